@@ -1,0 +1,66 @@
+"""How a client or a bot finds a legal command without knowing the rules."""
+
+from collections.abc import Callable
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from warlog_engine.view import Cell, View
+from warlog_engine.vocabulary import Json
+
+
+class NamedPool(Struct, frozen=True):
+    label: str
+    dice: int
+    sources: list[tuple[str, int]]
+
+
+class Odds(Struct, frozen=True):
+    """The exact chances of one consequence of a command."""
+
+    label: str
+    piece: str
+    pools: list[NamedPool]
+    chances: dict[str, str]
+    """Result to probability, as "p/q"."""
+    summary: str
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    label: str
+    command: Json
+    done: bool
+    """True: send `command`. False: ask for options again, with `command` as the partial."""
+    cell: Cell | None = None
+    size: tuple[int, int] | None = None
+    piece: str | None = None
+    odds: tuple[Odds, ...] = ()
+
+
+class Choice(Struct, frozen=True):
+    """The next step towards a command."""
+
+    prompt: str
+    kind: Literal["list", "piece", "cell", "confirm"]
+    label: str
+    options: list[Option]
+
+
+class Rng(Protocol):
+    def randrange(self, stop: int, /) -> int: ...
+
+
+Ask = Callable[[Json], Choice]
+Bot = Callable[[View, Ask, Rng], Json]
+"""Given what its seat sees and a way to ask for options, a bot returns a command."""
+
+
+def random_bot(view: View, ask: Ask, rng: Rng) -> Json:
+    """Plays any ruleset, by taking a random option at every step."""
+    command: Json = {}
+    while True:
+        options = ask(command).options
+        option = options[rng.randrange(len(options))]
+        if option.done:
+            return option.command
+        command = option.command

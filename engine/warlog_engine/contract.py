@@ -1,0 +1,118 @@
+"""The two interfaces: a decider runs a log, and a ruleset is a game at the table."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Protocol, TypeVar
+
+from msgspec import Struct
+
+from warlog_engine.choices import Bot, Choice
+from warlog_engine.play import Play
+from warlog_engine.view import Presentation, Scene, Summary, View, Viewer
+from warlog_engine.vocabulary import Command, Event, Json, Refusal, Rolled, Vocabulary
+
+State = TypeVar("State")
+State_contra = TypeVar("State_contra", contravariant=True)
+
+
+class Prompt(Struct, frozen=True):
+    """A decision that a seat owes. Its id is never used again in the same log."""
+
+    id: str
+    seat: int
+    kind: str
+    label: str
+    default: Json
+
+
+class Explanation(Struct, frozen=True):
+    """A roll in plain words."""
+
+    who: str
+    why: str
+    sources: list[tuple[str, int]]
+    consequences: list[tuple[str, Fraction]]
+    """What followed from the roll, each with the chance it had before any die fell."""
+
+
+class Rules(Protocol[State_contra]):
+    """What deciders and rulesets have in common."""
+
+    @property
+    def bots(self) -> Mapping[str, Bot]: ...
+
+    def query(self, name: str, arguments: Json) -> Json | Refusal:
+        """Answer a question that belongs to no log, such as the catalogue."""
+
+    def resolve(self, command: Command) -> Command | Refusal:
+        """Write out whatever a client's command names in the catalogue, for the log."""
+
+    def decide(
+        self, state: State_contra, seat: int, command: Command, play: Play
+    ) -> Refusal | None:
+        """Refuse before the first event or die, or carry the command out through `play`."""
+
+    def evolve(self, state: State_contra, event: Event) -> None:
+        """The only code that changes state. It consults no rule and no catalogue."""
+
+    def waiting(self, state: State_contra) -> list[Prompt]: ...
+
+    def options(self, state: State_contra, prompt: Prompt, partial: Json) -> Choice | Refusal: ...
+
+    def has_secrets(self, state: State_contra) -> bool:
+        """Whether the next record has private parts. The answer itself must be public."""
+
+    def explain(self, state: State_contra, events: Sequence[Event], roll: Rolled) -> Explanation:
+        """Explain one roll among a record's events, given the state after that record."""
+
+
+class Decider(Rules[State], Protocol[State]):
+    commands: Vocabulary[Command]
+    events: Vocabulary[Event]
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        """Each rises whenever the outcome of a command could change."""
+
+    def prepare(self, request: Json) -> Json | Refusal:
+        """Turn a request into a setup that needs no catalogue."""
+
+    def open(self, setup: Json) -> State | Refusal: ...
+
+    def summary(self, state: State) -> Summary:
+        """Who is in the log, and its outcome if it has one."""
+
+    def view(self, state: State, viewer: Viewer) -> View: ...
+
+    def present(self, state: State, events: Sequence[Event], viewer: Viewer) -> Presentation:
+        """Present the events of one record that a viewer may see, given the state after it."""
+
+
+class Ruleset(Rules[State], Protocol[State]):
+    """A game. Register one under the `warlog.rulesets` entry point."""
+
+    id: str
+    name: str
+    revision: int
+    commands: Sequence[type[Command]]
+    events: Sequence[type[Event]]
+
+    def prepare(self, options: Json) -> Json | Refusal: ...
+
+    def open(self, setup: Json, sides: Sequence[int]) -> State | Refusal:
+        """The state before play. `sides` gives each seat's side."""
+
+    def start(self, state: State, play: Play) -> None:
+        """Begin play: every seat is taken and the dice are fixed."""
+
+    def result(self, state: State) -> tuple[str, int | None] | None:
+        """Once the game is over: the reason, and the winning side unless it is a draw."""
+
+    def scene(self, state: State, viewer: Viewer) -> Scene: ...
+
+    def present(self, state: State, event: Event, viewer: Viewer, out: Presentation) -> None:
+        """Add one event to `out`. `state` is that after the event's whole record."""
+
+
+AnyDecider = Decider[Any]
+AnyRuleset = Ruleset[Any]

@@ -1,0 +1,71 @@
+"""Dice that are fixed before play and can be recomputed afterwards (docs/dice.md)."""
+
+import hmac
+from collections.abc import Iterable
+from hashlib import sha256
+
+
+def u32(number: int) -> bytes:
+    return number.to_bytes(4, "big")
+
+
+def commitment(secret: bytes) -> bytes:
+    return sha256(b"warlog/commit" + secret).digest()
+
+
+def promise(key: bytes) -> bytes:
+    return sha256(key).digest()
+
+
+def salt(log_id: str, entropy: Iterable[bytes]) -> bytes:
+    return sha256(b"".join(u32(len(item)) + item for item in (log_id.encode(), *entropy))).digest()
+
+
+def open_key(secret: bytes, index: int) -> bytes:
+    return hmac.digest(secret, b"key" + u32(index), "sha256")
+
+
+def hidden_key(secret: bytes, index: int) -> bytes:
+    return hmac.digest(secret, b"hidden" + u32(index), "sha256")
+
+
+class Stream:
+    """The bytes that one command draws from, read in order across all its rolls."""
+
+    __slots__ = ("_key", "_read", "_salt", "data")
+
+    def __init__(self, key: bytes, salt: bytes) -> None:
+        self._key = key
+        self._salt = salt
+        self._read = 0
+        self.data = b""
+
+    @property
+    def position(self) -> int:
+        """How many bytes of `data` have been used."""
+        return self._read
+
+    def below(self, bound: int) -> int:
+        width, span = (1, 256) if bound <= 256 else (4, 1 << 32)
+        fair = span - span % bound
+        while True:
+            start = self._read
+            self._read = end = start + width
+            if end > len(self.data):
+                self.data += hmac.digest(
+                    self._key, self._salt + u32(len(self.data) // 32), "sha256"
+                )
+            value = self.data[start] if width == 1 else int.from_bytes(self.data[start:end], "big")
+            if value < fair:
+                return value % bound
+
+    def faces(self, count: int, sides: int) -> list[int]:
+        return [self.below(sides) + 1 for _ in range(count)]
+
+    def order(self, count: int) -> list[int]:
+        """A shuffle of `range(count)`."""
+        items = list(range(count))
+        for index in range(count - 1, 0, -1):
+            other = self.below(index + 1)
+            items[index], items[other] = items[other], items[index]
+        return items

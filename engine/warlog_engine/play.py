@@ -1,0 +1,77 @@
+"""A decider's only means of acting: emitting events and drawing dice."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+from warlog_engine.vocabulary import DiceFixed, Event, Pool, Rolled, Shuffled, pool_size
+
+
+class Dice(Protocol):
+    """The dice of one command."""
+
+    def fix(self, entropy: list[bytes]) -> None: ...
+    def next_roll_number(self) -> int: ...
+    def faces(self, count: int, sides: int, *, hidden: bool) -> list[int]: ...
+    def order(self, count: int) -> list[int]: ...
+
+
+class Private(Struct, frozen=True):
+    """An event that only some seats may see."""
+
+    place: int
+    """How many of the record's public events come before it."""
+    audience: tuple[int, ...]
+    event: Event
+
+
+class Play:
+    __slots__ = ("_dice", "_evolve", "_state", "now", "private", "public")
+
+    def __init__(
+        self, evolve: Callable[..., None], state: object, dice: Dice, now: int = 0
+    ) -> None:
+        self._evolve = evolve
+        self._state = state
+        self._dice = dice
+        self.now = now
+        self.public: list[Event] = []
+        self.private: list[Private] = []
+
+    def emit(self, event: Event, audience: tuple[int, ...] | None = None) -> None:
+        """Log an event and apply it at once. With an audience, only those seats see it."""
+        if audience is None:
+            self.public.append(event)
+        else:
+            self.private.append(Private(len(self.public), audience, event))
+        self._evolve(self._state, event)
+
+    def fix_dice(self, entropy: list[str]) -> None:
+        self._dice.fix([bytes.fromhex(item) for item in entropy])
+        self.emit(DiceFixed(entropy))
+
+    def roll(
+        self,
+        pool: Pool,
+        purpose: str,
+        seat: int,
+        *,
+        piece: str = "",
+        need: int = 0,
+        sides: int = 6,
+        audience: tuple[int, ...] | None = None,
+    ) -> Rolled:
+        count = pool_size(pool)
+        hidden = audience is not None
+        faces = self._dice.faces(count, sides, hidden=hidden) if count else []
+        number = self._dice.next_roll_number() if count and not hidden else 0
+        rolled = Rolled(seat, purpose, pool, faces, sides, number, need, piece)
+        self.emit(rolled, audience)
+        return rolled
+
+    def shuffle(self, count: int, purpose: str) -> list[int]:
+        """A secret order of `count` things, which nobody sees before the log ends."""
+        order = self._dice.order(count)
+        self.emit(Shuffled(purpose, order), audience=())
+        return order

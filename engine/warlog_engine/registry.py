@@ -1,0 +1,33 @@
+"""Finding rulesets by entry point, and deciders by the name in a log."""
+
+from functools import cache
+from importlib.metadata import entry_points
+
+from warlog_engine.contract import AnyDecider, AnyRuleset
+from warlog_engine.table.decider import Table
+from warlog_engine.text import quoted
+from warlog_engine.vocabulary import Refusal
+
+BATTLE = "battle"
+
+
+@cache
+def rulesets() -> dict[str, AnyRuleset]:
+    found = sorted(entry_points(group="warlog.rulesets"), key=lambda point: point.name)
+    return {point.name: point.load()() for point in found}
+
+
+@cache
+def _table(ruleset: str) -> AnyDecider:
+    return Table(rulesets()[ruleset])
+
+
+def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
+    if kind != BATTLE:
+        return Refusal("unknown_decider", f"This warlog cannot run a log of kind {quoted(kind)}.")
+    if ruleset not in rulesets():
+        return Refusal(
+            "unknown_ruleset",
+            f"There is no ruleset {quoted(ruleset)}; installed: {', '.join(rulesets())}.",
+        )
+    return _table(ruleset)

@@ -1,0 +1,89 @@
+"""Geometry on a grid of squares, and an index of what stands where."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct, field
+
+from warlog_engine.view import Cell
+
+Rect = tuple[int, int, int, int]
+"""x, y, width, height. (0, 0) is the top left square."""
+
+_BUCKET = 8
+
+
+def squares(rect: Rect) -> list[Cell]:
+    x, y, width, height = rect
+    return [(column, row) for row in range(y, y + height) for column in range(x, x + width)]
+
+
+def contains(outer: Rect, inner: Rect) -> bool:
+    return (
+        outer[0] <= inner[0] <= outer[0] + outer[2] - inner[2]
+        and outer[1] <= inner[1] <= outer[1] + outer[3] - inner[3]
+    )
+
+
+def distance_squared(one: Rect, other: Rect) -> int:
+    """Between the nearest squares of the two; 0 if they overlap."""
+    across = max(0, one[0] - other[0] - other[2] + 1, other[0] - one[0] - one[2] + 1)
+    down = max(0, one[1] - other[1] - other[3] + 1, other[1] - one[1] - one[3] + 1)
+    return across * across + down * down
+
+
+@lru_cache(maxsize=16384)
+def line_between(across: int, down: int) -> tuple[tuple[Cell, ...], ...]:
+    """What a line from the centre of (0, 0) to the centre of (across, down) crosses.
+
+    Each step is one square, or the two squares it slips between at a corner. The ends are left
+    out, and the line is the same from either of them.
+    """
+    wide, tall = abs(across), abs(down)
+    right, lower = (1 if across > 0 else -1), (1 if down > 0 else -1)
+    steps: list[tuple[Cell, ...]] = []
+    x = y = 0
+    while x < wide or y < tall:
+        lead = (2 * x + 1) * tall - (2 * y + 1) * wide
+        if lead == 0:
+            steps.append((((x + 1) * right, y * lower), (x * right, (y + 1) * lower)))
+        x, y = x + (lead <= 0), y + (lead >= 0)
+        steps.append(((x * right, y * lower),))
+    return tuple(steps[:-1])
+
+
+def _buckets(rect: Rect, margin: int = 0) -> Iterator[int]:
+    x, y, width, height = rect
+    for row in range(max(0, y - margin) // _BUCKET, (y + height - 1 + margin) // _BUCKET + 1):
+        for column in range(max(0, x - margin) // _BUCKET, (x + width - 1 + margin) // _BUCKET + 1):
+            yield row << 16 | column
+
+
+class SpatialIndex(Struct):
+    """Finds pieces near a place at a cost that does not grow with the size of the battle."""
+
+    rects: dict[str, Rect] = field(default_factory=dict)
+    buckets: dict[int, dict[str, Rect]] = field(default_factory=dict)
+
+    def place(self, piece: str, rect: Rect) -> None:
+        self.remove(piece)
+        self.rects[piece] = rect
+        for bucket in _buckets(rect):
+            self.buckets.setdefault(bucket, {})[piece] = rect
+
+    def remove(self, piece: str) -> None:
+        if (rect := self.rects.pop(piece, None)) is not None:
+            for bucket in _buckets(rect):
+                del self.buckets[bucket][piece]
+
+    def near(self, rect: Rect, margin: int = 0) -> list[str]:
+        """Pieces that overlap `rect` grown by `margin` on every side: R2 before R10."""
+        grown = (rect[0] - margin, rect[1] - margin, rect[2] + 2 * margin, rect[3] + 2 * margin)
+        found = {
+            piece: None
+            for bucket in _buckets(rect, margin)
+            if bucket in self.buckets
+            for piece, place in self.buckets[bucket].items()
+            if distance_squared(grown, place) == 0
+        }
+        return sorted(found, key=lambda piece: (len(piece), piece))

@@ -1,0 +1,1 @@
+"""The battle decider: what every game shares, wrapped around a ruleset."""

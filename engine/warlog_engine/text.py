@@ -1,0 +1,35 @@
+"""Keeping people's text as text."""
+
+import re
+
+# Controls, line separators and direction overrides. The ranges are spelled out because Unicode
+# categories change between Python versions, and a log must verify under all of them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+MAX_NAME = 40
+
+
+def printable(text: str) -> str:
+    """The text with anything that could steer a terminal replaced."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def text_fault(what: str, text: str, limit: int) -> str | None:
+    """Why this text cannot be accepted, if it cannot."""
+    if not text.strip(" "):
+        return f"The {what} is empty."
+    if len(text) > limit:
+        return f"The {what} has {len(text)} characters; the limit is {limit}."
+    if _UNPRINTABLE.search(text):
+        return f"The {what} contains a line break or another control character."
+    return None
+
+
+def quoted(value: object) -> str:
+    """A caller's value, short enough to repeat in a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"

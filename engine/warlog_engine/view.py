@@ -1,0 +1,160 @@
+"""The one shape that every battle is shown in, and the patches that keep it current."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from warlog_engine.vocabulary import Json
+
+Cell = tuple[int, int]
+Status = Literal["open", "running", "ended"]
+
+Viewer = int | None
+"""A seat, None for a spectator, or OMNISCIENT."""
+OMNISCIENT = -1
+
+SIDE_NAMES = ("Red", "Blue", "Green", "Gold")
+
+
+class Terrain(Struct, frozen=True):
+    name: str
+    text: str
+    colour: str
+
+
+class Area(Struct, frozen=True):
+    name: str
+    cell: Cell
+    size: tuple[int, int]
+    side: int | None = None
+
+
+class Board(Struct, frozen=True):
+    grid: Literal["square", "hex"]
+    rows: tuple[str, ...]
+    """One character a cell, each a key of `terrain`."""
+    terrain: dict[str, Terrain]
+    areas: tuple[Area, ...]
+
+
+class Piece(Struct, frozen=True):
+    name: str
+    symbol: str
+    side: int
+    seat: int
+    size: tuple[int, int]
+    facing: str
+    health: int
+    max_health: int
+    stats: dict[str, int]
+    tags: list[str]
+    spent: bool
+    cell: Cell | None = None
+
+
+class CardZone(Struct, frozen=True):
+    label: str
+    count: int
+    cards: list[str]
+    """Only those the viewer may see."""
+
+
+class Panel(Struct, frozen=True):
+    label: str
+    text: str
+
+
+class Scene(Struct, frozen=True):
+    """A ruleset's share of the view."""
+
+    board: Board
+    pieces: dict[str, Piece]
+    zones: dict[str, CardZone]
+    panels: dict[str, Panel]
+
+
+class Seat(Struct, frozen=True):
+    side: int
+    name: str = ""
+    guest: str = ""
+    bot: str = ""
+
+    @property
+    def free(self) -> bool:
+        return not (self.guest or self.bot)
+
+
+class Outcome(Struct, frozen=True):
+    reason: str
+    text: str
+    winner: int | None = None
+
+
+class Summary(Struct, frozen=True):
+    """What the lobby shows."""
+
+    title: str
+    ruleset: str
+    status: Status
+    seats: tuple[Seat, ...]
+    outcome: Outcome | None = None
+
+
+class Owed(Struct, frozen=True):
+    """The public side of a prompt."""
+
+    id: str
+    seat: int
+    kind: str
+    label: str
+
+
+class View(Struct, frozen=True):
+    title: str
+    ruleset: str
+    status: Status
+    seats: tuple[Seat, ...]
+    prompts: list[Owed]
+    board: Board
+    pieces: dict[str, Piece]
+    zones: dict[str, CardZone]
+    panels: dict[str, Panel]
+    seat: int | None = None
+    outcome: Outcome | None = None
+
+    def owed_by(self, seat: int | None) -> Owed | None:
+        return next((prompt for prompt in self.prompts if prompt.seat == seat), None)
+
+
+class Presentation:
+    """What one record means to one viewer: a merge patch to the view, and lines of story."""
+
+    __slots__ = ("lines", "patch")
+
+    def __init__(self) -> None:
+        self.patch: Json = {}
+        self.lines: list[str] = []
+
+    def put(self, section: str, key: str, value: object) -> None:
+        """Replace one piece, zone or panel; None removes it."""
+        self.patch.setdefault(section, {})[key] = value
+
+    def change(self, section: str, key: str, fields: Json) -> None:
+        """Change some fields of one, unless this patch already replaces it whole."""
+        changes = self.patch.setdefault(section, {}).setdefault(key, {})
+        if isinstance(changes, dict):
+            changes.update(fields)
+
+
+def apply_patch(target: Json, patch: Json) -> None:
+    """Apply a JSON Merge Patch (RFC 7386) in place."""
+    for key, value in patch.items():
+        if value is None:
+            target.pop(key, None)
+        elif isinstance(value, dict):
+            inner: Any = target.get(key)
+            if not isinstance(inner, dict):
+                inner = target[key] = {}
+            apply_patch(inner, value)
+        else:
+            target[key] = value

@@ -1,0 +1,109 @@
+"""Commands, events and refusals: what every decider speaks."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from warlog_engine.text import quoted
+
+Json = dict[str, Any]
+Pool = list[tuple[str, int]]
+"""Where dice come from: (rule id, dice added or removed)."""
+
+MAX_DICE = 1000
+
+
+class Refusal(Struct, frozen=True):
+    """A stable code for programs and a sentence for people."""
+
+    code: str
+    message: str
+
+
+class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Anything logged. Defaults are left out, so a new optional field changes no old bytes."""
+
+
+class Command(Data, frozen=True, tag_field="type"):
+    prompted: ClassVar[bool] = True
+    """It answers a prompt, and must name it."""
+    secret: ClassVar[bool] = False
+    """It is logged in its sender's private part."""
+    ending: ClassVar[bool] = False
+    """It ends the log, so a full log still takes it."""
+
+
+class Event(Data, frozen=True, tag_field="type"):
+    pass
+
+
+class EntropyGiven(Event, frozen=True, tag="entropy"):
+    seat: int
+    value: str
+
+
+class DiceFixed(Event, frozen=True, tag="dice_fixed"):
+    """Every seat's entropy is in, in seat order."""
+
+    entropy: list[str]
+
+
+class Rolled(Event, frozen=True, tag="roll"):
+    seat: int
+    purpose: str
+    pool: Pool
+    faces: Annotated[list[int], Meta(max_length=MAX_DICE)]
+    sides: Annotated[int, Meta(ge=2, le=1000)]
+    number: int = 0
+    """Open rolls count from 1. A secret roll, or one of no dice, has no number."""
+    need: int = 0
+    """The lowest face that succeeds, or 0 where faces are added up."""
+    piece: str = ""
+
+    @property
+    def result(self) -> int:
+        if self.need:
+            return len([face for face in self.faces if face >= self.need])
+        return sum(self.faces)
+
+
+class Shuffled(Event, frozen=True, tag="shuffle"):
+    purpose: str
+    order: list[int]
+
+
+DICE_EVENTS = (EntropyGiven, DiceFixed, Rolled, Shuffled)
+
+
+def pool_size(pool: Pool) -> int:
+    return max(0, sum([amount for _, amount in pool]))
+
+
+T = TypeVar("T", bound=Struct)
+
+
+class Vocabulary(Generic[T]):
+    """Reads plain data into one of a set of tagged structs."""
+
+    def __init__(self, noun: str, types: Iterable[type[T]]) -> None:
+        self._noun = noun
+        self.types = {str(kind.__struct_config__.tag): kind for kind in types}
+
+    def read(self, data: Mapping[str, Any]) -> T | Refusal:
+        tag = data.get("type")
+        kind = self.types.get(tag) if isinstance(tag, str) else None
+        if kind is None:
+            return Refusal(
+                f"unknown_{self._noun}",
+                f"There is no {self._noun} of type {quoted(tag)}; try {', '.join(self.types)}.",
+            )
+        return parse(data, kind, f"{tag} {self._noun}")
+
+
+def parse(data: Mapping[str, Any], kind: type[T], what: str) -> T | Refusal:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        return Refusal("malformed", f"Bad {what}: {str(error)[:200]}.")

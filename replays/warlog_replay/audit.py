@@ -1,0 +1,224 @@
+"""Every roll of a log, recomputed and explained. A bad die is reported, not fatal."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec import Struct
+
+from warlog_engine import dice
+from warlog_engine.contract import Explanation
+from warlog_engine.odds import at_least, pool_results, ratio
+from warlog_engine.view import OMNISCIENT
+from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
+from warlog_replay.journal import Journal, NotInstalled, read_opening
+from warlog_replay.logfile import LogFile
+from warlog_replay.luck import Luck, luck
+from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
+from warlog_replay.verify import Report, revealed_secret, verify
+
+_LARGEST_EXACT_POOL = 1200
+"""Dice times sides. Beyond this the exact chance would take too long to work out."""
+
+
+class Source(Struct, frozen=True):
+    rule: str
+    name: str
+    amount: int
+
+
+class Consequence(Struct, frozen=True):
+    text: str
+    chance: str
+
+
+class AuditedRoll(Struct, frozen=True):
+    number: int
+    record: int
+    key_index: int | None
+    key: str | None
+    sides: int
+    faces: list[int]
+    seat: int
+    who: str
+    why: str
+    pool: list[Source]
+    need: int
+    result: int
+    chance: str | None
+    """Of exactly this result."""
+    chance_at_least: str | None
+    consequences: list[Consequence]
+    stream_offset: int
+    stream_bytes: list[int]
+    recomputed: list[int]
+    key_promised: bool
+    key_from_secret: bool | None
+    """None while the secret is not out."""
+
+
+class Audit(Struct, frozen=True):
+    battle: str
+    secret: str | None
+    commitment: str
+    entropy: list[str]
+    salt: str | None
+    seats: list[str]
+    rolls: list[AuditedRoll]
+    secret_rolls: list[AuditedRoll]
+    luck: list[Luck]
+    verification: Report
+
+
+def audit(log: LogFile) -> Audit:
+    """Raises BadRecord only if not even the opening can be read."""
+    if not log.entries:
+        raise log.damage or BadRecord(0, "the file has no records")
+    auditor = _Auditor(log.entries)
+    try:
+        for entry in log.entries[1:]:
+            auditor.add(entry, read_record(entry.public, entry.number))
+    except BadRecord:
+        pass  # The verification names it; the rolls before it are still worth showing.
+    every = auditor.rolls + auditor.secret_rolls
+    return Audit(
+        battle=auditor.opening.log,
+        secret=auditor.secret.hex() if auditor.secret else None,
+        commitment=auditor.opening.commitment.hex(),
+        entropy=auditor.entropy,
+        salt=auditor.salt.hex() or None,
+        seats=[seat.name for seat in auditor.journal.summary.seats] if auditor.journal else [],
+        rolls=auditor.rolls,
+        secret_rolls=auditor.secret_rolls,
+        luck=luck((roll.seat, roll.sides, roll.faces) for roll in every),
+        verification=verify(log),
+    )
+
+
+class _Auditor:
+    def __init__(self, entries: list[Entry]) -> None:
+        self.opening, _ = read_opening(read_record(entries[0].public, 0))
+        self.secret = revealed_secret(entries)
+        self.entropy: list[str] = []
+        self.salt = b""
+        self.rolls: list[AuditedRoll] = []
+        self.secret_rolls: list[AuditedRoll] = []
+        self._promise = self.opening.promise
+        self.journal: Journal | None
+        try:
+            self.journal = Journal.open(entries[0])
+        except (NotInstalled, BadRecord):
+            self.journal = None
+
+    def add(self, entry: Entry, record: Record[Json]) -> None:
+        told = self._explanations(entry, record)
+        for event in record.events:
+            if event.get("type") == "dice_fixed":
+                self._fix(convert(event, DiceFixed, record.number), record.number)
+        shown = record.dice
+        if shown is None:
+            proof = _Proof(None, None, promised=False, from_secret=None)
+        else:
+            genuine = dice.open_key(self.secret, shown.index) == shown.key if self.secret else None
+            proof = _Proof(
+                shown.index, shown.key, dice.promise(shown.key) == self._promise, genuine
+            )
+            self._promise = shown.promise
+        self._recompute(record.number, record.events, proof, told[False], self.rolls)
+        if entry.parts and self.secret:
+            keeper = read_part(entry.parts[-1], record.number)
+            if keeper.hidden is not None:
+                proof = _Proof(
+                    keeper.hidden, dice.hidden_key(self.secret, keeper.hidden), True, True
+                )
+                events = [placed.event for placed in keeper.events]
+                self._recompute(record.number, events, proof, told[True], self.secret_rolls)
+
+    def _fix(self, fixed: DiceFixed, number: int) -> None:
+        try:
+            self.salt = dice.salt(self.opening.log, map(bytes.fromhex, fixed.entropy))
+        except ValueError as error:
+            raise BadRecord(number, "its entropy is not hex") from error
+        self.entropy = fixed.entropy
+
+    def _explanations(
+        self, entry: Entry, record: Record[Json]
+    ) -> dict[bool, Iterator[Explanation]]:
+        """The ruleset's words for the record's open rolls (False) and secret ones (True)."""
+        told: dict[bool, list[Explanation]] = {False: [], True: []}
+        if (journal := self.journal) is not None:
+            try:
+                step = journal.fold(entry, record)
+                events = step.seen_by(OMNISCIENT)
+                hidden = [item.event for item in step.private]
+                for secret, among in ((False, step.public), (True, hidden)):
+                    told[secret] = [
+                        journal.decider.explain(journal.state, events, event)
+                        for event in among
+                        if isinstance(event, Rolled) and event.faces
+                    ]
+            except Exception:
+                # A forged record, or one of other rules: its dice can still be recomputed.
+                self.journal, told = None, {False: [], True: []}
+        return {secret: iter(explanations) for secret, explanations in told.items()}
+
+    def _recompute(
+        self,
+        number: int,
+        events: list[Json],
+        proof: "_Proof",
+        told: Iterator[Explanation],
+        into: list[AuditedRoll],
+    ) -> None:
+        stream = dice.Stream(proof.key or b"", self.salt)
+        for event in events:
+            if event.get("type") == "shuffle":
+                stream.order(len(convert(event, Shuffled, number).order))
+            elif event.get("type") == "roll" and (roll := convert(event, Rolled, number)).faces:
+                plain = Explanation(f"seat {roll.seat}", roll.purpose, roll.pool, [])
+                into.append(_audited(len(into) + 1, number, roll, proof, stream, next(told, plain)))
+
+
+class _Proof(Struct, frozen=True):
+    index: int | None
+    key: bytes | None
+    promised: bool
+    from_secret: bool | None
+
+
+def _audited(
+    number: int, record: int, roll: Rolled, proof: _Proof, stream: dice.Stream, told: Explanation
+) -> AuditedRoll:
+    offset = stream.position
+    recomputed = stream.faces(len(roll.faces), roll.sides)
+    exactly = or_more = None
+    if len(roll.faces) * roll.sides <= _LARGEST_EXACT_POOL:
+        odds = pool_results(len(roll.faces), roll.sides, roll.need)
+        exactly, or_more = (
+            ratio(odds.get(roll.result, Fraction())),
+            ratio(at_least(odds, roll.result)),
+        )
+    return AuditedRoll(
+        number=number,
+        record=record,
+        key_index=proof.index,
+        key=proof.key.hex() if proof.key else None,
+        sides=roll.sides,
+        faces=roll.faces,
+        seat=roll.seat,
+        who=told.who,
+        why=told.why,
+        pool=[
+            Source(rule, name, amount)
+            for (rule, amount), (name, _) in zip(roll.pool, told.sources, strict=True)
+        ],
+        need=roll.need,
+        result=roll.result,
+        chance=exactly,
+        chance_at_least=or_more,
+        consequences=[Consequence(text, ratio(chance)) for text, chance in told.consequences],
+        stream_offset=offset,
+        stream_bytes=list(stream.data[offset : stream.position]),
+        recomputed=recomputed,
+        key_promised=proof.promised,
+        key_from_secret=proof.from_secret,
+    )

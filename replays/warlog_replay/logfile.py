@@ -1,0 +1,113 @@
+"""The `.warlog` file (docs/log-format.md). Every byte of it is fixed, hashed or signed."""
+
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from warlog_replay.receipts import Receipt
+from warlog_replay.records import BadRecord, Entry
+
+MAGIC = b"\x89WARLOG\n"
+VERSION = 1
+MAX_FILE_BYTES = 256 << 20
+MAX_BLOCKS = 2_000_000
+
+_HEADER = struct.Struct(">8sI")
+_BLOCK = struct.Struct(">cI")
+_RECORD, _PART, _RECEIPT, _SEAL = b"R", b"P", b"H", b"S"
+_HASH_BYTES, _KEY_BYTES, _SIGNATURE_BYTES = 32, 32, 64
+
+
+class Unreadable(Exception):
+    """This is not a log that this version can read."""
+
+
+class Signature(Struct, frozen=True):
+    final: bool
+    key: bytes
+    signature: bytes
+
+
+class LogFile(Struct, frozen=True):
+    entries: list[Entry]
+    signature: Signature | None
+    damage: BadRecord | None
+    """Where the file stops making sense, if it does. `entries` holds what came before."""
+
+
+def stored_size(entry: Entry) -> int:
+    """The bytes that an entry takes in a file."""
+    blocks = _BLOCK.size * (1 + len(entry.parts))
+    return blocks + _HASH_BYTES + len(entry.public) + sum(map(len, entry.parts))
+
+
+def dump(entries: Iterable[Entry], head: Receipt) -> bytes:
+    """A file. Private parts go in only if `head` is a seal."""
+    chunks = [_HEADER.pack(MAGIC, VERSION)]
+    for entry in entries:
+        chunks.append(_block(_RECORD, entry.hash + entry.public))
+        if head.final:
+            chunks += [_block(_PART, part) for part in entry.parts]
+    signed = bytes.fromhex(head.key + head.signature)
+    return b"".join([*chunks, _block(_SEAL if head.final else _RECEIPT, signed)])
+
+
+def _block(kind: bytes, payload: bytes) -> bytes:
+    return _BLOCK.pack(kind, len(payload)) + payload
+
+
+def read(path: Path) -> LogFile:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+        with path.open("rb") as file:
+            # A pipe has no size, so the read is bounded too.
+            return load(file.read(MAX_FILE_BYTES))
+    except OSError as error:
+        raise Unreadable(str(error.strerror).lower()) from error
+
+
+def load(data: bytes) -> LogFile:
+    if len(data) < _HEADER.size or not data.startswith(MAGIC):
+        raise Unreadable("it is not a .warlog file")
+    if (version := _HEADER.unpack_from(data)[1]) != VERSION:
+        raise Unreadable(
+            f"it has format version {version}, and this warlog reads version {VERSION}; "
+            "a newer warlog may read it"
+        )
+    found: list[tuple[bytes, list[bytes]]] = []
+    signature, damage = None, None
+    try:
+        signature = _read_blocks(data, found)
+    except BadRecord as error:
+        damage = error
+    entries = [
+        Entry(number, payload[:_HASH_BYTES], payload[_HASH_BYTES:], tuple(parts))
+        for number, (payload, parts) in enumerate(found)
+    ]
+    return LogFile(entries, signature, damage)
+
+
+def _read_blocks(data: bytes, found: list[tuple[bytes, list[bytes]]]) -> Signature:
+    end = _HEADER.size
+    for _ in range(MAX_BLOCKS):
+        start = end + _BLOCK.size
+        if start > len(data):
+            raise BadRecord(len(found), "the file is cut short here, before its signature")
+        kind, length = _BLOCK.unpack_from(data, end)
+        if (end := start + length) > len(data):
+            raise BadRecord(len(found), "the file is cut short or damaged here")
+        payload = data[start:end]
+        if kind == _RECORD:
+            found.append((payload, []))
+        elif kind == _PART and found:
+            found[-1][1].append(payload)
+        elif kind in (_RECEIPT, _SEAL) and found and length == _KEY_BYTES + _SIGNATURE_BYTES:
+            if end != len(data):
+                raise BadRecord(len(found), "something follows the signature")
+            return Signature(kind == _SEAL, payload[:_KEY_BYTES], payload[_KEY_BYTES:])
+        else:
+            raise BadRecord(len(found), "the file is damaged here")
+    raise Unreadable(f"it has more than {MAX_BLOCKS} blocks")

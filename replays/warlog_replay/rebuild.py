@@ -1,0 +1,59 @@
+"""Getting from stored entries back to a state."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from warlog_engine.view import View, Viewer
+from warlog_replay.dealer import Keys
+from warlog_replay.journal import Journal, Step
+from warlog_replay.records import BadRecord, Entry, chained
+
+
+def steps(entries: Sequence[Entry]) -> Iterator[tuple[Journal, Step]]:
+    """Fold a log. The one journal comes with each step, standing just after it."""
+    journal = None
+    for entry, record in chained(entries):
+        if journal is None:
+            journal = Journal.open(entry)
+            yield journal, Step(entry, [], [])
+        else:
+            yield journal, journal.fold(entry, record)
+
+
+def fold(entries: Sequence[Entry]) -> Journal:
+    folding = steps(entries)
+    journal, _ = next(folding)
+    for _ in folding:
+        pass
+    return journal
+
+
+def rerun(entries: Sequence[Entry], keys: Keys) -> tuple[Journal, BadRecord | None]:
+    """Re-run a log. Where the rules disagree with it, the stored events stand, and we say where."""
+    following = chained(entries)
+    journal = Journal.open(next(following)[0])
+    try:
+        for entry, record in following:
+            if journal.is_current:
+                journal.rerun(keys, entry, record)
+            else:
+                journal.fold(entry, record)
+    except BadRecord as disagreement:
+        return fold(entries), disagreement
+    return journal, None
+
+
+class Chapter(Struct, frozen=True):
+    record: int
+    lines: list[str]
+
+
+def story(entries: Sequence[Entry], viewer: Viewer) -> tuple[list[Chapter], View]:
+    """The story of a log, and the view it ends on."""
+    folding = steps(entries)
+    journal, _ = next(folding)
+    chapters = [
+        Chapter(step.entry.number, journal.present(step, viewer).lines) for _, step in folding
+    ]
+    return chapters, journal.view(viewer)

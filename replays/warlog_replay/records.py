@@ -1,0 +1,162 @@
+"""Records, their private parts, and the hash chain (docs/log-format.md)."""
+
+import hmac
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from warlog_engine.dice import u32
+from warlog_engine.vocabulary import Data, Json
+
+GENESIS = bytes(32)
+NONCE_BYTES = 32
+
+Digest = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Count = Annotated[int, Meta(ge=0, lt=1 << 32)]
+Payload = TypeVar("Payload")
+T = TypeVar("T")
+
+
+class BadRecord(Exception):
+    """A log is altered or invalid at this record."""
+
+    def __init__(self, number: int, reason: str) -> None:
+        super().__init__(f"record {number}: {reason}")
+        self.number = number
+        self.reason = reason
+
+
+class Opening(Data, frozen=True):
+    log: str
+    decider: str
+    ruleset: str
+    setup: Json
+    commitment: Digest
+    promise: Digest
+
+
+class Revision(Data, frozen=True):
+    """The rules in force from this record on."""
+
+    warlog: str
+    rules: dict[str, int]
+
+
+class DiceKey(Data, frozen=True):
+    index: Count
+    key: Digest
+    promise: Digest
+
+
+class Record(Data, Generic[Payload], frozen=True):
+    """The public part. Its command and events are structs when written, plain data when read."""
+
+    number: Count
+    time: Annotated[int, Meta(ge=0)]
+    seat: Count | None = None
+    id: str = ""
+    prompt: str = ""
+    command: Payload | None = None
+    events: list[Payload] = field(default_factory=list)
+    dice: DiceKey | None = None
+    parts: list[Digest] = field(default_factory=list)
+    secret: Digest | None = None
+    opening: Opening | None = None
+    revision: Revision | None = None
+    fault: bool = False
+
+
+class PlacedEvent(Data, Generic[Payload], frozen=True):
+    place: Count
+    audience: tuple[int, ...]
+    event: Payload
+
+
+class Part(Data, Generic[Payload], frozen=True):
+    """There is one for each seat, then the keeper's, which holds everything private."""
+
+    command: Payload | None = None
+    events: list[PlacedEvent[Payload]] = field(default_factory=list)
+    hidden: Count | None = None
+
+
+class Entry(Struct, frozen=True):
+    """A record as it is stored."""
+
+    number: int
+    hash: bytes
+    public: bytes
+    parts: tuple[bytes, ...] = ()
+    """Each is its nonce and then its encoding."""
+
+
+encode = msgspec.msgpack.Encoder().encode
+_RECORD = msgspec.msgpack.Decoder(Record[Json])
+_PART = msgspec.msgpack.Decoder(Part[Json])
+
+
+def link(previous: bytes, public: bytes) -> bytes:
+    return sha256(previous + public).digest()
+
+
+def part_nonce(secret: bytes, record: int, part: int) -> bytes:
+    return hmac.digest(secret, b"part" + u32(record) + u32(part), "sha256")
+
+
+def _decode(decoder: "msgspec.msgpack.Decoder[T]", data: bytes, number: int, what: str) -> T:
+    try:
+        return decoder.decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadRecord(number, f"{what} cannot be read ({error})") from error
+
+
+def read_record(public: bytes, number: int) -> Record[Json]:
+    return _decode(_RECORD, public, number, "it")
+
+
+def read_part(part: bytes, number: int) -> Part[Json]:
+    return _decode(_PART, part[NONCE_BYTES:], number, "a private part")
+
+
+def convert(data: Any, kind: type[T], number: int) -> T:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise BadRecord(number, f"an event is malformed ({error})") from error
+
+
+class Chain:
+    """Follows a log, and checks that each entry is the one that comes next."""
+
+    def __init__(self, number: int = -1, head: bytes = GENESIS) -> None:
+        self.number = number
+        self.hash = head
+        self._time = 0
+        self._ended = False
+
+    def add(self, entry: Entry) -> Record[Json]:
+        number = self.number + 1
+        record = read_record(entry.public, number)
+        if self._ended:
+            raise BadRecord(number, "it follows the record that ended the log")
+        if record.number != number:
+            raise BadRecord(number, f"record {record.number} stands in its place")
+        if link(self.hash, entry.public) != entry.hash:
+            raise BadRecord(number, "its hash does not follow from its bytes and the record before")
+        if record.time < self._time:
+            raise BadRecord(number, "its time is earlier than that of the record before")
+        if (record.opening is not None) != (number == 0):
+            raise BadRecord(number, "a log opens in record 0, and only there")
+        if entry.parts and [sha256(part).digest() for part in entry.parts] != record.parts:
+            raise BadRecord(number, "its private parts are not the ones it committed to")
+        self.number, self.hash, self._time = number, entry.hash, record.time
+        self._ended = record.secret is not None
+        return record
+
+
+def chained(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Record[Json]]]:
+    chain = Chain()
+    return ((entry, chain.add(entry)) for entry in entries)

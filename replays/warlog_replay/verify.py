@@ -1,0 +1,192 @@
+"""Checking a log file: its chain, its dice, every command against the rules, and its signature."""
+
+from contextlib import suppress
+from enum import IntEnum
+
+from msgspec import Struct, field
+
+from warlog_engine import dice
+from warlog_engine.registry import find_decider
+from warlog_engine.vocabulary import Json, Refusal
+from warlog_replay.dealer import Keys, ShownKeys
+from warlog_replay.dicecheck import DiceCheck
+from warlog_replay.journal import Journal, read_opening
+from warlog_replay.logfile import LogFile
+from warlog_replay.receipts import Receipt
+from warlog_replay.records import BadRecord, Chain, Entry, Record, Revision, read_record
+
+
+class Verdict(IntEnum):
+    """The values are the exit codes of `warlog verify`."""
+
+    VERIFIED = 0
+    INVALID = 1
+    UNREADABLE = 2
+    PARTIAL = 3
+
+
+class Report(Struct):
+    verdict: Verdict = Verdict.VERIFIED
+    battle: str | None = None
+    records: int = 0
+    rolls: int = 0
+    outcome: str | None = None
+    signer: str | None = None
+    signer_checked: bool = False
+    receipt_checked: bool = False
+    bad_record: int | None = None
+    problem: str | None = None
+    unchecked: list[str] = field(default_factory=list)
+    """Why the verdict is no better than PARTIAL."""
+    faults: list[int] = field(default_factory=list)
+    """Records that used up dice without a roll."""
+
+
+def verify(log: LogFile, key: str | None = None, receipt: Receipt | None = None) -> Report:
+    report = Report(signer=log.signature.key.hex() if log.signature else None)
+    try:
+        last = _check_records(log, report)
+        _check_signature(log, last, key, report)
+        if receipt is not None:
+            _check_receipt(log, receipt, report)
+    except BadRecord as error:
+        report.verdict = Verdict.INVALID
+        report.bad_record, report.problem = error.number, error.reason
+        report.outcome, report.unchecked = None, []
+    else:
+        report.verdict = Verdict.PARTIAL if report.unchecked else Verdict.VERIFIED
+    return report
+
+
+def revealed_secret(entries: list[Entry]) -> bytes | None:
+    """The secret in the last record, if it is the one that the first committed to."""
+    with suppress(BadRecord):
+        opening, _ = read_opening(read_record(entries[0].public, 0))
+        secret = read_record(entries[-1].public, len(entries) - 1).secret
+        if secret is not None and dice.commitment(secret) == opening.commitment:
+            return secret
+    return None
+
+
+def _check_records(log: LogFile, report: Report) -> Record[Json]:
+    if not log.entries:
+        raise log.damage or BadRecord(0, "the file has no records")
+    chain = Chain()
+    record = chain.add(log.entries[0])
+    opening, _ = read_opening(record)
+    report.battle, report.records = opening.log, 1
+    secret = revealed_secret(log.entries)
+    checker = DiceCheck.starting_at(opening)
+    rules = _RulesCheck(log.entries[0], secret, report.unchecked)
+    for entry in log.entries[1:]:
+        record = chain.add(entry)
+        checker.add(record)
+        if secret is not None:
+            checker.prove(secret, record.number)
+            if record.parts and not entry.parts:
+                raise BadRecord(record.number, "its private parts are missing")
+            if entry.parts:
+                checker.add_private(entry, record, secret)
+        rules.add(entry, record)
+        report.records, report.rolls = record.number + 1, checker.rolls_checked
+        if record.fault:
+            report.faults.append(record.number)
+    if log.damage is not None:
+        raise log.damage
+    if record.secret is None:
+        report.unchecked.append(
+            "The battle is unfinished, so its dice check is provisional: each key matches its "
+            "promise, but the secret they must all come from is not out."
+        )
+    report.outcome = rules.outcome
+    return record
+
+
+class _RulesCheck:
+    """Re-runs what the installed rules can, folds the rest, and says what it could not check."""
+
+    def __init__(self, first: Entry, secret: bytes | None, unchecked: list[str]) -> None:
+        opening, revision = read_opening(read_record(first.public, 0))
+        self._keys = Keys(secret) if secret else None
+        self._unchecked = unchecked
+        self._journal: Journal | None = None
+        decider = find_decider(opening.decider, opening.ruleset)
+        if isinstance(decider, Refusal):
+            self._skip(f"The rules were not checked. {decider.message}")
+        elif decider.revisions == revision.rules:
+            self._journal = Journal.open(first)
+        else:
+            self._skip_revision(revision)
+            with suppress(BadRecord):
+                self._journal = Journal.open(first)
+
+    @property
+    def outcome(self) -> str | None:
+        outcome = self._journal.summary.outcome if self._journal else None
+        return outcome.text if outcome else None
+
+    def add(self, entry: Entry, record: Record[Json]) -> None:
+        journal = self._journal
+        if journal is None:
+            return
+        if record.parts and self._keys is None:
+            self._skip(
+                f"From record {record.number} the rules need private parts that are not out."
+            )
+            self._journal = None
+        elif journal.is_current:
+            journal.rerun(self._keys or ShownKeys(record.dice), entry, record)
+        else:
+            try:
+                journal.fold(entry, record)
+            except BadRecord:
+                # Other rules may have events that these do not know.
+                self._journal = None
+        if record.revision is not None and not journal.is_current:
+            self._skip_revision(record.revision)
+
+    def _skip_revision(self, revision: Revision) -> None:
+        rules = ", ".join(f"{name} {number}" for name, number in revision.rules.items())
+        self._skip(
+            f"Records under another rules revision ({rules}) had only their chain and dice "
+            f"checked. Install warlog {revision.warlog} to check their rules."
+        )
+
+    def _skip(self, why: str) -> None:
+        if why not in self._unchecked:
+            self._unchecked.append(why)
+
+
+def _check_signature(log: LogFile, last: Record[Json], key: str | None, report: Report) -> None:
+    signed, number = log.signature, last.number
+    if signed is None or report.battle is None:
+        raise BadRecord(number, "the file has no signature")
+    if signed.final != (last.secret is not None):
+        state = "sealed, but unfinished" if signed.final else "finished, but not sealed"
+        raise BadRecord(number, f"the log is {state}")
+    head = log.entries[-1].hash.hex()
+    receipt = Receipt(
+        report.battle, number, head, signed.final, signed.key.hex(), signed.signature.hex()
+    )
+    if not receipt.is_genuine:
+        raise BadRecord(number, "the signature does not cover this history")
+    if key is not None:
+        if key != receipt.key:
+            raise BadRecord(number, f"it is signed by another key than {key}")
+        report.signer_checked = True
+
+
+def _check_receipt(log: LogFile, receipt: Receipt, report: Report) -> None:
+    number = receipt.number
+    if receipt.log != report.battle:
+        raise BadRecord(0, f"the receipt is for another battle, {receipt.log}")
+    if receipt.key != report.signer:
+        raise BadRecord(number, f"the receipt is signed by another key, {receipt.key}")
+    if number < len(log.entries):
+        if log.entries[number].hash.hex() != receipt.hash:
+            raise BadRecord(number, "this key signed a different history up to here in the receipt")
+        report.receipt_checked = True
+    elif log.signature is not None and log.signature.final:
+        raise BadRecord(len(log.entries), f"it is missing: the receipt is for record {number}")
+    else:
+        report.unchecked.append(f"The receipt is for record {number}, later than this download.")
