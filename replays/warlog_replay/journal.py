@@ -76,11 +76,13 @@ def opening_entry(
 class Journal:
     def __init__(self, decider: AnyDecider, state: Any, entry: Entry, record: Record[Json]) -> None:
         opening, self.revision = read_opening(record)
+        self.opening = entry.public
         self.decider = decider
         self.state = state
         self.dice = opening_state(opening)
         self.number = 0
         self.hash = entry.hash
+        self.previous_hash = records.GENESIS
         self.time = record.time
         self.accepted: dict[tuple[int, str], int] = {}
         """(seat, command id) to record number."""
@@ -228,6 +230,7 @@ class Journal:
         return entry
 
     def _advance(self, entry: Entry, record: Record[Any]) -> None:
+        self.previous_hash = self.hash
         self.number, self.hash, self.time = record.number, entry.hash, record.time
         if (key := record.dice) is not None:
             self.dice.keys_used, self.dice.promise = key.index + 1, key.promise

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from warlog_engine.view import View, Viewer
+from warlog_engine.view import OMNISCIENT, View
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, Step
+from warlog_replay.logfile import LogFile
 from warlog_replay.records import BadRecord, Entry, chained
 
 
@@ -49,11 +50,24 @@ class Chapter(Struct, frozen=True):
     lines: list[str]
 
 
-def story(entries: Sequence[Entry], viewer: Viewer) -> tuple[list[Chapter], View]:
-    """The story of a log, and the view it ends on."""
-    folding = steps(entries)
+class Replay(Struct, frozen=True):
+    battle: str
+    record: int
+    story: list[Chapter]
+    view: View
+
+
+def replay(log: LogFile, to: int | None = None) -> Replay:
+    """The story up to a record, and the view there. A finished log shows its secrets too."""
+    if log.damage is not None and (to is None or not 0 <= to < len(log.entries)):
+        raise log.damage
+    viewer = OMNISCIENT if any(entry.parts for entry in log.entries) else None
+    folding = steps(log.entries if to is None else log.entries[: to + 1])
     journal, _ = next(folding)
-    chapters = [
-        Chapter(step.entry.number, journal.present(step, viewer).lines) for _, step in folding
-    ]
-    return chapters, journal.view(viewer)
+    try:
+        story = [
+            Chapter(journal.number, journal.present(step, viewer).lines) for _, step in folding
+        ]
+        return Replay(journal.dice.log, journal.number, story, journal.view(viewer))
+    except (LookupError, TypeError, ValueError) as error:
+        raise BadRecord(journal.number, f"its events do not fit the battle ({error!r})") from error

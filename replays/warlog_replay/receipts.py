@@ -1,6 +1,7 @@
 """The server's signature over a log's head: a receipt, or the seal of a finished log."""
 
-from typing import Annotated, Self
+from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from cryptography.exceptions import InvalidSignature
@@ -10,6 +11,7 @@ from msgspec import Meta, Struct
 from warlog_engine.dice import u32
 from warlog_replay.records import Count
 
+_LARGEST_FILE = 1 << 16
 _Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 _Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
 
@@ -36,9 +38,23 @@ class Receipt(Struct, frozen=True):
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return msgspec.json.decode(text, type=cls)
+
+class BadReceipt(Exception):
+    pass
+
+
+def read_receipt(path: Path) -> Receipt:
+    """Only a genuine one, so that a forged receipt cannot accuse an honest log."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            receipt = msgspec.json.decode(file.read(_LARGEST_FILE), type=Receipt)
+    except OSError as error:
+        raise BadReceipt(str(error.strerror).lower()) from error
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadReceipt(str(error)) from error
+    if not receipt.is_genuine:
+        raise BadReceipt("its signature is not valid")
+    return receipt
 
 
 def _message(log: str, number: int, head: bytes, final: bool) -> bytes:

@@ -1,13 +1,16 @@
 """Checking a log file: its chain, its dice, every command against the rules, and its signature."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import IntEnum
+from pathlib import Path
 
 from msgspec import Struct, field
 
 from warlog_engine import dice
 from warlog_engine.registry import find_decider
 from warlog_engine.vocabulary import Json, Refusal
+from warlog_replay import logfile
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
 from warlog_replay.journal import Journal, read_opening
@@ -40,6 +43,21 @@ class Report(Struct):
     """Why the verdict is no better than PARTIAL."""
     faults: list[int] = field(default_factory=list)
     """Records that used up dice without a roll."""
+
+    def error(self) -> BadRecord:
+        return BadRecord(self.bad_record or 0, self.problem or "")
+
+
+def worst(reports: Iterable[Report]) -> Verdict:
+    order = (Verdict.INVALID, Verdict.UNREADABLE, Verdict.PARTIAL, Verdict.VERIFIED)
+    return min((report.verdict for report in reports), key=order.index)
+
+
+def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = None) -> Report:
+    try:
+        return verify(logfile.read(path), key, receipt)
+    except logfile.Unreadable as error:
+        return Report(Verdict.UNREADABLE, problem=str(error))
 
 
 def verify(log: LogFile, key: str | None = None, receipt: Receipt | None = None) -> Report:

@@ -1,0 +1,1 @@
+"""The `warlog` command. Heavy imports wait inside each command, to keep it quick to start."""

@@ -1,0 +1,1 @@
+"""The server: connections, rooms and storage. It knows no game."""

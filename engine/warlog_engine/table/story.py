@@ -30,9 +30,8 @@ def present(summary: Summary, event: Event, out: Presentation) -> None:
             out.patch["seats"] = seats
             out.lines.append(f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}.")
         case EntropyGiven(seat, value):
-            out.lines.append(
-                f"{SIDE_NAMES[seats[seat].side]} adds {counted(len(value) // 2, 'byte')} of entropy."
-            )
+            amount = counted(len(value) // 2, "byte")
+            out.lines.append(f"{SIDE_NAMES[seats[seat].side]} adds {amount} of entropy.")
         case DiceFixed():
             out.patch["status"] = summary.status
             out.lines.append("The dice are fixed.")

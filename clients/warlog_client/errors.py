@@ -1,0 +1,21 @@
+"""What the SDK raises."""
+
+
+class WarlogError(Exception):
+    pass
+
+
+class Refused(WarlogError):
+    """The server said no, and nothing changed."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Disconnected(WarlogError):
+    """The server cannot be reached. A command under way may or may not have been logged."""
+
+
+class Tampered(WarlogError):
+    """The server sent something that an honest one could not have."""

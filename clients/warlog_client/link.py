@@ -1,0 +1,204 @@
+"""A connection that mends itself. Every request is safe to repeat, so it repeats them."""
+
+import asyncio
+import itertools
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
+
+from warlog_client import messages
+from warlog_client.codec import UNDECODABLE, Codec
+from warlog_client.errors import Disconnected, Refused, Tampered, WarlogError
+
+R = TypeVar("R", bound=messages.Reply)
+Builder = Callable[[], messages.Request]
+"""Called at each sending, so that a request can say where things stand by then."""
+
+_FIRST_DELAY, _LONGEST_DELAY = 0.05, 3.0
+_HELLO_SECONDS = 10
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_UNREACHABLE = (OSError, EOFError, WebSocketException)
+
+
+class Link:
+    welcome: messages.Welcome
+
+    def __init__(
+        self, url: str, hello: messages.Hello, codec: Codec, key: str | None, patience: float
+    ) -> None:
+        self.url = url
+        self.token = hello.token
+        self.connected = False
+        self.on_push: Callable[[messages.Push], None] = lambda push: None
+        self.on_reconnect: Callable[[], None] = lambda: None
+        self.on_failure: Callable[[WarlogError], None] = lambda error: None
+        self._name, self._codec, self._key, self._patience = hello.name, codec, key, patience
+        self._refs = itertools.count(1)
+        self._pending: dict[int, tuple[Builder, asyncio.Future[messages.Reply]]] = {}
+        self._unsent: asyncio.Queue[int] = asyncio.Queue()
+        self._failure: WarlogError | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        try:
+            socket = await self._connect()
+        except (InvalidURI, ValueError) as error:
+            raise Disconnected(f"{self.url} is not an address like ws://HOST:PORT.") from error
+        except _UNREACHABLE as error:
+            raise Disconnected(f"No warlog server answers at {self.url} ({error}).") from error
+        self._task = asyncio.create_task(self._run(socket))
+
+    async def close(self) -> None:
+        self._fail(Disconnected("The client is closed."))
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    def _start(self, build: Builder) -> "asyncio.Future[messages.Reply]":
+        """Queue a request. The future gets its reply, however many connections that takes."""
+        if self._failure is not None:
+            raise self._failure
+        ref, future = next(self._refs), asyncio.get_running_loop().create_future()
+        self._pending[ref] = (build, future)
+        future.add_done_callback(lambda _: self._pending.pop(ref))
+        self._unsent.put_nowait(ref)
+        return future
+
+    async def request(self, request: messages.Request | Builder, expected: type[R]) -> R:
+        build = request if callable(request) else lambda: request
+        delay = _FIRST_DELAY
+        deadline = asyncio.get_running_loop().time() + self._patience
+        while True:
+            reply = await self._start(build)
+            if isinstance(reply, expected):
+                return reply
+            if not isinstance(reply, messages.Denied):
+                raise Tampered(f"The server gave the wrong kind of answer: {type(reply).__name__}.")
+            if reply.code not in messages.TRY_AGAIN:
+                raise Refused(reply.code, reply.message)
+            if asyncio.get_running_loop().time() > deadline:
+                raise Disconnected(reply.message)
+            delay = await _back_off(delay)
+
+    async def _connect(self) -> ClientConnection:
+        socket = await connect(
+            self.url,
+            subprotocols=[self._codec.subprotocol],
+            compression=None,
+            max_size=64 << 20,
+            close_timeout=2,
+            proxy=None if urlsplit(self.url).hostname in _LOOPBACK else True,
+        )
+        try:
+            hello = self._codec.encode(messages.Hello(self._name, self.token))
+            await socket.send(hello, text=self._codec.text)
+            async with asyncio.timeout(_HELLO_SECONDS):
+                self._accept(self._read(await socket.recv(decode=False)))
+        except BaseException:
+            socket.transport.abort()
+            raise
+        return socket
+
+    def _accept(self, reply: object) -> None:
+        if isinstance(reply, messages.Denied):
+            if reply.code in messages.TRY_AGAIN:
+                raise ConnectionError(reply.message)
+            raise Refused(reply.code, reply.message)
+        if not isinstance(reply, messages.Welcome):
+            raise Tampered("The server did not answer the greeting.")
+        if self._key not in (None, reply.key):
+            raise Tampered(f"The server signs with key {reply.key}, not the pinned {self._key}.")
+        self.welcome, self._key, self.token = reply, reply.key, reply.token or self.token
+
+    def _read(self, data: bytes) -> messages.Reply | messages.Push | None:
+        try:
+            return self._codec.read_from_server(data)
+        except UNDECODABLE as error:
+            raise Tampered(f"The server sent a malformed message ({error}).") from error
+
+    async def _run(self, socket: ClientConnection) -> None:
+        try:
+            while True:
+                await self._converse(socket)
+                socket = await self._reconnect()
+                # Catch up first, so that a repeated request's answer finds the view current.
+                unanswered, self._unsent = list(self._pending), asyncio.Queue()
+                self.on_reconnect()
+                await asyncio.sleep(0)
+                for ref in unanswered:
+                    self._unsent.put_nowait(ref)
+        except WarlogError as error:
+            self._fail(error)
+        finally:
+            self._fail(Disconnected("The connection failed."))
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        self.connected = True
+        writer = asyncio.create_task(self._write(socket))
+        try:
+            with suppress(ConnectionClosed):
+                while True:
+                    message = self._read(await socket.recv(decode=False))
+                    if isinstance(message, messages.Push):
+                        self.on_push(message)
+                    elif message is not None:
+                        self._answer(message.ref, message)
+        finally:
+            self.connected = False
+            writer.cancel()
+            await socket.close()
+
+    def _answer(self, ref: int, reply: messages.Reply) -> None:
+        if ref in self._pending and not (future := self._pending[ref][1]).done():
+            future.set_result(reply)
+
+    async def _write(self, socket: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                ref = await self._unsent.get()
+                if ref in self._pending and (data := self._encode(ref)):
+                    await socket.send(data, text=self._codec.text)
+
+    def _encode(self, ref: int) -> bytes | None:
+        """Refuses here what the server would close the connection for, or could not answer."""
+        request = self._pending[ref][0]()
+        request.ref = ref
+        try:
+            data = self._codec.encode(request)
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            self._answer(ref, messages.Denied("malformed", f"That cannot be sent: {error}."))
+            return None
+        if len(data) > (limit := self.welcome.max_message_bytes):
+            self._answer(ref, messages.Denied("too_large", f"A message may be {limit} bytes."))
+            return None
+        return data
+
+    async def _reconnect(self) -> ClientConnection:
+        delay = _FIRST_DELAY
+        deadline = asyncio.get_running_loop().time() + self._patience
+        while True:
+            delay = await _back_off(delay)
+            try:
+                return await self._connect()
+            except _UNREACHABLE as error:
+                if asyncio.get_running_loop().time() > deadline:
+                    raise Disconnected(f"Lost the server at {self.url} ({error}).") from error
+
+    def _fail(self, error: WarlogError) -> None:
+        if self._failure is None:
+            self._failure = error
+            for _, future in self._pending.values():
+                if not future.done():
+                    future.set_exception(error)
+            self.on_failure(error)
+
+
+async def _back_off(delay: float) -> float:
+    # Jitter keeps a whole club from coming back in the same instant.
+    await asyncio.sleep(delay * random.uniform(0.5, 1))
+    return min(2 * delay, _LONGEST_DELAY)

@@ -1,0 +1,235 @@
+"""Every message on the wire (docs/protocol.md)."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from warlog_engine.choices import Choice
+from warlog_engine.view import Status, Summary, View
+from warlog_engine.vocabulary import Json
+from warlog_replay.dealer import DiceState
+from warlog_replay.receipts import Receipt
+from warlog_replay.records import Count, Digest
+
+RESUME = 4000
+"""The close code for a reader that fell too far behind."""
+TRY_AGAIN = ("unknown", "unavailable")
+"""Refusal codes that ask for the same request again."""
+
+Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
+Id = Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class Request(
+    Struct, tag_field="type", kw_only=True, omit_defaults=True, forbid_unknown_fields=True
+):
+    ref: Ref = 0
+
+
+class Hello(Request, tag="hello"):
+    name: str | None = None
+    token: Id | None = None
+
+
+class Create(Request, tag="create"):
+    id: Id
+    ruleset: str
+    title: str = ""
+    options: Json = field(default_factory=dict)
+    bots: list[str | None] = field(default_factory=list)
+    seat: Count | None = 0
+    lobby: bool = False
+
+
+class Join(Request, tag="join"):
+    log: Id
+    invitation: Id | None = None
+
+
+class Head(Struct, frozen=True):
+    number: Count
+    hash: Digest
+
+
+class Follow(Request, tag="follow"):
+    log: Id
+    after: Head | None = None
+    start: Count | None = None
+    views: bool = False
+
+
+class Unfollow(Request, tag="unfollow"):
+    log: Id
+
+
+class Submit(Request, tag="command"):
+    log: Id
+    id: Id
+    command: Json
+    prompt: Annotated[str, Meta(max_length=64)] = ""
+
+
+class AskOptions(Request, tag="options"):
+    log: Id
+    partial: Json = field(default_factory=dict)
+
+
+class ListBattles(Request, tag="list"):
+    status: Status | None = None
+    mine: bool = False
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    before: Id | None = None
+
+
+class AskReceipt(Request, tag="receipt"):
+    log: Id
+
+
+class Download(Request, tag="download"):
+    log: Id
+
+
+class Query(Request, tag="query"):
+    ruleset: str
+    name: str
+    arguments: Json = field(default_factory=dict)
+
+
+AnyRequest = (
+    Hello
+    | Create
+    | Join
+    | Follow
+    | Unfollow
+    | Submit
+    | AskOptions
+    | ListBattles
+    | AskReceipt
+    | Download
+    | Query
+)
+
+
+class Reply(Struct, tag_field="type", kw_only=True):
+    """Exactly one answers each request, and repeats its `ref`."""
+
+    ref: int = 0
+
+
+class RulesetInfo(Struct, frozen=True):
+    id: str
+    name: str
+    bots: list[str]
+
+
+class Welcome(Reply, tag="welcome"):
+    version: str
+    key: str
+    rulesets: list[RulesetInfo]
+    max_message_bytes: int
+    guest: str | None = None
+    name: str | None = None
+    token: str | None = None
+
+
+class SeatCode(Struct, frozen=True):
+    seat: int
+    code: str
+
+
+class Joined(Reply, tag="joined"):
+    log: str
+    seat: int | None
+    invitations: list[SeatCode]
+
+
+class Following(Reply, tag="following"):
+    log: str
+    number: int
+    seat: int | None
+
+
+class Done(Reply, tag="done"):
+    pass
+
+
+class Ack(Reply, tag="ack"):
+    id: str
+    number: int
+
+
+class Options(Reply, tag="choice"):
+    choice: Choice
+
+
+class Listing(Struct, frozen=True):
+    log: str
+    created: int
+    lobby: bool
+    summary: Summary
+
+
+class Battles(Reply, tag="battles"):
+    battles: list[Listing]
+
+
+class Signed(Reply, tag="signed"):
+    receipt: Receipt
+
+
+class Answer(Reply, tag="answer"):
+    answer: Json
+
+
+class Denied(Reply, tag="refused"):
+    code: str
+    message: str
+
+
+class Push(Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Snapshot(Push, tag="snapshot"):
+    log: str
+    number: int
+    hash: bytes
+    view: View
+    dice: DiceState
+    opening: bytes | None = None
+    seal: Receipt | None = None
+
+
+class Frame(Push, tag="frame"):
+    log: str
+    number: int
+    hash: bytes
+    record: bytes
+    lines: list[str]
+    patch: Json | None = None
+    view: View | None = None
+    part: bytes | None = None
+    seal: Receipt | None = None
+
+
+class Chunk(Push, tag="chunk"):
+    ref: int
+    offset: int
+    data: bytes
+
+
+AnyServerMessage = (
+    Welcome
+    | Joined
+    | Following
+    | Done
+    | Ack
+    | Options
+    | Battles
+    | Signed
+    | Answer
+    | Denied
+    | Snapshot
+    | Frame
+    | Chunk
+)

@@ -1,0 +1,155 @@
+"""A battle on screen, for a player or a spectator."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Footer, Input, RichLog, Static
+
+from warlog_client import Battle, Client, WarlogError
+from warlog_client.terminal import words
+from warlog_client.terminal.board import BoardView
+from warlog_client.terminal.orders import Orders
+from warlog_engine.text import counted, printable
+
+
+class BattleScreen(Screen[None]):
+    DEFAULT_CSS = """
+    BattleScreen #banner { background: $panel; padding: 0 1; }
+    BattleScreen #invitation { background: $accent-muted; padding: 0 1; }
+    BattleScreen #table { width: 1fr; }
+    BattleScreen BoardView { height: auto; max-height: 66%; scrollbar-size: 1 1; overflow: auto; }
+    BattleScreen #inspect { height: 2; }
+    BattleScreen RichLog { height: 1fr; scrollbar-size: 1 1; overflow-x: hidden; }
+    BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
+    BattleScreen #status, BattleScreen Orders { margin-bottom: 1; }
+    BattleScreen #chat { display: none; }
+    """
+    AUTO_FOCUS = "BoardView"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Back"),
+        Binding("c", "chat", "Chat"),
+        Binding("x", "concede", "Concede"),
+        Binding("s", "save", "Save log and receipt"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, client: Client, battle: Battle) -> None:
+        super().__init__()
+        self._client, self._battle = client, battle
+        self._board = BoardView(battle.view)
+        self.orders = Orders(battle, self._board)
+        self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
+        self._chat = Input(placeholder="Say something; it goes in the log", id="chat")
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="banner")
+        yield Static(id="invitation")
+        with Horizontal():
+            with Vertical(id="table"):
+                yield from (self._board, Static(id="inspect"), self._story, self._chat)
+            with VerticalScroll(id="side", can_focus=False):
+                yield from (Static(id="status"), self.orders, Static(id="roster"))
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._draw()
+        self._follow()
+        self.set_interval(0.5, self._draw_banner)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        playing = self._battle.seat is not None and self._battle.view.outcome is None
+        return playing or action not in ("back", "chat", "concede")
+
+    @work
+    async def _follow(self) -> None:
+        try:
+            async for update in self._battle.updates():
+                for line in update.lines:
+                    self._story.write(words.story_line(line))
+                if update.number == self._battle.number:
+                    self._draw()
+        except WarlogError as error:
+            self.app.exit(error)
+        self.refresh_bindings()
+
+    def _set(self, widget: str, text: Text) -> None:
+        self.query_one(f"#{widget}", Static).update(text)
+
+    def _draw(self) -> None:
+        view = self._battle.view
+        self._board.show(view)
+        self._set("status", words.status(view))
+        self._set("roster", words.roster(view))
+        links = [words.plain(f"Invite with: {link}") for link in self._battle.invitations]
+        self._set("invitation", words.lines(links))
+        self.query_one("#invitation").display = bool(links) and view.status == "open"
+        self._draw_banner()
+        self._draw_inspection()
+        self.orders.follow_view()
+
+    def _draw_banner(self) -> None:
+        battle = self._battle
+        checked = f"{counted(battle.rolls_checked, 'roll')} checked"
+        checked += " (provisional)" if battle.view.outcome is None else ", sealed"
+        state = checked if self._client.connected else "RECONNECTING"
+        self._set("banner", words.plain(f"{battle.view.title} · {battle.id} · {state}"))
+
+    def _draw_inspection(self) -> None:
+        cell = self._board.cursor
+        self._set("inspect", words.inspect(self._battle.view, cell, self._board.piece_at(cell)))
+
+    def on_board_view_pointed(self) -> None:
+        self._draw_inspection()
+        self.orders.point_on_board()
+
+    def on_board_view_picked(self) -> None:
+        self.orders.pick_on_board()
+
+    def action_back(self) -> None:
+        if self._chat.display:
+            self._close_chat()
+        else:
+            self.orders.back()
+
+    def action_concede(self) -> None:
+        self.orders.offer_concession()
+
+    def action_chat(self) -> None:
+        self._chat.display = True
+        self._chat.focus()
+
+    def _close_chat(self) -> None:
+        self._chat.display = False
+        listed = self.orders.query_one("OptionList")
+        (listed if listed.display else self._board).focus()
+
+    @work
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._chat.clear()
+        self._close_chat()
+        try:
+            if event.value.strip():
+                await self._battle.chat(event.value)
+        except WarlogError as error:
+            self._chat.value = event.value
+            self.notify(printable(str(error)), severity="warning", markup=False)
+
+    @work
+    async def action_save(self) -> None:
+        stem = "".join(filter(str.isalnum, self._battle.id))
+        try:
+            # Receipts are evidence, so each has its own file.
+            receipt = await self._battle.receipt()
+            kept = Path(f"{stem}-{receipt.number}.receipt.json")
+            kept.write_bytes(receipt.to_json())
+            Path(f"{stem}.warlog").write_bytes(await self._client.download(self._battle.id))
+        except (WarlogError, OSError) as error:
+            self.notify(printable(str(error)), severity="error", markup=False)
+        else:
+            self.notify(f"Saved {stem}.warlog and {kept}.", markup=False)

@@ -1,0 +1,98 @@
+"""The lobby: start a battle, take a free seat, return to your own, or watch."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList, Static
+
+from warlog_client import Battle, Client, WarlogError
+from warlog_client.messages import Listing
+from warlog_client.terminal import words
+from warlog_engine.text import printable
+
+Action = Callable[[], Awaitable[Battle | None]]
+
+
+class LobbyScreen(Screen[Battle]):
+    DEFAULT_CSS = """
+    LobbyScreen Static { background: $panel; padding: 0 1; text-style: bold; }
+    LobbyScreen OptionList { height: 1fr; max-height: 1fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r,escape", "reload", "Refresh"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, client: Client) -> None:
+        super().__init__()
+        self._client = client
+        self._actions: list[Action] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (Static(), OptionList(), Footer())
+
+    def on_mount(self) -> None:
+        self.action_reload()
+
+    def action_reload(self) -> None:
+        self._run(self._show_battles)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._run(self._actions[event.option_index])
+
+    @work(exclusive=True)
+    async def _run(self, action: Action) -> None:
+        try:
+            if battle := await action():
+                self.dismiss(battle)
+        except WarlogError as error:
+            self.notify(printable(str(error)), severity="warning", markup=False)
+
+    def _show(self, heading: str, menu: list[tuple[str, Action]]) -> None:
+        self.query_one(Static).update(words.plain(heading))
+        self._actions = [action for _, action in menu]
+        options = self.query_one(OptionList).set_options([words.plain(text) for text, _ in menu])
+        options.highlighted = 0 if menu else None
+
+    async def _show_battles(self) -> None:
+        client = self._client
+        menu: list[tuple[str, Action]] = []
+        battles = await client.lobby()
+        if client.server.guest is not None:
+            mine = [one for one in await client.lobby(mine=True) if one.summary.outcome is None]
+            battles = list(
+                {one.log: one for one in (*mine, *await client.lobby("open"), *battles)}.values()
+            )
+            for game in client.server.rulesets:
+                pick = partial(self._show_maps, game.id)
+                new = f"New battle of {game.name}"
+                menu += [
+                    (f"{new} against the {bot} bot", partial(pick, bot)) for bot in game.bots[::-1]
+                ]
+                menu.append((f"{new} against a friend, by link", pick))
+                menu.append((f"{new} against anyone", partial(pick, lobby=True)))
+        menu += [self._entry(battle) for battle in battles]
+        self._show("warlog lobby" if menu else "warlog lobby: no battles yet", menu)
+
+    def _entry(self, battle: Listing) -> tuple[str, Action]:
+        client, summary = self._client, battle.summary
+        guest = client.server.guest
+        if guest is not None and summary.outcome is None:
+            if any(seat.guest == guest for seat in summary.seats):
+                return f"Resume {words.listing(battle)}", partial(client.join, battle.log)
+            if battle.lobby and any(seat.free for seat in summary.seats):
+                return f"Join   {words.listing(battle)}", partial(client.join, battle.log)
+        return f"Watch  {words.listing(battle)}", partial(client.watch, battle.log)
+
+    async def _show_maps(self, ruleset: str, bot: str | None = None, lobby: bool = False) -> None:
+        create = partial(self._client.create, ruleset, bots=[None, bot], lobby=lobby)
+        maps = (await self._client.query(ruleset, "catalog"))["maps"]
+        menu: list[tuple[str, Action]] = [
+            (table["name"], partial(create, options={"map": table["id"]})) for table in maps
+        ]
+        self._show("Choose a map", menu)

@@ -1,0 +1,178 @@
+"""Walking the server's options towards a command, in a list or on the board."""
+
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import OptionList, Static
+
+from warlog_client import Battle, Refused, WarlogError
+from warlog_client.terminal import words
+from warlog_client.terminal.board import BoardView
+from warlog_engine.choices import Choice, Option
+from warlog_engine.vocabulary import Json
+
+_CONCEDE = [
+    Option("No, fight on", {}, done=False),
+    Option("Yes, concede", {"type": "concede"}, done=True),
+]
+
+
+class Orders(Vertical):
+    DEFAULT_CSS = """
+    Orders { height: auto; }
+    Orders OptionList { height: auto; max-height: 12; }
+    Orders #question { text-style: bold; }
+    """
+
+    def __init__(self, battle: Battle, board: BoardView) -> None:
+        super().__init__()
+        self._battle, self._board = battle, board
+        self._question = Static(id="question")
+        self._list = OptionList()
+        self._odds = Static(id="odds")
+        self._prompt: str | None = None
+        self._trail: list[Choice] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self._question, self._list, self._odds)
+
+    @property
+    def choice(self) -> Choice | None:
+        return self._trail[-1] if self._trail else None
+
+    def follow_view(self) -> None:
+        """Start afresh if a new decision is owed."""
+        view = self._battle.view
+        owed = view.owed_by(view.seat)
+        if view.outcome is not None or (owed.id if owed else None) != self._prompt:
+            self._prompt, self._trail = owed.id if owed else None, []
+            if owed is not None:
+                self._take(Option("", {}, done=False))
+        if not self._trail:
+            self._draw()
+
+    def back(self) -> None:
+        if len(self._trail) > 1 or (self.choice and self.choice.options is _CONCEDE):
+            self._trail.pop()
+        self._draw()
+
+    def offer_concession(self) -> None:
+        if self.choice is None or self.choice.options is not _CONCEDE:
+            self._trail.append(Choice("", "confirm", "Concede the battle?", _CONCEDE))
+        self._draw()
+
+    def point_on_board(self) -> None:
+        if self.choice is not None and self.choice.kind == "cell":
+            option = self._option_at_cursor()
+            self._board.mark(*((option.cell, option.size or (1, 1)) if option else (None, (1, 1))))
+            self._odds.update(words.plain(option.label if option else "Not there."))
+
+    def pick_on_board(self) -> None:
+        option = self._option_at_cursor()
+        if option is None or self.choice is None:
+            return
+        index = self.choice.options.index(option)
+        # A first pick shows the odds, and a second commits to them.
+        if option.odds and self._list.highlighted != index:
+            self._list.highlighted = index
+        else:
+            self._take(option)
+
+    def _option_at_cursor(self) -> Option | None:
+        if self.choice is None:
+            return None
+        cursor, pieces = self._board.cursor, self._battle.view.pieces
+        if self.choice.kind == "cell":
+            return next((option for option in self.choice.options if option.cell == cursor), None)
+        piece = self._board.piece_at(cursor)
+        for option in self.choice.options if piece else ():
+            named = [option.piece or "", *(odds.piece for odds in option.odds)]
+            if any(pieces.get(name) == piece for name in named):
+                return option
+        return None
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if (option := self._listed(event)) is None:
+            return
+        self._odds.update(words.odds(option))
+        piece = self._battle.view.pieces.get(option.piece or "")
+        cell, size = (piece.cell, piece.size) if piece else (option.cell, option.size)
+        self._board.mark(cell, size or (1, 1))
+        if cell is not None:
+            self._board.point_at(cell)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if (option := self._listed(event)) is _CONCEDE[0]:
+            self.back()
+        elif option is not None:
+            self._take(option)
+
+    def _listed(self, event: OptionList.OptionMessage) -> Option | None:
+        """None for a message about a list that has since been replaced."""
+        if self.choice is None or event.option not in self._list.options:
+            return None
+        return self.choice.options[event.option_index]
+
+    def _take(self, option: Option) -> None:
+        prompt = self.choice.prompt if self.choice else ""
+        if option.done:
+            self._trail = []
+            self._draw()
+            self._send(option.command, prompt)
+        else:
+            self._ask(option.command)
+
+    @work(exclusive=True, group="options")
+    async def _ask(self, partial: Json) -> None:
+        try:
+            choice = await self._battle.options(partial)
+        except WarlogError as error:
+            self._complain(error)
+            return
+        if choice.prompt == self._prompt:
+            self._trail.append(choice)
+            self._draw()
+
+    @work
+    async def _send(self, command: Json, prompt: str) -> None:
+        try:
+            await self._battle.send(command, prompt)
+        except WarlogError as error:
+            self._complain(error)
+            self._prompt = None
+            self.follow_view()
+
+    def _complain(self, error: WarlogError) -> None:
+        # Anything worse than a refusal stops the battle, and the screen reports that.
+        if isinstance(error, Refused):
+            self.notify(words.plain(str(error)).plain, severity="warning", markup=False)
+
+    def _draw(self) -> None:
+        choice, board = self.choice, self._board
+        on_board = choice is not None and choice.kind == "cell"
+        listed = choice.options if choice and not on_board else []
+        self._list.set_options([words.plain(option.label) for option in listed])
+        self._list.display = bool(listed)
+        self._odds.update("")
+        board.mark(None)
+        board.offer({o.cell for o in choice.options if o.cell} if choice and on_board else set())
+        if choice is None:
+            self._question.update(words.plain(self._idle_text()))
+            return
+        hint = " (arrows and Enter, or click)" * on_board
+        self._question.update(words.plain(choice.label + hint))
+        if on_board and choice.options:
+            board.point_at(choice.options[0].cell or board.cursor)
+        elif listed:
+            self._list.highlighted = 0
+        if not (self.screen.focused and self.screen.focused.id == "chat"):
+            (board if on_board else self._list).focus()
+
+    def _idle_text(self) -> str:
+        view = self._battle.view
+        if view.outcome is not None:
+            return view.outcome.text
+        if view.owed_by(view.seat):
+            return "…"
+        owing = [view.seats[prompt.seat].name for prompt in view.prompts]
+        return f"Waiting for {' and '.join(owing) or 'a player to join'}."

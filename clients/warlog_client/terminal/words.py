@@ -1,0 +1,118 @@
+"""Views and options as styled text. Everything from the server is text, never markup."""
+
+from fractions import Fraction
+
+from rich.text import Text
+
+from warlog_client.messages import Listing
+from warlog_engine.choices import Option
+from warlog_engine.odds import percent
+from warlog_engine.squares import squares
+from warlog_engine.text import printable
+from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
+
+SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341")
+_BAR_WIDTH = 16
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def lines(parts: list[Text]) -> Text:
+    return Text("\n").join(parts)
+
+
+def story_line(line: str) -> Text:
+    styles = {"Roll ": "#e3b341", "Round ": "bold", "Chat ": "italic", "Victory ": "bold reverse"}
+    return plain(line, next((s for start, s in styles.items() if line.startswith(start)), ""))
+
+
+def status(view: View) -> Text:
+    owing = {prompt.seat for prompt in view.prompts}
+    parts = [
+        plain(
+            f"{'▶' if number in owing else ' '} {SIDE_NAMES[seat.side]}: "
+            f"{seat.name or '(free seat)'}{' (you)' * (number == view.seat)}",
+            SIDE_COLOURS[seat.side],
+        )
+        for number, seat in enumerate(view.seats)
+    ]
+    parts += [plain(f"{panel.label}: {panel.text}") for panel in view.panels.values()]
+    parts += [
+        plain(f"{zone.label} ({zone.count}) {', '.join(zone.cards)}")
+        for zone in view.zones.values()
+    ]
+    return lines(parts)
+
+
+def roster(view: View) -> Text:
+    return lines(
+        [
+            plain(
+                f"{piece.name} {piece.health}/{piece.max_health} {', '.join(piece.tags)}",
+                SIDE_COLOURS[piece.side] + " dim" * piece.spent + " strike" * (piece.health == 0),
+            )
+            for piece in view.pieces.values()
+        ]
+    )
+
+
+def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
+    ground = view.board.terrain[view.board.rows[cell[1]][cell[0]]]
+    areas = [
+        area.name
+        for area in view.board.areas
+        if all(0 <= cell[axis] - area.cell[axis] < area.size[axis] for axis in (0, 1))
+    ]
+    parts = [plain(f"{cell} {', '.join([ground.name, *areas])}. {ground.text}", "dim")]
+    if piece is not None:
+        stats = ", ".join(f"{name} {value}" for name, value in piece.stats.items())
+        about = f"{piece.name} {piece.health}/{piece.max_health}: {', '.join([stats, *piece.tags])}"
+        parts.insert(0, plain(about, SIDE_COLOURS[piece.side]))
+    return lines(parts)
+
+
+def odds(option: Option) -> Text:
+    parts = []
+    for item in option.odds:
+        parts.append(plain(item.label, "bold"))
+        for pool in item.pools:
+            sources = ", ".join(f"{amount:+} {name}" for name, amount in pool.sources)
+            parts.append(plain(f"{pool.label} {pool.dice}: {sources}"))
+        parts.append(plain(item.summary))
+        for result, ratio in item.chances.items():
+            chance = Fraction(ratio)
+            bar = "█" * round(chance * _BAR_WIDTH)
+            parts.append(plain(f"{result:>2} {percent(chance):>10} {bar}", "#e3b341"))
+    return lines(parts)
+
+
+def listing(battle: Listing) -> str:
+    summary = battle.summary
+    free = "(free seat)" if battle.lobby else "(invited)"
+    players = " v ".join(seat.name or free for seat in summary.seats)
+    text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {summary.title}: {players}"
+    return printable(f"{text}. {summary.outcome.text}" if summary.outcome else text)
+
+
+def table_as_text(view: View) -> list[str]:
+    """The whole view without colour, for a pipe."""
+    grid = [[symbol + " " for symbol in row] for row in view.board.rows]
+    for piece in view.pieces.values():
+        for x, y in squares((*piece.cell, *piece.size)) if piece.cell else ():
+            if 0 <= y < len(grid) and 0 <= x < len(grid[y]):
+                grid[y][x] = piece.symbol[-2:].ljust(2)
+    return [
+        view.title,
+        *status(view).plain.splitlines(),
+        *(
+            f"{area.name}: {area.size[0]}×{area.size[1]} at {area.cell}"
+            for area in view.board.areas
+        ),
+        "",
+        *("".join(row) for row in grid),
+        "  ".join(f"{symbol} {ground.name}" for symbol, ground in view.board.terrain.items()),
+        "",
+        *roster(view).plain.splitlines(),
+    ]

@@ -1,0 +1,32 @@
+"""Running a synchronous bot whose questions go over the network."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+
+from warlog_engine.choices import Bot, Choice, Rng
+from warlog_engine.view import View
+from warlog_engine.vocabulary import Json
+
+
+async def think(
+    bot: Bot, view: View, options: Callable[[Json], Coroutine[object, object, Choice]], rng: Rng
+) -> Json:
+    loop = asyncio.get_running_loop()
+    answer: Future[Json] = Future()
+
+    def ask(partial: Json) -> Choice:
+        return asyncio.run_coroutine_threadsafe(options(partial), loop).result()
+
+    def run() -> None:
+        if answer.set_running_or_notify_cancel():
+            try:
+                answer.set_result(bot(view, ask, rng))
+            except BaseException as error:
+                answer.set_exception(error)
+
+    # A thread of its own: bots blocked on the network would starve a shared pool, and as a daemon
+    # it cannot keep the program from exiting.
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(answer)

@@ -1,0 +1,3 @@
+from warlog_cli.main import main
+
+main()

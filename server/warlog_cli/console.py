@@ -1,0 +1,79 @@
+"""What every command shares: output, failure, and common options."""
+
+import json
+import sys
+from collections.abc import Coroutine, Iterable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from warlog_engine.text import printable, quoted
+
+T = TypeVar("T")
+
+DEFAULT_SERVER = "ws://127.0.0.1:8765"
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Server = Annotated[str, typer.Option(envvar="WARLOG_SERVER", help="ws://HOST:PORT")]
+Ruleset = Annotated[str, typer.Option(help="The game.")]
+Map = Annotated[str | None, typer.Option("--map", help="A map from `warlog catalog`.")]
+BattleOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="A battle option, such as rounds=6."),
+]
+
+
+class BadInput(Exception):
+    """One sentence for the user, and exit code 2."""
+
+
+def say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line), flush=True)
+
+
+def note(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def say_json(value: object) -> None:
+    import msgspec
+
+    # The standard encoder escapes all but ASCII, so no name can steer a terminal.
+    print(json.dumps(msgspec.to_builtins(value)))
+
+
+def save(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, Any]:
+    """A value is read as JSON if it is JSON, and otherwise as text."""
+    options: dict[str, Any] = {name: value for name, value in named.items() if value is not None}
+    for pair in pairs or ():
+        name, found, value = pair.partition("=")
+        if not found:
+            raise BadInput(f"An option is NAME=VALUE, not {quoted(pair)}.")
+        try:
+            options[name.strip()] = json.loads(value)
+        except (ValueError, RecursionError):
+            options[name.strip()] = value.strip()
+    return options
+
+
+def run_online(work: Coroutine[object, object, T]) -> T:
+    import asyncio
+
+    from warlog_client import Tampered, WarlogError
+
+    try:
+        return asyncio.run(work)
+    except Tampered as error:
+        note(str(error))
+        raise typer.Exit(1) from error
+    except WarlogError as error:
+        raise BadInput(str(error)) from error

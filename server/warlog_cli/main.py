@@ -1,0 +1,52 @@
+"""The commands, and the one place where failures become exit codes."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from warlog_cli import checking, console, playing, reference, serving
+from warlog_engine import __version__
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
+app.command()(serving.serve)
+app.command()(serving.demo)
+app.command()(playing.play)
+app.command()(playing.watch)
+app.command("list")(playing.list_battles)
+app.command()(playing.export)
+app.command()(checking.verify)
+app.command()(checking.audit)
+app.command()(checking.replay)
+app.command()(reference.catalog)
+app.add_typer(reference.odds, name="odds")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        console.say([f"warlog {__version__}"])
+        raise typer.Exit
+
+
+@app.callback()
+def warlog(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Tabletop battles that lose no move, and whose every die can be checked."""
+
+
+def main() -> None:
+    try:
+        code = typer.main.get_command(app).main(standalone_mode=False)
+    except (console.BadInput, OSError) as error:
+        console.note(str(error))
+        code = 2
+    except typer.TyperException as error:
+        for line in error.format_message().splitlines():
+            console.note(line)
+        code = 2
+    except (typer.Abort, KeyboardInterrupt):
+        code = 130
+    sys.exit(code)

@@ -1,0 +1,142 @@
+"""`play`, `watch`, `list` and `export`: they talk to a server."""
+
+import getpass
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from warlog_cli import console
+from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Server
+
+if TYPE_CHECKING:
+    from warlog_client import Battle, Client, Invitation
+
+BattleArgument = Annotated[
+    str | None, typer.Argument(metavar="[BATTLE]", help="A link or an id. Without one: the lobby.")
+]
+
+
+def _locate(battle: str, server: str) -> tuple[str, "Invitation"]:
+    from warlog_client import Invitation
+
+    invitation = Invitation.parse(battle)
+    return invitation.server or server, invitation
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def play(
+    battle: BattleArgument = None,
+    server: Server = DEFAULT_SERVER,
+    name: Annotated[
+        str | None, typer.Option(envvar="WARLOG_NAME", help="Each name is a guest of its own.")
+    ] = None,
+    bot: Annotated[str | None, typer.Option(help="Start a battle against this house bot.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Start a battle, and get a link.")] = False,
+    lobby: Annotated[bool, typer.Option("--open", help="Start one that anyone may join.")] = False,
+    ruleset: console.Ruleset = "damn",
+    table: console.Map = None,
+    option: console.BattleOptions = None,
+    title: Annotated[str, typer.Option(help="For the lobby.")] = "",
+) -> None:
+    """Play in the terminal."""
+    from warlog_client.terminal.app import run_terminal
+
+    options = console.battle_options(option, map=table)
+    creating = bool(bot or new or lobby or options or title)
+    if creating and battle:
+        raise BadInput("Give a battle to join, or the options for a new one, but not both.")
+    if not _has_terminal():
+        raise BadInput("`warlog play` needs a terminal; a script can use the Python SDK.")
+    server, invitation = _locate(battle or "", server)
+
+    async def enter(client: "Client") -> "Battle":
+        if battle:
+            return await client.join(invitation)
+        return await client.create(
+            ruleset, title=title, options=options, bots=[None, bot], lobby=lobby
+        )
+
+    name = getpass.getuser() if name is None else name
+    played = console.run_online(run_terminal(server, name, enter if creating or battle else None))
+    if played is None:
+        return
+    if outcome := played.view.outcome:
+        console.say([outcome.text, f"For the log: warlog export {played.id} --server {server}"])
+    elif played.seat is not None:
+        console.say([f"To resume as {name}: warlog play {played.id} --server {server}"])
+        if played.view.status == "open":
+            console.say(f"Invite with: {link}" for link in played.invitations)
+
+
+def watch(
+    battle: BattleArgument = None,
+    server: Server = DEFAULT_SERVER,
+    plain: Annotated[bool, typer.Option("--plain", help="Print the story as text.")] = False,
+) -> None:
+    """Watch a battle, checking its dice as they fall."""
+    from warlog_client import connect
+    from warlog_client.terminal.app import run_terminal
+
+    server, invitation = _locate(battle or "", server)
+
+    async def enter(client: "Client") -> "Battle":
+        return await client.watch(invitation.log)
+
+    async def print_story() -> None:
+        async with connect(server) as client:
+            async for update in (await enter(client)).updates():
+                console.say(update.lines)
+
+    if _has_terminal() and not plain:
+        console.run_online(run_terminal(server, None, enter if battle else None))
+    elif battle:
+        console.run_online(print_story())
+    else:
+        raise BadInput("Name a battle to watch as text; `warlog list` shows them.")
+
+
+def list_battles(
+    server: Server = DEFAULT_SERVER,
+    status: Annotated[Literal["open", "running", "ended"] | None, typer.Option()] = None,
+    limit: Annotated[int, typer.Option(min=1, max=500)] = 100,
+    before: Annotated[str | None, typer.Option(metavar="ID", help="Older than this one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a server's battles, newest first."""
+    from warlog_client import connect
+    from warlog_client.messages import Listing
+    from warlog_client.terminal.words import listing
+
+    async def fetch() -> list[Listing]:
+        async with connect(server) as client:
+            return await client.lobby(status, limit=limit, before=before)
+
+    battles = console.run_online(fetch())
+    if as_json:
+        console.say_json(battles)
+    else:
+        console.say([listing(battle) for battle in battles] or ["No battles."])
+
+
+def export(
+    battle: Annotated[str, typer.Argument(metavar="ID", help="A battle's id or link.")],
+    out: Annotated[Path | None, typer.Option(help="[default: ID.warlog]")] = None,
+    server: Server = DEFAULT_SERVER,
+) -> None:
+    """Save a battle's log, finished or not."""
+    from warlog_client import connect
+
+    server, invitation = _locate(battle, server)
+
+    async def fetch() -> bytes:
+        async with connect(server) as client:
+            return await client.download(invitation.log)
+
+    out = out or Path("".join(filter(str.isalnum, invitation.log)) + ".warlog")
+    console.save(out, console.run_online(fetch()))
+    console.note(f"Saved {out}.")

@@ -1,0 +1,92 @@
+"""Bots fighting through a real server, with an onlooker."""
+
+import random
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct
+
+from warlog_client import Battle, Refused, connect
+from warlog_engine.contract import AnyDecider
+from warlog_engine.registry import BATTLE, find_decider
+from warlog_engine.text import quoted
+from warlog_engine.vocabulary import Json, Refusal
+from warlog_server.app import running
+from warlog_server.rooms import log_id, mint_securely
+from warlog_server.settings import Settings
+
+
+class Demo(Struct, frozen=True):
+    log: str
+    file: bytes
+    key: str
+
+
+@asynccontextmanager
+async def _temporary_server(seed: int | None) -> AsyncIterator[str]:
+    def mint_from_seed(origin: str) -> tuple[str, bytes]:
+        return log_id(f"demo/{seed}"), random.Random(f"secret/{seed}").randbytes(32)
+
+    with TemporaryDirectory(prefix="warlog-demo-") as folder:
+        mint = mint_securely if seed is None else mint_from_seed
+        async with running(Settings(port=0, data=Path(folder)), mint=mint) as server:
+            yield server.url
+
+
+async def run_demo(
+    ruleset: str,
+    options: Json,
+    bots: list[str],
+    seed: int | None,
+    url: str | None,
+    tell: Callable[[str], None],
+) -> Demo:
+    """`bots` names a bot for each seat; the last one takes any seats left over."""
+    decider = find_decider(BATTLE, ruleset)
+    if isinstance(decider, Refusal):
+        raise Refused(decider.code, decider.message)
+    for bot in bots:
+        if bot not in decider.bots:
+            known = ", ".join(decider.bots)
+            raise Refused("unknown_bot", f"There is no bot {quoted(bot)}; try {known}.")
+    rng = random.Random(seed)
+    entropy = secrets.token_bytes if seed is None else rng.randbytes
+    async with AsyncExitStack() as stack:
+        url = url or await stack.enter_async_context(_temporary_server(seed))
+        host = await stack.enter_async_context(connect(url, name="Demo host"))
+        watched = await host.create(ruleset, title="Demo", options=options, seat=None)
+        tell(f"Battle {watched.id} on {url}")
+        players = []
+        for number, invitation in enumerate(watched.invitations, 1):
+            name = f"Bot {number}"
+            client = await stack.enter_async_context(connect(url, name=name, entropy=entropy))
+            players.append(await client.join(invitation))
+        await _fight(decider, watched, players, bots, rng, tell)
+        return Demo(watched.id, await host.download(watched.id), host.server.key)
+
+
+async def _fight(
+    decider: AnyDecider,
+    watched: Battle,
+    players: list[Battle],
+    bots: list[str],
+    rng: random.Random,
+    tell: Callable[[str], None],
+) -> None:
+    told = 0
+    while True:
+        latest = max(player.number for player in players)
+        for battle in (watched, *players):
+            await battle.reach(latest)
+        for update in watched.history[told:]:
+            for line in update.lines:
+                tell(line)
+        told = len(watched.history)
+        if watched.view.outcome is not None:
+            return
+        # One answer at a time, lowest seat first, so that a seed fixes their order too.
+        seat = min(prompt.seat for prompt in watched.view.prompts)
+        await players[seat].answer(decider.bots[bots[min(seat, len(bots) - 1)]], rng)

@@ -1,0 +1,117 @@
+"""What followers are sent. Live records and caught-up ones go through the same code."""
+
+from collections.abc import Sequence
+from copy import copy
+
+import structlog
+from msgspec import Struct
+
+from warlog_client.codec import Codec
+from warlog_client.messages import Frame, Head, Snapshot
+from warlog_engine.view import Viewer
+from warlog_replay.journal import Journal, Step
+from warlog_replay.receipts import Receipt, Signer
+from warlog_replay.records import Chain, Entry
+from warlog_server.outbox import Outbox, packet
+from warlog_server.refusals import Refuse
+
+logger = structlog.get_logger()
+
+DIVERGED = ("diverged", "This log has no such record: its history is not the one you hold.")
+
+
+class Audience(Struct, frozen=True):
+    viewer: Viewer
+    whole_views: bool
+
+
+def receipt(journal: Journal, signer: Signer) -> Receipt:
+    ended = journal.summary.outcome is not None
+    return signer.sign(journal.dice.log, journal.number, journal.hash, final=ended)
+
+
+def _seal(journal: Journal, signer: Signer) -> Receipt | None:
+    return None if journal.summary.outcome is None else receipt(journal, signer)
+
+
+def snapshot(journal: Journal, viewer: Viewer, signer: Signer) -> Snapshot:
+    return Snapshot(
+        journal.dice.log,
+        journal.number,
+        journal.hash,
+        journal.view(viewer),
+        copy(journal.dice),
+        journal.opening if journal.number == 0 else None,
+        _seal(journal, signer),
+    )
+
+
+def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> Frame:
+    entry, viewer = step.entry, audience.viewer
+    message = Frame(journal.dice.log, entry.number, entry.hash, entry.public, [])
+    try:
+        shown = journal.present(step, viewer)
+        message.lines, message.patch = shown.lines, shown.patch
+    except Exception:
+        # The record is already durable, so it must go out; a whole view stands in for the patch.
+        logger.exception("record could not be presented", log=message.log, record=entry.number)
+    if audience.whole_views or message.patch is None:
+        message.patch, message.view = None, journal.view(viewer)
+    if entry.parts and viewer is not None:
+        message.part = entry.parts[viewer]
+    message.seal = _seal(journal, signer)
+    return message
+
+
+_EVERYONE = Audience(None, whole_views=False)
+
+
+class Followers:
+    def __init__(self, signer: Signer) -> None:
+        self.audiences: dict[Outbox, Audience] = {}
+        self._signer = signer
+
+    def publish(self, journal: Journal, step: Step) -> None:
+        """Each distinct frame is built and encoded once."""
+        packets: dict[tuple[Audience, Codec], bytes] = {}
+        for outbox, audience in self.audiences.items():
+            if not (step.entry.parts or audience.whole_views):
+                audience = _EVERYONE
+            key = (audience, outbox.codec)
+            data = packets.get(key)
+            if data is None:
+                message = frame(journal, step, audience, self._signer)
+                data = packets[key] = packet(outbox.codec, message)
+            outbox.write(data)
+
+
+class CatchUp:
+    """Folds a private copy of a log, to give one follower the part it lacks."""
+
+    def __init__(self, origin: Head | int, audience: Audience, signer: Signer) -> None:
+        self._origin = origin
+        self._start = origin if isinstance(origin, int) else origin.number
+        self._audience, self._signer = audience, signer
+        self._chain = Chain()
+        self._journal: Journal | None = None
+
+    @property
+    def next_number(self) -> int:
+        return self._chain.number + 1
+
+    def add(self, entries: Sequence[Entry]) -> list[Snapshot | Frame]:
+        messages: list[Snapshot | Frame] = []
+        for entry in entries:
+            record = self._chain.add(entry)
+            if self._journal is None:
+                self._journal = Journal.open(entry)
+            else:
+                step = self._journal.fold(entry, record)
+                if entry.number > self._start:
+                    messages.append(frame(self._journal, step, self._audience, self._signer))
+            if entry.number == self._start:
+                if isinstance(self._origin, int):
+                    messages.append(snapshot(self._journal, self._audience.viewer, self._signer))
+                elif self._origin.hash != entry.hash:
+                    raise Refuse(*DIVERGED)
+        return messages

@@ -1,0 +1,35 @@
+"""The bots that the server plays itself. They see and ask no more than a client in their seat."""
+
+import random
+
+import structlog
+
+from warlog_engine.choices import Choice
+from warlog_engine.contract import Prompt
+from warlog_engine.vocabulary import Json
+from warlog_replay.journal import Journal
+from warlog_server.refusals import accepted
+
+logger = structlog.get_logger()
+
+
+def owed_by_house(journal: Journal) -> Prompt | None:
+    seats = journal.summary.seats
+    if not any(seat.bot for seat in seats):
+        return None
+    waiting = journal.decider.waiting(journal.state)
+    return next((prompt for prompt in waiting if seats[prompt.seat].bot), None)
+
+
+def choose(journal: Journal, prompt: Prompt) -> Json:
+    def ask(partial: Json) -> Choice:
+        return accepted(journal.decider.options(journal.state, prompt, partial))
+
+    # Seeded from public facts, so that a restart cannot change a bot's mind.
+    rng = random.Random(f"{journal.dice.log}/{prompt.id}")
+    try:
+        bot = journal.decider.bots[journal.summary.seats[prompt.seat].bot]
+        return bot(journal.view(prompt.seat), ask, rng)
+    except Exception:
+        logger.exception("house bot failed", log=journal.dice.log, prompt=prompt.id)
+        return prompt.default

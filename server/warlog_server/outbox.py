@@ -1,0 +1,60 @@
+"""Sending to one connection, without ever waiting for it on a room's time."""
+
+import asyncio
+from contextlib import suppress
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+
+from warlog_client.codec import Codec
+from warlog_client.messages import RESUME
+
+_GRACE_SECONDS = 10
+
+
+def packet(codec: Codec, message: object) -> bytes:
+    """A message as websocket bytes. With compression off they are the same for every reader."""
+    opcode = Opcode.TEXT if codec.text else Opcode.BINARY
+    return Frame(opcode, codec.encode(message)).serialize(mask=False)
+
+
+class Outbox:
+    """The queue is the transport's own write buffer, and its length is checked at each write."""
+
+    def __init__(self, socket: ServerConnection, codec: Codec, max_backlog: int) -> None:
+        self.codec = codec
+        self._socket = socket
+        self._max_backlog = max_backlog
+        self._closing: asyncio.Task[None] | None = None
+
+    def write(self, data: bytes) -> None:
+        transport = self._socket.transport
+        if self._closing or self._socket.protocol.state is not State.OPEN or transport.is_closing():
+            return
+        if transport.get_write_buffer_size() > self._max_backlog:
+            self.close(RESUME, "too far behind: reconnect and resume")
+        else:
+            transport.write(data)
+
+    def send(self, message: object) -> None:
+        self.write(packet(self.codec, message))
+
+    async def send_paced(self, message: object) -> None:
+        """For bulk: waits for the reader, and raises ConnectionClosed if it has gone."""
+        await self._socket.send(self.codec.encode(message), text=self.codec.text)
+
+    def close(self, code: int, reason: str) -> "asyncio.Task[None]":
+        if self._closing is None:
+            self._closing = asyncio.create_task(self._close(code, reason))
+        return self._closing
+
+    def abort(self) -> None:
+        self._socket.transport.abort()
+
+    async def _close(self, code: int, reason: str) -> None:
+        # close() first waits for the buffer to drain, and its own timeout does not cover that.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GRACE_SECONDS):
+                await self._socket.close(code, reason)
+        self.abort()

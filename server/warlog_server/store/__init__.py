@@ -1,0 +1,1 @@
+"""Where logs and guests are kept."""
