@@ -49,7 +49,8 @@ def _check(data: bytes) -> dict:
             dice.check_open(record)
             keeper = _keeper(record, private, secret)
             dice.check_hidden(record, keeper)
-            drew = "dice" in record or "hidden" in keeper
+            # Until the end the keeper's part is unseen, and may hold a fault's hidden key.
+            drew = "dice" in record or "hidden" in keeper or ("parts" in record and not finished)
             _require(drew or not record.get("fault"), "a fault uses up no key")
         except Invalid as error:
             raise Invalid(f"record {record['number']}: {error}") from None
