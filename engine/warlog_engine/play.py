@@ -27,6 +27,8 @@ class Private(Struct, frozen=True):
 
 
 class Play:
+    """Rolls and shuffles change no state: a decider emits what follows from them."""
+
     __slots__ = ("_dice", "_evolve", "_state", "now", "private", "public")
 
     def __init__(
@@ -41,11 +43,14 @@ class Play:
 
     def emit(self, event: Event, audience: tuple[int, ...] | None = None) -> None:
         """Log an event and apply it at once. With an audience, only those seats see it."""
+        self._log(event, audience)
+        self._evolve(self._state, event)
+
+    def _log(self, event: Event, audience: tuple[int, ...] | None) -> None:
         if audience is None:
             self.public.append(event)
         else:
             self.private.append(Private(len(self.public), audience, event))
-        self._evolve(self._state, event)
 
     def fix_dice(self, entropy: list[str]) -> None:
         self._dice.fix([bytes.fromhex(item) for item in entropy])
@@ -67,11 +72,11 @@ class Play:
         faces = self._dice.faces(count, sides, hidden=hidden) if count else []
         number = self._dice.next_roll_number() if count and not hidden else 0
         rolled = Rolled(seat, purpose, pool, faces, sides, number, need, piece)
-        self.emit(rolled, audience)
+        self._log(rolled, audience)
         return rolled
 
     def shuffle(self, count: int, purpose: str) -> list[int]:
         """A secret order of `count` things, which nobody sees before the log ends."""
         order = self._dice.order(count)
-        self.emit(Shuffled(purpose, order), audience=())
+        self._log(Shuffled(purpose, order), audience=())
         return order

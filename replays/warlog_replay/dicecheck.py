@@ -41,7 +41,7 @@ class DiceCheck:
     def add(self, record: Record[Json]) -> None:
         number, state = record.number, self.state
         stream = None
-        rolled = False
+        rolled = ended = False
         for event in record.events:
             kind = event.get("type")
             if kind == "entropy":
@@ -49,6 +49,8 @@ class DiceCheck:
                 if state.salt is not None or given.seat in self.entropy:
                     raise BadRecord(number, f"seat {given.seat} gives entropy too late or twice")
                 self.entropy[given.seat] = given.value
+            elif kind == "ended":
+                ended = True
             elif kind == "dice_fixed":
                 self._fix(convert(event, DiceFixed, number), number)
             elif kind == "roll" and (roll := convert(event, Rolled, number)).faces:
@@ -63,8 +65,12 @@ class DiceCheck:
             if not record.fault:
                 raise BadRecord(number, "it uses up a dice key without rolling")
             self._take_key(record.dice, number)
+        if ended != (record.secret is not None):
+            raise BadRecord(number, "the record that ends a log reveals the secret, and no other")
         if record.secret is not None:
             self.prove(record.secret, number)
+            if dice.promise(dice.open_key(record.secret, state.keys_used)) != state.promise:
+                raise BadRecord(number, "the last key promised does not come from the secret")
 
     def _fix(self, fixed: DiceFixed, number: int) -> None:
         if self.state.salt is not None:

@@ -12,11 +12,14 @@ from warlog_engine.play import Play, Private
 from warlog_engine.registry import find_decider
 from warlog_engine.text import quoted
 from warlog_engine.view import OMNISCIENT, Presentation, Summary, View, Viewer
-from warlog_engine.vocabulary import Command, DiceFixed, Event, Json, Refusal, Rolled
+from warlog_engine.vocabulary import Command, DiceFixed, Event, Json, Refusal, Rolled, Shuffled
 from warlog_replay import records
 from warlog_replay.dealer import Dealer, Keys
 from warlog_replay.dicecheck import opening_state
 from warlog_replay.records import BadRecord, Entry, Opening, Part, PlacedEvent, Record
+
+_NO_PART: Part[Json] = Part()
+_ENDED = Refusal("ended", "This battle is over, and nothing follows its seal.")
 
 
 class NotInstalled(Exception):
@@ -122,6 +125,8 @@ class Journal:
     def prompt(self, seat: int, prompt_id: str | None) -> Prompt | Refusal:
         """The prompt that a seat names, or with None, whichever it owes."""
         waiting = self.decider.waiting(self.state)
+        if not waiting and self.summary.outcome is not None:
+            return _ENDED
         for prompt in waiting:
             if prompt.seat == seat and prompt_id in (prompt.id, None):
                 return prompt
@@ -137,7 +142,7 @@ class Journal:
         """Decide a command. Unless it is refused, the journal moves on to its record."""
         decider = self.decider
         if decider.summary(self.state).outcome is not None:
-            return Refusal("ended", "This battle is over, and nothing follows its seal.")
+            return _ENDED
         if not command.prompted:
             prompt = ""
         elif isinstance(owed := self.prompt(seat, prompt), Refusal):
@@ -145,8 +150,8 @@ class Journal:
         time = max(time, self.time)
         dealer = Dealer(self.dice, keys, self._hidden_used)
         play = Play(decider.evolve, self.state, dealer, time)
+        secretive = decider.has_secrets(self.state)
         try:
-            secretive = decider.has_secrets(self.state)
             refusal = decider.decide(self.state, seat, command, play)
             private = bool(play.private or command.secret)
             if refusal is not None:
@@ -170,16 +175,16 @@ class Journal:
             )
             entry = self._append(record, parts, dealer)
         except Exception as error:
-            raise Fault(drew_open=dealer.key is not None, drew_hidden=dealer.drew_hidden) from error
+            hidden = secretive and dealer.drew_hidden
+            raise Fault(drew_open=dealer.key is not None, drew_hidden=hidden) from error
         return Step(entry, play.public, play.private)
 
     def write_fault(self, keys: Keys, fault: Fault, seat: int | None, time: int) -> Step:
         """Use up the keys that a failed command drew from, so that nothing rolls them again."""
         dealer = Dealer(self.dice, keys, self._hidden_used)
-        secretive = self.decider.has_secrets(self.state)
         if fault.drew_open:
             dealer.key = keys.open(self.dice.keys_used)
-        if fault.drew_hidden and secretive and dealer.salt is not None:
+        if fault.drew_hidden and dealer.salt is not None:
             dealer.stream(hidden=True)
         return self._write_own(keys, dealer, time, seat=seat, dice=dealer.key, fault=True)
 
@@ -251,10 +256,11 @@ class Journal:
         )
         try:
             for event in step.seen_by(OMNISCIENT):
-                self.decider.evolve(self.state, event)
                 if type(event) is Rolled:
                     self.dice.rolls = event.number or self.dice.rolls
-                elif type(event) is DiceFixed:
+                elif type(event) is not Shuffled:
+                    self.decider.evolve(self.state, event)
+                if type(event) is DiceFixed:
                     self.dice.salt = dice.salt(self.dice.log, map(bytes.fromhex, event.entropy))
         except Exception as error:
             raise BadRecord(number, f"its events do not fit the battle ({error!r})") from error
@@ -272,6 +278,8 @@ class Journal:
         """Put a stored record's command through the rules, and insist on the same record."""
         keeper = records.read_part(entry.parts[-1], record.number) if entry.parts else _NO_PART
         if record.fault:
+            if record.dice is None and keeper.hidden is None:
+                raise BadRecord(record.number, "it is a fault that used up no key")
             fault = Fault(drew_open=record.dice is not None, drew_hidden=keeper.hidden is not None)
             step = self.write_fault(keys, fault, record.seat, record.time)
         elif record.revision is not None:
@@ -301,9 +309,6 @@ class Journal:
         if isinstance(step, Refusal):
             raise BadRecord(number, f"its command is illegal ({step.code}): {step.message}")
         return step
-
-
-_NO_PART: Part[Json] = Part()
 
 
 def read_opening(record: Record[Json]) -> tuple[Opening, records.Revision]:

@@ -77,12 +77,15 @@ def verify(log: LogFile, key: str | None = None, receipt: Receipt | None = None)
 
 
 def revealed_secret(entries: list[Entry]) -> bytes | None:
-    """The secret in the last record, if it is the one that the first committed to."""
-    with suppress(BadRecord):
-        opening, _ = read_opening(read_record(entries[0].public, 0))
-        secret = read_record(entries[-1].public, len(entries) - 1).secret
-        if secret is not None and dice.commitment(secret) == opening.commitment:
-            return secret
+    """The secret that record 0 committed to, if a later record reveals it."""
+    for entry in entries:
+        # Most records can be passed over without decoding them.
+        if b"secret" in entry.public:
+            with suppress(BadRecord):
+                secret = read_record(entry.public, entry.number).secret
+                if secret is not None:
+                    opening, _ = read_opening(read_record(entries[0].public, 0))
+                    return secret if dice.commitment(secret) == opening.commitment else None
     return None
 
 

@@ -63,9 +63,6 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
     return message
 
 
-_EVERYONE = Audience(None, whole_views=False)
-
-
 class Followers:
     def __init__(self, signer: Signer) -> None:
         self.audiences: dict[Outbox, Audience] = {}
@@ -73,15 +70,15 @@ class Followers:
 
     def publish(self, journal: Journal, step: Step) -> None:
         """Each distinct frame is built and encoded once."""
-        packets: dict[tuple[Audience, Codec], bytes] = {}
+        packets: dict[tuple[Audience | None, Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
-            if not (step.entry.parts or audience.whole_views):
-                audience = _EVERYONE
-            key = (audience, outbox.codec)
-            data = packets.get(key)
+            # With no secrets, one patch serves every viewer. A whole view names its own seat.
+            alike = not (step.entry.parts or audience.whole_views)
+            data = packets.get((None if alike else audience, outbox.codec))
             if data is None:
                 message = frame(journal, step, audience, self._signer)
-                data = packets[key] = packet(outbox.codec, message)
+                data = packet(outbox.codec, message)
+                packets[None if alike and message.view is None else audience, outbox.codec] = data
             outbox.write(data)
 
 

@@ -91,12 +91,13 @@ class Replica:
     async def write(self, seat: int, command_id: str, prompt: str, command: Command) -> int:
         """Decide, store, then tell. Raises Conflict or StoreError if storing fails."""
         journal = await self.journal()
-        if not journal.is_current and journal.summary.outcome is None:
-            await self._upgrade(journal)
-        full = journal.number >= self._max_records or self._size >= MAX_LOG_BYTES
-        if full and not command.ending:
-            raise Refuse("log_full", "This battle's log is full: it can only be conceded.")
         summary = journal.summary
+        if summary.outcome is None:
+            full = journal.number >= self._max_records or self._size >= MAX_LOG_BYTES
+            if full and not command.ending:
+                raise Refuse("log_full", "This battle's log is full: it can only be conceded.")
+            if not journal.is_current:
+                await self._upgrade(journal)
         try:
             step = accepted(journal.write(self._keys, seat, command_id, prompt, command, now()))
         except Fault as fault:

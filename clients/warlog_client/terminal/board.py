@@ -123,5 +123,9 @@ def _piece_text(piece: Piece, cell: Cell) -> str:
     """Its symbol; then, as far as its squares allow, its facing and its name."""
     left, top = piece.cell or cell
     across, down = cell[0] - left, cell[1] - top
-    rows = [piece.symbol[-2:].ljust(2) + _ARROWS.get(piece.facing, " "), piece.name, ""]
+    rows = [
+        piece.symbol[-2:].ljust(2) + _ARROWS.get(piece.facing, " "),
+        piece.name.removesuffix(piece.symbol),
+        "",
+    ]
     return rows[min(down, 2)][2 * across : 2 * across + 2].ljust(2)

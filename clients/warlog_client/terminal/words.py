@@ -53,7 +53,7 @@ def roster(view: View) -> Text:
                 f"{piece.name} {piece.health}/{piece.max_health} {', '.join(piece.tags)}",
                 SIDE_COLOURS[piece.side] + " dim" * piece.spent + " strike" * (piece.health == 0),
             )
-            for piece in view.pieces.values()
+            for piece in sorted(view.pieces.values(), key=lambda p: (p.seat != view.seat, p.side))
         ]
     )
 
@@ -67,8 +67,9 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
     ]
     parts = [plain(f"{cell} {', '.join([ground.name, *areas])}. {ground.text}", "dim")]
     if piece is not None:
-        stats = ", ".join(f"{name} {value}" for name, value in piece.stats.items())
-        about = f"{piece.name} {piece.health}/{piece.max_health}: {', '.join([stats, *piece.tags])}"
+        stats = [f"{name} {value}" for name, value in piece.stats.items()]
+        facts = ", ".join([*stats, f"facing {piece.facing}", *piece.tags])
+        about = f"{piece.name} {piece.health}/{piece.max_health}: {facts}"
         parts.insert(0, plain(about, SIDE_COLOURS[piece.side]))
     return lines(parts)
 

@@ -22,7 +22,6 @@ from warlog_engine.vocabulary import (
     Json,
     Refusal,
     Rolled,
-    Shuffled,
     Vocabulary,
     parse,
 )
@@ -151,10 +150,9 @@ class Table:
         return None
 
     def evolve(self, state: TableState, event: Event) -> None:
-        kind = type(event)
-        if kind in _OWN_EVENTS:
+        if type(event) in _OWN_EVENTS:
             _evolve_own(state, event)
-        elif kind is not Rolled and kind is not Shuffled:
+        else:
             self._ruleset.evolve(state.game, event)
 
     def waiting(self, state: TableState) -> list[Prompt]:

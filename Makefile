@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/installed
+PEER := benchmarks/boardgame
+
+.PHONY: install serve test lint soak bench check-install constraints
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+serve: $(INSTALLED)
+	$(BIN)/warlog serve
+
+test: $(INSTALLED)
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+# The same tests, with every seeded run at full size.
+soak: $(INSTALLED)
+	WARLOG_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto
+
+bench: $(INSTALLED) $(PEER)/node_modules
+	@$(BIN)/python -m benchmarks $(ONLY)
+
+$(PEER)/node_modules: $(PEER)/package-lock.json
+	cd $(PEER) && npm ci --no-audit --no-fund
+	touch $@
+
+check-install: $(INSTALLED)
+	PYTHON=$(PYTHON) bash .ci/check-install
+
+# Pins the newest versions that pyproject.toml allows.
+constraints:
+	$(PYTHON) -m venv --clear $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > constraints.txt

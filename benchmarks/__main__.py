@@ -1,0 +1,16 @@
+"""Usage: python -m benchmarks [NAME]. The last line printed is a JSON object of the ratios."""
+
+import json
+import sys
+
+from benchmarks import skirmish
+
+BENCHMARKS = {"skirmish": skirmish.run}
+
+wanted = sys.argv[1:] or list(BENCHMARKS)
+if unknown := [name for name in wanted if name not in BENCHMARKS]:
+    sys.exit(f"There is no benchmark {unknown[0]!r}; try {', '.join(BENCHMARKS)}.")
+ratios = {}
+for name in wanted:
+    ratios |= BENCHMARKS[name]()
+print(json.dumps(ratios))

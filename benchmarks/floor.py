@@ -1,0 +1,47 @@
+"""The least a Python server can do for a move: decode it, store it, tell the room. No rules.
+
+Usage: python -m benchmarks.floor FOLDER
+"""
+
+import asyncio
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import msgpack
+import uvloop
+from websockets.asyncio.server import broadcast, serve
+from websockets.exceptions import ConnectionClosed
+
+from warlog_engine.view import Summary
+from warlog_replay.records import GENESIS, Entry
+from warlog_server.store.contract import LogInfo
+from warlog_server.store.sqlite import SqliteStore
+
+
+async def main(folder):
+    store = SqliteStore(folder / "floor.db")
+    rooms, lengths = {}, {}
+
+    async def converse(socket):
+        room = socket.request.path
+        if room not in rooms:
+            rooms[room], lengths[room] = [], 0
+            summary = Summary("", "", "running", ())
+            await store.create(LogInfo(room, b"", 0, False), [Entry(0, GENESIS, b"")], summary)
+        rooms[room].append(socket)
+        await socket.send(b"in")
+        with suppress(ConnectionClosed):
+            async for data in socket:
+                lengths[room] += 1
+                record = msgpack.packb({"number": lengths[room], "command": msgpack.unpackb(data)})
+                await store.append(room, GENESIS, Entry(lengths[room], GENESIS, record))
+                broadcast(rooms[room], record)
+
+    async with serve(converse, "127.0.0.1", 0, compression=None) as server:
+        print(f"listening on ws://127.0.0.1:{server.sockets[0].getsockname()[1]}", flush=True)
+        await asyncio.Future()
+
+
+if __name__ == "__main__":
+    uvloop.run(main(Path(sys.argv[1])))

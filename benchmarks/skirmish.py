@@ -1,0 +1,114 @@
+"""The served skirmish: commands per second of server CPU, in alternating rounds."""
+
+import asyncio
+import os
+import re
+import statistics
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import uvloop
+
+from benchmarks import drivers
+
+ROOMS, ROUNDS = 50, 3
+WARM_UP_SECONDS, MEASURED_SECONDS, LIMIT_SECONDS = 3, 8, 90
+
+ROOT = Path(__file__).parent.parent
+PEER = ["node", str(ROOT / "benchmarks" / "boardgame" / "server.js")]
+CONTENDERS = {
+    "warlog, SQLite": (
+        [sys.executable, "-m", "warlog_cli", "serve", "--port", "0", "--data", "{}"],
+        drivers.WarlogRoom,
+    ),
+    "the floor, SQLite": ([sys.executable, "-m", "benchmarks.floor", "{}"], drivers.FloorRoom),
+    "boardgame.io, memory": (PEER, drivers.BoardgameRoom),
+    "boardgame.io, flat file": ([*PEER, "{}"], drivers.BoardgameRoom),
+}
+
+
+@contextmanager
+def on_core(cores):
+    """Run on these cores for a while. A process started meanwhile inherits them."""
+    me = psutil.Process()
+    if not hasattr(me, "cpu_affinity") or len(before := me.cpu_affinity()) < 2:
+        print("Cannot give the server and the driver a core each.", file=sys.stderr)
+        yield
+        return
+    me.cpu_affinity(before[cores])
+    try:
+        yield
+    finally:
+        me.cpu_affinity(before)
+
+
+@contextmanager
+def serving(command):
+    # Not the system's temporary folder, which may be in memory, where syncing is free.
+    with TemporaryDirectory(dir=ROOT / "benchmarks", prefix="data-") as folder:
+        with on_core(slice(0, 1)):
+            process = subprocess.Popen(
+                [part.replace("{}", folder) for part in command],
+                cwd=ROOT,
+                env=os.environ | {"NODE_ENV": "production"},
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                text=True,
+            )
+        try:
+            if not (found := re.search(r"ws://127\.0\.0\.1:\d+", process.stdout.readline())):
+                raise RuntimeError(f"{' '.join(command)} did not start")
+            yield found[0], psutil.Process(process.pid)
+        finally:
+            process.kill()
+            process.wait()
+
+
+async def measure(url, server, room_type):
+    tally, ready = drivers.Tally(), asyncio.Semaphore(0)
+    async with asyncio.timeout(LIMIT_SECONDS), asyncio.TaskGroup() as group:
+        rooms = [
+            group.create_task(room_type(url, n, tally).run(ready.release)) for n in range(ROOMS)
+        ]
+        for _ in rooms:
+            await ready.acquire()
+        await asyncio.sleep(WARM_UP_SECONDS)
+        tally.latencies, tally.spectator_bytes = [], 0
+        before = sum(server.cpu_times()[:2])
+        await asyncio.sleep(MEASURED_SECONDS)
+        cpu = sum(server.cpu_times()[:2]) - before
+        commands, centiles = len(tally.latencies), statistics.quantiles(tally.latencies, n=100)
+        result = {
+            "per CPU s": commands / cpu,
+            "per s": commands / MEASURED_SECONDS,
+            "p50 ms": 1000 * centiles[49],
+            "p99 ms": 1000 * centiles[98],
+            "RSS MiB": server.memory_info().rss / 2**20,
+            "B/spectator": tally.spectator_bytes / 2 / commands,
+        }
+        for room in rooms:
+            room.cancel()
+    return result
+
+
+def run():
+    results = {name: [] for name in CONTENDERS}
+    for number in range(1, ROUNDS + 1):
+        for name, (command, room_type) in CONTENDERS.items():
+            with serving(command) as (url, server), on_core(slice(1, 2)):
+                results[name].append(uvloop.run(measure(url, server, room_type)))
+            rate = results[name][-1]["per CPU s"]
+            print(f"round {number}: {name}: {rate:.0f} per CPU second", file=sys.stderr)
+    rates = {name: [one["per CPU s"] for one in rounds] for name, rounds in results.items()}
+    columns = list(results["warlog, SQLite"][0])
+    print(f"{'Skirmish (medians)':<24}" + "".join(f"{c:>13}" for c in [*columns, "spread"]))
+    for name, rounds in results.items():
+        medians = (statistics.median(one[column] for one in rounds) for column in columns)
+        spread = f"{min(rates[name]):.0f}-{max(rates[name]):.0f}"
+        print(f"{name:<24}" + "".join(f"{value:>13.1f}" for value in medians) + f"{spread:>13}")
+    ours, floor, peer, _ = (statistics.median(values) for values in rates.values())
+    return {"sqlite_vs_boardgame": round(ours / peer, 2), "sqlite_vs_floor": round(ours / floor, 2)}

@@ -1,0 +1,150 @@
+import asyncio
+import json
+
+import pytest
+
+from tests.support.logs import LocalBattle, find, resigned
+from tests.support.processes import warlog
+from tests.support.wire import deployed
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "a.warlog"
+    done = warlog("demo", "--seed", 1, "--out", path, PYTHONHASHSEED="1")
+    assert (done.returncode, "Victory" in done.stdout, "Round 1" in done.stderr) == (0, True, True)
+    return path
+
+
+def as_json(*arguments, code=0):
+    done = warlog(*arguments, "--json")
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_demo_verifies_and_says_whether_the_signer_was_checked(demo):
+    done = warlog("verify", demo)
+    (report,) = as_json("verify", demo)["files"]
+    assert (done.returncode, report["signer"] in done.stdout) == (0, True)
+    assert "signer was not checked" in done.stdout
+    assert "not checked" not in warlog("verify", demo, "--key", report["signer"].upper()).stdout
+    assert warlog("verify", demo, "--key", "0" * 64).returncode == 1
+
+
+def test_one_seed_gives_the_same_battle_under_any_hash_seed(demo, tmp_path):
+    def fought(seed, hash_seed):
+        warlog("demo", "--seed", seed, "--out", tmp_path / "b", PYTHONHASHSEED=hash_seed)
+        return as_json("audit", tmp_path / "b")["rolls"]
+
+    assert as_json("audit", demo)["rolls"] == fought(1, "2") == fought(1, "777") != fought(2, "1")
+
+
+def test_audit_keeps_its_contract(demo):
+    audit = as_json("audit", demo)
+    assert {"battle", "secret", "commitment", "entropy", "rolls", "luck"} <= set(audit)
+    assert {"number", "record", "key_index", "key", "sides", "faces"} <= set(audit["rolls"][0])
+    assert as_json("audit", demo, "--roll", 3)["rolls"] == [audit["rolls"][2]]
+    assert audit["rolls"][2]["key"] in warlog("audit", demo, "--roll", 3).stdout
+    assert "Luck of seat 1" in warlog("audit", demo).stdout
+
+
+def test_replay_tells_the_story_or_shows_the_table_at_a_record(demo):
+    story = warlog("replay", demo).stdout
+    assert story.index("The dice are fixed.") < story.index("Roll 1,") < story.index("Victory")
+    views = [as_json("replay", demo, *to)["view"] for to in (["--to", 0], ["--to", 9], [])]
+    assert [view["status"] for view in views] == ["open", "running", "ended"]
+    assert "R1" in warlog("replay", demo, "--to", 9).stdout
+
+
+def test_verify_exits_with_the_worst_verdict_and_names_the_record(demo, tmp_path):
+    battle = LocalBattle(3).start().play(("sensible",) * 2, until=40)
+    plain = battle.records()
+    number, roll = find(plain, "roll")
+    roll["faces"][0] = roll["faces"][0] % 6 + 1
+    files = {3: battle.file(), 2: b"hello", 1: resigned(plain)}
+    paths = [demo]
+    for code, data in files.items():
+        paths.append(tmp_path / str(code))
+        paths[-1].write_bytes(data)
+        assert as_json("verify", *paths, code=code)["files"][-1]["verdict"] == code
+    assert f"INVALID at record {number}" in warlog("verify", paths[-1]).stdout
+    disputed = warlog("audit", paths[-1], "--roll", 1)
+    assert (disputed.returncode, "do NOT match" in disputed.stdout) == (1, True)
+
+
+def test_a_forged_name_cannot_steer_the_terminal(tmp_path):
+    plain = LocalBattle().start().records()
+    find(plain, "seated")[1]["name"] = "\x1b[2J\x9b"
+    (tmp_path / "f").write_bytes(resigned(plain))
+    for arguments in (["replay"], ["replay", "--json"], ["replay", "--to", 2], ["verify"]):
+        done = warlog(*arguments, tmp_path / "f")
+        assert done.stdout and not {"\x1b", "\x9b"} & set(done.stdout + done.stderr)
+
+
+def test_odds_and_catalogue():
+    odds = as_json("odds", "damn", "--damage", 3, "--armor", 2)
+    assert odds == {"damage": {"0": "1/2", "1": "5/16", "2": "5/32", "3": "1/32"}}
+    assert as_json("odds", "damn", "--damage", 0, "--armor", 2) == {"damage": {"0": "1/1"}}
+    assert "31.2%" in warlog("odds", "damn", "--damage", 3, "--armor", 2).stdout
+    assert len(as_json("catalog", "damn")["units"]) == 13
+    assert "Heavy Cavalry (Concussion)" in warlog("catalog", "damn").stdout
+
+
+async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_path):
+    def online(*arguments):
+        return asyncio.to_thread(warlog, *arguments, "--server", server.url, cwd=tmp_path)
+
+    match = await deployed(dial, server.url)
+    await match.attack(2)
+    assert "Red player v Blue player" in (await online("list")).stdout
+    assert json.loads((await online("list", "--json")).stdout)[0]["log"] == match.log
+    assert (await online("export", match.log, "--out", "running.warlog")).returncode == 0
+    audit = as_json("audit", tmp_path / "running.warlog", "--roll", 3)
+    assert (audit["secret"], audit["rolls"][0]["faces"]) == (None, audit["rolls"][0]["recomputed"])
+
+    receipt = (await match.players[0].ask("receipt", log=match.log))["receipt"]
+    (tmp_path / "receipt").write_text(json.dumps(receipt))
+    await match.players[0].command(match.log, {"type": "concede"})
+    assert "Red concedes." in (await online("watch", match.log)).stdout
+    await online("export", match.log)
+    done = warlog("verify", f"{match.log}.warlog", "--receipt", "receipt", cwd=tmp_path)
+    assert (done.returncode, "The receipt matches" in done.stdout) == (0, True)
+    (tmp_path / "receipt").write_text(json.dumps(receipt | {"number": 3}))
+    assert warlog("verify", "running.warlog", "--receipt", "receipt", cwd=tmp_path).returncode == 2
+
+    assert (await online("demo", "--option", "rounds=1", "--map", "tidewater")).returncode == 0
+    assert "Bot 1 v Bot 2" in (await online("list", "--status", "ended")).stdout
+    unknown = await online("export", "nope")
+    assert (unknown.returncode, "no battle 'nope'" in unknown.stderr) == (2, True)
+    port = server.url.rpartition(":")[2]
+    taken = warlog("serve", cwd=tmp_path, WARLOG_PORT=port)
+    assert (taken.returncode, "Cannot listen" in taken.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("audit missing.warlog", "no such file"),
+        ("replay .", "is a directory"),
+        ("audit DEMO --roll 0", "no roll 0"),
+        ("replay DEMO --to 9999", "no record 9999"),
+        ("verify DEMO --key abc", "64 hex digits"),
+        ("verify DEMO --receipt DEMO", "not a usable receipt"),
+        ("odds damn --damage -1 --armor 2", "--damage"),
+        ("odds damn --damage 2", "--armor"),
+        ("catalog chess", "no ruleset 'chess'"),
+        ("demo --map moon", "no map 'moon'"),
+        ("demo --bot clever", "no bot 'clever'"),
+        ("demo --option rounds", "NAME=VALUE"),
+        ("demo --option rounds=many", "rounds"),
+        ("demo --out nowhere/a.warlog", "Cannot write"),
+        ("list --server localhost", "ws://HOST:PORT"),
+        ("play", "needs a terminal"),
+        ("serve --data DEMO", "data folder"),
+        ("fight", "No such command"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_exit_2(demo, tmp_path, arguments, cause):
+    done = warlog(*[demo if word == "DEMO" else word for word in arguments.split()], cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr

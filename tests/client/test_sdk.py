@@ -1,0 +1,221 @@
+import asyncio
+import base64
+import random
+
+import msgspec
+import pytest
+
+from tests.support.logs import check
+from tests.support.relay import CUT, relay
+from tests.support.wire import CLOSE_QUARTERS
+from warlog_client import Disconnected, Invitation, Refused, Tampered, connect
+from warlog_engine.choices import random_bot
+from warlog_engine.damn.bots import sensible_bot
+from warlog_replay.receipts import read_receipt
+from warlog_replay.records import link
+from warlog_server.app import running
+from warlog_server.settings import Settings
+
+SHORT = CLOSE_QUARTERS | {"rounds": 2}
+
+
+async def against_the_house(url, options=SHORT, **connection):
+    async with asyncio.timeout(120), connect(url, name="Player", json=True, **connection) as client:
+        battle = await client.create("damn", bots=[None, "sensible"], options=options)
+        await battle.play(sensible_bot)
+        return battle, await client.download(battle.id)
+
+
+async def test_two_players_and_a_late_spectator_see_one_battle_and_check_its_dice(server, tmp_path):
+    async with (
+        connect(server.url, name="Red") as red,
+        connect(server.url, name="Blue", json=True) as blue,
+        connect(server.url) as onlooker,
+    ):
+        mine = await red.create("damn", options=CLOSE_QUARTERS | {"rounds": 6})
+        theirs = await blue.join(str(mine.invitations[0]))
+        playing = asyncio.gather(mine.play(sensible_bot), theirs.play(random_bot))
+        await mine.reach(10)
+        await mine.save_receipt(tmp_path / "receipt.json")
+        watched = await onlooker.watch(mine.id, start=None)
+        seen = [update async for update in watched.updates()]
+        assert await playing == [await watched.result()] * 2
+        data = await onlooker.download(mine.id)
+    report = check(data, key=red.server.key, receipt=read_receipt(tmp_path / "receipt.json"))
+    assert (report.verdict, report.receipt_checked) == (0, True)
+    assert mine.rolls_checked == theirs.rolls_checked == report.rolls > watched.rolls_checked > 0
+    assert mine.history == theirs.history and mine.history[-len(seen) :] == seen
+    assert watched.view.pieces == mine.view.pieces == theirs.view.pieces
+    assert mine.last_receipt.final
+
+
+async def test_a_player_collects_receipts_unprompted(server):
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn")
+        while battle.number < 52:
+            await battle.chat("Anyone there?")
+        assert battle.last_receipt.number in (50, 51)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_play_goes_on_through_connections_cut_at_any_message(server, seed):
+    rng, cuts = random.Random(seed), []
+
+    def unreliable(message):
+        if message["type"] not in ("hello", "welcome") and rng.random() < 0.04:
+            cuts.append(message["type"])
+            return CUT
+        return message
+
+    async with relay(server.url, up=unreliable, down=unreliable) as url:
+        battle, data = await against_the_house(url)
+    assert len(cuts) >= 3
+    assert (check(data).verdict, check(data).records) == (0, len(battle.history) + 1)
+
+
+async def test_a_lost_acknowledgement_is_asked_for_again_and_nothing_is_doubled(server):
+    lost = set()
+
+    def lose_each_once(message):
+        if message["type"] in ("ack", "joined") and str(message.get("id")) not in lost:
+            lost.add(str(message.get("id")))
+            return CUT
+        return message
+
+    async with (
+        relay(server.url, down=lose_each_once) as url,
+        connect(url, name="P", json=True) as client,
+    ):
+        battle = await client.create("damn")
+        assert [await battle.chat("once"), await battle.chat("once")] == [3, 4]
+        assert (len(lost), battle.number, len(await client.lobby())) == (4, 4, 1)
+
+
+class Forger:
+    """Alters records on their way to a client, and recomputes the chain to suit."""
+
+    def __init__(self, alter):
+        self.alter = alter
+
+    def __call__(self, message):
+        if message["type"] == "snapshot":
+            self.head = base64.b64decode(message["hash"])
+        elif message["type"] == "frame":
+            record = msgspec.msgpack.decode(base64.b64decode(message["record"]))
+            self.alter(record)
+            public = msgspec.msgpack.encode(record)
+            self.head = link(self.head, public)
+            return message | msgspec.to_builtins({"record": public, "hash": self.head})
+        return message
+
+
+def load_a_die(record):
+    for event in record["events"]:
+        if event["type"] == "roll":
+            event["faces"][0] = event["faces"][0] % 6 + 1
+
+
+def swap_entropy(message):
+    if message.get("command", {}).get("type") == "entropy":
+        message["command"]["value"] = "00"
+    return message
+
+
+def on_frame(number, change):
+    return lambda m: change(m) if (m["type"], m.get("number")) == ("frame", number) else m
+
+
+@pytest.mark.parametrize(
+    ("meddling", "caught"),
+    [
+        ({"down": Forger(load_a_die)}, "its key gives"),
+        ({"down": Forger(lambda record: record.update(id="x"))}, "signed another history"),
+        ({"up": swap_entropy}, "entropy logged for this seat"),
+        ({"down": on_frame(3, lambda frame: None)}, "stands in its place"),
+        ({"down": on_frame(3, lambda frame: frame | {"hash": "A" * 43 + "="})}, "its hash"),
+        ({"down": lambda m: {k: v for k, v in m.items() if k != "seal"}}, "without a seal"),
+        ({"down": on_frame(3, lambda frame: frame | {"record": 5})}, "malformed"),
+    ],
+    ids=["die", "history", "entropy", "gap", "hash", "seal", "malformed"],
+)
+async def test_meddling_is_caught_as_it_arrives(server, meddling, caught):
+    async with relay(server.url, **meddling) as url:
+        with pytest.raises(Tampered, match=caught):
+            await against_the_house(url)
+
+
+async def test_an_honest_relay_and_fields_from_a_later_version_pass(server):
+    forger = Forger(lambda record: None)
+    async with relay(server.url, down=lambda m: forger(m) | {"weather": "fine"}) as url:
+        assert check((await against_the_house(url))[1]).verdict == 0
+
+
+async def test_the_servers_key_is_pinned(server):
+    with pytest.raises(Tampered, match="pinned"):
+        await against_the_house(server.url, key="00" * 32)
+
+
+async def test_a_server_that_comes_back_with_less_history_is_caught(tmp_path):
+    settings = Settings(port=0, data=tmp_path)
+    first = running(settings)
+    server = await first.__aenter__()
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn")
+        await battle.chat("Remember this")
+        same_port = msgspec.structs.replace(settings, port=int(server.url.rpartition(":")[2]))
+        server.store._writer.execute("DELETE FROM records WHERE number = 3")
+        await first.__aexit__(None, None, None)
+        async with running(same_port):
+            with pytest.raises(Tampered, match="no longer has the history"):
+                await asyncio.wait_for(battle.result(), 30)
+
+
+async def test_patience_runs_out_with_a_clear_error(tmp_path):
+    first = running(Settings(port=0, data=tmp_path))
+    url = (await first.__aenter__()).url
+    async with connect(url, name="Player", patience=0.1) as client:
+        battle = await client.create("damn")
+        await first.__aexit__(None, None, None)
+        with pytest.raises(Disconnected, match="Lost the server"):
+            await battle.chat("Hello?")
+
+
+async def test_refusals_are_raised_with_their_codes_and_the_client_lives(server):
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn")
+        for command, code in [
+            ({"type": "deploy_rest"}, "not_your_turn"),
+            ({"type": "chat", "text": "x" * 300_000}, "too_large"),
+            ({"type": "chat", "text": object()}, "malformed"),
+        ]:
+            with pytest.raises(Refused) as refused:
+                await battle.send(command)
+            assert refused.value.code == code
+        assert await battle.chat("Still here") == 3
+        await client.leave(battle)
+        assert (await client.join(battle.id)).number == 3
+
+
+async def test_a_seats_private_parts_are_checked(server, cards):
+    def strip(message):
+        return {key: value for key, value in message.items() if key != "part"}
+
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("cards", bots=[None, "random"])
+        assert (await battle.play(random_bot)).reason == "bids"
+    async with relay(server.url, down=strip) as url, connect(url, name="P", json=True) as client:
+        with pytest.raises(Tampered, match="private part"):
+            await client.create("cards")
+
+
+@pytest.mark.parametrize(
+    ("text", "invitation"),
+    [
+        ("abc", Invitation(None, "abc")),
+        ("abc#c0de", Invitation(None, "abc", "c0de")),
+        ("http://host:1/battles/abc#c0de", Invitation("ws://host:1", "abc", "c0de")),
+        ("https://host/war/battles/abc", Invitation("wss://host/war", "abc")),
+    ],
+)
+def test_links_read_and_write(text, invitation):
+    assert (Invitation.parse(f" {text}\n"), str(invitation)) == (invitation, text)

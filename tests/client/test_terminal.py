@@ -1,0 +1,169 @@
+import asyncio
+
+import pytest
+from textual.widgets import OptionList, RichLog, Static
+
+from tests.support.logs import check
+from tests.support.wire import CLOSE_QUARTERS
+from warlog_client import Tampered, connect
+from warlog_client.terminal.app import WarlogApp
+from warlog_client.terminal.battle_screen import BattleScreen
+from warlog_client.terminal.board import BoardView
+from warlog_client.terminal.profiles import connect_as
+from warlog_engine.damn.bots import sensible_bot
+from warlog_replay.receipts import read_receipt
+
+
+async def until(pilot, condition):
+    async with asyncio.timeout(60):
+        await pilot.pause()
+        while not condition():
+            await pilot.pause(0.01)
+
+
+def text_of(app, widget):
+    return str(app.screen.query_one(widget, Static).content)
+
+
+def story(app):
+    return " ".join(" ".join(line.text for line in app.screen.query_one(RichLog).lines).split())
+
+
+def choice(app):
+    return app.screen.orders.choice if isinstance(app.screen, BattleScreen) else None
+
+
+async def choose(pilot, *keys):
+    """Press keys at a choice, and wait for it to give way."""
+    app = pilot.app
+    await until(pilot, lambda: choice(app) or app.battle.view.outcome)
+    before = choice(app)
+    await pilot.press(*keys)
+    await until(pilot, lambda: before is None or choice(app) is not before)
+
+
+async def at_first_move(pilot):
+    await choose(pilot, "enter")  # deploy the rest
+    await choose(pilot, "enter")  # the first unit
+    await until(pilot, lambda: choice(pilot.app))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_a_battle_is_played_to_its_end_by_keyboard(server, size):
+    async with connect(server.url, name="Player") as client:
+        squads = [{"name": "Pair", "units": [{"unit": "leader"}, {"unit": "air-assault"}]}] * 2
+        table = {"name": "M", "rows": ["." * 8] * 8, "zones": [[0, 0, 8, 3], [0, 5, 8, 3]]}
+        options = {"map": table, "squads": squads, "rounds": 2}
+        battle = await client.create("damn", bots=[None, "sensible"], options=options)
+        async with WarlogApp(client, battle).run_test(size=size) as pilot:
+            while battle.view.outcome is None:
+                await choose(pilot, "enter")
+            await until(pilot, lambda: battle.view.outcome.text in story(pilot.app))
+            assert "R1 attack:" in story(pilot.app)
+            assert f"{battle.rolls_checked} rolls checked, sealed" in text_of(pilot.app, "#banner")
+
+
+async def test_legal_moves_are_shown_and_the_odds_come_before_the_attack(server):
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn", bots=[None, "random"], options=CLOSE_QUARTERS)
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            app = pilot.app
+            await at_first_move(pilot)
+            board, moves = app.screen.query_one(BoardView), choice(app)
+            drawn = [board.render_line(y).text for y in range(8)]
+            dots = {(x, y) for y in range(8) for x in range(8) if drawn[y][2 * x] == "•"}
+            assert dots == {option.cell for option in moves.options[1:]}
+
+            await choose(pilot, "down", "enter")
+            assert "Attack 3: +3 Damage" in text_of(app, "#odds")
+            assert "14.5% to wound" in text_of(app, "#odds")
+            await pilot.press("escape")
+            assert choice(app) is moves
+
+            x, y = to = moves.options[5].cell
+            await pilot.click(BoardView, offset=(2 * x, y))
+            await until(pilot, lambda: choice(app) is not moves)
+            second = choice(app).options[1]
+            x, y = second.cell
+            await pilot.click(BoardView, offset=(2 * x, y))
+            await until(pilot, lambda: second.piece in text_of(app, "#odds"))
+            assert battle.view.pieces["R1"].cell != to
+            await pilot.click(BoardView, offset=(2 * x, y))
+            await until(pilot, lambda: f"R1 attacks Leader {second.piece}" in story(app))
+            assert battle.view.pieces["R1"].cell == to
+
+
+async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with connect(server.url, name="[b]Player[/") as client:
+        battle = await client.create("damn", title="[red]x[/]", bots=[None, "random"])
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            app = pilot.app
+            await until(pilot, lambda: choice(app))
+            await pilot.press("c", *"[/]qx", "enter")
+            await until(pilot, lambda: "Chat from [b]Player[/ (Red): [/]qx" in story(app))
+            assert "[red]x[/]" in text_of(app, "#banner")
+            await pilot.press("x", "enter")
+            assert battle.view.outcome is None and choice(app).label == "Choose your squad"
+            await pilot.press("x", "down", "enter")
+            await until(pilot, lambda: battle.view.outcome)
+            await pilot.press("s")
+            await until(pilot, (tmp_path / f"{battle.id}.warlog").exists)
+    (receipt,) = tmp_path.glob("*.receipt.json")
+    saved = (tmp_path / f"{battle.id}.warlog").read_bytes()
+    assert check(saved, receipt=read_receipt(receipt)).receipt_checked
+
+
+async def pick(pilot, words):
+    def labels():
+        return [str(option.prompt) for option in pilot.app.screen.query_one(OptionList).options]
+
+    await until(pilot, lambda: any(words in label for label in labels()))
+    index = next(index for index, label in enumerate(labels()) if words in label)
+    await pilot.press(*["down"] * index, "enter")
+
+
+async def test_the_lobby_starts_a_battle_that_another_player_then_joins(server):
+    async with connect(server.url, name="Host") as host, connect(server.url, name="Guest") as guest:
+        async with WarlogApp(host, None).run_test() as pilot:
+            await pick(pilot, "against anyone")
+            await pick(pilot, "Tidewater")
+            await until(pilot, lambda: isinstance(pilot.app.screen, BattleScreen))
+            battle = pilot.app.battle
+            assert str(battle.invitations[0]) in text_of(pilot.app, "#invitation")
+        async with WarlogApp(guest, None).run_test() as pilot:
+            await pick(pilot, f"Join   {battle.id}")
+            await until(pilot, lambda: choice(pilot.app))
+            assert "Tide Callers" in choice(pilot.app).options[-1].label
+
+
+async def test_a_spectator_sees_the_battle_live_and_has_no_controls(server):
+    async with connect(server.url, name="Player") as client, connect(server.url) as onlooker:
+        options = CLOSE_QUARTERS | {"rounds": 1}
+        battle = await client.create("damn", bots=[None, "random"], options=options)
+        async with WarlogApp(onlooker, None).run_test(size=(120, 40)) as pilot:
+            await pick(pilot, f"Watch  {battle.id}")
+            await until(pilot, lambda: isinstance(pilot.app.screen, BattleScreen))
+            await pilot.press("x", "c")
+            assert choice(pilot.app) is None
+            outcome = await battle.play(sensible_bot)
+            await until(pilot, lambda: text_of(pilot.app, "#question") == outcome.text)
+            x, y = battle.view.pieces["B1"].cell
+            row = pilot.app.screen.query_one(BoardView).render_line(y).text
+            assert row[2 * x : 2 * x + 2] == "B1"
+
+
+async def test_each_name_is_remembered_as_a_guest_and_the_key_is_pinned(
+    server, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("WARLOG_HOME", str(tmp_path / "home"))
+
+    async def guest(name):
+        async with connect_as(server.url, name, 1) as client:
+            return client.server.guest
+
+    assert await guest("../One") == await guest("../One") != await guest("Two")
+    (key_file,) = (tmp_path / "home").glob("*/server.key")
+    key_file.write_text("00" * 32)
+    with pytest.raises(Tampered, match="If it was reset, delete"):
+        await guest("Two")

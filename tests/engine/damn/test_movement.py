@@ -1,0 +1,174 @@
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from tests.support.scripted import ScriptedTable
+from warlog_engine.damn.movement import has_room, routes
+
+
+def lone(drawing=None, kind="infantry", at=(0, 0), pace="3in", **stats):
+    table = ScriptedTable(drawing, movement=pace)
+    table.place("R1", kind, at, **stats)
+    table.place("B1", "infantry", (99, 99))
+    return table
+
+
+def furthest(drawing, kind="infantry", **stats):
+    return max(x for x, _ in lone(drawing, kind, **stats).reachable("R1"))
+
+
+@pytest.mark.parametrize(("pace", "inches"), [("3in", 6), ("6in", 12), ("1in", 2)])
+def test_each_reading_of_movement_is_an_option(pace, inches):
+    table = lone(kind="beast", pace=pace)
+    assert table.act("R1", to=(inches + 1, 0)) == "too_far"
+    assert table.act("R1", to=(inches, 0)) is None
+
+
+def test_rolled_movement_is_the_sum_of_m_dice_rolled_before_moving():
+    table = lone(kind="beast", pace="rolled")
+    assert table.act("R1", to=(1, 0)) == "roll_first"
+    table.command(0, {"type": "activate", "unit": "R1"}, dice=[2, 5])
+    assert table.command(0, {"type": "activate", "unit": "R1"}) == "unit_not_ready"
+    assert table.turn("R1", to=(8, 0)) == "too_far"
+    assert table.turn("R1", to=(7, 0)) is None
+
+
+def test_a_diagonal_step_costs_an_inch_and_a_half():
+    assert lone().reachable("R1") == {
+        *((0, 0), (1, 0), (2, 0), (3, 0)),
+        *((0, 1), (1, 1), (2, 1)),
+        *((0, 2), (1, 2), (2, 2)),
+        (0, 3),
+    }
+
+
+@pytest.mark.parametrize(("kind", "places"), [("infantry", 29), ("beast", 105)])
+def test_known_counts_of_legal_moves_on_open_ground(kind, places):
+    reach = {"infantry": 6, "beast": 12}[kind]
+    span = range(-6, 7)
+    by_hand = sum(
+        2 * max(abs(x), abs(y)) + min(abs(x), abs(y)) <= reach for x in span for y in span
+    )
+    assert len(lone(kind=kind, at=(10, 10)).reachable("R1")) == by_hand == places
+
+
+@pytest.mark.parametrize(
+    ("drawing", "squares"),
+    [
+        pytest.param("........", 6, id="open"),
+        pytest.param(".::.....", 4, id="rough costs 1 more a square"),
+        pytest.param(".^^.....", 4, id="so do mountains"),
+        pytest.param(".+......", 5, id="urban costs double"),
+        pytest.param(".~.~....", 4, id="water costs 2 once a move"),
+        pytest.param(".****...", 6, id="forest does not slow a small unit"),
+        pytest.param("..=.....", 1, id="deep water stops a land unit"),
+        pytest.param("..#.....", 1, id="so does a wall"),
+    ],
+)
+def test_how_far_six_inches_go(drawing, squares):
+    assert furthest(drawing, "beast") == squares
+
+
+def test_a_diagonal_into_town_costs_three_inches():
+    assert (1, 1) in lone(".: :+").reachable("R1")
+    assert (2, 1) not in lone(".:: :+.").reachable("R1")
+
+
+def test_forest_costs_a_large_unit_two_inches_once():
+    assert furthest(".......... ..........", "tank") == 6
+    assert furthest("..*.*..... ..........", "tank") == 4
+    assert furthest("..*.~..... ..........", "tank") == 2
+
+
+def test_a_longer_dry_route_can_be_the_cheaper():
+    table = lone(".~~. ....", "beast")
+    table.act("R1", to=(3, 0))
+    assert table.events[0].cost == 8  # 4″ round, against 5″ through
+
+
+def test_a_toll_paid_early_is_not_paid_again():
+    table = lone(".~.~. ...~.", "beast")
+    table.act("R1", to=(4, 0))
+    assert table.events[0].cost == 12
+
+
+def test_a_unit_that_can_move_can_always_take_one_straight_step():
+    assert lone(".~~ ~~~", pace="1in").reachable("R1") == {(0, 0), (1, 0), (0, 1)}
+
+
+def test_a_unit_with_no_movement_stays_put():
+    assert lone(kind="hq").act("R1", to=(1, 0)) == "too_far"
+
+
+def test_a_sea_unit_is_unslowed_in_water_and_cannot_leave_it():
+    assert furthest("~~==~~==~~ ~~==~~==~~", "large-beast", domain="sea") == 6
+    assert furthest("====.===== ==========", "large-beast", domain="sea") == 2
+
+
+def test_a_flier_crosses_anything_but_does_not_stop_on_a_wall():
+    table = lone(" ".join(["..#=:^*+~.........."] * 3), "air-assault")
+    table.place("B2", "hq", (10, 0))
+    assert {x for x, _ in table.reachable("R1")} == {0, 3, 4, 5, 6, 7, 8, 13, 14, 15}
+
+
+def test_friends_may_be_passed_but_enemies_not_and_nobody_is_stood_on():
+    table = lone("......", "beast")
+    table.place("R2", "infantry", (1, 0))
+    table.place("B2", "infantry", (3, 0))
+    assert table.reachable("R1") == {(0, 0), (2, 0)}
+    assert table.turn("R1", to=(1, 0)) == "occupied"
+    assert table.turn("R1", to=(4, 0)) == "too_far"
+
+
+def test_a_ground_unit_passes_under_an_enemy_flier():
+    table = lone("..... ..... .....", "beast")
+    table.place("B2", "air-assault", (1, 0))
+    assert table.act("R1", to=(4, 0)) is None
+
+
+def test_nobody_cuts_a_corner():
+    assert lone(".# #.").reachable("R1") == {(0, 0)}
+
+
+def test_a_footprint_must_fit_the_gap():
+    drawing = "..#... ...... ..#..."
+    assert furthest(drawing, "beast") == 5
+    assert furthest(drawing, "tank") == 0
+
+
+@pytest.mark.parametrize("to", [(-1, 0), (0, 19), (10**12, 0)])
+def test_nobody_leaves_the_table(to):
+    assert lone(kind="tank", at=(0, 18)).act("R1", to=to) == "impassable"
+
+
+def test_a_unit_faces_its_way_of_travel_or_its_target_unless_told_otherwise():
+    table = lone(at=(5, 5))
+    table.place("B2", "leader", (7, 9))
+    table.act("R1", to=(7, 5))
+    assert table.unit("R1").facing == "east"
+    table.act("R1", target="B2", dice=[1] * 7)
+    assert table.unit("R1").facing == "south"
+    table.act("R1", to=(8, 5), facing="west")
+    assert table.unit("R1").facing == "west"
+
+
+def test_turning_an_oblong_unit_turns_its_footprint():
+    table = lone(kind="air-assault")
+    table.place("R2", "infantry", (2, 0))
+    assert table.act("R1", facing="east") == "occupied"
+    table.act("R1", to=(0, 1), facing="east")
+    assert table.battle.places.rects["R1"] == (0, 1, 3, 2)
+
+
+@given(
+    st.lists(st.text("....:~=*^+#", min_size=8, max_size=8), min_size=6, max_size=6),
+    st.sampled_from(["beast", "tank", "light-cavalry"]),
+)
+def test_the_search_for_one_square_agrees_with_the_search_for_all(rows, kind):
+    table = lone(" ".join(rows), kind, at=(3, 2))
+    unit = table.unit("R1")
+    assume(has_room(table.battle, unit, table.battle.rect(unit)))
+    reach = 6 * unit.profile.movement
+    everywhere = routes(table.battle, unit, reach)
+    for cell in ((x, y) for x in range(8) for y in range(6)):
+        assert routes(table.battle, unit, reach, cell).get(cell) == everywhere.get(cell)

@@ -1,0 +1,112 @@
+import random
+
+import msgspec
+import pytest
+
+from tests.support import bulk
+from tests.support.logs import MAPS, LocalBattle, check
+from warlog_engine.view import View, apply_patch
+from warlog_engine.vocabulary import Refusal
+from warlog_replay.journal import Journal
+from warlog_replay.records import Chain
+from warlog_replay.verify import Verdict
+
+
+def seeded_options(seed):
+    rng = random.Random(seed)
+    return {"map": rng.choice(MAPS), "movement": rng.choice(["3in", "3in", "6in", "1in", "rolled"])}
+
+
+def as_sent(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+class Shadow:
+    """Follows a battle by folding its records and patching a view, and compares at each one."""
+
+    def __init__(self, battle):
+        self.chain, self.folded = Chain(), Journal.open(battle.entries[0])
+        self.chain.add(battle.entries[0])
+        self.view = as_sent(battle.journal.view(None))
+
+    def follow(self, battle, step):
+        live = battle.journal
+        refolded = self.folded.fold(step.entry, self.chain.add(step.entry))
+        assert (self.folded.state, self.folded.dice) == (live.state, live.dice)
+        shown = live.present(step, None)
+        assert shown.lines == self.folded.present(refolded, None).lines
+        apply_patch(self.view, as_sent(shown.patch))
+        assert msgspec.convert(self.view, View) == live.view(None)
+
+
+@pytest.mark.parametrize("seed", range(bulk(16, soak=500)))
+def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
+    battle = LocalBattle(seed, options=seeded_options(seed), on_step=lambda *s: shadow.follow(*s))
+    shadow = Shadow(battle)
+    battle.start().play([("random", "random"), ("random", "random"), ("sensible",) * 2][seed % 3])
+    assert battle.journal.summary.outcome is not None
+    assert check(battle.file()).verdict is Verdict.VERIFIED
+
+
+def test_the_sensible_bot_beats_the_random_one_in_80_of_100():
+    wins = 0
+    for seed in range(100):
+        side = seed % 2
+        bots = ("random", "sensible") if side else ("sensible", "random")
+        battle = LocalBattle(seed, options={"map": MAPS[seed % 5]}).start().play(bots)
+        wins += battle.journal.summary.outcome.winner == side
+    print(f"The sensible bot won {wins} of 100.")
+    assert wins >= 80
+
+
+@pytest.mark.parametrize("seed", range(bulk(3, soak=30)))
+def test_every_prompts_default_answer_is_legal(seed):
+    battle = LocalBattle(seed, options=seeded_options(seed)).start()
+    journal = battle.journal
+    while waiting := journal.decider.waiting(journal.state):
+        battle.do(waiting[0].seat, waiting[0].default)
+        battle.play(until=journal.number + seed % 3)
+    assert journal.summary.outcome is not None
+
+
+@pytest.mark.parametrize("seed", range(bulk(4, soak=100)))
+def test_wild_commands_are_judged_as_their_options_are_and_a_refusal_changes_nothing(seed):
+    rng = random.Random(seed)
+    battle = (
+        LocalBattle(seed, options=seeded_options(seed)).start().play(("sensible",) * 2, until=30)
+    )
+    journal, codes = battle.journal, set()
+    for _ in range(600):
+        if not (waiting := journal.decider.waiting(journal.state)):
+            break
+        places = journal.state.game.places.rects
+        unit, other = rng.choice([*places]), rng.choice([*places])
+        unit = rng.choice([unit, waiting[0].default["unit"]])
+
+        def beside(piece, places=places):
+            return [value + rng.randint(-3, 3) for value in places[piece][:2]]
+
+        fields = {"to": beside(unit), "facing": "east", "target": other, "at": beside(other)}
+        command = {"type": "turn", "unit": unit, "action": rng.choice(["attack"] * 4 + ["wait"])}
+        command |= {name: value for name, value in fields.items() if rng.random() < 0.4}
+        before = msgspec.msgpack.encode([journal.state, journal.dice, journal.number])
+        offered = journal.decider.options(journal.state, waiting[0], command)
+        answer = battle.attempt(waiting[0].seat, command)
+        if isinstance(answer, Refusal):
+            assert offered == answer
+            assert msgspec.msgpack.encode([journal.state, journal.dice, journal.number]) == before
+            codes.add(answer.code)
+        else:
+            assert offered.kind == "confirm"
+    assert len(codes) >= 4
+
+
+def test_a_thousand_units_deploy_fight_and_verify():
+    table = {"name": "Plain", "rows": ["." * 120] * 72, "zones": [[0, 26, 120, 7], [0, 39, 120, 7]]}
+    horde = {"name": "Horde", "units": [{"unit": "infantry", "count": 500}]}
+    battle = LocalBattle(options={"map": table, "squads": [horde] * 2, "budget": 3000}).start()
+    battle.play(("sensible",) * 2, until=16)
+    battle.do(0, {"type": "concede"})
+    report = check(battle.file())
+    assert (report.verdict, battle.journal.state.game.sides[0].standing > 490) == (0, True)
+    assert report.rolls >= 20

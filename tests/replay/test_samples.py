@@ -1,0 +1,19 @@
+"""If an outcome changes and the rules revision does not, these fail."""
+
+from pathlib import Path
+
+import pytest
+
+from warlog_replay import logfile, rebuild
+from warlog_replay.verify import verify
+
+SAMPLES = Path(__file__).parents[2] / "replays" / "samples"
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "status"),
+    [("damn-finished", 0, "ended"), ("damn-unfinished", 3, "running")],
+)
+def test_a_saved_log_still_verifies_and_replays(name, verdict, status):
+    log = logfile.read(SAMPLES / f"{name}.warlog")
+    assert (verify(log).verdict, rebuild.replay(log).view.status) == (verdict, status)

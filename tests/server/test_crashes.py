@@ -1,0 +1,122 @@
+"""The real server, as a process, killed."""
+
+import asyncio
+import random
+import stat
+import sys
+from contextlib import AsyncExitStack
+
+import msgspec
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support import bulk
+from tests.support.logs import check
+from tests.support.processes import ServerProcess
+from tests.support.wire import deployed, record_of
+from warlog_client import connect
+from warlog_engine.choices import random_bot
+from warlog_engine.damn.bots import sensible_bot
+from warlog_replay import logfile
+from warlog_replay.records import read_record
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+async def test_a_kill_beside_the_write_shows_nobody_the_roll_and_buys_no_other(
+    tmp_path, dial, when
+):
+    async with ServerProcess(tmp_path / "data") as server:
+        await server.start([sys.executable, "-m", "tests.support.doomed_server", when])
+        match = await deployed(dial, server.url)
+        actor, _, attack = await match.to_act()
+        envelope = actor.envelope(match.log, attack, id="fatal")
+        await actor.send("command", **envelope)
+        for player in match.players:
+            with pytest.raises(ConnectionClosed):
+                await player.receive()
+        await server.process.wait()
+
+        await server.start()
+        again = await dial(server.url, token=actor.token)
+        assert await again.head(match.log) == 6 + (when == "after")
+        assert (await again.ask("command", **envelope))["number"] == 7
+        await again.ask("follow", log=match.log, start=6)
+        unseen = msgspec.msgpack.decode((tmp_path / "data.record").read_bytes())
+        (frame,) = again.frames
+        assert record_of(frame) | {"time": 0} == unseen | {"time": 0}
+
+
+class Player:
+    """Plays through the SDK, and remembers every acknowledgement."""
+
+    def __init__(self, battle, bot, rng):
+        self.battle, self.bot, self.rng = battle, bot, rng
+        self.acknowledged = []
+        send = battle.send
+
+        async def remembering(command, prompt):
+            self.acknowledged.append((await send(command, prompt), prompt))
+
+        battle.send = remembering
+
+    def check_against(self, entries):
+        battle = self.battle
+        records = [read_record(entry.public, entry.number) for entry in entries]
+        mine = [(r.number, r.prompt) for r in records if r.seat == battle.seat and r.prompt]
+        assert mine[1:] == self.acknowledged  # the first is its entropy
+        assert [update.record for update in battle.history] == [e.public for e in entries[1:]]
+
+
+@pytest.mark.parametrize("seed", range(bulk(2, soak=20)))
+async def test_killing_the_server_in_running_battles_loses_and_repeats_nothing(tmp_path, seed):
+    rng = random.Random(seed)
+    async with ServerProcess(tmp_path / "data") as server, AsyncExitStack() as stack:
+        await server.start()
+        red, blue = [
+            await stack.enter_async_context(connect(server.url, name=name, json=name == "Blue"))
+            for name in ("Red", "Blue")
+        ]
+        # Close lines, and no objective, so that dice fall from the start and the battles last.
+        table = {"name": "Close", "rows": ["." * 12] * 10, "zones": [[0, 0, 12, 3], [0, 7, 12, 3]]}
+        leaders = {"name": "Leaders", "units": [{"unit": "leader", "count": 5}]}
+        options = {"map": table, "squads": [leaders] * 2, "rounds": 5}
+        players = []
+        for house in (None, None, "sensible"):
+            battle = await red.create("damn", options=options, bots=[None, house])
+            players.append(Player(battle, random_bot, random.Random(rng.random())))
+            if house is None:
+                joined = await blue.join(battle.invitations[0])
+                players.append(Player(joined, sensible_bot, random.Random(rng.random())))
+
+        async with asyncio.timeout(240), asyncio.TaskGroup() as playing:
+            for player in players:
+                playing.create_task(player.battle.play(player.bot, player.rng))
+            for record in sorted(rng.sample(range(4, 45), 5)):
+                await players[0].battle.reach(record)
+                await asyncio.sleep(rng.random() / 100)
+                await server.kill()
+                await server.start()
+
+        for player in players:
+            data = await red.download(player.battle.id)
+            assert check(data, key=red.server.key, receipt=player.battle.last_receipt).verdict == 0
+            player.check_against(logfile.load(data).entries)
+
+
+async def test_a_clean_stop_says_resume_and_leaves_no_secret_in_the_open(tmp_path, dial):
+    async with ServerProcess(tmp_path / "data") as server:
+        await server.start()
+        match = await deployed(dial, server.url)
+        red = match.players[0]
+        await red.command(match.log, {"type": "concede"})
+        await dial(server.url, greet=False)
+        server.process.terminate()
+        await red.socket.wait_closed()
+        assert (await server.process.wait(), red.socket.close_code) == (0, 1012)
+    log = server.log.read_text()
+    assert all(event in log for event in ("battle created", "battle ended", "stopped"))
+    for hidden in (red.token, record_of(red.frames[-1])["secret"].hex(), "Traceback"):
+        assert hidden not in log
+    for name in ("signing.key", "warlog.db"):
+        assert stat.S_IMODE((server.folder / name).stat().st_mode) == 0o600
+    assert not any(red.token.encode() in file.read_bytes() for file in server.folder.iterdir())

@@ -1,0 +1,74 @@
+import asyncio
+import http.client
+import json
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from tests.support.logs import check
+from tests.support.wire import deployed, record_of
+from warlog_replay.dealer import Keys
+from warlog_server.app import running
+from warlog_server.settings import Settings
+from warlog_server.store.contract import StoreError
+
+
+async def get(server, path):
+    def fetch():
+        connection = http.client.HTTPConnection(server.url.removeprefix("ws://"), timeout=30)
+        try:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            return response.status, response.read()
+        finally:
+            connection.close()
+
+    return await asyncio.to_thread(fetch)
+
+
+async def test_health_follows_the_store(server, monkeypatch):
+    assert await get(server, "/healthz") == (200, b"ok\n")
+
+    async def failing():
+        raise StoreError("gone")
+
+    monkeypatch.setattr(server.store, "check", failing)
+    assert (await get(server, "/healthz"))[0] == 503
+
+
+async def test_a_running_battles_download_has_no_secret_and_no_unused_key(server, dial):
+    match = await deployed(dial, server.url)
+    await match.attack(3)
+    status, running_file = await get(server, f"/battles/{match.log}.warlog")
+    red = match.players[0]
+    await red.command(match.log, {"type": "concede"})
+    keys = Keys(record_of(red.frames[-1])["secret"])
+    assert (status, check(running_file).verdict) == (200, 3)
+    assert [keys.open(index).key in running_file for index in (3, 4)] == [True, False]
+    assert keys.secret not in running_file
+    _, finished_file = await get(server, f"/battles/{match.log}.warlog")
+    assert check(finished_file, key=red.welcome["key"]).verdict == 0
+    assert b"warlog play" in (await get(server, f"/battles/{match.log}"))[1]
+
+
+@pytest.mark.parametrize("path", ["/battles/nope.warlog", "/battles/../signing.key", "/warlog.db"])
+async def test_nothing_else_is_served(server, path):
+    assert (await get(server, path))[0] == 404
+
+
+async def test_the_schema_describes_messages_commands_and_events(server):
+    schema = json.loads((await get(server, "/schema.json"))[1])
+    damn = schema["rulesets"]["damn"]
+    assert schema["client"]["$defs"]["Submit"]["required"] == ["type", "log", "id", "command"]
+    assert "Frame" in schema["server"]["$defs"]
+    assert {"Turn", "Chat"} <= set(damn["commands"]["$defs"])
+    assert {"Rolled", "Damaged"} <= set(damn["events"]["$defs"])
+
+
+async def test_a_foreign_origin_is_refused(tmp_path, dial):
+    async with running(Settings(port=0, data=tmp_path, origins=("https://club.test/",))) as server:
+        for origin in (server.url.replace("ws", "http"), "https://club.test"):
+            assert (await dial(server.url, origin=origin)).welcome["type"] == "welcome"
+        for origin in ("https://elsewhere.test", "null", "http://127.0.0.1:1"):
+            with pytest.raises(InvalidStatus, match="403"):
+                await dial(server.url, origin=origin)
