@@ -110,7 +110,7 @@ class BoardView(ScrollView, can_focus=True):
         if cell in self._offered:
             paper, ink, text = paper.blend(_WHITE, 0.3), _WHITE, "•" + text[1]
         if (piece := self._pieces.get(cell)) is not None:
-            paper = Color.parse(SIDE_COLOURS[piece.side]).darken(0.25 if piece.spent else 0)
+            paper = Color.parse(SIDE_COLOURS[piece.side]).darken(0.14 if piece.spent else 0)
             ink, text = Color(0, 0, 0), _piece_text(piece, cell)
         if cell in self._marked:
             paper, ink = paper.blend(_WHITE, 0.6), Color(0, 0, 0)
