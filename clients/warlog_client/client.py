@@ -73,6 +73,7 @@ class Client:
 
     async def watch(self, log: str, *, start: int | None = 0) -> Battle:
         """Follow a battle from record `start`, or with None from where it stands now."""
+        log = Invitation.parse(log).log
         if log in self._battles:
             self._battles[log].fail(
                 Disconnected("This battle was opened again on the same client.")
@@ -151,7 +152,9 @@ async def connect(
     `key` pins the server's signing key; otherwise the first one seen is pinned. After a drop the
     client keeps trying for `patience` seconds.
     """
-    link = Link(url, messages.Hello(name, token), JSON if json else MSGPACK, key, patience)
+    link = Link(
+        url, messages.Hello(name, token), JSON if json else MSGPACK, key and key.lower(), patience
+    )
     client = Client(link, entropy)
     await link.open()
     try:

@@ -106,4 +106,5 @@ def parse(data: Mapping[str, Any], kind: type[T], what: str) -> T | Refusal:
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
-        return Refusal("malformed", f"Bad {what}: {str(error)[:200]}.")
+        cause = str(error)[:200].replace(" - at `$.", " for `")
+        return Refusal("malformed", f"Bad {what}: {cause}.")

@@ -65,7 +65,7 @@ def verify(log: LogFile, key: str | None = None, receipt: Receipt | None = None)
     try:
         last = _check_records(log, report)
         _check_signature(log, last, key, report)
-        if receipt is not None:
+        if receipt is not None and receipt.log == report.battle:
             _check_receipt(log, receipt, report)
     except BadRecord as error:
         report.verdict = Verdict.INVALID
@@ -199,8 +199,6 @@ def _check_signature(log: LogFile, last: Record[Json], key: str | None, report: 
 
 def _check_receipt(log: LogFile, receipt: Receipt, report: Report) -> None:
     number = receipt.number
-    if receipt.log != report.battle:
-        raise BadRecord(0, f"the receipt is for another battle, {receipt.log}")
     if receipt.key != report.signer:
         raise BadRecord(number, f"the receipt is signed by another key, {receipt.key}")
     if number < len(log.entries):

@@ -47,6 +47,9 @@ def report_on(files: list[Path], key: str | None, receipt: "Receipt | None", as_
 
     reports = [verify_path(path, key, receipt) for path in files]
     verdict = worst(reports)
+    battles = [report.battle for report in reports]
+    if receipt is not None and None not in battles and receipt.log not in battles:
+        raise BadInput(f"That receipt is for another battle, {receipt.log}.")
     if as_json:
         named = [{"file": str(f), **asdict(r)} for f, r in zip(files, reports, strict=True)]
         console.say_json({"verdict": verdict, "files": named})

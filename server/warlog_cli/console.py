@@ -1,10 +1,11 @@
 """What every command shares: output, failure, and common options."""
 
 import json
+import os
 import sys
 from collections.abc import Coroutine, Iterable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TextIO, TypeVar
 
 import typer
 
@@ -13,6 +14,7 @@ from warlog_engine.text import printable, quoted
 T = TypeVar("T")
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
+_BROKEN_PIPE = 141
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Server = Annotated[str, typer.Option(envvar="WARLOG_SERVER", help="ws://HOST:PORT")]
@@ -28,20 +30,33 @@ class BadInput(Exception):
     """One sentence for the user, and exit code 2."""
 
 
+def _print(line: str, stream: TextIO) -> bool:
+    """False if the reader has gone, as `head` does."""
+    try:
+        print(line, file=stream, flush=True)
+    except BrokenPipeError:
+        # Otherwise Python would fail again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return False
+    return True
+
+
 def say(lines: Iterable[str]) -> None:
     for line in lines:
-        print(printable(line), flush=True)
+        if not _print(printable(line), sys.stdout):
+            # Not 1, which would say that a log is invalid.
+            raise typer.Exit(_BROKEN_PIPE)
 
 
 def note(line: str) -> None:
-    print(printable(line), file=sys.stderr)
+    _print(printable(line), sys.stderr)
 
 
 def say_json(value: object) -> None:
     import msgspec
 
-    # The standard encoder escapes all but ASCII, so no name can steer a terminal.
-    print(json.dumps(msgspec.to_builtins(value)))
+    # The standard encoder escapes all but ASCII, so the text passes through `say` unchanged.
+    say([json.dumps(msgspec.to_builtins(value))])
 
 
 def save(path: Path, data: bytes) -> None:

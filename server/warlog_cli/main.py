@@ -1,5 +1,6 @@
 """The commands, and the one place where failures become exit codes."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -8,7 +9,12 @@ import typer
 from warlog_cli import checking, console, playing, reference, serving
 from warlog_engine import __version__
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.command()(serving.serve)
 app.command()(serving.demo)
 app.command()(playing.play)
@@ -38,6 +44,8 @@ def warlog(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         code = typer.main.get_command(app).main(standalone_mode=False)
     except (console.BadInput, OSError) as error:

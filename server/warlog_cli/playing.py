@@ -1,6 +1,7 @@
 """`play`, `watch`, `list` and `export`: they talk to a server."""
 
 import getpass
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -26,7 +27,8 @@ def _locate(battle: str, server: str) -> tuple[str, "Invitation"]:
 
 
 def _has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+    is_utf8 = sys.stdout.encoding.lower() == "utf-8"
+    return is_utf8 and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def play(
@@ -51,7 +53,9 @@ def play(
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
     if not _has_terminal():
-        raise BadInput("`warlog play` needs a terminal; a script can use the Python SDK.")
+        raise BadInput(
+            "`warlog play` needs a terminal set to UTF-8; a script can use the Python SDK."
+        )
     server, invitation = _locate(battle or "", server)
 
     async def enter(client: "Client") -> "Battle":
@@ -68,7 +72,8 @@ def play(
     if outcome := played.view.outcome:
         console.say([outcome.text, f"For the log: warlog export {played.id} --server {server}"])
     elif played.seat is not None:
-        console.say([f"To resume as {name}: warlog play {played.id} --server {server}"])
+        again = ["warlog", "play", played.id, "--server", server, "--name", name]
+        console.say([f"To resume: {shlex.join(again)}"])
         if played.view.status == "open":
             console.say(f"Invite with: {link}" for link in played.invitations)
 
@@ -132,6 +137,8 @@ def export(
     from warlog_client import connect
 
     server, invitation = _locate(battle, server)
+    if not invitation.log:
+        raise BadInput("Name a battle; `warlog list` shows them.")
 
     async def fetch() -> bytes:
         async with connect(server) as client:

@@ -55,6 +55,8 @@ def catalog(
         console.say_json(answer)
         return
     for section, entries in answer.items():
+        if not entries:
+            continue
         columns = [name for name, value in entries[0].items() if isinstance(value, str | int)]
         table = Table(title=section.capitalize(), box=None, title_justify="left", pad_edge=False)
         for name in columns:

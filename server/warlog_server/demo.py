@@ -58,6 +58,10 @@ async def run_demo(
         url = url or await stack.enter_async_context(_temporary_server(seed))
         host = await stack.enter_async_context(connect(url, name="Demo host"))
         watched = await host.create(ruleset, title="Demo", options=options, seat=None)
+        if len(bots) > len(watched.invitations):
+            raise Refused(
+                "bad_setup", f"There are {len(watched.invitations)} seats for {len(bots)} bots."
+            )
         tell(f"Battle {watched.id} on {url}")
         players = []
         for number, invitation in enumerate(watched.invitations, 1):

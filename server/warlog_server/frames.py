@@ -17,7 +17,7 @@ from warlog_server.refusals import Refuse
 
 logger = structlog.get_logger()
 
-DIVERGED = ("diverged", "This log has no such record: its history is not the one you hold.")
+DIVERGED = ("diverged", "The record you named is not in this log.")
 
 
 class Audience(Struct, frozen=True):

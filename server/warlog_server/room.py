@@ -102,10 +102,10 @@ class Room:
         raise Refuse("unavailable", "This battle is too busy; try again.")
 
     def _seat_to_take(self, summary: Summary, code: str | None, mine: int | None) -> int:
-        if code is not None:
-            return identity.invited_seat(self.info.secret, len(summary.seats), code)
         if mine is not None:
             return mine
+        if code is not None:
+            return identity.invited_seat(self.info.secret, len(summary.seats), code)
         free = [number for number, seat in enumerate(summary.seats) if seat.free]
         if not free:
             raise Refuse("seat_taken", "Every seat is taken; you can still watch.")

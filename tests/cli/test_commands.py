@@ -1,10 +1,12 @@
 import asyncio
 import json
+import os
+import subprocess
 
 import pytest
 
 from tests.support.logs import LocalBattle, find, resigned
-from tests.support.processes import warlog
+from tests.support.processes import WARLOG, warlog
 from tests.support.wire import deployed
 
 
@@ -81,6 +83,16 @@ def test_a_forged_name_cannot_steer_the_terminal(tmp_path):
         assert done.stdout and not {"\x1b", "\x9b"} & set(done.stdout + done.stderr)
 
 
+def test_a_narrow_encoding_or_a_closed_pipe_does_not_make_a_log_look_invalid(demo):
+    done = warlog("replay", demo, PYTHONIOENCODING="ascii")
+    assert (done.returncode, "Victory" in done.stdout) == (0, True)
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*WARLOG, "verify", demo], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
 def test_odds_and_catalogue():
     odds = as_json("odds", "damn", "--damage", 3, "--armor", 2)
     assert odds == {"damage": {"0": "1/2", "1": "5/16", "2": "5/32", "3": "1/32"}}
@@ -90,7 +102,7 @@ def test_odds_and_catalogue():
     assert "Heavy Cavalry (Concussion)" in warlog("catalog", "damn").stdout
 
 
-async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_path):
+async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_path, demo):
     def online(*arguments):
         return asyncio.to_thread(warlog, *arguments, "--server", server.url, cwd=tmp_path)
 
@@ -109,6 +121,7 @@ async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_pat
     await online("export", match.log)
     done = warlog("verify", f"{match.log}.warlog", "--receipt", "receipt", cwd=tmp_path)
     assert (done.returncode, "The receipt matches" in done.stdout) == (0, True)
+    assert warlog("verify", demo, "--receipt", "receipt", cwd=tmp_path).returncode == 2
     (tmp_path / "receipt").write_text(json.dumps(receipt | {"number": 3}))
     assert warlog("verify", "running.warlog", "--receipt", "receipt", cwd=tmp_path).returncode == 2
 
@@ -134,6 +147,7 @@ async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_pat
         ("odds damn --damage 2", "--armor"),
         ("catalog chess", "no ruleset 'chess'"),
         ("demo --map moon", "no map 'moon'"),
+        ("demo --bot random --bot random --bot random", "2 seats"),
         ("demo --bot clever", "no bot 'clever'"),
         ("demo --option rounds", "NAME=VALUE"),
         ("demo --option rounds=many", "rounds"),

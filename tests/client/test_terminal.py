@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from textual import events
 from textual.widgets import OptionList, RichLog, Static
 
 from tests.support.logs import check
@@ -40,6 +41,12 @@ async def choose(pilot, *keys):
     before = choice(app)
     await pilot.press(*keys)
     await until(pilot, lambda: before is None or choice(app) is not before)
+
+
+def burst(app, *keys):
+    """Keys that arrive together, as over a slow link."""
+    for key in keys:
+        app.post_message(events.Key(key, key if len(key) == 1 else None))
 
 
 async def at_first_move(pilot):
@@ -83,13 +90,15 @@ async def test_legal_moves_are_shown_and_the_odds_come_before_the_attack(server)
             x, y = to = moves.options[5].cell
             await pilot.click(BoardView, offset=(2 * x, y))
             await until(pilot, lambda: choice(app) is not moves)
-            second = choice(app).options[1]
-            x, y = second.cell
+            first = choice(app).options[0]
+            assert board.render_line(y).text[2 * x : 2 * x + 2] == "[]"
+            x, y = first.cell
             await pilot.click(BoardView, offset=(2 * x, y))
-            await until(pilot, lambda: second.piece in text_of(app, "#odds"))
+            await until(pilot, lambda: first.piece in text_of(app, "#odds"))
+            await battle.receipt()
             assert battle.view.pieces["R1"].cell != to
             await pilot.click(BoardView, offset=(2 * x, y))
-            await until(pilot, lambda: f"R1 attacks Leader {second.piece}" in story(app))
+            await until(pilot, lambda: f"R1 attacks Leader {first.piece}" in story(app))
             assert battle.view.pieces["R1"].cell == to
 
 
@@ -100,8 +109,8 @@ async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):
         async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
             app = pilot.app
             await until(pilot, lambda: choice(app))
-            await pilot.press("c", *"[/]qx", "enter")
-            await until(pilot, lambda: "Chat from [b]Player[/ (Red): [/]qx" in story(app))
+            burst(app, "c", *"[/]qxc", "enter")
+            await until(pilot, lambda: "Chat from [b]Player[/ (Red): [/]qxc" in story(app))
             assert "[red]x[/]" in text_of(app, "#banner")
             await pilot.press("x", "enter")
             assert battle.view.outcome is None and choice(app).label == "Choose your squad"
@@ -114,23 +123,29 @@ async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):
     assert check(saved, receipt=read_receipt(receipt)).receipt_checked
 
 
-async def pick(pilot, words):
+async def pick(pilot, words, presses=1):
     def labels():
-        return [str(option.prompt) for option in pilot.app.screen.query_one(OptionList).options]
+        lists = pilot.app.screen.query(OptionList)
+        return [str(option.prompt) for options in lists for option in options.options]
 
     await until(pilot, lambda: any(words in label for label in labels()))
     index = next(index for index, label in enumerate(labels()) if words in label)
-    await pilot.press(*["down"] * index, "enter")
+    await pilot.press(*["down"] * index)
+    burst(pilot.app, *["enter"] * presses)
 
 
 async def test_the_lobby_starts_a_battle_that_another_player_then_joins(server):
     async with connect(server.url, name="Host") as host, connect(server.url, name="Guest") as guest:
         async with WarlogApp(host, None).run_test() as pilot:
             await pick(pilot, "against anyone")
-            await pick(pilot, "Tidewater")
+            await pick(pilot, "Tidewater", presses=3)
             await until(pilot, lambda: isinstance(pilot.app.screen, BattleScreen))
             battle = pilot.app.battle
             assert str(battle.invitations[0]) in text_of(pilot.app, "#invitation")
+            assert len(await host.lobby()) == 1
+            await pilot.press("l")
+            await pick(pilot, f"Resume {battle.id}")
+            await until(pilot, lambda: isinstance(pilot.app.screen, BattleScreen))
         async with WarlogApp(guest, None).run_test() as pilot:
             await pick(pilot, f"Join   {battle.id}")
             await until(pilot, lambda: choice(pilot.app))

@@ -14,7 +14,7 @@ async def test_a_seat_needs_its_invitation_unless_the_battle_is_in_the_lobby(ser
     assert (await stranger.ask("join", log=public["log"], invitation=code))[
         "code"
     ] == "bad_invitation"
-    assert (await host.ask("join", log=log, invitation=code))["code"] == "already_seated"
+    assert (await host.ask("join", log=log, invitation=code))["seat"] == 0
     assert (await friend.ask("join", log=log, invitation=code))["seat"] == 1
     assert (await friend.ask("join", log=log, invitation=code))["seat"] == 1
     assert (await stranger.ask("join", log=log, invitation=code))["code"] == "seat_taken"

@@ -20,15 +20,15 @@ class WarlogApp(App[WarlogError]):
         self._client, self.battle = client, battle
 
     def on_mount(self) -> None:
-        if self.battle is None:
-            self.push_screen(LobbyScreen(self._client), self._enter)
-        else:
-            self._enter(self.battle)
+        self._enter(self.battle)
 
     def _enter(self, battle: Battle | None) -> None:
-        if battle is not None:
+        """The lobby closes with a battle, and a battle with None."""
+        if battle is None:
+            self.push_screen(LobbyScreen(self._client), self._enter)
+        else:
             self.battle = battle
-            self.push_screen(BattleScreen(self._client, battle))
+            self.push_screen(BattleScreen(self._client, battle), self._enter)
 
 
 async def run_terminal(

@@ -16,6 +16,7 @@ from warlog_client.terminal import words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
 from warlog_engine.text import counted, printable
+from warlog_engine.view import View
 
 
 class BattleScreen(Screen[None]):
@@ -23,7 +24,7 @@ class BattleScreen(Screen[None]):
     BattleScreen #banner { background: $panel; padding: 0 1; }
     BattleScreen #invitation { background: $accent-muted; padding: 0 1; }
     BattleScreen #table { width: 1fr; }
-    BattleScreen BoardView { height: auto; max-height: 66%; scrollbar-size: 1 1; overflow: auto; }
+    BattleScreen BoardView { height: auto; max-height: 65%; scrollbar-size: 1 1; overflow: auto; }
     BattleScreen #inspect { height: 2; }
     BattleScreen RichLog { height: 1fr; scrollbar-size: 1 1; overflow-x: hidden; }
     BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
@@ -33,9 +34,11 @@ class BattleScreen(Screen[None]):
     AUTO_FOCUS = "BoardView"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back"),
-        Binding("c", "chat", "Chat"),
+        # With priority it acts at once, so that the keys typed after it reach the chat box.
+        Binding("c", "chat", "Chat", priority=True),
         Binding("x", "concede", "Concede"),
-        Binding("s", "save", "Save log and receipt"),
+        Binding("s", "save", "Save"),
+        Binding("l", "dismiss", "Lobby"),
         Binding("q", "app.quit", "Quit"),
     ]
 
@@ -44,6 +47,7 @@ class BattleScreen(Screen[None]):
         self._client, self._battle = client, battle
         self._board = BoardView(battle.view)
         self.orders = Orders(battle, self._board)
+        self._pieces = battle.view.pieces
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._chat = Input(placeholder="Say something; it goes in the log", id="chat")
 
@@ -54,7 +58,7 @@ class BattleScreen(Screen[None]):
             with Vertical(id="table"):
                 yield from (self._board, Static(id="inspect"), self._story, self._chat)
             with VerticalScroll(id="side", can_focus=False):
-                yield from (Static(id="status"), self.orders, Static(id="roster"))
+                yield from (self.orders, Static(id="status"), Static(id="roster"))
         yield Footer()
 
     def on_mount(self) -> None:
@@ -63,6 +67,8 @@ class BattleScreen(Screen[None]):
         self.set_interval(0.5, self._draw_banner)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "chat" and self._chat.display:
+            return False
         playing = self._battle.seat is not None and self._battle.view.outcome is None
         return playing or action not in ("back", "chat", "concede")
 
@@ -84,14 +90,27 @@ class BattleScreen(Screen[None]):
     def _draw(self) -> None:
         view = self._battle.view
         self._board.show(view)
+        self._follow_the_action(view)
         self._set("status", words.status(view))
         self._set("roster", words.roster(view))
         links = [words.plain(f"Invite with: {link}") for link in self._battle.invitations]
-        self._set("invitation", words.lines(links))
+        hint = words.plain("A friend on this machine also needs a --name of their own.", "dim")
+        self._set("invitation", words.lines([*links, hint]))
         self.query_one("#invitation").display = bool(links) and view.status == "open"
         self._draw_banner()
         self._draw_inspection()
         self.orders.follow_view()
+
+    def _follow_the_action(self, view: View) -> None:
+        before, self._pieces = self._pieces, view.pieces
+        for name, piece in view.pieces.items() if self.orders.choice is None else ():
+            was = before.get(name, piece)
+            if piece.cell and (piece.cell, piece.health) != (was.cell, was.health):
+                self._board.point_at(piece.cell)
+                return
+
+    def on_resize(self) -> None:
+        self._story.scroll_end(animate=False)
 
     def _draw_banner(self) -> None:
         battle = self._battle
@@ -122,7 +141,7 @@ class BattleScreen(Screen[None]):
 
     def action_chat(self) -> None:
         self._chat.display = True
-        self._chat.focus()
+        self.set_focus(self._chat)
 
     def _close_chat(self) -> None:
         self._chat.display = False

@@ -41,6 +41,7 @@ class BoardView(ScrollView, can_focus=True):
         self.cursor: Cell = (0, 0)
         self._offered: set[Cell] = set()
         self._marked: set[Cell] = set()
+        self._planned: set[Cell] = set()
         self.show(view)
 
     def show(self, view: View) -> None:
@@ -66,6 +67,11 @@ class BoardView(ScrollView, can_focus=True):
 
     def mark(self, cell: Cell | None, size: tuple[int, int] = (1, 1)) -> None:
         self._marked = set(squares((*cell, *size))) if cell else set()
+        self.refresh()
+
+    def plan(self, cell: Cell | None, size: tuple[int, int]) -> None:
+        """Show where a piece will stand if the command under way is sent."""
+        self._planned = set(squares((*cell, *size))) if cell else set()
         self.refresh()
 
     def piece_at(self, cell: Cell) -> Piece | None:
@@ -109,6 +115,8 @@ class BoardView(ScrollView, can_focus=True):
             paper, ink, text = paper.blend(_GOLD, 0.25), _GOLD, "◇" + text[1]
         if cell in self._offered:
             paper, ink, text = paper.blend(_WHITE, 0.3), _WHITE, "•" + text[1]
+        if cell in self._planned:
+            paper, ink, text = _WHITE, Color(0, 0, 0), "[]"
         if (piece := self._pieces.get(cell)) is not None:
             paper = Color.parse(SIDE_COLOURS[piece.side]).darken(0.14 if piece.spent else 0)
             ink, text = Color(0, 0, 0), _piece_text(piece, cell)

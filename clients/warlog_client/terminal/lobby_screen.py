@@ -32,6 +32,7 @@ class LobbyScreen(Screen[Battle]):
         super().__init__()
         self._client = client
         self._actions: list[Action] = []
+        self._busy = False
 
     def compose(self) -> ComposeResult:
         yield from (Static(), OptionList(), Footer())
@@ -40,18 +41,27 @@ class LobbyScreen(Screen[Battle]):
         self.action_reload()
 
     def action_reload(self) -> None:
-        self._run(self._show_battles)
+        self._start(self._show_battles)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._run(self._actions[event.option_index])
+        if event.option in event.option_list.options:
+            self._start(self._actions[event.option_index])
 
-    @work(exclusive=True)
+    def _start(self, action: Action) -> None:
+        # One at a time, or an impatient Enter would open a second battle.
+        if not self._busy:
+            self._busy = True
+            self._run(action)
+
+    @work
     async def _run(self, action: Action) -> None:
         try:
             if battle := await action():
                 self.dismiss(battle)
+                return
         except WarlogError as error:
             self.notify(printable(str(error)), severity="warning", markup=False)
+        self._busy = False
 
     def _show(self, heading: str, menu: list[tuple[str, Action]]) -> None:
         self.query_one(Static).update(words.plain(heading))

@@ -20,7 +20,7 @@ _CONCEDE = [
 class Orders(Vertical):
     DEFAULT_CSS = """
     Orders { height: auto; }
-    Orders OptionList { height: auto; max-height: 12; }
+    Orders OptionList { height: auto; max-height: 30vh; scrollbar-size: 1 1; }
     Orders #question { text-style: bold; }
     """
 
@@ -28,10 +28,14 @@ class Orders(Vertical):
         super().__init__()
         self._battle, self._board = battle, board
         self._question = Static(id="question")
-        self._list = OptionList()
+        self._list = OptionList(compact=True)
         self._odds = Static(id="odds")
         self._prompt: str | None = None
         self._trail: list[Choice] = []
+        self._taken: list[Option] = []
+        """The option that led to each choice in the trail."""
+        self._asking = False
+        self._aimed: Option | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._question, self._list, self._odds)
@@ -45,7 +49,7 @@ class Orders(Vertical):
         view = self._battle.view
         owed = view.owed_by(view.seat)
         if view.outcome is not None or (owed.id if owed else None) != self._prompt:
-            self._prompt, self._trail = owed.id if owed else None, []
+            self._prompt, self._trail, self._asking = owed.id if owed else None, [], False
             if owed is not None:
                 self._take(Option("", {}, done=False))
         if not self._trail:
@@ -54,10 +58,16 @@ class Orders(Vertical):
     def back(self) -> None:
         if len(self._trail) > 1 or (self.choice and self.choice.options is _CONCEDE):
             self._trail.pop()
+        if not self._trail:
+            self._prompt = None
+            self.follow_view()
         self._draw()
 
     def offer_concession(self) -> None:
+        self.workers.cancel_group(self, "options")
+        self._asking = False
         if self.choice is None or self.choice.options is not _CONCEDE:
+            self._taken[len(self._trail) :] = [_CONCEDE[0]]
             self._trail.append(Choice("", "confirm", "Concede the battle?", _CONCEDE))
         self._draw()
 
@@ -73,8 +83,8 @@ class Orders(Vertical):
             return
         index = self.choice.options.index(option)
         # A first pick shows the odds, and a second commits to them.
-        if option.odds and self._list.highlighted != index:
-            self._list.highlighted = index
+        if option.odds and not (self._aimed is option and self._list.highlighted == index):
+            self._list.highlighted, self._aimed = index, option
         else:
             self._take(option)
 
@@ -114,24 +124,30 @@ class Orders(Vertical):
         return self.choice.options[event.option_index]
 
     def _take(self, option: Option) -> None:
+        if self._asking:
+            # Keys pressed while waiting were meant for the next choice, not for this one again.
+            return
         prompt = self.choice.prompt if self.choice else ""
         if option.done:
             self._trail = []
             self._draw()
             self._send(option.command, prompt)
         else:
-            self._ask(option.command)
+            self._asking = True
+            self._ask(option)
 
     @work(exclusive=True, group="options")
-    async def _ask(self, partial: Json) -> None:
+    async def _ask(self, option: Option) -> None:
         try:
-            choice = await self._battle.options(partial)
+            choice = await self._battle.options(option.command)
         except WarlogError as error:
             self._complain(error)
-            return
-        if choice.prompt == self._prompt:
-            self._trail.append(choice)
-            self._draw()
+        else:
+            if choice.prompt == self._prompt:
+                self._taken[len(self._trail) :] = [option]
+                self._trail.append(choice)
+                self._draw()
+        self._asking = False
 
     @work
     async def _send(self, command: Json, prompt: str) -> None:
@@ -155,18 +171,24 @@ class Orders(Vertical):
         self._list.display = bool(listed)
         self._odds.update("")
         board.mark(None)
+        self._aimed = None
+        planned = next(
+            (option for option in self._taken[: len(self._trail)][::-1] if option.cell), None
+        )
+        board.plan(planned.cell if planned else None, (planned and planned.size) or (1, 1))
         board.offer({o.cell for o in choice.options if o.cell} if choice and on_board else set())
         if choice is None:
             self._question.update(words.plain(self._idle_text()))
             return
         hint = " (arrows and Enter, or click)" * on_board
-        self._question.update(words.plain(choice.label + hint))
+        where = f" From {planned.cell}." if planned else ""
+        self._question.update(words.plain(choice.label + hint + where))
         if on_board and choice.options:
             board.point_at(choice.options[0].cell or board.cursor)
         elif listed:
             self._list.highlighted = 0
         if not (self.screen.focused and self.screen.focused.id == "chat"):
-            (board if on_board else self._list).focus()
+            self.screen.set_focus(board if on_board else self._list)
 
     def _idle_text(self) -> str:
         view = self._battle.view

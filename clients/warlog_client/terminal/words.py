@@ -75,13 +75,13 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
 
 
 def odds(option: Option) -> Text:
-    parts = []
+    # Every summary comes first, so that a small screen cannot hide harm to a friend.
+    parts = [plain(f"{item.label}: {item.summary}", "bold") for item in option.odds]
     for item in option.odds:
-        parts.append(plain(item.label, "bold"))
+        parts.append(plain(item.label, "underline"))
         for pool in item.pools:
             sources = ", ".join(f"{amount:+} {name}" for name, amount in pool.sources)
             parts.append(plain(f"{pool.label} {pool.dice}: {sources}"))
-        parts.append(plain(item.summary))
         for result, ratio in item.chances.items():
             chance = Fraction(ratio)
             bar = "█" * round(chance * _BAR_WIDTH)

@@ -130,6 +130,8 @@ def listing() -> Json:
             for name, built in ready_made().items()
         ],
         "maps": [{"id": name, "name": table.name} for name, table in book.maps.items()],
+        # The core rules have none of these, but scripts may rely on the keys.
+        **{section: [] for section in ("themes", "gear", "perks", "factions", "scenarios")},
     }
 
 

@@ -216,8 +216,8 @@ class Table:
 
 
 def _sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:
-    if not state.summary.seats[seat].free:
-        return Refusal("seat_taken", "That seat is taken.")
+    if not (sitter := state.summary.seats[seat]).free:
+        return Refusal("seat_taken", f"Seat {seat} is taken, by {sitter.name}.")
     if any(other.guest == command.guest for other in state.summary.seats):
         return Refusal("already_seated", "You already have a seat in this battle.")
     if fault := text_fault("name", command.name, MAX_NAME):
