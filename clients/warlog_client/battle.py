@@ -90,7 +90,9 @@ class Battle:
 
     async def reach(self, number: int) -> None:
         """Wait until record `number` has arrived."""
-        await self.until(lambda: self.number >= number)
+        await self.until(lambda: self.number >= number or self.view.outcome)
+        if self.number < number:
+            raise WarlogError(f"The battle ended at record {self.number}, before {number}.")
 
     async def updates(self) -> AsyncIterator[Update]:
         """Every record received so far, then each new one, to the end of the battle."""
@@ -176,6 +178,11 @@ class Battle:
 
     # The rest is for the client that owns this battle.
 
+    @property
+    def is_lost(self) -> bool:
+        """It stopped for a reason that following afresh may mend."""
+        return self._failure is not None and not isinstance(self._failure, Tampered)
+
     async def follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
             if self._plain:
@@ -188,9 +195,21 @@ class Battle:
 
     async def give_entropy(self, entropy: bytes) -> None:
         prompt = self.view.owed_by(self.seat)
-        if prompt is not None and prompt.kind == "entropy":
-            self._witness.entropy = entropy.hex()
-            await self.send({"type": "entropy", "value": entropy.hex()}, prompt.id)
+        if prompt is None or prompt.kind != "entropy":
+            return
+        try:
+            number = await self.send({"type": "entropy", "value": entropy.hex()}, prompt.id)
+        except Refused as refusal:
+            if refusal.code != "stale_prompt":
+                raise
+            raise Refused(
+                refusal.code,
+                "Other entropy than this client's was logged for its seat. Unless you joined "
+                "from somewhere else at the same moment, do not trust these dice.",
+            ) from refusal
+        if self._witness.own_entropy != entropy.hex():
+            swapped = BadRecord(number, "the entropy logged for this seat is not what it sent")
+            raise self._reject(swapped)
 
     def resume(self) -> None:
         if self._following and self._failure is None and self.view.outcome is None:

@@ -1,5 +1,6 @@
 """A connection to a server: the lobby, and the battles followed through it."""
 
+import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -21,6 +22,7 @@ class Client:
         self._link = link
         self._entropy = entropy
         self._battles: dict[str, Battle] = {}
+        self._entering = asyncio.Lock()
         self._downloads: list[tuple[messages.Download, bytearray]] = []
         link.on_push, link.on_reconnect, link.on_failure = self._receive, self._resume, self._fail
 
@@ -73,17 +75,19 @@ class Client:
 
     async def watch(self, log: str, *, start: int | None = 0) -> Battle:
         """Follow a battle from record `start`, or with None from where it stands now."""
-        log = Invitation.parse(log).log
-        if log in self._battles:
-            self._battles[log].fail(
-                Disconnected("This battle was opened again on the same client.")
-            )
+        async with self._entering:
+            return await self._follow(Invitation.parse(log).log, start)
+
+    async def _follow(self, log: str, start: int | None) -> Battle:
+        if (earlier := self._battles.pop(log, None)) is not None:
+            earlier.fail(Disconnected("This battle was opened again on the same client."))
+        # Once this is answered, nothing from an earlier attempt is still on its way.
+        await self._link.request(messages.Unfollow(log), messages.Done)
         battle = self._battles[log] = Battle(self._link, log)
         try:
             await battle.follow(start)
         except BaseException:
-            if self._battles.get(log) is battle:
-                del self._battles[log]
+            self._battles.pop(log, None)
             raise
         return battle
 
@@ -109,15 +113,16 @@ class Client:
         return (await self._link.request(request, messages.Answer)).answer
 
     async def _enter(self, joined: messages.Joined) -> Battle:
-        battle = self._battles.get(joined.log)
-        if battle is None or battle.seat != joined.seat:
-            battle = await self.watch(joined.log)
-        battle.invitations = [
-            Invitation(self._link.url, joined.log, seat.code) for seat in joined.invitations
-        ]
-        # Only now, with the server's commitment in hand.
-        await battle.give_entropy(self._entropy(32))
-        return battle
+        async with self._entering:
+            battle = self._battles.get(joined.log)
+            if battle is None or battle.is_lost or battle.seat != joined.seat:
+                battle = await self._follow(joined.log, 0)
+            battle.invitations = [
+                Invitation(self._link.url, joined.log, seat.code) for seat in joined.invitations
+            ]
+            # Only now, with the server's commitment in hand.
+            await battle.give_entropy(self._entropy(32))
+            return battle
 
     def _receive(self, push: messages.Push) -> None:
         if isinstance(push, messages.Chunk):

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -20,7 +21,7 @@ Builder = Callable[[], messages.Request]
 """Called at each sending, so that a request can say where things stand by then."""
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.05, 3.0
-_HELLO_SECONDS = 10
+_HELLO_SECONDS, _SEND_SECONDS, _CLOSE_SECONDS = 10, 30, 2
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _UNREACHABLE = (OSError, EOFError, WebSocketException)
 
@@ -52,6 +53,8 @@ class Link:
         except _UNREACHABLE as error:
             raise Disconnected(f"No warlog server answers at {self.url} ({error}).") from error
         self._task = asyncio.create_task(self._run(socket))
+        # Let it start, so that it is the one to close the socket however soon it is cancelled.
+        await asyncio.sleep(0)
 
     async def close(self) -> None:
         self._fail(Disconnected("The client is closed."))
@@ -91,7 +94,6 @@ class Link:
             subprotocols=[self._codec.subprotocol],
             compression=None,
             max_size=64 << 20,
-            close_timeout=2,
             proxy=None if urlsplit(self.url).hostname in _LOOPBACK else True,
         )
         try:
@@ -139,30 +141,42 @@ class Link:
 
     async def _converse(self, socket: ClientConnection) -> None:
         self.connected = True
-        writer = asyncio.create_task(self._write(socket))
+        # Replies come in the order of their requests, even one too garbled to have its `ref` read.
+        in_flight: deque[int] = deque()
+        writer = asyncio.create_task(self._write(socket, in_flight))
         try:
             with suppress(ConnectionClosed):
                 while True:
                     message = self._read(await socket.recv(decode=False))
                     if isinstance(message, messages.Push):
                         self.on_push(message)
-                    elif message is not None:
-                        self._answer(message.ref, message)
+                    elif message is not None and in_flight:
+                        oldest = in_flight.popleft()
+                        self._answer(message.ref or oldest, message)
         finally:
             self.connected = False
             writer.cancel()
-            await socket.close()
+            try:
+                # The library's own timeouts do not cover waiting for a full buffer to drain.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_CLOSE_SECONDS):
+                        await socket.close()
+            finally:
+                socket.transport.abort()
 
     def _answer(self, ref: int, reply: messages.Reply) -> None:
         if ref in self._pending and not (future := self._pending[ref][1]).done():
             future.set_result(reply)
 
-    async def _write(self, socket: ClientConnection) -> None:
-        with suppress(ConnectionClosed):
+    async def _write(self, socket: ClientConnection, in_flight: deque[int]) -> None:
+        with suppress(ConnectionClosed, TimeoutError):
             while True:
                 ref = await self._unsent.get()
                 if ref in self._pending and (data := self._encode(ref)):
-                    await socket.send(data, text=self._codec.text)
+                    in_flight.append(ref)
+                    async with asyncio.timeout(_SEND_SECONDS):
+                        await socket.send(data, text=self._codec.text)
+        socket.transport.abort()
 
     def _encode(self, ref: int) -> bytes | None:
         """Refuses here what the server would close the connection for, or could not answer."""

@@ -14,8 +14,6 @@ class Witness:
 
     def __init__(self, snapshot: Snapshot, key: str) -> None:
         self.receipt: Receipt | None = None
-        self.entropy: str | None = None
-        """What this client gave, to be found unchanged in the log."""
         self._log, self._seat, self._key = snapshot.log, snapshot.view.seat, key
         self._hashes = {snapshot.number: snapshot.hash}
         if snapshot.number == 0:
@@ -38,6 +36,11 @@ class Witness:
     def rolls_checked(self) -> int:
         return self._dice.rolls_checked
 
+    @property
+    def own_entropy(self) -> str | None:
+        """What the log says this seat gave."""
+        return None if self._seat is None else self._dice.entropy.get(self._seat)
+
     def has(self, frame: Frame) -> bool:
         """Whether this very record came before, as it may around a reconnection."""
         return self._hashes.get(frame.number) == frame.hash
@@ -47,11 +50,6 @@ class Witness:
         self._dice.add(record)
         self._hashes[record.number] = frame.hash
         if self._seat is not None:
-            logged = self._dice.entropy.get(self._seat)
-            if self.entropy is not None and logged not in (None, self.entropy):
-                raise BadRecord(
-                    record.number, "the entropy logged for this seat is not what it sent"
-                )
             mine = [sha256(frame.part).digest()] if frame.part else []
             if mine != record.parts[self._seat : self._seat + 1]:
                 raise BadRecord(

@@ -38,7 +38,7 @@ class Stream:
         self._key = key
         self._salt = salt
         self._read = 0
-        self.data = b""
+        self.data = bytearray()
 
     @property
     def position(self) -> int:

@@ -1,10 +1,14 @@
 """Keeping people's text as text."""
 
 import re
+import reprlib
 
 # Controls, line separators and direction overrides. The ranges are spelled out because Unicode
 # categories change between Python versions, and a log must verify under all of them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring, _BRIEF.maxlevel, _BRIEF.maxdict = 70, 3, 9
 
 MAX_NAME = 40
 
@@ -27,8 +31,7 @@ def text_fault(what: str, text: str, limit: int) -> str | None:
 
 def quoted(value: object) -> str:
     """A caller's value, short enough to repeat in a message."""
-    text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return _BRIEF.repr(value)
 
 
 def counted(count: int, one: str, many: str = "") -> str:

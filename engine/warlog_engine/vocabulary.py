@@ -51,7 +51,7 @@ class DiceFixed(Event, frozen=True, tag="dice_fixed"):
 
 
 class Rolled(Event, frozen=True, tag="roll"):
-    seat: int
+    seat: Annotated[int, Meta(ge=0, lt=64)]
     purpose: str
     pool: Pool
     faces: Annotated[list[int], Meta(max_length=MAX_DICE)]
@@ -71,7 +71,7 @@ class Rolled(Event, frozen=True, tag="roll"):
 
 class Shuffled(Event, frozen=True, tag="shuffle"):
     purpose: str
-    order: list[int]
+    order: Annotated[list[int], Meta(max_length=MAX_DICE)]
 
 
 DICE_EVENTS = (EntropyGiven, DiceFixed, Rolled, Shuffled)

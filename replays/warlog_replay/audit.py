@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_engine import dice
 from warlog_engine.contract import Explanation
@@ -16,8 +17,8 @@ from warlog_replay.luck import Luck, luck
 from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
 from warlog_replay.verify import Report, revealed_secret, verify
 
-_LARGEST_EXACT_POOL = 1200
-"""Dice times sides. Beyond this the exact chance would take too long to work out."""
+# Beyond these, which no game comes near, a crafted file could make exact chances take for ever.
+_MOST_DICE, _MOST_SIDES, _MOST_KINDS_OF_POOL = 64, 20, 300
 
 
 class Source(Struct, frozen=True):
@@ -89,7 +90,9 @@ def audit(log: LogFile) -> Audit:
         seats=[seat.name for seat in auditor.journal.summary.seats] if auditor.journal else [],
         rolls=auditor.rolls,
         secret_rolls=auditor.secret_rolls,
-        luck=luck((roll.seat, roll.sides, roll.faces) for roll in every),
+        luck=luck(
+            (roll.seat, roll.sides, roll.faces) for roll in every if roll.sides <= _MOST_SIDES
+        ),
         verification=verify(log),
     )
 
@@ -103,6 +106,7 @@ class _Auditor:
         self.rolls: list[AuditedRoll] = []
         self.secret_rolls: list[AuditedRoll] = []
         self._promise = self.opening.promise
+        self._pools: set[tuple[object, ...]] = set()
         self.journal: Journal | None
         try:
             self.journal = Journal.open(entries[0])
@@ -133,6 +137,12 @@ class _Auditor:
                 events = [placed.event for placed in keeper.events]
                 self._recompute(record.number, events, proof, told[True], self.secret_rolls)
 
+    def _is_tractable(self, roll: Rolled) -> bool:
+        pool = (len(roll.faces), roll.sides, roll.need)
+        if len(self._pools) < _MOST_KINDS_OF_POOL:
+            self._pools.add(pool)
+        return pool in self._pools and len(roll.faces) <= _MOST_DICE and roll.sides <= _MOST_SIDES
+
     def _fix(self, fixed: DiceFixed, number: int) -> None:
         try:
             self.salt = dice.salt(self.opening.log, map(bytes.fromhex, fixed.entropy))
@@ -149,6 +159,8 @@ class _Auditor:
             try:
                 step = journal.fold(entry, record)
                 events = step.seen_by(OMNISCIENT)
+                if not all(self._is_tractable(e) for e in events if isinstance(e, Rolled)):
+                    return {False: iter(()), True: iter(())}
                 hidden = [item.event for item in step.private]
                 for secret, among in ((False, step.public), (True, hidden)):
                     told[secret] = [
@@ -175,7 +187,8 @@ class _Auditor:
                 stream.order(len(convert(event, Shuffled, number).order))
             elif event.get("type") == "roll" and (roll := convert(event, Rolled, number)).faces:
                 plain = Explanation(f"seat {roll.seat}", roll.purpose, roll.pool, [])
-                into.append(_audited(len(into) + 1, number, roll, proof, stream, next(told, plain)))
+                audited = _audited(len(into) + 1, number, roll, proof, stream, next(told, plain))
+                into.append(_with_chances(audited, roll) if self._is_tractable(roll) else audited)
 
 
 class _Proof(Struct, frozen=True):
@@ -190,13 +203,6 @@ def _audited(
 ) -> AuditedRoll:
     offset = stream.position
     recomputed = stream.faces(len(roll.faces), roll.sides)
-    exactly = or_more = None
-    if len(roll.faces) * roll.sides <= _LARGEST_EXACT_POOL:
-        odds = pool_results(len(roll.faces), roll.sides, roll.need)
-        exactly, or_more = (
-            ratio(odds.get(roll.result, Fraction())),
-            ratio(at_least(odds, roll.result)),
-        )
     return AuditedRoll(
         number=number,
         record=record,
@@ -213,8 +219,8 @@ def _audited(
         ],
         need=roll.need,
         result=roll.result,
-        chance=exactly,
-        chance_at_least=or_more,
+        chance=None,
+        chance_at_least=None,
         consequences=[Consequence(text, ratio(chance)) for text, chance in told.consequences],
         stream_offset=offset,
         stream_bytes=list(stream.data[offset : stream.position]),
@@ -222,3 +228,9 @@ def _audited(
         key_promised=proof.promised,
         key_from_secret=proof.from_secret,
     )
+
+
+def _with_chances(audited: AuditedRoll, roll: Rolled) -> AuditedRoll:
+    odds = pool_results(len(roll.faces), roll.sides, roll.need)
+    exactly, or_more = odds.get(roll.result, Fraction()), at_least(odds, roll.result)
+    return replace(audited, chance=ratio(exactly), chance_at_least=ratio(or_more))

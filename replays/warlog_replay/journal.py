@@ -228,6 +228,9 @@ class Journal:
 
     def _append(self, record: Record[Any], parts: tuple[bytes, ...], dealer: Dealer) -> Entry:
         public = records.encode(record)
+        # The keeper's part is the largest.
+        if max(len(public), len(parts and parts[-1])) > records.MAX_RECORD_BYTES:
+            raise RuntimeError("the record is larger than a reader would accept")
         entry = Entry(record.number, records.link(self.hash, public), public, parts)
         self.dice.salt, self.dice.rolls = dealer.salt, dealer.rolls
         self._hidden_used += dealer.drew_hidden
@@ -343,4 +346,4 @@ def _difference(expected: Entry, stored: Entry) -> str:
 
 
 def _shown(events: list[Json]) -> str:
-    return f"the event {str(events[0])[:200]}" if events else "no further event"
+    return f"the event {quoted(events[0])}" if events else "no further event"

@@ -13,6 +13,8 @@ from warlog_engine.vocabulary import Data, Json
 
 GENESIS = bytes(32)
 NONCE_BYTES = 32
+MAX_RECORD_BYTES = 2 << 20
+"""For a public part or a private one."""
 
 Digest = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Count = Annotated[int, Meta(ge=0, lt=1 << 32)]
@@ -41,7 +43,7 @@ class Opening(Data, frozen=True):
 class Revision(Data, frozen=True):
     """The rules in force from this record on."""
 
-    warlog: str
+    warlog: Annotated[str, Meta(pattern="^[0-9][0-9a-z.+]*$", max_length=40)]
     rules: dict[str, int]
 
 
@@ -107,6 +109,8 @@ def part_nonce(secret: bytes, record: int, part: int) -> bytes:
 
 
 def _decode(decoder: "msgspec.msgpack.Decoder[T]", data: bytes, number: int, what: str) -> T:
+    if len(data) > MAX_RECORD_BYTES:
+        raise BadRecord(number, f"{what} is over {MAX_RECORD_BYTES >> 20} MiB")
     try:
         return decoder.decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -135,6 +139,7 @@ class Chain:
         self.number = number
         self.hash = head
         self._time = 0
+        self._rules: dict[str, int] | None = None
         self._ended = False
 
     def add(self, entry: Entry) -> Record[Json]:
@@ -150,6 +155,10 @@ class Chain:
             raise BadRecord(number, "its time is earlier than that of the record before")
         if (record.opening is not None) != (number == 0):
             raise BadRecord(number, "a log opens in record 0, and only there")
+        if record.revision is not None:
+            if record.revision.rules == self._rules:
+                raise BadRecord(number, "it announces the rules that were already in force")
+            self._rules = record.revision.rules
         if entry.parts and [sha256(part).digest() for part in entry.parts] != record.parts:
             raise BadRecord(number, "its private parts are not the ones it committed to")
         self.number, self.hash, self._time = number, entry.hash, record.time

@@ -18,6 +18,8 @@ from warlog_replay.logfile import LogFile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Chain, Entry, Record, Revision, read_record
 
+_MOST_REASONS = 10
+
 
 class Verdict(IntEnum):
     """The values are the exit codes of `warlog verify`."""
@@ -174,7 +176,7 @@ class _RulesCheck:
         )
 
     def _skip(self, why: str) -> None:
-        if why not in self._unchecked:
+        if len(self._unchecked) < _MOST_REASONS and why not in self._unchecked:
             self._unchecked.append(why)
 
 

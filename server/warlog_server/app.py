@@ -75,7 +75,7 @@ class Server:
 
     async def _converse(self, socket: ServerConnection) -> None:
         codec = CODECS[socket.subprotocol or MSGPACK.subprotocol]
-        outbox = Outbox(socket, codec, self.settings.max_backlog_bytes)
+        outbox = Outbox(socket, codec, self.settings)
         self._outboxes.add(outbox)
         try:
             await Session(outbox, self.settings, self.store, self.rooms, self.signer).run(socket)

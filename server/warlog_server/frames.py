@@ -18,6 +18,7 @@ from warlog_server.refusals import Refuse
 logger = structlog.get_logger()
 
 DIVERGED = ("diverged", "The record you named is not in this log.")
+_SILENT_BATCH = 1024
 
 
 class Audience(Struct, frozen=True):
@@ -95,6 +96,17 @@ class CatchUp:
     @property
     def next_number(self) -> int:
         return self._chain.number + 1
+
+    @property
+    def stretch(self) -> int:
+        """How many frames may be held at once. A whole view can be very large."""
+        return 2 if self._audience.whole_views else 32
+
+    @property
+    def next_stop(self) -> int:
+        """Where the next batch ends. Records before the origin make no frames to hold."""
+        silent = max(0, min(_SILENT_BATCH, self._start - self.next_number))
+        return self.next_number + silent + self.stretch
 
     def add(self, entries: Sequence[Entry]) -> list[Snapshot | Frame]:
         messages: list[Snapshot | Frame] = []

@@ -9,6 +9,7 @@ from websockets.protocol import State
 
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME
+from warlog_server.settings import Settings
 
 _GRACE_SECONDS = 10
 
@@ -22,10 +23,10 @@ def packet(codec: Codec, message: object) -> bytes:
 class Outbox:
     """The queue is the transport's own write buffer, and its length is checked at each write."""
 
-    def __init__(self, socket: ServerConnection, codec: Codec, max_backlog: int) -> None:
+    def __init__(self, socket: ServerConnection, codec: Codec, settings: Settings) -> None:
         self.codec = codec
         self._socket = socket
-        self._max_backlog = max_backlog
+        self._max_backlog, self._stall_seconds = settings.max_backlog_bytes, settings.stall_seconds
         self._closing: asyncio.Task[None] | None = None
 
     def write(self, data: bytes) -> None:
@@ -42,7 +43,12 @@ class Outbox:
 
     async def send_paced(self, message: object) -> None:
         """For bulk: waits for the reader, and raises ConnectionClosed if it has gone."""
-        await self._socket.send(self.codec.encode(message), text=self.codec.text)
+        # Keepalive cannot drop a reader that has stalled: its ping waits behind the same buffer.
+        stalled = asyncio.get_running_loop().call_later(self._stall_seconds, self.abort)
+        try:
+            await self._socket.send(self.codec.encode(message), text=self.codec.text)
+        finally:
+            stalled.cancel()
 
     def close(self, code: int, reason: str) -> "asyncio.Task[None]":
         if self._closing is None:

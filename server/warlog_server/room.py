@@ -20,9 +20,6 @@ from warlog_server.store.contract import Conflict, Guest, LogInfo, Store, StoreE
 
 logger = structlog.get_logger()
 
-_BATCH = 256
-"""Records read and folded at a time while a follower catches up."""
-_LAST_STRETCH = 32
 _RETRY_SECONDS = 1.0
 _RACES = 5
 
@@ -160,7 +157,7 @@ class Room:
                 raise Refuse(*frames.DIVERGED)
         # The bulk goes at the reader's pace while the room plays on.
         catch_up = frames.CatchUp(origin, audience, self._signer)
-        while self._replica.published - catch_up.next_number >= _LAST_STRETCH:
+        while self._replica.published - catch_up.next_number >= catch_up.stretch:
             for message in await asyncio.to_thread(catch_up.add, await self._next_batch(catch_up)):
                 await outbox.send_paced(message)
         async with self._lock:
@@ -171,7 +168,7 @@ class Room:
 
     async def _next_batch(self, catch_up: frames.CatchUp) -> list[Entry]:
         start = catch_up.next_number
-        stop = min(start + _BATCH, self._replica.published + 1)
+        stop = min(catch_up.next_stop, self._replica.published + 1)
         if not (entries := await self._store.read(self.info.id, start, stop)):
             raise BadRecord(start, "it is missing")
         return entries

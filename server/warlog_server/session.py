@@ -46,12 +46,16 @@ class Session:
             with suppress(ConnectionClosed):
                 while True:
                     request = read(await socket.recv(decode=False))
-                    if isinstance(request, messages.Denied):
-                        self._outbox.send(request)
-                    else:
-                        reply = await self._reply(request)
-                        reply.ref = request.ref
-                        self._outbox.send(reply)
+                    reply = (
+                        request
+                        if isinstance(request, messages.Denied)
+                        else await self._reply(request)
+                    )
+                    reply.ref = request.ref
+                    self._outbox.send(reply)
+                    if type(reply) is not messages.Ack:
+                        # Nothing above need have waited, and a burst must not hold up other rooms.
+                        await asyncio.sleep(0)
         finally:
             silence.cancel()
             for room in self._following.values():

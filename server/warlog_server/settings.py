@@ -20,6 +20,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_message_bytes: int = 256 << 10
     max_backlog_bytes: int = 1 << 20
     """Unsent bytes after which a reader is closed and told to resume."""
+    stall_seconds: float = 30
+    """How long a reader may hold up a catch-up or a download."""
     max_follows: int = 256
     max_records: int = 100_000
     hello_seconds: float = 10

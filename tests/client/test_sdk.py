@@ -8,7 +8,7 @@ import pytest
 from tests.support.logs import check
 from tests.support.relay import CUT, relay
 from tests.support.wire import CLOSE_QUARTERS
-from warlog_client import Disconnected, Invitation, Refused, Tampered, connect
+from warlog_client import Disconnected, Invitation, Refused, Tampered, WarlogError, connect
 from warlog_engine.choices import random_bot
 from warlog_engine.damn.bots import sensible_bot
 from warlog_replay.receipts import read_receipt
@@ -219,3 +219,46 @@ async def test_a_seats_private_parts_are_checked(server, cards):
 )
 def test_links_read_and_write(text, invitation):
     assert (Invitation.parse(f" {text}\n"), str(invitation)) == (invitation, text)
+
+
+async def test_two_devices_joining_at_once_accuse_nobody(server):
+    async with connect(server.url, name="Host") as host, connect(server.url, name="Guest") as one:
+        battle = await host.create("damn")
+        async with connect(server.url, token=one.token) as two:
+            joins = [client.join(battle.invitations[0]) for client in (one, two)]
+            results = await asyncio.gather(*joins, return_exceptions=True)
+            assert sorted(type(result).__name__ for result in results) == ["Battle", "Refused"]
+            assert [(await client.join(battle.id)).seat for client in (one, two)] == [1, 1]
+
+
+async def test_overlapping_and_abandoned_attempts_to_follow_do_not_mix(server):
+    async with connect(server.url, name="Host") as host, connect(server.url, name="Guest") as guest:
+        battle = await host.create("damn")
+        for pauses in range(12):
+            abandoned = asyncio.create_task(guest.watch(battle.id, start=None))
+            for _ in range(pauses):
+                await asyncio.sleep(0)
+            abandoned.cancel()
+            assert len((await guest.watch(battle.id)).history) == 2
+        one, two = await asyncio.gather(*(guest.join(battle.invitations[0]) for _ in range(2)))
+        assert one is two
+
+
+async def test_nothing_waits_for_what_cannot_come(server):
+    def garble(message):
+        return message | {"ref": "lost"} if message["type"] == "list" else message
+
+    async with relay(server.url, up=garble) as url, connect(url, name="P", json=True) as client:
+        with pytest.raises(Refused, match="Bad message"):
+            await client.lobby()
+        battle = await client.create("damn")
+        await battle.concede()
+        with pytest.raises(WarlogError, match="ended at record 3"):
+            await battle.reach(4)
+
+
+async def test_leaving_at_once_closes_the_connection(server):
+    async with connect(server.url) as client:
+        (outbox,) = server._outboxes
+    await asyncio.wait_for(outbox._socket.wait_closed(), 10)
+    assert not client.connected

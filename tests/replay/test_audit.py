@@ -83,6 +83,14 @@ def test_a_changed_die_is_shown_beside_the_true_one(finished):
     assert sum("FAILS" in line for line in wording.audit_in_words(found)) == 1
 
 
+def test_an_absurd_pool_is_recomputed_but_given_no_exact_chance(finished):
+    plain = finished.records()
+    _, roll = find(plain, "roll", purpose="attack")
+    roll["faces"] = [6] * 900
+    absurd = audited(resigned(plain)).rolls[roll["number"] - 1]
+    assert (absurd.chance, absurd.consequences, len(absurd.recomputed)) == (None, [], 900)
+
+
 def test_the_luck_report_counts_each_seats_faces(finished):
     found = audited(finished.file())
     for seat, report in enumerate(found.luck):

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import msgspec
 import pytest
 from hypothesis import given
@@ -161,6 +163,24 @@ def test_other_forgeries(finished, forge, at, saying):
     plain = finished.records()
     forge(plain)
     assert_invalid(resigned(plain), at % len(plain), saying)
+
+
+def test_an_added_upgrade_that_changes_nothing_is_named(finished):
+    plain = finished.records()
+    plain.insert(9, {"number": 9, "time": plain[8]["time"], "revision": plain[0]["revision"]})
+    assert_invalid(resigned(plain, renumber=True), 9, "already in force")
+
+
+def test_a_huge_or_deeply_nested_record_is_refused(finished):
+    plain = finished.records()[:10]
+    assert_invalid(resigned([*plain[:9], plain[9] | {"events": [{}] * (3 << 20)}]), 9, "MiB")
+    deep = []
+    for depth in range(960):
+        deep = [deep]
+        if depth > 850 and depth % 5 == 0:
+            with suppress(RecursionError):  # too deep for this test to write
+                data = resigned([*plain[:9], plain[9] | {"command": {"type": deep}}])
+            assert put_through_everything(data) is Verdict.INVALID
 
 
 def test_a_whole_log_signed_by_a_stranger_fails_against_the_expected_key(finished):

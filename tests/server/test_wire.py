@@ -57,17 +57,36 @@ async def test_two_seats_answering_at_the_same_moment_are_both_accepted(server, 
     assert sorted(ack["number"] for ack in acks) == [5, 6]
 
 
+async def over_a_narrow_pipe(server, dial):
+    """A connection whose kernel buffers fill at once, and the server's end of it."""
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    narrow.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
+    before = set(server._outboxes)
+    wire = await dial(server.url, sock=narrow)
+    (outbox,) = server._outboxes - before
+    transport = outbox._socket.transport
+    transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    return wire, transport
+
+
+async def test_catching_up_goes_at_a_readers_pace_but_drops_one_that_stalls(tmp_path, dial):
+    settings = Settings(port=0, data=tmp_path, max_backlog_bytes=60_000, stall_seconds=2)
+    async with running(settings) as server:
+        match = await deployed(dial, server.url)
+        await match.attack(24)
+        reader, _ = await over_a_narrow_pipe(server, dial)
+        assert (await reader.ask("follow", log=match.log, start=0, views=True))["number"] == 30
+        idler, transport = await over_a_narrow_pipe(server, dial)
+        idler.socket.transport.pause_reading()
+        await idler.send("follow", log=match.log, start=0, views=True)
+        await asyncio.wait_for(transport.get_protocol().wait_closed(), 30)
+
+
 async def test_a_spectator_who_stops_reading_is_closed_and_can_resume(tmp_path, dial):
     async with running(Settings(port=0, data=tmp_path, max_backlog_bytes=20_000)) as server:
         match = await deployed(dial, server.url)
-        narrow = socket.socket()
-        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        narrow.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
-        before = set(server._outboxes)
-        idler = await dial(server.url, sock=narrow)
-        (outbox,) = server._outboxes - before
-        transport = outbox._socket.transport
-        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        idler, transport = await over_a_narrow_pipe(server, dial)
         await idler.ask("follow", log=match.log)
         idler.socket.transport.pause_reading()
 
