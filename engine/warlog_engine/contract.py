@@ -23,6 +23,7 @@ class Prompt(Struct, frozen=True):
     kind: str
     label: str
     default: Json
+    piece: str | None = None
 
 
 class Explanation(Struct, frozen=True):
@@ -33,6 +34,8 @@ class Explanation(Struct, frozen=True):
     sources: list[tuple[str, int]]
     consequences: list[tuple[str, Fraction]]
     """What followed from the roll, each with the chance it had before any die fell."""
+    reading: str = ""
+    """The faces as the game reads them, where that is not as plain numbers."""
 
 
 class Rules(Protocol[State_contra]):
@@ -99,11 +102,16 @@ class Ruleset(Rules[State], Protocol[State]):
 
     def prepare(self, options: Json) -> Json | Refusal: ...
 
-    def open(self, setup: Json, sides: Sequence[int]) -> State | Refusal:
-        """The state before play. `sides` gives each seat's side."""
+    def open(self, setup: Json) -> State | Refusal: ...
+
+    def sides(self, state: State) -> list[int]:
+        """Each seat's side, 0 or 1."""
 
     def start(self, state: State, play: Play) -> None:
         """Begin play: every seat is taken and the dice are fixed."""
+
+    def finish(self, state: State, play: Play) -> None:
+        """Add anything that belongs in the last record, however play has ended."""
 
     def result(self, state: State) -> tuple[str, int | None] | None:
         """Once the game is over: the reason, and the winning side unless it is a draw."""

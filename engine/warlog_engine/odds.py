@@ -4,18 +4,19 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from warlog_engine.vocabulary import Rolled
+
 Distribution = dict[int, Fraction]
 
 
-def _pool(count: int, sides: int, need: int) -> Any:
+def _pool(count: int, sides: int, need: int, keep: int = 0, scores: tuple[int, ...] = ()) -> Any:
     import icepool  # slow to import, and most commands never need it
 
-    return (
-        count
-        @ icepool.Die(
-            [int(face >= need) if need else face for face in range(1, sides + 1)]
-        ).simplify()
-    )
+    one_of_each = Rolled(0, "", [], list(range(1, sides + 1)), sides, need=need, scores=scores)
+    die = icepool.Die(one_of_each.values).simplify()
+    if 0 < abs(keep) < count:
+        return die.highest(count, keep) if keep > 0 else die.lowest(count, -keep)
+    return count @ die
 
 
 def _distribution(die: Any) -> Distribution:
@@ -23,9 +24,15 @@ def _distribution(die: Any) -> Distribution:
 
 
 @lru_cache(maxsize=1024)
-def pool_results(count: int, sides: int, need: int) -> Distribution:
-    """Successes on `need` or more, or the total where `need` is 0."""
-    return _distribution(_pool(count, sides, need))
+def pool_results(
+    count: int, sides: int, need: int, keep: int = 0, scores: tuple[int, ...] = ()
+) -> Distribution:
+    """The `result` of a roll with these fields."""
+    return _distribution(_pool(count, sides, need, keep, scores))
+
+
+def results_of(roll: Rolled) -> Distribution:
+    return pool_results(len(roll.faces), roll.sides, roll.need, roll.keep, roll.scores)
 
 
 @lru_cache(maxsize=1024)

@@ -65,13 +65,15 @@ class Play:
         piece: str = "",
         need: int = 0,
         sides: int = 6,
+        keep: int = 0,
+        scores: tuple[int, ...] = (),
         audience: tuple[int, ...] | None = None,
     ) -> Rolled:
         count = pool_size(pool)
         hidden = audience is not None
         faces = self._dice.faces(count, sides, hidden=hidden) if count else []
         number = self._dice.next_roll_number() if count and not hidden else 0
-        rolled = Rolled(seat, purpose, pool, faces, sides, number, need, piece)
+        rolled = Rolled(seat, purpose, pool, faces, sides, number, need, piece, keep, scores)
         self._log(rolled, audience)
         return rolled
 

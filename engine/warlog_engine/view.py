@@ -35,6 +35,8 @@ class Board(Struct, frozen=True):
     """One character a cell, each a key of `terrain`."""
     terrain: dict[str, Terrain]
     areas: tuple[Area, ...]
+    heights: tuple[str, ...] = ()
+    """One digit a cell, on a board with elevation."""
 
 
 class Piece(Struct, frozen=True):
@@ -56,7 +58,13 @@ class CardZone(Struct, frozen=True):
     label: str
     count: int
     cards: list[str]
-    """Only those the viewer may see."""
+    """Only those the viewer may see, as keys of the view's `cards`."""
+    is_hand: bool = False
+
+
+class CardFace(Struct, frozen=True):
+    name: str
+    text: str
 
 
 class Panel(Struct, frozen=True):
@@ -71,6 +79,7 @@ class Scene(Struct, frozen=True):
     pieces: dict[str, Piece]
     zones: dict[str, CardZone]
     panels: dict[str, Panel]
+    cards: dict[str, CardFace]
 
 
 class Seat(Struct, frozen=True):
@@ -107,6 +116,7 @@ class Owed(Struct, frozen=True):
     seat: int
     kind: str
     label: str
+    piece: str | None = None
 
 
 class View(Struct, frozen=True):
@@ -119,6 +129,7 @@ class View(Struct, frozen=True):
     pieces: dict[str, Piece]
     zones: dict[str, CardZone]
     panels: dict[str, Panel]
+    cards: dict[str, CardFace]
     seat: int | None = None
     outcome: Outcome | None = None
 

@@ -61,12 +61,33 @@ class Rolled(Event, frozen=True, tag="roll"):
     need: int = 0
     """The lowest face that succeeds, or 0 where faces are added up."""
     piece: str = ""
+    keep: int = 0
+    """Only this many of the highest dice count, or if negative the lowest. With 0, all do."""
+    scores: Annotated[tuple[Annotated[int, Meta(ge=0, le=20)], ...], Meta(max_length=20)] = ()
+    """For special dice: what each face counts for."""
+
+    @property
+    def values(self) -> list[int]:
+        if self.need:
+            return [int(face >= self.need) for face in self.faces]
+        scores = dict(enumerate(self.scores, 1))
+        return [scores.get(face, face) for face in self.faces]
+
+    @property
+    def kept(self) -> list[int]:
+        return (
+            sorted(self.values, reverse=self.keep > 0)[: abs(self.keep)]
+            if self.keep
+            else self.values
+        )
+
+    @property
+    def dropped(self) -> list[int]:
+        return sorted(self.values, reverse=self.keep > 0)[abs(self.keep) :] if self.keep else []
 
     @property
     def result(self) -> int:
-        if self.need:
-            return len([face for face in self.faces if face >= self.need])
-        return sum(self.faces)
+        return sum(self.kept)
 
 
 class Shuffled(Event, frozen=True, tag="shuffle"):
@@ -75,6 +96,11 @@ class Shuffled(Event, frozen=True, tag="shuffle"):
 
 
 DICE_EVENTS = (EntropyGiven, DiceFixed, Rolled, Shuffled)
+
+
+def plain(data: Data) -> Json:
+    converted: Json = msgspec.to_builtins(data)
+    return converted
 
 
 def pool_size(pool: Pool) -> int:

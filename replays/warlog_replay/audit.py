@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from warlog_engine import dice
 from warlog_engine.contract import Explanation
-from warlog_engine.odds import at_least, pool_results, ratio
+from warlog_engine.odds import at_least, ratio, results_of
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
 from warlog_replay.journal import Journal, NotInstalled, read_opening
@@ -44,6 +44,10 @@ class AuditedRoll(Struct, frozen=True):
     why: str
     pool: list[Source]
     need: int
+    reading: str
+    kept: list[int]
+    dropped: list[int]
+    """Both by what each die counts for, which for a special die is not its face."""
     result: int
     chance: str | None
     """Of exactly this result."""
@@ -138,10 +142,11 @@ class _Auditor:
                 self._recompute(record.number, events, proof, told[True], self.secret_rolls)
 
     def _is_tractable(self, roll: Rolled) -> bool:
-        pool = (len(roll.faces), roll.sides, roll.need)
+        pool = (len(roll.faces), roll.sides, roll.need, roll.keep, roll.scores)
         if len(self._pools) < _MOST_KINDS_OF_POOL:
             self._pools.add(pool)
-        return pool in self._pools and len(roll.faces) <= _MOST_DICE and roll.sides <= _MOST_SIDES
+        most_dice = _MOST_DICE // 8 if roll.keep else _MOST_DICE
+        return pool in self._pools and len(roll.faces) <= most_dice and roll.sides <= _MOST_SIDES
 
     def _fix(self, fixed: DiceFixed, number: int) -> None:
         try:
@@ -218,6 +223,9 @@ def _audited(
             for (rule, amount), (name, _) in zip(roll.pool, told.sources, strict=True)
         ],
         need=roll.need,
+        reading=told.reading,
+        kept=roll.kept,
+        dropped=roll.dropped,
         result=roll.result,
         chance=None,
         chance_at_least=None,
@@ -231,6 +239,6 @@ def _audited(
 
 
 def _with_chances(audited: AuditedRoll, roll: Rolled) -> AuditedRoll:
-    odds = pool_results(len(roll.faces), roll.sides, roll.need)
+    odds = results_of(roll)
     exactly, or_more = odds.get(roll.result, Fraction()), at_least(odds, roll.result)
     return replace(audited, chance=ratio(exactly), chance_at_least=ratio(or_more))

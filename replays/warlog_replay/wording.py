@@ -61,7 +61,7 @@ def _numbers(values: list[int]) -> str:
 def _result(roll: AuditedRoll) -> str:
     if roll.need:
         return counted(roll.result, "success", "successes")
-    return f"a total of {roll.result}" if len(roll.faces) > 1 else str(roll.result)
+    return f"a total of {roll.result}" if len(roll.kept) > 1 else str(roll.result)
 
 
 def roll_in_words(audit: Audit, roll: AuditedRoll) -> list[str]:
@@ -73,7 +73,7 @@ def roll_in_words(audit: Audit, roll: AuditedRoll) -> list[str]:
         f"Who      {roll.who}",
         f"Why      {roll.why}",
         f"Pool     {dice}: {sources}",
-        f"Faces    {_numbers(roll.faces)}",
+        f"Faces    {_numbers(roll.faces)}" + f", read as {roll.reading}" * bool(roll.reading),
         f"Result   {_result(roll)}" + (f" (each {roll.need} or more is one)" if roll.need else ""),
     ]
     if roll.chance and roll.chance_at_least:

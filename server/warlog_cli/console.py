@@ -20,6 +20,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Server = Annotated[str, typer.Option(envvar="WARLOG_SERVER", help="ws://HOST:PORT")]
 Ruleset = Annotated[str, typer.Option(help="The game.")]
 Map = Annotated[str | None, typer.Option("--map", help="A map from `warlog catalog`.")]
+Scenario = Annotated[str | None, typer.Option(help="A scenario from `warlog catalog`.")]
 BattleOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A battle option, such as rounds=6."),

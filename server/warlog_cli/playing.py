@@ -41,6 +41,7 @@ def play(
     new: Annotated[bool, typer.Option("--new", help="Start a battle, and get a link.")] = False,
     lobby: Annotated[bool, typer.Option("--open", help="Start one that anyone may join.")] = False,
     ruleset: console.Ruleset = "damn",
+    scenario: console.Scenario = None,
     table: console.Map = None,
     option: console.BattleOptions = None,
     title: Annotated[str, typer.Option(help="For the lobby.")] = "",
@@ -48,7 +49,7 @@ def play(
     """Play in the terminal."""
     from warlog_client.terminal.app import run_terminal
 
-    options = console.battle_options(option, map=table)
+    options = console.battle_options(option, map=table, scenario=scenario)
     creating = bool(bot or new or lobby or options or title)
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")

@@ -28,25 +28,40 @@ def damn_odds(
     as_json: AsJson = False,
 ) -> None:
     """The damage of one attack, by the base rules."""
+    _show_odds(_query("damn", "odds", {"damage": damage, "armor": armor}), as_json)
+
+
+@odds.command("penance")
+def penance_odds(
+    advantage: Annotated[int, typer.Option(min=-2, max=2, help="Net Advantage.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """The total of the two Attack Dice that are kept."""
+    _show_odds(_query("penance", "odds", {"advantage": advantage}), as_json)
+
+
+def _show_odds(answer: dict[str, Any], as_json: bool) -> None:
     from fractions import Fraction
 
     from warlog_engine.odds import percent
 
-    answer = _query("damn", "odds", {"damage": damage, "armor": armor})
     if as_json:
         console.say_json(answer)
         return
-    console.say([f"Damage  {'Chance':>10}  Exactly"])
-    console.say(
-        f"{dealt:>6}  {percent(Fraction(chance)):>10}  {chance}"
-        for dealt, chance in answer["damage"].items()
-    )
+    for name, chances in answer.items():
+        console.say([f"{name.capitalize():>6}  {'Chance':>10}  {'Or more':>10}  Exactly"])
+        or_more = Fraction(1)
+        for result, chance in chances.items():
+            console.say(
+                [f"{result:>6}  {percent(Fraction(chance)):>10}  {percent(or_more):>10}  {chance}"]
+            )
+            or_more -= Fraction(chance)
 
 
 def catalog(
     ruleset: Annotated[str, typer.Argument(metavar="RULESET")], as_json: AsJson = False
 ) -> None:
-    """List a game's units, squads and maps."""
+    """List a game's units or cards, maps and scenarios."""
     from rich.console import Console
     from rich.table import Table
 

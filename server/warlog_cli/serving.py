@@ -55,6 +55,7 @@ def demo(
     server: Annotated[
         str | None, typer.Option(help="Use this server, not a temporary one.")
     ] = None,
+    scenario: console.Scenario = None,
     table: console.Map = None,
     option: console.BattleOptions = None,
     bot: Annotated[
@@ -74,7 +75,7 @@ def demo(
     if server is not None and seed is not None:
         console.note("The seed fixes the bots and their entropy, but not another server's dice.")
     configure_logging(logging.ERROR)
-    options = console.battle_options(option, map=table)
+    options = console.battle_options(option, map=table, scenario=scenario)
     fought = console.run_online(
         run_demo(ruleset, options, bot or ["sensible"], seed, server, console.note)
     )

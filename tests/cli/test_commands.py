@@ -102,6 +102,34 @@ def test_odds_and_catalogue():
     assert "Heavy Cavalry (Concussion)" in warlog("catalog", "damn").stdout
 
 
+def test_penance_has_its_demo_odds_catalogue_and_a_replay_that_shows_all(tmp_path):
+    def fought(hash_seed):
+        arguments = (
+            "--ruleset",
+            "penance",
+            "--scenario",
+            "last-bell",
+            "--option",
+            "seats=per_casket",
+        )
+        done = warlog("demo", *arguments, "--seed", 1, cwd=tmp_path, PYTHONHASHSEED=hash_seed)
+        assert (done.returncode, "Secret" in done.stderr) == (0, False)
+        return warlog("replay", "demo.warlog", cwd=tmp_path).stdout
+
+    story = fought("1")
+    assert story == fought("2")
+    assert "Secret: Bellwright B1 drew" in story
+    assert "B1 draw (" in warlog("replay", "demo.warlog", "--to", 20, cwd=tmp_path).stdout
+    total = as_json("odds", "penance", "--advantage", -2)["total"]
+    assert (list(total), total["0"], total["10"]) == (
+        [str(n) for n in range(11)],
+        "19/144",
+        "1/1296",
+    )
+    assert len(as_json("catalog", "penance")["decks"]) == 16
+    assert "enemies within 3 hexes gain 2 Taint" in warlog("catalog", "penance").stdout
+
+
 async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_path, demo):
     def online(*arguments):
         return asyncio.to_thread(warlog, *arguments, "--server", server.url, cwd=tmp_path)
@@ -145,6 +173,8 @@ async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_pat
         ("verify DEMO --receipt DEMO", "not a usable receipt"),
         ("odds damn --damage -1 --armor 2", "--damage"),
         ("odds damn --damage 2", "--armor"),
+        ("odds penance --advantage 3", "--advantage"),
+        ("demo --ruleset penance --scenario picnic", "no scenario 'picnic'"),
         ("catalog chess", "no ruleset 'chess'"),
         ("demo --map moon", "no map 'moon'"),
         ("demo --bot random --bot random --bot random", "2 seats"),

@@ -102,6 +102,36 @@ async def test_legal_moves_are_shown_and_the_odds_come_before_the_attack(server)
             assert battle.view.pieces["R1"].cell == to
 
 
+async def test_penance_is_played_on_hexes_with_a_hand_that_a_spectator_does_not_see(server):
+    async with connect(server.url, name="Player") as client, connect(server.url) as onlooker:
+        table = {"name": "M", "rows": ["..."] * 2, "heights": ["000", "020"]}
+        options = {"map": table | {"zones": [[0, 0, 1, 2], [2, 0, 1, 2]]}, "rounds": 1}
+        battle = await client.create("penance", bots=[None, "sensible"], options=options)
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            app = pilot.app
+            for _ in range(2):  # a faction, then a class
+                await choose(pilot, "enter")
+            await until(pilot, lambda: choice(app))
+            board = app.screen.query_one(BoardView)
+            assert board.render_line(3).text[6:8] == "^2"
+            await pilot.click(BoardView, offset=(3, 3))
+            await until(pilot, lambda: choice(app).kind == "list")
+            await choose(pilot, "enter")
+            await until(pilot, lambda: choice(app))
+            assert board.render_line(2).text[2:4] == "R1"
+            hand = [battle.view.cards[card].name for card in battle.view.zones["R1-hand"].cards]
+            assert len(hand) == 6 and all(name in text_of(app, "#cards") for name in hand)
+            while battle.view.outcome is None:
+                await choose(pilot, "enter")
+            assert "Secret: Church Scout R1 drew" in story(app)
+        async with WarlogApp(onlooker, await onlooker.watch(battle.id)).run_test() as pilot:
+            await until(pilot, lambda: battle.view.outcome.text in story(pilot.app))
+            assert "Secret" not in story(pilot.app)
+            assert " SP: " not in text_of(pilot.app, "#cards")
+            await pilot.press("p")
+            assert "discard (" in text_of(pilot.app, "#cards")
+
+
 async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with connect(server.url, name="[b]Player[/") as client:

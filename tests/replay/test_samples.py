@@ -12,7 +12,12 @@ SAMPLES = Path(__file__).parents[2] / "replays" / "samples"
 
 @pytest.mark.parametrize(
     ("name", "verdict", "status"),
-    [("damn-finished", 0, "ended"), ("damn-unfinished", 3, "running")],
+    [
+        ("damn-finished", 0, "ended"),
+        ("damn-unfinished", 3, "running"),
+        ("penance-finished", 0, "ended"),
+        ("penance-unfinished", 3, "running"),
+    ],
 )
 def test_a_saved_log_still_verifies_and_replays(name, verdict, status):
     log = logfile.read(SAMPLES / f"{name}.warlog")

@@ -54,7 +54,13 @@ class Cards:
     def prepare(self, options):
         return {}
 
-    def open(self, setup, sides):
+    def sides(self, state):
+        return [0, 1]
+
+    def finish(self, state, play):
+        pass
+
+    def open(self, setup):
         return State([None, None], [0, 0], [False, False])
 
     def start(self, state, play):
@@ -104,7 +110,7 @@ class Cards:
 
     def scene(self, state, viewer):
         board = Board("square", (".",), {".": Terrain("Felt", "", "#004400")}, ())
-        return Scene(board, {}, {f"hand-{s}": self._hand(state, s, viewer) for s in (0, 1)}, {})
+        return Scene(board, {}, {f"hand-{s}": self._hand(state, s, viewer) for s in (0, 1)}, {}, {})
 
     def _hand(self, state, seat, viewer):
         shown = state.hands[seat] is not None and viewer in (seat, OMNISCIENT)

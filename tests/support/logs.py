@@ -4,6 +4,7 @@ import random
 
 import msgspec
 
+from warlog_engine.view import View, apply_patch
 from warlog_engine.vocabulary import Refusal
 from warlog_replay import logfile, records
 from warlog_replay.dealer import Keys
@@ -25,7 +26,7 @@ class LocalBattle:
         self._on_step = on_step
 
     def start(self):
-        for seat in (0, 1):
+        for seat in range(len(self.journal.summary.seats)):
             self.do(seat, {"type": "sit", "guest": f"guest-{seat}", "name": f"Player {seat}"})
             self.do(seat, {"type": "entropy", "value": self.rng.randbytes(16).hex()})
         return self
@@ -58,7 +59,7 @@ class LocalBattle:
             def ask(partial, prompt=prompt):
                 return decider.options(journal.state, prompt, partial)
 
-            bot = decider.bots[bots[prompt.seat]]
+            bot = decider.bots[bots[prompt.seat % len(bots)]]
             self.do(prompt.seat, bot(journal.view(prompt.seat), ask, self.rng))
         return self
 
@@ -72,6 +73,29 @@ class LocalBattle:
 
     def records(self):
         return [msgspec.msgpack.decode(entry.public) for entry in self.entries]
+
+
+def as_sent(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+class Shadow:
+    """Follows a battle by folding its records and patching views, and compares at each one."""
+
+    def __init__(self, battle, viewers=(None,)):
+        self.chain, self.folded = records.Chain(), Journal.open(battle.entries[0])
+        self.chain.add(battle.entries[0])
+        self.views = {viewer: as_sent(battle.journal.view(viewer)) for viewer in viewers}
+
+    def follow(self, battle, step):
+        live = battle.journal
+        refolded = self.folded.fold(step.entry, self.chain.add(step.entry))
+        assert (self.folded.state, self.folded.dice) == (live.state, live.dice)
+        for viewer, view in self.views.items():
+            shown = live.present(step, viewer)
+            assert shown.lines == self.folded.present(refolded, viewer).lines
+            apply_patch(view, as_sent(shown.patch))
+            assert msgspec.convert(view, View) == live.view(viewer)
 
 
 def resigned(plain, *, renumber=False, parts=()):

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
-from textual.widgets import Footer, Input, RichLog, Static
+from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
 from warlog_client import Battle, Client, WarlogError
 from warlog_client.terminal import words
@@ -28,7 +28,7 @@ class BattleScreen(Screen[None]):
     BattleScreen #inspect { height: 2; }
     BattleScreen RichLog { height: 1fr; scrollbar-size: 1 1; overflow-x: hidden; }
     BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
-    BattleScreen #status, BattleScreen Orders { margin-bottom: 1; }
+    BattleScreen #status, BattleScreen #cards, BattleScreen Orders { margin-bottom: 1; }
     BattleScreen #chat { display: none; }
     """
     AUTO_FOCUS = "BoardView"
@@ -37,6 +37,7 @@ class BattleScreen(Screen[None]):
         # With priority it acts at once, so that the keys typed after it reach the chat box.
         Binding("c", "chat", "Chat", priority=True),
         Binding("x", "concede", "Concede"),
+        Binding("p", "piles", "Piles"),
         Binding("s", "save", "Save"),
         Binding("l", "dismiss", "Lobby"),
         Binding("q", "app.quit", "Quit"),
@@ -48,6 +49,7 @@ class BattleScreen(Screen[None]):
         self._board = BoardView(battle.view)
         self.orders = Orders(battle, self._board)
         self._pieces = battle.view.pieces
+        self._piles = False
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._chat = Input(placeholder="Say something; it goes in the log", id="chat")
 
@@ -57,8 +59,13 @@ class BattleScreen(Screen[None]):
         with Horizontal():
             with Vertical(id="table"):
                 yield from (self._board, Static(id="inspect"), self._story, self._chat)
-            with VerticalScroll(id="side", can_focus=False):
-                yield from (self.orders, Static(id="status"), Static(id="roster"))
+            with VerticalScroll(id="side"):
+                yield from (
+                    self.orders,
+                    Static(id="status"),
+                    Static(id="cards"),
+                    Static(id="roster"),
+                )
         yield Footer()
 
     def on_mount(self) -> None:
@@ -67,6 +74,8 @@ class BattleScreen(Screen[None]):
         self.set_interval(0.5, self._draw_banner)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "piles":
+            return bool(self._battle.view.zones)
         if action == "chat" and self._chat.display:
             return False
         playing = self._battle.seat is not None and self._battle.view.outcome is None
@@ -82,7 +91,6 @@ class BattleScreen(Screen[None]):
                     self._draw()
         except WarlogError as error:
             self.app.exit(error)
-        self.refresh_bindings()
 
     def _set(self, widget: str, text: Text) -> None:
         self.query_one(f"#{widget}", Static).update(text)
@@ -92,6 +100,8 @@ class BattleScreen(Screen[None]):
         self._board.show(view)
         self._follow_the_action(view)
         self._set("status", words.status(view))
+        self._set("cards", words.cards(view, piles=self._piles))
+        self.query_one("#cards").display = bool(view.zones)
         self._set("roster", words.roster(view))
         links = [words.plain(f"Invite with: {link}") for link in self._battle.invitations]
         hint = words.plain("A friend on this machine also needs a --name of their own.", "dim")
@@ -100,6 +110,7 @@ class BattleScreen(Screen[None]):
         self._draw_banner()
         self._draw_inspection()
         self.orders.follow_view()
+        self.refresh_bindings()
 
     def _follow_the_action(self, view: View) -> None:
         before, self._pieces = self._pieces, view.pieces
@@ -136,6 +147,10 @@ class BattleScreen(Screen[None]):
         else:
             self.orders.back()
 
+    def action_piles(self) -> None:
+        self._piles = not self._piles
+        self._draw()
+
     def action_concede(self) -> None:
         self.orders.offer_concession()
 
@@ -145,8 +160,8 @@ class BattleScreen(Screen[None]):
 
     def _close_chat(self) -> None:
         self._chat.display = False
-        listed = self.orders.query_one("OptionList")
-        (listed if listed.display else self._board).focus()
+        listed = self.orders.query_one(OptionList)
+        self.set_focus(listed if listed.option_count else self._board)
 
     @work
     async def on_input_submitted(self, event: Input.Submitted) -> None:

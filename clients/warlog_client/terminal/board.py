@@ -1,4 +1,4 @@
-"""The board, two characters to a square, with a cursor."""
+"""The board, of squares or hexes, with a cursor."""
 
 from typing import ClassVar
 
@@ -12,13 +12,13 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from warlog_client.terminal import grids
 from warlog_client.terminal.words import SIDE_COLOURS
 from warlog_engine.squares import squares
 from warlog_engine.text import printable
 from warlog_engine.view import Cell, Piece, View
 
-_ARROWS = {"north": "↑", "east": "→", "south": "↓", "west": "←"}
-_WHITE, _GOLD = Color(255, 255, 255), Color(240, 200, 60)
+_BLACK, _WHITE, _GOLD = Color(0, 0, 0), Color(255, 255, 255), Color(240, 200, 60)
 
 
 class BoardView(ScrollView, can_focus=True):
@@ -46,19 +46,15 @@ class BoardView(ScrollView, can_focus=True):
 
     def show(self, view: View) -> None:
         self._view = view
-        self._pieces = {
-            cell: piece
-            for piece in view.pieces.values()
-            if piece.cell is not None
-            for cell in squares((*piece.cell, *piece.size))
-        }
+        self._pieces = grids.occupants(view)
         self._goals = {
             cell
             for area in view.board.areas
             if area.side is None
             for cell in squares((*area.cell, *area.size))
         }
-        self.virtual_size = Size(2 * len(view.board.rows[0]), len(view.board.rows))
+        self._grid = grids.GRIDS[view.board.grid]
+        self.virtual_size = Size(*self._grid.extent(view.board))
         self.refresh()
 
     def offer(self, cells: set[Cell]) -> None:
@@ -81,7 +77,9 @@ class BoardView(ScrollView, can_focus=True):
         rows = self._view.board.rows
         if 0 <= cell[0] < len(rows[0]) and 0 <= cell[1] < len(rows):
             self.cursor = cell
-            around = Region(2 * cell[0], cell[1], 2, 1).grow(Spacing(3, 8, 3, 8))
+            around = Region(*self._grid.corner(cell), self._grid.width, self._grid.height).grow(
+                Spacing(3, 8, 3, 8)
+            )
             self.scroll_to_region(around, animate=False, immediate=True)
             self.refresh()
             self.post_message(self.Pointed())
@@ -94,46 +92,41 @@ class BoardView(ScrollView, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
-            x, y = offset + self.scroll_offset
-            self.point_at((x // 2, y))
-            if self.cursor == (x // 2, y):
+            cell = self._grid.cell_at(*(offset + self.scroll_offset))
+            self.point_at(cell)
+            if self.cursor == cell:
                 self.action_pick()
 
     def render_line(self, y: int) -> Strip:
         left, top = self.scroll_offset
-        rows = self._view.board.rows
-        if y + top >= len(rows):
-            return Strip.blank(self.size.width, self.rich_style)
-        strip = Strip([self._square((x, y + top)) for x in range(len(rows[0]))])
-        return strip.crop_extend(left, left + self.size.width, self.rich_style)
+        rows, grid, blank = self._view.board.rows, self._grid, self.rich_style
+        row, line = divmod(y + top, grid.height)
+        if row >= len(rows):
+            return Strip.blank(self.size.width, blank)
+        segments = [Segment(" " * grid.corner((0, row))[0], blank)]
+        for x in range(len(rows[0])):
+            segments += [self._cell((x, row), line), Segment(grid.gap, blank)]
+        return Strip(segments).crop_extend(left, left + self.size.width, blank)
 
-    def _square(self, cell: Cell) -> Segment:
-        symbol = self._view.board.rows[cell[1]][cell[0]]
-        paper = Color.parse(self._view.board.terrain[symbol].colour)
-        ink, text = paper.blend(_WHITE, 0.35), ". " if symbol == "." else symbol * 2
+    def _cell(self, cell: Cell, line: int) -> Segment:
+        board, piece = self._view.board, self._pieces.get(cell)
+        text = self._grid.text(board, cell, piece)[line]
+        paper = Color.parse(board.terrain[board.rows[cell[1]][cell[0]]].colour)
+        paper = paper.lighten(0.08 * grids.height(board, cell))
+        ink, sign = paper.blend(_WHITE, 0.35), ""
         if cell in self._goals:
-            paper, ink, text = paper.blend(_GOLD, 0.25), _GOLD, "◇" + text[1]
+            paper, ink, sign = paper.blend(_GOLD, 0.25), _GOLD, "◇"
         if cell in self._offered:
-            paper, ink, text = paper.blend(_WHITE, 0.3), _WHITE, "•" + text[1]
+            paper, ink, sign = paper.blend(_WHITE, 0.3), _WHITE, "•"
         if cell in self._planned:
-            paper, ink, text = _WHITE, Color(0, 0, 0), "[]"
-        if (piece := self._pieces.get(cell)) is not None:
+            paper, ink, sign = _WHITE, _BLACK, "[]"
+        if piece is not None:
             paper = Color.parse(SIDE_COLOURS[piece.side]).darken(0.14 if piece.spent else 0)
-            ink, text = Color(0, 0, 0), _piece_text(piece, cell)
+            ink = _BLACK
+        elif line == 0:
+            text = sign + text[len(sign) :]
         if cell in self._marked:
-            paper, ink = paper.blend(_WHITE, 0.6), Color(0, 0, 0)
+            paper, ink = paper.blend(_WHITE, 0.6), _BLACK
         under_cursor = self.has_focus and cell == self.cursor
         style = Style(color=ink.rich_color, bgcolor=paper.rich_color, reverse=under_cursor)
         return Segment(printable(text), style)
-
-
-def _piece_text(piece: Piece, cell: Cell) -> str:
-    """Its symbol; then, as far as its squares allow, its facing and its name."""
-    left, top = piece.cell or cell
-    across, down = cell[0] - left, cell[1] - top
-    rows = [
-        piece.symbol[-2:].ljust(2) + _ARROWS.get(piece.facing, " "),
-        piece.name.removesuffix(piece.symbol),
-        "",
-    ]
-    return rows[min(down, 2)][2 * across : 2 * across + 2].ljust(2)

@@ -101,8 +101,11 @@ class LobbyScreen(Screen[Battle]):
 
     async def _show_maps(self, ruleset: str, bot: str | None = None, lobby: bool = False) -> None:
         create = partial(self._client.create, ruleset, bots=[None, bot], lobby=lobby)
-        maps = (await self._client.query(ruleset, "catalog"))["maps"]
+        catalog = await self._client.query(ruleset, "catalog")
+        # A scenario brings its own map.
+        kind = "scenario" if catalog.get("scenarios") else "map"
         menu: list[tuple[str, Action]] = [
-            (table["name"], partial(create, options={"map": table["id"]})) for table in maps
+            (entry["name"], partial(create, options={kind: entry["id"]}))
+            for entry in catalog[f"{kind}s"]
         ]
-        self._show("Choose a map", menu)
+        self._show(f"Choose a {kind}", menu)

@@ -83,7 +83,11 @@ class Orders(Vertical):
             return
         index = self.choice.options.index(option)
         # A first pick shows the odds, and a second commits to them.
-        if option.odds and not (self._aimed is option and self._list.highlighted == index):
+        if (
+            option.odds
+            and option.done
+            and not (self._aimed is option and self._list.highlighted == index)
+        ):
             self._list.highlighted, self._aimed = index, option
         else:
             self._take(option)
@@ -167,8 +171,8 @@ class Orders(Vertical):
         choice, board = self.choice, self._board
         on_board = choice is not None and choice.kind == "cell"
         listed = choice.options if choice and not on_board else []
+        # Emptied rather than hidden: a widget learns late that it was hidden, and then drops focus.
         self._list.set_options([words.plain(option.label) for option in listed])
-        self._list.display = bool(listed)
         self._odds.update("")
         board.mark(None)
         self._aimed = None

@@ -5,9 +5,9 @@ from fractions import Fraction
 from rich.text import Text
 
 from warlog_client.messages import Listing
+from warlog_client.terminal import grids
 from warlog_engine.choices import Option
 from warlog_engine.odds import percent
-from warlog_engine.squares import squares
 from warlog_engine.text import printable
 from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
 
@@ -24,7 +24,13 @@ def lines(parts: list[Text]) -> Text:
 
 
 def story_line(line: str) -> Text:
-    styles = {"Roll ": "#e3b341", "Round ": "bold", "Chat ": "italic", "Victory ": "bold reverse"}
+    styles = {
+        "Secret: ": "#d2a8ff",
+        "Roll ": "#e3b341",
+        "Round ": "bold",
+        "Chat ": "italic",
+        "Victory ": "bold reverse",
+    }
     return plain(line, next((s for start, s in styles.items() if line.startswith(start)), ""))
 
 
@@ -39,11 +45,22 @@ def status(view: View) -> Text:
         for number, seat in enumerate(view.seats)
     ]
     parts += [plain(f"{panel.label}: {panel.text}") for panel in view.panels.values()]
-    parts += [
-        plain(f"{zone.label} ({zone.count}) {', '.join(zone.cards)}")
-        for zone in view.zones.values()
-    ]
     return lines(parts)
+
+
+def cards(view: View, *, piles: bool) -> Text:
+    """The hands in sight with their text, and other zones by count or, with `piles`, in full."""
+    parts, counts = [], []
+    for zone in view.zones.values():
+        faces = [view.cards[card] for card in zone.cards if card in view.cards]
+        if zone.is_hand and faces:
+            parts.append(plain(zone.label, "bold"))
+            parts += [plain(f"{face.name} ") + plain(face.text, "dim") for face in faces]
+        elif piles and faces:
+            parts.append(plain(f"{zone.label} ({zone.count}): {', '.join(f.name for f in faces)}"))
+        else:
+            counts.append(f"{zone.label} {zone.count}")
+    return lines(parts + [plain(", ".join(counts), "dim")] * bool(counts))
 
 
 def roster(view: View) -> Text:
@@ -65,9 +82,10 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
         for area in view.board.areas
         if all(0 <= cell[axis] - area.cell[axis] < area.size[axis] for axis in (0, 1))
     ]
+    areas += [f"elevation {grids.height(view.board, cell)}"] * bool(view.board.heights)
     parts = [plain(f"{cell} {', '.join([ground.name, *areas])}. {ground.text}", "dim")]
     if piece is not None:
-        stats = [f"{name} {value}" for name, value in piece.stats.items()]
+        stats = [f"{name.replace('_', ' ')} {value}" for name, value in piece.stats.items()]
         facts = ", ".join([*stats, f"facing {piece.facing}", *piece.tags])
         about = f"{piece.name} {piece.health}/{piece.max_health}: {facts}"
         parts.insert(0, plain(about, SIDE_COLOURS[piece.side]))
@@ -99,11 +117,6 @@ def listing(battle: Listing) -> str:
 
 def table_as_text(view: View) -> list[str]:
     """The whole view without colour, for a pipe."""
-    grid = [[symbol + " " for symbol in row] for row in view.board.rows]
-    for piece in view.pieces.values():
-        for x, y in squares((*piece.cell, *piece.size)) if piece.cell else ():
-            if 0 <= y < len(grid) and 0 <= x < len(grid[y]):
-                grid[y][x] = piece.symbol[-2:].ljust(2)
     return [
         view.title,
         *status(view).plain.splitlines(),
@@ -112,8 +125,9 @@ def table_as_text(view: View) -> list[str]:
             for area in view.board.areas
         ),
         "",
-        *("".join(row) for row in grid),
+        *grids.as_text(view),
         "  ".join(f"{symbol} {ground.name}" for symbol, ground in view.board.terrain.items()),
         "",
         *roster(view).plain.splitlines(),
+        *cards(view, piles=True).plain.splitlines(),
     ]

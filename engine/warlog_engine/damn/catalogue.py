@@ -1,10 +1,7 @@
 """The units, squads and maps that ship with the game, and battle requests built from them."""
 
-import tomllib
-from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -12,10 +9,8 @@ from msgspec.structs import replace
 
 from warlog_engine.damn import profiles
 from warlog_engine.damn.profiles import MAX_UNITS, Ability, Army, Map, Profile, Setup
-from warlog_engine.text import quoted
+from warlog_engine.datafiles import find, load
 from warlog_engine.vocabulary import Data, Json, Refusal
-
-T = TypeVar("T")
 
 
 class Line(Data, frozen=True):
@@ -48,25 +43,14 @@ class Catalogue(Data, frozen=True):
 
 @cache
 def catalogue() -> Catalogue:
-    data: Json = {}
-    for name in ("units", "abilities", "squads", "maps"):
-        source = files("warlog_engine.damn") / "data" / f"{name}.toml"
-        data |= tomllib.loads(source.read_text("utf-8"))
+    data = load("warlog_engine.damn", "units", "abilities", "squads", "maps")
     for section in ("units", "abilities"):
         data[section] = {entry["id"]: entry for entry in data[section]}
     return msgspec.convert(data, Catalogue)
 
 
-def _find(what: str, wanted: str, among: Mapping[str, T]) -> T | Refusal:
-    if wanted in among:
-        return among[wanted]
-    return Refusal(
-        f"unknown_{what}", f"There is no {what} {quoted(wanted)}; try {', '.join(among)}."
-    )
-
-
 def _profile(line: Line) -> Profile | Refusal:
-    profile = _find("unit", line.unit, catalogue().units)
+    profile = find("unit", line.unit, catalogue().units)
     if isinstance(profile, Refusal):
         return profile
     if line.domain is not None:
@@ -74,7 +58,7 @@ def _profile(line: Line) -> Profile | Refusal:
             return Refusal("bad_setup", f"{profile.name} has no choice of land or sea.")
         profile = replace(profile, domain=line.domain)
     for name in dict.fromkeys(line.abilities):
-        ability = _find("ability", name, catalogue().abilities)
+        ability = find("ability", name, catalogue().abilities)
         if isinstance(ability, Refusal):
             return ability
         profile = replace(
@@ -84,7 +68,7 @@ def _profile(line: Line) -> Profile | Refusal:
 
 
 def army(wanted: str | Squad) -> Army | Refusal:
-    squad = _find("squad", wanted, catalogue().squads) if isinstance(wanted, str) else wanted
+    squad = find("squad", wanted, catalogue().squads) if isinstance(wanted, str) else wanted
     if isinstance(squad, Refusal):
         return squad
     if sum(line.count for line in squad.units) > MAX_UNITS:
@@ -100,7 +84,7 @@ def army(wanted: str | Squad) -> Army | Refusal:
 
 def setup(options: Options) -> Setup | Refusal:
     table = (
-        _find("map", options.map, catalogue().maps) if isinstance(options.map, str) else options.map
+        find("map", options.map, catalogue().maps) if isinstance(options.map, str) else options.map
     )
     if isinstance(table, Refusal):
         return table

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-import msgspec
 from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, NamedPool, Odds, Option
@@ -14,15 +13,10 @@ from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.odds import at_least, percent, ratio
 from warlog_engine.squares import Rect, squares
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Command, Json, Refusal, pool_size
+from warlog_engine.vocabulary import Command, Json, Refusal, plain, pool_size
 
 _FACINGS: tuple[Facing, ...] = ("north", "east", "south", "west")
 _DEPLOY_REST = {"type": "deploy_rest"}
-
-
-def _plain(command: Command) -> Json:
-    plain: Json = msgspec.to_builtins(command)
-    return plain
 
 
 @lru_cache(maxsize=64)
@@ -54,7 +48,7 @@ def waiting(battle: Battle) -> list[Prompt]:
 
 def _any_squad(battle: Battle, seat: int) -> Json:
     first = next(iter(legal_squads(battle.setup, battle.side_of[seat])), None)
-    return _plain(PickSquad(first)) if first else {"type": "concede"}
+    return plain(PickSquad(first)) if first else {"type": "concede"}
 
 
 def _turn_prompt(battle: Battle) -> Prompt:
@@ -62,7 +56,9 @@ def _turn_prompt(battle: Battle) -> Prompt:
     unit = battle.units[active.unit if active else next(iter(battle.sides[battle.to_act].ready))]
     wait = {"type": "turn", "unit": unit.id, "action": "wait"}
     if active:
-        return Prompt(f"orders-{battle.turns}", unit.seat, "turn", f"Order {unit.name}", wait)
+        return Prompt(
+            f"orders-{battle.turns}", unit.seat, "turn", f"Order {unit.name}", wait, unit.id
+        )
     return Prompt(f"turn-{battle.turns}", unit.seat, "turn", "Choose a unit to act", wait)
 
 
@@ -76,7 +72,7 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
     # The rest are whole commands, offered at the first step.
     if isinstance(partial, PickSquad | DeployRest | Activate):
         for option in _first_choice(battle, prompt).options:
-            if option.command == _plain(partial):
+            if option.command == plain(partial):
                 return Choice(prompt.id, "confirm", option.label, [option])
     return Refusal("wrong_phase", f"That is not among your options now: {prompt.label.lower()}.")
 
@@ -84,7 +80,7 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
 def _first_choice(battle: Battle, prompt: Prompt) -> Choice:
     if prompt.kind == "muster":
         squads = [
-            Option(f"{army.name}: {catalogue.describe(army)}", _plain(PickSquad(name)), done=True)
+            Option(f"{army.name}: {catalogue.describe(army)}", plain(PickSquad(name)), done=True)
             for name, army in legal_squads(battle.setup, battle.side_of[prompt.seat]).items()
         ]
         return Choice(prompt.id, "list", prompt.label, squads)
@@ -105,7 +101,7 @@ def _deploy_units(battle: Battle, seat: int) -> list[Option]:
         if shape not in fits:
             fits[shape] = any(deployment.free_places(battle, unit))
         if fits[shape]:
-            options.append(Option(unit.name, _plain(Deploy(unit.id)), done=False, piece=unit.id))
+            options.append(Option(unit.name, plain(Deploy(unit.id)), done=False, piece=unit.id))
     return options
 
 
@@ -118,9 +114,9 @@ def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Re
         if isinstance(placed, Refusal):
             return placed
         label = f"Deploy {unit.name} at {order.to}"
-        return Choice(prompt.id, "confirm", label, [Option(label, _plain(order), done=True)])
+        return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
     options = [
-        Option(f"At {rect[:2]}", _plain(Deploy(unit.id, rect[:2])), True, rect[:2], rect[2:])
+        Option(f"At {rect[:2]}", plain(Deploy(unit.id, rect[:2])), True, rect[:2], rect[2:])
         for rect in deployment.free_places(battle, unit)
     ]
     return Choice(prompt.id, "cell", f"Where does {unit.name} deploy?", options)
@@ -129,8 +125,8 @@ def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Re
 def _unit_option(battle: Battle, unit: Unit) -> Option:
     if turns.opens_with_dice(battle, unit):
         label = f"{unit.name} (starts with a roll)"
-        return Option(label, _plain(Activate(unit.id)), done=True, piece=unit.id)
-    return Option(unit.name, _plain(Turn(unit.id)), done=False, piece=unit.id)
+        return Option(label, plain(Activate(unit.id)), done=True, piece=unit.id)
+    return Option(unit.name, plain(Turn(unit.id)), done=False, piece=unit.id)
 
 
 def _turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice | Refusal:
@@ -176,7 +172,7 @@ def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn, to: Cell) 
     for facing in sorted(_FACINGS, key=lambda facing: facing != unit.facing):
         rect = unit.rect_at(to, facing)
         if movement.has_room(battle, unit, rect):
-            command = _plain(replace(order, facing=facing))
+            command = plain(replace(order, facing=facing))
             options.append(Option(f"Face {facing}", command, False, to, rect[2:]))
     return Choice(prompt.id, "list", f"Which way does {unit.name} face?", options)
 
@@ -214,7 +210,7 @@ def _aims(battle: Battle, unit: Unit, standing: Rect) -> list[tuple[str | None, 
 
 def _wait(unit: Unit, order: Turn) -> Option:
     label = "Stunned: lose the turn" if "stunned" in unit.conditions else "End the turn"
-    return Option(label, _plain(order), done=True)
+    return Option(label, plain(order), done=True)
 
 
 def _attack(
@@ -232,7 +228,7 @@ def _attack(
         odds.append(Odds(label, victim.id, [attack, armor], chances, summary))
     names = " and ".join(victim.name for victim in victims)
     label = f"Shell {names}" if order.at else f"Attack {names}"
-    return Option(label, _plain(order), True, aim[:2], aim[2:], order.target, tuple(odds))
+    return Option(label, plain(order), True, aim[:2], aim[2:], order.target, tuple(odds))
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,8 @@
 """DAMN! behind the ruleset interface."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta
 
 from warlog_engine.choices import Bot, Choice
@@ -26,12 +24,22 @@ from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.damn.profiles import Map, Setup
 from warlog_engine.damn.state import Battle, Side
 from warlog_engine.damn.terrain import GROUNDS
+from warlog_engine.datafiles import check_layout
 from warlog_engine.odds import ratio
 from warlog_engine.play import Play
-from warlog_engine.squares import contains, distance_squared
 from warlog_engine.text import MAX_NAME, quoted, text_fault
 from warlog_engine.view import Presentation, Scene, Viewer
-from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled, Vocabulary, parse
+from warlog_engine.vocabulary import (
+    Command,
+    Data,
+    Event,
+    Json,
+    Refusal,
+    Rolled,
+    Vocabulary,
+    parse,
+    plain,
+)
 
 
 class OddsQuery(Data, frozen=True):
@@ -78,10 +86,10 @@ class Damn:
                 return Refusal(
                     "bad_setup", f"No ready-made squad fits {setup.budget} BP on this map."
                 )
-        plain: Json = msgspec.to_builtins(setup)
-        return plain
+        return plain(setup)
 
-    def open(self, setup: Json, sides: Sequence[int]) -> Battle | Refusal:
+    def open(self, setup: Json) -> Battle | Refusal:
+        sides = (0, 1)
         plan = parse(setup, Setup, "setup")
         if isinstance(plan, Refusal):
             return plan
@@ -96,6 +104,12 @@ class Damn:
                 if refusal := deployment.check_army(plan, side, army):
                     return refusal
         return Battle(plan, list(sides), [Side() for _ in sides], [None for _ in sides])
+
+    def sides(self, battle: Battle) -> list[int]:
+        return battle.side_of
+
+    def finish(self, battle: Battle, play: Play) -> None:
+        """The last turn's own events say all there is to say."""
 
     def start(self, battle: Battle, play: Play) -> None:
         for seat, army in enumerate(battle.setup.armies):
@@ -145,19 +159,5 @@ class Damn:
 
 
 def _check_map(table: Map) -> Refusal | None:
-    if fault := text_fault("map's name", table.name, MAX_NAME):
-        return Refusal("bad_text", fault)
-    for number, row in enumerate(table.rows):
-        if len(row) != len(table.rows[0]):
-            return Refusal("bad_setup", f"Row {number} of the map is not as long as row 0.")
-        if strange := [symbol for symbol in row if symbol not in GROUNDS]:
-            return Refusal(
-                "bad_setup",
-                f"Row {number} of the map has {quoted(strange[0])}; use {' '.join(GROUNDS)}",
-            )
-    for area in (*table.zones, *([table.objective] if table.objective else [])):
-        if min(area[2:]) < 1 or not contains(table.bounds, area):
-            return Refusal("bad_setup", f"The area {area} does not lie on the map.")
-    if any(distance_squared(one, other) == 0 for one, other in combinations(table.zones, 2)):
-        return Refusal("bad_setup", "Deployment zones may not overlap.")
-    return None
+    objective = [table.objective] if table.objective else []
+    return check_layout(table.name, table.rows, "".join(GROUNDS), table.zones, objective)

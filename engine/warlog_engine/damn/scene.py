@@ -11,7 +11,7 @@ def scene(battle: Battle) -> Scene:
     panels = {"round": round_panel(battle), "losses": losses_panel(battle)}
     if battle.setup.map.objective is not None:
         panels["objective"] = objective_panel(battle)
-    return Scene(_board(battle), pieces, {}, panels)
+    return Scene(_board(battle), pieces, {}, panels, {})
 
 
 def _board(battle: Battle) -> Board:

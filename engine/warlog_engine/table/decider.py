@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
-import msgspec
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
@@ -24,10 +24,10 @@ from warlog_engine.vocabulary import (
     Rolled,
     Vocabulary,
     parse,
+    plain,
 )
 
 REVISION = 1
-SEATS = 2
 
 _OWN_COMMANDS = frozenset(model.COMMANDS)
 _OWN_EVENTS = frozenset((*model.EVENTS, EntropyGiven, DiceFixed))
@@ -55,8 +55,6 @@ class Table:
         asked = parse(request, model.Request, "battle request")
         if isinstance(asked, Refusal):
             return asked
-        if len(asked.bots) > SEATS:
-            return Refusal("bad_setup", f"A battle has {SEATS} seats, not {len(asked.bots)}.")
         for bot in asked.bots:
             if bot and bot not in self.bots:
                 return Refusal(
@@ -65,12 +63,15 @@ class Table:
         game = self._ruleset.prepare(asked.options)
         if isinstance(game, Refusal):
             return game
-        bots = [*asked.bots, *[None] * SEATS]
-        seats = [model.SeatPlan(seat, bots[seat] or "") for seat in range(SEATS)]
-        setup: Json = msgspec.to_builtins(
-            model.Setup(asked.title or f"A battle of {self._ruleset.name}", seats, game)
-        )
-        return setup
+        if isinstance(opened := self._ruleset.open(game), Refusal):
+            return opened
+        sides = self._ruleset.sides(opened)
+        if len(asked.bots) > len(sides):
+            return Refusal(
+                "bad_setup", f"This battle has {len(sides)} seats, not {len(asked.bots)}."
+            )
+        seats = [model.SeatPlan(side, bot or "") for side, bot in zip_longest(sides, asked.bots)]
+        return plain(model.Setup(asked.title or f"A battle of {self._ruleset.name}", seats, game))
 
     def open(self, setup: Json) -> TableState | Refusal:
         plan = parse(setup, model.Setup, "setup")
@@ -78,14 +79,14 @@ class Table:
             return plan
         if fault := text_fault("title", plan.title, model.MAX_TITLE):
             return Refusal("bad_text", fault)
-        sides = [seat.side for seat in plan.seats]
-        if sides != list(range(SEATS)):
-            return Refusal("bad_setup", f"A battle has {SEATS} seats, one on each side.")
-        if all(seat.bot for seat in plan.seats):
-            return Refusal("bad_setup", "House bots give no entropy, so one seat needs a guest.")
-        game = self._ruleset.open(plan.game, sides)
+        game = self._ruleset.open(plan.game)
         if isinstance(game, Refusal):
             return game
+        sides = [seat.side for seat in plan.seats]
+        if sides != self._ruleset.sides(game) or set(sides) != {0, 1}:
+            return Refusal("bad_setup", "The seats are not those of this game's two sides.")
+        if all(seat.bot for seat in plan.seats):
+            return Refusal("bad_setup", "House bots give no entropy, so one seat needs a guest.")
         seats = tuple(
             Seat(seat.side, f"House bot ({seat.bot})" if seat.bot else "", bot=seat.bot)
             for seat in plan.seats
@@ -112,8 +113,12 @@ class Table:
         if refusal is None and state.summary.status == "running":
             result = self._ruleset.result(state.game)
             if result is not None:
-                play.emit(model.Ended(*result))
+                self._end(state, play, *result)
         return refusal
+
+    def _end(self, state: TableState, play: Play, reason: str, winner: int | None) -> None:
+        self._ruleset.finish(state.game, play)
+        play.emit(model.Ended(reason, winner))
 
     def _decide_own(
         self, state: TableState, seat: int, command: Command, play: Play
@@ -130,7 +135,7 @@ class Table:
         if state.summary.status == "open":
             play.emit(model.Ended("abandoned"))
         else:
-            play.emit(model.Ended("concession", 1 - state.summary.seats[seat].side))
+            self._end(state, play, "concession", 1 - state.summary.seats[seat].side)
         return None
 
     def _give_entropy(
@@ -192,6 +197,7 @@ class Table:
             pieces=scene.pieces,
             zones=scene.zones,
             panels=scene.panels,
+            cards=scene.cards,
             seat=viewer,
             outcome=summary.outcome,
         )
@@ -212,7 +218,7 @@ class Table:
         return replace(told, who=f"{player}, for {told.who}" if told.who else player)
 
     def _owed(self, state: TableState) -> list[Owed]:
-        return [Owed(owed.id, owed.seat, owed.kind, owed.label) for owed in self.waiting(state)]
+        return [Owed(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]
 
 
 def _sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:

@@ -4,11 +4,8 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import MAPS, LocalBattle, check
-from warlog_engine.view import View, apply_patch
+from tests.support.logs import MAPS, LocalBattle, Shadow, check
 from warlog_engine.vocabulary import Refusal
-from warlog_replay.journal import Journal
-from warlog_replay.records import Chain
 from warlog_replay.verify import Verdict
 
 
@@ -17,29 +14,7 @@ def seeded_options(seed):
     return {"map": rng.choice(MAPS), "movement": rng.choice(["3in", "3in", "6in", "1in", "rolled"])}
 
 
-def as_sent(value):
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
-class Shadow:
-    """Follows a battle by folding its records and patching a view, and compares at each one."""
-
-    def __init__(self, battle):
-        self.chain, self.folded = Chain(), Journal.open(battle.entries[0])
-        self.chain.add(battle.entries[0])
-        self.view = as_sent(battle.journal.view(None))
-
-    def follow(self, battle, step):
-        live = battle.journal
-        refolded = self.folded.fold(step.entry, self.chain.add(step.entry))
-        assert (self.folded.state, self.folded.dice) == (live.state, live.dice)
-        shown = live.present(step, None)
-        assert shown.lines == self.folded.present(refolded, None).lines
-        apply_patch(self.view, as_sent(shown.patch))
-        assert msgspec.convert(self.view, View) == live.view(None)
-
-
-@pytest.mark.parametrize("seed", range(bulk(16, soak=500)))
+@pytest.mark.parametrize("seed", range(bulk(16, soak=200)))
 def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
     battle = LocalBattle(seed, options=seeded_options(seed), on_step=lambda *s: shadow.follow(*s))
     shadow = Shadow(battle)

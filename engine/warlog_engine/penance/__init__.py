@@ -1,0 +1,1 @@
+"""Penance: Absolution Through Steel, by KeeberGoblin. Unofficial; see docs/penance.md."""

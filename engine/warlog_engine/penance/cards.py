@@ -1,0 +1,128 @@
+"""What cards do. A card is data over this vocabulary of effects, and its text is made from it."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from warlog_engine import hexes
+from warlog_engine.penance import events, piles, pilots, stats
+from warlog_engine.penance.commands import PlayCard
+from warlog_engine.penance.profiles import Card, EffectKind
+from warlog_engine.penance.run import Run
+from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.taint import gain_heat, gain_taint
+from warlog_engine.text import quoted
+from warlog_engine.vocabulary import Refusal
+
+PULSE_RADIUS = 3
+
+
+class Use(Struct, frozen=True):
+    run: Run
+    user: Casket
+    target: Casket
+    amount: int
+    card: str
+
+
+def _heal(use: Use) -> None:
+    cards = use.user.graveyard[-use.amount :]
+    if use.amount and cards and stats.taint_band(use.user) == "safe":
+        use.run.play.emit(events.Healed(use.user.id, cards))
+
+
+def _pulse(use: Use) -> None:
+    for foe in use.run.battle.foes(use.user):
+        if hexes.distance(foe.cell, use.user.cell) <= PULSE_RADIUS:
+            gain_taint(use.run, foe, use.amount, use.card)
+
+
+_EFFECTS: dict[EffectKind, tuple[str, Callable[[Use], None]]] = {
+    "boost": ("your next attack deals +{}", lambda u: u.run.add(u.user, "boost", u.amount, u.card)),
+    "cleanse": ("lose {} Taint", lambda u: u.run.add(u.user, "taint", -u.amount, u.card)),
+    "draw": ("draw {}", lambda u: piles.draw(u.run, u.user, u.amount)),
+    "guard": (
+        "+{} Defense until your next turn",
+        lambda u: u.run.add(u.user, "guard", u.amount, u.card),
+    ),
+    "heal": ("heal {}", _heal),
+    "immobilise": (
+        "the target is immobilised",
+        lambda u: u.run.through_next_turn(u.target, "immobilised", u.card),
+    ),
+    "peek": ("see a random card in an enemy's hand", lambda u: piles.peek(u.run, u.user, u.target)),
+    "pulse": (f"enemies within {PULSE_RADIUS} hexes gain {{}} Taint", _pulse),
+    "stun": (
+        "the target is stunned",
+        lambda u: u.run.through_next_turn(u.target, "stunned", u.card),
+    ),
+    "taint": ("the target gains {} Taint", lambda u: gain_taint(u.run, u.target, u.amount, u.card)),
+    "taint_self": ("gain {} Taint", lambda u: gain_taint(u.run, u.user, u.amount, u.card)),
+    "vent": ("lose {} Heat", lambda u: u.run.add(u.user, "heat", -u.amount, u.card)),
+}
+
+
+def apply_effects(run: Run, user: Casket, card: Card, target: Casket) -> None:
+    for effect in card.effects:
+        if not user.destroyed:
+            _EFFECTS[effect.do][1](Use(run, user, target, effect.amount, card.id))
+
+
+def take_effect(run: Run, user: Casket, card: Card, target: Casket) -> None:
+    """For any card but an attack, whose effects wait for a hit."""
+    gain_heat(run, user, card.heat, card.id)
+    apply_effects(run, user, card, target)
+
+
+def text(card: Card) -> str:
+    effects = ", ".join(_EFFECTS[effect.do][0].format(effect.amount) for effect in card.effects)
+    reach = "in melee" if card.range == 1 else f"at range {card.range}"
+    parts = {
+        "attack": [f"{card.power} damage {reach}", effects and f"on a hit, {effects}"],
+        "move": [f"move up to {card.power} hexes", effects],
+        "reactive": [f"when hit, {card.power} less damage", effects],
+        "support": [effects],
+    }[card.type]
+    parts += [
+        f"+{card.heat} Heat" * (card.heat > 0),
+        {"primary": "primary weapon"}.get(card.slot or "", card.slot or ""),
+    ]
+    price = "Reactive" if card.type == "reactive" else f"{card.cost} SP"
+    return f"{price}: {'; '.join(part for part in parts if part)}."
+
+
+def needs_target(card: Card) -> bool:
+    aimed = ("peek", "stun", "immobilise", "taint")
+    return card.type == "attack" or any(effect.do in aimed for effect in card.effects)
+
+
+def find_target(battle: Battle, user: Casket, order: PlayCard) -> Casket | Refusal:
+    for foe in battle.foes(user):
+        if foe.id == order.target:
+            return foe
+    return Refusal(
+        "bad_target", f"The `target` must be an enemy on the field, not {quoted(order.target)}."
+    )
+
+
+def check_usable(casket: Casket, card: Card) -> Refusal | None:
+    if pilots.is_locked(casket, card.type):
+        return Refusal("locked", f"A wound has locked this pilot's {card.type} cards for a turn.")
+    if card.slot == "primary" and "right_arm" in casket.broken:
+        return Refusal("broken", "The primary weapon went with the right arm.")
+    if card.slot == "shield" and "left_arm" in casket.broken:
+        return Refusal("broken", "The shield went with the left arm.")
+    if card.type == "attack" and card.range > 1 and "head" in casket.broken:
+        return Refusal("broken", "With its head destroyed, a Casket makes no ranged attacks.")
+    return None
+
+
+def check_playable(casket: Casket, name: str) -> Card | Refusal:
+    if name not in casket.hand:
+        return Refusal("not_in_hand", f"Your hand holds no {quoted(name)}.")
+    card = casket.cards[name]
+    if card.type == "reactive":
+        return Refusal("wrong_timing", f"{card.name} only answers an enemy's hit.")
+    if 2 * card.cost > casket["half_sp"]:
+        return Refusal("no_sp", f"{card.name} costs {card.cost} SP.")
+    return check_usable(casket, card) or card

@@ -1,0 +1,323 @@
+"""What can happen. The public events alone keep every count; the private ones name the cards."""
+
+from typing import Literal
+
+from warlog_engine.hexes import Direction
+from warlog_engine.penance.commands import Question
+from warlog_engine.penance.profiles import Component, Loadout, Mutation, Spend, Wound
+from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Data, Event
+
+Tier = Literal["jam", "miss", "hit", "strong_hit", "critical", "execution"]
+
+Counter = (
+    Literal[
+        "half_sp",
+        "heat",
+        "taint",
+        "half_taint",  # a remainder carried over
+        "sp_owed",  # taken off the next turn
+        "purges",
+        "cooled",  # skips its next Strain roll
+        "guard",
+        "numb",  # Ignore Pain is waiting for damage
+        "boost",  # these three change the next attack's damage
+        "fury",
+        "jammed",
+        "stunned",  # these count the ends of its own turns that they last for
+        "immobilised",
+        "no_attack",
+        "no_move",
+        "no_reactive",
+        "no_support",
+        "hexes_moved",
+        "held_still",  # through its whole previous turn
+        "puppet",  # its next turn is the enemy's
+        "risen",
+        "breach_shrugged",
+        "danger_checked",
+        "critical_checked",
+        "corruption_saves",
+        "checks_passed",
+        "checks_failed",
+        "damage_taken",
+        "allies_lost",
+    ]
+    | Component
+)
+
+
+class Task(Data, frozen=True):
+    """A step of play that is still to be carried out. Nothing in it is secret."""
+
+    do: Literal[
+        "round",
+        "refresh",
+        "strain",
+        "act",
+        "end_turn",
+        "strike",
+        "react",
+        "reroll",
+        "resolve",
+        "end_attack",
+        "harm",
+        "lose",
+        "resurrect",
+        "nova",
+        "end_nova",
+    ]
+    casket: str = ""
+    amount: int = 0
+    rule: str = ""
+
+
+class Paused(Event, frozen=True, tag="paused"):
+    """Play stops for an answer to the first of these tasks."""
+
+    agenda: list[Task]
+
+
+class Mustered(Event, frozen=True, tag="mustered"):
+    casket: str
+    loadout: Loadout
+    wounds_left: int
+
+
+class Deployed(Event, frozen=True, tag="deployed"):
+    casket: str
+    to: Cell
+    facing: Direction
+
+
+class Readied(Event, frozen=True, tag="readied"):
+    casket: str
+    mulligan: bool
+
+
+class RoundBegan(Event, frozen=True, tag="round_began"):
+    round: int
+    order: list[str]
+
+
+class TurnBegan(Event, frozen=True, tag="turn_began"):
+    casket: str
+
+
+class Controlled(Event, frozen=True, tag="controlled"):
+    casket: str
+    seat: int
+
+
+class Counted(Event, frozen=True, tag="counted"):
+    casket: str
+    counter: Counter
+    value: int
+    change: int
+    rule: str
+
+
+class Ruled(Event, frozen=True, tag="ruled"):
+    """What the roll just before means. Any result from `low` to `high` means the same."""
+
+    casket: str
+    table: str
+    result: str
+    low: int = 0
+    high: int = 0
+    cause: str = ""
+
+
+class Moved(Event, frozen=True, tag="moved"):
+    casket: str
+    to: Cell
+    facing: Direction
+    hexes: int
+
+
+class Reshuffled(Event, frozen=True, tag="reshuffled"):
+    """A pile is emptied into the draw pile."""
+
+    casket: str
+    pile: Literal["discard", "hand", "graveyard"]
+
+
+class Stacked(Event, frozen=True, tag="stacked"):
+    """Private to nobody: the draw pile, top first."""
+
+    casket: str
+    cards: list[str]
+
+
+class WoundsStacked(Event, frozen=True, tag="wounds_stacked"):
+    """Private to nobody."""
+
+    casket: str
+    wounds: list[Wound]
+
+
+class Drew(Event, frozen=True, tag="drew"):
+    casket: str
+    count: int
+
+
+class Took(Event, frozen=True, tag="took"):
+    """Private: which cards were drawn."""
+
+    casket: str
+    cards: list[str]
+
+
+class Shown(Event, frozen=True, tag="shown"):
+    """Private: cards in a hand that another seat gets to see."""
+
+    casket: str
+    cards: list[str]
+
+
+class Discarded(Event, frozen=True, tag="discarded"):
+    casket: str
+    cards: list[str]
+    rule: str
+
+
+class Lost(Event, frozen=True, tag="lost"):
+    casket: str
+    pile: Literal["hand", "draw"]
+    cards: list[str]
+
+
+class Healed(Event, frozen=True, tag="healed"):
+    casket: str
+    cards: list[str]
+
+
+class Spent(Event, frozen=True, tag="spent"):
+    casket: str
+    spend: Spend
+    whose: str
+
+
+class Declared(Event, frozen=True, tag="declared"):
+    casket: str
+    target: str
+    card: str
+    side: int
+    damage: list[tuple[str, int]]
+    sources_for: list[str]
+    sources_against: list[str]
+    exploitable: bool
+    component: Component | None = None
+
+
+class Struck(Event, frozen=True, tag="struck"):
+    """The Attack Dice, by their values of 0 to 5."""
+
+    kept: list[int]
+    dropped: list[int]
+    tier: Tier
+    damage: int
+
+
+class Defended(Event, frozen=True, tag="defended"):
+    defense: int
+    reactive: int
+    """What reactive cards took off, and so what pierce can give back."""
+    faces: list[int]
+
+
+class AttackEnded(Event, frozen=True, tag="attack_ended"):
+    pass
+
+
+class Broke(Event, frozen=True, tag="broke"):
+    casket: str
+    component: Component
+
+
+class Wounded(Event, frozen=True, tag="wounded"):
+    casket: str
+    wound: Wound
+
+
+class Mutated(Event, frozen=True, tag="mutated"):
+    casket: str
+    mutation: Mutation
+
+
+class Erupted(Event, frozen=True, tag="erupted"):
+    casket: str
+
+
+class Destroyed(Event, frozen=True, tag="destroyed"):
+    casket: str
+    pilot_killed: bool
+
+
+class StandingSet(Event, frozen=True, tag="standing_set"):
+    seat: int
+    question: Question
+    ask: bool
+
+
+class Decided(Event, frozen=True, tag="decided"):
+    reason: str
+    winner: int | None = None
+
+
+class Debriefed(Event, frozen=True, tag="debriefed"):
+    """What a campaign needs to know of one pilot, in the battle's last record."""
+
+    casket: str
+    seat: int
+    grit: int
+    max_grit: int
+    survived: bool
+    casket_destroyed: bool
+    damage_taken: int
+    checks_passed: int
+    checks_failed: int
+    allies_lost: int
+    reached_ten_taint: bool
+    bosses_met: list[str]
+    bosses_defeated: list[str]
+    severe_injuries: list[Wound]
+    traumas: list[Wound]
+    new_wounds: list[Wound]
+    mutations: list[Mutation]
+
+
+EVENTS = (
+    Paused,
+    Mustered,
+    Deployed,
+    Readied,
+    RoundBegan,
+    TurnBegan,
+    Controlled,
+    Counted,
+    Ruled,
+    Moved,
+    Reshuffled,
+    Stacked,
+    WoundsStacked,
+    Drew,
+    Took,
+    Shown,
+    Discarded,
+    Lost,
+    Healed,
+    Spent,
+    Declared,
+    Struck,
+    Defended,
+    AttackEnded,
+    Broke,
+    Wounded,
+    Mutated,
+    Erupted,
+    Destroyed,
+    StandingSet,
+    Decided,
+    Debriefed,
+)

@@ -1,0 +1,84 @@
+"""The ground: terrain, height, sight and routes."""
+
+from heapq import heappop, heappush
+
+from msgspec import Struct
+
+from warlog_engine import hexes
+from warlog_engine.penance.profiles import Map
+from warlog_engine.view import Cell
+
+
+class Ground(Struct, frozen=True):
+    id: str
+    name: str
+    text: str
+    colour: str
+    slow: bool = False
+    cover: bool = False
+
+
+GROUNDS = {
+    ".": Ground("open", "Open ground", "No effect.", "#55503f"),
+    "*": Ground("forest", "Forest", "Costs 1 SP more. Heavy cover.", "#1f4a26", True, True),
+    "+": Ground("ruins", "Ruins", "Costs 1 SP more. Heavy cover.", "#7a5450", True, True),
+    "~": Ground("water", "Water", "Costs 1 SP more. Sheds 2 Heat a turn.", "#2b5f7d", True),
+    "#": Ground("wall", "Wall", "Blocks movement and sight.", "#26262b"),
+    ":": Ground("smoke", "Smoke", "Obscures a target in it or behind it.", "#77777c"),
+    "%": Ground("tainted", "Tainted ground", "Gives 1 Taint a turn.", "#5a2d6e"),
+}
+
+
+def ground(table: Map, cell: Cell) -> Ground:
+    return GROUNDS[table.rows[cell[1]][cell[0]]]
+
+
+def height(table: Map, cell: Cell) -> int:
+    return int(table.heights[cell[1]][cell[0]])
+
+
+def on_map(table: Map, cell: Cell) -> bool:
+    return 0 <= cell[1] < len(table.rows) and 0 <= cell[0] < len(table.rows[0])
+
+
+def passable(table: Map, cell: Cell) -> bool:
+    return on_map(table, cell) and ground(table, cell).id != "wall"
+
+
+def _crossed(table: Map, start: Cell, end: Cell) -> list[list[Cell]]:
+    # Along the map's rim, only the hex that exists counts.
+    return [
+        [cell for cell in step if on_map(table, cell)] for step in hexes.line_between(start, end)
+    ]
+
+
+def sees(table: Map, start: Cell, end: Cell) -> bool:
+    top = max(height(table, start), height(table, end))
+    return all(
+        any(passable(table, cell) and height(table, cell) <= top for cell in step)
+        for step in _crossed(table, start, end)
+    )
+
+
+def obscured(table: Map, start: Cell, end: Cell) -> bool:
+    steps = [*_crossed(table, start, end), [end]]
+    return any(all(ground(table, cell).id == "smoke" for cell in step) for step in steps)
+
+
+def routes(
+    table: Map, start: Cell, blocked: list[Cell], budget: int, step: int, slow: int
+) -> dict[Cell, tuple[int, int]]:
+    """The cheapest (cost, hexes) to each hex within budget, where slow ground adds `slow`."""
+    found: dict[Cell, tuple[int, int]] = {}
+    frontier = [(0, 0, start)]
+    while frontier:
+        cost, length, cell = heappop(frontier)
+        if cell in found:
+            continue
+        found[cell] = (cost, length)
+        for beyond in hexes.neighbours(cell):
+            if beyond not in found and beyond not in blocked and passable(table, beyond):
+                total = cost + step + slow * ground(table, beyond).slow
+                if total <= budget:
+                    heappush(frontier, (total, length + 1, beyond))
+    return found

@@ -1,0 +1,51 @@
+"""The exact odds of an attack before it is made. They use nothing that is hidden."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from warlog_engine.choices import NamedPool, Odds
+from warlog_engine.odds import Distribution, at_least, percent, ratio
+from warlog_engine.penance import events, pools
+from warlog_engine.penance.state import Battle
+from warlog_engine.penance.words import named, rule_name
+from warlog_engine.vocabulary import Pool, pool_size
+
+
+def named_sources(declared: events.Declared, pool: Pool) -> Pool:
+    camps = dict.fromkeys(declared.sources_for, " (Advantage)")
+    camps |= dict.fromkeys(declared.sources_against, " (Disadvantage)")
+    return [(named(rule) + camps.get(rule, ""), amount) for rule, amount in pool]
+
+
+def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
+    target = battle.caskets[declared.target]
+    pool, keep = pools.attack_pool(declared.sources_for, declared.sources_against)
+    net = pools.net_advantage(declared.sources_for, declared.sources_against)
+    label = f"Keep the {'best' if keep > 0 else 'worst'} 2 of" if net else "Roll"
+    dice = NamedPool(label, pool_size(pool), named_sources(declared, pool))
+    parts = [(rule_name(battle, rule), amount) for rule, amount in declared.damage]
+    damage = NamedPool("Damage", pool_size(declared.damage), parts)
+    base = sum(amount for _, amount in declared.damage)
+    losses = _losses(net, base, pools.defense(target, declared.side), target["numb"])
+    return (
+        Odds("Attack total", target.id, [dice], *_totals(net)),
+        Odds(f"Damage to {target.name}, if it does not react", target.id, [damage], *losses),
+    )
+
+
+def _ratios(odds: Distribution) -> dict[str, str]:
+    return {str(result): ratio(chance) for result, chance in odds.items()}
+
+
+@lru_cache
+def _totals(net: int) -> tuple[dict[str, str], str]:
+    odds = pools.totals(net)
+    hit, execution, jam = map(percent, (at_least(odds, 5), odds[10], odds[0]))
+    return _ratios(odds), f"{hit} to hit, {execution} EXECUTION, {jam} jam"
+
+
+@lru_cache(maxsize=4096)
+def _losses(net: int, base: int, defense: int, numb: int) -> tuple[dict[str, str], str]:
+    odds = pools.losses(net, base, defense, numb)
+    mean = sum((damage * chance for damage, chance in odds.items()), Fraction())
+    return _ratios(odds), f"{float(mean):.2f} on average"

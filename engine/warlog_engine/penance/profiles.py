@@ -1,0 +1,141 @@
+"""Cards, Caskets, pilots, maps and battle options, written out in full as the log holds them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from warlog_engine.squares import Rect
+from warlog_engine.vocabulary import Data
+
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Small = Annotated[int, Meta(ge=0, le=20)]
+Rounds = Annotated[int, Meta(ge=1, le=100)]
+
+CardType = Literal["attack", "move", "reactive", "support"]
+Component = Literal["head", "right_arm", "left_arm", "chassis", "legs"]
+Mutation = Literal["clawed_limb", "third_eye", "void_touched"]
+LastingWound = Literal["crushed_spine", "shattered_leg", "ruined_lungs", "dread", "dissociation"]
+Wound = Literal["concussion", "dislocation", "bleeding", "broken_hand", "burns"] | LastingWound
+Spend = Literal[
+    "exposed_weakness",
+    "force_reroll",
+    "heat_spike",
+    "component_vulnerability",
+    "neural_disruption",
+    "taint_overload",
+    "tainted_fury",
+    "ignore_pain",
+    "void_step",
+    "thermal_purge",
+    "resurrection",
+]
+EffectKind = Literal[
+    "boost",
+    "cleanse",
+    "draw",
+    "guard",
+    "heal",
+    "immobilise",
+    "peek",
+    "pulse",
+    "stun",
+    "taint",
+    "taint_self",
+    "vent",
+]
+
+
+class Effect(Data, frozen=True):
+    do: EffectKind
+    amount: Small = 1
+
+
+class Card(Data, frozen=True):
+    id: Name
+    name: Name
+    type: CardType
+    cost: Small = 0
+    """In SP."""
+    power: Small = 0
+    """An attack's damage, a move's hexes, or what a reactive card takes off."""
+    range: Small = 1
+    heat: Small = 0
+    slot: Literal["primary", "shield"] | None = None
+    effects: Annotated[tuple[Effect, ...], Meta(max_length=4)] = ()
+    """An attack's happen on a hit."""
+
+
+class Frame(Data, frozen=True):
+    """A class of Casket."""
+
+    id: Name
+    name: Name
+    sp: Small
+    step: Annotated[int, Meta(ge=1, le=8)]
+    """Half SP a hex."""
+    initiative: Annotated[int, Meta(ge=-6, le=6)]
+
+
+class Faction(Data, frozen=True):
+    """How a faction meets Taint."""
+
+    id: Name
+    name: Name
+    halves_gained: Annotated[int, Meta(ge=1, le=4)] = 2
+    """For each point of Taint that it would gain."""
+    danger_from: Small = 5
+    exploited_from: Small = 0
+    """Whatever the battle's options say."""
+    spends_own: bool = True
+    save: Small = 4
+    saves_only_in: str = ""
+    aura: Small = 0
+    """How many hexes its decay reaches."""
+
+
+class Pilot(Data, frozen=True):
+    grit: Annotated[int, Meta(ge=0, le=10)] = 3
+    wounds: Annotated[tuple[LastingWound, ...], Meta(max_length=5)] = ()
+    mutations: Annotated[tuple[Mutation, ...], Meta(max_length=3)] = ()
+    bosses_met: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+
+
+class Loadout(Data, frozen=True):
+    name: Name
+    faction: Faction
+    frame: Frame
+    deck: Annotated[
+        tuple[tuple[Card, Annotated[int, Meta(ge=1, le=8)]], ...], Meta(min_length=1, max_length=40)
+    ]
+    """Each card, with its number of copies."""
+    boss: bool = False
+
+
+class Slot(Data, frozen=True):
+    """A Casket's place in a battle. One with no loadout is picked when play starts."""
+
+    seat: Annotated[int, Meta(ge=0, le=7)]
+    side: Literal[0, 1]
+    loadout: Loadout | None = None
+    pilot: Pilot = Pilot()
+
+
+Rows = Annotated[
+    tuple[Annotated[str, Meta(min_length=1, max_length=30)], ...], Meta(min_length=1, max_length=30)
+]
+
+
+class Map(Data, frozen=True):
+    name: Name
+    rows: Rows
+    heights: Rows
+    """One digit a hex."""
+    zones: tuple[Rect, Rect]
+
+
+class Setup(Data, frozen=True):
+    map: Map
+    slots: Annotated[tuple[Slot, ...], Meta(min_length=2, max_length=8)]
+    rounds: Rounds
+    grit: bool
+    exploit_any: bool

@@ -1,0 +1,84 @@
+"""What a Casket's Taint, Grit, damage, wounds and mutations add up to."""
+
+from typing import Literal
+
+from warlog_engine.penance.profiles import Component, Wound
+from warlog_engine.penance.state import Battle, Casket
+
+MAX_TAINT = 10
+CRITICAL_TAINT = 8
+DANGEROUS_HEAT = 5
+HAND_SIZE = 6
+
+BREAKS_AT: dict[Component, int] = {
+    "head": 3,
+    "right_arm": 4,
+    "left_arm": 4,
+    "chassis": 5,
+    "legs": 6,
+}
+MINOR: tuple[Wound, ...] = ("concussion", "dislocation", "bleeding", "broken_hand", "burns")
+SEVERE: tuple[Wound, ...] = ("crushed_spine", "shattered_leg", "ruined_lungs")
+TRAUMA: tuple[Wound, ...] = ("dread", "dissociation")
+
+Band = Literal["safe", "danger", "critical"]
+Nerve = Literal["shell_shocked", "green", "veteran", "hardened", "unbreakable"]
+_NERVES: tuple[tuple[int, Nerve], ...] = (
+    (9, "unbreakable"),
+    (7, "hardened"),
+    (5, "veteran"),
+    (3, "green"),
+    (0, "shell_shocked"),
+)
+
+
+def taint_band(casket: Casket) -> Band:
+    if casket["taint"] >= CRITICAL_TAINT:
+        return "critical"
+    return "danger" if casket["taint"] >= casket.loadout.faction.danger_from else "safe"
+
+
+def max_grit(casket: Casket) -> int:
+    return 10 - sum(wound in TRAUMA for wound in casket.wounds)
+
+
+def grit(casket: Casket) -> int:
+    return min(casket.pilot.grit, max_grit(casket))
+
+
+def nerve(battle: Battle, casket: Casket) -> Nerve | None:
+    """None where Grit is not in play, as it never is for a boss."""
+    if not battle.setup.grit or casket.loadout.boss:
+        return None
+    return next(name for least, name in _NERVES if grit(casket) >= least)
+
+
+def max_sp(battle: Battle, casket: Casket) -> int:
+    lost = (
+        ("chassis" in casket.broken)
+        + (taint_band(casket) == "critical")
+        + casket["purges"]
+        + ("clawed_limb" in casket.mutations)
+        + 2 * ("crushed_spine" in casket.wounds)
+        + (nerve(battle, casket) == "shell_shocked")
+    )
+    return max(1, casket.loadout.frame.sp - lost)
+
+
+def step_cost(casket: Casket) -> int:
+    """In half SP, on open ground."""
+    lamed = ("legs" in casket.broken) + ("shattered_leg" in casket.wounds)
+    return casket.loadout.frame.step + 2 * lamed
+
+
+def extra_heat(casket: Casket) -> int:
+    """Added to every gain."""
+    return (taint_band(casket) == "critical") + ("burns" in casket.wounds)
+
+
+def intact(casket: Casket) -> list[Component]:
+    return [component for component in BREAKS_AT if component not in casket.broken]
+
+
+def sp_text(halves: int) -> str:
+    return f"{halves // 2}{'.5' if halves % 2 else ''} SP"
