@@ -117,6 +117,11 @@ class Arena:
         casket.counters = {
             key: value for key, value in spec.items() if key not in ("grit", "pilot")
         }
+        # Taint that it starts with has had its Grit checks.
+        casket.counters |= {
+            "danger_checked": casket["taint"] >= 5,
+            "critical_checked": casket["taint"] >= 8,
+        }
 
     def __getitem__(self, name):
         return self.battle.caskets[name]

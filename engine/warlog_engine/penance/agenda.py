@@ -46,6 +46,7 @@ def _asks(battle: Battle, casket: Casket, task: Task) -> bool:
 def carry_on(run: Run) -> None:
     battle = run.battle
     for _ in range(_MOST_STEPS):
+        taint.settle_novas(run)
         task = run.agenda[0]
         # Victory waits for the end of a chain, in which both sides may yet fall.
         if task.do in ("round", "refresh", "act") and (decided := turns.elimination(battle)):

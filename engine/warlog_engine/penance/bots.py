@@ -78,7 +78,7 @@ class _Pilot:
             f"{card.type} cards locked" in tags
             or (card.slot == "primary" and "no right arm" in tags)
             or (card.slot == "shield" and "no left arm" in tags)
-            or (card.type == "attack" and card.range > 1 and "no head" in tags)
+            or (card.is_ranged and "no head" in tags)
         )
 
     def mulligan(self) -> Json:

@@ -10,7 +10,7 @@ from warlog_engine.penance.commands import PlayCard
 from warlog_engine.penance.profiles import Card, EffectKind
 from warlog_engine.penance.run import Run
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.penance.taint import gain_heat, gain_taint
+from warlog_engine.penance.taint import gain_heat, gain_taint, lose_taint
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Refusal
 
@@ -39,7 +39,7 @@ def _pulse(use: Use) -> None:
 
 _EFFECTS: dict[EffectKind, tuple[str, Callable[[Use], None]]] = {
     "boost": ("your next attack deals +{}", lambda u: u.run.add(u.user, "boost", u.amount, u.card)),
-    "cleanse": ("lose {} Taint", lambda u: u.run.add(u.user, "taint", -u.amount, u.card)),
+    "cleanse": ("lose {} Taint", lambda u: lose_taint(u.run, u.user, u.amount, u.card)),
     "draw": ("draw {}", lambda u: piles.draw(u.run, u.user, u.amount)),
     "guard": (
         "+{} Defense until your next turn",
@@ -76,7 +76,8 @@ def take_effect(run: Run, user: Casket, card: Card, target: Casket) -> None:
 
 def text(card: Card) -> str:
     effects = ", ".join(_EFFECTS[effect.do][0].format(effect.amount) for effect in card.effects)
-    reach = "in melee" if card.range == 1 else f"at range {card.range}"
+    reach = f"at range {card.range}" if card.is_ranged else "in melee"
+    reach += ", reaching 2 hexes" * (card.range == 2)
     parts = {
         "attack": [f"{card.power} damage {reach}", effects and f"on a hit, {effects}"],
         "move": [f"move up to {card.power} hexes", effects],
@@ -112,7 +113,7 @@ def check_usable(casket: Casket, card: Card) -> Refusal | None:
         return Refusal("broken", "The primary weapon went with the right arm.")
     if card.slot == "shield" and "left_arm" in casket.broken:
         return Refusal("broken", "The shield went with the left arm.")
-    if card.type == "attack" and card.range > 1 and "head" in casket.broken:
+    if card.is_ranged and "head" in casket.broken:
         return Refusal("broken", "With its head destroyed, a Casket makes no ranged attacks.")
     return None
 

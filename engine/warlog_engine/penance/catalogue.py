@@ -24,6 +24,7 @@ from warlog_engine.penance.profiles import (
 from warlog_engine.vocabulary import Data, Json, Refusal
 
 Copies = dict[str, int]
+NOT_YOURS_TO_WRITE = Refusal("not_allowed", "Caskets come from the catalogue: send pick_casket.")
 
 
 class Boss(Data, frozen=True):

@@ -26,7 +26,7 @@ Counter = (
         "jammed",
         "stunned",  # these count the ends of its own turns that they last for
         "immobilised",
-        "no_attack",
+        "no_attack",  # these count Refreshes: 2 is still to come, and 1 is in force
         "no_move",
         "no_reactive",
         "no_support",
@@ -249,6 +249,10 @@ class Erupted(Event, frozen=True, tag="erupted"):
     casket: str
 
 
+class NovasEnded(Event, frozen=True, tag="novas_ended"):
+    pass
+
+
 class Destroyed(Event, frozen=True, tag="destroyed"):
     casket: str
     pilot_killed: bool
@@ -316,6 +320,7 @@ EVENTS = (
     Wounded,
     Mutated,
     Erupted,
+    NovasEnded,
     Destroyed,
     StandingSet,
     Decided,

@@ -98,9 +98,6 @@ class _Walk:
                 label,
                 options + self._whole("Shuffle it back, and draw again", commands.Mulligan(True)),
             )
-        if kind == "resurrect":
-            options = self._whole(self._spend_label("resurrection"), commands.Resurrect(True))
-            return "list", label, options + self._whole("Fall", commands.Resurrect(False))
         if kind == "act":
             return (
                 "list",
@@ -109,6 +106,9 @@ class _Walk:
             )
         if kind == "react":
             options = self._reactions(commands.React())
+        elif kind == "resurrect":
+            options = self._whole(self._spend_label("resurrection"), commands.Resurrect(True))
+            options += self._whole("Fall", commands.Resurrect(False))
         elif kind == "lose":
             options = self._losses(commands.LoseCards())
         else:
@@ -122,6 +122,8 @@ class _Walk:
         kind = self._prompt.kind
         if isinstance(partial, commands.PickCasket) and kind == "muster":
             return self._frames(partial)
+        if isinstance(partial, commands.Muster):
+            return catalogue.NOT_YOURS_TO_WRITE
         if kind == "act" and (menu := self._onward_action(partial)) is not None:
             return menu
         if refusal := self._refusal(partial):
@@ -306,7 +308,9 @@ class _Walk:
         casket = self._casket
         left = self._battle.agenda[0].amount - len(partial.from_hand)
         chosen = [casket.cards[card].name for card in partial.from_hand]
-        chosen += [f"{counted(left, 'card')} from the draw pile"] * (left > 0)
+        piled = min(left, casket.health - casket.hand_count)
+        chosen += [f"{counted(piled, 'card')} from the draw pile"] * (piled > 0)
+        chosen += [f"the first {left - piled} left in hand"] * (left > piled)
         options = self._whole(f"Lose {', '.join(chosen)}", partial)
         for name in dict.fromkeys(casket.hand):
             step = replace(partial, from_hand=(*partial.from_hand, name))

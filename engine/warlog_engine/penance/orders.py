@@ -101,7 +101,7 @@ def judge(battle: Battle, seat: int, command: Command) -> Deed | Refusal:
     casket = battle.caskets[task.casket]
     if seat != casket.controller:
         return Refusal("not_your_turn", "That decision is another seat's.")
-    if isinstance(command, commands.SpendTaint) and task.do != "resurrect":
+    if isinstance(command, commands.SpendTaint):
         spend = spends.check_order(battle, casket, command)
         if isinstance(spend, Refusal):
             return spend

@@ -14,7 +14,7 @@ Trigger = Literal[
 ]
 
 _TAINT_PENALTY = {"safe": 0, "danger": 1, "critical": 2}
-_LOCKS: dict[str, Counter] = {
+LOCKS: dict[str, Counter] = {
     "attack": "no_attack",
     "move": "no_move",
     "reactive": "no_reactive",
@@ -61,13 +61,13 @@ def flip_wound(run: Run, casket: Casket, among: tuple[Wound, ...] | None = None)
         run.add(casket, "sp_owed", 1, wound)
     elif wound == "dislocation":
         bands = [(3, "attack"), (4, "move"), (5, "reactive"), (ANY, "support")]
-        run.through_next_turn(casket, _LOCKS[run.table(casket, wound, bands)], wound)
+        run.set(casket, LOCKS[run.table(casket, wound, bands)], 2, wound)
     elif wound not in stats.MINOR:
         check_grit(run, casket, "trauma" if wound in stats.TRAUMA else "severe_injury")
 
 
 def is_locked(casket: Casket, card_type: str) -> bool:
-    return casket[_LOCKS[card_type]] > 0
+    return casket[LOCKS[card_type]] == 1
 
 
 def destroy(run: Run, casket: Casket, *, pilot_killed: bool = False) -> None:

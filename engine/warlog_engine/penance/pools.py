@@ -120,7 +120,7 @@ def damage_sources(attacker: Casket, card: Card, side: int) -> Pool:
         ("boost", attacker["boost"]),
         ("tainted_fury", attacker["fury"]),
         ("jam", -attacker["jammed"]),
-        ("clawed_limb", int("clawed_limb" in attacker.mutations and card.range == 1)),
+        ("clawed_limb", int("clawed_limb" in attacker.mutations and not card.is_ranged)),
         ("broken_hand", -2 * ("broken_hand" in attacker.wounds)),
     ]
     return [(rule, amount) for rule, amount in parts if amount]

@@ -64,6 +64,11 @@ class Card(Data, frozen=True):
     effects: Annotated[tuple[Effect, ...], Meta(max_length=4)] = ()
     """An attack's happen on a hit."""
 
+    @property
+    def is_ranged(self) -> bool:
+        """A long weapon that reaches 2 hexes is still melee."""
+        return self.type == "attack" and self.range > 2
+
 
 class Frame(Data, frozen=True):
     """A class of Casket."""

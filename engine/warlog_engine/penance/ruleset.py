@@ -103,7 +103,7 @@ class Penance:
 
     def resolve(self, command: Command) -> Command | Refusal:
         if type(command) is commands.Muster:
-            return Refusal("not_allowed", "Caskets come from the catalogue: send pick_casket.")
+            return catalogue.NOT_YOURS_TO_WRITE
         if type(command) is commands.PickCasket:
             if command.frame is None:
                 return Refusal("incomplete", "A Casket needs a `frame` as well as a `faction`.")

@@ -1,6 +1,6 @@
 """The battle as one viewer may see it. Only `zones` touches anything secret."""
 
-from warlog_engine.penance import cards, piles, stats
+from warlog_engine.penance import cards, piles, pilots, stats
 from warlog_engine.penance.events import Counter
 from warlog_engine.penance.field import GROUNDS
 from warlog_engine.penance.state import Battle, Casket
@@ -22,10 +22,6 @@ from warlog_engine.view import (
 _MARKS: dict[Counter, str] = {
     "stunned": "stunned",
     "immobilised": "immobilised",
-    "no_attack": "attack cards locked",
-    "no_move": "move cards locked",
-    "no_reactive": "reactive cards locked",
-    "no_support": "support cards locked",
     "puppet": "Puppet next turn",
     "guard": "+{} Defense",
     "boost": "next attack +{}",
@@ -89,6 +85,11 @@ def piece(casket: Casket) -> Piece:
             *["Puppet"] * (casket.controller != casket.seat),
             *["aiming"] * (casket["held_still"] > 0 and not casket["hexes_moved"]),
             *(mark.format(casket[counter]) for counter, mark in _MARKS.items() if casket[counter]),
+            *(
+                f"{kind} cards locked" + " next turn" * (casket[lock] > 1)
+                for kind, lock in pilots.LOCKS.items()
+                if casket[lock]
+            ),
             *(f"no {named(part).lower()}" for part in casket.broken),
             *map(named, (*casket.wounds, *casket.mutations)),
         ],

@@ -1,11 +1,13 @@
 """Spending Taint: an enemy's, to exploit it, or your own, at a price."""
 
+from msgspec.structs import replace
+
 from warlog_engine.penance import events, movement, pilots
 from warlog_engine.penance.commands import SpendTaint
 from warlog_engine.penance.profiles import Spend
 from warlog_engine.penance.run import Run
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.penance.taint import gain_heat
+from warlog_engine.penance.taint import gain_heat, lose_taint
 from warlog_engine.penance.words import named
 from warlog_engine.vocabulary import Refusal
 
@@ -81,7 +83,7 @@ def check(battle: Battle, spender: Casket, whose: Casket, spend: Spend) -> Refus
 
 def pay(run: Run, spender: Casket, whose: Casket, spend: Spend) -> None:
     run.play.emit(events.Spent(spender.id, spend, whose.id))
-    run.add(whose, "taint", -cost(spender, spend), spend)
+    lose_taint(run, whose, cost(spender, spend), spend)
 
 
 def check_order(
@@ -124,4 +126,7 @@ def use(
             run.set(spender, "fury", FURY_DAMAGE, spend)
         else:
             run.set(spender, "numb", PAIN_IGNORED, spend)
+            if (pending := run.agenda[0]).do == "lose" and pending.casket == spender.id:
+                # The cards are not lost yet, so this damage is still the next.
+                run.agenda[0] = replace(pending, do="harm")
         gain_heat(run, spender, 1, spend)

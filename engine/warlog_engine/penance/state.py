@@ -118,8 +118,6 @@ def evolve(battle: Battle, event: Event) -> None:
         case events.Paused():
             battle.agenda = event.agenda
             battle.pauses += 1
-            if event.agenda[0].do == "act":
-                battle.erupted = []
         case events.Ruled() | events.Shown() | events.Debriefed():
             pass
         case events.Mustered():
@@ -127,7 +125,7 @@ def evolve(battle: Battle, event: Event) -> None:
         case events.RoundBegan():
             battle.round, battle.order = event.round, event.order
         case events.TurnBegan():
-            battle.active, battle.spent, battle.erupted = event.casket, [], []
+            battle.active, battle.spent = event.casket, []
         case events.Declared():
             battle.attack = Attack(event)
         case events.Struck() if battle.attack:
@@ -140,6 +138,8 @@ def evolve(battle: Battle, event: Event) -> None:
             (battle.attack or battle).spent.append((event.casket, event.spend))
         case events.Erupted():
             battle.erupted.append(event.casket)
+        case events.NovasEnded():
+            battle.erupted = []
         case events.StandingSet():
             answer = (event.seat, event.question)
             battle.unasked = [other for other in battle.unasked if other != answer]

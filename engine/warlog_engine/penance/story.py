@@ -88,7 +88,7 @@ def ruling(event: events.Ruled) -> str:
     if event.table == "mutation":
         return f"rolls the mutation {named(event.result)}"
     if event.table == "dislocation":
-        return f"cannot play {event.result} cards for a turn"
+        return f"cannot play {event.result} cards next turn"
     return _RULINGS[event.table, event.result]
 
 

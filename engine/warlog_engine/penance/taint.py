@@ -11,6 +11,7 @@ AFTER_CORRUPTION = 5
 NOVA_RADIUS = 3
 NOVA_SELF_DAMAGE = 6
 
+_NOVA_TASKS = ("nova", "end_nova")
 _MUTATIONS: tuple[Mutation, ...] = ("clawed_limb", "third_eye", "void_touched")
 _CHECKED: dict[stats.Band, Counter] = {"danger": "danger_checked", "critical": "critical_checked"}
 
@@ -31,8 +32,11 @@ def gain_taint(run: Run, casket: Casket, amount: int, rule: str) -> None:
         run.set(casket, "taint", min(stats.MAX_TAINT, casket["taint"] + gained), rule)
         if casket["taint"] == stats.MAX_TAINT:
             _save(run, casket)
-        else:
-            _check_band(run, casket)
+        _check_band(run, casket)
+
+
+def lose_taint(run: Run, casket: Casket, amount: int, rule: str) -> None:
+    reset_taint(run, casket, max(0, casket["taint"] - amount), rule)
 
 
 def reset_taint(run: Run, casket: Casket, value: int, rule: str) -> None:
@@ -64,7 +68,7 @@ def _save(run: Run, casket: Casket) -> None:
         run.set(casket, "puppet", 1, "corruption")
     elif result == "nova":
         # It waits for any Nova that is under way or already waiting.
-        ahead = [n for n, task in enumerate(run.agenda, 1) if task.do in ("nova", "end_nova")]
+        ahead = [n for n, task in enumerate(run.agenda, 1) if task.do in _NOVA_TASKS]
         run.agenda.insert(max(ahead, default=0), Task("nova", casket.id))
     else:
         _mutate(run, casket)
@@ -105,3 +109,8 @@ def nova(run: Run, casket: Casket, task: Task) -> None:
 
 def end_nova(run: Run, casket: Casket, task: Task) -> None:
     reset_taint(run, casket, 0, "nova")
+
+
+def settle_novas(run: Run) -> None:
+    if run.battle.erupted and not any(task.do in _NOVA_TASKS for task in run.agenda):
+        run.play.emit(events.NovasEnded())

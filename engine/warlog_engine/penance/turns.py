@@ -10,14 +10,7 @@ WATER_COOLING = 2
 STUN_SP = 2
 STRAIN_DAMAGE = 2
 
-_PASSING: tuple[Counter, ...] = (
-    "stunned",
-    "immobilised",
-    "no_attack",
-    "no_move",
-    "no_reactive",
-    "no_support",
-)
+_PASSING: tuple[Counter, ...] = ("stunned", "immobilised")
 
 
 def elimination(battle: Battle) -> events.Decided | None:
@@ -72,11 +65,13 @@ def refresh(run: Run, casket: Casket, task: Task) -> None:
     run.set(casket, "half_sp", 2 * max(0, stats.max_sp(battle, casket) - lost), "refresh")
     for counter in ("sp_owed", "guard"):
         run.set(casket, counter, 0, "refresh")
+    for lock in pilots.LOCKS.values():
+        run.add(casket, lock, -1, "refresh")
     if "dissociation" in casket.wounds:
         result = run.table(casket, "dissociation", [(2, "lose_sp"), (ANY, "nothing")])
         run.add(casket, "half_sp", -2 * (result == "lose_sp"), "dissociation")
     if "bleeding" in casket.wounds:
-        run.then(Task("lose", casket.id, 1, "bleeding"))
+        run.then(Task("harm", casket.id, 1, "bleeding"))
     ground = field.ground(battle.setup.map, casket.cell).id
     if ground == "water":
         run.add(casket, "heat", -WATER_COOLING, "water")

@@ -240,3 +240,17 @@ def test_standing_answers_skip_a_seats_prompts_until_they_are_withdrawn():
     arena.give_turn("B1")
     arena.play("hit-1", HIT)
     assert arena.prompt.kind == "react"
+
+
+def test_a_weapon_that_reaches_two_hexes_is_still_melee():
+    arena = Arena(R1={"broken": ["head"], "mutations": ["clawed_limb"]}, B1={"at": (5, 4)})
+    arena.play("halberd", HIT + [FLESH] * 5)
+    assert arena.lost() == 5
+
+
+def test_the_default_loss_says_when_it_must_dip_into_the_hand():
+    arena = Arena(B1={"hand": ["blank"] * 4, "draw": ["blank"]})
+    arena.play("hit-3", HIT)
+    arena.do("react", [FLESH] * 3)
+    label = arena.options().options[0].label
+    assert label == "Lose 1 card from the draw pile, the first 2 left in hand"

@@ -147,10 +147,12 @@ def test_dislocation_locks_one_type_of_card_for_a_turn(face, card):
     assert arena.try_card(card, to=(99, 99), component="head", target="nobody") != "locked"
 
 
-def test_dislocation_can_lock_reactive_cards():
+def test_a_reactive_lock_lasts_through_the_enemys_next_turn():
     arena = wounded("dislocation", 5)
-    arena["B1"].hand, arena["B1"].hand_count = ["brace"], 1
-    arena.play("hit-1", HIT)
+    arena["B1"].draw[0] = "brace"
+    arena.do("end_turn")
+    arena.do("end_turn", [6, 1])
+    arena.play("hit-1", attack_dice(2, 3, 0))
     assert arena.attempt("react", cards=["brace"]) == "locked"
 
 

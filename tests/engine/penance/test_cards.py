@@ -6,6 +6,7 @@ from tests.support.logs import LocalBattle
 from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue, loadout
 from warlog_engine.penance.field import GROUNDS
+from warlog_engine.vocabulary import plain
 from warlog_replay.journal import opening_entry
 
 
@@ -86,6 +87,16 @@ def test_an_attacks_effect_needs_a_hit():
     assert arena["B1"]["taint"] == 0
     arena.play("wither", HIT + [1] * catalogue().cards["wither"].power)
     assert arena["B1"]["taint"] == 1
+
+
+def test_a_player_cannot_write_their_own_deck():
+    battle = LocalBattle(0, "penance").start()
+    journal, muster = (
+        battle.journal,
+        {"type": "muster", "loadout": plain(loadout("elves", "scout"))},
+    )
+    offered = journal.decider.options(journal.state, journal.prompt(0, None), muster)
+    assert offered.code == battle.attempt(0, muster).code == "not_allowed"
 
 
 def test_a_team_can_have_a_seat_for_each_casket_and_the_boss_is_the_last():

@@ -209,7 +209,7 @@ def test_the_debrief_has_what_a_campaigns_gains_and_losses_need():
     arena.wound(15, then=[6])
     arena.do("spend", [6], spend="taint_overload", target="R1")
     arena["R1"].counters["taint"] = 9
-    arena.play("taint-pulse", [6])
+    arena.play("taint-pulse", [6, 6])
     arena.give_turn("R1")
     arena.wound(9)
     assert asdict(pilots.debrief(arena.battle, arena["R1"])) == {
@@ -221,7 +221,7 @@ def test_the_debrief_has_what_a_campaigns_gains_and_losses_need():
         "casket_destroyed": False,
         "damage_taken": 15,
         "checks_passed": 1,
-        "checks_failed": 2,
+        "checks_failed": 3,
         "allies_lost": 1,
         "reached_ten_taint": True,
         "bosses_met": ["Casket"],
@@ -239,3 +239,14 @@ def test_the_last_record_debriefs_every_pilot_however_the_battle_ends(conceded):
     battle.play(until=20).do(1, {"type": "concede"}) if conceded else battle.play()
     for name in ("R1", "R2", "B1", "B2"):
         assert find(battle.records(), "debriefed", casket=name)[0] == battle.journal.number
+
+
+def test_a_band_is_checked_for_however_it_is_entered():
+    arena = Arena(grit=True, B1={"faction": "elves", "taint": 4})
+    arena.play("taint-pulse", [1])
+    arena.do("spend", [1], spend="heat_spike", target="B1")
+    assert (arena["B1"]["taint"], arena["B1"]["checks_passed"]) == (7, 1)
+    assert arena["B1"]["checks_failed"] == 1
+    arena = Arena(grit=True, B1={"taint": 7, "head": 2})
+    break_part(arena, "head", 1, 6, 6)  # the breach, the save at 10, and then the band
+    assert [cause for _, cause, _ in checks(arena)] == ["breach", "high_taint"]

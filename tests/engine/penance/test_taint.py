@@ -442,3 +442,31 @@ def test_elves_save_on_five_in_forest_and_not_at_all_elsewhere():
     wood = {"B1": {"faction": "elves"}, "terrain": {(4, 4): "*"}}
     assert [corrupt(*dice, **wood)["B1"]["puppet"] for dice in ([5], [4, PUPPET])] == [0, 1]
     assert corrupt(PUPPET, B1={"faction": "elves"})["B1"]["puppet"] == 1
+
+
+# Where spends and corruption meet other prompts
+
+
+def test_ignore_pain_while_choosing_losses_reduces_those_losses():
+    arena = Arena(B1={"taint": 3, "hand": ["blank"]})
+    arena.play("hit-4", HIT)
+    arena.do("react", [FLESH] * 4)
+    arena.do("spend", spend="ignore_pain")
+    assert "loses 1 card:" in arena.prompt.label
+    arena.do("lose")
+    assert (arena.lost(), arena["B1"]["numb"]) == (1, 0)
+
+
+def test_a_dying_casket_may_still_exploit_its_killer():
+    arena = dying(5)
+    arena["R1"].counters["taint"] = 5
+    overload = next(o for o in arena.options().options if "Overload" in o.label)
+    arena.do(**overload.command)
+    assert (arena["R1"].wounds, arena.prompt.kind) == (["burns"], "resurrect")
+
+
+def test_a_nova_after_a_chain_has_ended_bursts_again():
+    arena = Arena(R1={"boost": 12}, B1={"faction": "elves", "taint": 9, "draw": ["blank"] * 40})
+    arena.play("wither", attack_dice(2, 3, 0))
+    arena.do("react", [FLESH] * 15 + [NOVA, 1, 1, 1] * 2)
+    assert sum(isinstance(event, events.Erupted) for event in arena.events) == 2
