@@ -69,5 +69,8 @@ def replay(log: LogFile, to: int | None = None) -> Replay:
             Chapter(journal.number, journal.present(step, viewer).lines) for _, step in folding
         ]
         return Replay(journal.dice.log, journal.number, story, journal.view(viewer))
-    except (LookupError, TypeError, ValueError) as error:
+    except BadRecord:
+        raise
+    except Exception as error:
+        # Forged events can fold into a state that no rule expects.
         raise BadRecord(journal.number, f"its events do not fit the battle ({error!r})") from error

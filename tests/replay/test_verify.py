@@ -274,6 +274,15 @@ def test_a_signed_log_with_any_value_in_any_event_is_invalid(short_file, pick, v
     assert (put_through_everything(data) is Verdict.INVALID) == (data != short_file)
 
 
+def test_events_that_fold_into_an_impossible_state_are_named_by_replay(finished):
+    plain = finished.records()
+    number, began = find(plain, "round_began")
+    for band in began["bands"]:
+        band["units"] = []
+    with pytest.raises(BadRecord, match=f"record {number}: its events do not fit"):
+        rebuild.replay(logfile.load(resigned(plain)))
+
+
 def test_a_file_from_a_newer_version_says_so(finished):
     with pytest.raises(logfile.Unreadable, match="newer warlog"):
         logfile.load(logfile.MAGIC + dice.u32(2) + finished.file()[12:])
