@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 PEER := benchmarks/boardgame
 
-.PHONY: install serve test lint soak bench check-install constraints
+.PHONY: install serve cluster test lint soak bench check-install constraints
 
 install: $(INSTALLED)
 
@@ -15,6 +15,10 @@ $(INSTALLED): pyproject.toml constraints.txt
 
 serve: $(INSTALLED)
 	$(BIN)/warlog serve
+
+# The services of docker-compose.yml, without Docker. It needs redis-server and haproxy.
+cluster: $(INSTALLED)
+	$(BIN)/python -m deploy.cluster $(PORT)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from warlog_engine.view import Summary
 from warlog_replay.records import GENESIS, Entry
-from warlog_server.store.contract import LogInfo
+from warlog_server.store.contract import Filed, LogInfo
 from warlog_server.store.sqlite import SqliteStore
 
 
@@ -25,17 +25,18 @@ async def main(folder):
 
     async def converse(socket):
         room = socket.request.path
+        info = LogInfo(room, b"", 0, False)
         if room not in rooms:
             rooms[room], lengths[room] = [], 0
             summary = Summary("", "", "running", ())
-            await store.create(LogInfo(room, b"", 0, False), [Entry(0, GENESIS, b"")], summary)
+            await store.create(Filed(info, summary), [Entry(0, GENESIS, b"")], None)
         rooms[room].append(socket)
         await socket.send(b"in")
         with suppress(ConnectionClosed):
             async for data in socket:
                 lengths[room] += 1
                 record = msgpack.packb({"number": lengths[room], "command": msgpack.unpackb(data)})
-                await store.append(room, GENESIS, Entry(lengths[room], GENESIS, record))
+                await store.append(info, GENESIS, Entry(lengths[room], GENESIS, record), None, None)
                 broadcast(rooms[room], record)
 
     async with serve(converse, "127.0.0.1", 0, compression=None) as server:

@@ -1,10 +1,14 @@
 import os
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 from hypothesis import settings
 
 from tests.support import bulk
 from tests.support.cards import Cards
+from tests.support.redis_server import RedisProcess
 from tests.support.wire import Wire
 from warlog_engine import registry
 from warlog_server.app import running
@@ -37,6 +41,33 @@ async def server(tmp_path):
 
 
 @pytest.fixture
+async def redis(tmp_path):
+    process = RedisProcess(tmp_path / "redis")
+    try:
+        await process.start()
+        yield process
+    finally:
+        await process.kill()
+
+
+@pytest.fixture
+async def node(redis):
+    """Starts one more node on the test's Redis."""
+    async with AsyncExitStack() as stack:
+        yield lambda **settings: stack.enter_async_context(
+            running(Settings(port=0, redis=redis.url, **settings))
+        )
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def either_store(request, tmp_path):
+    """Makes the settings of a server, once for each kind of store."""
+    if request.param == "redis":
+        return partial(Settings, port=0, redis=request.getfixturevalue("redis").url)
+    return partial(Settings, port=0, data=tmp_path / "data")
+
+
+@pytest.fixture
 async def dial():
     """Opens bare connections, and closes them afterwards."""
     wires = []
@@ -48,3 +79,14 @@ async def dial():
     yield dial
     for wire in wires:
         wire.drop()
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Adds up the figures that seeded runs record, for the docs."""
+    totals = defaultdict(Counter)
+    for report in terminalreporter.stats.get("passed", ()):
+        for name, figures in report.user_properties:
+            if name == "figures":
+                totals[report.fspath].update(figures)
+    for path, figures in totals.items():
+        terminalreporter.line(f"{path}: " + ", ".join(f"{n:,} {k}" for k, n in figures.items()))

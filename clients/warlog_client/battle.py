@@ -40,8 +40,10 @@ class Battle:
 
     _witness: Witness
 
-    def __init__(self, link: Link, log: str) -> None:
+    def __init__(self, link: Link, log: str, code: str | None = None) -> None:
         self.id = log
+        self.link = Invitation(link.url, log, code)
+        """For spectators. That of a private battle holds the code that lets them in."""
         self.invitations: list[Invitation] = []
         """For the seats that were free when this client joined."""
         self.history: list[Update] = []
@@ -162,7 +164,8 @@ class Battle:
 
     async def receipt(self) -> Receipt:
         """The server's signature over the log so far, checked against what it sent."""
-        receipt = (await self._link.request(messages.AskReceipt(self.id), messages.Signed)).receipt
+        request = messages.AskReceipt(self.id, self.link.code)
+        receipt = (await self._link.request(request, messages.Signed)).receipt
         await self.reach(receipt.number)
         try:
             self._witness.add_receipt(receipt)
@@ -186,8 +189,8 @@ class Battle:
     async def follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
             if self._plain:
-                return messages.Follow(self.id, after=self._witness.head)
-            return messages.Follow(self.id, start=start)
+                return messages.Follow(self.id, after=self._witness.head, invitation=self.link.code)
+            return messages.Follow(self.id, start=start, invitation=self.link.code)
 
         await self._link.request(build, messages.Following)
         await self.until(lambda: self._plain)

@@ -9,8 +9,9 @@ from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 
 from warlog_client import messages
 from warlog_client.codec import UNDECODABLE, Codec
@@ -22,8 +23,15 @@ Builder = Callable[[], messages.Request]
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.05, 3.0
 _HELLO_SECONDS, _SEND_SECONDS, _CLOSE_SECONDS = 10, 30, 2
+_FIRST_PATIENCE = 10
+_OTHER_NODES = 4
+"""How many more connections to try, in search of a node with newer rules."""
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _UNREACHABLE = (OSError, EOFError, WebSocketException)
+
+
+class _Busy(ConnectionError):
+    """The server is there, and asks to be tried again."""
 
 
 class Link:
@@ -38,7 +46,8 @@ class Link:
         self.on_push: Callable[[messages.Push], None] = lambda push: None
         self.on_reconnect: Callable[[], None] = lambda: None
         self.on_failure: Callable[[WarlogError], None] = lambda error: None
-        self._name, self._codec, self._key, self._patience = hello.name, codec, key, patience
+        self._hello, self._codec, self._key, self._patience = hello, codec, key, patience
+        self._socket: ClientConnection | None = None
         self._refs = itertools.count(1)
         self._pending: dict[int, tuple[Builder, asyncio.Future[messages.Reply]]] = {}
         self._unsent: asyncio.Queue[int] = asyncio.Queue()
@@ -47,7 +56,9 @@ class Link:
 
     async def open(self) -> None:
         try:
-            socket = await self._connect()
+            socket = await self._keep_connecting(min(self._patience, _FIRST_PATIENCE), (_Busy,))
+        except _Busy as error:
+            raise Disconnected(f"The server at {self.url} cannot take you now: {error}") from error
         except (InvalidURI, ValueError) as error:
             raise Disconnected(f"{self.url} is not an address like ws://HOST:PORT.") from error
         except _UNREACHABLE as error:
@@ -74,7 +85,7 @@ class Link:
 
     async def request(self, request: messages.Request | Builder, expected: type[R]) -> R:
         build = request if callable(request) else lambda: request
-        delay = _FIRST_DELAY
+        delay, moves = _FIRST_DELAY, 0
         deadline = asyncio.get_running_loop().time() + self._patience
         while True:
             reply = await self._start(build)
@@ -82,22 +93,33 @@ class Link:
                 return reply
             if not isinstance(reply, messages.Denied):
                 raise Tampered(f"The server gave the wrong kind of answer: {type(reply).__name__}.")
-            if reply.code not in messages.TRY_AGAIN:
+            if reply.code == "newer_rules" and self._socket and moves < _OTHER_NODES:
+                moves += 1
+                self._socket.transport.abort()
+            elif reply.code not in messages.TRY_AGAIN:
                 raise Refused(reply.code, reply.message)
             if asyncio.get_running_loop().time() > deadline:
                 raise Disconnected(reply.message)
             delay = await _back_off(delay)
 
     async def _connect(self) -> ClientConnection:
-        socket = await connect(
-            self.url,
-            subprotocols=[self._codec.subprotocol],
-            compression=None,
-            max_size=64 << 20,
-            proxy=None if urlsplit(self.url).hostname in _LOOPBACK else True,
-        )
         try:
-            hello = self._codec.encode(messages.Hello(self._name, self.token))
+            socket = await connect(
+                self.url,
+                subprotocols=[self._codec.subprotocol],
+                compression=None,
+                max_size=64 << 20,
+                proxy=None if urlsplit(self.url).hostname in _LOOPBACK else True,
+            )
+        except InvalidStatus as error:
+            answer = error.response
+            if answer.status_code not in (429, 503):
+                raise
+            is_ours = answer.headers.get_all("Content-Type") == ["text/plain; charset=utf-8"]
+            words = bytes(answer.body[:200]).decode(errors="replace").strip()
+            raise _Busy(words if is_ours else "No node is ready.") from error
+        try:
+            hello = self._codec.encode(replace(self._hello, token=self.token))
             await socket.send(hello, text=self._codec.text)
             async with asyncio.timeout(_HELLO_SECONDS):
                 self._accept(self._read(await socket.recv(decode=False)))
@@ -109,7 +131,7 @@ class Link:
     def _accept(self, reply: object) -> None:
         if isinstance(reply, messages.Denied):
             if reply.code in messages.TRY_AGAIN:
-                raise ConnectionError(reply.message)
+                raise _Busy(reply.message)
             raise Refused(reply.code, reply.message)
         if not isinstance(reply, messages.Welcome):
             raise Tampered("The server did not answer the greeting.")
@@ -140,7 +162,7 @@ class Link:
             self._fail(Disconnected("The connection failed."))
 
     async def _converse(self, socket: ClientConnection) -> None:
-        self.connected = True
+        self.connected, self._socket = True, socket
         # Replies come in the order of their requests, even one too garbled to have its `ref` read.
         in_flight: deque[int] = deque()
         writer = asyncio.create_task(self._write(socket, in_flight))
@@ -193,15 +215,23 @@ class Link:
         return data
 
     async def _reconnect(self) -> ClientConnection:
-        delay = _FIRST_DELAY
-        deadline = asyncio.get_running_loop().time() + self._patience
+        await _back_off(_FIRST_DELAY)
+        try:
+            return await self._keep_connecting(self._patience, _UNREACHABLE)
+        except _UNREACHABLE as error:
+            raise Disconnected(f"Lost the server at {self.url} ({error}).") from error
+
+    async def _keep_connecting(
+        self, seconds: float, passing: tuple[type[Exception], ...]
+    ) -> ClientConnection:
+        delay, deadline = _FIRST_DELAY, asyncio.get_running_loop().time() + seconds
         while True:
-            delay = await _back_off(delay)
             try:
                 return await self._connect()
-            except _UNREACHABLE as error:
+            except passing:
                 if asyncio.get_running_loop().time() > deadline:
-                    raise Disconnected(f"Lost the server at {self.url} ({error}).") from error
+                    raise
+            delay = await _back_off(delay)
 
     def _fail(self, error: WarlogError) -> None:
         if self._failure is None:

@@ -1,6 +1,6 @@
 """Every message on the wire (docs/protocol.md)."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -12,12 +12,13 @@ from warlog_replay.receipts import Receipt
 from warlog_replay.records import Count, Digest
 
 RESUME = 4000
-"""The close code for a reader that fell too far behind."""
-TRY_AGAIN = ("unknown", "unavailable")
+"""The close code that asks a client to connect again and resume."""
+TRY_AGAIN = ("unknown", "unavailable", "too_fast")
 """Refusal codes that ask for the same request again."""
 
 Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
+Visibility = Literal["public", "unlisted", "private"]
 
 
 class Request(
@@ -29,6 +30,7 @@ class Request(
 class Hello(Request, tag="hello"):
     name: str | None = None
     token: Id | None = None
+    password: str | None = None
 
 
 class Create(Request, tag="create"):
@@ -39,6 +41,7 @@ class Create(Request, tag="create"):
     bots: list[str | None] = field(default_factory=list)
     seat: Count | None = 0
     lobby: bool = False
+    visibility: Visibility = "public"
 
 
 class Join(Request, tag="join"):
@@ -56,6 +59,7 @@ class Follow(Request, tag="follow"):
     after: Head | None = None
     start: Count | None = None
     views: bool = False
+    invitation: Id | None = None
 
 
 class Unfollow(Request, tag="unfollow"):
@@ -81,12 +85,19 @@ class ListBattles(Request, tag="list"):
     before: Id | None = None
 
 
+class Feed(Request, tag="feed"):
+    on: bool = True
+    after: Ref | None = None
+
+
 class AskReceipt(Request, tag="receipt"):
     log: Id
+    invitation: Id | None = None
 
 
 class Download(Request, tag="download"):
     log: Id
+    invitation: Id | None = None
 
 
 class Query(Request, tag="query"):
@@ -104,6 +115,7 @@ AnyRequest = (
     | Submit
     | AskOptions
     | ListBattles
+    | Feed
     | AskReceipt
     | Download
     | Query
@@ -141,6 +153,7 @@ class Joined(Reply, tag="joined"):
     log: str
     seat: int | None
     invitations: list[SeatCode]
+    watch_code: str | None = None
 
 
 class Following(Reply, tag="following"):
@@ -167,10 +180,15 @@ class Listing(Struct, frozen=True):
     created: int
     lobby: bool
     summary: Summary
+    visibility: Visibility = "public"
 
 
 class Battles(Reply, tag="battles"):
     battles: list[Listing]
+
+
+class Feeding(Reply, tag="feeding"):
+    position: int | None
 
 
 class Signed(Reply, tag="signed"):
@@ -218,6 +236,11 @@ class Chunk(Push, tag="chunk"):
     data: bytes
 
 
+class News(Push, tag="news"):
+    position: int
+    battle: Listing
+
+
 AnyServerMessage = (
     Welcome
     | Joined
@@ -226,10 +249,12 @@ AnyServerMessage = (
     | Ack
     | Options
     | Battles
+    | Feeding
     | Signed
     | Answer
     | Denied
     | Snapshot
     | Frame
     | Chunk
+    | News
 )

@@ -36,3 +36,10 @@ def quoted(value: object) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def duration(seconds: int) -> str:
+    """In the largest unit that measures it exactly."""
+    units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+    unit, length = next((unit, length) for unit, length in units if seconds % length == 0)
+    return counted(seconds // length, unit)

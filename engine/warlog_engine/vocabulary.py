@@ -13,6 +13,8 @@ Pool = list[tuple[str, int]]
 """Where dice come from: (rule id, dice added or removed)."""
 
 MAX_DICE = 1000
+SERVER = -1
+"""Stands for the seat in a command that the server gives itself."""
 
 
 class Refusal(Struct, frozen=True):
@@ -33,6 +35,11 @@ class Command(Data, frozen=True, tag_field="type"):
     """It is logged in its sender's private part."""
     ending: ClassVar[bool] = False
     """It ends the log, so a full log still takes it."""
+
+    @property
+    def units(self) -> int:
+        """How many units it brings into the battle."""
+        return 0
 
 
 class Event(Data, frozen=True, tag_field="type"):

@@ -12,7 +12,16 @@ from warlog_engine.play import Play, Private
 from warlog_engine.registry import find_decider
 from warlog_engine.text import quoted
 from warlog_engine.view import OMNISCIENT, Presentation, Summary, View, Viewer
-from warlog_engine.vocabulary import Command, DiceFixed, Event, Json, Refusal, Rolled, Shuffled
+from warlog_engine.vocabulary import (
+    SERVER,
+    Command,
+    DiceFixed,
+    Event,
+    Json,
+    Refusal,
+    Rolled,
+    Shuffled,
+)
 from warlog_replay import records
 from warlog_replay.dealer import Dealer, Keys
 from warlog_replay.dicecheck import opening_state
@@ -58,6 +67,11 @@ def current_revision(decider: AnyDecider) -> records.Revision:
     return records.Revision(__version__, decider.revisions)
 
 
+def outranks(revision: records.Revision, decider: AnyDecider) -> bool:
+    ours = decider.revisions
+    return any(number > ours.get(name, 0) for name, number in revision.rules.items())
+
+
 def opening_entry(
     log_id: str, kind: str, ruleset: str, request: Json, secret: bytes, time: int
 ) -> Entry | Refusal:
@@ -87,6 +101,8 @@ class Journal:
         self.hash = entry.hash
         self.previous_hash = records.GENESIS
         self.time = record.time
+        self.waiting_since = record.time
+        """When a prompt was last answered. Chat does not count."""
         self.accepted: dict[tuple[int, str], int] = {}
         """(seat, command id) to record number."""
         self._hidden_used = 0
@@ -111,6 +127,11 @@ class Journal:
     def is_current(self) -> bool:
         """Whether the installed rules are the ones in force."""
         return self.revision.rules == self.decider.revisions
+
+    @property
+    def is_newer(self) -> bool:
+        """Whether the rules in force are newer than the installed ones."""
+        return outranks(self.revision, self.decider)
 
     def view(self, viewer: Viewer) -> View:
         return self.decider.view(self.state, viewer)
@@ -164,7 +185,7 @@ class Journal:
             record: Record[Any] = Record(
                 self.number + 1,
                 time,
-                seat,
+                None if seat == SERVER else seat,
                 command_id,
                 prompt,
                 None if command.secret else command,
@@ -186,11 +207,16 @@ class Journal:
             dealer.key = keys.open(self.dice.keys_used)
         if fault.drew_hidden and dealer.salt is not None:
             dealer.stream(hidden=True)
-        return self._write_own(keys, dealer, time, seat=seat, dice=dealer.key, fault=True)
+        sender = None if seat == SERVER else seat
+        return self._write_own(keys, dealer, time, seat=sender, dice=dealer.key, fault=True)
 
     def write_upgrade(self, keys: Keys, time: int) -> Step:
         dealer = Dealer(self.dice, keys, self._hidden_used)
         return self._write_own(keys, dealer, time, revision=current_revision(self.decider))
+
+    def write_restored(self, keys: Keys, time: int) -> Step:
+        dealer = Dealer(self.dice, keys, self._hidden_used)
+        return self._write_own(keys, dealer, time, restored=True)
 
     def _write_own(self, keys: Keys, dealer: Dealer, time: int, **fields: Any) -> Step:
         secretive = self.decider.has_secrets(self.state)
@@ -244,6 +270,8 @@ class Journal:
             self.dice.keys_used, self.dice.promise = key.index + 1, key.promise
         if record.revision is not None:
             self.revision = record.revision
+        if record.prompt or record.restored:
+            self.waiting_since = record.time
         if record.id and record.seat is not None:
             self.accepted[record.seat, record.id] = record.number
 
@@ -285,6 +313,8 @@ class Journal:
                 raise BadRecord(record.number, "it is a fault that used up no key")
             fault = Fault(drew_open=record.dice is not None, drew_hidden=keeper.hidden is not None)
             step = self.write_fault(keys, fault, record.seat, record.time)
+        elif record.restored:
+            step = self.write_restored(keys, record.time)
         elif record.revision is not None:
             dealer = Dealer(self.dice, keys, self._hidden_used)
             step = self._write_own(keys, dealer, record.time, revision=record.revision)
@@ -296,16 +326,17 @@ class Journal:
 
     def _rerun_command(self, keys: Keys, record: Record[Json], data: Json | None) -> Step:
         number = record.number
-        if data is None or record.seat is None:
-            raise BadRecord(number, "it has no command, or no seat")
-        if (record.seat, record.id) in self.accepted:
-            raise BadRecord(number, f"it repeats record {self.accepted[record.seat, record.id]}")
+        seat = SERVER if record.seat is None else record.seat
+        if data is None:
+            raise BadRecord(number, "it has no command")
+        if (seat, record.id) in self.accepted:
+            raise BadRecord(number, f"it repeats record {self.accepted[seat, record.id]}")
         command = self.decider.commands.read(data)
         try:
             step = (
                 command
                 if isinstance(command, Refusal)
-                else self.write(keys, record.seat, record.id, record.prompt, command, record.time)
+                else self.write(keys, seat, record.id, record.prompt, command, record.time)
             )
         except Fault as fault:
             raise BadRecord(number, f"the rules cannot run it ({fault.__cause__!r})") from fault
@@ -326,6 +357,11 @@ def read_opening(record: Record[Json]) -> tuple[Opening, records.Revision]:
 def _note(record: Record[Any]) -> str:
     if record.fault:
         return "The rules failed on a command. It was refused, and the dice it drew are used up."
+    if record.restored:
+        return (
+            "The battle was restored to this point from a backup. Later moves may be lost, "
+            "and its next dice may have been seen."
+        )
     if record.revision is not None:
         return f"From here on the rules are those of warlog {record.revision.warlog}."
     return ""

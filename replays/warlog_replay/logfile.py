@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 256 << 20
 MAX_BLOCKS = 2_000_000
 
 _HEADER = struct.Struct(">8sI")
+HEADER = _HEADER.pack(MAGIC, VERSION)
 _BLOCK = struct.Struct(">cI")
 _RECORD, _PART, _RECEIPT, _SEAL = b"R", b"P", b"H", b"S"
 _HASH_BYTES, _KEY_BYTES, _SIGNATURE_BYTES = 32, 32, 64
@@ -39,19 +40,26 @@ class LogFile(Struct, frozen=True):
 
 def stored_size(entry: Entry) -> int:
     """The bytes that an entry takes in a file."""
-    blocks = _BLOCK.size * (1 + len(entry.parts))
-    return blocks + _HASH_BYTES + len(entry.public) + sum(map(len, entry.parts))
+    framing = _BLOCK.size * (1 + len(entry.parts))
+    return framing + _HASH_BYTES + len(entry.public) + sum(map(len, entry.parts))
 
 
 def dump(entries: Iterable[Entry], head: Receipt) -> bytes:
-    """A file. Private parts go in only if `head` is a seal."""
-    chunks = [_HEADER.pack(MAGIC, VERSION)]
+    return HEADER + blocks(entries, head) + signature_block(head)
+
+
+def blocks(entries: Iterable[Entry], head: Receipt) -> bytes:
+    """Some of a file's records. Private parts go in only if `head` is a seal."""
+    chunks = []
     for entry in entries:
         chunks.append(_block(_RECORD, entry.hash + entry.public))
         if head.final:
             chunks += [_block(_PART, part) for part in entry.parts]
-    signed = bytes.fromhex(head.key + head.signature)
-    return b"".join([*chunks, _block(_SEAL if head.final else _RECEIPT, signed)])
+    return b"".join(chunks)
+
+
+def signature_block(head: Receipt) -> bytes:
+    return _block(_SEAL if head.final else _RECEIPT, bytes.fromhex(head.key + head.signature))
 
 
 def _block(kind: bytes, payload: bytes) -> bytes:

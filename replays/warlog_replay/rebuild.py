@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from warlog_engine.registry import find_decider
 from warlog_engine.view import OMNISCIENT, View
+from warlog_engine.vocabulary import Refusal
 from warlog_replay.dealer import Keys
-from warlog_replay.journal import Journal, Step
+from warlog_replay.journal import Journal, Step, outranks, read_opening
 from warlog_replay.logfile import LogFile
-from warlog_replay.records import BadRecord, Entry, chained
+from warlog_replay.records import BadRecord, Entry, Revision, chained, read_record
 
 
 def steps(entries: Sequence[Entry]) -> Iterator[tuple[Journal, Step]]:
@@ -43,6 +45,14 @@ def rerun(entries: Sequence[Entry], keys: Keys) -> tuple[Journal, BadRecord | No
     except BadRecord as disagreement:
         return fold(entries), disagreement
     return journal, None
+
+
+def newer_revision(entries: Sequence[Entry]) -> Revision | None:
+    """The rules that a log is under, if they are newer than the installed ones."""
+    opening, _ = read_opening(read_record(entries[0].public, 0))
+    decider = find_decider(opening.decider, opening.ruleset)
+    *_, last = (record.revision for _, record in chained(entries) if record.revision)
+    return last if not isinstance(decider, Refusal) and outranks(last, decider) else None
 
 
 class Chapter(Struct, frozen=True):

@@ -69,6 +69,8 @@ class Record(Data, Generic[Payload], frozen=True):
     opening: Opening | None = None
     revision: Revision | None = None
     fault: bool = False
+    restored: bool = False
+    """The log was put back to here from a copy, so the dice that follow may have been seen."""
 
 
 class PlacedEvent(Data, Generic[Payload], frozen=True):
@@ -142,7 +144,8 @@ class Chain:
         self._rules: dict[str, int] | None = None
         self._ended = False
 
-    def add(self, entry: Entry) -> Record[Json]:
+    def add(self, entry: Entry, *, whole: bool = False) -> Record[Json]:
+        """With `whole`, it must have its private parts, as in a store."""
         number = self.number + 1
         record = read_record(entry.public, number)
         if self._ended:
@@ -159,7 +162,8 @@ class Chain:
             if record.revision.rules == self._rules:
                 raise BadRecord(number, "it announces the rules that were already in force")
             self._rules = record.revision.rules
-        if entry.parts and [sha256(part).digest() for part in entry.parts] != record.parts:
+        digests = [sha256(part).digest() for part in entry.parts]
+        if (whole or digests) and digests != record.parts:
             raise BadRecord(number, "its private parts are not the ones it committed to")
         self.number, self.hash, self._time = number, entry.hash, record.time
         self._ended = record.secret is not None

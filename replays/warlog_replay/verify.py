@@ -45,6 +45,8 @@ class Report(Struct):
     """Why the verdict is no better than PARTIAL."""
     faults: list[int] = field(default_factory=list)
     """Records that used up dice without a roll."""
+    restores: list[int] = field(default_factory=list)
+    """Records at which the log was put back from a copy."""
 
     def error(self) -> BadRecord:
         return BadRecord(self.bad_record or 0, self.problem or "")
@@ -114,6 +116,8 @@ def _check_records(log: LogFile, report: Report) -> Record[Json]:
         report.records, report.rolls = record.number + 1, checker.rolls_checked
         if record.fault:
             report.faults.append(record.number)
+        if record.restored:
+            report.restores.append(record.number)
     if log.damage is not None:
         raise log.damage
     if record.secret is None:

@@ -30,7 +30,7 @@ def details(report: Report) -> list[str]:
     if report.verdict is not Verdict.INVALID:
         counts = f"{counted(report.records, 'record')}, {counted(report.rolls, 'open roll')}"
         lines.append(f"Battle {report.battle}: {counts}. {report.outcome or ''}".rstrip())
-    lines += report.unchecked + _faults(report)
+    lines += report.unchecked + _warnings(report)
     if report.receipt_checked:
         lines.append("The receipt matches this history.")
     if report.signer is None:
@@ -43,10 +43,17 @@ def details(report: Report) -> list[str]:
     return lines
 
 
-def _faults(report: Report) -> list[str]:
+def _warnings(report: Report) -> list[str]:
     return [
         f"Record {number} is a fault: the server used up a dice key without showing a roll."
         for number in report.faults
+    ] + _restores(report.restores)
+
+
+def _restores(numbers: list[int]) -> list[str]:
+    return [
+        f"Record {number} marks a restore from a backup: the dice after it may have been seen."
+        for number in numbers
     ]
 
 
@@ -82,7 +89,10 @@ def roll_in_words(audit: Audit, roll: AuditedRoll) -> list[str]:
     for consequence in roll.consequences:
         lines.append(f"Outcome  {consequence.text}")
         lines.append(f"         Before any die fell, its chance was {_chance(consequence.chance)}")
-    return [*lines, "", *_proof(audit, roll), "", f"The whole log: {headline(audit.verification)}."]
+    report = audit.verification
+    lines += ["", *_proof(audit, roll), ""]
+    lines += _restores([number for number in report.restores if number < roll.record])
+    return [*lines, f"The whole log: {headline(report)}."]
 
 
 def _proof(audit: Audit, roll: AuditedRoll) -> list[str]:
@@ -135,7 +145,7 @@ def audit_in_words(audit: Audit) -> list[str]:
     if audit.luck:
         lines += ["", "Fair dice give a p-value under 0.05 about one time in twenty."]
     report = audit.verification
-    return [*lines, *_faults(report), f"The whole log: {headline(report)}."]
+    return [*lines, *_warnings(report), f"The whole log: {headline(report)}."]
 
 
 def _luck_in_words(audit: Audit, luck: Luck) -> list[str]:

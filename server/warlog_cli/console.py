@@ -18,6 +18,9 @@ _BROKEN_PIPE = 141
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Server = Annotated[str, typer.Option(envvar="WARLOG_SERVER", help="ws://HOST:PORT")]
+Password = Annotated[
+    str | None, typer.Option(envvar="WARLOG_PASSWORD", help="If the server has one.")
+]
 Ruleset = Annotated[str, typer.Option(help="The game.")]
 Map = Annotated[str | None, typer.Option("--map", help="A map from `warlog catalog`.")]
 Scenario = Annotated[str | None, typer.Option(help="A scenario from `warlog catalog`.")]
@@ -84,7 +87,7 @@ def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, An
 def run_online(work: Coroutine[object, object, T]) -> T:
     import asyncio
 
-    from warlog_client import Tampered, WarlogError
+    from warlog_client import Refused, Tampered, WarlogError
 
     try:
         return asyncio.run(work)
@@ -92,4 +95,5 @@ def run_online(work: Coroutine[object, object, T]) -> T:
         note(str(error))
         raise typer.Exit(1) from error
     except WarlogError as error:
-        raise BadInput(str(error)) from error
+        wants_password = isinstance(error, Refused) and error.code == "password_required"
+        raise BadInput(f"{error}{' Give it with --password.' * wants_password}") from error

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from warlog_cli import checking, console, playing, reference, serving
+from warlog_cli import checking, console, demoing, operating, playing, reference
 from warlog_engine import __version__
 
 app = typer.Typer(
@@ -15,15 +15,18 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(serving.serve)
-app.command()(serving.demo)
+app.command()(operating.serve)
+app.command()(demoing.demo)
 app.command()(playing.play)
 app.command()(playing.watch)
 app.command("list")(playing.list_battles)
+app.command()(playing.feed)
 app.command()(playing.export)
 app.command()(checking.verify)
 app.command()(checking.audit)
 app.command()(checking.replay)
+app.command()(operating.backup)
+app.command()(operating.restore)
 app.command()(reference.catalog)
 app.add_typer(reference.odds, name="odds")
 

@@ -1,4 +1,4 @@
-"""`play`, `watch`, `list` and `export`: they talk to a server."""
+"""`play`, `watch`, `list`, `feed` and `export`: they talk to a server."""
 
 import getpass
 import shlex
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from warlog_cli import console
-from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Server
+from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Client, Invitation
@@ -34,6 +34,7 @@ def _has_terminal() -> bool:
 def play(
     battle: BattleArgument = None,
     server: Server = DEFAULT_SERVER,
+    password: Password = None,
     name: Annotated[
         str | None, typer.Option(envvar="WARLOG_NAME", help="Each name is a guest of its own.")
     ] = None,
@@ -45,12 +46,16 @@ def play(
     table: console.Map = None,
     option: console.BattleOptions = None,
     title: Annotated[str, typer.Option(help="For the lobby.")] = "",
+    visibility: Annotated[
+        Literal["public", "unlisted", "private"] | None,
+        typer.Option(help="Who may find and watch a new battle. [default: public]"),
+    ] = None,
 ) -> None:
     """Play in the terminal."""
     from warlog_client.terminal.app import run_terminal
 
     options = console.battle_options(option, map=table, scenario=scenario)
-    creating = bool(bot or new or lobby or options or title)
+    creating = bool(bot or new or lobby or options or title or visibility)
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
     if not _has_terminal():
@@ -63,25 +68,33 @@ def play(
         if battle:
             return await client.join(invitation)
         return await client.create(
-            ruleset, title=title, options=options, bots=[None, bot], lobby=lobby
+            ruleset,
+            title=title,
+            options=options,
+            bots=[None, bot],
+            lobby=lobby,
+            visibility=visibility or "public",
         )
 
     name = getpass.getuser() if name is None else name
-    played = console.run_online(run_terminal(server, name, enter if creating or battle else None))
+    way_in = enter if creating or battle else None
+    played = console.run_online(run_terminal(server, name, way_in, password))
     if played is None:
         return
     if outcome := played.view.outcome:
-        console.say([outcome.text, f"For the log: warlog export {played.id} --server {server}"])
+        console.say([outcome.text, f"For the log: warlog export {shlex.quote(str(played.link))}"])
     elif played.seat is not None:
         again = ["warlog", "play", played.id, "--server", server, "--name", name]
         console.say([f"To resume: {shlex.join(again)}"])
         if played.view.status == "open":
             console.say(f"Invite with: {link}" for link in played.invitations)
+        console.say([f"To watch: warlog watch {shlex.quote(str(played.link))}"])
 
 
 def watch(
     battle: BattleArgument = None,
     server: Server = DEFAULT_SERVER,
+    password: Password = None,
     plain: Annotated[bool, typer.Option("--plain", help="Print the story as text.")] = False,
 ) -> None:
     """Watch a battle, checking its dice as they fall."""
@@ -91,15 +104,15 @@ def watch(
     server, invitation = _locate(battle or "", server)
 
     async def enter(client: "Client") -> "Battle":
-        return await client.watch(invitation.log)
+        return await client.watch(invitation)
 
     async def print_story() -> None:
-        async with connect(server) as client:
+        async with connect(server, password=password) as client:
             async for update in (await enter(client)).updates():
                 console.say(update.lines)
 
     if _has_terminal() and not plain:
-        console.run_online(run_terminal(server, None, enter if battle else None))
+        console.run_online(run_terminal(server, None, enter if battle else None, password))
     elif battle:
         console.run_online(print_story())
     else:
@@ -108,6 +121,7 @@ def watch(
 
 def list_battles(
     server: Server = DEFAULT_SERVER,
+    password: Password = None,
     status: Annotated[Literal["open", "running", "ended"] | None, typer.Option()] = None,
     limit: Annotated[int, typer.Option(min=1, max=500)] = 100,
     before: Annotated[str | None, typer.Option(metavar="ID", help="Older than this one.")] = None,
@@ -119,7 +133,7 @@ def list_battles(
     from warlog_client.terminal.words import listing
 
     async def fetch() -> list[Listing]:
-        async with connect(server) as client:
+        async with connect(server, password=password) as client:
             return await client.lobby(status, limit=limit, before=before)
 
     battles = console.run_online(fetch())
@@ -129,10 +143,22 @@ def list_battles(
         console.say([listing(battle) for battle in battles] or ["No battles."])
 
 
+def feed(
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+    moves: Annotated[bool, typer.Option("--moves", help="Tell each battle's story too.")] = False,
+) -> None:
+    """Print every public battle as it opens, starts and ends."""
+    from warlog_client.terminal.ticker import tick
+
+    console.run_online(tick(server, password, console.say, moves=moves))
+
+
 def export(
     battle: Annotated[str, typer.Argument(metavar="ID", help="A battle's id or link.")],
     out: Annotated[Path | None, typer.Option(help="[default: ID.warlog]")] = None,
     server: Server = DEFAULT_SERVER,
+    password: Password = None,
 ) -> None:
     """Save a battle's log, finished or not."""
     from warlog_client import connect
@@ -142,8 +168,8 @@ def export(
         raise BadInput("Name a battle; `warlog list` shows them.")
 
     async def fetch() -> bytes:
-        async with connect(server) as client:
-            return await client.download(invitation.log)
+        async with connect(server, password=password) as client:
+            return await client.download(invitation)
 
     out = out or Path("".join(filter(str.isalnum, invitation.log)) + ".warlog")
     console.save(out, console.run_online(fetch()))

@@ -1,37 +1,38 @@
 """Putting a server together, and taking it down cleanly."""
 
 import asyncio
-import logging
+import secrets
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from pathlib import Path
-from typing import TypeVar
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from typing import TypeVar, cast
 
 import structlog
-from filelock import FileLock, Timeout
 from websockets.asyncio.server import Server as Listener
 from websockets.asyncio.server import ServerConnection, serve
-from websockets.frames import CloseCode
 
-from warlog_client.codec import CODECS, MSGPACK
+from warlog_client.codec import CODECS
+from warlog_client.messages import RESUME
 from warlog_replay.receipts import Signer
-from warlog_server.identity import load_signer
-from warlog_server.outbox import Outbox
+from warlog_server.door import Door, Visitor
+from warlog_server.node import Node
 from warlog_server.pages import Pages
 from warlog_server.rooms import Mint, Rooms, mint_securely
 from warlog_server.session import Session
 from warlog_server.settings import Settings
+from warlog_server.store import opening
 from warlog_server.store.contract import Store, StoreError
-from warlog_server.store.sqlite import SqliteStore
+from warlog_server.upkeep import Upkeep
 
 logger = structlog.get_logger()
 T = TypeVar("T")
 
 _HTTP_SECONDS = 30
-"""For a handshake, or a whole download over HTTP."""
-_GOODBYE_SECONDS = 2
+"""For a whole download over HTTP."""
+_GOODBYE_SECONDS = 3
+_QUEUED_MESSAGES = 2
 
 
 class CannotStart(Exception):
@@ -41,10 +42,18 @@ class CannotStart(Exception):
 class Server:
     _listener: Listener
 
-    def __init__(self, settings: Settings, store: Store, signer: Signer, mint: Mint) -> None:
-        self.settings, self.store, self.signer = settings, store, signer
-        self.rooms = Rooms(settings, store, signer, mint)
-        self._outboxes: set[Outbox] = set()
+    def __init__(self, node: Node, mint: Mint) -> None:
+        self.node, self.settings, self.store = node, node.settings, node.store
+        self.rooms = Rooms(node, mint)
+        self.hurry = asyncio.Event()
+        """Set it to cut a drain short."""
+        self._door = Door(node)
+        self._upkeep = Upkeep(node, self.rooms, self._door, self._dismiss)
+        self._sessions: dict[Session, asyncio.Future[None]] = {}
+
+    @property
+    def signer(self) -> Signer:
+        return self.node.signer
 
     @property
     def url(self) -> str:
@@ -52,49 +61,72 @@ class Server:
         return f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}"
 
     async def start(self) -> None:
-        settings = self.settings
-        pages = Pages(self.store, self.rooms, settings.origins)
+        settings, pages = self.settings, Pages(self.node, self.rooms)
         try:
             self._listener = await serve(
                 self._converse,
                 settings.host,
                 settings.port,
+                create_connection=cast(type[Visitor], partial(Visitor, self._door)),
                 subprotocols=list(CODECS),
                 compression=None,
                 max_size=settings.max_message_bytes,
-                process_request=lambda _, request: pages.respond(request),
+                max_queue=_QUEUED_MESSAGES,
+                process_request=lambda socket, asked: pages.respond(cast(Visitor, socket), asked),
                 open_timeout=_HTTP_SECONDS,
                 close_timeout=_HTTP_SECONDS,
                 server_header=None,
+                backlog=1024,
             )
         except (OSError, UnicodeError) as error:
             raise CannotStart(
                 f"Cannot listen on {settings.host}:{settings.port}: {error}."
             ) from error
-        self._sweeper = asyncio.create_task(self.rooms.sweep())
+        self.store.listen(self.rooms)
+        await self._upkeep.start()
 
     async def _converse(self, socket: ServerConnection) -> None:
-        codec = CODECS[socket.subprotocol or MSGPACK.subprotocol]
-        outbox = Outbox(socket, codec, self.settings)
-        self._outboxes.add(outbox)
+        session = Session(cast(Visitor, socket), self.node, self.rooms)
+        self._sessions[session] = socket.connection_lost_waiter
+        if self.node.draining:
+            session.drain()
         try:
-            await Session(outbox, self.settings, self.store, self.rooms, self.signer).run(socket)
+            await session.run()
         finally:
-            self._outboxes.discard(outbox)
+            del self._sessions[session]
+
+    def _dismiss(self) -> None:
+        for session in self._sessions:
+            session.outbox.close(RESUME, "resume")
 
     async def stop(self) -> None:
-        """Appends under way finish. Clients are told to come back, and resend the rest."""
-        self._sweeper.cancel()
+        """Requests under way are answered. Clients are told to come back, and resend the rest."""
+        self.node.draining = True
+        await self._drain()
         self._listener.close(close_connections=False)
-        outboxes = list(self._outboxes)
-        if goodbyes := [out.close(CloseCode.SERVICE_RESTART, "resume") for out in outboxes]:
-            await asyncio.wait(goodbyes, timeout=_GOODBYE_SECONDS)
-        for outbox in list(self._outboxes):
-            outbox.abort()
+        if self._sessions:
+            await asyncio.wait(self._sessions.values(), timeout=_GOODBYE_SECONDS)
+        for session in self._sessions:
+            session.outbox.abort()
         with suppress(TimeoutError):
             async with asyncio.timeout(_GOODBYE_SECONDS):
                 await self._listener.wait_closed()
+        await self._upkeep.stop()
         await self.rooms.close()
+
+    async def _drain(self) -> None:
+        """A few at a time, so that the other nodes do not get them all at once."""
+        loop, seconds = asyncio.get_running_loop(), self.settings.drain_seconds
+        sessions, start = list(self._sessions), loop.time()
+        if seconds:
+            logger.info("draining", connections=len(sessions), seconds=seconds)
+            for number, session in enumerate(sessions, 1):
+                loop.call_at(start + seconds * number / (len(sessions) + 1), session.drain)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self.hurry.wait()
+        for session in self._sessions:
+            session.drain()
 
 
 @asynccontextmanager
@@ -102,24 +134,17 @@ async def running(
     settings: Settings,
     *,
     mint: Mint = mint_securely,
-    open_store: Callable[[Path], Store] = SqliteStore,
+    open_store: Callable[[Settings], AbstractAsyncContextManager[Store]] = opening.open_store,
 ) -> AsyncIterator[Server]:
-    """A server on its data folder, for as long as the block lasts."""
+    """A server on its store, for as long as the block lasts."""
     async with AsyncExitStack() as stack:
-        folder = settings.data
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / "lock", timeout=0))
-            signer = load_signer(folder / "signing.key")
-            store = open_store(folder / "warlog.db")
-        except Timeout as error:
-            raise CannotStart(f"Another server is already using {folder}.") from error
-        except (OSError, StoreError) as error:
-            raise CannotStart(f"Cannot use the data folder {folder}: {error}.") from error
-        except ValueError as error:
-            raise CannotStart(f"{folder / 'signing.key'} is not 64 hex digits.") from error
-        stack.push_async_callback(store.close)
-        server = Server(settings, store, signer, mint)
+            store = await stack.enter_async_context(open_store(settings))
+            fresh = secrets.token_bytes(32)
+            key = await store.signing_key(fresh) or fresh
+        except StoreError as error:
+            raise CannotStart(opening.cannot_use(settings, error)) from error
+        server = Server(Node(settings, store, key), mint)
         await server.start()
         stack.push_async_callback(server.stop)
         yield server
@@ -127,16 +152,36 @@ async def running(
 
 async def serve_until_signalled(settings: Settings, ready: Callable[[Server], None]) -> None:
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-    if sys.platform != "win32":
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, stopping.set)
+
+    def on_signal(handler: Callable[[], None]) -> None:
+        if sys.platform != "win32":
+            for number in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(number, handler)
+
+    _allow_sockets(settings.max_connections)
     async with running(settings) as server:
-        logger.info(
-            "listening", url=server.url, data=str(settings.data), key=server.signer.public_key
-        )
+        on_signal(stopping.set)
+        store, key = opening.describe(settings), server.signer.public_key
+        logger.info("listening", url=server.url, store=store, key=key)
         ready(server)
         await stopping.wait()
+        on_signal(server.hurry.set)
     logger.info("stopped")
+
+
+def _allow_sockets(connections: int) -> None:
+    """A process often starts with leave to open only 1,024 files."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    (soft, hard), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), connections + 200
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+        if (allowed := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < wanted:
+            logger.warning("`ulimit -n` is too low for max_connections", files=allowed)
 
 
 def run(main: Coroutine[object, object, T]) -> T:
@@ -145,22 +190,3 @@ def run(main: Coroutine[object, object, T]) -> T:
     import uvloop
 
     return uvloop.run(main)
-
-
-def configure_logging(level: int = logging.INFO, *, as_json: bool = False) -> None:
-    # format_exc_info gives plain tracebacks. The rich ones would print locals, secrets among them.
-    console = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
-    )
-    structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            structlog.processors.format_exc_info,
-            structlog.processors.JSONRenderer() if as_json else console,
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-    )
-    # websockets reports every stray connection with a traceback.
-    logging.getLogger("websockets").setLevel(logging.CRITICAL)

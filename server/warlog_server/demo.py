@@ -4,6 +4,7 @@ import random
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,7 +33,10 @@ async def _temporary_server(seed: int | None) -> AsyncIterator[str]:
 
     with TemporaryDirectory(prefix="warlog-demo-") as folder:
         mint = mint_securely if seed is None else mint_from_seed
-        async with running(Settings(port=0, data=Path(folder)), mint=mint) as server:
+        unhurried = Settings(
+            port=0, data=Path(folder), commands_per_second=1e6, requests_per_second=1e6
+        )
+        async with running(unhurried, mint=mint) as server:
             yield server.url
 
 
@@ -43,6 +47,7 @@ async def run_demo(
     seed: int | None,
     url: str | None,
     tell: Callable[[str], None],
+    password: str | None = None,
 ) -> Demo:
     """`bots` names a bot for each seat; the last one takes any seats left over."""
     decider = find_decider(BATTLE, ruleset)
@@ -56,7 +61,8 @@ async def run_demo(
     entropy = secrets.token_bytes if seed is None else rng.randbytes
     async with AsyncExitStack() as stack:
         url = url or await stack.enter_async_context(_temporary_server(seed))
-        host = await stack.enter_async_context(connect(url, name="Demo host"))
+        dial = partial(connect, url, password=password, entropy=entropy)
+        host = await stack.enter_async_context(connect(url, name="Demo host", password=password))
         watched = await host.create(ruleset, title="Demo", options=options, seat=None)
         if len(bots) > len(watched.invitations):
             raise Refused(
@@ -65,8 +71,7 @@ async def run_demo(
         tell(f"Battle {watched.id} on {url}")
         players = []
         for number, invitation in enumerate(watched.invitations, 1):
-            name = f"Bot {number}"
-            client = await stack.enter_async_context(connect(url, name=name, entropy=entropy))
+            client = await stack.enter_async_context(dial(name=f"Bot {number}"))
             players.append(await client.join(invitation))
         await _fight(decider, watched, players, bots, rng, tell)
         return Demo(watched.id, await host.download(watched.id), host.server.key)

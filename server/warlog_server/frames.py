@@ -7,11 +7,12 @@ import structlog
 from msgspec import Struct
 
 from warlog_client.codec import Codec
-from warlog_client.messages import Frame, Head, Snapshot
+from warlog_client.messages import RESUME, Frame, Head, Snapshot
 from warlog_engine.view import Viewer
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
 from warlog_replay.records import Chain, Entry
+from warlog_server.node import Node
 from warlog_server.outbox import Outbox, packet
 from warlog_server.refusals import Refuse
 
@@ -65,9 +66,24 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
 
 
 class Followers:
-    def __init__(self, signer: Signer) -> None:
+    def __init__(self, log: str, node: Node) -> None:
         self.audiences: dict[Outbox, Audience] = {}
-        self._signer = signer
+        self._log, self._node = log, node
+
+    def add(self, outbox: Outbox, audience: Audience) -> None:
+        if not self.audiences:
+            self._node.store.watch(self._log)
+        self.audiences[outbox] = audience
+
+    def remove(self, outbox: Outbox) -> None:
+        if self.audiences.pop(outbox, None) is not None and not self.audiences:
+            self._node.store.unwatch(self._log)
+
+    def dismiss(self) -> None:
+        """This node can tell them no more. On resuming they reach another, or learn why."""
+        for outbox in list(self.audiences):
+            self.remove(outbox)
+            outbox.close(RESUME, "resume")
 
     def publish(self, journal: Journal, step: Step) -> None:
         """Each distinct frame is built and encoded once."""
@@ -77,7 +93,7 @@ class Followers:
             alike = not (step.entry.parts or audience.whole_views)
             data = packets.get((None if alike else audience, outbox.codec))
             if data is None:
-                message = frame(journal, step, audience, self._signer)
+                message = frame(journal, step, audience, self._node.signer)
                 data = packet(outbox.codec, message)
                 packets[None if alike and message.view is None else audience, outbox.codec] = data
             outbox.write(data)
@@ -92,6 +108,10 @@ class CatchUp:
         self._audience, self._signer = audience, signer
         self._chain = Chain()
         self._journal: Journal | None = None
+
+    @property
+    def head(self) -> Head:
+        return Head(self._chain.number, self._chain.hash)
 
     @property
     def next_number(self) -> int:
@@ -111,7 +131,7 @@ class CatchUp:
     def add(self, entries: Sequence[Entry]) -> list[Snapshot | Frame]:
         messages: list[Snapshot | Frame] = []
         for entry in entries:
-            record = self._chain.add(entry)
+            record = self._chain.add(entry, whole=True)
             if self._journal is None:
                 self._journal = Journal.open(entry)
             else:

@@ -9,7 +9,7 @@ from websockets.protocol import State
 
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME
-from warlog_server.settings import Settings
+from warlog_server.node import Node
 
 _GRACE_SECONDS = 10
 
@@ -23,18 +23,22 @@ def packet(codec: Codec, message: object) -> bytes:
 class Outbox:
     """The queue is the transport's own write buffer, and its length is checked at each write."""
 
-    def __init__(self, socket: ServerConnection, codec: Codec, settings: Settings) -> None:
+    def __init__(self, socket: ServerConnection, codec: Codec, node: Node) -> None:
         self.codec = codec
-        self._socket = socket
+        self._socket, self._closed, settings = socket, node.metrics.closed, node.settings
         self._max_backlog, self._stall_seconds = settings.max_backlog_bytes, settings.stall_seconds
         self._closing: asyncio.Task[None] | None = None
+
+    @property
+    def is_closing(self) -> bool:
+        return self._closing is not None
 
     def write(self, data: bytes) -> None:
         transport = self._socket.transport
         if self._closing or self._socket.protocol.state is not State.OPEN or transport.is_closing():
             return
         if transport.get_write_buffer_size() > self._max_backlog:
-            self.close(RESUME, "too far behind: reconnect and resume")
+            self.close(RESUME, "slow")
         else:
             transport.write(data)
 
@@ -50,10 +54,10 @@ class Outbox:
         finally:
             stalled.cancel()
 
-    def close(self, code: int, reason: str) -> "asyncio.Task[None]":
+    def close(self, code: int, reason: str) -> None:
         if self._closing is None:
+            self._closed.labels(reason).inc()
             self._closing = asyncio.create_task(self._close(code, reason))
-        return self._closing
 
     def abort(self) -> None:
         self._socket.transport.abort()

@@ -1,75 +1,145 @@
-"""Plain HTTP on the websocket's port: health, downloads and the schema."""
+"""Plain HTTP on the websocket's port: health, metrics, downloads and the schema."""
 
+import asyncio
 import re
+from functools import cache
 from http import HTTPStatus
+from urllib.parse import parse_qsl
 
 import msgspec
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHeader
+from websockets.headers import parse_authorization_basic
 from websockets.http11 import Request, Response
 
 from warlog_client.codec import json_schema
 from warlog_engine.registry import BATTLE, find_decider, rulesets
-from warlog_server.refusals import Refuse, accepted
+from warlog_replay.records import BadRecord
+from warlog_server.allowances import too_fast
+from warlog_server.door import Visitor
+from warlog_server.node import Node
+from warlog_server.pacing import HEAVY
+from warlog_server.refusals import Refuse, accepted, damaged
 from warlog_server.rooms import Rooms
-from warlog_server.store.contract import Store, StoreError
+from warlog_server.store.contract import StoreError
 
 _BATTLE = re.compile(r"/battles/([a-z2-7]{1,64})(\.warlog)?")
-_HOME = "This is a warlog server. To play: warlog play --server ws://HOST:PORT\n"
+_HOME = "This is a warlog server. To play: warlog play --server ws://HOST:PORT"
 _HOW_TO_JOIN = """This link leads to a warlog battle. Give the whole link, in quotes, to one of:
 
     warlog play 'LINK'
-    warlog watch 'LINK'
-"""
+    warlog watch 'LINK'"""
+_HEALTH_SECONDS = 1.5
+_STORE_FAILING = Refuse("unavailable", "The store is failing; try again.")
+_STATUS = {
+    "password_required": HTTPStatus.UNAUTHORIZED,
+    "bad_password": HTTPStatus.UNAUTHORIZED,
+    "foreign_origin": HTTPStatus.FORBIDDEN,
+    "unknown_log": HTTPStatus.NOT_FOUND,
+    "too_fast": HTTPStatus.TOO_MANY_REQUESTS,
+    "too_many_connections": HTTPStatus.TOO_MANY_REQUESTS,
+    "server_full": HTTPStatus.SERVICE_UNAVAILABLE,
+    "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
+}
 
 
 class Pages:
-    def __init__(self, store: Store, rooms: Rooms, origins: tuple[str, ...]) -> None:
-        self._store, self._rooms, self._origins = store, rooms, origins
+    def __init__(self, node: Node, rooms: Rooms) -> None:
+        self._node, self._rooms = node, rooms
+        self._download_bytes = 0
 
-    async def respond(self, request: Request) -> Response | None:
+    async def respond(self, visitor: Visitor, request: Request) -> Response | None:
         """None lets a websocket handshake go ahead."""
-        if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
-            if self._is_foreign(request.headers):
-                return _text(HTTPStatus.FORBIDDEN, "Pages from that origin may not connect.\n")
-            return None
+        path, _, query = request.path.partition("?")
         try:
-            return await self._get(request.path.partition("?")[0])
-        except StoreError:
-            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "The store is failing.\n")
+            if path == "/healthz":
+                return await self._health()
+            if not visitor.household.pages.take(HEAVY if path.endswith(".warlog") else 1):
+                raise too_fast("requests from your address")
+            if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
+                visitor.admit(request.headers)
+                return None
+            return await self._get(visitor, request.headers, path, query)
+        except StoreError as error:
+            self._node.store_failed(error)
+            return self._refused(_STORE_FAILING)
+        except BadRecord as error:
+            return self._refused(damaged(error))
         except Refuse as refusal:
-            missing = refusal.code == "unknown_log"
-            status = HTTPStatus.NOT_FOUND if missing else HTTPStatus.INTERNAL_SERVER_ERROR
-            return _text(status, refusal.message + "\n")
+            return self._refused(refusal)
 
-    def _is_foreign(self, headers: Headers) -> bool:
-        own = [
-            f"{scheme}://{host}" for host in headers.get_all("Host") for scheme in ("http", "https")
-        ]
-        allowed = [origin.lower().rstrip("/") for origin in (*own, *self._origins)]
-        return any(origin.lower() not in allowed for origin in headers.get_all("Origin"))
+    def _refused(self, refusal: Refuse) -> Response:
+        self._node.metrics.refusals.labels(refusal.code).inc()
+        status = _STATUS.get(refusal.code, HTTPStatus.INTERNAL_SERVER_ERROR)
+        response = _text(status, refusal.message)
+        if status is HTTPStatus.UNAUTHORIZED:
+            response.headers["WWW-Authenticate"] = 'Basic realm="warlog", charset="UTF-8"'
+        return response
 
-    async def _get(self, path: str) -> Response:
-        if path == "/":
-            return _text(HTTPStatus.OK, _HOME)
-        if path == "/healthz":
-            await self._store.check()
-            return _text(HTTPStatus.OK, "ok\n")
+    async def _health(self) -> Response:
+        if self._node.draining:
+            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "draining")
+        try:
+            async with asyncio.timeout(_HEALTH_SECONDS):
+                await self._node.store.check()
+        except (StoreError, TimeoutError):
+            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "the store does not answer")
+        if self._node.failing_since is not None:
+            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "the store does not take writes")
+        return _text(HTTPStatus.OK, "ok")
+
+    async def _get(self, visitor: Visitor, headers: Headers, path: str, query: str) -> Response:
+        battle = _BATTLE.fullmatch(path)
+        if path == "/" or (battle and not battle[2]):
+            return _text(HTTPStatus.OK, _HOW_TO_JOIN if battle else _HOME)
         if path == "/schema.json":
-            deciders = {name: accepted(find_decider(BATTLE, name)) for name in rulesets()}
-            body = msgspec.json.encode(json_schema(deciders))
-            return _response(HTTPStatus.OK, "application/json", body)
-        if match := _BATTLE.fullmatch(path):
-            room = await self._rooms.find(match[1])
-            if not match[2]:
-                return _text(HTTPStatus.OK, _HOW_TO_JOIN)
-            response = _response(HTTPStatus.OK, "application/octet-stream", await room.download())
-            response.headers["Content-Disposition"] = f'attachment; filename="{match[1]}.warlog"'
-            return response
-        return _text(HTTPStatus.NOT_FOUND, "There is no such page.\n")
+            return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
+        if not (battle or path == "/metrics"):
+            return _text(HTTPStatus.NOT_FOUND, "There is no such page.")
+        visitor.household.check_password(self._node.settings.password, _password(headers))
+        if battle:
+            return await self._download(
+                visitor, battle[1], dict(parse_qsl(query)).get("invitation")
+            )
+        body = generate_latest(self._node.metrics.registry)
+        return _response(HTTPStatus.OK, CONTENT_TYPE_PLAIN_0_0_4, body)
+
+    async def _download(self, visitor: Visitor, log: str, code: str | None) -> Response:
+        """An HTTP answer is held whole until it is read, so all of them share one allowance."""
+        pieces = []
+        async for piece in (await self._rooms.find(log)).download(None, code):
+            if self._download_bytes + len(piece) > self._node.settings.max_download_bytes:
+                raise Refuse("unavailable", "Too much is being downloaded; try `warlog export`.")
+            self._hold(visitor, len(piece))
+            pieces.append(piece)
+        response = _response(HTTPStatus.OK, "application/octet-stream", b"".join(pieces))
+        response.headers["Content-Disposition"] = f'attachment; filename="{log}.warlog"'
+        return response
+
+    def _hold(self, visitor: Visitor, size: int) -> None:
+        def release(_: object) -> None:
+            self._download_bytes -= size
+
+        self._download_bytes += size
+        visitor.connection_lost_waiter.add_done_callback(release)
+
+
+@cache
+def _schema(games: tuple[str, ...]) -> bytes:
+    deciders = {name: accepted(find_decider(BATTLE, name)) for name in games}
+    return msgspec.json.encode(json_schema(deciders))
+
+
+def _password(headers: Headers) -> str | None:
+    try:
+        return parse_authorization_basic(headers["Authorization"])[1]
+    except (LookupError, InvalidHeader, ValueError):
+        return None
 
 
 def _text(status: HTTPStatus, text: str) -> Response:
-    return _response(status, "text/plain; charset=utf-8", text.encode())
+    return _response(status, "text/plain; charset=utf-8", f"{text}\n".encode())
 
 
 def _response(status: HTTPStatus, content_type: str, body: bytes) -> Response:

@@ -1,137 +1,204 @@
 """A room's copy of its log: never ahead of the store, except while one append is under way."""
 
 import asyncio
-import time
-from collections.abc import Callable
+from time import perf_counter
 
 import structlog
 
+from warlog_client.messages import Head
+from warlog_engine import dice
+from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import Command
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Fault, Journal, NotInstalled, Step
 from warlog_replay.logfile import stored_size
-from warlog_replay.records import BadRecord, Chain, Entry
-from warlog_server.refusals import Refuse, accepted
-from warlog_server.settings import MAX_LOG_BYTES
-from warlog_server.store.contract import LogInfo, Store
+from warlog_replay.records import GENESIS, BadRecord, Chain, Entry
+from warlog_server import clock, deadlines
+from warlog_server.frames import Followers
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse, accepted, damaged, unknown_log
+from warlog_server.settings import Settings
+from warlog_server.store.contract import Conflict, LogInfo, check_whole
 
 logger = structlog.get_logger()
 
 
-def now() -> int:
-    return time.time_ns() // 1_000_000
+def check_units(journal: Journal, settings: Settings, arriving: int = 0) -> None:
+    if (units := len(journal.view(OMNISCIENT).pieces) + arriving) > settings.max_units:
+        raise Refuse(
+            "too_many_units",
+            f"That makes {units} units; this server allows {settings.max_units} in a battle.",
+        )
 
 
 class Replica:
     """Not safe for concurrent use: the room lets one caller in at a time."""
 
-    def __init__(
-        self,
-        info: LogInfo,
-        store: Store,
-        max_records: int,
-        publish: Callable[[Journal, Step], None],
-    ) -> None:
+    def __init__(self, info: LogInfo, node: Node, followers: Followers) -> None:
         self.published = -1
         """The last record that is both durable and told."""
-        self._id, self._store, self._max_records, self._publish = (
-            info.id,
-            store,
-            max_records,
-            publish,
-        )
+        self._hash = GENESIS
+        self._info, self._node, self._followers = info, node, followers
         self._keys = Keys(info.secret)
         self._journal: Journal | None = None
         self._size = 0
         self._halted: tuple[str, str] | None = None
+        self._rewound = False
 
     @property
-    def is_stale(self) -> bool:
-        return self._journal is None and self._halted is None
+    def head(self) -> Head:
+        return Head(self.published, self._hash)
 
     async def journal(self) -> Journal:
-        """The committed state, rebuilt from the store if need be."""
-        if self._journal is not None:
-            return self._journal
-        if self._halted is None:
+        """The committed state, rebuilt from the store if need be. Another node may be ahead."""
+        while self._journal is None:
+            if self._halted is not None:
+                raise Refuse(*self._halted)
             try:
-                return await self._load()
+                await self._load()
+            except Conflict:
+                continue
             except BadRecord as error:
-                logger.error("stored log is damaged", log=self._id, problem=str(error))
-                self._halted = ("damaged", f"The stored log of this battle is damaged at {error}.")
+                self._halt(damaged(error))
             except NotInstalled as error:
-                self._halted = ("unknown_ruleset", str(error))
-        raise Refuse(*self._halted)
+                self._halt(Refuse("unknown_ruleset", str(error)))
+        return self._journal
 
-    async def _load(self) -> Journal:
-        entries = await self._store.read(self._id)
-        if len(entries) <= max(self.published, 0):
-            raise BadRecord(len(entries), "it is missing")
-        if self.published < 0:
-            journal, disagreement = await asyncio.to_thread(rebuild.rerun, entries, self._keys)
-            if disagreement is not None:
-                logger.error(
-                    "the rules disagree with the stored log; its events stand",
-                    log=self._id,
-                    record=disagreement.number,
-                )
-        else:
+    async def catch_up(self, *, is_behind: bool = False) -> bool:
+        """Take in what other nodes have stored, and say if there was any."""
+        before, store, journal = self.published, self._node.store, self._journal
+        if journal is not None and store.shared:
+            if not is_behind and await store.heads([self._info.id]) == [self.head]:
+                return False
+            try:
+                entries = await store.read(self._info.id, before + 1)
+                self._journal = None
+                self._tell_missed(journal, entries)
+                self._journal = journal if entries else None
+            except BadRecord:
+                # Only the whole log can show whether it is damaged or has been rewound.
+                self._journal = None
+        await self.journal()
+        return self.published != before
+
+    def _halt(self, refusal: Refuse) -> None:
+        logger.error("battle halted", log=self._info.id, problem=refusal.message)
+        self._node.metrics.battles_halted.labels(refusal.code).inc()
+        self._halted = (refusal.code, refusal.message)
+        self._followers.dismiss()
+
+    async def _load(self) -> None:
+        log, store = self._info.id, self._node.store
+        (head,) = await store.heads([log])
+        entries = await store.read(log)
+        if head is None and not entries:
+            self._followers.dismiss()
+            raise unknown_log(log)
+        await asyncio.to_thread(check_whole, entries, head)
+        told = self.published
+        if told >= 0 and [entry.hash for entry in entries[told : told + 1]] != [self._hash]:
+            logger.error("the store has lost records that were shown", log=log, shown=told)
+            self._followers.dismiss()
+            self.published, self._rewound = -1, True
+        try:
+            journal = await self._rebuild(entries)
+        except BadRecord:
+            # Newer rules may have events that these cannot fold. That is not damage.
+            if (revision := await asyncio.to_thread(rebuild.newer_revision, entries)) is None:
+                raise
+            return self._halt(_newer_rules(revision.warlog))
+        if dice.commitment(self._keys.secret) != journal.dice.commitment:
+            raise BadRecord(0, "the stored secret is not the one it committed to")
+        self._size = sum(map(stored_size, entries))
+        self.published, self._hash = journal.number, journal.hash
+        if self._rewound and journal.summary.outcome is None:
+            await self._commit(journal, journal.write_restored(self._keys, clock.now()))
+        self._journal, self._rewound = journal, False
+        return None
+
+    async def _rebuild(self, entries: list[Entry]) -> Journal:
+        if self.published >= 0:
             journal = await asyncio.to_thread(rebuild.fold, entries[: self.published + 1])
             self._tell_missed(journal, entries[self.published + 1 :])
-        self._size = sum(map(stored_size, entries))
-        self._journal, self.published = journal, journal.number
+            return journal
+        journal, disagreement = await asyncio.to_thread(rebuild.rerun, entries, self._keys)
+        if disagreement is not None:
+            logger.error(
+                "the rules disagree with the stored log; its events stand",
+                log=self._info.id,
+                record=disagreement.number,
+            )
         return journal
 
     def _tell_missed(self, journal: Journal, entries: list[Entry]) -> None:
         chain = Chain(journal.number, journal.hash)
         for entry in entries:
-            self._publish(journal, journal.fold(entry, chain.add(entry)))
+            record = chain.add(entry, whole=True)
+            self._tell(journal, journal.fold(entry, record))
+            if record.revision is not None and journal.is_newer:
+                self._followers.dismiss()
+
+    def _tell(self, journal: Journal, step: Step) -> None:
+        self.published, self._hash = step.entry.number, step.entry.hash
+        self._size += stored_size(step.entry)
+        self._followers.publish(journal, step)
 
     async def write(self, seat: int, command_id: str, prompt: str, command: Command) -> int:
         """Decide, store, then tell. Raises Conflict or StoreError if storing fails."""
         journal = await self.journal()
         summary = journal.summary
         if summary.outcome is None:
-            full = journal.number >= self._max_records or self._size >= MAX_LOG_BYTES
-            if full and not command.ending:
-                raise Refuse("log_full", "This battle's log is full: it can only be conceded.")
+            self._check_limits(journal, command)
             if not journal.is_current:
-                await self._upgrade(journal)
+                if journal.is_newer:
+                    raise _newer_rules(journal.revision.warlog)
+                await self._commit(journal, journal.write_upgrade(self._keys, clock.now()))
         try:
-            step = accepted(journal.write(self._keys, seat, command_id, prompt, command, now()))
+            written = journal.write(self._keys, seat, command_id, prompt, command, clock.now())
         except Fault as fault:
-            logger.exception("the rules failed", log=self._id, record=self.published + 1)
+            logger.exception("the rules failed", log=self._info.id, record=self.published + 1)
             await self._recover(fault, seat)
             raise Refuse(
                 "fault", "The rules failed on this command, so it was not applied."
             ) from None
+        step = accepted(written)
         await self._commit(journal, step, relist=summary is not journal.summary)
         return step.entry.number
 
-    async def _upgrade(self, journal: Journal) -> None:
-        ours = journal.decider.revisions
-        if any(number > ours.get(name, 0) for name, number in journal.revision.rules.items()):
-            raise Refuse(
-                "newer_rules",
-                f"This battle runs on the rules of warlog {journal.revision.warlog}, "
-                "which is newer than this server: resume it on an upgraded one.",
-            )
-        await self._commit(journal, journal.write_upgrade(self._keys, now()))
+    def _check_limits(self, journal: Journal, command: Command) -> None:
+        settings = self._node.settings
+        full = journal.number >= settings.max_records or self._size >= settings.max_log_bytes
+        if full and not command.ending:
+            raise Refuse("log_full", "This battle's log is full: it can only be conceded.")
+        if command.units:
+            check_units(journal, settings, command.units)
 
     async def _recover(self, fault: Fault, seat: int) -> None:
-        self._journal = None
+        failed_at, self._journal = self.head, None
         journal = await self.journal()
+        if self.head != failed_at:
+            raise Conflict(self._info.id)
         if fault.drew_open or fault.drew_hidden:
-            await self._commit(journal, journal.write_fault(self._keys, fault, seat, now()))
+            await self._commit(journal, journal.write_fault(self._keys, fault, seat, clock.now()))
 
     async def _commit(self, journal: Journal, step: Step, *, relist: bool = False) -> None:
         # If the append fails or is cancelled, the journal stays dropped and is rebuilt on next use.
-        self._journal = None
+        self._journal, node, started = None, self._node, perf_counter()
         summary = journal.summary if relist else None
-        await self._store.append(self._id, journal.previous_hash, step.entry, summary)
-        self._journal, self.published = journal, step.entry.number
-        self._size += stored_size(step.entry)
-        self._publish(journal, step)
+        due = deadlines.next_due(journal, node.settings)
+        await node.store.append(self._info, journal.previous_hash, step.entry, summary, due)
+        node.metrics.appends.observe(perf_counter() - started)
+        self._journal = journal
+        self._tell(journal, step)
         if summary is not None and summary.outcome is not None:
-            logger.info("battle ended", log=self._id, reason=summary.outcome.reason)
+            node.metrics.battles_ended.labels(summary.outcome.reason).inc()
+            logger.info("battle ended", log=self._info.id, reason=summary.outcome.reason)
+
+
+def _newer_rules(version: str) -> Refuse:
+    return Refuse(
+        "newer_rules",
+        f"This battle runs on the rules of warlog {version}, "
+        "which is newer than this server: resume it on an upgraded one.",
+    )

@@ -1,6 +1,5 @@
 """Opening battles, finding their rooms, and letting idle ones leave memory."""
 
-import asyncio
 import secrets
 from base64 import b32encode
 from collections.abc import Callable
@@ -11,17 +10,23 @@ import structlog
 
 from warlog_client import messages
 from warlog_engine.registry import BATTLE
-from warlog_engine.text import quoted
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
-from warlog_replay.receipts import Signer
-from warlog_server.refusals import Refuse, accepted
-from warlog_server.replica import now
-from warlog_server.room import Room, sit_command
-from warlog_server.settings import Settings
-from warlog_server.store.contract import Conflict, Guest, LogInfo, Store
+from warlog_replay.records import Entry
+from warlog_server import clock, deadlines
+from warlog_server.allowances import Household, too_fast
+from warlog_server.feed import Feed
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse, accepted, unknown_log
+from warlog_server.replica import check_units
+from warlog_server.room import Room
+from warlog_server.seating import sit_command
+from warlog_server.store import shelves
+from warlog_server.store.contract import Conflict, Filed, Guest, LogInfo
 
 logger = structlog.get_logger()
+
+_MOST_RECENT = 1000
 
 Mint = Callable[[str], tuple[str, bytes]]
 """From the origin of a `create` request to the new log's id and secret."""
@@ -37,12 +42,14 @@ def mint_securely(origin: str) -> tuple[str, bytes]:
 
 
 class Rooms:
-    def __init__(self, settings: Settings, store: Store, signer: Signer, mint: Mint) -> None:
-        self._settings, self._store, self._signer, self._mint = settings, store, signer, mint
+    def __init__(self, node: Node, mint: Mint) -> None:
+        self.feed = Feed(node)
+        self._node, self._store, self._mint = node, node.store, mint
         # A room lives while anything holds it: a follower, a request, a bot, or recent use.
         self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: dict[str, Room] = {}
         self._older: dict[str, Room] = {}
+        node.metrics.rooms.set_function(self.__len__)
 
     def __len__(self) -> int:
         return len(self._live)
@@ -50,39 +57,106 @@ class Rooms:
     async def find(self, log: str) -> Room:
         room = self._recent.get(log) or self._live.get(log)
         if room is None:
-            info = await self._store.info(log)
-            if info is None:
-                raise Refuse("unknown_log", f"There is no battle {quoted(log)} on this server.")
-            made = Room(info, self._store, self._signer, self._settings.max_records)
-            room = self._live.setdefault(log, made)
+            if (filed := await self._store.find(log)) is None:
+                raise unknown_log(log)
+            room = self._live.setdefault(log, Room(filed.info, self._node))
+            if len(self._recent) >= _MOST_RECENT:
+                self.sweep()
         self._recent[log] = room
         return room
 
-    async def create(self, guest: Guest, token: str, request: messages.Create) -> messages.Joined:
+    async def listings(
+        self, guest: Guest | None, request: messages.ListBattles
+    ) -> list[messages.Listing]:
+        """One guest's battles, or with None the public ones."""
+        before = None
+        if request.before is not None:
+            filed = await self._store.find(request.before)
+            mine = filed and guest and guest.id in filed.guests
+            if filed is None or (filed.info.visibility == "private" and not mine):
+                raise unknown_log(request.before)
+            before = filed.info
+        shelf = shelves.lobby(guest.id if guest else None, request.status)
+        return [filed.listing for filed in await self._store.shelf(shelf, request.limit, before)]
+
+    async def create(
+        self, guest: Guest, token: str, household: Household, request: messages.Create
+    ) -> messages.Joined:
+        if request.lobby and request.visibility == "private":
+            raise Refuse("bad_setup", "A private battle cannot have seats that anyone may take.")
         log, secret = self._mint(f"{token}/{request.id}")
-        created = now()
-        wanted = {"title": request.title, "bots": request.bots, "options": request.options}
-        entries = [accepted(opening_entry(log, BATTLE, request.ruleset, wanted, secret, created))]
-        journal = Journal.open(entries[0])
-        if request.seat is not None:
-            sit = accepted(journal.decider.commands.read(sit_command(guest)))
-            entries.append(
-                accepted(journal.write(Keys(secret), request.seat, "", "", sit, created)).entry
+        if await self._store.find(log) is None:
+            network = household.digest(self._node.key)
+            info = LogInfo(
+                log, secret, clock.now(), request.lobby, request.visibility, guest.id, network
             )
-        try:
-            await self._store.create(
-                LogInfo(log, secret, created, request.lobby), entries, journal.summary
-            )
-            logger.info("battle created", log=log, ruleset=request.ruleset)
-        except Conflict:
-            pass
+            await self._check_allowance(info, household)
+            journal, entries = self._open(info, guest, request)
+            due = deadlines.next_due(journal, self._node.settings)
+            try:
+                await self._store.create(Filed(info, journal.summary), entries, due)
+                self._node.metrics.battles_created.inc()
+                logger.info("battle created", log=log, ruleset=request.ruleset)
+            except Conflict:
+                pass
         return await (await self.find(log)).created(guest)
 
-    async def sweep(self) -> None:
-        while True:
-            await asyncio.sleep(self._settings.idle_seconds)
-            self._older, self._recent = self._recent, {}
+    async def _check_allowance(self, info: LogInfo, household: Household) -> None:
+        settings = self._node.settings
+        for owner, limit, who in (
+            (info.creator, settings.max_battles_per_guest, "A guest"),
+            (info.network, settings.max_battles_per_address, "One address"),
+        ):
+            if await self._store.count(shelves.unfinished(owner)) >= limit:
+                raise Refuse(
+                    "too_many_battles",
+                    f"{who} may have {limit} unfinished battles: finish or concede one first.",
+                )
+        if not household.new_battles.take():
+            raise too_fast("new battles from your address")
+
+    def _open(
+        self, info: LogInfo, guest: Guest, request: messages.Create
+    ) -> tuple[Journal, list[Entry]]:
+        settings = self._node.settings
+        wanted = {
+            "title": request.title,
+            "bots": request.bots,
+            "options": request.options,
+            "chats": settings.max_chats,
+            "chat_length": settings.max_chat_length,
+        }
+        opening = opening_entry(info.id, BATTLE, request.ruleset, wanted, info.secret, info.created)
+        entries = [accepted(opening)]
+        journal = Journal.open(entries[0])
+        check_units(journal, settings)
+        if request.seat is not None:
+            sit = accepted(journal.decider.commands.read(sit_command(guest)))
+            step = journal.write(Keys(info.secret), request.seat, "", "", sit, info.created)
+            entries.append(accepted(step).entry)
+        return journal, entries
+
+    def log_changed(self, log: str, number: int | None) -> None:
+        if (room := self._live.get(log)) is not None:
+            room.wake(number)
+
+    def lobby_changed(self) -> None:
+        self.feed.wake()
+
+    async def poll(self) -> None:
+        """Look for whatever a lost wake-up should have told us."""
+        self.feed.wake()
+        if self._store.shared:
+            rooms = [room for room in self._live.values() if room.followers.audiences]
+            heads = await self._store.heads([room.info.id for room in rooms])
+            for room, head in zip(rooms, heads, strict=True):
+                if head != room.head:
+                    room.wake(None)
+
+    def sweep(self) -> None:
+        self._older, self._recent = self._recent, {}
 
     async def close(self) -> None:
+        await self.feed.close()
         for room in list(self._live.values()):
             await room.close()

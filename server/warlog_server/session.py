@@ -4,22 +4,24 @@ import asyncio
 from contextlib import suppress
 
 import structlog
-from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from warlog_client import messages
+from warlog_client.codec import CODECS, MSGPACK
 from warlog_engine import __version__
 from warlog_engine.registry import BATTLE, find_decider, rulesets
-from warlog_replay.receipts import Signer
 from warlog_replay.records import BadRecord
 from warlog_server import identity
+from warlog_server.allowances import too_fast
+from warlog_server.door import Visitor
+from warlog_server.node import Node
 from warlog_server.outbox import Outbox
-from warlog_server.refusals import Refuse, accepted
+from warlog_server.pacing import Pace
+from warlog_server.refusals import Refuse, accepted, damaged
 from warlog_server.room import Room
 from warlog_server.rooms import Rooms
-from warlog_server.settings import Settings
-from warlog_server.store.contract import Guest, Store, StoreError
+from warlog_server.store.contract import Guest, StoreError
 
 logger = structlog.get_logger()
 
@@ -27,46 +29,64 @@ _CHUNK_BYTES = 128 << 10
 
 
 class Session:
-    def __init__(
-        self, outbox: Outbox, settings: Settings, store: Store, rooms: Rooms, signer: Signer
-    ) -> None:
-        self._outbox, self._settings = outbox, settings
-        self._store, self._rooms, self._signer = store, rooms, signer
-        self._greeted = False
+    def __init__(self, socket: Visitor, node: Node, rooms: Rooms) -> None:
+        self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
+        self._socket, self._node, self._rooms = socket, node, rooms
+        self._pace = Pace(node.settings)
+        self._greeted = self._answering = self._draining = False
         self._guest: Guest | None = None
         self._token = ""
         self._following: dict[str, Room] = {}
 
-    async def run(self, socket: ServerConnection) -> None:
+    async def run(self) -> None:
         silence = asyncio.get_running_loop().call_later(
-            self._settings.hello_seconds, self._close_if_silent
+            self._node.settings.hello_seconds, self._close_if_silent
         )
-        read = self._outbox.codec.read_request
         try:
             with suppress(ConnectionClosed):
                 while True:
-                    request = read(await socket.recv(decode=False))
-                    reply = (
-                        request
-                        if isinstance(request, messages.Denied)
-                        else await self._reply(request)
-                    )
-                    reply.ref = request.ref
-                    self._outbox.send(reply)
-                    if type(reply) is not messages.Ack:
-                        # Nothing above need have waited, and a burst must not hold up other rooms.
-                        await asyncio.sleep(0)
+                    data = await self._socket.recv(decode=False)
+                    # Reading goes on while closing, since the peer's goodbye is behind the rest.
+                    if not self.outbox.is_closing:
+                        await self._serve(data)
         finally:
             silence.cancel()
+            self._rooms.feed.remove(self.outbox)
             for room in self._following.values():
-                room.unfollow(self._outbox)
+                room.followers.remove(self.outbox)
+
+    async def _serve(self, data: bytes) -> None:
+        self._answering = True
+        request = self.outbox.codec.read_request(data)
+        reply = await self._reply(request)
+        reply.ref = request.ref
+        self.outbox.send(reply)
+        self._answering = False
+        if self._draining:
+            self.drain()
+        if type(reply) is not messages.Ack:
+            if type(reply) is messages.Denied:
+                self._node.metrics.refusals.labels(reply.code).inc()
+            if self._pace.is_flooding:
+                self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
+        # Nothing above need have waited, and a burst must not hold up other rooms.
+        await asyncio.sleep(0)
+
+    def drain(self) -> None:
+        """Answer the request under way, and then send the client elsewhere."""
+        self._draining = True
+        if not self._answering:
+            self.outbox.close(CloseCode.SERVICE_RESTART, "stopping")
 
     def _close_if_silent(self) -> None:
         if not self._greeted:
-            self._outbox.close(CloseCode.POLICY_VIOLATION, "no hello")
+            self.outbox.close(CloseCode.POLICY_VIOLATION, "silent")
 
-    async def _reply(self, request: messages.Request) -> messages.Reply:
+    async def _reply(self, request: messages.Request | messages.Denied) -> messages.Reply:
         try:
+            self._pace.charge(request)
+            if isinstance(request, messages.Denied):
+                return request
             if not self._greeted:
                 return await self._hello(request)
             if type(request) is messages.Submit:
@@ -76,12 +96,10 @@ class Session:
         except Refuse as refusal:
             return messages.Denied(refusal.code, refusal.message)
         except StoreError as error:
-            logger.error("store failed", problem=str(error))
+            self._node.store_failed(error)
             return messages.Denied("unavailable", "The server's store is failing; try again.")
         except BadRecord as error:
-            return messages.Denied(
-                "damaged", f"The stored log of this battle is damaged at {error}."
-            )
+            return messages.Denied("damaged", damaged(error).message)
         except ConnectionClosed:
             raise
         except Exception:
@@ -91,14 +109,18 @@ class Session:
     async def _hello(self, request: messages.Request) -> messages.Welcome:
         if not isinstance(request, messages.Hello):
             raise Refuse("hello_first", "The first message must be a hello.")
+        node, household = self._node, self._socket.household
+        household.check_password(node.settings.password, request.password)
         welcome = messages.Welcome(
-            __version__, self._signer.public_key, _ruleset_infos(), self._settings.max_message_bytes
+            __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
         if request.token is not None:
-            self._guest = await identity.returning_guest(self._store, request.token)
+            self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token
         elif request.name is not None:
-            self._guest, self._token = await identity.new_guest(self._store, request.name)
+            if not household.new_guests.take():
+                raise too_fast("new guests from your address")
+            self._guest, self._token = await identity.new_guest(node, request.name)
             welcome.token = self._token
         if self._guest is not None:
             welcome.guest, welcome.name = self._guest.id, self._guest.name
@@ -106,28 +128,34 @@ class Session:
         return welcome
 
     async def _answer(self, request: messages.Request) -> messages.Reply:
+        rooms = self._rooms
         match request:
             case messages.AskOptions():
-                room = await self._rooms.find(request.log)
+                room = await rooms.find(request.log)
                 return messages.Options(await room.options(self._guest, request.partial))
             case messages.Create():
-                return await self._rooms.create(self._named(), self._token, request)
+                household = self._socket.household
+                return await rooms.create(self._named(), self._token, household, request)
             case messages.Join():
-                room = await self._rooms.find(request.log)
-                return await room.join(self._named(), request.invitation)
+                guest = self._named()
+                return await (await rooms.find(request.log)).join(guest, request.invitation)
             case messages.Follow():
                 return await self._follow(request)
             case messages.Unfollow():
                 if request.log in self._following:
-                    self._following.pop(request.log).unfollow(self._outbox)
+                    self._following.pop(request.log).followers.remove(self.outbox)
                 return messages.Done()
             case messages.ListBattles():
-                guest = self._named().id if request.mine else None
-                return messages.Battles(
-                    await self._store.listings(request.status, guest, request.limit, request.before)
-                )
+                whose = self._named() if request.mine else None
+                return messages.Battles(await rooms.listings(whose, request))
+            case messages.Feed(on=True, after=after):
+                return messages.Feeding(await rooms.feed.add(self.outbox, self._guest, after))
+            case messages.Feed():
+                rooms.feed.remove(self.outbox)
+                return messages.Feeding(None)
             case messages.AskReceipt():
-                return messages.Signed(await (await self._rooms.find(request.log)).receipt())
+                room = await rooms.find(request.log)
+                return messages.Signed(await room.receipt(self._guest, request.invitation))
             case messages.Download():
                 return await self._download(request)
             case messages.Query():
@@ -144,19 +172,23 @@ class Session:
     async def _follow(self, request: messages.Follow) -> messages.Following:
         if request.after is not None and request.start is not None:
             raise Refuse("malformed", "Give `after` or `start`, not both.")
-        limit = self._settings.max_follows
-        if self._following.pop(request.log, None) is None and len(self._following) >= limit:
+        limit = self._node.settings.max_follows
+        if (earlier := self._following.pop(request.log, None)) is not None:
+            earlier.followers.remove(self.outbox)
+        elif len(self._following) >= limit:
             raise Refuse("too_many_follows", f"A connection may follow {limit} battles at once.")
         room = await self._rooms.find(request.log)
-        following = await room.follow(self._outbox, self._guest, request)
+        following = await room.follow(self.outbox, self._guest, request)
         self._following[request.log] = room
         return following
 
     async def _download(self, request: messages.Download) -> messages.Done:
-        data = await (await self._rooms.find(request.log)).download()
-        for offset in range(0, len(data), _CHUNK_BYTES):
-            chunk = messages.Chunk(request.ref, offset, data[offset : offset + _CHUNK_BYTES])
-            await self._outbox.send_paced(chunk)
+        room, offset = await self._rooms.find(request.log), 0
+        async for piece in room.download(self._guest, request.invitation):
+            for start in range(0, len(piece), _CHUNK_BYTES):
+                data = piece[start : start + _CHUNK_BYTES]
+                await self.outbox.send_paced(messages.Chunk(request.ref, offset + start, data))
+            offset += len(piece)
         return messages.Done()
 
 

@@ -1,29 +1,91 @@
 """What an operator can set."""
 
+from collections.abc import Iterable, Mapping
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct
+import msgspec
+from msgspec import Meta, Struct
 
+from warlog_engine.table.model import CHAT_QUOTA, MAX_CHAT
+from warlog_engine.text import MAX_NAME, quoted
 from warlog_replay.logfile import MAX_FILE_BYTES
 
+# Together these keep every log within what a reader accepts.
 MAX_RECORDS = 200_000
 MAX_LOG_BYTES = MAX_FILE_BYTES * 3 // 4
-"""With MAX_RECORDS, this keeps every log within what a reader accepts."""
+
+Network = IPv4Network | IPv6Network
+_Count = Annotated[int, Meta(ge=1, le=10**12)]
+_Amount = Annotated[float, Meta(gt=0, le=10**9)]
 
 
-class Settings(Struct, frozen=True, kw_only=True):
+class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """docs/server.md says what each does."""
+
+    max_message_bytes: Annotated[int, Meta(ge=1024, le=16 << 20)] = 256 << 10
+    max_nesting: Annotated[int, Meta(ge=8, le=200)] = 32
+    commands_per_second: _Amount = 50
+    requests_per_second: _Amount = 500
+    guests_per_minute: _Amount = 60
+    battles_per_minute: _Amount = 60
+    wrong_passwords_per_minute: _Amount = 5
+    max_connections: _Count = 10_000
+    max_connections_per_address: _Count = 500
+    max_battles_per_guest: _Count = 100
+    max_battles_per_address: _Count = 1000
+    max_follows: _Count = 256
+    max_name: Annotated[int, Meta(ge=1, le=MAX_NAME)] = MAX_NAME
+    max_chats: Annotated[int, Meta(ge=0, le=10_000)] = CHAT_QUOTA
+    max_chat_length: Annotated[int, Meta(ge=1, le=10_000)] = MAX_CHAT
+    max_units: Annotated[int, Meta(ge=2, le=1000)] = 1000
+    max_records: Annotated[int, Meta(ge=1, le=MAX_RECORDS)] = 100_000
+    max_log_bytes: Annotated[int, Meta(ge=1, le=MAX_LOG_BYTES)] = MAX_LOG_BYTES
+    max_backlog_bytes: _Count = 1 << 20
+    max_download_bytes: _Count = 256 << 20
+    stall_seconds: _Amount = 30
+    hello_seconds: _Amount = 10
+    idle_seconds: _Amount = 60
+    tick_seconds: Annotated[float, Meta(gt=0, le=60)] = 2
+
+
+class Settings(Limits, frozen=True, kw_only=True):
     host: str = "127.0.0.1"
     port: int = 8765
     data: Path = Path("warlog-data")
+    redis: str | None = None
+    """With a URL here, `data` is not used."""
+    unsafe_redis: bool = False
+    """Use even a Redis that is set up so that it may lose moves."""
     origins: tuple[str, ...] = ()
     """Web origins allowed besides the server's own."""
-    max_message_bytes: int = 256 << 10
-    max_backlog_bytes: int = 1 << 20
-    """Unsent bytes after which a reader is closed and told to resume."""
-    stall_seconds: float = 30
-    """How long a reader may hold up a catch-up or a download."""
-    max_follows: int = 256
-    max_records: int = 100_000
-    hello_seconds: float = 10
-    idle_seconds: float = 60
-    """How long a room with nobody in it stays in memory."""
+    proxies: tuple[Network, ...] = ()
+    """Peers whose X-Forwarded-For is believed."""
+    password: str | None = None
+    abandon_seconds: int = 14 * 86_400
+    """How long a battle waits for a move before it is closed. With 0, for ever."""
+    drain_seconds: float = 0
+    """The time over which a stopping server sends its clients elsewhere."""
+
+
+def read_limits(pairs: Iterable[str], environment: Mapping[str, str]) -> Limits:
+    """From NAME=VALUE pairs, or else WARLOG_NAME variables. Raises ValueError."""
+    names = Limits.__struct_fields__
+    values = {name: text for name in names if (text := environment.get(f"WARLOG_{name.upper()}"))}
+    for pair in pairs:
+        typed, found, value = pair.partition("=")
+        name = typed.strip().lower().replace("-", "_")
+        if not found:
+            raise ValueError(f"A limit is NAME=VALUE, not {quoted(pair)}.")
+        if name not in names:
+            raise ValueError(f"There is no limit {quoted(typed)}; try {', '.join(names)}.")
+        values[name] = value
+    for name, value in values.items():
+        try:
+            msgspec.convert({name: value.strip()}, Limits, strict=False)
+        except msgspec.ValidationError as error:
+            cause = str(error).partition(" - at ")[0].replace(", got `str`", "")
+            cause = cause.replace("`int`", "a whole number").replace("`float`", "a number")
+            raise ValueError(f"{name} cannot be {quoted(value)}. {cause}.") from error
+    return msgspec.convert({k: v.strip() for k, v in values.items()}, Limits, strict=False)

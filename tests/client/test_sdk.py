@@ -163,7 +163,10 @@ async def test_a_server_that_comes_back_with_less_history_is_caught(tmp_path):
         battle = await client.create("damn")
         await battle.chat("Remember this")
         same_port = msgspec.structs.replace(settings, port=int(server.url.rpartition(":")[2]))
-        server.store._writer.execute("DELETE FROM records WHERE number = 3")
+        server.store._writer.executescript(
+            "DELETE FROM records WHERE number = 3;"
+            "UPDATE heads SET number = 2, hash = (SELECT hash FROM records WHERE number = 2)"
+        )
         await first.__aexit__(None, None, None)
         async with running(same_port):
             with pytest.raises(Tampered, match="no longer has the history"):
@@ -259,6 +262,6 @@ async def test_nothing_waits_for_what_cannot_come(server):
 
 async def test_leaving_at_once_closes_the_connection(server):
     async with connect(server.url) as client:
-        (outbox,) = server._outboxes
-    await asyncio.wait_for(outbox._socket.wait_closed(), 10)
+        (session,) = server._sessions
+    await asyncio.wait_for(session._socket.wait_closed(), 10)
     assert not client.connected

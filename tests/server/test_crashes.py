@@ -12,13 +12,13 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support import bulk
 from tests.support.logs import check
+from tests.support.players import LONG_FIGHT, Player
 from tests.support.processes import ServerProcess
 from tests.support.wire import deployed, record_of
 from warlog_client import connect
 from warlog_engine.choices import random_bot
 from warlog_engine.damn.bots import sensible_bot
 from warlog_replay import logfile
-from warlog_replay.records import read_record
 
 
 @pytest.mark.parametrize("when", ["before", "after"])
@@ -46,27 +46,6 @@ async def test_a_kill_beside_the_write_shows_nobody_the_roll_and_buys_no_other(
         assert record_of(frame) | {"time": 0} == unseen | {"time": 0}
 
 
-class Player:
-    """Plays through the SDK, and remembers every acknowledgement."""
-
-    def __init__(self, battle, bot, rng):
-        self.battle, self.bot, self.rng = battle, bot, rng
-        self.acknowledged = []
-        send = battle.send
-
-        async def remembering(command, prompt):
-            self.acknowledged.append((await send(command, prompt), prompt))
-
-        battle.send = remembering
-
-    def check_against(self, entries):
-        battle = self.battle
-        records = [read_record(entry.public, entry.number) for entry in entries]
-        mine = [(r.number, r.prompt) for r in records if r.seat == battle.seat and r.prompt]
-        assert mine[1:] == self.acknowledged  # the first is its entropy
-        assert [update.record for update in battle.history] == [e.public for e in entries[1:]]
-
-
 @pytest.mark.parametrize("seed", range(bulk(2, soak=20)))
 async def test_killing_the_server_in_running_battles_loses_and_repeats_nothing(tmp_path, seed):
     rng = random.Random(seed)
@@ -76,13 +55,9 @@ async def test_killing_the_server_in_running_battles_loses_and_repeats_nothing(t
             await stack.enter_async_context(connect(server.url, name=name, json=name == "Blue"))
             for name in ("Red", "Blue")
         ]
-        # Close lines, and no objective, so that dice fall from the start and the battles last.
-        table = {"name": "Close", "rows": ["." * 12] * 10, "zones": [[0, 0, 12, 3], [0, 7, 12, 3]]}
-        leaders = {"name": "Leaders", "units": [{"unit": "leader", "count": 5}]}
-        options = {"map": table, "squads": [leaders] * 2, "rounds": 5}
         players = []
         for house in (None, None, "sensible"):
-            battle = await red.create("damn", options=options, bots=[None, house])
+            battle = await red.create("damn", options=LONG_FIGHT, bots=[None, house])
             players.append(Player(battle, random_bot, random.Random(rng.random())))
             if house is None:
                 joined = await blue.join(battle.invitations[0])

@@ -52,11 +52,11 @@ async def test_an_append_of_unknown_fate_is_settled_by_resending(
     actor, other, attack = await match.to_act()
     append, attempted = server.store.append, []
 
-    async def fail_once(log, follows, entry, summary=None):
+    async def fail_once(info, follows, entry, *rest):
         monkeypatch.undo()
         attempted.append(entry.public)
         if took_effect:
-            await append(log, follows, entry, summary)
+            await append(info, follows, entry, *rest)
         raise StoreError("the disk did not answer")
 
     monkeypatch.setattr(server.store, "append", fail_once)

@@ -1,29 +1,14 @@
-import asyncio
-import http.client
 import json
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.support.logs import check
-from tests.support.wire import deployed, record_of
+from tests.support.wire import deployed, get, record_of
 from warlog_replay.dealer import Keys
 from warlog_server.app import running
 from warlog_server.settings import Settings
 from warlog_server.store.contract import StoreError
-
-
-async def get(server, path):
-    def fetch():
-        connection = http.client.HTTPConnection(server.url.removeprefix("ws://"), timeout=30)
-        try:
-            connection.request("GET", path)
-            response = connection.getresponse()
-            return response.status, response.read()
-        finally:
-            connection.close()
-
-    return await asyncio.to_thread(fetch)
 
 
 async def test_health_follows_the_store(server, monkeypatch):

@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import itertools
 import random
 from hashlib import sha256
 
@@ -18,7 +17,7 @@ from warlog_engine.penance.catalogue import catalogue
 from warlog_replay import logfile, rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.records import read_record
-from warlog_server.store.contract import Guest, LogInfo
+from warlog_server.store.contract import Filed, Guest, LogInfo
 from warlog_server.store.sqlite import SqliteStore
 
 DUEL = {
@@ -115,14 +114,12 @@ async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_p
     *earlier, last = local.entries
     (tmp_path / "data").mkdir()
     store = SqliteStore(tmp_path / "data" / "warlog.db")
-    await store.create(
-        LogInfo("test", local.keys.secret, 0, False), earlier[:1], local.journal.summary
+    info = LogInfo("test", local.keys.secret, 0, False)
+    await store.create(Filed(info, local.journal.summary), earlier, None)
+    await store.add_guests(
+        {sha256(b"token-%d" % seat).digest(): Guest(f"guest-{seat}", "Player") for seat in (0, 1)}
     )
-    for before, entry in itertools.pairwise(earlier):
-        await store.append("test", before.hash, entry)
-    for seat in (0, 1):
-        await store.add_guest(sha256(b"token-%d" % seat).digest(), Guest(f"guest-{seat}", "Player"))
-    await store.close()
+    await store.aclose()
 
     async with ServerProcess(tmp_path / "data") as server:
         await server.start()

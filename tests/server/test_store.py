@@ -1,30 +1,30 @@
 """The store contract. Every back end runs all of it."""
 
 import asyncio
-import sqlite3
+from contextlib import AsyncExitStack
 from hashlib import sha256
 
 import pytest
 
+from tests.support import eventually
+from warlog_client.messages import Head
 from warlog_engine.view import Seat, Summary
 from warlog_replay.records import Entry
-from warlog_server.store.contract import Conflict, Guest, LogInfo, StoreError
-from warlog_server.store.sqlite import SqliteStore
+from warlog_server.store import shelves
+from warlog_server.store.contract import Conflict, Filed, Guest, LogInfo
+from warlog_server.store.opening import open_store
 
 
-@pytest.fixture(params=["sqlite"])
-async def reopen(request, tmp_path):
+@pytest.fixture
+async def reopen(either_store):
     """Opens the same store again, closing the last."""
-    opened = []
+    async with AsyncExitStack() as stack:
 
-    async def reopen():
-        if opened:
-            await opened.pop().close()
-        opened.append(SqliteStore(tmp_path / "store.db"))
-        return opened[0]
+        async def reopen():
+            await stack.aclose()
+            return await stack.enter_async_context(open_store(either_store()))
 
-    yield reopen
-    await opened[0].close()
+        yield reopen
 
 
 @pytest.fixture
@@ -41,29 +41,58 @@ def summary(status="open", guest=""):
     return Summary("'; DROP TABLE logs; --", "damn", status, (Seat(0, "Name", guest),))
 
 
-async def create(store, log, entries=1, **listing):
-    info = LogInfo(log, b"secret", 5, True)
-    await store.create(info, [entry(number) for number in range(entries)], summary(**listing))
+def info(log, created=5, **more):
+    return LogInfo(log, b"secret", created, True, **more)
+
+
+async def create(store, log, entries=1, due=None, **more):
+    await store.create(Filed(info(log, **more), summary()), [*map(entry, range(entries))], due)
+
+
+def append(store, log, new, summary=None, due=None, follows=None, **more):
+    follows = entry(new.number - 1 if follows is None else follows).hash
+    return store.append(info(log, **more), follows, new, summary, due)
+
+
+async def listed(store, status=None, guest=None, limit=9, before=None):
+    found = await store.shelf(shelves.lobby(guest, status), limit, before)
+    return "".join(filed.info.id for filed in found)
 
 
 async def test_what_is_written_is_there_after_reopening(reopen):
-    store, last = await reopen(), entry(2, parts=(b"", b"private"))
+    store, last = await reopen(), entry(2, parts=(b"", b"\xff\x00private"))
     await create(store, "a", entries=2)
-    await store.append("a", entry(1).hash, last)
-    await store.add_guest(b"hash", Guest("g", "Name"))
+    await append(store, "a", last)
+    await store.add_guests({b"hash": Guest("g", "Name")})
     store = await reopen()
     assert await store.read("a") == [entry(0), entry(1), last]
-    assert await store.read("a", 1, 2) == [entry(1)]
-    assert await store.info("a") == LogInfo("a", b"secret", 5, True)
+    assert [await store.read("a", *span) for span in ((1, 2), (0, 1), (0, 0), (3, 9))] == [
+        [entry(1)],
+        [entry(0)],
+        [],
+        [],
+    ]
+    assert await store.find("a") == Filed(info("a"), summary())
+    assert await store.heads(["b", "a"]) == [None, Head(2, last.hash)]
     assert await store.guest(b"hash") == Guest("g", "Name")
 
 
 async def test_what_was_never_written_is_absent(store):
-    assert (await store.info("a"), await store.read("a"), await store.guest(b"")) == (
-        None,
-        [],
-        None,
-    )
+    assert [await store.find("a"), await store.guest(b""), await store.signing_key(None)] == [
+        None
+    ] * 3
+    assert await store.read("a") == await store.log_ids() == await store.heads([]) == []
+    assert await store.last_change() == await store.count("shelf") == 0
+
+
+async def test_long_logs_and_many_guests_come_back_whole(store):
+    guests = {str(n).encode(): Guest(str(n), "Name") for n in range(1300)}
+    await create(store, "a", entries=7000)
+    for _ in range(2):
+        await store.add_guests(guests)
+    assert await store.read("a") == [entry(number) for number in range(7000)]
+    assert await store.read("a", 250, 1250) == [entry(number) for number in range(250, 1250)]
+    assert await store.guests() == guests
 
 
 @pytest.mark.parametrize(
@@ -74,13 +103,19 @@ async def test_what_was_never_written_is_absent(store):
 async def test_a_stale_writer_is_refused_and_leaves_no_trace(store, log, follows, number):
     await create(store, "a", entries=2)
     with pytest.raises(Conflict):
-        await store.append(log, entry(follows).hash, entry(number, "rival"), summary("ended", "g"))
+        await append(store, log, entry(number, "rival"), summary("ended", "g"), 1, follows)
     assert await store.read("a") == [entry(0), entry(1)]
-    assert (
-        await store.listings("ended", None, 9, None)
-        == await store.listings(None, "g", 9, None)
-        == []
-    )
+    assert await listed(store, "ended") == await listed(store, guest="g") == ""
+    assert (await store.claim_due(9, 10, 9), await store.last_change()) == ([], 1)
+
+
+async def test_an_append_that_took_effect_may_be_repeated_even_later(store):
+    await create(store, "a")
+    await append(store, "a", entry(1), summary("running"), due=1)
+    await append(store, "a", entry(2), summary("ended"))
+    await append(store, "a", entry(1), summary("running"), due=1)
+    assert await store.read("a") == [entry(0), entry(1), entry(2)]
+    assert (await listed(store, "ended"), await store.claim_due(9, 10, 9)) == ("a", [])
 
 
 async def test_a_log_is_created_once(store):
@@ -93,53 +128,85 @@ async def test_a_log_is_created_once(store):
 async def test_of_racing_appends_one_wins_and_other_logs_are_unharmed(store):
     logs = [f"log-{number}" for number in range(200)]
     await asyncio.gather(*(create(store, log) for log in logs))
-    appends = [store.append(log, entry(0).hash, entry(1, log)) for log in (*logs, "log-7")]
+    appends = [append(store, log, entry(1, log)) for log in logs]
+    appends.insert(8, append(store, "log-7", entry(1, "rival")))
     results = await asyncio.gather(*appends, return_exceptions=True)
     assert [type(result) for result in results if result is not None] == [Conflict]
     assert [(await store.read(log))[1:] for log in logs] == [[entry(1, log)] for log in logs]
 
 
-async def test_listings_are_newest_first_filtered_and_paged(store):
-    for log in "abc":
-        await create(store, log)
-    await store.append("b", entry(0).hash, entry(1), summary("running", "g"))
+async def test_shelves_are_newest_first_filtered_and_paged(store):
+    for log, created in (("a", 9), ("c", 100), ("b", 10)):
+        await create(store, log, created=created)
+    await create(store, "u", visibility="unlisted", creator="g")
+    await append(store, "b", entry(1), summary("running", "g"), created=10)
+    assert [await listed(store), await listed(store, "open")] == ["cba", "ca"]
+    assert [await listed(store, guest="g"), await listed(store, "running", "g")] == ["bu", "b"]
+    assert [await listed(store, limit=2), await listed(store, before=info("b", 10))] == ["cb", "a"]
+    assert sorted(await store.log_ids()) == list("abcu")
 
-    async def listed(status=None, guest=None, limit=9, before=None):
-        return "".join(one.log for one in await store.listings(status, guest, limit, before))
 
-    assert [await listed(), await listed("open"), await listed(guest="g")] == ["cba", "ca", "b"]
-    assert [await listed(limit=2), await listed(before="b")] == ["cb", "a"]
-    assert (await store.listings("running", "g", 9, None))[0].summary == summary("running", "g")
+async def test_unfinished_logs_are_counted_for_their_owners(store):
+    owners = {"creator": "g", "network": "n"}
+    for log in "ab":
+        await create(store, log, **owners)
+    await append(store, "a", entry(1), summary("ended"), **owners)
+    assert [await store.count(shelves.unfinished(owner)) for owner in "gnx"] == [1, 1, 0]
+
+
+async def test_the_feed_has_each_log_once_at_its_last_change_and_wakes_its_listener(store):
+    class Listener:
+        wakes = 0
+
+        def lobby_changed(self):
+            self.wakes += 1
+
+    await create(store, "a")
+    store.listen(listener := Listener())
+    await create(store, "b")
+    await eventually(lambda: listener.wakes)
+    await append(store, "b", entry(1))
+    await append(store, "a", entry(1), summary("running"))
+    await eventually(lambda: listener.wakes > 1)
+    changes = [(2, Filed(info("b"), summary())), (3, Filed(info("a"), summary("running")))]
+    assert [await store.changes(0, 9), await store.changes(2, 9)] == [changes, changes[1:]]
+    assert (await store.changes(0, 1), await store.last_change()) == (changes[:1], 3)
+
+
+async def test_a_deadline_is_claimed_once_and_comes_back_unless_it_is_settled(store):
+    for log, due in (("a", 20), ("b", 10), ("c", 30), ("d", None)):
+        await create(store, log, due=due)
+    assert [await store.claim_due(25, 50, 1) for _ in range(3)] == [["b"], ["a"], []]
+    await append(store, "a", entry(1), due=70)
+    await append(store, "c", entry(1))
+    await store.reschedule("a", 50, None)  # too late: the append has set it
+    assert await store.claim_due(50, 60, 9) == ["b"]
+    await store.reschedule("b", 60, None)
+    assert await store.claim_due(1000, 2000, 9) == ["a"]
+
+
+async def test_a_gap_in_the_heartbeat_is_an_outage(store):
+    year = 1_800_000_000_000
+    for time in (100, 110, 105, 119, 500, 505, 900):
+        await store.beat(year + time, gap=10)
+    assert await store.outages(0) == [(year + 119, year + 500), (year + 505, year + 900)]
+    assert await store.outages(year + 500) == [(year + 505, year + 900)]
+
+
+async def test_the_first_signing_key_stays_unless_it_is_replaced(reopen):
+    first, second = b"1" * 32, b"2" * 32
+    assert await (await reopen()).signing_key(first) == first
+    store = await reopen()
+    assert await store.signing_key(second) == first
+    await store.signing_key(second, replace=True)
+    assert await store.signing_key(None) == second
 
 
 async def test_closing_finishes_the_writes_under_way(reopen):
     store = await reopen()
     await create(store, "a")
-    pending = asyncio.create_task(store.append("a", entry(0).hash, entry(1)))
+    pending = asyncio.create_task(append(store, "a", entry(1)))
     await asyncio.sleep(0)
     store = await reopen()
     await pending
     assert len(await store.read("a")) == 2
-
-
-async def test_sqlite_syncs_every_commit_and_survives_a_full_disk(tmp_path):
-    store = SqliteStore(tmp_path / "store.db")
-    await create(store, "a")
-    pragma = store._writer.execute
-    assert (pragma("PRAGMA journal_mode").fetchone(), pragma("PRAGMA synchronous").fetchone()) == (
-        ("wal",),
-        (2,),
-    )
-    pragma("PRAGMA max_page_count = 1")
-    with pytest.raises(StoreError, match="full"):
-        await store.append("a", entry(0).hash, entry(1, "x" * 100_000), summary("ended"))
-    pragma("PRAGMA max_page_count = 100000")
-    await store.append("a", entry(0).hash, entry(1))
-    assert await store.read("a") == [entry(0), entry(1)]
-    await store.close()
-
-
-def test_sqlite_refuses_a_store_from_a_newer_version(tmp_path):
-    sqlite3.connect(tmp_path / "store.db").execute("PRAGMA user_version = 99").connection.close()
-    with pytest.raises(StoreError, match="newer warlog"):
-        SqliteStore(tmp_path / "store.db")

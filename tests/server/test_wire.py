@@ -62,10 +62,10 @@ async def over_a_narrow_pipe(server, dial):
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     narrow.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
-    before = set(server._outboxes)
+    before = set(server._sessions)
     wire = await dial(server.url, sock=narrow)
-    (outbox,) = server._outboxes - before
-    transport = outbox._socket.transport
+    (session,) = server._sessions.keys() - before
+    transport = session._socket.transport
     transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
     return wire, transport
 

@@ -10,8 +10,10 @@ import signal
 from pathlib import Path
 
 from warlog_replay.records import read_record
-from warlog_server.app import configure_logging, running
+from warlog_server.app import running
+from warlog_server.diagnostics import configure_logging
 from warlog_server.settings import Settings
+from warlog_server.store import opening
 from warlog_server.store.sqlite import SqliteStore
 
 parser = argparse.ArgumentParser()
@@ -22,10 +24,10 @@ arguments = parser.parse_args()
 
 
 class DoomedStore(SqliteStore):
-    async def append(self, log, follows, entry, summary=None):
+    async def append(self, info, follows, entry, *rest):
         fatal = read_record(entry.public, entry.number).id == "fatal"
         if not fatal or arguments.when == "after":
-            await super().append(log, follows, entry, summary)
+            await super().append(info, follows, entry, *rest)
         if fatal:
             arguments.data.with_suffix(".record").write_bytes(entry.public)
             await asyncio.sleep(0.2)  # time for anything sent too early to get out
@@ -34,7 +36,8 @@ class DoomedStore(SqliteStore):
 
 async def main():
     settings = Settings(port=arguments.port, data=arguments.data)
-    async with running(settings, open_store=DoomedStore) as server:
+    opening.SqliteStore = DoomedStore
+    async with running(settings) as server:
         print(server.url, flush=True)
         await asyncio.Future()
 

@@ -29,8 +29,8 @@ def warlog(*arguments, cwd=None, **environment):
 class ServerProcess:
     """Keeps its folder and its port from one start to the next."""
 
-    def __init__(self, folder):
-        self.folder, self.port, self.process = folder, 0, None
+    def __init__(self, folder, *options):
+        self.folder, self.options, self.port, self.process = folder, options, 0, None
         self.log = folder.with_suffix(".log")
 
     @property
@@ -41,7 +41,7 @@ class ServerProcess:
         with self.log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
                 *command,
-                *("--port", str(self.port), "--data", str(self.folder)),
+                *("--port", str(self.port), "--data", str(self.folder), *self.options),
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=ROOT,

@@ -2,11 +2,13 @@
 
 import asyncio
 import base64
+import http.client
 import itertools
 import json
 from dataclasses import dataclass
 
 import msgspec
+from prometheus_client.parser import text_string_to_metric_families
 from websockets.asyncio.client import connect
 
 from warlog_engine.view import apply_patch
@@ -110,9 +112,9 @@ class Match:
             assert (await actor.command(self.log, attack))["type"] == "ack"
 
 
-async def seated(dial, url, ruleset="damn", options=CLOSE_QUARTERS):
+async def seated(dial, url, ruleset="damn", options=CLOSE_QUARTERS, *, blue_at=None):
     """Two players who have given their entropy."""
-    red, blue = await dial(url, "Red player"), await dial(url, "Blue player")
+    red, blue = await dial(url, "Red player"), await dial(blue_at or url, "Blue player")
     joined = await red.ask("create", id="1", ruleset=ruleset, options=options)
     log = joined["log"]
     await blue.ask("join", log=log, invitation=joined["invitations"][0]["code"])
@@ -123,8 +125,29 @@ async def seated(dial, url, ruleset="damn", options=CLOSE_QUARTERS):
     return Match(log, [red, blue])
 
 
-async def deployed(dial, url):
-    match = await seated(dial, url)
+async def deployed(dial, url, *, blue_at=None):
+    match = await seated(dial, url, blue_at=blue_at)
     for player in match.players:
         assert (await player.command(match.log, {"type": "deploy_rest"}))["type"] == "ack"
     return match
+
+
+async def get(server, path, **headers):
+    """The status and body of a page."""
+
+    def fetch():
+        connection = http.client.HTTPConnection(server.url.removeprefix("ws://"), timeout=30)
+        try:
+            connection.request("GET", path, headers=headers)
+            response = connection.getresponse()
+            return response.status, response.read()
+        finally:
+            connection.close()
+
+    return await asyncio.to_thread(fetch)
+
+
+async def metric(server, name, **labels):
+    families = text_string_to_metric_families((await get(server, "/metrics"))[1].decode())
+    samples = [sample for family in families for sample in family.samples]
+    return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())

@@ -32,10 +32,16 @@ class WarlogApp(App[WarlogError]):
 
 
 async def run_terminal(
-    url: str, name: str | None, enter: Callable[[Client], Awaitable[Battle]] | None
+    url: str,
+    name: str | None,
+    enter: Callable[[Client], Awaitable[Battle]] | None,
+    password: str | None = None,
 ) -> Battle | None:
     """With no name, as a spectator. With nothing to enter, from the lobby."""
-    session = connect(url, patience=math.inf) if name is None else connect_as(url, name, math.inf)
+    if name is None:
+        session = connect(url, password=password, patience=math.inf)
+    else:
+        session = connect_as(url, name, math.inf, password)
     async with session as client:
         app = WarlogApp(client, await enter(client) if enter else None)
         if error := await app.run_async():

@@ -105,8 +105,11 @@ class BattleScreen(Screen[None]):
         self._set("roster", words.roster(view))
         links = [words.plain(f"Invite with: {link}") for link in self._battle.invitations]
         hint = words.plain("A friend on this machine also needs a --name of their own.", "dim")
-        self._set("invitation", words.lines([*links, hint]))
-        self.query_one("#invitation").display = bool(links) and view.status == "open"
+        banner = [*links, hint] if links and view.status == "open" else []
+        if self._battle.link.code and view.seat is not None:
+            banner.append(words.plain(f"Private. To let someone watch: {self._battle.link}"))
+        self._set("invitation", words.lines(banner))
+        self.query_one("#invitation").display = bool(banner)
         self._draw_banner()
         self._draw_inspection()
         self.orders.follow_view()

@@ -1,6 +1,7 @@
 """The lobby: start a battle, take a free seat, return to your own, or watch."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
+from textual.widgets.option_list import Option
 
 from warlog_client import Battle, Client, WarlogError
 from warlog_client.messages import Listing
@@ -16,6 +18,10 @@ from warlog_client.terminal import words
 from warlog_engine.text import printable
 
 Action = Callable[[], Awaitable[Battle | None]]
+Row = tuple[str, str, Action]
+"""Its id, its text, and what choosing it does."""
+
+_REDRAW_SECONDS = 0.5
 
 
 class LobbyScreen(Screen[Battle]):
@@ -31,21 +37,41 @@ class LobbyScreen(Screen[Battle]):
     def __init__(self, client: Client) -> None:
         super().__init__()
         self._client = client
-        self._actions: list[Action] = []
-        self._busy = False
+        self._actions: dict[str | None, Action] = {}
+        self._busy = self._at_top = self._outdated = False
 
     def compose(self) -> ComposeResult:
         yield from (Static(), OptionList(), Footer())
 
     def on_mount(self) -> None:
         self.action_reload()
+        self._follow_feed()
+        self.set_interval(_REDRAW_SECONDS, self._redraw)
+
+    @work
+    async def _follow_feed(self) -> None:
+        # Whatever stops the feed is reported by the next thing that the user tries.
+        with suppress(WarlogError):
+            async with aclosing(self._client.feed()) as feed:
+                async for _ in feed:
+                    self._outdated = True
+
+    @work
+    async def _redraw(self) -> None:
+        if self._outdated and self._at_top and not self._busy:
+            self._outdated = False
+            with suppress(WarlogError):
+                menu = await self._top_menu()
+                if self._at_top and not self._busy:
+                    self._show_top(menu)
 
     def action_reload(self) -> None:
         self._start(self._show_battles)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if event.option in event.option_list.options:
-            self._start(self._actions[event.option_index])
+        # By id, since a redraw may have moved the rows under the key press.
+        if action := self._actions.get(event.option_id):
+            self._start(action)
 
     def _start(self, action: Action) -> None:
         # One at a time, or an impatient Enter would open a second battle.
@@ -63,13 +89,23 @@ class LobbyScreen(Screen[Battle]):
             self.notify(printable(str(error)), severity="warning", markup=False)
         self._busy = False
 
-    def _show(self, heading: str, menu: list[tuple[str, Action]]) -> None:
+    def _show(self, heading: str, menu: list[Row]) -> None:
         self.query_one(Static).update(words.plain(heading))
-        self._actions = [action for _, action in menu]
-        options = self.query_one(OptionList).set_options([words.plain(text) for text, _ in menu])
-        options.highlighted = 0 if menu else None
+        options = self.query_one(OptionList)
+        chosen = options.highlighted_option and options.highlighted_option.id
+        self._actions = {key: action for key, _, action in menu}
+        options.set_options([Option(words.plain(text), key) for key, text, _ in menu])
+        keys = list(self._actions)
+        options.highlighted = keys.index(chosen) if chosen in keys else 0 if menu else None
+
+    def _show_top(self, menu: list[Row]) -> None:
+        self._at_top = True
+        self._show("warlog lobby" if menu else "warlog lobby: no battles yet", menu)
 
     async def _show_battles(self) -> None:
+        self._show_top(await self._top_menu())
+
+    async def _top_menu(self) -> list[Row]:
         client = self._client
         menu: list[tuple[str, Action]] = []
         battles = await client.lobby()
@@ -86,8 +122,8 @@ class LobbyScreen(Screen[Battle]):
                 ]
                 menu.append((f"{new} against a friend, by link", pick))
                 menu.append((f"{new} against anyone", partial(pick, lobby=True)))
-        menu += [self._entry(battle) for battle in battles]
-        self._show("warlog lobby" if menu else "warlog lobby: no battles yet", menu)
+        rows = [(text, text, action) for text, action in menu]
+        return rows + [(battle.log, *self._entry(battle)) for battle in battles]
 
     def _entry(self, battle: Listing) -> tuple[str, Action]:
         client, summary = self._client, battle.summary
@@ -104,8 +140,9 @@ class LobbyScreen(Screen[Battle]):
         catalog = await self._client.query(ruleset, "catalog")
         # A scenario brings its own map.
         kind = "scenario" if catalog.get("scenarios") else "map"
-        menu: list[tuple[str, Action]] = [
-            (entry["name"], partial(create, options={kind: entry["id"]}))
+        self._at_top = False
+        menu: list[Row] = [
+            (entry["id"], entry["name"], partial(create, options={kind: entry["id"]}))
             for entry in catalog[f"{kind}s"]
         ]
         self._show(f"Choose a {kind}", menu)

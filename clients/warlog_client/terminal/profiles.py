@@ -29,7 +29,9 @@ def _keep(path: Path, value: str) -> None:
 
 
 @asynccontextmanager
-async def connect_as(url: str, name: str, patience: float) -> AsyncIterator[Client]:
+async def connect_as(
+    url: str, name: str, patience: float, password: str | None = None
+) -> AsyncIterator[Client]:
     """Connect as the guest that this name was before, to the server that this address was."""
     key_file = _file(url, "server.key")
     token_file = _file(url, sha256(name.encode()).hexdigest()[:16] + ".token")
@@ -37,10 +39,10 @@ async def connect_as(url: str, name: str, patience: float) -> AsyncIterator[Clie
     async with AsyncExitStack() as stack:
         try:
             # Look before giving the token away.
-            async with connect(url, key=key) as onlooker:
+            async with connect(url, password=password, key=key) as onlooker:
                 key = onlooker.server.key
             client = await stack.enter_async_context(
-                connect(url, name=name, token=token, key=key, patience=patience)
+                connect(url, name=name, token=token, password=password, key=key, patience=patience)
             )
         except (Tampered, Refused) as error:
             if isinstance(error, Refused) and error.code != "bad_token":

@@ -111,7 +111,8 @@ def listing(battle: Listing) -> str:
     summary = battle.summary
     free = "(free seat)" if battle.lobby else "(invited)"
     players = " v ".join(seat.name or free for seat in summary.seats)
-    text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {summary.title}: {players}"
+    title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
+    text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"
     return printable(f"{text}. {summary.outcome.text}" if summary.outcome else text)
 
 

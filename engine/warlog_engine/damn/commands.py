@@ -16,6 +16,10 @@ class Muster(Command, frozen=True, tag="muster"):
 
     army: Army
 
+    @property
+    def units(self) -> int:
+        return len(self.army.units)
+
 
 class Deploy(Command, frozen=True, tag="deploy"):
     unit: str

@@ -15,6 +15,7 @@ from warlog_engine.text import MAX_NAME, quoted, text_fault
 from warlog_engine.view import Outcome, Owed, Presentation, Seat, Summary, View, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
+    SERVER,
     Command,
     DiceFixed,
     EntropyGiven,
@@ -71,7 +72,8 @@ class Table:
                 "bad_setup", f"This battle has {len(sides)} seats, not {len(asked.bots)}."
             )
         seats = [model.SeatPlan(side, bot or "") for side, bot in zip_longest(sides, asked.bots)]
-        return plain(model.Setup(asked.title or f"A battle of {self._ruleset.name}", seats, game))
+        title = asked.title or f"A battle of {self._ruleset.name}"
+        return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length))
 
     def open(self, setup: Json) -> TableState | Refusal:
         plan = parse(setup, model.Setup, "setup")
@@ -95,6 +97,8 @@ class Table:
             summary=Summary(plan.title, self._ruleset.id, "open", seats),
             entropy=["" if seat.bot else None for seat in seats],
             chats=[0] * len(seats),
+            chat_quota=plan.chats,
+            chat_length=plan.chat_length,
             game=game,
         )
 
@@ -102,6 +106,8 @@ class Table:
         return command if type(command) in _OWN_COMMANDS else self._ruleset.resolve(command)
 
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
+        if type(command) is model.Abandon:
+            return self._abandon(state, seat, command, play)
         if not 0 <= seat < len(state.summary.seats):
             return Refusal("unknown_seat", f"There is no seat {seat}.")
         if type(command) in _OWN_COMMANDS:
@@ -119,6 +125,21 @@ class Table:
     def _end(self, state: TableState, play: Play, reason: str, winner: int | None) -> None:
         self._ruleset.finish(state.game, play)
         play.emit(model.Ended(reason, winner))
+
+    def _abandon(
+        self, state: TableState, seat: int, command: model.Abandon, play: Play
+    ) -> Refusal | None:
+        if seat != SERVER:
+            return Refusal("not_allowed", "Only the server closes an idle battle; you may concede.")
+        owing = [prompt.seat for prompt in self.waiting(state)]
+        play.emit(model.Lapsed(command.seconds, owing))
+        if state.summary.status == "open":
+            play.emit(model.Ended("abandoned"))
+        elif len(owing) == 1:
+            self._end(state, play, "forfeit", 1 - state.summary.seats[owing[0]].side)
+        else:
+            self._end(state, play, "abandoned", None)
+        return None
 
     def _decide_own(
         self, state: TableState, seat: int, command: Command, play: Play
@@ -233,10 +254,10 @@ def _sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusa
 
 
 def _chat(state: TableState, seat: int, command: model.Chat, play: Play) -> Refusal | None:
-    if fault := text_fault("message", command.text, model.MAX_CHAT):
+    if fault := text_fault("message", command.text, state.chat_length):
         return Refusal("bad_text", fault)
-    if state.chats[seat] >= model.CHAT_QUOTA:
-        return Refusal("chat_quota", f"A seat may send {model.CHAT_QUOTA} messages in a battle.")
+    if state.chats[seat] >= state.chat_quota:
+        return Refusal("chat_quota", f"A seat may send {state.chat_quota} messages in a battle.")
     play.emit(model.Said(seat, command.text))
     return None
 

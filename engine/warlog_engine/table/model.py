@@ -23,12 +23,17 @@ class Request(Data, frozen=True):
     bots: list[str | None] = field(default_factory=list)
     """By seat: the house bot that takes it, if any."""
     options: Json = field(default_factory=dict)
+    chats: int = CHAT_QUOTA
+    chat_length: int = MAX_CHAT
 
 
 class Setup(Data, frozen=True):
     title: str
     seats: list[SeatPlan]
     game: Json
+    chats: int = CHAT_QUOTA
+    """How many chat messages each seat may send."""
+    chat_length: int = MAX_CHAT
 
 
 class Sit(Command, frozen=True, tag="sit"):
@@ -51,6 +56,14 @@ class Concede(Command, frozen=True, tag="concede"):
     ending: ClassVar[bool] = True
 
 
+class Abandon(Command, frozen=True, tag="abandon"):
+    """The server's own, once nobody has answered a prompt for its set time."""
+
+    prompted: ClassVar[bool] = False
+    ending: ClassVar[bool] = True
+    seconds: Annotated[int, Meta(ge=0)]
+
+
 class Seated(Event, frozen=True, tag="seated"):
     seat: int
     guest: str
@@ -66,17 +79,25 @@ class Conceded(Event, frozen=True, tag="conceded"):
     seat: int
 
 
+class Lapsed(Event, frozen=True, tag="lapsed"):
+    seconds: Annotated[int, Meta(ge=0)]
+    seats: list[int]
+    """Those that owed a decision."""
+
+
 class Ended(Event, frozen=True, tag="ended"):
     reason: str
     winner: int | None = None
 
 
-COMMANDS = (Sit, GiveEntropy, Chat, Concede)
-EVENTS = (Seated, Said, Conceded, Ended)
+COMMANDS = (Sit, GiveEntropy, Chat, Concede, Abandon)
+EVENTS = (Seated, Said, Conceded, Lapsed, Ended)
 
 
 class TableState(Struct):
     summary: Summary
     entropy: list[str | None]
     chats: list[int]
+    chat_quota: int
+    chat_length: int
     game: Any

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from warlog_engine.table import model
-from warlog_engine.text import counted
+from warlog_engine.text import counted, duration
 from warlog_engine.view import SIDE_NAMES, Presentation, Seat, Summary
 from warlog_engine.vocabulary import DiceFixed, EntropyGiven, Event
 
@@ -14,7 +14,7 @@ def player(seat: Seat) -> str:
 
 def ending(seats: Sequence[Seat], reason: str, winner: int | None) -> str:
     if reason == "abandoned":
-        return "The battle was abandoned before it began."
+        return "The battle was abandoned, with no winner."
     cause = reason.replace("_", " ")
     if winner is None:
         return f"The battle is a draw ({cause})."
@@ -39,6 +39,9 @@ def present(summary: Summary, event: Event, out: Presentation) -> None:
             out.lines.append(f"Chat from {player(seats[seat])}: {text}")
         case model.Conceded(seat):
             out.lines.append(f"{SIDE_NAMES[seats[seat].side]} concedes.")
+        case model.Lapsed(seconds, owing):
+            awaited = " and ".join(player(seats[seat]) for seat in owing) or "a player"
+            out.lines.append(f"The server has waited {duration(seconds)} for {awaited}.")
         case model.Ended(reason, winner):
             out.patch["status"] = summary.status
             out.patch["outcome"] = summary.outcome

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+import msgspec
 from msgspec import Struct
 
-from warlog_client.messages import Listing
-from warlog_engine.view import Status, Summary
-from warlog_replay.records import Entry
+from warlog_client.codec import UNDECODABLE
+from warlog_client.messages import Head, Listing, Visibility
+from warlog_engine.view import Summary
+from warlog_replay.records import BadRecord, Chain, Entry
 
 
 class Conflict(Exception):
@@ -19,11 +21,35 @@ class StoreError(Exception):
 
 
 class LogInfo(Struct, frozen=True):
+    """What never changes about a log."""
+
     id: str
     secret: bytes
     created: int
     lobby: bool
     """Whether anyone may take a free seat."""
+    visibility: Visibility = "public"
+    creator: str = ""
+    network: str = ""
+    """A keyed digest of the creator's address, to count battles by."""
+
+
+class Filed(Struct, frozen=True):
+    """A log as the lobby knows it."""
+
+    info: LogInfo
+    summary: Summary
+
+    @property
+    def listing(self) -> Listing:
+        info = self.info
+        return Listing(info.id, info.created, info.lobby, self.summary, info.visibility)
+
+    @property
+    def guests(self) -> list[str]:
+        """Whose battle it is."""
+        seated = (seat.guest for seat in self.summary.seats)
+        return [guest for guest in (self.info.creator, *seated) if guest]
 
 
 class Guest(Struct, frozen=True):
@@ -31,34 +57,132 @@ class Guest(Struct, frozen=True):
     name: str
 
 
+class Listener(Protocol):
+    """Wake-ups are hints. They may be late, lost or repeated."""
+
+    def log_changed(self, log: str, number: int | None) -> None:
+        """Another node stored this record, or with None, may have stored any."""
+
+    def lobby_changed(self) -> None: ...
+
+
 class Store(Protocol):
-    async def create(self, info: LogInfo, entries: Sequence[Entry], summary: Summary) -> None:
+    shared: bool
+    """Whether other nodes append to the same logs."""
+
+    async def create(self, filed: Filed, entries: Sequence[Entry], due: int | None) -> None:
         """Start a log, with all of these entries or none. Conflict if it exists."""
 
     async def append(
-        self, log: str, follows: bytes, entry: Entry, summary: Summary | None = None
+        self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
     ) -> None:
-        """Add an entry with its parts, and a changed summary, as one write.
+        """Add an entry with its parts, any changed summary, and the log's deadline, as one write.
 
         Conflict unless the log ends in record `entry.number - 1`, with the hash `follows`.
+        Repeating an append that took effect succeeds, and changes nothing.
         """
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
-        """Entries from `start` up to, but not including, `stop`."""
+        """Entries from `start` up to, but not including, `stop`. BadRecord if one is garbled."""
 
-    async def info(self, log: str) -> LogInfo | None: ...
+    async def heads(self, logs: Sequence[str]) -> list[Head | None]:
+        """The last record that was stored in each."""
 
-    async def listings(
-        self, status: Status | None, guest: str | None, limit: int, before: str | None
-    ) -> list[Listing]:
-        """Newest first, starting after the log `before`."""
+    async def find(self, log: str) -> Filed | None:
+        """BadRecord if it is garbled. Lists leave such a log out."""
 
-    async def add_guest(self, token_hash: bytes, guest: Guest) -> None: ...
+    async def log_ids(self) -> list[str]: ...
+
+    async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
+        """The logs on one of `shelves`, newest first."""
+
+    async def count(self, shelf: str) -> int: ...
+
+    async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
+        """Logs whose summary last changed after a position in the feed, each with its own."""
+
+    async def last_change(self) -> int: ...
+
+    async def claim_due(self, now: int, until: int, limit: int) -> list[str]:
+        """Logs whose deadline has come. It moves to `until`, so that one node attends to each."""
+
+    async def reschedule(self, log: str, claimed_until: int, due: int | None) -> None:
+        """Set the deadline of a claimed log, unless something else has set it since."""
+
+    async def beat(self, now: int, gap: int) -> None:
+        """Say that a node is up. More than `gap` since any node did so is an outage."""
+
+    async def outages(self, since: int) -> list[tuple[int, int]]:
+        """The start and end of each outage that ended after `since`."""
+
+    async def add_guests(self, guests: dict[bytes, Guest]) -> None:
+        """By the hash of their token. Safe to repeat."""
 
     async def guest(self, token_hash: bytes) -> Guest | None: ...
 
-    async def check(self) -> None:
-        """StoreError unless the store is in working order."""
+    async def guests(self) -> dict[bytes, Guest]: ...
 
-    async def close(self) -> None:
+    async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
+        """The key that every node signs with. If there is none yet, `offered` becomes it."""
+
+    def listen(self, listener: Listener) -> None: ...
+
+    def watch(self, log: str) -> None:
+        """Ask for this log's wake-ups."""
+
+    def unwatch(self, log: str) -> None: ...
+
+    async def check(self) -> None:
+        """StoreError unless the store answers."""
+
+    async def aclose(self) -> None:
         """Finish the writes under way, and let go."""
+
+
+def check_whole(entries: Sequence[Entry], head: Head | None) -> None:
+    """BadRecord unless these are all of a log, at least as far as a head that was read first."""
+    chain = Chain()
+    for entry in entries:
+        chain.add(entry, whole=True)
+        if entry.number != chain.number:
+            raise BadRecord(chain.number, f"it is stored as record {entry.number}")
+    if head is None:
+        raise BadRecord(chain.number + 1, "the store does not know where the log ends")
+    if head.number > chain.number:
+        raise BadRecord(chain.number + 1, "it is missing")
+    if entries[head.number].hash != head.hash:
+        raise BadRecord(head.number, "it is not the record that was stored")
+
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+def decode_filed(info: bytes, summary: bytes) -> Filed | None:
+    """None if it is garbled."""
+    try:
+        return Filed(
+            msgspec.msgpack.decode(info, type=LogInfo),
+            msgspec.msgpack.decode(summary, type=Summary),
+        )
+    except (*UNDECODABLE, TypeError):
+        return None
+
+
+def require_filed(info: bytes, summary: bytes) -> Filed:
+    if (filed := decode_filed(info, summary)) is None:
+        raise BadRecord(0, "its secret or its listing cannot be read")
+    return filed
+
+
+def encode_parts(entry: Entry) -> bytes:
+    return encode(entry.parts) if entry.parts else b""
+
+
+def decode_entry(number: int, head: object, public: object, parts: object) -> Entry:
+    if not (isinstance(head, bytes) and isinstance(public, bytes) and isinstance(parts, bytes)):
+        raise BadRecord(number, "some of it is missing")
+    try:
+        private = msgspec.msgpack.decode(parts, type=tuple[bytes, ...]) if parts else ()
+    except UNDECODABLE as error:
+        raise BadRecord(number, "its private parts cannot be read") from error
+    return Entry(number, head, public, private)

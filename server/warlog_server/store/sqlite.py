@@ -1,67 +1,40 @@
 """The embedded store: one SQLite file, one writer thread, commits grouped across rooms."""
 
 import asyncio
+import json
 import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
-from warlog_client.messages import Listing
-from warlog_engine.view import Status, Summary
-from warlog_replay.records import GENESIS, Entry
-from warlog_server.store.contract import Conflict, Guest, LogInfo, StoreError
+from warlog_client.messages import Head
+from warlog_engine.view import Summary
+from warlog_replay.records import BadRecord, Entry
+from warlog_server.store import contract, shelves
+from warlog_server.store.batching import Batcher
+from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
+from warlog_server.store.keyfile import keep_key
 
-SCHEMA_VERSION = 1
-_LARGEST_GROUP = 128
+SCHEMA_VERSION = 2
+_NEXT_CHANGE = "(SELECT coalesce(max(changed), 0) + 1 FROM logs)"
 
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE guests (token_hash BLOB PRIMARY KEY, id TEXT NOT NULL, name TEXT NOT NULL);
-CREATE TABLE logs (
-    position INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    secret BLOB NOT NULL,
-    created INTEGER NOT NULL,
-    lobby INTEGER NOT NULL,
-    status TEXT NOT NULL,
-    summary BLOB NOT NULL
-);
-CREATE INDEX logs_by_status ON logs (status, position);
-CREATE TABLE members (guest TEXT, log TEXT, PRIMARY KEY (guest, log)) WITHOUT ROWID;
-CREATE TABLE records (
-    log TEXT NOT NULL,
-    number INTEGER NOT NULL,
-    hash BLOB NOT NULL,
-    public BLOB NOT NULL,
-    parts BLOB,
-    UNIQUE (log, number)
-);
--- Inserting here checks the head inside SQLite, so a whole group of appends is one statement.
-CREATE VIEW appends (log, number, follows, hash, public, parts) AS SELECT 0, 0, 0, 0, 0, 0;
-CREATE TRIGGER append INSTEAD OF INSERT ON appends BEGIN
-    SELECT RAISE(ABORT, 'not the head') WHERE NEW.number > 0 AND NOT EXISTS (
-        SELECT 1 FROM records WHERE log = NEW.log AND number = NEW.number - 1 AND hash = NEW.follows
-    );
-    INSERT INTO records VALUES (NEW.log, NEW.number, NEW.hash, NEW.public, NEW.parts);
-END;
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
-
-Statement = tuple[str, Sequence[object]]
+Row = tuple[object, ...]
+Statement = tuple[str, Sequence[Row]]
+"""It is run once for each row."""
 
 
 class _Write(Struct):
-    appends: list[tuple[object, ...]]
     statements: Sequence[Statement]
-    done: "asyncio.Future[None]"
+    append: Row | None = None
 
 
 class SqliteStore:
+    shared = False
+
     def __init__(self, path: Path) -> None:
         try:
             # The file holds the secrets of running battles.
@@ -69,84 +42,158 @@ class SqliteStore:
             self._writer, self._reader = _connect(path), _connect(path)
             version = self._writer.execute("PRAGMA user_version").fetchone()[0]
             if version == 0:
-                self._writer.executescript(_SCHEMA)
+                schema = files(__package__).joinpath("sqlite.sql").read_text()
+                self._writer.executescript(
+                    f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
+                )
         except (OSError, sqlite3.Error) as error:
-            raise StoreError(f"{path} cannot be opened: {error}") from error
-        if version > SCHEMA_VERSION:
-            raise StoreError(f"{path} was written by a newer warlog (store version {version})")
+            raise StoreError(f"{path} cannot be opened ({error})") from error
+        if version not in (0, SCHEMA_VERSION):
+            age = "a newer" if version > SCHEMA_VERSION else "an unreleased"
+            raise StoreError(f"{path} was written by {age} warlog (store version {version})")
+        self._key_file = path.with_name("signing.key")
         self._write_thread = ThreadPoolExecutor(1, "sqlite-writer")
         self._read_thread = ThreadPoolExecutor(1, "sqlite-reader")
-        self._waiting: list[_Write] = []
-        self._flushing: asyncio.Task[None] | None = None
-
-    async def create(self, info: LogInfo, entries: Sequence[Entry], summary: Summary) -> None:
-        follows = [GENESIS, *(entry.hash for entry in entries)]
-        insert = (
-            "INSERT INTO logs VALUES (NULL, ?, ?, ?, ?, '', '')",
-            (info.id, info.secret, info.created, info.lobby),
+        self._writes = Batcher[_Write](
+            lambda group: asyncio.get_running_loop().run_in_executor(
+                self._write_thread, self._commit, group
+            )
         )
-        rows = [_row(info.id, *pair) for pair in zip(follows, entries, strict=False)]
-        await self._write(rows, [insert, *_index(info.id, summary)])
+        self._listener: Listener | None = None
+
+    async def create(self, filed: Filed, entries: Sequence[Entry], due: int | None) -> None:
+        log, last = filed.info.id, entries[-1]
+        await self._write(
+            ("INSERT INTO logs VALUES (?, ?, '', 0)", [(log, contract.encode(filed.info))]),
+            ("INSERT INTO heads VALUES (?, ?, ?, ?)", [(log, last.number, last.hash, due)]),
+            ("INSERT INTO records VALUES (?, ?, ?, ?, ?)", [_row(log, one) for one in entries]),
+            *_file(filed),
+        )
+        self._announce()
 
     async def append(
-        self, log: str, follows: bytes, entry: Entry, summary: Summary | None = None
+        self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
     ) -> None:
-        await self._write([_row(log, follows, entry)], _index(log, summary) if summary else ())
+        statements = _file(Filed(info, summary)) if summary else ()
+        try:
+            await self._writes.submit(_Write(statements, (*_row(info.id, entry), follows, due)))
+        except Conflict:
+            if await self.read(info.id, entry.number, entry.number + 1) != [entry]:
+                raise
+        if summary:
+            self._announce()
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
+        try:
+            rows = await self._select(
+                "SELECT number, hash, public, parts FROM records"
+                " WHERE log = ? AND number >= ? AND number < ? ORDER BY number",
+                (log, start, 1 << 62 if stop is None else stop),
+            )
+        except StoreError as error:
+            if getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
+                raise BadRecord(start, "the database is corrupt there or further on") from error
+            raise
+        return [contract.decode_entry(*row) for row in rows]
+
+    async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         rows = await self._select(
-            "SELECT number, hash, public, parts FROM records"
-            " WHERE log = ? AND number >= ? AND number < ? ORDER BY number",
-            (log, start, 1 << 62 if stop is None else stop),
+            "SELECT number, hash FROM json_each(?) LEFT JOIN heads ON log = value ORDER BY key",
+            (json.dumps(logs),),
         )
-        return [
-            Entry(number, head, public, tuple(msgspec.msgpack.decode(parts)) if parts else ())
-            for number, head, public, parts in rows
-        ]
+        return [None if number is None else Head(number, head) for number, head in rows]
 
-    async def info(self, log: str) -> LogInfo | None:
-        rows = await self._select("SELECT secret, created, lobby FROM logs WHERE id = ?", (log,))
-        return LogInfo(log, rows[0][0], rows[0][1], bool(rows[0][2])) if rows else None
+    async def find(self, log: str) -> Filed | None:
+        rows = await self._select("SELECT info, summary FROM logs WHERE id = ?", (log,))
+        return contract.require_filed(*rows[0]) if rows else None
 
-    async def listings(
-        self, status: Status | None, guest: str | None, limit: int, before: str | None
-    ) -> list[Listing]:
-        filters = {
-            "status = ?": status,
-            "id IN (SELECT log FROM members WHERE guest = ?)": guest,
-            "position < (SELECT position FROM logs WHERE id = ?)": before,
-        }
-        wanted = {clause: value for clause, value in filters.items() if value is not None}
+    async def log_ids(self) -> list[str]:
+        return [log for (log,) in await self._select("SELECT id FROM logs ORDER BY changed")]
+
+    async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
         rows = await self._select(
-            f"SELECT id, created, lobby, summary FROM logs WHERE {' AND '.join(wanted) or 1}"
-            " ORDER BY position DESC LIMIT ?",
-            (*wanted.values(), limit),
+            "SELECT info, summary FROM shelves JOIN logs ON id = log"
+            " WHERE name = ? AND place < ? ORDER BY place DESC LIMIT ?",
+            (name, shelves.place(before) if before else "~", limit),
         )
-        return [
-            Listing(log, created, bool(lobby), msgspec.msgpack.decode(summary, type=Summary))
-            for log, created, lobby, summary in rows
-        ]
+        return [filed for row in rows if (filed := contract.decode_filed(*row))]
 
-    async def add_guest(self, token_hash: bytes, guest: Guest) -> None:
-        values = (token_hash, guest.id, guest.name)
-        await self._write([], [("INSERT INTO guests VALUES (?, ?, ?)", values)])
+    async def count(self, shelf: str) -> int:
+        rows = await self._select("SELECT count(*) FROM shelves WHERE name = ?", (shelf,))
+        return int(rows[0][0])
+
+    async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
+        rows = await self._select(
+            "SELECT changed, info, summary FROM logs WHERE changed > ? ORDER BY changed LIMIT ?",
+            (after, limit),
+        )
+        return [(position, contract.decode_filed(*row)) for position, *row in rows]
+
+    async def last_change(self) -> int:
+        return int((await self._select(f"SELECT {_NEXT_CHANGE} - 1"))[0][0])
+
+    async def claim_due(self, now: int, until: int, limit: int) -> list[str]:
+        rows = await self._select(
+            "SELECT log, due FROM heads WHERE due <= ? ORDER BY due LIMIT ?", (now, limit)
+        )
+        if rows:
+            await self._move_deadlines([(until, log, due) for log, due in rows])
+        return [log for log, _ in rows]
+
+    async def reschedule(self, log: str, claimed_until: int, due: int | None) -> None:
+        await self._move_deadlines([(due, log, claimed_until)])
+
+    async def _move_deadlines(self, rows: Sequence[Row]) -> None:
+        await self._write(("UPDATE heads SET due = ? WHERE log = ? AND due = ?", rows))
+
+    async def beat(self, now: int, gap: int) -> None:
+        outage = "INSERT INTO outages SELECT ?, time FROM heartbeat WHERE time < ?"
+        await self._write(
+            (outage, [(now, now - gap)]),
+            ("UPDATE heartbeat SET time = max(coalesce(time, 0), ?)", [(now,)]),
+        )
+
+    async def outages(self, since: int) -> list[tuple[int, int]]:
+        return await self._select("SELECT start, stop FROM outages WHERE stop > ?", (since,))
+
+    async def add_guests(self, guests: dict[bytes, Guest]) -> None:
+        rows = [(token_hash, guest.id, guest.name) for token_hash, guest in guests.items()]
+        await self._write(("INSERT OR REPLACE INTO guests VALUES (?, ?, ?)", rows))
 
     async def guest(self, token_hash: bytes) -> Guest | None:
         rows = await self._select("SELECT id, name FROM guests WHERE token_hash = ?", (token_hash,))
         return Guest(*rows[0]) if rows else None
 
-    async def check(self) -> None:
-        await self._select("SELECT 1 FROM logs LIMIT 1", ())
+    async def guests(self) -> dict[bytes, Guest]:
+        rows = await self._select("SELECT token_hash, id, name FROM guests")
+        return {token_hash: Guest(*guest) for token_hash, *guest in rows}
 
-    async def close(self) -> None:
-        if self._flushing is not None:
-            await self._flushing
+    async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
+        return await asyncio.to_thread(keep_key, self._key_file, offered, replace)
+
+    def listen(self, listener: Listener) -> None:
+        self._listener = listener
+
+    def watch(self, log: str) -> None:
+        """Only this process appends, so there is nothing to hear."""
+
+    unwatch = watch
+
+    async def check(self) -> None:
+        await self._select("SELECT 1 FROM logs LIMIT 1")
+
+    async def aclose(self) -> None:
+        await self._writes.finish()
         for thread in (self._read_thread, self._write_thread):
             thread.shutdown()
         self._reader.close()
         self._writer.close()
 
-    async def _select(self, sql: str, values: Sequence[object]) -> list[Any]:
+    def _announce(self) -> None:
+        if self._listener is not None:
+            self._listener.lobby_changed()
+
+    async def _select(self, sql: str, values: Row = ()) -> list[Any]:
         try:
             return await asyncio.get_running_loop().run_in_executor(
                 self._read_thread, lambda: self._reader.execute(sql, values).fetchall()
@@ -154,43 +201,23 @@ class SqliteStore:
         except sqlite3.Error as error:
             raise StoreError(str(error)) from error
 
-    def _write(
-        self, appends: list[tuple[object, ...]], statements: Sequence[Statement]
-    ) -> "asyncio.Future[None]":
-        done = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Write(appends, statements, done))
-        if self._flushing is None:
-            self._flushing = asyncio.create_task(self._flush())
-        return done
-
-    async def _flush(self) -> None:
-        """Whatever gathers during one commit goes into the next."""
-        loop = asyncio.get_running_loop()
-        while self._waiting:
-            group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
-            errors = await loop.run_in_executor(self._write_thread, self._commit, group)
-            for write, error in zip(group, errors, strict=True):
-                if write.done.cancelled():
-                    continue
-                if error is None:
-                    write.done.set_result(None)
-                else:
-                    write.done.set_exception(error)
-        self._flushing = None
+    async def _write(self, *statements: Statement) -> None:
+        await self._writes.submit(_Write(statements))
 
     def _commit(self, group: list[_Write]) -> list[Exception | None]:
         statements = [statement for write in group for statement in write.statements]
-        if rows := [row for write in group for row in write.appends]:
-            marks = ",".join(["(?,?,?,?,?,?)"] * len(rows))
-            values = [value for row in rows for value in row]
-            statements.append((f"INSERT INTO appends VALUES {marks}", values))
+        appends = [write.append for write in group if write.append]
         try:
             with self._writer:
                 # Each statement hands the GIL over and back, so a lone one skips BEGIN and COMMIT.
-                if len(statements) > 1:
+                if statements:
                     self._writer.execute("BEGIN IMMEDIATE")
                 for statement in statements:
-                    self._writer.execute(*statement)
+                    self._writer.executemany(*statement)
+                if appends:
+                    marks = ",".join(["(?,?,?,?,?,?,?)"] * len(appends))
+                    values = [value for row in appends for value in row]
+                    self._writer.execute(f"INSERT INTO appends VALUES {marks}", values)
         except sqlite3.IntegrityError as error:
             if len(group) == 1:
                 return [Conflict(str(error))]
@@ -209,18 +236,18 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _row(log: str, follows: bytes, entry: Entry) -> tuple[object, ...]:
-    parts = msgspec.msgpack.encode(entry.parts) if entry.parts else None
-    return (log, entry.number, follows, entry.hash, entry.public, parts)
+def _row(log: str, entry: Entry) -> Row:
+    return (log, entry.number, entry.hash, entry.public, contract.encode_parts(entry))
 
 
-def _index(log: str, summary: Summary) -> list[Statement]:
-    values = (summary.status, msgspec.msgpack.encode(summary), log)
+def _file(filed: Filed) -> list[Statement]:
+    log, place = filed.info.id, shelves.place(filed.info)
+    on, off = shelves.arrange(filed)
     return [
-        ("UPDATE logs SET status = ?, summary = ? WHERE id = ?", values),
-        *(
-            ("INSERT OR IGNORE INTO members VALUES (?, ?)", (seat.guest, log))
-            for seat in summary.seats
-            if seat.guest
+        (
+            f"UPDATE logs SET summary = ?, changed = {_NEXT_CHANGE} WHERE id = ?",
+            [(contract.encode(filed.summary), log)],
         ),
+        ("INSERT OR IGNORE INTO shelves VALUES (?, ?, ?)", [(name, place, log) for name in on]),
+        ("DELETE FROM shelves WHERE name = ? AND place = ?", [(name, place) for name in off]),
     ]

@@ -1,0 +1,35 @@
+"""A whole server as running text."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterable
+
+from warlog_client import Client, WarlogError, connect
+from warlog_client.terminal.words import listing
+
+Say = Callable[[Iterable[str]], None]
+
+
+async def tick(url: str, password: str | None, say: Say, *, moves: bool) -> None:
+    stories: dict[str, asyncio.Task[None]] = {}
+    async with connect(url, password=password, patience=math.inf) as client:
+        try:
+            async for battle in client.feed():
+                say([listing(battle)])
+                if moves and battle.summary.outcome is None and battle.log not in stories:
+                    stories[battle.log] = asyncio.create_task(_tell(client, battle.log, say))
+                for log in [log for log, story in stories.items() if story.done()]:
+                    stories.pop(log).result()
+        finally:
+            for story in stories.values():
+                story.cancel()
+
+
+async def _tell(client: Client, log: str, say: Say) -> None:
+    try:
+        battle = await client.watch(log, start=None)
+        async for update in battle.updates():
+            say(f"{log}  {line}" for line in update.lines)
+        await client.leave(battle)
+    except WarlogError as error:
+        say([f"{log}  Not followed: {error}"])

@@ -1,0 +1,141 @@
+"""Runs the services of docker-compose.yml as plain processes, on loopback.
+
+Usage: python -m deploy.cluster [PORT] [FOLDER]
+
+The commands and settings are those of the Compose file. Only addresses and paths differ.
+"""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parent.parent
+SEARCH_PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], "/usr/sbin"])
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def redis_settings(port, file=ROOT / "deploy" / "redis.conf"):
+    # Redis enters its `dir` as soon as it reads the line, so a later one cannot override it.
+    settings = re.sub(r"(?m)^(dir|bind) .*", "", file.read_text())
+    return f"{settings}\nbind 127.0.0.1\nport {port}\n"
+
+
+class Cluster:
+    def __init__(self, folder, port):
+        self.folder = folder.resolve()
+        self.services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+        self.ports = {name: free_port() for name in self.services} | {"balancer": port}
+        self.processes = {}
+
+    def __enter__(self):
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            for name in self.services:
+                self.start(name)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        nodes = [name for name in self.processes if name.startswith("node")]
+        self.stop(*nodes)
+        self.stop(*self.processes)
+
+    def start(self, name):
+        service, port = self.services[name], self.ports[name]
+        mounts = [volume.split(":") for volume in service.get("volumes", ())]
+        files = {inside: str(ROOT / outside) for outside, inside, *_ in mounts}
+        program, *arguments = (files.get(word, word) for word in service["command"])
+        variables = {key: self._local(text) for key, text in service.get("environment", {}).items()}
+        if name == "redis":
+            (self.folder / "redis.conf").write_text(redis_settings(port, Path(arguments[0])))
+            arguments[0] = "redis.conf"
+        elif name == "balancer":
+            variables["LISTEN"] = f"127.0.0.1:{port}"
+        else:
+            local = "127.0.0.1"
+            variables |= {"WARLOG_HOST": local, "WARLOG_PORT": str(port), "WARLOG_PROXY": local}
+        if not (found := shutil.which(program, path=SEARCH_PATH)):
+            raise RuntimeError(f"{program} is not installed; try: apt install {program}")
+        with (self.folder / f"{name}.log").open("ab") as log:
+            self.processes[name] = subprocess.Popen(
+                [found, *arguments],
+                env=os.environ | variables,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                # Ctrl-C must not reach Redis before the nodes have drained.
+                start_new_session=True,
+            )
+        self._await_health(name)
+
+    def _local(self, text):
+        text = re.sub(r"\$\{(\w+):-(.*?)\}", lambda m: os.environ.get(m[1]) or m[2], text)
+        hosts = rf"\b({'|'.join(self.ports)}):\d+"
+        return re.sub(hosts, lambda match: f"127.0.0.1:{self.ports[match[1]]}", text)
+
+    def _await_health(self, name):
+        for _ in range(600):
+            if self.processes[name].poll() is not None:
+                break
+            with suppress(OSError, HTTPException):
+                if self._is_healthy(name):
+                    return
+            time.sleep(0.1)
+        raise RuntimeError(f"{name} did not start; see {self.folder / name}.log")
+
+    def _is_healthy(self, name):
+        if name == "redis":
+            with socket.create_connection(("127.0.0.1", self.ports[name]), 2) as redis:
+                redis.sendall(b"PING\r\n")
+                return redis.recv(7) == b"+PONG\r\n"
+        connection = HTTPConnection("127.0.0.1", self.ports[name], timeout=2)
+        try:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == 200
+        finally:
+            connection.close()
+
+    def stop(self, *names):
+        for name in names:
+            self.processes[name].terminate()
+        return [self.processes[name].wait() for name in names]
+
+
+def main(port="8765", folder="warlog-cluster"):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # HAProxy would share a port with another of its kind, and say nothing.
+    socket.create_server(("127.0.0.1", int(port))).close()
+    with suppress(KeyboardInterrupt), Cluster(Path(folder), int(port)) as cluster:
+        for name, process in cluster.processes.items():
+            print(f"{name:<9} port {cluster.ports[name]:<6} process {process.pid}")
+        print(f"Logs and data are in {folder}. Kill any of them, and it starts again.")
+        print(f"To play: warlog play --server ws://127.0.0.1:{port}", flush=True)
+        while True:
+            time.sleep(1)
+            for name in [n for n, one in cluster.processes.items() if one.poll() is not None]:
+                with suppress(RuntimeError):
+                    cluster.start(name)
+                    print(f"{name} is back, as process {cluster.processes[name].pid}", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except (OSError, RuntimeError) as error:
+        sys.exit(f"The cluster cannot start: {error}")

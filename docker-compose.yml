@@ -1,0 +1,76 @@
+# Two nodes on one Redis, behind a balancer on port 8765 (docs/cluster.md).
+name: warlog
+
+x-node: &node
+  build: .
+  command: [warlog, serve, --drain, "5", --log-json]
+  environment:
+    WARLOG_REDIS: redis://redis:6379/0
+    WARLOG_PROXY: 172.29.87.2
+    WARLOG_PASSWORD: ${WARLOG_PASSWORD:-}
+  user: "10001"
+  cap_drop: [ALL]
+  networks: [front, back]
+  depends_on:
+    redis:
+      condition: service_healthy
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8765/healthz')"]
+    interval: 5s
+    timeout: 4s
+    start_period: 15s
+  stop_grace_period: 30s
+  restart: unless-stopped
+
+services:
+  redis:
+    image: redis:7.4-alpine
+    command: [redis-server, /usr/local/etc/redis/redis.conf]
+    volumes:
+      - redis-data:/data
+      - ./deploy/redis.conf:/usr/local/etc/redis/redis.conf:ro
+    networks: [back]
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 2s
+      timeout: 2s
+      start_period: 2m
+    restart: unless-stopped
+
+  node1: *node
+  node2: *node
+
+  balancer:
+    image: haproxy:3.0-alpine
+    command: [haproxy, -db, -f, /usr/local/etc/haproxy/haproxy.cfg]
+    environment:
+      LISTEN: 0.0.0.0:8765
+      NODE1: node1:8765
+      NODE2: node2:8765
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+    ports:
+      - ${WARLOG_PUBLISH:-127.0.0.1:8765}:8765
+    networks:
+      front:
+        # Fixed, so that the nodes believe X-Forwarded-For from here and nowhere else.
+        ipv4_address: 172.29.87.2
+    depends_on: [node1, node2]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8765/healthz"]
+      interval: 5s
+      timeout: 4s
+      start_period: 15s
+    restart: unless-stopped
+
+networks:
+  front:
+    ipam:
+      config:
+        - subnet: 172.29.87.0/24
+          ip_range: 172.29.87.128/25
+  back:
+    internal: true
+
+volumes:
+  redis-data:

@@ -1,0 +1,210 @@
+"""`serve`, `backup` and `restore`: they work on a store."""
+
+import os
+import re
+from collections.abc import Coroutine
+from ipaddress import ip_network
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warlog_cli import console
+from warlog_cli.console import AsJson, BadInput
+from warlog_engine.text import counted, quoted
+
+if TYPE_CHECKING:
+    from warlog_server.backup import Copied
+
+_DATA = Path("warlog-data")
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?) *(s|sec|second|m|min|minute|h|hour|d|day)s?", re.A)
+
+Data = Annotated[
+    Path, typer.Option(envvar="WARLOG_DATA", help="The folder for battles and the signing key.")
+]
+Redis = Annotated[
+    str | None,
+    typer.Option(envvar="WARLOG_REDIS", metavar="URL", help="Keep them in Redis instead."),
+]
+UnsafeRedis = Annotated[
+    bool,
+    typer.Option(
+        "--unsafe-redis", envvar="WARLOG_UNSAFE_REDIS", help="Even if its settings may lose moves."
+    ),
+]
+
+
+def _seconds(text: str) -> int:
+    typed = text.strip().lower()
+    if typed in ("0", "never"):
+        return 0
+    if not (match := _DURATION.fullmatch(typed)):
+        raise BadInput(f"A time is like 90s, 30m, 12h, 14d or never, not {quoted(text)}.")
+    return max(1, round(float(match[1]) * _UNIT_SECONDS[match[2][0]])) if float(match[1]) else 0
+
+
+def _items(values: list[str] | None) -> list[str]:
+    return [item for value in values or () for item in value.replace(",", " ").split()]
+
+
+def serve(
+    host: Annotated[str, typer.Option(envvar="WARLOG_HOST")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(envvar="WARLOG_PORT", min=0, max=65535, help="0 picks a free one.")
+    ] = 8765,
+    data: Data = _DATA,
+    redis: Redis = None,
+    unsafe_redis: UnsafeRedis = False,
+    password: Annotated[
+        str | None, typer.Option(envvar="WARLOG_PASSWORD", help="Every client must give it.")
+    ] = None,
+    origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="WARLOG_ORIGIN", help="A web origin to allow besides the server's own."
+        ),
+    ] = None,
+    proxy: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="WARLOG_PROXY", metavar="ADDRESS", help="Believe its X-Forwarded-For header."
+        ),
+    ] = None,
+    abandon_after: Annotated[
+        str,
+        typer.Option(
+            envvar="WARLOG_ABANDON_AFTER", metavar="TIME", help="Close a battle left this long."
+        ),
+    ] = "14d",
+    drain: Annotated[
+        float,
+        typer.Option(
+            envvar="WARLOG_DRAIN",
+            min=0,
+            max=3600,
+            metavar="SECONDS",
+            help="On stopping, send clients to other nodes over this time.",
+        ),
+    ] = 0,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Set a limit, such as max_connections=500."),
+    ] = None,
+    log_json: Annotated[
+        bool, typer.Option("--log-json", envvar="WARLOG_LOG_JSON", help="Log as JSON lines.")
+    ] = False,
+) -> None:
+    """Run a server until it is interrupted."""
+    from msgspec.structs import asdict
+
+    from warlog_server import app
+    from warlog_server.diagnostics import configure_logging
+    from warlog_server.settings import Settings, read_limits
+
+    def announce(server: app.Server) -> None:
+        console.say(
+            [
+                f"warlog is listening on {server.url}",
+                f"Signing key: {server.signer.public_key}",
+                f"To play: warlog play --server {server.url}",
+            ]
+        )
+
+    try:
+        limits = read_limits(limit or (), os.environ)
+        proxies = tuple(ip_network(address, strict=False) for address in _items(proxy))
+    except ValueError as error:
+        raise BadInput(f"{str(error).rstrip('.')}.") from error
+    settings = Settings(
+        host=host,
+        port=port,
+        data=data,
+        redis=redis,
+        unsafe_redis=unsafe_redis,
+        origins=tuple(_items(origin)),
+        proxies=proxies,
+        password=password or None,
+        abandon_seconds=_seconds(abandon_after),
+        drain_seconds=drain,
+        **asdict(limits),
+    )
+    configure_logging(as_json=log_json)
+    try:
+        app.run(app.serve_until_signalled(settings, announce))
+    except app.CannotStart as error:
+        raise BadInput(str(error)) from error
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", show_default=False)] = None,
+    out: Annotated[Path | None, typer.Option(help="The same as FILE.")] = None,
+    data: Data = _DATA,
+    redis: Redis = None,
+    as_json: AsJson = False,
+) -> None:
+    """Copy every battle, guest and key to one file. The server may be running."""
+    from warlog_server.backup import back_up
+    from warlog_server.settings import Settings
+
+    if (file and out) or not (file := file or out):
+        raise BadInput("Name one file to write, as in: warlog backup club.backup")
+    # A Redis with risky settings is the one most in need of a backup.
+    copied = _copy(back_up(Settings(data=data, redis=redis, unsafe_redis=True), file))
+    lines = [
+        f"Saved {_contents(copied)} to {file}.",
+        "Keep it secret: it holds the signing key, and the dice of unfinished battles.",
+    ]
+    _report(copied, lines, as_json)
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    data: Data = _DATA,
+    redis: Redis = None,
+    unsafe_redis: UnsafeRedis = False,
+    replace_key: Annotated[
+        bool, typer.Option("--replace-key", help="Even if the store has battles under its own.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a backup's battles, guests and key to a store. The server may be running."""
+    from warlog_server import backup
+    from warlog_server.settings import Settings
+
+    settings = Settings(data=data, redis=redis, unsafe_redis=unsafe_redis)
+    copied = _copy(backup.restore(settings, file, replace_key=replace_key))
+    lines = [f"Restored {_contents(copied)}.", f"Signing key: {copied.key}"]
+    if copied.marked:
+        unfinished = counted(copied.marked, "unfinished battle")
+        lines.append(f"Marked {unfinished}: the next dice may have been seen.")
+    if copied.kept:
+        lines.append(f"Left alone {counted(copied.kept, 'battle')} that the store already had.")
+    _report(copied, lines, as_json)
+
+
+def _copy(work: Coroutine[object, object, "Copied"]) -> "Copied":
+    import asyncio
+
+    from warlog_server.backup import CannotCopy
+    from warlog_server.diagnostics import configure_logging
+
+    configure_logging()
+    try:
+        return asyncio.run(work)
+    except CannotCopy as error:
+        raise BadInput(str(error)) from error
+
+
+def _contents(copied: "Copied") -> str:
+    battles, records = counted(copied.battles, "battle"), counted(copied.records, "record")
+    return f"{battles} ({records}) and {counted(copied.guests, 'guest')}"
+
+
+def _report(copied: "Copied", lines: list[str], as_json: bool) -> None:
+    if as_json:
+        console.say_json(copied)
+    else:
+        console.say(lines + copied.problems)
+    if copied.problems:
+        raise typer.Exit(1)

@@ -1,0 +1,204 @@
+"""Copying a whole store, live or not. A backup is a SQLite store with the signing key inside."""
+
+import asyncio
+import shutil
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct, field
+
+from warlog_replay import rebuild
+from warlog_replay.dealer import Keys
+from warlog_replay.journal import NotInstalled
+from warlog_replay.receipts import Signer
+from warlog_replay.records import BadRecord, Entry, read_record
+from warlog_server import clock
+from warlog_server.settings import Settings
+from warlog_server.store.contract import Conflict, Filed, Store, StoreError, check_whole
+from warlog_server.store.keyfile import move_durably
+from warlog_server.store.opening import DATABASE, cannot_use, open_store
+from warlog_server.store.sqlite import SqliteStore
+
+
+class CannotCopy(Exception):
+    pass
+
+
+class Copied(Struct):
+    key: str
+    guests: int = 0
+    battles: int = 0
+    records: int = 0
+    marked: int = 0
+    """Unfinished battles that a restore has marked."""
+    kept: int = 0
+    """Battles that a restore left as they were, because the store has them."""
+    problems: list[str] = field(default_factory=list)
+
+
+async def back_up(settings: Settings, out: Path) -> Copied:
+    """Each log is copied as it stood at one moment, and `out` appears whole or not at all."""
+    if settings.redis is None and not (settings.data / DATABASE).is_file():
+        raise CannotCopy(f"There is no warlog data in {settings.data}: give --data or --redis.")
+    if out.exists() and not _is_backup(out):
+        raise CannotCopy(f"{out} exists and is not a backup, so it was left alone.")
+    try:
+        with TemporaryDirectory(dir=out.parent, prefix=".warlog-backup-") as folder:
+            draft = Path(folder) / DATABASE
+            async with _opened(settings) as source, aclosing(SqliteStore(draft)) as target:
+                if (key := await source.signing_key(None)) is None:
+                    raise StoreError("no warlog server has used it")
+                copied = Copied(Signer(key).public_key)
+                await _copy_out(source, target, copied)
+            with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+                db.execute("CREATE TABLE backup AS SELECT ? AS signing_key", (key,))
+                db.execute("PRAGMA journal_mode = DELETE")
+            move_durably(draft, out)
+    except (OSError, StoreError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", error)
+        raise CannotCopy(f"Cannot write {out}: {cause}.") from error
+    return copied
+
+
+async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
+    for log in await source.log_ids():
+        if found := await _read(source, log, copied):
+            try:
+                await target.create(found.filed, found.entries, None)
+            except StoreError as error:
+                raise OSError(0, str(error)) from error
+            copied.battles += 1
+            copied.records += len(found.entries)
+    # Last, so that everyone seated in those battles is among them.
+    guests = await source.guests()
+    await target.add_guests(guests)
+    copied.guests = len(guests)
+
+
+class _Log(Struct):
+    filed: Filed
+    entries: list[Entry]
+    is_sound: bool
+
+
+async def _read(store: Store, log: str, copied: Copied) -> _Log | None:
+    try:
+        (head,) = await store.heads([log])
+        entries = await store.read(log)
+        # After the records, so that if they end the battle, the summary says so.
+        filed = await store.find(log)
+        if filed is None or not entries:
+            raise BadRecord(0, "it is missing")
+    except BadRecord as error:
+        copied.problems.append(f"Battle {log} is damaged at {error}. It was left out.")
+        return None
+    try:
+        check_whole(entries, head)
+    except BadRecord as error:
+        copied.problems.append(f"Battle {log} is damaged at {error}. It was copied as it is.")
+        return _Log(filed, entries, is_sound=False)
+    return _Log(filed, entries, is_sound=True)
+
+
+async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
+    """Adds what the store lacks and overwrites no battle, so it is safe to repeat."""
+    key = _key_in(path)
+    copied = Copied(Signer(key).public_key)
+    with TemporaryDirectory(prefix="warlog-restore-") as folder:
+        # Opening a store writes to it, and the backup must stay as it is.
+        try:
+            source = SqliteStore(shutil.copyfile(path, Path(folder) / DATABASE))
+        except StoreError as error:
+            raise CannotCopy(f"{path}{str(error).partition(DATABASE)[2]}.") from error
+        async with aclosing(source), _opened(settings) as target:
+            has_other_key = await target.signing_key(None) not in (None, key)
+            if has_other_key and await target.last_change() and not replace_key:
+                raise CannotCopy(
+                    "That store already has battles, under another signing key. With --replace-key "
+                    "it takes the backup's, and clients that pinned its own will refuse it."
+                )
+            await target.signing_key(key, replace=True)
+            guests = await source.guests()
+            await target.add_guests(guests)
+            copied.guests = len(guests)
+            for log in await source.log_ids():
+                if found := await _read(source, log, copied):
+                    await _put_back(target, found, copied)
+    return copied
+
+
+async def _put_back(target: Store, found: _Log, copied: Copied) -> None:
+    filed, entries, due = found.filed, found.entries, None
+    log, last = filed.info.id, entries[-1]
+    if await target.heads([log]) != [None]:
+        copied.kept += 1
+        if not await _has(target, log, last):
+            copied.problems.append(
+                f"Battle {log} was left as the store has it, without the backup's record "
+                f"{last.number}. To get the backup's, restore into an empty store."
+            )
+        return
+    if found.is_sound and read_record(last.public, last.number).secret is None:
+        try:
+            journal = await asyncio.to_thread(rebuild.fold, entries)
+        except (BadRecord, NotInstalled) as error:
+            copied.problems.append(
+                f"Battle {log} was left out: this warlog cannot run it ({error})."
+            )
+            return
+        due = clock.now()
+        mark = journal.write_restored(Keys(filed.info.secret), due)
+        filed, entries = Filed(filed.info, journal.summary), [*entries, mark.entry]
+    try:
+        await target.create(filed, entries, due)
+    except Conflict:
+        copied.problems.append(f"Battle {log} was left out: the store has part of it.")
+        return
+    copied.battles += 1
+    copied.records += len(found.entries)
+    copied.marked += due is not None
+
+
+async def _has(store: Store, log: str, entry: Entry) -> bool:
+    try:
+        return await store.read(log, entry.number, entry.number + 1) == [entry]
+    except BadRecord:
+        return False
+
+
+@asynccontextmanager
+async def _opened(settings: Settings) -> AsyncIterator[Store]:
+    try:
+        async with open_store(settings, to_serve=False) as store:
+            yield store
+    except StoreError as error:
+        raise CannotCopy(cannot_use(settings, error)) from error
+
+
+def _read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True))
+
+
+def _is_backup(path: Path) -> bool:
+    try:
+        with _read_only(path) as db:
+            return bool(db.execute("SELECT signing_key FROM backup").fetchone())
+    except sqlite3.Error:
+        return False
+
+
+def _key_in(path: Path) -> bytes:
+    if not path.is_file():
+        raise CannotCopy(f"There is no file {path}.")
+    try:
+        with _read_only(path) as db:
+            (key,) = db.execute("SELECT signing_key FROM backup").fetchone() or [None]
+            (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        raise CannotCopy(f"{path} is not a whole warlog backup ({error}).") from error
+    if verdict != "ok" or not isinstance(key, bytes) or len(key) != 32:
+        raise CannotCopy(f"{path} is a damaged backup.")
+    return key

@@ -1,0 +1,35 @@
+"""What every part of one server shares."""
+
+import asyncio
+
+import structlog
+
+from warlog_replay.receipts import Signer
+from warlog_server.metrics import Metrics
+from warlog_server.settings import Settings
+from warlog_server.store.contract import Store, StoreError
+
+logger = structlog.get_logger()
+
+_QUIET_SECONDS = 10
+
+
+class Node:
+    def __init__(self, settings: Settings, store: Store, key: bytes) -> None:
+        self.settings, self.store = settings, store
+        self.metrics = Metrics()
+        self.draining = False
+        self.failing_since: int | None = None
+        """When the heartbeat began to fail, if it is failing."""
+        self._quiet_until = 0.0
+        self.use_key(key)
+
+    def use_key(self, key: bytes) -> None:
+        self.key, self.signer = key, Signer(key)
+
+    def store_failed(self, error: StoreError) -> None:
+        """Counted always, but logged seldom: in an outage every client keeps asking."""
+        self.metrics.store_errors.inc()
+        if (time := asyncio.get_running_loop().time()) >= self._quiet_until:
+            self._quiet_until = time + _QUIET_SECONDS
+            logger.error("the store is failing", problem=str(error))

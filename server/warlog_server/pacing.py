@@ -1,0 +1,62 @@
+"""The limits on one connection's requests: how many, and how deep."""
+
+from warlog_client import messages
+from warlog_server.allowances import Bucket, too_fast
+from warlog_server.refusals import Refuse
+from warlog_server.settings import Limits
+
+HEAVY = 10
+"""What a request counts for if it reads a whole log, a list or a catalogue."""
+_LIGHT = (messages.Submit, messages.AskOptions, messages.AskReceipt, messages.Unfollow)
+_REFUSALS_PER_SECOND = 100
+
+
+class Pace:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._requests = Bucket(limits.requests_per_second)
+        self._commands = Bucket(limits.commands_per_second)
+        self._refusals = Bucket(_REFUSALS_PER_SECOND)
+        self.is_flooding = False
+        """It goes on sending, however often it is told to wait."""
+
+    def charge(self, request: messages.Request | messages.Denied) -> None:
+        limits = self._limits
+        if not self._requests.take(1 if isinstance(request, _LIGHT) else HEAVY):
+            raise self._refuse(f"requests (the limit is {limits.requests_per_second:g} a second)")
+        match request:
+            case messages.Submit(command=data):
+                if not self._commands.take():
+                    rate = limits.commands_per_second
+                    raise self._refuse(f"commands (the limit is {rate:g} a second)")
+            case (
+                messages.AskOptions(partial=data)
+                | messages.Create(options=data)
+                | messages.Query(arguments=data)
+            ):
+                pass
+            case _:
+                return
+        if _is_deeper(data, limits.max_nesting):
+            raise Refuse(
+                "malformed", f"Bad message: it is nested more than {limits.max_nesting} deep."
+            )
+
+    def _refuse(self, what: str) -> Refuse:
+        self.is_flooding = not self._refusals.take()
+        return too_fast(what)
+
+
+def _is_deeper(data: object, limit: int) -> bool:
+    level = [data]
+    for _ in range(limit):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return False
+    return True

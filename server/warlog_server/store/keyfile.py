@@ -1,0 +1,38 @@
+"""The signing key of a data folder."""
+
+import os
+from pathlib import Path
+
+from warlog_server.store.contract import StoreError
+
+
+def keep_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
+    try:
+        if offered is not None and (replace or not path.exists()):
+            draft = path.with_suffix(".new")
+            draft.touch(mode=0o600)
+            draft.write_text(offered.hex() + "\n")
+            move_durably(draft, path)
+        if not path.exists():
+            return None
+        key = bytes.fromhex(path.read_text())
+    except OSError as error:
+        raise StoreError(f"{path} cannot be used ({error.strerror})") from error
+    except ValueError:
+        key = b""
+    if len(key) != 32:
+        raise StoreError(f"{path} is not 64 hex digits")
+    return key
+
+
+def move_durably(draft: Path, path: Path) -> None:
+    """After a power cut, `path` is whole or as it was."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

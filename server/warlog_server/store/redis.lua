@@ -1,0 +1,96 @@
+-- Each call is one atomic step, named by its first argument.
+-- Redis does not undo a script that fails, and checks its memory only until the first write.
+-- So every step does its checks first, and then a write that a full Redis refuses.
+
+local position = 0
+local function arg()
+    position = position + 1
+    return ARGV[position]
+end
+
+-- `create` and `append` take these keys, and then shelves. No stream id may be 0-0.
+local records, log, deadlines, changes = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+
+local function add_record(number, hash, public, parts)
+    redis.call('XADD', records, number .. '-1', 'hash', hash, 'public', public, 'parts', parts)
+end
+
+local function set_due(key, id, due)
+    if due == '' then redis.call('ZREM', key, id) else redis.call('ZADD', key, due, id) end
+end
+
+-- A refused PUBLISH only delays other nodes, so it must not fail a write that is made.
+local function file(id)
+    local summary, place, shelves_on, channel = arg(), arg(), tonumber(arg()), arg()
+    redis.call('HSET', log, 'summary', summary)
+    for index = 5, #KEYS do
+        if index - 4 <= shelves_on then
+            redis.call('ZADD', KEYS[index], 0, place)
+        else
+            redis.call('ZREM', KEYS[index], place)
+        end
+    end
+    local last = redis.call('ZRANGE', changes, -1, -1, 'WITHSCORES')[2] or 0
+    redis.call('ZADD', changes, last + 1, id)
+    redis.pcall('PUBLISH', channel, '')
+end
+
+local steps = {}
+
+function steps.create()
+    if redis.call('EXISTS', log, records) > 0 then return 0 end
+    local id, due, info = arg(), arg(), arg()
+    local number, hash
+    for _ = 1, tonumber(arg()) do
+        number, hash = arg(), arg()
+        add_record(number, hash, arg(), arg())
+    end
+    redis.call('HSET', log, 'info', info, 'number', number, 'hash', hash)
+    set_due(deadlines, id, due)
+    file(id)
+    return 1
+end
+
+function steps.append()
+    local id, due, follows, channel, writer = arg(), arg(), arg(), arg(), arg()
+    local number, hash, public, parts = arg(), arg(), arg(), arg()
+    local head = redis.call('HMGET', log, 'number', 'hash')
+    if tonumber(head[1]) ~= number - 1 or head[2] ~= follows then
+        local stored = redis.call('XRANGE', records, number, number)[1]
+        return stored and stored[2][2] == hash and 1 or 0
+    end
+    add_record(number, hash, public, parts)
+    redis.call('HSET', log, 'number', number, 'hash', hash)
+    set_due(deadlines, id, due)
+    if position < #ARGV then file(id) end
+    redis.pcall('PUBLISH', channel, writer .. ' ' .. number)
+    return 1
+end
+
+function steps.claim_due()
+    local now, claimed_until, limit = arg(), arg(), arg()
+    local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', now, 'LIMIT', 0, limit)
+    for _, id in ipairs(due) do redis.call('ZADD', KEYS[1], claimed_until, id) end
+    return due
+end
+
+function steps.reschedule()
+    local id, claimed_until, due = arg(), arg(), arg()
+    if tonumber(redis.call('ZSCORE', KEYS[1], id)) == tonumber(claimed_until) then
+        set_due(KEYS[1], id, due)
+    end
+end
+
+function steps.beat()
+    local heartbeat, outages, now, gap = KEYS[1], KEYS[2], arg(), arg()
+    local last = redis.call('GET', heartbeat) or now
+    redis.call('SET', heartbeat, now - last > 0 and now or last)
+    if now - last > tonumber(gap) then redis.call('ZADD', outages, now, last) end
+end
+
+function steps.set_default()
+    if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('SET', KEYS[1], arg()) end
+    return redis.call('GET', KEYS[1])
+end
+
+return steps[arg()]()

@@ -1,0 +1,246 @@
+"""The shared store: a Redis stream for each log, and indexes kept by redis.lua."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+import msgspec
+import structlog
+
+from warlog_client.messages import Head
+from warlog_engine.view import Summary
+from warlog_replay.records import BadRecord, Entry
+from warlog_server.store import contract, redis_link, shelves
+from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
+from warlog_server.store.redis_link import Declined, RedisLink
+from warlog_server.store.redis_wakeups import Wakeups
+
+logger = structlog.get_logger()
+
+LAYOUT_VERSION = 1
+_PAGE = 500
+_VERSION, _KEY, _GUESTS = "warlog:version", "warlog:signing-key", "warlog:guests"
+_DEADLINES, _CHANGES = "warlog:deadlines", "warlog:changes"
+_HEARTBEAT, _OUTAGES = "warlog:heartbeat", "warlog:outages"
+
+
+def _log_key(log: str) -> str:
+    return f"warlog:{{{log}}}:log"
+
+
+def _records_key(log: str) -> str:
+    return f"warlog:{{{log}}}:records"
+
+
+def _shelf_key(name: str) -> str:
+    return f"warlog:shelf:{name}"
+
+
+class RedisStore:
+    shared = True
+
+    def __init__(self, url: str, *, unsafe: bool) -> None:
+        self._link = RedisLink(url)
+        self._wakeups = Wakeups(self._link.client, self._link.database)
+        self._call, self._step = self._link.call, self._link.step
+        self._unsafe = unsafe
+        self._objection: str | None = None
+
+    @classmethod
+    async def open(cls, url: str, *, unsafe: bool = False) -> Self:
+        """With `unsafe`, even a Redis that may lose what it has acknowledged."""
+        store = cls(url, unsafe=unsafe)
+        try:
+            await store._inspect()
+        except BaseException:
+            await store.aclose()
+            raise
+        return store
+
+    async def _inspect(self) -> None:
+        while (info := await self._link.info()).get("loading") == "1":  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        if info.get("cluster_enabled") == "1":
+            raise StoreError("it is a Redis Cluster, and warlog needs a single primary")
+        settings = await self._check_settings()
+        if risks := redis_link.risks(settings):
+            logger.warning("this Redis may lose acknowledged moves", settings="; ".join(risks))
+        if unknown := redis_link.unknown(settings):
+            logger.warning("Redis will not tell these settings: check them", names=unknown)
+        version = await self._step("set_default", [_VERSION], LAYOUT_VERSION)
+        if version != str(LAYOUT_VERSION).encode():
+            raise StoreError(f"it was written by a newer warlog (store version {version.decode()})")
+
+    async def _check_settings(self) -> dict[str, str]:
+        settings = await self._link.settings()
+        self._objection = None
+        if not self._unsafe and (risks := redis_link.risks(settings)):
+            self._objection = (
+                f"it could lose acknowledged moves: {'; '.join(risks)}. "
+                "Change that, or accept the risk with --unsafe-redis"
+            )
+            raise StoreError(self._objection)
+        return settings
+
+    async def create(self, filed: Filed, entries: Sequence[Entry], due: int | None) -> None:
+        fields = [field for entry in entries for field in _fields(entry)]
+        await self._add(
+            "create", filed.info, filed, due, contract.encode(filed.info), len(entries), *fields
+        )
+
+    async def append(
+        self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
+    ) -> None:
+        filed = Filed(info, summary) if summary else None
+        wake = (self._wakeups.channel(info.id), self._wakeups.writer)
+        await self._add("append", info, filed, due, follows, *wake, *_fields(entry))
+
+    async def _add(
+        self, step: str, info: LogInfo, filed: Filed | None, due: int | None, *arguments: object
+    ) -> None:
+        if self._objection is not None:
+            raise StoreError(self._objection)
+        keys = [_records_key(info.id), _log_key(info.id), _DEADLINES, _CHANGES]
+        if filed is not None:
+            on, off = shelves.arrange(filed)
+            keys += map(_shelf_key, on + off)
+            summary = contract.encode(filed.summary)
+            arguments += (summary, shelves.place(info), len(on), self._wakeups.lobby)
+        if not await self._step(step, keys, info.id, "" if due is None else due, *arguments):
+            raise Conflict(info.id)
+
+    async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
+        entries: list[Entry] = []
+        last = "+" if stop is None else stop - 1
+        # In pages, so that a long log does not hold up other rooms' appends.
+        while stop is None or start < stop:
+            try:
+                page = await self._call("XRANGE", _records_key(log), start, last, "COUNT", _PAGE)
+            except Declined as error:
+                if "WRONGTYPE" in str(error):
+                    raise BadRecord(start, "its key in Redis is not a stream") from error
+                raise
+            for stream_id, fields in page:
+                named = dict(_pairs(fields))
+                number = int(stream_id.partition(b"-")[0])
+                values = (named.get(name) for name in (b"hash", b"public", b"parts"))
+                entries.append(contract.decode_entry(number, *values))
+            if len(page) < _PAGE:
+                break
+            start = entries[-1].number + 1
+        return entries
+
+    async def _log_fields(self, logs: Sequence[str], *names: str) -> list[list[Any]]:
+        asked = [self._call("HMGET", _log_key(log), *names) for log in logs]
+        rows = []
+        for reply in await asyncio.gather(*asked, return_exceptions=True):
+            if isinstance(reply, BaseException) and "WRONGTYPE" not in str(reply):
+                raise reply
+            # One damaged log must not fail a list.
+            rows.append([b""] * len(names) if isinstance(reply, BaseException) else reply)
+        return rows
+
+    async def heads(self, logs: Sequence[str]) -> list[Head | None]:
+        return [
+            Head(int(number), head) if head and (number or b"").isdigit() else None
+            for number, head in await self._log_fields(logs, "number", "hash")
+        ]
+
+    async def find(self, log: str) -> Filed | None:
+        (row,) = await self._log_fields([log], "info", "summary")
+        return None if row == [None, None] else contract.require_filed(*row)
+
+    async def _filed(self, logs: Sequence[str]) -> list[Filed | None]:
+        rows = await self._log_fields(logs, "info", "summary")
+        return [contract.decode_filed(*row) for row in rows]
+
+    async def log_ids(self) -> list[str]:
+        return [log.decode() for log in await self._call("ZRANGE", _CHANGES, 0, -1)]
+
+    async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
+        top = f"({shelves.place(before)}" if before else "+"
+        places = await self._call("ZREVRANGEBYLEX", _shelf_key(name), top, "-", "LIMIT", 0, limit)
+        found = await self._filed([shelves.log_at(place.decode()) for place in places])
+        return [filed for filed in found if filed]
+
+    async def count(self, shelf: str) -> int:
+        return int(await self._call("ZCARD", _shelf_key(shelf)))
+
+    async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
+        reply = await self._call(
+            "ZRANGEBYSCORE", _CHANGES, f"({after}", "+inf", "WITHSCORES", "LIMIT", 0, limit
+        )
+        found = await self._filed([log.decode() for log in reply[::2]])
+        return list(zip(map(int, reply[1::2]), found, strict=True))
+
+    async def last_change(self) -> int:
+        last = await self._call("ZRANGE", _CHANGES, -1, -1, "WITHSCORES")
+        return int(last[1]) if last else 0
+
+    async def claim_due(self, now: int, until: int, limit: int) -> list[str]:
+        logs = await self._step("claim_due", [_DEADLINES], now, until, limit)
+        return [log.decode() for log in logs]
+
+    async def reschedule(self, log: str, claimed_until: int, due: int | None) -> None:
+        await self._step("reschedule", [_DEADLINES], log, claimed_until, "" if due is None else due)
+
+    async def beat(self, now: int, gap: int) -> None:
+        # Redis may have come back with other settings.
+        await self._check_settings()
+        await self._step("beat", [_HEARTBEAT, _OUTAGES], now, gap)
+
+    async def outages(self, since: int) -> list[tuple[int, int]]:
+        reply = await self._call("ZRANGEBYSCORE", _OUTAGES, f"({since}", "+inf", "WITHSCORES")
+        return [(int(start), int(float(stop))) for start, stop in _pairs(reply)]
+
+    async def add_guests(self, guests: dict[bytes, Guest]) -> None:
+        fields = [part for key, guest in guests.items() for part in (key, contract.encode(guest))]
+        for start in range(0, len(fields), 2 * _PAGE):
+            await self._call("HSET", _GUESTS, *fields[start : start + 2 * _PAGE])
+
+    async def guest(self, token_hash: bytes) -> Guest | None:
+        data = await self._call("HGET", _GUESTS, token_hash)
+        return msgspec.msgpack.decode(data, type=Guest) if data else None
+
+    async def guests(self) -> dict[bytes, Guest]:
+        guests, cursor = {}, None
+        while cursor != b"0":
+            cursor, fields = await self._call("HSCAN", _GUESTS, cursor or 0, "COUNT", _PAGE)
+            for token_hash, data in _pairs(fields):
+                guests[token_hash] = msgspec.msgpack.decode(data, type=Guest)
+        return guests
+
+    async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
+        if offered is None:
+            key: bytes | None = await self._call("GET", _KEY)
+        elif replace:
+            await self._call("SET", _KEY, key := offered)
+        else:
+            key = await self._step("set_default", [_KEY], offered)
+        if key is not None and len(key) != 32:
+            raise StoreError(f"{_KEY} is not 32 bytes")
+        return key
+
+    def listen(self, listener: Listener) -> None:
+        self._wakeups.start(listener)
+
+    def watch(self, log: str) -> None:
+        self._wakeups.want(log, True)
+
+    def unwatch(self, log: str) -> None:
+        self._wakeups.want(log, False)
+
+    async def check(self) -> None:
+        await self._call("EXISTS", _VERSION)
+
+    async def aclose(self) -> None:
+        await self._wakeups.stop()
+        await self._link.close()
+
+
+def _fields(entry: Entry) -> tuple[object, ...]:
+    return (entry.number, entry.hash, entry.public, contract.encode_parts(entry))
+
+
+def _pairs(flat: list[Any]) -> Iterator[tuple[Any, Any]]:
+    return zip(flat[::2], flat[1::2], strict=True)

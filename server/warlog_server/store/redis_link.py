@@ -1,0 +1,112 @@
+"""Talking to Redis: one pipeline for every room, and the settings that durability needs."""
+
+import asyncio
+from hashlib import sha1
+from importlib.resources import files
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.exceptions import NoScriptError, ResponseError
+
+from warlog_server.store.batching import Batcher
+from warlog_server.store.contract import StoreError
+
+Command = tuple[Any, ...]
+
+_SCRIPT = files(__package__).joinpath("redis.lua").read_text()
+_SCRIPT_SHA = sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
+_SAFE_SETTINGS = {
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "no-appendfsync-on-rewrite": "no",
+    "maxmemory-policy": "noeviction",
+}
+
+
+class Declined(StoreError):
+    """Redis answered with an error."""
+
+
+class RedisLink:
+    def __init__(self, url: str) -> None:
+        try:
+            # A client from a URL never retries, and its socket timeout is 5 s unless the URL says.
+            self.client: Redis = Redis.from_url(url, protocol=2)
+            self.database = int(self.client.connection_pool.connection_kwargs.get("db", 0))
+        except ValueError as error:
+            # Not the library's words, which may quote the password.
+            raise StoreError("the URL is not like redis://HOST:PORT/0") from error
+        self._commands = Batcher[Command](self._send)
+
+    def call(self, *command: object) -> "asyncio.Future[Any]":
+        """The reply as Redis sends it, in RESP2."""
+        return self._commands.submit(command)
+
+    def step(self, name: str, keys: list[str], *arguments: object) -> "asyncio.Future[Any]":
+        """Run a step of redis.lua."""
+        return self.call("EVALSHA", _SCRIPT_SHA, len(keys), *keys, name, *arguments)
+
+    async def _send(self, commands: list[Command]) -> list[Any]:
+        replies = await self._exchange(commands)
+        # The script cache empties when Redis restarts. These did not run, so they can go again.
+        if missed := [n for n, reply in enumerate(replies) if isinstance(reply, NoScriptError)]:
+            again = [("SCRIPT", "LOAD", _SCRIPT), *(commands[n] for n in missed)]
+            for n, reply in zip(missed, (await self._exchange(again))[1:], strict=True):
+                replies[n] = reply
+        return [Declined(str(one)) if isinstance(one, Exception) else one for one in replies]
+
+    async def _exchange(self, commands: list[Command]) -> list[Any]:
+        pool, replies = self.client.connection_pool, []
+        connection = await pool.get_connection()  # type: ignore[no-untyped-call]
+        try:
+            await connection.send_packed_command(connection.pack_commands(commands))
+            for _ in commands:
+                try:
+                    replies.append(await connection.read_response())
+                except ResponseError as error:
+                    replies.append(error)
+        except BaseException:
+            # Unread replies would be taken for those of the next commands.
+            await connection.disconnect(nowait=True)
+            raise
+        finally:
+            await pool.release(connection)
+        return replies
+
+    async def settings(self) -> dict[str, str]:
+        """Those of `_SAFE_SETTINGS` that Redis will tell. A hosted one may forbid CONFIG."""
+        known = {}
+        try:
+            for name in _SAFE_SETTINGS:
+                if reply := await self.call("CONFIG", "GET", name):
+                    known[name] = reply[1].decode()
+        except Declined:
+            info = await self.info()
+            if "aof_enabled" in info:
+                known["appendonly"] = "yes" if info["aof_enabled"] == "1" else "no"
+            if "maxmemory_policy" in info:
+                known["maxmemory-policy"] = info["maxmemory_policy"]
+        return known
+
+    async def info(self) -> dict[str, str]:
+        try:
+            lines = (await self.call("INFO")).decode().splitlines()
+        except Declined:
+            return {}
+        return dict(line.split(":", 1) for line in lines if ":" in line)
+
+    async def close(self) -> None:
+        await self._commands.finish()
+        await self.client.aclose()
+
+
+def risks(settings: dict[str, str]) -> list[str]:
+    return [
+        f"`{name} {value}` should be `{_SAFE_SETTINGS[name]}`"
+        for name, value in settings.items()
+        if value != _SAFE_SETTINGS[name]
+    ]
+
+
+def unknown(settings: dict[str, str]) -> list[str]:
+    return [name for name in _SAFE_SETTINGS if name not in settings]

@@ -1,0 +1,101 @@
+"""Redis pub/sub. It carries no records, only word that there are some to read."""
+
+import asyncio
+import secrets
+
+import structlog
+from redis.asyncio import Redis
+from redis.asyncio.connection import AbstractConnection
+
+from warlog_server.store.contract import Listener
+
+logger = structlog.get_logger()
+
+_RETRY_SECONDS = 0.5
+_PING_SECONDS = 10
+
+
+class Wakeups:
+    def __init__(self, client: Redis, database: int) -> None:
+        self.writer = secrets.token_hex(4)
+        """Marks this node's own appends, which need wake nobody here."""
+        self._client = client
+        # Channels are shared by all the databases of a Redis.
+        self._prefix = f"warlog:{database}:log:"
+        self.lobby = f"warlog:{database}:lobby"
+        self._wanted = {self.lobby}
+        self._unsettled: set[str] = set()
+        self._asked = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    def channel(self, log: str) -> str:
+        return self._prefix + log
+
+    def want(self, log: str, wanted: bool) -> None:
+        channel = self.channel(log)
+        (self._wanted.add if wanted else self._wanted.discard)(channel)
+        self._unsettled.add(channel)
+        self._asked.set()
+
+    def start(self, listener: Listener) -> None:
+        self._task = asyncio.create_task(self._keep_listening(listener))
+
+    async def stop(self) -> None:
+        while self._task is not None and self._task.cancel():
+            await asyncio.wait([self._task], timeout=_RETRY_SECONDS)
+
+    async def _keep_listening(self, listener: Listener) -> None:
+        warned = False
+        while True:
+            connection = self._client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+            try:
+                await connection.connect()
+                await connection.send_command("SUBSCRIBE", self.lobby)
+                self._hear(await connection.read_response(), listener)
+                warned = False
+                # With a timeout a send uses wait_for, which in Python 3.11 can lose a cancellation.
+                connection.socket_timeout = None
+                async with asyncio.TaskGroup() as group:
+                    group.create_task(self._subscribe(connection))
+                    while True:
+                        message = await connection.read_response(timeout=2 * _PING_SECONDS)
+                        if message is None:
+                            raise TimeoutError("Redis has not answered a ping")
+                        self._hear(message, listener)
+            except Exception as error:
+                if not warned:
+                    cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+                    logger.warning("pub/sub is cut, so records come late", problem=str(cause))
+                warned = True
+            finally:
+                await connection.disconnect(nowait=True)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _subscribe(self, connection: AbstractConnection) -> None:
+        self._unsettled = self._wanted - {self.lobby}
+        while True:
+            self._asked.clear()
+            channels, self._unsettled = self._unsettled, set()
+            if joining := channels & self._wanted:
+                await connection.send_command("SUBSCRIBE", *joining)
+            if leaving := channels - joining:
+                await connection.send_command("UNSUBSCRIBE", *leaving)
+            try:
+                async with asyncio.timeout(_PING_SECONDS):
+                    await self._asked.wait()
+            except TimeoutError:
+                await connection.send_command("PING")
+
+    def _hear(self, message: list[bytes], listener: Listener) -> None:
+        kind, channel = message[0], message[1].decode()
+        # A new subscription wakes too, for whatever was published before it took effect.
+        if kind not in (b"message", b"subscribe"):
+            return
+        if channel == self.lobby:
+            listener.lobby_changed()
+        elif kind == b"subscribe":
+            listener.log_changed(channel.removeprefix(self._prefix), None)
+        else:
+            writer, _, number = message[2].decode().partition(" ")
+            if writer != self.writer:
+                listener.log_changed(channel.removeprefix(self._prefix), int(number))

@@ -1,0 +1,116 @@
+"""What a node does on timers: its heartbeat, deadlines, missed wake-ups, and forgetting."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+import structlog
+
+from warlog_client.messages import TRY_AGAIN
+from warlog_replay.records import BadRecord
+from warlog_server import clock
+from warlog_server.chores import Work, attempt
+from warlog_server.door import Door
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse
+from warlog_server.rooms import Rooms
+from warlog_server.store.contract import StoreError
+
+logger = structlog.get_logger()
+
+_MISSED_BEATS = 5
+"""After this many from every node, it is an outage."""
+_CLAIM_TICKS = 10
+_CLAIMS_AT_ONCE = 20
+_UNFIT_WAIT = 3_600_000
+"""Milliseconds before a log that this node cannot run comes up again."""
+
+
+class Upkeep:
+    def __init__(self, node: Node, rooms: Rooms, door: Door, dismiss: Callable[[], None]) -> None:
+        """`dismiss` tells every client to connect again."""
+        self._node, self._rooms, self._door, self._dismiss = node, rooms, door, dismiss
+        self._tick = round(1000 * node.settings.tick_seconds)
+        self._dismissed = False
+        self._tasks: list[asyncio.Task[None]] = []
+        node.metrics.store_up.set_function(lambda: node.failing_since is None)
+
+    async def start(self) -> None:
+        await attempt(self._node, self._heartbeat)
+        settings = self._node.settings
+        self._tasks = [
+            asyncio.create_task(self._every(seconds, work))
+            for seconds, work in (
+                (settings.tick_seconds, self._heartbeat),
+                (settings.tick_seconds, self._rooms.poll),
+                (settings.tick_seconds, self._meet_deadlines),
+                (settings.idle_seconds, self._forget),
+            )
+        ]
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+
+    async def _every(self, seconds: float, work: Work) -> None:
+        time = asyncio.get_running_loop().time
+        while True:
+            expected = time() + seconds
+            await asyncio.sleep(seconds)
+            self._node.metrics.loop_delay.set(max(0, time() - expected))
+            await attempt(self._node, work)
+
+    async def _beat(self, now: int) -> None:
+        await self._node.store.beat(now, max(1000, _MISSED_BEATS * self._tick))
+
+    async def _heartbeat(self) -> None:
+        node, now = self._node, clock.now()
+        try:
+            await self._beat(now)
+            key = await node.store.signing_key(node.key)
+        except StoreError:
+            self._note_failure(now)
+            raise
+        if node.failing_since is not None:
+            logger.info("the store is back", seconds=(now - node.failing_since) // 1000)
+        node.failing_since, self._dismissed = None, False
+        if key is not None and key != node.key:
+            node.use_key(key)
+            logger.warning("the store has another signing key", key=node.signer.public_key)
+            self._dismiss()
+
+    def _note_failure(self, now: int) -> None:
+        node = self._node
+        node.failing_since = node.failing_since or now
+        too_long = now - node.failing_since > 1000 * node.settings.stall_seconds
+        if too_long and node.store.shared and not self._dismissed:
+            # It may be only this node that is cut off.
+            self._dismissed = True
+            self._dismiss()
+
+    async def _meet_deadlines(self) -> None:
+        while not self._node.draining:
+            now = clock.now()
+            until = now + _CLAIM_TICKS * self._tick
+            if not (logs := await self._node.store.claim_due(now, until, _CLAIMS_AT_ONCE)):
+                return
+            # So that an outage is on record before any deadline is judged.
+            await self._beat(now)
+            for log in logs:
+                await attempt(self._node, partial(self._attend, log, now, until))
+
+    async def _attend(self, log: str, now: int, claimed_until: int) -> None:
+        try:
+            due = await (await self._rooms.find(log)).attend(now)
+        except (Refuse, BadRecord) as error:
+            if isinstance(error, Refuse) and error.code in (*TRY_AGAIN, "newer_rules"):
+                # The claim runs out, and then any node may take it.
+                return
+            logger.error("a deadline cannot be met", log=log, problem=str(error))
+            due = now + _UNFIT_WAIT
+        await self._node.store.reschedule(log, claimed_until, due)
+
+    async def _forget(self) -> None:
+        self._rooms.sweep()
+        self._door.sweep()
