@@ -6,7 +6,7 @@ import re
 import statistics
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,17 +14,19 @@ import psutil
 import uvloop
 
 from benchmarks import drivers
+from deploy.cluster import free_port, redis_settings
+from warlog_server.settings import UNHURRIED
 
 ROOMS, ROUNDS = 50, 3
 WARM_UP_SECONDS, MEASURED_SECONDS, LIMIT_SECONDS = 3, 8, 90
 
 ROOT = Path(__file__).parent.parent
 PEER = ["node", str(ROOT / "benchmarks" / "boardgame" / "server.js")]
+WARLOG = [sys.executable, "-m", "warlog_cli", "serve", "--port", "0"]
+WARLOG += [f"--limit={name}={value}" for name, value in UNHURRIED.items()]
 CONTENDERS = {
-    "warlog, SQLite": (
-        [sys.executable, "-m", "warlog_cli", "serve", "--port", "0", "--data", "{}"],
-        drivers.WarlogRoom,
-    ),
+    "warlog, SQLite": ([*WARLOG, "--data", "{}"], drivers.WarlogRoom),
+    "warlog, Redis": ([*WARLOG, "--redis", "{redis}"], drivers.WarlogRoom),
     "the floor, SQLite": ([sys.executable, "-m", "benchmarks.floor", "{}"], drivers.FloorRoom),
     "boardgame.io, memory": (PEER, drivers.BoardgameRoom),
     "boardgame.io, flat file": ([*PEER, "{}"], drivers.BoardgameRoom),
@@ -47,28 +49,48 @@ def on_core(cores):
 
 
 @contextmanager
+def started(command, folder, sign):
+    """A process on the server's core, once it has printed a line that matches `sign`."""
+    with on_core(slice(0, 1)):
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=os.environ | {"NODE_ENV": "production"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+    try:
+        if not (found := next(filter(None, map(re.compile(sign).search, process.stdout)), None)):
+            raise RuntimeError(f"{' '.join(command)} did not start")
+        yield found[0], psutil.Process(process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
 def serving(command):
-    # Not the system's temporary folder, which may be in memory, where syncing is free.
-    with TemporaryDirectory(dir=ROOT / "benchmarks", prefix="data-") as folder:
-        with on_core(slice(0, 1)):
-            process = subprocess.Popen(
-                [part.replace("{}", folder) for part in command],
-                cwd=ROOT,
-                env=os.environ | {"NODE_ENV": "production"},
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                text=True,
-            )
-        try:
-            if not (found := re.search(r"ws://127\.0\.0\.1:\d+", process.stdout.readline())):
-                raise RuntimeError(f"{' '.join(command)} did not start")
-            yield found[0], psutil.Process(process.pid)
-        finally:
-            process.kill()
-            process.wait()
+    """Its address, and every process that it takes."""
+    with ExitStack() as stack:
+        # Not the system's temporary folder, which may be in memory, where syncing is free.
+        folder = stack.enter_context(TemporaryDirectory(dir=ROOT / "benchmarks", prefix="data-"))
+        port, helpers = free_port(), []
+        if "{redis}" in command:
+            Path(folder, "redis.conf").write_text(redis_settings(port))
+            redis = started(["redis-server", "redis.conf"], folder, "Ready to accept")
+            helpers.append(stack.enter_context(redis)[1])
+        command = [part.format(folder, redis=f"redis://127.0.0.1:{port}") for part in command]
+        url, server = stack.enter_context(started(command, ROOT, r"ws://127\.0\.0\.1:\d+"))
+        yield url, [server, *helpers]
 
 
-async def measure(url, server, room_type):
+def cpu_seconds(processes):
+    """With their finished children's, which is how Redis rewrites its file."""
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
+async def measure(url, servers, room_type):
     tally, ready = drivers.Tally(), asyncio.Semaphore(0)
     async with asyncio.timeout(LIMIT_SECONDS), asyncio.TaskGroup() as group:
         rooms = [
@@ -78,16 +100,16 @@ async def measure(url, server, room_type):
             await ready.acquire()
         await asyncio.sleep(WARM_UP_SECONDS)
         tally.latencies, tally.spectator_bytes = [], 0
-        before = sum(server.cpu_times()[:2])
+        before = cpu_seconds(servers)
         await asyncio.sleep(MEASURED_SECONDS)
-        cpu = sum(server.cpu_times()[:2]) - before
+        cpu = cpu_seconds(servers) - before
         commands, centiles = len(tally.latencies), statistics.quantiles(tally.latencies, n=100)
         result = {
             "per CPU s": commands / cpu,
             "per s": commands / MEASURED_SECONDS,
             "p50 ms": 1000 * centiles[49],
             "p99 ms": 1000 * centiles[98],
-            "RSS MiB": server.memory_info().rss / 2**20,
+            "RSS MiB": sum(one.memory_info().rss for one in servers) / 2**20,
             "B/spectator": tally.spectator_bytes / 2 / commands,
         }
         for room in rooms:
@@ -99,8 +121,8 @@ def run():
     results = {name: [] for name in CONTENDERS}
     for number in range(1, ROUNDS + 1):
         for name, (command, room_type) in CONTENDERS.items():
-            with serving(command) as (url, server), on_core(slice(1, 2)):
-                results[name].append(uvloop.run(measure(url, server, room_type)))
+            with serving(command) as (url, servers), on_core(slice(1, 2)):
+                results[name].append(uvloop.run(measure(url, servers, room_type)))
             rate = results[name][-1]["per CPU s"]
             print(f"round {number}: {name}: {rate:.0f} per CPU second", file=sys.stderr)
     rates = {name: [one["per CPU s"] for one in rounds] for name, rounds in results.items()}
@@ -110,5 +132,9 @@ def run():
         medians = (statistics.median(one[column] for one in rounds) for column in columns)
         spread = f"{min(rates[name]):.0f}-{max(rates[name]):.0f}"
         print(f"{name:<24}" + "".join(f"{value:>13.1f}" for value in medians) + f"{spread:>13}")
-    ours, floor, peer, _ = (statistics.median(values) for values in rates.values())
-    return {"sqlite_vs_boardgame": round(ours / peer, 2), "sqlite_vs_floor": round(ours / floor, 2)}
+    sqlite, redis, floor, peer, _ = (statistics.median(values) for values in rates.values())
+    return {
+        "sqlite_vs_boardgame": round(sqlite / peer, 2),
+        "sqlite_vs_floor": round(sqlite / floor, 2),
+        "redis_vs_boardgame": round(redis / peer, 2),
+    }

@@ -16,6 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, W
 from warlog_client import messages
 from warlog_client.codec import UNDECODABLE, Codec
 from warlog_client.errors import Disconnected, Refused, Tampered, WarlogError
+from warlog_client.sockets import abort
 
 R = TypeVar("R", bound=messages.Reply)
 Builder = Callable[[], messages.Request]
@@ -95,7 +96,7 @@ class Link:
                 raise Tampered(f"The server gave the wrong kind of answer: {type(reply).__name__}.")
             if reply.code == "newer_rules" and self._socket and moves < _OTHER_NODES:
                 moves += 1
-                self._socket.transport.abort()
+                abort(self._socket)
             elif reply.code not in messages.TRY_AGAIN:
                 raise Refused(reply.code, reply.message)
             if asyncio.get_running_loop().time() > deadline:
@@ -124,7 +125,7 @@ class Link:
             async with asyncio.timeout(_HELLO_SECONDS):
                 self._accept(self._read(await socket.recv(decode=False)))
         except BaseException:
-            socket.transport.abort()
+            abort(socket)
             raise
         return socket
 
@@ -184,7 +185,7 @@ class Link:
                     async with asyncio.timeout(_CLOSE_SECONDS):
                         await socket.close()
             finally:
-                socket.transport.abort()
+                abort(socket)
 
     def _answer(self, ref: int, reply: messages.Reply) -> None:
         if ref in self._pending and not (future := self._pending[ref][1]).done():
@@ -198,7 +199,7 @@ class Link:
                     in_flight.append(ref)
                     async with asyncio.timeout(_SEND_SECONDS):
                         await socket.send(data, text=self._codec.text)
-        socket.transport.abort()
+        abort(socket)
 
     def _encode(self, ref: int) -> bytes | None:
         """Refuses here what the server would close the connection for, or could not answer."""

@@ -62,6 +62,9 @@ class Rules(Protocol[State_contra]):
 
     def options(self, state: State_contra, prompt: Prompt, partial: Json) -> Choice | Refusal: ...
 
+    def units(self, state: State_contra) -> int:
+        """How many units the battle has, or is set up to have. A server limits them."""
+
     def has_secrets(self, state: State_contra) -> bool:
         """Whether the next record has private parts. The answer itself must be public."""
 

@@ -54,11 +54,11 @@ class Household:
         self.new_guests = Bucket(limits.guests_per_minute, 60)
         self.new_battles = Bucket(limits.battles_per_minute, 60)
         self.wrong_passwords = Bucket(limits.wrong_passwords_per_minute, 60)
-        self.pages = Bucket(limits.requests_per_second)
+        self.requests = Bucket(limits.requests_per_second_per_address)
 
     @property
     def is_forgettable(self) -> bool:
-        buckets = (self.new_guests, self.new_battles, self.wrong_passwords, self.pages)
+        buckets = (self.new_guests, self.new_battles, self.wrong_passwords, self.requests)
         return not self.connections and all(bucket.is_full for bucket in buckets)
 
     def digest(self, key: bytes) -> str:

@@ -1,15 +1,15 @@
 """Copying a whole store, live or not. A backup is a SQLite store with the signing key inside."""
 
-import asyncio
 import shutil
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager, closing
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct, field
 
+from warlog_client.messages import Head
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
@@ -65,42 +65,47 @@ async def back_up(settings: Settings, out: Path) -> Copied:
 
 async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
     for log in await source.log_ids():
-        if found := await _read(source, log, copied):
-            try:
-                await target.create(found.filed, found.entries, None)
-            except StoreError as error:
-                raise OSError(0, str(error)) from error
-            copied.battles += 1
-            copied.records += len(found.entries)
+        try:
+            filed, entries, head = await _read(source, log)
+        except BadRecord as error:
+            copied.problems.append(_left_out(log, error))
+            continue
+        try:
+            check_whole(entries, head)
+        except BadRecord as error:
+            copied.problems.append(f"Battle {log} is damaged at {error}. It was saved as it is.")
+        with _writing():
+            await target.create(filed, entries, None)
+        copied.battles += 1
+        copied.records += len(entries)
     # Last, so that everyone seated in those battles is among them.
     guests = await source.guests()
-    await target.add_guests(guests)
+    with _writing():
+        await target.add_guests(guests)
     copied.guests = len(guests)
 
 
-class _Log(Struct):
-    filed: Filed
-    entries: list[Entry]
-    is_sound: bool
+@contextmanager
+def _writing() -> Iterator[None]:
+    """So that a failure of the backup's own disk is not blamed on the store."""
+    try:
+        yield
+    except StoreError as error:
+        raise OSError(0, str(error)) from error
 
 
-async def _read(store: Store, log: str, copied: Copied) -> _Log | None:
-    try:
-        (head,) = await store.heads([log])
-        entries = await store.read(log)
-        # After the records, so that if they end the battle, the summary says so.
-        filed = await store.find(log)
-        if filed is None or not entries:
-            raise BadRecord(0, "it is missing")
-    except BadRecord as error:
-        copied.problems.append(f"Battle {log} is damaged at {error}. It was left out.")
-        return None
-    try:
-        check_whole(entries, head)
-    except BadRecord as error:
-        copied.problems.append(f"Battle {log} is damaged at {error}. It was copied as it is.")
-        return _Log(filed, entries, is_sound=False)
-    return _Log(filed, entries, is_sound=True)
+async def _read(store: Store, log: str) -> tuple[Filed, list[Entry], Head | None]:
+    (head,) = await store.heads([log])
+    entries = await store.read(log)
+    # After the records, so that if they end the battle, the summary says so.
+    filed = await store.find(log)
+    if filed is None or filed.info.id != log or not entries:
+        raise BadRecord(0, "it is missing")
+    return filed, entries, head
+
+
+def _left_out(log: str, error: BadRecord) -> str:
+    return f"Battle {log} is damaged at {error}. It was left out."
 
 
 async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
@@ -125,14 +130,19 @@ async def restore(settings: Settings, path: Path, *, replace_key: bool = False) 
             await target.add_guests(guests)
             copied.guests = len(guests)
             for log in await source.log_ids():
-                if found := await _read(source, log, copied):
-                    await _put_back(target, found, copied)
+                try:
+                    await _put_back(source, target, log, copied)
+                except BadRecord as error:
+                    copied.problems.append(_left_out(log, error))
+                except NotInstalled as error:
+                    copied.problems.append(f"Battle {log} was left out. {error}")
     return copied
 
 
-async def _put_back(target: Store, found: _Log, copied: Copied) -> None:
-    filed, entries, due = found.filed, found.entries, None
-    log, last = filed.info.id, entries[-1]
+async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> None:
+    filed, entries, head = await _read(source, log)
+    check_whole(entries, head)
+    last, due = entries[-1], None
     if await target.heads([log]) != [None]:
         copied.kept += 1
         if not await _has(target, log, last):
@@ -141,24 +151,19 @@ async def _put_back(target: Store, found: _Log, copied: Copied) -> None:
                 f"{last.number}. To get the backup's, restore into an empty store."
             )
         return
-    if found.is_sound and read_record(last.public, last.number).secret is None:
-        try:
-            journal = await asyncio.to_thread(rebuild.fold, entries)
-        except (BadRecord, NotInstalled) as error:
-            copied.problems.append(
-                f"Battle {log} was left out: this warlog cannot run it ({error})."
-            )
-            return
-        due = clock.now()
-        mark = journal.write_restored(Keys(filed.info.secret), due)
-        filed, entries = Filed(filed.info, journal.summary), [*entries, mark.entry]
+    if read_record(last.public, last.number).secret is None:
+        if revision := rebuild.newer_revision(entries):
+            raise NotInstalled(f"It needs warlog {revision.warlog}.")
+        journal, due = rebuild.fold(entries), clock.now()
+        entries.append(journal.write_restored(Keys(filed.info.secret), due).entry)
+        filed = Filed(filed.info, journal.summary)
     try:
         await target.create(filed, entries, due)
     except Conflict:
         copied.problems.append(f"Battle {log} was left out: the store has part of it.")
         return
     copied.battles += 1
-    copied.records += len(found.entries)
+    copied.records += last.number + 1
     copied.marked += due is not None
 
 

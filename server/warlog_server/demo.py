@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_client import Battle, Refused, connect
 from warlog_engine.contract import AnyDecider
@@ -17,7 +18,7 @@ from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_server.app import running
 from warlog_server.rooms import log_id, mint_securely
-from warlog_server.settings import Settings
+from warlog_server.settings import UNHURRIED, Settings
 
 
 class Demo(Struct, frozen=True):
@@ -33,10 +34,8 @@ async def _temporary_server(seed: int | None) -> AsyncIterator[str]:
 
     with TemporaryDirectory(prefix="warlog-demo-") as folder:
         mint = mint_securely if seed is None else mint_from_seed
-        unhurried = Settings(
-            port=0, data=Path(folder), commands_per_second=1e6, requests_per_second=1e6
-        )
-        async with running(unhurried, mint=mint) as server:
+        settings = replace(Settings(port=0, data=Path(folder)), **UNHURRIED)
+        async with running(settings, mint=mint) as server:
             yield server.url
 
 

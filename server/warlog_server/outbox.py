@@ -9,6 +9,7 @@ from websockets.protocol import State
 
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME
+from warlog_client.sockets import abort
 from warlog_server.node import Node
 
 _GRACE_SECONDS = 10
@@ -60,7 +61,7 @@ class Outbox:
             self._closing = asyncio.create_task(self._close(code, reason))
 
     def abort(self) -> None:
-        self._socket.transport.abort()
+        abort(self._socket)
 
     async def _close(self, code: int, reason: str) -> None:
         # close() first waits for the buffer to drain, and its own timeout does not cover that.

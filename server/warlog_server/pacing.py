@@ -1,7 +1,7 @@
 """The limits on one connection's requests: how many, and how deep."""
 
 from warlog_client import messages
-from warlog_server.allowances import Bucket, too_fast
+from warlog_server.allowances import Bucket, Household, too_fast
 from warlog_server.refusals import Refuse
 from warlog_server.settings import Limits
 
@@ -12,8 +12,8 @@ _REFUSALS_PER_SECOND = 100
 
 
 class Pace:
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, limits: Limits, household: Household) -> None:
+        self._limits, self._household = limits, household
         self._requests = Bucket(limits.requests_per_second)
         self._commands = Bucket(limits.commands_per_second)
         self._refusals = Bucket(_REFUSALS_PER_SECOND)
@@ -21,9 +21,11 @@ class Pace:
         """It goes on sending, however often it is told to wait."""
 
     def charge(self, request: messages.Request | messages.Denied) -> None:
-        limits = self._limits
-        if not self._requests.take(1 if isinstance(request, _LIGHT) else HEAVY):
+        limits, cost = self._limits, 1 if isinstance(request, _LIGHT) else HEAVY
+        if not self._requests.take(cost):
             raise self._refuse(f"requests (the limit is {limits.requests_per_second:g} a second)")
+        if not self._household.requests.take(cost):
+            raise self._refuse("requests from your address")
         match request:
             case messages.Submit(command=data):
                 if not self._commands.take():

@@ -55,7 +55,7 @@ class Pages:
         try:
             if path == "/healthz":
                 return await self._health()
-            if not visitor.household.pages.take(HEAVY if path.endswith(".warlog") else 1):
+            if not visitor.household.requests.take(HEAVY):
                 raise too_fast("requests from your address")
             if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
                 visitor.admit(request.headers)

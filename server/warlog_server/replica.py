@@ -7,7 +7,6 @@ import structlog
 
 from warlog_client.messages import Head
 from warlog_engine import dice
-from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import Command
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
@@ -25,7 +24,7 @@ logger = structlog.get_logger()
 
 
 def check_units(journal: Journal, settings: Settings, arriving: int = 0) -> None:
-    if (units := len(journal.view(OMNISCIENT).pieces) + arriving) > settings.max_units:
+    if (units := journal.decider.units(journal.state) + arriving) > settings.max_units:
         raise Refuse(
             "too_many_units",
             f"That makes {units} units; this server allows {settings.max_units} in a battle.",

@@ -32,7 +32,7 @@ class Session:
     def __init__(self, socket: Visitor, node: Node, rooms: Rooms) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node, self._rooms = socket, node, rooms
-        self._pace = Pace(node.settings)
+        self._pace = Pace(node.settings, socket.household)
         self._greeted = self._answering = self._draining = False
         self._guest: Guest | None = None
         self._token = ""
@@ -69,8 +69,8 @@ class Session:
                 self._node.metrics.refusals.labels(reply.code).inc()
             if self._pace.is_flooding:
                 self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
-        # Nothing above need have waited, and a burst must not hold up other rooms.
-        await asyncio.sleep(0)
+            # Nothing above need have waited, and a burst must not hold up other rooms.
+            await asyncio.sleep(0)
 
     def drain(self) -> None:
         """Answer the request under way, and then send the client elsewhere."""

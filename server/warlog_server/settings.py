@@ -28,6 +28,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_nesting: Annotated[int, Meta(ge=8, le=200)] = 32
     commands_per_second: _Amount = 50
     requests_per_second: _Amount = 500
+    requests_per_second_per_address: _Amount = 5000
     guests_per_minute: _Amount = 60
     battles_per_minute: _Amount = 60
     wrong_passwords_per_minute: _Amount = 5
@@ -67,6 +68,12 @@ class Settings(Limits, frozen=True, kw_only=True):
     """How long a battle waits for a move before it is closed. With 0, for ever."""
     drain_seconds: float = 0
     """The time over which a stopping server sends its clients elsewhere."""
+
+
+UNHURRIED = {
+    name: 10**9 for name in Limits.__struct_fields__ if "_per_" in name and "password" not in name
+}
+"""Lifts the limits on rates and on each client, for a server whose clients are its own bots."""
 
 
 def read_limits(pairs: Iterable[str], environment: Mapping[str, str]) -> Limits:

@@ -5,9 +5,13 @@ import subprocess
 
 import pytest
 
+from tests.support import eventually
 from tests.support.logs import LocalBattle, find, resigned
 from tests.support.processes import WARLOG, warlog
 from tests.support.wire import deployed
+from warlog_client import connect
+from warlog_server.app import running
+from warlog_server.settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -192,3 +196,28 @@ def test_bad_input_gets_one_sentence_and_exit_2(demo, tmp_path, arguments, cause
     done = warlog(*[demo if word == "DEMO" else word for word in arguments.split()], cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+async def test_the_feed_and_export_work_with_a_password_and_a_private_link(tmp_path):
+    async with running(Settings(port=0, data=tmp_path, password="club")) as server:
+        refused = await asyncio.to_thread(warlog, "list", "--server", server.url)
+        assert (refused.returncode, "Give it with --password" in refused.stderr) == (2, True)
+        options = ("--server", server.url, "--password", "club")
+        feed = await asyncio.create_subprocess_exec(
+            *WARLOG, "feed", "--moves", *options, stdout=subprocess.PIPE
+        )
+        try:
+            async with connect(server.url, name="Red", password="club") as red, asyncio.timeout(60):
+                private = await red.create("damn", title="Secret", visibility="private")
+                public = await red.create("damn", title="Open day")
+                assert b"Open day: Red v (invited)" in await feed.stdout.readline()
+                await eventually(lambda: len(server.rooms._live[public.id].followers.audiences) > 1)
+                await public.concede()
+                told = b"".join([await feed.stdout.readline() for _ in range(3)]).decode()
+                assert (f"{public.id}  Red concedes." in told, "ended" in told) == (True, True)
+        finally:
+            feed.kill()
+            await feed.wait()
+        for battle, code in ((private.id, 2), (private.link, 0)):
+            done = await asyncio.to_thread(warlog, "export", battle, *options, cwd=tmp_path)
+            assert done.returncode == code

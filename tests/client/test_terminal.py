@@ -182,6 +182,27 @@ async def test_the_lobby_starts_a_battle_that_another_player_then_joins(server):
             assert "Tide Callers" in choice(pilot.app).options[-1].label
 
 
+async def test_the_lobby_keeps_itself_current_and_keeps_the_cursor_on_its_row(server):
+    async with (
+        connect(server.url, name="Host") as host,
+        connect(server.url) as onlooker,
+        WarlogApp(onlooker, None).run_test() as pilot,
+    ):
+        options = pilot.app.screen.query_one(OptionList)
+        first = await host.create("damn", title="First")
+        await until(pilot, lambda: options.option_count == 1)
+        await host.create("damn", title="Second")
+        await until(pilot, lambda: options.option_count == 2)
+        assert (options.highlighted, options.highlighted_option.id) == (1, first.id)
+
+
+async def test_a_player_of_a_private_battle_is_shown_its_link(server):
+    async with connect(server.url, name="Host") as host:
+        battle = await host.create("damn", bots=[None, "random"], visibility="private")
+        async with WarlogApp(host, battle).run_test(size=(120, 40)) as pilot:
+            assert f"#{battle.link.code}" in text_of(pilot.app, "#invitation")
+
+
 async def test_a_spectator_sees_the_battle_live_and_has_no_controls(server):
     async with connect(server.url, name="Player") as client, connect(server.url) as onlooker:
         options = CLOSE_QUARTERS | {"rounds": 1}

@@ -15,7 +15,7 @@ from warlog_engine.damn.ruleset import Damn
 from warlog_replay import logfile, rebuild, wording
 from warlog_replay.audit import audit
 from warlog_replay.journal import NotInstalled
-from warlog_replay.receipts import Signer
+from warlog_replay.receipts import BadReceipt, Signer, read_receipt
 from warlog_replay.records import BadRecord
 from warlog_replay.verify import Verdict
 
@@ -272,6 +272,18 @@ def test_a_signed_log_with_any_value_in_any_event_is_invalid(short_file, pick, v
     holder[key] = value
     data = resigned(plain)
     assert (put_through_everything(data) is Verdict.INVALID) == (data != short_file)
+
+
+@given(st.binary(max_size=200), st.integers(0, 10**6), st.integers(0, 300))
+def test_the_file_readers_take_arbitrary_bytes(short_file, tmp_path_factory, noise, pick, cut):
+    at = pick % len(short_file)
+    spliced = short_file[:at] + noise + short_file[at + cut :]
+    for data in (noise, logfile.HEADER + noise, spliced):
+        is_refused = put_through_everything(data) in (Verdict.INVALID, Verdict.UNREADABLE)
+        assert is_refused == (data != short_file)
+    (path := tmp_path_factory.getbasetemp() / "receipt").write_bytes(noise)
+    with pytest.raises(BadReceipt):
+        read_receipt(path)
 
 
 def test_events_that_fold_into_an_impossible_state_are_named_by_replay(finished):

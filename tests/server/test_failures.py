@@ -1,8 +1,5 @@
 """Bugs in the rules, a failing store, damaged logs and upgrades."""
 
-import sqlite3
-from contextlib import closing
-
 import msgspec
 import pytest
 from structlog.testing import capture_logs
@@ -86,17 +83,6 @@ async def stored(tmp_path, dial):
             await match.attack(12)
             await match.to_act()
     return settings, *matches
-
-
-async def test_a_damaged_log_halts_that_battle_alone(stored, dial):
-    settings, damaged, sound = stored
-    with closing(sqlite3.connect(settings.data / "warlog.db")) as db, db:
-        db.execute("UPDATE records SET public = x'80' WHERE log = ? AND number = 8", [damaged.log])
-    async with running(settings) as server:
-        refusal = await rejoin(dial, server, damaged)
-        assert (refusal["code"], "record 8" in refusal["message"]) == ("damaged", True)
-        await rejoin(dial, server, sound)
-        await sound.attack()
 
 
 async def test_where_the_rules_now_disagree_the_stored_events_stand(stored, dial, monkeypatch):

@@ -87,7 +87,7 @@ values = st.recursive(
     max_leaves=5,
 )
 requests = st.fixed_dictionaries(
-    {"type": st.sampled_from(["hello", "follow", "command", "create", "list"]) | values},
+    {"type": st.sampled_from(["hello", "follow", "command", "create", "list", "feed"]) | values},
     optional=dict.fromkeys(["ref", "log", "id", "command", "after", "name"], values),
 )
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from warlog_server.store.contract import Conflict, StoreError
 
-FAILURE_CHANCE = 0.04
+FAILURE_CHANCE, APPEND_FAILURE_CHANCE = 0.04, 0.15
 
 
 class FaultyStore:
@@ -22,7 +22,8 @@ class FaultyStore:
         await asyncio.sleep(world.lag())
         if self.is_cut:
             raise StoreError("this node is dead")
-        if self._run.is_stormy and self._rng.random() < FAILURE_CHANCE:
+        chance = APPEND_FAILURE_CHANCE if name == "append" else FAILURE_CHANCE
+        if self._run.is_stormy and self._rng.random() < chance:
             # Only a store across a network can act after it has been given up on.
             fate = self._rng.choice(["before", "after", "long after"][: 2 + self.shared])
             self._tally[

@@ -57,6 +57,9 @@ class Cards:
     def sides(self, state):
         return [0, 1]
 
+    def units(self, state):
+        return 0
+
     def finish(self, state, play):
         pass
 

@@ -11,9 +11,9 @@ from redis import Redis, RedisError
 from deploy.cluster import SEARCH_PATH, free_port, redis_settings
 
 
-def need(program, package=None):
+def need(program, how=None):
     if not (found := shutil.which(program, path=SEARCH_PATH)):
-        pytest.skip(f"{program} is missing; install it with: apt install {package or program}")
+        pytest.skip(f"{program} is missing; install it with: {how or f'apt install {program}'}")
     return found
 
 

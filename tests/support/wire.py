@@ -11,6 +11,7 @@ import msgspec
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.asyncio.client import connect
 
+from warlog_client.sockets import abort
 from warlog_engine.view import apply_patch
 
 # Two lines of Leaders within range of one another, so that the first turn can be an attack.
@@ -35,7 +36,7 @@ class Wire:
         return wire
 
     def drop(self):
-        self.socket.transport.abort()
+        abort(self.socket)
 
     async def send(self, type, **fields):
         await self.socket.send(json.dumps({"type": type, **fields}))

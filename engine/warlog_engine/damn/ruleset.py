@@ -108,6 +108,9 @@ class Damn:
     def sides(self, battle: Battle) -> list[int]:
         return battle.side_of
 
+    def units(self, battle: Battle) -> int:
+        return len(battle.units) or sum(len(army.units) for army in battle.setup.armies if army)
+
     def finish(self, battle: Battle, play: Play) -> None:
         """The last turn's own events say all there is to say."""
 

@@ -91,6 +91,9 @@ class Penance:
     def sides(self, battle: Battle) -> list[int]:
         return [battle.side_of(seat) for seat in sorted({slot.seat for slot in battle.setup.slots})]
 
+    def units(self, battle: Battle) -> int:
+        return len(battle.slots)
+
     def start(self, battle: Battle, play: Play) -> None:
         for name, slot in battle.slots.items():
             if slot.loadout is not None:

@@ -199,6 +199,9 @@ class Table:
         decline = Option("Add none, and trust the others' entropy", prompt.default, done=True)
         return Choice(prompt.id, "confirm", prompt.label, [decline])
 
+    def units(self, state: TableState) -> int:
+        return self._ruleset.units(state.game)
+
     def has_secrets(self, state: TableState) -> bool:
         return self._ruleset.has_secrets(state.game)
 

@@ -1,0 +1,177 @@
+"""`warlog backup` and `warlog restore`, beside running servers."""
+
+import asyncio
+import json
+import random
+import sqlite3
+import stat
+from contextlib import closing, suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.support import bulk, eventually, second_verifier
+from tests.support.logs import check
+from tests.support.players import LONG_FIGHT
+from tests.support.processes import warlog
+from warlog_client import Refused, connect
+from warlog_engine.choices import random_bot
+from warlog_replay import logfile, wording
+from warlog_replay.audit import audit
+from warlog_server.app import running
+from warlog_server.backup import CannotCopy, back_up, restore
+from warlog_server.settings import Settings
+
+
+def tool(command, file, store, *options):
+    place = ("--redis", store.redis) if store.redis else ("--data", store.data)
+    return asyncio.to_thread(warlog, command, file, *place, *options)
+
+
+@pytest.mark.parametrize("into", ["sqlite", "redis"])
+async def test_a_live_server_moves_whole_into_another_live_one(either_store, redis, tmp_path, into):
+    source, file = either_store(), tmp_path / "club.backup"
+    elsewhere = redis.url.removesuffix("0") + "1" if into == "redis" else None
+    target = Settings(port=0, data=tmp_path / "new", redis=elsewhere, tick_seconds=0.1)
+    async with running(source) as old, connect(old.url, name="Red") as red:
+        finished = await red.create("damn", bots=[None, "random"], options=LONG_FIGHT)
+        await finished.concede()
+        sealed = await red.download(finished.id)
+        waiting = await red.create("damn", visibility="private")
+        duel = await red.create("penance", bots=[None, "random"], options={"rounds": 3})
+        busy = await red.create("damn")
+        saving = asyncio.create_task(tool("backup", file, source, "--json"))
+        while not saving.done():
+            await busy.chat("Still writing")
+            await asyncio.sleep(0.03)
+        saved = json.loads(saving.result().stdout)
+        assert (saved["battles"], saved["guests"], saved["key"]) == (4, 1, red.server.key)
+        assert stat.S_IMODE(file.stat().st_mode) == 0o600
+        lobby, chatter = await red.lobby(mine=True), await red.download(busy.id)
+
+    async with running(target) as new:
+        done = await tool("restore", file, target)
+        assert (done.returncode, "Marked 3 unfinished battles" in done.stdout) == (0, True)
+        await eventually(lambda: new.signer.public_key == red.server.key)
+        async with (
+            connect(new.url, token=red.token, key=red.server.key) as again,
+            connect(new.url, name="Blue") as blue,
+        ):
+            assert await again.lobby(mine=True) == lobby
+            assert await again.download(finished.id) == sealed
+            *copied, _ = logfile.load(await again.download(busy.id)).entries
+            assert copied == logfile.load(chatter).entries[: len(copied)]
+            with pytest.raises(Refused, match="private"):
+                await blue.watch(waiting.id)
+            assert (await blue.join(waiting.invitations[0])).seat == 1
+
+            resumed = await again.join(duel.id)
+            assert any("dice may have been seen" in "".join(u.lines) for u in resumed.history)
+            await resumed.play(random_bot, random.Random(0))
+            data = await again.download(duel.id)
+            report, audited = check(data, key=red.server.key), audit(logfile.load(data))
+            assert (report.verdict, len(report.restores)) == (0, 1)
+            assert second_verifier.check(data)["finished"]
+            for lines in (
+                wording.details(report),
+                wording.audit_in_words(audited),
+                wording.roll_in_words(audited, audited.rolls[-1]),
+            ):
+                assert f"Record {report.restores[0]} marks a restore" in "".join(lines)
+
+            repeated = json.loads((await tool("restore", file, target, "--json")).stdout)
+            assert (repeated["battles"], repeated["kept"], repeated["problems"]) == (0, 4, [])
+            assert await again.download(duel.id) == data
+
+
+@pytest.fixture
+async def saved(tmp_path):
+    """A stopped server's settings, its two battles, and its backup."""
+    source = Settings(port=0, data=tmp_path / "old")
+    async with running(source) as server, connect(server.url, name="Red") as red:
+        logs = [(await red.create("damn")).id for _ in range(2)]
+    await back_up(source, tmp_path / "club.backup")
+    return source, logs, tmp_path / "club.backup"
+
+
+async def test_nodes_carry_on_after_an_emptied_redis_is_restored(redis, node, tmp_path):
+    server = await node(tick_seconds=0.05)
+    async with connect(server.url, name="Red") as red:
+        battle = await red.create("damn")
+        await back_up(server.settings, tmp_path / "club.backup")
+        await red.leave(battle)
+        redis.client.flushall()
+        await restore(server.settings, tmp_path / "club.backup")
+        assert await (await red.join(battle.id)).chat("Back") == 4
+        assert check(await red.download(battle.id), key=red.server.key).restores == [3]
+
+
+async def test_a_store_with_battles_keeps_its_key_unless_told_otherwise(saved, server):
+    *_, file = saved
+    async with connect(server.url, name="Other") as other:
+        await other.create("damn")
+        done = await tool("restore", file, server.settings)
+        assert (done.returncode, "--replace-key" in done.stderr) == (2, True)
+        assert len(await other.lobby()) == 1
+    assert (await restore(server.settings, file, replace_key=True)).battles == 2
+
+
+async def test_a_damaged_log_is_named_and_an_older_backup_mends_it(saved, tmp_path):
+    source, logs, older = saved
+    with closing(sqlite3.connect(source.data / "warlog.db")) as db, db:
+        db.execute("DELETE FROM records WHERE log = ? AND number = 1", logs[:1])
+    done = await tool("backup", tmp_path / "newer.backup", source)
+    assert (done.returncode, f"{logs[0]} is damaged at record 1" in done.stdout) == (1, True)
+    target = Settings(port=0, data=tmp_path / "new")
+    first, second = [await restore(target, file) for file in (tmp_path / "newer.backup", older)]
+    assert (first.battles, len(first.problems), second.battles, second.problems) == (1, 1, 1, [])
+    async with running(target) as server, connect(server.url) as onlooker:
+        assert [check(await onlooker.download(log)).restores for log in logs] == [[3], [3]]
+
+
+async def test_mistakes_get_one_sentence_and_cost_nothing(saved, tmp_path):
+    source, _, file = saved
+    database, nowhere = source.data / "warlog.db", Settings(data=tmp_path / "nowhere")
+    before = database.read_bytes()
+    (cut := tmp_path / "cut.backup").write_bytes(file.read_bytes()[:20_000])
+    (newer := tmp_path / "newer.backup").write_bytes(file.read_bytes())
+    sqlite3.connect(newer).execute("PRAGMA user_version = 99").connection.close()
+    for attempt, words in [
+        (back_up(nowhere, file), "no warlog data"),
+        (back_up(source, database), "is not a backup, so it was left alone"),
+        (back_up(source, tmp_path / "no" / "folder"), "Cannot write"),
+        (restore(nowhere, tmp_path / "absent"), "no file"),
+        (restore(nowhere, database), "not a whole warlog backup"),
+        (restore(nowhere, cut), "not a whole warlog backup"),
+        (restore(nowhere, newer), "newer.backup was written by a newer warlog"),
+    ]:
+        with pytest.raises(CannotCopy, match=words):
+            await attempt
+    assert (database.read_bytes(), nowhere.data.exists()) == (before, False)
+
+
+@settings(
+    max_examples=bulk(40, soak=1000), suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(st.randoms(use_true_random=False), st.binary(min_size=1, max_size=8))
+def test_a_backup_altered_anywhere_is_refused_or_restores_only_sound_battles(
+    saved, tmp_path_factory, rng, noise
+):
+    data, folder = bytearray(saved[2].read_bytes()), tmp_path_factory.mktemp("altered")
+    at = rng.choice([place for place, byte in enumerate(data) if byte])
+    data[at : at + len(noise)] = noise
+    (folder / "file").write_bytes(data)
+    target = Settings(port=0, data=folder / "data")
+
+    async def restore_and_look():
+        with suppress(CannotCopy):
+            await restore(target, folder / "file")
+        async with running(target) as server, connect(server.url) as onlooker:
+            for listing in await onlooker.lobby():
+                try:
+                    assert check(await onlooker.download(listing.log)).restores == [3]
+                except Refused as refusal:
+                    assert refusal.code == "damaged"
+
+    asyncio.run(restore_and_look())

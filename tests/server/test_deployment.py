@@ -1,0 +1,107 @@
+"""docker-compose.yml: as Compose reads it, and run as plain processes. And draining."""
+
+import asyncio
+import json
+import random
+import subprocess
+from contextlib import AsyncExitStack
+from types import SimpleNamespace
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from deploy.cluster import ROOT, Cluster, free_port
+from tests.support import eventually
+from tests.support.logs import check
+from tests.support.players import LONG_FIGHT, Player
+from tests.support.redis_server import need
+from tests.support.wire import deployed, get, metric
+from warlog_client import connect
+from warlog_engine.choices import random_bot
+from warlog_replay import logfile
+from warlog_server.app import running
+from warlog_server.settings import Settings
+
+
+def test_compose_accepts_the_file_and_only_the_balancer_is_published():
+    compose = need("docker-compose", "micromamba install -c conda-forge docker-compose")
+    command = [compose, "config", "--format", "json"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
+    config = json.loads(done.stdout)
+    services = config["services"]
+    assert [name for name, service in services.items() if service.get("ports")] == ["balancer"]
+    assert all(service["healthcheck"]["test"] for service in services.values())
+    assert ("volume", "/data") in [(v["type"], v["target"]) for v in services["redis"]["volumes"]]
+    assert all(config["networks"][name]["internal"] for name in services["redis"]["networks"])
+    balancer = services["balancer"]["networks"]["front"]["ipv4_address"]
+    for node in (services["node1"], services["node2"]):
+        assert (int(node["user"]) > 0, node["environment"]["WARLOG_PROXY"]) == (True, balancer)
+
+
+async def test_a_rolling_restart_behind_the_balancer_ends_no_battle(tmp_path):
+    for program in ("redis-server", "haproxy"):
+        need(program)
+    async with AsyncExitStack() as stack, asyncio.timeout(200):
+        cluster = stack.enter_context(Cluster(tmp_path, free_port()))
+        at = {n: SimpleNamespace(url=f"ws://127.0.0.1:{p}") for n, p in cluster.ports.items()}
+        red, blue = [
+            await stack.enter_async_context(connect(at["balancer"].url, name=name))
+            for name in ("Red", "Blue")
+        ]
+        assert (await get(at["balancer"], "/metrics"))[0] == 404
+        first = await red.create("damn", options=LONG_FIGHT)
+        battles = (first, await blue.join(first.invitations[0]))
+        players = [Player(battle, random_bot, random.Random(1)) for battle in battles]
+        restarted = asyncio.Event()
+
+        async def play(player):
+            while await player.battle.next_prompt():
+                await asyncio.sleep(0 if restarted.is_set() else 0.5)
+                await player.battle.answer(player.bot, player.rng)
+
+        async with asyncio.TaskGroup() as playing:
+            for player in players:
+                playing.create_task(play(player))
+            for name in ("node1", "node2"):
+                assert await asyncio.to_thread(cluster.stop, name) == [0]
+                await asyncio.to_thread(cluster.start, name)
+            restarted.set()
+        data = await red.download(first.id)
+        assert check(data, key=blue.server.key).verdict == 0
+        for player in players:
+            player.check_against(logfile.load(data).entries)
+        assert await metric(at["node1"], "warlog_append_seconds_count")
+        for process in cluster.processes.values():
+            process.kill()
+
+
+async def test_a_draining_node_answers_the_command_under_way_and_takes_nobody_new(
+    tmp_path, dial, monkeypatch
+):
+    async with AsyncExitStack() as stack:
+        settings = Settings(port=0, data=tmp_path, drain_seconds=600)
+        server = await stack.enter_async_context(running(settings))
+        match = await deployed(dial, server.url)
+        actor, other, attack = await match.to_act()
+        append, began, may_finish = server.store.append, asyncio.Event(), asyncio.Event()
+
+        async def slow_append(*arguments):
+            began.set()
+            await may_finish.wait()
+            await append(*arguments)
+
+        monkeypatch.setattr(server.store, "append", slow_append)
+        await actor.send("command", **actor.envelope(match.log, attack))
+        await began.wait()
+        stopping = asyncio.create_task(stack.aclose())
+        await eventually(lambda: server.node.draining)
+        assert await get(server, "/healthz") == (503, b"draining\n")
+        with pytest.raises(InvalidStatus, match="503"):
+            await dial(server.url)
+        assert (await other.ask("list"))["type"] == "battles"
+        server.hurry.set()
+        await other.socket.wait_closed()
+        may_finish.set()
+        assert (await actor.reply())["number"] == 7
+        await stopping
+        assert (actor.socket.close_code, other.socket.close_code) == (1012, 1012)
