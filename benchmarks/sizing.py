@@ -48,9 +48,11 @@ async def storage(url, redis):
 
 async def measure():
     async with asyncio.timeout(LIMIT_SECONDS):
-        with serving([*WARLOG, "--redis", "{redis}"]) as (url, (server, _)):
-            with Redis.from_url(server.cmdline()[-1], protocol=2) as redis:
-                return await memory(url, server) | await storage(url, redis)
+        with (
+            serving([*WARLOG, "--redis", "{redis}"]) as (url, (server, _)),
+            Redis.from_url(server.cmdline()[-1], protocol=2) as redis,
+        ):
+            return await memory(url, server) | await storage(url, redis)
 
 
 def run():
