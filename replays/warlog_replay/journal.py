@@ -102,7 +102,7 @@ class Journal:
         self.previous_hash = records.GENESIS
         self.time = record.time
         self.waiting_since = record.time
-        """When a prompt was last answered. Chat does not count."""
+        """When a prompt was last answered or a seat taken. Chat does not count."""
         self.accepted: dict[tuple[int, str], int] = {}
         """(seat, command id) to record number."""
         self._hidden_used = 0
@@ -270,7 +270,8 @@ class Journal:
             self.dice.keys_used, self.dice.promise = key.index + 1, key.promise
         if record.revision is not None:
             self.revision = record.revision
-        if record.prompt or record.restored:
+        # Only a command that the server made, such as seating a player, has no id.
+        if record.prompt or record.restored or (record.command and not record.id):
             self.waiting_since = record.time
         if record.id and record.seat is not None:
             self.accepted[record.seat, record.id] = record.number

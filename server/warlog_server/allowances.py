@@ -51,6 +51,8 @@ class Household:
     def __init__(self, address: str, limits: Limits) -> None:
         self.address = address
         self.connections = 0
+        self.creating = asyncio.Lock()
+        """Held from counting its battles until the new one is stored."""
         self.new_guests = Bucket(limits.guests_per_minute, 60)
         self.new_battles = Bucket(limits.battles_per_minute, 60)
         self.wrong_passwords = Bucket(limits.wrong_passwords_per_minute, 60)

@@ -14,7 +14,7 @@ from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
 from warlog_replay.receipts import Signer
-from warlog_replay.records import BadRecord, Entry, read_record
+from warlog_replay.records import GENESIS, BadRecord, Entry, read_record
 from warlog_server import clock
 from warlog_server.settings import Settings
 from warlog_server.store.contract import Conflict, Filed, Store, StoreError, check_whole
@@ -74,6 +74,8 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
             check_whole(entries, head)
         except BadRecord as error:
             copied.problems.append(f"Battle {log} is damaged at {error}. It was saved as it is.")
+            # Or a log that has lost its end would pass for a whole one that is still running.
+            entries.append(Entry(entries[-1].number + 1, GENESIS, b""))
         with _writing():
             await target.create(filed, entries, None)
         copied.battles += 1

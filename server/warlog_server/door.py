@@ -56,6 +56,8 @@ class Door:
         settings = self.node.settings
         if self.node.draining:
             raise Refuse("unavailable", "This node is stopping.")
+        if self.node.is_cut_off:
+            raise Refuse("unavailable", "This node's store is failing; try again.")
         if _is_foreign(headers, settings.origins):
             raise Refuse("foreign_origin", "Pages from that origin may not connect.")
         if household.connections >= (limit := settings.max_connections_per_address):

@@ -65,10 +65,6 @@ class Feed:
             page = await self._store.changes(oldest, _PAGE)
             for change in page:
                 self._tell(*change)
-            if not page and await self._store.last_change() < oldest:
-                # The store has been emptied, and counts from the start again.
-                for reader in self._readers.values():
-                    reader.position = 0
         if len(page) == _PAGE:
             self.wake()
 

@@ -21,6 +21,8 @@ class Node:
         self.draining = False
         self.failing_since: int | None = None
         """When the heartbeat began to fail, if it is failing."""
+        self.is_cut_off = False
+        """It has failed for so long that clients had better try another node."""
         self._quiet_until = 0.0
         self.use_key(key)
 

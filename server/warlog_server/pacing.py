@@ -8,6 +8,7 @@ from warlog_server.settings import Limits
 HEAVY = 10
 """What a request counts for if it reads a whole log, a list or a catalogue."""
 _LIGHT = (messages.Submit, messages.AskOptions, messages.AskReceipt, messages.Unfollow)
+_ROWS_PER_REQUEST = 5
 _REFUSALS_PER_SECOND = 100
 
 
@@ -22,6 +23,8 @@ class Pace:
 
     def charge(self, request: messages.Request | messages.Denied) -> None:
         limits, cost = self._limits, 1 if isinstance(request, _LIGHT) else HEAVY
+        if type(request) is messages.ListBattles:
+            cost = max(cost, request.limit // _ROWS_PER_REQUEST)
         if not self._requests.take(cost):
             raise self._refuse(f"requests (the limit is {limits.requests_per_second:g} a second)")
         if not self._household.requests.take(cost):

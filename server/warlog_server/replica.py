@@ -95,6 +95,12 @@ class Replica:
             self._followers.dismiss()
             raise unknown_log(log)
         await asyncio.to_thread(check_whole, entries, head)
+        if (
+            head is not None
+            and head.number < entries[-1].number
+            and await store.heads([log]) == [head]
+        ):
+            raise BadRecord(head.number + 1, "the store says that the log ends before it")
         told = self.published
         if told >= 0 and [entry.hash for entry in entries[told : told + 1]] != [self._hash]:
             logger.error("the store has lost records that were shown", log=log, shown=told)

@@ -3,6 +3,7 @@
 import secrets
 from base64 import b32encode
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from weakref import WeakValueDictionary
 
@@ -90,16 +91,17 @@ class Rooms:
             info = LogInfo(
                 log, secret, clock.now(), request.lobby, request.visibility, guest.id, network
             )
-            await self._check_allowance(info, household)
-            journal, entries = self._open(info, guest, request)
-            due = deadlines.next_due(journal, self._node.settings)
-            try:
-                await self._store.create(Filed(info, journal.summary), entries, due)
-                self._node.metrics.battles_created.inc()
-                logger.info("battle created", log=log, ruleset=request.ruleset)
-            except Conflict:
-                pass
+            async with household.creating:
+                await self._check_allowance(info, household)
+                await self._store_new(info, *self._open(info, guest, request))
         return await (await self.find(log)).created(guest)
+
+    async def _store_new(self, info: LogInfo, journal: Journal, entries: list[Entry]) -> None:
+        due = deadlines.next_due(journal, self._node.settings)
+        with suppress(Conflict):
+            await self._store.create(Filed(info, journal.summary), entries, due)
+            self._node.metrics.battles_created.inc()
+            logger.info("battle created", log=info.id, ruleset=journal.summary.ruleset)
 
     async def _check_allowance(self, info: LogInfo, household: Household) -> None:
         settings = self._node.settings

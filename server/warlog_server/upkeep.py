@@ -31,7 +31,6 @@ class Upkeep:
         """`dismiss` tells every client to connect again."""
         self._node, self._rooms, self._door, self._dismiss = node, rooms, door, dismiss
         self._tick = round(1000 * node.settings.tick_seconds)
-        self._dismissed = False
         self._tasks: list[asyncio.Task[None]] = []
         node.metrics.store_up.set_function(lambda: node.failing_since is None)
 
@@ -74,7 +73,7 @@ class Upkeep:
             raise
         if node.failing_since is not None:
             logger.info("the store is back", seconds=(now - node.failing_since) // 1000)
-        node.failing_since, self._dismissed = None, False
+        node.failing_since, node.is_cut_off = None, False
         if key is not None and key != node.key:
             node.use_key(key)
             logger.warning("the store has another signing key", key=node.signer.public_key)
@@ -84,9 +83,9 @@ class Upkeep:
         node = self._node
         node.failing_since = node.failing_since or now
         too_long = now - node.failing_since > 1000 * node.settings.stall_seconds
-        if too_long and node.store.shared and not self._dismissed:
+        if too_long and node.store.shared and not node.is_cut_off:
             # It may be only this node that is cut off.
-            self._dismissed = True
+            node.is_cut_off = True
             self._dismiss()
 
     async def _meet_deadlines(self) -> None:

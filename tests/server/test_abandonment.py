@@ -68,6 +68,15 @@ async def test_if_both_seats_owe_a_move_nobody_wins(server, dial, time, ruleset)
     assert check(await match.players[0].download(match.log)).verdict == 0
 
 
+async def test_taking_a_seat_starts_the_wait_afresh(server, dial, time):
+    host, late = await dial(server.url, "Host"), await dial(server.url, "Late")
+    log = (await host.ask("create", id="1", ruleset="damn", lobby=True))["log"]
+    await time.pass_while_up(server, 23.9)
+    await late.ask("join", log=log)
+    await time.pass_while_up(server, 1)
+    assert await host.head(log) == 2
+
+
 async def test_time_for_which_the_server_was_down_is_not_counted(server, dial, time):
     match = await deployed(dial, server.url)
     await time.pass_while_up(server, 20)

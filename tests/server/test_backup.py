@@ -117,12 +117,13 @@ async def test_a_store_with_battles_keeps_its_key_unless_told_otherwise(saved, s
     assert (await restore(server.settings, file, replace_key=True)).battles == 2
 
 
-async def test_a_damaged_log_is_named_and_an_older_backup_mends_it(saved, tmp_path):
+@pytest.mark.parametrize("lost", [1, 2], ids=["in the middle", "at the end"])
+async def test_a_damaged_log_is_named_and_an_older_backup_mends_it(saved, tmp_path, lost):
     source, logs, older = saved
     with closing(sqlite3.connect(source.data / "warlog.db")) as db, db:
-        db.execute("DELETE FROM records WHERE log = ? AND number = 1", logs[:1])
+        db.execute("DELETE FROM records WHERE log = ? AND number = ?", (logs[0], lost))
     done = await tool("backup", tmp_path / "newer.backup", source)
-    assert (done.returncode, f"{logs[0]} is damaged at record 1" in done.stdout) == (1, True)
+    assert (done.returncode, f"{logs[0]} is damaged at record {lost}" in done.stdout) == (1, True)
     target = Settings(port=0, data=tmp_path / "new")
     first, second = [await restore(target, file) for file in (tmp_path / "newer.backup", older)]
     assert (first.battles, len(first.problems), second.battles, second.problems) == (1, 1, 1, [])

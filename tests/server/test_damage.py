@@ -102,6 +102,9 @@ IN_REDIS = {
     "record 0: it is missing": lambda redis, key: redis.delete(f"{key}:records"),
     "record 0: its key in Redis": lambda redis, key: redis.set(f"{key}:records", "x"),
     "record 0: its secret or": lambda redis, key: redis.set(f"{key}:log", "x"),
+    "record 4: the store says": lambda redis, key: redis.hset(
+        f"{key}:log", mapping={"number": 3, **redis.xrange(f"{key}:records", 3, 3)[0][1]}
+    ),
     "record 5: the store does not": lambda redis, key: redis.hdel(f"{key}:log", "number"),
 }
 

@@ -96,6 +96,13 @@ async def test_unfinished_battles_are_limited_for_a_guest_and_an_address(either_
         assert await create(one, "c") is None
 
 
+async def test_asking_all_at_once_opens_no_more_battles(either_store, dial):
+    async with running(either_store(max_battles_per_address=3)) as server:
+        wires = [await dial(server.url, "Eager") for _ in range(10)]
+        replies = await asyncio.gather(*(w.ask("create", id="1", ruleset="damn") for w in wires))
+        assert [reply["type"] for reply in replies].count("joined") == 3
+
+
 async def test_new_guests_and_new_battles_come_only_so_fast(limited, dial):
     async with limited(guests_per_minute=0.1, battles_per_minute=0.1) as server:
         wire = await dial(server.url, "First")

@@ -4,10 +4,11 @@ import asyncio
 import base64
 import random
 import signal
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 
 import msgspec
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from tests.support import eventually
 from tests.support.logs import check
@@ -198,10 +199,43 @@ async def test_while_redis_is_away_clients_are_told_to_try_again_and_then_served
 
 
 async def test_a_node_long_cut_off_from_redis_sends_its_clients_elsewhere(redis, node, dial):
-    wire = await dial((await node(tick_seconds=0.02, stall_seconds=0.1)).url)
+    server = await node(tick_seconds=0.02, stall_seconds=0.1)
+    wire = await dial(server.url)
     await redis.kill()
     await asyncio.wait_for(wire.socket.wait_closed(), 30)
     assert wire.socket.close_code == 4000
+    with pytest.raises(InvalidStatus, match="503"):
+        await dial(server.url)
+
+
+async def test_a_move_does_not_wait_behind_lists_and_downloads(node, dial, monkeypatch):
+    server = await node()
+    match, browser = await deployed(dial, server.url), await dial(server.url)
+    browsing, may_go_on = server.store._link.browsing, asyncio.Event()
+
+    async def held_up(commands, exchange=browsing._exchange):
+        await may_go_on.wait()
+        return await exchange(commands)
+
+    monkeypatch.setattr(browsing, "_exchange", held_up)
+    asking = asyncio.gather(browser.ask("list"), (await dial(server.url)).download(match.log))
+    await match.attack(3)
+    assert not asking.done()
+    may_go_on.set()
+    assert (await asking)[0]["battles"][0]["log"] == match.log
+
+
+async def test_the_feed_goes_on_after_redis_is_emptied(redis, node):
+    server = await node()
+    async with connect(server.url, name="Host") as host, aclosing(host.feed()) as feed:
+        for _ in range(3):
+            battle = await host.create("damn")
+            await anext(feed)
+        redis.client.flushall()
+        battle = await host.create("damn")
+        async with asyncio.timeout(30):
+            while (await anext(feed)).log != battle.id:
+                pass
 
 
 async def test_a_house_bots_move_is_made_by_another_node_if_its_own_dies(redis, node, monkeypatch):

@@ -102,11 +102,12 @@ async def test_long_logs_and_many_guests_come_back_whole(store):
 )
 async def test_a_stale_writer_is_refused_and_leaves_no_trace(store, log, follows, number):
     await create(store, "a", entries=2)
+    position = await store.last_change()
     with pytest.raises(Conflict):
         await append(store, log, entry(number, "rival"), summary("ended", "g"), 1, follows)
     assert await store.read("a") == [entry(0), entry(1)]
     assert await listed(store, "ended") == await listed(store, guest="g") == ""
-    assert (await store.claim_due(9, 10, 9), await store.last_change()) == ([], 1)
+    assert (await store.claim_due(9, 10, 9), await store.last_change()) == ([], position)
 
 
 async def test_an_append_that_took_effect_may_be_repeated_even_later(store):
@@ -168,9 +169,14 @@ async def test_the_feed_has_each_log_once_at_its_last_change_and_wakes_its_liste
     await append(store, "b", entry(1))
     await append(store, "a", entry(1), summary("running"))
     await eventually(lambda: listener.wakes > 1)
-    changes = [(2, Filed(info("b"), summary())), (3, Filed(info("a"), summary("running")))]
-    assert [await store.changes(0, 9), await store.changes(2, 9)] == [changes, changes[1:]]
-    assert (await store.changes(0, 1), await store.last_change()) == (changes[:1], 3)
+    changes = await store.changes(0, 9)
+    (earlier, one), (later, other) = changes
+    assert [one, other] == [Filed(info("b"), summary()), Filed(info("a"), summary("running"))]
+    assert [await store.changes(earlier, 9), await store.changes(0, 1)] == [
+        changes[1:],
+        changes[:1],
+    ]
+    assert await store.last_change() == later
 
 
 async def test_a_deadline_is_claimed_once_and_comes_back_unless_it_is_settled(store):

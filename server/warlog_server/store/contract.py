@@ -99,7 +99,10 @@ class Store(Protocol):
     async def count(self, shelf: str) -> int: ...
 
     async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
-        """Logs whose summary last changed after a position in the feed, each with its own."""
+        """Logs whose summary last changed after a position in the feed, each with its own.
+
+        Positions keep up with the clock, so they still rise after a restore into another store.
+        """
 
     async def last_change(self) -> int: ...
 

@@ -21,7 +21,7 @@ end
 
 -- A refused PUBLISH only delays other nodes, so it must not fail a write that is made.
 local function file(id)
-    local summary, place, shelves_on, channel = arg(), arg(), tonumber(arg()), arg()
+    local summary, place, shelves_on, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
     redis.call('HSET', log, 'summary', summary)
     for index = 5, #KEYS do
         if index - 4 <= shelves_on then
@@ -31,7 +31,7 @@ local function file(id)
         end
     end
     local last = redis.call('ZRANGE', changes, -1, -1, 'WITHSCORES')[2] or 0
-    redis.call('ZADD', changes, last + 1, id)
+    redis.call('ZADD', changes, math.max(last + 1, now), id)
     redis.pcall('PUBLISH', channel, '')
 end
 
@@ -65,6 +65,16 @@ function steps.append()
     if position < #ARGV then file(id) end
     redis.pcall('PUBLISH', channel, writer .. ' ' .. number)
     return 1
+end
+
+-- One damaged log must not fail a list.
+function steps.fields()
+    local one, other, rows = arg(), arg(), {}
+    for index, key in ipairs(KEYS) do
+        local row = redis.pcall('HMGET', key, one, other)
+        rows[index] = row.err and {'', ''} or row
+    end
+    return rows
 end
 
 function steps.claim_due()

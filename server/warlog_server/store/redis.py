@@ -10,6 +10,7 @@ import structlog
 from warlog_client.messages import Head
 from warlog_engine.view import Summary
 from warlog_replay.records import BadRecord, Entry
+from warlog_server import clock
 from warlog_server.store import contract, redis_link, shelves
 from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
 from warlog_server.store.redis_link import Declined, RedisLink
@@ -42,7 +43,8 @@ class RedisStore:
     def __init__(self, url: str, *, unsafe: bool) -> None:
         self._link = RedisLink(url)
         self._wakeups = Wakeups(self._link.client, self._link.database)
-        self._call, self._step = self._link.call, self._link.step
+        self._call, self._step = self._link.play.call, self._link.play.step
+        self._browse = self._link.browsing.call
         self._unsafe = unsafe
         self._objection: str | None = None
 
@@ -105,17 +107,18 @@ class RedisStore:
             on, off = shelves.arrange(filed)
             keys += map(_shelf_key, on + off)
             summary = contract.encode(filed.summary)
-            arguments += (summary, shelves.place(info), len(on), self._wakeups.lobby)
+            arguments += (summary, shelves.place(info), len(on), self._wakeups.lobby, clock.now())
         if not await self._step(step, keys, info.id, "" if due is None else due, *arguments):
             raise Conflict(info.id)
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
         entries: list[Entry] = []
         last = "+" if stop is None else stop - 1
-        # In pages, so that a long log does not hold up other rooms' appends.
+        # A read to the end is a room catching up. In pages, so that Redis is never long busy.
+        call = self._call if start and stop is None else self._browse
         while stop is None or start < stop:
             try:
-                page = await self._call("XRANGE", _records_key(log), start, last, "COUNT", _PAGE)
+                page = await call("XRANGE", _records_key(log), start, last, "COUNT", _PAGE)
             except Declined as error:
                 if "WRONGTYPE" in str(error):
                     raise BadRecord(start, "its key in Redis is not a stream") from error
@@ -131,13 +134,10 @@ class RedisStore:
         return entries
 
     async def _log_fields(self, logs: Sequence[str], *names: str) -> list[list[Any]]:
-        asked = [self._call("HMGET", _log_key(log), *names) for log in logs]
+        lane = self._link.play if len(logs) == 1 else self._link.browsing
         rows = []
-        for reply in await asyncio.gather(*asked, return_exceptions=True):
-            if isinstance(reply, BaseException) and "WRONGTYPE" not in str(reply):
-                raise reply
-            # One damaged log must not fail a list.
-            rows.append([b""] * len(names) if isinstance(reply, BaseException) else reply)
+        for start in range(0, len(logs), _PAGE):
+            rows += await lane.step("fields", [*map(_log_key, logs[start : start + _PAGE])], *names)
         return rows
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
@@ -155,11 +155,11 @@ class RedisStore:
         return [contract.decode_filed(*row) for row in rows]
 
     async def log_ids(self) -> list[str]:
-        return [log.decode() for log in await self._call("ZRANGE", _CHANGES, 0, -1)]
+        return [log.decode() for log in await self._browse("ZRANGE", _CHANGES, 0, -1)]
 
     async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
         top = f"({shelves.place(before)}" if before else "+"
-        places = await self._call("ZREVRANGEBYLEX", _shelf_key(name), top, "-", "LIMIT", 0, limit)
+        places = await self._browse("ZREVRANGEBYLEX", _shelf_key(name), top, "-", "LIMIT", 0, limit)
         found = await self._filed([shelves.log_at(place.decode()) for place in places])
         return [filed for filed in found if filed]
 
@@ -167,7 +167,7 @@ class RedisStore:
         return int(await self._call("ZCARD", _shelf_key(shelf)))
 
     async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
-        reply = await self._call(
+        reply = await self._browse(
             "ZRANGEBYSCORE", _CHANGES, f"({after}", "+inf", "WITHSCORES", "LIMIT", 0, limit
         )
         found = await self._filed([log.decode() for log in reply[::2]])
@@ -205,7 +205,7 @@ class RedisStore:
     async def guests(self) -> dict[bytes, Guest]:
         guests, cursor = {}, None
         while cursor != b"0":
-            cursor, fields = await self._call("HSCAN", _GUESTS, cursor or 0, "COUNT", _PAGE)
+            cursor, fields = await self._browse("HSCAN", _GUESTS, cursor or 0, "COUNT", _PAGE)
             for token_hash, data in _pairs(fields):
                 guests[token_hash] = msgspec.msgpack.decode(data, type=Guest)
         return guests

@@ -1,4 +1,4 @@
-"""Talking to Redis: one pipeline for every room, and the settings that durability needs."""
+"""Talking to Redis: pipelines shared by every room, and the settings that durability needs."""
 
 import asyncio
 from hashlib import sha1
@@ -27,16 +27,13 @@ class Declined(StoreError):
     """Redis answered with an error."""
 
 
-class RedisLink:
-    def __init__(self, url: str) -> None:
-        try:
-            # A client from a URL never retries, and its socket timeout is 5 s unless the URL says.
-            self.client: Redis = Redis.from_url(url, protocol=2)
-            self.database = int(self.client.connection_pool.connection_kwargs.get("db", 0))
-        except ValueError as error:
-            # Not the library's words, which may quote the password.
-            raise StoreError("the URL is not like redis://HOST:PORT/0") from error
+class Lane:
+    """One pipeline at a time, on a connection of its own."""
+
+    def __init__(self, client: Redis) -> None:
+        self._pool = client.connection_pool
         self._commands = Batcher[Command](self._send)
+        self.finish = self._commands.finish
 
     def call(self, *command: object) -> "asyncio.Future[Any]":
         """The reply as Redis sends it, in RESP2."""
@@ -56,7 +53,7 @@ class RedisLink:
         return [Declined(str(one)) if isinstance(one, Exception) else one for one in replies]
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
-        pool, replies = self.client.connection_pool, []
+        pool, replies = self._pool, []
         connection = await pool.get_connection()  # type: ignore[no-untyped-call]
         try:
             await connection.send_packed_command(connection.pack_commands(commands))
@@ -73,12 +70,25 @@ class RedisLink:
             await pool.release(connection)
         return replies
 
+
+class RedisLink:
+    def __init__(self, url: str) -> None:
+        try:
+            # A client from a URL never retries, and its socket timeout is 5 s unless the URL says.
+            self.client: Redis = Redis.from_url(url, protocol=2)
+            self.database = int(self.client.connection_pool.connection_kwargs.get("db", 0))
+        except ValueError as error:
+            # Not the library's words, which may quote the password.
+            raise StoreError("the URL is not like redis://HOST:PORT/0") from error
+        self.play, self.browsing = Lane(self.client), Lane(self.client)
+        """Two, so that no list or download stands in front of a move."""
+
     async def settings(self) -> dict[str, str]:
         """Those of `_SAFE_SETTINGS` that Redis will tell. A hosted one may forbid CONFIG."""
         known = {}
         try:
             for name in _SAFE_SETTINGS:
-                if reply := await self.call("CONFIG", "GET", name):
+                if reply := await self.play.call("CONFIG", "GET", name):
                     known[name] = reply[1].decode()
         except Declined:
             info = await self.info()
@@ -90,13 +100,14 @@ class RedisLink:
 
     async def info(self) -> dict[str, str]:
         try:
-            lines = (await self.call("INFO")).decode().splitlines()
+            lines = (await self.play.call("INFO")).decode().splitlines()
         except Declined:
             return {}
         return dict(line.split(":", 1) for line in lines if ":" in line)
 
     async def close(self) -> None:
-        await self._commands.finish()
+        await self.play.finish()
+        await self.browsing.finish()
         await self.client.aclose()
 
 

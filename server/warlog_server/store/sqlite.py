@@ -14,13 +14,14 @@ from msgspec import Struct
 from warlog_client.messages import Head
 from warlog_engine.view import Summary
 from warlog_replay.records import BadRecord, Entry
+from warlog_server import clock
 from warlog_server.store import contract, shelves
 from warlog_server.store.batching import Batcher
 from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
 from warlog_server.store.keyfile import keep_key
 
 SCHEMA_VERSION = 2
-_NEXT_CHANGE = "(SELECT coalesce(max(changed), 0) + 1 FROM logs)"
+_LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
 
 Row = tuple[object, ...]
 Statement = tuple[str, Sequence[Row]]
@@ -130,7 +131,7 @@ class SqliteStore:
         return [(position, contract.decode_filed(*row)) for position, *row in rows]
 
     async def last_change(self) -> int:
-        return int((await self._select(f"SELECT {_NEXT_CHANGE} - 1"))[0][0])
+        return int((await self._select(f"SELECT {_LAST_CHANGE}"))[0][0])
 
     async def claim_due(self, now: int, until: int, limit: int) -> list[str]:
         rows = await self._select(
@@ -245,8 +246,8 @@ def _file(filed: Filed) -> list[Statement]:
     on, off = shelves.arrange(filed)
     return [
         (
-            f"UPDATE logs SET summary = ?, changed = {_NEXT_CHANGE} WHERE id = ?",
-            [(contract.encode(filed.summary), log)],
+            f"UPDATE logs SET summary = ?, changed = max({_LAST_CHANGE} + 1, ?) WHERE id = ?",
+            [(contract.encode(filed.summary), clock.now(), log)],
         ),
         ("INSERT OR IGNORE INTO shelves VALUES (?, ?, ?)", [(name, place, log) for name in on]),
         ("DELETE FROM shelves WHERE name = ? AND place = ?", [(name, place) for name in off]),
