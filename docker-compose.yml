@@ -3,7 +3,7 @@ name: warlog
 
 x-node: &node
   build: .
-  command: [warlog, serve, --drain, "5", --log-json]
+  command: [warlog, serve, --drain, 5s, --log-json]
   environment:
     WARLOG_REDIS: redis://redis:6379/0
     WARLOG_PROXY: 172.29.87.2

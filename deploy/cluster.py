@@ -135,6 +135,8 @@ def main(port="8765", folder="warlog-cluster"):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) > 3 or not "".join(sys.argv[1:2] or "0").isdigit():
+        sys.exit(__doc__)
     try:
         main(*sys.argv[1:])
     except (OSError, RuntimeError) as error:

@@ -224,7 +224,11 @@ class Battle:
         except Refused as refusal:
             if refusal.code not in ("diverged", "unknown_log"):
                 raise
-            lost = BadRecord(self.number, "the server no longer has the history that it sent")
+            lost = BadRecord(
+                self.number,
+                "the server no longer has the history that it sent. If it was restored from a "
+                "backup, connect and join again",
+            )
             raise self._reject(lost) from refusal
 
     def receive(self, push: messages.Snapshot | messages.Frame) -> None:

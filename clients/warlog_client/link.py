@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import ssl
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -60,6 +61,9 @@ class Link:
             socket = await self._keep_connecting(min(self._patience, _FIRST_PATIENCE), (_Busy,))
         except _Busy as error:
             raise Disconnected(f"The server at {self.url} cannot take you now: {error}") from error
+        except ssl.SSLCertVerificationError as error:
+            cause = error.verify_message.rstrip(".")
+            raise Disconnected(f"The certificate of {self.url} is not trusted: {cause}.") from error
         except (InvalidURI, ValueError) as error:
             raise Disconnected(f"{self.url} is not an address like ws://HOST:PORT.") from error
         except _UNREACHABLE as error:

@@ -44,11 +44,39 @@ def _seconds(text: str) -> int:
     return max(1, round(float(match[1]) * _UNIT_SECONDS[match[2][0]])) if float(match[1]) else 0
 
 
+def _redis(context: typer.Context, url: str | None) -> str | None:
+    """A flag beats a variable."""
+    data, redis = (
+        getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE"
+        for name in ("data", "redis")
+    )
+    if data and redis:
+        raise BadInput("Give --data or --redis, not both: a server keeps everything in one.")
+    return None if data else url
+
+
+def _origins(values: list[str] | None) -> tuple[str, ...]:
+    for origin in (origins := _items(values)):
+        if "://" not in origin:
+            raise BadInput(f"An origin is like https://club.example, not {quoted(origin)}.")
+    return tuple(origins)
+
+
 def _items(values: list[str] | None) -> list[str]:
     return [item for value in values or () for item in value.replace(",", " ").split()]
 
 
+def _point_out_typos(settings: list[str]) -> None:
+    from difflib import get_close_matches
+
+    known = [name.upper() for name in settings]
+    for name in (one.removeprefix("WARLOG_") for one in os.environ if one.startswith("WARLOG_")):
+        if name not in known and (near := get_close_matches(name, known, 1, 0.8)):
+            console.note(f"WARLOG_{name} is not a setting. Did you mean WARLOG_{near[0]}?")
+
+
 def serve(
+    context: typer.Context,
     host: Annotated[str, typer.Option(envvar="WARLOG_HOST")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(envvar="WARLOG_PORT", min=0, max=65535, help="0 picks a free one.")
@@ -78,15 +106,13 @@ def serve(
         ),
     ] = "14d",
     drain: Annotated[
-        float,
+        str,
         typer.Option(
             envvar="WARLOG_DRAIN",
-            min=0,
-            max=3600,
-            metavar="SECONDS",
+            metavar="TIME",
             help="On stopping, send clients to other nodes over this time.",
         ),
-    ] = 0,
+    ] = "0s",
     limit: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="Set a limit, such as max_connections=500."),
@@ -107,6 +133,7 @@ def serve(
             [
                 f"warlog is listening on {server.url}",
                 f"Signing key: {server.signer.public_key}",
+                f"Password: {'required' if password else 'none'}",
                 f"To play: warlog play --server {server.url}",
             ]
         )
@@ -120,16 +147,17 @@ def serve(
         host=host,
         port=port,
         data=data,
-        redis=redis,
+        redis=_redis(context, redis),
         unsafe_redis=unsafe_redis,
-        origins=tuple(_items(origin)),
+        origins=_origins(origin),
         proxies=proxies,
         password=password or None,
         abandon_seconds=_seconds(abandon_after),
-        drain_seconds=drain,
+        drain_seconds=_seconds(drain),
         **asdict(limits),
     )
     configure_logging(as_json=log_json)
+    _point_out_typos([*asdict(limits), *context.params])
     try:
         app.run(app.serve_until_signalled(settings, announce))
     except app.CannotStart as error:
@@ -137,6 +165,7 @@ def serve(
 
 
 def backup(
+    context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="FILE", show_default=False)] = None,
     out: Annotated[Path | None, typer.Option(help="The same as FILE.")] = None,
     data: Data = _DATA,
@@ -150,15 +179,18 @@ def backup(
     if (file and out) or not (file := file or out):
         raise BadInput("Name one file to write, as in: warlog backup club.backup")
     # A Redis with risky settings is the one most in need of a backup.
-    copied = _copy(back_up(Settings(data=data, redis=redis, unsafe_redis=True), file))
+    copied = _copy(
+        back_up(Settings(data=data, redis=_redis(context, redis), unsafe_redis=True), file)
+    )
     lines = [
-        f"Saved {_contents(copied)} to {file}.",
+        f"Saved {_contents(copied)} from {copied.store} to {file}.",
         "Keep it secret: it holds the signing key, and the dice of unfinished battles.",
     ]
     _report(copied, lines, as_json)
 
 
 def restore(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     data: Data = _DATA,
     redis: Redis = None,
@@ -172,9 +204,9 @@ def restore(
     from warlog_server import backup
     from warlog_server.settings import Settings
 
-    settings = Settings(data=data, redis=redis, unsafe_redis=unsafe_redis)
+    settings = Settings(data=data, redis=_redis(context, redis), unsafe_redis=unsafe_redis)
     copied = _copy(backup.restore(settings, file, replace_key=replace_key))
-    lines = [f"Restored {_contents(copied)}.", f"Signing key: {copied.key}"]
+    lines = [f"Restored {_contents(copied)} into {copied.store}.", f"Signing key: {copied.key}"]
     if copied.marked:
         unfinished = counted(copied.marked, "unfinished battle")
         lines.append(f"Marked {unfinished}: the next dice may have been seen.")

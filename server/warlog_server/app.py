@@ -162,7 +162,9 @@ async def serve_until_signalled(settings: Settings, ready: Callable[[Server], No
     async with running(settings) as server:
         on_signal(stopping.set)
         store, key = opening.describe(settings), server.signer.public_key
-        logger.info("listening", url=server.url, store=store, key=key)
+        logger.info(
+            "listening", url=server.url, store=store, key=key, guarded=bool(settings.password)
+        )
         ready(server)
         await stopping.wait()
         on_signal(server.hurry.set)

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct, field
 
 from warlog_client.messages import Head
+from warlog_engine.text import counted
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
@@ -19,7 +20,7 @@ from warlog_server import clock
 from warlog_server.settings import Settings
 from warlog_server.store.contract import Conflict, Filed, Store, StoreError, check_whole
 from warlog_server.store.keyfile import move_durably
-from warlog_server.store.opening import DATABASE, cannot_use, open_store
+from warlog_server.store.opening import DATABASE, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
 
 
@@ -29,6 +30,7 @@ class CannotCopy(Exception):
 
 class Copied(Struct):
     key: str
+    store: str
     guests: int = 0
     battles: int = 0
     records: int = 0
@@ -51,11 +53,16 @@ async def back_up(settings: Settings, out: Path) -> Copied:
             async with _opened(settings) as source, aclosing(SqliteStore(draft)) as target:
                 if (key := await source.signing_key(None)) is None:
                     raise StoreError("no warlog server has used it")
-                copied = Copied(Signer(key).public_key)
+                copied = Copied(Signer(key).public_key, describe(settings))
                 await _copy_out(source, target, copied)
             with closing(sqlite3.connect(draft, isolation_level=None)) as db:
                 db.execute("CREATE TABLE backup AS SELECT ? AS signing_key", (key,))
                 db.execute("PRAGMA journal_mode = DELETE")
+            if out.exists() and (lost := _battles_in(out) - _battles_in(draft)):
+                raise CannotCopy(
+                    f"{out} has {counted(len(lost), 'battle')} that {copied.store} lacks, "
+                    "so it was left alone. Name another file."
+                )
             move_durably(draft, out)
     except (OSError, StoreError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", error)
@@ -113,7 +120,7 @@ def _left_out(log: str, error: BadRecord) -> str:
 async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
     """Adds what the store lacks and overwrites no battle, so it is safe to repeat."""
     key = _key_in(path)
-    copied = Copied(Signer(key).public_key)
+    copied = Copied(Signer(key).public_key, describe(settings))
     with TemporaryDirectory(prefix="warlog-restore-") as folder:
         # Opening a store writes to it, and the backup must stay as it is.
         try:
@@ -195,6 +202,11 @@ def _is_backup(path: Path) -> bool:
             return bool(db.execute("SELECT signing_key FROM backup").fetchone())
     except sqlite3.Error:
         return False
+
+
+def _battles_in(path: Path) -> set[str]:
+    with _read_only(path) as db:
+        return {log for (log,) in db.execute("SELECT id FROM logs")}
 
 
 def _key_in(path: Path) -> bytes:

@@ -26,6 +26,8 @@ class Metrics:
         self.battles_created = counter("battles_created", "Battles opened on this node.")
         self.battles_ended = counter("battles_ended", "Battles ended on this node.", "reason")
         self.battles_halted = counter("battles_halted", "Logs that could not be loaded.", "code")
+        # An alert on an increase would miss a series that begins at 1.
+        self.battles_halted.labels("damaged")
         self.refusals = counter("refusals", "Requests refused.", "code")
         self.conflicts = counter("conflicts", "Appends lost to another node, and decided again.")
         self.store_errors = counter("store_errors", "Reads and writes that failed.")

@@ -6,6 +6,7 @@ import structlog
 
 from warlog_replay.receipts import Signer
 from warlog_server.metrics import Metrics
+from warlog_server.refusals import Refuse
 from warlog_server.settings import Settings
 from warlog_server.store.contract import Store, StoreError
 
@@ -28,6 +29,10 @@ class Node:
 
     def use_key(self, key: bytes) -> None:
         self.key, self.signer = key, Signer(key)
+
+    def battle_halted(self, log: str, refusal: Refuse) -> None:
+        logger.error("battle halted", log=log, problem=refusal.message)
+        self.metrics.battles_halted.labels(refusal.code).inc()
 
     def store_failed(self, error: StoreError) -> None:
         """Counted always, but logged seldom: in an outage every client keeps asking."""

@@ -82,8 +82,7 @@ class Replica:
         return self.published != before
 
     def _halt(self, refusal: Refuse) -> None:
-        logger.error("battle halted", log=self._info.id, problem=refusal.message)
-        self._node.metrics.battles_halted.labels(refusal.code).inc()
+        self._node.battle_halted(self._info.id, refusal)
         self._halted = (refusal.code, refusal.message)
         self._followers.dismiss()
 

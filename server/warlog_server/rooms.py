@@ -11,14 +11,15 @@ import structlog
 
 from warlog_client import messages
 from warlog_engine.registry import BATTLE
+from warlog_engine.text import counted
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
-from warlog_replay.records import Entry
+from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock, deadlines
 from warlog_server.allowances import Household, too_fast
 from warlog_server.feed import Feed
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted, unknown_log
+from warlog_server.refusals import Refuse, accepted, damaged, unknown_log
 from warlog_server.replica import check_units
 from warlog_server.room import Room
 from warlog_server.seating import sit_command
@@ -58,7 +59,12 @@ class Rooms:
     async def find(self, log: str) -> Room:
         room = self._recent.get(log) or self._live.get(log)
         if room is None:
-            if (filed := await self._store.find(log)) is None:
+            try:
+                filed = await self._store.find(log)
+            except BadRecord as error:
+                self._node.battle_halted(log, damaged(error))
+                raise
+            if filed is None:
                 raise unknown_log(log)
             room = self._live.setdefault(log, Room(filed.info, self._node))
             if len(self._recent) >= _MOST_RECENT:
@@ -112,7 +118,7 @@ class Rooms:
             if await self._store.count(shelves.unfinished(owner)) >= limit:
                 raise Refuse(
                     "too_many_battles",
-                    f"{who} may have {limit} unfinished battles: finish or concede one first.",
+                    f"{who} may have {counted(limit, 'unfinished battle')}: end one first.",
                 )
         if not household.new_battles.take():
             raise too_fast("new battles from your address")

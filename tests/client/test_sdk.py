@@ -1,9 +1,14 @@
 import asyncio
 import base64
 import random
+import ssl
+from datetime import datetime
 
 import msgspec
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ed25519
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tests.support.logs import check
 from tests.support.relay import CUT, relay
@@ -265,3 +270,19 @@ async def test_leaving_at_once_closes_the_connection(server):
         (session,) = server._sessions
     await asyncio.wait_for(session._socket.wait_closed(), 10)
     assert not client.connected
+
+
+async def test_an_untrusted_certificate_is_called_that(tmp_path):
+    key, name = ed25519.Ed25519PrivateKey.generate(), x509.Name.from_rfc4514_string("CN=localhost")
+    validity = (datetime(2020, 1, 1), datetime(2120, 1, 1))
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, *validity).sign(
+        key, None
+    )
+    secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (tmp_path / "tls.pem").write_bytes(secret + certificate.public_bytes(Encoding.PEM))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "tls.pem")
+    async with await asyncio.start_server(print, "127.0.0.1", 0, ssl=context) as listener:
+        with pytest.raises(Disconnected, match=r"certificate of .* is not trusted: self.signed"):
+            async with connect(f"wss://127.0.0.1:{listener.sockets[0].getsockname()[1]}"):
+                pass

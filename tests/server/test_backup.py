@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import random
 import sqlite3
 import stat
@@ -129,6 +130,27 @@ async def test_a_damaged_log_is_named_and_an_older_backup_mends_it(saved, tmp_pa
     assert (first.battles, len(first.problems), second.battles, second.problems) == (1, 1, 1, [])
     async with running(target) as server, connect(server.url) as onlooker:
         assert [check(await onlooker.download(log)).restores for log in logs] == [[3], [3]]
+
+
+async def test_a_flag_beats_a_variable_and_the_store_is_named(saved, tmp_path):
+    source, _, file = saved
+    done = warlog("backup", file, "--data", source.data, WARLOG_REDIS="redis://127.0.0.1:1")
+    assert (done.returncode, f"from the data folder {source.data}" in done.stdout) == (0, True)
+
+
+async def test_a_backup_is_not_replaced_by_one_that_lacks_its_battles(saved, server):
+    before = saved[2].read_bytes()
+    with pytest.raises(CannotCopy, match="has 2 battles that"):
+        await back_up(server.settings, saved[2])
+    assert saved[2].read_bytes() == before
+
+
+async def test_a_restore_by_root_leaves_the_files_to_the_folders_owner(saved, tmp_path):
+    (folder := tmp_path / "theirs").mkdir()
+    if os.geteuid() == 0:
+        os.chown(folder, 65534, 65534)
+    await restore(Settings(data=folder), saved[2])
+    assert {file.stat().st_uid for file in folder.iterdir()} == {folder.stat().st_uid}
 
 
 async def test_mistakes_get_one_sentence_and_cost_nothing(saved, tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from tests.support import eventually
 from tests.support.logs import check
 from tests.support.processes import ServerProcess
-from tests.support.wire import deployed, get, seated
+from tests.support.wire import deployed, get, metric, seated
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -124,6 +124,7 @@ async def halts_alone(settings, dial, damage, words):
                 f"The stored log of this battle is damaged at {words}"
             )
         assert (await get(server, f"/battles/{damaged.log}.warlog"))[0] == 500
+        assert await metric(server, "warlog_battles_halted_total")
         assert sound.log in [one["log"] for one in (await red.ask("list"))["battles"]]
         sound.players = [await dial(server.url, token=one.token) for one in sound.players]
         for player in sound.players:

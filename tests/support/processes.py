@@ -41,7 +41,8 @@ class ServerProcess:
         with self.log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
                 *command,
-                *("--port", str(self.port), "--data", str(self.folder), *self.options),
+                *("--port", str(self.port), *self.options),
+                *(() if "--redis" in self.options else ("--data", str(self.folder))),
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=ROOT,

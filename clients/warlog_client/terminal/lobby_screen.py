@@ -38,6 +38,7 @@ class LobbyScreen(Screen[Battle]):
         super().__init__()
         self._client = client
         self._actions: dict[str | None, Action] = {}
+        self._heading = ""
         self._busy = self._at_top = self._outdated = False
 
     def compose(self) -> ComposeResult:
@@ -58,7 +59,8 @@ class LobbyScreen(Screen[Battle]):
 
     @work
     async def _redraw(self) -> None:
-        if self._outdated and self._at_top and not self._busy:
+        self._draw_heading()
+        if self._outdated and self._client.connected and self._at_top and not self._busy:
             self._outdated = False
             with suppress(WarlogError):
                 menu = await self._top_menu()
@@ -89,8 +91,13 @@ class LobbyScreen(Screen[Battle]):
             self.notify(printable(str(error)), severity="warning", markup=False)
         self._busy = False
 
+    def _draw_heading(self) -> None:
+        state = "" if self._client.connected else "  RECONNECTING"
+        self.query_one(Static).update(words.plain(self._heading + state))
+
     def _show(self, heading: str, menu: list[Row]) -> None:
-        self.query_one(Static).update(words.plain(heading))
+        self._heading = heading
+        self._draw_heading()
         options = self.query_one(OptionList)
         chosen = options.highlighted_option and options.highlighted_option.id
         self._actions = {key: action for key, _, action in menu}

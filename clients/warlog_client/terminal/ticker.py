@@ -13,6 +13,7 @@ Say = Callable[[Iterable[str]], None]
 async def tick(url: str, password: str | None, say: Say, *, moves: bool) -> None:
     stories: dict[str, asyncio.Task[None]] = {}
     async with connect(url, password=password, patience=math.inf) as client:
+        watchman = asyncio.create_task(_tell_outages(client, say))
         try:
             async for battle in client.feed():
                 say([listing(battle)])
@@ -21,8 +22,17 @@ async def tick(url: str, password: str | None, say: Say, *, moves: bool) -> None
                 for log in [log for log, story in stories.items() if story.done()]:
                     stories.pop(log).result()
         finally:
-            for story in stories.values():
-                story.cancel()
+            for task in (watchman, *stories.values()):
+                task.cancel()
+
+
+async def _tell_outages(client: Client, say: Say) -> None:
+    was_connected = True
+    while True:
+        await asyncio.sleep(1)
+        if client.connected != was_connected:
+            was_connected = client.connected
+            say(["The server is back." if was_connected else "The server is away; reconnecting."])
 
 
 async def _tell(client: Client, log: str, say: Say) -> None:

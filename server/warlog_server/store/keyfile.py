@@ -10,7 +10,7 @@ def keep_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
     try:
         if offered is not None and (replace or not path.exists()):
             draft = path.with_suffix(".new")
-            draft.touch(mode=0o600)
+            make_private(draft)
             draft.write_text(offered.hex() + "\n")
             move_durably(draft, path)
         if not path.exists():
@@ -23,6 +23,15 @@ def keep_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
     if len(key) != 32:
         raise StoreError(f"{path} is not 64 hex digits")
     return key
+
+
+def make_private(path: Path) -> None:
+    """For the folder's owner alone, so that a restore under sudo does not lock the server out."""
+    is_new = not path.exists()
+    path.touch(mode=0o600)
+    if is_new and os.name == "posix" and os.geteuid() == 0:
+        folder = path.parent.stat()
+        os.chown(path, folder.st_uid, folder.st_gid)
 
 
 def move_durably(draft: Path, path: Path) -> None:

@@ -11,7 +11,7 @@ from warlog_server.store.contract import Store, StoreError
 from warlog_server.store.sqlite import SqliteStore
 
 DATABASE = "warlog.db"
-_ADDRESS = re.compile(r"(?:\w+://)?([\w.-]+(?::\d+)?)(?:/\d*)?(?:\?|$)")
+_ADDRESS = re.compile(r"(?:\w+://)?([\w.-]+(?::\d+)?(?:/\d+)?)/?(?:\?|$)")
 
 
 def describe(settings: Settings) -> str:

@@ -4,6 +4,7 @@ import asyncio
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
+from urllib.parse import urlsplit
 
 from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, ResponseError
@@ -77,9 +78,13 @@ class RedisLink:
             # A client from a URL never retries, and its socket timeout is 5 s unless the URL says.
             self.client: Redis = Redis.from_url(url, protocol=2)
             self.database = int(self.client.connection_pool.connection_kwargs.get("db", 0))
-        except ValueError as error:
+            self.client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+            # The library would take any other path for database 0, which may be another site's.
+            if not url.startswith("unix:"):
+                int(urlsplit(url).path.strip("/") or 0)
+        except (ValueError, TypeError) as error:
             # Not the library's words, which may quote the password.
-            raise StoreError("the URL is not like redis://HOST:PORT/0") from error
+            raise StoreError("its URL is not like redis://HOST:PORT/0?socket_timeout=5") from error
         self.play, self.browsing = Lane(self.client), Lane(self.client)
         """Two, so that no list or download stands in front of a move."""
 

@@ -18,7 +18,7 @@ from warlog_server import clock
 from warlog_server.store import contract, shelves
 from warlog_server.store.batching import Batcher
 from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
-from warlog_server.store.keyfile import keep_key
+from warlog_server.store.keyfile import keep_key, make_private
 
 SCHEMA_VERSION = 2
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
@@ -39,7 +39,7 @@ class SqliteStore:
     def __init__(self, path: Path) -> None:
         try:
             # The file holds the secrets of running battles.
-            path.touch(mode=0o600)
+            make_private(path)
             self._writer, self._reader = _connect(path), _connect(path)
             version = self._writer.execute("PRAGMA user_version").fetchone()[0]
             if version == 0:
