@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 PEER := benchmarks/boardgame
 
-.PHONY: install serve cluster test lint soak bench check-install constraints
+.PHONY: install serve cluster test lint soak bench check-install constraints docs
 
 install: $(INSTALLED)
 
@@ -39,6 +39,10 @@ bench: $(INSTALLED) $(PEER)/node_modules
 $(PEER)/node_modules: $(PEER)/package-lock.json
 	cd $(PEER) && npm ci --no-audit --no-fund
 	touch $@
+
+# Rewrites the tables of docs/damn.md from the catalogue.
+docs: $(INSTALLED)
+	$(BIN)/python docs/tables.py
 
 check-install: $(INSTALLED)
 	PYTHON=$(PYTHON) bash .ci/check-install

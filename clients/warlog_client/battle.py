@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from warlog_client import messages
 from warlog_client.errors import Refused, Tampered, WarlogError
+from warlog_client.files import read_text
 from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.thinking import think
@@ -136,6 +137,15 @@ class Battle:
         ack = await self._link.request(request, messages.Ack)
         await self.reach(ack.number)
         return ack.number
+
+    async def bring(self, file: str | Path) -> int:
+        """Answer with a file, such as an army list, as soon as this seat is asked for one."""
+        text = read_text(Path(file))
+        prompt = await self.next_prompt()
+        choice = await self.options() if prompt else None
+        if choice is None or choice.upload is None:
+            raise Refused("wrong_phase", "This battle is not asking you for a file now.")
+        return await self.send(choice.upload.command | {"text": text}, choice.prompt)
 
     async def chat(self, text: str) -> int:
         return await self.send({"type": "chat", "text": text})

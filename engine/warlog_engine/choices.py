@@ -35,6 +35,15 @@ class Option(Struct, frozen=True, omit_defaults=True):
     size: tuple[int, int] | None = None
     piece: str | None = None
     odds: tuple[Odds, ...] = ()
+    note: str = ""
+    """What it does, at more length."""
+
+
+class Upload(Struct, frozen=True):
+    """A way to answer with a file: add its `text` to `command`, and ask for options with that."""
+
+    label: str
+    command: Json
 
 
 class Choice(Struct, frozen=True):
@@ -44,6 +53,7 @@ class Choice(Struct, frozen=True):
     kind: Literal["list", "piece", "cell", "confirm"]
     label: str
     options: list[Option]
+    upload: Upload | None = None
 
 
 class Rng(Protocol):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
@@ -66,7 +66,10 @@ class Rules(Protocol[State_contra]):
         """How many units the battle has, or is set up to have. A server limits them."""
 
     def has_secrets(self, state: State_contra) -> bool:
-        """Whether the next record has private parts. The answer itself must be public."""
+        """Whether the next record has private parts. The answer itself must be public.
+
+        While it is false, the public events so far must give the whole state.
+        """
 
     def explain(self, state: State_contra, events: Sequence[Event], roll: Rolled) -> Explanation:
         """Explain one roll among a record's events, given the state after that record."""
@@ -108,7 +111,7 @@ class Ruleset(Rules[State], Protocol[State]):
     def open(self, setup: Json) -> State | Refusal: ...
 
     def sides(self, state: State) -> list[int]:
-        """Each seat's side, 0 or 1."""
+        """Each seat's side, from 0. With more than two sides it must also be `ManySided`."""
 
     def start(self, state: State, play: Play) -> None:
         """Begin play: every seat is taken and the dice are fixed."""
@@ -123,6 +126,12 @@ class Ruleset(Rules[State], Protocol[State]):
 
     def present(self, state: State, event: Event, viewer: Viewer, out: Presentation) -> None:
         """Add one event to `out`. `state` is that after the event's whole record."""
+
+
+@runtime_checkable
+class ManySided(Protocol):
+    def withdraw(self, state: Any, side: int, play: Play) -> Refusal | None:
+        """One of three or four sides concedes, and the rest play on."""
 
 
 AnyDecider = Decider[Any]

@@ -29,7 +29,7 @@ class Private(Struct, frozen=True):
 class Play:
     """Rolls and shuffles change no state: a decider emits what follows from them."""
 
-    __slots__ = ("_dice", "_evolve", "_state", "now", "private", "public")
+    __slots__ = ("_dice", "_evolve", "_state", "is_secret", "now", "private", "public")
 
     def __init__(
         self, evolve: Callable[..., None], state: object, dice: Dice, now: int = 0
@@ -38,6 +38,8 @@ class Play:
         self._state = state
         self._dice = dice
         self.now = now
+        self.is_secret = False
+        """Set it to keep the command itself from all but its sender."""
         self.public: list[Event] = []
         self.private: list[Private] = []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -9,6 +10,7 @@ from warlog_engine.view import Cell
 
 Rect = tuple[int, int, int, int]
 """x, y, width, height. (0, 0) is the top left square."""
+Facing = Literal["north", "east", "south", "west"]
 
 _BUCKET = 8
 
@@ -30,6 +32,29 @@ def distance_squared(one: Rect, other: Rect) -> int:
     across = max(0, one[0] - other[0] - other[2] + 1, other[0] - one[0] - one[2] + 1)
     down = max(0, one[1] - other[1] - other[3] + 1, other[1] - one[1] - one[3] + 1)
     return across * across + down * down
+
+
+def within(one: Rect, other: Rect, inches: int) -> bool:
+    """With 1, squares that touch at a corner count; with 0, they must overlap."""
+    return distance_squared(one, other) <= (2 if inches == 1 else inches * inches)
+
+
+def heading(start: Rect, end: Rect, otherwise: Facing) -> Facing:
+    """The way from the centre of one to the centre of the other."""
+    across, down = offset(start, end)
+    if abs(across) > abs(down):
+        return "east" if across > 0 else "west"
+    if down:
+        return "south" if down > 0 else "north"
+    return otherwise
+
+
+def offset(start: Rect, end: Rect) -> Cell:
+    """From centre to centre, in half squares."""
+    return (
+        2 * (end[0] - start[0]) + end[2] - start[2],
+        2 * (end[1] - start[1]) + end[3] - start[3],
+    )
 
 
 @lru_cache(maxsize=16384)
@@ -78,12 +103,13 @@ class SpatialIndex(Struct):
 
     def near(self, rect: Rect, margin: int = 0) -> list[str]:
         """Pieces that overlap `rect` grown by `margin` on every side: R2 before R10."""
-        grown = (rect[0] - margin, rect[1] - margin, rect[2] + 2 * margin, rect[3] + 2 * margin)
+        left, top = rect[0] - margin, rect[1] - margin
+        right, bottom = rect[0] + rect[2] + margin, rect[1] + rect[3] + margin
         found = {
             piece: None
             for bucket in _buckets(rect, margin)
             if bucket in self.buckets
-            for piece, place in self.buckets[bucket].items()
-            if distance_squared(grown, place) == 0
+            for piece, (x, y, width, height) in self.buckets[bucket].items()
+            if left - width < x < right and top - height < y < bottom
         }
         return sorted(found, key=lambda piece: (len(piece), piece))

@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+import unicodedata
 
 # Controls, line separators and direction overrides. The ranges are spelled out because Unicode
 # categories change between Python versions, and a log must verify under all of them.
@@ -27,6 +28,11 @@ def text_fault(what: str, text: str, limit: int) -> str | None:
     if _UNPRINTABLE.search(text):
         return f"The {what} contains a line break or another control character."
     return None
+
+
+def folded(text: str) -> str:
+    """For matching: without case, accents or apostrophes."""
+    return re.sub("['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 def quoted(value: object) -> str:

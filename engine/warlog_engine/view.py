@@ -27,6 +27,8 @@ class Area(Struct, frozen=True):
     cell: Cell
     size: tuple[int, int]
     side: int | None = None
+    radius: int = 0
+    """It also covers whatever is within this many squares of it."""
 
 
 class Board(Struct, frozen=True):
@@ -52,6 +54,8 @@ class Piece(Struct, frozen=True):
     tags: list[str]
     spent: bool
     cell: Cell | None = None
+    cards: tuple[str, ...] = ()
+    """Its own abilities, as keys of the view's `cards`."""
 
 
 class CardZone(Struct, frozen=True):

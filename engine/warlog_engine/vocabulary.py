@@ -37,7 +37,7 @@ class Command(Data, frozen=True, tag_field="type"):
     """It ends the log, so a full log still takes it."""
 
     @property
-    def units(self) -> int:
+    def recruits(self) -> int:
         """How many units it brings into the battle."""
         return 0
 

@@ -174,21 +174,23 @@ class Journal:
         secretive = decider.has_secrets(self.state)
         try:
             refusal = decider.decide(self.state, seat, command, play)
-            private = bool(play.private or command.secret)
+            is_secret = command.secret or play.is_secret
+            private = bool(play.private or is_secret)
             if refusal is not None:
                 if play.public or play.private:
                     raise RuntimeError(f"refused with {refusal.code} after acting")
                 return refusal
             if private and not secretive:
                 raise RuntimeError("something is private in a log that has no secrets")
-            parts = self._parts(keys, dealer, seat, command, play.private) if secretive else ()
+            withheld = command if is_secret else None
+            parts = self._parts(keys, dealer, seat, withheld, play.private) if secretive else ()
             record: Record[Any] = Record(
                 self.number + 1,
                 time,
                 None if seat == SERVER else seat,
                 command_id,
                 prompt,
-                None if command.secret else command,
+                None if is_secret else command,
                 play.public,
                 dealer.key,
                 [sha256(part).digest() for part in parts],
@@ -230,10 +232,9 @@ class Journal:
         keys: Keys,
         dealer: Dealer,
         sender: int | None,
-        command: Command | None,
+        secret_command: Command | None,
         private: list[Private],
     ) -> tuple[bytes, ...]:
-        secret_command = command if command is not None and command.secret else None
         placed: list[PlacedEvent[Any]] = [
             PlacedEvent(item.place, item.audience, item.event) for item in private
         ]

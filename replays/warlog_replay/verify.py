@@ -156,12 +156,13 @@ class _RulesCheck:
         journal = self._journal
         if journal is None:
             return
-        if record.parts and self._keys is None:
+        is_veiled = bool(record.parts) and self._keys is None
+        if is_veiled:
             self._skip(
-                f"From record {record.number} the rules need private parts that are not out."
+                "Records with private parts were not checked against the rules, "
+                "since those parts are not out."
             )
-            self._journal = None
-        elif journal.is_current:
+        if journal.is_current and not is_veiled:
             journal.rerun(self._keys or ShownKeys(record.dice), entry, record)
         else:
             try:

@@ -29,6 +29,7 @@ app.command()(operating.backup)
 app.command()(operating.restore)
 app.command()(reference.catalog)
 app.add_typer(reference.odds, name="odds")
+app.add_typer(reference.army, name="army")
 
 
 def _show_version(wanted: bool) -> None:

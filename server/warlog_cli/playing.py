@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from warlog_cli import console
+from warlog_cli import console, reference
 from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
 
 if TYPE_CHECKING:
@@ -46,6 +46,9 @@ def play(
     table: console.Map = None,
     option: console.BattleOptions = None,
     title: Annotated[str, typer.Option(help="For the lobby.")] = "",
+    army: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Bring this list (TOML or CSV).")
+    ] = None,
     visibility: Annotated[
         Literal["public", "unlisted", "private"] | None,
         typer.Option(help="Who may find and watch a new battle. [default: public]"),
@@ -58,11 +61,18 @@ def play(
     creating = bool(bot or new or lobby or options or title or visibility)
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
+    if army is not None and not (creating or battle):
+        raise BadInput("With --army, give a battle to join, or --bot, --new or --open.")
+    if army is not None and not (checked := reference.check_army(army, ruleset))["legal"]:
+        console.say(checked["lines"])
+        raise typer.Exit(1)
     if not _has_terminal():
         raise BadInput(
             "`warlog play` needs a terminal set to UTF-8; a script can use the Python SDK."
         )
     server, invitation = _locate(battle or "", server)
+    if army is not None and not options.keys() & {"size", "budget"}:
+        options["size"] = checked["size"]
 
     async def enter(client: "Client") -> "Battle":
         if battle:
@@ -78,7 +88,7 @@ def play(
 
     name = getpass.getuser() if name is None else name
     way_in = enter if creating or battle else None
-    played = console.run_online(run_terminal(server, name, way_in, password))
+    played = console.run_online(run_terminal(server, name, way_in, password, army))
     if played is None:
         return
     if outcome := played.view.outcome:

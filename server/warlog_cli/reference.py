@@ -1,5 +1,6 @@
-"""`odds` and `catalog`: questions put to a ruleset."""
+"""`odds`, `catalog` and `army`: questions put to a ruleset."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,7 @@ from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
 
 odds = typer.Typer(help="Exact odds.", no_args_is_help=True)
+army = typer.Typer(help="Army lists.", no_args_is_help=True)
 
 
 def _query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -58,25 +60,60 @@ def _show_odds(answer: dict[str, Any], as_json: bool) -> None:
             or_more -= Fraction(chance)
 
 
-def catalog(
-    ruleset: Annotated[str, typer.Argument(metavar="RULESET")], as_json: AsJson = False
-) -> None:
-    """List a game's units or cards, maps and scenarios."""
-    from rich.console import Console
-    from rich.table import Table
+def check_army(file: Path, ruleset: str) -> dict[str, Any]:
+    from warlog_client.errors import Refused
+    from warlog_client.files import read_text
 
-    answer = _query(ruleset, "catalog", {})
+    try:
+        return _query(ruleset, "army", {"text": read_text(file)})
+    except Refused as error:
+        raise BadInput(str(error)) from error
+
+
+@army.command("check")
+def army_check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="TOML, or a CSV roster.")],
+    ruleset: console.Ruleset = "damn",
+    as_json: AsJson = False,
+) -> None:
+    """Give a list's cost and every fault. Exit 1 if it is not legal."""
+    report = check_army(file, ruleset)
+    lines = report.pop("lines")
     if as_json:
-        console.say_json(answer)
-        return
-    for section, entries in answer.items():
-        if not entries:
-            continue
-        columns = [name for name, value in entries[0].items() if isinstance(value, str | int)]
-        table = Table(title=section.capitalize(), box=None, title_justify="left", pad_edge=False)
-        for name in columns:
-            table.add_column(name)
-        for entry in entries:
-            table.add_row(*(str(entry[name]) for name in columns))
-        # Long lines read better than names broken across a narrow terminal's rows.
-        Console(markup=False, width=200).print(table, "")
+        console.say_json(report)
+    else:
+        console.say(lines)
+    raise typer.Exit(0 if report["legal"] else 1)
+
+
+@army.command("example")
+def army_example(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="A size, a faction or a squad; or gang.csv.")
+    ],
+    ruleset: console.Ruleset = "damn",
+) -> None:
+    """Print a list to start from."""
+    console.say(_query(ruleset, "example", {"name": name})["text"].splitlines())
+
+
+def catalog(
+    ruleset: Annotated[str, typer.Argument(metavar="RULESET")],
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WORDS]", help="A section, such as gear, or words to look for."),
+    ] = None,
+    search: Annotated[str, typer.Option(help="The same as WORDS.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Browse or search a game's units, cards, gear, maps and the rest."""
+    from warlog_client.terminal import catalog as browsing
+
+    wanted = " ".join([*(words or ()), search]).split()
+    found = browsing.search(_query(ruleset, "catalog", {}), wanted)
+    if as_json:
+        console.say_json(found)
+    elif any(found.values()):
+        browsing.show(found, in_full=bool(wanted))
+    else:
+        console.say([f"Nothing in the catalogue has all of: {' '.join(wanted)}."])

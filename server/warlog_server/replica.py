@@ -17,18 +17,14 @@ from warlog_server import clock, deadlines
 from warlog_server.frames import Followers
 from warlog_server.node import Node
 from warlog_server.refusals import Refuse, accepted, damaged, unknown_log
-from warlog_server.settings import Settings
 from warlog_server.store.contract import Conflict, LogInfo, check_whole
 
 logger = structlog.get_logger()
 
 
-def check_units(journal: Journal, settings: Settings, arriving: int = 0) -> None:
-    if (units := journal.decider.units(journal.state) + arriving) > settings.max_units:
-        raise Refuse(
-            "too_many_units",
-            f"That makes {units} units; this server allows {settings.max_units} in a battle.",
-        )
+def check_units(units: int, most: int, where: str) -> None:
+    if units > most:
+        raise Refuse("too_many_units", f"That is {units} units; this server allows {most} {where}.")
 
 
 class Replica:
@@ -175,8 +171,10 @@ class Replica:
         full = journal.number >= settings.max_records or self._size >= settings.max_log_bytes
         if full and not command.ending:
             raise Refuse("log_full", "This battle's log is full: it can only be conceded.")
-        if command.units:
-            check_units(journal, settings, command.units)
+        if command.recruits:
+            # By shares, since what the other seats have brought may be a secret.
+            share = settings.max_units // len(journal.summary.seats)
+            check_units(command.recruits, share, "in one army here")
 
     async def _recover(self, fault: Fault, seat: int) -> None:
         failed_at, self._journal = self.head, None

@@ -137,7 +137,7 @@ class Rooms:
         opening = opening_entry(info.id, BATTLE, request.ruleset, wanted, info.secret, info.created)
         entries = [accepted(opening)]
         journal = Journal.open(entries[0])
-        check_units(journal, settings)
+        check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
         if request.seat is not None:
             sit = accepted(journal.decider.commands.read(sit_command(guest)))
             step = journal.write(Keys(info.secret), request.seat, "", "", sit, info.created)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.support import eventually
-from tests.support.logs import LocalBattle, find, resigned
+from tests.support.logs import IN_THE_OPEN, LocalBattle, find, resigned
 from tests.support.processes import WARLOG, warlog
 from tests.support.wire import deployed
 from warlog_client import connect
@@ -63,7 +63,7 @@ def test_replay_tells_the_story_or_shows_the_table_at_a_record(demo):
 
 
 def test_verify_exits_with_the_worst_verdict_and_names_the_record(demo, tmp_path):
-    battle = LocalBattle(3).start().play(("sensible",) * 2, until=40)
+    battle = LocalBattle(3, options=IN_THE_OPEN).start().play(("sensible",) * 2, until=40)
     plain = battle.records()
     number, roll = find(plain, "roll")
     roll["faces"][0] = roll["faces"][0] % 6 + 1
@@ -102,8 +102,25 @@ def test_odds_and_catalogue():
     assert odds == {"damage": {"0": "1/2", "1": "5/16", "2": "5/32", "3": "1/32"}}
     assert as_json("odds", "damn", "--damage", 0, "--armor", 2) == {"damage": {"0": "1/1"}}
     assert "31.2%" in warlog("odds", "damn", "--damage", 3, "--armor", 2).stdout
-    assert len(as_json("catalog", "damn")["units"]) == 13
-    assert "Heavy Cavalry (Concussion)" in warlog("catalog", "damn").stdout
+    assert len(as_json("catalog", "damn")["units"]) == 80
+    assert "Rocket Launcher" in warlog("catalog", "damn").stdout
+
+
+def test_the_catalogue_is_searched_by_section_and_by_words():
+    found = as_json("catalog", "damn", "units", "NATURE\u2019S", "wrath")
+    assert [unit["id"] for unit in found["units"]] == ["tala", "hammer-of-gaia"]
+    assert "Ground Shaker: Once a battle." in warlog("catalog", "damn", "leviathan").stdout
+    assert "Nothing in the catalogue" in warlog("catalog", "damn", "zzz").stdout
+
+
+def test_army_check_gives_the_cost_or_every_fault(tmp_path):
+    (file := tmp_path / "list.toml").write_text(warlog("army", "example", "Gang").stdout)
+    assert as_json("army", "check", file)["cost"] == 345
+    file.write_text(file.read_text().replace("Marine", "Marnie").replace("Shotgun", "Claws"))
+    faults = as_json("army", "check", file, code=1)["faults"]
+    assert [fault["place"] for fault in faults] == ["line 19", "line 30"]
+    file.write_bytes(bytes(range(256)))
+    assert warlog("army", "check", file).returncode == warlog("army", "check", "no").returncode == 2
 
 
 def test_penance_has_its_demo_odds_catalogue_and_a_replay_that_shows_all(tmp_path):

@@ -143,7 +143,7 @@ async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):
             await until(pilot, lambda: "Chat from [b]Player[/ (Red): [/]qxc" in story(app))
             assert "[red]x[/]" in text_of(app, "#banner")
             await pilot.press("x", "enter")
-            assert battle.view.outcome is None and choice(app).label == "Choose your squad"
+            assert battle.view.outcome is None and choice(app).label == "Choose your army"
             await pilot.press("x", "down", "enter")
             await until(pilot, lambda: battle.view.outcome)
             await pilot.press("s")
@@ -151,6 +151,31 @@ async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):
     (receipt,) = tmp_path.glob("*.receipt.json")
     saved = (tmp_path / f"{battle.id}.warlog").read_bytes()
     assert check(saved, receipt=read_receipt(receipt)).receipt_checked
+
+
+async def test_a_list_is_brought_by_its_path_and_its_faults_are_shown(server, tmp_path):
+    (file := tmp_path / "cats.csv").write_text("unit,count\nBeest,2\n")
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn", bots=[None, "random"])
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            await until(pilot, lambda: choice(pilot.app))
+            await pilot.press("end", "enter")
+            burst(pilot.app, *str(file), "enter")
+            await until(pilot, lambda: "Did you mean Beast?" in text_of(pilot.app, "#odds"))
+            file.write_text("unit,count\nBeast,2\n")
+            await choose(pilot, "enter")
+            await choose(pilot, "enter")
+            await until(pilot, lambda: "R2" in battle.view.pieces)
+            assert battle.view.pieces["R2"].name == "Beast R2"
+
+
+async def test_a_list_given_at_the_start_is_brought_unasked(server, tmp_path):
+    (file := tmp_path / "one.toml").write_text('units = ["Sniper"]', encoding="utf-16")
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn", bots=[None, "random"])
+        async with WarlogApp(client, battle, file).run_test(size=(120, 40)) as pilot:
+            await until(pilot, lambda: "R1" in battle.view.pieces)
+            assert battle.view.pieces["R1"].name == "Sniper R1"
 
 
 async def pick(pilot, words, presses=1):
@@ -179,7 +204,7 @@ async def test_the_lobby_starts_a_battle_that_another_player_then_joins(server):
         async with WarlogApp(guest, None).run_test() as pilot:
             await pick(pilot, f"Join   {battle.id}")
             await until(pilot, lambda: choice(pilot.app))
-            assert "Tide Callers" in choice(pilot.app).options[-1].label
+            assert "Tide Callers, 80 BP" in [one.label for one in choice(pilot.app).options]
 
 
 async def test_the_lobby_keeps_itself_current_and_keeps_the_cursor_on_its_row(server):

@@ -31,6 +31,7 @@ def test_a_roll_is_explained_with_its_rules_its_outcome_and_their_exact_chances(
     found = audited(finished.file())
     armor = next(roll for roll in found.rolls if len(roll.pool) > 1)
     attack = found.rolls[armor.number - 2]
+    assert attack.why.startswith("its attack")
     ours, theirs = len(attack.faces), len(armor.faces)
     damage = max(0, attack.result - armor.result)
     ways = sum(
@@ -57,10 +58,10 @@ def test_a_roll_is_explained_with_its_rules_its_outcome_and_their_exact_chances(
 def test_every_kind_of_roll_has_words():
     options = {"squads": ["wild-hunt", "siege-battery"], "movement": "rolled"}
     reasons = set()
-    for seed in range(3):
+    for seed in range(8):
         battle = LocalBattle(seed, options=options).start().play(("sensible",) * 2)
         reasons |= {roll.why for roll in audited(battle.file()).rolls}
-    for phrase in ("roll-off", "attack on", "armor against", "movement", "poisoned", "burning"):
+    for phrase in ("roll-off", "attack on", "armor against", "movement", "Poison", "Fire"):
         assert any(phrase in why for why in reasons), phrase
 
 

@@ -11,6 +11,7 @@ from tests.support.logs import SIGNER, LocalBattle, check, find, resigned, rolls
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_engine import dice
 from warlog_engine.damn import catalogue
+from warlog_engine.damn.lists import armies
 from warlog_engine.damn.ruleset import Damn
 from warlog_replay import logfile, rebuild, wording
 from warlog_replay.audit import audit
@@ -307,14 +308,28 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         logfile.read(tmp_path / "big")
 
 
+def test_a_running_battle_is_checked_against_the_rules_once_its_lists_are_out():
+    battle = LocalBattle(3).start()
+    for seat in (0, 1):
+        battle.do(seat, {"type": "pick_squad", "squad": "line-company"})
+    plain = battle.play(("sensible",) * 2, until=30).records()
+    assert check(resigned(plain)).verdict is Verdict.PARTIAL
+    number, wound = find(plain, "damaged")
+    wound["amount"] += 1
+    assert_invalid(resigned(plain), number, "where the rules give")
+
+
 def test_changing_the_catalogue_does_not_touch_last_weeks_battle(finished, monkeypatch):
     before = rebuild.replay(logfile.load(finished.file()))
     book = catalogue.catalogue()
-    for name, unit in list(book.units.items()):
-        monkeypatch.setitem(book.units, name, replace(unit, damage=9, notoriety=1))
+    for name, entry in list(book.units.items()):
+        changed = replace(entry.profile, damage=9, notoriety=1)
+        monkeypatch.setitem(book.units, name, replace(entry, profile=changed))
+    for name, ability in list(book.abilities.items()):
+        monkeypatch.setitem(book.abilities, name, replace(ability, name="Changed", triggers=()))
     for name in list(book.maps):
         monkeypatch.setitem(book.maps, name, replace(book.maps[name], rows=("#" * 36,) * 24))
-    assert catalogue.army("outriders").units[0].damage == 9
+    assert armies.army({"units": ["leader"]}).lines[0].profile.damage == 9
     assert check(finished.file()).verdict is Verdict.VERIFIED
     assert rebuild.replay(logfile.load(finished.file())) == before
 

@@ -110,7 +110,7 @@ async def test_every_pest_at_once_is_seen_off_while_a_room_plays_on_in_bounded_m
                 await match.attack(3)
                 while not pests.done():
                     chat = await match.players[0].command(match.log, {"type": "chat", "text": "Hi"})
-                    assert chat["type"] == "ack"
+                    assert await match.players[1].head(match.log) == chat["number"]
                     peak = max(peak, memory().rss)
                     await asyncio.sleep(0.05)
                 await pests

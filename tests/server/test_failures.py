@@ -7,7 +7,7 @@ from structlog.testing import capture_logs
 from tests.support import second_verifier
 from tests.support.logs import check
 from tests.support.wire import deployed, record_of, seated
-from warlog_engine.damn import pools, story
+from warlog_engine.damn import patches, pools
 from warlog_engine.damn.ruleset import Damn
 from warlog_replay import logfile, wording
 from warlog_replay.audit import audit
@@ -35,7 +35,7 @@ async def test_a_bug_in_the_rules_refuses_the_command_and_uses_up_its_key(server
 
 async def test_a_bug_in_telling_the_story_still_delivers_the_record(server, dial, monkeypatch):
     match = await deployed(dial, server.url)
-    monkeypatch.setattr(story, "present", lambda *_: 1 / 0)
+    monkeypatch.setattr(patches, "present", lambda *_: 1 / 0)
     await match.attack(2)
     await match.to_act()
     assert sum(piece["spent"] for piece in match.players[0].view["pieces"].values()) == 2

@@ -13,6 +13,8 @@ from warlog_replay.receipts import Signer
 from warlog_replay.verify import verify
 
 SIGNER = Signer(bytes(range(32)))
+IN_THE_OPEN = {"squads": ["line-company", "outriders"], "map": "ruined-town"}
+"""A battle with no private parts."""
 MAPS = ("crossroads", "river-fords", "ruined-town", "highland-pass", "tidewater")
 
 

@@ -5,12 +5,15 @@ from copy import deepcopy
 import msgspec
 from msgspec.structs import replace
 
-from warlog_engine.damn import events
+from warlog_engine.damn import effects, events, mustering
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.profiles import Map, Setup
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.outfitting import outfit
+from warlog_engine.damn.profiles import SUPPLY_ROUNDS, Map, Setup
 from warlog_engine.damn.rounds import advance
 from warlog_engine.damn.ruleset import Damn
-from warlog_engine.damn.state import Battle, Side
+from warlog_engine.damn.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Refusal, Rolled, Vocabulary
 
@@ -34,44 +37,98 @@ class ScriptedDice:
         return drawn
 
 
+class LoadedDice(ScriptedDice):
+    """Every die shows the same face, however many there are."""
+
+    def __init__(self, face):
+        super().__init__([])
+        self.face = face
+
+    def faces(self, count, sides, *, hidden):
+        return [self.face] * count
+
+
 class ScriptedTable:
-    """Units whose ids start with R are Red's (seat 0), and those with B are Blue's."""
+    """Units whose ids start with R are Red's (seat 0), and those with B are Blue's.
 
-    def __init__(self, drawing=None, *, objective=None, rounds=10, movement="3in", zones=()):
+    `dice` is the faces in order, or one face for every die.
+    """
+
+    def __init__(
+        self, drawing=None, *, objective=None, rounds=10, movement="3in", zones=(), **more
+    ):
         rows = tuple(drawing.split()) if drawing else FIELD
-        setup = Setup(Map("Test", rows, zones, objective), 80, rounds, movement, (None, None))
-        self.battle = Battle(setup, [0, 1], [Side(), Side()], [None, None])
-        self.events = []
+        seats = (None,) * len(more.get("sides", "RB"))
+        self.battle = Battle.of(
+            Setup(Map("Test", rows, zones, objective), 80, rounds, movement, seats, **more)
+        )
+        self.events, self.without = [], None
 
-    def place(self, unit_id, kind, at, *, facing="north", abilities=(), health=None, **stats):
-        book = catalogue()
-        extra = tuple(book.abilities[name] for name in abilities)
-        profile = replace(book.units[kind], abilities=extra, **stats)
-        recruit = events.Recruit(unit_id, health or 2 * profile.notoriety, profile)
-        RULES.evolve(self.battle, events.Mustered("RB".index(unit_id[0]), "Test", [recruit]))
-        RULES.evolve(self.battle, events.Deployed(unit_id, at, facing))
+    def place(self, unit_id, kind, at, *, facing="north", health=None, seat=None, **changes):
+        """`gear`, `perks` and `abilities` are bought as in a list. The rest change its profile."""
+        book, battle = catalogue(), self.battle
+        bought = {
+            name: [rule for rule in changes.pop(name, ()) if rule != self.without]
+            for name in ("gear", "perks", "abilities")
+        }
+        trait = changes.pop("trait", None)
+        (line,) = armies.checked({"units": [{"unit": kind, **bought}]}).lines
+        profile = outfit(replace(line.profile, **changes), trait=trait)
+        summons = {id: self._in_force(outfit(one)) for id, one in book.summons.items()}
+        profile = self._in_force(profile)
+        recruit = replace(mustering.recruit(battle, 0, profile, 1), ids=[unit_id])
+        seat = "RBGY".index(unit_id[0]) if seat is None else seat
+        force = battle.forces[seat]
+        known = {
+            rule: book.abilities[rule]
+            for one in (profile, *summons.values())
+            for rule in one.abilities
+        }
+        leader = force.leader or (unit_id if "leader" in profile.tags else "")
+        score = force.full_cohesion or 7
+        RULES.evolve(
+            battle,
+            events.Mustered(
+                seat, "Test", [recruit], known, summons, (), leader, score, SUPPLY_ROUNDS
+            ),
+        )
+        RULES.evolve(battle, events.Deployed(unit_id, at, facing))
+        if health:
+            self.unit(unit_id).health = self.unit(unit_id).max_health = health
+
+    def _in_force(self, profile):
+        options, book = ("", *self.battle.setup.rules), catalogue()
+        rules = [rule for rule in profile.abilities if book.abilities[rule].option in options]
+        return replace(profile, abilities=tuple(rule for rule in rules if rule != self.without))
 
     def afflict(self, unit_id, condition, turns):
         RULES.evolve(self.battle, events.ConditionSet(unit_id, condition, turns, "test"))
 
+    def start(self, dice=()):
+        """Ask for the lists."""
+        self._run(lambda play: RULES.start(self.battle, play), dice)
+
     def begin(self, dice=()):
         """Start round 1 by the rules."""
-        self._run(lambda play: advance(self.battle, play), dice)
+        self._run(lambda play: advance(Fray(self.battle, play, effects.react)), dice)
 
     def give_turn(self, unit_id):
         """Make it this unit's turn, with every other unit still to act after it."""
-        side = self.unit(unit_id).side
-        for other in self.battle.sides:
-            other.ready.clear()
-        everyone = events.Band(0, list(self.battle.places.rects))
-        RULES.evolve(self.battle, events.RoundBegan(self.battle.round or 1, [everyone]))
-        RULES.evolve(self.battle, events.BandBegan(0, [side, 1 - side]))
+        battle, unit = self.battle, self.unit(unit_id)
+        if battle.active is not None and battle.active.unit == unit_id:
+            return
+        for force in battle.forces:
+            force.ready.clear()
+        everyone = events.Band(0, list(battle.units))
+        RULES.evolve(battle, events.RoundBegan(battle.round or 1, [everyone]))
+        RULES.evolve(battle, events.BandBegan(0, [unit.side]))
+        battle.to_act, battle.active = unit.seat, None
 
     def unit(self, unit_id):
         return self.battle.units[unit_id]
 
     def cell(self, unit_id):
-        return self.battle.places.rects[unit_id][:2]
+        return self.battle.rect(self.unit(unit_id))[:2]
 
     def command(self, seat, command, dice=()):
         """Returns the refusal's code, having checked that a refusal changed nothing."""
@@ -86,6 +143,8 @@ class ScriptedTable:
 
     def turn(self, unit_id, dice=(), **order):
         action = "attack" if "target" in order or "at" in order else "wait"
+        if (ability := catalogue().abilities.get(order.get("using"))) and ability.action:
+            action = "use"
         command = {"type": "turn", "unit": unit_id, "action": action, **order}
         return self.command(self.unit(unit_id).seat, command, dice)
 
@@ -107,7 +166,7 @@ class ScriptedTable:
         return [event.pool for event in self.events if isinstance(event, Rolled)]
 
     def _run(self, act, dice):
-        script = ScriptedDice(dice)
+        script = LoadedDice(dice) if isinstance(dice, int) else ScriptedDice(dice)
         play = Play(RULES.evolve, self.battle, script)
         refusal = act(play)
         assert not script.left, f"{script.left} were scripted and never rolled"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 
 from textual.app import App
 
@@ -9,18 +10,28 @@ from warlog_client import Battle, Client, WarlogError, connect
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.lobby_screen import LobbyScreen
 from warlog_client.terminal.profiles import connect_as
+from warlog_engine.text import printable
 
 
 class WarlogApp(App[WarlogError]):
     ENABLE_COMMAND_PALETTE = False
     TITLE = "warlog"
 
-    def __init__(self, client: Client, battle: Battle | None) -> None:
+    def __init__(self, client: Client, battle: Battle | None, file: Path | None = None) -> None:
+        """`file` answers the first prompt that asks for one."""
         super().__init__()
-        self._client, self.battle = client, battle
+        self._client, self.battle, self._file = client, battle, file
 
     def on_mount(self) -> None:
         self._enter(self.battle)
+        if self.battle is not None and self._file is not None:
+            self.run_worker(self._bring(self.battle, self._file))
+
+    async def _bring(self, battle: Battle, file: Path) -> None:
+        try:
+            await battle.bring(file)
+        except WarlogError as error:
+            self.notify(printable(str(error)), severity="warning", timeout=30, markup=False)
 
     def _enter(self, battle: Battle | None) -> None:
         """The lobby closes with a battle, and a battle with None."""
@@ -36,6 +47,7 @@ async def run_terminal(
     name: str | None,
     enter: Callable[[Client], Awaitable[Battle]] | None,
     password: str | None = None,
+    file: Path | None = None,
 ) -> Battle | None:
     """With no name, as a spectator. With nothing to enter, from the lobby."""
     if name is None:
@@ -43,7 +55,7 @@ async def run_terminal(
     else:
         session = connect_as(url, name, math.inf, password)
     async with session as client:
-        app = WarlogApp(client, await enter(client) if enter else None)
+        app = WarlogApp(client, await enter(client) if enter else None, file)
         if error := await app.run_async():
             raise error
         return app.battle

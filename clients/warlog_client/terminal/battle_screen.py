@@ -28,7 +28,8 @@ class BattleScreen(Screen[None]):
     BattleScreen #inspect { height: 2; }
     BattleScreen RichLog { height: 1fr; scrollbar-size: 1 1; overflow-x: hidden; }
     BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
-    BattleScreen #status, BattleScreen #cards, BattleScreen Orders { margin-bottom: 1; }
+    BattleScreen #status, BattleScreen #cards, BattleScreen #abilities { margin-bottom: 1; }
+    BattleScreen Orders { margin-bottom: 1; }
     BattleScreen #chat { display: none; }
     """
     AUTO_FOCUS = "BoardView"
@@ -62,6 +63,7 @@ class BattleScreen(Screen[None]):
             with VerticalScroll(id="side"):
                 yield from (
                     self.orders,
+                    Static(id="abilities"),
                     Static(id="status"),
                     Static(id="cards"),
                     Static(id="roster"),
@@ -76,7 +78,7 @@ class BattleScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "piles":
             return bool(self._battle.view.zones)
-        if action == "chat" and self._chat.display:
+        if action == "chat" and isinstance(self.focused, Input):
             return False
         playing = self._battle.seat is not None and self._battle.view.outcome is None
         return playing or action not in ("back", "chat", "concede")
@@ -135,7 +137,10 @@ class BattleScreen(Screen[None]):
 
     def _draw_inspection(self) -> None:
         cell = self._board.cursor
-        self._set("inspect", words.inspect(self._battle.view, cell, self._board.piece_at(cell)))
+        view, piece = self._battle.view, self._board.piece_at(cell)
+        self._set("inspect", words.inspect(view, cell, piece))
+        self._set("abilities", words.abilities(view, piece))
+        self.query_one("#abilities").display = bool(piece and piece.cards)
 
     def on_board_view_pointed(self) -> None:
         self._draw_inspection()

@@ -14,7 +14,7 @@ from textual.strip import Strip
 
 from warlog_client.terminal import grids
 from warlog_client.terminal.words import SIDE_COLOURS
-from warlog_engine.squares import squares
+from warlog_engine.squares import squares, within
 from warlog_engine.text import printable
 from warlog_engine.view import Cell, Piece, View
 
@@ -53,6 +53,7 @@ class BoardView(ScrollView, can_focus=True):
             if area.side is None
             for cell in squares((*area.cell, *area.size))
         }
+        self._zones = [area for area in view.board.areas if area.radius]
         self._grid = grids.GRIDS[view.board.grid]
         self.virtual_size = Size(*self._grid.extent(view.board))
         self.refresh()
@@ -114,6 +115,10 @@ class BoardView(ScrollView, can_focus=True):
         paper = Color.parse(board.terrain[board.rows[cell[1]][cell[0]]].colour)
         paper = paper.lighten(0.08 * grids.height(board, cell))
         ink, sign = paper.blend(_WHITE, 0.35), ""
+        if any(
+            within((*zone.cell, *zone.size), (*cell, 1, 1), zone.radius) for zone in self._zones
+        ):
+            paper, sign = paper.blend(_WHITE, 0.2), "░"
         if cell in self._goals:
             paper, ink, sign = paper.blend(_GOLD, 0.25), _GOLD, "◇"
         if cell in self._offered:

@@ -1,11 +1,15 @@
 """Walking the server's options towards a command, in a list or on the board."""
 
+from pathlib import Path
+
+from msgspec.structs import replace
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.widgets import OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from warlog_client import Battle, Refused, WarlogError
+from warlog_client.files import read_text
 from warlog_client.terminal import words
 from warlog_client.terminal.board import BoardView
 from warlog_engine.choices import Choice, Option
@@ -21,6 +25,7 @@ class Orders(Vertical):
     DEFAULT_CSS = """
     Orders { height: auto; }
     Orders OptionList { height: auto; max-height: 30vh; scrollbar-size: 1 1; }
+    Orders #file { display: none; }
     Orders #question { text-style: bold; }
     """
 
@@ -30,6 +35,8 @@ class Orders(Vertical):
         self._question = Static(id="question")
         self._list = OptionList(compact=True)
         self._odds = Static(id="odds")
+        self._file = Input(placeholder="The file's path, then Enter", id="file", compact=True)
+        self._upload: Option | None = None
         self._prompt: str | None = None
         self._trail: list[Choice] = []
         self._taken: list[Option] = []
@@ -38,7 +45,7 @@ class Orders(Vertical):
         self._aimed: Option | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._question, self._list, self._odds)
+        yield from (self._question, self._list, self._file, self._odds)
 
     @property
     def choice(self) -> Choice | None:
@@ -56,6 +63,9 @@ class Orders(Vertical):
             self._draw()
 
     def back(self) -> None:
+        if self._file.display:
+            self._draw()
+            return
         if len(self._trail) > 1 or (self.choice and self.choice.options is _CONCEDE):
             self._trail.pop()
         if not self._trail:
@@ -118,8 +128,21 @@ class Orders(Vertical):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if (option := self._listed(event)) is _CONCEDE[0]:
             self.back()
+        elif option is not None and option is self._upload:
+            self._file.display = True
+            self.screen.set_focus(self._file)
         elif option is not None:
             self._take(option)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        try:
+            text = read_text(Path(event.value.strip().strip("'\"")))
+        except Refused as error:
+            self._complain(error)
+            return
+        if self._upload is not None:
+            self._take(replace(self._upload, command=self._upload.command | {"text": text}))
 
     def _listed(self, event: OptionList.OptionMessage) -> Option | None:
         """None for a message about a list that has since been replaced."""
@@ -147,6 +170,9 @@ class Orders(Vertical):
         except WarlogError as error:
             self._complain(error)
         else:
+            if choice.upload is not None:
+                self._upload = Option(choice.upload.label, choice.upload.command, done=False)
+                choice = replace(choice, options=[*choice.options, self._upload])
             if choice.prompt == self._prompt:
                 self._taken[len(self._trail) :] = [option]
                 self._trail.append(choice)
@@ -166,6 +192,9 @@ class Orders(Vertical):
         # Anything worse than a refusal stops the battle, and the screen reports that.
         if isinstance(error, Refused):
             self.notify(words.plain(str(error)).plain, severity="warning", markup=False)
+            if self._file.display:
+                # A list's faults must stay in sight while its file is mended.
+                self._odds.update(words.plain(str(error)))
 
     def _draw(self) -> None:
         choice, board = self.choice, self._board
@@ -174,6 +203,7 @@ class Orders(Vertical):
         # Emptied rather than hidden: a widget learns late that it was hidden, and then drops focus.
         self._list.set_options([words.plain(option.label) for option in listed])
         self._odds.update("")
+        self._file.display = False
         board.mark(None)
         self._aimed = None
         planned = next(

@@ -8,6 +8,7 @@ from warlog_client.messages import Listing
 from warlog_client.terminal import grids
 from warlog_engine.choices import Option
 from warlog_engine.odds import percent
+from warlog_engine.squares import within
 from warlog_engine.text import printable
 from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
 
@@ -63,6 +64,12 @@ def cards(view: View, *, piles: bool) -> Text:
     return lines(parts + [plain(", ".join(counts), "dim")] * bool(counts))
 
 
+def abilities(view: View, piece: Piece | None) -> Text:
+    """The cards that belong to a piece, with their text."""
+    faces = [face for id, face in view.cards.items() if piece and id in piece.cards]
+    return lines([plain(f"{face.name} ") + plain(face.text, "dim") for face in faces])
+
+
 def roster(view: View) -> Text:
     return lines(
         [
@@ -80,7 +87,7 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
     areas = [
         area.name
         for area in view.board.areas
-        if all(0 <= cell[axis] - area.cell[axis] < area.size[axis] for axis in (0, 1))
+        if within((*area.cell, *area.size), (*cell, 1, 1), area.radius)
     ]
     areas += [f"elevation {grids.height(view.board, cell)}"] * bool(view.board.heights)
     parts = [plain(f"{cell} {', '.join([ground.name, *areas])}. {ground.text}", "dim")]
@@ -95,6 +102,7 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
 def odds(option: Option) -> Text:
     # Every summary comes first, so that a small screen cannot hide harm to a friend.
     parts = [plain(f"{item.label}: {item.summary}", "bold") for item in option.odds]
+    parts += [plain(option.note, "dim")] * bool(option.note)
     for item in option.odds:
         parts.append(plain(item.label, "underline"))
         for pool in item.pools:

@@ -1,108 +1,163 @@
-"""Attacks: who may be attacked, and what the dice then do."""
+"""What the dice of a blow do."""
 
-from warlog_engine.damn import events, pools
-from warlog_engine.damn.profiles import Inflict
-from warlog_engine.damn.sight import sees
-from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.damn.terrain import is_wet
-from warlog_engine.play import Play
-from warlog_engine.squares import Rect, contains, distance_squared
-from warlog_engine.text import quoted
-from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Refusal
+from msgspec.structs import replace
 
-_ADJACENT = 2
-"""The squared distance to a square that touches at a corner."""
+from warlog_engine.damn import cohesion, damage, events, hiding, marks, moments, morale
+from warlog_engine.damn.damage import PLAIN, Twists
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.moments import Moment
+from warlog_engine.damn.pools import Blow
+from warlog_engine.damn.state import Unit
+from warlog_engine.squares import Rect, distance_squared
+from warlog_engine.vocabulary import Pool, Rolled
 
-
-def in_range(weapon_range: int, standing: Rect, aim: Rect) -> bool:
-    return distance_squared(standing, aim) <= max(weapon_range * weapon_range, _ADJACENT)
+SPILL = 2
+WRECK_DICE = 1
 
 
-def check_attack(
-    battle: Battle, attacker: Unit, standing: Rect, target: str | None, at: Cell | None
-) -> tuple[Rect, list[Unit]] | Refusal:
-    """What an attack made from `standing` is aimed at, and whom it would catch."""
-    profile = attacker.profile
-    if profile.damage == 0:
-        return Refusal("unarmed", f"{attacker.name} has no Damage, so it cannot attack.")
-    if profile.area:
-        if at is None or target is not None:
-            return Refusal(
-                "bad_aim", f"{attacker.name} attacks an area: give `at`, its top left square."
-            )
-        return _check_area(battle, attacker, standing, (*at, profile.area, profile.area))
-    if target is None or at is not None:
-        return Refusal("bad_aim", f"{attacker.name} attacks one unit: give `target`, its id.")
-    return _check_target(battle, attacker, standing, target)
+def strike(fray: Fray, at: Moment, blow: Blow) -> None:
+    """A weapon's attack."""
+    if blow.slays_by is not None and at.foe is not None:
+        hurt(fray, at.foe, at.foe.health, blow.slays_by, at)
+        return
+    if land(fray, at, blow, "attack") == 0 and blow.reroll_by is not None:
+        fray.emit(events.Used(at.unit.id, blow.reroll_by))
+        land(fray, at, blow, "attack")
+    for save in blow.saves:
+        victim = save.victim
+        morale.note_attack(fray, at, victim)
+        if victim.kit.triggers and victim.health:
+            fray.react("struck", facing_back(at, victim))
 
 
-def _check_target(
-    battle: Battle, attacker: Unit, standing: Rect, target_id: str
-) -> tuple[Rect, list[Unit]] | Refusal:
-    aim = battle.places.rects.get(target_id)
-    if aim is None:
-        return Refusal("unknown_unit", f"There is no unit {quoted(target_id)} on the table.")
-    target = battle.units[target_id]
-    if target.side == attacker.side:
-        return Refusal("bad_target", f"{target.name} is on your own side.")
-    if target.airborne and attacker.profile.range == 0:
-        return Refusal("bad_target", f"Melee cannot reach {target.name}, which is airborne.")
-    refusal = _check_reach(battle, attacker, standing, aim, target.name, target.airborne)
-    return refusal or (aim, [target])
+def facing_back(at: Moment, victim: Unit) -> Moment:
+    rect = at.battle.places.rects.get(victim.id)
+    return Moment(at.battle, victim, rect, at.unit, at.rect, at.weapon)
 
 
-def _check_area(
-    battle: Battle, attacker: Unit, standing: Rect, aim: Rect
-) -> tuple[Rect, list[Unit]] | Refusal:
-    if not contains(battle.setup.map.bounds, aim):
-        return Refusal("bad_aim", "The whole area must lie on the table.")
-    if distance_squared(standing, aim) == 0:
-        return Refusal("bad_aim", "A unit cannot aim an area at its own squares.")
-    caught = [battle.units[unit] for unit in battle.places.near(aim) if unit != attacker.id]
-    enemies = [unit for unit in caught if unit.side != attacker.side]
-    if not enemies:
-        return Refusal("bad_target", "An area must cover at least one enemy.")
-    skyward = all(unit.airborne for unit in caught)
-    return _check_reach(battle, attacker, standing, aim, "That area", skyward) or (aim, caught)
+def land(fray: Fray, at: Moment, blow: Blow, rule: str) -> int:
+    """Roll a blow out, and give the damage that it dealt."""
+    first, total = blow.saves[0].twists, 0
+    purpose = "attack" if rule == "attack" else "damage"
+    roll = _roll(fray, at.unit, blow.pool, purpose, first.attack_need, first.worse_attack)
+    hits, critical_dice = roll.result, len(roll.faces) * (first.criticals and _is_all_sixes(roll))
+    for save in blow.saves:
+        victim, twists = save.victim, save.twists
+        # An earlier victim's death may have taken this one too.
+        if not victim.health:
+            continue
+        blocks, rolls = 0, (roll.number, 0)
+        if save.pool:
+            armor = _roll(fray, victim, save.pool, "armor", twists.armor_need, twists.worse_armor)
+            blocks, rolls = armor.result, (roll.number, armor.number)
+        amount = damage.dealt(hits, blocks, critical_dice, twists)
+        if rule == "attack":
+            _wound(fray, at, victim, amount, replace(twists, again=False), rolls)
+        else:
+            hurt(fray, victim, amount, rule, at, twists, rolls)
+        total += amount
+    return total
 
 
-def _check_reach(
-    battle: Battle, attacker: Unit, standing: Rect, aim: Rect, name: str, skyward: bool
-) -> Refusal | None:
-    reach = attacker.profile.range
-    if not in_range(reach, standing, aim):
-        limit = f"{reach}″" if reach else "adjacent squares"
-        return Refusal("out_of_range", f"{name} is out of range: {attacker.name} reaches {limit}.")
-    if not (skyward or attacker.airborne or sees(battle.setup.map.rows, standing, aim)):
-        return Refusal("no_sight", f"{name} is out of the line of sight of {attacker.name}.")
-    return None
+def _is_all_sixes(roll: Rolled) -> bool:
+    return all(face == 6 for face in roll.faces)
 
 
-def strike(battle: Battle, attacker: Unit, victims: list[Unit], play: Play) -> None:
-    """One attack roll, then an armor roll for each unit caught."""
-    pool = pools.attack_pool(battle, attacker, battle.rect(attacker))
-    hits = play.roll(pool, "attack", attacker.seat, piece=attacker.id, need=pools.SUCCESS).result
-    for victim in victims:
-        pool = pools.armor_pool(battle, victim, attacker)
-        blocks = play.roll(pool, "armor", victim.seat, piece=victim.id, need=pools.SUCCESS).result
-        ally = victim.side == attacker.side
-        damage = pools.share(max(0, hits - blocks), ally=ally)
-        hurt(victim, damage, "friendly_fire" if ally else "attack", play)
-        if damage and victim.health and attacker.profile.abilities:
-            _inflict(battle, attacker, victim, play)
+def _roll(fray: Fray, unit: Unit, pool: Pool, purpose: str, need: int, twice: bool) -> Rolled:
+    roll = fray.roll(unit, pool, purpose, need)
+    if twice and roll.faces:
+        again = fray.roll(unit, pool, f"{purpose} reroll", need)
+        return min(roll, again, key=lambda one: (one.result, _is_all_sixes(one)))
+    return roll
 
 
-def hurt(unit: Unit, amount: int, rule: str, play: Play) -> None:
-    play.emit(events.Damaged(unit.id, amount, max(0, unit.health - amount), rule))
+def _wound(
+    fray: Fray, at: Moment, victim: Unit, amount: int, twists: Twists, rolls: tuple[int, int]
+) -> None:
+    battle, excess = fray.battle, amount - victim.health
+    rect = battle.rect(victim)
+    hurt(fray, victim, amount, "attack", at, twists, rolls)
+    if not amount:
+        return
+    if excess < 0 and victim.health:
+        is_heavy = 2 * amount > victim.max_health and "suppression" in battle.setup.rules
+        # Not if its last turn was the one that it lost to suppression.
+        if is_heavy and victim.used_on.get("suppressed") != victim.turns - 1:
+            marks.afflict(fray, victim, "suppressed", 1, "suppression")
+        fray.react(
+            "wounded", replace(at, foe=victim, foe_rect=rect, intent="direct" * (victim is at.foe))
+        )
+    elif excess > 0 and "overkill" in battle.setup.rules:
+        _spill(fray, at, victim, rect, excess)
 
 
-def _inflict(battle: Battle, attacker: Unit, victim: Unit, play: Play) -> None:
-    soaked = not victim.airborne and is_wet(battle.setup.map.rows, battle.rect(victim))
-    for ability in attacker.profile.abilities:
-        for effect in ability.effects:
-            if not isinstance(effect, Inflict) or (soaked and effect.condition == "burning"):
-                continue
-            turns = pools.share(effect.turns, ally=victim.side == attacker.side)
-            if turns > victim.conditions.get(effect.condition, 0):
-                play.emit(events.ConditionSet(victim.id, effect.condition, turns, ability.id))
+def _spill(fray: Fray, at: Moment, slain: Unit, rect: Rect, excess: int) -> None:
+    battle = fray.battle
+    melee = at.weapon is not None and at.weapon.range == 0
+    enemies = [
+        other
+        for other in moments.near(battle, rect, SPILL)
+        if other.side != at.unit.side and other is not slain
+        if not (melee and other.airborne) and not is_immune(other)
+    ]
+    if enemies:
+        nearest = min(enemies, key=lambda other: distance_squared(rect, battle.rect(other)))
+        hurt(fray, nearest, excess, "overkill", at)
+
+
+def is_immune(unit: Unit) -> bool:
+    return bool(unit.marks) and any("immune" in mark.gives for mark in unit.marks.values())
+
+
+def suffer(fray: Fray, unit: Unit, rule: str, dice: int) -> None:
+    """Damage that comes from nobody: one for each success, with no armor."""
+    if unit.health:
+        roll = fray.roll(unit, [(rule, dice)], "damage")
+        hurt(fray, unit, roll.result, rule, rolls=(roll.number, 0))
+
+
+def hurt(
+    fray: Fray,
+    unit: Unit,
+    amount: int,
+    rule: str,
+    by: Moment | None = None,
+    twists: Twists = PLAIN,
+    rolls: tuple[int, ...] = (),
+) -> None:
+    battle, health = fray.battle, max(0, unit.health - amount)
+    if not health:
+        hiding.reveal(fray, [unit])
+    # Who did it matters only for the score, and the common record is kept small.
+    killer = by.unit.id if by and not health else None
+    fray.emit(
+        events.Damaged(
+            unit.id, amount, health, rule, killer, None if twists == PLAIN else twists, rolls
+        )
+    )
+    if not amount:
+        return
+    if health:
+        if unit.kit.triggers:
+            fray.react("hurt", moments.moment(battle, unit))
+        return
+    for passenger in [battle.units[id] for id in unit.passengers]:
+        if unit.fell_at and hiding.put_near(fray, passenger, unit.fell_at, 2, "unloaded"):
+            suffer(fray, passenger, "wreck", WRECK_DICE)
+        else:
+            hurt(fray, passenger, passenger.health, "wreck", by)
+    fray.react("slain", Moment(battle, unit, unit.fell_at))
+    if not unit.health:
+        _mourn(fray, unit, by)
+
+
+def _mourn(fray: Fray, unit: Unit, by: Moment | None) -> None:
+    force = fray.battle.forces[unit.owner]
+    if by is not None and by.unit.side != unit.side and by.unit.health:
+        fray.react("slew", replace(by, foe=unit, foe_rect=unit.fell_at))
+    if unit.id == force.leader:
+        cohesion.change(fray, unit.owner, -cohesion.LEADER_DOWN, "leader_lost")
+        morale.shake_force(fray, unit.owner, "leader_lost")
+    # Only the death that takes the round's losses past half.
+    if 2 * force.standing < force.began_round_with <= 2 * (force.standing + 1):
+        morale.shake_force(fray, unit.owner, "losses")

@@ -1,78 +1,40 @@
-"""Mustering an army and setting it on the table."""
+"""Setting armies on the table."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from warlog_engine.damn import events, rounds
+from msgspec.structs import replace
+
+from warlog_engine.damn import events, hiding, movement, rounds
 from warlog_engine.damn.commands import Deploy
-from warlog_engine.damn.movement import has_room, heading
-from warlog_engine.damn.profiles import Army, Facing, Map, Setup
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.mustering import forward, zone_places
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.damn.terrain import can_stand
 from warlog_engine.damn.turns import own_unit
-from warlog_engine.play import Play
-from warlog_engine.squares import Rect, contains, distance_squared, squares
-from warlog_engine.view import SIDE_NAMES, Cell
+from warlog_engine.squares import Facing, Rect, contains, distance_squared
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
 
-HEALTH_PER_NOTORIETY = 2
-
-
-def forward(table: Map, side: int) -> Facing:
-    return heading(table.zones[side], table.bounds, "north")
-
-
-def _places(table: Map, side: int, size: tuple[int, int]) -> list[Rect]:
-    x, y, width, height = table.zones[side]
-    return [(*cell, *size) for cell in squares((x, y, width - size[0] + 1, height - size[1] + 1))]
-
-
-def check_army(setup: Setup, side: int, army: Army) -> Refusal | None:
-    if army.cost > setup.budget:
-        return Refusal(
-            "over_budget", f"{army.name} costs {army.cost} BP; this battle allows {setup.budget}."
-        )
-    facing = forward(setup.map, side)
-    shapes = {(unit.footprint(facing), unit.domain): unit for unit in army.units}
-    for (size, domain), unit in shapes.items():
-        if not any(can_stand(setup.map, rect, domain) for rect in _places(setup.map, side, size)):
-            return Refusal(
-                "no_room",
-                f"{army.name} cannot deploy on {setup.map.name}: "
-                f"its {unit.name} ({domain}) has nowhere to stand.",
-            )
-    return None
-
-
-def muster(battle: Battle, seat: int, army: Army, play: Play) -> Refusal | None:
-    if battle.reserves[seat] is not None:
-        return Refusal("wrong_phase", "Your army is already chosen.")
-    side = battle.side_of[seat]
-    if refusal := check_army(battle.setup, side, army):
-        return refusal
-    recruits = [
-        events.Recruit(f"{SIDE_NAMES[side][0]}{n}", HEALTH_PER_NOTORIETY * unit.notoriety, unit)
-        for n, unit in enumerate(army.units, 1)
-    ]
-    play.emit(events.Mustered(seat, army.name, recruits))
-    return None
+CREW = 2
+_HIDING_PLACES = 60
 
 
 def _check_phase(battle: Battle, seat: int) -> Refusal | None:
-    if None in battle.reserves:
-        return Refusal("wrong_phase", "Deployment starts once both armies are chosen.")
-    if not battle.reserves[seat]:
+    if any(force.reserve is None for force in battle.forces):
+        return Refusal("wrong_phase", "Deployment starts once every army is chosen.")
+    if not battle.forces[seat].reserve:
         return Refusal("wrong_phase", "You have nothing left to deploy.")
     return None
 
 
 def check_reserve(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
     unit = _check_phase(battle, seat) or own_unit(battle, seat, unit_id)
-    if isinstance(unit, Unit) and unit.id not in (battle.reserves[seat] or ()):
+    if isinstance(unit, Unit) and unit.id not in (battle.forces[seat].reserve or ()):
         return Refusal("unit_not_ready", f"{unit.name} is already deployed.")
     return unit
 
 
-def check_place(battle: Battle, unit: Unit, order: Deploy) -> events.Deployed | Refusal:
+def check_place(battle: Battle, unit: Unit, order: Deploy) -> tuple[Cell, Facing] | Refusal:
     if order.to is None:
         return Refusal("incomplete", "Say where the unit deploys, with `to`.")
     table = battle.setup.map
@@ -80,56 +42,106 @@ def check_place(battle: Battle, unit: Unit, order: Deploy) -> events.Deployed | 
     rect = unit.rect_at(order.to, facing)
     if not contains(table.zones[unit.side], rect):
         return Refusal("outside_zone", "A unit deploys wholly inside its side's zone.")
-    if not can_stand(table, rect, unit.profile.domain):
+    if not movement.can_stop(battle, unit, rect):
         return Refusal("impassable", f"{unit.name} cannot stand on the ground at {order.to}.")
-    if not has_room(battle, unit, rect):
+    if not movement.is_vacant(battle, unit, rect):
         return Refusal("occupied", f"Another unit is in the way at {order.to}.")
-    return events.Deployed(unit.id, order.to, facing)
+    return order.to, facing
 
 
 def free_places(battle: Battle, unit: Unit) -> Iterator[Rect]:
     """Where a unit could deploy, nearest the action first. Room is judged as each is asked for."""
     table = battle.setup.map
     focus = table.objective or (table.bounds[2] // 2, table.bounds[3] // 2, 1, 1)
-    places = _places(table, unit.side, unit.profile.footprint(forward(table, unit.side)))
+    places = zone_places(table, unit.side, unit.profile.footprint(forward(table, unit.side)))
     places.sort(key=lambda rect: distance_squared(rect, focus))
-    return (
-        rect
-        for rect in places
-        if can_stand(table, rect, unit.profile.domain) and not battle.places.near(rect)
+    # Others of its shape may go on with this scan, once it is itself in the way.
+    newcomer = replace(unit, id="")
+    return (rect for rect in places if movement.has_room(battle, newcomer, rect))
+
+
+def _lurks(unit: Unit) -> bool:
+    return "lurks" in unit.kit.own
+
+
+def _put(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
+    if _lurks(unit):
+        hiding.hide(fray, unit)
+        hiding.creep(fray, unit, to, facing)
+        return
+    fray.emit(events.Deployed(unit.id, to, facing))
+    if "crewed" in unit.profile.tags and "crews" in fray.battle.setup.rules:
+        _man(fray, unit)
+
+
+def _man(fray: Fray, tank: Unit) -> None:
+    """With the cheapest soldiers still in reserve. A Tank Crew can do it alone."""
+    battle = fray.battle
+    reserve = [battle.units[id] for id in battle.forces[tank.seat].reserve or ()]
+    soldiers = sorted(
+        (u for u in reserve if "soldier" in u.profile.tags), key=lambda u: u.profile.cost
     )
+    plain = [unit for unit in soldiers if "crew" not in unit.kit.own]
+    drivers = [unit for unit in soldiers if "crew" in unit.kit.own]
+    for unit in plain[:CREW] if len(plain) >= CREW or not drivers else drivers[:1]:
+        fray.emit(events.Boarded(unit.id, tank.id))
 
 
-def deploy(battle: Battle, seat: int, order: Deploy, play: Play) -> Refusal | None:
-    unit = check_reserve(battle, seat, order.unit)
-    placed = unit if isinstance(unit, Refusal) else check_place(battle, unit, order)
-    if isinstance(placed, Refusal):
-        return placed
-    play.emit(placed)
-    _begin_if_ready(battle, play)
+def deploy(fray: Fray, seat: int, order: Deploy) -> Refusal | None:
+    unit = check_reserve(fray.battle, seat, order.unit)
+    if isinstance(unit, Refusal):
+        return unit
+    if isinstance(place := check_place(fray.battle, unit, order), Refusal):
+        return place
+    fray.play.is_secret = _lurks(unit)
+    _put(fray, unit, *place)
+    begin_if_ready(fray)
     return None
 
 
-def deploy_rest(battle: Battle, seat: int, play: Play) -> Refusal | None:
+def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
+    battle = fray.battle
     if refusal := _check_phase(battle, seat):
         return refusal
-    facing = forward(battle.setup.map, battle.side_of[seat])
-    units = [battle.units[unit] for unit in battle.reserves[seat] or ()]
-    # The hardest to fit go first. Units of one shape share a scan, since a full place stays full.
-    units.sort(key=lambda u: (u.profile.domain != "sea", -u.profile.size[0] * u.profile.size[1]))
+    reserve = battle.forces[seat].reserve or []
+    facing = forward(battle.setup.map, battle.forces[seat].side)
+    # The hardest to fit go first, and hidden units last, so that they leave no telling gaps.
+    units = sorted(
+        (battle.units[unit] for unit in reserve),
+        key=lambda u: (_lurks(u), u.domain != "sea", -u.profile.size[0] * u.profile.size[1]),
+    )
+    # Units of one shape share a scan, since a full place stays full.
     scans: dict[tuple[Cell, str], Iterator[Rect]] = {}
     for unit in units:
-        shape = (unit.profile.size, unit.profile.domain)
-        if shape not in scans:
-            scans[shape] = free_places(battle, unit)
-        rect = next(scans[shape], None)
-        play.emit(
-            events.Deployed(unit.id, rect[:2], facing) if rect else events.LeftBehind(unit.id)
-        )
-    _begin_if_ready(battle, play)
+        if unit.aboard is not None:
+            continue
+        shape = (unit.profile.size, unit.domain)
+        if _lurks(unit):
+            rect = _secret_place(fray, unit)
+        else:
+            if shape not in scans:
+                scans[shape] = free_places(battle, unit)
+            rect = next(scans[shape], None)
+        if rect is None:
+            fray.emit(events.LeftBehind(unit.id))
+        else:
+            _put(fray, unit, rect[:2], facing)
+    begin_if_ready(fray)
     return None
 
 
-def _begin_if_ready(battle: Battle, play: Play) -> None:
-    if not any(battle.reserves):
-        rounds.advance(battle, play)
+def _secret_place(fray: Fray, unit: Unit) -> Rect | None:
+    """By a secret die, or anyone could work it out."""
+    places = list(islice(free_places(fray.battle, unit), _HIDING_PLACES))
+    if len(places) < 2:
+        return places[0] if places else None
+    team = fray.battle.team(unit.side)
+    roll = fray.play.roll(
+        [("hiding", 1)], "hiding", unit.seat, piece=unit.id, sides=len(places), audience=team
+    )
+    return places[roll.result - 1]
+
+
+def begin_if_ready(fray: Fray) -> None:
+    if all(force.reserve == [] for force in fray.battle.forces):
+        rounds.advance(fray)

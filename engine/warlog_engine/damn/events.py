@@ -1,20 +1,94 @@
 """What can happen. Each event carries its results, so applying it needs no rule."""
 
-from warlog_engine.damn.profiles import Condition, Facing, Profile
+from typing import Literal
+
+from msgspec import field
+
+from warlog_engine.damn.abilities import Ability, Condition, Gives, When
+from warlog_engine.damn.damage import Twists
+from warlog_engine.damn.profiles import Army, Profile
+from warlog_engine.squares import Facing, Rect
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Event
 
+OrderKind = Literal["advance", "attack", "hold"]
+
 
 class Recruit(Data, frozen=True):
-    id: str
+    ids: list[str]
     health: int
     profile: Profile
+    ammo: int | None = None
+
+
+class Mark(Data, frozen=True):
+    """A bonus or penalty that a unit carries."""
+
+    rule: str
+    gives: Gives
+    when: When = ()
+    turns: int = 0
+    """Of its bearer's."""
+    until: int = 0
+    """Or until this reading of the battle's clock. With neither, it lasts."""
+    stacks: int = 1
+
+
+class Zone(Data, frozen=True):
+    rule: str
+    side: int
+    rect: Rect
+    radius: int
+    until: int
+    affects: Literal["allies", "enemies"]
+    gives: Gives
+    dice: int = 0
+    smoke: bool = False
+
+
+class Stress(Data, frozen=True):
+    """Why a unit owes a morale check."""
+
+    rule: str
+    need: int
+    fear: bool = False
+
+
+class Order(Data, frozen=True):
+    kind: OrderKind
+    to: Cell | None = None
+
+
+class Band(Data, frozen=True):
+    notoriety: int
+    units: list[str]
+
+
+class ListsWanted(Event, frozen=True, tag="lists_wanted"):
+    pass
+
+
+class ListHeld(Event, frozen=True, tag="list_held"):
+    """Private: what the list is."""
+
+    seat: int
+    army: Army
+
+
+class ListHandedIn(Event, frozen=True, tag="list_handed_in"):
+    seat: int
 
 
 class Mustered(Event, frozen=True, tag="mustered"):
     seat: int
     army: str
     units: list[Recruit]
+    abilities: dict[str, Ability] = field(default_factory=dict)
+    summons: dict[str, Profile] = field(default_factory=dict)
+    themes: tuple[str, ...] = ()
+    leader: str = ""
+    cohesion: int = 0
+    supplies: int = 0
 
 
 class Deployed(Event, frozen=True, tag="deployed"):
@@ -27,9 +101,37 @@ class LeftBehind(Event, frozen=True, tag="left_behind"):
     unit: str
 
 
-class Band(Data, frozen=True):
-    notoriety: int
-    units: list[str]
+class Hid(Event, frozen=True, tag="hid"):
+    """From the table, or straight from the reserve."""
+
+    unit: str
+
+
+class Crept(Event, frozen=True, tag="crept"):
+    """Private: where a hidden unit is."""
+
+    unit: str
+    to: Cell
+    facing: Facing
+
+
+class Placed(Event, frozen=True, tag="placed"):
+    """It comes onto the table: out of hiding, a carrier, the grave or nowhere."""
+
+    unit: str
+    to: Cell
+    facing: Facing
+    why: Literal["revealed", "unloaded", "arrived"]
+
+
+class Boarded(Event, frozen=True, tag="boarded"):
+    unit: str
+    carrier: str
+
+
+class Summoned(Event, frozen=True, tag="summoned"):
+    by: str
+    recruit: Recruit
 
 
 class RoundBegan(Event, frozen=True, tag="round_began"):
@@ -43,17 +145,25 @@ class BandBegan(Event, frozen=True, tag="band_began"):
     """The sides, in the order they take turns."""
 
 
+class TurnPassed(Event, frozen=True, tag="turn_passed"):
+    seat: int
+
+
 class Activated(Event, frozen=True, tag="activated"):
     unit: str
-    reach: int
-    """In half inches, like every distance moved."""
+    rolled: int = 0
+    dice: int = 0
+    """With rolled movement: the inches, and the M that they were rolled for."""
 
 
 class Moved(Event, frozen=True, tag="moved"):
     unit: str
     to: Cell
     facing: Facing
-    cost: int
+    cost: int = 0
+    """In half inches."""
+    rule: str = ""
+    """What moved it, if it did not walk."""
 
 
 class Attacked(Event, frozen=True, tag="attacked"):
@@ -61,6 +171,20 @@ class Attacked(Event, frozen=True, tag="attacked"):
     facing: Facing
     target: str | None = None
     at: Cell | None = None
+    using: str | None = None
+
+
+class Used(Event, frozen=True, tag="used"):
+    unit: str
+    ability: str
+    target: str | None = None
+    at: Cell | None = None
+
+
+class Thwarted(Event, frozen=True, tag="thwarted"):
+    """What it was ordered to do is no longer possible."""
+
+    unit: str
 
 
 class Damaged(Event, frozen=True, tag="damaged"):
@@ -68,6 +192,19 @@ class Damaged(Event, frozen=True, tag="damaged"):
     amount: int
     health: int
     """What is left. At 0 the unit is slain."""
+    rule: str
+    by: str | None = None
+    twists: Twists | None = None
+    rolls: tuple[int, ...] = ()
+    """The numbers of the attack roll and the armor roll that decided it; 0 for no dice."""
+
+
+class Healed(Event, frozen=True, tag="healed"):
+    """From 0 Health, this revives it."""
+
+    unit: str
+    amount: int
+    health: int
     rule: str
 
 
@@ -79,12 +216,75 @@ class ConditionSet(Event, frozen=True, tag="condition"):
     rule: str
 
 
+class Marked(Event, frozen=True, tag="marked"):
+    units: list[str]
+    key: str
+    mark: Mark | None = None
+    """None takes it away."""
+
+
+class ZoneSet(Event, frozen=True, tag="zone"):
+    id: str
+    zone: Zone | None = None
+
+
+class Flattened(Event, frozen=True, tag="flattened"):
+    cells: list[Cell]
+    into: str
+
+
+class Flew(Event, frozen=True, tag="flew"):
+    unit: str
+    airborne: bool
+
+
+class AmmoSet(Event, frozen=True, tag="ammo"):
+    unit: str
+    shots: int
+
+
+class Controlled(Event, frozen=True, tag="controlled"):
+    unit: str
+    seat: int
+
+
+class Stressed(Event, frozen=True, tag="stressed"):
+    units: list[str]
+    stress: Stress
+    by: str | None = None
+
+
+class MoraleChecked(Event, frozen=True, tag="morale"):
+    unit: str
+    rule: str
+    result: Literal["passed", "steadfast", "wavered", "panic", "disarray", "hesitation", "resolve"]
+
+
+class CohesionSet(Event, frozen=True, tag="cohesion"):
+    seat: int
+    score: int
+    rule: str
+
+
+class SuppliesSet(Event, frozen=True, tag="supplies"):
+    seat: int
+    rounds: int
+
+
+class StandingSet(Event, frozen=True, tag="standing"):
+    units: list[str]
+    order: Order | None = None
+
+
+class CarriedOn(Event, frozen=True, tag="carried_on"):
+    """This seat's standing orders run by themselves for the rest of the round, or stop doing so."""
+
+    seat: int
+    on: bool = True
+
+
 class TurnEnded(Event, frozen=True, tag="turn_ended"):
     unit: str
-
-
-class TurnPassed(Event, frozen=True, tag="turn_passed"):
-    side: int
 
 
 class ObjectiveHeld(Event, frozen=True, tag="objective_held"):
@@ -92,24 +292,17 @@ class ObjectiveHeld(Event, frozen=True, tag="objective_held"):
     side: int | None = None
 
 
+class Withdrew(Event, frozen=True, tag="withdrew"):
+    side: int
+
+
 class Decided(Event, frozen=True, tag="decided"):
     reason: str
     winner: int | None = None
 
 
-EVENTS = (
-    Mustered,
-    Deployed,
-    LeftBehind,
-    RoundBegan,
-    BandBegan,
-    Activated,
-    Moved,
-    Attacked,
-    Damaged,
-    ConditionSet,
-    TurnEnded,
-    TurnPassed,
-    ObjectiveHeld,
-    Decided,
+EVENTS = tuple(
+    kind
+    for kind in list(globals().values())
+    if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
 )

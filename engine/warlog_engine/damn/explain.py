@@ -4,53 +4,66 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from warlog_engine.contract import Explanation
-from warlog_engine.damn import events, pools
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn import bonuses, events
+from warlog_engine.damn.damage import PLAIN, damage_odds
+from warlog_engine.damn.state import Battle
+from warlog_engine.damn.story import STRESSES
 from warlog_engine.vocabulary import Event, Rolled
+
+_WHY = {
+    "theme": "a theme: the row of the table is the total less 4",
+    "movement": "its movement in inches this turn",
+    "hiding": "which of the free places in its zone it hides in",
+    "failure": "the morale failure table: 1 panic, 2-3 disarray, 4-5 hesitation, 6 resolve",
+    "direction": "the way that it flees: 1-4 north, east, south, west; 5-8 the diagonals between",
+    "healing": "{rule}: 1 Health for each success",
+    "resistance": "resisting: it needs two successes, or one with a single die",
+    "chance": "{rule}, which takes effect on a success",
+    "rally": "regrouping: 1 cohesion for each success",
+    "collapse": "whether the ruins collapse on it, as they do on a 1",
+}
 
 
 def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanation:
     unit = battle.units.get(roll.piece)
-    sources = pools.named(roll.pool, unit)
+    who, sources = unit.name if unit else "", bonuses.named(battle, roll.pool)
     later = record[next(index for index, event in enumerate(record) if event is roll) :]
-    if unit is None:
+    if roll.purpose in _WHY:
+        return Explanation(who, _WHY[roll.purpose].format(rule=sources[0][0]), sources, [])
+    if roll.purpose == "initiative":
         band = next(event for event in later if isinstance(event, events.BandBegan))
         why = f"the roll-off for first turn among units of Notoriety {band.notoriety}"
-        return Explanation("", why, sources, [])
-    if roll.purpose in ("attack", "armor"):
-        return _explain_attack(battle, record, roll, unit)
-    if roll.purpose == "movement":
-        return Explanation(unit.name, "its movement in inches this turn", sources, [])
-    why = f"the damage it takes for being {roll.purpose}: 1 for each success, with no armor roll"
-    return Explanation(unit.name, why, sources, [])
+        return Explanation(who, why, sources, [])
+    if roll.purpose == "morale":
+        check = next(event for event in later if isinstance(event, events.MoraleChecked))
+        return Explanation(who, f"its morale, facing {STRESSES[check.rule]}", sources, [])
+    rolls = {event.number: event for event in record if isinstance(event, Rolled) and event.faces}
+    wounds = [e for e in later if isinstance(e, events.Damaged) and roll.number in e.rolls]
+    why = _why(battle, roll, wounds, rolls, sources[0][0])
+    return Explanation(who, why, sources, [_wound(battle, wound, rolls) for wound in wounds])
 
 
-def _explain_attack(
-    battle: Battle, record: Sequence[Event], roll: Rolled, unit: Unit
-) -> Explanation:
-    rolls = [event for event in record if isinstance(event, Rolled)]
-    attack = next(other for other in rolls if other.purpose == "attack")
-    saves = [roll] if roll is not attack else [save for save in rolls if save.purpose == "armor"]
-    wounds = {
-        event.unit: event
-        for event in record
-        if isinstance(event, events.Damaged) and event.rule in ("attack", "friendly_fire")
-    }
-    if roll is attack:
-        why = "its attack on " + " and ".join(battle.units[save.piece].name for save in saves)
-    else:
-        why = f"its armor against the attack of {battle.units[attack.piece].name}"
-    consequences = [_wound(battle, attack, save, wounds[save.piece]) for save in saves]
-    return Explanation(unit.name, why, pools.named(roll.pool, unit), consequences)
-
-
-def _wound(
-    battle: Battle, attack: Rolled, save: Rolled, wound: events.Damaged
-) -> tuple[str, Fraction]:
-    ally = wound.rule == "friendly_fire"
-    odds = pools.damage_odds(len(attack.faces), len(save.faces), ally=ally)
-    text = (
-        f"{battle.units[wound.unit].name} took {wound.amount} damage "
-        f"(hits {attack.result}, blocks {save.result}{', halved for an ally' * ally})"
+def _why(
+    battle: Battle, roll: Rolled, wounds: list[events.Damaged], rolls: dict[int, Rolled], rule: str
+) -> str:
+    if not wounds:
+        return f"its {roll.purpose.split()[0]}: the better of two rolls, so it did not count"
+    victims = " and ".join(battle.units[wound.unit].name for wound in wounds)
+    if roll.purpose.startswith("attack"):
+        return f"its attack on {victims}"
+    if roll.purpose == "damage":
+        return f"the damage of {rule} to {victims}"
+    attack = rolls.get(wounds[0].rolls[0])
+    return "its armor" + (
+        f" against the attack of {battle.units[attack.piece].name}" if attack else ""
     )
+
+
+def _wound(battle: Battle, wound: events.Damaged, rolls: dict[int, Rolled]) -> tuple[str, Fraction]:
+    twists, pair = wound.twists or PLAIN, [rolls.get(number) for number in wound.rolls]
+    hits, blocks = (roll.result if roll else 0 for roll in pair)
+    attack_dice, armor_dice = (len(roll.faces) if roll else 0 for roll in pair)
+    notes = [f"hits {hits}, blocks {blocks}", *twists.notes, *["halved for an ally"] * twists.ally]
+    text = f"{battle.units[wound.unit].name} took {wound.amount} damage ({', '.join(notes)})"
+    odds = damage_odds(attack_dice, armor_dice, twists)
     return text + ", and was slain" * (wound.health == 0), odds.get(wound.amount, Fraction())

@@ -1,88 +1,118 @@
-"""Where each die comes from. The roll, its explanation and the odds all start here."""
+"""The two pools of a blow, as lists of (rule, dice)."""
 
-from fractions import Fraction
+from msgspec import Struct
 
-from warlog_engine.damn.profiles import Bonus, Condition
-from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.damn.terrain import GROUNDS, OPEN, Ground, grounds_of
-from warlog_engine.odds import Distribution, opposed_successes
-from warlog_engine.squares import Rect
-from warlog_engine.vocabulary import Pool
+from warlog_engine.damn import bonuses, moments, terrain
+from warlog_engine.damn.abilities import Stat, Weapon
+from warlog_engine.damn.bonuses import Bonuses
+from warlog_engine.damn.damage import SUCCESS, Twists
+from warlog_engine.damn.moments import Moment
+from warlog_engine.damn.state import Unit
+from warlog_engine.vocabulary import Pool, pool_size
 
-SUCCESS = 4
-CONDITION_DICE: dict[Condition, int] = {"poisoned": 1, "burning": 2}
-
-_RULE_NAMES = {
-    "damage": "Damage",
-    "armor": "Armor",
-    "movement": "Movement",
-    "initiative": "Initiative",
-    "poisoned": "Poison",
-    "burning": "Fire",
-    **{ground.id: ground.name for ground in GROUNDS.values()},
-}
-
-
-def rule_name(rule: str, unit: Unit | None) -> str:
-    for ability in unit.profile.abilities if unit else ():
-        if ability.id == rule:
-            return ability.name
-    return _RULE_NAMES.get(rule, rule)
+_OFFENCE: frozenset[Stat] = frozenset(
+    (
+        "damage",
+        "hits",
+        "easy_attack",
+        "worse_attack",
+        "ignore_armor",
+        "ignore_cover",
+        "reroll_miss",
+        "assassin",
+    )
+)
+_DEFENCE: frozenset[Stat] = frozenset(("armor", "foe_damage", "easy_armor"))
 
 
-def named(pool: Pool, unit: Unit | None) -> list[tuple[str, int]]:
-    return [(rule_name(rule, unit), amount) for rule, amount in pool]
+class Save(Struct, frozen=True):
+    victim: Unit
+    pool: Pool
+    twists: Twists
 
 
-def _grounds(battle: Battle, unit: Unit, rect: Rect) -> list[Ground]:
-    return [] if unit.airborne else grounds_of(battle.setup.map.rows, rect)
+class Blow(Struct, frozen=True):
+    """One attack roll, and an armor roll for each unit caught."""
+
+    pool: Pool
+    saves: list[Save]
+    reroll_by: str | None = None
+    slays_by: str | None = None
+    """The rule by which it kills with no roll at all."""
 
 
-def _bonuses(battle: Battle, unit: Unit, rect: Rect, stat: str) -> Pool:
-    return [
-        (ability.id, effect.amount)
-        for ability in unit.profile.abilities
-        for effect in ability.effects
-        if isinstance(effect, Bonus)
-        and effect.stat == stat
-        and any(ground.id == effect.terrain for ground in _grounds(battle, unit, rect))
-    ]
+def weapon_dice(unit: Unit, weapon: Weapon) -> int:
+    if isinstance(weapon.dice, int):
+        return weapon.dice
+    return unit.profile.damage if weapon.dice == "own" else (unit.profile.damage + 1) // 2
 
 
-def notoriety(battle: Battle, unit: Unit) -> int:
-    bonuses = _bonuses(battle, unit, battle.rect(unit), "notoriety")
-    return unit.profile.notoriety + sum(amount for _, amount in bonuses)
+def attack(at: Moment, weapon: Weapon, victims: list[Unit]) -> Blow:
+    """What turns on the foe is judged by `at.foe`, the unit aimed at."""
+    offence = bonuses.gather(at, _OFFENCE)
+    base = at.using if at.using and weapon.dice != "own" else "damage"
+    pool = [(base, weapon_dice(at.unit, weapon)), *offence.pool("damage")]
+    again = offence.pool("reroll_miss") if len(victims) == 1 else []
+    saves = []
+    for victim in victims:
+        defence = _defence(at, victim)
+        if victim is at.foe:
+            pool += defence.pool("foe_damage")
+        mine = offence if victim is at.foe else bonuses.gather(_against(at, victim), _OFFENCE)
+        twists = Twists(
+            SUCCESS - bool(offence.total("easy_attack")),
+            SUCCESS - bool(defence.total("easy_armor")),
+            offence.total("hits"),
+            "criticals" in at.battle.setup.rules,
+            bool(offence.total("worse_attack")),
+            False,
+            victim.side == at.unit.side,
+            bool(again),
+        )
+        saves.append(Save(victim, _armor(at, victim, defence, mine), twists))
+    slays = offence.pool("assassin")
+    return Blow(pool, saves, again[0][0] if again else None, slays[0][0] if slays else None)
 
 
-def attack_pool(battle: Battle, attacker: Unit, standing: Rect) -> Pool:
-    return [("damage", attacker.profile.damage), *_bonuses(battle, attacker, standing, "damage")]
+def blast(at: Moment, dice: int, victims: list[Unit], *, resisted: bool, worse: bool) -> Blow:
+    """An ability's dice, which nothing adds to. Armor helps only if it is `resisted`."""
+    saves = []
+    for victim in victims:
+        ally = victim.side == at.unit.side
+        if resisted:
+            defence = _defence(at, victim)
+            offence = bonuses.gather(_against(at, victim), _OFFENCE)
+            need = SUCCESS - bool(defence.total("easy_armor"))
+            twists = Twists(armor_need=need, worse_armor=worse, ally=ally)
+            saves.append(Save(victim, _armor(at, victim, defence, offence), twists))
+        else:
+            saves.append(Save(victim, [], Twists(ally=ally)))
+    return Blow([(at.using or "damage", dice)], saves)
 
 
-def best_cover(grounds: list[Ground], *, ranged: bool) -> Ground:
-    cover = OPEN
-    for ground in grounds:
-        if ground.armor > cover.armor and (ranged or not ground.ranged_only):
-            cover = ground
-    return cover
+def _against(at: Moment, victim: Unit) -> Moment:
+    rect = at.battle.rect(victim)
+    return Moment(
+        at.battle, at.unit, at.rect, victim, rect, at.weapon, at.using, "", at.moved, at.hidden
+    )
 
 
-def armor_pool(battle: Battle, target: Unit, attacker: Unit) -> Pool:
-    rect = battle.rect(target)
-    pool = [("armor", target.profile.armor)]
-    cover = best_cover(_grounds(battle, target, rect), ranged=attacker.profile.range > 0)
+def _defence(at: Moment, victim: Unit) -> Bonuses:
+    defending = Moment(at.battle, victim, at.battle.rect(victim), at.unit, at.rect, at.weapon)
+    return bonuses.gather(defending, _DEFENCE)
+
+
+def _armor(at: Moment, victim: Unit, defence: Bonuses, offence: Bonuses) -> Pool:
+    pool = [("armor", victim.profile.armor)]
+    ranged = at.weapon is None or at.weapon.range > 0
+    grounds = moments.grounds(Moment(at.battle, victim, at.battle.rect(victim)))
+    cover = terrain.best_cover(grounds, ranged=ranged)
     if cover.armor:
         pool.append((cover.id, cover.armor))
-    return pool + _bonuses(battle, target, rect, "armor")
-
-
-def share(amount: int, *, ally: bool) -> int:
-    """An ally caught in an area suffers half, rounded down."""
-    return amount // 2 if ally else amount
-
-
-def damage_odds(attack_dice: int, armor_dice: int, *, ally: bool = False) -> Distribution:
-    odds: Distribution = {}
-    for damage, chance in opposed_successes(attack_dice, armor_dice, 6, SUCCESS).items():
-        dealt = share(damage, ally=ally)
-        odds[dealt] = odds.get(dealt, Fraction()) + chance
-    return odds
+        pool += [(rule, -cover.armor) for rule, _ in offence.pool("ignore_cover")[:1]]
+    pool += defence.pool("armor")
+    if ignoring := offence.pool("ignore_armor"):
+        pool.append((ignoring[0][0], -pool_size(pool)))
+    elif at.weapon is not None and at.weapon.pierce:
+        pool.append(("pierce", -at.weapon.pierce))
+    return pool

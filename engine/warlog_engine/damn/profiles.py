@@ -1,78 +1,103 @@
 """Units, armies, maps and battle options, written out in full as the log holds them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from msgspec import Meta
+from msgspec import Meta, field
 
-from warlog_engine.squares import Rect
+from warlog_engine.damn.abilities import Ability
+from warlog_engine.squares import Facing, Rect
 from warlog_engine.vocabulary import Data
 
-MAX_UNITS = 500
-"""In one army."""
+MAX_UNITS = 1000
+"""In a battle, shared evenly among its seats."""
+MAX_LINES = 150
+MAX_SEATS = 8
+SHOTS = 6
+SUPPLY_ROUNDS = 6
+SIZES = {"solo": 8, "squad": 80, "gang": 350, "army": 1000, "nation": 2000, "empire": 3000}
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
-Stat = Annotated[int, Meta(ge=0, le=30)]
+Rating = Annotated[int, Meta(ge=0, le=30)]
 Span = Annotated[int, Meta(ge=1, le=12)]
-Facing = Literal["north", "east", "south", "west"]
-Domain = Literal["land", "sea", "air"]
-Condition = Literal["poisoned", "burning", "stunned"]
+Domain = Literal["land", "sea", "air", "amphibious"]
 Pace = Literal["3in", "6in", "1in", "rolled"]
 Budget = Annotated[int, Meta(ge=1, le=3000)]
 Rounds = Annotated[int, Meta(ge=1, le=100)]
-
-
-class Inflict(Data, frozen=True, tag="inflict", tag_field="effect"):
-    """A unit that this one wounds gains a condition."""
-
-    condition: Condition
-    turns: Span
-
-
-class Bonus(Data, frozen=True, tag="bonus", tag_field="effect"):
-    """A stat is higher while the unit stands in a terrain."""
-
-    stat: Literal["damage", "armor", "notoriety"]
-    amount: Annotated[int, Meta(ge=-30, le=30)]
-    terrain: str
-
-
-class Ability(Data, frozen=True):
-    id: Name
-    name: Name
-    text: str
-    cost: Stat
-    effects: Annotated[tuple[Inflict | Bonus, ...], Meta(max_length=8)]
+Rule = Literal[
+    "notoriety",
+    "criticals",
+    "overkill",
+    "flanking",
+    "suppression",
+    "commands",
+    "morale",
+    "cohesion",
+    "traits",
+    "ammo",
+    "supplies",
+    "crews",
+    "hazards",
+]
+RULES: tuple[Rule, ...] = get_args(Rule)
 
 
 class Profile(Data, frozen=True):
     id: Name
     name: Name
-    damage: Stat
-    armor: Stat
-    movement: Stat
+    damage: Rating
+    armor: Rating
+    movement: Rating
     notoriety: Annotated[int, Meta(ge=1, le=30)]
-    cost: Budget
+    cost: Annotated[int, Meta(ge=0, le=3000)]
     size: tuple[Span, Span] = (1, 1)
     """Width and depth, when facing north or south."""
-    range: Annotated[int, Meta(ge=0, le=200)] = 0
+    range: Annotated[int, Meta(ge=0, le=60)] = 0
     """In inches; 0 is melee."""
     area: Annotated[int, Meta(ge=0, le=12)] = 0
     """The side of the square that its attack covers; 0 is a single target."""
     domain: Domain = "land"
-    abilities: Annotated[tuple[Ability, ...], Meta(max_length=4)] = ()
+    land_movement: Rating | None = None
+    """Its M on dry ground, if it is at home in the air or the water."""
+    tags: tuple[str, ...] = ()
+    abilities: tuple[str, ...] = ()
 
     def footprint(self, facing: Facing) -> tuple[int, int]:
         width, depth = self.size
         return (width, depth) if facing in ("north", "south") else (depth, width)
 
 
+class Theme(Data, frozen=True):
+    name: Name
+    damage: int = 0
+    armor: int = 0
+    movement: int = 0
+    notoriety: int = 0
+    tag: str = ""
+    clashes: tuple[str, ...] = ()
+
+
+class Line(Data, frozen=True):
+    profile: Profile
+    count: Annotated[int, Meta(ge=1, le=MAX_UNITS)] = 1
+
+
 class Army(Data, frozen=True):
     name: Name
-    units: Annotated[tuple[Profile, ...], Meta(min_length=1, max_length=MAX_UNITS)]
+    lines: Annotated[tuple[Line, ...], Meta(min_length=1, max_length=MAX_LINES)]
+    abilities: dict[str, Ability] = field(default_factory=dict)
+    summons: dict[str, Profile] = field(default_factory=dict)
+    themes: Annotated[tuple[Theme, ...], Meta(max_length=2)] = ()
+    rolled_themes: Annotated[int, Meta(ge=0, le=2)] = 0
+    theme_table: tuple[Theme, ...] = ()
+    """What a rolled theme is looked up in."""
 
     @property
     def cost(self) -> int:
-        return sum(unit.cost for unit in self.units)
+        return sum(line.profile.cost * line.count for line in self.lines)
+
+    @property
+    def count(self) -> int:
+        return sum(line.count for line in self.lines)
 
 
 class Map(Data, frozen=True):
@@ -96,4 +121,12 @@ class Setup(Data, frozen=True):
     rounds: Rounds
     movement: Pace
     armies: tuple[Army | None, ...]
-    """By seat. A seat without one picks a squad when play starts."""
+    """By seat. A seat without one brings its list when play starts."""
+    sides: Annotated[tuple[int, ...], Meta(min_length=2, max_length=MAX_SEATS)] = (0, 1)
+    """By seat."""
+    rules: tuple[Rule, ...] = ()
+    groups: bool = False
+    light: Literal["day", "night"] = "day"
+    weather: Literal["clear", "storm"] = "clear"
+    unit_cap: Budget | None = None
+    barred: tuple[Literal["named", "custom"], ...] = ()

@@ -1,89 +1,124 @@
 """Who acts next, and when the battle is over."""
 
-from warlog_engine.damn import events, pools
-from warlog_engine.damn.state import Battle
-from warlog_engine.play import Play
+from warlog_engine.damn import events, marks, moments, morale
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.profiles import SUPPLY_ROUNDS
+from warlog_engine.damn.state import Battle, Force
 
 ROUNDS_TO_HOLD = 3
 
 
-def advance(battle: Battle, play: Play) -> None:
-    """Go on to the next decision: the other side, the next band, the next round, or the end."""
-    survivors = [index for index, side in enumerate(battle.sides) if side.standing]
-    if len(survivors) < 2:
-        play.emit(events.Decided("elimination", survivors[0] if survivors else None))
-    elif not _pass_turn(battle, play) and not _begin_band(battle, play):
+def survivors(battle: Battle) -> list[int]:
+    return sorted({force.side for force in battle.forces if force.standing})
+
+
+def is_decided(battle: Battle) -> bool:
+    return len(survivors(battle)) < 2
+
+
+def advance(fray: Fray) -> None:
+    """Go on to the next decision: another side, the next band, the next round, or the end."""
+    battle = fray.battle
+    if len(sides := survivors(battle)) < 2:
+        fray.emit(events.Decided("elimination", sides[0] if sides else None))
+    elif not _pass_turn(fray, battle.forces[battle.to_act].side) and not _begin_band(fray):
         if battle.round:
-            _end_round(battle, play)
+            _end_round(fray)
         if battle.result is None:
-            _begin_round(battle, play)
-            _begin_band(battle, play)
+            _begin_round(fray)
+            _begin_band(fray)
 
 
-def _pass_turn(battle: Battle, play: Play) -> bool:
-    order = battle.order
-    after = order.index(battle.to_act) + 1 if order else 0
-    for side in order[after:] + order[:after]:
-        if battle.sides[side].ready:
-            if side != battle.to_act:
-                play.emit(events.TurnPassed(side))
+def _pass_turn(fray: Fray, after: int | None) -> bool:
+    battle = fray.battle
+    # A side that has taken over a unit may be in a band that it did not roll for.
+    order = battle.order + [side for side in range(len(battle.scores)) if side not in battle.order]
+    first = 0 if after is None else order.index(after) + 1
+    for side in order[first:] + order[:first]:
+        waiting = [
+            (force.last_acted, seat)
+            for seat, force in enumerate(battle.forces)
+            if force.side == side and force.ready
+        ]
+        if waiting:
+            if (seat := min(waiting)[1]) != battle.to_act:
+                fray.emit(events.TurnPassed(seat))
             return True
     return False
 
 
-def _begin_round(battle: Battle, play: Play) -> None:
+def _begin_round(fray: Fray) -> None:
+    battle = fray.battle
+    present = [unit for unit in battle.units.values() if battle.is_present(unit)]
+    if battle.round:
+        for unit in present:
+            if "round_start" in unit.kit.triggers:
+                fray.react("round_start", moments.moment(battle, unit))
+        if "supplies" in battle.setup.rules:
+            for seat, force in enumerate(battle.forces):
+                rounds = (
+                    SUPPLY_ROUNDS if _is_supplied(battle, force) else max(0, force.supplies - 1)
+                )
+                if rounds != force.supplies:
+                    fray.emit(events.SuppliesSet(seat, rounds))
     bands: dict[int, list[str]] = {}
-    for unit in battle.units.values():
-        if unit.id in battle.places.rects:
-            bands.setdefault(pools.notoriety(battle, unit), []).append(unit.id)
+    for unit in present:
+        bands.setdefault(moments.notoriety(battle, unit), []).append(unit.id)
     falling = [events.Band(rank, bands[rank]) for rank in sorted(bands, reverse=True)]
-    play.emit(events.RoundBegan(battle.round + 1, falling))
+    fray.emit(events.RoundBegan(battle.round + 1, falling))
 
 
-def _begin_band(battle: Battle, play: Play) -> bool:
+def _is_supplied(battle: Battle, force: Force) -> bool:
+    return any(
+        moments.holds(("is hq transport | in depot",), moments.moment(battle, unit))
+        for unit in (battle.units[id] for id in force.units)
+        if battle.is_present(unit)
+    )
+
+
+def _begin_band(fray: Fray) -> bool:
+    battle = fray.battle
     for band in battle.bands:
         units = [battle.units[unit] for unit in band.units]
-        if sides := sorted({unit.side for unit in units if unit.health}):
-            play.emit(events.BandBegan(band.notoriety, _roll_off(battle, sides, play)))
-            return True
+        if sides := sorted({u.side for u in units if battle.is_present(u) and not u.spent}):
+            fray.emit(events.BandBegan(band.notoriety, _roll_off(fray, sides)))
+            marks.expire(fray)
+            return _pass_turn(fray, None)
     return False
 
 
-def _roll_off(battle: Battle, sides: list[int], play: Play) -> list[int]:
+def _roll_off(fray: Fray, sides: list[int]) -> list[int]:
     """Highest first; sides that tie roll again among themselves."""
     if len(sides) < 2:
         return sides
     by_face: dict[int, list[int]] = {}
     for side in sides:
-        face = play.roll([("initiative", 1)], "initiative", battle.side_of.index(side)).result
+        face = fray.play.roll([("initiative", 1)], "initiative", fray.battle.team(side)[0]).result
         by_face.setdefault(face, []).append(side)
     return [
-        side
-        for face in sorted(by_face, reverse=True)
-        for side in _roll_off(battle, by_face[face], play)
+        side for face in sorted(by_face, reverse=True) for side in _roll_off(fray, by_face[face])
     ]
 
 
-def _end_round(battle: Battle, play: Play) -> None:
+def _end_round(fray: Fray) -> None:
+    battle = fray.battle
     holder, before = _objective_holder(battle), battle.objective
     if holder is not None:
-        play.emit(events.ObjectiveHeld(before.rounds + 1 if before.side == holder else 1, holder))
+        fray.emit(events.ObjectiveHeld(before.rounds + 1 if before.side == holder else 1, holder))
     elif before.side is not None:
-        play.emit(events.ObjectiveHeld(0))
+        fray.emit(events.ObjectiveHeld(0))
+    if before.side is not None and holder not in (None, before.side):
+        for seat in battle.team(before.side):
+            morale.shake_force(fray, seat, "objective_lost")
     if battle.objective.rounds >= ROUNDS_TO_HOLD:
-        play.emit(events.Decided("objective", holder))
+        fray.emit(events.Decided("objective", holder))
     elif battle.round >= battle.setup.rounds:
-        # With two sides, the one that lost less is the one that destroyed more.
-        losses = [side.lost for side in battle.sides]
-        least = min(losses)
-        winner = losses.index(least) if losses.count(least) == 1 else None
-        play.emit(events.Decided("round_limit", winner))
+        scores = {side: battle.scores[side] for side in survivors(battle)}
+        best = [side for side, score in scores.items() if score == max(scores.values())]
+        fray.emit(events.Decided("round_limit", best[0] if len(best) == 1 else None))
 
 
 def _objective_holder(battle: Battle) -> int | None:
-    objective = battle.setup.map.objective
-    if objective is None:
-        return None
-    present = [battle.units[unit] for unit in battle.places.near(objective)]
+    present = moments.near(battle, battle.setup.map.objective, 0)
     sides = sorted({unit.side for unit in present if not unit.airborne})
     return sides[0] if len(sides) == 1 else None

@@ -1,6 +1,6 @@
 """DAMN! behind the ruleset interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,26 +8,31 @@ from msgspec import Meta
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Explanation, Prompt
 from warlog_engine.damn import (
-    catalogue,
     commands,
     deployment,
+    effects,
     events,
     explain,
+    groups,
+    listing,
+    mustering,
     options,
-    pools,
+    patches,
+    rounds,
     scene,
-    state,
-    story,
+    setups,
     turns,
 )
 from warlog_engine.damn.bots import sensible_bot
-from warlog_engine.damn.profiles import Map, Setup
-from warlog_engine.damn.state import Battle, Side
-from warlog_engine.damn.terrain import GROUNDS
-from warlog_engine.datafiles import check_layout
+from warlog_engine.damn.damage import damage_odds
+from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.profiles import Setup
+from warlog_engine.damn.state import Battle
 from warlog_engine.odds import ratio
 from warlog_engine.play import Play
-from warlog_engine.text import MAX_NAME, quoted, text_fault
+from warlog_engine.text import quoted
 from warlog_engine.view import Presentation, Scene, Viewer
 from warlog_engine.vocabulary import (
     Command,
@@ -47,99 +52,96 @@ class OddsQuery(Data, frozen=True):
     armor: Annotated[int, Meta(ge=0, le=100)]
 
 
+class ArmyQuery(Data, frozen=True):
+    text: str | Json
+
+
+class ExampleQuery(Data, frozen=True):
+    name: str
+
+
 _COMMANDS = Vocabulary[Command]("command", commands.COMMANDS)
 
 
 class Damn:
     id = "damn"
     name = "DAMN!"
-    revision = 1
+    revision = 2
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
-    evolve = staticmethod(state.evolve)
+    evolve = staticmethod(evolve)
     waiting = staticmethod(options.waiting)
+    start = staticmethod(mustering.start)
 
     @property
     def bots(self) -> Mapping[str, Bot]:
         return {"sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        if name == "catalog":
-            return catalogue.listing()
-        if name != "odds":
-            return Refusal("unknown_query", f"There is no query {quoted(name)}; try catalog, odds.")
-        asked = parse(arguments, OddsQuery, "odds query")
-        if isinstance(asked, Refusal):
-            return asked
-        odds = pools.damage_odds(asked.damage, asked.armor)
-        return {"damage": {str(damage): ratio(chance) for damage, chance in odds.items()}}
+        answer = _QUERIES.get(name)
+        if answer is None:
+            return Refusal(
+                "unknown_query", f"There is no query {quoted(name)}; try {', '.join(_QUERIES)}."
+            )
+        return answer(arguments)
 
     def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, catalogue.Options, "battle options")
-        setup = asked if isinstance(asked, Refusal) else catalogue.setup(asked)
-        if isinstance(setup, Refusal):
-            return setup
-        if refusal := _check_map(setup.map):
-            return refusal
-        for side, army in enumerate(setup.armies):
-            if army is None and not options.legal_squads(setup, side):
-                return Refusal(
-                    "bad_setup", f"No ready-made squad fits {setup.budget} BP on this map."
-                )
-        return plain(setup)
+        asked = parse(request, setups.Options, "battle options")
+        setup = asked if isinstance(asked, Refusal) else setups.prepare(asked)
+        return setup if isinstance(setup, Refusal) else plain(setup)
 
     def open(self, setup: Json) -> Battle | Refusal:
-        sides = (0, 1)
         plan = parse(setup, Setup, "setup")
-        if isinstance(plan, Refusal):
-            return plan
-        if not len(plan.map.zones) == len(plan.armies) == len(sides):
-            return Refusal("bad_setup", f"The map needs {len(sides)} zones, one for each side.")
-        if refusal := _check_map(plan.map):
-            return refusal
-        for side, army in zip(sides, plan.armies, strict=True):
-            if army is not None:
-                if fault := text_fault("squad's name", army.name, MAX_NAME):
-                    return Refusal("bad_text", fault)
-                if refusal := deployment.check_army(plan, side, army):
-                    return refusal
-        return Battle(plan, list(sides), [Side() for _ in sides], [None for _ in sides])
+        return plan if isinstance(plan, Refusal) else setups.check(plan) or Battle.of(plan)
 
     def sides(self, battle: Battle) -> list[int]:
-        return battle.side_of
+        return list(battle.setup.sides)
 
     def units(self, battle: Battle) -> int:
-        return len(battle.units) or sum(len(army.units) for army in battle.setup.armies if army)
+        return len(battle.units) or sum(army.count for army in battle.setup.armies if army)
 
     def finish(self, battle: Battle, play: Play) -> None:
         """The last turn's own events say all there is to say."""
 
-    def start(self, battle: Battle, play: Play) -> None:
-        for seat, army in enumerate(battle.setup.armies):
-            if army is not None:
-                deployment.muster(battle, seat, army, play)
+    def withdraw(self, battle: Battle, side: int, play: Play) -> Refusal | None:
+        team = [battle.forces[seat] for seat in battle.team(side)]
+        if team[0].withdrawn or (battle.round and side not in rounds.survivors(battle)):
+            return Refusal("wrong_phase", "Your side is already out of this battle.")
+        fray = Fray(battle, play, effects.react)
+        for unit in battle.units.values():
+            if unit.side == side and unit.seat != unit.owner:
+                play.emit(events.Controlled(unit.id, unit.owner))
+        play.emit(events.Withdrew(side))
+        if len(staying := {force.side for force in battle.forces if not force.withdrawn}) == 1:
+            play.emit(events.Decided("concession", min(staying)))
+        elif battle.mustering:
+            mustering.muster_if_ready(battle, play)
+        elif not battle.round:
+            deployment.begin_if_ready(fray)
+        elif rounds.is_decided(battle) or not (battle.active or battle.forces[battle.to_act].ready):
+            rounds.advance(fray)
+        return None
 
     def resolve(self, command: Command) -> Command | Refusal:
-        if type(command) is commands.Muster:
-            return Refusal("not_allowed", "Armies come from the catalogue: send pick_squad.")
-        if type(command) is commands.PickSquad:
-            army = catalogue.army(command.squad)
-            return army if isinstance(army, Refusal) else commands.Muster(army)
-        return command
+        match command:
+            case commands.Muster():
+                return Refusal(
+                    "not_allowed", "An army comes from a list: send bring_list or pick_squad."
+                )
+            case commands.PickSquad():
+                army = armies.example(command.squad)
+            case commands.BringList():
+                army = options.brought(command)
+            case _:
+                return command
+        return army if isinstance(army, Refusal) else commands.Muster(army)
 
     def decide(self, battle: Battle, seat: int, command: Command, play: Play) -> Refusal | None:
-        match command:
-            case commands.Turn():
-                return turns.take_turn(battle, seat, command, play)
-            case commands.Activate():
-                return turns.activate(battle, seat, command, play)
-            case commands.Deploy():
-                return deployment.deploy(battle, seat, command, play)
-            case commands.DeployRest():
-                return deployment.deploy_rest(battle, seat, play)
-            case commands.Muster():
-                return deployment.muster(battle, seat, command.army, play)
-        return Refusal("not_allowed", "A squad must be written out before it is logged.")
+        fray = Fray(battle, play, effects.react)
+        refusal = _decide(fray, seat, command)
+        if refusal is None and battle.setup.groups:
+            groups.run_standing(fray)
+        return refusal
 
     def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice | Refusal:
         begun = _COMMANDS.read(partial) if partial else None
@@ -149,18 +151,64 @@ class Damn:
         return None if battle.result is None else (battle.result.reason, battle.result.winner)
 
     def has_secrets(self, battle: Battle) -> bool:
-        return False
+        return battle.has_secrets
 
     def scene(self, battle: Battle, viewer: Viewer) -> Scene:
-        return scene.scene(battle)
+        return scene.scene(battle, viewer)
 
     def present(self, battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
-        story.present(battle, event, out)
+        patches.present(battle, event, viewer, out)
 
     def explain(self, battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanation:
         return explain.explain(battle, record, roll)
 
 
-def _check_map(table: Map) -> Refusal | None:
-    objective = [table.objective] if table.objective else []
-    return check_layout(table.name, table.rows, "".join(GROUNDS), table.zones, objective)
+def _decide(fray: Fray, seat: int, command: Command) -> Refusal | None:
+    match command:
+        case commands.Turn():
+            return turns.take_turn(fray, seat, command)
+        case commands.Quick():
+            return turns.quick(fray, seat, command)
+        case commands.Activate():
+            return turns.activate(fray, seat, command)
+        case commands.Group():
+            return groups.order_group(fray, seat, command)
+        case commands.Standing():
+            return groups.set_standing(fray, seat, command)
+        case commands.CarryOn():
+            return groups.carry_on(fray, seat)
+        case commands.Deploy():
+            return deployment.deploy(fray, seat, command)
+        case commands.DeployRest():
+            return deployment.deploy_rest(fray, seat)
+        case commands.Muster():
+            return mustering.hand_in(fray.battle, seat, command.army, fray.play)
+    return Refusal("not_allowed", "A list must be written out before it is logged.")
+
+
+def _odds(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, OddsQuery, "odds query")
+    if isinstance(asked, Refusal):
+        return asked
+    odds = damage_odds(asked.damage, asked.armor)
+    return {"damage": {str(damage): ratio(chance) for damage, chance in odds.items()}}
+
+
+def _army(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, ArmyQuery, "army query")
+    result = asked if isinstance(asked, Refusal) else armies.checked(asked.text)
+    return result if isinstance(result, Refusal) else armies.report(result)
+
+
+def _example(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, ExampleQuery, "example query")
+    text = asked if isinstance(asked, Refusal) else armies.example_text(asked.name)
+    return text if isinstance(text, Refusal) else {"text": text}
+
+
+_QUERIES: dict[str, Callable[[Json], Json | Refusal]] = {
+    "catalog": lambda _: listing.listing(),
+    "odds": _odds,
+    "army": _army,
+    "example": _example,
+}

@@ -1,46 +1,86 @@
-"""The battle as a view. Nothing in the core rules is hidden, so every viewer gets the same."""
+"""The battle as a view. All that is hidden is where some units are."""
 
+from warlog_engine.damn import bonuses
+from warlog_engine.damn.abilities import LASTING
 from warlog_engine.damn.rounds import ROUNDS_TO_HOLD
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.damn.terrain import GROUNDS
-from warlog_engine.view import SIDE_NAMES, Area, Board, Panel, Piece, Scene, Terrain
+from warlog_engine.view import (
+    OMNISCIENT,
+    SIDE_NAMES,
+    Area,
+    Board,
+    CardFace,
+    Panel,
+    Piece,
+    Scene,
+    Terrain,
+    Viewer,
+)
 
 
-def scene(battle: Battle) -> Scene:
-    pieces = {unit.id: piece(battle, unit) for unit in battle.units.values()}
+def scene(battle: Battle, viewer: Viewer) -> Scene:
+    pieces = {unit.id: piece(battle, unit, viewer) for unit in battle.units.values()}
     panels = {"round": round_panel(battle), "losses": losses_panel(battle)}
     if battle.setup.map.objective is not None:
         panels["objective"] = objective_panel(battle)
-    return Scene(_board(battle), pieces, {}, panels, {})
+    setup = battle.setup
+    if notes := [
+        *setup.rules,
+        *(w for w in (setup.light, setup.weather) if w in ("night", "storm")),
+    ]:
+        panels["rules"] = Panel("Rules", ", ".join(notes))
+    for seat in range(len(battle.forces)):
+        if panel := army_panel(battle, seat):
+            panels[f"army-{seat}"] = panel
+    return Scene(_board(battle), pieces, {}, panels, cards(battle))
 
 
-def _board(battle: Battle) -> Board:
+def cards(battle: Battle) -> dict[str, CardFace]:
+    """What the abilities in a piece's tags do."""
+    shown = {rule: one for rule, one in battle.abilities.items() if one.kind != "rule"}
+    return {rule: CardFace(one.name, one.description) for rule, one in shown.items()}
+
+
+def areas(battle: Battle) -> tuple[Area, ...]:
     table = battle.setup.map
-    areas = [
+    found = [
         Area(f"{SIDE_NAMES[side]} deploys", zone[:2], zone[2:], side)
         for side, zone in enumerate(table.zones)
     ]
     if table.objective is not None:
-        areas.append(Area("Objective", table.objective[:2], table.objective[2:]))
+        found.append(Area("Objective", table.objective[:2], table.objective[2:]))
+    for zone in battle.zones.values():
+        name = bonuses.rule_name(battle, zone.rule)
+        found.append(Area(name, zone.rect[:2], zone.rect[2:], zone.side, zone.radius))
+    return tuple(found)
+
+
+def _board(battle: Battle) -> Board:
+    # A flattened wall becomes rough ground.
+    symbols = "".join(battle.setup.map.rows).replace("#", "#:")
     terrain = {
         symbol: Terrain(ground.name, ground.text, ground.colour)
         for symbol, ground in GROUNDS.items()
-        if any(symbol in row for row in table.rows)
+        if symbol in symbols
     }
-    return Board("square", table.rows, terrain, tuple(areas))
+    return Board("square", battle.rows, terrain, areas(battle))
 
 
-def piece(battle: Battle, unit: Unit) -> Piece:
+def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
     profile = unit.profile
     rect = battle.places.rects.get(unit.id)
+    if unit.hidden and (viewer == OMNISCIENT or viewer in battle.team(unit.side)):
+        rect = battle.rect(unit)
+    facing = unit.facing if rect else "north"
     return Piece(
         name=unit.name,
         symbol=unit.id,
         side=unit.side,
         seat=unit.seat,
         cell=rect[:2] if rect else None,
-        size=profile.footprint(unit.facing),
-        facing=unit.facing,
+        size=profile.footprint(facing),
+        facing=facing,
         health=unit.health,
         max_health=unit.max_health,
         stats={
@@ -51,19 +91,31 @@ def piece(battle: Battle, unit: Unit) -> Piece:
             "range": profile.range,
             "cost": profile.cost,
         },
-        tags=tags(unit),
+        tags=tags(battle, unit),
         spent=unit.spent,
+        cards=tuple(rule for rule, one in unit.kit.abilities.items() if one.kind != "rule"),
     )
 
 
-def tags(unit: Unit) -> list[str]:
+def tags(battle: Battle, unit: Unit) -> list[str]:
     profile = unit.profile
-    return [
-        *([profile.domain] if profile.domain != "land" else []),
-        *([f"{profile.area}×{profile.area} area"] if profile.area else []),
-        *(ability.name for ability in profile.abilities),
-        *(f"{condition} {turns}" for condition, turns in unit.conditions.items()),
+    facts = {
+        "landed" if profile.domain != unit.domain else unit.domain: profile.domain != "land",
+        f"{profile.area}×{profile.area} area": profile.area,
+        "hidden": unit.hidden,
+        f"aboard {unit.aboard}": unit.aboard,
+        f"ammo {unit.ammo}": unit.ammo is not None,
+        "controlled": unit.seat != unit.owner,
+        "shaken": unit.stress,
+    }
+    kit = [
+        ability.name + " (used)" * (0 < ability.uses <= unit.used.get(rule, 0))
+        for rule, ability in unit.kit.abilities.items()
+        if ability.kind not in ("rule", "trait")
     ]
+    marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
+    conditions = [c if c in LASTING else f"{c} {turns}" for c, turns in unit.conditions.items()]
+    return [*(fact for fact, holds in facts.items() if holds), *kit, *marks, *conditions]
 
 
 def round_panel(battle: Battle) -> Panel:
@@ -73,7 +125,10 @@ def round_panel(battle: Battle) -> Panel:
 
 
 def losses_panel(battle: Battle) -> Panel:
-    losses = (f"{SIDE_NAMES[index]} {side.lost} BP" for index, side in enumerate(battle.sides))
+    if len(battle.scores) > 2:
+        scores = (f"{SIDE_NAMES[side]} {score} BP" for side, score in enumerate(battle.scores))
+        return Panel("Destroyed", ", ".join(scores))
+    losses = (f"{SIDE_NAMES[side]} {battle.scores[1 - side]} BP" for side in (0, 1))
     return Panel("Losses", ", ".join(losses))
 
 
@@ -82,3 +137,19 @@ def objective_panel(battle: Battle) -> Panel:
     if held.side is None:
         return Panel("Objective", f"Unheld; {ROUNDS_TO_HOLD} rounds in a row win")
     return Panel("Objective", f"{SIDE_NAMES[held.side]}, {held.rounds} of {ROUNDS_TO_HOLD} rounds")
+
+
+def player(battle: Battle, seat: int) -> str:
+    side = battle.forces[seat].side
+    team = battle.team(side)
+    return SIDE_NAMES[side] + f" {team.index(seat) + 1}" * (len(team) > 1)
+
+
+def army_panel(battle: Battle, seat: int) -> Panel | None:
+    force, rules = battle.forces[seat], battle.setup.rules
+    facts = [
+        *force.themes,
+        *[f"cohesion {force.cohesion}"] * ("cohesion" in rules),
+        *[f"supplies {force.supplies}"] * ("supplies" in rules),
+    ]
+    return Panel(player(battle, seat), ", ".join(facts)) if facts and force.units else None

@@ -1,7 +1,10 @@
 """Line of sight."""
 
+from collections.abc import Iterable
+
+from warlog_engine.damn.events import Zone
 from warlog_engine.damn.terrain import GROUNDS, MOUNTAIN, WALL
-from warlog_engine.squares import Rect, line_between, squares
+from warlog_engine.squares import Rect, line_between, squares, within
 from warlog_engine.view import Cell
 
 SCREEN_DEPTH = 2
@@ -21,6 +24,16 @@ def sees(rows: tuple[str, ...], one: Rect, other: Rect) -> bool:
             if _clear(rows, start, end):
                 return True
     return False
+
+
+def is_smoked(zones: Iterable[Zone], one: Rect, other: Rect) -> bool:
+    """Whether the line between their middles touches smoke, at its ends or on the way."""
+    clouds = [zone for zone in zones if zone.smoke]
+    if not clouds:
+        return False
+    (x, y), end = ((rect[0] + rect[2] // 2, rect[1] + rect[3] // 2) for rect in (one, other))
+    line = [(x + step[0][0], y + step[0][1], 1, 1) for step in line_between(end[0] - x, end[1] - y)]
+    return any(within(c.rect, rect, c.radius) for c in clouds for rect in (one, other, *line))
 
 
 def _clear(rows: tuple[str, ...], start: Cell, end: Cell) -> bool:

@@ -1,165 +1,177 @@
-"""A battle's state, and the one function that changes it."""
+"""A battle's state. Only `evolve` changes it."""
+
+from typing import Self
 
 from msgspec import Struct, field
 
 from warlog_engine.damn import events
-from warlog_engine.damn.profiles import Condition, Facing, Profile, Setup
-from warlog_engine.squares import Rect, SpatialIndex
+from warlog_engine.damn.abilities import Ability, Bonus, Condition, Cue, Stat, Trigger, Weapon
+from warlog_engine.damn.profiles import Army, Domain, Profile, Setup
+from warlog_engine.squares import Facing, Rect, SpatialIndex
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Event
+
+TICKS_PER_ROUND = 100
+
+
+class Kit(Struct, frozen=True):
+    """A profile's abilities, sorted by what asks for them."""
+
+    abilities: dict[str, Ability]
+    weapon: Weapon
+    own: dict[Stat, list[tuple[str, Bonus]]]
+    auras: list[tuple[str, Bonus]]
+    triggers: dict[Cue, list[tuple[str, Trigger]]]
+    watches: dict[Cue, list[tuple[str, Trigger]]]
+    """Triggers on what happens to other units."""
+
+    @classmethod
+    def of(cls, profile: Profile, known: dict[str, Ability]) -> Self:
+        tags = ("fire",) * ("fire" in profile.tags)
+        weapon = Weapon(range=profile.range, area=profile.area, tags=tags)
+        kit = cls({rule: known[rule] for rule in profile.abilities}, weapon, {}, [], {}, {})
+        for rule, ability in kit.abilities.items():
+            for bonus in ability.bonuses:
+                if bonus.to.side != "self":
+                    kit.auras.append((rule, bonus))
+                if bonus.to.side != "enemies" and not bonus.to.others:
+                    for stat in bonus.gives:
+                        kit.own.setdefault(stat, []).append((rule, bonus))
+            for trigger in ability.triggers:
+                among = kit.triggers if trigger.of.side == "self" else kit.watches
+                among.setdefault(trigger.on, []).append((rule, trigger))
+        return kit
 
 
 class Unit(Struct):
     id: str
     seat: int
     side: int
+    """Of whoever controls it now."""
+    owner: int
     profile: Profile
+    kit: Kit
     health: int
     max_health: int
+    airborne: bool
+    ammo: int | None
     facing: Facing = "north"
     conditions: dict[Condition, int] = field(default_factory=dict)
+    marks: dict[str, events.Mark] = field(default_factory=dict)
+    was_marked: bool = False
     spent: bool = False
+    turns: int = 0
+    """How many it has had."""
+    used: dict[str, int] = field(default_factory=dict)
+    used_on: dict[str, int] = field(default_factory=dict)
+    """For each ability, and for being suppressed: its `turns` when that last happened."""
+    hidden: bool = False
+    aboard: str | None = None
+    passengers: list[str] = field(default_factory=list)
+    summons: list[str] = field(default_factory=list)
+    fell_at: Rect | None = None
+    credited: list[int] = field(default_factory=list)
+    """The sides that scored for its death."""
+    revived: bool = False
+    stress: events.Stress | None = None
+    outranked_by: list[str] = field(default_factory=list)
+    checked_in: int = 0
+    """The round of its last morale check."""
+    standing: events.Order | None = None
 
     @property
     def name(self) -> str:
         return f"{self.profile.name} {self.id}"
 
     @property
-    def airborne(self) -> bool:
-        return self.profile.domain == "air"
+    def domain(self) -> Domain:
+        return "land" if self.profile.domain == "air" and not self.airborne else self.profile.domain
 
     def rect_at(self, cell: Cell, facing: Facing | None = None) -> Rect:
         return (*cell, *self.profile.footprint(facing or self.facing))
 
 
-class Side(Struct):
+class Force(Struct):
+    """One seat's army."""
+
+    side: int
+    handed_in: bool = False
+    held: Army | None = None
+    """Its list, while that is secret."""
+    reserve: list[str] | None = None
+    """Units still to deploy, or None before it is mustered."""
+    units: list[str] = field(default_factory=list)
+    ready: dict[str, bool] = field(default_factory=dict)
+    """The units it controls in the current band that have yet to act (an ordered set)."""
     standing: int = 0
+    began_round_with: int = 0
     lost: int = 0
     """In Build Points."""
-    ready: dict[str, bool] = field(default_factory=dict)
-    """Its units in the current band that have yet to act (an ordered set)."""
+    summons: dict[str, Profile] = field(default_factory=dict)
+    themes: tuple[str, ...] = ()
+    leader: str = ""
+    lost_hq: bool = False
+    cohesion: int = 0
+    full_cohesion: int = 0
+    supplies: int = 0
+    was_steadfast: bool = False
+    carrying_on: bool = False
+    last_acted: int = -1
+    withdrawn: bool = False
 
 
 class Battle(Struct):
     setup: Setup
-    side_of: list[int]
-    """By seat."""
-    sides: list[Side]
-    reserves: list[list[str] | None]
-    """By seat: units still to deploy, or None before its army is mustered."""
+    rows: tuple[str, ...]
+    forces: list[Force]
+    scores: list[int]
+    """By side: Build Points destroyed."""
+    abilities: dict[str, Ability] = field(default_factory=dict)
     units: dict[str, Unit] = field(default_factory=dict)
     places: SpatialIndex = field(default_factory=SpatialIndex)
+    """What everyone can see. A rule that reads only this cannot betray a hidden unit."""
+    lairs: SpatialIndex = field(default_factory=SpatialIndex)
+    """Where the hidden units are."""
+    radiant: list[str] = field(default_factory=list)
+    """Units with auras."""
+    watchful: list[str] = field(default_factory=list)
+    timed: dict[str, bool] = field(default_factory=dict)
+    """Units that may have marks which end by the clock."""
+    zones: dict[str, events.Zone] = field(default_factory=dict)
+    mustering: bool = False
+    can_hide: bool = False
     round: int = 0
     bands: list[events.Band] = field(default_factory=list)
     """Those still to come this round."""
     band: int = 0
     order: list[int] = field(default_factory=list)
     to_act: int = 0
+    """A seat."""
     active: events.Activated | None = None
-    turns: int = 0
+    steps: int = 0
+    """It rises with whatever answers a prompt, and so gives prompts their ids."""
     objective: events.ObjectiveHeld = events.ObjectiveHeld(0)
     result: events.Decided | None = None
 
+    @classmethod
+    def of(cls, setup: Setup) -> Self:
+        forces = [Force(side) for side in setup.sides]
+        return cls(setup, setup.map.rows, forces, [0] * (max(setup.sides) + 1))
+
+    @property
+    def clock(self) -> int:
+        """It rises with each band, since bands go by falling Notoriety."""
+        return TICKS_PER_ROUND * self.round - self.band
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.mustering or self.can_hide
+
     def rect(self, unit: Unit) -> Rect:
-        return self.places.rects[unit.id]
+        """Its true place, hidden or not."""
+        return (self.lairs if unit.hidden else self.places).rects[unit.id]
 
+    def is_present(self, unit: Unit) -> bool:
+        return unit.hidden or unit.id in self.places.rects
 
-def evolve(battle: Battle, event: Event) -> None:
-    kind = type(event)
-    if kind in _UNIT_EVENTS:
-        _evolve_unit(battle, event)
-    else:
-        _evolve_battle(battle, event)
-
-
-_UNIT_EVENTS = frozenset(
-    (events.Attacked, events.Damaged, events.TurnEnded, events.Moved, events.ConditionSet)
-)
-
-
-def _evolve_unit(battle: Battle, event: Event) -> None:
-    match event:
-        case events.Attacked():
-            battle.units[event.unit].facing = event.facing
-        case events.Damaged():
-            unit = battle.units[event.unit]
-            unit.health = event.health
-            if unit.health == 0:
-                _remove(battle, unit)
-        case events.TurnEnded():
-            unit = battle.units[event.unit]
-            unit.spent = True
-            battle.sides[unit.side].ready.pop(unit.id, None)
-            battle.active = None
-            battle.turns += 1
-        case events.Moved():
-            _place(battle, battle.units[event.unit], event.to, event.facing)
-        case events.ConditionSet():
-            conditions = battle.units[event.unit].conditions
-            if event.turns:
-                conditions[event.condition] = event.turns
-            else:
-                del conditions[event.condition]
-
-
-def _evolve_battle(battle: Battle, event: Event) -> None:
-    match event:
-        case events.TurnPassed():
-            battle.to_act = event.side
-        case events.Activated():
-            battle.active = event
-        case events.BandBegan():
-            _begin_band(battle, event)
-        case events.RoundBegan():
-            battle.round, battle.bands = event.round, event.bands
-            for band in event.bands:
-                for unit_id in band.units:
-                    battle.units[unit_id].spent = False
-        case events.ObjectiveHeld():
-            battle.objective = event
-        case events.Mustered():
-            side = battle.side_of[event.seat]
-            for new in event.units:
-                unit = Unit(new.id, event.seat, side, new.profile, new.health, new.health)
-                battle.units[new.id] = unit
-            battle.reserves[event.seat] = [new.id for new in event.units]
-        case events.Deployed():
-            unit = _leave_reserve(battle, event.unit)
-            battle.sides[unit.side].standing += 1
-            _place(battle, unit, event.to, event.facing)
-        case events.LeftBehind():
-            _leave_reserve(battle, event.unit)
-        case events.Decided():
-            battle.result = event
-        case _:
-            raise TypeError(f"{type(event).__name__} is not an event of DAMN!")
-
-
-def _place(battle: Battle, unit: Unit, cell: Cell, facing: Facing) -> None:
-    unit.facing = facing
-    battle.places.place(unit.id, unit.rect_at(cell))
-
-
-def _remove(battle: Battle, unit: Unit) -> None:
-    side = battle.sides[unit.side]
-    side.standing -= 1
-    side.lost += unit.profile.cost
-    side.ready.pop(unit.id, None)
-    unit.conditions.clear()
-    battle.places.remove(unit.id)
-
-
-def _leave_reserve(battle: Battle, unit_id: str) -> Unit:
-    unit = battle.units[unit_id]
-    (battle.reserves[unit.seat] or []).remove(unit_id)
-    return unit
-
-
-def _begin_band(battle: Battle, event: events.BandBegan) -> None:
-    band = next(band for band in battle.bands if band.notoriety == event.notoriety)
-    battle.bands = battle.bands[battle.bands.index(band) + 1 :]
-    battle.band, battle.order, battle.to_act = event.notoriety, event.order, event.order[0]
-    for unit_id in band.units:
-        unit = battle.units[unit_id]
-        if unit.health:
-            battle.sides[unit.side].ready[unit_id] = True
+    def team(self, side: int) -> tuple[int, ...]:
+        return tuple(seat for seat, force in enumerate(self.forces) if force.side == side)

@@ -1,136 +1,204 @@
-"""Each event as a patch to the view and a line of the story."""
+"""Each event as a line of the story."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from warlog_engine.damn import events, scene
-from warlog_engine.damn.movement import inches
+from warlog_engine.damn import events
+from warlog_engine.damn.abilities import LASTING
+from warlog_engine.damn.bonuses import rule_name
+from warlog_engine.damn.paths import inches
 from warlog_engine.damn.rounds import ROUNDS_TO_HOLD
+from warlog_engine.damn.scene import player
 from warlog_engine.damn.state import Battle
 from warlog_engine.text import counted
-from warlog_engine.view import SIDE_NAMES, Presentation
+from warlog_engine.view import SIDE_NAMES
 from warlog_engine.vocabulary import Event, Rolled
 
+E = TypeVar("E", bound=Event)
+_TELL: dict[type[Event], Callable[[Battle, Any], str | None]] = {}
 
-def present(battle: Battle, event: Event, out: Presentation) -> None:
-    if tell := _TELLERS.get(type(event)):
-        tell(battle, event, out)
+STRESSES = {
+    "low_cohesion": "low cohesion",
+    "intimidated": "an intimidating enemy",
+    "outranked": "being outranked",
+    "outnumbered": "being outnumbered",
+    "fear": "a fearsome enemy",
+    "ambushed": "an ambush",
+    "losses": "heavy losses",
+    "objective_lost": "the lost objective",
+    "leader_lost": "the fallen leader",
+}
+_MORALE = {
+    "passed": "holds firm",
+    "steadfast": "fails, but its army's Iron Will holds it",
+    "wavered": "wavers, and loses its action",
+    "panic": "panics",
+    "disarray": "is in disarray: no attack, and no move but into cover",
+    "hesitation": "hesitates: −1 Damage, Armor and Movement",
+    "resolve": "finds its resolve: +1 Damage",
+}
+_COUNTED = {"attack": "hit", "damage": "hit", "armor": "block"}
+_PLACED = {"revealed": "is revealed at", "unloaded": "gets down at", "arrived": "appears at"}
 
 
-def _result(roll: Rolled) -> str:
-    if roll.purpose == "armor":
-        return counted(roll.result, "block")
-    if roll.purpose == "movement":
-        return f"{roll.result}″"
-    return counted(roll.result, "hit") if roll.need else str(roll.result)
+def line(battle: Battle, event: Event) -> str | None:
+    tell = _TELL.get(type(event))
+    return tell(battle, event) if tell else None
 
 
-def _rolled(battle: Battle, roll: Rolled, out: Presentation) -> None:
-    if not roll.faces:
-        out.lines.append(f"{roll.piece} has no {roll.purpose} dice.")
-        return
-    line = f"Roll {roll.number}, {roll.piece or SIDE_NAMES[battle.side_of[roll.seat]]}"
-    line += f" {roll.purpose}: {' '.join(map(str, roll.faces))}"
-    out.lines.append(f"{line} ({_result(roll)})." if roll.piece else f"{line}.")
+def _tells(kind: type[E]) -> Callable[[Callable[[Battle, E], str | None]], None]:
+    return lambda tell: _TELL.update({kind: tell})
 
 
-def _mustered(battle: Battle, event: events.Mustered, out: Presentation) -> None:
-    for recruit in event.units:
-        out.put("pieces", recruit.id, scene.piece(battle, battle.units[recruit.id]))
-    out.lines.append(
-        f"{SIDE_NAMES[battle.side_of[event.seat]]} fields {event.army}: "
-        f"{counted(len(event.units), 'unit')}, {sum(u.profile.cost for u in event.units)} BP."
+def _name(battle: Battle, unit: str) -> str:
+    return battle.units[unit].name
+
+
+def _names(battle: Battle, units: list[str]) -> str:
+    return (
+        " and ".join(_name(battle, id) for id in units)
+        if len(units) <= 3
+        else f"{len(units)} units"
     )
 
 
-def _placed(battle: Battle, event: events.Deployed | events.Moved, out: Presentation) -> None:
-    unit = battle.units[event.unit]
-    size = unit.profile.footprint(event.facing)
-    out.change("pieces", unit.id, {"cell": event.to, "facing": event.facing, "size": size})
-    if isinstance(event, events.Deployed):
-        out.lines.append(f"{unit.name} deploys at {event.to}.")
-    elif event.cost:
-        out.lines.append(f"{unit.name} moves {inches(event.cost)} to {event.to}.")
-    else:
-        out.lines.append(f"{unit.name} turns to face {event.facing}.")
+@_tells(Rolled)
+def _rolled(battle: Battle, roll: Rolled) -> str:
+    if not roll.faces:
+        return f"{roll.piece} has no {roll.purpose} dice."
+    if not roll.number:
+        return f"Secret: {roll.piece} rolls {roll.result} for its hiding place."
+    text = f"Roll {roll.number}, {roll.piece or player(battle, roll.seat)} {roll.purpose}: "
+    text += " ".join(map(str, roll.faces))
+    if noun := _COUNTED.get(roll.purpose.removesuffix(" reroll")):
+        return f"{text} ({counted(roll.result, noun)})."
+    if roll.need:
+        return f"{text} ({counted(roll.result, 'success', 'successes')})."
+    return f"{text} ({roll.result}″)." if roll.purpose == "movement" else f"{text}."
 
 
-def _left_behind(battle: Battle, event: events.LeftBehind, out: Presentation) -> None:
-    out.lines.append(f"{battle.units[event.unit].name} finds no room, and is left behind.")
+_tells(events.ListHandedIn)(lambda b, e: f"{player(b, e.seat)} hands in a list.")
+_tells(events.Deployed)(lambda b, e: f"{_name(b, e.unit)} deploys at {e.to}.")
+_tells(events.LeftBehind)(lambda b, e: f"{_name(b, e.unit)} finds no room, and is left behind.")
+_tells(events.Hid)(lambda b, e: f"{_name(b, e.unit)} is hidden.")
+_tells(events.Crept)(lambda b, e: f"Secret: {_name(b, e.unit)} is at {e.to}.")
+_tells(events.Placed)(lambda b, e: f"{_name(b, e.unit)} {_PLACED[e.why]} {e.to}.")
+_tells(events.Boarded)(lambda b, e: f"{_name(b, e.unit)} boards {_name(b, e.carrier)}.")
+_tells(events.RoundBegan)(lambda _, e: f"Round {e.round} begins.")
+_tells(events.Thwarted)(lambda b, e: f"{_name(b, e.unit)} can no longer do as it was told.")
+_tells(events.Flattened)(lambda _, e: f"Treads flatten {counted(len(e.cells), 'square')} of wall.")
+_tells(events.Flew)(lambda b, e: f"{_name(b, e.unit)} {'is airborne' if e.airborne else 'lands'}.")
+_tells(events.AmmoSet)(lambda b, e: None if e.shots else f"{_name(b, e.unit)} is out of ammo.")
+_tells(events.Controlled)(lambda b, e: f"{_name(b, e.unit)} now obeys {player(b, e.seat)}.")
+_tells(events.Withdrew)(lambda _, e: f"{SIDE_NAMES[e.side]} leaves the table.")
+_tells(events.Stressed)(lambda b, e: f"Shaken by {STRESSES[e.stress.rule]}: {_names(b, e.units)}.")
+_tells(events.MoraleChecked)(
+    lambda b, e: f"{_name(b, e.unit)}, facing {STRESSES[e.rule]}, {_MORALE[e.result]}."
+)
+_tells(events.SuppliesSet)(
+    lambda b, e: f"{player(b, e.seat)} has supplies for {counted(e.rounds, 'round')}."
+)
+_tells(events.CohesionSet)(
+    lambda b, e: f"{player(b, e.seat)} has cohesion {e.score} ({e.rule.replace('_', ' ')})."
+)
+_tells(events.CarriedOn)(
+    lambda b, e: f"{player(b, e.seat)} {'goes by' if e.on else 'changes'} its standing orders."
+)
 
 
-def _round_began(battle: Battle, event: events.RoundBegan, out: Presentation) -> None:
-    for band in event.bands:
-        for unit in band.units:
-            out.change("pieces", unit, {"spent": False})
-    out.lines.append(f"Round {event.round} begins.")
+@_tells(events.Mustered)
+def _mustered(battle: Battle, event: events.Mustered) -> str:
+    count = sum(len(recruit.ids) for recruit in event.units)
+    cost = sum(len(recruit.ids) * recruit.profile.cost for recruit in event.units)
+    themes = f", with {' and '.join(event.themes)}" * bool(event.themes)
+    size = f"{counted(count, 'unit')}, {cost} BP"
+    return f"{player(battle, event.seat)} fields {event.army}: {size}{themes}."
 
 
-def _band_began(battle: Battle, event: events.BandBegan, out: Presentation) -> None:
-    out.put("panels", "round", scene.round_panel(battle))
+@_tells(events.BandBegan)
+def _band_began(_: Battle, event: events.BandBegan) -> str:
     lead = "goes first" if len(event.order) > 1 else "acts alone"
-    out.lines.append(f"Notoriety {event.notoriety}: {SIDE_NAMES[event.order[0]]} {lead}.")
+    return f"Notoriety {event.notoriety}: {SIDE_NAMES[event.order[0]]} {lead}."
 
 
-def _attacked(battle: Battle, event: events.Attacked, out: Presentation) -> None:
-    out.change("pieces", event.unit, {"facing": event.facing})
-    aim = battle.units[event.target].name if event.target else f"the area at {event.at}"
-    out.lines.append(f"{battle.units[event.unit].name} attacks {aim}.")
+@_tells(events.Moved)
+def _moved(battle: Battle, event: events.Moved) -> str:
+    name = _name(battle, event.unit)
+    if not event.cost:
+        return f"{name} turns to face {event.facing}."
+    cause = f" ({rule_name(battle, event.rule)})" * bool(event.rule)
+    return f"{name} moves {inches(event.cost)} to {event.to}{cause}."
 
 
-def _damaged(battle: Battle, event: events.Damaged, out: Presentation) -> None:
+def _aim(battle: Battle, event: events.Attacked | events.Used) -> str:
+    return _name(battle, event.target) if event.target else f"the area at {event.at}"
+
+
+@_tells(events.Attacked)
+def _attacked(battle: Battle, event: events.Attacked) -> str:
+    weapon = f" with {rule_name(battle, event.using)}" if event.using else ""
+    return f"{_name(battle, event.unit)} attacks {_aim(battle, event)}{weapon}."
+
+
+@_tells(events.Used)
+def _used(battle: Battle, event: events.Used) -> str:
+    aim = f" on {_aim(battle, event)}" if event.target or event.at else ""
+    return f"{_name(battle, event.unit)} uses {rule_name(battle, event.ability)}{aim}."
+
+
+@_tells(events.Damaged)
+def _damaged(battle: Battle, event: events.Damaged) -> str:
     unit = battle.units[event.unit]
+    cause = f" from {rule_name(battle, event.rule)}" * (event.rule != "attack")
     if event.amount == 0:
-        out.lines.append(f"{unit.name} is unharmed.")
-        return
-    halved = " (halved for an ally)" if event.rule == "friendly_fire" else ""
-    taken = f"{unit.name} takes {event.amount} damage{halved}"
-    out.change("pieces", unit.id, {"health": event.health})
+        return f"{unit.name} takes no damage{cause}." if cause else f"{unit.name} is unharmed."
+    halved = " (halved for an ally)" if event.twists and event.twists.ally else ""
+    taken = f"{unit.name} takes {event.amount} damage{cause}{halved}"
     if event.health:
-        out.lines.append(f"{taken}: {event.health} of {unit.max_health} Health left.")
-    else:
-        out.change("pieces", unit.id, {"cell": None, "tags": scene.tags(unit)})
-        out.put("panels", "losses", scene.losses_panel(battle))
-        out.lines.append(f"{taken}, and is slain.")
+        return f"{taken}: {event.health} of {unit.max_health} Health left."
+    return f"{taken}, and is slain."
 
 
-def _condition_set(battle: Battle, event: events.ConditionSet, out: Presentation) -> None:
-    unit = battle.units[event.unit]
-    out.change("pieces", unit.id, {"tags": scene.tags(unit)})
+@_tells(events.Healed)
+def _healed(battle: Battle, event: events.Healed) -> str:
+    unit, rule = battle.units[event.unit], rule_name(battle, event.rule)
+    now = f"{event.health} of {unit.max_health}"
+    return f"{unit.name} regains {event.amount} Health from {rule}: {now}."
+
+
+@_tells(events.ConditionSet)
+def _condition_set(battle: Battle, event: events.ConditionSet) -> str | None:
+    name = _name(battle, event.unit)
     if event.rule == "water":
-        out.lines.append(f"Water puts out the fire on {unit.name}.")
-    elif event.turns == 0:
-        out.lines.append(f"{unit.name} is no longer {event.condition}.")
-    elif event.rule != "end_phase":
-        out.lines.append(f"{unit.name} is {event.condition} for {counted(event.turns, 'turn')}.")
+        return f"Water puts out the fire on {name}."
+    if event.turns == 0:
+        return f"{name} is no longer {event.condition}."
+    span = f" for {counted(event.turns, 'turn')}" * (event.condition not in LASTING)
+    return None if event.rule == "end_phase" else f"{name} is {event.condition}{span}."
 
 
-def _turn_ended(battle: Battle, event: events.TurnEnded, out: Presentation) -> None:
-    out.change("pieces", event.unit, {"spent": True})
-    if not out.lines:
-        out.lines.append(f"{battle.units[event.unit].name} waits.")
+@_tells(events.Marked)
+def _marked(battle: Battle, event: events.Marked) -> str | None:
+    if event.mark is None or event.mark.rule in _MORALE or "/" in event.mark.rule:
+        return None
+    gives = [
+        f"{amount * event.mark.stacks:+} {stat.capitalize() if stat != 'inches' else stat}"
+        for stat, amount in event.mark.gives.items()
+        if stat in ("damage", "armor", "movement", "notoriety", "inches")
+    ]
+    numbers = f" ({', '.join(gives)})" * bool(gives)
+    return f"{rule_name(battle, event.mark.rule)} affects {_names(battle, event.units)}{numbers}."
 
 
-def _objective_held(battle: Battle, event: events.ObjectiveHeld, out: Presentation) -> None:
-    out.put("panels", "objective", scene.objective_panel(battle))
+@_tells(events.ZoneSet)
+def _zone_set(battle: Battle, event: events.ZoneSet) -> str | None:
+    return None if event.zone else f"{rule_name(battle, event.id.split('/')[1])} clears."
+
+
+@_tells(events.ObjectiveHeld)
+def _objective_held(_: Battle, event: events.ObjectiveHeld) -> str:
     if event.side is None:
-        out.lines.append("Nobody holds the objective now.")
-    else:
-        held = f"{event.rounds} of {ROUNDS_TO_HOLD} rounds"
-        out.lines.append(f"{SIDE_NAMES[event.side]} holds the objective: {held}.")
-
-
-_TELLERS: dict[type[Event], Callable[[Battle, Any, Presentation], None]] = {
-    Rolled: _rolled,
-    events.Mustered: _mustered,
-    events.Deployed: _placed,
-    events.Moved: _placed,
-    events.LeftBehind: _left_behind,
-    events.RoundBegan: _round_began,
-    events.BandBegan: _band_began,
-    events.Attacked: _attacked,
-    events.Damaged: _damaged,
-    events.ConditionSet: _condition_set,
-    events.TurnEnded: _turn_ended,
-    events.ObjectiveHeld: _objective_held,
-}
+        return "Nobody holds the objective now."
+    return (
+        f"{SIDE_NAMES[event.side]} holds the objective: {event.rounds} of {ROUNDS_TO_HOLD} rounds."
+    )

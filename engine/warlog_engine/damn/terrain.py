@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from warlog_engine.damn.profiles import Domain, Map
-from warlog_engine.squares import Rect, contains
+from warlog_engine.damn.profiles import Domain
+from warlog_engine.squares import Rect, contains, squares, within
 
 
 class Ground(Struct, frozen=True):
@@ -11,7 +11,7 @@ class Ground(Struct, frozen=True):
     name: str
     text: str
     colour: str
-    admits: tuple[Domain, ...] = ("land", "air")
+    admits: tuple[Domain, ...] = ("land", "air", "amphibious")
     """Who may stop here. Fliers may also cross what they cannot stop on."""
     extra: int = 0
     """Half inches added to each step."""
@@ -31,15 +31,15 @@ GROUNDS = {
         "Shallow water",
         "Costs a land unit 2″ once a move. Puts out fire.",
         "#35708f",
-        admits=("land", "sea", "air"),
+        admits=("land", "sea", "air", "amphibious"),
         water=True,
     ),
     "=": Ground(
         "deep",
         "Deep water",
-        "Sea units and fliers only.",
+        "Sea units, amphibians and fliers only.",
         "#1c3f6b",
-        admits=("sea", "air"),
+        admits=("sea", "air", "amphibious"),
         water=True,
     ),
     "*": Ground(
@@ -69,6 +69,19 @@ GROUNDS = {
         armor=1,
         screens=True,
     ),
+    ",": Ground("desert", "Desert", "Some cavalry fights better here.", "#9c8750"),
+    "$": Ground("depot", "Supply area", "Units on or beside it can resupply.", "#5d4a7a"),
+    "!": Ground(
+        "gas", "Toxic gas", "With hazards: poisons a unit that ends its turn here.", "#6f8a1e"
+    ),
+    "%": Ground(
+        "ruins",
+        "Ruins",
+        "+1 Armor. Screens sight. With hazards: may collapse on a unit that ends its turn here.",
+        "#5c4a48",
+        armor=1,
+        screens=True,
+    ),
     "#": Ground("wall", "Wall", "Blocks movement and sight.", "#26262b", admits=()),
 }
 OPEN, MOUNTAIN, WALL = GROUNDS["."], GROUNDS["^"], GROUNDS["#"]
@@ -79,10 +92,37 @@ def symbols_under(rows: tuple[str, ...], rect: Rect) -> str:
     return "".join([row[x : x + width] for row in rows[y : y + height]])
 
 
-def can_stand(table: Map, rect: Rect, domain: Domain) -> bool:
-    return contains(table.bounds, rect) and all(
-        domain in GROUNDS[symbol].admits for symbol in symbols_under(table.rows, rect)
+def bounds(rows: tuple[str, ...]) -> Rect:
+    return (0, 0, len(rows[0]), len(rows))
+
+
+def can_stand(rows: tuple[str, ...], rect: Rect, domain: Domain) -> bool:
+    return contains(bounds(rows), rect) and all(
+        domain in GROUNDS[symbol].admits for symbol in symbols_under(rows, rect)
     )
+
+
+def can_land(rows: tuple[str, ...], rect: Rect) -> bool:
+    return can_stand(rows, rect, "land") and not set(symbols_under(rows, rect)) & set("*^")
+
+
+def count_near(rows: tuple[str, ...], rect: Rect, inches: int, kinds: tuple[str, ...]) -> int:
+    """Squares of these kinds under a footprint or within some inches of it."""
+    x, y = max(0, rect[0] - inches), max(0, rect[1] - inches)
+    right = min(len(rows[0]), rect[0] + rect[2] + inches)
+    bottom = min(len(rows), rect[1] + rect[3] + inches)
+    return sum(
+        GROUNDS[rows[row][column]].id in kinds and within(rect, (column, row, 1, 1), inches)
+        for column, row in squares((x, y, right - x, bottom - y))
+    )
+
+
+def best_cover(grounds: list[Ground], *, ranged: bool) -> Ground:
+    cover = OPEN
+    for ground in grounds:
+        if ground.armor > cover.armor and (ranged or not ground.ranged_only):
+            cover = ground
+    return cover
 
 
 def grounds_of(rows: tuple[str, ...], rect: Rect) -> list[Ground]:

@@ -1,25 +1,42 @@
-"""One unit's turn: its conditions, a move, an action, the end phase."""
+"""One unit's turn: its opening dice, quick abilities, a move, an action, and the end phase."""
 
 from msgspec import Struct
 
-from warlog_engine.damn import combat, events, movement, pools, rounds
-from warlog_engine.damn.commands import Activate, Turn
-from warlog_engine.damn.profiles import Facing
+from warlog_engine.damn import (
+    aiming,
+    attacks,
+    cohesion,
+    combat,
+    effects,
+    events,
+    hiding,
+    marks,
+    moments,
+    morale,
+    movement,
+    paths,
+    rounds,
+    terrain,
+)
+from warlog_engine.damn.abilities import FIERY, HARMFUL
+from warlog_engine.damn.aiming import Aim, Deed
+from warlog_engine.damn.commands import Activate, Quick, Turn
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.movement import Intent, Move
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.damn.terrain import can_stand
-from warlog_engine.play import Play
-from warlog_engine.squares import Rect
+from warlog_engine.squares import Facing
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Refusal
 
-_HALF_INCHES_PER_M = {"3in": 6, "6in": 12, "1in": 2}
-_STAY = movement.Route(0, wades=False)
+COLLAPSE_DICE = 2
+_GAS_TURNS = 3
 
 
-class Move(Struct, frozen=True):
-    rect: Rect
-    facing: Facing
-    route: movement.Route
+class Plan(Struct, frozen=True):
+    move: Move
+    deed: Deed | None = None
+    facing: Facing | None = None
+    """If the player has said."""
 
 
 def own_unit(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
@@ -31,19 +48,24 @@ def own_unit(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
     return unit
 
 
-def check_actor(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
+def check_turn(battle: Battle, seat: int) -> Refusal | None:
     if battle.round == 0:
-        return Refusal("wrong_phase", "Units act only once both armies are deployed.")
-    if battle.side_of[seat] != battle.to_act:
-        return Refusal("not_your_turn", "It is the other side's turn.")
-    unit = own_unit(battle, seat, unit_id)
+        return Refusal("wrong_phase", "Units act only once every army is deployed.")
+    if seat != battle.to_act:
+        return Refusal("not_your_turn", "It is another player's turn.")
+    return None
+
+
+def check_actor(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
+    unit = check_turn(battle, seat) or own_unit(battle, seat, unit_id)
     if isinstance(unit, Refusal):
         return unit
-    if battle.active is not None and battle.active.unit != unit.id:
+    if battle.active is not None:
         busy = battle.units[battle.active.unit]
-        return Refusal("unit_not_ready", f"{busy.name} must finish its turn first.")
-    if unit.id not in battle.sides[unit.side].ready:
-        if unit.id not in battle.places.rects:
+        if busy is not unit:
+            return Refusal("unit_not_ready", f"{busy.name} must finish its turn first.")
+    elif unit.id not in battle.forces[seat].ready:
+        if not battle.is_present(unit):
             return Refusal("unit_not_ready", f"{unit.name} is not on the table.")
         if unit.spent:
             return Refusal("unit_not_ready", f"{unit.name} has already acted this round.")
@@ -53,125 +75,212 @@ def check_actor(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
     return unit
 
 
-def reach(battle: Battle, unit: Unit) -> int | None:
-    """How far a unit may move this turn, or None while its Movement has yet to be rolled."""
-    if battle.active is not None:
-        return battle.active.reach
-    if "stunned" in unit.conditions or unit.profile.movement == 0:
-        return 0
-    per_point = _HALF_INCHES_PER_M.get(battle.setup.movement)
-    return None if per_point is None else unit.profile.movement * per_point
-
-
 def opens_with_dice(battle: Battle, unit: Unit) -> bool:
-    afflicted = any(condition in pools.CONDITION_DICE for condition in unit.conditions)
-    return battle.active is None and (afflicted or reach(battle, unit) is None)
+    return battle.active is None and (
+        any(condition in HARMFUL for condition in unit.conditions)
+        or morale.owed(battle, unit) is not None
+        or (battle.setup.movement == "rolled" and movement.mobility(battle, unit).reach is None)
+    )
 
 
-def check_move(battle: Battle, unit: Unit, order: Turn) -> Move | Refusal:
-    here = battle.rect(unit)
-    to = order.to or here[:2]
-    moving, turning = to != here[:2], order.facing not in (None, unit.facing)
-    if "stunned" in unit.conditions and (moving or turning or order.action == "attack"):
-        return Refusal("stunned", f"{unit.name} is stunned: it can only wait this turn.")
-    if not (moving or turning):
-        return Move(here, unit.facing, _STAY)
-    facing = order.facing or _natural_facing(unit, here, unit.rect_at(to))
-    rect = unit.rect_at(to, facing)
-    if not can_stand(battle.setup.map, rect, unit.profile.domain):
-        return Refusal("impassable", f"{unit.name} cannot stand at {to}: check ground and edges.")
-    if not movement.has_room(battle, unit, rect):
-        return Refusal("occupied", f"Another unit is in the way at {to}.")
-    if not moving:
-        return Move(rect, facing, _STAY)
-    allowed = reach(battle, unit)
-    if allowed is None:
-        return Refusal("roll_first", f"Movement is rolled: activate {unit.name} before moving it.")
-    route = movement.routes(battle, unit, allowed, to).get(to)
-    if route is None:
-        return Refusal(
-            "too_far", f"{unit.name} has no route to {to} within {movement.inches(allowed)}."
-        )
-    return Move(rect, facing, route)
+def intent_of(unit: Unit, order: Turn) -> Intent:
+    if order.action != "attack":
+        return "run" if order.action == "wait" else ""
+    ability = unit.kit.abilities.get(order.using or "")
+    weapon = ability.weapon if ability else unit.kit.weapon
+    return "charge" if weapon is not None and weapon.range == 0 else ""
 
 
-def _natural_facing(unit: Unit, start: Rect, towards: Rect) -> Facing:
-    """Units turn by themselves, unless turning would change the squares they cover."""
-    width, depth = unit.profile.size
-    return movement.heading(start, towards, unit.facing) if width == depth else unit.facing
-
-
-def activate(battle: Battle, seat: int, order: Activate, play: Play) -> Refusal | None:
-    unit = check_actor(battle, seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
-    if battle.active is not None:
-        return Refusal("unit_not_ready", f"{unit.name} has already begun its turn.")
-    _suffer_conditions(unit, play)
-    if unit.health == 0:
-        _end_turn(battle, unit, play)
-        return None
-    allowed = reach(battle, unit)
-    if allowed is None:
-        pool = [("movement", unit.profile.movement)]
-        allowed = 2 * play.roll(pool, "movement", seat, piece=unit.id).result
-    play.emit(events.Activated(unit.id, allowed))
-    return None
-
-
-def take_turn(battle: Battle, seat: int, order: Turn, play: Play) -> Refusal | None:
-    unit = check_actor(battle, seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
-    move = check_move(battle, unit, order)
+def check_plan(battle: Battle, unit: Unit, order: Turn) -> Plan | Refusal:
+    move = movement.check_move(battle, unit, order.to, order.facing, intent_of(unit, order))
     if isinstance(move, Refusal):
         return move
-    attack = check_action(battle, unit, move, order)
-    if isinstance(attack, Refusal):
-        return attack
-
-    if battle.active is None:
-        _suffer_conditions(unit, play)
-    if unit.health:
-        _move(battle, unit, move, play)
-        if attack is not None:
-            aim, victims = attack
-            facing = order.facing or _natural_facing(unit, move.rect, aim)
-            play.emit(events.Attacked(unit.id, facing, order.target, order.at))
-            combat.strike(battle, unit, victims, play)
-    _end_turn(battle, unit, play)
-    return None
-
-
-def check_action(
-    battle: Battle, unit: Unit, move: Move, order: Turn
-) -> tuple[Rect, list[Unit]] | Refusal | None:
-    if order.action == "attack":
-        return combat.check_attack(battle, unit, move.rect, order.target, order.at)
+    aim = Aim(order.using, order.target, order.at, order.others)
     if order.action is None:
-        return Refusal("incomplete", 'A turn needs an `action`: "attack" or "wait".')
-    if order.target is not None or order.at is not None:
-        return Refusal("bad_aim", "A unit that waits aims at nothing.")
+        return Refusal("incomplete", 'A turn needs an `action`: "attack", "use" or "wait".')
+    if order.action == "wait":
+        is_aimed = aim != Aim()
+        return Refusal("bad_aim", "A unit that waits aims at nothing.") if is_aimed else Plan(move)
+    deed = aiming.check_deed(battle, unit, move.rect, bool(move.route.cost), aim)
+    if isinstance(deed, Refusal):
+        return deed
+    if (deed.action is None) != (order.action == "attack"):
+        return Refusal(
+            "bad_aim", 'The `action` is "attack" for a weapon, and "use" for an ability.'
+        )
+    return Plan(move, deed, order.facing)
+
+
+def check_quick(battle: Battle, unit: Unit, order: Quick) -> Deed | Refusal:
+    ability = unit.kit.abilities.get(order.using or "")
+    if order.using is None or (ability is not None and not ability.quick):
+        return Refusal("not_quick", "Give `using`: an ability that is quick.")
+    aim = Aim(order.using, order.target, order.at)
+    return aiming.check_deed(battle, unit, battle.rect(unit), False, aim)
+
+
+def activate(fray: Fray, seat: int, order: Activate) -> Refusal | None:
+    unit = check_actor(fray.battle, seat, order.unit)
+    if isinstance(unit, Refusal):
+        return unit
+    if fray.battle.active is not None:
+        return Refusal("unit_not_ready", f"{unit.name} has already begun its turn.")
+    fray.play.is_secret = unit.hidden
+    if open_turn(fray, unit):
+        stay_active(fray, unit)
+    else:
+        _finish(fray, unit)
     return None
 
 
-def _suffer_conditions(unit: Unit, play: Play) -> None:
-    for condition, dice in pools.CONDITION_DICE.items():
+def quick(fray: Fray, seat: int, order: Quick) -> Refusal | None:
+    battle = fray.battle
+    unit = check_actor(battle, seat, order.unit)
+    deed = unit if isinstance(unit, Refusal) else check_quick(battle, unit, order)
+    if isinstance(deed, Refusal):
+        return deed
+    unit = deed.at.unit
+    fray.play.is_secret = unit.hidden
+    if battle.active is None:
+        if not open_turn(fray, unit):
+            _finish(fray, unit)
+            return None
+        stay_active(fray, unit)
+        deed = check_quick(battle, unit, order)
+    _do(fray, unit, deed)
+    if not battle.is_present(unit) or rounds.is_decided(battle):
+        _finish(fray, unit)
+    return None
+
+
+def take_turn(fray: Fray, seat: int, order: Turn) -> Refusal | None:
+    battle = fray.battle
+    unit = check_actor(battle, seat, order.unit)
+    if isinstance(unit, Refusal):
+        return unit
+    plan = check_plan(battle, unit, order)
+    if isinstance(plan, Refusal):
+        return plan
+    fray.play.is_secret, before = unit.hidden, fray.logged
+    if battle.active is not None or open_turn(fray, unit):
+        if fray.logged != before:
+            plan = check_plan(battle, unit, order)
+        if isinstance(plan, Refusal):
+            # Its opening dice have spoilt the order, so the player is asked again.
+            fray.emit(events.Thwarted(unit.id))
+            stay_active(fray, unit)
+            return None
+        carry_out(fray, unit, plan)
+    _finish(fray, unit)
+    return None
+
+
+def open_turn(fray: Fray, unit: Unit) -> bool:
+    """False if that is the end of it."""
+    battle = fray.battle
+    for condition, dice in HARMFUL.items() if unit.conditions else ():
         if condition in unit.conditions:
-            pool = [(str(condition), dice)]
-            rolled = play.roll(pool, condition, unit.seat, piece=unit.id, need=pools.SUCCESS)
-            combat.hurt(unit, rolled.result, condition, play)
+            combat.suffer(fray, unit, condition, dice)
+    clouds = moments.zones_over(battle, battle.places.rects.get(unit.id)) if battle.zones else ()
+    for rule, dice in {z.rule: z.dice for z in clouds if z.dice and z.side != unit.side}.items():
+        combat.suffer(fray, unit, rule, dice)
+    if unit.health:
+        fray.react("turn_start", moments.moment(battle, unit))
+    if not unit.health or unit.seat != battle.to_act:
+        return False
+    stress = morale.owed(battle, unit) if battle.setup.rules else None
+    return stress is None or morale.check(fray, unit, stress) != "panic"
 
 
-def _move(battle: Battle, unit: Unit, move: Move, play: Play) -> None:
-    if move.rect != battle.rect(unit) or move.facing != unit.facing:
-        play.emit(events.Moved(unit.id, move.rect[:2], move.facing, move.route.cost))
-    if move.route.wades and "burning" in unit.conditions:
-        play.emit(events.ConditionSet(unit.id, "burning", 0, "water"))
+def stay_active(fray: Fray, unit: Unit) -> None:
+    can, rolled, dice = movement.mobility(fray.battle, unit), 0, 0
+    if can.reach is None:
+        roll = fray.roll(unit, can.pool, "movement", need=0)
+        rolled, dice = roll.result, len(roll.faces)
+    fray.emit(events.Activated(unit.id, rolled, dice))
 
 
-def _end_turn(battle: Battle, unit: Unit, play: Play) -> None:
-    for condition, turns in list(unit.conditions.items()):
-        play.emit(events.ConditionSet(unit.id, condition, turns - 1, "end_phase"))
-    play.emit(events.TurnEnded(unit.id))
-    rounds.advance(battle, play)
+def carry_out(fray: Fray, unit: Unit, plan: Plan) -> None:
+    battle, deed = fray.battle, plan.deed
+    fray.acting = unit
+    moved, is_upset = _move(fray, unit, plan.move)
+    if not battle.is_present(unit):
+        return
+    if deed is not None:
+        again = (
+            aiming.check_deed(battle, unit, battle.rect(unit), moved, deed.order)
+            if is_upset
+            else deed
+        )
+        _do(fray, unit, again, None if is_upset else plan.facing)
+    elif moved:
+        fray.react("ran", moments.moment(battle, unit))
+
+
+def _do(fray: Fray, unit: Unit, deed: Deed | Refusal, facing: Facing | None = None) -> None:
+    if isinstance(deed, Refusal):
+        fray.emit(events.Thwarted(unit.id))
+    elif deed.action is not None:
+        effects.perform(fray, deed, deed.action)
+    else:
+        attacks.attack(fray, deed, facing)
+
+
+def _move(fray: Fray, unit: Unit, move: Move) -> tuple[bool, bool]:
+    """Whether it moved, and whether anything happened that its order did not foresee."""
+    battle, start = fray.battle, fray.battle.rect(unit)
+    if move.rect == start and move.facing == unit.facing:
+        return False, False
+    path, met = hiding.walk(fray, unit, move.route.path, move.rect, flattens=move.flattens)
+    to, facing, cost, wades = move.rect[:2], move.facing, move.route.cost, move.route.wades
+    if met:
+        hiding.reveal(fray, met)
+        to, facing = path[-1] if path else start[:2], unit.facing
+        cost = paths.shortest(start[:2], to)
+        wades = any(terrain.is_wet(battle.rows, unit.rect_at(cell)) for cell in path)
+    rects = [unit.rect_at(cell) for cell in path]
+    walls = movement.walls_along(battle, unit, path) if move.flattens else []
+    if unit.hidden:
+        hiding.creep(fray, unit, to, facing)
+        hiding.reveal(fray, [unit] if met or walls else [])
+    elif (to, facing) != (start[:2], unit.facing):
+        fray.emit(events.Moved(unit.id, to, facing, cost))
+    if walls:
+        fray.emit(events.Flattened(walls, ":"))
+    before = fray.logged
+    if path and not unit.hidden:
+        if wades and unit.conditions:
+            marks.relieve(fray, unit, FIERY, "water")
+        fray.react("moved", moments.moment(battle, unit), rects)
+    return bool(path), bool(met) or fray.logged != before
+
+
+def close_turn(fray: Fray, unit: Unit) -> None:
+    battle = fray.battle
+    fray.acting = unit
+    if battle.is_present(unit):
+        if "hazards" in battle.setup.rules and not unit.airborne:
+            _face_hazards(fray, unit)
+        at = moments.moment(battle, unit)
+        if "scorched" in unit.conditions and moments.holds(("covered",), at):
+            marks.relieve(fray, unit, ("scorched",), "cover")
+        if unit.health:
+            fray.react("turn_end", at)
+        cohesion.check_isolation(fray, unit)
+    fray.acting = None
+    marks.end_turn(fray, unit)
+
+
+def _face_hazards(fray: Fray, unit: Unit) -> None:
+    for ground in terrain.grounds_of(fray.battle.rows, fray.battle.rect(unit)):
+        if ground.id in ("gas", "ruins") and unit.health:
+            hiding.reveal(fray, [unit])
+            if ground.id == "gas":
+                marks.afflict(fray, unit, "poisoned", _GAS_TURNS, ground.id)
+            elif fray.roll(unit, [(ground.id, 1)], "collapse", need=0).result == 1:
+                combat.suffer(fray, unit, ground.id, COLLAPSE_DICE)
+
+
+def _finish(fray: Fray, unit: Unit) -> None:
+    close_turn(fray, unit)
+    rounds.advance(fray)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
-from warlog_engine.contract import AnyRuleset, Explanation, Prompt
+from warlog_engine.contract import AnyRuleset, Explanation, ManySided, Prompt
 from warlog_engine.play import Play
 from warlog_engine.table import model, story
 from warlog_engine.table.model import TableState
@@ -85,8 +85,8 @@ class Table:
         if isinstance(game, Refusal):
             return game
         sides = [seat.side for seat in plan.seats]
-        if sides != self._ruleset.sides(game) or set(sides) != {0, 1}:
-            return Refusal("bad_setup", "The seats are not those of this game's two sides.")
+        if sides != self._ruleset.sides(game) or len(set(sides)) < 2:
+            return Refusal("bad_setup", "The seats are not those of this game's sides.")
         if all(seat.bot for seat in plan.seats):
             return Refusal("bad_setup", "House bots give no entropy, so one seat needs a guest.")
         seats = tuple(
@@ -135,7 +135,7 @@ class Table:
         play.emit(model.Lapsed(command.seconds, owing))
         if state.summary.status == "open":
             play.emit(model.Ended("abandoned"))
-        elif len(owing) == 1:
+        elif len(owing) == 1 and _sides(state) == 2:
             self._end(state, play, "forfeit", 1 - state.summary.seats[owing[0]].side)
         else:
             self._end(state, play, "abandoned", None)
@@ -152,11 +152,14 @@ class Table:
             return self._give_entropy(state, seat, command, play)
         if isinstance(command, model.Chat):
             return _chat(state, seat, command, play)
+        side, is_running = state.summary.seats[seat].side, state.summary.status == "running"
+        if is_running and _sides(state) > 2 and isinstance(self._ruleset, ManySided):
+            return self._ruleset.withdraw(state.game, side, play)
         play.emit(model.Conceded(seat))
         if state.summary.status == "open":
             play.emit(model.Ended("abandoned"))
         else:
-            self._end(state, play, "concession", 1 - state.summary.seats[seat].side)
+            self._end(state, play, "concession", 1 - side)
         return None
 
     def _give_entropy(
@@ -243,6 +246,10 @@ class Table:
 
     def _owed(self, state: TableState) -> list[Owed]:
         return [Owed(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]
+
+
+def _sides(state: TableState) -> int:
+    return len({seat.side for seat in state.summary.seats})
 
 
 def _sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:

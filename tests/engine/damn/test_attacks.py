@@ -30,7 +30,7 @@ def test_a_unit_with_no_health_leaves_the_table_and_counts_as_lost():
     table.place("B1", "infantry", (5, 0))
     table.place("B2", "infantry", (9, 9))
     table.act("R1", target="B1", dice=[6] * 6 + [1, 1])
-    assert (table.unit("B1").health, table.battle.sides[1].lost) == (0, 6)
+    assert (table.unit("B1").health, table.battle.forces[1].lost) == (0, 6)
     assert table.act("B1") == "unit_not_ready"
     assert table.act("R1", target="B1") == "unknown_unit"
     assert table.act("R1", to=(5, 0)) is None

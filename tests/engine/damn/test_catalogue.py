@@ -1,8 +1,15 @@
+from collections import Counter
+
+import msgspec
 import pytest
 
 from tests.support.logs import MAPS, LocalBattle
-from warlog_engine.damn.catalogue import catalogue, ready_made
-from warlog_engine.damn.options import legal_squads
+from warlog_engine.damn import moments
+from warlog_engine.damn.catalogue import catalogue
+from warlog_engine.damn.islands import TABLES, island
+from warlog_engine.damn.listing import listing
+from warlog_engine.damn.profiles import SIZES
+from warlog_engine.damn.setups import ready_made
 from warlog_replay.journal import opening_entry
 
 PRINTED = {
@@ -23,21 +30,57 @@ PRINTED = {
 
 
 def test_the_core_units_are_as_printed():
+    core = [entry.profile for entry in catalogue().units.values() if entry.group == "core"]
     assert {
         unit.id: (unit.damage, unit.armor, unit.movement, unit.notoriety, unit.cost, unit.size)
-        for unit in catalogue().units.values()
+        for unit in core
     } == PRINTED
 
 
-def test_the_squads_cost_80_and_between_them_field_every_unit_and_ability():
-    assert {name: army.cost for name, army in ready_made().items()} == dict.fromkeys(
-        catalogue().squads, 80
+def test_the_catalogue_has_all_that_the_book_has():
+    book = listing()
+    assert Counter(unit["group"] for unit in book["units"]) == {
+        "core": 13,
+        "soldiers": 19,
+        "leaders": 16,
+        "vehicles": 20,
+        "beasts": 12,
+    }
+    counts = [len(book[section]) for section in ("factions", "gear", "themes", "perks", "traits")]
+    assert counts == [16, 20, 24, 3, 3]
+    # Two pairs of abilities share a name.
+    printed = [ability for unit in book["units"] for ability in unit["abilities"]]
+    assert (len({one["id"] for one in printed}), len({one["name"] for one in printed})) == (
+        115,
+        113,
     )
-    units = [unit for army in ready_made().values() for unit in army.units]
-    assert {unit.id for unit in units} == set(PRINTED)
-    assert {ability.id for unit in units for ability in unit.abilities} == set(
-        catalogue().abilities
-    )
+
+
+def test_a_unit_with_no_printed_cost_costs_its_stats_and_five_an_ability():
+    assert catalogue().units["iron-leviathan"].profile.cost == 8 + 9 + 3 + 7 + 2 * 5
+
+
+def test_every_test_that_an_ability_names_exists():
+    def tests_in(data):
+        if isinstance(data, dict):
+            for name, value in data.items():
+                is_tests = name == "when" or (name == "on" and not isinstance(value, str))
+                yield from value if is_tests else tests_in(value)
+        elif isinstance(data, list | tuple):
+            for value in data:
+                yield from tests_in(value)
+
+    named = set(tests_in(msgspec.to_builtins(catalogue().abilities)))
+    assert len(named) > 50
+    assert all(moments.parse(test) for test in named)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_island_of_each_size_is_the_same_for_all_four_sides(size):
+    table = island(SIZES[size], 4)
+    assert table.bounds[2:] == TABLES[size]
+    assert table.rows == table.rows[::-1] == tuple(row[::-1] for row in table.rows)
+    assert len({zone[2:] for zone in table.zones}) == 1
 
 
 def test_the_maps_are_even_handed_and_use_every_terrain():
@@ -60,13 +103,13 @@ def test_the_maps_are_even_handed_and_use_every_terrain():
 
 @pytest.mark.parametrize("name", MAPS)
 def test_every_squad_offered_for_a_map_deploys_whole_on_both_sides(name):
-    offered = legal_squads(LocalBattle(options={"map": name}).journal.state.game.setup, 0)
-    assert len(offered) == 5 + (name == "tidewater")
+    offered = ready_made(LocalBattle(options={"map": name}).journal.state.game.setup, 0)
+    assert len(offered) == 6 + (name == "tidewater")
     for squad, army in offered.items():
         battle = LocalBattle(options={"map": name, "squads": [squad, squad]}).start()
         for seat in (0, 1):
             battle.do(seat, {"type": "deploy_rest"})
-        assert len(battle.journal.state.game.places.rects) == 2 * len(army.units)
+        assert [force.standing for force in battle.journal.state.game.forces] == [army.count] * 2
 
 
 def custom(**changes):
@@ -84,13 +127,16 @@ def squad(**line):
     [
         ({"map": "moon"}, "unknown_map"),
         ({"rounds": 0}, "malformed"),
-        ({"budget": 79}, "bad_setup"),
+        ({"budget": 7}, "bad_setup"),
         ({"squads": ["outriders"] * 3}, "bad_setup"),
         ({"squads": ["tide-callers"]}, "no_room"),
-        (squad(unit="tank", count=6), "over_budget"),
-        (squad(unit="dragon"), "unknown_unit"),
-        (squad(unit="tank", domain="sea"), "bad_setup"),
-        (squad(unit="tank", abilities=["luck"]), "unknown_ability"),
+        (squad(unit="artillery", count=7), "over_budget"),
+        (squad(unit="dragon"), "illegal_list"),
+        ({"sides": 3, "map": "crossroads"}, "bad_setup"),
+        ({"sides": 3, "team": 3}, "bad_setup"),
+        (squad(unit="bloodfang") | {"named": False}, "barred"),
+        (squad(unit="leader") | {"unit_cap": 14}, "barred"),
+        (squad(unit="custom", d=1, a=1, m=1, n=1) | {"custom": False}, "barred"),
         (custom(rows=["....."] * 7 + ["...."]), "bad_setup"),
         (custom(rows=["....?"] * 8), "bad_setup"),
         (custom(zones=[[0, 0, 5, 3]]), "bad_setup"),

@@ -7,6 +7,7 @@ ROWS = " ".join(["#..........."] + ["............"] * 11)
 
 def mustered(zones=((0, 0, 12, 3), (0, 9, 12, 3))):
     table = ScriptedTable(ROWS, zones=zones)
+    table.start()
     table.command(0, {"type": "pick_squad", "squad": "line-company"})
     table.command(1, {"type": "pick_squad", "squad": "wild-hunt"})
     return table
@@ -23,6 +24,7 @@ def test_health_is_twice_notoriety():
 
 def test_a_squad_is_picked_once_from_the_catalogue_before_anyone_deploys():
     table = ScriptedTable(ROWS, zones=((0, 0, 12, 3), (0, 9, 12, 3)))
+    table.start()
     assert table.command(0, {"type": "pick_squad", "squad": "nope"}) == "unknown_squad"
     assert table.command(0, {"type": "pick_squad", "squad": "tide-callers"}) == "no_room"
     assert "Tide" not in str(table.options(seat=0))
@@ -33,7 +35,7 @@ def test_a_squad_is_picked_once_from_the_catalogue_before_anyone_deploys():
 
 def test_a_player_cannot_write_their_own_profiles():
     giant = {"id": "g", "name": "Giant", "damage": 30, "armor": 30, "movement": 5}
-    army = {"name": "Giants", "units": [giant | {"notoriety": 30, "cost": 1}]}
+    army = {"name": "Giants", "lines": [{"profile": giant | {"notoriety": 30, "cost": 1}}]}
     assert LocalBattle().start().attempt(0, {"type": "muster", "army": army}).code == "not_allowed"
 
 
@@ -70,4 +72,4 @@ def test_a_unit_with_no_room_left_stays_behind_and_is_not_a_loss():
     assert "R2" not in [option.piece for option in table.options(seat=0).options]
     table.command(0, {"type": "deploy_rest"})
     assert LeftBehind("R2") in table.events
-    assert (table.battle.sides[0].standing, table.battle.sides[0].lost) == (8, 0)
+    assert (table.battle.forces[0].standing, table.battle.forces[0].lost) == (8, 0)

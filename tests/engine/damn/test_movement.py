@@ -3,7 +3,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.support.scripted import ScriptedTable
-from warlog_engine.damn.movement import has_room, routes
+from warlog_engine.damn.movement import has_room, mobility, routes
 
 
 def lone(drawing=None, kind="infantry", at=(0, 0), pace="3in", **stats):
@@ -169,6 +169,11 @@ def test_the_search_for_one_square_agrees_with_the_search_for_all(rows, kind):
     unit = table.unit("R1")
     assume(has_room(table.battle, unit, table.battle.rect(unit)))
     reach = 6 * unit.profile.movement
-    everywhere = routes(table.battle, unit, reach)
+    gait = mobility(table.battle, unit).gait
+    everywhere = routes(table.battle, unit, gait, reach)
     for cell in ((x, y) for x in range(8) for y in range(6)):
-        assert routes(table.battle, unit, reach, cell).get(cell) == everywhere.get(cell)
+        one = routes(table.battle, unit, gait, reach, cell).get(cell)
+        assert (one and one.cost, one and one.wades) == (
+            (every := everywhere.get(cell)) and every.cost,
+            every and every.wades,
+        )

@@ -54,7 +54,7 @@ def test_wild_commands_are_judged_as_their_options_are_and_a_refusal_changes_not
     for _ in range(600):
         if not (waiting := journal.decider.waiting(journal.state)):
             break
-        places = journal.state.game.places.rects
+        places = journal.state.game.places.rects | journal.state.game.lairs.rects
         unit, other = rng.choice([*places]), rng.choice([*places])
         unit = rng.choice([unit, waiting[0].default["unit"]])
 
@@ -79,9 +79,10 @@ def test_wild_commands_are_judged_as_their_options_are_and_a_refusal_changes_not
 def test_a_thousand_units_deploy_fight_and_verify():
     table = {"name": "Plain", "rows": ["." * 120] * 72, "zones": [[0, 26, 120, 7], [0, 39, 120, 7]]}
     horde = {"name": "Horde", "units": [{"unit": "infantry", "count": 500}]}
-    battle = LocalBattle(options={"map": table, "squads": [horde] * 2, "budget": 3000}).start()
+    options = {"map": table, "squads": [horde] * 2, "budget": 3000, "groups": False}
+    battle = LocalBattle(options=options).start()
     battle.play(("sensible",) * 2, until=16)
     battle.do(0, {"type": "concede"})
     report = check(battle.file())
-    assert (report.verdict, battle.journal.state.game.sides[0].standing > 490) == (0, True)
+    assert (report.verdict, battle.journal.state.game.forces[0].standing > 490) == (0, True)
     assert report.rolls >= 20

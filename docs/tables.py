@@ -1,0 +1,83 @@
+"""Rewrites the tables of damn.md from the catalogue. Each stands between two comments."""
+
+import re
+from pathlib import Path
+
+from warlog_engine.damn.catalogue import UNIT_GROUPS
+from warlog_engine.damn.islands import TABLES
+from warlog_engine.damn.listing import listing
+from warlog_engine.damn.terrain import GROUNDS
+
+PAGE = Path(__file__).with_name("damn.md")
+STATS = ("damage", "armor", "movement", "notoriety")
+
+
+def table(heads, rows):
+    lines = [heads, ["---"] * len(heads), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def unit_row(unit):
+    notes = [
+        *([f"{unit['area']}×{unit['area']} area"] if unit["area"] else []),
+        *([unit["domain"]] if unit["domain"] != "land" else []),
+        *([f"M {unit['land_movement']} on land"] if unit["land_movement"] else []),
+        *(tag for tag in unit["tags"] if tag not in ("people", "named")),
+    ]
+    parts = [f"**{one['name']}**: {one['text']}" for one in unit["abilities"] + unit["gear"]]
+    size = "×".join(map(str, unit["size"]))
+    numbers = [*(unit[stat] for stat in STATS), unit["cost"], size, unit["range"] or "melee"]
+    return [unit["name"], *numbers, ", ".join(notes), "<br>".join(parts)]
+
+
+def tables():
+    book = listing()
+
+    def columns(section, **heads):
+        return table(list(heads.values()), [[row[name] for name in heads] for row in book[section]])
+
+    heads = ["Unit", "D", "A", "M", "N", "BP", "Size", "Range", "It is", "Abilities"]
+    found = {
+        group: table(heads, [unit_row(unit) for unit in book["units"] if unit["group"] == group])
+        for group in UNIT_GROUPS
+    }
+    for section in ("gear", "perks", "abilities"):
+        found[section] = columns(section, name="Name", cost="BP", **{"for": "For"}, text="Effect")
+    sizes = [
+        [one["name"], one["cost"], "×".join(map(str, TABLES[one["id"]]))] for one in book["sizes"]
+    ]
+    return found | {
+        "sizes": table(["Size", "BP", "Table"], sizes),
+        "terrain": table(
+            ["Mark", "Terrain", "Effect"], [[f"`{s}`", g.name, g.text] for s, g in GROUNDS.items()]
+        ),
+        "traits": columns("traits", name="Trait", text="Effect"),
+        "rules": columns("rules", name="Rule", option="Option", text="Effect"),
+        "factions": columns(
+            "factions", name="Faction", leader="Leader", makes="Makes its people and beasts"
+        ),
+        "themes": columns(
+            "themes",
+            roll="5d6",
+            name="Theme",
+            **dict(zip(STATS, "DAMN", strict=True)),
+            makes="Makes its units",
+            clashes="Clashes with",
+        ),
+    }
+
+
+def rewritten(text):
+    made = tables()
+    text = re.sub(
+        r"(?s)<!-- table (\w+) -->.*?<!-- end -->",
+        lambda match: f"<!-- table {match[1]} -->\n{made.pop(match[1])}\n<!-- end -->",
+        text,
+    )
+    if made:
+        raise LookupError(f"The page has no place for: {', '.join(made)}")
+    return text
+
+
+if __name__ == "__main__":
+    PAGE.write_text(rewritten(PAGE.read_text("utf-8")), "utf-8")

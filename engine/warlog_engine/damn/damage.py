@@ -1,0 +1,80 @@
+"""From hits and blocks to damage. The roll, its explanation and the odds all use this."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from warlog_engine.odds import Distribution, at_least, pool_results
+from warlog_engine.vocabulary import Data
+
+SUCCESS = 4
+
+
+class Twists(Data, frozen=True):
+    """Whatever bears on one blow, besides the size of its two pools."""
+
+    attack_need: int = SUCCESS
+    armor_need: int = SUCCESS
+    hits: int = 0
+    """Added to those rolled."""
+    criticals: bool = False
+    worse_attack: bool = False
+    worse_armor: bool = False
+    ally: bool = False
+    again: bool = False
+    """If it deals nothing, it is made once more."""
+
+    @property
+    def notes(self) -> list[str]:
+        facts = {
+            f"hits on {self.attack_need}": self.attack_need != SUCCESS,
+            f"blocks on {self.armor_need}": self.armor_need != SUCCESS,
+            f"{self.hits} more hit": self.hits,
+            "the worse of two attack rolls": self.worse_attack,
+            "the worse of two armor rolls": self.worse_armor,
+            "with a second try": self.again,
+            "all sixes is critical": self.criticals,
+        }
+        return [fact for fact, holds in facts.items() if holds]
+
+
+PLAIN = Twists()
+
+
+def share(amount: int, *, ally: bool) -> int:
+    """An ally caught in an area suffers half, rounded down."""
+    return amount // 2 if ally else amount
+
+
+def dealt(hits: int, blocks: int, critical_dice: int, twists: Twists) -> int:
+    return share(max(0, hits + twists.hits - blocks) + critical_dice, ally=twists.ally)
+
+
+def _successes(dice: int, need: int, *, worse_of_two: bool) -> Distribution:
+    once = pool_results(dice, 6, need)
+    if not worse_of_two:
+        return once
+    return {n: at_least(once, n) ** 2 - at_least(once, n + 1) ** 2 for n in once}
+
+
+@lru_cache(maxsize=4096)
+def damage_odds(attack_dice: int, armor_dice: int, twists: Twists = PLAIN) -> Distribution:
+    if twists.again:
+        once = damage_odds(attack_dice, armor_dice, replace(twists, again=False))
+        miss = once.get(0, Fraction())
+        return {n: chance * (miss + (n > 0)) for n, chance in once.items()}
+    attack = _successes(attack_dice, twists.attack_need, worse_of_two=twists.worse_attack)
+    throws = {(hits, 0): chance for hits, chance in attack.items()}
+    if twists.criticals and attack_dice:
+        # Of two rolls with equal hits the less critical is the worse, so both must be all sixes.
+        sixes = Fraction(1, 6 ** (attack_dice * (1 + twists.worse_attack)))
+        throws[attack_dice, 0] -= sixes
+        throws[attack_dice, attack_dice] = sixes
+    armor = _successes(armor_dice, twists.armor_need, worse_of_two=twists.worse_armor)
+    odds: Distribution = {}
+    for (hits, critical_dice), chance in throws.items():
+        for blocks, other in armor.items():
+            damage = dealt(hits, blocks, critical_dice, twists)
+            odds[damage] = odds.get(damage, Fraction()) + chance * other
+    return dict(sorted(odds.items()))

@@ -1,0 +1,110 @@
+"""Armies from a player's list, or from the examples that ship with the game."""
+
+from functools import cache
+from importlib.resources import files
+
+from warlog_engine.damn.lists import checking, reading
+from warlog_engine.damn.lists.checking import Checked
+from warlog_engine.damn.lists.names import Index
+from warlog_engine.damn.profiles import SIZES, Army
+from warlog_engine.datafiles import find
+from warlog_engine.text import counted
+from warlog_engine.vocabulary import Json, Refusal
+
+_FAULTS_TOLD = 10
+
+
+def checked(given: str | Json) -> Checked | Refusal:
+    """From a file's text, or from its fields."""
+    sheet = reading.read_text(given) if isinstance(given, str) else reading.read_data(given)
+    return sheet if isinstance(sheet, Refusal) else checking.check(sheet)
+
+
+def army(given: str | Json) -> Army | Refusal:
+    result = checked(given)
+    if isinstance(result, Refusal):
+        return result
+    if result.army is not None:
+        return result.army
+    told = [
+        f"{fault.place.capitalize()}: {fault.problem}" for fault in result.faults[:_FAULTS_TOLD]
+    ]
+    more = [f"And {len(result.faults) - len(told)} more."] * (len(result.faults) > len(told))
+    return Refusal("illegal_list", " ".join(["That list is not legal.", *told, *more]))
+
+
+@cache
+def example_files() -> dict[str, str]:
+    """By file name."""
+    folder = files("warlog_engine.damn") / "data" / "lists"
+    return {file.name: file.read_text("utf-8") for file in sorted(folder.iterdir(), key=str)}
+
+
+@cache
+def examples() -> dict[str, Army]:
+    texts = {
+        name.removesuffix(".toml"): t for name, t in example_files().items() if ".toml" in name
+    }
+    built = {id: army(text) for id, text in texts.items()}
+    legal = {id: one for id, one in built.items() if isinstance(one, Army)}
+    return dict(sorted(legal.items(), key=lambda pair: size_of(pair[1].cost)))
+
+
+def example_text(name: str) -> str | Refusal:
+    index = Index("example", {file: (file.removesuffix(".toml"), file) for file in example_files()})
+    file = index.get(name)
+    return example_files()[file] if file else Refusal("unknown_squad", index.complaint(name))
+
+
+def example(id: str) -> Army | Refusal:
+    return find("squad", id, examples())
+
+
+def size_of(cost: int) -> int:
+    return min((budget for budget in SIZES.values() if cost <= budget), default=max(SIZES.values()))
+
+
+def describe(army: Army) -> str:
+    counts: dict[str, int] = {}
+    for line in army.lines:
+        name = line.profile.name + " (sea)" * (
+            "land-or-sea" in line.profile.tags and line.profile.domain == "sea"
+        )
+        counts[name] = counts.get(name, 0) + line.count
+    return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
+
+
+def report(result: Checked) -> Json:
+    """For `warlog army check`. `lines` is the same in words."""
+    budget, units = SIZES[result.size], sum(line.count for line in result.lines)
+    facts = [result.faction, " and ".join(result.themes), f"cohesion {result.cohesion}"]
+    lines = [
+        f"{result.name}: {result.cost} of {budget} BP ({result.size.capitalize()}), "
+        f"{counted(units, 'unit')}; {'; '.join(filter(None, facts))}.",
+        *(f"{one.count:>5} × {one.profile.name}, {one.profile.cost} BP" for one in result.lines),
+        *(f"The column {name!r} is not used." for name in result.ignored),
+        *(f"{fault.place.capitalize()}: {fault.problem}" for fault in result.faults),
+        f"Not legal: {counted(len(result.faults), 'fault')}." if result.faults else "Legal.",
+    ]
+    return {
+        "legal": not result.faults,
+        "name": result.name,
+        "cost": result.cost,
+        "size": result.size,
+        "budget": budget,
+        "faction": result.faction,
+        "themes": result.themes,
+        "cohesion": result.cohesion,
+        "units": [
+            {
+                "unit": one.profile.id,
+                "name": one.profile.name,
+                "count": one.count,
+                "cost": one.profile.cost,
+                "abilities": list(one.profile.abilities),
+            }
+            for one in result.lines
+        ],
+        "faults": [{"place": fault.place, "problem": fault.problem} for fault in result.faults],
+        "lines": lines,
+    }

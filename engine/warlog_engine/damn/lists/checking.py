@@ -1,0 +1,301 @@
+"""Whether a list is legal by the book, what it costs, and the army that it makes."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from warlog_engine.damn import cohesion, outfitting
+from warlog_engine.damn.catalogue import ABILITY_COST, catalogue, unprinted_cost
+from warlog_engine.damn.deployment import CREW
+from warlog_engine.damn.lists.names import Index, key
+from warlog_engine.damn.lists.reading import Fault, Row, Sheet
+from warlog_engine.damn.moments import HIGH_COHESION
+from warlog_engine.damn.mustering import themed
+from warlog_engine.damn.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
+from warlog_engine.text import MAX_NAME, counted, quoted, text_fault
+
+T = TypeVar("T")
+
+CAPS = {"damage": 10, "armor": 10, "movement": 5, "notoriety": 5}
+KINDS = {
+    "soldier": ("soldier people", 1, 12),
+    "leader": ("leader people", 1, 12),
+    "cavalry": ("cavalry people", 2, 0),
+    "beast": ("beast", 2, 0),
+    "vehicle": ("vehicle tank gun", 2, 18),
+}
+"""For a custom unit: its tags, its size and its range."""
+MOST_BOUGHT = {"gear": 6, "perks": 3, "abilities": 4}
+_AIR_RANGE = 6
+_WHOLE_NUMBER = re.compile(r"[x×]?\s*(\d{1,6})(?:[.,]00?)?\s*[x×damn]?", re.IGNORECASE | re.ASCII)
+_DOMAINS = Index[Domain](
+    "domain",
+    {
+        "land": ("land",),
+        "sea": ("sea", "water", "naval"),
+        "air": ("air", "flying"),
+        "amphibious": ("amphibious",),
+    },
+)
+_KINDS = Index("kind", {kind: (kind,) for kind in KINDS})
+_SIZES = Index("size", {size: (size.capitalize(), str(budget)) for size, budget in SIZES.items()})
+
+
+class Checked(Struct, frozen=True):
+    name: str
+    size: str
+    faction: str | None
+    themes: list[str]
+    lines: list[Line]
+    cohesion: int
+    faults: list[Fault]
+    ignored: list[str]
+    army: Army | None
+    """Only if there are no faults."""
+
+    @property
+    def cost(self) -> int:
+        return sum(line.profile.cost * line.count for line in self.lines)
+
+
+@cache
+def _indexes() -> dict[str, Index[str]]:
+    book = catalogue()
+
+    def wares(what: str, kind: str) -> Index[str]:
+        found = book.of_kind(kind).items()
+        sold = [(r, a) for r, a in found if book.wares[r].cost is not None or kind == "trait"]
+        return Index(what, {rule: (a.name, rule, *book.wares[rule].aliases) for rule, a in sold})
+
+    units = {id: (one.profile.name, id, *one.aliases) for id, one in book.units.items()}
+    themes = {id: (one.name,) for id, one in book.themes.items()}
+    return {
+        "unit": Index("unit", units | {"custom": ("custom", "custom unit")}),
+        "gear": wares("gear", "gear"),
+        "perks": wares("perk", "perk"),
+        "abilities": wares("ability for sale called", "ability"),
+        "trait": wares("trait", "trait"),
+        "themes": Index("theme", {**themes, "roll": ("roll", "rolled", "random")}),
+        "faction": Index("faction", {id: (one.name,) for id, one in book.factions.items()}),
+    }
+
+
+class _Reader:
+    """One row's fields, noting each fault and going on."""
+
+    def __init__(self, row: Row, faults: list[Fault]) -> None:
+        self.fields, self._place, self._faults = row.fields, row.place, faults
+
+    def fault(self, problem: str) -> None:
+        self._faults.append(Fault(self._place, problem))
+
+    def text(self, name: str) -> str:
+        value = self.fields.get(name)
+        if isinstance(value, str | int):
+            return " ".join(str(value).split())
+        if value is not None:
+            self.fault(f"The {name} should be text, not {quoted(value)}.")
+        return ""
+
+    def label(self, name: str, otherwise: str) -> str:
+        text = self.text(name) or otherwise
+        if problem := text_fault("name", text, MAX_NAME):
+            self.fault(problem)
+            return otherwise
+        return text
+
+    def number(self, name: str, least: int, most: int, otherwise: int | None = None) -> int:
+        value = self.fields.get(name, otherwise)
+        if value is None:
+            self.fault(f"A custom unit needs its {name}.")
+            return least
+        match = (
+            _WHOLE_NUMBER.fullmatch(str(value).strip())
+            if not isinstance(value, dict | list)
+            else None
+        )
+        if match is None or not least <= int(match[1]) <= most:
+            self.fault(
+                f"The {name} is {quoted(value)}; it must be a whole number from {least} to {most}."
+            )
+            return least
+        return int(match[1])
+
+    def one(self, name: str, index: Index[T]) -> T | None:
+        if not (typed := self.text(name)):
+            return None
+        found = index.get(typed)
+        if found is None and key(typed) != "none":
+            self.fault(index.complaint(typed))
+        return found
+
+    def several(self, name: str) -> list[str]:
+        index, found = _indexes()[name], []
+        for typed in list(_items(self.fields.get(name), index))[:20]:
+            if (id := index.get(typed)) is not None:
+                found.append(id)
+            elif key(typed) != "none":
+                self.fault(index.complaint(typed))
+        return found
+
+
+def _items(value: object, index: Index[str], depth: int = 0) -> Iterator[str]:
+    if isinstance(value, list) and depth < 2:
+        for item in value:
+            yield from _items(item, index, depth + 1)
+    elif value is not None:
+        for item in re.split("[,;|+\n]", value if isinstance(value, str) else quoted(value)):
+            # Some names have "and" or a slash of their own.
+            parts = [item] if index.get(item) else re.split("/|&| and ", item)
+            yield from (part.strip() for part in parts if part.strip())
+
+
+def check(sheet: Sheet) -> Checked:
+    book, faults = catalogue(), list(sheet.faults)
+    top = _Reader(sheet.army, faults)
+    name, size = top.label("army", "Unnamed army"), top.one("size", _SIZES)
+    faction, trait = (top.one(field, _indexes()[field]) for field in ("faction", "trait"))
+    themes, rolled = _themes(top)
+    placed = [(row, line) for row in sheet.rows if (line := _line(_Reader(row, faults)))]
+    faction = _check_named(placed, faction, faults)
+    lines = [line for _, line in placed]
+    cost = sum(line.profile.cost * line.count for line in lines)
+    size = size or next((one for one, budget in SIZES.items() if cost <= budget), "empire")
+    if not sheet.rows:
+        top.fault("It has no units.")
+    if cost > SIZES[size]:
+        top.fault(
+            f"It costs {cost} BP, {cost - SIZES[size]} more than {size.capitalize()} size allows."
+        )
+    if sum(line.count for line in lines) > MAX_UNITS // 2:
+        top.fault(f"An army has at most {MAX_UNITS // 2} units.")
+    if problem := _crew_fault(lines):
+        top.fault(problem)
+    in_theme = [Line(themed(line.profile, themes), line.count) for line in lines]
+    score = lines and cohesion.base(in_theme, len(themes) + rolled) - cohesion.clashes(themes, [])
+    if trait is not None and lines and (score or 0) < HIGH_COHESION:
+        top.fault(f"A trait needs cohesion {HIGH_COHESION}, and this army has {score}.")
+    army = None if faults else outfitting.army(name, lines, faction, trait, themes, rolled)
+    names = [theme.name for theme in themes] + ["(rolled)"] * rolled
+    shown = book.factions[faction].name if faction else None
+    return Checked(name, size, shown, names, lines, score or 0, faults, sheet.ignored, army)
+
+
+def _themes(top: _Reader) -> tuple[list[Theme], int]:
+    ids = top.several("themes")
+    if ids == ["roll"] and not isinstance(top.fields["themes"], list):
+        ids *= 2
+    picked = [catalogue().themes[id] for id in ids if id != "roll"]
+    if len(ids) > 2 or len(set(picked)) < len(picked):
+        top.fault("An army has at most two themes, and they differ.")
+        return picked[:1], 0
+    return picked, ids.count("roll")
+
+
+def _line(row: _Reader) -> Line | None:
+    book = catalogue()
+    if "unit" not in row.fields:
+        row.fault("It names no unit.")
+    id, count = row.one("unit", _indexes()["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)
+    domain, bought = row.one("domain", _DOMAINS), {name: row.several(name) for name in MOST_BOUGHT}
+    if id is None:
+        if key(row.text("unit")) == "none":
+            row.fault("It names no unit.")
+        return None
+    profile = (
+        _custom(row, domain) if id == "custom" else _printed(row, book.units[id].profile, domain)
+    )
+    for name, rules in bought.items():
+        if len(rules) > MOST_BOUGHT[name]:
+            row.fault(f"A unit may buy {MOST_BOUGHT[name]} of {name}, not {len(rules)}.")
+        for rule in rules:
+            profile = _buy(row, profile, rule)
+    return Line(replace(profile, name=row.label("name", profile.name)), count)
+
+
+def _printed(row: _Reader, profile: Profile, domain: Domain | None) -> Profile:
+    for stat in CAPS:
+        if stat in row.fields and row.number(stat, 0, 99) != getattr(profile, stat):
+            row.fault(
+                f"{profile.name} has {stat} {getattr(profile, stat)}. For another, use `custom`."
+            )
+    if domain in (None, profile.domain):
+        return profile
+    if domain != "sea" or "land-or-sea" not in profile.tags:
+        row.fault(f"{profile.name} cannot be {domain}.")
+    return replace(profile, domain=domain or profile.domain)
+
+
+def _custom(row: _Reader, domain: Domain | None) -> Profile:
+    kind = row.one("kind", _KINDS) or "soldier"
+    tags, size, reach = KINDS[kind]
+    stats = [row.number(stat, int(stat == "notoriety"), cap) for stat, cap in CAPS.items()]
+    return Profile(
+        f"custom-{kind}-{'-'.join(map(str, stats))}",
+        f"Custom {kind}",
+        *(stats[0], stats[1], stats[2], stats[3]),
+        unprinted_cost(stats, 0) + ABILITY_COST * (domain in ("air", "amphibious")),
+        (size, size),
+        min(reach, _AIR_RANGE) if domain == "air" else reach,
+        domain=domain or "land",
+        land_movement=min(1, stats[2]) if domain == "air" else None,
+        tags=(*tags.split(), "custom"),
+    )
+
+
+def _buy(row: _Reader, profile: Profile, rule: str) -> Profile:
+    book = catalogue()
+    ware, name = book.wares[rule], book.abilities[rule].name
+    if rule in profile.abilities:
+        row.fault(f"{profile.name} already has {name}.")
+    elif ware.fits and ware.fits not in profile.tags:
+        whom = "beasts" if ware.fits == "beast" else "people"
+        row.fault(f"{name} is for {whom}, not for {profile.name}.")
+    elif ware.armor and any(book.wares[other].armor for other in profile.abilities):
+        row.fault(f"{profile.name} can wear only one armor.")
+    return replace(
+        profile,
+        armor=max(profile.armor, ware.armor),
+        cost=profile.cost + (ware.cost or 0),
+        abilities=(*profile.abilities, rule),
+    )
+
+
+def _check_named(
+    placed: list[tuple[Row, Line]], faction: str | None, faults: list[Fault]
+) -> str | None:
+    """A faction's leader gives the list that faction, if it names none."""
+    book, seen, has_leader = catalogue(), set(), False
+    led = {one.leader: id for id, one in book.factions.items()}
+    for row, line in placed:
+        id = line.profile.id
+        if "named" not in line.profile.tags:
+            continue
+        name, problem = book.units[id].profile.name, None
+        if line.count > 1 or id in seen:
+            problem = f"There is only one {name.removeprefix('The ')}."
+        elif id in led and has_leader:
+            problem = f"A list has one faction leader, and {name} is a second."
+        elif id in led and faction not in (None, led[id]):
+            problem = f"{name} leads {book.factions[led[id]].name}, not this list's faction."
+        faults += [Fault(row.place, problem)] if problem else []
+        seen.add(id)
+        if id in led:
+            has_leader, faction = True, faction or led[id]
+    return faction
+
+
+def _crew_fault(lines: list[Line]) -> str | None:
+    tanks = sum(line.count for line in lines if "crewed" in line.profile.tags)
+    drivers = sum(line.count for line in lines if "tank-driver" in line.profile.abilities)
+    soldiers = sum(line.count for line in lines if "soldier" in line.profile.tags) - drivers
+    if drivers + soldiers // CREW >= tanks:
+        return None
+    return (
+        f"Each Tank needs {CREW} soldiers or a Tank Crew. There are crews for "
+        f"{drivers + soldiers // CREW} of {counted(tanks, 'Tank')}."
+    )

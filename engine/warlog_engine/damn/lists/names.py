@@ -1,0 +1,45 @@
+"""Matching what people type to what the catalogue calls it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+from warlog_engine.text import folded, quoted
+
+T = TypeVar("T")
+
+_LONGEST = 80
+
+
+def key(text: str) -> str:
+    """Blind to case, spacing, punctuation, accents, a leading "the", plurals and "armour"."""
+    words = re.findall(r"[a-z0-9]+", folded(text[:_LONGEST]).replace("&", " and "))
+    joined = "".join(words[1:] if words[:1] == ["the"] and words[1:] else words)
+    return re.sub("(?<=...)(ies|y|s)$", "", joined.replace("armour", "armor"))
+
+
+class Index(Generic[T]):
+    def __init__(self, what: str, names: Mapping[T, Iterable[str]]) -> None:
+        """The first of each thing's names is the one to suggest."""
+        self._what = what
+        self._things = {key(name): thing for thing, known in names.items() for name in known}
+        self._shown = {thing: next(iter(known)) for thing, known in names.items()}
+
+    def get(self, typed: str) -> T | None:
+        return self._things.get(key(typed))
+
+    def nearest(self, typed: str, cutoff: float = 0.6) -> str | None:
+        wanted = key(typed)
+        near = get_close_matches(wanted, self._things, 1, max(cutoff, 0.8))
+        near += [known for known in self._things if len(wanted) > 3 and wanted in known]
+        near += get_close_matches(wanted, self._things, 1, cutoff)
+        return self._shown[self._things[near[0]]] if near else None
+
+    def complaint(self, typed: str) -> str:
+        problem = f"There is no {self._what} {quoted(typed)}."
+        if (near := self.nearest(typed)) is not None:
+            return f"{problem} Did you mean {near}?"
+        if len(self._shown) <= 12:
+            return f"{problem} Try {', '.join(self._shown.values())}."
+        return f"{problem} `warlog catalog damn` lists them."

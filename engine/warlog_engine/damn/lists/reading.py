@@ -1,0 +1,205 @@
+"""TOML, CSV or plain data into fields with places. Nothing here knows what is legal."""
+
+import csv
+import io
+import re
+import tomllib
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from warlog_engine.damn.lists.names import Index, key
+from warlog_engine.damn.profiles import MAX_LINES
+from warlog_engine.text import quoted
+from warlog_engine.vocabulary import Json, Refusal
+
+MAX_CHARACTERS = 100_000
+WHOLE_LIST = "the list"
+
+_ARMY = {
+    "army": ("army", "army name", "list", "list name", "title"),
+    "size": ("size", "team size", "army size", "budget"),
+    "faction": ("faction",),
+    "themes": ("themes", "theme 1", "theme 2"),
+    "trait": ("trait",),
+}
+_UNIT = {
+    "unit": ("unit", "unit type", "type"),
+    "count": ("count", "quantity", "qty", "number", "models"),
+    "name": ("name", "unit name", "nickname"),
+    "gear": ("gear", "equipment", "weapons"),
+    "perks": ("perks",),
+    "abilities": ("abilities",),
+    "domain": ("domain",),
+    "kind": ("kind",),
+    "damage": ("damage", "d"),
+    "armor": ("armor", "a"),
+    "movement": ("movement", "move", "m"),
+    "notoriety": ("notoriety", "n"),
+}
+_NOTES = {"notes": ("notes", "comment", "cost", "bp", "points", "total")}
+_TOP = Index("field", _ARMY | _NOTES | {"army": ("name", *_ARMY["army"]), "units": ("units",)})
+_FIELDS = Index("field", _UNIT | _NOTES)
+_COLUMNS = Index("column", _ARMY | _UNIT | _NOTES)
+_SEVERAL = ("themes", "gear", "perks", "abilities")
+_UNIT_HEADER = re.compile(r"""\s*\[\[\s*["']?units?["']?\s*\]\]""", re.IGNORECASE)
+
+
+class Fault(Struct, frozen=True):
+    place: str
+    problem: str
+
+
+class Row(Struct):
+    place: str
+    fields: Json = field(default_factory=dict)
+
+
+class Sheet(Struct):
+    army: Row = field(default_factory=lambda: Row(WHOLE_LIST))
+    rows: list[Row] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+
+    def put(self, row: Row, name: str, value: object, place: str) -> None:
+        if isinstance(value, str) and value.strip() in ("", "-"):
+            return
+        had = row.fields.setdefault(name, value)
+        if had is value or key(str(had)) == key(str(value)):
+            return
+        if name in _SEVERAL:
+            row.fields[name] = [had, value] if not isinstance(had, list) else [*had, value]
+        else:
+            problem = f"The {name} is given as both {quoted(had)} and {quoted(value)}."
+            self.faults.append(Fault(place, problem))
+
+
+def _unreadable(why: str) -> Refusal:
+    return Refusal("unreadable_list", f"That is not a list that can be read: {why}.")
+
+
+def read_text(text: str) -> Sheet | Refusal:
+    if len(text) > MAX_CHARACTERS:
+        return _unreadable(f"it has more than {MAX_CHARACTERS:,} characters")
+    text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+    try:
+        for separator in ",;\t|":
+            if (sheet := _from_csv(text, separator)) is not None:
+                return _bounded(sheet)
+    except csv.Error as error:
+        return _unreadable(str(error))
+    try:
+        data = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        if "=" not in text:
+            return _unreadable("a CSV roster needs a header row with a column called `unit`")
+        hint = '. Text needs plain quotes, as in unit = "Tank"'
+        return _unreadable(f"it is not TOML ({str(error)[:200]}){hint}")
+    headers = [n for n, line in enumerate(text.split("\n"), 1) if _UNIT_HEADER.match(line)]
+    return read_data(data, headers)
+
+
+def read_data(data: Json, lines: list[int] | None = None) -> Sheet | Refusal:
+    sheet = Sheet()
+    for typed, value in data.items():
+        name = _TOP.get(typed)
+        if name is None:
+            sheet.faults.append(Fault(WHOLE_LIST, _TOP.complaint(typed)))
+        elif name == "units":
+            units = value if isinstance(value, list) else [value]
+            if len(units) > MAX_LINES:
+                return _unreadable(f"it has more than {MAX_LINES} lines of units")
+            is_placed = lines and len(lines) == len(units)
+            for number, unit in enumerate(units):
+                place = f"line {lines[number]}" if lines and is_placed else f"unit {number + 1}"
+                _add_unit(sheet, Row(place), unit if isinstance(unit, dict) else {"unit": unit})
+        elif name != "notes":
+            sheet.put(sheet.army, name, value, WHOLE_LIST)
+    return _bounded(sheet)
+
+
+def _add_unit(sheet: Sheet, row: Row, unit: Json) -> None:
+    sheet.rows.append(row)
+    for typed, value in list(unit.items())[: 2 * len(_UNIT)]:
+        if (name := _FIELDS.get(typed)) is None:
+            is_misplaced = _TOP.get(typed) is not None
+            problem = f"{quoted(typed)} belongs above the first [[units]]."
+            sheet.faults.append(
+                Fault(row.place, problem if is_misplaced else _FIELDS.complaint(typed))
+            )
+        elif name != "notes":
+            sheet.put(row, name, value, row.place)
+
+
+def _bounded(sheet: Sheet) -> Sheet | Refusal:
+    if len(sheet.rows) > MAX_LINES:
+        return _unreadable(f"it has more than {MAX_LINES} lines of units")
+    return sheet
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        cells = [cell.strip() for cell in cells]
+        if any(cells) and not next(filter(None, cells)).startswith("#"):
+            yield f"line {reader.line_num}", cells
+
+
+def _is_header(cells: list[str]) -> bool:
+    return any(_COLUMNS.get(cell) == "unit" and not set(cell) & set("[]=") for cell in cells)
+
+
+def _from_csv(text: str, separator: str) -> Sheet | None:
+    """None unless a row of it, split this way, has a column called `unit`."""
+    rows = list(_rows(text, separator))
+    headers = [n for n, (_, cells) in enumerate(rows) if _is_header(cells)]
+    if not headers or re.search(r"(?m)^\s*(\[\[|\w+\s*=\s*[\"'\[])", text):
+        return None
+    # A title may be the one word "Units"; the header is the row that names the most columns.
+    start = max(headers, key=lambda n: sum(_COLUMNS.get(cell) is not None for cell in rows[n][1]))
+    sheet, (where, header) = Sheet(), rows[start]
+    if len(header) == 1 and separator != "|" and any(set(";\t|") & set(r[0]) for _, r in rows):
+        return None
+    for place, cells in rows[:start]:
+        _read_heading(sheet, place, [cell for cell in cells if cell])
+    columns = [_column(sheet, where, cell) for cell in header]
+    for place, cells in rows[start + 1 :]:
+        if cells != header:
+            _read_row(sheet, Row(place), columns, cells)
+    return sheet
+
+
+def _read_heading(sheet: Sheet, place: str, cells: list[str]) -> None:
+    """Above the header: `Size,Gang` or `Size: Gang`. Anything else is a title."""
+    label, _, rest = cells[0].partition(":")
+    name, values = _TOP.get(label), [value for value in (rest, *cells[1:]) if value.strip()]
+    if name in _ARMY:
+        for value in values:
+            sheet.put(sheet.army, name, value, place)
+    elif name is None and values and _TOP.nearest(label, 0.8):
+        sheet.faults.append(Fault(place, _TOP.complaint(label)))
+
+
+def _column(sheet: Sheet, place: str, cell: str) -> str | None:
+    name = _COLUMNS.get(cell)
+    if name is None and cell:
+        if _COLUMNS.nearest(cell, 0.75):
+            sheet.faults.append(Fault(place, _COLUMNS.complaint(cell)))
+        else:
+            sheet.ignored.append(cell)
+    return name
+
+
+def _read_row(sheet: Sheet, row: Row, columns: list[str | None], cells: list[str]) -> None:
+    if key(next(filter(None, cells))) in ("total", "sum", "grandtotal"):
+        return
+    if any(cells[len(columns) :]):
+        problem = (
+            "It has more cells than the header. Put quotes round a cell with a separator in it."
+        )
+        sheet.faults.append(Fault(row.place, problem))
+    for name, cell in zip(columns, cells, strict=False):
+        if name in _ARMY or name in _UNIT:
+            sheet.put(sheet.army if name in _ARMY else row, name, cell, row.place)
+    if row.fields:
+        sheet.rows.append(row)

@@ -1,0 +1,83 @@
+"""Giving units conditions and marks, and taking them away when their time is up."""
+
+from warlog_engine.damn import events, hiding, terrain
+from warlog_engine.damn.abilities import (
+    DEFENSIVE,
+    FIERY,
+    LASTING,
+    MOST_GROWTH,
+    Condition,
+    Gives,
+    When,
+)
+from warlog_engine.damn.events import Mark
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.state import TICKS_PER_ROUND, Unit
+
+
+def afflict(fray: Fray, unit: Unit, condition: Condition, turns: int, rule: str) -> None:
+    rect = fray.battle.places.rects.get(unit.id)
+    if condition in FIERY and rect and not unit.airborne and terrain.is_wet(fray.battle.rows, rect):
+        return
+    turns += bool(turns) and unit is fray.acting
+    if turns > unit.conditions.get(condition, 0):
+        fray.emit(events.ConditionSet(unit.id, condition, turns, rule))
+
+
+def relieve(fray: Fray, unit: Unit, conditions: tuple[Condition, ...], rule: str) -> None:
+    for condition in conditions:
+        if condition in unit.conditions:
+            fray.emit(events.ConditionSet(unit.id, condition, 0, rule))
+
+
+def give(
+    fray: Fray, units: list[Unit], rule: str, gives: Gives, turns: int = 1, when: When = ()
+) -> None:
+    """Defence matters in others' turns, so it lasts by rounds; the rest, by the bearer's turns."""
+    if turns == 0:
+        for unit in units:
+            stacks = unit.marks[rule].stacks + 1 if rule in unit.marks else 1
+            if stacks <= MOST_GROWTH:
+                fray.emit(events.Marked([unit.id], rule, Mark(rule, gives, when, stacks=stacks)))
+        return
+    until = fray.battle.clock + turns * TICKS_PER_ROUND
+    guard = {stat: amount for stat, amount in gives.items() if stat in DEFENSIVE}
+    if guard or not gives:
+        key = f"{rule}/guard" if guard else f"{rule}/target"
+        _mark(fray, units, key, Mark(rule, guard, when, until=until))
+    if rest := {stat: amount for stat, amount in gives.items() if stat not in DEFENSIVE}:
+        for extra in (0, 1):
+            bearers = [unit for unit in units if (unit is fray.acting) == extra]
+            _mark(fray, bearers, rule, Mark(rule, rest, when, turns + extra))
+
+
+def _mark(fray: Fray, units: list[Unit], key: str, mark: Mark) -> None:
+    if units:
+        fray.emit(events.Marked([unit.id for unit in units], key, mark))
+
+
+def expire(fray: Fray) -> None:
+    battle = fray.battle
+    ended: dict[str, list[str]] = {}
+    unveiled = []
+    for unit_id in battle.timed:
+        for key, mark in battle.units[unit_id].marks.items():
+            if 0 < mark.until <= battle.clock:
+                ended.setdefault(key, []).append(unit_id)
+                unveiled += [battle.units[unit_id]] * ("veiled" in mark.gives)
+    for key, units in ended.items():
+        fray.emit(events.Marked(units, key))
+    hiding.reveal(fray, unveiled)
+    for name, zone in list(battle.zones.items()):
+        if 0 < zone.until <= battle.clock:
+            fray.emit(events.ZoneSet(name))
+
+
+def end_turn(fray: Fray, unit: Unit) -> None:
+    """The end phase: conditions and marks count down, and a borrowed unit goes back."""
+    for condition, turns in list(unit.conditions.items()):
+        if condition not in LASTING:
+            fray.emit(events.ConditionSet(unit.id, condition, turns - 1, "end_phase"))
+    fray.emit(events.TurnEnded(unit.id))
+    if unit.seat != unit.owner:
+        fray.emit(events.Controlled(unit.id, unit.owner))

@@ -1,0 +1,106 @@
+"""Bots with random legal lists, under every rule."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from tests.support import bulk
+from tests.support.lists import random_list
+from tests.support.logs import LocalBattle, Shadow, check
+from warlog_engine.damn import events
+from warlog_engine.damn.catalogue import catalogue
+from warlog_engine.damn.terrain import can_stand
+from warlog_engine.view import OMNISCIENT
+from warlog_replay import logfile, rebuild
+from warlog_replay.audit import audit
+from warlog_replay.verify import Verdict
+
+COVERING_SEEDS = 8
+"""Each fields two faction leaders and a share of the other units."""
+
+
+def wanted(seed, seat):
+    units = catalogue().units
+    leaders = [id for id, entry in units.items() if entry.group == "leaders"]
+    share = (2 * seed + seat) % (2 * COVERING_SEEDS)
+    return [leaders[share], *[id for id in units if id not in leaders][share :: 2 * COVERING_SEEDS]]
+
+
+def lists_for(seed, seats, size):
+    return [random_list(random.Random(f"{seed}/{n}"), size, wanted(seed, n)) for n in range(seats)]
+
+
+def check_places(game, step):
+    for unit in filter(game.is_present, game.units.values()):
+        rect = game.rect(unit)
+        assert game.places.near(rect) + game.lairs.near(rect) == [unit.id], step.public
+        assert can_stand(game.rows, rect, unit.domain), step.public
+        assert rect == unit.rect_at(rect[:2]), step.public
+
+
+def fight(seed, options, bots, *, shadowed):
+    seats = options.get("sides", 2) * options.get("team", 1)
+    tally = Counter()
+
+    def on_step(battle, step):
+        tally.update(type(event).__name__ for event in step.public)
+        tally.update(e.ability for e in step.public if isinstance(e, events.Used))
+        if shadowed:
+            shadow.follow(battle, step)
+            check_places(battle.journal.state.game, step)
+
+    battle = LocalBattle(seed, options={"preset": "full"} | options, on_step=on_step)
+    shadow = Shadow(battle, (None, 0, 1, OMNISCIENT))
+    battle.start()
+    for seat, data in enumerate(lists_for(seed, seats, options["size"])):
+        battle.do(seat, {"type": "bring_list", "list": data})
+    battle.play(bots, until=50_000)
+    assert battle.journal.summary.outcome is not None
+    data = battle.file()
+    assert check(data).verdict is Verdict.VERIFIED
+    assert rebuild.fold(battle.entries).state == battle.journal.state
+    return battle, logfile.load(data), tally
+
+
+def test_the_first_seeds_field_every_unit():
+    fielded = [one for seed in range(COVERING_SEEDS) for one in lists_for(seed, 2, "gang")]
+    assert {line["unit"] for one in fielded for line in one["units"]} >= set(catalogue().units)
+
+
+@pytest.mark.parametrize("seed", range(bulk(COVERING_SEEDS, soak=96)))
+def test_a_gang_battle_of_random_lists_ends_rebuilds_and_explains_every_roll(seed, record_property):
+    rng = random.Random(seed)
+    options = {
+        "size": "gang",
+        "rounds": bulk(3, soak=10),
+        "movement": rng.choice(["3in", "3in", "rolled", "6in"]),
+        "light": rng.choice(["day", "night"]),
+        "weather": rng.choice(["clear", "clear", "storm"]),
+    }
+    bots = [("sensible",), ("random", "sensible")][seed % 2]
+    _, log, tally = fight(seed, options, bots, shadowed=True)
+    assert all(roll.why for roll in audit(log).rolls)
+    abilities = sum(count for name, count in tally.items() if name in catalogue().abilities)
+    assert abilities
+    record_property(
+        "figures", {"battles": 1, "abilities used": abilities, "records": len(log.entries)}
+    )
+
+
+@pytest.mark.parametrize("seed", range(bulk(3, soak=45)))
+def test_teams_and_three_or_four_sides_fight_to_an_end(seed):
+    shape = [{"team": 2}, {"sides": 3}, {"sides": 4, "team": 2}][seed % 3]
+    options = {"size": "squad", "map": "island", "groups": True, "rounds": bulk(3, soak=10)}
+    fight(seed, options | shape, ("random", "sensible", "random"), shadowed=True)
+
+
+def test_empire_fights_empire(record_property):
+    options = {"size": "empire", "rounds": bulk(2, soak=10)}
+    battle, log, _ = fight(0, options, ("sensible",), shadowed=False)
+    game = battle.journal.state.game
+    assert all(sum(game.units[id].profile.cost for id in f.units) > 2900 for f in game.forces)
+    assert sum(game.scores) > 0
+    record_property(
+        "figures", {"Empire units": len(game.units), "Empire records": len(log.entries)}
+    )

@@ -1,0 +1,173 @@
+"""Lists before both are in, and hidden units."""
+
+import copy
+import random
+
+import msgspec
+import pytest
+
+from tests.support import bulk
+from tests.support.logs import LocalBattle, as_sent
+from tests.support.scripted import ScriptedTable
+from warlog_engine.damn import events, movement
+from warlog_engine.damn.evolve import evolve
+from warlog_engine.squares import squares
+from warlog_engine.vocabulary import Refusal
+from warlog_replay.journal import Journal
+from warlog_replay.records import Chain, Entry
+
+SHADOWS = {
+    "units": [
+        {"unit": "vex"},
+        {"unit": "sky-tyrant"},
+        {"unit": "special-forces", "count": 3, "gear": ["Combat Knife", "Energy Shield"]},
+        {"unit": "large-beast", "abilities": ["Stealth"]},
+        {"unit": "scout"},
+        {"unit": "marine"},
+        {"unit": "artillery"},
+    ]
+}
+
+
+def elsewhere(rng, state, viewer):
+    """The same battle, but with the units that a seat cannot see in other places."""
+    other = copy.deepcopy(state)
+    game = other.game
+    for unit in game.units.values():
+        if unit.hidden and unit.seat != viewer:
+            free = (unit.rect_at(cell) for cell in rng.sample(squares(game.setup.map.bounds), 200))
+            rect = next(
+                r for r in free if movement.has_room(game, unit, r) and not game.lairs.near(r)
+            )
+            evolve(game, events.Crept(unit.id, rect[:2], rng.choice(["east", "west"])))
+    return other
+
+
+@pytest.mark.parametrize("seed", range(bulk(3, soak=40)))
+def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
+    rng, hidden_steps = random.Random(seed), []
+
+    def compare(battle, step):
+        journal = battle.journal
+        decider, state = journal.decider, journal.state
+        # The public events alone must give all that a spectator sees.
+        bare = Entry(step.entry.number, step.entry.hash, step.entry.public)
+        onlooker.fold(bare, chain.add(bare))
+        assert onlooker.view(None) == journal.view(None)
+        hidden = [unit for unit in state.game.units.values() if unit.hidden]
+        hidden_steps.extend(hidden[:1])
+        record = msgspec.msgpack.decode(step.entry.public)
+        assert "crept" not in [event["type"] for event in record.get("events", ())]
+        if record.get("command", {}).get("unit") in was_hidden:
+            pytest.fail(f"the command of a hidden unit is public: {record['command']}")
+        was_hidden[:] = [unit.id for unit in hidden]
+        for seat in (0, 1) if hidden else ():
+            other = elsewhere(rng, state, seat)
+            assert decider.view(other, seat) == journal.view(seat)
+            seen = step.seen_by(seat)
+            ours, theirs = (decider.present(one, seen, seat) for one in (state, other))
+            assert (as_sent(ours.patch), ours.lines) == (as_sent(theirs.patch), theirs.lines)
+            for prompt in (p for p in decider.waiting(state) if p.seat == seat):
+                partial = {}
+                while partial is not None:
+                    choice = decider.options(state, prompt, partial)
+                    assert choice == decider.options(other, prompt, partial)
+                    option = rng.choice(choice.options)
+                    partial = None if option.done else option.command
+
+    options = {
+        "preset": "full",
+        "budget": 200,
+        "map": "crossroads",
+        "rounds": 4,
+        "groups": seed % 2 > 0,
+    }
+    battle, was_hidden = LocalBattle(seed, options=options, on_step=compare), []
+    onlooker, chain = Journal.open(battle.entries[0]), Chain()
+    chain.add(battle.entries[0])
+    battle.start()
+    for seat in (0, 1):
+        battle.do(seat, {"type": "bring_list", "list": SHADOWS})
+    battle.play(("random", "sensible"))
+    assert len(hidden_steps) > 10
+
+
+def test_a_list_is_secret_until_both_are_in():
+    def after_red_brings(unit):
+        battle = LocalBattle().start()
+        step = battle.do(0, {"type": "bring_list", "list": {"name": unit, "units": [unit]}})
+        journal = battle.journal
+        assert unit.encode() not in battle.file() + step.entry.parts[1]
+        choice = journal.decider.options(journal.state, journal.prompt(1, None), {})
+        return battle, (journal.view(1), journal.view(None), choice, journal.present(step, 1).lines)
+
+    (battle, seen), (_, other) = after_red_brings("bloodfang"), after_red_brings("frostbear")
+    assert seen == other
+    battle.do(1, {"type": "pick_squad", "squad": "outriders"})
+    assert battle.journal.view(None).pieces["R1"].name == "The Bloodfang R1"
+
+
+def with_a_lurker(at=(4, 0), mover="heavy-infantry"):
+    table = ScriptedTable()
+    table.place("R1", mover, (0, 0))
+    table.place("B1", "infantry", (12, 0))
+    table.place("B2", "special-forces", at)
+    evolve(table.battle, events.Hid("B2"))
+    table.give_turn("R1")
+    return table
+
+
+def test_options_odds_and_paths_near_a_hidden_unit_are_those_of_an_empty_square():
+    near, far = with_a_lurker(), with_a_lurker((30, 15))
+    for partial in (
+        {"unit": "R1"},
+        {"unit": "R1", "to": (4, 0)},
+        {"unit": "R1", "to": (8, 0), "action": "attack", "target": "B1"},
+        {"unit": "R1", "action": "attack", "target": "B2"},
+    ):
+        assert near.options({"type": "turn"} | partial) == far.options({"type": "turn"} | partial)
+    assert isinstance(near.options({"type": "turn"} | partial), Refusal)
+
+
+@pytest.mark.parametrize("to", [(4, 0), (8, 0)], ids=["onto it", "through it"])
+def test_a_move_into_a_hidden_unit_is_accepted_and_stops_short(to):
+    table = with_a_lurker()
+    assert table.turn("R1", to=to) is None
+    assert (table.cell("R1"), table.unit("B2").hidden) == ((3, 0), False)
+
+
+def test_an_attack_that_the_stop_puts_out_of_reach_is_lost():
+    table = with_a_lurker(mover="lancer")
+    assert table.turn("R1", to=(11, 0), target="B1") is None
+    assert events.Thwarted("R1") in table.events
+
+
+def test_a_flier_passes_over_a_hidden_unit_but_cannot_stop_on_it():
+    over, onto = (with_a_lurker(mover="tyrix") for _ in range(2))
+    over.turn("R1", to=(8, 0))
+    onto.turn("R1", to=(4, 0))
+    assert (over.cell("R1"), over.unit("B2").hidden, onto.cell("R1")) == ((8, 0), True, (3, 0))
+
+
+def test_an_area_catches_and_reveals_a_hidden_unit():
+    table = with_a_lurker((13, 1), "artillery")
+    table.turn("R1", at=(12, 0), dice=5)
+    assert (table.unit("B2").hidden, table.unit("B2").health) == (False, 1)
+
+
+def test_a_hidden_unit_moves_unseen_holds_nothing_and_is_revealed_by_striking():
+    table = with_a_lurker()
+    table.act("B2", to=(6, 3))
+    assert [type(event) for event in table.events] == [events.TurnEnded, events.TurnPassed]
+    table.act("B2", to=(3, 3), target="R1", dice=1)
+    assert table.events[0] == events.Placed("B2", (3, 3), "west", "revealed")
+
+
+def test_automatic_deployment_hides_a_unit_by_a_secret_die():
+    def lair(seed):
+        battle = LocalBattle(seed, options={"squads": ["sky-raiders"] * 2}).start()
+        battle.do(0, {"type": "deploy_rest"})
+        assert battle.journal.view(1).pieces["R4"].cell is None
+        return battle.journal.view(0).pieces["R4"].cell
+
+    assert len({lair(seed) for seed in range(6)}) > 3
