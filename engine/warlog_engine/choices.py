@@ -54,6 +54,8 @@ class Choice(Struct, frozen=True):
     label: str
     options: list[Option]
     upload: Upload | None = None
+    snaps: bool = False
+    """Its cells are spaced out, and pointing anywhere means the nearest."""
 
 
 class Rng(Protocol):

@@ -1,7 +1,7 @@
 """Commands, events and refusals: what every decider speaks."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
@@ -140,4 +140,9 @@ def parse(data: Mapping[str, Any], kind: type[T], what: str) -> T | Refusal:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
         cause = str(error)[:200].replace(" - at `$.", " for `")
-        return Refusal("malformed", f"Bad {what}: {cause}.")
+        choices = [
+            "; try " + ", ".join(map(str, get_args(one.type)))
+            for one in msgspec.structs.fields(kind)
+            if cause.endswith(f"for `{one.name}`") and get_origin(one.type) is Literal
+        ]
+        return Refusal("malformed", f"Bad {what}: {cause}{''.join(choices)}.")

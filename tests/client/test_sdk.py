@@ -286,3 +286,19 @@ async def test_an_untrusted_certificate_is_called_that(tmp_path):
         with pytest.raises(Disconnected, match=r"certificate of .* is not trusted: self.signed"):
             async with connect(f"wss://127.0.0.1:{listener.sockets[0].getsockname()[1]}"):
                 pass
+
+
+async def test_lists_are_brought_from_files_to_a_battle_of_teams_and_stay_secret(server, tmp_path):
+    (file := tmp_path / "list.csv").write_text("unit;count\nSpecial Forces;2\n", "utf-16")
+    async with connect(server.url, name="Red") as red, connect(server.url, name="Blue") as blue:
+        options = {"team": 2, "preset": "full", "rounds": 2}
+        first = await red.create("damn", options=options, bots=[None, None, "sensible", "sensible"])
+        bringing = asyncio.create_task(first.bring(file))
+        second = await blue.join(first.invitations[0])
+        await second.reach(await bringing)
+        assert (second.view.pieces, b"Special" in await blue.download(first.id)) == ({}, False)
+        await second.bring(file)
+        await asyncio.gather(first.play(sensible_bot), second.play(sensible_bot))
+        assert check(await blue.download(first.id)).verdict == 0
+        told = ["".join(line for u in one.history for line in u.lines) for one in (first, second)]
+        assert ["Secret: Special Forces R1 is at" in story for story in told] == [True, False]

@@ -178,6 +178,25 @@ async def test_a_list_given_at_the_start_is_brought_unasked(server, tmp_path):
             assert battle.view.pieces["R1"].name == "Sniper R1"
 
 
+async def test_a_group_is_sent_towards_any_square_by_keyboard(server):
+    async with connect(server.url, name="Player") as client:
+        options = CLOSE_QUARTERS | {"groups": True}
+        battle = await client.create("damn", bots=[None, "random"], options=options)
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            await choose(pilot, "enter")  # deploy the rest
+            await choose(pilot, "enter")  # order a group
+            await choose(pilot, "enter")  # all of them
+            await choose(pilot, "down", "down", "down", "enter")
+            await choose(pilot, "left", "enter")
+            await until(
+                pilot,
+                lambda: any(
+                    b"group" in u.record and b"advance" in u.record and b"R5" in u.record
+                    for u in battle.history
+                ),
+            )
+
+
 async def pick(pilot, words, presses=1):
     def labels():
         lists = pilot.app.screen.query(OptionList)

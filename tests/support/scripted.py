@@ -15,7 +15,7 @@ from warlog_engine.damn.rounds import advance
 from warlog_engine.damn.ruleset import Damn
 from warlog_engine.damn.state import Battle
 from warlog_engine.play import Play
-from warlog_engine.vocabulary import Refusal, Rolled, Vocabulary
+from warlog_engine.vocabulary import Refusal, Rolled, Vocabulary, pool_size
 
 RULES = Damn()
 COMMANDS = Vocabulary("command", RULES.commands)
@@ -37,21 +37,23 @@ class ScriptedDice:
         return drawn
 
 
-class LoadedDice(ScriptedDice):
-    """Every die shows the same face, however many there are."""
+class LoadedPlay(Play):
+    """Every die shows one face, or one for each purpose. Red wins each roll-off."""
 
-    def __init__(self, face):
-        super().__init__([])
-        self.face = face
+    def __init__(self, battle, faces):
+        self.script, self.faces = ScriptedDice([]), faces
+        super().__init__(RULES.evolve, battle, self.script)
 
-    def faces(self, count, sides, *, hidden):
-        return [self.face] * count
+    def roll(self, pool, purpose, seat, **options):
+        face = self.faces if isinstance(self.faces, int) else self.faces.get(purpose, 5)
+        self.script.left = [6 - seat if purpose == "initiative" else face] * pool_size(pool)
+        return super().roll(pool, purpose, seat, **options)
 
 
 class ScriptedTable:
     """Units whose ids start with R are Red's (seat 0), and those with B are Blue's.
 
-    `dice` is the faces in order, or one face for every die.
+    `dice` is the faces in order, or one face for every die, or one for each purpose.
     """
 
     def __init__(
@@ -62,7 +64,7 @@ class ScriptedTable:
         self.battle = Battle.of(
             Setup(Map("Test", rows, zones, objective), 80, rounds, movement, seats, **more)
         )
-        self.events, self.without = [], None
+        self.events, self.without, self.spare_dice = [], None, False
 
     def place(self, unit_id, kind, at, *, facing="north", health=None, seat=None, **changes):
         """`gear`, `perks` and `abilities` are bought as in a list. The rest change its profile."""
@@ -166,9 +168,11 @@ class ScriptedTable:
         return [event.pool for event in self.events if isinstance(event, Rolled)]
 
     def _run(self, act, dice):
-        script = LoadedDice(dice) if isinstance(dice, int) else ScriptedDice(dice)
-        play = Play(RULES.evolve, self.battle, script)
+        if isinstance(dice, int | dict):
+            script = (play := LoadedPlay(self.battle, dice)).script
+        else:
+            play = Play(RULES.evolve, self.battle, script := ScriptedDice(dice))
         refusal = act(play)
-        assert not script.left, f"{script.left} were scripted and never rolled"
+        assert self.spare_dice or not script.left, f"{script.left} were scripted and never rolled"
         self.events = play.public
         return refusal

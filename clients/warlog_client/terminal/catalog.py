@@ -23,11 +23,12 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def search(catalog: Catalog, words: list[str]) -> Catalog:
-    """A first word that names a section picks it. Every other word must be in an entry."""
+    """A word that names a section picks it, if it has a match. Every other must be in an entry."""
     wanted = [folded(word) for word in words]
-    if wanted and wanted[0] in catalog:
-        section = wanted.pop(0)
-        catalog = {section: catalog[section]}
+    if section := next((word for word in wanted if word in catalog), None):
+        wanted.remove(section)
+        if (found := search({"": catalog[section]}, wanted)[""]) or not wanted:
+            return {section: found}
 
     def matches(entry: dict[str, Any]) -> bool:
         text = folded(" ".join(_texts(entry)))
@@ -44,7 +45,7 @@ def show(catalog: Catalog, *, in_full: bool) -> None:
         if not entries:
             continue
         columns = [name for name, value in entries[0].items() if isinstance(value, str | int)]
-        if console.width < _PIPED_WIDTH // 2 and "name" in columns and len(columns) > 5:
+        if console.width < _PIPED_WIDTH // 2 and "name" in columns and len(columns) > 2:
             columns.remove("id")
         table = Table(title=section.capitalize(), box=None, title_justify="left", pad_edge=False)
         for name in columns:

@@ -1,5 +1,6 @@
 """Walking the server's options towards a command, in a list or on the board."""
 
+from math import dist
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -106,6 +107,8 @@ class Orders(Vertical):
         if self.choice is None:
             return None
         cursor, pieces = self._board.cursor, self._battle.view.pieces
+        if self.choice.snaps:
+            return min(self.choice.options, key=lambda option: dist(option.cell or cursor, cursor))
         if self.choice.kind == "cell":
             return next((option for option in self.choice.options if option.cell == cursor), None)
         piece = self._board.piece_at(cursor)

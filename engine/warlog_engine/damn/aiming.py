@@ -271,6 +271,8 @@ def _check_special(deed: Deed, standing: Rect, effect: object) -> Deed | Refusal
     at, aim = deed.at, deed.order
     battle, unit, target = at.battle, at.unit, at.foe
     if isinstance(effect, abilities.Volley):
+        if unit.ammo == 1:
+            return Refusal("no_ammo", f"{unit.name} has only one shot left.")
         attacks = [
             check_deed(battle, unit, standing, at.moved, Aim(target=name))
             for name in (aim.target, *(aim.others[:1] or [aim.target]))
@@ -307,4 +309,6 @@ def _check_helper(at: Moment, standing: Rect, name: str, aim: Aim) -> Deed | Ref
             "bad_aim",
             f"{quoted(name)} is not a unit of yours within {NEARBY}″ that has yet to act.",
         )
+    if helper.stress or any(condition in abilities.HARMFUL for condition in helper.conditions):
+        return Refusal("bad_aim", f"{helper.name} has dice to roll first, so it cannot join in.")
     return check_deed(battle, helper, rect, False, Aim(target=aim.target))

@@ -49,7 +49,7 @@ def check_place(battle: Battle, unit: Unit, order: Deploy) -> tuple[Cell, Facing
     return order.to, facing
 
 
-def free_places(battle: Battle, unit: Unit) -> Iterator[Rect]:
+def free_places(battle: Battle, unit: Unit, *, openly: bool = False) -> Iterator[Rect]:
     """Where a unit could deploy, nearest the action first. Room is judged as each is asked for."""
     table = battle.setup.map
     focus = table.objective or (table.bounds[2] // 2, table.bounds[3] // 2, 1, 1)
@@ -57,7 +57,8 @@ def free_places(battle: Battle, unit: Unit) -> Iterator[Rect]:
     places.sort(key=lambda rect: distance_squared(rect, focus))
     # Others of its shape may go on with this scan, once it is itself in the way.
     newcomer = replace(unit, id="")
-    return (rect for rect in places if movement.has_room(battle, newcomer, rect))
+    is_free = movement.seems_free if openly else movement.has_room
+    return (rect for rect in places if is_free(battle, newcomer, rect))
 
 
 def _lurks(unit: Unit) -> bool:
@@ -68,8 +69,8 @@ def _put(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
     if _lurks(unit):
         hiding.hide(fray, unit)
         hiding.creep(fray, unit, to, facing)
-        return
-    fray.emit(events.Deployed(unit.id, to, facing))
+    else:
+        fray.emit(events.Deployed(unit.id, to, facing))
     if "crewed" in unit.profile.tags and "crews" in fray.battle.setup.rules:
         _man(fray, unit)
 
@@ -105,10 +106,14 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
         return refusal
     reserve = battle.forces[seat].reserve or []
     facing = forward(battle.setup.map, battle.forces[seat].side)
-    # The hardest to fit go first, and hidden units last, so that they leave no telling gaps.
+    # The hardest to fit go first, and hidden units last, but a tank before those who may crew it.
     units = sorted(
         (battle.units[unit] for unit in reserve),
-        key=lambda u: (_lurks(u), u.domain != "sea", -u.profile.size[0] * u.profile.size[1]),
+        key=lambda u: (
+            _lurks(u) and "crewed" not in u.profile.tags,
+            u.domain != "sea",
+            -u.profile.size[0] * u.profile.size[1],
+        ),
     )
     # Units of one shape share a scan, since a full place stays full.
     scans: dict[tuple[Cell, str], Iterator[Rect]] = {}
@@ -120,8 +125,8 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
             rect = _secret_place(fray, unit)
         else:
             if shape not in scans:
-                scans[shape] = free_places(battle, unit)
-            rect = next(scans[shape], None)
+                scans[shape] = free_places(battle, unit, openly=True)
+            rect = next((rect for rect in scans[shape] if _is_cleared(fray, rect)), None)
         if rect is None:
             fray.emit(events.LeftBehind(unit.id))
         else:
@@ -130,9 +135,22 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
     return None
 
 
-def _secret_place(fray: Fray, unit: Unit) -> Rect | None:
+def _is_cleared(fray: Fray, rect: Rect) -> bool:
+    """Hidden friends make way in secret, since a gap in the ranks would betray them."""
+    for friend in hiding.lurking_near(fray, rect, 0):
+        if (elsewhere := _secret_place(fray, friend, rect)) is None:
+            return False
+        facing = forward(fray.battle.setup.map, friend.side)
+        hiding.creep(fray, friend, elsewhere[:2], facing)
+    return True
+
+
+def _secret_place(fray: Fray, unit: Unit, avoiding: Rect | None = None) -> Rect | None:
     """By a secret die, or anyone could work it out."""
-    places = list(islice(free_places(fray.battle, unit), _HIDING_PLACES))
+    free = (
+        r for r in free_places(fray.battle, unit) if not avoiding or distance_squared(r, avoiding)
+    )
+    places = list(islice(free, _HIDING_PLACES))
     if len(places) < 2:
         return places[0] if places else None
     team = fray.battle.team(unit.side)

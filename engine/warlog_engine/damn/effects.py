@@ -298,7 +298,10 @@ def _revive(cast: Cast, _: fx.Revive, units: list[Unit]) -> None:
         if rect := hiding.find_place(cast.fray, unit, unit.fell_at, _ARRIVES_WITHIN):
             health = max(1, unit.max_health // 2)
             cast.fray.emit(events.Healed(unit.id, health, health, cast.rule))
-            cast.fray.emit(events.Placed(unit.id, rect[:2], unit.facing, "arrived"))
+            is_self = unit is cast.at.unit
+            cast.fray.emit(
+                events.Placed(unit.id, rect[:2], unit.facing, "reborn" if is_self else "arrived")
+            )
 
 
 @_does(fx.FreeAttack)

@@ -121,7 +121,8 @@ class Placed(Event, frozen=True, tag="placed"):
     unit: str
     to: Cell
     facing: Facing
-    why: Literal["revealed", "unloaded", "arrived"]
+    why: Literal["revealed", "unloaded", "arrived", "reborn"]
+    """One that is unloaded or arrives has no turn in this round."""
 
 
 class Boarded(Event, frozen=True, tag="boarded"):
@@ -214,6 +215,8 @@ class ConditionSet(Event, frozen=True, tag="condition"):
     turns: int
     """What is left. At 0 the condition is over."""
     rule: str
+    mid_turn: bool = False
+    """One of those turns is the one that is all but over."""
 
 
 class Marked(Event, frozen=True, tag="marked"):

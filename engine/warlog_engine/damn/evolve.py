@@ -87,6 +87,8 @@ def _placed(battle: Battle, event: events.Deployed | events.Placed | events.Move
     if type(event) is not events.Moved:
         _join(battle, unit)
         _take_off_table(battle, unit)
+    if type(event) is events.Placed and event.why in ("unloaded", "arrived"):
+        unit.spent = True
     unit.facing = event.facing
     battle.places.place(unit.id, unit.rect_at(event.to))
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn import groups
+from warlog_engine.damn import groups, paths
 from warlog_engine.damn.commands import EVERY_KIND, CarryOn, Group, Standing
 from warlog_engine.damn.events import OrderKind
 from warlog_engine.damn.state import Battle, Unit
@@ -50,7 +50,9 @@ def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice | 
     if not (order.units or order.kind):
         return Choice(prompt.id, "list", "Which units?", _kinds(battle, prompt.seat, order, units))
     if order.to is not None:
-        return Choice(prompt.id, "cell", f"Where to, for {who}?", _squares(battle, order))
+        return Choice(
+            prompt.id, "cell", f"Where to, for {who}?", _squares(battle, order), snaps=True
+        )
     options = [
         Option(text, plain(replace(order, order=kind)), True) for kind, text in _ORDERS.items()
     ]
@@ -74,6 +76,8 @@ def _squares(battle: Battle, order: Group | Standing) -> list[Option]:
     """Every few squares. A command may name any."""
     across, down = range(2, len(battle.rows[0]), _SPACING), range(2, len(battle.rows), _SPACING)
     cells = [(x, y) for y in down for x in across] or [(0, 0)]
+    middle = (len(battle.rows[0]) // 2, len(battle.rows) // 2)
+    cells.sort(key=lambda cell: paths.shortest(cell, middle))
     return [
         Option(f"Advance to {cell}", plain(replace(order, order="advance", to=cell)), True, cell)
         for cell in cells

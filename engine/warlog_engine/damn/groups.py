@@ -73,6 +73,8 @@ def check_standing(battle: Battle, seat: int, order: Standing) -> list[Unit] | R
     for name in dict.fromkeys(order.units):
         if isinstance(unit := turns.own_unit(battle, seat, name), Refusal):
             return unit
+        if unit.owner != seat:
+            return Refusal("not_your_unit", f"{unit.name} is yours for one turn only.")
         units.append(unit)
     mine = (battle.units[id] for id in battle.forces[seat].units)
     return _of_kind(units or [unit for unit in mine if unit.health], order.kind)
@@ -198,7 +200,8 @@ def _approach(battle: Battle, unit: Unit, goal: Rect, gap: int) -> Move:
 
     def is_fit(cell: Cell) -> bool:
         rect = (*cell, *size)
-        return movement.has_room(battle, unit, rect, flattens=flattens) and (
+        is_free = movement.has_room if unit.hidden else movement.seems_free
+        return is_free(battle, unit, rect, flattens=flattens) and (
             not can.only_to_cover or movement.is_cover(battle, unit, rect)
         )
 

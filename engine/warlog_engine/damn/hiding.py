@@ -36,7 +36,7 @@ def lurking_near(fray: Fray, rect: Rect, inches: int) -> list[Unit]:
 def walk(
     fray: Fray, unit: Unit, path: tuple[Cell, ...], end: Rect, *, flattens: bool = False
 ) -> tuple[tuple[Cell, ...], list[Unit]]:
-    """How much of a path is really walked, and the hidden enemies that cut it short."""
+    """How much of a path is really walked, and the hidden units that cut it short."""
     if not fray.battle.lairs.rects:
         return path, []
     rects = [*(unit.rect_at(cell) for cell in path[:-1]), end]
@@ -45,18 +45,25 @@ def walk(
         met = [
             other
             for other in lurking_near(fray, rect, 0)
-            if other.side != unit.side and (is_last or not (unit.airborne or other.airborne))
+            if other is not unit
+            and (is_last or not (other.side == unit.side or unit.airborne or other.airborne))
         ]
         if met:
-            while index and not _is_free(fray, unit, rects[index - 1], flattens):
-                index -= 1
-            return path[:index], met
+            return _back_up(fray, unit, path[:index], met, flattens)
     return path, []
 
 
-def _is_free(fray: Fray, unit: Unit, rect: Rect, flattens: bool = False) -> bool:
-    has_room = movement.has_room(fray.battle, unit, rect, flattens=flattens)
-    return has_room and all(other is unit for other in lurking_near(fray, rect, 0))
+def _back_up(
+    fray: Fray, unit: Unit, path: tuple[Cell, ...], met: list[Unit], flattens: bool
+) -> tuple[tuple[Cell, ...], list[Unit]]:
+    while path:
+        rect = unit.rect_at(path[-1])
+        if movement.seems_free(fray.battle, unit, rect, flattens=flattens):
+            if not (others := [one for one in lurking_near(fray, rect, 0) if one is not unit]):
+                break
+            met += others
+        path = path[:-1]
+    return path, met
 
 
 def shove(fray: Fray, unit: Unit, way: Cell, inches: int, rule: str) -> None:
@@ -84,7 +91,7 @@ def _rounded(top: int, bottom: int) -> int:
 
 
 def find_place(fray: Fray, unit: Unit, centre: Rect, inches: int) -> Rect | None:
-    """The nearest free place. A hidden enemy in a nearer one is found out."""
+    """The nearest free place. A hidden unit in a nearer one is found out."""
     for rect in movement.places_around(fray.battle, unit, centre, inches):
         if not (met := lurking_near(fray, rect, 0)):
             return rect

@@ -19,9 +19,9 @@ def afflict(fray: Fray, unit: Unit, condition: Condition, turns: int, rule: str)
     rect = fray.battle.places.rects.get(unit.id)
     if condition in FIERY and rect and not unit.airborne and terrain.is_wet(fray.battle.rows, rect):
         return
-    turns += bool(turns) and unit is fray.acting
-    if turns > unit.conditions.get(condition, 0):
-        fray.emit(events.ConditionSet(unit.id, condition, turns, rule))
+    mid_turn = turns > 0 and unit is fray.acting and condition not in LASTING
+    if turns + mid_turn > unit.conditions.get(condition, 0):
+        fray.emit(events.ConditionSet(unit.id, condition, turns + mid_turn, rule, mid_turn))
 
 
 def relieve(fray: Fray, unit: Unit, conditions: tuple[Condition, ...], rule: str) -> None:

@@ -63,9 +63,13 @@ def parse(test: str) -> list[tuple[Callable[..., bool], list[str], bool]]:
 
 
 def notoriety(battle: Battle, unit: Unit) -> int:
+    return _notoriety(battle, unit, battle.places.rects.get(unit.id))
+
+
+def _notoriety(battle: Battle, unit: Unit, rect: Rect | None) -> int:
     total = unit.profile.notoriety
     for rule, bonus in unit.kit.own.get("notoriety", ()):
-        total += bonus.gives["notoriety"] * holds(bonus.when, moment(battle, unit), rule)
+        total += bonus.gives["notoriety"] * holds(bonus.when, Moment(battle, unit, rect), rule)
     for mark in unit.marks.values():
         total += mark.gives.get("notoriety", 0) * mark.stacks
     return max(1, total)
@@ -111,16 +115,21 @@ def grounds(at: Moment) -> list[terrain.Ground]:
     return terrain.grounds_of(at.battle.rows, at.rect)
 
 
-def _is(battle: Battle, unit: Unit | None, kinds: tuple[str, ...]) -> bool:
-    return unit is not None and any(
-        _STATES[kind](battle, unit) if kind in _STATES else kind in unit.profile.tags
-        for kind in kinds
-    )
+def _is(battle: Battle, unit: Unit | None, rect: Rect | None, kinds: tuple[str, ...]) -> bool:
+    if unit is None:
+        return False
+    for kind in kinds:
+        if kind in _RANKS:
+            fits = _notoriety(battle, unit, rect) in _RANKS[kind]
+        else:
+            fits = _STATES[kind](battle, unit) if kind in _STATES else kind in unit.profile.tags
+        if fits:
+            return True
+    return False
 
 
+_RANKS = {"high": range(HIGH, 1000), "low": range(LOW + 1)}
 _STATES: dict[str, Callable[[Battle, Unit], bool]] = {
-    "high": lambda battle, unit: notoriety(battle, unit) >= HIGH,
-    "low": lambda battle, unit: notoriety(battle, unit) <= LOW,
     "airborne": lambda _, unit: unit.airborne,
     "air": lambda _, unit: unit.profile.domain == "air",
     "aquatic": lambda _, unit: unit.profile.domain in ("sea", "amphibious"),
@@ -162,7 +171,7 @@ def _fields(at: Moment, _: str, least: str, *kinds: str) -> bool:
     battle, wanted = at.battle, int(least)
     for unit_id in battle.forces[at.unit.seat].units:
         unit = battle.units[unit_id]
-        wanted -= bool(unit.health) and _is(battle, unit, kinds)
+        wanted -= bool(unit.health) and _is(battle, unit, None, kinds)
         if not wanted:
             return True
     return False
@@ -199,16 +208,18 @@ def _is_dark(at: Moment, rule: str) -> bool:
 
 
 _TESTS: dict[str, Callable[..., bool]] = {
-    "is": lambda at, _, *kinds: _is(at.battle, at.unit, kinds),
-    "foe": lambda at, _, *kinds: _is(at.battle, at.foe, kinds),
+    "is": lambda at, _, *kinds: _is(at.battle, at.unit, at.rect, kinds),
+    "foe": lambda at, _, *kinds: _is(at.battle, at.foe, at.foe_rect, kinds),
     "outranks": lambda at, _: (
-        at.foe is not None and notoriety(at.battle, at.foe) < notoriety(at.battle, at.unit)
+        at.foe is not None
+        and _notoriety(at.battle, at.foe, at.foe_rect) < _notoriety(at.battle, at.unit, at.rect)
     ),
     "foe-marked": lambda at, rule: at.foe is not None and f"{rule}/target" in at.foe.marks,
     "in": _in,
     "near": _near,
     "by": lambda at, _, inches, *kinds: any(
-        not kinds or _is(at.battle, other, kinds) for other in _friends(at, int(inches))
+        not kinds or _is(at.battle, other, at.battle.rect(other), kinds)
+        for other in _friends(at, int(inches))
     ),
     "enemy-within": _enemy_within,
     "fields": _fields,

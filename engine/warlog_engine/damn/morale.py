@@ -102,7 +102,9 @@ def check(fray: Fray, unit: Unit, stress: Stress) -> str:
     """Roll it, apply the result, and name it."""
     battle, pool = fray.battle, _pool(fray.battle, unit, stress)
     result: Failure | Literal["passed", "steadfast", "wavered"]
-    if fray.roll(unit, pool, "morale").result >= min(stress.need, pool_size(pool)):
+    if fray.roll(unit, pool, "morale", battle.setup.difficulty).result >= min(
+        stress.need, pool_size(pool)
+    ):
         result = "passed"
     elif not battle.forces[unit.owner].was_steadfast and bonuses.has(battle, unit, "steadfast"):
         result = "steadfast"

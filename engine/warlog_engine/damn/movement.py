@@ -130,6 +130,12 @@ def taken(battle: Battle, unit: Unit, inches: int) -> set[Cell]:
     return {cell for other in others for cell in paths.touching(battle.rect(other), here[2:])}
 
 
+def seems_free(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
+    """As far as everyone knows. What the engine places must not step round a hidden friend."""
+    is_clear = all(other == unit.id for other in battle.places.near(rect))
+    return is_clear and can_stop(battle, unit, rect, flattens=flattens)
+
+
 def has_room(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
     return can_stop(battle, unit, rect, flattens=flattens) and is_vacant(battle, unit, rect)
 
@@ -182,7 +188,7 @@ def places_around(battle: Battle, unit: Unit, centre: Rect, inches: int) -> Iter
     rects.sort(
         key=lambda rect: (distance_squared(rect, centre), paths.shortest(rect[:2], centre[:2]))
     )
-    return (rect for rect in rects if has_room(battle, unit, rect))
+    return (rect for rect in rects if seems_free(battle, unit, rect))
 
 
 def walls_along(battle: Battle, unit: Unit, path: tuple[Cell, ...]) -> list[Cell]:

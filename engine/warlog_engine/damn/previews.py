@@ -91,7 +91,11 @@ def _others(
     effect = action.effects[0] if action else None
     if isinstance(effect, abilities.Coordinate):
         about = moments.near(battle, standing, NEARBY)
-        free = [o for o in about if o is not unit and o.seat == unit.seat and not o.spent]
+        free = [
+            o
+            for o in about
+            if o is not unit and o.seat == unit.seat and not (o.spent or o.stress or o.conditions)
+        ]
         free.sort(key=lambda other: -other.profile.damage)
         able = (
             other.id

@@ -23,6 +23,7 @@ Domain = Literal["land", "sea", "air", "amphibious"]
 Pace = Literal["3in", "6in", "1in", "rolled"]
 Budget = Annotated[int, Meta(ge=1, le=3000)]
 Rounds = Annotated[int, Meta(ge=1, le=100)]
+Difficulty = Annotated[int, Meta(ge=3, le=6)]
 Rule = Literal[
     "notoriety",
     "criticals",
@@ -125,6 +126,8 @@ class Setup(Data, frozen=True):
     sides: Annotated[tuple[int, ...], Meta(min_length=2, max_length=MAX_SEATS)] = (0, 1)
     """By seat."""
     rules: tuple[Rule, ...] = ()
+    difficulty: Difficulty = 4
+    """The face that a morale die needs."""
     groups: bool = False
     light: Literal["day", "night"] = "day"
     weather: Literal["clear", "storm"] = "clear"

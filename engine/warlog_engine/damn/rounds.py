@@ -21,7 +21,12 @@ def advance(fray: Fray) -> None:
     battle = fray.battle
     if len(sides := survivors(battle)) < 2:
         fray.emit(events.Decided("elimination", sides[0] if sides else None))
-    elif not _pass_turn(fray, battle.forces[battle.to_act].side) and not _begin_band(fray):
+        return
+    if len(sides) < len(battle.scores):
+        for unit in battle.units.values():
+            if unit.seat != unit.owner and unit.side not in sides:
+                fray.emit(events.Controlled(unit.id, unit.owner))
+    if not _pass_turn(fray, battle.forces[battle.to_act].side) and not _begin_band(fray):
         if battle.round:
             _end_round(fray)
         if battle.result is None:

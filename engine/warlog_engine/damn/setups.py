@@ -25,6 +25,7 @@ class Options(Data, frozen=True):
     squads: Annotated[tuple[str | Json | None, ...], Meta(max_length=MAX_SEATS)] = ()
     rounds: profiles.Rounds = 10
     movement: profiles.Pace = "3in"
+    difficulty: profiles.Difficulty = 4
     groups: bool | None = None
     light: Literal["day", "night"] = "day"
     weather: Literal["clear", "storm"] = "clear"
@@ -70,6 +71,7 @@ def prepare(asked: Options) -> Setup | Refusal:
         tuple(chosen),
         tuple(seat % asked.sides for seat in range(seats)),
         tuple(r for r in RULES if (is_full if getattr(asked, r) is None else getattr(asked, r))),
+        asked.difficulty,
         budget > SIZES["squad"] if asked.groups is None else asked.groups,
         asked.light,
         asked.weather,

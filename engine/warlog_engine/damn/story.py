@@ -38,7 +38,12 @@ _MORALE = {
     "resolve": "finds its resolve: +1 Damage",
 }
 _COUNTED = {"attack": "hit", "damage": "hit", "armor": "block"}
-_PLACED = {"revealed": "is revealed at", "unloaded": "gets down at", "arrived": "appears at"}
+_PLACED = {
+    "revealed": "is revealed at",
+    "unloaded": "gets down at",
+    "arrived": "appears at",
+    "reborn": "rises at",
+}
 
 
 def line(battle: Battle, event: Event) -> str | None:
@@ -173,7 +178,9 @@ def _condition_set(battle: Battle, event: events.ConditionSet) -> str | None:
         return f"Water puts out the fire on {name}."
     if event.turns == 0:
         return f"{name} is no longer {event.condition}."
-    span = f" for {counted(event.turns, 'turn')}" * (event.condition not in LASTING)
+    span = f" for {counted(event.turns - event.mid_turn, 'turn')}" * (
+        event.condition not in LASTING
+    )
     return None if event.rule == "end_phase" else f"{name} is {event.condition}{span}."
 
 

@@ -112,6 +112,11 @@ def test_every_squad_offered_for_a_map_deploys_whole_on_both_sides(name):
         assert [force.standing for force in battle.journal.state.game.forces] == [army.count] * 2
 
 
+def test_a_wrong_choice_is_answered_with_the_right_ones():
+    refusal = opening_entry("x", "battle", "damn", {"options": {"size": "Gang"}}, bytes(32), 0)
+    assert "try solo, squad, gang" in refusal.message
+
+
 def custom(**changes):
     return {
         "map": {"name": "M", "rows": ["....."] * 8, "zones": [[0, 0, 5, 3], [0, 5, 5, 3]]} | changes

@@ -9,6 +9,7 @@ import pytest
 from tests.support import bulk
 from tests.support.logs import LocalBattle, as_sent
 from tests.support.scripted import ScriptedTable
+from tests.support.showing import Stage
 from warlog_engine.damn import events, movement
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.squares import squares
@@ -171,3 +172,24 @@ def test_automatic_deployment_hides_a_unit_by_a_secret_die():
         return battle.journal.view(0).pieces["R4"].cell
 
     assert len({lair(seed) for seed in range(6)}) > 3
+
+
+def test_automatic_deployment_leaves_no_gap_where_a_friend_hides():
+    def seen_by_blue(lair):
+        army = {"units": ["special-forces", {"unit": "infantry", "count": 11}]}
+        battle = LocalBattle(options={"squads": [army, "solo"]}).start()
+        battle.do(0, {"type": "deploy", "unit": "R1", "to": lair})
+        battle.do(0, {"type": "deploy_rest"})
+        game = battle.journal.state.game
+        assert game.places.near(game.lairs.rects["R1"]) == []
+        return battle.journal.view(1)
+
+    assert seen_by_blue((18, 3)) == seen_by_blue((4, 0))
+
+
+def test_what_the_engine_places_or_moves_reveals_a_hidden_friend_sooner_than_step_round_it():
+    summoning = Stage("natures-wrath-tala").hero("tala").friend((10, 9)).foe(20).hide("R2").use()
+    advancing = Stage(groups=True).hero("infantry").friend(3).foe(30).hide("R2")
+    advancing.give_turn("R1")
+    advancing.command(0, {"type": "group", "units": ["R1"], "order": "advance", "to": (30, 10)})
+    assert [table.unit("R2").hidden for table in (summoning, advancing)] == [False, False]

@@ -51,7 +51,9 @@ def examples() -> dict[str, Army]:
 
 
 def example_text(name: str) -> str | Refusal:
-    index = Index("example", {file: (file.removesuffix(".toml"), file) for file in example_files()})
+    titles = {f"{id}.toml": [one.name] for id, one in examples().items()}
+    names = {f: [f.removesuffix(".toml"), f, *titles.get(f, ())] for f in example_files()}
+    index = Index("example", names)
     file = index.get(name)
     return example_files()[file] if file else Refusal("unknown_squad", index.complaint(name))
 

@@ -31,7 +31,8 @@ KINDS = {
 """For a custom unit: its tags, its size and its range."""
 MOST_BOUGHT = {"gear": 6, "perks": 3, "abilities": 4}
 _AIR_RANGE = 6
-_WHOLE_NUMBER = re.compile(r"[x×]?\s*(\d{1,6})(?:[.,]00?)?\s*[x×damn]?", re.IGNORECASE | re.ASCII)
+_NUMBER = re.compile(r"(?ai)[x×]? *(\d{1,6}(?:[.,]\d\d?|[.,]\d+e[+-]\d\d)?) *[x×damn]?")
+"""Not "1,000" or "1.000", which may be one or a thousand."""
 _DOMAINS = Index[Domain](
     "domain",
     {
@@ -113,17 +114,14 @@ class _Reader:
         if value is None:
             self.fault(f"A custom unit needs its {name}.")
             return least
-        match = (
-            _WHOLE_NUMBER.fullmatch(str(value).strip())
-            if not isinstance(value, dict | list)
-            else None
-        )
-        if match is None or not least <= int(match[1]) <= most:
+        match = None if isinstance(value, dict | list) else _NUMBER.fullmatch(str(value).strip())
+        number = float(match[1].replace(",", ".")) if match else -1.0
+        if not (number.is_integer() and least <= number <= most):
             self.fault(
                 f"The {name} is {quoted(value)}; it must be a whole number from {least} to {most}."
             )
             return least
-        return int(match[1])
+        return int(number)
 
     def one(self, name: str, index: Index[T]) -> T | None:
         if not (typed := self.text(name)):
@@ -138,6 +136,8 @@ class _Reader:
         for typed in list(_items(self.fields.get(name), index))[:20]:
             if (id := index.get(typed)) is not None:
                 found.append(id)
+            elif others := [other for other in MOST_BOUGHT if _indexes()[other].get(typed)]:
+                self.fault(f"{quoted(typed)} belongs under {others[0]}, not {name}.")
             elif key(typed) != "none":
                 self.fault(index.complaint(typed))
         return found
@@ -165,6 +165,11 @@ def check(sheet: Sheet) -> Checked:
     lines = [line for _, line in placed]
     cost = sum(line.profile.cost * line.count for line in lines)
     size = size or next((one for one, budget in SIZES.items() if cost <= budget), "empire")
+    for title, cells in sheet.ignored.items():
+        if meaning := _meaning_of(cells, sheet):
+            top.fault(
+                f"The column {quoted(title)} looks like `{meaning}`. Call it that, or `notes`."
+            )
     if not sheet.rows:
         top.fault("It has no units.")
     if cost > SIZES[size]:
@@ -182,7 +187,20 @@ def check(sheet: Sheet) -> Checked:
     army = None if faults else outfitting.army(name, lines, faction, trait, themes, rolled)
     names = [theme.name for theme in themes] + ["(rolled)"] * rolled
     shown = book.factions[faction].name if faction else None
-    return Checked(name, size, shown, names, lines, score or 0, faults, sheet.ignored, army)
+    return Checked(name, size, shown, names, lines, score or 0, faults, list(sheet.ignored), army)
+
+
+def _meaning_of(cells: list[str], sheet: Sheet) -> str | None:
+    """What a column with an unknown heading seems to hold, if the army would differ without it."""
+    is_numbering = len(cells) > 1 and cells == [str(n) for n in range(1, len(cells) + 1)]
+    has_counts = any("count" in row.fields for row in sheet.rows)
+    if not (is_numbering or has_counts) and all(_NUMBER.fullmatch(cell) for cell in cells):
+        return "count"
+    for name in (*MOST_BOUGHT, "themes", "faction"):
+        index = _indexes()[name]
+        if all(any(map(index.get, _items(cell, index))) for cell in cells):
+            return name
+    return None
 
 
 def _themes(top: _Reader) -> tuple[list[Theme], int]:

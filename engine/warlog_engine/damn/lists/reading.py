@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 
 from msgspec import Struct, field
@@ -20,14 +21,14 @@ _ARMY = {
     "army": ("army", "army name", "list", "list name", "title"),
     "size": ("size", "team size", "army size", "budget"),
     "faction": ("faction",),
-    "themes": ("themes", "theme 1", "theme 2"),
+    "themes": ("themes",),
     "trait": ("trait",),
 }
 _UNIT = {
     "unit": ("unit", "unit type", "type"),
-    "count": ("count", "quantity", "qty", "number", "models"),
+    "count": ("count", "quantity", "qty", "number", "models", "amount", "how many"),
     "name": ("name", "unit name", "nickname"),
-    "gear": ("gear", "equipment", "weapons"),
+    "gear": ("gear", "equipment", "weapons", "wargear", "loadout", "kit", "items"),
     "perks": ("perks",),
     "abilities": ("abilities",),
     "domain": ("domain",),
@@ -42,6 +43,12 @@ _TOP = Index("field", _ARMY | _NOTES | {"army": ("name", *_ARMY["army"]), "units
 _FIELDS = Index("field", _UNIT | _NOTES)
 _COLUMNS = Index("column", _ARMY | _UNIT | _NOTES)
 _SEVERAL = ("themes", "gear", "perks", "abilities")
+_QUOTED = re.compile(
+    r'"(?:[^"\\\n]|\\.){0,200}"'
+    r"|'[^'\n]{0,200}'|#.*"
+    '|[\u201c\u201d\u201e][^\u201c\u201d\u201e"\n]*[\u201c\u201d]'
+    '|\u2018[^\u2018"\n]*\u2019(?!\\w)'
+)
 _UNIT_HEADER = re.compile(r"""\s*\[\[\s*["']?units?["']?\s*\]\]""", re.IGNORECASE)
 
 
@@ -59,11 +66,14 @@ class Sheet(Struct):
     army: Row = field(default_factory=lambda: Row(WHOLE_LIST))
     rows: list[Row] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
+    ignored: dict[str, list[str]] = field(default_factory=dict)
+    """The cells of each column that has no meaning here."""
 
     def put(self, row: Row, name: str, value: object, place: str) -> None:
         if isinstance(value, str) and value.strip() in ("", "-"):
             return
+        if name == "armor" and isinstance(value, str) and re.search("[A-Za-z]{3}", value):
+            name = "gear"
         had = row.fields.setdefault(name, value)
         if had is value or key(str(had)) == key(str(value)):
             return
@@ -81,7 +91,10 @@ def _unreadable(why: str) -> Refusal:
 def read_text(text: str) -> Sheet | Refusal:
     if len(text) > MAX_CHARACTERS:
         return _unreadable(f"it has more than {MAX_CHARACTERS:,} characters")
-    text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+    text = io.StringIO(unicodedata.normalize("NFKC", text.lstrip("\ufeff")), newline=None).read()
+    # As it is when it has been pasted from a chat.
+    if not (text := re.sub("(?m)^```.*", "", text)).strip():
+        return _unreadable("it is empty")
     try:
         for separator in ",;\t|":
             if (sheet := _from_csv(text, separator)) is not None:
@@ -89,14 +102,28 @@ def read_text(text: str) -> Sheet | Refusal:
     except csv.Error as error:
         return _unreadable(str(error))
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads(_straightened(text))
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         if "=" not in text:
             return _unreadable("a CSV roster needs a header row with a column called `unit`")
-        hint = '. Text needs plain quotes, as in unit = "Tank"'
+        is_repeated = "overwrite" in str(error)
+        hint = (
+            ". Each unit needs its own [[units]]"
+            if is_repeated
+            else '. Text goes in quotes: "Tank"'
+        )
         return _unreadable(f"it is not TOML ({str(error)[:200]}){hint}")
     headers = [n for n, line in enumerate(text.split("\n"), 1) if _UNIT_HEADER.match(line)]
     return read_data(data, headers)
+
+
+def _straightened(text: str) -> str:
+    """A word processor curls the quotes round a value. Any inside plain ones are the name's own."""
+
+    def straighten(match: re.Match[str]) -> str:
+        return match[0] if match[0][0] in "\"'#" else f'"{match[0][1:-1]}"'
+
+    return _QUOTED.sub(straighten, text)
 
 
 def read_data(data: Json, lines: list[int] | None = None) -> Sheet | Refusal:
@@ -141,7 +168,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     for cells in reader:
         cells = [cell.strip() for cell in cells]
-        if any(cells) and not next(filter(None, cells)).startswith("#"):
+        if any(cells) and (cells[0] == "#" or not cells[0].startswith("#")):
             yield f"line {reader.line_num}", cells
 
 
@@ -160,12 +187,27 @@ def _from_csv(text: str, separator: str) -> Sheet | None:
     sheet, (where, header) = Sheet(), rows[start]
     if len(header) == 1 and separator != "|" and any(set(";\t|") & set(r[0]) for _, r in rows):
         return None
-    for place, cells in rows[:start]:
-        _read_heading(sheet, place, [cell for cell in cells if cell])
+    headings = iter(rows[:start])
+    for place, cells in headings:
+        labels = [_TOP.get(cell) for cell in cells]
+        if sum(label in _ARMY for label in labels) > 1:
+            # A small table of the army's own fields.
+            place, cells = next(headings, (place, []))
+            _read_row(sheet, Row(place), labels, cells)
+        else:
+            _read_heading(sheet, place, [cell for cell in cells if cell])
     columns = [_column(sheet, where, cell) for cell in header]
     for place, cells in rows[start + 1 :]:
-        if cells != header:
-            _read_row(sheet, Row(place), columns, cells)
+        label = key(next(filter(None, cells)))
+        if cells == header or re.match("(sub|grand)?total|sum$", label):
+            continue
+        if _TOP.get(cells[0].partition(":")[0]) in _ARMY and columns[0] not in ("army", "name"):
+            _read_heading(sheet, place, [cell for cell in cells if cell])
+            continue
+        _read_row(sheet, Row(place), columns, cells)
+        for name, title, cell in zip(columns, header, cells, strict=False):
+            if name is None and cell:
+                sheet.ignored.setdefault(title, []).append(cell)
     return sheet
 
 
@@ -181,18 +223,16 @@ def _read_heading(sheet: Sheet, place: str, cells: list[str]) -> None:
 
 
 def _column(sheet: Sheet, place: str, cell: str) -> str | None:
-    name = _COLUMNS.get(cell)
-    if name is None and cell:
-        if _COLUMNS.nearest(cell, 0.75):
-            sheet.faults.append(Fault(place, _COLUMNS.complaint(cell)))
-        else:
-            sheet.ignored.append(cell)
+    name, unnumbered = _COLUMNS.get(cell), _COLUMNS.get(cell.rstrip("0123456789"))
+    if name is None and unnumbered in _SEVERAL:
+        return unnumbered
+    if name is None and _COLUMNS.nearest(cell, 0.75):
+        sheet.faults.append(Fault(place, _COLUMNS.complaint(cell)))
+        return "notes"
     return name
 
 
 def _read_row(sheet: Sheet, row: Row, columns: list[str | None], cells: list[str]) -> None:
-    if key(next(filter(None, cells))) in ("total", "sum", "grandtotal"):
-        return
     if any(cells[len(columns) :]):
         problem = (
             "It has more cells than the header. Put quotes round a cell with a separator in it."
