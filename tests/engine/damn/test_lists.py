@@ -49,6 +49,7 @@ SAVED = {
     "decimals": re.sub(r",(\d),", r",\1.0,", CSV),
     "commas in a cell": CSV.replace("Pistol + Smoke Grenade", '"pistol, SMOKE  grenades"'),
     "exponents": re.sub(r",(\d),", r",\1.00E+00,", CSV),
+    "bare exponents": re.sub(r",(\d),", r",\1E+00,", CSV),
     "pasted from a chat": f"```toml\n{TOML.replace(' = ', chr(160) + '= ')}```\n",
     "notes": "\n".join([f"notes,Painted?,{HEADER}", *(f"any,yes,{row}" for row in ROWS)]),
     "fields above": "Army,Harbour Gang\nSize: gang\nThemes,Dogs,Reptiles\n"

@@ -31,7 +31,7 @@ KINDS = {
 """For a custom unit: its tags, its size and its range."""
 MOST_BOUGHT = {"gear": 6, "perks": 3, "abilities": 4}
 _AIR_RANGE = 6
-_NUMBER = re.compile(r"(?ai)[x×]? *(\d{1,6}(?:[.,]\d\d?|[.,]\d+e[+-]\d\d)?) *[x×damn]?")
+_NUMBER = re.compile(r"(?ai)[x×]? *(\d{1,6}(?:[.,]\d\d?|(?:[.,]\d+)?e[+-]\d\d)?) *[x×damn]?")
 """Not "1,000" or "1.000", which may be one or a thousand."""
 _DOMAINS = Index[Domain](
     "domain",
