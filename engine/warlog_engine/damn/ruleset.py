@@ -1,6 +1,6 @@
 """DAMN! behind the ruleset interface."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -32,7 +32,7 @@ from warlog_engine.damn.profiles import Setup
 from warlog_engine.damn.state import Battle
 from warlog_engine.odds import ratio
 from warlog_engine.play import Play
-from warlog_engine.text import quoted
+from warlog_engine.queries import Queries, answer
 from warlog_engine.view import Presentation, Scene, Viewer
 from warlog_engine.vocabulary import (
     Command,
@@ -78,12 +78,7 @@ class Damn:
         return {"sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        answer = _QUERIES.get(name)
-        if answer is None:
-            return Refusal(
-                "unknown_query", f"There is no query {quoted(name)}; try {', '.join(_QUERIES)}."
-            )
-        return answer(arguments)
+        return answer(_QUERIES, name, arguments)
 
     def prepare(self, request: Json) -> Json | Refusal:
         asked = parse(request, setups.Options, "battle options")
@@ -206,7 +201,7 @@ def _example(arguments: Json) -> Json | Refusal:
     return text if isinstance(text, Refusal) else {"text": text}
 
 
-_QUERIES: dict[str, Callable[[Json], Json | Refusal]] = {
+_QUERIES: Queries = {
     "catalog": lambda _: listing.listing(),
     "odds": _odds,
     "army": _army,

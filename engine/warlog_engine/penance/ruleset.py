@@ -29,7 +29,7 @@ from warlog_engine.penance.profiles import Setup
 from warlog_engine.penance.run import Run
 from warlog_engine.penance.state import Battle
 from warlog_engine.play import Play
-from warlog_engine.text import quoted
+from warlog_engine.queries import Queries, answer
 from warlog_engine.vocabulary import (
     Command,
     Data,
@@ -66,16 +66,7 @@ class Penance:
         return {"sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        if name == "catalog":
-            return catalogue.listing()
-        if name != "odds":
-            return Refusal("unknown_query", f"There is no query {quoted(name)}; try catalog, odds.")
-        asked = parse(arguments, OddsQuery, "odds query")
-        if isinstance(asked, Refusal):
-            return asked
-        return {
-            "total": {str(total): ratio(p) for total, p in pools.totals(asked.advantage).items()}
-        }
+        return answer(_QUERIES, name, arguments)
 
     def prepare(self, request: Json) -> Json | Refusal:
         asked = parse(request, catalogue.Options, "battle options")
@@ -147,3 +138,13 @@ def _check(plan: Setup) -> Refusal | None:
             if len(set(held)) < len(held):
                 return Refusal("bad_setup", "A pilot has each wound and mutation at most once.")
     return None
+
+
+def _odds(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, OddsQuery, "odds query")
+    if isinstance(asked, Refusal):
+        return asked
+    return {"total": {str(total): ratio(p) for total, p in pools.totals(asked.advantage).items()}}
+
+
+_QUERIES: Queries = {"catalog": lambda _: catalogue.listing(), "odds": _odds}
