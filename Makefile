@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 PEER := benchmarks/boardgame
 
-.PHONY: install serve cluster test lint soak bench check-install constraints docs
+.PHONY: install serve cluster test lint lint-web vendor soak bench check-install constraints docs
 
 install: $(INSTALLED)
 
@@ -23,11 +23,22 @@ cluster: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
 
-lint: $(INSTALLED)
+lint: lint-web $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-logo
+
+lint-web: node_modules
+	npm run --silent lint
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
+
+# Rebuilds the web client's one file of libraries from the versions in package-lock.json.
+vendor: node_modules
+	npm run --silent vendor
 
 # The same tests, with every seeded run at full size.
 soak: $(INSTALLED)

@@ -43,7 +43,7 @@ class Battle:
 
     def __init__(self, link: Link, log: str, code: str | None = None) -> None:
         self.id = log
-        self.link = Invitation(link.url, log, code)
+        self.link = Invitation(link.shared_url, log, code)
         """For spectators. That of a private battle holds the code that lets them in."""
         self.invitations: list[Invitation] = []
         """For the seats that were free when this client joined."""

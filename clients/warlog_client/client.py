@@ -130,7 +130,8 @@ class Client:
             if battle is None or battle.is_lost or battle.seat != joined.seat:
                 battle = await self._follow(joined.log, joined.watch_code, 0)
             battle.invitations = [
-                Invitation(self._link.url, joined.log, seat.code) for seat in joined.invitations
+                Invitation(self._link.shared_url, joined.log, seat.code)
+                for seat in joined.invitations
             ]
             # Only now, with the server's commitment in hand.
             await battle.give_entropy(self._entropy(32))

@@ -8,17 +8,21 @@ MAX_BYTES = 200_000
 
 
 def read_text(path: Path) -> str:
-    from bs4 import UnicodeDammit  # slow to import, and seldom needed
-
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except (OSError, ValueError, RuntimeError) as error:
         cause = str(getattr(error, "strerror", error)).lower()
         raise Refused("unreadable", f"Cannot read {path}: {cause}.") from error
+    return decode(data, str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    from bs4 import UnicodeDammit  # slow to import, and seldom needed
+
     if len(data) > MAX_BYTES:
-        raise Refused("too_large", f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
+        raise Refused("too_large", f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
-        raise Refused("unreadable", f"{path} is not text. Save a spreadsheet as CSV.")
+        raise Refused("unreadable", f"{name} is not text. Save a spreadsheet as CSV.")
     return text

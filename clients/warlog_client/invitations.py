@@ -21,7 +21,7 @@ class Invitation(Struct, frozen=True):
     def parse(cls, text: str) -> Self:
         """Read a link, `ID#CODE`, or a bare battle id."""
         address, _, code = text.strip().partition("#")
-        base, found, log = address.rpartition(_PATH)
+        base, found, log = address.partition("?")[0].rpartition(_PATH)
         server = None
         if found and urlsplit(base).scheme in ("http", "https"):
             server = "ws" + base[len("http") :]

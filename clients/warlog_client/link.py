@@ -56,6 +56,12 @@ class Link:
         self._failure: WarlogError | None = None
         self._task: asyncio.Task[None] | None = None
 
+    @property
+    def shared_url(self) -> str:
+        """The address to give other people."""
+        address = self.welcome.address
+        return self.url if address is None else "ws" + address.removeprefix("http")
+
     async def open(self) -> None:
         try:
             socket = await self._keep_connecting(min(self._patience, _FIRST_PATIENCE), (_Busy,))

@@ -8,6 +8,7 @@ from warlog_engine.choices import Choice
 from warlog_engine.view import Status, Summary, View
 from warlog_engine.vocabulary import Json
 from warlog_replay.dealer import DiceState
+from warlog_replay.findings import RecordAudit
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import Count, Digest
 
@@ -60,6 +61,7 @@ class Follow(Request, tag="follow"):
     start: Count | None = None
     views: bool = False
     invitation: Id | None = None
+    viewer: Count | Literal["all", "spectator"] | None = None
 
 
 class Unfollow(Request, tag="unfollow"):
@@ -106,6 +108,20 @@ class Query(Request, tag="query"):
     arguments: Json = field(default_factory=dict)
 
 
+class AskAudit(Request, tag="audit"):
+    log: Id
+    record: Count
+    invitation: Id | None = None
+
+
+class Decode(Request, tag="decode"):
+    data: bytes
+
+
+class Ping(Request, tag="ping"):
+    pass
+
+
 AnyRequest = (
     Hello
     | Create
@@ -119,6 +135,9 @@ AnyRequest = (
     | AskReceipt
     | Download
     | Query
+    | AskAudit
+    | Decode
+    | Ping
 )
 
 
@@ -142,6 +161,8 @@ class Welcome(Reply, tag="welcome"):
     guest: str | None = None
     name: str | None = None
     token: str | None = None
+    address: str | None = None
+    """What links should begin with, if the operator has said."""
 
 
 class SeatCode(Struct, frozen=True):
@@ -160,6 +181,9 @@ class Following(Reply, tag="following"):
     log: str
     number: int
     seat: int | None
+    vacancy: int | None = None
+    """The seat that `join` would give, with the same invitation."""
+    watch_code: str | None = None
 
 
 class Done(Reply, tag="done"):
@@ -197,6 +221,14 @@ class Signed(Reply, tag="signed"):
 
 class Answer(Reply, tag="answer"):
     answer: Json
+
+
+class Audited(Reply, tag="audited"):
+    audit: RecordAudit
+
+
+class Decoded(Reply, tag="decoded"):
+    text: str
 
 
 class Denied(Reply, tag="refused"):
@@ -252,6 +284,8 @@ AnyServerMessage = (
     | Feeding
     | Signed
     | Answer
+    | Audited
+    | Decoded
     | Denied
     | Snapshot
     | Frame

@@ -37,6 +37,10 @@ class Option(Struct, frozen=True, omit_defaults=True):
     odds: tuple[Odds, ...] = ()
     note: str = ""
     """What it does, at more length."""
+    card: str | None = None
+    facing: str | None = None
+    group: str = ""
+    """Sets some cells apart from the rest, such as those that take a run to reach."""
 
 
 class Upload(Struct, frozen=True):

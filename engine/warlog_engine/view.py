@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from warlog_engine.vocabulary import Json
 
@@ -20,6 +20,8 @@ class Terrain(Struct, frozen=True):
     name: str
     text: str
     colour: str
+    kind: str = ""
+    """A plain word for a client to draw it by, such as forest or wall."""
 
 
 class Area(Struct, frozen=True):
@@ -56,6 +58,10 @@ class Piece(Struct, frozen=True):
     cell: Cell | None = None
     cards: tuple[str, ...] = ()
     """Its own abilities, as keys of the view's `cards`."""
+    icon: str = ""
+    """A plain word for a client to draw it by, such as soldier or tank."""
+    conditions: tuple[str, ...] = ()
+    """Those of its `tags` that come and go, and belong on the board."""
 
 
 class CardZone(Struct, frozen=True):
@@ -64,6 +70,8 @@ class CardZone(Struct, frozen=True):
     cards: list[str]
     """Only those the viewer may see, as keys of the view's `cards`."""
     is_hand: bool = False
+    piece: str | None = None
+    """Whose cards they are."""
 
 
 class CardFace(Struct, frozen=True):
@@ -84,6 +92,8 @@ class Scene(Struct, frozen=True):
     zones: dict[str, CardZone]
     panels: dict[str, Panel]
     cards: dict[str, CardFace]
+    faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """What the faces of special dice are called, by the purpose of a roll."""
 
 
 class Seat(Struct, frozen=True):
@@ -136,6 +146,7 @@ class View(Struct, frozen=True):
     cards: dict[str, CardFace]
     seat: int | None = None
     outcome: Outcome | None = None
+    faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def owed_by(self, seat: int | None) -> Owed | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)

@@ -1,6 +1,7 @@
 """Every roll of a log, recomputed and explained. A bad die is reported, not fatal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from warlog_engine.contract import Explanation
 from warlog_engine.odds import at_least, ratio, results_of
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
+from warlog_replay.findings import AuditedRoll, Consequence, RecordAudit, Source
 from warlog_replay.journal import Journal, NotInstalled, read_opening
 from warlog_replay.logfile import LogFile
 from warlog_replay.luck import Luck, luck
@@ -19,46 +21,6 @@ from warlog_replay.verify import Report, revealed_secret, verify
 
 # Beyond these, which no game comes near, a crafted file could make exact chances take for ever.
 _MOST_DICE, _MOST_SIDES, _MOST_KINDS_OF_POOL = 64, 20, 300
-
-
-class Source(Struct, frozen=True):
-    rule: str
-    name: str
-    amount: int
-
-
-class Consequence(Struct, frozen=True):
-    text: str
-    chance: str
-
-
-class AuditedRoll(Struct, frozen=True):
-    number: int
-    record: int
-    key_index: int | None
-    key: str | None
-    sides: int
-    faces: list[int]
-    seat: int
-    who: str
-    why: str
-    pool: list[Source]
-    need: int
-    reading: str
-    kept: list[int]
-    dropped: list[int]
-    """Both by what each die counts for, which for a special die is not its face."""
-    result: int
-    chance: str | None
-    """Of exactly this result."""
-    chance_at_least: str | None
-    consequences: list[Consequence]
-    stream_offset: int
-    stream_bytes: list[int]
-    recomputed: list[int]
-    key_promised: bool
-    key_from_secret: bool | None
-    """None while the secret is not out."""
 
 
 class Audit(Struct, frozen=True):
@@ -78,13 +40,10 @@ def audit(log: LogFile) -> Audit:
     """Raises BadRecord only if not even the opening can be read."""
     if not log.entries:
         raise log.damage or BadRecord(0, "the file has no records")
-    auditor = _Auditor(log.entries)
-    try:
-        for entry in log.entries[1:]:
-            auditor.add(entry, read_record(entry.public, entry.number))
-    except BadRecord:
-        pass  # The verification names it; the rolls before it are still worth showing.
-    every = auditor.rolls + auditor.secret_rolls
+    auditor = Auditor(log.entries[0], revealed_secret(log.entries))
+    # The verification names a bad record; the rolls before it are still worth showing.
+    with suppress(BadRecord):
+        auditor.add_all(log.entries[1:])
     return Audit(
         battle=auditor.opening.log,
         secret=auditor.secret.hex() if auditor.secret else None,
@@ -94,17 +53,20 @@ def audit(log: LogFile) -> Audit:
         seats=[seat.name for seat in auditor.journal.summary.seats] if auditor.journal else [],
         rolls=auditor.rolls,
         secret_rolls=auditor.secret_rolls,
-        luck=luck(
-            (roll.seat, roll.sides, roll.faces) for roll in every if roll.sides <= _MOST_SIDES
-        ),
+        luck=auditor.findings.luck,
         verification=verify(log),
     )
 
 
-class _Auditor:
-    def __init__(self, entries: list[Entry]) -> None:
-        self.opening, _ = read_opening(read_record(entries[0].public, 0))
-        self.secret = revealed_secret(entries)
+class Auditor:
+    """Takes a log's records in order. With `only`, it explains the rolls of that record alone."""
+
+    def __init__(self, first: Entry, secret: bytes | None, only: int | None = None) -> None:
+        self.opening, _ = read_opening(read_record(first.public, 0))
+        self.secret = secret
+        self._thrown: list[tuple[int, int, list[int]]] = []
+        self._only = only
+        self._counts = {False: 0, True: 0}
         self.entropy: list[str] = []
         self.salt = b""
         self.rolls: list[AuditedRoll] = []
@@ -113,11 +75,19 @@ class _Auditor:
         self._pools: set[tuple[object, ...]] = set()
         self.journal: Journal | None
         try:
-            self.journal = Journal.open(entries[0])
+            self.journal = Journal.open(first)
         except (NotInstalled, BadRecord):
             self.journal = None
 
-    def add(self, entry: Entry, record: Record[Json]) -> None:
+    @property
+    def findings(self) -> RecordAudit:
+        return RecordAudit(self.rolls, self.secret_rolls, luck(self._thrown))
+
+    def add_all(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._add(entry, read_record(entry.public, entry.number))
+
+    def _add(self, entry: Entry, record: Record[Json]) -> None:
         told = self._explanations(entry, record)
         for event in record.events:
             if event.get("type") == "dice_fixed":
@@ -131,7 +101,7 @@ class _Auditor:
                 shown.index, shown.key, dice.promise(shown.key) == self._promise, genuine
             )
             self._promise = shown.promise
-        self._recompute(record.number, record.events, proof, told[False], self.rolls)
+        self._recompute(record.number, record.events, proof, told[False], secret=False)
         if entry.parts and self.secret:
             keeper = read_part(entry.parts[-1], record.number)
             if keeper.hidden is not None:
@@ -139,7 +109,7 @@ class _Auditor:
                     keeper.hidden, dice.hidden_key(self.secret, keeper.hidden), True, True
                 )
                 events = [placed.event for placed in keeper.events]
-                self._recompute(record.number, events, proof, told[True], self.secret_rolls)
+                self._recompute(record.number, events, proof, told[True], secret=True)
 
     def _is_tractable(self, roll: Rolled) -> bool:
         pool = (len(roll.faces), roll.sides, roll.need, roll.keep, roll.scores)
@@ -164,7 +134,10 @@ class _Auditor:
             try:
                 step = journal.fold(entry, record)
                 events = step.seen_by(OMNISCIENT)
-                if not all(self._is_tractable(e) for e in events if isinstance(e, Rolled)):
+                rolls = (event for event in events if isinstance(event, Rolled))
+                if self._only not in (None, record.number) or not all(
+                    map(self._is_tractable, rolls)
+                ):
                     return {False: iter(()), True: iter(())}
                 hidden = [item.event for item in step.private]
                 for secret, among in ((False, step.public), (True, hidden)):
@@ -184,15 +157,24 @@ class _Auditor:
         events: list[Json],
         proof: "_Proof",
         told: Iterator[Explanation],
-        into: list[AuditedRoll],
+        *,
+        secret: bool,
     ) -> None:
+        into = self.secret_rolls if secret else self.rolls
         stream = dice.Stream(proof.key or b"", self.salt)
         for event in events:
             if event.get("type") == "shuffle":
                 stream.order(len(convert(event, Shuffled, number).order))
             elif event.get("type") == "roll" and (roll := convert(event, Rolled, number)).faces:
+                self._counts[secret] += 1
+                if roll.sides <= _MOST_SIDES:
+                    self._thrown.append((roll.seat, roll.sides, roll.faces))
+                if self._only not in (None, number):
+                    continue
                 plain = Explanation(f"seat {roll.seat}", roll.purpose, roll.pool, [])
-                audited = _audited(len(into) + 1, number, roll, proof, stream, next(told, plain))
+                audited = _audited(
+                    self._counts[secret], number, roll, proof, stream, next(told, plain)
+                )
                 into.append(_with_chances(audited, roll) if self._is_tractable(roll) else audited)
 
 

@@ -48,7 +48,12 @@ def dump(entries: Iterable[Entry], head: Receipt) -> bytes:
     return HEADER + blocks(entries, head) + signature_block(head)
 
 
-def blocks(entries: Iterable[Entry], head: Receipt) -> bytes:
+def unload(entries: Iterable[Entry], signed: Signature) -> bytes:
+    """The file that these were loaded from."""
+    return HEADER + blocks(entries, signed) + _signature_block(signed)
+
+
+def blocks(entries: Iterable[Entry], head: Receipt | Signature) -> bytes:
     """Some of a file's records. Private parts go in only if `head` is a seal."""
     chunks = []
     for entry in entries:
@@ -59,7 +64,11 @@ def blocks(entries: Iterable[Entry], head: Receipt) -> bytes:
 
 
 def signature_block(head: Receipt) -> bytes:
-    return _block(_SEAL if head.final else _RECEIPT, bytes.fromhex(head.key + head.signature))
+    return _signature_block(Signature(head.final, *map(bytes.fromhex, (head.key, head.signature))))
+
+
+def _signature_block(signed: Signature) -> bytes:
+    return _block(_SEAL if signed.final else _RECEIPT, signed.key + signed.signature)
 
 
 def _block(kind: bytes, payload: bytes) -> bytes:

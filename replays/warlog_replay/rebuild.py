@@ -1,6 +1,7 @@
 """Getting from stored entries back to a state."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from msgspec import Struct
 
@@ -74,13 +75,19 @@ def replay(log: LogFile, to: int | None = None) -> Replay:
     viewer = OMNISCIENT if any(entry.parts for entry in log.entries) else None
     folding = steps(log.entries if to is None else log.entries[: to + 1])
     journal, _ = next(folding)
-    try:
+    with presenting(journal):
         story = [
             Chapter(journal.number, journal.present(step, viewer).lines) for _, step in folding
         ]
         return Replay(journal.dice.log, journal.number, story, journal.view(viewer))
+
+
+@contextmanager
+def presenting(journal: Journal) -> Iterator[None]:
+    """Forged events can fold into a state that no rule expects."""
+    try:
+        yield
     except BadRecord:
         raise
     except Exception as error:
-        # Forged events can fold into a state that no rule expects.
         raise BadRecord(journal.number, f"its events do not fit the battle ({error!r})") from error

@@ -115,9 +115,13 @@ def replay(
     to: Annotated[
         int | None, typer.Option(metavar="N", help="Stop at this record, and show the table.")
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write a page that replays and audits it.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Tell a battle's story, or show it as it stood at one record."""
+    """Tell a battle's story, show it as it stood at one record, or make a page of it."""
+    from warlog_client.browser.export import standalone_page
     from warlog_client.terminal.words import table_as_text
     from warlog_replay.rebuild import replay as rebuild
 
@@ -125,6 +129,13 @@ def replay(
         if to is not None and log.damage is None and not 0 <= to < len(log.entries):
             raise BadInput(f"There is no record {to}: this log has 0 to {len(log.entries) - 1}.")
         told = rebuild(log, to)
+        if html is not None:
+            if html.exists() and html.samefile(file):
+                raise BadInput(f"The page would overwrite the log; try {file.stem}.html.")
+            console.save(html, standalone_page(log, to))
+            console.note(f"Wrote {html}. It opens in a browser, with no server.")
+    if html is not None and not as_json:
+        return
     if as_json:
         console.say_json(told)
     elif to is None:

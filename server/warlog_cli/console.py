@@ -56,6 +56,18 @@ def note(line: str) -> None:
     _print(printable(line), sys.stderr)
 
 
+def show_qr_code(text: str) -> None:
+    import io
+
+    import segno
+    from rich.console import Console
+
+    drawn = io.StringIO()
+    segno.make_qr(text).terminal(drawn, compact=True, border=2)
+    # The blocks stand for the light squares, so they must be light on any terminal.
+    Console().print(drawn.getvalue(), style="bright_white on black", end="", soft_wrap=True)
+
+
 def say_json(value: object) -> None:
     import msgspec
 

@@ -77,10 +77,20 @@ def _point_out_typos(settings: list[str]) -> None:
 
 def serve(
     context: typer.Context,
-    host: Annotated[str, typer.Option(envvar="WARLOG_HOST")] = "127.0.0.1",
+    host: Annotated[
+        str | None, typer.Option(envvar="WARLOG_HOST", show_default="127.0.0.1")
+    ] = None,
     port: Annotated[
         int, typer.Option(envvar="WARLOG_PORT", min=0, max=65535, help="0 picks a free one.")
     ] = 8765,
+    lan: Annotated[
+        bool,
+        typer.Option("--lan", envvar="WARLOG_LAN", help="Let in phones on the same network."),
+    ] = False,
+    public_url: Annotated[
+        str | None,
+        typer.Option(envvar="WARLOG_PUBLIC_URL", metavar="URL", help="What links begin with."),
+    ] = None,
     data: Data = _DATA,
     redis: Redis = None,
     unsafe_redis: UnsafeRedis = False,
@@ -124,7 +134,7 @@ def serve(
     """Run a server until it is interrupted."""
     from msgspec.structs import asdict
 
-    from warlog_server import app
+    from warlog_server import app, network
     from warlog_server.diagnostics import configure_logging
     from warlog_server.settings import Settings, read_limits
 
@@ -134,17 +144,26 @@ def serve(
                 f"warlog is listening on {server.url}",
                 f"Signing key: {server.signer.public_key}",
                 f"Password: {'required' if password else 'none'}",
-                f"To play: warlog play --server {server.url}",
+                f"In a terminal: warlog play --server ws{server.page.removeprefix('http')}",
+                f"To play, open {server.page}",
             ]
         )
+        if lan:
+            console.show_qr_code(server.page)
+            for other in hosts[1:]:
+                console.say([f"If phones cannot open it, start again with --lan --host {other}"])
 
     try:
+        hosts = network.lan_hosts(host) if lan else []
+        address = network.public_url(public_url) if public_url else None
         limits = read_limits(limit or (), os.environ)
         proxies = tuple(ip_network(address, strict=False) for address in _items(proxy))
     except ValueError as error:
         raise BadInput(f"{str(error).rstrip('.')}.") from error
     settings = Settings(
-        host=host,
+        host=host or (network.EVERY_INTERFACE if lan else "127.0.0.1"),
+        public_url=address,
+        lan_host=hosts[0] if hosts and not address else None,
         port=port,
         data=data,
         redis=_redis(context, redis),

@@ -57,8 +57,24 @@ class Server:
 
     @property
     def url(self) -> str:
-        host, port = self._listener.sockets[0].getsockname()[:2]
-        return f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}"
+        return self._address("ws", self._host)
+
+    @property
+    def port(self) -> int:
+        return int(self._listener.sockets[0].getsockname()[1])
+
+    @property
+    def page(self) -> str:
+        """Where a browser finds it."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self._host, self._host)
+        return self.node.address or self._address("http", host)
+
+    @property
+    def _host(self) -> str:
+        return str(self._listener.sockets[0].getsockname()[0])
+
+    def _address(self, scheme: str, host: str) -> str:
+        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     async def start(self) -> None:
         settings, pages = self.settings, Pages(self.node, self.rooms)
@@ -82,6 +98,8 @@ class Server:
             raise CannotStart(
                 f"Cannot listen on {settings.host}:{settings.port}: {error}."
             ) from error
+        if settings.lan_host is not None:
+            self.node.address = f"http://{settings.lan_host}:{self.port}"
         self.store.listen(self.rooms)
         await self._upkeep.start()
 

@@ -58,7 +58,7 @@ class Door:
             raise Refuse("unavailable", "This node is stopping.")
         if self.node.is_cut_off:
             raise Refuse("unavailable", "This node's store is failing; try again.")
-        if _is_foreign(headers, settings.origins):
+        if _is_foreign(headers, (*settings.origins, *filter(None, [self.node.address]))):
             raise Refuse("foreign_origin", "Pages from that origin may not connect.")
         if household.connections >= (limit := settings.max_connections_per_address):
             raise Refuse("too_many_connections", f"One address may have {limit} connections.")

@@ -19,6 +19,7 @@ class Node:
     def __init__(self, settings: Settings, store: Store, key: bytes) -> None:
         self.settings, self.store = settings, store
         self.metrics = Metrics()
+        self.address = settings.public_url
         self.draining = False
         self.failing_since: int | None = None
         """When the heartbeat began to fail, if it is failing."""

@@ -7,7 +7,13 @@ from warlog_server.settings import Limits
 
 HEAVY = 10
 """What a request counts for if it reads a whole log, a list or a catalogue."""
-_LIGHT = (messages.Submit, messages.AskOptions, messages.AskReceipt, messages.Unfollow)
+_LIGHT = (
+    messages.Submit,
+    messages.AskOptions,
+    messages.AskReceipt,
+    messages.Unfollow,
+    messages.Ping,
+)
 _ROWS_PER_REQUEST = 5
 _REFUSALS_PER_SECOND = 100
 

@@ -1,4 +1,4 @@
-"""Plain HTTP on the websocket's port: health, metrics, downloads and the schema."""
+"""Plain HTTP on the websocket's port: the web client, health, metrics, downloads and the schema."""
 
 import asyncio
 import re
@@ -13,6 +13,7 @@ from websockets.exceptions import InvalidHeader
 from websockets.headers import parse_authorization_basic
 from websockets.http11 import Request, Response
 
+from warlog_client.browser import site
 from warlog_client.codec import json_schema
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_replay.records import BadRecord
@@ -25,11 +26,7 @@ from warlog_server.rooms import Rooms
 from warlog_server.store.contract import StoreError
 
 _BATTLE = re.compile(r"/battles/([a-z2-7]{1,64})(\.warlog)?")
-_HOME = "This is a warlog server. To play: warlog play --server ws://HOST:PORT"
-_HOW_TO_JOIN = """This link leads to a warlog battle. Give the whole link, in quotes, to one of:
-
-    warlog play 'LINK'
-    warlog watch 'LINK'"""
+_SCREENS = ("/", "/armies", "/me")
 _HEALTH_SECONDS = 1.5
 _STORE_FAILING = Refuse("unavailable", "The store is failing; try again.")
 _STATUS = {
@@ -91,8 +88,10 @@ class Pages:
 
     async def _get(self, visitor: Visitor, headers: Headers, path: str, query: str) -> Response:
         battle = _BATTLE.fullmatch(path)
-        if path == "/" or (battle and not battle[2]):
-            return _text(HTTPStatus.OK, _HOW_TO_JOIN if battle else _HOME)
+        if path in _SCREENS or (battle and not battle[2]):
+            return _web(site.page(), headers)
+        if (file := site.file(path)) is not None:
+            return _web(file, headers)
         if path == "/schema.json":
             return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
         if not (battle or path == "/metrics"):
@@ -138,17 +137,35 @@ def _password(headers: Headers) -> str | None:
         return None
 
 
+def _web(file: site.File, asked: Headers) -> Response:
+    is_packed = "gzip" in ",".join(asked.get_all("Accept-Encoding"))
+    body = file.gzipped if is_packed else file.body
+    caching = "public, max-age=31536000, immutable" if file.is_lasting else "no-cache"
+    response = _response(HTTPStatus.OK, file.content_type, body, caching)
+    response.headers.update(
+        {
+            "Content-Security-Policy": site.POLICY,
+            "Referrer-Policy": "same-origin",
+            "Vary": "Accept-Encoding",
+            **({"Content-Encoding": "gzip"} if is_packed else {}),
+        }
+    )
+    return response
+
+
 def _text(status: HTTPStatus, text: str) -> Response:
     return _response(status, "text/plain; charset=utf-8", f"{text}\n".encode())
 
 
-def _response(status: HTTPStatus, content_type: str, body: bytes) -> Response:
+def _response(
+    status: HTTPStatus, content_type: str, body: bytes, caching: str = "no-store"
+) -> Response:
     headers = Headers(
         {
             "Connection": "close",
             "Content-Length": str(len(body)),
             "Content-Type": content_type,
-            "Cache-Control": "no-store",
+            "Cache-Control": caching,
             "X-Content-Type-Options": "nosniff",
         }
     )

@@ -5,11 +5,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
 import structlog
+from msgspec.structs import replace
 
 from warlog_client import messages
 from warlog_engine.choices import Choice
 from warlog_engine.vocabulary import SERVER, Json
 from warlog_replay import logfile
+from warlog_replay.audit import Auditor
+from warlog_replay.findings import RecordAudit
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Entry
@@ -129,6 +132,19 @@ class Room:
             yield logfile.blocks(await self._read(start, stop), head)
         yield logfile.signature_block(head)
 
+    async def audit(self, guest: Guest | None, request: messages.AskAudit) -> RecordAudit:
+        """From what a download holds, and no more, so that it can betray no secret."""
+        head, last = await self.receipt(guest, request.invitation), request.record
+        if last > head.number:
+            raise Refuse("unknown_record", f"This log has records 0 to {head.number}.")
+        (first,) = await self._read(0, 1)
+        auditor = Auditor(first, self.info.secret if head.final else None, only=last)
+        for start in range(1, last + 1, _DOWNLOAD_BATCH):
+            entries = await self._read(start, min(start + _DOWNLOAD_BATCH, last + 1))
+            shown = entries if head.final else [replace(entry, parts=()) for entry in entries]
+            await asyncio.to_thread(auditor.add_all, shown)
+        return auditor.findings
+
     async def follow(
         self, outbox: Outbox, guest: Guest | None, request: messages.Follow
     ) -> messages.Following:
@@ -136,13 +152,15 @@ class Room:
         async with self._lock:
             journal = await self._latest()
             seating.admit(self.info, journal.summary, guest, request.invitation)
-            audience = frames.Audience(seating.seat_of(journal.summary, guest), request.views)
+            viewer = seating.viewer(journal.summary, guest, request.viewer)
+            audience = frames.Audience(viewer, request.views)
+            vacancy = seating.vacancy(self.info, journal.summary, guest, request.invitation)
             self._prompt_house(journal)
             if origin is None or origin == journal.number:
                 outbox.send(frames.snapshot(journal, audience.viewer, self._node.signer))
-                return self._attach(outbox, audience)
+                return self._attach(outbox, audience, vacancy)
             if origin == self.head:
-                return self._attach(outbox, audience)
+                return self._attach(outbox, audience, vacancy)
             if (origin if isinstance(origin, int) else origin.number) >= journal.number:
                 raise Refuse(*frames.DIVERGED)
         # The bulk goes at the reader's pace while the room plays on.
@@ -157,7 +175,7 @@ class Room:
                     outbox.send(message)
             if catch_up.head != self.head:
                 raise Refuse(*frames.DIVERGED)
-            return self._attach(outbox, audience)
+            return self._attach(outbox, audience, vacancy)
 
     async def _next_batch(self, catch_up: frames.CatchUp) -> list[Entry]:
         stop = min(catch_up.next_stop, self._replica.published + 1)
@@ -170,9 +188,12 @@ class Room:
             raise BadRecord(min(missing, default=start), "it is missing")
         return entries
 
-    def _attach(self, outbox: Outbox, audience: frames.Audience) -> messages.Following:
+    def _attach(
+        self, outbox: Outbox, audience: frames.Audience, vacancy: int | None
+    ) -> messages.Following:
         self.followers.add(outbox, audience)
-        return messages.Following(self.info.id, self._replica.published, audience.viewer)
+        log, number, code = self.info.id, self._replica.published, seating.watch_code(self.info)
+        return messages.Following(log, number, audience.viewer, vacancy, code)
 
     def wake(self, number: int | None) -> None:
         """The store is said to have this record, or with None, may have changed in any way."""

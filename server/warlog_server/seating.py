@@ -4,7 +4,7 @@ import hmac
 
 from warlog_client import messages
 from warlog_engine.dice import u32
-from warlog_engine.view import Summary
+from warlog_engine.view import OMNISCIENT, Summary, Viewer
 from warlog_engine.vocabulary import Json
 from warlog_server.refusals import Refuse, unknown_log
 from warlog_server.store.contract import Filed, Guest, LogInfo
@@ -36,6 +36,19 @@ def seat_of(summary: Summary, guest: Guest | None) -> int | None:
     return None
 
 
+def viewer(summary: Summary, guest: Guest | None, wanted: int | str | None) -> Viewer:
+    own = seat_of(summary, guest)
+    if wanted == "spectator":
+        return None
+    if wanted is None or wanted == own:
+        return own
+    if isinstance(wanted, int) and wanted >= len(summary.seats):
+        raise Refuse("unknown_seat", f"There is no seat {wanted}.")
+    if summary.outcome is None:
+        raise Refuse("not_ended", "What another seat sees stays secret until the battle ends.")
+    return wanted if isinstance(wanted, int) else OMNISCIENT
+
+
 def player(info: LogInfo, summary: Summary, guest: Guest | None) -> int:
     seat = seat_of(summary, guest)
     if seat is None:
@@ -44,7 +57,7 @@ def player(info: LogInfo, summary: Summary, guest: Guest | None) -> int:
     return seat
 
 
-def seat_to_take(info: LogInfo, summary: Summary, guest: Guest, code: str | None) -> int:
+def seat_to_take(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> int:
     admit(info, summary, guest, code)
     if code is not None:
         for seat in range(len(summary.seats)):
@@ -61,6 +74,20 @@ def seat_to_take(info: LogInfo, summary: Summary, guest: Guest, code: str | None
     return free[0]
 
 
+def vacancy(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> int | None:
+    if summary.status != "open" or seat_of(summary, guest) is not None:
+        return None
+    try:
+        seat = seat_to_take(info, summary, guest, code)
+    except Refuse:
+        return None
+    return seat if summary.seats[seat].free else None
+
+
+def watch_code(info: LogInfo) -> str | None:
+    return _code(info, None) if info.visibility == "private" else None
+
+
 def sit_command(guest: Guest) -> Json:
     return {"type": "sit", "guest": guest.id, "name": guest.name}
 
@@ -71,5 +98,4 @@ def joined(info: LogInfo, summary: Summary, seat: int | None) -> messages.Joined
         for number, other in enumerate(summary.seats)
         if other.free and summary.outcome is None
     ]
-    watch_code = _code(info, None) if info.visibility == "private" else None
-    return messages.Joined(info.id, seat, invitations, watch_code)
+    return messages.Joined(info.id, seat, invitations, watch_code(info))

@@ -7,7 +7,7 @@ import structlog
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from warlog_client import messages
+from warlog_client import Refused, files, messages
 from warlog_client.codec import CODECS, MSGPACK
 from warlog_engine import __version__
 from warlog_engine.registry import BATTLE, find_decider, rulesets
@@ -114,6 +114,7 @@ class Session:
         welcome = messages.Welcome(
             __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
+        welcome.address = node.address
         if request.token is not None:
             self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token
@@ -158,6 +159,13 @@ class Session:
                 return messages.Signed(await room.receipt(self._guest, request.invitation))
             case messages.Download():
                 return await self._download(request)
+            case messages.AskAudit():
+                room = await rooms.find(request.log)
+                return messages.Audited(await room.audit(self._guest, request))
+            case messages.Decode():
+                return messages.Decoded(await asyncio.to_thread(_decode, request.data))
+            case messages.Ping():
+                return messages.Done()
             case messages.Query():
                 decider = accepted(find_decider(BATTLE, request.ruleset))
                 answer = await asyncio.to_thread(decider.query, request.name, request.arguments)
@@ -190,6 +198,13 @@ class Session:
                 await self.outbox.send_paced(messages.Chunk(request.ref, offset + start, data))
             offset += len(piece)
         return messages.Done()
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return files.decode(data, "That file")
+    except Refused as refusal:
+        raise Refuse(refusal.code, str(refusal)) from refusal
 
 
 def _ruleset_infos() -> list[messages.RulesetInfo]:

@@ -54,6 +54,10 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Settings(Limits, frozen=True, kw_only=True):
     host: str = "127.0.0.1"
     port: int = 8765
+    public_url: str | None = None
+    """What links begin with, where that is not the address that a client happened to use."""
+    lan_host: str | None = None
+    """The same, but on whichever port the server gets."""
     data: Path = Path("warlog-data")
     redis: str | None = None
     """With a URL here, `data` is not used."""

@@ -1,11 +1,11 @@
 import json
-from pathlib import Path
 
 import pytest
 
+from warlog_client.browser.sources import sources
 from warlog_engine import dice
 
-VECTORS = json.loads(Path(__file__).with_name("dice-vectors.json").read_text())
+VECTORS = json.loads(sources()["proof/dice-vectors.json"])
 each_vector = pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["battle"])
 
 

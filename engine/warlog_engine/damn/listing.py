@@ -3,6 +3,7 @@
 from warlog_engine.damn.catalogue import UNIT_GROUPS, Entry, catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.profiles import SIZES
+from warlog_engine.damn.scene import icon
 from warlog_engine.vocabulary import Json
 
 
@@ -18,6 +19,7 @@ def _unit(entry: Entry) -> Json:
         "id": profile.id,
         "name": profile.name,
         "group": entry.group,
+        "icon": icon(profile),
         **{name: getattr(profile, name) for name in numbers},
         "size": list(profile.size),
         "land_movement": profile.land_movement,

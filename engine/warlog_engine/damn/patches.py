@@ -18,7 +18,7 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
 
 def _retag(battle: Battle, units: Iterable[str], out: Presentation) -> None:
     for unit_id in units:
-        out.change("pieces", unit_id, {"tags": scene.tags(battle, battle.units[unit_id])})
+        out.change("pieces", unit_id, scene.status(battle, battle.units[unit_id]))
 
 
 def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:

@@ -27,7 +27,7 @@ from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.damn.damage import damage_odds
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.fray import Fray
-from warlog_engine.damn.lists import armies
+from warlog_engine.damn.lists import armies, drafts
 from warlog_engine.damn.profiles import Setup
 from warlog_engine.damn.state import Battle
 from warlog_engine.odds import ratio
@@ -195,6 +195,11 @@ def _army(arguments: Json) -> Json | Refusal:
     return result if isinstance(result, Refusal) else armies.report(result)
 
 
+def _draft(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, ArmyQuery, "draft query")
+    return asked if isinstance(asked, Refusal) else drafts.draft(asked.text)
+
+
 def _example(arguments: Json) -> Json | Refusal:
     asked = parse(arguments, ExampleQuery, "example query")
     text = asked if isinstance(asked, Refusal) else armies.example_text(asked.name)
@@ -205,5 +210,7 @@ _QUERIES: Queries = {
     "catalog": lambda _: listing.listing(),
     "odds": _odds,
     "army": _army,
+    "draft": _draft,
     "example": _example,
+    "form": lambda _: setups.options_form(),
 }

@@ -2,6 +2,7 @@
 
 from warlog_engine.damn import bonuses
 from warlog_engine.damn.abilities import LASTING
+from warlog_engine.damn.profiles import Profile
 from warlog_engine.damn.rounds import ROUNDS_TO_HOLD
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.damn.terrain import GROUNDS
@@ -17,6 +18,21 @@ from warlog_engine.view import (
     Terrain,
     Viewer,
 )
+from warlog_engine.vocabulary import Json
+
+_ICONS = (
+    ("fort", ("hq",)),
+    ("beast", ("beast",)),
+    ("leader", ("leader",)),
+    ("cavalry", ("cavalry", "people")),
+    ("soldier", ("people",)),
+    ("aircraft", ("air",)),
+    ("ship", ("sea",)),
+    ("tank", ("tank",)),
+    ("cannon", ("gun",)),
+    ("truck", ("vehicle",)),
+)
+"""The first whose tags a unit has."""
 
 
 def scene(battle: Battle, viewer: Viewer) -> Scene:
@@ -60,7 +76,7 @@ def _board(battle: Battle) -> Board:
     # A flattened wall becomes rough ground.
     symbols = "".join(battle.setup.map.rows).replace("#", "#:")
     terrain = {
-        symbol: Terrain(ground.name, ground.text, ground.colour)
+        symbol: Terrain(ground.name, ground.text, ground.colour, ground.id)
         for symbol, ground in GROUNDS.items()
         if symbol in symbols
     }
@@ -91,22 +107,26 @@ def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
             "range": profile.range,
             "cost": profile.cost,
         },
-        tags=tags(battle, unit),
+        **status(battle, unit),
+        icon=icon(unit.profile),
         spent=unit.spent,
         cards=tuple(rule for rule, one in unit.kit.abilities.items() if one.kind != "rule"),
     )
 
 
-def tags(battle: Battle, unit: Unit) -> list[str]:
+def icon(profile: Profile) -> str:
+    tags = {*profile.tags, profile.domain}
+    return next((icon for icon, needed in _ICONS if tags.issuperset(needed)), "soldier")
+
+
+def status(battle: Battle, unit: Unit) -> Json:
+    """A piece's `tags` and `conditions`."""
     profile = unit.profile
     facts = {
         "landed" if profile.domain != unit.domain else unit.domain: profile.domain != "land",
         f"{profile.area}×{profile.area} area": profile.area,
-        "hidden": unit.hidden,
         f"aboard {unit.aboard}": unit.aboard,
         f"ammo {unit.ammo}": unit.ammo is not None,
-        "controlled": unit.seat != unit.owner,
-        "shaken": unit.stress,
     }
     kit = [
         ability.name + " (used)" * (0 < ability.uses <= unit.used.get(rule, 0))
@@ -114,8 +134,12 @@ def tags(battle: Battle, unit: Unit) -> list[str]:
         if ability.kind not in ("rule", "trait")
     ]
     marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
-    conditions = [c if c in LASTING else f"{c} {turns}" for c, turns in unit.conditions.items()]
-    return [*(fact for fact, holds in facts.items() if holds), *kit, *marks, *conditions]
+    states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
+    conditions = [state for state, holds in states.items() if holds] + [
+        name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
+    ]
+    tags = [*(fact for fact, holds in facts.items() if holds), *kit, *marks, *conditions]
+    return {"tags": tags, "conditions": tuple(conditions)}
 
 
 def round_panel(battle: Battle) -> Panel:

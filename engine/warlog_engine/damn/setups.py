@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from warlog_engine import forms
 from warlog_engine.damn import mustering, profiles
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.islands import island
@@ -46,6 +47,37 @@ class Options(Data, frozen=True):
     supplies: bool | None = None
     crews: bool | None = None
     hazards: bool | None = None
+
+
+def options_form() -> Json:
+    maps = {id: table.name for id, table in catalogue().maps.items()}
+    return forms.form(
+        Options,
+        "A d6 wargame of soldiers, tanks and beasts, from a squad to an empire.",
+        main={"size": "Size", "map": "Map", "preset": "Rules"},
+        more={
+            "sides": "Sides",
+            "team": "Players a side",
+            "budget": "BP, in place of a size",
+            "rounds": "Rounds",
+            "movement": "A point of Movement",
+            "difficulty": "Morale dice need",
+            "light": "Light",
+            "weather": "Weather",
+            "groups": "Group orders",
+            "unit_cap": "Most BP for a unit",
+            "named": "Named units",
+            "custom": "Custom units",
+            **{rule: f"Rule: {rule}" for rule in RULES},
+        },
+        names={
+            "size": {size: f"{size.capitalize()}, {budget} BP" for size, budget in SIZES.items()},
+            "map": maps | {"island": "The Island"},
+            "preset": {"basic": "Basic", "full": "Every optional rule"},
+            "movement": {"3in": "3″", "6in": "6″", "1in": "1″", "rolled": "A d6 of inches"},
+        },
+        takes_lists=True,
+    )
 
 
 def prepare(asked: Options) -> Setup | Refusal:

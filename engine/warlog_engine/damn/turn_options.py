@@ -140,7 +140,8 @@ def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice | Refusal:
         verb = "Move" if route.cost <= usual.reach else "Run" if cell in near else "Charge"
         label = f"{verb} {paths.inches(route.cost)} to {cell}" if route.cost else "Stay here"
         command = {"type": "turn", "unit": unit.id, "to": cell}
-        options.append(Option(label, command, done=False, cell=cell, size=here[2:]))
+        group = "" if verb == "Move" else verb
+        options.append(Option(label, command, False, cell, here[2:], group=group))
     return Choice(prompt.id, "cell", f"Move {unit.name} up to {paths.inches(usual.reach)}", options)
 
 
@@ -165,7 +166,8 @@ def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice 
         rect = unit.rect_at(move.rect[:2], facing)
         if isinstance(movement.check_move(battle, unit, order.to, facing, "run"), Move):
             command = plain(replace(order, facing=facing))
-            options.append(Option(f"Face {facing}", command, False, rect[:2], rect[2:]))
+            label = f"Face {facing}"
+            options.append(Option(label, command, False, rect[:2], rect[2:], facing=facing))
     return Choice(prompt.id, "list", f"Which way does {unit.name} face?", options)
 
 
@@ -199,7 +201,8 @@ def _waits(battle: Battle, unit: Unit, order: Turn, move: Move) -> list[Option]:
         for facing in get_args(Facing):
             if facing != move.facing:
                 command = plain(replace(order, facing=facing))
-                options.append(Option(f"End the turn, facing {facing}", command, done=True))
+                label = f"End the turn, facing {facing}"
+                options.append(Option(label, command, done=True, facing=facing))
     return options
 
 

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from warlog_engine import forms
 from warlog_engine.datafiles import find, load
 from warlog_engine.penance import cards
 from warlog_engine.penance.profiles import (
@@ -126,6 +127,21 @@ def setup(options: Options) -> Setup | Refusal:
             return machine
         slots.append(Slot(slots[-1].seat + 1, 1, replace(machine, name=boss.name, boss=True)))
     return Setup(table, tuple(slots), options.rounds, options.grit, options.exploit_any)
+
+
+def options_form() -> Json:
+    book = catalogue()
+    return forms.form(
+        Options,
+        "A duel of war machines, with hidden hands of cards.",
+        main={"scenario": "Scenario", "map": "Map", "grit": "Pilot Grit"},
+        more={"seats": "Players", "rounds": "Rounds", "exploit_any": "Exploit any amount of Taint"},
+        names={
+            "scenario": {id: scenario.name for id, scenario in book.scenarios.items()},
+            "map": {id: table.name for id, table in book.maps.items()},
+            "seats": {"per_side": "One a side", "per_casket": "One for each Casket"},
+        },
+    )
 
 
 def listing() -> Json:

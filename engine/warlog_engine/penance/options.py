@@ -151,7 +151,8 @@ class _Walk:
         for card in (casket.cards[name] for name in dict.fromkeys(casket.hand)):
             label, order = f"{card.name}. {cards.text(card)}", PlayCard(card.id)
             whole = card.type == "support" and not cards.needs_target(card)
-            options += self._whole(label, order) if whole else self._begun(label, order)
+            found = self._whole(label, order) if whole else self._begun(label, order)
+            options += [replace(option, card=card.id) for option in found]
         options += self._begun("Move", Move())
         options += self._begun("Turn on the spot (1 SP)", Move(casket.cell))
         options += self._begun(self._spend_label("void_step"), SpendTaint("void_step"))
@@ -221,7 +222,10 @@ class _Walk:
         return (
             "list",
             "Facing which way?",
-            [Option(f"Face {way}", plain(replace(partial, facing=way)), True) for way in ways],
+            [
+                Option(f"Face {way}", plain(replace(partial, facing=way)), True, facing=way)
+                for way in ways
+            ],
         )
 
     def _attack(self, card: Card, partial: PlayCard) -> Menu | Refusal:
@@ -292,15 +296,21 @@ class _Walk:
             "Ignore Pain"
         ] * partial.ignore_pain
         options = self._whole(f"Play {', '.join(chosen)}" if chosen else "Take the hit", partial)
-        more = [
-            (f"{card.name}. {cards.text(card)}", replace(partial, cards=(*partial.cards, card.id)))
+        more: list[tuple[str, commands.React, str | None]] = [
+            (
+                f"{card.name}. {cards.text(card)}",
+                replace(partial, cards=(*partial.cards, card.id)),
+                card.id,
+            )
             for card in (casket.cards[name] for name in dict.fromkeys(casket.hand))
         ]
         if not partial.ignore_pain:
-            more.append((self._spend_label("ignore_pain"), replace(partial, ignore_pain=True)))
+            more.append(
+                (self._spend_label("ignore_pain"), replace(partial, ignore_pain=True), None)
+            )
         return options + [
-            Option(f"Add {label}", plain(step), False)
-            for label, step in more
+            Option(f"Add {label}", plain(step), False, card=card)
+            for label, step, card in more
             if not self._refusal(step)
         ]
 
@@ -316,7 +326,9 @@ class _Walk:
             step = replace(partial, from_hand=(*partial.from_hand, name))
             if not self._refusal(step):
                 options.append(
-                    Option(f"From hand: {casket.cards[name].name}", plain(step), left == 1)
+                    Option(
+                        f"From hand: {casket.cards[name].name}", plain(step), left == 1, card=name
+                    )
                 )
         return options
 

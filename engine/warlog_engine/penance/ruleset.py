@@ -147,4 +147,8 @@ def _odds(arguments: Json) -> Json | Refusal:
     return {"total": {str(total): ratio(p) for total, p in pools.totals(asked.advantage).items()}}
 
 
-_QUERIES: Queries = {"catalog": lambda _: catalogue.listing(), "odds": _odds}
+_QUERIES: Queries = {
+    "catalog": lambda _: catalogue.listing(),
+    "odds": _odds,
+    "form": lambda _: catalogue.options_form(),
+}

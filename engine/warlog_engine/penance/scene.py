@@ -1,6 +1,6 @@
 """The battle as one viewer may see it. Only `zones` touches anything secret."""
 
-from warlog_engine.penance import cards, piles, pilots, stats
+from warlog_engine.penance import cards, piles, pilots, pools, stats
 from warlog_engine.penance.events import Counter
 from warlog_engine.penance.field import GROUNDS
 from warlog_engine.penance.state import Battle, Casket
@@ -41,13 +41,14 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         zones={name: zone for casket in caskets for name, zone in zones(casket, viewer).items()},
         panels={"round": round_panel(battle), **{c.id: panel(battle, c) for c in caskets}},
         cards={name: face for casket in caskets for name, face in faces(casket).items()},
+        faces=dict.fromkeys(("defense", "reroll"), pools.DEFENSE_FACES),
     )
 
 
 def _board(battle: Battle) -> Board:
     table = battle.setup.map
     terrain = {
-        symbol: Terrain(ground.name, ground.text, ground.colour)
+        symbol: Terrain(ground.name, ground.text, ground.colour, ground.id)
         for symbol, ground in GROUNDS.items()
         if any(symbol in row for row in table.rows)
     }
@@ -63,6 +64,17 @@ def faces(casket: Casket) -> dict[str, CardFace]:
 
 
 def piece(casket: Casket) -> Piece:
+    conditions = (
+        *["Puppet"] * (casket.controller != casket.seat),
+        *["aiming"] * (casket["held_still"] > 0 and not casket["hexes_moved"]),
+        *(mark.format(casket[counter]) for counter, mark in _MARKS.items() if casket[counter]),
+        *(
+            f"{kind} cards locked" + " next turn" * (casket[lock] > 1)
+            for kind, lock in pilots.LOCKS.items()
+            if casket[lock]
+        ),
+        *(f"no {named(part).lower()}" for part in casket.broken),
+    )
     return Piece(
         name=casket.name,
         symbol=casket.id,
@@ -81,19 +93,10 @@ def piece(casket: Casket) -> Piece:
             "hexes_moved": casket["hexes_moved"],
             "wounds_left": casket.wounds_left,
         },
-        tags=[
-            *["Puppet"] * (casket.controller != casket.seat),
-            *["aiming"] * (casket["held_still"] > 0 and not casket["hexes_moved"]),
-            *(mark.format(casket[counter]) for counter, mark in _MARKS.items() if casket[counter]),
-            *(
-                f"{kind} cards locked" + " next turn" * (casket[lock] > 1)
-                for kind, lock in pilots.LOCKS.items()
-                if casket[lock]
-            ),
-            *(f"no {named(part).lower()}" for part in casket.broken),
-            *map(named, (*casket.wounds, *casket.mutations)),
-        ],
+        tags=[*conditions, *map(named, (*casket.wounds, *casket.mutations))],
         spent=False,
+        icon="boss" if casket.loadout.boss else "walker",
+        conditions=conditions,
     )
 
 
@@ -107,7 +110,7 @@ def zones(casket: Casket, viewer: Viewer) -> dict[str, CardZone]:
         "graveyard": (len(casket.graveyard), casket.graveyard),
     }
     return {
-        f"{name}-{pile}": CardZone(f"{name} {pile}", count, list(known), is_hand=pile == "hand")
+        f"{name}-{pile}": CardZone(f"{name} {pile}", count, list(known), pile == "hand", name)
         for pile, (count, known) in shown.items()
     }
 

@@ -50,7 +50,11 @@ class Table:
         return {"random": random_bot, **self._ruleset.bots}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        return self._ruleset.query(name, arguments)
+        if name != "preview":
+            return self._ruleset.query(name, arguments)
+        setup = self.prepare({"options": arguments})
+        state = setup if isinstance(setup, Refusal) else self.open(setup)
+        return state if isinstance(state, Refusal) else {"view": self.view(state, None)}
 
     def prepare(self, request: Json) -> Json | Refusal:
         asked = parse(request, model.Request, "battle request")
@@ -227,6 +231,7 @@ class Table:
             cards=scene.cards,
             seat=viewer,
             outcome=summary.outcome,
+            faces=scene.faces,
         )
 
     def present(self, state: TableState, events: Sequence[Event], viewer: Viewer) -> Presentation:

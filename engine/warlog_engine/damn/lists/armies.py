@@ -15,8 +15,7 @@ _FAULTS_TOLD = 10
 
 
 def checked(given: str | Json) -> Checked | Refusal:
-    """From a file's text, or from its fields."""
-    sheet = reading.read_text(given) if isinstance(given, str) else reading.read_data(given)
+    sheet = reading.read(given)
     return sheet if isinstance(sheet, Refusal) else checking.check(sheet)
 
 

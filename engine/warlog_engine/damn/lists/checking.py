@@ -42,8 +42,6 @@ _DOMAINS = Index[Domain](
         "amphibious": ("amphibious",),
     },
 )
-_KINDS = Index("kind", {kind: (kind,) for kind in KINDS})
-_SIZES = Index("size", {size: (size.capitalize(), str(budget)) for size, budget in SIZES.items()})
 
 
 class Checked(Struct, frozen=True):
@@ -52,6 +50,8 @@ class Checked(Struct, frozen=True):
     faction: str | None
     themes: list[str]
     lines: list[Line]
+    places: list[str]
+    """Where each of the lines was typed."""
     cohesion: int
     faults: list[Fault]
     ignored: list[str]
@@ -64,7 +64,7 @@ class Checked(Struct, frozen=True):
 
 
 @cache
-def _indexes() -> dict[str, Index[str]]:
+def indexes() -> dict[str, Index[str]]:
     book = catalogue()
 
     def wares(what: str, kind: str) -> Index[str]:
@@ -82,6 +82,8 @@ def _indexes() -> dict[str, Index[str]]:
         "trait": wares("trait", "trait"),
         "themes": Index("theme", {**themes, "roll": ("roll", "rolled", "random")}),
         "faction": Index("faction", {id: (one.name,) for id, one in book.factions.items()}),
+        "kind": Index("kind", {kind: (kind,) for kind in KINDS}),
+        "size": Index("size", {size: (size.capitalize(), str(bp)) for size, bp in SIZES.items()}),
     }
 
 
@@ -114,14 +116,13 @@ class _Reader:
         if value is None:
             self.fault(f"A custom unit needs its {name}.")
             return least
-        match = None if isinstance(value, dict | list) else _NUMBER.fullmatch(str(value).strip())
-        number = float(match[1].replace(",", ".")) if match else -1.0
-        if not (number.is_integer() and least <= number <= most):
+        number = whole_number(value)
+        if number is None or not least <= number <= most:
             self.fault(
                 f"The {name} is {quoted(value)}; it must be a whole number from {least} to {most}."
             )
             return least
-        return int(number)
+        return number
 
     def one(self, name: str, index: Index[T]) -> T | None:
         if not (typed := self.text(name)):
@@ -132,21 +133,27 @@ class _Reader:
         return found
 
     def several(self, name: str) -> list[str]:
-        index, found = _indexes()[name], []
-        for typed in list(_items(self.fields.get(name), index))[:20]:
+        index, found = indexes()[name], []
+        for typed in list(items(self.fields.get(name), index))[:20]:
             if (id := index.get(typed)) is not None:
                 found.append(id)
-            elif others := [other for other in MOST_BOUGHT if _indexes()[other].get(typed)]:
+            elif others := [other for other in MOST_BOUGHT if indexes()[other].get(typed)]:
                 self.fault(f"{quoted(typed)} belongs under {others[0]}, not {name}.")
             elif key(typed) != "none":
                 self.fault(index.complaint(typed))
         return found
 
 
-def _items(value: object, index: Index[str], depth: int = 0) -> Iterator[str]:
+def whole_number(value: object) -> int | None:
+    match = None if isinstance(value, dict | list) else _NUMBER.fullmatch(str(value).strip())
+    number = float(match[1].replace(",", ".")) if match else None
+    return int(number) if number is not None and number.is_integer() else None
+
+
+def items(value: object, index: Index[str], depth: int = 0) -> Iterator[str]:
     if isinstance(value, list) and depth < 2:
         for item in value:
-            yield from _items(item, index, depth + 1)
+            yield from items(item, index, depth + 1)
     elif value is not None:
         for item in re.split("[,;|+\n]", value if isinstance(value, str) else quoted(value)):
             # Some names have "and" or a slash of their own.
@@ -157,8 +164,8 @@ def _items(value: object, index: Index[str], depth: int = 0) -> Iterator[str]:
 def check(sheet: Sheet) -> Checked:
     book, faults = catalogue(), list(sheet.faults)
     top = _Reader(sheet.army, faults)
-    name, size = top.label("army", "Unnamed army"), top.one("size", _SIZES)
-    faction, trait = (top.one(field, _indexes()[field]) for field in ("faction", "trait"))
+    name, size = top.label("army", "Unnamed army"), top.one("size", indexes()["size"])
+    faction, trait = (top.one(field, indexes()[field]) for field in ("faction", "trait"))
     themes, rolled = _themes(top)
     placed = [(row, line) for row in sheet.rows if (line := _line(_Reader(row, faults)))]
     faction = _check_named(placed, faction, faults)
@@ -187,7 +194,8 @@ def check(sheet: Sheet) -> Checked:
     army = None if faults else outfitting.army(name, lines, faction, trait, themes, rolled)
     names = [theme.name for theme in themes] + ["(rolled)"] * rolled
     shown = book.factions[faction].name if faction else None
-    return Checked(name, size, shown, names, lines, score or 0, faults, list(sheet.ignored), army)
+    places, ignored = [row.place for row, _ in placed], list(sheet.ignored)
+    return Checked(name, size, shown, names, lines, places, score or 0, faults, ignored, army)
 
 
 def _meaning_of(cells: list[str], sheet: Sheet) -> str | None:
@@ -197,8 +205,8 @@ def _meaning_of(cells: list[str], sheet: Sheet) -> str | None:
     if not (is_numbering or has_counts) and all(_NUMBER.fullmatch(cell) for cell in cells):
         return "count"
     for name in (*MOST_BOUGHT, "themes", "faction"):
-        index = _indexes()[name]
-        if all(any(map(index.get, _items(cell, index))) for cell in cells):
+        index = indexes()[name]
+        if all(any(map(index.get, items(cell, index))) for cell in cells):
             return name
     return None
 
@@ -218,7 +226,7 @@ def _line(row: _Reader) -> Line | None:
     book = catalogue()
     if "unit" not in row.fields:
         row.fault("It names no unit.")
-    id, count = row.one("unit", _indexes()["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)
+    id, count = row.one("unit", indexes()["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)
     domain, bought = row.one("domain", _DOMAINS), {name: row.several(name) for name in MOST_BOUGHT}
     if id is None:
         if key(row.text("unit")) == "none":
@@ -249,7 +257,7 @@ def _printed(row: _Reader, profile: Profile, domain: Domain | None) -> Profile:
 
 
 def _custom(row: _Reader, domain: Domain | None) -> Profile:
-    kind = row.one("kind", _KINDS) or "soldier"
+    kind = row.one("kind", indexes()["kind"]) or "soldier"
     tags, size, reach = KINDS[kind]
     stats = [row.number(stat, int(stat == "notoriety"), cap) for stat, cap in CAPS.items()]
     return Profile(

@@ -29,6 +29,10 @@ class Index(Generic[T]):
     def get(self, typed: str) -> T | None:
         return self._things.get(key(typed))
 
+    def spelling(self, typed: str) -> str | None:
+        thing = self.get(typed)
+        return None if thing is None else self._shown[thing]
+
     def nearest(self, typed: str, cutoff: float = 0.6) -> str | None:
         wanted = key(typed)
         near = get_close_matches(wanted, self._things, 1, max(cutoff, 0.8))
@@ -42,4 +46,4 @@ class Index(Generic[T]):
             return f"{problem} Did you mean {near}?"
         if len(self._shown) <= 12:
             return f"{problem} Try {', '.join(self._shown.values())}."
-        return f"{problem} `warlog catalog damn` lists them."
+        return f"{problem} The catalogue lists them."

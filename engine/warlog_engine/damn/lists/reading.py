@@ -42,7 +42,7 @@ _NOTES = {"notes": ("notes", "comment", "cost", "bp", "points", "total")}
 _TOP = Index("field", _ARMY | _NOTES | {"army": ("name", *_ARMY["army"]), "units": ("units",)})
 _FIELDS = Index("field", _UNIT | _NOTES)
 _COLUMNS = Index("column", _ARMY | _UNIT | _NOTES)
-_SEVERAL = ("themes", "gear", "perks", "abilities")
+SEVERAL = ("themes", "gear", "perks", "abilities")
 _QUOTED = re.compile(
     r'"(?:[^"\\\n]|\\.){0,200}"'
     r"|'[^'\n]{0,200}'|#.*"
@@ -77,7 +77,7 @@ class Sheet(Struct):
         had = row.fields.setdefault(name, value)
         if had is value or key(str(had)) == key(str(value)):
             return
-        if name in _SEVERAL:
+        if name in SEVERAL:
             row.fields[name] = [had, value] if not isinstance(had, list) else [*had, value]
         else:
             problem = f"The {name} is given as both {quoted(had)} and {quoted(value)}."
@@ -86,6 +86,11 @@ class Sheet(Struct):
 
 def _unreadable(why: str) -> Refusal:
     return Refusal("unreadable_list", f"That is not a list that can be read: {why}.")
+
+
+def read(given: str | Json) -> Sheet | Refusal:
+    """From a file's text, or from its fields."""
+    return read_text(given) if isinstance(given, str) else read_data(given)
 
 
 def read_text(text: str) -> Sheet | Refusal:
@@ -224,7 +229,7 @@ def _read_heading(sheet: Sheet, place: str, cells: list[str]) -> None:
 
 def _column(sheet: Sheet, place: str, cell: str) -> str | None:
     name, unnumbered = _COLUMNS.get(cell), _COLUMNS.get(cell.rstrip("0123456789"))
-    if name is None and unnumbered in _SEVERAL:
+    if name is None and unnumbered in SEVERAL:
         return unnumbered
     if name is None and _COLUMNS.nearest(cell, 0.75):
         sheet.faults.append(Fault(place, _COLUMNS.complaint(cell)))

@@ -1,0 +1,80 @@
+"""One page that holds a log, its replay and its audit, and needs no server."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+
+import msgspec
+
+from warlog_client.browser import sources
+from warlog_engine.view import OMNISCIENT, Viewer
+from warlog_engine.vocabulary import Json
+from warlog_replay import logfile, rebuild
+from warlog_replay.audit import audit
+from warlog_replay.logfile import LogFile
+from warlog_replay.records import BadRecord
+
+
+def standalone_page(log: LogFile, start: int | None = None) -> bytes:
+    """Raises BadRecord if the log's chain is broken. Forged dice are for the page to point out."""
+    if log.damage is not None or log.signature is None:
+        raise log.damage or BadRecord(len(log.entries), "the file has no signature")
+    found = audit(log)
+    archive = {
+        "file": logfile.unload(log.entries, log.signature),
+        "start": start,
+        "audit": {"rolls": found.rolls, "secret_rolls": found.secret_rolls, "luck": found.luck},
+        **_tellings(log, is_ended=log.signature.final),
+    }
+    return _page(msgspec.json.encode(archive).decode()).encode()
+
+
+def _tellings(log: LogFile, *, is_ended: bool) -> Json:
+    """Each viewer's first view, and for each record either one telling or one for each viewer."""
+    steps = rebuild.steps(log.entries)
+    journal, _ = next(steps)
+    viewers: list[Viewer] = [None]
+    if is_ended:
+        viewers += [OMNISCIENT, *range(len(journal.summary.seats))]
+    # Encoded at once, since a view may share lists with the state that later records change.
+    views = [_frozen(journal.view(viewer)) for viewer in viewers]
+    tellings = []
+    with rebuild.presenting(journal):
+        for _, step in steps:
+            shown = [journal.present(step, v) for v in (viewers if step.entry.parts else [None])]
+            tellings.append([_frozen({"patch": one.patch, "lines": one.lines}) for one in shown])
+    return {"views": views, "tellings": tellings}
+
+
+def _frozen(value: object) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(value))
+
+
+def _data_url(content_type: str, text: str) -> str:
+    return f"data:{content_type.replace(' ', '')};base64,{b64encode(text.encode()).decode()}"
+
+
+def _module(path: str) -> str:
+    """A module in a data URL has no folder, so its imports go by the page's import map."""
+    text = sources.IMPORT.sub(lambda m: sources.resolved(path, m[0]), sources.sources()[path])
+    return _data_url(sources.CONTENT_TYPES[".js"], text)
+
+
+def _page(archive: str) -> str:
+    # A file has one nonce for good. Being a hash of the log, it cannot be written into that log.
+    nonce = sha256(archive.encode()).hexdigest()
+    policy = (
+        f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'; "
+        "require-trusted-types-for 'script'; trusted-types lit-html"
+    )
+    files = sources.sources()
+    imports = {path: _module(path) for path in sources.modules("exported.js")}
+    head = [
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
+        f'<link rel="icon" href="{_data_url("image/svg+xml", files["icon.svg"])}">',
+        f'<style nonce="{nonce}">{"".join(files[path] for path in sources.styles())}</style>',
+        f'<script type="importmap" nonce="{nonce}">{json.dumps({"imports": imports})}</script>',
+        f'<script type="module" nonce="{nonce}">import "exported.js";</script>',
+    ]
+    return sources.page(head, [sources.data_block("archive", archive)])

@@ -1,0 +1,96 @@
+// Browsing what there is to buy.
+import { miniature } from "../board/tokens.js";
+import { icon, tabs, typed } from "../ui/controls.js";
+import { redraw } from "../ui/render.js";
+import { capitalised, matches, signed } from "../ui/words.js";
+import { guard, html, nothing } from "../vendor/libraries.js";
+
+/** @import {Json} from "../types.js" */
+
+export const STATS = ["damage", "armor", "movement", "notoriety"];
+/** What a unit can be given, by the field of a list that holds it. */
+export const WARES = ["gear", "perks", "abilities"];
+/** Gear that is bought as a unit of its own. @param {Json} ware */
+export const isUnit = (ware) => ware.for === "a unit";
+
+export class Catalogue {
+  #search = "";
+  #section;
+  /** @type {Map<string, Json[]>} */
+  #sections = new Map();
+  #add;
+
+  /** @param {Json} book @param {(unit: string) => void} add */
+  constructor(book, add) {
+    for (const unit of book.units) {
+      const group = capitalised(unit.group);
+      this.#sections.set(group, [...(this.#sections.get(group) ?? []), unit]);
+    }
+    this.#sections.set(
+      "Gear",
+      WARES.flatMap((kind) => book[kind]),
+    );
+    this.#sections.set("Themes", [...book.themes, ...book.traits]);
+    [this.#section] = this.#sections.keys();
+    this.#add = add;
+  }
+
+  draw() {
+    /** @param {string} section @param {string} search */
+    const look = (section, search) => {
+      [this.#section, this.#search] = [section, search];
+      redraw();
+    };
+    return html`
+      <input type="search" aria-label="Search the catalogue" placeholder="Search names and abilities"
+        .value=${this.#search} @input=${(/** @type {Event} */ event) => look(this.#section, typed(event))}>
+      ${tabs("Sections", [...this.#sections.keys()], this.#section, (name) => look(name, ""))}
+      <div class="entries" role="tabpanel" aria-label=${this.#section} tabindex="0">
+        ${guard([this.#section, this.#search], () => this.#entries())}
+      </div>`;
+  }
+
+  #entries() {
+    /** @param {Json} entry @returns {string} */
+    const words = ({ name, text = "", tags = [], abilities = [], gear = [] }) =>
+      [name, text, ...tags, ...[...abilities, ...gear].map(words)].join(" ");
+    const found = this.#search
+      ? [...this.#sections.values()].flat().filter((entry) => matches(words(entry), this.#search))
+      : (this.#sections.get(this.#section) ?? []);
+    return found.length
+      ? found.map((entry) => this.#entry(entry))
+      : html`<p class="soft">Nothing has all of those words.</p>`;
+  }
+
+  /** @param {Json} entry */
+  #entry(entry) {
+    const { name, cost, text, group } = entry;
+    const abilities = group ? [...entry.abilities, ...entry.gear] : [];
+    const stats = STATS.filter((stat) => stat in entry).map(
+      (stat) =>
+        html`<div><dt>${stat}</dt><dd>${group ? entry[stat] : signed(entry[stat])}</dd></div>`,
+    );
+    if (group)
+      stats.push(
+        html`<div><dt>range</dt><dd>${entry.range ? `${entry.range}″` : "melee"}</dd></div>`,
+      );
+    return html`
+      <article class="entry">
+        <div class="row">
+          ${group ? miniature({ side: 0, icon: entry.icon }) : nothing}
+          <h3 class="grow">${name}</h3>
+          ${cost === undefined ? nothing : html`<span class="pill">${cost} BP</span>`}
+          ${
+            group || isUnit(entry)
+              ? html`<button class="small" aria-label="Add ${name}" @click=${() => this.#add(name)}>${icon("plus")} Add</button>`
+              : nothing
+          }
+        </div>
+        ${stats.length ? html`<dl class="stats">${stats}</dl>` : nothing}
+        ${group ? html`<p class="soft">${entry.size.join("×")} · ${entry.domain} · ${entry.tags.join(", ")}</p>` : nothing}
+        ${text ? html`<p>${text}${entry.for && entry.for !== "any" && !isUnit(entry) ? ` For: ${entry.for}.` : ""}</p>` : nothing}
+        ${entry.clashes ? html`<p class="soft">Clashes with ${entry.clashes}.</p>` : nothing}
+        ${abilities.map((ability) => html`<p><b>${ability.name}.</b> ${ability.text}</p>`)}
+      </article>`;
+  }
+}

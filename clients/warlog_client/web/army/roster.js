@@ -1,0 +1,145 @@
+// The list's own fields and its lines of units, with each fault beside its cause.
+import { icon, iconButton, problem, select, typed } from "../ui/controls.js";
+import { capitalised, counted } from "../ui/words.js";
+import { html, live, nothing, repeat } from "../vendor/libraries.js";
+import { isUnit, STATS, WARES } from "./catalogue.js";
+
+/** @import {Json} from "../types.js" */
+/** @import {Draft} from "./draft.js" */
+
+/** A value that a file brought is offered too, even if the catalogue lacks it.
+ * @param {string} label @param {string} none @param {string[]} names
+ * @param {string | undefined} value @param {(name: string) => void} pick */
+function nameSelect(label, none, names, value, pick) {
+  const all = value && !names.includes(value) ? [value, ...names] : names;
+  return select(
+    label,
+    [["", none], ...all.map((name) => /** @type {[string, string]} */ ([name, capitalised(name)]))],
+    value ?? "",
+    pick,
+  );
+}
+
+/** @param {Json[]} entries @returns {string[]} */
+const namesOf = (entries) => entries.map(({ name }) => name);
+
+/** @param {Draft} draft @param {Json} holder @param {string} field @param {string} label */
+const textField = (draft, holder, field, label) => html`
+  <label class="field"><span>${label}</span>
+    <input .value=${live(holder[field] ?? "")}
+      @input=${(/** @type {Event} */ event) => draft.set(holder, field, typed(event))}>
+  </label>`;
+
+/** @param {Draft} draft @param {Json} line @param {string} field @param {number} least @param {number} [most] */
+const numberField = (draft, line, field, least, most) => html`
+  <label class="field number"><span>${capitalised(field)}</span>
+    <input type="number" min=${least} max=${most ?? nothing} placeholder=${field === "count" ? 1 : ""}
+      .value=${live(String(line[field] ?? ""))}
+      @input=${(/** @type {Event} */ event) => draft.set(line, field, typed(event))}>
+  </label>`;
+
+/** @param {Draft} draft */
+export function budget({ report, isLegal, isChecked }) {
+  const { cost, budget: most, size, cohesion, faults } = report;
+  const word = !isChecked ? "Checking…" : isLegal ? "Legal" : counted(faults.length, "fault");
+  return html`
+    <div class="budget ${isLegal ? "good" : "bad"}" role="status">
+      <div class="row">
+        <b class="grow">${cost} of ${most} BP <small>${capitalised(size)} · cohesion ${cohesion}</small></b>
+        <span class="pill">${icon(isLegal ? "check" : "alert")} ${word}</span>
+      </div>
+      <span class="meter"><i .style=${`width: ${Math.min(100, (100 * cost) / most)}%`}></i></span>
+    </div>`;
+}
+
+/** @param {Draft} draft @param {Json} book */
+export function roster(draft, book) {
+  const { fields, report } = draft;
+  /** @param {string} field @param {string} none @param {Json[]} entries */
+  const one = (field, none, entries) =>
+    nameSelect(capitalised(field), none, namesOf(entries), fields[field], (name) =>
+      draft.set(fields, field, name),
+    );
+  /** @type {string[]} */
+  const themes = fields.themes ?? [];
+  const themeSelects = Array.from({ length: Math.max(2, themes.length) }, (_, n) =>
+    nameSelect(`Theme ${n + 1}`, "None", ["roll", ...namesOf(book.themes)], themes[n], (name) =>
+      draft.set(fields, "themes", themes.toSpliced(n, 1, name).filter(Boolean)),
+    ),
+  );
+  const custom = () => draft.add("custom", Object.fromEntries(STATS.map((stat) => [stat, 2])));
+  return html`
+    <div class="fields many">
+      ${textField(draft, fields, "name", "Army name")}
+      ${one("size", "The smallest that fits", book.sizes)}
+      ${one("faction", "None", book.factions)}${themeSelects}${one("trait", "None", book.traits)}
+    </div>
+    ${report.faults.filter(({ row }) => row === null).map((fault) => problem(fault.problem))}
+    ${repeat(
+      draft.units,
+      (line) => line,
+      (line, row) => unitLine(draft, book, line, row),
+    )}
+    <button @click=${custom}>${icon("plus")} Design a custom unit</button>`;
+}
+
+/** @param {Draft} draft @param {Json} book @param {Json} line @param {number} row */
+function unitLine(draft, book, line, row) {
+  const { costs, faults, custom } = draft.report;
+  const isCustom = line.unit === "custom";
+  const printed = book.units.find((/** @type {Json} */ { name }) => name === line.unit);
+  const hasDomain = isCustom || line.domain || printed?.tags.includes("land-or-sea");
+  /** @param {string} field @param {string} none @param {string[]} names */
+  const one = (field, none, names) =>
+    nameSelect(capitalised(field), none, names, line[field], (name) =>
+      draft.set(line, field, name),
+    );
+  return html`
+    <article class="line" aria-label=${line.unit}>
+      <div class="row">
+        <h3 class="grow">${capitalised(line.unit ?? "no unit")}</h3>
+        ${typeof costs[row] === "number" ? html`<span class="pill">${costs[row]} BP each</span>` : nothing}
+        ${iconButton("close", `Remove ${line.unit}`, () => draft.remove(row))}
+      </div>
+      <div class="line-fields">
+        ${numberField(draft, line, "count", 1)}${textField(draft, line, "name", "Name")}
+        ${wareSelect(draft, book, line)}
+        ${isCustom ? one("kind", "Soldier", custom.kinds.slice(1)) : nothing}
+        ${hasDomain ? one("domain", "The usual", custom.domains) : nothing}
+        ${STATS.filter((stat) => isCustom || stat in line).map((stat) => numberField(draft, line, stat, 0, custom[stat]))}
+      </div>
+      ${bought(draft, book, line)}
+      ${faults.filter((fault) => fault.row === row).map((fault) => problem(fault.problem))}
+    </article>`;
+}
+
+/** @param {Draft} draft @param {Json} book @param {Json} line */
+function wareSelect(draft, book, line) {
+  /** @type {[[string, string] | null, string][]} */
+  const wares = WARES.flatMap((kind) =>
+    book[kind]
+      .filter((/** @type {Json} */ ware) => !isUnit(ware))
+      .map((/** @type {Json} */ { name, cost }) => [
+        [kind, name],
+        `${capitalised(kind)}: ${name}, ${cost} BP`,
+      ]),
+  );
+  return select("Give it", [[null, "Gear, perk or ability…"], ...wares], null, (ware) => {
+    if (ware) draft.set(line, ware[0], [...(line[ware[0]] ?? []), ware[1]]);
+  });
+}
+
+/** @param {Draft} draft @param {Json} book @param {Json} line */
+function bought(draft, book, line) {
+  const chips = WARES.flatMap((kind) => {
+    /** @type {string[]} */
+    const names = line[kind] ?? [];
+    return names.map((name, n) => {
+      const text = book[kind].find((/** @type {Json} */ ware) => ware.name === name)?.text;
+      return html`
+        <button class="small" title=${text ?? nothing} aria-label="Take away ${name}"
+          @click=${() => draft.set(line, kind, names.toSpliced(n, 1))}>${name} ${icon("close")}</button>`;
+    });
+  });
+  return chips.length ? html`<div class="row wrap">${chips}</div>` : nothing;
+}

@@ -1,0 +1,97 @@
+// The army builder, for the ruleset that takes lists.
+import { siteMasthead } from "../lobby/identity.js";
+import { fileButton, icon, problem, select } from "../ui/controls.js";
+import { attempt, confirmed } from "../ui/dialogs.js";
+import { redraw, show } from "../ui/render.js";
+import { saveFile } from "../ui/sharing.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { Catalogue } from "./catalogue.js";
+import { Draft } from "./draft.js";
+import { budget, roster } from "./roster.js";
+import { allArmies, dropArmy } from "./shelf.js";
+
+/** @import {Session} from "../net/session.js" */
+/** @import {Json} from "../types.js" */
+/** @import {Army} from "./shelf.js" */
+
+const RULESET = "damn";
+const BLANK = { name: "My army", size: "Squad", units: [] };
+
+/** @param {Session} session */
+export async function showArmies(session) {
+  /** @param {Army | undefined} army */
+  const reopen = (army) => Draft.open(session, RULESET, army?.fields ?? BLANK, army?.id);
+  /** @type {Json} */
+  const book = await session.query(RULESET, "catalog");
+  let draft = await reopen(allArmies()[0]).catch(() => reopen(undefined));
+  const catalogue = new Catalogue(book, (unit) => draft.add(unit));
+
+  /** @param {Promise<Draft>} opening */
+  const edit = (opening) =>
+    attempt(
+      opening.then((opened) => {
+        draft = opened;
+        redraw();
+      }),
+    );
+  /** A list that comes from a file is kept as a new one. @param {string} text */
+  const adopt = async (text) => {
+    const loaded = await Draft.open(session, RULESET, text);
+    loaded.unread = loaded.report.unread;
+    await loaded.changed();
+    return loaded;
+  };
+  /** @param {string} name */
+  const example = async (name) => adopt((await session.query(RULESET, "example", { name })).text);
+  const discard = async () => {
+    if (
+      !(await confirmed(`Delete ${draft.name}?`, "Files that you saved are not touched.", "Delete"))
+    )
+      return;
+    dropArmy(draft.id);
+    edit(reopen(allArmies()[0]));
+  };
+  const save = async () => {
+    const { text } = await session.query(RULESET, "draft", { text: draft.fields });
+    saveFile(`${draft.name.replace(/^[^\p{L}\p{N}]*$/u, "army")}.toml`, [text]);
+  };
+
+  const toolbar = () => {
+    /** @type {[(() => Promise<Draft>) | null, string][]} */
+    const lists = [
+      [null, "Open…"],
+      [() => reopen(undefined), "A new, empty list"],
+      ...allArmies().map((army) => [() => reopen(army), `Mine: ${army.name}, ${army.cost} BP`]),
+      ...book.squads.map((/** @type {Json} */ one) => [
+        () => example(one.id),
+        `Ready-made: ${one.name}, ${one.cost} BP`,
+      ]),
+    ];
+    return html`
+      <div class="toolbar">
+        ${select("Open a list", lists, null, (open) => open && edit(open()))}
+        ${fileButton("Load a file", (file) => edit(session.readText(file).then(adopt)))}
+        <button @click=${() => attempt(save())}>${icon("download")} Save as a file</button>
+        <button @click=${discard}>Delete</button>
+        ${draft.isLegal ? html`<a class="button primary" href="/?play=${RULESET}&army=${draft.id}">Fight with it</a>` : nothing}
+      </div>`;
+  };
+
+  document.title = "Armies · warlog";
+  show(
+    () => html`
+      ${siteMasthead(session)}
+      <main class="builder">
+        <h1 class="unseen">Army builder</h1>
+        <section class="panel catalogue" aria-label="Catalogue">${catalogue.draw()}</section>
+        <section class="panel roster" aria-label="Your list">
+          ${toolbar()}${budget(draft)}
+          <div class="lines stack">
+            ${problem(draft.error)}
+            ${draft.unread.map((text) => problem(`Left out of the file: ${text}`))}
+            ${roster(draft, book)}
+          </div>
+        </section>
+      </main>`,
+  );
+}

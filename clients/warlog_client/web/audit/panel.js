@@ -1,0 +1,54 @@
+import { rollButton } from "../battle/dice.js";
+import { icon, submitting } from "../ui/controls.js";
+import { attempt, toast } from "../ui/dialogs.js";
+import { saveFile } from "../ui/sharing.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { ingredients, verdict } from "./verdict.js";
+
+/** @import {Battle} from "../battle/screen.js" */
+/** @import {History} from "../battle/history.js" */
+
+const ROLLS_SHOWN = 12;
+
+/** @param {Battle} battle @param {number} at @param {Parameters<typeof rollButton>[1]} context */
+export function auditPanel(battle, at, context) {
+  const { history } = battle;
+  const { witness } = history;
+  const live = "session" in battle ? battle : undefined;
+  const saveLog = async () => saveFile(`${witness.log}.warlog`, await battle.file());
+  const saveReceipt = async () =>
+    saveFile(`${witness.log}.receipt.json`, [
+      `${JSON.stringify(await live?.receipt(), null, 2)}\n`,
+    ]);
+  const find = submitting(({ number }) => {
+    const roll = witness.rolls[Number(number) - 1];
+    if (roll) context.open(roll);
+    else toast(`There is no roll ${number}.`);
+  });
+  const recent = witness.rolls.filter(({ record }) => record <= at).slice(-ROLLS_SHOWN);
+  return html`
+    ${verdict(witness, { gaveEntropy: !!live?.gaveEntropy, warnings: warnings(history) })}
+    <div class="row wrap">
+      <button @click=${() => attempt(saveLog())}>${icon("download")} Save the log</button>
+      ${live ? html`<button @click=${() => attempt(saveReceipt())}>${icon("download")} Save a receipt</button>` : nothing}
+    </div>
+    ${ingredients(witness, history.latest)}
+    <h3>Rolls <small>pick one for its proof</small></h3>
+    <form class="row" @submit=${find}>
+      <input name="number" type="number" min="1" aria-label="Roll number" placeholder="1 to ${witness.rolls.length}" required>
+      <button>Explain</button>
+    </form>
+    <div class="rolls">${recent.toReversed().map((roll) => rollButton(roll, context))}</div>`;
+}
+
+/** @param {History} history */
+const warnings = ({ chapters }) =>
+  chapters.flatMap(({ number, record }) => {
+    if (record.fault)
+      return [`Record ${number}: the server used up a dice key without showing a roll.`];
+    if (record.restored)
+      return [
+        `Record ${number} marks a restore from a backup: the dice after it may have been seen.`,
+      ];
+    return [];
+  });

@@ -1,0 +1,110 @@
+// One roll: the server's explanation of it, and this browser's own proof.
+import { dice, result, rollName } from "../battle/dice.js";
+import { sourceList } from "../battle/odds.js";
+import { reading } from "../proof/dice.js";
+import { icon, problem } from "../ui/controls.js";
+import { openDialog } from "../ui/dialogs.js";
+import { redraw } from "../ui/render.js";
+import { copy } from "../ui/sharing.js";
+import { capitalised, chance, percent, spaced } from "../ui/words.js";
+import { bytesToHex, html, nothing } from "../vendor/libraries.js";
+import { checklist, isSound } from "./verdict.js";
+
+/** @import {Battle} from "../battle/screen.js" */
+/** @import {CheckedRoll, Witness} from "../proof/witness.js" */
+/** @import {Explanation} from "../types.js" */
+/** @import {Check} from "./verdict.js" */
+
+/** @param {Battle} battle @param {CheckedRoll} checked @param {string} link */
+export function explainRoll(battle, checked, link) {
+  const { witness, latest } = battle.history;
+  const { roll, record, number, isSecret } = checked;
+  /** @type {Explanation | undefined} */
+  let told;
+  let trouble = "";
+  battle
+    .audit(record)
+    .then((findings) => {
+      told = (isSecret ? findings.secret_rolls : findings.rolls).find(
+        (one) => one.number === number,
+      );
+      if (String(told?.faces) !== String(roll.faces)) {
+        trouble = `The explanation is of other faces (${told?.faces.join(" ") ?? "none"}) than this browser was sent.`;
+      }
+    })
+    .catch((error) => {
+      trouble = error.message;
+    })
+    .finally(redraw);
+  return openDialog(
+    `${rollName(checked)}, in record ${record}`,
+    () => html`
+      <div class="big-roll side-${latest.seats[roll.seat]?.side}">${dice(roll, latest)}<b>${result(roll)}</b></div>
+      ${problem(trouble)}
+      ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
+      <h3>Worked out again in this browser</h3>
+      ${proof(witness, checked)}
+      <div class="row end"><button @click=${() => copy(link)}>${icon("link")} Copy a link to this roll</button></div>`,
+    "wide",
+  );
+}
+
+/** @param {string} ratio */
+const odds = (ratio) => html`<b>${percent(chance(ratio))}</b> <span class="soft">(${ratio})</span>`;
+
+/** @param {Explanation} told @param {CheckedRoll} checked */
+const explanation = (told, { roll }) => html`
+  <dl class="facts">
+    <dt>Who</dt><dd>${told.who}</dd>
+    <dt>Why</dt><dd>${capitalised(told.why || spaced(roll.purpose))}${roll.need ? `; each ${roll.need} or more succeeds` : ""}</dd>
+    <dt>Pool</dt><dd>${sourceList(told.pool.map(({ name, amount }) => [name, amount]))}</dd>
+    ${
+      told.chance && told.chance_at_least
+        ? html`<dt>Chance</dt><dd>${odds(told.chance)} of exactly that, and ${odds(told.chance_at_least)} of that or more</dd>`
+        : nothing
+    }
+    ${told.consequences.map(
+      (one) =>
+        html`<dt>Outcome</dt><dd>${one.text}. Before any die fell, its chance was ${odds(one.chance)}</dd>`,
+    )}
+  </dl>`;
+
+/** @param {Witness} witness @param {CheckedRoll} checked */
+function proof(witness, { roll, record, proof, keyIndex, isSecret }) {
+  const faults = witness.faults.filter((fault) => fault.record === record);
+  /** @type {Check[]} */
+  const checks = faults.map(({ reason }) => [false, `Record ${record}: ${reason}.`]);
+  if (!proof || !witness.salt)
+    return checklist([...checks, [null, "There is no key to work it out from."]]);
+  if (faults.length === 0) {
+    checks.push([true, "These faces are the ones in the log."]);
+    if (!isSecret) checks.push([true, "The key was promised before the command was sent."]);
+    if (!isSound(witness))
+      checks.push([false, "Something else in this log fails its check: see the audit."]);
+    else if (witness.secret)
+      checks.push([true, "The key comes from the secret that record 0 committed to."]);
+    else
+      checks.push([
+        null,
+        "Provisional: the secret that the key must come from is revealed at the end.",
+      ]);
+  }
+  const { width, fair } = reading(roll.sides);
+  const faces = [...proof.faces];
+  const draws = Array.from({ length: proof.bytes.length / width }, (_, n) => {
+    const value = proof.bytes
+      .slice(n * width, (n + 1) * width)
+      .reduce((sum, byte) => sum * 256 + byte, 0);
+    return html`<li><code>${value}</code>${value < fair ? html`<b>${faces.shift()}</b>` : "skip"}</li>`;
+  });
+  return html`
+    <dl class="facts">
+      <dt>${isSecret ? "Hidden key" : "Key"} ${keyIndex}</dt><dd><code>${proof.key}</code></dd>
+      <dt>Salt</dt><dd><code>${bytesToHex(witness.salt)}</code></dd>
+      <dt>Stream</dt>
+      <dd>HMAC-SHA256(key, salt + counter), from byte ${proof.offset}. Each value under ${fair} gives
+        a face: value mod ${roll.sides}, plus 1.${roll.scores ? ` Faces count as ${roll.scores.join(", ")}.` : ""}
+        <ol class="draws">${draws}</ol></dd>
+    </dl>
+    ${checklist(checks)}`;
+}

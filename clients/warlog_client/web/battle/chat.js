@@ -1,0 +1,36 @@
+import { attempt } from "../ui/dialogs.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { chatLine } from "./story.js";
+
+/** @import {History} from "./history.js" */
+/** @import {LiveBattle} from "./live.js" */
+
+/** @param {History} history @param {number} at */
+export function chatLog(history, at) {
+  const said = history.chat.filter(({ record }) => record <= at);
+  return html`
+    <div role="log">${said.map((one) => chatLine(history.latest, one))}</div>
+    ${said.length ? nothing : html`<p class="soft">Nobody has spoken. Chat is logged, for anyone who can watch.</p>`}`;
+}
+
+/** @param {LiveBattle} battle */
+export function chatForm(battle) {
+  /** @param {SubmitEvent} event */
+  const say = (event) => {
+    event.preventDefault();
+    const [input] = /** @type {HTMLFormElement} */ (event.target).getElementsByTagName("input");
+    const text = input.value;
+    input.value = "";
+    attempt(
+      battle.send({ type: "chat", text }).catch((refusal) => {
+        input.value ||= text;
+        throw refusal;
+      }),
+    );
+  };
+  return html`
+    <form class="chat-form" @submit=${say}>
+      <input aria-label="Chat" placeholder="Say something" autocomplete="off" required>
+      <button>Send</button>
+    </form>`;
+}

@@ -1,0 +1,83 @@
+// Every piece and pile, as a list: the board's contents for those who would rather read them.
+import { miniature } from "../board/tokens.js";
+import { sideMark, typed } from "../ui/controls.js";
+import { redraw } from "../ui/render.js";
+import { counted, matches, SIDES } from "../ui/words.js";
+import { guard, html, live, nothing } from "../vendor/libraries.js";
+import { healthBar, tagList } from "./inspector.js";
+
+/** @import {Piece, View, Zone} from "../types.js" */
+
+const MOST_A_SIDE = 40;
+
+export class Forces {
+  #search = "";
+  #find;
+
+  /** @param {(id: string) => void} find */
+  constructor(find) {
+    this.#find = find;
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    return guard([view, this.#search], () => {
+      const all = Object.entries(view.pieces);
+      const sides = [...new Set(all.map(([, piece]) => piece.side))].sort();
+      const searching = html`
+        <input type="search" aria-label="Search the pieces" placeholder="Search by name or condition"
+          .value=${live(this.#search)} @input=${(/** @type {Event} */ event) => {
+            this.#search = typed(event);
+            redraw();
+          }}>`;
+      return html`
+        ${all.length > MOST_A_SIDE ? searching : nothing}
+        ${all.length ? nothing : html`<p class="soft">No forces have arrived yet.</p>`}
+        ${sides.map((side) =>
+          this.#side(
+            view,
+            side,
+            all.filter(([, one]) => one.side === side),
+          ),
+        )}
+        ${Object.values(view.zones)
+          .filter((zone) => !zone.piece)
+          .map((zone) => pile(view, zone))}`;
+    });
+  }
+
+  /** @param {View} view @param {number} side @param {[string, Piece][]} pieces */
+  #side(view, side, pieces) {
+    const standing = pieces.filter(([, piece]) => piece.health > 0).length;
+    const found = pieces
+      .filter(([, { name, tags }]) => matches(`${name} ${tags.join(" ")}`, this.#search))
+      .sort(([, one], [, other]) => Number(!one.health) - Number(!other.health));
+    return html`
+      <h3>${sideMark(side)} ${SIDES[side]} <small>${standing} of ${pieces.length} standing</small></h3>
+      ${found.slice(0, MOST_A_SIDE).map(
+        ([id, piece]) => html`
+          <div class="force ${piece.health ? "" : "lost"}">
+            <button class="bare row" @click=${() => this.#find(id)}>
+              ${miniature(piece)}<span class="grow">${piece.name}</span>${healthBar(piece)}
+            </button>
+            ${view.panels[id] ? html`<p>${view.panels[id].text}</p>` : nothing}
+            ${piece.health ? tagList(piece) : nothing}
+            ${Object.values(view.zones)
+              .filter((zone) => zone.piece === id)
+              .map((zone) => pile(view, zone))}
+          </div>`,
+      )}
+      ${found.length > MOST_A_SIDE ? html`<p class="soft">And ${found.length - MOST_A_SIDE} more.</p>` : nothing}`;
+  }
+}
+
+/** @param {View} view @param {Zone} zone */
+function pile(view, { label, count, cards }) {
+  const title = `${label}: ${counted(count, "card")}`;
+  return cards.length
+    ? html`
+        <details class="pile"><summary>${title}</summary>
+          ${cards.map((id) => html`<p><b>${view.cards[id].name}.</b> ${view.cards[id].text}</p>`)}
+        </details>`
+    : html`<p class="pile">${title}</p>`;
+}

@@ -1,0 +1,90 @@
+// A battle from record 0 on, as one viewer sees it. Nothing gets in without being checked.
+import { Witness } from "../proof/witness.js";
+
+/** @import {CheckedRoll} from "../proof/witness.js" */
+/** @import {Entry, Json, LogRecord, Telling, View} from "../types.js" */
+/**
+ * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
+ *   strength: number[]}} Chapter
+ */
+
+const CHECKPOINT_EVERY = 64;
+
+export class History {
+  /** @type {Chapter[]} */
+  chapters = [];
+  /** @type {{record: number, seat: number, text: string}[]} */
+  chat = [];
+  /** @type {View[]} */
+  #checkpoints = [];
+  /** @type {Map<number, View>} */
+  #recent = new Map();
+
+  /** @param {string} log @param {string} key @param {Entry} opening @param {View} view */
+  constructor(log, key, opening, view) {
+    this.witness = new Witness(log, key);
+    this.latest = view;
+    this.add(opening, { lines: [], view });
+  }
+
+  get number() {
+    return this.chapters.length - 1;
+  }
+
+  /** @param {Entry} entry @param {Telling} telling */
+  add(entry, { lines, patch, view }) {
+    const [number, { record, rolls }] = [this.chapters.length, this.witness.add(entry)];
+    this.latest = view ?? patched(this.latest, patch ?? {});
+    const strength =
+      view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
+    this.chapters.push({ number, record, rolls, lines, patch, view, strength });
+    if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
+    for (const { type, seat, text } of record.events ?? []) {
+      if (type === "said") this.chat.push({ record: number, seat, text });
+    }
+    this.#keep(number, this.latest);
+  }
+
+  /** @param {number} number @returns {View} */
+  viewAt(number) {
+    const known = number >= this.number ? this.latest : this.#recent.get(number);
+    if (known) return known;
+    const checkpoint = Math.floor(number / CHECKPOINT_EVERY);
+    const earlier = this.#recent.get(number - 1);
+    let view = earlier ?? this.#checkpoints[checkpoint];
+    for (let next = earlier ? number : checkpoint * CHECKPOINT_EVERY + 1; next <= number; next++) {
+      view = this.chapters[next].view ?? patched(view, this.chapters[next].patch ?? {});
+      this.#keep(next, view);
+    }
+    return view;
+  }
+
+  /** @param {number} number @param {View} view */
+  #keep(number, view) {
+    this.#recent.set(number, view);
+    const [oldest] = this.#recent.keys();
+    if (this.#recent.size > CHECKPOINT_EVERY) this.#recent.delete(oldest);
+  }
+}
+
+/**
+ * A JSON Merge Patch (RFC 7386). What it leaves alone stays the same object, so is not drawn again.
+ * @template {Json} T @param {T} target @param {Json} patch @returns {T}
+ */
+export function patched(target, patch) {
+  /** @type {Json} */
+  const result = { ...target };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete result[key];
+    else if (typeof value !== "object" || Array.isArray(value)) result[key] = value;
+    else result[key] = patched(result[key] ?? {}, value);
+  }
+  return /** @type {T} */ (result);
+}
+
+/** Each side's Health. @param {View} view */
+function strengthOf(view) {
+  const totals = Array(Math.max(...view.seats.map((seat) => seat.side)) + 1).fill(0);
+  for (const piece of Object.values(view.pieces)) totals[piece.side] += piece.health;
+  return totals;
+}

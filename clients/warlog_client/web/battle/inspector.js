@@ -1,0 +1,41 @@
+// What is known of one piece, or of one cell.
+import { miniature } from "../board/tokens.js";
+import { spaced } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+
+/** @import {Cell, Piece, View} from "../types.js" */
+
+/** @param {Piece} piece */
+export const healthBar = ({ health, max_health: most }) => html`
+  <span class="meter" role="img" aria-label="Health ${health} of ${most}">
+    <i .style=${`width: ${(100 * health) / most}%`}></i><span>${health}/${most}</span>
+  </span>`;
+
+/** @param {Piece} piece */
+export const tagList = ({ tags, conditions }) =>
+  tags.length
+    ? html`<ul class="tags">
+        ${tags.map((tag) => html`<li class=${conditions.includes(tag) ? "condition" : ""}>${tag}</li>`)}
+      </ul>`
+    : nothing;
+
+/** @param {View} view @param {string} id */
+export function pieceCard(view, id) {
+  const [piece, panel] = [view.pieces[id], view.panels[id]];
+  const stats = Object.entries(piece.stats).map(
+    ([name, value]) => html`<div><dt>${spaced(name)}</dt><dd>${value}</dd></div>`,
+  );
+  return html`
+    <div class="row">${miniature(piece)}<h3>${piece.name}</h3>${healthBar(piece)}</div>
+    ${panel ? html`<p>${panel.text}</p>` : html`<dl class="stats">${stats}</dl>`}
+    ${tagList(piece)}
+    ${piece.cards.map((card) => html`<p class="soft"><b>${view.cards[card]?.name}.</b> ${view.cards[card]?.text}</p>`)}
+    <p class="soft">${piece.cell ? `Facing ${piece.facing}` : "Not on the board"}${piece.spent ? "; has acted" : ""}.</p>`;
+}
+
+/** @param {View} view @param {Cell} cell */
+export function cellNote({ board }, [x, y]) {
+  const { name, text } = board.terrain[board.rows[y][x]];
+  const height = Number(board.heights[y]?.[x] ?? 0);
+  return html`<p><b>${name}</b> (${x}, ${y})${height ? `, height ${height}` : ""}. <span class="soft">${text}</span></p>`;
+}

@@ -1,0 +1,111 @@
+// The present choice as a list, with the odds of whatever is pointed at.
+import { savedArmies } from "../army/shelf.js";
+import { groupsOf } from "../board/offers.js";
+import { miniature } from "../board/tokens.js";
+import { fileButton, icon, problem, typed } from "../ui/controls.js";
+import { attempt } from "../ui/dialogs.js";
+import { redraw } from "../ui/render.js";
+import { matches } from "../ui/words.js";
+import { html, keyed, live, nothing } from "../vendor/libraries.js";
+import { oddsCard } from "./odds.js";
+
+/** @import {Session} from "../net/session.js" */
+/** @import {Choice, Option, View} from "../types.js" */
+/** @import {Orders} from "./orders.js" */
+
+const MOST_LISTED = 30;
+
+/** @param {Orders} orders @param {View} view @param {Session} session */
+export function ordersPanel(orders, view, session) {
+  const { choice, aimed, pointed } = orders;
+  if (!choice) return problem(orders.error);
+  const previewed = aimed ?? (pointed?.odds ? pointed : undefined);
+  const body = aimed
+    ? html`
+        <button class="primary commit" @click=${() => orders.pick(aimed)}>Confirm: ${aimed.label}</button>
+        ${aimed.note ? html`<p class="soft">${aimed.note}</p>` : nothing}`
+    : choice.kind === "cell"
+      ? cellHelp(orders, choice, view)
+      : optionList(orders, choice, view);
+  return html`
+    <div class="orders" aria-busy=${orders.isBusy} data-kind=${aimed ? "aimed" : choice.kind}>
+      <div class="row">
+        <h2>${choice.label}</h2>
+        ${
+          orders.canGoBack
+            ? html`<button class="small back" @click=${() => orders.back()}>${icon("back")} Back</button>`
+            : nothing
+        }
+      </div>
+      ${problem(orders.error)}
+      ${keyed(aimed ?? choice, body)}
+      ${choice.upload ? uploads(orders, choice.upload.label, view, session) : nothing}
+      ${previewed?.odds?.map(oddsCard)}
+    </div>`;
+}
+
+/** @param {Orders} orders @param {Option} option @param {View} view */
+function optionButton(orders, option, view) {
+  const piece = view.pieces[option.piece ?? ""];
+  const isInHand = option.card && option.label.endsWith(view.cards[option.card]?.text ?? "\n");
+  const label = isInHand
+    ? option.label.slice(0, -view.cards[option.card ?? ""].text.length - 2)
+    : option.label;
+  const detail = option.odds?.[0]?.summary ?? option.note;
+  return html`
+    <button class="option ${label.length > 24 ? "long" : ""}" @click=${() => orders.pick(option)}
+      @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && orders.point(option)}
+      @pointerleave=${() => orders.point(undefined)}
+      @focus=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).matches(":focus-visible") && orders.point(option)}>
+      ${piece ? miniature(piece) : nothing}
+      <span>${label}${detail ? html`<small>${detail}</small>` : nothing}</span>
+    </button>`;
+}
+
+/** @param {Orders} orders @param {Choice} choice @param {View} view */
+function optionList(orders, { options }, view) {
+  const found = options.filter(({ label }) => matches(label, orders.search));
+  /** @param {Event} event */
+  const search = (event) => {
+    orders.search = typed(event);
+    redraw();
+  };
+  return html`
+    ${
+      options.length > MOST_LISTED
+        ? html`<input type="search" aria-label="Search the options"
+            placeholder="Search ${options.length} options" .value=${live(orders.search)} @input=${search}>`
+        : nothing
+    }
+    <div class="options">${found.slice(0, MOST_LISTED).map((one) => optionButton(orders, one, view))}</div>
+    ${found.length > MOST_LISTED ? html`<p class="soft">And ${found.length - MOST_LISTED} more: search, or use the board.</p>` : nothing}`;
+}
+
+/** @param {Orders} orders @param {Choice} choice @param {View} view */
+function cellHelp(orders, choice, view) {
+  const here = String(view.pieces[orders.subject ?? ""]?.cell);
+  const staying = choice.options.find(({ cell }) => String(cell) === here);
+  const groups = groupsOf(choice);
+  return html`
+    <p class="soft">${orders.pointed?.label ?? "Pick a marked place on the board."}</p>
+    ${
+      groups.length > 1
+        ? html`<ul class="legend">
+            ${groups.map((name, index) => html`<li><i class="swatch reach-${index}"></i>${name || "In reach"}</li>`)}
+          </ul>`
+        : nothing
+    }
+    ${staying ? html`<div class="options">${optionButton(orders, staying, view)}</div>` : nothing}`;
+}
+
+/** @param {Orders} orders @param {string} label @param {View} view @param {Session} session */
+const uploads = (orders, label, view, session) => html`
+  <div class="options">
+    ${savedArmies(view.ruleset).map(
+      (army) => html`
+        <button class="option" @click=${() => orders.upload(army.text)}>
+          <span>${army.name}, ${army.cost} BP<small>From your army builder</small></span>
+        </button>`,
+    )}
+  </div>
+  ${fileButton(label, (file) => attempt(session.readText(file).then((text) => orders.upload(text))))}`;

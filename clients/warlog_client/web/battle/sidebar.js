@@ -1,0 +1,74 @@
+// The tabs beside the board.
+import { Charts } from "../audit/charts.js";
+import { auditPanel } from "../audit/panel.js";
+import { tabs } from "../ui/controls.js";
+import { attempt } from "../ui/dialogs.js";
+import { redraw } from "../ui/render.js";
+import { html, keyed, nothing } from "../vendor/libraries.js";
+import { chatForm, chatLog } from "./chat.js";
+import { Forces } from "./forces.js";
+import { Story } from "./story.js";
+
+/** @import {LiveBattle} from "./live.js" */
+/** @import {Battle} from "./screen.js" */
+/** @import {Context} from "./story.js" */
+/** @typedef {"Story" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
+
+/** @type {Tab[]} */
+const TABS = ["Story", "Chat", "Forces", "Charts", "Audit"];
+
+export class Sidebar {
+  /** @type {Tab} */
+  #tab = "Story";
+  #chatsRead;
+  #story = new Story();
+  #forces;
+  #charts;
+  #battle;
+
+  /** @param {Battle} battle @param {(piece: string) => void} find */
+  constructor(battle, find) {
+    this.#battle = battle;
+    this.#chatsRead = battle.history.chat.length;
+    this.#forces = new Forces(find);
+    this.#charts = new Charts((record) => battle.audit(record));
+  }
+
+  /** @param {Tab} tab */
+  open(tab) {
+    this.#tab = tab;
+    if (tab === "Charts") attempt(this.#charts.refresh(this.#battle.history.number));
+    redraw();
+  }
+
+  /** @param {number} at @param {Context} context @param {LiveBattle | undefined} speaker */
+  draw(at, context, speaker) {
+    const [tab, { history }] = [this.#tab, this.#battle];
+    if (tab === "Chat") this.#chatsRead = history.chat.length;
+    const unread = history.chat.slice(this.#chatsRead).filter(({ seat }) => seat !== speaker?.seat);
+    const panels = {
+      Story: () => this.#story.draw(history, at, context),
+      Chat: () => chatLog(history, at),
+      Forces: () => this.#forces.draw(context.view),
+      Charts: () => this.#charts.draw(history, at, context.seek),
+      Audit: () => auditPanel(this.#battle, at, context),
+    };
+    const isLog = tab === "Story" || tab === "Chat";
+    /** @param {Tab} name */
+    const badge = (name) =>
+      name === "Chat" && unread.length
+        ? html`<span class="count">${unread.length}</span>`
+        : nothing;
+    return html`
+      <section class="sidebar">
+        ${tabs("About the battle", TABS, tab, (name) => this.open(name), badge)}
+        ${keyed(
+          tab,
+          html`<div class="tab-panel ${isLog ? "from-bottom" : ""}" role="tabpanel" aria-label=${tab} tabindex="0">
+            <div class="stack">${panels[tab]()}</div>
+          </div>`,
+        )}
+        ${speaker && isLog ? chatForm(speaker) : nothing}
+      </section>`;
+  }
+}

@@ -1,0 +1,159 @@
+// The board as one element: what is drawn on it, and what a pointer or a key does there.
+import { redraw } from "../ui/render.js";
+import { guard, keyed, nothing, render, repeat, svg } from "../vendor/libraries.js";
+import { Camera } from "./camera.js";
+import { effects } from "./effects.js";
+import { cellsOf, covers, Grid, UNIT } from "./geometry.js";
+import { ground } from "./ground.js";
+import { Offers } from "./offers.js";
+import { token } from "./tokens.js";
+
+/** @import {Chapter} from "../battle/history.js" */
+/** @import {Orders} from "../battle/orders.js" */
+/** @import {Cell, View} from "../types.js" */
+/** @import {Point} from "./geometry.js" */
+
+/** Below this, a finger cannot pick a cell, so the board zooms in when one has to be picked. */
+const FINGER_PIXELS = 22;
+/** @type {Record<string, Cell>} */
+const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class Board {
+  element = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  camera = new Camera(this.element);
+  /** Under the pointer, or moved by the keys. @type {Cell | undefined} */
+  cursor;
+  /** The piece last tapped. @type {string | undefined} */
+  selected;
+  #grid;
+  #view;
+  /** @type {Offers | undefined} */
+  #offers;
+
+  /** @param {View} view */
+  constructor(view) {
+    this.#view = view;
+    this.#grid = new Grid(view.board);
+    this.camera.fit([this.#grid.width, this.#grid.height]);
+    this.camera.onHover = (point) => this.#hover(point);
+    this.camera.onTap = (point) => this.#tap(point);
+    const { element } = this;
+    element.classList.add("board");
+    element.tabIndex = 0;
+    element.role = "application";
+    element.ariaLabel = "The board. Arrow keys move the cursor, Enter picks, plus and minus zoom.";
+    element.addEventListener("keydown", (event) => this.#press(event));
+  }
+
+  /**
+   * @param {View} view
+   * @param {{before?: View, chapter?: Chapter, orders?: Orders}} [more]
+   */
+  draw(view, { before, chapter, orders } = {}) {
+    const [grid, { cursor }] = [this.#grid, this];
+    this.#view = view;
+    this.#offers = orders?.choice ? new Offers(grid, view, orders) : undefined;
+    const layers = svg`
+      <g>${guard([view.board], () => ground(grid, view.board))}</g>
+      <g>${this.#offers?.below()}</g>
+      <g>${guard([view.pieces], () => this.#tokens())}</g>
+      <g>${guard([chapter], () => before && chapter && keyed(chapter, effects(grid, before, view, chapter)))}</g>
+      <g>${this.#offers?.above()}</g>
+      ${cursor ? svg`<path class="cursor" d=${grid.outline(cellsOf(cursor), 5)} />` : nothing}`;
+    render(layers, this.element);
+    return this.element;
+  }
+
+  #tokens() {
+    return repeat(
+      Object.entries(this.#view.pieces).filter(([, piece]) => piece.cell),
+      ([id]) => id,
+      ([id, piece]) => guard([piece], () => token(this.#grid, id, piece, piece.cell ?? [0, 0])),
+    );
+  }
+
+  /** @param {Cell | undefined} cell */
+  pieceAt(cell) {
+    const { pieces } = this.#view;
+    return Object.keys(pieces).find((id) => {
+      const piece = pieces[id];
+      return cell && piece.cell && covers(piece.cell, piece.size, cell);
+    });
+  }
+
+  /** Brings a piece into sight. @param {string} id */
+  find(id) {
+    const { cell, size } = this.#view.pieces[id];
+    this.selected = id;
+    this.cursor = cell ?? undefined;
+    if (cell) this.camera.reveal(this.#grid.centre(cell, size));
+    redraw();
+  }
+
+  /** Readies the board for a choice of cell about here. @param {Cell} cell */
+  prepare(cell) {
+    const point = this.#grid.centre(cell);
+    const isTooSmall = this.camera.cellPixels < FINGER_PIXELS * 0.9;
+    if (isTooSmall && matchMedia("(pointer: coarse)").matches) {
+      this.camera.zoom(FINGER_PIXELS / this.camera.cellPixels);
+      this.camera.centreOn(point);
+    }
+    this.camera.reveal(point);
+    if (this.element.matches(":focus-visible")) this.#moveCursor(cell);
+  }
+
+  /** @param {Point | undefined} point */
+  #hover(point) {
+    const cell = point && this.#grid.cellAt(point);
+    const cursor = cell && this.#grid.has(cell) ? cell : undefined;
+    const hit = point && this.#offers?.hit(point, this.pieceAt(cursor));
+    this.element.classList.toggle("offering", !!hit);
+    this.#offers?.orders.point(hit?.option);
+    if (String(cursor) === String(this.cursor)) return;
+    this.cursor = cursor;
+    redraw();
+  }
+
+  /** @param {Point} point */
+  #tap(point) {
+    this.selected = this.pieceAt(this.#grid.cellAt(point));
+    const [hit, orders] = [this.#offers?.hit(point, this.selected), this.#offers?.orders];
+    if (hit?.depth) orders?.take(hit.option, hit.depth);
+    else if (hit) orders?.pick(hit.option);
+    if (hit) this.selected = undefined;
+    redraw();
+  }
+
+  /** A little off centre, so that each step of the cursor moves a wide footprint by one cell.
+   * @param {Cell} cell @returns {Point} */
+  #pointIn(cell) {
+    const [x, y] = this.#grid.centre(cell);
+    return [x + UNIT / 8, y + UNIT / 8];
+  }
+
+  /** @param {Cell} cell */
+  #moveCursor(cell) {
+    this.camera.reveal(this.#pointIn(cell));
+    this.#hover(this.#pointIn(cell));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const { columns, rows } = this.#grid;
+    const [x, y] = this.cursor ?? [columns >> 1, rows >> 1];
+    const [step, stride] = [STEPS[event.key], event.shiftKey ? 5 : 1];
+    /** @param {number} value @param {number} count */
+    const within = (value, count) => Math.max(0, Math.min(count - 1, value));
+    if (step)
+      this.#moveCursor([within(x + step[0] * stride, columns), within(y + step[1] * stride, rows)]);
+    else if (event.key === "Enter" || event.key === " ")
+      event.repeat || this.#tap(this.#pointIn([x, y]));
+    else if (event.key === "+" || event.key === "=") this.camera.zoom(1.4, this.#pointIn([x, y]));
+    else if (event.key === "-") this.camera.zoom(1 / 1.4);
+    else if (event.key === "0") this.camera.fit();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}

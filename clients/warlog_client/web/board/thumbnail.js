@@ -1,0 +1,14 @@
+import { guard, html } from "../vendor/libraries.js";
+import { Grid } from "./geometry.js";
+import { ground } from "./ground.js";
+
+/** @import {Board} from "../types.js" */
+
+/** A map with nothing on it. @param {Board} board */
+export const thumbnail = (board) =>
+  guard([board], () => {
+    const grid = new Grid(board);
+    return html`
+      <svg class="thumbnail far" viewBox="-4 -4 ${grid.width + 8} ${grid.height + 8}" role="img"
+        aria-label="The map: ${grid.columns} by ${grid.rows}">${ground(grid, board)}</svg>`;
+  });

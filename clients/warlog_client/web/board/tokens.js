@@ -1,0 +1,82 @@
+// A piece as a token. Its side shows in its shape as well as its colour.
+import { classMap, html, nothing, svg } from "../vendor/libraries.js";
+import { BEARINGS, UNIT } from "./geometry.js";
+
+/** @import {Cell, Piece} from "../types.js" */
+/** @import {Grid} from "./geometry.js" */
+
+/** @param {number} x @param {number} y @param {number} r */
+const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+
+/** Drawn in a square of 24. @type {Record<string, string>} */
+const EMBLEMS = {
+  aircraft: "M12 1l2 3v5l9 5v3l-9-2v4l3 2v2l-5-1-5 1v-2l3-2v-4l-9 2v-3l9-5V4z",
+  beast: `M12 11c3 0 7 6 7 8s-3 3-7 2c-4 1-7 0-7-2s4-8 7-8z${disc(3.5, 10.5, 2.6)}${disc(8.5, 5, 2.8)}${disc(15.5, 5, 2.8)}${disc(20.5, 10.5, 2.6)}`,
+  boss: "M2 2l5 5 5-6 5 6 5-5-1 13-4 3v5H7v-5l-4-3zM6 11l1 4h4zM18 11l-5 4h4z",
+  cannon: `M5 9l16-7 2 4-10 6a7 7 0 0 0-6-1zM1 21l3-4 1 4z${disc(10, 17, 5)}${disc(10, 17, 1.6)}`,
+  cavalry: "M7 22c0-5 2-7 5-10l-5 2-3-1-1-2 6-6 1-4 3 3c6 1 8 7 7 18z",
+  fort: "M2 4h4v3h4V4h4v3h4V4h4v18h-7v-5a3 3 0 0 0-6 0v5H2z",
+  leader: "M12 1l3.1 7.2 7.9.7-6 5.2 1.8 7.7-6.8-4.1-6.8 4.1L7 14.1 1 8.9l7.9-.7z",
+  ship: "M1 14h22l-4 7H4zM6 13V8h4V3h3v5h4v2h5v1h-5v2z",
+  soldier: "M3 14a9 10 0 0 1 18 0l2 2v1H1v-1zM7 18h10a5 4 0 0 1-10 0z",
+  tank: "M6 11l2-5h7l1 1h8v2h-7v2zM1 14l2-2h17l2 2zM1 15h21l-3 5H4z",
+  truck: `M1 5h14v11H1zM16 8h4l3 4v4h-7z${disc(6, 19, 2.5)}${disc(18, 19, 2.5)}`,
+  walker:
+    "M7 2h10l2 4-3 7H8L5 6zM9 5v2h6V5zM1 6h3l1 8H1zM23 6h-3l-1 8h4zM7 14h4l-1 5 1 3H4l2-3zM17 14h-4l1 5-1 3h7l-2-3z",
+};
+
+/** @param {string} name */
+const emblem = (name) => EMBLEMS[name] ?? disc(12, 12, 6);
+
+/** Round, square, eight-sided or shield-shaped. @param {number} side @param {Cell} size */
+export function shape(side, size, grow = 0) {
+  const [w, h] = size.map((cells) => (cells * UNIT) / 2 - 3 + grow);
+  const small = Math.min(w, h);
+  const cuts = [small, 4 + grow / 2, small * 0.58, 3][side];
+  const [top, bottom] = side === 3 ? [cuts, small] : [cuts, cuts];
+  /** @param {number} cut @param {number} dx @param {number} dy */
+  const corner = (cut, dx, dy) =>
+    `${side === 2 ? "l" : `a${cut} ${cut} 0 0 1 `}${dx * cut} ${dy * cut}`;
+  return (
+    `M${top - w} ${-h}H${w - top}${corner(top, 1, 1)}V${h - bottom}${corner(bottom, -1, 1)}` +
+    `H${bottom - w}${corner(bottom, -1, -1)}V${top - h}${corner(top, 1, -1)}Z`
+  );
+}
+
+/** @param {Grid} grid @param {string} id @param {Piece} piece @param {Cell} cell */
+export function token(grid, id, piece, cell) {
+  const { size, side, conditions } = piece;
+  const [x, y] = grid.centre(cell, size);
+  const [w, h] = size.map((cells) => (cells * UNIT) / 2 - 3);
+  const scale = Math.min(...size) ** 0.95 * 0.72;
+  const bearing = BEARINGS[piece.facing] ?? 0;
+  const reach = bearing % 180 === 90 ? h : w;
+  const bar = w * 1.6;
+  return svg`
+    <g class="token side-${side}" data-piece=${id} transform="translate(${x} ${y})">
+      <g class=${classMap({ spent: piece.spent, veiled: conditions.includes("hidden") })}>
+        <path class="facing" d="M${reach - 3} -7l9 7-9 7z" transform="rotate(${bearing})" />
+        <path class="body" d=${shape(side, size)} />
+        <path class="emblem" d=${emblem(piece.icon)} transform="scale(${scale}) translate(-12 -19)" />
+        <text y=${11 * scale + 1} font-size=${Math.min(15, 8 + 4 * scale)}>${piece.symbol}</text>
+        <path class="bar" d="M${-bar / 2} ${h + 0.5}h${bar}" />
+        <path class="health" d="M${-bar / 2} ${h + 0.5}h${(bar * piece.health) / piece.max_health}" />
+      </g>
+      ${piece.spent ? svg`<path class="tick" d="M${-w - 1} ${5 - h}l4 4 7-9" />` : nothing}
+      ${conditions.length ? badge(w - 3, 3 - h, conditions) : nothing}
+    </g>`;
+}
+
+/** @param {number} x @param {number} y @param {string[]} conditions */
+const badge = (x, y, conditions) => svg`
+  <g class="badge" transform="translate(${x} ${y})">
+    <circle r="7" />
+    <text>${conditions.length > 1 ? conditions.length : conditions[0][0].toUpperCase()}</text>
+  </g>`;
+
+/** The token on its own, beside a name. @param {Pick<Piece, "side" | "icon">} piece */
+export const miniature = ({ side, icon }) => html`
+  <svg class="miniature token side-${side}" viewBox="-19 -19 38 38" aria-hidden="true">
+    <path class="body" d=${shape(side, [1, 1])} />
+    <path class="emblem" d=${emblem(icon)} transform="scale(0.9) translate(-12 -12)" />
+  </svg>`;

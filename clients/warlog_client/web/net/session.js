@@ -1,0 +1,124 @@
+// Who this browser is to the server, and who the server is to it.
+import { toBase64 } from "../proof/bytes.js";
+import { problem, submitting } from "../ui/controls.js";
+import { confirmed, openDialog, toast } from "../ui/dialogs.js";
+import { redraw } from "../ui/render.js";
+import { recall, remember } from "../ui/storage.js";
+import { html } from "../vendor/libraries.js";
+import { greet, isPassing, Link, Refused, tooLarge } from "./link.js";
+
+/** @import {Json, Welcome} from "../types.js" */
+
+export class Session {
+  link = new Link(() => this.#open());
+  /** Set once the link has started. */
+  welcome = /** @type {Welcome} */ ({});
+  #isForgotten = false;
+
+  async start() {
+    this.link.onChange = redraw;
+    await this.link.start();
+    addEventListener("storage", ({ key }) => key === "warlog.token" && location.reload());
+    return this;
+  }
+
+  /** What links begin with. */
+  get address() {
+    return this.welcome.address ?? location.origin;
+  }
+
+  async #open() {
+    for (;;) {
+      try {
+        const token = this.#isForgotten ? null : recall("token");
+        const opened = await greet({ token, password: recall("password") });
+        if (await trusts(opened.welcome.key)) {
+          this.welcome = opened.welcome;
+          if (opened.socket.readyState === WebSocket.OPEN) return opened;
+        }
+        opened.socket.close();
+      } catch (error) {
+        if (!(error instanceof Refused) || isPassing(error)) throw error;
+        if (error.code.includes("password")) {
+          remember("password", await askPassword(error));
+        } else if (this.#isForgotten) {
+          throw error;
+        } else {
+          // The token is kept until there is a new one, in case the server gets its data back.
+          this.#isForgotten = true;
+          toast("This server no longer knows you, so it will ask for your name again.");
+        }
+      }
+    }
+  }
+
+  /** Asks who a hello would make this browser, on a socket of its own. @param {Json} hello */
+  async introduce(hello) {
+    const { socket, welcome } = await greet({ ...hello, password: recall("password") });
+    socket.close();
+    return welcome;
+  }
+
+  /** Becomes a guest, unless it is one. @param {string} name */
+  async enrol(name) {
+    if (this.welcome.guest) return;
+    await this.become((await this.introduce({ name: name.trim() })).token);
+  }
+
+  /** @param {string | null} token */
+  async become(token) {
+    if (!remember("token", token)) {
+      throw new Error("This browser would forget your seat: allow this site to store data.");
+    }
+    this.#isForgotten = false;
+    await this.link.restart();
+  }
+
+  /** @param {string} ruleset @param {string} name @param {Json} [given] */
+  async query(ruleset, name, given = {}) {
+    return (await this.link.request({ type: "query", ruleset, name, arguments: given })).answer;
+  }
+
+  /** The server reads it, so that a file means the same here as on the command line.
+   * @param {File} file @returns {Promise<string>} */
+  async readText(file) {
+    if (file.size > this.welcome.max_message_bytes) throw tooLarge(this.welcome.max_message_bytes);
+    const data = toBase64(new Uint8Array(await file.arrayBuffer()));
+    return (await this.link.request({ type: "decode", data })).text;
+  }
+
+  /** @param {string} id */
+  gameName(id) {
+    return this.welcome.rulesets.find((ruleset) => ruleset.id === id)?.name ?? id;
+  }
+}
+
+/** @param {string} key */
+async function trusts(key) {
+  const known = recall("key") ?? key;
+  const warning = html`It signed with <code>${known}</code>, and now signs with <code>${key}</code>.
+    Its operator may have started afresh, or this may be another server.`;
+  const isTrusted =
+    known === key ||
+    (await confirmed("This server's key has changed", warning, "Trust the new key", "Check again"));
+  if (isTrusted) remember("key", key);
+  return isTrusted;
+}
+
+/** @param {Refused} refusal */
+async function askPassword(refusal) {
+  for (;;) {
+    const password = await openDialog(
+      "This server needs a password",
+      (close) => html`
+        <form class="stack" @submit=${submitting((fields) => close(fields.password))}>
+          <label class="field"><span>Password</span>
+            <input name="password" type="password" autocomplete="current-password" required autofocus>
+          </label>
+          ${problem(refusal.code === "bad_password" ? refusal.message : "")}
+          <button class="primary">Enter</button>
+        </form>`,
+    );
+    if (password) return password;
+  }
+}

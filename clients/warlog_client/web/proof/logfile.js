@@ -1,0 +1,27 @@
+import { bytesToHex } from "../vendor/libraries.js";
+
+/** @import {Entry} from "../types.js" */
+
+const HEADER_BYTES = 12;
+
+/** The blocks of a `.warlog` file (docs/log-format.md). @param {Uint8Array} file */
+export function readLogFile(file) {
+  const numbers = new DataView(file.buffer, file.byteOffset);
+  /** @type {Entry[]} */
+  const entries = [];
+  for (let at = HEADER_BYTES; ; ) {
+    const letter = String.fromCharCode(file[at]);
+    const block = file.subarray(at + 5, at + 5 + numbers.getUint32(at + 1));
+    const [first, rest] = [block.subarray(0, 32), block.subarray(32)];
+    at += 5 + block.length;
+    if (letter === "R") {
+      entries.push({ hash: first, bytes: rest, parts: [] });
+    } else if (letter === "P") {
+      const { parts } = entries[entries.length - 1];
+      parts.push([parts.length, block]);
+    } else {
+      const signed = { final: letter === "S", key: bytesToHex(first), signature: bytesToHex(rest) };
+      return { entries, signed };
+    }
+  }
+}

@@ -1,0 +1,96 @@
+// The shapes on the wire (docs/protocol.md) and in the log (docs/log-format.md).
+// A null field and an absent one mean the same.
+
+/** @typedef {Record<string, any>} Json */
+/** @typedef {[number, number]} Cell */
+/** @typedef {number | "all" | "spectator"} Viewer */
+
+/** @typedef {{name: string, text: string, colour: string, kind: string}} Terrain */
+/** @typedef {{name: string, cell: Cell, size: Cell, side?: number | null, radius: number}} Area */
+/**
+ * @typedef {{grid: "square" | "hex", rows: string[], terrain: Record<string, Terrain>,
+ *   areas: Area[], heights: string[]}} Board
+ */
+/**
+ * @typedef {{name: string, symbol: string, side: number, seat: number, cell?: Cell | null,
+ *   size: Cell, facing: string, health: number, max_health: number, stats: Record<string, number>,
+ *   tags: string[], conditions: string[], spent: boolean, cards: string[], icon: string}} Piece
+ */
+/** @typedef {{label: string, count: number, cards: string[], is_hand: boolean, piece?: string}} Zone */
+/** @typedef {{side: number, name: string, guest: string, bot: string}} Seat */
+/** @typedef {{id: string, seat: number, kind: string, label: string, piece?: string | null}} Prompt */
+/** @typedef {{reason: string, text: string, winner?: number | null}} Outcome */
+/**
+ * @typedef {{title: string, ruleset: string, status: "open" | "running" | "ended", seats: Seat[],
+ *   outcome?: Outcome | null}} Summary
+ */
+/**
+ * @typedef {Summary & {seat?: number | null, prompts: Prompt[], board: Board,
+ *   pieces: Record<string, Piece>, zones: Record<string, Zone>,
+ *   panels: Record<string, {label: string, text: string}>,
+ *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>}} View
+ */
+
+/** @typedef {{label: string, dice: number, sources: [string, number][]}} Pool */
+/**
+ * @typedef {{label: string, piece: string, pools: Pool[], chances: Record<string, string>,
+ *   summary: string}} Odds
+ */
+/**
+ * @typedef {{label: string, command: Json, done: boolean, cell?: Cell, size?: Cell, piece?: string,
+ *   odds?: Odds[], note?: string, card?: string, facing?: string, group?: string}} Option
+ */
+/**
+ * @typedef {{prompt: string, kind: "list" | "piece" | "cell" | "confirm", label: string,
+ *   options: Option[], upload?: {label: string, command: Json} | null, snaps: boolean}} Choice
+ */
+
+/**
+ * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
+ *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
+ *   address: string | null}} Welcome
+ */
+/**
+ * @typedef {{log: string, created: number, lobby: boolean, visibility: string,
+ *   summary: Summary}} Listing
+ */
+/**
+ * @typedef {{name: string, label: string, default: unknown, choices?: [unknown, string][],
+ *   least?: number, most?: number, is_main?: boolean}} Field
+ */
+/** @typedef {{blurb: string, fields: Field[], takes_lists?: boolean}} Form */
+
+/**
+ * @typedef {{log: string, number: number, hash: string, final: boolean, key: string,
+ *   signature: string}} Receipt
+ */
+/**
+ * @typedef {{seat: number, purpose: string, pool: [string, number][], faces: number[],
+ *   sides: number, number?: number, need?: number, piece?: string, keep?: number,
+ *   scores?: number[]}} Roll
+ */
+/**
+ * @typedef {{number: number, time: number, seat?: number, events?: Json[],
+ *   dice?: {index: number, key: Uint8Array, promise: Uint8Array}, parts?: Uint8Array[],
+ *   secret?: Uint8Array, fault?: boolean, restored?: boolean,
+ *   opening?: {log: string, commitment: Uint8Array, promise: Uint8Array}}} LogRecord
+ */
+/**
+ * A record as it arrives. `part` is its place among the record's private parts, and its bytes.
+ * @typedef {{hash: Uint8Array, bytes: Uint8Array, parts: [number, Uint8Array][]}} Entry
+ */
+/** @typedef {{lines: string[], patch?: Json | null, view?: View | null}} Telling */
+
+/**
+ * @typedef {{number: number, record: number, faces: number[], who: string, why: string,
+ *   pool: {name: string, amount: number}[], chance: string | null, chance_at_least: string | null,
+ *   consequences: {text: string, chance: string}[]}} Explanation
+ */
+/**
+ * @typedef {{seat: number, sides: number, dice: number, counts: number[], expected: number,
+ *   mean: number, expected_mean: number, p_value: number, mean_p_value: number,
+ *   rough: boolean}} Luck
+ */
+/** @typedef {{rolls: Explanation[], secret_rolls: Explanation[], luck: Luck[]}} Findings */
+
+export {};

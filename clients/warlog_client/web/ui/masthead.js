@@ -1,0 +1,36 @@
+import { html } from "../vendor/libraries.js";
+import { iconButton } from "./controls.js";
+import { recall, remember } from "./storage.js";
+
+/** @param {string | null} theme null follows the system */
+function wear(theme) {
+  document.documentElement.style.colorScheme = theme ?? "";
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const other = (recall("theme") ?? system) === "dark" ? "light" : "dark";
+  remember("theme", other === system ? null : other);
+  wear(recall("theme"));
+}
+
+wear(recall("theme"));
+
+/** @param {{isServed: boolean, middle?: unknown, end?: unknown}} parts */
+export function masthead({ isServed, middle, end }) {
+  const name = html`
+    <svg viewBox="0 0 32 32" aria-hidden="true">
+      <rect x="1" y="1" width="30" height="30" rx="7" />
+      <path d="M9 9h0M23 9h0M16 16h0M9 23h0M23 23h0" />
+    </svg><span>warlog</span>`;
+  return html`
+    <header class="masthead">
+      ${
+        isServed
+          ? html`<a class="brand" href="/" aria-label="warlog lobby">${name}</a>`
+          : html`<span class="brand">${name}</span>`
+      }
+      <div class="masthead-middle">${middle}</div>
+      ${end}${iconButton("theme", "Switch between light and dark", switchTheme)}
+    </header>`;
+}

@@ -1,0 +1,17 @@
+import { html, nothing } from "../vendor/libraries.js";
+import { masthead } from "./masthead.js";
+import { show } from "./render.js";
+
+/** A whole screen that says one thing. @param {string} title @param {unknown} [text] */
+export function showNotice(title, text) {
+  const isServed = !document.getElementById("archive");
+  show(
+    () => html`
+      ${masthead({ isServed })}
+      <main class="notice ${text ? "" : "waiting"}">
+        <h1>${title}</h1>
+        ${text ? html`<p>${text}</p>` : nothing}
+        ${text && isServed ? html`<a class="button primary" href="/">To the lobby</a>` : nothing}
+      </main>`,
+  );
+}

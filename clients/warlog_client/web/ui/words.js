@@ -1,0 +1,48 @@
+/** @import {Seat} from "../types.js" */
+
+export const SIDES = ["Red", "Blue", "Green", "Gold"];
+
+/** @param {number} count @param {string} one @param {string} [many] */
+export const counted = (count, one, many = `${one}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** From a name such as `half_sp`. @param {string} id */
+export const spaced = (id) => id.replaceAll("_", " ");
+
+/** @param {number} amount */
+export const signed = (amount) => (amount < 0 ? `−${-amount}` : `+${amount}`);
+
+/** @param {Seat} seat */
+export const isFree = (seat) => !seat.guest && !seat.bot;
+
+/** From "p/q", whose parts may be too long for a number. @param {string} ratio */
+export function chance(ratio) {
+  const [top, bottom] = ratio.split("/").map(BigInt);
+  return Number((top * 10n ** 30n) / bottom) / 1e30;
+}
+
+/** It never rounds to impossible or to certain. @param {number} share */
+export function percent(share) {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  if (share < 1 && share > 0.999) return ">99.9%";
+  return `${Number((100 * share).toFixed(1))}%`;
+}
+
+/** @param {number} time */
+export function ago(time) {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 24 * 60) return `${counted(Math.floor(minutes / 60), "hour")} ago`;
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+/** Whether a text has every word of a search. @param {string} text @param {string} search */
+export const matches = (text, search) =>
+  search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));

@@ -1,0 +1,60 @@
+"""A list as an editor holds it: legal or not, with every field kept and spelt as in the book."""
+
+from typing import get_args
+
+import tomli_w
+
+from warlog_engine.damn.lists import checking, reading
+from warlog_engine.damn.lists.names import Index, key
+from warlog_engine.damn.lists.reading import Row
+from warlog_engine.damn.profiles import SIZES, Domain
+from warlog_engine.vocabulary import Json, Refusal
+
+
+def draft(given: str | Json) -> Json | Refusal:
+    sheet = reading.read(given)
+    if isinstance(sheet, Refusal):
+        return sheet
+    result = checking.check(sheet)
+    army, units = _tidied(sheet.army), [_tidied(row) for row in sheet.rows]
+    army = {"name" if name == "army" else name: value for name, value in army.items()}
+    numbers = {row.place: number for number, row in enumerate(sheet.rows)}
+    costs = {
+        place: one.profile.cost for place, one in zip(result.places, result.lines, strict=True)
+    }
+    return {
+        "fields": army | {"units": units},
+        "text": "\n[[units]]\n".join(map(tomli_w.dumps, (army, *units))),
+        "cost": result.cost,
+        "size": result.size,
+        "budget": SIZES[result.size],
+        "cohesion": result.cohesion,
+        "costs": [costs.get(row.place) for row in sheet.rows],
+        "faults": [{"row": numbers.get(f.place), "problem": f.problem} for f in result.faults],
+        "unread": [f"{fault.place.capitalize()}: {fault.problem}" for fault in sheet.faults]
+        + [f"The column {title!r} is not used." for title in sheet.ignored],
+        "custom": {"kinds": list(checking.KINDS), "domains": get_args(Domain), **checking.CAPS},
+    }
+
+
+def _tidied(row: Row) -> Json:
+    fields = {name: _value(name, value) for name, value in row.fields.items()}
+    return {name: value for name, value in fields.items() if value not in ("", [])}
+
+
+def _value(name: str, value: object) -> object:
+    if name in reading.SEVERAL:
+        index = checking.indexes()[name]
+        found = [_spelt(typed, index) for typed in checking.items(value, index)]
+        # Alone, and not in a list, it stands for both themes.
+        is_both = name == "themes" and found == ["roll"] and not isinstance(value, list)
+        return list(filter(None, found)) * (1 + is_both)
+    text = " ".join(str(value).split())
+    if name in checking.indexes():
+        return _spelt(text, checking.indexes()[name])
+    number = checking.whole_number(value) if name == "count" or name in checking.CAPS else None
+    return text if number is None else number
+
+
+def _spelt(typed: str, index: Index[str]) -> str:
+    return index.spelling(typed) or ("" if key(typed) == "none" else typed)

@@ -1,0 +1,52 @@
+"""What an audit says about a roll, as files and messages carry it."""
+
+from msgspec import Struct
+
+from warlog_replay.luck import Luck
+
+
+class Source(Struct, frozen=True):
+    rule: str
+    name: str
+    amount: int
+
+
+class Consequence(Struct, frozen=True):
+    text: str
+    chance: str
+
+
+class AuditedRoll(Struct, frozen=True):
+    number: int
+    record: int
+    key_index: int | None
+    key: str | None
+    sides: int
+    faces: list[int]
+    seat: int
+    who: str
+    why: str
+    pool: list[Source]
+    need: int
+    reading: str
+    kept: list[int]
+    dropped: list[int]
+    """Both by what each die counts for, which for a special die is not its face."""
+    result: int
+    chance: str | None
+    """Of exactly this result."""
+    chance_at_least: str | None
+    consequences: list[Consequence]
+    stream_offset: int
+    stream_bytes: list[int]
+    recomputed: list[int]
+    key_promised: bool
+    key_from_secret: bool | None
+    """None while the secret is not out."""
+
+
+class RecordAudit(Struct, frozen=True):
+    rolls: list[AuditedRoll]
+    secret_rolls: list[AuditedRoll]
+    luck: list[Luck]
+    """From the start of the log to this record."""

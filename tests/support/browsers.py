@@ -1,0 +1,206 @@
+"""People at real browsers. They use the page as anyone would: by what it shows."""
+
+import asyncio
+import json
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+CLUB = "club.test"
+"""A made-up host. Unlike localhost, plain http there is not a secure context."""
+PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+
+_FLAGS = [
+    f"--host-resolver-rules=MAP {CLUB} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+_NOTE_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+    console.error(`policy: ${event.violatedDirective} ${event.blockedURI}`))"""
+_IDLE = '.orders[aria-busy="false"]'
+_NEAREST_PLACE = """() => {
+    const reach = document.querySelector(".reach-0"), board = reach.ownerSVGElement;
+    const middle = (box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
+    const own = document.querySelector(".seats li.owes:has(.own)").classList[0];
+    const foes = [...board.querySelectorAll(`.token:not(.${own})`)];
+    const goals = (foes.length ? foes : [board]).map((one) => middle(one.getBoundingClientRect()));
+    const taken = [...board.querySelectorAll(".token")].map((one) => one.getBoundingClientRect());
+    const { x, y, width, height } = reach.getBBox(), places = [];
+    for (let across = x + 10; across < x + width; across += 20)
+        for (let down = y + 10; down < y + height; down += 20) {
+            const spots = [[0, 0], [-8, -8], [8, -8], [-8, 8], [8, 8]].map(
+                ([dx, dy]) => new DOMPoint(across + dx, down + dy));
+            const at = spots[0].matrixTransform(board.getScreenCTM());
+            const isClear = document.elementFromPoint(at.x, at.y) === board && !taken.some(
+                (box) => at.x > box.left && at.x < box.right && at.y > box.top && at.y < box.bottom);
+            if (isClear && spots.every((spot) => reach.isPointInFill(spot))) places.push(at);
+        }
+    const gap = (at) => Math.min(...goals.map((goal) => Math.hypot(goal.x - at.x, goal.y - at.y)));
+    const [best] = places.sort((one, other) => gap(one) - gap(other));
+    return best && [best.x, best.y];
+}"""
+
+expect.set_options(timeout=30_000)
+
+
+@asynccontextmanager
+async def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        pytest.skip("This needs Chromium. On Debian: apt-get install chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+class Person:
+    """A browser profile of their own, with everything that it was sent or complained of."""
+
+    def __init__(self, page, *, has_touch):
+        self.page, self.errors, self.received, self.requested = page, [], [], []
+        self._has_touch, self._has_moved = has_touch, False
+        page.on("pageerror", lambda error: self.errors.append(f"{error}\n{error.stack}"))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on("request", lambda request: self.requested.append(request.url))
+        page.on("websocket", lambda socket: socket.on("framereceived", self._note))
+
+    @classmethod
+    async def at(cls, browser, **options):
+        usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
+        context = await browser.new_context(**usual | options)
+        await context.add_init_script(_NOTE_VIOLATIONS)
+        return cls(await context.new_page(), has_touch=options.get("has_touch", False))
+
+    def _note(self, text):
+        self.received.append(json.loads(text))
+
+    def button(self, name, *, exact=True):
+        return self.page.get_by_role("button", name=name, exact=exact)
+
+    async def tab(self, name):
+        await self.page.get_by_role("tab", name=name).click()
+        return self.page.get_by_role("tabpanel", name=name)
+
+    async def start(self, site, game, against, *, name=None, more=None, army=None, **choices):
+        """Fills in the form for a new battle, and gives the battle's id."""
+        page = self.page
+        await page.goto(site)
+        await page.get_by_role("region", name=game).get_by_text(f"Play a {against}").click()
+        if name is not None:
+            await page.get_by_label("Your name").fill(name)
+        if army is not None:
+            await page.get_by_label("Use a list file").set_input_files(army)
+            await expect(page.get_by_label("My army").locator(":checked")).to_contain_text("BP")
+        for label, choice in choices.items():
+            await page.get_by_label(label.replace("_", " "), exact=True).select_option(label=choice)
+        if more:
+            await page.get_by_text("More options").click()
+        for label, text in (more or {}).items():
+            await page.get_by_label(label, exact=True).fill(text)
+        await self.button("Start the battle").click()
+        await page.wait_for_selector(".board")
+        return page.url.rpartition("/")[2]
+
+    async def invitation(self):
+        return await self.page.get_by_role("textbox", name="Invitation").first.input_value()
+
+    async def accept(self, link, name):
+        await self.page.goto(link)
+        await self.page.get_by_label("Your name").fill(name)
+        await self.button("Take the seat").click()
+        await self.page.wait_for_selector(".seats .own")
+
+    async def pasted(self):
+        """What is on the clipboard, by pasting it."""
+        field = await self.page.evaluate_handle(
+            """() => (document.querySelector("dialog[open]") ?? document.body)
+                .appendChild(document.createElement("textarea"))"""
+        )
+        await field.press("Control+V")
+        return await field.evaluate("(field) => (field.remove(), field.value)")
+
+    async def download(self, button, folder):
+        async with self.page.expect_download() as started:
+            await self.button(button).click()
+        download = await started.value
+        await download.save_as(path := folder / download.suggested_filename)
+        return path
+
+    async def tap(self, x, y):
+        await (self.page.touchscreen.tap if self._has_touch else self.page.mouse.click)(x, y)
+
+    async def tap_on(self, target):
+        """The board takes its own taps, so they go by position."""
+        await target.evaluate("(one) => one.ownerSVGElement.scrollIntoView({block: 'nearest'})")
+        box = await target.bounding_box()
+        await self.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    async def choice(self):
+        """Waits for a choice, and gives its kind; or None, once the battle is over."""
+        found = await self.page.wait_for_selector(f"{_IDLE}, .banner.over")
+        return await found.get_attribute("data-kind")
+
+    async def settle(self):
+        """Lets the page draw what the last click did."""
+        await self.page.evaluate("() => new Promise(requestAnimationFrame)")
+
+    async def step(self):
+        """One click of a player who closes in and attacks. False once the battle is over."""
+        page, kind = self.page, await self.choice()
+        if kind is None:
+            return False
+        offers = await page.evaluate(
+            """() => ({
+                options: [...document.querySelectorAll(".option")].map((one) => one.innerText),
+                cards: [...document.querySelectorAll(".playable")].map((one) => one.innerText),
+                marks: [".ring.offered.foe", ".ring.offered.friend", ".arrow"].find(
+                    (mark) => document.querySelector(mark)),
+            })"""
+        )
+        attacks = [n for n, text in enumerate(offers["cards"]) if " damage " in text]
+        if kind == "aimed":
+            await page.click(".commit")
+        elif kind == "cell" and (place := await page.evaluate(_NEAREST_PLACE)):
+            await self.tap(*place)
+        elif attacks and "End the turn" in offers["options"]:
+            await page.locator(".playable").nth(attacks[0]).click()
+        elif offers["marks"] and kind != "cell" and self._is_tappable(kind, offers):
+            await self.tap_on(page.locator(offers["marks"]).first)
+        else:
+            await page.locator(".option").nth(self._best(offers["options"])).click()
+        await self.settle()
+        return True
+
+    def _is_tappable(self, kind, offers):
+        is_turn = any(text.startswith("Attack ") for text in offers["options"])
+        is_facing = offers["options"][0].startswith("Face ")
+        return not self._has_touch and (kind == "piece" or is_turn or is_facing)
+
+    def _best(self, options):
+        """It moves once a turn, where moving is a choice of its own."""
+        wanted = "End the turn" if self._has_moved else "Move"
+        if wanted not in options:
+            return options.index("End the turn") if "End the turn" in options else 0
+        self._has_moved = wanted == "Move"
+        return options.index(wanted)
+
+    async def play(self):
+        while await self.step():
+            pass
+
+    async def play_until(self, selector):
+        while not await self.page.locator(selector).count():
+            assert await self.step(), f"The battle ended with no {selector}"
+
+
+async def together(*plays):
+    async with asyncio.timeout(200), asyncio.TaskGroup() as group:
+        for play in plays:
+            group.create_task(play)
