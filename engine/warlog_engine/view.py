@@ -31,6 +31,7 @@ class Area(Struct, frozen=True):
     side: int | None = None
     radius: int = 0
     """It also covers whatever is within this many squares of it."""
+    is_for_setup: bool = False
 
 
 class Board(Struct, frozen=True):

@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from warlog_engine.registry import BATTLE, find_decider
+
 CLUB = "club.test"
 """A made-up host. Unlike localhost, plain http there is not a secure context."""
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
@@ -18,12 +20,13 @@ _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-gpu",
 ]
 _NOTE_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`policy: ${event.violatedDirective} ${event.blockedURI}`))"""
 _IDLE = '.orders[aria-busy="false"]'
 _NEAREST_PLACE = """() => {
-    const reach = document.querySelector(".reach-0"), board = reach.ownerSVGElement;
+    const reach = document.querySelector(".reach-0"), board = reach.closest(".board");
     const middle = (box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
     const own = document.querySelector(".seats li.owes:has(.own)").classList[0];
     const foes = [...board.querySelectorAll(`.token:not(.${own})`)];
@@ -34,9 +37,10 @@ _NEAREST_PLACE = """() => {
         for (let down = y + 10; down < y + height; down += 20) {
             const spots = [[0, 0], [-8, -8], [8, -8], [-8, 8], [8, 8]].map(
                 ([dx, dy]) => new DOMPoint(across + dx, down + dy));
-            const at = spots[0].matrixTransform(board.getScreenCTM());
+            const at = spots[0].matrixTransform(reach.getScreenCTM());
             const isClear = document.elementFromPoint(at.x, at.y) === board && !taken.some(
-                (box) => at.x > box.left && at.x < box.right && at.y > box.top && at.y < box.bottom);
+                ({ left, right, top, bottom }) =>
+                    at.x > left && at.x < right && at.y > top && at.y < bottom);
             if (isClear && spots.every((spot) => reach.isPointInFill(spot))) places.push(at);
         }
     const gap = (at) => Math.min(...goals.map((goal) => Math.hypot(goal.x - at.x, goal.y - at.y)));
@@ -44,14 +48,16 @@ _NEAREST_PLACE = """() => {
     return best && [best.x, best.y];
 }"""
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=8_000)
 
 
 @asynccontextmanager
 async def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The first is the same browser without its toolbars, which take most of a short test's time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        pytest.skip("This needs Chromium. On Debian: apt-get install chromium")
+        pytest.skip("This needs Chromium. On Debian: apt-get install chromium-headless-shell")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=_FLAGS)
         try:
@@ -75,6 +81,7 @@ class Person:
     async def at(cls, browser, **options):
         usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
         context = await browser.new_context(**usual | options)
+        context.set_default_timeout(8_000)
         await context.add_init_script(_NOTE_VIOLATIONS)
         return cls(await context.new_page(), has_touch=options.get("has_touch", False))
 
@@ -138,7 +145,7 @@ class Person:
 
     async def tap_on(self, target):
         """The board takes its own taps, so they go by position."""
-        await target.evaluate("(one) => one.ownerSVGElement.scrollIntoView({block: 'nearest'})")
+        await target.evaluate("(one) => one.closest('.board').scrollIntoView({block: 'nearest'})")
         box = await target.bounding_box()
         await self.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
@@ -204,3 +211,14 @@ async def together(*plays):
     async with asyncio.timeout(200), asyncio.TaskGroup() as group:
         for play in plays:
             group.create_task(play)
+
+
+def bot(ruleset):
+    return find_decider(BATTLE, ruleset).bots["sensible"]
+
+
+async def adopt(person, site, battle):
+    """Moves the SDK's guest to a browser by the link for it, and opens their battle."""
+    await person.page.goto(f"{site}/me#{battle._link.token}")
+    await person.page.wait_for_selector(".lobby")
+    await person.page.goto(f"{site}/battles/{battle.id}")

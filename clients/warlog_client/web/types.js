@@ -6,7 +6,10 @@
 /** @typedef {number | "all" | "spectator"} Viewer */
 
 /** @typedef {{name: string, text: string, colour: string, kind: string}} Terrain */
-/** @typedef {{name: string, cell: Cell, size: Cell, side?: number | null, radius: number}} Area */
+/**
+ * @typedef {{name: string, cell: Cell, size: Cell, side?: number | null, radius: number,
+ *   is_for_setup: boolean}} Area
+ */
 /**
  * @typedef {{grid: "square" | "hex", rows: string[], terrain: Record<string, Terrain>,
  *   areas: Area[], heights: string[]}} Board

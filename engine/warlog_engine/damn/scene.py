@@ -61,7 +61,7 @@ def cards(battle: Battle) -> dict[str, CardFace]:
 def areas(battle: Battle) -> tuple[Area, ...]:
     table = battle.setup.map
     found = [
-        Area(f"{SIDE_NAMES[side]} deploys", zone[:2], zone[2:], side)
+        Area(f"{SIDE_NAMES[side]} deploys", zone[:2], zone[2:], side, is_for_setup=True)
         for side, zone in enumerate(table.zones)
     ]
     if table.objective is not None:

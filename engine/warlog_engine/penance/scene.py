@@ -53,7 +53,7 @@ def _board(battle: Battle) -> Board:
         if any(symbol in row for row in table.rows)
     }
     areas = (
-        Area(f"{SIDE_NAMES[side]} deploys", z[:2], z[2:], side)
+        Area(f"{SIDE_NAMES[side]} deploys", z[:2], z[2:], side, is_for_setup=True)
         for side, z in enumerate(table.zones)
     )
     return Board("hex", table.rows, terrain, tuple(areas), table.heights)

@@ -66,12 +66,12 @@ export class Draft {
     const edit = ++this.#edits;
     this.isChecked = false;
     // Kept at once, so that an edit made while the server is away is not lost.
-    this.#keep();
+    this.keep();
     try {
       const report = await this.session.query(this.ruleset, "draft", { text: this.fields });
       if (edit !== this.#edits) return;
       [this.report, this.isChecked] = [report, true];
-      this.#keep();
+      this.keep();
     } catch (error) {
       this.error = /** @type {Error} */ (error).message;
       redraw();
@@ -86,7 +86,7 @@ export class Draft {
     return String(this.fields.name ?? "Unnamed army");
   }
 
-  #keep() {
+  keep() {
     const { id, ruleset, name, fields, isLegal } = this;
     const { text, cost, size } = this.report;
     const isKept = keepArmy({ id, ruleset, name, fields, text, cost, size, isLegal });

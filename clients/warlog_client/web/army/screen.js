@@ -20,7 +20,11 @@ const BLANK = { name: "My army", size: "Squad", units: [] };
 /** @param {Session} session */
 export async function showArmies(session) {
   /** @param {Army | undefined} army */
-  const reopen = (army) => Draft.open(session, RULESET, army?.fields ?? BLANK, army?.id);
+  const reopen = async (army) => {
+    const opened = await Draft.open(session, RULESET, army?.fields ?? BLANK, army?.id);
+    if (army) opened.keep();
+    return opened;
+  };
   /** @type {Json} */
   const book = await session.query(RULESET, "catalog");
   let draft = await reopen(allArmies()[0]).catch(() => reopen(undefined));

@@ -1,10 +1,12 @@
 // The board, and what floats over it.
+import { miniature } from "../board/tokens.js";
 import { iconButton } from "../ui/controls.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { rollButton } from "./dice.js";
-import { cellNote, pieceCard } from "./inspector.js";
+import { cellNote, healthBar, pieceCard } from "./inspector.js";
 
 /** @import {Board} from "../board/board.js" */
+/** @import {View} from "../types.js" */
 /** @import {History} from "./history.js" */
 /** @import {Orders} from "./orders.js" */
 /** @import {Context} from "./story.js" */
@@ -26,23 +28,35 @@ export function stage(board, history, at, orders, context) {
   const piece = [board.pieceAt(cursor), board.selected].find((id) => id && id in view.pieces);
   const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
   const isByKeys = drawn.matches(":focus-visible");
-  const isLow = !!cursor && cursor[0] < view.board.rows[0].length / 2;
+  const isLeft = !!cursor && cursor[0] < view.board.rows[0].length / 2;
   return html`
-    <ul class="panels">${panels.map(([, { label, text }]) => html`<li><b>${label}</b> ${text}</li>`)}</ul>
+    <div class="over-board">
+      <ul class="panels">${panels.map(([, { label, text }]) => html`<li><b>${label}</b> ${text}</li>`)}</ul>
+      ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
+      ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
+      ${iconButton("fit", "Show the whole board", () => camera.fit())}
+    </div>
+    ${gauges(view)}
     <div class="stage">
       ${drawn}
-      <div class="zoom">
-        ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
-        ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
-        ${iconButton("fit", "Show the whole board", () => camera.fit())}
-      </div>
-      <div class="inspector ${isLow ? "aside" : ""}" aria-live=${isByKeys ? "polite" : "off"}>${
+      <div class="inspector ${isLeft ? "aside" : ""}" aria-live=${isByKeys ? "polite" : "off"}>${
         piece || cursor
           ? html`<div>${piece ? pieceCard(view, piece) : nothing}${cursor ? cellNote(view, cursor) : nothing}</div>`
           : nothing
       }</div>
     </div>
     <div class="tray">${tray(history, at, context)}</div>`;
+}
+
+/** The pieces that have a panel of their own. @param {View} view */
+function gauges({ panels, pieces }) {
+  const rows = Object.entries(panels)
+    .filter(([id]) => id in pieces)
+    .map(
+      ([id, { label, text }]) => html`
+        <li>${miniature(pieces[id])}<span class="grow"><b>${label}</b> ${text}</span>${healthBar(pieces[id])}</li>`,
+    );
+  return rows.length ? html`<ul class="gauges">${rows}</ul>` : nothing;
 }
 
 /** The latest dice. They stay in sight until others fall.

@@ -1,6 +1,6 @@
 // The board as one element: what is drawn on it, and what a pointer or a key does there.
 import { redraw } from "../ui/render.js";
-import { guard, keyed, nothing, render, repeat, svg } from "../vendor/libraries.js";
+import { guard, html, keyed, nothing, render, repeat, svg } from "../vendor/libraries.js";
 import { Camera } from "./camera.js";
 import { effects } from "./effects.js";
 import { cellsOf, covers, Grid, UNIT } from "./geometry.js";
@@ -19,8 +19,9 @@ const FINGER_PIXELS = 22;
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Board {
-  element = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  camera = new Camera(this.element);
+  element = document.createElement("div");
+  #drawing = this.element.appendChild(document.createElement("div"));
+  camera = new Camera(this.element, this.#drawing);
   /** Under the pointer, or moved by the keys. @type {Cell | undefined} */
   cursor;
   /** The piece last tapped. @type {string | undefined} */
@@ -39,6 +40,7 @@ export class Board {
     this.camera.onTap = (point) => this.#tap(point);
     const { element } = this;
     element.classList.add("board");
+    element.classList.toggle("hexes", this.#grid.isHex);
     element.tabIndex = 0;
     element.role = "application";
     element.ariaLabel = "The board. Arrow keys move the cursor, Enter picks, plus and minus zoom.";
@@ -53,14 +55,26 @@ export class Board {
     const [grid, { cursor }] = [this.#grid, this];
     this.#view = view;
     this.#offers = orders?.choice ? new Offers(grid, view, orders) : undefined;
-    const layers = svg`
-      <g>${guard([view.board], () => ground(grid, view.board))}</g>
-      <g>${this.#offers?.below()}</g>
-      <g>${guard([view.pieces], () => this.#tokens())}</g>
-      <g>${guard([chapter], () => before && chapter && keyed(chapter, effects(grid, before, view, chapter)))}</g>
-      <g>${this.#offers?.above()}</g>
-      ${cursor ? svg`<path class="cursor" d=${grid.outline(cellsOf(cursor), 5)} />` : nothing}`;
-    render(layers, this.element);
+    const isComposing = (orders?.trail.length ?? 0) > 1 || !!orders?.aimed;
+    const happened = () =>
+      before && chapter && keyed(chapter, effects(grid, before, view, chapter));
+    // Each is painted on its own, so that pointing at a cell does not repaint a thousand pieces.
+    const layers = [
+      guard([view.board], () => ground(grid, view.board)),
+      this.#offers?.below(),
+      guard([view.pieces], () => this.#tokens()),
+      svg`
+        ${guard([chapter, isComposing], () => (isComposing ? nothing : happened()))}
+        ${this.#offers?.above()}
+        ${cursor ? svg`<path class="cursor" d=${grid.outline(cellsOf(cursor), 5)} />` : nothing}`,
+    ];
+    const box = `0 0 ${grid.width} ${grid.height}`;
+    render(
+      layers.map((layer) => html`<svg viewBox=${box} aria-hidden="true">${layer}</svg>`),
+      this.#drawing,
+    );
+    const isUnderWay = Object.values(view.pieces).some((piece) => piece.cell);
+    this.element.classList.toggle("under-way", isUnderWay);
     return this.element;
   }
 

@@ -5,6 +5,7 @@ import { distance, UNIT } from "./geometry.js";
 
 const MARGIN = 10;
 const CLOSEST = 3.5;
+const PAUSE = 120;
 const DRAG_PIXELS = 6;
 /** With fewer pixels to a cell than this, small print is left out. */
 const FAR_PIXELS = 15;
@@ -24,11 +25,17 @@ export class Camera {
   #isDragging = false;
   /** Where each was last, in pixels. @type {Map<number, Point>} */
   #pointers = new Map();
+  /** The scale at which the drawing was last laid out. */
+  #drawnScale = 0;
+  /** @type {number | undefined} */
+  #sharpening;
   #element;
+  #drawing;
 
-  /** @param {SVGSVGElement} element */
-  constructor(element) {
+  /** @param {HTMLElement} element @param {HTMLElement} drawing */
+  constructor(element, drawing) {
     this.#element = element;
+    this.#drawing = drawing;
     new ResizeObserver(() => (this.#isFitted ? this.fit() : this.#apply())).observe(element);
     element.addEventListener("pointerdown", (event) => this.#press(event));
     element.addEventListener("pointermove", (event) => this.#move(event));
@@ -56,7 +63,7 @@ export class Camera {
       [world[0] / 2, world[1] / 2],
       true,
     ];
-    this.#apply();
+    this.#sharpen();
   }
 
   /** @param {number} factor @param {Point} [fixed] the point that stays where it is */
@@ -84,12 +91,23 @@ export class Camera {
     if (isOut && !this.#isFitted) this.centreOn(point);
   }
 
+  /** Moving and stretching what is drawn costs little. Drawing it afresh waits for a pause. */
   #apply() {
-    const box = this.#element.getBoundingClientRect();
-    const [width, height] = [box.width / this.#scale, box.height / this.#scale];
-    const [x, y] = this.#middle;
-    this.#element.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
-    this.#element.classList.toggle("far", this.cellPixels < FAR_PIXELS);
+    const { width, height } = this.#element.getBoundingClientRect();
+    const [x, y] = [width, height].map((side, n) => side / 2 - this.#middle[n] * this.#scale);
+    const stretch = this.#scale / this.#drawnScale;
+    this.#drawing.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${stretch})`;
+    clearTimeout(this.#sharpening);
+    if (stretch > 4) this.#sharpen();
+    else if (stretch !== 1) this.#sharpening = setTimeout(() => this.#sharpen(), PAUSE);
+  }
+
+  #sharpen() {
+    const [width, height] = this.#world.map((side) => `${side * this.#scale}px`);
+    Object.assign(this.#drawing.style, { width, height });
+    this.#drawing.classList.toggle("far", this.cellPixels < FAR_PIXELS);
+    this.#drawnScale = this.#scale;
+    this.#apply();
   }
 
   /** @param {Point} pixel @returns {Point} */

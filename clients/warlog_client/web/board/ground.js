@@ -78,7 +78,7 @@ function heights(grid, rows) {
 }
 
 /** @param {Grid} grid @param {Area} area */
-function area(grid, { name, cell, size, side, radius }) {
+function area(grid, { name, cell, size, side, radius, is_for_setup: isForSetup }) {
   const around = cellsOf(
     [cell[0] - radius, cell[1] - radius],
     [size[0] + 2 * radius, size[1] + 2 * radius],
@@ -92,7 +92,7 @@ function area(grid, { name, cell, size, side, radius }) {
   const turn = size[1] > 2 * size[0] ? -90 : 0;
   const letters = Math.min(0.55 * UNIT, ((Math.max(...size) + 2 * radius) * UNIT) / name.length);
   return svg`
-    <g class="area side-${side ?? "none"}">
+    <g class="area side-${side ?? "none"} ${isForSetup ? "setup-zone" : ""}">
       <path d=${grid.outline(cells, 10)} />
       <text transform="translate(${x} ${y}) rotate(${turn})" font-size=${Math.max(9, letters)}>${name}</text>
     </g>`;

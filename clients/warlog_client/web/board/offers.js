@@ -69,28 +69,34 @@ export class Offers {
 
   /** What lies beneath the pieces. */
   below() {
-    const { choice } = this.orders;
-    return guard([choice], () => {
-      if (choice?.kind !== "cell") return nothing;
-      const groups = groupsOf(choice);
-      const regions = groups.map((_, index) => {
-        const within = choice.options.filter((one) => groups.indexOf(one.group ?? "") <= index);
-        const cells = within.flatMap(({ cell, size }) => (cell ? cellsOf(cell, size) : []));
-        return svg`<path class="reach reach-${index}" d=${this.grid.outline(cells, 9)} />`;
-      });
-      return regions.reverse();
+    const { choice, subject } = this.orders;
+    return guard([choice, this.view], () => [
+      choice?.kind === "cell" ? this.#reach(choice) : nothing,
+      this.#rings(choice, "offered"),
+      subject ? this.#ring(subject, "subject") : nothing,
+    ]);
+  }
+
+  /** @param {Choice} choice */
+  #reach(choice) {
+    const groups = groupsOf(choice);
+    const regions = groups.map((_, index) => {
+      const within = choice.options.filter((one) => groups.indexOf(one.group ?? "") <= index);
+      const cells = choice.snaps
+        ? this.grid.cells
+        : within.flatMap(({ cell, size }) => (cell ? cellsOf(cell, size) : []));
+      return svg`<path class="reach reach-${index}" d=${this.grid.outline(cells, 9)} />`;
     });
+    return regions.reverse();
   }
 
   /** What lies over them. */
   above() {
-    const { choice, peeked, aimed, pointed, planned, subject } = this.orders;
+    const { peeked, aimed, pointed, planned } = this.orders;
     const shown = pointed ?? aimed;
     const moving = shown?.cell && !shown.odds && !shown.piece ? shown : planned;
     return svg`
-      ${guard([choice, this.view], () => this.#rings(choice, "offered"))}
       ${this.#rings(peeked, "foreseen")}
-      ${subject ? this.#ring(subject, "subject") : nothing}
       ${moving?.cell ? this.#ghost(moving.cell, moving.size ?? [1, 1]) : nothing}
       ${shown?.odds || shown?.piece ? this.#aim(shown) : nothing}
       ${this.#arrows.map(

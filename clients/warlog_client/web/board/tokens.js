@@ -55,12 +55,12 @@ export function token(grid, id, piece, cell) {
   return svg`
     <g class="token side-${side}" data-piece=${id} transform="translate(${x} ${y})">
       <g class=${classMap({ spent: piece.spent, veiled: conditions.includes("hidden") })}>
-        <path class="facing" d="M${reach - 3} -7l9 7-9 7z" transform="rotate(${bearing})" />
         <path class="body" d=${shape(side, size)} />
         <path class="emblem" d=${emblem(piece.icon)} transform="scale(${scale}) translate(-12 -19)" />
         <text y=${11 * scale + 1} font-size=${Math.min(15, 8 + 4 * scale)}>${piece.symbol}</text>
         <path class="bar" d="M${-bar / 2} ${h + 0.5}h${bar}" />
         <path class="health" d="M${-bar / 2} ${h + 0.5}h${(bar * piece.health) / piece.max_health}" />
+        <path class="facing" d="M${reach - 1.5} -5l7.5 5-7.5 5z" transform="rotate(${bearing})" />
       </g>
       ${piece.spent ? svg`<path class="tick" d="M${-w - 1} ${5 - h}l4 4 7-9" />` : nothing}
       ${conditions.length ? badge(w - 3, 3 - h, conditions) : nothing}

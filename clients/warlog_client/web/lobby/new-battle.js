@@ -180,7 +180,7 @@ class NewBattle {
   #armyFields() {
     /** @type {[Army | undefined, string][]} */
     const armies = this.armies.map((army) => [army, `${army.name}, ${army.cost} BP`]);
-    armies.unshift([undefined, "Pick one at the table"]);
+    armies.unshift([undefined, "Choose later"]);
     return html`
       ${select("My army", armies, this.#army, (army) => this.bring(army))}
       ${fileButton("Use a list file…", (file) => this.#try(this.#load(file)))}`;

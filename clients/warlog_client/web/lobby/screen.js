@@ -45,7 +45,7 @@ export async function showLobby(session) {
           ${section("Waiting for players", ({ mine, status }) => !mine && status === "open", "Nobody is waiting. Start a battle above.")}
           ${section("Being fought", ({ mine, status }) => !mine && status === "running", "Nothing to watch just now.")}
           ${section("My finished battles", ({ mine, status }) => mine && status === "ended")}
-          ${section("Finished", ({ mine, status }) => !mine && status === "ended", "None to replay yet.")}
+          ${section("Finished", ({ mine, status }) => !mine && status === "ended", "Other people's finished battles will be here to replay.")}
         </div>
         <footer>warlog is unofficial. DAMN! is by DB Spitzer, published through Shadowcrafted.
           Penance: Absolution Through Steel is by KeeberGoblin.</footer>
@@ -106,7 +106,7 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
         ? "Join"
         : "Watch";
   const facts = [
-    session.gameName(ruleset),
+    title.includes(session.gameName(ruleset)) ? "" : session.gameName(ruleset),
     ago(created),
     visibility === "public" ? "" : visibility,
   ];

@@ -39,7 +39,7 @@ export class Witness {
   /** @type {Uint8Array} */
   #promise = new Uint8Array();
   #time = 0;
-  /** @type {{record: number, key: Uint8Array}[]} */
+  /** @type {{record: number, key: Uint8Array, promise: Uint8Array}[]} */
   #keys = [];
   /** @type {{record: number, index: number, draws: (CheckedRoll | number[])[]}[]} */
   #hidden = [];
@@ -140,7 +140,7 @@ export class Witness {
 
   /** @param {NonNullable<LogRecord["dice"]>} shown */
   #takeKey({ index, key, promise }) {
-    const due = this.#keys.push({ record: this.number, key }) - 1;
+    const due = this.#keys.push({ record: this.number, key, promise }) - 1;
     this.#insist(index === due, `it uses key ${index} where key ${due} is due`);
     this.#insist(
       same(dice.promise(key), this.#promise),
@@ -219,12 +219,15 @@ export class Witness {
     const isCommitted = same(dice.commitment(secret), this.commitment);
     this.#insist(isCommitted, "its secret is not the one that record 0 committed to");
     if (!isCommitted) return;
-    this.#keys.forEach(({ record, key }, index) => {
-      const isDerived = same(dice.key(secret, "key", index), key);
-      this.#insist(isDerived, `key ${index} does not come from the secret`, record);
+    let due = dice.key(secret, "key", 0);
+    const first = "the first key promised does not come from the secret";
+    this.#insist(this.#keys.length || same(dice.promise(due), this.#promise), first);
+    this.#keys.forEach(({ record, key, promise }, index) => {
+      this.#insist(same(due, key), `key ${index} does not come from the secret`, record);
+      due = dice.key(secret, "key", index + 1);
+      const next = "the key that it promises does not come from the secret";
+      this.#insist(same(dice.promise(due), promise), next, record);
     });
-    const last = dice.promise(dice.key(secret, "key", this.#keys.length));
-    this.#insist(same(last, this.#promise), "the last key promised does not come from the secret");
     for (const { record, index, draws } of this.#hidden) {
       this.#insist(this.salt, "it draws before the dice are fixed", record);
       const stream = new dice.Stream(dice.key(secret, "hidden", index), this.salt ?? secret);

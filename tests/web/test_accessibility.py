@@ -1,0 +1,55 @@
+"""Every screen against axe's rules: contrast, names, roles and reach by keyboard."""
+
+from random import Random
+
+import pytest
+
+from tests.support.browsers import PHONE, adopt, bot
+from tests.support.processes import ROOT
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+VIOLATIONS = """async () => {
+    const { violations } = await axe.run({ runOnly: ["wcag2a", "wcag2aa"], preload: false });
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+}"""
+PAGE_IS_DARK = """() => getComputedStyle(document.documentElement).backgroundColor
+    .match(/\\d+/g).every((part) => part < 50)"""
+
+
+@pytest.mark.parametrize(("scheme", "device"), [("light", {}), ("dark", PHONE)])
+async def test_every_screen_is_legible_labelled_and_fits(person, site, fight, scheme, device):
+    if not AXE.exists():
+        pytest.skip("This needs axe-core: run `npm ci`")
+    who, battle = await person(color_scheme=scheme, **device), await fight("penance")
+    page = who.page
+    await page.add_init_script(path=AXE)
+
+    async def check(ready):
+        await page.wait_for_selector(ready)
+        assert await page.evaluate(VIOLATIONS) == []
+        assert await page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
+
+    while battle.rolls_checked < 6 or (await battle.next_prompt()).kind != "act":
+        await battle.next_prompt()
+        await battle.answer(bot("penance"), Random(1))
+    await adopt(who, site, battle)
+    await check(".option")
+    assert await page.evaluate(PAGE_IS_DARK) == (scheme == "dark")
+    shapes = page.locator(".board .token .body").evaluate_all
+    assert len(set(await shapes("(all) => all.map((one) => one.getAttribute('d'))"))) == 2
+    for tab in ("Forces", "Charts", "Audit"):
+        await who.tab(tab)
+        await check(f"[role=tabpanel][aria-label={tab}]")
+    await page.locator(".rolls .roll").first.click()
+    await check("dialog .sources")
+    await page.goto(site)
+    await check(".listing")
+    await who.button("Play a friend").first.click()
+    await check("dialog")
+    await page.goto(f"{site}/armies")
+    await who.button("Add Tank").click()
+    await check(".line .pill")
+    await who.button("Switch between light and dark").click()
+    await page.reload()
+    await page.wait_for_selector(".line")
+    assert await page.evaluate(PAGE_IS_DARK) == (scheme == "light")

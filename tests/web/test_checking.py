@@ -1,0 +1,201 @@
+"""The browser's own check of the chain and the dice."""
+
+import json
+import re
+from base64 import b64decode, b64encode
+from copy import deepcopy
+from hashlib import sha256
+
+import msgspec
+from playwright.async_api import expect
+
+from tests.support.browsers import bot
+from tests.support.logs import IN_THE_OPEN, LocalBattle, check, find, resigned, rolls
+from tests.support.players import LONG_FIGHT
+from tests.support.processes import ROOT
+from warlog_engine import dice
+from warlog_replay import records
+
+WITNESS = """async (files) => {
+    const folder = document.querySelector("script[type=module]").src;
+    const { ArchivedBattle } = await import(new URL("battle/archived.js", folder));
+    const view = { seats: [{ side: 0 }], pieces: {} };
+    const found = [];
+    for (const file of files) {
+        const tellings = Array(2000).fill([{ lines: [] }]);
+        const battle = new ArchivedBattle({ file, views: [view], tellings });
+        await battle.viewAs();
+        const { faults, rolls, shuffles } = battle.history.witness;
+        const bad = faults.length ? Math.min(...faults.map((fault) => fault.record)) : null;
+        found.push({ bad, rolls: rolls.length, shuffles });
+    }
+    return found;
+}"""
+
+
+async def intercept(who, *, up=lambda message: None, down=lambda message: None):
+    """Lets each message be altered in place on its way."""
+
+    def passing(alter, target):
+        def forward(text):
+            alter(message := json.loads(text))
+            target.send(json.dumps(message))
+
+        return forward
+
+    def route(page_side):
+        server_side = page_side.connect_to_server()
+        page_side.on_message(passing(up, server_side))
+        server_side.on_message(passing(down, page_side))
+
+    await who.page.route_web_socket(re.compile(".*"), route)
+
+
+def loading_roll_three(*, mends_the_chain):
+    head = None
+
+    def alter(message):
+        nonlocal head
+        if message["type"] == "snapshot":
+            head = b64decode(message["hash"])
+        if message["type"] != "frame":
+            return
+        record = msgspec.msgpack.decode(b64decode(message["record"]))
+        for roll in rolls([record]):
+            if roll["number"] == 3:
+                roll["faces"][0] = roll["faces"][0] % 6 + 1
+        head = sha256(head + (public := msgspec.msgpack.encode(record))).digest()
+        message["record"] = b64encode(public).decode()
+        if mends_the_chain:
+            message["hash"] = b64encode(head).decode()
+
+    return alter
+
+
+async def test_a_roll_altered_in_transit_is_flagged(person, site, fight):
+    battle = await fight("damn", **LONG_FIGHT | {"rounds": 1})
+    crude, careful, lied_to, honest = [await person() for _ in range(4)]
+
+    def reword(message):
+        lines = message.get("lines", [])
+        lines[:] = [re.sub(r"^(Roll 3, .*):.*", r"\1: 9 9 9.", line) for line in lines]
+
+    await intercept(crude, down=loading_roll_three(mends_the_chain=False))
+    await intercept(careful, down=loading_roll_three(mends_the_chain=True))
+    await intercept(lied_to, down=reword)
+    for who in (crude, careful, lied_to, honest):
+        await who.page.goto(f"{site}/battles/{battle.id}")
+        await expect(who.page.locator(".seal")).to_have_text("0 rolls checked")
+    await battle.play(bot("damn"))
+
+    await expect(crude.page.get_by_role("alert")).to_contain_text("its hash does not follow")
+    await expect(careful.page.get_by_role("alert")).to_contain_text(
+        re.compile(r"roll 3 shows [\d ]+, but its key gives")
+    )
+    await expect(careful.page.locator(".seal")).to_have_text("Fails its check")
+    await careful.page.locator(".story .flagged", has_text="Roll 3 ").click()
+    await expect(careful.page.get_by_role("dialog")).to_contain_text("is of other faces")
+    # The dice are drawn from the record, so words about them change nothing.
+    for who in (lied_to, honest):
+        await who.page.wait_for_selector(".banner.over")
+        await expect(who.page.locator(".seal")).to_have_text(
+            f"{battle.rolls_checked} rolls checked"
+        )
+    assert await lied_to.page.inner_text(".story") == await honest.page.inner_text(".story")
+
+
+async def test_swapped_entropy_stops_a_player_even_after_a_reload(person, site):
+    def swap(message):
+        if message.get("command", {}).get("type") == "entropy":
+            message["command"]["value"] = "00"
+
+    who = await person()
+    await intercept(who, up=swap)
+    await who.start(site, "DAMN!", "bot", name="Ada")
+    for _ in range(2):
+        await expect(who.page.get_by_role("alert")).to_contain_text("other entropy")
+        assert await who.page.locator(".option").count() == 0
+        await who.page.reload()
+    await who.button("Play on anyway").click()
+    assert await who.choice() == "list"
+
+
+async def test_a_browser_that_fails_the_test_vectors_vouches_for_nothing(person, site, fight):
+    who, battle = await person(), await fight("damn")
+    await who.page.goto(f"{site}/battles/{battle.id}")
+    await expect(await who.tab("Audit")).to_contain_text("gets 32 of 32 right")
+    await expect(await who.tab("Audit")).to_contain_text("Checked only by warlog verify")
+    await who.page.add_init_script(
+        """const parse = JSON.parse;
+        JSON.parse = (text) => parse(text.replace('"faces": [1, 6, 1]', '"faces": [1, 6, 2]'))"""
+    )
+    await who.page.reload()
+    await expect(who.page.locator(".seal")).to_have_text("This browser cannot check dice")
+
+
+def forgeries(battle):
+    """Each by someone who holds the signing key."""
+    true = battle.records()
+    rolled = [record["number"] for record in true if "dice" in record]
+    middle, parts = rolled[len(rolled) // 2], [entry.parts for entry in battle.entries]
+
+    def own_keys(plain):
+        """Every key is as promised, and gives its faces; but the last is not from the secret."""
+        key, last = bytes(32), plain[rolled[-1]]
+        plain[rolled[-2]]["dice"]["promise"], last["dice"]["key"] = dice.promise(key), key
+        stream = dice.Stream(key, battle.journal.dice.salt)
+        for roll in rolls([last]):
+            roll["faces"] = stream.faces(len(roll["faces"]), roll["sides"])
+
+    def first_roll(plain):
+        return next(roll for roll in rolls([plain[middle]]) if roll["faces"])
+
+    for forge in (
+        lambda plain: first_roll(plain)["faces"].append(6),
+        lambda plain: first_roll(plain).update(faces=[7] * len(first_roll(plain)["faces"])),
+        lambda plain: first_roll(plain).update(number=999),
+        lambda plain: first_roll(plain).update(sides=0),
+        lambda plain: first_roll(plain).update(faces="six"),
+        lambda plain: plain[middle].pop("dice"),
+        lambda plain: plain[middle]["dice"].update(index=0),
+        lambda plain: plain[middle]["dice"].update(key=bytes(32)),
+        lambda plain: plain[middle].update(events=[]),
+        lambda plain: plain[middle].update(time=0),
+        lambda plain: plain[middle].update(number=1),
+        lambda plain: find(plain, "dice_fixed")[1]["entropy"].reverse(),
+        lambda plain: plain[-1].update(secret=bytes(32)),
+        lambda plain: plain[-1].pop("secret"),
+        own_keys,
+    ):
+        forge(plain := deepcopy(true))
+        yield resigned(plain, parts=parts)
+    yield battle.file()[:-1] + bytes([battle.file()[-1] ^ 1])
+
+
+def stacked_deck(battle):
+    plain, parts = battle.records(), [list(entry.parts) for entry in battle.entries]
+    number = next(n for n, some in enumerate(parts) if some and b"shuffle" in some[-1])
+    nonce, keeper = parts[number][-1][:32], msgspec.msgpack.decode(parts[number][-1][32:])
+    next(e["event"] for e in keeper["events"] if "order" in e["event"])["order"].reverse()
+    parts[number][-1] = nonce + records.encode(keeper)
+    yield resigned(plain, parts=parts)
+    plain[number]["parts"][-1] = sha256(parts[number][-1]).digest()
+    yield resigned(plain, parts=parts)
+
+
+async def test_the_browser_names_the_same_bad_record_as_verify(person, site):
+    damn = LocalBattle(1, options=IN_THE_OPEN | {"rounds": 2}).start().play(["sensible"])
+    penance = LocalBattle(1, "penance", {"rounds": 2}).start().play(["sensible"])
+    samples = [path.read_bytes() for path in sorted(ROOT.glob("replays/samples/*.warlog"))]
+    forged = [*forgeries(damn), *stacked_deck(penance)]
+    who = await person()
+    await who.page.goto(site)
+    files = [b64encode(file).decode() for file in (*samples, *forged)]
+    found = await who.page.evaluate(WITNESS, files)
+    sound, unsound = found[: len(samples)], found[len(samples) :]
+    assert [(one["bad"], one["rolls"]) for one in sound] == [
+        (None, check(f).rolls) for f in samples
+    ]
+    assert any(one["shuffles"] for one in sound)
+    assert [one["bad"] for one in unsound] == [check(file).bad_record for file in forged]
+    assert None not in [one["bad"] for one in unsound]
