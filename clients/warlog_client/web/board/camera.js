@@ -77,7 +77,12 @@ export class Camera {
 
   /** @param {number[]} point */
   centreOn(point) {
-    const [x, y] = point.map((part, axis) => Math.max(0, Math.min(this.#world[axis], part)));
+    const { width, height } = this.#element.getBoundingClientRect();
+    const [x, y] = [width, height].map((side, axis) => {
+      const whole = this.#world[axis];
+      const edge = Math.min(whole / 2, (side / 2 - 3 * MARGIN) / this.#scale);
+      return Math.max(edge, Math.min(whole - edge, point[axis]));
+    });
     [this.#middle, this.#isFitted] = [[x, y], false];
     this.#apply();
   }
