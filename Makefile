@@ -21,7 +21,7 @@ cluster: $(INSTALLED)
 	$(BIN)/python -m deploy.cluster $(PORT)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: lint-web $(INSTALLED)
 	$(BIN)/ruff check

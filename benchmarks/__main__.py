@@ -3,9 +3,9 @@
 import json
 import sys
 
-from benchmarks import sizing, skirmish
+from benchmarks import browser, sizing, skirmish
 
-BENCHMARKS = {"skirmish": skirmish.run, "sizing": sizing.run}
+BENCHMARKS = {"skirmish": skirmish.run, "sizing": sizing.run, "browser": browser.run}
 
 wanted = sys.argv[1:] or list(BENCHMARKS)
 if unknown := [name for name in wanted if name not in BENCHMARKS]:

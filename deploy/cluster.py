@@ -125,7 +125,7 @@ def main(port="8765", folder="warlog-cluster"):
         for name, process in cluster.processes.items():
             print(f"{name:<9} port {cluster.ports[name]:<6} process {process.pid}")
         print(f"Logs and data are in {folder}. Kill any of them, and it starts again.")
-        print(f"To play: warlog play --server ws://127.0.0.1:{port}", flush=True)
+        print(f"To play, open http://127.0.0.1:{port}", flush=True)
         while True:
             time.sleep(1)
             for name in [n for n, one in cluster.processes.items() if one.poll() is not None]:

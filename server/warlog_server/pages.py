@@ -52,8 +52,12 @@ class Pages:
         try:
             if path == "/healthz":
                 return await self._health()
-            if not visitor.household.requests.take(HEAVY):
+            # A first visit asks for some sixty of these, and a whole club may come at once.
+            file = site.file(path)
+            if not visitor.household.requests.take(1 if file else HEAVY):
                 raise too_fast("requests from your address")
+            if file is not None:
+                return _web(file, request.headers)
             if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
                 visitor.admit(request.headers)
                 return None
@@ -90,8 +94,6 @@ class Pages:
         battle = _BATTLE.fullmatch(path)
         if path in _SCREENS or (battle and not battle[2]):
             return _web(site.page(), headers)
-        if (file := site.file(path)) is not None:
-            return _web(file, headers)
         if path == "/schema.json":
             return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
         if not (battle or path == "/metrics"):

@@ -238,3 +238,11 @@ async def test_the_feed_and_export_work_with_a_password_and_a_private_link(tmp_p
         for battle, code in ((private.id, 2), (private.link, 0)):
             done = await asyncio.to_thread(warlog, "export", battle, *options, cwd=tmp_path)
             assert done.returncode == code
+
+
+def test_a_page_is_not_made_of_a_broken_log_nor_written_over_its_log(demo, tmp_path):
+    data, page = demo.read_bytes(), tmp_path / "a.html"
+    (cut := tmp_path / "cut.warlog").write_bytes(data[:-200])
+    assert warlog("replay", cut, "--html", page, "--to", 1).returncode == 1
+    assert warlog("replay", demo, "--html", demo).returncode == 2
+    assert (page.exists(), demo.read_bytes()) == (False, data)

@@ -1,10 +1,14 @@
+import gzip
 import json
+import re
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.support.logs import check
 from tests.support.wire import deployed, get, record_of
+from warlog_client.browser.site import POLICY
+from warlog_client.browser.sources import sources
 from warlog_replay.dealer import Keys
 from warlog_server.app import running
 from warlog_server.settings import Settings
@@ -57,3 +61,19 @@ async def test_a_foreign_origin_is_refused(tmp_path, dial):
         for origin in ("https://elsewhere.test", "null", "http://127.0.0.1:1"):
             with pytest.raises(InvalidStatus, match="403"):
                 await dial(server.url, origin=origin)
+
+
+async def test_the_web_client_comes_whole_from_this_server_under_a_strict_policy(server):
+    status, page = await get(server, "/")
+    paths = re.findall(r'(?:src|href)="([^"]+)"', page.decode())
+    assert (
+        [(await get(server, path))[0] for path in paths]
+        == [status] * len(paths)
+        == [200] * len(paths)
+    )
+    folder = paths[0].rpartition("/")[0]
+    _, packed = await get(server, f"{folder}/main.js", **{"Accept-Encoding": "gzip"})
+    assert gzip.decompress(packed).decode() == sources()["main.js"]
+    for path in ("../browser/site.py", "page.html", "nope.js"):
+        assert (await get(server, f"{folder}/{path}"))[0] == 404
+    assert ("default-src 'none'" in POLICY, "unsafe" in POLICY) == (True, False)

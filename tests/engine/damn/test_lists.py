@@ -9,7 +9,7 @@ from tests.support.processes import ROOT
 from tests.support.scripted import ScriptedTable
 from warlog_client.files import read_text
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.lists import armies
+from warlog_engine.damn.lists import armies, drafts
 from warlog_engine.damn.lists.checking import Checked
 from warlog_engine.damn.profiles import SIZES
 from warlog_engine.vocabulary import Refusal
@@ -229,3 +229,21 @@ def test_the_server_checks_a_list_again_and_against_the_battle():
         for fields in ({"text": TOML}, {"text": TOML.replace("gang", "solo")}, {"text": "?"}, {})
     ]
     assert codes == ["over_budget", "illegal_list", "unreadable_list", "incomplete"]
+
+
+@pytest.mark.parametrize("name", armies.example_files())
+def test_a_draft_and_the_file_saved_from_it_are_the_same_army(name):
+    text = armies.example_files()[name]
+    draft = drafts.draft(text)
+    assert armies.army(draft["text"]) == armies.army(draft["fields"]) == armies.army(text)
+    assert drafts.draft(draft["text"]) == draft
+
+
+def test_a_draft_keeps_what_is_wrong_and_puts_each_fault_on_its_line():
+    draft = drafts.draft('themes = "roll"\nunits = ["leeder", {unit = "tanks", qty = "lots"}]')
+    units = [{"unit": "leeder"}, {"unit": "Tank", "count": "lots"}]
+    assert draft["fields"] == {"themes": ["roll", "roll"], "units": units}
+    assert (draft["costs"], [fault["row"] for fault in draft["faults"]]) == (
+        [None, 15],
+        [0, 1, None],
+    )

@@ -31,9 +31,8 @@ export function timeline(playhead, last, copyLink) {
 /** @param {Playhead} playhead @param {string} key @returns {boolean} whether it was one of ours */
 export function steer(playhead, key) {
   const { at } = playhead;
-  const record = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: Number.POSITIVE_INFINITY }[
-    key
-  ];
+  const steps = { ArrowLeft: at - 1, PageUp: at - 1, ArrowRight: at + 1, PageDown: at + 1 };
+  const record = { ...steps, Home: 0, End: Number.POSITIVE_INFINITY }[key];
   if (record !== undefined) playhead.seek(record);
   return record !== undefined;
 }
