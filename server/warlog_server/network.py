@@ -1,7 +1,7 @@
 """The address that other people reach this server by. Finding it contacts nobody."""
 
+import re
 from ipaddress import IPv4Address, ip_network
-from urllib.parse import urlsplit
 
 import ifaddr
 
@@ -9,6 +9,9 @@ from warlog_engine.text import quoted
 
 EVERY_INTERFACE = "0.0.0.0"
 
+_ORIGIN = re.compile(
+    r"(?P<origin>https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::(?P<port>[0-9]{1,5}))?)/?(?P<path>(?<=/).+)?"
+)
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "zt")
 _VIRTUAL_MAKES = ("virtual", "vmware", "vpn", "tailscale")
 _LIKELIEST = [ip_network(one) for one in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
@@ -45,10 +48,8 @@ def _rank(address: IPv4Address) -> int:
 
 def public_url(typed: str) -> str:
     """Raises ValueError."""
-    url = urlsplit(typed.strip())
-    origin = f"{url.scheme}://{url.netloc}"
-    if url.scheme not in ("http", "https") or not url.hostname or url.username is not None:
+    if (url := _ORIGIN.fullmatch(typed.strip().lower())) is None or int(url["port"] or 0) > 65535:
         raise ValueError(f"A public URL is like https://club.example, not {quoted(typed)}")
-    if url.path.strip("/") or url.query or url.fragment:
-        raise ValueError(f"warlog needs a host name or port to itself; try {origin}")
-    return origin.lower()
+    if url["path"]:
+        raise ValueError(f"warlog needs a host name or port to itself; try {url['origin']}")
+    return url["origin"]

@@ -7,7 +7,7 @@ import ifaddr
 import pytest
 import segno
 
-from tests.support.processes import ServerProcess, warlog
+from tests.support.processes import ServerProcess
 from warlog_client import Invitation, connect
 from warlog_server import network
 
@@ -65,10 +65,14 @@ async def test_lan_prints_its_address_with_a_qr_code_and_puts_it_in_links(tmp_pa
             assert str(link).startswith(f"{address}/battles/{battle.id}")
 
 
-@pytest.mark.parametrize("typed", ["club.example", "ws://club.example", "https://x.example/warlog"])
-def test_a_public_url_that_links_could_not_begin_with_is_refused(typed, tmp_path):
-    done = warlog("serve", "--public-url", typed, "--data", tmp_path)
-    assert (done.returncode, "https://" in done.stderr) == (2, True)
+@pytest.mark.parametrize(
+    "typed",
+    ["club.example", "http://x:abc", "http://x:99999", "http://a b", "https://x.example/warlog"],
+)
+def test_a_public_url_that_links_could_not_begin_with_is_refused(typed):
+    with pytest.raises(ValueError, match="https://"):
+        network.public_url(typed)
+    assert network.public_url(" HTTPS://Club.example:8443/ ") == "https://club.example:8443"
 
 
 def test_a_link_to_a_record_names_its_battle_to_the_terminal_too():

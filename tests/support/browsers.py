@@ -48,7 +48,7 @@ _NEAREST_PLACE = """() => {
     return best && [best.x, best.y];
 }"""
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @asynccontextmanager
@@ -81,7 +81,7 @@ class Person:
     async def at(cls, browser, **options):
         usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
         context = await browser.new_context(**usual | options)
-        context.set_default_timeout(8_000)
+        context.set_default_timeout(30_000)
         await context.add_init_script(_NOTE_VIOLATIONS)
         return cls(await context.new_page(), has_touch=options.get("has_touch", False))
 

@@ -17,6 +17,8 @@ async def test_an_army_is_built_saved_and_taken_into_battle(person, site, tmp_pa
     for _ in range(2):
         await who.button("Add Veterans").click()
     tank, veterans = (page.get_by_role("article", name=name) for name in ("Tank", "Veterans"))
+    await tank.get_by_label("Give it").press("ArrowDown")
+    await page.keyboard.press("Escape")
     for line in (tank, veterans):
         await line.get_by_label("Give it").select_option(label="Gear: Pistol, 4 BP")
     await expect(tank.get_by_role("alert")).to_have_text("Pistol is for people, not for Tank.")

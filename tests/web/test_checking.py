@@ -9,10 +9,11 @@ from hashlib import sha256
 import msgspec
 from playwright.async_api import expect
 
-from tests.support.browsers import bot
+from tests.support.browsers import Person, bot
 from tests.support.logs import IN_THE_OPEN, LocalBattle, check, find, resigned, rolls
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import ROOT
+from warlog_client import connect
 from warlog_engine import dice
 from warlog_replay import records
 
@@ -120,6 +121,38 @@ async def test_swapped_entropy_stops_a_player_even_after_a_reload(person, site):
     assert await who.choice() == "list"
 
 
+async def test_a_commitment_changed_after_the_entropy_is_given_is_caught(person, site):
+    def recommit(message):
+        if message.get("opening"):
+            record = msgspec.msgpack.decode(b64decode(message["opening"]))
+            record["opening"]["commitment"] = bytes(32)
+            message["opening"] = b64encode(msgspec.msgpack.encode(record)).decode()
+
+    who = await person()
+    await who.start(site, "DAMN!", "bot", name="Ada")
+    await expect(await who.tab("Audit")).to_contain_text("Your own entropy was logged unchanged")
+    await intercept(who, down=recommit)
+    await who.page.reload()
+    await expect(await who.tab("Audit")).to_contain_text("another secret than when you gave")
+
+
+async def test_a_second_tab_takes_up_the_seat_with_no_false_alarm(person, site, server):
+    first = await person()
+    await first.start(site, "DAMN!", "friend", name="Ada")
+    second = Person(await first.page.context.new_page(), has_touch=False)
+    async with connect(server.url, name="Host") as client:
+        battle = await client.create("penance")
+    for tab in (second, first):
+        await tab.page.goto(f"{site}/battles/{battle.id}#{battle.invitations[0].code}")
+        await tab.page.wait_for_selector("form.orders")
+    await first.button("Take the seat").click()
+    await second.play_until(".card")
+    for tab in (first, second):
+        await expect(tab.page.locator(".card")).to_have_count(6)
+        await expect(tab.page.locator(".seal.good")).to_be_visible()
+    assert second.errors == []
+
+
 async def test_a_browser_that_fails_the_test_vectors_vouches_for_nothing(person, site, fight):
     who, battle = await person(), await fight("damn")
     await who.page.goto(f"{site}/battles/{battle.id}")
@@ -154,6 +187,7 @@ def forgeries(battle):
         lambda plain: first_roll(plain)["faces"].append(6),
         lambda plain: first_roll(plain).update(faces=[7] * len(first_roll(plain)["faces"])),
         lambda plain: first_roll(plain).update(number=999),
+        lambda plain: plain[middle]["events"].append(first_roll(plain) | {"faces": []}),
         lambda plain: first_roll(plain).update(sides=0),
         lambda plain: first_roll(plain).update(faces="six"),
         lambda plain: plain[middle].pop("dice"),
@@ -179,6 +213,7 @@ def stacked_deck(battle):
     next(e["event"] for e in keeper["events"] if "order" in e["event"])["order"].reverse()
     parts[number][-1] = nonce + records.encode(keeper)
     yield resigned(plain, parts=parts)
+    yield resigned(plain, parts=[() if n == number else some for n, some in enumerate(parts)])
     plain[number]["parts"][-1] = sha256(parts[number][-1]).digest()
     yield resigned(plain, parts=parts)
 

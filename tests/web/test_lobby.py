@@ -62,6 +62,19 @@ async def test_my_link_carries_me_to_another_device_and_asks_before_replacing_an
     assert (await phone.choice(), phone.page.url) == ("list", f"{site}/battles/{battle}")
 
 
+async def test_bots_fill_seats_that_were_added_at_the_last_moment(person, site):
+    who = await person()
+    await who.page.goto(site)
+    await who.button("Play a bot").first.click()
+    await who.page.get_by_label("Your name").fill("Ada")
+    await who.page.get_by_text("More options").click()
+    await who.page.get_by_label("Sides").fill("3")
+    await who.page.keyboard.press("Enter")
+    await expect(who.page.locator(".seats bdi")).to_have_text(
+        ["Ada", *["House bot (sensible)"] * 2]
+    )
+
+
 async def test_a_private_battle_is_seen_by_its_links_alone(person, site):
     ada, other = await person(), await person()
     battle = await ada.start(

@@ -171,6 +171,28 @@ async def test_a_whole_turn_by_keyboard_alone(person, site, fight):
     await press("Home", then=".banner:has-text('Record 0')")
 
 
+async def test_a_paced_turn_keeps_the_focus_and_a_double_click_answers_once(person, site, fight):
+    who, battle = await person(reduced_motion="no-preference"), await fight("damn", **LONG_FIGHT)
+    await at_first_turn(who, site, battle)
+    page = who.page
+    await page.locator(".option").first.click()
+    await who.button("Stay here").click()
+    await who.button("End the turn").press("Enter")
+    await page.wait_for_selector("[data-kind=piece] .option:focus")
+    box = await page.locator(".option").first.bounding_box()
+    await who.tap(box["x"] + 9, box["y"] + 9)
+    stay = await who.button("Stay here").bounding_box()
+    await page.mouse.move(stay["x"] + 9, stay["y"] + 9)
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
+    await who.settle()
+    assert await who.choice() == "cell"
+    await who.button("Previous record").click()
+    await battle.concede()
+    await who.button("To the result").click()
+    await expect(page.locator(".banner")).to_contain_text("concession")
+
+
 @pytest.mark.parametrize("game", ["DAMN!", "Penance"])
 async def test_a_phone_can_start_a_battle_and_play_it_by_touch(person, site, game):
     who = await person(**PHONE)

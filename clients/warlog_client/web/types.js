@@ -79,8 +79,10 @@
  *   opening?: {log: string, commitment: Uint8Array, promise: Uint8Array}}} LogRecord
  */
 /**
- * A record as it arrives. `part` is its place among the record's private parts, and its bytes.
- * @typedef {{hash: Uint8Array, bytes: Uint8Array, parts: [number, Uint8Array][]}} Entry
+ * A record as it arrives. Each private part comes with its place, where −1 is the keeper's.
+ * `partsDue` is how many there must be, if the record has that many.
+ * @typedef {{hash: Uint8Array, bytes: Uint8Array, parts: [number, Uint8Array][],
+ *   partsDue?: number}} Entry
  */
 /** @typedef {{lines: string[], patch?: Json | null, view?: View | null}} Telling */
 

@@ -247,3 +247,9 @@ def test_a_draft_keeps_what_is_wrong_and_puts_each_fault_on_its_line():
         [None, 15],
         [0, 1, None],
     )
+
+
+@given(st.text(st.characters(codec="utf-8") | st.sampled_from("\uff02\uff3c\u201c\u2019'#[]=,")))
+def test_any_name_typed_into_a_draft_survives_its_file(name):
+    draft = drafts.draft({"name": name, "units": [{"unit": "Leader", "name": name}]})
+    assert drafts.draft(draft["text"])["fields"] == draft["fields"]

@@ -1,5 +1,5 @@
 // The list's own fields and its lines of units, with each fault beside its cause.
-import { icon, iconButton, problem, select, typed } from "../ui/controls.js";
+import { icon, iconButton, menu, problem, select, typed } from "../ui/controls.js";
 import { capitalised, counted } from "../ui/words.js";
 import { html, live, nothing, repeat } from "../vendor/libraries.js";
 import { isUnit, STATS, WARES } from "./catalogue.js";
@@ -115,18 +115,16 @@ function unitLine(draft, book, line, row) {
 
 /** @param {Draft} draft @param {Json} book @param {Json} line */
 function wareSelect(draft, book, line) {
-  /** @type {[[string, string] | null, string][]} */
+  /** @type {[() => void, string][]} */
   const wares = WARES.flatMap((kind) =>
     book[kind]
       .filter((/** @type {Json} */ ware) => !isUnit(ware))
       .map((/** @type {Json} */ { name, cost }) => [
-        [kind, name],
+        () => draft.set(line, kind, [...(line[kind] ?? []), name]),
         `${capitalised(kind)}: ${name}, ${cost} BP`,
       ]),
   );
-  return select("Give it", [[null, "Gear, perk or ability…"], ...wares], null, (ware) => {
-    if (ware) draft.set(line, ware[0], [...(line[ware[0]] ?? []), ware[1]]);
-  });
+  return menu("Give it", "Gear, perk or ability…", wares);
 }
 
 /** @param {Draft} draft @param {Json} book @param {Json} line */

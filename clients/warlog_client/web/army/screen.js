@@ -1,6 +1,6 @@
 // The army builder, for the ruleset that takes lists.
 import { siteMasthead } from "../lobby/identity.js";
-import { fileButton, icon, problem, select } from "../ui/controls.js";
+import { fileButton, icon, menu, problem } from "../ui/controls.js";
 import { attempt, confirmed } from "../ui/dialogs.js";
 import { redraw, show } from "../ui/render.js";
 import { saveFile } from "../ui/sharing.js";
@@ -61,9 +61,8 @@ export async function showArmies(session) {
   };
 
   const toolbar = () => {
-    /** @type {[(() => Promise<Draft>) | null, string][]} */
+    /** @type {[() => Promise<Draft>, string][]} */
     const lists = [
-      [null, "Open…"],
       [() => reopen(undefined), "A new, empty list"],
       ...allArmies().map((army) => [() => reopen(army), `Mine: ${army.name}, ${army.cost} BP`]),
       ...book.squads.map((/** @type {Json} */ one) => [
@@ -73,7 +72,11 @@ export async function showArmies(session) {
     ];
     return html`
       <div class="toolbar">
-        ${select("Open a list", lists, null, (open) => open && edit(open()))}
+        ${menu(
+          "Open a list",
+          "Open…",
+          lists.map(([open, name]) => [() => edit(open()), name]),
+        )}
         ${fileButton("Load a file", (file) => edit(session.readText(file).then(adopt)))}
         <button @click=${() => attempt(save())}>${icon("download")} Save as a file</button>
         <button @click=${discard}>Delete</button>

@@ -33,8 +33,9 @@ export class ArchivedBattle {
     const { entries, signed } = readLogFile(this.#file);
     const log = /** @type {LogRecord} */ (decodeMsgpack(entries[0].bytes)).opening?.log ?? "";
     const history = new History(log, signed.key, entries[0], views[index]);
+    const partsDue = signed.final ? Number.POSITIVE_INFINITY : 0;
     for (const [before, entry] of entries.slice(1).entries()) {
-      history.add(entry, tellings[before][index] ?? tellings[before][0]);
+      history.add({ ...entry, partsDue }, tellings[before][index] ?? tellings[before][0]);
     }
     const { witness, number } = history;
     witness.addReceipt({ log, number, hash: bytesToHex(witness.hashes[number]), ...signed });

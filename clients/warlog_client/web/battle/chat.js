@@ -5,9 +5,9 @@ import { chatLine } from "./story.js";
 /** @import {History} from "./history.js" */
 /** @import {LiveBattle} from "./live.js" */
 
-/** @param {History} history @param {number} at */
-export function chatLog(history, at) {
-  const said = history.chat.filter(({ record }) => record <= at);
+/** @param {History} history */
+export function chatLog(history) {
+  const said = history.chat;
   return html`
     <div role="log">${said.map((one) => chatLine(history.latest, one))}</div>
     ${said.length ? nothing : html`<p class="soft">Nobody has spoken. Chat is logged, for anyone who can watch.</p>`}`;

@@ -1,4 +1,4 @@
-import { html, nothing } from "../vendor/libraries.js";
+import { html, keyed, nothing } from "../vendor/libraries.js";
 
 /** @import {View, Zone} from "../types.js" */
 /** @import {Orders} from "./orders.js" */
@@ -12,10 +12,14 @@ export function hands(view, orders) {
   /** @param {[string, Zone]} entry */
   const isActing = ([, zone]) => zone.piece === acting;
   seen.sort((one, other) => Number(isActing(other)) - Number(isActing(one)));
-  return html`
+  // Drawn afresh for each piece, so that it is scrolled to that piece's hand.
+  return keyed(
+    acting,
+    html`
     <div class="hands" role="group" aria-label="Cards in hand" tabindex="0">
       ${seen.map((entry) => hand(view, entry[1], isActing(entry) ? orders : undefined))}
-    </div>`;
+    </div>`,
+  );
 }
 
 /** @param {View} view @param {Zone} zone @param {Orders | undefined} orders */

@@ -1,13 +1,14 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
 import { Refused } from "../net/link.js";
 import { fromBase64, randomHex, same, toBase64 } from "../proof/bytes.js";
-import { recall, remember } from "../ui/storage.js";
 import { History } from "./history.js";
+import { Memory } from "./memory.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Choice, Findings, Json, Receipt, View, Viewer} from "../types.js" */
 
 const RECEIPT_EVERY = 50;
+const OTHER_PAGE_MILLISECONDS = 8000;
 
 export class LiveBattle {
   /** Set by `viewAs`. */
@@ -20,6 +21,8 @@ export class LiveBattle {
   vacancy = null;
   /** @type {{seat: number, code: string}[]} */
   invitations = [];
+  /** This browser gave its seat's entropy, and saw it logged unchanged. */
+  gaveEntropy = false;
   /** Why it can no longer be followed. */
   halted = "";
   onChange = () => {};
@@ -35,7 +38,10 @@ export class LiveBattle {
   #glimpse;
   /** @type {Viewer | undefined} */
   #wanted;
-  #isGivingEntropy = false;
+  #isJoining = false;
+  #entropyDelay = 0;
+  /** @type {number | undefined} */
+  #entropyTimer;
 
   /** @param {Session} session @param {string} log */
   constructor(session, log) {
@@ -66,12 +72,15 @@ export class LiveBattle {
     const own = seats.findIndex((seat) => seat.guest === welcome.guest);
     const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
     const wanted = isAllowed ? (viewer ?? "all") : own < 0 ? "spectator" : own;
+    if (this.#wanted === wanted) return;
     this.#wanted = wanted;
+    // Read first: another tab may soon keep one for a record that this one has yet to get.
+    const [{ receipt }, earlier] = [this.#memory, this.history.witness];
     const reply = await link.request(this.#about("follow", { start: 0, viewer: wanted }));
     if (this.#wanted !== wanted || !this.#incoming) return;
     [this.history, this.viewer, this.#wanted] = [this.#incoming, wanted, undefined];
     [this.vacancy, this.#watchCode] = [reply.vacancy, reply.watch_code];
-    const { receipt } = this.#memory;
+    if (earlier) this.history.witness.continueFrom(earlier);
     if (receipt?.key === welcome.key) this.history.witness.addReceipt(receipt);
     if (own >= 0 && !outcome)
       this.invitations = (await link.request(this.#about("join"))).invitations;
@@ -125,7 +134,8 @@ export class LiveBattle {
     /** @type {[number, Uint8Array][]} */
     const parts = frame.part ? [[history.latest.seat ?? 0, fromBase64(frame.part)]] : [];
     const { lines, patch, view } = frame;
-    history.add({ hash, bytes: fromBase64(frame.record), parts }, { lines, patch, view });
+    const partsDue = Number(typeof history.latest.seat === "number");
+    history.add({ hash, bytes: fromBase64(frame.record), parts, partsDue }, { lines, patch, view });
     if (frame.seal) witness.addReceipt(frame.seal);
     witness.insistOnSeal();
     if (history.latest.outcome && !witness.secret) {
@@ -140,12 +150,32 @@ export class LiveBattle {
     if (vacancy !== null && (latest.status !== "open" || latest.seats[vacancy].guest)) {
       this.#findVacancy();
     }
-    if (seat !== null && witness.faults.length === 0) {
-      this.#seeToEntropy(seat);
-      if (witness.receipt?.final) this.#note({ receipt: witness.receipt });
-      else if (number % RECEIPT_EVERY === 0) this.receipt().catch(() => {});
+    if (seat !== null && this.viewer === "spectator" && !latest.outcome && !this.#isJoining) {
+      // The seat was taken in another tab or on another device, which gives the entropy too.
+      this.#entropyDelay = OTHER_PAGE_MILLISECONDS;
+      this.viewAs().catch(() => {});
+    } else if (seat !== null) {
+      this.gaveEntropy = this.#memory.checkEntropy(witness, seat);
+      if (witness.faults.length === 0) this.#holdToAccount(seat, number);
     }
     this.onChange();
+  }
+
+  /** @param {number} seat @param {number} number */
+  #holdToAccount(seat, number) {
+    const { receipt } = this.history.witness;
+    if (receipt?.final) this.#memory.receipt = receipt;
+    else if (number % RECEIPT_EVERY === 0) this.receipt().catch(() => {});
+    if (this.viewer !== seat) return;
+    this.#entropyTimer ??= setTimeout(() => {
+      const { latest, witness } = this.history;
+      const prompt = latest.prompts.find((one) => one.seat === seat && one.kind === "entropy");
+      if (!prompt) return;
+      // If it is refused, whatever was logged in its place is checked when it comes.
+      this.send({ type: "entropy", value: this.#memory.drawEntropy(witness) }, prompt.id).catch(
+        () => {},
+      );
+    }, this.#entropyDelay);
   }
 
   #findVacancy() {
@@ -154,39 +184,8 @@ export class LiveBattle {
     this.vacancy = this.#code || free < 0 || status !== "open" ? null : free;
   }
 
-  /** @param {number} seat */
-  #seeToEntropy(seat) {
-    const { latest, witness, number } = this.history;
-    const [logged, sent] = [witness.entropy.get(seat), this.#memory.entropy];
-    if (logged !== undefined && sent !== undefined && logged !== sent) {
-      const reason =
-        "other entropy than this browser's was logged for your seat. Unless you joined from " +
-        "another device at the same moment, do not trust these dice";
-      witness.object(number, reason);
-    }
-    const prompt = latest.prompts.find((one) => one.seat === seat && one.kind === "entropy");
-    if (!prompt || this.#isGivingEntropy) return;
-    this.#isGivingEntropy = true;
-    this.#note({ entropy: sent ?? randomHex(32) });
-    // If it is refused, what was logged in its place is checked above.
-    this.send({ type: "entropy", value: this.#memory.entropy }, prompt.id).catch(() => {});
-  }
-
-  /** Kept so that a reload cannot make this browser forget what it sent, or what was signed.
-   * @returns {{entropy?: string, receipt?: Receipt}} */
   get #memory() {
-    return recall(`battle.${this.log}.${this.session.welcome.guest}`) ?? {};
-  }
-
-  /** @param {Json} fields */
-  #note(fields) {
-    remember(`battle.${this.log}.${this.session.welcome.guest}`, { ...this.#memory, ...fields });
-  }
-
-  /** Whether this browser gave a seat's entropy, and saw it logged unchanged. */
-  get gaveEntropy() {
-    const { entropy } = this.#memory;
-    return entropy !== undefined && this.history.witness.entropy.get(this.seat ?? -1) === entropy;
+    return new Memory(this.log, this.session.welcome.guest);
   }
 
   /** After a fault, the last one that held is the evidence. @returns {Promise<Receipt>} */
@@ -196,7 +195,7 @@ export class LiveBattle {
     if (kept && witness.faults.length > 0) return kept;
     const { receipt } = await this.session.link.request(this.#about("receipt"));
     if (this.#incoming === this.history) witness.addReceipt(receipt);
-    if (witness.faults.length === 0) this.#note({ receipt });
+    if (witness.faults.length === 0) this.#memory.receipt = receipt;
     this.onChange();
     return receipt;
   }
@@ -204,11 +203,16 @@ export class LiveBattle {
   /** @param {string} name used if this browser is no guest yet */
   async join(name) {
     await this.session.enrol(name);
-    await this.session.link.request(this.#about("join"));
-    // The address may now be copied without giving a seat away.
-    window.history.replaceState(null, "", location.pathname);
-    this.#code = null;
-    await this.viewAs();
+    this.#isJoining = true;
+    try {
+      await this.session.link.request(this.#about("join"));
+      // The address may now be copied without giving a seat away.
+      window.history.replaceState(null, "", location.pathname);
+      this.#code = null;
+      await this.viewAs();
+    } finally {
+      this.#isJoining = false;
+    }
   }
 
   /** @param {Json} partial @returns {Promise<Choice>} */

@@ -8,6 +8,7 @@ import { redraw } from "../ui/render.js";
 import { matches } from "../ui/words.js";
 import { html, keyed, live, nothing } from "../vendor/libraries.js";
 import { oddsCard } from "./odds.js";
+import { piecesOf } from "./orders.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Choice, Option, View} from "../types.js" */
@@ -19,10 +20,11 @@ const MOST_LISTED = 30;
 export function ordersPanel(orders, view, session) {
   const { choice, aimed, pointed } = orders;
   if (!choice) return problem(orders.error);
-  const previewed = aimed ?? (pointed?.odds ? pointed : undefined);
+  const steps = orders.trail.map(({ via }) => via.label).filter(Boolean);
   const body = aimed
     ? html`
         <button class="primary commit" @click=${() => orders.pick(aimed)}>Confirm: ${aimed.label}</button>
+        <p class="soft">${steps.join(" › ")}</p>
         ${aimed.note ? html`<p class="soft">${aimed.note}</p>` : nothing}`
     : choice.kind === "cell"
       ? cellHelp(orders, choice, view)
@@ -40,7 +42,8 @@ export function ordersPanel(orders, view, session) {
       ${problem(orders.error)}
       ${keyed(aimed ?? choice, body)}
       ${choice.upload ? uploads(orders, choice.upload.label, view, session) : nothing}
-      ${previewed?.odds?.map(oddsCard)}
+      ${aimed?.odds?.map(oddsCard)}
+      ${!aimed && pointed?.odds ? html`<div class="preview">${pointed.odds.slice(0, 2).map(oddsCard)}</div>` : nothing}
     </div>`;
 }
 
@@ -51,7 +54,12 @@ function optionButton(orders, option, view) {
   const label = isInHand
     ? option.label.slice(0, -view.cards[option.card ?? ""].text.length - 2)
     : option.label;
-  const detail = option.odds?.[0]?.summary ?? option.note;
+  const others = piecesOf(option).length - 1;
+  const first = option.odds?.[0];
+  const detail =
+    first && others > 0
+      ? `${first.label}: ${first.summary}; and ${others} more`
+      : (first?.summary ?? option.note);
   return html`
     <button class="option ${label.length > 24 ? "long" : ""}" @click=${() => orders.pick(option)}
       @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && orders.point(option)}

@@ -13,12 +13,16 @@ export class Playhead {
   onMove = () => {};
   /** @type {number | undefined} */
   #timer;
-  #last;
+  #battle;
 
-  /** @param {() => number} last */
-  constructor(last) {
-    this.#last = last;
-    this.at = last();
+  /** @param {{history: import("./history.js").History}} battle */
+  constructor(battle) {
+    this.#battle = battle;
+    this.at = this.#last();
+  }
+
+  #last() {
+    return this.#battle.history.number;
   }
 
   get isAtEnd() {
@@ -50,7 +54,9 @@ export class Playhead {
   keepUp() {
     const behind = this.#last() - this.at;
     if (!this.isFollowing || behind === 0 || this.#timer !== undefined) return;
-    const isRushed = prefersStillness() || document.hidden || behind > 20;
+    const coming = this.#battle.history.chapters.slice(this.at + 1);
+    const isUneventful = coming.every(({ rolls, patch }) => !rolls.length && !patch?.pieces);
+    const isRushed = isUneventful || prefersStillness() || document.hidden || behind > 20;
     this.at = isRushed ? this.#last() : this.at + 1;
     this.#moved();
     if (isRushed) return;

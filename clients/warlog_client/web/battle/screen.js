@@ -14,13 +14,14 @@ import { html, nothing } from "../vendor/libraries.js";
 import { queryFor, readAddress, writeAddress } from "./address.js";
 import { Alerts } from "./alerts.js";
 import { hands } from "./hand.js";
+import { focusOn, listenForInput } from "./input.js";
 import { Orders } from "./orders.js";
 import { ordersPanel } from "./orders-panel.js";
 import { Playhead } from "./playhead.js";
 import { invitations, joining, seatList, situation } from "./seats.js";
 import { Sidebar } from "./sidebar.js";
 import { stage } from "./stage.js";
-import { steer, timeline } from "./timeline.js";
+import { timeline } from "./timeline.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */
 /** @import {View, Viewer} from "../types.js" */
@@ -50,20 +51,24 @@ class BattleScreen {
   /** The player has seen the faults so far, and goes on regardless. */
   #faultsWaived = 0;
   #chosenViewer = readAddress().viewer;
+  /** @type {unknown} */
+  #offerOnShow;
+  #wasOver;
 
   /** @param {Battle} battle */
   constructor(battle) {
     this.battle = battle;
     this.live = "session" in battle ? battle : undefined;
     this.board = new Board(battle.history.latest);
-    this.playhead = new Playhead(() => battle.history.number);
+    this.playhead = new Playhead(battle);
     this.sidebar = new Sidebar(battle, (piece) => this.board.find(piece));
     this.orders = this.live && new Orders(this.live);
     this.alerts = new Alerts();
+    this.#wasOver = !!battle.history.latest.outcome;
     battle.onChange = () => this.#changed();
     this.playhead.onMove = () => writeAddress(this.#query());
     if (this.orders) this.orders.onChoice = () => this.#offered();
-    addEventListener("keydown", (event) => this.#press(event));
+    listenForInput(this.playhead, this.orders);
     this.#changed();
   }
 
@@ -81,7 +86,9 @@ class BattleScreen {
   }
 
   #changed() {
-    const { title, prompts } = this.battle.history.latest;
+    const { title, prompts, outcome } = this.battle.history.latest;
+    if (outcome && !this.#wasOver) toast(outcome.text);
+    this.#wasOver = !!outcome;
     const owed = prompts.find(({ seat, kind }) => seat === this.#seat && kind !== "entropy");
     this.playhead.keepUp();
     this.orders?.follow(owed);
@@ -89,33 +96,12 @@ class BattleScreen {
     redraw();
   }
 
-  /** A new choice has come: answer it with the army picked in the lobby, or hand it the focus. */
+  /** An army that was picked in the lobby answers the first choice that takes a file. */
   #offered() {
-    const { orders, live, board } = this;
+    const { orders, live } = this;
     const army = live && orders?.choice?.upload && takeChosenArmy(live.log);
     if (army) orders?.upload(army);
-    const isOurs = document.activeElement?.matches("body, .board, .orders *, .hands *");
-    afterRedraw(() => {
-      const choice = orders?.choice;
-      const cell = choice?.kind === "cell" && choice.options[0]?.cell;
-      const first = cell ? board.element : document.querySelector(".commit, .option");
-      if (isOurs && choice)
-        /** @type {HTMLElement | null} */ (first)?.focus({ preventScroll: true });
-      if (cell) board.prepare(cell);
-    });
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const target = /** @type {Element} */ (event.target);
-    if (target.closest("input, select, dialog") || event.ctrlKey || event.metaKey || event.altKey)
-      return;
-    // A key held down must not answer the choices that follow, unseen.
-    if (event.repeat && event.key === "Enter") event.preventDefault();
-    else if (event.key === "Escape") this.orders?.back();
-    else if (target.matches(".option")) moveAmongOptions(target, event);
-    else if (!target.closest(".tab-panel, .hands") && steer(this.playhead, event.key))
-      event.preventDefault();
+    redraw();
   }
 
   /** @param {CheckedRoll} [roll] @param {boolean} [isPinned] names the record even if it is the latest */
@@ -153,6 +139,9 @@ class BattleScreen {
     const view = history.viewAt(at);
     const canAct = playhead.isAtEnd && !this.#isAlarmed && !this.live?.halted;
     const orders = canAct ? this.orders : undefined;
+    const [choice, offer] = [orders?.choice, orders?.aimed ?? orders?.choice];
+    if (choice && offer !== this.#offerOnShow) afterRedraw(() => focusOn(choice, board));
+    this.#offerOnShow = offer;
     const context = {
       view,
       doubts: (/** @type {number} */ record) => history.witness.doubts(record),
@@ -171,7 +160,7 @@ class BattleScreen {
         <div class="desk">
           <section class="status">${this.#alarm()}${seatList(view, this.#seat)}${this.#banner(view)}</section>
           <section class="decisions">${this.#decisions(view, orders)}</section>
-          ${this.sidebar.draw(at, context, this.#playing)}
+          ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
         </div>
       </main>`;
   }
@@ -228,8 +217,8 @@ class BattleScreen {
       <div class="banner ${isCutOff ? "cut-off" : isOwed ? "owed" : view.outcome ? "over" : ""}">
         <span role="status">${isCutOff ? "Reconnecting… nothing is lost" : told}</span>
         ${
-          isBehind && !isOver && live
-            ? html`<button class="small primary" @click=${toPresent}>${this.orders?.prompt ? "Back to your turn" : "Back to the present"}</button>`
+          isBehind && live
+            ? html`<button class="small primary" @click=${toPresent}>${isOver ? "To the result" : this.orders?.prompt ? "Back to your turn" : "Back to the present"}</button>`
             : nothing
         }
       </div>`;
@@ -259,15 +248,4 @@ class BattleScreen {
       ]
     );
   }
-}
-
-/** @param {Element} from @param {KeyboardEvent} event */
-function moveAmongOptions(from, event) {
-  const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const options = [
-    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option")),
-  ];
-  options.at((options.indexOf(/** @type {HTMLElement} */ (from)) + step) % options.length)?.focus();
 }

@@ -15,11 +15,13 @@ export const seatList = (view, own) => html`
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const note = view.outcome?.winner === seat.side ? "★ won" : owes ? "▶ to play" : "";
+      const team = view.seats.filter(({ side }) => side === seat.side);
+      const place = team.length > 1 ? `${SIDES[seat.side]} ${team.indexOf(seat) + 1}` : "";
       return html`
         <li class="side-${seat.side} ${note ? "owes" : ""}">
           ${sideMark(seat.side)}
           <bdi class=${index === own ? "own" : ""}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
-          <small>${[index === own ? "you" : "", note].filter(Boolean).join(" · ")}</small>
+          <small>${[place, index === own ? "you" : "", note].filter(Boolean).join(" · ")}</small>
         </li>`;
     })}
   </ul>`;

@@ -41,14 +41,15 @@ export class Sidebar {
     redraw();
   }
 
-  /** @param {number} at @param {Context} context @param {LiveBattle | undefined} speaker */
-  draw(at, context, speaker) {
+  /** @param {number} at @param {Context} context @param {number | null} own
+   * @param {LiveBattle | undefined} speaker */
+  draw(at, context, own, speaker) {
     const [tab, { history }] = [this.#tab, this.#battle];
     if (tab === "Chat") this.#chatsRead = history.chat.length;
-    const unread = history.chat.slice(this.#chatsRead).filter(({ seat }) => seat !== speaker?.seat);
+    const unread = history.chat.slice(this.#chatsRead).filter(({ seat }) => seat !== own);
     const panels = {
       Story: () => this.#story.draw(history, at, context),
-      Chat: () => chatLog(history, at),
+      Chat: () => chatLog(history),
       Forces: () => this.#forces.draw(context.view),
       Charts: () => this.#charts.draw(history, at, context.seek),
       Audit: () => auditPanel(this.#battle, at, context),

@@ -36,15 +36,14 @@ export function stage(board, history, at, orders, context) {
       ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
     </div>
-    ${gauges(view)}
-    <div class="stage">
+    <div class="arena">${gauges(view)}<div class="stage">
       ${drawn}
       <div class="inspector ${isLeft ? "aside" : ""}" aria-live=${isByKeys ? "polite" : "off"}>${
         piece || cursor
           ? html`<div>${piece ? pieceCard(view, piece) : nothing}${cursor ? cellNote(view, cursor) : nothing}</div>`
           : nothing
       }</div>
-    </div>
+    </div></div>
     <div class="tray">${tray(history, at, context)}</div>`;
 }
 
@@ -56,7 +55,9 @@ function gauges({ panels, pieces }) {
       ([id, { label, text }]) => html`
         <li>${miniature(pieces[id])}<span class="grow"><b>${label}</b> ${text}</span>${healthBar(pieces[id])}</li>`,
     );
-  return rows.length ? html`<ul class="gauges">${rows}</ul>` : nothing;
+  return rows.length
+    ? html`<ul class="gauges" tabindex="0" aria-label="The state of each piece">${rows}</ul>`
+    : nothing;
 }
 
 /** The latest dice. They stay in sight until others fall.
@@ -65,8 +66,10 @@ function tray(history, at, context) {
   const latest = history.witness.rolls.findLast(({ record }) => record <= at);
   if (!latest) return html`<p class="soft">No dice have been rolled yet.</p>`;
   const chapter = history.chapters[latest.record];
-  return keyed(
-    chapter,
-    chapter.rolls.slice(0, ROLLS_IN_TRAY).map((one) => rollButton(one, context)),
-  );
+  const rolls = chapter.rolls.slice(0, ROLLS_IN_TRAY).map((one) => rollButton(one, context));
+  const more = chapter.rolls.length - rolls.length;
+  return keyed(chapter, [
+    rolls,
+    more ? html`<small>${more} more<br>in the story</small>` : nothing,
+  ]);
 }

@@ -79,10 +79,13 @@ export class Board {
   }
 
   #tokens() {
+    const { seat, seats } = this.#view;
+    /** @param {import("../types.js").Piece} piece */
+    const isAllied = (piece) => piece.seat !== seat && piece.side === seats[seat ?? -1]?.side;
     return repeat(
       Object.entries(this.#view.pieces).filter(([, piece]) => piece.cell),
       ([id]) => id,
-      ([id, piece]) => guard([piece], () => token(this.#grid, id, piece, piece.cell ?? [0, 0])),
+      ([id, piece]) => guard([piece], () => token(this.#grid, id, piece, isAllied(piece))),
     );
   }
 

@@ -43,10 +43,11 @@ export function shape(side, size, grow = 0) {
   );
 }
 
-/** @param {Grid} grid @param {string} id @param {Piece} piece @param {Cell} cell */
-export function token(grid, id, piece, cell) {
+/** @param {Grid} grid @param {string} id @param {Piece} piece
+ * @param {boolean} isAllied on the viewer's side, but another player's to command */
+export function token(grid, id, piece, isAllied) {
   const { size, side, conditions } = piece;
-  const [x, y] = grid.centre(cell, size);
+  const [x, y] = grid.centre(piece.cell ?? [0, 0], size);
   const [w, h] = size.map((cells) => (cells * UNIT) / 2 - 3);
   const scale = Math.min(...size) ** 0.95 * 0.72;
   const bearing = BEARINGS[piece.facing] ?? 0;
@@ -54,7 +55,7 @@ export function token(grid, id, piece, cell) {
   const bar = w * 1.6;
   return svg`
     <g class="token side-${side}" data-piece=${id} transform="translate(${x} ${y})">
-      <g class=${classMap({ spent: piece.spent, veiled: conditions.includes("hidden") })}>
+      <g class=${classMap({ allied: isAllied, spent: piece.spent, veiled: conditions.includes("hidden") })}>
         <path class="body" d=${shape(side, size)} />
         <path class="emblem" d=${emblem(piece.icon)} transform="scale(${scale}) translate(-12 -19)" />
         <text y=${11 * scale + 1} font-size=${Math.min(15, 8 + 4 * scale)}>${piece.symbol}</text>

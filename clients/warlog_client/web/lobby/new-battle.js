@@ -68,9 +68,13 @@ class NewBattle {
   }
 
   /** @param {string} name @param {unknown} value */
-  async #set(name, value) {
-    const options = { ...this.#options, [name]: value ?? undefined };
-    this.#options = options;
+  #set(name, value) {
+    this.#options = { ...this.#options, [name]: value ?? undefined };
+    return this.#preview();
+  }
+
+  async #preview() {
+    const options = this.#options;
     const { view } = await this.session.query(this.game.id, "preview", options);
     if (this.#options !== options) return;
     this.view = view;
@@ -109,6 +113,8 @@ class NewBattle {
   /** @param {Record<string, string>} typedIn */
   async #create({ name, title }) {
     const { session, game } = this;
+    // The options may have changed too lately for the map, and the seats, to have followed.
+    await this.#preview();
     await session.enrol(name);
     const { log } = await session.link.request({
       type: "create",

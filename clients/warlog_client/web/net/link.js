@@ -48,11 +48,14 @@ export class Link {
   /** @type {WebSocket | undefined} */
   #socket;
   #mostBytes = Number.POSITIVE_INFINITY;
+  /** @type {Promise<void> | undefined} */
+  #connecting;
   #refs = 0;
   #silentPulses = 0;
   #open;
   /**
-   * @type {Map<number, {build: () => Json, tries: number, resolve: (reply: any) => void,
+   * @type {Map<number, {build: () => Json, tries: number, retry?: number,
+   *   resolve: (reply: any) => void,
    *   reject: (error: Error) => void, onChunk?: (chunk: Json) => void}>}
    */
   #pending = new Map();
@@ -77,11 +80,12 @@ export class Link {
   /** Connects afresh, as after a change of identity. */
   async restart() {
     const socket = this.#socket;
-    if (!socket) return;
+    if (!socket) return this.#connecting;
     this.#socket = undefined;
     Object.assign(socket, { onclose: null, onmessage: null }).close();
     this.onChange();
-    await this.#connect(() => this.onReconnect());
+    this.#connecting = this.#connect(() => this.onReconnect());
+    await this.#connecting;
   }
 
   /** @param {() => void} [first] what to ask before the requests that were waiting */
@@ -132,6 +136,7 @@ export class Link {
   /** @param {number} ref */
   #send(ref) {
     const request = this.#pending.get(ref);
+    clearTimeout(request?.retry);
     if (!request || this.#socket?.readyState !== WebSocket.OPEN) return;
     const text = JSON.stringify({ ...request.build(), ref }, wellFormed);
     if (utf8ToBytes(text).length <= this.#mostBytes) return this.#socket.send(text);
@@ -148,7 +153,7 @@ export class Link {
     if (message.type === "chunk") return request.onChunk?.(message);
     const refusal = message.type === "refused" && new Refused(message.code, message.message);
     if (isPassing(refusal)) {
-      setTimeout(() => this.#send(message.ref), backoff(request.tries++));
+      request.retry = setTimeout(() => this.#send(message.ref), backoff(request.tries++));
       return;
     }
     this.#pending.delete(message.ref);

@@ -27,12 +27,16 @@ export class Session {
     return this.welcome.address ?? location.origin;
   }
 
+  get #token() {
+    return this.#isForgotten ? null : recall("token");
+  }
+
   async #open() {
     for (;;) {
       try {
-        const token = this.#isForgotten ? null : recall("token");
+        const token = this.#token;
         const opened = await greet({ token, password: recall("password") });
-        if (await trusts(opened.welcome.key)) {
+        if ((await trusts(opened.welcome.key)) && token === this.#token) {
           this.welcome = opened.welcome;
           if (opened.socket.readyState === WebSocket.OPEN) return opened;
         }

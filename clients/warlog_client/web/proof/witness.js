@@ -1,4 +1,5 @@
-// This browser's own check of a log: steps 2 to 6 of "Verifying" in docs/log-format.md.
+// This browser's own check of a log: steps 2 to 6 of "Verifying" in docs/log-format.md,
+// but for the nonces of private parts.
 // It notes each fault and goes on, so that the rest of a bad log can still be looked at.
 import { bytesToHex, concatBytes, decodeMsgpack, hexToBytes, sha256 } from "../vendor/libraries.js";
 import { same } from "./bytes.js";
@@ -25,6 +26,8 @@ export class Witness {
   hashes = [];
   /** By seat, in hex. @type {Map<number, string>} */
   entropy = new Map();
+  /** @type {Map<number, number>} */
+  entropyRecords = new Map();
   /** @type {Uint8Array | undefined} */
   salt;
   /** @type {Uint8Array | undefined} */
@@ -119,10 +122,12 @@ export class Witness {
       if (event.type === "entropy") {
         const isFresh = !this.salt && !this.entropy.has(event.seat);
         this.#insist(isFresh, `seat ${event.seat} gives entropy too late or twice`);
-        if (isFresh) this.entropy.set(event.seat, event.value);
+        if (!isFresh) continue;
+        this.entropy.set(event.seat, event.value);
+        this.entropyRecords.set(event.seat, this.number);
       } else if (event.type === "dice_fixed") {
         this.#fix(event.entropy);
-      } else if (isThrown(event)) {
+      } else if (this.#isThrown(event)) {
         const checked = this.#note(event, false, shown?.index ?? 0);
         this.#insist(event.number === checked.number, `roll ${checked.number} is misnumbered`);
         this.#insist(this.salt, "it rolls before the dice are fixed");
@@ -159,12 +164,21 @@ export class Witness {
     this.salt ??= dice.salt(this.log, given.map(hexToBytes));
   }
 
+  /** Whether it is a roll of one die or more. @param {Json} event */
+  #isThrown(event) {
+    if (event.type !== "roll") return false;
+    const { pool, faces } = /** @type {Roll} */ (event);
+    const size = Math.max(
+      0,
+      pool.reduce((sum, [, amount]) => sum + amount, 0),
+    );
+    this.#insist(size === faces.length, `it rolls ${faces.length} dice from a pool of ${size}`);
+    return faces.length > 0;
+  }
+
   /** @param {Json} event @param {boolean} isSecret @param {number} keyIndex */
   #note(event, isSecret, keyIndex) {
     const [roll, list] = [/** @type {Roll} */ (event), isSecret ? this.secretRolls : this.rolls];
-    const pool = roll.pool.reduce((sum, [, amount]) => sum + amount, 0);
-    const count = roll.faces.length;
-    this.#insist(pool === count, `it rolls ${count} dice from a pool of ${pool}`);
     /** @type {CheckedRoll} */
     const checked = { roll, number: list.length + 1, record: this.number, isSecret, keyIndex };
     list.push(checked);
@@ -187,7 +201,9 @@ export class Witness {
   }
 
   /** @param {LogRecord} record @param {Entry} entry */
-  #checkParts({ parts: digests = [] }, { parts }) {
+  #checkParts({ parts: digests = [] }, { parts, partsDue = 0 }) {
+    const isWhole = parts.length >= Math.min(partsDue, digests.length);
+    this.#insist(isWhole, "its private parts are missing");
     this.parts.committed += digests.length;
     for (const [given, bytes] of parts) {
       const place = given < 0 ? digests.length + given : given;
@@ -206,7 +222,7 @@ export class Witness {
     const index = this.#hidden.length;
     const draws = /** @type {Json[]} */ (events).flatMap(({ event }) => {
       if (event.type === "shuffle") return [event.order];
-      return isThrown(event) ? [this.#note(event, true, index)] : [];
+      return this.#isThrown(event) ? [this.#note(event, true, index)] : [];
     });
     if (hidden === undefined && draws.length === 0) return;
     this.#insist(hidden === index, `it uses hidden key ${hidden} where ${index} is due`);
@@ -243,6 +259,14 @@ export class Witness {
     }
   }
 
+  /** Fetching a log again must give the same history, and clears no fault.
+   * @param {Witness} earlier */
+  continueFrom({ faults, hashes, number }) {
+    for (const { record, reason } of faults) this.object(record, reason);
+    const isSame = number <= this.number && same(this.hashes[number], hashes[number]);
+    this.#insist(isSame, "the server has sent two different histories up to here", number);
+  }
+
   /** A receipt or a seal. @param {Receipt} receipt */
   addReceipt(receipt) {
     const { number } = receipt;
@@ -264,9 +288,6 @@ export class Witness {
     this.#insist(this.secret || !isSealed, "it is sealed, but does not end the battle");
   }
 }
-
-/** @param {Json} event */
-const isThrown = (event) => event.type === "roll" && event.faces.length > 0;
 
 /** @param {Receipt} receipt */
 function isSigned(receipt) {

@@ -1,4 +1,5 @@
 import { html, live, nothing } from "../vendor/libraries.js";
+import { redraw } from "./render.js";
 import { SIDES } from "./words.js";
 
 const ICONS = {
@@ -67,6 +68,28 @@ export const select = (label, choices, value, pick) => html`
       )}
     </select>
   </label>`;
+
+/**
+ * A list of things to do. A closed `select` would do each one that the keys passed over.
+ * @param {string} label @param {string} invitation @param {[() => void, string][]} actions
+ */
+export function menu(label, invitation, actions) {
+  /** @param {KeyboardEvent} event */
+  const open = (event) => {
+    const list = /** @type {HTMLSelectElement} */ (event.target);
+    const isBrowsing = /^(Arrow.+|Page.+|Home|End|\S)$/.test(event.key);
+    if (!isBrowsing || event.ctrlKey || event.metaKey || !list.showPicker) return;
+    event.preventDefault();
+    list.showPicker();
+  };
+  /** @type {[(() => void) | null, string][]} */
+  const choices = [[null, invitation], ...actions];
+  const act = (/** @type {(() => void) | null} */ action) => {
+    action?.();
+    redraw();
+  };
+  return html`<div class="field" @keydown=${open}>${select(label, choices, null, act)}</div>`;
+}
 
 /** @param {string} label @param {(file: File) => void} take */
 export function fileButton(label, take) {

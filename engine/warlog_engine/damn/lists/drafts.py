@@ -38,7 +38,8 @@ def draft(given: str | Json) -> Json | Refusal:
 
 
 def _tidied(row: Row) -> Json:
-    fields = {name: _value(name, value) for name, value in row.fields.items()}
+    given = {name: value for name, value in row.fields.items() if value is not None}
+    fields = {name: _value(name, value) for name, value in given.items()}
     return {name: value for name, value in fields.items() if value not in ("", [])}
 
 
@@ -49,7 +50,7 @@ def _value(name: str, value: object) -> object:
         # Alone, and not in a list, it stands for both themes.
         is_both = name == "themes" and found == ["roll"] and not isinstance(value, list)
         return list(filter(None, found)) * (1 + is_both)
-    text = " ".join(str(value).split())
+    text = " ".join(reading.normalised(str(value)).split())
     if name in checking.indexes():
         return _spelt(text, checking.indexes()[name])
     number = checking.whole_number(value) if name == "count" or name in checking.CAPS else None
@@ -57,4 +58,4 @@ def _value(name: str, value: object) -> object:
 
 
 def _spelt(typed: str, index: Index[str]) -> str:
-    return index.spelling(typed) or ("" if key(typed) == "none" else typed)
+    return index.spelling(typed) or ("" if key(typed) == "none" else reading.normalised(typed))

@@ -88,6 +88,11 @@ def _unreadable(why: str) -> Refusal:
     return Refusal("unreadable_list", f"That is not a list that can be read: {why}.")
 
 
+def normalised(text: str) -> str:
+    """Full-width signs and the like become the plain ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def read(given: str | Json) -> Sheet | Refusal:
     """From a file's text, or from its fields."""
     return read_text(given) if isinstance(given, str) else read_data(given)
@@ -96,7 +101,7 @@ def read(given: str | Json) -> Sheet | Refusal:
 def read_text(text: str) -> Sheet | Refusal:
     if len(text) > MAX_CHARACTERS:
         return _unreadable(f"it has more than {MAX_CHARACTERS:,} characters")
-    text = io.StringIO(unicodedata.normalize("NFKC", text.lstrip("\ufeff")), newline=None).read()
+    text = io.StringIO(normalised(text.lstrip("\ufeff")), newline=None).read()
     # As it is when it has been pasted from a chat.
     if not (text := re.sub("(?m)^```.*", "", text)).strip():
         return _unreadable("it is empty")

@@ -1,0 +1,54 @@
+// Keys, focus and double clicks, across the whole battle screen.
+import { steer } from "./timeline.js";
+
+/** @import {Board} from "../board/board.js" */
+/** @import {Choice} from "../types.js" */
+/** @import {Orders} from "./orders.js" */
+/** @import {Playhead} from "./playhead.js" */
+
+/** @param {Playhead} playhead @param {Orders | undefined} orders */
+export function listenForInput(playhead, orders) {
+  addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (target.closest("input, select, dialog")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // A key held down must not answer the choices that follow, unseen.
+    if (event.repeat && event.key === "Enter") return event.preventDefault();
+    if (event.key === "Escape") return orders?.back();
+    if (target.matches(".option") && moveAmongOptions(target, event)) return;
+    if (!target.closest(".tab-panel, .hands") && steer(playhead, event.key)) event.preventDefault();
+  });
+  // Nor must the second half of a double click.
+  let wasAnswer = false;
+  /** @param {MouseEvent} event */
+  const swallowRepeat = (event) => {
+    if (event.detail > 1 && wasAnswer) event.stopPropagation();
+    else
+      wasAnswer = !!(/** @type {Element} */ (event.target).closest(".option, .commit, .playable"));
+  };
+  addEventListener("click", swallowRepeat, { capture: true });
+}
+
+/** @param {Element} from @param {KeyboardEvent} event */
+function moveAmongOptions(from, event) {
+  const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
+  if (!step) return false;
+  event.preventDefault();
+  const options = [
+    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option")),
+  ];
+  options.at((options.indexOf(/** @type {HTMLElement} */ (from)) + step) % options.length)?.focus();
+  return true;
+}
+
+/** A choice that has just been drawn takes the focus, unless the player is busy elsewhere.
+ * @param {Choice} choice @param {Board} board */
+export function focusOn(choice, board) {
+  const cell = choice.kind === "cell" && choice.options[0]?.cell;
+  const first = document.querySelector(cell ? ".board" : ".option");
+  const wanted = /** @type {HTMLElement | null} */ (document.querySelector(".commit") ?? first);
+  if (document.activeElement?.matches("body, .board, .orders *, .hands *")) {
+    wanted?.focus({ preventScroll: true });
+  }
+  if (cell) board.prepare(cell);
+}

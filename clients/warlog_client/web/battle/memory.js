@@ -1,0 +1,53 @@
+// What a player's browser holds the server to, kept so that a reload cannot make it forget.
+import { randomHex } from "../proof/bytes.js";
+import { recall, remember } from "../ui/storage.js";
+import { bytesToHex } from "../vendor/libraries.js";
+
+/** @import {Witness} from "../proof/witness.js" */
+/** @import {Receipt} from "../types.js" */
+
+export class Memory {
+  #name;
+
+  /** @param {string} log @param {string | null} guest */
+  constructor(log, guest) {
+    this.#name = `battle.${log}.${guest}`;
+  }
+
+  /** @returns {Receipt | null} */
+  get receipt() {
+    return recall(`${this.#name}.receipt`);
+  }
+
+  set receipt(receipt) {
+    remember(`${this.#name}.receipt`, receipt);
+  }
+
+  /** Fresh entropy, noted with the commitment that it answers. Each value has an entry of its
+   * own, since two tabs may both send one. @param {Witness} witness */
+  drawEntropy(witness) {
+    const value = randomHex(32);
+    // In this order, so that another tab never sees the second without the first.
+    remember(`${this.#name}.sent.${value}`, true);
+    remember(`${this.#name}.commitment`, bytesToHex(witness.commitment));
+    return value;
+  }
+
+  /** Whether the seat's entropy is this browser's. It objects if it should be, and is not.
+   * @param {Witness} witness @param {number} seat */
+  checkEntropy(witness, seat) {
+    const [seen, logged] = [recall(`${this.#name}.commitment`), witness.entropy.get(seat)];
+    if (seen === null) return false;
+    if (seen !== bytesToHex(witness.commitment)) {
+      witness.object(0, "it commits to another secret than when you gave your entropy");
+      return false;
+    }
+    if (logged === undefined) return false;
+    if (recall(`${this.#name}.sent.${logged}`)) return true;
+    const reason =
+      "other entropy than this browser's was logged for your seat. Unless you joined from " +
+      "another device at the same moment, do not trust these dice";
+    witness.object(witness.entropyRecords.get(seat) ?? 0, reason);
+    return false;
+  }
+}
