@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 import pytest
+import structlog
 from hypothesis import settings
 
 from tests.support import bulk
@@ -18,6 +19,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=bulk(100, soak=3000)
 )
 settings.load_profile("seeded")
+# The default renderer spends seconds on the local variables of each traceback that a test provokes.
+structlog.configure(
+    [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
+)
 
 
 @pytest.hookimpl(wrapper=True)

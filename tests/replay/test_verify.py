@@ -239,14 +239,15 @@ LONE_LEADER = {"name": "Alone", "units": [{"unit": "leader"}]}
 
 
 def test_no_cut_passes(short_file):
-    verdicts = {put_through_everything(short_file[:length]) for length in range(len(short_file))}
+    lengths = range(0, len(short_file), bulk(5, soak=1))
+    verdicts = {put_through_everything(short_file[:length]) for length in lengths}
     assert verdicts == {Verdict.INVALID, Verdict.UNREADABLE}
     assert check(short_file + b"\0").verdict is Verdict.INVALID
 
 
 def test_no_flipped_byte_passes(short_file):
     verdicts = set()
-    for index in range(len(short_file)):
+    for index in range(0, len(short_file), bulk(3, soak=1)):
         for bit in bulk([index % 8], soak=range(8)):
             data = bytearray(short_file)
             data[index] ^= 1 << bit

@@ -24,14 +24,14 @@ def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
 
 
 def test_the_sensible_bot_beats_the_random_one_in_80_of_100():
-    wins = 0
-    for seed in range(100):
+    games, wins = bulk(25, soak=100), 0
+    for seed in range(games):
         side = seed % 2
         bots = ("random", "sensible") if side else ("sensible", "random")
         battle = LocalBattle(seed, options={"map": MAPS[seed % 5]}).start().play(bots)
         wins += battle.journal.summary.outcome.winner == side
-    print(f"The sensible bot won {wins} of 100.")
-    assert wins >= 80
+    print(f"The sensible bot won {wins} of {games}.")
+    assert wins >= 0.8 * games
 
 
 @pytest.mark.parametrize("seed", range(bulk(3, soak=30)))

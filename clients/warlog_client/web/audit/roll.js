@@ -95,7 +95,10 @@ function proof(witness, { roll, record, proof, keyIndex, isSecret }) {
     const value = proof.bytes
       .slice(n * width, (n + 1) * width)
       .reduce((sum, byte) => sum * 256 + byte, 0);
-    return html`<li><code>${value}</code>${value < fair ? html`<b>${faces.shift()}</b>` : "skip"}</li>`;
+    const face = value < fair ? faces.shift() : undefined;
+    const score =
+      face && roll.scores ? html`<small>counts ${roll.scores[face - 1]}</small>` : nothing;
+    return html`<li><code>${value}</code>${face ? html`<b>${face}</b>` : "skip"}${score}</li>`;
   });
   return html`
     <dl class="facts">
@@ -103,7 +106,7 @@ function proof(witness, { roll, record, proof, keyIndex, isSecret }) {
       <dt>Salt</dt><dd><code>${bytesToHex(witness.salt)}</code></dd>
       <dt>Stream</dt>
       <dd>HMAC-SHA256(key, salt + counter), from byte ${proof.offset}. Each value under ${fair} gives
-        a face: value mod ${roll.sides}, plus 1.${roll.scores ? ` Faces count as ${roll.scores.join(", ")}.` : ""}
+        a face: value mod ${roll.sides}, plus 1.
         <ol class="draws">${draws}</ol></dd>
     </dl>
     ${checklist(checks)}`;

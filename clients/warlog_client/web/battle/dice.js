@@ -55,7 +55,7 @@ export function dice(roll, view) {
         <svg viewBox="0 0 24 24">
           <rect x="1" y="1" width="22" height="22" rx="5" />
           ${hasPips ? svg`<path class="pips" d=${PIPS[number - 1]} />` : svg`<text x="12" y="12.5">${number}</text>`}
-          ${isKept ? nothing : svg`<path class="strike" d="M2 22 22 2" />`}
+          ${isKept ? nothing : svg`<path class="strike" d="M2 2 22 22" />`}
         </svg>${name ? html`<small>${name}</small>` : nothing}
       </span>`;
     });

@@ -8,20 +8,23 @@ import { rollButton } from "./dice.js";
 /** @import {Chapter, History} from "./history.js" */
 /** @typedef {Parameters<typeof rollButton>[1] & {seek: (record: number) => void}} Context */
 
-const RECORDS_A_PAGE = 60;
+const LINES_A_PAGE = 150;
 /** An order to a whole army tells of every unit in it. */
 const MOST_LINES = 40;
 
 export class Story {
-  #shown = RECORDS_A_PAGE;
+  #shown = LINES_A_PAGE;
   /** @type {Set<Chapter>} */
   #unfolded = new Set();
 
   /** @param {History} history @param {number} at @param {Context} context */
   draw(history, at, context) {
-    const first = Math.max(1, at + 1 - this.#shown);
+    let first = at + 1;
+    for (let room = this.#shown; room > 0 && first > 1; ) {
+      room -= Math.min(MOST_LINES, history.chapters[--first].lines.length || 1);
+    }
     const earlier = () => {
-      this.#shown += 4 * RECORDS_A_PAGE;
+      this.#shown += 4 * LINES_A_PAGE;
       redraw();
     };
     return html`

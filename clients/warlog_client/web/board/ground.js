@@ -88,8 +88,11 @@ function area(grid, { name, cell, size, side, radius, is_for_setup: isForSetup }
     return grid.has(one) && Math.hypot(...gaps) <= radius;
   });
   const [first, last] = [cells[0] ?? cell, cells.at(-1) ?? cell].map((one) => grid.centre(one));
-  const [x, y] = [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2];
-  const turn = size[1] > 2 * size[0] ? -90 : 0;
+  const [x, y] = [
+    (first[0] + last[0]) / 2,
+    isForSetup ? (first[1] + last[1]) / 2 : first[1] - 0.8 * UNIT,
+  ];
+  const turn = isForSetup && size[1] > 2 * size[0] ? -90 : 0;
   const letters = Math.min(0.55 * UNIT, ((Math.max(...size) + 2 * radius) * UNIT) / name.length);
   return svg`
     <g class="area side-${side ?? "none"} ${isForSetup ? "setup-zone" : ""}">

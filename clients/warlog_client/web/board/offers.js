@@ -28,7 +28,7 @@ export class Offers {
   /** @returns {{option: Option, at: Point}[]} */
   get #arrows() {
     const { origin, orders } = this;
-    if (!origin) return [];
+    if (!origin || orders.aimed) return [];
     const reach = (Math.max(...origin.size) * UNIT) / 2 + 20;
     return (orders.choice?.options ?? [])
       .filter((option) => option.facing)
@@ -69,10 +69,10 @@ export class Offers {
 
   /** What lies beneath the pieces. */
   below() {
-    const { choice, subject } = this.orders;
-    return guard([choice, this.view], () => [
+    const { choice, subject, aimed } = this.orders;
+    return guard([choice, aimed, this.view], () => [
       choice?.kind === "cell" ? this.#reach(choice) : nothing,
-      this.#rings(choice, "offered"),
+      this.#rings(choice, aimed ? "foreseen" : "offered"),
       subject ? this.#ring(subject, "subject") : nothing,
     ]);
   }

@@ -72,7 +72,7 @@ export function token(grid, id, piece, isAllied) {
 const badge = (x, y, conditions) => svg`
   <g class="badge" transform="translate(${x} ${y})">
     <circle r="7" />
-    <text>${conditions.length > 1 ? conditions.length : conditions[0][0].toUpperCase()}</text>
+    <text>${conditions.length > 1 ? conditions.length : (/^[a-z]/i.exec(conditions[0])?.[0].toUpperCase() ?? "!")}</text>
   </g>`;
 
 /** The token on its own, beside a name. @param {Pick<Piece, "side" | "icon">} piece */
