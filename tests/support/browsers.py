@@ -24,6 +24,11 @@ _FLAGS = [
 ]
 _NOTE_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`policy: ${event.violatedDirective} ${event.blockedURI}`))"""
+_FIXED_ENTROPY = """{
+    const random = crypto.getRandomValues.bind(crypto);
+    const isForEntropy = () => new Error().stack.includes("drawEntropy");
+    crypto.getRandomValues = (bytes) => (isForEntropy() ? bytes.fill(7) : random(bytes));
+}"""
 _IDLE = '.orders[aria-busy="false"]'
 _NEAREST_PLACE = """() => {
     const reach = document.querySelector(".reach-0"), board = reach.closest(".board");
@@ -82,7 +87,8 @@ class Person:
         usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
         context = await browser.new_context(**usual | options)
         context.set_default_timeout(30_000)
-        await context.add_init_script(_NOTE_VIOLATIONS)
+        for script in (_NOTE_VIOLATIONS, _FIXED_ENTROPY):
+            await context.add_init_script(script)
         return cls(await context.new_page(), has_touch=options.get("has_touch", False))
 
     def _note(self, text):

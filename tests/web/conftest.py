@@ -1,7 +1,25 @@
+from random import Random
+
 import pytest
 
 from tests.support.browsers import CLUB, Person, chromium
 from warlog_client import connect
+from warlog_server.app import running
+from warlog_server.rooms import log_id
+from warlog_server.settings import Settings
+
+
+@pytest.fixture
+async def server(tmp_path):
+    """With the same dice every time."""
+    battles = {}
+
+    def mint(origin):
+        seed = str(battles.setdefault(origin, len(battles)))
+        return log_id(seed), Random(seed).randbytes(32)
+
+    async with running(Settings(port=0, data=tmp_path / "data"), mint=mint) as server:
+        yield server
 
 
 @pytest.fixture
@@ -26,7 +44,7 @@ def site(server):
 @pytest.fixture
 async def fight(server):
     """Opens a battle between a guest of the SDK and a house bot, and gives the guest's side."""
-    async with connect(server.url, name="Quill") as client:
+    async with connect(server.url, name="Quill", entropy=bytes) as client:
         yield lambda ruleset, **options: client.create(
             ruleset, bots=[None, "sensible"], options=options
         )

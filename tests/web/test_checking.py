@@ -5,6 +5,7 @@ import re
 from base64 import b64decode, b64encode
 from copy import deepcopy
 from hashlib import sha256
+from random import Random
 
 import msgspec
 from playwright.async_api import expect
@@ -87,7 +88,7 @@ async def test_a_roll_altered_in_transit_is_flagged(person, site, fight):
     for who in (crude, careful, lied_to, honest):
         await who.page.goto(f"{site}/battles/{battle.id}")
         await expect(who.page.locator(".seal")).to_have_text("0 rolls checked")
-    await battle.play(bot("damn"))
+    await battle.play(bot("damn"), Random(1))
 
     await expect(crude.page.get_by_role("alert")).to_contain_text("its hash does not follow")
     await expect(careful.page.get_by_role("alert")).to_contain_text(

@@ -44,7 +44,7 @@ async def check_battle(who):
 async def test_markup_stays_text_when_served_and_when_exported(person, server, site, tmp_path):
     army = {"name": NAME, "units": [{"unit": "leader", "name": UNIT}]}
     table = {"name": UNIT, "rows": ["...."] * 4, "zones": [[0, 0, 4, 1], [0, 3, 4, 1]]}
-    async with connect(server.url, name=NAME) as client:
+    async with connect(server.url, name=NAME, entropy=bytes) as client:
         options = {"squads": [army, army], "map": table}
         battle = await client.create("damn", title=TITLE, bots=[None, "sensible"], options=options)
         who = await person()

@@ -139,6 +139,7 @@ async def test_a_reload_and_a_restart_in_mid_battle_lose_nothing(person, tmp_pat
         assert (await story.inner_text()).startswith(told)
         report = check(file := await saved_log(who, tmp_path))
         await expect(page.locator(".seal.good")).to_be_visible()
+        await page.close()
     records = [read_record(entry.public, 0) for entry in logfile.load(file).entries]
     mine = [record.command["type"] for record in records if record.seat == 0]
     assert (report.verdict, mine) == (3, ["sit", "entropy", "deploy_rest", "turn", "chat"])

@@ -1,4 +1,5 @@
 import re
+from random import Random
 
 from playwright.async_api import expect
 
@@ -63,7 +64,7 @@ async def check_replay(who, log):
 
 async def test_a_finished_battle_replays_from_the_server(person, site, fight, tmp_path):
     battle = await fight("penance", rounds=4)
-    await battle.play(bot("penance"))
+    await battle.play(bot("penance"), Random(1))
     who = await person()
     await who.page.goto(site)
     await who.page.get_by_role("link", name="Replay").click()

@@ -49,6 +49,8 @@ export function focusOn(choice, board) {
   const wanted = /** @type {HTMLElement | null} */ (document.querySelector(".commit") ?? first);
   if (document.activeElement?.matches("body, .board, .orders *, .hands *")) {
     wanted?.focus({ preventScroll: true });
+    // On a phone, the last choice may have been far down the page.
+    if (wanted?.matches(".board, .commit")) wanted.scrollIntoView({ block: "nearest" });
   }
   if (cell) board.prepare(cell);
 }
