@@ -87,7 +87,8 @@ export function verdict(witness, { gaveEntropy, warnings }) {
     ${faults.length > MOST_FAULTS ? html`<p>And ${faults.length - MOST_FAULTS} more faults.</p>` : nothing}
     ${warnings.map((text) => html`<p class="problem">${icon("alert")}<span>${text}</span></p>`)}
     <h3>Checked only by <code>warlog verify</code></h3>
-    <p class="soft">That every move was legal, and every pool and result is what the rules give. The
+    <p class="soft">That every move was legal, and every pool and result is what the rules give; and
+      with <code>--key</code>, that the signer is the server you trust. The
       board, story and odds here are the word of whoever gave you this page, and so is the code that
       does these checks. To trust neither, save the log and verify it yourself.</p>`;
 }

@@ -40,8 +40,8 @@ export function ordersPanel(orders, view, session) {
         }
       </div>
       ${problem(orders.error)}
-      ${keyed(aimed ?? choice, body)}
       ${choice.upload ? uploads(orders, choice.upload.label, view, session) : nothing}
+      ${keyed(aimed ?? choice, body)}
       ${aimed?.odds?.map(oddsCard)}
       ${!aimed && pointed?.odds ? html`<div class="preview">${pointed.odds.slice(0, 2).map(oddsCard)}</div>` : nothing}
     </div>`;

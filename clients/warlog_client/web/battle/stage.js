@@ -31,7 +31,7 @@ export function stage(board, history, at, orders, context) {
   const isLeft = !!cursor && cursor[0] < view.board.rows[0].length / 2;
   return html`
     <div class="over-board">
-      <ul class="panels">${panels.map(([, { label, text }]) => html`<li><b>${label}</b> ${text}</li>`)}</ul>
+      <ul class="panels">${panels.map(([, { label, text }]) => html`<li tabindex="-1" title=${text}><b>${label}</b> ${text}</li>`)}</ul>
       ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
       ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
