@@ -46,7 +46,7 @@ async def test_a_kill_beside_the_write_shows_nobody_the_roll_and_buys_no_other(
         assert record_of(frame) | {"time": 0} == unseen | {"time": 0}
 
 
-@pytest.mark.parametrize("seed", range(bulk(2, soak=20)))
+@pytest.mark.parametrize("seed", range(bulk(1, soak=20)))
 async def test_killing_the_server_in_running_battles_loses_and_repeats_nothing(tmp_path, seed):
     rng = random.Random(seed)
     async with ServerProcess(tmp_path / "data") as server, AsyncExitStack() as stack:

@@ -197,7 +197,9 @@ class Person:
         return not self._has_touch and (kind == "piece" or is_turn or is_facing)
 
     def _best(self, options):
-        """It moves once a turn, where moving is a choice of its own."""
+        """It attacks if it can, and moves once a turn where moving is a choice of its own."""
+        if attacks := [n for n, text in enumerate(options) if text.startswith("Attack ")]:
+            return attacks[0]
         wanted = "End the turn" if self._has_moved else "Move"
         if wanted not in options:
             return options.index("End the turn") if "End the turn" in options else 0

@@ -199,7 +199,8 @@ async def test_a_phone_can_start_a_battle_and_play_it_by_touch(person, site, gam
     who = await person(**PHONE)
     await who.start(site, game, "bot", name="Ada")
     await who.play_until(".story li:has-text(' R1 moves')")
-    await who.play_until(".odds")
+    await who.play_until(".commit")
+    await expect(who.page.locator(".commit")).to_be_in_viewport()
     assert await who.page.evaluate("document.documentElement.scrollWidth") == 375
 
 

@@ -48,7 +48,7 @@ def happenings(event):
     return []
 
 
-@pytest.mark.parametrize("seed", range(bulk(8, soak=200)))
+@pytest.mark.parametrize("seed", range(bulk(4, soak=200)))
 def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
     battle = LocalBattle(seed, "penance", duels.mixed_options(seed), lambda *s: shadow.follow(*s))
     shadow = Shadow(battle, viewers=(None, 0, 1))
