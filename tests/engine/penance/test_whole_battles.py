@@ -61,8 +61,9 @@ def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
 
 
 def test_between_them_the_seeded_battles_use_every_rule_of_the_three_systems():
-    seen = Counter()
-    for seed in range(200):
+    seen, telling = Counter(), (0, 6, 13, 17, 41)
+    # Those few are enough as the rules stand. The rest are for when they change.
+    for seed in (*telling, *range(200)):
         options = duels.mixed_options(seed)
         battle = LocalBattle(
             seed,
