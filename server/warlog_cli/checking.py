@@ -128,14 +128,14 @@ def replay(
     with _reading(file) as log:
         if to is not None and log.damage is None and not 0 <= to < len(log.entries):
             raise BadInput(f"There is no record {to}: this log has 0 to {len(log.entries) - 1}.")
-        told = rebuild(log, to)
         if html is not None:
             if html.exists() and html.samefile(file):
                 raise BadInput(f"The page would overwrite the log; try {file.stem}.html.")
             console.save(html, standalone_page(log, to))
             console.note(f"Wrote {html}. It opens in a browser, with no server.")
-    if html is not None and not as_json:
-        return
+            if not as_json:
+                return
+        told = rebuild(log, to)
     if as_json:
         console.say_json(told)
     elif to is None:

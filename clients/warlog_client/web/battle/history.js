@@ -71,7 +71,7 @@ export class History {
  * A JSON Merge Patch (RFC 7386). What it leaves alone stays the same object, so is not drawn again.
  * @template {Json} T @param {T} target @param {Json} patch @returns {T}
  */
-export function patched(target, patch) {
+function patched(target, patch) {
   /** @type {Json} */
   const result = { ...target };
   for (const [key, value] of Object.entries(patch)) {

@@ -1,6 +1,7 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
 import { Refused } from "../net/link.js";
 import { fromBase64, randomHex, same, toBase64 } from "../proof/bytes.js";
+import { isFree } from "../ui/words.js";
 import { History } from "./history.js";
 import { Memory } from "./memory.js";
 
@@ -53,8 +54,12 @@ export class LiveBattle {
 
   /** This guest's own seat, whichever view is being shown. */
   get seat() {
-    const { guest } = this.session.welcome;
-    const seat = this.history.latest.seats.findIndex((one) => one.guest === guest);
+    return this.#seatAmong(this.history.latest.seats);
+  }
+
+  /** @param {View["seats"]} seats */
+  #seatAmong(seats) {
+    const seat = seats.findIndex(({ guest }) => guest === this.session.welcome.guest);
     return seat < 0 ? null : seat;
   }
 
@@ -69,9 +74,9 @@ export class LiveBattle {
     const { link, welcome } = this.session;
     if (!this.#glimpse) await link.request(this.#about("follow"));
     const { seats, outcome } = this.history.latest ?? this.#glimpse?.view ?? { seats: [] };
-    const own = seats.findIndex((seat) => seat.guest === welcome.guest);
+    const own = this.#seatAmong(seats);
     const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
-    const wanted = isAllowed ? (viewer ?? "all") : own < 0 ? "spectator" : own;
+    const wanted = isAllowed ? (viewer ?? "all") : (own ?? "spectator");
     if (this.#wanted === wanted) return;
     this.#wanted = wanted;
     // Read first: another tab may soon keep one for a record that this one has yet to get.
@@ -82,7 +87,7 @@ export class LiveBattle {
     [this.vacancy, this.#watchCode] = [reply.vacancy, reply.watch_code];
     if (earlier) this.history.witness.continueFrom(earlier);
     if (receipt?.key === welcome.key) this.history.witness.addReceipt(receipt);
-    if (own >= 0 && !outcome)
+    if (own !== null && !outcome)
       this.invitations = (await link.request(this.#about("join"))).invitations;
     this.#changed();
   }
@@ -180,7 +185,7 @@ export class LiveBattle {
 
   #findVacancy() {
     const { seats, status } = this.history.latest;
-    const free = seats.findIndex((seat) => !seat.guest && !seat.bot);
+    const free = seats.findIndex(isFree);
     this.vacancy = this.#code || free < 0 || status !== "open" ? null : free;
   }
 

@@ -73,8 +73,6 @@ export class Board {
       layers.map((layer) => html`<svg viewBox=${box} aria-hidden="true">${layer}</svg>`),
       this.#drawing,
     );
-    const isUnderWay = Object.values(view.pieces).some((piece) => piece.cell);
-    this.element.classList.toggle("under-way", isUnderWay);
     return this.element;
   }
 
@@ -82,8 +80,10 @@ export class Board {
     const { seat, seats } = this.#view;
     /** @param {import("../types.js").Piece} piece */
     const isAllied = (piece) => piece.seat !== seat && piece.side === seats[seat ?? -1]?.side;
+    const placed = Object.entries(this.#view.pieces).filter(([, piece]) => piece.cell);
+    this.element.classList.toggle("under-way", placed.length > 0);
     return repeat(
-      Object.entries(this.#view.pieces).filter(([, piece]) => piece.cell),
+      placed,
       ([id]) => id,
       ([id, piece]) => guard([piece], () => token(this.#grid, id, piece, isAllied(piece))),
     );
