@@ -1,29 +1,130 @@
 """The real command and the real server, as child processes."""
 
 import asyncio
+import atexit
+import gc
+import importlib
+import json
 import os
 import re
+import runpy
+import signal
+import socket
 import subprocess
 import sys
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 
 ROOT = Path(__file__).parents[2]
 WARLOG = [sys.executable, "-m", "warlog_cli"]
+_SECONDS = 120
+_LIBRARIES = (
+    "cryptography.hazmat.primitives.asymmetric.ed25519",
+    "prometheus_client",
+    "pydantic.type_adapter",
+    "redis.asyncio",
+    "rich.table",
+    "structlog",
+    "typer",
+    "uvloop",
+    "websockets.asyncio.client",
+    "websockets.asyncio.server",
+)
 
 
 def warlog(*arguments, cwd=None, **environment):
-    """Runs the command, and insists that it gives no traceback."""
-    done = subprocess.run(
-        [*WARLOG, *map(str, arguments)],
+    """Runs the command, and insists that it gives no traceback.
+
+    It is forked from a warm interpreter, unless given a variable that is not warlog's own,
+    such as PYTHONHASHSEED, which only a new one would heed.
+    """
+    run = _forked if all(name.startswith("WARLOG_") for name in environment) else _afresh
+    done = run([*map(str, arguments)], Path(cwd or ".").resolve(), os.environ | environment)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def _afresh(arguments, cwd, environment):
+    return subprocess.run(
+        [*WARLOG, *arguments],
         capture_output=True,
         text=True,
         cwd=cwd,
-        env=os.environ | environment,
-        timeout=120,
+        env=environment,
+        timeout=_SECONDS,
         stdin=subprocess.DEVNULL,
     )
-    assert "Traceback" not in done.stderr
-    return done
+
+
+def _forked(arguments, cwd, environment):
+    ours, theirs = socket.socketpair()
+    with ours, TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+        with theirs:
+            socket.send_fds(_fork_server(), [b"."], [one.fileno() for one in (theirs, out, err)])
+        ours.sendall(json.dumps([arguments, str(cwd), environment]).encode() + b"\n")
+        code = int(ours.recv(16))
+        out.seek(0)
+        err.seek(0)
+        if code == -signal.SIGALRM:
+            raise subprocess.TimeoutExpired(arguments, _SECONDS, out.read(), err.read())
+        return subprocess.CompletedProcess(arguments, code, out.read(), err.read())
+
+
+@cache
+def _fork_server():
+    ours, theirs = socket.socketpair()
+    with theirs:
+        command = [sys.executable, "-m", __name__]
+        process = subprocess.Popen(command, stdin=theirs, stdout=subprocess.DEVNULL, cwd=ROOT)
+    atexit.register(process.wait)
+    atexit.register(ours.close)
+    return ours
+
+
+def _warm_up():
+    """Only libraries and the engine, so that each command must still import the rest itself."""
+    from warlog_engine.damn.lists import armies
+    from warlog_engine.registry import rulesets
+
+    for name in _LIBRARIES:
+        with suppress(ImportError):
+            importlib.import_module(name)
+    rulesets()
+    armies.examples()
+    gc.freeze()
+
+
+def _serve_forks():
+    """Each request gets a child, which forks the command and reports how that ended."""
+    requests = socket.socket(fileno=0)
+    while files := socket.recv_fds(requests, 1, 3)[1]:
+        if not os.fork():
+            requests.detach()
+            _supervise(*files)
+        for file in files:
+            os.close(file)
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+
+
+def _supervise(caller, out, err):
+    for number, file in enumerate((os.open(os.devnull, os.O_RDONLY), out, err)):
+        os.dup2(file, number)
+    if child := os.fork():
+        with suppress(OSError):
+            os.write(caller, b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        os._exit(0)
+    signal.alarm(_SECONDS)
+    with os.fdopen(caller) as request:
+        sys.argv[1:], sys.path[0], environment = json.loads(request.readline())
+    os.chdir(sys.path[0])
+    os.environ.clear()
+    os.environ.update(environment)
+    runpy.run_module("warlog_cli", run_name="__main__", alter_sys=True)
+    sys.exit()
 
 
 class ServerProcess:
@@ -62,3 +163,8 @@ class ServerProcess:
     async def __aexit__(self, *_):
         if self.process is not None:
             await self.kill()
+
+
+if __name__ == "__main__":
+    _warm_up()
+    _serve_forks()
