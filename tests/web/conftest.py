@@ -1,6 +1,9 @@
+"""A worker's tests share one browser, and so one event loop. Their async fixtures must too."""
+
 from random import Random
 
 import pytest
+import pytest_asyncio
 
 from tests.support.browsers import CLUB, Person, chromium
 from warlog_client import connect
@@ -9,7 +12,18 @@ from warlog_server.rooms import log_id
 from warlog_server.settings import Settings
 
 
-@pytest.fixture
+def pytest_itemcollected(item):
+    if pytest_asyncio.is_async_test(item):
+        item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    async with chromium() as browser:
+        yield browser
+
+
+@pytest_asyncio.fixture(loop_scope="session")
 async def server(tmp_path):
     """With the same dice every time."""
     battles = {}
@@ -22,17 +36,18 @@ async def server(tmp_path):
         yield server
 
 
-@pytest.fixture
-async def person(server):
+@pytest_asyncio.fixture(loop_scope="session")
+async def person(browser, server):
     """Makes people, who leave before the server does. No page of theirs may log an error."""
     people = []
-    async with chromium() as browser:
 
-        async def person(**options):
-            people.append(await Person.at(browser, **options))
-            return people[-1]
+    async def person(**options):
+        people.append(await Person.at(browser, **options))
+        return people[-1]
 
-        yield person
+    yield person
+    for context in browser.contexts:
+        await context.close()
     assert [error for one in people for error in one.errors] == []
 
 
@@ -41,7 +56,7 @@ def site(server):
     return f"http://{CLUB}:{server.port}"
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def fight(server):
     """Opens a battle between a guest of the SDK and a house bot, and gives the guest's side."""
     async with connect(server.url, name="Quill", entropy=bytes) as client:
