@@ -23,16 +23,19 @@ def random_list(rng, size, wanted=()):
     book = catalogue()
     themes = rng.choice([rng.sample(list(book.themes), 2), "roll", [rng.choice(list(book.themes))]])
     data = {"name": "Random", "size": size, "themes": themes, "units": []}
+    cost = armies.checked(data).cost
 
     def keep(change):
-        is_legal = not armies.checked(data | change).faults
-        data.update(change if is_legal else {})
+        nonlocal cost
+        if is_legal := not (report := armies.checked(data | change)).faults:
+            data.update(change)
+            cost = report.cost
         return is_legal
 
     for unit in ["infantry"] * 2 * ("tank" in wanted) + list(wanted):
         keep({"units": [*data["units"], {"unit": unit}]})
     for _ in range(30 + SIZES[size] // 15):
-        if armies.checked(data).cost > SIZES[size] - 6:
+        if cost > SIZES[size] - 6:
             break
         line = _line(rng, rng.choice([*book.units, "custom", "custom", "special-forces"]))
         for plainer in ({}, {"count": 1}, {"count": 1, "gear": [], "abilities": []}):
