@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
@@ -23,6 +24,18 @@ settings.load_profile("seeded")
 structlog.configure(
     [structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
 )
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests mostly wait."""
+    return len(os.sched_getaffinity(0)) + 1 if hasattr(os, "sched_getaffinity") else None
+
+
+def pytest_collection_finish():
+    """Spares the collector from walking every module and test, again and again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
