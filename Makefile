@@ -2,15 +2,22 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
+UV := uv==0.13.15
 PEER := benchmarks/boardgame
 
 .PHONY: install serve cluster test lint lint-web vendor soak bench check-install constraints docs
 
 install: $(INSTALLED)
 
+# uv is much faster, but only pip heeds a user's own settings for pip.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
+ifdef CI
+	$(BIN)/pip install --quiet $(UV)
+	$(BIN)/uv pip install --quiet --python $(VENV) --constraint constraints.txt --editable '.[dev]'
+else
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+endif
 	touch $@
 
 serve: $(INSTALLED)
@@ -56,6 +63,7 @@ docs: $(INSTALLED)
 	$(BIN)/python docs/tables.py
 
 check-install: $(INSTALLED)
+	test -x $(BIN)/uv || $(BIN)/pip install --quiet $(UV)
 	PYTHON=$(PYTHON) bash .ci/check-install
 
 # Pins the newest versions that pyproject.toml allows.
