@@ -4,6 +4,7 @@ import asyncio
 import copy
 import json
 import random
+import sys
 
 import psutil
 import pytest
@@ -32,6 +33,13 @@ FLOODS = {
         frames(Opcode.CONT, b"", fin=False),
     ),
 }
+
+# A flooder never answers a goodbye, so the server reads on, flat out, for the whole of its grace.
+WITH_LESS_GRACE = f"""
+from warlog_server import outbox
+outbox._GRACE_SECONDS *= {bulk(0.3, soak=1)}
+import warlog_cli.__main__
+"""
 
 
 class Pests:
@@ -99,7 +107,7 @@ async def test_every_pest_at_once_is_seen_off_while_a_room_plays_on_in_bounded_m
 ):
     limits = ("--limit=hello_seconds=3", "--limit=stall_seconds=1", "--limit=max_chats=10000")
     async with ServerProcess(tmp_path / "data", "--redis", redis.url, *limits) as server:
-        await server.start()
+        await server.start([sys.executable, "-c", WITH_LESS_GRACE, "serve"])
         match, pestered = await deployed(dial, server.url), await deployed(dial, server.url)
         await pestered.attack(20)
         memory = psutil.Process(server.process.pid).memory_info
