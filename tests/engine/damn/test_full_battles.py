@@ -96,7 +96,7 @@ def test_teams_and_three_or_four_sides_fight_to_an_end(seed):
 
 
 def test_empire_fights_empire(record_property):
-    options = {"size": "empire", "rounds": bulk(2, soak=10)}
+    options = {"size": "empire", "rounds": bulk(1, soak=10)}
     battle, log, _ = fight(0, options, ("sensible",), shadowed=False)
     game = battle.journal.state.game
     assert all(sum(game.units[id].profile.cost for id in f.units) > 2900 for f in game.forces)

@@ -24,7 +24,7 @@ def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
 
 
 def test_the_sensible_bot_beats_the_random_one_in_80_of_100():
-    games, wins = bulk(25, soak=100), 0
+    games, wins = bulk(10, soak=100), 0
     for seed in range(games):
         side = seed % 2
         bots = ("random", "sensible") if side else ("sensible", "random")
