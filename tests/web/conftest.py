@@ -1,10 +1,13 @@
 """A worker's tests share one browser, and so one event loop. Their async fixtures must too."""
 
+import inspect
+from functools import wraps
 from random import Random
 
 import pytest
 import pytest_asyncio
 
+from tests import conftest
 from tests.support.browsers import CLUB, Person, chromium
 from warlog_client import connect
 from warlog_server.app import running
@@ -15,6 +18,18 @@ from warlog_server.settings import Settings
 def pytest_itemcollected(item):
     if pytest_asyncio.is_async_test(item):
         item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+def on_the_shared_loop(fixture):
+    @wraps(plain := inspect.unwrap(fixture))
+    async def moved(**fixtures):
+        async for value in plain(**fixtures):
+            yield value
+
+    return pytest_asyncio.fixture(loop_scope="session")(moved)
+
+
+dial, node, redis = map(on_the_shared_loop, (conftest.dial, conftest.node, conftest.redis))
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
