@@ -13,6 +13,7 @@ from tests.support.logs import check
 from tests.support.processes import ROOT
 from warlog_client import connect
 from warlog_engine.view import View
+from warlog_replay import logfile, rebuild
 
 EXAMPLES = ROOT / "docs" / "examples"
 
@@ -35,10 +36,12 @@ def node_with_websockets():
 async def test_a_node_script_plays_a_whole_battle_over_json(server):
     told = json.loads(await run(*node_with_websockets(), EXAMPLES / "play.mjs", server.url))
     async with connect(server.url) as client:
-        report = check(await client.download(told["log"]))
+        report = check(data := await client.download(told["log"]))
         view = (await client.watch(told["log"], start=None)).view
     assert (report.verdict, report.records) == (0, told["number"] + 1)
-    assert msgspec.convert(told["view"], View) == msgspec.structs.replace(view, seat=0)
+    # The two views differ if a unit of the script's is still hidden at the end.
+    journal = rebuild.fold(logfile.load(data).entries)
+    assert (msgspec.convert(told["view"], View), view) == (journal.view(0), journal.view(None))
 
 
 async def test_the_bot_in_the_docs_plays_a_whole_battle(server):
