@@ -1,123 +1,47 @@
 """One battle, as a player or spectator follows it."""
 
-import asyncio
 import random
-import secrets
-from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
-from typing import TypeVar
-
-import msgspec
-from msgspec import Struct
+from typing import Literal
 
 from warlog_client import messages
-from warlog_client.errors import Refused, Tampered, WarlogError
+from warlog_client.errors import Refused
 from warlog_client.files import read_text
+from warlog_client.followed import Followed
 from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.thinking import think
-from warlog_client.witness import Witness
 from warlog_engine.choices import Bot, Choice, Rng
-from warlog_engine.view import Outcome, Owed, View, apply_patch
+from warlog_engine.terms import Verdict
+from warlog_engine.view import Outcome, Owed, View
 from warlog_engine.vocabulary import Json
-from warlog_replay.receipts import Receipt
-from warlog_replay.records import BadRecord
-
-T = TypeVar("T")
-
-RECEIPT_EVERY = 50
-"""Records between the receipts that a player asks for unprompted."""
 
 
-class Update(Struct, frozen=True):
-    number: int
-    lines: list[str]
-    record: bytes
-    """The public bytes, exactly as they were hashed."""
-
-
-class Battle:
-    """Made by `Client.create`, `join` or `watch`. It shows nothing that it has not checked."""
-
-    _witness: Witness
+class Battle(Followed[View]):
+    """Made by `Client.create`, `join` or `watch`, or by a tournament."""
 
     def __init__(self, link: Link, log: str, code: str | None = None) -> None:
-        self.id = log
-        self.link = Invitation(link.shared_url, log, code)
-        """For spectators. That of a private battle holds the code that lets them in."""
+        super().__init__(link, Invitation(link.shared_url, log, code), code, View)
         self.invitations: list[Invitation] = []
         """For the seats that were free when this client joined."""
-        self.history: list[Update] = []
-        self._link = link
-        self._plain: Json = {}
-        self._view: View | None = None
-        self._following = False
-        self._failure: WarlogError | None = None
-        self._changed = asyncio.Event()
-        self._errands: set[asyncio.Task[None]] = set()
-
-    @property
-    def view(self) -> View:
-        if self._view is None:
-            try:
-                self._view = msgspec.convert(self._plain, View)
-            except msgspec.ValidationError as error:
-                raise Tampered(f"The server's patches make no view ({error}).") from error
-        return self._view
 
     @property
     def seat(self) -> int | None:
         return self.view.seat
 
     @property
-    def number(self) -> int:
-        """The latest record."""
-        return self._witness.head.number
+    def is_referee(self) -> bool:
+        return self._following is not None and self._following.is_referee
 
     @property
-    def rolls_checked(self) -> int:
-        return self._witness.rolls_checked
-
-    @property
-    def last_receipt(self) -> Receipt | None:
-        return self._witness.receipt
-
-    async def until(self, condition: Callable[[], T | None]) -> T:
-        """Wait for a condition to give something true, trying it again after each record."""
-        while True:
-            if self._failure is not None:
-                raise self._failure
-            if value := condition():
-                return value
-            await self._changed.wait()
-
-    async def reach(self, number: int) -> None:
-        """Wait until record `number` has arrived."""
-        await self.until(lambda: self.number >= number or self.view.outcome)
-        if self.number < number:
-            raise WarlogError(f"The battle ended at record {self.number}, before {number}.")
-
-    async def updates(self) -> AsyncIterator[Update]:
-        """Every record received so far, then each new one, to the end of the battle."""
-        told = 0
-
-        def news() -> bool:
-            return told < len(self.history) or self.view.outcome is not None
-
-        while True:
-            await self.until(news)
-            if told == len(self.history):
-                return
-            yield self.history[told]
-            told += 1
+    def now(self) -> int:
+        """The server's time at the point that is being shown, by which to read `view.clocks`."""
+        return self._link.now - 1000 * (self._following.delay if self._following else 0)
 
     async def next_prompt(self) -> Owed | None:
         """Wait until this seat owes a decision. None means that the battle is over."""
         await self.until(lambda: self.view.outcome or self.view.owed_by(self.seat))
         return self.view.owed_by(self.seat)
-
-    async def result(self) -> Outcome:
-        return await self.until(lambda: self.view.outcome)
 
     async def options(self, partial: Json | None = None) -> Choice:
         request = messages.AskOptions(self.id, partial or {})
@@ -128,15 +52,10 @@ class Battle:
 
         `prompt` is the id of the prompt it was chosen for; by default, the one owed now.
         """
-        if self._failure is not None:
-            raise self._failure
         if prompt is None:
             owed = self.view.owed_by(self.seat)
             prompt = owed.id if owed else ""
-        request = messages.Submit(self.id, secrets.token_urlsafe(9), command, prompt)
-        ack = await self._link.request(request, messages.Ack)
-        await self.reach(ack.number)
-        return ack.number
+        return await self._submit(command, prompt)
 
     async def bring(self, file: str | Path) -> int:
         """Answer with a file, such as an army list, as soon as this seat is asked for one."""
@@ -153,6 +72,22 @@ class Battle:
     async def concede(self) -> int:
         return await self.send({"type": "concede"})
 
+    async def offer(self, what: Literal["draw", "pause"]) -> int:
+        """Or agree to the same offer from the other side."""
+        return await self.send({"type": "offer", "what": what})
+
+    async def dispute(
+        self, reason: str, *, roll: int | None = None, record: int | None = None
+    ) -> int:
+        """Pause play until the referee has ruled on a roll or a record."""
+        return await self.send(
+            {"type": "dispute", "reason": reason, "roll": roll, "record": record}
+        )
+
+    async def rule(self, verdict: Verdict, reason: str, **details: object) -> int:
+        """As the referee. `details` are `piece` and `health`, `seat` and `seconds`, or `winner`."""
+        return await self.send({"type": "rule", "verdict": verdict, "reason": reason, **details})
+
     async def answer(self, bot: Bot, rng: Rng) -> None:
         """Let a bot answer the prompt owed now, if there is one."""
         view = self.view
@@ -160,9 +95,9 @@ class Battle:
             return
         try:
             await self.send(await think(bot, view, self.options, rng), prompt.id)
-        except Refused:
-            # The other side may have conceded while the bot was thinking.
-            if self.view.owed_by(view.seat) == prompt:
+        except Refused as refusal:
+            # While the bot was thinking, play may have ended or paused, or its time run out.
+            if refusal.code != "paused" and self.view.owed_by(view.seat) == prompt:
                 raise
 
     async def play(self, bot: Bot, rng: Rng | None = None) -> Outcome:
@@ -172,47 +107,16 @@ class Battle:
             await self.answer(bot, rng)
         return await self.result()
 
-    async def receipt(self) -> Receipt:
-        """The server's signature over the log so far, checked against what it sent."""
-        request = messages.AskReceipt(self.id, self.link.code)
-        receipt = (await self._link.request(request, messages.Signed)).receipt
-        await self.reach(receipt.number)
-        try:
-            self._witness.add_receipt(receipt)
-        except BadRecord as error:
-            raise self._reject(error) from error
-        return receipt
-
-    async def save_receipt(self, path: str | Path) -> Receipt:
-        """Keep a receipt for `warlog verify --receipt`."""
-        receipt = await self.receipt()
-        Path(path).write_bytes(receipt.to_json())
-        return receipt
-
-    # The rest is for the client that owns this battle.
-
-    @property
-    def is_lost(self) -> bool:
-        """It stopped for a reason that following afresh may mend."""
-        return self._failure is not None and not isinstance(self._failure, Tampered)
-
-    async def follow(self, start: int | None) -> None:
-        def build() -> messages.Follow:
-            if self._plain:
-                return messages.Follow(self.id, after=self._witness.head, invitation=self.link.code)
-            return messages.Follow(self.id, start=start, invitation=self.link.code)
-
-        await self._link.request(build, messages.Following)
-        await self.until(lambda: self._plain)
-        self._following = True
-
     async def give_entropy(self, entropy: bytes) -> None:
+        """The client that owns this battle does it."""
         prompt = self.view.owed_by(self.seat)
         if prompt is None or prompt.kind != "entropy":
             return
         try:
-            number = await self.send({"type": "entropy", "value": entropy.hex()}, prompt.id)
+            await self._give_entropy(prompt.seat, entropy, prompt.id)
         except Refused as refusal:
+            if refusal.code == "ended":
+                return
             if refusal.code != "stale_prompt":
                 raise
             raise Refused(
@@ -220,72 +124,3 @@ class Battle:
                 "Other entropy than this client's was logged for its seat. Unless you joined "
                 "from somewhere else at the same moment, do not trust these dice.",
             ) from refusal
-        if self._witness.own_entropy != entropy.hex():
-            swapped = BadRecord(number, "the entropy logged for this seat is not what it sent")
-            raise self._reject(swapped)
-
-    def resume(self) -> None:
-        if self._following and self._failure is None and self.view.outcome is None:
-            self._run_errand(self._resume())
-
-    async def _resume(self) -> None:
-        try:
-            await self.follow(None)
-        except Refused as refusal:
-            if refusal.code not in ("diverged", "unknown_log"):
-                raise
-            lost = BadRecord(
-                self.number,
-                "the server no longer has the history that it sent. If it was restored from a "
-                "backup, connect and join again",
-            )
-            raise self._reject(lost) from refusal
-
-    def receive(self, push: messages.Snapshot | messages.Frame) -> None:
-        if self._failure is not None:
-            return
-        try:
-            if isinstance(push, messages.Snapshot):
-                if not self._plain:
-                    self._witness = Witness(push, self._link.welcome.key)
-                    self._plain = msgspec.to_builtins(push.view)
-            elif self._plain and not self._witness.has(push):
-                self._add(push)
-        except BadRecord as error:
-            self._reject(error)
-        self._view = None
-        self._announce()
-
-    def _add(self, frame: messages.Frame) -> None:
-        self._witness.add(frame)
-        if frame.view is not None:
-            self._plain = msgspec.to_builtins(frame.view)
-        apply_patch(self._plain, frame.patch or {})
-        self.history.append(Update(frame.number, frame.lines, frame.record))
-        seated = self._plain.get("seat") is not None
-        if self._following and seated and frame.number % RECEIPT_EVERY == 0:
-            self._run_errand(self.receipt())
-
-    def _reject(self, error: BadRecord) -> Tampered:
-        tampered = Tampered(f"Battle {self.id} fails its check at {error}.")
-        self.fail(tampered)
-        return tampered
-
-    def fail(self, error: WarlogError) -> None:
-        self._failure = self._failure or error
-        self._announce()
-
-    def _announce(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    def _run_errand(self, errand: Coroutine[object, object, object]) -> None:
-        async def run() -> None:
-            try:
-                await errand
-            except WarlogError as error:
-                self.fail(error)
-
-        task = asyncio.create_task(run())
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)

@@ -1,9 +1,10 @@
-"""A connection to a server: the lobby, and the battles followed through it."""
+"""A connection to a server: the lobby, and the logs followed through it."""
 
 import asyncio
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from typing import Literal, TypeVar
 
 from warlog_client import messages
 from warlog_client.battle import Battle
@@ -12,17 +13,21 @@ from warlog_client.errors import Disconnected, WarlogError
 from warlog_client.feed import LobbyFeed
 from warlog_client.invitations import Invitation
 from warlog_client.link import Link
-from warlog_engine.view import Status
+from warlog_client.tournament import Tournament
+from warlog_engine.terms import TimeControl
+from warlog_engine.view import Kind, Status
 from warlog_engine.vocabulary import Json
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
+
+F = TypeVar("F", Battle, Tournament)
 
 
 class Client:
     def __init__(self, link: Link, entropy: Callable[[int], bytes]) -> None:
         self._link = link
         self._entropy = entropy
-        self._battles: dict[str, Battle] = {}
+        self._followed: dict[str, Battle | Tournament] = {}
         self._entering = asyncio.Lock()
         self._feed = LobbyFeed(link)
         self._downloads: list[tuple[messages.Download, bytearray]] = []
@@ -48,9 +53,10 @@ class Client:
         mine: bool = False,
         limit: int = 100,
         before: str | None = None,
+        kind: Kind = "battle",
     ) -> list[messages.Listing]:
         """Battles, newest first. Pass the last one's id as `before` for the next page."""
-        request = messages.ListBattles(status, mine, limit, before)
+        request = messages.ListBattles(status, mine, limit, before, kind)
         return (await self._link.request(request, messages.Battles)).battles
 
     def feed(self) -> AsyncGenerator[messages.Listing, None]:
@@ -67,12 +73,19 @@ class Client:
         seat: int | None = 0,
         lobby: bool = False,
         visibility: messages.Visibility = "public",
+        clock: TimeControl | None = None,
+        delay: int = 0,
+        referee: bool = False,
     ) -> Battle:
-        """Open a battle and take `seat`. `bots` names, by seat, the house bots that play."""
+        """Open a battle and take `seat`, or with none perhaps be its `referee`.
+
+        `bots` names, by seat, the house bots that play. Spectators are `delay` seconds behind.
+        """
         origin = secrets.token_urlsafe(12)
         request = messages.Create(
             origin, ruleset, title, options or {}, list(bots), seat, lobby, visibility
         )
+        request.clock, request.delay, request.referee = clock or TimeControl(), delay, referee
         return await self._enter(await self._link.request(request, messages.Joined))
 
     async def join(self, battle: str | Invitation) -> Battle:
@@ -85,34 +98,66 @@ class Client:
         """Follow a battle from record `start`, or with None from where it stands now."""
         link = Invitation.parse(str(log))
         async with self._entering:
-            return await self._follow(link.log, link.code, start)
+            return await self._follow(Battle(self._link, link.log, link.code), start)
 
-    async def _follow(self, log: str, code: str | None, start: int | None) -> Battle:
-        if (earlier := self._battles.pop(log, None)) is not None:
-            earlier.fail(Disconnected("This battle was opened again on the same client."))
+    async def organise(
+        self,
+        ruleset: str,
+        *,
+        lobby: bool = False,
+        visibility: Literal["public", "unlisted"] = "public",
+        **settings: object,
+    ) -> Tournament:
+        """Create a tournament (docs/tournaments.md). With `lobby`, signing up needs no link."""
+        request = messages.Organise(secrets.token_urlsafe(12), ruleset, settings, lobby, visibility)
+        return await self._admit(request)
+
+    async def enter(self, link: str | Invitation, *, claim: bool = False) -> Tournament:
+        """Follow a tournament in the role that the link gives.
+
+        With `claim`, an entrant's seat moves to this guest at once, and not at `next_battle`.
+        """
+        parsed = Invitation.parse(str(link))
+        return await self._admit(messages.Enter(parsed.log, parsed.code, claim))
+
+    async def sign_up(self, link: str | Invitation, name: str, club: str = "") -> Tournament:
+        parsed = Invitation.parse(str(link))
+        return await self._admit(messages.SignUp(parsed.log, name, club, parsed.code))
+
+    async def _admit(self, request: messages.Request) -> Tournament:
+        admitted = await self._link.request(request, messages.Admitted)
+        async with self._entering:
+            tournament = await self._follow(Tournament(self, self._link, admitted), None)
+            await tournament.give_entropy(self._entropy(32))
+            return tournament
+
+    async def _follow(self, followed: F, start: int | None) -> F:
+        log = followed.id
+        if (earlier := self._followed.pop(log, None)) is not None:
+            earlier.fail(Disconnected(f"This {earlier.link.kind} was opened again on this client."))
         # Once this is answered, nothing from an earlier attempt is still on its way.
         await self._link.request(messages.Unfollow(log), messages.Done)
-        battle = self._battles[log] = Battle(self._link, log, code)
+        self._followed[log] = followed
         try:
-            await battle.follow(start)
+            await followed.follow(start)
         except BaseException:
-            self._battles.pop(log, None)
+            self._followed.pop(log, None)
             raise
-        return battle
+        return followed
 
-    async def leave(self, battle: Battle) -> None:
-        """Stop following a battle. The seat, if any, is kept."""
-        battle.fail(Disconnected("This battle is no longer followed."))
-        if self._battles.get(battle.id) is battle:
-            del self._battles[battle.id]
-            await self._link.request(messages.Unfollow(battle.id), messages.Done)
+    async def leave(self, followed: Battle | Tournament) -> None:
+        """Stop following it. Any seat is kept."""
+        followed.fail(Disconnected(f"This {followed.link.kind} is no longer followed."))
+        if self._followed.get(followed.id) is followed:
+            del self._followed[followed.id]
+            await self._link.request(messages.Unfollow(followed.id), messages.Done)
 
-    async def download(self, log: str | Invitation) -> bytes:
-        """The `.warlog` file of a battle, finished or not."""
+    async def download(self, log: str | Invitation, export: messages.Export | None = None) -> bytes:
+        """A `.warlog` file, finished or not, or one of a tournament's exports."""
         link = Invitation.parse(str(log))
-        if link.code is None and link.log in self._battles:
-            link = self._battles[link.log].link
-        download = (messages.Download(link.log, link.code), bytearray())
+        if link.code is None and link.log in self._followed:
+            link = self._followed[link.log].link
+        download = (messages.Download(link.log, link.code, export), bytearray())
         self._downloads.append(download)
         try:
             await self._link.request(download[0], messages.Done)
@@ -120,15 +165,17 @@ class Client:
             self._downloads.remove(download)
         return bytes(download[1])
 
-    async def query(self, ruleset: str, name: str, arguments: Json | None = None) -> Json:
-        request = messages.Query(ruleset, name, arguments or {})
+    async def query(
+        self, ruleset: str, name: str, arguments: Json | None = None, kind: Kind = "battle"
+    ) -> Json:
+        request = messages.Query(ruleset, name, arguments or {}, kind)
         return (await self._link.request(request, messages.Answer)).answer
 
     async def _enter(self, joined: messages.Joined) -> Battle:
         async with self._entering:
-            battle = self._battles.get(joined.log)
-            if battle is None or battle.is_lost or battle.seat != joined.seat:
-                battle = await self._follow(joined.log, joined.watch_code, 0)
+            battle = self._followed.get(joined.log)
+            if not isinstance(battle, Battle) or battle.is_lost or battle.seat != joined.seat:
+                battle = await self._follow(Battle(self._link, joined.log, joined.watch_code), 0)
             battle.invitations = [
                 Invitation(self._link.shared_url, joined.log, seat.code)
                 for seat in joined.invitations
@@ -144,17 +191,17 @@ class Client:
                     data[push.offset :] = push.data
         elif isinstance(push, messages.News):
             self._feed.receive(push)
-        elif isinstance(push, messages.Snapshot | messages.Frame) and push.log in self._battles:
-            self._battles[push.log].receive(push)
+        elif isinstance(push, messages.Snapshot | messages.Frame) and push.log in self._followed:
+            self._followed[push.log].receive(push)
 
     def _resume(self) -> None:
-        for battle in self._battles.values():
-            battle.resume()
+        for followed in self._followed.values():
+            followed.resume()
         self._feed.resume()
 
     def _fail(self, error: WarlogError) -> None:
-        for battle in self._battles.values():
-            battle.fail(error)
+        for followed in self._followed.values():
+            followed.fail(error)
         self._feed.fail(error)
 
 

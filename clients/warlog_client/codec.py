@@ -69,8 +69,8 @@ JSON = Codec("warlog.v1.json", msgspec.json, text=True)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}
 
 
-def json_schema(deciders: dict[str, AnyDecider]) -> Json:
-    """JSON Schemas for the messages, and for each ruleset's commands and events."""
+def json_schema(battles: dict[str, AnyDecider], tournament: AnyDecider) -> Json:
+    """JSON Schemas for the messages, and for each kind of log's commands and events."""
 
     def any_of(types: dict[str, Any]) -> Json:
         schemas, definitions = msgspec.json.schema_components(
@@ -78,14 +78,12 @@ def json_schema(deciders: dict[str, AnyDecider]) -> Json:
         )
         return {"anyOf": list(schemas), "$defs": definitions}
 
+    def speech(decider: AnyDecider) -> Json:
+        return {"commands": any_of(decider.commands.types), "events": any_of(decider.events.types)}
+
     return {
         "client": msgspec.json.schema(messages.AnyRequest),
         "server": msgspec.json.schema(messages.AnyServerMessage),
-        "rulesets": {
-            name: {
-                "commands": any_of(decider.commands.types),
-                "events": any_of(decider.events.types),
-            }
-            for name, decider in deciders.items()
-        },
+        "rulesets": {name: speech(decider) for name, decider in battles.items()},
+        "tournament": speech(tournament),
     }

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import random
 import ssl
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -45,6 +46,7 @@ class Link:
         self.url = url
         self.token = hello.token
         self.connected = False
+        self._skew = 0
         self.on_push: Callable[[messages.Push], None] = lambda push: None
         self.on_reconnect: Callable[[], None] = lambda: None
         self.on_failure: Callable[[WarlogError], None] = lambda error: None
@@ -61,6 +63,11 @@ class Link:
         """The address to give other people."""
         address = self.welcome.address
         return self.url if address is None else "ws" + address.removeprefix("http")
+
+    @property
+    def now(self) -> int:
+        """The server's time, whatever this machine's clock says."""
+        return self._skew + time.time_ns() // 1_000_000
 
     async def open(self) -> None:
         try:
@@ -149,6 +156,7 @@ class Link:
         if self._key not in (None, reply.key):
             raise Tampered(f"The server signs with key {reply.key}, not the pinned {self._key}.")
         self.welcome, self._key, self.token = reply, reply.key, reply.token or self.token
+        self._skew = reply.time - time.time_ns() // 1_000_000
 
     def _read(self, data: bytes) -> messages.Reply | messages.Push | None:
         try:

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from warlog_engine.choices import Choice
-from warlog_engine.view import Status, Summary, View
+from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.tournament.view import TournamentView
+from warlog_engine.view import Kind, Status, Summary, View
 from warlog_engine.vocabulary import Json
 from warlog_replay.dealer import DiceState
 from warlog_replay.findings import RecordAudit
@@ -20,6 +22,8 @@ TRY_AGAIN = ("unknown", "unavailable", "too_fast")
 Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Visibility = Literal["public", "unlisted", "private"]
+Role = Literal["organiser", "referee", "entrant", "spectator"]
+Export = Literal["archive.zip", "standings.csv", "matches.csv", "results.json"]
 
 
 class Request(
@@ -43,6 +47,31 @@ class Create(Request, tag="create"):
     seat: Count | None = 0
     lobby: bool = False
     visibility: Visibility = "public"
+    clock: TimeControl = TimeControl()
+    delay: Seconds = 0
+    referee: bool = False
+
+
+class Organise(Request, tag="organise"):
+    id: Id
+    ruleset: str
+    settings: Json = field(default_factory=dict)
+    lobby: bool = False
+    visibility: Literal["public", "unlisted"] = "public"
+
+
+class Enter(Request, tag="enter"):
+    log: Id
+    invitation: Id | None = None
+    claim: bool = False
+    """As an entrant: seat this guest at the entrant's tables."""
+
+
+class SignUp(Request, tag="sign_up"):
+    log: Id
+    name: str
+    club: str = ""
+    invitation: Id | None = None
 
 
 class Join(Request, tag="join"):
@@ -73,6 +102,7 @@ class Submit(Request, tag="command"):
     id: Id
     command: Json
     prompt: Annotated[str, Meta(max_length=64)] = ""
+    invitation: Id | None = None
 
 
 class AskOptions(Request, tag="options"):
@@ -85,11 +115,13 @@ class ListBattles(Request, tag="list"):
     mine: bool = False
     limit: Annotated[int, Meta(ge=1, le=500)] = 100
     before: Id | None = None
+    kind: Kind = "battle"
 
 
 class Feed(Request, tag="feed"):
     on: bool = True
     after: Ref | None = None
+    tournaments: bool = False
 
 
 class AskReceipt(Request, tag="receipt"):
@@ -100,12 +132,14 @@ class AskReceipt(Request, tag="receipt"):
 class Download(Request, tag="download"):
     log: Id
     invitation: Id | None = None
+    export: Export | None = None
 
 
 class Query(Request, tag="query"):
     ruleset: str
     name: str
     arguments: Json = field(default_factory=dict)
+    kind: Kind = "battle"
 
 
 class AskAudit(Request, tag="audit"):
@@ -125,6 +159,9 @@ class Ping(Request, tag="ping"):
 AnyRequest = (
     Hello
     | Create
+    | Organise
+    | Enter
+    | SignUp
     | Join
     | Follow
     | Unfollow
@@ -163,6 +200,8 @@ class Welcome(Reply, tag="welcome"):
     token: str | None = None
     address: str | None = None
     """What links should begin with, if the operator has said."""
+    time: int = 0
+    """The server's, by which to read its clocks."""
 
 
 class SeatCode(Struct, frozen=True):
@@ -177,6 +216,23 @@ class Joined(Reply, tag="joined"):
     watch_code: str | None = None
 
 
+class Codes(Struct, frozen=True):
+    referee: str
+    sign_up: str
+    entrants: list[SeatCode]
+
+
+class Admitted(Reply, tag="admitted"):
+    log: str
+    role: Role
+    entrant: int | None = None
+    code: str | None = None
+    """The one that gives this role."""
+    may_sign_up: bool = False
+    codes: Codes | None = None
+    """For the organiser to hand out."""
+
+
 class Following(Reply, tag="following"):
     log: str
     number: int
@@ -184,6 +240,9 @@ class Following(Reply, tag="following"):
     vacancy: int | None = None
     """The seat that `join` would give, with the same invitation."""
     watch_code: str | None = None
+    is_referee: bool = False
+    delay: int = 0
+    """How many seconds behind this follower is held."""
 
 
 class Done(Reply, tag="done"):
@@ -244,7 +303,7 @@ class Snapshot(Push, tag="snapshot"):
     log: str
     number: int
     hash: bytes
-    view: View
+    view: View | TournamentView
     dice: DiceState
     opening: bytes | None = None
     seal: Receipt | None = None
@@ -257,7 +316,7 @@ class Frame(Push, tag="frame"):
     record: bytes
     lines: list[str]
     patch: Json | None = None
-    view: View | None = None
+    view: View | TournamentView | None = None
     part: bytes | None = None
     seal: Receipt | None = None
 
@@ -276,6 +335,7 @@ class News(Push, tag="news"):
 AnyServerMessage = (
     Welcome
     | Joined
+    | Admitted
     | Following
     | Done
     | Ack

@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 from warlog_client.messages import Frame, Head, Snapshot
+from warlog_engine.view import View
 from warlog_replay.dicecheck import DiceCheck
 from warlog_replay.journal import read_opening
 from warlog_replay.receipts import Receipt
@@ -14,7 +15,8 @@ class Witness:
 
     def __init__(self, snapshot: Snapshot, key: str) -> None:
         self.receipt: Receipt | None = None
-        self._log, self._seat, self._key = snapshot.log, snapshot.view.seat, key
+        self._log, self._key = snapshot.log, key
+        self._seat = snapshot.view.seat if isinstance(snapshot.view, View) else None
         self._hashes = {snapshot.number: snapshot.hash}
         if snapshot.number == 0:
             self._chain = Chain()
@@ -36,10 +38,9 @@ class Witness:
     def rolls_checked(self) -> int:
         return self._dice.rolls_checked
 
-    @property
-    def own_entropy(self) -> str | None:
-        """What the log says this seat gave."""
-        return None if self._seat is None else self._dice.entropy.get(self._seat)
+    def entropy_of(self, seat: int) -> str | None:
+        """What the log says a seat gave."""
+        return self._dice.entropy.get(seat)
 
     def has(self, frame: Frame) -> bool:
         """Whether this very record came before, as it may around a reconnection."""

@@ -8,8 +8,10 @@ from msgspec import Struct
 
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.play import Play
+from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation, Scene, Summary, View, Viewer
-from warlog_engine.vocabulary import Command, Event, Json, Refusal, Rolled, Vocabulary
+from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled, Vocabulary
+from warlog_engine.wants import Want
 
 State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
@@ -24,6 +26,23 @@ class Prompt(Struct, frozen=True):
     label: str
     default: Json
     piece: str | None = None
+    is_reaction: bool = False
+    """It interrupts play, so under any clock its default answer comes in the end."""
+
+
+class Alarm(Struct, frozen=True):
+    """What the server must log at a time, unless another record comes first."""
+
+    at: int
+    command: Command
+
+
+class Listed(Data, frozen=True):
+    """An army list, written out."""
+
+    name: str
+    units: int
+    army: Json
 
 
 class Explanation(Struct, frozen=True):
@@ -91,7 +110,13 @@ class Decider(Rules[State], Protocol[State]):
     def summary(self, state: State) -> Summary:
         """Who is in the log, and its outcome if it has one."""
 
-    def view(self, state: State, viewer: Viewer) -> View: ...
+    def alarm(self, state: State) -> Alarm | None:
+        """The next one. While there is one, the decider also takes `Resumed`."""
+
+    def wants(self, state: State, head: bytes) -> Sequence[Want]:
+        """What is owed to other logs, in order, whether or not it has been done already."""
+
+    def view(self, state: State, viewer: Viewer) -> View | TournamentView: ...
 
     def present(self, state: State, events: Sequence[Event], viewer: Viewer) -> Presentation:
         """Present the events of one record that a viewer may see, given the state after it."""
@@ -132,6 +157,28 @@ class Ruleset(Rules[State], Protocol[State]):
 class ManySided(Protocol):
     def withdraw(self, state: Any, side: int, play: Play) -> Refusal | None:
         """One of three or four sides concedes, and the rest play on."""
+
+    def sides_left(self, state: Any) -> list[int]: ...
+
+
+@runtime_checkable
+class Competitive(Protocol):
+    """What a ruleset needs for time limits, referees and tournaments."""
+
+    def call_time(self, state: Any, play: Play) -> None:
+        """Make the game round under way the last."""
+
+    def scores(self, state: Any) -> list[int]:
+        """By side: how much harm it has done, for margins."""
+
+    def adjust(self, state: Any, piece: str, health: int, play: Play) -> None:
+        """A referee adds Health to a living piece, or takes some. It sets off no rule."""
+
+    def read_list(self, text: str) -> Listed | Refusal:
+        """From a list's file, or the name of a ready-made one."""
+
+    def with_list(self, setup: Json, seat: int, army: Json) -> Json | Refusal:
+        """The setup with that seat's army fixed. It consults no catalogue."""
 
 
 AnyDecider = Decider[Any]

@@ -11,6 +11,9 @@ from warlog_engine.vocabulary import DiceFixed, Event, Pool, Rolled, Shuffled, p
 class Dice(Protocol):
     """The dice of one command."""
 
+    rolls: int
+    """How many open rolls there have been."""
+
     def fix(self, entropy: list[bytes]) -> None: ...
     def next_roll_number(self) -> int: ...
     def faces(self, count: int, sides: int, *, hidden: bool) -> list[int]: ...
@@ -29,19 +32,25 @@ class Private(Struct, frozen=True):
 class Play:
     """Rolls and shuffles change no state: a decider emits what follows from them."""
 
-    __slots__ = ("_dice", "_evolve", "_state", "is_secret", "now", "private", "public")
+    __slots__ = ("_dice", "_evolve", "_state", "is_secret", "now", "private", "public", "record")
 
     def __init__(
-        self, evolve: Callable[..., None], state: object, dice: Dice, now: int = 0
+        self, evolve: Callable[..., None], state: object, dice: Dice, now: int = 0, record: int = 0
     ) -> None:
         self._evolve = evolve
         self._state = state
         self._dice = dice
         self.now = now
+        self.record = record
+        """The number of the record that this command will make."""
         self.is_secret = False
         """Set it to keep the command itself from all but its sender."""
         self.public: list[Event] = []
         self.private: list[Private] = []
+
+    @property
+    def rolls(self) -> int:
+        return self._dice.rolls
 
     def emit(self, event: Event, audience: tuple[int, ...] | None = None) -> None:
         """Log an event and apply it at once. With an audience, only those seats see it."""

@@ -2,13 +2,16 @@
 
 from functools import cache
 from importlib.metadata import entry_points
+from typing import Final
 
 from warlog_engine.contract import AnyDecider, AnyRuleset
 from warlog_engine.table.decider import Table
 from warlog_engine.text import quoted
+from warlog_engine.tournament.decider import Organising
 from warlog_engine.vocabulary import Refusal
 
-BATTLE = "battle"
+BATTLE: Final = "battle"
+TOURNAMENT: Final = "tournament"
 
 
 @cache
@@ -18,16 +21,21 @@ def rulesets() -> dict[str, AnyRuleset]:
 
 
 @cache
-def _table(ruleset: str) -> AnyDecider:
+def _table(ruleset: str) -> Table:
     return Table(rulesets()[ruleset])
 
 
+@cache
+def _organising(ruleset: str) -> AnyDecider:
+    return Organising(rulesets()[ruleset], _table(ruleset))
+
+
 def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
-    if kind != BATTLE:
+    if kind not in (BATTLE, TOURNAMENT):
         return Refusal("unknown_decider", f"This warlog cannot run a log of kind {quoted(kind)}.")
     if ruleset not in rulesets():
         return Refusal(
             "unknown_ruleset",
             f"There is no ruleset {quoted(ruleset)}; installed: {', '.join(rulesets())}.",
         )
-    return _table(ruleset)
+    return _table(ruleset) if kind == BATTLE else _organising(ruleset)

@@ -45,7 +45,8 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def duration(seconds: int) -> str:
-    """In the largest unit that measures it exactly."""
-    units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
-    unit, length = next((unit, length) for unit, length in units if seconds % length == 0)
-    return counted(seconds // length, unit)
+    parts = []
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)):
+        count, seconds = divmod(seconds, length)
+        parts += [counted(count, unit)] * (count > 0)
+    return " ".join(parts) or "0 seconds"

@@ -1,13 +1,16 @@
 """The one shape that every battle is shown in, and the patches that keep it current."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from warlog_engine.terms import Clocks, Dispute, Hold, Offer, Terms
 from warlog_engine.vocabulary import Json
 
 Cell = tuple[int, int]
 Status = Literal["open", "running", "ended"]
+Kind = Literal["battle", "tournament"]
 
 Viewer = int | None
 """A seat, None for a spectator, or OMNISCIENT."""
@@ -121,7 +124,12 @@ class Summary(Struct, frozen=True):
     ruleset: str
     status: Status
     seats: tuple[Seat, ...]
+    """Each gets a private part of a record that has any."""
     outcome: Outcome | None = None
+    terms: Terms = Terms()
+    is_paused: bool = False
+    kind: Kind = "battle"
+    entrants: int = 0
 
 
 class Owed(Struct, frozen=True):
@@ -134,7 +142,7 @@ class Owed(Struct, frozen=True):
     piece: str | None = None
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, tag_field="kind", tag="battle"):
     title: str
     ruleset: str
     status: Status
@@ -148,6 +156,12 @@ class View(Struct, frozen=True):
     seat: int | None = None
     outcome: Outcome | None = None
     faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    terms: Terms = Terms()
+    clocks: Clocks | None = None
+    holds: tuple[Hold, ...] = ()
+    """Why play is paused, if it is."""
+    offer: Offer | None = None
+    disputes: tuple[Dispute, ...] = ()
 
     def owed_by(self, seat: int | None) -> Owed | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)
@@ -156,11 +170,16 @@ class View(Struct, frozen=True):
 class Presentation:
     """What one record means to one viewer: a merge patch to the view, and lines of story."""
 
-    __slots__ = ("lines", "patch")
+    __slots__ = ("costly", "lines", "patch")
 
     def __init__(self) -> None:
         self.patch: Json = {}
         self.lines: list[str] = []
+        self.costly: Callable[[], Json] | None = None
+        """More of the patch, which a reader of the lines alone should not pay for."""
+
+    def whole_patch(self) -> Json:
+        return self.patch if self.costly is None else self.patch | self.costly()
 
     def put(self, section: str, key: str, value: object) -> None:
         """Replace one piece, zone or panel; None removes it."""

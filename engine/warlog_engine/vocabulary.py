@@ -34,7 +34,9 @@ class Command(Data, frozen=True, tag_field="type"):
     secret: ClassVar[bool] = False
     """It is logged in its sender's private part."""
     ending: ClassVar[bool] = False
-    """It ends the log, so a full log still takes it."""
+    """It is on the way to ending the log, so a full log still takes it."""
+    official: ClassVar[bool] = False
+    """It is a referee's. The server checks who sent it, and logs it with no seat."""
 
     @property
     def recruits(self) -> int:
@@ -100,6 +102,18 @@ class Rolled(Event, frozen=True, tag="roll"):
 class Shuffled(Event, frozen=True, tag="shuffle"):
     purpose: str
     order: Annotated[list[int], Meta(max_length=MAX_DICE)]
+
+
+class Resumed(Command, frozen=True, tag="resumed"):
+    """The server's own: it was down for this long since the last record."""
+
+    prompted: ClassVar[bool] = False
+    ending: ClassVar[bool] = True
+    milliseconds: Annotated[int, Meta(ge=1)]
+
+
+class Credited(Event, frozen=True, tag="credited"):
+    milliseconds: int
 
 
 DICE_EVENTS = (EntropyGiven, DiceFixed, Rolled, Shuffled)

@@ -11,6 +11,7 @@ from warlog_engine.contract import AnyDecider, Prompt
 from warlog_engine.play import Play, Private
 from warlog_engine.registry import find_decider
 from warlog_engine.text import quoted
+from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import OMNISCIENT, Presentation, Summary, View, Viewer
 from warlog_engine.vocabulary import (
     SERVER,
@@ -28,7 +29,7 @@ from warlog_replay.dicecheck import opening_state
 from warlog_replay.records import BadRecord, Entry, Opening, Part, PlacedEvent, Record
 
 _NO_PART: Part[Json] = Part()
-_ENDED = Refusal("ended", "This battle is over, and nothing follows its seal.")
+_ENDED = Refusal("ended", "It is over, and nothing follows its seal.")
 
 
 class NotInstalled(Exception):
@@ -82,6 +83,15 @@ def opening_entry(
     setup = decider.prepare(request)
     if isinstance(setup, Refusal):
         return setup
+    return opening_with(log_id, kind, ruleset, setup, secret, time)
+
+
+def opening_with(
+    log_id: str, kind: str, ruleset: str, setup: Json, secret: bytes, time: int
+) -> Entry | Refusal:
+    """The same, from a setup that is already written out."""
+    if isinstance(decider := find_decider(kind, ruleset), Refusal):
+        return decider
     if isinstance(state := decider.open(setup), Refusal):
         return state
     promise = dice.promise(dice.open_key(secret, 0))
@@ -103,6 +113,8 @@ class Journal:
         self.time = record.time
         self.waiting_since = record.time
         """When a prompt was last answered or a seat taken. Chat does not count."""
+        self.lost_time = 0
+        """Since the last command: what went by between a backup and its restoring."""
         self.accepted: dict[tuple[int, str], int] = {}
         """(seat, command id) to record number."""
         self._hidden_used = 0
@@ -133,7 +145,7 @@ class Journal:
         """Whether the rules in force are newer than the installed ones."""
         return outranks(self.revision, self.decider)
 
-    def view(self, viewer: Viewer) -> View:
+    def view(self, viewer: Viewer) -> View | TournamentView:
         return self.decider.view(self.state, viewer)
 
     def present(self, step: Step, viewer: Viewer) -> Presentation:
@@ -148,6 +160,8 @@ class Journal:
         waiting = self.decider.waiting(self.state)
         if not waiting and self.summary.outcome is not None:
             return _ENDED
+        if not waiting and self.summary.is_paused:
+            return Refusal("paused", "Play is paused.")
         for prompt in waiting:
             if prompt.seat == seat and prompt_id in (prompt.id, None):
                 return prompt
@@ -170,7 +184,7 @@ class Journal:
             return owed
         time = max(time, self.time)
         dealer = Dealer(self.dice, keys, self._hidden_used)
-        play = Play(decider.evolve, self.state, dealer, time)
+        play = Play(decider.evolve, self.state, dealer, time, self.number + 1)
         secretive = decider.has_secrets(self.state)
         try:
             refusal = decider.decide(self.state, seat, command, play)
@@ -265,17 +279,23 @@ class Journal:
         return entry
 
     def _advance(self, entry: Entry, record: Record[Any]) -> None:
+        if record.restored:
+            self.lost_time += record.time - self.time
+        elif record.revision is None:
+            self.lost_time = 0
         self.previous_hash = self.hash
         self.number, self.hash, self.time = record.number, entry.hash, record.time
         if (key := record.dice) is not None:
             self.dice.keys_used, self.dice.promise = key.index + 1, key.promise
         if record.revision is not None:
             self.revision = record.revision
+        sender = SERVER if record.seat is None else record.seat
         # Only a command that the server made, such as seating a player, has no id.
-        if record.prompt or record.restored or (record.command and not record.id):
+        is_servers = record.command and (sender == SERVER or not record.id)
+        if record.prompt or record.restored or is_servers:
             self.waiting_since = record.time
-        if record.id and record.seat is not None:
-            self.accepted[record.seat, record.id] = record.number
+        if record.id:
+            self.accepted[sender, record.id] = record.number
 
     def fold(self, entry: Entry, record: Record[Json]) -> Step:
         """Apply a stored record's events, consulting no rule."""
@@ -361,7 +381,7 @@ def _note(record: Record[Any]) -> str:
         return "The rules failed on a command. It was refused, and the dice it drew are used up."
     if record.restored:
         return (
-            "The battle was restored to this point from a backup. Later moves may be lost, "
+            "The log was restored to this point from a backup. Later moves may be lost, "
             "and its next dice may have been seen."
         )
     if record.revision is not None:

@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import IntEnum
-from pathlib import Path
 
 from msgspec import Struct, field
 
 from warlog_engine import dice
-from warlog_engine.registry import find_decider
+from warlog_engine.registry import BATTLE, TOURNAMENT, find_decider
 from warlog_engine.vocabulary import Json, Refusal
-from warlog_replay import logfile
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
 from warlog_replay.journal import Journal, read_opening
@@ -30,6 +28,16 @@ class Verdict(IntEnum):
     PARTIAL = 3
 
 
+class TournamentReport(Struct):
+    battles: int = 0
+    """How many were checked."""
+    by_hand: list[Json] = field(default_factory=list)
+    """Results entered, awarded or corrected by an official, as rows of `matches.csv`."""
+    notes: list[str] = field(default_factory=list)
+    """The same in words, with the other acts that bear on the standings."""
+    bad_battle: str | None = None
+
+
 class Report(Struct):
     verdict: Verdict = Verdict.VERIFIED
     battle: str | None = None
@@ -47,6 +55,7 @@ class Report(Struct):
     """Records that used up dice without a roll."""
     restores: list[int] = field(default_factory=list)
     """Records at which the log was put back from a copy."""
+    tournament: TournamentReport | None = None
 
     def error(self) -> BadRecord:
         return BadRecord(self.bad_record or 0, self.problem or "")
@@ -57,27 +66,27 @@ def worst(reports: Iterable[Report]) -> Verdict:
     return min((report.verdict for report in reports), key=order.index)
 
 
-def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = None) -> Report:
-    try:
-        return verify(logfile.read(path), key, receipt)
-    except logfile.Unreadable as error:
-        return Report(Verdict.UNREADABLE, problem=str(error))
-
-
 def verify(log: LogFile, key: str | None = None, receipt: Receipt | None = None) -> Report:
-    report = Report(signer=log.signature.key.hex() if log.signature else None)
+    return examine(log, key, receipt)[0]
+
+
+def examine(
+    log: LogFile, key: str | None, receipt: Receipt | None
+) -> tuple[Report, Journal | None]:
+    """With the state at the log's end, if it is sound and these rules could follow it there."""
+    report, journal = Report(signer=log.signature.key.hex() if log.signature else None), None
     try:
-        last = _check_records(log, report)
+        last, journal = _check_records(log, report)
         _check_signature(log, last, key, report)
         if receipt is not None and receipt.log == report.battle:
             _check_receipt(log, receipt, report)
     except BadRecord as error:
         report.verdict = Verdict.INVALID
         report.bad_record, report.problem = error.number, error.reason
-        report.outcome, report.unchecked = None, []
+        report.outcome, report.unchecked, journal = None, [], None
     else:
         report.verdict = Verdict.PARTIAL if report.unchecked else Verdict.VERIFIED
-    return report
+    return report, journal
 
 
 def revealed_secret(entries: list[Entry]) -> bytes | None:
@@ -93,13 +102,14 @@ def revealed_secret(entries: list[Entry]) -> bytes | None:
     return None
 
 
-def _check_records(log: LogFile, report: Report) -> Record[Json]:
+def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal | None]:
     if not log.entries:
         raise log.damage or BadRecord(0, "the file has no records")
     chain = Chain()
     record = chain.add(log.entries[0])
     opening, _ = read_opening(record)
     report.battle, report.records = opening.log, 1
+    report.tournament = TournamentReport() if opening.decider == TOURNAMENT else None
     secret = revealed_secret(log.entries)
     checker = DiceCheck.starting_at(opening)
     rules = _RulesCheck(log.entries[0], secret, report.unchecked)
@@ -122,11 +132,12 @@ def _check_records(log: LogFile, report: Report) -> Record[Json]:
         raise log.damage
     if record.secret is None:
         report.unchecked.append(
-            "The battle is unfinished, so its dice check is provisional: each key matches its "
-            "promise, but the secret they must all come from is not out."
+            f"The {TOURNAMENT if report.tournament else BATTLE} is unfinished, so its dice check "
+            "is provisional: each key matches its promise, but the secret they must all come "
+            "from is not out."
         )
     report.outcome = rules.outcome
-    return record
+    return record, rules.journal
 
 
 class _RulesCheck:
@@ -136,24 +147,24 @@ class _RulesCheck:
         opening, revision = read_opening(read_record(first.public, 0))
         self._keys = Keys(secret) if secret else None
         self._unchecked = unchecked
-        self._journal: Journal | None = None
+        self.journal: Journal | None = None
         decider = find_decider(opening.decider, opening.ruleset)
         if isinstance(decider, Refusal):
             self._skip(f"The rules were not checked. {decider.message}")
         elif decider.revisions == revision.rules:
-            self._journal = Journal.open(first)
+            self.journal = Journal.open(first)
         else:
             self._skip_revision(revision)
             with suppress(BadRecord):
-                self._journal = Journal.open(first)
+                self.journal = Journal.open(first)
 
     @property
     def outcome(self) -> str | None:
-        outcome = self._journal.summary.outcome if self._journal else None
+        outcome = self.journal.summary.outcome if self.journal else None
         return outcome.text if outcome else None
 
     def add(self, entry: Entry, record: Record[Json]) -> None:
-        journal = self._journal
+        journal = self.journal
         if journal is None:
             return
         is_veiled = bool(record.parts) and self._keys is None
@@ -169,7 +180,7 @@ class _RulesCheck:
                 journal.fold(entry, record)
             except BadRecord:
                 # Other rules may have events that these do not know.
-                self._journal = None
+                self.journal = None
         if record.revision is not None and not journal.is_current:
             self._skip_revision(record.revision)
 

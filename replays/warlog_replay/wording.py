@@ -19,7 +19,7 @@ _HEADLINES = {
 
 def headline(report: Report) -> str:
     text = _HEADLINES[report.verdict]
-    if report.verdict is Verdict.INVALID:
+    if report.bad_record is not None:
         return f"{text} at record {report.bad_record}: {report.problem}"
     return f"{text}: {report.problem}" if report.problem else text
 
@@ -30,7 +30,13 @@ def details(report: Report) -> list[str]:
     lines = []
     if report.verdict is not Verdict.INVALID:
         counts = f"{counted(report.records, 'record')}, {counted(report.rolls, 'open roll')}"
-        lines.append(f"Battle {report.battle}: {counts}. {report.outcome or ''}".rstrip())
+        noun = "Tournament" if report.tournament else "Battle"
+        if report.tournament and report.tournament.battles:
+            counts += f"; {counted(report.tournament.battles, 'battle')} checked against it"
+        lines.append(f"{noun} {report.battle}: {counts}. {report.outcome or ''}".rstrip())
+        if report.tournament:
+            lines += report.tournament.notes
+            lines += ["No result was given by hand."] * (not report.tournament.by_hand)
     lines += report.unchecked + _warnings(report)
     if report.receipt_checked:
         lines.append("The receipt matches this history.")

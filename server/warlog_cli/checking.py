@@ -19,12 +19,12 @@ LogPath = Annotated[Path, typer.Argument(metavar="FILE", help="A .warlog file.")
 
 
 def verify(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=".warlog files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs, or archives.")],
     key: Annotated[str | None, typer.Option(metavar="HEX", help="The key you expect.")] = None,
     receipt: Annotated[Path | None, typer.Option(help="A receipt saved during play.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a log's chain, dice, rules and seal.
+    """Check a log's chain, dice, rules and seal, or a tournament's whole archive.
 
     Exit 0: fully verified. 1: altered or invalid. 2: not a readable log. 3: sound as far as it
     can be checked.
@@ -43,12 +43,14 @@ def report_on(files: list[Path], key: str | None, receipt: "Receipt | None", as_
     from msgspec.structs import asdict
 
     from warlog_replay import wording
-    from warlog_replay.verify import verify_path, worst
+    from warlog_replay.verify import worst
+    from warlog_replay.verifyfile import verify_path
 
     reports = [verify_path(path, key, receipt) for path in files]
     verdict = worst(reports)
     battles = [report.battle for report in reports]
-    if receipt is not None and None not in battles and receipt.log not in battles:
+    is_used = any(report.receipt_checked or report.verdict == 1 for report in reports)
+    if receipt is not None and not is_used and None not in battles and receipt.log not in battles:
         raise BadInput(f"That receipt is for another battle, {receipt.log}.")
     if as_json:
         named = [{"file": str(f), **asdict(r)} for f, r in zip(files, reports, strict=True)]
@@ -62,10 +64,12 @@ def report_on(files: list[Path], key: str | None, receipt: "Receipt | None", as_
 
 @contextmanager
 def _reading(path: Path) -> Iterator["LogFile"]:
-    from warlog_replay import logfile
+    from warlog_replay import archive, logfile
     from warlog_replay.journal import NotInstalled
     from warlog_replay.records import BadRecord
 
+    if archive.is_archive(path):
+        raise BadInput(f"{path} is an archive: unzip it, and name one of its logs.")
     try:
         yield logfile.read(path)
     except logfile.Unreadable as error:
@@ -122,13 +126,17 @@ def replay(
 ) -> None:
     """Tell a battle's story, show it as it stood at one record, or make a page of it."""
     from warlog_client.browser.export import standalone_page
+    from warlog_client.terminal import sheets
     from warlog_client.terminal.words import table_as_text
+    from warlog_engine.view import View
     from warlog_replay.rebuild import replay as rebuild
 
     with _reading(file) as log:
         if to is not None and log.damage is None and not 0 <= to < len(log.entries):
             raise BadInput(f"There is no record {to}: this log has 0 to {len(log.entries) - 1}.")
         if html is not None:
+            if not isinstance(rebuild(log, 0).view, View):
+                raise BadInput("Only a battle makes a page, and this is a tournament's log.")
             if html.exists() and html.samefile(file):
                 raise BadInput(f"The page would overwrite the log; try {file.stem}.html.")
             console.save(html, standalone_page(log, to))
@@ -142,4 +150,6 @@ def replay(
         console.say(f"{part.record:>5}  {line}" for part in told.story for line in part.lines)
     else:
         lines = told.story[-1].lines if told.story else []
-        console.say([*table_as_text(told.view), "", f"Record {to}", *lines])
+        view = told.view
+        shown = table_as_text(view) if isinstance(view, View) else sheets.overview(view, 0)
+        console.say([*shown, "", f"Record {to}", *lines])

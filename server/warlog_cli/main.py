@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from warlog_cli import checking, console, demoing, operating, playing, reference
+from warlog_cli import checking, console, demoing, operating, playing, reference, tournament
 from warlog_engine import __version__
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command()(checking.replay)
 app.command()(operating.backup)
 app.command()(operating.restore)
 app.command()(reference.catalog)
+app.add_typer(tournament.app, name="tournament")
 app.add_typer(reference.odds, name="odds")
 app.add_typer(reference.army, name="army")
 

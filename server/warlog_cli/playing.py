@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from warlog_cli import console, reference
+from warlog_cli import console, reference, timing
 from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
 
 if TYPE_CHECKING:
@@ -23,12 +23,19 @@ def _locate(battle: str, server: str) -> tuple[str, "Invitation"]:
     from warlog_client import Invitation
 
     invitation = Invitation.parse(battle)
+    if invitation.kind == "tournament":
+        raise BadInput("That is a tournament's link: see `warlog tournament --help`.")
     return invitation.server or server, invitation
 
 
 def _has_terminal() -> bool:
     is_utf8 = sys.stdout.encoding.lower() == "utf-8"
     return is_utf8 and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def need_terminal() -> None:
+    if not _has_terminal():
+        raise BadInput("Playing needs a terminal set to UTF-8; a script can use the Python SDK.")
 
 
 def play(
@@ -53,12 +60,19 @@ def play(
         Literal["public", "unlisted", "private"] | None,
         typer.Option(help="Who may find and watch a new battle. [default: public]"),
     ] = None,
+    bank: timing.Bank = None,
+    increment: timing.Increment = None,
+    decision: timing.Decision = None,
+    limit: timing.Limit = None,
+    delay: timing.Delay = None,
 ) -> None:
     """Play in the terminal."""
+    from warlog_client import TimeControl
     from warlog_client.terminal.app import run_terminal
 
     options = console.battle_options(option, map=table, scenario=scenario)
-    creating = bool(bot or new or lobby or options or title or visibility)
+    clock, behind = timing.clock(bank, increment, decision, limit), timing.seconds(delay)
+    creating = bool(bot or new or lobby or options or title or visibility or clock or behind)
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
     if army is not None and not (creating or battle):
@@ -66,10 +80,7 @@ def play(
     if army is not None and not (checked := reference.check_army(army, ruleset))["legal"]:
         console.say(checked["lines"])
         raise typer.Exit(1)
-    if not _has_terminal():
-        raise BadInput(
-            "`warlog play` needs a terminal set to UTF-8; a script can use the Python SDK."
-        )
+    need_terminal()
     server, invitation = _locate(battle or "", server)
     if army is not None and not options.keys() & {"size", "budget"}:
         options["size"] = checked["size"]
@@ -84,6 +95,8 @@ def play(
             bots=[None, bot],
             lobby=lobby,
             visibility=visibility or "public",
+            clock=TimeControl(**clock),
+            delay=behind,
         )
 
     name = getpass.getuser() if name is None else name

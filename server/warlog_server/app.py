@@ -17,9 +17,10 @@ from warlog_client.codec import CODECS
 from warlog_client.messages import RESUME
 from warlog_replay.receipts import Signer
 from warlog_server.door import Door, Visitor
+from warlog_server.founding import Mint, mint_securely
 from warlog_server.node import Node
 from warlog_server.pages import Pages
-from warlog_server.rooms import Mint, Rooms, mint_securely
+from warlog_server.rooms import Rooms
 from warlog_server.session import Session
 from warlog_server.settings import Settings
 from warlog_server.store import opening

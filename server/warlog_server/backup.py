@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, closing, contextmanager
+from contextlib import aclosing, asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,6 +22,7 @@ from warlog_server.store.contract import Conflict, Filed, Store, StoreError, che
 from warlog_server.store.keyfile import move_durably
 from warlog_server.store.opening import DATABASE, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
+from warlog_server.uptime import Uptime
 
 
 class CannotCopy(Exception):
@@ -71,7 +72,7 @@ async def back_up(settings: Settings, out: Path) -> Copied:
 
 
 async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
-    for log in await source.log_ids():
+    for log in await _in_copying_order(source):
         try:
             filed, entries, head = await _read(source, log)
         except BadRecord as error:
@@ -92,6 +93,16 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
     with _writing():
         await target.add_guests(guests)
     copied.guests = len(guests)
+
+
+async def _in_copying_order(source: Store) -> list[str]:
+    """Tournaments first, so that none is copied with a result that its battle's copy lacks."""
+    tournaments = []
+    for log in await source.log_ids():
+        with suppress(BadRecord):
+            if (filed := await source.find(log)) and filed.summary.kind == "tournament":
+                tournaments.append(log)
+    return [*tournaments, *(log for log in await source.log_ids() if log not in tournaments)]
 
 
 @contextmanager
@@ -135,6 +146,8 @@ async def restore(settings: Settings, path: Path, *, replace_key: bool = False) 
                     "it takes the backup's, and clients that pinned its own will refuse it."
                 )
             await target.signing_key(key, replace=True)
+            # So that the time until a server starts on it is known to be downtime.
+            await Uptime(settings, target).beat(clock.now())
             guests = await source.guests()
             await target.add_guests(guests)
             copied.guests = len(guests)
@@ -166,8 +179,10 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
         journal, due = rebuild.fold(entries), clock.now()
         entries.append(journal.write_restored(Keys(filed.info.secret), due).entry)
         filed = Filed(filed.info, journal.summary)
+    # Its tournament's copy may be from before it ended, so a battle reports again.
+    reporting = clock.now() if filed.summary.terms.tournament else None
     try:
-        await target.create(filed, entries, due)
+        await target.create(filed, entries, due or reporting)
     except Conflict:
         copied.problems.append(f"Battle {log} was left out: the store has part of it.")
         return

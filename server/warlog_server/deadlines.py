@@ -3,29 +3,26 @@
 from warlog_replay.journal import Journal
 from warlog_server import housebots
 from warlog_server.settings import Settings
-from warlog_server.store.contract import Store
 
 HOUSE_GRACE = 5000
 """Milliseconds in which a house bot's move is left to the node that wrote the record before."""
 
 
-def next_due(journal: Journal, settings: Settings) -> int | None:
+def next_due(journal: Journal, settings: Settings, *, has_errands: bool = False) -> int | None:
     """The earliest it could be. Outages are allowed for when that time comes."""
-    if journal.summary.outcome is not None:
+    alarm = journal.decider.alarm(journal.state)
+    times = (
+        lapse(journal, settings) if alarm is None else alarm.at,
+        journal.time + HOUSE_GRACE if housebots.owed_by_house(journal) else None,
+        journal.time + round(1000 * settings.tick_seconds) if has_errands else None,
+    )
+    return min((time for time in times if time is not None), default=None)
+
+
+def lapse(journal: Journal, settings: Settings) -> int | None:
+    """When a battle with no clock running is abandoned. An organiser takes as long as they like."""
+    summary, seconds = journal.summary, settings.abandon_seconds
+    is_organisers = summary.kind == "tournament" or (summary.terms.tournament and summary.is_paused)
+    if summary.outcome is not None or is_organisers or not seconds:
         return None
-    if housebots.owed_by_house(journal):
-        return journal.time + HOUSE_GRACE
-    return _lapse(journal, settings)
-
-
-def _lapse(journal: Journal, settings: Settings) -> int | None:
-    seconds = settings.abandon_seconds
-    return journal.waiting_since + 1000 * seconds if seconds else None
-
-
-async def abandoned_at(journal: Journal, settings: Settings, store: Store) -> int | None:
-    """Time for which no node was up is not held against anyone."""
-    if (lapse := _lapse(journal, settings)) is None:
-        return None
-    since = journal.waiting_since
-    return lapse + sum(stop - max(start, since) for start, stop in await store.outages(since))
+    return journal.waiting_since + 1000 * seconds

@@ -16,8 +16,9 @@ from warlog_engine.contract import AnyDecider
 from warlog_engine.registry import BATTLE, find_decider
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.wants import log_id
 from warlog_server.app import running
-from warlog_server.rooms import log_id, mint_securely
+from warlog_server.founding import mint_securely
 from warlog_server.settings import UNHURRIED, Settings
 
 
@@ -28,15 +29,28 @@ class Demo(Struct, frozen=True):
 
 
 @asynccontextmanager
-async def _temporary_server(seed: int | None) -> AsyncIterator[str]:
+async def temporary_server(seed: int | None) -> AsyncIterator[str]:
     def mint_from_seed(origin: str) -> tuple[str, bytes]:
-        return log_id(f"demo/{seed}"), random.Random(f"secret/{seed}").randbytes(32)
+        # A guest's request holds a random token. A tournament's battle is known by its id alone.
+        battle = "" if "/" in origin else origin
+        return log_id(f"demo/{seed}"), random.Random(f"secret/{seed}{battle}").randbytes(32)
 
     with TemporaryDirectory(prefix="warlog-demo-") as folder:
         mint = mint_securely if seed is None else mint_from_seed
         settings = replace(Settings(port=0, data=Path(folder)), **UNHURRIED)
         async with running(settings, mint=mint) as server:
             yield server.url
+
+
+def decider_with(ruleset: str, bots: list[str]) -> AnyDecider:
+    decider = find_decider(BATTLE, ruleset)
+    if isinstance(decider, Refusal):
+        raise Refused(decider.code, decider.message)
+    for bot in bots:
+        if bot not in decider.bots:
+            known = ", ".join(decider.bots)
+            raise Refused("unknown_bot", f"There is no bot {quoted(bot)}; try {known}.")
+    return decider
 
 
 async def run_demo(
@@ -49,17 +63,11 @@ async def run_demo(
     password: str | None = None,
 ) -> Demo:
     """`bots` names a bot for each seat; the last one takes any seats left over."""
-    decider = find_decider(BATTLE, ruleset)
-    if isinstance(decider, Refusal):
-        raise Refused(decider.code, decider.message)
-    for bot in bots:
-        if bot not in decider.bots:
-            known = ", ".join(decider.bots)
-            raise Refused("unknown_bot", f"There is no bot {quoted(bot)}; try {known}.")
+    decider = decider_with(ruleset, bots)
     rng = random.Random(seed)
     entropy = secrets.token_bytes if seed is None else rng.randbytes
     async with AsyncExitStack() as stack:
-        url = url or await stack.enter_async_context(_temporary_server(seed))
+        url = url or await stack.enter_async_context(temporary_server(seed))
         dial = partial(connect, url, password=password, entropy=entropy)
         host = await stack.enter_async_context(connect(url, name="Demo host", password=password))
         watched = await host.create(ruleset, title="Demo", options=options, seat=None)
@@ -72,11 +80,11 @@ async def run_demo(
         for number, invitation in enumerate(watched.invitations, 1):
             client = await stack.enter_async_context(dial(name=f"Bot {number}"))
             players.append(await client.join(invitation))
-        await _fight(decider, watched, players, bots, rng, tell)
+        await fight(decider, watched, players, bots, rng, tell)
         return Demo(watched.id, await host.download(watched.id), host.server.key)
 
 
-async def _fight(
+async def fight(
     decider: AnyDecider,
     watched: Battle,
     players: list[Battle],

@@ -13,13 +13,13 @@ _PAGE = 100
 
 
 class _Reader:
-    def __init__(self, guest: Guest | None, position: int) -> None:
-        self.guest, self.position = guest, position
+    def __init__(self, guest: Guest | None, position: int, tournaments: bool) -> None:
+        self.guest, self.position, self.tournaments = guest, position, tournaments
 
     def take(self, position: int, filed: Filed | None) -> messages.News | None:
         """Move on to a change, and give it if it is both new and this reader's to see."""
         is_new, self.position = position > self.position, max(position, self.position)
-        if filed is None or not is_new:
+        if filed is None or not is_new or (filed.summary.kind != "battle" and not self.tournaments):
             return None
         if filed.info.visibility == "public" or (self.guest and self.guest.id in filed.guests):
             return messages.News(position, filed.listing)
@@ -33,10 +33,10 @@ class Feed:
         self._spreading = Chore(node)
         self._lock = asyncio.Lock()
 
-    async def add(self, outbox: Outbox, guest: Guest | None, after: int | None) -> int:
+    async def add(self, outbox: Outbox, guest: Guest | None, request: messages.Feed) -> int:
         self.remove(outbox)
-        last = await self._store.last_change()
-        reader = _Reader(guest, last if after is None else min(after, last))
+        last, after = await self._store.last_change(), request.after
+        reader = _Reader(guest, last if after is None else min(after, last), request.tournaments)
         # The backlog goes at this reader's own pace.
         while reader.position < last and (
             page := await self._store.changes(reader.position, _PAGE)

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME, Frame, Head, Snapshot
-from warlog_engine.view import Viewer
+from warlog_engine.table.model import Reseated
+from warlog_engine.view import Summary, Viewer
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
 from warlog_replay.records import Chain, Entry
@@ -19,12 +20,21 @@ from warlog_server.refusals import Refuse
 logger = structlog.get_logger()
 
 DIVERGED = ("diverged", "The record you named is not in this log.")
+SEAT_MOVED = ("seat_moved", "Your seat has moved to another device, or to a new link.")
 _SILENT_BATCH = 1024
 
 
 class Audience(Struct, frozen=True):
     viewer: Viewer
     whole_views: bool
+    guest: str = ""
+    """Whose seat the viewer is, in a battle that is running."""
+
+    def is_allowed(self, summary: Summary) -> bool:
+        """A tournament's seat follows its entrant's link, and so can change hands."""
+        if self.viewer is None or summary.outcome is not None:
+            return True
+        return summary.seats[self.viewer].guest == self.guest
 
 
 def receipt(journal: Journal, signer: Signer) -> Receipt:
@@ -53,7 +63,7 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
     message = Frame(journal.dice.log, entry.number, entry.hash, entry.public, [])
     try:
         shown = journal.present(step, viewer)
-        message.lines, message.patch = shown.lines, shown.patch
+        message.lines, message.patch = shown.lines, shown.whole_patch()
     except Exception:
         # The record is already durable, so it must go out; a whole view stands in for the patch.
         logger.exception("record could not be presented", log=message.log, record=entry.number)
@@ -66,27 +76,34 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
 
 
 class Followers:
-    def __init__(self, log: str, node: Node) -> None:
+    def __init__(self, log: str, node: Node, *, is_live: bool = True) -> None:
         self.audiences: dict[Outbox, Audience] = {}
-        self._log, self._node = log, node
+        self._log, self._node, self._is_live = log, node, is_live
 
     def add(self, outbox: Outbox, audience: Audience) -> None:
-        if not self.audiences:
+        if self._is_live and not self.audiences:
             self._node.store.watch(self._log)
         self.audiences[outbox] = audience
 
     def remove(self, outbox: Outbox) -> None:
-        if self.audiences.pop(outbox, None) is not None and not self.audiences:
+        if self.audiences.pop(outbox, None) is not None and self._is_live and not self.audiences:
             self._node.store.unwatch(self._log)
 
     def dismiss(self) -> None:
         """This node can tell them no more. On resuming they reach another, or learn why."""
         for outbox in list(self.audiences):
-            self.remove(outbox)
-            outbox.close(RESUME, "resume")
+            self._dismiss(outbox)
+
+    def _dismiss(self, outbox: Outbox) -> None:
+        self.remove(outbox)
+        outbox.close(RESUME, "resume")
 
     def publish(self, journal: Journal, step: Step) -> None:
         """Each distinct frame is built and encoded once."""
+        if any(type(event) is Reseated for event in step.public):
+            for outbox, audience in list(self.audiences.items()):
+                if not audience.is_allowed(journal.summary):
+                    self._dismiss(outbox)
         packets: dict[tuple[Audience | None, Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.

@@ -1,11 +1,13 @@
 """The bots that the server plays itself. They see and ask no more than a client in their seat."""
 
 import random
+from typing import cast
 
 import structlog
 
 from warlog_engine.choices import Choice
 from warlog_engine.contract import Prompt
+from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
 from warlog_replay.journal import Journal
 from warlog_server.refusals import accepted
@@ -29,7 +31,7 @@ def choose(journal: Journal, prompt: Prompt) -> Json:
     rng = random.Random(f"{journal.dice.log}/{prompt.id}")
     try:
         bot = journal.decider.bots[journal.summary.seats[prompt.seat].bot]
-        return bot(journal.view(prompt.seat), ask, rng)
+        return bot(cast(View, journal.view(prompt.seat)), ask, rng)
     except Exception:
         logger.exception("house bot failed", log=journal.dice.log, prompt=prompt.id)
         return prompt.default

@@ -9,6 +9,7 @@ from warlog_server.metrics import Metrics
 from warlog_server.refusals import Refuse
 from warlog_server.settings import Settings
 from warlog_server.store.contract import Store, StoreError
+from warlog_server.uptime import Uptime
 
 logger = structlog.get_logger()
 
@@ -19,6 +20,7 @@ class Node:
     def __init__(self, settings: Settings, store: Store, key: bytes) -> None:
         self.settings, self.store = settings, store
         self.metrics = Metrics()
+        self.uptime = Uptime(settings, store)
         self.address = settings.public_url
         self.draining = False
         self.failing_since: int | None = None

@@ -43,6 +43,7 @@ class Pace:
             case (
                 messages.AskOptions(partial=data)
                 | messages.Create(options=data)
+                | messages.Organise(settings=data)
                 | messages.Query(arguments=data)
             ):
                 pass

@@ -4,6 +4,7 @@ import asyncio
 import re
 from functools import cache
 from http import HTTPStatus
+from typing import cast, get_args
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -15,7 +16,8 @@ from websockets.http11 import Request, Response
 
 from warlog_client.browser import site
 from warlog_client.codec import json_schema
-from warlog_engine.registry import BATTLE, find_decider, rulesets
+from warlog_client.messages import Download, Export
+from warlog_engine.registry import BATTLE, TOURNAMENT, find_decider, rulesets
 from warlog_replay.records import BadRecord
 from warlog_server.allowances import too_fast
 from warlog_server.door import Visitor
@@ -25,7 +27,8 @@ from warlog_server.refusals import Refuse, accepted, damaged
 from warlog_server.rooms import Rooms
 from warlog_server.store.contract import StoreError
 
-_BATTLE = re.compile(r"/battles/([a-z2-7]{1,64})(\.warlog)?")
+_EXPORTS = "|".join(map(re.escape, get_args(Export)))
+_LOG = re.compile(rf"/(?:battles|tournaments)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))?")
 _SCREENS = ("/", "/armies", "/me")
 _HEALTH_SECONDS = 1.5
 _STORE_FAILING = Refuse("unavailable", "The store is failing; try again.")
@@ -34,6 +37,7 @@ _STATUS = {
     "bad_password": HTTPStatus.UNAUTHORIZED,
     "foreign_origin": HTTPStatus.FORBIDDEN,
     "unknown_log": HTTPStatus.NOT_FOUND,
+    "wrong_kind": HTTPStatus.NOT_FOUND,
     "too_fast": HTTPStatus.TOO_MANY_REQUESTS,
     "too_many_connections": HTTPStatus.TOO_MANY_REQUESTS,
     "server_full": HTTPStatus.SERVICE_UNAVAILABLE,
@@ -91,31 +95,31 @@ class Pages:
         return _text(HTTPStatus.OK, "ok")
 
     async def _get(self, visitor: Visitor, headers: Headers, path: str, query: str) -> Response:
-        battle = _BATTLE.fullmatch(path)
-        if path in _SCREENS or (battle and not battle[2]):
+        log = _LOG.fullmatch(path)
+        if path in _SCREENS or (log and not log[2]):
             return _web(site.page(), headers)
         if path == "/schema.json":
             return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
-        if not (battle or path == "/metrics"):
+        if not (log or path == "/metrics"):
             return _text(HTTPStatus.NOT_FOUND, "There is no such page.")
         visitor.household.check_password(self._node.settings.password, _password(headers))
-        if battle:
-            return await self._download(
-                visitor, battle[1], dict(parse_qsl(query)).get("invitation")
-            )
+        if log:
+            code = dict(parse_qsl(query)).get("invitation")
+            return await self._download(visitor, Download(log[1], code, cast(Export, log[3])))
         body = generate_latest(self._node.metrics.registry)
         return _response(HTTPStatus.OK, CONTENT_TYPE_PLAIN_0_0_4, body)
 
-    async def _download(self, visitor: Visitor, log: str, code: str | None) -> Response:
+    async def _download(self, visitor: Visitor, request: Download) -> Response:
         """An HTTP answer is held whole until it is read, so all of them share one allowance."""
         pieces = []
-        async for piece in (await self._rooms.find(log)).download(None, code):
+        async for piece in await self._rooms.download(None, request):
             if self._download_bytes + len(piece) > self._node.settings.max_download_bytes:
                 raise Refuse("unavailable", "Too much is being downloaded; try `warlog export`.")
             self._hold(visitor, len(piece))
             pieces.append(piece)
         response = _response(HTTPStatus.OK, "application/octet-stream", b"".join(pieces))
-        response.headers["Content-Disposition"] = f'attachment; filename="{log}.warlog"'
+        name = f"{request.log}-{request.export}" if request.export else f"{request.log}.warlog"
+        response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
         return response
 
     def _hold(self, visitor: Visitor, size: int) -> None:
@@ -129,7 +133,7 @@ class Pages:
 @cache
 def _schema(games: tuple[str, ...]) -> bytes:
     deciders = {name: accepted(find_decider(BATTLE, name)) for name in games}
-    return msgspec.json.encode(json_schema(deciders))
+    return msgspec.json.encode(json_schema(deciders, accepted(find_decider(TOURNAMENT, games[0]))))
 
 
 def _password(headers: Headers) -> str | None:

@@ -23,7 +23,9 @@ def accepted(answer: T | Refusal) -> T:
 
 
 def unknown_log(log: str) -> Refuse:
-    return Refuse("unknown_log", f"There is no battle {quoted(log)} here, or it is private.")
+    return Refuse(
+        "unknown_log", f"There is no battle or tournament {quoted(log)} here, or it is private."
+    )
 
 
 def damaged(error: BadRecord) -> Refuse:

@@ -7,7 +7,8 @@ import structlog
 
 from warlog_client.messages import Head
 from warlog_engine import dice
-from warlog_engine.vocabulary import Command
+from warlog_engine.vocabulary import SERVER, Command, Resumed
+from warlog_engine.wants import Want
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Fault, Journal, NotInstalled, Step
@@ -40,6 +41,16 @@ class Replica:
         self._size = 0
         self._halted: tuple[str, str] | None = None
         self._rewound = False
+        self.delivered: set[tuple[str, str]] = set()
+        """The wants that this node has seen done, by log and id. To forget one costs a repeat."""
+
+    def errands(self, journal: Journal) -> list[Want]:
+        wants = journal.decider.wants(journal.state, journal.hash)
+        return [want for want in wants if (want.log, want.id) not in self.delivered]
+
+    def next_due(self, journal: Journal) -> int | None:
+        has_errands = bool(self.errands(journal))
+        return deadlines.next_due(journal, self._node.settings, has_errands=has_errands)
 
     @property
     def head(self) -> Head:
@@ -101,6 +112,7 @@ class Replica:
             logger.error("the store has lost records that were shown", log=log, shown=told)
             self._followers.dismiss()
             self.published, self._rewound = -1, True
+            self.delivered.clear()
         try:
             journal = await self._rebuild(entries)
         except BadRecord:
@@ -147,18 +159,36 @@ class Replica:
     async def write(self, seat: int, command_id: str, prompt: str, command: Command) -> int:
         """Decide, store, then tell. Raises Conflict or StoreError if storing fails."""
         journal = await self.journal()
-        summary = journal.summary
-        if summary.outcome is None:
+        if journal.summary.outcome is None:
             self._check_limits(journal, command)
-            if not journal.is_current:
-                if journal.is_newer:
-                    raise _newer_rules(journal.revision.warlog)
-                await self._commit(journal, journal.write_upgrade(self._keys, clock.now()))
+        now = await self.bring_up_to_date(journal)
+        return await self._write(journal, seat, command_id, prompt, command, now)
+
+    async def bring_up_to_date(self, journal: Journal) -> int:
+        """Log any upgrade and any downtime, and give the time up to which that is so."""
+        now = clock.now()
+        if journal.summary.outcome is not None:
+            return now
+        if not journal.is_current:
+            if journal.is_newer:
+                raise _newer_rules(journal.revision.warlog)
+            # At the old time, so that the downtime for the upgrade is still to be credited.
+            await self._commit(journal, journal.write_upgrade(self._keys, journal.time))
+        if journal.decider.alarm(journal.state) is not None:
+            down = journal.lost_time + await self._node.uptime.downtime(journal.time, now)
+            if down > 0:
+                await self._write(journal, SERVER, "", "", Resumed(down), now)
+        return now
+
+    async def _write(
+        self, journal: Journal, seat: int, command_id: str, prompt: str, command: Command, now: int
+    ) -> int:
+        summary = journal.summary
         try:
-            written = journal.write(self._keys, seat, command_id, prompt, command, clock.now())
+            written = journal.write(self._keys, seat, command_id, prompt, command, now)
         except Fault as fault:
             logger.exception("the rules failed", log=self._info.id, record=self.published + 1)
-            await self._recover(fault, seat)
+            await self._recover(fault, seat, now)
             raise Refuse(
                 "fault", "The rules failed on this command, so it was not applied."
             ) from None
@@ -170,32 +200,33 @@ class Replica:
         settings = self._node.settings
         full = journal.number >= settings.max_records or self._size >= settings.max_log_bytes
         if full and not command.ending:
-            raise Refuse("log_full", "This battle's log is full: it can only be conceded.")
+            raise Refuse("log_full", "This log is full: it can only be conceded or finished.")
         if command.recruits:
             # By shares, since what the other seats have brought may be a secret.
-            share = settings.max_units // len(journal.summary.seats)
+            share = settings.max_units // max(2, len(journal.summary.seats))
             check_units(command.recruits, share, "in one army here")
 
-    async def _recover(self, fault: Fault, seat: int) -> None:
+    async def _recover(self, fault: Fault, seat: int, now: int) -> None:
         failed_at, self._journal = self.head, None
         journal = await self.journal()
         if self.head != failed_at:
             raise Conflict(self._info.id)
         if fault.drew_open or fault.drew_hidden:
-            await self._commit(journal, journal.write_fault(self._keys, fault, seat, clock.now()))
+            await self._commit(journal, journal.write_fault(self._keys, fault, seat, now))
 
     async def _commit(self, journal: Journal, step: Step, *, relist: bool = False) -> None:
         # If the append fails or is cancelled, the journal stays dropped and is rebuilt on next use.
         self._journal, node, started = None, self._node, perf_counter()
         summary = journal.summary if relist else None
-        due = deadlines.next_due(journal, node.settings)
+        due = self.next_due(journal)
         await node.store.append(self._info, journal.previous_hash, step.entry, summary, due)
         node.metrics.appends.observe(perf_counter() - started)
         self._journal = journal
         self._tell(journal, step)
         if summary is not None and summary.outcome is not None:
-            node.metrics.battles_ended.labels(summary.outcome.reason).inc()
-            logger.info("battle ended", log=self._info.id, reason=summary.outcome.reason)
+            if summary.kind == "battle":
+                node.metrics.battles_ended.labels(summary.outcome.reason).inc()
+            logger.info(f"{summary.kind} ended", log=self._info.id, reason=summary.outcome.reason)
 
 
 def _newer_rules(version: str) -> Refuse:

@@ -6,6 +6,7 @@ from warlog_client import messages
 from warlog_engine.dice import u32
 from warlog_engine.view import OMNISCIENT, Summary, Viewer
 from warlog_engine.vocabulary import Json
+from warlog_server.frames import SEAT_MOVED
 from warlog_server.refusals import Refuse, unknown_log
 from warlog_server.store.contract import Filed, Guest, LogInfo
 
@@ -36,8 +37,8 @@ def seat_of(summary: Summary, guest: Guest | None) -> int | None:
     return None
 
 
-def viewer(summary: Summary, guest: Guest | None, wanted: int | str | None) -> Viewer:
-    own = seat_of(summary, guest)
+def viewer(summary: Summary, guest: Guest | None, request: messages.Follow) -> Viewer:
+    own, wanted = seat_of(summary, guest), request.viewer
     if wanted == "spectator":
         return None
     if wanted is None or wanted == own:
@@ -45,6 +46,8 @@ def viewer(summary: Summary, guest: Guest | None, wanted: int | str | None) -> V
     if isinstance(wanted, int) and wanted >= len(summary.seats):
         raise Refuse("unknown_seat", f"There is no seat {wanted}.")
     if summary.outcome is None:
+        if summary.terms.tournament and request.after is not None:
+            raise Refuse(*SEAT_MOVED)
         raise Refuse("not_ended", "What another seat sees stays secret until the battle ends.")
     return wanted if isinstance(wanted, int) else OMNISCIENT
 

@@ -12,7 +12,7 @@ from warlog_client.codec import CODECS, MSGPACK
 from warlog_engine import __version__
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_replay.records import BadRecord
-from warlog_server import identity
+from warlog_server import clock, identity
 from warlog_server.allowances import too_fast
 from warlog_server.door import Visitor
 from warlog_server.node import Node
@@ -32,6 +32,7 @@ class Session:
     def __init__(self, socket: Visitor, node: Node, rooms: Rooms) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node, self._rooms = socket, node, rooms
+        self._founder = rooms.founder
         self._pace = Pace(node.settings, socket.household)
         self._greeted = self._answering = self._draining = False
         self._guest: Guest | None = None
@@ -53,7 +54,7 @@ class Session:
             silence.cancel()
             self._rooms.feed.remove(self.outbox)
             for room in self._following.values():
-                room.followers.remove(self.outbox)
+                room.unfollow(self.outbox)
 
     async def _serve(self, data: bytes) -> None:
         self._answering = True
@@ -114,7 +115,7 @@ class Session:
         welcome = messages.Welcome(
             __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
-        welcome.address = node.address
+        welcome.address, welcome.time = node.address, clock.now()
         if request.token is not None:
             self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token
@@ -132,25 +133,36 @@ class Session:
         rooms = self._rooms
         match request:
             case messages.AskOptions():
-                room = await rooms.find(request.log)
-                return messages.Options(await room.options(self._guest, request.partial))
+                battle = await rooms.battle(request.log)
+                return messages.Options(await battle.options(self._guest, request.partial))
             case messages.Create():
-                household = self._socket.household
-                return await rooms.create(self._named(), self._token, household, request)
+                guest, household = self._named(), self._socket.household
+                log = await self._founder.create(guest, self._token, household, request)
+                return await (await rooms.battle(log)).created(guest)
             case messages.Join():
                 guest = self._named()
-                return await (await rooms.find(request.log)).join(guest, request.invitation)
+                return await (await rooms.battle(request.log)).join(guest, request.invitation)
+            case messages.Organise():
+                guest, household = self._named(), self._socket.household
+                log = await self._founder.organise(guest, self._token, household, request)
+                return await (await rooms.tournament(log)).enter(guest, messages.Enter(log))
+            case messages.Enter():
+                entering = self._named() if request.claim else self._guest
+                return await (await rooms.tournament(request.log)).enter(entering, request)
+            case messages.SignUp():
+                guest = self._named()
+                return await (await rooms.tournament(request.log)).sign_up(guest, request)
             case messages.Follow():
                 return await self._follow(request)
             case messages.Unfollow():
                 if request.log in self._following:
-                    self._following.pop(request.log).followers.remove(self.outbox)
+                    self._following.pop(request.log).unfollow(self.outbox)
                 return messages.Done()
             case messages.ListBattles():
                 whose = self._named() if request.mine else None
                 return messages.Battles(await rooms.listings(whose, request))
-            case messages.Feed(on=True, after=after):
-                return messages.Feeding(await rooms.feed.add(self.outbox, self._guest, after))
+            case messages.Feed(on=True):
+                return messages.Feeding(await rooms.feed.add(self.outbox, self._guest, request))
             case messages.Feed():
                 rooms.feed.remove(self.outbox)
                 return messages.Feeding(None)
@@ -161,13 +173,14 @@ class Session:
                 return await self._download(request)
             case messages.AskAudit():
                 room = await rooms.find(request.log)
-                return messages.Audited(await room.audit(self._guest, request))
+                head = await room.receipt(self._guest, request.invitation)
+                return messages.Audited(await room.findings(head, request.record))
             case messages.Decode():
                 return messages.Decoded(await asyncio.to_thread(_decode, request.data))
             case messages.Ping():
                 return messages.Done()
             case messages.Query():
-                decider = accepted(find_decider(BATTLE, request.ruleset))
+                decider = accepted(find_decider(request.kind, request.ruleset))
                 answer = await asyncio.to_thread(decider.query, request.name, request.arguments)
                 return messages.Answer(accepted(answer))
         raise Refuse("already_greeted", "A connection says hello once.")
@@ -182,7 +195,7 @@ class Session:
             raise Refuse("malformed", "Give `after` or `start`, not both.")
         limit = self._node.settings.max_follows
         if (earlier := self._following.pop(request.log, None)) is not None:
-            earlier.followers.remove(self.outbox)
+            earlier.unfollow(self.outbox)
         elif len(self._following) >= limit:
             raise Refuse("too_many_follows", f"A connection may follow {limit} battles at once.")
         room = await self._rooms.find(request.log)
@@ -191,8 +204,8 @@ class Session:
         return following
 
     async def _download(self, request: messages.Download) -> messages.Done:
-        room, offset = await self._rooms.find(request.log), 0
-        async for piece in room.download(self._guest, request.invitation):
+        offset = 0
+        async for piece in await self._rooms.download(self._guest, request):
             for start in range(0, len(piece), _CHUNK_BYTES):
                 data = piece[start : start + _CHUNK_BYTES]
                 await self.outbox.send_paced(messages.Chunk(request.ref, offset + start, data))

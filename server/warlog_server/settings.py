@@ -36,6 +36,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_connections_per_address: _Count = 500
     max_battles_per_guest: _Count = 100
     max_battles_per_address: _Count = 1000
+    max_tournaments_per_address: _Count = 20
     max_follows: _Count = 256
     max_name: Annotated[int, Meta(ge=1, le=MAX_NAME)] = MAX_NAME
     max_chats: Annotated[int, Meta(ge=0, le=10_000)] = CHAT_QUOTA

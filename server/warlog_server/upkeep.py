@@ -18,8 +18,6 @@ from warlog_server.store.contract import StoreError
 
 logger = structlog.get_logger()
 
-_MISSED_BEATS = 5
-"""After this many from every node, it is an outage."""
 _CLAIM_TICKS = 10
 _CLAIMS_AT_ONCE = 20
 _UNFIT_WAIT = 3_600_000
@@ -60,13 +58,10 @@ class Upkeep:
             self._node.metrics.loop_delay.set(max(0, time() - expected))
             await attempt(self._node, work)
 
-    async def _beat(self, now: int) -> None:
-        await self._node.store.beat(now, max(1000, _MISSED_BEATS * self._tick))
-
     async def _heartbeat(self) -> None:
         node, now = self._node, clock.now()
         try:
-            await self._beat(now)
+            await node.uptime.beat(now)
             key = await node.store.signing_key(node.key)
         except StoreError:
             self._note_failure(now)
@@ -94,8 +89,6 @@ class Upkeep:
             until = now + _CLAIM_TICKS * self._tick
             if not (logs := await self._node.store.claim_due(now, until, _CLAIMS_AT_ONCE)):
                 return
-            # So that an outage is on record before any deadline is judged.
-            await self._beat(now)
             for log in logs:
                 await attempt(self._node, partial(self._attend, log, now, until))
 

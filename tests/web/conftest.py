@@ -10,8 +10,8 @@ import pytest_asyncio
 from tests import conftest
 from tests.support.browsers import CLUB, Person, chromium
 from warlog_client import connect
+from warlog_engine.wants import log_id
 from warlog_server.app import running
-from warlog_server.rooms import log_id
 from warlog_server.settings import Settings
 
 

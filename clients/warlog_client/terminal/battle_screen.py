@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
 from warlog_client import Battle, Client, WarlogError
-from warlog_client.terminal import words
+from warlog_client.terminal import clockwords, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
 from warlog_engine.text import counted, printable
@@ -52,7 +52,7 @@ class BattleScreen(Screen[None]):
         self._pieces = battle.view.pieces
         self._piles = False
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
-        self._chat = Input(placeholder="Say something; it goes in the log", id="chat")
+        self._chat = Input(placeholder=f"Chat, for the log; or {clockwords.HINT}", id="chat")
 
     def compose(self) -> ComposeResult:
         yield Static(id="banner")
@@ -133,7 +133,9 @@ class BattleScreen(Screen[None]):
         checked = f"{counted(battle.rolls_checked, 'roll')} checked"
         checked += " (provisional)" if battle.view.outcome is None else ", sealed"
         state = checked if self._client.connected else "RECONNECTING"
-        self._set("banner", words.plain(f"{battle.view.title} · {battle.id} · {state}"))
+        times = " · ".join(clockwords.situation(battle.view, battle.now))
+        lines = (f"{battle.view.title} · {battle.id} · {state}", times)
+        self._set("banner", words.lines([words.plain(line) for line in lines if line]))
 
     def _draw_inspection(self) -> None:
         cell = self._board.cursor
@@ -177,7 +179,7 @@ class BattleScreen(Screen[None]):
         self._close_chat()
         try:
             if event.value.strip():
-                await self._battle.chat(event.value)
+                await self._battle.send(clockwords.typed_command(event.value))
         except WarlogError as error:
             self._chat.value = event.value
             self.notify(printable(str(error)), severity="warning", markup=False)

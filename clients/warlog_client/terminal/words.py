@@ -9,7 +9,7 @@ from warlog_client.terminal import grids
 from warlog_engine.choices import Option
 from warlog_engine.odds import percent
 from warlog_engine.squares import within
-from warlog_engine.text import printable
+from warlog_engine.text import counted, printable
 from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
 
 SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341")
@@ -119,6 +119,8 @@ def listing(battle: Listing) -> str:
     summary = battle.summary
     free = "(free seat)" if battle.lobby else "(invited)"
     players = " v ".join(seat.name or free for seat in summary.seats)
+    if summary.kind == "tournament":
+        players = counted(summary.entrants, "entrant")
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
     text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"
     return printable(f"{text}. {summary.outcome.text}" if summary.outcome else text)

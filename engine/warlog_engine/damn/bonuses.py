@@ -37,6 +37,7 @@ _NAMES = {
     "suppression": "Suppression",
     "hiding": "Hiding",
     "wreck": "the wreck",
+    "ruling": "the ruling",
     "overkill": "Overkill",
     **{ground.id: ground.name for ground in terrain.GROUNDS.values()},
 }

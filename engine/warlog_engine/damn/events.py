@@ -299,6 +299,10 @@ class Withdrew(Event, frozen=True, tag="withdrew"):
     side: int
 
 
+class LastRoundSet(Event, frozen=True, tag="last_round"):
+    round: int
+
+
 class Decided(Event, frozen=True, tag="decided"):
     reason: str
     winner: int | None = None

@@ -360,6 +360,11 @@ def _withdrew(battle: Battle, event: events.Withdrew) -> None:
     battle.steps += 1
 
 
+@_on(events.LastRoundSet)
+def _last_round_set(battle: Battle, event: events.LastRoundSet) -> None:
+    battle.setup = replace(battle.setup, rounds=event.round)
+
+
 @_on(events.Decided)
 def _decided(battle: Battle, event: events.Decided) -> None:
     battle.result = event

@@ -47,7 +47,7 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
             for band in event.bands:
                 for unit_id in band.units:
                     out.change("pieces", unit_id, {"spent": False})
-        case events.BandBegan():
+        case events.BandBegan() | events.LastRoundSet():
             out.put("panels", "round", scene.round_panel(battle))
         case (
             events.ConditionSet()

@@ -9,6 +9,7 @@ from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Explanation, Prompt
 from warlog_engine.damn import (
     commands,
+    competing,
     deployment,
     effects,
     events,
@@ -72,6 +73,11 @@ class Damn:
     evolve = staticmethod(evolve)
     waiting = staticmethod(options.waiting)
     start = staticmethod(mustering.start)
+    call_time = staticmethod(competing.call_time)
+    scores = staticmethod(competing.scores)
+    adjust = staticmethod(competing.adjust)
+    read_list = staticmethod(competing.read_list)
+    with_list = staticmethod(competing.with_list)
 
     @property
     def bots(self) -> Mapping[str, Bot]:
@@ -98,9 +104,12 @@ class Damn:
     def finish(self, battle: Battle, play: Play) -> None:
         """The last turn's own events say all there is to say."""
 
+    def sides_left(self, battle: Battle) -> list[int]:
+        staying = sorted({force.side for force in battle.forces if not force.withdrawn})
+        return rounds.survivors(battle) if battle.round else staying
+
     def withdraw(self, battle: Battle, side: int, play: Play) -> Refusal | None:
-        team = [battle.forces[seat] for seat in battle.team(side)]
-        if team[0].withdrawn or (battle.round and side not in rounds.survivors(battle)):
+        if side not in self.sides_left(battle):
             return Refusal("wrong_phase", "Your side is already out of this battle.")
         fray = Fray(battle, play, effects.react)
         for unit in battle.units.values():
@@ -209,6 +218,7 @@ def _example(arguments: Json) -> Json | Refusal:
 _QUERIES: Queries = {
     "catalog": lambda _: listing.listing(),
     "odds": _odds,
+    "lists": competing.ready_lists,
     "army": _army,
     "draft": _draft,
     "example": _example,

@@ -95,6 +95,7 @@ _tells(events.Flattened)(lambda _, e: f"Treads flatten {counted(len(e.cells), 's
 _tells(events.Flew)(lambda b, e: f"{_name(b, e.unit)} {'is airborne' if e.airborne else 'lands'}.")
 _tells(events.AmmoSet)(lambda b, e: None if e.shots else f"{_name(b, e.unit)} is out of ammo.")
 _tells(events.Controlled)(lambda b, e: f"{_name(b, e.unit)} now obeys {player(b, e.seat)}.")
+_tells(events.LastRoundSet)(lambda _, e: f"Round {e.round} is the last.")
 _tells(events.Withdrew)(lambda _, e: f"{SIDE_NAMES[e.side]} leaves the table.")
 _tells(events.Stressed)(lambda b, e: f"Shaken by {STRESSES[e.stress.rule]}: {_names(b, e.units)}.")
 _tells(events.MoraleChecked)(

@@ -264,6 +264,10 @@ class StandingSet(Event, frozen=True, tag="standing_set"):
     ask: bool
 
 
+class LastRoundSet(Event, frozen=True, tag="last_round"):
+    round: int
+
+
 class Decided(Event, frozen=True, tag="decided"):
     reason: str
     winner: int | None = None
@@ -323,6 +327,7 @@ EVENTS = (
     NovasEnded,
     Destroyed,
     StandingSet,
+    LastRoundSet,
     Decided,
     Debriefed,
 )

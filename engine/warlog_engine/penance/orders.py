@@ -64,6 +64,7 @@ def waiting(battle: Battle) -> list[Prompt]:
             label,
             _DEFAULTS[task.do],
             casket.id,
+            is_reaction=task.do != "act",
         )
     ]
 

@@ -12,6 +12,7 @@ from warlog_engine.odds import ratio
 from warlog_engine.penance import (
     catalogue,
     commands,
+    competing,
     events,
     explain,
     options,
@@ -60,6 +61,11 @@ class Penance:
     scene = staticmethod(scene.scene)
     present = staticmethod(story.present)
     explain = staticmethod(explain.explain)
+    call_time = staticmethod(competing.call_time)
+    scores = staticmethod(competing.scores)
+    adjust = staticmethod(competing.adjust)
+    read_list = staticmethod(competing.read_list)
+    with_list = staticmethod(competing.with_list)
 
     @property
     def bots(self) -> Mapping[str, Bot]:
@@ -150,5 +156,6 @@ def _odds(arguments: Json) -> Json | Refusal:
 _QUERIES: Queries = {
     "catalog": lambda _: catalogue.listing(),
     "odds": _odds,
+    "lists": competing.ready_lists,
     "form": lambda _: catalogue.options_form(),
 }

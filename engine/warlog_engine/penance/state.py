@@ -1,6 +1,7 @@
 """A battle's state, and the one function that changes it."""
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from warlog_engine.hexes import Direction
 from warlog_engine.penance import events
@@ -94,6 +95,14 @@ class Battle(Struct):
         mustered = (self.caskets[name] for name in self.slots if name in self.caskets)
         return [casket for casket in mustered if casket.deployed and not casket.destroyed]
 
+    def strength(self) -> tuple[list[int], list[int]]:
+        """By side: the cards that it has left, and those that it began with."""
+        left, whole = [0, 0], [0, 0]
+        for casket in self.caskets.values():
+            left[casket.side] += 0 if casket.destroyed else casket.health
+            whole[casket.side] += casket.max_health
+        return left, whole
+
     def side_of(self, seat: int) -> int:
         return next(slot.side for slot in self.setup.slots if slot.seat == seat)
 
@@ -144,6 +153,8 @@ def evolve(battle: Battle, event: Event) -> None:
             answer = (event.seat, event.question)
             battle.unasked = [other for other in battle.unasked if other != answer]
             battle.unasked += [] if event.ask else [answer]
+        case events.LastRoundSet():
+            battle.setup = replace(battle.setup, rounds=event.round)
         case events.Decided():
             battle.result, battle.agenda = event, []
         case _:

@@ -46,7 +46,7 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
             purpose = ROLL_NAMES.get(event.purpose) or named(event.purpose)
             out.lines.append(f"Roll {event.number}, {event.piece} {purpose}: {reading(event)}.")
         return
-    if isinstance(event, events.RoundBegan):
+    if isinstance(event, events.RoundBegan | events.LastRoundSet):
         out.put("panels", "round", scene.round_panel(battle))
     casket = battle.caskets.get(getattr(event, "casket", ""))
     if casket is not None:
@@ -96,6 +96,8 @@ def _line(battle: Battle, event: Event) -> str:
     match event:
         case events.RoundBegan():
             return f"Round {event.round} begins, in the order {' '.join(event.order)}."
+        case events.LastRoundSet():
+            return f"Round {event.round} is the last."
         case events.Struck():
             damage = f", for {event.damage} damage" * (event.tier in pools.TIER_DAMAGE)
             return f"A total of {sum(event.kept)}: {named(event.tier)}{damage}."

@@ -19,10 +19,7 @@ def elimination(battle: Battle) -> events.Decided | None:
 
 
 def _on_points(battle: Battle) -> events.Decided:
-    left, whole = [0, 0], [0, 0]
-    for casket in battle.caskets.values():
-        left[casket.side] += 0 if casket.destroyed else casket.health
-        whole[casket.side] += casket.max_health
+    left, whole = battle.strength()
     lead = left[0] * whole[1] - left[1] * whole[0]
     return events.Decided("round_limit", None if lead == 0 else int(lead < 0))
 

@@ -1,37 +1,46 @@
-"""Seats, entropy, chat and concession; everything else goes to the ruleset."""
+"""Seats, entropy, chat and concession, and where every other command goes."""
 
 import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
+from msgspec import json
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
-from warlog_engine.contract import AnyRuleset, Explanation, ManySided, Prompt
+from warlog_engine.contract import Alarm, AnyRuleset, Competitive, Explanation, Prompt
 from warlog_engine.play import Play
-from warlog_engine.table import model, story
+from warlog_engine.table import clocks, model, offers, refereeing, story
+from warlog_engine.table.bout import Bout
+from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
+from warlog_engine.table.reports import reports
+from warlog_engine.terms import Terms, TimeControl
 from warlog_engine.text import MAX_NAME, quoted, text_fault
-from warlog_engine.view import Outcome, Owed, Presentation, Seat, Summary, View, Viewer
+from warlog_engine.view import Owed, Presentation, Seat, Summary, View, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
     SERVER,
     Command,
+    Credited,
     DiceFixed,
     EntropyGiven,
     Event,
     Json,
     Refusal,
+    Resumed,
     Rolled,
     Vocabulary,
     parse,
     plain,
 )
+from warlog_engine.wants import Want
 
 REVISION = 1
 
 _OWN_COMMANDS = frozenset(model.COMMANDS)
 _OWN_EVENTS = frozenset((*model.EVENTS, EntropyGiven, DiceFixed))
+_UNTIMED = (model.Chat, model.Decline, model.Reseat)
 _ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
 
 
@@ -77,7 +86,7 @@ class Table:
             )
         seats = [model.SeatPlan(side, bot or "") for side, bot in zip_longest(sides, asked.bots)]
         title = asked.title or f"A battle of {self._ruleset.name}"
-        return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length))
+        return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length, asked.terms))
 
     def open(self, setup: Json) -> TableState | Refusal:
         plan = parse(setup, model.Setup, "setup")
@@ -85,6 +94,8 @@ class Table:
             return plan
         if fault := text_fault("title", plan.title, model.MAX_TITLE):
             return Refusal("bad_text", fault)
+        if refusal := self._check_terms(plan.terms):
+            return refusal
         game = self._ruleset.open(plan.game)
         if isinstance(game, Refusal):
             return game
@@ -98,83 +109,141 @@ class Table:
             for seat in plan.seats
         )
         return TableState(
-            summary=Summary(plan.title, self._ruleset.id, "open", seats),
+            summary=Summary(plan.title, self._ruleset.id, "open", seats, terms=plan.terms),
             entropy=["" if seat.bot else None for seat in seats],
             chats=[0] * len(seats),
             chat_quota=plan.chats,
             chat_length=plan.chat_length,
             game=game,
+            is_timed=plan.terms.clock != TimeControl() or plan.terms.no_show > 0,
         )
 
+    def _check_terms(self, terms: Terms) -> Refusal | None:
+        if terms.clock.increment and not terms.clock.bank:
+            return Refusal("bad_setup", "An increment needs a bank to be added to.")
+        if terms.clock.limit and not isinstance(self._ruleset, Competitive):
+            return Refusal("bad_setup", f"{self._ruleset.name} cannot be given a time limit.")
+        fault = terms.referee and text_fault("referee's name", terms.referee, MAX_NAME)
+        return Refusal("bad_text", fault) if fault else None
+
     def resolve(self, command: Command) -> Command | Refusal:
-        return command if type(command) in _OWN_COMMANDS else self._ruleset.resolve(command)
+        if type(command) not in _OWN_COMMANDS:
+            return self._ruleset.resolve(command)
+        if not isinstance(command, model.Timeout):
+            return command
+        given = self.commands.read(command.answer)
+        if isinstance(given, Refusal | model.Unprompted):
+            return command
+        answer = self._ruleset.resolve(given)
+        if isinstance(answer, Refusal):
+            return answer
+        return command if answer is given else replace(command, answer=plain(answer))
 
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
-        if type(command) is model.Abandon:
-            return self._abandon(state, seat, command, play)
+        bout = Bout(self._ruleset, state, play)
+        if type(command) not in _OWN_COMMANDS:
+            refusal = self._decide_move(bout, seat, command)
+        elif seat == SERVER:
+            refusal = self._decide_servers(bout, command)
+        else:
+            refusal = self._decide_own(bout, seat, command)
+        if refusal is not None:
+            return refusal
+        if state.summary.status == "running" and (result := self._ruleset.result(state.game)):
+            bout.end(*result)
+        if state.is_timed and not isinstance(command, _UNTIMED):
+            clocks.settle(bout, self._prompts(state), seat if command.prompted else None)
+        return None
+
+    def _decide_move(self, bout: Bout, seat: int, command: Command) -> Refusal | None:
+        state = bout.state
         if not 0 <= seat < len(state.summary.seats):
             return Refusal("unknown_seat", f"There is no seat {seat}.")
-        if type(command) in _OWN_COMMANDS:
-            refusal = self._decide_own(state, seat, command, play)
-        elif state.summary.status == "open":
-            refusal = Refusal("not_started", "Play starts once every seat has given its entropy.")
-        else:
-            refusal = self._ruleset.decide(state.game, seat, command, play)
-        if refusal is None and state.summary.status == "running":
-            result = self._ruleset.result(state.game)
-            if result is not None:
-                self._end(state, play, *result)
+        if state.summary.status == "open":
+            return Refusal("not_started", "Play starts once every seat has given its entropy.")
+        refusal = self._ruleset.decide(state.game, seat, command, bout.play)
+        if refusal is None and state.offer is not None:
+            offers.lapse(bout, seat)
         return refusal
 
-    def _end(self, state: TableState, play: Play, reason: str, winner: int | None) -> None:
-        self._ruleset.finish(state.game, play)
-        play.emit(model.Ended(reason, winner))
-
-    def _abandon(
-        self, state: TableState, seat: int, command: model.Abandon, play: Play
-    ) -> Refusal | None:
-        if seat != SERVER:
-            return Refusal("not_allowed", "Only the server closes an idle battle; you may concede.")
-        owing = [prompt.seat for prompt in self.waiting(state)]
-        play.emit(model.Lapsed(command.seconds, owing))
-        if state.summary.status == "open":
-            play.emit(model.Ended("abandoned"))
-        elif len(owing) == 1 and _sides(state) == 2:
-            self._end(state, play, "forfeit", 1 - state.summary.seats[owing[0]].side)
-        else:
-            self._end(state, play, "abandoned", None)
+    def _decide_servers(self, bout: Bout, command: Command) -> Refusal | None:
+        state, play = bout.state, bout.play
+        match command:
+            case model.Official():
+                return refereeing.officiate(bout, command)
+            case model.Abandon():
+                _abandon(bout, command, [prompt.seat for prompt in self.waiting(state)])
+            case Resumed() if state.clocks is not None:
+                play.emit(Credited(min(command.milliseconds, play.now - state.clocks.at)))
+            case model.Reseat(seat, guest) if state.summary.terms.tournament and seat < 2:
+                play.emit(model.Reseated(seat, guest))
+            case model.Timeout() | model.Flag() | model.CallTime():
+                return self._ring(bout, command)
+            case _:
+                return Refusal("not_allowed", "That command is not the server's to give now.")
         return None
 
-    def _decide_own(
-        self, state: TableState, seat: int, command: Command, play: Play
-    ) -> Refusal | None:
+    def _is_due(self, bout: Bout, command: Command) -> bool:
+        """Only the first alarm may ring, and only once its time has come."""
+        first = self.alarm(bout.state)
+        if first is None or first.at > bout.play.now:
+            return False
+        due = first.command
+        if isinstance(due, model.Timeout) and isinstance(command, model.Timeout):
+            # What was written out from the catalogue is checked for legality alone.
+            due = due if self.resolve(due) is due else replace(due, answer=command.answer)
+        # As JSON, since a tuple is read back from the log as a list.
+        return json.encode(due) == json.encode(command)
+
+    def _ring(self, bout: Bout, alarm: Command) -> Refusal | None:
+        state = bout.state
+        if state.clocks is None or not self._is_due(bout, alarm):
+            return Refusal("not_due", "That clock has not run out.")
+        if isinstance(alarm, model.Flag):
+            return clocks.flag(bout, state.clocks, alarm.seat)
+        if not isinstance(alarm, model.Timeout):
+            clocks.call_time(bout)
+            return None
+        if isinstance(answer := self.commands.read(alarm.answer), Refusal):
+            return answer
+        bout.play.emit(model.TimedOut(alarm.seat))
+        bout.play.is_secret = answer.secret
+        decide = self._decide_own if type(answer) in _OWN_COMMANDS else self._decide_move
+        return decide(bout, alarm.seat, answer)
+
+    def _decide_own(self, bout: Bout, seat: int, command: Command) -> Refusal | None:
+        state = bout.state
+        if not 0 <= seat < len(state.summary.seats):
+            return Refusal("unknown_seat", f"There is no seat {seat}.")
         if isinstance(command, model.Sit):
-            return _sit(state, seat, command, play)
+            return _sit(state, seat, command, bout.play)
         if state.summary.seats[seat].free:
             return Refusal("not_seated", "Nobody has taken that seat.")
-        if isinstance(command, model.GiveEntropy):
-            return self._give_entropy(state, seat, command, play)
-        if isinstance(command, model.Chat):
-            return _chat(state, seat, command, play)
-        side, is_running = state.summary.seats[seat].side, state.summary.status == "running"
-        if is_running and _sides(state) > 2 and isinstance(self._ruleset, ManySided):
-            return self._ruleset.withdraw(state.game, side, play)
-        play.emit(model.Conceded(seat))
-        if state.summary.status == "open":
-            play.emit(model.Ended("abandoned"))
-        else:
-            self._end(state, play, "concession", 1 - side)
-        return None
+        match command:
+            case model.GiveEntropy():
+                return self._give_entropy(state, seat, command, bout.play)
+            case model.Chat():
+                return _chat(state, seat, command, bout.play)
+            case model.Concede():
+                return _concede(bout, seat)
+            case model.Propose():
+                return offers.propose(bout, seat, command)
+            case model.Decline():
+                return offers.decline(bout, seat)
+            case model.Resume():
+                return offers.resume(bout)
+            case model.RaiseDispute():
+                return refereeing.raise_dispute(bout, seat, command)
+        whose = "a referee's" if command.official else "the server's own"
+        return Refusal("not_allowed", f"That command is {whose}.")
 
     def _give_entropy(
         self, state: TableState, seat: int, command: model.GiveEntropy, play: Play
     ) -> Refusal | None:
         if state.entropy[seat] is not None:
             return Refusal("wrong_phase", "A seat gives its entropy once, before play.")
-        if not _ENTROPY.fullmatch(command.value):
-            return Refusal(
-                "malformed", f"Entropy is up to {model.MAX_ENTROPY_BYTES} bytes, in hex."
-            )
+        if refusal := check_entropy(command.value):
+            return refusal
         play.emit(EntropyGiven(seat, command.value.lower()))
         given = [value for value in state.entropy if value is not None]
         if len(given) == len(state.entropy):
@@ -184,11 +253,15 @@ class Table:
 
     def evolve(self, state: TableState, event: Event) -> None:
         if type(event) in _OWN_EVENTS:
-            _evolve_own(state, event)
+            evolve(state, event)
         else:
             self._ruleset.evolve(state.game, event)
 
     def waiting(self, state: TableState) -> list[Prompt]:
+        # A player may still come to a paused table, and give their entropy.
+        return [] if state.holds and state.summary.status == "running" else self._prompts(state)
+
+    def _prompts(self, state: TableState) -> list[Prompt]:
         if state.summary.status == "running":
             return self._ruleset.waiting(state.game)
         if state.summary.status == "ended":
@@ -199,6 +272,12 @@ class Table:
             for seat, sitter in enumerate(state.summary.seats)
             if not sitter.free and state.entropy[seat] is None
         ]
+
+    def alarm(self, state: TableState) -> Alarm | None:
+        return None if state.clocks is None else clocks.alarm(state, self._prompts(state))
+
+    def wants(self, state: TableState, head: bytes) -> Sequence[Want]:
+        return reports(self._ruleset, state, head) if state.summary.terms.tournament else ()
 
     def options(self, state: TableState, prompt: Prompt, partial: Json) -> Choice | Refusal:
         if state.summary.status == "running":
@@ -232,13 +311,18 @@ class Table:
             seat=viewer,
             outcome=summary.outcome,
             faces=scene.faces,
+            terms=summary.terms,
+            clocks=state.clocks,
+            holds=state.holds,
+            offer=state.offer,
+            disputes=state.disputes,
         )
 
     def present(self, state: TableState, events: Sequence[Event], viewer: Viewer) -> Presentation:
         out = Presentation()
         for event in events:
             if type(event) in _OWN_EVENTS:
-                story.present(state.summary, event, out)
+                story.present(state, event, out)
             else:
                 self._ruleset.present(state.game, event, viewer, out)
         out.patch["prompts"] = self._owed(state)
@@ -253,8 +337,31 @@ class Table:
         return [Owed(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]
 
 
-def _sides(state: TableState) -> int:
-    return len({seat.side for seat in state.summary.seats})
+def check_entropy(value: str) -> Refusal | None:
+    if _ENTROPY.fullmatch(value):
+        return None
+    return Refusal("malformed", f"Entropy is up to {model.MAX_ENTROPY_BYTES} bytes, in hex.")
+
+
+def _abandon(bout: Bout, command: model.Abandon, owing: list[int]) -> None:
+    bout.play.emit(model.Lapsed(command.seconds, owing))
+    if bout.state.summary.status == "open":
+        bout.end_unplayed()
+    elif len(owing) == 1 and bout.state.sides == 2:
+        bout.end("forfeit", 1 - bout.side_of(owing[0]))
+    else:
+        bout.end("abandoned", None)
+
+
+def _concede(bout: Bout, seat: int) -> Refusal | None:
+    state = bout.state
+    if state.summary.status == "open" and not state.summary.terms.tournament:
+        bout.play.emit(model.Conceded(seat))
+        bout.end("abandoned", None)
+        return None
+    if state.sides == 2:
+        bout.play.emit(model.Conceded(seat))
+    return bout.lose(bout.side_of(seat), "concession")
 
 
 def _sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:
@@ -275,21 +382,3 @@ def _chat(state: TableState, seat: int, command: model.Chat, play: Play) -> Refu
         return Refusal("chat_quota", f"A seat may send {state.chat_quota} messages in a battle.")
     play.emit(model.Said(seat, command.text))
     return None
-
-
-def _evolve_own(state: TableState, event: Event) -> None:
-    summary = state.summary
-    match event:
-        case model.Seated(seat, guest, name):
-            seats = list(summary.seats)
-            seats[seat] = replace(seats[seat], guest=guest, name=name)
-            state.summary = replace(summary, seats=tuple(seats))
-        case EntropyGiven(seat, value):
-            state.entropy[seat] = value
-        case DiceFixed():
-            state.summary = replace(summary, status="running")
-        case model.Said(seat):
-            state.chats[seat] += 1
-        case model.Ended(reason, winner):
-            outcome = Outcome(reason, story.ending(summary.seats, reason, winner), winner)
-            state.summary = replace(summary, status="ended", outcome=outcome)

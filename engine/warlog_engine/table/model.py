@@ -1,16 +1,18 @@
 """The table's setup, commands, events and state."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, field
 
+from warlog_engine.terms import Clocks, Dispute, Hold, Offer, Ruling, Seconds, Terms, Verdict
 from warlog_engine.view import Summary
-from warlog_engine.vocabulary import Command, Data, Event, Json
+from warlog_engine.vocabulary import Command, Credited, Data, Event, Json, Resumed
 
 MAX_TITLE = 80
 MAX_CHAT = 500
 CHAT_QUOTA = 500
 MAX_ENTROPY_BYTES = 32
+DISPUTES_A_SEAT = 10
 
 
 class SeatPlan(Data, frozen=True):
@@ -25,6 +27,7 @@ class Request(Data, frozen=True):
     options: Json = field(default_factory=dict)
     chats: int = CHAT_QUOTA
     chat_length: int = MAX_CHAT
+    terms: Terms = Terms()
 
 
 class Setup(Data, frozen=True):
@@ -34,10 +37,14 @@ class Setup(Data, frozen=True):
     chats: int = CHAT_QUOTA
     """How many chat messages each seat may send."""
     chat_length: int = MAX_CHAT
+    terms: Terms = Terms()
 
 
-class Sit(Command, frozen=True, tag="sit"):
+class Unprompted(Command, frozen=True):
     prompted: ClassVar[bool] = False
+
+
+class Sit(Unprompted, frozen=True, tag="sit"):
     guest: Annotated[str, Meta(min_length=1, max_length=64)]
     name: str
 
@@ -46,22 +53,100 @@ class GiveEntropy(Command, frozen=True, tag="entropy"):
     value: str
 
 
-class Chat(Command, frozen=True, tag="chat"):
-    prompted: ClassVar[bool] = False
+class Chat(Unprompted, frozen=True, tag="chat"):
     text: str
 
 
-class Concede(Command, frozen=True, tag="concede"):
-    prompted: ClassVar[bool] = False
+class Concede(Unprompted, frozen=True, tag="concede"):
     ending: ClassVar[bool] = True
 
 
-class Abandon(Command, frozen=True, tag="abandon"):
-    """The server's own, once nobody has answered a prompt for its set time."""
+class Propose(Unprompted, frozen=True, tag="offer"):
+    """Make an offer, or agree to the one that stands."""
 
-    prompted: ClassVar[bool] = False
+    what: Literal["draw", "pause"]
+
+
+class Decline(Unprompted, frozen=True, tag="decline"):
+    pass
+
+
+class Resume(Unprompted, frozen=True, tag="resume"):
+    pass
+
+
+class RaiseDispute(Unprompted, frozen=True, tag="dispute"):
+    reason: str
+    record: Annotated[int, Meta(ge=0)] | None = None
+    roll: Annotated[int, Meta(ge=1)] | None = None
+
+
+class ServersOwn(Unprompted, frozen=True):
     ending: ClassVar[bool] = True
+
+
+class Abandon(ServersOwn, frozen=True, tag="abandon"):
+    """Nobody has answered a prompt for the server's set time."""
+
     seconds: Annotated[int, Meta(ge=0)]
+
+
+class Timeout(ServersOwn, frozen=True, tag="timeout"):
+    ending: ClassVar[bool] = False
+    seat: int
+    prompt: str
+    answer: Json
+    """The prompt's default, with whatever it names in the catalogue written out."""
+
+
+class Flag(ServersOwn, frozen=True, tag="flag"):
+    """A seat's bank is spent, or it has not come to the table in time."""
+
+    seat: int
+    prompt: str
+
+
+class CallTime(ServersOwn, frozen=True, tag="call_time"):
+    pass
+
+
+class Reseat(ServersOwn, frozen=True, tag="reseat"):
+    seat: Annotated[int, Meta(ge=0)]
+    guest: Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class Official(Unprompted, frozen=True):
+    official: ClassVar[bool] = True
+    by: str
+    reason: str
+
+
+class SetHold(Official, frozen=True, tag="hold"):
+    on: bool = True
+    cause: Literal["referee", "tournament"] = "referee"
+
+
+class GiveTime(Official, frozen=True, tag="give_time"):
+    seconds: Seconds
+    seat: Annotated[int, Meta(ge=0)] | None = None
+    """With none, every clock gets it."""
+
+
+Winner = Annotated[int, Meta(ge=0)] | Literal["draw", "nobody"]
+
+
+class Rule(Official, frozen=True, tag="rule"):
+    verdict: Verdict
+    piece: str = ""
+    health: Annotated[int, Meta(ge=-1000, le=1000)] = 0
+    seat: Annotated[int, Meta(ge=0)] | None = None
+    seconds: Seconds = 0
+    winner: Winner | None = None
+
+
+class Award(Official, frozen=True, tag="award"):
+    ending: ClassVar[bool] = True
+    winner: Winner
 
 
 class Seated(Event, frozen=True, tag="seated"):
@@ -85,13 +170,80 @@ class Lapsed(Event, frozen=True, tag="lapsed"):
     """Those that owed a decision."""
 
 
+class Reseated(Event, frozen=True, tag="reseated"):
+    seat: int
+    guest: str
+
+
+class Clocked(Event, frozen=True, tag="clocked"):
+    clocks: Clocks
+
+
+class TimedOut(Event, frozen=True, tag="timed_out"):
+    seat: int
+
+
+class Flagged(Event, frozen=True, tag="flagged"):
+    seats: list[int]
+
+
+class Missed(Event, frozen=True, tag="no_show"):
+    seats: list[int]
+
+
+class TimeCalled(Event, frozen=True, tag="time_called"):
+    pass
+
+
+class TimeGiven(Event, frozen=True, tag="time_given"):
+    seconds: int
+    seat: int | None = None
+
+
+class Offered(Event, frozen=True, tag="offered"):
+    seat: int
+    offer: Offer
+
+
+class OfferClosed(Event, frozen=True, tag="offer_closed"):
+    declined_by: int | None = None
+
+
+class Held(Event, frozen=True, tag="held"):
+    cause: Hold
+    on: bool
+
+
+class Disputed(Event, frozen=True, tag="disputed"):
+    dispute: Dispute
+
+
+class Judged(Event, frozen=True, tag="judged"):
+    ruling: Ruling
+
+
+class Intervened(Event, frozen=True, tag="intervened"):
+    """The events after it in this record are a referee's doing."""
+
+    by: str
+    reason: str
+
+
 class Ended(Event, frozen=True, tag="ended"):
     reason: str
     winner: int | None = None
 
 
-COMMANDS = (Sit, GiveEntropy, Chat, Concede, Abandon)
-EVENTS = (Seated, Said, Conceded, Lapsed, Ended)
+COMMANDS = (
+    *(Sit, GiveEntropy, Chat, Concede, Propose, Decline, Resume, RaiseDispute),
+    *(SetHold, GiveTime, Rule, Award),
+    *(Abandon, Timeout, Flag, CallTime, Reseat, Resumed),
+)
+EVENTS = (
+    *(Seated, Reseated, Said, Conceded, Lapsed, Ended),
+    *(Clocked, Credited, TimedOut, Flagged, Missed, TimeCalled, TimeGiven),
+    *(Offered, OfferClosed, Held, Disputed, Judged, Intervened),
+)
 
 
 class TableState(Struct):
@@ -101,3 +253,12 @@ class TableState(Struct):
     chat_quota: int
     chat_length: int
     game: Any
+    is_timed: bool
+    clocks: Clocks | None = None
+    holds: tuple[Hold, ...] = ()
+    offer: Offer | None = None
+    disputes: tuple[Dispute, ...] = ()
+
+    @property
+    def sides(self) -> int:
+        return len({seat.side for seat in self.summary.seats})

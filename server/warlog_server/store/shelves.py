@@ -2,18 +2,22 @@
 
 from typing import get_args
 
-from warlog_engine.view import Status
+from warlog_engine.view import Kind, Status
 from warlog_server.store.contract import Filed, LogInfo
 
 
-def lobby(guest: str | None, status: Status | None) -> str:
-    """One guest's battles, or with None the public ones."""
-    return f"{f'guest/{guest}' if guest else 'public'}/{status or 'all'}"
+def _prefix(kind: Kind) -> str:
+    return "" if kind == "battle" else f"{kind}/"
 
 
-def unfinished(owner: str) -> str:
+def lobby(guest: str | None, status: Status | None, kind: Kind = "battle") -> str:
+    """One guest's logs, or with None the public ones."""
+    return f"{_prefix(kind)}{f'guest/{guest}' if guest else 'public'}/{status or 'all'}"
+
+
+def unfinished(owner: str, kind: Kind = "battle") -> str:
     """Opened by this guest, or from this network."""
-    return f"unfinished/{owner}"
+    return f"{_prefix(kind)}unfinished/{owner}"
 
 
 def place(info: LogInfo) -> str:
@@ -27,13 +31,13 @@ def log_at(place: str) -> str:
 
 def arrange(filed: Filed) -> tuple[list[str], list[str]]:
     """The shelves that a log belongs on now, and those that it may have to leave."""
-    info, status = filed.info, filed.summary.status
+    info, status, kind = filed.info, filed.summary.status, filed.summary.kind
     audiences = [*filed.guests, *([None] if info.visibility == "public" else [])]
     belongs = {
-        lobby(audience, wanted): wanted in (None, status)
+        lobby(audience, wanted, kind): wanted in (None, status)
         for audience in audiences
         for wanted in (None, *get_args(Status))
     }
     for owner in filter(None, (info.creator, info.network)):
-        belongs[unfinished(owner)] = status != "ended"
+        belongs[unfinished(owner, kind)] = status != "ended"
     return [name for name in belongs if belongs[name]], [n for n in belongs if not belongs[n]]

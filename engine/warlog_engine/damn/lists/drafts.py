@@ -5,9 +5,9 @@ from typing import get_args
 import tomli_w
 
 from warlog_engine.damn.lists import checking, reading
-from warlog_engine.damn.lists.names import Index, key
 from warlog_engine.damn.lists.reading import Row
 from warlog_engine.damn.profiles import SIZES, Domain
+from warlog_engine.names import Index, key
 from warlog_engine.vocabulary import Json, Refusal
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from warlog_engine.damn.lists.names import Index, key
 from warlog_engine.damn.profiles import MAX_LINES
+from warlog_engine.names import Index, key
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Json, Refusal
 

@@ -1,4 +1,4 @@
-"""Matching what people type to what the catalogue calls it."""
+"""Matching what people type to what a catalogue or a file format calls it."""
 
 import re
 from collections.abc import Iterable, Mapping

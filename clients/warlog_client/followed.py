@@ -1,0 +1,224 @@
+"""A log as a client follows it. It shows nothing that it has not checked."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Coroutine
+from pathlib import Path
+from typing import Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from warlog_client import messages
+from warlog_client.errors import Refused, Tampered, WarlogError
+from warlog_client.invitations import Invitation
+from warlog_client.link import Link
+from warlog_client.witness import Witness
+from warlog_engine.tournament.view import TournamentView
+from warlog_engine.view import Outcome, View, apply_patch
+from warlog_engine.vocabulary import Json
+from warlog_replay.receipts import Receipt
+from warlog_replay.records import BadRecord
+
+T = TypeVar("T")
+V = TypeVar("V", View, TournamentView)
+
+RECEIPT_EVERY = 50
+"""Records between the receipts that a player asks for unprompted."""
+
+
+class Update(Struct, frozen=True):
+    number: int
+    lines: list[str]
+    record: bytes
+    """The public bytes, exactly as they were hashed."""
+
+
+class Followed(Generic[V]):
+    _witness: Witness
+
+    def __init__(self, link: Link, shared: Invitation, code: str | None, shape: type[V]) -> None:
+        self.id = shared.log
+        self.link = shared
+        """For spectators. That of a private battle holds the code that lets them in."""
+        self.history: list[Update] = []
+        self._link, self._code = link, code
+        self._shape: type[V] = shape
+        self._plain: Json = {}
+        self._view: V | None = None
+        self._following: messages.Following | None = None
+        self._failure: WarlogError | None = None
+        self._changed = asyncio.Event()
+        self._errands: set[asyncio.Task[None]] = set()
+
+    @property
+    def view(self) -> V:
+        if self._view is None:
+            try:
+                self._view = msgspec.convert(self._plain, self._shape)
+            except msgspec.ValidationError as error:
+                raise Tampered(f"The server's patches make no view ({error}).") from error
+        return self._view
+
+    @property
+    def number(self) -> int:
+        """The latest record."""
+        return self._witness.head.number
+
+    @property
+    def rolls_checked(self) -> int:
+        return self._witness.rolls_checked
+
+    @property
+    def last_receipt(self) -> Receipt | None:
+        return self._witness.receipt
+
+    async def until(self, condition: Callable[[], T | None]) -> T:
+        """Wait for a condition to give something true, trying it again after each record."""
+        while True:
+            if self._failure is not None:
+                raise self._failure
+            if value := condition():
+                return value
+            await self._changed.wait()
+
+    async def reach(self, number: int) -> None:
+        """Wait until record `number` has arrived."""
+        await self.until(lambda: self.number >= number or self.view.outcome)
+        if self.number < number:
+            raise WarlogError(f"The log ended at record {self.number}, before {number}.")
+
+    async def updates(self) -> AsyncIterator[Update]:
+        """Every record received so far, then each new one, to the end of the log."""
+        told = 0
+
+        def news() -> bool:
+            return told < len(self.history) or self.view.outcome is not None
+
+        while True:
+            await self.until(news)
+            if told == len(self.history):
+                return
+            yield self.history[told]
+            told += 1
+
+    async def result(self) -> Outcome:
+        return await self.until(lambda: self.view.outcome)
+
+    async def _submit(self, command: Json, prompt: str = "") -> int:
+        if self._failure is not None:
+            raise self._failure
+        request = messages.Submit(self.id, secrets.token_urlsafe(9), command, prompt, self._code)
+        ack = await self._link.request(request, messages.Ack)
+        await self.reach(ack.number)
+        return ack.number
+
+    async def receipt(self) -> Receipt:
+        """The server's signature over the log so far, checked against what it sent."""
+        request = messages.AskReceipt(self.id, self._code)
+        receipt = (await self._link.request(request, messages.Signed)).receipt
+        await self.reach(receipt.number)
+        try:
+            self._witness.add_receipt(receipt)
+        except BadRecord as error:
+            raise self._reject(error) from error
+        return receipt
+
+    async def save_receipt(self, path: str | Path) -> Receipt:
+        """Keep a receipt for `warlog verify --receipt`."""
+        receipt = await self.receipt()
+        Path(path).write_bytes(receipt.to_json())
+        return receipt
+
+    # The rest is for the client that owns it.
+
+    @property
+    def is_lost(self) -> bool:
+        """It stopped for a reason that following afresh may mend."""
+        return self._failure is not None and not isinstance(self._failure, Tampered)
+
+    async def follow(self, start: int | None) -> None:
+        def build() -> messages.Follow:
+            if self._plain:
+                head, seat = self._witness.head, self._plain.get("seat")
+                viewer: int | Literal["spectator"] = "spectator" if seat is None else seat
+                return messages.Follow(self.id, head, invitation=self._code, viewer=viewer)
+            return messages.Follow(self.id, start=start, invitation=self._code)
+
+        following = await self._link.request(build, messages.Following)
+        await self.until(lambda: self._plain)
+        self._following = following
+
+    async def _give_entropy(self, seat: int, entropy: bytes, prompt: str = "") -> None:
+        number = await self._submit({"type": "entropy", "value": entropy.hex()}, prompt)
+        if self._witness.entropy_of(seat) != entropy.hex():
+            swapped = BadRecord(number, "the entropy logged for this seat is not what it sent")
+            raise self._reject(swapped)
+
+    def resume(self) -> None:
+        if self._following and self._failure is None and self.view.outcome is None:
+            self._run_errand(self._resume())
+
+    async def _resume(self) -> None:
+        try:
+            await self.follow(None)
+        except Refused as refusal:
+            if refusal.code not in ("diverged", "unknown_log"):
+                raise
+            lost = BadRecord(
+                self.number,
+                "the server no longer has the history that it sent. If it was restored from a "
+                "backup, connect and join again",
+            )
+            raise self._reject(lost) from refusal
+
+    def receive(self, push: messages.Snapshot | messages.Frame) -> None:
+        if self._failure is not None:
+            return
+        try:
+            if isinstance(push, messages.Snapshot):
+                if not isinstance(push.view, self._shape):
+                    self.fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
+                elif not self._plain:
+                    self._witness = Witness(push, self._link.welcome.key)
+                    self._plain = msgspec.to_builtins(push.view)
+            elif self._plain and not self._witness.has(push):
+                self._add(push)
+        except BadRecord as error:
+            self._reject(error)
+        self._view = None
+        self._announce()
+
+    def _add(self, frame: messages.Frame) -> None:
+        self._witness.add(frame)
+        if frame.view is not None:
+            self._plain = msgspec.to_builtins(frame.view)
+        apply_patch(self._plain, frame.patch or {})
+        self.history.append(Update(frame.number, frame.lines, frame.record))
+        seated = self._plain.get("seat") is not None
+        if self._following and seated and frame.number % RECEIPT_EVERY == 0:
+            self._run_errand(self.receipt())
+
+    def _reject(self, error: BadRecord) -> Tampered:
+        tampered = Tampered(f"{self.link.kind.capitalize()} {self.id} fails its check at {error}.")
+        self.fail(tampered)
+        return tampered
+
+    def fail(self, error: WarlogError) -> None:
+        self._failure = self._failure or error
+        self._announce()
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def _run_errand(self, errand: Coroutine[object, object, object]) -> None:
+        async def run() -> None:
+            try:
+                await errand
+            except WarlogError as error:
+                self.fail(error)
+
+        task = asyncio.create_task(run())
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)

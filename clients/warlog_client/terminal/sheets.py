@@ -1,0 +1,157 @@
+"""A tournament as plain text: its entrants, pairings, standings and bracket."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from warlog_client.terminal.clockwords import countdown
+from warlog_engine.table.clocks import run_down
+from warlog_engine.terms import Dispute
+from warlog_engine.text import counted
+from warlog_engine.tournament.view import BY_HAND, Match, Round, TournamentView
+from warlog_replay import audit, logfile, rebuild, wording
+
+_FORMATS = {"swiss": "Swiss", "round_robin": "Round robin", "knockout": "Knockout"}
+_TIEBREAKS = {
+    "buchholz": "Buchholz",
+    "sonneborn_berger": "S-B",
+    "head_to_head": "H2H",
+    "margin": "Margin",
+}
+_PRESENCE = {"entered": "not checked in", "ready": "", "absent": "absent", "withdrawn": "withdrawn"}
+_PHASES = {"pairing": ", being paired", "draft": ", not yet begun", "playing": ""}
+
+
+def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
+    cells = [[f"{one:g}" if isinstance(one, float) else str(one) for one in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return [
+        "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in cells
+    ]
+
+
+def heading(view: TournamentView, now: int) -> list[str]:
+    settings = view.settings
+    format = _FORMATS[settings.format] + f" with a cut to {settings.cut}" * bool(settings.cut)
+    rounds = [counted(view.planned_rounds, "round")] * bool(view.planned_rounds)
+    lines = [
+        f"{view.title}: {', '.join([format, *rounds, counted(len(view.entrants), 'entrant')])}"
+    ]
+    if view.timer is not None:
+        left = run_down(view.timer, now).limit
+        lines.append("Time has been called." if left is None else f"Round time: {countdown(left)}")
+    lines += ["Every clock is paused."] * view.is_paused
+    return lines + ([view.outcome.text] if view.outcome else [])
+
+
+def entrants(view: TournamentView) -> list[str]:
+    rows: list[Sequence[object]] = [("No.", "Name", "Club", "Status")]
+    for one in view.entrants.values():
+        notes = [_PRESENCE[one.status] or "checked in"]
+        notes += ["no list"] * (view.settings.lists and not one.has_list)
+        rows.append((one.number, one.name, one.club, ", ".join(notes)))
+    return _columns(rows)
+
+
+def _result(view: TournamentView, match: Match) -> str:
+    if (result := match.result) is None:
+        awaited = [view.name(one) for one in match.players if one not in match.arrived]
+        if match.battle and awaited:
+            return f"waiting for {' and '.join(awaited)}"
+        return "playing" if match.battle else ""
+    told = {
+        "first": f"{view.name(match.first)} won",
+        "second": f"{view.name(match.second)} won",
+        "draw": "drawn",
+        "neither": "nobody won",
+    }[result.winner]
+    notes = [f"{result.scores[0]}-{result.scores[1]}"] * any(result.scores)
+    notes += ["unplayed"] * (not result.is_played)
+    notes += [f"{result.source} by hand"] * (result.source in BY_HAND)
+    if result.winner == "draw" and result.through:
+        notes.append(f"{view.name(result.through)} through")
+    return "" if result.source == "bye" else ", ".join([told, *notes])
+
+
+def pairings(view: TournamentView, round: Round) -> list[str]:
+    rows: list[Sequence[object]] = [("Table", "First", "Second", "Result", "Battle")]
+    for one in view.matches_of(round):
+        second = view.name(one.second) or "(bye)"
+        rows.append((one.table, view.name(one.first), second, _result(view, one), one.battle))
+    return [f"Round {round.number}{_PHASES[round.phase]}", *_columns(rows)]
+
+
+def standings(view: TournamentView) -> list[str]:
+    tiebreaks = view.settings.tiebreaks if view.settings.format != "knockout" else ()
+    names = [_TIEBREAKS[name] for name in tiebreaks]
+    rows: list[Sequence[object]] = [
+        ("Rank", "Name", "Club", "Points", "W-D-L", *names, "Rating", "")
+    ]
+    for one in view.standings:
+        entrant = view.entrants[str(one.entrant)]
+        record = f"{one.wins}-{one.draws}-{one.losses}" + f" +{one.byes} bye" * bool(one.byes)
+        values = [one.tiebreaks[name] for name in tiebreaks]
+        rest = (f"{one.mu:.1f} ± {one.sigma:.1f}", _PRESENCE[entrant.status])
+        rows.append((one.rank, entrant.name, entrant.club, one.points, record, *values, *rest))
+    return _columns(rows)
+
+
+def bracket(view: TournamentView) -> list[str]:
+    lines = []
+    for round in view.rounds.values():
+        if round.format == "knockout":
+            size = len(round.tables)
+            stages = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}
+            _, *table = pairings(view, round)
+            lines += [stages.get(size, f"Last {2 * size}"), *table, ""]
+    return lines[:-1]
+
+
+def disputes(view: TournamentView) -> list[str]:
+    lines = []
+    for number, case in view.cases.items():
+        match, dispute = view.matches[str(case.match)], case.dispute
+        where = f"round {match.round}, table {match.table}, {dispute.subject}"
+        lines.append(
+            f"Dispute {number} ({where}) by {view.name(match.players[dispute.seat])}: "
+            f"{dispute.reason}"
+        )
+        ruling = dispute.ruling
+        lines.append(
+            f"  Ruled, {ruling.verdict}: {ruling.reason}" if ruling else "  Not yet ruled on."
+        )
+    return lines
+
+
+def evidence(dispute: Dispute, file: bytes) -> list[str]:
+    """The story of the disputed record, and the audit of its rolls."""
+    log = logfile.load(file)
+    found = audit.audit(log)
+    rolls = [
+        one for one in found.rolls if dispute.roll == one.number or dispute.record == one.record
+    ]
+    record = rolls[0].record if rolls else dispute.record
+    if record is None or record >= len(log.entries):
+        return [f"That battle has no {dispute.subject}."]
+    story = [line for one in rebuild.replay(log, record).story[-1:] for line in one.lines]
+    audits = [line for roll in rolls for line in ("", *wording.roll_in_words(found, roll))]
+    return [
+        f"Disputed, {dispute.subject}: {dispute.reason}",
+        "",
+        f"Record {record}",
+        *story,
+        *audits,
+    ]
+
+
+def overview(view: TournamentView, now: int) -> list[str]:
+    latest = view.round
+    if latest is None:
+        parts = [entrants(view)]
+    else:
+        current = bracket(view) if latest.format == "knockout" else pairings(view, latest)
+        parts = [current, disputes(view), standings(view)]
+    return heading(view, now) + [line for part in parts if part for line in ("", *part)]

@@ -1,0 +1,169 @@
+"""One tournament, as its organiser, a referee, an entrant or a spectator follows it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from warlog_client import lookup, messages
+from warlog_client.battle import Battle
+from warlog_client.errors import Refused
+from warlog_client.files import read_text
+from warlog_client.followed import Followed
+from warlog_client.invitations import Invitation
+from warlog_client.link import Link
+from warlog_engine.terms import Verdict
+from warlog_engine.tournament.evolve import SIDES
+from warlog_engine.tournament.settings import ORGANISER
+from warlog_engine.tournament.view import Match, TournamentView, Winner
+from warlog_engine.view import Outcome
+
+if TYPE_CHECKING:
+    from warlog_client.client import Client
+
+
+class Links(Struct, frozen=True):
+    referee: Invitation
+    sign_up: Invitation
+    entrants: dict[int, Invitation]
+
+
+class Tournament(Followed[TournamentView]):
+    """Made by `Client.organise`, `enter` or `sign_up`."""
+
+    def __init__(self, client: "Client", link: Link, admitted: messages.Admitted) -> None:
+        shared = Invitation(link.shared_url, admitted.log, None, "tournament")
+        super().__init__(link, shared, admitted.code, TournamentView)
+        self.role, self.entrant = admitted.role, admitted.entrant
+        self.own_link = self._with(admitted.code)
+        """Whoever has it can do all that this client can."""
+        self._client = client
+
+    def _with(self, code: str | None) -> Invitation:
+        return Invitation(self.link.server, self.id, code, "tournament")
+
+    @property
+    def now(self) -> int:
+        """The server's time, by which to read `view.timer`."""
+        return self._link.now
+
+    async def _enter(self) -> messages.Admitted:
+        return await self._link.request(messages.Enter(self.id, self._code), messages.Admitted)
+
+    async def links(self) -> Links:
+        """For the organiser to hand out."""
+        if (codes := (await self._enter()).codes) is None:
+            raise Refused("not_allowed", "Only the organiser has everyone's links.")
+        entrants = {one.seat: self._with(one.code) for one in codes.entrants}
+        return Links(self._with(codes.referee), self._with(codes.sign_up), entrants)
+
+    async def send(self, type: str, **fields: object) -> int:
+        """Have any command of docs/tournaments.md logged, exactly once. Gives its record."""
+        return await self._submit({"type": type, **fields})
+
+    async def add_roster(self, file: str | Path, reason: str = "") -> int:
+        return await self.send("roster", text=read_text(Path(file)), reason=reason)
+
+    async def bring(self, file: str | Path) -> int:
+        """Hand in this entrant's army list."""
+        return await self.send("list", text=read_text(Path(file)))
+
+    async def check_in(self) -> int:
+        return await self.send("check_in")
+
+    async def pair(self, reason: str = "") -> list[Match]:
+        """Start the tournament or close the round, and wait for the next round's pairings."""
+        await self.send("pair", reason=reason)
+        await self.until(lambda: self.view.round is None or self.view.round.phase != "pairing")
+        return self.view.matches_of(self.view.round)
+
+    async def begin(self, reason: str = "") -> int:
+        return await self.send("begin", reason=reason)
+
+    async def enter_result(self, match: int, winner: Winner, reason: str, **more: object) -> int:
+        """`more` are `scores` and `no_show`."""
+        return await self.send("result", match=match, winner=winner, reason=reason, **more)
+
+    async def finish(self, reason: str = "") -> Outcome:
+        await self.send("finish", reason=reason)
+        return await self.result()
+
+    async def next_battle(self) -> Battle | None:
+        """Wait for this entrant's next table, and sit at it. None means that all is over."""
+        if (entrant := self.entrant) is None:
+            raise Refused("not_seated", "Only an entrant has a table: use a personal link.")
+
+        def table() -> Match | None:
+            match = self.view.match_of(entrant)
+            return match if match and match.battle and match.result is None else None
+
+        while await self.until(lambda: self.view.outcome or table()) and (match := table()):
+            request = messages.Enter(self.id, self._code, claim=True)
+            await self._link.request(request, messages.Admitted)
+            battle = await self._client.join(match.battle)
+            if battle.view.outcome is None:
+                return battle
+            # Its result is on its way.
+            await self._client.leave(battle)
+            await self._sealed(match)
+        return None
+
+    async def _sealed(self, match: Match) -> None:
+        await self.until(lambda: self.view.matches[str(match.number)].hash)
+
+    async def _battle_of(self, match: int) -> Invitation:
+        if not (found := self.view.matches.get(str(match))) or not found.battle:
+            raise Refused("unknown_match", f"Match {match} has no battle.")
+        # Once this is answered, the battle is there.
+        await self._enter()
+        return Invitation(None, found.battle, self._code)
+
+    async def battle(self, match: int) -> Battle:
+        """Follow a match's battle. An official follows it as its referee."""
+        battle = await self._client.watch(await self._battle_of(match))
+        battle.link = Invitation(self.link.server, battle.id)
+        return battle
+
+    async def battle_file(self, match: int) -> bytes:
+        return await self._client.download(await self._battle_of(match))
+
+    async def rule(
+        self,
+        case: int,
+        verdict: Verdict,
+        reason: str,
+        *,
+        winner: Winner | None = None,
+        points: float = 0,
+        **in_play: object,
+    ) -> None:
+        """Rule on a dispute: in its battle while that runs, and otherwise here.
+
+        An adjustment is `piece` and `health`, or `seconds`, in play; and `points` after it.
+        """
+        disputed = lookup.case(self.view, case)
+        is_over = self.view.matches[str(disputed.match)].hash or disputed.dispute.ruling
+        if any(in_play.values()) if is_over else points:
+            stage = "over, so adjust points" if is_over else "running, so adjust Health or time"
+            raise Refused("wrong_phase", f"That battle is {stage}.")
+        if is_over:
+            given = {"case": case, "verdict": verdict, "winner": winner, "points": points}
+            await self.send("rule", reason=reason, **given)
+            return
+        battle = await self.battle(disputed.match)
+        side = None if winner is None else SIDES[winner]
+        await battle.rule(verdict, reason, winner=side, seat=disputed.dispute.seat, **in_play)
+        await self._client.leave(battle)
+        await self.until(lambda: self.view.cases[str(case)].dispute.ruling)
+
+    async def export(self, what: messages.Export = "archive.zip") -> bytes:
+        return await self._client.download(self.own_link, what)
+
+    async def give_entropy(self, entropy: bytes) -> None:
+        """The client that owns this tournament does it."""
+        seat = ORGANISER if self.role == "organiser" else self.entrant
+        if seat is not None and self.view.status == "open":
+            # It is refused if this seat gave some before, or the start has just come.
+            with suppress(Refused):
+                await self._give_entropy(seat, entropy)

@@ -1,0 +1,45 @@
+"""One command at the table, and the ways that it can end the battle."""
+
+from msgspec import Struct
+
+from warlog_engine.contract import AnyRuleset, ManySided
+from warlog_engine.play import Play
+from warlog_engine.table import model
+from warlog_engine.table.model import TableState
+from warlog_engine.vocabulary import Refusal
+
+
+class Bout(Struct, frozen=True):
+    ruleset: AnyRuleset
+    state: TableState
+    play: Play
+
+    def side_of(self, seat: int) -> int:
+        return self.state.summary.seats[seat].side
+
+    @property
+    def sides_left(self) -> list[int]:
+        if self.state.summary.status == "running" and isinstance(self.ruleset, ManySided):
+            return self.ruleset.sides_left(self.state.game)
+        return list(range(self.state.sides))
+
+    def end(self, reason: str, winner: int | None) -> None:
+        if self.state.summary.status == "running":
+            self.ruleset.finish(self.state.game, self.play)
+        self.play.emit(model.Ended(reason, winner))
+
+    def lose(self, side: int, reason: str) -> Refusal | None:
+        """With three or four sides, the rest play on."""
+        if self.state.sides > 2 and isinstance(self.ruleset, ManySided):
+            return self.ruleset.withdraw(self.state.game, side, self.play)
+        self.end(reason, 1 - side)
+        return None
+
+    def end_unplayed(self) -> None:
+        """A tournament's battle goes to the one player who came to it."""
+        absent = [seat for seat, given in enumerate(self.state.entropy) if given is None]
+        if self.state.summary.terms.tournament:
+            self.play.emit(model.Missed(absent))
+            if len(absent) == 1:
+                return self.end("no_show", 1 - self.side_of(absent[0]))
+        return self.end("abandoned", None)

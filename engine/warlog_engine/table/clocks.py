@@ -1,0 +1,114 @@
+"""Clocks. They are read and set again by every record that could change what is owed."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from warlog_engine.contract import Alarm, Competitive, Prompt
+from warlog_engine.table import model
+from warlog_engine.table.bout import Bout
+from warlog_engine.table.model import TableState
+from warlog_engine.terms import Clocks, Owing
+from warlog_engine.vocabulary import Refusal
+
+
+def run_down(clocks: Clocks, now: int) -> Clocks:
+    spent = max(0, now - clocks.at) if clocks.is_running else 0
+    thinking = [one.seat for one in clocks.owing]
+
+    def less(left: int | None) -> int | None:
+        return None if left is None else max(0, left - spent)
+
+    return Clocks(
+        now,
+        clocks.is_running,
+        tuple(max(0, bank - spent * (seat in thinking)) for seat, bank in enumerate(clocks.banks)),
+        tuple(replace(one, left=less(one.left)) for one in clocks.owing),
+        less(clocks.limit),
+    )
+
+
+def with_more(clocks: Clocks, milliseconds: int, only: int | None) -> Clocks:
+    """The limit grows too, or the time given might never be used."""
+
+    def more(seat: int, left: int) -> int:
+        return left + milliseconds * (only in (None, seat))
+
+    return replace(
+        clocks,
+        banks=tuple(more(seat, bank) for seat, bank in enumerate(clocks.banks)),
+        owing=tuple(
+            one if one.left is None else replace(one, left=more(one.seat, one.left))
+            for one in clocks.owing
+        ),
+        limit=None if clocks.limit is None else clocks.limit + milliseconds,
+    )
+
+
+def settle(bout: Bout, prompts: Sequence[Prompt], answered: int | None) -> None:
+    """Charge those who were thinking, and start the clocks of those who now must."""
+    state, now, summary = bout.state, bout.play.now, bout.state.summary
+    control, is_started = summary.terms.clock, summary.status == "running"
+    if not (is_started or (summary.status == "open" and summary.terms.tournament)):
+        return
+    before = run_down(state.clocks or Clocks(now, False, (), (), 1000 * control.limit or None), now)
+    banks = list(before.banks) or [1000 * control.bank] * len(summary.seats)
+    standing = {(one.seat, one.prompt): one for one in before.owing}
+    owing = tuple(
+        standing.get((prompt.seat, prompt.id))
+        or Owing(prompt.seat, prompt.id, 1000 * _allowance(state, prompt) or None)
+        for prompt in prompts
+        if not summary.seats[prompt.seat].bot
+    )
+    if before.banks and any(one.seat == answered and one not in owing for one in before.owing):
+        banks[answered or 0] += 1000 * control.increment
+    kept = tuple(banks) if is_started and control.bank else ()
+    bout.play.emit(model.Clocked(Clocks(now, not state.holds, kept, owing, before.limit)))
+
+
+def _allowance(state: TableState, prompt: Prompt) -> int:
+    terms = state.summary.terms
+    if state.summary.status == "open":
+        return terms.no_show
+    return terms.clock.reaction if prompt.is_reaction else terms.clock.decision
+
+
+def alarm(state: TableState, prompts: Sequence[Prompt]) -> Alarm | None:
+    return min(_alarms(state, prompts), key=lambda one: one.at, default=None)
+
+
+def _alarms(state: TableState, prompts: Sequence[Prompt]) -> Iterator[Alarm]:
+    clocks = state.clocks
+    if clocks is None or not clocks.is_running or state.summary.status == "ended":
+        return
+    defaults = {prompt.id: prompt.default for prompt in prompts}
+    for one in clocks.owing:
+        flag = model.Flag(one.seat, one.prompt)
+        if clocks.banks:
+            yield Alarm(clocks.at + clocks.banks[one.seat], flag)
+        if one.left is not None:
+            timeout = model.Timeout(one.seat, one.prompt, defaults.get(one.prompt, {}))
+            yield Alarm(clocks.at + one.left, flag if state.summary.status == "open" else timeout)
+    if clocks.limit is not None:
+        yield Alarm(clocks.at + clocks.limit, model.CallTime())
+
+
+def flag(bout: Bout, clocks: Clocks, seat: int) -> Refusal | None:
+    if bout.state.summary.status == "open":
+        bout.end_unplayed()
+        return None
+    spent = [one.seat for one in clocks.owing if clocks.banks[one.seat] == clocks.banks[seat]]
+    if sorted({bout.side_of(one) for one in spent}) == bout.sides_left:
+        bout.play.emit(model.Flagged(spent))
+        bout.end("abandoned", None)
+        return None
+    bout.play.emit(model.Flagged([seat]))
+    return bout.lose(bout.side_of(seat), "time")
+
+
+def call_time(bout: Bout) -> None:
+    bout.play.emit(model.TimeCalled())
+    if bout.state.summary.status == "open":
+        bout.end_unplayed()
+    elif isinstance(bout.ruleset, Competitive):
+        bout.ruleset.call_time(bout.state.game, bout.play)

@@ -1,0 +1,135 @@
+"""Disputes, and what a referee may do."""
+
+from warlog_engine.contract import Competitive
+from warlog_engine.table import model
+from warlog_engine.table.bout import Bout
+from warlog_engine.terms import MAX_REASON, Dispute, Ruling
+from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.vocabulary import Refusal
+
+
+def check_dispute(record: int | None, roll: int | None, reason: str) -> Refusal | None:
+    if (record is None) == (roll is None):
+        return Refusal("incomplete", "A dispute names a `roll` or a `record`, but not both.")
+    fault = text_fault("reason", reason, MAX_REASON)
+    return Refusal("bad_text", fault) if fault else None
+
+
+def raise_dispute(bout: Bout, seat: int, command: model.RaiseDispute) -> Refusal | None:
+    state, play = bout.state, bout.play
+    if not state.summary.terms.referee:
+        return Refusal("no_referee", "This battle has no referee; its audit explains every roll.")
+    if refusal := check_dispute(command.record, command.roll, command.reason):
+        return refusal
+    if (command.record or 0) >= play.record:
+        return Refusal("unknown_record", f"This log has records 0 to {play.record - 1}.")
+    if (command.roll or 0) > play.rolls:
+        return Refusal("unknown_roll", f"There is no roll {command.roll}, of {play.rolls} so far.")
+    if "dispute" in state.holds:
+        return Refusal("wrong_phase", "One dispute is already waiting for the referee.")
+    if sum(one.seat == seat for one in state.disputes) >= model.DISPUTES_A_SEAT:
+        return Refusal("dispute_quota", f"A seat may raise {model.DISPUTES_A_SEAT} disputes.")
+    play.emit(model.Disputed(Dispute(seat, command.reason, command.record, command.roll)))
+    play.emit(model.Held("dispute", True))
+    return None
+
+
+def officiate(bout: Bout, command: model.Official) -> Refusal | None:
+    if not bout.state.summary.terms.referee:
+        return Refusal("no_referee", "This battle has no referee.")
+    fault = text_fault("name", command.by, MAX_NAME)
+    if fault := fault or text_fault("reason", command.reason, MAX_REASON):
+        return Refusal("bad_text", fault)
+    if refusal := _check(bout, command):
+        return refusal
+    play = bout.play
+    if isinstance(command, model.Rule):
+        play.emit(model.Judged(Ruling(command.verdict, command.reason, command.by)))
+        _carry_out(bout, command)
+        return None
+    play.emit(model.Intervened(command.by, command.reason))
+    match command:
+        case model.SetHold():
+            play.emit(model.Held(command.cause, command.on))
+        case model.GiveTime():
+            play.emit(model.TimeGiven(command.seconds, command.seat))
+        case model.Award():
+            _award(bout, command.winner)
+    return None
+
+
+def _check(bout: Bout, command: model.Official) -> Refusal | None:
+    match command:
+        case model.SetHold() if command.on == (command.cause in bout.state.holds):
+            told = "has already paused" if command.on else "has not paused"
+            return Refusal("wrong_phase", f"The {command.cause} {told} this battle.")
+        case model.GiveTime():
+            return _check_gift(bout, command.seat, command.seconds)
+        case model.Award():
+            return _check_winner(bout, command.winner)
+        case model.Rule():
+            return _check_ruling(bout, command)
+    return None
+
+
+def _check_gift(bout: Bout, seat: int | None, seconds: int) -> Refusal | None:
+    if bout.state.clocks is None:
+        return Refusal("no_clock", "This battle has no clock running to give time to.")
+    if (seat or 0) >= len(bout.state.summary.seats):
+        return Refusal("unknown_seat", f"There is no seat {seat}.")
+    return None if seconds else Refusal("incomplete", "Say how many `seconds` to give.")
+
+
+def _check_winner(bout: Bout, winner: model.Winner | None) -> Refusal | None:
+    if winner is None or (isinstance(winner, int) and winner >= bout.state.sides):
+        return Refusal(
+            "incomplete",
+            f"The `winner` is a side from 0 to {bout.state.sides - 1}, draw or nobody.",
+        )
+    return None
+
+
+def _check_ruling(bout: Bout, rule: model.Rule) -> Refusal | None:
+    if "dispute" not in bout.state.holds:
+        return Refusal("wrong_phase", "No dispute is waiting for a ruling.")
+    changes_health, gives_time = bool(rule.piece or rule.health), bool(rule.seconds)
+    if (changes_health or gives_time) != (rule.verdict == "adjusted"):
+        return Refusal(
+            "incomplete", "An adjustment, and nothing else, gives a piece's Health or some time."
+        )
+    if rule.verdict == "awarded":
+        return _check_winner(bout, rule.winner)
+    if rule.winner is not None:
+        return Refusal("incomplete", "Only an awarded result has a `winner`.")
+    if gives_time and (refusal := _check_gift(bout, rule.seat, rule.seconds)):
+        return refusal
+    return _check_health(bout, rule.piece, rule.health) if changes_health else None
+
+
+def _check_health(bout: Bout, name: str, change: int) -> Refusal | None:
+    if not isinstance(bout.ruleset, Competitive):
+        return Refusal("not_allowed", f"A referee cannot adjust the pieces of {bout.ruleset.name}.")
+    piece = bout.ruleset.scene(bout.state.game, None).pieces.get(name)
+    if piece is None or not piece.health:
+        return Refusal("unknown_piece", "Name a `piece` that is still in the battle, by its id.")
+    if not change or not 1 <= piece.health + change <= piece.max_health:
+        return Refusal(
+            "out_of_range",
+            f"{name} has {piece.health} Health. Change it, to between 1 and {piece.max_health}.",
+        )
+    return None
+
+
+def _carry_out(bout: Bout, rule: model.Rule) -> None:
+    if rule.health and isinstance(bout.ruleset, Competitive):
+        bout.ruleset.adjust(bout.state.game, rule.piece, rule.health, bout.play)
+    if rule.seconds:
+        bout.play.emit(model.TimeGiven(rule.seconds, rule.seat))
+    bout.play.emit(model.Held("dispute", False))
+    if rule.winner is not None:
+        _award(bout, rule.winner)
+
+
+def _award(bout: Bout, winner: model.Winner) -> None:
+    side = winner if isinstance(winner, int) else None
+    bout.end("closed" if winner == "nobody" else "awarded", side)

@@ -1,0 +1,36 @@
+"""What a battle tells the tournament that opened it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from warlog_engine.contract import AnyRuleset, Competitive
+from warlog_engine.table.model import TableState
+from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, Tell
+
+
+def reports(ruleset: AnyRuleset, state: TableState, head: bytes) -> list[Tell]:
+    terms = state.summary.terms
+    return [
+        Tell(terms.tournament, f"{terms.match}/{name}", report)
+        for name, report in _reports(ruleset, state, terms.match, head)
+    ]
+
+
+def _reports(
+    ruleset: AnyRuleset, state: TableState, match: int, head: bytes
+) -> Iterator[tuple[str, Report]]:
+    for seat, given in enumerate(state.entropy):
+        if given is not None:
+            yield f"arrival-{seat}", ReportArrival(match, seat)
+    for index, dispute in enumerate(state.disputes):
+        yield f"dispute-{index}", ReportDispute(match, index, replace(dispute, ruling=None))
+        if dispute.ruling is not None:
+            yield f"ruling-{index}", ReportDispute(match, index, dispute)
+    if (outcome := state.summary.outcome) is not None:
+        is_played = None not in state.entropy
+        red, blue = (
+            ruleset.scores(state.game) if is_played and isinstance(ruleset, Competitive) else (0, 0)
+        )
+        ending = (outcome.reason, outcome.winner, (red, blue), is_played)
+        yield "end", ReportEnd(match, head.hex(), *ending)

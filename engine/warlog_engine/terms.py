@@ -1,0 +1,101 @@
+"""The terms that a battle is fought on, and what comes of them: clocks, offers and disputes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from warlog_engine.text import duration
+from warlog_engine.vocabulary import Data
+
+MAX_REASON = 200
+
+Seconds = Annotated[int, Meta(ge=0, le=366 * 86_400)]
+Hold = Literal["agreement", "dispute", "referee", "tournament"]
+Verdict = Literal["stands", "adjusted", "awarded"]
+
+_REACTIONS_IN_A_BANK = 10
+
+
+class TimeControl(Data, frozen=True):
+    """In seconds, where 0 is none."""
+
+    bank: Seconds = 0
+    """Each seat's, for the whole battle. A seat that spends it forfeits."""
+    increment: Seconds = 0
+    decision: Seconds = 0
+    """For one decision, after which the default answer is given."""
+    limit: Seconds = 0
+    """For the whole battle, after which the game round under way is the last."""
+
+    @property
+    def reaction(self) -> int:
+        """For a question out of turn, which must not hold up the battle for a whole bank."""
+        return self.decision or max(self.increment, -(-self.bank // _REACTIONS_IN_A_BANK))
+
+    @property
+    def words(self) -> str:
+        parts = (
+            (self.bank, "{} each"),
+            (self.increment, "plus {} a decision"),
+            (self.decision, "at most {} a decision"),
+            (self.limit, "time is called after {}"),
+        )
+        return ", ".join(text.format(duration(seconds)) for seconds, text in parts if seconds)
+
+
+class Terms(Data, frozen=True):
+    clock: TimeControl = TimeControl()
+    delay: Seconds = 0
+    """How far behind spectators are held."""
+    referee: str = ""
+    tournament: str = ""
+    """The id of the log that opened this battle."""
+    match: int = 0
+    no_show: Seconds = 0
+    """How long a tournament's player has to come to the table."""
+
+
+class Shown(Data, frozen=True, omit_defaults=False):
+    """Logged, and part of a view too, where a patch must spell out a null to remove a value."""
+
+
+class Owing(Shown, frozen=True):
+    seat: int
+    prompt: str
+    left: int | None = None
+    """Until the default answer."""
+
+
+class Clocks(Shown, frozen=True):
+    """Milliseconds left, as they stood at the time `at`."""
+
+    at: int
+    is_running: bool
+    banks: tuple[int, ...]
+    """By seat. Only those of the seats that are `owing` run."""
+    owing: tuple[Owing, ...]
+    limit: int | None = None
+
+
+class Offer(Data, frozen=True):
+    what: Literal["draw", "pause"]
+    sides: tuple[int, ...]
+    """Those that have agreed so far."""
+
+
+class Ruling(Data, frozen=True):
+    verdict: Verdict
+    reason: str
+    by: str
+
+
+class Dispute(Shown, frozen=True):
+    seat: int
+    reason: str
+    record: int | None = None
+    roll: int | None = None
+    ruling: Ruling | None = None
+
+    @property
+    def subject(self) -> str:
+        return f"record {self.record}" if self.roll is None else f"roll {self.roll}"

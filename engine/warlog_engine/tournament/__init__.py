@@ -1,0 +1,1 @@
+"""The tournament decider: entrants, pairings, results and standings (docs/tournaments.md)."""

@@ -1,0 +1,245 @@
+"""A tournament behind the decider interface: who may send what, and where it goes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from warlog_engine.choices import Bot, Choice
+from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Prompt
+from warlog_engine.play import Play
+from warlog_engine.queries import answer
+from warlog_engine.table import model as table
+from warlog_engine.table.decider import Table
+from warlog_engine.terms import MAX_REASON, Terms
+from warlog_engine.text import text_fault
+from warlog_engine.tournament import (
+    commands,
+    entries,
+    events,
+    fixtures,
+    results,
+    roster,
+    rounds,
+    scene,
+    story,
+    timing,
+)
+from warlog_engine.tournament.desk import Desk, No
+from warlog_engine.tournament.evolve import evolve
+from warlog_engine.tournament.settings import MAX_TITLE, ORGANISER, REFEREE, Settings, Setup
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.view import TournamentView
+from warlog_engine.view import Presentation, Summary, Viewer
+from warlog_engine.vocabulary import (
+    DICE_EVENTS,
+    SERVER,
+    Command,
+    Credited,
+    Data,
+    Event,
+    Json,
+    Refusal,
+    Resumed,
+    Rolled,
+    Vocabulary,
+    parse,
+    plain,
+)
+from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, Want
+
+REVISION = 1
+
+_HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
+    commands.GiveEntropy: entries.give_entropy,
+    commands.SignUp: entries.sign_up,
+    commands.Claim: entries.claim,
+    commands.Enter: entries.enter,
+    commands.Amend: entries.amend,
+    commands.CheckIn: entries.check_in,
+    commands.Enlist: entries.enlist,
+    commands.Withdraw: entries.withdraw,
+    commands.Reissue: entries.reissue,
+    commands.Pair: rounds.pair,
+    commands.Matching: rounds.accept_matching,
+    commands.PairByHand: rounds.pair_by_hand,
+    commands.Unpair: rounds.unpair,
+    commands.Begin: rounds.begin,
+    commands.SetRounds: rounds.set_rounds,
+    commands.Finish: rounds.finish,
+    commands.EnterResult: results.enter_result,
+    commands.Correct: results.enter_result,
+    commands.Adjust: results.adjust,
+    commands.RaiseDispute: results.raise_dispute,
+    commands.Rule: results.rule,
+    commands.Pause: timing.set_pause,
+    commands.Resume: timing.set_pause,
+    commands.GiveTime: timing.give_time,
+    commands.CallTime: timing.call_time,
+    Resumed: timing.credit,
+    ReportArrival: results.report_arrival,
+    ReportDispute: results.report_dispute,
+    ReportEnd: results.report_end,
+}
+_ROLES: dict[int, commands.Role] = {ORGANISER: "organiser", REFEREE: "referee", SERVER: "server"}
+_NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
+
+
+class Request(Data, frozen=True):
+    log: str
+    settings: Json
+    chats: int = table.CHAT_QUOTA
+    chat_length: int = table.MAX_CHAT
+
+
+class TextQuery(Data, frozen=True):
+    text: str
+
+
+class Organising:
+    def __init__(self, ruleset: AnyRuleset, battles: Table) -> None:
+        self._ruleset, self._battles = ruleset, battles
+        self.commands = Vocabulary[Command]("command", commands.COMMANDS)
+        self.events = Vocabulary[Event]("event", (*DICE_EVENTS, Credited, *events.EVENTS))
+
+    evolve = staticmethod(evolve)
+    alarm = staticmethod(timing.alarm)
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        return {"tournament": REVISION, **self._battles.revisions}
+
+    @property
+    def bots(self) -> Mapping[str, Bot]:
+        return {}
+
+    def query(self, name: str, arguments: Json) -> Json | Refusal:
+        return answer({"roster": _read_roster}, name, arguments)
+
+    def prepare(self, request: Json) -> Json | Refusal:
+        asked = parse(request, Request, "tournament request")
+        if isinstance(asked, Refusal):
+            return asked
+        if isinstance(settings := parse(asked.settings, Settings, "settings"), Refusal):
+            return settings
+        settings = replace(settings, title=settings.title or f"A {self._ruleset.name} tournament")
+        if fault := text_fault("title", settings.title, MAX_TITLE):
+            return Refusal("bad_text", fault)
+        terms = Terms(settings.clock, settings.delay, "the organiser", no_show=settings.no_show)
+        wanted = table.Request(
+            settings.title, [], settings.options, asked.chats, asked.chat_length, terms
+        )
+        battle = self._battles.prepare(plain(wanted))
+        return battle if isinstance(battle, Refusal) else plain(Setup(asked.log, settings, battle))
+
+    def open(self, setup: Json) -> Tournament | Refusal:
+        if isinstance(plan := parse(setup, Setup, "setup"), Refusal):
+            return plan
+        if isinstance(battle := self._battles.open(plan.battle), Refusal):
+            return battle
+        if len(battle.summary.seats) != 2:
+            return Refusal("bad_setup", "A tournament's battles are between two players.")
+        if fault := self._fault_in(plan.settings):
+            return Refusal("bad_setup", fault)
+        summary = Summary(battle.summary.title, self._ruleset.id, "open", (), kind="tournament")
+        return Tournament(plan, summary)
+
+    def _fault_in(self, settings: Settings) -> str | None:
+        points = settings.points
+        faults = {
+            "Only a Swiss tournament has a number of `rounds`.": (
+                settings.rounds and settings.format != "swiss"
+            ),
+            "A `cut` is to two players or more, and follows Swiss or a round robin.": (
+                settings.cut == 1 or (settings.cut and settings.format == "knockout")
+            ),
+            "A win is worth more than a loss, and a draw and a bye no more than a win.": not (
+                points.loss <= points.draw <= points.win > points.loss
+                and points.for_bye <= points.win
+            ),
+            "Name each tie-break once.": len(set(settings.tiebreaks)) < len(settings.tiebreaks),
+            f"{self._ruleset.name} has no army lists.": (
+                settings.lists and not isinstance(self._ruleset, Competitive)
+            ),
+        }
+        return next((fault for fault, is_so in faults.items() if is_so), None)
+
+    def resolve(self, command: Command) -> Command | Refusal:
+        match command:
+            case commands.Enlist():
+                return Refusal("not_allowed", "An army comes from its text: send `list`.")
+            case commands.Roster():
+                read = roster.read(command.text)
+                if isinstance(read, Refusal):
+                    return read
+                return commands.Enter(read.people, reason=command.reason)
+            case commands.BringList() if isinstance(self._ruleset, Competitive):
+                listed = self._ruleset.read_list(command.text)
+                if isinstance(listed, Refusal):
+                    return listed
+                return commands.Enlist(listed, command.entrant, reason=command.reason)
+        return command
+
+    def decide(self, state: Tournament, seat: int, command: Command, play: Play) -> Refusal | None:
+        reason = command.reason if isinstance(command, commands.Act) else ""
+        desk = Desk(self._ruleset, state, play, seat, reason)
+        try:
+            _check(desk, command)
+            _HANDLERS[type(command)](desk, command)
+        except No as no:
+            return no.refusal
+        rounds.carry_on(desk)
+        return None
+
+    def waiting(self, state: Tournament) -> list[Prompt]:
+        return []
+
+    def options(self, state: Tournament, prompt: Prompt, partial: Json) -> Choice | Refusal:
+        return _NO_PROMPTS
+
+    def wants(self, state: Tournament, head: bytes) -> Sequence[Want]:
+        return fixtures.wants(self._ruleset, state)
+
+    def units(self, state: Tournament) -> int:
+        battle = self._battles.open(state.setup.battle)
+        return 0 if isinstance(battle, Refusal) else self._battles.units(battle)
+
+    def has_secrets(self, state: Tournament) -> bool:
+        return state.settings.lists
+
+    def summary(self, state: Tournament) -> Summary:
+        return state.summary
+
+    def view(self, state: Tournament, viewer: Viewer) -> TournamentView:
+        return scene.view(state)
+
+    def present(self, state: Tournament, record: Sequence[Event], viewer: Viewer) -> Presentation:
+        return scene.present(state, record)
+
+    def explain(self, state: Tournament, record: Sequence[Event], roll: Rolled) -> Explanation:
+        why = story.PURPOSES[roll.purpose]
+        how = "1 sends the first seat through" if roll.purpose == "toss" else "by entrant's number"
+        return Explanation("The tournament", f"{why} ({how})", roll.pool, [])
+
+
+def _check(desk: Desk, command: Command) -> None:
+    state = desk.state
+    if type(command) not in _HANDLERS:
+        raise No("not_allowed", "That command must be written out before it is logged.")
+    role = _ROLES.get(desk.seat) or ("entrant" if desk.seat in state.entrants else None)
+    senders = command.senders if isinstance(command, commands.Act) else ("server",)
+    if role not in senders:
+        raise No("not_allowed", f"That command is for the {' or the '.join(senders)}.")
+    if state.is_closed and not isinstance(command, Report):
+        raise No("ended", "This tournament is over, and its standings are final.")
+    if desk.reason and (fault := text_fault("reason", desk.reason, MAX_REASON)):
+        raise No("bad_text", fault)
+    if isinstance(command, commands.Act) and not command.is_routine:
+        desk.need_reason("this")
+
+
+def _read_roster(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, TextQuery, "roster query")
+    read = asked if isinstance(asked, Refusal) else roster.read(asked.text)
+    return read if isinstance(read, Refusal) else dict(to_builtins(read))

@@ -1,0 +1,76 @@
+"""One command at the organiser's desk."""
+
+from msgspec import Struct
+
+from warlog_engine.contract import AnyRuleset
+from warlog_engine.play import Play
+from warlog_engine.text import quoted
+from warlog_engine.tournament import events
+from warlog_engine.tournament.settings import ORGANISER, REFEREE
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.view import Entrant, Match
+from warlog_engine.vocabulary import Event, Refusal
+
+_LOT_SIDES = 1000
+
+
+class No(Exception):
+    """A refusal, raised before the first event or die."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.refusal = Refusal(code, message)
+
+
+def insist(refusal: object) -> None:
+    if isinstance(refusal, Refusal):
+        raise No(refusal.code, refusal.message)
+
+
+class Desk(Struct):
+    ruleset: AnyRuleset
+    state: Tournament
+    play: Play
+    seat: int
+    reason: str
+    is_signed: bool = False
+
+    @property
+    def is_official(self) -> bool:
+        return self.seat in (ORGANISER, REFEREE)
+
+    def sign(self) -> None:
+        """An official's record opens by saying who acted, and why."""
+        if self.is_official and not self.is_signed:
+            self.is_signed = True
+            self.play.emit(events.Acted(self.seat, self.reason))
+
+    def emit(self, event: Event) -> None:
+        self.sign()
+        self.play.emit(event)
+
+    def need_reason(self, what: str) -> None:
+        if self.is_official and not self.reason:
+            raise No("reason_required", f"Give a `reason` for {what}: it goes in the log.")
+
+    def entrant(self, number: int | None) -> Entrant:
+        """An entrant may name only themselves, and need not."""
+        if not self.is_official and self.seat in self.state.entrants:
+            if number not in (None, self.seat):
+                raise No("not_allowed", "Only the organiser acts for another entrant.")
+            number = self.seat
+        if number not in self.state.entrants:
+            raise No("unknown_entrant", f"There is no entrant {quoted(number)}; give a number.")
+        return self.state.entrants[number]
+
+    def match(self, number: int) -> Match:
+        if number not in self.state.matches:
+            raise No("unknown_match", f"There is no match {number}.")
+        return self.state.matches[number]
+
+    def draw_lots(self, entrants: list[int], purpose: str) -> list[int]:
+        """Each gets a die of 1,000 sides, and another for ties. The lowest comes first."""
+        self.sign()
+        pool = [("lot", len(entrants))]
+        rolls = [self.play.roll(pool, purpose, ORGANISER, sides=_LOT_SIDES).faces for _ in (1, 2)]
+        return [entrant for *_, entrant in sorted(zip(*rolls, entrants, strict=True))]

@@ -1,0 +1,186 @@
+"""Who is in the tournament: sign-up, check-in, lists, links and withdrawal."""
+
+from warlog_engine.contract import Competitive
+from warlog_engine.table.decider import check_entropy
+from warlog_engine.text import MAX_NAME, quoted, text_fault
+from warlog_engine.tournament import commands, events, results
+from warlog_engine.tournament.commands import Person
+from warlog_engine.tournament.desk import Desk, No, insist
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.view import Entrant, Presence
+from warlog_engine.vocabulary import EntropyGiven
+
+_MOST_CHANGES = 100
+
+
+def give_entropy(desk: Desk, command: commands.GiveEntropy) -> None:
+    if desk.state.summary.status != "open" or desk.seat in desk.state.entropy:
+        raise No("wrong_phase", "Each gives entropy once, before the first round is drawn.")
+    insist(check_entropy(command.value))
+    desk.play.emit(EntropyGiven(desk.seat, command.value.lower()))
+
+
+def _same(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _names(state: Tournament) -> dict[str, int]:
+    return {_same(one.name): one.number for one in state.entrants.values()}
+
+
+def _check_text(name: str, club: str) -> None:
+    fault = text_fault(f"name {quoted(name)}", name.strip(), MAX_NAME)
+    fault = fault or text_fault(f"name {quoted(name)}", name, MAX_NAME)
+    if fault := fault or (club and text_fault(f"club {quoted(club)}", club, MAX_NAME)):
+        raise No("bad_text", fault)
+
+
+def _name_taken(name: str) -> No:
+    return No("name_taken", f"Someone is already entered as {quoted(name)}; tell the two apart.")
+
+
+def _check_late(state: Tournament, newcomers: int) -> None:
+    """Whether there is a place for those who are in no round yet."""
+    latest = state.round
+    if latest is None or latest.format == "swiss" or not newcomers:
+        return
+    if latest.format == "knockout":
+        raise No("too_late", "The knockout is drawn, so nobody can join it.")
+    waiting = sum(number not in latest.field for number in state.ready)
+    if newcomers + waiting > latest.field.count(None):
+        raise No("too_late", "A round robin that has begun has room only in place of its bye.")
+
+
+def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
+    state, settings = desk.state, desk.state.settings
+    if len(state.entrants) + len(people) > settings.room:
+        raise No("full", f"This tournament has room for {settings.room} entrants.")
+    _check_late(state, len(people))
+    is_ready = (is_present or not settings.check_in) and not settings.lists
+    for person in people:
+        status: Presence = "ready" if is_ready else "entered"
+        desk.emit(events.Entered(len(state.entrants) + 1, person, status))
+
+
+def sign_up(desk: Desk, command: commands.SignUp) -> None:
+    state = desk.state
+    if state.summary.status != "open":
+        raise No("too_late", "Sign-up is closed; ask the organiser for a late entry.")
+    _check_text(command.name, command.club)
+    if _same(command.name) in _names(state):
+        raise _name_taken(command.name)
+    _admit(desk, [Person(command.name, command.club)], is_present=False)
+    _claim(desk, len(state.entrants), command.guest)
+
+
+def enter(desk: Desk, command: commands.Enter) -> None:
+    known, listed, is_late = _names(desk.state), set(), desk.state.summary.status != "open"
+    for person in command.people:
+        _check_text(person.name, person.club)
+        if _same(person.name) in listed:
+            raise _name_taken(person.name)
+        listed.add(_same(person.name))
+    if not (people := [one for one in command.people if _same(one.name) not in known]):
+        if len(command.people) == 1:
+            raise _name_taken(command.people[0].name)
+        raise No("name_taken", "Everyone named is already entered.")
+    if is_late:
+        desk.need_reason("a late entry")
+    _admit(desk, people, is_present=is_late)
+
+
+def amend(desk: Desk, command: commands.Amend) -> None:
+    entrant = desk.entrant(command.entrant)
+    name = entrant.name if command.name is None else command.name
+    club = entrant.club if command.club is None else command.club
+    _check_text(name, club)
+    if _names(desk.state).get(_same(name), entrant.number) != entrant.number:
+        raise _name_taken(name)
+    desk.emit(events.Amended(entrant.number, name, club, command.seed or entrant.seed))
+
+
+def claim(desk: Desk, command: commands.Claim) -> None:
+    number = desk.entrant(command.entrant).number
+    _check_quota(desk.state, number)
+    _claim(desk, number, command.guest)
+
+
+def _check_quota(state: Tournament, number: int) -> None:
+    """So that no one entrant can fill the log."""
+    if state.changes.get(number, 0) >= _MOST_CHANGES:
+        raise No("change_quota", "Too many changes of device or list: ask for a new link.")
+
+
+def _claim(desk: Desk, number: int, guest: str) -> None:
+    # One guest in both seats of a battle could play neither.
+    for other in [one for one in desk.state.entrants.values() if one.guest == guest]:
+        desk.emit(events.Claimed(other.number, ""))
+    desk.emit(events.Claimed(number, guest))
+
+
+def reissue(desk: Desk, command: commands.Reissue) -> None:
+    entrant = desk.entrant(command.link) if isinstance(command.link, int) else None
+    desk.emit(events.Reissued(command.link))
+    if entrant is not None and entrant.guest:
+        desk.emit(events.Claimed(entrant.number, ""))
+
+
+def check_in(desk: Desk, command: commands.CheckIn) -> None:
+    state = desk.state
+    if command.entrant != "all":
+        coming = [desk.entrant(command.entrant)]
+        _check_coming(desk, coming[0])
+    elif not desk.is_official:
+        raise No("not_allowed", "Only the organiser acts for another entrant.")
+    else:
+        waiting = (one for one in state.entrants.values() if one.status == "entered")
+        if not (coming := [one for one in waiting if one.has_list or not state.settings.lists]):
+            raise No("wrong_phase", "Nobody is left to check in, but for any without a list.")
+    placed = state.round.field if state.round else ()
+    _check_late(state, sum(one.number not in placed for one in coming))
+    for entrant in coming:
+        desk.emit(events.StatusSet(entrant.number, "ready"))
+
+
+def _check_coming(desk: Desk, entrant: Entrant) -> None:
+    if entrant.status == "ready":
+        raise No("wrong_phase", f"Already checked in: {entrant.name}.")
+    if entrant.status == "withdrawn":
+        if not desk.is_official:
+            raise No("not_allowed", "You have withdrawn; only the organiser can take you back.")
+        desk.need_reason("taking back an entrant who withdrew")
+    if desk.state.settings.lists and not entrant.has_list:
+        raise No("list_required", f"An army list is needed first, for {entrant.name}.")
+
+
+def enlist(desk: Desk, command: commands.Enlist) -> None:
+    state, entrant, ruleset = desk.state, desk.entrant(command.entrant), desk.ruleset
+    if not (state.settings.lists and isinstance(ruleset, Competitive)):
+        raise No("not_allowed", "This tournament takes no lists: armies are chosen in each battle.")
+    is_locked = state.summary.status != "open"
+    if is_locked and entrant.has_list:
+        if not desk.is_official:
+            raise No("list_locked", "Lists are locked; only the organiser can change yours.")
+        desk.need_reason("changing a locked list")
+    _check_quota(state, entrant.number)
+    for seat in (0, 1):
+        insist(ruleset.with_list(state.setup.battle["game"], seat, command.list.army))
+    is_ready = entrant.status == "entered" and not state.settings.check_in
+    if is_ready:
+        _check_late(state, 1)
+    desk.emit(events.ListAccepted(entrant.number))
+    desk.play.emit(events.ListHeld(entrant.number, command.list), audience=())
+    if is_locked:
+        desk.emit(events.ListLocked(entrant.number, command.list.name))
+    if is_ready:
+        desk.emit(events.StatusSet(entrant.number, "ready"))
+
+
+def withdraw(desk: Desk, command: commands.Withdraw) -> None:
+    state, entrant = desk.state, desk.entrant(command.entrant)
+    if entrant.status == "withdrawn":
+        raise No("wrong_phase", f"Already withdrawn: {entrant.name}.")
+    desk.emit(events.StatusSet(entrant.number, "withdrawn"))
+    match = state.match_of(entrant.number)
+    if match and match.result is None and state.rounds[-1].phase == "playing":
+        results.walk_over(desk, match)

@@ -1,0 +1,164 @@
+"""What happens in a tournament."""
+
+from warlog_engine.contract import Listed
+from warlog_engine.terms import Clocks, Dispute, Ruling
+from warlog_engine.tournament.commands import Link, Person
+from warlog_engine.tournament.settings import Format
+from warlog_engine.tournament.view import Presence, Result
+from warlog_engine.vocabulary import Event
+from warlog_engine.wants import ReportEnd
+
+
+class Acted(Event, frozen=True, tag="acted"):
+    """The events after it in this record are an official's doing."""
+
+    seat: int
+    reason: str
+
+
+class Entered(Event, frozen=True, tag="entered"):
+    entrant: int
+    person: Person
+    status: Presence
+
+
+class Claimed(Event, frozen=True, tag="claimed"):
+    entrant: int
+    guest: str
+
+
+class Amended(Event, frozen=True, tag="amended"):
+    entrant: int
+    name: str
+    club: str
+    seed: int | None
+
+
+class StatusSet(Event, frozen=True, tag="status"):
+    entrant: int
+    status: Presence
+
+
+class ListHeld(Event, frozen=True, tag="list_held"):
+    """Private until the tournament ends, though each battle shows the lists in it."""
+
+    entrant: int
+    list: Listed
+
+
+class ListAccepted(Event, frozen=True, tag="list_accepted"):
+    entrant: int
+
+
+class ListLocked(Event, frozen=True, tag="list_locked"):
+    entrant: int
+    name: str
+
+
+class Reissued(Event, frozen=True, tag="reissued"):
+    link: Link
+
+
+class Planned(Event, frozen=True, tag="planned"):
+    rounds: int
+
+
+class Seeded(Event, frozen=True, tag="seeded"):
+    order: tuple[int, ...]
+
+
+class RoundDrawn(Event, frozen=True, tag="round_drawn"):
+    round: int
+    format: Format
+    field: tuple[int | None, ...]
+
+
+class Paired(Event, frozen=True, tag="paired"):
+    match: int
+    table: int
+    first: int
+    second: int | None = None
+
+
+class Voided(Event, frozen=True, tag="voided"):
+    match: int
+
+
+class Drafted(Event, frozen=True, tag="drafted"):
+    round: int
+
+
+class Undrawn(Event, frozen=True, tag="undrawn"):
+    round: int
+
+
+class RoundBegan(Event, frozen=True, tag="round_began"):
+    round: int
+
+
+class Opened(Event, frozen=True, tag="opened"):
+    match: int
+    battle: str
+
+
+class Arrived(Event, frozen=True, tag="arrived"):
+    match: int
+    entrant: int
+
+
+class Sealed(Event, frozen=True, tag="sealed"):
+    report: ReportEnd
+
+
+class Decided(Event, frozen=True, tag="decided"):
+    match: int
+    result: Result
+
+
+class Adjusted(Event, frozen=True, tag="adjusted"):
+    entrant: int
+    points: float
+
+
+class PauseSet(Event, frozen=True, tag="pause"):
+    on: bool
+
+
+class TimeGiven(Event, frozen=True, tag="time_given"):
+    seconds: int
+    match: int | None = None
+
+
+class TimerSet(Event, frozen=True, tag="timer"):
+    timer: Clocks | None = None
+
+
+class TimeCalled(Event, frozen=True, tag="time_called"):
+    pass
+
+
+class Disputed(Event, frozen=True, tag="disputed"):
+    case: int
+    match: int
+    dispute: Dispute
+
+
+class Judged(Event, frozen=True, tag="judged"):
+    case: int
+    ruling: Ruling
+
+
+class Closed(Event, frozen=True, tag="closed"):
+    """The standings are final. The log ends once every battle is sealed."""
+
+
+class Ended(Event, frozen=True, tag="ended"):
+    reason: str
+    winner: int | None = None
+
+
+EVENTS = tuple(
+    kind
+    for kind in list(globals().values())
+    if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
+)

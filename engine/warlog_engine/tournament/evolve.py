@@ -1,0 +1,197 @@
+"""What each event does to a tournament, and what it leaves owing to the battles under way."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from warlog_engine.table import model as table
+from warlog_engine.tournament import events
+from warlog_engine.tournament.settings import ORGANISER
+from warlog_engine.tournament.state import Fixture, Tournament
+from warlog_engine.tournament.view import BY_HAND, Case, Entrant, Match, Round
+from warlog_engine.view import Outcome
+from warlog_engine.vocabulary import Command, Credited, DiceFixed, EntropyGiven, Event
+from warlog_engine.wants import Tell
+
+SIDES: dict[str, table.Winner] = {"first": 0, "second": 1, "draw": "draw", "neither": "nobody"}
+"""A match's winner, as its battle is told it."""
+
+
+def evolve(state: Tournament, event: Event) -> None:
+    for part in (_entrants, _rounds, _matches, _running):
+        if part(state, event):
+            return
+    raise TypeError(f"{type(event).__name__} is not an event of a tournament")
+
+
+def sitter(entrant: Entrant) -> str:
+    """A seat is never free, so that nobody else can take it."""
+    return entrant.guest or f"entrant-{entrant.number}"
+
+
+def official(seat: int) -> str:
+    return "the organiser" if seat == ORGANISER else "the referee"
+
+
+def _order(state: Tournament, matches: Iterable[int], command: Command) -> None:
+    for number in matches:
+        if (fixture := state.unsealed.get(number)) is not None:
+            battle = state.matches[number].battle
+            fixture.orders.append(Tell(battle, f"order-{len(fixture.orders)}", command))
+
+
+def _signed(state: Tournament, otherwise: str) -> tuple[str, str]:
+    return official(state.last_act.seat), state.last_act.reason or otherwise
+
+
+def _change_entrant(state: Tournament, number: int, **changes: Any) -> None:
+    state.entrants[number] = replace(state.entrants[number], **changes)
+
+
+def _change_match(state: Tournament, number: int, **changes: Any) -> None:
+    state.matches[number] = replace(state.matches[number], **changes)
+
+
+def _change_round(state: Tournament, **changes: Any) -> None:
+    state.rounds[-1] = replace(state.rounds[-1], **changes)
+
+
+def _entrants(state: Tournament, event: Event) -> bool:
+    match event:
+        case events.Entered(number, person, status):
+            state.people[number] = person
+            state.entrants[number] = Entrant(number, person.name, person.club, status, person.seed)
+            state.summary = replace(state.summary, entrants=len(state.entrants))
+        case events.Claimed(number, guest):
+            _change_entrant(state, number, guest=guest)
+            state.changes[number] = state.changes.get(number, 0) + bool(guest)
+            match = state.match_of(number)
+            if match is not None:
+                reseat = table.Reseat(match.players.index(number), sitter(state.entrants[number]))
+                _order(state, [match.number], reseat)
+        case events.Amended(number, name, club, seed):
+            _change_entrant(state, number, name=name, club=club, seed=seed)
+        case events.StatusSet(number, status):
+            _change_entrant(state, number, status=status)
+        case events.ListHeld(number, listed):
+            state.lists[number] = listed
+        case events.ListAccepted(number):
+            _change_entrant(state, number, has_list=True)
+            state.changes[number] = state.changes.get(number, 0) + 1
+        case events.ListLocked(number, name):
+            _change_entrant(state, number, army=name)
+        case events.Adjusted(number, points):
+            _change_entrant(state, number, adjustment=state.entrants[number].adjustment + points)
+        case events.Reissued(link):
+            state.reissues[link] = state.reissues.get(link, 0) + 1
+            state.changes.pop(link if isinstance(link, int) else 0, None)
+        case EntropyGiven(seat, value):
+            state.entropy[seat] = value
+        case _:
+            return False
+    return True
+
+
+def _rounds(state: Tournament, event: Event) -> bool:
+    match event:
+        case events.Planned(rounds):
+            state.planned_rounds = rounds
+        case events.Seeded(order):
+            state.seeds = order
+        case events.RoundDrawn(number, format, field):
+            tables = (None,) * ((len(field) + 1) // 2)
+            state.rounds.append(Round(number, format, "pairing", field, tables))
+            state.draws += 1
+        case events.Drafted():
+            _change_round(state, phase="draft")
+        case events.RoundBegan():
+            _change_round(state, phase="playing")
+        case events.Undrawn():
+            state.rounds.pop()
+        case events.Paired(number, at, first, second):
+            state.matches[number] = Match(number, len(state.rounds), at, first, second)
+            _put_at(state, at, number)
+        case events.Voided(number):
+            _change_match(state, number, is_void=True, result=None)
+            _put_at(state, state.matches[number].table, None)
+            _order(state, [number], table.Award(*_signed(state, "Paired again"), "nobody"))
+        case _:
+            return False
+    return True
+
+
+def _put_at(state: Tournament, at: int, match: int | None) -> None:
+    tables = state.rounds[-1].tables
+    _change_round(state, tables=(*tables[: at - 1], match, *tables[at:]))
+
+
+def _matches(state: Tournament, event: Event) -> bool:
+    match event:
+        case events.Opened(number, battle):
+            _change_match(state, number, battle=battle)
+            players = state.matches[number].players
+            state.fixtures[number] = state.unsealed[number] = Fixture(
+                tuple(state.entrants[one] for one in players), tuple(map(state.lists.get, players))
+            )
+            if state.summary.is_paused:
+                _order(state, [number], _hold(state))
+        case events.Arrived(number, entrant):
+            _change_match(state, number, arrived=(*state.matches[number].arrived, entrant))
+        case events.Sealed(report):
+            _change_match(state, report.match, hash=report.hash)
+            state.unsealed.pop(report.match).ending = report
+        case events.Decided(number, result):
+            _change_match(state, number, result=result)
+            by = official(state.last_act.seat if result.source in BY_HAND else ORGANISER)
+            _order(state, [number], table.Award(by, result.reason, SIDES[result.winner]))
+        case events.Disputed(case, number, dispute):
+            state.cases[case] = Case(number, dispute)
+            if number in state.unsealed:
+                state.unsealed[number].cases.append(case)
+        case events.Judged(case, ruling):
+            judged = replace(state.cases[case].dispute, ruling=ruling)
+            state.cases[case] = replace(state.cases[case], dispute=judged)
+        case _:
+            return False
+    return True
+
+
+def _hold(state: Tournament) -> table.SetHold:
+    return table.SetHold(*_signed(state, "Play on"), state.summary.is_paused, "tournament")
+
+
+def _running(state: Tournament, event: Event) -> bool:
+    match event:
+        case events.Acted():
+            state.last_act = event
+        case DiceFixed():
+            state.summary = replace(state.summary, status="running")
+        case events.PauseSet(on):
+            state.summary = replace(state.summary, is_paused=on)
+            _order(state, state.unsealed, _hold(state))
+        case events.TimeGiven(seconds, only):
+            gift = table.GiveTime(*_signed(state, "More time"), seconds)
+            _order(state, state.unsealed if only is None else [only], gift)
+        case events.TimerSet(timer):
+            state.timer = timer
+        case Credited() if state.timer:
+            state.timer = replace(state.timer, at=state.timer.at + event.milliseconds)
+        case events.TimeCalled() if state.timer:
+            state.timer = replace(state.timer, limit=None)
+        case events.Closed():
+            state.is_closed, state.timer = True, None
+        case events.Ended(reason, winner):
+            outcome = Outcome(reason, _ending(state, reason, winner), winner)
+            state.summary = replace(state.summary, status="ended", outcome=outcome, is_paused=False)
+        case _:
+            return False
+    return True
+
+
+def _ending(state: Tournament, reason: str, winner: int | None) -> str:
+    if reason == "cancelled":
+        return "The tournament was called off before its first round."
+    if winner is None:
+        return "The tournament is over, with first place shared."
+    return f"The tournament is won by {state.name(winner)}."

@@ -1,0 +1,77 @@
+"""Standings and matches as rows, for a spreadsheet or a script."""
+
+import csv
+import io
+import re
+import unicodedata
+
+from warlog_engine.tournament.view import BY_HAND, TournamentView
+from warlog_engine.vocabulary import Json
+
+_STANDINGS = ("rank", "name", "club", "status", "points", "wins", "draws", "losses", "byes")
+_MATCHES = (
+    *("match", "round", "table", "first", "second", "winner", "first_score", "second_score"),
+    *("played", "source", "by_hand", "reason", "through", "battle", "hash"),
+)
+
+
+def standings(view: TournamentView) -> list[Json]:
+    rows = []
+    for one in view.standings:
+        entrant = view.entrants[str(one.entrant)]
+        values = (one.rank, entrant.name, entrant.club, entrant.status, one.points)
+        record = (one.wins, one.draws, one.losses, one.byes)
+        rest: Json = {"mu": one.mu, "sigma": one.sigma, "army": entrant.army}
+        rows.append(
+            {
+                **dict(zip(_STANDINGS, values + record, strict=True)),
+                **dict[str, float](one.tiebreaks.items()),
+                **rest,
+            }
+        )
+    return rows
+
+
+def matches(view: TournamentView) -> list[Json]:
+    rows = []
+    for match in sorted(view.matches.values(), key=lambda one: (one.round, one.table, one.number)):
+        if match.is_void:
+            continue
+        told: tuple[object, ...] = (None,) * 8
+        if (result := match.result) is not None:
+            how = (result.is_played, result.source, result.source in BY_HAND, result.reason)
+            told = (result.winner, *result.scores, *how, view.name(result.through))
+        who = (view.name(match.first), view.name(match.second))
+        values = (match.number, match.round, match.table, *who, *told, match.battle, match.hash)
+        rows.append(dict(zip(_MATCHES, values, strict=True)))
+    return rows
+
+
+def whole(view: TournamentView) -> Json:
+    return {
+        "title": view.title,
+        "ruleset": view.ruleset,
+        "status": view.status,
+        "standings": standings(view),
+        "matches": matches(view),
+    }
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet takes text that begins with one of these signs for a formula."""
+    if isinstance(value, str):
+        is_formula = re.match(r"\s*[=+@-]", unicodedata.normalize("NFKC", value))
+        return f"'{value}" if is_formula else value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def as_csv(view: TournamentView, what: str) -> bytes:
+    """With the mark by which Excel knows UTF-8, and all text quoted, whatever it splits on."""
+    rows, header = (matches(view), _MATCHES) if what == "matches" else (standings(view), _STANDINGS)
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(rows[0] if rows else header)
+    writer.writerows(map(_cell, row.values()) for row in rows)
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,187 @@
+"""Results: from a battle, from an official's hand, or for want of a player. And disputes."""
+
+from msgspec.structs import replace
+
+from warlog_engine.table.model import DISPUTES_A_SEAT
+from warlog_engine.table.refereeing import check_dispute
+from warlog_engine.terms import Dispute, Ruling
+from warlog_engine.tournament import commands, events
+from warlog_engine.tournament.desk import Desk, No, insist
+from warlog_engine.tournament.evolve import official
+from warlog_engine.tournament.settings import ORGANISER
+from warlog_engine.tournament.state import Fixture, Tournament
+from warlog_engine.tournament.view import Match, Result, Source, Winner
+from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, log_id
+
+_SEATS: tuple[Winner, Winner] = ("first", "second")
+
+
+def add_match(desk: Desk, table: int, first: int, second: int | None) -> None:
+    state, number = desk.state, len(desk.state.matches) + 1
+    desk.emit(events.Paired(number, table, first, second))
+    if state.rounds[-1].phase == "playing":
+        open_match(desk, state.matches[number])
+
+
+def open_match(desk: Desk, match: Match) -> None:
+    state = desk.state
+    if any(state.entrants[one].status != "ready" for one in match.players):
+        walk_over(desk, match)
+    elif match.second is None:
+        _decide(desk, match, Result("first", "bye", False, (0, 0), "A bye"))
+    elif state.settings.online:
+        desk.emit(events.Opened(match.number, log_id(f"{state.setup.log}/match/{match.number}")))
+
+
+def walk_over(desk: Desk, match: Match) -> None:
+    present = [desk.state.entrants[one].status == "ready" for one in match.players]
+    winner = _SEATS[present.index(True)] if True in present else "neither"
+    _decide(desk, match, Result(winner, "withdrawal", False, (0, 0), "A player is out"))
+
+
+def _decide(desk: Desk, match: Match, result: Result) -> None:
+    state = desk.state
+    if state.rounds[match.round - 1].format != "knockout":
+        desk.emit(events.Decided(match.number, result))
+        return
+    through = _winner(match, result.winner)
+    if result.winner == "draw" and match.second is not None:
+        through = _break_draw(desk, match.first, match.second, result)
+    desk.emit(events.Decided(match.number, replace(result, through=through)))
+    if result.winner == "draw" and through is None and match.second is not None:
+        add_match(desk, match.table, match.second, match.first)
+
+
+def _winner(match: Match, winner: Winner) -> int | None:
+    return {"first": match.first, "second": match.second}.get(winner)
+
+
+def _break_draw(desk: Desk, first: int, second: int, result: Result) -> int | None:
+    rule, (ours, theirs) = desk.state.settings.drawn_knockout, result.scores
+    if rule == "replay":
+        return None
+    if rule == "scores" and ours != theirs:
+        return first if ours > theirs else second
+    if rule == "dice":
+        desk.sign()
+        face = desk.play.roll([("toss", 1)], "toss", ORGANISER, sides=2).result
+        return first if face == 1 else second
+    return min(first, second, key=desk.state.seeds.index)
+
+
+def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
+    """A no-show is paired no more until they check in again, or the result is corrected."""
+    for entrant in match.players if match.round == len(desk.state.rounds) else ():
+        status = desk.state.entrants[entrant].status
+        if status == ("ready" if entrant in absent else "absent"):
+            desk.emit(events.StatusSet(entrant, "absent" if entrant in absent else "ready"))
+
+
+def _unsealed(state: Tournament, number: int) -> Fixture:
+    if number not in state.unsealed:
+        raise No("unknown_match", f"Match {number} has no battle under way.")
+    return state.unsealed[number]
+
+
+def report_arrival(desk: Desk, report: ReportArrival) -> None:
+    entrant = _unsealed(desk.state, report.match).entrants[bool(report.seat)].number
+    desk.emit(events.Arrived(report.match, entrant))
+
+
+def report_end(desk: Desk, report: ReportEnd) -> None:
+    _unsealed(desk.state, report.match)
+    match = desk.match(report.match)
+    desk.emit(events.Sealed(report))
+    if match.result is not None or match.is_void:
+        return
+    winner: Winner = "neither" if report.reason in ("abandoned", "closed") else "draw"
+    winner = winner if report.winner is None else _SEATS[bool(report.winner)]
+    source: Source = "awarded" if report.reason in ("awarded", "closed") else "battle"
+    is_played = report.is_played or winner == "draw"
+    if not is_played and report.reason in ("no_show", "abandoned"):
+        _mark_absent(desk, match, [one for one in match.players if one not in match.arrived])
+    reason = report.reason.replace("_", " ").capitalize()
+    _decide(desk, match, Result(winner, source, is_played, report.scores, reason))
+
+
+def _check_open_to_results(desk: Desk, match: Match, winner: Winner) -> None:
+    state = desk.state
+    if match.is_void or match.second is None:
+        raise No("wrong_phase", f"Match {match.number} is a bye, or was paired again.")
+    round = state.rounds[match.round - 1]
+    if round.phase != "playing":
+        raise No("wrong_phase", f"Round {round.number} has not begun.")
+    if match.number not in round.tables:
+        raise No("too_late", f"Match {match.number} was drawn and replayed; correct the replay.")
+    is_built_on = round.format == "knockout" and round is not state.round
+    if is_built_on and match.result and (_winner(match, winner) or 0) != match.result.through:
+        raise No("too_late", "That would change who went through, and the next round is drawn.")
+
+
+def enter_result(desk: Desk, command: commands.EnterResult) -> None:
+    match, is_correction = desk.match(command.match), isinstance(command, commands.Correct)
+    _check_open_to_results(desk, match, command.winner)
+    if is_correction and match.result is None:
+        raise No("no_result", f"Match {match.number} has no result to correct; enter one.")
+    if match.result is not None and not is_correction:
+        raise No("has_result", f"Match {match.number} has a result; the organiser can correct it.")
+    if command.no_show and command.winner == "draw":
+        raise No("malformed", "A no-show is no draw. If neither came, the winner is `neither`.")
+    losers = [one for one in match.players if one != _winner(match, command.winner)]
+    _mark_absent(desk, match, losers if command.no_show else [])
+    source: Source = "corrected" if is_correction else "entered"
+    result = Result(command.winner, source, not command.no_show, command.scores, desk.reason)
+    _decide(desk, match, result)
+
+
+def adjust(desk: Desk, command: commands.Adjust) -> None:
+    if not command.points:
+        raise No("incomplete", "Say how many `points` to add, or with a minus to take away.")
+    desk.emit(events.Adjusted(desk.entrant(command.entrant).number, command.points))
+
+
+def report_dispute(desk: Desk, report: ReportDispute) -> None:
+    cases, dispute = _unsealed(desk.state, report.match).cases, report.dispute
+    if dispute.ruling is None and report.index == len(cases) and dispute.seat in (0, 1):
+        desk.emit(events.Disputed(len(desk.state.cases) + 1, report.match, dispute))
+    elif dispute.ruling is not None and 0 <= report.index < len(cases):
+        desk.emit(events.Judged(cases[report.index], dispute.ruling))
+    else:
+        raise No("wrong_phase", "That dispute is reported out of order.")
+
+
+def raise_dispute(desk: Desk, command: commands.RaiseDispute) -> None:
+    state, match = desk.state, desk.match(command.match)
+    if desk.seat not in match.players:
+        raise No("not_allowed", f"Match {match.number} is not yours.")
+    if not match.hash:
+        raise No("wrong_phase", "That match has no finished battle; dispute a running one there.")
+    insist(check_dispute(command.record, command.roll, command.reason))
+    seat = match.players.index(desk.seat)
+    own = [c for c in state.cases.values() if (c.match, c.dispute.seat) == (match.number, seat)]
+    if any(case.dispute.ruling is None for case in own) or len(own) >= DISPUTES_A_SEAT:
+        raise No("dispute_quota", "Your dispute of that match is waiting, or you have had enough.")
+    dispute = Dispute(seat, command.reason, command.record, command.roll)
+    desk.emit(events.Disputed(len(state.cases) + 1, match.number, dispute))
+
+
+def rule(desk: Desk, command: commands.Rule) -> None:
+    state = desk.state
+    if (case := state.cases.get(command.case)) is None or case.dispute.ruling is not None:
+        raise No("unknown_case", f"No dispute {command.case} is waiting for a ruling.")
+    if case.match in state.unsealed:
+        raise No("wrong_phase", "That battle is still running, so the ruling is given there.")
+    given = {"awarded": command.winner is not None, "adjusted": bool(command.points)}
+    if any(is_given != (verdict == command.verdict) for verdict, is_given in given.items()):
+        raise No("incomplete", "An award, alone, has a `winner`; an adjustment, alone, `points`.")
+    match = state.matches[case.match]
+    if command.winner is not None:
+        _check_open_to_results(desk, match, command.winner)
+    desk.emit(
+        events.Judged(command.case, Ruling(command.verdict, desk.reason, official(desk.seat)))
+    )
+    if command.points:
+        desk.emit(events.Adjusted(match.players[case.dispute.seat], command.points))
+    if command.winner is not None:
+        scores = match.result.scores if match.result else (0, 0)
+        _decide(desk, match, Result(command.winner, "awarded", True, scores, desk.reason))

@@ -1,0 +1,86 @@
+"""A tournament's view, and each record as a patch to it."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from warlog_engine.tournament import events, story
+from warlog_engine.tournament.rounds import next_step
+from warlog_engine.tournament.standings import standings
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.view import TournamentView
+from warlog_engine.view import Presentation
+from warlog_engine.vocabulary import Event
+
+T = TypeVar("T")
+
+_RANKING = (
+    *(events.Entered, events.Adjusted, events.Decided),
+    *(events.Paired, events.Voided, events.RoundBegan, events.Undrawn),
+)
+_ROUNDS = (events.RoundDrawn, events.Drafted, events.RoundBegan, events.Undrawn)
+
+
+def _by_text(things: Mapping[int, T]) -> dict[str, T]:
+    return {str(number): thing for number, thing in things.items()}
+
+
+def view(state: Tournament) -> TournamentView:
+    summary = state.summary
+    return TournamentView(
+        title=summary.title,
+        ruleset=summary.ruleset,
+        status=summary.status,
+        settings=state.settings,
+        planned_rounds=state.planned_rounds,
+        entrants=_by_text(state.entrants),
+        rounds={str(one.number): one for one in state.rounds},
+        matches=_by_text(state.matches),
+        cases=_by_text(state.cases),
+        standings=standings(state),
+        is_paused=summary.is_paused,
+        next=next_step(state),
+        timer=state.timer,
+        outcome=summary.outcome,
+    )
+
+
+def present(state: Tournament, record: Sequence[Event]) -> Presentation:
+    out, summary = Presentation(), state.summary
+    for event in record:
+        _patch(state, event, out)
+        if line := story.line(state, event):
+            out.lines.append(line)
+    out.patch |= {
+        "status": summary.status,
+        "planned_rounds": state.planned_rounds,
+        "is_paused": summary.is_paused,
+        "next": next_step(state),
+        "timer": state.timer,
+        "outcome": summary.outcome,
+    }
+    if any(isinstance(event, _RANKING) for event in record):
+        out.costly = lambda: {"standings": standings(state)}
+    return out
+
+
+def _patch(state: Tournament, event: Event, out: Presentation) -> None:
+    """An event changes the entrant, match or case that it names."""
+    named = event.report if isinstance(event, events.Sealed) else event
+    sections: tuple[tuple[str, str, Mapping[int, object]], ...] = (
+        ("entrant", "entrants", state.entrants),
+        ("match", "matches", state.matches),
+        ("case", "cases", state.cases),
+    )
+    for name, section, things in sections:
+        if (number := getattr(named, name, None)) is not None:
+            out.put(section, str(number), things[number])
+    if isinstance(event, events.Paired | events.Voided):
+        _patch_round(state, state.matches[event.match].round, out)
+    elif isinstance(event, _ROUNDS):
+        _patch_round(state, event.round, out)
+
+
+def _patch_round(state: Tournament, number: int, out: Presentation) -> None:
+    out.put(
+        "rounds", str(number), state.rounds[number - 1] if number <= len(state.rounds) else None
+    )

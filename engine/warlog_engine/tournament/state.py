@@ -1,0 +1,72 @@
+"""A tournament's state. Only `evolve` changes it."""
+
+from msgspec import Struct, field
+
+from warlog_engine.contract import Listed
+from warlog_engine.terms import Clocks
+from warlog_engine.tournament.commands import Link, Person
+from warlog_engine.tournament.events import Acted
+from warlog_engine.tournament.settings import ORGANISER, Settings, Setup
+from warlog_engine.tournament.view import Case, Entrant, Match, Round
+from warlog_engine.view import Summary
+from warlog_engine.wants import ReportEnd, Tell
+
+
+class Fixture(Struct):
+    """A match's battle."""
+
+    entrants: tuple[Entrant, ...]
+    lists: tuple[Listed | None, ...]
+    """Both as they were when it was opened."""
+    orders: list[Tell] = field(default_factory=list)
+    cases: list[int] = field(default_factory=list)
+    """For each dispute raised in the battle itself."""
+    ending: ReportEnd | None = None
+
+
+class Tournament(Struct):
+    """Entrants, matches and cases are numbered from 1, in the order of their maps."""
+
+    setup: Setup
+    summary: Summary
+    entrants: dict[int, Entrant] = field(default_factory=dict)
+    people: dict[int, Person] = field(default_factory=dict)
+    lists: dict[int, Listed] = field(default_factory=dict)
+    entropy: dict[int, str] = field(default_factory=dict)
+    reissues: dict[Link, int] = field(default_factory=dict)
+    changes: dict[int, int] = field(default_factory=dict)
+    """Of device or list, by entrant, since their link was issued."""
+    planned_rounds: int = 0
+    rounds: list[Round] = field(default_factory=list)
+    draws: int = 0
+    """How many times a round has been drawn, those taken back included."""
+    seeds: tuple[int, ...] = ()
+    matches: dict[int, Match] = field(default_factory=dict)
+    fixtures: dict[int, Fixture] = field(default_factory=dict)
+    unsealed: dict[int, Fixture] = field(default_factory=dict)
+    cases: dict[int, Case] = field(default_factory=dict)
+    timer: Clocks | None = None
+    last_act: Acted = Acted(ORGANISER, "")
+    is_closed: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    @property
+    def round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @property
+    def ready(self) -> list[int]:
+        return [number for number, one in self.entrants.items() if one.status == "ready"]
+
+    def matches_of(self, round: Round | None) -> list[Match]:
+        return [self.matches[number] for number in (round.tables if round else ()) if number]
+
+    def match_of(self, entrant: int | None) -> Match | None:
+        """In the latest round."""
+        return next((one for one in self.matches_of(self.round) if entrant in one.players), None)
+
+    def name(self, entrant: int) -> str:
+        return self.entrants[entrant].name

@@ -1,0 +1,136 @@
+"""A tournament's events in words. Every line opens with ours, so a name cannot pass for one."""
+
+from warlog_engine.table.story import VERDICTS, downtime
+from warlog_engine.text import counted, duration
+from warlog_engine.tournament import events
+from warlog_engine.tournament.evolve import official
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.view import Match, Result
+from warlog_engine.vocabulary import Credited, DiceFixed, Event, Rolled
+
+PURPOSES = {
+    "pairing": "lots for the pairing",
+    "circle": "lots for the order of play",
+    "seeding": "lots for the seeding",
+    "toss": "a toss for a drawn game",
+}
+SOURCES = {
+    "entered": "entered by hand",
+    "awarded": "awarded by hand",
+    "corrected": "corrected by hand",
+}
+_PRESENCE = {
+    "entered": "Entered",
+    "ready": "Checked in",
+    "absent": "Absent, and out until they check in",
+    "withdrawn": "Withdrawn",
+}
+_FACES_SHOWN = 16
+
+
+def result_words(state: Tournament, match: Match, result: Result) -> str:
+    first, second, *_ = *map(state.name, match.players), ""
+    if result.source == "bye":
+        return f"a bye for {first}"
+    told = {
+        "first": f"a win for {first} over {second}",
+        "second": f"a win for {second} over {first}",
+        "draw": f"a draw between {first} and {second}",
+        "neither": f"no win for {first}" + f" or {second}" * bool(second),
+    }[result.winner]
+    scores = result.scores[:: -1 if result.winner == "second" else 1]
+    told += f", {scores[0]} to {scores[1]}" * any(scores) + ", unplayed" * (not result.is_played)
+    how = f"{SOURCES[result.source]}: " if result.source in SOURCES else ""
+    return f"{told} ({how}{result.reason})"
+
+
+def place(match: Match) -> str:
+    return f"round {match.round}, table {match.table}"
+
+
+def line(state: Tournament, event: Event) -> str:
+    return _entrant_line(state, event) or _match_line(state, event) or _other_line(state, event)
+
+
+def _entrant_line(state: Tournament, event: Event) -> str:
+    match event:
+        case events.Entered(number, person):
+            return f"Entrant {number} is {person.name}" + f" ({person.club})" * bool(person.club)
+        case events.Amended(number, name, club, seed):
+            facts = [name, *[f"of {club}"] * bool(club), *[f"seeded {seed}"] * bool(seed)]
+            return f"Entrant {number} is now {', '.join(facts)}."
+        case events.Claimed(number, guest) if guest:
+            return f"Personal link opened on a new device: {state.name(number)}."
+        case events.StatusSet(number, status):
+            return f"{_PRESENCE[status]}: {state.name(number)}."
+        case events.ListAccepted(number):
+            return f"A legal list is in, for {state.name(number)}."
+        case events.ListLocked(number, name):
+            return f"List locked, for {state.name(number)}: {name}."
+        case events.Reissued(link):
+            whose = state.name(link) if isinstance(link, int) else f"the {link}".replace("_", "-")
+            return f"A new link replaces the old one, for {whose}."
+        case events.Adjusted(number, points):
+            return f"Points adjusted by {points:+g}, for {state.name(number)}."
+    return ""
+
+
+def _match_line(state: Tournament, event: Event) -> str:
+    match event:
+        case events.Paired(_, table, first, second):
+            against = "has a bye" if second is None else f"against {state.name(second)}"
+            return f"Table {table}: {state.name(first)} {against}."
+        case events.Voided(number):
+            return f"The pairing at {place(state.matches[number])} is taken back."
+        case events.Decided(number, result):
+            match = state.matches[number]
+            told = f"Result at {place(match)}: {result_words(state, match, result)}."
+            is_broken = result.winner == "draw" and result.through is not None
+            return f"{told} Through: {state.name(result.through or 0)}." if is_broken else told
+        case events.Disputed(case, number, dispute):
+            match = state.matches[number]
+            who = state.name(match.players[dispute.seat])
+            where = f"{dispute.subject} at {place(match)}"
+            return f"Dispute {case}, of {where}, by {who}: {dispute.reason}"
+        case events.Judged(case, ruling):
+            verdict = VERDICTS[ruling.verdict]
+            return f"Ruling on dispute {case} ({verdict}) by {ruling.by}: {ruling.reason}"
+        case events.TimeGiven(seconds, number):
+            whom = "every clock" if number is None else place(state.matches[number])
+            return f"Time given to {whom}: {duration(seconds)}."
+    return ""
+
+
+def _other_line(state: Tournament, event: Event) -> str:
+    match event:
+        case events.Acted(seat, reason):
+            return f"An act of {official(seat)}" + (f": {reason}" if reason else ".")
+        case DiceFixed():
+            return "The dice are fixed."
+        case Rolled():
+            faces = " ".join(map(str, event.faces[:_FACES_SHOWN]))
+            more = " …" * (len(event.faces) > _FACES_SHOWN)
+            return f"Roll {event.number}, {PURPOSES[event.purpose]}: {faces}{more}."
+        case events.Planned(rounds):
+            return f"There will be {counted(rounds, 'round')}" + (
+                f", and a cut to {state.settings.cut}." if state.settings.cut else "."
+            )
+        case events.Seeded(order):
+            return f"The knockout has {len(order)} players."
+        case events.RoundDrawn(number):
+            return f"Round {number} is drawn."
+        case events.Undrawn(number):
+            return f"The draw of round {number} is taken back."
+        case events.RoundBegan(number):
+            return f"Round {number} begins."
+        case events.PauseSet(on):
+            return "Every clock is paused." if on else "Play resumes."
+        case events.TimeCalled():
+            return "Time is called: each table finishes its game round."
+        case Credited():
+            return downtime(event)
+        case events.Closed():
+            return "The standings are final."
+        case events.Ended() if state.summary.outcome:
+            return state.summary.outcome.text
+    return ""

@@ -1,0 +1,54 @@
+"""The round's timer, and every clock at once. Each battle keeps its own copy of the limit."""
+
+from msgspec.structs import replace
+
+from warlog_engine.contract import Alarm
+from warlog_engine.table.clocks import run_down, with_more
+from warlog_engine.terms import TimeControl
+from warlog_engine.tournament import commands, events
+from warlog_engine.tournament.desk import Desk, No
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.vocabulary import Credited, Resumed
+
+
+def alarm(state: Tournament) -> Alarm | None:
+    timer = state.timer
+    if timer is None or not timer.is_running or timer.limit is None:
+        return None
+    return Alarm(timer.at + timer.limit, commands.CallTime())
+
+
+def call_time(desk: Desk, _: commands.CallTime) -> None:
+    if (due := alarm(desk.state)) is None or due.at > desk.play.now:
+        raise No("not_due", "The round's time has not run out.")
+    desk.emit(events.TimeCalled())
+
+
+def credit(desk: Desk, command: Resumed) -> None:
+    if (timer := desk.state.timer) is None:
+        raise No("no_clock", "No timer is running.")
+    desk.emit(Credited(min(command.milliseconds, desk.play.now - timer.at)))
+
+
+def set_pause(desk: Desk, command: commands.Pause | commands.Resume) -> None:
+    state, on = desk.state, isinstance(command, commands.Pause)
+    if on == state.summary.is_paused:
+        raise No("wrong_phase", f"The tournament is {'already' if on else 'not'} paused.")
+    desk.emit(events.PauseSet(on))
+    if state.timer is not None:
+        desk.emit(events.TimerSet(replace(run_down(state.timer, desk.play.now), is_running=not on)))
+
+
+def give_time(desk: Desk, command: commands.GiveTime) -> None:
+    state, settings = desk.state, desk.state.settings
+    if not command.seconds:
+        raise No("incomplete", "Say how many `seconds` to give.")
+    if settings.clock == TimeControl() and not settings.no_show:
+        raise No("no_clock", "This tournament has no clocks.")
+    if command.match is not None and desk.match(command.match).number not in state.unsealed:
+        raise No("wrong_phase", f"Match {command.match} has no battle under way.")
+    if not state.unsealed and (state.timer is None or state.timer.limit is None):
+        raise No("wrong_phase", "No clock is running.")
+    desk.emit(events.TimeGiven(command.seconds, command.match))
+    if command.match is None and state.timer is not None:
+        desk.emit(events.TimerSet(with_more(state.timer, 1000 * command.seconds, None)))

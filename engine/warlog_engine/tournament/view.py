@@ -1,0 +1,129 @@
+"""What anyone may see of a tournament. Its state is made of the same pieces."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from warlog_engine.terms import Clocks, Dispute, Shown
+from warlog_engine.tournament.settings import Format, Settings, TieBreak
+from warlog_engine.view import Outcome, Status
+
+Presence = Literal["entered", "ready", "absent", "withdrawn"]
+Winner = Literal["first", "second", "draw", "neither"]
+Source = Literal["battle", "bye", "withdrawal", "entered", "awarded", "corrected"]
+Step = Literal["pair", "begin", "finish"]
+
+BY_HAND: tuple[Source, ...] = ("entered", "awarded", "corrected")
+
+
+class Entrant(Struct, frozen=True):
+    number: int
+    name: str
+    club: str
+    status: Presence
+    """Only those who are `ready` get paired."""
+    seed: int | None = None
+    guest: str = ""
+    """Whoever last opened the personal link, and so sits at this entrant's table."""
+    has_list: bool = False
+    army: str = ""
+    """The list's name, once lists are locked."""
+    adjustment: float = 0
+
+
+class Result(Shown, frozen=True):
+    winner: Winner
+    source: Source
+    is_played: bool
+    scores: tuple[int, int]
+    reason: str
+    through: int | None = None
+    """In a knockout, the entrant who goes on."""
+
+
+class Match(Struct, frozen=True):
+    number: int
+    round: int
+    table: int
+    first: int
+    second: int | None = None
+    """None for a bye."""
+    battle: str = ""
+    arrived: tuple[int, ...] = ()
+    """The entrants who have come to the battle."""
+    result: Result | None = None
+    hash: str = ""
+    """The battle's final hash."""
+    is_void: bool = False
+    """Another pairing has taken its place."""
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+    def opponent(self, entrant: int) -> int | None:
+        return self.second if entrant == self.first else self.first
+
+
+class Round(Struct, frozen=True):
+    number: int
+    format: Format
+    phase: Literal["pairing", "draft", "playing"]
+    field: tuple[int | None, ...]
+    """Swiss: in the order of their lots. Otherwise: by place in the circle or the bracket."""
+    tables: tuple[int | None, ...] = ()
+    """The match that now stands at each table. A bracket may have empty ones."""
+
+
+class Case(Struct, frozen=True):
+    match: int
+    dispute: Dispute
+    """Its `seat` is that in the battle: 0 for the match's `first`."""
+
+
+class Standing(Struct, frozen=True):
+    rank: int
+    entrant: int
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    byes: int
+    tiebreaks: dict[TieBreak, float]
+    mu: float
+    sigma: float
+
+
+class TournamentView(Struct, frozen=True, tag_field="kind", tag="tournament"):
+    """Its maps are by number, as text."""
+
+    title: str
+    ruleset: str
+    status: Status
+    settings: Settings
+    planned_rounds: int
+    """Before any cut. It is 0 until the start, and in a knockout."""
+    entrants: dict[str, Entrant]
+    rounds: dict[str, Round]
+    matches: dict[str, Match]
+    cases: dict[str, Case]
+    standings: list[Standing]
+    is_paused: bool
+    next: Step | None = None
+    """The organiser's next command, once nothing stands in its way."""
+    timer: Clocks | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def round(self) -> Round | None:
+        return self.rounds.get(str(len(self.rounds)))
+
+    def name(self, entrant: int | None) -> str:
+        return "" if entrant is None else self.entrants[str(entrant)].name
+
+    def matches_of(self, round: Round | None) -> list[Match]:
+        return [self.matches[str(number)] for number in (round.tables if round else ()) if number]
+
+    def match_of(self, entrant: int) -> Match | None:
+        """In the latest round."""
+        return next((one for one in self.matches_of(self.round) if entrant in one.players), None)

@@ -1,0 +1,71 @@
+"""What one log owes another. Each has an id, so that doing it twice is doing it once."""
+
+from base64 import b32encode
+from collections.abc import Callable
+from hashlib import sha256
+from typing import ClassVar
+
+from msgspec import Struct
+
+from warlog_engine.terms import Dispute
+from warlog_engine.vocabulary import Command, Json
+
+
+def log_id(origin: str) -> str:
+    return b32encode(sha256(origin.encode()).digest()[:10]).decode().lower()
+
+
+class Tell(Struct, frozen=True):
+    log: str
+    id: str
+    command: Command
+
+
+class OpenBattle(Struct, frozen=True):
+    log: str
+    setup: Callable[[], Json]
+    seating: tuple[Command, ...]
+    """By seat, the commands that are stored with record 0."""
+    id: str = "open"
+
+
+class Solve(Struct, frozen=True):
+    """A log's own next command, where working it out is too slow for the event loop."""
+
+    log: str
+    id: str
+    solver: Callable[[bytes], bytes]
+    """A module's function, so that another process can import it. It gives the command as JSON."""
+    problem: bytes
+    is_large: bool
+
+
+Want = Tell | OpenBattle | Solve
+
+
+class Report(Command, frozen=True):
+    """From a battle to its tournament."""
+
+    prompted: ClassVar[bool] = False
+    ending: ClassVar[bool] = True
+    match: int
+
+
+class ReportArrival(Report, frozen=True, tag="report_arrival"):
+    seat: int
+
+
+class ReportDispute(Report, frozen=True, tag="report_dispute"):
+    """Once when it is raised, and again with its ruling."""
+
+    index: int
+    dispute: Dispute
+
+
+class ReportEnd(Report, frozen=True, tag="report_end"):
+    hash: str
+    reason: str
+    winner: int | None
+    scores: tuple[int, int]
+    is_played: bool
+    """False if it ended before its dice were fixed."""

@@ -1,0 +1,112 @@
+"""A tournament's archive: one zip file, with its log and every battle's (docs/log-format.md)."""
+
+import zlib
+from pathlib import Path, PurePosixPath
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from warlog_engine.text import quoted
+from warlog_replay import logfile
+from warlog_replay.logfile import LogFile, Unreadable
+
+TOURNAMENT = "tournament"
+MAX_UNPACKED_BYTES = 8 << 30
+
+_SUFFIX = ".warlog"
+_MAGIC = b"PK\x03\x04"
+_BROKEN = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+class Damaged(Exception):
+    pass
+
+
+class _Sink:
+    """It cannot seek, so zipfile writes each byte once and in order."""
+
+    def __init__(self) -> None:
+        self.pieces: list[bytes] = []
+
+    def write(self, data: bytes, /) -> int:
+        self.pieces.append(data)
+        return len(data)
+
+    def flush(self) -> None:
+        """Nothing is buffered."""
+
+    close = flush
+
+
+class Packer:
+    """Each call gives the next piece of the file."""
+
+    def __init__(self) -> None:
+        self._sink = _Sink()
+        self._zip = ZipFile(self._sink, "w")
+
+    def add(self, battle: str | None, file: bytes) -> bytes:
+        member = ZipInfo(f"battles/{battle}{_SUFFIX}" if battle else TOURNAMENT + _SUFFIX)
+        member.external_attr = 0o644 << 16
+        self._zip.writestr(member, file, ZIP_DEFLATED)
+        return self._drained()
+
+    def close(self) -> bytes:
+        self._zip.close()
+        return self._drained()
+
+    def _drained(self) -> bytes:
+        pieces, self._sink.pieces = self._sink.pieces, []
+        return b"".join(pieces)
+
+
+def is_archive(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(len(_MAGIC)) == _MAGIC
+    except OSError:
+        return False
+
+
+class Archive:
+    """Logs are found by file name, so it may have been unpacked and zipped again in a folder."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            self._zip = ZipFile(path)
+        except _BROKEN as error:
+            raise Unreadable(f"it is not a whole zip file ({error})") from error
+        self.members: dict[str, list[ZipInfo]] = {}
+        for member in self._zip.infolist():
+            name = PurePosixPath(member.filename.replace("\\", "/")).name
+            # macOS adds a file of attributes beside each one.
+            if name.endswith(_SUFFIX) and not name.startswith("._"):
+                self.members.setdefault(name.removesuffix(_SUFFIX), []).append(member)
+
+    def check_size(self) -> None:
+        sizes = [member.file_size for members in self.members.values() for member in members]
+        if not sizes:
+            raise Unreadable("it is a zip file with no logs in it")
+        if max(sizes) > logfile.MAX_FILE_BYTES or sum(sizes) > MAX_UNPACKED_BYTES:
+            limits = (
+                f"{logfile.MAX_FILE_BYTES >> 20} MiB a log, {MAX_UNPACKED_BYTES >> 30} GiB in all"
+            )
+            raise Unreadable(f"it unpacks to more than the limits: {limits}")
+
+    def log(self, name: str) -> LogFile:
+        members = self.members.get(name, [])
+        if len(members) != 1:
+            fault = "is in the archive more than once" if members else "is missing from the archive"
+            raise Damaged(f"{quoted(name + _SUFFIX)} {fault}")
+        (member,) = members
+        # The other methods unpack without a bound, whatever size the file claims.
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise Unreadable("it is compressed by another method than deflate")
+        try:
+            with self._zip.open(member) as file:
+                return logfile.load(file.read(member.file_size + 1))
+        except (Unreadable, *_BROKEN) as error:
+            raise Damaged(f"{quoted(name + _SUFFIX)} cannot be read: {error}") from error
+
+    def close(self) -> None:
+        self._zip.close()

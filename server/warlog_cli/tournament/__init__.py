@@ -1,0 +1,19 @@
+"""`warlog tournament`."""
+
+import typer
+
+from warlog_cli.tournament import entrants, founding, looking, running
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Run, play in or watch one.")
+for command in (
+    *(founding.create, founding.demo),
+    *(looking.show, looking.pairings, looking.standings, looking.bracket, looking.watch),
+    *(looking.export, entrants.links, entrants.reissue, entrants.sign_up, entrants.roster),
+    *(entrants.check_roster, entrants.enter, entrants.amend, entrants.check_in, entrants.army),
+    *(entrants.withdraw, entrants.play, running.pair, running.pair_by_hand, running.unpair),
+    *(running.begin, running.rounds, running.result, running.correct, running.adjust),
+    *(running.pause, running.resume, running.give_time, running.dispute, running.rule),
+    running.finish,
+):
+    app.command()(command)
+app.command("list")(looking.list_tournaments)

@@ -1,0 +1,231 @@
+"""The commands that run the day: rounds, results, clocks and disputes."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from warlog_cli import console, timing
+from warlog_cli.console import DEFAULT_SERVER, BadInput, Password, Server
+from warlog_cli.tournament.visit import (
+    Entrant,
+    Link,
+    Name,
+    Reason,
+    Round,
+    Table,
+    number_of,
+    send,
+    tell,
+    user,
+    visit,
+)
+
+if TYPE_CHECKING:
+    from warlog_client import Tournament
+
+_WINNER = "A player's name, or first, second, draw or neither."
+
+
+def _plain(type: str, help: str) -> Callable[..., None]:
+    def command(
+        link: Link, reason: Reason = "", server: Server = DEFAULT_SERVER, password: Password = None
+    ) -> None:
+        send(link, server, password, type, lambda _: {"reason": reason})
+
+    command.__name__, command.__doc__ = type, help
+    return command
+
+
+begin = _plain("begin", "Begin the round that is paired, and open its battles.")
+unpair = _plain("unpair", "Take back a round that has not begun.")
+pause = _plain("pause", "Stop every clock, and all play.")
+resume = _plain("resume", "Start them again.")
+
+
+def pair(
+    link: Link, reason: Reason = "", server: Server = DEFAULT_SERVER, password: Password = None
+) -> None:
+    """Start the tournament or close the round, and pair the next."""
+    from warlog_client.terminal import sheets
+
+    async def act(tournament: "Tournament") -> None:
+        await tournament.pair(reason)
+        if (round := tournament.view.round) is not None:
+            console.say(sheets.pairings(tournament.view, round))
+
+    visit(link, server, password, act)
+
+
+def finish(
+    link: Link, reason: Reason = "", server: Server = DEFAULT_SERVER, password: Password = None
+) -> None:
+    """Make the standings final, and seal the log."""
+    from warlog_client.terminal import sheets
+
+    async def act(tournament: "Tournament") -> None:
+        outcome = await tournament.finish(reason)
+        console.say([outcome.text, *sheets.standings(tournament.view)])
+
+    visit(link, server, password, act)
+
+
+def pair_by_hand(
+    link: Link,
+    first: Entrant,
+    second: Annotated[str | None, typer.Argument(metavar="[OPPONENT]", help="Or a bye.")] = None,
+    reason: Reason = "",
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+) -> None:
+    """Put two players together. Whoever they were to play then play each other."""
+
+    def fields(event: "Tournament") -> dict[str, object]:
+        return {
+            "first": number_of(event, first),
+            "second": number_of(event, second),
+            "reason": reason,
+        }
+
+    send(link, server, password, "pair_by_hand", fields)
+
+
+def rounds(
+    link: Link,
+    count: Annotated[int, typer.Argument(metavar="COUNT")],
+    reason: Reason = "",
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+) -> None:
+    """Change the number of Swiss rounds."""
+    send(link, server, password, "rounds", lambda _: {"rounds": count, "reason": reason})
+
+
+def _by_hand(type: str, help: str) -> Callable[..., None]:
+    def command(
+        link: Link,
+        table: Table,
+        winner: Annotated[str, typer.Argument(metavar="WINNER", help=_WINNER)],
+        scores: Annotated[
+            str, typer.Option(metavar="A-B", help="The first seat's, then the second's.")
+        ] = "0-0",
+        no_show: Annotated[bool, typer.Option("--no-show", help="The loser did not come.")] = False,
+        round: Round = None,
+        reason: Reason = "",
+        server: Server = DEFAULT_SERVER,
+        password: Password = None,
+    ) -> None:
+        from warlog_client import lookup
+
+        if not (numbers := re.fullmatch(r"\s*(\d{1,6})\s*[-:,/\u2013]\s*(\d{1,6})\s*", scores)):
+            raise BadInput("Give the scores as two whole numbers, such as 40-25.")
+
+        def fields(tournament: "Tournament") -> dict[str, object]:
+            match = lookup.match(tournament.view, table, round)
+            return {
+                "match": match.number,
+                "winner": lookup.winner(tournament.view, match, winner),
+                "scores": [int(numbers[1]), int(numbers[2])],
+                "no_show": no_show,
+                "reason": reason,
+            }
+
+        send(link, server, password, type, fields)
+
+    command.__name__, command.__doc__ = type, help
+    return command
+
+
+result = _by_hand("result", "Enter a result by hand. Any battle at that table is closed.")
+correct = _by_hand("correct", "Correct a result. The log keeps both.")
+
+
+def adjust(
+    link: Link,
+    entrant: Entrant,
+    points: Annotated[float, typer.Option(help="With a minus, a penalty.")],
+    reason: Reason = "",
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+) -> None:
+    """Add to an entrant's points, or take some away."""
+    given = {"points": points, "reason": reason}
+    send(link, server, password, "adjust", lambda t: {"entrant": number_of(t, entrant), **given})
+
+
+def give_time(
+    link: Link,
+    time: Annotated[str, typer.Argument(metavar="TIME", help="Such as 5m.")],
+    table: Annotated[int | None, typer.Option(help="[default: every table]")] = None,
+    reason: Reason = "",
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+) -> None:
+    """Add time to the players' clocks and to the round's."""
+    from warlog_client import lookup
+
+    def fields(tournament: "Tournament") -> dict[str, object]:
+        match = None if table is None else lookup.match(tournament.view, table, None).number
+        return {"seconds": timing.seconds(time), "match": match, "reason": reason}
+
+    send(link, server, password, "give_time", fields)
+
+
+def dispute(
+    link: Link,
+    reason: Reason,
+    roll: Annotated[int | None, typer.Option(metavar="N")] = None,
+    record: Annotated[int | None, typer.Option(metavar="N")] = None,
+    round: Round = None,
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+) -> None:
+    """Dispute a roll or a record of your finished battle. In a running one, use /dispute."""
+    from warlog_client import lookup
+
+    def fields(tournament: "Tournament") -> dict[str, object]:
+        matches = tournament.view.matches_of(lookup.round(tournament.view, round))
+        if (own := next((m for m in matches if tournament.entrant in m.players), None)) is None:
+            raise BadInput("That link is not that of a player in that round.")
+        return {"match": own.number, "roll": roll, "record": record, "reason": reason}
+
+    send(link, server, password, "dispute", fields)
+
+
+def rule(
+    link: Link,
+    case: Annotated[int, typer.Argument(metavar="DISPUTE", help="Its number, from `show`.")],
+    verdict: Annotated[
+        Literal["stands", "adjusted", "awarded"] | None,
+        typer.Argument(metavar="[VERDICT]", help="With none, see the audit."),
+    ] = None,
+    reason: Reason = "",
+    winner: Annotated[str | None, typer.Option(help=f"If awarded. {_WINNER}")] = None,
+    piece: Annotated[str, typer.Option(help="If adjusted in play: its id.")] = "",
+    health: Annotated[int, typer.Option(help="What that piece gains, or with a minus loses.")] = 0,
+    time: Annotated[str | None, typer.Option(help="Given to whoever raised it.")] = None,
+    points: Annotated[float, typer.Option(help="If adjusted after play: for the same.")] = 0,
+    name: Name = None,
+    server: Server = DEFAULT_SERVER,
+    password: Password = None,
+) -> None:
+    """See the audit of a dispute, or rule on it: stands, adjusted or awarded."""
+    from warlog_client import lookup
+    from warlog_client.terminal import sheets
+
+    async def act(tournament: "Tournament") -> None:
+        view = tournament.view
+        disputed = lookup.case(view, case)
+        match = view.matches[str(disputed.match)]
+        if verdict is None:
+            console.say(
+                sheets.evidence(disputed.dispute, await tournament.battle_file(match.number))
+            )
+            return
+        won = None if winner is None else lookup.winner(view, match, winner)
+        changes = {"piece": piece, "health": health, "seconds": timing.seconds(time)}
+        await tournament.rule(case, verdict, reason, winner=won, points=points, **changes)
+        tell(tournament, tournament.number)
+
+    visit(link, server, password, act, user(name))

@@ -1,0 +1,131 @@
+"""A tournament's room: entering by link, its commands, and its exports."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import cast
+
+import msgspec
+
+from warlog_client import messages
+from warlog_engine.tournament import commands, exports
+from warlog_engine.tournament.settings import ORGANISER, REFEREE
+from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.view import Match, TournamentView
+from warlog_engine.vocabulary import SERVER
+from warlog_engine.wants import OpenBattle
+from warlog_replay import archive, logfile
+from warlog_replay.journal import Journal
+from warlog_replay.receipts import Receipt
+from warlog_server import frames
+from warlog_server.outbox import Outbox
+from warlog_server.passes import Passes
+from warlog_server.refusals import Refuse
+from warlog_server.room import Room
+from warlog_server.store.contract import Guest, check_whole
+
+
+class TournamentRoom(Room):
+    async def command(self, guest: Guest | None, request: messages.Submit) -> int:
+        async def act(_: Journal) -> int:
+            # From the store, since a link that another node has replaced must stop working.
+            journal = await self._latest()
+            seat = Passes(self.info, journal.state).seat(guest, request.invitation)
+            if seat is None:
+                raise Refuse("not_seated", "For that, use the organiser's link or a personal one.")
+            return await self._submit(journal, seat, request.id, "", request.command)
+
+        return await self._contend(act)
+
+    async def is_official(self, guest: Guest | None, code: str | None) -> bool:
+        if code is None and (guest is None or guest.id != self.info.creator):
+            return False
+        async with self._lock:
+            passes = Passes(self.info, (await self._latest()).state)
+            try:
+                return passes.seat(guest, code) in (ORGANISER, REFEREE)
+            except Refuse:
+                return False
+
+    async def enter(self, guest: Guest | None, request: messages.Enter) -> messages.Admitted:
+        async def act(_: Journal) -> tuple[messages.Admitted, Match | None]:
+            journal = await self._latest()
+            state: Tournament = journal.state
+            passes = Passes(self.info, state)
+            seat = passes.seat(guest, request.invitation)
+            entrant = state.entrants.get(seat or 0)
+            wants_seat = request.claim and not state.is_closed
+            if wants_seat and guest and entrant and entrant.guest != guest.id:
+                await self._write(journal, SERVER, "", "", commands.Claim(entrant.number, guest.id))
+            return passes.admitted(seat, request.invitation), state.match_of(seat)
+
+        reply, match = await self._contend(act)
+        # So that the battles it leads to are there, and an entrant's seat is theirs.
+        if reply.entrant is None:
+            await self._deliver(lambda want: isinstance(want, OpenBattle))
+        elif match is not None:
+            await self._deliver(lambda want: want.log == match.battle)
+        return reply
+
+    async def sign_up(self, guest: Guest, request: messages.SignUp) -> messages.Admitted:
+        name, club = request.name.strip(" "), request.club.strip(" ")
+
+        async def act(_: Journal) -> messages.Admitted:
+            journal = await self._latest()
+            state: Tournament = journal.state
+            passes = Passes(self.info, state)
+            if not passes.may_sign_up(request.invitation):
+                raise Refuse("invitation_required", "To sign up, use the current sign-up link.")
+            own = [
+                n for n, one in state.entrants.items() if (one.guest, one.name) == (guest.id, name)
+            ]
+            if not own:
+                await self._write(journal, SERVER, "", "", commands.SignUp(name, club, guest.id))
+            return passes.admitted(own[0] if own else len(state.entrants), request.invitation)
+
+        return await self._contend(act)
+
+    async def follow(
+        self, outbox: Outbox, guest: Guest | None, request: messages.Follow
+    ) -> messages.Following:
+        audience = frames.Audience(None, request.views)
+        number = await self.show(outbox, audience, request.after or request.start)
+        return messages.Following(self.info.id, number, None)
+
+    async def receipt(self, guest: Guest | None, code: str | None) -> Receipt:
+        return await self.signed_head()
+
+    async def export(
+        self, what: messages.Export, guest: Guest | None, code: str | None
+    ) -> AsyncIterator[bytes]:
+        async with self._lock:
+            journal = await self._latest()
+            view = cast(TournamentView, journal.view(None))
+            head = frames.receipt(journal, self._node.signer)
+        if what == "results.json":
+            yield msgspec.json.format(msgspec.json.encode(exports.whole(view))) + b"\n"
+        elif what != "archive.zip":
+            yield exports.as_csv(view, what.removesuffix(".csv"))
+        else:
+            await self._deliver(lambda want: isinstance(want, OpenBattle))
+            packer = archive.Packer()
+            yield await asyncio.to_thread(packer.add, None, await _whole(self.file(head)))
+            for match in view.matches.values():
+                if match.battle:
+                    file = await self._battle_file(match, guest, code)
+                    yield await asyncio.to_thread(packer.add, match.battle, file)
+            yield packer.close()
+
+    async def _battle_file(self, match: Match, guest: Guest | None, code: str | None) -> bytes:
+        if match.hash:
+            # Its hash vouches for it, which spares running every battle through the rules again.
+            entries = await self._node.store.read(match.battle)
+            head = messages.Head(len(entries) - 1, bytes.fromhex(match.hash))
+            await asyncio.to_thread(check_whole, entries, head if entries else None)
+            seal = self._node.signer.sign(match.battle, head.number, head.hash, final=True)
+            return logfile.dump(entries, seal)
+        room = await self._rooms.battle(match.battle)
+        return await _whole(room.file(await room.receipt(guest, code)))
+
+
+async def _whole(pieces: AsyncIterator[bytes]) -> bytes:
+    return b"".join([piece async for piece in pieces])
