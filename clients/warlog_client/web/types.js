@@ -23,15 +23,35 @@
 /** @typedef {{side: number, name: string, guest: string, bot: string}} Seat */
 /** @typedef {{id: string, seat: number, kind: string, label: string, piece?: string | null}} Prompt */
 /** @typedef {{reason: string, text: string, winner?: number | null}} Outcome */
+
+/** @typedef {{bank?: number, increment?: number, decision?: number, limit?: number}} TimeControl */
+/**
+ * @typedef {{clock?: TimeControl, delay?: number, referee?: string, tournament?: string,
+ *   match?: number, no_show?: number}} Terms
+ */
+/**
+ * @typedef {{at: number, is_running: boolean, banks: number[], limit?: number | null,
+ *   owing: {seat: number, prompt: string, left?: number | null}[]}} Clocks
+ */
+/** @typedef {"agreement" | "dispute" | "referee" | "tournament"} Hold */
+/** @typedef {{what: "draw" | "pause", sides: number[]}} Offer */
+/** @typedef {{verdict: "stands" | "adjusted" | "awarded", reason: string, by: string}} Ruling */
+/**
+ * @typedef {{seat: number, reason: string, record?: number | null, roll?: number | null,
+ *   ruling?: Ruling | null}} Dispute
+ */
+
 /**
  * @typedef {{title: string, ruleset: string, status: "open" | "running" | "ended", seats: Seat[],
- *   outcome?: Outcome | null}} Summary
+ *   outcome?: Outcome | null, kind?: "battle" | "tournament", terms?: Terms, is_paused?: boolean,
+ *   entrants?: number}} Summary
  */
 /**
  * @typedef {Summary & {seat?: number | null, prompts: Prompt[], board: Board,
  *   pieces: Record<string, Piece>, zones: Record<string, Zone>,
  *   panels: Record<string, {label: string, text: string}>,
- *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>}} View
+ *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>,
+ *   clocks?: Clocks | null, holds?: Hold[], offer?: Offer | null, disputes?: Dispute[]}} View
  */
 
 /** @typedef {{label: string, dice: number, sources: [string, number][]}} Pool */
@@ -51,7 +71,7 @@
 /**
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
- *   address: string | null}} Welcome
+ *   address: string | null, time: number}} Welcome
  */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,

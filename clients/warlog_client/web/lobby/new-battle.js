@@ -2,12 +2,13 @@
 import { chooseArmy, savedArmies } from "../army/shelf.js";
 import { thumbnail } from "../board/thumbnail.js";
 import { randomHex } from "../proof/bytes.js";
-import { fileButton, problem, select, submitting, typed } from "../ui/controls.js";
+import { fileButton, problem, select, submitting } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { capitalised, SIDES } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { nameField } from "./identity.js";
+import { optionField } from "./options.js";
 
 /** @import {Army} from "../army/shelf.js" */
 /** @import {Session} from "../net/session.js" */
@@ -140,14 +141,9 @@ class NewBattle {
   }
 
   /** @param {Field} field */
-  #field({ name, label, default: usual, choices, least, most }) {
-    const set = (/** @type {unknown} */ value) => this.#try(this.#set(name, value));
-    if (choices) return select(label, choices, this.#options[name] ?? usual, set);
-    return html`
-      <label class="field"><span>${label}</span>
-        <input type="number" min=${least} max=${most} placeholder=${usual ?? "Automatic"}
-          @change=${(/** @type {Event} */ event) => set(typed(event) ? Number(typed(event)) : null)}>
-      </label>`;
+  #field(field) {
+    const { name } = field;
+    return optionField(field, this.#options[name], (value) => this.#try(this.#set(name, value)));
   }
 
   #players() {

@@ -14,6 +14,8 @@ export class Session {
   /** Set once the link has started. */
   welcome = /** @type {Welcome} */ ({});
   #isForgotten = false;
+  /** How far the server's clock is ahead of this device's. */
+  #skew = 0;
 
   async start() {
     this.link.onChange = redraw;
@@ -27,6 +29,12 @@ export class Session {
     return this.welcome.address ?? location.origin;
   }
 
+  /** The server's time, in milliseconds. */
+  get now() {
+    // Not `performance.now`, which stands still while some devices sleep.
+    return Date.now() + this.#skew;
+  }
+
   get #token() {
     return this.#isForgotten ? null : recall("token");
   }
@@ -36,6 +44,7 @@ export class Session {
       try {
         const token = this.#token;
         const opened = await greet({ token, password: recall("password") });
+        this.#skew = opened.welcome.time - Date.now();
         if ((await trusts(opened.welcome.key)) && token === this.#token) {
           this.welcome = opened.welcome;
           if (opened.socket.readyState === WebSocket.OPEN) return opened;
