@@ -3,9 +3,14 @@
 import json
 import sys
 
-from benchmarks import browser, sizing, skirmish
+from benchmarks import browser, sizing, skirmish, tournament
 
-BENCHMARKS = {"skirmish": skirmish.run, "sizing": sizing.run, "browser": browser.run}
+BENCHMARKS = {
+    "skirmish": skirmish.run,
+    "sizing": sizing.run,
+    "browser": browser.run,
+    "tournament": tournament.run,
+}
 
 wanted = sys.argv[1:] or list(BENCHMARKS)
 if unknown := [name for name in wanted if name not in BENCHMARKS]:

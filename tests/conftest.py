@@ -11,8 +11,10 @@ from hypothesis import settings
 from tests.support import bulk
 from tests.support.cards import Cards
 from tests.support.redis_server import RedisProcess
+from tests.support.times import Time
 from tests.support.wire import Wire
 from warlog_engine import registry
+from warlog_server import clock
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -44,6 +46,14 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def time(monkeypatch):
+    """Takes over the clock of every server in this process."""
+    time = Time()
+    monkeypatch.setattr(clock, "now", lambda: time.now)
+    return time
 
 
 @pytest.fixture
@@ -83,6 +93,12 @@ def either_store(request, tmp_path):
     if request.param == "redis":
         return partial(Settings, port=0, redis=request.getfixturevalue("redis").url)
     return partial(Settings, port=0, data=tmp_path / "data")
+
+
+@pytest.fixture
+async def stack():
+    async with AsyncExitStack() as stack:
+        yield stack
 
 
 @pytest.fixture

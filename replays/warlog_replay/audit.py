@@ -135,8 +135,10 @@ class Auditor:
                 step = journal.fold(entry, record)
                 events = step.seen_by(OMNISCIENT)
                 rolls = (event for event in events if isinstance(event, Rolled))
-                if self._only not in (None, record.number) or not all(
-                    map(self._is_tractable, rolls)
+                # A game explains a roll with its odds; a tournament only names its lots.
+                is_cheap = journal.summary.kind == "tournament"
+                if self._only not in (None, record.number) or not (
+                    is_cheap or all(map(self._is_tractable, rolls))
                 ):
                     return {False: iter(()), True: iter(())}
                 hidden = [item.event for item in step.private]

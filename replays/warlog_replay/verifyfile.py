@@ -11,7 +11,7 @@ from warlog_engine.text import quoted
 from warlog_engine.tournament import exports, fixtures, scene, story
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import BY_HAND, Match
-from warlog_engine.wants import Tell
+from warlog_engine.wants import ReportDispute, Tell
 from warlog_replay import archive, logfile
 from warlog_replay.archive import Archive, Damaged
 from warlog_replay.journal import Journal, read_opening
@@ -136,6 +136,11 @@ class _Battles:
         reported = [want.command for want in wants if isinstance(want, Tell)]
         if fixture.ending is not None and fixture.ending not in reported:
             raise Damaged(f"{match.battle} did not end as the tournament's log says")
+        # Or an adjustment could be kept out of the report. A ruling may also have come later.
+        cases = [self._state.cases[case].dispute for case in fixture.cases]
+        rulings = [one.dispute for one in reported if isinstance(one, ReportDispute)]
+        if fixture.ending and any(one.ruling and one not in cases for one in rulings):
+            raise Damaged(f"{match.battle} has a ruling that the tournament's log lacks")
 
 
 def _mark(state: Tournament, found: TournamentReport) -> None:

@@ -1,7 +1,6 @@
 """`serve`, `backup` and `restore`: they work on a store."""
 
 import os
-import re
 from collections.abc import Coroutine
 from ipaddress import ip_network
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console
+from warlog_cli import console, timing
 from warlog_cli.console import AsJson, BadInput
 from warlog_engine.text import counted, quoted
 
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from warlog_server.backup import Copied
 
 _DATA = Path("warlog-data")
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
-_DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?) *(s|sec|second|m|min|minute|h|hour|d|day)s?", re.A)
 
 Data = Annotated[
     Path, typer.Option(envvar="WARLOG_DATA", help="The folder for battles and the signing key.")
@@ -33,15 +30,6 @@ UnsafeRedis = Annotated[
         "--unsafe-redis", envvar="WARLOG_UNSAFE_REDIS", help="Even if its settings may lose moves."
     ),
 ]
-
-
-def _seconds(text: str) -> int:
-    typed = text.strip().lower()
-    if typed in ("0", "never"):
-        return 0
-    if not (match := _DURATION.fullmatch(typed)):
-        raise BadInput(f"A time is like 90s, 30m, 12h, 14d or never, not {quoted(text)}.")
-    return max(1, round(float(match[1]) * _UNIT_SECONDS[match[2][0]])) if float(match[1]) else 0
 
 
 def _redis(context: typer.Context, url: str | None) -> str | None:
@@ -171,8 +159,8 @@ def serve(
         origins=_origins(origin),
         proxies=proxies,
         password=password or None,
-        abandon_seconds=_seconds(abandon_after),
-        drain_seconds=_seconds(drain),
+        abandon_seconds=timing.seconds(abandon_after),
+        drain_seconds=timing.seconds(drain),
         **asdict(limits),
     )
     configure_logging(as_json=log_json)

@@ -1,6 +1,8 @@
 """Options that are lengths of time."""
 
 import re
+from fractions import Fraction
+from math import ceil
 from typing import Annotated
 
 import typer
@@ -16,17 +18,15 @@ _LONGEST = 366 * 86_400
 
 def seconds(text: str | None) -> int:
     """From `90s`, `20 min`, `1h30m` or `3 days`. A bare number could be any of them."""
-    if text is None or text.strip() == "0":
+    if text is None or text.strip().lower() in ("0", "never"):
         return 0
     parts = _PART.findall(text.lower())
     lengths = [next((n for name, n in _UNITS.items() if name.startswith(u)), 0) for _, u in parts]
     if not parts or _PART.sub("", text.lower()) or not all(lengths):
-        raise BadInput(
-            f"{quoted(text)} is not a time with its unit, such as 45s, 20m, 1h30m or 3d."
-        )
-    total = round(sum(float(count) * n for (count, _), n in zip(parts, lengths, strict=True)))
+        raise BadInput(f"A time is like 45s, 20m, 1h30m, 3d or never, not {quoted(text)}.")
+    total = ceil(sum(Fraction(count) * n for (count, _), n in zip(parts, lengths, strict=True)))
     if total > _LONGEST:
-        raise BadInput(f"{quoted(text)} is longer than a year.")
+        raise BadInput(f"A time may be up to a year, which {quoted(text)} is not.")
     return total
 
 

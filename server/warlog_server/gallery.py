@@ -11,6 +11,7 @@ from warlog_server import clock, frames
 from warlog_server.chores import Chore
 from warlog_server.node import Node
 from warlog_server.outbox import Outbox
+from warlog_server.refusals import Refuse
 from warlog_server.stage import Stage
 from warlog_server.store.contract import LogInfo
 
@@ -59,6 +60,14 @@ class Gallery(Stage):
             self.followers.publish(journal, journal.fold(*self._held.popleft()))
         self._head = Head(journal.number, journal.hash)
         return journal
+
+    async def show(
+        self, outbox: Outbox, audience: frames.Audience, origin: Head | int | None
+    ) -> int:
+        # Another node's clock may be ahead. That is no sign of a changed history.
+        if isinstance(origin, Head) and origin.number > (await self.signed_head()).number:
+            raise Refuse("unavailable", "Spectators are held behind that record; try again.")
+        return await super().show(outbox, audience, origin)
 
     def _attach(self, outbox: Outbox, audience: frames.Audience) -> int:
         self._keeping_up.request(self._keep_up)

@@ -5,6 +5,7 @@ from textual import events
 from textual.widgets import OptionList, RichLog, Static
 
 from tests.support.logs import check
+from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import Tampered, connect
 from warlog_client.terminal.app import WarlogApp
@@ -277,3 +278,22 @@ async def test_each_name_is_remembered_as_a_guest_and_the_key_is_pinned(
     key_file.write_text("00" * 32)
     with pytest.raises(Tampered, match="If it was reset, delete"):
         await guest("Two")
+
+
+async def test_the_clock_shows_and_offers_and_disputes_are_typed_in_the_chat(server, stack):
+    judge = await stack.enter_async_context(connect(server.url, name="Judge"))
+    fight = await duel(stack, server.url, host=judge, bank=3 * 86_400 - 1800)
+    red, blue = fight.battles
+    async with WarlogApp(fight.clients[0], red).run_test() as pilot:
+        for typed, seen in (("/dispute roll 1 odd", "PAUSED (dispute)"), ("/draw", "Red offers")):
+            burst(pilot.app, "c")
+            await until(pilot, lambda: pilot.app.screen.query_one("#chat").has_focus)
+            pilot.app.screen.query_one("#chat").value = typed
+            await pilot.press("enter")
+            await until(pilot, lambda seen=seen: seen in text_of(pilot.app, "#banner"))
+        assert "Red 2d 23h · Blue 2d 23h" in text_of(pilot.app, "#banner")
+        assert choice(pilot.app) is None
+        await fight.refereed.rule("stands", "It is fine")
+        await until(pilot, lambda: bool(choice(pilot.app)) == bool(red.view.owed_by(0)))
+        await blue.offer("draw")
+        await until(pilot, lambda: "a draw (agreement)" in story(pilot.app))

@@ -4,31 +4,10 @@ import pytest
 
 from tests.support import eventually, second_verifier
 from tests.support.logs import check
+from tests.support.times import HOUR
 from tests.support.wire import deployed, record_of, seated
 from warlog_server import clock
 from warlog_server.app import running
-
-HOUR = 3_600_000
-
-
-class Time:
-    now = 1_800_000_000_000
-
-    async def pass_while_up(self, server, hours):
-        """With no gap in the heartbeat, and then until every deadline has been met."""
-        await server.store.beat(self.now + round(hours * HOUR), gap=1000 * HOUR)
-        await self.pass_while_down(server, hours)
-
-    async def pass_while_down(self, server, hours):
-        self.now += round(hours * HOUR)
-        await server._upkeep._meet_deadlines()
-
-
-@pytest.fixture
-def time(monkeypatch):
-    time = Time()
-    monkeypatch.setattr(clock, "now", lambda: time.now)
-    return time
 
 
 @pytest.fixture

@@ -1,43 +1,65 @@
-"""A server that kills itself just before, or just after, storing the command with id "fatal".
+"""A server that kills itself just before, or just after, one write.
 
-It first writes that record beside its folder, so that a test can see what nobody else did.
+That is the command with id "fatal", unless `--at` names a type of command or `create:N`, the Nth
+log. It first writes the record beside its folder, so that a test can see what nobody else did.
 """
 
 import argparse
 import asyncio
+import itertools
 import os
 import signal
+from functools import partial
 from pathlib import Path
 
 from warlog_replay.records import read_record
 from warlog_server.app import running
 from warlog_server.diagnostics import configure_logging
 from warlog_server.settings import Settings
-from warlog_server.store import opening
-from warlog_server.store.sqlite import SqliteStore
 
 parser = argparse.ArgumentParser()
 parser.add_argument("when", choices=["before", "after"])
 parser.add_argument("--port", type=int)
 parser.add_argument("--data", type=Path)
+parser.add_argument("--redis")
+parser.add_argument("--at", default="fatal")
 arguments = parser.parse_args()
+created = itertools.count(1)
 
 
-class DoomedStore(SqliteStore):
-    async def append(self, info, follows, entry, *rest):
-        fatal = read_record(entry.public, entry.number).id == "fatal"
-        if not fatal or arguments.when == "after":
-            await super().append(info, follows, entry, *rest)
-        if fatal:
+async def write_or_die(write, entry, names):
+    fatal = arguments.at in names
+    if not fatal or arguments.when == "after":
+        await write()
+    if fatal:
+        if arguments.data:
             arguments.data.with_suffix(".record").write_bytes(entry.public)
             await asyncio.sleep(0.2)  # time for anything sent too early to get out
-            os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def doom(store):
+    append, create = store.append, store.create
+
+    async def doomed_append(info, follows, entry, *rest):
+        record = read_record(entry.public, entry.number)
+        names = (record.id, (record.command or {}).get("type"))
+        await write_or_die(partial(append, info, follows, entry, *rest), entry, names)
+
+    async def doomed_create(filed, entries, due):
+        # One at a time, so that the rest of the round is not opened while it dies.
+        async with creating:
+            names = (f"create:{next(created)}",)
+            await write_or_die(partial(create, filed, entries, due), entries[0], names)
+
+    creating = asyncio.Lock()
+    store.append, store.create = doomed_append, doomed_create
 
 
 async def main():
-    settings = Settings(port=arguments.port, data=arguments.data)
-    opening.SqliteStore = DoomedStore
-    async with running(settings) as server:
+    place = {"redis": arguments.redis} if arguments.redis else {"data": arguments.data}
+    async with running(Settings(port=arguments.port, tick_seconds=0.1, **place)) as server:
+        doom(server.store)
         print(server.url, flush=True)
         await asyncio.Future()
 

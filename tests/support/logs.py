@@ -19,10 +19,10 @@ MAPS = ("crossroads", "river-fords", "ruined-town", "highland-pass", "tidewater"
 
 
 class LocalBattle:
-    def __init__(self, seed=0, ruleset="damn", options=None, on_step=lambda battle, step: None):
-        self.rng = random.Random(seed)
+    def __init__(self, seed=0, ruleset="damn", options=None, on_step=lambda *_: None, **request):
+        self.rng, self.now = random.Random(seed), None
         self.keys = Keys(self.rng.randbytes(32))
-        request = {"options": options or {}}
+        request["options"] = options or {}
         self.entries = [opening_entry("test", "battle", ruleset, request, self.keys.secret, 1000)]
         self.journal = Journal.open(self.entries[0])
         self._on_step = on_step
@@ -42,7 +42,7 @@ class LocalBattle:
         if isinstance(read, Refusal):
             return read
         number = journal.number + 1
-        step = journal.write(self.keys, seat, f"c{number}", prompt, read, 1000 + number)
+        step = journal.write(self.keys, seat, f"c{number}", prompt, read, self.now or 1000 + number)
         if not isinstance(step, Refusal):
             self.entries.append(step.entry)
             self._on_step(self, step)
@@ -96,7 +96,7 @@ class Shadow:
         for viewer, view in self.views.items():
             shown = live.present(step, viewer)
             assert shown.lines == self.folded.present(refolded, viewer).lines
-            apply_patch(view, as_sent(shown.patch))
+            apply_patch(view, as_sent(shown.whole_patch()))
             assert msgspec.convert(view, View) == live.view(viewer)
 
 

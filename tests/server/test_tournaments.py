@@ -1,0 +1,276 @@
+"""Tournaments through a real server, on both stores."""
+
+import json
+
+import pytest
+
+from tests.support.cups import cup, unzipped
+from tests.support.logs import check
+from tests.support.timed import commands
+from tests.support.wire import get
+from warlog_client import Refused, connect
+from warlog_engine.tournament.settings import MAX_ENTRANTS
+from warlog_replay.verifyfile import verify_path
+from warlog_server.app import running
+from warlog_server.backup import back_up, restore
+from warlog_server.settings import Settings
+
+
+@pytest.fixture
+async def server(either_store, time):
+    async with running(either_store(tick_seconds=60, abandon_seconds=86_400)) as server:
+        yield server
+
+
+async def refused(work):
+    with pytest.raises(Refused) as refusal:
+        await work
+    return refusal.value.code
+
+
+async def test_from_sign_up_to_a_verified_archive(server, stack, tmp_path):
+    host = await stack.enter_async_context(connect(server.url, name="Host"))
+    event = await host.organise("damn", title="Cup", lists=True, rounds=1)
+    entrants = []
+    for name, army in (("Ada", "outriders"), ("Bo", "line-company")):
+        client = await stack.enter_async_context(connect(server.url, name=name))
+        assert await refused(client.sign_up(event.link, name)) == "invitation_required"
+        for _ in range(2):
+            own = await client.sign_up((await event.links()).sign_up, name, "Club")
+        assert await refused(own.check_in()) == "list_required"
+        await own.send("list", text=army)
+        await own.check_in()
+        entrants.append(own)
+    assert b"utriders" not in await host.download(event.link)
+    (match,) = await event.pair()
+    assert await refused(entrants[0].send("list", text="line-company")) == "list_locked"
+    await event.begin()
+    ada, bo = [await own.next_battle() for own in entrants]
+    await ada.next_prompt()
+    assert ada.view.title == "Cup, round 1, table 1"
+    assert any("Outriders" in line for update in ada.history for line in update.lines)
+    assert await refused(event.send("pair")) == "round_unfinished"
+    await bo.concede()
+    await event.until(lambda: event.view.next == "finish")
+    assert event.view.matches[str(match.number)].hash == bo.last_receipt.hash
+    assert (await event.finish()).text == "The tournament is won by Ada."
+    assert await entrants[1].next_battle() is None
+    (tmp_path / "e.zip").write_bytes(await event.export())
+    assert verify_path(tmp_path / "e.zip", host.server.key).verdict == 0
+
+
+async def test_each_link_gives_its_own_role_and_no_more(server, stack):
+    day = await cup(stack, server.url)
+    links = await day.event.links()
+    stranger = await stack.enter_async_context(connect(server.url, name="Stranger"))
+    roles = {}
+    for link in (day.event.link, links.sign_up, links.entrants[1], links.referee):
+        visit = await stranger.enter(link)
+        roles[visit.role] = await refused(visit.send("pair")), await refused(visit.links())
+    assert roles == {
+        "spectator": ("not_seated", "not_allowed"),
+        "entrant": ("not_allowed", "not_allowed"),
+        "referee": ("not_allowed", "not_allowed"),
+    }
+    borrowed = str(links.entrants[1]).replace("#1-", "#2-")
+    for forged in (borrowed, borrowed.replace("#2-", "#organiser-"), borrowed + "é"):
+        assert await refused(stranger.enter(forged)) == "bad_invitation"
+    assert len(await (await stranger.enter(day.event.own_link)).pair()) == 1
+
+
+async def test_a_reissued_link_takes_the_seat_from_the_dead_phone_in_mid_battle(server, stack):
+    day = await cup(stack, server.url, ruleset="penance", options={})
+    (match,) = await day.begin()
+    old, other = await day.sit(match)
+    old_link = day.entrants[match.first].own_link
+    await day.event.send("reissue", link=match.first, reason="A dead phone")
+    assert await refused(old.result()) == "seat_moved"
+    thief = day.clients[match.first]
+    assert await refused(day.entrants[match.first].send("withdraw")) == "bad_invitation"
+    assert await refused(thief.enter(old_link)) == "bad_invitation"
+    assert (await thief.enter(day.event.link)).role == "spectator"
+    assert await refused(thief.join(match.battle)) == "seat_taken"
+    assert await thief.lobby(mine=True) == []
+
+    spare = await stack.enter_async_context(connect(server.url, name="Spare"))
+    again = await spare.enter((await day.event.links()).entrants[match.first])
+    battle = await again.next_battle()
+    assert (battle.seat, (await battle.next_prompt()).kind) == (0, "muster")
+    await battle.concede()
+    assert (await other.result()).winner == 1
+
+
+async def test_pausing_stops_every_clock_and_time_can_be_given_back(server, stack, time):
+    day = await cup(stack, server.url, 4, clock={"bank": 60, "limit": 900})
+    battles = [(await day.sit(match))[0] for match in await day.begin()]
+    await time.pass_while_up(server, seconds=10)
+    await day.event.send("pause", reason="A fire alarm")
+    for battle in battles:
+        await battle.until(lambda battle=battle: battle.view.holds)
+    await time.pass_while_up(server, 48)
+    await day.event.send("give_time", seconds=30, reason="To find their seats")
+    await day.event.send("resume")
+    for battle in battles:
+        await battle.next_prompt()
+        assert (battle.view.clocks.banks, battle.view.clocks.limit) == ((80_000, 80_000), 920_000)
+        assert "Referee's act, by the organiser: A fire alarm" in battle.history[-3].lines
+    assert day.event.view.timer.limit == 920_000
+
+
+async def test_at_the_rounds_limit_time_is_called_and_downtime_does_not_count(server, stack, time):
+    day = await cup(stack, server.url, clock={"limit": 900})
+    battle, _ = await day.sit((await day.begin())[0])
+    await time.pass_while_down(server, 1)
+    await time.pass_while_up(server, seconds=899)
+    await battle.receipt()
+    assert "call_time" not in commands(battle)
+    await time.pass_while_up(server, seconds=1)
+    await battle.until(
+        lambda: battle.history[-1].lines == ["Time is called.", "Round 1 is the last."]
+    )
+    await day.event.until(lambda: day.event.view.timer.limit is None)
+    assert "resumed" in commands(day.event)
+
+
+async def test_a_no_show_forfeits_and_is_paired_no_more(server, stack, time):
+    day = await cup(stack, server.url, 3, no_show=600)
+    match, _ = await day.begin()
+    await day.entrants[match.second].next_battle()
+    await time.pass_while_up(server, seconds=600)
+    result = (await day.settled(match)).result
+    assert (result.winner, result.is_played, result.source) == ("second", False, "battle")
+    assert match.first not in (await day.event.pair())[0].players
+
+
+async def test_a_dispute_reaches_the_referee_whose_ruling_reaches_both_logs(
+    server, stack, tmp_path
+):
+    day = await cup(stack, server.url, 4, rounds=1, delay=600)
+    first, second = await day.begin()
+    judge = await stack.enter_async_context(connect(server.url, name="Judge"))
+    desk = await judge.enter((await day.event.links()).referee)
+    red, _ = await day.sit(first)
+    flagged = await red.dispute("I never deployed there", record=3)
+    await desk.until(lambda: desk.view.cases)
+    assert check(await desk.battle_file(first.number)).records == flagged + 1
+    own = await day.entrants[second.first].battle(first.number)
+    assert await refused(own.rule("stands", "Says a rival")) == "not_seated"
+    await desk.rule(1, "adjusted", "Fair point", piece="R1", health=-1)
+    await red.next_prompt()
+    assert red.view.pieces["R1"].health == red.view.pieces["R1"].max_health - 1
+    await red.dispute("And again", record=3)
+    await desk.until(lambda: "2" in desk.view.cases)
+    await desk.rule(2, "awarded", "Slow play", winner="second")
+
+    await day.play(second)
+    await day.entrants[second.second].send("dispute", match=second.number, record=2, reason="Oh")
+    assert await refused(day.event.finish()) == "dispute_open"
+    await desk.until(lambda: "3" in desk.view.cases)
+    await desk.rule(3, "stands", "It is sound")
+    await day.event.finish()
+    report = await day.verified(tmp_path)
+    assert [(row["match"], row["winner"], row["source"]) for row in report.tournament.by_hand] == [
+        (first.number, "second", "awarded")
+    ]
+    assert (report.verdict, "Fair point" in report.tournament.notes[1]) == (0, True)
+
+
+async def test_battles_that_are_overtaken_by_hand_are_closed_and_archived(server, stack, tmp_path):
+    day = await cup(stack, server.url, 6, rounds=1)
+    one, two, three = await day.begin()
+    red, _ = await day.sit(one)
+    await day.event.send("pair_by_hand", first=one.first, second=two.first, reason="Siblings")
+    assert (await red.result()).reason == "closed"
+    one, two, _ = day.matches
+    await day.play(one)
+    await day.event.enter_result(two.number, "draw", "On a real table", scores=[5, 5])
+    await day.entrants[three.first].send("withdraw")
+    await day.event.reach(day.entrants[three.first].number)
+    await day.event.finish()
+    report = await day.verified(tmp_path)
+    assert (report.verdict, report.tournament.battles) == (0, 5)
+    assert [row["reason"] for row in report.tournament.by_hand] == ["On a real table"]
+    assert await day.host.lobby("open") == await day.host.lobby("running") == []
+
+
+async def test_a_running_archive_holds_spectators_behind_too(server, stack, tmp_path):
+    day = await cup(stack, server.url, delay=600)
+    (match,) = await day.begin()
+    red, _ = await day.sit(match)
+    latest = await red.send({"type": "deploy_rest"})
+    _, public = await get(server, f"/tournaments/{day.event.id}/archive.zip")
+    for data, records in ((public, latest), (await day.event.export(), latest + 1)):
+        assert check(unzipped(data)[f"battles/{match.battle}.warlog"]).records == records
+    assert (await day.verified(tmp_path)).verdict == 3
+
+
+async def test_tournaments_have_their_own_lists_limit_and_pages(either_store, stack, dial):
+    settings = either_store(max_tournaments_per_address=1)
+    server = await stack.enter_async_context(running(settings))
+    deaf, keen = await dial(server.url, "Deaf"), await dial(server.url)
+    await deaf.ask("feed")
+    await keen.ask("feed", tournaments=True)
+    day = await cup(stack, server.url)
+    assert (await keen.receive())["battle"]["log"] == day.event.id
+    assert (await deaf.ask("list"))["battles"] == []
+    assert [one.summary.entrants for one in await day.host.lobby(kind="tournament")] == [2]
+    assert await refused(day.host.organise("damn")) == "too_many_tournaments"
+    assert await refused(day.clients[1].join(day.event.id)) == "wrong_kind"
+    assert await refused(day.clients[1].watch(day.event.id)) == "wrong_kind"
+    status, body = await get(server, f"/tournaments/{day.event.id}/results.json")
+    assert (status, [row["name"] for row in json.loads(body)["standings"]]) == (200, ["Ada", "Bo"])
+    await day.event.finish("Nobody came")
+    await day.host.organise("damn")
+
+
+async def test_neither_a_tournament_nor_its_paused_battles_are_abandoned(server, stack, time):
+    day = await cup(stack, server.url)
+    await time.pass_while_up(server, 900)
+    (match,) = await day.begin()
+    battle, _ = await day.sit(match)
+    await day.event.send("pause", reason="The holidays")
+    await battle.until(lambda: battle.view.holds)
+    await time.pass_while_up(server, 900)
+    await day.event.send("resume")
+    await battle.next_prompt()
+    await time.pass_while_up(server, 23)
+    await battle.concede()
+    assert (await day.settled(match)).result.reason == "Concession"
+
+
+async def test_organiser_and_players_on_different_nodes_log_everything_once(node, stack, tmp_path):
+    one, two = await node(tick_seconds=0.05), await node(tick_seconds=0.05)
+    day = await cup(stack, one.url, 4, entrants_at=two.url, automatic=True, cut=2)
+    await day.event.send("pair")
+    for _ in range(5):
+        await day.play(await day.event.until(lambda: day.unplayed))
+    await day.event.result()
+    report = await day.verified(tmp_path)
+    assert (report.verdict, report.tournament.battles) == (0, 5)
+    assert commands(day.event).count("report_end") == 5
+
+
+async def test_a_tournament_restored_in_mid_round_goes_on(server, stack, tmp_path, time):
+    day = await cup(stack, server.url, 4, rounds=1)
+    one, two = await day.begin()
+    await day.play(one)
+    await back_up(server.settings, tmp_path / "copy")
+    settings = Settings(port=0, data=tmp_path / "new")
+    await restore(settings, tmp_path / "copy")
+    async with running(settings) as new, connect(new.url) as client:
+        day.event = await client.enter(day.event.own_link)
+        await day.event.enter_result(two.number, "first", "Finished on paper")
+        await day.event.finish()
+        report = await day.verified(tmp_path)
+    assert (report.verdict, len(report.restores)) == (0, 1)
+    assert "restored from a backup" in report.tournament.notes[-1]
+
+
+async def test_the_largest_field_is_paired_in_another_process(tmp_path, stack, monkeypatch):
+    monkeypatch.setattr("rustworkx.max_weight_matching", None)
+    server = await stack.enter_async_context(running(Settings(port=0, data=tmp_path / "data")))
+    host = await stack.enter_async_context(connect(server.url, name="Host"))
+    event = await host.organise("damn", check_in=False, online=False)
+    roster = "\n".join(f"Player {number}" for number in range(MAX_ENTRANTS))
+    await event.send("roster", text=f"name\n{roster}")
+    assert len(await event.pair()) == MAX_ENTRANTS // 2
