@@ -1,4 +1,5 @@
 import { rollButton } from "../battle/dice.js";
+import { termsList } from "../battle/terms.js";
 import { icon, submitting } from "../ui/controls.js";
 import { attempt, toast } from "../ui/dialogs.js";
 import { saveFile } from "../ui/sharing.js";
@@ -27,11 +28,12 @@ export function auditPanel(battle, at, context) {
   });
   const recent = witness.rolls.filter(({ record }) => record <= at).slice(-ROLLS_SHOWN);
   return html`
-    ${verdict(witness, { gaveEntropy: !!live?.gaveEntropy, warnings: warnings(history) })}
+    ${verdict(witness, { gaveEntropy: !!live?.safeguards.gaveEntropy, warnings: warnings(history) })}
     <div class="row wrap">
       <button @click=${() => attempt(saveLog())}>${icon("download")} Save the log</button>
       ${live ? html`<button @click=${() => attempt(saveReceipt())}>${icon("download")} Save a receipt</button>` : nothing}
     </div>
+    ${termsList(history.latest)}
     ${ingredients(witness, history.latest)}
     <h3>Rolls <small>pick one for its proof</small></h3>
     <form class="row" @submit=${find}>

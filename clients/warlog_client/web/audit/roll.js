@@ -1,5 +1,6 @@
 // One roll: the server's explanation of it, and this browser's own proof.
 import { dice, result, rollName } from "../battle/dice.js";
+import { mayDispute, raiseDispute } from "../battle/disputes.js";
 import { sourceList } from "../battle/odds.js";
 import { reading } from "../proof/dice.js";
 import { icon, problem } from "../ui/controls.js";
@@ -38,15 +39,25 @@ export function explainRoll(battle, checked, link) {
     .finally(redraw);
   return openDialog(
     `${rollName(checked)}, in record ${record}`,
-    () => html`
+    (close) => html`
       <div class="big-roll side-${latest.seats[roll.seat]?.side}">${dice(roll, latest)}<b>${result(roll)}</b></div>
       ${problem(trouble)}
       ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
       <h3>Worked out again in this browser</h3>
       ${proof(witness, checked)}
-      <div class="row end"><button @click=${() => copy(link)}>${icon("link")} Copy a link to this roll</button></div>`,
+      <div class="row end wrap">
+        ${disputeButton(battle, checked, close)}
+        <button @click=${() => copy(link)}>${icon("link")} Copy a link to this roll</button>
+      </div>`,
     "wide",
   );
+}
+
+/** @param {Battle} battle @param {CheckedRoll} checked @param {() => void} done */
+function disputeButton(battle, { number, isSecret }, done) {
+  if (!("session" in battle) || isSecret || !mayDispute(battle)) return nothing;
+  const dispute = async () => (await raiseDispute(battle, { roll: number })) && done();
+  return html`<button @click=${dispute}>${icon("alert")} Dispute this roll</button>`;
 }
 
 /** @param {string} ratio */

@@ -1,4 +1,4 @@
-// Telling a player who is looking elsewhere that it is their turn.
+// Telling a player who is looking elsewhere that they are wanted.
 import { iconButton } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { recall, remember } from "../ui/storage.js";
@@ -21,9 +21,10 @@ export class Alerts {
     }
   }
 
-  /** @param {string} title @param {boolean} isOwed */
-  update(title, isOwed) {
-    document.title = `${isOwed ? "● Your turn · " : ""}${title} · warlog`;
+  /** @param {string} title @param {string} call what they are wanted for, if anything */
+  update(title, call) {
+    const isOwed = call !== "";
+    document.title = `${isOwed ? `● ${call} · ` : ""}${title} · warlog`;
     if (!isOwed && this.#wasOwed) this.#idleSince = performance.now();
     const isNews = document.hidden || performance.now() - this.#idleSince > QUIET_MILLISECONDS;
     if (isOwed && !this.#wasOwed && isNews && !recall("muted")) this.#chime();

@@ -1,14 +1,15 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
 import { Refused } from "../net/link.js";
-import { fromBase64, randomHex, same, toBase64 } from "../proof/bytes.js";
+import { fromBase64, randomHex, toBase64 } from "../proof/bytes.js";
 import { isFree } from "../ui/words.js";
-import { History } from "./history.js";
-import { Memory } from "./memory.js";
+import { keptInvitations, tournamentPass } from "./codes.js";
+import { addFrame, openHistory } from "./frames.js";
+import { Safeguards } from "./safeguards.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Choice, Findings, Json, Receipt, View, Viewer} from "../types.js" */
+/** @import {History} from "./history.js" */
 
-const RECEIPT_EVERY = 50;
 const OTHER_PAGE_MILLISECONDS = 8000;
 
 export class LiveBattle {
@@ -20,12 +21,14 @@ export class LiveBattle {
   start = null;
   /** The seat that this guest could take. @type {number | null} */
   vacancy = null;
-  /** @type {{seat: number, code: string}[]} */
+  /** @type {import("./codes.js").Invitations} */
   invitations = [];
-  /** This browser gave its seat's entropy, and saw it logged unchanged. */
-  gaveEntropy = false;
+  isReferee = false;
+  /** A tournament's seat goes to whichever device last opened its entrant's link. */
+  hasLostSeat = false;
   /** Why it can no longer be followed. */
   halted = "";
+  safeguards = new Safeguards(this);
   onChange = () => {};
   /** @type {(loaded: number, total: number) => void} */
   onProgress = () => {};
@@ -33,16 +36,16 @@ export class LiveBattle {
   #code = location.hash.slice(1, 65) || null;
   /** @type {string | null} */
   #watchCode = null;
+  #delay = 0;
   /** What frames go into. It is shown once it has caught up. @type {History | undefined} */
   #incoming;
   /** @type {{number: number, view: View} | undefined} */
   #glimpse;
-  /** @type {Viewer | undefined} */
+  /** @type {Viewer | "own" | undefined} */
   #wanted;
   #isJoining = false;
-  #entropyDelay = 0;
-  /** @type {number | undefined} */
-  #entropyTimer;
+  /** The last change of seats that made it ask for another view. @type {number | undefined} */
+  #seatingHeeded;
 
   /** @param {Session} session @param {string} log */
   constructor(session, log) {
@@ -54,7 +57,20 @@ export class LiveBattle {
 
   /** This guest's own seat, whichever view is being shown. */
   get seat() {
-    return this.#seatAmong(this.history.latest.seats);
+    const { seats, outcome } = this.history.latest;
+    if (outcome) return this.#seatAmong(seats);
+    // A spectator who is held behind may be shown seats that have since changed hands.
+    return typeof this.viewer === "number" ? this.viewer : null;
+  }
+
+  /** The seconds that this page is held behind. */
+  get delay() {
+    return this.history.latest.outcome ? 0 : this.#delay;
+  }
+
+  /** The server's time at the point that this page has reached. */
+  get now() {
+    return this.session.now - (this.history.latest.status === "open" ? 0 : 1000 * this.delay);
   }
 
   /** @param {View["seats"]} seats */
@@ -65,7 +81,8 @@ export class LiveBattle {
 
   /** @param {string} type @param {Json} [fields] */
   #about(type, fields) {
-    return { type, log: this.log, invitation: this.#code, ...fields };
+    const pass = type === "join" ? null : tournamentPass(this.#glimpse?.view.terms);
+    return { type, log: this.log, invitation: pass ?? this.#code, ...fields };
   }
 
   /** By default: a player's own view, and everything once the battle is over.
@@ -74,22 +91,41 @@ export class LiveBattle {
     const { link, welcome } = this.session;
     if (!this.#glimpse) await link.request(this.#about("follow"));
     const { seats, outcome } = this.history.latest ?? this.#glimpse?.view ?? { seats: [] };
-    const own = this.#seatAmong(seats);
     const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
-    const wanted = isAllowed ? (viewer ?? "all") : (own ?? "spectator");
+    const wanted = isAllowed ? (viewer ?? "all") : "own";
     if (this.#wanted === wanted) return;
     this.#wanted = wanted;
     // Read first: another tab may soon keep one for a record that this one has yet to get.
-    const [{ receipt }, earlier] = [this.#memory, this.history.witness];
-    const reply = await link.request(this.#about("follow", { start: 0, viewer: wanted }));
+    const [receipt, earlier] = [this.safeguards.keptReceipt, this.history.witness];
+    const named = wanted === "own" ? undefined : wanted;
+    const reply = await link.request(this.#about("follow", { start: 0, viewer: named }));
     if (this.#wanted !== wanted || !this.#incoming) return;
-    [this.history, this.viewer, this.#wanted] = [this.#incoming, wanted, undefined];
-    [this.vacancy, this.#watchCode] = [reply.vacancy, reply.watch_code];
-    if (earlier) this.history.witness.continueFrom(earlier);
-    if (receipt?.key === welcome.key) this.history.witness.addReceipt(receipt);
-    if (own !== null && !outcome)
-      this.invitations = (await link.request(this.#about("join"))).invitations;
+    [this.history, this.#wanted] = [this.#incoming, undefined];
+    [this.viewer, this.#watchCode] = [named ?? reply.seat ?? "spectator", reply.watch_code];
+    this.#noteRole(reply);
+    if (earlier) this.safeguards.checkAgainst(earlier);
+    if (receipt?.key === welcome.key) this.safeguards.checkReceipt(receipt);
+    await this.#noteSeating(reply.vacancy ?? null);
     this.#changed();
+  }
+
+  /** @param {Json} following */
+  #noteRole({ is_referee: isReferee = false, delay = 0 }) {
+    [this.isReferee, this.#delay] = [isReferee, delay];
+  }
+
+  /** @param {number | null} vacancy */
+  async #noteSeating(vacancy) {
+    const { latest, chapters } = this.history;
+    this.vacancy = this.isReferee ? null : vacancy;
+    if (latest.terms?.tournament) {
+      const hasSat = chapters.some(({ patch }) => this.#seatAmong(patch?.seats ?? []) !== null);
+      this.hasLostSeat = this.seat === null && (this.hasLostSeat || hasSat);
+    } else if (this.seat !== null && !latest.outcome) {
+      this.invitations = (await this.session.link.request(this.#about("join"))).invitations;
+    } else if (this.isReferee) {
+      this.invitations = keptInvitations(this.log);
+    }
   }
 
   async #resume() {
@@ -101,106 +137,81 @@ export class LiveBattle {
       hash: toBase64(history.witness.hashes[history.number]),
     });
     try {
-      await this.session.link.request(() =>
-        this.#about("follow", { after: head(), viewer: this.viewer }),
-      );
+      const follow = () => this.#about("follow", { after: head(), viewer: this.viewer });
+      this.#noteRole(await this.session.link.request(follow));
       this.halted = "";
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      if (["diverged", "unknown_log"].includes(error.code)) {
-        const reason =
-          "the server no longer has this record. It may have been restored from a backup";
-        history.witness.object(history.number, reason);
-      }
-      this.halted = error.message;
+      this.#cannotResume(error);
     }
     this.onChange();
+  }
+
+  /** @param {Refused} refusal */
+  #cannotResume({ code, message }) {
+    const { latest, witness, number } = this.history;
+    // A referee whose link was replaced is now held behind, and so is ahead of what is on offer.
+    const mayBeDemoted = code === "diverged" && this.isReferee && latest.terms?.delay;
+    if (code === "seat_moved" || mayBeDemoted) {
+      [this.viewer, this.hasLostSeat] = ["spectator", code === "seat_moved"];
+      return this.#followAfresh();
+    }
+    if (["diverged", "unknown_log"].includes(code)) {
+      const reason =
+        "the server no longer has this record. It may have been restored from a backup";
+      witness.object(number, reason);
+    }
+    this.halted = message;
+  }
+
+  #followAfresh() {
+    this.viewAs().catch((refusal) => {
+      [this.halted, this.#wanted] = [refusal.message, undefined];
+      this.onChange();
+    });
   }
 
   /** @param {Json} push */
   #receive(push) {
     if (push.type === "snapshot") {
       this.#glimpse ??= { number: push.number, view: push.view };
-      if (!push.opening) return;
-      const opening = { hash: fromBase64(push.hash), bytes: fromBase64(push.opening), parts: [] };
-      this.#incoming = new History(this.log, this.session.welcome.key, opening, push.view);
+      if (push.opening) this.#incoming = openHistory(push, this.session.welcome.key);
     } else if (push.type === "frame" && this.#incoming) {
-      if (!this.#add(this.#incoming, push)) return;
+      if (!addFrame(this.#incoming, push)) return;
       if (this.#incoming === this.history) this.#changed();
       else this.onProgress(push.number, this.#glimpse?.number ?? 0);
     }
   }
 
-  /** False for a record that came before, as one may around a reconnection.
-   * @param {History} history @param {Json} frame */
-  #add(history, frame) {
-    const [{ witness }, hash] = [history, fromBase64(frame.hash)];
-    if (frame.number <= history.number && same(witness.hashes[frame.number], hash)) return false;
-    /** @type {[number, Uint8Array][]} */
-    const parts = frame.part ? [[history.latest.seat ?? 0, fromBase64(frame.part)]] : [];
-    const { lines, patch, view } = frame;
-    const partsDue = Number(typeof history.latest.seat === "number");
-    history.add({ hash, bytes: fromBase64(frame.record), parts, partsDue }, { lines, patch, view });
-    if (frame.seal) witness.addReceipt(frame.seal);
-    witness.insistOnSeal();
-    if (history.latest.outcome && !witness.secret) {
-      witness.object(history.number, "the battle is shown as over, but no record ends it");
-    }
-    return true;
-  }
-
   #changed() {
-    const { latest, number, witness } = this.history;
-    const { seat, vacancy } = this;
-    if (vacancy !== null && (latest.status !== "open" || latest.seats[vacancy].guest)) {
-      this.#findVacancy();
+    const { seats, status } = this.history.latest;
+    if (this.vacancy !== null && (status !== "open" || seats[this.vacancy].guest)) {
+      const free = seats.findIndex(isFree);
+      this.vacancy = this.#code || free < 0 || status !== "open" ? null : free;
     }
-    if (seat !== null && this.viewer === "spectator" && !latest.outcome && !this.#isJoining) {
-      // The seat was taken in another tab or on another device, which gives the entropy too.
-      this.#entropyDelay = OTHER_PAGE_MILLISECONDS;
-      this.viewAs().catch(() => {});
-    } else if (seat !== null) {
-      this.gaveEntropy = this.#memory.checkEntropy(witness, seat);
-      if (witness.faults.length === 0) this.#holdToAccount(seat, number);
-    }
+    if (this.seat === null && this.#seatAmong(seats) !== null) this.#takeUpSeat();
+    this.safeguards.update();
     this.onChange();
   }
 
-  /** @param {number} seat @param {number} number */
-  #holdToAccount(seat, number) {
-    const { receipt } = this.history.witness;
-    if (receipt?.final) this.#memory.receipt = receipt;
-    else if (number % RECEIPT_EVERY === 0) this.receipt().catch(() => {});
-    if (this.viewer !== seat) return;
-    this.#entropyTimer ??= setTimeout(() => {
-      const { latest, witness } = this.history;
-      const prompt = latest.prompts.find((one) => one.seat === seat && one.kind === "entropy");
-      if (!prompt) return;
-      // If it is refused, whatever was logged in its place is checked when it comes.
-      this.send({ type: "entropy", value: this.#memory.drawEntropy(witness) }, prompt.id).catch(
-        () => {},
-      );
-    }, this.#entropyDelay);
-  }
-
-  #findVacancy() {
-    const { seats, status } = this.history.latest;
-    const free = seats.findIndex(isFree);
-    this.vacancy = this.#code || free < 0 || status !== "open" ? null : free;
-  }
-
-  get #memory() {
-    return new Memory(this.log, this.session.welcome.guest);
+  /** This guest was given a seat elsewhere: in another tab, or by a tournament. */
+  #takeUpSeat() {
+    const { latest, chapters } = this.history;
+    const seating = chapters.findLastIndex(({ patch, view }) => (patch ?? view)?.seats);
+    if (this.#isJoining || this.#wanted !== undefined || seating === this.#seatingHeeded) return;
+    this.#seatingHeeded = seating;
+    // A page that joins gives the entropy too. A tournament's page does not.
+    this.safeguards.entropyDelay = latest.terms?.tournament ? 0 : OTHER_PAGE_MILLISECONDS;
+    this.#followAfresh();
   }
 
   /** After a fault, the last one that held is the evidence. @returns {Promise<Receipt>} */
   async receipt() {
-    const { witness } = this.history;
-    const kept = this.#memory.receipt;
+    const [{ witness }, kept] = [this.history, this.safeguards.keptReceipt];
     if (kept && witness.faults.length > 0) return kept;
     const { receipt } = await this.session.link.request(this.#about("receipt"));
-    if (this.#incoming === this.history) witness.addReceipt(receipt);
-    if (witness.faults.length === 0) this.#memory.receipt = receipt;
+    if (this.#incoming === this.history) this.safeguards.checkReceipt(receipt);
+    if (witness.faults.length === 0) this.safeguards.keep(receipt);
     this.onChange();
     return receipt;
   }
@@ -227,8 +238,7 @@ export class LiveBattle {
 
   /** @param {Json} command @param {string} [prompt] */
   async send(command, prompt = "") {
-    const id = randomHex(9);
-    await this.session.link.request({ type: "command", log: this.log, id, prompt, command });
+    await this.session.link.request(this.#about("command", { id: randomHex(9), prompt, command }));
   }
 
   /** @param {number} record @returns {Promise<Findings>} */

@@ -5,13 +5,16 @@ import { bytesToHex } from "../vendor/libraries.js";
 
 /** @import {Witness} from "../proof/witness.js" */
 /** @import {Receipt} from "../types.js" */
+/** @import {History} from "./history.js" */
 
 export class Memory {
   #name;
+  #guest;
 
   /** @param {string} log @param {string | null} guest */
   constructor(log, guest) {
     this.#name = `battle.${log}.${guest}`;
+    this.#guest = guest;
   }
 
   /** @returns {Receipt | null} */
@@ -34,8 +37,9 @@ export class Memory {
   }
 
   /** Whether the seat's entropy is this browser's. It objects if it should be, and is not.
-   * @param {Witness} witness @param {number} seat */
-  checkEntropy(witness, seat) {
+   * @param {History} history @param {number} seat */
+  checkEntropy(history, seat) {
+    const { witness } = history;
     const [seen, logged] = [recall(`${this.#name}.commitment`), witness.entropy.get(seat)];
     if (seen === null) return false;
     if (seen !== bytesToHex(witness.commitment)) {
@@ -44,10 +48,13 @@ export class Memory {
     }
     if (logged === undefined) return false;
     if (recall(`${this.#name}.sent.${logged}`)) return true;
+    const record = witness.entropyRecords.get(seat) ?? 0;
+    // A tournament's seat may have been on another device at the time.
+    if (history.viewAt(record).seats[seat].guest !== this.#guest) return false;
     const reason =
       "other entropy than this browser's was logged for your seat. Unless you joined from " +
       "another device at the same moment, do not trust these dice";
-    witness.object(witness.entropyRecords.get(seat) ?? 0, reason);
+    witness.object(record, reason);
     return false;
   }
 }

@@ -3,29 +3,36 @@ import { takeChosenArmy } from "../army/shelf.js";
 import { explainRoll } from "../audit/roll.js";
 import { headline, isSound } from "../audit/verdict.js";
 import { Board } from "../board/board.js";
-import { icon, iconButton, problem, select } from "../ui/controls.js";
+import { icon, iconButton } from "../ui/controls.js";
+import { credit } from "../ui/credit.js";
 import { attempt, confirmed, toast } from "../ui/dialogs.js";
 import { masthead } from "../ui/masthead.js";
 import { showNotice } from "../ui/notice.js";
 import { afterRedraw, redraw, show } from "../ui/render.js";
 import { copy } from "../ui/sharing.js";
-import { SIDES } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { queryFor, readAddress, writeAddress } from "./address.js";
+import { Alarm } from "./alarm.js";
 import { Alerts } from "./alerts.js";
+import { ClockFaces } from "./clocks.js";
+import { DisputePanel, openDispute } from "./disputes.js";
 import { hands } from "./hand.js";
 import { focusOn, listenForInput } from "./input.js";
+import { isAskedToAgree, standingOffer } from "./offers.js";
 import { Orders } from "./orders.js";
 import { ordersPanel } from "./orders-panel.js";
 import { Playhead } from "./playhead.js";
-import { invitations, joining, seatList, situation } from "./seats.js";
+import { requests } from "./requests.js";
+import { invitations, joining, seatList, viewerPicker } from "./seats.js";
 import { Sidebar } from "./sidebar.js";
 import { stage } from "./stage.js";
+import { banner, reminders, wayBack } from "./status.js";
 import { timeline } from "./timeline.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */
 /** @import {View, Viewer} from "../types.js" */
 /** @import {LiveBattle} from "./live.js" */
+/** @import {Context} from "./story.js" */
 /** @typedef {LiveBattle | import("./archived.js").ArchivedBattle} Battle */
 
 /** @param {Battle} battle */
@@ -48,8 +55,6 @@ export async function showBattle(battle) {
 }
 
 class BattleScreen {
-  /** The player has seen the faults so far, and goes on regardless. */
-  #faultsWaived = 0;
   #chosenViewer = readAddress().viewer;
   /** @type {unknown} */
   #offerOnShow;
@@ -63,6 +68,9 @@ class BattleScreen {
     this.playhead = new Playhead(battle);
     this.sidebar = new Sidebar(battle, (piece) => this.board.find(piece));
     this.orders = this.live && new Orders(this.live);
+    this.disputePanel =
+      this.live && new DisputePanel(this.live, (record, roll) => this.#audit(record, roll));
+    this.alarm = new Alarm(battle);
     this.alerts = new Alerts();
     this.#wasOver = !!battle.history.latest.outcome;
     battle.onChange = () => this.#changed();
@@ -76,23 +84,28 @@ class BattleScreen {
     return this.live?.seat ?? null;
   }
 
-  get #isAlarmed() {
-    return this.battle.history.witness.faults.length > this.#faultsWaived;
-  }
-
   /** This player's battle, while it lasts. */
   get #playing() {
     return this.#seat === null || this.battle.history.latest.outcome ? undefined : this.live;
   }
 
   #changed() {
-    const { title, prompts, outcome } = this.battle.history.latest;
+    const { latest, chapters } = this.battle.history;
+    const { title, prompts, outcome } = latest;
     if (outcome && !this.#wasOver) toast(outcome.text);
     this.#wasOver = !!outcome;
     const owed = prompts.find(({ seat, kind }) => seat === this.#seat && kind !== "entropy");
+    const isTimedOut = chapters
+      .at(-1)
+      ?.record.events?.some(({ type, seat }) => type === "timed_out" && seat === this.#seat);
+    if (isTimedOut && !outcome && this.orders?.prompt && this.orders.prompt.id !== owed?.id) {
+      toast("Your time ran out, so the default answer was given.");
+    }
     this.playhead.keepUp();
     this.orders?.follow(owed);
-    this.alerts.update(title, !!owed);
+    const isOffered = isAskedToAgree(latest, this.#seat);
+    const mustRule = this.live?.isReferee && openDispute(latest);
+    this.alerts.update(title, owed ? "Your turn" : isOffered ? "Offer" : mustRule ? "Dispute" : "");
     redraw();
   }
 
@@ -118,6 +131,14 @@ class BattleScreen {
     writeAddress(this.#query());
   }
 
+  /** @param {number} [record] @param {CheckedRoll} [roll] */
+  #audit(record, roll) {
+    if (record !== undefined) this.playhead.seek(record);
+    if (roll) return this.explain(roll);
+    this.sidebar.open("Audit");
+    document.querySelector(".sidebar")?.scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {Viewer} viewer */
   async #viewAs(viewer) {
     await this.battle.viewAs(viewer);
@@ -137,7 +158,7 @@ class BattleScreen {
     const { history } = battle;
     const { at } = playhead;
     const view = history.viewAt(at);
-    const canAct = playhead.isAtEnd && !this.#isAlarmed && !this.live?.halted;
+    const canAct = playhead.isAtEnd && !this.alarm.isRinging && !this.live?.halted;
     const orders = canAct ? this.orders : undefined;
     const [choice, offer] = [orders?.choice, orders?.aimed ?? orders?.choice];
     if (choice && offer !== this.#offerOnShow) afterRedraw(() => focusOn(choice, board));
@@ -158,9 +179,10 @@ class BattleScreen {
           ${timeline(playhead, history.number, copyLink)}
         </div>
         <div class="desk">
-          <section class="status">${this.#alarm()}${seatList(view, this.#seat)}${this.#banner(view)}</section>
-          <section class="decisions">${this.#decisions(view, orders)}</section>
+          <section class="status">${this.#status(view)}</section>
+          <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at)}</section>
           ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
+          ${this.live ? nothing : credit}
         </div>
       </main>`;
   }
@@ -168,16 +190,12 @@ class BattleScreen {
   #masthead() {
     const { witness, latest } = this.battle.history;
     const isGood = isSound(witness);
-    const toAudit = () => {
-      this.sidebar.open("Audit");
-      document.querySelector(".sidebar")?.scrollIntoView({ block: "nearest" });
-    };
     const copyLink = () => copy(this.battle.linkTo(new URLSearchParams()));
     return masthead({
       isServed: !!this.live,
       middle: html`<h1><bdi>${latest.title}</bdi></h1>`,
       end: html`
-        <button class="seal ${isGood ? "good" : "bad"}" @click=${toAudit}>
+        <button class="seal ${isGood ? "good" : "bad"}" @click=${() => this.#audit()}>
           ${icon(isGood ? "shield" : "alert")} ${headline(witness)}
         </button>
         ${this.live ? iconButton("link", "Copy a link for spectators", copyLink) : nothing}
@@ -185,66 +203,37 @@ class BattleScreen {
     });
   }
 
-  #alarm() {
-    const { faults } = this.battle.history.witness;
-    if (!this.#isAlarmed) return problem(this.live?.halted ?? "");
-    const { record, reason } = faults[this.#faultsWaived];
-    const waive = () => {
-      this.#faultsWaived = faults.length;
-      redraw();
-    };
-    return html`
-      <div class="alarm" role="alert">
-        <p>${icon("alert")} <b>Record ${record} fails this browser's check:</b> ${reason}.</p>
-        <div class="row wrap">
-          <button class="small" @click=${() => this.playhead.seek(record)}>Show it</button>
-          ${this.live ? html`<button class="small" @click=${() => location.reload()}>Fetch the battle again</button>` : nothing}
-          ${this.#playing && !this.live?.halted ? html`<button class="small" @click=${waive}>Play on anyway</button>` : nothing}
-        </div>
-      </div>`;
-  }
-
   /** @param {View} view */
-  #banner(view) {
-    const { playhead, live } = this;
-    const isOver = !!this.battle.history.latest.outcome;
-    const isCutOff = live && !live.session.link.isUp && !isOver;
-    const isBehind = !playhead.isFollowing && !view.outcome;
-    const isOwed = !!this.orders?.prompt && playhead.isAtEnd;
-    const told = isBehind ? `Record ${playhead.at}` : situation(view, isOwed ? this.#seat : null);
-    const toPresent = () => playhead.seek(Number.POSITIVE_INFINITY);
-    return html`
-      <div class="banner ${isCutOff ? "cut-off" : isOwed ? "owed" : view.outcome ? "over" : ""}">
-        <span role="status">${isCutOff ? "Reconnecting… nothing is lost" : told}</span>
-        ${
-          isBehind && live
-            ? html`<button class="small primary" @click=${toPresent}>${isOver ? "To the result" : this.orders?.prompt ? "Back to your turn" : "Back to the present"}</button>`
-            : nothing
-        }
-      </div>`;
+  #status(view) {
+    const { live, playhead } = this;
+    const { time } = this.battle.history.chapters[playhead.at].record;
+    const isPresent = live && playhead.isAtEnd && !live.halted;
+    const faces = new ClockFaces(view, isPresent ? () => live.now : time);
+    return [
+      this.alarm.draw((record) => playhead.seek(record), !!this.#playing),
+      seatList(view, this.#seat, faces),
+      banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt }),
+      live && standingOffer(live),
+      reminders(live, faces),
+    ];
   }
 
-  /** @param {View} view @param {Orders | undefined} orders */
-  #decisions(view, orders) {
+  /** @param {Context} context @param {Orders | undefined} orders */
+  #decisions(context, orders) {
     const { live, battle } = this;
-    const { seats, outcome } = battle.history.latest;
-    if (outcome) {
-      /** @type {[Viewer, string][]} */
-      const viewers = seats.map(({ name, side }, seat) => [
-        seat,
-        `${name || "Free seat"} (${SIDES[side]})`,
-      ]);
-      viewers.unshift(["all", "Everything"], ["spectator", "A spectator"]);
-      const picker = select("View as", viewers, battle.viewer, (viewer) =>
-        attempt(this.#viewAs(viewer)),
-      );
-      return html`<div class="orders viewer">${picker}</div>`;
+    if (battle.history.latest.outcome) {
+      return [
+        live && wayBack(live),
+        viewerPicker(battle, (viewer) => attempt(this.#viewAs(viewer))),
+      ];
     }
     return (
       live && [
+        wayBack(live),
         joining(live),
         invitations(live),
-        orders ? ordersPanel(orders, view, live.session) : nothing,
+        this.disputePanel?.draw(context),
+        orders ? ordersPanel(orders, context.view, live.session) : nothing,
       ]
     );
   }

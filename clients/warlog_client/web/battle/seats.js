@@ -1,20 +1,24 @@
-// Who is playing and whose turn it is; and before that, inviting and joining.
+// Who is playing; and before that, inviting and joining.
 import { nameField } from "../lobby/identity.js";
-import { sideMark, submitting } from "../ui/controls.js";
+import { select, sideMark, submitting } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { linkField, qrCode } from "../ui/sharing.js";
 import { isFree, SIDES } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
+import { termsList } from "./terms.js";
 
-/** @import {View} from "../types.js" */
+/** @import {View, Viewer} from "../types.js" */
+/** @import {ClockFaces} from "./clocks.js" */
 /** @import {LiveBattle} from "./live.js" */
+/** @import {Battle} from "./screen.js" */
 
-/** @param {View} view @param {number | null} own */
-export const seatList = (view, own) => html`
+/** @param {View} view @param {number | null} own @param {ClockFaces} faces */
+export const seatList = (view, own, faces) => html`
   <ul class="seats">
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
-      const note = view.outcome?.winner === seat.side ? "★ won" : owes ? "▶ to play" : "";
+      const duty = view.status === "open" && view.terms?.tournament ? "not here" : "▶ to play";
+      const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
       const team = view.seats.filter(({ side }) => side === seat.side);
       const place = team.length > 1 ? `${SIDES[seat.side]} ${team.indexOf(seat) + 1}` : "";
       return html`
@@ -22,19 +26,10 @@ export const seatList = (view, own) => html`
           ${sideMark(seat.side)}
           <bdi class=${index === own ? "own" : ""}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
           <small>${[place, index === own ? "you" : "", note].filter(Boolean).join(" · ")}</small>
+          ${faces.ofSeat(index)}
         </li>`;
     })}
   </ul>`;
-
-/** @param {View} view @param {number | null} own */
-export function situation({ outcome, prompts, seats }, own) {
-  const others = prompts.filter((prompt) => prompt.kind !== "entropy");
-  if (outcome) return outcome.text;
-  if (others.some((prompt) => prompt.seat === own)) return "Your turn";
-  if (seats.some(isFree)) return "Waiting for players";
-  if (others.length === 0) return "Fixing the dice…";
-  return `Waiting for ${others.map((prompt) => seats[prompt.seat].name).join(" and ")}`;
-}
 
 /** @param {LiveBattle} battle */
 export function invitations(battle) {
@@ -58,6 +53,7 @@ export function invitations(battle) {
               the server with <code>warlog serve --lan</code>.</p>`
           : nothing
       }
+      ${termsList(battle.history.latest)}
     </div>`;
 }
 
@@ -69,7 +65,19 @@ export function joining(battle) {
   return html`
     <form class="orders" @submit=${submitting(({ name }) => attempt(battle.join(name)))}>
       <h2>There is a seat for you, as ${sideMark(side)} ${SIDES[side]}</h2>
+      ${termsList(battle.history.latest)}
       ${nameField(battle.session)}
       <button class="primary">Take the seat</button>
     </form>`;
+}
+
+/** For a battle that is over. @param {Battle} battle @param {(viewer: Viewer) => void} pick */
+export function viewerPicker({ history, viewer }, pick) {
+  /** @type {[Viewer, string][]} */
+  const viewers = history.latest.seats.map(({ name, side }, seat) => [
+    seat,
+    `${name || "Free seat"} (${SIDES[side]})`,
+  ]);
+  viewers.unshift(["all", "Everything"], ["spectator", "A spectator"]);
+  return html`<div class="orders viewer">${select("View as", viewers, viewer, pick)}</div>`;
 }

@@ -1,18 +1,20 @@
 // The form for a new battle. Its fields, and the map that they give, come from the ruleset.
 import { chooseArmy, savedArmies } from "../army/shelf.js";
+import { keepInvitations } from "../battle/codes.js";
 import { thumbnail } from "../board/thumbnail.js";
 import { randomHex } from "../proof/bytes.js";
 import { fileButton, problem, select, submitting } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
+import { durationField } from "../ui/time.js";
 import { capitalised, SIDES } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { nameField } from "./identity.js";
-import { optionField } from "./options.js";
+import { clockFields, optionField } from "./options.js";
 
 /** @import {Army} from "../army/shelf.js" */
 /** @import {Session} from "../net/session.js" */
-/** @import {Field, Json} from "../types.js" */
+/** @import {Field, Json, TimeControl} from "../types.js" */
 /** @import {Game} from "./screen.js" */
 
 const FRIEND = "";
@@ -43,7 +45,11 @@ class NewBattle {
   #options = {};
   /** By seat, where it is not the usual opponent. @type {Map<number, string>} */
   #sitters = new Map();
+  /** With none, its creator is the referee. @type {number | null} */
   #seat = 0;
+  /** @type {TimeControl} */
+  #clock = {};
+  #delay = 0;
   #audience = "public";
   /** @type {Army | undefined} */
   #army;
@@ -79,7 +85,7 @@ class NewBattle {
     const { view } = await this.session.query(this.game.id, "preview", options);
     if (this.#options !== options) return;
     this.view = view;
-    if (this.#seat >= view.seats.length) this.#seat = 0;
+    if ((this.#seat ?? 0) >= view.seats.length) this.#seat = 0;
   }
 
   /** @param {Army | undefined} army */
@@ -117,7 +123,7 @@ class NewBattle {
     // The options may have changed too lately for the map, and the seats, to have followed.
     await this.#preview();
     await session.enrol(name);
-    const { log } = await session.link.request({
+    const { log, invitations } = await session.link.request({
       type: "create",
       id: this.#id,
       ruleset: game.id,
@@ -127,17 +133,27 @@ class NewBattle {
       bots: this.view.seats.map((_, seat) =>
         seat === this.#seat ? null : this.#sitter(seat) || null,
       ),
+      referee: this.#seat === null,
+      clock: this.#clock,
+      delay: this.#delay,
       lobby: this.#audience === "open",
       visibility: this.#audience === "open" ? "public" : this.#audience,
     });
     this.#id = randomHex(12);
-    if (this.#army) chooseArmy(log, this.#army.text);
+    if (this.#seat === null) keepInvitations(log, invitations);
+    else if (this.#army) chooseArmy(log, this.#army.text);
     location.assign(`/battles/${log}`);
+  }
+
+  get #hasOneOpponent() {
+    return this.#seat !== null && this.view.seats.length === 2;
   }
 
   /** @param {number} seat */
   #sitter(seat) {
-    return this.#sitters.get(seat) ?? this.#opponent;
+    if (this.#hasOneOpponent) return this.#opponent;
+    // House bots give no entropy, so a referee's battle needs a guest.
+    return this.#sitters.get(seat) ?? (this.#seat === null && seat === 0 ? FRIEND : this.#opponent);
   }
 
   /** @param {Field} field */
@@ -158,18 +174,20 @@ class NewBattle {
       seat === this.#seat
         ? nothing
         : select(
-            seats.length > 2 ? label(seat) : "Opponent",
+            this.#hasOneOpponent ? "Opponent" : label(seat),
             sitters,
             this.#sitter(seat),
             (sitter) => {
-              if (seats.length > 2) this.#sitters.set(seat, sitter);
-              else this.#opponent = sitter;
+              if (this.#hasOneOpponent) this.#opponent = sitter;
+              else this.#sitters.set(seat, sitter);
             },
           ),
     );
+    /** @type {[number | null, string][]} */
+    const places = seats.map((_, seat) => [seat, label(seat)]);
     const own = select(
       "I play",
-      seats.map((_, seat) => [seat, label(seat)]),
+      [...places, [null, "No side: I am the referee"]],
       this.#seat,
       (seat) => {
         this.#seat = seat;
@@ -196,7 +214,13 @@ class NewBattle {
           <div class="fields">
             ${nameField(this.session)}${this.#players()}
             ${fields.filter((field) => field.is_main).map((field) => this.#field(field))}
-            ${takesLists ? this.#armyFields() : nothing}
+            ${takesLists && this.#seat !== null ? this.#armyFields() : nothing}
+            ${clockFields(this.#clock, (clock) => {
+              this.#clock = clock;
+            })}
+            ${durationField("Spectators' delay", this.#delay, (delay) => {
+              this.#delay = delay;
+            })}
             <div class="whole">${select("Who may come", AUDIENCES, this.#audience, (audience) => {
               this.#audience = audience;
             })}</div>

@@ -60,6 +60,8 @@ export function clockFields(clock, set) {
     ),
   );
   return html`
-    ${select("Clock", choices, preset, (chosen) => choose(chosen ?? clock, !chosen))}
-    ${preset ? nothing : html`<div class="fields many whole">${parts}</div>`}`;
+    <div class=${preset ? "" : "whole"}>
+      ${select("Clock", choices, preset, (chosen) => choose(chosen ?? clock, !chosen))}
+    </div>
+    ${preset ? nothing : html`<div class="fields whole">${parts}</div>`}`;
 }

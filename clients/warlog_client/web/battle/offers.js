@@ -1,0 +1,51 @@
+// What the players may agree among themselves: a draw, or a pause.
+import { attempt, confirmed } from "../ui/dialogs.js";
+import { SIDES } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+
+/** @import {Offer, View} from "../types.js" */
+/** @import {LiveBattle} from "./live.js" */
+
+/** @param {LiveBattle} battle @param {Offer["what"]} what */
+const propose = (battle, what) => attempt(battle.send({ type: "offer", what }));
+
+/** @param {View} view @param {number | null} seat */
+export const isAskedToAgree = ({ offer, seats }, seat) =>
+  !!offer && seat !== null && !offer.sides.includes(seats[seat].side);
+
+/** Those that stand a chance. @param {LiveBattle} battle a player's */
+export function offerButtons(battle) {
+  const { status, offer, seats, holds, terms = {} } = battle.history.latest;
+  if (status !== "running" || offer) return [];
+  const sidesWithGuests = new Set(seats.filter(({ guest }) => guest).map(({ side }) => side));
+  const isTimed = Object.values(terms.clock ?? {}).some(Boolean);
+  const mayPause = isTimed && !holds?.length && !(terms.tournament && terms.clock?.limit);
+  return [
+    sidesWithGuests.size > 1 &&
+      html`<button class="small" @click=${() => propose(battle, "draw")}>Offer a draw</button>`,
+    mayPause &&
+      html`<button class="small" @click=${() => propose(battle, "pause")}>Ask for a pause</button>`,
+  ].filter(Boolean);
+}
+
+/** @param {LiveBattle} battle */
+export function standingOffer(battle) {
+  const [{ latest }, { seat }] = [battle.history, battle];
+  if (!latest.offer) return nothing;
+  const { what, sides } = latest.offer;
+  const accept = async () => {
+    const warning = "Once every side agrees, the battle ends. This cannot be undone.";
+    if (what === "pause" || (await confirmed("Agree to a draw?", warning, "Agree", "Not yet"))) {
+      propose(battle, what);
+    }
+  };
+  const isAsked = isAskedToAgree(latest, seat);
+  const decline = () => attempt(battle.send({ type: "decline" }));
+  const who = sides.map((side) => SIDES[side]).join(" and ");
+  return html`
+    <div class="standing-offer">
+      <b class="grow" role="status">${who} ${sides.length > 1 ? "offer" : "offers"} a ${what}</b>
+      ${isAsked ? html`<button class="small primary" @click=${accept}>Accept</button>` : nothing}
+      ${seat === null ? nothing : html`<button class="small" @click=${decline}>${isAsked ? "Decline" : "Take it back"}</button>`}
+    </div>`;
+}

@@ -1,0 +1,19 @@
+// What a player or a referee can do at any time, whoever's turn it is.
+import { html, nothing } from "../vendor/libraries.js";
+import { mayDispute, raiseDispute } from "./disputes.js";
+import { offerButtons } from "./offers.js";
+import { refereeButtons } from "./referee.js";
+
+/** @import {LiveBattle} from "./live.js" */
+
+/** @param {LiveBattle} battle @param {number} record the one on show */
+export function requests(battle, record) {
+  if (battle.history.latest.outcome) return nothing;
+  const dispute = () => raiseDispute(battle, { record });
+  return html`
+    <div class="requests">
+      ${battle.seat === null ? nothing : offerButtons(battle)}
+      ${mayDispute(battle) ? html`<button class="small" @click=${dispute}>Dispute record ${record}</button>` : nothing}
+      ${battle.isReferee ? refereeButtons(battle) : nothing}
+    </div>`;
+}

@@ -1,0 +1,92 @@
+// How things stand, under the seats: whose turn it is, any pause, and what else to keep in mind.
+import { icon } from "../ui/controls.js";
+import { attempt } from "../ui/dialogs.js";
+import { duration } from "../ui/time.js";
+import { isFree } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+
+/** @import {Hold, Prompt, View} from "../types.js" */
+/** @import {ClockFaces} from "./clocks.js" */
+/** @import {LiveBattle} from "./live.js" */
+/** @import {Playhead} from "./playhead.js" */
+
+/** @type {Record<Hold, string>} */
+const PAUSED = {
+  agreement: "by agreement",
+  dispute: "until the referee rules",
+  referee: "by the referee",
+  tournament: "with the whole tournament",
+};
+
+/** @param {View} view @param {number | null} own */
+function situation({ outcome, prompts, seats, holds, terms }, own) {
+  /** @param {Prompt[]} owed */
+  const names = (owed) => owed.map(({ seat }) => seats[seat].name).join(" and ");
+  const decisions = prompts.filter(({ kind }) => kind !== "entropy");
+  const absent = terms?.tournament ? prompts.filter(({ seat }) => seat !== own) : [];
+  if (outcome) return outcome.text;
+  if (holds?.length) return `Paused ${holds.map((hold) => PAUSED[hold]).join(", and ")}`;
+  if (seats.some(isFree)) return "Waiting for players";
+  if (decisions.length) return `Waiting for ${names(decisions)}`;
+  return absent.length ? `Waiting for ${names(absent)} to arrive` : "Fixing the dice…";
+}
+
+/**
+ * @param {{view: View, live: LiveBattle | undefined, playhead: Playhead, faces: ClockFaces,
+ *   hasTurn: boolean}} scene
+ */
+export function banner({ view, live, playhead, faces, hasTurn }) {
+  /** @param {string} kind @param {string} text @param {unknown} [extra] */
+  const saying = (kind, text, extra) => html`
+    <div class="banner ${kind}">
+      <span role="status">${kind === "paused" ? icon("pause") : nothing} ${text}</span>${extra}
+    </div>`;
+  /** @param {string} label @param {() => void} act */
+  const button = (label, act) =>
+    html`<button class="small primary" @click=${act}>${label}</button>`;
+  const [isOver, own] = [!!live?.history.latest.outcome, live?.seat ?? null];
+  const isBehind = !playhead.isFollowing && !view.outcome;
+  const back = isOver ? "To the result" : hasTurn ? "Back to your turn" : "Back to the present";
+  const toPresent =
+    isBehind && live ? button(back, () => playhead.seek(Number.POSITIVE_INFINITY)) : nothing;
+  if (live && !live.session.link.isUp && !isOver) {
+    return saying("cut-off", "Reconnecting… nothing is lost", toPresent);
+  }
+  if (isBehind) return saying("", `Record ${playhead.at}`, toPresent);
+  if (hasTurn && playhead.isAtEnd) return saying("owed", "Your turn");
+  if (live && own !== null && view.holds?.includes("agreement")) {
+    const resume = button("Resume", () => attempt(live.send({ type: "resume" })));
+    return saying("paused", situation(view, own), resume);
+  }
+  const kind = view.outcome ? "over" : view.holds?.length ? "paused" : "";
+  return saying(kind, situation(view, own), faces.noShow());
+}
+
+/** @param {LiveBattle | undefined} live @param {ClockFaces} faces */
+export function reminders(live, faces) {
+  const { terms, outcome, status } = live?.history.latest ?? {};
+  const delay = live?.delay && duration(live.delay);
+  const behind = status === "open" ? `Play will be shown ${delay} late` : `You are ${delay} behind`;
+  return html`
+    <ul class="reminders">
+      ${faces.limit()}
+      ${delay ? html`<li>${behind}</li>` : nothing}
+      ${live?.isReferee && !outcome ? html`<li>You are the referee</li>` : nothing}
+      ${terms?.tournament && !outcome ? html`<li><a href="/tournaments/${terms.tournament}">The tournament</a></li>` : nothing}
+    </ul>`;
+}
+
+/** For when there is no more to do at this table. @param {LiveBattle} live */
+export function wayBack(live) {
+  const { terms, outcome } = live.history.latest;
+  if (!terms?.tournament || !(outcome || live.hasLostSeat)) return nothing;
+  const moved = html`
+    <h2 role="status">Your seat has moved to another device</h2>
+    <p class="soft">Your personal link was opened elsewhere, or replaced, so here you only watch. To
+      play on this device, open your current link on it.</p>`;
+  return html`
+    <div class="orders way-back">
+      ${outcome ? nothing : moved}
+      <a class="button primary large" href="/tournaments/${terms.tournament}">Back to the tournament</a>
+    </div>`;
+}

@@ -1,0 +1,24 @@
+// What a battle is fought under, in words.
+import { duration } from "../ui/time.js";
+import { html, nothing } from "../vendor/libraries.js";
+
+/** @import {View} from "../types.js" */
+
+/** @param {number | undefined} seconds @param {(length: string) => string} tell */
+const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");
+
+/** @param {View} view */
+export function termsList({ terms = {} }) {
+  const { bank, increment, decision, limit } = terms.clock ?? {};
+  const added = given(increment, (time) => `, plus ${time} a decision`);
+  const facts = [
+    ["Clock", given(bank, (time) => `${time} each${added}. Whoever runs out loses.`)],
+    ["Decisions", given(decision, (time) => `${time} each, and then the default is given.`)],
+    ["Time limit", given(limit, (time) => `After ${time}, the round under way is the last.`)],
+    ["Referee", terms.referee && html`<bdi>${terms.referee}</bdi>`],
+    ["Spectators", given(terms.delay, (time) => `Held ${time} behind.`)],
+  ].filter(([, text]) => text);
+  return facts.length
+    ? html`<dl class="facts terms">${facts.map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`)}</dl>`
+    : nothing;
+}
