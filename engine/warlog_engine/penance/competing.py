@@ -67,6 +67,8 @@ def with_list(plan: Json, seat: int, given: Json) -> Json | Refusal:
     setup, band = parse(plan, Setup, "setup"), parse(given, WarBand, "list")
     if isinstance(setup, Refusal):
         return setup
+    if 2 * sum(slot.seat == seat for slot in setup.slots) != len(setup.slots):
+        return Refusal("bad_setup", "One list cannot serve for both sides of this scenario.")
     if isinstance(band, Refusal):
         return band
     if (wanted := sum(slot.seat == seat for slot in setup.slots)) != len(band.caskets):

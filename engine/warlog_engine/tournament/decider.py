@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import convert, msgpack, to_builtins
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice
-from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Prompt
+from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed, Prompt
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
@@ -142,6 +142,11 @@ class Organising:
             return Refusal("bad_setup", "A tournament's battles are between two players.")
         if fault := self._fault_in(plan.settings):
             return Refusal("bad_setup", fault)
+        if plan.settings.lists and isinstance(self._ruleset, Competitive):
+            # With no army, this asks only whether the battle could take any.
+            tried = self._ruleset.with_list(plan.battle["game"], 0, {})
+            if isinstance(tried, Refusal) and tried.code == "bad_setup":
+                return tried
         summary = Summary(battle.summary.title, self._ruleset.id, "open", (), kind="tournament")
         return Tournament(plan, summary)
 
@@ -178,6 +183,8 @@ class Organising:
                 listed = self._ruleset.read_list(command.text)
                 if isinstance(listed, Refusal):
                     return listed
+                # As it will be read back from the log, where a tuple is a list.
+                listed = convert(msgpack.decode(msgpack.encode(listed)), Listed)
                 return commands.Enlist(listed, command.entrant, reason=command.reason)
         return command
 

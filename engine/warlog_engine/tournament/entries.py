@@ -1,11 +1,15 @@
 """Who is in the tournament: sign-up, check-in, lists, links and withdrawal."""
 
+from msgspec.structs import replace
+
 from warlog_engine.contract import Competitive
 from warlog_engine.table.decider import check_entropy
 from warlog_engine.text import MAX_NAME, quoted, text_fault
 from warlog_engine.tournament import commands, events, results
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.desk import Desk, No, insist
+from warlog_engine.tournament.people import same
+from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Entrant, Presence
 from warlog_engine.vocabulary import EntropyGiven
@@ -20,17 +24,13 @@ def give_entropy(desk: Desk, command: commands.GiveEntropy) -> None:
     desk.play.emit(EntropyGiven(desk.seat, command.value.lower()))
 
 
-def _same(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
 def _names(state: Tournament) -> dict[str, int]:
-    return {_same(one.name): one.number for one in state.entrants.values()}
+    return {same(one.name): one.number for one in state.entrants.values()}
 
 
 def _check_text(name: str, club: str) -> None:
-    fault = text_fault(f"name {quoted(name)}", name.strip(), MAX_NAME)
-    fault = fault or text_fault(f"name {quoted(name)}", name, MAX_NAME)
+    fault = text_fault(f"name {quoted(name)}", name, MAX_NAME)
+    fault = fault or (None if same(name) else "The name is empty.")
     if fault := fault or (club and text_fault(f"club {quoted(club)}", club, MAX_NAME)):
         raise No("bad_text", fault)
 
@@ -51,15 +51,24 @@ def _check_late(state: Tournament, newcomers: int) -> None:
         raise No("too_late", "A round robin that has begun has room only in place of its bye.")
 
 
+def _check_room(state: Tournament, more: int) -> None:
+    """Whoever withdraws frees a place."""
+    taken = sum(one.status != "withdrawn" for one in state.entrants.values())
+    if taken + more > state.settings.room:
+        raise No("full", f"This tournament has room for {state.settings.room} entrants.")
+
+
 def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
     state, settings = desk.state, desk.state.settings
-    if len(state.entrants) + len(people) > settings.room:
-        raise No("full", f"This tournament has room for {settings.room} entrants.")
+    _check_room(state, len(people))
+    if len(state.entrants) + len(people) > MAX_ENTRANTS:
+        raise No("full", f"The limit is {MAX_ENTRANTS} entrants, with those who have withdrawn.")
     _check_late(state, len(people))
     is_ready = (is_present or not settings.check_in) and not settings.lists
     for person in people:
         status: Presence = "ready" if is_ready else "entered"
-        desk.emit(events.Entered(len(state.entrants) + 1, person, status))
+        trimmed = replace(person, name=person.name.strip(), club=person.club.strip())
+        desk.emit(events.Entered(len(state.entrants) + 1, trimmed, status))
 
 
 def sign_up(desk: Desk, command: commands.SignUp) -> None:
@@ -67,7 +76,7 @@ def sign_up(desk: Desk, command: commands.SignUp) -> None:
     if state.summary.status != "open":
         raise No("too_late", "Sign-up is closed; ask the organiser for a late entry.")
     _check_text(command.name, command.club)
-    if _same(command.name) in _names(state):
+    if same(command.name) in _names(state):
         raise _name_taken(command.name)
     _admit(desk, [Person(command.name, command.club)], is_present=False)
     _claim(desk, len(state.entrants), command.guest)
@@ -77,10 +86,10 @@ def enter(desk: Desk, command: commands.Enter) -> None:
     known, listed, is_late = _names(desk.state), set(), desk.state.summary.status != "open"
     for person in command.people:
         _check_text(person.name, person.club)
-        if _same(person.name) in listed:
+        if same(person.name) in listed:
             raise _name_taken(person.name)
-        listed.add(_same(person.name))
-    if not (people := [one for one in command.people if _same(one.name) not in known]):
+        listed.add(same(person.name))
+    if not (people := [one for one in command.people if same(one.name) not in known]):
         if len(command.people) == 1:
             raise _name_taken(command.people[0].name)
         raise No("name_taken", "Everyone named is already entered.")
@@ -94,9 +103,10 @@ def amend(desk: Desk, command: commands.Amend) -> None:
     name = entrant.name if command.name is None else command.name
     club = entrant.club if command.club is None else command.club
     _check_text(name, club)
-    if _names(desk.state).get(_same(name), entrant.number) != entrant.number:
+    if _names(desk.state).get(same(name), entrant.number) != entrant.number:
         raise _name_taken(name)
-    desk.emit(events.Amended(entrant.number, name, club, command.seed or entrant.seed))
+    seed = command.seed or entrant.seed
+    desk.emit(events.Amended(entrant.number, name.strip(), club.strip(), seed))
 
 
 def claim(desk: Desk, command: commands.Claim) -> None:
@@ -149,6 +159,7 @@ def _check_coming(desk: Desk, entrant: Entrant) -> None:
         if not desk.is_official:
             raise No("not_allowed", "You have withdrawn; only the organiser can take you back.")
         desk.need_reason("taking back an entrant who withdrew")
+        _check_room(desk.state, 1)
     if desk.state.settings.lists and not entrant.has_list:
         raise No("list_required", f"An army list is needed first, for {entrant.name}.")
 

@@ -61,6 +61,7 @@ class Reissued(Event, frozen=True, tag="reissued"):
 
 class Planned(Event, frozen=True, tag="planned"):
     rounds: int
+    is_by_hand: bool = False
 
 
 class Seeded(Event, frozen=True, tag="seeded"):

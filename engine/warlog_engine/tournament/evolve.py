@@ -95,8 +95,8 @@ def _entrants(state: Tournament, event: Event) -> bool:
 
 def _rounds(state: Tournament, event: Event) -> bool:
     match event:
-        case events.Planned(rounds):
-            state.planned_rounds = rounds
+        case events.Planned(rounds, is_by_hand):
+            state.planned_rounds, state.is_plan_by_hand = rounds, is_by_hand
         case events.Seeded(order):
             state.seeds = order
         case events.RoundDrawn(number, format, field):
@@ -143,6 +143,8 @@ def _matches(state: Tournament, event: Event) -> bool:
             state.unsealed.pop(report.match).ending = report
         case events.Decided(number, result):
             _change_match(state, number, result=result)
+            if result.winner == "draw" and result.through is not None:
+                state.broken_draws[number] = result.through
             by = official(state.last_act.seat if result.source in BY_HAND else ORGANISER)
             _order(state, [number], table.Award(by, result.reason, SIDES[result.winner]))
         case events.Disputed(case, number, dispute):
@@ -158,7 +160,8 @@ def _matches(state: Tournament, event: Event) -> bool:
 
 
 def _hold(state: Tournament) -> table.SetHold:
-    return table.SetHold(*_signed(state, "Play on"), state.summary.is_paused, "tournament")
+    by, reason = official(state.last_pause.seat), state.last_pause.reason or "Play on"
+    return table.SetHold(by, reason, state.summary.is_paused, "tournament")
 
 
 def _running(state: Tournament, event: Event) -> bool:
@@ -169,6 +172,7 @@ def _running(state: Tournament, event: Event) -> bool:
             state.summary = replace(state.summary, status="running")
         case events.PauseSet(on):
             state.summary = replace(state.summary, is_paused=on)
+            state.last_pause = state.last_act
             _order(state, state.unsealed, _hold(state))
         case events.TimeGiven(seconds, only):
             gift = table.GiveTime(*_signed(state, "More time"), seconds)

@@ -2,9 +2,8 @@
 
 import csv
 import io
-import re
-import unicodedata
 
+from warlog_engine.tournament.sheet import as_text
 from warlog_engine.tournament.view import BY_HAND, TournamentView
 from warlog_engine.vocabulary import Json
 
@@ -58,10 +57,8 @@ def whole(view: TournamentView) -> Json:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet takes text that begins with one of these signs for a formula."""
     if isinstance(value, str):
-        is_formula = re.match(r"\s*[=+@-]", unicodedata.normalize("NFKC", value))
-        return f"'{value}" if is_formula else value
+        return as_text(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return int(value) if isinstance(value, float) and value.is_integer() else value

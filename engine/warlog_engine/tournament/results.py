@@ -44,9 +44,12 @@ def _decide(desk: Desk, match: Match, result: Result) -> None:
     if state.rounds[match.round - 1].format != "knockout":
         desk.emit(events.Decided(match.number, result))
         return
-    through = _winner(match, result.winner)
-    if result.winner == "draw" and match.second is not None:
-        through = _break_draw(desk, match.first, match.second, result)
+    through = _goes_through(state, match, result)
+    if result.winner == "draw" and through is None and state.settings.drawn_knockout == "dice":
+        desk.sign()
+        through = match.players[
+            desk.play.roll([("toss", 1)], "toss", ORGANISER, sides=2).result - 1
+        ]
     desk.emit(events.Decided(match.number, replace(result, through=through)))
     if result.winner == "draw" and through is None and match.second is not None:
         add_match(desk, match.table, match.second, match.first)
@@ -56,17 +59,16 @@ def _winner(match: Match, winner: Winner) -> int | None:
     return {"first": match.first, "second": match.second}.get(winner)
 
 
-def _break_draw(desk: Desk, first: int, second: int, result: Result) -> int | None:
-    rule, (ours, theirs) = desk.state.settings.drawn_knockout, result.scores
-    if rule == "replay":
-        return None
+def _goes_through(state: Tournament, match: Match, result: Result) -> int | None:
+    """Of a draw, None if it is yet to be tossed for or replayed."""
+    rule, (ours, theirs) = state.settings.drawn_knockout, result.scores
+    if result.winner != "draw":
+        return _winner(match, result.winner)
+    if rule in ("replay", "dice"):
+        return state.broken_draws.get(match.number)
     if rule == "scores" and ours != theirs:
-        return first if ours > theirs else second
-    if rule == "dice":
-        desk.sign()
-        face = desk.play.roll([("toss", 1)], "toss", ORGANISER, sides=2).result
-        return first if face == 1 else second
-    return min(first, second, key=desk.state.seeds.index)
+        return match.first if ours > theirs else match.second
+    return min(match.players, key=state.seeds.index)
 
 
 def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
@@ -104,7 +106,7 @@ def report_end(desk: Desk, report: ReportEnd) -> None:
     _decide(desk, match, Result(winner, source, is_played, report.scores, reason))
 
 
-def _check_open_to_results(desk: Desk, match: Match, winner: Winner) -> None:
+def _check_open_to_results(desk: Desk, match: Match, result: Result) -> None:
     state = desk.state
     if match.is_void or match.second is None:
         raise No("wrong_phase", f"Match {match.number} is a bye, or was paired again.")
@@ -113,14 +115,17 @@ def _check_open_to_results(desk: Desk, match: Match, winner: Winner) -> None:
         raise No("wrong_phase", f"Round {round.number} has not begun.")
     if match.number not in round.tables:
         raise No("too_late", f"Match {match.number} was drawn and replayed; correct the replay.")
-    is_built_on = round.format == "knockout" and round is not state.round
-    if is_built_on and match.result and (_winner(match, winner) or 0) != match.result.through:
-        raise No("too_late", "That would change who went through, and the next round is drawn.")
+    if round.format == "knockout" and round is not state.round and match.result:
+        through = _goes_through(state, match, result)
+        if through != match.result.through or (through is None and result.winner == "draw"):
+            raise No("too_late", "That could change who went through, and the next round is drawn.")
 
 
 def enter_result(desk: Desk, command: commands.EnterResult) -> None:
     match, is_correction = desk.match(command.match), isinstance(command, commands.Correct)
-    _check_open_to_results(desk, match, command.winner)
+    source: Source = "corrected" if is_correction else "entered"
+    result = Result(command.winner, source, not command.no_show, command.scores, desk.reason)
+    _check_open_to_results(desk, match, result)
     if is_correction and match.result is None:
         raise No("no_result", f"Match {match.number} has no result to correct; enter one.")
     if match.result is not None and not is_correction:
@@ -129,8 +134,6 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
         raise No("malformed", "A no-show is no draw. If neither came, the winner is `neither`.")
     losers = [one for one in match.players if one != _winner(match, command.winner)]
     _mark_absent(desk, match, losers if command.no_show else [])
-    source: Source = "corrected" if is_correction else "entered"
-    result = Result(command.winner, source, not command.no_show, command.scores, desk.reason)
     _decide(desk, match, result)
 
 
@@ -175,13 +178,23 @@ def rule(desk: Desk, command: commands.Rule) -> None:
     if any(is_given != (verdict == command.verdict) for verdict, is_given in given.items()):
         raise No("incomplete", "An award, alone, has a `winner`; an adjustment, alone, `points`.")
     match = state.matches[case.match]
-    if command.winner is not None:
-        _check_open_to_results(desk, match, command.winner)
+    award = None if command.winner is None else _award(match, command.winner, desk.reason)
+    if award is not None:
+        _check_open_to_results(desk, match, award)
     desk.emit(
         events.Judged(command.case, Ruling(command.verdict, desk.reason, official(desk.seat)))
     )
     if command.points:
         desk.emit(events.Adjusted(match.players[case.dispute.seat], command.points))
-    if command.winner is not None:
-        scores = match.result.scores if match.result else (0, 0)
-        _decide(desk, match, Result(command.winner, "awarded", True, scores, desk.reason))
+    if award is not None:
+        losers = [one for one in match.players if one != _winner(match, award.winner)]
+        absent = [one for one in losers if state.entrants[one].status == "absent"]
+        _mark_absent(desk, match, [] if award.is_played else absent)
+        _decide(desk, match, award)
+
+
+def _award(match: Match, winner: Winner, reason: str) -> Result:
+    """It changes who won, and not what happened at the table."""
+    if (before := match.result) is None:
+        return Result(winner, "awarded", False, (0, 0), reason)
+    return Result(winner, "awarded", before.is_played or winner == "draw", before.scores, reason)

@@ -1,209 +1,231 @@
 """A roster of players, as people type it and spreadsheets save it."""
 
-import csv
 import io
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
-from warlog_engine.names import Index, key
 from warlog_engine.text import MAX_NAME, quoted, text_fault
+from warlog_engine.tournament import header, sheet
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.desk import No
+from warlog_engine.tournament.header import Header
+from warlog_engine.tournament.people import INVISIBLE, same
 from warlog_engine.tournament.settings import MAX_ENTRANTS
+from warlog_engine.tournament.sheet import Row, bad
 from warlog_engine.vocabulary import Json, Refusal, parse
 
 MAX_CHARACTERS = 200_000
 
-_WHO = ("name", "player", "entrant", "participant", "competitor", "attendee")
-_COLUMNS = Index(
-    "column",
-    {
-        "name": (
-            *_WHO,
-            *(f"{who} name" for who in (*_WHO[1:], "full", "your", "display")),
-            *("nom", "joueur", "nombre", "jugador", "nome", "spieler", "naam"),
-        ),
-        "first": ("first name", "first", "given name", "forename", "vorname", "prenom"),
-        "last": ("last name", "last", "surname", "family name", "nachname", "apellido"),
-        "nickname": ("nickname", "handle", "alias", "username", "gamertag"),
-        "club": (
-            *("club", "club name", "your club", "gaming club", "home club"),
-            *("team", "team name", "club team", "verein", "equipo"),
-        ),
-        "seed": ("seed", "seeding", "seed no"),
-        "mu": ("mu",),
-        "sigma": ("sigma",),
-    },
+_MOST_LINES = 5000
+_LONGEST_CELL = 200
+_NOTHING = (
+    "",
+    "-",
+    "--",
+    "\u2013",
+    "\u2014",
+    "n/a",
+    "na",
+    "none",
+    "null",
+    "nan",
+    "#n/a",
+    "no club",
 )
-_NAMING = ("name", "first", "last", "nickname")
-_SEPARATORS = ",;\t|"
-_NOTHING = ("", "-", "\u2013", "\u2014", "n/a", "na", "none", "null", "#n/a")
-_BULLET = re.compile(r"(\d{1,3}[.)]|[-*\u2022]) +")
-_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|count|sum)( (players|entrants))?( ?:? ?\d*)?")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060]")
-
-Row = tuple[int, list[str]]
-"""A line's number and its cells."""
+_PADDING = ",;\t| \n"
+_BULLET = re.compile(r"^(\d{1,3}[.)]|[-*\u2022])\s+")
+_COMMENT = re.compile(r"#+ +[^\d\s,;|]")
+_TITLE = re.compile(r"(?i)\b(players|entrants|participants|roster|tournament|sign.?ups?)\b|:$")
+_TOTAL = re.compile(
+    r"(?i)((grand |sub)?totals?|count|sum)( of)?( players| entrants)? ?:? ?\d*( players| entrants)?"
+    r"|\d+ (players|entrants)|\(\d+ rows?\)"
+)
+_NUMBER = re.compile(r"(?i)[#']?([-+]?(\d{1,7}(\.\d*)?|\.\d+)(e[-+]?\d\d?)?)(st|nd|rd|th)?")
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+_PUT_NAME_ABOVE = "This may be a title or a player. Put `name` above the first player"
 
 
 class Read(Struct):
     people: list[Person]
     ignored: list[str]
     """The columns that mean nothing here."""
+    skipped: list[int] = field(default_factory=list)
+    """The lines taken for titles, comments and totals."""
 
 
 def read(text: str) -> Read | Refusal:
     try:
         return _read(text)
-    except csv.Error as error:
-        return _bad(f"It cannot be read as CSV ({error}); check its quotes").refusal
     except No as no:
         return no.refusal
 
 
-def _bad(why: str, line: int = 0) -> No:
-    return No("bad_roster", f"The roster{f', line {line}' * bool(line)}: {why}.")
-
-
 def _read(text: str) -> Read:
     if len(text) > MAX_CHARACTERS:
-        raise _bad(f"It has more than {MAX_CHARACTERS:,} characters")
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
-    text = io.StringIO(text, newline=None).read()
-    tables = [_rows(text, separator) for separator in _SEPARATORS]
-    # A title may be the one word "Players"; the header is the row that names the most columns.
-    headers = [
-        (_known(cells), sum(map(bool, cells)), -index, -which)
-        for which, rows in enumerate(tables)
-        for index, (_, cells) in enumerate(rows)
-        if any(_column(cell) in _NAMING for cell in cells[:64])
-    ]
-    if not headers:
-        found = Read(_bare_names(text), [])
-    elif (best := max(headers))[1] == 1 and len(tables[-best[3]][-best[2]][1]) == 1:
-        found = _one_column(text)
+        raise bad(f"It has more than {MAX_CHARACTERS:,} characters")
+    lines = io.StringIO(INVISIBLE.sub("", text), newline=None).readlines()
+    while lines and not lines[-1].strip(_PADDING):
+        lines.pop()
+    if len(lines) > _MOST_LINES:
+        raise bad(f"It has more than {_MOST_LINES:,} lines")
+    top = header.find(lines)
+    if top is None:
+        found = _bare_names(lines)
+    elif top.may_be_a_player:
+        raise bad(_PUT_NAME_ABOVE, top.above[0].line)
+    elif len(top.row.cells) == 1:
+        found = _one_column(lines, top)
     else:
-        found = _table(tables[-best[3]][-best[2] :])
+        found = _table(top, islice(sheet.rows(lines, top.separator, top.row.line), 1, None))
     if not found.people:
-        raise _bad("It names nobody")
+        raise bad("It names nobody")
     return found
 
 
-def _column(cell: str) -> str | None:
-    return _COLUMNS.get(cell.partition("(")[0]) if 0 < len(cell) <= MAX_NAME else None
+def _single_cells(lines: list[str], start: int, parting: str, why: str) -> Iterator[Row]:
+    """Each line as one cell, without its bullet or the empty cells that pad it."""
+    for row in sheet.rows(
+        [line.strip(_PADDING) + "\n" for line in lines], sheet.WHOLE_LINES, start
+    ):
+        cell = _BULLET.sub("", " ".join(row.cells))
+        is_quoted = re.fullmatch(r'"([^"]|"")*"\n', row.typed)
+        if not is_quoted and not _COMMENT.match(row.typed) and re.search(parting, cell):
+            raise bad(why, row.line)
+        yield replace(row, cells=[cell])
 
 
-def _known(cells: list[str]) -> int:
-    return len({_column(cell) for cell in cells[:64]} - {None})
+def _one_column(lines: list[str], top: Header) -> Read:
+    why = "It has more cells than its header, which names one column"
+    return _table(top, _single_cells(lines, top.row.line + 1, r"[;|\t]|,\S", why))
 
 
-def _rows(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = []
-    for cells in reader:
-        cells = [" ".join(cell.split()) for cell in cells]
-        is_aside = bool(cells) and re.match(r"# \S|```|sep=", cells[0]) and not any(cells[1:])
-        if any(cell.strip("-=:") for cell in cells) and not is_aside:
-            rows.append((reader.line_num, cells))
-    return rows
-
-
-def _lines(text: str) -> list[Row]:
-    """Each line as one cell, without the empty cells that a spreadsheet pads it with."""
-    rows = _rows(re.sub(r"(?m)(?<![,;\t ])[,;\t ]+$|^[,;\t ]+", "", text), "\x1f")
-    return [(line, [_BULLET.sub("", c[0], 1) if _BULLET.match(c[0]) else c[0]]) for line, c in rows]
-
-
-def _one_column(text: str) -> Read:
-    rows = _lines(text)
-    start = next((n for n, (_, cells) in enumerate(rows) if _column(cells[0]) in _NAMING), 0)
-    for line, (name,) in rows[start + 1 :]:
-        if re.search(r"[;|]|,\S", name) or "\t" in text:
-            raise _bad("It has more cells than its header, which names one column", line)
-    return _table(rows[start:])
-
-
-def _bare_names(text: str) -> list[Person]:
-    rows = _lines(text)
-    for line, (name,) in rows:
-        if set(name) & set(_SEPARATORS) or re.search(r"\S *\t+ *\S", text):
-            raise _bad("With several columns it needs a header, one of them called `name`", line)
-    lines = [line for line, _ in rows]
-    is_set_apart = len(rows) > 2 and lines[1] > lines[0] + 1 and lines[2] == lines[1] + 1
-    if is_set_apart or (rows and rows[0][1][0].endswith(":")):
-        raise _bad("This may be a title or a player. Put `name` above the first player", lines[0])
-    return _table([(0, ["name"]), *rows]).people
-
-
-def _table(rows: list[Row]) -> Read:
-    (top, header), people, lines = rows[0], [], dict[str, int]()
-    columns = _columns(top, header)
-    for line, cells in rows[1:]:
-        if list(map(key, cells)) == list(map(key, header)):
-            continue
-        if any(cells[len(header) :]):
-            raise _bad("It has more cells than the header; put quotes round a comma", line)
-        if _TOTAL.fullmatch(next(filter(None, cells))):
-            continue
-        fields = {name: _text(cells[at]) for name, at in columns.items() if at < len(cells)}
-        name = _name(fields)
-        if not name and not any(fields.values()):
-            continue
-        if not name:
-            raise _bad("It has no name", line)
-        if (earlier := lines.setdefault(name.casefold(), line)) != line:
-            raise _bad(f"{quoted(name)} is also on line {earlier}; tell the two apart", line)
-        people.append(_person(name, fields, line))
-        if len(people) > MAX_ENTRANTS:
-            raise _bad(f"It has more than {MAX_ENTRANTS} players")
-    return Read(
-        people, [cell for at, cell in enumerate(header) if cell and at not in columns.values()]
+def _bare_names(lines: list[str]) -> Read:
+    why = (
+        "This may be one name or several columns. "
+        "Put a header above the first player, and call one column `name`"
     )
+    rows = _single_cells(lines, 1, f"[{sheet.SEPARATORS}]", why)
+    first = list(islice((row for row in rows if not _COMMENT.match(row.typed)), 3))
+    if first and len(header.known(re.split(r"\W+", first[0].cells[0]))) > 1:
+        raise bad("Its columns are all in one cell; part them with commas or tabs", first[0].line)
+    is_set_apart = [row.is_after_gap for row in first[1:]] == [True, False]
+    if first and (is_set_apart or _TITLE.search(first[0].cells[0])):
+        raise bad(_PUT_NAME_ABOVE, first[0].line)
+    return _table(Header(Row(0, ["name"], "", False), "", []), chain(first, rows))
 
 
-def _columns(line: int, header: list[str]) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for at, cell in enumerate(header):
-        name = _column(cell)
-        if name is not None and columns.setdefault(name, at) != at:
-            both = f"{quoted(header[columns[name]])} and {quoted(cell)}"
-            raise _bad(f"Either of the columns {both} could be the {name}; rename one", line)
-    return columns
+def _table(top: Header, rows: Iterable[Row]) -> Read:
+    labels, columns = top.row.cells, header.columns(top.row)
+    ignored = [_tidy(cell) for at, cell in enumerate(labels) if cell and at not in columns.values()]
+    found, entered = Read([], ignored, [row.line for row in top.above]), dict[str, Row]()
+    for row in rows:
+        fields = {name: row.cells[at] for name, at in columns.items() if at < len(row.cells)}
+        if row.cells == labels or _COMMENT.match(row.typed) or _is_total(row, fields, len(entered)):
+            found.skipped.append(row.line)
+            continue
+        if any(row.cells[len(labels) :]):
+            raise bad("It has more cells than the header; put quotes round a comma", row.line)
+        name = _name(fields, row.line)
+        if not name and not any(fields.values()) and all(map(_is_filler, row.filled)):
+            continue
+        _check_is_player(name, row, next(reversed(entered.values()), None))
+        found.people.append(_person(name, fields, row.line))
+        if (earlier := entered.setdefault(same(name), row)) is not row:
+            raise bad(
+                f"{quoted(name)} is also on line {earlier.line}; tell the two apart", row.line
+            )
+        if len(entered) > MAX_ENTRANTS:
+            raise bad(f"It has more than {MAX_ENTRANTS} players")
+    if top.separator == "," and len(labels) > 1 and ", " not in top.row.typed:
+        _check_commas(found.people, list(entered.values()))
+    return found
 
 
-def _text(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
-    return cell[1:] if re.match("'[=+@-]", cell) else cell
+def _is_filler(cell: str) -> bool:
+    """What a sheet has in the rows that are yet to be filled in."""
+    return cell.lower() in (*_NOTHING, "false", "no") or cell.rstrip(".").isdigit()
 
 
-def _name(fields: dict[str, str]) -> str:
-    name, first, last = (fields.get(part, "") for part in _NAMING[:3])
+def _is_total(row: Row, fields: dict[str, str], players: int) -> bool:
+    """Count and Sum are names too, so only a figure makes those a total."""
+    label, *rest = row.filled or [""]
+    if not players or not _TOTAL.fullmatch(label):
+        return False
+    if any(cell.isalpha() and not _is_filler(cell) for cell in " ".join(rest).split()):
+        return False
+    if label.lower() not in ("count", "sum") or label not in fields.values():
+        return True
+    if str(players) in rest and str(players) == fields.get("seed"):
+        raise bad(f"{quoted(label)} may be a player or a total; remove it if a total", row.line)
+    return str(players) in rest
+
+
+def _check_is_player(name: str, row: Row, before: Row | None) -> None:
+    if not name:
+        raise bad("It has no name", row.line)
+    is_alone = before is not None and len(row.filled) == 1 < len(before.filled)
+    if (name.endswith(":") and len(row.filled) == 1) or (is_alone and row.is_after_gap):
+        why = "may be a note or a player. Remove it, or any empty line above it"
+        raise bad(f"{quoted(name)} {why}", row.line)
+
+
+def _check_commas(people: list[Person], rows: list[Row]) -> None:
+    """Where few commas have a space after them, `Smith, John` is hardly Smith of the club John."""
+    spaced = [(one, row) for one, row in zip(people, rows, strict=True) if ", " in row.typed]
+    for person, row in spaced if 2 * len(spaced) < len(rows) else ():
+        if " " not in person.name and re.search(rf"(^|,){re.escape(person.name)}, \w", row.typed):
+            why = "may be a whole name or half of one. Put quotes round the name"
+            raise bad(f"{quoted(person.name)} {why}", row.line)
+
+
+def _tidy(cell: str) -> str:
+    """Normalising can take quadratic time, and a long cell is refused anyway."""
+    cell = " ".join(sheet.from_text(cell).split())
+    return unicodedata.normalize("NFC", cell) if len(cell) <= _LONGEST_CELL else cell
+
+
+def _name(fields: dict[str, str], line: int) -> str:
+    if any("\n" in fields.get(part, "") for part in header.NAMING):
+        raise bad("A name runs over two lines; check its quotes", line)
+    name, first, last, nickname = (_tidy(fields.get(part, "")) for part in header.NAMING)
+    if len(nickname) <= MAX_NAME and _ADDRESS.search(nickname):
+        raise bad("An e-mail address would be shown to all; call a column `name`", line)
+    if not name:
+        return f"{first} {last}".strip() or nickname
     # Beside a first name or a last, "name" is the other half, unless it is the whole.
-    if name and not (first and last) and (first or last) not in name.split():
-        first, last, name = first or name, last or name, ""
-    if first == last or name:
-        return name or first or fields.get("nickname", "")
-    return f"{first} {last}".strip()
+    half = first or last
+    if not half or (first and last) or (name != half and f" {half} " in f" {name} "):
+        return name
+    return f"{first or name} {last or name}"
+
+
+def _number(part: str, cell: str, line: int) -> float | None:
+    text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL]).replace("−", "-").replace(",", ".")
+    if (found := _NUMBER.fullmatch(text)) is None:
+        raise bad(f"The {part} {quoted(cell)} is not a number", line)
+    value = float(found[1])
+    if part != "seed":
+        return value
+    # 1.000 may be one or a thousand.
+    if not value.is_integer() or re.search(r"\.\d{3}$", text):
+        raise bad(f"The seed {quoted(cell)} is not plainly a whole number", line)
+    return int(value) or None
 
 
 def _person(name: str, fields: dict[str, str], line: int) -> Person:
-    given = {part: cell for part, cell in fields.items() if cell.casefold() not in _NOTHING}
+    given = {part: _tidy(cell) for part, cell in fields.items() if cell.lower() not in _NOTHING}
     person: Json = {"name": name, "club": given.get("club", "")}
     for part, text in person.items():
         if text and (fault := text_fault(part, text, MAX_NAME)):
-            raise _bad(fault.rstrip("."), line)
-    if "seed" in given:
-        seed = re.fullmatch(r"#?(\d{1,6})(?:[.,]0{0,2}|st|nd|rd|th)?", given["seed"])
-        if seed is None:
-            raise _bad(f"The seed {quoted(given['seed'])} is not a whole number", line)
-        person["seed"] = int(seed[1]) or None
-    for part in ("mu", "sigma"):
+            raise bad(fault.rstrip("."), line)
+    for part in ("seed", "mu", "sigma"):
         if part in given:
-            if not re.fullmatch(r"-?\d{1,3}([.,]\d+)?", given[part]):
-                raise _bad(f"The {part} {quoted(given[part])} is not a number under 1,000", line)
-            person[part] = float(given[part].replace(",", "."))
+            person[part] = _number(part, given[part], line)
     if isinstance(parsed := parse(person, Person, f"line {line} of the roster"), Refusal):
         raise No("bad_roster", parsed.message)
     return parsed

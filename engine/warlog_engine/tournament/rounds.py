@@ -4,6 +4,7 @@ from warlog_engine.terms import Clocks
 from warlog_engine.text import counted
 from warlog_engine.tournament import commands, events, results, schedules, standings, swiss
 from warlog_engine.tournament.desk import Desk, No
+from warlog_engine.tournament.people import same
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round, Step
@@ -103,7 +104,7 @@ def _draw(desk: Desk) -> None:
     format, count = _next_format(state) or "knockout", len(state.ready)
     if number == 1 and format == "round_robin":
         desk.emit(events.Planned(count + count % 2 - 1))
-    elif format == "swiss" and not state.planned_rounds:
+    elif number == 1 and format == "swiss" and not state.is_plan_by_hand:
         desk.emit(events.Planned(state.settings.rounds or (count - 1).bit_length()))
     if state.timer is not None:
         desk.emit(events.TimerSet())
@@ -157,7 +158,7 @@ def contenders(state: Tournament) -> list[swiss.Contender]:
         number: swiss.Contender(
             number,
             int(2 * (cards[number].points + state.entrants[number].adjustment)),
-            " ".join(state.entrants[number].club.casefold().split()) * is_first_round,
+            same(state.entrants[number].club) * is_first_round,
         )
         for number in state.rounds[-1].field
         if number
@@ -209,8 +210,8 @@ def pair_by_hand(desk: Desk, command: commands.PairByHand) -> None:
     _check_by_hand(latest, found, broken, left)
     if latest.format == "swiss":
         left = [number for number in left if state.entrants[number].status == "ready"]
-    spare = len(latest.tables) + 1
-    tables = [*(match.table for match in broken), spare, spare + 1]
+    free = [at for at, match in enumerate((*latest.tables, None), 1) if match is None]
+    tables = [*(match.table for match in broken), *free]
     for match in broken:
         desk.emit(events.Voided(match.number))
     results.add_match(desk, tables[0], command.first, command.second)
@@ -267,7 +268,7 @@ def set_rounds(desk: Desk, command: commands.SetRounds) -> None:
         raise No("wrong_phase", "Only Swiss rounds, before any cut, can change in number.")
     if command.rounds < len(state.rounds):
         raise No("too_late", f"Round {len(state.rounds)} is already drawn.")
-    desk.emit(events.Planned(command.rounds))
+    desk.emit(events.Planned(command.rounds, is_by_hand=True))
 
 
 def finish(desk: Desk, _: commands.Finish) -> None:

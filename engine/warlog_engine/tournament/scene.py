@@ -58,7 +58,9 @@ def present(state: Tournament, record: Sequence[Event]) -> Presentation:
         "timer": state.timer,
         "outcome": summary.outcome,
     }
-    if any(isinstance(event, _RANKING) for event in record):
+    is_knockout = state.round is not None and state.round.format == "knockout"
+    ranking = (*_RANKING, events.StatusSet) if is_knockout else _RANKING
+    if any(isinstance(event, ranking) for event in record):
         out.costly = lambda: {"standings": standings(state)}
     return out
 

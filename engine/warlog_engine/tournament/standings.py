@@ -125,13 +125,14 @@ class Table:
         return {n: sum(game.points for game in games[n]) if have_met else 0 for n in group}
 
     def by_knockout(self, state: Tournament) -> None:
-        """Whoever went further comes first."""
-        reach = dict.fromkeys(self.cards, 0)
+        """Whoever went further comes first. To win and then leave is to go half a round on."""
+        reach = dict.fromkeys(self.cards, 0.0)
         for round in state.rounds:
             for match in state.matches_of(round) if round.format == "knockout" else ():
                 for entrant in match.players:
                     is_through = match.result is not None and match.result.through == entrant
-                    reach[entrant] = round.number + is_through
+                    is_staying = state.entrants[entrant].status == "ready"
+                    reach[entrant] = round.number + is_through * (1 if is_staying else 0.5)
         places = {number: place for place, group in enumerate(self.groups) for number in group}
         self.groups = [list(self.cards)]
         self._split(reach.__getitem__)

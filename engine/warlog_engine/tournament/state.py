@@ -37,16 +37,20 @@ class Tournament(Struct):
     changes: dict[int, int] = field(default_factory=dict)
     """Of device or list, by entrant, since their link was issued."""
     planned_rounds: int = 0
+    is_plan_by_hand: bool = False
     rounds: list[Round] = field(default_factory=list)
     draws: int = 0
     """How many times a round has been drawn, those taken back included."""
     seeds: tuple[int, ...] = ()
     matches: dict[int, Match] = field(default_factory=dict)
+    broken_draws: dict[int, int] = field(default_factory=dict)
+    """Who went through, by knockout match. A toss is never made again."""
     fixtures: dict[int, Fixture] = field(default_factory=dict)
     unsealed: dict[int, Fixture] = field(default_factory=dict)
     cases: dict[int, Case] = field(default_factory=dict)
     timer: Clocks | None = None
     last_act: Acted = Acted(ORGANISER, "")
+    last_pause: Acted = Acted(ORGANISER, "")
     is_closed: bool = False
 
     @property

@@ -8,7 +8,7 @@ from msgspec import Struct, field, json
 Pair = tuple[int, int | None]
 
 # Each tier outweighs any sum of those below it over 256 pairs, within the library's 127 bits.
-_TIER_BITS = (16, 40, 10, 16, 20)
+_TIER_BITS = (8, 20, 40, 10, 16, 20)
 _TOP = 1 << sum(_TIER_BITS)
 
 
@@ -45,7 +45,7 @@ def _cost(*tiers: int) -> int:
 
 
 def pair(contenders: Sequence[Contender]) -> list[Pair]:
-    """Fewest rematches; then closest scores, club-mates apart, balanced seats, and the lots."""
+    """Fewest rematches; then a low bye, close scores, club-mates apart, seats, and the lots."""
     import rustworkx  # slow to import, and seldom needed
 
     count = len(contenders)
@@ -56,6 +56,7 @@ def pair(contenders: Sequence[Contender]) -> list[Pair]:
             j,
             _cost(
                 one.met.get(other.entrant, 0),
+                0,
                 (one.half_points - other.half_points) ** 2,
                 bool(one.club) and one.club == other.club,
                 widest - abs(one.firsts - other.firsts),
@@ -64,11 +65,11 @@ def pair(contenders: Sequence[Contender]) -> list[Pair]:
         )
         for (i, one), (j, other) in combinations(enumerate(contenders), 2)
     ]
-    # The bye is one more player, with a score just below everyone's.
-    floor = min(one.half_points for one in contenders) - 1
+    # The bye is one more player, with the last lot and no need of either seat.
+    floor = min(one.half_points for one in contenders)
     eligible = {one.entrant for one in owed_a_bye(contenders)}
     costs += [
-        (i, count, _cost(0, (one.half_points - floor) ** 2, 0, widest - abs(one.firsts), count - i))
+        (i, count, _cost(0, one.half_points - floor, 0, 0, widest - abs(one.firsts), count - i))
         for i, one in enumerate(contenders)
         if one.entrant in eligible
     ]

@@ -1,0 +1,76 @@
+"""Text as a spreadsheet's rows, and cells that a spreadsheet will not take for formulas."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from warlog_engine.tournament.desk import No
+
+SEPARATORS = ",;\t|\uff0c"
+WHOLE_LINES = "\x1f"
+"""As a separator, it makes each line one cell."""
+
+
+class Row(Struct, frozen=True):
+    line: int
+    cells: list[str]
+    typed: str
+    is_after_gap: bool
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+def bad(why: str, line: int = 0) -> No:
+    return No("bad_roster", f"The roster{f', line {line}' * bool(line)}: {why}.")
+
+
+def rows(lines: list[str], separator: str, start: int = 1) -> Iterator[Row]:
+    """From the line numbered `start`, without empty rows and ruled lines."""
+    # A quote left open on the last line then spans two, like any other.
+    lines = [*lines, "\n"]
+    reader = csv.reader(lines[start - 1 :], delimiter=separator, skipinitialspace=True)
+    line, is_after_gap = start, False
+    try:
+        for cells in reader:
+            typed = lines[line - 1 : start - 1 + reader.line_num]
+            if len(typed) > 1:
+                list(csv.reader(typed, delimiter=separator, skipinitialspace=True, strict=True))
+            elif '"' in typed[0]:
+                cells = _with_inner_quotes(cells, typed[0].split(separator))
+            cells = [cell.strip() for cell in cells]
+            if any(cell.strip("-=:+| ") for cell in cells) and not re.match("```|sep=", typed[0]):
+                yield Row(line, cells, "".join(typed), is_after_gap)
+                is_after_gap = False
+            elif not any(cells):
+                is_after_gap = True
+            line += len(typed)
+    except csv.Error:
+        raise bad("A quote is never closed, or a cell is far too long", line) from None
+
+
+def _with_inner_quotes(cells: list[str], pieces: list[str]) -> list[str]:
+    """In `"Ace" Rimmer`, the quotes are part of the name."""
+    if len(cells) != len(pieces):
+        return cells
+    return [
+        cell if piece.rstrip().endswith('"') else piece
+        for cell, piece in zip(cells, pieces, strict=True)
+    ]
+
+
+def _looks_like_formula(text: str) -> bool:
+    sign = re.sub(r"^['\s]+", "", text)[:1]
+    return unicodedata.normalize("NFKC", sign)[:1] in ("=", "+", "-", "@")
+
+
+def as_text(text: str) -> str:
+    return f"'{text}" if _looks_like_formula(text) else text
+
+
+def from_text(cell: str) -> str:
+    return cell.removeprefix("'") if _looks_like_formula(cell) else cell
