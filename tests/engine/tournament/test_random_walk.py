@@ -1,0 +1,213 @@
+"""Every command, legal or not, from anyone, in every format."""
+
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+
+from tests.support import bulk
+from tests.support.events import LocalEvent, person
+from tests.support.logs import check
+from warlog_engine.tournament import exports
+from warlog_engine.tournament.settings import ORGANISER, REFEREE
+from warlog_engine.tournament.view import TournamentView
+from warlog_engine.view import apply_patch
+from warlog_engine.vocabulary import SERVER, Refusal
+from warlog_engine.wants import Tell
+from warlog_replay import records
+from warlog_replay.journal import Journal
+from warlog_replay.verify import Verdict
+
+WINNERS = ("first", "second", "draw", "neither")
+STEPS = 150
+
+
+class Witness:
+    """Follows by folding, by folding what is public, and by patching, and compares each time."""
+
+    def __init__(self, event, codec):
+        self.event, self.codec = event, codec
+        self.folded, self.public = Journal.open(event.entries[0]), Journal.open(event.entries[0])
+        self.view, self.orders = self.sent(event.view), {}
+
+    def sent(self, value):
+        return self.codec.decode(self.codec.encode(value))
+
+    def follow(self, step):
+        live, entry, view = self.event.journal, step.entry, self.event.view
+        record = records.read_record(entry.public, entry.number)
+        self.folded.fold(entry, record)
+        assert (self.folded.state, self.folded.dice) == (live.state, live.dice)
+        seen = self.public.fold(records.Entry(entry.number, entry.hash, entry.public), record)
+        assert self.public.view(None) == view
+        shown = live.present(step, None)
+        assert shown.lines == self.public.present(seen, None).lines
+        apply_patch(self.view, self.sent(shown.whole_patch()))
+        assert msgspec.convert(self.view, TournamentView) == view
+        self.check_sense(view)
+
+    def check_sense(self, view):
+        for round in view.rounds.values():
+            matches = view.matches_of(round)
+            players = [entrant for match in matches for entrant in match.players]
+            assert len(players) == len(set(players))
+            assert not any(match.is_void for match in matches)
+            assert round is view.round or all(match.result for match in matches)
+        for want in self.event.wants:
+            if isinstance(want, Tell):
+                assert self.orders.setdefault((want.log, want.id), want.command) == want.command
+
+
+def any_settings(rng, format):
+    return {
+        "format": format,
+        "rounds": rng.choice([None, 2, 5]) if format == "swiss" else None,
+        "cut": 0 if format == "knockout" else rng.choice([0, 2, 3, 4]),
+        "drawn_knockout": rng.choice(["seed", "scores", "dice", "replay"]),
+        "clock": rng.choice([{}, {"limit": 600}, {"bank": 60, "limit": 60}]),
+        "lists": rng.random() < 0.25,
+        "check_in": rng.random() < 0.2,
+        "online": rng.random() < 0.85,
+        "automatic": rng.random() < 0.2,
+        "capacity": rng.choice([8, 512]),
+    }
+
+
+def any_command(event):
+    """Its type, a likely sender, and its fields."""
+    rng, state = event.rng, event.state
+
+    def entrant():
+        return rng.randint(1, len(state.entrants) + 1)
+
+    current = [match.number for match in event.matches]
+    number = (
+        rng.choice(current)
+        if current and rng.random() < 0.7
+        else rng.randint(0, len(state.matches))
+    )
+    player = rng.choice(state.matches[number].players) if number else entrant()
+    who, scores = entrant(), (rng.randint(0, 2), rng.randint(0, 2))
+    result = {"match": number, "winner": rng.choice(WINNERS), "scores": scores}
+    result["no_show"] = rng.random() < 0.2
+    verdict = rng.choice(
+        [("stands", {}), ("adjusted", {"points": 1}), ("awarded", {"winner": result["winner"]})]
+    )
+    ruling = rng.choice([None, {"verdict": "stands", "reason": "Flat", "by": "the referee"}])
+    dispute = {"seat": rng.randint(0, 1), "reason": "Cocked", "roll": 1, "ruling": ruling}
+    ending = {
+        "match": rng.choice([number, *state.unsealed]),
+        "hash": "ab",
+        "reason": rng.choice(["victory", "no_show", "abandoned", "awarded", "closed"]),
+        "winner": rng.choice([0, 1, None]),
+        "scores": scores,
+        "is_played": rng.random() < 0.8,
+    }
+    newcomer = person(len(state.entrants) + rng.randint(0, 1) or 1)
+    weighted = [
+        (1, "entropy", who, {"value": "aa"}),
+        (1, "enter", ORGANISER, {"people": [newcomer]}),
+        (1, "roster", ORGANISER, {"text": f"name,club\n{newcomer['name']},Rooks"}),
+        (1, "sign_up", SERVER, {**newcomer, "club": "", "guest": f"g{who}"}),
+        (1, "claim", SERVER, {"entrant": who, "guest": f"g{entrant()}"}),
+        (1, "amend", ORGANISER, {"entrant": who, "club": "Pawns", "seed": entrant()}),
+        (5, "check_in", ORGANISER, {"entrant": rng.choice([who, who, "all"])}),
+        (2, "list", rng.choice([who, ORGANISER]), {"entrant": who, "text": "church warden"}),
+        (1, "withdraw", who, {}),
+        (1, "reissue", ORGANISER, {"link": rng.choice([who, "referee", "sign_up"])}),
+        (8, "pair", ORGANISER, {}),
+        (3, "pair_by_hand", ORGANISER, {"first": player, "second": rng.choice([who, who, None])}),
+        (1, "unpair", ORGANISER, {}),
+        (6, "begin", ORGANISER, {}),
+        (1, "rounds", ORGANISER, {"rounds": rng.randint(1, 6)}),
+        (8, "result", REFEREE, result),
+        (3, "correct", ORGANISER, result),
+        (1, "adjust", ORGANISER, {"entrant": who, "points": rng.choice([-2, 0.5])}),
+        (1, "pause", ORGANISER, {}),
+        (3, "resume", ORGANISER, {}),
+        (1, "give_time", REFEREE, {"seconds": 30, "match": rng.choice([None, number])}),
+        (2, "call_time", SERVER, {}),
+        (1, "resumed", SERVER, {"milliseconds": 9000}),
+        (2, "dispute", player, {"match": number, "record": 3}),
+        (
+            4,
+            "rule",
+            REFEREE,
+            {"case": rng.randint(0, len(state.cases)), "verdict": verdict[0], **verdict[1]},
+        ),
+        (2, "report_arrival", SERVER, {"match": number, "seat": rng.randint(0, 1)}),
+        (1, "report_dispute", SERVER, {"match": number, "index": 0, "dispute": dispute}),
+        (8, "report_end", SERVER, ending),
+        (0.05, "finish", ORGANISER, {}),
+    ]
+    return rng.choices(weighted, [weight for weight, *_ in weighted])[0][1:]
+
+
+def stumble(event, tally):
+    rng = event.rng
+    type, by, fields = any_command(event)
+    if rng.random() < 0.05:
+        by = rng.choice([ORGANISER, REFEREE, SERVER, 1, 2, 99])
+    if rng.random() < 0.05:
+        fields["reason"] = ""
+    event.now += rng.choice([0, 1000, 40_000])
+    is_refused = isinstance(event.attempt(type, by, **fields), Refusal)
+    tally["refused" if is_refused else type] += 1
+    if rng.random() < 0.5:
+        event.solve()
+
+
+def play_out(event):
+    """By the steps that the view names, none of which may be refused."""
+    event.solves = True
+    event.solve()
+    for _ in range(500):
+        view = event.seal().view
+        cases = [(int(n), case) for n, case in view.cases.items() if not case.dispute.ruling]
+        waiting = [match for match in event.matches if match.result is None]
+        if view.status == "ended":
+            return
+        if view.is_paused:
+            event.do("resume")
+        elif view.next is not None:
+            event.do(view.next, reason="")
+        elif waiting:
+            event.do("result", match=waiting[0].number, winner=event.rng.choice(WINNERS))
+        elif cases:
+            event.do("rule", case=cases[0][0], verdict="stands")
+        else:
+            assert view.status == "open"
+            event.do("finish")
+    pytest.fail("It never ended.")
+
+
+def walk(format, seed, tally):
+    rng = random.Random(seed)
+    event = LocalEvent(seed=seed, ruleset="penance", **any_settings(rng, format))
+    witness = Witness(event, (msgspec.json, msgspec.msgpack)[seed % 2])
+    event.on_step, event.solves = witness.follow, False
+    event.do("enter", people=[person(n) for n in range(1, rng.randint(2, 8) + 1)])
+    for entrant in event.state.entrants if event.state.settings.lists else ():
+        event.do("list", entrant, text="elves scout")
+    for _ in range(STEPS):
+        if event.journal.summary.outcome:
+            break
+        stumble(event, tally)
+        # The witness moves only with a record, so a refusal that changed anything shows here.
+        assert (event.state, event.journal.dice) == (witness.folded.state, witness.folded.dice)
+    play_out(event)
+    assert check(event.file()).verdict is Verdict.VERIFIED
+    assert len(exports.whole(event.view)["standings"]) == len(event.state.entrants)
+    return event
+
+
+@pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout"])
+def test_whatever_is_sent_every_reader_agrees_and_the_event_can_be_finished(
+    format, record_property
+):
+    tally, seeds = Counter(), range(bulk(20, soak=500))
+    written = sum(walk(format, seed, tally).journal.number for seed in seeds)
+    refused = tally.pop("refused")
+    assert len(tally) >= 26, "the walk no longer reaches most commands"
+    record_property("figures", {"walks": len(seeds), "records": written, "refusals": refused})
