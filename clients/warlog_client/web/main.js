@@ -5,6 +5,7 @@ import { showBattle } from "./battle/screen.js";
 import { acceptIdentity } from "./lobby/identity.js";
 import { showLobby } from "./lobby/screen.js";
 import { Session } from "./net/session.js";
+import { showTournament } from "./tournament/screen.js";
 import { showNotice } from "./ui/notice.js";
 
 const [, screen, log] = location.pathname.split("/");
@@ -15,6 +16,7 @@ showNotice("Connecting…");
 try {
   const session = await new Session().start();
   if (screen === "battles") await showBattle(new LiveBattle(session, log));
+  else if (screen === "tournaments") await showTournament(session, log);
   else if (screen === "armies") await showArmies(session);
   else if (screen === "me") await acceptIdentity(session);
   else await showLobby(session);

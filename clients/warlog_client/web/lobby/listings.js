@@ -6,6 +6,7 @@ import { isFree } from "../ui/words.js";
 /** @import {Listing} from "../types.js" */
 /** @typedef {{status: string, mine: boolean, room: number, oldest?: string, hasMore: boolean}} Shelf */
 
+const FEED = { type: "feed", tournaments: true };
 const PAGE = 12;
 const STAGES = ["open", "running", "ended"];
 
@@ -23,22 +24,23 @@ export class Listings {
   #position;
   #session;
 
-  /** @param {Session} session */
-  constructor(session) {
+  /** @param {Session} session @param {(listing: Listing) => void} onTournament */
+  constructor(session, onTournament) {
     const { link } = session;
     this.#session = session;
     link.onPush = ({ type, position, battle }) => {
       if (type !== "news") return;
       this.#position = position;
-      this.#learn(battle);
+      if (battle.summary.kind === "tournament") onTournament(battle);
+      else this.#learn(battle);
     };
-    link.onReconnect = () => link.request({ type: "feed", after: this.#position });
+    link.onReconnect = () => link.request({ ...FEED, after: this.#position });
   }
 
   /** The feed first and the lists second, so that nothing falls between them. */
   async load() {
     const { link, welcome } = this.#session;
-    const { position } = await link.request({ type: "feed" });
+    const { position } = await link.request(FEED);
     this.#position ??= position;
     this.shelves = (welcome.guest ? [true, false] : [false]).flatMap((mine) =>
       STAGES.map((status) => ({ status, mine, room: 0, hasMore: true })),

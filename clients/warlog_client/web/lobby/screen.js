@@ -1,4 +1,6 @@
 import { thumbnail } from "../board/thumbnail.js";
+import { askForTournament } from "../tournament/organise.js";
+import { TournamentShelf } from "../tournament/shelf.js";
 import { sideMark } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { redraw, show } from "../ui/render.js";
@@ -26,8 +28,9 @@ const loadGames = (session) =>
 
 /** @param {Session} session */
 export async function showLobby(session) {
-  const listings = new Listings(session);
-  const [games] = await Promise.all([loadGames(session), listings.load()]);
+  const tournaments = new TournamentShelf(session);
+  const listings = new Listings(session, (listing) => tournaments.learn(listing));
+  const [games] = await Promise.all([loadGames(session), listings.load(), tournaments.extend()]);
   /** @param {string} title @param {(shelf: Shelf) => boolean} belongs @param {string} [ifEmpty] */
   const section = (title, belongs, ifEmpty) =>
     battleList(session, listings, title, listings.shelves.filter(belongs), ifEmpty);
@@ -40,6 +43,7 @@ export async function showLobby(session) {
           <p>Pick a game, send a friend the link, and fight. No account, nothing to install.</p>
         </div>
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
+        ${tournaments.draw(() => askForTournament(session, games))}
         <div class="shelves">
           ${section("My battles", ({ mine, status }) => mine && status !== "ended")}
           ${section("Waiting for players", ({ mine, status }) => !mine && status === "open", "Nobody is waiting. Start a battle above.")}

@@ -1,0 +1,79 @@
+// What can be read from a tournament's view.
+import { html } from "../vendor/libraries.js";
+
+/** @import {Entrant, Match, Result, Round, TournamentView} from "./types.js" */
+
+/** @type {Record<number, string>} */
+const LAST_ROUNDS = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
+const NAMED_TABLES = 8;
+
+/** @type {Record<Entrant["status"], string>} */
+export const PRESENCE = {
+  entered: "Not checked in",
+  ready: "Checked in",
+  absent: "Absent",
+  withdrawn: "Withdrawn",
+};
+
+/** @param {TournamentView} view @returns {Round | undefined} */
+export const latestRound = (view) => Object.values(view.rounds).at(-1);
+
+/** By table. A drawn game comes before its replay. @param {TournamentView} view @param {Round} [round] */
+export const matchesIn = (view, round) =>
+  Object.values(view.matches)
+    .filter((match) => match.round === round?.number && !match.is_void)
+    .sort((one, other) => one.table - other.table);
+
+/** @param {Match} match */
+export const playersIn = ({ first, second }) => (second ? [first, second] : [first]);
+
+/** In the latest round. @param {TournamentView} view @param {number} entrant */
+export const matchOf = (view, entrant) =>
+  matchesIn(view, latestRound(view)).findLast((match) => playersIn(match).includes(entrant));
+
+/** @param {TournamentView} view @param {Entrant["status"]} status */
+export const entrantsWho = (view, status) =>
+  Object.values(view.entrants).filter((entrant) => entrant.status === status);
+
+/** @param {Entrant} one @param {Entrant} other */
+export const byName = (one, other) => one.name.localeCompare(other.name, "en", { numeric: true });
+
+/** @param {TournamentView} view */
+export const openCases = (view) =>
+  Object.entries(view.cases).filter(([, { dispute }]) => !dispute.ruling);
+
+/** @param {TournamentView} view @param {number} entrant */
+export const named = (view, entrant) => html`<bdi>${view.entrants[entrant].name}</bdi>`;
+
+/** @param {number} tables */
+export const knockoutName = (tables) => LAST_ROUNDS[tables] ?? `Last ${2 * tables}`;
+
+/** @param {Round} round */
+export const roundName = ({ format, number, tables }) =>
+  format === "knockout" ? knockoutName(tables.length) : `Round ${number}`;
+
+/** @param {Match} match */
+export const placeOf = ({ round, table }) => `round ${round}, table ${table}`;
+
+/** @param {Result} result */
+export const isByHand = ({ source }) => ["entered", "awarded", "corrected"].includes(source);
+
+/** @param {Match} match */
+export const winnerOf = ({ first, second, result }) =>
+  result?.through ?? { first, second, draw: null, neither: null }[result?.winner ?? "neither"];
+
+/** Why the view has no `next`. @param {TournamentView} view */
+export function obstacle(view) {
+  const round = latestRound(view);
+  if (round?.phase === "pairing") return "The pairings are being worked out.";
+  if (round?.phase === "draft") return "The tournament is paused. Resume it to begin the round.";
+  const waiting = matchesIn(view, round).filter((match) => !match.result);
+  if (waiting.length > NAMED_TABLES) return `Waiting for ${waiting.length} results.`;
+  if (waiting.length) {
+    const tables = waiting.map(({ table }) => table).join(", ");
+    return `Waiting for ${waiting.length > 1 ? "tables" : "table"} ${tables}.`;
+  }
+  if (openCases(view).length) return "A dispute needs a ruling first.";
+  if (view.status === "open") return "To start, two entrants or more must be checked in.";
+  return "The last battles are being closed.";
+}

@@ -1,0 +1,77 @@
+// Handing in an army list: a file, one saved in this browser, or the ruleset's ready-made ones.
+import { savedArmies } from "../army/shelf.js";
+import { fileButton, iconButton, select } from "../ui/controls.js";
+import { redraw } from "../ui/render.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { battleOptions } from "./about.js";
+import { ask, reasonField } from "./forms.js";
+
+/** @import {Entrant} from "./types.js" */
+/** @import {Visitor} from "./visitor.js" */
+
+/** @param {Visitor} visitor @param {Entrant} entrant @param {"organiser" | "entrant"} role */
+export async function handInList(visitor, entrant, role) {
+  const { session, view } = visitor.live;
+  const [{ lists }, form] = await Promise.all([
+    session.query(view.ruleset, "lists"),
+    session.query(view.ruleset, "form"),
+  ]);
+  const saved = savedArmies(view.ruleset).map(({ text, name, cost }) => [
+    text,
+    `Saved: ${name}, ${cost} BP`,
+  ]);
+  /** @type {[string, string][]} */
+  const choices = [["", "Choose…"], ...saved, ...lists];
+  // A game with no list files makes a list of several ready-made parts.
+  const picks = [""];
+  /** @param {() => unknown} change */
+  const changing = (change) => () => {
+    change();
+    redraw();
+  };
+  /** @param {File} file */
+  const load = async (file) => {
+    picks[0] = await session.readText(file);
+    choices.splice(1, 0, [picks[0], `File: ${file.name}`]);
+  };
+  /** @param {string} pick @param {number} index */
+  const pickField = (pick, index) => html`
+    <div class="row low">
+      <div class="grow">${select(index ? `And, ${index + 1}` : "List", choices, pick, (text) => {
+        picks[index] = text;
+      })}</div>
+      ${
+        index
+          ? iconButton(
+              "close",
+              `Remove ${index + 1}`,
+              changing(() => picks.splice(index, 1)),
+            )
+          : nothing
+      }
+    </div>`;
+  const isLocked = () => visitor.live.view.status !== "open" && entrant.has_list;
+  return ask({
+    title: role === "entrant" ? "Hand in your list" : `The list of ${entrant.name}`,
+    body: (trying) => html`
+      <p class="soft">It is checked now and locked at the start. Nobody can read it until a battle
+        fields it.</p>
+      <p>${battleOptions(view, form)
+        .map((option) => option.join(": "))
+        .join(" · ")}</p>
+      ${picks.map(pickField)}
+      ${
+        form.takes_lists
+          ? fileButton("Use a list file…", (file) => trying(load(file)))
+          : html`<button type="button" @click=${changing(() => picks.push(""))}>Add another</button>`
+      }
+      ${role === "organiser" && isLocked() ? reasonField() : nothing}`,
+    yes: "Hand it in",
+    act: async ({ reason }) => {
+      const text = picks.filter(Boolean).join(", ");
+      if (!text) throw new Error("Choose a list first.");
+      const command = { type: "list", text, entrant: entrant.number, reason };
+      await (role === "entrant" ? visitor.request(command) : visitor.order(command));
+    },
+  });
+}

@@ -1,0 +1,138 @@
+// A tournament on the server, followed from the present. Earlier acts are fetched only if wanted.
+import { fromBase64, randomHex, same } from "../proof/bytes.js";
+import { redraw } from "../ui/render.js";
+import { concatBytes, decodeMsgpack, sha256 } from "../vendor/libraries.js";
+
+/** @import {Session} from "../net/session.js" */
+/** @import {Json, LogRecord} from "../types.js" */
+/** @import {Act, TournamentView} from "./types.js" */
+
+const PAGE = 100;
+
+export class LiveTournament {
+  /** Set by `follow`. */
+  view = /** @type {TournamentView} */ ({});
+  number = -1;
+  commitment = "";
+  /** Every record after `since`, in order. @type {Act[]} */
+  acts = [];
+  since = 0;
+  /** Why it can no longer be followed. */
+  halted = "";
+  /** What this browser has found wrong with the log. */
+  fault = "";
+  onChange = () => {};
+  /** @type {(act: Act) => void} */
+  onAct = () => {};
+
+  /** Where the frames have got to. It is behind while earlier ones are fetched. */
+  #arriving = { view: this.view, number: -1, hash: new Uint8Array(), since: 0, acts: this.acts };
+
+  /** @param {Session} session @param {string} log */
+  constructor(session, log) {
+    this.session = session;
+    this.log = log;
+    session.link.onPush = (push) => this.#receive(push);
+  }
+
+  /** @param {number} [start] */
+  async follow(start) {
+    await this.session.link.request({ type: "follow", log: this.log, start });
+    this.halted = "";
+    this.#publish();
+  }
+
+  async resume() {
+    await this.follow().catch((refusal) => {
+      this.halted = refusal.message;
+    });
+    redraw();
+  }
+
+  /** Whether fewer acts are here than a reader of the log would expect. */
+  get lacksActs() {
+    return this.since > 0 && this.acts.length < PAGE;
+  }
+
+  fetchEarlier() {
+    return this.follow(Math.max(0, this.since - PAGE));
+  }
+
+  /** @param {number} number */
+  async act(number) {
+    if (number <= this.since) await this.follow(number - 1);
+    return this.acts.find((act) => act.number === number);
+  }
+
+  /** @param {Json} push */
+  #receive(push) {
+    if (push.type === "snapshot") this.#restart(push);
+    else if (push.type === "frame" && push.number > this.#arriving.number) this.#add(push);
+    if (this.number >= 0 && this.#arriving.number >= this.number) this.#publish();
+  }
+
+  /** @param {Json} snapshot */
+  #restart({ view, number, hash, dice }) {
+    this.commitment = dice.commitment;
+    if (same(fromBase64(hash), this.#arriving.hash)) return;
+    this.#arriving = { view, number, hash: fromBase64(hash), since: number, acts: [] };
+  }
+
+  /** @param {Json} frame */
+  #add({ number, patch, view, lines, ...frame }) {
+    const before = this.#arriving;
+    const [hash, bytes] = [fromBase64(frame.hash), fromBase64(frame.record)];
+    if (!same(sha256(concatBytes(before.hash, bytes)), hash)) {
+      this.fault ||= `Record ${number} does not follow from the one before it.`;
+    }
+    const { time, events = [] } = /** @type {LogRecord} */ (decodeMsgpack(bytes));
+    const act = { number, time, lines, events };
+    before.acts.push(act);
+    this.#arriving = { ...before, number, hash, view: view ?? patched(before.view, patch) };
+    this.onAct(act);
+  }
+
+  #publish() {
+    const { view, number, since, acts } = this.#arriving;
+    Object.assign(this, { view, number, since, acts });
+    this.onChange();
+    redraw();
+  }
+
+  /** Gives its record. @param {Json} command @param {string | undefined} code
+   * @returns {Promise<number>} */
+  async send(command, code) {
+    const request = { type: "command", log: this.log, id: randomHex(9), command, invitation: code };
+    return (await this.session.link.request(request)).number;
+  }
+
+  /** @param {string} name @param {string | undefined} code */
+  async download(name, code) {
+    /** @type {Uint8Array<ArrayBuffer>[]} */
+    let pieces = [];
+    const request = { type: "download", log: this.log, export: name, invitation: code };
+    await this.session.link.request(request, ({ offset, data }) => {
+      if (offset === 0) pieces = [];
+      pieces.push(fromBase64(data));
+    });
+    return pieces;
+  }
+
+  /** @param {string} [code] */
+  linkTo(code) {
+    const url = new URL(`/tournaments/${this.log}`, this.session.address);
+    return Object.assign(url, { hash: code ?? "" }).href;
+  }
+}
+
+/** A JSON Merge Patch (RFC 7386). @template {Json} T @param {T} target @param {Json} patch */
+function patched(target, patch) {
+  /** @type {Json} */
+  const result = { ...target };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete result[key];
+    else if (typeof value !== "object" || Array.isArray(value)) result[key] = value;
+    else result[key] = patched(result[key] ?? {}, value);
+  }
+  return /** @type {T} */ (result);
+}

@@ -1,0 +1,212 @@
+// The form for a new tournament.
+import { nameField } from "../lobby/identity.js";
+import { clockFields, optionField } from "../lobby/options.js";
+import { randomHex } from "../proof/bytes.js";
+import { select } from "../ui/controls.js";
+import { redraw } from "../ui/render.js";
+import { durationField } from "../ui/time.js";
+import { html, keyed, nothing } from "../vendor/libraries.js";
+import { ask, numberField, numberIn, textField, tick } from "./forms.js";
+import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS } from "./settings.js";
+import { keepCode } from "./wallet.js";
+
+/** @import {Game} from "../lobby/screen.js" */
+/** @import {Session} from "../net/session.js" */
+/** @import {TimeControl} from "../types.js" */
+/** @import {Typed} from "./forms.js" */
+/** @import {Format, Settings, TieBreak} from "./types.js" */
+
+/** The battle options that can only add seats, of which a tournament's battles have two. */
+const SEATING = ["sides", "team", "seats"];
+const ORDINALS = ["First", "Second", "Third", "Fourth"];
+const PLAYERS_CLOCK = /** @type {const} */ (["bank", "increment", "decision"]);
+const POINTS = /** @type {const} */ (["win", "draw", "loss", "bye"]);
+/** @type {[string, string][]} */
+const AUDIENCES = [
+  ["public", "By link; listed"],
+  ["open", "Anyone"],
+  ["unlisted", "By link; unlisted"],
+];
+/** @type {[boolean, string][]} */
+const VENUES = [
+  [true, "Online, here"],
+  [false, "On real tables"],
+];
+
+/** @param {Session} session @param {Game[]} games */
+export function askForTournament(session, games) {
+  const form = new NewTournament(session, games);
+  ask({
+    title: "Organise a tournament",
+    kind: "wide organising",
+    body: () => form.draw(),
+    yes: "Create the tournament",
+    act: (typedIn) => form.create(typedIn),
+  });
+}
+
+/** @param {string} title @param {unknown} fields */
+const folded = (title, fields) =>
+  html`<details><summary>${title}</summary><div class="fields many">${fields}</div></details>`;
+
+class NewTournament {
+  /** Sent twice, it makes one tournament. */
+  #id = randomHex(12);
+  #audience = "public";
+  /** Those that are picked. Those that are typed are read at the end. */
+  #settings = { ...DEFAULTS };
+  /** @type {(TieBreak | null)[]} */
+  #tiebreaks = [...DEFAULTS.tiebreaks];
+
+  /** @param {Session} session @param {Game[]} games */
+  constructor(session, games) {
+    this.session = session;
+    this.games = games;
+    /** @type {Game} */
+    this.game = games[0];
+  }
+
+  /** @template {keyof Settings} K @param {K} name */
+  #setter(name) {
+    return (/** @type {Settings[K]} */ value) => {
+      this.#settings[name] = value;
+      redraw();
+    };
+  }
+
+  /** @param {Typed} typedIn */
+  async create({ name, title, rounds, cut, capacity, ...typedIn }) {
+    await this.session.enrol(name);
+    const { log, code } = await this.session.link.request({
+      type: "organise",
+      id: this.#id,
+      ruleset: this.game.id,
+      settings: {
+        ...this.#settings,
+        title,
+        rounds: numberIn(rounds),
+        cut: numberIn(cut),
+        capacity: numberIn(capacity),
+        points: Object.fromEntries(POINTS.map((what) => [what, numberIn(typedIn[what])])),
+        tiebreaks: this.#tiebreaks.filter(Boolean),
+      },
+      lobby: this.#audience === "open",
+      visibility: this.#audience === "unlisted" ? "unlisted" : "public",
+    });
+    keepCode("pass", log, code);
+    location.assign(`/tournaments/${log}`);
+  }
+
+  /** @param {boolean} isMain */
+  #battleOptions(isMain) {
+    const fields = this.game.form.fields
+      .filter(({ name, is_main }) => !!is_main === isMain && !SEATING.includes(name))
+      .map((field) =>
+        optionField(field, this.#settings.options[field.name], (value) =>
+          this.#setter("options")({ ...this.#settings.options, [field.name]: value ?? undefined }),
+        ),
+      );
+    return keyed(this.game, fields);
+  }
+
+  #usual() {
+    const { format, online, clock } = this.#settings;
+    const formats = /** @type {[Format, string][]} */ (Object.entries(FORMATS));
+    /** @type {[Game, string][]} */
+    const games = this.games.map((game) => [game, game.name]);
+    const rounds = { least: 1, most: 30, hint: "Automatic", isOptional: true };
+    const cut = { least: 2, most: DEFAULTS.capacity, hint: "No cut", isOptional: true };
+    return html`
+      ${select("Format", formats, format, this.#setter("format"))}
+      ${format === "swiss" ? numberField("rounds", "Swiss rounds", rounds) : nothing}
+      ${format === "knockout" ? nothing : numberField("cut", "Cut to a knockout of", cut)}
+      ${durationField("Time for a round", clock.limit ?? 0, (limit) => this.#setter("clock")({ ...clock, limit }))}
+      ${select("Game", games, this.game, (game) => {
+        this.game = game;
+        this.#setter("options")({});
+      })}
+      ${this.#battleOptions(true)}
+      <div class="fields whole">
+        ${select("Games are played", VENUES, online, this.#setter("online"))}
+        ${select("Who may sign up", AUDIENCES, this.#audience, (audience) => {
+          this.#audience = audience;
+        })}
+      </div>`;
+  }
+
+  #scoring() {
+    const points = POINTS.map((what) =>
+      numberField(what, `Points for a ${what}`, {
+        least: 0,
+        most: 100,
+        step: 0.5,
+        hint: String(DEFAULTS.points[what] ?? "As for a win"),
+        isOptional: true,
+      }),
+    );
+    const choices = /** @type {[TieBreak | null, string][]} */ ([
+      ...Object.entries(TIEBREAKS),
+      [null, "None"],
+    ]);
+    const tiebreaks = this.#tiebreaks.map((current, place, all) =>
+      select(`${ORDINALS[place]} tie-break`, choices, current, (chosen) => {
+        // The two change places, so that none is ever named twice.
+        if (chosen && all.includes(chosen)) all[all.indexOf(chosen)] = all[place];
+        all[place] = chosen;
+        redraw();
+      }),
+    );
+    const { drawn_knockout: drawn } = this.#settings;
+    const rules = /** @type {[typeof drawn, string][]} */ (Object.entries(DRAWN_KNOCKOUTS));
+    return html`${points}${tiebreaks}
+      <div class="whole">
+        ${select("After a drawn knockout game", rules, drawn, this.#setter("drawn_knockout"))}
+      </div>`;
+  }
+
+  #clocks() {
+    const { clock, no_show: noShow, delay } = this.#settings;
+    /** A ready-made clock leaves the round's limit alone. @param {Required<TimeControl>} chosen */
+    const setClock = (chosen) => {
+      const isOther = PLAYERS_CLOCK.some((part) => chosen[part] !== (clock[part] ?? 0));
+      this.#setter("clock")({ ...chosen, limit: isOther ? clock.limit : chosen.limit });
+    };
+    return html`
+      ${clockFields(clock, setClock)}
+      ${durationField("Time to arrive, or forfeit", noShow, this.#setter("no_show"))}
+      ${durationField("Hold spectators behind", delay, this.#setter("delay"))}`;
+  }
+
+  draw() {
+    const { lists, check_in: checkIn, automatic } = this.#settings;
+    const most = DEFAULTS.capacity;
+    const running = html`
+      ${numberField("capacity", "Most entrants", { least: 2, most, hint: String(most), isOptional: true })}
+      <div class="whole">
+        ${tick("Entrants must check in to be paired", checkIn, this.#setter("check_in"))}
+        ${tick("Once started, go from round to round by itself", automatic, this.#setter("automatic"))}
+      </div>`;
+    const isNamed = !!this.session.welcome.guest;
+    const hint = `A ${this.game.name} tournament`;
+    return html`
+      <div class="fields">
+        ${nameField(this.session)}
+        <div class=${isNamed ? "whole" : ""}>
+          ${textField("title", "Title", { hint, isOptional: true, isFirst: isNamed })}
+        </div>
+      </div>
+      <div class="fields many">${this.#usual()}</div>
+      ${tick("Each entrant hands in one army list, locked at the start", lists, this.#setter("lists"))}
+      <div @invalid=${{ handleEvent: unfold, capture: true }}>
+        ${folded("Points and tie-breaks", this.#scoring())}
+        ${folded("Clocks", this.#clocks())}
+        ${folded("Entry and running", running)}
+        ${folded("More battle options", this.#battleOptions(false))}
+      </div>`;
+  }
+}
+
+/** A browser cannot point at a bad field that is folded away. @param {Event} event */
+function unfold({ target }) {
+  /** @type {HTMLElement} */ (target).closest("details")?.setAttribute("open", "");
+}

@@ -1,0 +1,123 @@
+// An entrant's own panel: signing up, getting ready, and where to play.
+import { attempt } from "../ui/dialogs.js";
+import { counted } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { latestRound, matchOf, named, PRESENCE, roundName } from "./facts.js";
+import { ask, textField } from "./forms.js";
+import { showOwnLink } from "./links.js";
+import { handInList } from "./list-form.js";
+import { settingsOf } from "./settings.js";
+import { battleDue, goToTable } from "./usher.js";
+
+/** @import {Entrant, Match, TournamentView} from "./types.js" */
+/** @import {Visitor} from "./visitor.js" */
+
+/** @param {Visitor} visitor */
+async function signUp(visitor) {
+  const value = visitor.live.session.welcome.name ?? undefined;
+  const isEntered = await ask({
+    title: "Sign up",
+    body: () => [
+      textField("name", "Your name", { value, isFirst: true }),
+      textField("club", "Club, if any", { isOptional: true }),
+    ],
+    yes: "Enter me",
+    act: ({ name, club }) => visitor.signUp(name, club),
+  });
+  if (isEntered) showOwnLink(visitor);
+}
+
+/** @param {Visitor} visitor */
+const withdraw = (visitor) =>
+  ask({
+    title: "Withdraw?",
+    body: () => html`<p>You lose any game under way, and only the organiser can take you back.</p>`,
+    yes: "Withdraw",
+    isGrave: true,
+    act: () => visitor.request({ type: "withdraw" }),
+  });
+
+/** @param {TournamentView} view @param {Entrant} self @param {Match} match */
+function tableNews(view, self, match) {
+  const { round, table, first, second, result } = match;
+  const name = roundName(view.rounds[round]);
+  if (!second) return html`<p class="headline">${name}: you have a bye.</p>`;
+  const [own, opponent] = first === self.number ? ["first", second] : ["second", first];
+  const ending = { [own]: "You won.", draw: "It was a draw.", neither: "Neither won." };
+  const coming = settingsOf(view).online ? "Your battle opens when the round begins." : "";
+  const note = result ? (ending[result.winner] ?? "You lost.") : match.battle ? "" : coming;
+  return html`
+    <p class="headline">${name}: table ${table}, against ${named(view, opponent)}</p>
+    ${note ? html`<p>${note}</p>` : nothing}`;
+}
+
+/** @param {TournamentView} view @param {Entrant} self */
+function news(view, self) {
+  const match = matchOf(view, self.number);
+  const round = latestRound(view);
+  if (view.outcome) return nothing;
+  if (self.status === "withdrawn") return html`<p>Only the organiser can take you back.</p>`;
+  if (self.status === "absent") return html`<p>You missed a game. Check in to be paired again.</p>`;
+  if (self.status === "entered") {
+    const needsList = settingsOf(view).lists && !self.has_list;
+    return html`<p>To be paired, ${needsList ? "first hand in your list" : "check in"}.</p>`;
+  }
+  if (match) return tableNews(view, self, match);
+  if (round?.format === "knockout") return html`<p>You have no more games. Thanks for playing.</p>`;
+  return html`<p>You are ready. Keep this page open, and it will show you to your table.</p>`;
+}
+
+/** The one thing to do now, if any.
+ * @param {Visitor} visitor @param {Entrant} self @returns {[string, () => Promise<unknown>] | undefined} */
+function mainAct(visitor, self) {
+  const { lists, online } = settingsOf(visitor.live.view);
+  if (self.status === "withdrawn") return undefined;
+  if (battleDue(visitor)) {
+    const label = visitor.isElsewhere ? "Play on this device" : "Go to your table";
+    return [label, () => goToTable(visitor)];
+  }
+  if (lists && !self.has_list)
+    return ["Hand in a list", () => handInList(visitor, self, "entrant")];
+  if (self.status !== "ready") return ["Check in", () => visitor.request({ type: "check_in" })];
+  return online && visitor.isElsewhere ? ["Play on this device", () => visitor.claim()] : undefined;
+}
+
+/** @param {Visitor} visitor */
+export function place(visitor) {
+  const { self } = visitor;
+  const { view } = visitor.live;
+  if (!self) return visitor.maySignUp && view.status === "open" ? invitation(visitor) : nothing;
+  const standing = view.standings.find(({ entrant }) => entrant === self.number);
+  const hasPlayed = view.rounds[1]?.phase === "playing" && standing;
+  const isIn = !view.outcome && self.status !== "withdrawn";
+  const [label, act] = (isIn && mainAct(visitor, self)) || [];
+  const changeList = () => attempt(handInList(visitor, self, "entrant"));
+  return html`
+    <section class="event-card own-place" aria-label="Your place">
+      <div class="row wrap">
+        <h2><bdi>${self.name}</bdi></h2>
+        ${view.outcome || (hasPlayed && self.status === "ready") ? nothing : html`<span class="pill presence ${self.status}">${PRESENCE[self.status]}</span>`}
+        ${self.has_list ? html`<span class="pill"><bdi>${self.army || "List accepted"}</bdi></span>` : nothing}
+        ${hasPlayed ? html`<span class="pill">Rank ${standing.rank}, ${counted(standing.points, "point")}</span>` : nothing}
+      </div>
+      <div role="status">${news(view, self)}</div>
+      ${isIn && visitor.isElsewhere ? html`<p class="soft">Your seat is on another device.</p>` : nothing}
+      <div class="row wrap">
+        ${act ? html`<button class="primary large" @click=${() => attempt(act())}>${label}</button>` : nothing}
+        <button class="small" @click=${() => showOwnLink(visitor)}>Your link</button>
+        ${isIn && self.has_list && view.status === "open" ? html`<button class="small" @click=${changeList}>Change your list…</button>` : nothing}
+        ${isIn ? html`<button class="small" @click=${() => withdraw(visitor)}>Withdraw…</button>` : nothing}
+      </div>
+    </section>`;
+}
+
+/** @param {Visitor} visitor */
+const invitation = (visitor) => html`
+  <section class="event-card own-place" aria-label="Sign-up">
+    <div class="next-step">
+      <button class="large ${visitor.official ? "" : "primary"}" @click=${() => signUp(visitor)}>
+        Sign up
+      </button>
+      <p>Sign-up is open. If you are already entered, open your personal link instead.</p>
+    </div>
+  </section>`;

@@ -1,0 +1,40 @@
+// Every entrant's personal link on one sheet, to print and cut up.
+import { icon } from "../ui/controls.js";
+import { qrCode } from "../ui/sharing.js";
+import { html } from "../vendor/libraries.js";
+import { byName } from "./facts.js";
+
+/** @import {LiveTournament} from "./live.js" */
+/** @import {Codes} from "./types.js" */
+
+/** @param {LiveTournament} live @param {Codes} codes @param {() => void} leave */
+export function slips(live, codes, leave) {
+  const { entrants, title } = live.view;
+  const people = codes.entrants
+    .map(({ seat, code }) => ({ ...entrants[seat], link: live.linkTo(code) }))
+    .filter(({ status }) => status && status !== "withdrawn")
+    .sort(byName);
+  return html`
+    <main class="event">
+      <div class="row wrap unprinted">
+        <button @click=${leave}>${icon("back")} Back</button>
+        <h1 class="grow">Personal links</h1>
+        <button class="primary" @click=${() => print()}>Print</button>
+      </div>
+      <p class="soft unprinted">Cut them up, and give each entrant their own alone.</p>
+      <ul class="slips">
+        ${people.map(
+          ({ name, club, link }) => html`
+            <li>
+              ${qrCode(link)}
+              <div>
+                <h2><bdi>${name}</bdi></h2>
+                <p><bdi>${club}</bdi></p>
+                <p><bdi>${title}</bdi>: scan this to check in and find your table.</p>
+                <code>${link}</code>
+              </div>
+            </li>`,
+        )}
+      </ul>
+    </main>`;
+}

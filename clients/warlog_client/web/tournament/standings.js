@@ -1,0 +1,55 @@
+import { signed } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { PRESENCE } from "./facts.js";
+import { scoring, settingsOf, TIEBREAKS } from "./settings.js";
+
+/** @import {Standing} from "./types.js" */
+/** @import {Visitor} from "./visitor.js" */
+
+/** @param {Visitor} visitor */
+export function standings({ live: { view }, entrant: own }) {
+  if (view.rounds[1]?.phase !== "playing") {
+    return html`<p class="nothing-yet">The standings come with the first round.</p>`;
+  }
+  const settings = settingsOf(view);
+  const tiebreaks = settings.format === "knockout" ? [] : settings.tiebreaks;
+  const isCutAhead = !Object.values(view.rounds).some(({ format }) => format === "knockout");
+  const contenders = view.standings.filter((one) => view.entrants[one.entrant].status === "ready");
+  const lastIn = isCutAhead && !view.outcome ? contenders[settings.cut - 1] : undefined;
+  /** @param {Standing} standing */
+  const row = (standing) => {
+    const { rank, entrant, points, wins, draws, losses, byes, mu, sigma } = standing;
+    const { name, club, status, adjustment } = view.entrants[entrant];
+    return html`
+      <tr class="${entrant === own?.number ? "mine" : ""} ${standing === lastIn ? "cut" : ""}">
+        <td class="figure">${rank}</td>
+        <th scope="row"><bdi>${name}</bdi> <small><bdi>${club}</bdi></small>
+          ${status === "ready" ? nothing : html`<span class="pill presence ${status}">${PRESENCE[status]}</span>`}
+          ${adjustment ? html`<span class="pill by-hand">${signed(adjustment)} by hand</span>` : nothing}
+        </th>
+        <td class="figure"><b>${points}</b></td>
+        <td class="figure">${wins}–${draws}–${losses}</td>
+        <td class="figure">${byes || ""}</td>
+        ${tiebreaks.map((one) => html`<td class="figure">${standing.tiebreaks[one]}</td>`)}
+        <td class="figure">${mu.toFixed(1)} <small>± ${sigma.toFixed(1)}</small></td>
+      </tr>`;
+  };
+  const figures = ["Points", "W–D–L", "Byes", ...tiebreaks.map((one) => TIEBREAKS[one]), "Rating"];
+  return html`
+    <div class="scroller" tabindex="0" role="region" aria-label="Table of standings">
+      <table class="ledger standings">
+        <thead><tr>
+          <th class="figure">Rank</th><th>Entrant</th>
+          ${figures.map((label) => html`<th class="figure">${label}</th>`)}
+        </tr></thead>
+        <tbody>${view.standings.map(row)}</tbody>
+      </table>
+    </div>
+    <p class="soft footnote">
+      ${scoring(settings)}.
+      ${tiebreaks.length ? "Tie-breaks count from left to right." : nothing}
+      ${lastIn ? `The line is the cut to ${settings.cut}.` : nothing}
+      ${isCutAhead ? nothing : "Going further in the knockout outranks points."}
+      Ratings decide nothing.
+    </p>`;
+}

@@ -1,0 +1,59 @@
+// A tournament on the wire (docs/protocol.md). A null field and an absent one mean the same.
+
+/** @import {Clocks, Dispute, Json, Outcome, TimeControl} from "../types.js" */
+
+/** @typedef {"swiss" | "round_robin" | "knockout"} Format */
+/** @typedef {"buchholz" | "sonneborn_berger" | "head_to_head" | "margin"} TieBreak */
+/** @typedef {"first" | "second" | "draw" | "neither"} Winner */
+/** @typedef {"organiser" | "referee" | "entrant" | "spectator"} Role */
+
+/** @typedef {{win: number, draw: number, loss: number, bye?: number | null}} Points */
+/**
+ * @typedef {{title: string, format: Format, rounds?: number | null, cut: number, points: Points,
+ *   tiebreaks: TieBreak[], drawn_knockout: "seed" | "scores" | "dice" | "replay",
+ *   clock: TimeControl, no_show: number, delay: number, lists: boolean, check_in: boolean,
+ *   online: boolean, automatic: boolean, capacity: number, options: Json}} Settings
+ */
+
+/** @typedef {{name: string, club?: string, seed?: number | null, mu?: number | null}} Person */
+/**
+ * @typedef {{number: number, name: string, club: string, seed?: number | null, guest: string,
+ *   status: "entered" | "ready" | "absent" | "withdrawn", has_list: boolean, army: string,
+ *   adjustment: number}} Entrant
+ */
+/**
+ * @typedef {{winner: Winner, is_played: boolean, scores: [number, number], reason: string,
+ *   source: "battle" | "bye" | "withdrawal" | "entered" | "awarded" | "corrected",
+ *   through?: number | null}} Result
+ */
+/**
+ * @typedef {{number: number, round: number, table: number, first: number, second?: number | null,
+ *   battle: string, arrived: number[], result?: Result | null, hash: string,
+ *   is_void: boolean}} Match
+ */
+/**
+ * @typedef {{number: number, format: Format, phase: "pairing" | "draft" | "playing",
+ *   field: (number | null)[], tables: (number | null)[]}} Round
+ */
+/** @typedef {{match: number, dispute: Dispute}} Case */
+/**
+ * @typedef {{rank: number, entrant: number, points: number, wins: number, draws: number,
+ *   losses: number, byes: number, tiebreaks: Partial<Record<TieBreak, number>>, mu: number,
+ *   sigma: number}} Standing
+ */
+/**
+ * @typedef {{kind: string, title: string, ruleset: string, status: "open" | "running" | "ended",
+ *   settings: Partial<Settings>, planned_rounds: number, entrants: Record<string, Entrant>,
+ *   rounds: Record<string, Round>, matches: Record<string, Match>, cases: Record<string, Case>,
+ *   standings: Standing[], is_paused: boolean, next?: "pair" | "begin" | "finish" | null,
+ *   timer?: Clocks | null, outcome?: Outcome | null}} TournamentView
+ */
+
+/** @typedef {{referee: string, sign_up: string, entrants: {seat: number, code: string}[]}} Codes */
+/**
+ * @typedef {{log: string, role: Role, entrant?: number | null, code?: string | null,
+ *   may_sign_up: boolean, codes?: Codes | null}} Admitted
+ */
+/** @typedef {{number: number, time: number, lines: string[], events: Json[]}} Act */
+
+export {};

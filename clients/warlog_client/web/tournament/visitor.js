@@ -1,0 +1,170 @@
+// Who this browser is in a tournament. It can be an official and an entrant at once.
+import { Refused } from "../net/link.js";
+import { redraw } from "../ui/render.js";
+import { keepCode, keptCode, noteHeld } from "./wallet.js";
+
+/** @import {Json} from "../types.js" */
+/** @import {LiveTournament} from "./live.js" */
+/** @import {Act, Admitted, Codes} from "./types.js" */
+/** @import {Pocket} from "./wallet.js" */
+
+const ASK_AGAIN = "Ask the organiser for the current one.";
+/** @type {Record<Pocket, string>} */
+const REVOKED = {
+  pass: `Your referee's link has been replaced, and no longer works. ${ASK_AGAIN}`,
+  entrant: `Your personal link has been replaced, and no longer works. ${ASK_AGAIN}`,
+  sign_up: "",
+};
+
+export class Visitor {
+  /** @type {{role: "organiser" | "referee", code: string} | undefined} */
+  official;
+  /** @type {{number: number, code: string} | undefined} */
+  entrant;
+  maySignUp = false;
+  /** About a link that does not work. */
+  warning = "";
+  onChange = () => {};
+
+  /** @param {LiveTournament} live */
+  constructor(live) {
+    this.live = live;
+  }
+
+  get isOrganiser() {
+    return this.official?.role === "organiser";
+  }
+
+  /** This browser's entrant, as the view has them. */
+  get self() {
+    return this.entrant && this.live.view.entrants[this.entrant.number];
+  }
+
+  /** Whether this browser's entrant is seated on another device. */
+  get isElsewhere() {
+    return !!this.self?.guest && this.self.guest !== this.live.session.welcome.guest;
+  }
+
+  /** Takes in the link that the page was opened by, if any. @param {string} code */
+  async arrive(code) {
+    const admitted = code ? await this.#enter(code) : undefined;
+    if (admitted && admitted.code !== code) keepCode("sign_up", this.live.log, code);
+    else if (admitted) await this.#keep(admitted);
+    await this.review();
+    if (code && !admitted) {
+      const why = "a new one has replaced it, or it was not copied whole";
+      this.warning = `The link that you opened does not work: ${why}. ${ASK_AGAIN}`;
+    }
+    return { isByPersonalLink: admitted?.role === "entrant" && admitted.code === code };
+  }
+
+  /** @param {Admitted} admitted */
+  async #keep({ log, role, code = null }) {
+    const pass = keptCode("pass", log);
+    // An organiser who tries the referees' link stays the organiser.
+    if (role === "referee" && pass && (await this.#enter(pass))?.role === "organiser") return;
+    keepCode(role === "entrant" ? "entrant" : "pass", log, code);
+  }
+
+  /** Asks what each kept link, and this guest without one, is now good for. */
+  async review() {
+    const { log } = this.live;
+    const [bare, signUp, personal, pass] = await Promise.all([
+      this.#enter(),
+      this.#check("sign_up"),
+      this.#check("entrant"),
+      this.#check("pass"),
+    ]);
+    const official = bare?.role === "organiser" ? bare : pass;
+    const entrant = personal ?? (bare?.entrant ? bare : undefined);
+    this.official = official?.code
+      ? { role: official.role === "organiser" ? "organiser" : "referee", code: official.code }
+      : undefined;
+    this.entrant =
+      entrant?.code && entrant.entrant
+        ? { number: entrant.entrant, code: entrant.code }
+        : undefined;
+    this.maySignUp = !!(signUp ?? bare)?.may_sign_up;
+    if (this.official) keepCode("pass", log, this.official.code);
+    if (this.entrant) keepCode("entrant", log, this.entrant.code);
+    const { title, ruleset } = this.live.view;
+    noteHeld({ log, title, ruleset }, !!(official ?? entrant ?? signUp));
+    this.onChange();
+    redraw();
+  }
+
+  /** @param {Pocket} pocket */
+  async #check(pocket) {
+    const { log } = this.live;
+    const code = keptCode(pocket, log);
+    const admitted = code ? await this.#enter(code) : undefined;
+    if (code && !admitted && code === keptCode(pocket, log)) {
+      keepCode(pocket, log, null);
+      this.warning ||= REVOKED[pocket];
+    }
+    return admitted;
+  }
+
+  /** Undefined if the code does not work. @param {string} [invitation]
+   * @returns {Promise<Admitted | undefined>} */
+  async #enter(invitation) {
+    try {
+      return await this.live.session.link.request({
+        type: "enter",
+        log: this.live.log,
+        invitation,
+      });
+    } catch (error) {
+      if (error instanceof Refused && error.code === "bad_invitation") return undefined;
+      throw error;
+    }
+  }
+
+  /** Whether it may have revoked one of this browser's links. @param {Act} act */
+  isConcernedBy({ events }) {
+    const held = [this.entrant?.number, this.official?.role, this.maySignUp && "sign_up"];
+    return events.some(({ type, link }) => type === "reissued" && held.includes(link));
+  }
+
+  /** Everyone's links, as they are now. @returns {Promise<Codes>} */
+  async codes() {
+    const codes = (await this.#enter(this.official?.code))?.codes;
+    if (!codes) throw new Error("Only the organiser has everyone's links.");
+    return codes;
+  }
+
+  /** @param {string} name @param {string} club */
+  async signUp(name, club) {
+    const { session, log } = this.live;
+    await session.enrol(name);
+    const invitation = keptCode("sign_up", log);
+    await this.#keep(await session.link.request({ type: "sign_up", log, name, club, invitation }));
+    this.warning = "";
+    await this.review();
+  }
+
+  /** Moves the entrant's seat to this browser. Once it is done, their battle exists. */
+  async claim() {
+    const { session, log } = this.live;
+    if (!this.self) return;
+    await session.enrol(this.self.name);
+    await session.link.request({ type: "enter", log, invitation: this.entrant?.code, claim: true });
+  }
+
+  /** As an official. @param {Json} command */
+  order(command) {
+    return this.#send(command, this.official?.code);
+  }
+
+  /** As an entrant. @param {Json} command */
+  request(command) {
+    return this.#send(command, this.entrant?.code);
+  }
+
+  /** @param {Json} command @param {string | undefined} code */
+  async #send(command, code) {
+    // With no code, the server would go by the guest, who may have another role.
+    if (!code) throw new Error(this.warning || "That needs a link that this browser lacks.");
+    return this.live.send(command, code);
+  }
+}
