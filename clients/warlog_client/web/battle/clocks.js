@@ -38,7 +38,7 @@ export class ClockFaces {
       bank ? this.#face(`Bank of ${name}`, clocks.banks[seat], bank, !!owing) : nothing,
       left === null
         ? nothing
-        : html`<span class="to-decide">${this.#face(`Time for ${name} to decide`, left, decision || (bank ?? 0) / 10)} to decide</span>`,
+        : html`<span class="to-decide">${this.#face(`Time for ${name} to decide`, left, decision || (bank ?? 0) / 10)} to act</span>`,
     ];
     return html`<span class="seat-clocks">${bot ? nothing : faces}</span>`;
   }

@@ -1,6 +1,6 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
 import { Refused } from "../net/link.js";
-import { fromBase64, randomHex, toBase64 } from "../proof/bytes.js";
+import { randomHex, toBase64 } from "../proof/bytes.js";
 import { isFree } from "../ui/words.js";
 import { keptInvitations, tournamentPass } from "./codes.js";
 import { addFrame, openHistory } from "./frames.js";
@@ -149,17 +149,14 @@ export class LiveBattle {
 
   /** @param {Refused} refusal */
   #cannotResume({ code, message }) {
-    const { latest, witness, number } = this.history;
-    // A referee whose link was replaced is now held behind, and so is ahead of what is on offer.
-    const mayBeDemoted = code === "diverged" && this.isReferee && latest.terms?.delay;
-    if (code === "seat_moved" || mayBeDemoted) {
-      [this.viewer, this.hasLostSeat] = ["spectator", code === "seat_moved"];
+    if (code === "seat_moved") {
+      [this.viewer, this.hasLostSeat] = ["spectator", true];
       return this.#followAfresh();
     }
     if (["diverged", "unknown_log"].includes(code)) {
       const reason =
         "the server no longer has this record. It may have been restored from a backup";
-      witness.object(number, reason);
+      this.history.witness.object(this.history.number, reason);
     }
     this.halted = message;
   }
@@ -246,14 +243,8 @@ export class LiveBattle {
     return (await this.session.link.request(this.#about("audit", { record }))).audit;
   }
 
-  async file() {
-    /** @type {Uint8Array<ArrayBuffer>[]} */
-    let pieces = [];
-    await this.session.link.request(this.#about("download"), ({ offset, data }) => {
-      if (offset === 0) pieces = [];
-      pieces.push(fromBase64(data));
-    });
-    return pieces;
+  file() {
+    return this.session.download(this.#about("download"));
   }
 
   /** It never holds a seat's code, unless given one. @param {URLSearchParams} query */

@@ -185,15 +185,10 @@ class NewBattle {
     );
     /** @type {[number | null, string][]} */
     const places = seats.map((_, seat) => [seat, label(seat)]);
-    const own = select(
-      "I play",
-      [...places, [null, "No side: I am the referee"]],
-      this.#seat,
-      (seat) => {
-        this.#seat = seat;
-        redraw();
-      },
-    );
+    const own = select("I play", [...places, [null, "I am the referee"]], this.#seat, (seat) => {
+      this.#seat = seat;
+      redraw();
+    });
     return [own, others];
   }
 

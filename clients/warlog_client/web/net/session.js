@@ -1,5 +1,5 @@
 // Who this browser is to the server, and who the server is to it.
-import { toBase64 } from "../proof/bytes.js";
+import { fromBase64, toBase64 } from "../proof/bytes.js";
 import { problem, submitting } from "../ui/controls.js";
 import { confirmed, openDialog, toast } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
@@ -98,6 +98,17 @@ export class Session {
     if (file.size > this.welcome.max_message_bytes) throw tooLarge(this.welcome.max_message_bytes);
     const data = toBase64(new Uint8Array(await file.arrayBuffer()));
     return (await this.link.request({ type: "decode", data })).text;
+  }
+
+  /** @param {Json} request a `download` */
+  async download(request) {
+    /** @type {Uint8Array<ArrayBuffer>[]} */
+    let pieces = [];
+    await this.link.request(request, ({ offset, data }) => {
+      if (offset === 0) pieces = [];
+      pieces.push(fromBase64(data));
+    });
+    return pieces;
   }
 
   /** @param {string} id */

@@ -1,0 +1,338 @@
+"""Clocks, offers, disputes and delays on the battle page. Time moves only when a test says so."""
+
+from contextlib import AsyncExitStack
+from random import Random
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import expect
+
+from tests.support.browsers import PHONE, adopt, bot
+from tests.support.logs import check
+from tests.support.players import LONG_FIGHT
+from tests.support.processes import warlog
+from tests.web.test_accessibility import AXE, VIOLATIONS
+from warlog_client import TimeControl, connect
+
+pytestmark = pytest.mark.usefixtures("time")
+
+# The device's own date is decades out, so only the server's can give the right readings.
+_STILL_CLOCK = "window.elapsed = 0; Date.now = () => window.elapsed"
+
+
+@pytest.fixture
+def visitor(person):
+    async def visitor(**options):
+        who = await person(**options)
+        await who.page.add_init_script(_STILL_CLOCK)
+        return who
+
+    return visitor
+
+
+@pytest.fixture
+def wait(time, server):
+    async def wait(seconds, *people):
+        for who in people:
+            await who.page.evaluate("(seconds) => { window.elapsed += 1000 * seconds }", seconds)
+        await time.pass_while_up(server, seconds=seconds)
+
+    return wait
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def guest(server):
+    async with AsyncExitStack() as stack:
+        yield lambda name: stack.enter_async_context(connect(server.url, name=name, entropy=bytes))
+
+
+@pytest.fixture
+def duel(guest):
+    """Ada and Bo have deployed. It gives the one who is to move first."""
+
+    async def duel(**terms):
+        ada = await (await guest("Ada")).create("damn", options=LONG_FIGHT, **terms)
+        return await deployed(ada, await (await guest("Bo")).join(ada.invitations[0]))
+
+    return duel
+
+
+async def deployed(*battles):
+    for battle in battles:
+        await battle.next_prompt()
+        last = await battle.send({"type": "deploy_rest"})
+    for battle in battles:
+        await battle.reach(last)
+    return sorted(battles, key=lambda battle: not battle.view.owed_by(battle.seat))
+
+
+def name_of(battle):
+    return battle.view.seats[battle.seat].name
+
+
+def timer(who, name):
+    return who.page.get_by_role("timer", name=name)
+
+
+async def says(who, text, where=".banner"):
+    await expect(who.page.locator(where)).to_contain_text(text)
+
+
+async def is_calm(who):
+    await expect(who.page.locator(".seal.good")).to_be_visible()
+    await expect(who.page.get_by_role("alert")).to_have_count(0)
+
+
+async def is_legible(who):
+    if not AXE.exists():
+        pytest.skip("This needs axe-core: run `npm ci`")
+    await who.page.evaluate(AXE.read_text())
+    assert await who.page.evaluate(VIOLATIONS) == []
+    assert await who.page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
+
+
+async def give_reason(who, reason, button):
+    await who.page.get_by_label("Reason, for the log").last.fill(reason)
+    await who.button(button).click()
+
+
+async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
+    visitor, site, wait, tmp_path
+):
+    who = await visitor()
+    page = who.page
+    await page.goto(site)
+    await page.get_by_role("region", name="Penance").get_by_text("Play a bot").click()
+    await page.get_by_label("Your name").fill("Ada")
+    await page.get_by_label("Clock", exact=True).select_option(label="Custom…")
+    await page.get_by_label("Each player's bank", exact=True).fill("1.5")
+    await page.get_by_label("Unit: Most for one decision").select_option(label="seconds")
+    await page.get_by_label("Most for one decision", exact=True).fill("60")
+    await page.get_by_label("Time is called after", exact=True).fill("90")
+    await who.button("Start the battle").click()
+    await who.choice()
+    bank, decision = timer(who, "Bank of Ada"), timer(who, "Time for Ada to decide")
+    await expect(page.get_by_role("timer")).to_have_text(["1:30", "1:00", "1:30:00"])
+
+    await page.locator(".option").first.click()
+    await expect(who.button("Back")).to_be_visible()
+    await wait(55, who)
+    await expect(page.get_by_role("timer")).to_have_text(["0:35", "0:05", "1:29:05"])
+    await expect(decision).to_contain_class("low")
+    await expect(bank).not_to_contain_class("low")
+    await wait(5, who)
+    await says(who, "Your time ran out", ".toast")
+    await says(who, "Time is up for Ada (Red), so the default answer is given", ".story")
+    await expect(decision).to_have_text("1:00")
+    await who.choice()
+    await expect(who.button("Back")).to_have_count(0)
+
+    await wait(30, who)
+    await says(who, "Victory for House bot (sensible) (Blue) (time)")
+    await is_calm(who)
+    await who.tab("Audit")
+    file = await who.download("Save the log", tmp_path)
+    warlog("replay", file, "--html", out := tmp_path / "a.html")
+    await page.goto(out.as_uri())
+    await is_calm(who)
+    await says(who, "DB Spitzer", "footer")
+    await who.button("Previous record").click()
+    await expect(bank).to_have_text("0:30")
+    await expect(bank).not_to_contain_class("running")
+
+
+async def test_a_pause_stops_the_clocks_and_a_draw_ends_the_battle(visitor, site, duel, wait):
+    own, other = await duel(clock=TimeControl(bank=600))
+    who = await visitor(color_scheme="dark", **PHONE)
+    await adopt(who, site, own)
+    bank = timer(who, f"Bank of {name_of(own)}")
+    await who.page.locator(".option").first.click()
+    await expect(who.button("Back")).to_be_visible()
+    await wait(570, who)
+    await who.button("Ask for a pause").click()
+    await expect(who.button("Take it back")).to_be_visible()
+    await other.offer("pause")
+    await says(who, "Paused by agreement")
+    await expect(who.page.locator(".option, .reach-0")).to_have_count(0)
+    await wait(3600, who)
+    await other.offer("draw")
+    await says(who, "offers a draw", ".standing-offer")
+    await expect(bank).to_have_text("0:30")
+    await is_legible(who)
+    await who.button("Decline").click()
+
+    await who.button("Resume").click()
+    assert await who.choice() == "piece"
+    await wait(10, who)
+    await expect(bank).to_have_text("0:20")
+    await who.button("Previous record").click()
+    await expect(bank).to_have_text("0:30")
+    await who.button("Back to your turn").click()
+    await who.play_until(".banner:not(.owed)")
+
+    await other.offer("draw")
+    await who.button("Accept").click()
+    await who.button("Agree").click()
+    await says(who, "The battle is a draw (agreement)")
+    await is_calm(who)
+
+
+async def test_a_dispute_goes_from_a_flagged_roll_to_an_adjustment(visitor, site, guest):
+    judge, player = await visitor(), await visitor(**PHONE)
+    terms = {"I_play": "I am the referee", "Clock": "20 min + 10 s"}
+    await judge.start(site, "Penance", "bot", name="Judge", **terms)
+    await judge.page.reload()
+    await player.page.goto(link := await judge.invitation())
+    await says(player, "20 minutes each, plus 10 seconds a decision", "form.orders")
+    await says(player, "Judge", "form.orders")
+    battle = await (await guest("Ada")).join(link)
+    while await battle.next_prompt() and not battle.rolls_checked:
+        await battle.answer(bot("penance"), Random(1))
+    await adopt(player, site, battle)
+    await player.page.locator(".tray .roll").first.click()
+    await player.button("Dispute this roll").click()
+    await give_reason(player, "<b>Cocked</b> die", "Call the referee")
+    await expect(player.page.get_by_role("dialog")).to_have_count(0)
+    for who in (player, judge):
+        await says(who, "Paused until the referee rules")
+        await says(who, "<b>Cocked</b> die", ".dispute")
+    await expect(player.button("Give the ruling")).to_have_count(0)
+
+    page, (name, piece) = judge.page, next(iter(battle.view.pieces.items()))
+    await page.get_by_role("link", name="Its audit").click()
+    await says(judge, "These faces are the ones in the log", "dialog")
+    await page.keyboard.press("Escape")
+    await page.get_by_label("Ruling").select_option(label="Adjust a piece's Health")
+    await page.get_by_label("Piece", exact=True).select_option(index=1)
+    await page.get_by_label("Change in Health").fill("999")
+    await give_reason(judge, "It was cocked", "Give the ruling")
+    await says(judge, "Change it, to between 1 and", ".dispute .problem")
+    await is_legible(judge)
+    await page.get_by_label("Change in Health").fill("-1")
+    await judge.button("Give the ruling").click()
+    await says(player, "Ruling (an adjustment) by Judge: It was cocked", ".story")
+    await battle.until(lambda: battle.view.pieces[name].health == piece.health - 1)
+    assert await player.choice()
+
+    await player.button("Dispute record", exact=False).click()
+    await give_reason(player, "Too slow", "Call the referee")
+    await says(judge, "Too slow", ".dispute")
+    await page.get_by_label("Ruling").select_option(label="Award the battle")
+    await page.get_by_label("Result").select_option(label="Red wins: Ada")
+    await give_reason(judge, "Agreed", "Give the ruling")
+    await says(player, "Victory for Ada (Red) (awarded)")
+    await is_calm(player)
+
+
+async def test_a_spectator_is_held_behind_until_the_end(visitor, site, duel, wait, tmp_path):
+    own, other = await duel(clock=TimeControl(bank=1200), delay=300)
+    who, deployment = await visitor(), own.number
+    await wait(100)
+    while not own.rolls_checked:
+        for battle in (own, other):
+            await battle.receipt()
+            await battle.answer(bot("damn"), Random(1))
+    await who.page.goto(f"{site}/battles/{own.id}")
+    await says(who, "You are 5 minutes behind", ".reminders")
+    await expect(who.page.get_by_role("timer")).to_have_text(["20:00", "20:00"])
+
+    await wait(230, who)
+    for _ in ("as it comes", "after a reload"):
+        await says(who, f"{deployment} / {deployment}", ".position")
+        await expect(timer(who, f"Bank of {name_of(own)}")).to_have_text("19:30")
+        await who.tab("Audit")
+        await who.download("Save a receipt", tmp_path)
+        file = await who.download("Save the log", tmp_path)
+        assert check(file.read_bytes()).records == deployment + 1
+        await is_calm(who)
+        await who.page.reload()
+    await says(who, "behind", ".reminders")
+    await wait(70, who)
+    await who.page.locator(".tray .roll").first.click()
+    await expect(who.page.locator("dialog .sources")).to_be_visible()
+    await who.page.keyboard.press("Escape")
+
+    await own.chat("Held back")
+    last = await own.concede()
+    await who.button("Latest record").click()
+    await says(who, f"{last} / {last}", ".position")
+    await expect(who.page.locator(".reminders")).to_be_hidden()
+    await is_calm(who)
+
+
+@pytest.fixture
+def table(guest):
+    """A tournament of Ada and Bo, whose one battle nobody has come to."""
+
+    async def table(**settings):
+        settings |= {"options": LONG_FIGHT, "check_in": False}
+        event = await (await guest("Host")).organise("damn", **settings)
+        await event.send("enter", people=[{"name": "Ada"}, {"name": "Bo"}])
+        (match,) = await event.pair()
+        await event.begin()
+        return event, await event.battle(match.number), await event.links()
+
+    return table
+
+
+async def test_a_seat_comes_to_a_watching_page_and_moves_on(visitor, site, guest, table, wait):
+    event, battle, links = await table(no_show=600, delay=300)
+    who, laptop, phone = await visitor(), await guest("Laptop"), await guest("Phone")
+    await who.page.goto(f"{site}/me#{laptop.token}")
+    await who.page.wait_for_selector(".lobby")
+    await who.page.goto(f"{site}/battles/{battle.id}")
+    await wait(60, who)
+    await expect(timer(who, "Time to arrive")).to_have_text("9:00")
+    await laptop.enter(links.entrants[1], claim=True)
+    await says(who, "Waiting for Bo to arrive")
+    await expect(await who.tab("Audit")).to_contain_text("Your own entropy was logged unchanged")
+    bo = await (await (await guest("Bo")).enter(links.entrants[2])).next_battle()
+    await who.choice()
+    await bo.chat("Ahead of the spectators")
+    await expect(who.page.locator(".count")).to_have_text("1")
+    async with who.page.expect_download():
+        await who.button("Save a receipt").click()
+
+    await phone.enter(links.entrants[1], claim=True)
+    for _ in ("at once", "after a reload"):
+        await says(who, "Your seat has moved to another device", ".way-back")
+        await says(who, "You are 5 minutes behind", ".reminders")
+        await expect(who.page.locator(".option")).to_have_count(0)
+        await is_calm(who)
+        await who.page.reload()
+    await who.page.wait_for_selector(".way-back")
+    await bo.concede()
+    await says(who, "Victory for Ada")
+    await is_calm(who)
+    back = who.page.get_by_role("link", name="Back to the tournament")
+    await expect(back).to_have_attribute("href", f"/tournaments/{event.id}")
+
+
+async def test_a_tournaments_referee_acts_by_the_code_of_their_link(visitor, site, table):
+    event, battle, links = await table(no_show=600)
+    who = await visitor()
+    remembered = f"""localStorage["warlog.pass.{event.id}"] = '"{links.referee.code}"'"""
+    await who.page.add_init_script(remembered)
+    await who.page.goto(f"{site}/battles/{battle.id}")
+    await who.button("Copy a link for spectators").click()
+    assert "#" not in await who.pasted()
+    await who.button("Pause play").click()
+    await who.page.get_by_label("Your name").fill("Judge")
+    await give_reason(who, "Fire alarm", "Confirm")
+    await says(who, "Paused by the referee")
+    await says(who, "Referee's act, by Judge: Fire alarm", ".story")
+    await who.button("Give time").click()
+    await give_reason(who, "Late bus", "Confirm")
+    await says(who, "Say how much time", "dialog .problem")
+    await who.page.get_by_label("Time to give", exact=True).fill("5")
+    await who.button("Confirm").click()
+    await expect(timer(who, "Time to arrive")).to_have_text("15:00")
+    await who.button("Resume play").click()
+    await give_reason(who, "All clear", "Confirm")
+    await says(who, "to arrive")
+    # It ends before its dice are fixed.
+    await who.button("Award the battle").click()
+    await who.page.get_by_label("Result").select_option(label="No winner")
+    await give_reason(who, "Nobody came", "Confirm")
+    await says(who, "The battle was closed")
+    await is_calm(who)
