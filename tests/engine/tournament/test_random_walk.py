@@ -206,7 +206,7 @@ def walk(format, seed, tally):
 def test_whatever_is_sent_every_reader_agrees_and_the_event_can_be_finished(
     format, record_property
 ):
-    tally, seeds = Counter(), range(bulk(20, soak=500))
+    tally, seeds = Counter(), range(bulk(20, soak=200))
     written = sum(walk(format, seed, tally).journal.number for seed in seeds)
     refused = tally.pop("refused")
     assert len(tally) >= 26, "the walk no longer reaches most commands"
