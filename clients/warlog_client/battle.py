@@ -36,7 +36,8 @@ class Battle(Followed[View]):
     @property
     def now(self) -> int:
         """The server's time at the point that is being shown, by which to read `view.clocks`."""
-        return self._link.now - 1000 * (self._following.delay if self._following else 0)
+        delay = self._following.delay if self._following and self.view.status == "running" else 0
+        return self._link.now - 1000 * delay
 
     async def next_prompt(self) -> Owed | None:
         """Wait until this seat owes a decision. None means that the battle is over."""

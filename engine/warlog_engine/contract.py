@@ -178,7 +178,10 @@ class Competitive(Protocol):
         """From a list's file, or the name of a ready-made one."""
 
     def with_list(self, setup: Json, seat: int, army: Json) -> Json | Refusal:
-        """The setup with that seat's army fixed. It consults no catalogue."""
+        """The setup with that seat's army fixed. It consults no catalogue.
+
+        A setup that could take no army at all is refused as `bad_setup`, even given an empty one.
+        """
 
 
 AnyDecider = Decider[Any]

@@ -52,6 +52,8 @@ class BattleRoom(Room):
         return await self._contend(act)
 
     async def _is_referee(self, summary: Summary, guest: Guest | None, code: str | None) -> bool:
+        if seating.seat_of(summary, guest) is not None:
+            return False
         if summary.terms.tournament:
             tournament = await self._rooms.tournament(summary.terms.tournament)
             return await tournament.is_official(guest, code)
@@ -60,7 +62,10 @@ class BattleRoom(Room):
     async def join(self, guest: Guest, code: str | None) -> messages.Joined:
         async def act(journal: Journal) -> messages.Joined:
             seat = seating.seat_of(journal.summary, guest)
-            if seat is None:
+            # Its own referee takes no seat, and is given the invitations again.
+            if seat is None and not (
+                journal.summary.terms.referee and guest.id == self.info.creator
+            ):
                 seat = seating.seat_to_take(self.info, journal.summary, guest, code)
                 await self._write(journal, seat, "", "", seating.sit_command(guest))
             return seating.joined(self.info, journal.summary, seat)
@@ -110,9 +115,9 @@ class BattleRoom(Room):
         reply.vacancy = seating.vacancy(self.info, summary, guest, code)
         reply.is_referee = await self._is_referee(summary, guest, code)
         reply.delay = 0 if stage is self else summary.terms.delay
-        audience = frames.Audience(
-            viewer, request.views, guest.id if guest and viewer is not None else ""
-        )
+        # Spectators who need not be told apart share their frames.
+        is_known = guest is not None and (viewer is not None or bool(summary.terms.delay))
+        audience = frames.Audience(viewer, request.views, guest.id if guest and is_known else "")
         reply.number = await stage.show(outbox, audience, request.after or request.start)
         return reply
 

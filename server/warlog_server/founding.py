@@ -63,10 +63,11 @@ class Founder:
         await self._found(info, TOURNAMENT, request.ruleset, wanted, {}, household)
         return info.id
 
-    async def open_for(self, tournament: LogInfo, ruleset: str, want: OpenBattle) -> None:
+    async def open_for(self, ruleset: str, want: OpenBattle) -> None:
+        """It is found through its tournament, so that a round does not flood the lobby."""
         if await self._store.find(want.log) is None:
             _, secret = self._mint(want.log)
-            info = LogInfo(want.log, secret, clock.now(), False, tournament.visibility)
+            info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
             opening = opening_with(info.id, BATTLE, ruleset, want.setup(), secret, info.created)
             await self._store_new(
                 info, accepted(opening), dict(enumerate(map(plain, want.seating)))

@@ -1,6 +1,6 @@
 """What followers are sent. Live records and caught-up ones go through the same code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 
 import structlog
@@ -28,7 +28,6 @@ class Audience(Struct, frozen=True):
     viewer: Viewer
     whole_views: bool
     guest: str = ""
-    """Whose seat the viewer is, in a battle that is running."""
 
     def is_allowed(self, summary: Summary) -> bool:
         """A tournament's seat follows its entrant's link, and so can change hands."""
@@ -89,21 +88,17 @@ class Followers:
         if self.audiences.pop(outbox, None) is not None and self._is_live and not self.audiences:
             self._node.store.unwatch(self._log)
 
-    def dismiss(self) -> None:
+    def dismiss(self, only: Callable[[Audience], bool] = lambda _: True) -> None:
         """This node can tell them no more. On resuming they reach another, or learn why."""
-        for outbox in list(self.audiences):
-            self._dismiss(outbox)
-
-    def _dismiss(self, outbox: Outbox) -> None:
-        self.remove(outbox)
-        outbox.close(RESUME, "resume")
+        for outbox, audience in list(self.audiences.items()):
+            if only(audience):
+                self.remove(outbox)
+                outbox.close(RESUME, "resume")
 
     def publish(self, journal: Journal, step: Step) -> None:
         """Each distinct frame is built and encoded once."""
         if any(type(event) is Reseated for event in step.public):
-            for outbox, audience in list(self.audiences.items()):
-                if not audience.is_allowed(journal.summary):
-                    self._dismiss(outbox)
+            self.dismiss(lambda audience: not audience.is_allowed(journal.summary))
         packets: dict[tuple[Audience | None, Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.

@@ -48,7 +48,12 @@ class Gallery(Stage):
             raise
 
     def _advance(self, entries: list[Entry]) -> Journal:
-        self._held.extend((entry, self._chain.add(entry, whole=True)) for entry in entries)
+        fresh = [(entry, self._chain.add(entry, whole=True)) for entry in entries]
+        self._held += fresh
+        events = (event for _, record in fresh for event in record.events)
+        seated = [event["guest"] for event in events if event["type"] == "reseated"]
+        # Their clock is running, and on resuming they are no longer held.
+        self.followers.dismiss(lambda audience: audience.guest in seated)
         if (journal := self._journal) is None:
             journal = self._journal = Journal.open(self._held.popleft()[0])
         cutoff = clock.now() - self._delay

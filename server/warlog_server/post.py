@@ -13,7 +13,6 @@ from warlog_engine.wants import OpenBattle, Solve, Want
 from warlog_replay.records import BadRecord
 from warlog_server.refusals import Refuse
 from warlog_server.room import PASSING
-from warlog_server.store.contract import LogInfo
 
 if TYPE_CHECKING:
     from warlog_server.rooms import Rooms
@@ -33,7 +32,7 @@ class Post:
         self._solving = asyncio.Lock()
 
     async def deliver(
-        self, sender: LogInfo, ruleset: str, wants: Sequence[Want], done: set[tuple[str, str]]
+        self, ruleset: str, wants: Sequence[Want], done: set[tuple[str, str]]
     ) -> None:
         """Each log's in order. One that fails holds up no other, and is raised at the end."""
         by_log: dict[str, list[Want]] = {}
@@ -45,7 +44,7 @@ class Post:
             async with turns:
                 for want in own:
                     if (want.log, want.id) not in done:
-                        await self._deliver(sender, ruleset, want)
+                        await self._deliver(ruleset, want)
                         done.add((want.log, want.id))
 
         tries = map(deliver_to_one, by_log.values())
@@ -53,10 +52,10 @@ class Post:
             if isinstance(outcome, BaseException):
                 raise outcome
 
-    async def _deliver(self, sender: LogInfo, ruleset: str, want: Want) -> None:
+    async def _deliver(self, ruleset: str, want: Want) -> None:
         try:
             if isinstance(want, OpenBattle):
-                await self._rooms.founder.open_for(sender, ruleset, want)
+                await self._rooms.founder.open_for(ruleset, want)
             else:
                 command = await self._solve(want) if isinstance(want, Solve) else want.command
                 await (await self._rooms.find(want.log)).relay(want.id, command)

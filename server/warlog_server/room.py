@@ -139,7 +139,7 @@ class Room(Stage):
             journal = await self._latest()
             wants: Sequence[Want] = list(filter(only, self._replica.errands(journal)))
         delivered = self._replica.delivered
-        await self._rooms.post.deliver(self.info, journal.summary.ruleset, wants, delivered)
+        await self._rooms.post.deliver(journal.summary.ruleset, wants, delivered)
 
     def wake(self, number: int | None) -> None:
         """The store is said to have this record, or with None, may have changed in any way."""

@@ -190,7 +190,7 @@ async def test_battles_that_are_overtaken_by_hand_are_closed_and_archived(server
     report = await day.verified(tmp_path)
     assert (report.verdict, report.tournament.battles) == (0, 5)
     assert [row["reason"] for row in report.tournament.by_hand] == ["On a real table"]
-    assert await day.host.lobby("open") == await day.host.lobby("running") == []
+    assert await day.host.lobby() == []
 
 
 async def test_a_running_archive_holds_spectators_behind_too(server, stack, tmp_path):
@@ -274,3 +274,25 @@ async def test_the_largest_field_is_paired_in_another_process(tmp_path, stack, m
     roster = "\n".join(f"Player {number}" for number in range(MAX_ENTRANTS))
     await event.send("roster", text=f"name\n{roster}")
     assert len(await event.pair()) == MAX_ENTRANTS // 2
+
+
+async def test_an_official_who_plays_does_not_referee_their_own_table(server, stack):
+    day = await cup(stack, server.url)
+    (match,) = await day.begin()
+    await (await day.host.enter(day.entrants[1].own_link)).next_battle()
+    own = await (await day.host.enter(day.event.own_link)).battle(match.number)
+    award = {"type": "award", "winner": own.seat, "reason": "Mine", "by": "Host"}
+    assert (own.is_referee, await refused(own.send(award))) == (False, "not_allowed")
+
+
+async def test_a_held_spectator_who_is_given_the_seat_catches_up_at_once(node, stack):
+    server = await node(tick_seconds=0.05)
+    day = await cup(stack, server.url, delay=600)
+    (match,) = await day.begin()
+    _, blue = await day.sit(match)
+    moved = await blue.send({"type": "deploy_rest"})
+    spare = await stack.enter_async_context(connect(server.url, name="Spare"))
+    watched = await spare.watch(match.battle)
+    assert watched.number < moved
+    await spare.enter(day.entrants[match.first].own_link, claim=True)
+    await watched.until(lambda: watched.view.seats[0].guest == spare.server.guest)

@@ -71,7 +71,8 @@ class Amend(Act, frozen=True, tag="amend"):
     entrant: int
     name: str | None = None
     club: str | None = None
-    seed: Seed | None = None
+    seed: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
+    """0 takes it away."""
 
 
 class CheckIn(Act, frozen=True, tag="check_in"):

@@ -105,7 +105,7 @@ def amend(desk: Desk, command: commands.Amend) -> None:
     _check_text(name, club)
     if _names(desk.state).get(same(name), entrant.number) != entrant.number:
         raise _name_taken(name)
-    seed = command.seed or entrant.seed
+    seed = entrant.seed if command.seed is None else command.seed or None
     desk.emit(events.Amended(entrant.number, name.strip(), club.strip(), seed))
 
 

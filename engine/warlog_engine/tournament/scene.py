@@ -5,16 +5,16 @@ from typing import TypeVar
 
 from warlog_engine.tournament import events, story
 from warlog_engine.tournament.rounds import next_step
-from warlog_engine.tournament.standings import standings
+from warlog_engine.tournament.standings import counted_rounds, standings
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation
-from warlog_engine.vocabulary import Event
+from warlog_engine.vocabulary import DiceFixed, Event
 
 T = TypeVar("T")
 
 _RANKING = (
-    *(events.Entered, events.Adjusted, events.Decided),
+    *(events.Entered, events.Adjusted, DiceFixed, events.Ended),
     *(events.Paired, events.Voided, events.RoundBegan, events.Undrawn),
 )
 _ROUNDS = (events.RoundDrawn, events.Drafted, events.RoundBegan, events.Undrawn)
@@ -58,11 +58,17 @@ def present(state: Tournament, record: Sequence[Event]) -> Presentation:
         "timer": state.timer,
         "outcome": summary.outcome,
     }
-    is_knockout = state.round is not None and state.round.format == "knockout"
-    ranking = (*_RANKING, events.StatusSet) if is_knockout else _RANKING
-    if any(isinstance(event, ranking) for event in record):
+    if any(_moves_standings(state, event) for event in record):
         out.costly = lambda: {"standings": standings(state)}
     return out
+
+
+def _moves_standings(state: Tournament, event: Event) -> bool:
+    if isinstance(event, events.Decided):
+        return state.matches[event.match].round <= len(counted_rounds(state))
+    if isinstance(event, events.StatusSet):
+        return state.round is not None and state.round.format == "knockout"
+    return isinstance(event, _RANKING)
 
 
 def _patch(state: Tournament, event: Event, out: Presentation) -> None:

@@ -1,6 +1,6 @@
 """Points, tie-breaks and ranks (docs/tournaments.md)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import groupby
 
 from msgspec import Struct, field
@@ -8,7 +8,10 @@ from msgspec import Struct, field
 from warlog_engine.tournament import ratings
 from warlog_engine.tournament.settings import Points, TieBreak
 from warlog_engine.tournament.state import Tournament
-from warlog_engine.tournament.view import Match, Result, Standing
+from warlog_engine.tournament.view import Match, Result, Round, Standing
+
+LIVE_ENTRANTS = 128
+"""With more, standings wait for a round's last result: each change goes whole to every follower."""
 
 
 class Game(Struct, frozen=True):
@@ -50,10 +53,19 @@ def _game(match: Match, result: Result, entrant: int, points: Points) -> Game:
     return Game(match.opponent(entrant) if result.is_played else None, share, earned, margin, False)
 
 
+def _whole_rounds(state: Tournament) -> int:
+    return len(state.rounds) - any(one.result is None for one in state.matches_of(state.round))
+
+
+def counted_rounds(state: Tournament) -> list[Round]:
+    is_live = len(state.entrants) <= LIVE_ENTRANTS
+    return state.rounds if is_live else state.rounds[: _whole_rounds(state)]
+
+
 def _scoring_rounds(state: Tournament) -> int:
     """Those that have begun. A cut's rounds give no points."""
     format = state.settings.format
-    return sum(one.phase == "playing" and one.format == format for one in state.rounds)
+    return sum(one.phase == "playing" and one.format == format for one in counted_rounds(state))
 
 
 def score_cards(state: Tournament) -> dict[int, Card]:
@@ -127,7 +139,7 @@ class Table:
     def by_knockout(self, state: Tournament) -> None:
         """Whoever went further comes first. To win and then leave is to go half a round on."""
         reach = dict.fromkeys(self.cards, 0.0)
-        for round in state.rounds:
+        for round in counted_rounds(state):
             for match in state.matches_of(round) if round.format == "knockout" else ():
                 for entrant in match.players:
                     is_through = match.result is not None and match.result.through == entrant
@@ -145,22 +157,25 @@ def ranked(state: Tournament) -> Table:
     return table
 
 
-def _rated_games(state: Tournament) -> Iterator[ratings.Game]:
-    """Whole rounds only, so that ratings are worked out once a round."""
-    unfinished = any(match.result is None for match in state.matches_of(state.round))
+def _rated_games(state: Tournament) -> tuple[tuple[ratings.Game, ...], ...]:
+    """By whole rounds, so that ratings are worked out once a round."""
+    rounds: list[list[ratings.Game]] = [[] for _ in range(_whole_rounds(state))]
     for match in state.matches.values():
         result = match.result
         if result is None or not result.is_played or result.winner == "neither":
             continue
-        if match.second is not None and match.round <= len(state.rounds) - unfinished:
+        if match.second is not None and match.round <= len(rounds):
             one, other = match.players[:: -1 if result.winner == "second" else 1]
-            yield one, other, result.winner == "draw"
+            rounds[match.round - 1].append((one, other, result.winner == "draw"))
+    return tuple(tuple(games) for games in rounds if games)
 
 
 def standings(state: Tournament) -> list[Standing]:
+    if len(state.entrants) > LIVE_ENTRANTS and state.summary.status == "open":
+        return []
     table, rows = ranked(state), list[Standing]()
     brought = tuple((person.mu, person.sigma) for person in state.people.values())
-    rated = ratings.ratings(brought, tuple(_rated_games(state))) if brought else []
+    rated = ratings.ratings(brought, _rated_games(state)) if brought else []
     for group in table.groups:
         rank = len(rows) + 1
         for number in group:

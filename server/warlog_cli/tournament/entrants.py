@@ -46,6 +46,9 @@ def read_roster(file: Path) -> dict[str, Any]:
         raise BadInput(found.message)
     if found.ignored:
         console.note(f"Columns not used: {', '.join(found.ignored)}.")
+    if found.skipped:
+        lines = ", ".join(map(str, found.skipped))
+        console.note(f"Lines taken for titles, comments or totals: {lines}.")
     return dict(to_builtins(found))
 
 

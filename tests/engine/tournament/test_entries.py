@@ -209,3 +209,9 @@ def test_each_link_is_reissued_on_its_own():
         event.do("reissue", link=link)
     assert event.state.reissues == {"referee": 1, "sign_up": 1, BO: 2}
     assert event.refusal("reissue", link=ORGANISER) == "unknown_entrant"
+
+
+def test_a_seed_of_0_takes_the_seed_away():
+    event = LocalEvent(2)
+    event.do("amend", entrant=BO, seed=0)
+    assert [one.seed for one in event.view.entrants.values()] == [1, None]

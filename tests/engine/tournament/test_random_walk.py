@@ -9,7 +9,7 @@ import pytest
 from tests.support import bulk
 from tests.support.events import LocalEvent, person
 from tests.support.logs import check
-from warlog_engine.tournament import exports
+from warlog_engine.tournament import exports, standings
 from warlog_engine.tournament.settings import ORGANISER, REFEREE
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import apply_patch
@@ -211,3 +211,10 @@ def test_whatever_is_sent_every_reader_agrees_and_the_event_can_be_finished(
     refused = tally.pop("refused")
     assert len(tally) >= 26, "the walk no longer reaches most commands"
     record_property("figures", {"walks": len(seeds), "records": written, "refusals": refused})
+
+
+@pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout"])
+def test_the_same_holds_for_a_field_whose_standings_wait_for_each_round(format, monkeypatch):
+    monkeypatch.setattr(standings, "LIVE_ENTRANTS", 3)
+    events = [walk(format, seed, Counter()) for seed in range(bulk(6, soak=60))]
+    assert any(len(event.state.entrants) > 3 and event.state.rounds for event in events)

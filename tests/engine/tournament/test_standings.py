@@ -4,6 +4,7 @@ import pytest
 from openskill.models import PlackettLuce
 
 from tests.support.events import ADA, BO, CY, DI, ED, FLO, LocalEvent, person
+from warlog_engine.tournament.standings import LIVE_ENTRANTS
 
 CHESS = {"win": 1, "draw": 0.5}
 
@@ -180,3 +181,15 @@ def test_a_rating_that_is_brought_stands_until_the_round_is_whole(brought):
     assert ratings(event)[DI] == brought
     [after], _ = model.rate([[model.rating(*brought)], [model.rating()]])
     assert ratings(event.play())[DI] == (round(after.mu, 2), round(after.sigma, 2))
+
+
+def test_a_large_fields_standings_are_sent_once_a_round():
+    event, sent = LocalEvent(LIVE_ENTRANTS + 2), []
+    assert event.view.standings == []
+    event.begin()
+    event.on_step = lambda step: sent.append(event.journal.present(step, None).whole_patch())
+    event.win(ADA)
+    assert set(event.points.values()) == {0}
+    event.play()
+    assert [n for n, patch in enumerate(sent) if "standings" in patch] == [len(sent) - 1]
+    assert set(event.points.values()) == {0, 3}

@@ -1,8 +1,9 @@
 // A battle from record 0 on, as one viewer sees it. Nothing gets in without being checked.
+import { patched } from "../net/patch.js";
 import { Witness } from "../proof/witness.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */
-/** @import {Entry, Json, LogRecord, Telling, View} from "../types.js" */
+/** @import {Entry, LogRecord, Telling, View} from "../types.js" */
 /**
  * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
  *   strength: number[]}} Chapter
@@ -65,21 +66,6 @@ export class History {
     const [oldest] = this.#recent.keys();
     if (this.#recent.size > CHECKPOINT_EVERY) this.#recent.delete(oldest);
   }
-}
-
-/**
- * A JSON Merge Patch (RFC 7386). What it leaves alone stays the same object, so is not drawn again.
- * @template {Json} T @param {T} target @param {Json} patch @returns {T}
- */
-function patched(target, patch) {
-  /** @type {Json} */
-  const result = { ...target };
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else if (typeof value !== "object" || Array.isArray(value)) result[key] = value;
-    else result[key] = patched(result[key] ?? {}, value);
-  }
-  return /** @type {T} */ (result);
 }
 
 /** Each side's Health. @param {View} view */

@@ -2,7 +2,7 @@
 import { Refused } from "../net/link.js";
 import { randomHex, toBase64 } from "../proof/bytes.js";
 import { isFree } from "../ui/words.js";
-import { keptInvitations, tournamentPass } from "./codes.js";
+import { tournamentPass } from "./codes.js";
 import { addFrame, openHistory } from "./frames.js";
 import { Safeguards } from "./safeguards.js";
 
@@ -21,7 +21,7 @@ export class LiveBattle {
   start = null;
   /** The seat that this guest could take. @type {number | null} */
   vacancy = null;
-  /** @type {import("./codes.js").Invitations} */
+  /** @type {{seat: number, code: string}[]} */
   invitations = [];
   isReferee = false;
   /** A tournament's seat goes to whichever device last opened its entrant's link. */
@@ -121,10 +121,8 @@ export class LiveBattle {
     if (latest.terms?.tournament) {
       const hasSat = chapters.some(({ patch }) => this.#seatAmong(patch?.seats ?? []) !== null);
       this.hasLostSeat = this.seat === null && (this.hasLostSeat || hasSat);
-    } else if (this.seat !== null && !latest.outcome) {
+    } else if ((this.seat !== null || this.isReferee) && !latest.outcome) {
       this.invitations = (await this.session.link.request(this.#about("join"))).invitations;
-    } else if (this.isReferee) {
-      this.invitations = keptInvitations(this.log);
     }
   }
 

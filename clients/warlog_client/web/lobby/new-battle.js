@@ -1,6 +1,5 @@
 // The form for a new battle. Its fields, and the map that they give, come from the ruleset.
 import { chooseArmy, savedArmies } from "../army/shelf.js";
-import { keepInvitations } from "../battle/codes.js";
 import { thumbnail } from "../board/thumbnail.js";
 import { randomHex } from "../proof/bytes.js";
 import { fileButton, problem, select, submitting } from "../ui/controls.js";
@@ -123,7 +122,7 @@ class NewBattle {
     // The options may have changed too lately for the map, and the seats, to have followed.
     await this.#preview();
     await session.enrol(name);
-    const { log, invitations } = await session.link.request({
+    const { log } = await session.link.request({
       type: "create",
       id: this.#id,
       ruleset: game.id,
@@ -140,8 +139,7 @@ class NewBattle {
       visibility: this.#audience === "open" ? "public" : this.#audience,
     });
     this.#id = randomHex(12);
-    if (this.#seat === null) keepInvitations(log, invitations);
-    else if (this.#army) chooseArmy(log, this.#army.text);
+    if (this.#army && this.#seat !== null) chooseArmy(log, this.#army.text);
     location.assign(`/battles/${log}`);
   }
 

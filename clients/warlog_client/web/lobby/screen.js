@@ -2,6 +2,7 @@ import { thumbnail } from "../board/thumbnail.js";
 import { askForTournament } from "../tournament/organise.js";
 import { TournamentShelf } from "../tournament/shelf.js";
 import { sideMark } from "../ui/controls.js";
+import { credit } from "../ui/credit.js";
 import { attempt } from "../ui/dialogs.js";
 import { redraw, show } from "../ui/render.js";
 import { ago, isFree } from "../ui/words.js";
@@ -51,8 +52,7 @@ export async function showLobby(session) {
           ${section("My finished battles", ({ mine, status }) => mine && status === "ended")}
           ${section("Finished", ({ mine, status }) => !mine && status === "ended", "Other people's finished battles will be here to replay.")}
         </div>
-        <footer>warlog is unofficial. DAMN! is by DB Spitzer, published through Shadowcrafted.
-          Penance: Absolution Through Steel is by KeeberGoblin.</footer>
+        ${credit}
       </main>`,
   );
   setInterval(redraw, 60_000);

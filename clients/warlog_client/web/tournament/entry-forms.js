@@ -19,7 +19,7 @@ const personFields = (entrant) => html`
   ${textField("name", "Name", { value: entrant?.name, isFirst: true })}
   <div class="fields">
     ${textField("club", "Club", { value: entrant?.club, isOptional: true })}
-    ${numberField("seed", "Seed", { least: 1, value: entrant?.seed, isOptional: !entrant?.seed })}
+    ${numberField("seed", "Seed", { least: 1, value: entrant?.seed, isOptional: true })}
   </div>`;
 
 /** @param {Visitor} visitor */
@@ -36,7 +36,7 @@ export const addEntrant = (visitor) =>
 export function uploadRoster(visitor) {
   const { session, view } = visitor.live;
   let text = "";
-  /** @type {{people: Person[], ignored: string[]} | undefined} */
+  /** @type {{people: Person[], ignored: string[], skipped: number[]} | undefined} */
   let read;
   /** @param {string} given */
   const preview = async (given) => {
@@ -71,10 +71,11 @@ export function uploadRoster(visitor) {
   });
 }
 
-/** @param {{people: Person[], ignored: string[]}} read */
-const rosterPreview = ({ people, ignored }) => html`
+/** @param {{people: Person[], ignored: string[], skipped: number[]}} read */
+const rosterPreview = ({ people, ignored, skipped }) => html`
   <p role="status"><b>${counted(people.length, "person", "people")}.</b>
     ${ignored.length ? html`Columns left out, and never stored: <bdi>${ignored.join(", ")}</bdi>.` : nothing}
+    ${skipped.length ? `Lines taken for titles, comments or totals: ${skipped.join(", ")}.` : nothing}
   </p>
   <div class="scroller short" tabindex="0" role="region" aria-label="The roster, as it is read">
     <table class="ledger">
@@ -94,7 +95,12 @@ export const amend = (visitor, entrant) =>
     body: () => [personFields(entrant), reasonField()],
     yes: "Amend",
     act: ({ seed, ...typedIn }) =>
-      visitor.order({ type: "amend", entrant: entrant.number, seed: numberIn(seed), ...typedIn }),
+      visitor.order({
+        type: "amend",
+        entrant: entrant.number,
+        seed: numberIn(seed) ?? 0,
+        ...typedIn,
+      }),
   });
 
 /** @param {Visitor} visitor @param {Entrant} entrant */

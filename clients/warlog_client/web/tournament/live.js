@@ -1,4 +1,5 @@
 // A tournament on the server, followed from the present. Earlier acts are fetched only if wanted.
+import { patched } from "../net/patch.js";
 import { fromBase64, randomHex, same } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
 import { concatBytes, decodeMsgpack, sha256 } from "../vendor/libraries.js";
@@ -123,16 +124,4 @@ export class LiveTournament {
     const url = new URL(`/tournaments/${this.log}`, this.session.address);
     return Object.assign(url, { hash: code ?? "" }).href;
   }
-}
-
-/** A JSON Merge Patch (RFC 7386). @template {Json} T @param {T} target @param {Json} patch */
-function patched(target, patch) {
-  /** @type {Json} */
-  const result = { ...target };
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else if (typeof value !== "object" || Array.isArray(value)) result[key] = value;
-    else result[key] = patched(result[key] ?? {}, value);
-  }
-  return /** @type {T} */ (result);
 }
