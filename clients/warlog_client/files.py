@@ -1,5 +1,6 @@
 """Files that people type."""
 
+import logging
 from pathlib import Path
 
 from warlog_client.errors import Refused
@@ -22,6 +23,8 @@ def decode(data: bytes, name: str) -> str:
 
     if len(data) > MAX_BYTES:
         raise Refused("too_large", f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
+    # It would warn of bytes that are not text, which is said better below.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise Refused("unreadable", f"{name} is not text. Save a spreadsheet as CSV.")

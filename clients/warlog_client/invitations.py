@@ -1,7 +1,6 @@
 """Links to a log. The code sits in the fragment, which browsers never send to a server."""
 
 from typing import Self
-from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -26,6 +25,6 @@ class Invitation(Struct, frozen=True):
         kind: Kind = "tournament" if "/tournaments/" in address else "battle"
         base, found, log = address.rpartition(f"/{kind}s/")
         server = None
-        if found and urlsplit(base).scheme in ("http", "https"):
+        if found and base.startswith(("http://", "https://")):
             server = "ws" + base[len("http") :]
         return cls(server, log.rstrip("/"), code or None, kind)

@@ -90,15 +90,19 @@ class Tournament(Followed[TournamentView]):
         return await self.result()
 
     async def next_battle(self) -> Battle | None:
-        """Wait for this entrant's next table, and sit at it. None means that all is over."""
+        """Wait for this entrant's next table, and sit at it. None means that none will come."""
         if (entrant := self.entrant) is None:
             raise Refused("not_seated", "Only an entrant has a table: use a personal link.")
+        if not self.view.settings.online:
+            raise Refused("not_allowed", "This tournament is played on real tables.")
 
         def table() -> Match | None:
             match = self.view.match_of(entrant)
             return match if match and match.battle and match.result is None else None
 
-        while await self.until(lambda: self.view.outcome or table()) and (match := table()):
+        while await self.until(lambda: table() or _is_out(self.view, entrant)) and (
+            match := table()
+        ):
             request = messages.Enter(self.id, self._code, claim=True)
             await self._link.request(request, messages.Admitted)
             battle = await self._client.join(match.battle)
@@ -110,7 +114,7 @@ class Tournament(Followed[TournamentView]):
         return None
 
     async def _sealed(self, match: Match) -> None:
-        await self.until(lambda: self.view.matches[str(match.number)].hash)
+        await self.until(lambda: not self.view.matches[str(match.number)].is_under_way)
 
     async def _battle_of(self, match: int) -> Invitation:
         if not (found := self.view.matches.get(str(match))) or not found.battle:
@@ -143,10 +147,12 @@ class Tournament(Followed[TournamentView]):
         An adjustment is `piece` and `health`, or `seconds`, in play; and `points` after it.
         """
         disputed = lookup.case(self.view, case)
-        is_over = self.view.matches[str(disputed.match)].hash or disputed.dispute.ruling
+        is_over = not self.view.matches[str(disputed.match)].is_under_way or disputed.dispute.ruling
         if any(in_play.values()) if is_over else points:
             stage = "over, so adjust points" if is_over else "running, so adjust Health or time"
             raise Refused("wrong_phase", f"That battle is {stage}.")
+        if (verdict == "awarded") != (winner is not None):
+            raise Refused("incomplete", "An awarded result, and no other ruling, names a winner.")
         if is_over:
             given = {"case": case, "verdict": verdict, "winner": winner, "points": points}
             await self.send("rule", reason=reason, **given)
@@ -167,3 +173,17 @@ class Tournament(Followed[TournamentView]):
             # It is refused if this seat gave some before, or the start has just come.
             with suppress(Refused):
                 await self._give_entropy(seat, entropy)
+
+
+def _is_out(view: TournamentView, entrant: int) -> bool:
+    status, latest = view.entrants[str(entrant)].status, view.round
+    if view.outcome is not None or status == "withdrawn":
+        return True
+    if latest is None or latest.phase != "playing":
+        return False
+    if latest.format == "knockout":
+        match = view.match_of(entrant)
+        return match is None or (match.result is not None and match.result.through != entrant)
+    if status != "ready":
+        raise Refused("not_checked_in", "You are not checked in, so you will not be paired.")
+    return False

@@ -32,7 +32,17 @@ class Private(Struct, frozen=True):
 class Play:
     """Rolls and shuffles change no state: a decider emits what follows from them."""
 
-    __slots__ = ("_dice", "_evolve", "_state", "is_secret", "now", "private", "public", "record")
+    __slots__ = (
+        "_dice",
+        "_evolve",
+        "_state",
+        "is_idle",
+        "is_secret",
+        "now",
+        "private",
+        "public",
+        "record",
+    )
 
     def __init__(
         self, evolve: Callable[..., None], state: object, dice: Dice, now: int = 0, record: int = 0
@@ -45,6 +55,8 @@ class Play:
         """The number of the record that this command will make."""
         self.is_secret = False
         """Set it to keep the command itself from all but its sender."""
+        self.is_idle = False
+        """Set it for a command that could be repeated for ever, so that it wins no time."""
         self.public: list[Event] = []
         self.private: list[Private] = []
 

@@ -14,6 +14,7 @@ Hold = Literal["agreement", "dispute", "referee", "tournament"]
 Verdict = Literal["stands", "adjusted", "awarded"]
 
 _REACTIONS_IN_A_BANK = 10
+_LEAST_OVERTIME, _OVERTIMES_IN_A_LIMIT = 60, 30
 
 
 class TimeControl(Data, frozen=True):
@@ -31,6 +32,11 @@ class TimeControl(Data, frozen=True):
     def reaction(self) -> int:
         """For a question out of turn, which must not hold up the battle for a whole bank."""
         return self.decision or max(self.increment, -(-self.bank // _REACTIONS_IN_A_BANK))
+
+    @property
+    def overtime(self) -> int:
+        """For a decision once time is called, if no other clock would see the last round end."""
+        return max(_LEAST_OVERTIME, self.limit // _OVERTIMES_IN_A_LIMIT)
 
     @property
     def words(self) -> str:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from warlog_engine.terms import Dispute
-from warlog_engine.vocabulary import Command, Json
+from warlog_engine.vocabulary import Command, Json, Refusal
 
 
 def log_id(origin: str) -> str:
@@ -19,13 +19,16 @@ class Tell(Struct, frozen=True):
     log: str
     id: str
     command: Command
+    if_lost: "Tell | None" = None
+    """What to do instead, if that log is damaged."""
 
 
 class OpenBattle(Struct, frozen=True):
     log: str
-    setup: Callable[[], Json]
+    setup: Callable[[], Json | Refusal]
     seating: tuple[Command, ...]
     """By seat, the commands that are stored with record 0."""
+    if_lost: Tell
     id: str = "open"
 
 
@@ -60,6 +63,10 @@ class ReportDispute(Report, frozen=True, tag="report_dispute"):
 
     index: int
     dispute: Dispute
+
+
+class ReportLost(Report, frozen=True, tag="report_lost"):
+    """From the server, on behalf of a battle that is damaged or cannot be opened."""
 
 
 class ReportEnd(Report, frozen=True, tag="report_end"):

@@ -192,8 +192,12 @@ class _RulesCheck:
         )
 
     def _skip(self, why: str) -> None:
-        if len(self._unchecked) < _MOST_REASONS and why not in self._unchecked:
-            self._unchecked.append(why)
+        note_unchecked(self._unchecked, why)
+
+
+def note_unchecked(reasons: list[str], why: str) -> None:
+    if len(reasons) < _MOST_REASONS and why not in reasons:
+        reasons.append(why)
 
 
 def _check_signature(log: LogFile, last: Record[Json], key: str | None, report: Report) -> None:

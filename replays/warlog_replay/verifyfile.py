@@ -9,6 +9,7 @@ from msgspec import json
 from warlog_engine.registry import BATTLE, rulesets
 from warlog_engine.text import quoted
 from warlog_engine.tournament import exports, fixtures, scene, story
+from warlog_engine.tournament.settings import ORGANISER
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import BY_HAND, Match
 from warlog_engine.wants import ReportDispute, Tell
@@ -18,9 +19,15 @@ from warlog_replay.journal import Journal, read_opening
 from warlog_replay.logfile import LogFile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import read_record
-from warlog_replay.verify import Report, TournamentReport, Verdict, examine
+from warlog_replay.verify import Report, TournamentReport, Verdict, examine, note_unchecked
 
-_MOST_REASONS = 10
+_DISCRETIONARY = {
+    "pair_by_hand": "A pairing was changed by hand",
+    "unpair": "A draw was taken back",
+    "withdraw": "An entrant was withdrawn",
+    "rounds": "The number of rounds was changed",
+    "finish": "It was finished",
+}
 
 
 def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = None) -> Report:
@@ -29,11 +36,11 @@ def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = No
             with closing(Archive(path)) as opened:
                 opened.check_size()
                 return _verify_archive(opened, key, receipt)
-        report, journal = examine(logfile.read(path), key, receipt)
+        report, journal = examine(log := logfile.read(path), key, receipt)
     except logfile.Unreadable as error:
         return Report(Verdict.UNREADABLE, problem=str(error))
     if report.tournament and journal:
-        _mark(journal.state, report.tournament)
+        _mark(log, journal.state, report, report.tournament)
         if journal.state.fixtures:
             _doubt(report, "Its battles were not checked: they are in the tournament's archive.")
     return report
@@ -41,14 +48,13 @@ def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = No
 
 def _doubt(report: Report, why: str) -> None:
     report.verdict = Verdict.PARTIAL
-    if len(report.unchecked) < _MOST_REASONS and why not in report.unchecked:
-        report.unchecked.append(why)
+    note_unchecked(report.unchecked, why)
 
 
 def _verify_archive(opened: Archive, key: str | None, receipt: Receipt | None) -> Report:
     report = Report()
     try:
-        report, journal = examine(opened.log(archive.TOURNAMENT), key, receipt)
+        report, journal = examine(log := opened.log(archive.TOURNAMENT), key, receipt)
         if report.verdict is Verdict.INVALID:
             return report
         if report.tournament is None:
@@ -57,7 +63,7 @@ def _verify_archive(opened: Archive, key: str | None, receipt: Receipt | None) -
             _doubt(report, "Its battles were not checked, as these rules cannot follow its log.")
             return report
         _Battles(opened, journal, report, report.tournament, receipt).check()
-        _mark(journal.state, report.tournament)
+        _mark(log, journal.state, report, report.tournament)
     except Damaged as error:
         report.verdict, report.problem = Verdict.INVALID, str(error)
         report.outcome, report.unchecked = None, []
@@ -143,9 +149,22 @@ class _Battles:
             raise Damaged(f"{match.battle} has a ruling that the tournament's log lacks")
 
 
-def _mark(state: Tournament, found: TournamentReport) -> None:
+def _mark(log: LogFile, state: Tournament, report: Report, found: TournamentReport) -> None:
     found.by_hand = [row for row in exports.matches(scene.view(state)) if row["by_hand"]]
-    found.notes[:0] = _notes(state)
+    found.notes[:0] = [*_notes(state), *_acts(log)]
+    for match in state.matches.values():
+        if match.is_lost:
+            _doubt(report, f"The server reported the battle of {story.place(match)} as lost.")
+
+
+def _acts(log: LogFile) -> Iterator[str]:
+    """The organiser's other ways to sway the standings. A routine finish has no reason."""
+    for entry in log.entries:
+        record = read_record(entry.public, entry.number)
+        command = record.command or {}
+        what = _DISCRETIONARY.get(str(command.get("type")))
+        if what and record.seat == ORGANISER and command.get("reason"):
+            yield f"{what}, in record {record.number}: {command['reason']}"
 
 
 def _notes(state: Tournament) -> Iterator[str]:

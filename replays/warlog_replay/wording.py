@@ -36,7 +36,7 @@ def details(report: Report) -> list[str]:
         lines.append(f"{noun} {report.battle}: {counts}. {report.outcome or ''}".rstrip())
         if report.tournament:
             lines += report.tournament.notes
-            lines += ["No result was given by hand."] * (not report.tournament.by_hand)
+            lines += ["No result was given by hand."] * (not report.tournament.notes)
     lines += report.unchecked + _warnings(report)
     if report.receipt_checked:
         lines.append("The receipt matches this history.")

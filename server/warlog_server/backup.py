@@ -72,7 +72,7 @@ async def back_up(settings: Settings, out: Path) -> Copied:
 
 
 async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
-    for log in await _in_copying_order(source):
+    async for log in _in_copying_order(source):
         try:
             filed, entries, head = await _read(source, log)
         except BadRecord as error:
@@ -95,14 +95,23 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
     copied.guests = len(guests)
 
 
-async def _in_copying_order(source: Store) -> list[str]:
-    """Tournaments first, so that none is copied with a result that its battle's copy lacks."""
-    tournaments = []
+async def _in_copying_order(source: Store) -> AsyncIterator[str]:
+    """Battles are listed only once tournaments are copied, so that none lacks one that it names."""
+    tournaments = await _tournaments(source)
+    for log in sorted(tournaments):
+        yield log
+    for log in await source.log_ids():
+        if log not in tournaments:
+            yield log
+
+
+async def _tournaments(source: Store) -> set[str]:
+    found = set()
     for log in await source.log_ids():
         with suppress(BadRecord):
             if (filed := await source.find(log)) and filed.summary.kind == "tournament":
-                tournaments.append(log)
-    return [*tournaments, *(log for log in await source.log_ids() if log not in tournaments)]
+                found.add(log)
+    return found
 
 
 @contextmanager
@@ -151,7 +160,9 @@ async def restore(settings: Settings, path: Path, *, replace_key: bool = False) 
             guests = await source.guests()
             await target.add_guests(guests)
             copied.guests = len(guests)
-            for log in await source.log_ids():
+            # Tournaments last, or a running server would open their battles afresh.
+            tournaments = await _tournaments(source)
+            for log in sorted(await source.log_ids(), key=tournaments.__contains__):
                 try:
                     await _put_back(source, target, log, copied)
                 except BadRecord as error:

@@ -7,6 +7,7 @@ import structlog
 
 from warlog_client import messages
 from warlog_engine.choices import Choice
+from warlog_engine.terms import TimeControl
 from warlog_engine.view import Summary
 from warlog_engine.vocabulary import SERVER, Json
 from warlog_replay.journal import Journal
@@ -110,6 +111,8 @@ class BattleRoom(Room):
     ) -> messages.Following:
         summary, code = await self._summary(), request.invitation
         stage = await self._stage_for(summary, guest, code)
+        if summary.terms.clock != TimeControl() or summary.terms.no_show:
+            self.keep_time()
         viewer = seating.viewer(summary, guest, request)
         reply = messages.Following(self.info.id, 0, viewer, None, seating.watch_code(self.info))
         reply.vacancy = seating.vacancy(self.info, summary, guest, code)
@@ -165,6 +168,7 @@ class BattleRoom(Room):
         at += await self._node.uptime.downtime(journal.waiting_since, now)
         if at <= now:
             abandon = {"type": "abandon", "seconds": settings.abandon_seconds}
+            abandon["is_full"] = self._replica.is_full
             await self._write(journal, SERVER, "", "", abandon)
         elif not self._replica.errands(journal):
             return at

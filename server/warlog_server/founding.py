@@ -68,7 +68,8 @@ class Founder:
         if await self._store.find(want.log) is None:
             _, secret = self._mint(want.log)
             info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
-            opening = opening_with(info.id, BATTLE, ruleset, want.setup(), secret, info.created)
+            setup = accepted(want.setup())
+            opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created)
             await self._store_new(
                 info, accepted(opening), dict(enumerate(map(plain, want.seating)))
             )
@@ -123,7 +124,8 @@ class Founder:
 
     async def _store_new(self, info: LogInfo, opening: Entry, seating: Mapping[int, Json]) -> None:
         journal, entries, settings = Journal.open(opening), [opening], self._node.settings
-        check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
+        if not journal.summary.terms.tournament:
+            check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
         for seat, command in seating.items():
             sit = accepted(journal.decider.commands.read(command))
             step = journal.write(Keys(info.secret), seat, "", "", sit, info.created)

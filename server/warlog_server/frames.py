@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME, Frame, Head, Snapshot
-from warlog_engine.table.model import Reseated
+from warlog_engine.table.model import RefereesReplaced, Reseated
 from warlog_engine.view import Summary, Viewer
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
@@ -95,10 +95,16 @@ class Followers:
                 self.remove(outbox)
                 outbox.close(RESUME, "resume")
 
+    def _must_ask_again(self, audience: Audience, summary: Summary) -> bool:
+        """Once a link has changed, unless they are surely still entitled to what they get."""
+        is_ahead = self._is_live and summary.terms.delay > 0 and summary.outcome is None
+        is_seated = any(seat.guest == audience.guest for seat in summary.seats)
+        return not audience.is_allowed(summary) or (is_ahead and not is_seated)
+
     def publish(self, journal: Journal, step: Step) -> None:
         """Each distinct frame is built and encoded once."""
-        if any(type(event) is Reseated for event in step.public):
-            self.dismiss(lambda audience: not audience.is_allowed(journal.summary))
+        if any(type(event) in (Reseated, RefereesReplaced) for event in step.public):
+            self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
         packets: dict[tuple[Audience | None, Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.

@@ -11,8 +11,8 @@ import structlog
 from warlog_engine.vocabulary import Json
 from warlog_engine.wants import OpenBattle, Solve, Want
 from warlog_replay.records import BadRecord
-from warlog_server.refusals import Refuse
-from warlog_server.room import PASSING
+from warlog_server.refusals import Refuse, damaged
+from warlog_server.room import LOST, PASSING
 
 if TYPE_CHECKING:
     from warlog_server.rooms import Rooms
@@ -59,13 +59,16 @@ class Post:
             else:
                 command = await self._solve(want) if isinstance(want, Solve) else want.command
                 await (await self._rooms.find(want.log)).relay(want.id, command)
-        except BadRecord as error:
-            logger.error("a damaged log cannot be told", log=want.log, problem=str(error))
-        except Refuse as refusal:
-            if refusal.code in PASSING:
+        except (BadRecord, Refuse) as error:
+            refusal = damaged(error) if isinstance(error, BadRecord) else error
+            if_lost = None if isinstance(want, Solve) else want.if_lost
+            # A battle's tournament may be yet to be restored.
+            if refusal.code in PASSING or (refusal.code == "unknown_log" and if_lost is None):
                 raise
             if refusal.code != "ended":
-                logger.warning("a log refused an errand", log=want.log, why=refusal.message)
+                logger.warning("an errand was refused", log=want.log, why=refusal.message)
+            if if_lost and (isinstance(want, OpenBattle) or refusal.code in LOST):
+                await self._deliver(ruleset, if_lost)
 
     async def _solve(self, want: Solve) -> Json:
         if want.is_large:

@@ -196,10 +196,14 @@ class Replica:
         await self._commit(journal, step, relist=summary is not journal.summary)
         return step.entry.number
 
+    @property
+    def is_full(self) -> bool:
+        settings = self._node.settings
+        return self.published >= settings.max_records or self._size >= settings.max_log_bytes
+
     def _check_limits(self, journal: Journal, command: Command) -> None:
         settings = self._node.settings
-        full = journal.number >= settings.max_records or self._size >= settings.max_log_bytes
-        if full and not command.ending:
+        if self.is_full and not command.ending:
             raise Refuse("log_full", "This log is full: it can only be conceded or finished.")
         if command.recruits:
             # By shares, since what the other seats have brought may be a secret.

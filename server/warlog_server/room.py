@@ -28,8 +28,10 @@ T = TypeVar("T")
 
 PASSING = (*messages.TRY_AGAIN, "newer_rules")
 """Refusals that another try, or another node, may get past."""
+LOST = ("damaged", "unknown_log")
 
 _RACES = 8
+_MOST_TICKS_APART = 30
 
 
 class Room(Stage):
@@ -38,7 +40,8 @@ class Room(Stage):
         self._rooms = rooms
         self._replica = Replica(info, node, self.followers)
         self._catching_up, self._delivering = Chore(node), Chore(node)
-        self._rumoured = 0
+        self._keeping_time = Chore(node)
+        self._rumoured = self._vain_looks = 0
 
     @abstractmethod
     async def command(self, guest: Guest | None, request: messages.Submit) -> int: ...
@@ -63,11 +66,14 @@ class Room(Stage):
         await self._replica.catch_up()
         return await self._replica.journal()
 
-    async def _contend(self, act: Callable[[Journal], Awaitable[T]]) -> T:
-        """Act on the replica. If another node turns out to be ahead, catch up and act afresh."""
+    async def _contend(self, act: Callable[[Journal], Awaitable[T]], *, fresh: bool = False) -> T:
+        """Act on the replica. If another node turns out to be ahead, catch up and act afresh.
+
+        `fresh` is for an act that may write nothing, and so never find out.
+        """
         async with self._lock:
-            if not self.followers.audiences:
-                # No wake-ups come, so it is likely behind, and a lost race costs a rebuild.
+            # With no followers no wake-ups come, and a lost race costs a rebuild.
+            if fresh or not self.followers.audiences:
                 await self._replica.catch_up()
             for _ in range(_RACES):
                 journal = await self._replica.journal()
@@ -87,9 +93,7 @@ class Room(Stage):
         if (number := journal.accepted.get((seat, command_id))) is not None:
             self._carry_on(journal)
             return number
-        if journal.decider.alarm(journal.state) is not None:
-            journal = await self._ring(journal)
-        return await self._write(journal, seat, command_id, prompt, command)
+        return await self._write(await self._ring(journal), seat, command_id, prompt, command)
 
     async def _write(
         self, journal: Journal, seat: int, command_id: str, prompt: str, command: Command | Json
@@ -112,6 +116,8 @@ class Room(Stage):
 
     async def _ring(self, journal: Journal) -> Journal:
         """Log every alarm that is due once downtime is credited."""
+        if journal.decider.alarm(journal.state) is None:
+            return journal
         now = await self._replica.bring_up_to_date(journal)
         while (alarm := journal.decider.alarm(journal.state)) is not None and alarm.at <= now:
             try:
@@ -154,17 +160,21 @@ class Room(Stage):
     async def attend(self, now: int) -> int | None:
         """Do what was due by `now`, and say when to look again."""
 
-        async def act(_: Journal) -> int | None:
-            journal = await self._latest()
-            if journal.decider.alarm(journal.state) is not None:
-                journal = await self._ring(journal)
-            due = await self._attend(journal, now)
+        async def act(journal: Journal) -> int | None:
+            due = await self._attend(await self._ring(journal), now)
             self._carry_on(await self._replica.journal())
+            if due is None or due > now:
+                self._vain_looks = 0
+                return due
             # What is still due is under way, or cannot be done yet.
-            pause = round(1000 * self._node.settings.tick_seconds)
-            return due if due is None or due > now else now + pause
+            self._vain_looks = min(self._vain_looks + 1, _MOST_TICKS_APART)
+            return now + round(1000 * self._node.settings.tick_seconds) * self._vain_looks
 
-        return await self._contend(act)
+        return await self._contend(act, fresh=True)
+
+    def keep_time(self) -> None:
+        """Credit any downtime now, so that those who look on see true clocks."""
+        self._keeping_time.request(lambda: self._contend(self._ring))
 
     async def _attend(self, journal: Journal, now: int) -> int | None:
         return self._replica.next_due(journal)
@@ -172,3 +182,4 @@ class Room(Stage):
     async def close(self) -> None:
         await self._catching_up.close()
         await self._delivering.close()
+        await self._keeping_time.close()

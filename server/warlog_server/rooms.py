@@ -90,6 +90,11 @@ class Rooms:
         if (room := self._live.get(log)) is not None:
             room.wake(number)
 
+    def keep_time(self) -> None:
+        for room in self._live.values():
+            if room.followers.audiences:
+                room.keep_time()
+
     def lobby_changed(self) -> None:
         self.feed.wake()
 

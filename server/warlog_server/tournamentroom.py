@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from typing import cast
 
 import msgspec
+import structlog
 
 from warlog_client import messages
 from warlog_engine.tournament import commands, exports
@@ -16,25 +17,28 @@ from warlog_engine.wants import OpenBattle
 from warlog_replay import archive, logfile
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
+from warlog_replay.records import BadRecord
 from warlog_server import frames
 from warlog_server.outbox import Outbox
 from warlog_server.passes import Passes
 from warlog_server.refusals import Refuse
-from warlog_server.room import Room
+from warlog_server.room import LOST, Room
 from warlog_server.store.contract import Guest, check_whole
+
+logger = structlog.get_logger()
 
 
 class TournamentRoom(Room):
+    """It always acts on a fresh replica: a link that another node has replaced must not work."""
+
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
-        async def act(_: Journal) -> int:
-            # From the store, since a link that another node has replaced must stop working.
-            journal = await self._latest()
+        async def act(journal: Journal) -> int:
             seat = Passes(self.info, journal.state).seat(guest, request.invitation)
             if seat is None:
                 raise Refuse("not_seated", "For that, use the organiser's link or a personal one.")
             return await self._submit(journal, seat, request.id, "", request.command)
 
-        return await self._contend(act)
+        return await self._contend(act, fresh=True)
 
     async def is_official(self, guest: Guest | None, code: str | None) -> bool:
         if code is None and (guest is None or guest.id != self.info.creator):
@@ -47,8 +51,8 @@ class TournamentRoom(Room):
                 return False
 
     async def enter(self, guest: Guest | None, request: messages.Enter) -> messages.Admitted:
-        async def act(_: Journal) -> tuple[messages.Admitted, Match | None]:
-            journal = await self._latest()
+        async def act(journal: Journal) -> tuple[messages.Admitted, Match | None]:
+            journal = await self._ring(journal)
             state: Tournament = journal.state
             passes = Passes(self.info, state)
             seat = passes.seat(guest, request.invitation)
@@ -58,7 +62,7 @@ class TournamentRoom(Room):
                 await self._write(journal, SERVER, "", "", commands.Claim(entrant.number, guest.id))
             return passes.admitted(seat, request.invitation), state.match_of(seat)
 
-        reply, match = await self._contend(act)
+        reply, match = await self._contend(act, fresh=True)
         # So that the battles it leads to are there, and an entrant's seat is theirs.
         if reply.entrant is None:
             await self._deliver(lambda want: isinstance(want, OpenBattle))
@@ -69,8 +73,7 @@ class TournamentRoom(Room):
     async def sign_up(self, guest: Guest, request: messages.SignUp) -> messages.Admitted:
         name, club = request.name.strip(" "), request.club.strip(" ")
 
-        async def act(_: Journal) -> messages.Admitted:
-            journal = await self._latest()
+        async def act(journal: Journal) -> messages.Admitted:
             state: Tournament = journal.state
             passes = Passes(self.info, state)
             if not passes.may_sign_up(request.invitation):
@@ -82,7 +85,7 @@ class TournamentRoom(Room):
                 await self._write(journal, SERVER, "", "", commands.SignUp(name, club, guest.id))
             return passes.admitted(own[0] if own else len(state.entrants), request.invitation)
 
-        return await self._contend(act)
+        return await self._contend(act, fresh=True)
 
     async def follow(
         self, outbox: Outbox, guest: Guest | None, request: messages.Follow
@@ -110,10 +113,19 @@ class TournamentRoom(Room):
             packer = archive.Packer()
             yield await asyncio.to_thread(packer.add, None, await _whole(self.file(head)))
             for match in view.matches.values():
-                if match.battle:
-                    file = await self._battle_file(match, guest, code)
+                if match.battle and (file := await self._sound_file(match, guest, code)):
                     yield await asyncio.to_thread(packer.add, match.battle, file)
             yield packer.close()
+
+    async def _sound_file(self, match: Match, guest: Guest | None, code: str | None) -> bytes:
+        """Empty for a battle that is damaged: the rest is worth having, and `verify` names it."""
+        try:
+            return await self._battle_file(match, guest, code)
+        except (BadRecord, Refuse) as error:
+            if isinstance(error, Refuse) and error.code not in LOST:
+                raise
+            logger.error("a battle is left out of an archive", log=match.battle, problem=str(error))
+            return b""
 
     async def _battle_file(self, match: Match, guest: Guest | None, code: str | None) -> bytes:
         if match.hash:

@@ -29,6 +29,7 @@ class Upkeep:
         """`dismiss` tells every client to connect again."""
         self._node, self._rooms, self._door, self._dismiss = node, rooms, door, dismiss
         self._tick = round(1000 * node.settings.tick_seconds)
+        self._last_outage = 0
         self._tasks: list[asyncio.Task[None]] = []
         node.metrics.store_up.set_function(lambda: node.failing_since is None)
 
@@ -69,6 +70,9 @@ class Upkeep:
         if node.failing_since is not None:
             logger.info("the store is back", seconds=(now - node.failing_since) // 1000)
         node.failing_since, node.is_cut_off = None, False
+        if node.uptime.last_outage > self._last_outage:
+            self._last_outage = node.uptime.last_outage
+            self._rooms.keep_time()
         if key is not None and key != node.key:
             node.use_key(key)
             logger.warning("the store has another signing key", key=node.signer.public_key)

@@ -52,10 +52,10 @@ async def test_an_organiser_runs_a_day_on_real_tables(run, tmp_path):
     assert "Every clock is paused." in await run("show", made["spectators"])
     await run("resume", own)
     assert "one of: Ada, =1+1," in await run("result", own, ours, "Di", *why, code=2)
-    await run("result", made["referee"], ours, "=1+1", "--scores", "10-30", *why)
+    await run("result", made["referee"], ours, "=1+1", "--scores", "30-10", *why)
     assert "1 table with no result" in await run("pair", own, code=2)
     await run("result", own, *tables.values(), "draw", *why)
-    assert "corrected by hand" in await run("correct", own, ours, "ada", *why)
+    assert "Ada over =1+1, 10 to 30 (corrected" in await run("correct", own, ours, "ada", *why)
     await run("adjust", own, "=1+1", "--points", 2, *why)
     await run("pair", own)
     await run("begin", own)
@@ -96,6 +96,8 @@ async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp
     for battle in battles:
         await battle.next_prompt()
         await battle.send({"type": "deploy_rest"})
+    assert "paused by the referee" in await run("pause", made["referee"], "--table", 1, *why)
+    assert "Play resumes." in await run("resume", made["referee"], "--table", 1, *why)
     await battles[1].dispute("Too lucky", roll=1)
     await entrant.until(lambda: entrant.view.cases)
     assert "Not yet ruled on" in await run("show", own)
@@ -111,7 +113,8 @@ async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["create", "--tiebreaks", "luck"], "luck"),
+        (["create", "--tiebreaks", "luck"], "try buchholz"),
+        (["show", "http://[bad/tournaments/x"], "not an address"),
         (["create", "--win", "0.3"], "0.5"),
         (["create", "--option", "sides=3"], "two players"),
         (["create", "--bank", "20"], "A time is like"),

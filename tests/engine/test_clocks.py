@@ -7,6 +7,7 @@ import pytest
 from tests.support import bulk, second_verifier
 from tests.support.logs import LocalBattle, check, find, resigned
 from tests.support.timed import TimedBattle
+from tests.support.wire import CLOSE_QUARTERS
 from warlog_engine.vocabulary import SERVER, plain
 from warlog_replay.journal import opening_entry
 
@@ -143,6 +144,28 @@ def test_at_the_limit_the_game_round_is_finished_and_scored_as_at_the_round_limi
     called, planned = fought(9, limit=600), fought(2)
     assert called.ending == planned.ending
     assert (called.ending[0], called.view.pieces) == ("round_limit", planned.view.pieces)
+
+
+def test_under_a_limit_alone_nobody_can_sit_out_the_last_round():
+    battle = TimedBattle(limit=5400).deployed()
+    battle.wait(5400)
+    assert [one.left for one in battle.clocks.owing] == [180_000]
+    battle.wait(3600)
+    assert battle.ending[0] == "round_limit"
+
+
+@pytest.mark.parametrize("ruleset", ["damn", "penance"])
+def test_changing_a_standing_order_wins_no_time(ruleset):
+    options = CLOSE_QUARTERS | {"groups": True} if ruleset == "damn" else {}
+    battle = TimedBattle(ruleset, options, bank=100, increment=10, decision=30).start()
+    while battle.view.prompts[0].kind not in ("turn", "act"):
+        battle.move()
+    seat, bank = battle.to_act, battle.banks[battle.to_act]
+    for ask in (False, True):
+        battle.wait(10)
+        idle = {"order": "none"} if ruleset == "damn" else {"question": "react", "ask": ask}
+        battle.do(seat, {"type": "standing", **idle})
+    assert (battle.banks[seat], battle.clocks.owing[0].left) == (bank - 20, 10_000)
 
 
 def test_downtime_is_given_back_to_every_clock():

@@ -109,9 +109,9 @@ def test_disputes_need_a_referee_and_cannot_stop_the_clock_for_ever():
 
 def test_play_resumes_only_when_every_pause_is_over():
     battle = disputed(bank=60)
-    battle.official("hold", cause="tournament")
+    battle.official("hold_all")
     battle.official("rule", verdict="stands")
     assert (battle.view.prompts, battle.alarm) == ([], None)
     assert battle.official("hold", on=False).code == "wrong_phase"
-    battle.official("hold", cause="tournament", on=False)
+    battle.official("hold_all", on=False)
     assert battle.view.prompts and battle.alarm

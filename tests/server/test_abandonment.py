@@ -74,7 +74,7 @@ async def test_a_full_log_is_closed_too_and_no_player_can_close_one(either_store
         refusal = await other.command(match.log, {"type": "abandon", "seconds": 60})
         assert refusal["code"] == "not_allowed"
         await time.pass_while_up(server, 1)
-        assert (await eventually(lambda: outcome(match)))["reason"] == "forfeit"
+        assert (await eventually(lambda: outcome(match)))["reason"] == "abandoned"
 
 
 async def test_with_no_time_set_a_battle_waits_for_ever(either_store, dial, time):

@@ -107,6 +107,14 @@ async def test_a_server_that_is_down_for_ten_minutes_costs_nobody_any_time(
         assert check(await client.download(battle.id)).verdict == 0
 
 
+async def test_after_a_sleep_the_clocks_on_show_are_put_right_unasked(either_store, time):
+    async with running(either_store(tick_seconds=0.05)) as server, AsyncExitStack() as stack:
+        battle, _ = (await duel(stack, server.url, bank=3600)).battles
+        time.now += 600_000
+        await battle.until(lambda: battle.view.clocks.at == time.now)
+        assert battle.view.clocks.banks == (3_600_000, 3_600_000)
+
+
 async def test_a_brief_restart_of_the_only_server_is_not_charged_either(tmp_path, time):
     settings = Settings(port=0, data=tmp_path / "data")
     async with running(settings) as server, AsyncExitStack() as stack:
@@ -127,14 +135,15 @@ async def test_a_clock_of_days_outlasts_abandonment_but_a_pause_does_not(server,
     assert (await fight.battles[0].result()).reason == "abandoned"
 
 
-async def test_a_full_log_whose_timeout_cannot_be_logged_is_still_closed(either_store, stack, time):
+@pytest.mark.parametrize("clock", ["decision", "bank", "limit"])
+async def test_nobody_loses_on_time_in_a_log_with_no_room_to_move(either_store, stack, time, clock):
     async with running(
         either_store(max_records=6, abandon_seconds=3600, tick_seconds=60)
     ) as server:
-        fight = await duel(stack, server.url, decision=10)
+        fight = await duel(stack, server.url, **{clock: 10})
         await time.pass_while_up(server, 0.5)
         await time.pass_while_up(server, 0.5)
-        assert (await fight.battles[0].result()).reason == "forfeit"
+        assert (await fight.battles[0].result()).reason == "abandoned"
         await stack.aclose()
 
 

@@ -1,6 +1,9 @@
 """Tournaments through a real server, on both stores."""
 
+import asyncio
 import json
+import sqlite3
+from contextlib import AsyncExitStack, closing
 
 import pytest
 
@@ -11,6 +14,7 @@ from tests.support.wire import get
 from warlog_client import Refused, connect
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_replay.verifyfile import verify_path
+from warlog_server import backup
 from warlog_server.app import running
 from warlog_server.backup import back_up, restore
 from warlog_server.settings import Settings
@@ -296,3 +300,124 @@ async def test_a_held_spectator_who_is_given_the_seat_catches_up_at_once(node, s
     assert watched.number < moved
     await spare.enter(day.entrants[match.first].own_link, claim=True)
     await watched.until(lambda: watched.view.seats[0].guest == spare.server.guest)
+
+
+async def test_a_replaced_link_is_held_behind_at_once(node, stack, dial):
+    server = await node()
+    day = await cup(stack, server.url, delay=600)
+    (match,) = await day.begin()
+    await day.sit(match)
+    links = await day.event.links()
+    referee, player = await dial(server.url), await dial(server.url, token=day.clients[1].token)
+    for wire, link, asked in (
+        (player, 1, {"viewer": "spectator"}),
+        (referee, "referee", {"invitation": links.referee.code}),
+    ):
+        assert (await wire.ask("follow", log=match.battle, **asked))["delay"] == 0
+        await day.event.send("reissue", link=link, reason="It was shared")
+        await asyncio.wait_for(wire.socket.wait_closed(), 30)
+        again = await dial(server.url, token=wire.token)
+        assert (await again.ask("follow", log=match.battle, **asked))["delay"] == 600
+
+
+async def test_no_referee_lifts_the_organisers_pause(server, stack):
+    day = await cup(stack, server.url)
+    (match,) = await day.begin()
+    await day.event.send("pause", reason="Lunch")
+    battle = await day.event.battle(match.number)
+    await battle.until(lambda: battle.view.holds)
+    lifting = {"on": False, "reason": "Back early", "by": "the organiser"}
+    codes = [await refused(battle.send({"type": type, **lifting})) for type in ("hold", "hold_all")]
+    assert (codes, battle.view.holds) == (["wrong_phase", "not_seated"], ("tournament",))
+
+
+async def test_an_entrant_with_no_table_to_come_is_not_left_waiting(server, stack):
+    day = await cup(stack, server.url, 6, rounds=1, cut=2)
+    await day.entrants[6].send("withdraw")
+    assert await day.entrants[6].next_battle() is None
+    one, two, _ = await day.begin()
+    await day.event.enter_result(one.number, "first", "Never came", no_show=True)
+    await day.entrants[one.second].reach(day.event.number)
+    assert await refused(day.entrants[one.second].next_battle()) == "not_checked_in"
+    await day.play(two)
+    await day.begin()
+    await day.entrants[two.second].reach(day.event.number)
+    assert await day.entrants[two.second].next_battle() is None
+
+
+async def test_verify_tells_of_every_way_that_the_organiser_took_a_hand(server, stack, tmp_path):
+    day = await cup(stack, server.url, 4)
+    one, two = await day.begin()
+    await day.event.send("withdraw", entrant=one.second, reason="Rude")
+    await day.event.send("pair_by_hand", first=two.first, reason="A favour")
+    await day.event.finish("Enough")
+    found = (await day.verified(tmp_path)).tournament
+    assert [row["reason"] for row in found.by_hand] == ["Rude"]
+    assert [note.split(": ")[-1] for note in found.notes[1:]] == ["Rude", "A favour", "Enough"]
+
+
+async def test_a_full_log_can_still_be_given_its_results_and_finished(
+    either_store, stack, tmp_path
+):
+    server = await stack.enter_async_context(running(either_store(max_records=7)))
+    day = await cup(stack, server.url, rounds=1, online=False)
+    (match,) = await day.begin()
+    assert await refused(day.event.send("pause", reason="No room")) == "log_full"
+    await day.event.enter_result(match.number, "draw", "On paper")
+    await day.event.finish()
+
+
+@pytest.mark.parametrize(("is_sealed", "verdict"), [(False, 3), (True, 1)])
+async def test_a_damaged_battle_holds_up_neither_the_end_nor_the_archive(
+    tmp_path, is_sealed, verdict
+):
+    settings = Settings(port=0, data=tmp_path / "data")
+    async with running(settings) as server, AsyncExitStack() as stack:
+        day = await cup(stack, server.url, 4, rounds=1)
+        broken, sound = await day.begin()
+        await day.play(sound)
+        await (day.play if is_sealed else day.sit)(broken)
+    with closing(sqlite3.connect(settings.data / "warlog.db")) as db, db:
+        db.execute("DELETE FROM records WHERE log = ? AND number = 2", (broken.battle,))
+    async with running(settings) as server, connect(server.url) as client:
+        day.event = await client.enter(day.event.own_link)
+        if not is_sealed:
+            await day.event.enter_result(broken.number, "draw", "The disk failed")
+        await day.event.finish()
+        assert f"battles/{sound.battle}.warlog" in unzipped(await day.event.export())
+        report = await day.verified(tmp_path)
+    assert report.verdict == verdict
+    assert "round 1, table 1" in (report.problem or report.unchecked[0])
+
+
+async def test_a_restore_beside_a_running_server_loses_no_game(node, stack, tmp_path, monkeypatch):
+    old = await stack.enter_async_context(running(Settings(port=0, data=tmp_path / "old")))
+    day = await cup(stack, old.url, 4)
+    playing, over = await day.begin()
+    copy_one, put_back = backup._read, backup._put_back
+
+    async def ending_meanwhile(store, log):
+        read = await copy_one(store, log)
+        if log == day.event.id:
+            await day.play(over)
+            await day.sit(playing)
+        return read
+
+    async def slowly(*arguments):
+        await put_back(*arguments)
+        await asyncio.sleep(0.2)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(backup, "_read", ending_meanwhile)
+        await back_up(old.settings, tmp_path / "copy")
+    monkeypatch.setattr(backup, "_put_back", slowly)
+    new = await node(tick_seconds=0.02)
+    assert (await restore(new.settings, tmp_path / "copy")).problems == []
+    client = await stack.enter_async_context(connect(new.url))
+    day.event = await client.enter(day.event.own_link)
+    assert (await day.settled(over)).result.winner == "first"
+    assert (await day.event.battle(playing.number)).view.status == "running"
+    # The battle's copy has the orders that seated its players, which the tournament's lacks.
+    await day.event.send("pause", reason="To take stock")
+    battle = await day.event.battle(playing.number)
+    await battle.until(lambda: battle.view.holds)

@@ -61,7 +61,7 @@ def _result(view: TournamentView, match: Match) -> str:
         awaited = [view.name(one) for one in match.players if one not in match.arrived]
         if match.battle and awaited:
             return f"waiting for {' and '.join(awaited)}"
-        return "playing" if match.battle else ""
+        return "playing" if match.battle else "its battle is lost" * match.is_lost
     told = {
         "first": f"{view.name(match.first)} won",
         "second": f"{view.name(match.second)} won",
@@ -135,7 +135,7 @@ def evidence(dispute: Dispute, file: bytes) -> list[str]:
     ]
     record = rolls[0].record if rolls else dispute.record
     if record is None or record >= len(log.entries):
-        return [f"That battle has no {dispute.subject}."]
+        return [f"That battle has no {dispute.subject}, as far as this link may see it."]
     story = [line for one in rebuild.replay(log, record).story[-1:] for line in one.lines]
     audits = [line for roll in rolls for line in ("", *wording.roll_in_words(found, roll))]
     return [

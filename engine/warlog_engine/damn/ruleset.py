@@ -145,6 +145,8 @@ class Damn:
         refusal = _decide(fray, seat, command)
         if refusal is None and battle.setup.groups:
             groups.run_standing(fray)
+            if type(command) is commands.Standing:
+                play.is_idle = not any(type(event) is events.TurnEnded for event in play.public)
         return refusal
 
     def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice | Refusal:

@@ -85,6 +85,7 @@ def decide(battle: Battle, seat: int, command: Command, play: Play) -> Refusal |
     if isinstance(deed, Refusal):
         return deed
     run = Run(battle, play)
+    play.is_idle = type(command) is commands.SetStanding
     deed(run)
     if not run.agenda and all(
         name in battle.caskets and battle.caskets[name].ready for name in battle.slots

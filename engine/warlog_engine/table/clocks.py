@@ -53,24 +53,33 @@ def settle(bout: Bout, prompts: Sequence[Prompt], answered: int | None) -> None:
         return
     before = run_down(state.clocks or Clocks(now, False, (), (), 1000 * control.limit or None), now)
     banks = list(before.banks) or [1000 * control.bank] * len(summary.seats)
-    standing = {(one.seat, one.prompt): one for one in before.owing}
     owing = tuple(
-        standing.get((prompt.seat, prompt.id))
-        or Owing(prompt.seat, prompt.id, 1000 * _allowance(state, prompt) or None)
+        _owing(state, before, prompt, is_idle=bout.play.is_idle)
         for prompt in prompts
         if not summary.seats[prompt.seat].bot
     )
-    if before.banks and any(one.seat == answered and one not in owing for one in before.owing):
-        banks[answered or 0] += 1000 * control.increment
+    if answered is not None and before.banks and not bout.play.is_idle:
+        banks[answered] += 1000 * control.increment
     kept = tuple(banks) if is_started and control.bank else ()
     bout.play.emit(model.Clocked(Clocks(now, not state.holds, kept, owing, before.limit)))
 
 
-def _allowance(state: TableState, prompt: Prompt) -> int:
+def _owing(state: TableState, before: Clocks, prompt: Prompt, *, is_idle: bool) -> Owing:
     terms = state.summary.terms
     if state.summary.status == "open":
-        return terms.no_show
-    return terms.clock.reaction if prompt.is_reaction else terms.clock.decision
+        seconds = terms.no_show
+    elif terms.clock.limit and before.limit is None and not terms.clock.reaction:
+        seconds = terms.clock.overtime
+    else:
+        seconds = terms.clock.reaction if prompt.is_reaction else terms.clock.decision
+    for one in before.owing:
+        if (
+            one.seat == prompt.seat
+            and one.left is not None
+            and (is_idle or one.prompt == prompt.id)
+        ):
+            return replace(one, prompt=prompt.id)
+    return Owing(prompt.seat, prompt.id, 1000 * seconds or None)
 
 
 def alarm(state: TableState, prompts: Sequence[Prompt]) -> Alarm | None:

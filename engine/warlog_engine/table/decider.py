@@ -40,7 +40,7 @@ REVISION = 1
 
 _OWN_COMMANDS = frozenset(model.COMMANDS)
 _OWN_EVENTS = frozenset((*model.EVENTS, EntropyGiven, DiceFixed))
-_UNTIMED = (model.Chat, model.Decline, model.Reseat)
+_UNTIMED = (model.Chat, model.Decline, model.Reseat, model.ReplaceReferees)
 _ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
 
 
@@ -172,11 +172,14 @@ class Table:
             case model.Official():
                 return refereeing.officiate(bout, command)
             case model.Abandon():
-                _abandon(bout, command, [prompt.seat for prompt in self.waiting(state)])
+                owing = () if command.is_full else self.waiting(state)
+                _abandon(bout, command, [prompt.seat for prompt in owing])
             case Resumed() if state.clocks is not None:
                 play.emit(Credited(min(command.milliseconds, play.now - state.clocks.at)))
             case model.Reseat(seat, guest) if state.summary.terms.tournament and seat < 2:
                 play.emit(model.Reseated(seat, guest))
+            case model.ReplaceReferees() if state.summary.terms.tournament:
+                play.emit(model.RefereesReplaced())
             case model.Timeout() | model.Flag() | model.CallTime():
                 return self._ring(bout, command)
             case _:

@@ -81,36 +81,39 @@ class RaiseDispute(Unprompted, frozen=True, tag="dispute"):
     roll: Annotated[int, Meta(ge=1)] | None = None
 
 
-class ServersOwn(Unprompted, frozen=True):
+class Abandon(Unprompted, frozen=True, tag="abandon"):
+    """Nobody has answered a prompt for the server's set time. This and the next few are its own."""
+
     ending: ClassVar[bool] = True
-
-
-class Abandon(ServersOwn, frozen=True, tag="abandon"):
-    """Nobody has answered a prompt for the server's set time."""
-
     seconds: Annotated[int, Meta(ge=0)]
+    is_full: bool = False
+    """The log has no room for an answer, so nobody is to blame."""
 
 
-class Timeout(ServersOwn, frozen=True, tag="timeout"):
-    ending: ClassVar[bool] = False
+class Timeout(Unprompted, frozen=True, tag="timeout"):
     seat: int
     prompt: str
     answer: Json
     """The prompt's default, with whatever it names in the catalogue written out."""
 
 
-class Flag(ServersOwn, frozen=True, tag="flag"):
+class Flag(Unprompted, frozen=True, tag="flag"):
     """A seat's bank is spent, or it has not come to the table in time."""
 
     seat: int
     prompt: str
 
 
-class CallTime(ServersOwn, frozen=True, tag="call_time"):
+class CallTime(Unprompted, frozen=True, tag="call_time"):
     pass
 
 
-class Reseat(ServersOwn, frozen=True, tag="reseat"):
+class ReplaceReferees(Unprompted, frozen=True, tag="replace_referees"):
+    ending: ClassVar[bool] = True
+
+
+class Reseat(Unprompted, frozen=True, tag="reseat"):
+    ending: ClassVar[bool] = True
     seat: Annotated[int, Meta(ge=0)]
     guest: Annotated[str, Meta(min_length=1, max_length=64)]
 
@@ -123,7 +126,12 @@ class Official(Unprompted, frozen=True):
 
 class SetHold(Official, frozen=True, tag="hold"):
     on: bool = True
-    cause: Literal["referee", "tournament"] = "referee"
+
+
+class HoldAll(SetHold, frozen=True, tag="hold_all"):
+    """A tournament's own, which no referee can give or lift."""
+
+    official: ClassVar[bool] = False
 
 
 class GiveTime(Official, frozen=True, tag="give_time"):
@@ -173,6 +181,10 @@ class Lapsed(Event, frozen=True, tag="lapsed"):
 class Reseated(Event, frozen=True, tag="reseated"):
     seat: int
     guest: str
+
+
+class RefereesReplaced(Event, frozen=True, tag="referees_replaced"):
+    pass
 
 
 class Clocked(Event, frozen=True, tag="clocked"):
@@ -237,12 +249,13 @@ class Ended(Event, frozen=True, tag="ended"):
 COMMANDS = (
     *(Sit, GiveEntropy, Chat, Concede, Propose, Decline, Resume, RaiseDispute),
     *(SetHold, GiveTime, Rule, Award),
-    *(Abandon, Timeout, Flag, CallTime, Reseat, Resumed),
+    *(Abandon, Timeout, Flag, CallTime, Resumed),
+    *(Reseat, ReplaceReferees, HoldAll),
 )
 EVENTS = (
     *(Seated, Reseated, Said, Conceded, Lapsed, Ended),
     *(Clocked, Credited, TimedOut, Flagged, Missed, TimeCalled, TimeGiven),
-    *(Offered, OfferClosed, Held, Disputed, Judged, Intervened),
+    *(Offered, OfferClosed, Held, Disputed, Judged, Intervened, RefereesReplaced),
 )
 
 

@@ -3,7 +3,7 @@
 from warlog_engine.contract import Competitive
 from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
-from warlog_engine.terms import MAX_REASON, Dispute, Ruling
+from warlog_engine.terms import MAX_REASON, Dispute, Hold, Ruling
 from warlog_engine.text import MAX_NAME, text_fault
 from warlog_engine.vocabulary import Refusal
 
@@ -50,7 +50,8 @@ def officiate(bout: Bout, command: model.Official) -> Refusal | None:
     play.emit(model.Intervened(command.by, command.reason))
     match command:
         case model.SetHold():
-            play.emit(model.Held(command.cause, command.on))
+            cause: Hold = "tournament" if isinstance(command, model.HoldAll) else "referee"
+            play.emit(model.Held(cause, command.on))
         case model.GiveTime():
             play.emit(model.TimeGiven(command.seconds, command.seat))
         case model.Award():
@@ -60,9 +61,12 @@ def officiate(bout: Bout, command: model.Official) -> Refusal | None:
 
 def _check(bout: Bout, command: model.Official) -> Refusal | None:
     match command:
-        case model.SetHold() if command.on == (command.cause in bout.state.holds):
+        case model.HoldAll():
+            # Were it refused, it would be sent again after a restart, and out of its order.
+            return None
+        case model.SetHold() if command.on == ("referee" in bout.state.holds):
             told = "has already paused" if command.on else "has not paused"
-            return Refusal("wrong_phase", f"The {command.cause} {told} this battle.")
+            return Refusal("wrong_phase", f"A referee {told} this battle.")
         case model.GiveTime():
             return _check_gift(bout, command.seat, command.seconds)
         case model.Award():

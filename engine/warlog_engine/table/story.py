@@ -79,6 +79,8 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
         case model.Judged(ruling):
             out.patch["disputes"] = state.disputes
             out.lines.append(f"Ruling ({VERDICTS[ruling.verdict]}) by {ruling.by}: {ruling.reason}")
+        case model.RefereesReplaced():
+            out.lines.append("The referees have a new link.")
         case model.Intervened(by, reason):
             out.lines.append(f"Referee's act, by {by}: {reason}")
         case _:

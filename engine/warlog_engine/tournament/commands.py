@@ -9,7 +9,7 @@ from warlog_engine.terms import Seconds, Verdict
 from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
 from warlog_engine.tournament.view import Winner
 from warlog_engine.vocabulary import Command, Data, Resumed
-from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd
+from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost
 
 Role = Literal["organiser", "referee", "entrant", "server"]
 Link = int | Literal["referee", "sign_up"]
@@ -142,6 +142,7 @@ class SetRounds(Act, frozen=True, tag="rounds"):
 
 class EnterResult(Act, frozen=True, tag="result"):
     senders: ClassVar[tuple[Role, ...]] = ("organiser", "referee")
+    ending: ClassVar[bool] = True
     match: int
     winner: Winner
     scores: tuple[Score, Score] = (0, 0)
@@ -150,6 +151,7 @@ class EnterResult(Act, frozen=True, tag="result"):
 
 
 class Correct(EnterResult, frozen=True, tag="correct"):
+    ending: ClassVar[bool] = False
     senders = ("organiser",)
 
 
@@ -187,6 +189,7 @@ class RaiseDispute(Act, frozen=True, tag="dispute"):
 
 class Rule(Act, frozen=True, tag="rule"):
     senders = ("organiser", "referee")
+    ending: ClassVar[bool] = True
     case: int
     verdict: Verdict
     winner: Winner | None = None
@@ -203,5 +206,6 @@ COMMANDS = (
     *(GiveEntropy, Enter, Roster, Amend, CheckIn, BringList, Enlist, Withdraw, Reissue),
     *(Pair, PairByHand, Unpair, Begin, SetRounds, Finish),
     *(EnterResult, Correct, Adjust, RaiseDispute, Rule, Pause, Resume, GiveTime),
-    *(SignUp, Claim, Matching, CallTime, Resumed, ReportArrival, ReportDispute, ReportEnd),
+    *(SignUp, Claim, Matching, CallTime, Resumed),
+    *(ReportArrival, ReportDispute, ReportEnd, ReportLost),
 )

@@ -1,7 +1,7 @@
 """A tournament behind the decider interface: who may send what, and where it goes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import convert, msgpack, to_builtins
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import MAX_REASON, Terms
-from warlog_engine.text import text_fault
+from warlog_engine.text import quoted, text_fault
 from warlog_engine.tournament import (
     commands,
     entries,
@@ -28,7 +28,14 @@ from warlog_engine.tournament import (
 )
 from warlog_engine.tournament.desk import Desk, No
 from warlog_engine.tournament.evolve import evolve
-from warlog_engine.tournament.settings import MAX_TITLE, ORGANISER, REFEREE, Settings, Setup
+from warlog_engine.tournament.settings import (
+    MAX_TITLE,
+    ORGANISER,
+    REFEREE,
+    Settings,
+    Setup,
+    TieBreak,
+)
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation, Summary, Viewer
@@ -47,7 +54,7 @@ from warlog_engine.vocabulary import (
     parse,
     plain,
 )
-from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, Want
+from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, ReportLost, Want
 
 REVISION = 1
 
@@ -81,6 +88,7 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     ReportArrival: results.report_arrival,
     ReportDispute: results.report_dispute,
     ReportEnd: results.report_end,
+    ReportLost: results.report_lost,
 }
 _ROLES: dict[int, commands.Role] = {ORGANISER: "organiser", REFEREE: "referee", SERVER: "server"}
 _NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
@@ -121,6 +129,11 @@ class Organising:
         asked = parse(request, Request, "tournament request")
         if isinstance(asked, Refusal):
             return asked
+        wanted_order = asked.settings.get("tiebreaks")
+        for name in wanted_order if isinstance(wanted_order, list) else ():
+            if name not in get_args(TieBreak):
+                known = ", ".join(get_args(TieBreak))
+                return Refusal("malformed", f"There is no tie-break {quoted(name)}; try {known}.")
         if isinstance(settings := parse(asked.settings, Settings, "settings"), Refusal):
             return settings
         settings = replace(settings, title=settings.title or f"A {self._ruleset.name} tournament")

@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from warlog_engine.contract import AnyRuleset
 from warlog_engine.play import Play
-from warlog_engine.text import quoted
 from warlog_engine.tournament import events
 from warlog_engine.tournament.settings import ORGANISER, REFEREE
 from warlog_engine.tournament.state import Tournament
@@ -59,8 +58,10 @@ class Desk(Struct):
             if number not in (None, self.seat):
                 raise No("not_allowed", "Only the organiser acts for another entrant.")
             number = self.seat
+        if number is None:
+            raise No("incomplete", "Say which entrant.")
         if number not in self.state.entrants:
-            raise No("unknown_entrant", f"There is no entrant {quoted(number)}; give a number.")
+            raise No("unknown_entrant", f"There is no entrant {number}.")
         return self.state.entrants[number]
 
     def match(self, number: int) -> Match:

@@ -194,4 +194,4 @@ def withdraw(desk: Desk, command: commands.Withdraw) -> None:
     desk.emit(events.StatusSet(entrant.number, "withdrawn"))
     match = state.match_of(entrant.number)
     if match and match.result is None and state.rounds[-1].phase == "playing":
-        results.walk_over(desk, match)
+        results.walk_over(desk, match, is_by_hand=desk.is_official)

@@ -111,6 +111,10 @@ class Sealed(Event, frozen=True, tag="sealed"):
     report: ReportEnd
 
 
+class Lost(Event, frozen=True, tag="lost"):
+    match: int
+
+
 class Decided(Event, frozen=True, tag="decided"):
     match: int
     result: Result

@@ -1,18 +1,20 @@
 """What each event does to a tournament, and what it leaves owing to the battles under way."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from warlog_engine.table import model as table
 from warlog_engine.tournament import events
-from warlog_engine.tournament.settings import ORGANISER
+from warlog_engine.tournament.settings import ORGANISER, Setup
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import BY_HAND, Case, Entrant, Match, Round
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Command, Credited, DiceFixed, EntropyGiven, Event
-from warlog_engine.wants import Tell
+from warlog_engine.wants import ReportLost, Tell
 
 SIDES: dict[str, table.Winner] = {"first": 0, "second": 1, "draw": "draw", "neither": "nobody"}
 """A match's winner, as its battle is told it."""
@@ -35,10 +37,16 @@ def official(seat: int) -> str:
 
 
 def _order(state: Tournament, matches: Iterable[int], command: Command) -> None:
+    # After a restore, a battle may hold another order in the place that this one takes.
+    digest = sha256(json.encode(command)).hexdigest()[:8]
     for number in matches:
         if (fixture := state.unsealed.get(number)) is not None:
-            battle = state.matches[number].battle
-            fixture.orders.append(Tell(battle, f"order-{len(fixture.orders)}", command))
+            battle, name = state.matches[number].battle, f"order-{len(fixture.orders)}-{digest}"
+            fixture.orders.append(Tell(battle, name, command, if_lost(state.setup, number)))
+
+
+def if_lost(setup: Setup, match: int) -> Tell:
+    return Tell(setup.log, f"{match}/lost", ReportLost(match))
 
 
 def _signed(state: Tournament, otherwise: str) -> tuple[str, str]:
@@ -86,6 +94,7 @@ def _entrants(state: Tournament, event: Event) -> bool:
         case events.Reissued(link):
             state.reissues[link] = state.reissues.get(link, 0) + 1
             state.changes.pop(link if isinstance(link, int) else 0, None)
+            _order(state, state.unsealed if link == "referee" else (), table.ReplaceReferees())
         case EntropyGiven(seat, value):
             state.entropy[seat] = value
         case _:
@@ -141,6 +150,9 @@ def _matches(state: Tournament, event: Event) -> bool:
         case events.Sealed(report):
             _change_match(state, report.match, hash=report.hash)
             state.unsealed.pop(report.match).ending = report
+        case events.Lost(number):
+            _change_match(state, number, battle="", is_lost=True)
+            del state.unsealed[number], state.fixtures[number]
         case events.Decided(number, result):
             _change_match(state, number, result=result)
             if result.winner == "draw" and result.through is not None:
@@ -159,9 +171,9 @@ def _matches(state: Tournament, event: Event) -> bool:
     return True
 
 
-def _hold(state: Tournament) -> table.SetHold:
+def _hold(state: Tournament) -> table.HoldAll:
     by, reason = official(state.last_pause.seat), state.last_pause.reason or "Play on"
-    return table.SetHold(by, reason, state.summary.is_paused, "tournament")
+    return table.HoldAll(by, reason, state.summary.is_paused)
 
 
 def _running(state: Tournament, event: Event) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from warlog_engine.contract import AnyRuleset, Competitive
 from warlog_engine.table import model as table
 from warlog_engine.tournament import rounds, swiss
-from warlog_engine.tournament.evolve import sitter
+from warlog_engine.tournament.evolve import if_lost, sitter
 from warlog_engine.tournament.settings import Setup
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match
@@ -32,16 +32,17 @@ def wants(ruleset: AnyRuleset, state: Tournament) -> list[Want]:
 
 def opening(ruleset: AnyRuleset, setup: Setup, match: Match, fixture: Fixture) -> OpenBattle:
     seating = tuple(table.Sit(sitter(one), one.name) for one in fixture.entrants)
-    return OpenBattle(match.battle, partial(_setup, ruleset, setup, match, fixture), seating)
+    build = partial(_setup, ruleset, setup, match, fixture)
+    return OpenBattle(match.battle, build, seating, if_lost(setup, match.number))
 
 
-def _setup(ruleset: AnyRuleset, setup: Setup, match: Match, fixture: Fixture) -> Json:
+def _setup(ruleset: AnyRuleset, setup: Setup, match: Match, fixture: Fixture) -> Json | Refusal:
     common = convert(setup.battle, table.Setup)
     game = common.game
     for seat, listed in enumerate(fixture.lists):
         if listed is not None and isinstance(ruleset, Competitive):
             if isinstance(armed := ruleset.with_list(game, seat, listed.army), Refusal):
-                raise ValueError(f"a list that was accepted is refused: {armed.message}")
+                return armed
             game = armed
     title = f"{common.title}, round {match.round}, table {match.table}"
     terms = replace(common.terms, tournament=setup.log, match=match.number)

@@ -11,9 +11,10 @@ from warlog_engine.tournament.evolve import official
 from warlog_engine.tournament.settings import ORGANISER
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match, Result, Source, Winner
-from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, log_id
+from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost, log_id
 
 _SEATS: tuple[Winner, Winner] = ("first", "second")
+_MOST_REPLAYS = 2
 
 
 def add_match(desk: Desk, table: int, first: int, second: int | None) -> None:
@@ -33,10 +34,13 @@ def open_match(desk: Desk, match: Match) -> None:
         desk.emit(events.Opened(match.number, log_id(f"{state.setup.log}/match/{match.number}")))
 
 
-def walk_over(desk: Desk, match: Match) -> None:
+def walk_over(desk: Desk, match: Match, *, is_by_hand: bool = False) -> None:
     present = [desk.state.entrants[one].status == "ready" for one in match.players]
     winner = _SEATS[present.index(True)] if True in present else "neither"
-    _decide(desk, match, Result(winner, "withdrawal", False, (0, 0), "A player is out"))
+    result = Result(winner, "withdrawal", False, (0, 0), "A player is out")
+    _decide(
+        desk, match, replace(result, source="awarded", reason=desk.reason) if is_by_hand else result
+    )
 
 
 def _decide(desk: Desk, match: Match, result: Result) -> None:
@@ -64,11 +68,18 @@ def _goes_through(state: Tournament, match: Match, result: Result) -> int | None
     rule, (ours, theirs) = state.settings.drawn_knockout, result.scores
     if result.winner != "draw":
         return _winner(match, result.winner)
-    if rule in ("replay", "dice"):
+    if rule == "dice" or (rule == "replay" and _replays(state, match) < _MOST_REPLAYS):
         return state.broken_draws.get(match.number)
-    if rule == "scores" and ours != theirs:
+    if rule != "seed" and ours != theirs:
         return match.first if ours > theirs else match.second
     return min(match.players, key=state.seeds.index)
+
+
+def _replays(state: Tournament, match: Match) -> int:
+    earlier = (one for one in state.matches.values() if one.number < match.number)
+    return sum(
+        (one.round, one.table, one.is_void) == (match.round, match.table, False) for one in earlier
+    )
 
 
 def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
@@ -90,6 +101,11 @@ def report_arrival(desk: Desk, report: ReportArrival) -> None:
     desk.emit(events.Arrived(report.match, entrant))
 
 
+def report_lost(desk: Desk, report: ReportLost) -> None:
+    _unsealed(desk.state, report.match)
+    desk.emit(events.Lost(report.match))
+
+
 def report_end(desk: Desk, report: ReportEnd) -> None:
     _unsealed(desk.state, report.match)
     match = desk.match(report.match)
@@ -109,7 +125,7 @@ def report_end(desk: Desk, report: ReportEnd) -> None:
 def _check_open_to_results(desk: Desk, match: Match, result: Result) -> None:
     state = desk.state
     if match.is_void or match.second is None:
-        raise No("wrong_phase", f"Match {match.number} is a bye, or was paired again.")
+        raise No("wrong_phase", "That match is a bye, or was paired again.")
     round = state.rounds[match.round - 1]
     if round.phase != "playing":
         raise No("wrong_phase", f"Round {round.number} has not begun.")
@@ -127,9 +143,9 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
     result = Result(command.winner, source, not command.no_show, command.scores, desk.reason)
     _check_open_to_results(desk, match, result)
     if is_correction and match.result is None:
-        raise No("no_result", f"Match {match.number} has no result to correct; enter one.")
+        raise No("no_result", "That match has no result to correct; enter one.")
     if match.result is not None and not is_correction:
-        raise No("has_result", f"Match {match.number} has a result; the organiser can correct it.")
+        raise No("has_result", "That match has a result; the organiser can correct it.")
     if command.no_show and command.winner == "draw":
         raise No("malformed", "A no-show is no draw. If neither came, the winner is `neither`.")
     losers = [one for one in match.players if one != _winner(match, command.winner)]

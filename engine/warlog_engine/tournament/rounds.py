@@ -89,7 +89,7 @@ def pair(desk: Desk, _: commands.Pair) -> None:
     if _next_format(state) is None:
         raise No("wrong_phase", "Every round has been played: finish the tournament.")
     if len(_available(state)) < 2:
-        raise No("too_few", "Fewer than two are checked in and still playing. Add some, or finish.")
+        raise No("too_few", "Fewer than two are checked in and playing. Check more in, or finish.")
     if state.summary.status == "open":
         desk.sign()
         seats = range(len(state.entrants) + 1)

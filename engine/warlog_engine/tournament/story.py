@@ -80,6 +80,9 @@ def _match_line(state: Tournament, event: Event) -> str:
         case events.Paired(_, table, first, second):
             against = "has a bye" if second is None else f"against {state.name(second)}"
             return f"Table {table}: {state.name(first)} {against}."
+        case events.Lost(number):
+            where = place(state.matches[number])
+            return f"The battle at {where} is damaged or could not be opened, and is given up."
         case events.Voided(number):
             return f"The pairing at {place(state.matches[number])} is taken back."
         case events.Decided(number, result):

@@ -56,10 +56,17 @@ class Match(Struct, frozen=True):
     """The battle's final hash."""
     is_void: bool = False
     """Another pairing has taken its place."""
+    is_lost: bool = False
+    """It had a battle, which is damaged or could not be opened."""
 
     @property
     def players(self) -> tuple[int, ...]:
         return (self.first,) if self.second is None else (self.first, self.second)
+
+    @property
+    def is_under_way(self) -> bool:
+        """Its battle is not yet sealed."""
+        return bool(self.battle) and not self.hash
 
     def opponent(self, entrant: int) -> int | None:
         return self.second if entrant == self.first else self.first

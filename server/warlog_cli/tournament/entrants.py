@@ -10,7 +10,6 @@ from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Serve
 from warlog_cli.tournament.visit import (
     Entrant,
     Link,
-    Name,
     Other,
     Reason,
     dial,
@@ -232,23 +231,25 @@ def withdraw(
     send(link, server, password, "withdraw", fields)
 
 
-def play(
-    link: Link, name: Name = None, server: Server = DEFAULT_SERVER, password: Password = None
-) -> None:
+def play(link: Link, server: Server = DEFAULT_SERVER, password: Password = None) -> None:
     """Wait for your next table, and play there in the terminal."""
     from warlog_cli.playing import need_terminal
     from warlog_client import Battle, Client, Invitation, Refused
     from warlog_client.terminal.app import run_terminal
 
+    async def own_name(tournament: "Tournament") -> str:
+        """As a guest's name, it keeps two entrants at one computer apart."""
+        return tournament.view.name(tournament.entrant) or user(None)
+
     async def sit(client: Client) -> Battle:
         tournament = await client.enter(link)
         console.note("Waiting for your table…")
         if (battle := await tournament.next_battle()) is None:
-            raise Refused("ended", (await tournament.result()).text)
+            raise Refused("ended", "You have no more games in this tournament.")
         return battle
 
     need_terminal()
-    url = Invitation.parse(link).server or server
-    played = console.run_online(run_terminal(url, user(name), sit, password))
+    url, name = Invitation.parse(link).server or server, visit(link, server, password, own_name)
+    played = console.run_online(run_terminal(url, name, sit, password))
     if played is not None and played.view.outcome is not None:
         console.say([played.view.outcome.text, "Give the same command for your next table."])

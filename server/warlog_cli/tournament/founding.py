@@ -1,7 +1,7 @@
 """`create` and `demo`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, cast
 
 import typer
 
@@ -65,8 +65,12 @@ def create(
 ) -> None:
     """Create a tournament, and print its links."""
     from warlog_cli.tournament.entrants import read_roster
+    from warlog_engine.tournament.settings import Settings
 
     people = read_roster(roster)["people"] if roster else []
+    room = Settings(format=cast(Any, format.replace("-", "_")), capacity=capacity).room
+    if len(people) > room:
+        raise BadInput(f"The roster has {len(people)} players, and there is room for {room}.")
     order = ["_".join(one.lower().replace("-", " ").split()) for one in tiebreaks.split(",")]
     settings = _shape(format, rounds, cut, drawn) | {
         "title": title,

@@ -25,6 +25,8 @@ from warlog_cli.tournament.visit import (
 if TYPE_CHECKING:
     from warlog_client import Tournament
 
+OneTable = Annotated[int | None, typer.Option(help="[default: every table]")]
+
 _WINNER = "A player's name, or first, second, draw or neither."
 
 
@@ -40,8 +42,35 @@ def _plain(type: str, help: str) -> Callable[..., None]:
 
 begin = _plain("begin", "Begin the round that is paired, and open its battles.")
 unpair = _plain("unpair", "Take back a round that has not begun.")
-pause = _plain("pause", "Stop every clock, and all play.")
-resume = _plain("resume", "Start them again.")
+
+
+def _holding(type: str, help: str) -> Callable[..., None]:
+    def command(
+        link: Link,
+        table: OneTable = None,
+        reason: Reason = "",
+        name: Name = None,
+        server: Server = DEFAULT_SERVER,
+        password: Password = None,
+    ) -> None:
+        from warlog_client import lookup
+
+        async def at_table(tournament: "Tournament") -> None:
+            battle = await tournament.battle(lookup.match(tournament.view, table or 0, None).number)
+            await battle.send({"type": "hold", "on": type == "pause", "reason": reason})
+            console.say(battle.history[-1].lines)
+
+        if table is None:
+            send(link, server, password, type, lambda _: {"reason": reason})
+        else:
+            visit(link, server, password, at_table, user(name))
+
+    command.__name__, command.__doc__ = type, help
+    return command
+
+
+pause = _holding("pause", "Stop the clocks, and all play.")
+resume = _holding("resume", "Start them again.")
 
 
 def pair(
@@ -108,8 +137,8 @@ def _by_hand(type: str, help: str) -> Callable[..., None]:
         table: Table,
         winner: Annotated[str, typer.Argument(metavar="WINNER", help=_WINNER)],
         scores: Annotated[
-            str, typer.Option(metavar="A-B", help="The first seat's, then the second's.")
-        ] = "0-0",
+            str | None, typer.Option(metavar="A-B", help="The winner's first; if none, by seat.")
+        ] = None,
         no_show: Annotated[bool, typer.Option("--no-show", help="The loser did not come.")] = False,
         round: Round = None,
         reason: Reason = "",
@@ -118,15 +147,18 @@ def _by_hand(type: str, help: str) -> Callable[..., None]:
     ) -> None:
         from warlog_client import lookup
 
-        if not (numbers := re.fullmatch(r"\s*(\d{1,6})\s*[-:,/\u2013]\s*(\d{1,6})\s*", scores)):
+        numbers = re.fullmatch(r"\s*(\d{1,6})\s*[-:,/\u2013]\s*(\d{1,6})\s*", scores or "0-0")
+        if numbers is None:
             raise BadInput("Give the scores as two whole numbers, such as 40-25.")
 
         def fields(tournament: "Tournament") -> dict[str, object]:
             match = lookup.match(tournament.view, table, round)
+            won = lookup.winner(tournament.view, match, winner)
+            by_seat = (int(numbers[1]), int(numbers[2]))[:: -1 if won == "second" else 1]
             return {
                 "match": match.number,
-                "winner": lookup.winner(tournament.view, match, winner),
-                "scores": [int(numbers[1]), int(numbers[2])],
+                "winner": won,
+                "scores": match.result.scores if match.result and scores is None else by_seat,
                 "no_show": no_show,
                 "reason": reason,
             }
@@ -157,7 +189,7 @@ def adjust(
 def give_time(
     link: Link,
     time: Annotated[str, typer.Argument(metavar="TIME", help="Such as 5m.")],
-    table: Annotated[int | None, typer.Option(help="[default: every table]")] = None,
+    table: OneTable = None,
     reason: Reason = "",
     server: Server = DEFAULT_SERVER,
     password: Password = None,

@@ -135,7 +135,7 @@ def test_pairing_by_hand_closes_the_old_battles_and_a_pause_holds_the_new():
     assert old.exchange().view.outcome.reason == "closed"
     assert set(event.points.values()) == {0}
     (hold,) = event.orders(event.match_of(ADA))
-    assert (hold["type"], hold["reason"]) == ("hold", "Fire alarm")
+    assert (hold["type"], hold["reason"]) == ("hold_all", "Fire alarm")
 
 
 def with_lists(ruleset, **settings):

@@ -234,3 +234,11 @@ def test_everyone_or_all_but_one_withdraws(format, staying, is_playing):
     assert event.seal().view.outcome.reason == "finished"
     assert sorted(event.ranks) == [ADA, BO, CY, DI, ED]
     assert all(event.points[entrant] >= 3 for entrant in staying)
+
+
+def test_a_knockout_game_is_replayed_twice_at_most_and_then_goes_by_its_scores():
+    event = LocalEvent(2, format="knockout", drawn_knockout="replay").begin()
+    for _ in range(3):
+        assert event.view.next is None
+        event.draw(BO, 5, 4)
+    assert (event.view.next, event.ranks) == ("finish", {BO: 1, ADA: 2})

@@ -93,7 +93,8 @@ def test_withdrawing_loses_the_game_that_is_drawn_or_under_way(is_playing):
     for step in ("begin", "withdraw")[:: 1 if is_playing else -1]:
         event.do(step, **({"entrant": ADA} if step == "withdraw" else {}))
     result = event.match_of(ADA).result
-    assert (result.source, result.is_played, event.points) == ("withdrawal", False, {ADA: 0, BO: 3})
+    source = "awarded" if is_playing else "withdrawal"
+    assert (result.source, result.is_played, event.points) == (source, False, {ADA: 0, BO: 3})
     assert bool(event.match_of(ADA).battle) == is_playing
 
 

@@ -85,7 +85,7 @@ function disputeCard(visitor, [number, { dispute, match: matchNumber }]) {
   const [match, { ruling }] = [view.matches[matchNumber], dispute];
   const [subject, which] = subjectOf(dispute);
   const isToRule = visitor.official && !ruling && !view.outcome;
-  const isRuledThere = isToRule && !match.hash;
+  const isRuledThere = isToRule && !!match.battle && !match.hash;
   return html`
     <li class="case ${ruling ? "" : "unruled"}">
       ${icon(ruling ? "check" : "flag")}
@@ -103,7 +103,7 @@ function disputeCard(visitor, [number, { dispute, match: matchNumber }]) {
         <a class="button ${isRuledThere ? "primary" : ""}" href="/battles/${match.battle}?${subject}=${which}">
           ${isRuledThere ? "Rule at the table" : "See the audit"}
         </a>
-        ${isToRule && match.hash ? html`<button class="primary" @click=${() => rule(visitor, Number(number))}>Rule…</button>` : nothing}
+        ${isToRule && !isRuledThere ? html`<button class="primary" @click=${() => rule(visitor, Number(number))}>Rule…</button>` : nothing}
       </div>
     </li>`;
 }
