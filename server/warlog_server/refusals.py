@@ -24,7 +24,7 @@ def accepted(answer: T | Refusal) -> T:
 
 def unknown_log(log: str) -> Refuse:
     return Refuse(
-        "unknown_log", f"There is no battle or tournament {quoted(log)} here, or it is private."
+        "unknown_log", f"There is no battle {quoted(log)} here, nor a tournament, or it is private."
     )
 
 

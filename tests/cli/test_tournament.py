@@ -119,7 +119,7 @@ async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp
         (["create", "--option", "sides=3"], "two players"),
         (["create", "--bank", "20"], "A time is like"),
         (["create", "--roster", "absent.csv"], "Cannot read"),
-        (["show", "nosuchid"], "no battle or tournament"),
+        (["show", "nosuchid"], "nor a tournament"),
         (["export", "nosuchid", "--out", "a.xlsx"], ".zip, .csv or .json"),
         (["demo", "--bot", "clever"], "no bot"),
     ],

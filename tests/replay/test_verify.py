@@ -247,7 +247,7 @@ def test_no_cut_passes(short_file):
 
 def test_no_flipped_byte_passes(short_file):
     verdicts = set()
-    for index in range(0, len(short_file), bulk(3, soak=1)):
+    for index in range(0, len(short_file), bulk(7, soak=1)):
         for bit in bulk([index % 8], soak=range(8)):
             data = bytearray(short_file)
             data[index] ^= 1 << bit

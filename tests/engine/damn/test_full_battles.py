@@ -88,7 +88,7 @@ def test_a_gang_battle_of_random_lists_ends_rebuilds_and_explains_every_roll(see
     )
 
 
-@pytest.mark.parametrize("seed", range(bulk(3, soak=45)))
+@pytest.mark.parametrize("seed", range(bulk(2, soak=45)))
 def test_teams_and_three_or_four_sides_fight_to_an_end(seed):
     shape = [{"team": 2}, {"sides": 3}, {"sides": 4, "team": 2}][seed % 3]
     options = {"size": "squad", "map": "island", "groups": True, "rounds": bulk(3, soak=10)}

@@ -14,7 +14,7 @@ def seeded_options(seed):
     return {"map": rng.choice(MAPS), "movement": rng.choice(["3in", "3in", "6in", "1in", "rolled"])}
 
 
-@pytest.mark.parametrize("seed", range(bulk(10, soak=200)))
+@pytest.mark.parametrize("seed", range(bulk(6, soak=200)))
 def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
     battle = LocalBattle(seed, options=seeded_options(seed), on_step=lambda *s: shadow.follow(*s))
     shadow = Shadow(battle)

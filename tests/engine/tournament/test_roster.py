@@ -23,11 +23,11 @@ def people(text):
 
 def test_the_example_in_the_docs():
     assert people(EXAMPLE.read_text("utf-8"))[1:] == [
-        Person("Bjørn Åkesson", "Northern Lights", 2),
-        Person("Smith, John", "Rooks", 3),
-        Person("Chidi Okafor", "", 4),
-        Person("María Núñez", "Northern Lights"),
-        Person("王芳", "Dragon Gate"),
+        Person("Bjørn", "Northern Lights", 2),
+        Person("Cy, the Younger", "Rooks", 3),
+        Person("Chidi", "", 4),
+        Person("María", "Northern Lights"),
+        Person("玩家", "Dragon Gate"),
     ]
 
 
