@@ -38,11 +38,8 @@ class BattleRoom(Room):
         async def act(journal: Journal) -> int:
             summary, tag = journal.summary, request.command.get("type")
             kind = journal.decider.commands.types.get(tag) if isinstance(tag, str) else None
-            if (
-                kind
-                and kind.official
-                and await self._is_referee(summary, guest, request.invitation)
-            ):
+            is_official = kind is not None and kind.official
+            if is_official and await self._is_referee(summary, guest, request.invitation):
                 if guest is None:
                     raise Refuse("guest_required", "A referee signs each act: say hello by name.")
                 signed = request.command | {"by": guest.name}
@@ -58,15 +55,16 @@ class BattleRoom(Room):
         if summary.terms.tournament:
             tournament = await self._rooms.tournament(summary.terms.tournament)
             return await tournament.is_official(guest, code)
+        return self._is_own_referee(summary, guest)
+
+    def _is_own_referee(self, summary: Summary, guest: Guest | None) -> bool:
         return bool(summary.terms.referee and guest and guest.id == self.info.creator)
 
     async def join(self, guest: Guest, code: str | None) -> messages.Joined:
         async def act(journal: Journal) -> messages.Joined:
             seat = seating.seat_of(journal.summary, guest)
             # Its own referee takes no seat, and is given the invitations again.
-            if seat is None and not (
-                journal.summary.terms.referee and guest.id == self.info.creator
-            ):
+            if seat is None and not self._is_own_referee(journal.summary, guest):
                 seat = seating.seat_to_take(self.info, journal.summary, guest, code)
                 await self._write(journal, seat, "", "", seating.sit_command(guest))
             return seating.joined(self.info, journal.summary, seat)
@@ -92,13 +90,9 @@ class BattleRoom(Room):
 
     async def _stage_for(self, summary: Summary, guest: Guest | None, code: str | None) -> Stage:
         seating.admit(self.info, summary, guest, code)
-        if (
-            not summary.terms.delay
-            or summary.outcome
-            or seating.seat_of(summary, guest) is not None
-        ):
-            return self
-        if await self._is_referee(summary, guest, code):
+        is_delayed = summary.terms.delay and summary.outcome is None
+        is_seated = seating.seat_of(summary, guest) is not None
+        if not is_delayed or is_seated or await self._is_referee(summary, guest, code):
             return self
         self._gallery = self._gallery or Gallery(self.info, self._node, summary.terms.delay)
         return self._gallery

@@ -1,6 +1,5 @@
-"""Seats, entropy, chat and concession, and where every other command goes."""
+"""A battle behind the decider interface: who may send what, and where it goes."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from warlog_engine.choices import Bot, Choice, Option, random_bot
 from warlog_engine.contract import Alarm, AnyRuleset, Competitive, Explanation, Prompt
 from warlog_engine.play import Play
-from warlog_engine.table import clocks, model, offers, refereeing, story
+from warlog_engine.table import clocks, model, offers, players, refereeing, story
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
@@ -41,7 +40,6 @@ REVISION = 1
 _OWN_COMMANDS = frozenset(model.COMMANDS)
 _OWN_EVENTS = frozenset((*model.EVENTS, EntropyGiven, DiceFixed))
 _UNTIMED = (model.Chat, model.Decline, model.Reseat, model.ReplaceReferees)
-_ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
 
 
 class Table:
@@ -173,7 +171,7 @@ class Table:
                 return refereeing.officiate(bout, command)
             case model.Abandon():
                 owing = () if command.is_full else self.waiting(state)
-                _abandon(bout, command, [prompt.seat for prompt in owing])
+                players.abandon(bout, command, [prompt.seat for prompt in owing])
             case Resumed() if state.clocks is not None:
                 play.emit(Credited(min(command.milliseconds, play.now - state.clocks.at)))
             case model.Reseat(seat, guest) if state.summary.terms.tournament and seat < 2:
@@ -219,16 +217,16 @@ class Table:
         if not 0 <= seat < len(state.summary.seats):
             return Refusal("unknown_seat", f"There is no seat {seat}.")
         if isinstance(command, model.Sit):
-            return _sit(state, seat, command, bout.play)
+            return players.sit(state, seat, command, bout.play)
         if state.summary.seats[seat].free:
             return Refusal("not_seated", "Nobody has taken that seat.")
         match command:
             case model.GiveEntropy():
-                return self._give_entropy(state, seat, command, bout.play)
+                return players.give_entropy(bout, seat, command)
             case model.Chat():
-                return _chat(state, seat, command, bout.play)
+                return players.chat(state, seat, command, bout.play)
             case model.Concede():
-                return _concede(bout, seat)
+                return players.concede(bout, seat)
             case model.Propose():
                 return offers.propose(bout, seat, command)
             case model.Decline():
@@ -239,20 +237,6 @@ class Table:
                 return refereeing.raise_dispute(bout, seat, command)
         whose = "a referee's" if command.official else "the server's own"
         return Refusal("not_allowed", f"That command is {whose}.")
-
-    def _give_entropy(
-        self, state: TableState, seat: int, command: model.GiveEntropy, play: Play
-    ) -> Refusal | None:
-        if state.entropy[seat] is not None:
-            return Refusal("wrong_phase", "A seat gives its entropy once, before play.")
-        if refusal := check_entropy(command.value):
-            return refusal
-        play.emit(EntropyGiven(seat, command.value.lower()))
-        given = [value for value in state.entropy if value is not None]
-        if len(given) == len(state.entropy):
-            play.fix_dice(given)
-            self._ruleset.start(state.game, play)
-        return None
 
     def evolve(self, state: TableState, event: Event) -> None:
         if type(event) in _OWN_EVENTS:
@@ -338,50 +322,3 @@ class Table:
 
     def _owed(self, state: TableState) -> list[Owed]:
         return [Owed(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]
-
-
-def check_entropy(value: str) -> Refusal | None:
-    if _ENTROPY.fullmatch(value):
-        return None
-    return Refusal("malformed", f"Entropy is up to {model.MAX_ENTROPY_BYTES} bytes, in hex.")
-
-
-def _abandon(bout: Bout, command: model.Abandon, owing: list[int]) -> None:
-    bout.play.emit(model.Lapsed(command.seconds, owing))
-    if bout.state.summary.status == "open":
-        bout.end_unplayed()
-    elif len(owing) == 1 and bout.state.sides == 2:
-        bout.end("forfeit", 1 - bout.side_of(owing[0]))
-    else:
-        bout.end("abandoned", None)
-
-
-def _concede(bout: Bout, seat: int) -> Refusal | None:
-    state = bout.state
-    if state.summary.status == "open" and not state.summary.terms.tournament:
-        bout.play.emit(model.Conceded(seat))
-        bout.end("abandoned", None)
-        return None
-    if state.sides == 2:
-        bout.play.emit(model.Conceded(seat))
-    return bout.lose(bout.side_of(seat), "concession")
-
-
-def _sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:
-    if not (sitter := state.summary.seats[seat]).free:
-        return Refusal("seat_taken", f"Seat {seat} is taken, by {sitter.name}.")
-    if any(other.guest == command.guest for other in state.summary.seats):
-        return Refusal("already_seated", "You already have a seat in this battle.")
-    if fault := text_fault("name", command.name, MAX_NAME):
-        return Refusal("bad_text", fault)
-    play.emit(model.Seated(seat, command.guest, command.name))
-    return None
-
-
-def _chat(state: TableState, seat: int, command: model.Chat, play: Play) -> Refusal | None:
-    if fault := text_fault("message", command.text, state.chat_length):
-        return Refusal("bad_text", fault)
-    if state.chats[seat] >= state.chat_quota:
-        return Refusal("chat_quota", f"A seat may send {state.chat_quota} messages in a battle.")
-    play.emit(model.Said(seat, command.text))
-    return None

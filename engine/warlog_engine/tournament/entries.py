@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from warlog_engine.contract import Competitive
-from warlog_engine.table.decider import check_entropy
+from warlog_engine.table.players import check_entropy
 from warlog_engine.text import MAX_NAME, quoted, text_fault
 from warlog_engine.tournament import commands, events, results
 from warlog_engine.tournament.commands import Person

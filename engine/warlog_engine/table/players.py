@@ -1,0 +1,73 @@
+"""Coming to the table and leaving it: seats, entropy, chat, concession and abandonment."""
+
+import re
+
+from warlog_engine.play import Play
+from warlog_engine.table import model
+from warlog_engine.table.bout import Bout
+from warlog_engine.table.model import TableState
+from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.vocabulary import EntropyGiven, Refusal
+
+_ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
+
+
+def give_entropy(bout: Bout, seat: int, command: model.GiveEntropy) -> Refusal | None:
+    state, play = bout.state, bout.play
+    if state.entropy[seat] is not None:
+        return Refusal("wrong_phase", "A seat gives its entropy once, before play.")
+    if refusal := check_entropy(command.value):
+        return refusal
+    play.emit(EntropyGiven(seat, command.value.lower()))
+    given = [value for value in state.entropy if value is not None]
+    if len(given) == len(state.entropy):
+        play.fix_dice(given)
+        bout.ruleset.start(state.game, play)
+    return None
+
+
+def check_entropy(value: str) -> Refusal | None:
+    if _ENTROPY.fullmatch(value):
+        return None
+    return Refusal("malformed", f"Entropy is up to {model.MAX_ENTROPY_BYTES} bytes, in hex.")
+
+
+def abandon(bout: Bout, command: model.Abandon, owing: list[int]) -> None:
+    bout.play.emit(model.Lapsed(command.seconds, owing))
+    if bout.state.summary.status == "open":
+        bout.end_unplayed()
+    elif len(owing) == 1 and bout.state.sides == 2:
+        bout.end("forfeit", 1 - bout.side_of(owing[0]))
+    else:
+        bout.end("abandoned", None)
+
+
+def concede(bout: Bout, seat: int) -> Refusal | None:
+    state = bout.state
+    if state.summary.status == "open" and not state.summary.terms.tournament:
+        bout.play.emit(model.Conceded(seat))
+        bout.end("abandoned", None)
+        return None
+    if state.sides == 2:
+        bout.play.emit(model.Conceded(seat))
+    return bout.lose(bout.side_of(seat), "concession")
+
+
+def sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:
+    if not (sitter := state.summary.seats[seat]).free:
+        return Refusal("seat_taken", f"Seat {seat} is taken, by {sitter.name}.")
+    if any(other.guest == command.guest for other in state.summary.seats):
+        return Refusal("already_seated", "You already have a seat in this battle.")
+    if fault := text_fault("name", command.name, MAX_NAME):
+        return Refusal("bad_text", fault)
+    play.emit(model.Seated(seat, command.guest, command.name))
+    return None
+
+
+def chat(state: TableState, seat: int, command: model.Chat, play: Play) -> Refusal | None:
+    if fault := text_fault("message", command.text, state.chat_length):
+        return Refusal("bad_text", fault)
+    if state.chats[seat] >= state.chat_quota:
+        return Refusal("chat_quota", f"A seat may send {state.chat_quota} messages in a battle.")
+    play.emit(model.Said(seat, command.text))
+    return None
