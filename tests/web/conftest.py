@@ -8,7 +8,9 @@ import pytest
 import pytest_asyncio
 
 from tests import conftest
+from tests.support import bulk
 from tests.support.browsers import CLUB, Person, chromium
+from tests.support.packing import serve_packed
 from warlog_client import connect
 from warlog_engine.wants import log_id
 from warlog_server.app import running
@@ -30,6 +32,12 @@ def on_the_shared_loop(fixture):
 
 
 dial, node, redis = map(on_the_shared_loop, (conftest.dial, conftest.node, conftest.redis))
+
+
+@pytest.fixture(autouse=True)
+def packed(request, monkeypatch):
+    if bulk(not request.node.get_closest_marker("unpacked"), soak=False):
+        serve_packed(monkeypatch)
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")

@@ -8,6 +8,7 @@ from hashlib import sha256
 from random import Random
 
 import msgspec
+import pytest
 from playwright.async_api import expect
 
 from tests.support.browsers import Person, bot
@@ -219,6 +220,7 @@ def stacked_deck(battle):
     yield resigned(plain, parts=parts)
 
 
+@pytest.mark.unpacked
 async def test_the_browser_names_the_same_bad_record_as_verify(person, site):
     damn = LocalBattle(1, options=IN_THE_OPEN | {"rounds": 2}).start().play(["sensible"])
     penance = LocalBattle(1, "penance", {"rounds": 2}).start().play(["sensible"])
