@@ -12,22 +12,26 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 
 ROOT = Path(__file__).parents[2]
 WARLOG = [sys.executable, "-m", "warlog_cli"]
-_SECONDS = 120
+_SECONDS, _SERVER_SECONDS = 120, 900
 _LIBRARIES = (
     "cryptography.hazmat.primitives.asymmetric.ed25519",
+    "filelock",
     "prometheus_client",
+    "pydantic.fields",
     "pydantic.type_adapter",
     "redis.asyncio",
     "rich.table",
+    "sqlite3",
     "structlog",
     "typer",
+    "typer._adapters",
     "uvloop",
     "websockets.asyncio.client",
     "websockets.asyncio.server",
@@ -59,17 +63,59 @@ def _afresh(arguments, cwd, environment):
 
 
 def _forked(arguments, cwd, environment):
-    ours, theirs = socket.socketpair()
-    with ours, TemporaryFile("w+") as out, TemporaryFile("w+") as err:
-        with theirs:
-            socket.send_fds(_fork_server(), [b"."], [one.fileno() for one in (theirs, out, err)])
-        ours.sendall(json.dumps([arguments, str(cwd), environment]).encode() + b"\n")
-        code = int(ours.recv(16))
+    with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+        line = _fork(["warlog_cli", *arguments], cwd, environment, out, err, _SECONDS)
+        with line, line.makefile() as news:
+            _, code = map(int, news)
         out.seek(0)
         err.seek(0)
         if code == -signal.SIGALRM:
             raise subprocess.TimeoutExpired(arguments, _SECONDS, out.read(), err.read())
         return subprocess.CompletedProcess(arguments, code, out.read(), err.read())
+
+
+def _fork(command, cwd, environment, out, err, seconds):
+    """Runs a module. The socket given back tells its process id, and then its exit code."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        socket.send_fds(_fork_server(), [b"."], [one.fileno() for one in (theirs, out, err)])
+    ours.sendall(json.dumps([command, str(cwd), environment, seconds]).encode() + b"\n")
+    return ours
+
+
+class _ForkedProcess:
+    """As much of asyncio's Process as the tests use."""
+
+    returncode = None
+
+    @classmethod
+    async def start(cls, command, err):
+        self, (ours, theirs) = cls(), os.pipe()
+        with os.fdopen(theirs, "wb") as out:
+            line = _fork(command, ROOT, dict(os.environ), out, err, _SERVER_SECONDS)
+        self.stdout = asyncio.StreamReader()
+        await asyncio.get_running_loop().connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(self.stdout), os.fdopen(ours, "rb")
+        )
+        news, writer = await asyncio.open_connection(sock=line)
+        self.pid = int(await news.readline())
+        self._ending = asyncio.create_task(self._end(news, writer))
+        return self
+
+    async def _end(self, news, writer):
+        with closing(writer):
+            self.returncode = int(await news.readline())
+
+    async def wait(self):
+        await asyncio.shield(self._ending)
+        return self.returncode
+
+    def terminate(self):
+        os.kill(self.pid, signal.SIGTERM)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGKILL)
 
 
 @cache
@@ -115,15 +161,18 @@ def _supervise(caller, out, err):
         os.dup2(file, number)
     if child := os.fork():
         with suppress(OSError):
-            os.write(caller, b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+            os.write(caller, b"%d\n" % child)
+            os.write(caller, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         os._exit(0)
-    signal.alarm(_SECONDS)
     with os.fdopen(caller) as request:
-        sys.argv[1:], sys.path[0], environment = json.loads(request.readline())
+        (module, *sys.argv[1:]), sys.path[0], environment, seconds = json.loads(request.readline())
+    signal.alarm(seconds)
+    # The old one believes that it can seek, which a pipe cannot.
+    sys.stdout = os.fdopen(1, "w", closefd=False)
     os.chdir(sys.path[0])
     os.environ.clear()
     os.environ.update(environment)
-    runpy.run_module("warlog_cli", run_name="__main__", alter_sys=True)
+    runpy.run_module(module, run_name="__main__", alter_sys=True)
     sys.exit()
 
 
@@ -139,15 +188,16 @@ class ServerProcess:
         return f"ws://127.0.0.1:{self.port}"
 
     async def start(self, command=(*WARLOG, "serve")):
+        """A module is forked from a warm interpreter. Anything else gets a new one."""
+        place = () if "--redis" in self.options else ("--data", self.folder)
+        command = [*map(str, (*command, "--port", self.port, *self.options, *place))]
         with self.log.open("ab") as log:
-            self.process = await asyncio.create_subprocess_exec(
-                *command,
-                *("--port", str(self.port), *self.options),
-                *(() if "--redis" in self.options else ("--data", str(self.folder))),
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=ROOT,
-            )
+            if command[1] == "-m":
+                self.process = await _ForkedProcess.start(command[2:], log)
+            else:
+                self.process = await asyncio.create_subprocess_exec(
+                    *command, stdout=subprocess.PIPE, stderr=log, cwd=ROOT
+                )
         found = re.search(rb"ws://127.0.0.1:(\d+)", await self.process.stdout.readline())
         assert found, self.log.read_text()
         self.port = int(found[1])
