@@ -21,6 +21,11 @@ _FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-gpu",
+    # Pages live too briefly to repay optimising compilers, or processes for each task.
+    "--js-flags=--no-opt --no-maglev",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-site-isolation-trials",
 ]
 _NOTE_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`policy: ${event.violatedDirective} ${event.blockedURI}`))"""

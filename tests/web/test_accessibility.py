@@ -9,7 +9,8 @@ from tests.support.processes import ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """async () => {
-    const { violations } = await axe.run({ runOnly: ["wcag2a", "wcag2aa"], preload: false });
+    const { violations } = await axe.run(
+        { runOnly: ["wcag2a", "wcag2aa"], preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
 }"""
 PAGE_IS_DARK = """() => getComputedStyle(document.documentElement).backgroundColor
