@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support import eventually
+from tests.support import bulk, eventually
 from tests.support.logs import IN_THE_OPEN, LocalBattle, find, resigned
 from tests.support.processes import WARLOG, warlog
 from tests.support.wire import deployed
@@ -37,12 +37,24 @@ def test_the_demo_verifies_and_says_whether_the_signer_was_checked(demo):
     assert warlog("verify", demo, "--key", "0" * 64).returncode == 1
 
 
-def test_one_seed_gives_the_same_battle_under_any_hash_seed(demo, tmp_path):
-    def fought(seed, hash_seed):
-        warlog("demo", "--seed", seed, "--out", tmp_path / "b", PYTHONHASHSEED=hash_seed)
-        return as_json("audit", tmp_path / "b")["rolls"]
+def rolls_of_demo(folder, *arguments, **environment):
+    assert warlog("demo", *arguments, "--out", folder / "b", **environment).returncode == 0
+    return as_json("audit", folder / "b")["rolls"]
 
-    assert as_json("audit", demo)["rolls"] == fought(1, "2") == fought(1, "777") != fought(2, "1")
+
+@pytest.mark.parametrize("hash_seed", bulk(["2"], soak=["2", "777"]))
+def test_one_seed_gives_the_same_battle_under_any_hash_seed(demo, tmp_path, hash_seed):
+    assert (
+        rolls_of_demo(tmp_path, "--seed", 1, PYTHONHASHSEED=hash_seed)
+        == as_json("audit", demo)["rolls"]
+    )
+
+
+def test_another_seed_gives_another_battle(tmp_path):
+    one, other = (
+        rolls_of_demo(tmp_path, "--seed", seed, "--option", "rounds=1") for seed in (1, 2)
+    )
+    assert one != other
 
 
 def test_audit_keeps_its_contract(demo):
@@ -132,6 +144,7 @@ def test_penance_has_its_demo_odds_catalogue_and_a_replay_that_shows_all(tmp_pat
             "last-bell",
             "--option",
             "seats=per_casket",
+            *bulk(("--option", "rounds=3"), soak=()),
         )
         done = warlog("demo", *arguments, "--seed", 1, cwd=tmp_path, PYTHONHASHSEED=hash_seed)
         assert (done.returncode, "Secret" in done.stderr) == (0, False)

@@ -239,7 +239,7 @@ LONE_LEADER = {"name": "Alone", "units": [{"unit": "leader"}]}
 
 
 def test_no_cut_passes(short_file):
-    lengths = range(0, len(short_file), bulk(5, soak=1))
+    lengths = range(0, len(short_file), bulk(11, soak=1))
     verdicts = {put_through_everything(short_file[:length]) for length in lengths}
     assert verdicts == {Verdict.INVALID, Verdict.UNREADABLE}
     assert check(short_file + b"\0").verdict is Verdict.INVALID

@@ -10,7 +10,7 @@ import msgspec
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.support import eventually
+from tests.support import bulk, eventually
 from tests.support.logs import check
 from tests.support.players import LONG_FIGHT, Player, check_shown
 from tests.support.wire import deployed, get, metric, record_of, seated
@@ -35,7 +35,7 @@ async def test_two_players_and_a_spectator_on_three_nodes_finish_a_battle(node, 
             await stack.enter_async_context(connect(server.url, name=name))
             for server, name in zip(servers, ("Red", "Blue", None), strict=True)
         ]
-        first = await red.create(ruleset)
+        first = await red.create(ruleset, options=bulk({"rounds": 3}, soak={}))
         watched = await onlooker.watch(first.id)
         bot = rulesets()[ruleset].bots["sensible"]
         players = [

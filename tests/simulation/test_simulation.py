@@ -176,7 +176,7 @@ def simulate(tmp_path_factory, monkeypatch):
     return simulate
 
 
-@pytest.mark.parametrize("seed", range(bulk(6, soak=300)))
+@pytest.mark.parametrize("seed", range(bulk(4, soak=300)))
 def test_a_storm_loses_nothing(simulate, seed, record_property):
     tally = simulate(seed).tally
     assert tally["appends that failed before"] + tally["appends that failed after"]

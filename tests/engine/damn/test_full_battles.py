@@ -73,7 +73,7 @@ def test_a_gang_battle_of_random_lists_ends_rebuilds_and_explains_every_roll(see
     rng = random.Random(seed)
     options = {
         "size": "gang",
-        "rounds": bulk(3, soak=10),
+        "rounds": bulk(2, soak=10),
         "movement": rng.choice(["3in", "3in", "rolled", "6in"]),
         "light": rng.choice(["day", "night"]),
         "weather": rng.choice(["clear", "clear", "storm"]),

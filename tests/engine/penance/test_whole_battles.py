@@ -81,8 +81,14 @@ def test_between_them_the_seeded_battles_use_every_rule_of_the_three_systems():
 def test_the_decks_are_balanced_and_taint_matters():
     """A sample can only catch a gross fault. `make soak` holds the decks to their real bounds."""
     games = bulk(1, soak=60)
-    tally = sum((duels.duel(*fixture) for fixture in duels.fixtures(games)), Counter())
-    print(duels.report(tally, games))
+    every_deck_once = [
+        (frame, pair, game)
+        for game, frame in enumerate(duels.FRAMES)
+        for pair in (duels.FACTIONS[:2], duels.FACTIONS[2:])
+    ]
+    fixtures = bulk(every_deck_once, soak=duels.fixtures(games))
+    tally = sum((duels.duel(*fixture) for fixture in fixtures), Counter())
+    print(bulk(tally, soak=duels.report(tally, games)))
     assert tally["exploited"] > tally["duels"] / 2
     assert bulk(0.04, soak=0.1) <= tally["corrupted"] / tally["duels"] <= bulk(0.6, soak=0.4)
     for frame in bulk((), soak=duels.FRAMES):
