@@ -4,6 +4,7 @@ from base64 import b64decode
 import pytest
 from playwright.async_api import expect
 
+from tests.support import bulk
 from tests.support.browsers import CLUB, PHONE, adopt, together
 from tests.support.logs import check
 from tests.support.players import LONG_FIGHT
@@ -13,7 +14,6 @@ from warlog_replay import logfile
 from warlog_replay.records import read_record
 
 SNIPER = 'name = "Lone"\n[[units]]\nunit = "Sniper"\n[[units]]\nunit = "Light Cavalry"\n'
-TWO_ROUNDS = {"Rounds": "2"}
 
 
 async def saved_log(who, folder):
@@ -39,7 +39,7 @@ async def test_two_people_play_damn_to_its_end_while_a_third_watches(
 ):
     ada, bram, cleo = await person(), await person(color_scheme="dark"), await person()
     (army := tmp_path / "lone.toml").write_text(SNIPER)
-    await ada.start(site, "DAMN!", "friend", name="Ada", army=army, more=TWO_ROUNDS)
+    await ada.start(site, "DAMN!", "friend", name="Ada", army=army, more={"Rounds": "2"})
     assert await ada.page.evaluate("[isSecureContext, !crypto.subtle]") == [False, True]
     await ada.button("Copy: Invitation", exact=False).click()
     link = await ada.pasted()
@@ -58,7 +58,8 @@ async def test_two_people_play_penance_to_its_end_and_a_third_never_gets_a_hand(
     person, server, site, tmp_path
 ):
     ada, bram, cleo = await person(), await person(), await person()
-    battle = await ada.start(site, "Penance", "friend", name="Ada", more=TWO_ROUNDS)
+    more = {"Rounds": bulk("1", soak="2")}
+    battle = await ada.start(site, "Penance", "friend", name="Ada", more=more)
     await bram.accept(await ada.invitation(), "Bram")
     await cleo.page.goto(f"{site}/battles/{battle}")
     await together(ada.play_until(".card"), bram.play_until(".card"))
@@ -147,6 +148,7 @@ async def test_a_reload_and_a_restart_in_mid_battle_lose_nothing(person, tmp_pat
     who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]
 
 
+@pytest.mark.unpacked
 async def test_a_whole_turn_by_keyboard_alone(person, site, fight):
     who, battle = await person(), await fight("damn", **LONG_FIGHT)
     await at_first_turn(who, site, battle)
