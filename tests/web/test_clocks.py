@@ -281,6 +281,7 @@ async def test_a_seat_comes_to_a_watching_page_and_moves_on(visitor, site, guest
     await who.page.goto(f"{site}/me#{laptop.token}")
     await who.page.wait_for_selector(".lobby")
     await who.page.goto(f"{site}/battles/{battle.id}")
+    await expect(timer(who, "Time to arrive")).to_have_text("10:00")
     await wait(60, who)
     await expect(timer(who, "Time to arrive")).to_have_text("9:00")
     await laptop.enter(links.entrants[1], claim=True)
