@@ -176,7 +176,8 @@ def simulate(tmp_path_factory, monkeypatch):
     return simulate
 
 
-@pytest.mark.parametrize("seed", range(bulk(4, soak=300)))
+# The next test runs seeds 1 and 2.
+@pytest.mark.parametrize("seed", bulk([0, 3, 4, 5], soak=range(300)))
 def test_a_storm_loses_nothing(simulate, seed, record_property):
     tally = simulate(seed).tally
     assert tally["appends that failed before"] + tally["appends that failed after"]
