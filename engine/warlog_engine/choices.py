@@ -41,6 +41,10 @@ class Option(Struct, frozen=True, omit_defaults=True):
     facing: str | None = None
     group: str = ""
     """Sets some cells apart from the rest, such as those that take a run to reach."""
+    advice: int = 0
+    """How much the battle's objectives favour it, or if negative speak against it."""
+    asks: str = ""
+    """A field of the command that may be given a line of the player's own text."""
 
 
 class Upload(Struct, frozen=True):
@@ -60,6 +64,8 @@ class Choice(Struct, frozen=True):
     upload: Upload | None = None
     snaps: bool = False
     """Its cells are spaced out, and pointing anywhere means the nearest."""
+    goal: tuple[int, int, int, int] | None = None
+    """Where the objectives would take the piece: x, y, width and height."""
 
 
 class Rng(Protocol):

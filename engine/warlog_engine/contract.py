@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from msgspec import Struct
 
 from warlog_engine.choices import Bot, Choice
+from warlog_engine.forms import Act
 from warlog_engine.play import Play
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation, Scene, Summary, View, Viewer
@@ -182,6 +183,20 @@ class Competitive(Protocol):
 
         A setup that could take no army at all is refused as `bad_setup`, even given an empty one.
         """
+
+
+@runtime_checkable
+class Staged(Protocol):
+    """A ruleset with scenarios, and with acts of its own for a referee.
+
+    `decide` is given the referee's commands with REFEREE for the seat. Those are its `Official`
+    ones, and the answers to any prompt that it has given to REFEREE.
+    """
+
+    def billing(self, state: Any) -> tuple[str, list[str]]:
+        """The scenario's name, and each side's role. Either may be empty."""
+
+    def acts(self) -> list[Act]: ...
 
 
 AnyDecider = Decider[Any]

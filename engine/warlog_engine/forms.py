@@ -1,8 +1,9 @@
 """A ruleset's battle options as a form, so that a client can offer them without knowing them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from msgspec import Struct, inspect
+from msgspec import Struct, field, inspect
 
 from warlog_engine.vocabulary import Data, Json, plain
 
@@ -24,6 +25,30 @@ class Form(Data, frozen=True):
     fields: list[Field]
     takes_lists: bool = False
     """The ruleset answers the `draft` query, and a list's `size` is an option."""
+    scenarios: list[Json] = field(default_factory=list)
+    """Each has the `id` for the `scenario` option. That and `map` also take a file's text."""
+
+
+class Blank(Data, frozen=True):
+    name: str
+    label: str
+    kind: Literal["text", "number", "choice", "piece", "cell", "seat", "side", "counter"]
+    default: object = None
+    choices: tuple[tuple[object, str], ...] = ()
+    least: int | None = None
+    most: int | None = None
+    is_optional: bool = False
+    """A `seat` or `side` that is left out is the neutral one."""
+
+
+class Act(Data, frozen=True):
+    """A referee's command, as a form. Its `reason` is not among the blanks."""
+
+    type: str
+    label: str
+    blanks: tuple[Blank, ...]
+    reason: str = ""
+    """What is logged if the referee gives none. If this is empty, they must."""
 
 
 def form(
@@ -34,15 +59,16 @@ def form(
     more: Mapping[str, str],
     names: Mapping[str, Mapping[str, str]],
     takes_lists: bool = False,
+    scenarios: Sequence[Json] = (),
 ) -> Json:
     """`main` and `more` label the options to show. `names` gives an option's values as words."""
     described = inspect.type_info(options)
-    known = {field.name: field for field in getattr(described, "fields", ())}
+    known = {one.name: one for one in getattr(described, "fields", ())}
     fields = [
         _field(known[name], label, names.get(name), is_main=name in main)
         for name, label in {**main, **more}.items()
     ]
-    return plain(Form(blurb, fields, takes_lists))
+    return plain(Form(blurb, fields, takes_lists, list(scenarios)))
 
 
 def _field(

@@ -14,15 +14,21 @@ _LONGEST = 80
 
 def key(text: str) -> str:
     """Blind to case, spacing, punctuation, accents, a leading "the", plurals and "armour"."""
-    words = re.findall(r"[a-z0-9]+", folded(text[:_LONGEST]).replace("&", " and "))
+    words = re.findall(r"[^\W_]+", folded(text[:_LONGEST]).replace("&", " and "))
     joined = "".join(words[1:] if words[:1] == ["the"] and words[1:] else words)
     return re.sub("(?<=...)(ies|y|s)$", "", joined.replace("armour", "armor"))
 
 
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", folded(text[:_LONGEST])))
+
+
 class Index(Generic[T]):
-    def __init__(self, what: str, names: Mapping[T, Iterable[str]]) -> None:
+    def __init__(
+        self, what: str, names: Mapping[T, Iterable[str]], source: str = "catalogue"
+    ) -> None:
         """The first of each thing's names is the one to suggest."""
-        self._what = what
+        self._what, self._source = what, source
         self._things = {key(name): thing for thing, known in names.items() for name in known}
         self._shown = {thing: next(iter(known)) for thing, known in names.items()}
 
@@ -44,6 +50,8 @@ class Index(Generic[T]):
         problem = f"There is no {self._what} {quoted(typed)}."
         if (near := self.nearest(typed)) is not None:
             return f"{problem} Did you mean {near}?"
+        if not self._shown:
+            return problem
         if len(self._shown) <= 12:
             return f"{problem} Try {', '.join(self._shown.values())}."
-        return f"{problem} The catalogue lists them."
+        return f"{problem} The {self._source} lists them."

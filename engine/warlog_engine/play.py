@@ -69,6 +69,11 @@ class Play:
         self._log(event, audience)
         self._evolve(self._state, event)
 
+    def announce(self, event: Event) -> None:
+        """Put an event that changes nothing before all the others, once the command is accepted."""
+        self.public.insert(0, event)
+        self.private = [Private(one.place + 1, one.audience, one.event) for one in self.private]
+
     def _log(self, event: Event, audience: tuple[int, ...] | None) -> None:
         if audience is None:
             self.public.append(event)

@@ -27,6 +27,12 @@ def contains(outer: Rect, inner: Rect) -> bool:
     )
 
 
+def grown(rect: Rect, margin: int, bounds: Rect) -> Rect:
+    x, y = max(0, rect[0] - margin), max(0, rect[1] - margin)
+    right = min(bounds[2], rect[0] + rect[2] + margin)
+    return (x, y, right - x, min(bounds[3], rect[1] + rect[3] + margin) - y)
+
+
 def distance_squared(one: Rect, other: Rect) -> int:
     """Between the nearest squares of the two; 0 if they overlap."""
     across = max(0, one[0] - other[0] - other[2] + 1, other[0] - one[0] - one[2] + 1)

@@ -15,8 +15,12 @@ Kind = Literal["battle", "tournament"]
 Viewer = int | None
 """A seat, None for a spectator, or OMNISCIENT."""
 OMNISCIENT = -1
+REFEREE = OMNISCIENT
+"""A battle's own referee sees all, and stands for the seat in a prompt that is theirs."""
 
-SIDE_NAMES = ("Red", "Blue", "Green", "Gold")
+SIDE_NAMES = ("Red", "Blue", "Green", "Gold", "Neutral")
+NEUTRAL = 4
+"""The side of pieces that no player commands. Their seat is one past the last."""
 
 
 class Terrain(Struct, frozen=True):
@@ -35,6 +39,8 @@ class Area(Struct, frozen=True):
     radius: int = 0
     """It also covers whatever is within this many squares of it."""
     is_for_setup: bool = False
+    kind: Literal["area", "zone", "object", "trap"] = "area"
+    note: str = ""
 
 
 class Board(Struct, frozen=True):
@@ -88,6 +94,36 @@ class Panel(Struct, frozen=True):
     text: str
 
 
+class Role(Struct, frozen=True):
+    name: str
+    objective: str
+    counters: tuple[tuple[str, int], ...] = ()
+    secret: str = ""
+    """Its secret objective, if the viewer may see that."""
+    notes: tuple[str, ...] = ()
+
+
+class SpecialRule(Struct, frozen=True):
+    name: str
+    text: str
+    house: str = ""
+    """What in it is not from the book."""
+
+
+class Mission(Struct, frozen=True):
+    """A scenario, and how it stands."""
+
+    name: str
+    text: str
+    rules: tuple[SpecialRule, ...]
+    roles: tuple[Role, ...]
+    """By side."""
+    counters: tuple[tuple[str, int], ...] = ()
+    """Those that belong to no side."""
+    events: tuple[tuple[int, str], ...] = ()
+    """The latest few, each with its round."""
+
+
 class Scene(Struct, frozen=True):
     """A ruleset's share of the view."""
 
@@ -98,6 +134,7 @@ class Scene(Struct, frozen=True):
     cards: dict[str, CardFace]
     faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What the faces of special dice are called, by the purpose of a roll."""
+    mission: Mission | None = None
 
 
 class Seat(Struct, frozen=True):
@@ -105,6 +142,7 @@ class Seat(Struct, frozen=True):
     name: str = ""
     guest: str = ""
     bot: str = ""
+    role: str = ""
 
     @property
     def free(self) -> bool:
@@ -162,6 +200,7 @@ class View(Struct, frozen=True, tag_field="kind", tag="battle"):
     """Why play is paused, if it is."""
     offer: Offer | None = None
     disputes: tuple[Dispute, ...] = ()
+    mission: Mission | None = None
 
     def owed_by(self, seat: int | None) -> Owed | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)

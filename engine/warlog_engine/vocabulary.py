@@ -44,6 +44,16 @@ class Command(Data, frozen=True, tag_field="type"):
         return 0
 
 
+class Unprompted(Command, frozen=True):
+    prompted: ClassVar[bool] = False
+
+
+class Official(Unprompted, frozen=True):
+    official: ClassVar[bool] = True
+    by: str
+    reason: str
+
+
 class Event(Data, frozen=True, tag_field="type"):
     pass
 
@@ -61,6 +71,7 @@ class DiceFixed(Event, frozen=True, tag="dice_fixed"):
 
 class Rolled(Event, frozen=True, tag="roll"):
     seat: Annotated[int, Meta(ge=0, lt=64)]
+    """One past the last is no player's: a referee's roll, an event's or a neutral piece's."""
     purpose: str
     pool: Pool
     faces: Annotated[list[int], Meta(max_length=MAX_DICE)]

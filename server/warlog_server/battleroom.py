@@ -7,9 +7,10 @@ import structlog
 
 from warlog_client import messages
 from warlog_engine.choices import Choice
+from warlog_engine.table.model import SeatBot
 from warlog_engine.terms import TimeControl
-from warlog_engine.view import Summary
-from warlog_engine.vocabulary import SERVER, Json
+from warlog_engine.view import REFEREE, Summary
+from warlog_engine.vocabulary import SERVER, Command, Json
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_server import deadlines, frames, housebots, seating
@@ -38,16 +39,26 @@ class BattleRoom(Room):
         async def act(journal: Journal) -> int:
             summary, tag = journal.summary, request.command.get("type")
             kind = journal.decider.commands.types.get(tag) if isinstance(tag, str) else None
-            is_official = kind is not None and kind.official
-            if is_official and await self._is_referee(summary, guest, request.invitation):
+            if kind is not None and await self._is_seatless(kind, summary, guest, request):
                 if guest is None:
                     raise Refuse("guest_required", "A referee signs each act: say hello by name.")
-                signed = request.command | {"by": guest.name}
-                return await self._submit(journal, SERVER, f"{guest.id}/{request.id}", "", signed)
+                signed = request.command | ({"by": guest.name} if kind.official else {})
+                command_id = f"{guest.id}/{request.id}"
+                return await self._submit(journal, SERVER, command_id, request.prompt, signed)
             seat = seating.player(self.info, summary, guest)
             return await self._submit(journal, seat, request.id, request.prompt, request.command)
 
         return await self._contend(act)
+
+    async def _is_seatless(
+        self, kind: type[Command], summary: Summary, guest: Guest | None, request: messages.Submit
+    ) -> bool:
+        """Whether this guest may have such a command logged with no seat."""
+        if kind is SeatBot:
+            return guest is not None and guest.id == self.info.creator
+        if kind.official:
+            return await self._is_referee(summary, guest, request.invitation)
+        return kind.prompted and seating.is_own_referee(self.info, summary, guest)
 
     async def _is_referee(self, summary: Summary, guest: Guest | None, code: str | None) -> bool:
         if seating.seat_of(summary, guest) is not None:
@@ -55,16 +66,13 @@ class BattleRoom(Room):
         if summary.terms.tournament:
             tournament = await self._rooms.tournament(summary.terms.tournament)
             return await tournament.is_official(guest, code)
-        return self._is_own_referee(summary, guest)
-
-    def _is_own_referee(self, summary: Summary, guest: Guest | None) -> bool:
-        return bool(summary.terms.referee and guest and guest.id == self.info.creator)
+        return seating.is_own_referee(self.info, summary, guest)
 
     async def join(self, guest: Guest, code: str | None) -> messages.Joined:
         async def act(journal: Journal) -> messages.Joined:
             seat = seating.seat_of(journal.summary, guest)
             # Its own referee takes no seat, and is given the invitations again.
-            if seat is None and not self._is_own_referee(journal.summary, guest):
+            if seat is None and not seating.is_own_referee(self.info, journal.summary, guest):
                 seat = seating.seat_to_take(self.info, journal.summary, guest, code)
                 await self._write(journal, seat, "", "", seating.sit_command(guest))
             return seating.joined(self.info, journal.summary, seat)
@@ -84,7 +92,8 @@ class BattleRoom(Room):
     async def options(self, guest: Guest | None, partial: Json) -> Choice:
         async with self._lock:
             journal = await self._latest()
-            seat = seating.player(self.info, journal.summary, guest)
+            is_referee = seating.is_own_referee(self.info, journal.summary, guest)
+            seat = REFEREE if is_referee else seating.player(self.info, journal.summary, guest)
             prompt = accepted(journal.prompt(seat, None))
             return accepted(journal.decider.options(journal.state, prompt, partial))
 
@@ -107,7 +116,7 @@ class BattleRoom(Room):
         stage = await self._stage_for(summary, guest, code)
         if summary.terms.clock != TimeControl() or summary.terms.no_show:
             self.keep_time()
-        viewer = seating.viewer(summary, guest, request)
+        viewer = seating.viewer(self.info, summary, guest, request)
         reply = messages.Following(self.info.id, 0, viewer, None, seating.watch_code(self.info))
         reply.vacancy = seating.vacancy(self.info, summary, guest, code)
         reply.is_referee = await self._is_referee(summary, guest, code)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME, Frame, Head, Snapshot
 from warlog_engine.table.model import RefereesReplaced, Reseated
-from warlog_engine.view import Summary, Viewer
+from warlog_engine.view import REFEREE, Summary, Viewer
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
 from warlog_replay.records import Chain, Entry
@@ -31,7 +31,7 @@ class Audience(Struct, frozen=True):
 
     def is_allowed(self, summary: Summary) -> bool:
         """A tournament's seat follows its entrant's link, and so can change hands."""
-        if self.viewer is None or summary.outcome is not None:
+        if self.viewer is None or self.viewer == REFEREE or summary.outcome is not None:
             return True
         return summary.seats[self.viewer].guest == self.guest
 

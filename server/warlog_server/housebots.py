@@ -7,7 +7,7 @@ import structlog
 
 from warlog_engine.choices import Choice
 from warlog_engine.contract import Prompt
-from warlog_engine.view import View
+from warlog_engine.view import REFEREE, View
 from warlog_engine.vocabulary import Json
 from warlog_replay.journal import Journal
 from warlog_server.refusals import accepted
@@ -20,7 +20,9 @@ def owed_by_house(journal: Journal) -> Prompt | None:
     if not any(seat.bot for seat in seats):
         return None
     waiting = journal.decider.waiting(journal.state)
-    return next((prompt for prompt in waiting if seats[prompt.seat].bot), None)
+    return next(
+        (prompt for prompt in waiting if prompt.seat != REFEREE and seats[prompt.seat].bot), None
+    )
 
 
 def choose(journal: Journal, prompt: Prompt) -> Json:

@@ -4,7 +4,7 @@ import hmac
 
 from warlog_client import messages
 from warlog_engine.dice import u32
-from warlog_engine.view import OMNISCIENT, Summary, Viewer
+from warlog_engine.view import OMNISCIENT, REFEREE, Summary, Viewer
 from warlog_engine.vocabulary import Json
 from warlog_server.frames import SEAT_MOVED
 from warlog_server.refusals import Refuse, unknown_log
@@ -37,11 +37,19 @@ def seat_of(summary: Summary, guest: Guest | None) -> int | None:
     return None
 
 
-def viewer(summary: Summary, guest: Guest | None, request: messages.Follow) -> Viewer:
-    own, wanted = seat_of(summary, guest), request.viewer
+def is_own_referee(info: LogInfo, summary: Summary, guest: Guest | None) -> bool:
+    is_alone = summary.terms.referee and not summary.terms.tournament
+    return bool(is_alone and guest and guest.id == info.creator)
+
+
+def viewer(
+    info: LogInfo, summary: Summary, guest: Guest | None, request: messages.Follow
+) -> Viewer:
+    wanted = request.viewer
+    own = REFEREE if is_own_referee(info, summary, guest) else seat_of(summary, guest)
     if wanted == "spectator":
         return None
-    if wanted is None or wanted == own:
+    if wanted is None or wanted == own or (wanted == "all" and own == REFEREE):
         return own
     if isinstance(wanted, int) and wanted >= len(summary.seats):
         raise Refuse("unknown_seat", f"There is no seat {wanted}.")

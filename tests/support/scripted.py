@@ -5,12 +5,13 @@ from copy import deepcopy
 import msgspec
 from msgspec.structs import replace
 
-from warlog_engine.damn import effects, events, mustering
+from warlog_engine.damn import events, mustering
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.flow import fray_of
 from warlog_engine.damn.lists import armies
+from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.outfitting import outfit
-from warlog_engine.damn.profiles import SUPPLY_ROUNDS, Map, Setup
+from warlog_engine.damn.profiles import SUPPLY_ROUNDS, Map
 from warlog_engine.damn.rounds import advance
 from warlog_engine.damn.ruleset import Damn
 from warlog_engine.damn.state import Battle
@@ -112,7 +113,7 @@ class ScriptedTable:
 
     def begin(self, dice=()):
         """Start round 1 by the rules."""
-        self._run(lambda play: advance(Fray(self.battle, play, effects.react)), dice)
+        self._run(lambda play: advance(fray_of(self.battle, play)), dice)
 
     def give_turn(self, unit_id):
         """Make it this unit's turn, with every other unit still to act after it."""

@@ -238,6 +238,10 @@ class Regroup(Effect, frozen=True, tag="regroup"):
     pass
 
 
+class Enact(Effect, frozen=True, tag="enact"):
+    """The scenario's rule that this ability stands for."""
+
+
 AnyEffect = (
     Harm
     | Heal
@@ -263,6 +267,7 @@ AnyEffect = (
     | Fly
     | Reload
     | Regroup
+    | Enact
 )
 
 

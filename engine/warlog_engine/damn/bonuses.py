@@ -39,12 +39,18 @@ _NAMES = {
     "wreck": "the wreck",
     "ruling": "the ruling",
     "overkill": "Overkill",
+    "referee": "the referee",
+    "placing": "setting up",
+    "secret": "Secret objective",
+    "wandering": "Wandering",
     **{ground.id: ground.name for ground in terrain.GROUNDS.values()},
 }
 
 
 def rule_name(battle: Battle, rule: str) -> str:
     rule = rule.partition("/")[0]
+    if rule in battle.plot.printed:
+        return battle.plot.printed[rule].name
     return battle.abilities[rule].name if rule in battle.abilities else _NAMES.get(rule, rule)
 
 

@@ -3,13 +3,15 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from warlog_engine.choices import Ask, Choice, Option, Rng
+from warlog_engine.choices import Ask, Choice, Option, Rng, random_bot
 from warlog_engine.damn import abilities
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.commands import LARGEST_GROUP
 from warlog_engine.damn.damage import damage_odds
 from warlog_engine.damn.paths import Gait, steps_to
 from warlog_engine.damn.profiles import Domain
+from warlog_engine.damn.scenarios.script import PREFIX
+from warlog_engine.damn.scene import INERT
 from warlog_engine.damn.terrain import best_cover, grounds_of
 from warlog_engine.squares import Rect, distance_squared, within
 from warlog_engine.view import Cell, Piece, View
@@ -45,11 +47,16 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     prompt = view.owed_by(view.seat)
     if prompt is not None and prompt.kind == "muster":
         return choice.options[rng.randrange(len(choice.options))].command
+    if prompt is not None and prompt.kind == "place":
+        return random_bot(view, ask, rng)
     if choice.kind == "piece":
+        if decree := _decree(view, ask, choice):
+            return decree
         singles = [option for option in choice.options if option.piece]
         if not singles or choice.options[0].command["type"] == "deploy_rest":
             return choice.options[0].command
-        if len(singles) < len(choice.options) and (group := _group(view, singles)):
+        has_groups = any(option.command["type"] == "group" for option in choice.options)
+        if has_groups and (group := _group(view, singles)):
             return group
         first = max(
             singles,
@@ -62,7 +69,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
         choice = ask(first.command)
     if choice.kind != "cell":
         return _best_action(view, ask, choice)[1]
-    planner = _Planner(view, view.pieces[choice.options[0].command["unit"]])
+    planner = _Planner(view, view.pieces[choice.options[0].command["unit"]], choice.goal)
     promising = sorted(choice.options, key=planner.promise, reverse=True)[:_PLACES_TRIED]
     plans = []
     for option in (*promising, choice.options[0]):
@@ -71,10 +78,24 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     return max(plans, key=lambda plan: plan[0])[1]
 
 
+def _decree(view: View, ask: Ask, choice: Choice) -> Json | None:
+    """An order or an alliance that is advised. One that is for a unit goes to the dearest."""
+    advised = [option for option in choice.options if option.advice > 0]
+    if (best := max(advised, key=lambda option: option.advice, default=None)) is None:
+        return None
+    if best.done:
+        return best.command
+    targets = ask(best.command).options
+    return max(targets, key=lambda one: view.pieces[one.piece or ""].stats["cost"]).command
+
+
 def _is_engaged(view: View, piece: Piece) -> bool:
     here = (*(piece.cell or (0, 0)), *piece.size)
     return any(
-        other.side != piece.side and other.cell and within(here, (*other.cell, *other.size), _CLOSE)
+        other.side != piece.side
+        and INERT not in other.tags
+        and other.cell
+        and within(here, (*other.cell, *other.size), _CLOSE)
         for other in view.pieces.values()
     )
 
@@ -113,6 +134,12 @@ def _rated(view: View, choice: Choice) -> list[tuple[float, Json]]:
 
 
 def _worth(view: View, option: Option) -> float:
+    if option.advice < 0 or option.command.get("using", "").startswith(PREFIX):
+        return option.advice
+    return _plain_worth(view, option) * (1 + option.advice)
+
+
+def _plain_worth(view: View, option: Option) -> float:
     ability = catalogue().abilities.get(option.command.get("using", ""))
     if option.odds or ability is None or ability.action is None:
         is_joint = len(option.command.get("others", ())) == 2
@@ -121,7 +148,8 @@ def _worth(view: View, option: Option) -> float:
         return _attack_worth(view, option) / (1 + 2 * is_joint) + riders * len(option.odds)
     piece, effect = view.pieces[option.command["unit"]], ability.action.effects[0]
     if isinstance(effect, abilities.Fly) and not effect.airborne and option.cell:
-        goals = [(*area.cell, *area.size) for area in view.board.areas if area.side is None]
+        areas = (area for area in view.board.areas if area.kind == "area")
+        goals = [(*area.cell, *area.size) for area in areas if area.side is None]
         return 1 if any(within((*option.cell, *piece.size), goal, 0) for goal in goals) else -1
     if type(effect) not in _WORTH or not (
         isinstance(effect, abilities.Heal) or _is_engaged(view, piece)
@@ -156,7 +184,7 @@ def _harm(victim: Piece, chances: list[tuple[int, float]]) -> float:
 class _Planner:
     """Rates the places one piece could move to, without asking the server about each."""
 
-    def __init__(self, view: View, piece: Piece) -> None:
+    def __init__(self, view: View, piece: Piece, goal: Rect | None) -> None:
         self._rows, self._piece = view.board.rows, piece
         self._domain: Domain = next((one for one in _DOMAINS if one in piece.tags), "land")
         here = self._rect(piece.cell)
@@ -167,12 +195,13 @@ class _Planner:
         ]
         enemies.sort(key=lambda enemy: distance_squared(here, enemy[0]))
         self._targets = [(rect, self._guess(enemy)) for rect, enemy in enemies[:_ENEMIES_WEIGHED]]
-        objective = next((area for area in view.board.areas if area.side is None), None)
+        fighters = [rect for rect, enemy in enemies if INERT not in enemy.tags]
         middle = (len(self._rows[0]) // 2, len(self._rows) // 2, 1, 1)
-        self._goal = enemies[0][0] if enemies else middle
+        self._goal = fighters[0] if fighters else middle
         self._distances: dict[Cell, int] = {}
-        if objective is not None and self._domain != "air":
-            goal = (*objective.cell, *objective.size)
+        if goal is not None and any(seat.role for seat in view.seats):
+            self._goal = goal
+        if goal is not None and (self._domain != "air" or self._goal == goal):
             self._distances = steps_to(self._rows, Gait(piece.size, self._domain), goal)
 
     def _rect(self, cell: Cell | None) -> Rect:

@@ -16,7 +16,14 @@ ISOLATED = 12
 
 def leading_line(lines: Sequence[Line]) -> Line:
     """An army with no leader follows its most notorious unit."""
-    return max(lines, key=lambda line: ("leader" in line.profile.tags, line.profile.notoriety))
+    return max(
+        lines,
+        key=lambda line: (
+            not line.profile.is_inert,
+            "leader" in line.profile.tags,
+            line.profile.notoriety,
+        ),
+    )
 
 
 def base(lines: Sequence[Line], themes: int) -> int:

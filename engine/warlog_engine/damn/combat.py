@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from warlog_engine.damn import cohesion, damage, events, hiding, marks, moments, morale
 from warlog_engine.damn.damage import PLAIN, Twists
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.fray import Fray, Happening
 from warlog_engine.damn.moments import Moment
 from warlog_engine.damn.pools import Blow
 from warlog_engine.damn.state import Unit
@@ -17,6 +17,8 @@ WRECK_DICE = 1
 
 def strike(fray: Fray, at: Moment, blow: Blow) -> None:
     """A weapon's attack."""
+    if fray.battle.setup.script is not None:
+        fray.offend(at.unit, [save.victim for save in blow.saves])
     if blow.slays_by is not None and at.foe is not None:
         hurt(fray, at.foe, at.foe.health, blow.slays_by, at)
         return
@@ -153,11 +155,16 @@ def hurt(
 
 def _mourn(fray: Fray, unit: Unit, by: Moment | None) -> None:
     force = fray.battle.forces[unit.owner]
+    fray.note(Happening("slain", unit, (by.unit,) if by else ()))
+    if by is not None and by.unit.side != unit.side:
+        fray.note(Happening("slew", by.unit, (unit,)))
     if by is not None and by.unit.side != unit.side and by.unit.health:
         fray.react("slew", replace(by, foe=unit, foe_rect=unit.fell_at))
     if unit.id == force.leader:
         cohesion.change(fray, unit.owner, -cohesion.LEADER_DOWN, "leader_lost")
         morale.shake_force(fray, unit.owner, "leader_lost")
     # Only the death that takes the round's losses past half.
-    if 2 * force.standing < force.began_round_with <= 2 * (force.standing + 1):
+    if not unit.is_inert and 2 * force.standing < force.began_round_with <= 2 * (
+        force.standing + 1
+    ):
         morale.shake_force(fray, unit.owner, "losses")

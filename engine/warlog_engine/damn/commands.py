@@ -4,11 +4,13 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from warlog_engine.damn.abilities import Condition, Small
 from warlog_engine.damn.events import OrderKind
-from warlog_engine.damn.profiles import MAX_UNITS, Army
+from warlog_engine.damn.profiles import MAX_UNITS, Army, Rating
+from warlog_engine.damn.scenarios.script import Tested
 from warlog_engine.squares import Facing
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Command, Json
+from warlog_engine.vocabulary import Command, Json, Official
 
 LARGEST_GROUP = 30
 EVERY_KIND = "*"
@@ -97,16 +99,91 @@ class CarryOn(Command, frozen=True, tag="carry_on"):
     pass
 
 
+class Place(Command, frozen=True, tag="place"):
+    what: Annotated[str, Meta(max_length=60)]
+    to: Cell | None = None
+
+
+class LayTrap(Command, frozen=True, tag="lay_trap"):
+    secret: ClassVar[bool] = True
+    trap: str
+    to: Cell | None = None
+
+
+class Decree(Command, frozen=True, tag="decree"):
+    """One of the scenario's orders, or a narrative token. It takes no unit's turn."""
+
+    order: str
+    unit: str | None = None
+    story: str = ""
+
+
+class Ally(Command, frozen=True, tag="ally"):
+    """Offer an alliance, or accept the one that this side has offered."""
+
+    side: Annotated[int, Meta(ge=0, le=3)]
+
+
+class PlaceUnit(Official, frozen=True, tag="place_unit"):
+    unit: str | Json
+    """Its id or name, or the fields of a scenario's line of units."""
+    to: Cell
+    seat: Annotated[int, Meta(ge=0)] | None = None
+    """With none it is neutral."""
+    name: str = ""
+
+
+class Reinforce(Official, frozen=True, tag="reinforce"):
+    """What `place_unit` becomes in the log. Clients cannot send it."""
+
+    army: Army
+    to: Cell
+    seat: Annotated[int, Meta(ge=0)] | None = None
+
+
+class RemoveUnit(Official, frozen=True, tag="remove_unit"):
+    unit: str
+
+
+class AdjustUnit(Official, frozen=True, tag="adjust_unit"):
+    unit: str
+    health: Small | None = None
+    damage: Rating | None = None
+    armor: Rating | None = None
+    movement: Rating | None = None
+    notoriety: Annotated[int, Meta(ge=1, le=30)] | None = None
+    condition: Condition | None = None
+    turns: Annotated[int, Meta(ge=0, le=10)] = 1
+    to: Cell | None = None
+
+
+class SetTerrain(Official, frozen=True, tag="set_terrain"):
+    terrain: str
+    at: Cell
+    width: Annotated[int, Meta(ge=1)] = 1
+    height: Annotated[int, Meta(ge=1)] = 1
+
+
+class CallCheck(Official, frozen=True, tag="call_check"):
+    unit: str
+    stat: Tested
+    difficulty: Annotated[int, Meta(ge=2, le=6)] = 4
+    successes: Annotated[int, Meta(ge=1, le=10)] = 1
+
+
+class RunNeutrals(Official, frozen=True, tag="run_neutrals"):
+    by_hand: bool = True
+
+
+class AdjustCounter(Official, frozen=True, tag="adjust_counter"):
+    counter: str
+    add: int
+    side: Annotated[int, Meta(ge=0, le=3)] | None = None
+
+
 COMMANDS = (
-    PickSquad,
-    BringList,
-    Muster,
-    Deploy,
-    DeployRest,
-    Activate,
-    Turn,
-    Quick,
-    Group,
-    Standing,
-    CarryOn,
+    *(PickSquad, BringList, Muster, Place, LayTrap, Deploy, DeployRest),
+    *(Activate, Turn, Quick, Group, Standing, CarryOn, Decree, Ally),
+    *(PlaceUnit, Reinforce, RemoveUnit, AdjustUnit, SetTerrain),
+    *(CallCheck, RunNeutrals, AdjustCounter),
 )

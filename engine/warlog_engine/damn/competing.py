@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from warlog_engine.contract import Listed
 from warlog_engine.damn import events, mustering
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.profiles import Army, Setup
+from warlog_engine.damn.opening import Setup
+from warlog_engine.damn.profiles import Army
 from warlog_engine.damn.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Json, Refusal, parse, plain
@@ -37,6 +38,9 @@ def with_list(plan: Json, seat: int, given: Json) -> Json | Refusal:
     setup, army = parse(plan, Setup, "setup"), parse(given, Army, "army")
     if isinstance(setup, Refusal):
         return setup
+    roles = setup.script.roles if setup.script else ()
+    if setup.script and roles and not roles[setup.sides[seat]].brings_lists:
+        return Refusal("bad_setup", f"{setup.script.name} has its own forces, and takes no lists.")
     if isinstance(army, Refusal):
         return army
     chosen = (*setup.armies[:seat], army, *setup.armies[seat + 1 :])

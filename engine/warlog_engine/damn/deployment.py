@@ -9,6 +9,7 @@ from warlog_engine.damn import events, hiding, movement, rounds
 from warlog_engine.damn.commands import Deploy
 from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.mustering import forward, zone_places
+from warlog_engine.damn.scenarios import traps
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.damn.turns import own_unit
 from warlog_engine.squares import Facing, Rect, contains, distance_squared
@@ -20,9 +21,11 @@ _HIDING_PLACES = 60
 
 
 def _check_phase(battle: Battle, seat: int) -> Refusal | None:
-    if any(force.reserve is None for force in battle.forces):
+    if not battle.is_mustered:
         return Refusal("wrong_phase", "Deployment starts once every army is chosen.")
-    if not battle.forces[seat].reserve:
+    if battle.plot.placers:
+        return Refusal("wrong_phase", "Deployment starts once the table is set up.")
+    if not (battle.forces[seat].reserve or battle.forces[seat].traps):
         return Refusal("wrong_phase", "You have nothing left to deploy.")
     return None
 
@@ -131,6 +134,8 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
             fray.emit(events.LeftBehind(unit.id))
         else:
             _put(fray, unit, rect[:2], facing)
+    for kind in list(battle.forces[seat].traps):
+        traps.lay_by_die(fray, battle.plot.traps[kind], seat)
     begin_if_ready(fray)
     return None
 
@@ -161,5 +166,7 @@ def _secret_place(fray: Fray, unit: Unit, avoiding: Rect | None = None) -> Rect 
 
 
 def begin_if_ready(fray: Fray) -> None:
-    if all(force.reserve == [] for force in fray.battle.forces):
+    battle = fray.battle
+    is_set = (battle.setup.script is None or battle.plot.is_staged) and not battle.plot.placers
+    if is_set and all(force.reserve == [] and not force.traps for force in battle.forces):
         rounds.advance(fray)

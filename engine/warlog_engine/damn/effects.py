@@ -28,7 +28,7 @@ from warlog_engine.damn import (
     terrain,
 )
 from warlog_engine.damn.aiming import Deed
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.fray import Fray, Happening
 from warlog_engine.damn.moments import Moment
 from warlog_engine.damn.profiles import SHOTS
 from warlog_engine.damn.state import TICKS_PER_ROUND, Unit
@@ -82,6 +82,8 @@ def perform(fray: Fray, deed: Deed, action: fx.Action) -> None:
         centre = deed.aim if who.of == "aim" else at.rect
         hiding.reveal(fray, aiming.harmable(_lurking(fray, at.unit, who, centre)))
         units = aiming.select(at, who, deed.aim)
+    if hostile and not deed.parts:
+        fray.offend(at.unit, units, is_attack=not isinstance(action.effects[0], fx.Enact))
     cast = Cast(fray, at, rule, deed.aim, who.within is not None, parts=deed.parts)
     _apply(cast, action.effects, units)
     if hostile and at.unit.health:
@@ -212,7 +214,7 @@ def _slay(cast: Cast, _: fx.Slay, units: list[Unit]) -> None:
 
 @_does(fx.Push)
 def _push(cast: Cast, effect: fx.Push, units: list[Unit]) -> None:
-    for unit in units:
+    for unit in (one for one in units if "structure" not in one.profile.tags):
         across, down = offset(cast.aim, cast.fray.battle.rect(unit))
         way = (across, down) if effect.inches > 0 else (-across, -down)
         # A pull ends at its centre.
@@ -253,7 +255,8 @@ def _summon(cast: Cast, effect: fx.Summon, _: list[Unit]) -> None:
 @_does(fx.Control)
 def _control(cast: Cast, _: fx.Control, units: list[Unit]) -> None:
     for unit in units:
-        cast.fray.emit(events.Controlled(unit.id, cast.at.unit.seat))
+        if not unit.is_inert:
+            cast.fray.emit(events.Controlled(unit.id, cast.at.unit.seat))
 
 
 @_does(fx.Hide)
@@ -362,3 +365,9 @@ def _regroup(cast: Cast, _: fx.Regroup, units: list[Unit]) -> None:
     fray, (unit,) = cast.fray, units
     rolled = fray.roll(unit, [("notoriety", moments.notoriety(fray.battle, unit))], "rally")
     cohesion.change(fray, unit.seat, rolled.result, cast.rule)
+
+
+@_does(fx.Enact)
+def _enact(cast: Cast, _: fx.Enact, units: list[Unit]) -> None:
+    targets = units if cast.at.foe else ()
+    cast.fray.note(Happening("action", cast.at.unit, targets, rule=cast.rule))

@@ -7,6 +7,7 @@ from msgspec import field
 from warlog_engine.damn.abilities import Ability, Condition, Gives, When
 from warlog_engine.damn.damage import Twists
 from warlog_engine.damn.profiles import Army, Profile
+from warlog_engine.damn.scenarios.script import Tested
 from warlog_engine.squares import Facing, Rect
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Event
@@ -121,7 +122,7 @@ class Placed(Event, frozen=True, tag="placed"):
     unit: str
     to: Cell
     facing: Facing
-    why: Literal["revealed", "unloaded", "arrived", "reborn"]
+    why: Literal["revealed", "unloaded", "arrived", "reborn", "put"]
     """One that is unloaded or arrives has no turn in this round."""
 
 
@@ -133,6 +134,56 @@ class Boarded(Event, frozen=True, tag="boarded"):
 class Summoned(Event, frozen=True, tag="summoned"):
     by: str
     recruit: Recruit
+
+
+class Enlisted(Event, frozen=True, tag="enlisted"):
+    """A scenario or a referee adds it. It is put on the table next."""
+
+    seat: int
+    recruit: Recruit
+    abilities: dict[str, Ability] = field(default_factory=dict)
+    summons: dict[str, Profile] = field(default_factory=dict)
+
+
+class Removed(Event, frozen=True, tag="removed"):
+    unit: str
+    rule: str
+
+
+class Defected(Event, frozen=True, tag="defected"):
+    """For good. It has no more turn in this round."""
+
+    unit: str
+    seat: int
+
+
+class Adjusted(Event, frozen=True, tag="adjusted"):
+    unit: str
+    health: int
+    stats: dict[Tested, int] = field(default_factory=dict)
+
+
+class Checked(Event, frozen=True, tag="checked"):
+    unit: str
+    rule: str
+    stat: Tested
+    successes: int
+    passed: bool
+
+
+class Reshaped(Event, frozen=True, tag="reshaped"):
+    cells: list[Cell]
+    into: str
+    """A symbol for each."""
+    rule: str
+
+
+class Directed(Event, frozen=True, tag="directed"):
+    by_hand: bool
+
+
+class Interrupted(Event, frozen=True, tag="interrupted"):
+    """A referee has changed the table, so the player to act is asked afresh."""
 
 
 class RoundBegan(Event, frozen=True, tag="round_began"):

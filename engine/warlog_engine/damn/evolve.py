@@ -1,13 +1,16 @@
 """The one function that changes a battle."""
 
 from collections.abc import Callable
+from itertools import cycle
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from warlog_engine.damn import events
-from warlog_engine.damn.abilities import Hide
+from warlog_engine.damn.abilities import Ability, Hide
+from warlog_engine.damn.scenarios import evolve as plotting
 from warlog_engine.damn.state import Battle, Kit, Unit
+from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Event
 
 E = TypeVar("E", bound=Event)
@@ -15,7 +18,7 @@ _APPLY: dict[type[Event], Callable[[Battle, Any], None]] = {}
 
 
 def evolve(battle: Battle, event: Event) -> None:
-    _APPLY[type(event)](battle, event)
+    _APPLY.get(type(event), plotting.evolve)(battle, event)
 
 
 def _on(kind: type[E]) -> Callable[[Callable[[Battle, E], None]], None]:
@@ -41,12 +44,7 @@ def _list_handed_in(battle: Battle, event: events.ListHandedIn) -> None:
 def _mustered(battle: Battle, event: events.Mustered) -> None:
     force = battle.forces[event.seat]
     battle.mustering, force.held = False, None
-    battle.abilities |= event.abilities
-    battle.can_hide |= any(
-        isinstance(effect, Hide)
-        for ability in event.abilities.values()
-        for effect in (ability.action.effects if ability.action else ())
-    )
+    _learn(battle, event.abilities)
     force.reserve = [
         unit for recruit in event.units for unit in _enlist(battle, event.seat, recruit)
     ]
@@ -55,12 +53,21 @@ def _mustered(battle: Battle, event: events.Mustered) -> None:
     force.supplies = event.supplies
 
 
+def _learn(battle: Battle, abilities: dict[str, Ability]) -> None:
+    battle.abilities |= abilities
+    battle.can_hide |= any(
+        isinstance(effect, Hide)
+        for ability in abilities.values()
+        for effect in (ability.action.effects if ability.action else ())
+    )
+
+
 def _enlist(battle: Battle, seat: int, recruit: events.Recruit) -> list[str]:
     force, profile, health = battle.forces[seat], recruit.profile, recruit.health
     kit, flies = Kit.of(profile, battle.abilities), profile.domain == "air"
     for id in recruit.ids:
         unit = Unit(id, seat, force.side, seat, profile, kit, health, health, flies, recruit.ammo)
-        battle.units[id] = unit
+        battle.units[id], unit.is_inert = unit, profile.is_inert
     force.units += recruit.ids
     battle.radiant += recruit.ids if kit.auras else ()
     battle.watchful += recruit.ids if kit.watches else ()
@@ -74,12 +81,73 @@ def _summoned(battle: Battle, event: events.Summoned) -> None:
     battle.forces[summoner.seat].standing += len(event.recruit.ids)
 
 
+@_on(events.Enlisted)
+def _enlisted(battle: Battle, event: events.Enlisted) -> None:
+    force = battle.forces[event.seat]
+    _learn(battle, event.abilities)
+    force.summons = force.summons | event.summons
+    battle.has_had_neutrals |= force.side == NEUTRAL
+    ids = _enlist(battle, event.seat, event.recruit)
+    force.standing += len(ids) * (not event.recruit.profile.is_inert)
+
+
+@_on(events.Removed)
+def _removed(battle: Battle, event: events.Removed) -> None:
+    unit = battle.units[event.unit]
+    battle.forces[unit.owner].standing -= not unit.is_inert
+    unit.health, unit.fell_at, unit.is_removed = 0, None, True
+    _retire(battle, unit)
+
+
+@_on(events.Defected)
+def _defected(battle: Battle, event: events.Defected) -> None:
+    unit, joined = battle.units[event.unit], battle.forces[event.seat]
+    left = battle.forces[unit.owner]
+    battle.forces[unit.seat].ready.pop(unit.id, None)
+    left.units.remove(unit.id)
+    joined.units.append(unit.id)
+    left.standing -= not unit.is_inert
+    joined.standing += not unit.is_inert
+    joined.summons = left.summons | joined.summons
+    unit.seat = unit.owner = event.seat
+    unit.side, unit.spent, unit.standing = joined.side, True, None
+
+
+@_on(events.Adjusted)
+def _adjusted(battle: Battle, event: events.Adjusted) -> None:
+    unit = battle.units[event.unit]
+    unit.health, unit.max_health = event.health, max(unit.max_health, event.health)
+    unit.profile = replace(
+        unit.profile, **{str(stat): value for stat, value in event.stats.items()}
+    )
+
+
+@_on(events.Directed)
+def _directed(battle: Battle, event: events.Directed) -> None:
+    battle.is_directed = event.by_hand
+
+
+@_on(events.Interrupted)
+def _interrupted(battle: Battle, _: events.Interrupted) -> None:
+    _ask_afresh(battle)
+
+
+def _ask_afresh(battle: Battle) -> None:
+    active = battle.units[battle.active.unit] if battle.active else None
+    if active is not None and (active.seat != battle.to_act or not battle.is_present(active)):
+        battle.active = None
+    battle.steps += 1
+
+
+_on(events.Checked)(lambda _battle, _event: None)
+
+
 def _join(battle: Battle, unit: Unit) -> None:
     """If it is still in the reserve."""
     force = battle.forces[unit.owner]
     if force.reserve and unit.id in force.reserve:
         force.reserve.remove(unit.id)
-        force.standing += 1
+        force.standing += not unit.is_inert
 
 
 def _placed(battle: Battle, event: events.Deployed | events.Placed | events.Moved) -> None:
@@ -207,13 +275,15 @@ def _damaged(battle: Battle, event: events.Damaged) -> None:
 
 def _tally(battle: Battle, unit: Unit, deaths: int) -> None:
     force = battle.forces[unit.owner]
-    force.standing -= deaths
+    force.standing -= deaths * (not unit.is_inert)
     force.lost += deaths * unit.profile.cost
     for side in unit.credited:
         battle.scores[side] += deaths * unit.profile.cost
 
 
 def _retire(battle: Battle, unit: Unit) -> None:
+    if battle.plot.items:
+        plotting.let_go(battle, unit.id)
     battle.forces[unit.seat].ready.pop(unit.id, None)
     unit.seat, unit.side, unit.stress = unit.owner, battle.forces[unit.owner].side, None
     unit.conditions.clear()
@@ -263,12 +333,15 @@ def _zone_set(battle: Battle, event: events.ZoneSet) -> None:
         battle.zones[event.id] = event.zone
 
 
-@_on(events.Flattened)
-def _flattened(battle: Battle, event: events.Flattened) -> None:
-    rows = list(battle.rows)
-    for x, y in event.cells:
-        rows[y] = rows[y][:x] + event.into + rows[y][x + 1 :]
-    battle.rows = tuple(rows)
+def _reshaped(battle: Battle, event: events.Flattened | events.Reshaped) -> None:
+    rows, into = [list(row) for row in battle.rows], event.into
+    for (x, y), symbol in zip(event.cells, cycle(into)):
+        rows[y][x] = symbol
+    battle.rows = tuple(map("".join, rows))
+    battle.symbols = "".join(dict.fromkeys(battle.symbols + into))
+
+
+_APPLY.update(dict.fromkeys((events.Flattened, events.Reshaped), _reshaped))
 
 
 @_on(events.Flew)
@@ -352,12 +425,11 @@ def _withdrew(battle: Battle, event: events.Withdrew) -> None:
     for seat in battle.team(event.side):
         force = battle.forces[seat]
         force.withdrawn, force.standing, force.reserve = True, 0, []
+        force.traps = []
+        battle.plot.placers = [placer for placer in battle.plot.placers if placer != seat]
         for unit_id in force.units:
             _retire(battle, battle.units[unit_id])
-    active = battle.units[battle.active.unit] if battle.active else None
-    if active is not None and (active.seat != battle.to_act or not battle.is_present(active)):
-        battle.active = None
-    battle.steps += 1
+    _ask_afresh(battle)
 
 
 @_on(events.LastRoundSet)

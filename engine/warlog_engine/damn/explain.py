@@ -8,6 +8,7 @@ from warlog_engine.damn import bonuses, events
 from warlog_engine.damn.damage import PLAIN, damage_odds
 from warlog_engine.damn.state import Battle
 from warlog_engine.damn.story import STRESSES
+from warlog_engine.text import counted
 from warlog_engine.vocabulary import Event, Rolled
 
 _WHY = {
@@ -15,11 +16,17 @@ _WHY = {
     "movement": "its movement in inches this turn",
     "hiding": "which of the free places in its zone it hides in",
     "failure": "the morale failure table: 1 panic, 2-3 disarray, 4-5 hesitation, 6 resolve",
-    "direction": "the way that it flees: 1-4 north, east, south, west; 5-8 the diagonals between",
+    "direction": "the way that it goes: 1-4 north, east, south, west; 5-8 the diagonals between",
     "healing": "{rule}: 1 Health for each success",
     "resistance": "resisting: it needs two successes, or one with a single die",
     "chance": "{rule}, which takes effect on a success",
     "rally": "regrouping: 1 cohesion for each success",
+    "event": "{rule}: which of its results happens",
+    "square": "{rule}: which square, counting those that can be walked on in reading order",
+    "block": "{rule}: which block of the ground moves, counting in reading order",
+    "trap": "{rule}: which square of its zone it is laid on, counting in reading order",
+    "secret": "which of the secret objectives its side is dealt",
+    "placing": "which player places first",
     "collapse": "whether the ruins collapse on it, as they do on a 1",
 }
 
@@ -34,6 +41,11 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
         band = next(event for event in later if isinstance(event, events.BandBegan))
         why = f"the roll-off for first turn among units of Notoriety {band.notoriety}"
         return Explanation(who, why, sources, [])
+    if roll.purpose == "check":
+        asked = next(event for event in later if isinstance(event, events.Checked))
+        need = counted(asked.successes, "success", "successes")
+        why = f"its {asked.stat.capitalize()} check for {bonuses.rule_name(battle, asked.rule)}"
+        return Explanation(who, f"{why}, which needs {need}", sources, [])
     if roll.purpose == "morale":
         check = next(event for event in later if isinstance(event, events.MoraleChecked))
         return Explanation(who, f"its morale, facing {STRESSES[check.rule]}", sources, [])
@@ -54,6 +66,8 @@ def _why(
     if roll.purpose == "damage":
         return f"the damage of {rule} to {victims}"
     attack = rolls.get(wounds[0].rolls[0])
+    if attack is not None and not attack.piece:
+        return f"its armor against {bonuses.rule_name(battle, attack.pool[0][0])}"
     return "its armor" + (
         f" against the attack of {battle.units[attack.piece].name}" if attack else ""
     )

@@ -11,6 +11,7 @@ from warlog_engine.damn import (
     movement,
     paths,
     pools,
+    previews,
     rounds,
     terrain,
     turns,
@@ -22,6 +23,7 @@ from warlog_engine.damn.events import Order
 from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.movement import Move
 from warlog_engine.damn.paths import Route
+from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.squares import Rect, contains, distance_squared, within
 from warlog_engine.text import quoted
@@ -98,7 +100,7 @@ def order_group(fray: Fray, seat: int, order: Group) -> Refusal | None:
     if isinstance(units := check_group(fray.battle, seat, order), Refusal):
         return units
     fray.play.is_secret = any(unit.hidden for unit in units)
-    _act(fray, [(unit, Order(order.order or "hold", order.to)) for unit in units])
+    act(fray, [(unit, Order(order.order or "hold", order.to)) for unit in units])
     return None
 
 
@@ -122,27 +124,22 @@ def carry_on(fray: Fray, seat: int) -> Refusal | None:
     return None
 
 
-def run_standing(fray: Fray) -> None:
-    battle, left = fray.battle, TURNS_PER_COMMAND
-    while left > 0 and battle.result is None and battle.active is None and battle.round:
-        seat = battle.to_act
-        units = (
-            under_orders(battle, seat)[:LARGEST_GROUP] if battle.forces[seat].carrying_on else []
-        )
-        if not units:
-            return
-        _act(fray, [(unit, unit.standing) for unit in units if unit.standing])
-        left -= len(units)
+def standing_orders(battle: Battle) -> list[tuple[Unit, Order]]:
+    """Those that run next by themselves."""
+    if battle.active is not None or not battle.forces[battle.to_act].carrying_on:
+        return []
+    units = under_orders(battle, battle.to_act)[:LARGEST_GROUP]
+    return [(unit, unit.standing) for unit in units if unit.standing]
 
 
-def _act(fray: Fray, orders: list[tuple[Unit, Order]]) -> None:
+def act(fray: Fray, orders: list[tuple[Unit, Order]]) -> None:
     battle = fray.battle
     ready = battle.forces[battle.to_act].ready
     for unit, order in orders:
         if unit.id not in ready or rounds.is_decided(battle):
             continue
-        if turns.open_turn(fray, unit):
-            if battle.setup.movement == "rolled" and order.kind != "hold":
+        if battle.active is not None or turns.open_turn(fray, unit):
+            if battle.setup.movement == "rolled" and order.kind != "hold" and not battle.active:
                 turns.stay_active(fray, unit)
             turns.carry_out(fray, unit, _plan(battle, unit, order))
         turns.close_turn(fray, unit)
@@ -156,11 +153,23 @@ def _plan(battle: Battle, unit: Unit, order: Order) -> turns.Plan:
     if deed is None and order.kind != "hold":
         goal, gap = _goal(battle, unit, order)
         move = _approach(battle, unit, goal, gap) if goal else stay
-        deed = _best_attack(battle, unit, move)
+        deed = _errand(battle, unit, move) if order.kind == "advance" else None
+        deed = deed or _best_attack(battle, unit, move)
     if deed is None and unit.ammo == 0:
         reload = aiming.check_deed(battle, unit, move.rect, move is not stay, Aim("resupply"))
         deed = reload if isinstance(reload, Deed) else None
     return turns.Plan(move, deed)
+
+
+def _errand(battle: Battle, unit: Unit, move: Move) -> Deed | None:
+    """The scenario's action that is most advised, if any is."""
+    deeds = [
+        deed
+        for rule in battle.plot.rules_on.get("action", ())
+        for deed in previews.deeds(battle, unit, move.rect, bool(move.route.cost), rule.key)
+    ]
+    best = max(deeds, key=advice.on_deed, default=None)
+    return best if best is not None and advice.on_deed(best) > 0 else None
 
 
 def _weapons(unit: Unit) -> list[tuple[str | None, Weapon]]:
@@ -171,19 +180,26 @@ def _weapons(unit: Unit) -> list[tuple[str | None, Weapon]]:
 
 
 def _goal(battle: Battle, unit: Unit, order: Order) -> tuple[Rect | None, int]:
-    if order.kind == "advance" and (order.to or battle.setup.map.objective):
-        return (*order.to, 1, 1) if order.to else battle.setup.map.objective, 0
+    if order.kind == "advance" and (
+        goal := (*order.to, 1, 1) if order.to else advice.goal(battle, unit)
+    ):
+        return goal, 0
     here, reach = battle.rect(unit), 0 if unit.ammo == 0 else _weapons(unit)[0][1].range
     enemies = (
         rect
         for id, rect in battle.places.rects.items()
-        if battle.units[id].side != unit.side
+        if _is_quarry(battle, unit, battle.units[id])
         and (reach or unit.airborne or not battle.units[id].airborne)
     )
     nearest = min(enemies, key=lambda rect: distance_squared(here, rect), default=None)
     gap = aiming.range_of(battle, reach)
     # If it is in range and still has no shot, something is in the way.
     return nearest, 1 if nearest and within(here, nearest, gap) else gap
+
+
+def _is_quarry(battle: Battle, unit: Unit, other: Unit) -> bool:
+    is_plain = battle.setup.script is None
+    return other.side != unit.side and (is_plain or advice.on_enemy(battle, unit.side, other) >= 0)
 
 
 def _approach(battle: Battle, unit: Unit, goal: Rect, gap: int) -> Move:
@@ -220,11 +236,14 @@ def _approach(battle: Battle, unit: Unit, goal: Rect, gap: int) -> Move:
 def _best_attack(battle: Battle, unit: Unit, move: Move) -> Deed | None:
     for rule, weapon in _weapons(unit):
         about = moments.near(battle, move.rect, aiming.range_of(battle, weapon.range))
-        enemies = [other for other in about if other.side != unit.side]
+        enemies = [other for other in about if _is_quarry(battle, unit, other)]
         enemies.sort(key=lambda other: distance_squared(move.rect, battle.rect(other)))
-        for enemy in sorted(enemies[:_TARGETS_TRIED], key=lambda e: e.profile.armor + e.health):
+        enemies = sorted(enemies[:_TARGETS_TRIED], key=lambda e: e.profile.armor + e.health)
+        for enemy in sorted(enemies, key=lambda e: -advice.on_enemy(battle, unit.side, e)):
             aim = Aim(rule, at=battle.rect(enemy)[:2]) if weapon.area else Aim(rule, enemy.id)
             deed = aiming.check_deed(battle, unit, move.rect, bool(move.route.cost), aim)
-            if isinstance(deed, Deed) and all(other.side != unit.side for other in deed.units):
+            if isinstance(deed, Deed) and all(
+                _is_quarry(battle, unit, other) for other in deed.units
+            ):
                 return deed
     return None

@@ -49,11 +49,11 @@ def walk(
             and (is_last or not (other.side == unit.side or unit.airborne or other.airborne))
         ]
         if met:
-            return _back_up(fray, unit, path[:index], met, flattens)
+            return back_up(fray, unit, path[:index], met, flattens)
     return path, []
 
 
-def _back_up(
+def back_up(
     fray: Fray, unit: Unit, path: tuple[Cell, ...], met: list[Unit], flattens: bool
 ) -> tuple[tuple[Cell, ...], list[Unit]]:
     while path:
@@ -88,6 +88,11 @@ def shove(fray: Fray, unit: Unit, way: Cell, inches: int, rule: str) -> None:
 
 def _rounded(top: int, bottom: int) -> int:
     return (2 * abs(top) + bottom) // (2 * bottom) * (1 if top > 0 else -1)
+
+
+def is_free(fray: Fray, unit: Unit, rect: Rect) -> bool:
+    lurkers = [other for other in lurking_near(fray, rect, 0) if other is not unit]
+    return not lurkers and movement.seems_free(fray.battle, unit, rect)
 
 
 def find_place(fray: Fray, unit: Unit, centre: Rect, inches: int) -> Rect | None:

@@ -13,6 +13,7 @@ TABLES = {
     "nation": (108, 60),
     "empire": (120, 72),
 }
+NAMES = {"island": "The Island", "open-field": "Open Field"}
 _BLOCK = 6
 _COAST = "==~"
 _PATCHES = "*+:^,*%.+!,#"
@@ -34,7 +35,14 @@ def island(budget: int, sides: int) -> Map:
         zones = [(x, y, wide, deep) for x, y in corners[:sides]]
     half = width // 20 + 1
     objective = (width // 2 - half, height // 2 - half, 2 * half, 2 * half)
-    return Map("The Island", tuple(north + north[::-1]), tuple(zones), objective)
+    return Map(NAMES["island"], tuple(north + north[::-1]), tuple(zones), objective)
+
+
+def open_field(budget: int, sides: int) -> Map:
+    """The same table, bare, for the players or a referee to fill."""
+    table = island(budget, sides)
+    rows = tuple("." * len(row) for row in table.rows)
+    return Map(NAMES["open-field"], rows, table.zones, table.objective)
 
 
 def _ground(x: int, y: int, width: int, height: int) -> str:

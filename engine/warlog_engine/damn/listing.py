@@ -1,8 +1,10 @@
 """The catalogue as `warlog catalog` and clients get it."""
 
+from warlog_engine.damn import islands
 from warlog_engine.damn.catalogue import UNIT_GROUPS, Entry, catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.profiles import SIZES
+from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.scene import icon
 from warlog_engine.vocabulary import Json
 
@@ -84,6 +86,6 @@ def listing() -> Json:
             for id, army in armies.examples().items()
         ],
         "maps": [{"id": id, "name": table.name} for id, table in book.maps.items()]
-        + [{"id": "island", "name": "The Island"}],
-        "scenarios": [],
+        + [{"id": id, "name": name} for id, name in islands.NAMES.items()],
+        "scenarios": library.listing(),
     }

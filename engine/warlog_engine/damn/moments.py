@@ -5,7 +5,7 @@ joins alternatives.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -13,8 +13,12 @@ from warlog_engine.damn import terrain
 from warlog_engine.damn.abilities import HARMFUL, Weapon, When, Who
 from warlog_engine.damn.events import Zone
 from warlog_engine.damn.profiles import SHOTS
+from warlog_engine.damn.scenarios import facts
+from warlog_engine.damn.scenarios.plot import use
+from warlog_engine.damn.scenarios.script import PREFIX, Rule
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.squares import Rect, distance_squared, heading, within
+from warlog_engine.view import NEUTRAL
 
 NEARBY = 6
 HIGH, LOW = 5, 2
@@ -37,6 +41,8 @@ class Moment(Struct):
     intent: str = ""
     moved: bool = False
     hidden: bool = False
+    side: int | None = None
+    """Whom a scenario's tests of a side are about, if not the unit's own."""
 
 
 def moment(battle: Battle, unit: Unit) -> Moment:
@@ -53,13 +59,57 @@ def holds(when: When, at: Moment, rule: str = "") -> bool:
     return True
 
 
-@cache
-def parse(test: str) -> list[tuple[Callable[..., bool], list[str], bool]]:
+def side_holds(when: When, battle: Battle, side: int) -> bool:
+    """For a scenario's rule that has no unit."""
+    return all(
+        any(
+            facts.SIDE_TESTS[word](battle, side, *words) == wanted
+            for word, words, wanted in split(test)
+        )
+        for test in when
+    )
+
+
+def split(test: str) -> list[tuple[str, list[str], bool]]:
     alternatives = []
     for part in test.split(" | "):
         word, *arguments = part.removeprefix("not ").split()
-        alternatives.append((_TESTS[word], arguments, not part.startswith("not ")))
+        alternatives.append((word, arguments, not part.startswith("not ")))
     return alternatives
+
+
+@lru_cache(maxsize=4096)
+def parse(test: str) -> list[tuple[Callable[..., bool], list[str], bool]]:
+    return [(_TESTS[word], arguments, wanted) for word, arguments, wanted in split(test)]
+
+
+def zone_for(at: Moment, rule: Rule) -> str | None:
+    """Where a scenario's rule applies to a unit: a zone, "" for anywhere, or None if nowhere."""
+    battle, side = at.battle, at.unit.side
+    if battle.plot.is_for(rule.roles, side) and battle.round % rule.every == 0:
+        for zone in rule.zones or ("",):
+            if (
+                (not zone or facts.is_in(battle, at.rect, zone, side))
+                and not (rule.once and use(rule.key, side, zone) in battle.plot.fired)
+                and holds(facts.bound(rule.when, side, zone), at)
+            ):
+                return zone
+    return None
+
+
+def _applies(at: Moment, key: str) -> bool:
+    rule = at.battle.plot.printed[key]
+    if not isinstance(rule, Rule):
+        return False
+    # Neutral forces take only the actions that name them.
+    is_barred = rule.on == "action" and at.unit.side == NEUTRAL and not rule.roles
+    return not is_barred and zone_for(at, rule) is not None
+
+
+def _of_its_side(test: Callable[..., bool]) -> Callable[..., bool]:
+    return lambda at, _, *words: test(
+        at.battle, at.unit.side if at.side is None else at.side, *words
+    )
 
 
 def notoriety(battle: Battle, unit: Unit) -> int:
@@ -137,11 +187,18 @@ _STATES: dict[str, Callable[[Battle, Unit], bool]] = {
     "hurt": lambda _, unit: unit.health < unit.max_health,
     "weak": lambda _, unit: unit.health <= _WEAK,
     "ailing": lambda _, unit: any(name in unit.conditions for name in HARMFUL),
+    "neutral": lambda _, unit: unit.side == NEUTRAL,
+    "chief": lambda battle, unit: unit.id == battle.forces[unit.owner].leader,
+    "stressed": lambda _, unit: unit.stress is not None,
     "loaded": lambda _, unit: bool(unit.passengers),
     "dry": lambda _, unit: unit.ammo == 0,
     "short": lambda _, unit: unit.ammo is not None and unit.ammo < SHOTS,
     "manned": lambda battle, unit: sum(_hands(battle.units[id]) for id in unit.passengers) >= 2,
 }
+
+
+KINDS = (*_RANKS, *_STATES)
+"""What `is` knows besides tags."""
 
 
 def _hands(unit: Unit) -> int:
@@ -250,10 +307,29 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "cohesive": lambda at, _: at.battle.forces[at.unit.seat].cohesion >= HIGH_COHESION,
     "disorganised": lambda at, _: (
         "cohesion" in at.battle.setup.rules
+        and at.unit.side != NEUTRAL
         and at.battle.forces[at.unit.seat].cohesion < LOW_COHESION
     ),
     "shaken": lambda at, _: (
         at.battle.forces[at.unit.seat].cohesion < at.battle.forces[at.unit.seat].full_cohesion
     ),
-    "unsupplied": lambda at, _: not at.battle.forces[at.unit.owner].supplies,
+    "unsupplied": lambda at, _: (
+        at.unit.side != NEUTRAL and not at.battle.forces[at.unit.owner].supplies
+    ),
+    "scenario": _applies,
+    "zone": lambda at, _, *zones: any(
+        facts.is_in(at.battle, at.rect, zone, at.unit.side) for zone in zones
+    ),
+    "carrying": lambda at, _, *kinds: facts.carries(at.battle, at.unit, kinds),
+    "beside": lambda at, _, *kinds: bool(facts.loose_near(at.battle, at.rect, kinds)),
+    "marked": lambda at, _, *rules: any(
+        mark.rule.removeprefix(PREFIX) in rules for mark in at.unit.marks.values()
+    ),
+    "foe-role": lambda at, _, *roles: (
+        at.foe is not None and at.battle.plot.is_for(roles, at.foe.side)
+    ),
+    "foe-allied": lambda at, _: (
+        at.foe is not None and at.battle.plot.are_allied(at.unit.side, at.foe.side)
+    ),
+    **{word: _of_its_side(test) for word, test in facts.SIDE_TESTS.items()},
 }

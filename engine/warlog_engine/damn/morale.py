@@ -8,6 +8,7 @@ from warlog_engine.damn.events import Stress
 from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.moments import NEARBY, Moment
 from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Pool, pool_size
 
 Failure = Literal["panic", "disarray", "hesitation", "resolve"]
@@ -40,12 +41,16 @@ def _worse(had: Stress | None, rule: str) -> Stress:
     return Stress(rule, NEEDS[rule], rule == "fear" or bool(had and had.fear))
 
 
+def _has_nerves(unit: Unit) -> bool:
+    return unit.side != NEUTRAL and not unit.is_inert
+
+
 def shake(fray: Fray, units: list[Unit], rule: str, by: Unit | None = None) -> None:
     """They check at the start of their next turn, once, at the worst of their triggers."""
     if "morale" not in fray.battle.setup.rules:
         return
     changes: dict[Stress, list[str]] = {}
-    for unit in units:
+    for unit in (one for one in units if _has_nerves(one)):
         if fray.battle.is_present(unit) and (by or _worse(unit.stress, rule) != unit.stress):
             changes.setdefault(_worse(unit.stress, rule), []).append(unit.id)
     for stress, ids in changes.items():
@@ -73,8 +78,11 @@ def note_attack(fray: Fray, attack: Moment, victim: Unit) -> None:
 def owed(battle: Battle, unit: Unit) -> Stress | None:
     """The check that its turn would open with."""
     stress = unit.stress
+    if not _has_nerves(unit):
+        return None
     if stress is None and "morale" in battle.setup.rules:
-        about = list(moments.near(battle, battle.places.rects.get(unit.id), NEARBY))
+        near = moments.near(battle, battle.places.rects.get(unit.id), NEARBY)
+        about = [other for other in near if not other.is_inert]
         friends = sum(other.side == unit.side for other in about)
         if about and len(about) - friends >= 2 * friends:
             stress = _worse(None, "outnumbered")

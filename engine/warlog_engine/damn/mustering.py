@@ -1,8 +1,12 @@
 """From lists to armies: secrecy, limits, themes and crews."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from warlog_engine.damn import cohesion, events
+from warlog_engine.damn.abilities import Ability
+from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.profiles import (
     MAX_UNITS,
     SHOTS,
@@ -11,7 +15,6 @@ from warlog_engine.damn.profiles import (
     Line,
     Map,
     Profile,
-    Setup,
     Theme,
 )
 from warlog_engine.damn.state import Battle
@@ -22,7 +25,7 @@ from warlog_engine.text import MAX_NAME, text_fault
 from warlog_engine.vocabulary import Refusal
 
 HEALTH_PER_NOTORIETY = 2
-PREFIXES = "RBGY"
+PREFIXES = "RBGYN"
 """Of each side's unit ids. Gold's is Y, since Green has G."""
 _THEME_DICE = 5
 
@@ -44,10 +47,6 @@ def check_army(setup: Setup, seat: int, army: Army) -> Refusal | None:
         return Refusal(
             "over_budget", f"{army.name} costs {army.cost} BP; this battle allows {setup.budget}."
         )
-    if army.count > (most := MAX_UNITS // len(setup.sides)):
-        return Refusal("too_many_units", f"In this battle an army may have {most} units.")
-    side = setup.sides[seat]
-    facing, shapes = forward(setup.map, side), {}
     for profile in (line.profile for line in army.lines):
         if kinds := [kind for kind in setup.barred if kind in profile.tags]:
             return Refusal("barred", f"This battle bars {kinds[0]} units, such as {profile.name}.")
@@ -56,7 +55,17 @@ def check_army(setup: Setup, seat: int, army: Army) -> Refusal | None:
                 "barred",
                 f"{profile.name} costs {profile.cost} BP; here a unit may cost {setup.unit_cap}.",
             )
-        shapes[profile.footprint(facing), profile.domain] = profile
+    return check_room(setup, seat, army)
+
+
+def check_room(setup: Setup, seat: int, army: Army) -> Refusal | None:
+    if army.count > (most := MAX_UNITS // len(setup.sides)):
+        return Refusal("too_many_units", f"In this battle an army may have {most} units.")
+    side = setup.sides[seat]
+    facing, shapes = forward(setup.map, side), {}
+    for line in army.lines:
+        if not (line.at or line.aboard):
+            shapes[line.profile.footprint(facing), line.profile.domain] = line.profile
     for (size, domain), profile in shapes.items():
         places = zone_places(setup.map, side, size)
         if not any(can_stand(setup.map.rows, rect, domain) for rect in places):
@@ -130,33 +139,60 @@ def themed(profile: Profile, themes: list[Theme]) -> Profile:
 def recruit(
     battle: Battle, side: int, profile: Profile, count: int, skip: int = 0
 ) -> events.Recruit:
-    first = 1 + skip + sum(len(force.units) for force in battle.forces if force.side == side)
+    first = 1 + skip + sum(id[0] == PREFIXES[side] for id in battle.units)
     ids = [f"{PREFIXES[side]}{number}" for number in range(first, first + count)]
     ammo = SHOTS if "ammo" in battle.setup.rules and "gun" in profile.tags else None
-    return events.Recruit(ids, HEALTH_PER_NOTORIETY * profile.notoriety, profile, ammo)
+    health = profile.health or HEALTH_PER_NOTORIETY * profile.notoriety
+    return events.Recruit(ids, health, profile, ammo)
+
+
+def parcels(lines: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
+    """Each unit as a line of its own, with those that it carries."""
+    found: list[tuple[Line, list[Line]]] = []
+    carriers = 0
+    for line in lines:
+        for number in range(line.count):
+            single = replace(line, count=1, at=line.at[number : number + 1])
+            if line.aboard:
+                min(found[-carriers:], key=lambda parcel: len(parcel[1]))[1].append(single)
+            else:
+                found.append((single, []))
+                carriers = line.count
+    return found
+
+
+def in_force(battle: Battle, abilities: dict[str, Ability]) -> dict[str, Ability]:
+    rules = ("", *battle.setup.rules)
+    return {rule: one for rule, one in abilities.items() if one.option in rules}
+
+
+def equip(battle: Battle, profile: Profile, known: dict[str, Ability]) -> Profile:
+    """With those of its abilities that are in force, and the scenario's."""
+    scenarios = [key for key in battle.plot.printed if key in battle.abilities]
+    return replace(profile, abilities=(*(a for a in profile.abilities if a in known), *scenarios))
 
 
 def _mustered(
     battle: Battle, seat: int, army: Army, themes: list[Theme], allied: list[Theme]
 ) -> events.Mustered:
-    rules = ("", *battle.setup.rules)
-    abilities = {rule: one for rule, one in army.abilities.items() if one.option in rules}
-
-    def in_force(profile: Profile) -> Profile:
-        return replace(profile, abilities=tuple(a for a in profile.abilities if a in abilities))
-
-    lines = [Line(in_force(themed(line.profile, themes)), line.count) for line in army.lines]
+    rules, abilities = battle.setup.rules, in_force(battle, army.abilities)
+    lines = [
+        Line(equip(battle, themed(line.profile, themes), abilities), line.count)
+        for line in army.lines
+    ]
     recruits, skip = [], 0
     for line in lines:
         recruits.append(recruit(battle, battle.forces[seat].side, line.profile, line.count, skip))
         skip += line.count
     score = max(0, cohesion.base(lines, len(themes)) - cohesion.clashes(themes, allied))
+    if roles := battle.plot.script.roles:
+        score = roles[battle.forces[seat].side].cohesion or score
     return events.Mustered(
         seat,
         army.name,
         recruits,
         abilities,
-        {name: in_force(profile) for name, profile in army.summons.items()},
+        {name: equip(battle, one, abilities) for name, one in army.summons.items()},
         tuple(theme.name for theme in themes),
         recruits[lines.index(cohesion.leading_line(lines))].ids[0],
         score if "cohesion" in rules else 0,

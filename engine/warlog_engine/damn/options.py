@@ -1,24 +1,31 @@
 """Prompts, and the first of the choices that answer them."""
 
+from msgspec.structs import replace
+
 from warlog_engine.choices import Choice, Option, Upload
 from warlog_engine.contract import Prompt
 from warlog_engine.damn import deployment, group_options, mustering, setups, turn_options
 from warlog_engine.damn.commands import (
     Activate,
+    Ally,
     BringList,
     CarryOn,
+    Decree,
     Deploy,
     DeployRest,
     Group,
+    LayTrap,
     PickSquad,
+    Place,
     Quick,
     Standing,
     Turn,
 )
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.profiles import Army
+from warlog_engine.damn.scenarios import decrees, placing, traps
 from warlog_engine.damn.state import Battle
-from warlog_engine.view import Cell
+from warlog_engine.view import NEUTRAL, REFEREE, Cell
 from warlog_engine.vocabulary import Command, Json, Refusal, plain
 
 _DEPLOY_REST = {"type": "deploy_rest"}
@@ -36,12 +43,22 @@ def waiting(battle: Battle) -> list[Prompt]:
             for seat in range(len(battle.forces))
             if mustering.is_awaited(battle, seat)
         ]
+    if placers := battle.plot.placers:
+        nothing = plain(Place(placing.NOTHING))
+        label = f"Place terrain or a beast ({placers.count(placers[0])} to go)"
+        return [Prompt(f"place-{battle.steps}", placers[0], "place", label, nothing)]
     return [
         Prompt(
-            f"deploy-{seat}-{len(force.reserve)}", seat, "deploy", "Deploy your units", _DEPLOY_REST
+            f"deploy-{seat}-{len(force.reserve or ()) + len(force.traps)}",
+            seat,
+            "deploy",
+            "Deploy your units" + " and lay your traps" * bool(force.traps)
+            if force.reserve
+            else "Lay your traps",
+            _DEPLOY_REST,
         )
         for seat, force in enumerate(battle.forces)
-        if force.reserve
+        if force.reserve or force.traps
     ]
 
 
@@ -53,6 +70,7 @@ def _any_squad(battle: Battle, seat: int) -> Json:
 def _turn_prompt(battle: Battle) -> Prompt:
     active, seat = battle.active, battle.to_act
     unit = battle.units[active.unit if active else next(iter(battle.forces[seat].ready))]
+    seat = REFEREE if battle.forces[seat].side == NEUTRAL else seat
     wait = {"type": "turn", "unit": unit.id, "action": "wait"}
     if active:
         return Prompt(f"orders-{battle.steps}", seat, "turn", f"Order {unit.name}", wait, unit.id)
@@ -67,7 +85,15 @@ def brought(order: BringList) -> Army | Refusal:
 
 
 def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
+    if prompt.seat == REFEREE:
+        prompt = replace(prompt, seat=len(battle.players))
     match partial:
+        case Place():
+            return placing.choice(battle, prompt, partial)
+        case LayTrap():
+            return _trap_choice(battle, prompt, partial)
+        case Decree():
+            return decrees.choice(battle, prompt, partial)
         case None:
             return _first_choice(battle, prompt)
         case Turn():
@@ -80,7 +106,7 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
             return _deploy_choice(battle, prompt, partial)
         case BringList() | PickSquad() if prompt.kind == "muster":
             return _army_choice(battle, prompt, partial)
-        case DeployRest() | Activate() | CarryOn():
+        case DeployRest() | Activate() | CarryOn() | Ally():
             first = _first_choice(battle, prompt)
             for option in first.options if isinstance(first, Choice) else ():
                 if option.command == plain(partial):
@@ -111,6 +137,8 @@ def _first_choice(battle: Battle, prompt: Prompt) -> Choice | Refusal:
             for id, army in setups.ready_made(battle.setup, prompt.seat).items()
         ]
         return Choice(prompt.id, "list", prompt.label, squads, _OWN_LIST)
+    if prompt.kind == "place":
+        return placing.first_choice(battle, prompt)
     if prompt.kind == "deploy":
         return Choice(prompt.id, "piece", prompt.label, _deploy_units(battle, prompt.seat))
     if battle.active is not None:
@@ -121,6 +149,7 @@ def _first_choice(battle: Battle, prompt: Prompt) -> Choice | Refusal:
     options = group_options.ways_in(battle, prompt.seat)
     for unit_id in battle.forces[prompt.seat].ready:
         options += turn_options.ways_in(battle, battle.units[unit_id])
+    options += decrees.ways_in(battle, prompt.seat)
     return Choice(prompt.id, "piece", prompt.label, options)
 
 
@@ -134,7 +163,22 @@ def _deploy_units(battle: Battle, seat: int) -> list[Option]:
             fits[shape] = any(deployment.free_places(battle, unit))
         if fits[shape]:
             options.append(Option(unit.name, plain(Deploy(unit.id)), done=False, piece=unit.id))
+    for kind in dict.fromkeys(battle.forces[seat].traps):
+        trap = battle.plot.traps[kind]
+        if traps.squares_for(battle, trap):
+            label = f"Lay a trap: {trap.name} ({battle.forces[seat].traps.count(kind)} left)…"
+            options.append(Option(label, plain(LayTrap(kind)), done=False, note=trap.text))
     return options
+
+
+def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice | Refusal:
+    if isinstance(trap := traps.check(battle, prompt.seat, order), Refusal):
+        return trap
+    options = [
+        Option(f"At {cell}", plain(LayTrap(trap.id, cell)), True, cell)
+        for cell in ([order.to] if order.to else traps.squares_for(battle, trap))
+    ]
+    return Choice(prompt.id, "confirm" if order.to else "cell", f"{trap.name}: where?", options)
 
 
 def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Refusal:

@@ -47,9 +47,18 @@ def army(
     book = catalogue()
     tag = book.factions[faction].tag if faction else ""
     lines = [Line(outfit(line.profile, tag, trait), line.count) for line in lines]
-    used = {rule: book.abilities[rule] for line in lines for rule in line.profile.abilities}
+    used, summons = written_out([line.profile for line in lines], trait)
+    table = tuple(book.themes.values()) if rolled else ()
+    return Army(name, tuple(lines), used, summons, tuple(themes), rolled, table)
+
+
+def written_out(
+    profiles: list[Profile], trait: str | None = None
+) -> tuple[dict[str, Ability], dict[str, Profile]]:
+    """Their abilities, and the units that those summon."""
+    book = catalogue()
+    used = {rule: book.abilities[rule] for profile in profiles for rule in profile.abilities}
     called = [effect.unit for effect in _effects(used.values()) if isinstance(effect, Summon)]
     summons = {id: outfit(book.summons[id], trait=trait) for id in called}
     used |= {rule: book.abilities[rule] for one in summons.values() for rule in one.abilities}
-    table = tuple(book.themes.values()) if rolled else ()
-    return Army(name, tuple(lines), used, summons, tuple(themes), rolled, table)
+    return used, summons

@@ -3,17 +3,40 @@
 from collections.abc import Iterable
 
 from warlog_engine.damn import events, scene, story
+from warlog_engine.damn.scenarios import events as plot
+from warlog_engine.damn.scenarios import showing
 from warlog_engine.damn.state import Battle
 from warlog_engine.view import Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
+
+_OF_THE_MISSION = frozenset(
+    (plot.Told, plot.Counted, plot.SecretDealt, plot.SecretShown, plot.PactMade, plot.PactEnded)
+)
+_OF_AREAS = frozenset(
+    (
+        *(events.ZoneSet, plot.ZoneOwned, plot.ZoneClosed),
+        *(plot.ItemMoved, plot.ItemDestroyed, plot.TrapHidden, plot.TrapFound),
+    )
+)
 
 
 def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
     if line := story.line(battle, event):
         out.lines.append(line)
+    if type(event) in _OF_THE_MISSION:
+        roles, news = showing.roles(battle, viewer), tuple(battle.plot.news)
+        out.patch["mission"] = {"roles": roles, "counters": showing.shared(battle), "events": news}
+    if type(event) in _OF_AREAS or (battle.plot.items and _is_departure(event)):
+        out.put("board", "areas", scene.areas(battle, viewer))
     if type(event) is not Rolled:
         for unit_id in _patch(battle, event, out):
             out.put("pieces", unit_id, scene.piece(battle, battle.units[unit_id], viewer))
+
+
+def _is_departure(event: Event) -> bool:
+    """After which something that was carried may lie on the ground."""
+    is_death = type(event) is events.Damaged and not event.health
+    return is_death or type(event) in (events.Removed, events.Withdrew)
 
 
 def _retag(battle: Battle, units: Iterable[str], out: Presentation) -> None:
@@ -44,6 +67,7 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
                 "pieces", event.unit, {"cell": event.to, "facing": event.facing, "size": size}
             )
         case events.RoundBegan():
+            out.put("panels", "round", scene.round_panel(battle))
             for band in event.bands:
                 for unit_id in band.units:
                     out.change("pieces", unit_id, {"spent": False})
@@ -82,8 +106,17 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
             return [id for seat in battle.team(event.side) for id in battle.forces[seat].units]
         case events.ObjectiveHeld():
             out.put("panels", "objective", scene.objective_panel(battle))
-        case events.ZoneSet():
-            out.put("board", "areas", scene.areas(battle))
-        case events.Flattened():
+        case events.Flattened() | events.Reshaped():
             out.put("board", "rows", battle.rows)
+            if type(event) is events.Reshaped:
+                out.put("board", "terrain", scene.legend(battle))
+        case events.Enlisted():
+            out.put("panels", "losses", scene.losses_panel(battle))
+            if event.abilities:
+                out.patch["cards"] = scene.cards(battle)
+            return event.recruit.ids
+        case events.Removed() | events.Defected() | events.Adjusted() | plot.ItemMoved():
+            return [event.unit]
+        case plot.ItemDestroyed(_, str(carrier)):
+            return [carrier]
     return []

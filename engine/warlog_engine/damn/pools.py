@@ -7,7 +7,7 @@ from warlog_engine.damn.abilities import Stat, Weapon
 from warlog_engine.damn.bonuses import Bonuses
 from warlog_engine.damn.damage import SUCCESS, Twists
 from warlog_engine.damn.moments import Moment
-from warlog_engine.damn.state import Unit
+from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.vocabulary import Pool, pool_size
 
 _OFFENCE: frozenset[Stat] = frozenset(
@@ -88,6 +88,12 @@ def blast(at: Moment, dice: int, victims: list[Unit], *, resisted: bool, worse: 
         else:
             saves.append(Save(victim, [], Twists(ally=ally)))
     return Blow([(at.using or "damage", dice)], saves)
+
+
+def shelter(battle: Battle, victim: Unit) -> Pool:
+    """Its armor against what comes from nobody."""
+    at = Moment(battle, victim, battle.rect(victim))
+    return _armor(at, victim, bonuses.gather(at, _DEFENCE), Bonuses())
 
 
 def _against(at: Moment, victim: Unit) -> Moment:

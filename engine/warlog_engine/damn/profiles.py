@@ -6,6 +6,7 @@ from msgspec import Meta, field
 
 from warlog_engine.damn.abilities import Ability
 from warlog_engine.squares import Facing, Rect
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data
 
 MAX_UNITS = 1000
@@ -38,6 +39,9 @@ Rule = Literal[
     "supplies",
     "crews",
     "hazards",
+    "events",
+    "secrets",
+    "tokens",
 ]
 RULES: tuple[Rule, ...] = get_args(Rule)
 
@@ -61,6 +65,12 @@ class Profile(Data, frozen=True):
     """Its M on dry ground, if it is at home in the air or the water."""
     tags: tuple[str, ...] = ()
     abilities: tuple[str, ...] = ()
+    health: Annotated[int, Meta(ge=0, le=60)] = 0
+    """If it is not twice its Notoriety."""
+
+    @property
+    def is_inert(self) -> bool:
+        return "inert" in self.tags
 
     def footprint(self, facing: Facing) -> tuple[int, int]:
         width, depth = self.size
@@ -80,6 +90,12 @@ class Theme(Data, frozen=True):
 class Line(Data, frozen=True):
     profile: Profile
     count: Annotated[int, Meta(ge=1, le=MAX_UNITS)] = 1
+    at: tuple[Cell, ...] = ()
+    """In a scenario: where each stands, if it is not deployed."""
+    aboard: bool = False
+    """In a scenario: they are shared among the carriers of the line before."""
+    player: Annotated[int, Meta(ge=0, le=4)] = 0
+    """In a scenario: which of a side's players commands them, from 1."""
 
 
 class Army(Data, frozen=True):
@@ -114,22 +130,3 @@ class Map(Data, frozen=True):
     @property
     def bounds(self) -> Rect:
         return (0, 0, len(self.rows[0]), len(self.rows))
-
-
-class Setup(Data, frozen=True):
-    map: Map
-    budget: Budget
-    rounds: Rounds
-    movement: Pace
-    armies: tuple[Army | None, ...]
-    """By seat. A seat without one brings its list when play starts."""
-    sides: Annotated[tuple[int, ...], Meta(min_length=2, max_length=MAX_SEATS)] = (0, 1)
-    """By seat."""
-    rules: tuple[Rule, ...] = ()
-    difficulty: Difficulty = 4
-    """The face that a morale die needs."""
-    groups: bool = False
-    light: Literal["day", "night"] = "day"
-    weather: Literal["clear", "storm"] = "clear"
-    unit_cap: Budget | None = None
-    barred: tuple[Literal["named", "custom"], ...] = ()

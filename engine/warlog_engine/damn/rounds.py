@@ -3,41 +3,60 @@
 from warlog_engine.damn import events, marks, moments, morale
 from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.profiles import SUPPLY_ROUNDS
+from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.state import Battle, Force
+from warlog_engine.view import NEUTRAL
 
 ROUNDS_TO_HOLD = 3
 
 
 def survivors(battle: Battle) -> list[int]:
-    return sorted({force.side for force in battle.forces if force.standing})
+    return sorted({force.side for force in battle.forces if force.standing} - {NEUTRAL})
 
 
 def is_decided(battle: Battle) -> bool:
-    return len(survivors(battle)) < 2
+    return battle.result is not None or len(survivors(battle)) < 2
+
+
+def _is_over(fray: Fray) -> bool:
+    fray.unfold()
+    if fray.battle.result is None and len(sides := survivors(fray.battle)) < 2:
+        fray.emit(events.Decided("elimination", sides[0] if sides else None))
+    return fray.battle.result is not None
 
 
 def advance(fray: Fray) -> None:
     """Go on to the next decision: another side, the next band, the next round, or the end."""
     battle = fray.battle
-    if len(sides := survivors(battle)) < 2:
-        fray.emit(events.Decided("elimination", sides[0] if sides else None))
+    if _is_over(fray):
         return
-    if len(sides) < len(battle.scores):
+    if len(battle.scores) > 2 and len(sides := survivors(battle)) < len(battle.scores):
         for unit in battle.units.values():
             if unit.seat != unit.owner and unit.side not in sides:
                 fray.emit(events.Controlled(unit.id, unit.owner))
-    if not _pass_turn(fray, battle.forces[battle.to_act].side) and not _begin_band(fray):
+    if _pass_turn(fray, battle.forces[battle.to_act].side):
+        return
+    while not _begin_band(fray):
+        fray.is_between_rounds = True
         if battle.round:
             _end_round(fray)
-        if battle.result is None:
-            _begin_round(fray)
-            _begin_band(fray)
+        else:
+            fray.reach("start")
+        fray.is_between_rounds = False
+        if _is_over(fray):
+            return
+        _begin_round(fray)
+        fray.reach("round_start")
+        if _is_over(fray):
+            return
 
 
 def _pass_turn(fray: Fray, after: int | None) -> bool:
     battle = fray.battle
     # A side that has taken over a unit may be in a band that it did not roll for.
-    order = battle.order + [side for side in range(len(battle.scores)) if side not in battle.order]
+    order = battle.order + [
+        s for s in (*range(len(battle.scores)), NEUTRAL) if s not in battle.order
+    ]
     first = 0 if after is None else order.index(after) + 1
     for side in order[first:] + order[:first]:
         waiting = [
@@ -54,13 +73,15 @@ def _pass_turn(fray: Fray, after: int | None) -> bool:
 
 def _begin_round(fray: Fray) -> None:
     battle = fray.battle
-    present = [unit for unit in battle.units.values() if battle.is_present(unit)]
+    present = [
+        unit for unit in battle.units.values() if battle.is_present(unit) and not unit.is_inert
+    ]
     if battle.round:
         for unit in present:
             if "round_start" in unit.kit.triggers:
                 fray.react("round_start", moments.moment(battle, unit))
         if "supplies" in battle.setup.rules:
-            for seat, force in enumerate(battle.forces):
+            for seat, force in enumerate(battle.players):
                 rounds = (
                     SUPPLY_ROUNDS if _is_supplied(battle, force) else max(0, force.supplies - 1)
                 )
@@ -86,7 +107,8 @@ def _begin_band(fray: Fray) -> bool:
     for band in battle.bands:
         units = [battle.units[unit] for unit in band.units]
         if sides := sorted({u.side for u in units if battle.is_present(u) and not u.spent}):
-            fray.emit(events.BandBegan(band.notoriety, _roll_off(fray, sides)))
+            order = _roll_off(fray, [side for side in sides if side != NEUTRAL])
+            fray.emit(events.BandBegan(band.notoriety, order + [NEUTRAL] * (NEUTRAL in sides)))
             marks.expire(fray)
             return _pass_turn(fray, None)
     return False
@@ -117,13 +139,17 @@ def _end_round(fray: Fray) -> None:
             morale.shake_force(fray, seat, "objective_lost")
     if battle.objective.rounds >= ROUNDS_TO_HOLD:
         fray.emit(events.Decided("objective", holder))
-    elif battle.round >= battle.setup.rounds:
-        scores = {side: battle.scores[side] for side in survivors(battle)}
-        best = [side for side, score in scores.items() if score == max(scores.values())]
-        fray.emit(events.Decided("round_limit", best[0] if len(best) == 1 else None))
+    fray.reach("round_end")
+    if battle.round >= battle.setup.rounds and not is_decided(battle):
+        fray.reach("last_round")
+        if not is_decided(battle):
+            points = facts.scores(battle)
+            scores = {side: (points[side], battle.scores[side]) for side in survivors(battle)}
+            best = [side for side, score in scores.items() if score == max(scores.values())]
+            fray.emit(events.Decided("round_limit", best[0] if len(best) == 1 else None))
 
 
 def _objective_holder(battle: Battle) -> int | None:
     present = moments.near(battle, battle.setup.map.objective, 0)
-    sides = sorted({unit.side for unit in present if not unit.airborne})
-    return sides[0] if len(sides) == 1 else None
+    sides = sorted({unit.side for unit in present if not (unit.airborne or unit.is_inert)})
+    return sides[0] if len(sides) == 1 and sides != [NEUTRAL] else None

@@ -11,11 +11,12 @@ from warlog_engine.damn import (
     commands,
     competing,
     deployment,
-    effects,
     events,
     explain,
+    flow,
     groups,
     listing,
+    mastering,
     mustering,
     options,
     patches,
@@ -29,17 +30,20 @@ from warlog_engine.damn.damage import damage_odds
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.lists import armies, drafts
-from warlog_engine.damn.profiles import Setup
+from warlog_engine.damn.opening import Setup
+from warlog_engine.damn.scenarios import decrees, placing, reporting, staging, traps
+from warlog_engine.damn.scenarios import events as plot_events
 from warlog_engine.damn.state import Battle
 from warlog_engine.odds import ratio
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
-from warlog_engine.view import Presentation, Scene, Viewer
+from warlog_engine.view import REFEREE, Presentation, Scene, Viewer
 from warlog_engine.vocabulary import (
     Command,
     Data,
     Event,
     Json,
+    Official,
     Refusal,
     Rolled,
     Vocabulary,
@@ -62,6 +66,7 @@ class ExampleQuery(Data, frozen=True):
 
 
 _COMMANDS = Vocabulary[Command]("command", commands.COMMANDS)
+_BETWEEN_TURNS = (Official, commands.Decree, commands.Place, commands.LayTrap)
 
 
 class Damn:
@@ -69,10 +74,11 @@ class Damn:
     name = "DAMN!"
     revision = 2
     commands: Sequence[type[Command]] = commands.COMMANDS
-    events: Sequence[type[Event]] = events.EVENTS
+    events: Sequence[type[Event]] = (*events.EVENTS, *plot_events.EVENTS)
     evolve = staticmethod(evolve)
     waiting = staticmethod(options.waiting)
-    start = staticmethod(mustering.start)
+    finish = staticmethod(staging.show_secrets)
+    acts = staticmethod(mastering.acts)
     call_time = staticmethod(competing.call_time)
     scores = staticmethod(competing.scores)
     adjust = staticmethod(competing.adjust)
@@ -99,31 +105,36 @@ class Damn:
         return list(battle.setup.sides)
 
     def units(self, battle: Battle) -> int:
-        return len(battle.units) or sum(army.count for army in battle.setup.armies if army)
+        neutrals = sum(line.count for line in battle.plot.script.neutrals)
+        return len(battle.units) or neutrals + sum(one.count for one in battle.setup.armies if one)
 
-    def finish(self, battle: Battle, play: Play) -> None:
-        """The last turn's own events say all there is to say."""
+    def billing(self, battle: Battle) -> tuple[str, list[str]]:
+        script = battle.plot.script
+        return (script.name if script.roles else "", [role.name for role in script.roles])
+
+    def start(self, battle: Battle, play: Play) -> None:
+        mustering.start(battle, play)
+        flow.settle(flow.fray_of(battle, play))
 
     def sides_left(self, battle: Battle) -> list[int]:
-        staying = sorted({force.side for force in battle.forces if not force.withdrawn})
+        staying = sorted({force.side for force in battle.players if not force.withdrawn})
         return rounds.survivors(battle) if battle.round else staying
 
     def withdraw(self, battle: Battle, side: int, play: Play) -> Refusal | None:
         if side not in self.sides_left(battle):
             return Refusal("wrong_phase", "Your side is already out of this battle.")
-        fray = Fray(battle, play, effects.react)
+        fray = flow.fray_of(battle, play)
         for unit in battle.units.values():
             if unit.side == side and unit.seat != unit.owner:
                 play.emit(events.Controlled(unit.id, unit.owner))
         play.emit(events.Withdrew(side))
-        if len(staying := {force.side for force in battle.forces if not force.withdrawn}) == 1:
+        if len(staying := {force.side for force in battle.players if not force.withdrawn}) == 1:
             play.emit(events.Decided("concession", min(staying)))
         elif battle.mustering:
             mustering.muster_if_ready(battle, play)
-        elif not battle.round:
-            deployment.begin_if_ready(fray)
-        elif rounds.is_decided(battle) or not (battle.active or battle.forces[battle.to_act].ready):
-            rounds.advance(fray)
+        else:
+            flow.resume(fray)
+        flow.settle(fray, by_standing_orders=False)
         return None
 
     def resolve(self, command: Command) -> Command | Refusal:
@@ -132,6 +143,10 @@ class Damn:
                 return Refusal(
                     "not_allowed", "An army comes from a list: send bring_list or pick_squad."
                 )
+            case commands.Reinforce():
+                return Refusal("not_allowed", "A unit comes from the catalogue: send place_unit.")
+            case commands.PlaceUnit():
+                return mastering.resolve(command)
             case commands.PickSquad():
                 army = armies.example(command.squad)
             case commands.BringList():
@@ -141,13 +156,17 @@ class Damn:
         return army if isinstance(army, Refusal) else commands.Muster(army)
 
     def decide(self, battle: Battle, seat: int, command: Command, play: Play) -> Refusal | None:
-        fray = Fray(battle, play, effects.react)
-        refusal = _decide(fray, seat, command)
-        if refusal is None and battle.setup.groups:
-            groups.run_standing(fray)
-            if type(command) is commands.Standing:
-                play.is_idle = not any(type(event) is events.TurnEnded for event in play.public)
-        return refusal
+        fray = flow.fray_of(battle, play)
+        if refusal := _decide(fray, len(battle.players) if seat == REFEREE else seat, command):
+            return refusal
+        if isinstance(command, Official) and not isinstance(command, commands.CallCheck):
+            play.emit(events.Interrupted())
+        if isinstance(command, _BETWEEN_TURNS):
+            flow.resume(fray)
+        flow.settle(fray)
+        if type(command) is commands.Standing:
+            play.is_idle = not any(type(event) is events.TurnEnded for event in play.public)
+        return None
 
     def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice | Refusal:
         begun = _COMMANDS.read(partial) if partial else None
@@ -187,6 +206,16 @@ def _decide(fray: Fray, seat: int, command: Command) -> Refusal | None:
             return deployment.deploy(fray, seat, command)
         case commands.DeployRest():
             return deployment.deploy_rest(fray, seat)
+        case commands.Decree():
+            return decrees.decree(fray, seat, command)
+        case commands.Ally():
+            return decrees.ally(fray, seat, command)
+        case commands.Place():
+            return placing.place(fray, seat, command)
+        case commands.LayTrap():
+            return traps.lay(fray, seat, command)
+        case Official():
+            return mastering.decide(fray, command)
         case commands.Muster():
             return mustering.hand_in(fray.battle, seat, command.army, fray.play)
     return Refusal("not_allowed", "A list must be written out before it is logged.")
@@ -224,5 +253,7 @@ _QUERIES: Queries = {
     "army": _army,
     "draft": _draft,
     "example": _example,
+    "scenario": reporting.report,
+    "scenario_example": reporting.example,
     "form": lambda _: setups.options_form(),
 }

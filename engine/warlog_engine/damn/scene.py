@@ -1,9 +1,10 @@
-"""The battle as a view. All that is hidden is where some units are."""
+"""The battle as a view. It hides secret objectives, and where traps and some units are."""
 
 from warlog_engine.damn import bonuses
 from warlog_engine.damn.abilities import LASTING
 from warlog_engine.damn.profiles import Profile
 from warlog_engine.damn.rounds import ROUNDS_TO_HOLD
+from warlog_engine.damn.scenarios import showing
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.damn.terrain import GROUNDS
 from warlog_engine.view import (
@@ -20,7 +21,10 @@ from warlog_engine.view import (
 )
 from warlog_engine.vocabulary import Json
 
+INERT = "takes no turns"
 _ICONS = (
+    ("building", ("structure",)),
+    ("civilian", ("civilian",)),
     ("fort", ("hq",)),
     ("beast", ("beast",)),
     ("leader", ("leader",)),
@@ -46,10 +50,11 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         *(w for w in (setup.light, setup.weather) if w in ("night", "storm")),
     ]:
         panels["rules"] = Panel("Rules", ", ".join(notes))
-    for seat in range(len(battle.forces)):
+    for seat in range(len(battle.players)):
         if panel := army_panel(battle, seat):
             panels[f"army-{seat}"] = panel
-    return Scene(_board(battle), pieces, {}, panels, cards(battle))
+    board = Board("square", battle.rows, legend(battle), areas(battle, viewer))
+    return Scene(board, pieces, {}, panels, cards(battle), mission=showing.mission(battle, viewer))
 
 
 def cards(battle: Battle) -> dict[str, CardFace]:
@@ -58,7 +63,7 @@ def cards(battle: Battle) -> dict[str, CardFace]:
     return {rule: CardFace(one.name, one.description) for rule, one in shown.items()}
 
 
-def areas(battle: Battle) -> tuple[Area, ...]:
+def areas(battle: Battle, viewer: Viewer) -> tuple[Area, ...]:
     table = battle.setup.map
     found = [
         Area(f"{SIDE_NAMES[side]} deploys", zone[:2], zone[2:], side, is_for_setup=True)
@@ -69,18 +74,17 @@ def areas(battle: Battle) -> tuple[Area, ...]:
     for zone in battle.zones.values():
         name = bonuses.rule_name(battle, zone.rule)
         found.append(Area(name, zone.rect[:2], zone.rect[2:], zone.side, zone.radius))
-    return tuple(found)
+    return (*found, *showing.areas(battle, viewer))
 
 
-def _board(battle: Battle) -> Board:
+def legend(battle: Battle) -> dict[str, Terrain]:
     # A flattened wall becomes rough ground.
-    symbols = "".join(battle.setup.map.rows).replace("#", "#:")
-    terrain = {
+    symbols = "".join(battle.setup.map.rows).replace("#", "#:") + battle.symbols
+    return {
         symbol: Terrain(ground.name, ground.text, ground.colour, ground.id)
         for symbol, ground in GROUNDS.items()
         if symbol in symbols
     }
-    return Board("square", battle.rows, terrain, areas(battle))
 
 
 def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
@@ -126,6 +130,8 @@ def status(battle: Battle, unit: Unit) -> Json:
         "landed" if profile.domain != unit.domain else unit.domain: profile.domain != "land",
         f"{profile.area}×{profile.area} area": profile.area,
         f"aboard {unit.aboard}": unit.aboard,
+        INERT: unit.is_inert,
+        "removed": unit.is_removed,
         f"ammo {unit.ammo}": unit.ammo is not None,
     }
     kit = [
@@ -135,6 +141,8 @@ def status(battle: Battle, unit: Unit) -> Json:
     ]
     marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
     states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
+    if battle.plot.items and (item := battle.plot.carried_by(unit.id)):
+        states[f"carrying {battle.plot.object_name(battle.plot.items[item].kind)}"] = True
     conditions = [state for state, holds in states.items() if holds] + [
         name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
     ]
@@ -149,7 +157,7 @@ def round_panel(battle: Battle) -> Panel:
 
 
 def losses_panel(battle: Battle) -> Panel:
-    if len(battle.scores) > 2:
+    if len(battle.scores) > 2 or battle.has_had_neutrals:
         scores = (f"{SIDE_NAMES[side]} {score} BP" for side, score in enumerate(battle.scores))
         return Panel("Destroyed", ", ".join(scores))
     losses = (f"{SIDE_NAMES[side]} {battle.scores[1 - side]} BP" for side in (0, 1))

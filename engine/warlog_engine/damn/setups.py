@@ -1,5 +1,6 @@
 """From a battle's options to a setup that needs no catalogue."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -7,29 +8,40 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from warlog_engine import forms
-from warlog_engine.damn import mustering, profiles
+from warlog_engine.damn import islands, mustering, profiles
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.islands import island
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.profiles import MAX_SEATS, RULES, SIZES, Army, Map, Setup
+from warlog_engine.damn.opening import Placings, Setup
+from warlog_engine.damn.profiles import MAX_SEATS, RULES, SIZES, Army, Map
+from warlog_engine.damn.scenarios import casting, library
+from warlog_engine.damn.scenarios.files.layout import Scenario
 from warlog_engine.damn.terrain import GROUNDS
 from warlog_engine.datafiles import check_layout, find
 from warlog_engine.vocabulary import Data, Json, Refusal
 
+Team = Annotated[int, Meta(ge=1, le=4)]
+
+_USUAL_ROUNDS = 10
+_EXTRAS = ("events", "secrets", "tokens")
+_NO_SCENARIO = Scenario(name="")
+
 
 class Options(Data, frozen=True):
+    """What is left out is as the scenario has it, if there is one."""
+
+    scenario: str | None = None
     size: Literal["solo", "squad", "gang", "army", "nation", "empire"] = "squad"
     budget: profiles.Budget | None = None
     map: str | Map | None = None
-    sides: Annotated[int, Meta(ge=2, le=4)] = 2
-    team: Annotated[int, Meta(ge=1, le=4)] = 1
+    sides: Annotated[int, Meta(ge=2, le=4)] | None = None
+    team: Team | Annotated[tuple[Team, ...], Meta(min_length=2, max_length=4)] = 1
     squads: Annotated[tuple[str | Json | None, ...], Meta(max_length=MAX_SEATS)] = ()
-    rounds: profiles.Rounds = 10
+    rounds: profiles.Rounds | None = None
     movement: profiles.Pace = "3in"
     difficulty: profiles.Difficulty = 4
     groups: bool | None = None
-    light: Literal["day", "night"] = "day"
-    weather: Literal["clear", "storm"] = "clear"
+    light: Literal["day", "night"] | None = None
+    weather: Literal["clear", "storm"] | None = None
     unit_cap: profiles.Budget | None = None
     named: bool = True
     custom: bool = True
@@ -47,6 +59,10 @@ class Options(Data, frozen=True):
     supplies: bool | None = None
     crews: bool | None = None
     hazards: bool | None = None
+    events: bool | None = None
+    secrets: bool | None = None
+    tokens: bool | None = None
+    placing: Placings = 0
 
 
 def options_form() -> Json:
@@ -60,6 +76,7 @@ def options_form() -> Json:
             "team": "Players a side",
             "budget": "BP, in place of a size",
             "rounds": "Rounds",
+            "placing": "Terrain or beasts each player places",
             "movement": "A point of Movement",
             "difficulty": "Morale dice need",
             "light": "Light",
@@ -72,43 +89,71 @@ def options_form() -> Json:
         },
         names={
             "size": {size: f"{size.capitalize()}, {budget} BP" for size, budget in SIZES.items()},
-            "map": maps | {"island": "The Island"},
+            "map": maps | islands.NAMES,
             "preset": {"basic": "Basic", "full": "Every optional rule"},
             "movement": {"3in": "3″", "6in": "6″", "1in": "1″", "rolled": "A d6 of inches"},
         },
         takes_lists=True,
+        scenarios=library.listing(),
     )
 
 
 def prepare(asked: Options) -> Setup | Refusal:
-    budget, seats = asked.budget or SIZES[asked.size], asked.sides * asked.team
-    if seats > MAX_SEATS or len(asked.squads) > seats:
-        wanted = max(seats, len(asked.squads))
-        return Refusal("bad_setup", f"That is {wanted} armies; it can be {min(seats, MAX_SEATS)}.")
-    if isinstance(table := _table(asked, budget), Refusal):
+    has_map_file = isinstance(asked.map, str) and not library.is_a_name(asked.map)
+    given = [text for text in (asked.scenario, has_map_file and asked.map) if isinstance(text, str)]
+    found = []
+    for one in map(library.scenario, given):
+        if isinstance(one, Refusal):
+            return one
+        found.append(one)
+    if has_map_file and not found[-1].is_only_a_map:
+        return Refusal("bad_setup", f"{found[-1].name} is more than a map: give it as `scenario`.")
+    if has_map_file:
+        asked = replace(asked, map=_map_of(found[-1]) if len(found) > 1 else None)
+    return with_scenario(asked, found[0] if found else _NO_SCENARIO)
+
+
+def with_scenario(asked: Options, scenario: Scenario) -> Setup | Refusal:
+    if scenario.map and asked.map is not None:
+        return Refusal("bad_setup", f"{scenario.name} has a map of its own, so leave out `map`.")
+    own_map = _map_of(scenario) if scenario.map else asked.map
+    if isinstance(teams := _teams(asked, own_map), Refusal):
+        return teams
+    sides = tuple(side for turn in range(max(teams)) for side, n in enumerate(teams) if turn < n)
+    if len(sides) > MAX_SEATS or len(asked.squads) > len(sides):
+        wanted, most = max(len(sides), len(asked.squads)), min(len(sides), MAX_SEATS)
+        return Refusal("bad_setup", f"That is {wanted} armies; it can be {most}.")
+    budget = asked.budget or scenario.budget or SIZES[asked.size]
+    if isinstance(table := _table(own_map, budget * max(teams), len(teams)), Refusal):
         return table
-    chosen: list[Army | None] = [None] * seats
-    for seat, given in enumerate(asked.squads):
-        if given is not None:
-            army = armies.example(given) if isinstance(given, str) else armies.army(given)
-            if isinstance(army, Refusal):
-                return army
-            chosen[seat] = army
-    is_full = asked.preset == "full"
+    if isinstance(chosen := _armies(asked, scenario, sides), Refusal):
+        return chosen
+    wanted_rules = _rules(asked, scenario.options)
+    names = [
+        *(name for name in _EXTRAS if name in wanted_rules),
+        *["placing"] * bool(asked.placing),
+    ]
+    extras = [library.shipped(name, "extras") for name in names]
+    script = casting.script(table.name, None if scenario.is_only_a_map else scenario, extras)
+    if isinstance(script, Refusal):
+        return script
+    groups = scenario.groups if asked.groups is None else asked.groups
     setup = Setup(
         table,
         budget,
-        asked.rounds,
+        asked.rounds or scenario.rounds or _USUAL_ROUNDS,
         asked.movement,
-        tuple(chosen),
-        tuple(seat % asked.sides for seat in range(seats)),
-        tuple(r for r in RULES if (is_full if getattr(asked, r) is None else getattr(asked, r))),
+        chosen,
+        sides,
+        _rules(asked, [rule for one in (scenario, *extras) for rule in one.options]),
         asked.difficulty,
-        budget > SIZES["squad"] if asked.groups is None else asked.groups,
-        asked.light,
-        asked.weather,
+        budget > SIZES["squad"] if groups is None else groups,
+        asked.light or scenario.light or "day",
+        asked.weather or scenario.weather or "clear",
         asked.unit_cap,
         (*(() if asked.named else ("named",)), *(() if asked.custom else ("custom",))),
+        script,
+        asked.placing,
     )
     if refusal := check(setup):
         return refusal
@@ -117,14 +162,62 @@ def prepare(asked: Options) -> Setup | Refusal:
     return setup
 
 
-def _table(asked: Options, budget: int) -> Map | Refusal:
-    if isinstance(asked.map, Map):
-        return asked.map
-    roomy = island(min(SIZES["empire"], budget * asked.team), asked.sides)
-    if asked.map is None:
-        is_small = budget * asked.team <= SIZES["squad"] and asked.sides == 2
-        return catalogue().maps["crossroads"] if is_small else roomy
-    return find("map", asked.map, catalogue().maps | {"island": roomy})
+def _map_of(scenario: Scenario) -> Map:
+    return Map(scenario.name, scenario.map, scenario.homes, scenario.objective)
+
+
+def _teams(asked: Options, table: str | Map | None) -> tuple[int, ...] | Refusal:
+    """How many players each side has."""
+    drawn = len(table.zones) if isinstance(table, Map) else 0
+    if isinstance(asked.team, int):
+        teams = (asked.team,) * (asked.sides or max(2, drawn))
+    elif asked.sides in (None, len(asked.team)):
+        teams = asked.team
+    else:
+        return Refusal("bad_setup", f"`team` needs {asked.sides} numbers, one for each side.")
+    if isinstance(table, Map) and drawn > 1 and drawn != len(teams):
+        return Refusal("bad_setup", f"That map is for {drawn} sides, not {len(teams)}.")
+    return teams
+
+
+def _rules(asked: Options, needed: Sequence[str]) -> tuple[profiles.Rule, ...]:
+    usual = RULES if asked.preset == "full" else needed
+    return tuple(
+        r for r in RULES if (r in usual if getattr(asked, r) is None else getattr(asked, r))
+    )
+
+
+def _armies(
+    asked: Options, scenario: Scenario, sides: tuple[int, ...]
+) -> tuple[Army | None, ...] | Refusal:
+    chosen: list[Army | None] = [None] * len(sides)
+    for side, role in enumerate(scenario.roles):
+        seats = [seat for seat, own in enumerate(sides) if own == side]
+        dealt = casting.armies(role, len(seats)) if role.units else []
+        if isinstance(dealt, Refusal):
+            return dealt
+        for seat, one in zip(seats, dealt, strict=False):
+            chosen[seat] = one
+    for seat, given in enumerate(asked.squads):
+        if given is not None and chosen[seat] is not None:
+            return Refusal("bad_setup", f"{scenario.name} has its own forces for seat {seat}.")
+        if given is not None:
+            army = armies.example(given) if isinstance(given, str) else armies.army(given)
+            if isinstance(army, Refusal):
+                return army
+            chosen[seat] = army
+    return tuple(chosen)
+
+
+def _table(given: str | Map | None, budget: int, sides: int) -> Map | Refusal:
+    if isinstance(given, Map):
+        return given
+    size = (min(SIZES["empire"], budget), sides)
+    if given is None:
+        is_small = budget <= SIZES["squad"] and sides == 2
+        return catalogue().maps["crossroads"] if is_small else islands.island(*size)
+    made = {"island": islands.island(*size), "open-field": islands.open_field(*size)}
+    return find("map", given, catalogue().maps | made)
 
 
 def check(setup: Setup) -> Refusal | None:
@@ -136,15 +229,18 @@ def check(setup: Setup) -> Refusal | None:
     objective = [table.objective] if table.objective else []
     if refusal := check_layout(table.name, table.rows, "".join(GROUNDS), table.zones, objective):
         return refusal
+    roles = setup.script.roles if setup.script else ()
     for seat, army in enumerate(setup.armies):
-        if army is not None and (refusal := mustering.check_army(setup, seat, army)):
+        is_given = bool(roles) and not roles[setup.sides[seat]].brings_lists
+        check_army = mustering.check_room if is_given else mustering.check_army
+        if army is not None and (refusal := check_army(setup, seat, army)):
             return refusal
     return None
 
 
 def ready_made(setup: Setup, seat: int) -> dict[str, Army]:
     """The examples that this battle allows, of the largest size that has any."""
-    return _ready_made(replace(setup, armies=()), seat)
+    return _ready_made(replace(setup, armies=(), script=None), seat)
 
 
 @lru_cache(maxsize=64)

@@ -6,9 +6,12 @@ from msgspec import Struct, field
 
 from warlog_engine.damn import events
 from warlog_engine.damn.abilities import Ability, Bonus, Condition, Cue, Stat, Trigger, Weapon
-from warlog_engine.damn.profiles import Army, Domain, Profile, Setup
+from warlog_engine.damn.opening import Setup
+from warlog_engine.damn.profiles import Army, Domain, Profile
+from warlog_engine.damn.scenarios.plot import Plot, abilities_of
+from warlog_engine.damn.scenarios.script import NO_SCRIPT
 from warlog_engine.squares import Facing, Rect, SpatialIndex
-from warlog_engine.view import Cell
+from warlog_engine.view import NEUTRAL, Cell
 
 TICKS_PER_ROUND = 100
 
@@ -77,6 +80,9 @@ class Unit(Struct):
     checked_in: int = 0
     """The round of its last morale check."""
     standing: events.Order | None = None
+    is_inert: bool = False
+    """A structure or a bystander: it takes no turns, holds nothing, and keeps no side in play."""
+    is_removed: bool = False
 
     @property
     def name(self) -> str:
@@ -117,12 +123,16 @@ class Force(Struct):
     carrying_on: bool = False
     last_acted: int = -1
     withdrawn: bool = False
+    traps: list[str] = field(default_factory=list)
+    """The kinds that it has yet to lay."""
 
 
 class Battle(Struct):
     setup: Setup
     rows: tuple[str, ...]
     forces: list[Force]
+    """By seat, and then the neutral one."""
+    plot: Plot
     scores: list[int]
     """By side: Build Points destroyed."""
     abilities: dict[str, Ability] = field(default_factory=dict)
@@ -139,6 +149,12 @@ class Battle(Struct):
     zones: dict[str, events.Zone] = field(default_factory=dict)
     mustering: bool = False
     can_hide: bool = False
+    has_plot_secrets: bool = False
+    has_had_neutrals: bool = False
+    is_directed: bool = False
+    """The referee runs the neutral forces by hand."""
+    symbols: str = ""
+    """Of the terrain that has been added to the map."""
     round: int = 0
     bands: list[events.Band] = field(default_factory=list)
     """Those still to come this round."""
@@ -154,8 +170,20 @@ class Battle(Struct):
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
-        forces = [Force(side) for side in setup.sides]
-        return cls(setup, setup.map.rows, forces, [0] * (max(setup.sides) + 1))
+        forces = [*(Force(side) for side in setup.sides), Force(NEUTRAL, reserve=[])]
+        script, scores = setup.script or NO_SCRIPT, [0] * (max(setup.sides) + 1)
+        plot = Plot.of(script, setup.sides)
+        battle = cls(setup, setup.map.rows, forces, plot, scores, abilities_of(script))
+        battle.has_plot_secrets = script.has_secrets
+        return battle
+
+    @property
+    def players(self) -> list[Force]:
+        return self.forces[:-1]
+
+    @property
+    def is_mustered(self) -> bool:
+        return all(force.reserve is not None for force in self.forces)
 
     @property
     def clock(self) -> int:
@@ -164,7 +192,7 @@ class Battle(Struct):
 
     @property
     def has_secrets(self) -> bool:
-        return self.mustering or self.can_hide
+        return self.mustering or self.can_hide or self.has_plot_secrets
 
     def rect(self, unit: Unit) -> Rect:
         """Its true place, hidden or not."""

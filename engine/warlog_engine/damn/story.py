@@ -8,8 +8,11 @@ from warlog_engine.damn.abilities import LASTING
 from warlog_engine.damn.bonuses import rule_name
 from warlog_engine.damn.paths import inches
 from warlog_engine.damn.rounds import ROUNDS_TO_HOLD
+from warlog_engine.damn.scenarios import events as plot
+from warlog_engine.damn.scenarios import telling
 from warlog_engine.damn.scene import player
 from warlog_engine.damn.state import Battle
+from warlog_engine.damn.terrain import GROUNDS
 from warlog_engine.text import counted
 from warlog_engine.view import SIDE_NAMES
 from warlog_engine.vocabulary import Event, Rolled
@@ -17,6 +20,7 @@ from warlog_engine.vocabulary import Event, Rolled
 E = TypeVar("E", bound=Event)
 _TELL: dict[type[Event], Callable[[Battle, Any], str | None]] = {}
 
+_OF_SCENARIOS = frozenset(plot.EVENTS)
 STRESSES = {
     "low_cohesion": "low cohesion",
     "intimidated": "an intimidating enemy",
@@ -37,16 +41,20 @@ _MORALE = {
     "hesitation": "hesitates: −1 Damage, Armor and Movement",
     "resolve": "finds its resolve: +1 Damage",
 }
+_SECRETS = {"hiding": "its hiding place", "trap": "a trap's square", "secret": "its objective"}
 _COUNTED = {"attack": "hit", "damage": "hit", "armor": "block"}
 _PLACED = {
     "revealed": "is revealed at",
     "unloaded": "gets down at",
     "arrived": "appears at",
     "reborn": "rises at",
+    "put": "is put at",
 }
 
 
 def line(battle: Battle, event: Event) -> str | None:
+    if type(event) in _OF_SCENARIOS:
+        return telling.line(battle, event)
     tell = _TELL.get(type(event))
     return tell(battle, event) if tell else None
 
@@ -57,6 +65,10 @@ def _tells(kind: type[E]) -> Callable[[Callable[[Battle, E], str | None]], None]
 
 def _name(battle: Battle, unit: str) -> str:
     return battle.units[unit].name
+
+
+def _cause(battle: Battle, rule: str) -> str:
+    return rule_name(battle, rule) if rule in battle.plot.printed else rule.replace("_", " ")
 
 
 def _names(battle: Battle, units: list[str]) -> str:
@@ -72,8 +84,11 @@ def _rolled(battle: Battle, roll: Rolled) -> str:
     if not roll.faces:
         return f"{roll.piece} has no {roll.purpose} dice."
     if not roll.number:
-        return f"Secret: {roll.piece} rolls {roll.result} for its hiding place."
+        whose = roll.piece or player(battle, roll.seat)
+        return f"Secret: {whose} rolls {roll.result} for {_SECRETS[roll.purpose]}."
     text = f"Roll {roll.number}, {roll.piece or player(battle, roll.seat)} {roll.purpose}: "
+    if not roll.piece and roll.pool[0][0] in battle.plot.printed:
+        text = f"Roll {roll.number}, {rule_name(battle, roll.pool[0][0])} ({roll.purpose}): "
     text += " ".join(map(str, roll.faces))
     if noun := _COUNTED.get(roll.purpose.removesuffix(" reroll")):
         return f"{text} ({counted(roll.result, noun)})."
@@ -105,7 +120,7 @@ _tells(events.SuppliesSet)(
     lambda b, e: f"{player(b, e.seat)} has supplies for {counted(e.rounds, 'round')}."
 )
 _tells(events.CohesionSet)(
-    lambda b, e: f"{player(b, e.seat)} has cohesion {e.score} ({e.rule.replace('_', ' ')})."
+    lambda b, e: f"{player(b, e.seat)} has cohesion {e.score} ({_cause(b, e.rule)})."
 )
 _tells(events.CarriedOn)(
     lambda b, e: f"{player(b, e.seat)} {'goes by' if e.on else 'changes'} its standing orders."
@@ -210,3 +225,42 @@ def _objective_held(_: Battle, event: events.ObjectiveHeld) -> str:
     return (
         f"{SIDE_NAMES[event.side]} holds the objective: {event.rounds} of {ROUNDS_TO_HOLD} rounds."
     )
+
+
+_tells(events.Removed)(
+    lambda b, e: f"{_name(b, e.unit)} leaves the table ({rule_name(b, e.rule)})."
+)
+_tells(events.Defected)(lambda b, e: f"{_name(b, e.unit)} goes over to {player(b, e.seat)}.")
+_tells(events.Enlisted)(
+    lambda b, e: (
+        f"{player(b, e.seat)} gains {_name(b, e.recruit.ids[0])}."
+        if e.seat < len(b.players)
+        else None
+    )
+)
+_tells(events.Directed)(
+    lambda _, e: f"The {'referee' if e.by_hand else 'engine'} now runs the neutral forces."
+)
+
+
+@_tells(events.Adjusted)
+def _adjusted(battle: Battle, event: events.Adjusted) -> str:
+    stats = "".join(f", {stat.capitalize()} {value}" for stat, value in event.stats.items())
+    return f"{_name(battle, event.unit)} now has Health {event.health}{stats}."
+
+
+@_tells(events.Checked)
+def _checked(battle: Battle, event: events.Checked) -> str:
+    verb, need = (
+        "passes" if event.passed else "fails",
+        counted(event.successes, "success", "successes"),
+    )
+    check = f"its {event.stat.capitalize()} check for {rule_name(battle, event.rule)}"
+    return f"{_name(battle, event.unit)} {verb} {check}, which needs {need}."
+
+
+@_tells(events.Reshaped)
+def _reshaped(battle: Battle, event: events.Reshaped) -> str:
+    kinds = " and ".join(GROUNDS[symbol].name.lower() for symbol in dict.fromkeys(event.into))
+    where = f"{counted(len(event.cells), 'square')} from {event.cells[0]}"
+    return f"The ground changes ({rule_name(battle, event.rule)}): {where}, now {kinds}."

@@ -84,6 +84,7 @@ GROUNDS = {
     ),
     "#": Ground("wall", "Wall", "Blocks movement and sight.", "#26262b", admits=()),
 }
+SYMBOLS = {ground.id: symbol for symbol, ground in GROUNDS.items()}
 OPEN, MOUNTAIN, WALL = GROUNDS["."], GROUNDS["^"], GROUNDS["#"]
 
 

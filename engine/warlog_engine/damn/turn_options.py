@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
 from warlog_engine.damn import moments, movement, paths, previews, turns
-from warlog_engine.damn.aiming import Deed
+from warlog_engine.damn.aiming import Deed, is_hostile
 from warlog_engine.damn.commands import Activate, Quick, Turn
 from warlog_engine.damn.movement import Intent, Move
+from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.squares import Facing, Rect
 from warlog_engine.vocabulary import Refusal, plain
@@ -51,7 +52,15 @@ def _option(deed: Deed, order: Turn | Quick) -> Option:
         order = replace(order, action="use" if deed.action else "attack", others=aim.others)
     note = unit.kit.abilities[aim.using].description if aim.using else ""
     label, cell, size = previews.label(deed), deed.aim[:2], deed.aim[2:]
-    return Option(label, plain(order), True, cell, size, aim.target, previews.odds(deed), note)
+    plot = deed.at.battle.plot
+    if any(plot.are_allied(unit.side, other.side) for other in deed.units):
+        label = (
+            f"Betray your ally: {label}"
+            if deed.action is None or is_hostile(deed.action)
+            else label
+        )
+    odds, advised = previews.odds(deed), advice.on_deed(deed)
+    return Option(label, plain(order), True, cell, size, aim.target, odds, note, advice=advised)
 
 
 def _listed(deed: Deed, order: Turn | Quick) -> Option:
@@ -142,7 +151,8 @@ def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice | Refusal:
         command = {"type": "turn", "unit": unit.id, "to": cell}
         group = "" if verb == "Move" else verb
         options.append(Option(label, command, False, cell, here[2:], group=group))
-    return Choice(prompt.id, "cell", f"Move {unit.name} up to {paths.inches(usual.reach)}", options)
+    label = f"Move {unit.name} up to {paths.inches(usual.reach)}"
+    return Choice(prompt.id, "cell", label, options, goal=advice.goal(battle, unit))
 
 
 def _melee_weapons(unit: Unit) -> list[str | None]:

@@ -14,11 +14,11 @@ from warlog_engine.damn import (
     moments,
     morale,
     movement,
-    paths,
     rounds,
     terrain,
+    walking,
 )
-from warlog_engine.damn.abilities import FIERY, HARMFUL
+from warlog_engine.damn.abilities import HARMFUL
 from warlog_engine.damn.aiming import Aim, Deed
 from warlog_engine.damn.commands import Activate, Quick, Turn
 from warlog_engine.damn.fray import Fray
@@ -79,6 +79,10 @@ def opens_with_dice(battle: Battle, unit: Unit) -> bool:
     return battle.active is None and (
         any(condition in HARMFUL for condition in unit.conditions)
         or morale.owed(battle, unit) is not None
+        or any(
+            not rule.secret and moments.zone_for(moments.moment(battle, unit), rule) is not None
+            for rule in battle.plot.rules_on.get("turn_start", ())
+        )
         or (battle.setup.movement == "rolled" and movement.mobility(battle, unit).reach is None)
     )
 
@@ -148,7 +152,8 @@ def quick(fray: Fray, seat: int, order: Quick) -> Refusal | None:
         stay_active(fray, unit)
         deed = check_quick(battle, unit, order)
     _do(fray, unit, deed)
-    if not battle.is_present(unit) or rounds.is_decided(battle):
+    fray.unfold()
+    if not battle.is_present(unit) or unit.seat != battle.to_act or rounds.is_decided(battle):
         _finish(fray, unit)
     return None
 
@@ -186,7 +191,9 @@ def open_turn(fray: Fray, unit: Unit) -> bool:
         combat.suffer(fray, unit, rule, dice)
     if unit.health:
         fray.react("turn_start", moments.moment(battle, unit))
-    if not unit.health or unit.seat != battle.to_act:
+    if unit.health:
+        fray.reach("turn_start", unit)
+    if not unit.health or unit.seat != battle.to_act or battle.result is not None:
         return False
     stress = morale.owed(battle, unit) if battle.setup.rules else None
     return stress is None or morale.check(fray, unit, stress) != "panic"
@@ -203,8 +210,8 @@ def stay_active(fray: Fray, unit: Unit) -> None:
 def carry_out(fray: Fray, unit: Unit, plan: Plan) -> None:
     battle, deed = fray.battle, plan.deed
     fray.acting = unit
-    moved, is_upset = _move(fray, unit, plan.move)
-    if not battle.is_present(unit):
+    moved, is_upset = walking.walk(fray, unit, plan.move)
+    if not battle.is_present(unit) or battle.result is not None:
         return
     if deed is not None:
         again = (
@@ -226,38 +233,12 @@ def _do(fray: Fray, unit: Unit, deed: Deed | Refusal, facing: Facing | None = No
         attacks.attack(fray, deed, facing)
 
 
-def _move(fray: Fray, unit: Unit, move: Move) -> tuple[bool, bool]:
-    """Whether it moved, and whether anything happened that its order did not foresee."""
-    battle, start = fray.battle, fray.battle.rect(unit)
-    if move.rect == start and move.facing == unit.facing:
-        return False, False
-    path, met = hiding.walk(fray, unit, move.route.path, move.rect, flattens=move.flattens)
-    to, facing, cost, wades = move.rect[:2], move.facing, move.route.cost, move.route.wades
-    if met:
-        hiding.reveal(fray, met)
-        to, facing = path[-1] if path else start[:2], unit.facing
-        cost = paths.shortest(start[:2], to)
-        wades = any(terrain.is_wet(battle.rows, unit.rect_at(cell)) for cell in path)
-    rects = [unit.rect_at(cell) for cell in path]
-    walls = movement.walls_along(battle, unit, path) if move.flattens else []
-    if unit.hidden:
-        hiding.creep(fray, unit, to, facing)
-        hiding.reveal(fray, [unit] if met or walls else [])
-    elif (to, facing) != (start[:2], unit.facing):
-        fray.emit(events.Moved(unit.id, to, facing, cost))
-    if walls:
-        fray.emit(events.Flattened(walls, ":"))
-    before = fray.logged
-    if path and not unit.hidden:
-        if wades and unit.conditions:
-            marks.relieve(fray, unit, FIERY, "water")
-        fray.react("moved", moments.moment(battle, unit), rects)
-    return bool(path), bool(met) or fray.logged != before
-
-
 def close_turn(fray: Fray, unit: Unit) -> None:
     battle = fray.battle
     fray.acting = unit
+    if battle.plot.snares and battle.is_present(unit):
+        walking.tread(fray, unit)
+    fray.unfold()
     if battle.is_present(unit):
         if "hazards" in battle.setup.rules and not unit.airborne:
             _face_hazards(fray, unit)
@@ -266,6 +247,8 @@ def close_turn(fray: Fray, unit: Unit) -> None:
             marks.relieve(fray, unit, ("scorched",), "cover")
         if unit.health:
             fray.react("turn_end", at)
+        if unit.health:
+            fray.reach("turn_end", unit)
         cohesion.check_isolation(fray, unit)
     fray.acting = None
     marks.end_turn(fray, unit)

@@ -9,6 +9,7 @@ from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.model import TableState
 from warlog_engine.terms import Clocks, Owing
+from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import Refusal
 
 
@@ -56,9 +57,9 @@ def settle(bout: Bout, prompts: Sequence[Prompt], answered: int | None) -> None:
     owing = tuple(
         _owing(state, before, prompt, is_idle=bout.play.is_idle)
         for prompt in prompts
-        if not summary.seats[prompt.seat].bot
+        if prompt.seat != REFEREE and not summary.seats[prompt.seat].bot
     )
-    if answered is not None and before.banks and not bout.play.is_idle:
+    if answered is not None and answered != REFEREE and before.banks and not bout.play.is_idle:
         banks[answered] += 1000 * control.increment
     kept = tuple(banks) if is_started and control.bank else ()
     bout.play.emit(model.Clocked(Clocks(now, not state.holds, kept, owing, before.limit)))

@@ -7,9 +7,9 @@ from msgspec import json
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
-from warlog_engine.contract import Alarm, AnyRuleset, Competitive, Explanation, Prompt
+from warlog_engine.contract import Alarm, AnyRuleset, Competitive, Explanation, Prompt, Staged
 from warlog_engine.play import Play
-from warlog_engine.table import clocks, model, offers, players, refereeing, story
+from warlog_engine.table import clocks, mastering, model, offers, players, refereeing, story
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
@@ -26,9 +26,11 @@ from warlog_engine.vocabulary import (
     EntropyGiven,
     Event,
     Json,
+    Official,
     Refusal,
     Resumed,
     Rolled,
+    Unprompted,
     Vocabulary,
     parse,
     plain,
@@ -39,7 +41,14 @@ REVISION = 1
 
 _OWN_COMMANDS = frozenset(model.COMMANDS)
 _OWN_EVENTS = frozenset((*model.EVENTS, EntropyGiven, DiceFixed))
-_UNTIMED = (model.Chat, model.Decline, model.Reseat, model.ReplaceReferees)
+_UNTIMED = (
+    model.Chat,
+    model.Narrate,
+    model.RollPool,
+    model.Decline,
+    model.Reseat,
+    model.ReplaceReferees,
+)
 
 
 class Table:
@@ -57,6 +66,8 @@ class Table:
         return {"random": random_bot, **self._ruleset.bots}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
+        if name == "acts":
+            return {"acts": [plain(act) for act in mastering.acts(self._ruleset)]}
         if name != "preview":
             return self._ruleset.query(name, arguments)
         setup = self.prepare({"options": arguments})
@@ -67,11 +78,9 @@ class Table:
         asked = parse(request, model.Request, "battle request")
         if isinstance(asked, Refusal):
             return asked
-        for bot in asked.bots:
-            if bot and bot not in self.bots:
-                return Refusal(
-                    "unknown_bot", f"There is no bot {quoted(bot)}; try {', '.join(self.bots)}."
-                )
+        for bot in filter(None, asked.bots):
+            if refusal := self._check_bot(bot):
+                return refusal
         game = self._ruleset.prepare(asked.options)
         if isinstance(game, Refusal):
             return game
@@ -82,9 +91,20 @@ class Table:
             return Refusal(
                 "bad_setup", f"This battle has {len(sides)} seats, not {len(asked.bots)}."
             )
-        seats = [model.SeatPlan(side, bot or "") for side, bot in zip_longest(sides, asked.bots)]
-        title = asked.title or f"A battle of {self._ruleset.name}"
+        name, roles = (
+            self._ruleset.billing(opened) if isinstance(self._ruleset, Staged) else ("", [])
+        )
+        seats = [
+            model.SeatPlan(side, bot or "", roles[side] if roles else "")
+            for side, bot in zip_longest(sides, asked.bots)
+        ]
+        title = asked.title or name or f"A battle of {self._ruleset.name}"
         return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length, asked.terms))
+
+    def _check_bot(self, bot: str) -> Refusal | None:
+        if bot in self.bots:
+            return None
+        return Refusal("unknown_bot", f"There is no bot {quoted(bot)}; try {', '.join(self.bots)}.")
 
     def open(self, setup: Json) -> TableState | Refusal:
         plan = parse(setup, model.Setup, "setup")
@@ -101,9 +121,9 @@ class Table:
         if sides != self._ruleset.sides(game) or len(set(sides)) < 2:
             return Refusal("bad_setup", "The seats are not those of this game's sides.")
         if all(seat.bot for seat in plan.seats):
-            return Refusal("bad_setup", "House bots give no entropy, so one seat needs a guest.")
+            return players.NO_GUEST
         seats = tuple(
-            Seat(seat.side, f"House bot ({seat.bot})" if seat.bot else "", bot=seat.bot)
+            Seat(seat.side, story.bot_name(seat.bot), bot=seat.bot, role=seat.role)
             for seat in plan.seats
         )
         return TableState(
@@ -127,10 +147,12 @@ class Table:
     def resolve(self, command: Command) -> Command | Refusal:
         if type(command) not in _OWN_COMMANDS:
             return self._ruleset.resolve(command)
+        if isinstance(command, model.SeatBot):
+            return self._check_bot(command.bot) or command
         if not isinstance(command, model.Timeout):
             return command
         given = self.commands.read(command.answer)
-        if isinstance(given, Refusal | model.Unprompted):
+        if isinstance(given, Refusal | Unprompted):
             return command
         answer = self._ruleset.resolve(given)
         if isinstance(answer, Refusal):
@@ -139,10 +161,10 @@ class Table:
 
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
         bout = Bout(self._ruleset, state, play)
-        if type(command) not in _OWN_COMMANDS:
-            refusal = self._decide_move(bout, seat, command)
-        elif seat == SERVER:
+        if seat == SERVER:
             refusal = self._decide_servers(bout, command)
+        elif type(command) not in _OWN_COMMANDS and not command.official:
+            refusal = self._decide_move(bout, seat, command)
         else:
             refusal = self._decide_own(bout, seat, command)
         if refusal is not None:
@@ -166,8 +188,14 @@ class Table:
 
     def _decide_servers(self, bout: Bout, command: Command) -> Refusal | None:
         state, play = bout.state, bout.play
+        if type(command) not in _OWN_COMMANDS:
+            return mastering.decide(bout, command)
         match command:
-            case model.Official():
+            case model.Narrate() | model.RollPool():
+                return mastering.decide(bout, command)
+            case model.SeatBot():
+                return players.seat_bot(bout, command)
+            case Official():
                 return refereeing.officiate(bout, command)
             case model.Abandon():
                 owing = () if command.is_full else self.waiting(state)
@@ -235,6 +263,8 @@ class Table:
                 return offers.resume(bout)
             case model.RaiseDispute():
                 return refereeing.raise_dispute(bout, seat, command)
+            case model.SeatBot():
+                return Refusal("not_allowed", "Only whoever made the battle gives seats to bots.")
         whose = "a referee's" if command.official else "the server's own"
         return Refusal("not_allowed", f"That command is {whose}.")
 
@@ -303,6 +333,7 @@ class Table:
             holds=state.holds,
             offer=state.offer,
             disputes=state.disputes,
+            mission=scene.mission,
         )
 
     def present(self, state: TableState, events: Sequence[Event], viewer: Viewer) -> Presentation:
@@ -310,14 +341,23 @@ class Table:
         for event in events:
             if type(event) in _OWN_EVENTS:
                 story.present(state, event, out)
+            elif type(event) is Rolled and event.purpose == mastering.POOL:
+                out.lines.append(story.pool_line(event))
             else:
                 self._ruleset.present(state.game, event, viewer, out)
         out.patch["prompts"] = self._owed(state)
         return out
 
     def explain(self, state: TableState, events: Sequence[Event], roll: Rolled) -> Explanation:
-        told = self._ruleset.explain(state.game, events, roll)
-        player = story.player(state.summary.seats[roll.seat])
+        act = next((event for event in events if isinstance(event, model.Intervened)), None)
+        if act is not None and roll.purpose == mastering.POOL:
+            return Explanation(
+                f"{act.by}, the referee", act.reason, [("the referee", len(roll.faces))], []
+            )
+        told, seats = self._ruleset.explain(state.game, events, roll), state.summary.seats
+        if act is not None:
+            told = replace(told, why=f"{told.why} (after a referee's act: {act.reason})")
+        player = story.player(seats[roll.seat]) if roll.seat < len(seats) else "The table"
         return replace(told, who=f"{player}, for {told.who}" if told.who else player)
 
     def _owed(self, state: TableState) -> list[Owed]:

@@ -15,6 +15,9 @@ def evolve(state: TableState, event: Event) -> None:
             state.clocks = event.clocks
         case model.Seated(seat, guest, name):
             state.summary = _with_seat(summary, seat, guest=guest, name=name)
+        case model.BotSeated(seat, bot):
+            state.summary = _with_seat(summary, seat, bot=bot, name=story.bot_name(bot))
+            state.entropy[seat] = ""
         case model.Reseated(seat, guest):
             state.summary = _with_seat(summary, seat, guest=guest)
         case EntropyGiven(seat, value):

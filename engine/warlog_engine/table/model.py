@@ -6,18 +6,30 @@ from msgspec import Meta, Struct, field
 
 from warlog_engine.terms import Clocks, Dispute, Hold, Offer, Ruling, Seconds, Terms, Verdict
 from warlog_engine.view import Summary
-from warlog_engine.vocabulary import Command, Credited, Data, Event, Json, Resumed
+from warlog_engine.vocabulary import (
+    Command,
+    Credited,
+    Data,
+    Event,
+    Json,
+    Official,
+    Resumed,
+    Unprompted,
+)
 
 MAX_TITLE = 80
 MAX_CHAT = 500
 CHAT_QUOTA = 500
 MAX_ENTROPY_BYTES = 32
 DISPUTES_A_SEAT = 10
+MAX_NARRATION = 1000
+MOST_DICE, MOST_SIDES = 60, 100
 
 
 class SeatPlan(Data, frozen=True):
     side: Annotated[int, Meta(ge=0, le=3)]
     bot: str = ""
+    role: str = ""
 
 
 class Request(Data, frozen=True):
@@ -38,10 +50,6 @@ class Setup(Data, frozen=True):
     """How many chat messages each seat may send."""
     chat_length: int = MAX_CHAT
     terms: Terms = Terms()
-
-
-class Unprompted(Command, frozen=True):
-    prompted: ClassVar[bool] = False
 
 
 class Sit(Unprompted, frozen=True, tag="sit"):
@@ -118,10 +126,24 @@ class Reseat(Unprompted, frozen=True, tag="reseat"):
     guest: Annotated[str, Meta(min_length=1, max_length=64)]
 
 
-class Official(Unprompted, frozen=True):
-    official: ClassVar[bool] = True
-    by: str
-    reason: str
+class SeatBot(Unprompted, frozen=True, tag="seat_bot"):
+    """The server takes it from whoever made the battle."""
+
+    bot: str
+    seat: Annotated[int, Meta(ge=0)] | None = None
+    """With none, every seat that is still free."""
+
+
+class Narrate(Official, frozen=True, tag="narrate"):
+    reason: str = "Narration"
+    text: str = ""
+
+
+class RollPool(Official, frozen=True, tag="roll_pool"):
+    dice: Annotated[int, Meta(ge=1, le=MOST_DICE)]
+    sides: Annotated[int, Meta(ge=2, le=MOST_SIDES)] = 6
+    need: Annotated[int, Meta(ge=0, le=MOST_SIDES)] = 0
+    """The lowest face that succeeds, or 0 to add them up."""
 
 
 class SetHold(Official, frozen=True, tag="hold"):
@@ -161,6 +183,15 @@ class Seated(Event, frozen=True, tag="seated"):
     seat: int
     guest: str
     name: str
+
+
+class BotSeated(Event, frozen=True, tag="bot_seated"):
+    seat: int
+    bot: str
+
+
+class Narrated(Event, frozen=True, tag="narrated"):
+    text: str
 
 
 class Said(Event, frozen=True, tag="said"):
@@ -248,12 +279,12 @@ class Ended(Event, frozen=True, tag="ended"):
 
 COMMANDS = (
     *(Sit, GiveEntropy, Chat, Concede, Propose, Decline, Resume, RaiseDispute),
-    *(SetHold, GiveTime, Rule, Award),
+    *(SetHold, GiveTime, Rule, Award, Narrate, RollPool, SeatBot),
     *(Abandon, Timeout, Flag, CallTime, Resumed),
     *(Reseat, ReplaceReferees, HoldAll),
 )
 EVENTS = (
-    *(Seated, Reseated, Said, Conceded, Lapsed, Ended),
+    *(Seated, BotSeated, Reseated, Said, Narrated, Conceded, Lapsed, Ended),
     *(Clocked, Credited, TimedOut, Flagged, Missed, TimeCalled, TimeGiven),
     *(Offered, OfferClosed, Held, Disputed, Judged, Intervened, RefereesReplaced),
 )
@@ -271,6 +302,11 @@ class TableState(Struct):
     holds: tuple[Hold, ...] = ()
     offer: Offer | None = None
     disputes: tuple[Dispute, ...] = ()
+
+    @property
+    def has_game_master(self) -> bool:
+        """A tournament's referees only rule, since they may have a stake in it."""
+        return bool(self.summary.terms.referee and not self.summary.terms.tournament)
 
     @property
     def sides(self) -> int:

@@ -7,8 +7,10 @@ from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.model import TableState
 from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import EntropyGiven, Refusal
 
+NO_GUEST = Refusal("bad_setup", "House bots give no entropy, so one seat needs a guest.")
 _ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
 
 
@@ -19,10 +21,28 @@ def give_entropy(bout: Bout, seat: int, command: model.GiveEntropy) -> Refusal |
     if refusal := check_entropy(command.value):
         return refusal
     play.emit(EntropyGiven(seat, command.value.lower()))
+    _start_if_ready(bout)
+    return None
+
+
+def _start_if_ready(bout: Bout) -> None:
+    state, play = bout.state, bout.play
     given = [value for value in state.entropy if value is not None]
     if len(given) == len(state.entropy):
         play.fix_dice(given)
         bout.ruleset.start(state.game, play)
+
+
+def seat_bot(bout: Bout, command: model.SeatBot) -> Refusal | None:
+    seats = bout.state.summary.seats
+    wanted = [n for n, seat in enumerate(seats) if seat.free and command.seat in (None, n)]
+    if not wanted:
+        return Refusal("seat_taken", "There is no such free seat for a bot to take.")
+    if all(seat.bot or number in wanted for number, seat in enumerate(seats)):
+        return NO_GUEST
+    for seat in wanted:
+        bout.play.emit(model.BotSeated(seat, command.bot))
+    _start_if_ready(bout)
     return None
 
 
@@ -36,7 +56,7 @@ def abandon(bout: Bout, command: model.Abandon, owing: list[int]) -> None:
     bout.play.emit(model.Lapsed(command.seconds, owing))
     if bout.state.summary.status == "open":
         bout.end_unplayed()
-    elif len(owing) == 1 and bout.state.sides == 2:
+    elif len(owing) == 1 and owing != [REFEREE] and bout.state.sides == 2:
         bout.end("forfeit", 1 - bout.side_of(owing[0]))
     else:
         bout.end("abandoned", None)

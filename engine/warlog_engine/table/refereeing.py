@@ -5,7 +5,7 @@ from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.terms import MAX_REASON, Dispute, Hold, Ruling
 from warlog_engine.text import MAX_NAME, text_fault
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Official, Refusal
 
 
 def check_dispute(record: int | None, roll: int | None, reason: str) -> Refusal | None:
@@ -34,13 +34,16 @@ def raise_dispute(bout: Bout, seat: int, command: model.RaiseDispute) -> Refusal
     return None
 
 
-def officiate(bout: Bout, command: model.Official) -> Refusal | None:
+def check_signed(bout: Bout, command: Official) -> Refusal | None:
     if not bout.state.summary.terms.referee:
         return Refusal("no_referee", "This battle has no referee.")
     fault = text_fault("name", command.by, MAX_NAME)
-    if fault := fault or text_fault("reason", command.reason, MAX_REASON):
-        return Refusal("bad_text", fault)
-    if refusal := _check(bout, command):
+    fault = fault or text_fault("reason", command.reason, MAX_REASON)
+    return Refusal("bad_text", fault) if fault else None
+
+
+def officiate(bout: Bout, command: Official) -> Refusal | None:
+    if refusal := check_signed(bout, command) or _check(bout, command):
         return refusal
     play = bout.play
     if isinstance(command, model.Rule):
@@ -59,7 +62,7 @@ def officiate(bout: Bout, command: model.Official) -> Refusal | None:
     return None
 
 
-def _check(bout: Bout, command: model.Official) -> Refusal | None:
+def _check(bout: Bout, command: Official) -> Refusal | None:
     match command:
         case model.HoldAll():
             # Were it refused, it would be sent again after a restart, and out of its order.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
 from warlog_engine.text import counted, duration
-from warlog_engine.view import SIDE_NAMES, Presentation, Seat
-from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event
+from warlog_engine.view import REFEREE, SIDE_NAMES, Presentation, Seat
+from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event, Rolled
 
 VERDICTS = {"stands": "it stands", "adjusted": "an adjustment", "awarded": "the result is awarded"}
 _PAUSED = {
@@ -19,6 +19,10 @@ _PAUSED = {
 
 def player(seat: Seat) -> str:
     return f"{seat.name} ({SIDE_NAMES[seat.side]})"
+
+
+def bot_name(bot: str) -> str:
+    return f"House bot ({bot})" if bot else ""
 
 
 def ending(seats: Sequence[Seat], reason: str, winner: int | None) -> str:
@@ -45,7 +49,7 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
         case model.Reseated(seat):
             out.patch["seats"] = seats
             out.lines.append(f"The seat of {player(seats[seat])} follows their personal link.")
-        case model.Seated(seat):
+        case model.Seated(seat) | model.BotSeated(seat):
             out.patch["seats"] = seats
             out.lines.append(f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}.")
         case EntropyGiven(seat, value):
@@ -56,10 +60,12 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
             out.lines.append("The dice are fixed.")
         case model.Said(seat, text):
             out.lines.append(f"Chat from {player(seats[seat])}: {text}")
+        case model.Narrated(text):
+            out.lines.append(f"The referee narrates: {text}")
         case model.Conceded(seat):
             out.lines.append(f"{SIDE_NAMES[seats[seat].side]} concedes.")
         case model.Lapsed(seconds, owing):
-            awaited = " and ".join(player(seats[seat]) for seat in owing) or "a player"
+            awaited = " and ".join(_owner(seats, seat) for seat in owing) or "a player"
             out.lines.append(f"The server has waited {duration(seconds)} for {awaited}.")
         case model.Ended(reason, winner):
             out.patch |= {"status": summary.status, "outcome": summary.outcome}
@@ -85,6 +91,18 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
             out.lines.append(f"Referee's act, by {by}: {reason}")
         case _:
             out.lines.append(_time_line(seats, event))
+
+
+def _owner(seats: Sequence[Seat], seat: int) -> str:
+    return "the referee" if seat == REFEREE else player(seats[seat])
+
+
+def pool_line(roll: Rolled) -> str:
+    result = counted(roll.result, "success", "successes") if roll.need else f"{roll.result} in all"
+    need = f" for {roll.need} or more" * bool(roll.need)
+    faces = " ".join(map(str, roll.faces))
+    pool = f"{len(roll.faces)}d{roll.sides}{need}"
+    return f"Roll {roll.number}, the referee's {pool}: {faces} ({result})."
 
 
 def _offer_lines(seats: Sequence[Seat], event: model.Offered | model.OfferClosed) -> list[str]:

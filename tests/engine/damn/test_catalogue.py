@@ -109,7 +109,7 @@ def test_every_squad_offered_for_a_map_deploys_whole_on_both_sides(name):
         battle = LocalBattle(options={"map": name, "squads": [squad, squad]}).start()
         for seat in (0, 1):
             battle.do(seat, {"type": "deploy_rest"})
-        assert [force.standing for force in battle.journal.state.game.forces] == [army.count] * 2
+        assert [force.standing for force in battle.journal.state.game.players] == [army.count] * 2
 
 
 def test_a_wrong_choice_is_answered_with_the_right_ones():

@@ -99,7 +99,7 @@ def test_empire_fights_empire(record_property):
     options = {"size": "empire", "rounds": bulk(1, soak=10)}
     battle, log, _ = fight(0, options, ("sensible",), shadowed=False)
     game = battle.journal.state.game
-    assert all(sum(game.units[id].profile.cost for id in f.units) > 2900 for f in game.forces)
+    assert all(sum(game.units[id].profile.cost for id in f.units) > 2900 for f in game.players)
     assert sum(game.scores) > 0
     record_property(
         "figures", {"Empire units": len(game.units), "Empire records": len(log.entries)}

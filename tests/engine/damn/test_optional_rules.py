@@ -89,7 +89,8 @@ def test_each_option_can_be_set_over_either_preset(rule):
     def rules(**options):
         return LocalBattle(options=options).journal.state.game.setup.rules
 
-    assert (rules(), rules(**{rule: True})) == ((), (rule,))
+    needed = ("cohesion",) * (rule == "events")
+    assert (rules(), rules(**{rule: True})) == ((), (*needed, rule))
     assert set(RULES) - set(rules(preset="full", **{rule: False})) == {rule}
 
 

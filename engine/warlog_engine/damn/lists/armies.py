@@ -25,9 +25,7 @@ def army(given: str | Json) -> Army | Refusal:
         return result
     if result.army is not None:
         return result.army
-    told = [
-        f"{fault.place.capitalize()}: {fault.problem}" for fault in result.faults[:_FAULTS_TOLD]
-    ]
+    told = [fault.sentence for fault in result.faults[:_FAULTS_TOLD]]
     more = [f"And {len(result.faults) - len(told)} more."] * (len(result.faults) > len(told))
     return Refusal("illegal_list", " ".join(["That list is not legal.", *told, *more]))
 
@@ -84,7 +82,7 @@ def report(result: Checked) -> Json:
         f"{counted(units, 'unit')}; {'; '.join(filter(None, facts))}.",
         *(f"{one.count:>5} × {one.profile.name}, {one.profile.cost} BP" for one in result.lines),
         *(f"The column {name!r} is not used." for name in result.ignored),
-        *(f"{fault.place.capitalize()}: {fault.problem}" for fault in result.faults),
+        *(fault.sentence for fault in result.faults),
         f"Not legal: {counted(len(result.faults), 'fault')}." if result.faults else "Legal.",
     ]
     return {

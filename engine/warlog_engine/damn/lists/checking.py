@@ -167,7 +167,7 @@ def check(sheet: Sheet) -> Checked:
     name, size = top.label("army", "Unnamed army"), top.one("size", indexes()["size"])
     faction, trait = (top.one(field, indexes()[field]) for field in ("faction", "trait"))
     themes, rolled = _themes(top)
-    placed = [(row, line) for row in sheet.rows if (line := _line(_Reader(row, faults)))]
+    placed = [(row, line) for row in sheet.rows if (line := line_of(row, faults))]
     faction = _check_named(placed, faction, faults)
     lines = [line for _, line in placed]
     cost = sum(line.profile.cost * line.count for line in lines)
@@ -222,8 +222,8 @@ def _themes(top: _Reader) -> tuple[list[Theme], int]:
     return picked, ids.count("roll")
 
 
-def _line(row: _Reader) -> Line | None:
-    book = catalogue()
+def line_of(typed: Row, faults: list[Fault]) -> Line | None:
+    book, row = catalogue(), _Reader(typed, faults)
     if "unit" not in row.fields:
         row.fault("It names no unit.")
     id, count = row.one("unit", indexes()["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)

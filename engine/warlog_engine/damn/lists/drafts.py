@@ -8,6 +8,7 @@ from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.reading import Row
 from warlog_engine.damn.profiles import SIZES, Domain
 from warlog_engine.names import Index, key
+from warlog_engine.typed import normalised
 from warlog_engine.vocabulary import Json, Refusal
 
 
@@ -50,7 +51,7 @@ def _value(name: str, value: object) -> object:
         # Alone, and not in a list, it stands for both themes.
         is_both = name == "themes" and found == ["roll"] and not isinstance(value, list)
         return list(filter(None, found)) * (1 + is_both)
-    text = " ".join(reading.normalised(str(value)).split())
+    text = " ".join(normalised(str(value)).split())
     if name in checking.indexes():
         return _spelt(text, checking.indexes()[name])
     number = checking.whole_number(value) if name == "count" or name in checking.CAPS else None
@@ -58,4 +59,4 @@ def _value(name: str, value: object) -> object:
 
 
 def _spelt(typed: str, index: Index[str]) -> str:
-    return index.spelling(typed) or ("" if key(typed) == "none" else reading.normalised(typed))
+    return index.spelling(typed) or ("" if key(typed) == "none" else normalised(typed))

@@ -4,11 +4,11 @@ import csv
 import io
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator
 
 from msgspec import Struct, field
 
+from warlog_engine import typed
 from warlog_engine.damn.profiles import MAX_LINES
 from warlog_engine.names import Index, key
 from warlog_engine.text import quoted
@@ -24,7 +24,7 @@ _ARMY = {
     "themes": ("themes",),
     "trait": ("trait",),
 }
-_UNIT = {
+UNIT_FIELDS = {
     "unit": ("unit", "unit type", "type"),
     "count": ("count", "quantity", "qty", "number", "models", "amount", "how many"),
     "name": ("name", "unit name", "nickname"),
@@ -40,21 +40,19 @@ _UNIT = {
 }
 _NOTES = {"notes": ("notes", "comment", "cost", "bp", "points", "total")}
 _TOP = Index("field", _ARMY | _NOTES | {"army": ("name", *_ARMY["army"]), "units": ("units",)})
-_FIELDS = Index("field", _UNIT | _NOTES)
-_COLUMNS = Index("column", _ARMY | _UNIT | _NOTES)
+_FIELDS = Index("field", UNIT_FIELDS | _NOTES)
+_COLUMNS = Index("column", _ARMY | UNIT_FIELDS | _NOTES)
 SEVERAL = ("themes", "gear", "perks", "abilities")
-_QUOTED = re.compile(
-    r'"(?:[^"\\\n]|\\.){0,200}"'
-    r"|'[^'\n]{0,200}'|#.*"
-    '|[\u201c\u201d\u201e][^\u201c\u201d\u201e"\n]*[\u201c\u201d]'
-    '|\u2018[^\u2018"\n]*\u2019(?!\\w)'
-)
 _UNIT_HEADER = re.compile(r"""\s*\[\[\s*["']?units?["']?\s*\]\]""", re.IGNORECASE)
 
 
 class Fault(Struct, frozen=True):
     place: str
     problem: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.place[:1].upper()}{self.place[1:]}: {self.problem}"
 
 
 class Row(Struct):
@@ -88,11 +86,6 @@ def _unreadable(why: str) -> Refusal:
     return Refusal("unreadable_list", f"That is not a list that can be read: {why}.")
 
 
-def normalised(text: str) -> str:
-    """Full-width signs and the like become the plain ones."""
-    return unicodedata.normalize("NFKC", text)
-
-
 def read(given: str | Json) -> Sheet | Refusal:
     """From a file's text, or from its fields."""
     return read_text(given) if isinstance(given, str) else read_data(given)
@@ -101,9 +94,7 @@ def read(given: str | Json) -> Sheet | Refusal:
 def read_text(text: str) -> Sheet | Refusal:
     if len(text) > MAX_CHARACTERS:
         return _unreadable(f"it has more than {MAX_CHARACTERS:,} characters")
-    text = io.StringIO(normalised(text.lstrip("\ufeff")), newline=None).read()
-    # As it is when it has been pasted from a chat.
-    if not (text := re.sub("(?m)^```.*", "", text)).strip():
+    if not (text := typed.cleaned(text)).strip():
         return _unreadable("it is empty")
     try:
         for separator in ",;\t|":
@@ -112,7 +103,7 @@ def read_text(text: str) -> Sheet | Refusal:
     except csv.Error as error:
         return _unreadable(str(error))
     try:
-        data = tomllib.loads(_straightened(text))
+        data = typed.toml(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         if "=" not in text:
             return _unreadable("a CSV roster needs a header row with a column called `unit`")
@@ -127,21 +118,12 @@ def read_text(text: str) -> Sheet | Refusal:
     return read_data(data, headers)
 
 
-def _straightened(text: str) -> str:
-    """A word processor curls the quotes round a value. Any inside plain ones are the name's own."""
-
-    def straighten(match: re.Match[str]) -> str:
-        return match[0] if match[0][0] in "\"'#" else f'"{match[0][1:-1]}"'
-
-    return _QUOTED.sub(straighten, text)
-
-
 def read_data(data: Json, lines: list[int] | None = None) -> Sheet | Refusal:
     sheet = Sheet()
-    for typed, value in data.items():
-        name = _TOP.get(typed)
+    for spelled, value in data.items():
+        name = _TOP.get(spelled)
         if name is None:
-            sheet.faults.append(Fault(WHOLE_LIST, _TOP.complaint(typed)))
+            sheet.faults.append(Fault(WHOLE_LIST, _TOP.complaint(spelled)))
         elif name == "units":
             units = value if isinstance(value, list) else [value]
             if len(units) > MAX_LINES:
@@ -157,12 +139,12 @@ def read_data(data: Json, lines: list[int] | None = None) -> Sheet | Refusal:
 
 def _add_unit(sheet: Sheet, row: Row, unit: Json) -> None:
     sheet.rows.append(row)
-    for typed, value in list(unit.items())[: 2 * len(_UNIT)]:
-        if (name := _FIELDS.get(typed)) is None:
-            is_misplaced = _TOP.get(typed) is not None
-            problem = f"{quoted(typed)} belongs above the first [[units]]."
+    for spelled, value in list(unit.items())[: 2 * len(UNIT_FIELDS)]:
+        if (name := _FIELDS.get(spelled)) is None:
+            is_misplaced = _TOP.get(spelled) is not None
+            problem = f"{quoted(spelled)} belongs above the first [[units]]."
             sheet.faults.append(
-                Fault(row.place, problem if is_misplaced else _FIELDS.complaint(typed))
+                Fault(row.place, problem if is_misplaced else _FIELDS.complaint(spelled))
             )
         elif name != "notes":
             sheet.put(row, name, value, row.place)
@@ -249,7 +231,7 @@ def _read_row(sheet: Sheet, row: Row, columns: list[str | None], cells: list[str
         )
         sheet.faults.append(Fault(row.place, problem))
     for name, cell in zip(columns, cells, strict=False):
-        if name in _ARMY or name in _UNIT:
+        if name in _ARMY or name in UNIT_FIELDS:
             sheet.put(sheet.army if name in _ARMY else row, name, cell, row.place)
     if row.fields:
         sheet.rows.append(row)

@@ -1,0 +1,33 @@
+"""A check of one stat, as a scenario or a referee calls for."""
+
+from msgspec import Struct
+
+from warlog_engine.damn import bonuses, events, moments, movement
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.scenarios.script import Tested
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.vocabulary import Pool
+
+
+class Asked(Struct, frozen=True):
+    rule: str
+    stat: Tested
+    difficulty: int
+    successes: int
+    extra: int = 0
+
+
+def _pool(battle: Battle, unit: Unit, stat: Tested) -> Pool:
+    if stat == "notoriety":
+        return [(stat, moments.notoriety(battle, unit))]
+    if stat == "movement":
+        return movement.mobility(battle, unit).pool
+    found = bonuses.gather(moments.moment(battle, unit), frozenset((stat,)))
+    return [(stat, getattr(unit.profile, stat)), *found.pool(stat)]
+
+
+def passes(fray: Fray, unit: Unit, asked: Asked) -> bool:
+    pool = _pool(fray.battle, unit, asked.stat) + [(asked.rule, asked.extra)] * bool(asked.extra)
+    is_passed = fray.roll(unit, pool, "check", asked.difficulty).result >= asked.successes
+    fray.emit(events.Checked(unit.id, asked.rule, asked.stat, asked.successes, is_passed))
+    return is_passed

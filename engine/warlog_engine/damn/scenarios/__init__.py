@@ -1,0 +1,1 @@
+"""Scenarios: data over shared parts, and the running of it."""

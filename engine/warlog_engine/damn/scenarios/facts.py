@@ -1,0 +1,126 @@
+"""The tests that a scenario makes of a side, and the places that it names."""
+
+from collections.abc import Callable, Iterator
+
+from warlog_engine.damn.abilities import When
+from warlog_engine.damn.scenarios.script import SCORE
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.squares import Rect, within
+from warlog_engine.view import NEUTRAL
+
+OWN, HERE = "own", "here"
+EVERY_BATTLES_ZONES = ("home", "rival-home", "middle")
+
+
+def rects_of(battle: Battle, zone: str, side: int) -> tuple[Rect, ...]:
+    plot, table = battle.plot, battle.setup.map
+    if zone in plot.zones:
+        return plot.zones[zone].area
+    if zone == "middle":
+        width, height = table.bounds[2:]
+        return (table.objective or (width // 2, height // 2, 1, 1),)
+    if zone == "rival-home":
+        return tuple(rect for other, rect in enumerate(table.zones) if other != side)
+    home = side if zone == "home" else plot.sides.get(zone.removesuffix("-home"), NEUTRAL)
+    return table.zones[home : home + 1]
+
+
+def is_in(battle: Battle, rect: Rect | None, zone: str, side: int) -> bool:
+    return rect is not None and any(within(rect, area, 0) for area in rects_of(battle, zone, side))
+
+
+def zone_name(battle: Battle, zone: str) -> str:
+    return battle.plot.zones[zone].name if zone in battle.plot.zones else zone
+
+
+def bound(when: When, side: int, zone: str) -> When:
+    """With "own" and "here" spelled out."""
+    meant = {OWN: str(side), HERE: zone or HERE}
+    return tuple(" ".join([meant.get(word, word) for word in test.split()]) for test in when)
+
+
+def holders(battle: Battle, zone: str, side: int) -> list[int]:
+    """The sides with a unit on the ground in a zone, and none there but their allies'."""
+    units = (
+        battle.units[id] for rect in rects_of(battle, zone, side) for id in battle.places.near(rect)
+    )
+    there = sorted({unit.side for unit in units if not (unit.airborne or unit.is_inert)})
+    return [
+        one
+        for one in there
+        if all(one == other or battle.plot.are_allied(one, other) for other in there)
+    ]
+
+
+def tagged(battle: Battle, *tags: str) -> Iterator[Unit]:
+    """Those still in the battle, though perhaps hidden or aboard."""
+    for unit in battle.units.values():
+        if (battle.is_present(unit) or unit.aboard) and any(t in unit.profile.tags for t in tags):
+            yield unit
+
+
+def scores(battle: Battle) -> list[int]:
+    return battle.plot.counts.get(SCORE, [0] * NEUTRAL)[: len(battle.scores)]
+
+
+def _is_leading(battle: Battle, side: int) -> bool:
+    points = scores(battle)
+    return side != NEUTRAL and sum(other >= points[side] for other in points) == 1
+
+
+def _has(battle: Battle, side: int, least: str, counter: str, role: str = "") -> bool:
+    return battle.plot.count(counter, battle.plot.sides[role] if role else side) >= int(least)
+
+
+SIDE_TESTS: dict[str, Callable[..., bool]] = {
+    "round": lambda battle, _, least: battle.round >= int(least),
+    "final": lambda battle, _: battle.round >= battle.setup.rounds,
+    "role": lambda battle, side, *roles: battle.plot.is_for(roles, side),
+    "has": _has,
+    "owns": lambda battle, side, least, *zones: (
+        sum(battle.plot.owners.get(zone) == side for zone in zones) >= int(least)
+    ),
+    "holds": lambda battle, side, least, *zones: (
+        sum(side in holders(battle, zone, side) for zone in zones) >= int(least)
+    ),
+    "owned": lambda battle, _, least, *zones: (
+        sum(zone in battle.plot.owners for zone in zones) >= int(least)
+    ),
+    "ally-owns": lambda battle, side, least, *zones: (
+        sum(battle.plot.owners.get(zone) in battle.plot.allies(side) for zone in zones)
+        >= int(least)
+    ),
+    "closed": lambda battle, _, least, *zones: (
+        sum(zone in battle.plot.closed for zone in zones) >= int(least)
+    ),
+    "alive": lambda battle, _, least, *tags: len(list(tagged(battle, *tags))) >= int(least),
+    "keeps": lambda battle, side, least, *tags: (
+        sum(unit.side == side for unit in tagged(battle, *tags)) >= int(least)
+    ),
+    "led": lambda battle, side: any(
+        battle.units[force.leader].health
+        for force in battle.forces
+        if force.side == side and force.leader
+    ),
+    "allied": lambda battle, side: bool(battle.plot.allies(side)),
+    "leading": _is_leading,
+    "exists": lambda battle, _, *kinds: any(
+        one.kind in kinds for one in battle.plot.items.values()
+    ),
+}
+
+
+def loose_near(battle: Battle, rect: Rect | None, kinds: tuple[str, ...]) -> list[str]:
+    return [
+        id
+        for id, item in battle.plot.items.items()
+        if rect
+        and item.kind in kinds
+        and item.carrier is None
+        and within(rect, (*item.cell, 1, 1), 1)
+    ]
+
+
+def carries(battle: Battle, unit: Unit, kinds: tuple[str, ...]) -> bool:
+    id = battle.plot.carried_by(unit.id)
+    return id is not None and (not kinds or battle.plot.items[id].kind in kinds)

@@ -1,0 +1,98 @@
+"""A scenario's or map's file into a scenario, or into all that is wrong with it."""
+
+import tomllib
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+from msgspec.structs import replace
+
+from warlog_engine import typed
+from warlog_engine.damn import outfitting
+from warlog_engine.damn.lists.reading import Fault
+from warlog_engine.damn.profiles import Line
+from warlog_engine.damn.scenarios import script
+from warlog_engine.damn.scenarios.files import ground, sense, troops
+from warlog_engine.damn.scenarios.files.layout import Scenario
+from warlog_engine.damn.scenarios.files.mentions import Glossary
+from warlog_engine.damn.scenarios.files.shapes import Shaper, TooMuch
+from warlog_engine.names import key
+from warlog_engine.vocabulary import Json, Refusal
+
+MAX_CHARACTERS = 50_000
+MOST_LINES = 150
+MOST_RULES, MOST_COUNTERS = 60, 12
+"""The script itself has room for these and the optional rules' as well."""
+
+
+def _unreadable(why: str) -> Refusal:
+    return Refusal("unreadable_scenario", f"That is not a scenario or map that can be read: {why}.")
+
+
+@cache
+def _layout() -> inspect.Type:
+    return inspect.type_info(Scenario)
+
+
+def read(text: str) -> Scenario | list[Fault] | Refusal:
+    if len(text) > MAX_CHARACTERS or len(text := typed.cleaned(text)) > MAX_CHARACTERS:
+        return _unreadable(f"it has more than {MAX_CHARACTERS:,} characters")
+    try:
+        data = typed.toml(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        hint = "Text goes in quotes, a title after #, and a { table } on one line"
+        return _unreadable(f"it is not TOML ({str(error)[:200]}). {hint}")
+    try:
+        return _from_data(data) if data else _unreadable("it is empty")
+    except TooMuch as error:
+        return _unreadable(str(error))
+
+
+def _from_data(data: Json) -> Scenario | list[Fault]:
+    lines: list[Line] = []
+
+    def line(shaper: Shaper, value: Any, place: str) -> object:
+        if len(lines) == MOST_LINES:
+            raise TooMuch(f"it has more than {MOST_LINES} lines of units")
+        found = None if len(shaper.faults) > 200 else troops.line(shaper, value, place)
+        lines.extend([found] if found else [])
+        return found
+
+    shaper = Shaper({Line: line, "drawing": ground.drawing})
+    shaped = shaper.shape(dict(map(_as_meant, data.items())), _layout(), "")
+    if shaper.faults:
+        return shaper.faults
+    glossary = Glossary(shaper, shaped, lines)
+    resolved = glossary.resolved(shaped)
+    for name, most in (("rules", MOST_RULES), ("counters", MOST_COUNTERS)):
+        if len(resolved.get(name, ())) > most:
+            shaper.fault(name, f"There may be {most}.")
+    if shaper.faults:
+        return shaper.faults
+    scenario = msgspec.convert(msgspec.to_builtins(resolved), Scenario)
+    if faults := [*ground.faults(scenario), *sense.faults(scenario)]:
+        return faults
+    return _completed(scenario, keeps_score=("counter", script.SCORE) in glossary.used)
+
+
+def _as_meant(pair: tuple[str, Any]) -> tuple[str, Any]:
+    """A map's `zones` are bare areas, as in the `map` option, and say where the sides deploy."""
+    name, value = pair
+    are_areas = isinstance(value, list) and value and all(isinstance(one, list) for one in value)
+    return ("deploy" if key(name) == "zone" and are_areas else name), value
+
+
+def _completed(scenario: Scenario, *, keeps_score: bool) -> Scenario:
+    steps = list(sense.every_step(scenario))
+    later = [line for step in steps if isinstance(step, script.Arrive) for line in step.units]
+    profiles = [line.profile for line in (*scenario.neutrals, *scenario.beasts, *later)]
+    abilities, summons = outfitting.written_out(profiles)
+    counters, options = scenario.counters, scenario.options
+    if keeps_score and all(counter.id != script.SCORE for counter in counters):
+        counters = (script.Counter(name="Score", id=script.SCORE), *counters)
+    if any(isinstance(step, script.Cohesion) for step in steps):
+        options += ("cohesion",)
+    return replace(
+        scenario, counters=counters, options=options, abilities=abilities, summons=summons
+    )

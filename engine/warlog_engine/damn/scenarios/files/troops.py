@@ -1,0 +1,136 @@
+"""A scenario's line of units: a line of an army list, with any stats, and a place."""
+
+import re
+from typing import Annotated, Any
+
+from msgspec import Meta, inspect
+from msgspec.structs import replace
+
+from warlog_engine.damn import outfitting
+from warlog_engine.damn.lists import checking, reading
+from warlog_engine.damn.profiles import MAX_LINES, Army, Line, Profile, Rating, Span
+from warlog_engine.damn.scenarios.files.shapes import Shaper, TooMuch, within
+from warlog_engine.names import Index, key, slug
+from warlog_engine.text import counted, quoted
+from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Json, Refusal
+
+STATS = ("damage", "armor", "movement", "notoriety")
+_INERT = Index("kind", {"structure": ("structure", "building"), "civilian": ("civilian",)})
+_OF_THE_PROFILE: dict[str, Any] = {
+    **dict.fromkeys(STATS, Rating),
+    "notoriety": Annotated[int, Meta(ge=1, le=30)],
+    "health": Annotated[int, Meta(ge=1, le=60)],
+    "size": tuple[Span, Span],
+    "range": Annotated[int, Meta(ge=0, le=60)],
+    "area": Annotated[int, Meta(ge=0, le=12)],
+    "cost": Annotated[int, Meta(ge=0, le=300)],
+}
+_OF_THE_LINE: dict[str, Any] = {
+    "at": Annotated[tuple[Cell, ...], Meta(max_length=MAX_LINES)],
+    "aboard": bool,
+    "player": Annotated[int, Meta(ge=1, le=4)],
+}
+_Tags = Annotated[
+    tuple[Annotated[str, Meta(max_length=40, extra={"is": "id"})], ...], Meta(max_length=8)
+]
+_TYPES = {
+    name: inspect.type_info(kind)
+    for name, kind in (_OF_THE_PROFILE | _OF_THE_LINE | {"tags": _Tags}).items()
+}
+_FIELDS = Index(
+    "field", reading.UNIT_FIELDS | {n: (n,) for n in (*_TYPES, "stats") if n not in STATS}
+)
+_SHORT = re.compile(r"(?s)\s*(?:(\d{1,4})\s*[x×]?\s+)?(.*)")
+_STAT_LINE = re.compile(r"(?i)\W*(\d+) ?d?\W+(\d+) ?a?\W+(\d+) ?m?\W+(\d+) ?n?\W*")
+_LONGEST_STAT_LINE = 40
+
+
+def line(shaper: Shaper, value: Any, place: str) -> Line | None:
+    before, fields = len(shaper.faults), _fields(shaper, value, place)
+    extras = {
+        name: shaper.shape(fields.pop(name), kind, within(place, name))
+        for name, kind in _TYPES.items()
+        if name in fields
+    }
+    inert = _INERT.get(str(fields.get("kind", fields.get("unit"))))
+    if inert:
+        fields |= {
+            "unit": "custom",
+            "kind": "soldier",
+            "name": fields.get("name", inert.capitalize()),
+        }
+    elif "kind" in fields:
+        fields.setdefault("unit", "custom")
+    if key(str(fields.get("unit"))) in ("custom", "customunit"):
+        if not inert and (missing := [stat for stat in STATS if stat not in extras]):
+            shaper.fault(place, f'A custom unit needs its {missing[0]}, or stats = "3D/3A/2M/3N".')
+        fields |= dict(zip(STATS, (0, 0, 0, 1), strict=True))
+    base = checking.line_of(reading.Row(place, fields), shaper.faults)
+    if base is None or len(shaper.faults) > before:
+        return None
+    at = tuple((x, y) for x, y in extras.get("at", ()))
+    if at and len(at) != base.count:
+        shaper.fault(
+            place, f"`at` has {counted(len(at), 'square')} for {counted(base.count, 'unit')}."
+        )
+    profile = outfitting.outfit(_changed(base.profile, extras, inert))
+    return Line(profile, base.count, at, extras.get("aboard", False), extras.get("player", 0))
+
+
+def _fields(shaper: Shaper, value: Any, place: str) -> Json:
+    if not isinstance(value, dict):
+        count, name = re.findall(_SHORT, str(value))[0]
+        return {"unit": name, "count": count or 1}
+    fields: Json = {}
+    for typed, given in list(value.items())[:40]:
+        if (name := _FIELDS.get(typed)) is None:
+            shaper.fault(place, _FIELDS.complaint(typed))
+            continue
+        found = {name: given}
+        if name == "stats":
+            match = _STAT_LINE.fullmatch(str(given)[:_LONGEST_STAT_LINE])
+            found = dict(zip(STATS, match.groups(), strict=True)) if match else {}
+            if not match:
+                shaper.fault(place, f'The stats should be as "3D/3A/2M/3N", not {quoted(given)}.')
+        if twice := found.keys() & fields.keys():
+            shaper.fault(place, f"The {min(twice)} is given twice.")
+        fields |= found
+    return fields
+
+
+def _changed(base: Profile, extras: Json, inert: str | None) -> Profile:
+    changes = {name: extras[name] for name in _OF_THE_PROFILE if name in extras}
+    if "size" in changes:
+        changes["size"] = tuple(changes["size"])
+    profile = replace(base, **({"range": 0} if inert else {}) | changes)
+    cost = base.cost + sum(getattr(profile, stat) - getattr(base, stat) for stat in STATS)
+    # A scenario's tanks come with their crews.
+    kept = (
+        ("inert", inert) if inert else [tag for tag in base.tags if tag not in ("crewed", "custom")]
+    )
+    is_custom = "custom" in base.tags
+    names = (base.name, *(() if is_custom else (base.id,)), *extras.get("tags", ()))
+    return replace(
+        profile,
+        id=(slug(base.name) or base.id) if is_custom else base.id,
+        cost=extras.get("cost", max(1, cost)),
+        land_movement=min(1, profile.movement)
+        if is_custom and base.domain == "air"
+        else base.land_movement,
+        tags=tuple(dict.fromkeys([*kept, *filter(None, map(slug, names))])),
+    )
+
+
+def lone(fields: Json, name: str) -> Army | Refusal:
+    """One unit, written out in full."""
+    shaper = Shaper({})
+    try:
+        found = line(shaper, fields | ({"name": name} if name else {}), "the unit")
+    except TooMuch as error:
+        return Refusal("unknown_unit", f"That unit cannot be read: {error}.")
+    if found is None or shaper.faults:
+        return Refusal("unknown_unit", " ".join(fault.problem for fault in shaper.faults[:3]))
+    if found != Line(found.profile):
+        return Refusal("unknown_unit", "Place one unit at a time, and give its square as `to`.")
+    return Army(found.profile.name, (found,), *outfitting.written_out([found.profile]))

@@ -1,0 +1,80 @@
+"""Scenarios by id or from a file, and the optional rules that are written as scenarios."""
+
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from warlog_engine.damn.scenarios.files import reading
+from warlog_engine.damn.scenarios.files.layout import Scenario
+from warlog_engine.names import Index
+from warlog_engine.vocabulary import Json, Refusal
+
+_FAULTS_TOLD = 10
+_LONGEST_NAME = 60
+
+
+@cache
+def texts(folder: str = "scenarios") -> dict[str, str]:
+    """By id, in the order of their files' numbers."""
+    found = sorted((files("warlog_engine.damn") / "data" / folder).iterdir(), key=str)
+    return {
+        file.name.removesuffix(".toml").lstrip("0123456789-"): file.read_text("utf-8")
+        for file in found
+    }
+
+
+def is_a_name(given: str) -> bool:
+    return len(given.strip()) <= _LONGEST_NAME and not set(given.strip()) & set("\n\r=")
+
+
+def text_of(name: str) -> str | Refusal:
+    index = Index("scenario", {id: (id,) for id in texts()})
+    id = index.get(name)
+    return texts()[id] if id else Refusal("unknown_scenario", index.complaint(name))
+
+
+def scenario(given: str) -> Scenario | Refusal:
+    """From an id, or a file's text."""
+    text = text_of(given) if is_a_name(given) else given
+    return text if isinstance(text, Refusal) else _read(text)
+
+
+@lru_cache(maxsize=32)
+def _read(text: str) -> Scenario | Refusal:
+    result = reading.read(text)
+    if not isinstance(result, list):
+        return result
+    told = [fault.sentence for fault in result[:_FAULTS_TOLD]]
+    more = [f"And {len(result) - len(told)} more."] * (len(result) > len(told))
+    return Refusal("bad_scenario", " ".join(["That file has faults.", *told, *more]))
+
+
+@cache
+def shipped(id: str, folder: str = "scenarios") -> Scenario:
+    found = _read(texts(folder)[id])
+    if isinstance(found, Refusal):
+        raise ValueError(f"{id}: {found.message}")
+    return found
+
+
+def listing() -> list[Json]:
+    return [{"id": id, **billing(shipped(id))} for id in texts()]
+
+
+def billing(one: Scenario) -> Json:
+    roles = [
+        {
+            "name": role.name,
+            "objective": role.objective,
+            "units": sum(
+                line.count for line in role.units if not (line.profile.is_inert or line.aboard)
+            ),
+        }
+        for role in one.roles
+    ]
+    return {
+        "name": one.name,
+        "text": one.text,
+        "rounds": one.rounds,
+        "sides": len(one.homes),
+        "roles": roles,
+    }

@@ -1,0 +1,86 @@
+"""Moves that the dice make: a convoy's, and a wandering beast's."""
+
+from collections.abc import Callable, Sequence
+
+from warlog_engine.damn import hiding, moments, movement, paths, walking
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.movement import Move
+from warlog_engine.damn.paths import Route
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.squares import Rect, distance_squared
+from warlog_engine.view import Cell
+
+
+def march(fray: Fray, unit: Unit, goals: Sequence[Rect]) -> bool:
+    """By the shortest way, and true if an enemy on the ground stands in it."""
+    battle = fray.battle
+    if not (inches := _roll_inches(fray, unit)):
+        return False
+    goal = min(goals, key=lambda rect: distance_squared(battle.rect(unit), rect))
+    return _go(fray, unit, goal, inches, lambda rect: bool(_enemies(battle, unit, rect, 0)), 0)
+
+
+def wander(fray: Fray, unit: Unit, inside: Rect) -> None:
+    battle = fray.battle
+    if not (inches := _roll_inches(fray, unit)):
+        return
+    way = fray.play.roll([("wandering", 1)], "direction", unit.seat, piece=unit.id, sides=8).result
+    start = battle.rect(unit)
+    x, y = (
+        max(
+            inside[axis],
+            min(inside[axis] + inside[axis + 2] - start[axis + 2], start[axis] + inches * step),
+        )
+        for axis, step in enumerate(paths.STEPS[way - 1])
+    )
+    known = _enemies(battle, unit, start, 1)
+
+    def meets(rect: Rect) -> bool:
+        is_new = any(id not in known for id in _enemies(battle, unit, rect, 1))
+        return is_new or bool(_enemies(battle, unit, rect, 0))
+
+    _go(fray, unit, (x, y, 1, 1), inches, meets, 1, to_corner=True)
+
+
+def _roll_inches(fray: Fray, unit: Unit) -> int:
+    if not fray.battle.is_present(unit) or "stunned" in unit.conditions:
+        return 0
+    hiding.reveal(fray, [unit])
+    return fray.roll(unit, movement.mobility(fray.battle, unit).pool, "movement", need=0).result
+
+
+def _enemies(battle: Battle, unit: Unit, rect: Rect, inches: int) -> list[str]:
+    about = moments.near(battle, rect, inches)
+    return [o.id for o in about if o.side != unit.side and not (o.airborne or unit.airborne)]
+
+
+def _go(
+    fray: Fray,
+    unit: Unit,
+    goal: Rect,
+    inches: int,
+    halts: Callable[[Rect], bool],
+    last_step: int,
+    *,
+    to_corner: bool = False,
+) -> bool:
+    battle, start = fray.battle, fray.battle.rect(unit)
+    gait = paths.Gait(start[2:], unit.domain)
+    field = {} if to_corner else paths.steps_to(battle.rows, gait, goal)
+
+    def distance(cell: Cell, _cost: int = 0) -> int:
+        size = (1, 1) if to_corner else gait.size
+        return (field.get(cell, 0) << 16) + distance_squared((*cell, *size), goal)
+
+    search = paths.Search(battle.rows, gait, set(), paths.STRAIGHT * inches)
+    found = search.run(start[:2], lambda _, cost: cost, lambda _: False)
+    path = search.path_to(min(found, key=lambda cell: (distance(cell), found[cell].cost)))
+    halt = next((n for n, cell in enumerate(path) if halts(unit.rect_at(cell))), None)
+    path = path if halt is None else path[: halt + last_step]
+    while path and not movement.seems_free(battle, unit, unit.rect_at(path[-1])):
+        path = path[:-1]
+    if path:
+        end, reached = unit.rect_at(path[-1]), found[path[-1]]
+        route = Route(reached.cost, reached.wades, path)
+        walking.walk(fray, unit, Move(end, movement.natural_facing(unit, start, end), route))
+    return halt is not None

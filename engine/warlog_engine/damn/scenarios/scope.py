@@ -1,0 +1,159 @@
+"""A scenario's rule in the act: whose it is, where, and whom it picks out."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from warlog_engine.damn import hiding, moments, terrain
+from warlog_engine.damn.abilities import When
+from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.moments import Moment
+from warlog_engine.damn.scenarios import events, facts
+from warlog_engine.damn.scenarios.script import OnUnits, Printed, Step
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.squares import Rect, squares, within
+from warlog_engine.view import NEUTRAL, Cell
+
+S = TypeVar("S", bound=Step)
+T = TypeVar("T")
+
+MOST_EFFORT = 20_000
+"""For one command, in units looked at. It bounds a record's size and the time that it takes."""
+EFFORT_OF_AN_EVENT = 4
+_MOST_SIDES = 1000
+
+
+class Scope(Struct, frozen=True):
+    fray: Fray
+    rule: Printed
+    side: int = NEUTRAL
+    unit: Unit | None = None
+    target: Unit | None = None
+    here: tuple[Rect, ...] = ()
+    zone: str = ""
+    giver: int | None = None
+    """The seat that gave the order, if it is one."""
+
+    @property
+    def battle(self) -> Battle:
+        return self.fray.battle
+
+    @property
+    def seat(self) -> int:
+        """Whose dice they are."""
+        return self.seats[0]
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The one player whose doing it is, or else the whole side."""
+        team, actor = self.battle.team(self.side), self.unit.seat if self.unit else self.giver
+        return (actor,) if actor is not None and actor in team else team
+
+    def meets(self, when: When) -> bool:
+        battle, unit, when = self.battle, self.unit, facts.bound(when, self.side, self.zone)
+        if unit is None:
+            return moments.side_holds(when, battle, self.side)
+        foe_rect = battle.places.rects.get(self.target.id) if self.target else None
+        at = Moment(battle, unit, whereabouts(battle, unit), self.target, foe_rect)
+        at.side = self.side
+        return moments.holds(when, at)
+
+    def about(self, unit: Unit) -> "Scope":
+        """The same rule, now of another unit. The one before becomes the target."""
+        rect = self.battle.places.rects.get(unit.id)
+        target = self.target if unit is self.unit else self.unit
+        return replace(self, unit=unit, target=target, here=(rect,) if rect else ())
+
+
+_DO: dict[type[Step], Callable[[Scope, Any], None]] = {}
+
+
+def does(kind: type[S]) -> Callable[[Callable[[Scope, S], None]], None]:
+    return lambda do: _DO.update({kind: do})
+
+
+def run(scope: Scope, steps: Sequence[Step]) -> None:
+    for step in steps:
+        if scope.battle.result is not None or not can_afford(scope.fray, 1):
+            return
+        inner = scope
+        if step.role not in (None, facts.OWN):
+            inner = replace(inner, side=scope.battle.plot.sides[step.role or ""])
+        if step.at not in (None, facts.HERE):
+            here = places(scope.battle, step.at or "", inner.side)
+            if not here:
+                continue
+            is_zone = step.at in scope.battle.plot.zones
+            inner = replace(inner, here=here, zone=step.at if step.at and is_zone else inner.zone)
+        _DO[type(step)](inner, step)
+
+
+def can_afford(fray: Fray, effort: int) -> bool:
+    if fray.is_overrun:
+        return False
+    fray.effort += effort
+    # Only what is public counts, so that running out betrays nothing.
+    if fray.effort + EFFORT_OF_AN_EVENT * len(fray.play.public) > MOST_EFFORT:
+        fray.is_overrun = True
+        fray.emit(events.Overrun())
+    return not fray.is_overrun
+
+
+def whereabouts(battle: Battle, unit: Unit) -> Rect | None:
+    """Its true place, or where it fell."""
+    return battle.rect(unit) if battle.is_present(unit) else None if unit.health else unit.fell_at
+
+
+def places(battle: Battle, name: str, side: int) -> tuple[Rect, ...]:
+    """Of a zone, of objects, or of the units in plain sight that have a tag."""
+    plot, rects = battle.plot, battle.places.rects
+    if zone := facts.rects_of(battle, name, side):
+        return zone
+    items = [item for item in plot.items.values() if item.kind == name]
+    found = [rects.get(item.carrier) if item.carrier else (*item.cell, 1, 1) for item in items]
+    found = found or [rects.get(unit.id) for unit in facts.tagged(battle, name)]
+    return tuple(rect for rect in found if rect)
+
+
+def pick(scope: Scope, step: OnUnits, *, flushes: bool = False) -> list[Unit]:
+    """A hidden unit is picked by its place only by what `flushes` it out."""
+    battle = scope.battle
+    if step.units is None and step.within is None:
+        unit = scope.unit if step.who == "unit" else scope.target
+        return [unit] if unit is not None and battle.is_present(unit) else []
+    if not can_afford(scope.fray, len(battle.units) * (1 + len(step.units or ())) // 2):
+        return []
+    when, found = facts.bound(step.units or (), scope.side, scope.zone), []
+    for unit in filter(battle.is_present, battle.units.values()):
+        rect = battle.rect(unit) if flushes or not unit.hidden else None
+        is_near = step.within is None or (
+            rect is not None and any(within(rect, one, step.within) for one in scope.here)
+        )
+        if is_near and moments.holds(when, Moment(battle, unit, rect)):
+            found.append(unit)
+    found = found[: step.most or None]
+    hiding.reveal(scope.fray, found if flushes else ())
+    return found
+
+
+def land_in(battle: Battle, rects: Sequence[Rect]) -> list[Cell]:
+    cells = dict.fromkeys(cell for rect in rects for cell in squares(rect))
+    return [(x, y) for x, y in cells if "land" in terrain.GROUNDS[battle.rows[y][x]].admits]
+
+
+def roll_among(
+    fray: Fray,
+    among: Sequence[T],
+    rule: str,
+    purpose: str,
+    seat: int,
+    audience: tuple[int, ...] | None = None,
+) -> T:
+    """By one die with a side for each; of too many for that, for every second or third."""
+    among = among[:: -(-len(among) // _MOST_SIDES)]
+    if len(among) == 1:
+        return among[0]
+    roll = fray.play.roll([(rule, 1)], purpose, seat, sides=len(among), audience=audience)
+    return among[roll.result - 1]

@@ -1,0 +1,84 @@
+"""A scenario's own events, as lines of the story."""
+
+from warlog_engine.damn.bonuses import rule_name
+from warlog_engine.damn.scenarios import events, facts
+from warlog_engine.damn.scenarios.plot import FOR_GOOD
+from warlog_engine.damn.scene import player
+from warlog_engine.damn.state import Battle
+from warlog_engine.view import NEUTRAL, SIDE_NAMES
+from warlog_engine.vocabulary import Event
+
+_PLACED = {"terrain": "places terrain", "beast": "places a beast", "nothing": "places nothing"}
+
+
+def _side(battle: Battle, side: int) -> str:
+    role = battle.plot.role_name(side)
+    return SIDE_NAMES[side] + f" ({role})" * (role != SIDE_NAMES[side])
+
+
+def line(battle: Battle, event: Event) -> str | None:
+    # Every line opens with our words, so that a scenario's text cannot pass for a roll or a result.
+    plot = battle.plot
+    match event:
+        case events.Told():
+            return f"Event: {event.text}"
+        case events.PlacingDone(seat, what):
+            return f"{player(battle, seat)} {_PLACED[what]}."
+        case events.RuleUsed(rule, side, _, True, story):
+            told = f" The story: {story}" * bool(story)
+            return f"{_side(battle, side)} uses {rule_name(battle, rule)}.{told}"
+        case events.Counted(counter, side, change, value, rule):
+            whose = "The battle" if side == NEUTRAL else _side(battle, side)
+            name = plot.counters[counter].name
+            return f"{whose} now has {name} {value} ({change:+}, {rule_name(battle, rule)})."
+        case events.ZoneOwned(zone, side):
+            return f"{_side(battle, side)} takes {facts.zone_name(battle, zone)}."
+        case events.ZoneClosed(zone, None):
+            return f"Open again: {facts.zone_name(battle, zone)}."
+        case events.ZoneClosed(zone, until):
+            span = "for good" if until == FOR_GOOD else f"until round {until} ends"
+            return f"Closed {span}: {facts.zone_name(battle, zone)}."
+        case events.ItemMoved(item, unit, how):
+            verb = "picks up" if how == "taken" else "puts down"
+            return f"{battle.units[unit].name} {verb} {plot.object_name(item.split('/')[0])}."
+        case events.ItemDestroyed(item):
+            return f"Destroyed: {plot.object_name(item.split('/')[0])}."
+        case events.Overrun():
+            return (
+                "The scenario's rules have done all that one command allows; the rest is skipped."
+            )
+    return _secret_line(battle, event) or _pact_line(battle, event)
+
+
+def _secret_line(battle: Battle, event: Event) -> str | None:
+    plot = battle.plot
+    match event:
+        case events.TrapLaid(kind):
+            return f"A trap is laid: {plot.traps[kind].name}."
+        case events.TrapHidden(_, kind, cell):
+            return f"Secret: {plot.traps[kind].name} is at {cell}."
+        case events.TrapFound(_, kind, cell, None):
+            return f"A trap at {cell} is found and made safe: {plot.traps[kind].name}."
+        case events.TrapFound(_, kind, cell, str(unit)):
+            return f"{battle.units[unit].name} springs a trap at {cell}: {plot.traps[kind].name}."
+        case events.SecretDealt(side, rule):
+            return f"Secret: the objective of {_side(battle, side)} is {rule_name(battle, rule)}."
+        case events.SecretShown(side, rule, is_met):
+            verb = "achieves" if is_met else "missed"
+            return f"{_side(battle, side)} {verb} its secret objective: {rule_name(battle, rule)}."
+    return None
+
+
+def _pact_line(battle: Battle, event: Event) -> str | None:
+    match event:
+        case events.PactOffered(side, to):
+            return f"{_side(battle, side)} offers an alliance to {_side(battle, to)}."
+        case events.PactMade((one, other), until):
+            both = f"{_side(battle, one)} and {_side(battle, other)}"
+            return f"{both} are allies until round {until} ends."
+        case events.PactEnded((one, other), "betrayed"):
+            return f"{_side(battle, one)} betrays {_side(battle, other)}."
+        case events.PactEnded((one, other), why):
+            verb = "has run its course" if why == "lapsed" else "falls apart"
+            return f"The alliance of {_side(battle, one)} and {_side(battle, other)} {verb}."
+    return None

@@ -1,0 +1,114 @@
+"""The steps of a scenario's rules that act on units."""
+
+from typing import cast
+
+from warlog_engine.damn import arrivals, combat, damage, hiding, marks, moments, pools, rounds
+from warlog_engine.damn import events as core
+from warlog_engine.damn.abilities import Gives
+from warlog_engine.damn.scenarios import facts, marching, script
+from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, pick, places, run
+from warlog_engine.view import NEUTRAL
+
+_EFFORT_OF_A_SEARCH = 100
+
+
+@does(script.Harm)
+def _harm(scope: Scope, step: script.Harm) -> None:
+    fray, battle, rule = scope.fray, scope.battle, scope.rule.key
+    victims = [unit for unit in pick(scope, step, flushes=True) if not combat.is_immune(unit)]
+    if not victims:
+        return
+    hiding.reveal(fray, victims)
+    dealer = scope.unit if step.dealt else None
+    by = moments.moment(battle, dealer) if dealer else None
+    if not step.dice:
+        for victim in victims:
+            if victim.health:
+                combat.hurt(fray, victim, step.points, rule, by)
+        return
+    seat, piece = (dealer.seat, dealer.id) if dealer else (len(battle.setup.sides), "")
+    roll = fray.play.roll([(rule, step.dice)], "damage", seat, piece=piece, need=damage.SUCCESS)
+    for victim in victims:
+        if victim.health:
+            armor = fray.roll(victim, pools.shelter(battle, victim), "armor")
+            amount = damage.dealt(roll.result, armor.result, 0, damage.PLAIN)
+            combat.hurt(fray, victim, amount, rule, by, rolls=(roll.number, armor.number))
+
+
+@does(script.Heal)
+def _heal(scope: Scope, step: script.Heal) -> None:
+    for unit in pick(scope, step):
+        if amount := min(step.points, unit.max_health - unit.health):
+            scope.fray.emit(core.Healed(unit.id, amount, unit.health + amount, scope.rule.key))
+
+
+@does(script.Mark)
+def _mark(scope: Scope, step: script.Mark) -> None:
+    marks.give(scope.fray, pick(scope, step), scope.rule.key, cast(Gives, step.gives), step.turns)
+
+
+@does(script.Unmark)
+def _unmark(scope: Scope, step: script.Unmark) -> None:
+    rule = script.PREFIX + (step.rule or scope.rule.id)
+    for unit in pick(scope, step):
+        for key in [key for key, mark in unit.marks.items() if mark.rule == rule]:
+            scope.fray.emit(core.Marked([unit.id], key))
+
+
+@does(script.Afflict)
+def _afflict(scope: Scope, step: script.Afflict) -> None:
+    for unit in pick(scope, step):
+        marks.afflict(scope.fray, unit, step.condition, step.turns, scope.rule.key)
+
+
+@does(script.Remove)
+def _remove(scope: Scope, step: script.Remove) -> None:
+    for unit in pick(scope, step):
+        arrivals.remove(scope.fray, unit, scope.rule.key)
+
+
+@does(script.Recruit)
+def _recruit(scope: Scope, step: script.Recruit) -> None:
+    for unit in pick(scope, step):
+        if unit.side != scope.side and not unit.passengers and _is_playing(scope):
+            hiding.reveal(scope.fray, [unit])
+            scope.fray.emit(core.Defected(unit.id, scope.seat))
+
+
+@does(script.Unload)
+def _unload(scope: Scope, step: script.Unload) -> None:
+    battle = scope.battle
+    for carrier in pick(scope, step, flushes=True):
+        for passenger in [battle.units[id] for id in carrier.passengers]:
+            hiding.put_near(scope.fray, passenger, battle.rect(carrier), arrivals.NEAR, "unloaded")
+
+
+def _is_playing(scope: Scope) -> bool:
+    return scope.side == NEUTRAL or scope.side in rounds.survivors(scope.battle)
+
+
+@does(script.Arrive)
+def _arrive(scope: Scope, step: script.Arrive) -> None:
+    battle = scope.battle
+    here = scope.here or facts.rects_of(
+        battle, "middle" if scope.side == NEUTRAL else "home", scope.side
+    )
+    count = sum(line.count for line in step.units)
+    if _is_playing(scope) and can_afford(scope.fray, count * _EFFORT_OF_A_SEARCH):
+        arrivals.bring(scope.fray, scope.seats, step.units, here, battle.plot.script)
+
+
+@does(script.March)
+def _march(scope: Scope, step: script.March) -> None:
+    goals = places(scope.battle, scope.zone if step.to == facts.HERE else step.to, scope.side)
+    if scope.unit is None or not goals or not can_afford(scope.fray, _EFFORT_OF_A_SEARCH):
+        return
+    if marching.march(scope.fray, scope.unit, goals):
+        run(scope.about(scope.unit), step.blocked)
+
+
+@does(script.Wander)
+def _wander(scope: Scope, step: script.Wander) -> None:
+    inside = facts.rects_of(scope.battle, step.inside or "", scope.side)
+    if scope.unit and can_afford(scope.fray, _EFFORT_OF_A_SEARCH):
+        marching.wander(scope.fray, scope.unit, (*inside, scope.battle.setup.map.bounds)[0])

@@ -1,0 +1,73 @@
+"""What a battle's own referee may do beyond ruling: narrate, roll, and act on the game itself."""
+
+from warlog_engine.contract import AnyRuleset, Staged
+from warlog_engine.forms import Act, Blank
+from warlog_engine.table import model
+from warlog_engine.table.bout import Bout
+from warlog_engine.table.refereeing import check_signed
+from warlog_engine.text import text_fault
+from warlog_engine.view import REFEREE
+from warlog_engine.vocabulary import Command, Official, Refusal
+
+POOL = "referee"
+"""The purpose of a roll that the referee makes for its own sake."""
+_RUNNING_NEUTRALS = "Running the neutral forces"
+_NOT_STARTED = Refusal("not_started", "That waits until every seat has given its entropy.")
+_OWN_ACTS = (
+    Act("narrate", "Narrate", (Blank("text", "What happens", "text"),), "Narration"),
+    Act(
+        "roll_pool",
+        "Roll dice",
+        (
+            Blank("dice", "Dice", "number", 1, least=1, most=model.MOST_DICE),
+            Blank("sides", "Sides", "number", 6, least=2, most=model.MOST_SIDES),
+            Blank(
+                "need",
+                "Lowest face that succeeds (empty adds them up)",
+                "number",
+                least=1,
+                most=model.MOST_SIDES,
+                is_optional=True,
+            ),
+        ),
+    ),
+)
+
+
+def acts(ruleset: AnyRuleset) -> list[Act]:
+    return [*_OWN_ACTS, *(ruleset.acts() if isinstance(ruleset, Staged) else ())]
+
+
+def decide(bout: Bout, command: Command) -> Refusal | None:
+    state, play = bout.state, bout.play
+    if not state.has_game_master:
+        return Refusal(
+            "not_allowed", "Only a battle's own referee may do that, not a tournament's."
+        )
+    signed = model.Intervened(state.summary.terms.referee, _RUNNING_NEUTRALS)
+    if isinstance(command, Official):
+        if refusal := check_signed(bout, command):
+            return refusal
+        signed = model.Intervened(command.by, command.reason)
+    if refusal := _act(bout, command):
+        return refusal
+    play.announce(signed)
+    return None
+
+
+def _act(bout: Bout, command: Command) -> Refusal | None:
+    state, play = bout.state, bout.play
+    if isinstance(command, model.Narrate):
+        if fault := text_fault("narration", command.text, model.MAX_NARRATION):
+            return Refusal("bad_text", fault)
+        play.emit(model.Narrated(command.text))
+        return None
+    if state.summary.status == "open":
+        return _NOT_STARTED
+    if not isinstance(command, model.RollPool):
+        return bout.ruleset.decide(state.game, REFEREE, command, play)
+    if command.need > command.sides:
+        return Refusal("out_of_range", f"No face of a d{command.sides} reaches {command.need}.")
+    nobody = len(state.summary.seats)
+    play.roll([(POOL, command.dice)], POOL, nobody, need=command.need, sides=command.sides)
+    return None

@@ -1,0 +1,41 @@
+"""Undoing what editors, word processors and chats do to a file that people type."""
+
+import io
+import re
+import tomllib
+import unicodedata
+
+from warlog_engine.vocabulary import Json
+
+_TOKENS = re.compile(
+    r'"""[\s\S]*?"""|'
+    r"'''[\s\S]*?'''|"
+    r'"(?:[^"\\\n]|\\.)*"?|'
+    r"'[^'\n]*'?|#.*|"
+    r"^[ \t]*\[\[?[\w .-]+\]|"
+    '[\u201c\u201d\u201e][^\u201c\u201d\u201e"\n]*[\u201c\u201d]|'
+    '\u2018[^\u2018"\n]*\u2019(?!\\w)',
+    re.MULTILINE,
+)
+
+
+def normalised(text: str) -> str:
+    """Full-width signs and the like become the plain ones. The sign for inches stays."""
+    return unicodedata.normalize("NFKC", text).replace("\u2032\u2032", "\u2033")
+
+
+def cleaned(text: str) -> str:
+    """With plain line ends, and without the fence that a chat puts round it."""
+    text = io.StringIO(normalised(text.lstrip("\ufeff")), newline=None).read()
+    return re.sub("(?m)^```.*", "", text)
+
+
+def toml(text: str) -> Json:
+    """Curled quotes round a value are straightened, and a header's case is ignored."""
+
+    def straighten(match: re.Match[str]) -> str:
+        if match[0][0] in "\"'#":
+            return match[0]
+        return match[0].lower() if match[0][0] in " \t[" else f'"{match[0][1:-1]}"'
+
+    return tomllib.loads(_TOKENS.sub(straighten, re.sub("[\u201c\u201d]{3}", '"""', text)))
