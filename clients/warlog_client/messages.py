@@ -243,6 +243,8 @@ class Following(Reply, tag="following"):
     is_referee: bool = False
     delay: int = 0
     """How many seconds behind this follower is held."""
+    is_creator: bool = False
+    """This guest made the battle, and so may give its free seats to bots."""
 
 
 class Done(Reply, tag="done"):
