@@ -28,6 +28,8 @@ class Happening(Struct, frozen=True):
     path: Sequence[Rect] = ()
     rule: str = ""
     """If it is for one rule alone."""
+    zone: str = ""
+    """One that has just been claimed."""
 
 
 class Fray:

@@ -58,6 +58,7 @@ def _keep_zones(fray: Fray) -> None:
         holder = next(iter(facts.holders(battle, zone.id, NEUTRAL) if zone.claim else ()), NEUTRAL)
         if holder != NEUTRAL and plot.owners.get(zone.id) not in (holder, *plot.allies(holder)):
             fray.emit(events.ZoneOwned(zone.id, holder))
+            fray.note(Happening("claim", zone=zone.id))
 
 
 def _reopen_zones(fray: Fray) -> None:
@@ -68,6 +69,12 @@ def _reopen_zones(fray: Fray) -> None:
 
 def _scopes(fray: Fray, rule: Rule, happening: Happening) -> Iterator[Scope]:
     battle, unit = fray.battle, happening.unit
+    if claimed := happening.zone:
+        owner = battle.plot.owners[claimed]
+        if battle.plot.is_for(rule.roles, owner) and claimed in (rule.zones or (claimed,)):
+            here = facts.rects_of(battle, claimed, owner)
+            yield Scope(fray, rule, owner, here=here, zone=claimed if rule.zones else "")
+        return
     if unit is None:
         is_for_sides = rule.roles or rule.secret
         for side in (*rounds.survivors(battle), NEUTRAL) if is_for_sides else (NEUTRAL,):

@@ -60,6 +60,7 @@ Occasion = Literal[
     "round_start",
     "round_end",
     "last_round",
+    "claim",
     "turn_start",
     "turn_end",
     "enter",
@@ -70,7 +71,7 @@ Occasion = Literal[
     "action",
     "order",
 ]
-BY_THE_CLOCK: tuple[Occasion, ...] = ("start", "round_start", "round_end", "last_round")
+BY_THE_CLOCK: tuple[Occasion, ...] = ("start", "round_start", "round_end", "last_round", "claim")
 
 
 class Step(Data, frozen=True, kw_only=True, tag_field="do"):
