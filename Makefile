@@ -58,7 +58,7 @@ $(PEER)/node_modules: $(PEER)/package-lock.json
 	cd $(PEER) && npm ci --no-audit --no-fund
 	touch $@
 
-# Rewrites the tables of docs/damn.md from the catalogue.
+# Rewrites the tables of docs/damn.md and docs/scenarios.md from the game's data.
 docs: $(INSTALLED)
 	$(BIN)/python docs/tables.py
 

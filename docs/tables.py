@@ -1,4 +1,4 @@
-"""Rewrites the tables of damn.md from the catalogue. Each stands between two comments."""
+"""Rewrites the tables of the DAMN! pages from its data. Each stands between two comments."""
 
 import re
 from pathlib import Path
@@ -6,9 +6,11 @@ from pathlib import Path
 from warlog_engine.damn.catalogue import UNIT_GROUPS
 from warlog_engine.damn.islands import TABLES
 from warlog_engine.damn.listing import listing
+from warlog_engine.damn.lists.armies import describe
+from warlog_engine.damn.profiles import Army
+from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.terrain import GROUNDS
 
-PAGE = Path(__file__).with_name("damn.md")
 STATS = ("damage", "armor", "movement", "notoriety")
 
 
@@ -67,12 +69,45 @@ def tables():
     }
 
 
-def rewritten(text):
-    made = tables()
+def special_rules(scenario):
+    return [
+        f"- **{one.name}**{' (secret)' * getattr(one, 'secret', False)}. {one.text}"
+        + f" **House:** {one.house}" * bool(one.house)
+        for one in (*scenario.rules, *scenario.traps)
+        if one.text
+    ]
+
+
+def scenario_section(id):
+    one = library.shipped(id)
+    forces = [(role.name, role.units, role.objective) for role in one.roles]
+    forces += [("Neutral", one.neutrals, "")] * bool(one.neutrals)
+    rows = [[name, describe(Army(name, units)), aim] for name, units, aim in forces]
+    facts = f"`{id}`: {len(one.map[0])}×{len(one.map)}, {one.rounds} rounds. {one.text}"
+    roles = table(["Role", "Forces", "Objective"], rows)
+    return "\n\n".join([f"### {one.name}", facts, roles, "\n".join(special_rules(one))])
+
+
+def scenario_tables():
+    extras = [library.shipped(id, "extras") for id in ("events", "secrets", "tokens")]
+    return {
+        "extras": "\n".join(line for one in extras for line in special_rules(one)),
+        "scenarios": "\n\n".join(map(scenario_section, library.texts())),
+    }
+
+
+PAGES = {
+    Path(__file__).with_name("damn.md"): tables,
+    Path(__file__).with_name("scenarios.md"): scenario_tables,
+}
+
+
+def rewritten(page):
+    made = PAGES[page]()
     text = re.sub(
         r"(?s)<!-- table (\w+) -->.*?<!-- end -->",
         lambda match: f"<!-- table {match[1]} -->\n{made.pop(match[1])}\n<!-- end -->",
-        text,
+        page.read_text("utf-8"),
     )
     if made:
         raise LookupError(f"The page has no place for: {', '.join(made)}")
@@ -80,4 +115,5 @@ def rewritten(text):
 
 
 if __name__ == "__main__":
-    PAGE.write_text(rewritten(PAGE.read_text("utf-8")), "utf-8")
+    for page in PAGES:
+        page.write_text(rewritten(page), "utf-8")

@@ -27,6 +27,7 @@ class Battle(Followed[View]):
 
     @property
     def seat(self) -> int | None:
+        """None for a spectator, and -1 for the battle's own referee."""
         return self.view.seat
 
     @property
@@ -88,6 +89,17 @@ class Battle(Followed[View]):
     async def rule(self, verdict: Verdict, reason: str, **details: object) -> int:
         """As the referee. `details` are `piece` and `health`, `seat` and `seconds`, or `winner`."""
         return await self.send({"type": "rule", "verdict": verdict, "reason": reason, **details})
+
+    async def officiate(self, act: str, reason: str, **fields: object) -> int:
+        """As the referee: any act that the `acts` query lists, or `hold` or `award`."""
+        return await self.send({"type": act, "reason": reason, **fields})
+
+    async def narrate(self, text: str) -> int:
+        return await self.send({"type": "narrate", "text": text})
+
+    async def seat_bot(self, bot: str = "sensible", seat: int | None = None) -> int:
+        """As whoever made the battle: give a free seat, or all of them, to a house bot."""
+        return await self.send({"type": "seat_bot", "bot": bot, "seat": seat})
 
     async def answer(self, bot: Bot, rng: Rng) -> None:
         """Let a bot answer the prompt owed now, if there is one."""

@@ -9,13 +9,14 @@ from typing import Literal, TypeVar
 from warlog_client import messages
 from warlog_client.battle import Battle
 from warlog_client.codec import JSON, MSGPACK
-from warlog_client.errors import Disconnected, WarlogError
+from warlog_client.errors import Disconnected, Refused, WarlogError
 from warlog_client.feed import LobbyFeed
 from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.tournament import Tournament
+from warlog_engine.names import Index
 from warlog_engine.terms import TimeControl
-from warlog_engine.view import Kind, Status
+from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
 from warlog_engine.vocabulary import Json
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
@@ -76,11 +77,18 @@ class Client:
         clock: TimeControl | None = None,
         delay: int = 0,
         referee: bool = False,
+        role: str | None = None,
+        fill: str | None = None,
     ) -> Battle:
         """Open a battle and take `seat`, or with none perhaps be its `referee`.
 
-        `bots` names, by seat, the house bots that play. Spectators are `delay` seconds behind.
+        `role` picks the seat by its name in a scenario. `bots` names, by seat, the house bots that
+        play, or `fill` one for every other seat. Spectators are `delay` seconds behind.
         """
+        if role is not None or fill is not None:
+            seats = (await self.query(ruleset, "preview", options))["view"]["seats"]
+            seat = seat if role is None else _seat_for(role, seats)
+            bots = [None if n == seat else fill for n in range(len(seats))] if fill else bots
         origin = secrets.token_urlsafe(12)
         request = messages.Create(
             origin, ruleset, title, options or {}, list(bots), seat, lobby, visibility
@@ -174,7 +182,8 @@ class Client:
     async def _enter(self, joined: messages.Joined) -> Battle:
         async with self._entering:
             battle = self._followed.get(joined.log)
-            if not isinstance(battle, Battle) or battle.is_lost or battle.seat != joined.seat:
+            is_seated_so = isinstance(battle, Battle) and battle.seat in (joined.seat, REFEREE)
+            if not isinstance(battle, Battle) or battle.is_lost or not is_seated_so:
                 battle = await self._follow(Battle(self._link, joined.log, joined.watch_code), 0)
             battle.invitations = [
                 Invitation(self._link.shared_url, joined.log, seat.code)
@@ -203,6 +212,14 @@ class Client:
         for followed in self._followed.values():
             followed.fail(error)
         self._feed.fail(error)
+
+
+def _seat_for(role: str, seats: list[Json]) -> int:
+    roles = [seat.get("role") or SIDE_NAMES[seat["side"]] for seat in seats]
+    index = Index("role", {roles.index(name): (name,) for name in roles})
+    if (seat := index.get(role)) is None:
+        raise Refused("unknown_role", index.complaint(role))
+    return seat
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.witness import Witness
 from warlog_engine.tournament.view import TournamentView
-from warlog_engine.view import Outcome, View, apply_patch
+from warlog_engine.view import REFEREE, Outcome, View, apply_patch
 from warlog_engine.vocabulary import Json
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
@@ -25,6 +25,7 @@ V = TypeVar("V", View, TournamentView)
 
 RECEIPT_EVERY = 50
 """Records between the receipts that a player asks for unprompted."""
+_VIEWERS: dict[int | None, Literal["spectator", "all"]] = {None: "spectator", REFEREE: "all"}
 
 
 class Update(Struct, frozen=True):
@@ -141,7 +142,7 @@ class Followed(Generic[V]):
         def build() -> messages.Follow:
             if self._plain:
                 head, seat = self._witness.head, self._plain.get("seat")
-                viewer: int | Literal["spectator"] = "spectator" if seat is None else seat
+                viewer = _VIEWERS.get(seat, seat)
                 return messages.Follow(self.id, head, invitation=self._code, viewer=viewer)
             return messages.Follow(self.id, start=start, invitation=self._code)
 

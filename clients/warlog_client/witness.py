@@ -51,8 +51,9 @@ class Witness:
         self._dice.add(record)
         self._hashes[record.number] = frame.hash
         if self._seat is not None:
+            # A referee's seat is -1, and so its part is the last, which holds every secret.
             mine = [sha256(frame.part).digest()] if frame.part else []
-            if mine != record.parts[self._seat : self._seat + 1]:
+            if mine != record.parts[self._seat :][:1]:
                 raise BadRecord(
                     record.number, "this seat's private part is not the one committed to"
                 )

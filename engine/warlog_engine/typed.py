@@ -7,6 +7,7 @@ import unicodedata
 
 from warlog_engine.vocabulary import Json
 
+_MOST_DOTS = 120
 _TOKENS = re.compile(
     r'"""[\s\S]*?"""|'
     r"'''[\s\S]*?'''|"
@@ -38,4 +39,9 @@ def toml(text: str) -> Json:
             return match[0]
         return match[0].lower() if match[0][0] in " \t[" else f'"{match[0][1:-1]}"'
 
-    return tomllib.loads(_TOKENS.sub(straighten, re.sub("[\u201c\u201d]{3}", '"""', text)))
+    text = _TOKENS.sub(straighten, re.sub("[\u201c\u201d]{3}", '"""', text))
+    bare = _TOKENS.sub(lambda match: "" if match[0][0] in "\"'#" else match[0], text)
+    # Older versions of tomllib take memory by the square of a key's parts.
+    if any(line.count(".") > _MOST_DOTS for line in bare.split("\n")):
+        raise ValueError(f"a line has more than {_MOST_DOTS} dots outside quotes")
+    return tomllib.loads(text)

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from warlog_engine import dice
 from warlog_engine.contract import Explanation
 from warlog_engine.odds import at_least, ratio, results_of
+from warlog_engine.table.model import Intervened, Judged
+from warlog_engine.terms import Ruling
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
-from warlog_replay.findings import AuditedRoll, Consequence, RecordAudit, Source
-from warlog_replay.journal import Journal, NotInstalled, read_opening
+from warlog_replay.findings import AuditedRoll, Consequence, RecordAudit, RefereesAct, Source
+from warlog_replay.journal import Journal, NotInstalled, Step, read_opening
 from warlog_replay.logfile import LogFile
 from warlog_replay.luck import Luck, luck
 from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
@@ -34,6 +36,7 @@ class Audit(Struct, frozen=True):
     secret_rolls: list[AuditedRoll]
     luck: list[Luck]
     verification: Report
+    acts: list[RefereesAct]
 
 
 def audit(log: LogFile) -> Audit:
@@ -55,6 +58,7 @@ def audit(log: LogFile) -> Audit:
         secret_rolls=auditor.secret_rolls,
         luck=auditor.findings.luck,
         verification=verify(log),
+        acts=auditor.acts,
     )
 
 
@@ -71,6 +75,8 @@ class Auditor:
         self.salt = b""
         self.rolls: list[AuditedRoll] = []
         self.secret_rolls: list[AuditedRoll] = []
+        self.acts: list[RefereesAct] = []
+        self._step: Step | None = None
         self._promise = self.opening.promise
         self._pools: set[tuple[object, ...]] = set()
         self.journal: Journal | None
@@ -92,6 +98,10 @@ class Auditor:
         for event in record.events:
             if event.get("type") == "dice_fixed":
                 self._fix(convert(event, DiceFixed, record.number), record.number)
+            elif event.get("type") == "intervened" and self._only is None:
+                self._note(convert(event, Intervened, record.number), record.number)
+            elif event.get("type") == "judged" and self._only is None:
+                self._note(convert(event, Judged, record.number).ruling, record.number)
         shown = record.dice
         if shown is None:
             proof = _Proof(None, None, promised=False, from_secret=None)
@@ -110,6 +120,16 @@ class Auditor:
                 )
                 events = [placed.event for placed in keeper.events]
                 self._recompute(record.number, events, proof, told[True], secret=True)
+
+    def _note(self, act: Intervened | Ruling, number: int) -> None:
+        lines: list[str] = []
+        # As in `_explanations`, a forged record may fold and still make no sense.
+        with suppress(Exception):
+            if self.journal is not None and self._step is not None:
+                lines = self.journal.present(self._step, OMNISCIENT).lines
+        # The first line of an act only says who and why.
+        told = lines[isinstance(act, Intervened) :]
+        self.acts.append(RefereesAct(number, act.by, act.reason, told))
 
     def _is_tractable(self, roll: Rolled) -> bool:
         pool = (len(roll.faces), roll.sides, roll.need, roll.keep, roll.scores)
@@ -132,7 +152,7 @@ class Auditor:
         told: dict[bool, list[Explanation]] = {False: [], True: []}
         if (journal := self.journal) is not None:
             try:
-                step = journal.fold(entry, record)
+                step = self._step = journal.fold(entry, record)
                 events = step.seen_by(OMNISCIENT)
                 rolls = (event for event in events if isinstance(event, Rolled))
                 # A game explains a roll with its odds; a tournament only names its lots.

@@ -45,6 +45,14 @@ class AuditedRoll(Struct, frozen=True):
     """None while the secret is not out."""
 
 
+class RefereesAct(Struct, frozen=True):
+    record: int
+    by: str
+    reason: str
+    lines: list[str]
+    """The record's story, if these rules can tell it."""
+
+
 class RecordAudit(Struct, frozen=True):
     rolls: list[AuditedRoll]
     secret_rolls: list[AuditedRoll]

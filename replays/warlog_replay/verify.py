@@ -56,6 +56,8 @@ class Report(Struct):
     restores: list[int] = field(default_factory=list)
     """Records at which the log was put back from a copy."""
     tournament: TournamentReport | None = None
+    acts: list[int] = field(default_factory=list)
+    """Records in which a referee acted."""
 
     def error(self) -> BadRecord:
         return BadRecord(self.bad_record or 0, self.problem or "")
@@ -126,6 +128,8 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
         report.records, report.rolls = record.number + 1, checker.rolls_checked
         if record.fault:
             report.faults.append(record.number)
+        if any(event.get("type") in ("intervened", "judged") for event in record.events):
+            report.acts.append(record.number)
         if record.restored:
             report.restores.append(record.number)
     if log.damage is not None:

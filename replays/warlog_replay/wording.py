@@ -37,6 +37,9 @@ def details(report: Report) -> list[str]:
         if report.tournament:
             lines += report.tournament.notes
             lines += ["No result was given by hand."] * (not report.tournament.notes)
+        if report.acts:
+            acts = counted(len(report.acts), "record")
+            lines.append(f"A referee acted in {acts}: `warlog audit` lists each, with its reason.")
     lines += report.unchecked + _warnings(report)
     if report.receipt_checked:
         lines.append("The receipt matches this history.")
@@ -147,6 +150,9 @@ def audit_in_words(audit: Audit) -> list[str]:
             )
     if not (audit.rolls or audit.secret_rolls):
         lines.append("No dice have been rolled.")
+    for act in audit.acts:
+        lines += ["", f"REFEREE'S ACT (record {act.record}) by {act.by}: {act.reason}"]
+        lines += [f"  {line}" for line in act.lines]
     for luck in audit.luck:
         lines += ["", *_luck_in_words(audit, luck)]
     if audit.luck:
@@ -157,9 +163,10 @@ def audit_in_words(audit: Audit) -> list[str]:
 
 def _luck_in_words(audit: Audit, luck: Luck) -> list[str]:
     name = f" ({audit.seats[luck.seat]})" if 0 <= luck.seat < len(audit.seats) else ""
+    whose = f"seat {luck.seat}{name}" if name or not audit.seats else "no player"
     counts = ", ".join(f"{count} × {face}" for face, count in enumerate(luck.counts, 1))
     return [
-        f"Luck of seat {luck.seat}{name}, over {counted(luck.dice, 'die', 'dice')}"
+        f"Luck of {whose}, over {counted(luck.dice, 'die', 'dice')}"
         + (" (too few for the p-values to mean much)" if luck.rough else ""),
         f"  Faces  {counts}; expected {luck.expected:.1f} of each; p = {luck.p_value:.3f}",
         f"  Mean   {luck.mean:.2f}; expected {luck.expected_mean:.2f}; p = {luck.mean_p_value:.3f}",

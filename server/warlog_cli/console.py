@@ -22,8 +22,8 @@ Password = Annotated[
     str | None, typer.Option(envvar="WARLOG_PASSWORD", help="If the server has one.")
 ]
 Ruleset = Annotated[str, typer.Option(help="The game.")]
-Map = Annotated[str | None, typer.Option("--map", help="A map from `warlog catalog`.")]
-Scenario = Annotated[str | None, typer.Option(help="A scenario from `warlog catalog`.")]
+Map = Annotated[str | None, typer.Option("--map", help="A map from `warlog catalog`, or a file.")]
+Scenario = Annotated[str | None, typer.Option(help="A scenario from `warlog catalog`, or a file.")]
 BattleOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A battle option, such as rounds=6."),
@@ -82,9 +82,27 @@ def save(path: Path, data: bytes) -> None:
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from error
 
 
+def read_text(file: Path) -> str:
+    from warlog_client import files
+    from warlog_client.errors import Refused
+
+    try:
+        return files.read_text(file)
+    except Refused as error:
+        raise BadInput(str(error)) from error
+
+
+def _id_or_text(value: str) -> str:
+    """No id has a dot or a slash, so `./name` is always a file."""
+    # The line break marks it as a file's text, however short.
+    return read_text(Path(value)) + "\n" if set(value) & {".", "/", os.sep} else value
+
+
 def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, Any]:
     """A value is read as JSON if it is JSON, and otherwise as text."""
-    options: dict[str, Any] = {name: value for name, value in named.items() if value is not None}
+    options: dict[str, Any] = {
+        name: _id_or_text(value) for name, value in named.items() if value is not None
+    }
     for pair in pairs or ():
         name, found, value = pair.partition("=")
         if not found:

@@ -31,6 +31,7 @@ app.command()(reference.catalog)
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(reference.odds, name="odds")
 app.add_typer(reference.army, name="army")
+app.add_typer(reference.scenario, name="scenario")
 
 
 def _show_version(wanted: bool) -> None:

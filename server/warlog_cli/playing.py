@@ -38,6 +38,18 @@ def need_terminal() -> None:
         raise BadInput("Playing needs a terminal set to UTF-8; a script can use the Python SDK.")
 
 
+async def _tell_of_referee(client: "Client", invitation: "Invitation") -> None:
+    """Before a seat is taken."""
+    seen = await client.watch(invitation, start=None)
+    await client.leave(seen)
+    terms = seen.view.terms
+    if terms.referee and not terms.tournament and seen.seat is None:
+        console.note(
+            f"{terms.referee} is this battle's referee, sees all, and can change the table."
+        )
+        typer.confirm("Take a seat?", default=True, abort=True)
+
+
 def play(
     battle: BattleArgument = None,
     server: Server = DEFAULT_SERVER,
@@ -45,11 +57,14 @@ def play(
     name: Annotated[
         str | None, typer.Option(envvar="WARLOG_NAME", help="Each name is a guest of its own.")
     ] = None,
-    bot: Annotated[str | None, typer.Option(help="Start a battle against this house bot.")] = None,
+    bot: Annotated[
+        str | None, typer.Option(help="Start a battle, with this bot in every other seat.")
+    ] = None,
     new: Annotated[bool, typer.Option("--new", help="Start a battle, and get a link.")] = False,
     lobby: Annotated[bool, typer.Option("--open", help="Start one that anyone may join.")] = False,
     ruleset: console.Ruleset = "damn",
     scenario: console.Scenario = None,
+    role: Annotated[str | None, typer.Option(help="Yours, in a new scenario.")] = None,
     table: console.Map = None,
     option: console.BattleOptions = None,
     title: Annotated[str, typer.Option(help="For the lobby.")] = "",
@@ -72,7 +87,9 @@ def play(
 
     options = console.battle_options(option, map=table, scenario=scenario)
     clock, behind = timing.clock(bank, increment, decision, limit), timing.seconds(delay)
-    creating = bool(bot or new or lobby or options or title or visibility or clock or behind)
+    creating = bool(
+        bot or role or new or lobby or options or title or visibility or clock or behind
+    )
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
     if army is not None and not (creating or battle):
@@ -87,12 +104,14 @@ def play(
 
     async def enter(client: "Client") -> "Battle":
         if battle:
+            await _tell_of_referee(client, invitation)
             return await client.join(invitation)
         return await client.create(
             ruleset,
             title=title,
             options=options,
-            bots=[None, bot],
+            role=role,
+            fill=bot,
             lobby=lobby,
             visibility=visibility or "public",
             clock=TimeControl(**clock),

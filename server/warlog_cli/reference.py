@@ -1,4 +1,4 @@
-"""`odds`, `catalog` and `army`: questions put to a ruleset."""
+"""`odds`, `catalog`, `army` and `scenario`: questions put to a ruleset."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +10,7 @@ from warlog_cli.console import AsJson, BadInput
 
 odds = typer.Typer(help="Exact odds.", no_args_is_help=True)
 army = typer.Typer(help="Army lists.", no_args_is_help=True)
+scenario = typer.Typer(help="Scenarios and maps of your own.", no_args_is_help=True)
 
 
 def _query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -61,13 +62,16 @@ def _show_odds(answer: dict[str, Any], as_json: bool) -> None:
 
 
 def check_army(file: Path, ruleset: str) -> dict[str, Any]:
-    from warlog_client.errors import Refused
-    from warlog_client.files import read_text
+    return _query(ruleset, "army", {"text": console.read_text(file)})
 
-    try:
-        return _query(ruleset, "army", {"text": read_text(file)})
-    except Refused as error:
-        raise BadInput(str(error)) from error
+
+def _report(report: dict[str, Any], verdict: str, as_json: bool) -> None:
+    lines = report.pop("lines")
+    if as_json:
+        console.say_json(report)
+    else:
+        console.say(lines)
+    raise typer.Exit(0 if report[verdict] else 1)
 
 
 @army.command("check")
@@ -77,13 +81,7 @@ def army_check(
     as_json: AsJson = False,
 ) -> None:
     """Give a list's cost and every fault. Exit 1 if it is not legal."""
-    report = check_army(file, ruleset)
-    lines = report.pop("lines")
-    if as_json:
-        console.say_json(report)
-    else:
-        console.say(lines)
-    raise typer.Exit(0 if report["legal"] else 1)
+    _report(check_army(file, ruleset), "legal", as_json)
 
 
 @army.command("example")
@@ -95,6 +93,27 @@ def army_example(
 ) -> None:
     """Print a list to start from."""
     console.say(_query(ruleset, "example", {"name": name})["text"].splitlines())
+
+
+@scenario.command("check")
+def scenario_check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A scenario or a map, in TOML.")],
+    ruleset: console.Ruleset = "damn",
+    as_json: AsJson = False,
+) -> None:
+    """Give every fault of a scenario or a map. Exit 1 if it is not playable."""
+    _report(_query(ruleset, "scenario", {"text": console.read_text(file)}), "playable", as_json)
+
+
+@scenario.command("example")
+def scenario_example(
+    name: Annotated[
+        str, typer.Argument(metavar="ID", help="From `warlog catalog damn scenarios`.")
+    ],
+    ruleset: console.Ruleset = "damn",
+) -> None:
+    """Print a scenario to start from."""
+    console.say(_query(ruleset, "scenario_example", {"name": name})["text"].splitlines())
 
 
 def catalog(

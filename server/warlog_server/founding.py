@@ -1,5 +1,6 @@
 """Opening new logs: a guest's battle or tournament, and a tournament's battles."""
 
+import asyncio
 import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -101,7 +102,10 @@ class Founder:
         wanted = wanted | {"chats": settings.max_chats, "chat_length": settings.max_chat_length}
         async with household.creating:
             await self._check_allowance(info, kind, household)
-            opening = opening_entry(info.id, kind, ruleset, wanted, info.secret, info.created)
+            # Reading a large scenario takes long enough to be felt in other rooms.
+            opening = await asyncio.to_thread(
+                opening_entry, info.id, kind, ruleset, wanted, info.secret, info.created
+            )
             await self._store_new(info, accepted(opening), seating)
 
     async def _check_allowance(self, info: LogInfo, kind: Kind, household: Household) -> None:

@@ -5,6 +5,7 @@ from textual import events
 from textual.widgets import OptionList, RichLog, Static
 
 from tests.support.logs import check
+from tests.support.processes import ROOT
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import Tampered, connect
@@ -297,3 +298,32 @@ async def test_the_clock_shows_and_offers_and_disputes_are_typed_in_the_chat(ser
         await until(pilot, lambda: bool(choice(pilot.app)) == bool(red.view.owed_by(0)))
         await blue.offer("draw")
         await until(pilot, lambda: "a draw (agreement)" in story(pilot.app))
+
+
+async def test_a_scenario_shows_its_objectives_score_and_events_and_takes_a_story(server):
+    village = (ROOT / "docs/examples/lost-village.toml").read_text("utf-8")
+    village += '[[rules]]\nname = "Dusk"\non = "start"\nthen = { do = "say", text = "[b]Night" }'
+    async with connect(server.url, name="Player") as client:
+        options = {"scenario": village, "tokens": True, "secrets": True}
+        battle = await client.create("damn", options=options, fill="random")
+        async with WarlogApp(client, battle).run_test(size=(120, 50)) as pilot:
+            app = pilot.app
+            await choose(pilot, "enter")  # deploy the rest
+            await until(pilot, lambda: choice(app) and battle.view.prompts[0].kind == "turn")
+            mission = text_of(app, "#mission")
+            for wanted in (
+                "Keep the beasts out",
+                "Beasts: Fires 0",
+                "Secret objective: ",
+                "[b]Night",
+            ):
+                assert wanted in mission
+            await pilot.press("m")
+            assert "Two fires win." in text_of(app, "#mission").removeprefix(mission)
+            board = app.screen.query_one(BoardView)
+            assert "◇" in "".join(board.render_line(y).text for y in range(12))
+
+            labels = [option.label for option in choice(app).options]
+            await pilot.press(*["down"] * labels.index("Flashback: an ally"), "enter")
+            await pilot.press(*"Kit", "enter")
+            await until(pilot, lambda: "an ally. The story: Kit" in story(app))

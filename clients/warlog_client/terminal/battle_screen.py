@@ -16,7 +16,9 @@ from warlog_client.terminal import clockwords, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
 from warlog_engine.text import counted, printable
-from warlog_engine.view import View
+from warlog_engine.view import REFEREE, View
+
+_INVITING = "A friend on this machine needs a --name of their own. /bots in the chat fills seats."
 
 
 class BattleScreen(Screen[None]):
@@ -29,7 +31,7 @@ class BattleScreen(Screen[None]):
     BattleScreen RichLog { height: 1fr; scrollbar-size: 1 1; overflow-x: hidden; }
     BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
     BattleScreen #status, BattleScreen #cards, BattleScreen #abilities { margin-bottom: 1; }
-    BattleScreen Orders { margin-bottom: 1; }
+    BattleScreen Orders, BattleScreen #mission { margin-bottom: 1; }
     BattleScreen #chat { display: none; }
     """
     AUTO_FOCUS = "BoardView"
@@ -39,6 +41,7 @@ class BattleScreen(Screen[None]):
         Binding("c", "chat", "Chat", priority=True),
         Binding("x", "concede", "Concede"),
         Binding("p", "piles", "Piles"),
+        Binding("m", "mission", "Mission"),
         Binding("s", "save", "Save"),
         Binding("l", "dismiss", "Lobby"),
         Binding("q", "app.quit", "Quit"),
@@ -50,7 +53,7 @@ class BattleScreen(Screen[None]):
         self._board = BoardView(battle.view)
         self.orders = Orders(battle, self._board)
         self._pieces = battle.view.pieces
-        self._piles = False
+        self._piles = self._briefing = False
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._chat = Input(placeholder=f"Chat, for the log; or {clockwords.HINT}", id="chat")
 
@@ -63,6 +66,7 @@ class BattleScreen(Screen[None]):
             with VerticalScroll(id="side"):
                 yield from (
                     self.orders,
+                    Static(id="mission"),
                     Static(id="abilities"),
                     Static(id="status"),
                     Static(id="cards"),
@@ -78,6 +82,10 @@ class BattleScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "piles":
             return bool(self._battle.view.zones)
+        if action == "mission":
+            return self._battle.view.mission is not None
+        if action == "concede" and self._battle.seat == REFEREE:
+            return False
         if action == "chat" and isinstance(self.focused, Input):
             return False
         playing = self._battle.seat is not None and self._battle.view.outcome is None
@@ -102,11 +110,13 @@ class BattleScreen(Screen[None]):
         self._board.show(view)
         self._follow_the_action(view)
         self._set("status", words.status(view))
+        self._set("mission", words.mission(view, in_full=self._briefing))
+        self.query_one("#mission").display = view.mission is not None
         self._set("cards", words.cards(view, piles=self._piles))
         self.query_one("#cards").display = bool(view.zones)
         self._set("roster", words.roster(view))
         links = [words.plain(f"Invite with: {link}") for link in self._battle.invitations]
-        hint = words.plain("A friend on this machine also needs a --name of their own.", "dim")
+        hint = words.plain(_INVITING, "dim")
         banner = [*links, hint] if links and view.status == "open" else []
         if self._battle.link.code and view.seat is not None:
             banner.append(words.plain(f"Private. To let someone watch: {self._battle.link}"))
@@ -161,6 +171,10 @@ class BattleScreen(Screen[None]):
         self._piles = not self._piles
         self._draw()
 
+    def action_mission(self) -> None:
+        self._briefing = not self._briefing
+        self._draw()
+
     def action_concede(self) -> None:
         self.orders.offer_concession()
 
@@ -179,7 +193,7 @@ class BattleScreen(Screen[None]):
         self._close_chat()
         try:
             if event.value.strip():
-                await self._battle.send(clockwords.typed_command(event.value))
+                await self._battle.send(clockwords.typed_command(event.value, self._battle.seat))
         except WarlogError as error:
             self._chat.value = event.value
             self.notify(printable(str(error)), severity="warning", markup=False)

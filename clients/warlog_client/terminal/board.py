@@ -19,6 +19,7 @@ from warlog_engine.text import printable
 from warlog_engine.view import Cell, Piece, View
 
 _BLACK, _WHITE, _GOLD = Color(0, 0, 0), Color(255, 255, 255), Color(240, 200, 60)
+_SIGNS = {"zone": "◇", "object": "◆", "trap": "✕"}
 
 
 class BoardView(ScrollView, can_focus=True):
@@ -50,7 +51,13 @@ class BoardView(ScrollView, can_focus=True):
         self._goals = {
             cell
             for area in view.board.areas
-            if area.side is None
+            if area.side is None and area.kind == "area"
+            for cell in squares((*area.cell, *area.size))
+        }
+        self._features = {
+            cell: area
+            for area in view.board.areas
+            if area.kind in _SIGNS
             for cell in squares((*area.cell, *area.size))
         }
         self._zones = [area for area in view.board.areas if area.radius]
@@ -121,6 +128,9 @@ class BoardView(ScrollView, can_focus=True):
             paper, sign = paper.blend(_WHITE, 0.2), "░"
         if cell in self._goals:
             paper, ink, sign = paper.blend(_GOLD, 0.25), _GOLD, "◇"
+        if area := self._features.get(cell):
+            ink = _GOLD if area.side is None else Color.parse(SIDE_COLOURS[area.side])
+            paper, sign = paper.blend(ink, 0.25), _SIGNS[area.kind]
         if cell in self._offered:
             paper, ink, sign = paper.blend(_WHITE, 0.3), _WHITE, "•"
         if cell in self._planned:

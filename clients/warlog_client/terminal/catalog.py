@@ -61,4 +61,5 @@ def show(catalog: Catalog, *, in_full: bool) -> None:
 
 def _parts(entry: dict[str, Any]) -> list[dict[str, Any]]:
     lists = (value for value in entry.values() if isinstance(value, list))
-    return [part for value in lists for part in value if isinstance(part, dict) and "text" in part]
+    parts = (part for value in lists for part in value if isinstance(part, dict))
+    return [{"text": p.get("objective"), **p} for p in parts if p.keys() & {"text", "objective"}]

@@ -5,10 +5,10 @@ import re
 from warlog_client.errors import Refused
 from warlog_engine.table.clocks import run_down
 from warlog_engine.text import duration
-from warlog_engine.view import SIDE_NAMES, View
+from warlog_engine.view import REFEREE, SIDE_NAMES, View
 from warlog_engine.vocabulary import Json
 
-HINT = "/draw, /decline, /pause, /resume, /dispute roll N why"
+HINT = "/draw, /decline, /pause, /resume, /dispute roll N why, /bots"
 
 _TYPED: dict[str, Json] = {
     "/draw": {"type": "offer", "what": "draw"},
@@ -50,10 +50,12 @@ def situation(view: View, now: int) -> list[str]:
     return lines
 
 
-def typed_command(text: str) -> Json:
-    """Chat, unless it begins with a slash."""
+def typed_command(text: str, seat: int | None) -> Json:
+    """Chat, or from the referee narration, unless it begins with a slash."""
     if not (words := text.strip()).startswith("/"):
-        return {"type": "chat", "text": text}
+        return {"type": "narrate" if seat == REFEREE else "chat", "text": text}
+    if words.lower() == "/bots":
+        return {"type": "seat_bot", "bot": "sensible"}
     if found := re.fullmatch(r"(?i)/dispute +(roll|record) +(\d{1,9})[ :,]+(.+)", words):
         return {"type": "dispute", found[1].lower(): int(found[2]), "reason": found[3]}
     if words.lower() in _TYPED:

@@ -143,13 +143,21 @@ class LobbyScreen(Screen[Battle]):
         return f"Watch  {words.listing(battle)}", partial(client.watch, battle.log)
 
     async def _show_maps(self, ruleset: str, bot: str | None = None, lobby: bool = False) -> None:
-        create = partial(self._client.create, ruleset, bots=[None, bot], lobby=lobby)
+        create = partial(self._client.create, ruleset, fill=bot, lobby=lobby)
         catalog = await self._client.query(ruleset, "catalog")
-        # A scenario brings its own map.
-        kind = "scenario" if catalog.get("scenarios") else "map"
         self._at_top = False
-        menu: list[Row] = [
-            (entry["id"], entry["name"], partial(create, options={kind: entry["id"]}))
-            for entry in catalog[f"{kind}s"]
-        ]
-        self._show(f"Choose a {kind}", menu)
+        menu: list[Row] = []
+        # Where no scenario has roles, they stand in for the maps.
+        if not catalog.get("scenarios") or any("roles" in one for one in catalog["scenarios"]):
+            menu += [
+                (one["id"], one["name"], partial(create, options={"map": one["id"]}))
+                for one in catalog["maps"]
+            ]
+        for one in catalog.get("scenarios", ()):
+            start = partial(create, options={"scenario": one["id"]})
+            roles = [role["name"] for role in one.get("roles", ())]
+            menu += [
+                (f"{one['id']}/{role}", f"{one['name']}, as {role}", partial(start, role=role))
+                for role in roles
+            ] or [(one["id"], one["name"], start)]
+        self._show("Choose a map or scenario", menu)

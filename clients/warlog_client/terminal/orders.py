@@ -14,6 +14,7 @@ from warlog_client.files import read_text
 from warlog_client.terminal import words
 from warlog_client.terminal.board import BoardView
 from warlog_engine.choices import Choice, Option
+from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import Json
 
 _CONCEDE = [
@@ -36,7 +37,9 @@ class Orders(Vertical):
         self._question = Static(id="question")
         self._list = OptionList(compact=True)
         self._odds = Static(id="odds")
-        self._file = Input(placeholder="The file's path, then Enter", id="file", compact=True)
+        self._file = Input(id="file", compact=True)
+        self._telling: Option | None = None
+        """While the input is for this option's line of text, and not for a file."""
         self._upload: Option | None = None
         self._prompt: str | None = None
         self._trail: list[Choice] = []
@@ -132,13 +135,22 @@ class Orders(Vertical):
         if (option := self._listed(event)) is _CONCEDE[0]:
             self.back()
         elif option is not None and option is self._upload:
-            self._file.display = True
-            self.screen.set_focus(self._file)
+            self._open_input("The file's path, then Enter")
         elif option is not None:
             self._take(option)
 
+    def _open_input(self, placeholder: str, telling: Option | None = None) -> None:
+        if telling or self._telling:
+            self._file.clear()
+        self._file.placeholder, self._file.display, self._telling = placeholder, True, telling
+        self.screen.set_focus(self._file)
+
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
+        if option := self._telling:
+            told = {option.asks: event.value.strip()}
+            self._take(replace(option, command=option.command | told, asks=""))
+            return
         try:
             text = read_text(Path(event.value.strip().strip("'\"")))
         except Refused as error:
@@ -158,7 +170,9 @@ class Orders(Vertical):
             # Keys pressed while waiting were meant for the next choice, not for this one again.
             return
         prompt = self.choice.prompt if self.choice else ""
-        if option.done:
+        if option.done and option.asks:
+            self._open_input(f"Your {option.asks}, if any, then Enter", option)
+        elif option.done:
             self._trail = []
             self._draw()
             self._send(option.command, prompt)
@@ -233,5 +247,8 @@ class Orders(Vertical):
             return view.outcome.text
         if view.owed_by(view.seat):
             return "…"
-        owing = [view.seats[prompt.seat].name for prompt in view.prompts]
+        owing = [
+            "the referee" if prompt.seat == REFEREE else view.seats[prompt.seat].name
+            for prompt in view.prompts
+        ]
         return f"Waiting for {' and '.join(owing) or 'a player to join'}."

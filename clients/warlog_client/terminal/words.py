@@ -10,10 +10,11 @@ from warlog_engine.choices import Option
 from warlog_engine.odds import percent
 from warlog_engine.squares import within
 from warlog_engine.text import counted, printable
-from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
+from warlog_engine.view import REFEREE, SIDE_NAMES, Area, Cell, Piece, Seat, View
 
-SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341")
+SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341", "#c9c4bb")
 _BAR_WIDTH = 16
+_EVENTS_SHOWN = 2
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -29,22 +30,31 @@ def story_line(line: str) -> Text:
         "Secret: ": "#d2a8ff",
         "Roll ": "#e3b341",
         "Round ": "bold",
+        "Event: ": "bold #ffa657",
+        "Referee's act": "bold black on #d2a8ff",
+        "The referee narrates": "italic #d2a8ff",
         "Chat ": "italic",
         "Victory ": "bold reverse",
     }
     return plain(line, next((s for start, s in styles.items() if line.startswith(start)), ""))
 
 
+def _side(seat: Seat) -> str:
+    return SIDE_NAMES[seat.side] + f" ({seat.role})" * bool(seat.role)
+
+
 def status(view: View) -> Text:
     owing = {prompt.seat for prompt in view.prompts}
     parts = [
         plain(
-            f"{'▶' if number in owing else ' '} {SIDE_NAMES[seat.side]}: "
+            f"{'▶' if number in owing else ' '} {_side(seat)}: "
             f"{seat.name or '(free seat)'}{' (you)' * (number == view.seat)}",
             SIDE_COLOURS[seat.side],
         )
         for number, seat in enumerate(view.seats)
     ]
+    if name := view.terms.referee:
+        parts.append(plain(f"{'▶' if REFEREE in owing else ' '} Referee: {name}"))
     parts += [plain(f"{panel.label}: {panel.text}") for panel in view.panels.values()]
     return lines(parts)
 
@@ -82,10 +92,40 @@ def roster(view: View) -> Text:
     )
 
 
+def _area(area: Area) -> str:
+    owner = [SIDE_NAMES[area.side]] if area.side is not None and area.kind != "area" else []
+    notes = ", ".join(filter(None, [*owner, area.note]))
+    return area.name + f" ({notes})" * bool(notes)
+
+
+def _counters(counters: tuple[tuple[str, int], ...]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in counters)
+
+
+def mission(view: View, *, in_full: bool) -> Text:
+    """Objectives, score and the latest events; `in_full`, the special rules too."""
+    if (told := view.mission) is None:
+        return Text()
+    parts = [plain(told.name, "bold"), plain(told.text * in_full)]
+    own = view.seats[view.seat].side if view.seat is not None and view.seat >= 0 else None
+    for side, role in enumerate(told.roles):
+        standing = "; ".join(filter(None, [_counters(role.counters), *role.notes]))
+        parts.append(plain(role.name + f": {standing}" * bool(standing), SIDE_COLOURS[side]))
+        parts.append(plain(role.objective * (in_full or own in (None, side)), "dim"))
+        parts.append(plain(role.secret and f"Secret objective: {role.secret}", "#d2a8ff"))
+    parts.append(plain(_counters(told.counters)))
+    events = told.events if in_full else told.events[-_EVENTS_SHOWN:]
+    parts += [plain(f"In round {number}: {text}", "#ffa657") for number, text in events]
+    for rule in told.rules if in_full else ():
+        house = f" House rule: {rule.house}" * bool(rule.house)
+        parts.append(plain(f"{rule.name}. ", "bold") + plain(rule.text) + plain(house, "dim"))
+    return lines([part for part in parts if part])
+
+
 def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
     ground = view.board.terrain[view.board.rows[cell[1]][cell[0]]]
     areas = [
-        area.name
+        _area(area)
         for area in view.board.areas
         if within((*area.cell, *area.size), (*cell, 1, 1), area.radius)
     ]
@@ -122,6 +162,7 @@ def listing(battle: Listing) -> str:
     if summary.kind == "tournament":
         players = counted(summary.entrants, "entrant")
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
+    players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)
     text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"
     return printable(f"{text}. {summary.outcome.text}" if summary.outcome else text)
 
@@ -131,8 +172,9 @@ def table_as_text(view: View) -> list[str]:
     return [
         view.title,
         *status(view).plain.splitlines(),
+        *mission(view, in_full=True).plain.splitlines(),
         *(
-            f"{area.name}: {area.size[0]}×{area.size[1]} at {area.cell}"
+            f"{_area(area)}: {area.size[0]}×{area.size[1]} at {area.cell}"
             for area in view.board.areas
         ),
         "",

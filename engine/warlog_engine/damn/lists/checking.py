@@ -223,13 +223,13 @@ def _themes(top: _Reader) -> tuple[list[Theme], int]:
 
 
 def line_of(typed: Row, faults: list[Fault]) -> Line | None:
-    book, row = catalogue(), _Reader(typed, faults)
+    book, row, before = catalogue(), _Reader(typed, faults), len(faults)
     if "unit" not in row.fields:
         row.fault("It names no unit.")
     id, count = row.one("unit", indexes()["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)
     domain, bought = row.one("domain", _DOMAINS), {name: row.several(name) for name in MOST_BOUGHT}
     if id is None:
-        if key(row.text("unit")) == "none":
+        if "unit" in row.fields and len(faults) == before:
             row.fault("It names no unit.")
         return None
     profile = (

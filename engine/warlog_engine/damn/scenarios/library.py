@@ -23,7 +23,7 @@ def texts(folder: str = "scenarios") -> dict[str, str]:
 
 
 def is_a_name(given: str) -> bool:
-    return len(given.strip()) <= _LONGEST_NAME and not set(given.strip()) & set("\n\r=")
+    return len(given.strip()) <= _LONGEST_NAME and not set(given) & set("\n\r=")
 
 
 def text_of(name: str) -> str | Refusal:
@@ -77,4 +77,17 @@ def billing(one: Scenario) -> Json:
         "rounds": one.rounds,
         "sides": len(one.homes),
         "roles": roles,
+        "decides": _decided(one),
     }
+
+
+def _decided(one: Scenario) -> list[str]:
+    """The battle options that it leaves no say in."""
+    has_all_forces = bool(one.roles) and all(role.units for role in one.roles)
+    decided = {
+        ("map",): one.map,
+        ("sides",): len(one.homes) > 1,
+        ("size",): has_all_forces or one.budget,
+        ("budget", "unit_cap", "named", "custom"): has_all_forces,
+    }
+    return [name for names, is_decided in decided.items() if is_decided for name in names]

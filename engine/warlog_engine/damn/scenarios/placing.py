@@ -17,7 +17,7 @@ from warlog_engine.vocabulary import Refusal, plain
 
 NOTHING = "nothing"
 BEASTS_EACH = 2
-BEASTS_KEEP_OFF = 6
+BEASTS_KEEP_OFF = 3
 _PATCHES = {
     **dict.fromkeys(("forest", "rough", "mountain", "urban", "ruins", "shallows"), (3, 3)),
     "wall-across": (3, 1),

@@ -15,5 +15,5 @@ def test_every_ability_item_perk_trait_and_rule_has_a_test_that_shows_its_effect
 
 def test_the_tables_of_the_rules_page_are_those_of_the_catalogue():
     tables = runpy.run_path(str(ROOT / "docs" / "tables.py"))
-    page = tables["PAGE"].read_text("utf-8")
-    assert tables["rewritten"](page) == page, "run `make docs`"
+    for page in tables["PAGES"]:
+        assert tables["rewritten"](page) == page.read_text("utf-8"), "run `make docs`"

@@ -54,9 +54,10 @@ class Glossary:
 
     def __init__(self, shaper: Shaper, data: Json, lines: list[Line]) -> None:
         self._shaper, book, named = shaper, catalogue(), _give_ids(shaper, data)
-        self.used: set[tuple[str, str]] = set()
+        self._found: dict[tuple[str, str], str | None] = {}
         fielded = _plain(tag for line in lines for tag in line.profile.tags)
         tags = _plain(tag for entry in book.units.values() for tag in entry.profile.tags)
+        tags |= {id: (id, entry.profile.name) for id, entry in book.units.items()}
         tags |= _plain(tag for kind in KINDS.values() for tag in kind[0].split())
         tags |= _plain(theme.tag for theme in book.themes.values() if theme.tag)
         tags |= _plain(("inert", "structure", "civilian")) | fielded
@@ -87,9 +88,16 @@ class Glossary:
         }
 
     def _find(self, kind: str, text: str) -> str | None:
-        found = slug(text) if slug(text) in self._names[kind] else self._indexes[kind].get(text)
-        self.used.add((kind, found or ""))
-        return found
+        if (kind, text) not in self._found:
+            id = slug(text)
+            self._found[kind, text] = (
+                id if id in self._names[kind] else self._indexes[kind].get(text)
+            )
+        return self._found[kind, text]
+
+    @property
+    def mentions_score(self) -> bool:
+        return any((kind, id) == ("counter", SCORE) for (kind, _), id in self._found.items())
 
     def resolved(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -107,8 +115,6 @@ class Glossary:
             raise phrases.Unclear(mention.kind, mention.text)
         except phrases.Unclear as unclear:
             *kind, text = unclear.args
-            if len(self._shaper.faults) < 200:
-                self._shaper.fault(
-                    mention.place, self._indexes[kind[0]].complaint(text) if kind else text
-                )
+            problem = self._indexes[kind[0]].complaint(text) if kind else text
+            self._shaper.fault(mention.place, problem)
             return ""

@@ -16,7 +16,7 @@ from warlog_engine.damn.scenarios import script
 from warlog_engine.damn.scenarios.files import ground, sense, troops
 from warlog_engine.damn.scenarios.files.layout import Scenario
 from warlog_engine.damn.scenarios.files.mentions import Glossary
-from warlog_engine.damn.scenarios.files.shapes import Shaper, TooMuch
+from warlog_engine.damn.scenarios.files.shapes import EnoughFaults, Shaper, TooMuch
 from warlog_engine.names import key
 from warlog_engine.vocabulary import Json, Refusal
 
@@ -43,24 +43,28 @@ def read(text: str) -> Scenario | list[Fault] | Refusal:
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         hint = "Text goes in quotes, a title after #, and a { table } on one line"
         return _unreadable(f"it is not TOML ({str(error)[:200]}). {hint}")
-    try:
-        return _from_data(data) if data else _unreadable("it is empty")
-    except TooMuch as error:
-        return _unreadable(str(error))
-
-
-def _from_data(data: Json) -> Scenario | list[Fault]:
+    if not data:
+        return _unreadable("it is empty")
     lines: list[Line] = []
 
     def line(shaper: Shaper, value: Any, place: str) -> object:
         if len(lines) == MOST_LINES:
             raise TooMuch(f"it has more than {MOST_LINES} lines of units")
-        found = None if len(shaper.faults) > 200 else troops.line(shaper, value, place)
+        found = troops.line(shaper, value, place)
         lines.extend([found] if found else [])
         return found
 
     shaper = Shaper({Line: line, "drawing": ground.drawing})
-    shaped = shaper.shape(dict(map(_as_meant, data.items())), _layout(), "")
+    try:
+        return _from_data(shaper, data, lines)
+    except EnoughFaults:
+        return shaper.faults
+    except TooMuch as error:
+        return _unreadable(str(error))
+
+
+def _from_data(shaper: Shaper, data: Json, lines: list[Line]) -> Scenario | list[Fault]:
+    shaped = shaper.shape(_as_meant(data), _layout(), "")
     if shaper.faults:
         return shaper.faults
     glossary = Glossary(shaper, shaped, lines)
@@ -73,14 +77,17 @@ def _from_data(data: Json) -> Scenario | list[Fault]:
     scenario = msgspec.convert(msgspec.to_builtins(resolved), Scenario)
     if faults := [*ground.faults(scenario), *sense.faults(scenario)]:
         return faults
-    return _completed(scenario, keeps_score=("counter", script.SCORE) in glossary.used)
+    return _completed(scenario, keeps_score=glossary.mentions_score)
 
 
-def _as_meant(pair: tuple[str, Any]) -> tuple[str, Any]:
+def _as_meant(data: Json) -> Json:
     """A map's `zones` are bare areas, as in the `map` option, and say where the sides deploy."""
-    name, value = pair
-    are_areas = isinstance(value, list) and value and all(isinstance(one, list) for one in value)
-    return ("deploy" if key(name) == "zone" and are_areas else name), value
+
+    def is_deploy(name: str, value: Any) -> bool:
+        are_areas = isinstance(value, list) and value and isinstance(value[0], list)
+        return bool(are_areas and key(name) == "zone" and "deploy" not in data)
+
+    return {"deploy" if is_deploy(name, value) else name: value for name, value in data.items()}
 
 
 def _completed(scenario: Scenario, *, keeps_score: bool) -> Scenario:

@@ -13,6 +13,7 @@ from warlog_engine.text import counted, quoted, text_fault
 
 MOST_VALUES = 20_000
 MOST_DEPTH = 8
+MOST_FAULTS = 50
 _WRITTEN_BY_THE_READER = ("abilities", "summons", "brings_lists")
 _ALIASES = {
     "text": ("description",),
@@ -34,6 +35,10 @@ class Mention(Struct, frozen=True):
 
 
 class TooMuch(Exception):
+    pass
+
+
+class EnoughFaults(Exception):
     pass
 
 
@@ -60,6 +65,8 @@ class Shaper:
 
     def fault(self, place: str, problem: str) -> None:
         self.faults.append(Fault(place or "the file", problem))
+        if len(self.faults) >= MOST_FAULTS:
+            raise EnoughFaults
 
     def shape(self, value: Any, kind: inspect.Type, place: str) -> Any:
         self._seen += 1
@@ -163,8 +170,8 @@ class Shaper:
         verb = next((fields.pop(name) for name in list(fields) if name.lower() == "do"), None)
         if verb is None:
             self.fault(place, 'A step needs a `do`, as in { do = "harm", dice = 3 }.')
-        tag = verb and self.among(verb, _index("step", tuple(steps)), place)
-        if not tag:
+            return None
+        if not (tag := self.among(verb, _index("step", tuple(steps)), place)):
             return None
         self._depth += 1
         if self._depth > MOST_DEPTH:
@@ -187,8 +194,6 @@ class Shaper:
                 self.fault(place, f"`{name}` is spelled in two ways. Use one throughout.")
             else:
                 shaped[name] = self.shape(given, fields[name].type, within(place, name))
-            if len(self.faults) > 200:
-                break
         for name, one in fields.items():
             if one.required and name not in shaped:
                 self.fault(place, f"It needs `{name}`.")

@@ -9,7 +9,13 @@ from msgspec.structs import replace
 from warlog_engine.damn import outfitting
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.profiles import MAX_LINES, Army, Line, Profile, Rating, Span
-from warlog_engine.damn.scenarios.files.shapes import Shaper, TooMuch, within
+from warlog_engine.damn.scenarios.files.shapes import (
+    MOST_FAULTS,
+    EnoughFaults,
+    Shaper,
+    TooMuch,
+    within,
+)
 from warlog_engine.names import Index, key, slug
 from warlog_engine.text import counted, quoted
 from warlog_engine.view import Cell
@@ -67,6 +73,8 @@ def line(shaper: Shaper, value: Any, place: str) -> Line | None:
             shaper.fault(place, f'A custom unit needs its {missing[0]}, or stats = "3D/3A/2M/3N".')
         fields |= dict(zip(STATS, (0, 0, 0, 1), strict=True))
     base = checking.line_of(reading.Row(place, fields), shaper.faults)
+    if len(shaper.faults) >= MOST_FAULTS:
+        raise EnoughFaults
     if base is None or len(shaper.faults) > before:
         return None
     at = tuple((x, y) for x, y in extras.get("at", ()))
@@ -127,8 +135,8 @@ def lone(fields: Json, name: str) -> Army | Refusal:
     shaper = Shaper({})
     try:
         found = line(shaper, fields | ({"name": name} if name else {}), "the unit")
-    except TooMuch as error:
-        return Refusal("unknown_unit", f"That unit cannot be read: {error}.")
+    except (EnoughFaults, TooMuch):
+        found = None
     if found is None or shaper.faults:
         return Refusal("unknown_unit", " ".join(fault.problem for fault in shaper.faults[:3]))
     if found != Line(found.profile):

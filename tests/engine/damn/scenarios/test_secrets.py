@@ -1,0 +1,90 @@
+"""Traps and secret objectives."""
+
+import copy
+import random
+
+import msgspec
+import pytest
+
+from tests.support import bulk
+from tests.support.logs import LocalBattle, as_sent
+from tests.support.processes import ROOT
+from warlog_engine.damn.scenarios import library, traps
+from warlog_engine.damn.scenarios.plot import Snare
+from warlog_replay.journal import Journal
+from warlog_replay.records import Chain, Entry
+
+VILLAGE = (ROOT / "docs/examples/lost-village.toml").read_text("utf-8")
+TRAPPED = [VILLAGE, *(id for id in library.texts() if library.shipped(id).traps)]
+
+
+def otherwise(rng, state, viewer):
+    """The same battle, but with other traps and objectives wherever the viewer cannot see."""
+    other = copy.copy(state)
+    game = other.game = copy.copy(state.game)
+    plot = game.plot = copy.copy(game.plot)
+    plot.snares, plot.secrets = dict(plot.snares), dict(plot.secrets)
+    side = None if viewer is None else game.forces[viewer].side
+    for id, snare in plot.snares.items():
+        if viewer is None or traps.owner(game, snare.kind) != side:
+            cells = traps.squares_for(game, plot.traps[snare.kind])
+            plot.snares[id] = Snare(snare.kind, rng.choice(cells))
+    for whose in plot.secrets.keys() - {side} - plot.disclosed.keys():
+        plot.secrets[whose] = rng.choice([r.key for r in plot.script.rules if r.secret])
+    return other
+
+
+@pytest.mark.parametrize("seed", range(bulk(3, soak=40)))
+def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(seed):
+    rng, swapped = random.Random(seed), set()
+
+    def compare(battle, step):
+        journal = battle.journal
+        decider, state = journal.decider, journal.state
+        bare = Entry(step.entry.number, step.entry.hash, step.entry.public)
+        onlooker.fold(bare, chain.add(bare))
+        assert onlooker.view(None) == journal.view(None)
+        record = msgspec.msgpack.decode(step.entry.public)
+        assert record.get("command", {}).get("type") != "lay_trap"
+        for event in record.get("events", ()):
+            assert event["type"] not in ("trap_hidden", "secret_dealt")
+            assert event.get("purpose") not in ("trap", "secret")
+        for viewer in (None, 0, 1):
+            other = otherwise(rng, state, viewer)
+            plots = (state.game.plot, other.game.plot)
+            swapped.update(
+                name
+                for name in ("snares", "secrets")
+                if len({str(getattr(p, name)) for p in plots}) > 1
+            )
+            assert decider.view(other, viewer) == journal.view(viewer)
+            ours, theirs = (
+                decider.present(s, step.seen_by(viewer), viewer) for s in (state, other)
+            )
+            assert (as_sent(ours.patch), ours.lines) == (as_sent(theirs.patch), theirs.lines)
+            for prompt in (p for p in decider.waiting(state) if p.seat == viewer):
+                partial = {}
+                while partial is not None:
+                    choice = decider.options(state, prompt, partial)
+                    assert choice == decider.options(other, prompt, partial)
+                    option = rng.choice(choice.options)
+                    partial = None if option.done else option.command
+
+    options = {"scenario": TRAPPED[seed % len(TRAPPED)], "secrets": True, "tokens": True}
+    battle = LocalBattle(seed, options=options | {"rounds": bulk(2, soak=5)}, on_step=compare)
+    onlooker, chain = Journal.open(battle.entries[0]), Chain()
+    chain.add(battle.entries[0])
+    battle.start().play(("random", "sensible"))
+    assert swapped == {"snares", "secrets"}
+
+
+def test_where_a_trap_is_laid_changes_no_byte_that_the_enemy_can_read():
+    def after_laying(cell):
+        battle = LocalBattle(options={"scenario": VILLAGE}).start()
+        step = battle.do(0, {"type": "lay_trap", "trap": "pit", "to": cell})
+        record = msgspec.msgpack.decode(step.entry.public)
+        own = [area.cell for area in battle.journal.view(0).board.areas if area.kind == "trap"]
+        assert own == [cell]
+        return record | {"parts": record["parts"][1]}, step.entry.parts[1]
+
+    assert after_laying((14, 3)) == after_laying((23, 10))
