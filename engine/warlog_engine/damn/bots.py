@@ -11,7 +11,7 @@ from warlog_engine.damn.damage import damage_odds
 from warlog_engine.damn.paths import Gait, steps_to
 from warlog_engine.damn.profiles import Domain
 from warlog_engine.damn.scenarios.script import PREFIX
-from warlog_engine.damn.scene import INERT
+from warlog_engine.damn.scene import CARRYING, INERT
 from warlog_engine.damn.terrain import best_cover, grounds_of
 from warlog_engine.squares import Rect, distance_squared, within
 from warlog_engine.view import Cell, Piece, View
@@ -20,6 +20,7 @@ from warlog_engine.vocabulary import Json
 # All worth is in Build Points.
 _ON_OBJECTIVE = 4.0
 _PER_INCH = 0.3
+_PER_INCH_CARRIED = 1.5
 _PER_COVER_DIE = 0.4
 _WORTH: dict[type, float] = {
     abilities.Revive: 6,
@@ -110,6 +111,10 @@ def _group(view: View, singles: list[Option]) -> Json | None:
     first = next(iter(ready.values()))
     alike = [id for id, piece in ready.items() if piece.stats["range"] == first.stats["range"]]
     order = "attack" if not first.stats["range"] and _is_engaged(view, first) else "advance"
+    unarmed = [id for id in alike if not ready[id].stats["damage"]]
+    if order == "attack" and unarmed and any(seat.role for seat in view.seats):
+        # They have nothing to attack with, and the scenario has somewhere for them to be.
+        alike, order = unarmed, "advance"
     return {"type": "group", "units": alike[:LARGEST_GROUP], "order": order}
 
 
@@ -187,6 +192,8 @@ class _Planner:
     def __init__(self, view: View, piece: Piece, goal: Rect | None) -> None:
         self._rows, self._piece = view.board.rows, piece
         self._domain: Domain = next((one for one in _DOMAINS if one in piece.tags), "land")
+        is_carrying = any(tag.startswith(CARRYING) for tag in piece.tags)
+        self._per_step = _PER_INCH_CARRIED if is_carrying else _PER_INCH
         here = self._rect(piece.cell)
         enemies = [
             ((*other.cell, *other.size), other)
@@ -221,7 +228,7 @@ class _Planner:
         steps = self._distances.get(rect[:2])
         if steps is None:
             return worth - _PER_INCH * float(distance_squared(rect, self._goal) ** 0.5) / 3
-        return worth + (_ON_OBJECTIVE if steps == 0 else -_PER_INCH * steps)
+        return worth + (_ON_OBJECTIVE if steps == 0 else -self._per_step * steps)
 
     def promise(self, option: Option) -> float:
         rect, reach = self._rect(option.cell), self._piece.stats["range"]

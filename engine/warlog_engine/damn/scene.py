@@ -22,6 +22,7 @@ from warlog_engine.view import (
 from warlog_engine.vocabulary import Json
 
 INERT = "takes no turns"
+CARRYING = "carrying"
 _ICONS = (
     ("building", ("structure",)),
     ("civilian", ("civilian",)),
@@ -142,7 +143,7 @@ def status(battle: Battle, unit: Unit) -> Json:
     marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
     states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
     if battle.plot.items and (item := battle.plot.carried_by(unit.id)):
-        states[f"carrying {battle.plot.object_name(battle.plot.items[item].kind)}"] = True
+        states[f"{CARRYING} {battle.plot.object_name(battle.plot.items[item].kind)}"] = True
     conditions = [state for state, holds in states.items() if holds] + [
         name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
     ]
