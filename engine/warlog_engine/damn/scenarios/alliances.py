@@ -39,7 +39,9 @@ def offer(fray: Fray, side: int, other: int) -> None:
 
 
 def is_advised(battle: Battle, side: int, other: int) -> bool:
-    """Against a third side that is ahead of both."""
+    """Against a third side that is ahead of both, and never again after a betrayal."""
+    if pair(min(side, other), max(side, other)) in battle.plot.feuds:
+        return False
     standings = list(zip(facts.scores(battle), battle.scores, strict=True))
     best = max(standings[one] for one in rounds.survivors(battle))
     return best > max(standings[side], standings[other])

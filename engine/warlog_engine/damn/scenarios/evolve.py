@@ -58,8 +58,10 @@ def evolve(battle: Battle, event: Event) -> None:
             plot.pacts[pair(min(one, other), max(one, other))] = until
             plot.offers.pop(pair(other, one), None)
             battle.steps += 1
-        case events.PactEnded(sides):
-            del plot.pacts[pair(min(sides), max(sides))]
+        case events.PactEnded(sides, why):
+            del plot.pacts[key := pair(min(sides), max(sides))]
+            if why == "betrayed" and key not in plot.feuds:
+                plot.feuds.append(key)
 
 
 def let_go(battle: Battle, unit: str) -> None:

@@ -55,6 +55,8 @@ class Plot(Struct):
     """The round in which each was made."""
     pacts: dict[str, int] = field(default_factory=dict)
     """The last round of each."""
+    feuds: list[str] = field(default_factory=list)
+    """The pairs of sides of which one has betrayed the other."""
     fired: dict[str, int] = field(default_factory=dict)
     """The round in which a rule was last used, for those that are limited."""
     news: list[tuple[int, str]] = field(default_factory=list)
