@@ -35,10 +35,16 @@ _FIXED_ENTROPY = """{
     crypto.getRandomValues = (bytes) => (isForEntropy() ? bytes.fill(7) : random(bytes));
 }"""
 _IDLE = '.orders[aria-busy="false"]'
+_MIDDLE_OF_CELL = """([x, y]) => {
+    document.querySelector(".board").scrollIntoView({block: "nearest"});
+    const onScreen = document.querySelector(".board .table").getScreenCTM();
+    const at = new DOMPoint(40 * x + 20, 40 * y + 20).matrixTransform(onScreen);
+    return [at.x, at.y];
+}"""
 _NEAREST_PLACE = """() => {
     const reach = document.querySelector(".reach-0"), board = reach.closest(".board");
     const middle = (box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
-    const own = document.querySelector(".seats li.owes:has(.own)").classList[0];
+    const own = document.querySelector(".seats li.owes:has(.own)")?.classList[0] ?? "side-4";
     const foes = [...board.querySelectorAll(`.token:not(.${own})`)];
     const goals = (foes.length ? foes : [board]).map((one) => middle(one.getBoundingClientRect()));
     const taken = [...board.querySelectorAll(".token")].map((one) => one.getBoundingClientRect());
@@ -159,6 +165,16 @@ class Person:
         await target.evaluate("(one) => one.closest('.board').scrollIntoView({block: 'nearest'})")
         box = await target.bounding_box()
         await self.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    async def tap_cell(self, x, y):
+        """On a board of squares."""
+        await self.settle()
+        await self.tap(*await self.page.evaluate(_MIDDLE_OF_CELL, [x, y]))
+
+    async def choose(self, text):
+        """The option that has this text, once it is offered."""
+        await self.page.locator(f"{_IDLE} .option", has_text=text).first.click()
+        await self.settle()
 
     async def choice(self):
         """Waits for a choice, and gives its kind; or None, once the battle is over."""

@@ -17,6 +17,14 @@ PAGE_IS_DARK = """() => getComputedStyle(document.documentElement).backgroundCol
     .match(/\\d+/g).every((part) => part < 50)"""
 
 
+async def is_legible(who):
+    """The page as it stands passes axe, if that is installed, and fits its window."""
+    assert await who.page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
+    if AXE.exists():
+        await who.page.evaluate(AXE.read_text("utf-8"))
+        assert await who.page.evaluate(VIOLATIONS) == []
+
+
 @pytest.mark.parametrize(("scheme", "device"), [("light", {}), ("dark", PHONE)])
 async def test_every_screen_is_legible_labelled_and_fits(person, site, fight, scheme, device):
     if not AXE.exists():

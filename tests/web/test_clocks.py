@@ -11,7 +11,7 @@ from tests.support.browsers import PHONE, adopt, bot
 from tests.support.logs import check
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import warlog
-from tests.web.test_accessibility import AXE, VIOLATIONS
+from tests.web.test_accessibility import is_legible
 from warlog_client import TimeControl, connect
 
 pytestmark = pytest.mark.usefixtures("time")
@@ -81,14 +81,6 @@ async def says(who, text, where=".banner"):
 async def is_calm(who):
     await expect(who.page.locator(".seal.good")).to_be_visible()
     await expect(who.page.get_by_role("alert")).to_have_count(0)
-
-
-async def is_legible(who):
-    if not AXE.exists():
-        pytest.skip("This needs axe-core: run `npm ci`")
-    await who.page.evaluate(AXE.read_text())
-    assert await who.page.evaluate(VIOLATIONS) == []
-    assert await who.page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
 
 
 async def give_reason(who, reason, button):
@@ -317,6 +309,7 @@ async def test_a_tournaments_referee_acts_by_the_code_of_their_link(visitor, sit
     await who.page.goto(f"{site}/battles/{battle.id}")
     await who.button("Copy a link for spectators").click()
     assert "#" not in await who.pasted()
+    assert await who.button("Narrate").count() == 0
     await who.button("Pause play").click()
     await who.page.get_by_label("Your name").fill("Judge")
     await give_reason(who, "Fire alarm", "Confirm")

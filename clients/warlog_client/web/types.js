@@ -8,7 +8,7 @@
 /** @typedef {{name: string, text: string, colour: string, kind: string}} Terrain */
 /**
  * @typedef {{name: string, cell: Cell, size: Cell, side?: number | null, radius: number,
- *   is_for_setup: boolean}} Area
+ *   is_for_setup: boolean, kind?: "area" | "zone" | "object" | "trap", note?: string}} Area
  */
 /**
  * @typedef {{grid: "square" | "hex", rows: string[], terrain: Record<string, Terrain>,
@@ -20,9 +20,19 @@
  *   tags: string[], conditions: string[], spent: boolean, cards: string[], icon: string}} Piece
  */
 /** @typedef {{label: string, count: number, cards: string[], is_hand: boolean, piece?: string}} Zone */
-/** @typedef {{side: number, name: string, guest: string, bot: string}} Seat */
+/** @typedef {{side: number, name: string, guest: string, bot: string, role?: string}} Seat */
 /** @typedef {{id: string, seat: number, kind: string, label: string, piece?: string | null}} Prompt */
 /** @typedef {{reason: string, text: string, winner?: number | null}} Outcome */
+
+/** @typedef {[string, number]} Counter */
+/**
+ * @typedef {{name: string, objective: string, counters: Counter[], secret: string,
+ *   notes: string[]}} Role
+ */
+/**
+ * @typedef {{name: string, text: string, rules: {name: string, text: string, house: string}[],
+ *   roles: Role[], counters: Counter[], events: [number, string][]}} Mission
+ */
 
 /** @typedef {{bank?: number, increment?: number, decision?: number, limit?: number}} TimeControl */
 /**
@@ -51,7 +61,8 @@
  *   pieces: Record<string, Piece>, zones: Record<string, Zone>,
  *   panels: Record<string, {label: string, text: string}>,
  *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>,
- *   clocks?: Clocks | null, holds?: Hold[], offer?: Offer | null, disputes?: Dispute[]}} View
+ *   clocks?: Clocks | null, holds?: Hold[], offer?: Offer | null, disputes?: Dispute[],
+ *   mission?: Mission | null}} View
  */
 
 /** @typedef {{label: string, dice: number, sources: [string, number][]}} Pool */
@@ -61,7 +72,8 @@
  */
 /**
  * @typedef {{label: string, command: Json, done: boolean, cell?: Cell, size?: Cell, piece?: string,
- *   odds?: Odds[], note?: string, card?: string, facing?: string, group?: string}} Option
+ *   odds?: Odds[], note?: string, card?: string, facing?: string, group?: string,
+ *   asks?: string}} Option
  */
 /**
  * @typedef {{prompt: string, kind: "list" | "piece" | "cell" | "confirm", label: string,
@@ -81,7 +93,18 @@
  * @typedef {{name: string, label: string, default: unknown, choices?: [unknown, string][],
  *   least?: number, most?: number, is_main?: boolean}} Field
  */
-/** @typedef {{blurb: string, fields: Field[], takes_lists?: boolean}} Form */
+/**
+ * What is said of a scenario before it is played. A role with no `units` brings its own lists.
+ * @typedef {{id: string, name: string, text: string, rounds?: number | null, decides: string[],
+ *   roles: {name: string, objective: string, units: number}[]}} Billing
+ */
+/** @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: Billing[]}} Form */
+/**
+ * @typedef {{name: string, label: string, default?: unknown, choices?: [unknown, string][],
+ *   kind: "text" | "number" | "choice" | "piece" | "cell" | "seat" | "side" | "counter",
+ *   least?: number, most?: number, is_optional?: boolean}} Blank
+ */
+/** @typedef {{type: string, label: string, blanks: Blank[], reason?: string}} Act */
 
 /**
  * @typedef {{log: string, number: number, hash: string, final: boolean, key: string,

@@ -1,15 +1,17 @@
 // Strength and luck over time. Each line has its own dashes and a label, as well as a colour.
 import { sideMark } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
-import { counted, SIDES } from "../ui/words.js";
+import { counted, NEUTRAL, SIDES, sideOf } from "../ui/words.js";
 import { guard, html, nothing, svg } from "../vendor/libraries.js";
 
 /** @import {History} from "../battle/history.js" */
 /** @import {Findings, Luck, View} from "../types.js" */
 /** @typedef {{name: string, side: number, values: number[]}} Series */
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 150, 34, 44, 8, 20];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 150, 34, 48, 8, 20];
 const MOST_POINTS = 300;
+/** A die with more has no room for a label on each. */
+const MOST_LABELLED = 12;
 
 export class Charts {
   /** @type {{record: number, luck: Luck[]} | undefined} */
@@ -86,12 +88,14 @@ function strengthPlot({ chapters }) {
 }
 
 /** @param {History} history */
-function luckPlot({ chapters, latest }) {
-  const series = chapters[0].strength.map((_, side) => {
+function luckPlot({ chapters, latest, witness }) {
+  const sides = [...chapters[0].strength.keys()];
+  if (witness.rolls.some(({ roll }) => sideOf(latest, roll.seat) === NEUTRAL)) sides.push(NEUTRAL);
+  const series = sides.map((side) => {
     let [surplus, variance] = [0, 0];
     const values = chapters.map(({ rolls }) => {
       for (const { roll, isSecret } of rolls) {
-        if (isSecret || latest.seats[roll.seat]?.side !== side) continue;
+        if (isSecret || sideOf(latest, roll.seat) !== side) continue;
         surplus += roll.faces.reduce((sum, face) => sum + face - (roll.sides + 1) / 2, 0);
         variance += (roll.faces.length * (roll.sides ** 2 - 1)) / 12;
       }
@@ -137,12 +141,12 @@ function plot(series, ticks, band) {
 
 /** @param {View} view @param {Luck} luck */
 function luckTable(view, luck) {
-  const { name = "", side = 0 } = view.seats[luck.seat] ?? {};
+  const { name = "The table", side = NEUTRAL } = view.seats[luck.seat] ?? {};
   const tallest = Math.max(...luck.counts);
   return html`
     <section class="odds side-${side}">
       <h3>${sideMark(side)} <bdi>${name}</bdi> <small>${counted(luck.dice, "die", "dice")} of ${luck.sides} sides</small></h3>
-      <div class="histogram">
+      <div class="histogram ${luck.sides > MOST_LABELLED ? "dense" : ""}">
         ${luck.counts.map(
           (count, face) => html`
             <div><small>${count}</small><i .style=${`height: ${1 + (30 * count) / tallest}px`}></i><b>${face + 1}</b></div>`,

@@ -1,4 +1,5 @@
 import { rollButton } from "../battle/dice.js";
+import { interventionList } from "../battle/interventions.js";
 import { termsList } from "../battle/terms.js";
 import { icon, submitting } from "../ui/controls.js";
 import { attempt, toast } from "../ui/dialogs.js";
@@ -8,10 +9,11 @@ import { ingredients, verdict } from "./verdict.js";
 
 /** @import {Battle} from "../battle/screen.js" */
 /** @import {History} from "../battle/history.js" */
+/** @import {Context} from "../battle/story.js" */
 
 const ROLLS_SHOWN = 12;
 
-/** @param {Battle} battle @param {number} at @param {Parameters<typeof rollButton>[1]} context */
+/** @param {Battle} battle @param {number} at @param {Context} context */
 export function auditPanel(battle, at, context) {
   const { history } = battle;
   const { witness } = history;
@@ -34,6 +36,7 @@ export function auditPanel(battle, at, context) {
       ${live ? html`<button @click=${() => attempt(saveReceipt())}>${icon("download")} Save a receipt</button>` : nothing}
     </div>
     ${termsList(history.latest)}
+    ${interventionList(history, context.seek)}
     ${ingredients(witness, history.latest)}
     <h3>Rolls <small>pick one for its proof</small></h3>
     <form class="row" @submit=${find}>

@@ -7,7 +7,7 @@ import { icon, problem } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { copy } from "../ui/sharing.js";
-import { capitalised, chance, percent, spaced } from "../ui/words.js";
+import { capitalised, chance, percent, sideOf, spaced } from "../ui/words.js";
 import { bytesToHex, html, nothing } from "../vendor/libraries.js";
 import { checklist, isSound } from "./verdict.js";
 
@@ -40,7 +40,7 @@ export function explainRoll(battle, checked, link) {
   return openDialog(
     `${rollName(checked)}, in record ${record}`,
     (close) => html`
-      <div class="big-roll side-${latest.seats[roll.seat]?.side}">${dice(roll, latest)}<b>${result(roll)}</b></div>
+      <div class="big-roll side-${sideOf(latest, roll.seat)}">${dice(roll, latest)}<b>${result(roll)}</b></div>
       ${problem(trouble)}
       ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
       <h3>Worked out again in this browser</h3>

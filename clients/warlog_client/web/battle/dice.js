@@ -1,6 +1,6 @@
 // Dice, drawn from the record's own bytes and never from the server's words about them.
 import { icon } from "../ui/controls.js";
-import { counted, spaced } from "../ui/words.js";
+import { counted, sideOf, spaced } from "../ui/words.js";
 import { classMap, html, nothing, svg } from "../vendor/libraries.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */
@@ -54,7 +54,7 @@ export function dice(roll, view) {
       <span class=${classMap(looks)} role="img" aria-label=${label} title=${label}>
         <svg viewBox="0 0 24 24">
           <rect x="1" y="1" width="22" height="22" rx="5" />
-          ${hasPips ? svg`<path class="pips" d=${PIPS[number - 1]} />` : svg`<text x="12" y="12.5">${number}</text>`}
+          ${hasPips ? svg`<path class="pips" d=${PIPS[number - 1]} />` : svg`<text class=${number > 99 ? "long" : ""} x="12" y="12.5">${number}</text>`}
           ${isKept ? nothing : svg`<path class="strike" d="M2 2 22 22" />`}
         </svg>${name ? html`<small>${name}</small>` : nothing}
       </span>`;
@@ -74,10 +74,11 @@ export function rollButton(checked, { view, doubts, open }) {
   const { roll, record } = checked;
   const seat = view.seats[roll.seat];
   const isBad = doubts(record);
+  const isPlain = roll.sides === 6 || roll.scores || view.faces[roll.purpose];
   return html`
-    <button class="roll side-${seat?.side} ${isBad ? "flagged" : ""}" @click=${() => open(checked)}>
+    <button class="roll side-${sideOf(view, roll.seat)} ${isBad ? "flagged" : ""}" @click=${() => open(checked)}>
       <span class="roll-name">
-        <small>${rollName(checked)}</small> ${roll.piece || seat?.name} ${spaced(String(roll.purpose))}
+        <small>${rollName(checked)}</small> ${roll.piece || seat?.name} ${spaced(String(roll.purpose))}${isPlain ? "" : `, d${roll.sides}`}
       </span>
       ${dice(roll, view)}
       <b>${isBad ? html`${icon("alert")} Fails its check` : result(roll)}</b>

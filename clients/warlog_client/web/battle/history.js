@@ -6,8 +6,9 @@ import { Witness } from "../proof/witness.js";
 /** @import {Entry, LogRecord, Telling, View} from "../types.js" */
 /**
  * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
- *   strength: number[]}} Chapter
+ *   strength: number[], intervention?: Intervention}} Chapter
  */
+/** @typedef {{record: number, by: string, reason: string, narration?: string, isRuling: boolean}} Intervention */
 
 const CHECKPOINT_EVERY = 64;
 
@@ -16,6 +17,8 @@ export class History {
   chapters = [];
   /** @type {{record: number, seat: number, text: string}[]} */
   chat = [];
+  /** The records that are a referee's doing. @type {Intervention[]} */
+  interventions = [];
   /** @type {View[]} */
   #checkpoints = [];
   /** @type {Map<number, View>} */
@@ -38,7 +41,9 @@ export class History {
     this.latest = view ?? patched(this.latest, patch ?? {});
     const strength =
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
-    this.chapters.push({ number, record, rolls, lines, patch, view, strength });
+    const intervention = interventionIn(number, record);
+    this.chapters.push({ number, record, rolls, lines, patch, view, strength, intervention });
+    if (intervention) this.interventions.push(intervention);
     if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
     for (const { type, seat, text } of record.events ?? []) {
       if (type === "said") this.chat.push({ record: number, seat, text });
@@ -68,9 +73,22 @@ export class History {
   }
 }
 
-/** Each side's Health. @param {View} view */
+/** @param {number} number @param {LogRecord} record @returns {Intervention | undefined} */
+function interventionIn(number, { events = [] }) {
+  /** @param {string} wanted */
+  const find = (wanted) => events.find(({ type }) => type === wanted);
+  const ruling = find("judged")?.ruling;
+  const { by, reason } = ruling ?? find("intervened") ?? {};
+  return (
+    by && { record: number, by, reason, narration: find("narrated")?.text, isRuling: !!ruling }
+  );
+}
+
+/** The Health of each side that has players. @param {View} view */
 function strengthOf(view) {
   const totals = Array(Math.max(...view.seats.map((seat) => seat.side)) + 1).fill(0);
-  for (const piece of Object.values(view.pieces)) totals[piece.side] += piece.health;
+  for (const { side, health } of Object.values(view.pieces)) {
+    if (side in totals) totals[side] += health;
+  }
   return totals;
 }

@@ -3,18 +3,19 @@ import { steer } from "./timeline.js";
 
 /** @import {Board} from "../board/board.js" */
 /** @import {Choice} from "../types.js" */
-/** @import {Orders} from "./orders.js" */
 /** @import {Playhead} from "./playhead.js" */
 
-/** @param {Playhead} playhead @param {Orders | undefined} orders */
-export function listenForInput(playhead, orders) {
+/** @param {Playhead} playhead @param {() => void} back */
+export function listenForInput(playhead, back) {
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
+    if (event.key === "Escape" && target.closest(".act, .words")) return back();
+    if (event.repeat && event.key === "Enter" && target.matches(".words")) event.preventDefault();
     if (target.closest("input, select, dialog")) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // A key held down must not answer the choices that follow, unseen.
     if (event.repeat && event.key === "Enter") return event.preventDefault();
-    if (event.key === "Escape") return orders?.back();
+    if (event.key === "Escape") return back();
     if (target.matches(".option") && moveAmongOptions(target, event)) return;
     if (!target.closest(".tab-panel, .hands") && steer(playhead, event.key)) event.preventDefault();
   });
@@ -46,11 +47,13 @@ function moveAmongOptions(from, event) {
 export function focusOn(choice, board) {
   const cell = choice.kind === "cell" && choice.options[0]?.cell;
   const first = document.querySelector(cell ? ".board" : ".option");
-  const wanted = /** @type {HTMLElement | null} */ (document.querySelector(".commit") ?? first);
+  const wanted = /** @type {HTMLElement | null} */ (
+    document.querySelector(".words, .commit") ?? first
+  );
   if (document.activeElement?.matches("body, .board, .orders *, .hands *")) {
     wanted?.focus({ preventScroll: true });
     // On a phone, the last choice may have been far down the page.
-    if (wanted?.matches(".board, .commit")) wanted.scrollIntoView({ block: "nearest" });
+    if (wanted?.matches(".board, .words, .commit")) wanted.scrollIntoView({ block: "nearest" });
   }
   if (cell) board.prepare(cell);
 }

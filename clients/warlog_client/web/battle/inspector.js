@@ -1,4 +1,5 @@
 // What is known of one piece, or of one cell.
+import { areaFacts, isInScenario, reaches } from "../board/areas.js";
 import { miniature } from "../board/tokens.js";
 import { spaced } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
@@ -37,5 +38,8 @@ export function pieceCard(view, id) {
 export function cellNote({ board }, [x, y]) {
   const { name, text } = board.terrain[board.rows[y][x]];
   const height = Number(board.heights[y]?.[x] ?? 0);
-  return html`<p><b>${name}</b> (${x}, ${y})${height ? `, height ${height}` : ""}. <span class="soft">${text}</span></p>`;
+  const areas = board.areas.filter((area) => isInScenario(area) && reaches(area, [x, y]));
+  return html`
+    <p><b>${name}</b> (${x}, ${y})${height ? `, height ${height}` : ""}. <span class="soft">${text}</span></p>
+    ${areas.map((area) => html`<p><b><bdi>${area.name}</bdi></b>: ${areaFacts(area)}.</p>`)}`;
 }

@@ -1,10 +1,11 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
 import { Refused } from "../net/link.js";
 import { randomHex, toBase64 } from "../proof/bytes.js";
-import { isFree } from "../ui/words.js";
+import { isFree, REFEREE } from "../ui/words.js";
 import { tournamentPass } from "./codes.js";
 import { addFrame, openHistory } from "./frames.js";
 import { Safeguards } from "./safeguards.js";
+import { hasOwnReferee } from "./terms.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Choice, Findings, Json, Receipt, View, Viewer} from "../types.js" */
@@ -24,6 +25,7 @@ export class LiveBattle {
   /** @type {{seat: number, code: string}[]} */
   invitations = [];
   isReferee = false;
+  isCreator = false;
   /** A tournament's seat goes to whichever device last opened its entrant's link. */
   hasLostSeat = false;
   /** Why it can no longer be followed. */
@@ -61,6 +63,16 @@ export class LiveBattle {
     if (outcome) return this.#seatAmong(seats);
     // A spectator who is held behind may be shown seats that have since changed hands.
     return typeof this.viewer === "number" ? this.viewer : null;
+  }
+
+  /** This guest is the battle's own referee, who sees everything and can change the table. */
+  get isGameMaster() {
+    return this.isReferee && hasOwnReferee(this.history.latest.terms);
+  }
+
+  /** The seat whose prompts are this guest's to answer. */
+  get answersFor() {
+    return this.isGameMaster ? REFEREE : this.seat;
   }
 
   /** The seconds that this page is held behind. */
@@ -101,7 +113,8 @@ export class LiveBattle {
     const reply = await link.request(this.#about("follow", { start: 0, viewer: named }));
     if (this.#wanted !== wanted || !this.#incoming) return;
     [this.history, this.#wanted] = [this.#incoming, undefined];
-    [this.viewer, this.#watchCode] = [named ?? reply.seat ?? "spectator", reply.watch_code];
+    const own = reply.seat === REFEREE ? "all" : (reply.seat ?? "spectator");
+    [this.viewer, this.#watchCode] = [named ?? own, reply.watch_code];
     this.#noteRole(reply);
     if (earlier) this.safeguards.checkAgainst(earlier);
     if (receipt?.key === welcome.key) this.safeguards.checkReceipt(receipt);
@@ -110,8 +123,8 @@ export class LiveBattle {
   }
 
   /** @param {Json} following */
-  #noteRole({ is_referee: isReferee = false, delay = 0 }) {
-    [this.isReferee, this.#delay] = [isReferee, delay];
+  #noteRole({ is_referee: isReferee = false, is_creator: isCreator = false, delay = 0 }) {
+    [this.isReferee, this.isCreator, this.#delay] = [isReferee, isCreator, delay];
   }
 
   /** @param {number | null} vacancy */

@@ -2,10 +2,10 @@
 import { savedArmies } from "../army/shelf.js";
 import { groupsOf } from "../board/offers.js";
 import { miniature } from "../board/tokens.js";
-import { fileButton, icon, problem, typed } from "../ui/controls.js";
+import { fileButton, icon, problem, submitting, typed } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
-import { matches } from "../ui/words.js";
+import { matches, spaced } from "../ui/words.js";
 import { html, keyed, live, nothing } from "../vendor/libraries.js";
 import { oddsCard } from "./odds.js";
 import { piecesOf } from "./orders.js";
@@ -23,7 +23,10 @@ export function ordersPanel(orders, view, session) {
   const steps = orders.trail.map(({ via }) => via.label).filter(Boolean);
   const body = aimed
     ? html`
-        <button class="primary commit" @click=${() => orders.pick(aimed)}>Confirm: ${aimed.label}</button>
+        <form class="stack" @submit=${submitting(() => orders.pick(aimed))}>
+          ${aimed.asks ? wordsField(orders, aimed.asks) : nothing}
+          <button class="primary commit">Confirm: ${aimed.label}</button>
+        </form>
         <p class="soft">${steps.join(" › ")}</p>
         ${aimed.note ? html`<p class="soft">${aimed.note}</p>` : nothing}`
     : choice.kind === "cell"
@@ -46,6 +49,14 @@ export function ordersPanel(orders, view, session) {
       ${!aimed && pointed?.odds ? html`<div class="preview">${pointed.odds.slice(0, 2).map(oddsCard)}</div>` : nothing}
     </div>`;
 }
+
+/** @param {Orders} orders @param {string} name */
+const wordsField = (orders, name) => html`
+  <label class="field"><span>Your ${spaced(name)}, if you like</span>
+    <input class="words" autocomplete="off" .value=${live(orders.words)}
+      @input=${(/** @type {Event} */ event) => {
+        orders.words = typed(event);
+      }}></label>`;
 
 /** @param {Orders} orders @param {Option} option @param {View} view */
 function optionButton(orders, option, view) {

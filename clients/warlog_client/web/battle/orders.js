@@ -21,6 +21,8 @@ export class Orders {
   /** What would follow from the option pointed at. @type {Choice | undefined} */
   peeked;
   search = "";
+  /** The player's own line, for an option that asks for one. */
+  words = "";
   error = "";
   isBusy = false;
   onChoice = () => {};
@@ -60,11 +62,15 @@ export class Orders {
     if (prompt) this.take(START);
   }
 
-  /** A first pick shows an option's odds, and a second commits to them. @param {Option} option */
+  /** A first pick shows an option's odds or asks for its words, and a second commits to it.
+   * @param {Option} option */
   pick(option) {
-    if (option.done && option.odds && this.aimed !== option) {
+    const words = this.words.trim();
+    if (option.done && (option.odds || option.asks) && this.aimed !== option) {
       this.aimed = option;
       this.onChoice();
+    } else if (option.done && option.asks && words) {
+      this.take({ ...option, command: { ...option.command, [option.asks]: words } });
     } else {
       this.take(option);
     }
@@ -137,7 +143,7 @@ export class Orders {
 
   /** @param {Orders["trail"]} trail */
   #show(trail) {
-    [this.trail, this.aimed, this.search] = [trail, undefined, ""];
+    [this.trail, this.aimed, this.search, this.words] = [trail, undefined, "", ""];
     this.point(undefined);
     this.onChoice();
   }

@@ -7,8 +7,8 @@ import { html } from "../vendor/libraries.js";
 
 /** @import {Json} from "../types.js" */
 /** @import {LiveBattle} from "./live.js" */
-/** Some of a form's fields, and their share of the command.
- * @typedef {{draw: () => unknown, read: () => Json}} Details */
+/** Some of a form's fields, and their share of the command. With a `reason`, none need be typed.
+ * @typedef {{draw: () => unknown, read: () => Json, reason?: string}} Details */
 
 const MOST_CHARACTERS = 200;
 
@@ -29,7 +29,10 @@ export class ReasonForm {
     if (this.#isSending) return;
     [this.#isSending, this.#error] = [true, ""];
     try {
-      const command = { ...this.#details.read(), reason: reason.trim() };
+      const command = {
+        ...this.#details.read(),
+        reason: reason.trim() || (this.#details.reason ?? ""),
+      };
       await this.#battle.session.enrol(name);
       await this.#battle.send(command);
       done();
@@ -46,7 +49,8 @@ export class ReasonForm {
       <form class="stack" @submit=${submitting((typedIn) => this.#send(typedIn, done))}>
         ${this.#details.draw()}${nameField(this.#battle.session)}
         <label class="field"><span>Reason, for the log</span>
-          <input name="reason" maxlength=${MOST_CHARACTERS} autocomplete="off" required></label>
+          <input name="reason" maxlength=${MOST_CHARACTERS} autocomplete="off"
+            placeholder=${this.#details.reason ?? ""} ?required=${!this.#details.reason}></label>
         ${problem(this.#error)}
         <button class="primary">${verb}</button>
       </form>`;

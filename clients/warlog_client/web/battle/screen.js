@@ -10,7 +10,9 @@ import { masthead } from "../ui/masthead.js";
 import { showNotice } from "../ui/notice.js";
 import { afterRedraw, redraw, show } from "../ui/render.js";
 import { copy } from "../ui/sharing.js";
+import { shortened } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
+import { Acts } from "./acts.js";
 import { queryFor, readAddress, writeAddress } from "./address.js";
 import { Alarm } from "./alarm.js";
 import { Alerts } from "./alerts.js";
@@ -34,6 +36,8 @@ import { timeline } from "./timeline.js";
 /** @import {LiveBattle} from "./live.js" */
 /** @import {Context} from "./story.js" */
 /** @typedef {LiveBattle | import("./archived.js").ArchivedBattle} Battle */
+
+const MOST_TOASTED = 160;
 
 /** @param {Battle} battle */
 export async function showBattle(battle) {
@@ -59,6 +63,7 @@ class BattleScreen {
   /** @type {unknown} */
   #offerOnShow;
   #wasOver;
+  #interventionsSeen;
 
   /** @param {Battle} battle */
   constructor(battle) {
@@ -68,15 +73,19 @@ class BattleScreen {
     this.playhead = new Playhead(battle);
     this.sidebar = new Sidebar(battle, (piece) => this.board.find(piece));
     this.orders = this.live && new Orders(this.live);
+    this.acts = this.live?.isGameMaster ? new Acts(this.live) : undefined;
     this.disputePanel =
       this.live && new DisputePanel(this.live, (record, roll) => this.#audit(record, roll));
     this.alarm = new Alarm(battle);
     this.alerts = new Alerts();
     this.#wasOver = !!battle.history.latest.outcome;
+    this.#interventionsSeen = battle.history.interventions.length;
     battle.onChange = () => this.#changed();
     this.playhead.onMove = () => writeAddress(this.#query());
     if (this.orders) this.orders.onChoice = () => this.#offered();
-    listenForInput(this.playhead, this.orders);
+    listenForInput(this.playhead, () =>
+      this.acts?.picker ? this.acts.close() : this.orders?.back(),
+    );
     this.#changed();
   }
 
@@ -92,9 +101,12 @@ class BattleScreen {
   #changed() {
     const { latest, chapters } = this.battle.history;
     const { title, prompts, outcome } = latest;
+    this.#passOnNarration();
     if (outcome && !this.#wasOver) toast(outcome.text);
     this.#wasOver = !!outcome;
-    const owed = prompts.find(({ seat, kind }) => seat === this.#seat && kind !== "entropy");
+    const owed = prompts.find(
+      ({ seat, kind }) => seat === this.live?.answersFor && kind !== "entropy",
+    );
     const isTimedOut = chapters
       .at(-1)
       ?.record.events?.some(({ type, seat }) => type === "timed_out" && seat === this.#seat);
@@ -107,6 +119,15 @@ class BattleScreen {
     const mustRule = this.live?.isReferee && openDispute(latest);
     this.alerts.update(title, owed ? "Your turn" : isOffered ? "Offer" : mustRule ? "Dispute" : "");
     redraw();
+  }
+
+  /** The story may be out of sight, and the next record may come at once. */
+  #passOnNarration() {
+    const { interventions } = this.battle.history;
+    const told = interventions.slice(this.#interventionsSeen).findLast((one) => one.narration);
+    this.#interventionsSeen = interventions.length;
+    if (told?.narration && !this.acts)
+      toast(`The referee narrates: ${shortened(told.narration, MOST_TOASTED)}`);
   }
 
   /** An army that was picked in the lobby answers the first choice that takes a file. */
@@ -159,7 +180,8 @@ class BattleScreen {
     const { at } = playhead;
     const view = history.viewAt(at);
     const canAct = playhead.isAtEnd && !this.alarm.isRinging && !this.live?.halted;
-    const orders = canAct ? this.orders : undefined;
+    const picker = this.acts?.picker;
+    const orders = canAct && !picker ? this.orders : undefined;
     const [choice, offer] = [orders?.choice, orders?.aimed ?? orders?.choice];
     if (choice && offer !== this.#offerOnShow) afterRedraw(() => focusOn(choice, board));
     this.#offerOnShow = offer;
@@ -174,13 +196,13 @@ class BattleScreen {
       ${this.#masthead()}
       <main class="battle">
         <div class="table-side">
-          ${stage(board, history, at, orders, context)}
+          ${stage(board, history, at, { orders, picker }, context)}
           ${hands(view, orders)}
-          ${timeline(playhead, history.number, copyLink)}
+          ${timeline(playhead, history, copyLink)}
         </div>
         <div class="desk">
           <section class="status">${this.#status(view)}</section>
-          <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at)}</section>
+          <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at, this.acts)}</section>
           ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
           ${this.live ? nothing : credit}
         </div>

@@ -3,8 +3,9 @@ import { nameField } from "../lobby/identity.js";
 import { select, sideMark, submitting } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { linkField, qrCode } from "../ui/sharing.js";
-import { isFree, SIDES } from "../ui/words.js";
+import { isFree, partOf, SIDES, seatName } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
+import { objectiveOf } from "./mission.js";
 import { termsList } from "./terms.js";
 
 /** @import {View, Viewer} from "../types.js" */
@@ -14,13 +15,13 @@ import { termsList } from "./terms.js";
 
 /** @param {View} view @param {number | null} own @param {ClockFaces} faces */
 export const seatList = (view, own, faces) => html`
-  <ul class="seats">
+  <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}">
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const duty = view.status === "open" && view.terms?.tournament ? "not here" : "▶ to play";
       const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
-      const team = view.seats.filter(({ side }) => side === seat.side);
-      const place = team.length > 1 ? `${SIDES[seat.side]} ${team.indexOf(seat) + 1}` : "";
+      const name = seatName(view.seats, index);
+      const place = name === SIDES[seat.side] ? "" : name;
       return html`
         <li class="side-${seat.side} ${note ? "owes" : ""}">
           ${sideMark(seat.side)}
@@ -37,13 +38,25 @@ export function invitations(battle) {
   const open = outcome ? [] : battle.invitations.filter(({ seat }) => isFree(seats[seat]));
   if (open.length === 0) return nothing;
   const isLocal = /^(localhost|127\.|\[::1\])/.test(new URL(battle.session.address).host);
+  const { ruleset } = battle.history.latest;
+  const bot = battle.session.welcome.rulesets.find(({ id }) => id === ruleset)?.bots.at(-1);
+  // House bots give no entropy, so one seat must be left to a guest.
+  const botsAllowed =
+    bot && battle.isCreator ? open.length - Number(!seats.some(({ guest }) => guest)) : 0;
+  /** @param {string} label @param {number} [seat] with none, all that are free */
+  const botButton = (label, seat) => html`
+    <button class="small" @click=${() => attempt(battle.send({ type: "seat_bot", bot, seat }))}>${label}</button>`;
   return html`
     <div class="orders invitations">
       <h2>${open.length > 1 ? "Send each friend a link" : "Send a friend this link"}</h2>
+      ${botsAllowed > 1 && botsAllowed === open.length ? botButton("Give every free seat to a bot") : nothing}
       ${open.map(({ seat, code }) => {
         const link = battle.linkTo(new URLSearchParams(), code);
         return html`
-          <p class="soft">Whoever opens it first plays ${sideMark(seats[seat].side)} ${SIDES[seats[seat].side]}.</p>
+          <div class="row">
+            <p class="soft grow">Whoever opens it first plays ${sideMark(seats[seat].side)} <bdi>${seatName(seats, seat)}</bdi>.</p>
+            ${botsAllowed ? botButton("Seat a bot", seat) : nothing}
+          </div>
           ${linkField(`Invitation to seat ${seat + 1}`, link)}
           ${open.length === 1 && !isLocal ? qrCode(link) : nothing}`;
       })}
@@ -59,13 +72,14 @@ export function invitations(battle) {
 
 /** @param {LiveBattle} battle */
 export function joining(battle) {
-  const { seats } = battle.history.latest;
-  if (battle.vacancy === null) return nothing;
-  const { side } = seats[battle.vacancy];
+  const [{ latest }, { vacancy }] = [battle.history, battle];
+  if (vacancy === null) return nothing;
+  const [seat, objective] = [latest.seats[vacancy], objectiveOf(latest, vacancy)];
   return html`
     <form class="orders" @submit=${submitting(({ name }) => attempt(battle.join(name)))}>
-      <h2>There is a seat for you, as ${sideMark(side)} ${SIDES[side]}</h2>
-      ${termsList(battle.history.latest)}
+      <h2>There is a seat for you, as ${sideMark(seat.side)} <bdi>${partOf(seat)}</bdi></h2>
+      ${objective ? html`<p>${objective}</p>` : nothing}
+      ${termsList(latest)}
       ${nameField(battle.session)}
       <button class="primary">Take the seat</button>
     </form>`;
@@ -74,9 +88,9 @@ export function joining(battle) {
 /** For a battle that is over. @param {Battle} battle @param {(viewer: Viewer) => void} pick */
 export function viewerPicker({ history, viewer }, pick) {
   /** @type {[Viewer, string][]} */
-  const viewers = history.latest.seats.map(({ name, side }, seat) => [
+  const viewers = history.latest.seats.map((sitter, seat) => [
     seat,
-    `${name || "Free seat"} (${SIDES[side]})`,
+    `${sitter.name || "Free seat"} (${partOf(sitter)})`,
   ]);
   viewers.unshift(["all", "Everything"], ["spectator", "A spectator"]);
   return html`<div class="orders viewer">${select("View as", viewers, viewer, pick)}</div>`;

@@ -7,15 +7,16 @@ import { redraw } from "../ui/render.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { chatForm, chatLog } from "./chat.js";
 import { Forces } from "./forces.js";
+import { missionPanel } from "./mission.js";
 import { Story } from "./story.js";
 
 /** @import {LiveBattle} from "./live.js" */
 /** @import {Battle} from "./screen.js" */
 /** @import {Context} from "./story.js" */
-/** @typedef {"Story" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
+/** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
 
 /** @type {Tab[]} */
-const TABS = ["Story", "Chat", "Forces", "Charts", "Audit"];
+const TABS = ["Story", "Mission", "Chat", "Forces", "Charts", "Audit"];
 
 export class Sidebar {
   /** @type {Tab} */
@@ -49,11 +50,13 @@ export class Sidebar {
     const unread = history.chat.slice(this.#chatsRead).filter(({ seat }) => seat !== own);
     const panels = {
       Story: () => this.#story.draw(history, at, context),
+      Mission: () => missionPanel(context.view, own),
       Chat: () => chatLog(history),
       Forces: () => this.#forces.draw(context.view),
       Charts: () => this.#charts.draw(history, at, context.seek),
       Audit: () => auditPanel(this.#battle, at, context),
     };
+    const offered = TABS.filter((name) => name !== "Mission" || history.latest.mission);
     const isLog = tab === "Story" || tab === "Chat";
     /** @param {Tab} name */
     const badge = (name) =>
@@ -62,7 +65,7 @@ export class Sidebar {
         : nothing;
     return html`
       <section class="sidebar">
-        ${tabs("About the battle", TABS, tab, (name) => this.open(name), badge)}
+        ${tabs("About the battle", offered, tab, (name) => this.open(name), badge)}
         ${keyed(
           tab,
           html`<div class="tab-panel ${isLog ? "from-bottom" : ""}" role="tabpanel" aria-label=${tab} tabindex="0">

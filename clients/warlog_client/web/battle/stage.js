@@ -4,8 +4,10 @@ import { iconButton } from "../ui/controls.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { rollButton } from "./dice.js";
 import { cellNote, healthBar, pieceCard } from "./inspector.js";
+import { narration, signature } from "./interventions.js";
+import { scoreboard } from "./mission.js";
 
-/** @import {Board} from "../board/board.js" */
+/** @import {Board, Picker} from "../board/board.js" */
 /** @import {View} from "../types.js" */
 /** @import {History} from "./history.js" */
 /** @import {Orders} from "./orders.js" */
@@ -15,23 +17,23 @@ const ROLLS_IN_TRAY = 3;
 
 /**
  * @param {Board} board @param {History} history @param {number} at
- * @param {Orders | undefined} orders @param {Context} context
+ * @param {{orders?: Orders, picker?: Picker}} asking @param {Context} context
  */
-export function stage(board, history, at, orders, context) {
+export function stage(board, history, at, asking, context) {
   const [{ view }, chapter] = [context, history.chapters[at]];
   const drawn = board.draw(view, {
     before: at ? history.viewAt(at - 1) : undefined,
     chapter,
-    orders,
+    ...asking,
   });
-  const { camera, cursor } = board;
+  const [{ camera, cursor }, { intervention }] = [board, chapter];
   const piece = [board.pieceAt(cursor), board.selected].find((id) => id && id in view.pieces);
   const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
   const isByKeys = drawn.matches(":focus-visible");
   const isLeft = !!cursor && cursor[0] < view.board.rows[0].length / 2;
   return html`
     <div class="over-board">
-      <ul class="panels">${panels.map(([, { label, text }]) => html`<li tabindex="-1" title=${text}><b>${label}</b> ${text}</li>`)}</ul>
+      <ul class="panels">${panels.map(([, { label, text }]) => html`<li tabindex="-1" title=${text}><b>${label}</b> ${text}</li>`)}${scoreboard(view)}</ul>
       ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
       ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
@@ -44,7 +46,10 @@ export function stage(board, history, at, orders, context) {
           : nothing
       }</div>
     </div></div>
-    <div class="tray">${tray(history, at, context)}</div>`;
+    <div class="tray">
+      ${intervention ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}</p>` : nothing}
+      ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
+    </div>`;
 }
 
 /** The pieces that have a panel of their own. @param {View} view */

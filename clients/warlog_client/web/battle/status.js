@@ -2,8 +2,10 @@
 import { icon } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { duration } from "../ui/time.js";
-import { isFree } from "../ui/words.js";
+import { isFree, REFEREE } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
+import { objectiveOf } from "./mission.js";
+import { hasOwnReferee } from "./terms.js";
 
 /** @import {Hold, Prompt, View} from "../types.js" */
 /** @import {ClockFaces} from "./clocks.js" */
@@ -21,7 +23,8 @@ const PAUSED = {
 /** @param {View} view @param {number | null} own */
 function situation({ outcome, prompts, seats, holds, terms }, own) {
   /** @param {Prompt[]} owed */
-  const names = (owed) => owed.map(({ seat }) => seats[seat].name).join(" and ");
+  const names = (owed) =>
+    owed.map(({ seat }) => (seat === REFEREE ? "the referee" : seats[seat].name)).join(" and ");
   const decisions = prompts.filter(({ kind }) => kind !== "entropy");
   const absent = terms?.tournament ? prompts.filter(({ seat }) => seat !== own) : [];
   if (outcome) return outcome.text;
@@ -53,7 +56,8 @@ export function banner({ view, live, playhead, faces, hasTurn }) {
     return saying("cut-off", "Reconnecting… nothing is lost", toPresent);
   }
   if (isBehind) return saying("", `Record ${playhead.at}`, toPresent);
-  if (hasTurn && playhead.isAtEnd) return saying("owed", "Your turn");
+  if (hasTurn && playhead.isAtEnd)
+    return saying("owed", live?.isGameMaster ? "Your turn, for the neutral forces" : "Your turn");
   if (live && own !== null && view.holds?.includes("agreement")) {
     const resume = button("Resume", () => attempt(live.send({ type: "resume" })));
     return saying("paused", situation(view, own), resume);
@@ -67,11 +71,16 @@ export function reminders(live, faces) {
   const { terms, outcome, status } = live?.history.latest ?? {};
   const delay = live?.delay && duration(live.delay);
   const behind = status === "open" ? `Play will be shown ${delay} late` : `You are ${delay} behind`;
+  const objective = live && !outcome && objectiveOf(live.history.latest, live.seat);
+  const referee = live?.isReferee
+    ? html`<li>You are the referee</li>`
+    : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
   return html`
     <ul class="reminders">
+      ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
       ${faces.limit()}
       ${delay ? html`<li>${behind}</li>` : nothing}
-      ${live?.isReferee && !outcome ? html`<li>You are the referee</li>` : nothing}
+      ${referee && !outcome ? referee : nothing}
       ${terms?.tournament && !outcome ? html`<li><a href="/tournaments/${terms.tournament}">The tournament</a></li>` : nothing}
     </ul>`;
 }

@@ -3,6 +3,7 @@ import { icon, sideMark } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { guard, html, nothing, repeat } from "../vendor/libraries.js";
 import { rollButton } from "./dice.js";
+import { consequences, narration, signature } from "./interventions.js";
 
 /** @import {View} from "../types.js" */
 /** @import {Chapter, History} from "./history.js" */
@@ -44,7 +45,7 @@ export class Story {
 
   /** @param {Chapter} chapter @param {Context} context */
   #chapter(chapter, context) {
-    const { number, record } = chapter;
+    const { number, record, intervention } = chapter;
     const said = record.events?.find((event) => event.type === "said");
     const told = said ? [said] : inOrder(chapter);
     const shown = this.#unfolded.has(chapter) ? told : told.slice(0, MOST_LINES);
@@ -62,8 +63,9 @@ export class Story {
       <li class="side-${context.view.seats[record.seat ?? -1]?.side ?? "none"}">
         <button class="record" tabindex="-1" aria-label="Go to record ${number}"
           @click=${() => context.seek(number)}>${number}</button>
-        <div>
+        <div class=${intervention ? "by-referee" : ""}>
           ${context.doubts(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
+          ${intervention && !intervention.isRuling ? [signature(intervention), narration(intervention)] : nothing}
           ${parts}
           ${told.length > shown.length ? html`<button class="small" @click=${unfold}>${told.length - shown.length} more</button>` : nothing}
         </div>
@@ -72,9 +74,11 @@ export class Story {
 }
 
 /** The lines, with each roll in place of the one that tells of it. @param {Chapter} chapter */
-function inOrder({ lines, rolls }) {
-  const waiting = new Map(rolls.map((one) => [one.isSecret ? -one.number : one.number, one]));
-  const told = lines.map((line) => {
+function inOrder(chapter) {
+  const waiting = new Map(
+    chapter.rolls.map((one) => [one.isSecret ? -one.number : one.number, one]),
+  );
+  const told = consequences(chapter).map((line) => {
     const number = Number(/^Roll (\d+), /.exec(line)?.[1]);
     const roll = waiting.get(number);
     waiting.delete(number);

@@ -2,10 +2,17 @@
 import { duration } from "../ui/time.js";
 import { html, nothing } from "../vendor/libraries.js";
 
-/** @import {View} from "../types.js" */
+/** @import {Terms, View} from "../types.js" */
 
 /** @param {number | undefined} seconds @param {(length: string) => string} tell */
 const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");
+
+/** A tournament's referees only rule. @param {Terms} [terms] */
+export const hasOwnReferee = (terms) => !!terms?.referee && !terms.tournament;
+
+/** @param {Terms} [terms] */
+export const refereeNotice = (terms) =>
+  html`<bdi>${terms?.referee}</bdi>${hasOwnReferee(terms) ? ", who sees everything and can change the table." : ""}`;
 
 /** @param {View} view */
 export function termsList({ terms = {} }) {
@@ -15,7 +22,7 @@ export function termsList({ terms = {} }) {
     ["Clock", given(bank, (time) => `${time} each${added}. Whoever runs out loses.`)],
     ["Decisions", given(decision, (time) => `${time} each, and then the default is given.`)],
     ["Time limit", given(limit, (time) => `After ${time}, the round under way is the last.`)],
-    ["Referee", terms.referee && html`<bdi>${terms.referee}</bdi>`],
+    ["Referee", terms.referee && refereeNotice(terms)],
     ["Spectators", given(terms.delay, (time) => `Held ${time} behind.`)],
   ].filter(([, text]) => text);
   return facts.length

@@ -5,13 +5,19 @@ import { Camera } from "./camera.js";
 import { effects } from "./effects.js";
 import { cellsOf, covers, Grid, UNIT } from "./geometry.js";
 import { ground } from "./ground.js";
-import { Offers } from "./offers.js";
+import { Offers, sight } from "./offers.js";
 import { token } from "./tokens.js";
 
 /** @import {Chapter} from "../battle/history.js" */
 /** @import {Orders} from "../battle/orders.js" */
 /** @import {Cell, View} from "../types.js" */
 /** @import {Point} from "./geometry.js" */
+
+/**
+ * What takes the board's taps in place of a player's orders.
+ * @typedef {{pick: (cell: Cell, piece?: string) => void,
+ *   picked: {piece?: string, cell?: Cell, size: Cell}}} Picker
+ */
 
 /** Below this, a finger cannot pick a cell, so the board zooms in when one has to be picked. */
 const FINGER_PIXELS = 22;
@@ -30,6 +36,8 @@ export class Board {
   #view;
   /** @type {Offers | undefined} */
   #offers;
+  /** @type {Picker | undefined} */
+  #picker;
 
   /** @param {View} view */
   constructor(view) {
@@ -49,12 +57,13 @@ export class Board {
 
   /**
    * @param {View} view
-   * @param {{before?: View, chapter?: Chapter, orders?: Orders}} [more]
+   * @param {{before?: View, chapter?: Chapter, orders?: Orders, picker?: Picker}} [more]
    */
-  draw(view, { before, chapter, orders } = {}) {
+  draw(view, { before, chapter, orders, picker } = {}) {
     const [grid, { cursor }] = [this.#grid, this];
     this.#view = view;
     this.#offers = orders?.choice ? new Offers(grid, view, orders) : undefined;
+    this.#picker = picker;
     const isComposing = (orders?.trail.length ?? 0) > 1 || !!orders?.aimed;
     const happened = () =>
       before && chapter && keyed(chapter, effects(grid, before, view, chapter));
@@ -66,6 +75,7 @@ export class Board {
       svg`
         ${guard([chapter, isComposing], () => (isComposing ? nothing : happened()))}
         ${this.#offers?.above()}
+        ${picker ? this.#picked(picker.picked) : nothing}
         ${cursor ? svg`<path class="cursor" d=${grid.outline(cellsOf(cursor), 5)} />` : nothing}`,
     ];
     const box = `0 0 ${grid.width} ${grid.height}`;
@@ -74,6 +84,15 @@ export class Board {
       this.#drawing,
     );
     return this.element;
+  }
+
+  /** @param {Picker["picked"]} picked */
+  #picked({ piece: id, cell, size }) {
+    const [grid, piece] = [this.#grid, this.#view.pieces[id ?? ""]];
+    const cells = cell ? grid.cells.filter((one) => covers(cell, size, one)) : [];
+    return svg`
+      ${piece?.cell ? svg`<path class="ring foe aimed" d=${sight(piece.size)} transform="translate(${grid.centre(piece.cell, piece.size)})" />` : nothing}
+      ${cells.length ? svg`<path class="blast" d=${grid.outline(cells, 6)} />` : nothing}`;
   }
 
   #tokens() {
@@ -133,11 +152,13 @@ export class Board {
 
   /** @param {Point} point */
   #tap(point) {
-    this.selected = this.pieceAt(this.#grid.cellAt(point));
+    const cell = this.#grid.cellAt(point);
+    this.selected = this.pieceAt(cell);
+    if (this.#grid.has(cell)) this.#picker?.pick(cell, this.selected);
     const [hit, orders] = [this.#offers?.hit(point, this.selected), this.#offers?.orders];
     if (hit?.depth) orders?.take(hit.option, hit.depth);
     else if (hit) orders?.pick(hit.option);
-    if (hit) this.selected = undefined;
+    if (hit || this.#picker) this.selected = undefined;
     redraw();
   }
 

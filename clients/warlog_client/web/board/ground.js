@@ -1,8 +1,8 @@
 // The map. Each kind of terrain is one shape with a texture of its own, so colour is never needed.
 import { svg } from "../vendor/libraries.js";
-import { cellsOf, UNIT } from "./geometry.js";
+import { areas } from "./areas.js";
 
-/** @import {Area, Board, Cell, Terrain} from "../types.js" */
+/** @import {Board, Cell, Terrain} from "../types.js" */
 /** @import {Grid} from "./geometry.js" */
 
 const WAVE = "m-11 0q3.5-4 7 0t7 0 7 0";
@@ -40,7 +40,7 @@ export function ground(grid, board) {
     <path class="table" d=${table} />
     ${regions}${heights(grid, board.heights)}
     <path class="grid-lines" d=${grid.lines()} />
-    ${board.areas.map((one) => area(grid, one))}
+    ${areas(grid, board.areas)}
     <path class="rim" d=${table} />`;
 }
 
@@ -75,28 +75,4 @@ function heights(grid, rows) {
     return svg`<text class="height" x=${x} y=${y + 15}>▲${rows[cell[1]][cell[0]]}</text>`;
   });
   return [contours, labels];
-}
-
-/** @param {Grid} grid @param {Area} area */
-function area(grid, { name, cell, size, side, radius, is_for_setup: isForSetup }) {
-  const around = cellsOf(
-    [cell[0] - radius, cell[1] - radius],
-    [size[0] + 2 * radius, size[1] + 2 * radius],
-  );
-  const cells = around.filter((one) => {
-    const gaps = one.map((at, n) => Math.max(0, cell[n] - at, at - cell[n] - size[n] + 1));
-    return grid.has(one) && Math.hypot(...gaps) <= radius;
-  });
-  const [first, last] = [cells[0] ?? cell, cells.at(-1) ?? cell].map((one) => grid.centre(one));
-  const [x, y] = [
-    (first[0] + last[0]) / 2,
-    isForSetup ? (first[1] + last[1]) / 2 : first[1] - 0.8 * UNIT,
-  ];
-  const turn = isForSetup && size[1] > 2 * size[0] ? -90 : 0;
-  const letters = Math.min(0.55 * UNIT, ((Math.max(...size) + 2 * radius) * UNIT) / name.length);
-  return svg`
-    <g class="area side-${side ?? "none"} ${isForSetup ? "setup-zone" : ""}">
-      <path d=${grid.outline(cells, 10)} />
-      <text transform="translate(${x} ${y}) rotate(${turn})" font-size=${Math.max(9, letters)}>${name}</text>
-    </g>`;
 }

@@ -1,5 +1,6 @@
 // The options of the present choice, as things on the board: drawing them, and hitting them.
 import { piecesOf } from "../battle/orders.js";
+import { sideOf } from "../ui/words.js";
 import { guard, nothing, svg } from "../vendor/libraries.js";
 import { BEARINGS, cellsOf, covers, distance, least, towards, UNIT } from "./geometry.js";
 import { shape } from "./tokens.js";
@@ -119,8 +120,7 @@ export class Offers {
   #ring(id, kind) {
     const piece = this.view.pieces[id];
     if (!piece?.cell) return nothing;
-    const isFriend =
-      piece.side === this.view.seats[this.view.seat ?? 0].side || id === this.orders.subject;
+    const isFriend = piece.side === sideOf(this.view, this.view.seat) || id === this.orders.subject;
     const path = isFriend ? shape(piece.side, piece.size, 4) : sight(piece.size);
     return svg`
       <path class="ring ${kind} ${isFriend ? "friend" : "foe"}" data-ring=${id} d=${path}
@@ -130,12 +130,12 @@ export class Offers {
   /** @param {Cell} cell @param {Cell} size */
   #ghost(cell, size) {
     const [to, piece] = [this.grid.centre(cell, size), this.subject];
-    const side = piece?.side ?? this.view.seats[this.view.seat ?? 0].side;
+    const side = piece?.side ?? sideOf(this.view, this.view.seat);
     const from = piece?.cell ? this.grid.centre(piece.cell, piece.size) : to;
     return svg`
       <g class="ghost side-${side}">
         <path class="route" d="M${from}L${to}" />
-        <path d=${shape(side, size)} transform="translate(${to})" />
+        ${piece ? svg`<path d=${shape(side, size)} transform="translate(${to})" />` : svg`<path d=${this.grid.outline(cellsOf(cell, size), 6)} />`}
       </g>`;
   }
 
@@ -151,7 +151,7 @@ export class Offers {
 }
 
 /** Four corner brackets. @param {Cell} size */
-function sight(size) {
+export function sight(size) {
   const [w, h] = size.map((cells) => (cells * UNIT) / 2 + 2);
   const brackets = [-1, 1].flatMap((x) =>
     [-1, 1].map((y) => `M${x * w} ${y * (h - 11)}V${y * h}H${x * (w - 11)}`),

@@ -1,4 +1,5 @@
 // A piece as a token. Its side shows in its shape as well as its colour.
+import { NEUTRAL } from "../ui/words.js";
 import { classMap, html, nothing, svg } from "../vendor/libraries.js";
 import { BEARINGS, UNIT } from "./geometry.js";
 
@@ -13,8 +14,10 @@ const EMBLEMS = {
   aircraft: "M12 1l2 3v5l9 5v3l-9-2v4l3 2v2l-5-1-5 1v-2l3-2v-4l-9 2v-3l9-5V4z",
   beast: `M12 11c3 0 7 6 7 8s-3 3-7 2c-4 1-7 0-7-2s4-8 7-8z${disc(3.5, 10.5, 2.6)}${disc(8.5, 5, 2.8)}${disc(15.5, 5, 2.8)}${disc(20.5, 10.5, 2.6)}`,
   boss: "M2 2l5 5 5-6 5 6 5-5-1 13-4 3v5H7v-5l-4-3zM6 11l1 4h4zM18 11l-5 4h4z",
+  building: "M12 2l11 10h-3v10h-6v-7h-4v7H4V12H1z",
   cannon: `M5 9l16-7 2 4-10 6a7 7 0 0 0-6-1zM1 21l3-4 1 4z${disc(10, 17, 5)}${disc(10, 17, 1.6)}`,
   cavalry: "M7 22c0-5 2-7 5-10l-5 2-3-1-1-2 6-6 1-4 3 3c6 1 8 7 7 18z",
+  civilian: `${disc(12, 6, 4.5)}M4 22v-3a8 7 0 0 1 16 0v3z`,
   fort: "M2 4h4v3h4V4h4v3h4V4h4v18h-7v-5a3 3 0 0 0-6 0v5H2z",
   leader: "M12 1l3.1 7.2 7.9.7-6 5.2 1.8 7.7-6.8-4.1-6.8 4.1L7 14.1 1 8.9l7.9-.7z",
   ship: "M1 14h22l-4 7H4zM6 13V8h4V3h3v5h4v2h5v1h-5v2z",
@@ -28,18 +31,20 @@ const EMBLEMS = {
 /** @param {string} name */
 const emblem = (name) => EMBLEMS[name] ?? disc(12, 12, 6);
 
-/** Round, square, eight-sided or shield-shaped. @param {number} side @param {Cell} size */
+/** Round, square, eight-sided, shield-shaped or leaf-shaped. @param {number} side @param {Cell} size */
 export function shape(side, size, grow = 0) {
   const [w, h] = size.map((cells) => (cells * UNIT) / 2 - 3 + grow);
   const small = Math.min(w, h);
-  const cuts = [small, 4 + grow / 2, small * 0.58, 3][side];
-  const [top, bottom] = side === 3 ? [cuts, small] : [cuts, cuts];
+  const cuts = [small, 4 + grow / 2, small * 0.58, 3, 2][side];
+  const [topLeft, topRight] = [cuts, side === NEUTRAL ? 1.3 * small : cuts];
+  const [bottomLeft, bottomRight] = side === 3 ? [small, small] : [topRight, topLeft];
   /** @param {number} cut @param {number} dx @param {number} dy */
   const corner = (cut, dx, dy) =>
     `${side === 2 ? "l" : `a${cut} ${cut} 0 0 1 `}${dx * cut} ${dy * cut}`;
   return (
-    `M${top - w} ${-h}H${w - top}${corner(top, 1, 1)}V${h - bottom}${corner(bottom, -1, 1)}` +
-    `H${bottom - w}${corner(bottom, -1, -1)}V${top - h}${corner(top, 1, -1)}Z`
+    `M${topLeft - w} ${-h}H${w - topRight}${corner(topRight, 1, 1)}` +
+    `V${h - bottomRight}${corner(bottomRight, -1, 1)}` +
+    `H${bottomLeft - w}${corner(bottomLeft, -1, -1)}V${topLeft - h}${corner(topLeft, 1, -1)}Z`
   );
 }
 

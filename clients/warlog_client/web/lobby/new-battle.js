@@ -6,17 +6,20 @@ import { fileButton, problem, select, submitting } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { durationField } from "../ui/time.js";
-import { capitalised, SIDES } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
+import { capitalised } from "../ui/words.js";
+import { html, nothing, repeat } from "../vendor/libraries.js";
 import { nameField } from "./identity.js";
 import { clockFields, optionField } from "./options.js";
+import { briefing, Scenarios } from "./scenarios.js";
+import { FRIEND, Seating } from "./seating.js";
 
 /** @import {Army} from "../army/shelf.js" */
 /** @import {Session} from "../net/session.js" */
-/** @import {Field, Json, TimeControl} from "../types.js" */
+/** @import {Json, TimeControl} from "../types.js" */
 /** @import {Game} from "./screen.js" */
 
-const FRIEND = "";
+const REFEREEING =
+  "You will see everything and can change the table. Players are told so before they sit.";
 /** @type {[string, string][]} */
 const AUDIENCES = [
   ["open", "Anyone may join or watch"],
@@ -42,10 +45,6 @@ class NewBattle {
   #id = randomHex(12);
   /** @type {Json} */
   #options = {};
-  /** By seat, where it is not the usual opponent. @type {Map<number, string>} */
-  #sitters = new Map();
-  /** With none, its creator is the referee. @type {number | null} */
-  #seat = 0;
   /** @type {TimeControl} */
   #clock = {};
   #delay = 0;
@@ -53,7 +52,8 @@ class NewBattle {
   /** @type {Army | undefined} */
   #army;
   #error = "";
-  #opponent;
+  #scenarios;
+  #seating;
 
   /** @param {Session} session @param {Game} game @param {string} opponent a bot, or FRIEND */
   constructor(session, game, opponent) {
@@ -61,7 +61,29 @@ class NewBattle {
     this.game = game;
     this.view = game.view;
     this.armies = savedArmies(game.id);
-    this.#opponent = opponent;
+    this.#scenarios = new Scenarios(session, game);
+    this.#seating = new Seating(game.bots, opponent);
+  }
+
+  get #scenario() {
+    return this.#scenarios.chosen("scenario", this.#options);
+  }
+
+  /** The options, less those that a scenario decides. They come back if it is dropped. */
+  get #asked() {
+    const decided = this.#scenarios.decided(this.#options);
+    return Object.fromEntries(
+      Object.entries(this.#options).filter(([name]) => !decided.includes(name)),
+    );
+  }
+
+  get #seat() {
+    return this.#seating.own(this.view.seats);
+  }
+
+  get #bringsArmy() {
+    if (this.#seat === null || !this.game.form.takes_lists) return false;
+    return !this.#scenario?.roles[this.view.seats[this.#seat].side]?.units;
   }
 
   /** @param {Promise<unknown>} work */
@@ -81,10 +103,23 @@ class NewBattle {
 
   async #preview() {
     const options = this.#options;
-    const { view } = await this.session.query(this.game.id, "preview", options);
-    if (this.#options !== options) return;
-    this.view = view;
-    if ((this.#seat ?? 0) >= view.seats.length) this.#seat = 0;
+    const { view } = await this.session.query(this.game.id, "preview", this.#asked);
+    if (this.#options === options) this.view = view;
+  }
+
+  /** Its sides are others, so each starts with one player. @param {string | undefined} id */
+  #stage(id) {
+    this.#options = { ...this.#options, team: undefined };
+    return this.#set("scenario", id);
+  }
+
+  /** @param {File} file */
+  async #loadScenario(file) {
+    const loaded = await this.#scenarios.load(file);
+    if (loaded?.kind === "scenario") return this.#stage(loaded.id);
+    if (!loaded) return;
+    this.#options = { ...this.#options, map: loaded.id };
+    await (this.#scenario?.decides.includes("map") ? this.#stage(undefined) : this.#preview());
   }
 
   /** @param {Army | undefined} army */
@@ -94,7 +129,7 @@ class NewBattle {
   }
 
   /** @param {File} file */
-  async #load(file) {
+  async #loadArmy(file) {
     const text = await this.session.readText(file);
     const { name, cost, size, faults } = await this.session.query(this.game.id, "army", { text });
     if (faults.length) {
@@ -127,11 +162,9 @@ class NewBattle {
       id: this.#id,
       ruleset: game.id,
       title: title.trim(),
-      options: this.#options,
+      options: this.#asked,
       seat: this.#seat,
-      bots: this.view.seats.map((_, seat) =>
-        seat === this.#seat ? null : this.#sitter(seat) || null,
-      ),
+      bots: this.#seating.bots(this.view.seats),
       referee: this.#seat === null,
       clock: this.#clock,
       delay: this.#delay,
@@ -139,55 +172,42 @@ class NewBattle {
       visibility: this.#audience === "open" ? "public" : this.#audience,
     });
     this.#id = randomHex(12);
-    if (this.#army && this.#seat !== null) chooseArmy(log, this.#army.text);
+    if (this.#army && this.#bringsArmy) chooseArmy(log, this.#army.text);
     location.assign(`/battles/${log}`);
   }
 
-  get #hasOneOpponent() {
-    return this.#seat !== null && this.view.seats.length === 2;
-  }
-
-  /** @param {number} seat */
-  #sitter(seat) {
-    if (this.#hasOneOpponent) return this.#opponent;
-    // House bots give no entropy, so a referee's battle needs a guest.
-    return this.#sitters.get(seat) ?? (this.#seat === null && seat === 0 ? FRIEND : this.#opponent);
-  }
-
-  /** @param {Field} field */
-  #field(field) {
-    const { name } = field;
-    return optionField(field, this.#options[name], (value) => this.#try(this.#set(name, value)));
-  }
-
-  #players() {
-    const { seats } = this.view;
-    /** @type {[string, string][]} */
-    const sitters = this.game.bots.map((bot) => [bot, `A bot: ${bot}`]);
-    sitters.unshift([FRIEND, "A friend"]);
-    /** @param {number} seat */
-    const label = (seat) =>
-      `${SIDES[seats[seat].side]}${seats.length > 2 ? `, seat ${seat + 1}` : ""}`;
-    const others = seats.map((_, seat) =>
-      seat === this.#seat
-        ? nothing
-        : select(
-            this.#hasOneOpponent ? "Opponent" : label(seat),
-            sitters,
-            this.#sitter(seat),
-            (sitter) => {
-              if (this.#hasOneOpponent) this.#opponent = sitter;
-              else this.#sitters.set(seat, sitter);
-            },
-          ),
+  /** @param {boolean} isMain */
+  #fields(isMain) {
+    const hidden = this.#scenarios.decided(this.#options);
+    if (this.#scenario?.roles.length) hidden.push("team");
+    return repeat(
+      this.game.form.fields.filter(
+        ({ name, is_main }) => !!is_main === isMain && !hidden.includes(name),
+      ),
+      ({ name }) => name,
+      (field) =>
+        optionField(this.#scenarios.widened(field), this.#options[field.name], (value) =>
+          this.#try(this.#set(field.name, value)),
+        ),
     );
-    /** @type {[number | null, string][]} */
-    const places = seats.map((_, seat) => [seat, label(seat)]);
-    const own = select("I play", [...places, [null, "I am the referee"]], this.#seat, (seat) => {
-      this.#seat = seat;
-      redraw();
+  }
+
+  /** How many players share each role. */
+  #teams() {
+    const roles = this.#scenario?.roles ?? [];
+    const { most = 1 } = this.game.form.fields.find(({ name }) => name === "team") ?? {};
+    /** @type {() => number[]} */
+    const sizes = () => this.#options.team ?? roles.map(() => 1);
+    return roles.map(({ name, units }, side) => {
+      /** @type {[number, string][]} */
+      const counts = Array.from({ length: Math.min(most, units || most) }, (_, n) => [
+        n + 1,
+        `${n + 1}`,
+      ]);
+      return select(`Players for ${name}`, counts, sizes()[side], (count) =>
+        this.#try(this.#set("team", sizes().with(side, count))),
+      );
     });
-    return [own, others];
   }
 
   #armyFields() {
@@ -196,18 +216,21 @@ class NewBattle {
     armies.unshift([undefined, "Choose later"]);
     return html`
       ${select("My army", armies, this.#army, (army) => this.bring(army))}
-      ${fileButton("Use a list file…", (file) => this.#try(this.#load(file)))}`;
+      ${fileButton("Use a list file…", (file) => this.#try(this.#loadArmy(file)))}`;
   }
 
   draw() {
-    const { fields, takes_lists: takesLists } = this.game.form;
+    const [scenario, scenarios] = [this.#scenario, this.#scenarios];
     return html`
       <form class="stack" @submit=${submitting((typedIn) => this.#try(this.#create(typedIn)))}>
         <div class="setup">
           <div class="fields">
-            ${nameField(this.session)}${this.#players()}
-            ${fields.filter((field) => field.is_main).map((field) => this.#field(field))}
-            ${takesLists && this.#seat !== null ? this.#armyFields() : nothing}
+            ${this.session.welcome.guest ? nothing : html`<div class="whole">${nameField(this.session)}</div>`}
+            ${scenarios.field(this.#options, (id) => this.#try(this.#stage(id)))}
+            ${this.#teams()}${this.#seating.fields(this.view.seats)}
+            ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
+            ${this.#fields(true)}
+            ${this.#bringsArmy ? this.#armyFields() : nothing}
             ${clockFields(this.#clock, (clock) => {
               this.#clock = clock;
             })}
@@ -218,13 +241,16 @@ class NewBattle {
               this.#audience = audience;
             })}</div>
           </div>
-          ${thumbnail(this.view.board)}
+          <div class="stack outlook">
+            ${thumbnail(this.view.board)}${scenario ? briefing(scenario) : nothing}
+            ${scenarios.upload((file) => this.#try(this.#loadScenario(file)))}
+          </div>
         </div>
         <details>
           <summary>More options</summary>
           <div class="fields many">
             <label class="field"><span>Title</span><input name="title" placeholder="A battle of ${this.game.name}"></label>
-            ${fields.filter((field) => !field.is_main).map((field) => this.#field(field))}
+            ${this.#fields(false)}
           </div>
         </details>
         ${problem(this.#error)}

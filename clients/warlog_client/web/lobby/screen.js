@@ -1,7 +1,8 @@
+import { hasOwnReferee, refereeNotice } from "../battle/terms.js";
 import { thumbnail } from "../board/thumbnail.js";
 import { askForTournament } from "../tournament/organise.js";
 import { TournamentShelf } from "../tournament/shelf.js";
-import { sideMark } from "../ui/controls.js";
+import { icon, sideMark } from "../ui/controls.js";
 import { credit } from "../ui/credit.js";
 import { attempt } from "../ui/dialogs.js";
 import { redraw, show } from "../ui/render.js";
@@ -101,7 +102,7 @@ function battleList(session, listings, title, shelves, ifEmpty) {
 
 /** @param {Session} session @param {Listing} listing @param {boolean} isMine */
 function battleRow(session, { log, created, lobby, visibility, summary }, isMine) {
-  const { title, ruleset, seats, outcome } = summary;
+  const { title, ruleset, seats, outcome, terms } = summary;
   const verb = outcome
     ? "Replay"
     : isMine
@@ -118,13 +119,15 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
     const name = isFree(seat)
       ? html`<i>${lobby ? "anyone" : "invited"}</i>`
       : html`<bdi>${seat.name}</bdi>`;
-    return html`<span>${sideMark(seat.side)} ${name}${outcome?.winner === seat.side ? " ★ won" : ""}</span>`;
+    const role = seat.role ? html` <small><bdi>${seat.role}</bdi></small>` : nothing;
+    return html`<span>${sideMark(seat.side)} ${name}${role}${outcome?.winner === seat.side ? " ★ won" : ""}</span>`;
   });
   return html`
     <a class="listing" href="/battles/${log}">
       <span class="grow">
         <b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small>
         <span class="players">${players}</span>
+        ${hasOwnReferee(terms) ? html`<small>${icon("gavel")} Referee: ${refereeNotice(terms)}</small>` : nothing}
       </span>
       <span class="button small ${verb === "Join" || verb === "Resume" ? "primary" : ""}">${verb}</span>
     </a>`;

@@ -12,6 +12,7 @@ const ICONS = {
   first: "M6 5v14M18 5l-7 7 7 7",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   flag: "M5 21V4h13l-3 4 3 4H5",
+  gavel: "M13 3l8 8-4 4-8-8zM13 11l-9 9M13 21h8",
   last: "M18 5v14M6 5l7 7-7 7",
   link: "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
   minus: "M5 12h14",

@@ -1,6 +1,22 @@
 /** @import {Seat} from "../types.js" */
 
-export const SIDES = ["Red", "Blue", "Green", "Gold"];
+export const SIDES = ["Red", "Blue", "Green", "Gold", "Neutral"];
+/** The side of pieces and dice that are no player's. */
+export const NEUTRAL = 4;
+/** It stands for the seat in a prompt that is the referee's. */
+export const REFEREE = -1;
+
+/** @param {{seats: Seat[]}} view @param {number | null | undefined} seat */
+export const sideOf = ({ seats }, seat) => seats[seat ?? REFEREE]?.side ?? NEUTRAL;
+
+/** Its role if it has one, or else its colour. @param {Seat} seat */
+export const partOf = ({ role, side }) => role || SIDES[side];
+
+/** Its part, and its number among team-mates if it has any. @param {Seat[]} seats @param {number} seat */
+export function seatName(seats, seat) {
+  const team = seats.filter(({ side }) => side === seats[seat].side);
+  return partOf(seats[seat]) + (team.length > 1 ? ` ${team.indexOf(seats[seat]) + 1}` : "");
+}
 
 /** @param {number} count @param {string} one @param {string} [many] */
 export const counted = (count, one, many = `${one}s`) =>
@@ -8,6 +24,12 @@ export const counted = (count, one, many = `${one}s`) =>
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} text @param {number} most */
+export function shortened(text, most) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most).join("")}…` : text;
+}
 
 /** From a name such as `half_sp`. @param {string} id */
 export const spaced = (id) => id.replaceAll("_", " ");

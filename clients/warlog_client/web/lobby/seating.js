@@ -1,0 +1,82 @@
+// Who is to sit where in a new battle: its maker, friends and bots.
+import { select } from "../ui/controls.js";
+import { redraw } from "../ui/render.js";
+import { seatName } from "../ui/words.js";
+import { nothing } from "../vendor/libraries.js";
+
+/** @import {Seat} from "../types.js" */
+
+export const FRIEND = "";
+
+/** A seat's side and its turn there, which outlast a change in how many play.
+ * @param {Seat[]} seats @param {number} seat */
+function placeOf(seats, seat) {
+  const { side } = seats[seat];
+  return `${side}.${seats.slice(0, seat).filter((other) => other.side === side).length}`;
+}
+
+export class Seating {
+  /** With none, its maker is the referee. @type {string | null} */
+  #place = "0.0";
+  /** By place, where it is not the usual opponent. @type {Map<string, string>} */
+  #sitters = new Map();
+  #bots;
+  #opponent;
+
+  /** @param {string[]} bots @param {string} opponent a bot, or FRIEND */
+  constructor(bots, opponent) {
+    this.#bots = bots;
+    this.#opponent = opponent;
+  }
+
+  /** The maker's. If that is gone, the first of its side, or of all. @param {Seat[]} seats */
+  own(seats) {
+    if (this.#place === null) return null;
+    const places = seats.map((_, seat) => placeOf(seats, seat));
+    const wanted = [this.#place, this.#place.replace(/\d+$/, "0")];
+    return wanted.map((place) => places.indexOf(place)).find((seat) => seat >= 0) ?? 0;
+  }
+
+  /** By seat. @param {Seat[]} seats */
+  bots(seats) {
+    const own = this.own(seats);
+    return seats.map((_, seat) => (seat === own ? null : this.#sitter(seats, seat) || null));
+  }
+
+  /** @param {Seat[]} seats */
+  #hasOneOpponent(seats) {
+    return this.#place !== null && seats.length === 2;
+  }
+
+  /** @param {Seat[]} seats @param {number} seat */
+  #sitter(seats, seat) {
+    if (this.#hasOneOpponent(seats)) return this.#opponent;
+    // House bots give no entropy, so a referee's battle needs a guest.
+    const usual = this.#place === null && seat === 0 ? FRIEND : this.#opponent;
+    return this.#sitters.get(placeOf(seats, seat)) ?? usual;
+  }
+
+  /** They go in a `.fields` grid. @param {Seat[]} seats */
+  fields(seats) {
+    const [own, isDuel] = [this.own(seats), this.#hasOneOpponent(seats)];
+    /** @type {[string, string][]} */
+    const sitters = this.#bots.map((bot) => [bot, `A bot: ${bot}`]);
+    sitters.unshift([FRIEND, "A friend"]);
+    const others = seats.map((_, seat) => {
+      const label = isDuel ? "Opponent" : seatName(seats, seat);
+      /** @param {string} sitter */
+      const give = (sitter) => {
+        if (isDuel) this.#opponent = sitter;
+        else this.#sitters.set(placeOf(seats, seat), sitter);
+      };
+      return seat === own ? nothing : select(label, sitters, this.#sitter(seats, seat), give);
+    });
+    /** @type {[number | null, string][]} */
+    const places = seats.map((_, seat) => [seat, seatName(seats, seat)]);
+    const mine = select("I play", [...places, [null, "I am the referee"]], own, (seat) => {
+      this.#place = seat === null ? null : placeOf(seats, seat);
+      redraw();
+    });
+    return [mine, others];
+  }
+}
