@@ -107,9 +107,13 @@ def place(fray: Fray, seat: int, order: Place) -> Refusal | None:
     return None
 
 
-def _rects(battle: Battle, what: str, size: tuple[int, int]) -> Iterator[Rect]:
+def _spacing(battle: Battle) -> int:
     width, height = battle.setup.map.bounds[2:]
-    step = 1 + isqrt(width * height // _MOST_OPTIONS)
+    return 1 + isqrt(width * height // _MOST_OPTIONS)
+
+
+def _rects(battle: Battle, what: str, size: tuple[int, int]) -> Iterator[Rect]:
+    (width, height), step = battle.setup.map.bounds[2:], _spacing(battle)
     rects = ((x, y, *size) for y in range(0, height, step) for x in range(0, width, step))
     return (rect for rect in rects if _check_rect(battle, what, rect) is None)
 
@@ -152,4 +156,5 @@ def choice(battle: Battle, prompt: Prompt, order: Place) -> Choice | Refusal:
     ]
     if not options:
         return Refusal("no_room", "There is no room left for that.")
-    return Choice(prompt.id, "cell", f"{_name(battle, order.what)}: where?", options, snaps=True)
+    label = f"{_name(battle, order.what)}: where?"
+    return Choice(prompt.id, "cell", label, options, snaps=_spacing(battle) > 1)
