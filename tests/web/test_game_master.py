@@ -18,6 +18,10 @@ from warlog_engine.view import REFEREE
 VILLAGE = (ROOT / "docs/examples/lost-village.toml").read_text("utf-8")
 NOTICE = "Morgan, who sees everything and can change the table."
 TALE = "Dusk falls. <img src=x onerror=alert(1)>"
+NOTE_SOCKET = """() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (text) { send.call(window.socket = this, text); };
+}"""
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -132,10 +136,12 @@ async def test_each_act_is_a_form_and_stands_out_afterwards(table, person, site,
     await is_legible(morgan)
 
 
-async def test_the_referee_runs_a_neutral_by_hand_and_by_keyboard(table):
+async def test_the_referee_runs_a_neutral_by_hand_after_a_dropped_connection(table):
     morgan, battle = await table()
     page = morgan.page
+    await page.evaluate(NOTE_SOCKET)
     await act(morgan, "Neutral forces", "I have plans")
+    await page.evaluate("socket.close()")
     await morgan.button("Place a unit").click()
     await expect(page.get_by_label("Unit", exact=True)).to_be_focused()
     await page.locator(".board").focus()
@@ -150,3 +156,4 @@ async def test_the_referee_runs_a_neutral_by_hand_and_by_keyboard(table):
         await battle.until(lambda: battle.view.owed_by(0) or battle.view.owed_by(REFEREE))
     await expect(page.locator(".banner")).to_have_text("Your turn, for the neutral forces")
     await morgan.play_until(".story .by-referee:has-text('Running the neutral forces')")
+    await expect(page.locator(".area-trap")).to_have_count(2)

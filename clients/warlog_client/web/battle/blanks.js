@@ -6,6 +6,8 @@ import { html, live } from "../vendor/libraries.js";
 
 /** @import {Act, Blank, Cell, Json, View} from "../types.js" */
 
+const LONG_LABEL = 28;
+
 /** @param {Blank} blank @param {View} view @returns {[unknown, string][] | undefined} */
 export function choicesFor({ kind, choices }, { pieces, seats, mission }) {
   switch (kind) {
@@ -109,7 +111,7 @@ export class Blanks {
     if (choices) return this.#list(blank, choices);
     if (kind === "cell") return this.#cell(blank);
     return html`
-      <label class="field ${kind === "text" ? "whole" : "narrow"}"><span>${label}</span>
+      <label class="field ${kind === "text" || label.length > LONG_LABEL ? "whole" : "narrow"}"><span>${label}</span>
         <input type=${kind} min=${least ?? ""} max=${most ?? ""} autocomplete="off" ?required=${!isOptional}
           .value=${live(String(this.#values[name] ?? ""))}
           @input=${(/** @type {Event} */ event) => this.#set(blank, typed(event))}></label>`;
@@ -124,7 +126,7 @@ export class Blanks {
     const list = select(label, [...empty, ...choices], this.#values[name], (value) =>
       this.#set(blank, value),
     );
-    return html`<div class=${kind === "piece" ? "whole" : ""}>${list}</div>`;
+    return html`<div class=${kind === "piece" || label.length > LONG_LABEL ? "whole" : ""}>${list}</div>`;
   }
 
   /** @param {Blank} blank */
