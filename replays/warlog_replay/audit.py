@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from warlog_engine import dice
 from warlog_engine.contract import Explanation
 from warlog_engine.odds import at_least, ratio, results_of
+from warlog_engine.table.mastering import POOL
 from warlog_engine.table.model import Intervened, Judged
 from warlog_engine.terms import Ruling
 from warlog_engine.view import OMNISCIENT
@@ -132,6 +133,8 @@ class Auditor:
         self.acts.append(RefereesAct(number, act.by, act.reason, told))
 
     def _is_tractable(self, roll: Rolled) -> bool:
+        if len(roll.faces) == 1 and not roll.scores and roll.sides > _MOST_SIDES:
+            return True
         pool = (len(roll.faces), roll.sides, roll.need, roll.keep, roll.scores)
         if len(self._pools) < _MOST_KINDS_OF_POOL:
             self._pools.add(pool)
@@ -158,7 +161,7 @@ class Auditor:
                 # A game explains a roll with its odds; a tournament only names its lots.
                 is_cheap = journal.summary.kind == "tournament"
                 if self._only not in (None, record.number) or not (
-                    is_cheap or all(map(self._is_tractable, rolls))
+                    is_cheap or all(self._is_tractable(r) for r in rolls if r.purpose != POOL)
                 ):
                     return {False: iter(()), True: iter(())}
                 hidden = [item.event for item in step.private]
