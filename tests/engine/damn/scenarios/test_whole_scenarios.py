@@ -27,7 +27,7 @@ def test_there_are_twelve_and_each_is_found_by_its_name():
 def test_a_scenario_ends_within_what_its_rules_may_do(scenario):
     battle = fought(scenario, 0)
     assert battle.journal.summary.outcome.reason in ("objective", "round_limit", "elimination")
-    assert not any(b"overrun" in entry.public for entry in battle.entries)
+    assert "overrun" not in [e["type"] for r in battle.records() for e in r.get("events", ())]
 
 
 @pytest.mark.parametrize("seed", range(bulk(1, soak=4)))
