@@ -44,7 +44,7 @@ _MIDDLE_OF_CELL = """([x, y]) => {
 _NEAREST_PLACE = """() => {
     const reach = document.querySelector(".reach-0"), board = reach.closest(".board");
     const middle = (box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
-    const own = document.querySelector(".seats li.owes:has(.own)")?.classList[0] ?? "side-4";
+    const own = document.querySelector(".seats li.owes:has(.own)").classList[0];
     const foes = [...board.querySelectorAll(`.token:not(.${own})`)];
     const goals = (foes.length ? foes : [board]).map((one) => middle(one.getBoundingClientRect()));
     const taken = [...board.querySelectorAll(".token")].map((one) => one.getBoundingClientRect());

@@ -43,7 +43,7 @@ export function missionPanel({ mission, seats, board }, own) {
     <h3><bdi>${name}</bdi></h3>
     ${text ? html`<p class="soft">${text}</p>` : nothing}
     ${roles.map((role, side) => roleCard(role, side, own !== null && seats[own].side === side))}
-    ${counterList(counters)}
+    ${counters.length ? html`<div class="role side-none"><h3>Shared</h3>${counterList(counters)}</div>` : nothing}
     ${listed(
       "Latest events",
       events
@@ -53,8 +53,8 @@ export function missionPanel({ mission, seats, board }, own) {
             html`<small>${round ? `Round ${round}` : "Setting up"}</small> ${event}`,
         ),
     )}
-    ${listed("On the board", places)}
-    ${listed("Special rules", rules.map(specialRule))}`;
+    ${listed("Special rules", rules.map(specialRule))}
+    ${listed("On the board", places)}`;
 }
 
 /** @param {Role} role @param {number} side @param {boolean} isOwn */

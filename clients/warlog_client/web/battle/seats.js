@@ -18,7 +18,8 @@ export const seatList = (view, own, faces) => html`
   <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}">
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
-      const duty = view.status === "open" && view.terms?.tournament ? "not here" : "▶ to play";
+      const turn = seat.role ? "▶" : "▶ to play";
+      const duty = view.status === "open" && view.terms?.tournament ? "not here" : turn;
       const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
       const name = seatName(view.seats, index);
       const place = name === SIDES[seat.side] ? "" : name;

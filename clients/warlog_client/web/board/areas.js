@@ -72,12 +72,14 @@ function zone(grid, area) {
     y - (size[1] * UNIT) / 2,
     y + (size[1] * UNIT) / 2,
   ];
-  const letters = Math.max(13, Math.min(0.5 * UNIT, (1.3 * size[0] * UNIT) / name.length));
+  // A wide map is shown smaller, so its smallest letters are larger.
+  const least = Math.max(13, grid.width / 110);
+  const letters = Math.max(least, Math.min(1.5 * least, (1.3 * size[0] * UNIT) / name.length));
   return svg`
     <path d=${grid.outline(covered(grid, area), 10)} />
     <text x=${x} y=${Math.max(0.6 * letters, top - 0.6 * letters)} font-size=${letters}>${name}</text>
-    ${note ? svg`<text class="note" x=${x} y=${bottom - 9} font-size="13">${note}</text>` : nothing}
-    ${typeof side === "number" ? svg`<path class="owner" d=${shape(side, [1, 1])} transform="translate(${left} ${top + 6}) scale(0.55)" />` : nothing}`;
+    ${note ? svg`<text class="note" x=${x} y=${bottom - 0.7 * least} font-size=${least}>${note}</text>` : nothing}
+    ${typeof side === "number" ? svg`<path class="owner" d=${shape(side, [1, 1])} transform="translate(${left} ${top + 6}) scale(${least / 24})" />` : nothing}`;
 }
 
 /** @param {Grid} grid @param {Area} area */
