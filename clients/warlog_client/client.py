@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 from warlog_client import messages
 from warlog_client.battle import Battle
+from warlog_client.campaign import Campaign
 from warlog_client.codec import JSON, MSGPACK
 from warlog_client.errors import Disconnected, Refused, WarlogError
 from warlog_client.feed import LobbyFeed
@@ -21,14 +22,15 @@ from warlog_engine.vocabulary import Json
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
 
-F = TypeVar("F", Battle, Tournament)
+F = TypeVar("F", Battle, Tournament, Campaign)
+H = TypeVar("H", Tournament, Campaign)
 
 
 class Client:
     def __init__(self, link: Link, entropy: Callable[[int], bytes]) -> None:
         self._link = link
         self._entropy = entropy
-        self._followed: dict[str, Battle | Tournament] = {}
+        self._followed: dict[str, Battle | Tournament | Campaign] = {}
         self._entering = asyncio.Lock()
         self._feed = LobbyFeed(link)
         self._downloads: list[tuple[messages.Download, bytearray]] = []
@@ -118,7 +120,7 @@ class Client:
     ) -> Tournament:
         """Create a tournament (docs/tournaments.md). With `lobby`, signing up needs no link."""
         request = messages.Organise(secrets.token_urlsafe(12), ruleset, settings, lobby, visibility)
-        return await self._admit(request)
+        return await self._admit(request, Tournament)
 
     async def enter(self, link: str | Invitation, *, claim: bool = False) -> Tournament:
         """Follow a tournament in the role that the link gives.
@@ -126,18 +128,44 @@ class Client:
         With `claim`, an entrant's seat moves to this guest at once, and not at `next_battle`.
         """
         parsed = Invitation.parse(str(link))
-        return await self._admit(messages.Enter(parsed.log, parsed.code, claim))
+        return await self._admit(messages.Enter(parsed.log, parsed.code, claim), Tournament)
 
     async def sign_up(self, link: str | Invitation, name: str, club: str = "") -> Tournament:
         parsed = Invitation.parse(str(link))
-        return await self._admit(messages.SignUp(parsed.log, name, club, parsed.code))
+        return await self._admit(messages.SignUp(parsed.log, name, club, parsed.code), Tournament)
 
-    async def _admit(self, request: messages.Request) -> Tournament:
-        admitted = await self._link.request(request, messages.Admitted)
+    async def organise_campaign(
+        self,
+        ruleset: str,
+        *,
+        lobby: bool = False,
+        visibility: Literal["public", "unlisted"] = "public",
+        **settings: object,
+    ) -> Campaign:
+        """Create a campaign (docs/campaigns.md). With `lobby`, joining needs no link."""
+        origin = secrets.token_urlsafe(12)
+        request = messages.Organise(origin, ruleset, settings, lobby, visibility, "campaign")
+        return await self._admit(request, Campaign)
+
+    async def join_campaign(self, link: str | Invitation, name: str) -> Campaign:
+        parsed = Invitation.parse(str(link))
+        return await self._admit(messages.SignUp(parsed.log, name, "", parsed.code), Campaign)
+
+    async def enter_campaign(self, link: str | Invitation) -> Campaign:
+        """Follow a campaign in the role that the link gives."""
+        parsed = Invitation.parse(str(link))
+        return await self._admit(messages.Enter(parsed.log, parsed.code), Campaign)
+
+    async def _admit(self, request: messages.Request, kind: type[H]) -> H:
+        if isinstance(request, messages.SignUp):
+            # Or the name would be entered in a log of the wrong kind.
+            looking = messages.Enter(request.log, request.invitation)
+            _check_kind(await self._link.request(looking, messages.Admitted), kind)
+        admitted = _check_kind(await self._link.request(request, messages.Admitted), kind)
         async with self._entering:
-            tournament = await self._follow(Tournament(self, self._link, admitted), None)
-            await tournament.give_entropy(self._entropy(32))
-            return tournament
+            hosted = await self._follow(kind(self, self._link, admitted), None)
+            await hosted.give_entropy(self._entropy(32))
+            return hosted
 
     async def _follow(self, followed: F, start: int | None) -> F:
         log = followed.id
@@ -153,7 +181,7 @@ class Client:
             raise
         return followed
 
-    async def leave(self, followed: Battle | Tournament) -> None:
+    async def leave(self, followed: Battle | Tournament | Campaign) -> None:
         """Stop following it. Any seat is kept."""
         followed.fail(Disconnected(f"This {followed.link.kind} is no longer followed."))
         if self._followed.get(followed.id) is followed:
@@ -212,6 +240,14 @@ class Client:
         for followed in self._followed.values():
             followed.fail(error)
         self._feed.fail(error)
+
+
+def _check_kind(
+    admitted: messages.Admitted, kind: type[Tournament | Campaign]
+) -> messages.Admitted:
+    if admitted.kind != (wanted := kind.__name__.lower()):
+        raise Refused("wrong_kind", f"That is a {admitted.kind}, not a {wanted}.")
+    return admitted
 
 
 def _seat_for(role: str, seats: list[Json]) -> int:

@@ -69,7 +69,9 @@ JSON = Codec("warlog.v1.json", msgspec.json, text=True)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}
 
 
-def json_schema(battles: dict[str, AnyDecider], tournament: AnyDecider) -> Json:
+def json_schema(
+    battles: dict[str, AnyDecider], tournament: AnyDecider, campaigns: dict[str, AnyDecider]
+) -> Json:
     """JSON Schemas for the messages, and for each kind of log's commands and events."""
 
     def any_of(types: dict[str, Any]) -> Json:
@@ -86,4 +88,5 @@ def json_schema(battles: dict[str, AnyDecider], tournament: AnyDecider) -> Json:
         "server": msgspec.json.schema(messages.AnyServerMessage),
         "rulesets": {name: speech(decider) for name, decider in battles.items()},
         "tournament": speech(tournament),
+        "campaigns": {name: speech(decider) for name, decider in campaigns.items()},
     }

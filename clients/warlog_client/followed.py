@@ -14,14 +14,14 @@ from warlog_client.errors import Refused, Tampered, WarlogError
 from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.witness import Witness
-from warlog_engine.tournament.view import TournamentView
-from warlog_engine.view import REFEREE, Outcome, View, apply_patch
+from warlog_engine.contract import AnyView
+from warlog_engine.view import REFEREE, Outcome, apply_patch
 from warlog_engine.vocabulary import Json
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
 
 T = TypeVar("T")
-V = TypeVar("V", View, TournamentView)
+V = TypeVar("V", bound=AnyView)
 
 RECEIPT_EVERY = 50
 """Records between the receipts that a player asks for unprompted."""

@@ -1,6 +1,6 @@
 """Links to a log. The code sits in the fragment, which browsers never send to a server."""
 
-from typing import Self
+from typing import Self, get_args
 
 from msgspec import Struct
 
@@ -22,7 +22,7 @@ class Invitation(Struct, frozen=True):
         """Read a link, `ID#CODE`, or a bare id."""
         address, _, code = text.strip().partition("#")
         address = address.partition("?")[0]
-        kind: Kind = "tournament" if "/tournaments/" in address else "battle"
+        kind: Kind = next((one for one in get_args(Kind) if f"/{one}s/" in address), "battle")
         base, found, log = address.rpartition(f"/{kind}s/")
         server = None
         if found and base.startswith(("http://", "https://")):

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from warlog_engine.choices import Choice
+from warlog_engine.contract import AnyView
 from warlog_engine.terms import Seconds, TimeControl
-from warlog_engine.tournament.view import TournamentView
-from warlog_engine.view import Kind, Status, Summary, View
+from warlog_engine.view import Kind, Status, Summary
 from warlog_engine.vocabulary import Json
 from warlog_replay.dealer import DiceState
 from warlog_replay.findings import RecordAudit
@@ -23,7 +23,15 @@ Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Visibility = Literal["public", "unlisted", "private"]
 Role = Literal["organiser", "referee", "entrant", "spectator"]
-Export = Literal["archive.zip", "standings.csv", "matches.csv", "results.json"]
+Export = Literal[
+    "archive.zip",
+    "standings.csv",
+    "matches.csv",
+    "results.json",
+    "sheets.csv",
+    "history.csv",
+    "sheets.html",
+]
 
 
 class Request(
@@ -58,6 +66,7 @@ class Organise(Request, tag="organise"):
     settings: Json = field(default_factory=dict)
     lobby: bool = False
     visibility: Literal["public", "unlisted"] = "public"
+    kind: Literal["tournament", "campaign"] = "tournament"
 
 
 class Enter(Request, tag="enter"):
@@ -231,6 +240,7 @@ class Admitted(Reply, tag="admitted"):
     may_sign_up: bool = False
     codes: Codes | None = None
     """For the organiser to hand out."""
+    kind: Kind = "tournament"
 
 
 class Following(Reply, tag="following"):
@@ -305,7 +315,7 @@ class Snapshot(Push, tag="snapshot"):
     log: str
     number: int
     hash: bytes
-    view: View | TournamentView
+    view: AnyView
     dice: DiceState
     opening: bytes | None = None
     seal: Receipt | None = None
@@ -318,7 +328,7 @@ class Frame(Push, tag="frame"):
     record: bytes
     lines: list[str]
     patch: Json | None = None
-    view: View | TournamentView | None = None
+    view: AnyView | None = None
     part: bytes | None = None
     seal: Receipt | None = None
 

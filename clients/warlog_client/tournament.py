@@ -1,21 +1,16 @@
 """One tournament, as its organiser, a referee, an entrant or a spectator follows it."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from msgspec import Struct
 
 from warlog_client import lookup, messages
 from warlog_client.battle import Battle
 from warlog_client.errors import Refused
 from warlog_client.files import read_text
-from warlog_client.followed import Followed
-from warlog_client.invitations import Invitation
+from warlog_client.hosted import Hosted
 from warlog_client.link import Link
 from warlog_engine.terms import Verdict
 from warlog_engine.tournament.evolve import SIDES
-from warlog_engine.tournament.settings import ORGANISER
 from warlog_engine.tournament.view import Match, TournamentView, Winner
 from warlog_engine.view import Outcome
 
@@ -23,44 +18,16 @@ if TYPE_CHECKING:
     from warlog_client.client import Client
 
 
-class Links(Struct, frozen=True):
-    referee: Invitation
-    sign_up: Invitation
-    entrants: dict[int, Invitation]
-
-
-class Tournament(Followed[TournamentView]):
+class Tournament(Hosted[TournamentView]):
     """Made by `Client.organise`, `enter` or `sign_up`."""
 
     def __init__(self, client: "Client", link: Link, admitted: messages.Admitted) -> None:
-        shared = Invitation(link.shared_url, admitted.log, None, "tournament")
-        super().__init__(link, shared, admitted.code, TournamentView)
-        self.role, self.entrant = admitted.role, admitted.entrant
-        self.own_link = self._with(admitted.code)
-        """Whoever has it can do all that this client can."""
-        self._client = client
-
-    def _with(self, code: str | None) -> Invitation:
-        return Invitation(self.link.server, self.id, code, "tournament")
+        super().__init__(client, link, admitted, TournamentView)
 
     @property
     def now(self) -> int:
         """The server's time, by which to read `view.timer`."""
         return self._link.now
-
-    async def _enter(self) -> messages.Admitted:
-        return await self._link.request(messages.Enter(self.id, self._code), messages.Admitted)
-
-    async def links(self) -> Links:
-        """For the organiser to hand out."""
-        if (codes := (await self._enter()).codes) is None:
-            raise Refused("not_allowed", "Only the organiser has everyone's links.")
-        entrants = {one.seat: self._with(one.code) for one in codes.entrants}
-        return Links(self._with(codes.referee), self._with(codes.sign_up), entrants)
-
-    async def send(self, type: str, **fields: object) -> int:
-        """Have any command of docs/tournaments.md logged, exactly once. Gives its record."""
-        return await self._submit({"type": type, **fields})
 
     async def add_roster(self, file: str | Path, reason: str = "") -> int:
         return await self.send("roster", text=read_text(Path(file)), reason=reason)
@@ -103,8 +70,7 @@ class Tournament(Followed[TournamentView]):
         while await self.until(lambda: table() or _is_out(self.view, entrant)) and (
             match := table()
         ):
-            request = messages.Enter(self.id, self._code, claim=True)
-            await self._link.request(request, messages.Admitted)
+            await self._enter(claim=True)
             battle = await self._client.join(match.battle)
             if battle.view.outcome is None:
                 return battle
@@ -116,21 +82,8 @@ class Tournament(Followed[TournamentView]):
     async def _sealed(self, match: Match) -> None:
         await self.until(lambda: not self.view.matches[str(match.number)].is_under_way)
 
-    async def _battle_of(self, match: int) -> Invitation:
-        if not (found := self.view.matches.get(str(match))) or not found.battle:
-            raise Refused("unknown_match", f"Match {match} has no battle.")
-        # Once this is answered, the battle is there.
-        await self._enter()
-        return Invitation(None, found.battle, self._code)
-
-    async def battle(self, match: int) -> Battle:
-        """Follow a match's battle. An official follows it as its referee."""
-        battle = await self._client.watch(await self._battle_of(match))
-        battle.link = Invitation(self.link.server, battle.id)
-        return battle
-
-    async def battle_file(self, match: int) -> bytes:
-        return await self._client.download(await self._battle_of(match))
+    def _battle_id(self, match: int) -> str:
+        return found.battle if (found := self.view.matches.get(str(match))) else ""
 
     async def rule(
         self,
@@ -162,17 +115,6 @@ class Tournament(Followed[TournamentView]):
         await battle.rule(verdict, reason, winner=side, seat=disputed.dispute.seat, **in_play)
         await self._client.leave(battle)
         await self.until(lambda: self.view.cases[str(case)].dispute.ruling)
-
-    async def export(self, what: messages.Export = "archive.zip") -> bytes:
-        return await self._client.download(self.own_link, what)
-
-    async def give_entropy(self, entropy: bytes) -> None:
-        """The client that owns this tournament does it."""
-        seat = ORGANISER if self.role == "organiser" else self.entrant
-        if seat is not None and self.view.status == "open":
-            # It is refused if this seat gave some before, or the start has just come.
-            with suppress(Refused):
-                await self._give_entropy(seat, entropy)
 
 
 def _is_out(view: TournamentView, entrant: int) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
+from warlog_engine.campaign.view import CampaignView
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.forms import Act
 from warlog_engine.play import Play
@@ -14,6 +15,7 @@ from warlog_engine.view import Presentation, Scene, Summary, View, Viewer
 from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled, Vocabulary
 from warlog_engine.wants import Want
 
+AnyView = View | TournamentView | CampaignView
 State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
 
@@ -117,7 +119,7 @@ class Decider(Rules[State], Protocol[State]):
     def wants(self, state: State, head: bytes) -> Sequence[Want]:
         """What is owed to other logs, in order, whether or not it has been done already."""
 
-    def view(self, state: State, viewer: Viewer) -> View | TournamentView: ...
+    def view(self, state: State, viewer: Viewer) -> AnyView: ...
 
     def present(self, state: State, events: Sequence[Event], viewer: Viewer) -> Presentation:
         """Present the events of one record that a viewer may see, given the state after it."""
@@ -197,6 +199,14 @@ class Staged(Protocol):
         """The scenario's name, and each side's role. Either may be empty."""
 
     def acts(self) -> list[Act]: ...
+
+
+@runtime_checkable
+class Debriefing(Protocol):
+    """With a `chronicle` (campaign/rules.py), what a ruleset needs for campaigns."""
+
+    def debrief(self, state: Any) -> Json | None:
+        """What the chronicle needs to know of a battle that is over. None if it never began."""
 
 
 AnyDecider = Decider[Any]

@@ -32,13 +32,29 @@ class Form(Data, frozen=True):
 class Blank(Data, frozen=True):
     name: str
     label: str
-    kind: Literal["text", "number", "choice", "piece", "cell", "seat", "side", "counter"]
+    kind: Literal[
+        "text",
+        "number",
+        "choice",
+        "piece",
+        "cell",
+        "seat",
+        "side",
+        "counter",
+        "entrant",
+        "match",
+        "sheet",
+        "sheets",
+        "file",
+    ]
     default: object = None
     choices: tuple[tuple[object, str], ...] = ()
     least: int | None = None
     most: int | None = None
     is_optional: bool = False
     """A `seat` or `side` that is left out is the neutral one."""
+    of: str = ""
+    """The kind of sheet."""
 
 
 class Act(Data, frozen=True):

@@ -1,6 +1,7 @@
 """Matching what people type to what a catalogue or a file format calls it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Generic, TypeVar
@@ -55,3 +56,12 @@ class Index(Generic[T]):
         if len(self._shown) <= 12:
             return f"{problem} Try {', '.join(self._shown.values())}."
         return f"{problem} The {self._source} lists them."
+
+
+INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+"""What comes along with pasted text. The joiners, which some scripts need, are not among them."""
+
+
+def same(name: str) -> str:
+    """For people's names: blind only to case, spacing, and how an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", INVISIBLE.sub("", name)).casefold().split())

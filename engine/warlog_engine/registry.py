@@ -4,6 +4,8 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Final
 
+from warlog_engine.campaign.decider import Chronicling
+from warlog_engine.campaign.rules import Campaigning
 from warlog_engine.contract import AnyDecider, AnyRuleset
 from warlog_engine.table.decider import Table
 from warlog_engine.text import quoted
@@ -12,6 +14,7 @@ from warlog_engine.vocabulary import Refusal
 
 BATTLE: Final = "battle"
 TOURNAMENT: Final = "tournament"
+CAMPAIGN: Final = "campaign"
 
 
 @cache
@@ -30,12 +33,22 @@ def _organising(ruleset: str) -> AnyDecider:
     return Organising(rulesets()[ruleset], _table(ruleset))
 
 
+@cache
+def chronicling(ruleset: str) -> Chronicling | Refusal:
+    game = rulesets()[ruleset]
+    if not isinstance(game, Campaigning):
+        return Refusal("bad_setup", f"{game.name} has no campaigns.")
+    return Chronicling(game, game.chronicle, _table(ruleset))
+
+
 def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
-    if kind not in (BATTLE, TOURNAMENT):
+    if kind not in (BATTLE, TOURNAMENT, CAMPAIGN):
         return Refusal("unknown_decider", f"This warlog cannot run a log of kind {quoted(kind)}.")
     if ruleset not in rulesets():
         return Refusal(
             "unknown_ruleset",
             f"There is no ruleset {quoted(ruleset)}; installed: {', '.join(rulesets())}.",
         )
+    if kind == CAMPAIGN:
+        return chronicling(ruleset)
     return _table(ruleset) if kind == BATTLE else _organising(ruleset)

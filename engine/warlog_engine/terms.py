@@ -59,6 +59,12 @@ class Terms(Data, frozen=True):
     match: int = 0
     no_show: Seconds = 0
     """How long a tournament's player has to come to the table."""
+    campaign: str = ""
+    """In place of `tournament`."""
+
+    @property
+    def host(self) -> str:
+        return self.tournament or self.campaign
 
 
 class Shown(Data, frozen=True, omit_defaults=False):

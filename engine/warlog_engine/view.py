@@ -10,7 +10,7 @@ from warlog_engine.vocabulary import Json
 
 Cell = tuple[int, int]
 Status = Literal["open", "running", "ended"]
-Kind = Literal["battle", "tournament"]
+Kind = Literal["battle", "tournament", "campaign"]
 
 Viewer = int | None
 """A seat, None for a spectator, or OMNISCIENT."""

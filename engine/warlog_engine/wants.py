@@ -47,7 +47,7 @@ Want = Tell | OpenBattle | Solve
 
 
 class Report(Command, frozen=True):
-    """From a battle to its tournament."""
+    """From a battle to its tournament or campaign."""
 
     prompted: ClassVar[bool] = False
     ending: ClassVar[bool] = True
@@ -76,3 +76,14 @@ class ReportEnd(Report, frozen=True, tag="report_end"):
     scores: tuple[int, int]
     is_played: bool
     """False if it ended before its dice were fixed."""
+
+
+class ReportOutcome(Report, frozen=True, tag="report_outcome"):
+    """To a campaign."""
+
+    hash: str
+    record: int
+    text: str
+    winner: int | None = None
+    facts: Json | None = None
+    """The game's own. None if it ended before it began."""

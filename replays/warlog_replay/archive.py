@@ -1,4 +1,4 @@
-"""A tournament's archive: one zip file, with its log and every battle's (docs/log-format.md)."""
+"""A tournament's or campaign's archive: a zip of its log and its battles' (docs/log-format.md)."""
 
 import zlib
 from pathlib import Path, PurePosixPath
@@ -8,7 +8,7 @@ from warlog_engine.text import quoted
 from warlog_replay import logfile
 from warlog_replay.logfile import LogFile, Unreadable
 
-TOURNAMENT = "tournament"
+HOSTS = ("tournament", "campaign")
 MAX_UNPACKED_BYTES = 8 << 30
 
 _SUFFIX = ".warlog"
@@ -43,8 +43,9 @@ class Packer:
         self._sink = _Sink()
         self._zip = ZipFile(self._sink, "w")
 
-    def add(self, battle: str | None, file: bytes) -> bytes:
-        member = ZipInfo(f"battles/{battle}{_SUFFIX}" if battle else TOURNAMENT + _SUFFIX)
+    def add(self, name: str, file: bytes) -> bytes:
+        """`name` is a battle's id, or one of HOSTS."""
+        member = ZipInfo("battles/" * (name not in HOSTS) + name + _SUFFIX)
         member.external_attr = 0o644 << 16
         self._zip.writestr(member, file, ZIP_DEFLATED)
         return self._drained()

@@ -158,8 +158,8 @@ class Auditor:
                 step = self._step = journal.fold(entry, record)
                 events = step.seen_by(OMNISCIENT)
                 rolls = (event for event in events if isinstance(event, Rolled))
-                # A game explains a roll with its odds; a tournament only names its lots.
-                is_cheap = journal.summary.kind == "tournament"
+                # A game explains a roll with its odds; a tournament or campaign only names it.
+                is_cheap = journal.summary.kind != "battle"
                 if self._only not in (None, record.number) or not (
                     is_cheap or all(self._is_tractable(r) for r in rolls if r.purpose != POOL)
                 ):

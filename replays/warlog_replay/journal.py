@@ -7,12 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from warlog_engine import __version__, dice
-from warlog_engine.contract import AnyDecider, Prompt
+from warlog_engine.contract import AnyDecider, AnyView, Prompt
 from warlog_engine.play import Play, Private
 from warlog_engine.registry import find_decider
 from warlog_engine.text import quoted
-from warlog_engine.tournament.view import TournamentView
-from warlog_engine.view import OMNISCIENT, Presentation, Summary, View, Viewer
+from warlog_engine.view import OMNISCIENT, Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     SERVER,
     Command,
@@ -145,7 +144,7 @@ class Journal:
         """Whether the rules in force are newer than the installed ones."""
         return outranks(self.revision, self.decider)
 
-    def view(self, viewer: Viewer) -> View | TournamentView:
+    def view(self, viewer: Viewer) -> AnyView:
         return self.decider.view(self.state, viewer)
 
     def present(self, step: Step, viewer: Viewer) -> Presentation:

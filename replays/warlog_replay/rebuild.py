@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
+from warlog_engine.contract import AnyView
 from warlog_engine.registry import find_decider
-from warlog_engine.tournament.view import TournamentView
-from warlog_engine.view import OMNISCIENT, View
+from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import Refusal
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, Step, outranks, read_opening
@@ -66,7 +66,7 @@ class Replay(Struct, frozen=True):
     battle: str
     record: int
     story: list[Chapter]
-    view: View | TournamentView
+    view: AnyView
 
 
 def replay(log: LogFile, to: int | None = None) -> Replay:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from msgspec import Struct, field
 
 from warlog_engine import dice
-from warlog_engine.registry import BATTLE, TOURNAMENT, find_decider
+from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
@@ -32,7 +32,8 @@ class TournamentReport(Struct):
     battles: int = 0
     """How many were checked."""
     by_hand: list[Json] = field(default_factory=list)
-    """Results entered, awarded or corrected by an official, as rows of `matches.csv`."""
+    """Results entered, awarded or corrected by an official, as rows of `matches.csv`. In a
+    campaign, the entries of its history that are the organiser's doing."""
     notes: list[str] = field(default_factory=list)
     """The same in words, with the other acts that bear on the standings."""
     bad_battle: str | None = None
@@ -58,6 +59,15 @@ class Report(Struct):
     tournament: TournamentReport | None = None
     acts: list[int] = field(default_factory=list)
     """Records in which a referee acted."""
+    campaign: TournamentReport | None = None
+
+    @property
+    def kind(self) -> str:
+        return TOURNAMENT if self.tournament else CAMPAIGN if self.campaign else BATTLE
+
+    @property
+    def hosted(self) -> TournamentReport | None:
+        return self.tournament or self.campaign
 
     def error(self) -> BadRecord:
         return BadRecord(self.bad_record or 0, self.problem or "")
@@ -112,6 +122,7 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
     opening, _ = read_opening(record)
     report.battle, report.records = opening.log, 1
     report.tournament = TournamentReport() if opening.decider == TOURNAMENT else None
+    report.campaign = TournamentReport() if opening.decider == CAMPAIGN else None
     secret = revealed_secret(log.entries)
     checker = DiceCheck.starting_at(opening)
     rules = _RulesCheck(log.entries[0], secret, report.unchecked)
@@ -136,7 +147,7 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
         raise log.damage
     if record.secret is None:
         report.unchecked.append(
-            f"The {TOURNAMENT if report.tournament else BATTLE} is unfinished, so its dice check "
+            f"The {report.kind} is unfinished, so its dice check "
             "is provisional: each key matches its promise, but the secret they must all come "
             "from is not out."
         )

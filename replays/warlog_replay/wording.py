@@ -30,13 +30,17 @@ def details(report: Report) -> list[str]:
     lines = []
     if report.verdict is not Verdict.INVALID:
         counts = f"{counted(report.records, 'record')}, {counted(report.rolls, 'open roll')}"
-        noun = "Tournament" if report.tournament else "Battle"
-        if report.tournament and report.tournament.battles:
-            counts += f"; {counted(report.tournament.battles, 'battle')} checked against it"
+        if (hosted := report.hosted) and hosted.battles:
+            counts += f"; {counted(hosted.battles, 'battle')} checked against it"
+        noun = report.kind.capitalize()
         lines.append(f"{noun} {report.battle}: {counts}. {report.outcome or ''}".rstrip())
-        if report.tournament:
-            lines += report.tournament.notes
-            lines += ["No result was given by hand."] * (not report.tournament.notes)
+        if hosted:
+            none = (
+                "No result was given by hand."
+                if report.tournament
+                else "No sheet was changed by hand."
+            )
+            lines += hosted.notes or [none]
         if report.acts:
             acts = counted(len(report.acts), "record")
             lines.append(f"A referee acted in {acts}: `warlog audit` lists each, with its reason.")

@@ -24,7 +24,7 @@ def verify(
     receipt: Annotated[Path | None, typer.Option(help="A receipt saved during play.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a log's chain, dice, rules and seal, or a tournament's whole archive.
+    """Check a log's chain, dice, rules and seal, or the archive of a tournament or campaign.
 
     Exit 0: fully verified. 1: altered or invalid. 2: not a readable log. 3: sound as far as it
     can be checked.
@@ -126,8 +126,9 @@ def replay(
 ) -> None:
     """Tell a battle's story, show it as it stood at one record, or make a page of it."""
     from warlog_client.browser.export import standalone_page
-    from warlog_client.terminal import sheets
+    from warlog_client.terminal import ledgers, sheets
     from warlog_client.terminal.words import table_as_text
+    from warlog_engine.campaign.view import CampaignView
     from warlog_engine.view import View
     from warlog_replay.rebuild import replay as rebuild
 
@@ -136,7 +137,7 @@ def replay(
             raise BadInput(f"There is no record {to}: this log has 0 to {len(log.entries) - 1}.")
         if html is not None:
             if not isinstance(rebuild(log, 0).view, View):
-                raise BadInput("Only a battle makes a page, and this is a tournament's log.")
+                raise BadInput("Only a battle makes a page, and this log is not a battle's.")
             if html.exists() and html.samefile(file):
                 raise BadInput(f"The page would overwrite the log; try {file.stem}.html.")
             console.save(html, standalone_page(log, to))
@@ -151,5 +152,12 @@ def replay(
     else:
         lines = told.story[-1].lines if told.story else []
         view = told.view
-        shown = table_as_text(view) if isinstance(view, View) else sheets.overview(view, 0)
+        if isinstance(view, View):
+            shown = table_as_text(view)
+        else:
+            shown = (
+                ledgers.overview(view)
+                if isinstance(view, CampaignView)
+                else sheets.overview(view, 0)
+            )
         console.say([*shown, "", f"Record {to}", *lines])

@@ -75,6 +75,12 @@ def say_json(value: object) -> None:
     say([json.dumps(msgspec.to_builtins(value))])
 
 
+def check_writable(path: Path) -> None:
+    """Before long work, which would otherwise be lost."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise BadInput(f"Cannot write {path}: give a file name in a folder that exists.")
+
+
 def save(path: Path, data: bytes) -> None:
     try:
         path.write_bytes(data)
@@ -92,10 +98,14 @@ def read_text(file: Path) -> str:
         raise BadInput(str(error)) from error
 
 
-def _id_or_text(value: str) -> str:
+def is_a_path(value: str) -> bool:
     """No id has a dot or a slash, so `./name` is always a file."""
+    return bool(set(value) & {".", "/", os.sep})
+
+
+def _id_or_text(value: str) -> str:
     # The line break marks it as a file's text, however short.
-    return read_text(Path(value)) + "\n" if set(value) & {".", "/", os.sep} else value
+    return read_text(Path(value)) + "\n" if is_a_path(value) else value
 
 
 def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from warlog_cli import console
-from warlog_cli.console import AsJson, BadInput
+from warlog_cli.console import AsJson
 
 
 def demo(
@@ -32,8 +32,7 @@ def demo(
     from warlog_server.demo import run_demo
     from warlog_server.diagnostics import configure_logging
 
-    if out.is_dir() or not out.parent.is_dir():
-        raise BadInput(f"Cannot write {out}: give a file name in a folder that exists.")
+    console.check_writable(out)
     if server is not None and seed is not None:
         console.note("The seed fixes the bots and their entropy, but not another server's dice.")
     configure_logging(logging.ERROR)

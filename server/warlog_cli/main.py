@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from warlog_cli import checking, console, demoing, operating, playing, reference, tournament
+from warlog_cli import (
+    campaign,
+    checking,
+    console,
+    demoing,
+    operating,
+    playing,
+    reference,
+    tournament,
+)
 from warlog_engine import __version__
 
 app = typer.Typer(
@@ -29,6 +38,7 @@ app.command()(operating.backup)
 app.command()(operating.restore)
 app.command()(reference.catalog)
 app.add_typer(tournament.app, name="tournament")
+app.add_typer(campaign.app, name="campaign")
 app.add_typer(reference.odds, name="odds")
 app.add_typer(reference.army, name="army")
 app.add_typer(reference.scenario, name="scenario")

@@ -23,8 +23,10 @@ def _locate(battle: str, server: str) -> tuple[str, "Invitation"]:
     from warlog_client import Invitation
 
     invitation = Invitation.parse(battle)
-    if invitation.kind == "tournament":
-        raise BadInput("That is a tournament's link: see `warlog tournament --help`.")
+    if invitation.kind != "battle":
+        raise BadInput(
+            f"That is a {invitation.kind}'s link: see `warlog {invitation.kind} --help`."
+        )
     return invitation.server or server, invitation
 
 
@@ -43,7 +45,7 @@ async def _tell_of_referee(client: "Client", invitation: "Invitation") -> None:
     seen = await client.watch(invitation, start=None)
     await client.leave(seen)
     terms = seen.view.terms
-    if terms.referee and not terms.tournament and seen.seat is None:
+    if terms.referee and not terms.host and seen.seat is None:
         console.note(
             f"{terms.referee} is this battle's referee, sees all, and can change the table."
         )

@@ -96,20 +96,20 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
 
 
 async def _in_copying_order(source: Store) -> AsyncIterator[str]:
-    """Battles are listed only once tournaments are copied, so that none lacks one that it names."""
-    tournaments = await _tournaments(source)
-    for log in sorted(tournaments):
+    """Battles are listed only once their hosts are copied, so that none lacks one that it names."""
+    hosts = await _hosts(source)
+    for log in sorted(hosts):
         yield log
     for log in await source.log_ids():
-        if log not in tournaments:
+        if log not in hosts:
             yield log
 
 
-async def _tournaments(source: Store) -> set[str]:
+async def _hosts(source: Store) -> set[str]:
     found = set()
     for log in await source.log_ids():
         with suppress(BadRecord):
-            if (filed := await source.find(log)) and filed.summary.kind == "tournament":
+            if (filed := await source.find(log)) and filed.summary.kind != "battle":
                 found.add(log)
     return found
 
@@ -160,9 +160,9 @@ async def restore(settings: Settings, path: Path, *, replace_key: bool = False) 
             guests = await source.guests()
             await target.add_guests(guests)
             copied.guests = len(guests)
-            # Tournaments last, or a running server would open their battles afresh.
-            tournaments = await _tournaments(source)
-            for log in sorted(await source.log_ids(), key=tournaments.__contains__):
+            # Tournaments and campaigns last, or a running server would open their battles afresh.
+            hosts = await _hosts(source)
+            for log in sorted(await source.log_ids(), key=hosts.__contains__):
                 try:
                     await _put_back(source, target, log, copied)
                 except BadRecord as error:
@@ -190,8 +190,8 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
         journal, due = rebuild.fold(entries), clock.now()
         entries.append(journal.write_restored(Keys(filed.info.secret), due).entry)
         filed = Filed(filed.info, journal.summary)
-    # Its tournament's copy may be from before it ended, so a battle reports again.
-    reporting = clock.now() if filed.summary.terms.tournament else None
+    # Its host's copy may be from before it ended, so a battle reports again.
+    reporting = clock.now() if filed.summary.terms.host else None
     try:
         await target.create(filed, entries, due or reporting)
     except Conflict:

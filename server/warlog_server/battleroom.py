@@ -63,9 +63,8 @@ class BattleRoom(Room):
     async def _is_referee(self, summary: Summary, guest: Guest | None, code: str | None) -> bool:
         if seating.seat_of(summary, guest) is not None:
             return False
-        if summary.terms.tournament:
-            tournament = await self._rooms.tournament(summary.terms.tournament)
-            return await tournament.is_official(guest, code)
+        if summary.terms.host:
+            return await (await self._rooms.host(summary.terms.host)).is_official(guest, code)
         return seating.is_own_referee(self.info, summary, guest)
 
     async def join(self, guest: Guest, code: str | None) -> messages.Joined:

@@ -22,7 +22,7 @@ def next_due(journal: Journal, settings: Settings, *, has_errands: bool = False)
 def lapse(journal: Journal, settings: Settings) -> int | None:
     """When a battle with no clock running is abandoned. An organiser takes as long as they like."""
     summary, seconds = journal.summary, settings.abandon_seconds
-    is_organisers = summary.kind == "tournament" or (summary.terms.tournament and summary.is_paused)
+    is_organisers = summary.kind != "battle" or (summary.terms.host and summary.is_paused)
     if summary.outcome is not None or is_organisers or not seconds:
         return None
     return journal.waiting_since + 1000 * seconds

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_client import Battle, Refused, connect
+from warlog_client import Battle, Campaign, Refused, Tournament, connect
 from warlog_engine.contract import AnyDecider
 from warlog_engine.registry import BATTLE, find_decider
 from warlog_engine.text import quoted
@@ -84,6 +84,13 @@ async def run_demo(
         return Demo(watched.id, await host.download(watched.id), host.server.key)
 
 
+def narrate(host: Tournament | Campaign, tell: Callable[[str], None]) -> None:
+    for update in host.history:
+        for line in update.lines:
+            tell(line)
+    host.history.clear()
+
+
 async def fight(
     decider: AnyDecider,
     watched: Battle,
@@ -94,7 +101,7 @@ async def fight(
 ) -> None:
     told = 0
     while True:
-        latest = max(player.number for player in players)
+        latest = max(battle.number for battle in (watched, *players))
         for battle in (watched, *players):
             await battle.reach(latest)
         for update in watched.history[told:]:
@@ -105,4 +112,7 @@ async def fight(
             return
         # One answer at a time, lowest seat first, so that a seed fixes their order too.
         seat = min(prompt.seat for prompt in watched.view.prompts)
-        await players[seat].answer(decider.bots[bots[min(seat, len(bots) - 1)]], rng)
+        if watched.view.seats[seat].bot:
+            await watched.reach(latest + 1)
+        else:
+            await players[seat].answer(decider.bots[bots[min(seat, len(bots) - 1)]], rng)

@@ -1,4 +1,4 @@
-"""Opening new logs: a guest's battle or tournament, and a tournament's battles."""
+"""Opening new logs: a guest's battle, tournament or campaign, and the battles of those two."""
 
 import asyncio
 import secrets
@@ -8,7 +8,7 @@ from contextlib import suppress
 import structlog
 
 from warlog_client import messages
-from warlog_engine.registry import BATTLE, TOURNAMENT
+from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
 from warlog_engine.terms import Terms
 from warlog_engine.text import counted
 from warlog_engine.view import Kind
@@ -61,11 +61,11 @@ class Founder:
     ) -> str:
         info = self._info(guest, token, household, request)
         wanted = {"log": info.id, "settings": request.settings}
-        await self._found(info, TOURNAMENT, request.ruleset, wanted, {}, household)
+        await self._found(info, request.kind, request.ruleset, wanted, {}, household)
         return info.id
 
     async def open_for(self, ruleset: str, want: OpenBattle) -> None:
-        """It is found through its tournament, so that a round does not flood the lobby."""
+        """It is found through its host, so that a round does not flood the lobby."""
         if await self._store.find(want.log) is None:
             _, secret = self._mint(want.log)
             info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
@@ -117,6 +117,7 @@ class Founder:
             ],
             TOURNAMENT: [(info.network, settings.max_tournaments_per_address, "One address")],
         }
+        allowances[CAMPAIGN] = allowances[TOURNAMENT]
         for owner, limit, who in allowances[kind]:
             if await self._store.count(shelves.unfinished(owner, kind)) >= limit:
                 raise Refuse(
@@ -128,7 +129,7 @@ class Founder:
 
     async def _store_new(self, info: LogInfo, opening: Entry, seating: Mapping[int, Json]) -> None:
         journal, entries, settings = Journal.open(opening), [opening], self._node.settings
-        if not journal.summary.terms.tournament:
+        if not journal.summary.terms.host:
             check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
         for seat, command in seating.items():
             sit = accepted(journal.decider.commands.read(command))

@@ -17,7 +17,8 @@ from websockets.http11 import Request, Response
 from warlog_client.browser import site
 from warlog_client.codec import json_schema
 from warlog_client.messages import Download, Export
-from warlog_engine.registry import BATTLE, TOURNAMENT, find_decider, rulesets
+from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider, rulesets
+from warlog_engine.vocabulary import Refusal
 from warlog_replay.records import BadRecord
 from warlog_server.allowances import too_fast
 from warlog_server.door import Visitor
@@ -28,7 +29,9 @@ from warlog_server.rooms import Rooms
 from warlog_server.store.contract import StoreError
 
 _EXPORTS = "|".join(map(re.escape, get_args(Export)))
-_LOG = re.compile(rf"/(?:battles|tournaments)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))?")
+_LOG = re.compile(
+    rf"/(?:battles|tournaments|campaigns)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))?"
+)
 _SCREENS = ("/", "/armies", "/me")
 _HEALTH_SECONDS = 1.5
 _STORE_FAILING = Refuse("unavailable", "The store is failing; try again.")
@@ -133,7 +136,10 @@ class Pages:
 @cache
 def _schema(games: tuple[str, ...]) -> bytes:
     deciders = {name: accepted(find_decider(BATTLE, name)) for name in games}
-    return msgspec.json.encode(json_schema(deciders, accepted(find_decider(TOURNAMENT, games[0]))))
+    found = {name: find_decider(CAMPAIGN, name) for name in games}
+    campaigns = {name: one for name, one in found.items() if not isinstance(one, Refusal)}
+    tournament = accepted(find_decider(TOURNAMENT, games[0]))
+    return msgspec.json.encode(json_schema(deciders, tournament, campaigns))
 
 
 def _password(headers: Headers) -> str | None:

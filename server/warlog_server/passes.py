@@ -1,11 +1,9 @@
-"""A tournament's links. Whoever holds one has its role, and the organiser can replace it."""
+"""The links of a tournament or campaign. Each gives a role, and the organiser can replace it."""
 
 import hmac
 
 from warlog_client import messages
-from warlog_engine.tournament.commands import Link
-from warlog_engine.tournament.settings import ORGANISER, REFEREE
-from warlog_engine.tournament.state import Tournament
+from warlog_engine.hosting import ORGANISER, REFEREE, Host, Link
 from warlog_server.refusals import Refuse
 from warlog_server.store.contract import Guest, LogInfo
 
@@ -13,7 +11,7 @@ _OFFICIALS: dict[int, messages.Role] = {ORGANISER: "organiser", REFEREE: "refere
 
 
 class Passes:
-    def __init__(self, info: LogInfo, state: Tournament) -> None:
+    def __init__(self, info: LogInfo, state: Host) -> None:
         self._info, self._state = info, state
 
     def _code(self, link: Link) -> str:
@@ -39,15 +37,16 @@ class Passes:
         if self._opens(seat, code):
             return seat
         raise Refuse(
-            "bad_invitation", "That link is not for this tournament, or a new one has replaced it."
+            "bad_invitation",
+            f"That link is not for this {self._state.summary.kind}, or a new one has replaced it.",
         )
 
     def may_sign_up(self, code: str | None) -> bool:
         return self._info.lobby or self._opens("sign_up", code)
 
     def admitted(self, seat: int | None, code: str | None) -> messages.Admitted:
-        reply = messages.Admitted(self._info.id, "spectator")
-        reply.may_sign_up = self._state.summary.status == "open" and self.may_sign_up(code)
+        reply = messages.Admitted(self._info.id, "spectator", kind=self._state.summary.kind)
+        reply.may_sign_up = self._state.takes_sign_ups and self.may_sign_up(code)
         if seat is not None:
             reply.role = _OFFICIALS.get(seat, "entrant")
             reply.entrant = None if seat in _OFFICIALS else seat

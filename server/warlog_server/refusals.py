@@ -24,7 +24,8 @@ def accepted(answer: T | Refusal) -> T:
 
 def unknown_log(log: str) -> Refuse:
     return Refuse(
-        "unknown_log", f"There is no battle {quoted(log)} here, nor a tournament, or it is private."
+        "unknown_log",
+        f"There is no battle {quoted(log)} here, nor a tournament or campaign, or it is private.",
     )
 
 

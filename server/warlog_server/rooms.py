@@ -8,13 +8,13 @@ from warlog_replay.records import BadRecord
 from warlog_server.battleroom import BattleRoom
 from warlog_server.feed import Feed
 from warlog_server.founding import Founder, Mint
+from warlog_server.hostroom import HostRoom
 from warlog_server.node import Node
 from warlog_server.post import Post
 from warlog_server.refusals import Refuse, damaged, unknown_log
 from warlog_server.room import Room
 from warlog_server.store import shelves
 from warlog_server.store.contract import Guest
-from warlog_server.tournamentroom import TournamentRoom
 
 _MOST_RECENT = 1000
 
@@ -42,7 +42,7 @@ class Rooms:
                 raise
             if filed is None:
                 raise unknown_log(log)
-            kind = TournamentRoom if filed.summary.kind == "tournament" else BattleRoom
+            kind = BattleRoom if filed.summary.kind == "battle" else HostRoom
             room = self._live.setdefault(log, kind(filed.info, self._node, self))
             if len(self._recent) >= _MOST_RECENT:
                 self.sweep()
@@ -52,21 +52,20 @@ class Rooms:
     async def battle(self, log: str) -> BattleRoom:
         if isinstance(room := await self.find(log), BattleRoom):
             return room
-        raise Refuse("wrong_kind", "That is a tournament, not a battle.")
+        raise Refuse("wrong_kind", "That is a tournament or a campaign, not a battle.")
 
-    async def tournament(self, log: str) -> TournamentRoom:
-        if isinstance(room := await self.find(log), TournamentRoom):
+    async def host(self, log: str) -> HostRoom:
+        if isinstance(room := await self.find(log), HostRoom):
             return room
         if room.info.visibility == "private":
             raise unknown_log(log)
-        raise Refuse("wrong_kind", "That is a battle, not a tournament.")
+        raise Refuse("wrong_kind", "That is a battle, not a tournament or a campaign.")
 
     async def download(
         self, guest: Guest | None, request: messages.Download
     ) -> AsyncIterator[bytes]:
         if request.export is not None:
-            tournament = await self.tournament(request.log)
-            return tournament.export(request.export, guest, request.invitation)
+            return (await self.host(request.log)).export(request.export, guest, request.invitation)
         room = await self.find(request.log)
         return room.file(await room.receipt(guest, request.invitation))
 

@@ -38,7 +38,7 @@ def seat_of(summary: Summary, guest: Guest | None) -> int | None:
 
 
 def is_own_referee(info: LogInfo, summary: Summary, guest: Guest | None) -> bool:
-    is_alone = summary.terms.referee and not summary.terms.tournament
+    is_alone = summary.terms.referee and not summary.terms.host
     return bool(is_alone and guest and guest.id == info.creator)
 
 
@@ -54,7 +54,7 @@ def viewer(
     if isinstance(wanted, int) and wanted >= len(summary.seats):
         raise Refuse("unknown_seat", f"There is no seat {wanted}.")
     if summary.outcome is None:
-        if summary.terms.tournament and request.after is not None:
+        if summary.terms.host and request.after is not None:
             raise Refuse(*SEAT_MOVED)
         raise Refuse("not_ended", "What another seat sees stays secret until the battle ends.")
     return wanted if isinstance(wanted, int) else OMNISCIENT

@@ -145,13 +145,13 @@ class Session:
             case messages.Organise():
                 guest, household = self._named(), self._socket.household
                 log = await self._founder.organise(guest, self._token, household, request)
-                return await (await rooms.tournament(log)).enter(guest, messages.Enter(log))
+                return await (await rooms.host(log)).enter(guest, messages.Enter(log))
             case messages.Enter():
                 entering = self._named() if request.claim else self._guest
-                return await (await rooms.tournament(request.log)).enter(entering, request)
+                return await (await rooms.host(request.log)).enter(entering, request)
             case messages.SignUp():
                 guest = self._named()
-                return await (await rooms.tournament(request.log)).sign_up(guest, request)
+                return await (await rooms.host(request.log)).sign_up(guest, request)
             case messages.Follow():
                 return await self._follow(request)
             case messages.Unfollow():

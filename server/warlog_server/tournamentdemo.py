@@ -10,7 +10,7 @@ from warlog_client import Client, Refused, Tournament, connect
 from warlog_engine.contract import AnyDecider
 from warlog_engine.tournament.view import Match
 from warlog_engine.vocabulary import Json
-from warlog_server.demo import Demo, decider_with, fight, temporary_server
+from warlog_server.demo import Demo, decider_with, fight, narrate, temporary_server
 
 _CLUBS = ("North", "South", "East", "West")
 
@@ -53,24 +53,17 @@ async def run_tournament(
         while await event.until(lambda: event.view.next) == "pair":
             await event.pair()
             await event.begin()
-            _narrate(event, tell)
+            narrate(event, tell)
             # A drawn knockout game may bring a replay.
             while matches := [m for m in event.view.matches_of(event.view.round) if not m.result]:
                 games = [(match, random.Random(seeds.random())) for match in matches]
                 plays = [_play(event, match, entrants, decider, bot, rng) for match, rng in games]
                 for played in asyncio.as_completed(plays):
                     await played
-                    _narrate(event, tell)
+                    narrate(event, tell)
         await event.finish()
-        _narrate(event, tell)
+        narrate(event, tell)
         return Demo(event.id, await event.export(), host.server.key)
-
-
-def _narrate(event: Tournament, tell: Callable[[str], None]) -> None:
-    for update in event.history:
-        for line in update.lines:
-            tell(line)
-    event.history.clear()
 
 
 async def _play(

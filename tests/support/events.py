@@ -5,7 +5,7 @@ import random
 import msgspec
 
 from tests.support.logs import SIGNER
-from warlog_engine.tournament.settings import ORGANISER
+from warlog_engine.hosting import ORGANISER
 from warlog_engine.vocabulary import SERVER, Refusal
 from warlog_engine.wants import Solve, Tell
 from warlog_replay import logfile

@@ -22,7 +22,7 @@ _PRESENCE = {"entered": "not checked in", "ready": "", "absent": "absent", "with
 _PHASES = {"pairing": ", being paired", "draft": ", not yet begun", "playing": ""}
 
 
-def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
+def columns(rows: Sequence[Sequence[object]]) -> list[str]:
     cells = [[f"{one:g}" if isinstance(one, float) else str(one) for one in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return [
@@ -53,7 +53,7 @@ def entrants(view: TournamentView) -> list[str]:
         notes = [_PRESENCE[one.status] or "checked in"]
         notes += ["no list"] * (view.settings.lists and not one.has_list)
         rows.append((one.number, one.name, one.club, ", ".join(notes)))
-    return _columns(rows)
+    return columns(rows)
 
 
 def _result(view: TournamentView, match: Match) -> str:
@@ -81,7 +81,7 @@ def pairings(view: TournamentView, round: Round) -> list[str]:
     for one in view.matches_of(round):
         second = view.name(one.second) or "(bye)"
         rows.append((one.table, view.name(one.first), second, _result(view, one), one.battle))
-    return [f"Round {round.number}{_PHASES[round.phase]}", *_columns(rows)]
+    return [f"Round {round.number}{_PHASES[round.phase]}", *columns(rows)]
 
 
 def standings(view: TournamentView) -> list[str]:
@@ -96,7 +96,7 @@ def standings(view: TournamentView) -> list[str]:
         values = [one.tiebreaks[name] for name in tiebreaks]
         rest = (f"{one.mu:.1f} ± {one.sigma:.1f}", _PRESENCE[entrant.status])
         rows.append((one.rank, entrant.name, entrant.club, one.points, record, *values, *rest))
-    return _columns(rows)
+    return columns(rows)
 
 
 def bracket(view: TournamentView) -> list[str]:

@@ -159,7 +159,7 @@ def listing(battle: Listing) -> str:
     summary = battle.summary
     free = "(free seat)" if battle.lobby else "(invited)"
     players = " v ".join(seat.name or free for seat in summary.seats)
-    if summary.kind == "tournament":
+    if summary.kind != "battle":
         players = counted(summary.entrants, "entrant")
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
     players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)

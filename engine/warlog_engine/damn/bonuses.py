@@ -40,6 +40,7 @@ _NAMES = {
     "ruling": "the ruling",
     "overkill": "Overkill",
     "referee": "the referee",
+    "campaign": "the campaign so far",
     "placing": "setting up",
     "secret": "Secret objective",
     "wandering": "Wandering",

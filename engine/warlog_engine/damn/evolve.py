@@ -265,6 +265,8 @@ def _damaged(battle: Battle, event: events.Damaged) -> None:
         return
     force = battle.forces[unit.owner]
     killer = battle.units[event.by].side if event.by else force.side
+    if event.by and killer != force.side and not unit.is_inert:
+        battle.units[event.by].kills += 1
     sides = range(len(battle.scores))
     unit.credited = [s for s in sides if s != force.side and killer in (s, force.side)]
     unit.fell_at = battle.places.rects.get(unit.id)

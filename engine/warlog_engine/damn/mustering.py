@@ -110,6 +110,8 @@ def muster_if_ready(battle: Battle, play: Play) -> None:
         team = battle.team(battle.forces[seat].side)
         allied = [theme for other in team if other != seat for theme in themes.get(other, ())]
         play.emit(_mustered(battle, seat, army, themes[seat], allied))
+        if army.cohesion_lost and (full := battle.forces[seat].cohesion):
+            play.emit(events.CohesionSet(seat, max(0, full - army.cohesion_lost), "campaign"))
 
 
 def _themes(army: Army, seat: int, play: Play) -> list[Theme]:
@@ -184,7 +186,7 @@ def _mustered(
     for line in lines:
         recruits.append(recruit(battle, battle.forces[seat].side, line.profile, line.count, skip))
         skip += line.count
-    score = max(0, cohesion.base(lines, len(themes)) - cohesion.clashes(themes, allied))
+    score = max(0, cohesion.base(lines, len(themes)) - cohesion.clashes(themes, allied)) + army.bond
     if roles := battle.plot.script.roles:
         score = roles[battle.forces[seat].side].cohesion or score
     return events.Mustered(

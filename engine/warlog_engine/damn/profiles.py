@@ -107,6 +107,9 @@ class Army(Data, frozen=True):
     rolled_themes: Annotated[int, Meta(ge=0, le=2)] = 0
     theme_table: tuple[Theme, ...] = ()
     """What a rolled theme is looked up in."""
+    bond: Annotated[int, Meta(ge=0, le=10)] = 0
+    """In a campaign: cohesion that it has earned."""
+    cohesion_lost: Annotated[int, Meta(ge=0, le=999)] = 0
 
     @property
     def cost(self) -> int:

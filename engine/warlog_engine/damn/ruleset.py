@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Explanation, Prompt
 from warlog_engine.damn import (
@@ -26,6 +27,8 @@ from warlog_engine.damn import (
     turns,
 )
 from warlog_engine.damn.bots import sensible_bot
+from warlog_engine.damn.campaign import aftermath
+from warlog_engine.damn.campaign.chronicle import DamnChronicle
 from warlog_engine.damn.damage import damage_odds
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.fray import Fray
@@ -75,6 +78,8 @@ class Damn:
     revision = 2
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = (*events.EVENTS, *plot_events.EVENTS)
+    chronicle: Chronicle = DamnChronicle()
+    debrief = staticmethod(aftermath.debrief)
     evolve = staticmethod(evolve)
     waiting = staticmethod(options.waiting)
     finish = staticmethod(staging.show_secrets)

@@ -74,6 +74,7 @@ class Unit(Struct):
     fell_at: Rect | None = None
     credited: list[int] = field(default_factory=list)
     """The sides that scored for its death."""
+    kills: int = 0
     revived: bool = False
     stress: events.Stress | None = None
     outranked_by: list[str] = field(default_factory=list)

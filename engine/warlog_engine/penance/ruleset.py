@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Prompt
 from warlog_engine.datafiles import check_layout
@@ -25,6 +26,7 @@ from warlog_engine.penance import (
     story,
 )
 from warlog_engine.penance.bots import sensible_bot
+from warlog_engine.penance.campaign.chronicle import PenanceChronicle
 from warlog_engine.penance.field import GROUNDS
 from warlog_engine.penance.profiles import Setup
 from warlog_engine.penance.run import Run
@@ -56,6 +58,7 @@ class Penance:
     revision = 1
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
+    chronicle: Chronicle = PenanceChronicle()
     evolve = staticmethod(state.evolve)
     decide = staticmethod(orders.decide)
     scene = staticmethod(scene.scene)
@@ -100,6 +103,14 @@ class Penance:
         for name in battle.slots:
             if name in battle.caskets:
                 play.emit(pilots.debrief(battle, battle.caskets[name]))
+
+    def debrief(self, battle: Battle) -> Json | None:
+        caskets = (battle.caskets[name] for name in battle.slots)
+        return (
+            {"pilots": [plain(pilots.debrief(battle, one)) for one in caskets]}
+            if battle.round
+            else None
+        )
 
     def resolve(self, command: Command) -> Command | Refusal:
         if type(command) is commands.Muster:

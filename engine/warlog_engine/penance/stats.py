@@ -5,7 +5,7 @@ from typing import Literal
 from warlog_engine.penance.profiles import Component, Wound
 from warlog_engine.penance.state import Battle, Casket
 
-MAX_TAINT = 10
+MAX_TAINT = MAX_GRIT = 10
 CRITICAL_TAINT = 8
 DANGEROUS_HEAT = 5
 HAND_SIZE = 6
@@ -39,7 +39,7 @@ def taint_band(casket: Casket) -> Band:
 
 
 def max_grit(casket: Casket) -> int:
-    return 10 - sum(wound in TRAUMA for wound in casket.wounds)
+    return MAX_GRIT - sum(wound in TRAUMA for wound in casket.wounds)
 
 
 def grit(casket: Casket) -> int:
@@ -50,7 +50,11 @@ def nerve(battle: Battle, casket: Casket) -> Nerve | None:
     """None where Grit is not in play, as it never is for a boss."""
     if not battle.setup.grit or casket.loadout.boss:
         return None
-    return next(name for least, name in _NERVES if grit(casket) >= least)
+    return nerve_at(grit(casket))
+
+
+def nerve_at(score: int) -> Nerve:
+    return next(name for least, name in _NERVES if score >= least)
 
 
 def max_sp(battle: Battle, casket: Casket) -> int:

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from warlog_engine.contract import AnyRuleset, ManySided
+from warlog_engine.contract import AnyRuleset, Debriefing, ManySided
 from warlog_engine.play import Play
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Json, Refusal
 
 
 class Bout(Struct, frozen=True):
@@ -26,7 +26,13 @@ class Bout(Struct, frozen=True):
     def end(self, reason: str, winner: int | None) -> None:
         if self.state.summary.status == "running":
             self.ruleset.finish(self.state.game, self.play)
+            if self.state.summary.terms.campaign and isinstance(self.ruleset, Debriefing):
+                self._debrief(self.ruleset.debrief(self.state.game))
         self.play.emit(model.Ended(reason, winner))
+
+    def _debrief(self, facts: Json | None) -> None:
+        if facts is not None:
+            self.play.emit(model.Debriefed(self.play.record, facts))
 
     def lose(self, side: int, reason: str) -> Refusal | None:
         """With three or four sides, the rest play on."""

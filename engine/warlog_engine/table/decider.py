@@ -202,9 +202,9 @@ class Table:
                 players.abandon(bout, command, [prompt.seat for prompt in owing])
             case Resumed() if state.clocks is not None:
                 play.emit(Credited(min(command.milliseconds, play.now - state.clocks.at)))
-            case model.Reseat(seat, guest) if state.summary.terms.tournament and seat < 2:
+            case model.Reseat(seat, guest) if state.summary.terms.host and seat < 2:
                 play.emit(model.Reseated(seat, guest))
-            case model.ReplaceReferees() if state.summary.terms.tournament:
+            case model.ReplaceReferees() if state.summary.terms.host:
                 play.emit(model.RefereesReplaced())
             case model.Timeout() | model.Flag() | model.CallTime():
                 return self._ring(bout, command)
@@ -294,7 +294,7 @@ class Table:
         return None if state.clocks is None else clocks.alarm(state, self._prompts(state))
 
     def wants(self, state: TableState, head: bytes) -> Sequence[Want]:
-        return reports(self._ruleset, state, head) if state.summary.terms.tournament else ()
+        return reports(self._ruleset, state, head) if state.summary.terms.host else ()
 
     def options(self, state: TableState, prompt: Prompt, partial: Json) -> Choice | Refusal:
         if state.summary.status == "running":

@@ -24,6 +24,8 @@ def evolve(state: TableState, event: Event) -> None:
             state.entropy[seat] = value
         case DiceFixed():
             state.summary = replace(summary, status="running")
+        case model.Debriefed():
+            state.debrief = event
         case model.Said(seat):
             state.chats[seat] += 1
         case Credited() if state.clocks:

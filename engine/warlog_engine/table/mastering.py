@@ -41,9 +41,7 @@ def acts(ruleset: AnyRuleset) -> list[Act]:
 def decide(bout: Bout, command: Command) -> Refusal | None:
     state, play = bout.state, bout.play
     if not state.has_game_master:
-        return Refusal(
-            "not_allowed", "Only a battle's own referee may do that, not a tournament's."
-        )
+        return Refusal("not_allowed", "Only a battle's own referee may do that, not an organiser.")
     signed = model.Intervened(state.summary.terms.referee, _RUNNING_NEUTRALS)
     if isinstance(command, Official):
         if refusal := check_signed(bout, command):

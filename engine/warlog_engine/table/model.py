@@ -272,6 +272,13 @@ class Intervened(Event, frozen=True, tag="intervened"):
     reason: str
 
 
+class Debriefed(Event, frozen=True, tag="reported"):
+    """What a campaign's battle has to tell it, in the record with this number."""
+
+    record: int
+    facts: Json
+
+
 class Ended(Event, frozen=True, tag="ended"):
     reason: str
     winner: int | None = None
@@ -284,7 +291,7 @@ COMMANDS = (
     *(Reseat, ReplaceReferees, HoldAll),
 )
 EVENTS = (
-    *(Seated, BotSeated, Reseated, Said, Narrated, Conceded, Lapsed, Ended),
+    *(Seated, BotSeated, Reseated, Said, Narrated, Conceded, Lapsed, Debriefed, Ended),
     *(Clocked, Credited, TimedOut, Flagged, Missed, TimeCalled, TimeGiven),
     *(Offered, OfferClosed, Held, Disputed, Judged, Intervened, RefereesReplaced),
 )
@@ -302,11 +309,12 @@ class TableState(Struct):
     holds: tuple[Hold, ...] = ()
     offer: Offer | None = None
     disputes: tuple[Dispute, ...] = ()
+    debrief: Debriefed | None = None
 
     @property
     def has_game_master(self) -> bool:
         """A tournament's referees only rule, since they may have a stake in it."""
-        return bool(self.summary.terms.referee and not self.summary.terms.tournament)
+        return bool(self.summary.terms.referee and not self.summary.terms.host)
 
     @property
     def sides(self) -> int:

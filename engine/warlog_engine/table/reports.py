@@ -1,4 +1,4 @@
-"""What a battle tells the tournament that opened it."""
+"""What a battle tells the tournament or campaign that opened it."""
 
 from collections.abc import Iterator
 
@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset, Competitive
 from warlog_engine.table.model import TableState
-from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, Tell
+from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, ReportOutcome, Tell
 
 
 def reports(ruleset: AnyRuleset, state: TableState, head: bytes) -> list[Tell]:
     terms = state.summary.terms
     return [
-        Tell(terms.tournament, f"{terms.match}/{name}", report)
+        Tell(terms.host, f"{terms.match}/{name}", report)
         for name, report in _reports(ruleset, state, terms.match, head)
     ]
 
@@ -21,13 +21,18 @@ def _reports(
     ruleset: AnyRuleset, state: TableState, match: int, head: bytes
 ) -> Iterator[tuple[str, Report]]:
     for seat, given in enumerate(state.entropy):
-        if given is not None:
+        if given is not None and state.summary.terms.tournament:
             yield f"arrival-{seat}", ReportArrival(match, seat)
     for index, dispute in enumerate(state.disputes):
         yield f"dispute-{index}", ReportDispute(match, index, replace(dispute, ruling=None))
         if dispute.ruling is not None:
             yield f"ruling-{index}", ReportDispute(match, index, dispute)
-    if (outcome := state.summary.outcome) is not None:
+    if (outcome := state.summary.outcome) is None:
+        return
+    if state.summary.terms.campaign:
+        record, facts = (state.debrief.record, state.debrief.facts) if state.debrief else (0, None)
+        yield "end", ReportOutcome(match, head.hex(), record, outcome.text, outcome.winner, facts)
+    else:
         is_played = None not in state.entropy
         red, blue = (
             ruleset.scores(state.game) if is_played and isinstance(ruleset, Competitive) else (0, 0)

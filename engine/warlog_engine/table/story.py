@@ -85,6 +85,8 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
         case model.Judged(ruling):
             out.patch["disputes"] = state.disputes
             out.lines.append(f"Ruling ({VERDICTS[ruling.verdict]}) by {ruling.by}: {ruling.reason}")
+        case model.Debriefed():
+            out.lines.append("The outcome goes to the campaign's sheets.")
         case model.RefereesReplaced():
             out.lines.append("The referees have a new link.")
         case model.Intervened(by, reason):

@@ -5,14 +5,13 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from warlog_engine.contract import Listed
+from warlog_engine.hosting import Act, Claim, GiveEntropy, Reissue, Role, SignUp
 from warlog_engine.terms import Seconds, Verdict
 from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
 from warlog_engine.tournament.view import Winner
-from warlog_engine.vocabulary import Command, Data, Resumed
+from warlog_engine.vocabulary import Data, Resumed
 from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost
 
-Role = Literal["organiser", "referee", "entrant", "server"]
-Link = int | Literal["referee", "sign_up"]
 Seed = Annotated[int, Meta(ge=1, le=1_000_000)]
 Score = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Adjustment = Annotated[float, Meta(ge=-100, le=100, multiple_of=0.5)]
@@ -25,33 +24,6 @@ class Person(Data, frozen=True):
     mu: Annotated[float, Meta(ge=-1000, le=1000)] | None = None
     sigma: Annotated[float, Meta(ge=0.01, le=1000)] | None = None
     """With `mu`, a rating brought from earlier tournaments."""
-
-
-class Act(Command, frozen=True, kw_only=True):
-    prompted: ClassVar[bool] = False
-    senders: ClassVar[tuple[Role, ...]] = ("organiser",)
-    is_routine: ClassVar[bool] = False
-    """An official need give no reason for it."""
-    reason: str = ""
-
-
-class GiveEntropy(Act, frozen=True, tag="entropy"):
-    senders = ("organiser", "entrant")
-    is_routine = True
-    value: str
-
-
-class SignUp(Act, frozen=True, tag="sign_up"):
-    senders = ("server",)
-    name: str
-    club: str
-    guest: str
-
-
-class Claim(Act, frozen=True, tag="claim"):
-    senders = ("server",)
-    entrant: int
-    guest: str
 
 
 class Enter(Act, frozen=True, tag="enter"):
@@ -103,10 +75,6 @@ class Enlist(Act, frozen=True, tag="enlist"):
 class Withdraw(Act, frozen=True, tag="withdraw"):
     senders = ("organiser", "entrant")
     entrant: int | None = None
-
-
-class Reissue(Act, frozen=True, tag="reissue"):
-    link: Link
 
 
 class Pair(Act, frozen=True, tag="pair"):

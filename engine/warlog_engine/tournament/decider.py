@@ -6,13 +6,15 @@ from typing import Any, get_args
 from msgspec import convert, msgpack, to_builtins
 from msgspec.structs import replace
 
+from warlog_engine import hosting
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed, Prompt
+from warlog_engine.hosting import No
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
-from warlog_engine.terms import MAX_REASON, Terms
+from warlog_engine.terms import Terms
 from warlog_engine.text import quoted, text_fault
 from warlog_engine.tournament import (
     commands,
@@ -26,22 +28,14 @@ from warlog_engine.tournament import (
     story,
     timing,
 )
-from warlog_engine.tournament.desk import Desk, No
+from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.evolve import evolve
-from warlog_engine.tournament.settings import (
-    MAX_TITLE,
-    ORGANISER,
-    REFEREE,
-    Settings,
-    Setup,
-    TieBreak,
-)
+from warlog_engine.tournament.settings import MAX_TITLE, Settings, Setup, TieBreak
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
-    SERVER,
     Command,
     Credited,
     Data,
@@ -59,15 +53,15 @@ from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd,
 REVISION = 1
 
 _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
-    commands.GiveEntropy: entries.give_entropy,
-    commands.SignUp: entries.sign_up,
-    commands.Claim: entries.claim,
+    hosting.GiveEntropy: entries.give_entropy,
+    hosting.SignUp: entries.sign_up,
+    hosting.Claim: entries.claim,
     commands.Enter: entries.enter,
     commands.Amend: entries.amend,
     commands.CheckIn: entries.check_in,
     commands.Enlist: entries.enlist,
     commands.Withdraw: entries.withdraw,
-    commands.Reissue: entries.reissue,
+    hosting.Reissue: entries.reissue,
     commands.Pair: rounds.pair,
     commands.Matching: rounds.accept_matching,
     commands.PairByHand: rounds.pair_by_hand,
@@ -90,7 +84,6 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     ReportEnd: results.report_end,
     ReportLost: results.report_lost,
 }
-_ROLES: dict[int, commands.Role] = {ORGANISER: "organiser", REFEREE: "referee", SERVER: "server"}
 _NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
 
 
@@ -202,7 +195,7 @@ class Organising:
         return command
 
     def decide(self, state: Tournament, seat: int, command: Command, play: Play) -> Refusal | None:
-        reason = command.reason if isinstance(command, commands.Act) else ""
+        reason = command.reason if isinstance(command, hosting.Act) else ""
         desk = Desk(self._ruleset, state, play, seat, reason)
         try:
             _check(desk, command)
@@ -247,16 +240,10 @@ def _check(desk: Desk, command: Command) -> None:
     state = desk.state
     if type(command) not in _HANDLERS:
         raise No("not_allowed", "That command must be written out before it is logged.")
-    role = _ROLES.get(desk.seat) or ("entrant" if desk.seat in state.entrants else None)
-    senders = command.senders if isinstance(command, commands.Act) else ("server",)
-    if role not in senders:
-        raise No("not_allowed", f"That command is for the {' or the '.join(senders)}.")
+    hosting.check_sender(state, desk.seat, command)
     if state.is_closed and not isinstance(command, Report):
         raise No("ended", "This tournament is over, and its standings are final.")
-    if desk.reason and (fault := text_fault("reason", desk.reason, MAX_REASON)):
-        raise No("bad_text", fault)
-    if isinstance(command, commands.Act) and not command.is_routine:
-        desk.need_reason("this")
+    hosting.check_reason(desk.seat, command)
 
 
 def _read_roster(arguments: Json) -> Json | Refusal:

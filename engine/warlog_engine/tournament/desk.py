@@ -3,27 +3,14 @@
 from msgspec import Struct
 
 from warlog_engine.contract import AnyRuleset
+from warlog_engine.hosting import ORGANISER, REFEREE, No
 from warlog_engine.play import Play
 from warlog_engine.tournament import events
-from warlog_engine.tournament.settings import ORGANISER, REFEREE
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Entrant, Match
-from warlog_engine.vocabulary import Event, Refusal
+from warlog_engine.vocabulary import Event
 
 _LOT_SIDES = 1000
-
-
-class No(Exception):
-    """A refusal, raised before the first event or die."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.refusal = Refusal(code, message)
-
-
-def insist(refusal: object) -> None:
-    if isinstance(refusal, Refusal):
-        raise No(refusal.code, refusal.message)
 
 
 class Desk(Struct):

@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
+from warlog_engine import hosting
 from warlog_engine.contract import Competitive
+from warlog_engine.hosting import No, insist
+from warlog_engine.names import same
 from warlog_engine.table.players import check_entropy
 from warlog_engine.text import MAX_NAME, quoted, text_fault
 from warlog_engine.tournament import commands, events, results
 from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.desk import Desk, No, insist
-from warlog_engine.tournament.people import same
+from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Entrant, Presence
@@ -17,7 +19,7 @@ from warlog_engine.vocabulary import EntropyGiven
 _MOST_CHANGES = 100
 
 
-def give_entropy(desk: Desk, command: commands.GiveEntropy) -> None:
+def give_entropy(desk: Desk, command: hosting.GiveEntropy) -> None:
     if desk.state.summary.status != "open" or desk.seat in desk.state.entropy:
         raise No("wrong_phase", "Each gives entropy once, before the first round is drawn.")
     insist(check_entropy(command.value))
@@ -71,7 +73,7 @@ def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
         desk.emit(events.Entered(len(state.entrants) + 1, trimmed, status))
 
 
-def sign_up(desk: Desk, command: commands.SignUp) -> None:
+def sign_up(desk: Desk, command: hosting.SignUp) -> None:
     state = desk.state
     if state.summary.status != "open":
         raise No("too_late", "Sign-up is closed; ask the organiser for a late entry.")
@@ -109,7 +111,7 @@ def amend(desk: Desk, command: commands.Amend) -> None:
     desk.emit(events.Amended(entrant.number, name.strip(), club.strip(), seed))
 
 
-def claim(desk: Desk, command: commands.Claim) -> None:
+def claim(desk: Desk, command: hosting.Claim) -> None:
     number = desk.entrant(command.entrant).number
     _check_quota(desk.state, number)
     _claim(desk, number, command.guest)
@@ -128,7 +130,7 @@ def _claim(desk: Desk, number: int, guest: str) -> None:
     desk.emit(events.Claimed(number, guest))
 
 
-def reissue(desk: Desk, command: commands.Reissue) -> None:
+def reissue(desk: Desk, command: hosting.Reissue) -> None:
     entrant = desk.entrant(command.link) if isinstance(command.link, int) else None
     desk.emit(events.Reissued(command.link))
     if entrant is not None and entrant.guest:

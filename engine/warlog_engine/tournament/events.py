@@ -1,8 +1,9 @@
 """What happens in a tournament."""
 
 from warlog_engine.contract import Listed
+from warlog_engine.hosting import Link
 from warlog_engine.terms import Clocks, Dispute, Ruling
-from warlog_engine.tournament.commands import Link, Person
+from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.view import Presence, Result
 from warlog_engine.vocabulary import Event

@@ -1,20 +1,18 @@
 """What each event does to a tournament, and what it leaves owing to the battles under way."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import Any
 
-from msgspec import json
 from msgspec.structs import replace
 
+from warlog_engine import hosting
+from warlog_engine.hosting import ORGANISER, sitter
 from warlog_engine.table import model as table
 from warlog_engine.tournament import events
-from warlog_engine.tournament.settings import ORGANISER, Setup
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import BY_HAND, Case, Entrant, Match, Round
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Command, Credited, DiceFixed, EntropyGiven, Event
-from warlog_engine.wants import ReportLost, Tell
 
 SIDES: dict[str, table.Winner] = {"first": 0, "second": 1, "draw": "draw", "neither": "nobody"}
 """A match's winner, as its battle is told it."""
@@ -27,26 +25,15 @@ def evolve(state: Tournament, event: Event) -> None:
     raise TypeError(f"{type(event).__name__} is not an event of a tournament")
 
 
-def sitter(entrant: Entrant) -> str:
-    """A seat is never free, so that nobody else can take it."""
-    return entrant.guest or f"entrant-{entrant.number}"
-
-
 def official(seat: int) -> str:
     return "the organiser" if seat == ORGANISER else "the referee"
 
 
 def _order(state: Tournament, matches: Iterable[int], command: Command) -> None:
-    # After a restore, a battle may hold another order in the place that this one takes.
-    digest = sha256(json.encode(command)).hexdigest()[:8]
     for number in matches:
         if (fixture := state.unsealed.get(number)) is not None:
-            battle, name = state.matches[number].battle, f"order-{len(fixture.orders)}-{digest}"
-            fixture.orders.append(Tell(battle, name, command, if_lost(state.setup, number)))
-
-
-def if_lost(setup: Setup, match: int) -> Tell:
-    return Tell(setup.log, f"{match}/lost", ReportLost(match))
+            battle, place = state.matches[number].battle, len(fixture.orders)
+            fixture.orders.append(hosting.order(state.setup.log, number, battle, place, command))
 
 
 def _signed(state: Tournament, otherwise: str) -> tuple[str, str]:

@@ -1,9 +1,6 @@
 """Standings and matches as rows, for a spreadsheet or a script."""
 
-import csv
-import io
-
-from warlog_engine.tournament.sheet import as_text
+from warlog_engine import spreadsheets
 from warlog_engine.tournament.view import BY_HAND, TournamentView
 from warlog_engine.vocabulary import Json
 
@@ -56,19 +53,6 @@ def whole(view: TournamentView) -> Json:
     }
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return as_text(value)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
 def as_csv(view: TournamentView, what: str) -> bytes:
-    """With the mark by which Excel knows UTF-8, and all text quoted, whatever it splits on."""
     rows, header = (matches(view), _MATCHES) if what == "matches" else (standings(view), _STANDINGS)
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(rows[0] if rows else header)
-    writer.writerows(map(_cell, row.values()) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return spreadsheets.as_csv(rows[0] if rows else header, (row.values() for row in rows))

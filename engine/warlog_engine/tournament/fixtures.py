@@ -6,9 +6,9 @@ from msgspec import convert, json
 from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset, Competitive
+from warlog_engine.hosting import if_lost, sitter
 from warlog_engine.table import model as table
 from warlog_engine.tournament import rounds, swiss
-from warlog_engine.tournament.evolve import if_lost, sitter
 from warlog_engine.tournament.settings import Setup
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match
@@ -33,7 +33,7 @@ def wants(ruleset: AnyRuleset, state: Tournament) -> list[Want]:
 def opening(ruleset: AnyRuleset, setup: Setup, match: Match, fixture: Fixture) -> OpenBattle:
     seating = tuple(table.Sit(sitter(one), one.name) for one in fixture.entrants)
     build = partial(_setup, ruleset, setup, match, fixture)
-    return OpenBattle(match.battle, build, seating, if_lost(setup, match.number))
+    return OpenBattle(match.battle, build, seating, if_lost(setup.log, match.number))
 
 
 def _setup(ruleset: AnyRuleset, setup: Setup, match: Match, fixture: Fixture) -> Json | Refusal:

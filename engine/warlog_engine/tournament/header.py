@@ -6,10 +6,10 @@ from itertools import islice
 
 from msgspec import Struct
 
+from warlog_engine.hosting import No
 from warlog_engine.names import Index
 from warlog_engine.text import quoted
 from warlog_engine.tournament import sheet
-from warlog_engine.tournament.desk import No
 from warlog_engine.tournament.sheet import Row, bad
 
 NAMING = ("name", "first", "last", "nickname")

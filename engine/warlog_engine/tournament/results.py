@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
+from warlog_engine.hosting import ORGANISER, No, insist
 from warlog_engine.table.model import DISPUTES_A_SEAT
 from warlog_engine.table.refereeing import check_dispute
 from warlog_engine.terms import Dispute, Ruling
 from warlog_engine.tournament import commands, events
-from warlog_engine.tournament.desk import Desk, No, insist
+from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.evolve import official
-from warlog_engine.tournament.settings import ORGANISER
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match, Result, Source, Winner
 from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost, log_id

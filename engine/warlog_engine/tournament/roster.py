@@ -9,12 +9,13 @@ from itertools import chain, islice
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from warlog_engine import spreadsheets
+from warlog_engine.hosting import No
+from warlog_engine.names import INVISIBLE, same
 from warlog_engine.text import MAX_NAME, quoted, text_fault
 from warlog_engine.tournament import header, sheet
 from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.desk import No
 from warlog_engine.tournament.header import Header
-from warlog_engine.tournament.people import INVISIBLE, same
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.sheet import Row, bad
 from warlog_engine.vocabulary import Json, Refusal, parse
@@ -185,7 +186,7 @@ def _check_commas(people: list[Person], rows: list[Row]) -> None:
 
 def _tidy(cell: str) -> str:
     """Normalising can take quadratic time, and a long cell is refused anyway."""
-    cell = " ".join(sheet.from_text(cell).split())
+    cell = " ".join(spreadsheets.from_text(cell).split())
     return unicodedata.normalize("NFC", cell) if len(cell) <= _LONGEST_CELL else cell
 
 

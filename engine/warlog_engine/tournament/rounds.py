@@ -1,10 +1,11 @@
 """From round to round: drawing, pairing, beginning and finishing."""
 
+from warlog_engine.hosting import No
+from warlog_engine.names import same
 from warlog_engine.terms import Clocks
 from warlog_engine.text import counted
 from warlog_engine.tournament import commands, events, results, schedules, standings, swiss
-from warlog_engine.tournament.desk import Desk, No
-from warlog_engine.tournament.people import same
+from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round, Step

@@ -12,9 +12,6 @@ MAX_ROUND_ROBIN = 64
 MAX_ROUNDS = 30
 MAX_TITLE = 50
 
-ORGANISER = 0
-"""The seat of the organiser. Each entrant's seat is their number, from 1."""
-REFEREE = 1000
 
 Format = Literal["swiss", "round_robin", "knockout"]
 TieBreak = Literal["buchholz", "sonneborn_berger", "head_to_head", "margin"]

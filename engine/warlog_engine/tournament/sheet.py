@@ -1,13 +1,12 @@
-"""Text as a spreadsheet's rows, and cells that a spreadsheet will not take for formulas."""
+"""Text as a spreadsheet's rows."""
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from warlog_engine.tournament.desk import No
+from warlog_engine.hosting import No
 
 SEPARATORS = ",;\t|\uff0c"
 WHOLE_LINES = "\x1f"
@@ -61,16 +60,3 @@ def _with_inner_quotes(cells: list[str], pieces: list[str]) -> list[str]:
         cell if piece.rstrip().endswith('"') else piece
         for cell, piece in zip(cells, pieces, strict=True)
     ]
-
-
-def _looks_like_formula(text: str) -> bool:
-    sign = re.sub(r"^['\s]+", "", text)[:1]
-    return unicodedata.normalize("NFKC", sign)[:1] in ("=", "+", "-", "@")
-
-
-def as_text(text: str) -> str:
-    return f"'{text}" if _looks_like_formula(text) else text
-
-
-def from_text(cell: str) -> str:
-    return cell.removeprefix("'") if _looks_like_formula(cell) else cell

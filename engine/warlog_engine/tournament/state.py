@@ -3,10 +3,11 @@
 from msgspec import Struct, field
 
 from warlog_engine.contract import Listed
+from warlog_engine.hosting import ORGANISER, Link
 from warlog_engine.terms import Clocks
-from warlog_engine.tournament.commands import Link, Person
+from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.events import Acted
-from warlog_engine.tournament.settings import ORGANISER, Settings, Setup
+from warlog_engine.tournament.settings import Settings, Setup
 from warlog_engine.tournament.view import Case, Entrant, Match, Round
 from warlog_engine.view import Summary
 from warlog_engine.wants import ReportEnd, Tell
@@ -67,6 +68,13 @@ class Tournament(Struct):
 
     def matches_of(self, round: Round | None) -> list[Match]:
         return [self.matches[number] for number in (round.tables if round else ()) if number]
+
+    @property
+    def takes_sign_ups(self) -> bool:
+        return self.summary.status == "open"
+
+    def battles_of(self, entrant: int) -> list[str]:
+        return [match.battle] if (match := self.match_of(entrant)) else []
 
     def match_of(self, entrant: int | None) -> Match | None:
         """In the latest round."""

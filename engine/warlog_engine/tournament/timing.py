@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from warlog_engine.contract import Alarm
+from warlog_engine.hosting import No
 from warlog_engine.table.clocks import run_down, with_more
 from warlog_engine.terms import TimeControl
 from warlog_engine.tournament import commands, events
-from warlog_engine.tournament.desk import Desk, No
+from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.vocabulary import Credited, Resumed
 

@@ -134,8 +134,7 @@ def demo(
     from warlog_server.diagnostics import configure_logging
     from warlog_server.tournamentdemo import run_tournament
 
-    if out.is_dir() or not out.parent.is_dir():
-        raise BadInput(f"Cannot write {out}: give a file name in a folder that exists.")
+    console.check_writable(out)
     configure_logging(logging.ERROR)
     settings = _shape(format, rounds, cut, drawn) | {"options": console.battle_options(option)}
     played = console.run_online(

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, WHY, LocalEvent, opening, person
-from warlog_engine.tournament.settings import REFEREE
+from warlog_engine.hosting import REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
 from warlog_engine.wants import OpenBattle, Tell
 from warlog_replay.journal import Journal, opening_with

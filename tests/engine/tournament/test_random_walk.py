@@ -9,8 +9,8 @@ import pytest
 from tests.support import bulk
 from tests.support.events import LocalEvent, person
 from tests.support.logs import check
+from warlog_engine.hosting import ORGANISER, REFEREE
 from warlog_engine.tournament import exports, standings
-from warlog_engine.tournament.settings import ORGANISER, REFEREE
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import apply_patch
 from warlog_engine.vocabulary import SERVER, Refusal

@@ -1,16 +1,19 @@
-"""A tournament's room: entering by link, its commands, and its exports."""
+"""The room of a tournament or a campaign: entering by link, its commands, and its exports."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import cast
 
-import msgspec
 import structlog
+from msgspec import json
 
 from warlog_client import messages
-from warlog_engine.tournament import commands, exports
-from warlog_engine.tournament.settings import ORGANISER, REFEREE
-from warlog_engine.tournament.state import Tournament
+from warlog_engine import hosting
+from warlog_engine.campaign import exports as sheets
+from warlog_engine.campaign.view import CampaignView
+from warlog_engine.campaign.view import Match as Meeting
+from warlog_engine.hosting import ORGANISER, REFEREE, Host
+from warlog_engine.tournament import exports
 from warlog_engine.tournament.view import Match, TournamentView
 from warlog_engine.vocabulary import SERVER
 from warlog_engine.wants import OpenBattle
@@ -28,7 +31,7 @@ from warlog_server.store.contract import Guest, check_whole
 logger = structlog.get_logger()
 
 
-class TournamentRoom(Room):
+class HostRoom(Room):
     """It always acts on a fresh replica: a link that another node has replaced must not work."""
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
@@ -51,30 +54,30 @@ class TournamentRoom(Room):
                 return False
 
     async def enter(self, guest: Guest | None, request: messages.Enter) -> messages.Admitted:
-        async def act(journal: Journal) -> tuple[messages.Admitted, Match | None]:
+        async def act(journal: Journal) -> tuple[messages.Admitted, list[str]]:
             journal = await self._ring(journal)
-            state: Tournament = journal.state
+            state: Host = journal.state
             passes = Passes(self.info, state)
             seat = passes.seat(guest, request.invitation)
             entrant = state.entrants.get(seat or 0)
             wants_seat = request.claim and not state.is_closed
             if wants_seat and guest and entrant and entrant.guest != guest.id:
-                await self._write(journal, SERVER, "", "", commands.Claim(entrant.number, guest.id))
-            return passes.admitted(seat, request.invitation), state.match_of(seat)
+                await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, guest.id))
+            return passes.admitted(seat, request.invitation), state.battles_of(seat or 0)
 
-        reply, match = await self._contend(act, fresh=True)
+        reply, battles = await self._contend(act, fresh=True)
         # So that the battles it leads to are there, and an entrant's seat is theirs.
         if reply.entrant is None:
             await self._deliver(lambda want: isinstance(want, OpenBattle))
-        elif match is not None:
-            await self._deliver(lambda want: want.log == match.battle)
+        elif battles:
+            await self._deliver(lambda want: want.log in battles)
         return reply
 
     async def sign_up(self, guest: Guest, request: messages.SignUp) -> messages.Admitted:
         name, club = request.name.strip(" "), request.club.strip(" ")
 
         async def act(journal: Journal) -> messages.Admitted:
-            state: Tournament = journal.state
+            state: Host = journal.state
             passes = Passes(self.info, state)
             if not passes.may_sign_up(request.invitation):
                 raise Refuse("invitation_required", "To sign up, use the current sign-up link.")
@@ -82,7 +85,7 @@ class TournamentRoom(Room):
                 n for n, one in state.entrants.items() if (one.guest, one.name) == (guest.id, name)
             ]
             if not own:
-                await self._write(journal, SERVER, "", "", commands.SignUp(name, club, guest.id))
+                await self._write(journal, SERVER, "", "", hosting.SignUp(name, club, guest.id))
             return passes.admitted(own[0] if own else len(state.entrants), request.invitation)
 
         return await self._contend(act, fresh=True)
@@ -102,22 +105,24 @@ class TournamentRoom(Room):
     ) -> AsyncIterator[bytes]:
         async with self._lock:
             journal = await self._latest()
-            view = cast(TournamentView, journal.view(None))
+            view = cast(TournamentView | CampaignView, journal.view(None))
             head = frames.receipt(journal, self._node.signer)
-        if what == "results.json":
-            yield msgspec.json.format(msgspec.json.encode(exports.whole(view))) + b"\n"
-        elif what != "archive.zip":
-            yield exports.as_csv(view, what.removesuffix(".csv"))
+            kind = journal.summary.kind
+        if what != "archive.zip":
+            yield await asyncio.to_thread(_exported, view, what)
         else:
             await self._deliver(lambda want: isinstance(want, OpenBattle))
             packer = archive.Packer()
-            yield await asyncio.to_thread(packer.add, None, await _whole(self.file(head)))
-            for match in view.matches.values():
+            yield await asyncio.to_thread(packer.add, kind, await _whole(self.file(head)))
+            matches: list[Match | Meeting] = [*view.matches.values()]
+            for match in matches:
                 if match.battle and (file := await self._sound_file(match, guest, code)):
                     yield await asyncio.to_thread(packer.add, match.battle, file)
             yield packer.close()
 
-    async def _sound_file(self, match: Match, guest: Guest | None, code: str | None) -> bytes:
+    async def _sound_file(
+        self, match: Match | Meeting, guest: Guest | None, code: str | None
+    ) -> bytes:
         """Empty for a battle that is damaged: the rest is worth having, and `verify` names it."""
         try:
             return await self._battle_file(match, guest, code)
@@ -127,7 +132,9 @@ class TournamentRoom(Room):
             logger.error("a battle is left out of an archive", log=match.battle, problem=str(error))
             return b""
 
-    async def _battle_file(self, match: Match, guest: Guest | None, code: str | None) -> bytes:
+    async def _battle_file(
+        self, match: Match | Meeting, guest: Guest | None, code: str | None
+    ) -> bytes:
         if match.hash:
             # Its hash vouches for it, which spares running every battle through the rules again.
             entries = await self._node.store.read(match.battle)
@@ -137,6 +144,25 @@ class TournamentRoom(Room):
             return logfile.dump(entries, seal)
         room = await self._rooms.battle(match.battle)
         return await _whole(room.file(await room.receipt(guest, code)))
+
+
+def _exported(view: TournamentView | CampaignView, what: messages.Export) -> bytes:
+    made: dict[messages.Export, Callable[[], bytes]]
+    if isinstance(view, CampaignView):
+        made = {
+            "sheets.csv": lambda: sheets.sheets_csv(view),
+            "history.csv": lambda: sheets.history_csv(view),
+            "sheets.html": lambda: sheets.page(view),
+        }
+    else:
+        made = {
+            "standings.csv": lambda: exports.as_csv(view, "standings"),
+            "matches.csv": lambda: exports.as_csv(view, "matches"),
+            "results.json": lambda: json.format(json.encode(exports.whole(view))) + b"\n",
+        }
+    if what not in made:
+        raise Refuse("wrong_kind", f"This log has no {what}; try archive.zip, {', '.join(made)}.")
+    return made[what]()
 
 
 async def _whole(pieces: AsyncIterator[bytes]) -> bytes:

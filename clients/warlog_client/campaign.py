@@ -1,0 +1,70 @@
+"""One campaign, as its organiser, an entrant or a spectator follows it."""
+
+from typing import TYPE_CHECKING
+
+from warlog_client import blanks, messages
+from warlog_client.battle import Battle
+from warlog_client.errors import Refused
+from warlog_client.hosted import Hosted
+from warlog_client.link import Link
+from warlog_engine.campaign.view import CampaignView, Card, Entry, Match
+
+if TYPE_CHECKING:
+    from warlog_client.client import Client
+
+
+class Campaign(Hosted[CampaignView]):
+    """Made by `Client.organise_campaign`, `join_campaign` or `enter_campaign`."""
+
+    def __init__(self, client: "Client", link: Link, admitted: messages.Admitted) -> None:
+        super().__init__(client, link, admitted, CampaignView)
+
+    def sheet(self, name: str | int) -> Card:
+        """By name or id. Of namesakes, this entrant's own comes first."""
+        return blanks.sheet(self.view, name, self.entrant)
+
+    def history_of(self, name: str | int) -> list[Entry]:
+        id = self.sheet(name).id
+        return [entry for entry in self.view.history.values() if entry.sheet == id]
+
+    async def do(self, deed: str, /, **fields: object) -> int:
+        """Any of `view.deeds`, with sheets, entrants and choices given by name."""
+        command = blanks.filled(self.view, deed, fields, self.entrant)
+        return await self._submit(command)
+
+    async def challenge(self, ground: str, **fields: object) -> Match:
+        """`fields` are `against` and `sheets`."""
+        await self.do("challenge", ground=ground, **fields)
+        own = self.entrant or blanks.entrant(self.view, fields["entrant"])
+        return [match for match in self.view.matches.values() if match.players[0] == own][-1]
+
+    async def play(self, match: int | None = None) -> Battle:
+        """Sit at a match's battle, once it is accepted. By default, this entrant's oldest."""
+        own = [
+            one.number
+            for one in self.view.matches.values()
+            if one.is_under_way and self.entrant in one.players and match in (None, one.number)
+        ]
+        if not own:
+            raise Refused("not_seated", "You have no such match under way. Use your personal link.")
+        first = min(own, key=lambda number: self._match(number).status != "fighting")
+        if self._match(first).status == "offered" and self._match(first).players[0] != self.entrant:
+            raise Refused("wrong_phase", f"Match {first} waits for you to accept or decline it.")
+        await self.until(lambda: self._match(first).status != "offered")
+        if not self._match(first).battle:
+            raise Refused("ended", f"Match {first} is off. {self._match(first).result}.")
+        await self._enter(claim=True)
+        return await self._client.join(self._match(first).battle)
+
+    async def settled(self, match: int) -> Match:
+        """Wait until a match is over, and its outcome is on the sheets."""
+        await self.until(lambda: not self._match(match).is_under_way)
+        return self._match(match)
+
+    def _match(self, number: int) -> Match:
+        if (match := self.view.matches.get(str(number))) is None:
+            raise Refused("unknown_match", f"There is no match {number}.")
+        return match
+
+    def _battle_id(self, match: int) -> str:
+        return self._match(match).battle

@@ -1,0 +1,84 @@
+"""What following a tournament and following a campaign have in common: a link with a role."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from warlog_client import messages
+from warlog_client.battle import Battle
+from warlog_client.errors import Refused
+from warlog_client.followed import Followed, V
+from warlog_client.invitations import Invitation
+from warlog_client.link import Link
+from warlog_engine.hosting import ORGANISER
+
+if TYPE_CHECKING:
+    from warlog_client.client import Client
+
+
+class Links(Struct, frozen=True):
+    referee: Invitation
+    sign_up: Invitation
+    entrants: dict[int, Invitation]
+
+
+class Hosted(Followed[V]):
+    def __init__(
+        self, client: "Client", link: Link, admitted: messages.Admitted, shape: type[V]
+    ) -> None:
+        shared = Invitation(link.shared_url, admitted.log, None, admitted.kind)
+        super().__init__(link, shared, admitted.code, shape)
+        self.role, self.entrant = admitted.role, admitted.entrant
+        self.own_link = self._with(admitted.code)
+        """Whoever has it can do all that this client can."""
+        self._client = client
+
+    def _with(self, code: str | None) -> Invitation:
+        return Invitation(self.link.server, self.id, code, self.link.kind)
+
+    async def _enter(self, *, claim: bool = False) -> messages.Admitted:
+        return await self._link.request(
+            messages.Enter(self.id, self._code, claim), messages.Admitted
+        )
+
+    async def links(self) -> Links:
+        """For the organiser to hand out."""
+        if (codes := (await self._enter()).codes) is None:
+            raise Refused("not_allowed", "Only the organiser has everyone's links.")
+        entrants = {one.seat: self._with(one.code) for one in codes.entrants}
+        return Links(self._with(codes.referee), self._with(codes.sign_up), entrants)
+
+    async def send(self, type: str, **fields: object) -> int:
+        """Have any command logged, exactly once. Gives its record."""
+        return await self._submit({"type": type, **fields})
+
+    def _battle_id(self, match: int) -> str:
+        raise NotImplementedError
+
+    async def _battle_of(self, match: int) -> Invitation:
+        if not (battle := self._battle_id(match)):
+            raise Refused("unknown_match", f"Match {match} has no battle.")
+        # Once this is answered, the battle is there.
+        await self._enter()
+        return Invitation(None, battle, self._code)
+
+    async def battle(self, match: int) -> Battle:
+        """Follow a match's battle. An official follows it as its referee."""
+        battle = await self._client.watch(await self._battle_of(match))
+        battle.link = Invitation(self.link.server, battle.id)
+        return battle
+
+    async def battle_file(self, match: int) -> bytes:
+        return await self._client.download(await self._battle_of(match))
+
+    async def export(self, what: messages.Export = "archive.zip") -> bytes:
+        return await self._client.download(self.own_link, what)
+
+    async def give_entropy(self, entropy: bytes) -> None:
+        """The client that owns it does this."""
+        seat = ORGANISER if self.role == "organiser" else self.entrant
+        if seat is not None and self.view.status == "open":
+            # It is refused if this seat gave some before, or the start has just come.
+            with suppress(Refused):
+                await self._give_entropy(seat, entropy)

@@ -1,0 +1,94 @@
+"""The fields of a sheet that an organiser may set, and reading what they type for each."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
+
+from warlog_engine.hosting import No
+from warlog_engine.names import Index, key
+from warlog_engine.text import quoted, text_fault
+
+_TRUTH = Index("answer", {True: ("yes", "true"), False: ("no", "false")})
+_MOST_ITEMS = 100
+
+
+class Editable(Struct, frozen=True):
+    label: str
+    read: Callable[[object], object]
+
+
+def whole(label: str, value: object, least: int, most: int) -> int:
+    text = str(value).strip()
+    if not re.fullmatch(r"(?a)\+?\d{1,6}", text) or not least <= int(text) <= most:
+        problem = f"{label} is a whole number from {least} to {most}, not {quoted(value)}."
+        raise No("out_of_range", problem)
+    return int(text)
+
+
+def line(label: str, value: object, limit: int) -> str:
+    text = " ".join(str(value).split(" ")).strip(" ")
+    if fault := text_fault(label.lower(), text, limit):
+        raise No("bad_text", fault)
+    return text
+
+
+def one_of(index: Index[str], typed: str) -> str:
+    if (found := index.get(typed)) is None:
+        raise No("unknown_name", index.complaint(typed))
+    return found
+
+
+def items(value: object) -> list[str]:
+    """A list, or text with commas. "none" is an empty one."""
+    parts = value if isinstance(value, list | tuple) else re.split("[,;]", str(value))
+    found = [text for part in parts if (text := str(part).strip()) and key(text) != "none"]
+    if len(found) > _MOST_ITEMS:
+        raise No("out_of_range", f"Name at most {_MOST_ITEMS}.")
+    return found
+
+
+def number(label: str, least: int, most: int) -> Editable:
+    return Editable(label, lambda value: whole(label, value, least, most))
+
+
+def text(label: str, limit: int) -> Editable:
+    return Editable(label, lambda value: line(label, value, limit))
+
+
+def flag(label: str) -> Editable:
+    def read(value: object) -> bool:
+        if (found := _TRUTH.get(str(value))) is None:
+            raise No("unknown_name", f"{label} is yes or no, not {quoted(value)}.")
+        return found
+
+    return Editable(label, read)
+
+
+def several(label: str, index: Index[str]) -> Editable:
+    return Editable(
+        label, lambda value: list(dict.fromkeys(one_of(index, t) for t in items(value)))
+    )
+
+
+def texts(label: str, limit: int) -> Editable:
+    return Editable(
+        label, lambda value: list(dict.fromkeys(line(label, t, limit) for t in items(value)))
+    )
+
+
+def read(editables: Mapping[str, Editable], field: str, value: object) -> tuple[str, object]:
+    name = one_of(
+        Index("field", {id: (one.label, id) for id, one in editables.items()}, "manual"), field
+    )
+    return name, editables[name].read(value)
+
+
+def shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        value = [f"{name} {count}" for name, count in value.items()]
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return ", ".join(map(str, value)).replace("_", " ") or "none"
+    return str(value)

@@ -1,0 +1,230 @@
+"""A campaign's commands, events and state."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta, Struct, field
+
+from warlog_engine.campaign.view import Entrant, Entry, Match, Settings
+from warlog_engine.hosting import Act, Claim, GiveEntropy, Link, Reissue, Role, SignUp
+from warlog_engine.terms import Dispute, Terms
+from warlog_engine.view import Summary
+from warlog_engine.vocabulary import Data, Event, Json
+from warlog_engine.wants import ReportDispute, ReportLost, ReportOutcome, Tell
+
+MAX_ENTRANTS = 16
+MAX_SHEETS = 3000
+
+Ids = Annotated[tuple[int, ...], Meta(max_length=200)]
+
+
+class Setup(Data, frozen=True):
+    log: str
+    settings: Settings
+    terms: Terms
+    book: Json
+    """All that the game needs of its catalogue."""
+    chats: int
+    chat_length: int
+
+
+class Sheet(Data, frozen=True, kw_only=True, tag_field="kind"):
+    """A game has a subclass for each kind."""
+
+    name: str
+    id: int = 0
+    owner: int = 0
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Move(Act, frozen=True, kw_only=True):
+    """An entrant's. The organiser may make it for them."""
+
+    senders: ClassVar[tuple[Role, ...]] = ("organiser", "entrant")
+    entrant: int | None = None
+
+
+class Enter(Act, frozen=True, tag="enter"):
+    is_routine = True
+    name: str
+
+
+class Challenge(Move, frozen=True, tag="challenge"):
+    ground: str
+    against: int | None = None
+    sheets: Ids = ()
+
+
+class Accept(Move, frozen=True, tag="accept"):
+    match: int
+    sheets: Ids = ()
+
+
+class Decline(Move, frozen=True, tag="decline"):
+    """From the challenger, it takes the challenge back."""
+
+    match: int
+
+
+class Cancel(Act, frozen=True, tag="cancel"):
+    match: int
+
+
+class Correct(Act, frozen=True, tag="correct"):
+    sheet: int
+    field: str
+    value: int | bool | str | Annotated[list[str], Meta(max_length=100)]
+
+
+class Finish(Act, frozen=True, tag="finish"):
+    ending: ClassVar[bool] = True
+    winner: int | None = None
+
+
+COMMANDS = (
+    *(GiveEntropy, SignUp, Claim, Enter, Reissue, Challenge, Accept, Decline),
+    *(Cancel, Correct, Finish, ReportDispute, ReportLost, ReportOutcome),
+)
+
+
+class Caused(Event, frozen=True, tag="caused"):
+    """The cause of the changes that follow it."""
+
+    record: int
+    by: str = ""
+    reason: str = ""
+    battle: str = ""
+    battle_record: int = 0
+    is_by_hand: bool = False
+
+
+class Entered(Event, frozen=True, tag="entered"):
+    entrant: int
+    name: str
+
+
+class Claimed(Event, frozen=True, tag="claimed"):
+    entrant: int
+    guest: str
+
+
+class Reissued(Event, frozen=True, tag="reissued"):
+    link: Link
+
+
+class Enrolled(Event, frozen=True, tag="enrolled"):
+    sheet: Json
+    text: str
+
+
+class Changed(Event, frozen=True, tag="changed"):
+    sheet: int
+    values: Json
+    text: str = ""
+    """With none it is bookkeeping, and left out of the history."""
+
+
+class Noted(Event, frozen=True, tag="noted"):
+    """Written out from the catalogue, once for all the sheets that name it."""
+
+    key: str
+    value: Json
+
+
+class Challenged(Event, frozen=True, tag="challenged"):
+    match: int
+    ground: str
+    name: str
+    players: tuple[int, ...]
+    party: tuple[int, ...]
+    stakes: tuple[int, ...] = ()
+    """Other sheets that can be in no second battle meanwhile."""
+
+
+class Opened(Event, frozen=True, tag="opened"):
+    match: int
+    battle: str
+    parties: tuple[tuple[int, ...], ...]
+    setup: Json
+
+
+class Disputed(Event, frozen=True, tag="disputed"):
+    match: int
+    dispute: Dispute
+
+
+class CalledOff(Event, frozen=True, tag="called_off"):
+    match: int
+    why: str
+    is_lost: bool = False
+
+
+class Sealed(Event, frozen=True, tag="sealed"):
+    match: int
+    hash: str
+    result: str
+
+
+class Won(Event, frozen=True, tag="won"):
+    reason: str
+    text: str
+    winner: int | None = None
+
+
+class Ended(Event, frozen=True, tag="ended"):
+    pass
+
+
+EVENTS = (
+    *(Caused, Entered, Claimed, Reissued, Enrolled, Changed, Noted),
+    *(Challenged, Opened, Disputed, CalledOff, Sealed, Won, Ended),
+)
+
+
+class Fixture(Struct):
+    """A match's battle."""
+
+    entrants: tuple[Entrant, ...]
+    digest: str
+    """Of its setup."""
+    setup: Json | None
+    """Until the battle is sealed or lost."""
+    orders: list[Tell] = field(default_factory=list)
+    is_lost: bool = False
+
+
+class Campaign(Struct):
+    setup: Setup
+    summary: Summary
+    book: Any
+    kinds: Mapping[str, type[Sheet]]
+    sheets: dict[int, Sheet]
+    notes: dict[str, Json] = field(default_factory=dict)
+    entrants: dict[int, Entrant] = field(default_factory=dict)
+    entropy: dict[int, str] = field(default_factory=dict)
+    reissues: dict[Link, int] = field(default_factory=dict)
+    matches: dict[int, Match] = field(default_factory=dict)
+    grounds: dict[int, str] = field(default_factory=dict)
+    """By match, the id."""
+    engaged: dict[int, int] = field(default_factory=dict)
+    """By sheet, the match."""
+    fixtures: dict[int, Fixture] = field(default_factory=dict)
+    unsealed: dict[int, Fixture] = field(default_factory=dict)
+    history: list[Entry] = field(default_factory=list)
+    cause: Caused = Caused(0)
+    won: Won | None = None
+
+    @property
+    def is_closed(self) -> bool:
+        return self.won is not None
+
+    @property
+    def takes_sign_ups(self) -> bool:
+        return self.won is None
+
+    def battles_of(self, entrant: int) -> list[str]:
+        matches = (self.matches[number] for number in self.unsealed)
+        return [match.battle for match in matches if entrant in match.players]

@@ -1,0 +1,69 @@
+"""Who is in a campaign, and the organiser's own acts."""
+
+from warlog_engine import hosting
+from warlog_engine.campaign import corrections, model
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.model import MAX_ENTRANTS, Sheet
+from warlog_engine.campaign.rules import Chronicle
+from warlog_engine.hosting import No, insist
+from warlog_engine.names import same
+from warlog_engine.table.players import check_entropy
+from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.vocabulary import EntropyGiven
+
+
+def give_entropy(ledger: Ledger, command: hosting.GiveEntropy) -> None:
+    if ledger.state.summary.status != "open" or ledger.seat in ledger.state.entropy:
+        raise No("wrong_phase", "Each gives entropy once, before the first battle or roll.")
+    insist(check_entropy(command.value))
+    ledger.play.emit(EntropyGiven(ledger.seat, command.value.lower()))
+
+
+def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
+    entrants, name = ledger.state.entrants, corrections.line("name", command.name, MAX_NAME)
+    if not same(name):
+        raise No("bad_text", "The name is empty.")
+    if any(same(one.name) == same(name) for one in entrants.values()):
+        raise No("name_taken", f"Someone has already joined as {quoted(name)}; tell the two apart.")
+    if len(entrants) >= MAX_ENTRANTS:
+        raise No("full", f"A campaign has room for {MAX_ENTRANTS} entrants.")
+    ledger.emit(model.Entered(len(entrants) + 1, name))
+    if isinstance(command, hosting.SignUp):
+        claim(ledger, hosting.Claim(len(entrants), command.guest))
+
+
+def claim(ledger: Ledger, command: hosting.Claim) -> None:
+    ledger.known(command.entrant)
+    # One guest in both seats of a battle could play neither.
+    for other in [one for one in ledger.state.entrants.values() if one.guest == command.guest]:
+        ledger.emit(model.Claimed(other.number, ""))
+    ledger.emit(model.Claimed(command.entrant, command.guest))
+
+
+def reissue(ledger: Ledger, command: hosting.Reissue) -> None:
+    entrant = ledger.known(command.link) if isinstance(command.link, int) else None
+    ledger.emit(model.Reissued(command.link))
+    if entrant is not None and ledger.state.entrants[entrant].guest:
+        ledger.emit(model.Claimed(entrant, ""))
+
+
+def correct(ledger: Ledger, rules: Chronicle, command: model.Correct) -> None:
+    sheet = ledger.free(Sheet, command.sheet)
+    editables = rules.editables[type(sheet)]
+    field, value = corrections.read(editables, command.field, command.value)
+    if field == "owner" and isinstance(value, int) and value:
+        ledger.known(value)
+    was, now = corrections.shown(getattr(sheet, field)), corrections.shown(value)
+    if was == now:
+        raise No("no_change", f"{editables[field].label} is already {now}.")
+    ledger.change(
+        sheet, f"{editables[field].label} corrected from {was} to {now}.", **{field: value}
+    )
+
+
+def finish(ledger: Ledger, command: model.Finish) -> None:
+    winner = None if command.winner is None else ledger.known(command.winner)
+    if winner is None:
+        ledger.emit(model.Won("finished", "The organiser has brought the campaign to its end."))
+    else:
+        ledger.win(winner, "awarded", ", by the organiser's award")

@@ -1,0 +1,102 @@
+"""What a game supplies in order to have campaigns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+from warlog_engine.campaign.corrections import Editable
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.model import Campaign, Sheet
+from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
+from warlog_engine.hosting import Act
+from warlog_engine.vocabulary import Command, Json, Refusal
+
+Party = tuple[int, ...]
+
+
+class Gauntlet(Struct, frozen=True):
+    """A challenge that the game allows."""
+
+    name: str
+    against: int | None
+    party: Party
+    stakes: Party = ()
+    is_binding: bool = False
+    """The battle opens without waiting for an answer."""
+
+
+class Fielded(Struct, frozen=True):
+    game: Json
+    sides: Sequence[int]
+    """By seat. Any seat after the players' is a house bot's."""
+
+
+class Chronicle(Protocol):
+    """A method that is given a ledger refuses by raising `No`, before it changes anything.
+
+    Only `form`, `prepare`, `resolve` and `deeds` may read the catalogue.
+    """
+
+    @property
+    def kinds(self) -> Sequence[type[Sheet]]: ...
+    @property
+    def commands(self) -> Sequence[type[Act]]: ...
+    @property
+    def editables(self) -> Mapping[type[Sheet], Mapping[str, Editable]]: ...
+    @property
+    def purposes(self) -> Mapping[str, str]:
+        """Each roll's, in words."""
+
+    def form(self) -> Json: ...
+
+    def prepare(self, rules: Json, options: Json) -> Json | Refusal:
+        """The book: the settings, the grounds to fight on, and whatever else is written out."""
+
+    def open(self, book: Json) -> tuple[Any, Sequence[Sheet]] | Refusal:
+        """The book as it is kept in the state, and the sheets that are there from the start."""
+
+    def deeds(self, book: Any) -> list[Deed]:
+        """Its own commands, and how it words `challenge`, `accept` and `decline`."""
+
+    def resolve(self, command: Command) -> Command | Refusal: ...
+
+    def decide(self, ledger: Ledger, command: Act) -> None: ...
+
+    def allow(
+        self, ledger: Ledger, entrant: int, ground: str, against: int | None, sheets: Party
+    ) -> Gauntlet:
+        """It changes nothing, and nor do `answer` and `field`."""
+
+    def answer(self, ledger: Ledger, ground: str, match: Match, sheets: Party) -> Party: ...
+
+    def field(self, ledger: Ledger, ground: str, match: Match) -> Fielded: ...
+
+    def challenged(self, ledger: Ledger, ground: str, match: Match) -> None: ...
+
+    def opened(self, ledger: Ledger, ground: str, match: Match) -> None: ...
+
+    def declined(self, ledger: Ledger, ground: str, match: Match) -> None: ...
+
+    def withdrawn(self, ledger: Ledger, match: Match) -> None:
+        """It was taken back, cancelled, lost or never begun."""
+
+    def settle(
+        self, ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json
+    ) -> None:
+        """Apply a battle's outcome. `facts` are those of `debrief`. It cannot refuse."""
+
+    def carry_on(self, ledger: Ledger) -> None:
+        """After every command: whatever follows by itself, such as a victory."""
+
+    def cards(self, state: Campaign, sheets: Sequence[Sheet]) -> list[Card]:
+        """A card may turn on the other sheets of its owner, and on nothing else that changes."""
+
+    def suggest(self, view: CampaignView, entrant: int) -> Json | None:
+        """A bot's next command, if it has one."""
+
+
+@runtime_checkable
+class Campaigning(Protocol):
+    @property
+    def chronicle(self) -> Chronicle: ...

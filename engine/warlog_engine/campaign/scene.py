@@ -1,0 +1,144 @@
+"""A campaign's view, and each record as a patch to it and as lines of story."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from warlog_engine.campaign import model
+from warlog_engine.campaign.model import Campaign, Sheet
+from warlog_engine.campaign.rules import Chronicle
+from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
+from warlog_engine.forms import Blank
+from warlog_engine.view import Presentation
+from warlog_engine.vocabulary import DiceFixed, Event, Rolled
+
+_MATCH = Blank("match", "Match", "match")
+_OF_MATCHES = (model.Challenged, model.Opened, model.Disputed, model.CalledOff, model.Sealed)
+
+
+def _organisers(rules: Chronicle) -> list[Deed]:
+    fields = {
+        id: one.label for editables in rules.editables.values() for id, one in editables.items()
+    }
+    correction = (
+        Blank("sheet", "Sheet", "sheet"),
+        Blank("field", "Field", "choice", choices=tuple(fields.items())),
+        Blank("value", "New value", "text"),
+    )
+    winner = Blank("winner", "Winner", "entrant", is_optional=True)
+    deeds = [
+        Deed(
+            "correct",
+            "Correct a sheet",
+            "Commas part several things; none clears them.",
+            correction,
+        ),
+        Deed(
+            "enter", "Add a player", "They get a personal link.", (Blank("name", "Name", "text"),)
+        ),
+        Deed("cancel", "Cancel a match", "It ends, and changes no sheet.", (_MATCH,)),
+        Deed("finish", "Finish the campaign", "Its log is sealed, for good.", (winner,)),
+    ]
+    return [replace(deed, who="organiser") for deed in deeds]
+
+
+def _cards(rules: Chronicle, state: Campaign, sheets: Iterable[Sheet]) -> dict[str, Card]:
+    cards = rules.cards(state, list(sheets))
+    return {str(card.id): replace(card, match=state.engaged.get(card.id, 0)) for card in cards}
+
+
+def view(rules: Chronicle, state: Campaign) -> CampaignView:
+    summary = state.summary
+    return CampaignView(
+        title=summary.title,
+        ruleset=summary.ruleset,
+        status=summary.status,
+        settings=state.setup.settings,
+        deeds=rules.deeds(state.book) + _organisers(rules),
+        entrants={str(number): one for number, one in state.entrants.items()},
+        sheets=_cards(rules, state, state.sheets.values()),
+        matches={str(number): one for number, one in state.matches.items()},
+        history={str(number): one for number, one in enumerate(state.history, 1)},
+        outcome=summary.outcome,
+    )
+
+
+def present(rules: Chronicle, state: Campaign, record: Sequence[Event]) -> Presentation:
+    out, owners, entries = Presentation(), set[int](), 0
+    for event in record:
+        if isinstance(event, model.Entered | model.Claimed):
+            out.put("entrants", str(event.entrant), state.entrants[event.entrant])
+        elif isinstance(event, model.Enrolled | model.Changed):
+            sheet = state.sheets[event.sheet if isinstance(event.sheet, int) else event.sheet["id"]]
+            is_handed_over = isinstance(event, model.Changed) and "owner" in event.values
+            owners |= {0, *state.entrants} if is_handed_over else {sheet.owner}
+            entries += bool(event.text)
+        elif isinstance(event, _OF_MATCHES):
+            match = state.matches[event.match]
+            out.put("matches", str(match.number), match)
+            fielded = (state.sheets[id].owner for party in match.parties for id in party)
+            owners |= {0, *match.players, *fielded}
+        if line := _line(rules, state, event):
+            out.lines.append(line)
+    for number in range(len(state.history) - entries, len(state.history)):
+        out.put("history", str(number + 1), state.history[number])
+    out.patch |= {"status": state.summary.status, "outcome": state.summary.outcome}
+    if owners:
+        touched = [sheet for sheet in state.sheets.values() if sheet.owner in owners]
+        out.costly = lambda: {"sheets": _cards(rules, state, touched)}
+    return out
+
+
+def between(state: Campaign, match: Match) -> str:
+    names = [state.entrants[number].name for number in match.players]
+    return f"Match {match.number} ({' and '.join(names)}, at {match.ground})"
+
+
+def _called(state: Campaign, id: int) -> str:
+    """Our word comes first, so that a name cannot pass for a roll or a result."""
+    sheet = state.sheets[id]
+    whose = f" ({state.entrants[sheet.owner].name})" if sheet.owner else ""
+    return f"{sheet.kind.capitalize()} {sheet.name}{whose}"
+
+
+def _line(rules: Chronicle, state: Campaign, event: Event) -> str | None:
+    match event:
+        case model.Caused(is_by_hand=True):
+            return f"Organiser's act: {event.reason}"
+        case model.Entered(_, name):
+            return f"Joined: {name}."
+        case model.Reissued(link):
+            whose = state.entrants[link].name if isinstance(link, int) else link.replace("_", "-")
+            return f"A new link replaces the old one: {whose}."
+        case DiceFixed():
+            return "The campaign's dice are fixed."
+        case model.Enrolled(sheet, text):
+            return f"{_called(state, sheet['id'])}: {text}"
+        case model.Changed(id, _, text) if text:
+            return f"{_called(state, id)}: {text}"
+        case Rolled():
+            faces, why = " ".join(map(str, event.faces)), rules.purposes[event.purpose]
+            return f"Roll {event.number}, {why} ({state.sheets[int(event.piece)].name}): {faces}."
+        case model.Won():
+            return f"The end: {event.text}"
+    return _match_line(state, event) if isinstance(event, _OF_MATCHES) else None
+
+
+def _match_line(state: Campaign, event: Event) -> str | None:
+    match event:
+        case model.Challenged(number):
+            return f"{between(state, state.matches[number])} is proposed."
+        case model.Opened(number, battle):
+            return f"{between(state, state.matches[number])} begins, as battle {battle}."
+        case model.Disputed(number, dispute):
+            told = (
+                f"ruled on: {dispute.ruling.reason}"
+                if dispute.ruling
+                else f"raised: {dispute.reason}"
+            )
+            return f"In match {number}, a dispute of {dispute.subject} is {told}"
+        case model.CalledOff(number, why):
+            return f"{between(state, state.matches[number])} is off. {why}."
+        case model.Sealed(number, _, result) if state.matches[number].status == "fought":
+            return f"{between(state, state.matches[number])} is over. {result}"
+    return None

@@ -1,0 +1,118 @@
+"""A campaign as everyone sees it. It has no secrets, and a client needs to know no game."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from warlog_engine.forms import Blank
+from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.view import Cell, Outcome, Status
+from warlog_engine.vocabulary import Data, Json
+
+Cells = tuple[tuple[str, int | str], ...]
+
+
+class Settings(Data, frozen=True):
+    title: str = ""
+    rules: Json = field(default_factory=dict)
+    """The game's own, for its campaigns."""
+    options: Json = field(default_factory=dict)
+    """For each battle."""
+    clock: TimeControl = TimeControl()
+    delay: Seconds = 0
+
+
+class Entrant(Struct, frozen=True):
+    number: int
+    name: str
+    guest: str = ""
+
+
+class Match(Struct, frozen=True):
+    number: int
+    ground: str
+    """Its name."""
+    players: tuple[int, ...]
+    """By seat, the challenger first. With only one, the foe is a house bot."""
+    parties: tuple[tuple[int, ...], ...]
+    """By seat, the sheets that fight."""
+    status: Literal["offered", "fighting", "fought", "off"] = "offered"
+    battle: str = ""
+    hash: str = ""
+    result: str = ""
+    dispute: str = ""
+    """One that awaits the organiser's ruling, in the battle."""
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in ("offered", "fighting")
+
+
+class Card(Struct, frozen=True):
+    """A sheet, as it is shown."""
+
+    id: int
+    kind: str
+    name: str
+    owner: int
+    """An entrant, or 0 for nobody."""
+    cells: Cells
+    """Each has a label, and sheets of one kind have the same labels."""
+    absence: str = ""
+    """Why it cannot be sent to a battle, other than being in one."""
+    is_gone: bool = False
+    match: int = 0
+    """The challenge or battle that it is in."""
+    lent_to: int = 0
+    """Another entrant who may send it to battle."""
+    place: Cell | None = None
+    """On the campaign's map, as a hex of the same kind as a board's."""
+
+
+class Entry(Struct, frozen=True):
+    """One change to a sheet, and its cause: a battle's record, or somebody's act."""
+
+    record: int
+    sheet: int
+    text: str
+    by: str = ""
+    reason: str = ""
+    battle: str = ""
+    battle_record: int = 0
+    is_by_hand: bool = False
+
+
+class Deed(Struct, frozen=True):
+    """A command, as a form."""
+
+    type: str
+    label: str
+    text: str
+    blanks: tuple[Blank, ...] = ()
+    who: Literal["entrant", "organiser"] = "entrant"
+    """The organiser may do an entrant's too, naming the `entrant` and giving a `reason`."""
+
+
+class CampaignView(Struct, frozen=True, tag_field="kind", tag="campaign"):
+    """Its maps are by number, as text."""
+
+    title: str
+    ruleset: str
+    status: Status
+    settings: Settings
+    deeds: list[Deed]
+    entrants: dict[str, Entrant]
+    sheets: dict[str, Card]
+    matches: dict[str, Match]
+    history: dict[str, Entry]
+    outcome: Outcome | None = None
+
+    def name(self, entrant: int) -> str:
+        return self.entrants[str(entrant)].name if entrant else ""
+
+    def owned_by(self, entrant: int, kind: str) -> list[Card]:
+        return [
+            card
+            for card in self.sheets.values()
+            if (card.owner, card.kind, card.is_gone) == (entrant, kind, False)
+        ]

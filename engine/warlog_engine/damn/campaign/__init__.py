@@ -1,0 +1,1 @@
+"""DAMN! in a campaign: armies that fight for a region of islands."""

@@ -1,0 +1,121 @@
+"""What a battle leaves behind: casualties, experience, cohesion, and the island."""
+
+from msgspec import convert
+
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.rules import Party
+from warlog_engine.campaign.view import Match
+from warlog_engine.damn.campaign import fighting, region, sheets
+from warlog_engine.damn.campaign.sheets import UnitSheet
+from warlog_engine.damn.state import Battle
+from warlog_engine.text import counted
+from warlog_engine.vocabulary import Data, Json, plain
+
+SOLO_XP, SQUAD_XP, OBJECTIVE_XP = 1, 2, 3
+VICTORY_COHESION = 3
+ONLY_WOUNDED = 3
+
+
+class Service(Data, frozen=True):
+    kills: int = 0
+    is_slain: bool = False
+
+
+class Showing(Data, frozen=True):
+    units: list[Service]
+    """In the order of the army's list."""
+    cohesion_lost: int = 0
+    met_its_secret: bool = False
+
+
+class Debrief(Data, frozen=True):
+    armies: list[Showing]
+    is_by_objective: bool = False
+
+
+def debrief(battle: Battle) -> Json | None:
+    if not battle.round:
+        return None
+    showings = []
+    for force, army in zip(battle.players, battle.setup.armies, strict=True):
+        units = (battle.units[id] for id in force.units[: army.count if army else 0])
+        services = [Service(unit.kills, not (unit.health or unit.is_removed)) for unit in units]
+        _, is_met = battle.plot.disclosed.get(force.side, ("", False))
+        showings.append(Showing(services, force.full_cohesion - force.cohesion, is_met))
+    return plain(
+        Debrief(showings, battle.result is not None and battle.result.reason == "objective")
+    )
+
+
+def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json) -> None:
+    told, island = convert(facts, Debrief), fighting.island_at(ledger, ground)
+    for seat, (entrant, party) in enumerate(zip(match.players, match.parties, strict=True)):
+        showing, has_won = told.armies[seat], winner == seat
+        _reward(ledger, party, showing, has_won + showing.met_its_secret)
+        if army := sheets.army_of(ledger.state, entrant):
+            lost = max(0, showing.cohesion_lost - VICTORY_COHESION * has_won)
+            verb = "Wins" if has_won else "Draws" if winner is None else "Loses"
+            text = f"{verb} at {island.name}." + f" It is {lost} short of full cohesion." * bool(
+                lost
+            )
+            ledger.change(
+                army, text, victories=army.victories + has_won, cohesion_lost=lost, may_rally=True
+            )
+    if winner is None or winner >= len(match.players):
+        return
+    victor = sheets.army_of(ledger.state, match.players[winner])
+    if victor is None or victor.is_out:
+        return
+    if island.owner != victor.owner:
+        region.hand_over(ledger, island, victor.owner, "Taken by")
+    if told.is_by_objective and sheets.region(ledger.state).goal_island == island.id:
+        region.goal_met(ledger, victor.owner)
+
+
+def _reward(ledger: Ledger, party: Party, showing: Showing, objectives: int) -> None:
+    services = dict(zip(party, showing.units, strict=True))
+    for id, service in services.items():
+        _tend(ledger, ledger.get(UnitSheet, id), service)
+    units = [ledger.get(UnitSheet, id) for id in party]
+    earned = _for_kills(units, services)
+    for unit in (one for one in units if not one.is_lost):
+        own, why = earned.get(unit.id, (0, ""))
+        parts = [f"{own} {why}"] * bool(own)
+        if bonus := OBJECTIVE_XP * objectives * unit.has("leader"):
+            parts.append(f"{bonus} for {counted(objectives, 'objective')}")
+        if parts:
+            ledger.change(
+                unit, f"Earns {own + bonus} XP: {', '.join(parts)}.", xp=unit.xp + own + bonus
+            )
+
+
+def _tend(ledger: Ledger, unit: UnitSheet, service: Service) -> None:
+    tally = {"battles": unit.battles + 1, "kills": unit.kills + service.kills}
+    fought = f"Fights battle {unit.battles + 1}, with {counted(service.kills, 'kill')}"
+    if not service.is_slain:
+        ledger.change(unit, f"{fought}.", **tally)
+    elif not unit.is_hq and ledger.roll([("fate", 1)], "casualty", unit, need=ONLY_WOUNDED).result:
+        ledger.change(unit, f"{fought}, and is wounded.", is_wounded=True, **tally)
+    else:
+        ledger.change(unit, f"{fought}, and is lost.", is_lost=True, **tally)
+
+
+def _for_kills(units: list[UnitSheet], services: dict[int, Service]) -> dict[int, tuple[int, str]]:
+    """Soldiers of one type are a squad. What will not divide goes to those with most kills."""
+    squads: dict[object, list[UnitSheet]] = {}
+    for unit in units:
+        squads.setdefault(unit.profile.id if unit.has("soldier") else unit.id, []).append(unit)
+    earned = {}
+    for squad in squads.values():
+        kills = sum(services[unit.id].kills for unit in squad)
+        if len(squad) == 1:
+            earned[squad[0].id] = (SOLO_XP * kills, f"for {counted(kills, 'kill')}")
+            continue
+        left = sorted((u for u in squad if not u.is_lost), key=lambda u: -services[u.id].kills)
+        for place, unit in enumerate(left):
+            share, over = divmod(SQUAD_XP * kills, len(left))
+            earned[unit.id] = (
+                share + (place < over),
+                f"as its share of its squad's {counted(kills, 'kill')}",
+            )
+    return earned

@@ -1,0 +1,219 @@
+"""Who may attack which island, and with what."""
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.rules import Fielded, Gauntlet, Party
+from warlog_engine.campaign.view import Match
+from warlog_engine.damn import mustering
+from warlog_engine.damn.abilities import Ability, Bonus
+from warlog_engine.damn.campaign import days, region, relations, sheets
+from warlog_engine.damn.campaign.sheets import (
+    ALLIED_FROM,
+    HOSTILE_UP_TO,
+    ArmySheet,
+    Book,
+    IslandSheet,
+    UnitSheet,
+)
+from warlog_engine.damn.profiles import Army, Line, Profile
+from warlog_engine.hosting import No, insist
+from warlog_engine.names import slug
+from warlog_engine.text import quoted
+from warlog_engine.vocabulary import plain
+
+FOR_AN_ATTACK, FOR_HELP = -2, 1
+_HUNGRY = {
+    "hungry": Ability("Hungry", "It moves half as far.", "rule", bonuses=(Bonus({"half_move": 1}),))
+}
+
+
+def island_at(ledger: Ledger, ground: str) -> IslandSheet:
+    every = {slug(one.name): one for one in ledger.all(IslandSheet)}
+    if ground not in every:
+        raise No("unknown_ground", f"There is no island {quoted(ground)}; try {', '.join(every)}.")
+    return every[ground]
+
+
+def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party: Party) -> Gauntlet:
+    army, island = region.army(ledger, entrant), island_at(ledger, ground)
+    days.check_action(army)
+    ledger.free(IslandSheet, island.id)
+    if island.owner == entrant:
+        raise No("bad_target", f"You already hold {island.name}.")
+    if not any(
+        one.owner
+        and (
+            one.owner == entrant
+            or (one.owner != island.owner and army.standing_with(one.owner) >= ALLIED_FROM)
+        )
+        and region.are_neighbours(one, island)
+        for one in ledger.all(IslandSheet)
+    ):
+        raise No("too_far", f"{island.name} is not next to an island of yours or an ally's.")
+    if island.owner and against not in (None, island.owner):
+        raise No(
+            "bad_target", f"{island.name} is held by {ledger.state.entrants[island.owner].name}."
+        )
+    if len(ledger.all(ArmySheet)) < 2:
+        raise No("too_few", "Battles begin once two armies have mustered.")
+    foe = island.owner or against
+    is_hostile = (
+        foe is not None and region.army(ledger, foe).standing_with(entrant) <= HOSTILE_UP_TO
+    )
+    chosen = _party(ledger, army, island, 0, party)
+    return Gauntlet(
+        island.name, foe, chosen, (island.id,), is_hostile and _can_answer(ledger, foe, island)
+    )
+
+
+def _can_answer(ledger: Ledger, foe: int | None, island: IslandSheet) -> bool:
+    try:
+        return foe is not None and bool(_party(ledger, region.army(ledger, foe), island, 1, ()))
+    except No:
+        return False
+
+
+def answer(ledger: Ledger, ground: str, match: Match, party: Party) -> Party:
+    region.army(ledger, match.players[0])
+    return _party(
+        ledger, region.army(ledger, match.players[1]), island_at(ledger, ground), 1, party
+    )
+
+
+def _absence(
+    ledger: Ledger, army: ArmySheet, unit: UnitSheet, island: IslandSheet, seat: int
+) -> str:
+    book: Book = ledger.state.book
+    is_borrowed = unit.lent_to == army.owner and army.standing_with(unit.owner) >= ALLIED_FROM
+    lender = sheets.army_of(ledger.state, unit.owner)
+    if not (is_borrowed or unit.owner == army.owner) or lender is None or lender.is_out:
+        return "is not yours"
+    if unit.is_lost or unit.is_wounded:
+        return "is lost" if unit.is_lost else "is wounded"
+    if unit.is_hq and island.id != army.home:
+        return "fights only on its home island"
+    alone = Army(unit.name[:40], (Line(unit.profile),))
+    return (
+        "has nowhere to stand there"
+        if mustering.check_room(book.battles[island.map], seat, alone)
+        else ""
+    )
+
+
+def _party(ledger: Ledger, army: ArmySheet, island: IslandSheet, seat: int, party: Party) -> Party:
+    """With none named, as many as the budget allows, in the order of the roster."""
+    book: Book = ledger.state.book
+    hq = [one for one in ledger.all(UnitSheet, army.owner) if one.is_hq and island.id == army.home]
+    units = [unit for id in party if (unit := ledger.free(UnitSheet, id)) not in hq]
+    for unit in units:
+        if absence := _absence(ledger, army, unit, island, seat):
+            raise No("absent", f"{unit.name} {absence}.")
+    cost = sum(unit.profile.cost for unit in units)
+    candidates = [one for one in ledger.all(UnitSheet) if army.owner in (one.owner, one.lent_to)]
+    for unit in () if party else candidates:
+        is_free = not (unit.is_hq or unit.id in ledger.state.engaged) and unit.lent_to in (
+            0,
+            army.owner,
+        )
+        if (
+            is_free
+            and cost + unit.profile.cost <= book.rules.budget
+            and not _absence(ledger, army, unit, island, seat)
+        ):
+            units.append(unit)
+            cost += unit.profile.cost
+    if cost > book.rules.budget:
+        raise No("over_budget", f"Those cost {cost} BP; a battle allows {book.rules.budget}.")
+    if not (units or hq):
+        raise No("too_few", f"{army.name} has no unit that is fit and free to fight there.")
+    return tuple(unit.id for unit in (*units, *hq))
+
+
+def _army(ledger: Ledger, entrant: int, party: Party) -> Army:
+    book: Book = ledger.state.book
+    army, notes, lines = region.army(ledger, entrant), ledger.state.notes, []
+    known = {army.trait: book.traits[army.trait]} if army.trait else {}
+    shared = list(known)
+    for unit in (ledger.get(UnitSheet, id) for id in party):
+        own = sheets.army_of(ledger.state, unit.owner) or army
+        learned = {id: one for perk in unit.perks for id, one in book.perks[perk].abilities.items()}
+        learned |= _HUNGRY if own.hunger else {}
+        known |= learned
+        profile = sheets.profile_of(unit, own)
+        abilities = tuple(dict.fromkeys((*profile.abilities, *learned, *shared)))
+        # The HQ is outside the budget, and so scores nothing either.
+        lines.append(
+            Line(replace(profile, abilities=abilities, cost=profile.cost * (not unit.is_hq)))
+        )
+    summons = {
+        key.removeprefix("summons/"): convert(value, Profile)
+        for key, value in notes.items()
+        if key.startswith("summons/")
+    }
+    for profile in (*(line.profile for line in lines), *summons.values()):
+        known |= {
+            id: convert(notes[f"ability/{id}"], Ability)
+            for id in profile.abilities
+            if id not in known
+        }
+    return Army(
+        army.name,
+        tuple(lines),
+        known,
+        summons,
+        army.themes,
+        bond=army.bond,
+        cohesion_lost=army.cohesion_lost,
+    )
+
+
+def field(ledger: Ledger, ground: str, match: Match) -> Fielded:
+    book: Book = ledger.state.book
+    armies = [_army(ledger, *pair) for pair in zip(match.players, match.parties, strict=True)]
+    setup = replace(
+        book.battles[island_at(ledger, ground).map], armies=(*armies, book.garrison)[:2]
+    )
+    insist(mustering.check_army(setup, 0, armies[0]))
+    return Fielded(plain(setup), (0, 1))
+
+
+def challenged(ledger: Ledger, ground: str, match: Match) -> None:
+    days.use_action(ledger, region.army(ledger, match.players[0]))
+
+
+def opened(ledger: Ledger, ground: str, match: Match) -> None:
+    if len(match.players) > 1:
+        _offend(ledger, match)
+    for entrant, party in zip(match.players, match.parties, strict=True):
+        for ally in sorted({ledger.get(UnitSheet, id).owner for id in party} - {entrant}):
+            relations.shift(ledger, entrant, ally, FOR_HELP, f"fighting together at {match.ground}")
+
+
+def _offend(ledger: Ledger, match: Match) -> None:
+    attacker, defender = match.players
+    standing = region.army(ledger, defender).standing_with(attacker)
+    if standing >= ALLIED_FROM:
+        relations.shift(
+            ledger, attacker, defender, HOSTILE_UP_TO - standing, f"betrayal at {match.ground}"
+        )
+    else:
+        relations.shift(ledger, attacker, defender, FOR_AN_ATTACK, f"the attack on {match.ground}")
+
+
+def declined(ledger: Ledger, ground: str, match: Match) -> None:
+    island, (attacker, defender) = island_at(ledger, ground), match.players
+    armies = [sheets.army_of(ledger.state, one) for one in match.players]
+    if island.owner != defender or not all(army and not army.is_out for army in armies):
+        withdrawn(ledger, match)
+        return
+    if region.army(ledger, defender).home == island.id:
+        raise No("not_allowed", "An army must fight for its home island.")
+    _offend(ledger, match)
+    region.hand_over(ledger, island, attacker, "Yielded to")
+
+
+def withdrawn(ledger: Ledger, match: Match) -> None:
+    if army := sheets.army_of(ledger.state, match.players[0]):
+        ledger.change(army, "", has_acted=False)

@@ -1,0 +1,101 @@
+"""The islands: where they lie, who holds them, and who has won."""
+
+from warlog_engine import hexes
+from warlog_engine.campaign import corrections
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.damn.campaign import commands, sheets
+from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, UnitSheet
+from warlog_engine.hosting import No
+from warlog_engine.squares import squares
+
+MAX_GOAL = 200
+_NAMES = (
+    *("Hearthstone", "Gull Rock", "Saltmarsh", "Tern Island", "Kettle", "Longreach", "Ember Key"),
+    *("Northwatch", "Drowned Bell", "Fathom", "Two Sisters", "Brine", "Southmark", "Anvil"),
+    *("Cinder", "Farhaven", "Wrack", "Thistle", "Last Light"),
+)
+_MIDDLE = (2, 2)
+
+
+def islands(book: Book) -> list[IslandSheet]:
+    """Rings of hexes round one. Of the outer ring, those that touch two inner ones come first."""
+    cells = [cell for cell in squares((0, 0, 5, 5)) if hexes.distance(cell, _MIDDLE) <= 2]
+    inner = [cell for cell in cells if hexes.distance(cell, _MIDDLE) == 1]
+
+    def order(cell: tuple[int, int]) -> tuple[int, int]:
+        return hexes.distance(cell, _MIDDLE), -sum(hexes.distance(cell, one) == 1 for one in inner)
+
+    maps = list(book.battles)
+    return [
+        IslandSheet(name=_NAMES[number], place=cell, map=maps[number % len(maps)])
+        for number, cell in enumerate(sorted(cells, key=order)[: book.rules.islands])
+    ]
+
+
+def are_neighbours(one: IslandSheet, other: IslandSheet) -> bool:
+    return hexes.distance(one.place, other.place) == 1
+
+
+def army(ledger: Ledger, entrant: int) -> ArmySheet:
+    """One that is still in the campaign."""
+    name = ledger.state.entrants[ledger.known(entrant)].name
+    if (found := sheets.army_of(ledger.state, entrant)) is None:
+        raise No("no_army", f"{name} has yet to muster an army.")
+    if found.is_out:
+        raise No("absent", f"{name} is out of the campaign.")
+    return found
+
+
+def armies(ledger: Ledger) -> list[ArmySheet]:
+    return [one for one in ledger.all(ArmySheet) if not one.is_out]
+
+
+def new_home(ledger: Ledger) -> IslandSheet:
+    """The free island farthest from those that are held."""
+    every = ledger.all(IslandSheet)
+    held = [one.place for one in every if one.owner] or [_MIDDLE]
+    free = [one for one in every if not (one.owner or one.id in ledger.state.engaged)]
+    if not free:
+        raise No("full", "No island is free to be this army's home.")
+    return max(free, key=lambda one: (min(hexes.distance(one.place, p) for p in held), one.id))
+
+
+def hand_over(ledger: Ledger, island: IslandSheet, to: int, how: str) -> None:
+    ledger.change(island, f"{how} {ledger.state.entrants[to].name}.", owner=to)
+
+
+def carry_on(ledger: Ledger) -> None:
+    """An HQ that has lost its island moves to another, or with none is lost too."""
+    for one in armies(ledger):
+        held = ledger.all(IslandSheet, one.owner)
+        hq = next(unit for unit in ledger.all(UnitSheet, one.owner) if unit.is_hq)
+        if hq.is_lost or not held:
+            _put_out(ledger, one, "Its HQ is destroyed" if hq.is_lost else "Its HQ is overrun")
+        elif all(island.id != one.home for island in held):
+            ledger.change(one, f"Moves its HQ to {held[0].name}.", home=held[0].id)
+    left, every = armies(ledger), ledger.all(IslandSheet)
+    if len(left) < 2 <= len(ledger.all(ArmySheet)):
+        ledger.win(left[0].owner if left else None, "hq", ", with the last HQ" * len(left))
+    for one in left:
+        if 2 * (count := len(ledger.all(IslandSheet, one.owner))) > len(every):
+            ledger.win(one.owner, "islands", f", holding {count} of the {len(every)} islands")
+
+
+def _put_out(ledger: Ledger, loser: ArmySheet, why: str) -> None:
+    ledger.change(loser, f"{why}, and it is out of the campaign.", is_out=True)
+    for island in ledger.all(IslandSheet, loser.owner):
+        ledger.change(island, f"Left free by the fall of {loser.name}.", owner=0)
+
+
+def set_goal(ledger: Ledger, command: commands.SetGoal) -> None:
+    text = corrections.line("goal", command.text, MAX_GOAL)
+    island = None if command.island is None else ledger.get(IslandSheet, command.island)
+    where = f" Win a battle on {island.name} by its objective." if island else ""
+    region = sheets.region(ledger.state)
+    ledger.change(region, f"The goal: {text}{where}", goal=text, goal_island=command.island or 0)
+
+
+def goal_met(ledger: Ledger, entrant: int) -> None:
+    if not (goal := sheets.region(ledger.state).goal):
+        raise No("wrong_phase", "This campaign has no goal yet.")
+    ledger.win(army(ledger, entrant).owner, "goal", f", by its goal: {goal.rstrip('.')}")

@@ -1,0 +1,90 @@
+"""Reputation between armies: diplomacy, sabotage, and what allies share."""
+
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.damn.campaign import commands, days, region, roster, sheets
+from warlog_engine.damn.campaign.sheets import ALLIED_FROM, BEST_REPUTATION, ArmySheet, Book
+from warlog_engine.damn.damage import SUCCESS
+from warlog_engine.hosting import No
+
+FOR_SABOTAGE = -2
+
+
+def shift(ledger: Ledger, one: int, other: int, change: int, why: str) -> None:
+    for own, theirs in ((one, other), (other, one)):
+        if army := sheets.army_of(ledger.state, own):
+            was = army.standing_with(theirs)
+            if (now := max(0, min(BEST_REPUTATION, was + change))) != was:
+                name = ledger.state.entrants[theirs].name
+                text = f"Reputation with {name} {was} → {now}, {sheets.attitude(now)}: {why}."
+                ledger.change(army, text, reputation=army.reputation | {str(theirs): now})
+
+
+def _pair(ledger: Ledger, entrant: int | None, other: int) -> tuple[ArmySheet, ArmySheet]:
+    own, theirs = region.army(ledger, ledger.entrant(entrant)), region.army(ledger, other)
+    if own.owner == other:
+        raise No("bad_target", "Name another player.")
+    return own, theirs
+
+
+def _allies(ledger: Ledger, entrant: int | None, other: int) -> tuple[ArmySheet, ArmySheet]:
+    own, theirs = _pair(ledger, entrant, other)
+    if (standing := own.standing_with(other)) < ALLIED_FROM:
+        raise No(
+            "not_allied", f"Allies have a reputation of {ALLIED_FROM} or more; yours is {standing}."
+        )
+    return own, theirs
+
+
+def diplomacy(ledger: Ledger, command: commands.Diplomacy) -> None:
+    book: Book = ledger.state.book
+    own, theirs = _pair(ledger, command.entrant, command.other)
+    if own.standing_with(theirs.owner) == BEST_REPUTATION:
+        raise No("out_of_range", "That reputation can be no better.")
+    if not command.pay:
+        days.use_action(ledger, own)
+    elif own.points < (price := book.rules.gift):
+        raise No("over_budget", f"A gift costs {price} BP, and {own.name} has {own.points}.")
+    else:
+        ledger.change(own, f"Spends {price} BP on a gift.", points=own.points - price)
+    shift(ledger, own.owner, theirs.owner, 1, f"diplomacy by {own.name}")
+
+
+def sabotage(ledger: Ledger, command: commands.Sabotage) -> None:
+    book: Book = ledger.state.book
+    own, theirs = _pair(ledger, command.entrant, command.other)
+    days.use_action(ledger, own)
+    dice = sheets.leaders_dice(own, sheets.roster(ledger.state, own.owner))
+    hits = ledger.roll([("Notoriety", dice)], "sabotage", own, need=SUCCESS).result
+    lost = min(theirs.supplies, hits * book.rules.harvest)
+    ledger.change(
+        theirs, f"Sabotage by {own.name} destroys {lost} supplies.", supplies=theirs.supplies - lost
+    )
+    shift(ledger, own.owner, theirs.owner, FOR_SABOTAGE, f"sabotage by {own.name}")
+
+
+def give(ledger: Ledger, command: commands.Give) -> None:
+    own, theirs = _allies(ledger, command.entrant, command.other)
+    supplies, points = command.supplies, command.points
+    if not (supplies or points) or supplies > own.supplies or points > own.points:
+        raise No(
+            "out_of_range", f"Give some of your {own.supplies} `supplies` or {own.points} `points`."
+        )
+    gift = f"{supplies} supplies and {points} BP"
+    for army, sign, text in (
+        (own, -1, f"Gives {gift} to {theirs.name}."),
+        (theirs, 1, f"Gets {gift} from {own.name}."),
+    ):
+        ledger.change(
+            army, text, supplies=army.supplies + sign * supplies, points=army.points + sign * points
+        )
+
+
+def lend(ledger: Ledger, command: commands.Lend) -> None:
+    unit = roster.own_unit(ledger, command.entrant, command.unit)
+    if unit.is_hq or unit.lent_to == (command.other or 0):
+        raise No("not_allowed", f"{unit.name} stays where it is.")
+    if command.other is None:
+        ledger.change(unit, "Recalled.", lent_to=0)
+    else:
+        _, theirs = _allies(ledger, command.entrant, command.other)
+        ledger.change(unit, f"Lent to {theirs.name}.", lent_to=theirs.owner)

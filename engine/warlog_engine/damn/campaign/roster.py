@@ -1,0 +1,224 @@
+"""Mustering, recruiting, and spending experience."""
+
+from typing import TypeVar
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from warlog_engine.campaign import corrections
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.damn import competing
+from warlog_engine.damn.campaign import commands, region, sheets
+from warlog_engine.damn.campaign.sheets import MOST_UNITS, STATS, TRAIT, ArmySheet, Book, UnitSheet
+from warlog_engine.damn.lists import armies, checking, reading
+from warlog_engine.damn.moments import HIGH_COHESION
+from warlog_engine.damn.outfitting import army as outfitted
+from warlog_engine.damn.profiles import SUPPLY_ROUNDS, Army, Profile
+from warlog_engine.hosting import No
+from warlog_engine.names import Index
+from warlog_engine.text import MAX_NAME
+from warlog_engine.vocabulary import Refusal
+
+B = TypeVar("B", bound=commands.Bringing)
+
+LEVEL_XP, PERK_XP = 5, 10
+HIGHEST_STAT = 10
+MOST_PERKS = checking.MOST_BOUGHT["perks"]
+FIRST_DAYS = SUPPLY_ROUNDS
+
+
+def resolve(command: B) -> B | Refusal:
+    if isinstance(command, commands.Muster):
+        listed = competing.read_list(command.list)
+        if isinstance(listed, Refusal):
+            return listed
+        return replace(command, army=convert(listed.army, Army), list=listed.name)
+    if not isinstance(command, commands.Recruit):
+        return command
+    fields = command.unit if isinstance(command.unit, dict) else {"unit": command.unit}
+    extra = {name: value for name in ("name", "gear") if (value := getattr(command, name))}
+    sheet = reading.read_data({"units": [fields | extra]})
+    if isinstance(sheet, Refusal):
+        return sheet
+    # Alone, since a Tank's crew is among those who are already there.
+    line = checking.line_of(sheet.rows[0], sheet.faults)
+    if line is None or sheet.faults:
+        return Refusal("illegal_list", " ".join(fault.problem for fault in sheet.faults[:3]))
+    written = outfitted(
+        line.profile.name, [replace(line, count=line.count * command.count)], None, None, [], 0
+    )
+    return replace(command, army=written, unit=line.profile.name)
+
+
+def _sheet(profile: Profile, owner: int, name: str) -> UnitSheet:
+    own = replace(profile, abilities=tuple(a for a in profile.abilities if not a.startswith(TRAIT)))
+    stats = {stat: getattr(profile, stat) for stat in STATS}
+    return UnitSheet(name=name, owner=owner, profile=own, **stats)
+
+
+def _sheets(ledger: Ledger, army: Army, owner: int) -> list[UnitSheet]:
+    """Namesakes are numbered, so that each can be told from the rest."""
+    taken, found = {unit.name for unit in ledger.all(UnitSheet, owner)}, []
+    for line in army.lines:
+        for _ in range(line.count):
+            base = line.profile.name[: MAX_NAME - 5]
+            names = (
+                f"{base} {n}" if n > 1 or line.count > 1 else line.profile.name
+                for n in range(1, 9999)
+            )
+            found.append(
+                _sheet(line.profile, owner, next(one for one in names if one not in taken))
+            )
+            taken.add(found[-1].name)
+    return found
+
+
+def _check_room(ledger: Ledger, owner: int, more: int) -> None:
+    if len(sheets.roster(ledger.state, owner)) + more > MOST_UNITS:
+        raise No("too_many_units", f"A roster has at most {MOST_UNITS} units.")
+    ledger.check_room(more + 1)
+
+
+def _note(ledger: Ledger, army: Army) -> None:
+    ledger.note((f"ability/{id}", one) for id, one in army.abilities.items())
+    ledger.note((f"summons/{id}", one) for id, one in army.summons.items())
+
+
+def _written_out(command: commands.Bringing) -> Army:
+    if command.army is None:
+        raise No("not_allowed", "Units must be written out before they are logged.")
+    return command.army
+
+
+def muster(ledger: Ledger, command: commands.Muster) -> None:
+    book: Book = ledger.state.book
+    owner, army = ledger.entrant(command.entrant), _written_out(command)
+    if sheets.army_of(ledger.state, owner):
+        raise No("wrong_phase", "That player already has an army.")
+    if army.cost > book.rules.budget:
+        raise No(
+            "over_budget",
+            f"{army.name} costs {army.cost} BP; here it may cost {book.rules.budget}.",
+        )
+    if army.rolled_themes:
+        raise No("illegal_list", "In a campaign, pick the army's themes; they are not rolled.")
+    _check_room(ledger, owner, army.count + 1)
+    units, home = _sheets(ledger, army, owner), region.new_home(ledger)
+    if not any(unit.has("hq") for unit in units):
+        _note(ledger, book.hq)
+        units += _sheets(ledger, book.hq, owner)
+    hq = next(unit for unit in units if unit.has("hq"))
+    _note(ledger, army)
+    sheet = ArmySheet(
+        name=army.name,
+        owner=owner,
+        home=home.id,
+        themes=army.themes,
+        trait=next((id for id in army.abilities if id.startswith(TRAIT)), ""),
+        points=book.rules.budget - army.cost,
+        supplies=FIRST_DAYS * sheets.rations(units),
+    )
+    ledger.enrol(
+        sheet, f"Musters on {home.name}, with {sheet.supplies} supplies and {sheet.points} BP."
+    )
+    region.hand_over(ledger, home, owner, "The home of")
+    for unit in units:
+        ledger.enrol(replace(unit, is_hq=unit is hq), "Musters with the army.")
+
+
+def recruit(ledger: Ledger, command: commands.Recruit) -> None:
+    owner, wanted = ledger.entrant(command.entrant), _written_out(command)
+    army, profile = region.army(ledger, owner), wanted.lines[0].profile
+    _check_room(ledger, owner, wanted.count)
+    has_one = any(unit.profile.id == profile.id for unit in ledger.all(UnitSheet, owner))
+    if "named" in profile.tags and (has_one or wanted.count > 1):
+        raise No("illegal_list", f"There is only one {profile.name}, living or dead.")
+    units = _sheets(ledger, wanted, owner)
+    if isinstance(command, commands.Veteran):
+        given = {name: getattr(command, name) for name in (*STATS, "xp", "kills", "battles")}
+        past = {name: value for name, value in given.items() if value is not None}
+        perks = tuple(
+            dict.fromkeys(_perk(ledger, units[0], one) for one in corrections.items(command.perks))
+        )
+        units, text = (
+            [replace(unit, perks=perks, **past) for unit in units],
+            "Entered as a veteran.",
+        )
+    elif wanted.cost > army.points:
+        raise No("over_budget", f"That costs {wanted.cost} BP, and {army.name} has {army.points}.")
+    else:
+        left, text = army.points - wanted.cost, f"Recruited for {profile.cost} BP."
+        ledger.change(
+            army, f"Pays {wanted.cost} BP for {armies.describe(wanted)}: {left} left.", points=left
+        )
+    _note(ledger, wanted)
+    for unit in units:
+        ledger.enrol(unit, text)
+
+
+def own_unit(ledger: Ledger, entrant: int | None, id: int) -> UnitSheet:
+    owner = region.army(ledger, ledger.entrant(entrant)).owner
+    if (unit := ledger.free(UnitSheet, id, owner)).is_lost:
+        raise No("absent", f"{unit.name} is lost.")
+    return unit
+
+
+def dismiss(ledger: Ledger, command: commands.Dismiss) -> None:
+    if (unit := own_unit(ledger, command.entrant, command.unit)).is_hq:
+        raise No("not_allowed", "An army cannot do without its HQ.")
+    ledger.change(unit, "Dismissed.", is_lost=True)
+
+
+def _check_xp(unit: UnitSheet, cost: int) -> None:
+    if unit.xp < cost:
+        raise No("too_little_xp", f"That costs {cost} XP, and {unit.name} has {unit.xp}.")
+
+
+def level(ledger: Ledger, command: commands.Level) -> None:
+    unit, stat = own_unit(ledger, command.entrant, command.unit), command.stat
+    _check_xp(unit, LEVEL_XP)
+    if (now := getattr(unit, stat)) >= HIGHEST_STAT or (stat == "movement" and not now):
+        raise No("out_of_range", f"The {stat.capitalize()} of {unit.name} stays at {now}.")
+    text = f"Spends {LEVEL_XP} XP: {stat.capitalize()} {now} → {now + 1}."
+    ledger.change(unit, text, xp=unit.xp - LEVEL_XP, **{stat: now + 1})
+
+
+def perks_of(book: Book, unit: UnitSheet) -> list[str]:
+    return [id for id in book.perks if id in unit.perks or id in unit.profile.abilities]
+
+
+def _perk(ledger: Ledger, unit: UnitSheet, typed: str) -> str:
+    book: Book = ledger.state.book
+    id = corrections.one_of(
+        Index("perk", {id: (one.name, id) for id, one in book.perks.items()}), typed
+    )
+    perk, held = book.perks[id], perks_of(book, unit)
+    if id in held or len(held) >= MOST_PERKS:
+        raise No("not_allowed", f"A unit has up to {MOST_PERKS} perks, each once.")
+    if perk.fits and not unit.has(perk.fits):
+        raise No("not_allowed", f"{perk.name} is not for {unit.name}.")
+    return id
+
+
+def learn(ledger: Ledger, command: commands.Learn) -> None:
+    book: Book = ledger.state.book
+    unit = own_unit(ledger, command.entrant, command.unit)
+    id = _perk(ledger, unit, command.perk)
+    _check_xp(unit, PERK_XP)
+    text = f"Spends {PERK_XP} XP on the perk {book.perks[id].name}."
+    ledger.change(unit, text, xp=unit.xp - PERK_XP, perks=(*unit.perks, id))
+
+
+def adopt(ledger: Ledger, command: commands.Adopt) -> None:
+    book: Book = ledger.state.book
+    army = region.army(ledger, ledger.entrant(command.entrant))
+    index = Index("trait", {id: (one.name, id) for id, one in book.traits.items()})
+    id = corrections.one_of(index, command.trait)
+    cohesion = sheets.cohesion_of(army, sheets.roster(ledger.state, army.owner))
+    if army.trait:
+        raise No("not_allowed", f"{army.name} already has {book.traits[army.trait].name}.")
+    if cohesion < HIGH_COHESION or not army.victories:
+        raise No(
+            "not_now", f"A trait takes a victory and cohesion {HIGH_COHESION}; you have {cohesion}."
+        )
+    ledger.change(army, f"Earns the trait {book.traits[id].name}.", trait=id)

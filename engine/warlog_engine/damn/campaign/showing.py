@@ -1,0 +1,282 @@
+"""A campaign's sheets as cards, its commands as forms, and what an organiser may correct."""
+
+from collections.abc import Mapping, Sequence
+
+from warlog_engine.campaign import corrections
+from warlog_engine.campaign.corrections import Editable
+from warlog_engine.campaign.ledger import sheets_of
+from warlog_engine.campaign.model import MAX_ENTRANTS, Campaign, Sheet
+from warlog_engine.campaign.view import Card, Cells, Deed
+from warlog_engine.damn.campaign import region, roster, sheets
+from warlog_engine.damn.campaign.sheets import (
+    STATS,
+    ArmySheet,
+    Book,
+    IslandSheet,
+    RegionSheet,
+    UnitSheet,
+)
+from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
+from warlog_engine.damn.lists import armies
+from warlog_engine.forms import Blank
+from warlog_engine.names import slug
+from warlog_engine.text import MAX_NAME
+
+EDITABLES: Mapping[type[Sheet], Mapping[str, Editable]] = {
+    UnitSheet: {
+        "name": corrections.text("Name", MAX_NAME),
+        "xp": corrections.number("XP", 0, 9999),
+        **{
+            stat: corrections.number(stat.capitalize(), int(stat == "notoriety"), 30)
+            for stat in STATS
+        },
+        "kills": corrections.number("Kills", 0, 9999),
+        "battles": corrections.number("Battles", 0, 9999),
+        "is_wounded": corrections.flag("Wounded"),
+        "is_lost": corrections.flag("Lost"),
+    },
+    ArmySheet: {
+        "name": corrections.text("Name", MAX_NAME),
+        "points": corrections.number("Build Points", 0, 9999),
+        "supplies": corrections.number("Supplies", 0, 9999),
+        "hunger": corrections.number("Days hungry", 0, 99),
+        "cohesion_lost": corrections.number("Cohesion lost", 0, 99),
+        "victories": corrections.number("Victories", 0, 999),
+        "has_acted": corrections.flag("Has acted today"),
+    },
+    IslandSheet: {"owner": corrections.number("Holder's number", 0, MAX_ENTRANTS)},
+    RegionSheet: {"day": corrections.number("Day", 1, 99_999)},
+}
+
+
+def cards(state: Campaign, among: Sequence[Sheet]) -> list[Card]:
+    by_owner = {army.owner: army for army in sheets_of(state, ArmySheet)}
+    return [_card(state, sheet, by_owner.get(sheet.owner)) for sheet in among]
+
+
+def _card(state: Campaign, sheet: Sheet, army: ArmySheet | None) -> Card:
+    book: Book = state.book
+    about = (sheet.id, sheet.kind, sheet.name, sheet.owner)
+    if isinstance(sheet, UnitSheet) and army is not None:
+        absence = (
+            "lost" if sheet.is_lost else "wounded" * sheet.is_wounded or "the HQ" * sheet.is_hq
+        )
+        return Card(
+            *about,
+            _of_unit(state, sheet, army, absence),
+            absence,
+            sheet.is_lost,
+            lent_to=sheet.lent_to,
+        )
+    if isinstance(sheet, ArmySheet):
+        return Card(*about, _of_army(state, sheet), is_gone=sheet.is_out)
+    if isinstance(sheet, IslandSheet):
+        near = [
+            one.name for one in sheets_of(state, IslandSheet) if region.are_neighbours(one, sheet)
+        ]
+        cells: Cells = (
+            ("Ground", book.battles[sheet.map].map.name),
+            ("HQ", army.name if army and army.home == sheet.id else ""),
+            ("Next to", ", ".join(near)),
+        )
+        return Card(*about, cells, place=sheet.place)
+    today = sheets.region(state)
+    island = state.sheets[today.goal_island].name if today.goal_island else ""
+    to_win = ("Islands to win", book.rules.islands // 2 + 1)
+    return Card(
+        *about, (("Day", today.day), to_win, ("Goal", today.goal), ("Goal's island", island))
+    )
+
+
+def _of_unit(state: Campaign, unit: UnitSheet, army: ArmySheet, absence: str) -> Cells:
+    book: Book = state.book
+    profile = sheets.profile_of(unit, army)
+    lent = f"lent to {state.entrants[unit.lent_to].name}" if unit.lent_to else "fit"
+    return (
+        ("Type", unit.profile.id.replace("-", " ").capitalize()),
+        *((stat.capitalize(), getattr(profile, stat)) for stat in STATS),
+        ("BP", profile.cost),
+        ("XP", unit.xp),
+        ("Perks", ", ".join(book.perks[id].name for id in roster.perks_of(book, unit))),
+        ("Kills", unit.kills),
+        ("Battles", unit.battles),
+        ("State", absence or lent),
+    )
+
+
+def _of_army(state: Campaign, army: ArmySheet) -> Cells:
+    book: Book = state.book
+    units = sheets.roster(state, army.owner)
+    standings = (
+        f"{state.entrants[int(other)].name} {value} ({sheets.attitude(value)})"
+        for other, value in army.reputation.items()
+    )
+    return (
+        ("Today", "out" if army.is_out else "has acted" if army.has_acted else "may act"),
+        ("Islands", len(sheets_of(state, IslandSheet, army.owner))),
+        ("Build Points", army.points),
+        ("Supplies", army.supplies),
+        ("Eats a day", sheets.rations(units)),
+        ("Days hungry", army.hunger),
+        ("Cohesion", sheets.cohesion_of(army, units)),
+        ("Full cohesion", sheets.full_cohesion(army, units)),
+        ("Victories", army.victories),
+        ("Themes", ", ".join(theme.name for theme in army.themes)),
+        ("Trait", book.traits[army.trait].name if army.trait else ""),
+        ("Reputation", ", ".join(standings) or f"{sheets.FIRST_REPUTATION} with all"),
+    )
+
+
+def _choice(name: str, label: str, among: Mapping[str, str]) -> Blank:
+    return Blank(name, label, "choice", choices=tuple(among.items()))
+
+
+def _amount(name: str, label: str, most: int = 9999, least: int = 0) -> Blank:
+    return Blank(name, label, "number", least=least, most=most, is_optional=True)
+
+
+def deeds(book: Book) -> list[Deed]:
+    budget, entries = book.rules.budget, catalogue().units.items()
+    for_hire = {
+        id: f"{e.profile.name}, {e.profile.cost} BP" for id, e in entries if e.group in UNIT_GROUPS
+    }
+    newcomer = (
+        _choice("unit", "Unit", for_hire),
+        Blank("name", "Its own name", "text", is_optional=True),
+        Blank("gear", "Gear", "text", is_optional=True),
+    )
+    ready = tuple(
+        (id, f"{one.name}, {one.cost} BP")
+        for id, one in armies.examples().items()
+        if one.cost <= budget and not one.rolled_themes
+    )
+    unit, other = Blank("unit", "Unit", "sheet", of="unit"), Blank("other", "Player", "entrant")
+    match = Blank("match", "Match", "match")
+    party = Blank(
+        "sheets",
+        "Units (with none, all that the budget allows)",
+        "sheets",
+        of="unit",
+        is_optional=True,
+    )
+    attack = (
+        _choice("ground", "Island", {slug(one.name): one.name for one in region.islands(book)}),
+        Blank(
+            "against",
+            "For a free island, a rival (or fight its beasts)",
+            "entrant",
+            is_optional=True,
+        ),
+        party,
+    )
+    perks = _choice("perk", "Perk", {id: one.name for id, one in book.perks.items()})
+    traits = _choice("trait", "Trait", {id: one.name for id, one in book.traits.items()})
+    pay = Blank(
+        "pay",
+        "How",
+        "choice",
+        False,
+        ((False, "The day's action"), (True, f"A gift of {book.rules.gift} BP")),
+    )
+    past = (
+        *(
+            _amount(name, label)
+            for name, label in (("xp", "XP"), ("kills", "Kills"), ("battles", "Battles"))
+        ),
+        *(_amount(stat, stat.capitalize(), 30, int(stat == "notoriety")) for stat in STATS),
+        Blank("perks", "Perks", "text", is_optional=True),
+    )
+    island = Blank("island", "Its island", "sheet", of="island", is_optional=True)
+    return [
+        Deed(
+            "muster",
+            "Muster an army",
+            f"Once, from a list of up to {budget} BP.",
+            (Blank("list", "Army list", "file", choices=ready),),
+        ),
+        Deed(
+            "challenge",
+            "Attack an island",
+            "The day's action. It must be next to one of yours or an ally's.",
+            attack,
+        ),
+        Deed("accept", "Accept", "On your home island, your HQ fights too.", (match, party)),
+        Deed(
+            "decline",
+            "Decline",
+            "An island that you hold is then yielded. Or take your own challenge back.",
+            (match,),
+        ),
+        Deed(
+            "rest",
+            "Rest and resupply",
+            "The day's action: full cohesion, the wounded back, and a day's supplies.",
+        ),
+        Deed(
+            "rally",
+            "Rally",
+            "Once after a battle: 1 cohesion for each success on your leader's Notoriety.",
+        ),
+        Deed(
+            "recruit",
+            "Recruit",
+            "For its cost in Build Points.",
+            (*newcomer, _amount("count", "How many", 20, 1)),
+        ),
+        Deed(
+            "level",
+            "Level up",
+            f"{roster.LEVEL_XP} XP for +1.",
+            (unit, _choice("stat", "Stat", {s: s.capitalize() for s in STATS})),
+        ),
+        Deed("perk", "Gain a perk", f"It costs {roster.PERK_XP} XP.", (unit, perks)),
+        Deed("trait", "Earn a trait", "Once, with a victory and cohesion 10.", (traits,)),
+        Deed("diplomacy", "Diplomacy", "Reputation rises by 1. At 8 you are allies.", (other, pay)),
+        Deed(
+            "sabotage",
+            "Sabotage",
+            "The day's action: destroy supplies, for 2 reputation.",
+            (other,),
+        ),
+        Deed(
+            "give",
+            "Share with an ally",
+            "",
+            (other, _amount("supplies", "Supplies"), _amount("points", "Build Points")),
+        ),
+        Deed(
+            "lend",
+            "Lend a unit to an ally",
+            "With no player, it is recalled.",
+            (unit, Blank("other", "Player", "entrant", is_optional=True)),
+        ),
+        Deed("dismiss", "Dismiss a unit", "It eats no more, and is gone for good.", (unit,)),
+        Deed(
+            "veteran",
+            "Enter a veteran",
+            "It costs nothing.",
+            (Blank("entrant", "Whose", "entrant"), *newcomer, *past),
+            "organiser",
+        ),
+        Deed(
+            "end_day",
+            "End the day",
+            "It ends by itself once all have acted and no match is under way.",
+            (),
+            "organiser",
+        ),
+        Deed(
+            "goal",
+            "Set the goal",
+            "With an island, a win there by its objective meets it.",
+            (Blank("text", "Goal", "text"), island),
+            "organiser",
+        ),
+        Deed(
+            "goal_met",
+            "Award the goal",
+            "That wins the campaign.",
+            (Blank("winner", "To", "entrant"),),
+            "organiser",
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Penance in a campaign."""

@@ -1,0 +1,310 @@
+"""Enlisting pilots, and sending them to duels and against bosses."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, convert
+from msgspec.structs import replace
+
+from warlog_engine import forms
+from warlog_engine.campaign import corrections
+from warlog_engine.campaign.corrections import Editable
+from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.model import Campaign, Move, Sheet
+from warlog_engine.campaign.rules import Fielded, Gauntlet, Party
+from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
+from warlog_engine.datafiles import find
+from warlog_engine.forms import Blank
+from warlog_engine.hosting import Act, No
+from warlog_engine.names import same
+from warlog_engine.penance import catalogue, events
+from warlog_engine.penance.campaign import sheets
+from warlog_engine.penance.campaign.sheets import EDITABLES, PilotSheet
+from warlog_engine.penance.profiles import Loadout, Setup, Slot
+from warlog_engine.text import counted, quoted
+from warlog_engine.vocabulary import Command, Data, Json, Refusal, parse, plain
+
+MOST_IN_A_BATTLE = 3
+_OF_A_VETERAN = (
+    "grit",
+    "missions",
+    "injuries",
+    "traumas",
+    "mutations",
+    "bosses_met",
+    "bosses_beaten",
+)
+_OURS_TO_SET = ("scenario", "map", "caskets", "seats", "grit")
+
+Typed = int | str | list[str] | None
+
+
+class Rules(Data, frozen=True):
+    pilots: Annotated[int, Meta(ge=1, le=12)] = 6
+    """The most that one entrant may have alive."""
+
+
+class Ground(Data, frozen=True):
+    name: str
+    battle: Setup
+
+    @property
+    def boss(self) -> Slot | None:
+        return next((slot for slot in self.battle.slots if slot.loadout), None)
+
+
+class Book(Data, frozen=True):
+    rules: Rules
+    grounds: dict[str, Ground]
+
+
+class Piloting(Move, frozen=True, kw_only=True):
+    faction: str
+    frame: str
+    loadout: Loadout | None = None
+    """The server writes it out."""
+
+
+class Enlist(Piloting, frozen=True, kw_only=True, tag="enlist"):
+    name: str
+
+
+class Veteran(Piloting, frozen=True, kw_only=True, tag="veteran"):
+    senders = ("organiser",)
+    name: str
+    grit: Typed = None
+    missions: Typed = None
+    injuries: Typed = None
+    traumas: Typed = None
+    mutations: Typed = None
+    bosses_met: Typed = None
+    bosses_beaten: Typed = None
+
+
+class Refit(Piloting, frozen=True, kw_only=True, tag="refit"):
+    pilot: int
+
+
+class PenanceChronicle:
+    kinds: Sequence[type[Sheet]] = (PilotSheet,)
+    commands: Sequence[type[Act]] = (Enlist, Veteran, Refit)
+    editables: Mapping[type[Sheet], Mapping[str, Editable]] = {PilotSheet: EDITABLES}
+    purposes: Mapping[str, str] = {}
+
+    def form(self) -> Json:
+        blurb = "Pilots carry their Grit, wounds and mutations from one battle to the next."
+        return forms.form(
+            Rules, blurb, main={"pilots": "Most pilots for a player"}, more={}, names={}
+        )
+
+    def prepare(self, rules: Json, options: Json) -> Json | Refusal:
+        own, asked = (
+            parse(rules, Rules, "campaign rules"),
+            parse(options, catalogue.Options, "options"),
+        )
+        if isinstance(own, Refusal):
+            return own
+        if isinstance(asked, Refusal):
+            return asked
+        if fixed := [name for name in _OURS_TO_SET if name in options]:
+            return Refusal("bad_setup", f"A campaign sets `{fixed[0]}` itself, for each battle.")
+        book, asked, grounds = catalogue.catalogue(), replace(asked, grit=True), {}
+        wanted = {id: (one.name, replace(asked, map=id)) for id, one in book.maps.items()}
+        wanted |= {
+            id: (one.name, replace(asked, scenario=id))
+            for id, one in book.scenarios.items()
+            if one.boss
+        }
+        for id, (name, chosen) in wanted.items():
+            if isinstance(battle := catalogue.setup(chosen), Refusal):
+                return battle
+            grounds[id] = Ground(name, battle)
+        return plain(Book(own, grounds))
+
+    def open(self, book: Json) -> tuple[Book, Sequence[Sheet]] | Refusal:
+        read = parse(book, Book, "campaign book")
+        return read if isinstance(read, Refusal) else (read, ())
+
+    def deeds(self, book: Book) -> list[Deed]:
+        known = catalogue.catalogue()
+        casket = (
+            Blank(
+                "faction",
+                "Faction",
+                "choice",
+                choices=tuple((id, one.name) for id, one in known.factions.items()),
+            ),
+            Blank(
+                "frame",
+                "Class",
+                "choice",
+                choices=tuple((id, one.name) for id, one in known.frames.items()),
+            ),
+        )
+        name, match = Blank("name", "Name", "text"), Blank("match", "Match", "match")
+        party = Blank("sheets", "Pilots", "sheets", of="pilot")
+        grounds = tuple((id, one.name) for id, one in book.grounds.items())
+        challenge = (
+            Blank("ground", "Where", "choice", choices=grounds),
+            Blank("against", "The other player", "entrant", is_optional=True),
+            party,
+        )
+        past = (Blank(id, EDITABLES[id].label, "text", is_optional=True) for id in _OF_A_VETERAN)
+        veteran = (Blank("entrant", "Whose", "entrant"), name, *casket, *past)
+        how = (
+            "Up to three pilots a side. Against a boss, the other player is your ally, or go alone."
+        )
+        return [
+            Deed("enlist", "Enlist a pilot", "A new pilot has Grit 3.", (name, *casket)),
+            Deed("challenge", "Challenge", how, challenge),
+            Deed("accept", "Accept", "In a duel, send as many pilots as they do.", (match, party)),
+            Deed("decline", "Decline", "Or take your own challenge back.", (match,)),
+            Deed(
+                "refit",
+                "Change a Casket",
+                "The pilot's sheet stays.",
+                (Blank("pilot", "Pilot", "sheet", of="pilot"), *casket),
+            ),
+            Deed(
+                "veteran",
+                "Enter a veteran",
+                "Write an injury as: Crushed Spine 2.",
+                veteran,
+                "organiser",
+            ),
+        ]
+
+    def resolve(self, command: Command) -> Command | Refusal:
+        if not isinstance(command, Piloting):
+            return command
+        built = catalogue.loadout(command.faction, command.frame)
+        return built if isinstance(built, Refusal) else replace(command, loadout=built)
+
+    def decide(self, ledger: Ledger, command: Act) -> None:
+        if not isinstance(command, Piloting) or (loadout := command.loadout) is None:
+            raise No("not_allowed", "A Casket must be written out before it is logged.")
+        entrant, key = ledger.entrant(command.entrant), f"{command.faction}/{command.frame}"
+        if isinstance(command, Refit):
+            (pilot,) = _pilots(ledger, entrant, (command.pilot,))
+            ledger.note([(key, loadout)])
+            ledger.change(pilot, f"New Casket: {loadout.name}.", casket=key)
+        elif isinstance(command, Enlist | Veteran):
+            pilot = _newcomer(ledger, entrant, key, command)
+            ledger.note([(key, loadout)])
+            how = "Entered as a veteran" if isinstance(command, Veteran) else "Enlists"
+            ledger.enrol(pilot, f"{how} with Grit {pilot.grit}. Casket: {loadout.name}.")
+
+    def allow(
+        self, ledger: Ledger, entrant: int, ground: str, against: int | None, party: Party
+    ) -> Gauntlet:
+        book: Book = ledger.state.book
+        if isinstance(place := find("ground", ground, book.grounds), Refusal):
+            raise No(place.code, place.message)
+        if against is None and place.boss is None:
+            raise No("incomplete", "Say whom you challenge, with `against`.")
+        most = MOST_IN_A_BATTLE - (place.boss is not None and against is not None)
+        return Gauntlet(place.name, against, _party(ledger, entrant, party, 1, most))
+
+    def answer(self, ledger: Ledger, ground: str, match: Match, party: Party) -> Party:
+        book: Book = ledger.state.book
+        sent = len(match.parties[0])
+        limits = (1, MOST_IN_A_BATTLE - sent) if book.grounds[ground].boss else (sent, sent)
+        return _party(ledger, match.players[1], party, *limits)
+
+    def field(self, ledger: Ledger, ground: str, match: Match) -> Fielded:
+        book: Book = ledger.state.book
+        place, slots = book.grounds[ground], []
+        sides: list[Literal[0, 1]] = [0, 0 if place.boss else 1]
+        del sides[len(match.players) :]
+        for seat, party in enumerate(match.parties):
+            for pilot in (ledger.get(PilotSheet, id) for id in party):
+                loadout = sheets.loadout_of(ledger.state, pilot)
+                named = replace(loadout, name=f"{pilot.name} ({loadout.name})")
+                slots.append(Slot(seat, sides[seat], named, pilot.in_play))
+        if place.boss is not None:
+            slots.append(replace(place.boss, seat=len(sides)))
+            sides.append(1)
+        return Fielded(plain(replace(place.battle, slots=tuple(slots))), sides)
+
+    def settle(
+        self, ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json
+    ) -> None:
+        told = convert(facts["pilots"], list[events.Debriefed])
+        for id, one in zip((id for party in match.parties for id in party), told, strict=False):
+            sheets.debrief(ledger, ledger.get(PilotSheet, id), one)
+
+    def _nothing(self, *_: object) -> None:
+        """Only a battle changes a pilot."""
+
+    challenged = opened = declined = withdrawn = carry_on = _nothing
+
+    def cards(self, state: Campaign, among: Sequence[Sheet]) -> list[Card]:
+        return [sheets.card(state, one) for one in among if isinstance(one, PilotSheet)]
+
+    def suggest(self, view: CampaignView, entrant: int) -> Json | None:
+        pilots = view.owned_by(entrant, "pilot")
+        if len(pilots) < 2:
+            book, turn = catalogue.catalogue(), len(view.sheets)
+            faction = list(book.factions)[turn % len(book.factions)]
+            return {
+                "type": "enlist",
+                "name": f"No. {turn + 1}",
+                "faction": faction,
+                "frame": "warden",
+            }
+        free, fought = [one.id for one in pilots if not one.match], len(view.matches)
+        for match in view.matches.values():
+            if match.status == "offered" and match.players[1] == entrant:
+                return {
+                    "type": "accept",
+                    "match": match.number,
+                    "sheets": free[: len(match.parties[0])],
+                }
+        rival = entrant % len(view.entrants) + 1
+        is_due = (
+            fought % len(view.entrants) + 1 == entrant and len(view.owned_by(rival, "pilot")) > 1
+        )
+        if not is_due or any(match.is_under_way for match in view.matches.values()):
+            return None
+        grounds = next(deed for deed in view.deeds if deed.type == "challenge").blanks[0].choices
+        ground = grounds[fought % len(grounds)][0]
+        return {"type": "challenge", "ground": ground, "against": rival, "sheets": free[:1]}
+
+
+def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veteran) -> PilotSheet:
+    book: Book = ledger.state.book
+    name = corrections.line("name", command.name, sheets.MAX_NAME)
+    living = [pilot for pilot in ledger.all(PilotSheet, entrant) if not pilot.is_dead]
+    if len(living) >= book.rules.pilots:
+        raise No("full", f"A player may have {counted(book.rules.pilots, 'living pilot')}.")
+    if any(same(pilot.name) == same(name) for pilot in living):
+        raise No("name_taken", f"That player already has a pilot called {quoted(name)}.")
+    ledger.check_room(1)
+    past = {id: getattr(command, id, None) for id in _OF_A_VETERAN}
+    values = {id: EDITABLES[id].read(one) for id, one in past.items() if one not in (None, "")}
+    pilot = convert(plain(PilotSheet(name=name, owner=entrant, casket=casket)) | values, PilotSheet)
+    if pilot.grit > pilot.max_grit:
+        raise No("out_of_range", f"With that Trauma, Grit is at most {pilot.max_grit}.")
+    return replace(
+        pilot, bosses_met=tuple(dict.fromkeys(pilot.bosses_met + pilot.bosses_beaten))[:100]
+    )
+
+
+def _pilots(ledger: Ledger, entrant: int, party: Party) -> list[PilotSheet]:
+    pilots = [ledger.free(PilotSheet, id, entrant) for id in party]
+    if dead := next((pilot for pilot in pilots if pilot.is_dead), None):
+        raise No("absent", f"{dead.name} is dead.")
+    return pilots
+
+
+def _party(ledger: Ledger, entrant: int, party: Party, least: int, most: int) -> Party:
+    """With none named, all that are free, if that is as many as can go."""
+    engaged = ledger.state.engaged
+    free = [
+        one.id for one in ledger.all(PilotSheet, entrant) if not (one.is_dead or one.id in engaged)
+    ]
+    pilots = _pilots(ledger, entrant, party or tuple(free if len(free) == least else ()))
+    if not least <= len(pilots) <= most:
+        wanted = counted(most, "pilot") if least == most else f"{least} to {most} pilots"
+        raise No("incomplete", f"Name {wanted} as `sheets`. You have {len(free)} free.")
+    return tuple(pilot.id for pilot in pilots)
