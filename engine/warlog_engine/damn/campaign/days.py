@@ -93,7 +93,8 @@ def _feed(ledger: Ledger, book: Book, army: ArmySheet) -> None:
         sheets.rations(sheets.roster(ledger.state, army.owner)),
     )
     left, income = army.supplies + grown - eaten, (islands + sheets.HQ_EARNS_AS) * book.rules.income
-    text = f"With {counted(islands, 'island')} it gains {income} BP and {counted(grown, 'supply', 'supplies')}, and "
+    held, supplies = counted(islands, "island"), counted(grown, "supply", "supplies")
+    text = f"With {held} it gains {income} BP and {supplies}, and "
     if left >= 0:
         text += f"eats {eaten}: {left} left." + " It is fed again." * bool(army.hunger)
     else:
