@@ -29,3 +29,9 @@ def test_a_saved_log_still_verifies_and_replays(name, verdict, status):
 def test_a_saved_archive_still_verifies():
     report = verify_path(SAMPLES / "tournament.zip")
     assert (report.verdict, report.tournament.battles) == (0, 3)
+
+
+@pytest.mark.parametrize("ruleset", ["damn", "penance"])
+def test_a_saved_campaign_still_verifies(ruleset):
+    report = verify_path(SAMPLES / f"campaign-{ruleset}.zip")
+    assert (report.verdict, report.campaign.battles) == (0, 2)
