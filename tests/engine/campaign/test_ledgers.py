@@ -199,7 +199,8 @@ def test_whatever_is_done_no_sheet_is_in_two_battles_and_the_archive_verifies(
     saga.attempt(ORGANISER, "finish", reason="Enough")
     for match in [one for one in saga.view.matches.values() if one.battle and not one.hash]:
         saga.report(match)
-    assert saga.battles
+    # A wild correction can win the campaign before any battle.
+    assert saga.battles or saga.view.outcome.reason != "finished"
     assert all(
         entry.battle_record or entry.by or entry.reason for entry in saga.view.history.values()
     )
