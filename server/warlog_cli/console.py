@@ -120,7 +120,8 @@ def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, An
         try:
             options[name.strip()] = json.loads(value)
         except (ValueError, RecursionError):
-            options[name.strip()] = value.strip()
+            may_be_a_file = name.strip() in ("scenario", "map")
+            options[name.strip()] = _id_or_text(value.strip()) if may_be_a_file else value.strip()
     return options
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import bulk
 from tests.support.processes import ROOT, warlog
+from warlog_cli.console import battle_options
 from warlog_engine.damn.scenarios import library
 from warlog_replay import logfile
 from warlog_replay.rebuild import replay
@@ -36,6 +37,11 @@ def test_a_file_is_checked_and_then_played(tmp_path):
     assert winner_of_demo(tmp_path, saved, 1) in ("Defenders", "Beasts")
     shown = warlog("replay", tmp_path / "a.warlog", "--to", 6).stdout
     assert "Beasts: Fires 0\nHold the village square" in shown
+
+
+def test_an_option_may_name_a_file_as_a_tournaments_must():
+    options = battle_options([f"scenario={VILLAGE}", "map=crossroads"])
+    assert options == {"scenario": VILLAGE.read_text("utf-8") + "\n", "map": "crossroads"}
 
 
 def test_check_exits_with_one_for_faults_and_two_for_what_it_cannot_read(tmp_path):
