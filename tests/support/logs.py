@@ -81,6 +81,21 @@ def as_sent(value):
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
+def assert_alike(journal, other, step, viewer, rng):
+    """That a viewer's view, last frame and options would be the same in the `other` state."""
+    decider, state = journal.decider, journal.state
+    assert decider.view(other, viewer) == journal.view(viewer)
+    ours, theirs = (decider.present(one, step.seen_by(viewer), viewer) for one in (state, other))
+    assert (as_sent(ours.patch), ours.lines) == (as_sent(theirs.patch), theirs.lines)
+    for prompt in (p for p in decider.waiting(state) if p.seat == viewer):
+        partial = {}
+        while partial is not None:
+            choice = decider.options(state, prompt, partial)
+            assert choice == decider.options(other, prompt, partial)
+            option = rng.choice(choice.options)
+            partial = None if option.done else option.command
+
+
 class Shadow:
     """Follows a battle by folding its records and patching views, and compares at each one."""
 

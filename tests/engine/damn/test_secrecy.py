@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import LocalBattle, as_sent
+from tests.support.logs import LocalBattle, assert_alike
 from tests.support.scripted import ScriptedTable
 from tests.support.showing import Stage
 from warlog_engine.damn import events, movement
@@ -50,7 +50,7 @@ def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
 
     def compare(battle, step):
         journal = battle.journal
-        decider, state = journal.decider, journal.state
+        state = journal.state
         # The public events alone must give all that a spectator sees.
         bare = Entry(step.entry.number, step.entry.hash, step.entry.public)
         onlooker.fold(bare, chain.add(bare))
@@ -64,17 +64,7 @@ def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
         was_hidden[:] = [unit.id for unit in hidden]
         for seat in (0, 1) if hidden else ():
             other = elsewhere(rng, state, seat)
-            assert decider.view(other, seat) == journal.view(seat)
-            seen = step.seen_by(seat)
-            ours, theirs = (decider.present(one, seen, seat) for one in (state, other))
-            assert (as_sent(ours.patch), ours.lines) == (as_sent(theirs.patch), theirs.lines)
-            for prompt in (p for p in decider.waiting(state) if p.seat == seat):
-                partial = {}
-                while partial is not None:
-                    choice = decider.options(state, prompt, partial)
-                    assert choice == decider.options(other, prompt, partial)
-                    option = rng.choice(choice.options)
-                    partial = None if option.done else option.command
+            assert_alike(journal, other, step, seat, rng)
 
     options = {
         "preset": "full",

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import LocalBattle, as_sent
+from tests.support.logs import LocalBattle, assert_alike
 from tests.support.processes import ROOT
 from warlog_engine.damn.scenarios import library, traps
 from warlog_engine.damn.scenarios.plot import Snare
@@ -40,7 +40,7 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
 
     def compare(battle, step):
         journal = battle.journal
-        decider, state = journal.decider, journal.state
+        state = journal.state
         bare = Entry(step.entry.number, step.entry.hash, step.entry.public)
         onlooker.fold(bare, chain.add(bare))
         assert onlooker.view(None) == journal.view(None)
@@ -57,18 +57,7 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
                 for name in ("snares", "secrets")
                 if len({str(getattr(p, name)) for p in plots}) > 1
             )
-            assert decider.view(other, viewer) == journal.view(viewer)
-            ours, theirs = (
-                decider.present(s, step.seen_by(viewer), viewer) for s in (state, other)
-            )
-            assert (as_sent(ours.patch), ours.lines) == (as_sent(theirs.patch), theirs.lines)
-            for prompt in (p for p in decider.waiting(state) if p.seat == viewer):
-                partial = {}
-                while partial is not None:
-                    choice = decider.options(state, prompt, partial)
-                    assert choice == decider.options(other, prompt, partial)
-                    option = rng.choice(choice.options)
-                    partial = None if option.done else option.command
+            assert_alike(journal, other, step, viewer, rng)
 
     options = {"scenario": TRAPPED[seed % len(TRAPPED)], "secrets": True, "tokens": True}
     battle = LocalBattle(seed, options=options | {"rounds": bulk(2, soak=5)}, on_step=compare)
