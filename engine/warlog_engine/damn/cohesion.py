@@ -49,7 +49,8 @@ def check_isolation(fray: Fray, unit: Unit) -> None:
     """Hidden units are left out, both as strays and as company."""
     battle = fray.battle
     rects = battle.places.rects
-    if "cohesion" not in battle.setup.rules or (rect := rects.get(unit.id)) is None:
+    applies = "cohesion" in battle.setup.rules and battle.plot.script.isolation
+    if not applies or (rect := rects.get(unit.id)) is None:
         return
     for other in moments.near(battle, rect, ISOLATED):
         is_company = other.owner == unit.owner and other is not unit

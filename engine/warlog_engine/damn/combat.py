@@ -108,7 +108,7 @@ def _spill(fray: Fray, at: Moment, slain: Unit, rect: Rect, excess: int) -> None
 
 
 def is_immune(unit: Unit) -> bool:
-    return bool(unit.marks) and any("immune" in mark.gives for mark in unit.marks.values())
+    return bool(unit.marks) and any(mark.gives.get("immune") for mark in unit.marks.values())
 
 
 def suffer(fray: Fray, unit: Unit, rule: str, dice: int) -> None:

@@ -31,24 +31,34 @@ def relieve(fray: Fray, unit: Unit, conditions: tuple[Condition, ...], rule: str
 
 
 def give(
-    fray: Fray, units: list[Unit], rule: str, gives: Gives, turns: int = 1, when: When = ()
+    fray: Fray,
+    units: list[Unit],
+    rule: str,
+    gives: Gives,
+    turns: int = 1,
+    when: When = (),
+    key: str = "",
 ) -> None:
-    """Defence matters in others' turns, so it lasts by rounds; the rest, by the bearer's turns."""
+    """Defence matters in others' turns, so it lasts by rounds; the rest, by the bearer's turns.
+
+    A `key` tells apart the marks of a rule that has several.
+    """
+    key = key or rule
     if turns == 0:
         for unit in units:
-            stacks = unit.marks[rule].stacks + 1 if rule in unit.marks else 1
+            stacks = unit.marks[key].stacks + 1 if key in unit.marks else 1
             if stacks <= MOST_GROWTH:
-                fray.emit(events.Marked([unit.id], rule, Mark(rule, gives, when, stacks=stacks)))
+                fray.emit(events.Marked([unit.id], key, Mark(rule, gives, when, stacks=stacks)))
         return
     until = fray.battle.clock + turns * TICKS_PER_ROUND
     guard = {stat: amount for stat, amount in gives.items() if stat in DEFENSIVE}
     if guard or not gives:
-        key = f"{rule}/guard" if guard else f"{rule}/target"
-        _mark(fray, units, key, Mark(rule, guard, when, until=until))
+        part = f"{key}/guard" if guard else f"{key}/target"
+        _mark(fray, units, part, Mark(rule, guard, when, until=until))
     if rest := {stat: amount for stat, amount in gives.items() if stat not in DEFENSIVE}:
         for extra in (0, 1):
             bearers = [unit for unit in units if (unit is fray.acting) == extra]
-            _mark(fray, bearers, rule, Mark(rule, rest, when, turns + extra))
+            _mark(fray, bearers, key, Mark(rule, rest, when, turns + extra))
 
 
 def _mark(fray: Fray, units: list[Unit], key: str, mark: Mark) -> None:

@@ -185,4 +185,4 @@ def army_panel(battle: Battle, seat: int) -> Panel | None:
         *[f"cohesion {force.cohesion}"] * ("cohesion" in rules),
         *[f"supplies {force.supplies}"] * ("supplies" in rules),
     ]
-    return Panel(player(battle, seat), ", ".join(facts)) if facts and force.units else None
+    return Panel(player(battle, seat), ", ".join(facts)) if facts and force.leader else None

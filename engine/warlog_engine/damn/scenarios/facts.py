@@ -98,7 +98,7 @@ SIDE_TESTS: dict[str, Callable[..., bool]] = {
         sum(unit.side == side for unit in tagged(battle, *tags)) >= int(least)
     ),
     "led": lambda battle, side: any(
-        battle.units[force.leader].health
+        battle.units[force.leader].health and force.leader in force.units
         for force in battle.forces
         if force.side == side and force.leader
     ),

@@ -94,7 +94,7 @@ def _scopes(fray: Fray, rule: Rule, happening: Happening) -> Iterator[Scope]:
         if not zone or (is_inside and not facts.is_in(battle, start, zone, unit.side)):
             for target in happening.targets or (None,):
                 scope = Scope(fray, rule, unit.side, unit, target, here, zone)
-                if scope.meets(rule.when):
+                if scope.meets(rule.when, flushes=True):
                     yield scope
                     return
 
@@ -124,7 +124,7 @@ def _say(scope: Scope, step: script.Say) -> None:
         "{unit}": scope.unit.name if scope.unit else "",
         "{target}": scope.target.name if scope.target else "",
     }
-    text = re.sub(r"\{\w+\}", lambda blank: words.get(blank[0], blank[0]), step.text)
+    text = re.sub(r"\{\w+\}", lambda blank: words.get(blank[0].lower(), blank[0]), step.text)
     if can_afford(scope.fray, len(text) // 20):
         scope.fray.emit(events.Told(scope.rule.key, text))
 

@@ -51,12 +51,15 @@ class Scope(Struct, frozen=True):
         team, actor = self.battle.team(self.side), self.unit.seat if self.unit else self.giver
         return (actor,) if actor is not None and actor in team else team
 
-    def meets(self, when: When) -> bool:
+    def meets(self, when: When, *, flushes: bool = False) -> bool:
+        """A hidden unit's place is tested only by what then `flushes` it out."""
         battle, unit, when = self.battle, self.unit, facts.bound(when, self.side, self.zone)
         if unit is None:
             return moments.side_holds(when, battle, self.side)
         foe_rect = battle.places.rects.get(self.target.id) if self.target else None
-        at = Moment(battle, unit, whereabouts(battle, unit), self.target, foe_rect)
+        is_unseen = unit.hidden and battle.is_present(unit) and not flushes
+        rect = None if is_unseen else whereabouts(battle, unit)
+        at = Moment(battle, unit, rect, self.target, foe_rect)
         at.side = self.side
         return moments.holds(when, at)
 

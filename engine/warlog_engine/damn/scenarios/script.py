@@ -101,7 +101,10 @@ class If(Step, frozen=True, tag="if"):
 
 
 class Result(Data, frozen=True):
-    faces: Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(min_length=1, max_length=6)]
+    faces: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=6)], ...],
+        Meta(min_length=1, max_length=6, extra={"is": "faces"}),
+    ]
     then: Steps = ()
 
 
@@ -368,6 +371,8 @@ class Script(Data, frozen=True, kw_only=True):
     neutrals: Troops = ()
     alliances: Small = 0
     """How many rounds one lasts. With 0 there are none."""
+    isolation: bool = True
+    """Whether a unit far from its army costs cohesion."""
     beasts: Troops = ()
     """Those that the players may place, when they set the table up."""
     abilities: dict[str, Ability] = field(default_factory=dict)

@@ -44,7 +44,9 @@ def _heal(scope: Scope, step: script.Heal) -> None:
 
 @does(script.Mark)
 def _mark(scope: Scope, step: script.Mark) -> None:
-    marks.give(scope.fray, pick(scope, step), scope.rule.key, cast(Gives, step.gives), step.turns)
+    rule, gives = scope.rule.key, cast(Gives, step.gives)
+    key = f"{rule}/{step.turns}" + "".join(f"/{stat}{gives[stat]:+}" for stat in sorted(gives))
+    marks.give(scope.fray, pick(scope, step), rule, gives, step.turns, key=key)
 
 
 @does(script.Unmark)

@@ -9,6 +9,7 @@ from tests.support import bulk
 from tests.support.logs import LocalBattle
 from tests.support.processes import ROOT
 from tests.support.scripted import RULES
+from tests.support.tiny import TINY, changed, with_rule
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.layout import Scenario
@@ -17,40 +18,11 @@ from warlog_engine.vocabulary import Refusal
 VILLAGE = (ROOT / "docs/examples/lost-village.toml").read_text("utf-8")
 MANUAL = (ROOT / "docs/writing-scenarios.md").read_text("utf-8")
 FORD, WAVE = re.findall(r"(?s)```toml\n(.*?)```", MANUAL)
-TINY = """
-name = "Tiny"
-map = ["........", "........", "...#....", "........"]
-[[roles]]
-name = "Left"
-deploy = [0, 0, 2, 4]
-units = ["Leader"]
-[[roles]]
-name = "Right"
-deploy = [6, 0, 2, 4]
-units = ["Leader"]
-[[zones]]
-name = "Old Mill"
-area = [4, 0, 1, 1]
-[[zones]]
-name = "Farm 2"
-area = [4, 3, 1, 1]
-"""
-
-
-def changed(text, *pairs):
-    for old, new in pairs:
-        assert old in text, old
-        text = text.replace(old, new)
-    return text
 
 
 def faults(text):
     report = RULES.query("scenario", {"text": text})
     return report.message if isinstance(report, Refusal) else " ".join(report["lines"])
-
-
-def with_rule(rule):
-    return f'{TINY}[[rules]]\nname = "R"\n{rule}\n'
 
 
 @pytest.mark.parametrize(
@@ -110,6 +82,12 @@ def test_names_need_not_be_in_english():
 ENDING = 'on = "round_end"\nthen = '
 
 
+@pytest.mark.parametrize("typed", ['"4+"', '"4-6"', '"4 to 6"', '["4\u20135", 6]', '"4, 5+"'])
+def test_a_tables_faces_may_be_a_span(typed):
+    roll = f'{{ do = "roll", table = {{ faces = {typed}, then = "shift" }} }}'
+    assert reading.read(with_rule(ENDING + roll)).rules[0].then[0].table[0].faces == (4, 5, 6)
+
+
 @pytest.mark.parametrize(
     ("rule", "complaint"),
     [
@@ -131,6 +109,17 @@ ENDING = 'on = "round_end"\nthen = '
         (ENDING + '{ do = "harm", units = [] }', "either `dice` or `points`"),
         (ENDING + '{ do = "terrain", into = "forest" }', "It needs a place"),
         (ENDING + '"close"', "It needs a zone"),
+        ('when = "alive 0 tank"', "always holds. Write `not alive`"),
+        ('when = "holds Old Mill"\n' + ENDING + '"shift"', "`holds` tests a side"),
+        ('when = "has 3 Score"\n' + ENDING + '"shift"', "`has` tests a side"),
+        (ENDING + '{ do = "heal", units = "role own" }', "`role` tests a side"),
+        ('when = "owns Old Mill"', "`owns` needs a zone with `claim = true`"),
+        ('on = "claim"\nthen = "shift"', "It never happens"),
+        ("gives = { no_move = -1 }", "`no_move` is given with 1"),
+        (ENDING + '{ do = "count", counter = "Score" }', "give it `add` or `set`"),
+        (ENDING + '{ do = "harm", units = [], points = "2d6" }', "is not rolled"),
+        (ENDING + '{ do = "roll", table = { faces = "6-4" } }', "from 1 to 6"),
+        (ENDING + '{ do = "arrive", units = { unit = "HQ", kind = "building" } }', "no `unit`"),
         (ENDING + '{ do = "explode" }', "There is no step 'explode'"),
         (ENDING + "{ dice = 2 }", "A step needs a `do`"),
         (ENDING + '{ do = "say", text = "\\u001b[2J" }', "control character"),

@@ -39,4 +39,5 @@ class Scenario(Script, frozen=True, kw_only=True):
     @property
     def is_only_a_map(self) -> bool:
         parts = (self.roles, self.zones, self.counters, self.objects, self.traps, self.rules)
-        return not (any(parts) or self.goals or self.neutrals or self.alliances or self.beasts)
+        more = (self.goals, self.neutrals, self.alliances, self.beasts)
+        return self.isolation and not (any(parts) or any(more))

@@ -95,6 +95,8 @@ def _number(words: list[str], word: str, form: str) -> str:
         return "1"
     if match is None or int(match[1]) > _MOST[form]:
         raise Unclear(f"`{word}` is followed by a number up to {_MOST[form]}.")
+    if form == "1" and not int(match[1]):
+        raise Unclear(f"`{word} 0` means at least none, and always holds. Write `not {word}`.")
     del words[0]
     return str(int(match[1]))
 

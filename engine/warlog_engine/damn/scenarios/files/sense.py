@@ -21,6 +21,8 @@ _WITH_A_TARGET = ("attack", "slain", "slew", "betrayal")
 _FOR_ACTIONS = {"target": None, "friendly": False, "range": 1, "quick": False, "story": False}
 _NEEDING_A_SIDE = (script.Win, script.Cohesion, script.Dissolve)
 _NEEDING_A_UNIT = (script.March, script.Wander, script.Take, script.Drop)
+_OF_ONE_SIDE = ("role", "holds", "owns", "ally-owns", "keeps", "led", "allied", "leading")
+_SWITCHES = ("half_move", "no_move", "no_attack", "no_action", "ignore_cover", "immune")
 _NO_UNIT = "There is no unit here. Put it inside an `each` step"
 
 
@@ -54,7 +56,7 @@ def _branches(step: Step) -> list[tuple[str, Sequence[Step]]]:
 def faults(scenario: Scenario) -> Iterator[Fault]:
     for number, rule in enumerate(scenario.rules, 1):
         place = entry("rules", number, rule)
-        yield from (Fault(place, problem) for problem in _of_rule(rule))
+        yield from (Fault(place, problem) for problem in _of_rule(scenario, rule))
         yield from _of_steps(scenario, rule.then, "then", _given_by(rule), place)
     for number, trap in enumerate(scenario.traps, 1):
         place = entry("traps", number, trap)
@@ -87,7 +89,7 @@ def _given_by(rule: Rule) -> _Given:
         rule.on in _WITH_A_TARGET or (rule.on == "action" and rule.target is not None),
         has_unit or has_zone,
         has_zone,
-        rule.on not in BY_THE_CLOCK or bool(rule.roles) or rule.secret,
+        rule.on not in BY_THE_CLOCK or rule.on == "claim" or bool(rule.roles) or rule.secret,
     )
 
 
@@ -100,18 +102,38 @@ def _unbound(when: When, where: str) -> Iterator[str]:
         yield f"`own` and `here` mean nothing in {where}."
 
 
-def _of_tests(when: When, given: _Given) -> Iterator[str]:
+def _is_shared(scenario: Scenario, counter: str) -> bool:
+    return any(one.shared and one.id == counter for one in scenario.counters)
+
+
+def _of_gifts(gives: script.Gifts) -> Iterator[str]:
+    for name in (name for name, amount in gives.items() if name in _SWITCHES and amount < 0):
+        yield f"`{name}` is given with 1. No rule takes it away."
+
+
+def _of_tests(scenario: Scenario, when: When, given: _Given) -> Iterator[str]:
+    owned = {zone.id for zone in scenario.zones if zone.claim or zone.owner} | {facts.HERE}
     for word, *rest in _words(when):
+        is_own_count = word == "has" and not rest[2:] and not _is_shared(scenario, rest[1])
+        is_of_a_side = word in _OF_ONE_SIDE or is_own_count
+        if not given.side and (facts.OWN in rest or (is_of_a_side and not given.unit)):
+            yield f"`{word}` tests a side, and there is none here. Give the rule `roles`."
+        if word in ("owns", "owned", "ally-owns") and not owned.intersection(rest[1:]):
+            yield f"`{word}` needs a zone with `claim = true` or an `owner`. Did you mean `holds`?"
         if word in phrases.OF_A_UNIT and not given.unit:
             yield f"`{word}` tests a unit, and there is none here."
         elif facts.HERE in rest and not given.zone:
             yield "`here` in a test needs the rule to have `zones`."
 
 
-def _of_rule(rule: Rule) -> Iterator[str]:
+def _of_rule(scenario: Scenario, rule: Rule) -> Iterator[str]:
     given = _given_by(rule)
     before = replace(given, unit=False) if rule.on == "order" else given
-    yield from _of_tests((*rule.when, *rule.advised), before)
+    yield from _of_tests(scenario, (*rule.when, *rule.advised), before)
+    yield from _of_gifts(rule.gives)
+    claimed = {zone.id for zone in scenario.zones if zone.claim}
+    if rule.on == "claim" and not claimed.intersection(rule.zones or claimed):
+        yield "It never happens: give its zones `claim = true`."
     yield from _unbound(rule.target or (), "`target`")
     if rule.on == "always" and (rule.then or rule.once):
         yield "Say when it happens, with `on`."
@@ -154,9 +176,9 @@ def _of_steps(
 
 def _of_step(scenario: Scenario, step: Step, given: _Given) -> Iterator[str]:
     if isinstance(step, script.If):
-        yield from _of_tests(step.when, given)
+        yield from _of_tests(scenario, step.when, given)
     if isinstance(step, script.OnUnits):
-        yield from _of_tests(step.units or (), replace(given, unit=True))
+        yield from _of_tests(scenario, step.units or (), replace(given, unit=True))
         if step.units is None and step.within is None and not getattr(given, step.who):
             yield f"There is no {step.who} here. Pick some with `units` or `within`."
     if isinstance(step, _NEEDING_A_UNIT) and not given.unit:
@@ -170,7 +192,10 @@ def _of_step(scenario: Scenario, step: Step, given: _Given) -> Iterator[str]:
         yield "It needs a place: give it `at`, or put it inside a `somewhere` step."
     if not given.zone and (isinstance(step, script.Close) or getattr(step, "to", "") == facts.HERE):
         yield "It needs a zone: give it `at`, or give the rule `zones`."
-    shared = [counter.id for counter in scenario.counters if counter.shared]
-    is_own_count = isinstance(step, script.Add) and step.counter not in shared
+    if isinstance(step, script.Mark):
+        yield from _of_gifts(step.gives)
+    if isinstance(step, script.Add) and not step.add and step.set is None:
+        yield "It does nothing: give it `add` or `set`."
+    is_own_count = isinstance(step, script.Add) and not _is_shared(scenario, step.counter)
     if (is_own_count or isinstance(step, _NEEDING_A_SIDE)) and not given.side:
         yield "It is for no side: give it `role`, or give the rule `roles`."

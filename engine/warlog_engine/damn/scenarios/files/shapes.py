@@ -24,6 +24,8 @@ _ALIASES = {
 _ENTRIES = {"then": "step", "otherwise": "step", "blocked": "step", "table": "result"}
 _TRUTH = Index("answer", {True: ("true", "yes", "on"), False: ("false", "no", "off")})
 _NUMBER = re.compile(r"(?ai)([+-]?) *(\d{1,6})(?:\.0)? *(?:[damn″\"+]|d6|in)?")
+_FACES = re.compile(r"(?a) *([1-6]) *(?:\+|(?:[-\u2013]|to) *([1-6])) *")
+_IN_DICE = ("dice", "extra", "damage", "armor", "movement", "notoriety", "gives")
 
 
 class Mention(Struct, frozen=True):
@@ -105,6 +107,8 @@ class Shaper:
     def _meant(self, value: Any, kind: inspect.Type, meaning: str, place: str) -> object:
         if meaning in self._hooks:
             return self._hooks[meaning](self, value, place)
+        if meaning == "faces":
+            return self.shape(_faces(_listed(value, kind)), kind, place)
         if not isinstance(value, str | int) or isinstance(value, bool):
             self.fault(place, f"It should be text in quotes, not {quoted(value)}.")
             return ""
@@ -122,6 +126,8 @@ class Shaper:
             problem = f"It is {quoted(value)}; it must be a whole number from {least} to {most}."
             self.fault(place, problem)
             return least
+        if str(value).strip().lower().endswith("d6") and not place.endswith(_IN_DICE):
+            self.fault(place, f"It is {quoted(value)}, but is not rolled. Use a `roll` step.")
         return number
 
     def _numbers(self, value: Any, kind: inspect.TupleType, place: str) -> list[int]:
@@ -198,6 +204,15 @@ class Shaper:
             if one.required and name not in shaped:
                 self.fault(place, f"It needs `{name}`.")
         return shaped
+
+
+def _faces(typed: list[Any]) -> list[Any]:
+    """With "4+" and "1-3" written out."""
+    faces: list[Any] = []
+    for one in typed:
+        span = _FACES.fullmatch(str(one))
+        faces += (span and range(int(span[1]), int(span[2] or 6) + 1)) or [one]
+    return faces
 
 
 def _listed(value: Any, kind: inspect.Type) -> list[Any]:

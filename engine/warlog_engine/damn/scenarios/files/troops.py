@@ -50,6 +50,7 @@ _FIELDS = Index(
 _SHORT = re.compile(r"(?s)\s*(?:(\d{1,4})\s*[x×]?\s+)?(.*)")
 _STAT_LINE = re.compile(r"(?i)\W*(\d+) ?d?\W+(\d+) ?a?\W+(\d+) ?m?\W+(\d+) ?n?\W*")
 _LONGEST_STAT_LINE = 40
+_CUSTOM = ("custom", "customunit")
 
 
 def line(shaper: Shaper, value: Any, place: str) -> Line | None:
@@ -61,6 +62,9 @@ def line(shaper: Shaper, value: Any, place: str) -> Line | None:
     }
     inert = _INERT.get(str(fields.get("kind", fields.get("unit"))))
     if inert:
+        unit = str(fields.get("unit", "custom"))
+        if not (_INERT.get(unit) or key(unit) in _CUSTOM):
+            shaper.fault(place, f"A {inert} has no `unit`. Give {quoted(unit)} as its `name`.")
         fields |= {
             "unit": "custom",
             "kind": "soldier",
@@ -68,7 +72,7 @@ def line(shaper: Shaper, value: Any, place: str) -> Line | None:
         }
     elif "kind" in fields:
         fields.setdefault("unit", "custom")
-    if key(str(fields.get("unit"))) in ("custom", "customunit"):
+    if key(str(fields.get("unit"))) in _CUSTOM:
         if not inert and (missing := [stat for stat in STATS if stat not in extras]):
             shaper.fault(place, f'A custom unit needs its {missing[0]}, or stats = "3D/3A/2M/3N".')
         fields |= dict(zip(STATS, (0, 0, 0, 1), strict=True))
@@ -113,11 +117,10 @@ def _changed(base: Profile, extras: Json, inert: str | None) -> Profile:
         changes["size"] = tuple(changes["size"])
     profile = replace(base, **({"range": 0} if inert else {}) | changes)
     cost = base.cost + sum(getattr(profile, stat) - getattr(base, stat) for stat in STATS)
-    # A scenario's tanks come with their crews.
-    kept = (
-        ("inert", inert) if inert else [tag for tag in base.tags if tag not in ("crewed", "custom")]
-    )
     is_custom = "custom" in base.tags
+    # A scenario's tanks come with their crews, and its own vehicles may be carts or boats.
+    dropped = ("custom", "tank", "gun") if is_custom else ("crewed",)
+    kept = ("inert", inert) if inert else [tag for tag in base.tags if tag not in dropped]
     names = (base.name, *(() if is_custom else (base.id,)), *extras.get("tags", ()))
     return replace(
         profile,
