@@ -141,7 +141,9 @@ def test_an_archive_fails_if_a_battle_was_set_up_with_another_sheet(saga, tmp_pa
 
 
 def anything(rng, view, seat):
-    deed = rng.choice([one for one in view.deeds if one.type not in ("finish", "goal_met")])
+    deed = rng.choice(
+        [one for one in view.deeds if one.type not in ("finish", "goal_met", "enter")]
+    )
 
     def sheets(blank):
         cards = [one for one in view.sheets.values() if blank.of in ("", one.kind)]
@@ -199,8 +201,7 @@ def test_whatever_is_done_no_sheet_is_in_two_battles_and_the_archive_verifies(
     saga.attempt(ORGANISER, "finish", reason="Enough")
     for match in [one for one in saga.view.matches.values() if one.battle and not one.hash]:
         saga.report(match)
-    # A wild correction can win the campaign before any battle.
-    assert saga.battles or saga.view.outcome.reason != "finished"
+    assert saga.battles
     assert all(
         entry.battle_record or entry.by or entry.reason for entry in saga.view.history.values()
     )
