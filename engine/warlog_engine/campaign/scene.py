@@ -60,6 +60,7 @@ def view(rules: Chronicle, state: Campaign) -> CampaignView:
         matches={str(number): one for number, one in state.matches.items()},
         history={str(number): one for number, one in enumerate(state.history, 1)},
         outcome=summary.outcome,
+        correctable={name: list(rules.editables[kind]) for name, kind in state.kinds.items()},
     )
 
 

@@ -106,6 +106,8 @@ class CampaignView(Struct, frozen=True, tag_field="kind", tag="campaign"):
     matches: dict[str, Match]
     history: dict[str, Entry]
     outcome: Outcome | None = None
+    correctable: dict[str, list[str]] = field(default_factory=dict)
+    """By kind of sheet, the fields that `correct` takes."""
 
     def name(self, entrant: int) -> str:
         return self.entrants[str(entrant)].name if entrant else ""

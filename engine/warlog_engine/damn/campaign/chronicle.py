@@ -95,7 +95,7 @@ class DamnChronicle:
             "islands": "Islands",
             "events": "Events between battles",
         }
-        return forms.form(Rules, blurb, main=main, more={}, names={})
+        return forms.form(Rules, blurb, main=main, more={}, names={}) | {"decides": _OURS_TO_SET}
 
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
         own, asked = (

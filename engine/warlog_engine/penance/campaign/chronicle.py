@@ -95,7 +95,7 @@ class PenanceChronicle:
         blurb = "Pilots carry their Grit, wounds and mutations from one battle to the next."
         return forms.form(
             Rules, blurb, main={"pilots": "Most pilots for a player"}, more={}, names={}
-        )
+        ) | {"decides": _OURS_TO_SET}
 
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
         own, asked = (
