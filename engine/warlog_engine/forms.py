@@ -1,7 +1,7 @@
 """A ruleset's battle options as a form, so that a client can offer them without knowing them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct, field, inspect
 
@@ -47,8 +47,8 @@ class Blank(Data, frozen=True):
         "sheets",
         "file",
     ]
-    default: object = None
-    choices: tuple[tuple[object, str], ...] = ()
+    default: Any = None
+    choices: tuple[tuple[Any, str], ...] = ()
     least: int | None = None
     most: int | None = None
     is_optional: bool = False

@@ -153,7 +153,7 @@ async def test_the_creator_referees_and_signs_each_act_and_nobody_else_can(serve
         await judge.create("damn", referee=True)
     spare = await judge.create("damn", seat=None, referee=True)
     again = await judge.join(spare.invitations[0])
-    assert (again.seat, len(again.invitations)) == (None, 2)
+    assert (again.seat, len(again.invitations)) == (-1, 2)
     fight = await duel(stack, server.url, host=judge, bank=60)
     red, _ = fight.battles
     await red.dispute("That seems odd", roll=1)

@@ -52,6 +52,7 @@ async def test_the_schema_describes_messages_commands_and_events(server):
     assert "Frame" in schema["server"]["$defs"]
     assert {"Turn", "Chat"} <= set(damn["commands"]["$defs"])
     assert {"Rolled", "Damaged"} <= set(damn["events"]["$defs"])
+    assert {"Challenge", "Enlist"} <= set(schema["campaigns"]["penance"]["commands"]["$defs"])
 
 
 async def test_a_foreign_origin_is_refused(tmp_path, dial):
