@@ -19,6 +19,7 @@ _APPLY: dict[type[Event], Callable[[Battle, Any], None]] = {}
 
 def evolve(battle: Battle, event: Event) -> None:
     _APPLY.get(type(event), plotting.evolve)(battle, event)
+    battle.plot.memo.clear()
 
 
 def _on(kind: type[E]) -> Callable[[Callable[[Battle, E], None]], None]:

@@ -33,6 +33,7 @@ from warlog_engine.vocabulary import Refusal
 TURNS_PER_COMMAND = 60
 """Standing orders pause after this many, to bound a record's size and the time that it takes."""
 _TARGETS_TRIED = 6
+_ERRANDS_TRIED = 60
 _PLACES_TRIED = 150
 
 
@@ -163,13 +164,13 @@ def _plan(battle: Battle, unit: Unit, order: Order) -> turns.Plan:
 
 def _errand(battle: Battle, unit: Unit, move: Move) -> Deed | None:
     """The scenario's action that is most advised, if any is."""
-    deeds = [
+    moved = bool(move.route.cost)
+    deeds = (
         deed
-        for rule in battle.plot.rules_on.get("action", ())
-        for deed in previews.deeds(battle, unit, move.rect, bool(move.route.cost), rule.key)
-    ]
-    best = max(deeds, key=advice.on_deed, default=None)
-    return best if best is not None and advice.on_deed(best) > 0 else None
+        for rule in sorted(battle.plot.rules_on.get("action", ()), key=lambda one: -one.worth)
+        for deed in previews.deeds(battle, unit, move.rect, moved, rule.key, _ERRANDS_TRIED)
+    )
+    return next((deed for deed in deeds if advice.on_deed(deed) > 0), None)
 
 
 def _weapons(unit: Unit) -> list[tuple[str | None, Weapon]]:

@@ -30,11 +30,16 @@ def usable(battle: Battle, unit: Unit, standing: Rect, moved: bool) -> list[tupl
 
 
 def deeds(
-    battle: Battle, unit: Unit, standing: Rect, moved: bool, rule: str | None
+    battle: Battle,
+    unit: Unit,
+    standing: Rect,
+    moved: bool,
+    rule: str | None,
+    tries: int | None = None,
 ) -> Iterator[Deed]:
     """Areas that catch the same units are the same deed, so one of them is enough."""
     seen: set[tuple[str, ...]] = set()
-    for aim in _aims(battle, unit, standing, rule):
+    for aim in islice(_aims(battle, unit, standing, rule), tries):
         deed = aiming.check_deed(battle, unit, standing, moved, aim)
         if isinstance(deed, Refusal):
             continue

@@ -1,12 +1,17 @@
 """The tests that a scenario makes of a side, and the places that it names."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from warlog_engine.damn.abilities import When
 from warlog_engine.damn.scenarios.script import SCORE
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.squares import Rect, within
 from warlog_engine.view import NEUTRAL
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 OWN, HERE = "own", "here"
 EVERY_BATTLES_ZONES = ("home", "rival-home", "middle")
@@ -39,6 +44,19 @@ def bound(when: When, side: int, zone: str) -> When:
     return tuple(" ".join([meant.get(word, word) for word in test.split()]) for test in when)
 
 
+def _remembered(find: Callable[Concatenate[Battle, P], T]) -> Callable[Concatenate[Battle, P], T]:
+    """For what looks at every unit, since a rule may ask it of every target of every unit."""
+
+    def recall(battle: Battle, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        memo, key = battle.plot.memo, (find, *args, *kwargs.items())
+        if key not in memo:
+            memo[key] = find(battle, *args, **kwargs)
+        return cast(T, memo[key])
+
+    return recall
+
+
+@_remembered
 def holders(battle: Battle, zone: str, side: int) -> list[int]:
     """The sides with a unit on the ground in a zone, and none there but their allies'."""
     units = (
@@ -57,6 +75,11 @@ def tagged(battle: Battle, *tags: str) -> Iterator[Unit]:
     for unit in battle.units.values():
         if (battle.is_present(unit) or unit.aboard) and any(t in unit.profile.tags for t in tags):
             yield unit
+
+
+@_remembered
+def _census(battle: Battle, tags: tuple[str, ...]) -> Counter[int]:
+    return Counter(unit.side for unit in tagged(battle, *tags))
 
 
 def scores(battle: Battle) -> list[int]:
@@ -93,10 +116,8 @@ SIDE_TESTS: dict[str, Callable[..., bool]] = {
     "closed": lambda battle, _, least, *zones: (
         sum(zone in battle.plot.closed for zone in zones) >= int(least)
     ),
-    "alive": lambda battle, _, least, *tags: len(list(tagged(battle, *tags))) >= int(least),
-    "keeps": lambda battle, side, least, *tags: (
-        sum(unit.side == side for unit in tagged(battle, *tags)) >= int(least)
-    ),
+    "alive": lambda battle, _, least, *tags: _census(battle, tags).total() >= int(least),
+    "keeps": lambda battle, side, least, *tags: _census(battle, tags)[side] >= int(least),
     "led": lambda battle, side: any(
         battle.units[force.leader].health and force.leader in force.units
         for force in battle.forces

@@ -1,6 +1,6 @@
 """A scenario's share of the state."""
 
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from msgspec import Struct, field
 
@@ -23,6 +23,13 @@ class Item(Struct, frozen=True):
 class Snare(Struct, frozen=True):
     kind: str
     cell: Cell
+
+
+class Memo(dict[tuple[object, ...], Any]):
+    """Answers that hold until the next event. It is no part of the state: any two are equal."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Memo)
 
 
 class Plot(Struct):
@@ -60,6 +67,7 @@ class Plot(Struct):
     fired: dict[str, int] = field(default_factory=dict)
     """The round in which a rule was last used, for those that are limited."""
     news: list[tuple[int, str]] = field(default_factory=list)
+    memo: Memo = field(default_factory=Memo)
 
     @classmethod
     def of(cls, script: Script, seats: tuple[int, ...]) -> Self:

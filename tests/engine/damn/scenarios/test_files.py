@@ -131,6 +131,7 @@ def test_a_tables_faces_may_be_a_span(typed):
         ('[[zones]]\nname = "old mill"\narea = [0, 0, 1, 1]', "Another has the same name"),
         ('[[zones]]\nname = "Home"\narea = [0, 0, 1, 1]', "means something else"),
         ('[[zones]]\nname = "Far"\narea = [7, 0, 2, 1]', "does not lie on the map"),
+        ('[[rules]]\nname = "A"\non = "action"\nthen = "heal"\n' * 13, "At most 12 of them"),
         ("a." * 900 + "a = 1", "more than 120 dots"),
         ("#" * 50_000, "more than 50,000 characters"),
         ("A title", "it is not TOML (Expected '=' after a key in a key/value pair (at line 20"),

@@ -17,6 +17,8 @@ from warlog_engine.damn.scenarios.script import BY_THE_CLOCK, Rule, Step
 
 MOST_GIVEN = 40
 """Of one stat, by all rules together."""
+MOST_ACTIONS = 12
+"""A group's order tries each of them, on every unit in its range."""
 _WITH_A_TARGET = ("attack", "slain", "slew", "betrayal")
 _FOR_ACTIONS = {"target": None, "friendly": False, "range": 1, "quick": False, "story": False}
 _NEEDING_A_SIDE = (script.Win, script.Cohesion, script.Dissolve)
@@ -67,6 +69,8 @@ def faults(scenario: Scenario) -> Iterator[Fault]:
     for number, role in enumerate(scenario.roles, 1):
         for problem in _unbound((*role.hunts, *role.spares), "`hunts` or `spares`"):
             yield Fault(entry("roles", number, role), problem)
+    if sum(rule.on == "action" for rule in scenario.rules) > MOST_ACTIONS:
+        yield Fault("the rules", f"At most {MOST_ACTIONS} of them may be actions.")
     given = Counter[str]()
     for gives, times in (
         *((rule.gives, 1) for rule in scenario.rules),
