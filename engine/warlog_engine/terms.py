@@ -61,6 +61,8 @@ class Terms(Data, frozen=True):
     """How long a tournament's player has to come to the table."""
     campaign: str = ""
     """In place of `tournament`."""
+    stamp: str = ""
+    """A campaign that is restored from a backup uses its matches' numbers again, but not this."""
 
     @property
     def host(self) -> str:

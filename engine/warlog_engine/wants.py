@@ -87,3 +87,5 @@ class ReportOutcome(Report, frozen=True, tag="report_outcome"):
     winner: int | None = None
     facts: Json | None = None
     """The game's own. None if it ended before it began."""
+    stamp: str = ""
+    """That of the battle's terms."""

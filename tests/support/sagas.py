@@ -21,7 +21,7 @@ ADA, BRAM, CLEO = 1, 2, 3
 
 
 class HostedBattle(LocalBattle):
-    def __init__(self, ruleset, want, seed):
+    def __init__(self, ruleset, want, seed, absent=()):
         self.rng, self.now, self._on_step = random.Random(seed), None, lambda *_: None
         self.keys = Keys(self.rng.randbytes(32))
         self.entries = [
@@ -30,7 +30,7 @@ class HostedBattle(LocalBattle):
         self.journal = Journal.open(self.entries[0])
         for seat, sit in enumerate(want.seating):
             self.do(seat, plain(sit))
-        for seat in range(len(want.seating)):
+        for seat in sorted(set(range(len(want.seating))) - set(absent)):
             self.do(seat, {"type": "entropy", "value": "c0ffee"})
 
     @property
@@ -128,12 +128,12 @@ class Saga:
             one for one in self.journal.decider.wants(self.journal.state, b"") if one.log == log
         ]
 
-    def battle(self, match=None):
+    def battle(self, match=None, absent=()):
         """The latest match's, opened as a server would."""
         log = (match or self.match).battle
         if log not in self.battles:
             (want,) = (one for one in self._wants(log) if isinstance(one, OpenBattle))
-            self.battles[log] = HostedBattle(self.ruleset, want, self.rng.random())
+            self.battles[log] = HostedBattle(self.ruleset, want, self.rng.random(), absent)
         return self.battles[log]
 
     def report(self, match=None, dice=None):
@@ -147,7 +147,8 @@ class Saga:
 
     def outcome(self, facts, winner=None, dice=None):
         """As if the latest match's battle had told this."""
-        report = ReportOutcome(self.match.number, "00", 77, "It is over.", winner, facts)
+        stamp = self.journal.state.fixtures[self.match.number].stamp
+        report = ReportOutcome(self.match.number, "00", 77, "It is over.", winner, facts, stamp)
         assert self.send(SERVER, plain(report), dice) is None
 
     def archive(self, path, **replaced):

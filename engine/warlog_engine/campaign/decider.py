@@ -112,6 +112,8 @@ class Chronicling:
             if state.is_closed and not isinstance(command, Report):
                 raise No("ended", "This campaign is over.")
             hosting.check_reason(seat, command)
+            if entrant:
+                office.check_quota(state, seat)
             self._decide(lists, command)
         except No as no:
             return no.refusal

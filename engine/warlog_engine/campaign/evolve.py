@@ -25,11 +25,13 @@ def evolve(state: Campaign, event: Event) -> None:
     match event:
         case model.Caused():
             state.cause = event
+            state.deeds[event.by] += 1
         case model.Entered(number, name):
             state.entrants[number] = Entrant(number, name)
             state.summary = replace(state.summary, entrants=len(state.entrants))
         case model.Claimed(number, guest):
             entrant = state.entrants[number] = replace(state.entrants[number], guest=guest)
+            state.deeds[entrant.name] += bool(guest)
             for match in state.unsealed:
                 if number in (players := state.matches[match].players):
                     _order(
@@ -37,6 +39,8 @@ def evolve(state: Campaign, event: Event) -> None:
                     )
         case model.Reissued(link):
             state.reissues[link] = state.reissues.get(link, 0) + 1
+            if isinstance(link, int):
+                del state.deeds[state.entrants[link].name]
             for match in state.unsealed if link == "referee" else ():
                 _order(state, match, table.ReplaceReferees())
         case EntropyGiven(seat, value):
@@ -67,12 +71,14 @@ def _evolve_match(state: Campaign, event: Event) -> None:
         case model.Challenged(number, ground, name, players, party, stakes):
             state.matches[number] = Match(number, name, players, (party,))
             state.grounds[number] = ground
+            state.deeds[state.cause.by] += model.CHALLENGE_COUNTS_AS - 1
             state.engaged |= dict.fromkeys((*party, *stakes), number)
         case model.Opened(number, battle, parties, setup):
             _change(state, number, status="fighting", battle=battle, parties=parties)
             state.engaged |= {id: number for party in parties for id in party}
             entrants = tuple(state.entrants[one] for one in state.matches[number].players)
-            fixture = Fixture(entrants, digest(setup), json.decode(json.encode(setup)))
+            stamp, own = setup["terms"]["stamp"], json.decode(json.encode(setup))
+            fixture = Fixture(entrants, digest(setup), stamp, own)
             state.fixtures[number] = state.unsealed[number] = fixture
         case model.Disputed(number, dispute):
             told = "" if dispute.ruling else f"{dispute.subject.capitalize()}: {dispute.reason}"

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.campaign import model
+from warlog_engine.campaign.evolve import digest
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import Match
@@ -70,7 +71,8 @@ class Lists(Struct, frozen=True):
         title = f"{plan.settings.title[:40]}, match {match.number}: {match.ground}"[
             : table.MAX_TITLE
         ]
-        terms = replace(plan.terms, campaign=plan.log, match=match.number)
+        stamp = digest({"record": self.ledger.play.record, "game": fielded.game})[:16]
+        terms = replace(plan.terms, campaign=plan.log, match=match.number, stamp=stamp)
         setup = plain(table.Setup(title, seats, fielded.game, plan.chats, plan.chat_length, terms))
         insist(self.battles.open(setup))
         return setup
@@ -78,7 +80,7 @@ class Lists(Struct, frozen=True):
     def _open(self, ground: str, match: Match, setup: Json) -> None:
         ledger = self.ledger
         ledger.begin()
-        battle = log_id(f"{ledger.state.setup.log}/match/{match.number}")
+        battle = log_id(f"{ledger.state.setup.log}/match/{match.number}/{setup['terms']['stamp']}")
         ledger.emit(model.Opened(match.number, battle, match.parties, setup))
         self.rules.opened(ledger, ground, match)
 
@@ -115,14 +117,21 @@ class Lists(Struct, frozen=True):
 
     def ended(self, report: ReportOutcome) -> None:
         ledger, match = self.ledger, self._unsealed(report.match)
+        if report.stamp != ledger.state.unsealed[match.number].stamp:
+            raise No("unknown_match", f"That is not the battle of match {match.number}.")
         ledger.cause = model.Caused(
             ledger.play.record, battle=match.battle, battle_record=report.record
         )
+        ground = ledger.state.grounds[match.number]
         if match.is_under_way and report.facts is None:
-            self.call_off(match, "It ended before it began")
+            if report.winner is None:
+                self.call_off(match, "It ended before it began")
+            else:
+                why = f"It was forfeited before it began. {report.text.rstrip('.')}"
+                ledger.emit(model.CalledOff(match.number, why))
+                self.rules.forfeited(ledger, ground, match, report.winner)
         ledger.emit(model.Sealed(match.number, report.hash, report.text))
         if match.is_under_way and report.facts is not None:
-            ground = ledger.state.grounds[match.number]
             self.rules.settle(ledger, ground, match, report.winner, report.facts)
 
 

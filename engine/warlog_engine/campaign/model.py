@@ -1,5 +1,6 @@
 """A campaign's commands, events and state."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
@@ -14,6 +15,8 @@ from warlog_engine.wants import ReportDispute, ReportLost, ReportOutcome, Tell
 
 MAX_ENTRANTS = 16
 MAX_SHEETS = 3000
+MOST_DEEDS, CHALLENGE_COUNTS_AS = 3000, 10
+"""For each personal link, so that no one entrant can fill the log or open battles without end."""
 
 Ids = Annotated[tuple[int, ...], Meta(max_length=200)]
 
@@ -190,6 +193,7 @@ class Fixture(Struct):
     entrants: tuple[Entrant, ...]
     digest: str
     """Of its setup."""
+    stamp: str
     setup: Json | None
     """Until the battle is sealed or lost."""
     orders: list[Tell] = field(default_factory=list)
@@ -206,6 +210,8 @@ class Campaign(Struct):
     entrants: dict[int, Entrant] = field(default_factory=dict)
     entropy: dict[int, str] = field(default_factory=dict)
     reissues: dict[Link, int] = field(default_factory=dict)
+    deeds: Counter[str] = field(default_factory=Counter)
+    """By an entrant's name, since their link was last replaced."""
     matches: dict[int, Match] = field(default_factory=dict)
     grounds: dict[int, str] = field(default_factory=dict)
     """By match, the id."""

@@ -2,8 +2,9 @@
 
 from warlog_engine import hosting
 from warlog_engine.campaign import corrections, model
+from warlog_engine.campaign.evolve import OFFICIAL
 from warlog_engine.campaign.ledger import Ledger
-from warlog_engine.campaign.model import MAX_ENTRANTS, Sheet
+from warlog_engine.campaign.model import MAX_ENTRANTS, MOST_DEEDS, Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.hosting import No, insist
 from warlog_engine.names import same
@@ -23,6 +24,8 @@ def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
     entrants, name = ledger.state.entrants, corrections.line("name", command.name, MAX_NAME)
     if not same(name):
         raise No("bad_text", "The name is empty.")
+    if same(name) == OFFICIAL:
+        raise No("name_taken", "That name is kept for the organiser's own acts.")
     if any(same(one.name) == same(name) for one in entrants.values()):
         raise No("name_taken", f"Someone has already joined as {quoted(name)}; tell the two apart.")
     if len(entrants) >= MAX_ENTRANTS:
@@ -32,8 +35,13 @@ def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
         claim(ledger, hosting.Claim(len(entrants), command.guest))
 
 
+def check_quota(state: Campaign, entrant: int) -> None:
+    if state.deeds[state.entrants[entrant].name] >= MOST_DEEDS:
+        raise No("change_quota", "This link has done all that one may: ask for a new link.")
+
+
 def claim(ledger: Ledger, command: hosting.Claim) -> None:
-    ledger.known(command.entrant)
+    check_quota(ledger.state, ledger.known(command.entrant))
     # One guest in both seats of a battle could play neither.
     for other in [one for one in ledger.state.entrants.values() if one.guest == command.guest]:
         ledger.emit(model.Claimed(other.number, ""))

@@ -1,7 +1,7 @@
 """What a game supplies in order to have campaigns."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
@@ -10,9 +10,17 @@ from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
 from warlog_engine.hosting import Act
-from warlog_engine.vocabulary import Command, Json, Refusal
+from warlog_engine.vocabulary import Command, Data, Json, Refusal, parse
 
 Party = tuple[int, ...]
+D = TypeVar("D", bound=Data)
+
+
+def read_options(options: Json, kind: type[D], decided: Sequence[str]) -> D | Refusal:
+    """Those for every battle, which may not include any that the campaign decides."""
+    if fixed := [name for name in decided if name in options]:
+        return Refusal("bad_setup", f"A campaign sets `{fixed[0]}` itself, for each battle.")
+    return parse(options, kind, "options")
 
 
 class Gauntlet(Struct, frozen=True):
@@ -79,7 +87,10 @@ class Chronicle(Protocol):
     def declined(self, ledger: Ledger, ground: str, match: Match) -> None: ...
 
     def withdrawn(self, ledger: Ledger, match: Match) -> None:
-        """It was taken back, cancelled, lost or never begun."""
+        """It was taken back, cancelled or lost, or it ended unbegun with no winner."""
+
+    def forfeited(self, ledger: Ledger, ground: str, match: Match, winner: int) -> None:
+        """It has a winner, though it never began. It cannot refuse."""
 
     def settle(
         self, ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json

@@ -22,11 +22,15 @@ def _rules() -> list[tuple[str, list[str]]]:
     ]
 
 
+def tags_in_faction(profile: Profile, tag: str) -> tuple[str, ...]:
+    return (*profile.tags, *([tag] if tag and "vehicle" not in profile.tags else []))
+
+
 def outfit(profile: Profile, tag: str = "", trait: str | None = None) -> Profile:
     """With the abilities that come with its own, and the rules that fit it."""
     book = catalogue()
     own = [rule for first in profile.abilities for rule in (first, *book.wares[first].also)]
-    tags = (*profile.tags, *([tag] if tag and "vehicle" not in profile.tags else []))
+    tags = tags_in_faction(profile, tag)
     fitting = {"any", profile.domain, *tags}
     if "people" in tags and profile.size == (1, 1) and profile.domain != "air":
         fitting.add("foot")
@@ -49,7 +53,9 @@ def army(
     lines = [Line(outfit(line.profile, tag, trait), line.count) for line in lines]
     used, summons = written_out([line.profile for line in lines], trait)
     table = tuple(book.themes.values()) if rolled else ()
-    return Army(name, tuple(lines), used, summons, tuple(themes), rolled, table)
+    return Army(
+        name, tuple(lines), used, summons, tuple(themes), rolled, table, faction=faction or ""
+    )
 
 
 def written_out(

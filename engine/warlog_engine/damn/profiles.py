@@ -110,6 +110,7 @@ class Army(Data, frozen=True):
     bond: Annotated[int, Meta(ge=0, le=10)] = 0
     """In a campaign: cohesion that it has earned."""
     cohesion_lost: Annotated[int, Meta(ge=0, le=999)] = 0
+    faction: str = ""
 
     @property
     def cost(self) -> int:

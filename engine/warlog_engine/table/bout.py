@@ -6,7 +6,7 @@ from warlog_engine.contract import AnyRuleset, Debriefing, ManySided
 from warlog_engine.play import Play
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Refusal
 
 
 class Bout(Struct, frozen=True):
@@ -24,15 +24,13 @@ class Bout(Struct, frozen=True):
         return list(range(self.state.sides))
 
     def end(self, reason: str, winner: int | None) -> None:
-        if self.state.summary.status == "running":
+        is_running = self.state.summary.status == "running"
+        if is_running:
             self.ruleset.finish(self.state.game, self.play)
-            if self.state.summary.terms.campaign and isinstance(self.ruleset, Debriefing):
-                self._debrief(self.ruleset.debrief(self.state.game))
-        self.play.emit(model.Ended(reason, winner))
-
-    def _debrief(self, facts: Json | None) -> None:
-        if facts is not None:
+        if self.state.summary.terms.campaign and isinstance(self.ruleset, Debriefing):
+            facts = self.ruleset.debrief(self.state.game) if is_running else None
             self.play.emit(model.Debriefed(self.play.record, facts))
+        self.play.emit(model.Ended(reason, winner))
 
     def lose(self, side: int, reason: str) -> Refusal | None:
         """With three or four sides, the rest play on."""
@@ -42,9 +40,9 @@ class Bout(Struct, frozen=True):
         return None
 
     def end_unplayed(self) -> None:
-        """A tournament's battle goes to the one player who came to it."""
+        """A tournament's or campaign's battle goes to the one player who came to it."""
         absent = [seat for seat, given in enumerate(self.state.entropy) if given is None]
-        if self.state.summary.terms.tournament:
+        if self.state.summary.terms.host:
             self.play.emit(model.Missed(absent))
             if len(absent) == 1:
                 return self.end("no_show", 1 - self.side_of(absent[0]))

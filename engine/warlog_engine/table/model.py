@@ -276,7 +276,8 @@ class Debriefed(Event, frozen=True, tag="reported"):
     """What a campaign's battle has to tell it, in the record with this number."""
 
     record: int
-    facts: Json
+    facts: Json | None
+    """None if it ended before it began."""
 
 
 class Ended(Event, frozen=True, tag="ended"):

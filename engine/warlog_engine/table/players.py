@@ -64,7 +64,7 @@ def abandon(bout: Bout, command: model.Abandon, owing: list[int]) -> None:
 
 def concede(bout: Bout, seat: int) -> Refusal | None:
     state = bout.state
-    if state.summary.status == "open" and not state.summary.terms.tournament:
+    if state.summary.status == "open" and not state.summary.terms.host:
         bout.play.emit(model.Conceded(seat))
         bout.end("abandoned", None)
         return None

@@ -31,7 +31,8 @@ def _reports(
         return
     if state.summary.terms.campaign:
         record, facts = (state.debrief.record, state.debrief.facts) if state.debrief else (0, None)
-        yield "end", ReportOutcome(match, head.hex(), record, outcome.text, outcome.winner, facts)
+        told = (outcome.text, outcome.winner, facts, state.summary.terms.stamp)
+        yield "end", ReportOutcome(match, head.hex(), record, *told)
     else:
         is_played = None not in state.entropy
         red, blue = (

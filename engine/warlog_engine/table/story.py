@@ -86,7 +86,7 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
             out.patch["disputes"] = state.disputes
             out.lines.append(f"Ruling ({VERDICTS[ruling.verdict]}) by {ruling.by}: {ruling.reason}")
         case model.Debriefed():
-            out.lines.append("The outcome goes to the campaign's sheets.")
+            out.lines.append("The outcome goes to the campaign.")
         case model.RefereesReplaced():
             out.lines.append("The referees have a new link.")
         case model.Intervened(by, reason):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.sagas import ADA, BRAM, CLEO, Saga
 from warlog_engine.damn import bonuses, movement
+from warlog_engine.vocabulary import SERVER
 
 LIST = 'name = "{}"\nunits = ["Leader", {{ unit = "Veterans", count = 3 }}, "Large Beast"]\n'
 LEADER, FIRST, SECOND, THIRD, BEAST, HQ = range(6)
@@ -411,3 +412,65 @@ def test_a_dismissed_unit_eats_no_more(saga):
     assert saga.attempt(ADA, "dismiss", unit="HQ") == "not_allowed"
     saga.do(ADA, "dismiss", unit="Large Beast")
     assert army(saga, ADA, "Eats a day") == 1
+
+
+@pytest.mark.parametrize(
+    ("absent", "seat", "command"),
+    [
+        ((), 1, {"type": "concede"}),
+        ((1,), 1, {"type": "concede"}),
+        ((1,), SERVER, {"type": "abandon", "seconds": 60}),
+    ],
+)
+def test_a_defender_who_never_fights_forfeits_the_island(saga, absent, seat, command):
+    give(saga, "Hearthstone", BRAM)
+    attack(saga)
+    battle = saga.battle(absent=absent)
+    battle.do(seat, command)
+    saga.report()
+    (*_, last) = saga.view.history.values()
+    assert (last.text, last.battle_record) == ("Forfeited to Ada.", battle.journal.number)
+    assert (army(saga, ADA, "Today", "Victories"), xp(saga)[LEADER]) == (("has acted", 0), 0)
+
+
+def test_taking_back_yesterdays_challenge_gives_no_second_action(saga):
+    saga.do(ADA, "challenge", ground="Hearthstone", against=BRAM)
+    night(saga)
+    saga.do(ADA, "rest")
+    saga.do(ADA, "decline")
+    assert army(saga, ADA, "Today") == "has acted"
+
+
+def test_a_small_party_does_not_make_good_the_armys_lost_cohesion(saga):
+    saga.correct("Leader", ADA, notoriety=9)
+    correct(saga, ADA, cohesion_lost=8)
+    attack(saga, sheets="Veterans 1")
+    saga.battle().deploy().do(0, {"type": "concede"})
+    saga.report()
+    assert army(saga, ADA, "Cohesion", "Full cohesion") == (2, 10)
+
+
+def test_a_borrowed_unit_does_not_fight_its_own_army(saga):
+    befriend(saga)
+    borrowed = saga.card("Veterans 1", BRAM).id
+    saga.do(BRAM, "lend", unit=borrowed, other=ADA)
+    challenge = {"ground": "Hearthstone", "against": BRAM}
+    assert saga.attempt(ADA, "challenge", sheets=[borrowed], **challenge) == "absent"
+    attack(saga)
+    assert borrowed not in saga.match.parties[0]
+    assert army(saga, ADA, "Reputation") == "Bram 3 (hostile)"
+
+
+def test_recruits_are_of_the_armys_faction_and_no_other_leader_joins_it():
+    saga = founded(text='faction = "The Blightborn Covenant"\n' + LIST)
+    correct(saga, ADA, points=99)
+    assert saga.attempt(ADA, "recruit", unit="lockhart") == "illegal_list"
+    saga.do(ADA, "recruit", unit="Infantry")
+    assert in_battle(saga, "R6").profile.tags.count("undead") == 1
+
+
+def test_the_first_faction_leader_to_be_recruited_sets_the_faction(saga):
+    correct(saga, ADA, points=99)
+    saga.do(ADA, "recruit", unit="lockhart")
+    assert army(saga, ADA, "Faction") == "The Clockwork Dominion"
+    assert saga.attempt(ADA, "recruit", unit="tala") == "illegal_list"

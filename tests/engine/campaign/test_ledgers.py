@@ -1,5 +1,6 @@
 """What holds for the campaigns of every game: causes, the organiser, exports and the archive."""
 
+import copy
 import csv
 import io
 import random
@@ -8,9 +9,10 @@ import pytest
 
 from tests.support import bulk
 from tests.support.sagas import ADA, BRAM, Saga
-from warlog_engine.campaign import exports
+from warlog_engine.campaign import exports, office
 from warlog_engine.hosting import ORGANISER
 from warlog_engine.vocabulary import SERVER
+from warlog_replay import rebuild
 from warlog_replay.verify import Verdict
 from warlog_replay.verifyfile import verify_path
 
@@ -70,6 +72,7 @@ def test_only_the_server_reports_and_an_outcome_is_taken_once(saga):
 def test_a_battle_that_ends_before_round_one_or_is_cancelled_changes_no_sheet(saga):
     duel(saga).do(0, {"type": "concede"})
     saga.report()
+    assert saga.match.result.startswith("It was forfeited before it began. Victory for Bram")
     duel(saga).deploy()
     saga.order("cancel")
     saga.report()
@@ -77,6 +80,37 @@ def test_a_battle_that_ends_before_round_one_or_is_cancelled_changes_no_sheet(sa
         ("off", True)
     ] * 2
     assert (len(saga.view.history), saga.card("Vesper").match) == (2, 0)
+
+
+def test_a_battle_from_before_a_restore_is_not_taken_for_a_later_match(saga):
+    restored = copy.copy(saga)
+    restored.entries, restored.battles = saga.entries.copy(), {}
+    restored._patched = copy.deepcopy(saga._patched)
+    restored.journal = rebuild.fold(restored.entries)
+    old = duel(saga).deploy()
+    old.do(0, {"type": "concede"})
+    restored.do(BRAM, "challenge", ground="cloister", against=ADA)
+    restored.do(ADA, "accept")
+    (want,) = old.journal.decider.wants(old.journal.state, b"")
+    assert (restored.match.number, restored.match.battle == saga.match.battle) == (1, False)
+    assert restored.send(SERVER, want.command).code == "unknown_match"
+
+
+def test_no_one_link_can_fill_the_log(saga, monkeypatch):
+    monkeypatch.setattr(office, "MOST_DEEDS", 14)
+    refit = {"pilot": "Vesper", "faction": "elves", "frame": "scout"}
+    saga.do(ADA, "challenge", ground="cloister", against=BRAM)
+    saga.do(ADA, "decline")
+    saga.do(ADA, "refit", **refit)
+    assert saga.attempt(ADA, "refit", **refit) == "change_quota"
+    assert saga.attempt(SERVER, "claim", entrant=ADA, guest="another") == "change_quota"
+    saga.do(BRAM, "refit", **refit | {"pilot": "Korr"})
+    saga.order("reissue", link=ADA)
+    saga.do(ADA, "refit", **refit)
+
+
+def test_no_player_can_pass_for_the_organiser_in_the_history(saga):
+    assert saga.attempt(SERVER, "sign_up", name="The Organiser", club="", guest="x") == "name_taken"
 
 
 def test_a_campaign_is_sealed_only_once_its_battles_are(saga, tmp_path):

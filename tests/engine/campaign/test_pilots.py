@@ -213,3 +213,25 @@ def test_a_veteran_comes_with_a_past_that_counts(saga):
 def test_a_refit_changes_the_casket_of_the_next_battle(saga):
     saga.do(ADA, "refit", pilot="Vesper", faction="church", frame="colossus")
     assert begin(saga).loadout.frame.id == "colossus"
+
+
+def test_a_boss_that_the_organiser_typed_in_is_met_however_it_was_spelled(saga):
+    saga.correct("Vesper", bosses_met="the bellwright")
+    assert begin(saga, "last-bell").pilot.bosses_met == ("Bellwright",)
+    end(saga)
+    assert saga.cells("Vesper", "Bosses met") == "the bellwright"
+
+
+def test_injuries_are_read_whole_or_refused(saga):
+    saga.correct("Vesper", injuries="Crushed Spine (2 missions); ruined lungs")
+    shown = "Crushed Spine (2 missions), Ruined Lungs (0 missions)"
+    assert saga.cells("Vesper", "Severe Injuries") == shown
+    run_on = {"field": "injuries", "value": "Crushed Spine 1 Ruined Lungs", "reason": "x"}
+    assert saga.attempt(ORGANISER, "correct", sheet="Vesper", **run_on) == "malformed"
+
+
+def test_the_demos_bots_fight_with_one_pilot_each_if_that_is_the_rule():
+    saga = Saga("penance", rules={"pilots": 1})
+    for seat in (ADA, BRAM, ADA, BRAM):
+        assert saga.send(seat, saga.journal.decider.rules.suggest(saga.view, seat)) is None
+    assert saga.match.status == "fighting"

@@ -6,7 +6,7 @@ from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.rules import Party
 from warlog_engine.campaign.view import Match
 from warlog_engine.damn.campaign import fighting, region, sheets
-from warlog_engine.damn.campaign.sheets import UnitSheet
+from warlog_engine.damn.campaign.sheets import MOST_COHESION_LOST, IslandSheet, UnitSheet
 from warlog_engine.damn.state import Battle
 from warlog_engine.text import counted
 from warlog_engine.vocabulary import Data, Json, plain
@@ -25,6 +25,7 @@ class Showing(Data, frozen=True):
     units: list[Service]
     """In the order of the army's list."""
     cohesion_lost: int = 0
+    """In this battle alone. It is negative if more was regained."""
     met_its_secret: bool = False
 
 
@@ -41,7 +42,8 @@ def debrief(battle: Battle) -> Json | None:
         units = (battle.units[id] for id in force.units[: army.count if army else 0])
         services = [Service(unit.kills, not (unit.health or unit.is_removed)) for unit in units]
         _, is_met = battle.plot.disclosed.get(force.side, ("", False))
-        showings.append(Showing(services, force.full_cohesion - force.cohesion, is_met))
+        at_first = max(0, force.full_cohesion - (army.cohesion_lost if army else 0))
+        showings.append(Showing(services, at_first - force.cohesion, is_met))
     return plain(
         Debrief(showings, battle.result is not None and battle.result.reason == "objective")
     )
@@ -53,7 +55,8 @@ def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts:
         showing, has_won = told.armies[seat], winner == seat
         _reward(ledger, party, showing, has_won + showing.met_its_secret)
         if army := sheets.army_of(ledger.state, entrant):
-            lost = max(0, showing.cohesion_lost - VICTORY_COHESION * has_won)
+            lost = army.cohesion_lost + showing.cohesion_lost - VICTORY_COHESION * has_won
+            lost = max(0, min(MOST_COHESION_LOST, lost))
             verb = "Wins" if has_won else "Draws" if winner is None else "Loses"
             text = f"{verb} at {island.name}." + f" It is {lost} short of full cohesion." * bool(
                 lost
@@ -61,15 +64,26 @@ def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts:
             ledger.change(
                 army, text, victories=army.victories + has_won, cohesion_lost=lost, may_rally=True
             )
+    victor = _occupy(ledger, island, match, winner, "Taken by")
+    if victor and told.is_by_objective and sheets.region(ledger.state).goal_island == island.id:
+        region.goal_met(ledger, victor)
+
+
+def forfeited(ledger: Ledger, ground: str, match: Match, winner: int) -> None:
+    """Or else a defender could keep an island by never fighting for it."""
+    _occupy(ledger, fighting.island_at(ledger, ground), match, winner, "Forfeited to")
+
+
+def _occupy(ledger: Ledger, island: IslandSheet, match: Match, winner: int | None, how: str) -> int:
+    """Gives the entrant who has won it, or 0."""
     if winner is None or winner >= len(match.players):
-        return
+        return 0
     victor = sheets.army_of(ledger.state, match.players[winner])
     if victor is None or victor.is_out:
-        return
+        return 0
     if island.owner != victor.owner:
-        region.hand_over(ledger, island, victor.owner, "Taken by")
-    if told.is_by_objective and sheets.region(ledger.state).goal_island == island.id:
-        region.goal_met(ledger, victor.owner)
+        region.hand_over(ledger, island, victor.owner, how)
+    return victor.owner
 
 
 def _reward(ledger: Ledger, party: Party, showing: Showing, objectives: int) -> None:

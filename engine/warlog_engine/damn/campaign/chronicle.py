@@ -10,6 +10,7 @@ from warlog_engine import forms
 from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Sheet
+from warlog_engine.campaign.rules import read_options
 from warlog_engine.damn import outfitting, setups
 from warlog_engine.damn.campaign import (
     aftermath,
@@ -85,6 +86,7 @@ class DamnChronicle:
     opened = staticmethod(fighting.opened)
     declined = staticmethod(fighting.declined)
     withdrawn = staticmethod(fighting.withdrawn)
+    forfeited = staticmethod(aftermath.forfeited)
     settle = staticmethod(aftermath.settle)
     suggest = staticmethod(bots.suggest)
 
@@ -98,16 +100,10 @@ class DamnChronicle:
         return forms.form(Rules, blurb, main=main, more={}, names={}) | {"decides": _OURS_TO_SET}
 
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
-        own, asked = (
-            parse(rules, Rules, "campaign rules"),
-            parse(options, setups.Options, "options"),
-        )
-        if isinstance(own, Refusal):
+        if isinstance(own := parse(rules, Rules, "campaign rules"), Refusal):
             return own
-        if isinstance(asked, Refusal):
+        if isinstance(asked := read_options(options, setups.Options, _OURS_TO_SET), Refusal):
             return asked
-        if fixed := [name for name in _OURS_TO_SET if name in options]:
-            return Refusal("bad_setup", f"A campaign sets `{fixed[0]}` itself, for each battle.")
         book, battles = catalogue(), {}
         for id in book.maps:
             battle = setups.prepare(
@@ -117,7 +113,9 @@ class DamnChronicle:
                 return battle
             battles[id] = battle
         hq, garrison = _army("HQ", ["hq"]), _garrison(own.budget)
-        return plain(Book(own, battles, hq, garrison, _perks(), book.of_kind("trait")))
+        return plain(
+            Book(own, battles, hq, garrison, _perks(), book.of_kind("trait"), book.factions)
+        )
 
     def open(self, book: Json) -> tuple[Book, Sequence[Sheet]] | Refusal:
         read = parse(book, Book, "campaign book")

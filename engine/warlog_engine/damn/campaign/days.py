@@ -32,9 +32,9 @@ def check_action(army: ArmySheet) -> None:
         raise No("used_up", f"{army.name} has taken its action for today.")
 
 
-def use_action(ledger: Ledger, army: ArmySheet) -> ArmySheet:
+def use_action(ledger: Ledger, army: ArmySheet, challenge: int = 0) -> ArmySheet:
     check_action(army)
-    return ledger.change(army, "", has_acted=True)
+    return ledger.change(army, "", has_acted=True, challenge=challenge)
 
 
 def _at_peace(ledger: Ledger, entrant: int | None) -> ArmySheet:

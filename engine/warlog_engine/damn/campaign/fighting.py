@@ -17,6 +17,7 @@ from warlog_engine.damn.campaign.sheets import (
     IslandSheet,
     UnitSheet,
 )
+from warlog_engine.damn.outfitting import tags_in_faction
 from warlog_engine.damn.profiles import Army, Line, Profile
 from warlog_engine.hosting import No, insist
 from warlog_engine.names import slug
@@ -62,34 +63,38 @@ def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party:
     is_hostile = (
         foe is not None and region.army(ledger, foe).standing_with(entrant) <= HOSTILE_UP_TO
     )
-    chosen = _party(ledger, army, island, 0, party)
-    return Gauntlet(
-        island.name, foe, chosen, (island.id,), is_hostile and _can_answer(ledger, foe, island)
-    )
+    chosen = _party(ledger, army, island, 0, foe, party)
+    is_binding = is_hostile and _can_answer(ledger, foe, island, entrant)
+    return Gauntlet(island.name, foe, chosen, (island.id,), is_binding)
 
 
-def _can_answer(ledger: Ledger, foe: int | None, island: IslandSheet) -> bool:
+def _can_answer(ledger: Ledger, foe: int | None, island: IslandSheet, attacker: int) -> bool:
     try:
-        return foe is not None and bool(_party(ledger, region.army(ledger, foe), island, 1, ()))
+        return bool(foe and _party(ledger, region.army(ledger, foe), island, 1, attacker, ()))
     except No:
         return False
 
 
 def answer(ledger: Ledger, ground: str, match: Match, party: Party) -> Party:
-    region.army(ledger, match.players[0])
-    return _party(
-        ledger, region.army(ledger, match.players[1]), island_at(ledger, ground), 1, party
-    )
+    attacker, defender = (region.army(ledger, one) for one in match.players)
+    return _party(ledger, defender, island_at(ledger, ground), 1, attacker.owner, party)
 
 
 def _absence(
-    ledger: Ledger, army: ArmySheet, unit: UnitSheet, island: IslandSheet, seat: int
+    ledger: Ledger,
+    army: ArmySheet,
+    unit: UnitSheet,
+    island: IslandSheet,
+    seat: int,
+    foe: int | None,
 ) -> str:
     book: Book = ledger.state.book
     is_borrowed = unit.lent_to == army.owner and army.standing_with(unit.owner) >= ALLIED_FROM
     lender = sheets.army_of(ledger.state, unit.owner)
     if not (is_borrowed or unit.owner == army.owner) or lender is None or lender.is_out:
         return "is not yours"
+    if unit.owner == foe:
+        return "will not fight its own army"
     if unit.is_lost or unit.is_wounded:
         return "is lost" if unit.is_lost else "is wounded"
     if unit.is_hq and island.id != army.home:
@@ -102,13 +107,15 @@ def _absence(
     )
 
 
-def _party(ledger: Ledger, army: ArmySheet, island: IslandSheet, seat: int, party: Party) -> Party:
+def _party(
+    ledger: Ledger, army: ArmySheet, island: IslandSheet, seat: int, foe: int | None, party: Party
+) -> Party:
     """With none named, as many as the budget allows, in the order of the roster."""
     book: Book = ledger.state.book
     hq = [one for one in ledger.all(UnitSheet, army.owner) if one.is_hq and island.id == army.home]
     units = [unit for id in party if (unit := ledger.free(UnitSheet, id)) not in hq]
     for unit in units:
-        if absence := _absence(ledger, army, unit, island, seat):
+        if absence := _absence(ledger, army, unit, island, seat, foe):
             raise No("absent", f"{unit.name} {absence}.")
     cost = sum(unit.profile.cost for unit in units)
     candidates = [one for one in ledger.all(UnitSheet) if army.owner in (one.owner, one.lent_to)]
@@ -120,7 +127,7 @@ def _party(ledger: Ledger, army: ArmySheet, island: IslandSheet, seat: int, part
         if (
             is_free
             and cost + unit.profile.cost <= book.rules.budget
-            and not _absence(ledger, army, unit, island, seat)
+            and not _absence(ledger, army, unit, island, seat, foe)
         ):
             units.append(unit)
             cost += unit.profile.cost
@@ -142,6 +149,8 @@ def _army(ledger: Ledger, entrant: int, party: Party) -> Army:
         learned |= _HUNGRY if own.hunger else {}
         known |= learned
         profile = sheets.profile_of(unit, own)
+        if own.faction and (tag := book.factions[own.faction].tag) not in profile.tags:
+            profile = replace(profile, tags=tags_in_faction(profile, tag))
         abilities = tuple(dict.fromkeys((*profile.abilities, *learned, *shared)))
         # The HQ is outside the budget, and so scores nothing either.
         lines.append(
@@ -180,7 +189,7 @@ def field(ledger: Ledger, ground: str, match: Match) -> Fielded:
 
 
 def challenged(ledger: Ledger, ground: str, match: Match) -> None:
-    days.use_action(ledger, region.army(ledger, match.players[0]))
+    days.use_action(ledger, region.army(ledger, match.players[0]), match.number)
 
 
 def opened(ledger: Ledger, ground: str, match: Match) -> None:
@@ -215,5 +224,6 @@ def declined(ledger: Ledger, ground: str, match: Match) -> None:
 
 
 def withdrawn(ledger: Ledger, match: Match) -> None:
-    if army := sheets.army_of(ledger.state, match.players[0]):
+    army = sheets.army_of(ledger.state, match.players[0])
+    if army and army.challenge == match.number:
         ledger.change(army, "", has_acted=False)

@@ -115,6 +115,7 @@ def muster(ledger: Ledger, command: commands.Muster) -> None:
         home=home.id,
         themes=army.themes,
         trait=next((id for id in army.abilities if id.startswith(TRAIT)), ""),
+        faction=army.faction,
         points=book.rules.budget - army.cost,
         supplies=FIRST_DAYS * sheets.rations(units),
     )
@@ -133,6 +134,11 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
     has_one = any(unit.profile.id == profile.id for unit in ledger.all(UnitSheet, owner))
     if "named" in profile.tags and (has_one or wanted.count > 1):
         raise No("illegal_list", f"There is only one {profile.name}, living or dead.")
+    book: Book = ledger.state.book
+    led = next((id for id, one in book.factions.items() if one.leader == profile.id), army.faction)
+    if army.faction not in ("", led):
+        faction = book.factions[led].name
+        raise No("illegal_list", f"{profile.name} leads {faction}, not this army's faction.")
     units = _sheets(ledger, wanted, owner)
     if isinstance(command, commands.Veteran):
         given = {name: getattr(command, name) for name in (*STATS, "xp", "kills", "battles")}
@@ -151,6 +157,8 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
         ledger.change(
             army, f"Pays {wanted.cost} BP for {armies.describe(wanted)}: {left} left.", points=left
         )
+    if led != army.faction:
+        ledger.change(army, f"Now serves {book.factions[led].name}.", faction=led)
     _note(ledger, wanted)
     for unit in units:
         ledger.enrol(unit, text)

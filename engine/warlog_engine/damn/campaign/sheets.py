@@ -9,6 +9,7 @@ from warlog_engine.campaign.ledger import sheets_of
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.damn import cohesion, mustering
 from warlog_engine.damn.abilities import Ability
+from warlog_engine.damn.catalogue import Faction
 from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.profiles import SIZES, Army, Line, Profile, Theme
 from warlog_engine.view import Cell
@@ -18,7 +19,7 @@ STATS = ("damage", "armor", "movement", "notoriety")
 MOST_UNITS = 100
 FIRST_REPUTATION, ALLIED_FROM, HOSTILE_UP_TO, BEST_REPUTATION = 5, 8, 3, 10
 UNITS_FED_BY_ONE = 5
-MOST_BOND = 3
+MOST_BOND, MOST_COHESION_LOST = 3, 99
 HQ_EARNS_AS = 2
 """So many islands. Without it, one defeat would decide a campaign."""
 TRAIT = "trait-"
@@ -58,6 +59,7 @@ class Book(Data, frozen=True):
     garrison: Army
     perks: dict[str, Perk]
     traits: dict[str, Ability]
+    factions: dict[str, Faction]
 
 
 class RegionSheet(Sheet, frozen=True, kw_only=True, tag="region"):
@@ -75,6 +77,7 @@ class ArmySheet(Sheet, frozen=True, kw_only=True, tag="army"):
     home: int
     themes: tuple[Theme, ...] = ()
     trait: str = ""
+    faction: str = ""
     points: int = 0
     """Build Points in hand."""
     supplies: int = 0
@@ -85,6 +88,8 @@ class ArmySheet(Sheet, frozen=True, kw_only=True, tag="army"):
     reputation: dict[str, int] = field(default_factory=dict)
     """By the other entrant's number. Both armies' sheets have the same."""
     has_acted: bool = False
+    challenge: int = 0
+    """The match on which it has spent today's action."""
     may_rally: bool = False
     is_out: bool = False
 

@@ -11,7 +11,7 @@ from warlog_engine.campaign import corrections
 from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Campaign, Move, Sheet
-from warlog_engine.campaign.rules import Fielded, Gauntlet, Party
+from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
 from warlog_engine.datafiles import find
 from warlog_engine.forms import Blank
@@ -98,16 +98,10 @@ class PenanceChronicle:
         ) | {"decides": _OURS_TO_SET}
 
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
-        own, asked = (
-            parse(rules, Rules, "campaign rules"),
-            parse(options, catalogue.Options, "options"),
-        )
-        if isinstance(own, Refusal):
+        if isinstance(own := parse(rules, Rules, "campaign rules"), Refusal):
             return own
-        if isinstance(asked, Refusal):
+        if isinstance(asked := read_options(options, catalogue.Options, _OURS_TO_SET), Refusal):
             return asked
-        if fixed := [name for name in _OURS_TO_SET if name in options]:
-            return Refusal("bad_setup", f"A campaign sets `{fixed[0]}` itself, for each battle.")
         book, asked, grounds = catalogue.catalogue(), replace(asked, grit=True), {}
         wanted = {id: (one.name, replace(asked, map=id)) for id, one in book.maps.items()}
         wanted |= {
@@ -220,7 +214,7 @@ class PenanceChronicle:
             for pilot in (ledger.get(PilotSheet, id) for id in party):
                 loadout = sheets.loadout_of(ledger.state, pilot)
                 named = replace(loadout, name=f"{pilot.name} ({loadout.name})")
-                slots.append(Slot(seat, sides[seat], named, pilot.in_play))
+                slots.append(Slot(seat, sides[seat], named, pilot.facing(place.boss)))
         if place.boss is not None:
             slots.append(replace(place.boss, seat=len(sides)))
             sides.append(1)
@@ -236,14 +230,15 @@ class PenanceChronicle:
     def _nothing(self, *_: object) -> None:
         """Only a battle changes a pilot."""
 
-    challenged = opened = declined = withdrawn = carry_on = _nothing
+    challenged = opened = declined = withdrawn = forfeited = carry_on = _nothing
 
     def cards(self, state: Campaign, among: Sequence[Sheet]) -> list[Card]:
         return [sheets.card(state, one) for one in among if isinstance(one, PilotSheet)]
 
     def suggest(self, view: CampaignView, entrant: int) -> Json | None:
         pilots = view.owned_by(entrant, "pilot")
-        if len(pilots) < 2:
+        wanted = min(2, convert(view.settings.rules, Rules).pilots)
+        if len(pilots) < wanted:
             book, turn = catalogue.catalogue(), len(view.sheets)
             faction = list(book.factions)[turn % len(book.factions)]
             return {
@@ -262,7 +257,8 @@ class PenanceChronicle:
                 }
         rival = entrant % len(view.entrants) + 1
         is_due = (
-            fought % len(view.entrants) + 1 == entrant and len(view.owned_by(rival, "pilot")) > 1
+            fought % len(view.entrants) + 1 == entrant
+            and len(view.owned_by(rival, "pilot")) >= wanted
         )
         if not is_due or any(match.is_under_way for match in view.matches.values()):
             return None

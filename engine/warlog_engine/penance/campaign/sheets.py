@@ -4,16 +4,18 @@ import re
 from typing import Annotated, get_args
 
 from msgspec import Meta, convert, field
+from msgspec.structs import replace
 
 from warlog_engine.campaign import corrections
 from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import Card
-from warlog_engine.names import Index
+from warlog_engine.hosting import No
+from warlog_engine.names import Index, key
 from warlog_engine.penance import events, stats
-from warlog_engine.penance.profiles import LastingWound, Loadout, Mutation, Pilot
-from warlog_engine.text import counted
+from warlog_engine.penance.profiles import LastingWound, Loadout, Mutation, Pilot, Slot
+from warlog_engine.text import counted, quoted
 
 MAX_NAME = 30
 HEAVY_DAMAGE, MISSIONS_INJURED, CHECKS_PASSED = 15, 3, 5
@@ -46,6 +48,12 @@ class PilotSheet(Sheet, frozen=True, kw_only=True, tag="pilot"):
         wounds = (*self.injuries, *self.traumas)
         return Pilot(min(self.grit, self.max_grit), wounds, self.mutations, self.bosses_met)
 
+    def facing(self, boss: Slot | None) -> Pilot:
+        """A boss that the organiser typed in counts as met, however it was spelled."""
+        name = boss.loadout.name if boss and boss.loadout else ""
+        met = tuple(name if name and key(one) == key(name) else one for one in self.bosses_met)
+        return replace(self.in_play, bosses_met=met)
+
 
 def title(id: str) -> str:
     return "Shell-Shocked" if id == "shell_shocked" else id.replace("_", " ").title()
@@ -59,7 +67,11 @@ def _injuries(value: object) -> dict[str, int]:
     """As "Crushed Spine 2, Ruined Lungs", where the number is the missions since."""
     found = {}
     for typed in corrections.items(value):
-        name, count = re.findall(r"(?s)(\D*)(\d*)", typed[:80])[0]
+        read = re.fullmatch(r"(?i)(\D*)(?:(\d+) ?(?:missions?)?\)?)?", typed[:80])
+        if read is None:
+            problem = f"Write injuries as Crushed Spine 2, Ruined Lungs; not as {quoted(typed)}."
+            raise No("malformed", problem)
+        name, count = read.groups()
         injury = corrections.one_of(_index("Severe Injury", stats.SEVERE), name)
         found[injury] = corrections.whole("The number of missions", count or 0, 0, 999)
     return found
@@ -160,7 +172,7 @@ def debrief(ledger: Ledger, before: PilotSheet, told: events.Debriefed) -> None:
         ("bosses_met", "Meets", told.bosses_met),
         ("bosses_beaten", "Beats", told.bosses_defeated),
     ):
-        for one in (one for one in gained if one not in getattr(pilot, name)):
+        for one in (one for one in gained if key(one) not in map(key, getattr(pilot, name))):
             held = (*getattr(pilot, name), one)[-_MOST_BOSSES:]
             pilot = ledger.change(pilot, f"{word} {title(one)}.", **{name: held})
     if swings := _swings(before, told):
