@@ -83,11 +83,13 @@ def _only_match(view: CampaignView, wanted: Deed, own: int | None) -> int:
         if (
             match.is_under_way
             if wanted.who == "organiser"
-            else match.status == "offered" and own in match.players
+            else match.status == "offered" and (not own or own in match.players)
         )
     ]
-    if len(found) != 1:
-        raise Refused("unknown_match", f"Say which match: {len(found) or 'none'} could be meant.")
+    if not found:
+        raise Refused("unknown_match", f"There is no match to {wanted.type}.")
+    if len(found) > 1:
+        raise Refused("unknown_match", f"Say which `match`: {', '.join(map(str, found))}.")
     return found[0]
 
 

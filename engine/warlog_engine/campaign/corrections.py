@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 
 from warlog_engine.hosting import No
-from warlog_engine.names import Index, key
+from warlog_engine.names import Index, key, same
 from warlog_engine.text import quoted, text_fault
 
 _TRUTH = Index("answer", {True: ("yes", "true"), False: ("no", "false")})
@@ -30,6 +30,8 @@ def line(label: str, value: object, limit: int) -> str:
     text = " ".join(str(value).split(" ")).strip(" ")
     if fault := text_fault(label.lower(), text, limit):
         raise No("bad_text", fault)
+    if not same(text):
+        raise No("bad_text", f"The {label.lower()} is empty.")
     return text
 
 

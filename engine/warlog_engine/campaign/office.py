@@ -22,8 +22,6 @@ def give_entropy(ledger: Ledger, command: hosting.GiveEntropy) -> None:
 
 def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
     entrants, name = ledger.state.entrants, corrections.line("name", command.name, MAX_NAME)
-    if not same(name):
-        raise No("bad_text", "The name is empty.")
     if same(name) == OFFICIAL:
         raise No("name_taken", "That name is kept for the organiser's own acts.")
     if any(same(one.name) == same(name) for one in entrants.values()):

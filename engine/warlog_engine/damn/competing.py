@@ -30,6 +30,8 @@ def adjust(battle: Battle, piece: str, health: int, play: Play) -> None:
 def read_list(text: str) -> Listed | Refusal:
     is_name = len(name := text.strip()) <= _LONGEST_NAME and not set(name) & set("\n\r=")
     given = armies.example_text(name) if is_name else text
+    if isinstance(given, Refusal) and "\n" in text:
+        given = text
     army = given if isinstance(given, Refusal) else armies.army(given)
     return army if isinstance(army, Refusal) else Listed(army.name, army.count, plain(army))
 

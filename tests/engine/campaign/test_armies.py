@@ -474,3 +474,8 @@ def test_the_first_faction_leader_to_be_recruited_sets_the_faction(saga):
     saga.do(ADA, "recruit", unit="lockhart")
     assert army(saga, ADA, "Faction") == "The Clockwork Dominion"
     assert saga.attempt(ADA, "recruit", unit="tala") == "illegal_list"
+
+
+def test_a_file_with_no_units_is_not_taken_for_a_ready_made_lists_name(tmp_path):
+    (tmp_path / "mine.csv").write_text("Unit,Count")
+    assert Saga("damn").attempt(ADA, "muster", list=tmp_path / "mine.csv") == "illegal_list"

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import bulk
 from tests.support.sagas import ADA, BRAM, Saga
+from warlog_client import Refused
 from warlog_engine.campaign import exports, office
 from warlog_engine.hosting import ORGANISER
 from warlog_engine.vocabulary import SERVER
@@ -52,6 +53,7 @@ def test_each_change_points_to_a_battles_record_or_to_an_act(saga):
         (ORGANISER, {"value": 11, "reason": "x"}, "out_of_range"),
         (ORGANISER, {"value": 3, "reason": "x"}, "no_change"),
         (ORGANISER, {"value": "Lycanthropy", "field": "mutations", "reason": "x"}, "unknown_name"),
+        (ORGANISER, {"value": "\u200b", "field": "name", "reason": "x"}, "bad_text"),
         (ORGANISER, {"value": 2, "field": "owner", "reason": "x"}, "unknown_name"),
     ],
 )
@@ -94,6 +96,14 @@ def test_a_battle_from_before_a_restore_is_not_taken_for_a_later_match(saga):
     (want,) = old.journal.decider.wants(old.journal.state, b"")
     assert (restored.match.number, restored.match.battle == saga.match.battle) == (1, False)
     assert restored.send(SERVER, want.command).code == "unknown_match"
+
+
+def test_the_match_need_not_be_named_if_only_one_could_be_meant(saga):
+    with pytest.raises(Refused, match="There is no match to accept"):
+        saga.attempt(BRAM, "accept")
+    saga.do(ADA, "challenge", ground="cloister", against=BRAM)
+    saga.attempt(ORGANISER, "accept", reason="Away")
+    assert saga.refusal.message == "Say which `entrant` it is for."
 
 
 def test_no_one_link_can_fill_the_log(saga, monkeypatch):
