@@ -1,10 +1,14 @@
 """How a client or a bot finds a legal command without knowing the rules."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import product
 from typing import Literal, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
+from warlog_engine.odds import at_least, ratio
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 
@@ -24,6 +28,17 @@ class Odds(Struct, frozen=True):
     chances: dict[str, str]
     """Result to probability, as "p/q"."""
     summary: str
+
+
+def supposed(attack: str, odds: Sequence[Odds], blows: Sequence[Odds], health: int) -> Json:
+    """The answer to an `attack_odds` query. `blows` are those of the odds that are of damage."""
+    total = {0: Fraction(1)}
+    for blow in blows:
+        before, total = total, defaultdict(Fraction)
+        for (so_far, one), (more, other) in product(before.items(), blow.chances.items()):
+            total[so_far + int(more)] += one * Fraction(other)
+    kill = ratio(at_least(total, health))
+    return {"attack": attack, "odds": to_builtins(odds), "health": health, "kill": kill}
 
 
 class Option(Struct, frozen=True, omit_defaults=True):

@@ -48,6 +48,17 @@ class Listed(Data, frozen=True):
     army: Json
 
 
+class Showing(Struct, frozen=True):
+    """How one piece did in one battle."""
+
+    seat: int
+    name: str
+    cost: int
+    """0 in a game that has no points."""
+    damage: int
+    survived: bool
+
+
 class Explanation(Struct, frozen=True):
     """A roll in plain words."""
 
@@ -207,6 +218,20 @@ class Debriefing(Protocol):
 
     def debrief(self, state: Any) -> Json | None:
         """What the chronicle needs to know of a battle that is over. None if it never began."""
+
+
+@runtime_checkable
+class Measurable(Protocol):
+    """What a `Competitive` ruleset needs for simulations."""
+
+    def contenders(self, text: str) -> tuple[str, list[Listed]] | Refusal:
+        """A name, and the lists that it stands for in turn."""
+
+    def arena(self, lists: Sequence[Listed]) -> Json:
+        """Options for a battle that these two fit."""
+
+    def showings(self, state: Any, happened: Sequence[Event]) -> tuple[int, list[Showing]]:
+        """The rounds that a finished battle took, and how each piece did, from all its events."""
 
 
 AnyDecider = Decider[Any]

@@ -1,7 +1,7 @@
 """A decider's only means of acting: emitting events and drawing dice."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 from msgspec import Struct
 
@@ -18,6 +18,20 @@ class Dice(Protocol):
     def next_roll_number(self) -> int: ...
     def faces(self, count: int, sides: int, *, hidden: bool) -> list[int]: ...
     def order(self, count: int) -> list[int]: ...
+
+
+class _NoDice:
+    """For a position that is only supposed."""
+
+    rolls = 0
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise RuntimeError("a supposed position has no dice")
+
+    fix = faces = order = next_roll_number = _refuse
+
+
+NO_DICE: Dice = _NoDice()
 
 
 class Private(Struct, frozen=True):

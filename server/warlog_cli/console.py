@@ -103,7 +103,7 @@ def is_a_path(value: str) -> bool:
     return bool(set(value) & {".", "/", os.sep})
 
 
-def _id_or_text(value: str) -> str:
+def id_or_text(value: str) -> str:
     # The line break marks it as a file's text, however short.
     return read_text(Path(value)) + "\n" if is_a_path(value) else value
 
@@ -111,7 +111,7 @@ def _id_or_text(value: str) -> str:
 def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, Any]:
     """A value is read as JSON if it is JSON, and otherwise as text."""
     options: dict[str, Any] = {
-        name: _id_or_text(value) for name, value in named.items() if value is not None
+        name: id_or_text(value) for name, value in named.items() if value is not None
     }
     for pair in pairs or ():
         name, found, value = pair.partition("=")
@@ -121,7 +121,7 @@ def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, An
             options[name.strip()] = json.loads(value)
         except (ValueError, RecursionError):
             may_be_a_file = name.strip() in ("scenario", "map")
-            options[name.strip()] = _id_or_text(value.strip()) if may_be_a_file else value.strip()
+            options[name.strip()] = id_or_text(value.strip()) if may_be_a_file else value.strip()
     return options
 
 

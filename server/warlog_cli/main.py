@@ -11,9 +11,11 @@ from warlog_cli import (
     checking,
     console,
     demoing,
+    odds,
     operating,
     playing,
     reference,
+    simulating,
     tournament,
 )
 from warlog_engine import __version__
@@ -37,9 +39,10 @@ app.command()(checking.replay)
 app.command()(operating.backup)
 app.command()(operating.restore)
 app.command()(reference.catalog)
+app.command()(simulating.simulate)
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")
-app.add_typer(reference.odds, name="odds")
+app.add_typer(odds.app, name="odds")
 app.add_typer(reference.army, name="army")
 app.add_typer(reference.scenario, name="scenario")
 

@@ -1,4 +1,4 @@
-"""`odds`, `catalog`, `army` and `scenario`: questions put to a ruleset."""
+"""`catalog`, `army` and `scenario`: questions put to a ruleset."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,12 +8,11 @@ import typer
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
 
-odds = typer.Typer(help="Exact odds.", no_args_is_help=True)
 army = typer.Typer(help="Army lists.", no_args_is_help=True)
 scenario = typer.Typer(help="Scenarios and maps of your own.", no_args_is_help=True)
 
 
-def _query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+def query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     from warlog_engine.registry import BATTLE, find_decider
     from warlog_engine.vocabulary import Refusal
 
@@ -24,45 +23,8 @@ def _query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]
     return answer
 
 
-@odds.command("damn")
-def damn_odds(
-    damage: Annotated[int, typer.Option(min=0, max=100, help="Attack dice.")],
-    armor: Annotated[int, typer.Option(min=0, max=100, help="Armor dice.")],
-    as_json: AsJson = False,
-) -> None:
-    """The damage of one attack, by the base rules."""
-    _show_odds(_query("damn", "odds", {"damage": damage, "armor": armor}), as_json)
-
-
-@odds.command("penance")
-def penance_odds(
-    advantage: Annotated[int, typer.Option(min=-2, max=2, help="Net Advantage.")] = 0,
-    as_json: AsJson = False,
-) -> None:
-    """The total of the two Attack Dice that are kept."""
-    _show_odds(_query("penance", "odds", {"advantage": advantage}), as_json)
-
-
-def _show_odds(answer: dict[str, Any], as_json: bool) -> None:
-    from fractions import Fraction
-
-    from warlog_engine.odds import percent
-
-    if as_json:
-        console.say_json(answer)
-        return
-    for name, chances in answer.items():
-        console.say([f"{name.capitalize():>6}  {'Chance':>10}  {'Or more':>10}  Exactly"])
-        or_more = Fraction(1)
-        for result, chance in chances.items():
-            console.say(
-                [f"{result:>6}  {percent(Fraction(chance)):>10}  {percent(or_more):>10}  {chance}"]
-            )
-            or_more -= Fraction(chance)
-
-
 def check_army(file: Path, ruleset: str) -> dict[str, Any]:
-    return _query(ruleset, "army", {"text": console.read_text(file)})
+    return query(ruleset, "army", {"text": console.read_text(file)})
 
 
 def _report(report: dict[str, Any], verdict: str, as_json: bool) -> None:
@@ -92,7 +54,7 @@ def army_example(
     ruleset: console.Ruleset = "damn",
 ) -> None:
     """Print a list to start from."""
-    console.say(_query(ruleset, "example", {"name": name})["text"].splitlines())
+    console.say(query(ruleset, "example", {"name": name})["text"].splitlines())
 
 
 @scenario.command("check")
@@ -102,7 +64,7 @@ def scenario_check(
     as_json: AsJson = False,
 ) -> None:
     """Give every fault of a scenario or a map. Exit 1 if it is not playable."""
-    _report(_query(ruleset, "scenario", {"text": console.read_text(file)}), "playable", as_json)
+    _report(query(ruleset, "scenario", {"text": console.read_text(file)}), "playable", as_json)
 
 
 @scenario.command("example")
@@ -113,7 +75,7 @@ def scenario_example(
     ruleset: console.Ruleset = "damn",
 ) -> None:
     """Print a scenario to start from."""
-    console.say(_query(ruleset, "scenario_example", {"name": name})["text"].splitlines())
+    console.say(query(ruleset, "scenario_example", {"name": name})["text"].splitlines())
 
 
 def catalog(
@@ -129,7 +91,7 @@ def catalog(
     from warlog_client.terminal import catalog as browsing
 
     wanted = " ".join([*(words or ()), search]).split()
-    found = browsing.search(_query(ruleset, "catalog", {}), wanted)
+    found = browsing.search(query(ruleset, "catalog", {}), wanted)
     if as_json:
         console.say_json(found)
     elif any(found.values()):

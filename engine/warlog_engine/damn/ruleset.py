@@ -18,12 +18,14 @@ from warlog_engine.damn import (
     groups,
     listing,
     mastering,
+    measuring,
     mustering,
     options,
     patches,
     rounds,
     scene,
     setups,
+    supposing,
     turns,
 )
 from warlog_engine.damn.bots import sensible_bot
@@ -88,6 +90,9 @@ class Damn:
     scores = staticmethod(competing.scores)
     adjust = staticmethod(competing.adjust)
     read_list = staticmethod(competing.read_list)
+    contenders = staticmethod(measuring.contenders)
+    arena = staticmethod(measuring.arena)
+    showings = staticmethod(measuring.showings)
     with_list = staticmethod(competing.with_list)
 
     @property
@@ -254,6 +259,7 @@ def _example(arguments: Json) -> Json | Refusal:
 _QUERIES: Queries = {
     "catalog": lambda _: listing.listing(),
     "odds": _odds,
+    "attack_odds": supposing.odds,
     "lists": competing.ready_lists,
     "army": _army,
     "draft": _draft,

@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.contract import Listed
@@ -61,6 +62,10 @@ def read_list(text: str) -> Listed | Refusal:
             return built
         caskets.append(built)
     return Listed(", ".join(one.name for one in caskets), len(caskets), plain(WarBand(caskets)))
+
+
+def caskets_of(listed: Listed) -> list[Loadout]:
+    return convert(listed.army, WarBand).caskets
 
 
 def with_list(plan: Json, seat: int, given: Json) -> Json | Refusal:

@@ -16,6 +16,7 @@ from warlog_engine.penance import (
     competing,
     events,
     explain,
+    measuring,
     options,
     orders,
     pilots,
@@ -24,6 +25,7 @@ from warlog_engine.penance import (
     setup,
     state,
     story,
+    supposing,
 )
 from warlog_engine.penance.bots import sensible_bot
 from warlog_engine.penance.campaign.chronicle import PenanceChronicle
@@ -68,6 +70,9 @@ class Penance:
     scores = staticmethod(competing.scores)
     adjust = staticmethod(competing.adjust)
     read_list = staticmethod(competing.read_list)
+    contenders = staticmethod(measuring.contenders)
+    arena = staticmethod(measuring.arena)
+    showings = staticmethod(measuring.showings)
     with_list = staticmethod(competing.with_list)
 
     @property
@@ -167,6 +172,7 @@ def _odds(arguments: Json) -> Json | Refusal:
 _QUERIES: Queries = {
     "catalog": lambda _: catalogue.listing(),
     "odds": _odds,
+    "attack_odds": supposing.odds,
     "lists": competing.ready_lists,
     "form": lambda _: catalogue.options_form(),
 }

@@ -1,0 +1,56 @@
+"""Penance in the laboratory: who can be matched, and what each Casket did."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from warlog_engine.contract import Listed, Showing
+from warlog_engine.names import Index
+from warlog_engine.penance import competing, events
+from warlog_engine.penance.catalogue import catalogue
+from warlog_engine.penance.state import Battle
+from warlog_engine.vocabulary import Event, Json, Refusal
+
+
+def contenders(text: str) -> tuple[str, list[Listed]] | Refusal:
+    """A faction stands for each of its classes in turn, and a class for each faction's."""
+    book = catalogue()
+    groups = {
+        one.name: (id, [f"{id} {frame}" for frame in book.frames])
+        for id, one in book.factions.items()
+    }
+    groups |= {
+        one.name: (id, [f"{faction} {id}" for faction in book.factions])
+        for id, one in book.frames.items()
+    }
+    name = Index("faction or class", {name: (name, id) for name, (id, _) in groups.items()}).get(
+        text
+    )
+    found = []
+    for listed in map(competing.read_list, groups[name][1] if name else [text]):
+        if isinstance(listed, Refusal):
+            return listed
+        found.append(listed)
+    return name or found[0].name, found
+
+
+def arena(lists: Sequence[Listed]) -> Json:
+    sizes = (lists[0].units,) * 2
+    return {
+        "scenario": next(
+            (id for id, one in catalogue().scenarios.items() if one.caskets == sizes), "duel"
+        )
+    }
+
+
+def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showing]]:
+    """Its damage is the cards that its targets lost during its attacks."""
+    dealt, attack = Counter[str](), None
+    for event in happened:
+        if isinstance(event, events.Declared | events.AttackEnded):
+            attack = event if isinstance(event, events.Declared) else None
+        elif isinstance(event, events.Lost) and attack and event.casket == attack.target:
+            dealt[attack.casket] += len(event.cards)
+    return battle.round, [
+        Showing(one.seat, one.loadout.name, 0, dealt[one.id], not one.destroyed)
+        for one in battle.caskets.values()
+    ]

@@ -1,0 +1,1 @@
+"""Many bot battles in process, and what they say of two armies."""
