@@ -2,6 +2,7 @@
 import { showArmies } from "./army/screen.js";
 import { LiveBattle } from "./battle/live.js";
 import { showBattle } from "./battle/screen.js";
+import { showCampaign } from "./campaign/screen.js";
 import { acceptIdentity } from "./lobby/identity.js";
 import { showLobby } from "./lobby/screen.js";
 import { Session } from "./net/session.js";
@@ -17,6 +18,7 @@ try {
   const session = await new Session().start();
   if (screen === "battles") await showBattle(new LiveBattle(session, log));
   else if (screen === "tournaments") await showTournament(session, log);
+  else if (screen === "campaigns") await showCampaign(session, log);
   else if (screen === "armies") await showArmies(session);
   else if (screen === "me") await acceptIdentity(session);
   else await showLobby(session);

@@ -37,7 +37,7 @@
 /** @typedef {{bank?: number, increment?: number, decision?: number, limit?: number}} TimeControl */
 /**
  * @typedef {{clock?: TimeControl, delay?: number, referee?: string, tournament?: string,
- *   match?: number, no_show?: number}} Terms
+ *   campaign?: string, match?: number, no_show?: number}} Terms
  */
 /**
  * @typedef {{at: number, is_running: boolean, banks: number[], limit?: number | null,
@@ -53,8 +53,8 @@
 
 /**
  * @typedef {{title: string, ruleset: string, status: "open" | "running" | "ended", seats: Seat[],
- *   outcome?: Outcome | null, kind?: "battle" | "tournament", terms?: Terms, is_paused?: boolean,
- *   entrants?: number}} Summary
+ *   outcome?: Outcome | null, kind?: "battle" | "tournament" | "campaign", terms?: Terms,
+ *   is_paused?: boolean, entrants?: number}} Summary
  */
 /**
  * @typedef {Summary & {seat?: number | null, prompts: Prompt[], board: Board,
@@ -98,11 +98,16 @@
  * @typedef {{id: string, name: string, text: string, rounds?: number | null, decides: string[],
  *   roles: {name: string, objective: string, units: number}[]}} Billing
  */
-/** @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: Billing[]}} Form */
+/**
+ * A campaign's form names the battle options that it `decides` itself.
+ * @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: Billing[],
+ *   decides?: string[]}} Form
+ */
 /**
  * @typedef {{name: string, label: string, default?: unknown, choices?: [unknown, string][],
- *   kind: "text" | "number" | "choice" | "piece" | "cell" | "seat" | "side" | "counter",
- *   least?: number, most?: number, is_optional?: boolean}} Blank
+ *   kind: "text" | "number" | "choice" | "piece" | "cell" | "seat" | "side" | "counter"
+ *     | "entrant" | "match" | "sheet" | "sheets" | "file",
+ *   least?: number, most?: number, is_optional?: boolean, of?: string}} Blank
  */
 /** @typedef {{type: string, label: string, blanks: Blank[], reason?: string}} Act */
 

@@ -4,7 +4,7 @@ import { icon } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { afterRedraw, redraw } from "../ui/render.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
-import { Blanks, choicesFor } from "./blanks.js";
+import { ActBlanks, choicesFor } from "./blanks.js";
 import { ReasonForm } from "./reasons.js";
 
 /** @import {Act} from "../types.js" */
@@ -21,7 +21,7 @@ const focus = (selector) =>
 export class Acts {
   /** @type {Act[]} */
   #known = [];
-  /** @type {{act: Act, blanks: Blanks, form: ReasonForm} | undefined} */
+  /** @type {{act: Act, blanks: ActBlanks, form: ReasonForm} | undefined} */
   #open;
   #battle;
 
@@ -44,7 +44,7 @@ export class Acts {
 
   /** @param {Act} act */
   #begin(act) {
-    const blanks = new Blanks(act, () => this.#battle.history.latest);
+    const blanks = new ActBlanks(act, () => this.#battle.history.latest);
     this.#open = { act, blanks, form: new ReasonForm(this.#battle, blanks) };
     focus(".act :is(input, select)");
   }

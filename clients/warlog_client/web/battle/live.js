@@ -2,10 +2,10 @@
 import { Refused } from "../net/link.js";
 import { randomHex, toBase64 } from "../proof/bytes.js";
 import { isFree, REFEREE } from "../ui/words.js";
-import { tournamentPass } from "./codes.js";
+import { hostPass } from "./codes.js";
 import { addFrame, openHistory } from "./frames.js";
 import { Safeguards } from "./safeguards.js";
-import { hasOwnReferee } from "./terms.js";
+import { hasOwnReferee, hostOf } from "./terms.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Choice, Findings, Json, Receipt, View, Viewer} from "../types.js" */
@@ -26,7 +26,7 @@ export class LiveBattle {
   invitations = [];
   isReferee = false;
   isCreator = false;
-  /** A tournament's seat goes to whichever device last opened its entrant's link. */
+  /** An entrant's seat goes to whichever device last opened their link. */
   hasLostSeat = false;
   /** Why it can no longer be followed. */
   halted = "";
@@ -93,7 +93,7 @@ export class LiveBattle {
 
   /** @param {string} type @param {Json} [fields] */
   #about(type, fields) {
-    const pass = type === "join" ? null : tournamentPass(this.#glimpse?.view.terms);
+    const pass = type === "join" ? null : hostPass(this.#glimpse?.view.terms);
     return { type, log: this.log, invitation: pass ?? this.#code, ...fields };
   }
 
@@ -131,7 +131,7 @@ export class LiveBattle {
   async #noteSeating(vacancy) {
     const { latest, chapters } = this.history;
     this.vacancy = this.isReferee ? null : vacancy;
-    if (latest.terms?.tournament) {
+    if (hostOf(latest.terms)) {
       const hasSat = chapters.some(({ patch }) => this.#seatAmong(patch?.seats ?? []) !== null);
       this.hasLostSeat = this.seat === null && (this.hasLostSeat || hasSat);
     } else if ((this.seat !== null || this.isReferee) && !latest.outcome) {
@@ -202,14 +202,14 @@ export class LiveBattle {
     this.onChange();
   }
 
-  /** This guest was given a seat elsewhere: in another tab, or by a tournament. */
+  /** This guest was given a seat elsewhere: in another tab, or by a tournament or campaign. */
   #takeUpSeat() {
     const { latest, chapters } = this.history;
     const seating = chapters.findLastIndex(({ patch, view }) => (patch ?? view)?.seats);
     if (this.#isJoining || this.#wanted !== undefined || seating === this.#seatingHeeded) return;
     this.#seatingHeeded = seating;
-    // A page that joins gives the entropy too. A tournament's page does not.
-    this.safeguards.entropyDelay = latest.terms?.tournament ? 0 : OTHER_PAGE_MILLISECONDS;
+    // A page that joins gives the entropy too. A tournament's or campaign's does not.
+    this.safeguards.entropyDelay = hostOf(latest.terms) ? 0 : OTHER_PAGE_MILLISECONDS;
     this.#followAfresh();
   }
 

@@ -6,7 +6,7 @@ import { linkField, qrCode } from "../ui/sharing.js";
 import { isFree, partOf, SIDES, seatName } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { objectiveOf } from "./mission.js";
-import { termsList } from "./terms.js";
+import { hostOf, termsList } from "./terms.js";
 
 /** @import {View, Viewer} from "../types.js" */
 /** @import {ClockFaces} from "./clocks.js" */
@@ -19,7 +19,7 @@ export const seatList = (view, own, faces) => html`
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const turn = seat.role ? "▶" : "▶ to play";
-      const duty = view.status === "open" && view.terms?.tournament ? "not here" : turn;
+      const duty = view.status === "open" && hostOf(view.terms) ? "not here" : turn;
       const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
       const name = seatName(view.seats, index);
       const place = name === SIDES[seat.side] ? "" : name;

@@ -5,7 +5,7 @@ import { duration } from "../ui/time.js";
 import { isFree, REFEREE } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { objectiveOf } from "./mission.js";
-import { hasOwnReferee } from "./terms.js";
+import { hasOwnReferee, hostOf } from "./terms.js";
 
 /** @import {Hold, Prompt, View} from "../types.js" */
 /** @import {ClockFaces} from "./clocks.js" */
@@ -26,7 +26,7 @@ function situation({ outcome, prompts, seats, holds, terms }, own) {
   const names = (owed) =>
     owed.map(({ seat }) => (seat === REFEREE ? "the referee" : seats[seat].name)).join(" and ");
   const decisions = prompts.filter(({ kind }) => kind !== "entropy");
-  const absent = terms?.tournament ? prompts.filter(({ seat }) => seat !== own) : [];
+  const absent = hostOf(terms) ? prompts.filter(({ seat }) => seat !== own) : [];
   if (outcome) return outcome.text;
   if (holds?.length) return `Paused ${holds.map((hold) => PAUSED[hold]).join(", and ")}`;
   if (seats.some(isFree)) return "Waiting for players";
@@ -72,6 +72,7 @@ export function reminders(live, faces) {
   const delay = live?.delay && duration(live.delay);
   const behind = status === "open" ? `Play will be shown ${delay} late` : `You are ${delay} behind`;
   const objective = live && !outcome && objectiveOf(live.history.latest, live.seat);
+  const host = hostOf(terms);
   const referee = live?.isReferee
     ? html`<li>You are the referee</li>`
     : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
@@ -81,14 +82,15 @@ export function reminders(live, faces) {
       ${faces.limit()}
       ${delay ? html`<li>${behind}</li>` : nothing}
       ${referee && !outcome ? referee : nothing}
-      ${terms?.tournament && !outcome ? html`<li><a href="/tournaments/${terms.tournament}">The tournament</a></li>` : nothing}
+      ${host && !outcome ? html`<li><a href=${host.path}>The ${host.kind}</a></li>` : nothing}
     </ul>`;
 }
 
 /** For when there is no more to do at this table. @param {LiveBattle} live */
 export function wayBack(live) {
   const { terms, outcome } = live.history.latest;
-  if (!terms?.tournament || !(outcome || live.hasLostSeat)) return nothing;
+  const host = hostOf(terms);
+  if (!host || !(outcome || live.hasLostSeat)) return nothing;
   const moved = html`
     <h2 role="status">Your seat has moved to another device</h2>
     <p class="soft">Your personal link was opened elsewhere, or replaced, so here you only watch. To
@@ -96,6 +98,6 @@ export function wayBack(live) {
   return html`
     <div class="orders way-back">
       ${outcome ? nothing : moved}
-      <a class="button primary large" href="/tournaments/${terms.tournament}">Back to the tournament</a>
+      <a class="button primary large" href=${host.path}>Back to the ${host.kind}</a>
     </div>`;
 }

@@ -2,19 +2,26 @@
 import { duration } from "../ui/time.js";
 import { html, nothing } from "../vendor/libraries.js";
 
-/** @import {Terms, View} from "../types.js" */
+/** @import {Terms} from "../types.js" */
 
 /** @param {number | undefined} seconds @param {(length: string) => string} tell */
 const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");
 
-/** A tournament's referees only rule. @param {Terms} [terms] */
-export const hasOwnReferee = (terms) => !!terms?.referee && !terms.tournament;
+/** The tournament or campaign that opened a battle, if one did. @param {Terms} [terms] */
+export function hostOf(terms) {
+  const log = terms?.tournament || terms?.campaign;
+  const kind = terms?.tournament ? "tournament" : "campaign";
+  return log ? { kind, log, path: `/${kind}s/${log}` } : undefined;
+}
+
+/** A tournament's or campaign's referees only rule. @param {Terms} [terms] */
+export const hasOwnReferee = (terms) => !!terms?.referee && !hostOf(terms);
 
 /** @param {Terms} [terms] */
 export const refereeNotice = (terms) =>
   html`<bdi>${terms?.referee}</bdi>${hasOwnReferee(terms) ? ", who sees everything and can change the table." : ""}`;
 
-/** @param {View} view */
+/** @param {{terms?: Terms}} view */
 export function termsList({ terms = {} }) {
   const { bank, increment, decision, limit } = terms.clock ?? {};
   const added = given(increment, (time) => `, plus ${time} a decision`);

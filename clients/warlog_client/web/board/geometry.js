@@ -49,7 +49,7 @@ export const covers = ([left, top], size, [x, y]) =>
   x >= left && y >= top && x < left + (size?.[0] ?? 1) && y < top + (size?.[1] ?? 1);
 
 export class Grid {
-  /** @param {Board} board */
+  /** @param {Pick<Board, "grid" | "rows">} board */
   constructor({ grid, rows }) {
     this.isHex = grid === "hex";
     this.columns = rows[0].length;

@@ -24,14 +24,14 @@ export class Listings {
   #position;
   #session;
 
-  /** @param {Session} session @param {(listing: Listing) => void} onTournament */
-  constructor(session, onTournament) {
+  /** @param {Session} session @param {(listing: Listing) => void} onHosted for a tournament or campaign */
+  constructor(session, onHosted) {
     const { link } = session;
     this.#session = session;
     link.onPush = ({ type, position, battle }) => {
       if (type !== "news") return;
       this.#position = position;
-      if (battle.summary.kind === "tournament") onTournament(battle);
+      if ((battle.summary.kind ?? "battle") !== "battle") onHosted(battle);
       else this.#learn(battle);
     };
     link.onReconnect = () => link.request({ ...FEED, after: this.#position });

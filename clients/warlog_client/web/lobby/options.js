@@ -1,10 +1,10 @@
-// The fields that a battle's form and a tournament's have in common.
+// The fields that the forms for a battle, a tournament and a campaign have in common.
 import { select, typed } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { durationField } from "../ui/time.js";
 import { html, nothing } from "../vendor/libraries.js";
 
-/** @import {Field, TimeControl} from "../types.js" */
+/** @import {Field, Json, TimeControl} from "../types.js" */
 
 /** @type {Required<TimeControl>} */
 const NO_CLOCK = { bank: 0, increment: 0, decision: 0, limit: 0 };
@@ -39,6 +39,15 @@ export function optionField({ label, default: usual, choices, least, most }, val
         @change=${(/** @type {Event} */ event) => set(typed(event) ? Number(typed(event)) : null)}>
     </label>`;
 }
+
+/** The main ones, and any that were changed, by label. @param {Field[]} fields @param {Json} options */
+export const optionsInWords = (fields, options) =>
+  fields
+    .filter(({ name, is_main }) => is_main || name in options)
+    .map(({ name, label, default: usual, choices }) => {
+      const value = options[name] ?? usual;
+      return [label, choices?.find(([one]) => one === value)?.[1] ?? String(value ?? "Automatic")];
+    });
 
 /** They go in a `.fields` grid.
  * @param {TimeControl} clock @param {(clock: Required<TimeControl>) => void} set */

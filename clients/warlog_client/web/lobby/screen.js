@@ -1,7 +1,8 @@
 import { hasOwnReferee, refereeNotice } from "../battle/terms.js";
 import { thumbnail } from "../board/thumbnail.js";
-import { askForTournament } from "../tournament/organise.js";
-import { TournamentShelf } from "../tournament/shelf.js";
+import { askForCampaign, CAMPAIGNS } from "../campaign/organise.js";
+import { HostShelf } from "../hosted/shelf.js";
+import { askForTournament, TOURNAMENTS } from "../tournament/organise.js";
 import { icon, sideMark } from "../ui/controls.js";
 import { credit } from "../ui/credit.js";
 import { attempt } from "../ui/dialogs.js";
@@ -30,9 +31,17 @@ const loadGames = (session) =>
 
 /** @param {Session} session */
 export async function showLobby(session) {
-  const tournaments = new TournamentShelf(session);
-  const listings = new Listings(session, (listing) => tournaments.learn(listing));
-  const [games] = await Promise.all([loadGames(session), listings.load(), tournaments.extend()]);
+  const tournaments = new HostShelf(session, TOURNAMENTS);
+  const campaigns = new HostShelf(session, CAMPAIGNS);
+  const listings = new Listings(session, (listing) =>
+    (listing.summary.kind === "campaign" ? campaigns : tournaments).learn(listing),
+  );
+  const [games] = await Promise.all([
+    loadGames(session),
+    listings.load(),
+    tournaments.extend(),
+    campaigns.extend(),
+  ]);
   /** @param {string} title @param {(shelf: Shelf) => boolean} belongs @param {string} [ifEmpty] */
   const section = (title, belongs, ifEmpty) =>
     battleList(session, listings, title, listings.shelves.filter(belongs), ifEmpty);
@@ -46,6 +55,7 @@ export async function showLobby(session) {
         </div>
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
         ${tournaments.draw(() => askForTournament(session, games))}
+        ${campaigns.draw(() => attempt(askForCampaign(session, games)))}
         <div class="shelves">
           ${section("My battles", ({ mine, status }) => mine && status !== "ended")}
           ${section("Waiting for players", ({ mine, status }) => !mine && status === "open", "Nobody is waiting. Start a battle above.")}

@@ -87,9 +87,10 @@ export class Session {
     await this.link.restart();
   }
 
-  /** @param {string} ruleset @param {string} name @param {Json} [given] */
-  async query(ruleset, name, given = {}) {
-    return (await this.link.request({ type: "query", ruleset, name, arguments: given })).answer;
+  /** @param {string} ruleset @param {string} name @param {Json} [given] @param {string} [kind] */
+  async query(ruleset, name, given = {}, kind = undefined) {
+    const request = { type: "query", kind, ruleset, name, arguments: given };
+    return (await this.link.request(request)).answer;
   }
 
   /** The server reads it, so that a file means the same here as on the command line.

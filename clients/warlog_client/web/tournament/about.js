@@ -1,23 +1,15 @@
 // Everything that a tournament is set to, for whoever is thinking of playing in it.
+import { optionsInWords } from "../lobby/options.js";
 import { openDialog } from "../ui/dialogs.js";
 import { duration } from "../ui/time.js";
 import { html } from "../vendor/libraries.js";
 import { DRAWN_KNOCKOUTS, FORMATS, scoring, settingsOf, TIEBREAKS } from "./settings.js";
 
 /** @import {Form} from "../types.js" */
-/** @import {LiveTournament} from "./live.js" */
-/** @import {TournamentView} from "./types.js" */
+/** @import {LiveTournament, TournamentView} from "./types.js" */
 
-/** The main ones, and any that were changed, by label. @param {TournamentView} view @param {Form} form */
-export function battleOptions(view, { fields }) {
-  const { options } = settingsOf(view);
-  return fields
-    .filter(({ name, is_main }) => is_main || name in options)
-    .map(({ name, label, default: usual, choices }) => {
-      const value = options[name] ?? usual;
-      return [label, choices?.find(([one]) => one === value)?.[1] ?? String(value ?? "Automatic")];
-    });
-}
+/** @param {TournamentView} view @param {Form} form */
+export const battleOptions = (view, { fields }) => optionsInWords(fields, settingsOf(view).options);
 
 /** @param {LiveTournament} live */
 export async function showSettings({ view, session }) {

@@ -2,8 +2,7 @@
 import { html, nothing } from "../vendor/libraries.js";
 import { isByHand, knockoutName, named, playersIn } from "./facts.js";
 
-/** @import {Match, Round, TournamentView} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Match, Round, TournamentView, Visitor} from "./types.js" */
 /** @typedef {{players: (number | null | undefined)[], match?: Match, isDrawn: boolean}} Tie */
 
 /** @param {TournamentView} view @param {Round[]} rounds @returns {Tie[][]} */

@@ -6,8 +6,7 @@ import { entrantsWho, knockoutName, latestRound, matchesIn, obstacle, roundName 
 import * as forms from "./round-forms.js";
 import { hasClocks, settingsOf } from "./settings.js";
 
-/** @import {TournamentView} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {TournamentView, Visitor} from "./types.js" */
 
 /** @param {string} name */
 const inSentence = (name) => `${name.startsWith("Round") ? "" : "the "}${name.toLowerCase()}`;

@@ -1,15 +1,15 @@
 // Disputes. One in a running battle is ruled on there, and one about a sealed battle here.
+
+import { ask, numberField, reasonField, textField } from "../hosted/forms.js";
 import { icon, select } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { pointsField } from "./entry-forms.js";
 import { named, openCases, placeOf, playersIn } from "./facts.js";
-import { ask, numberField, reasonField, textField } from "./forms.js";
 import { winnerField } from "./round-forms.js";
 
 /** @import {Dispute, Ruling} from "../types.js" */
-/** @import {Case, Match} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Case, Match, Visitor} from "./types.js" */
 
 /** @type {Record<Ruling["verdict"], string>} */
 const VERDICTS = { stands: "It stands", adjusted: "An adjustment", awarded: "An awarded result" };

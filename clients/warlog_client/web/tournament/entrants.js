@@ -1,16 +1,16 @@
+import { searchField, tick } from "../hosted/forms.js";
+import { linkAndCode, personalLink, reissuePersonal } from "../hosted/links.js";
 import { attempt, openDialog } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { matches } from "../ui/words.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
 import * as forms from "./entry-forms.js";
 import { byName, entrantsWho, PRESENCE } from "./facts.js";
-import { searchField, tick } from "./forms.js";
-import { linkAndCode, reissue, showLinks } from "./links.js";
+import { showLinks } from "./links.js";
 import { handInList } from "./list-form.js";
 import { settingsOf } from "./settings.js";
 
-/** @import {Entrant} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Entrant, Visitor} from "./types.js" */
 
 export class Entrants {
   #search = "";
@@ -98,12 +98,9 @@ function entrantRow(visitor, entrant, isManaged) {
 /** @param {Visitor} visitor @param {number} number */
 async function manage(visitor, number) {
   const { live } = visitor;
-  const fetchLink = async () =>
-    live.linkTo((await visitor.codes()).entrants.find(({ seat }) => seat === number)?.code);
-  let link = await fetchLink();
+  let link = await personalLink(visitor, number);
   const replaceLink = async () => {
-    const effect = "The old one stops working, and its device loses the seat, even in mid-battle.";
-    if (await reissue(visitor, number, effect)) link = await fetchLink();
+    if (await reissuePersonal(visitor, number)) link = await personalLink(visitor, number);
     redraw();
   };
   openDialog(`Entrant ${number}`, () => {

@@ -1,12 +1,12 @@
 // The organiser's acts on entrants.
+
+import { ask, numberField, numberIn, reasonField, textField } from "../hosted/forms.js";
 import { fileButton, typed } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { ask, numberField, numberIn, reasonField, textField } from "./forms.js";
 
-/** @import {Entrant, Person} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Entrant, Person, Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
 const ifLate = ({ live }) =>

@@ -1,111 +1,20 @@
-// Handing out a tournament's links, and taking its files away.
-import { icon, tabs } from "../ui/controls.js";
-import { attempt, openDialog, toast } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
-import { linkField, qrCode, saveFile } from "../ui/sharing.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { ask, reasonField } from "./forms.js";
+// A tournament's links and files.
+import * as hosted from "../hosted/links.js";
 
-/** @import {Visitor} from "./visitor.js" */
-/** @typedef {{label: string, code?: string, about: string, reissuable?: string}} Offer */
-
-const EXPORTS = [
-  ["standings.csv", "Standings, as CSV"],
-  ["matches.csv", "Matches, as CSV"],
-  ["results.json", "Results, as JSON"],
-  ["archive.zip", "The archive"],
-];
-
-/** @param {string} label @param {string} link */
-export const linkAndCode = (label, link) => html`${linkField(label, link)}${qrCode(link)}`;
-
-/** @param {Visitor} visitor @param {number | string} link @param {string} effect */
-export const reissue = (visitor, link, effect) =>
-  ask({
-    title: "Reissue this link",
-    body: () => html`<p>${effect}</p>${reasonField({ isFirst: true })}`,
-    yes: "Reissue",
-    isGrave: true,
-    act: ({ reason }) => visitor.order({ type: "reissue", link, reason }),
-  });
-
-/** @param {Visitor} visitor @returns {Promise<Record<string, Offer>>} */
-async function offers(visitor) {
-  const codes = visitor.isOrganiser ? await visitor.codes() : undefined;
-  /** @type {Record<string, Offer>} */
-  const found = {};
-  if (codes && visitor.live.view.status === "open") {
-    const about = "Anyone who has it can enter, until the start.";
-    found["Sign-up"] = { label: "Sign-up link", code: codes.sign_up, about, reissuable: "sign_up" };
-  }
-  found.Spectators = { label: "Spectators' link", about: "It lets anyone watch, and no more." };
-  if (visitor.official) {
-    found.Referees = {
-      label: "Referees' link",
-      code: codes?.referee ?? visitor.official.code,
-      about: "Its holders can rule on disputes, enter results and give time.",
-      reissuable: codes && "referee",
-    };
-  }
-  if (codes) {
-    found.Organiser = {
-      label: "Organiser's link",
-      code: visitor.official?.code,
-      about: "Keep a copy, and keep it secret: it can do everything, and cannot be replaced.",
-    };
-  }
-  return found;
-}
-
-/** One at a time, so that a screen shown to the room gives away no other. @param {Visitor} visitor */
-export async function showLinks(visitor) {
-  let all = await offers(visitor);
-  const names = Object.keys(all);
-  let [current] = names;
-  const pick = (/** @type {string} */ name) => {
-    current = name;
-    redraw();
-  };
-  const replace = async (/** @type {string} */ link) => {
-    if (!(await reissue(visitor, link, "The old one stops working at once."))) return;
-    all = { ...all, ...(await offers(visitor)) };
-    redraw();
-  };
-  openDialog("Links", () => {
-    const { label, code, about, reissuable } = all[current];
-    return html`
-      ${names.length > 1 ? tabs("Whose link", names, current, pick) : nothing}
-      <p>${about}</p>
-      ${linkAndCode(label, visitor.live.linkTo(code))}
-      ${reissuable ? html`<button @click=${() => attempt(replace(reissuable))}>Reissue…</button>` : nothing}`;
-  });
-}
+/** @import {Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
-export const showOwnLink = ({ live, entrant }) =>
-  openDialog(
-    "Your personal link",
-    () => html`
-      <p>Copy it, or take a screenshot: it brings you back on any device. <b>Anyone who has it can
-        play as you.</b></p>
-      ${linkAndCode("Your personal link", live.linkTo(entrant?.code))}`,
-  );
+export const showLinks = (visitor) =>
+  hosted.showLinks(visitor, {
+    signUp:
+      visitor.live.view.status === "open" ? "Anyone who has it can enter, until the start." : "",
+    referee: "Its holders can rule on disputes, enter results and give time.",
+  });
 
 /** @param {Visitor} visitor */
-export function showDownloads({ live, official }) {
-  const save = async (/** @type {string} */ name) => {
-    toast("Preparing the file…");
-    saveFile(`${live.view.title}-${name}`, await live.download(name, official?.code));
-    toast("Downloaded.");
-  };
-  openDialog(
-    "Download",
-    () => html`
-      ${EXPORTS.map(
-        ([name, label]) =>
-          html`<button @click=${() => attempt(save(name))}>${icon("download")} ${label}</button>`,
-      )}
-      <p class="soft">The archive holds this log and every battle's. Anyone can check it all with
-        <code>warlog verify</code>.</p>`,
-  );
-}
+export const showDownloads = (visitor) =>
+  hosted.showDownloads(visitor, [
+    ["standings.csv", "Standings, as CSV"],
+    ["matches.csv", "Matches, as CSV"],
+    ["results.json", "Results, as JSON"],
+  ]);

@@ -1,13 +1,12 @@
 // Handing in an army list: a file, one saved in this browser, or the ruleset's ready-made ones.
 import { savedArmies } from "../army/shelf.js";
+import { ask, reasonField } from "../hosted/forms.js";
 import { fileButton, iconButton, select } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { battleOptions } from "./about.js";
-import { ask, reasonField } from "./forms.js";
 
-/** @import {Entrant} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Entrant, Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor @param {Entrant} entrant @param {"organiser" | "entrant"} role */
 export async function handInList(visitor, entrant, role) {

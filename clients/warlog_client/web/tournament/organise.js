@@ -1,32 +1,38 @@
 // The form for a new tournament.
-import { nameField } from "../lobby/identity.js";
+
+import { ask, numberField, numberIn, tick } from "../hosted/forms.js";
+import { Founding, folded } from "../hosted/founding.js";
 import { clockFields, optionField } from "../lobby/options.js";
-import { randomHex } from "../proof/bytes.js";
 import { select } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { durationField } from "../ui/time.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
-import { ask, numberField, numberIn, textField, tick } from "./forms.js";
 import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS } from "./settings.js";
-import { keepCode } from "./wallet.js";
 
+/** @import {Billing} from "../hosted/shelf.js" */
 /** @import {Game} from "../lobby/screen.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {TimeControl} from "../types.js" */
-/** @import {Typed} from "./forms.js" */
+/** @import {Typed} from "../hosted/forms.js" */
 /** @import {Format, Settings, TieBreak} from "./types.js" */
+
+/** @type {Billing} */
+export const TOURNAMENTS = {
+  kind: "tournament",
+  heading: "Tournaments",
+  blurb: "Swiss, round robin or knockout, here or on real tables.",
+  invitation: "Organise a tournament",
+  member: "entrant",
+  entry: "Sign up",
+  entryAt: ["open"],
+  review: "Results",
+};
 
 /** The battle options that can only add seats, of which a tournament's battles have two. */
 const SEATING = ["sides", "team", "seats"];
 const ORDINALS = ["First", "Second", "Third", "Fourth"];
 const PLAYERS_CLOCK = /** @type {const} */ (["bank", "increment", "decision"]);
 const POINTS = /** @type {const} */ (["win", "draw", "loss", "bye"]);
-/** @type {[string, string][]} */
-const AUDIENCES = [
-  ["public", "By link; listed"],
-  ["open", "Anyone"],
-  ["unlisted", "By link; unlisted"],
-];
 /** @type {[boolean, string][]} */
 const VENUES = [
   [true, "Online, here"],
@@ -45,14 +51,8 @@ export function askForTournament(session, games) {
   });
 }
 
-/** @param {string} title @param {unknown} fields */
-const folded = (title, fields) =>
-  html`<details><summary>${title}</summary><div class="fields many">${fields}</div></details>`;
-
 class NewTournament {
-  /** Sent twice, it makes one tournament. */
-  #id = randomHex(12);
-  #audience = "public";
+  #founding;
   /** Those that are picked. Those that are typed are read at the end. */
   #settings = { ...DEFAULTS };
   /** @type {(TieBreak | null)[]} */
@@ -60,7 +60,7 @@ class NewTournament {
 
   /** @param {Session} session @param {Game[]} games */
   constructor(session, games) {
-    this.session = session;
+    this.#founding = new Founding(session, "tournament");
     this.games = games;
     /** @type {Game} */
     this.game = games[0];
@@ -75,26 +75,16 @@ class NewTournament {
   }
 
   /** @param {Typed} typedIn */
-  async create({ name, title, rounds, cut, capacity, ...typedIn }) {
-    await this.session.enrol(name);
-    const { log, code } = await this.session.link.request({
-      type: "organise",
-      id: this.#id,
-      ruleset: this.game.id,
-      settings: {
-        ...this.#settings,
-        title,
-        rounds: numberIn(rounds),
-        cut: numberIn(cut),
-        capacity: numberIn(capacity),
-        points: Object.fromEntries(POINTS.map((what) => [what, numberIn(typedIn[what])])),
-        tiebreaks: this.#tiebreaks.filter(Boolean),
-      },
-      lobby: this.#audience === "open",
-      visibility: this.#audience === "unlisted" ? "unlisted" : "public",
+  create({ name, title, rounds, cut, capacity, ...typedIn }) {
+    return this.#founding.create(name, this.game, {
+      ...this.#settings,
+      title,
+      rounds: numberIn(rounds),
+      cut: numberIn(cut),
+      capacity: numberIn(capacity),
+      points: Object.fromEntries(POINTS.map((what) => [what, numberIn(typedIn[what])])),
+      tiebreaks: this.#tiebreaks.filter(Boolean),
     });
-    keepCode("pass", log, code);
-    location.assign(`/tournaments/${log}`);
   }
 
   /** @param {boolean} isMain */
@@ -128,9 +118,7 @@ class NewTournament {
       ${this.#battleOptions(true)}
       <div class="fields whole">
         ${select("Games are played", VENUES, online, this.#setter("online"))}
-        ${select("Who may sign up", AUDIENCES, this.#audience, (audience) => {
-          this.#audience = audience;
-        })}
+        ${this.#founding.audienceField("Who may sign up")}
       </div>`;
   }
 
@@ -186,27 +174,15 @@ class NewTournament {
         ${tick("Entrants must check in to be paired", checkIn, this.#setter("check_in"))}
         ${tick("Once started, go from round to round by itself", automatic, this.#setter("automatic"))}
       </div>`;
-    const isNamed = !!this.session.welcome.guest;
-    const hint = `A ${this.game.name} tournament`;
     return html`
-      <div class="fields">
-        ${nameField(this.session)}
-        <div class=${isNamed ? "whole" : ""}>
-          ${textField("title", "Title", { hint, isOptional: true, isFirst: isNamed })}
-        </div>
-      </div>
+      ${this.#founding.namesFields(this.game)}
       <div class="fields many">${this.#usual()}</div>
       ${tick("Each entrant hands in one army list, locked at the start", lists, this.#setter("lists"))}
-      <div @invalid=${{ handleEvent: unfold, capture: true }}>
+      <div>
         ${folded("Points and tie-breaks", this.#scoring())}
         ${folded("Clocks", this.#clocks())}
         ${folded("Entry and running", running)}
         ${folded("More battle options", this.#battleOptions(false))}
       </div>`;
   }
-}
-
-/** A browser cannot point at a bad field that is folded away. @param {Event} event */
-function unfold({ target }) {
-  /** @type {HTMLElement} */ (target).closest("details")?.setAttribute("open", "");
 }

@@ -1,3 +1,4 @@
+import { searchField, tick } from "../hosted/forms.js";
 import { icon, select } from "../ui/controls.js";
 import { redraw } from "../ui/render.js";
 import { capitalised, matches } from "../ui/words.js";
@@ -12,12 +13,10 @@ import {
   roundName,
   winnerOf,
 } from "./facts.js";
-import { searchField, tick } from "./forms.js";
 import { enterResult, giveTime } from "./round-forms.js";
 import { hasClocks, settingsOf } from "./settings.js";
 
-/** @import {Match, TournamentView} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Match, TournamentView, Visitor} from "./types.js" */
 
 export class Pairings {
   /** With none, it keeps to the latest. @type {number | undefined} */

@@ -1,16 +1,16 @@
 // An entrant's own panel: signing up, getting ready, and where to play.
+
+import { ask, textField } from "../hosted/forms.js";
+import { showOwnLink } from "../hosted/links.js";
 import { attempt } from "../ui/dialogs.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { latestRound, matchOf, named, PRESENCE, roundName } from "./facts.js";
-import { ask, textField } from "./forms.js";
-import { showOwnLink } from "./links.js";
 import { handInList } from "./list-form.js";
 import { settingsOf } from "./settings.js";
 import { battleDue, goToTable } from "./usher.js";
 
-/** @import {Entrant, Match, TournamentView} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Entrant, Match, TournamentView, Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
 async function signUp(visitor) {

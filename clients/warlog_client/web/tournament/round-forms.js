@@ -1,14 +1,14 @@
 // The officials' acts on rounds, results and time.
+
+import { ask, numberField, radios, reasonField, tick } from "../hosted/forms.js";
 import { select } from "../ui/controls.js";
 import { durationField } from "../ui/time.js";
 import { capitalised, counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { byName, entrantsWho, latestRound, matchOf, named, placeOf, playersIn } from "./facts.js";
-import { ask, numberField, radios, reasonField, tick } from "./forms.js";
 import { settingsOf } from "./settings.js";
 
-/** @import {Match, TournamentView} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Match, TournamentView, Visitor} from "./types.js" */
 
 const SOME_TIME = 300;
 

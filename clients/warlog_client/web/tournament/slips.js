@@ -4,8 +4,8 @@ import { qrCode } from "../ui/sharing.js";
 import { html } from "../vendor/libraries.js";
 import { byName } from "./facts.js";
 
-/** @import {LiveTournament} from "./live.js" */
-/** @import {Codes} from "./types.js" */
+/** @import {Codes} from "../hosted/types.js" */
+/** @import {LiveTournament} from "./types.js" */
 
 /** @param {LiveTournament} live @param {Codes} codes @param {() => void} leave */
 export function slips(live, codes, leave) {

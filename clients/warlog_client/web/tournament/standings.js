@@ -3,8 +3,7 @@ import { html, nothing } from "../vendor/libraries.js";
 import { PRESENCE } from "./facts.js";
 import { scoring, settingsOf, TIEBREAKS } from "./settings.js";
 
-/** @import {Standing} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Standing, Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
 export function standings({ live: { view }, entrant: own }) {

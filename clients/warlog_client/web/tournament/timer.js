@@ -2,7 +2,7 @@ import { clockFace } from "../ui/clock-face.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { settingsOf } from "./settings.js";
 
-/** @import {LiveTournament} from "./live.js" */
+/** @import {LiveTournament} from "./types.js" */
 
 /** @param {LiveTournament} live */
 export function roundTimer({ view, session }) {

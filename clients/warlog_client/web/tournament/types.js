@@ -1,11 +1,12 @@
 // A tournament on the wire (docs/protocol.md). A null field and an absent one mean the same.
 
 /** @import {Clocks, Dispute, Json, Outcome, TimeControl} from "../types.js" */
+/** @import {LiveHost} from "../hosted/live.js" */
+/** @import {Visitor as AnyVisitor} from "../hosted/visitor.js" */
 
 /** @typedef {"swiss" | "round_robin" | "knockout"} Format */
 /** @typedef {"buchholz" | "sonneborn_berger" | "head_to_head" | "margin"} TieBreak */
 /** @typedef {"first" | "second" | "draw" | "neither"} Winner */
-/** @typedef {"organiser" | "referee" | "entrant" | "spectator"} Role */
 
 /** @typedef {{win: number, draw: number, loss: number, bye?: number | null}} Points */
 /**
@@ -49,11 +50,7 @@
  *   timer?: Clocks | null, outcome?: Outcome | null}} TournamentView
  */
 
-/** @typedef {{referee: string, sign_up: string, entrants: {seat: number, code: string}[]}} Codes */
-/**
- * @typedef {{log: string, role: Role, entrant?: number | null, code?: string | null,
- *   may_sign_up: boolean, codes?: Codes | null}} Admitted
- */
-/** @typedef {{number: number, time: number, lines: string[], events: Json[]}} Act */
+/** @typedef {LiveHost<TournamentView>} LiveTournament */
+/** @typedef {AnyVisitor<TournamentView>} Visitor */
 
 export {};

@@ -1,9 +1,10 @@
 // Leading an entrant to their table.
+
+import { takeSeat, wasLedTo } from "../hosted/usher.js";
 import { attempt } from "../ui/dialogs.js";
-import { recall, remember } from "../ui/storage.js";
 import { matchOf } from "./facts.js";
 
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Visitor} from "./types.js" */
 
 /** The battle that awaits this browser's entrant. @param {Visitor} visitor */
 export function battleDue({ live, self }) {
@@ -12,11 +13,9 @@ export function battleDue({ live, self }) {
 }
 
 /** @param {Visitor} visitor */
-export async function goToTable(visitor) {
+export function goToTable(visitor) {
   const battle = battleDue(visitor);
-  remember(`led.${visitor.live.log}`, battle);
-  await visitor.claim();
-  if (battle) location.assign(`/battles/${battle}`);
+  return battle ? takeSeat(visitor, battle) : visitor.claim();
 }
 
 /** Once for each battle. An official has other work here, and another device keeps its seat.
@@ -24,5 +23,5 @@ export async function goToTable(visitor) {
 export function lead(visitor) {
   const battle = battleDue(visitor);
   if (!battle || visitor.official || visitor.isElsewhere) return;
-  if (recall(`led.${visitor.live.log}`) !== battle) attempt(goToTable(visitor));
+  if (!wasLedTo(battle)) attempt(goToTable(visitor));
 }

@@ -1,6 +1,7 @@
-// The tournament links that this browser keeps: for each, one of every kind.
+// The links that this browser keeps: for each tournament or campaign, one of every kind.
 import { recall, remember } from "../ui/storage.js";
 
+/** @import {Kind} from "./types.js" */
 /** A `pass` is an official's. A battle's page reads it too, to act as the referee.
  * @typedef {"pass" | "entrant" | "sign_up"} Pocket */
 /** @typedef {{log: string, title: string, ruleset: string}} Held */
@@ -11,12 +12,13 @@ export const keptCode = (pocket, log) => recall(`${pocket}.${log}`) ?? undefined
 /** @param {Pocket} pocket @param {string} log @param {string | null} code */
 export const keepCode = (pocket, log, code) => remember(`${pocket}.${log}`, code);
 
-/** For the lobby, which could not otherwise find an unlisted one. Newest first. @returns {Held[]} */
-export const heldTournaments = () => recall("tournaments") ?? [];
+/** For the lobby, which could not otherwise find an unlisted one. Newest first.
+ * @param {Kind} kind @returns {Held[]} */
+export const allHeld = (kind) => recall(`${kind}s`) ?? [];
 
-/** @param {Held} held @param {boolean} isHeld */
-export function noteHeld(held, isHeld) {
-  const all = heldTournaments();
+/** @param {Kind} kind @param {Held} held @param {boolean} isHeld */
+export function noteHeld(kind, held, isHeld) {
+  const all = allHeld(kind);
   if (isHeld === all.some(({ log }) => log === held.log)) return;
-  remember("tournaments", isHeld ? [held, ...all] : all.filter(({ log }) => log !== held.log));
+  remember(`${kind}s`, isHeld ? [held, ...all] : all.filter(({ log }) => log !== held.log));
 }

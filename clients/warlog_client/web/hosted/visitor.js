@@ -1,11 +1,11 @@
-// Who this browser is in a tournament. It can be an official and an entrant at once.
+// Who this browser is in a tournament or campaign. It can be an official and an entrant at once.
 import { Refused } from "../net/link.js";
 import { redraw } from "../ui/render.js";
 import { keepCode, keptCode, noteHeld } from "./wallet.js";
 
 /** @import {Json} from "../types.js" */
-/** @import {LiveTournament} from "./live.js" */
-/** @import {Act, Admitted, Codes} from "./types.js" */
+/** @import {LiveHost} from "./live.js" */
+/** @import {Act, Admitted, Codes, HostView} from "./types.js" */
 /** @import {Pocket} from "./wallet.js" */
 
 const ASK_AGAIN = "Ask the organiser for the current one.";
@@ -16,6 +16,7 @@ const REVOKED = {
   sign_up: "",
 };
 
+/** @template {HostView} [V=HostView] */
 export class Visitor {
   /** @type {{role: "organiser" | "referee", code: string} | undefined} */
   official;
@@ -26,7 +27,7 @@ export class Visitor {
   warning = "";
   onChange = () => {};
 
-  /** @param {LiveTournament} live */
+  /** @param {LiveHost<V>} live */
   constructor(live) {
     this.live = live;
   }
@@ -37,7 +38,8 @@ export class Visitor {
 
   /** This browser's entrant, as the view has them. */
   get self() {
-    return this.entrant && this.live.view.entrants[this.entrant.number];
+    const self = this.entrant && this.live.view.entrants[this.entrant.number];
+    return /** @type {V["entrants"][string] | undefined} */ (self);
   }
 
   /** Whether this browser's entrant is seated on another device. */
@@ -88,7 +90,7 @@ export class Visitor {
     if (this.official) keepCode("pass", log, this.official.code);
     if (this.entrant) keepCode("entrant", log, this.entrant.code);
     const { title, ruleset } = this.live.view;
-    noteHeld({ log, title, ruleset }, !!(official ?? entrant ?? signUp));
+    noteHeld(this.live.kind, { log, title, ruleset }, !!(official ?? entrant ?? signUp));
     this.onChange();
     redraw();
   }

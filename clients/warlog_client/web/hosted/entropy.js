@@ -1,10 +1,10 @@
-// This browser's share in the tournament's dice, and its check that the share was used.
+// This browser's share in a tournament's or campaign's dice, and its check that the share was used.
 import { Refused } from "../net/link.js";
 import { randomHex } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
 import { recall, remember } from "../ui/storage.js";
 
-/** @import {LiveTournament} from "./live.js" */
+/** @import {LiveHost} from "./live.js" */
 /** @import {Act} from "./types.js" */
 /** @import {Visitor} from "./visitor.js" */
 /** @typedef {{commitment: string, value: string, fault?: string}} Gift */
@@ -16,7 +16,7 @@ export class Entropy {
   #tried = new Set();
   #live;
 
-  /** @param {LiveTournament} live */
+  /** @param {LiveHost} live */
   constructor(live) {
     this.#live = live;
   }

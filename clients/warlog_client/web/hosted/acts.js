@@ -4,7 +4,7 @@ import { redraw } from "../ui/render.js";
 import { counted } from "../ui/words.js";
 import { guard, html, nothing, repeat } from "../vendor/libraries.js";
 
-/** @import {LiveTournament} from "./live.js" */
+/** @import {LiveHost} from "./live.js" */
 /** @import {Act} from "./types.js" */
 
 const LINES_SHOWN = 4;
@@ -19,7 +19,7 @@ export class Acts {
   /** So that a refusal is not asked for again at every redraw. */
   #askedSince = -1;
 
-  /** @param {LiveTournament} live */
+  /** @param {LiveHost} live */
   async #fetch(live) {
     if (this.#isFetching) return;
     [this.#isFetching, this.#askedSince] = [true, live.since];
@@ -29,7 +29,7 @@ export class Acts {
     redraw();
   }
 
-  /** @param {LiveTournament} live */
+  /** @param {LiveHost} live */
   draw(live) {
     if (live.lacksActs && live.since !== this.#askedSince) this.#fetch(live);
     const told = live.acts.filter(({ lines }) => lines.length).reverse();
@@ -44,7 +44,7 @@ export class Acts {
           (act) => guard([act], () => entry(act)),
         )}
       </ol>
-      <p class="nothing-yet">${live.since ? earlier : "The tournament was created."}</p>`;
+      <p class="nothing-yet">${live.since ? earlier : `The ${live.kind} was created.`}</p>`;
   }
 }
 

@@ -83,7 +83,7 @@ export const radios = (name, label, choices, chosen) => html`
     )}
   </fieldset>`;
 
-/** @param {string} label @param {boolean} isOn @param {(isOn: boolean) => void} set */
+/** @param {unknown} label @param {boolean} isOn @param {(isOn: boolean) => void} set */
 export function tick(label, isOn, set) {
   const changed = (/** @type {Event} */ event) => {
     set(/** @type {HTMLInputElement} */ (event.target).checked);

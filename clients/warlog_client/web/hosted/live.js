@@ -1,4 +1,4 @@
-// A tournament on the server, followed from the present. Earlier acts are fetched only if wanted.
+// A tournament or campaign, followed from the present. Earlier acts are fetched only if wanted.
 import { patched } from "../net/patch.js";
 import { fromBase64, randomHex, same } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
@@ -6,13 +6,14 @@ import { concatBytes, decodeMsgpack, sha256 } from "../vendor/libraries.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json, LogRecord} from "../types.js" */
-/** @import {Act, TournamentView} from "./types.js" */
+/** @import {Act, HostView, Kind} from "./types.js" */
 
 const PAGE = 100;
 
-export class LiveTournament {
+/** @template {HostView} [V=HostView] */
+export class LiveHost {
   /** Set by `follow`. */
-  view = /** @type {TournamentView} */ ({});
+  view = /** @type {V} */ ({});
   number = -1;
   commitment = "";
   /** Every record after `since`, in order. @type {Act[]} */
@@ -29,9 +30,10 @@ export class LiveTournament {
   /** Where the frames have got to. It is behind while earlier ones are fetched. */
   #arriving = { view: this.view, number: -1, hash: new Uint8Array(), since: 0, acts: this.acts };
 
-  /** @param {Session} session @param {string} log */
-  constructor(session, log) {
+  /** @param {Session} session @param {Kind} kind @param {string} log */
+  constructor(session, kind, log) {
     this.session = session;
+    this.kind = kind;
     this.log = log;
     session.link.onPush = (push) => this.#receive(push);
   }
@@ -108,20 +110,14 @@ export class LiveTournament {
   }
 
   /** @param {string} name @param {string | undefined} code */
-  async download(name, code) {
-    /** @type {Uint8Array<ArrayBuffer>[]} */
-    let pieces = [];
-    const request = { type: "download", log: this.log, export: name, invitation: code };
-    await this.session.link.request(request, ({ offset, data }) => {
-      if (offset === 0) pieces = [];
-      pieces.push(fromBase64(data));
-    });
-    return pieces;
+  download(name, code) {
+    const { session, log } = this;
+    return session.download({ type: "download", log, export: name, invitation: code });
   }
 
   /** @param {string} [code] */
   linkTo(code) {
-    const url = new URL(`/tournaments/${this.log}`, this.session.address);
+    const url = new URL(`/${this.kind}s/${this.log}`, this.session.address);
     return Object.assign(url, { hash: code ?? "" }).href;
   }
 }

@@ -1,34 +1,42 @@
-// The lobby's tournaments: the public ones, this guest's, and those that this browser has a link for.
+// The lobby's tournaments, or its campaigns: public, this guest's, or with a link in this browser.
 import { attempt } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { ago, counted } from "../ui/words.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
-import { heldTournaments } from "./wallet.js";
+import { allHeld } from "./wallet.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Listing} from "../types.js" */
+/** @import {Kind} from "./types.js" */
 /** @import {Held} from "./wallet.js" */
 /** @typedef {Held & {isHeld: boolean, listing?: Listing}} Row */
+/**
+ * How a kind is put to people. `entry` is the verb for coming in, at the stages in `entryAt`.
+ * @typedef {{kind: Kind, heading: string, blurb: string, invitation: string, member: string,
+ *   entry: string, entryAt: string[], review: string}} Billing
+ */
 
 const PAGE = 6;
 const STAGES = ["open", "running", "ended"];
 const STAGE_NAMES = { open: "not started", running: "under way", ended: "finished" };
 
-/** Of two accounts of one tournament, the further is the later. @param {Listing} listing */
+/** Of two accounts of one log, the further is the later. @param {Listing} listing */
 const progress = ({ summary }) => 1000 * STAGES.indexOf(summary.status) + (summary.entrants ?? 0);
 
 /** One's own come first, and what is over last. @param {Row} row */
 const order = ({ isHeld, listing }) => 2 * Number(listing?.summary.status === "ended") - +isHeld;
 
-export class TournamentShelf {
+export class HostShelf {
   /** @type {Map<string, Listing>} */
   #known = new Map();
   #room = 0;
   #lists;
+  #billing;
   #session;
 
-  /** @param {Session} session */
-  constructor(session) {
+  /** @param {Session} session @param {Billing} billing */
+  constructor(session, billing) {
+    this.#billing = billing;
     this.#session = session;
     // By stage, so that one under way is never buried under newer ones that are over.
     this.#lists = (session.welcome.guest ? [true, false] : [false]).flatMap((mine) =>
@@ -41,7 +49,7 @@ export class TournamentShelf {
       .filter(({ hasMore }) => hasMore)
       .map(async (list) => {
         const { mine, status, oldest } = list;
-        const request = { type: "list", kind: "tournament", mine, status, limit: PAGE };
+        const request = { type: "list", kind: this.#billing.kind, mine, status, limit: PAGE };
         /** @type {{battles: Listing[]}} */
         const { battles } = await this.#session.link.request({
           ...request,
@@ -64,7 +72,7 @@ export class TournamentShelf {
 
   /** @returns {Row[]} */
   #rows() {
-    const held = heldTournaments();
+    const held = allHeld(this.#billing.kind);
     const listed = [...this.#known.values()]
       .sort((one, other) => other.created - one.created)
       .map((listing) => {
@@ -79,14 +87,14 @@ export class TournamentShelf {
 
   /** @param {() => void} organise */
   draw(organise) {
-    const rows = this.#rows();
+    const [rows, { heading, blurb, invitation }] = [this.#rows(), this.#billing];
     const hasMore = rows.length > this.#room || this.#lists.some((list) => list.hasMore);
     return html`
-      <section class="shelf tournaments" aria-label="Tournaments">
+      <section class="shelf hosted" aria-label=${heading}>
         <div class="row wrap">
-          <h2>Tournaments</h2>
-          <p class="soft grow">Swiss, round robin or knockout, here or on real tables.</p>
-          <button @click=${organise}>Organise a tournament</button>
+          <h2>${heading}</h2>
+          <p class="soft grow">${blurb}</p>
+          <button @click=${organise}>${invitation}</button>
         </div>
         ${repeat(
           rows.slice(0, this.#room),
@@ -99,20 +107,21 @@ export class TournamentShelf {
 
   /** @param {Row} row */
   #row({ log, title, ruleset, isHeld, listing }) {
+    const { kind, member, entry, entryAt, review } = this.#billing;
     const status = listing?.summary.status;
-    const mayEnter = listing?.lobby && status === "open";
-    const verb = status === "ended" ? "Results" : isHeld ? "Open" : mayEnter ? "Sign up" : "Watch";
+    const mayEnter = listing?.lobby && entryAt.includes(listing.summary.status);
+    const verb = status === "ended" ? review : isHeld ? "Open" : mayEnter ? entry : "Watch";
     const facts = [
       this.#session.gameName(ruleset),
-      listing && counted(listing.summary.entrants ?? 0, "entrant"),
+      listing && counted(listing.summary.entrants ?? 0, member),
       status && STAGE_NAMES[status],
       listing && ago(listing.created),
       listing?.visibility === "unlisted" && "unlisted",
     ];
     return html`
-      <a class="listing" href="/tournaments/${log}">
+      <a class="listing" href="/${kind}s/${log}">
         <span class="grow"><b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small></span>
-        <span class="button small ${verb === "Open" || verb === "Sign up" ? "primary" : ""}">${verb}</span>
+        <span class="button small ${verb === "Open" || verb === entry ? "primary" : ""}">${verb}</span>
       </a>`;
   }
 }

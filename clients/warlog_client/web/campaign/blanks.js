@@ -1,0 +1,153 @@
+// The blanks of a deed: players, matches, sheets and lists.
+import { savedArmies } from "../army/shelf.js";
+import { tick } from "../hosted/forms.js";
+import { Blanks } from "../ui/blanks.js";
+import { fileButton } from "../ui/controls.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { filledCells, fullName, matchesOf, matchesUnderWay, matchName, places } from "./facts.js";
+
+/** @import {Trying} from "../hosted/forms.js" */
+/** @import {Blank, Json} from "../types.js" */
+/** @import {CampaignView, Deed, LiveCampaign, Sheet} from "./types.js" */
+
+/** Those that can go in a blank. With no entrant, it is one of the organiser's deeds.
+ * @param {Blank} blank @param {CampaignView} view @param {number} [entrant] */
+export function sheetsFor({ kind, of }, view, entrant) {
+  /** @param {Sheet} sheet */
+  const isFit = ({ owner, lent_to: lentTo, absence }) =>
+    entrant === owner
+      ? kind === "sheet" || !absence
+      : kind === "sheets" && entrant === lentTo && !absence;
+  return Object.values(view.sheets)
+    .filter((sheet) => !sheet.match && (!of || sheet.kind === of))
+    .filter((sheet) => !entrant || (!sheet.is_gone && isFit(sheet)));
+}
+
+/** @param {Blank} blank @param {CampaignView} view @param {number} [entrant]
+ * @returns {[unknown, string][] | undefined} */
+export function choicesFor(blank, view, entrant) {
+  switch (blank.kind) {
+    case "choice":
+      return blank.choices ?? [];
+    case "entrant":
+      return Object.values(view.entrants)
+        .filter(({ number }) => number !== entrant)
+        .map(({ number, name }) => [number, name]);
+    case "match":
+      return (entrant ? matchesOf(view, entrant) : matchesUnderWay(view)).map((match) => [
+        match.number,
+        matchName(view, match),
+      ]);
+    case "sheet":
+    case "sheets":
+      return sheetsFor(blank, view, entrant).map((sheet) => [
+        sheet.id,
+        sheet.owner === entrant ? sheet.name : fullName(view, sheet),
+      ]);
+  }
+}
+
+export class DeedBlanks extends Blanks {
+  /** Set by the dialog, which shows why a file cannot be read. @type {Trying} */
+  trying = async () => {};
+  /** Lists from files, and those saved in this browser. @type {[string, string][]} */
+  #lists;
+  #live;
+  #entrant;
+  #given;
+
+  /** What is `given` is not asked for.
+   * @param {LiveCampaign} live @param {Deed} deed @param {number | undefined} entrant @param {Json} given */
+  constructor(live, deed, entrant, given) {
+    super(deed);
+    this.#live = live;
+    this.#entrant = entrant;
+    this.#given = given;
+    this.#lists = savedArmies(live.view.ruleset).map(({ text, name, cost }) => [
+      text,
+      `Saved: ${name}, ${cost} BP`,
+    ]);
+    Object.assign(this.values, given);
+    for (const blank of this.blanks.filter((one) => !one.is_optional && !(one.name in given))) {
+      const [only, other] = choicesFor(blank, live.view, entrant) ?? [];
+      if (only && !other) this.values[blank.name] = blank.kind === "sheets" ? [only[0]] : only[0];
+    }
+  }
+
+  /** @param {Blank} blank @returns {[unknown, string][] | undefined} */
+  choices(blank) {
+    const { view } = this.#live;
+    if (blank.kind === "file") return [...this.#lists, ...(blank.choices ?? [])];
+    if (this.type === "correct" && blank.name === "field") {
+      const fields = view.correctable[view.sheets[this.values.sheet]?.kind] ?? [];
+      return blank.choices?.filter(([name]) => fields.includes(String(name)));
+    }
+    return blank.name === "ground" ? this.#grounds(blank) : choicesFor(blank, view, this.#entrant);
+  }
+
+  /** A place on the map is named with its holder, unless it cannot be fought over.
+   * @param {Blank} blank @returns {[unknown, string][]} */
+  #grounds({ choices = [] }) {
+    const { view } = this.#live;
+    return choices.flatMap(([ground, name]) => {
+      const place = places(view).find((one) => one.name === name);
+      if (place && (place.match || place.owner === this.#entrant)) return [];
+      return [[ground, place ? fullName(view, place) : name]];
+    });
+  }
+
+  /** @param {Blank} blank */
+  isWide(blank) {
+    return this.blanks.length <= 3 || blank.kind === "file" || super.isWide(blank);
+  }
+
+  /** What was picked may have stopped being a choice while the form was open. @param {Blank} blank */
+  value(blank) {
+    const [value, choices] = [super.value(blank), this.choices(blank)];
+    if (!choices || blank.name in this.#given) return value;
+    const isOffered = (/** @type {unknown} */ picked) => choices.some(([one]) => one === picked);
+    if (blank.kind !== "sheets") return isOffered(value) ? value : undefined;
+    // They go as they are, to be refused: with none, others might be sent in their place.
+    return value?.length ? value : undefined;
+  }
+
+  /** @param {Blank} blank */
+  field(blank) {
+    if (blank.name in this.#given) return nothing;
+    if (blank.kind === "sheets") return this.#party(blank);
+    if (blank.kind !== "file") return super.field(blank);
+    const button = fileButton("Use a list file…", (file) => this.trying(this.#load(blank, file)));
+    return html`${super.field(blank)}<div class="whole">${button}</div>`;
+  }
+
+  /** @param {Blank} blank @param {File} file */
+  async #load(blank, file) {
+    // The line break marks it as a file's text, however short.
+    const text = `${await this.#live.session.readText(file)}\n`;
+    this.#lists = [[text, `File: ${file.name}`], ...this.#lists.filter(([one]) => one !== text)];
+    this.set(blank, text);
+  }
+
+  /** @param {Blank} blank */
+  #party(blank) {
+    const { view } = this.#live;
+    /** @type {() => number[]} */
+    const picked = () => this.values[blank.name] ?? [];
+    const free = sheetsFor(blank, view, this.#entrant).map(({ id }) => id);
+    const ids = [...new Set([...free, ...picked()])].sort((one, other) => one - other);
+    const row = (/** @type {Sheet} */ sheet) => {
+      const name = sheet.owner === this.#entrant ? sheet.name : fullName(view, sheet);
+      const gist = filledCells(sheet).filter(([, value]) => value !== 0);
+      const label = html`<bdi>${name}</bdi>
+        <small>${gist.map((cell) => cell.join(" ")).join(" · ")}</small>`;
+      return tick(label, picked().includes(sheet.id), (isOn) => {
+        const rest = picked().filter((id) => id !== sheet.id);
+        this.set(blank, isOn ? [...rest, sheet.id] : rest);
+      });
+    };
+    return html`
+      <fieldset class="ticks party whole"><legend>${blank.label}</legend>
+        ${ids.length ? ids.map((id) => row(view.sheets[id])) : html`<p class="soft">None is fit and free.</p>`}
+      </fieldset>`;
+  }
+}

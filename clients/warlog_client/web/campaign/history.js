@@ -1,0 +1,98 @@
+// The changes to the sheets, newest first, each beside its cause.
+import { select } from "../ui/controls.js";
+import { redraw } from "../ui/render.js";
+import { capitalised } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { fullName } from "./facts.js";
+
+/** @import {CampaignView, Entry} from "./types.js" */
+
+const PAGE = 100;
+
+/** @param {Entry} entry */
+const causeKey = ({ record, by, reason, battle, battle_record: at }) =>
+  JSON.stringify([record, by, reason, battle, at]);
+
+/** Those in a row that have one cause. @param {Entry[]} entries */
+function byCause(entries) {
+  /** @type {Entry[][]} */
+  const runs = [];
+  for (const entry of entries) {
+    const run = runs.at(-1);
+    if (run && causeKey(run[0]) === causeKey(entry)) run.push(entry);
+    else runs.push([entry]);
+  }
+  return runs;
+}
+
+/** @param {CampaignView} view @param {Entry} entry */
+function cause(view, { record, by, reason, battle, battle_record: at, is_by_hand: isByHand }) {
+  if (battle) {
+    const match = Object.values(view.matches).find((one) => one.battle === battle);
+    return html`<a class="plain-link" href="/battles/${battle}?record=${at}">Match ${match?.number}, record ${at}</a>`;
+  }
+  return html`
+    ${isByHand ? html`<span class="pill by-hand">By hand</span>` : nothing}
+    <bdi>${isByHand ? capitalised(by) : by || reason}</bdi>${by && reason ? html`: <q><bdi>${reason}</bdi></q>` : nothing}
+    <small>record ${record}</small>`;
+}
+
+export class Chronicle {
+  #room = PAGE;
+  /** @type {number | undefined} */
+  #owner;
+  /** @type {number | undefined} */
+  #sheet;
+
+  /** @param {CampaignView} view @param {(entry: Entry) => boolean} isWanted @param {boolean} namesSheets */
+  #list(view, isWanted, namesSheets) {
+    const entries = Object.values(view.history).filter(isWanted);
+    if (!entries.length) return html`<p class="nothing-yet">Nothing has changed yet.</p>`;
+    const line = (/** @type {Entry} */ { sheet, text }) => html`
+      <p>${namesSheets ? html`<b><bdi>${fullName(view, view.sheets[sheet])}</bdi></b>` : nothing}
+        <bdi>${text}</bdi></p>`;
+    const more = () => {
+      this.#room += PAGE;
+      redraw();
+    };
+    return html`
+      <ol class="acts changes">
+        ${byCause(entries.slice(-this.#room))
+          .reverse()
+          .map(
+            (run) =>
+              html`<li><p class="cause">${cause(view, run[0])}</p><div>${run.map(line)}</div></li>`,
+          )}
+      </ol>
+      ${entries.length > this.#room ? html`<p class="nothing-yet"><button @click=${more}>Show earlier</button></p>` : nothing}`;
+  }
+
+  /** @param {CampaignView} view @param {number} id */
+  ofSheet(view, id) {
+    return this.#list(view, ({ sheet }) => sheet === id, false);
+  }
+
+  /** @param {CampaignView} view */
+  draw(view) {
+    const sheets = Object.values(view.sheets).filter(
+      ({ owner }) => owner === (this.#owner ?? owner),
+    );
+    const wanted = new Set(this.#sheet ? [this.#sheet] : sheets.map(({ id }) => id));
+    /** @type {[number | undefined, string][][]} */
+    const [owners, ids] = [
+      Object.values(view.entrants).map(({ number, name }) => [number, name]),
+      sheets.map((sheet) => [sheet.id, fullName(view, sheet)]),
+    ];
+    /** @param {number | undefined} owner @param {number} [sheet] */
+    const narrow = (owner, sheet) => {
+      [this.#owner, this.#sheet, this.#room] = [owner, sheet, PAGE];
+      redraw();
+    };
+    return html`
+      <div class="filters narrowing">
+        ${select("Player", [[undefined, "Every player"], ...owners], this.#owner, narrow)}
+        ${select("Sheet", [[undefined, "Every sheet"], ...ids], this.#sheet, (id) => narrow(this.#owner, id))}
+      </div>
+      ${this.#list(view, ({ sheet }) => wanted.has(sheet), true)}`;
+  }
+}

@@ -1,0 +1,68 @@
+// A player's own panel: joining, their matches, and their deeds.
+import { ask, textField } from "../hosted/forms.js";
+import { showOwnLink } from "../hosted/links.js";
+import { attempt } from "../ui/dialogs.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { deedButton, playersDeeds } from "./deeds.js";
+import { matchesOf } from "./facts.js";
+import { matchCard } from "./matches.js";
+import { player } from "./owners.js";
+
+/** @import {Visitor} from "./types.js" */
+
+/** The rest are folded away, or on a phone they would fill the screen. */
+const DEEDS_SHOWN = 3;
+
+/** @param {Visitor} visitor */
+async function join(visitor) {
+  const value = visitor.live.session.welcome.name ?? undefined;
+  const isEntered = await ask({
+    title: "Join the campaign",
+    body: () => textField("name", "Your name", { value, isFirst: true }),
+    yes: "Join",
+    act: ({ name }) => visitor.signUp(name, ""),
+  });
+  if (isEntered) showOwnLink(visitor);
+}
+
+/** @param {Visitor} visitor */
+const invitation = (visitor) => html`
+  <section class="event-card own-place" aria-label="Joining">
+    <div class="next-step">
+      <button class="large ${visitor.official ? "" : "primary"}" @click=${() => join(visitor)}>
+        Join the campaign
+      </button>
+      <p>Players can join at any time. If you already have, open your personal link instead.</p>
+    </div>
+  </section>`;
+
+/** @param {Visitor} visitor */
+export function place(visitor) {
+  const { self } = visitor;
+  const { view } = visitor.live;
+  if (view.outcome) return nothing;
+  if (!self) return visitor.maySignUp ? invitation(visitor) : nothing;
+  const [intents, matches] = [playersDeeds(view, self.number), matchesOf(view, self.number)];
+  const main = intents.find(({ deed }) => deed.type === "challenge") ?? intents[0];
+  const others = intents.filter((one) => one !== main).map((one) => deedButton(visitor, one));
+  const rest = others.splice(DEEDS_SHOWN);
+  const elsewhere = html`
+    <p class="row wrap soft">Your seat is on another device.
+      <button class="small" @click=${() => attempt(visitor.claim())}>Move it here</button></p>`;
+  return html`
+    <section class="event-card own-place" aria-label="Your place">
+      <div class="row">
+        <h2 class="grow">${player(view, self.number)}</h2>
+        <button class="small" @click=${() => showOwnLink(visitor)}>Your link</button>
+      </div>
+      ${visitor.isElsewhere ? elsewhere : nothing}
+      <ul class="cases" aria-live="polite" ?hidden=${!matches.length}>
+        ${matches.map((match) => matchCard(visitor, match, false))}
+      </ul>
+      <div class="row wrap">
+        ${main ? deedButton(visitor, main, matches.length ? "small" : "primary") : nothing}
+        ${others}
+      </div>
+      ${rest.length ? html`<details><summary>More to do</summary><div class="row wrap">${rest}</div></details>` : nothing}
+    </section>`;
+}

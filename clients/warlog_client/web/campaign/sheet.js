@@ -1,0 +1,63 @@
+// One sheet: as a card, and opened with its deeds and its history.
+import { openDialog } from "../ui/dialogs.js";
+import { capitalised } from "../ui/words.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { deedButton, deedsOn } from "./deeds.js";
+import { filledCells, nameOf } from "./facts.js";
+import { Chronicle } from "./history.js";
+import { player } from "./owners.js";
+
+/** @import {CampaignView, Sheet, Visitor} from "./types.js" */
+
+/** Numbers go side by side, and words under them. @param {Sheet["cells"]} cells */
+export function cellList(cells) {
+  const figures = cells.filter(([, value]) => typeof value === "number");
+  const words = cells.filter(([, value]) => typeof value !== "number");
+  return html`
+    ${figures.length ? html`<dl class="stats">${figures.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>` : nothing}
+    ${words.length ? html`<dl class="facts">${words.map(([label, value]) => html`<dt>${label}</dt><dd><bdi>${value || "—"}</bdi></dd>`)}</dl>` : nothing}`;
+}
+
+/** @param {CampaignView} view @param {Sheet} sheet */
+const standing = (view, { absence, is_gone: isGone, match, lent_to: lentTo }) => html`
+  ${absence || isGone ? html`<span class="pill ${isGone ? "urgent" : ""}">${capitalised(absence || "gone")}</span>` : nothing}
+  ${match ? html`<span class="pill engaged">In match ${match}</span>` : nothing}
+  ${lentTo ? html`<span class="pill">Lent to <bdi>${nameOf(view, lentTo)}</bdi></span>` : nothing}`;
+
+/** @param {Visitor} visitor @param {number} id */
+export function openSheet(visitor, id) {
+  const { live } = visitor;
+  const chronicle = new Chronicle();
+  const draw = () => {
+    const { view } = live;
+    const sheet = view.sheets[id];
+    const intents = deedsOn(visitor, sheet);
+    return html`
+      <p class="row wrap">
+        <span class="soft">${capitalised(sheet.kind)}</span>
+        ${sheet.owner ? player(view, sheet.owner) : nothing}${standing(view, sheet)}
+      </p>
+      ${cellList(sheet.cells)}
+      ${intents.length ? html`<div class="row wrap">${intents.map((one) => deedButton(visitor, one))}</div>` : nothing}
+      <h3>History</h3>
+      ${chronicle.ofSheet(view, id)}`;
+  };
+  openDialog(live.view.sheets[id].name, draw, "wide opened-sheet");
+}
+
+/** @param {Visitor} visitor @param {Sheet} sheet */
+export function sheetCard(visitor, sheet) {
+  const { view } = visitor.live;
+  const holder = sheet.owner ? player(view, sheet.owner) : html`<span class="soft">Free</span>`;
+  return html`
+    <li class="sheet ${sheet.is_gone ? "gone" : ""}" aria-label=${sheet.name}>
+      <div class="row">
+        <div class="row wrap grow">
+          <h4><bdi>${sheet.name}</bdi></h4>${sheet.place ? holder : nothing}${standing(view, sheet)}
+        </div>
+        <button class="small unprinted" aria-label="Open ${sheet.name}"
+          @click=${() => openSheet(visitor, sheet.id)}>Open</button>
+      </div>
+      ${cellList(filledCells(sheet))}
+    </li>`;
+}

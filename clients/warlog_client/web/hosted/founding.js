@@ -1,0 +1,80 @@
+// What the forms for a new tournament and a new campaign have in common.
+import { nameField } from "../lobby/identity.js";
+import { randomHex } from "../proof/bytes.js";
+import { select } from "../ui/controls.js";
+import { html } from "../vendor/libraries.js";
+import { textField } from "./forms.js";
+import { keepCode } from "./wallet.js";
+
+/** @import {Game} from "../lobby/screen.js" */
+/** @import {Session} from "../net/session.js" */
+/** @import {Json} from "../types.js" */
+/** @import {Kind} from "./types.js" */
+
+/** @type {[string, string][]} */
+const AUDIENCES = [
+  ["public", "By link; listed"],
+  ["open", "Anyone"],
+  ["unlisted", "By link; unlisted"],
+];
+
+export class Founding {
+  /** Sent twice, it makes one log. */
+  #id = randomHex(12);
+  #audience = "public";
+  #session;
+  #kind;
+
+  /** @param {Session} session @param {Kind} kind */
+  constructor(session, kind) {
+    this.#session = session;
+    this.#kind = kind;
+  }
+
+  /** The organiser's name, and the title. @param {Game} game */
+  namesFields(game) {
+    const isNamed = !!this.#session.welcome.guest;
+    const hint = `A ${game.name} ${this.#kind}`;
+    return html`
+      <div class="fields">
+        ${nameField(this.#session)}
+        <div class=${isNamed ? "whole" : ""}>
+          ${textField("title", "Title", { hint, isOptional: true, isFirst: isNamed })}
+        </div>
+      </div>`;
+  }
+
+  /** @param {string} label */
+  audienceField(label) {
+    return select(label, AUDIENCES, this.#audience, (audience) => {
+      this.#audience = audience;
+    });
+  }
+
+  /** @param {string} name the organiser's @param {Game} game @param {Json} settings */
+  async create(name, game, settings) {
+    await this.#session.enrol(name);
+    const { log, code } = await this.#session.link.request({
+      type: "organise",
+      kind: this.#kind,
+      id: this.#id,
+      ruleset: game.id,
+      settings,
+      lobby: this.#audience === "open",
+      visibility: this.#audience === "unlisted" ? "unlisted" : "public",
+    });
+    keepCode("pass", log, code);
+    location.assign(`/${this.#kind}s/${log}`);
+  }
+}
+
+/** @param {string} title @param {unknown} fields */
+export const folded = (title, fields) => html`
+  <details @invalid=${{ handleEvent: unfold, capture: true }}>
+    <summary>${title}</summary><div class="fields many">${fields}</div>
+  </details>`;
+
+/** A browser cannot point at a bad field that is folded away. @param {Event} event */
+function unfold({ target }) {
+  /** @type {HTMLElement} */ (target).closest("details")?.setAttribute("open", "");
+}
