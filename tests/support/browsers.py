@@ -232,7 +232,13 @@ class Person:
             pass
 
     async def play_until(self, selector):
-        while not await self.page.locator(selector).count():
+        """It looks only once there is a choice, or a step might answer the one that is wanted."""
+        while True:
+            await self.page.wait_for_selector(
+                f"{selector}, {_IDLE}, .banner.over", state="attached"
+            )
+            if await self.page.locator(selector).count():
+                return
             assert await self.step(), f"The battle ended with no {selector}"
 
 
