@@ -3,10 +3,15 @@
 import json
 import sys
 
-from benchmarks import browser, sizing, skirmish, tournament
+from benchmarks import browser, crowds, long, scale, sizing, skirmish, starting, tournament
 
 BENCHMARKS = {
     "skirmish": skirmish.run,
+    "fan-out": crowds.run_fan_out,
+    "idle": crowds.run_idle,
+    "scale": scale.run,
+    "long": long.run,
+    "starting": starting.run,
     "sizing": sizing.run,
     "browser": browser.run,
     "tournament": tournament.run,

@@ -1,8 +1,9 @@
-"""One room of the skirmish against each contender: two players, two spectators, no pauses."""
+"""One room of the skirmish against each contender: two players and two spectators."""
 
 import asyncio
 import itertools
 import json
+import random
 import time
 from dataclasses import dataclass, field
 
@@ -29,6 +30,8 @@ BATTLE = {
 class Tally:
     latencies: list = field(default_factory=list)
     spectator_bytes: int = 0
+    pace: float = 0
+    """The mean seconds between one room's commands, or 0 for no pause."""
 
 
 class Room:
@@ -36,7 +39,7 @@ class Room:
 
     def __init__(self, url, number, tally):
         self.url, self.number, self.tally = url, number, tally
-        self.sockets, self.spectating = [], []
+        self.sockets, self.rng, self.due = [], random.Random(number), None
 
     async def dial(self, path="", **options):
         socket = await connect(
@@ -55,6 +58,10 @@ class Room:
 
     async def exchange(self, sender, other, message):
         """Send a command and time its acknowledgement; the other player hears of it too."""
+        if self.tally.pace:
+            # At random, or the rooms would fall into step.
+            self.due = (self.due or time.perf_counter()) + self.rng.expovariate(1 / self.tally.pace)
+            await asyncio.sleep(self.due - time.perf_counter())
         start = time.perf_counter()
         await sender.send(message)
         told = await self.acknowledged(sender)
@@ -125,6 +132,8 @@ class BoardgameRoom(Room):
 
 
 class WarlogRoom(Room):
+    options, units = BATTLE, UNITS
+
     async def open(self):
         for name in ("Red", "Blue", None, None):
             socket = await self.dial(subprotocols=["warlog.v1.msgpack"])
@@ -152,10 +161,19 @@ class WarlogRoom(Room):
 
     async def set_up(self, name):
         red, blue, *spectators = self.sockets
-        create = {"type": "create", "id": name, "ruleset": "damn", "options": BATTLE, "lobby": True}
+        create = {
+            "type": "create",
+            "id": name,
+            "ruleset": "damn",
+            "options": self.options,
+            "lobby": True,
+        }
         log = (await self.request(red, create))[0]["log"]
         await self.request(blue, {"type": "join", "log": log})
-        for kind, prompt in (("entropy", "entropy-{}"), ("deploy_rest", f"deploy-{{}}-{UNITS}")):
+        for kind, prompt in (
+            ("entropy", "entropy-{}"),
+            ("deploy_rest", f"deploy-{{}}-{self.units}"),
+        ):
             command = {"type": kind} | ({"value": "ab" * 32} if kind == "entropy" else {})
             for seat in (0, 1):
                 message = {"type": "command", "log": log, "id": kind, "command": command}

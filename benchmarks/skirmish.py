@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ import psutil
 import uvloop
 
 from benchmarks import drivers
+from benchmarks.measures import medians, ratio
 from deploy.cluster import free_port, redis_settings
 from warlog_server.settings import UNHURRIED
 
@@ -90,8 +92,8 @@ def cpu_seconds(processes):
     return sum(sum(process.cpu_times()[:4]) for process in processes)
 
 
-async def measure(url, servers, room_type):
-    tally, ready = drivers.Tally(), asyncio.Semaphore(0)
+async def measure(url, servers, room_type, pace=0):
+    tally, ready = drivers.Tally(pace=pace), asyncio.Semaphore(0)
     async with asyncio.timeout(LIMIT_SECONDS), asyncio.TaskGroup() as group:
         rooms = [
             group.create_task(room_type(url, n, tally).run(ready.release)) for n in range(ROOMS)
@@ -117,6 +119,13 @@ async def measure(url, servers, room_type):
     return result
 
 
+def at_rate(name, rate):
+    command, room_type = CONTENDERS[name]
+    with serving(command) as (url, servers), on_core(slice(1, 2)):
+        result = uvloop.run(measure(url, servers, room_type, ROOMS / rate))
+    return {figure: result[figure] for figure in ("per s", "p50 ms", "p99 ms")}
+
+
 def run():
     results = {name: [] for name in CONTENDERS}
     for number in range(1, ROUNDS + 1):
@@ -129,11 +138,22 @@ def run():
     columns = list(results["warlog, SQLite"][0])
     print(f"{'Skirmish (medians)':<24}" + "".join(f"{c:>13}" for c in [*columns, "spread"]))
     for name, rounds in results.items():
-        medians = (statistics.median(one[column] for one in rounds) for column in columns)
+        middles = (statistics.median(one[column] for one in rounds) for column in columns)
         spread = f"{min(rates[name]):.0f}-{max(rates[name]):.0f}"
-        print(f"{name:<24}" + "".join(f"{value:>13.1f}" for value in medians) + f"{spread:>13}")
+        print(f"{name:<24}" + "".join(f"{value:>13.1f}" for value in middles) + f"{spread:>13}")
     sqlite, redis, floor, peer, _ = (statistics.median(values) for values in rates.values())
+    usual = {
+        (name, column): statistics.median(one[column] for one in rounds)
+        for name, rounds in results.items()
+        for column in columns
+    }
+    ours, in_memory, on_disk = "warlog, SQLite", "boardgame.io, memory", "boardgame.io, flat file"
+    # On flat files it cannot reach half of its rate in memory, so this is half of its own.
+    rate = usual[on_disk, "per s"] / 2
+    paced = medians({name: partial(at_rate, name, rate) for name in (ours, on_disk)})
     return {
+        "bytes_vs_boardgame": ratio(usual, "B/spectator", ours, in_memory),
+        "p99_vs_boardgame": ratio(paced, "p99 ms", ours, on_disk),
         "sqlite_vs_boardgame": round(sqlite / peer, 2),
         "sqlite_vs_floor": round(sqlite / floor, 2),
         "redis_vs_boardgame": round(redis / peer, 2),
