@@ -105,7 +105,7 @@ def _reward(ledger: Ledger, party: Party, showing: Showing, objectives: int) -> 
 
 def _tend(ledger: Ledger, unit: UnitSheet, service: Service) -> None:
     tally = {"battles": unit.battles + 1, "kills": unit.kills + service.kills}
-    fought = f"Fights battle {unit.battles + 1}, with {counted(service.kills, 'kill')}"
+    fought = f"Fights, with {counted(service.kills, 'kill')}"
     if not service.is_slain:
         ledger.change(unit, f"{fought}.", **tally)
     elif not unit.is_hq and ledger.roll([("fate", 1)], "casualty", unit, need=ONLY_WOUNDED).result:

@@ -88,12 +88,17 @@ def _card(state: Campaign, sheet: Sheet, army: ArmySheet | None) -> Card:
     )
 
 
+def _type(unit: UnitSheet) -> str:
+    words = (word for word in unit.profile.id.split("-") if not word.isdigit())
+    return "HQ" if unit.profile.id == "hq" else " ".join(words).title()
+
+
 def _of_unit(state: Campaign, unit: UnitSheet, army: ArmySheet, absence: str) -> Cells:
     book: Book = state.book
     profile = sheets.profile_of(unit, army)
     lent = f"lent to {state.entrants[unit.lent_to].name}" if unit.lent_to else "fit"
     return (
-        ("Type", unit.profile.id.replace("-", " ").capitalize()),
+        ("Type", _type(unit)),
         *((stat.capitalize(), getattr(profile, stat)) for stat in STATS),
         ("BP", profile.cost),
         ("XP", unit.xp),
