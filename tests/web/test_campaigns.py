@@ -242,7 +242,6 @@ async def test_an_organiser_acts_for_players_and_rules_and_markup_stays_text(
     await expect(bram.page.get_by_role("region", name="Campaigns")).to_contain_text(TITLE)
 
 
-@pytest.mark.skipif(bulk(True, soak=False), reason="It fills in many forms")
 async def test_an_army_recruits_allies_and_wins_by_the_forms(person, site, organise):
     campaign = await organise("damn", ["Bram"], rules={"events": False})
     await campaign.do("muster", entrant="Bram", list=LIST, reason="Asked")
