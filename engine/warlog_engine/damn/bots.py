@@ -51,7 +51,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     if prompt is not None and prompt.kind == "place":
         return random_bot(view, ask, rng)
     if choice.kind == "piece":
-        if decree := _decree(view, ask, choice):
+        if decree := advised_decree(view, ask, choice):
             return decree
         singles = [option for option in choice.options if option.piece]
         if not singles or choice.options[0].command["type"] == "deploy_rest":
@@ -65,7 +65,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
         )
         if first.done:
             return first.command
-        if quick := _quick(view, ask, [one for one in singles if one.piece == first.piece]):
+        if quick := quick_ability(view, ask, [one for one in singles if one.piece == first.piece]):
             return quick
         choice = ask(first.command)
     if choice.kind != "cell":
@@ -79,7 +79,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     return max(plans, key=lambda plan: plan[0])[1]
 
 
-def _decree(view: View, ask: Ask, choice: Choice) -> Json | None:
+def advised_decree(view: View, ask: Ask, choice: Choice) -> Json | None:
     """An order or an alliance that is advised. One that is for a unit goes to the dearest."""
     advised = [option for option in choice.options if option.advice > 0]
     if (best := max(advised, key=lambda option: option.advice, default=None)) is None:
@@ -88,6 +88,10 @@ def _decree(view: View, ask: Ask, choice: Choice) -> Json | None:
         return best.command
     targets = ask(best.command).options
     return max(targets, key=lambda one: view.pieces[one.piece or ""].stats["cost"]).command
+
+
+def domain_of(piece: Piece) -> Domain:
+    return next((one for one in _DOMAINS if one in piece.tags), "land")
 
 
 def _is_engaged(view: View, piece: Piece) -> bool:
@@ -118,7 +122,7 @@ def _group(view: View, singles: list[Option]) -> Json | None:
     return {"type": "group", "units": alike[:LARGEST_GROUP], "order": order}
 
 
-def _quick(view: View, ask: Ask, ways: list[Option]) -> Json | None:
+def quick_ability(view: View, ask: Ask, ways: list[Option]) -> Json | None:
     for way in ways[1:]:
         worth, command = max(
             _rated(view, ask(way.command)), key=lambda pair: pair[0], default=(0, {})
@@ -135,10 +139,12 @@ def _best_action(view: View, ask: Ask, choice: Choice) -> tuple[float, Json]:
 
 
 def _rated(view: View, choice: Choice) -> list[tuple[float, Json]]:
-    return [(_worth(view, option), option.command) for option in choice.options if option.done]
+    return [
+        (option_worth(view, option), option.command) for option in choice.options if option.done
+    ]
 
 
-def _worth(view: View, option: Option) -> float:
+def option_worth(view: View, option: Option) -> float:
     if option.advice < 0 or option.command.get("using", "").startswith(PREFIX):
         return option.advice
     return _plain_worth(view, option) * (1 + option.advice)
@@ -168,13 +174,13 @@ def _attack_worth(view: View, option: Option) -> float:
     worth = 0.0
     for odds in option.odds:
         victim = view.pieces[odds.piece]
-        harm = _harm(victim, [(int(n), _chance(chance)) for n, chance in odds.chances.items()])
+        harm = _harm(victim, [(int(n), chance_of(chance)) for n, chance in odds.chances.items()])
         worth += -harm if victim.side == view.pieces[option.command["unit"]].side else harm
     return worth
 
 
 @lru_cache(maxsize=4096)
-def _chance(ratio: str) -> float:
+def chance_of(ratio: str) -> float:
     return float(Fraction(ratio))
 
 
@@ -191,7 +197,7 @@ class _Planner:
 
     def __init__(self, view: View, piece: Piece, goal: Rect | None) -> None:
         self._rows, self._piece = view.board.rows, piece
-        self._domain: Domain = next((one for one in _DOMAINS if one in piece.tags), "land")
+        self._domain = domain_of(piece)
         is_carrying = any(tag.startswith(CARRYING) for tag in piece.tags)
         self._per_step = _PER_INCH_CARRIED if is_carrying else _PER_INCH
         here = self._rect(piece.cell)

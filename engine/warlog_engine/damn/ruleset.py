@@ -38,6 +38,7 @@ from warlog_engine.damn.lists import armies, drafts
 from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.scenarios import decrees, placing, reporting, staging, traps
 from warlog_engine.damn.scenarios import events as plot_events
+from warlog_engine.damn.searching import searching_bot
 from warlog_engine.damn.state import Battle
 from warlog_engine.odds import ratio
 from warlog_engine.play import Play
@@ -97,7 +98,7 @@ class Damn:
 
     @property
     def bots(self) -> Mapping[str, Bot]:
-        return {"sensible": sensible_bot}
+        return {"searching": searching_bot, "sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         return answer(_QUERIES, name, arguments)

@@ -1,0 +1,87 @@
+import random
+
+import pytest
+from msgspec.structs import asdict
+
+from tests.support import bulk
+from tests.support.logs import MAPS, LocalBattle
+from tests.support.scripted import RULES, ScriptedTable
+from warlog_engine.damn import events
+from warlog_engine.squares import within
+from warlog_engine.view import Owed, Seat, View
+
+OBJECTIVE = (18, 8, 4, 4)
+SQUADS = ("sky-raiders", "squad", "tide-callers", "siege-battery", "wild-hunt")
+SHAPES = (
+    {"preset": "full", "squads": ["squad", "sky-raiders"]},
+    {"sides": 3, "movement": "rolled", "groups": True},
+    {"placing": 2, "movement": "1in", "squads": ["siege-battery", "wild-hunt"]},
+    {"scenario": "siege-of-steelcliff"},
+    {"sides": 4, "preset": "full", "weather": "storm"},
+    {"team": 2, "movement": "6in", "light": "night"},
+    {"size": "gang", "preset": "full"},
+)
+
+
+def order(table, bot):
+    table.give_turn("R1")
+    (prompt,) = RULES.waiting(table.battle)
+    owed = Owed(prompt.id, 0, prompt.kind, prompt.label)
+    scene = asdict(RULES.scene(table.battle, 0))
+    view = View("Test", "damn", "running", (Seat(0), Seat(1)), [owed], seat=0, **scene)
+    return RULES.bots[bot](view, table.options, random.Random(0))
+
+
+def test_it_shoots_from_beyond_the_reach_of_a_beast():
+    table = ScriptedTable()
+    table.place("R1", "leader", (12, 10))
+    table.place("B1", "large-beast", (17, 10))
+    chosen = order(table, "searching")
+    assert chosen["target"] == "B1"
+    assert not within((*chosen["to"], 1, 1), (17, 10, 2, 2), 7)
+
+
+@pytest.mark.parametrize(("held", "contests"), [(0, False), (2, True)])
+def test_it_braves_the_objective_only_when_the_enemy_is_about_to_win_by_it(held, contests):
+    table = ScriptedTable(objective=OBJECTIVE)
+    table.place("R1", "leader", (13, 9), armor=2, health=4)
+    table.place("B1", "large-beast", (20, 9))
+    RULES.evolve(table.battle, events.ObjectiveHeld(held, 1 if held else None))
+    assert within((*order(table, "searching")["to"], 1, 1), OBJECTIVE, 0) == contests
+    assert within((*order(table, "sensible")["to"], 1, 1), OBJECTIVE, 0)
+
+
+def test_in_the_last_round_it_prefers_a_kill_to_a_deeper_wound():
+    table = ScriptedTable(rounds=1)
+    table.place("R1", "tank", (5, 10), movement=0)
+    table.place("B1", "veterans", (15, 8), armor=6)
+    table.place("B2", "leader", (15, 12), armor=0)
+    table.unit("B1").health = 1
+    assert order(table, "searching")["target"] == "B1"
+    assert order(table, "sensible")["target"] == "B2"
+
+
+@pytest.mark.parametrize("seed", range(bulk(len(SHAPES), soak=70)))
+def test_it_answers_every_prompt_legally(seed):
+    options = SHAPES[seed % len(SHAPES)] | {"rounds": bulk(2, soak=10)}
+    battle = LocalBattle(seed, options=options).start()
+    battle.play(("searching", "searching", "random") if seed % 2 else ("searching", "random"))
+    assert battle.journal.summary.outcome is not None
+
+
+def test_the_same_seed_gives_the_same_battle():
+    one, other = (LocalBattle(1).start().play(("searching",), until=25) for _ in range(2))
+    assert one.entries == other.entries
+
+
+@pytest.mark.skipif(bulk(True, soak=False), reason="a win rate needs many games")
+def test_it_beats_the_sensible_bot():
+    games, wins = 200, 0
+    for seed in range(games):
+        side = seed % 2
+        options = {"map": MAPS[seed // 5 % 5], "squads": [SQUADS[seed % 5]] * 2}
+        bots = ("sensible", "searching") if side else ("searching", "sensible")
+        battle = LocalBattle(seed, options=options).start().play(bots)
+        wins += battle.journal.summary.outcome.winner == side
+    print(f"The searching bot won {wins} of {games}.")
+    assert wins >= 0.6 * games
