@@ -61,7 +61,7 @@ def test_in_the_last_round_it_prefers_a_kill_to_a_deeper_wound():
     assert order(table, "sensible")["target"] == "B2"
 
 
-@pytest.mark.parametrize("seed", range(bulk(len(SHAPES), soak=70)))
+@pytest.mark.parametrize("seed", range(bulk(5, soak=70)))
 def test_it_answers_every_prompt_legally(seed):
     options = SHAPES[seed % len(SHAPES)] | {"rounds": bulk(2, soak=10)}
     battle = LocalBattle(seed, options=options).start()
@@ -75,8 +75,8 @@ def test_the_same_seed_gives_the_same_battle():
 
 
 @pytest.mark.skipif(bulk(True, soak=False), reason="a win rate needs many games")
-def test_it_beats_the_sensible_bot():
-    games, wins = 200, 0
+def test_it_beats_the_sensible_bot_in_65_of_100():
+    games, wins = 100, 0
     for seed in range(games):
         side = seed % 2
         options = {"map": MAPS[seed // 5 % 5], "squads": [SQUADS[seed % 5]] * 2}
@@ -84,4 +84,4 @@ def test_it_beats_the_sensible_bot():
         battle = LocalBattle(seed, options=options).start().play(bots)
         wins += battle.journal.summary.outcome.winner == side
     print(f"The searching bot won {wins} of {games}.")
-    assert wins >= 0.6 * games
+    assert wins >= 0.65 * games
