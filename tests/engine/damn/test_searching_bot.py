@@ -11,7 +11,7 @@ from warlog_engine.squares import within
 from warlog_engine.view import Owed, Seat, View
 
 OBJECTIVE = (18, 8, 4, 4)
-SQUADS = ("sky-raiders", "squad", "tide-callers", "siege-battery", "wild-hunt")
+SQUADS = ("sky-raiders", "squad", "line-company", "siege-battery", "wild-hunt")
 SHAPES = (
     {"preset": "full", "squads": ["squad", "sky-raiders"]},
     {"sides": 3, "movement": "rolled", "groups": True},
