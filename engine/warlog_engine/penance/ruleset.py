@@ -32,6 +32,7 @@ from warlog_engine.penance.campaign.chronicle import PenanceChronicle
 from warlog_engine.penance.field import GROUNDS
 from warlog_engine.penance.profiles import Setup
 from warlog_engine.penance.run import Run
+from warlog_engine.penance.searching import searching_bot
 from warlog_engine.penance.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
@@ -77,7 +78,7 @@ class Penance:
 
     @property
     def bots(self) -> Mapping[str, Bot]:
-        return {"sensible": sensible_bot}
+        return {"searching": searching_bot, "sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         return answer(_QUERIES, name, arguments)

@@ -1,0 +1,430 @@
+"""A bot that plans a whole turn, as a move, some cards and a last move, against the best reply.
+
+It plans afresh after every command, so it keeps no memory. All worth is in cards of damage.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from warlog_engine import hexes
+from warlog_engine.choices import Ask, Option, Rng
+from warlog_engine.hexes import DIRECTIONS, Direction
+from warlog_engine.penance import appraisal, cards, field, movement, pools, spends, stats
+from warlog_engine.penance.appraisal import Machine, NextTurn, amount
+from warlog_engine.penance.bots import sensible_bot
+from warlog_engine.penance.profiles import Card, Component, Map, Spend
+from warlog_engine.view import Cell, View
+from warlog_engine.vocabulary import Json
+
+_CAUTION = 0.8
+_PROSPECTS = 0.4
+_PER_HEX_AWAY = 0.08
+_ROOM_IN_HAND = 0.3
+_PER_HEAT, _OVERHEATED = 0.25, 1.5
+_PER_TAINT = 0.6
+_PLANS_FINISHED = 12
+_CARDS_WEIGHED = 7
+_NEARLY_DEAD = 8
+
+
+def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
+    prompt, machines = view.owed_by(view.seat), appraisal.machines(view)
+    me = machines.get(prompt.piece or "") if prompt else None
+    command = None
+    if prompt and me and me.side == view.seats[prompt.seat].side:
+        others = [one for one in machines.values() if one is not me]
+        if any(one.side != me.side for one in others):
+            command = _Pilot(view, ask, me, others).answer(prompt.kind)
+    return command or sensible_bot(view, ask, rng)
+
+
+class _Leg(NamedTuple):
+    """A move, or with no `order` the choice to stay."""
+
+    order: Json | None
+    to: Cell
+    half_sp: int = 0
+    length: int = 0
+    worth: float = 0.0
+
+    def command(self, facing: Direction) -> Json | None:
+        return self.order and self.order | {"to": self.to, "facing": facing}
+
+
+class _Play(NamedTuple):
+    """Cards, in the order to play them."""
+
+    cards: tuple[Card, ...]
+    half_sp: int
+    worth: float
+
+
+class _Plan(NamedTuple):
+    worth: float
+    first: _Leg
+    facing: Direction
+    play: _Play
+    target: Machine
+    last: Json | None = None
+
+
+def _heat_cost(heat: int) -> float:
+    return _PER_HEAT * max(0, heat) + _OVERHEATED * (heat >= stats.DANGEROUS_HEAT)
+
+
+def _hinders(card: Card) -> bool:
+    return amount(card, "stun", "immobilise") > 0
+
+
+class _Search:
+    def __init__(self, view: View, me: Machine, others: list[Machine], legal: list[Json]) -> None:
+        self._me, self._others = me, others
+        self._foes = [one for one in others if one.side != me.side]
+        self._blocked = tuple(one.cell for one in others)
+        self._table = table = Map("", view.board.rows, view.board.heights, ((0, 0, 0, 0),) * 2)
+        self._may_void_step = any(order.get("spend") == "void_step" for order in legal)
+        self._hand = [
+            card
+            for card in me.hand
+            if me.can_use(card) and f"{card.type} cards locked" not in me.tags
+        ]
+        self._clock = appraisal.clock(view, me.id)
+        shares = [
+            sum(p.health for p in side) / sum(p.max_health for p in side)
+            for side in (
+                [p for p in view.pieces.values() if (p.side == me.side) == is_ours]
+                for is_ours in (True, False)
+            )
+        ]
+        lead, lateness = shares[0] - shares[1], 1 / (1 + self._clock.rounds_left / 3)
+        self._caution = _CAUTION * (1 + max(-0.8, min(1.5, 8 * (lead - 0.02))) * lateness)
+        self._caution /= (len(others) - len(self._foes) + 1) ** 0.5
+        self._pull = _PER_HEX_AWAY * (1 + 6 * lateness if lead <= 0 else 1 - lateness)
+        hands = me.likely_hands(me.hand[:], 2)
+        self._prospects = [(foe, NextTurn(table, me, foe, hands)) for foe in self._foes]
+        self._replies = [
+            (foe, NextTurn(table, foe, me, foe.likely_hands([], foe.hand_count)))
+            for foe in self._foes
+            if self._clock.rounds_left or foe.id in self._clock.yet_to_act
+        ]
+        self._stances: dict[tuple[Cell, bool], list[float]] = {}
+        self._plays: dict[tuple[str, int, int, int], list[_Play]] = {}
+
+    def best(self) -> _Plan:
+        def promise(plan: _Plan) -> float:
+            spare = self._me.half_sp - plan.first.half_sp - plan.play.half_sp
+            return plan.worth + 0.1 * spare + 0.5 * max(self._stance(plan.first.to, True))
+
+        plans = list(self._openings())
+        moving = sorted((plan for plan in plans if plan.first.order), key=lambda p: -p.worth)
+        moving = sorted(moving[: 5 * _PLANS_FINISHED], key=promise, reverse=True)
+        staying = [plan for plan in plans if not plan.first.order]
+        return max(map(self._finish, staying + moving[:_PLANS_FINISHED]), key=lambda p: p.worth)
+
+    def _legs(self, start: Cell, half_sp: int, earlier: Json | None = None) -> Iterator[_Leg]:
+        me = self._me
+        if half_sp >= movement.TURN_COST:
+            yield _Leg({"type": "move"}, start, movement.TURN_COST, 0, -0.02)
+        if "immobilised" in me.tags:
+            return
+        walks = appraisal.routes(
+            self._table, start, self._blocked, min(half_sp, 8 * me.step), me.step
+        )
+        for cell, (cost, length) in walks.items():
+            if length:
+                yield _Leg({"type": "move"}, cell, cost, length, -0.01 * cost)
+        strides: list[tuple[Json, int, int, float]] = [
+            ({"type": "play", "card": card.id}, 2 * card.cost, card.power, _ROOM_IN_HAND)
+            for card in self._hand
+            if card.type == "move" and 2 * card.cost <= half_sp
+        ][:1]
+        if self._may_void_step:
+            price = _heat_cost(me.heat + 1) - _heat_cost(me.heat) + _taint_worth(me, 1)
+            order = {"type": "spend", "spend": "void_step"}
+            strides.append((order, 0, spends.VOID_STEP_HEXES, -price))
+        for order, cost, reach, worth in strides:
+            free = appraisal.routes(self._table, start, self._blocked, reach, 1, 0)
+            for cell, (_, length) in free.items():
+                if length and order != earlier:
+                    yield _Leg(order, cell, cost, length, worth)
+
+    def _openings(self) -> Iterator[_Plan]:
+        me = self._me
+        for leg in (_Leg(None, me.cell), *self._legs(me.cell, me.half_sp)):
+            for foe in self._foes:
+                shot = appraisal.line(self._table, leg.to, foe.cell)
+                side = shot.sides[DIRECTIONS.index(foe.facing)] if shot else 1
+                in_front = pools.in_front(me.cell, me.facing, foe.cell)
+                if leg.order and not leg.length and in_front:
+                    continue
+                length, net = 0, 0
+                barred = side == pools.REAR and "Dread" in me.tags
+                if shot and not barred and (leg.order or in_front):
+                    length, net = shot.length, shot.net + me.edge_over(foe) + foe.is_helpless
+                    net += "aiming" in me.tags and not leg.length
+                    net -= me.moved + leg.length >= pools.SPRINT
+                for play in self._best_plays(foe, length, net, side):
+                    attacks = any(card.type == "attack" for card in play.cards)
+                    if leg.half_sp + play.half_sp <= me.half_sp and (attacks or not leg.order):
+                        yield _Plan(leg.worth + play.worth, leg, me.facing, play, foe)
+
+    def _best_plays(self, foe: Machine, length: int, net: int, side: int) -> list[_Play]:
+        """The best cards at each price that buys more than a lower one. No `length`, no attack."""
+        reach = min((c.range for c in self._hand if c.range >= length > 0), default=0)
+        key = (foe.id, reach, net, side)
+        if key not in self._plays:
+            useful = [
+                card
+                for card in self._hand
+                if (card.type == "attack" and card.range >= reach > 0)
+                or (card.type == "support" and card.cost)
+            ][:_CARDS_WEIGHED]
+            useful.sort(key=lambda c: (c.type == "attack", not _hinders(c), c.heat, -c.power, c.id))
+            plays = [
+                _Play(chosen, cost, self._play_worth(chosen, foe, net, side))
+                for count in range(len(useful) + 1)
+                for chosen in dict.fromkeys(combinations(useful, count))
+                if (cost := 2 * sum(card.cost for card in chosen)) <= self._me.half_sp
+            ]
+            kept: list[_Play] = []
+            for play in sorted(plays, key=lambda play: (play.half_sp, -play.worth)):
+                if not kept or play.worth > kept[-1].worth:
+                    kept.append(play)
+            self._plays[key] = kept
+        return self._plays[key]
+
+    def _play_worth(self, chosen: tuple[Card, ...], foe: Machine, net: int, side: int) -> float:
+        me = self._me
+        heat, boost, helpless = me.heat, me.boost, 0.0
+        worth = dealt = 0.0
+        for card in chosen:
+            if card.type == "attack":
+                now = net - (heat >= stats.DANGEROUS_HEAT)
+                plain, eased = (
+                    appraisal.attack_worth(card.id, now + more, side, boost, foe.defense)
+                    for more in (0, 1)
+                )
+                # A boost keeps, so using it now gains only a little over using it later.
+                dealt += plain + helpless * (eased - plain) - 0.25 * boost
+                boost = 0
+                if _hinders(card) and not foe.is_helpless:
+                    helpless += (1 - helpless) * appraisal.hit_chance(now, side)
+            else:
+                worth += self._support_worth(card)
+            heat = max(0, heat + card.heat - amount(card, "vent"))
+        worth += dealt * (1 + 2 / (foe.health + 1)) + _ROOM_IN_HAND * len(chosen)
+        return worth + _heat_cost(me.heat) - _heat_cost(heat)
+
+    def _support_worth(self, card: Card) -> float:
+        me = self._me
+        gap = min(hexes.distance(me.cell, foe.cell) for foe in self._foes)
+        return (
+            min(me.hurt, amount(card, "heal")) * (me.taint < me.faction.danger_from)
+            + 0.15 * amount(card, "draw")
+            + 0.6 * amount(card, "guard") * (gap <= pools.LONG_RANGE)
+            + 0.3 * amount(card, "pulse") * (gap <= cards.PULSE_RADIUS)
+        )
+
+    def _stance(self, cell: Cell, has_moved: bool) -> list[float]:
+        """The worth of ending the turn on a hex, for each facing."""
+        if (known := self._stances.get((cell, has_moved))) is not None:
+            return known
+        me, ground = self._me, field.ground(self._table, cell).id
+        nearest = min(self._foes, key=lambda foe: hexes.distance(cell, foe.cell))
+        worth = -self._pull * hexes.distance(cell, nearest.cell) - 0.5 * (ground == "tainted")
+        if ground == "water":
+            worth += _heat_cost(me.heat) - _heat_cost(me.heat - 2)
+        if self._clock.rounds_left:
+            worth += _PROSPECTS * max(
+                turn.starting_from(cell, foe, aiming=not has_moved) for foe, turn in self._prospects
+            )
+        ahead = appraisal.sides_struck(hexes.bearings(cell, nearest.cell))
+        stance = [worth - 0.3 * (side in (3, 4, 5)) for side in ahead]
+        for foe, turn in self._replies:
+            blocked = tuple(other for other in self._blocked if other != foe.cell)
+            for way, harm in enumerate(turn.against(cell, blocked)):
+                stance[way] -= self._caution * harm
+        self._stances[cell, has_moved] = stance
+        return stance
+
+    def _finish(self, plan: _Plan) -> _Plan:
+        """The plan with its facing, and with a last move if one is worth its price."""
+        me, first = self._me, plan.first
+        has_moved = me.moved + first.length > 0
+        stance = dict(zip(DIRECTIONS, self._stance(first.to, has_moved), strict=True))
+        facing = me.facing
+        if first.order:
+            ways = (way for way in DIRECTIONS if pools.in_front(first.to, way, plan.target.cell))
+            facing = max(ways, key=stance.__getitem__)
+        best, last = stance[facing], None
+        spare = me.half_sp - first.half_sp - plan.play.half_sp
+        for leg in self._legs(first.to, spare, first.order):
+            ends = self._stance(leg.to, has_moved or leg.length > 0)
+            if max(ends) + leg.worth > best:
+                best, last = max(ends) + leg.worth, leg.command(DIRECTIONS[ends.index(max(ends))])
+        return plan._replace(worth=plan.worth + best, facing=facing, last=last)
+
+
+def _is_saving_to_rise(one: Machine) -> bool:
+    return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.tags
+
+
+def _taint_worth(me: Machine, spent: int) -> float:
+    """What spending its own Taint gives up: less than nothing, once enemies can use it."""
+    rising = spends.DEFENSIVE["resurrection"]
+    if _is_saving_to_rise(me) and me.taint >= rising > me.taint - spent:
+        return 4.0
+    return sum(
+        _PER_TAINT if point < me.faction.danger_from else -0.3
+        for point in range(me.taint, me.taint - spent, -1)
+    )
+
+
+def _worth_keeping(me: Machine, card: Card) -> float:
+    if not me.can_use(card):
+        return -1.0
+    if card.type == "attack":
+        reach = min(card.range, 5) + 3 / me.step
+        worth = appraisal.attack_worth(card.id, 0, 1) - card.heat / 4
+        return worth * min(1.0, 0.15 + 0.15 * reach) * (2 / max(1, card.cost)) ** 0.5
+    if card.type == "reactive":
+        return 0.6 * card.power
+    if card.type == "move":
+        return 0.2 * me.step
+    return (
+        0.9 * amount(card, "heal", "cleanse")
+        + 0.5 * amount(card, "boost", "guard")
+        + amount(card, "vent") * (0.25 + 0.1 * min(5, me.heat))
+    )
+
+
+def _crippling(foe: Machine, part: Component) -> float:
+    """What breaking it would take from the enemy, for each point that is still needed."""
+    attacks = [card for card in foe.living if card.type == "attack" and foe.can_use(card)]
+    whole = sum(_worth_keeping(foe, card) for card in attacks) or 1.0
+    ranged = sum(_worth_keeping(foe, card) for card in attacks if card.is_ranged) / whole
+    primary = sum(_worth_keeping(foe, card) for card in attacks if card.slot == "primary") / whole
+    worth = {"head": 0.2 + ranged, "right_arm": 0.4 + 0.6 * primary, "chassis": 0.4, "legs": 0.25}
+    return worth.get(part, 0.1) / max(1, foe.to_break(part))
+
+
+class _Pilot:
+    def __init__(self, view: View, ask: Ask, me: Machine, others: list[Machine]) -> None:
+        self._view, self._ask, self._me, self._others = view, ask, me, others
+        self._foes = [one for one in others if one.side != me.side]
+
+    def answer(self, kind: str) -> Json | None:
+        """None where the sensible bot's answer will do."""
+        answers = {"act": self._act, "react": self._react, "lose": self._lose}
+        if kind not in answers:
+            return None
+        self._options = self._ask({}).options
+        return answers[kind]()
+
+    def _offered(self, **wanted: object) -> Option | None:
+        return next((o for o in self._options if wanted.items() <= o.command.items()), None)
+
+    def _spend(self, spend: Spend, **wanted: object) -> Json | None:
+        option = self._offered(spend=spend, **wanted)
+        return option.command if option else None
+
+    def _gains_by(self, spend: Spend, worth: float) -> bool:
+        me = self._me
+        heat = _heat_cost(me.heat + 1) - _heat_cost(me.heat)
+        return worth > heat + _taint_worth(me, spends.DEFENSIVE[spend])
+
+    def _react(self) -> Json:
+        allowed = {option.card for option in self._options}
+        held = sorted((c for c in self._me.hand if c.id in allowed), key=lambda c: -c.power)
+        held = [c for c in held if self._me.taint < 9 or not amount(c, "taint_self")]
+        played = held[: 1 + (len(held) > 2 or self._me.health <= _NEARLY_DEAD)]
+        # A blow that takes the last card asks nothing more, so this is the last chance.
+        numb = self._me.health <= 4 and self._gains_by("ignore_pain", 3.9)
+        return {
+            "type": "react",
+            "cards": [card.id for card in played],
+            "ignore_pain": numb and self._offered(type="react", ignore_pain=True) is not None,
+        }
+
+    def _lose(self) -> Json:
+        me, prompt = self._me, self._view.owed_by(self._view.seat)
+        count = appraisal.number(r"loses (\d+)", prompt.label if prompt else "")
+        spared = min(count, spends.PAIN_IGNORED)
+        if self._gains_by("ignore_pain", 1.3 * spared) and (numb := self._spend("ignore_pain")):
+            return numb
+        pile = me.unseen or me.living
+        usual = sum(_worth_keeping(me, card) for card in pile) / max(1, len(pile))
+        gap = min(hexes.distance(me.cell, foe.cell) for foe in self._foes)
+
+        def worth(card: Card) -> float:
+            is_ready = card.type == "attack" and me.can_use(card)
+            is_ready &= gap <= card.range + (me.next_half_sp - 2 * card.cost) // me.step
+            return _worth_keeping(me, card) + 0.4 * is_ready + 0.4 * (card.slot == "primary")
+
+        poor = sorted((card for card in me.hand if worth(card) < usual), key=worth)
+        return {"type": "lose", "from_hand": [card.id for card in poor[:count]]}
+
+    def _act(self) -> Json | None:
+        if command := self._free_card() or self._exploit():
+            return command
+        legal = [option.command for option in self._options]
+        plan = _Search(self._view, self._me, self._others, legal).best()
+        card = next(iter(plan.play.cards), None)
+        if card and card.type == "support":
+            return self._support(card)
+        if plan.first.order:
+            return plan.first.command(plan.facing)
+        if card is None:
+            return plan.last or {"type": "end_turn"}
+        fury = self._spend("tainted_fury") if self._gains_by("tainted_fury", 0.9) else None
+        return fury or self._attack(card, plan.target)
+
+    def _support(self, card: Card) -> Json | None:
+        option = self._offered(type="play", card=card.id)
+        while option and not option.done:
+            option = self._ask(option.command).options[0]
+        return option.command if option else None
+
+    def _free_card(self) -> Json | None:
+        me = self._me
+        for card in me.hand:
+            taint = amount(card, "taint_self") * me.faction.halves_gained // 2
+            is_safe = not taint or me.taint + taint < 7
+            is_free = card.type == "support" and not card.cost
+            if is_free and is_safe and (command := self._support(card)):
+                return command
+        return None
+
+    def _exploit(self) -> Json | None:
+        if self._me.heat >= 8 and (purge := self._spend("thermal_purge")):
+            return purge
+        for foe in self._foes:
+            if foe.heat == stats.DANGEROUS_HEAT - 1 and (
+                spike := self._spend("heat_spike", target=foe.id)
+            ):
+                return spike
+        return None
+
+    def _attack(self, card: Card, foe: Machine) -> Json | None:
+        start = self._offered(type="play", card=card.id)
+        aimed = self._ask(start.command).options if start else []
+        option = next((one for one in aimed if one.piece == foe.id), None)
+        while option and not option.done:
+            options = self._ask(option.command).options
+            if "spends" in options[0].command:
+                option = max(options, key=lambda one: self._spends_worth(foe, one.command))
+            else:
+                option = max(options, key=lambda one: _crippling(foe, one.command["component"]))
+        return option.command if option else None
+
+    def _spends_worth(self, foe: Machine, order: Json) -> float:
+        part = order.get("component")
+        worth = {
+            "exposed_weakness": 1.0,
+            "component_vulnerability": 2.0 if part and foe.to_break(part) <= 2 else 0.6,
+            "neural_disruption": 0.8,
+        }
+        # Taking its Taint from a Casket about to fall keeps it from rising.
+        price = -0.2 if _is_saving_to_rise(foe) else 0.45
+        return float(sum(worth[one] - price * spends.OFFENSIVE[one] for one in order["spends"]))
