@@ -12,7 +12,7 @@ from warlog_engine import hexes
 from warlog_engine.hexes import DIRECTIONS, Direction
 from warlog_engine.penance import field, movement, pools, spends, stats, turns
 from warlog_engine.penance.catalogue import catalogue, loadout
-from warlog_engine.penance.profiles import Card, Component, EffectKind, Faction, Loadout, Map
+from warlog_engine.penance.profiles import Card, Component, EffectKind, Loadout, Map
 from warlog_engine.penance.words import named
 from warlog_engine.view import Cell, Piece, View
 
@@ -48,7 +48,7 @@ class Machine:
     def __init__(self, view: View, piece: Piece, cell: Cell, built: Loadout) -> None:
         self.id, self.side, self.tags, self.cell = piece.symbol, piece.side, piece.tags, cell
         self.facing = next(way for way in DIRECTIONS if way == piece.facing)
-        self.faction: Faction = built.faction
+        self.faction = built.faction
         self.health, self.hurt = piece.health, piece.max_health - piece.health
         self.heat, self.taint = piece.stats["heat"], piece.stats["taint"]
         self.half_sp, self.step = piece.stats["half_sp"], piece.stats["half_sp_a_hex"]
@@ -114,7 +114,7 @@ def machines(view: View) -> dict[str, Machine]:
     """Those on the field, or none at all if one is not from the catalogue."""
     found = {}
     for name, piece in view.pieces.items():
-        built = next((one for title, one in _loadouts().items() if title in piece.name), None)
+        built = _loadouts().get(piece.name.removesuffix(f" {name}"))
         if built is None:
             return {}
         if piece.cell is not None:
@@ -141,6 +141,10 @@ class Line(NamedTuple):
     length: int
     net: int
     sides: tuple[int, ...]
+
+
+_Shot = tuple[int, int, Line]
+"""The SP left for attacks, the Advantage of aiming or sprinting, and the line."""
 
 
 @cache
@@ -222,7 +226,7 @@ class NextTurn:
     ) -> None:
         self._table, self._attacker, self._hands = table, attacker, hands
         self._net = attacker.edge_over(target) - (attacker.heat >= stats.DANGEROUS_HEAT)
-        self._rows: dict[tuple[int, int, Line], list[float]] = {}
+        self._rows: dict[_Shot, list[float]] = {}
 
     def _row(self, sp: int, edge: int, shot: Line) -> list[float]:
         """For each hand, and within that for each facing of the target."""
@@ -233,16 +237,14 @@ class NextTurn:
             self._rows[sp, edge, shot] = row
         return row
 
-    def _shots(
-        self, start: Cell, end: Cell, blocked: tuple[Cell, ...], walks: bool
-    ) -> Iterator[tuple[int, int, Line]]:
-        half_sp, step = self._attacker.next_half_sp, self._attacker.step
-        budget = min(half_sp - 2, _FURTHEST_REPLY * step) * walks
+    def _after_walking(self, end: Cell, blocked: tuple[Cell, ...]) -> Iterator[_Shot]:
+        start, half_sp, step = self._attacker.cell, self._attacker.next_half_sp, self._attacker.step
+        budget = min(half_sp - 2, _FURTHEST_REPLY * step)
         for cell, (cost, length) in routes(self._table, start, blocked, budget, step).items():
             if length and (shot := line(self._table, cell, end)):
                 yield (half_sp - cost) // 2, -(length >= pools.SPRINT), shot
 
-    def _mean_of_best(self, shots: set[tuple[int, int, Line]]) -> list[float]:
+    def _mean_of_best(self, shots: set[_Shot]) -> list[float]:
         if not shots:
             return [0.0] * 6
         best = list(map(max, zip(*(self._row(*shot) for shot in shots), strict=True)))
@@ -253,7 +255,7 @@ class NextTurn:
         foe = self._attacker
         # Far off, going round the target changes little, and one set of routes serves every hex.
         blocked = (*others, cell) if hexes.distance(cell, foe.cell) <= 2 else others
-        shots = set(self._shots(foe.cell, cell, blocked, "immobilised" not in foe.tags))
+        shots = set() if "immobilised" in foe.tags else set(self._after_walking(cell, blocked))
         if shot := line(self._table, foe.cell, cell):
             turn = movement.TURN_COST * (not pools.in_front(foe.cell, foe.facing, cell))
             shots.add((max(0, foe.next_half_sp - turn) // 2, "aiming" in foe.tags, shot))

@@ -78,6 +78,7 @@ class Penance:
 
     @property
     def bots(self) -> Mapping[str, Bot]:
+        # The lobbies offer the last one first.
         return {"searching": searching_bot, "sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:

@@ -5,6 +5,7 @@ It plans afresh after every command, so it keeps no memory. All worth is in card
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import sqrt
 from typing import NamedTuple
 
 from warlog_engine import hexes
@@ -17,15 +18,18 @@ from warlog_engine.penance.profiles import Card, Component, Map, Spend
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 
-_CAUTION = 0.8
-_PROSPECTS = 0.4
+_CAUTION = 1.2
+"""The weight of the enemy's next turn, where this turn has 1."""
+_PROSPECTS = 0.3
+"""The weight of its own next turn."""
 _PER_HEX_AWAY = 0.08
-_ROOM_IN_HAND = 0.3
+_ROOM_IN_HAND = 0.45
 _PER_HEAT, _OVERHEATED = 0.25, 1.5
 _PER_TAINT = 0.6
 _PLANS_FINISHED = 12
 _CARDS_WEIGHED = 7
 _NEARLY_DEAD = 8
+_REACTIVES_A_HIT = 2
 
 
 def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
@@ -33,9 +37,10 @@ def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
     me = machines.get(prompt.piece or "") if prompt else None
     command = None
     if prompt and me and me.side == view.seats[prompt.seat].side:
+        answer = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}.get(prompt.kind)
         others = [one for one in machines.values() if one is not me]
-        if any(one.side != me.side for one in others):
-            command = _Pilot(view, ask, me, others).answer(prompt.kind)
+        if answer and any(one.side != me.side for one in others):
+            command = answer(_Pilot(view, ask, me, others))
     return command or sensible_bot(view, ask, rng)
 
 
@@ -73,6 +78,11 @@ def _heat_cost(heat: int) -> float:
     return _PER_HEAT * max(0, heat) + _OVERHEATED * (heat >= stats.DANGEROUS_HEAT)
 
 
+def _share_left(view: View, side: int) -> float:
+    pieces = [piece for piece in view.pieces.values() if piece.side == side]
+    return sum(piece.health for piece in pieces) / sum(piece.max_health for piece in pieces)
+
+
 def _hinders(card: Card) -> bool:
     return amount(card, "stun", "immobilise") > 0
 
@@ -90,18 +100,13 @@ class _Search:
             if me.can_use(card) and f"{card.type} cards locked" not in me.tags
         ]
         self._clock = appraisal.clock(view, me.id)
-        shares = [
-            sum(p.health for p in side) / sum(p.max_health for p in side)
-            for side in (
-                [p for p in view.pieces.values() if (p.side == me.side) == is_ours]
-                for is_ours in (True, False)
-            )
-        ]
-        lead, lateness = shares[0] - shares[1], 1 / (1 + self._clock.rounds_left / 3)
+        # As the round limit nears, it guards a lead, and without one it closes in.
+        lead = _share_left(view, me.side) - _share_left(view, 1 - me.side)
+        lateness = 1 / (1 + self._clock.rounds_left / 3)
         self._caution = _CAUTION * (1 + max(-0.8, min(1.5, 8 * (lead - 0.02))) * lateness)
-        self._caution /= (len(others) - len(self._foes) + 1) ** 0.5
+        self._caution /= sqrt(len(others) - len(self._foes) + 1)
         self._pull = _PER_HEX_AWAY * (1 + 6 * lateness if lead <= 0 else 1 - lateness)
-        hands = me.likely_hands(me.hand[:], 2)
+        hands = me.likely_hands(me.hand, 2)
         self._prospects = [(foe, NextTurn(table, me, foe, hands)) for foe in self._foes]
         self._replies = [
             (foe, NextTurn(table, foe, me, foe.likely_hands([], foe.hand_count)))
@@ -287,7 +292,7 @@ def _worth_keeping(me: Machine, card: Card) -> float:
     if card.type == "attack":
         reach = min(card.range, 5) + 3 / me.step
         worth = appraisal.attack_worth(card.id, 0, 1) - card.heat / 4
-        return worth * min(1.0, 0.15 + 0.15 * reach) * (2 / max(1, card.cost)) ** 0.5
+        return worth * min(1.0, 0.15 + 0.15 * reach) * sqrt(2 / max(1, card.cost))
     if card.type == "reactive":
         return 0.6 * card.power
     if card.type == "move":
@@ -313,14 +318,7 @@ class _Pilot:
     def __init__(self, view: View, ask: Ask, me: Machine, others: list[Machine]) -> None:
         self._view, self._ask, self._me, self._others = view, ask, me, others
         self._foes = [one for one in others if one.side != me.side]
-
-    def answer(self, kind: str) -> Json | None:
-        """None where the sensible bot's answer will do."""
-        answers = {"act": self._act, "react": self._react, "lose": self._lose}
-        if kind not in answers:
-            return None
-        self._options = self._ask({}).options
-        return answers[kind]()
+        self._options = ask({}).options
 
     def _offered(self, **wanted: object) -> Option | None:
         return next((o for o in self._options if wanted.items() <= o.command.items()), None)
@@ -334,20 +332,19 @@ class _Pilot:
         heat = _heat_cost(me.heat + 1) - _heat_cost(me.heat)
         return worth > heat + _taint_worth(me, spends.DEFENSIVE[spend])
 
-    def _react(self) -> Json:
+    def react(self) -> Json:
         allowed = {option.card for option in self._options}
         held = sorted((c for c in self._me.hand if c.id in allowed), key=lambda c: -c.power)
         held = [c for c in held if self._me.taint < 9 or not amount(c, "taint_self")]
-        played = held[: 1 + (len(held) > 2 or self._me.health <= _NEARLY_DEAD)]
         # A blow that takes the last card asks nothing more, so this is the last chance.
         numb = self._me.health <= 4 and self._gains_by("ignore_pain", 3.9)
         return {
             "type": "react",
-            "cards": [card.id for card in played],
+            "cards": [card.id for card in held[:_REACTIVES_A_HIT]],
             "ignore_pain": numb and self._offered(type="react", ignore_pain=True) is not None,
         }
 
-    def _lose(self) -> Json:
+    def lose(self) -> Json:
         me, prompt = self._me, self._view.owed_by(self._view.seat)
         count = appraisal.number(r"loses (\d+)", prompt.label if prompt else "")
         spared = min(count, spends.PAIN_IGNORED)
@@ -360,13 +357,14 @@ class _Pilot:
         def worth(card: Card) -> float:
             is_ready = card.type == "attack" and me.can_use(card)
             is_ready &= gap <= card.range + (me.next_half_sp - 2 * card.cost) // me.step
-            return _worth_keeping(me, card) + 0.4 * is_ready + 0.4 * (card.slot == "primary")
+            # Each primary-weapon card lost also damages a component.
+            return _worth_keeping(me, card) + 0.4 * (is_ready + (card.slot == "primary"))
 
         poor = sorted((card for card in me.hand if worth(card) < usual), key=worth)
         return {"type": "lose", "from_hand": [card.id for card in poor[:count]]}
 
-    def _act(self) -> Json | None:
-        if command := self._free_card() or self._exploit():
+    def act(self) -> Json | None:
+        if command := self._free_card() or self._manage_heat():
             return command
         legal = [option.command for option in self._options]
         plan = _Search(self._view, self._me, self._others, legal).best()
@@ -396,7 +394,7 @@ class _Pilot:
                 return command
         return None
 
-    def _exploit(self) -> Json | None:
+    def _manage_heat(self) -> Json | None:
         if self._me.heat >= 8 and (purge := self._spend("thermal_purge")):
             return purge
         for foe in self._foes:
