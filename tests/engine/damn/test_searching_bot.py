@@ -74,9 +74,9 @@ def test_the_same_seed_gives_the_same_battle():
     assert one.entries == other.entries
 
 
-@pytest.mark.skipif(bulk(True, soak=False), reason="a win rate needs many games")
 def test_it_beats_the_sensible_bot_in_65_of_100():
-    games, wins = 100, 0
+    """A sample can only catch a gross fault. `make soak` plays enough to tell."""
+    games, wins = bulk(4, soak=100), 0
     for seed in range(games):
         side = seed % 2
         options = {"map": MAPS[seed // 5 % 5], "squads": [SQUADS[seed % 5]] * 2}
@@ -84,4 +84,4 @@ def test_it_beats_the_sensible_bot_in_65_of_100():
         battle = LocalBattle(seed, options=options).start().play(bots)
         wins += battle.journal.summary.outcome.winner == side
     print(f"The searching bot won {wins} of {games}.")
-    assert wins >= 0.65 * games
+    assert wins >= bulk(0.5, soak=0.65) * games

@@ -93,13 +93,13 @@ def test_the_same_seed_gives_the_same_battle():
     assert one.journal.hash == other.journal.hash
 
 
-@pytest.mark.skipif(bulk(True, soak=False), reason="a win rate needs many games")
 def test_it_beats_the_sensible_bot_in_65_of_100():
-    games, wins = 96, 0
+    """A sample can only catch a gross fault. `make soak` plays enough to tell."""
+    games, wins = bulk(4, soak=96), 0
     for seed in range(games):
         caskets = [{"faction": duels.FACTIONS[seed % 4], "frame": duels.FRAMES[seed // 4 % 4]}] * 2
         battle = LocalBattle(seed, "penance", {"caskets": caskets, "map": duels.MAPS[seed % 3]})
         side = seed // 16 % 2
         battle.start().play(("sensible", "searching") if side else ("searching", "sensible"))
         wins += battle.journal.summary.outcome.winner == side
-    assert wins >= 0.65 * games
+    assert wins >= bulk(0.5, soak=0.65) * games
