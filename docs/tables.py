@@ -7,11 +7,9 @@ from warlog_engine.damn.catalogue import UNIT_GROUPS
 from warlog_engine.damn.islands import TABLES
 from warlog_engine.damn.listing import listing
 from warlog_engine.damn.lists.armies import describe
-from warlog_engine.damn.profiles import Army
+from warlog_engine.damn.profiles import STATS, Army
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.terrain import GROUNDS
-
-STATS = ("damage", "armor", "movement", "notoriety")
 
 
 def table(heads, rows):

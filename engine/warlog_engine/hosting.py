@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from hashlib import sha256
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Literal, Protocol, TypeVar
 
 from msgspec import json
 
+from warlog_engine.table.model import CHAT_QUOTA, MAX_CHAT
 from warlog_engine.terms import MAX_REASON
 from warlog_engine.text import text_fault
 from warlog_engine.view import Summary
-from warlog_engine.vocabulary import SERVER, Command, Refusal
+from warlog_engine.vocabulary import SERVER, Command, Data, Json, Refusal
 from warlog_engine.wants import ReportLost, Tell
+
+T = TypeVar("T")
 
 ORGANISER, REFEREE = 0, 1000
 """Seats. An entrant's is their number."""
@@ -29,9 +32,17 @@ class No(Exception):
         self.refusal = Refusal(code, message)
 
 
-def insist(refusal: object) -> None:
-    if isinstance(refusal, Refusal):
-        raise No(refusal.code, refusal.message)
+def insist(answer: T | Refusal) -> T:
+    if isinstance(answer, Refusal):
+        raise No(answer.code, answer.message)
+    return answer
+
+
+class Request(Data, frozen=True):
+    log: str
+    settings: Json
+    chats: int = CHAT_QUOTA
+    chat_length: int = MAX_CHAT
 
 
 class Person(Protocol):

@@ -8,7 +8,7 @@ import typer
 
 from warlog_cli import console, timing
 from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
-from warlog_cli.tournament.visit import Link, Name, Reason, dial, user
+from warlog_cli.tournament.visit import Link, Name, Reason, dial, tell, user
 from warlog_engine.text import quoted
 
 if TYPE_CHECKING:
@@ -43,8 +43,7 @@ def _visit(
 
 def _do(link: str, server: str, password: str | None, deed: str, fields: dict[str, object]) -> None:
     async def act(campaign: "Campaign") -> None:
-        record = await campaign.do(deed, **fields)
-        console.say(line for one in campaign.history if one.number == record for line in one.lines)
+        tell(campaign, await campaign.do(deed, **fields))
 
     _visit(link, server, password, act)
 

@@ -1,17 +1,25 @@
 """A campaign of bots, through a real server."""
 
 import random
-import secrets
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import partial
 
-from warlog_client import Campaign, Client, Refused, connect
+from warlog_client import Campaign, Client
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import Match
 from warlog_engine.contract import AnyDecider
 from warlog_engine.registry import chronicling
-from warlog_engine.vocabulary import Json, Refusal
-from warlog_server.demo import Demo, decider_with, fight, narrate, temporary_server
+from warlog_engine.vocabulary import Json
+from warlog_server.demo import (
+    Demo,
+    connected,
+    decider_with,
+    fight,
+    granted,
+    narrate,
+    temporary_server,
+)
 
 _BOT = "sensible"
 
@@ -30,19 +38,10 @@ async def run_campaign(
 ) -> Demo:
     """It stops short of `battles` only if somebody wins."""
     decider, seeds = decider_with(ruleset, [_BOT]), random.Random(seed)
-    if isinstance(game := chronicling(ruleset), Refusal):
-        raise Refused(game.code, game.message)
+    game = granted(chronicling(ruleset))
     async with AsyncExitStack() as stack:
         address = url or await stack.enter_async_context(temporary_server(seed))
-
-        async def dial(name: str) -> Client:
-            entropy = (
-                secrets.token_bytes if seed is None else random.Random(seeds.random()).randbytes
-            )
-            return await stack.enter_async_context(
-                connect(address, name=name, password=password, entropy=entropy)
-            )
-
+        dial = partial(connected, stack, address, password, None if seed is None else seeds)
         host = await dial("Demo host")
         campaign = await host.organise_campaign(ruleset, title="Demo", **settings)
         tell(f"Campaign {campaign.link}")

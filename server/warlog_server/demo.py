@@ -7,11 +7,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_client import Battle, Campaign, Refused, Tournament, connect
+from warlog_client import Battle, Campaign, Client, Refused, Tournament, connect
 from warlog_engine.contract import AnyDecider
 from warlog_engine.registry import BATTLE, find_decider
 from warlog_engine.text import quoted
@@ -20,6 +21,8 @@ from warlog_engine.wants import log_id
 from warlog_server.app import running
 from warlog_server.founding import mint_securely
 from warlog_server.settings import UNHURRIED, Settings
+
+T = TypeVar("T")
 
 
 class Demo(Struct, frozen=True):
@@ -42,10 +45,25 @@ async def temporary_server(seed: int | None) -> AsyncIterator[str]:
             yield server.url
 
 
+def granted(answer: T | Refusal) -> T:
+    """A refusal in process is raised as a server's would be."""
+    if isinstance(answer, Refusal):
+        raise Refused(answer.code, answer.message)
+    return answer
+
+
+async def connected(
+    stack: AsyncExitStack, url: str, password: str | None, seeds: random.Random | None, name: str
+) -> Client:
+    """With `seeds`, the guest's entropy is repeatable."""
+    entropy = secrets.token_bytes if seeds is None else random.Random(seeds.random()).randbytes
+    return await stack.enter_async_context(
+        connect(url, name=name, password=password, entropy=entropy)
+    )
+
+
 def decider_with(ruleset: str, bots: list[str]) -> AnyDecider:
-    decider = find_decider(BATTLE, ruleset)
-    if isinstance(decider, Refusal):
-        raise Refused(decider.code, decider.message)
+    decider = granted(find_decider(BATTLE, ruleset))
     for bot in bots:
         if bot not in decider.bots:
             known = ", ".join(decider.bots)

@@ -2,15 +2,22 @@
 
 import asyncio
 import random
-import secrets
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import partial
 
-from warlog_client import Client, Refused, Tournament, connect
+from warlog_client import Client, Refused, Tournament
 from warlog_engine.contract import AnyDecider
 from warlog_engine.tournament.view import Match
 from warlog_engine.vocabulary import Json
-from warlog_server.demo import Demo, decider_with, fight, narrate, temporary_server
+from warlog_server.demo import (
+    Demo,
+    connected,
+    decider_with,
+    fight,
+    narrate,
+    temporary_server,
+)
 
 _CLUBS = ("North", "South", "East", "West")
 
@@ -30,13 +37,7 @@ async def run_tournament(
     decider, seeds = decider_with(ruleset, [bot]), random.Random(seed)
     async with AsyncExitStack() as stack:
         address = url or await stack.enter_async_context(temporary_server(seed))
-
-        async def dial(name: str) -> Client:
-            own = random.Random(seeds.random())
-            entropy = secrets.token_bytes if seed is None else own.randbytes
-            connection = connect(address, name=name, password=password, entropy=entropy)
-            return await stack.enter_async_context(connection)
-
+        dial = partial(connected, stack, address, password, None if seed is None else seeds)
         host = await dial("Demo host")
         event = await host.organise(ruleset, title="Demo", **settings)
         if players > (room := event.view.settings.room):

@@ -25,7 +25,6 @@ from warlog_engine.view import Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
     Command,
-    Data,
     Event,
     Json,
     Refusal,
@@ -37,13 +36,6 @@ from warlog_engine.vocabulary import (
 from warlog_engine.wants import OpenBattle, Report, ReportDispute, ReportLost, ReportOutcome, Want
 
 REVISION = 1
-
-
-class Request(Data, frozen=True):
-    log: str
-    settings: Json
-    chats: int = table.CHAT_QUOTA
-    chat_length: int = table.MAX_CHAT
 
 
 class Chronicling:
@@ -66,7 +58,7 @@ class Chronicling:
         return answer({"form": lambda _: self.rules.form()}, name, arguments)
 
     def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, Request, "campaign request")
+        asked = parse(request, hosting.Request, "campaign request")
         if isinstance(asked, Refusal):
             return asked
         if isinstance(settings := parse(asked.settings, Settings, "settings"), Refusal):

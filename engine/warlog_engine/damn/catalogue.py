@@ -7,13 +7,12 @@ import msgspec
 from msgspec import Struct, field
 
 from warlog_engine.damn.abilities import Ability
-from warlog_engine.damn.profiles import Map, Profile, Theme
+from warlog_engine.damn.profiles import STATS, Map, Profile, Theme
 from warlog_engine.datafiles import load
 from warlog_engine.vocabulary import Data, Json
 
 ABILITY_COST = 5
 UNIT_GROUPS = ("core", "soldiers", "leaders", "vehicles", "beasts")
-_STATS = ("damage", "armor", "movement", "notoriety")
 
 
 class Ware(Data, frozen=True):
@@ -77,7 +76,7 @@ def catalogue() -> Catalogue:
 
 def _entry(id: str, row: dict[str, Any], group: str, shared: Json) -> Entry:
     stats, printed, aliases = row.pop("stats"), row.get("abilities", []), row.pop("aliases", [])
-    row |= dict(zip(_STATS, stats, strict=True))
+    row |= dict(zip(STATS, stats, strict=True))
     row["tags"] = f"{shared.get('tags', '')} {row.get('tags', '')}".split()
     row["abilities"] = [*printed, *row.pop("gear", [])]
     defaults = {

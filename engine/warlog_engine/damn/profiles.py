@@ -14,6 +14,7 @@ MAX_UNITS = 1000
 MAX_LINES = 150
 MAX_SEATS = 8
 SHOTS = 6
+STATS = ("damage", "armor", "movement", "notoriety")
 SUPPLY_ROUNDS = 6
 SIZES = {"solo": 8, "squad": 80, "gang": 350, "army": 1000, "nation": 2000, "empire": 3000}
 

@@ -63,9 +63,7 @@ def _unit(text: str) -> Army:
             (one for one in checking.MOST_BOUGHT if checking.indexes()[one].get(name)), "gear"
         )
         fields.setdefault(shelf, []).append(name)
-    if isinstance(army := troops.lone(fields, ""), Refusal):
-        raise No(army.code, army.message)
-    return army
+    return insist(troops.lone(fields, ""))
 
 
 def _army(party: Party) -> Army:
@@ -88,10 +86,7 @@ def _ground(party: Party, profile: Profile) -> str:
 def _setup(asked: Supposition, armies: tuple[Army, Army], rows: tuple[str, ...]) -> Setup:
     if strange := [name for name in asked.options if name not in _OF_THE_TABLE]:
         raise No("bad_setup", f"The option `{strange[0][:40]}` has no bearing on one attack.")
-    chosen = parse(asked.options, setups.Options, "options")
-    usual = chosen if isinstance(chosen, Refusal) else setups.prepare(chosen)
-    if isinstance(usual, Refusal):
-        raise No(usual.code, usual.message)
+    usual = insist(setups.prepare(insist(parse(asked.options, setups.Options, "options"))))
     table = Map("Supposed", rows, ((0, 0, 1, 1), (len(rows[0]) - 1, 0, 1, 1)))
     return replace(usual, map=table, armies=armies, script=None)
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from warlog_engine.choices import supposed
 from warlog_engine.hexes import DIRECTIONS
-from warlog_engine.hosting import No
+from warlog_engine.hosting import No, insist
 from warlog_engine.names import Index
 from warlog_engine.penance import attacks, cards, competing, events, pools, previews, stats
 from warlog_engine.penance.commands import PlayCard
@@ -132,9 +132,8 @@ def _odds(asked: Supposition) -> Json:
     else:
         card = held[id]
     order = PlayCard(card.id, target.id, next(iter(stats.intact(target)), None), asked.spends)
-    declared = cards.check_usable(attacker, card) or attacks.check(battle, attacker, card, order)
-    if isinstance(declared, Refusal):
-        raise No(declared.code, declared.message)
+    insist(cards.check_usable(attacker, card))
+    declared = insist(attacks.check(battle, attacker, card, order))
     found = previews.attack_odds(battle, declared)
     label = f"{attacker.name} attacks {target.name} with {card.name}"
     return supposed(label, found, found[-1:], target.health)

@@ -87,13 +87,6 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
 _NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
 
 
-class Request(Data, frozen=True):
-    log: str
-    settings: Json
-    chats: int = table.CHAT_QUOTA
-    chat_length: int = table.MAX_CHAT
-
-
 class TextQuery(Data, frozen=True):
     text: str
 
@@ -119,7 +112,7 @@ class Organising:
         return answer({"roster": _read_roster}, name, arguments)
 
     def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, Request, "tournament request")
+        asked = parse(request, hosting.Request, "tournament request")
         if isinstance(asked, Refusal):
             return asked
         wanted_order = asked.settings.get("tiebreaks")

@@ -10,7 +10,7 @@ import typer
 from warlog_cli import console
 
 if TYPE_CHECKING:
-    from warlog_client import Client, Tournament
+    from warlog_client import Campaign, Client, Tournament
 
 T = TypeVar("T")
 
@@ -74,8 +74,8 @@ def send(
     visit(link, server, password, act)
 
 
-def tell(tournament: "Tournament", record: int) -> None:
-    console.say(line for one in tournament.history if one.number == record for line in one.lines)
+def tell(host: "Tournament | Campaign", record: int) -> None:
+    console.say(line for one in host.history if one.number == record for line in one.lines)
 
 
 def number_of(tournament: "Tournament", entrant: str | None) -> int | None:

@@ -1,7 +1,7 @@
 """One game of a simulation. It turns on the seed and its own number, and on nothing else."""
 
 import random
-from typing import TypeVar, cast
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,16 +11,14 @@ from warlog_engine.choices import Choice
 from warlog_engine.contract import Competitive, Listed, Measurable, Prompt, Showing
 from warlog_engine.registry import BATTLE, rulesets
 from warlog_engine.view import OMNISCIENT, Outcome, View
-from warlog_engine.vocabulary import Event, Json, Refusal
+from warlog_engine.vocabulary import Event, Json
 from warlog_engine.wants import log_id
 from warlog_replay import logfile
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_with
 from warlog_replay.receipts import Signer
-from warlog_server.demo import decider_with
+from warlog_server.demo import decider_with, granted
 from warlog_server.refusals import accepted
-
-T = TypeVar("T")
 
 
 class Experiment(Struct, frozen=True):
@@ -43,30 +41,24 @@ class Game(Struct, frozen=True):
     log: bytes = b""
 
 
-def _sure(answer: T | Refusal) -> T:
-    if isinstance(answer, Refusal):
-        raise Refused(answer.code, answer.message)
-    return answer
-
-
 def design(
     ruleset: str, texts: tuple[str, str], options: Json, bots: tuple[str, str], seed: int
 ) -> Experiment:
     decider, game = decider_with(ruleset, list(bots)), rulesets()[ruleset]
     if not (isinstance(game, Measurable) and isinstance(game, Competitive)):
         raise Refused("bad_setup", f"{game.name} has no lists to match.")
-    (one, ones), (other, others) = (_sure(game.contenders(text)) for text in texts)
+    (one, ones), (other, others) = (granted(game.contenders(text)) for text in texts)
     setups = []
     for turn in range(max(len(ones), len(others))):
         pair: list[Listed] = [ones[turn % len(ones)], others[turn % len(others)]]
         for lists in (pair, pair[::-1]):
-            setup = _sure(
+            setup = granted(
                 decider.prepare({"title": "Simulation", "options": game.arena(pair) | options})
             )
             if len(setup["seats"]) != 2:
                 raise Refused("bad_setup", "A simulation is between two seats.")
             for seat, listed in enumerate(lists):
-                setup["game"] = _sure(game.with_list(setup["game"], seat, listed.army))
+                setup["game"] = granted(game.with_list(setup["game"], seat, listed.army))
             setups.append(setup)
     names = (one, other) if one != other else (f"{one} (first)", f"{other} (second)")
     return Experiment(ruleset, names, setups, bots, seed)

@@ -11,11 +11,10 @@ from warlog_engine.damn import cohesion, mustering
 from warlog_engine.damn.abilities import Ability
 from warlog_engine.damn.catalogue import Faction
 from warlog_engine.damn.opening import Setup
-from warlog_engine.damn.profiles import SIZES, Army, Line, Profile, Theme
+from warlog_engine.damn.profiles import SIZES, STATS, Army, Line, Profile, Theme
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data
 
-STATS = ("damage", "armor", "movement", "notoriety")
 MOST_UNITS = 100
 FIRST_REPUTATION, ALLIED_FROM, HOSTILE_UP_TO, BEST_REPUTATION = 5, 8, 3, 10
 UNITS_FED_BY_ONE = 5

@@ -9,7 +9,6 @@ from warlog_engine.campaign.model import MAX_ENTRANTS, Campaign, Sheet
 from warlog_engine.campaign.view import Card, Cells, Deed
 from warlog_engine.damn.campaign import region, roster, sheets
 from warlog_engine.damn.campaign.sheets import (
-    STATS,
     ArmySheet,
     Book,
     IslandSheet,
@@ -18,6 +17,7 @@ from warlog_engine.damn.campaign.sheets import (
 )
 from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
 from warlog_engine.damn.lists import armies
+from warlog_engine.damn.profiles import STATS
 from warlog_engine.forms import Blank
 from warlog_engine.names import slug
 from warlog_engine.text import MAX_NAME

@@ -11,8 +11,6 @@ from warlog_engine.names import Index
 from warlog_engine.text import counted
 from warlog_engine.vocabulary import Json, Refusal
 
-_FAULTS_TOLD = 10
-
 
 def checked(given: str | Json) -> Checked | Refusal:
     sheet = reading.read(given)
@@ -25,9 +23,7 @@ def army(given: str | Json) -> Army | Refusal:
         return result
     if result.army is not None:
         return result.army
-    told = [fault.sentence for fault in result.faults[:_FAULTS_TOLD]]
-    more = [f"And {len(result.faults) - len(told)} more."] * (len(result.faults) > len(told))
-    return Refusal("illegal_list", " ".join(["That list is not legal.", *told, *more]))
+    return Refusal("illegal_list", reading.in_brief("That list is not legal.", result.faults))
 
 
 @cache

@@ -16,6 +16,7 @@ from warlog_engine.vocabulary import Json, Refusal
 
 MAX_CHARACTERS = 100_000
 WHOLE_LIST = "the list"
+_FAULTS_TOLD = 10
 
 _ARMY = {
     "army": ("army", "army name", "list", "list name", "title"),
@@ -53,6 +54,12 @@ class Fault(Struct, frozen=True):
     @property
     def sentence(self) -> str:
         return f"{self.place[:1].upper()}{self.place[1:]}: {self.problem}"
+
+
+def in_brief(verdict: str, faults: list[Fault]) -> str:
+    told = [fault.sentence for fault in faults[:_FAULTS_TOLD]]
+    more = [f"And {len(faults) - len(told)} more."] * (len(faults) > len(told))
+    return " ".join([verdict, *told, *more])
 
 
 class Row(Struct):

@@ -3,12 +3,12 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from warlog_engine.damn.lists.reading import in_brief
 from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.layout import Scenario
 from warlog_engine.names import Index
 from warlog_engine.vocabulary import Json, Refusal
 
-_FAULTS_TOLD = 10
 _LONGEST_NAME = 60
 
 
@@ -43,9 +43,7 @@ def _read(text: str) -> Scenario | Refusal:
     result = reading.read(text)
     if not isinstance(result, list):
         return result
-    told = [fault.sentence for fault in result[:_FAULTS_TOLD]]
-    more = [f"And {len(result) - len(told)} more."] * (len(result) > len(told))
-    return Refusal("bad_scenario", " ".join(["That file has faults.", *told, *more]))
+    return Refusal("bad_scenario", in_brief("That file has faults.", result))
 
 
 @cache

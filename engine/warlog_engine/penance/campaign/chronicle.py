@@ -15,7 +15,7 @@ from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
 from warlog_engine.datafiles import find
 from warlog_engine.forms import Blank
-from warlog_engine.hosting import Act, No
+from warlog_engine.hosting import Act, No, insist
 from warlog_engine.names import same
 from warlog_engine.penance import catalogue, events
 from warlog_engine.penance.campaign import sheets
@@ -192,8 +192,7 @@ class PenanceChronicle:
         self, ledger: Ledger, entrant: int, ground: str, against: int | None, party: Party
     ) -> Gauntlet:
         book: Book = ledger.state.book
-        if isinstance(place := find("ground", ground, book.grounds), Refusal):
-            raise No(place.code, place.message)
+        place = insist(find("ground", ground, book.grounds))
         if against is None and place.boss is None:
             raise No("incomplete", "Say whom you challenge, with `against`.")
         most = MOST_IN_A_BATTLE - (place.boss is not None and against is not None)

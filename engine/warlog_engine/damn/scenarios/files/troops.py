@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from warlog_engine.damn import outfitting
 from warlog_engine.damn.lists import checking, reading
-from warlog_engine.damn.profiles import MAX_LINES, Army, Line, Profile, Rating, Span
+from warlog_engine.damn.profiles import MAX_LINES, STATS, Army, Line, Profile, Rating, Span
 from warlog_engine.damn.scenarios.files.shapes import (
     MOST_FAULTS,
     EnoughFaults,
@@ -21,7 +21,6 @@ from warlog_engine.text import counted, quoted
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Json, Refusal
 
-STATS = ("damage", "armor", "movement", "notoriety")
 _INERT = Index("kind", {"structure": ("structure", "building"), "civilian": ("civilian",)})
 _OF_THE_PROFILE: dict[str, Any] = {
     **dict.fromkeys(STATS, Rating),
