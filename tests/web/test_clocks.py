@@ -133,6 +133,23 @@ async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
     await expect(bank).not_to_contain_class("running")
 
 
+async def test_a_form_keeps_all_that_is_typed_between_two_frames(visitor, site):
+    who = await visitor()
+    page = who.page
+    await page.goto(site)
+    await page.get_by_role("region", name="Penance").get_by_text("Play a bot").click()
+    await page.get_by_label("Your name").fill("Ada")
+    await page.get_by_label("Clock", exact=True).select_option(label="Custom…")
+    await expect(page.get_by_label("Each player's bank", exact=True)).to_be_visible()
+    await page.evaluate("() => { window.requestAnimationFrame = () => 0 }")
+    await page.get_by_label("Each player's bank", exact=True).fill("3")
+    await page.get_by_label("Most for one decision", exact=True).fill("2")
+    await page.get_by_label("Time is called after", exact=True).fill("4")
+    await who.button("Start the battle").click()
+    await who.choice()
+    await expect(page.get_by_role("timer")).to_have_text(["3:00", "2:00", "4:00"])
+
+
 async def test_a_pause_stops_the_clocks_and_a_draw_ends_the_battle(visitor, site, duel, wait):
     own, other = await duel(clock=TimeControl(bank=600))
     who = await visitor(color_scheme="dark", **PHONE)

@@ -1,6 +1,8 @@
 // A screen is a function from state to a template. Whatever changes state calls `redraw`.
 import { render } from "../vendor/libraries.js";
 
+const EDITS = ["input", "change", "click"];
+
 /** @type {Map<HTMLElement, () => unknown>} */
 const mounted = new Map();
 /** @type {(() => void)[]} */
@@ -21,16 +23,21 @@ export function show(template) {
   mount(/** @type {HTMLElement} */ (document.getElementById("app")), template);
 }
 
+function draw() {
+  if (!isDue) return;
+  isDue = false;
+  for (const [element, template] of mounted) render(template(), element);
+  const due = afterwards;
+  afterwards = [];
+  for (const act of due) act();
+}
+
+/** Handlers hold the state that they were drawn with, so an edit is drawn before the next can come.
+ * All else waits for a frame. */
 export function redraw() {
-  if (isDue) return;
+  if (EDITS.includes(window.event?.type ?? "")) queueMicrotask(draw);
+  else if (!isDue) requestAnimationFrame(draw);
   isDue = true;
-  requestAnimationFrame(() => {
-    isDue = false;
-    for (const [element, template] of mounted) render(template(), element);
-    const due = afterwards;
-    afterwards = [];
-    for (const act of due) act();
-  });
 }
 
 /** For what needs the new elements to be there, such as moving the focus. @param {() => void} act */
