@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 UV := uv==0.13.15
-PEER := benchmarks/boardgame
+PEERS := benchmarks/peers
 
 .PHONY: install serve cluster test lint lint-web vendor soak bench check-install constraints docs
 
@@ -51,11 +51,11 @@ vendor: node_modules
 soak: $(INSTALLED)
 	WARLOG_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto
 
-bench: $(INSTALLED) $(PEER)/node_modules
+bench: $(INSTALLED) $(PEERS)/node_modules
 	@$(BIN)/python -m benchmarks $(ONLY)
 
-$(PEER)/node_modules: $(PEER)/package-lock.json
-	cd $(PEER) && npm ci --no-audit --no-fund
+$(PEERS)/node_modules: $(PEERS)/package-lock.json
+	cd $(PEERS) && npm ci --no-audit --no-fund
 	touch $@
 
 # Rewrites the tables of docs/damn.md and docs/scenarios.md from the game's data.

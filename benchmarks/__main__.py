@@ -3,7 +3,19 @@
 import json
 import sys
 
-from benchmarks import browser, crowds, long, scale, sizing, skirmish, starting, tournament
+from benchmarks import (
+    browser,
+    crowds,
+    engine,
+    long,
+    nodes,
+    scale,
+    sizing,
+    skirmish,
+    stalls,
+    starting,
+    tournament,
+)
 
 BENCHMARKS = {
     "skirmish": skirmish.run,
@@ -11,6 +23,9 @@ BENCHMARKS = {
     "idle": crowds.run_idle,
     "scale": scale.run,
     "long": long.run,
+    "stalls": stalls.run,
+    "nodes": nodes.run,
+    "engine": engine.run,
     "starting": starting.run,
     "sizing": sizing.run,
     "browser": browser.run,

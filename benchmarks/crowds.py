@@ -1,10 +1,12 @@
 """Many connections: one battle's fan-out to 1,000 spectators, and what idle ones cost."""
 
 import asyncio
+import re
 import resource
 import time
 from functools import partial
 from statistics import median
+from urllib.request import ProxyHandler, build_opener
 
 import uvloop
 
@@ -13,6 +15,8 @@ from benchmarks.measures import medians, ratio
 from benchmarks.skirmish import CONTENDERS, cpu_seconds, on_core, serving
 
 SPECTATORS, COMMANDS, IDLE, LIMIT_SECONDS = 1000, 60, 2000, 120
+IDLE_SECONDS = 1
+_DIRECT = build_opener(ProxyHandler({}))
 SERVERS = ("warlog, SQLite", "the floor, SQLite")
 
 
@@ -70,6 +74,35 @@ async def idle(url, servers, room_type):
     return {"KiB a connection": grown / IDLE / 1024}
 
 
+async def rooms_in_memory(url):
+    page = await asyncio.to_thread(lambda: _DIRECT.open(f"http{url[2:]}/metrics").read().decode())
+    return float(re.search(r"^warlog_rooms (.+)$", page, re.MULTILINE)[1])
+
+
+async def come_and_go(url, server):
+    """Two crowds of battles, one after the other. The second should fit where the first was."""
+    grown, left = [], []
+    for crowd in range(2):
+        rooms = [drivers.WarlogRoom(url, n, drivers.Tally()) for n in range(IDLE // 4)]
+        for room in rooms:
+            await room.open()
+        before = server.memory_info().rss
+        for room in rooms:
+            await room.set_up(str(crowd))
+        grown.append((server.memory_info().rss - before) / len(rooms) / 1024)
+        for room in rooms:
+            await asyncio.gather(*(socket.close() for socket in room.sockets))
+        await asyncio.sleep(3 * IDLE_SECONDS)
+        left.append(await rooms_in_memory(url))
+    return {"KiB a battle": grown[0], "KiB a later battle": grown[1], "battles left": max(left)}
+
+
+def idle_battles():
+    command = [*CONTENDERS["warlog, SQLite"][0], f"--limit=idle_seconds={IDLE_SECONDS}"]
+    with serving(command) as (url, (server,)), on_core(slice(1, 2)):
+        return uvloop.run(asyncio.wait_for(come_and_go(url, server), LIMIT_SECONDS))
+
+
 def against_the_floor(work):
     def measure(name):
         command, room_type = CONTENDERS[name]
@@ -88,6 +121,8 @@ def run_fan_out():
 
 
 def run_idle():
+    connections, battles = against_the_floor(idle), medians({SERVERS[0]: idle_battles})
     return {
-        "idle_connection_vs_floor": ratio(against_the_floor(idle), "KiB a connection", *SERVERS)
+        "idle_connection_vs_floor": ratio(connections, "KiB a connection", *SERVERS),
+        "idle_battles_in_memory": battles[SERVERS[0], "battles left"],
     }

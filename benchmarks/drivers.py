@@ -41,9 +41,12 @@ class Room:
         self.url, self.number, self.tally = url, number, tally
         self.sockets, self.rng, self.due = [], random.Random(number), None
 
+    def address(self):
+        return self.url
+
     async def dial(self, path="", **options):
         socket = await connect(
-            self.url + path, compression=None, proxy=None, max_size=None, **options
+            self.address() + path, compression=None, proxy=None, max_size=None, **options
         )
         self.sockets.append(socket)
         return socket

@@ -1,16 +1,15 @@
-"""A long battle, served: a command, a spectator's joining and verifying at two lengths, and how
-long another room waits meanwhile."""
+"""A long battle, served: a command, a spectator's joining and verifying at two lengths."""
 
 import asyncio
 import time
+from functools import partial
 from hashlib import sha256
-from tempfile import TemporaryDirectory
 
 import uvloop
 
 from benchmarks import drivers
-from benchmarks.measures import medians
-from benchmarks.skirmish import ROOT, WARLOG, cpu_seconds, on_core, started
+from benchmarks.measures import medians, ratio
+from benchmarks.skirmish import CONTENDERS, cpu_seconds, on_core, serving
 from warlog_client import connect
 from warlog_replay import logfile
 from warlog_replay.verify import verify
@@ -31,7 +30,7 @@ class Vigil(drivers.WarlogRoom):
         await self.open()
         self.log, view = await self.set_up("long")
         self.number, self.prompts = 6, view["prompts"]
-        self.ready = {0: [], 1: []}
+        self.ready, self.files = {0: [], 1: []}, {}
         for socket in self.sockets[2:]:
             socket.transport.abort()
 
@@ -66,87 +65,44 @@ class Vigil(drivers.WarlogRoom):
         socket.transport.abort()
         joining = (cpu_seconds([server]) - played) / JOINS
         async with connect(self.url) as client:
-            file = await client.download(self.log)
-        return {
-            "µs a command": 1e6 * (played - before) / COMMANDS,
-            "µs to join": 1e6 * joining,
-        } | checking(file)
+            self.files[length] = await client.download(self.log)
+        return {"µs a command": 1e6 * (played - before) / COMMANDS, "µs to join": 1e6 * joining}
 
 
-def checking(file):
+def checking(file, times):
+    """A short file is checked more times, so that both lengths meet as much of the noise."""
     start = time.process_time()
-    report = verify(logfile.load(file))
+    for _ in range(times):
+        if (report := verify(logfile.load(file))).verdict != 3:
+            raise RuntimeError(f"the log does not verify: {report}")
     checked = time.process_time()
-    for entry in logfile.load(file).entries:
-        sha256(entry.public), drivers.unpack(entry.public)
-    if report.verdict != 3:
-        raise RuntimeError(f"the log does not verify: {report}")
+    for _ in range(times):
+        for entry in logfile.load(file).entries:
+            sha256(entry.public), drivers.unpack(entry.public)
     return {
-        "ms to verify": 1000 * (checked - start),
-        "ms to decode and hash": 1000 * (time.process_time() - checked),
+        "ms to verify": 1000 * (checked - start) / times,
+        "ms to decode and hash": 1000 * (time.process_time() - checked) / times,
     }
 
 
-async def worst_wait(bystander, work):
-    """Of pings, which the event loop answers with no store."""
-    task, waits = asyncio.ensure_future(work), []
-    while not (task.done() and waits):
-        start = time.perf_counter()
-        await bystander.request(bystander.sockets[0], {"type": "ping"})
-        waits.append(time.perf_counter() - start)
-        await asyncio.sleep(0.002)
-    await task
-    return 1000 * max(waits)
-
-
-async def stalls(url, log):
-    """On a server that has just started, and so must rebuild the battle."""
-    await (bystander := drivers.WarlogRoom(url, 0, drivers.Tally())).open()
-    async with connect(url, name="Reader") as client:
-        options = {"size": "gang", "rounds": 2}
-        battle = await client.create("damn", options=options, bots=[None, "sensible"])
-        works = {
-            "nothing": lambda: asyncio.sleep(1),
-            "rebuilding": lambda: client.watch(log, start=None),
-            "exporting": lambda: client.download(log),
-            "a house bot": lambda: defaults(battle),
-        }
-        return {
-            f"worst ms, {name}": await worst_wait(bystander, work()) for name, work in works.items()
-        }
-
-
-async def defaults(battle):
-    """The guest takes the first option, so that the driver's own thinking delays no ping."""
-    while await battle.next_prompt():
-        option = (await battle.options()).options[0]
-        while not option.done:
-            option = (await battle.options(option.command)).options[0]
-        await battle.send(option.command)
-
-
-def measure():
+def measure(files):
     async def lengths(url, server):
         await (room := Vigil(url, 0, drivers.Tally())).begin()
         costs = {length: await room.costs(length, server) for length in (SHORT, LONG)}
-        return room.log, {
-            f"{name} at {n}": value for n, own in costs.items() for name, value in own.items()
-        }
+        files.update(room.files)
+        return {f"{name} at {n}": value for n, own in costs.items() for name, value in own.items()}
 
-    with TemporaryDirectory(dir=ROOT / "benchmarks", prefix="data-") as folder:
-        serve = ([*WARLOG, "--data", folder], ROOT, r"ws://127\.0\.0\.1:\d+")
-        with started(*serve) as (url, server), on_core(slice(1, 2)):
-            log, figures = uvloop.run(asyncio.wait_for(lengths(url, server), LIMIT_SECONDS))
-        with started(*serve) as (url, _), on_core(slice(1, 2)):
-            return figures | uvloop.run(asyncio.wait_for(stalls(url, log), LIMIT_SECONDS))
+    with serving(CONTENDERS["warlog, SQLite"][0]) as (url, (server,)), on_core(slice(1, 2)):
+        return uvloop.run(asyncio.wait_for(lengths(url, server), LIMIT_SECONDS))
 
 
 def run():
-    figures = {name: value for (_, name), value in medians({"warlog, SQLite": measure}).items()}
-    names = {"command": "µs a command", "join": "µs to join", "verify": "ms to verify"}
+    files = {}
+    served = medians({"warlog, SQLite": partial(measure, files)})
+    costs = {name: value for (_, name), value in served.items()}
+    checks = {f"{n} records": partial(checking, file, LONG // n) for n, file in files.items()}
+    checked = medians(checks, rounds=15)
     return {
-        f"{key}_10000_vs_1000": round(
-            figures[f"{name} at {LONG}"] / figures[f"{name} at {SHORT}"], 2
-        )
-        for key, name in names.items()
-    } | {"worst_stall_ms": round(max(value for name, value in figures.items() if "worst" in name))}
+        f"{key}_10000_vs_1000": round(costs[f"{name} at {LONG}"] / costs[f"{name} at {SHORT}"], 2)
+        for key, name in {"command": "µs a command", "join": "µs to join"}.items()
+    } | {"verify_10000_vs_1000": ratio(checked, "ms to verify", *reversed(checks))}

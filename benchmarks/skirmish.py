@@ -22,8 +22,9 @@ from warlog_server.settings import UNHURRIED
 ROOMS, ROUNDS = 50, 3
 WARM_UP_SECONDS, MEASURED_SECONDS, LIMIT_SECONDS = 3, 8, 90
 
+ADDRESS = r"ws://127\.0\.0\.1:\d+"
 ROOT = Path(__file__).parent.parent
-PEER = ["node", str(ROOT / "benchmarks" / "boardgame" / "server.js")]
+PEER = ["node", str(ROOT / "benchmarks" / "peers" / "boardgame.js")]
 WARLOG = [sys.executable, "-m", "warlog_cli", "serve", "--port", "0"]
 WARLOG += [f"--limit={name}={value}" for name, value in UNHURRIED.items()]
 CONTENDERS = {
@@ -83,7 +84,7 @@ def serving(command):
             redis = started(["redis-server", "redis.conf"], folder, "Ready to accept")
             helpers.append(stack.enter_context(redis)[1])
         command = [part.format(folder, redis=f"redis://127.0.0.1:{port}") for part in command]
-        url, server = stack.enter_context(started(command, ROOT, r"ws://127\.0\.0\.1:\d+"))
+        url, server = stack.enter_context(started(command, ROOT, ADDRESS))
         yield url, [server, *helpers]
 
 
@@ -92,7 +93,7 @@ def cpu_seconds(processes):
     return sum(sum(process.cpu_times()[:4]) for process in processes)
 
 
-async def measure(url, servers, room_type, pace=0):
+async def measure(url, servers, room_type, pace=0, *, each=False):
     tally, ready = drivers.Tally(pace=pace), asyncio.Semaphore(0)
     async with asyncio.timeout(LIMIT_SECONDS), asyncio.TaskGroup() as group:
         rooms = [
@@ -102,18 +103,20 @@ async def measure(url, servers, room_type, pace=0):
             await ready.acquire()
         await asyncio.sleep(WARM_UP_SECONDS)
         tally.latencies, tally.spectator_bytes = [], 0
-        before = cpu_seconds(servers)
+        before = [cpu_seconds([one]) for one in servers]
         await asyncio.sleep(MEASURED_SECONDS)
-        cpu = cpu_seconds(servers) - before
+        spent = [cpu_seconds([one]) - start for one, start in zip(servers, before, strict=True)]
         commands, centiles = len(tally.latencies), statistics.quantiles(tally.latencies, n=100)
         result = {
-            "per CPU s": commands / cpu,
+            "per CPU s": commands / sum(spent),
             "per s": commands / MEASURED_SECONDS,
             "p50 ms": 1000 * centiles[49],
             "p99 ms": 1000 * centiles[98],
             "RSS MiB": sum(one.memory_info().rss for one in servers) / 2**20,
             "B/spectator": tally.spectator_bytes / 2 / commands,
         }
+        if each:
+            result["CPU s a command"] = [seconds / commands for seconds in spent]
         for room in rooms:
             room.cancel()
     return result

@@ -9,6 +9,11 @@ def u32(number: int) -> bytes:
     return number.to_bytes(4, "big")
 
 
+def mac(key: bytes, message: bytes) -> bytes:
+    # `hmac.digest` lets go of the interpreter's lock, and getting it back costs more than the hash.
+    return hmac.HMAC(key, message, "sha256").digest()
+
+
 def commitment(secret: bytes) -> bytes:
     return sha256(b"warlog/commit" + secret).digest()
 
@@ -22,11 +27,11 @@ def salt(log_id: str, entropy: Iterable[bytes]) -> bytes:
 
 
 def open_key(secret: bytes, index: int) -> bytes:
-    return hmac.digest(secret, b"key" + u32(index), "sha256")
+    return mac(secret, b"key" + u32(index))
 
 
 def hidden_key(secret: bytes, index: int) -> bytes:
-    return hmac.digest(secret, b"hidden" + u32(index), "sha256")
+    return mac(secret, b"hidden" + u32(index))
 
 
 class Stream:
@@ -52,9 +57,7 @@ class Stream:
             start = self._read
             self._read = end = start + width
             if end > len(self.data):
-                self.data += hmac.digest(
-                    self._key, self._salt + u32(len(self.data) // 32), "sha256"
-                )
+                self.data += mac(self._key, self._salt + u32(len(self.data) // 32))
             value = self.data[start] if width == 1 else int.from_bytes(self.data[start:end], "big")
             if value < fair:
                 return value % bound

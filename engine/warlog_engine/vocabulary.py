@@ -89,7 +89,7 @@ class Rolled(Event, frozen=True, tag="roll"):
     @property
     def values(self) -> list[int]:
         if self.need:
-            return [int(face >= self.need) for face in self.faces]
+            return [1 if face >= self.need else 0 for face in self.faces]
         scores = dict(enumerate(self.scores, 1))
         return [scores.get(face, face) for face in self.faces]
 
@@ -107,7 +107,7 @@ class Rolled(Event, frozen=True, tag="roll"):
 
     @property
     def result(self) -> int:
-        return sum(self.kept)
+        return sum(self.kept if self.keep else self.values)
 
 
 class Shuffled(Event, frozen=True, tag="shuffle"):

@@ -1,6 +1,5 @@
 """Records, their private parts, and the hash chain (docs/log-format.md)."""
 
-import hmac
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Annotated, Any, Generic, TypeVar
@@ -8,7 +7,7 @@ from typing import Annotated, Any, Generic, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
-from warlog_engine.dice import u32
+from warlog_engine.dice import mac, u32
 from warlog_engine.vocabulary import Data, Json
 
 GENESIS = bytes(32)
@@ -107,7 +106,7 @@ def link(previous: bytes, public: bytes) -> bytes:
 
 
 def part_nonce(secret: bytes, record: int, part: int) -> bytes:
-    return hmac.digest(secret, b"part" + u32(record) + u32(part), "sha256")
+    return mac(secret, b"part" + u32(record) + u32(part))
 
 
 def _decode(decoder: "msgspec.msgpack.Decoder[T]", data: bytes, number: int, what: str) -> T:

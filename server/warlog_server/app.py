@@ -16,6 +16,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from warlog_client.codec import CODECS
 from warlog_client.messages import RESUME
 from warlog_replay.receipts import Signer
+from warlog_server import process
 from warlog_server.door import Door, Visitor
 from warlog_server.founding import Mint, mint_securely
 from warlog_server.node import Node
@@ -177,7 +178,7 @@ async def serve_until_signalled(settings: Settings, ready: Callable[[Server], No
             for number in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(number, handler)
 
-    _allow_sockets(settings.max_connections)
+    process.prepare(settings.max_connections)
     async with running(settings) as server:
         on_signal(stopping.set)
         store, key = opening.describe(settings), server.signer.public_key
@@ -188,21 +189,6 @@ async def serve_until_signalled(settings: Settings, ready: Callable[[Server], No
         await stopping.wait()
         on_signal(server.hurry.set)
     logger.info("stopped")
-
-
-def _allow_sockets(connections: int) -> None:
-    """A process often starts with leave to open only 1,024 files."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    (soft, hard), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), connections + 200
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-        if (allowed := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < wanted:
-            logger.warning("`ulimit -n` is too low for max_connections", files=allowed)
 
 
 def run(main: Coroutine[object, object, T]) -> T:

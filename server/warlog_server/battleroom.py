@@ -13,7 +13,7 @@ from warlog_engine.view import REFEREE, Summary
 from warlog_engine.vocabulary import SERVER, Command, Json
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
-from warlog_server import deadlines, frames, housebots, seating
+from warlog_server import deadlines, frames, housebots, seating, thinking
 from warlog_server.chores import Chore
 from warlog_server.gallery import Gallery
 from warlog_server.node import Node
@@ -94,7 +94,11 @@ class BattleRoom(Room):
             is_referee = seating.is_own_referee(self.info, journal.summary, guest)
             seat = REFEREE if is_referee else seating.player(self.info, journal.summary, guest)
             prompt = accepted(journal.prompt(seat, None))
-            return accepted(journal.decider.options(journal.state, prompt, partial))
+            return accepted(
+                await thinking.consult(
+                    journal, lambda: journal.decider.options(journal.state, prompt, partial)
+                )
+            )
 
     async def _stage_for(self, summary: Summary, guest: Guest | None, code: str | None) -> Stage:
         seating.admit(self.info, summary, guest, code)
@@ -143,7 +147,8 @@ class BattleRoom(Room):
     async def _house_move(self, journal: Journal) -> None:
         if (prompt := housebots.owed_by_house(journal)) is None:
             return
-        command = await asyncio.to_thread(housebots.choose, journal, prompt)
+        async with self._node.bots_turn:
+            command = await asyncio.to_thread(housebots.choose, journal, prompt)
         try:
             await self._write(journal, prompt.seat, "", prompt.id, command)
         except Refuse as refusal:

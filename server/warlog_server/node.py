@@ -23,6 +23,8 @@ class Node:
         self.uptime = Uptime(settings, store)
         self.address = settings.public_url
         self.draining = False
+        self.bots_turn = asyncio.Lock()
+        """House bots think one at a time. More threads would only crowd out the event loop."""
         self.failing_since: int | None = None
         """When the heartbeat began to fail, if it is failing."""
         self.is_cut_off = False

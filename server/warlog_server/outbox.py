@@ -29,13 +29,27 @@ class Outbox:
         self._socket, self._closed, settings = socket, node.metrics.closed, node.settings
         self._max_backlog, self._stall_seconds = settings.max_backlog_bytes, settings.stall_seconds
         self._closing: asyncio.Task[None] | None = None
+        self.is_answering = False
+        """A reply is on its way, which a frame may as well share a system call with."""
+        self._held = b""
 
     @property
     def is_closing(self) -> bool:
         return self._closing is not None
 
     def write(self, data: bytes) -> None:
-        transport = self._socket.transport
+        if self.is_answering and not self._held:
+            self._held = data
+            asyncio.get_running_loop().call_soon(self._flush)
+        else:
+            self._write(data)
+
+    def _flush(self) -> None:
+        if self._held:
+            self._write(b"")
+
+    def _write(self, data: bytes) -> None:
+        transport, data, self._held = self._socket.transport, self._held + data, b""
         if self._closing or self._socket.protocol.state is not State.OPEN or transport.is_closing():
             return
         if transport.get_write_buffer_size() > self._max_backlog:
@@ -44,10 +58,11 @@ class Outbox:
             transport.write(data)
 
     def send(self, message: object) -> None:
-        self.write(packet(self.codec, message))
+        self._write(packet(self.codec, message))
 
     async def send_paced(self, message: object) -> None:
         """For bulk: waits for the reader, and raises ConnectionClosed if it has gone."""
+        self._flush()
         # Keepalive cannot drop a reader that has stalled: its ping waits behind the same buffer.
         stalled = asyncio.get_running_loop().call_later(self._stall_seconds, self.abort)
         try:
@@ -56,6 +71,7 @@ class Outbox:
             stalled.cancel()
 
     def close(self, code: int, reason: str) -> None:
+        self._flush()
         if self._closing is None:
             self._closed.labels(reason).inc()
             self._closing = asyncio.create_task(self._close(code, reason))

@@ -14,6 +14,7 @@ _LIGHT = (
     messages.Unfollow,
     messages.Ping,
 )
+_NESTING = (dict, list)
 _ROWS_PER_REQUEST = 5
 _REFUSALS_PER_SECOND = 100
 
@@ -65,9 +66,9 @@ def _is_deeper(data: object, limit: int) -> bool:
         level = [
             child
             for parent in level
-            if isinstance(parent, dict | list)
+            if isinstance(parent, _NESTING)
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
+            if isinstance(child, _NESTING)
         ]
         if not level:
             return False

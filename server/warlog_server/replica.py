@@ -14,7 +14,7 @@ from warlog_replay.dealer import Keys
 from warlog_replay.journal import Fault, Journal, NotInstalled, Step
 from warlog_replay.logfile import stored_size
 from warlog_replay.records import GENESIS, BadRecord, Chain, Entry
-from warlog_server import clock, deadlines
+from warlog_server import clock, deadlines, thinking
 from warlog_server.frames import Followers
 from warlog_server.node import Node
 from warlog_server.refusals import Refuse, accepted, damaged, unknown_log
@@ -183,15 +183,19 @@ class Replica:
     async def _write(
         self, journal: Journal, seat: int, command_id: str, prompt: str, command: Command, now: int
     ) -> int:
-        summary = journal.summary
+        # Should this be cancelled, a thread may still be changing the journal.
+        summary, self._journal = journal.summary, None
         try:
-            written = journal.write(self._keys, seat, command_id, prompt, command, now)
+            written = await thinking.consult(
+                journal, lambda: journal.write(self._keys, seat, command_id, prompt, command, now)
+            )
         except Fault as fault:
             logger.exception("the rules failed", log=self._info.id, record=self.published + 1)
             await self._recover(fault, seat, now)
             raise Refuse(
                 "fault", "The rules failed on this command, so it was not applied."
             ) from None
+        self._journal = journal
         step = accepted(written)
         await self._commit(journal, step, relist=summary is not journal.summary)
         return step.entry.number

@@ -34,7 +34,7 @@ class Session:
         self._socket, self._node, self._rooms = socket, node, rooms
         self._founder = rooms.founder
         self._pace = Pace(node.settings, socket.household)
-        self._greeted = self._answering = self._draining = False
+        self._greeted = self._draining = False
         self._guest: Guest | None = None
         self._token = ""
         self._following: dict[str, Room] = {}
@@ -57,12 +57,12 @@ class Session:
                 room.unfollow(self.outbox)
 
     async def _serve(self, data: bytes) -> None:
-        self._answering = True
+        self.outbox.is_answering = True
         request = self.outbox.codec.read_request(data)
         reply = await self._reply(request)
         reply.ref = request.ref
         self.outbox.send(reply)
-        self._answering = False
+        self.outbox.is_answering = False
         if self._draining:
             self.drain()
         if type(reply) is not messages.Ack:
@@ -76,7 +76,7 @@ class Session:
     def drain(self) -> None:
         """Answer the request under way, and then send the client elsewhere."""
         self._draining = True
-        if not self._answering:
+        if not self.outbox.is_answering:
             self.outbox.close(CloseCode.SERVICE_RESTART, "stopping")
 
     def _close_if_silent(self) -> None:

@@ -28,7 +28,7 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
         out.patch["mission"] = {"roles": roles, "counters": showing.shared(battle), "events": news}
     if type(event) in _OF_AREAS or (battle.plot.items and _is_departure(event)):
         out.put("board", "areas", scene.areas(battle, viewer))
-    if type(event) is not Rolled:
+    if type(event) not in (Rolled, events.TurnPassed):
         for unit_id in _patch(battle, event, out):
             out.put("pieces", unit_id, scene.piece(battle, battle.units[unit_id], viewer))
 

@@ -170,7 +170,10 @@ class SqliteStore:
         return {token_hash: Guest(*guest) for token_hash, *guest in rows}
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
-        return await asyncio.to_thread(keep_key, self._key_file, offered, replace)
+        # Not in the shared threads, where a heartbeat would wait behind rebuilding.
+        return await asyncio.get_running_loop().run_in_executor(
+            self._read_thread, keep_key, self._key_file, offered, replace
+        )
 
     def listen(self, listener: Listener) -> None:
         self._listener = listener

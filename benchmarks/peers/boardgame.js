@@ -1,4 +1,4 @@
-// The skirmish as a boardgame.io game. Usage: node server.js [FOLDER for the flat-file store]
+// The skirmish as a boardgame.io game. Usage: node boardgame.js [FOLDER for the flat-file store]
 const { Server, FlatFile, Origins } = require("boardgame.io/server");
 const { INVALID_MOVE } = require("boardgame.io/core");
 

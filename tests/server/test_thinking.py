@@ -1,0 +1,60 @@
+"""Heavy work in one room leaves the others free. Here it lasts until the test lets it go."""
+
+import asyncio
+import threading
+
+import pytest
+
+from tests.support import eventually
+from tests.support.logs import check
+from tests.support.wire import CLOSE_QUARTERS, deployed, seated
+from warlog_engine.damn.ruleset import Damn
+from warlog_server import housebots, thinking
+
+HORDE = {"units": [{"unit": "infantry", "count": thinking.LARGE_BATTLE // 2 + 1}]}
+LARGE = {"size": "empire", "squads": [HORDE, HORDE]}
+
+
+class Gate:
+    def __init__(self, monkeypatch, owner, name):
+        self.opened, self.waiting, work = threading.Event(), 0, getattr(owner, name)
+
+        def held(*arguments):
+            if threading.current_thread() is not threading.main_thread():
+                self.waiting += 1
+                self.opened.wait(30)
+            return work(*arguments)
+
+        monkeypatch.setattr(owner, name, held)
+
+
+@pytest.mark.parametrize("work", ["decide", "options"])
+async def test_a_large_battle_at_work_stalls_no_other(server, dial, monkeypatch, work):
+    small, large = await deployed(dial, server.url), await seated(dial, server.url, options=LARGE)
+    red, gate = large.players[0], Gate(monkeypatch, Damn, work)
+    asking = asyncio.create_task(
+        red.command(large.log, {"type": "deploy_rest"})
+        if work == "decide"
+        else red.ask("options", log=large.log)
+    )
+    await eventually(lambda: gate.waiting)
+    await small.attack(2)
+    assert not asking.done()
+    gate.opened.set()
+    assert (await asking)["type"] != "refused"
+    assert check(await red.download(large.log)).verdict == 3
+
+
+async def test_house_bots_think_one_at_a_time_and_all_get_their_turn(server, dial, monkeypatch):
+    small, gate = await deployed(dial, server.url), Gate(monkeypatch, housebots, "choose")
+    hosts = [await dial(server.url, "Host") for _ in range(3)]
+    for host in hosts:
+        request = {"ruleset": "damn", "options": CLOSE_QUARTERS, "bots": [None, "random"]}
+        log = (await host.ask("create", id="1", **request))["log"]
+        await host.ask("follow", log=log)
+        assert (await host.command(log, {"type": "entropy", "value": "c0ffee"}))["type"] == "ack"
+    await eventually(lambda: gate.waiting)
+    await small.attack(2)
+    assert gate.waiting == 1
+    gate.opened.set()
+    await eventually(lambda: gate.waiting == len(hosts))
