@@ -17,11 +17,11 @@ LARGE = {"size": "empire", "squads": [HORDE, HORDE]}
 
 class Gate:
     def __init__(self, monkeypatch, owner, name):
-        self.opened, self.waiting, work = threading.Event(), 0, getattr(owner, name)
+        self.opened, self.calls, work = threading.Event(), [], getattr(owner, name)
 
         def held(*arguments):
             if threading.current_thread() is not threading.main_thread():
-                self.waiting += 1
+                self.calls.append(arguments)
                 self.opened.wait(30)
             return work(*arguments)
 
@@ -37,7 +37,7 @@ async def test_a_large_battle_at_work_stalls_no_other(server, dial, monkeypatch,
         if work == "decide"
         else red.ask("options", log=large.log)
     )
-    await eventually(lambda: gate.waiting)
+    await eventually(lambda: gate.calls)
     await small.attack(2)
     assert not asking.done()
     gate.opened.set()
@@ -53,8 +53,8 @@ async def test_house_bots_think_one_at_a_time_and_all_get_their_turn(server, dia
         log = (await host.ask("create", id="1", **request))["log"]
         await host.ask("follow", log=log)
         assert (await host.command(log, {"type": "entropy", "value": "c0ffee"}))["type"] == "ack"
-    await eventually(lambda: gate.waiting)
+    await eventually(lambda: gate.calls)
     await small.attack(2)
-    assert gate.waiting == 1
+    assert len(gate.calls) == 1
     gate.opened.set()
-    await eventually(lambda: gate.waiting == len(hosts))
+    await eventually(lambda: len({journal.dice.log for journal, _ in gate.calls}) == len(hosts))
