@@ -106,6 +106,8 @@ class Archive:
         try:
             with self._zip.open(member) as file:
                 return logfile.load(file.read(member.file_size + 1))
+        except logfile.NewerFormat:
+            raise
         except (Unreadable, *_BROKEN) as error:
             raise Damaged(f"{quoted(name + _SUFFIX)} cannot be read: {error}") from error
 

@@ -35,6 +35,16 @@ class NotInstalled(Exception):
     """The log needs a decider or ruleset that this installation lacks."""
 
 
+class TooNew(BadRecord, NotInstalled):
+    """Newer rules than the installed ones wrote a record that these cannot follow."""
+
+    def __init__(self, number: int, revision: records.Revision) -> None:
+        super().__init__(number, f"it needs warlog {revision.warlog}, which is newer than this one")
+
+    def __str__(self) -> str:
+        return f"This log cannot be followed at record {self.number}: {self.reason}."
+
+
 class Fault(Exception):
     """A decider broke in mid-command. The journal is spoilt, and must be rebuilt."""
 
@@ -121,11 +131,13 @@ class Journal:
     @classmethod
     def open(cls, entry: Entry) -> Self:
         record = records.read_record(entry.public, 0)
-        opening, _ = read_opening(record)
+        opening, revision = read_opening(record)
         decider = find_decider(opening.decider, opening.ruleset)
         if isinstance(decider, Refusal):
             raise NotInstalled(decider.message)
         state = decider.open(opening.setup)
+        if isinstance(state, Refusal) and outranks(revision, decider):
+            raise TooNew(0, revision)
         if isinstance(state, Refusal):
             raise BadRecord(0, f"its setup is not legal: {state.message}")
         return cls(decider, state, entry, record)
@@ -315,7 +327,7 @@ class Journal:
                 if type(event) is DiceFixed:
                     self.dice.salt = dice.salt(self.dice.log, map(bytes.fromhex, event.entropy))
         except Exception as error:
-            raise BadRecord(number, f"its events do not fit the battle ({error!r})") from error
+            raise self.misfit(number, f"its events do not fit the battle ({error!r})") from error
         self._hidden_used += keeper.hidden is not None
         self._advance(entry, record)
         return step
@@ -323,8 +335,12 @@ class Journal:
     def _event(self, data: Json, number: int) -> Event:
         event = self.decider.events.read(data)
         if isinstance(event, Refusal):
-            raise BadRecord(number, event.message)
+            raise self.misfit(number, event.message)
         return event
+
+    def misfit(self, number: int, reason: str) -> BadRecord:
+        """For events that these rules cannot follow. Under newer ones, that is no fault."""
+        return TooNew(number, self.revision) if self.is_newer else BadRecord(number, reason)
 
     def rerun(self, keys: Keys, entry: Entry, record: Record[Json]) -> Step:
         """Put a stored record's command through the rules, and insist on the same record."""

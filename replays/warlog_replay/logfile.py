@@ -25,6 +25,10 @@ class Unreadable(Exception):
     """This is not a log that this version can read."""
 
 
+class NewerFormat(Unreadable):
+    pass
+
+
 class Signature(Struct, frozen=True):
     final: bool
     key: bytes
@@ -89,11 +93,13 @@ def read(path: Path) -> LogFile:
 def load(data: bytes) -> LogFile:
     if len(data) < _HEADER.size or not data.startswith(MAGIC):
         raise Unreadable("it is not a .warlog file")
-    if (version := _HEADER.unpack_from(data)[1]) != VERSION:
-        raise Unreadable(
-            f"it has format version {version}, and this warlog reads version {VERSION}; "
-            "a newer warlog may read it"
+    version = _HEADER.unpack_from(data)[1]
+    if version > VERSION:
+        raise NewerFormat(
+            f"it needs a newer warlog: it has format version {version}, and this reads {VERSION}"
         )
+    if version != VERSION:
+        raise Unreadable(f"no warlog wrote format version {version}")
     found: list[tuple[bytes, list[bytes]]] = []
     signature, damage = None, None
     try:

@@ -91,4 +91,5 @@ def presenting(journal: Journal) -> Iterator[None]:
     except BadRecord:
         raise
     except Exception as error:
-        raise BadRecord(journal.number, f"its events do not fit the battle ({error!r})") from error
+        reason = f"its events do not fit the battle ({error!r})"
+        raise journal.misfit(journal.number, reason) from error

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from warlog_engine.basics import BasicRuleset
 from warlog_engine.choices import Choice, Option
-from warlog_engine.contract import Explanation, Prompt
+from warlog_engine.contract import Prompt
 from warlog_engine.view import OMNISCIENT, Board, CardZone, Scene, Terrain
 from warlog_engine.vocabulary import Command, Event, Refusal
 
@@ -44,24 +45,11 @@ class State(Struct):
     committed: list
 
 
-class Cards:
+class Cards(BasicRuleset):
     id = name = "cards"
     revision = 1
     commands = (Bid, Toss)
     events = (Dealt, Scored, Committed)
-    bots: ClassVar[dict] = {}
-
-    def prepare(self, options):
-        return {}
-
-    def sides(self, state):
-        return [0, 1]
-
-    def units(self, state):
-        return 0
-
-    def finish(self, state, play):
-        pass
 
     def open(self, setup):
         return State([None, None], [0, 0], [False, False])
@@ -70,9 +58,6 @@ class Cards:
         order = play.shuffle(len(DECK), "deck")
         for seat in (0, 1):
             play.emit(Dealt(seat, DECK[order[seat]]), audience=(seat,))
-
-    def resolve(self, command):
-        return command
 
     def decide(self, state, seat, command, play):
         if isinstance(command, Toss):
@@ -123,9 +108,3 @@ class Cards:
         if isinstance(event, Dealt):
             out.put("zones", f"hand-{event.seat}", self._hand(state, event.seat, viewer))
             out.lines.append(f"Seat {event.seat} is dealt the {event.card}.")
-
-    def explain(self, state, events, roll):
-        return Explanation("", roll.purpose, roll.pool, [])
-
-    def query(self, name, arguments):
-        return {}

@@ -1,0 +1,48 @@
+"""The third ruleset, in a server and clients that know nothing of it."""
+
+import pytest
+
+from tests.client.test_terminal import choose, story, until
+from tests.examples.reader import blocks
+from tests.support import race, second_verifier
+from tests.support.logs import LocalBattle, Shadow, check
+from tests.support.processes import ROOT, warlog
+from warlog_client import Refused, connect
+from warlog_client.terminal.app import WarlogApp
+
+
+@pytest.fixture(autouse=True)
+def installed(monkeypatch, tmp_path):
+    race.install(monkeypatch, tmp_path / "site")
+
+
+def test_the_page_shows_the_file():
+    shown = blocks(ROOT / "docs/rulesets.md", "python")
+    assert shown == [(race.FOLDER / "warlog_race.py").read_text()]
+
+
+def test_it_folds_patches_and_verifies_but_only_in_part_where_it_is_not_installed(
+    monkeypatch, tmp_path
+):
+    battle = LocalBattle(1, "race", on_step=lambda *step: shadow.follow(*step))
+    shadow = Shadow(battle, (None, 0))
+    file = battle.start().play().file()
+    assert check(file).verdict == 0
+    assert second_verifier.check(file)
+    (path := tmp_path / "race.warlog").write_bytes(file)
+    monkeypatch.delenv("PYTHONPATH")
+    done = warlog("verify", path, PYTHONHASHSEED="1")
+    assert (done.returncode, "There is no ruleset" in done.stdout) == (3, True)
+
+
+async def test_it_is_played_to_its_end_in_the_terminal(server):
+    async with connect(server.url, name="Runner") as client:
+        with pytest.raises(Refused, match="Race has no option"):
+            await client.create("race", options={"rounds": 3})
+        battle = await client.create("race", bots=[None, "random"])
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            while battle.view.outcome is None:
+                await choose(pilot, "enter")
+            await until(pilot, lambda: battle.view.outcome.text in story(pilot.app))
+            assert "has 0 to go." in story(pilot.app)
+        assert check(await client.download(battle.id)).verdict == 0
