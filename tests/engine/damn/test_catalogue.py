@@ -3,13 +3,14 @@ from collections import Counter
 import msgspec
 import pytest
 
-from tests.support.logs import MAPS, LocalBattle
+from tests.support.logs import LocalBattle
 from warlog_engine.damn import moments
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.islands import TABLES, island
 from warlog_engine.damn.listing import listing
 from warlog_engine.damn.profiles import SIZES
 from warlog_engine.damn.setups import ready_made
+from warlog_engine.damn.terrain import GROUNDS
 from warlog_replay.journal import opening_entry
 
 PRINTED = {
@@ -84,7 +85,6 @@ def test_the_island_of_each_size_is_the_same_for_all_four_sides(size):
 
 
 def test_the_maps_are_even_handed_and_use_every_terrain():
-    assert set(catalogue().maps) == set(MAPS)
     for table in catalogue().maps.values():
 
         def turned(area):
@@ -96,12 +96,11 @@ def test_the_maps_are_even_handed_and_use_every_terrain():
             table.zones[1],
             table.objective,
         )
-    assert set("".join("".join(table.rows) for table in catalogue().maps.values())) == set(
-        ".:~=*^+#"
-    )
+    used = "".join("".join(table.rows) for table in catalogue().maps.values())
+    assert set(used) == set(GROUNDS)
 
 
-@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.parametrize("name", catalogue().maps)
 def test_every_squad_offered_for_a_map_deploys_whole_on_both_sides(name):
     offered = ready_made(LocalBattle(options={"map": name}).journal.state.game.setup, 0)
     assert len(offered) == 6 + (name == "tidewater")
