@@ -32,7 +32,7 @@ def test_the_beast_stops_at_what_it_meets_and_attacks_it(village):
 def test_a_house_has_five_notoriety_and_crumbles(village):
     house = village.one("house")
     x, y = village.cell(house)
-    assert (village.unit(house).profile.notoriety, village.unit(house).health) == (5, 10)
+    assert (village.unit(house).profile.notoriety, village.unit(house).health) == (5, 5)
     village.slay(house)
     assert [row[x : x + 2] for row in village.battle.rows[y : y + 2]] == ["%%", "%%"]
 
@@ -61,4 +61,4 @@ def test_a_weak_beast_can_be_subdued_and_the_houses_count_at_the_end(village):
     village.unit(beast).health = 3
     village.use(leader, "subdue", [1, 1, 1, 1, 4], target=beast)
     village.end_round(number=10)
-    assert (village.count("score", "protectors"), village.winner) == (5 + 6, "protectors")
+    assert (village.count("score", "protectors"), village.winner) == (5 + 2 * 6, "protectors")
