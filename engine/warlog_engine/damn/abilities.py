@@ -37,6 +37,7 @@ Stat = Literal[
     "no_action",
     # Defending.
     "easy_armor",
+    "easy_checks",
     "immune",
     "veiled",
     "lurks",
@@ -54,7 +55,7 @@ Stat = Literal[
     "crew",
 ]
 Gives = dict[Stat, Annotated[int, Meta(ge=-30, le=30)]]
-DEFENSIVE: frozenset[Stat] = frozenset(("armor", "easy_armor", "immune", "veiled"))
+DEFENSIVE: frozenset[Stat] = frozenset(("armor", "easy_armor", "easy_checks", "immune", "veiled"))
 MOST_GROWTH = 3
 
 Cue = Literal[
@@ -118,6 +119,8 @@ class Effect(Data, frozen=True, kw_only=True, tag_field="do"):
 class Harm(Effect, frozen=True, tag="harm"):
     dice: Small
     worse_armor: bool = False
+    friends_in_full: bool = False
+    """Otherwise they suffer half."""
 
 
 class Heal(Effect, frozen=True, tag="heal"):
@@ -290,6 +293,8 @@ class Trigger(Data, frozen=True):
     when: When = ()
     who: Who = SELF
     """`target` is the other party: the foe, or with `of` the unit that it happened to."""
+    while_hidden: bool = False
+    """Only for one that says nothing of where its unit is, or of whether it has moved."""
 
 
 class Ability(Data, frozen=True):

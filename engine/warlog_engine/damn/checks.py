@@ -1,8 +1,9 @@
-"""A check of one stat, as a scenario or a referee calls for."""
+"""A unit's checks: of its nerve, to resist, or as a scenario or a referee calls for."""
 
 from msgspec import Struct
 
 from warlog_engine.damn import bonuses, events, moments, movement
+from warlog_engine.damn.damage import SUCCESS
 from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.scenarios.script import Tested
 from warlog_engine.damn.state import Battle, Unit
@@ -26,8 +27,13 @@ def _pool(battle: Battle, unit: Unit, stat: Tested) -> Pool:
     return [(stat, getattr(unit.profile, stat)), *found.pool(stat)]
 
 
+def successes(fray: Fray, unit: Unit, pool: Pool, purpose: str, difficulty: int = SUCCESS) -> int:
+    is_easy = bool(bonuses.has(fray.battle, unit, "easy_checks"))
+    return fray.roll(unit, pool, purpose, difficulty - is_easy).result
+
+
 def passes(fray: Fray, unit: Unit, asked: Asked) -> bool:
     pool = _pool(fray.battle, unit, asked.stat) + [(asked.rule, asked.extra)] * bool(asked.extra)
-    is_passed = fray.roll(unit, pool, "check", asked.difficulty).result >= asked.successes
+    is_passed = successes(fray, unit, pool, "check", asked.difficulty) >= asked.successes
     fray.emit(events.Checked(unit.id, asked.rule, asked.stat, asked.successes, is_passed))
     return is_passed

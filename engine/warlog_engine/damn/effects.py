@@ -14,6 +14,7 @@ from warlog_engine.damn import abilities as fx
 from warlog_engine.damn import (
     aiming,
     attacks,
+    checks,
     cohesion,
     combat,
     damage,
@@ -123,11 +124,13 @@ def react(fray: Fray, cue: fx.Cue, at: Moment, path: Sequence[Rect]) -> None:
 
 def _fire(fray: Fray, rule: str, trigger: fx.Trigger, at: Moment, path: Sequence[Rect]) -> None:
     unit, ability = at.unit, at.unit.kit.abilities[rule]
-    is_there = unit.id in fray.battle.places.rects or trigger.on == "slain"
+    rect = at.rect if unit.id in fray.battle.places.rects or trigger.on == "slain" else None
+    if unit.hidden and trigger.while_hidden:
+        rect = fray.battle.rect(unit)
     is_spent = ability.uses and not ability.weapon and unit.used.get(rule, 0) >= ability.uses
-    if at.rect is None or not is_there or is_spent or not moments.holds(trigger.when, at, rule):
+    if rect is None or is_spent or not moments.holds(trigger.when, at, rule):
         return
-    units = aiming.select(at, trigger.who, at.rect, path)
+    units = aiming.select(at, trigger.who, rect, path)
     if trigger.who.side == "target" and at.foe is not None and at.foe.side != unit.side:
         units = aiming.harmable(units)
     if not units:
@@ -135,12 +138,12 @@ def _fire(fray: Fray, rule: str, trigger: fx.Trigger, at: Moment, path: Sequence
     if ability.uses and not ability.weapon:
         fray.emit(events.Used(unit.id, rule))
     weapon = fx.Weapon(range=1, tags=unit.kit.weapon.tags)
-    cast = Cast(fray, replace(at, using=rule, weapon=weapon), rule, at.rect, path=path)
+    cast = Cast(fray, replace(at, using=rule, weapon=weapon), rule, rect, path=path)
     _apply(cast, trigger.effects, units)
 
 
 def blast_of(at: Moment, effect: fx.Harm, units: list[Unit], is_area: bool) -> pools.Blow:
-    return pools.blast(at, effect.dice, units, resisted=is_area, worse=effect.worse_armor)
+    return pools.blast(at, effect, units, resisted=is_area)
 
 
 @_does(fx.Harm)
@@ -194,7 +197,7 @@ def _resist(cast: Cast, effect: fx.Resist, units: list[Unit]) -> None:
         dice = (
             unit.profile.armor if effect.stat == "armor" else moments.notoriety(fray.battle, unit)
         )
-        successes = fray.roll(unit, [(effect.stat, dice)], "resistance").result
+        successes = checks.successes(fray, unit, [(effect.stat, dice)], "resistance")
         if successes < max(1, min(RESISTANCE, dice)):
             _apply(replace(cast, is_area=False), effect.otherwise, [unit])
 
@@ -363,8 +366,8 @@ def _reload(cast: Cast, _: fx.Reload, units: list[Unit]) -> None:
 @_does(fx.Regroup)
 def _regroup(cast: Cast, _: fx.Regroup, units: list[Unit]) -> None:
     fray, (unit,) = cast.fray, units
-    rolled = fray.roll(unit, [("notoriety", moments.notoriety(fray.battle, unit))], "rally")
-    cohesion.change(fray, unit.seat, rolled.result, cast.rule)
+    pool = [("notoriety", moments.notoriety(fray.battle, unit))]
+    cohesion.change(fray, unit.seat, checks.successes(fray, unit, pool, "rally"), cast.rule)
 
 
 @_does(fx.Enact)

@@ -194,6 +194,7 @@ _STATES: dict[str, Callable[[Battle, Unit], bool]] = {
     "dry": lambda _, unit: unit.ammo == 0,
     "short": lambda _, unit: unit.ammo is not None and unit.ammo < SHOTS,
     "manned": lambda battle, unit: sum(_hands(battle.units[id]) for id in unit.passengers) >= 2,
+    "driven": lambda battle, unit: any(_is_driver(battle.units[id]) for id in unit.passengers),
 }
 
 
@@ -201,8 +202,12 @@ KINDS = (*_RANKS, *_STATES)
 """What `is` knows besides tags."""
 
 
+def _is_driver(unit: Unit) -> bool:
+    return "crew" in unit.kit.own
+
+
 def _hands(unit: Unit) -> int:
-    return 1 + ("crew" in unit.kit.own)
+    return 1 + _is_driver(unit)
 
 
 def _in(at: Moment, _: str, *kinds: str) -> bool:

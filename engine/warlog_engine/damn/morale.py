@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from warlog_engine.damn import bonuses, events, hiding, marks, moments, movement, paths
+from warlog_engine.damn import bonuses, checks, events, hiding, marks, moments, movement, paths
 from warlog_engine.damn.abilities import Gives
 from warlog_engine.damn.events import Stress
 from warlog_engine.damn.fray import Fray
@@ -110,9 +110,8 @@ def check(fray: Fray, unit: Unit, stress: Stress) -> str:
     """Roll it, apply the result, and name it."""
     battle, pool = fray.battle, _pool(fray.battle, unit, stress)
     result: Failure | Literal["passed", "steadfast", "wavered"]
-    if fray.roll(unit, pool, "morale", battle.setup.difficulty).result >= min(
-        stress.need, pool_size(pool)
-    ):
+    successes = checks.successes(fray, unit, pool, "morale", battle.setup.difficulty)
+    if successes >= min(stress.need, pool_size(pool)):
         result = "passed"
     elif not battle.forces[unit.owner].was_steadfast and bonuses.has(battle, unit, "steadfast"):
         result = "steadfast"

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from warlog_engine.damn import bonuses, moments, terrain
-from warlog_engine.damn.abilities import Stat, Weapon
+from warlog_engine.damn.abilities import Harm, Stat, Weapon
 from warlog_engine.damn.bonuses import Bonuses
 from warlog_engine.damn.damage import SUCCESS, Twists
 from warlog_engine.damn.moments import Moment
@@ -74,20 +74,20 @@ def attack(at: Moment, weapon: Weapon, victims: list[Unit]) -> Blow:
     return Blow(pool, saves, again[0][0] if again else None, slays[0][0] if slays else None)
 
 
-def blast(at: Moment, dice: int, victims: list[Unit], *, resisted: bool, worse: bool) -> Blow:
+def blast(at: Moment, harm: Harm, victims: list[Unit], *, resisted: bool) -> Blow:
     """An ability's dice, which nothing adds to. Armor helps only if it is `resisted`."""
     saves = []
     for victim in victims:
-        ally = victim.side == at.unit.side
+        ally = victim.side == at.unit.side and not harm.friends_in_full
         if resisted:
             defence = _defence(at, victim)
             offence = bonuses.gather(_against(at, victim), _OFFENCE)
             need = SUCCESS - bool(defence.total("easy_armor"))
-            twists = Twists(armor_need=need, worse_armor=worse, ally=ally)
+            twists = Twists(armor_need=need, worse_armor=harm.worse_armor, ally=ally)
             saves.append(Save(victim, _armor(at, victim, defence, offence), twists))
         else:
             saves.append(Save(victim, [], Twists(ally=ally)))
-    return Blow([(at.using or "damage", dice)], saves)
+    return Blow([(at.using or "damage", harm.dice)], saves)
 
 
 def shelter(battle: Battle, victim: Unit) -> Pool:

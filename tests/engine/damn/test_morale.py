@@ -107,6 +107,13 @@ def test_the_difficulty_sets_the_face_that_is_needed():
     assert events.MoraleChecked("R1", "outranked", "hesitation") in t.events
 
 
+@pytest.mark.parametrize(("gap", "result"), [(3, "passed"), (4, "hesitation")])
+def test_the_iron_will_of_magnus_adds_one_to_morale_dice_too(gap, result):
+    t = outranked(Stage("iron-will").set("morale").hero("infantry", notoriety=3))
+    t.friend((10, 10 + gap), "magnus").quick("R2").do("R2").do(dice={"morale": 3})
+    assert events.MoraleChecked("R1", "outranked", result) in t.events
+
+
 def failed(face, **order):
     t = outranked(stage().ground("*", 10, 12, 1, 1))
     return t.do(dice={"morale": 1, "failure": face, "direction": 3}, **order)

@@ -133,6 +133,12 @@ def test_notoriety_is_judged_where_a_unit_will_stand():
     assert t.options(command).options[0].odds[0].pools[0].dice == t.deals(to=(10, 11)) == 2
 
 
+@pytest.mark.parametrize(("aboard", "lost"), [("tank-crew", 4), ("infantry", 5)])
+def test_a_tank_crew_repairs_the_tank_that_it_is_in(aboard, lost):
+    t = Stage().set("crews").hero("tank").friend(kind=aboard).foe(9).wound("R1", 5)
+    assert t.do("R2", using="embark", target="R1").do().lost("R1") == lost
+
+
 def test_a_hidden_tank_is_crewed_too():
     army = {"units": [{"unit": "tank", "abilities": "stealth"}, {"unit": "infantry", "count": 2}]}
     battle = LocalBattle(options={"squads": [army, "solo"], "crews": True}).start()

@@ -154,6 +154,29 @@ def test_a_hidden_unit_moves_unseen_holds_nothing_and_is_revealed_by_striking():
     assert table.events[0] == events.Placed("B2", (3, 3), "west", "revealed")
 
 
+def test_a_hidden_unit_keeps_the_abilities_that_do_not_turn_on_its_place():
+    gaia = Stage().hero("hammer-of-gaia").foe(9).wound("R1", 5).hide("R1").do()
+    assert (gaia.lost("R1"), gaia.unit("R1").hidden) == (4, True)
+    lockhart = Stage().hero("lockhart").foe(9).hide("R1").next_round()
+    assert lockhart.battle.band == 6 + 1
+    trogax = Stage().hero("trogax").foe(9).hide("R1")
+    trogax.afflict("R1", "poisoned", 1)
+    assert trogax.deals() == 8 + 2
+    for leader, rule in (("thorne", "plunder"), ("varek", "fleshforge")):
+        t = Stage().hero(leader).friend(tags=("cybernetic",)).foe(health=1).foe(9).hide("R1")
+        assert rule in t.do("R2", target="B1").unit("R2").marks
+
+
+def test_no_ability_of_a_hidden_unit_says_where_it_is_or_that_it_has_moved():
+    def seen(kind, to):
+        t = Stage().set("notoriety").ground("*", 12, 10).hero(kind, abilities=["recon"])
+        t.foe((12, 12)).foe((20, 10)).hide("B2").hide("R1").do(to=to)
+        return t.events, t.do("B1").events
+
+    for kind in ("infantry", "solar-lion", "vile-serpent", "inferno-hound"):
+        assert seen(kind, None) == seen(kind, (12, 10))
+
+
 def test_automatic_deployment_hides_a_unit_by_a_secret_die():
     def lair(seed):
         battle = LocalBattle(seed, options={"squads": ["sky-raiders"] * 2}).start()

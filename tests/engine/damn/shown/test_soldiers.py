@@ -108,11 +108,10 @@ def test_a_beast_riders_mount_bites(t):
     return t.hero("beast-rider").foe().deals(using="beast-companion"), t.unit("B1").conditions
 
 
-@shows("tend-beast", 3, without=5)
-def test_a_beast_rider_heals_a_beast(t):
-    return (
-        t.hero("beast-rider").friend(kind="beast").foe(9).wound("R2", 5).use(target="R2").lost("R2")
-    )
+@shows("tend-beast", (3, {}), without=(5, {"poisoned": 3}))
+def test_a_beast_rider_heals_and_cures_a_beast(t):
+    t.hero("beast-rider").friend(kind="beast").foe(9).wound("R2", 5).afflict("R2", "poisoned", 3)
+    return t.use(target="R2").lost("R2"), t.unit("R2").conditions
 
 
 @shows("ride-beast", "R2", without=None)

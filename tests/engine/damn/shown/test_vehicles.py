@@ -156,9 +156,9 @@ def test_solar_barrage_covers_four_squares(t):
     return t.hero("hand-of-god").foe(12).foe(15).use(at=(23, 10)).lost("B1", "B2")
 
 
-@shows("solar-overload", 1, without=0)
+@shows("solar-overload", (1, 1), without=(0, 0))
 def test_solar_overload_shocks_those_beside_it_when_it_fires(t):
-    return t.hero("hand-of-god").foe().foe(9).do(target="B2").lost("B1")
+    return t.hero("hand-of-god").friend().foe().foe(9).do(target="B2").lost("B1", "R2")
 
 
 @shows("natures-wrath-gaia", (2, 3), without=(0, 6))
@@ -223,6 +223,6 @@ def test_toxic_spit_harms_poisons_and_slows(t):
     return t.lost("B1"), dict(t.unit("B1").conditions), t.do("B1").inches("B1")
 
 
-@shows("venomous-aura", (1, 0), without=(0, 0))
-def test_venomous_aura_harms_enemies_and_half_rounds_down_for_friends(t):
+@shows("venomous-aura", (1, 1), without=(0, 0))
+def test_venomous_aura_harms_friend_and_foe_alike(t):
     return t.hero("vile-serpent").foe(3).friend().do("B1").do("R2").lost("B1", "R2")
