@@ -1,7 +1,10 @@
 // Browsing what there is to buy.
+
 import { miniature } from "../board/tokens.js";
-import { icon, tabs, typed } from "../ui/controls.js";
-import { redraw } from "../ui/render.js";
+import { searchField } from "../ui/fields.js";
+import { statList } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
+import { tabs } from "../ui/tabs.js";
 import { capitalised, matches, signed } from "../ui/words.js";
 import { guard, html, nothing } from "../vendor/libraries.js";
 
@@ -39,11 +42,9 @@ export class Catalogue {
     /** @param {string} section @param {string} search */
     const look = (section, search) => {
       [this.#section, this.#search] = [section, search];
-      redraw();
     };
     return html`
-      <input type="search" aria-label="Search the catalogue" placeholder="Search names and abilities"
-        .value=${this.#search} @input=${(/** @type {Event} */ event) => look(this.#section, typed(event))}>
+      ${searchField("Search the catalogue", this.#search, (text) => look(this.#section, text), "Search names and abilities")}
       ${tabs("Sections", [...this.#sections.keys()], this.#section, (name) => look(name, ""))}
       <div class="entries" role="tabpanel" aria-label=${this.#section} tabindex="0">
         ${guard([this.#section, this.#search], () => this.#entries())}
@@ -66,14 +67,11 @@ export class Catalogue {
   #entry(entry) {
     const { name, cost, text, group } = entry;
     const abilities = group ? [...entry.abilities, ...entry.gear] : [];
-    const stats = STATS.filter((stat) => stat in entry).map(
-      (stat) =>
-        html`<div><dt>${stat}</dt><dd>${group ? entry[stat] : signed(entry[stat])}</dd></div>`,
-    );
-    if (group)
-      stats.push(
-        html`<div><dt>range</dt><dd>${entry.range ? `${entry.range}″` : "melee"}</dd></div>`,
-      );
+    const stats = STATS.filter((stat) => stat in entry).map((stat) => [
+      stat,
+      group ? entry[stat] : signed(entry[stat]),
+    ]);
+    if (group) stats.push(["range", entry.range ? `${entry.range}″` : "melee"]);
     return html`
       <article class="entry">
         <div class="row">
@@ -86,7 +84,7 @@ export class Catalogue {
               : nothing
           }
         </div>
-        ${stats.length ? html`<dl class="stats">${stats}</dl>` : nothing}
+        ${statList(stats)}
         ${group ? html`<p class="soft">${entry.size.join("×")} · ${entry.domain} · ${entry.tags.join(", ")}</p>` : nothing}
         ${text ? html`<p>${text}${entry.for && entry.for !== "any" && !isUnit(entry) ? ` For: ${entry.for}.` : ""}</p>` : nothing}
         ${entry.clashes ? html`<p class="soft">Clashes with ${entry.clashes}.</p>` : nothing}

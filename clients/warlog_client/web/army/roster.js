@@ -1,5 +1,7 @@
 // The list's own fields and its lines of units, with each fault beside its cause.
-import { icon, iconButton, menu, problem, select, typed } from "../ui/controls.js";
+import { menu, select, typed } from "../ui/fields.js";
+import { icon, iconButton } from "../ui/icons.js";
+import { problem } from "../ui/problem.js";
 import { capitalised, counted } from "../ui/words.js";
 import { html, live, nothing, repeat } from "../vendor/libraries.js";
 import { isUnit, STATS, WARES } from "./catalogue.js";

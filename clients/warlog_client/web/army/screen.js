@@ -1,14 +1,16 @@
 // The army builder, for the ruleset that takes lists.
-import { siteMasthead } from "../lobby/identity.js";
-import { fileButton, icon, menu, problem } from "../ui/controls.js";
+import { siteMasthead } from "../lobby/masthead.js";
 import { attempt, confirmed } from "../ui/dialogs.js";
+import { fileButton, menu } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
+import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
 import { saveFile } from "../ui/sharing.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { Catalogue } from "./catalogue.js";
 import { Draft } from "./draft.js";
 import { budget, roster } from "./roster.js";
-import { allArmies, dropArmy } from "./shelf.js";
+import { allArmies, armyLabel, dropArmy } from "./shelf.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json} from "../types.js" */
@@ -64,10 +66,10 @@ export async function showArmies(session) {
     /** @type {[() => Promise<Draft>, string][]} */
     const lists = [
       [() => reopen(undefined), "A new, empty list"],
-      ...allArmies().map((army) => [() => reopen(army), `Mine: ${army.name}, ${army.cost} BP`]),
-      ...book.squads.map((/** @type {Json} */ one) => [
+      ...allArmies().map((army) => [() => reopen(army), `Mine: ${armyLabel(army)}`]),
+      ...book.squads.map((/** @type {Army} */ one) => [
         () => example(one.id),
-        `Ready-made: ${one.name}, ${one.cost} BP`,
+        `Ready-made: ${armyLabel(one)}`,
       ]),
     ];
     return html`

@@ -14,6 +14,13 @@ export const allArmies = () => recall("armies") ?? [];
 export const savedArmies = (ruleset) =>
   allArmies().filter((army) => army.ruleset === ruleset && army.isLegal);
 
+/** @param {{name: string, cost: number}} army */
+export const armyLabel = ({ name, cost }) => `${name}, ${cost} BP`;
+
+/** The same, as texts to choose among. @param {string} ruleset @returns {[string, string][]} */
+export const savedLists = (ruleset) =>
+  savedArmies(ruleset).map((army) => [army.text, `Saved: ${armyLabel(army)}`]);
+
 /** @param {string} id */
 const without = (id) => allArmies().filter((army) => army.id !== id);
 

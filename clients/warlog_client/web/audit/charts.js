@@ -1,7 +1,8 @@
 // Strength and luck over time. Each line has its own dashes and a label, as well as a colour.
-import { sideMark } from "../ui/controls.js";
+import { histogram } from "../ui/figures.js";
 import { redraw } from "../ui/render.js";
-import { counted, NEUTRAL, SIDES, sideOf } from "../ui/words.js";
+import { NEUTRAL, SIDES, sideMark, sideOf } from "../ui/sides.js";
+import { counted } from "../ui/words.js";
 import { guard, html, nothing, svg } from "../vendor/libraries.js";
 
 /** @import {History} from "../battle/history.js" */
@@ -142,16 +143,11 @@ function plot(series, ticks, band) {
 /** @param {View} view @param {Luck} luck */
 function luckTable(view, luck) {
   const { name = "The table", side = NEUTRAL } = view.seats[luck.seat] ?? {};
-  const tallest = Math.max(...luck.counts);
+  const bars = luck.counts.map((count, face) => ({ label: face + 1, size: count, caption: count }));
   return html`
     <section class="odds side-${side}">
       <h3>${sideMark(side)} <bdi>${name}</bdi> <small>${counted(luck.dice, "die", "dice")} of ${luck.sides} sides</small></h3>
-      <div class="histogram ${luck.sides > MOST_LABELLED ? "dense" : ""}">
-        ${luck.counts.map(
-          (count, face) => html`
-            <div><small>${count}</small><i .style=${`height: ${1 + (30 * count) / tallest}px`}></i><b>${face + 1}</b></div>`,
-        )}
-      </div>
+      ${histogram(bars, luck.sides > MOST_LABELLED ? "dense" : "")}
       <p class="soft">Expected ${luck.expected.toFixed(1)} of each: p = ${luck.p_value.toFixed(3)}.
         Mean ${luck.mean.toFixed(2)} against ${luck.expected_mean}: p = ${luck.mean_p_value.toFixed(3)}.
         ${luck.rough ? "Too few dice for these to mean much." : ""}</p>

@@ -1,8 +1,9 @@
 import { rollButton } from "../battle/dice.js";
 import { interventionList } from "../battle/interventions.js";
 import { termsList } from "../battle/terms.js";
-import { icon, submitting } from "../ui/controls.js";
 import { attempt, toast } from "../ui/dialogs.js";
+import { submitting } from "../ui/forms.js";
+import { icon } from "../ui/icons.js";
 import { saveFile } from "../ui/sharing.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { ingredients, verdict } from "./verdict.js";
@@ -15,9 +16,8 @@ const ROLLS_SHOWN = 12;
 
 /** @param {Battle} battle @param {number} at @param {Context} context */
 export function auditPanel(battle, at, context) {
-  const { history } = battle;
+  const { history, live } = battle;
   const { witness } = history;
-  const live = "session" in battle ? battle : undefined;
   const saveLog = async () => saveFile(`${witness.log}.warlog`, await battle.file());
   const saveReceipt = async () =>
     saveFile(`${witness.log}.receipt.json`, [

@@ -1,13 +1,16 @@
 // One roll: the server's explanation of it, and this browser's own proof.
+
 import { dice, result, rollName } from "../battle/dice.js";
 import { mayDispute, raiseDispute } from "../battle/disputes.js";
 import { sourceList } from "../battle/odds.js";
 import { reading } from "../proof/dice.js";
-import { icon, problem } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
+import { problem } from "../ui/problem.js";
 import { redraw } from "../ui/render.js";
 import { copy } from "../ui/sharing.js";
-import { capitalised, chance, percent, sideOf, spaced } from "../ui/words.js";
+import { sideOf } from "../ui/sides.js";
+import { capitalised, chance, percent, spaced } from "../ui/words.js";
 import { bytesToHex, html, nothing } from "../vendor/libraries.js";
 import { checklist, isSound } from "./verdict.js";
 
@@ -54,9 +57,9 @@ export function explainRoll(battle, checked, link) {
 }
 
 /** @param {Battle} battle @param {CheckedRoll} checked @param {() => void} done */
-function disputeButton(battle, { number, isSecret }, done) {
-  if (!("session" in battle) || isSecret || !mayDispute(battle)) return nothing;
-  const dispute = async () => (await raiseDispute(battle, { roll: number })) && done();
+function disputeButton({ live }, { number, isSecret }, done) {
+  if (!live || isSecret || !mayDispute(live)) return nothing;
+  const dispute = async () => (await raiseDispute(live, { roll: number })) && done();
   return html`<button @click=${dispute}>${icon("alert")} Dispute this roll</button>`;
 }
 

@@ -1,6 +1,7 @@
 // What this browser has checked, in plain words, and what it has not.
+
 import { selfTest } from "../proof/selftest.js";
-import { icon } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
 import { dataBlock } from "../ui/render.js";
 import { counted } from "../ui/words.js";
 import { bytesToHex, html, nothing } from "../vendor/libraries.js";

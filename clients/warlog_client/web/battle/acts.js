@@ -1,7 +1,8 @@
 // What a battle's own referee may do to the table. The forms come from the ruleset, and stay
 // beside the board so that pieces and squares can be picked there.
-import { icon } from "../ui/controls.js";
+
 import { attempt } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
 import { afterRedraw, redraw } from "../ui/render.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { ActBlanks, choicesFor } from "./blanks.js";

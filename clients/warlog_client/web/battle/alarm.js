@@ -1,5 +1,7 @@
 // Stopping a player when the server's word fails this browser's check.
-import { icon, problem } from "../ui/controls.js";
+
+import { icon } from "../ui/icons.js";
+import { problem } from "../ui/problem.js";
 import { redraw } from "../ui/render.js";
 import { html, nothing } from "../vendor/libraries.js";
 
@@ -22,7 +24,7 @@ export class Alarm {
   /** @param {(record: number) => void} seek @param {boolean} isPlaying */
   draw(seek, isPlaying) {
     const { faults } = this.#battle.history.witness;
-    const live = "session" in this.#battle ? this.#battle : undefined;
+    const { live } = this.#battle;
     if (!this.isRinging) return problem(live?.halted ?? "");
     const { record, reason } = faults[this.#faultsWaived];
     const waive = () => {

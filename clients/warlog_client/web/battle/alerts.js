@@ -1,5 +1,5 @@
 // Telling a player who is looking elsewhere that they are wanted.
-import { iconButton } from "../ui/controls.js";
+import { iconButton } from "../ui/icons.js";
 import { redraw } from "../ui/render.js";
 import { recall, remember } from "../ui/storage.js";
 

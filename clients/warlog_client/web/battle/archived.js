@@ -7,6 +7,7 @@ import { History } from "./history.js";
 /** @import {Findings, LogRecord, Telling, View, Viewer} from "../types.js" */
 
 export class ArchivedBattle {
+  live = undefined;
   /** Set by `viewAs`. */
   history = /** @type {History} */ ({});
   /** @type {Viewer} */

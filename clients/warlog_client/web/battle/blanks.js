@@ -1,27 +1,24 @@
 // The blanks of one of a referee's acts: their fields, and filling them from the board.
+
 import { Blanks } from "../ui/blanks.js";
-import { typed } from "../ui/controls.js";
-import { NEUTRAL, SIDES, seatName } from "../ui/words.js";
+import { typed } from "../ui/fields.js";
+import { NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "../ui/sides.js";
 import { html, live } from "../vendor/libraries.js";
 
 /** @import {Act, Blank, Cell, View} from "../types.js" */
 
 /** @param {Blank} blank @param {View} view @returns {[unknown, string][] | undefined} */
-export function choicesFor({ kind, choices }, { pieces, seats, mission }) {
+export function choicesFor({ kind, choices }, view) {
+  const { seats, mission } = view;
   switch (kind) {
     case "choice":
       return choices;
     case "piece":
-      return Object.entries(pieces)
-        .filter(([, { health }]) => health > 0)
-        .map(([id, one]) => [
-          id,
-          `${one.name} (${SIDES[one.side]}), ${one.health}/${one.max_health}`,
-        ]);
+      return pieceChoices(view);
     case "seat":
       return seats.map(({ name }, seat) => [seat, `${name} (${seatName(seats, seat)})`]);
     case "side":
-      return [...new Map(seats.map(({ side, role }) => [side, role || SIDES[side]]))];
+      return [...new Map(seats.map((seat) => [seat.side, partOf(seat)]))];
     case "counter": {
       const owners = mission ? [...mission.roles, mission] : [];
       return [...new Map(owners.flatMap(({ counters }) => counters.map(([name]) => [name, name])))];

@@ -1,6 +1,8 @@
 // Dice, drawn from the record's own bytes and never from the server's words about them.
-import { icon } from "../ui/controls.js";
-import { counted, sideOf, spaced } from "../ui/words.js";
+
+import { icon } from "../ui/icons.js";
+import { sideOf } from "../ui/sides.js";
+import { counted, spaced } from "../ui/words.js";
 import { classMap, html, nothing, svg } from "../vendor/libraries.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */

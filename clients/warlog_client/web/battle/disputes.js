@@ -1,5 +1,7 @@
 // Flagging a roll or a record, and showing everyone the dispute that waits for a ruling.
-import { icon, sideMark } from "../ui/controls.js";
+
+import { icon } from "../ui/icons.js";
+import { sideMark } from "../ui/sides.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { queryFor } from "./address.js";
 import { rollButton } from "./dice.js";

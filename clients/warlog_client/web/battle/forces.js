@@ -1,10 +1,11 @@
 // Every piece and pile, as a list: the board's contents for those who would rather read them.
+
 import { miniature } from "../board/tokens.js";
-import { sideMark, typed } from "../ui/controls.js";
-import { redraw } from "../ui/render.js";
-import { counted, matches, SIDES } from "../ui/words.js";
-import { guard, html, live, nothing } from "../vendor/libraries.js";
-import { healthBar, tagList } from "./inspector.js";
+import { searchField } from "../ui/fields.js";
+import { SIDES, sideMark } from "../ui/sides.js";
+import { counted, matches } from "../ui/words.js";
+import { guard, html, nothing } from "../vendor/libraries.js";
+import { cardText, healthBar, tagList } from "./inspector.js";
 
 /** @import {Piece, View, Zone} from "../types.js" */
 
@@ -24,14 +25,12 @@ export class Forces {
     return guard([view, this.#search], () => {
       const all = Object.entries(view.pieces);
       const sides = [...new Set(all.map(([, piece]) => piece.side))].sort();
-      const searching = html`
-        <input type="search" aria-label="Search the pieces" placeholder="Search by name or condition"
-          .value=${live(this.#search)} @input=${(/** @type {Event} */ event) => {
-            this.#search = typed(event);
-            redraw();
-          }}>`;
+      /** @param {string} text */
+      const search = (text) => {
+        this.#search = text;
+      };
       return html`
-        ${all.length > MOST_A_SIDE ? searching : nothing}
+        ${all.length > MOST_A_SIDE ? searchField("Search the pieces", this.#search, search, "Search by name or condition") : nothing}
         ${all.length ? nothing : html`<p class="soft">No forces have arrived yet.</p>`}
         ${sides.map((side) =>
           this.#side(
@@ -77,7 +76,7 @@ function pile(view, { label, count, cards }) {
   return cards.length
     ? html`
         <details class="pile"><summary>${title}</summary>
-          ${cards.map((id) => html`<p><b>${view.cards[id].name}.</b> ${view.cards[id].text}</p>`)}
+          ${cards.map((id) => html`<p>${cardText(view, id)}</p>`)}
         </details>`
     : html`<p class="pile">${title}</p>`;
 }

@@ -1,6 +1,8 @@
 // What is known of one piece, or of one cell.
+
 import { areaFacts, isInScenario, reaches } from "../board/areas.js";
 import { miniature } from "../board/tokens.js";
+import { statList } from "../ui/figures.js";
 import { spaced } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 
@@ -21,16 +23,17 @@ export const tagList = ({ tags, conditions }) =>
     : nothing;
 
 /** @param {View} view @param {string} id */
+export const cardText = ({ cards }, id) => html`<b>${cards[id]?.name}.</b> ${cards[id]?.text}`;
+
+/** @param {View} view @param {string} id */
 export function pieceCard(view, id) {
   const [piece, panel] = [view.pieces[id], view.panels[id]];
-  const stats = Object.entries(piece.stats).map(
-    ([name, value]) => html`<div><dt>${spaced(name)}</dt><dd>${value}</dd></div>`,
-  );
+  const stats = Object.entries(piece.stats).map(([name, value]) => [spaced(name), value]);
   return html`
     <div class="row">${miniature(piece)}<h3>${piece.name}</h3>${healthBar(piece)}</div>
-    ${panel ? html`<p>${panel.text}</p>` : html`<dl class="stats">${stats}</dl>`}
+    ${panel ? html`<p>${panel.text}</p>` : statList(stats)}
     ${tagList(piece)}
-    ${piece.cards.map((card) => html`<p class="soft"><b>${view.cards[card]?.name}.</b> ${view.cards[card]?.text}</p>`)}
+    ${piece.cards.map((card) => html`<p class="soft">${cardText(view, card)}</p>`)}
     <p class="soft">${piece.cell ? `Facing ${piece.facing}` : "Not on the board"}${piece.spent ? "; has acted" : ""}.</p>`;
 }
 

@@ -1,5 +1,5 @@
 // A referee's acts, with who and why: from the record's own bytes, like dice.
-import { icon } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
 import { counted } from "../ui/words.js";
 import { guard, html, nothing } from "../vendor/libraries.js";
 

@@ -1,8 +1,9 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
+
+import { keptCode } from "../hosted/wallet.js";
 import { Refused } from "../net/link.js";
 import { randomHex, toBase64 } from "../proof/bytes.js";
-import { isFree, REFEREE } from "../ui/words.js";
-import { hostPass } from "./codes.js";
+import { isFree, REFEREE } from "../ui/sides.js";
 import { addFrame, openHistory } from "./frames.js";
 import { Safeguards } from "./safeguards.js";
 import { hasOwnReferee, hostOf } from "./terms.js";
@@ -14,6 +15,8 @@ import { hasOwnReferee, hostOf } from "./terms.js";
 const OTHER_PAGE_MILLISECONDS = 8000;
 
 export class LiveBattle {
+  /** What an archived battle lacks. */
+  live = this;
   /** Set by `viewAs`. */
   history = /** @type {History} */ ({});
   /** @type {Viewer} */
@@ -93,7 +96,9 @@ export class LiveBattle {
 
   /** @param {string} type @param {Json} [fields] */
   #about(type, fields) {
-    const pass = type === "join" ? null : hostPass(this.#glimpse?.view.terms);
+    const host = hostOf(this.#glimpse?.view.terms);
+    // An official's link makes this browser a referee at each of that host's tables.
+    const pass = host && type !== "join" ? keptCode("pass", host.log) : undefined;
     return { type, log: this.log, invitation: pass ?? this.#code, ...fields };
   }
 

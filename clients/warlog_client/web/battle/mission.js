@@ -1,18 +1,14 @@
 // A scenario and how it stands: objectives, score, events and special rules.
+
 import { areaFacts, isInScenario } from "../board/areas.js";
-import { sideMark } from "../ui/controls.js";
+import { statList } from "../ui/figures.js";
+import { sideMark } from "../ui/sides.js";
 import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Counter, Mission, Role, View} from "../types.js" */
 
 /** @param {Counter[]} counters */
 const tally = (counters) => counters.map(([name, value]) => `${name} ${value}`).join(", ");
-
-/** @param {Counter[]} counters */
-const counterList = (counters) =>
-  counters.length
-    ? html`<dl class="stats">${counters.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`
-    : nothing;
 
 /** Items for the list over the board. @param {View} view */
 export function scoreboard({ mission }) {
@@ -43,7 +39,7 @@ export function missionPanel({ mission, seats, board }, own) {
     <h3><bdi>${name}</bdi></h3>
     ${text ? html`<p class="soft">${text}</p>` : nothing}
     ${roles.map((role, side) => roleCard(role, side, own !== null && seats[own].side === side))}
-    ${counters.length ? html`<div class="role side-none"><h3>Shared</h3>${counterList(counters)}</div>` : nothing}
+    ${counters.length ? html`<div class="role side-none"><h3>Shared</h3>${statList(counters)}</div>` : nothing}
     ${listed(
       "Latest events",
       events
@@ -63,7 +59,7 @@ const roleCard = ({ name, objective, counters, secret, notes }, side, isOwn) => 
     <h3>${sideMark(side)} <bdi>${name}</bdi> <small>${isOwn ? "you" : ""}</small></h3>
     <p>${objective}</p>
     ${secret ? html`<p class="secret"><b>Secret objective:</b> ${secret}</p>` : nothing}
-    ${counterList(counters)}
+    ${statList(counters)}
     ${notes.length ? html`<ul class="tags">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
   </div>`;
 

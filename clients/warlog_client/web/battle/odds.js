@@ -1,7 +1,11 @@
+import { factList, histogram } from "../ui/figures.js";
 import { chance, percent, signed } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Odds, Pool} from "../types.js" */
+
+/** With more results, there is no room for a decimal and a sign over each. */
+const MOST_IN_FULL = 8;
 
 /** Where each die comes from. @param {[string, number][]} sources */
 export const sourceList = (sources) => html`
@@ -20,27 +24,21 @@ export function oddsCard({ label, pools, chances, summary }) {
     ratio,
     share: chance(ratio),
   }));
-  const tallest = Math.max(...results.map(({ share }) => share));
+  const bars = results.map(({ result, ratio, share }) => ({
+    label: result,
+    size: share,
+    caption: results.length > MOST_IN_FULL ? Math.round(100 * share) || "" : percent(share),
+    title: `${result}: exactly ${ratio}`,
+  }));
   return html`
     <section class="odds" aria-label=${label}>
       <h3>${label}</h3>
       <p>${summary}</p>
       ${pools.length ? html`<div class="pools">${pools.map(pool)}</div>` : nothing}
-      <div class="histogram" role="list">
-        ${results.map(
-          ({ result, ratio, share }) => html`
-            <div role="listitem" title="${result}: exactly ${ratio}">
-              <small>${results.length > 8 ? Math.round(100 * share) || "" : percent(share)}</small>
-              <i .style=${`height: ${1 + (30 * share) / tallest}px`}></i>
-              <b>${result}</b>
-            </div>`,
-        )}
-      </div>
+      ${histogram(bars)}
       <details>
         <summary>Exact chances</summary>
-        <dl class="facts">
-          ${results.map(({ result, ratio, share }) => html`<dt>${result}</dt><dd>${ratio} (${percent(share)})</dd>`)}
-        </dl>
+        ${factList(results.map(({ result, ratio, share }) => [result, `${ratio} (${percent(share)})`]))}
       </details>
     </section>`;
 }

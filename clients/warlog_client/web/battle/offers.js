@@ -1,6 +1,7 @@
 // What the players may agree among themselves: a draw, or a pause.
+
 import { attempt, confirmed } from "../ui/dialogs.js";
-import { SIDES } from "../ui/words.js";
+import { SIDES } from "../ui/sides.js";
 import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Offer, View} from "../types.js" */

@@ -1,10 +1,12 @@
 // The present choice as a list, with the odds of whatever is pointed at.
-import { savedArmies } from "../army/shelf.js";
+import { armyLabel, savedArmies } from "../army/shelf.js";
 import { groupsOf } from "../board/offers.js";
 import { miniature } from "../board/tokens.js";
-import { fileButton, icon, problem, submitting, typed } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
+import { fileButton, searchField, typed } from "../ui/fields.js";
+import { submitting } from "../ui/forms.js";
+import { icon } from "../ui/icons.js";
+import { problem } from "../ui/problem.js";
 import { matches, spaced } from "../ui/words.js";
 import { html, keyed, live, nothing } from "../vendor/libraries.js";
 import { oddsCard } from "./odds.js";
@@ -84,18 +86,13 @@ function optionButton(orders, option, view) {
 /** @param {Orders} orders @param {Choice} choice @param {View} view */
 function optionList(orders, { options }, view) {
   const found = options.filter(({ label }) => matches(label, orders.search));
-  /** @param {Event} event */
-  const search = (event) => {
-    orders.search = typed(event);
-    redraw();
+  /** @param {string} text */
+  const search = (text) => {
+    orders.search = text;
   };
+  const hint = `Search ${options.length} options`;
   return html`
-    ${
-      options.length > MOST_LISTED
-        ? html`<input type="search" aria-label="Search the options"
-            placeholder="Search ${options.length} options" .value=${live(orders.search)} @input=${search}>`
-        : nothing
-    }
+    ${options.length > MOST_LISTED ? searchField("Search the options", orders.search, search, hint) : nothing}
     <div class="options">${found.slice(0, MOST_LISTED).map((one) => optionButton(orders, one, view))}</div>
     ${found.length > MOST_LISTED ? html`<p class="soft">And ${found.length - MOST_LISTED} more: search, or use the board.</p>` : nothing}`;
 }
@@ -123,7 +120,7 @@ const uploads = (orders, label, view, session) => html`
     ${savedArmies(view.ruleset).map(
       (army) => html`
         <button class="option" @click=${() => orders.upload(army.text)}>
-          <span>${army.name}, ${army.cost} BP<small>From your army builder</small></span>
+          <span>${armyLabel(army)}<small>From your army builder</small></span>
         </button>`,
     )}
   </div>

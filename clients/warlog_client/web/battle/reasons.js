@@ -1,8 +1,6 @@
-// A form for a command that is logged with its reason.
 import { nameField } from "../lobby/identity.js";
-import { problem, submitting } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
+import { RefusableForm } from "../ui/forms.js";
 import { html } from "../vendor/libraries.js";
 
 /** @import {Json} from "../types.js" */
@@ -13,8 +11,7 @@ import { html } from "../vendor/libraries.js";
 const MOST_CHARACTERS = 200;
 
 export class ReasonForm {
-  #error = "";
-  #isSending = false;
+  #form = new RefusableForm();
   #battle;
   #details;
 
@@ -26,34 +23,20 @@ export class ReasonForm {
 
   /** @param {Record<string, string>} typedIn @param {() => void} done */
   async #send({ name, reason }, done) {
-    if (this.#isSending) return;
-    [this.#isSending, this.#error] = [true, ""];
-    try {
-      const command = {
-        ...this.#details.read(),
-        reason: reason.trim() || (this.#details.reason ?? ""),
-      };
-      await this.#battle.session.enrol(name);
-      await this.#battle.send(command);
-      done();
-    } catch (error) {
-      this.#error = /** @type {Error} */ (error).message;
-    }
-    this.#isSending = false;
-    redraw();
+    const command = { ...this.#details.read(), reason: reason || (this.#details.reason ?? "") };
+    await this.#battle.session.enrol(name);
+    await this.#battle.send(command);
+    done();
   }
 
   /** @param {string} verb */
   draw(verb, done = () => {}) {
-    return html`
-      <form class="stack" @submit=${submitting((typedIn) => this.#send(typedIn, done))}>
-        ${this.#details.draw()}${nameField(this.#battle.session)}
-        <label class="field"><span>Reason, for the log</span>
-          <input name="reason" maxlength=${MOST_CHARACTERS} autocomplete="off"
-            placeholder=${this.#details.reason ?? ""} ?required=${!this.#details.reason}></label>
-        ${problem(this.#error)}
-        <button class="primary">${verb}</button>
-      </form>`;
+    const body = () => html`
+      ${this.#details.draw()}${nameField(this.#battle.session)}
+      <label class="field"><span>Reason, for the log</span>
+        <input name="reason" maxlength=${MOST_CHARACTERS} autocomplete="off"
+          placeholder=${this.#details.reason ?? ""} ?required=${!this.#details.reason}></label>`;
+    return this.#form.draw({ body, yes: verb, act: (typedIn) => this.#send(typedIn, done) });
   }
 }
 

@@ -1,8 +1,7 @@
 // What a referee may do: rule on a dispute, pause, give time and award the battle.
-import { select, typed } from "../ui/controls.js";
-import { redraw } from "../ui/render.js";
-import { durationField } from "../ui/time.js";
-import { SIDES } from "../ui/words.js";
+import { durationField } from "../ui/duration-field.js";
+import { select, typed } from "../ui/fields.js";
+import { pieceChoices, SIDES } from "../ui/sides.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { askForReason, explained, ReasonForm } from "./reasons.js";
 
@@ -58,10 +57,7 @@ function award(battle) {
 /** @param {LiveBattle} battle @returns {Details} */
 function healthChanged(battle) {
   let [piece, health] = ["", 0];
-  /** @type {[string, string][]} */
-  const pieces = Object.entries(battle.history.latest.pieces)
-    .filter(([, one]) => one.health > 0)
-    .map(([id, one]) => [id, `${one.name} (${SIDES[one.side]}), ${one.health}/${one.max_health}`]);
+  const pieces = pieceChoices(battle.history.latest);
   /** @param {Event} event */
   const change = (event) => {
     health = Number(typed(event));
@@ -104,7 +100,6 @@ export function rulingForm(battle) {
   /** @param {Details} chosen */
   const choose = (chosen) => {
     verdict = chosen;
-    redraw();
   };
   return new ReasonForm(battle, {
     draw: () => [select("Ruling", verdicts, verdict, choose), keyed(verdict, verdict.draw())],

@@ -45,7 +45,7 @@ export class Safeguards {
     this.#checkWhatHasCome();
   }
 
-  /** @param {Witness} earlier of the same battle, before it was fetched again */
+  /** Fetching a battle again clears no fault. @param {Witness} earlier from before that */
   checkAgainst(earlier) {
     const { witness } = this.#battle.history;
     for (const { record, reason } of earlier.faults) witness.object(record, reason);

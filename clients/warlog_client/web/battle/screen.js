@@ -1,11 +1,12 @@
 // One screen for playing, watching, replaying and auditing a battle.
+
 import { takeChosenArmy } from "../army/shelf.js";
 import { explainRoll } from "../audit/roll.js";
 import { headline, isSound } from "../audit/verdict.js";
 import { Board } from "../board/board.js";
-import { icon, iconButton } from "../ui/controls.js";
 import { credit } from "../ui/credit.js";
 import { attempt, confirmed, toast } from "../ui/dialogs.js";
+import { icon, iconButton } from "../ui/icons.js";
 import { masthead } from "../ui/masthead.js";
 import { showNotice } from "../ui/notice.js";
 import { afterRedraw, redraw, show } from "../ui/render.js";
@@ -41,13 +42,13 @@ const MOST_TOASTED = 160;
 
 /** @param {Battle} battle */
 export async function showBattle(battle) {
-  const asked = readAddress();
-  if ("session" in battle) {
-    battle.onProgress = (done, total) =>
+  const [asked, { live }] = [readAddress(), battle];
+  if (live) {
+    live.onProgress = (done, total) =>
       done % 100 || showNotice(`Checking record ${done} of ${Math.max(done, total)}…`);
   }
   await battle.viewAs(asked.viewer);
-  if ("session" in battle) battle.onProgress = () => {};
+  if (live) live.onProgress = () => {};
   const screen = new BattleScreen(battle);
   const roll = asked.rollIn(battle.history.witness);
   const record = roll?.record ?? asked.record ?? battle.start;
@@ -68,7 +69,7 @@ class BattleScreen {
   /** @param {Battle} battle */
   constructor(battle) {
     this.battle = battle;
-    this.live = "session" in battle ? battle : undefined;
+    this.live = battle.live;
     this.board = new Board(battle.history.latest);
     this.playhead = new Playhead(battle);
     this.sidebar = new Sidebar(battle, (piece) => this.board.find(piece));

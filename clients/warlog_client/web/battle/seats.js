@@ -1,9 +1,11 @@
 // Who is playing; and before that, inviting and joining.
+
 import { nameField } from "../lobby/identity.js";
-import { select, sideMark, submitting } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
+import { select } from "../ui/fields.js";
+import { submitting } from "../ui/forms.js";
 import { linkField, qrCode } from "../ui/sharing.js";
-import { isFree, partOf, SIDES, seatName } from "../ui/words.js";
+import { isFree, partOf, SIDES, seatName, sideMark } from "../ui/sides.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { objectiveOf } from "./mission.js";
 import { hostOf, termsList } from "./terms.js";

@@ -1,9 +1,10 @@
 // The tabs beside the board.
+
 import { Charts } from "../audit/charts.js";
 import { auditPanel } from "../audit/panel.js";
-import { tabs } from "../ui/controls.js";
 import { attempt } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
+import { tabs } from "../ui/tabs.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { chatForm, chatLog } from "./chat.js";
 import { Forces } from "./forces.js";

@@ -1,6 +1,7 @@
 // The board, and what floats over it.
+
 import { miniature } from "../board/tokens.js";
-import { iconButton } from "../ui/controls.js";
+import { iconButton } from "../ui/icons.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { rollButton } from "./dice.js";
 import { cellNote, healthBar, pieceCard } from "./inspector.js";

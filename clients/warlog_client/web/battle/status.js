@@ -1,8 +1,9 @@
 // How things stand, under the seats: whose turn it is, any pause, and what else to keep in mind.
-import { icon } from "../ui/controls.js";
+
 import { attempt } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
+import { isFree, REFEREE } from "../ui/sides.js";
 import { duration } from "../ui/time.js";
-import { isFree, REFEREE } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { objectiveOf } from "./mission.js";
 import { hasOwnReferee, hostOf } from "./terms.js";

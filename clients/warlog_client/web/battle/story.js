@@ -1,6 +1,8 @@
 // The story so far, with each roll as its dice.
-import { icon, sideMark } from "../ui/controls.js";
+
+import { icon } from "../ui/icons.js";
 import { redraw } from "../ui/render.js";
+import { sideMark } from "../ui/sides.js";
 import { guard, html, nothing, repeat } from "../vendor/libraries.js";
 import { rollButton } from "./dice.js";
 import { consequences, narration, signature } from "./interventions.js";

@@ -1,6 +1,7 @@
 // What a battle is fought under, in words.
+import { factList } from "../ui/figures.js";
 import { duration } from "../ui/time.js";
-import { html, nothing } from "../vendor/libraries.js";
+import { html } from "../vendor/libraries.js";
 
 /** @import {Terms} from "../types.js" */
 
@@ -31,8 +32,6 @@ export function termsList({ terms = {} }) {
     ["Time limit", given(limit, (time) => `After ${time}, the round under way is the last.`)],
     ["Referee", terms.referee && refereeNotice(terms)],
     ["Spectators", given(terms.delay, (time) => `Held ${time} behind.`)],
-  ].filter(([, text]) => text);
-  return facts.length
-    ? html`<dl class="facts terms">${facts.map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`)}</dl>`
-    : nothing;
+  ];
+  return factList(facts, "terms");
 }

@@ -1,4 +1,5 @@
-import { iconButton, typed } from "../ui/controls.js";
+import { typed } from "../ui/fields.js";
+import { iconButton } from "../ui/icons.js";
 import { redraw } from "../ui/render.js";
 import { guard, html, live } from "../vendor/libraries.js";
 

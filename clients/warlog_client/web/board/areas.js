@@ -1,5 +1,5 @@
 // What is marked out on the map: deployment areas, a scenario's zones, and its objects and traps.
-import { SIDES } from "../ui/words.js";
+import { SIDES } from "../ui/sides.js";
 import { nothing, svg } from "../vendor/libraries.js";
 import { cellsOf, UNIT } from "./geometry.js";
 import { shape } from "./tokens.js";

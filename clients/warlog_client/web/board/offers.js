@@ -1,6 +1,7 @@
 // The options of the present choice, as things on the board: drawing them, and hitting them.
+
 import { piecesOf } from "../battle/orders.js";
-import { sideOf } from "../ui/words.js";
+import { sideOf } from "../ui/sides.js";
 import { guard, nothing, svg } from "../vendor/libraries.js";
 import { BEARINGS, cellsOf, covers, distance, least, towards, UNIT } from "./geometry.js";
 import { shape } from "./tokens.js";

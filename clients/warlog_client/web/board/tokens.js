@@ -1,5 +1,5 @@
 // A piece as a token. Its side shows in its shape as well as its colour.
-import { NEUTRAL } from "../ui/words.js";
+import { NEUTRAL } from "../ui/sides.js";
 import { classMap, html, nothing, svg } from "../vendor/libraries.js";
 import { BEARINGS, UNIT } from "./geometry.js";
 

@@ -1,7 +1,9 @@
 // Everything that a campaign is set to.
+
 import { termsList } from "../battle/terms.js";
 import { optionsInWords } from "../lobby/options.js";
 import { openDialog } from "../ui/dialogs.js";
+import { factList } from "../ui/figures.js";
 import { html } from "../vendor/libraries.js";
 import { battleFields, campaignForm } from "./organise.js";
 
@@ -12,7 +14,7 @@ export async function showSettings({ view, session }) {
   const { rules = {}, options = {}, clock, delay } = view.settings;
   const [own, battles] = await Promise.all([
     campaignForm(session, view.ruleset),
-    session.query(view.ruleset, "form"),
+    session.form(view.ruleset),
   ]);
   const facts = [
     ["Game", session.gameName(view.ruleset)],
@@ -23,7 +25,7 @@ export async function showSettings({ view, session }) {
     "Settings",
     () => html`
       <p class="soft">${own.blurb}</p>
-      <dl class="facts">${facts.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>
+      ${factList(facts)}
       ${termsList({ terms: { clock, delay } })}`,
   );
 }

@@ -1,12 +1,11 @@
 // The blanks of a deed: players, matches, sheets and lists.
-import { savedArmies } from "../army/shelf.js";
-import { tick } from "../hosted/forms.js";
+import { savedLists } from "../army/shelf.js";
 import { Blanks } from "../ui/blanks.js";
-import { fileButton } from "../ui/controls.js";
+import { fileButton, tick } from "../ui/fields.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { filledCells, fullName, matchesOf, matchesUnderWay, matchName, places } from "./facts.js";
 
-/** @import {Trying} from "../hosted/forms.js" */
+/** @import {Trying} from "../ui/forms.js" */
 /** @import {Blank, Json} from "../types.js" */
 /** @import {CampaignView, Deed, LiveCampaign, Sheet} from "./types.js" */
 
@@ -63,10 +62,7 @@ export class DeedBlanks extends Blanks {
     this.#live = live;
     this.#entrant = entrant;
     this.#given = given;
-    this.#lists = savedArmies(live.view.ruleset).map(({ text, name, cost }) => [
-      text,
-      `Saved: ${name}, ${cost} BP`,
-    ]);
+    this.#lists = savedLists(live.view.ruleset);
     Object.assign(this.values, given);
     for (const blank of this.blanks.filter((one) => !one.is_optional && !(one.name in given))) {
       const [only, other] = choicesFor(blank, live.view, entrant) ?? [];

@@ -1,5 +1,6 @@
 // A campaign's commands: which to offer where, and the dialog for each.
-import { ask, reasonField } from "../hosted/forms.js";
+import { reasonField } from "../hosted/reason.js";
+import { ask } from "../ui/forms.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { choicesFor, DeedBlanks, sheetsFor } from "./blanks.js";
 import { matchName, nameOf, sheetsOf } from "./facts.js";
@@ -20,7 +21,7 @@ const canBeFilled = (view, { deed, entrant }) =>
   deed.blanks.every((one) => one.is_optional || choicesFor(one, view, entrant)?.length !== 0);
 
 /** The organiser may act for anyone. @param {Visitor} visitor @param {number} entrant */
-export const mayActFor = (visitor, entrant) =>
+const mayActFor = (visitor, entrant) =>
   !!entrant && (visitor.isOrganiser || visitor.entrant?.number === entrant);
 
 /** A game's first deed makes a player's first sheets, and a list is brought only then. Those that
@@ -95,7 +96,7 @@ function presentValue(view, { type, blanks, values }) {
 }
 
 /** @param {Visitor} visitor @param {Intent} intent */
-export function askForDeed(visitor, intent) {
+function askForDeed(visitor, intent) {
   const { deed, entrant, given = {} } = intent;
   const { live } = visitor;
   const form = new DeedBlanks(live, deed, entrant, given);

@@ -1,5 +1,5 @@
 // The changes to the sheets, newest first, each beside its cause.
-import { select } from "../ui/controls.js";
+import { select } from "../ui/fields.js";
 import { redraw } from "../ui/render.js";
 import { capitalised } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
@@ -86,7 +86,6 @@ export class Chronicle {
     /** @param {number | undefined} owner @param {number} [sheet] */
     const narrow = (owner, sheet) => {
       [this.#owner, this.#sheet, this.#room] = [owner, sheet, PAGE];
-      redraw();
     };
     return html`
       <div class="filters narrowing">

@@ -1,18 +1,19 @@
 // A campaign's links and files.
-import * as hosted from "../hosted/links.js";
+import { offerDownloads } from "../hosted/downloads.js";
+import { offerLinks } from "../hosted/links.js";
 
 /** @import {Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
 export const showLinks = (visitor) =>
-  hosted.showLinks(visitor, {
+  offerLinks(visitor, {
     signUp: visitor.live.view.outcome ? "" : "Anyone who has it can join, at any time.",
     referee: "Its holders can rule on disputes at the tables.",
   });
 
 /** @param {Visitor} visitor */
 export const showDownloads = (visitor) =>
-  hosted.showDownloads(visitor, [
+  offerDownloads(visitor, [
     ["sheets.html", "Sheets, as a page to print"],
     ["sheets.csv", "Sheets, as CSV"],
     ["history.csv", "History, as CSV"],

@@ -1,6 +1,7 @@
 // Challenges and battles, each with what the visitor can do about it.
-import { icon } from "../ui/controls.js";
+
 import { attempt } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { deedButton } from "./deeds.js";
 import { disputed, isUnderWay, matchName, nameOf } from "./facts.js";

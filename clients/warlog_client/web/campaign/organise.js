@@ -1,11 +1,13 @@
 // The form for a new campaign.
-import { ask } from "../hosted/forms.js";
-import { Founding, folded } from "../hosted/founding.js";
-import { clockFields, optionField } from "../lobby/options.js";
+
+import { Founding } from "../hosted/founding.js";
+import { clockFields } from "../lobby/clock.js";
+import { optionField } from "../lobby/options.js";
 import { Refused } from "../net/link.js";
-import { select } from "../ui/controls.js";
+import { durationField } from "../ui/duration-field.js";
+import { folded, select } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
 import { redraw } from "../ui/render.js";
-import { durationField } from "../ui/time.js";
 import { html, keyed } from "../vendor/libraries.js";
 
 /** @import {Billing} from "../hosted/shelf.js" */

@@ -1,7 +1,9 @@
 // A player's own panel: joining, their matches, and their deeds.
-import { ask, textField } from "../hosted/forms.js";
+
 import { showOwnLink } from "../hosted/links.js";
 import { attempt } from "../ui/dialogs.js";
+import { textField } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { deedButton, playersDeeds } from "./deeds.js";
 import { matchesOf } from "./facts.js";

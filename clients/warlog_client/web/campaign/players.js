@@ -1,7 +1,6 @@
 // Who is in the campaign. The organiser hands out their links here, and acts for them.
-import { linkAndCode, personalLink, reissuePersonal } from "../hosted/links.js";
+import { personalLink } from "../hosted/links.js";
 import { attempt, openDialog } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { deedButton, playersDeeds } from "./deeds.js";
@@ -12,17 +11,13 @@ import { player } from "./owners.js";
 
 /** @param {Visitor} visitor @param {number} number */
 async function showLink(visitor, number) {
-  let link = await personalLink(visitor, number);
-  const replace = async () => {
-    if (await reissuePersonal(visitor, number)) link = await personalLink(visitor, number);
-    redraw();
-  };
+  const link = await personalLink(visitor, number);
   openDialog(
     `The link of ${nameOf(visitor.live.view, number)}`,
     () => html`
       <p>Anyone who has it can play as them.</p>
-      ${linkAndCode("Personal link", link)}
-      <button @click=${() => attempt(replace())}>Reissue…</button>`,
+      ${link.draw()}
+      <button @click=${() => attempt(link.replace())}>Reissue…</button>`,
   );
 }
 

@@ -1,5 +1,7 @@
 // One sheet: as a card, and opened with its deeds and its history.
+
 import { openDialog } from "../ui/dialogs.js";
+import { factList, statList } from "../ui/figures.js";
 import { capitalised } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { deedButton, deedsOn } from "./deeds.js";
@@ -13,9 +15,8 @@ import { player } from "./owners.js";
 export function cellList(cells) {
   const figures = cells.filter(([, value]) => typeof value === "number");
   const words = cells.filter(([, value]) => typeof value !== "number");
-  return html`
-    ${figures.length ? html`<dl class="stats">${figures.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>` : nothing}
-    ${words.length ? html`<dl class="facts">${words.map(([label, value]) => html`<dt>${label}</dt><dd><bdi>${value || "—"}</bdi></dd>`)}</dl>` : nothing}`;
+  const facts = words.map(([label, value]) => [label, html`<bdi>${value || "—"}</bdi>`]);
+  return [statList(figures), factList(facts)];
 }
 
 /** @param {CampaignView} view @param {Sheet} sheet */

@@ -1,9 +1,9 @@
 // What the forms for a new tournament and a new campaign have in common.
+
 import { nameField } from "../lobby/identity.js";
 import { randomHex } from "../proof/bytes.js";
-import { select } from "../ui/controls.js";
+import { select, textField } from "../ui/fields.js";
 import { html } from "../vendor/libraries.js";
-import { textField } from "./forms.js";
 import { keepCode } from "./wallet.js";
 
 /** @import {Game} from "../lobby/screen.js" */
@@ -66,15 +66,4 @@ export class Founding {
     keepCode("pass", log, code);
     location.assign(`/${this.#kind}s/${log}`);
   }
-}
-
-/** @param {string} title @param {unknown} fields */
-export const folded = (title, fields) => html`
-  <details @invalid=${{ handleEvent: unfold, capture: true }}>
-    <summary>${title}</summary><div class="fields many">${fields}</div>
-  </details>`;
-
-/** A browser cannot point at a bad field that is folded away. @param {Event} event */
-function unfold({ target }) {
-  /** @type {HTMLElement} */ (target).closest("details")?.setAttribute("open", "");
 }

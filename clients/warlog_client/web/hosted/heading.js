@@ -1,6 +1,7 @@
 // The top of a tournament's or campaign's page.
-import { icon } from "../ui/controls.js";
+
 import { attempt } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
 import { html } from "../vendor/libraries.js";
 
 /** @import {LiveHost} from "./live.js" */

@@ -1,10 +1,12 @@
-// Handing out a tournament's or campaign's links, and taking its files away.
-import { icon, tabs } from "../ui/controls.js";
-import { attempt, openDialog, toast } from "../ui/dialogs.js";
+// Handing out a tournament's or campaign's links.
+
+import { attempt, openDialog } from "../ui/dialogs.js";
+import { ask } from "../ui/forms.js";
 import { redraw } from "../ui/render.js";
-import { linkField, qrCode, saveFile } from "../ui/sharing.js";
+import { linkField, qrCode } from "../ui/sharing.js";
+import { tabs } from "../ui/tabs.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { ask, reasonField } from "./forms.js";
+import { reasonField } from "./reason.js";
 
 /** @import {Visitor} from "./visitor.js" */
 /** @typedef {{label: string, code?: string, about: string, reissuable?: string}} Offer */
@@ -12,7 +14,7 @@ import { ask, reasonField } from "./forms.js";
  * @typedef {{signUp?: string, referee: string}} Uses */
 
 /** @param {string} label @param {string} link */
-export const linkAndCode = (label, link) => html`${linkField(label, link)}${qrCode(link)}`;
+const linkAndCode = (label, link) => html`${linkField(label, link)}${qrCode(link)}`;
 
 /** @param {Visitor} visitor @param {number | string} link @param {string} effect */
 const reissue = (visitor, link, effect) =>
@@ -24,18 +26,20 @@ const reissue = (visitor, link, effect) =>
     act: ({ reason }) => visitor.order({ type: "reissue", link, reason }),
   });
 
-/** @param {Visitor} visitor @param {number} entrant */
-export const reissuePersonal = (visitor, entrant) =>
-  reissue(
-    visitor,
-    entrant,
-    "The old one stops working, and its device loses the seat, even in mid-battle.",
-  );
-
-/** For the organiser. @param {Visitor} visitor @param {number} entrant */
+/** An entrant's link, for the organiser to show or replace.
+ * @param {Visitor} visitor @param {number} entrant */
 export async function personalLink(visitor, entrant) {
-  const { entrants } = await visitor.codes();
-  return visitor.live.linkTo(entrants.find(({ seat }) => seat === entrant)?.code);
+  const current = async () =>
+    (await visitor.codes()).entrants.find(({ seat }) => seat === entrant)?.code;
+  let code = await current();
+  const effect = "The old one stops working, and its device loses the seat, even in mid-battle.";
+  return {
+    draw: () => linkAndCode("Personal link", visitor.live.linkTo(code)),
+    replace: async () => {
+      if (await reissue(visitor, entrant, effect)) code = await current();
+      redraw();
+    },
+  };
 }
 
 /** @param {Visitor} visitor @param {Uses} uses @returns {Promise<Record<string, Offer>>} */
@@ -68,13 +72,12 @@ async function offers(visitor, uses) {
 
 /** One at a time, so that a screen shown to the room gives away no other.
  * @param {Visitor} visitor @param {Uses} uses */
-export async function showLinks(visitor, uses) {
+export async function offerLinks(visitor, uses) {
   let all = await offers(visitor, uses);
   const names = Object.keys(all);
   let [current] = names;
   const pick = (/** @type {string} */ name) => {
     current = name;
-    redraw();
   };
   const replace = async (/** @type {string} */ link) => {
     if (!(await reissue(visitor, link, "The old one stops working at once."))) return;
@@ -100,22 +103,3 @@ export const showOwnLink = ({ live, entrant }) =>
         play as you.</b></p>
       ${linkAndCode("Your personal link", live.linkTo(entrant?.code))}`,
   );
-
-/** @param {Visitor} visitor @param {[string, string][]} files each one's name and label */
-export function showDownloads({ live, official }, files) {
-  const save = async (/** @type {string} */ name) => {
-    toast("Preparing the file…");
-    saveFile(`${live.view.title}-${name}`, await live.download(name, official?.code));
-    toast("Downloaded.");
-  };
-  openDialog(
-    "Download",
-    () => html`
-      ${[...files, ["archive.zip", "The archive"]].map(
-        ([name, label]) =>
-          html`<button @click=${() => attempt(save(name))}>${icon("download")} ${label}</button>`,
-      )}
-      <p class="soft">The archive holds this log and every battle's. Anyone can check it all with
-        <code>warlog verify</code>.</p>`,
-  );
-}

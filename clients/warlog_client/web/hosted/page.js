@@ -1,8 +1,9 @@
 // What a tournament's page and a campaign's both do: take in the link, keep up, and hold tabs.
-import { siteMasthead } from "../lobby/identity.js";
-import { problem, tabs } from "../ui/controls.js";
+import { siteMasthead } from "../lobby/masthead.js";
 import { attempt } from "../ui/dialogs.js";
+import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
+import { tabs } from "../ui/tabs.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { Entropy } from "./entropy.js";
 import { Visitor } from "./visitor.js";

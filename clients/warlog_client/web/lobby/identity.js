@@ -1,7 +1,4 @@
-// A guest's name, and the link that carries a guest to another device.
-import { icon } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialogs.js";
-import { masthead } from "../ui/masthead.js";
 import { linkField, qrCode } from "../ui/sharing.js";
 import { recall } from "../ui/storage.js";
 import { html, nothing } from "../vendor/libraries.js";
@@ -15,27 +12,8 @@ export const nameField = ({ welcome }) =>
     : html`<label class="field"><span>Your name</span>
         <input name="name" autocomplete="nickname" required autofocus></label>`;
 
-/** The top of every screen but a battle. @param {Session} session */
-export function siteMasthead(session) {
-  const { name } = session.welcome;
-  const pages = [
-    ["/", "Play"],
-    ["/armies", "Armies"],
-  ].map(
-    ([path, label]) =>
-      html`<a href=${path} aria-current=${path === location.pathname ? "page" : "false"}>${label}</a>`,
-  );
-  return masthead({
-    isServed: true,
-    middle: html`<nav>${pages}</nav>${session.link.isUp ? nothing : html`<span class="pill" role="status">Reconnecting…</span>`}`,
-    end: name
-      ? html`<button class="bare who" @click=${() => showIdentity(session)}>${icon("user")} <bdi>${name}</bdi></button>`
-      : nothing,
-  });
-}
-
 /** @param {Session} session */
-function showIdentity(session) {
+export function showIdentity(session) {
   const link = `${session.address}/me#${recall("token")}`;
   const leave = async () => {
     const warning = "Without your link, you will have no way back to your seats.";

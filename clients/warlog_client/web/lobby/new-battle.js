@@ -1,19 +1,20 @@
 // The form for a new battle. Its fields, and the map that they give, come from the ruleset.
-import { chooseArmy, savedArmies } from "../army/shelf.js";
+
+import { chooseArmy } from "../army/shelf.js";
 import { thumbnail } from "../board/thumbnail.js";
 import { randomHex } from "../proof/bytes.js";
-import { fileButton, problem, select, submitting } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
-import { durationField } from "../ui/time.js";
-import { capitalised } from "../ui/words.js";
+import { durationField } from "../ui/duration-field.js";
+import { folded, select, textField } from "../ui/fields.js";
+import { RefusableForm } from "../ui/forms.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
+import { ArmyChoice } from "./army-choice.js";
+import { clockFields } from "./clock.js";
 import { nameField } from "./identity.js";
-import { clockFields, optionField } from "./options.js";
+import { optionField } from "./options.js";
 import { briefing, Scenarios } from "./scenarios.js";
 import { FRIEND, Seating } from "./seating.js";
 
-/** @import {Army} from "../army/shelf.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {Json, TimeControl} from "../types.js" */
 /** @import {Game} from "./screen.js" */
@@ -36,7 +37,7 @@ export function askForBattle(session, game, against, army) {
     game,
     against === "bot" ? (game.bots.at(-1) ?? FRIEND) : FRIEND,
   );
-  form.bring(form.armies.find(({ id }) => id === army));
+  form.army.bringSaved(army);
   openDialog(`A battle of ${game.name}`, () => form.draw(), "wide");
 }
 
@@ -49,9 +50,8 @@ class NewBattle {
   #clock = {};
   #delay = 0;
   #audience = "public";
-  /** @type {Army | undefined} */
-  #army;
-  #error = "";
+  #form = new RefusableForm();
+  #try = this.#form.trying;
   #scenarios;
   #seating;
 
@@ -60,7 +60,7 @@ class NewBattle {
     this.session = session;
     this.game = game;
     this.view = game.view;
-    this.armies = savedArmies(game.id);
+    this.army = new ArmyChoice(session, game.id, (size) => this.#try(this.#set("size", size)));
     this.#scenarios = new Scenarios(session, game);
     this.#seating = new Seating(game.bots, opponent);
   }
@@ -84,15 +84,6 @@ class NewBattle {
   get #bringsArmy() {
     if (this.#seat === null || !this.game.form.takes_lists) return false;
     return !this.#scenario?.roles[this.view.seats[this.#seat].side]?.units;
-  }
-
-  /** @param {Promise<unknown>} work */
-  async #try(work) {
-    this.#error = "";
-    await work.catch((error) => {
-      this.#error = error.message;
-    });
-    redraw();
   }
 
   /** @param {string} name @param {unknown} value */
@@ -122,35 +113,6 @@ class NewBattle {
     await (this.#scenario?.decides.includes("map") ? this.#stage(undefined) : this.#preview());
   }
 
-  /** @param {Army | undefined} army */
-  bring(army) {
-    this.#army = army;
-    if (army) this.#try(this.#set("size", army.size));
-  }
-
-  /** @param {File} file */
-  async #loadArmy(file) {
-    const text = await this.session.readText(file);
-    const { name, cost, size, faults } = await this.session.query(this.game.id, "army", { text });
-    if (faults.length) {
-      const told = faults.map(
-        (/** @type {Json} */ one) => `${capitalised(one.place)}: ${one.problem}`,
-      );
-      throw new Error(`That list is not legal. ${told.slice(0, 5).join(" ")}`);
-    }
-    this.armies.unshift({
-      id: "",
-      ruleset: this.game.id,
-      name,
-      cost,
-      size,
-      text,
-      isLegal: true,
-      fields: {},
-    });
-    this.bring(this.armies[0]);
-  }
-
   /** @param {Record<string, string>} typedIn */
   async #create({ name, title }) {
     const { session, game } = this;
@@ -161,7 +123,7 @@ class NewBattle {
       type: "create",
       id: this.#id,
       ruleset: game.id,
-      title: title.trim(),
+      title,
       options: this.#asked,
       seat: this.#seat,
       bots: this.#seating.bots(this.view.seats),
@@ -172,7 +134,7 @@ class NewBattle {
       visibility: this.#audience === "open" ? "public" : this.#audience,
     });
     this.#id = randomHex(12);
-    if (this.#army && this.#bringsArmy) chooseArmy(log, this.#army.text);
+    if (this.army.chosen && this.#bringsArmy) chooseArmy(log, this.army.chosen.text);
     location.assign(`/battles/${log}`);
   }
 
@@ -210,51 +172,42 @@ class NewBattle {
     });
   }
 
-  #armyFields() {
-    /** @type {[Army | undefined, string][]} */
-    const armies = this.armies.map((army) => [army, `${army.name}, ${army.cost} BP`]);
-    armies.unshift([undefined, "Choose later"]);
+  #body() {
+    const [scenario, scenarios] = [this.#scenario, this.#scenarios];
+    const title = textField("title", "Title", { hint: this.view.title, isOptional: true });
     return html`
-      ${select("My army", armies, this.#army, (army) => this.bring(army))}
-      ${fileButton("Use a list file…", (file) => this.#try(this.#loadArmy(file)))}`;
+      <div class="setup">
+        <div class="fields">
+          ${this.session.welcome.guest ? nothing : html`<div class="whole">${nameField(this.session)}</div>`}
+          ${scenarios.field(this.#options, (id) => this.#try(this.#stage(id)))}
+          ${this.#teams()}${this.#seating.fields(this.view.seats)}
+          ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
+          ${this.#fields(true)}
+          ${this.#bringsArmy ? this.army.fields(this.#try) : nothing}
+          ${clockFields(this.#clock, (clock) => {
+            this.#clock = clock;
+          })}
+          ${durationField("Spectators' delay", this.#delay, (delay) => {
+            this.#delay = delay;
+          })}
+          <div class="whole">${select("Who may come", AUDIENCES, this.#audience, (audience) => {
+            this.#audience = audience;
+          })}</div>
+        </div>
+        <div class="stack outlook">
+          ${thumbnail(this.view.board)}${scenario ? briefing(scenario) : nothing}
+          ${scenarios.upload((file) => this.#try(this.#loadScenario(file)))}
+        </div>
+      </div>
+      ${folded("More options", [title, this.#fields(false)])}`;
   }
 
   draw() {
-    const [scenario, scenarios] = [this.#scenario, this.#scenarios];
-    return html`
-      <form class="stack" @submit=${submitting((typedIn) => this.#try(this.#create(typedIn)))}>
-        <div class="setup">
-          <div class="fields">
-            ${this.session.welcome.guest ? nothing : html`<div class="whole">${nameField(this.session)}</div>`}
-            ${scenarios.field(this.#options, (id) => this.#try(this.#stage(id)))}
-            ${this.#teams()}${this.#seating.fields(this.view.seats)}
-            ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
-            ${this.#fields(true)}
-            ${this.#bringsArmy ? this.#armyFields() : nothing}
-            ${clockFields(this.#clock, (clock) => {
-              this.#clock = clock;
-            })}
-            ${durationField("Spectators' delay", this.#delay, (delay) => {
-              this.#delay = delay;
-            })}
-            <div class="whole">${select("Who may come", AUDIENCES, this.#audience, (audience) => {
-              this.#audience = audience;
-            })}</div>
-          </div>
-          <div class="stack outlook">
-            ${thumbnail(this.view.board)}${scenario ? briefing(scenario) : nothing}
-            ${scenarios.upload((file) => this.#try(this.#loadScenario(file)))}
-          </div>
-        </div>
-        <details>
-          <summary>More options</summary>
-          <div class="fields many">
-            <label class="field"><span>Title</span><input name="title" placeholder="A battle of ${this.game.name}"></label>
-            ${this.#fields(false)}
-          </div>
-        </details>
-        ${problem(this.#error)}
-        <button class="primary large">Start the battle</button>
-      </form>`;
+    return this.#form.draw({
+      body: () => this.#body(),
+      yes: "Start the battle",
+      look: "primary large",
+      act: (typedIn) => this.#create(typedIn),
+    });
   }
 }

@@ -1,6 +1,9 @@
 // A new battle's scenario: one of the ruleset's, or a scenario or map from a file.
-import { fileButton, icon, select, sideMark } from "../ui/controls.js";
-import { capitalised, counted } from "../ui/words.js";
+
+import { fileButton, select } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
+import { sideMark } from "../ui/sides.js";
+import { counted, faultText } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Session} from "../net/session.js" */
@@ -90,7 +93,7 @@ export class Scenarios {
         ${icon("alert")}
         <div>
           <b><bdi>${file}</bdi> has ${counted(faults.length, "fault")}</b>
-          <ul>${faults.map(({ place, problem }) => html`<li>${capitalised(place)}: ${problem}</li>`)}</ul>
+          <ul>${faults.map((fault) => html`<li>${faultText(fault)}</li>`)}</ul>
         </div>
       </div>`;
   }

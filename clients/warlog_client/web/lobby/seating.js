@@ -1,7 +1,7 @@
 // Who is to sit where in a new battle: its maker, friends and bots.
-import { select } from "../ui/controls.js";
-import { redraw } from "../ui/render.js";
-import { seatName } from "../ui/words.js";
+
+import { select } from "../ui/fields.js";
+import { seatName } from "../ui/sides.js";
 import { nothing } from "../vendor/libraries.js";
 
 /** @import {Seat} from "../types.js" */
@@ -75,7 +75,6 @@ export class Seating {
     const places = seats.map((_, seat) => [seat, seatName(seats, seat)]);
     const mine = select("I play", [...places, [null, "I am the referee"]], own, (seat) => {
       this.#place = seat === null ? null : placeOf(seats, seat);
-      redraw();
     });
     return [mine, others];
   }

@@ -1,13 +1,11 @@
-// Who this browser is to the server, and who the server is to it.
 import { fromBase64, toBase64 } from "../proof/bytes.js";
-import { problem, submitting } from "../ui/controls.js";
-import { confirmed, openDialog, toast } from "../ui/dialogs.js";
+import { toast } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { recall, remember } from "../ui/storage.js";
-import { html } from "../vendor/libraries.js";
 import { greet, isPassing, Link, Refused, tooLarge } from "./link.js";
+import { askPassword, trusts } from "./questions.js";
 
-/** @import {Json, Welcome} from "../types.js" */
+/** @import {Form, Json, Welcome} from "../types.js" */
 
 export class Session {
   link = new Link(() => this.#open());
@@ -93,6 +91,12 @@ export class Session {
     return (await this.link.request(request)).answer;
   }
 
+  /** A ruleset's battle options. It need not have any. @param {string} ruleset @returns {Promise<Form>} */
+  async form(ruleset) {
+    const described = await this.query(ruleset, "form").catch(() => ({}));
+    return { blurb: "", fields: [], ...described };
+  }
+
   /** The server reads it, so that a file means the same here as on the command line.
    * @param {File} file @returns {Promise<string>} */
   async readText(file) {
@@ -115,35 +119,5 @@ export class Session {
   /** @param {string} id */
   gameName(id) {
     return this.welcome.rulesets.find((ruleset) => ruleset.id === id)?.name ?? id;
-  }
-}
-
-/** @param {string} key */
-async function trusts(key) {
-  const known = recall("key") ?? key;
-  const warning = html`It signed with <code>${known}</code>, and now signs with <code>${key}</code>.
-    Its operator may have started afresh, or this may be another server.`;
-  const isTrusted =
-    known === key ||
-    (await confirmed("This server's key has changed", warning, "Trust the new key", "Check again"));
-  if (isTrusted) remember("key", key);
-  return isTrusted;
-}
-
-/** @param {Refused} refusal */
-async function askPassword(refusal) {
-  for (;;) {
-    const password = await openDialog(
-      "This server needs a password",
-      (close) => html`
-        <form class="stack" @submit=${submitting((fields) => close(fields.password))}>
-          <label class="field"><span>Password</span>
-            <input name="password" type="password" autocomplete="current-password" required autofocus>
-          </label>
-          ${problem(refusal.code === "bad_password" ? refusal.message : "")}
-          <button class="primary">Enter</button>
-        </form>`,
-    );
-    if (password) return password;
   }
 }

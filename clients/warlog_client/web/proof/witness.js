@@ -259,10 +259,8 @@ export class Witness {
     }
   }
 
-  /** Fetching a log again must give the same history, and clears no fault.
-   * @param {Witness} earlier */
-  continueFrom({ faults, hashes, number }) {
-    for (const { record, reason } of faults) this.object(record, reason);
+  /** Fetching a log again must give the same history. @param {Witness} earlier */
+  continueFrom({ hashes, number }) {
     const isSame = number <= this.number && same(this.hashes[number], hashes[number]);
     this.#insist(isSame, "the server has sent two different histories up to here", number);
   }

@@ -1,8 +1,9 @@
 // Everything that a tournament is set to, for whoever is thinking of playing in it.
+
 import { optionsInWords } from "../lobby/options.js";
 import { openDialog } from "../ui/dialogs.js";
+import { factList } from "../ui/figures.js";
 import { duration } from "../ui/time.js";
-import { html } from "../vendor/libraries.js";
 import { DRAWN_KNOCKOUTS, FORMATS, scoring, settingsOf, TIEBREAKS } from "./settings.js";
 
 /** @import {Form} from "../types.js" */
@@ -32,11 +33,7 @@ export async function showSettings({ view, session }) {
     ["Rounds follow", settings.automatic ? "By themselves" : "When the organiser says"],
     ["Most entrants", view.settings.capacity],
     ["Game", session.gameName(view.ruleset)],
-    ...battleOptions(view, await session.query(view.ruleset, "form")),
-  ].filter(([, text]) => text);
-  openDialog(
-    "Settings",
-    () =>
-      html`<dl class="facts">${facts.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`,
-  );
+    ...battleOptions(view, await session.form(view.ruleset)),
+  ];
+  openDialog("Settings", () => factList(facts));
 }

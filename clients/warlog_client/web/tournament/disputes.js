@@ -1,8 +1,9 @@
 // Disputes. One in a running battle is ruled on there, and one about a sealed battle here.
 
-import { ask, numberField, reasonField, textField } from "../hosted/forms.js";
-import { icon, select } from "../ui/controls.js";
-import { redraw } from "../ui/render.js";
+import { reasonField } from "../hosted/reason.js";
+import { numberField, select, textField } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
+import { icon } from "../ui/icons.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { pointsField } from "./entry-forms.js";
 import { named, openCases, placeOf, playersIn } from "./facts.js";
@@ -37,7 +38,6 @@ export function raiseDispute(visitor, match) {
       <div class="fields">
         ${select("About", subjects, subject, (chosen) => {
           subject = chosen;
-          redraw();
         })}
         ${numberField("number", "Its number", { least: subject === "roll" ? 1 : 0, isFirst: true })}
       </div>
@@ -61,7 +61,6 @@ function rule(visitor, number) {
       <p>${raiser}: <q><bdi>${dispute.reason}</bdi></q></p>
       ${select("Verdict", Object.entries(VERDICTS), verdict, (chosen) => {
         verdict = chosen;
-        redraw();
       })}
       ${verdict === "adjusted" ? html`${pointsField()}<p class="soft">They go to ${raiser}.</p>` : nothing}
       ${verdict === "awarded" ? winnerField(view, match) : nothing}

@@ -1,7 +1,6 @@
-import { searchField, tick } from "../hosted/forms.js";
-import { linkAndCode, personalLink, reissuePersonal } from "../hosted/links.js";
+import { personalLink } from "../hosted/links.js";
 import { attempt, openDialog } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
+import { searchField, tick } from "../ui/fields.js";
 import { matches } from "../ui/words.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
 import * as forms from "./entry-forms.js";
@@ -98,11 +97,7 @@ function entrantRow(visitor, entrant, isManaged) {
 /** @param {Visitor} visitor @param {number} number */
 async function manage(visitor, number) {
   const { live } = visitor;
-  let link = await personalLink(visitor, number);
-  const replaceLink = async () => {
-    if (await reissuePersonal(visitor, number)) link = await personalLink(visitor, number);
-    redraw();
-  };
+  const link = await personalLink(visitor, number);
   openDialog(`Entrant ${number}`, () => {
     const entrant = live.view.entrants[number];
     const { name, club, status } = entrant;
@@ -110,7 +105,7 @@ async function manage(visitor, number) {
     const listing = entrant.has_list ? "Change the list…" : "Hand in a list…";
     /** @type {[boolean, string, () => Promise<unknown>][]} */
     const acts = [
-      [true, "Reissue the link…", replaceLink],
+      [true, "Reissue the link…", link.replace],
       [
         status !== "ready",
         isOut ? "Take back…" : "Check in",
@@ -124,7 +119,7 @@ async function manage(visitor, number) {
     return html`
       <p class="row wrap"><b><bdi>${name}</bdi></b> <small><bdi>${club}</bdi></small>
         <span class="pill presence ${status}">${PRESENCE[status]}</span></p>
-      ${linkAndCode("Personal link", link)}
+      ${link.draw()}
       <div class="fields">
         ${acts.map(([isOffered, label, act]) =>
           isOffered ? html`<button @click=${() => attempt(act())}>${label}</button>` : nothing,

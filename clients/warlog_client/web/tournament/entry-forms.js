@@ -1,8 +1,9 @@
 // The organiser's acts on entrants.
 
-import { ask, numberField, numberIn, reasonField, textField } from "../hosted/forms.js";
-import { fileButton, typed } from "../ui/controls.js";
+import { reasonField } from "../hosted/reason.js";
 import { attempt } from "../ui/dialogs.js";
+import { fileButton, numberField, numberIn, textField, typed } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 
@@ -42,12 +43,10 @@ export function uploadRoster(visitor) {
   const preview = async (given) => {
     [text, read] = [given, undefined];
     if (!given.trim()) return;
-    const query = { type: "query", kind: "tournament", ruleset: view.ruleset, name: "roster" };
-    const reply = session.link.request({ ...query, arguments: { text } });
+    const reply = session.query(view.ruleset, "roster", { text }, "tournament");
     // A reply to what has since been typed over is of no use, even a refusal.
-    const { answer } = await reply.catch((refusal) => {
+    const answer = await reply.catch((refusal) => {
       if (text === given) throw refusal;
-      return {};
     });
     if (text === given) read = answer;
   };

@@ -1,11 +1,12 @@
 // A tournament's links and files.
-import * as hosted from "../hosted/links.js";
+import { offerDownloads } from "../hosted/downloads.js";
+import { offerLinks } from "../hosted/links.js";
 
 /** @import {Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
 export const showLinks = (visitor) =>
-  hosted.showLinks(visitor, {
+  offerLinks(visitor, {
     signUp:
       visitor.live.view.status === "open" ? "Anyone who has it can enter, until the start." : "",
     referee: "Its holders can rule on disputes, enter results and give time.",
@@ -13,7 +14,7 @@ export const showLinks = (visitor) =>
 
 /** @param {Visitor} visitor */
 export const showDownloads = (visitor) =>
-  hosted.showDownloads(visitor, [
+  offerDownloads(visitor, [
     ["standings.csv", "Standings, as CSV"],
     ["matches.csv", "Matches, as CSV"],
     ["results.json", "Results, as JSON"],

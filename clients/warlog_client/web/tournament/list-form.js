@@ -1,7 +1,10 @@
 // Handing in an army list: a file, one saved in this browser, or the ruleset's ready-made ones.
-import { savedArmies } from "../army/shelf.js";
-import { ask, reasonField } from "../hosted/forms.js";
-import { fileButton, iconButton, select } from "../ui/controls.js";
+
+import { savedLists } from "../army/shelf.js";
+import { reasonField } from "../hosted/reason.js";
+import { fileButton, select } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
+import { iconButton } from "../ui/icons.js";
 import { redraw } from "../ui/render.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { battleOptions } from "./about.js";
@@ -13,14 +16,11 @@ export async function handInList(visitor, entrant, role) {
   const { session, view } = visitor.live;
   const [{ lists }, form] = await Promise.all([
     session.query(view.ruleset, "lists"),
-    session.query(view.ruleset, "form"),
+    session.form(view.ruleset),
   ]);
-  const saved = savedArmies(view.ruleset).map(({ text, name, cost }) => [
-    text,
-    `Saved: ${name}, ${cost} BP`,
-  ]);
+
   /** @type {[string, string][]} */
-  const choices = [["", "Choose…"], ...saved, ...lists];
+  const choices = [["", "Choose…"], ...savedLists(view.ruleset), ...lists];
   // A game with no list files makes a list of several ready-made parts.
   const picks = [""];
   /** @param {() => unknown} change */

@@ -1,11 +1,12 @@
 // The form for a new tournament.
 
-import { ask, numberField, numberIn, tick } from "../hosted/forms.js";
-import { Founding, folded } from "../hosted/founding.js";
-import { clockFields, optionField } from "../lobby/options.js";
-import { select } from "../ui/controls.js";
+import { Founding } from "../hosted/founding.js";
+import { clockFields } from "../lobby/clock.js";
+import { optionField } from "../lobby/options.js";
+import { durationField } from "../ui/duration-field.js";
+import { folded, numberField, numberIn, select, tick } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
 import { redraw } from "../ui/render.js";
-import { durationField } from "../ui/time.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS } from "./settings.js";
 
@@ -13,7 +14,7 @@ import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS } from "./settings.js";
 /** @import {Game} from "../lobby/screen.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {TimeControl} from "../types.js" */
-/** @import {Typed} from "../hosted/forms.js" */
+/** @import {Typed} from "../ui/forms.js" */
 /** @import {Format, Settings, TieBreak} from "./types.js" */
 
 /** @type {Billing} */
@@ -141,7 +142,6 @@ class NewTournament {
         // The two change places, so that none is ever named twice.
         if (chosen && all.includes(chosen)) all[all.indexOf(chosen)] = all[place];
         all[place] = chosen;
-        redraw();
       }),
     );
     const { drawn_knockout: drawn } = this.#settings;

@@ -1,6 +1,5 @@
-import { searchField, tick } from "../hosted/forms.js";
-import { icon, select } from "../ui/controls.js";
-import { redraw } from "../ui/render.js";
+import { searchField, select, tick } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
 import { capitalised, matches } from "../ui/words.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
 import { mayDispute, raiseDispute } from "./disputes.js";
@@ -49,7 +48,6 @@ export class Pairings {
       <div class="filters">
         ${select("Round", rounds, round.number, (number) => {
           this.round = number === latest.number ? undefined : number;
-          redraw();
         })}
         ${searchField("Find a player or table", this.#search, (text) => {
           this.#search = text;

@@ -1,8 +1,9 @@
 // An entrant's own panel: signing up, getting ready, and where to play.
 
-import { ask, textField } from "../hosted/forms.js";
 import { showOwnLink } from "../hosted/links.js";
 import { attempt } from "../ui/dialogs.js";
+import { textField } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { latestRound, matchOf, named, PRESENCE, roundName } from "./facts.js";

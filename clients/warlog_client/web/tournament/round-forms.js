@@ -1,8 +1,9 @@
 // The officials' acts on rounds, results and time.
 
-import { ask, numberField, radios, reasonField, tick } from "../hosted/forms.js";
-import { select } from "../ui/controls.js";
-import { durationField } from "../ui/time.js";
+import { reasonField } from "../hosted/reason.js";
+import { durationField } from "../ui/duration-field.js";
+import { numberField, radios, select, tick } from "../ui/fields.js";
+import { ask } from "../ui/forms.js";
 import { capitalised, counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { byName, entrantsWho, latestRound, matchOf, named, placeOf, playersIn } from "./facts.js";

@@ -4,7 +4,7 @@ import { Acts } from "../hosted/acts.js";
 import { heading } from "../hosted/heading.js";
 import { LiveHost } from "../hosted/live.js";
 import { openPage } from "../hosted/page.js";
-import { icon } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
 import { redraw } from "../ui/render.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";

@@ -1,5 +1,5 @@
 // Every entrant's personal link on one sheet, to print and cut up.
-import { icon } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
 import { qrCode } from "../ui/sharing.js";
 import { html } from "../vendor/libraries.js";
 import { byName } from "./facts.js";

@@ -1,6 +1,7 @@
 // A command that the server describes as a form: its fields, and what has been put in them.
+
 import { html, live } from "../vendor/libraries.js";
-import { select, typed } from "./controls.js";
+import { select, typed } from "./fields.js";
 import { redraw } from "./render.js";
 
 /** @import {Blank, Json} from "../types.js" */

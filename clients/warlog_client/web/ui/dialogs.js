@@ -1,5 +1,5 @@
 import { html } from "../vendor/libraries.js";
-import { iconButton } from "./controls.js";
+import { iconButton } from "./icons.js";
 import { mount, unmount } from "./render.js";
 
 const TOAST_MILLISECONDS = 6000;

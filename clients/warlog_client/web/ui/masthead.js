@@ -1,5 +1,5 @@
 import { html } from "../vendor/libraries.js";
-import { iconButton } from "./controls.js";
+import { iconButton } from "./icons.js";
 import { recall, remember } from "./storage.js";
 
 /** @param {string | null} theme null follows the system */

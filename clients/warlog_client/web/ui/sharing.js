@@ -1,7 +1,8 @@
 // Getting links and files out of the page.
+
 import { encodeQr, guard, html } from "../vendor/libraries.js";
-import { icon } from "./controls.js";
 import { toast } from "./dialogs.js";
+import { icon } from "./icons.js";
 
 /** @param {string} text */
 export function copy(text) {

@@ -1,29 +1,12 @@
-/** @import {Seat} from "../types.js" */
-
-export const SIDES = ["Red", "Blue", "Green", "Gold", "Neutral"];
-/** The side of pieces and dice that are no player's. */
-export const NEUTRAL = 4;
-/** It stands for the seat in a prompt that is the referee's. */
-export const REFEREE = -1;
-
-/** @param {{seats: Seat[]}} view @param {number | null | undefined} seat */
-export const sideOf = ({ seats }, seat) => seats[seat ?? REFEREE]?.side ?? NEUTRAL;
-
-/** Its role if it has one, or else its colour. @param {Seat} seat */
-export const partOf = ({ role, side }) => role || SIDES[side];
-
-/** Its part, and its number among team-mates if it has any. @param {Seat[]} seats @param {number} seat */
-export function seatName(seats, seat) {
-  const team = seats.filter(({ side }) => side === seats[seat].side);
-  return partOf(seats[seat]) + (team.length > 1 ? ` ${team.indexOf(seats[seat]) + 1}` : "");
-}
-
 /** @param {number} count @param {string} one @param {string} [many] */
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** One of a file's. @param {{place: string, problem: string}} fault */
+export const faultText = ({ place, problem }) => `${capitalised(place)}: ${problem}`;
 
 /** @param {string} text @param {number} most */
 export function shortened(text, most) {
@@ -36,9 +19,6 @@ export const spaced = (id) => id.replaceAll("_", " ");
 
 /** @param {number} amount */
 export const signed = (amount) => (amount < 0 ? `−${-amount}` : `+${amount}`);
-
-/** @param {Seat} seat */
-export const isFree = (seat) => !seat.guest && !seat.bot;
 
 /** From "p/q", whose parts may be too long for a number. @param {string} ratio */
 export function chance(ratio) {

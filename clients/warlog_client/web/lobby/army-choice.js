@@ -1,0 +1,64 @@
+// The army that a new battle's maker brings: one saved in this browser, or one from a file.
+
+import { armyLabel, savedArmies } from "../army/shelf.js";
+import { fileButton, select } from "../ui/fields.js";
+import { faultText } from "../ui/words.js";
+
+/** @import {Session} from "../net/session.js" */
+/** @import {Trying} from "../ui/forms.js" */
+/** @typedef {{id?: string, name: string, cost: number, size: string, text: string}} Brought */
+
+const MOST_FAULTS = 5;
+
+export class ArmyChoice {
+  /** @type {Brought | undefined} */
+  chosen;
+  /** @type {Brought[]} */
+  #armies;
+  #session;
+  #ruleset;
+  #resize;
+
+  /** @param {Session} session @param {string} ruleset
+   * @param {(size: string) => void} resize makes the battle fit the army */
+  constructor(session, ruleset, resize) {
+    this.#session = session;
+    this.#ruleset = ruleset;
+    this.#resize = resize;
+    this.#armies = savedArmies(ruleset);
+  }
+
+  /** @param {string | null | undefined} id */
+  bringSaved(id) {
+    this.#bring(this.#armies.find((army) => army.id === id));
+  }
+
+  /** @param {Brought | undefined} army */
+  #bring(army) {
+    this.chosen = army;
+    if (army) this.#resize(army.size);
+  }
+
+  /** @param {File} file */
+  async #load(file) {
+    const text = await this.#session.readText(file);
+    const { name, cost, size, faults } = await this.#session.query(this.#ruleset, "army", { text });
+    if (faults.length) {
+      const told = faults.slice(0, MOST_FAULTS).map(faultText);
+      throw new Error(`That list is not legal. ${told.join(" ")}`);
+    }
+    this.#armies.unshift({ name, cost, size, text });
+    this.#bring(this.#armies[0]);
+  }
+
+  /** They go in a `.fields` grid. @param {Trying} trying */
+  fields(trying) {
+    /** @type {[Brought | undefined, string][]} */
+    const armies = this.#armies.map((army) => [army, armyLabel(army)]);
+    armies.unshift([undefined, "Choose later"]);
+    return [
+      select("My army", armies, this.chosen, (army) => this.#bring(army)),
+      fileButton("Use a list file…", (file) => trying(this.#load(file))),
+    ];
+  }
+}

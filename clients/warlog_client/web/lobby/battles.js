@@ -1,0 +1,117 @@
+// The lobby's lists of battles.
+import { hasOwnReferee, refereeNotice } from "../battle/terms.js";
+import { attempt } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
+import { isFree, sideMark } from "../ui/sides.js";
+import { ago } from "../ui/words.js";
+import { html, nothing, repeat } from "../vendor/libraries.js";
+import { Listings } from "./listings.js";
+
+/** @import {Session} from "../net/session.js" */
+/** @import {Listing} from "../types.js" */
+/** @import {Shelf} from "./listings.js" */
+/** One with nothing to say `ifEmpty` is left out then.
+ * @typedef {{title: string, mine: boolean, stages: string[], ifEmpty?: string}} Section */
+
+const PAGE = 12;
+/** @type {Section[]} */
+const SECTIONS = [
+  { title: "My battles", mine: true, stages: ["open", "running"] },
+  {
+    title: "Waiting for players",
+    mine: false,
+    stages: ["open"],
+    ifEmpty: "Nobody is waiting. Start a battle above.",
+  },
+  {
+    title: "Being fought",
+    mine: false,
+    stages: ["running"],
+    ifEmpty: "Nothing to watch just now.",
+  },
+  { title: "My finished battles", mine: true, stages: ["ended"] },
+  {
+    title: "Finished",
+    mine: false,
+    stages: ["ended"],
+    ifEmpty: "Other people's finished battles will be here to replay.",
+  },
+];
+
+export class BattleShelves {
+  #session;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+    this.listings = new Listings(session, "battle", PAGE);
+  }
+
+  draw() {
+    return html`<div class="shelves">${SECTIONS.map((section) => this.#section(section))}</div>`;
+  }
+
+  /** @param {Shelf} shelf */
+  #on({ status, mine }) {
+    const { guest } = this.#session.welcome;
+    /** @param {Listing} listing */
+    const isMine = ({ summary, visibility }) =>
+      visibility !== "public" || summary.seats.some((seat) => seat.guest === guest);
+    return this.listings.all.filter((one) => one.summary.status === status && isMine(one) === mine);
+  }
+
+  /** @param {Section} section */
+  #section({ title, mine, stages, ifEmpty }) {
+    const { listings } = this;
+    const shelves = listings.shelves.filter(
+      (one) => one.mine === mine && stages.includes(one.status),
+    );
+    const shown = shelves.flatMap((shelf) => this.#on(shelf).slice(0, shelf.room));
+    const longer = shelves.filter((shelf) => shelf.hasMore || this.#on(shelf).length > shelf.room);
+    if (shown.length === 0 && !ifEmpty) return nothing;
+    return html`
+      <section class="shelf" aria-label=${title}>
+        <h2>${title}</h2>
+        ${repeat(
+          shown,
+          ({ log }) => log,
+          (one) => battleRow(this.#session, one, mine),
+        )}
+        ${shown.length ? nothing : html`<p class="soft">${ifEmpty}</p>`}
+        ${longer.length ? html`<button class="small" @click=${() => attempt(listings.extend(longer))}>More</button>` : nothing}
+      </section>`;
+  }
+}
+
+/** @param {Session} session @param {Listing} listing @param {boolean} isMine */
+function battleRow(session, { log, created, lobby, visibility, summary }, isMine) {
+  const { title, ruleset, seats, outcome, terms } = summary;
+  const verb = outcome
+    ? "Replay"
+    : isMine
+      ? "Resume"
+      : lobby && seats.some(isFree)
+        ? "Join"
+        : "Watch";
+  const facts = [
+    title.includes(session.gameName(ruleset)) ? "" : session.gameName(ruleset),
+    ago(created),
+    visibility === "public" ? "" : visibility,
+  ];
+  const players = seats.map((seat) => {
+    const name = isFree(seat)
+      ? html`<i>${lobby ? "anyone" : "invited"}</i>`
+      : html`<bdi>${seat.name}</bdi>`;
+    const role = seat.role ? html` <small><bdi>${seat.role}</bdi></small>` : nothing;
+    return html`<span>${sideMark(seat.side)} ${name}${role}${outcome?.winner === seat.side ? " ★ won" : ""}</span>`;
+  });
+  return html`
+    <a class="listing" href="/battles/${log}">
+      <span class="grow">
+        <b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small>
+        <span class="players">${players}</span>
+        ${hasOwnReferee(terms) ? html`<small>${icon("gavel")} Referee: ${refereeNotice(terms)}</small>` : nothing}
+      </span>
+      <span class="button small ${verb === "Join" || verb === "Resume" ? "primary" : ""}">${verb}</span>
+    </a>`;
+}

@@ -1,0 +1,36 @@
+// Seats and sides: their numbers, names and marks.
+import { html } from "../vendor/libraries.js";
+
+/** @import {Piece, Seat} from "../types.js" */
+
+export const SIDES = ["Red", "Blue", "Green", "Gold", "Neutral"];
+/** The side of pieces and dice that are no player's. */
+export const NEUTRAL = 4;
+/** It stands for the seat in a prompt that is the referee's. */
+export const REFEREE = -1;
+
+/** @param {{seats: Seat[]}} view @param {number | null | undefined} seat */
+export const sideOf = ({ seats }, seat) => seats[seat ?? REFEREE]?.side ?? NEUTRAL;
+
+/** Its role if it has one, or else its colour. @param {Seat} seat */
+export const partOf = ({ role, side }) => role || SIDES[side];
+
+/** Its part, and its number among team-mates if it has any. @param {Seat[]} seats @param {number} seat */
+export function seatName(seats, seat) {
+  const team = seats.filter(({ side }) => side === seats[seat].side);
+  return partOf(seats[seat]) + (team.length > 1 ? ` ${team.indexOf(seats[seat]) + 1}` : "");
+}
+
+/** @param {Seat} seat */
+export const isFree = (seat) => !seat.guest && !seat.bot;
+
+/** A side's shape and colour, as its pieces have them. @param {number} side */
+export const sideMark = (side) =>
+  html`<span class="side-mark side-${side}" role="img" aria-label=${SIDES[side]}></span>`;
+
+/** Those still standing, to choose among. @param {{pieces: Record<string, Piece>}} view
+ * @returns {[string, string][]} */
+export const pieceChoices = ({ pieces }) =>
+  Object.entries(pieces)
+    .filter(([, { health }]) => health > 0)
+    .map(([id, one]) => [id, `${one.name} (${SIDES[one.side]}), ${one.health}/${one.max_health}`]);
