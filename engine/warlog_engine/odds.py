@@ -35,13 +35,6 @@ def results_of(roll: Rolled) -> Distribution:
     return pool_results(len(roll.faces), roll.sides, roll.need, roll.keep, roll.scores)
 
 
-@lru_cache(maxsize=1024)
-def opposed_successes(ours: int, theirs: int, sides: int, need: int) -> Distribution:
-    """Our successes less theirs, never below 0."""
-    margin = _pool(ours, sides, need) - _pool(theirs, sides, need)
-    return _distribution(margin.map(lambda result: max(0, result)))
-
-
 def ratio(chance: Fraction) -> str:
     return f"{chance.numerator}/{chance.denominator}"
 

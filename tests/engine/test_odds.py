@@ -4,17 +4,15 @@ from itertools import product
 
 import pytest
 
-from warlog_engine.odds import opposed_successes, percent, pool_results
+from warlog_engine.odds import percent, pool_results
 
 
-@pytest.mark.parametrize(("ours", "theirs"), [(0, 0), (0, 2), (2, 0), (1, 1), (3, 2), (2, 4)])
-def test_opposed_odds_equal_a_count_of_every_possible_roll(ours, theirs):
-    counts = Counter(
-        max(0, sum(f >= 4 for f in faces[:ours]) - sum(f >= 4 for f in faces[ours:]))
-        for faces in product(range(1, 7), repeat=ours + theirs)
-    )
+@pytest.mark.parametrize("count", [0, 1, 4])
+def test_successes_equal_a_count_of_every_possible_roll(count):
+    rolls = product(range(1, 7), repeat=count)
+    counts = Counter(sum(face >= 4 for face in faces) for faces in rolls)
     expected = {result: Fraction(ways, counts.total()) for result, ways in counts.items()}
-    assert opposed_successes(ours, theirs, 6, 4) == expected
+    assert pool_results(count, 6, 4) == expected
 
 
 def test_a_pool_with_no_threshold_is_added_up():
