@@ -39,9 +39,9 @@ def evolve(state: Campaign, event: Event) -> None:
                     )
         case model.Reissued(link):
             state.reissues[link] = state.reissues.get(link, 0) + 1
-            if isinstance(link, int):
+            if isinstance(link, int) and link != hosting.ORGANISER:
                 del state.deeds[state.entrants[link].name]
-            for match in state.unsealed if link == "referee" else ():
+            for match in state.unsealed if link in ("referee", hosting.ORGANISER) else ():
                 _order(state, match, table.ReplaceReferees())
         case EntropyGiven(seat, value):
             state.entropy[seat] = value

@@ -6,7 +6,7 @@ from warlog_engine.campaign.evolve import OFFICIAL
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import MAX_ENTRANTS, MOST_DEEDS, Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
-from warlog_engine.hosting import No, insist
+from warlog_engine.hosting import ORGANISER, No, insist
 from warlog_engine.names import same
 from warlog_engine.table.players import check_entropy
 from warlog_engine.text import MAX_NAME, quoted
@@ -47,8 +47,9 @@ def claim(ledger: Ledger, command: hosting.Claim) -> None:
 
 
 def reissue(ledger: Ledger, command: hosting.Reissue) -> None:
-    entrant = ledger.known(command.link) if isinstance(command.link, int) else None
-    ledger.emit(model.Reissued(command.link))
+    link = command.link
+    entrant = ledger.known(link) if isinstance(link, int) and link != ORGANISER else None
+    ledger.emit(model.Reissued(link))
     if entrant is not None and ledger.state.entrants[entrant].guest:
         ledger.emit(model.Claimed(entrant, ""))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from warlog_engine import hosting
 from warlog_engine.campaign import model
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
@@ -108,6 +109,8 @@ def _line(rules: Chronicle, state: Campaign, event: Event) -> str | None:
             return f"Organiser's act: {event.reason}"
         case model.Entered(_, name):
             return f"Joined: {name}."
+        case model.Reissued(hosting.ORGANISER):
+            return "A new link replaces the old one: the organiser's."
         case model.Reissued(link):
             whose = state.entrants[link].name if isinstance(link, int) else link.replace("_", "-")
             return f"A new link replaces the old one: {whose}."

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from warlog_engine import hosting
 from warlog_engine.contract import Competitive
-from warlog_engine.hosting import No, insist
+from warlog_engine.hosting import ORGANISER, No, insist
 from warlog_engine.names import same
 from warlog_engine.table.players import check_entropy
 from warlog_engine.text import MAX_NAME, quoted, text_fault
@@ -131,8 +131,9 @@ def _claim(desk: Desk, number: int, guest: str) -> None:
 
 
 def reissue(desk: Desk, command: hosting.Reissue) -> None:
-    entrant = desk.entrant(command.link) if isinstance(command.link, int) else None
-    desk.emit(events.Reissued(command.link))
+    link = command.link
+    entrant = desk.entrant(link) if isinstance(link, int) and link != ORGANISER else None
+    desk.emit(events.Reissued(link))
     if entrant is not None and entrant.guest:
         desk.emit(events.Claimed(entrant.number, ""))
 
@@ -147,7 +148,9 @@ def check_in(desk: Desk, command: commands.CheckIn) -> None:
     else:
         waiting = (one for one in state.entrants.values() if one.status == "entered")
         if not (coming := [one for one in waiting if one.has_list or not state.settings.lists]):
-            raise No("wrong_phase", "Nobody is left to check in, but for any without a list.")
+            is_wanting = any(one.status == "entered" for one in state.entrants.values())
+            why = "Those who are not checked in have no list yet." * is_wanting
+            raise No("wrong_phase", why or "Nobody is left to check in.")
     placed = state.round.field if state.round else ()
     _check_late(state, sum(one.number not in placed for one in coming))
     for entrant in coming:

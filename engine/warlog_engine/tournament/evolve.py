@@ -81,7 +81,8 @@ def _entrants(state: Tournament, event: Event) -> bool:
         case events.Reissued(link):
             state.reissues[link] = state.reissues.get(link, 0) + 1
             state.changes.pop(link if isinstance(link, int) else 0, None)
-            _order(state, state.unsealed if link == "referee" else (), table.ReplaceReferees())
+            if link in ("referee", ORGANISER):
+                _order(state, state.unsealed, table.ReplaceReferees())
         case EntropyGiven(seat, value):
             state.entropy[seat] = value
         case _:

@@ -41,7 +41,13 @@ _NOTHING = (
 _PADDING = ",;\t| \n"
 _BULLET = re.compile(r"^(\d{1,3}[.)]|[-*\u2022])\s+")
 _COMMENT = re.compile(r"#+ +[^\d\s,;|]")
-_TITLE = re.compile(r"(?i)\b(players|entrants|participants|roster|tournament|sign.?ups?)\b|:$")
+_TITLE = re.compile(
+    r"(?i)\b(players|entrants|participants|attendees|attendance|roster|list|sign.?ups?|tournament"
+    r"|tourney|open|cup|league|ladder|championships?|invitational|qualifier|trophy|gt|swiss"
+    r"|knockout|event|night|(mon|tues|wednes|thurs|fri|satur|sun)day|penance|20\d\d)\b"
+    r"|damn!|\d[/.-]\d|:$"
+)
+_UNDERLINE = re.compile(r"\s*[-=]{3,}\s*")
 _TOTAL = re.compile(
     r"(?i)((grand |sub)?totals?|count|sum)( of)?( players| entrants)? ?:? ?\d*( players| entrants)?"
     r"|\d+ (players|entrants)|\(\d+ rows?\)"
@@ -114,10 +120,18 @@ def _bare_names(lines: list[str]) -> Read:
     first = list(islice((row for row in rows if not _COMMENT.match(row.typed)), 3))
     if first and len(header.known(re.split(r"\W+", first[0].cells[0]))) > 1:
         raise bad("Its columns are all in one cell; part them with commas or tabs", first[0].line)
-    is_set_apart = [row.is_after_gap for row in first[1:]] == [True, False]
-    if first and (is_set_apart or _TITLE.search(first[0].cells[0])):
+    if first and _may_be_a_title(first[0], first[1:], lines):
         raise bad(_PUT_NAME_ABOVE, first[0].line)
     return _table(Header(Row(0, ["name"], "", False), "", []), chain(first, rows))
+
+
+def _may_be_a_title(row: Row, below: list[Row], lines: list[str]) -> bool:
+    """By its words, or by being laid out unlike the names below it."""
+    if _TITLE.search(row.cells[0]) or _UNDERLINE.fullmatch("".join(lines[row.line :][:1])):
+        return True
+    heads_a_list = not _BULLET.match(row.typed) and all(_BULLET.match(one.typed) for one in below)
+    is_set_apart = [one.is_after_gap for one in below] == [True, False]
+    return bool(below) and (heads_a_list or is_set_apart)
 
 
 def _table(top: Header, rows: Iterable[Row]) -> Read:

@@ -1,5 +1,6 @@
 """A tournament's events in words. Every line opens with ours, so a name cannot pass for one."""
 
+from warlog_engine import hosting
 from warlog_engine.table.story import VERDICTS, downtime
 from warlog_engine.text import counted, duration
 from warlog_engine.tournament import events
@@ -67,6 +68,8 @@ def _entrant_line(state: Tournament, event: Event) -> str:
             return f"A legal list is in, for {state.name(number)}."
         case events.ListLocked(number, name):
             return f"List locked, for {state.name(number)}: {name}."
+        case events.Reissued(hosting.ORGANISER):
+            return "A new link replaces the old one, for the organiser."
         case events.Reissued(link):
             whose = state.name(link) if isinstance(link, int) else f"the {link}".replace("_", "-")
             return f"A new link replaces the old one, for {whose}."

@@ -208,7 +208,9 @@ def test_each_link_is_reissued_on_its_own():
     for link in ("referee", BO, "sign_up", BO):
         event.do("reissue", link=link)
     assert event.state.reissues == {"referee": 1, "sign_up": 1, BO: 2}
-    assert event.refusal("reissue", link=ORGANISER) == "unknown_entrant"
+    event.do("reissue", link=ORGANISER)
+    assert event.state.reissues[ORGANISER] == 1
+    assert event.refusal("reissue", link=99) == "unknown_entrant"
 
 
 def test_a_seed_of_0_takes_the_seed_away():
