@@ -6,6 +6,7 @@ from pathlib import Path
 
 from warlog_client.errors import Refused
 from warlog_client.files import read_text
+from warlog_client.lookup import entrant
 from warlog_engine.campaign.view import CampaignView, Card, Deed
 from warlog_engine.forms import Blank
 from warlog_engine.names import Index, key, same
@@ -13,19 +14,6 @@ from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Json
 
 _FOR_ALL = (Blank("reason", "Reason", "text"), Blank("entrant", "For", "entrant"))
-
-
-def entrant(view: CampaignView, typed: object) -> int:
-    """By name, or else by number."""
-    everyone, text = view.entrants.values(), str(typed).strip()
-    for spelling in (same, key):
-        found = [one.number for one in everyone if spelling(one.name) == spelling(text)]
-        if len(found) == 1 and not isinstance(typed, int):
-            return found[0]
-    if text in view.entrants:
-        return int(text)
-    index = Index("entrant", {one.number: (one.name,) for one in everyone}, "campaign")
-    raise Refused("unknown_entrant", index.complaint(text))
 
 
 def sheet(view: CampaignView, typed: object, owner: int | None, kind: str = "") -> Card:
@@ -74,6 +62,17 @@ def filled(view: CampaignView, typed: str, fields: Mapping[str, object], own: in
     if "match" in known and "match" not in command:
         command["match"] = _only_match(view, wanted, own)
     return {"type": wanted.type, **command}
+
+
+def lacking(view: CampaignView, command: Json) -> str | None:
+    """Which of its form's blanks a command has left empty, in words."""
+    wanted = deed(view, command["type"])
+    empty = [
+        f"`{blank.name}`"
+        for blank in wanted.blanks
+        if not (blank.name in command or blank.is_optional or blank.kind == "sheets")
+    ]
+    return f"To {wanted.type}, give {', '.join(empty)} too." if empty else None
 
 
 def _only_match(view: CampaignView, wanted: Deed, own: int | None) -> int:

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from warlog_client import blanks, messages
+from warlog_client import blanks, lookup, messages
 from warlog_client.battle import Battle
 from warlog_client.errors import Refused
 from warlog_client.hosted import Hosted
 from warlog_client.link import Link
 from warlog_engine.campaign.view import CampaignView, Card, Entry, Match
+from warlog_engine.terms import Dispute, Verdict
 
 if TYPE_CHECKING:
     from warlog_client.client import Client
@@ -30,12 +31,17 @@ class Campaign(Hosted[CampaignView]):
     async def do(self, deed: str, /, **fields: object) -> int:
         """Any of `view.deeds`, with sheets, entrants and choices given by name."""
         command = blanks.filled(self.view, deed, fields, self.entrant)
-        return await self._submit(command)
+        try:
+            return await self._submit(command)
+        except Refused as refusal:
+            if refusal.code == "malformed" and (lacking := blanks.lacking(self.view, command)):
+                raise Refused(refusal.code, lacking) from refusal
+            raise
 
     async def challenge(self, ground: str, **fields: object) -> Match:
         """`fields` are `against` and `sheets`."""
         await self.do("challenge", ground=ground, **fields)
-        own = self.entrant or blanks.entrant(self.view, fields["entrant"])
+        own = self.entrant or lookup.entrant(self.view, fields["entrant"])
         return [match for match in self.view.matches.values() if match.players[0] == own][-1]
 
     async def play(self, match: int | None = None) -> Battle:
@@ -60,6 +66,41 @@ class Campaign(Hosted[CampaignView]):
         """Wait until a match is over, and its outcome is on the sheets."""
         await self.until(lambda: not self._match(match).is_under_way)
         return self._match(match)
+
+    async def open_dispute(self, match: int) -> Dispute:
+        """The one that awaits a ruling in a match's battle."""
+        battle, dispute = await self._disputed(match)
+        await self._client.leave(battle)
+        return dispute
+
+    async def rule(
+        self,
+        match: int,
+        verdict: Verdict,
+        reason: str,
+        *,
+        winner: str | int | None = None,
+        **in_play: object,
+    ) -> None:
+        """`winner` is an entrant, "draw" or "neither". `in_play` is as for `Battle.rule`."""
+        battle, dispute = await self._disputed(match)
+        side: int | str | None = {"draw": "draw", "neither": "nobody"}.get(str(winner))
+        if winner is not None and side is None:
+            players, number = self._match(match).players, lookup.entrant(self.view, winner)
+            if number not in players:
+                raise Refused("unknown_entrant", f"{self.view.name(number)} is not in that match.")
+            side = battle.view.seats[players.index(number)].side
+        await battle.rule(verdict, reason, winner=side, seat=dispute.seat, **in_play)
+        await self._client.leave(battle)
+        await self.until(lambda: not self._match(match).dispute)
+
+    async def _disputed(self, match: int) -> tuple[Battle, Dispute]:
+        if self._match(match).dispute:
+            battle = await self.battle(match)
+            if waiting := [one for one in battle.view.disputes if one.ruling is None]:
+                return battle, waiting[0]
+            await self._client.leave(battle)
+        raise Refused("unknown_case", f"Match {match} has no dispute that awaits a ruling.")
 
     def _match(self, number: int) -> Match:
         if (match := self.view.matches.get(str(number))) is None:

@@ -1,7 +1,7 @@
 """What following a tournament and following a campaign have in common: a link with a role."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -48,6 +48,34 @@ class Hosted(Followed[V]):
             raise Refused("not_allowed", "Only the organiser has everyone's links.")
         entrants = {one.seat: self._with(one.code) for one in codes.entrants}
         return Links(self._with(codes.referee), self._with(codes.sign_up), entrants)
+
+    async def reissue(
+        self, whose: int | Literal["organiser", "referee", "sign_up"], reason: str
+    ) -> Invitation:
+        """Replace an entrant's link or a shared one, and give the new one."""
+        if whose == "organiser" or whose == ORGANISER:
+            return await self._reissue_own(reason)
+        await self.send("reissue", link=whose, reason=reason)
+        links = await self.links()
+        if isinstance(whose, int):
+            return links.entrants[whose]
+        return links.referee if whose == "referee" else links.sign_up
+
+    async def _reissue_own(self, reason: str) -> Invitation:
+        """Only the guest who needs no link could learn the new one."""
+        bare = messages.Enter(self.id)
+        if {self.role, (await self._link.request(bare, messages.Admitted)).role} != {"organiser"}:
+            raise Refused(
+                "not_allowed",
+                f"The organiser's link is replaced only by the guest who created the "
+                f"{self.link.kind}: in that browser, or under that name and server address.",
+            )
+        # With no code, it can be sent again after a drop.
+        self._code = None
+        await self.send("reissue", link=ORGANISER, reason=reason)
+        self._code = (await self._link.request(bare, messages.Admitted)).code
+        self.own_link = self._with(self._code)
+        return self.own_link
 
     async def send(self, type: str, **fields: object) -> int:
         """Have any command logged, exactly once. Gives its record."""

@@ -1,25 +1,26 @@
-"""Finding a tournament's entrants, matches and winners by what people call them."""
+"""Finding entrants, and a tournament's matches and winners, by what people call them."""
 
-from difflib import get_close_matches
 from typing import get_args
 
 from warlog_client.errors import Refused
-from warlog_engine.text import folded, quoted
+from warlog_engine.campaign.view import CampaignView
+from warlog_engine.names import Index, same
+from warlog_engine.text import folded
 from warlog_engine.tournament.view import Case, Match, Round, TournamentView, Winner
 
 
-def entrant(view: TournamentView, typed: str) -> int:
+def entrant(view: TournamentView | CampaignView, typed: object) -> int:
     """By name, whatever its case or accents, or else by number."""
-    everyone, wanted = view.entrants.values(), " ".join(typed.split())
-    for spelling in (str.casefold, folded):
-        found = [one for one in everyone if spelling(one.name) == spelling(wanted)]
+    names = {one.number: one.name for one in view.entrants.values()}
+    wanted = " ".join(str(typed).split())
+    for spelling in () if isinstance(typed, int) else (same, folded):
+        found = [number for number, name in names.items() if spelling(name) == spelling(wanted)]
         if len(found) == 1:
-            return found[0].number
+            return found[0]
     if wanted in view.entrants:
         return int(wanted)
-    near = get_close_matches(wanted, [one.name for one in everyone], 1)
-    hint = f" Did you mean {near[0]}?" if near else ""
-    raise Refused("unknown_entrant", f"There is no entrant {quoted(typed)}.{hint}")
+    index = Index("entrant", {number: (name,) for number, name in names.items()}, "overview")
+    raise Refused("unknown_entrant", index.complaint(wanted))
 
 
 def round(view: TournamentView, number: int | None) -> Round:
