@@ -1,23 +1,23 @@
 """`warlog campaign`."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console, timing
-from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
-from warlog_cli.tournament.visit import Link, Name, Reason, dial, tell, user
+from warlog_cli import console, demoing, hosting, timing
+from warlog_cli.console import AsJson, BadInput, Name, Password, Server
+from warlog_cli.visiting import Link, Reason, Visits, dial, tell
 from warlog_engine.text import quoted
 
 if TYPE_CHECKING:
-    from warlog_client import Battle, Campaign, Client
+    from warlog_client import Battle, Campaign
     from warlog_client.messages import Export
 
-T = TypeVar("T")
-
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Run one, or play in one.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Run, play in or watch a campaign."
+)
 
 Rules = Annotated[
     list[str] | None,
@@ -27,21 +27,20 @@ Sheets = Annotated[
     list[str] | None,
     typer.Option("--with", metavar="SHEET", help="A pilot or unit, once for each."),
 ]
-MatchNumber = Annotated[int | None, typer.Argument(metavar="[MATCH]", help="If there are several.")]
-SheetName = Annotated[str | None, typer.Argument(metavar="[SHEET]", help="A name, or an id.")]
+OnBehalf = Annotated[
+    str | None,
+    typer.Option("--for", metavar="ENTRANT", help="For the organiser: whose deed it is."),
+]
+MatchNumber = Annotated[int | None, typer.Argument(metavar="MATCH", help="If there are several.")]
+SheetName = Annotated[str | None, typer.Argument(metavar="SHEET", help="A name, or an id.")]
+
+_visit: Visits["Campaign"] = Visits("campaign", lambda client, link: client.enter_campaign(link))
+_shared = hosting.Commands(_visit)
 
 
-def _visit(
-    link: str, server: str, password: str | None, act: Callable[["Campaign"], Awaitable[T]]
-) -> T:
-    async def run() -> T:
-        async with dial(link, server, password, None) as client:
-            return await act(await client.enter_campaign(link))
-
-    return console.run_online(run())
-
-
-def _do(link: str, server: str, password: str | None, deed: str, fields: dict[str, object]) -> None:
+def _do(
+    link: str, server: str, password: str | None, deed: str, fields: Mapping[str, object]
+) -> None:
     async def act(campaign: "Campaign") -> None:
         tell(campaign, await campaign.do(deed, **fields))
 
@@ -51,76 +50,60 @@ def _do(link: str, server: str, password: str | None, deed: str, fields: dict[st
 @app.command()
 def create(
     ruleset: console.Ruleset = "damn",
-    title: Annotated[str, typer.Option(help="For the lobby.")] = "",
+    title: console.Title = "",
     rule: Rules = None,
     option: console.BattleOptions = None,
-    lobby: Annotated[bool, typer.Option("--open", help="Anyone may join, with no link.")] = False,
-    unlisted: Annotated[bool, typer.Option("--unlisted", help="Keep it out of the lobby.")] = False,
+    lobby: hosting.Lobby = False,
+    visibility: hosting.Visibility = "public",
     bank: timing.Bank = None,
     increment: timing.Increment = None,
     decision: timing.Decision = None,
     limit: timing.Limit = None,
+    delay: timing.Delay = None,
     name: Name = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
-    """Start a campaign, and get its links."""
+    """Create a campaign, and print its links."""
     settings = {
         "title": title,
         "rules": console.battle_options(rule),
         "options": console.battle_options(option),
         "clock": timing.clock(bank, increment, decision, limit),
+        "delay": timing.seconds(delay),
     }
 
-    async def run() -> dict[str, str]:
-        async with dial("", server, password, user(name)) as client:
-            visibility: Literal["public", "unlisted"] = "unlisted" if unlisted else "public"
+    async def run() -> None:
+        async with dial(server, password, console.user(name)) as client:
             made = await client.organise_campaign(
                 ruleset, lobby=lobby, visibility=visibility, **settings
             )
-            sign_up = (await made.links()).sign_up
-            return {
-                "id": made.id,
-                "organiser": str(made.own_link),
-                "sign_up": str(sign_up),
-                "spectators": str(made.link),
-            }
+            await hosting.announce(made, as_json)
 
-    shown = console.run_online(run())
-    if as_json:
-        console.say_json(shown)
-    else:
-        labels = {
-            "organiser": "Organiser (keep it safe)",
-            "sign_up": "To join",
-            "spectators": "Spectators",
-        }
-        console.say(f"{label}: {shown[who]}" for who, label in labels.items())
+    console.run_online(run())
 
 
 @app.command()
-def join(
+def sign_up(
     link: Link,
-    name: Annotated[str, typer.Argument(metavar="NAME")],
-    server: Server = DEFAULT_SERVER,
+    name: hosting.Entering,
+    qr: hosting.QrCodes = False,
+    server: Server = "",
     password: Password = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Join, and get your personal link."""
-
-    async def run() -> str:
-        async with dial(link, server, password, name) as client:
-            return str((await client.join_campaign(link, name)).own_link)
-
-    console.say([console.run_online(run())])
-    console.note("That is your link: keep it. `warlog campaign deeds LINK` lists what you can do.")
+    """Sign up by the sign-up link, and print your personal link."""
+    own = _shared.sign_up(link, name, lambda it: it.join_campaign(link, name), server, password)
+    hosting.show_link("Personal link", own, qr, as_json)
+    console.note("Keep it. `warlog campaign deeds LINK` lists what you can do with it.")
 
 
 @app.command()
 def show(
     link: Link,
     sheet: SheetName = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
@@ -141,7 +124,7 @@ def show(
 def history(
     link: Link,
     sheet: SheetName = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
@@ -159,12 +142,17 @@ def history(
 
 
 @app.command()
-def deeds(link: Link, server: Server = DEFAULT_SERVER, password: Password = None) -> None:
-    """List what `do` takes in this campaign: enlisting, spending experience and the rest."""
+def deeds(
+    link: Link, server: Server = "", password: Password = None, as_json: AsJson = False
+) -> None:
+    """List the deeds that `do` takes here, with their fields."""
     from warlog_client.terminal import ledgers
 
     async def act(campaign: "Campaign") -> None:
-        console.say(ledgers.deeds(campaign.view))
+        if as_json:
+            console.say_json(campaign.view.deeds)
+        else:
+            console.say(ledgers.deeds(campaign.view))
 
     _visit(link, server, password, act)
 
@@ -173,13 +161,14 @@ def deeds(link: Link, server: Server = DEFAULT_SERVER, password: Password = None
 def do(
     link: Link,
     deed: Annotated[str, typer.Argument(metavar="DEED", help="From `warlog campaign deeds`.")],
-    pairs: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...")] = None,
+    pairs: Annotated[list[str] | None, typer.Argument(metavar="NAME=VALUE")] = None,
+    entrant: OnBehalf = None,
     reason: Reason = "",
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
-    """Do anything between battles, as in: do LINK level unit=Leader stat=armor."""
-    fields: dict[str, object] = {"reason": reason}
+    """Do anything between battles. Such as: do LINK level unit=Leader stat=armor"""
+    fields: dict[str, object] = {"entrant": entrant, "reason": reason}
     for pair in pairs or ():
         name, found, value = pair.partition("=")
         if not found:
@@ -193,19 +182,18 @@ def do(
 def challenge(
     link: Link,
     ground: Annotated[str, typer.Argument(metavar="WHERE", help="A map, a boss or an island.")],
-    against: Annotated[str | None, typer.Option(metavar="PLAYER")] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="ENTRANT", help="A name or a number.")
+    ] = None,
     sheets: Sheets = None,
-    server: Server = DEFAULT_SERVER,
+    entrant: OnBehalf = None,
+    reason: Reason = "",
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Propose a battle."""
-    _do(
-        link,
-        server,
-        password,
-        "challenge",
-        {"ground": ground, "against": against, "sheets": sheets},
-    )
+    fields = {"ground": ground, "against": against, "sheets": sheets}
+    _do(link, server, password, "challenge", fields | {"entrant": entrant, "reason": reason})
 
 
 @app.command()
@@ -213,73 +201,86 @@ def accept(
     link: Link,
     match: MatchNumber = None,
     sheets: Sheets = None,
-    server: Server = DEFAULT_SERVER,
+    entrant: OnBehalf = None,
+    reason: Reason = "",
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Accept a challenge. Its battle then opens."""
-    _do(link, server, password, "accept", {"match": match, "sheets": sheets})
+    fields = {"match": match, "sheets": sheets, "entrant": entrant, "reason": reason}
+    _do(link, server, password, "accept", fields)
 
 
 @app.command()
 def decline(
     link: Link,
     match: MatchNumber = None,
-    server: Server = DEFAULT_SERVER,
+    entrant: OnBehalf = None,
+    reason: Reason = "",
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Decline a challenge, or take your own back."""
-    _do(link, server, password, "decline", {"match": match})
+    _do(link, server, password, "decline", {"match": match, "entrant": entrant, "reason": reason})
 
 
 @app.command()
 def play(
     link: Link,
     match: MatchNumber = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Fight your battle in the terminal."""
-    from warlog_cli.playing import need_terminal
-    from warlog_client import Invitation
-    from warlog_client.terminal.app import run_terminal
 
-    async def own_name(campaign: "Campaign") -> str:
-        return campaign.view.name(campaign.entrant or 0) or user(None)
-
-    async def sit(client: "Client") -> "Battle":
+    async def sit(campaign: "Campaign") -> "Battle":
         console.note("Waiting for your battle…")
-        return await (await client.enter_campaign(link)).play(match)
+        return await campaign.play(match)
 
-    need_terminal()
-    url, name = Invitation.parse(link).server or server, _visit(link, server, password, own_name)
-    played = console.run_online(run_terminal(url, name, sit, password))
-    if played is not None and played.view.outcome is not None:
-        console.say([played.view.outcome.text, "`warlog campaign history` has what came of it."])
+    _shared.play(link, sit, "`warlog campaign history` has what came of it.", server, password)
 
 
 @app.command()
-def links(
+def rule(
     link: Link,
-    reissue: Annotated[
-        str | None,
-        typer.Option(metavar="WHOSE", help="First replace a player's link, or `sign_up`."),
-    ] = None,
+    match: Annotated[int, typer.Argument(metavar="MATCH", help="Its number, from `show`.")],
+    verdict: hosting.Verdict = None,
     reason: Reason = "",
-    server: Server = DEFAULT_SERVER,
+    winner: Annotated[
+        str | None, typer.Option(help="If awarded: a player's name, draw or neither.")
+    ] = None,
+    piece: hosting.Piece = "",
+    health: hosting.Health = 0,
+    time: hosting.Gift = None,
+    name: Name = None,
+    server: Server = "",
     password: Password = None,
 ) -> None:
-    """For the organiser: the link to join by, and each player's own."""
-    from warlog_client import blanks
+    """See the audit of a match's dispute, or rule on it."""
+    from warlog_client.terminal import sheets
 
     async def act(campaign: "Campaign") -> None:
-        if reissue is not None:
-            whose = reissue if reissue == "sign_up" else blanks.entrant(campaign.view, reissue)
-            await campaign.send("reissue", link=whose, reason=reason)
-        found = await campaign.links()
-        console.say([f"To join: {found.sign_up}"])
-        console.say(
-            f"{campaign.view.name(number)}: {own}" for number, own in found.entrants.items()
-        )
+        if verdict is None:
+            dispute = await campaign.open_dispute(match)
+            console.say(sheets.evidence(dispute, await campaign.battle_file(match)))
+        else:
+            changes = {"piece": piece, "health": health, "seconds": timing.seconds(time)}
+            before = campaign.number
+            await campaign.rule(match, verdict, reason, winner=winner, **changes)
+            tell(campaign, before + 1)
+
+    _visit(link, server, password, act, console.user(name))
+
+
+@app.command()
+def watch(link: Link, server: Server = "", password: Password = None) -> None:
+    """Show it as it stands, then tell all that happens."""
+    from warlog_client.terminal import ledgers
+
+    async def act(campaign: "Campaign") -> None:
+        console.say([*ledgers.overview(campaign.view), ""])
+        async for update in campaign.updates():
+            console.say(update.lines)
 
     _visit(link, server, password, act)
 
@@ -291,34 +292,13 @@ def export(
     changes: Annotated[
         bool, typer.Option("--history", help="In a CSV: the history, not the sheets.")
     ] = False,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Save the archive that `warlog verify` checks, or the sheets."""
-    kinds: dict[str, Export] = {".zip": "archive.zip", ".html": "sheets.html"}
-    kinds[".csv"] = "history.csv" if changes else "sheets.csv"
-    if (what := kinds.get(out.suffix.lower())) is None:
-        raise BadInput(f"Name a .zip, .csv or .html file, not {out}.")
-    console.save(out, _visit(link, server, password, lambda campaign: campaign.export(what)))
-    console.note(f"Saved {out}.")
-
-
-@app.command("list")
-def list_campaigns(
-    server: Server = DEFAULT_SERVER, password: Password = None, as_json: AsJson = False
-) -> None:
-    """List a server's public campaigns, newest first."""
-    from warlog_client.terminal.words import listing
-
-    async def run() -> None:
-        async with dial("", server, password, None) as client:
-            found = await client.lobby(kind="campaign")
-            if as_json:
-                console.say_json(found)
-            else:
-                console.say([*map(listing, found)] or ["No campaigns."])
-
-    console.run_online(run())
+    table: Export = "history.csv" if changes else "sheets.csv"
+    kinds: dict[str, Export] = {".zip": "archive.zip", ".csv": table, ".html": "sheets.html"}
+    _shared.export(link, out, kinds, server, password)
 
 
 @app.command()
@@ -327,27 +307,25 @@ def demo(
     battles: Annotated[int, typer.Option(min=1, max=200)] = 5,
     players: Annotated[int, typer.Option(min=2, max=6)] = 2,
     out: Annotated[Path, typer.Option(help="Where the archive is saved.")] = Path("campaign.zip"),
-    seed: Annotated[int | None, typer.Option(help="Makes the results repeatable.")] = None,
+    seed: demoing.Seed = None,
     rule: Rules = None,
     option: console.BattleOptions = None,
-    server: Annotated[
-        str | None, typer.Option(help="Use this server, not a temporary one.")
-    ] = None,
+    server: demoing.OwnServer = None,
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
     """Let bots play a campaign, then save and verify its archive."""
-    import logging
-
-    from warlog_cli.checking import report_on
     from warlog_server.campaigndemo import run_campaign
-    from warlog_server.diagnostics import configure_logging
 
-    console.check_writable(out)
-    configure_logging(logging.ERROR)
     settings = {"rules": console.battle_options(rule), "options": console.battle_options(option)}
-    played = console.run_online(
-        run_campaign(ruleset, players, battles, settings, seed, server, console.note, password)
+    demoing.show_off(
+        lambda: run_campaign(
+            ruleset, players, battles, settings, seed, server, console.note, password
+        ),
+        out,
+        is_seeded_elsewhere=server is not None and seed is not None,
+        as_json=as_json,
     )
-    console.save(out, played.file)
-    report_on([out], played.key, None, as_json)
+
+
+_shared.add_to(app)

@@ -19,12 +19,14 @@ LogPath = Annotated[Path, typer.Argument(metavar="FILE", help="A .warlog file.")
 
 
 def verify(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs, or archives.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Logs, or archives.")],
     key: Annotated[str | None, typer.Option(metavar="HEX", help="The key you expect.")] = None,
     receipt: Annotated[Path | None, typer.Option(help="A receipt saved during play.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a log's chain, dice, rules and seal, or the archive of a tournament or campaign.
+    """Check a log's chain, dice, rules and seal.
+
+    Or the archive of a tournament or campaign, with all its battles.
 
     Exit 0: fully verified. 1: altered or invalid. 2: not a readable log. 3: sound as far as it
     can be checked.
@@ -124,7 +126,7 @@ def replay(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Tell a battle's story, show it as it stood at one record, or make a page of it."""
+    """Tell a log's story, show one moment, or make a page of it."""
     from warlog_client.browser.export import standalone_page
     from warlog_client.terminal import ledgers, sheets
     from warlog_client.terminal.words import table_as_text

@@ -1,29 +1,55 @@
 """What every command shares: output, failure, and common options."""
 
+import getpass
 import json
 import os
+import re
 import sys
 from collections.abc import Coroutine, Iterable
 from pathlib import Path
-from typing import Annotated, Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeVar
 
 import typer
 
 from warlog_engine.text import printable, quoted
 
+if TYPE_CHECKING:
+    from warlog_client import Refused
+
 T = TypeVar("T")
 
-DEFAULT_SERVER = "ws://127.0.0.1:8765"
 _BROKEN_PIPE = 141
+_HINTS = {"password_required": " Give it with --password.", "reason_required": " Use --reason."}
+
+
+def _address(server: str) -> str:
+    """That of the server's page will do."""
+    from warlog_client.client import DEFAULT_SERVER
+
+    return re.sub("^http(?=s?://)", "ws", server) or DEFAULT_SERVER
+
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-Server = Annotated[str, typer.Option(envvar="WARLOG_SERVER", help="ws://HOST:PORT")]
+Server = Annotated[
+    str,
+    typer.Option(
+        envvar="WARLOG_SERVER",
+        metavar="URL",
+        callback=_address,
+        help="ws://HOST:PORT. [default: where a plain `warlog serve` listens]",
+    ),
+]
+Name = Annotated[
+    str | None,
+    typer.Option(envvar="WARLOG_NAME", help="Each name is a guest. [default: your login name]"),
+]
+Title = Annotated[str, typer.Option(help="For the lobby.")]
 Password = Annotated[
     str | None, typer.Option(envvar="WARLOG_PASSWORD", help="If the server has one.")
 ]
-Ruleset = Annotated[str, typer.Option(help="The game.")]
-Map = Annotated[str | None, typer.Option("--map", help="A map from `warlog catalog`, or a file.")]
-Scenario = Annotated[str | None, typer.Option(help="A scenario from `warlog catalog`, or a file.")]
+Ruleset = Annotated[str, typer.Option(help="The game, such as damn or penance.")]
+Map = Annotated[str | None, typer.Option("--map", help="From `warlog catalog`, or a file.")]
+Scenario = Annotated[str | None, typer.Option(help="From `warlog catalog`, or a file.")]
 BattleOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A battle option, such as rounds=6."),
@@ -31,7 +57,11 @@ BattleOptions = Annotated[
 
 
 class BadInput(Exception):
-    """One sentence for the user, and exit code 2."""
+    """One sentence for the user, and exit code 2. Any more arguments are a file's faults."""
+
+
+def user(name: str | None) -> str:
+    return getpass.getuser() if name is None else name
 
 
 def _print(line: str, stream: TextIO) -> bool:
@@ -135,6 +165,15 @@ def run_online(work: Coroutine[object, object, T]) -> T:
     except Tampered as error:
         note(str(error))
         raise typer.Exit(1) from error
+    except Refused as refusal:
+        raise bad_input(refusal) from refusal
     except WarlogError as error:
-        wants_password = isinstance(error, Refused) and error.code == "password_required"
-        raise BadInput(f"{error}{' Give it with --password.' * wants_password}") from error
+        is_away = isinstance(error.__cause__, ConnectionRefusedError)
+        raise BadInput(f"{error}{' `warlog serve` starts one.' * is_away}") from error
+
+
+def bad_input(refusal: "Refused") -> BadInput:
+    from warlog_client.terminal.refusals import in_lines
+
+    first, *faults = in_lines(refusal)
+    return BadInput(first + _HINTS.get(refusal.code, ""), *faults)

@@ -11,6 +11,7 @@ from warlog_cli import (
     checking,
     console,
     demoing,
+    listing,
     odds,
     operating,
     playing,
@@ -30,7 +31,7 @@ app.command()(operating.serve)
 app.command()(demoing.demo)
 app.command()(playing.play)
 app.command()(playing.watch)
-app.command("list")(playing.list_battles)
+listing.add_to(app, "battle")
 app.command()(playing.feed)
 app.command()(playing.export)
 app.command()(checking.verify)
@@ -67,7 +68,11 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         code = typer.main.get_command(app).main(standalone_mode=False)
-    except (console.BadInput, OSError) as error:
+    except console.BadInput as error:
+        for line in error.args:
+            console.note(line)
+        code = 2
+    except OSError as error:
         console.note(str(error))
         code = 2
     except typer.TyperException as error:

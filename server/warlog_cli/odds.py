@@ -8,7 +8,9 @@ from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
 from warlog_cli.reference import query
 
-app = typer.Typer(help="Exact odds.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Give the exact odds of an attack.", no_args_is_help=True, rich_markup_mode=None
+)
 
 Using = Annotated[str | None, typer.Option(help="A weapon, an ability or a card.")]
 Distance = Annotated[int, typer.Option(min=1, help="1 is next to it.")]
@@ -37,9 +39,9 @@ def _party(pairs: list[str] | None) -> dict[str, Any]:
 def damn(
     attacker: Annotated[
         str | None,
-        typer.Argument(metavar="[ATTACKER]", help='Such as "Veterans + Pistol", or 5D/3A/2M/2N.'),
+        typer.Argument(metavar="ATTACKER", help='Such as "Veterans + Pistol", or 5D/3A/2M/2N.'),
     ] = None,
-    target: Annotated[str | None, typer.Argument(metavar="[TARGET]")] = None,
+    target: Annotated[str | None, typer.Argument(metavar="TARGET")] = None,
     using: Using = None,
     distance: Distance = 1,
     moved: Annotated[bool, typer.Option("--moved", help="It has moved, or charged.")] = False,
@@ -76,9 +78,9 @@ def damn(
 @app.command()
 def penance(
     attacker: Annotated[
-        str | None, typer.Argument(metavar="[ATTACKER]", help='Such as "church warden".')
+        str | None, typer.Argument(metavar="ATTACKER", help='Such as "church warden".')
     ] = None,
-    target: Annotated[str | None, typer.Argument(metavar="[TARGET]")] = None,
+    target: Annotated[str | None, typer.Argument(metavar="TARGET")] = None,
     using: Using = None,
     distance: Distance = 1,
     side: Annotated[
@@ -94,7 +96,7 @@ def penance(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """The total and the damage of one attack, or with no Caskets, the total alone."""
+    """The total and damage of one attack. With no Caskets, the total alone."""
     if attacker is None:
         _show_pools(query("penance", "odds", {"advantage": advantage or 0}), as_json)
         return

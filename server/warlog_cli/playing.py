@@ -1,6 +1,5 @@
-"""`play`, `watch`, `list`, `feed` and `export`: they talk to a server."""
+"""`play`, `watch`, `feed` and `export`: they talk to a server."""
 
-import getpass
 import shlex
 import sys
 from pathlib import Path
@@ -9,24 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from warlog_cli import console, reference, timing
-from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
+from warlog_cli.console import BadInput, Name, Password, Server
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Client, Invitation
 
 BattleArgument = Annotated[
-    str | None, typer.Argument(metavar="[BATTLE]", help="A link or an id. Without one: the lobby.")
+    str | None, typer.Argument(metavar="BATTLE", help="A link or an id. Without one: the lobby.")
 ]
 
 
-def _locate(battle: str, server: str) -> tuple[str, "Invitation"]:
+def _locate(battle: str, server: str, command: str) -> tuple[str, "Invitation"]:
     from warlog_client import Invitation
 
     invitation = Invitation.parse(battle)
-    if invitation.kind != "battle":
-        raise BadInput(
-            f"That is a {invitation.kind}'s link: see `warlog {invitation.kind} --help`."
-        )
+    if (kind := invitation.kind) != "battle":
+        raise BadInput(f"That is a {kind}'s link: try `warlog {kind} {command}`.")
     return invitation.server or server, invitation
 
 
@@ -54,22 +51,25 @@ async def _tell_of_referee(client: "Client", invitation: "Invitation") -> None:
 
 def play(
     battle: BattleArgument = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
-    name: Annotated[
-        str | None, typer.Option(envvar="WARLOG_NAME", help="Each name is a guest of its own.")
-    ] = None,
+    name: Name = None,
     bot: Annotated[
-        str | None, typer.Option(help="Start a battle, with this bot in every other seat.")
+        str | None, typer.Option(help="Start a battle against this house bot, such as sensible.")
     ] = None,
     new: Annotated[bool, typer.Option("--new", help="Start a battle, and get a link.")] = False,
     lobby: Annotated[bool, typer.Option("--open", help="Start one that anyone may join.")] = False,
-    ruleset: console.Ruleset = "damn",
+    referee: Annotated[
+        bool, typer.Option("--referee", help="Start one as its referee, with no seat.")
+    ] = False,
+    ruleset: Annotated[
+        str | None, typer.Option(help="The game, such as damn or penance. [default: damn]")
+    ] = None,
     scenario: console.Scenario = None,
     role: Annotated[str | None, typer.Option(help="Yours, in a new scenario.")] = None,
     table: console.Map = None,
     option: console.BattleOptions = None,
-    title: Annotated[str, typer.Option(help="For the lobby.")] = "",
+    title: console.Title = "",
     army: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Bring this list (TOML or CSV).")
     ] = None,
@@ -83,24 +83,26 @@ def play(
     limit: timing.Limit = None,
     delay: timing.Delay = None,
 ) -> None:
-    """Play in the terminal."""
+    """Play in the terminal: start a battle, join one, or see the lobby."""
     from warlog_client import TimeControl
     from warlog_client.terminal.app import run_terminal
 
     options = console.battle_options(option, map=table, scenario=scenario)
     clock, behind = timing.clock(bank, increment, decision, limit), timing.seconds(delay)
-    creating = bool(
-        bot or role or new or lobby or options or title or visibility or clock or behind
+    creating = any(
+        (bot, new, lobby, referee, ruleset, role, options, title, visibility, clock, behind)
     )
+    game = ruleset or "damn"
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
+    if referee and (role or army):
+        raise BadInput("A referee takes no seat, and so no --role or --army.")
     if army is not None and not (creating or battle):
         raise BadInput("With --army, give a battle to join, or --bot, --new or --open.")
-    if army is not None and not (checked := reference.check_army(army, ruleset))["legal"]:
-        console.say(checked["lines"])
-        raise typer.Exit(1)
+    if army is not None and not (checked := reference.check_army(army, game))["legal"]:
+        raise BadInput(*checked["lines"])
     need_terminal()
-    server, invitation = _locate(battle or "", server)
+    server, invitation = _locate(battle or "", server, "play")
     if army is not None and not options.keys() & {"size", "budget"}:
         options["size"] = checked["size"]
 
@@ -109,7 +111,9 @@ def play(
             await _tell_of_referee(client, invitation)
             return await client.join(invitation)
         return await client.create(
-            ruleset,
+            game,
+            seat=None if referee else 0,
+            referee=referee,
             title=title,
             options=options,
             role=role,
@@ -120,7 +124,7 @@ def play(
             delay=behind,
         )
 
-    name = getpass.getuser() if name is None else name
+    name = console.user(name)
     way_in = enter if creating or battle else None
     played = console.run_online(run_terminal(server, name, way_in, password, army))
     if played is None:
@@ -137,7 +141,7 @@ def play(
 
 def watch(
     battle: BattleArgument = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     plain: Annotated[bool, typer.Option("--plain", help="Print the story as text.")] = False,
 ) -> None:
@@ -145,7 +149,7 @@ def watch(
     from warlog_client import connect
     from warlog_client.terminal.app import run_terminal
 
-    server, invitation = _locate(battle or "", server)
+    server, invitation = _locate(battle or "", server, "watch")
 
     async def enter(client: "Client") -> "Battle":
         return await client.watch(invitation)
@@ -163,32 +167,8 @@ def watch(
         raise BadInput("Name a battle to watch as text; `warlog list` shows them.")
 
 
-def list_battles(
-    server: Server = DEFAULT_SERVER,
-    password: Password = None,
-    status: Annotated[Literal["open", "running", "ended"] | None, typer.Option()] = None,
-    limit: Annotated[int, typer.Option(min=1, max=500)] = 100,
-    before: Annotated[str | None, typer.Option(metavar="ID", help="Older than this one.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """List a server's battles, newest first."""
-    from warlog_client import connect
-    from warlog_client.messages import Listing
-    from warlog_client.terminal.words import listing
-
-    async def fetch() -> list[Listing]:
-        async with connect(server, password=password) as client:
-            return await client.lobby(status, limit=limit, before=before)
-
-    battles = console.run_online(fetch())
-    if as_json:
-        console.say_json(battles)
-    else:
-        console.say([listing(battle) for battle in battles] or ["No battles."])
-
-
 def feed(
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     moves: Annotated[bool, typer.Option("--moves", help="Tell each battle's story too.")] = False,
 ) -> None:
@@ -201,13 +181,13 @@ def feed(
 def export(
     battle: Annotated[str, typer.Argument(metavar="ID", help="A battle's id or link.")],
     out: Annotated[Path | None, typer.Option(help="[default: ID.warlog]")] = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Save a battle's log, finished or not."""
     from warlog_client import connect
 
-    server, invitation = _locate(battle, server)
+    server, invitation = _locate(battle, server, "export")
     if not invitation.log:
         raise BadInput("Name a battle; `warlog list` shows them.")
 

@@ -8,8 +8,10 @@ import typer
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
 
-army = typer.Typer(help="Army lists.", no_args_is_help=True)
-scenario = typer.Typer(help="Scenarios and maps of your own.", no_args_is_help=True)
+army = typer.Typer(help="Check an army list, or print one to start from.", no_args_is_help=True)
+scenario = typer.Typer(
+    help="Check a scenario or map, or print one to start from.", no_args_is_help=True
+)
 
 
 def query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -79,22 +81,21 @@ def scenario_example(
 
 
 def catalog(
-    ruleset: Annotated[str, typer.Argument(metavar="RULESET")],
+    ruleset: Annotated[str, typer.Argument(metavar="RULESET", help="Such as damn or penance.")],
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WORDS]", help="A section, such as gear, or words to look for."),
+        typer.Argument(metavar="WORDS", help="A section, such as gear, or words to look for."),
     ] = None,
-    search: Annotated[str, typer.Option(help="The same as WORDS.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Browse or search a game's units, cards, gear, maps and the rest."""
+    """Browse or search a game's units, cards, gear and maps."""
     from warlog_client.terminal import catalog as browsing
 
-    wanted = " ".join([*(words or ()), search]).split()
-    found = browsing.search(query(ruleset, "catalog", {}), wanted)
+    wanted = " ".join(words or ()).split()
+    found = browsing.search(whole := query(ruleset, "catalog", {}), wanted)
     if as_json:
         console.say_json(found)
     elif any(found.values()):
-        browsing.show(found, in_full=bool(wanted))
+        console.say(browsing.tables(found, in_full=bool(wanted)))
     else:
-        console.say([f"Nothing in the catalogue has all of: {' '.join(wanted)}."])
+        console.say([browsing.nothing_for(whole, wanted)])

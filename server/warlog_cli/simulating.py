@@ -33,7 +33,7 @@ def simulate(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Let bots fight many battles between two armies, and report how they fared."""
+    """Let bots fight many battles, and compare two armies."""
     import secrets
 
     from rich.console import Console
@@ -53,7 +53,7 @@ def simulate(
     try:
         experiment = design(ruleset, texts, options, (bots[0], bots[-1]), seed)
     except Refused as refusal:
-        raise BadInput(str(refusal)) from refusal
+        raise console.bad_input(refusal) from refusal
     shown = Console(stderr=True)
     played = running.games(experiment, games, workers or running.cores())
     found = findings(

@@ -122,7 +122,9 @@ def test_the_catalogue_is_searched_by_section_and_by_words():
     found = as_json("catalog", "damn", "units", "NATURE\u2019S", "wrath")
     assert [unit["id"] for unit in found["units"]] == ["tala", "hammer-of-gaia"]
     assert "Ground Shaker: Once a battle." in warlog("catalog", "damn", "leviathan").stdout
-    assert "Nothing in the catalogue" in warlog("catalog", "damn", "zzz").stdout
+    assert "Its sections are units," in warlog("catalog", "damn", "zzz").stdout
+    assert "Did you mean units sniper?" in warlog("catalog", "damn", "unitz", "snipr").stdout
+    assert " melee " in warlog("catalog", "damn", "units", "zealot").stdout
 
 
 def test_army_check_gives_the_cost_or_every_fault(tmp_path):
@@ -189,6 +191,10 @@ async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_pat
 
     assert (await online("demo", "--option", "rounds=1", "--map", "tidewater")).returncode == 0
     assert "Bot 1 v Bot 2" in (await online("list", "--status", "ended")).stdout
+    assert (await online("list", "--before", match.log)).stdout == "No older battles.\n"
+    page = server.url.replace("ws", "http")
+    lost = await asyncio.to_thread(warlog, "list", "--before", "nope", "--server", page)
+    assert (lost.returncode, "no battle 'nope'" in lost.stderr) == (2, True)
     unknown = await online("export", "nope")
     assert (unknown.returncode, "no battle 'nope'" in unknown.stderr) == (2, True)
     port = server.url.rpartition(":")[2]
@@ -218,6 +224,7 @@ async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_pat
         ("demo --out nowhere/a.warlog", "Cannot write"),
         ("list --server localhost", "ws://HOST:PORT"),
         ("play", "needs a terminal"),
+        ("play --referee --role Red", "takes no seat"),
         ("serve --data DEMO", "data folder"),
         ("fight", "No such command"),
     ],

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from tests.cli.terminals import terminal
 from tests.support import bulk
 from tests.support.processes import ROOT, warlog
 from warlog_cli.console import battle_options
@@ -37,6 +38,17 @@ def test_a_file_is_checked_and_then_played(tmp_path):
     assert winner_of_demo(tmp_path, saved, 1) in ("Defenders", "Beasts")
     shown = warlog("replay", tmp_path / "a.warlog", "--to", 6).stdout
     assert "Beasts: Fires 0\nHold the village square" in shown
+
+
+async def test_a_role_is_played_against_a_bot(server, tmp_path):
+    wanted = ("--scenario", "beast-on-the-loose", "--role", "looters", "--bot", "random")
+    async with terminal(
+        "play", *wanted, "--name", "Ada", "--server", server.url, home=tmp_path
+    ) as screen:
+        await screen.shows("(Protectors): House bot (random)")
+        await screen.shows("(Looters): Ada (you)")
+        screen.type("q")
+        await screen.shows("To resume: warlog play")
 
 
 def test_an_option_may_name_a_file_as_a_tournaments_must():

@@ -41,7 +41,8 @@ async def test_an_organiser_runs_a_day_on_real_tables(run, tmp_path):
     assert "Did you mean Ada?" in await run("amend", own, "Adda", "--club", "X", *why, code=2)
     await run("amend", own, "zoe", "--name", "Zoë K", *why)
     assert "use the organiser's link" in await run("pair", made["id"], code=2)
-    assert "Round 1, not yet begun" in await run("pair", own)
+    drawn = await run("pair", own)
+    assert "Round 1, not yet begun" in drawn and "warlog tournament begin" in drawn
     assert "reason" in await run("pair-by-hand", own, "Ada", "=1+1", code=2)
     await run("pair-by-hand", own, "Ada", "=1+1", *why)
     await run("begin", own)
@@ -82,6 +83,9 @@ async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp
         links[name] = (await run("enter", own, name)).split()[-1]
         assert "this battle allows" in await run("army", links[name], "big.toml", code=2)
         await run("army", links[name], "outriders")
+    (tmp_path / "odd.csv").write_text("unit,gear\nBeest,\nLeader,Pistle\n")
+    faults = (await run("army", links["Bo"], "odd.csv", code=2)).splitlines()
+    assert [line[:7] for line in faults] == ["That li", "Line 2:", "Line 3:"]
     await run("pair", own)
     await run("begin", own)
     assert "late entry" in await run("enter", own, "Cy", code=2)
@@ -106,8 +110,19 @@ async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp
     assert "an adjustment" in await run("rule", own, 1, "adjusted", "--time", "2m", *why)
     await battles[0].concede()
     await entrant.until(lambda: entrant.view.next)
+    assert "no roll 99" in await run("dispute", links["Ada"], "--roll", 99, *why, code=2)
+    assert "records 0 to" in await run("dispute", links["Ada"], "--record", 99, *why, code=2)
     await run("dispute", links["Ada"], "--record", 3, *why)
     assert "a win for Ada" in await run("rule", own, 2, "awarded", "--winner", "Ada", *why)
+
+
+async def test_only_its_creator_replaces_the_organisers_link_and_needs_no_link_for_it(run):
+    made = await as_json(run, "create", "--name", "Host", "--visibility", "unlisted")
+    old, why = made["organiser"], ("--reason", "It was seen")
+    assert "who created" in await run("reissue", old, "organiser", "--name", "Thief", *why, code=2)
+    new = await as_json(run, "reissue", made["id"], "organiser", "--name", "Host", *why)
+    assert "replaced" in await run("links", old, code=2)
+    assert (await as_json(run, "links", new["link"]))["referee"] == made["referee"]
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,13 @@ from tests.support.processes import ROOT
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import Tampered, connect
+from warlog_client.terminal import slashes
 from warlog_client.terminal.app import WarlogApp
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.profiles import connect_as
 from warlog_engine.damn.bots import sensible_bot
+from warlog_engine.view import REFEREE
 from warlog_replay.receipts import read_receipt
 
 
@@ -298,6 +300,48 @@ async def test_the_clock_shows_and_offers_and_disputes_are_typed_in_the_chat(ser
         await until(pilot, lambda: bool(choice(pilot.app)) == bool(red.view.owed_by(0)))
         await blue.offer("draw")
         await until(pilot, lambda: "a draw (agreement)" in story(pilot.app))
+
+
+async def test_a_referee_rules_in_the_chat_and_anyone_audits_a_roll(server, stack):
+    judge = await stack.enter_async_context(connect(server.url, name="Judge"))
+    fight = await duel(stack, server.url, host=judge)
+    await fight.battles[0].dispute("Odd", roll=1)
+    async with WarlogApp(judge, fight.refereed).run_test(size=(120, 40)) as pilot:
+        app = pilot.app
+        await until(pilot, lambda: "Type /rule" in text_of(app, "#banner"))
+        burst(app, "c", *"/rule awarded blue Cocked", "enter")
+        await until(pilot, lambda: fight.refereed.view.outcome)
+        assert fight.refereed.view.outcome.winner == 1
+        burst(app, "a", "1", "enter")
+        await until(pilot, lambda: app.screen.query("#reading"))
+        assert "The recomputed faces match the log." in text_of(app, "#reading")
+        await pilot.press("escape")
+        assert isinstance(app.screen, BattleScreen)
+
+
+@pytest.mark.parametrize(
+    ("typed", "command"),
+    [
+        ("/rule stands: flat", {"type": "rule", "verdict": "stands", "reason": "flat"}),
+        (
+            "/rule adjusted r1 -2 flat",
+            {"type": "rule", "verdict": "adjusted", "piece": "R1", "health": -2, "reason": "flat"},
+        ),
+        ("/resume lunch is over", {"type": "hold", "on": False, "reason": "lunch is over"}),
+        ("/bots random", {"type": "seat_bot", "bot": "random"}),
+        ("Night falls", {"type": "narrate", "text": "Night falls"}),
+    ],
+)
+def test_what_a_referee_types(typed, command):
+    assert slashes.command(typed, REFEREE) == command
+
+
+async def test_the_lobby_starts_a_game_that_has_no_maps(cards, server):
+    async with connect(server.url, name="Host") as host, WarlogApp(host, None).run_test() as pilot:
+        (game,) = (one.name for one in host.server.rulesets if one.id == "cards")
+        await pick(pilot, f"{game} against anyone")
+        await until(pilot, lambda: isinstance(pilot.app.screen, BattleScreen))
+        assert pilot.app.battle.view.ruleset == "cards"
 
 
 async def test_a_scenario_shows_its_objectives_score_and_events_and_takes_a_story(server):

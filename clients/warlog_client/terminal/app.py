@@ -10,7 +10,7 @@ from warlog_client import Battle, Client, WarlogError, connect
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.lobby_screen import LobbyScreen
 from warlog_client.terminal.profiles import connect_as
-from warlog_engine.text import printable
+from warlog_client.terminal.words import complaint
 
 
 class WarlogApp(App[WarlogError]):
@@ -31,7 +31,7 @@ class WarlogApp(App[WarlogError]):
         try:
             await battle.bring(file)
         except WarlogError as error:
-            self.notify(printable(str(error)), severity="warning", timeout=30, markup=False)
+            self.notify(complaint(error), severity="warning", timeout=30, markup=False)
 
     def _enter(self, battle: Battle | None) -> None:
         """The lobby closes with a battle, and a battle with None."""

@@ -1,5 +1,6 @@
 """A battle on screen, for a player or a spectator."""
 
+import asyncio
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,12 +12,14 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
-from warlog_client import Battle, Client, WarlogError
-from warlog_client.terminal import clockwords, words
+from warlog_client import Battle, Client, Refused, WarlogError
+from warlog_client.terminal import clockwords, slashes, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
+from warlog_client.terminal.reading import Reading
 from warlog_engine.text import counted, printable
 from warlog_engine.view import REFEREE, View
+from warlog_replay import audit, logfile, wording
 
 _INVITING = "A friend on this machine needs a --name of their own. /bots in the chat fills seats."
 
@@ -27,7 +30,7 @@ class BattleScreen(Screen[None]):
     BattleScreen #invitation { background: $accent-muted; padding: 0 1; }
     BattleScreen #table { width: 1fr; }
     BattleScreen BoardView { height: auto; max-height: 65%; scrollbar-size: 1 1; overflow: auto; }
-    BattleScreen #inspect { height: 2; }
+    BattleScreen #inspect { height: 3; }
     BattleScreen RichLog { height: 1fr; scrollbar-size: 1 1; overflow-x: hidden; }
     BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
     BattleScreen #status, BattleScreen #cards, BattleScreen #abilities { margin-bottom: 1; }
@@ -39,6 +42,7 @@ class BattleScreen(Screen[None]):
         Binding("escape", "back", "Back"),
         # With priority it acts at once, so that the keys typed after it reach the chat box.
         Binding("c", "chat", "Chat", priority=True),
+        Binding("a", "audit", "Audit", priority=True),
         Binding("x", "concede", "Concede"),
         Binding("p", "piles", "Piles"),
         Binding("m", "mission", "Mission"),
@@ -55,7 +59,10 @@ class BattleScreen(Screen[None]):
         self._pieces = battle.view.pieces
         self._piles = self._briefing = False
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
-        self._chat = Input(placeholder=f"Chat, for the log; or {clockwords.HINT}", id="chat")
+        self._chat = Input(
+            placeholder=f"Chat, for the log; or {slashes.hint(battle.seat)}",
+            id="chat",
+        )
 
     def compose(self) -> ComposeResult:
         yield Static(id="banner")
@@ -86,8 +93,10 @@ class BattleScreen(Screen[None]):
             return self._battle.view.mission is not None
         if action == "concede" and self._battle.seat == REFEREE:
             return False
-        if action == "chat" and isinstance(self.focused, Input):
+        if action in ("chat", "audit") and isinstance(self.focused, Input):
             return False
+        if action == "back" and self._chat.display:
+            return True
         playing = self._battle.seat is not None and self._battle.view.outcome is None
         return playing or action not in ("back", "chat", "concede")
 
@@ -163,6 +172,7 @@ class BattleScreen(Screen[None]):
 
     def action_back(self) -> None:
         if self._chat.display:
+            self._chat.clear()
             self._close_chat()
         else:
             self.orders.back()
@@ -179,8 +189,27 @@ class BattleScreen(Screen[None]):
         self.orders.offer_concession()
 
     def action_chat(self) -> None:
-        self._chat.display = True
+        # What was refused is still there: typing replaces it, and an arrow keeps it for mending.
+        self._open_chat(is_selected=True)
+
+    def action_audit(self) -> None:
+        self._chat.value = slashes.AUDIT
+        self._chat.cursor_position = len(slashes.AUDIT)
+        self._open_chat(is_selected=False)
+
+    def _open_chat(self, *, is_selected: bool) -> None:
+        self._chat.display, self._chat.select_on_focus = True, is_selected
         self.set_focus(self._chat)
+
+    async def _explain(self, number: int) -> None:
+        """From the log itself, as `warlog audit` does."""
+        file = await self._client.download(self._battle.id)
+        found = await asyncio.to_thread(lambda: audit.audit(logfile.load(file)))
+        if not 1 <= number <= len(found.rolls):
+            raise Refused(
+                "unknown_roll", f"There is no roll {number}, of {len(found.rolls)} so far."
+            )
+        self.app.push_screen(Reading(wording.roll_in_words(found, found.rolls[number - 1])))
 
     def _close_chat(self) -> None:
         self._chat.display = False
@@ -192,8 +221,10 @@ class BattleScreen(Screen[None]):
         self._chat.clear()
         self._close_chat()
         try:
-            if event.value.strip():
-                await self._battle.send(clockwords.typed_command(event.value, self._battle.seat))
+            if (roll := slashes.roll_to_audit(event.value)) is not None:
+                await self._explain(roll)
+            elif event.value.strip():
+                await self._battle.send(slashes.command(event.value, self._battle.seat))
         except WarlogError as error:
             self._chat.value = event.value
             self.notify(printable(str(error)), severity="warning", markup=False)
@@ -210,4 +241,8 @@ class BattleScreen(Screen[None]):
         except (WarlogError, OSError) as error:
             self.notify(printable(str(error)), severity="error", markup=False)
         else:
-            self.notify(f"Saved {stem}.warlog and {kept}.", markup=False)
+            self.notify(
+                f"Saved. To check them: warlog verify {stem}.warlog --receipt {kept}",
+                timeout=15,
+                markup=False,
+            )

@@ -1,21 +1,8 @@
-"""Clocks, offers and disputes in words, and the commands typed for them."""
+"""Clocks, offers and disputes in words."""
 
-import re
-
-from warlog_client.errors import Refused
 from warlog_engine.table.clocks import run_down
 from warlog_engine.text import duration
 from warlog_engine.view import REFEREE, SIDE_NAMES, View
-from warlog_engine.vocabulary import Json
-
-HINT = "/draw, /decline, /pause, /resume, /dispute roll N why, /bots"
-
-_TYPED: dict[str, Json] = {
-    "/draw": {"type": "offer", "what": "draw"},
-    "/pause": {"type": "offer", "what": "pause"},
-    "/decline": {"type": "decline"},
-    "/resume": {"type": "resume"},
-}
 
 
 def countdown(milliseconds: int) -> str:
@@ -42,22 +29,11 @@ def situation(view: View, now: int) -> list[str]:
         lines.append(f"Clock: {view.terms.clock.words}")
     if view.holds:
         lines.append(f"PAUSED ({', '.join(view.holds)})")
+    if "dispute" in view.holds and view.seat == REFEREE:
+        lines.append("Type /rule in the chat")
     if (offer := view.offer) is not None:
         side = SIDE_NAMES[offer.sides[0]]
         lines.append(f"{side} offers a {offer.what}: type /{offer.what} or /decline in the chat")
     if view.terms.delay and view.outcome is None:
         lines.append(f"Spectators are {duration(view.terms.delay)} behind")
     return lines
-
-
-def typed_command(text: str, seat: int | None) -> Json:
-    """Chat, or from the referee narration, unless it begins with a slash."""
-    if not (words := text.strip()).startswith("/"):
-        return {"type": "narrate" if seat == REFEREE else "chat", "text": text}
-    if words.lower() == "/bots":
-        return {"type": "seat_bot", "bot": "sensible"}
-    if found := re.fullmatch(r"(?i)/dispute +(roll|record) +(\d{1,9})[ :,]+(.+)", words):
-        return {"type": "dispute", found[1].lower(): int(found[2]), "reason": found[3]}
-    if words.lower() in _TYPED:
-        return _TYPED[words.lower()]
-    raise Refused("unknown_command", f"Try {HINT}.")

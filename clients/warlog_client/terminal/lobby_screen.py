@@ -12,10 +12,9 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
-from warlog_client import Battle, Client, WarlogError
+from warlog_client import Battle, Client, Refused, WarlogError
 from warlog_client.messages import Listing
 from warlog_client.terminal import words
-from warlog_engine.text import printable
 
 Action = Callable[[], Awaitable[Battle | None]]
 Row = tuple[str, str, Action]
@@ -88,7 +87,7 @@ class LobbyScreen(Screen[Battle]):
                 self.dismiss(battle)
                 return
         except WarlogError as error:
-            self.notify(printable(str(error)), severity="warning", markup=False)
+            self.notify(words.complaint(error), severity="warning", markup=False)
         self._busy = False
 
     def _draw_heading(self) -> None:
@@ -142,16 +141,20 @@ class LobbyScreen(Screen[Battle]):
                 return f"Join   {words.listing(battle)}", partial(client.join, battle.log)
         return f"Watch  {words.listing(battle)}", partial(client.watch, battle.log)
 
-    async def _show_maps(self, ruleset: str, bot: str | None = None, lobby: bool = False) -> None:
+    async def _show_maps(
+        self, ruleset: str, bot: str | None = None, lobby: bool = False
+    ) -> Battle | None:
         create = partial(self._client.create, ruleset, fill=bot, lobby=lobby)
-        catalog = await self._client.query(ruleset, "catalog")
-        self._at_top = False
+        try:
+            catalog = await self._client.query(ruleset, "catalog")
+        except Refused:
+            catalog = {}
         menu: list[Row] = []
         # Where no scenario has roles, they stand in for the maps.
         if not catalog.get("scenarios") or any("roles" in one for one in catalog["scenarios"]):
             menu += [
                 (one["id"], one["name"], partial(create, options={"map": one["id"]}))
-                for one in catalog["maps"]
+                for one in catalog.get("maps", ())
             ]
         for one in catalog.get("scenarios", ()):
             start = partial(create, options={"scenario": one["id"]})
@@ -160,4 +163,8 @@ class LobbyScreen(Screen[Battle]):
                 (f"{one['id']}/{role}", f"{one['name']}, as {role}", partial(start, role=role))
                 for role in roles
             ] or [(one["id"], one["name"], start)]
-        self._show("Choose a map or scenario", menu)
+        if not menu:
+            return await create()
+        self._at_top = False
+        self._show("Choose a map or scenario (Esc goes back)", menu)
+        return None

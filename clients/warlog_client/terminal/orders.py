@@ -4,6 +4,7 @@ from math import dist
 from pathlib import Path
 
 from msgspec.structs import replace
+from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -208,17 +209,18 @@ class Orders(Vertical):
     def _complain(self, error: WarlogError) -> None:
         # Anything worse than a refusal stops the battle, and the screen reports that.
         if isinstance(error, Refused):
-            self.notify(words.plain(str(error)).plain, severity="warning", markup=False)
+            self.notify(words.complaint(error), severity="warning", markup=False)
             if self._file.display:
                 # A list's faults must stay in sight while its file is mended.
-                self._odds.update(words.plain(str(error)))
+                self._odds.update(Text(words.complaint(error)))
 
     def _draw(self) -> None:
         choice, board = self.choice, self._board
         on_board = choice is not None and choice.kind == "cell"
         listed = choice.options if choice and not on_board else []
         # Emptied rather than hidden: a widget learns late that it was hidden, and then drops focus.
-        self._list.set_options([words.plain(option.label) for option in listed])
+        # The dots show where each begins, when long ones wrap.
+        self._list.set_options([words.plain(f"· {option.label}") for option in listed])
         self._odds.update("")
         self._file.display = False
         board.mark(None)

@@ -44,7 +44,11 @@ def heading(view: TournamentView, now: int) -> list[str]:
         left = run_down(view.timer, now).limit
         lines.append("Time has been called." if left is None else f"Round time: {countdown(left)}")
     lines += ["Every clock is paused."] * view.is_paused
-    return lines + ([view.outcome.text] if view.outcome else [])
+    return lines + ([view.outcome.text] if view.outcome else next_step(view))
+
+
+def next_step(view: TournamentView) -> list[str]:
+    return [f"Next, for the organiser: warlog tournament {view.next}"] if view.next else []
 
 
 def entrants(view: TournamentView) -> list[str]:

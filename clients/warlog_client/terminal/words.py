@@ -4,8 +4,9 @@ from fractions import Fraction
 
 from rich.text import Text
 
+from warlog_client.errors import Refused, WarlogError
 from warlog_client.messages import Listing
-from warlog_client.terminal import grids
+from warlog_client.terminal import grids, refusals
 from warlog_engine.choices import Option
 from warlog_engine.odds import percent
 from warlog_engine.squares import within
@@ -23,6 +24,11 @@ def plain(text: str, style: str = "") -> Text:
 
 def lines(parts: list[Text]) -> Text:
     return Text("\n").join(parts)
+
+
+def complaint(error: WarlogError) -> str:
+    told = refusals.in_lines(error) if isinstance(error, Refused) else [str(error)]
+    return "\n".join(map(printable, told))
 
 
 def story_line(line: str) -> Text:

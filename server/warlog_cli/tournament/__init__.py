@@ -2,13 +2,15 @@
 
 import typer
 
-from warlog_cli.tournament import entrants, founding, looking, running
+from warlog_cli.tournament import common, entrants, founding, looking, running
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Run, play in or watch one.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Run, play in or watch a tournament."
+)
 for command in (
     *(founding.create, founding.demo),
     *(looking.show, looking.pairings, looking.standings, looking.bracket, looking.watch),
-    *(looking.export, entrants.links, entrants.reissue, entrants.sign_up, entrants.roster),
+    *(looking.export, entrants.sign_up, entrants.roster),
     *(entrants.check_roster, entrants.enter, entrants.amend, entrants.check_in, entrants.army),
     *(entrants.withdraw, entrants.play, running.pair, running.pair_by_hand, running.unpair),
     *(running.begin, running.rounds, running.result, running.correct, running.adjust),
@@ -16,4 +18,4 @@ for command in (
     running.finish,
 ):
     app.command()(command)
-app.command("list")(looking.list_tournaments)
+common.shared.add_to(app)

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, cast
 
 import typer
 
-from warlog_cli import console, timing
-from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
-from warlog_cli.tournament.visit import Name, dial, user
+from warlog_cli import console, demoing, hosting, timing
+from warlog_cli.console import AsJson, BadInput, Name, Password, Server
+from warlog_cli.visiting import dial
+from warlog_engine.text import quoted
 
 Format = Annotated[Literal["swiss", "round-robin", "knockout"], typer.Option()]
 Rounds = Annotated[int | None, typer.Option(help="Of Swiss. [default: enough for one winner]")]
@@ -24,12 +25,12 @@ def _shape(format: str, rounds: int | None, cut: int, drawn: str) -> dict[str, o
 
 
 def create(
-    title: Annotated[str, typer.Option()] = "",
+    title: console.Title = "",
     ruleset: console.Ruleset = "damn",
     format: Format = "swiss",
     rounds: Rounds = None,
     cut: Cut = 0,
-    drawn: Drawn = "seed",
+    drawn_knockout: Drawn = "seed",
     win: Annotated[float, typer.Option(help="Points.")] = 3,
     draw: Annotated[float, typer.Option(help="Points.")] = 1,
     loss: Annotated[float, typer.Option(help="Points.")] = 0,
@@ -55,11 +56,13 @@ def create(
     ] = False,
     capacity: Annotated[int, typer.Option(help="The most entrants.")] = 512,
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of players.")] = None,
-    lobby: Annotated[bool, typer.Option("--open", help="Anyone may sign up.")] = False,
-    unlisted: Annotated[bool, typer.Option("--unlisted", help="Keep it off the lists.")] = False,
+    lobby: hosting.Lobby = False,
+    visibility: hosting.Visibility = "public",
+    scenario: console.Scenario = None,
+    table: console.Map = None,
     option: console.BattleOptions = None,
     name: Name = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
@@ -72,7 +75,7 @@ def create(
     if len(people) > room:
         raise BadInput(f"The roster has {len(people)} players, and there is room for {room}.")
     order = ["_".join(one.lower().replace("-", " ").split()) for one in tiebreaks.split(",")]
-    settings = _shape(format, rounds, cut, drawn) | {
+    settings = _shape(format, rounds, cut, drawn_knockout) | {
         "title": title,
         "points": {"win": win, "draw": draw, "loss": loss, "bye": bye},
         "tiebreaks": [one for one in order if one],
@@ -84,28 +87,18 @@ def create(
         "online": not real_tables,
         "automatic": automatic,
         "capacity": capacity,
-        "options": console.battle_options(option),
+        "options": console.battle_options(option, map=table, scenario=scenario),
     }
 
     async def run() -> None:
-        async with dial("", server, password, user(name)) as client:
-            visibility: Literal["public", "unlisted"] = "unlisted" if unlisted else "public"
+        async with dial(server, password, console.user(name)) as client:
             made = await client.organise(ruleset, lobby=lobby, visibility=visibility, **settings)
-            links = await made.links()
-            shown = {
-                "organiser": made.own_link,
-                "referee": links.referee,
-                "sign_up": links.sign_up,
-                "spectators": made.link,
-            }
-            if as_json:
-                console.say_json({"id": made.id} | {who: str(one) for who, one in shown.items()})
-            else:
-                labels = ("Organiser (keep it safe)", "Referees", "Sign-up", "Spectators")
-                console.say(f"{a}: {b}" for a, b in zip(labels, shown.values(), strict=True))
+            await hosting.announce(made, as_json)
             if people:
                 await made.send("enter", people=people)
-                console.note(f"{len(people)} entered. `warlog tournament links` has their links.")
+                first, last = quoted(people[0]["name"]), quoted(people[-1]["name"])
+                console.note(f"{len(people)} entered, from {first} to {last}.")
+                console.note("`warlog tournament links` has their personal links.")
 
     console.run_online(run())
 
@@ -117,28 +110,24 @@ def demo(
     format: Format = "swiss",
     rounds: Rounds = None,
     cut: Cut = 0,
-    drawn: Drawn = "seed",
-    seed: Annotated[int | None, typer.Option(help="Makes the results repeatable.")] = None,
+    drawn_knockout: Drawn = "seed",
+    seed: demoing.Seed = None,
     bot: Annotated[str, typer.Option(help="Every entrant's.")] = "sensible",
     option: console.BattleOptions = None,
-    server: Annotated[
-        str | None, typer.Option(help="Use this server, not a temporary one.")
-    ] = None,
+    server: demoing.OwnServer = None,
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
-    """Let bots play a whole tournament, then save and verify its archive."""
-    import logging
-
-    from warlog_cli.checking import report_on
-    from warlog_server.diagnostics import configure_logging
+    """Let bots play one, then save and verify its archive."""
     from warlog_server.tournamentdemo import run_tournament
 
-    console.check_writable(out)
-    configure_logging(logging.ERROR)
-    settings = _shape(format, rounds, cut, drawn) | {"options": console.battle_options(option)}
-    played = console.run_online(
-        run_tournament(ruleset, players, settings, bot, seed, server, console.note, password)
+    settings = _shape(format, rounds, cut, drawn_knockout)
+    settings["options"] = console.battle_options(option)
+    demoing.show_off(
+        lambda: run_tournament(
+            ruleset, players, settings, bot, seed, server, console.note, password
+        ),
+        out,
+        is_seeded_elsewhere=server is not None and seed is not None,
+        as_json=as_json,
     )
-    console.save(out, played.file)
-    report_on([out], played.key, None, as_json)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warlog_cli import console
-from warlog_cli.console import DEFAULT_SERVER, AsJson, BadInput, Password, Server
-from warlog_cli.tournament.visit import Link, Round, dial, visit
+from warlog_cli.console import AsJson, Password, Server
+from warlog_cli.tournament.common import Round, shared, visit
+from warlog_cli.visiting import Link
 
 if TYPE_CHECKING:
     from warlog_client import Tournament
@@ -31,9 +32,9 @@ def _print(as_json: bool, data: object, lines: Callable[[], list[str]]) -> None:
 
 
 def show(
-    link: Link, server: Server = DEFAULT_SERVER, password: Password = None, as_json: AsJson = False
+    link: Link, server: Server = "", password: Password = None, as_json: AsJson = False
 ) -> None:
-    """The entrants, or once it has started the round, the disputes and the standings."""
+    """The entrants; or the round, disputes and standings."""
     from warlog_client.terminal import sheets
 
     view, now = _look(link, server, password)
@@ -43,7 +44,7 @@ def show(
 def pairings(
     link: Link,
     round: Round = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
@@ -62,7 +63,7 @@ def pairings(
 
 
 def standings(
-    link: Link, server: Server = DEFAULT_SERVER, password: Password = None, as_json: AsJson = False
+    link: Link, server: Server = "", password: Password = None, as_json: AsJson = False
 ) -> None:
     """Ranks, points, tie-breaks and ratings."""
     from warlog_client.terminal import sheets
@@ -73,7 +74,7 @@ def standings(
 
 
 def bracket(
-    link: Link, server: Server = DEFAULT_SERVER, password: Password = None, as_json: AsJson = False
+    link: Link, server: Server = "", password: Password = None, as_json: AsJson = False
 ) -> None:
     """The knockout's rounds."""
     from warlog_client.terminal import sheets
@@ -85,8 +86,8 @@ def bracket(
     _print(as_json, rows, lambda: sheets.bracket(view) or ["No knockout has been drawn."])
 
 
-def watch(link: Link, server: Server = DEFAULT_SERVER, password: Password = None) -> None:
-    """Show it as it stands, then tell all that happens until it ends."""
+def watch(link: Link, server: Server = "", password: Password = None) -> None:
+    """Show it as it stands, then tell all that happens."""
     from warlog_client.terminal import sheets
 
     async def act(tournament: "Tournament") -> None:
@@ -105,27 +106,10 @@ def export(
     matches: Annotated[
         bool, typer.Option("--matches", help="In a CSV: every match, not the standings.")
     ] = False,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
-    """Save the archive that `warlog verify` checks, or the results."""
-    kinds: dict[str, Export] = {".zip": "archive.zip", ".json": "results.json"}
-    kinds[".csv"] = "matches.csv" if matches else "standings.csv"
-    if (what := kinds.get(out.suffix.lower())) is None:
-        raise BadInput(f"Name a .zip, .csv or .json file, not {out}.")
-    console.save(out, visit(link, server, password, lambda tournament: tournament.export(what)))
-    console.note(f"Saved {out}.")
-
-
-def list_tournaments(
-    server: Server = DEFAULT_SERVER, password: Password = None, as_json: AsJson = False
-) -> None:
-    """List a server's public tournaments, newest first."""
-    from warlog_client.terminal.words import listing
-
-    async def run() -> None:
-        async with dial("", server, password, None) as client:
-            found = await client.lobby(kind="tournament")
-            _print(as_json, found, lambda: [*map(listing, found)] or ["No tournaments."])
-
-    console.run_online(run())
+    """Save the results, or the archive for `warlog verify`."""
+    table: Export = "matches.csv" if matches else "standings.csv"
+    kinds: dict[str, Export] = {".zip": "archive.zip", ".csv": table, ".json": "results.json"}
+    shared.export(link, out, kinds, server, password)

@@ -2,29 +2,19 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console, timing
-from warlog_cli.console import DEFAULT_SERVER, BadInput, Password, Server
-from warlog_cli.tournament.visit import (
-    Entrant,
-    Link,
-    Name,
-    Reason,
-    Round,
-    Table,
-    number_of,
-    send,
-    tell,
-    user,
-    visit,
-)
+from warlog_cli import console, hosting, timing
+from warlog_cli.console import BadInput, Name, Password, Server
+from warlog_cli.tournament.common import Round, send, visit
+from warlog_cli.visiting import Entrant, Link, Reason, number_of, tell
 
 if TYPE_CHECKING:
     from warlog_client import Tournament
 
+Table = Annotated[int, typer.Argument(metavar="TABLE", help="Its number, from `pairings`.")]
 OneTable = Annotated[int | None, typer.Option(help="[default: every table]")]
 
 _WINNER = "A player's name, or first, second, draw or neither."
@@ -32,7 +22,7 @@ _WINNER = "A player's name, or first, second, draw or neither."
 
 def _plain(type: str, help: str) -> Callable[..., None]:
     def command(
-        link: Link, reason: Reason = "", server: Server = DEFAULT_SERVER, password: Password = None
+        link: Link, reason: Reason = "", server: Server = "", password: Password = None
     ) -> None:
         send(link, server, password, type, lambda _: {"reason": reason})
 
@@ -50,7 +40,7 @@ def _holding(type: str, help: str) -> Callable[..., None]:
         table: OneTable = None,
         reason: Reason = "",
         name: Name = None,
-        server: Server = DEFAULT_SERVER,
+        server: Server = "",
         password: Password = None,
     ) -> None:
         from warlog_client import lookup
@@ -63,7 +53,7 @@ def _holding(type: str, help: str) -> Callable[..., None]:
         if table is None:
             send(link, server, password, type, lambda _: {"reason": reason})
         else:
-            visit(link, server, password, at_table, user(name))
+            visit(link, server, password, at_table, console.user(name))
 
     command.__name__, command.__doc__ = type, help
     return command
@@ -73,9 +63,7 @@ pause = _holding("pause", "Stop the clocks, and all play.")
 resume = _holding("resume", "Start them again.")
 
 
-def pair(
-    link: Link, reason: Reason = "", server: Server = DEFAULT_SERVER, password: Password = None
-) -> None:
+def pair(link: Link, reason: Reason = "", server: Server = "", password: Password = None) -> None:
     """Start the tournament or close the round, and pair the next."""
     from warlog_client.terminal import sheets
 
@@ -83,13 +71,12 @@ def pair(
         await tournament.pair(reason)
         if (round := tournament.view.round) is not None:
             console.say(sheets.pairings(tournament.view, round))
+            console.say(sheets.next_step(tournament.view))
 
     visit(link, server, password, act)
 
 
-def finish(
-    link: Link, reason: Reason = "", server: Server = DEFAULT_SERVER, password: Password = None
-) -> None:
+def finish(link: Link, reason: Reason = "", server: Server = "", password: Password = None) -> None:
     """Make the standings final, and seal the log."""
     from warlog_client.terminal import sheets
 
@@ -103,9 +90,9 @@ def finish(
 def pair_by_hand(
     link: Link,
     first: Entrant,
-    second: Annotated[str | None, typer.Argument(metavar="[OPPONENT]", help="Or a bye.")] = None,
+    second: Annotated[str | None, typer.Argument(metavar="OPPONENT", help="Or a bye.")] = None,
     reason: Reason = "",
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Put two players together. Whoever they were to play then play each other."""
@@ -124,7 +111,7 @@ def rounds(
     link: Link,
     count: Annotated[int, typer.Argument(metavar="COUNT")],
     reason: Reason = "",
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Change the number of Swiss rounds."""
@@ -142,7 +129,7 @@ def _by_hand(type: str, help: str) -> Callable[..., None]:
         no_show: Annotated[bool, typer.Option("--no-show", help="The loser did not come.")] = False,
         round: Round = None,
         reason: Reason = "",
-        server: Server = DEFAULT_SERVER,
+        server: Server = "",
         password: Password = None,
     ) -> None:
         from warlog_client import lookup
@@ -178,7 +165,7 @@ def adjust(
     entrant: Entrant,
     points: Annotated[float, typer.Option(help="With a minus, a penalty.")],
     reason: Reason = "",
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Add to an entrant's points, or take some away."""
@@ -191,7 +178,7 @@ def give_time(
     time: Annotated[str, typer.Argument(metavar="TIME", help="Such as 5m.")],
     table: OneTable = None,
     reason: Reason = "",
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Add time to the players' clocks and to the round's."""
@@ -207,42 +194,41 @@ def give_time(
 def dispute(
     link: Link,
     reason: Reason,
-    roll: Annotated[int | None, typer.Option(metavar="N")] = None,
-    record: Annotated[int | None, typer.Option(metavar="N")] = None,
+    roll: Annotated[int | None, typer.Option(metavar="N", help="As the story numbers it.")] = None,
+    record: Annotated[int | None, typer.Option(metavar="N", help="As `replay` numbers it.")] = None,
     round: Round = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
     """Dispute a roll or a record of your finished battle. In a running one, use /dispute."""
     from warlog_client import lookup
 
-    def fields(tournament: "Tournament") -> dict[str, object]:
+    async def act(tournament: "Tournament") -> None:
         matches = tournament.view.matches_of(lookup.round(tournament.view, round))
         if (own := next((m for m in matches if tournament.entrant in m.players), None)) is None:
-            raise BadInput("That link is not that of a player in that round.")
-        return {"match": own.number, "roll": roll, "record": record, "reason": reason}
+            raise BadInput("Give the personal link of a player in that round.")
+        tell(tournament, await tournament.dispute(own.number, reason, roll=roll, record=record))
 
-    send(link, server, password, "dispute", fields)
+    visit(link, server, password, act)
 
 
 def rule(
     link: Link,
     case: Annotated[int, typer.Argument(metavar="DISPUTE", help="Its number, from `show`.")],
-    verdict: Annotated[
-        Literal["stands", "adjusted", "awarded"] | None,
-        typer.Argument(metavar="[VERDICT]", help="With none, see the audit."),
-    ] = None,
+    verdict: hosting.Verdict = None,
     reason: Reason = "",
     winner: Annotated[str | None, typer.Option(help=f"If awarded. {_WINNER}")] = None,
-    piece: Annotated[str, typer.Option(help="If adjusted in play: its id.")] = "",
-    health: Annotated[int, typer.Option(help="What that piece gains, or with a minus loses.")] = 0,
-    time: Annotated[str | None, typer.Option(help="Given to whoever raised it.")] = None,
-    points: Annotated[float, typer.Option(help="If adjusted after play: for the same.")] = 0,
+    piece: hosting.Piece = "",
+    health: hosting.Health = 0,
+    time: hosting.Gift = None,
+    points: Annotated[
+        float, typer.Option(help="If adjusted after play: for whoever raised it.")
+    ] = 0,
     name: Name = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = "",
     password: Password = None,
 ) -> None:
-    """See the audit of a dispute, or rule on it: stands, adjusted or awarded."""
+    """See the audit of a dispute, or rule on it."""
     from warlog_client import lookup
     from warlog_client.terminal import sheets
 
@@ -260,4 +246,4 @@ def rule(
         await tournament.rule(case, verdict, reason, winner=won, points=points, **changes)
         tell(tournament, tournament.number)
 
-    visit(link, server, password, act, user(name))
+    visit(link, server, password, act, console.user(name))

@@ -1,0 +1,71 @@
+"""What is typed in the chat box: words for the log, or after a slash, a command."""
+
+import re
+
+from warlog_client.errors import Refused
+from warlog_engine.view import REFEREE, SIDE_NAMES
+from warlog_engine.vocabulary import Json
+
+AUDIT = "/audit "
+
+_FOR_PLAYERS = "/draw, /decline, /pause, /resume, /dispute roll N why, /bots"
+_FOR_REFEREES = (
+    "/rule stands why, /rule adjusted R1 -1 why, /rule awarded red why, /pause why, /resume why, "
+    "/bots"
+)
+_PLAIN: dict[str, Json] = {
+    "/draw": {"type": "offer", "what": "draw"},
+    "/pause": {"type": "offer", "what": "pause"},
+    "/decline": {"type": "decline"},
+    "/resume": {"type": "resume"},
+}
+_WINNERS: dict[str, int | str] = {name.lower(): side for side, name in enumerate(SIDE_NAMES)}
+_WINNERS |= {"draw": "draw", "nobody": "nobody"}
+_WHY = "[ :,]+(.+)"
+
+
+def hint(seat: int | None) -> str:
+    return _FOR_REFEREES if seat == REFEREE else _FOR_PLAYERS
+
+
+def _matching(pattern: str, text: str) -> re.Match[str] | None:
+    return re.fullmatch(pattern, text.strip(), re.IGNORECASE)
+
+
+def roll_to_audit(text: str) -> int | None:
+    if not text.strip().lower().startswith(AUDIT.strip()):
+        return None
+    if found := _matching(r"/audit +(?:roll +)?(\d{1,9})", text):
+        return int(found[1])
+    raise Refused("incomplete", "Give a roll's number from the story, as in /audit 12.")
+
+
+def command(text: str, seat: int | None) -> Json:
+    is_referee = seat == REFEREE
+    if not text.strip().startswith("/"):
+        return {"type": "narrate" if is_referee else "chat", "text": text}
+    if found := _matching(r"/bots(?: +(\S+))?", text):
+        return {"type": "seat_bot", "bot": found[1] or "sensible"}
+    if typed := _referees(text) if is_referee else _players(text):
+        return typed
+    raise Refused("unknown_command", f"Try {hint(seat)}.")
+
+
+def _players(text: str) -> Json | None:
+    if found := _matching(rf"/dispute +(roll|record) +(\d{{1,9}}){_WHY}", text):
+        return {"type": "dispute", found[1].lower(): int(found[2]), "reason": found[3]}
+    return _PLAIN.get(text.strip().lower())
+
+
+def _referees(text: str) -> Json | None:
+    if found := _matching(f"/(pause|resume){_WHY}", text):
+        return {"type": "hold", "on": found[1].lower() == "pause", "reason": found[2]}
+    if found := _matching(f"/rule +stands{_WHY}", text):
+        return {"type": "rule", "verdict": "stands", "reason": found[1]}
+    if found := _matching(rf"/rule +adjusted +(\S+) +([-+]\d{{1,3}}){_WHY}", text):
+        change = {"piece": found[1].upper(), "health": int(found[2]), "reason": found[3]}
+        return {"type": "rule", "verdict": "adjusted", **change}
+    if found := _matching(f"/rule +awarded +(?a:({'|'.join(_WINNERS)})){_WHY}", text):
+        award = {"winner": _WINNERS[found[1].lower()], "reason": found[2]}
+        return {"type": "rule", "verdict": "awarded", **award}
+    return None
