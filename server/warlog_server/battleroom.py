@@ -1,6 +1,5 @@
 """A battle's room: its seats, its referee, its house bots, and those who are held behind."""
 
-import asyncio
 from typing import TYPE_CHECKING
 
 import structlog
@@ -148,7 +147,7 @@ class BattleRoom(Room):
         if (prompt := housebots.owed_by_house(journal)) is None:
             return
         async with self._node.bots_turn:
-            command = await asyncio.to_thread(housebots.choose, journal, prompt)
+            command = await thinking.to_the_end(lambda: housebots.choose(journal, prompt))
         try:
             await self._write(journal, prompt.seat, "", prompt.id, command)
         except Refuse as refusal:

@@ -7,7 +7,7 @@ from warlog_client.messages import Head
 from warlog_engine.vocabulary import Json
 from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord, Chain, Entry, Record
-from warlog_server import clock, frames
+from warlog_server import clock, frames, thinking
 from warlog_server.chores import Chore
 from warlog_server.node import Node
 from warlog_server.outbox import Outbox
@@ -41,7 +41,7 @@ class Gallery(Stage):
             if self.followers.audiences:
                 return self._advance(entries)
             # The first reader may have a long way to come.
-            return await asyncio.to_thread(self._advance, entries)
+            return await thinking.to_the_end(lambda: self._advance(entries))
         except BadRecord:
             self.followers.dismiss()
             self._start_afresh()

@@ -183,7 +183,7 @@ class Replica:
     async def _write(
         self, journal: Journal, seat: int, command_id: str, prompt: str, command: Command, now: int
     ) -> int:
-        # Should this be cancelled, a thread may still be changing the journal.
+        # Should this be cancelled, the journal may be a record ahead of the store.
         summary, self._journal = journal.summary, None
         try:
             written = await thinking.consult(

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from warlog_engine.registry import BATTLE
@@ -18,4 +19,18 @@ def _is_large(journal: Journal) -> bool:
 
 
 async def consult(journal: Journal, work: Callable[[], T]) -> T:
-    return await asyncio.to_thread(work) if _is_large(journal) else work()
+    return await to_the_end(work) if _is_large(journal) else work()
+
+
+async def to_the_end(work: Callable[[], T]) -> T:
+    """In a thread, for work on what a lock guards.
+
+    A thread cannot be stopped, so a caller that is cancelled waits for it, and keeps its lock.
+    """
+    thread = asyncio.get_running_loop().run_in_executor(None, work)
+    try:
+        return await asyncio.shield(thread)
+    finally:
+        while not thread.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([thread])

@@ -7,9 +7,11 @@ import pytest
 
 from tests.support import eventually
 from tests.support.logs import check
+from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS, deployed, seated
 from warlog_engine.damn.ruleset import Damn
 from warlog_server import housebots, thinking
+from warlog_server.gallery import Gallery
 
 HORDE = {"units": [{"unit": "infantry", "count": thinking.LARGE_BATTLE // 2 + 1}]}
 LARGE = {"size": "empire", "squads": [HORDE, HORDE]}
@@ -43,6 +45,23 @@ async def test_a_large_battle_at_work_stalls_no_other(server, dial, monkeypatch,
     gate.opened.set()
     assert (await asking)["type"] != "refused"
     assert check(await red.download(large.log)).verdict == 3
+
+
+async def test_a_reader_that_is_cancelled_keeps_the_lock_until_its_thread_is_done(
+    server, stack, monkeypatch
+):
+    """The websocket library cancels an HTTP request that has taken too long."""
+    room = await server.rooms.find((await duel(stack, server.url, delay=300)).battles[0].id)
+    gate = Gate(monkeypatch, Gallery, "_advance")
+    first = asyncio.create_task(room.receipt(None, None))
+    await eventually(lambda: gate.calls)
+    second = asyncio.create_task(room.receipt(None, None))
+    for _ in range(2):
+        first.cancel()
+        await server.store.check()
+    was_waiting = not first.done()
+    gate.opened.set()
+    assert (was_waiting, (await second).number, first.cancelled()) == (True, 4, True)
 
 
 async def test_house_bots_think_one_at_a_time_and_all_get_their_turn(server, dial, monkeypatch):
