@@ -1,4 +1,7 @@
-"""The limits on one connection's requests: how many, and how deep."""
+"""The limits on one connection's requests: how many, and what their free-form data may be."""
+
+from math import isfinite
+from typing import Any
 
 from warlog_client import messages
 from warlog_server.allowances import Bucket, Household, too_fast
@@ -14,7 +17,7 @@ _LIGHT = (
     messages.Unfollow,
     messages.Ping,
 )
-_NESTING = (dict, list)
+_INTEGERS = range(-(1 << 63), 1 << 63)
 _ROWS_PER_REQUEST = 5
 _REFUSALS_PER_SECOND = 100
 
@@ -50,26 +53,30 @@ class Pace:
                 pass
             case _:
                 return
-        if _is_deeper(data, limits.max_nesting):
-            raise Refuse(
-                "malformed", f"Bad message: it is nested more than {limits.max_nesting} deep."
-            )
+        if fault := _fault_in(data, limits.max_nesting):
+            raise Refuse("malformed", f"Bad message: {fault}.")
 
     def _refuse(self, what: str) -> Refuse:
         self.is_flooding = not self._refusals.take()
         return too_fast(what)
 
 
-def _is_deeper(data: object, limit: int) -> bool:
-    level = [data]
-    for _ in range(limit):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, _NESTING)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, _NESTING)
-        ]
+def _fault_in(data: object, nesting: int) -> str | None:
+    """The rules and the log take only what both encodings can hold, and each holds more."""
+    level: list[Any] = [data]
+    for _ in range(nesting):
+        parents, level = level, []
+        for parent in parents:
+            if type(parent) is dict and not all(type(key) is str for key in parent):
+                return "a map's keys must be text"
+            for value in parent.values() if type(parent) is dict else parent:
+                if (kind := type(value)) is dict or kind is list:
+                    level.append(value)
+                elif kind is int or kind is float:
+                    if not (value in _INTEGERS if kind is int else isfinite(value)):
+                        return "a number must be finite, and fit in 64 bits"
+                elif not (kind is str or kind is bool or value is None):
+                    return f"it holds a value of a kind that JSON lacks ({kind.__name__})"
         if not level:
-            return False
-    return True
+            return None
+    return f"it is nested more than {nesting} deep"

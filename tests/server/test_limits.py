@@ -2,15 +2,18 @@
 
 import asyncio
 import json
+import math
+from datetime import UTC, datetime
 from ipaddress import ip_network
 
 import pytest
+from msgspec.msgpack import Ext
 from websockets.exceptions import InvalidStatus
 
 from tests.support import eventually
 from tests.support.processes import warlog
 from tests.support.wire import CLOSE_QUARTERS, deployed, get, metric, seated
-from warlog_client import Disconnected, connect
+from warlog_client import Disconnected, Refused, connect
 from warlog_server.allowances import client_address
 from warlog_server.app import running
 from warlog_server.settings import Limits, Settings, read_limits
@@ -150,6 +153,16 @@ async def test_nesting_has_its_set_limit(limited, dial):
             reply = await wire.ask("query", ruleset="damn", name="odds", arguments=arguments)
             said.append("nested more than 8 deep" in reply["message"])
         assert said == [False, True]
+
+
+async def test_values_that_only_one_encoding_holds_never_reach_the_rules(server, stack):
+    only_msgpack = [b"a", Ext(5, b"a"), datetime.now(UTC), math.nan, {1: 2}, {(0,): 0}, 1 << 63]
+    for is_json, values in ((False, only_msgpack), (True, [10**30, -(10**30)])):
+        client = await stack.enter_async_context(connect(server.url, name="Host", json=is_json))
+        for value in values:
+            squads = [{"name": value, "units": [{"unit": "leader"}]}] * 2
+            with pytest.raises(Refused, match=r"^Bad message: (a map|a number|it holds)"):
+                await client.organise("damn", options={"squads": squads})
 
 
 async def test_http_downloads_share_one_allowance_and_give_it_back(limited, dial):

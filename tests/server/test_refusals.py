@@ -33,7 +33,8 @@ async def test_bad_commands_get_a_code_and_change_nothing(server, dial):
         (actor, attack, "", "prompt_required"),
         (actor, attack | {"to": "there"}, prompt, "malformed"),
         (actor, attack | {"dice": [6, 6, 6]}, prompt, "malformed"),
-        (actor, attack | {"to": [10**40, 0]}, prompt, "impassable"),
+        (actor, attack | {"to": [2**63 - 1, 0]}, prompt, "impassable"),
+        (actor, attack | {"to": [2**63, 0]}, prompt, "malformed"),
         (actor, {"type": "win"}, prompt, "unknown_command"),
         (actor, {"type": ["turn"]}, prompt, "unknown_command"),
     ]:
