@@ -1,6 +1,8 @@
 """Putting a server together, and taking it down cleanly."""
 
 import asyncio
+import errno
+import os
 import secrets
 import signal
 import sys
@@ -15,6 +17,7 @@ from websockets.asyncio.server import ServerConnection, serve
 
 from warlog_client.codec import CODECS
 from warlog_client.messages import RESUME
+from warlog_engine import __version__
 from warlog_replay.receipts import Signer
 from warlog_server import process
 from warlog_server.door import Door, Visitor
@@ -97,9 +100,8 @@ class Server:
                 backlog=1024,
             )
         except (OSError, UnicodeError) as error:
-            raise CannotStart(
-                f"Cannot listen on {settings.host}:{settings.port}: {error}."
-            ) from error
+            place = f"port {settings.port} of {settings.host}"
+            raise CannotStart(f"Cannot listen on {place}: {_why_not(error)}.") from error
         if settings.lan_host is not None:
             self.node.address = f"http://{settings.lan_host}:{self.port}"
         self.store.listen(self.rooms)
@@ -112,6 +114,9 @@ class Server:
             session.drain()
         try:
             await session.run()
+        except Exception:
+            logger.exception("connection failed")
+            raise
         finally:
             del self._sessions[session]
 
@@ -149,6 +154,29 @@ class Server:
             session.drain()
 
 
+def _why_not(error: OSError | UnicodeError) -> str:
+    number = getattr(error, "errno", None)
+    if number == errno.EADDRINUSE:
+        return "another program has it. Give another --port, or 0 for any that is free"
+    if number == errno.EACCES:
+        return "this user may not. Give a --port above 1023"
+    # With no number, every address was passed over. Those of a failed look-up are negative.
+    if not number or number < 0 or number == errno.EADDRNOTAVAIL:
+        return "this machine has no such address. Give --host 0.0.0.0 for all that it has"
+    return os.strerror(number).lower()
+
+
+async def _signing_key(store: Store) -> bytes:
+    fresh = secrets.token_bytes(32)
+    key = await store.signing_key(fresh) or fresh
+    if key == fresh and await store.last_change():
+        logger.warning(
+            "this store has battles and had no signing key, so it has a new one. "
+            "Clients that pinned the old one will refuse it"
+        )
+    return key
+
+
 @asynccontextmanager
 async def running(
     settings: Settings,
@@ -160,8 +188,7 @@ async def running(
     async with AsyncExitStack() as stack:
         try:
             store = await stack.enter_async_context(open_store(settings))
-            fresh = secrets.token_bytes(32)
-            key = await store.signing_key(fresh) or fresh
+            key = await _signing_key(store)
         except StoreError as error:
             raise CannotStart(opening.cannot_use(settings, error)) from error
         server = Server(Node(settings, store, key), mint)
@@ -181,9 +208,13 @@ async def serve_until_signalled(settings: Settings, ready: Callable[[Server], No
     process.prepare(settings.max_connections)
     async with running(settings) as server:
         on_signal(stopping.set)
-        store, key = opening.describe(settings), server.signer.public_key
         logger.info(
-            "listening", url=server.url, store=store, key=key, guarded=bool(settings.password)
+            "listening",
+            url=server.url,
+            version=__version__,
+            store=opening.describe(settings),
+            key=server.signer.public_key,
+            guarded=bool(settings.password),
         )
         ready(server)
         await stopping.wait()

@@ -24,5 +24,5 @@ def configure_logging(level: int = logging.INFO, *, as_json: bool = False) -> No
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: output,
     )
-    # websockets reports every stray connection with a traceback.
+    # websockets reports every stray connection with a traceback. Our handlers log their own faults.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)

@@ -84,8 +84,8 @@ def _is_foreign(headers: Headers, origins: tuple[str, ...]) -> bool:
 
 
 class Visitor(ServerConnection):
-    """A socket, counted from the moment it opens. The library bounds neither pings nor
-    fragments: it answers each ping at once, whether or not the peer is reading."""
+    """A socket, counted from the moment it opens. The library answers each ping at once, whether
+    or not the peer is reading, and only its later versions bound fragments."""
 
     def __init__(self, door: Door, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

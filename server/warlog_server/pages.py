@@ -8,6 +8,7 @@ from typing import cast, get_args
 from urllib.parse import parse_qsl
 
 import msgspec
+import structlog
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from websockets.datastructures import Headers
 from websockets.exceptions import InvalidHeader
@@ -28,6 +29,8 @@ from warlog_server.refusals import Refuse, accepted, damaged
 from warlog_server.rooms import Rooms
 from warlog_server.store.contract import StoreError
 
+logger = structlog.get_logger()
+
 _EXPORTS = "|".join(map(re.escape, get_args(Export)))
 _LOG = re.compile(
     rf"/(?:battles|tournaments|campaigns)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))?"
@@ -41,6 +44,7 @@ _STATUS = {
     "foreign_origin": HTTPStatus.FORBIDDEN,
     "unknown_log": HTTPStatus.NOT_FOUND,
     "wrong_kind": HTTPStatus.NOT_FOUND,
+    "newer_rules": HTTPStatus.SERVICE_UNAVAILABLE,
     "too_fast": HTTPStatus.TOO_MANY_REQUESTS,
     "too_many_connections": HTTPStatus.TOO_MANY_REQUESTS,
     "server_full": HTTPStatus.SERVICE_UNAVAILABLE,
@@ -55,6 +59,17 @@ class Pages:
 
     async def respond(self, visitor: Visitor, request: Request) -> Response | None:
         """None lets a websocket handshake go ahead."""
+        # The library passes on any method, and sends whatever body it is given.
+        if request.method not in ("GET", "HEAD"):
+            refusal = _text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+            refusal.headers["Allow"] = "GET, HEAD"
+            return refusal
+        response = await self._answer(visitor, request)
+        if response is not None and request.method == "HEAD":
+            response.body = b""
+        return response
+
+    async def _answer(self, visitor: Visitor, request: Request) -> Response | None:
         path, _, query = request.path.partition("?")
         try:
             if path == "/healthz":
@@ -76,6 +91,9 @@ class Pages:
             return self._refused(damaged(error))
         except Refuse as refusal:
             return self._refused(refusal)
+        except Exception:
+            logger.exception("request failed", path=path)
+            return self._refused(Refuse("fault", "The server failed on this request."))
 
     def _refused(self, refusal: Refuse) -> Response:
         self._node.metrics.refusals.labels(refusal.code).inc()

@@ -1,9 +1,11 @@
+import asyncio
 import gzip
 import json
 import re
 
 import pytest
-from websockets.exceptions import InvalidStatus
+from structlog.testing import capture_logs
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.logs import check
 from tests.support.wire import deployed, get, record_of
@@ -11,6 +13,7 @@ from warlog_client.browser.site import POLICY
 from warlog_client.browser.sources import sources
 from warlog_replay.dealer import Keys
 from warlog_server.app import running
+from warlog_server.outbox import Outbox
 from warlog_server.settings import Settings
 from warlog_server.store.contract import StoreError
 
@@ -23,6 +26,28 @@ async def test_health_follows_the_store(server, monkeypatch):
 
     monkeypatch.setattr(server.store, "check", failing)
     assert (await get(server, "/healthz"))[0] == 503
+
+
+@pytest.mark.parametrize(
+    ("method", "status", "body"),
+    [("HEAD", b"200", b""), ("DELETE", b"405", b"Only GET and HEAD are served.\n")],
+)
+async def test_head_gets_no_body_and_other_methods_are_refused(server, method, status, body):
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(f"{method} /healthz HTTP/1.1\r\n\r\n".encode())
+    head, _, sent = (await reader.read()).partition(b"\r\n\r\n")
+    writer.close()
+    assert (head.split()[1], sent) == (status, body)
+
+
+async def test_a_fault_in_the_server_reaches_its_log(server, dial, monkeypatch):
+    monkeypatch.setattr(server.store, "check", lambda: 1 / 0)
+    monkeypatch.setattr(Outbox, "send", lambda *_: 1 / 0)
+    with capture_logs() as logs:
+        assert (await get(server, "/healthz"))[0] == 500
+        with pytest.raises(ConnectionClosed, match="1011"):
+            await dial(server.url)
+    assert [entry["event"] for entry in logs] == ["request failed", "connection failed"]
 
 
 async def test_a_running_battles_download_has_no_secret_and_no_unused_key(server, dial):
