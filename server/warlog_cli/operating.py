@@ -179,16 +179,13 @@ def backup(
     redis: Redis = None,
     as_json: AsJson = False,
 ) -> None:
-    """Copy every battle, guest and key to one file. The server may be running."""
+    """Copy every log and guest, and the key, to one file. The server may be running."""
     from warlog_server.backup import back_up
     from warlog_server.settings import Settings
 
     if (file and out) or not (file := file or out):
         raise BadInput("Name one file to write, as in: warlog backup club.backup")
-    # A Redis with risky settings is the one most in need of a backup.
-    copied = _copy(
-        back_up(Settings(data=data, redis=_redis(context, redis), unsafe_redis=True), file)
-    )
+    copied = _copy(back_up(Settings(data=data, redis=_redis(context, redis)), file))
     lines = [
         f"Saved {_contents(copied)} from {copied.store} to {file}.",
         "Keep it secret: it holds the signing key, and the dice of unfinished battles.",
@@ -207,7 +204,7 @@ def restore(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Add a backup's battles, guests and key to a store. The server may be running."""
+    """Add a backup's logs, guests and key to a store. The server may be running."""
     from warlog_server import backup
     from warlog_server.settings import Settings
 
@@ -215,10 +212,13 @@ def restore(
     copied = _copy(backup.restore(settings, file, replace_key=replace_key))
     lines = [f"Restored {_contents(copied)} into {copied.store}.", f"Signing key: {copied.key}"]
     if copied.marked:
-        unfinished = counted(copied.marked, "unfinished battle")
+        unfinished = counted(copied.marked, "unfinished log")
         lines.append(f"Marked {unfinished}: the next dice may have been seen.")
     if copied.kept:
-        lines.append(f"Left alone {counted(copied.kept, 'battle')} that the store already had.")
+        lines.append(
+            f"Left alone {counted(copied.kept, 'log')} that the store already had. "
+            "To go back in time, restore into an empty store."
+        )
     _report(copied, lines, as_json)
 
 
@@ -236,8 +236,10 @@ def _copy(work: Coroutine[object, object, "Copied"]) -> "Copied":
 
 
 def _contents(copied: "Copied") -> str:
-    battles, records = counted(copied.battles, "battle"), counted(copied.records, "record")
-    return f"{battles} ({records}) and {counted(copied.guests, 'guest')}"
+    hosts = {"tournament": copied.tournaments, "campaign": copied.campaigns}
+    logs = [counted(copied.battles, "battle"), *(counted(n, k) for k, n in hosts.items() if n)]
+    records, guests = counted(copied.records, "record"), counted(copied.guests, "guest")
+    return f"{', '.join(logs)} ({records}) and {guests}"
 
 
 def _report(copied: "Copied", lines: list[str], as_json: bool) -> None:

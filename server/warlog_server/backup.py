@@ -1,6 +1,5 @@
 """Copying a whole store, live or not. A backup is a SQLite store with the signing key inside."""
 
-import shutil
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager, closing, contextmanager, suppress
@@ -11,6 +10,7 @@ from msgspec import Struct, field
 
 from warlog_client.messages import Head
 from warlog_engine.text import counted
+from warlog_engine.view import Kind
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
@@ -18,9 +18,10 @@ from warlog_replay.receipts import Signer
 from warlog_replay.records import GENESIS, BadRecord, Entry, read_record
 from warlog_server import clock
 from warlog_server.settings import Settings
+from warlog_server.store import sqlite_file
 from warlog_server.store.contract import Conflict, Filed, Store, StoreError, check_whole
 from warlog_server.store.keyfile import move_durably
-from warlog_server.store.opening import DATABASE, cannot_use, describe, open_store
+from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
 from warlog_server.uptime import Uptime
 
@@ -34,40 +35,52 @@ class Copied(Struct):
     store: str
     guests: int = 0
     battles: int = 0
+    tournaments: int = 0
+    campaigns: int = 0
     records: int = 0
     marked: int = 0
-    """Unfinished battles that a restore has marked."""
+    """Unfinished logs that a restore has marked."""
     kept: int = 0
-    """Battles that a restore left as they were, because the store has them."""
+    """Logs that a restore left as they were, because the store has them."""
     problems: list[str] = field(default_factory=list)
+
+    def count(self, kind: Kind, records: int) -> None:
+        self.battles += kind == "battle"
+        self.tournaments += kind == "tournament"
+        self.campaigns += kind == "campaign"
+        self.records += records
 
 
 async def back_up(settings: Settings, out: Path) -> Copied:
     """Each log is copied as it stood at one moment, and `out` appears whole or not at all."""
     if settings.redis is None and not (settings.data / DATABASE).is_file():
         raise CannotCopy(f"There is no warlog data in {settings.data}: give --data or --redis.")
+    if out.is_dir():
+        raise CannotCopy(f"{out} is a folder: name a file, such as {out / 'club.backup'}.")
     if out.exists() and not _is_backup(out):
         raise CannotCopy(f"{out} exists and is not a backup, so it was left alone.")
     try:
         with TemporaryDirectory(dir=out.parent, prefix=".warlog-backup-") as folder:
             draft = Path(folder) / DATABASE
-            async with _opened(settings) as source, aclosing(SqliteStore(draft)) as target:
+            async with _opened(settings, "read") as source:
                 if (key := await source.signing_key(None)) is None:
                     raise StoreError("no warlog server has used it")
                 copied = Copied(Signer(key).public_key, describe(settings))
-                await _copy_out(source, target, copied)
+                with _writing():
+                    target = SqliteStore(draft)
+                async with aclosing(target):
+                    await _copy_out(source, target, copied)
             with closing(sqlite3.connect(draft, isolation_level=None)) as db:
                 db.execute("CREATE TABLE backup AS SELECT ? AS signing_key", (key,))
                 db.execute("PRAGMA journal_mode = DELETE")
-            if out.exists() and (lost := _battles_in(out) - _battles_in(draft)):
+            if out.exists() and (lost := _only_in(out, draft)):
                 raise CannotCopy(
-                    f"{out} has {counted(len(lost), 'battle')} that {copied.store} lacks, "
-                    "so it was left alone. Name another file."
+                    f"{out} has {counted(lost, 'log')} that {copied.store} lacks, or has damaged "
+                    "or cut short, so it was left alone. Name another file."
                 )
             move_durably(draft, out)
     except (OSError, StoreError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", error)
-        raise CannotCopy(f"Cannot write {out}: {cause}.") from error
+        raise CannotCopy(f"Cannot write {out}: {sqlite_file.explain(error, out)}.") from error
     return copied
 
 
@@ -81,13 +94,12 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
         try:
             check_whole(entries, head)
         except BadRecord as error:
-            copied.problems.append(f"Battle {log} is damaged at {error}. It was saved as it is.")
+            copied.problems.append(f"Log {log} is damaged at {error}. It was saved as it is.")
             # Or a log that has lost its end would pass for a whole one that is still running.
             entries.append(Entry(entries[-1].number + 1, GENESIS, b""))
         with _writing():
             await target.create(filed, entries, None)
-        copied.battles += 1
-        copied.records += len(entries)
+        copied.count(filed.summary.kind, len(entries))
     # Last, so that everyone seated in those battles is among them.
     guests = await source.guests()
     with _writing():
@@ -120,7 +132,7 @@ def _writing() -> Iterator[None]:
     try:
         yield
     except StoreError as error:
-        raise OSError(0, str(error)) from error
+        raise OSError(0, str(error.__cause__ or error)) from error
 
 
 async def _read(store: Store, log: str) -> tuple[Filed, list[Entry], Head | None]:
@@ -134,42 +146,43 @@ async def _read(store: Store, log: str) -> tuple[Filed, list[Entry], Head | None
 
 
 def _left_out(log: str, error: BadRecord) -> str:
-    return f"Battle {log} is damaged at {error}. It was left out."
+    return f"Log {log} is damaged at {error}. It was left out."
 
 
 async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
-    """Adds what the store lacks and overwrites no battle, so it is safe to repeat."""
+    """Adds what the store lacks and overwrites no log, so it is safe to repeat."""
     key = _key_in(path)
     copied = Copied(Signer(key).public_key, describe(settings))
-    with TemporaryDirectory(prefix="warlog-restore-") as folder:
-        # Opening a store writes to it, and the backup must stay as it is.
-        try:
-            source = SqliteStore(shutil.copyfile(path, Path(folder) / DATABASE))
-        except StoreError as error:
-            raise CannotCopy(f"{path}{str(error).partition(DATABASE)[2]}.") from error
-        async with aclosing(source), _opened(settings) as target:
-            has_other_key = await target.signing_key(None) not in (None, key)
-            if has_other_key and await target.last_change() and not replace_key:
-                raise CannotCopy(
-                    "That store already has battles, under another signing key. With --replace-key "
-                    "it takes the backup's, and clients that pinned its own will refuse it."
-                )
-            await target.signing_key(key, replace=True)
-            # So that the time until a server starts on it is known to be downtime.
-            await Uptime(settings, target).beat(clock.now())
-            guests = await source.guests()
-            await target.add_guests(guests)
-            copied.guests = len(guests)
-            # Tournaments and campaigns last, or a running server would open their battles afresh.
-            hosts = await _hosts(source)
-            for log in sorted(await source.log_ids(), key=hosts.__contains__):
-                try:
-                    await _put_back(source, target, log, copied)
-                except BadRecord as error:
-                    copied.problems.append(_left_out(log, error))
-                except NotInstalled as error:
-                    copied.problems.append(f"Battle {log} was left out. {error}")
+    async with (
+        aclosing(SqliteStore(path, only_to_read=True)) as source,
+        _opened(settings, "restore") as target,
+    ):
+        has_other_key = await target.signing_key(None) not in (None, key)
+        if has_other_key and await target.last_change() and not replace_key:
+            raise CannotCopy(
+                "That store already has battles, under another signing key. With --replace-key "
+                "it takes the backup's, and clients that pinned its own will refuse it."
+            )
+        await target.signing_key(key, replace=True)
+        # So that the time until a server starts on it is known to be downtime.
+        await Uptime(settings, target).beat(clock.now())
+        await _copy_in(source, target, copied)
     return copied
+
+
+async def _copy_in(source: Store, target: Store, copied: Copied) -> None:
+    guests = await source.guests()
+    await target.add_guests(guests)
+    copied.guests = len(guests)
+    # Tournaments and campaigns last, or a running server would open their battles afresh.
+    hosts = await _hosts(source)
+    for log in sorted(await source.log_ids(), key=hosts.__contains__):
+        try:
+            await _put_back(source, target, log, copied)
+        except BadRecord as error:
+            copied.problems.append(_left_out(log, error))
+        except NotInstalled as error:
+            copied.problems.append(f"Log {log} was left out. {error}")
 
 
 async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> None:
@@ -180,7 +193,7 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
         copied.kept += 1
         if not await _has(target, log, last):
             copied.problems.append(
-                f"Battle {log} was left as the store has it, without the backup's record "
+                f"Log {log} was left as the store has it, without the backup's record "
                 f"{last.number}. To get the backup's, restore into an empty store."
             )
         return
@@ -195,10 +208,9 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
     try:
         await target.create(filed, entries, due or reporting)
     except Conflict:
-        copied.problems.append(f"Battle {log} was left out: the store has part of it.")
+        copied.problems.append(f"Log {log} was left out: the store has part of it.")
         return
-    copied.battles += 1
-    copied.records += last.number + 1
+    copied.count(filed.summary.kind, last.number + 1)
     copied.marked += due is not None
 
 
@@ -210,39 +222,52 @@ async def _has(store: Store, log: str, entry: Entry) -> bool:
 
 
 @asynccontextmanager
-async def _opened(settings: Settings) -> AsyncIterator[Store]:
+async def _opened(settings: Settings, purpose: Purpose) -> AsyncIterator[Store]:
     try:
-        async with open_store(settings, to_serve=False) as store:
+        async with open_store(settings, purpose) as store:
             yield store
     except StoreError as error:
         raise CannotCopy(cannot_use(settings, error)) from error
 
 
-def _read_only(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True))
-
-
 def _is_backup(path: Path) -> bool:
+    """CannotCopy if it is another version's, or cannot be read."""
     try:
-        with _read_only(path) as db:
-            return bool(db.execute("SELECT signing_key FROM backup").fetchone())
-    except sqlite3.Error:
+        return path.is_file() and "backup" in sqlite_file.inspect(path)
+    except sqlite_file.NotAStore:
         return False
+    except StoreError as error:
+        raise CannotCopy(f"{error}.") from error
 
 
-def _battles_in(path: Path) -> set[str]:
-    with _read_only(path) as db:
-        return {log for (log,) in db.execute("SELECT id FROM logs")}
+def _only_in(earlier: Path, later: Path) -> int:
+    """How many logs it would cost, or cost their sound copy, to replace a backup."""
+    with (
+        closing(sqlite_file.open_to_read(earlier)) as old,
+        closing(sqlite_file.open_to_read(later)) as new,
+    ):
+        lost, heads = 0, dict(new.execute("SELECT log, hash FROM heads"))
+        for log, number, head in old.execute("SELECT log, number, hash FROM heads"):
+            # A damaged log is saved with GENESIS for its head.
+            if head == GENESIS:
+                lost += log not in heads
+            else:
+                found = "SELECT 1 FROM records WHERE log = ? AND number = ? AND hash = ?"
+                is_there = new.execute(found, (log, number, head)).fetchone()
+                lost += not is_there or heads[log] == GENESIS
+        return lost
 
 
 def _key_in(path: Path) -> bytes:
     if not path.is_file():
         raise CannotCopy(f"There is no file {path}.")
+    if not _is_backup(path):
+        raise CannotCopy(f"{path} is not a whole warlog backup.")
     try:
-        with _read_only(path) as db:
+        with closing(sqlite_file.open_to_read(path)) as db:
             (key,) = db.execute("SELECT signing_key FROM backup").fetchone() or [None]
             (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
-    except (sqlite3.Error, UnicodeDecodeError) as error:
+    except (StoreError, sqlite3.Error, UnicodeDecodeError) as error:
         raise CannotCopy(f"{path} is not a whole warlog backup ({error}).") from error
     if verdict != "ok" or not isinstance(key, bytes) or len(key) != 32:
         raise CannotCopy(f"{path} is a damaged backup.")

@@ -53,7 +53,7 @@ async def test_a_live_server_moves_whole_into_another_live_one(either_store, red
 
     async with running(target) as new:
         done = await tool("restore", file, target)
-        assert (done.returncode, "Marked 3 unfinished battles" in done.stdout) == (0, True)
+        assert (done.returncode, "Marked 3 unfinished logs" in done.stdout) == (0, True)
         await eventually(lambda: new.signer.public_key == red.server.key)
         async with (
             connect(new.url, token=red.token, key=red.server.key) as again,
@@ -123,6 +123,8 @@ async def test_a_damaged_log_is_named_and_an_older_backup_mends_it(saved, tmp_pa
     source, logs, older = saved
     with closing(sqlite3.connect(source.data / "warlog.db")) as db, db:
         db.execute("DELETE FROM records WHERE log = ? AND number = ?", (logs[0], lost))
+    with pytest.raises(CannotCopy, match=r"has 1 log that .* has damaged"):
+        await back_up(source, older)
     done = await tool("backup", tmp_path / "newer.backup", source)
     assert (done.returncode, f"{logs[0]} is damaged at record {lost}" in done.stdout) == (1, True)
     target = Settings(port=0, data=tmp_path / "new")
@@ -140,9 +142,18 @@ async def test_a_flag_beats_a_variable_and_the_store_is_named(saved, tmp_path):
 
 async def test_a_backup_is_not_replaced_by_one_that_lacks_its_battles(saved, server):
     before = saved[2].read_bytes()
-    with pytest.raises(CannotCopy, match="has 2 battles that"):
+    with pytest.raises(CannotCopy, match="has 2 logs that"):
         await back_up(server.settings, saved[2])
     assert saved[2].read_bytes() == before
+
+
+async def test_a_backup_is_replaced_by_a_later_one_and_not_by_an_earlier(saved, tmp_path):
+    source, _, file = saved
+    # A restore adds a record to each battle, so the first store is then behind.
+    await restore(later := Settings(data=tmp_path / "later"), file)
+    assert (await back_up(later, file)).records == 8
+    with pytest.raises(CannotCopy, match=r"has 2 logs that .* cut short"):
+        await back_up(source, file)
 
 
 async def test_a_restore_by_root_leaves_the_files_to_the_folders_owner(saved, tmp_path):
@@ -158,8 +169,6 @@ async def test_mistakes_get_one_sentence_and_cost_nothing(saved, tmp_path):
     database, nowhere = source.data / "warlog.db", Settings(data=tmp_path / "nowhere")
     before = database.read_bytes()
     (cut := tmp_path / "cut.backup").write_bytes(file.read_bytes()[:20_000])
-    (newer := tmp_path / "newer.backup").write_bytes(file.read_bytes())
-    sqlite3.connect(newer).execute("PRAGMA user_version = 99").connection.close()
     for attempt, words in [
         (back_up(nowhere, file), "no warlog data"),
         (back_up(source, database), "is not a backup, so it was left alone"),
@@ -167,7 +176,7 @@ async def test_mistakes_get_one_sentence_and_cost_nothing(saved, tmp_path):
         (restore(nowhere, tmp_path / "absent"), "no file"),
         (restore(nowhere, database), "not a whole warlog backup"),
         (restore(nowhere, cut), "not a whole warlog backup"),
-        (restore(nowhere, newer), "newer.backup was written by a newer warlog"),
+        (back_up(source, tmp_path), "is a folder: name a file"),
     ]:
         with pytest.raises(CannotCopy, match=words):
             await attempt

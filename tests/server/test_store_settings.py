@@ -1,16 +1,14 @@
 """What each back end needs in order to be durable, and what it says when that is missing."""
 
-import sqlite3
-
 import pytest
 from structlog.testing import capture_logs
 
 from tests.support import eventually
 from tests.support.processes import warlog
 from tests.support.wire import deployed, get
-from warlog_server.app import CannotStart
-from warlog_server.store.contract import StoreError
-from warlog_server.store.sqlite import SqliteStore
+from warlog_server.app import CannotStart, running
+from warlog_server.backup import CannotCopy, back_up, restore
+from warlog_server.settings import Settings
 
 
 async def test_sqlite_syncs_every_commit(server):
@@ -21,16 +19,54 @@ async def test_sqlite_syncs_every_commit(server):
     ]
 
 
-def test_sqlite_refuses_a_store_from_a_newer_version(tmp_path):
-    sqlite3.connect(tmp_path / "store.db").execute("PRAGMA user_version = 99").connection.close()
-    with pytest.raises(StoreError, match="newer warlog"):
-        SqliteStore(tmp_path / "store.db")
-
-
-async def test_redis_refuses_a_store_from_a_newer_version(redis, node):
+async def test_a_redis_that_a_newer_warlog_takes_over_gets_no_more_writes(
+    redis, node, dial, tmp_path
+):
+    server = await node(tick_seconds=60)
+    match, file = await deployed(dial, server.url), tmp_path / "club.backup"
+    actor, _, attack = await match.to_act()
+    await back_up(server.settings, file)
     redis.client.set("warlog:version", 99)
-    with pytest.raises(CannotStart, match="newer warlog"):
+    changes = redis.client.info()["rdb_changes_since_last_save"]
+    with capture_logs() as logs:
+        assert (await actor.ask("command", **actor.envelope(match.log, attack)))[
+            "code"
+        ] == "unknown"
+    assert "newer warlog" in logs[0]["problem"]
+    assert (await dial(server.url, "Late")).welcome["code"] == "unavailable"
+    assert (await get(server, "/healthz"))[0] == 503
+    for attempt in (node(), back_up(server.settings, file), restore(server.settings, file)):
+        with pytest.raises((CannotStart, CannotCopy), match=r"newer warlog .* Upgrade\.$"):
+            await attempt
+    assert redis.client.info()["rdb_changes_since_last_save"] == changes
+
+
+async def test_an_emptied_redis_is_given_its_version_again(redis, node):
+    await node(tick_seconds=0.02)
+    redis.client.flushall()
+    assert await eventually(lambda: redis.client.get("warlog:version")) == b"1"
+
+
+async def test_a_backup_of_the_wrong_redis_leaves_nothing_in_it(redis, tmp_path):
+    with pytest.raises(CannotCopy, match="no warlog server has used it"):
+        await back_up(Settings(redis=redis.url), tmp_path / "club.backup")
+    assert redis.client.keys() == []
+
+
+async def test_a_replica_is_not_served_but_is_backed_up(redis, node, dial, tmp_path):
+    async with running(Settings(port=0, redis=redis.url)) as server:
+        await deployed(dial, server.url)
+    # Its own replica, which never gets to sync and so keeps what it has.
+    redis.client.replicaof("127.0.0.1", redis.port)
+    with pytest.raises(CannotStart, match="it is a replica"):
         await node()
+    assert (await back_up(server.settings, tmp_path / "club.backup")).battles == 1
+
+
+async def test_a_url_cannot_change_the_shape_of_replies(redis, dial):
+    url = f"{redis.url}?protocol=3&decode_responses=1&max_connections=1"
+    async with running(Settings(port=0, redis=url)) as server:
+        await (await deployed(dial, server.url)).attack()
 
 
 @pytest.mark.parametrize(

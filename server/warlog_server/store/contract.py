@@ -142,6 +142,14 @@ class Store(Protocol):
         """Finish the writes under way, and let go."""
 
 
+def other_version(what: str, found: int, ours: int) -> StoreError:
+    age, advice = ("a newer", "Upgrade") if found > ours else ("an unreleased", "Start afresh")
+    return StoreError(
+        f"{what} was written by {age} warlog (store version {found}, where this one has {ours}), "
+        f"so it was left alone. {advice}"
+    )
+
+
 def check_whole(entries: Sequence[Entry], head: Head | None) -> None:
     """BadRecord unless these are all of a log, at least as far as a head that was read first."""
     chain = Chain()

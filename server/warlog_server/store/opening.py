@@ -3,12 +3,16 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
 from warlog_server.settings import Settings
+from warlog_server.store import sqlite_file
 from warlog_server.store.contract import Store, StoreError
 from warlog_server.store.sqlite import SqliteStore
+
+Purpose = Literal["serve", "restore", "read"]
 
 DATABASE = "warlog.db"
 _ADDRESS = re.compile(r"(?:\w+://)?([\w.-]+(?::\d+)?(?:/\d+)?)/?(?:\?|$)")
@@ -23,11 +27,12 @@ def describe(settings: Settings) -> str:
 
 
 def cannot_use(settings: Settings, error: StoreError) -> str:
-    return f"Cannot use {describe(settings)}: {str(error).rstrip('.')}."
+    words = str(error)
+    return f"Cannot use {describe(settings)}: {words}{'' if words.endswith(('.', '?')) else '.'}"
 
 
 @asynccontextmanager
-async def open_store(settings: Settings, *, to_serve: bool = True) -> AsyncIterator[Store]:
+async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIterator[Store]:
     """Raises StoreError. Only one server may use a folder, but tools may work beside it."""
     async with AsyncExitStack() as stack:
         store: Store
@@ -35,16 +40,24 @@ async def open_store(settings: Settings, *, to_serve: bool = True) -> AsyncItera
             # Imported here because it is slow to import, and a club never needs it.
             from warlog_server.store.redis import RedisStore
 
-            store = await RedisStore.open(settings.redis, unsafe=settings.unsafe_redis)
+            store = await RedisStore.open(
+                settings.redis, unsafe=settings.unsafe_redis, only_to_read=purpose == "read"
+            )
         else:
             try:
                 settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-                if to_serve:
+                if purpose == "serve":
+                    # First, so that not even the lock is written to a newer warlog's folder.
+                    sqlite_file.inspect(settings.data / DATABASE)
                     stack.enter_context(FileLock(settings.data / "lock", timeout=0))
             except Timeout as error:
-                raise StoreError("another server is already using it") from error
+                raise StoreError(
+                    "another server is already using it. Stop that one, or give another --data"
+                ) from error
+            except FileExistsError as error:
+                raise StoreError("it is a file") from error
             except OSError as error:
                 raise StoreError(str(error.strerror).lower()) from error
-            store = SqliteStore(settings.data / DATABASE)
+            store = SqliteStore(settings.data / DATABASE, only_to_read=purpose == "read")
         stack.push_async_callback(store.aclose)
         yield store

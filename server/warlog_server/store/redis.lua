@@ -1,4 +1,5 @@
--- Each call is one atomic step, named by its first argument.
+-- Each call is one atomic step. Its arguments begin with the layout's version and the step's name,
+-- and its last key is the one that holds the store's version.
 -- Redis does not undo a script that fails, and checks its memory only until the first write.
 -- So every step does its checks first, and then a write that a full Redis refuses.
 
@@ -7,6 +8,11 @@ local function arg()
     position = position + 1
     return ARGV[position]
 end
+
+-- A newer warlog may take the store over while this node runs.
+local version_key, ours = table.remove(KEYS), arg()
+local version = redis.call('GET', version_key)
+if version and version ~= ours then return redis.error_reply('VERSION ' .. version) end
 
 -- `create` and `append` take these keys, and then shelves. No stream id may be 0-0.
 local records, log, deadlines, changes = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
@@ -96,7 +102,15 @@ function steps.beat()
     local last = redis.call('GET', heartbeat) or now
     redis.call('SET', heartbeat, now - last > 0 and now or last)
     if now - last > tonumber(gap) then redis.call('ZADD', outages, now, last) end
+    -- Redis may have been emptied.
+    if not version then redis.call('SET', version_key, ours) end
 end
+
+function steps.add_guests()
+    redis.call('HSET', KEYS[1], unpack(ARGV, position + 1))
+end
+
+function steps.check() end
 
 function steps.set_default()
     if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('SET', KEYS[1], arg()) end

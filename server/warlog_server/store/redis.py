@@ -13,14 +13,13 @@ from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
 from warlog_server.store import contract, redis_link, shelves
 from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
-from warlog_server.store.redis_link import Declined, RedisLink
+from warlog_server.store.redis_link import LAYOUT_VERSION, VERSION_KEY, Declined, RedisLink
 from warlog_server.store.redis_wakeups import Wakeups
 
 logger = structlog.get_logger()
 
-LAYOUT_VERSION = 1
 _PAGE = 500
-_VERSION, _KEY, _GUESTS = "warlog:version", "warlog:signing-key", "warlog:guests"
+_KEY, _GUESTS = "warlog:signing-key", "warlog:guests"
 _DEADLINES, _CHANGES = "warlog:deadlines", "warlog:changes"
 _HEARTBEAT, _OUTAGES = "warlog:heartbeat", "warlog:outages"
 
@@ -42,36 +41,45 @@ class RedisStore:
 
     def __init__(self, url: str, *, unsafe: bool) -> None:
         self._link = RedisLink(url)
-        self._wakeups = Wakeups(self._link.client, self._link.database)
+        self._wakeups = Wakeups(self._link.pool, self._link.database)
         self._call, self._step = self._link.play.call, self._link.play.step
         self._browse = self._link.browsing.call
         self._unsafe = unsafe
         self._objection: str | None = None
 
     @classmethod
-    async def open(cls, url: str, *, unsafe: bool = False) -> Self:
+    async def open(cls, url: str, *, unsafe: bool = False, only_to_read: bool = False) -> Self:
         """With `unsafe`, even a Redis that may lose what it has acknowledged."""
         store = cls(url, unsafe=unsafe)
         try:
-            await store._inspect()
+            info = await store._await_loading()
+            if info.get("cluster_enabled") == "1":
+                raise StoreError("it is a Redis Cluster, and warlog needs a single primary")
+            await store.check()
+            if not only_to_read:
+                await store._prepare_to_write(info)
         except BaseException:
             await store.aclose()
             raise
         return store
 
-    async def _inspect(self) -> None:
-        while (info := await self._link.info()).get("loading") == "1":  # noqa: ASYNC110
+    async def _await_loading(self) -> dict[str, str]:
+        if (info := await self._link.info()).get("loading") == "1":
+            logger.info("waiting for Redis to load its data")
+        while info.get("loading") == "1":
             await asyncio.sleep(0.1)
-        if info.get("cluster_enabled") == "1":
-            raise StoreError("it is a Redis Cluster, and warlog needs a single primary")
+            info = await self._link.info()
+        return info
+
+    async def _prepare_to_write(self, info: dict[str, str]) -> None:
+        if info.get("role") == "slave":
+            raise StoreError("it is a replica, and warlog needs the primary")
         settings = await self._check_settings()
         if risks := redis_link.risks(settings):
             logger.warning("this Redis may lose acknowledged moves", settings="; ".join(risks))
         if unknown := redis_link.unknown(settings):
             logger.warning("Redis will not tell these settings: check them", names=unknown)
-        version = await self._step("set_default", [_VERSION], LAYOUT_VERSION)
-        if version != str(LAYOUT_VERSION).encode():
-            raise StoreError(f"it was written by a newer warlog (store version {version.decode()})")
+        await self._step("set_default", [VERSION_KEY], LAYOUT_VERSION)
 
     async def _check_settings(self) -> dict[str, str]:
         settings = await self._link.settings()
@@ -196,7 +204,7 @@ class RedisStore:
     async def add_guests(self, guests: dict[bytes, Guest]) -> None:
         fields = [part for key, guest in guests.items() for part in (key, contract.encode(guest))]
         for start in range(0, len(fields), 2 * _PAGE):
-            await self._call("HSET", _GUESTS, *fields[start : start + 2 * _PAGE])
+            await self._step("add_guests", [_GUESTS], *fields[start : start + 2 * _PAGE])
 
     async def guest(self, token_hash: bytes) -> Guest | None:
         data = await self._call("HGET", _GUESTS, token_hash)
@@ -231,7 +239,7 @@ class RedisStore:
         self._wakeups.want(log, False)
 
     async def check(self) -> None:
-        await self._call("EXISTS", _VERSION)
+        await self._step("check", [])
 
     async def aclose(self) -> None:
         await self._wakeups.stop()

@@ -6,14 +6,19 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis.asyncio import Redis
+from redis.asyncio import ConnectionPool
+from redis.asyncio.connection import parse_url
 from redis.exceptions import NoScriptError, ResponseError
 
 from warlog_server.store.batching import Batcher
-from warlog_server.store.contract import StoreError
+from warlog_server.store.contract import StoreError, other_version
 
 Command = tuple[Any, ...]
 
+LAYOUT_VERSION = 1
+VERSION_KEY = "warlog:version"
+_FIXED_OPTIONS: dict[str, Any] = {"protocol": 2, "decode_responses": False, "max_connections": 8}
+"""In the library a URL's options beat the caller's, and a hosted Redis's URL may have these."""
 _SCRIPT = files(__package__).joinpath("redis.lua").read_text()
 _SCRIPT_SHA = sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 _SAFE_SETTINGS = {
@@ -31,8 +36,8 @@ class Declined(StoreError):
 class Lane:
     """One pipeline at a time, on a connection of its own."""
 
-    def __init__(self, client: Redis) -> None:
-        self._pool = client.connection_pool
+    def __init__(self, pool: ConnectionPool) -> None:
+        self._pool = pool
         self._commands = Batcher[Command](self._send)
         self.finish = self._commands.finish
 
@@ -42,16 +47,18 @@ class Lane:
 
     def step(self, name: str, keys: list[str], *arguments: object) -> "asyncio.Future[Any]":
         """Run a step of redis.lua."""
-        return self.call("EVALSHA", _SCRIPT_SHA, len(keys), *keys, name, *arguments)
+        keys = [*keys, VERSION_KEY]
+        return self.call("EVALSHA", _SCRIPT_SHA, len(keys), *keys, LAYOUT_VERSION, name, *arguments)
 
     async def _send(self, commands: list[Command]) -> list[Any]:
         replies = await self._exchange(commands)
         # The script cache empties when Redis restarts. These did not run, so they can go again.
         if missed := [n for n, reply in enumerate(replies) if isinstance(reply, NoScriptError)]:
             again = [("SCRIPT", "LOAD", _SCRIPT), *(commands[n] for n in missed)]
-            for n, reply in zip(missed, (await self._exchange(again))[1:], strict=True):
-                replies[n] = reply
-        return [Declined(str(one)) if isinstance(one, Exception) else one for one in replies]
+            loaded, *repeated = await self._exchange(again)
+            for n, reply in zip(missed, repeated, strict=True):
+                replies[n] = loaded if isinstance(loaded, Exception) else reply
+        return [_declined(str(one)) if isinstance(one, Exception) else one for one in replies]
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         pool, replies = self._pool, []
@@ -72,20 +79,28 @@ class Lane:
         return replies
 
 
+def _declined(words: str) -> StoreError:
+    code, _, version = words.partition(" ")
+    if code == "VERSION" and version.isdecimal():
+        return other_version("it", int(version), LAYOUT_VERSION)
+    # The rest gives a line of the script, which is no help to an operator.
+    return Declined(words.partition(" script: ")[0])
+
+
 class RedisLink:
     def __init__(self, url: str) -> None:
         try:
-            # A client from a URL never retries, and its socket timeout is 5 s unless the URL says.
-            self.client: Redis = Redis.from_url(url, protocol=2)
-            self.database = int(self.client.connection_pool.connection_kwargs.get("db", 0))
-            self.client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+            # A bare pool never retries, and its socket timeout is 5 s unless the URL says.
+            self.pool = ConnectionPool(**{**parse_url(url), **_FIXED_OPTIONS})
+            self.database = int(self.pool.connection_kwargs.get("db", 0))
+            self.pool.make_connection()  # type: ignore[no-untyped-call]
             # The library would take any other path for database 0, which may be another site's.
             if not url.startswith("unix:"):
                 int(urlsplit(url).path.strip("/") or 0)
         except (ValueError, TypeError) as error:
             # Not the library's words, which may quote the password.
             raise StoreError("its URL is not like redis://HOST:PORT/0?socket_timeout=5") from error
-        self.play, self.browsing = Lane(self.client), Lane(self.client)
+        self.play, self.browsing = Lane(self.pool), Lane(self.pool)
         """Two, so that no list or download stands in front of a move."""
 
     async def settings(self) -> dict[str, str]:
@@ -113,7 +128,7 @@ class RedisLink:
     async def close(self) -> None:
         await self.play.finish()
         await self.browsing.finish()
-        await self.client.aclose()
+        await self.pool.aclose()
 
 
 def risks(settings: dict[str, str]) -> list[str]:

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 
 import structlog
-from redis.asyncio import Redis
+from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection
 
 from warlog_server.store.contract import Listener
@@ -16,10 +16,10 @@ _PING_SECONDS = 10
 
 
 class Wakeups:
-    def __init__(self, client: Redis, database: int) -> None:
+    def __init__(self, pool: ConnectionPool, database: int) -> None:
         self.writer = secrets.token_hex(4)
         """Marks this node's own appends, which need wake nobody here."""
-        self._client = client
+        self._pool = pool
         # Channels are shared by all the databases of a Redis.
         self._prefix = f"warlog:{database}:log:"
         self.lobby = f"warlog:{database}:lobby"
@@ -47,7 +47,7 @@ class Wakeups:
     async def _keep_listening(self, listener: Listener) -> None:
         warned = False
         while True:
-            connection = self._client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+            connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
             try:
                 await connection.connect()
                 await connection.send_command("SUBSCRIBE", self.lobby)

@@ -5,7 +5,6 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,11 @@ from warlog_client.messages import Head
 from warlog_engine.view import Summary
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
-from warlog_server.store import contract, shelves
+from warlog_server.store import contract, shelves, sqlite_file
 from warlog_server.store.batching import Batcher
 from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
-from warlog_server.store.keyfile import keep_key, make_private
+from warlog_server.store.keyfile import keep_key
 
-SCHEMA_VERSION = 2
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
 
 Row = tuple[object, ...]
@@ -36,23 +34,12 @@ class _Write(Struct):
 class SqliteStore:
     shared = False
 
-    def __init__(self, path: Path) -> None:
-        try:
-            # The file holds the secrets of running battles.
-            make_private(path)
-            self._writer, self._reader = _connect(path), _connect(path)
-            version = self._writer.execute("PRAGMA user_version").fetchone()[0]
-            if version == 0:
-                schema = files(__package__).joinpath("sqlite.sql").read_text()
-                self._writer.executescript(
-                    f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
-                )
-        except (OSError, sqlite3.Error) as error:
-            raise StoreError(f"{path} cannot be opened ({error})") from error
-        if version not in (0, SCHEMA_VERSION):
-            age = "a newer" if version > SCHEMA_VERSION else "an unreleased"
-            raise StoreError(f"{path} was written by {age} warlog (store version {version})")
-        self._key_file = path.with_name("signing.key")
+    def __init__(self, path: Path, *, only_to_read: bool = False) -> None:
+        if only_to_read:
+            self._writer = self._reader = sqlite_file.open_to_read(path)
+        else:
+            self._writer, self._reader = sqlite_file.open_to_write(path)
+        self._path, self._key_file = path, path.with_name("signing.key")
         self._write_thread = ThreadPoolExecutor(1, "sqlite-writer")
         self._read_thread = ThreadPoolExecutor(1, "sqlite-reader")
         self._writes = Batcher[_Write](
@@ -203,7 +190,7 @@ class SqliteStore:
                 self._read_thread, lambda: self._reader.execute(sql, values).fetchall()
             )
         except sqlite3.Error as error:
-            raise StoreError(str(error)) from error
+            raise StoreError(sqlite_file.explain(error, self._path)) from error
 
     async def _write(self, *statements: Statement) -> None:
         await self._writes.submit(_Write(statements))
@@ -227,17 +214,9 @@ class SqliteStore:
                 return [Conflict(str(error))]
             return [self._commit([write])[0] for write in group]
         except Exception as error:
-            return [StoreError(str(error)) for _ in group]
+            words = sqlite_file.explain(error, self._path)
+            return [StoreError(words) for _ in group]
         return [None] * len(group)
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = FULL")
-    # On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
-    connection.execute("PRAGMA fullfsync = ON")
-    return connection
 
 
 def _row(log: str, entry: Entry) -> Row:

@@ -1,0 +1,108 @@
+"""Opening a SQLite file, once it is known to be a store that this warlog may use."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from warlog_server.store.contract import StoreError, other_version
+from warlog_server.store.keyfile import make_private
+
+SCHEMA_VERSION = 2
+_ALMOST_NO_BYTES = 1 << 20
+
+
+class NotAStore(StoreError):
+    """The file is some other kind, or too damaged to tell."""
+
+
+def inspect(path: Path) -> set[str]:
+    """The names of its tables, read without changing it. StoreError if another version wrote it."""
+    with _opening(path):
+        if not path.exists():
+            return set()
+        if not os.access(path, os.R_OK):
+            raise StoreError(f"{path} may not be read by this user")
+        # Otherwise closing would fold the journal into the file, or leave an empty one beside it.
+        with closing(_connect(path, "mode=ro" if _has_journal(path) else "immutable=1")) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version not in (0, SCHEMA_VERSION):
+                raise other_version(str(path), version, SCHEMA_VERSION)
+            tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    if tables and not version:
+        raise NotAStore(f"{path} is some other program's database")
+    return {name for (name,) in tables}
+
+
+def open_to_write(path: Path) -> tuple[sqlite3.Connection, sqlite3.Connection]:
+    """One connection for writing, and one for reading meanwhile."""
+    if "backup" in (tables := inspect(path)):
+        raise StoreError(f"{path} is a backup: move it away, and give it to `warlog restore`")
+    with _opening(path), ExitStack() as on_failure:
+        # The file holds the secrets of running battles.
+        make_private(path)
+        writer, reader = (on_failure.enter_context(closing(_connect(path))) for _ in range(2))
+        for connection in (writer, reader):
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = FULL")
+            # On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
+            connection.execute("PRAGMA fullfsync = ON")
+        if not tables:
+            schema = files(__package__).joinpath("sqlite.sql").read_text()
+            writer.executescript(f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
+        on_failure.pop_all()
+    return writer, reader
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """Even on a disk that is full or read-only, which is when a backup is most wanted."""
+    inspect(path)
+    with _opening(path):
+        connection = _connect(path)
+        try:
+            connection.execute("PRAGMA user_version")
+        except sqlite3.OperationalError:
+            connection.close()
+            if _has_journal(path):
+                raise
+            # It could not make the files that users of a database share, so it has no other user.
+            return _connect(path, "immutable=1")
+        return connection
+
+
+def explain(error: Exception, path: Path) -> str:
+    """SQLite calls a full disk an I/O error, unless it was a plain write that failed."""
+    words = str(getattr(error, "strerror", error))
+    if getattr(error, "sqlite_errorname", "").startswith("SQLITE_IOERR") and _is_full(path.parent):
+        return "the disk is full"
+    return words[:1].lower() + words[1:]
+
+
+def _is_full(folder: Path) -> bool:
+    try:
+        return shutil.disk_usage(folder).free < _ALMOST_NO_BYTES
+    except OSError:
+        return False
+
+
+def _has_journal(path: Path) -> bool:
+    journal = path.with_name(f"{path.name}-wal")
+    return journal.exists() and journal.stat().st_size > 0
+
+
+def _connect(path: Path, how: str = "mode=rw") -> sqlite3.Connection:
+    uri = f"{path.resolve().as_uri()}?{how}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise StoreError(f"{path} cannot be opened ({explain(error, path)})") from error
+    except (UnicodeDecodeError, sqlite3.Error) as error:
+        raise NotAStore(f"{path} is damaged, or is not warlog's ({error})") from error
