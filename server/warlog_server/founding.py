@@ -11,7 +11,7 @@ from warlog_client import messages
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
 from warlog_engine.terms import Terms
 from warlog_engine.text import counted
-from warlog_engine.view import Kind
+from warlog_engine.view import Kind, Summary
 from warlog_engine.vocabulary import Json, plain
 from warlog_engine.wants import OpenBattle, log_id
 from warlog_replay.dealer import Keys
@@ -64,16 +64,22 @@ class Founder:
         await self._found(info, request.kind, request.ruleset, wanted, {}, household)
         return info.id
 
-    async def open_for(self, ruleset: str, want: OpenBattle) -> None:
-        """It is found through its host, so that a round does not flood the lobby."""
-        if await self._store.find(want.log) is None:
-            _, secret = self._mint(want.log)
-            info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
-            setup = accepted(want.setup())
-            opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created)
-            await self._store_new(
-                info, accepted(opening), dict(enumerate(map(plain, want.seating)))
-            )
+    async def open_for(self, ruleset: str, want: OpenBattle) -> Summary | None:
+        """Gives the battle if it is there already."""
+        seating = dict(enumerate(map(plain, want.seating)))
+        if (filed := await self._store.find(want.log)) is not None:
+            # A host that is restored from an older backup than its battles uses their ids again.
+            names = [seat.name for seat in filed.summary.seats if not seat.bot]
+            if names != [sit["name"] for sit in seating.values()]:
+                raise Refuse("damaged", "Its id is that of a battle between other players.")
+            return filed.summary
+        _, secret = self._mint(want.log)
+        # It is found through its host, so that a round does not flood the lobby.
+        info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
+        setup = accepted(want.setup())
+        opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created)
+        await self._store_new(info, accepted(opening), seating)
+        return None
 
     def _info(
         self,

@@ -15,8 +15,8 @@ from warlog_engine.campaign.view import Match as Meeting
 from warlog_engine.hosting import ORGANISER, REFEREE, Host
 from warlog_engine.tournament import exports
 from warlog_engine.tournament.view import Match, TournamentView
-from warlog_engine.vocabulary import SERVER
-from warlog_engine.wants import OpenBattle
+from warlog_engine.vocabulary import SERVER, Command, Json
+from warlog_engine.wants import OpenBattle, Report, ReportLost
 from warlog_replay import archive, logfile
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
@@ -42,6 +42,13 @@ class HostRoom(Room):
             return await self._submit(journal, seat, request.id, "", request.command)
 
         return await self._contend(act, fresh=True)
+
+    async def relay(self, command_id: str, command: Command | Json) -> None:
+        if isinstance(command, Report) and not isinstance(command, ReportLost):
+            # Opening it first shows whether the battle that reports is really this match's.
+            lost = hosting.if_lost(self.info.id, command.match)
+            await self._deliver(lambda want: isinstance(want, OpenBattle) and want.if_lost == lost)
+        await super().relay(command_id, command)
 
     async def is_official(self, guest: Guest | None, code: str | None) -> bool:
         if code is None and (guest is None or guest.id != self.info.creator):

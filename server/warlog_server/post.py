@@ -55,7 +55,10 @@ class Post:
     async def _deliver(self, ruleset: str, want: Want) -> None:
         try:
             if isinstance(want, OpenBattle):
-                await self._rooms.founder.open_for(ruleset, want)
+                found = await self._rooms.founder.open_for(ruleset, want)
+                if found is not None and found.outcome is not None:
+                    # It may have reported to a restored host, which did not yet know of its match.
+                    (await self._rooms.find(want.log)).repeat_errands()
             else:
                 command = await self._solve(want) if isinstance(want, Solve) else want.command
                 await (await self._rooms.find(want.log)).relay(want.id, command)

@@ -139,6 +139,10 @@ class Room(Stage):
         if self._replica.errands(journal):
             self._delivering.request(self._deliver)
 
+    def repeat_errands(self) -> None:
+        self._replica.delivered.clear()
+        self._delivering.request(self._deliver)
+
     async def _deliver(self, only: Callable[[Want], bool] = lambda _: True) -> None:
         # Not with the lock held, since the other log may be wanting something of this one.
         async with self._lock:

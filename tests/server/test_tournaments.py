@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
+from tests.support import eventually
 from tests.support.cups import cup, unzipped
 from tests.support.logs import check
 from tests.support.timed import commands
@@ -421,3 +422,33 @@ async def test_a_restore_beside_a_running_server_loses_no_game(node, stack, tmp_
     await day.event.send("pause", reason="To take stock")
     battle = await day.event.battle(playing.number)
     await battle.until(lambda: battle.view.holds)
+
+
+@pytest.mark.parametrize("leaving", [(3, 4), (1, 2)], ids=["the same pair", "another pair"])
+async def test_a_tournament_older_than_its_battles_takes_only_those_of_the_same_players(
+    tmp_path, leaving
+):
+    async def begin_without(entrants):
+        for number in entrants:
+            await day.event.send("withdraw", entrant=number, reason="Gone home")
+        return (await day.begin())[0]
+
+    old, new = (Settings(port=0, data=tmp_path / name, tick_seconds=0.02) for name in "ab")
+    async with running(old) as server, AsyncExitStack() as stack:
+        day = await cup(stack, server.url, 4, rounds=1)
+        await back_up(old, tmp_path / "earlier")
+        played = await day.play(await begin_without((3, 4)))
+        await back_up(old, tmp_path / "later")
+    assert (await restore(new, tmp_path / "earlier")).tournaments == 1
+    assert (await restore(new, tmp_path / "later")).battles == 1
+    async with running(new) as server, connect(server.url) as client:
+        day.event = await client.enter(day.event.own_link)
+        # Its two arrivals and its end are reported too soon, and refused.
+        battle = await server.rooms.find(played.battle)
+        await eventually(lambda: len(battle._replica.delivered) == 3)
+        await begin_without(leaving)
+        await eventually(lambda: day.matches[0].hash or day.matches[0].is_lost)
+        if leaving == (3, 4):
+            assert day.matches == [played]
+        else:
+            assert (day.matches[0].is_lost, day.matches[0].result) == (True, None)
