@@ -33,7 +33,7 @@ class Client:
         self._followed: dict[str, Battle | Tournament | Campaign] = {}
         self._entering = asyncio.Lock()
         self._feed = LobbyFeed(link)
-        self._downloads: list[tuple[messages.Download, bytearray]] = []
+        self._downloads: dict[int, tuple[messages.Download, bytearray]] = {}
         link.on_push, link.on_reconnect, link.on_failure = self._receive, self._resume, self._fail
 
     @property
@@ -193,13 +193,14 @@ class Client:
         link = Invitation.parse(str(log))
         if link.code is None and link.log in self._followed:
             link = self._followed[link.log].link
-        download = (messages.Download(link.log, link.code, export), bytearray())
-        self._downloads.append(download)
+        request, data = messages.Download(link.log, link.code, export), bytearray()
+        # By identity: until they are sent, two downloads of one log are equal.
+        self._downloads[id(request)] = (request, data)
         try:
-            await self._link.request(download[0], messages.Done)
+            await self._link.request(request, messages.Done)
         finally:
-            self._downloads.remove(download)
-        return bytes(download[1])
+            del self._downloads[id(request)]
+        return bytes(data)
 
     async def query(
         self, ruleset: str, name: str, arguments: Json | None = None, kind: Kind = "battle"
@@ -223,7 +224,7 @@ class Client:
 
     def _receive(self, push: messages.Push) -> None:
         if isinstance(push, messages.Chunk):
-            for request, data in self._downloads:
+            for request, data in self._downloads.values():
                 if request.ref == push.ref:
                     data[push.offset :] = push.data
         elif isinstance(push, messages.News):

@@ -13,7 +13,13 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidProxy,
+    InvalidStatus,
+    InvalidURI,
+    WebSocketException,
+)
 
 from warlog_client import messages
 from warlog_client.codec import UNDECODABLE, Codec
@@ -30,6 +36,7 @@ _FIRST_PATIENCE = 10
 _OTHER_NODES = 4
 """How many more connections to try, in search of a node with newer rules."""
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_WEB_SCHEMES = ("http://", "https://")
 _UNREACHABLE = (OSError, EOFError, WebSocketException)
 
 
@@ -43,7 +50,8 @@ class Link:
     def __init__(
         self, url: str, hello: messages.Hello, codec: Codec, key: str | None, patience: float
     ) -> None:
-        self.url = url
+        # The address that a server gives to browsers will do as well.
+        self.url = "ws" + url.removeprefix("http") if url.startswith(_WEB_SCHEMES) else url
         self.token = hello.token
         self.connected = False
         self._skew = 0
@@ -129,6 +137,11 @@ class Link:
                 max_size=64 << 20,
                 proxy=None if urlsplit(self.url).hostname in _LOOPBACK else True,
             )
+        except (ImportError, InvalidProxy) as error:
+            # Not all of the library's words, which may quote the proxy's password.
+            raise Disconnected(
+                f"The proxy that this machine's settings name cannot be used: {error.msg}."
+            ) from None
         except InvalidStatus as error:
             answer = error.response
             if answer.status_code not in (429, 503):

@@ -265,6 +265,26 @@ async def test_nothing_waits_for_what_cannot_come(server):
             await battle.reach(4)
 
 
+async def test_a_download_that_is_given_up_takes_no_other_with_it(server):
+    async with connect(server.page, name="Player") as client:
+        battle = await client.create("damn")
+        kept, dropped = (asyncio.create_task(client.download(battle.id)) for _ in range(2))
+        asyncio.get_running_loop().call_soon(dropped.cancel)
+        assert check(await kept).verdict == 3
+
+
+@pytest.mark.parametrize(("scheme", "words"), [("socks5", "python-socks"), ("ftp", "scheme ftp")])
+async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(
+    server, monkeypatch, scheme, words
+):
+    monkeypatch.setattr("warlog_client.link._LOOPBACK", ())
+    monkeypatch.setattr("urllib.request.proxy_bypass", lambda _: False)
+    monkeypatch.setenv("ws_proxy", f"{scheme}://me:hunter2@127.0.0.1:{server.port}")
+    with pytest.raises(Disconnected, match=f"proxy .* cannot be used: .*{words}") as failure:
+        await against_the_house(server.url)
+    assert "hunter2" not in str(failure.value)
+
+
 async def test_leaving_at_once_closes_the_connection(server):
     async with connect(server.url) as client:
         (session,) = server._sessions
