@@ -5,6 +5,7 @@ Usage: python -m deploy.cluster [PORT] [FOLDER]
 The commands and settings are those of the Compose file. Only addresses and paths differ.
 """
 
+import fcntl
 import os
 import re
 import shutil
@@ -43,7 +44,9 @@ class Cluster:
 
     def __enter__(self):
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = os.open(self.folder, os.O_RDONLY)
         try:
+            self._take_lock()
             for name in self.services:
                 self.start(name)
         except BaseException:
@@ -55,6 +58,14 @@ class Cluster:
         nodes = [name for name in self.processes if name.startswith("node")]
         self.stop(*nodes)
         self.stop(*self.processes)
+        os.close(self._lock)
+
+    def _take_lock(self):
+        """Redis takes no lock of its own, and two would write their records into one file."""
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise RuntimeError(f"another cluster, or its Redis, is using {self.folder}") from None
 
     def start(self, name):
         service, port = self.services[name], self.ports[name]
@@ -81,6 +92,8 @@ class Cluster:
                 stderr=log,
                 # Ctrl-C must not reach Redis before the nodes have drained.
                 start_new_session=True,
+                # Redis holds the lock too, in case it outlives this process.
+                pass_fds=[self._lock] if name == "redis" else [],
             )
         self._await_health(name)
 
@@ -97,7 +110,9 @@ class Cluster:
                 if self._is_healthy(name):
                     return
             time.sleep(0.1)
-        raise RuntimeError(f"{name} did not start; see {self.folder / name}.log")
+        log = self.folder / f"{name}.log"
+        last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
+        raise RuntimeError(f"{name} did not start. {log} ends: {last_words}")
 
     def _is_healthy(self, name):
         if name == "redis":
@@ -117,14 +132,37 @@ class Cluster:
         return [self.processes[name].wait() for name in names]
 
 
+def on_stop_signals(handler):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, handler)
+
+
+def stop_once(*_):
+    # The services are in sessions of their own, so they would outlive a stop that was cut short.
+    on_stop_signals(signal.SIG_IGN)
+    with suppress(OSError):
+        os.write(sys.stderr.fileno(), b"Stopping, once the nodes have drained.\n")
+    raise KeyboardInterrupt
+
+
+def claim_port(port):
+    """HAProxy would share a port with another of its kind, and say nothing."""
+    try:
+        with socket.create_server(("127.0.0.1", port)) as probe:
+            return probe.getsockname()[1]
+    except (OSError, OverflowError):
+        raise RuntimeError(f"port {port} cannot be had; try: make cluster PORT=0") from None
+
+
 def main(port="8765", folder="warlog-cluster"):
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # HAProxy would share a port with another of its kind, and say nothing.
-    socket.create_server(("127.0.0.1", int(port))).close()
-    with suppress(KeyboardInterrupt), Cluster(Path(folder), int(port)) as cluster:
+    on_stop_signals(stop_once)
+    port = claim_port(int(port))
+    with suppress(KeyboardInterrupt), Cluster(Path(folder), port) as cluster:
         for name, process in cluster.processes.items():
             print(f"{name:<9} port {cluster.ports[name]:<6} process {process.pid}")
         print(f"Logs and data are in {folder}. Kill any of them, and it starts again.")
+        redis = f"redis://127.0.0.1:{cluster.ports['redis']}/0"
+        print(f"To back it up: warlog backup club.backup --redis {redis}")
         print(f"To play, open http://127.0.0.1:{port}", flush=True)
         while True:
             time.sleep(1)
@@ -135,7 +173,7 @@ def main(port="8765", folder="warlog-cluster"):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 3 or not "".join(sys.argv[1:2] or "0").isdigit():
+    if len(sys.argv) > 3 or not "".join(sys.argv[1:2] or "0").isdecimal():
         sys.exit(__doc__)
     try:
         main(*sys.argv[1:])
