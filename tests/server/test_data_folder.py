@@ -78,10 +78,10 @@ async def test_a_file_that_is_no_store_is_not_served(used, tmp_path, words):
     else:
         backup = (tmp_path / "club.backup").read_bytes()
         database.write_bytes(backup if "restore" in words else b"Dear diary" * 100)
-    before = contents(used.data)
+    before = database.read_bytes()
     with pytest.raises(CannotStart, match=words):
         await serve(used)
-    assert contents(used.data) == before
+    assert database.read_bytes() == before
 
 
 async def test_a_store_that_has_lost_its_key_says_so_once(used):
