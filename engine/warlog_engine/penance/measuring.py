@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from warlog_engine.contract import Listed, Showing
 from warlog_engine.names import Index
-from warlog_engine.penance import competing, events
+from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue
+from warlog_engine.penance.lists import read_list
 from warlog_engine.penance.state import Battle
 from warlog_engine.vocabulary import Event, Json, Refusal
 
@@ -26,7 +27,7 @@ def contenders(text: str) -> tuple[str, list[Listed]] | Refusal:
         text
     )
     found = []
-    for listed in map(competing.read_list, groups[name][1] if name else [text]):
+    for listed in map(read_list, groups[name][1] if name else [text]):
         if isinstance(listed, Refusal):
             return listed
         found.append(listed)

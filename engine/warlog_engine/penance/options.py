@@ -16,8 +16,8 @@ from warlog_engine.penance import (
     catalogue,
     commands,
     movement,
+    mustering,
     previews,
-    setup,
     spends,
     stats,
 )
@@ -85,7 +85,7 @@ class _Walk:
                 [Option(f.name, plain(commands.PickCasket(f.id)), False) for f in factions],
             )
         if kind == "deploy":
-            cells = setup.free_cells(self._battle, self._casket.side)
+            cells = mustering.free_cells(self._battle, self._casket.side)
             return (
                 "cell",
                 label,
@@ -141,8 +141,8 @@ class _Walk:
         for frame in [partial.frame] if partial.frame else catalogue.catalogue().frames:
             if isinstance(built := catalogue.loadout(partial.faction, frame), Refusal):
                 return built
-            size, step = sum(copies for _, copies in built.deck), stats.sp_text(built.frame.step)
-            label = f"{built.name}: {built.frame.sp} SP a turn, {step} a hex, {size} cards"
+            step = stats.sp_text(built.frame.step)
+            label = f"{built.name}: {built.frame.sp} SP a turn, {step} a hex, {built.size} cards"
             options.append(Option(label, plain(replace(partial, frame=frame)), True))
         return "list", "Which class?", options
 
@@ -213,7 +213,9 @@ class _Walk:
         aim = min(
             (foe.cell for foe in foes), key=lambda cell: hexes.distance(to, cell), default=None
         )
-        start = DIRECTIONS.index(hexes.bearings(to, aim or setup.middle(self._battle.setup.map))[0])
+        start = DIRECTIONS.index(
+            hexes.bearings(to, aim or mustering.middle(self._battle.setup.map))[0]
+        )
         ways = DIRECTIONS[start:] + DIRECTIONS[:start]
         if to == casket.cell:
             ways = tuple(way for way in ways if way != casket.facing)

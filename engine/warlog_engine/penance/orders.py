@@ -5,7 +5,6 @@
 
 from collections.abc import Callable
 
-from warlog_engine.contract import Prompt
 from warlog_engine.penance import (
     attacks,
     cards,
@@ -13,8 +12,8 @@ from warlog_engine.penance import (
     events,
     harm,
     movement,
+    mustering,
     piles,
-    setup,
     spends,
 )
 from warlog_engine.penance.agenda import carry_on
@@ -24,60 +23,11 @@ from warlog_engine.penance.run import Run
 from warlog_engine.penance.state import Battle, Casket
 from warlog_engine.penance.taint import gain_heat
 from warlog_engine.play import Play
-from warlog_engine.text import counted
-from warlog_engine.vocabulary import Command, Json, Refusal
+from warlog_engine.vocabulary import Command, Refusal
 
 Deed = Callable[[Run], None]
 
 _WRONG_PROMPT = Refusal("wrong_phase", "That command does not answer the question you were asked.")
-_DEFAULTS: dict[str, Json] = {
-    "muster": {"type": "pick_casket", "faction": "church", "frame": "warden"},
-    "act": {"type": "end_turn"},
-    "react": {"type": "react"},
-    "reroll": {"type": "reroll", "dice": 0},
-    "lose": {"type": "lose"},
-    "resurrect": {"type": "resurrect", "rise": False},
-}
-
-
-def waiting(battle: Battle) -> list[Prompt]:
-    if battle.result is not None:
-        return []
-    if not battle.agenda:
-        seats = sorted({slot.seat for slot in battle.setup.slots})
-        stages = [(seat, setup.next_stage(battle, seat)) for seat in seats]
-        return [_setup_prompt(battle, seat, *stage) for seat, stage in stages if stage]
-    task = battle.agenda[0]
-    casket = battle.caskets[task.casket]
-    label = {
-        "act": f"Act with {casket.name}",
-        "react": f"{casket.name} is hit: react?",
-        "reroll": "Force a reroll of the Defense Dice?",
-        "lose": f"{casket.name} loses {counted(task.amount, 'card')}: which?",
-        "resurrect": f"{casket.name} has no cards left: rise again?",
-    }[task.do]
-    return [
-        Prompt(
-            f"{task.do}-{battle.pauses}",
-            casket.controller,
-            task.do,
-            label,
-            _DEFAULTS[task.do],
-            casket.id,
-            is_reaction=task.do != "act",
-        )
-    ]
-
-
-def _setup_prompt(battle: Battle, seat: int, stage: setup.Stage, name: str) -> Prompt:
-    if stage == "muster":
-        return Prompt(f"muster-{name}", seat, stage, f"Choose Casket {name}", _DEFAULTS[stage])
-    casket = battle.caskets[name]
-    if stage == "deploy":
-        first = {"type": "deploy", "to": setup.free_cells(battle, casket.side)[0]}
-        return Prompt(f"deploy-{name}", seat, stage, f"Deploy {casket.name}", first, name)
-    keep = {"type": "mulligan", "redraw": False}
-    return Prompt(f"mulligan-{name}", seat, stage, f"Keep the hand of {casket.name}?", keep, name)
 
 
 def decide(battle: Battle, seat: int, command: Command, play: Play) -> Refusal | None:
@@ -123,18 +73,18 @@ def _answered(answer: Deed) -> Deed:
 
 
 def _judge_setup(battle: Battle, seat: int, command: Command) -> Deed | Refusal:
-    match setup.next_stage(battle, seat), command:
+    match mustering.next_stage(battle, seat), command:
         case ("muster", name), commands.Muster(loadout):
             if loadout.boss:
                 return Refusal("not_allowed", "Only a scenario fields a boss.")
-            return lambda run: setup.muster(run, name, loadout)
+            return lambda run: mustering.muster(run, name, loadout)
         case ("deploy", name), commands.Deploy(to, facing):
             casket = battle.caskets[name]
-            if to not in setup.free_cells(battle, casket.side):
+            if to not in mustering.free_cells(battle, casket.side):
                 return Refusal("outside_zone", "A Casket deploys on a free hex of its side's zone.")
-            return lambda run: setup.deploy(run, casket, to, facing)
+            return lambda run: mustering.deploy(run, casket, to, facing)
         case ("mulligan", name), commands.Mulligan(redraw):
-            return lambda run: setup.mulligan(run, battle.caskets[name], redraw=redraw)
+            return lambda run: mustering.mulligan(run, battle.caskets[name], redraw=redraw)
     return _WRONG_PROMPT
 
 

@@ -80,39 +80,8 @@ def destroy(run: Run, casket: Casket, *, pilot_killed: bool = False) -> None:
             check_grit(run, ally, "ally_lost")
 
 
-def _enemy_bosses(battle: Battle, casket: Casket) -> list[Casket]:
-    return [
-        other
-        for other in battle.caskets.values()
-        if other.loadout.boss and other.side != casket.side
-    ]
-
-
 def face_bosses(run: Run) -> None:
     for casket in run.battle.standing():
-        for boss in _enemy_bosses(run.battle, casket):
+        for boss in run.battle.bosses_against(casket):
             if boss.loadout.name not in casket.pilot.bosses_met:
                 check_grit(run, casket, "boss")
-
-
-def debrief(battle: Battle, casket: Casket) -> events.Debriefed:
-    bosses = _enemy_bosses(battle, casket) if battle.round else []
-    return events.Debriefed(
-        casket=casket.id,
-        seat=casket.seat,
-        grit=stats.grit(casket),
-        max_grit=stats.max_grit(casket),
-        survived=not casket.pilot_killed,
-        casket_destroyed=casket.destroyed,
-        damage_taken=casket["damage_taken"],
-        checks_passed=casket["checks_passed"],
-        checks_failed=casket["checks_failed"],
-        allies_lost=casket["allies_lost"],
-        reached_ten_taint=casket["corruption_saves"] > 0,
-        bosses_met=[boss.loadout.name for boss in bosses],
-        bosses_defeated=[boss.loadout.name for boss in bosses if boss.destroyed],
-        severe_injuries=[wound for wound in casket.wounds if wound in stats.SEVERE],
-        traumas=[wound for wound in casket.wounds if wound in stats.TRAUMA],
-        new_wounds=casket.wounds[len(casket.pilot.wounds) :],
-        mutations=list(casket.mutations),
-    )

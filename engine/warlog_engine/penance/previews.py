@@ -33,7 +33,7 @@ def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
     )
 
 
-def _ratios(odds: Distribution) -> dict[str, str]:
+def ratios(odds: Distribution) -> dict[str, str]:
     return {str(result): ratio(chance) for result, chance in odds.items()}
 
 
@@ -41,11 +41,11 @@ def _ratios(odds: Distribution) -> dict[str, str]:
 def _totals(net: int) -> tuple[dict[str, str], str]:
     odds = pools.totals(net)
     hit, execution, jam = map(percent, (at_least(odds, 5), odds[10], odds[0]))
-    return _ratios(odds), f"{hit} to hit, {execution} EXECUTION, {jam} jam"
+    return ratios(odds), f"{hit} to hit, {execution} EXECUTION, {jam} jam"
 
 
 @lru_cache(maxsize=4096)
 def _losses(net: int, base: int, defense: int, numb: int) -> tuple[dict[str, str], str]:
     odds = pools.losses(net, base, defense, numb)
     mean = sum((damage * chance for damage, chance in odds.items()), Fraction())
-    return _ratios(odds), f"{float(mean):.2f} on average"
+    return ratios(odds), f"{float(mean):.2f} on average"

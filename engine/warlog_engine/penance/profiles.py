@@ -7,6 +7,8 @@ from msgspec import Meta
 from warlog_engine.squares import Rect
 from warlog_engine.vocabulary import Data
 
+MOST_BOSSES = 100
+
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Small = Annotated[int, Meta(ge=0, le=20)]
 Rounds = Annotated[int, Meta(ge=1, le=100)]
@@ -102,7 +104,7 @@ class Pilot(Data, frozen=True):
     grit: Annotated[int, Meta(ge=0, le=10)] = 3
     wounds: Annotated[tuple[LastingWound, ...], Meta(max_length=5)] = ()
     mutations: Annotated[tuple[Mutation, ...], Meta(max_length=3)] = ()
-    bosses_met: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    bosses_met: Annotated[tuple[Name, ...], Meta(max_length=MOST_BOSSES)] = ()
 
 
 class Loadout(Data, frozen=True):
@@ -114,6 +116,10 @@ class Loadout(Data, frozen=True):
     ]
     """Each card, with its number of copies."""
     boss: bool = False
+
+    @property
+    def size(self) -> int:
+        return sum(copies for _, copies in self.deck)
 
 
 class Slot(Data, frozen=True):

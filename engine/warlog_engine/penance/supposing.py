@@ -1,4 +1,4 @@
-"""The odds of an attack that is only supposed: it is set up on a bare map, and previewed."""
+"""Odds outside any battle: of a bare pool, or of an attack that is set up on a bare map."""
 
 from typing import Annotated, Literal
 
@@ -8,8 +8,9 @@ from warlog_engine.choices import supposed
 from warlog_engine.hexes import DIRECTIONS
 from warlog_engine.hosting import No, insist
 from warlog_engine.names import Index
-from warlog_engine.penance import attacks, cards, competing, events, pools, previews, stats
+from warlog_engine.penance import attacks, cards, events, lists, pools, previews, stats
 from warlog_engine.penance.commands import PlayCard
+from warlog_engine.penance.evolve import evolve
 from warlog_engine.penance.profiles import (
     Component,
     Map,
@@ -21,7 +22,7 @@ from warlog_engine.penance.profiles import (
     Spend,
     Wound,
 )
-from warlog_engine.penance.state import Battle, evolve, new_battle
+from warlog_engine.penance.state import Battle, new_battle
 from warlog_engine.vocabulary import Data, Json, Refusal, parse
 
 _TERRAIN = {"open": ".", "forest": "*", "ruins": "+", "smoke": ":"}
@@ -58,7 +59,18 @@ class Supposition(Data, frozen=True):
     spends: Annotated[tuple[Spend, ...], Meta(max_length=3)] = ()
 
 
-def odds(arguments: Json) -> Json | Refusal:
+class OddsQuery(Data, frozen=True):
+    advantage: Annotated[int, Meta(ge=-2, le=2)]
+
+
+def pool_odds(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, OddsQuery, "odds query")
+    if isinstance(asked, Refusal):
+        return asked
+    return {"total": previews.ratios(pools.totals(asked.advantage))}
+
+
+def attack_odds(arguments: Json) -> Json | Refusal:
     if isinstance(asked := parse(arguments, Supposition, "attack_odds query"), Refusal):
         return asked
     try:
@@ -68,12 +80,12 @@ def odds(arguments: Json) -> Json | Refusal:
 
 
 def _field(battle: Battle, name: str, party: Party) -> None:
-    listed = competing.read_list(party.casket)
+    listed = lists.read_list(party.casket)
     if isinstance(listed, Refusal) or listed.units > 1:
         raise No(
             "illegal_list", listed.message if isinstance(listed, Refusal) else "Name one Casket."
         )
-    (loadout,) = competing.caskets_of(listed)
+    (loadout,) = lists.caskets_of(listed)
     evolve(battle, events.Mustered(name, loadout, _WOUNDS_IN_A_DECK))
     casket = battle.caskets[name]
     casket.draw_count = party.health or casket.draw_count

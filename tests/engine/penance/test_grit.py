@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from tests.support.arena import CRITICAL, HIT, Arena, attack_dice, carrying
 from tests.support.logs import LocalBattle, find
-from warlog_engine.penance import events, pilots, stats
+from warlog_engine.penance import debriefing, events, stats
 
 
 def break_part(arena, component, *dice):
@@ -212,7 +212,7 @@ def test_the_debrief_has_what_a_campaigns_gains_and_losses_need():
     arena.play("taint-pulse", [6, 6])
     arena.give_turn("R1")
     arena.wound(9)
-    assert asdict(pilots.debrief(arena.battle, arena["R1"])) == {
+    assert asdict(debriefing.debrief(arena.battle, arena["R1"])) == {
         "casket": "R1",
         "seat": 0,
         "grit": 3,

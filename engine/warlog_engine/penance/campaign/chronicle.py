@@ -1,88 +1,40 @@
 """Enlisting pilots, and sending them to duels and against bosses."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, convert
+from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine import forms
 from warlog_engine.campaign import corrections
 from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.ledger import Ledger
-from warlog_engine.campaign.model import Campaign, Move, Sheet
+from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
-from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
+from warlog_engine.campaign.view import Card, Match
 from warlog_engine.datafiles import find
-from warlog_engine.forms import Blank
 from warlog_engine.hosting import Act, No, insist
 from warlog_engine.names import same
-from warlog_engine.penance import catalogue, events
-from warlog_engine.penance.campaign import sheets
+from warlog_engine.penance import catalogue, events, setups
+from warlog_engine.penance.campaign import aftermath, sheets
+from warlog_engine.penance.campaign.book import Book, Ground, Rules
+from warlog_engine.penance.campaign.bots import suggest
+from warlog_engine.penance.campaign.commands import (
+    OF_A_VETERAN,
+    Enlist,
+    Piloting,
+    Refit,
+    Veteran,
+    deeds,
+)
 from warlog_engine.penance.campaign.sheets import EDITABLES, PilotSheet
-from warlog_engine.penance.profiles import Loadout, Setup, Slot
+from warlog_engine.penance.profiles import MOST_BOSSES, Slot
 from warlog_engine.text import counted, quoted
-from warlog_engine.vocabulary import Command, Data, Json, Refusal, parse, plain
+from warlog_engine.vocabulary import Command, Json, Refusal, parse, plain
 
 MOST_IN_A_BATTLE = 3
-_OF_A_VETERAN = (
-    "grit",
-    "missions",
-    "injuries",
-    "traumas",
-    "mutations",
-    "bosses_met",
-    "bosses_beaten",
-)
 _OURS_TO_SET = ("scenario", "map", "caskets", "seats", "grit")
-
-Typed = int | str | list[str] | None
-
-
-class Rules(Data, frozen=True):
-    pilots: Annotated[int, Meta(ge=1, le=12)] = 6
-    """The most that one entrant may have alive."""
-
-
-class Ground(Data, frozen=True):
-    name: str
-    battle: Setup
-
-    @property
-    def boss(self) -> Slot | None:
-        return next((slot for slot in self.battle.slots if slot.loadout), None)
-
-
-class Book(Data, frozen=True):
-    rules: Rules
-    grounds: dict[str, Ground]
-
-
-class Piloting(Move, frozen=True, kw_only=True):
-    faction: str
-    frame: str
-    loadout: Loadout | None = None
-    """The server writes it out."""
-
-
-class Enlist(Piloting, frozen=True, kw_only=True, tag="enlist"):
-    name: str
-
-
-class Veteran(Piloting, frozen=True, kw_only=True, tag="veteran"):
-    senders = ("organiser",)
-    name: str
-    grit: Typed = None
-    missions: Typed = None
-    injuries: Typed = None
-    traumas: Typed = None
-    mutations: Typed = None
-    bosses_met: Typed = None
-    bosses_beaten: Typed = None
-
-
-class Refit(Piloting, frozen=True, kw_only=True, tag="refit"):
-    pilot: int
 
 
 class PenanceChronicle:
@@ -90,6 +42,8 @@ class PenanceChronicle:
     commands: Sequence[type[Act]] = (Enlist, Veteran, Refit)
     editables: Mapping[type[Sheet], Mapping[str, Editable]] = {PilotSheet: EDITABLES}
     purposes: Mapping[str, str] = {}
+    deeds = staticmethod(deeds)
+    suggest = staticmethod(suggest)
 
     def form(self) -> Json:
         blurb = "Pilots carry their Grit, wounds and mutations from one battle to the next."
@@ -100,7 +54,7 @@ class PenanceChronicle:
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
         if isinstance(own := parse(rules, Rules, "campaign rules"), Refusal):
             return own
-        if isinstance(asked := read_options(options, catalogue.Options, _OURS_TO_SET), Refusal):
+        if isinstance(asked := read_options(options, setups.Options, _OURS_TO_SET), Refusal):
             return asked
         book, asked, grounds = catalogue.catalogue(), replace(asked, grit=True), {}
         wanted = {id: (one.name, replace(asked, map=id)) for id, one in book.maps.items()}
@@ -110,7 +64,7 @@ class PenanceChronicle:
             if one.boss
         }
         for id, (name, chosen) in wanted.items():
-            if isinstance(battle := catalogue.setup(chosen), Refusal):
+            if isinstance(battle := setups.setup(chosen), Refusal):
                 return battle
             grounds[id] = Ground(name, battle)
         return plain(Book(own, grounds))
@@ -118,55 +72,6 @@ class PenanceChronicle:
     def open(self, book: Json) -> tuple[Book, Sequence[Sheet]] | Refusal:
         read = parse(book, Book, "campaign book")
         return read if isinstance(read, Refusal) else (read, ())
-
-    def deeds(self, book: Book) -> list[Deed]:
-        known = catalogue.catalogue()
-        casket = (
-            Blank(
-                "faction",
-                "Faction",
-                "choice",
-                choices=tuple((id, one.name) for id, one in known.factions.items()),
-            ),
-            Blank(
-                "frame",
-                "Class",
-                "choice",
-                choices=tuple((id, one.name) for id, one in known.frames.items()),
-            ),
-        )
-        name, match = Blank("name", "Name", "text"), Blank("match", "Match", "match")
-        party = Blank("sheets", "Pilots", "sheets", of="pilot")
-        grounds = tuple((id, one.name) for id, one in book.grounds.items())
-        challenge = (
-            Blank("ground", "Where", "choice", choices=grounds),
-            Blank("against", "The other player", "entrant", is_optional=True),
-            party,
-        )
-        past = (Blank(id, EDITABLES[id].label, "text", is_optional=True) for id in _OF_A_VETERAN)
-        veteran = (Blank("entrant", "Whose", "entrant"), name, *casket, *past)
-        how = (
-            "Up to three pilots a side. Against a boss, the other player is your ally, or go alone."
-        )
-        return [
-            Deed("enlist", "Enlist a pilot", "A new pilot has Grit 3.", (name, *casket)),
-            Deed("challenge", "Challenge", how, challenge),
-            Deed("accept", "Accept", "In a duel, send as many pilots as they do.", (match, party)),
-            Deed("decline", "Decline", "Or take your own challenge back.", (match,)),
-            Deed(
-                "refit",
-                "Change a Casket",
-                "The pilot's sheet stays.",
-                (Blank("pilot", "Pilot", "sheet", of="pilot"), *casket),
-            ),
-            Deed(
-                "veteran",
-                "Enter a veteran",
-                "Write an injury as: Crushed Spine 2.",
-                veteran,
-                "organiser",
-            ),
-        ]
 
     def resolve(self, command: Command) -> Command | Refusal:
         if not isinstance(command, Piloting):
@@ -224,7 +129,7 @@ class PenanceChronicle:
     ) -> None:
         told = convert(facts["pilots"], list[events.Debriefed])
         for id, one in zip((id for party in match.parties for id in party), told, strict=False):
-            sheets.debrief(ledger, ledger.get(PilotSheet, id), one)
+            aftermath.debrief(ledger, ledger.get(PilotSheet, id), one)
 
     def _nothing(self, *_: object) -> None:
         """Only a battle changes a pilot."""
@@ -233,37 +138,6 @@ class PenanceChronicle:
 
     def cards(self, state: Campaign, among: Sequence[Sheet]) -> list[Card]:
         return [sheets.card(state, one) for one in among if isinstance(one, PilotSheet)]
-
-    def suggest(self, view: CampaignView, entrant: int) -> Json | None:
-        pilots = view.owned_by(entrant, "pilot")
-        wanted = min(2, convert(view.settings.rules, Rules).pilots)
-        if len(pilots) < wanted:
-            book, turn = catalogue.catalogue(), len(view.sheets)
-            faction = list(book.factions)[turn % len(book.factions)]
-            return {
-                "type": "enlist",
-                "name": f"No. {turn + 1}",
-                "faction": faction,
-                "frame": "warden",
-            }
-        free, fought = [one.id for one in pilots if not one.match], len(view.matches)
-        for match in view.matches.values():
-            if match.status == "offered" and match.players[1] == entrant:
-                return {
-                    "type": "accept",
-                    "match": match.number,
-                    "sheets": free[: len(match.parties[0])],
-                }
-        rival = entrant % len(view.entrants) + 1
-        is_due = (
-            fought % len(view.entrants) + 1 == entrant
-            and len(view.owned_by(rival, "pilot")) >= wanted
-        )
-        if not is_due or any(match.is_under_way for match in view.matches.values()):
-            return None
-        grounds = next(deed for deed in view.deeds if deed.type == "challenge").blanks[0].choices
-        ground = grounds[fought % len(grounds)][0]
-        return {"type": "challenge", "ground": ground, "against": rival, "sheets": free[:1]}
 
 
 def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veteran) -> PilotSheet:
@@ -275,13 +149,13 @@ def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veter
     if any(same(pilot.name) == same(name) for pilot in living):
         raise No("name_taken", f"That player already has a pilot called {quoted(name)}.")
     ledger.check_room(1)
-    past = {id: getattr(command, id, None) for id in _OF_A_VETERAN}
+    past = {id: getattr(command, id, None) for id in OF_A_VETERAN}
     values = {id: EDITABLES[id].read(one) for id, one in past.items() if one not in (None, "")}
     pilot = convert(plain(PilotSheet(name=name, owner=entrant, casket=casket)) | values, PilotSheet)
     if pilot.grit > pilot.max_grit:
         raise No("out_of_range", f"With that Trauma, Grit is at most {pilot.max_grit}.")
     return replace(
-        pilot, bosses_met=tuple(dict.fromkeys(pilot.bosses_met + pilot.bosses_beaten))[:100]
+        pilot, bosses_met=tuple(dict.fromkeys(pilot.bosses_met + pilot.bosses_beaten))[:MOST_BOSSES]
     )
 
 

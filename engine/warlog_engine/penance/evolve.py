@@ -1,0 +1,141 @@
+"""The one function that changes a battle's state."""
+
+from msgspec.structs import replace
+
+from warlog_engine.penance import events
+from warlog_engine.penance.profiles import (
+    Slot,
+)
+from warlog_engine.penance.state import Attack, Battle, Casket
+from warlog_engine.vocabulary import Event
+
+
+def evolve(battle: Battle, event: Event) -> None:
+    match event:
+        case events.Counted():
+            battle.caskets[event.casket].counters[event.counter] = event.value
+        case events.Paused():
+            battle.agenda = event.agenda
+            battle.pauses += 1
+        case events.Ruled() | events.Shown() | events.Debriefed():
+            pass
+        case events.Mustered():
+            battle.caskets[event.casket] = _muster(battle.slots[event.casket], event)
+        case events.RoundBegan():
+            battle.round, battle.order = event.round, event.order
+        case events.TurnBegan():
+            battle.active, battle.spent = event.casket, []
+        case events.Declared():
+            battle.attack = Attack(event)
+        case events.Struck() if battle.attack:
+            battle.attack.struck = event
+        case events.Defended() if battle.attack:
+            battle.attack.defended = event
+        case events.AttackEnded():
+            battle.attack = None
+        case events.Spent():
+            (battle.attack or battle).spent.append((event.casket, event.spend))
+        case events.Erupted():
+            battle.erupted.append(event.casket)
+        case events.NovasEnded():
+            battle.erupted = []
+        case events.StandingSet():
+            answer = (event.seat, event.question)
+            battle.unasked = [other for other in battle.unasked if other != answer]
+            battle.unasked += [] if event.ask else [answer]
+        case events.LastRoundSet():
+            battle.setup = replace(battle.setup, rounds=event.round)
+        case events.Decided():
+            battle.result, battle.agenda = event, []
+        case _:
+            _evolve_casket(battle, event)
+
+
+def _muster(slot: Slot, event: events.Mustered) -> Casket:
+    return Casket(
+        id=event.casket,
+        seat=slot.seat,
+        side=slot.side,
+        pilot=slot.pilot,
+        loadout=event.loadout,
+        cards={card.id: card for card, _ in event.loadout.deck},
+        controller=slot.seat,
+        wounds=list(slot.pilot.wounds),
+        mutations=list(slot.pilot.mutations),
+        wounds_left=event.wounds_left,
+        draw_count=event.loadout.size,
+    )
+
+
+def _evolve_casket(battle: Battle, event: Event) -> None:
+    match event:
+        case events.Moved() | events.Deployed():
+            casket = battle.caskets[event.casket]
+            casket.cell, casket.facing, casket.deployed = event.to, event.facing, True
+        case events.Readied():
+            battle.caskets[event.casket].ready = True
+        case events.Controlled():
+            battle.caskets[event.casket].controller = event.seat
+        case events.Broke():
+            battle.caskets[event.casket].broken.append(event.component)
+        case events.WoundsStacked():
+            battle.caskets[event.casket].wound_deck = list(event.wounds)
+        case events.Wounded():
+            casket = battle.caskets[event.casket]
+            casket.wounds.append(event.wound)
+            casket.wounds_left -= 1
+            casket.wound_deck = [wound for wound in casket.wound_deck if wound != event.wound]
+        case events.Mutated():
+            battle.caskets[event.casket].mutations.append(event.mutation)
+        case events.Destroyed():
+            casket = battle.caskets[event.casket]
+            casket.destroyed, casket.pilot_killed = True, event.pilot_killed
+        case _:
+            _evolve_piles(battle, event)
+
+
+def _evolve_piles(battle: Battle, event: Event) -> None:
+    match event:
+        case events.Drew():
+            casket = battle.caskets[event.casket]
+            casket.draw_count -= event.count
+            casket.hand_count += event.count
+        case events.Took():
+            casket = battle.caskets[event.casket]
+            _remove(casket.draw, event.cards)
+            casket.hand += event.cards
+        case events.Discarded():
+            casket = battle.caskets[event.casket]
+            casket.hand_count -= len(event.cards)
+            _remove(casket.hand, event.cards)
+            casket.discard += event.cards
+        case events.Lost():
+            casket = battle.caskets[event.casket]
+            if event.pile == "hand":
+                casket.hand_count -= len(event.cards)
+            else:
+                casket.draw_count -= len(event.cards)
+            _remove(casket.hand if event.pile == "hand" else casket.draw, event.cards)
+            casket.graveyard += event.cards
+        case events.Healed():
+            casket = battle.caskets[event.casket]
+            del casket.graveyard[-len(event.cards) :]
+            casket.discard += event.cards
+        case events.Reshuffled():
+            casket = battle.caskets[event.casket]
+            if event.pile == "hand":
+                casket.draw_count, casket.hand_count = casket.draw_count + casket.hand_count, 0
+                casket.hand = []
+            else:
+                pile = casket.discard if event.pile == "discard" else casket.graveyard
+                casket.draw_count += len(pile)
+                pile.clear()
+        case events.Stacked():
+            battle.caskets[event.casket].draw = list(event.cards)
+        case _:
+            raise TypeError(f"{type(event).__name__} is not an event of Penance here")
+
+
+def _remove(secret_pile: list[str], cards: list[str]) -> None:
+    for card in cards if secret_pile else ():
+        secret_pile.remove(card)

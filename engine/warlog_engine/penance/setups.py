@@ -1,0 +1,107 @@
+"""From battle options to a setup, and whether a setup can be played."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from warlog_engine import forms
+from warlog_engine.datafiles import check_layout, find
+from warlog_engine.penance import mustering
+from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadout
+from warlog_engine.penance.field import GROUNDS
+from warlog_engine.penance.profiles import (
+    Loadout,
+    Map,
+    Pilot,
+    Rounds,
+    Setup,
+    Slot,
+)
+from warlog_engine.vocabulary import Data, Json, Refusal
+
+
+class Preset(Data, frozen=True):
+    faction: str | None = None
+    frame: str | None = None
+    pilot: Pilot = Pilot()
+
+
+class Options(Data, frozen=True):
+    scenario: str = "duel"
+    map: str | Map | None = None
+    caskets: Annotated[tuple[Preset | None, ...], Meta(max_length=8)] = ()
+    seats: Literal["per_side", "per_casket"] = "per_side"
+    rounds: Rounds = 20
+    grit: bool = False
+    exploit_any: bool = False
+
+
+def _preset(preset: Preset) -> Loadout | Refusal | None:
+    if preset.faction is not None and preset.frame is not None:
+        return loadout(preset.faction, preset.frame)
+    if preset.faction is not None or preset.frame is not None:
+        return Refusal("bad_setup", "A Casket needs both a `faction` and a `frame`, or neither.")
+    return None
+
+
+def setup(options: Options) -> Setup | Refusal:
+    scenario = find("scenario", options.scenario, catalogue().scenarios)
+    if isinstance(scenario, Refusal):
+        return scenario
+    wanted = scenario.map if options.map is None else options.map
+    table = find("map", wanted, catalogue().maps) if isinstance(wanted, str) else wanted
+    if isinstance(table, Refusal):
+        return table
+    both: tuple[Literal[0, 1], ...] = (0, 1)
+    sides = [side for side in both for _ in range(scenario.caskets[side])]
+    if len(options.caskets) > len(sides):
+        return Refusal("bad_setup", f"{scenario.name} has {len(sides)} Caskets to choose.")
+    slots = []
+    for index, side in enumerate(sides):
+        preset = (*options.caskets, *[None] * len(sides))[index] or Preset()
+        if isinstance(chosen := _preset(preset), Refusal):
+            return chosen
+        slots.append(
+            Slot(index if options.seats == "per_casket" else side, side, chosen, preset.pilot)
+        )
+    if (boss := scenario.boss) is not None:
+        if isinstance(machine := boss_loadout(boss), Refusal):
+            return machine
+        slots.append(Slot(slots[-1].seat + 1, 1, machine))
+    return Setup(table, tuple(slots), options.rounds, options.grit, options.exploit_any)
+
+
+def options_form() -> Json:
+    book = catalogue()
+    return forms.form(
+        Options,
+        "A duel of war machines, with hidden hands of cards.",
+        main={"scenario": "Scenario", "map": "Map", "grit": "Pilot Grit"},
+        more={"seats": "Players", "rounds": "Rounds", "exploit_any": "Exploit any amount of Taint"},
+        names={
+            "scenario": {id: scenario.name for id, scenario in book.scenarios.items()},
+            "map": {id: table.name for id, table in book.maps.items()},
+            "seats": {"per_side": "One a side", "per_casket": "One for each Casket"},
+        },
+    )
+
+
+def check(plan: Setup) -> Refusal | None:
+    table = plan.map
+    if refusal := check_layout(table.name, table.rows, "".join(GROUNDS), table.zones):
+        return refusal
+    if [len(row) for row in table.heights] != [len(row) for row in table.rows] or any(
+        digit not in "0123456789" for row in table.heights for digit in row
+    ):
+        return Refusal("bad_setup", "The map's `heights` need one digit for each hex.")
+    seats = {(slot.seat, slot.side) for slot in plan.slots}
+    if sorted(seat for seat, _ in seats) != list(range(len(seats))):
+        return Refusal("bad_setup", "Seats are numbered from 0, and each is on one side.")
+    for side in (0, 1):
+        if sum(slot.side == side for slot in plan.slots) > len(mustering.zone_cells(table, side)):
+            return Refusal("bad_setup", f"Zone {side} has too little room for its Caskets.")
+    for slot in plan.slots:
+        for held in (slot.pilot.wounds, slot.pilot.mutations):
+            if len(set(held)) < len(held):
+                return Refusal("bad_setup", "A pilot has each wound and mutation at most once.")
+    return None
