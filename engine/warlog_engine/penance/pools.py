@@ -88,8 +88,12 @@ def sources(
     return [] if stats.nerve(battle, attacker) == "shell_shocked" else in_favour, against
 
 
+def within_limit(net: int) -> int:
+    return max(-2, min(2, net))
+
+
 def net_advantage(in_favour: Sequence[str], against: Sequence[str]) -> int:
-    return max(-2, min(2, len(in_favour) - len(against)))
+    return within_limit(len(in_favour) - len(against))
 
 
 def attack_pool(in_favour: Sequence[str], against: Sequence[str]) -> tuple[Pool, int]:
@@ -152,3 +156,7 @@ def losses(net: int, base: int, defense_value: int, numb: int) -> Distribution:
             dealt = max(0, points - blocked - numb)
             odds[dealt] = odds.get(dealt, Fraction()) + chance * share
     return dict(sorted(odds.items()))
+
+
+def mean(odds: Distribution) -> Fraction:
+    return sum((result * chance for result, chance in odds.items()), Fraction())

@@ -1,6 +1,5 @@
 """The exact odds of an attack before it is made. They use nothing that is hidden."""
 
-from fractions import Fraction
 from functools import lru_cache
 
 from warlog_engine.choices import NamedPool, Odds
@@ -47,5 +46,4 @@ def _totals(net: int) -> tuple[dict[str, str], str]:
 @lru_cache(maxsize=4096)
 def _losses(net: int, base: int, defense: int, numb: int) -> tuple[dict[str, str], str]:
     odds = pools.losses(net, base, defense, numb)
-    mean = sum((damage * chance for damage, chance in odds.items()), Fraction())
-    return ratios(odds), f"{float(mean):.2f} on average"
+    return ratios(odds), f"{float(pools.mean(odds)):.2f} on average"

@@ -24,13 +24,12 @@ from warlog_engine.penance import (
     story,
     supposing,
 )
-from warlog_engine.penance.bots import sensible_bot
+from warlog_engine.penance.bots import searching_bot, sensible_bot
 from warlog_engine.penance.campaign.chronicle import PenanceChronicle
 from warlog_engine.penance.evolve import evolve
 from warlog_engine.penance.listing import listing
 from warlog_engine.penance.profiles import Setup
 from warlog_engine.penance.run import Run
-from warlog_engine.penance.searching import searching_bot
 from warlog_engine.penance.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer

@@ -1,138 +1,47 @@
-"""What a seat's view says of each Casket, and what attacks and hexes are worth, in cards."""
+"""What attacks and hexes are worth, in cards of damage."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from warlog_engine import hexes
 from warlog_engine.hexes import DIRECTIONS, Direction
-from warlog_engine.penance import field, movement, pools, spends, stats, turns
-from warlog_engine.penance.catalogue import catalogue, loadout
-from warlog_engine.penance.profiles import Card, Component, EffectKind, Loadout, Map
-from warlog_engine.penance.words import named
-from warlog_engine.view import Cell, Piece, View
+from warlog_engine.penance import field, movement, pools, spends, stats
+from warlog_engine.penance.bots.reading import Machine
+from warlog_engine.penance.catalogue import catalogue
+from warlog_engine.penance.profiles import Card, EffectKind, Map
+from warlog_engine.view import Cell
 
 _EXECUTION, _JAM = 4.0, -1.5
 _ON_A_HIT: dict[EffectKind, float] = {"stun": 2.0, "immobilise": 0.8, "taint": 0.2}
-_LIKELY_HANDS = 5
+_PER_HEAT, _OVERHEATED = 0.25, 1.5
+_PER_TAINT = 0.6
+_NEARLY_DEAD = 8
 _FURTHEST_REPLY = 7
 """In hexes walked. Beyond it an enemy has sprinted, and has little SP left."""
-
-
-@cache
-def _loadouts() -> dict[str, Loadout]:
-    book = catalogue()
-    built = [loadout(faction, frame) for faction in book.factions for frame in book.frames]
-    known = {one.name: one for one in built if isinstance(one, Loadout)}
-    for boss in (scenario.boss for scenario in book.scenarios.values()):
-        if boss and isinstance(one := loadout(boss.faction, boss.frame, boss.cards), Loadout):
-            known[boss.name] = one
-    return known
-
-
-def number(pattern: str, *texts: str) -> int:
-    return next((int(found[1]) for text in texts if (found := re.search(pattern, text))), 0)
 
 
 def amount(card: Card, *kinds: EffectKind) -> int:
     return sum(effect.amount for effect in card.effects if effect.do in kinds)
 
 
-class Machine:
-    """A Casket on the field, as far as the view shows it."""
-
-    def __init__(self, view: View, piece: Piece, cell: Cell, built: Loadout) -> None:
-        self.id, self.side, self.tags, self.cell = piece.symbol, piece.side, piece.tags, cell
-        self.facing = next(way for way in DIRECTIONS if way == piece.facing)
-        self.faction = built.faction
-        self.health, self.hurt = piece.health, piece.max_health - piece.health
-        self.heat, self.taint = piece.stats["heat"], piece.stats["taint"]
-        self.half_sp, self.step = piece.stats["half_sp"], piece.stats["half_sp_a_hex"]
-        self.moved = piece.stats["hexes_moved"]
-        self._panel = view.panels[self.id].text
-        lost = number(r"(\d+) less SP", *self.tags) + turns.STUN_SP * ("stunned" in self.tags)
-        self.next_half_sp = 2 * max(0, number(r"SP of (\d+)", self._panel) - lost)
-        self.boost = number(r"next attack \+(\d+)", *self.tags)
-        self.boost += spends.FURY_DAMAGE * ("Tainted Fury" in self.tags)
-        self.defense = number(r"\+(\d+) Defense", *self.tags) - ("Third Eye" in self.tags)
-        cards = {card.id: card for card, _ in built.deck}
-        held, discard, graveyard = (
-            [cards[card] for card in view.zones[f"{self.id}-{pile}"].cards if card in cards]
-            for pile in ("hand", "discard", "graveyard")
-        )
-        self.hand, self.hand_count = held, view.zones[f"{self.id}-hand"].count
-        living = Counter(dict(built.deck)) - Counter(graveyard)
-        self.living = list(living.elements())
-        self.unseen = list((living - Counter(discard + held)).elements())
-
-    def can_use(self, card: Card) -> bool:
-        return not (
-            (card.slot == "primary" and "no right arm" in self.tags)
-            or (card.slot == "shield" and "no left arm" in self.tags)
-            or (card.is_ranged and "no head" in self.tags)
-        )
-
-    def to_break(self, part: Component) -> int:
-        return stats.BREAKS_AT[part] - number(rf"{named(part).lower()} (\d+)/", self._panel)
-
-    @property
-    def is_exploitable(self) -> bool:
-        return self.taint >= max(self.faction.danger_from, self.faction.exploited_from)
-
-    @property
-    def is_helpless(self) -> bool:
-        return "stunned" in self.tags or "immobilised" in self.tags
-
-    def edge_over(self, target: "Machine") -> int:
-        """The net Advantage that owes nothing to position or to this turn's play."""
-        return (
-            target.is_exploitable
-            + (target.taint >= stats.CRITICAL_TAINT)
-            - ("no right arm" in self.tags)
-        )
-
-    def likely_hands(self, kept: list[Card], drawn: int) -> list[tuple[str, ...]]:
-        """The attacks of a few hands, dealt evenly from the cards that have not been seen."""
-        pile = sorted(self.unseen or self.living, key=lambda c: (c.type, c.range, c.power, c.id))
-        drawn = min(drawn, len(pile))
-        places = _LIKELY_HANDS * drawn
-        hands = (
-            kept + [pile[place * len(pile) // places] for place in range(n, places, _LIKELY_HANDS)]
-            for n in range(_LIKELY_HANDS)
-        )
-        return [
-            tuple(sorted(card.id for card in hand if card.type == "attack" and self.can_use(card)))
-            for hand in hands
-        ]
+def heat_cost(heat: int) -> float:
+    return _PER_HEAT * max(0, heat) + _OVERHEATED * (heat >= stats.DANGEROUS_HEAT)
 
 
-def machines(view: View) -> dict[str, Machine]:
-    """Those on the field, or none at all if one is not from the catalogue."""
-    found = {}
-    for name, piece in view.pieces.items():
-        built = _loadouts().get(piece.name.removesuffix(f" {name}"))
-        if built is None:
-            return {}
-        if piece.cell is not None:
-            found[name] = Machine(view, piece, piece.cell, built)
-    return found
+def is_saving_to_rise(one: Machine) -> bool:
+    return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.tags
 
 
-class Clock(Struct, frozen=True):
-    rounds_left: int
-    """After this one."""
-    yet_to_act: list[str]
-
-
-def clock(view: View, acting: str) -> Clock:
-    text = view.panels["round"].text
-    order = text.partition("order ")[2].split()
-    later = order[order.index(acting) + 1 :] if acting in order else []
-    return Clock(number(r"of (\d+)", text) - number(r"^(\d+)", text), later)
+def taint_worth(me: Machine, spent: int) -> float:
+    """What spending its own Taint gives up: less than nothing, once enemies can use it."""
+    rising = spends.DEFENSIVE["resurrection"]
+    if is_saving_to_rise(me) and me.taint >= rising > me.taint - spent:
+        return 4.0
+    return sum(
+        _PER_TAINT if point < me.faction.danger_from else -0.3
+        for point in range(me.taint, me.taint - spent, -1)
+    )
 
 
 class Line(NamedTuple):
@@ -171,23 +80,19 @@ def routes(
     return field.routes(table, start, list(blocked), budget, step, slow)
 
 
-def _held(net: int) -> int:
-    return max(-2, min(2, net))
-
-
 @cache
 def _chance(net: int, least: int, most: int = 10) -> float:
     return float(sum(p for total, p in pools.totals(net).items() if least <= total <= most))
 
 
 def hit_chance(net: int, side: int) -> float:
-    return _chance(_held(net + (side in (3, 4, 5))), 5)
+    return _chance(pools.within_limit(net + (side in (3, 4, 5))), 5)
 
 
 @lru_cache(maxsize=16384)
 def attack_worth(name: str, net: int, side: int, boost: int = 0, defense: int = 0) -> float:
     """`net` leaves out the flank and the rear, which `side` gives."""
-    card, total = catalogue().cards[name], _held(net + (side in (3, 4, 5)))
+    card, total = catalogue().cards[name], pools.within_limit(net + (side in (3, 4, 5)))
     base = card.power + boost + pools.SIDE_DAMAGE.get(side, 0)
     return (
         _mean_loss(total, base, defense + (side == 6))

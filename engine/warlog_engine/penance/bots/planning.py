@@ -1,7 +1,4 @@
-"""A bot that plans a whole turn, as a move, some cards and a last move, against the best reply.
-
-It plans afresh after every command, so it keeps no memory. All worth is in cards of damage.
-"""
+"""The search for a turn's best plan: a move, some cards and a last move, against the best reply."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -9,12 +6,12 @@ from math import sqrt
 from typing import NamedTuple
 
 from warlog_engine import hexes
-from warlog_engine.choices import Ask, Option, Rng
 from warlog_engine.hexes import DIRECTIONS, Direction
-from warlog_engine.penance import appraisal, cards, field, movement, pools, spends, stats
-from warlog_engine.penance.appraisal import Machine, NextTurn, amount
-from warlog_engine.penance.bots import sensible_bot
-from warlog_engine.penance.profiles import Card, Component, Map, Spend
+from warlog_engine.penance import cards, field, movement, pools, spends, stats
+from warlog_engine.penance.bots import appraisal, reading
+from warlog_engine.penance.bots.appraisal import NextTurn, amount, heat_cost, taint_worth
+from warlog_engine.penance.bots.reading import Machine
+from warlog_engine.penance.profiles import Card
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 
@@ -24,24 +21,8 @@ _PROSPECTS = 0.3
 """The weight of its own next turn."""
 _PER_HEX_AWAY = 0.08
 _ROOM_IN_HAND = 0.45
-_PER_HEAT, _OVERHEATED = 0.25, 1.5
-_PER_TAINT = 0.6
 _PLANS_FINISHED = 12
 _CARDS_WEIGHED = 7
-_NEARLY_DEAD = 8
-_REACTIVES_A_HIT = 2
-
-
-def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
-    prompt, machines = view.owed_by(view.seat), appraisal.machines(view)
-    me = machines.get(prompt.piece or "") if prompt else None
-    command = None
-    if prompt and me and me.side == view.seats[prompt.seat].side:
-        answer = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}.get(prompt.kind)
-        others = [one for one in machines.values() if one is not me]
-        if answer and any(one.side != me.side for one in others):
-            command = answer(_Pilot(view, ask, me, others))
-    return command or sensible_bot(view, ask, rng)
 
 
 class _Leg(NamedTuple):
@@ -65,17 +46,13 @@ class _Play(NamedTuple):
     worth: float
 
 
-class _Plan(NamedTuple):
+class Plan(NamedTuple):
     worth: float
     first: _Leg
     facing: Direction
     play: _Play
     target: Machine
     last: Json | None = None
-
-
-def _heat_cost(heat: int) -> float:
-    return _PER_HEAT * max(0, heat) + _OVERHEATED * (heat >= stats.DANGEROUS_HEAT)
 
 
 def _share_left(view: View, side: int) -> float:
@@ -87,19 +64,15 @@ def _hinders(card: Card) -> bool:
     return amount(card, "stun", "immobilise") > 0
 
 
-class _Search:
+class Search:
     def __init__(self, view: View, me: Machine, others: list[Machine], legal: list[Json]) -> None:
         self._me, self._others = me, others
         self._foes = [one for one in others if one.side != me.side]
         self._blocked = tuple(one.cell for one in others)
-        self._table = table = Map("", view.board.rows, view.board.heights, ((0, 0, 0, 0),) * 2)
+        self._table = table = reading.table_of(view)
         self._may_void_step = any(order.get("spend") == "void_step" for order in legal)
-        self._hand = [
-            card
-            for card in me.hand
-            if me.can_use(card) and f"{card.type} cards locked" not in me.tags
-        ]
-        self._clock = appraisal.clock(view, me.id)
+        self._hand = [card for card in me.hand if reading.is_playable(card, me.tags)]
+        self._clock = reading.clock(view, me.id)
         # As the round limit nears, it guards a lead, and without one it closes in.
         lead = _share_left(view, me.side) - _share_left(view, 1 - me.side)
         lateness = 1 / (1 + self._clock.rounds_left / 3)
@@ -116,8 +89,8 @@ class _Search:
         self._stances: dict[tuple[Cell, bool], list[float]] = {}
         self._plays: dict[tuple[str, int, int, int], list[_Play]] = {}
 
-    def best(self) -> _Plan:
-        def promise(plan: _Plan) -> float:
+    def best(self) -> Plan:
+        def promise(plan: Plan) -> float:
             spare = self._me.half_sp - plan.first.half_sp - plan.play.half_sp
             return plan.worth + 0.1 * spare + 0.5 * max(self._stance(plan.first.to, True))
 
@@ -145,7 +118,7 @@ class _Search:
             if card.type == "move" and 2 * card.cost <= half_sp
         ][:1]
         if self._may_void_step:
-            price = _heat_cost(me.heat + 1) - _heat_cost(me.heat) + _taint_worth(me, 1)
+            price = heat_cost(me.heat + 1) - heat_cost(me.heat) + taint_worth(me, 1)
             order = {"type": "spend", "spend": "void_step"}
             strides.append((order, 0, spends.VOID_STEP_HEXES, -price))
         for order, cost, reach, worth in strides:
@@ -154,7 +127,7 @@ class _Search:
                 if length and order != earlier:
                     yield _Leg(order, cell, cost, length, worth)
 
-    def _openings(self) -> Iterator[_Plan]:
+    def _openings(self) -> Iterator[Plan]:
         me = self._me
         for leg in (_Leg(None, me.cell), *self._legs(me.cell, me.half_sp)):
             for foe in self._foes:
@@ -172,7 +145,7 @@ class _Search:
                 for play in self._best_plays(foe, length, net, side):
                     attacks = any(card.type == "attack" for card in play.cards)
                     if leg.half_sp + play.half_sp <= me.half_sp and (attacks or not leg.order):
-                        yield _Plan(leg.worth + play.worth, leg, me.facing, play, foe)
+                        yield Plan(leg.worth + play.worth, leg, me.facing, play, foe)
 
     def _best_plays(self, foe: Machine, length: int, net: int, side: int) -> list[_Play]:
         """The best cards at each price that buys more than a lower one. No `length`, no attack."""
@@ -219,7 +192,7 @@ class _Search:
                 worth += self._support_worth(card)
             heat = max(0, heat + card.heat - amount(card, "vent"))
         worth += dealt * (1 + 2 / (foe.health + 1)) + _ROOM_IN_HAND * len(chosen)
-        return worth + _heat_cost(me.heat) - _heat_cost(heat)
+        return worth + heat_cost(me.heat) - heat_cost(heat)
 
     def _support_worth(self, card: Card) -> float:
         me = self._me
@@ -239,7 +212,7 @@ class _Search:
         nearest = min(self._foes, key=lambda foe: hexes.distance(cell, foe.cell))
         worth = -self._pull * hexes.distance(cell, nearest.cell) - 0.5 * (ground == "tainted")
         if ground == "water":
-            worth += _heat_cost(me.heat) - _heat_cost(me.heat - 2)
+            worth += heat_cost(me.heat) - heat_cost(me.heat - 2)
         if self._clock.rounds_left:
             worth += _PROSPECTS * max(
                 turn.starting_from(cell, foe, aiming=not has_moved) for foe, turn in self._prospects
@@ -253,7 +226,7 @@ class _Search:
         self._stances[cell, has_moved] = stance
         return stance
 
-    def _finish(self, plan: _Plan) -> _Plan:
+    def _finish(self, plan: Plan) -> Plan:
         """The plan with its facing, and with a last move if one is worth its price."""
         me, first = self._me, plan.first
         has_moved = me.moved + first.length > 0
@@ -269,160 +242,3 @@ class _Search:
             if max(ends) + leg.worth > best:
                 best, last = max(ends) + leg.worth, leg.command(DIRECTIONS[ends.index(max(ends))])
         return plan._replace(worth=plan.worth + best, facing=facing, last=last)
-
-
-def _is_saving_to_rise(one: Machine) -> bool:
-    return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.tags
-
-
-def _taint_worth(me: Machine, spent: int) -> float:
-    """What spending its own Taint gives up: less than nothing, once enemies can use it."""
-    rising = spends.DEFENSIVE["resurrection"]
-    if _is_saving_to_rise(me) and me.taint >= rising > me.taint - spent:
-        return 4.0
-    return sum(
-        _PER_TAINT if point < me.faction.danger_from else -0.3
-        for point in range(me.taint, me.taint - spent, -1)
-    )
-
-
-def _worth_keeping(me: Machine, card: Card) -> float:
-    if not me.can_use(card):
-        return -1.0
-    if card.type == "attack":
-        reach = min(card.range, 5) + 3 / me.step
-        worth = appraisal.attack_worth(card.id, 0, 1) - card.heat / 4
-        return worth * min(1.0, 0.15 + 0.15 * reach) * sqrt(2 / max(1, card.cost))
-    if card.type == "reactive":
-        return 0.6 * card.power
-    if card.type == "move":
-        return 0.2 * me.step
-    return (
-        0.9 * amount(card, "heal", "cleanse")
-        + 0.5 * amount(card, "boost", "guard")
-        + amount(card, "vent") * (0.25 + 0.1 * min(5, me.heat))
-    )
-
-
-def _crippling(foe: Machine, part: Component) -> float:
-    """What breaking it would take from the enemy, for each point that is still needed."""
-    attacks = [card for card in foe.living if card.type == "attack" and foe.can_use(card)]
-    whole = sum(_worth_keeping(foe, card) for card in attacks) or 1.0
-    ranged = sum(_worth_keeping(foe, card) for card in attacks if card.is_ranged) / whole
-    primary = sum(_worth_keeping(foe, card) for card in attacks if card.slot == "primary") / whole
-    worth = {"head": 0.2 + ranged, "right_arm": 0.4 + 0.6 * primary, "chassis": 0.4, "legs": 0.25}
-    return worth.get(part, 0.1) / max(1, foe.to_break(part))
-
-
-class _Pilot:
-    def __init__(self, view: View, ask: Ask, me: Machine, others: list[Machine]) -> None:
-        self._view, self._ask, self._me, self._others = view, ask, me, others
-        self._foes = [one for one in others if one.side != me.side]
-        self._options = ask({}).options
-
-    def _offered(self, **wanted: object) -> Option | None:
-        return next((o for o in self._options if wanted.items() <= o.command.items()), None)
-
-    def _spend(self, spend: Spend, **wanted: object) -> Json | None:
-        option = self._offered(spend=spend, **wanted)
-        return option.command if option else None
-
-    def _gains_by(self, spend: Spend, worth: float) -> bool:
-        me = self._me
-        heat = _heat_cost(me.heat + 1) - _heat_cost(me.heat)
-        return worth > heat + _taint_worth(me, spends.DEFENSIVE[spend])
-
-    def react(self) -> Json:
-        allowed = {option.card for option in self._options}
-        held = sorted((c for c in self._me.hand if c.id in allowed), key=lambda c: -c.power)
-        held = [c for c in held if self._me.taint < 9 or not amount(c, "taint_self")]
-        # A blow that takes the last card asks nothing more, so this is the last chance.
-        numb = self._me.health <= 4 and self._gains_by("ignore_pain", 3.9)
-        return {
-            "type": "react",
-            "cards": [card.id for card in held[:_REACTIVES_A_HIT]],
-            "ignore_pain": numb and self._offered(type="react", ignore_pain=True) is not None,
-        }
-
-    def lose(self) -> Json:
-        me, prompt = self._me, self._view.owed_by(self._view.seat)
-        count = appraisal.number(r"loses (\d+)", prompt.label if prompt else "")
-        spared = min(count, spends.PAIN_IGNORED)
-        if self._gains_by("ignore_pain", 1.3 * spared) and (numb := self._spend("ignore_pain")):
-            return numb
-        pile = me.unseen or me.living
-        usual = sum(_worth_keeping(me, card) for card in pile) / max(1, len(pile))
-        gap = min(hexes.distance(me.cell, foe.cell) for foe in self._foes)
-
-        def worth(card: Card) -> float:
-            is_ready = card.type == "attack" and me.can_use(card)
-            is_ready &= gap <= card.range + (me.next_half_sp - 2 * card.cost) // me.step
-            # Each primary-weapon card lost also damages a component.
-            return _worth_keeping(me, card) + 0.4 * (is_ready + (card.slot == "primary"))
-
-        poor = sorted((card for card in me.hand if worth(card) < usual), key=worth)
-        return {"type": "lose", "from_hand": [card.id for card in poor[:count]]}
-
-    def act(self) -> Json | None:
-        if command := self._free_card() or self._manage_heat():
-            return command
-        legal = [option.command for option in self._options]
-        plan = _Search(self._view, self._me, self._others, legal).best()
-        card = next(iter(plan.play.cards), None)
-        if card and card.type == "support":
-            return self._support(card)
-        if plan.first.order:
-            return plan.first.command(plan.facing)
-        if card is None:
-            return plan.last or {"type": "end_turn"}
-        fury = self._spend("tainted_fury") if self._gains_by("tainted_fury", 0.9) else None
-        return fury or self._attack(card, plan.target)
-
-    def _support(self, card: Card) -> Json | None:
-        option = self._offered(type="play", card=card.id)
-        while option and not option.done:
-            option = self._ask(option.command).options[0]
-        return option.command if option else None
-
-    def _free_card(self) -> Json | None:
-        me = self._me
-        for card in me.hand:
-            taint = amount(card, "taint_self") * me.faction.halves_gained // 2
-            is_safe = not taint or me.taint + taint < 7
-            is_free = card.type == "support" and not card.cost
-            if is_free and is_safe and (command := self._support(card)):
-                return command
-        return None
-
-    def _manage_heat(self) -> Json | None:
-        if self._me.heat >= 8 and (purge := self._spend("thermal_purge")):
-            return purge
-        for foe in self._foes:
-            if foe.heat == stats.DANGEROUS_HEAT - 1 and (
-                spike := self._spend("heat_spike", target=foe.id)
-            ):
-                return spike
-        return None
-
-    def _attack(self, card: Card, foe: Machine) -> Json | None:
-        start = self._offered(type="play", card=card.id)
-        aimed = self._ask(start.command).options if start else []
-        option = next((one for one in aimed if one.piece == foe.id), None)
-        while option and not option.done:
-            options = self._ask(option.command).options
-            if "spends" in options[0].command:
-                option = max(options, key=lambda one: self._spends_worth(foe, one.command))
-            else:
-                option = max(options, key=lambda one: _crippling(foe, one.command["component"]))
-        return option.command if option else None
-
-    def _spends_worth(self, foe: Machine, order: Json) -> float:
-        part = order.get("component")
-        worth = {
-            "exposed_weakness": 1.0,
-            "component_vulnerability": 2.0 if part and foe.to_break(part) <= 2 else 0.6,
-            "neural_disruption": 0.8,
-        }
-        # Taking its Taint from a Casket about to fall keeps it from rising.
-        price = -0.2 if _is_saving_to_rise(foe) else 0.45
-        return float(sum(worth[one] - price * spends.OFFENSIVE[one] for one in order["spends"]))

@@ -3,11 +3,13 @@
 from functools import lru_cache
 
 from warlog_engine import hexes
-from warlog_engine.choices import Ask, Choice, Option, Rng
-from warlog_engine.hexes import DIRECTIONS
+from warlog_engine.choices import Ask, Option, Rng
 from warlog_engine.penance import field, pools, stats
+from warlog_engine.penance.bots.appraisal import amount
+from warlog_engine.penance.bots.menus import Menu
+from warlog_engine.penance.bots.reading import facing_of, is_playable, table_of
 from warlog_engine.penance.catalogue import catalogue
-from warlog_engine.penance.profiles import Card, Map
+from warlog_engine.penance.profiles import Card
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json
 
@@ -18,14 +20,14 @@ _WORTH_MOVING = 0.15
 
 
 def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
-    prompt, choice = view.owed_by(view.seat), ask({})
+    prompt, menu = view.owed_by(view.seat), Menu(ask)
     kind = prompt.kind if prompt else ""
     if kind == "muster":
-        frames = ask(choice.options[rng.randrange(len(choice.options))].command).options
+        frames = ask(menu.options[rng.randrange(len(menu.options))].command).options
         return frames[rng.randrange(len(frames))].command
     if prompt is None or prompt.piece is None or kind in ("deploy", "resurrect"):
-        return _first(ask, choice.options[0])
-    pilot = _Pilot(view, prompt.piece, ask, choice)
+        return menu.complete(menu.options[0])
+    pilot = _Pilot(view, prompt.piece, menu)
     answers = {
         "mulligan": pilot.mulligan,
         "react": pilot.react,
@@ -35,30 +37,18 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     return answers.get(kind, pilot.act)()
 
 
-def _first(ask: Ask, option: Option) -> Json:
-    while not option.done:
-        option = ask(option.command).options[0]
-    return option.command
-
-
 @lru_cache(maxsize=4096)
 def _mean_damage(net: int, base: int, defense: int) -> float:
-    return float(
-        sum(dealt * chance for dealt, chance in pools.losses(net, base, defense, 0).items())
-    )
-
-
-def _does(card: Card, *effects: str) -> bool:
-    return any(effect.do in effects for effect in card.effects)
+    return float(pools.mean(pools.losses(net, base, defense, 0)))
 
 
 class _Pilot:
-    def __init__(self, view: View, name: str, ask: Ask, choice: Choice) -> None:
-        self._ask, self._options = ask, choice.options
+    def __init__(self, view: View, name: str, menu: Menu) -> None:
+        self._menu = menu
         self._me = me = view.pieces[name]
         self._here = me.cell or (0, 0)
         self._side = view.seats[me.seat].side
-        self._table = Map("", view.board.rows, view.board.heights, ((0, 0, 0, 0),) * 2)
+        self._table = table_of(view)
         book = catalogue().cards
         self._hand = [book[card] for card in view.zones[f"{name}-hand"].cards if card in book]
         self._heat, self._taint, self._sp = me.stats["heat"], me.stats["taint"], me.stats["half_sp"]
@@ -66,32 +56,22 @@ class _Pilot:
         self._others = [p for p in view.pieces.values() if p.cell is not None and p is not me]
         self._foes = [piece for piece in self._others if piece.side != self._side]
 
-    def _offered(self, **wanted: object) -> Option | None:
-        for option in self._options:
-            if all(option.command.get(key) == value for key, value in wanted.items()):
-                return option
-        return None
-
     def _usable(self, card: Card) -> bool:
-        tags = self._me.tags
-        return not (
-            f"{card.type} cards locked" in tags
-            or (card.slot == "primary" and "no right arm" in tags)
-            or (card.slot == "shield" and "no left arm" in tags)
-            or (card.is_ranged and "no head" in tags)
-        )
+        return is_playable(card, self._me.tags)
 
     def mulligan(self) -> Json:
         return {"type": "mulligan", "redraw": sum(card.type == "attack" for card in self._hand) < 2}
 
     def react(self) -> Json:
-        steps = [option.command for option in self._options if option.command["type"] == "react"]
+        steps = [
+            option.command for option in self._menu.options if option.command["type"] == "react"
+        ]
         cards = next((step["cards"] for step in steps if step.get("cards")), ())
         numb = self._taint >= 7 and any(step.get("ignore_pain") for step in steps)
         return {"type": "react", "cards": list(cards), "ignore_pain": numb}
 
     def reroll(self) -> Json:
-        return (self._offered(type="reroll", dice=2) or self._options[0]).command
+        return (self._menu.offered(type="reroll", dice=2) or self._menu.options[0]).command
 
     def lose(self) -> Json:
         """Give up the cards that clog the hand, and take the rest off the draw pile."""
@@ -105,9 +85,9 @@ class _Pilot:
             if not self._usable(card)
             or (card.type == "attack" and gap > card.range + 3)
             or (card.type == "move" and gap <= 2)
-            or (_does(card, "taint_self") and self._taint >= 7)
+            or (amount(card, "taint_self") and self._taint >= 7)
         ]
-        option, options = self._options[0], self._options
+        option, options = self._menu.options[0], self._menu.options
         for card in clogging + [card for card in reactives[2:] if card not in clogging]:
             wanted = [*option.command.get("from_hand", ()), card.id]
             option = next(
@@ -115,7 +95,7 @@ class _Pilot:
             )
             if option.done and option is not options[0]:
                 break
-            options = self._ask(option.command).options
+            options = self._menu.ask(option.command).options
             option = options[0]
         return option.command
 
@@ -128,23 +108,21 @@ class _Pilot:
         """Turn a Puppet on its friends, then spoil it and show its back."""
         if command := self._attack():
             return command
-        spoil = self._offered(spend="thermal_purge") or self._offered(card="blood-offering")
+        spoil = self._menu.offered(spend="thermal_purge") or self._menu.offered(
+            card="blood-offering"
+        )
         return spoil.command if spoil else {"type": "end_turn"}
 
-    def _play(self, card: Card) -> Json | None:
-        option = self._offered(type="play", card=card.id)
-        return _first(self._ask, option) if option else None
-
     def _upkeep(self) -> Json | None:
-        if self._heat >= 7 and (purge := self._offered(spend="thermal_purge")):
-            return purge.command
+        if self._heat >= 7 and (purge := self._menu.spend("thermal_purge")):
+            return purge
         for card in self._hand:
             wanted = (
-                (_does(card, "vent") and self._heat >= stats.DANGEROUS_HEAT - 1)
-                or (_does(card, "cleanse") and (self._taint > 0 or self._hurt >= 2))
-                or (_does(card, "peek") and card.cost == 0)
+                (amount(card, "vent") and self._heat >= stats.DANGEROUS_HEAT - 1)
+                or (amount(card, "cleanse") and (self._taint > 0 or self._hurt >= 2))
+                or (amount(card, "peek") and card.cost == 0)
             )
-            if card.type == "support" and wanted and (command := self._play(card)):
+            if card.type == "support" and wanted and (command := self._menu.play(card)):
                 return command
         for foe in self._foes:
             wanted_spends = {
@@ -152,7 +130,7 @@ class _Pilot:
                 "heat_spike": foe.stats["heat"] == stats.DANGEROUS_HEAT - 1,
             }
             for spend, wanted in wanted_spends.items():
-                if wanted and (option := self._offered(spend=spend, target=foe.symbol)):
+                if wanted and (option := self._menu.offered(spend=spend, target=foe.symbol)):
                     return option.command
         return None
 
@@ -167,8 +145,7 @@ class _Pilot:
         ]
         if not cards or not field.sees(self._table, cell, there):
             return []
-        facing = next(way for way in DIRECTIONS if way == foe.facing)
-        side = pools.side_struck(there, facing, cell)
+        side = pools.side_struck(there, facing_of(foe), cell)
         if side == pools.REAR and "Dread" in self._me.tags:
             return []
         in_favour, against = pools.position_sources(self._table, cell, there, side)
@@ -209,8 +186,7 @@ class _Pilot:
         here = self._here
         best, foe = self._worth(here, self._sp, 0)
         command: Json | None = None
-        facing = next(way for way in DIRECTIONS if way == self._me.facing)
-        if not pools.in_front(here, facing, foe.cell or here):
+        if not pools.in_front(here, facing_of(self._me), foe.cell or here):
             best = self._worth(here, max(0, self._sp - 2), 0)[0]
             if self._sp >= 2:
                 command = {
@@ -233,7 +209,7 @@ class _Pilot:
         if self._taint >= 8 or self._me.stats["hexes_moved"] == 0 < self._taint - 5:
             strides.append(({"type": "spend", "spend": "void_step"}, 0, 2))
         for order, price, length in strides:
-            if self._offered(**order):
+            if self._menu.offered(**order):
                 free = field.routes(self._table, here, blocked, length, 1, 0)
                 ways.append(
                     (order, price, {cell: (0, hexes_) for cell, (_, hexes_) in free.items()})
@@ -256,24 +232,25 @@ class _Pilot:
         volleys = [(self._volley(self._here, self._sp, 0, foe), foe) for foe in self._foes]
         for volley, foe in sorted(volleys, key=lambda pair: -sum(worth for worth, _ in pair[0])):
             for _, card in volley:
-                if (start := self._offered(type="play", card=card.id)) is None:
-                    continue
-                for aimed in self._ask(start.command).options:
-                    if aimed.piece == foe.symbol:
-                        return self._wind_up() or self._finish(aimed, foe)
+                if aimed := self._menu.aim(card, foe.symbol):
+                    return self._wind_up() or self._finish(aimed, foe)
         return None
 
     def _wind_up(self) -> Json | None:
         for card in self._hand:
-            safe = self._taint < 8 or not _does(card, "taint_self")
-            if _does(card, "boost") and card.cost == 0 and safe and (command := self._play(card)):
+            safe = self._taint < 8 or not amount(card, "taint_self")
+            if (
+                amount(card, "boost")
+                and card.cost == 0
+                and safe
+                and (command := self._menu.play(card))
+            ):
                 return command
-        fury = self._offered(spend="tainted_fury")
-        return fury.command if fury and self._taint >= 7 and self._heat < 5 else None
+        return self._menu.spend("tainted_fury") if self._taint >= 7 and self._heat < 5 else None
 
     def _finish(self, option: Option, foe: Piece) -> Json:
         while not option.done:
-            options = self._ask(option.command).options
+            options = self._menu.ask(option.command).options
             if "spends" in options[0].command:
                 wanted = ["exposed_weakness", *["neural_disruption"] * (foe.stats["taint"] == 10)]
                 option = next(
@@ -289,7 +266,7 @@ class _Pilot:
         """Spend what SP is left on cards that help, or that at least make room in the hand."""
         close = any(hexes.distance(self._here, foe.cell or self._here) <= 3 for foe in self._foes)
         for card in self._hand:
-            pointless = (_does(card, "pulse") and not close) or _does(card, "taint_self")
-            if card.type == "support" and not pointless and (command := self._play(card)):
+            pointless = (amount(card, "pulse") and not close) or amount(card, "taint_self")
+            if card.type == "support" and not pointless and (command := self._menu.play(card)):
                 return command
         return {"type": "end_turn"}

@@ -1,0 +1,34 @@
+"""Finding a command among the options that a prompt offers."""
+
+from warlog_engine.choices import Ask, Option
+from warlog_engine.penance.profiles import Card, Spend
+from warlog_engine.vocabulary import Json
+
+
+class Menu:
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+        self.options = ask({}).options
+
+    def offered(self, **wanted: object) -> Option | None:
+        return next((one for one in self.options if wanted.items() <= one.command.items()), None)
+
+    def complete(self, option: Option) -> Json:
+        """By taking the first option at every step that is left."""
+        while not option.done:
+            option = self.ask(option.command).options[0]
+        return option.command
+
+    def play(self, card: Card) -> Json | None:
+        option = self.offered(type="play", card=card.id)
+        return self.complete(option) if option else None
+
+    def spend(self, spend: Spend, **wanted: object) -> Json | None:
+        option = self.offered(spend=spend, **wanted)
+        return option.command if option else None
+
+    def aim(self, card: Card, target: str) -> Option | None:
+        """An attack, with its component and its spends still to choose."""
+        start = self.offered(type="play", card=card.id)
+        aimed = self.ask(start.command).options if start else []
+        return next((one for one in aimed if one.piece == target), None)

@@ -1,0 +1,167 @@
+"""A bot that plans its whole turn, and picks components, spends and losses by rules of thumb.
+
+It plans afresh after every command, so it keeps no memory. All worth is in cards of damage.
+"""
+
+from math import sqrt
+
+from warlog_engine import hexes
+from warlog_engine.choices import Ask, Rng
+from warlog_engine.penance import spends, stats
+from warlog_engine.penance.bots import appraisal, reading
+from warlog_engine.penance.bots.appraisal import (
+    amount,
+    heat_cost,
+    is_saving_to_rise,
+    taint_worth,
+)
+from warlog_engine.penance.bots.menus import Menu
+from warlog_engine.penance.bots.planning import Search
+from warlog_engine.penance.bots.reading import Machine
+from warlog_engine.penance.bots.sensible import sensible_bot
+from warlog_engine.penance.profiles import Card, Component, Spend
+from warlog_engine.view import View
+from warlog_engine.vocabulary import Json
+
+_REACTIVES_A_HIT = 2
+
+
+def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
+    prompt, machines = view.owed_by(view.seat), reading.machines(view)
+    me = machines.get(prompt.piece or "") if prompt else None
+    command = None
+    if prompt and me and me.side == view.seats[prompt.seat].side:
+        answer = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}.get(prompt.kind)
+        others = [one for one in machines.values() if one is not me]
+        if answer and any(one.side != me.side for one in others):
+            command = answer(_Pilot(view, ask, me, others))
+    return command or sensible_bot(view, ask, rng)
+
+
+def _worth_keeping(me: Machine, card: Card) -> float:
+    if not me.can_use(card):
+        return -1.0
+    if card.type == "attack":
+        reach = min(card.range, 5) + 3 / me.step
+        worth = appraisal.attack_worth(card.id, 0, 1) - card.heat / 4
+        return worth * min(1.0, 0.15 + 0.15 * reach) * sqrt(2 / max(1, card.cost))
+    if card.type == "reactive":
+        return 0.6 * card.power
+    if card.type == "move":
+        return 0.2 * me.step
+    return (
+        0.9 * amount(card, "heal", "cleanse")
+        + 0.5 * amount(card, "boost", "guard")
+        + amount(card, "vent") * (0.25 + 0.1 * min(5, me.heat))
+    )
+
+
+def _crippling(foe: Machine, part: Component) -> float:
+    """What breaking it would take from the enemy, for each point that is still needed."""
+    attacks = [card for card in foe.living if card.type == "attack" and foe.can_use(card)]
+    whole = sum(_worth_keeping(foe, card) for card in attacks) or 1.0
+    ranged = sum(_worth_keeping(foe, card) for card in attacks if card.is_ranged) / whole
+    primary = sum(_worth_keeping(foe, card) for card in attacks if card.slot == "primary") / whole
+    worth = {"head": 0.2 + ranged, "right_arm": 0.4 + 0.6 * primary, "chassis": 0.4, "legs": 0.25}
+    return worth.get(part, 0.1) / max(1, foe.to_break(part))
+
+
+class _Pilot:
+    def __init__(self, view: View, ask: Ask, me: Machine, others: list[Machine]) -> None:
+        self._view, self._me, self._others = view, me, others
+        self._foes = [one for one in others if one.side != me.side]
+        self._menu = Menu(ask)
+
+    def _gains_by(self, spend: Spend, worth: float) -> bool:
+        me = self._me
+        heat = heat_cost(me.heat + 1) - heat_cost(me.heat)
+        return worth > heat + taint_worth(me, spends.DEFENSIVE[spend])
+
+    def react(self) -> Json:
+        allowed = {option.card for option in self._menu.options}
+        held = sorted((c for c in self._me.hand if c.id in allowed), key=lambda c: -c.power)
+        held = [c for c in held if self._me.taint < 9 or not amount(c, "taint_self")]
+        # A blow that takes the last card asks nothing more, so this is the last chance.
+        numb = self._me.health <= 4 and self._gains_by("ignore_pain", 3.9)
+        return {
+            "type": "react",
+            "cards": [card.id for card in held[:_REACTIVES_A_HIT]],
+            "ignore_pain": numb and self._menu.offered(type="react", ignore_pain=True) is not None,
+        }
+
+    def lose(self) -> Json:
+        me, prompt = self._me, self._view.owed_by(self._view.seat)
+        count = reading.number(r"loses (\d+)", prompt.label if prompt else "")
+        spared = min(count, spends.PAIN_IGNORED)
+        if self._gains_by("ignore_pain", 1.3 * spared) and (
+            numb := self._menu.spend("ignore_pain")
+        ):
+            return numb
+        pile = me.unseen or me.living
+        usual = sum(_worth_keeping(me, card) for card in pile) / max(1, len(pile))
+        gap = min(hexes.distance(me.cell, foe.cell) for foe in self._foes)
+
+        def worth(card: Card) -> float:
+            is_ready = card.type == "attack" and me.can_use(card)
+            is_ready &= gap <= card.range + (me.next_half_sp - 2 * card.cost) // me.step
+            # Each primary-weapon card lost also damages a component.
+            return _worth_keeping(me, card) + 0.4 * (is_ready + (card.slot == "primary"))
+
+        poor = sorted((card for card in me.hand if worth(card) < usual), key=worth)
+        return {"type": "lose", "from_hand": [card.id for card in poor[:count]]}
+
+    def act(self) -> Json | None:
+        if command := self._free_card() or self._manage_heat():
+            return command
+        legal = [option.command for option in self._menu.options]
+        plan = Search(self._view, self._me, self._others, legal).best()
+        card = next(iter(plan.play.cards), None)
+        if card and card.type == "support":
+            return self._menu.play(card)
+        if plan.first.order:
+            return plan.first.command(plan.facing)
+        if card is None:
+            return plan.last or {"type": "end_turn"}
+        fury = self._menu.spend("tainted_fury") if self._gains_by("tainted_fury", 0.9) else None
+        return fury or self._attack(card, plan.target)
+
+    def _free_card(self) -> Json | None:
+        me = self._me
+        for card in me.hand:
+            taint = amount(card, "taint_self") * me.faction.halves_gained // 2
+            is_safe = not taint or me.taint + taint < 7
+            is_free = card.type == "support" and not card.cost
+            if is_free and is_safe and (command := self._menu.play(card)):
+                return command
+        return None
+
+    def _manage_heat(self) -> Json | None:
+        if self._me.heat >= 8 and (purge := self._menu.spend("thermal_purge")):
+            return purge
+        for foe in self._foes:
+            if foe.heat == stats.DANGEROUS_HEAT - 1 and (
+                spike := self._menu.spend("heat_spike", target=foe.id)
+            ):
+                return spike
+        return None
+
+    def _attack(self, card: Card, foe: Machine) -> Json | None:
+        option = self._menu.aim(card, foe.id)
+        while option and not option.done:
+            options = self._menu.ask(option.command).options
+            if "spends" in options[0].command:
+                option = max(options, key=lambda one: self._spends_worth(foe, one.command))
+            else:
+                option = max(options, key=lambda one: _crippling(foe, one.command["component"]))
+        return option.command if option else None
+
+    def _spends_worth(self, foe: Machine, order: Json) -> float:
+        part = order.get("component")
+        worth = {
+            "exposed_weakness": 1.0,
+            "component_vulnerability": 2.0 if part and foe.to_break(part) <= 2 else 0.6,
+            "neural_disruption": 0.8,
+        }
+        # Taking its Taint from a Casket about to fall keeps it from rising.
+        price = -0.2 if is_saving_to_rise(foe) else 0.45
+        return float(sum(worth[one] - price * spends.OFFENSIVE[one] for one in order["spends"]))
