@@ -44,13 +44,14 @@ def arena(lists: Sequence[Listed]) -> Json:
 
 
 def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showing]]:
-    """Its damage is the cards that its targets lost during its attacks."""
-    dealt, attack = Counter[str](), None
+    """Its damage is the cards that its attacks cost, and not a Nova or a rising that they cause."""
+    dealt, attacker = Counter[str](), ""
     for event in happened:
-        if isinstance(event, events.Declared | events.AttackEnded):
-            attack = event if isinstance(event, events.Declared) else None
-        elif isinstance(event, events.Lost) and attack and event.casket == attack.target:
-            dealt[attack.casket] += len(event.cards)
+        match event:
+            case events.Declared():
+                attacker = event.casket
+            case events.Counted(counter="damage_taken", rule="attack"):
+                dealt[attacker] += event.change
     return battle.round, [
         Showing(one.seat, one.loadout.name, 0, dealt[one.id], not one.destroyed)
         for one in battle.caskets.values()
