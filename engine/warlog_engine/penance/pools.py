@@ -77,6 +77,7 @@ def sources(
         "critical_taint": stats.taint_band(target) == "critical",
     }
     hinders = {
+        "obscured": battle.setup.darkness and "obscured" not in against,
         "sprinted": attacker["hexes_moved"] >= SPRINT,
         "overheated": attacker["heat"] >= stats.DANGEROUS_HEAT,
         "weapon_destroyed": "right_arm" in attacker.broken,

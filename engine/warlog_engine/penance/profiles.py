@@ -150,3 +150,4 @@ class Setup(Data, frozen=True):
     rounds: Rounds
     grit: bool
     exploit_any: bool
+    darkness: bool = False

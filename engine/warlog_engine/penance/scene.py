@@ -135,8 +135,8 @@ def panel(battle: Battle, casket: Casket) -> Panel:
 
 
 def round_panel(battle: Battle) -> Panel:
+    setup, dark = battle.setup, ", in darkness" * battle.setup.darkness
     if battle.round == 0:
-        return Panel("Round", f"Setting up on {battle.setup.map.name}")
-    return Panel(
-        "Round", f"{battle.round} of {battle.setup.rounds}, in the order {' '.join(battle.order)}"
-    )
+        return Panel("Round", f"Setting up on {setup.map.name}{dark}")
+    order = " ".join(battle.order)
+    return Panel("Round", f"{battle.round} of {setup.rounds}{dark}, in the order {order}")

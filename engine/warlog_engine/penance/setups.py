@@ -34,6 +34,7 @@ class Options(Data, frozen=True):
     rounds: Rounds = 20
     grit: bool = False
     exploit_any: bool = False
+    darkness: bool = False
 
 
 def _preset(preset: Preset) -> Loadout | Refusal | None:
@@ -68,7 +69,9 @@ def setup(options: Options) -> Setup | Refusal:
         if isinstance(machine := boss_loadout(boss), Refusal):
             return machine
         slots.append(Slot(slots[-1].seat + 1, 1, machine))
-    return Setup(table, tuple(slots), options.rounds, options.grit, options.exploit_any)
+    return Setup(
+        table, tuple(slots), options.rounds, options.grit, options.exploit_any, options.darkness
+    )
 
 
 def options_form() -> Json:
@@ -77,7 +80,12 @@ def options_form() -> Json:
         Options,
         "A duel of war machines, with hidden hands of cards.",
         main={"scenario": "Scenario", "map": "Map", "grit": "Pilot Grit"},
-        more={"seats": "Players", "rounds": "Rounds", "exploit_any": "Exploit any amount of Taint"},
+        more={
+            "seats": "Players",
+            "rounds": "Rounds",
+            "exploit_any": "Exploit any amount of Taint",
+            "darkness": "Fight in darkness",
+        },
         names={
             "scenario": {id: scenario.name for id, scenario in book.scenarios.items()},
             "map": {id: table.name for id, table in book.maps.items()},

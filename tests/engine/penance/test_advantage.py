@@ -4,9 +4,11 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import bulk
 from tests.support.arena import FLESH, RULES, Arena, attack_dice
+from tests.support.logs import LocalBattle, check
 from warlog_engine.dice import Stream
 from warlog_engine.penance import events, pools
 from warlog_engine.vocabulary import Rolled
@@ -87,6 +89,27 @@ def test_disadvantage_rolls_three_and_keeps_the_lowest_two(case):
 )
 def test_just_short_of_a_source_is_a_straight_roll(situation):
     assert struck(Arena(**situation), 1, 1)[1].dropped == []
+
+
+@pytest.mark.parametrize("terrain", [{}, {(4, 4): ":"}])
+def test_darkness_obscures_every_target_and_counts_once_with_smoke(terrain):
+    arena = Arena(terrain=terrain, R1={"mutations": ["third_eye"]})
+    arena.battle.setup = replace(arena.battle.setup, darkness=True)
+    arena.play("hit-4", attack_dice(5, 1, 3))
+    assert arena.last(events.Declared).sources_against == ["obscured"]
+    assert arena.last(events.Struck).kept == [1, 3]
+
+
+def test_darkness_is_a_battle_option_that_the_view_shows():
+    seen = []
+    options = {"darkness": True, "rounds": 4}
+    battle = LocalBattle(1, "penance", options, lambda _, step: seen.extend(step.public))
+    battle.start().play(("sensible",))
+    assert {"obscured" in e.sources_against for e in seen if isinstance(e, events.Declared)} == {
+        True
+    }
+    assert "in darkness" in battle.journal.view(None).panels["round"].text
+    assert check(battle.file()).verdict == 0
 
 
 def test_exposed_weakness_is_a_source_of_advantage():
