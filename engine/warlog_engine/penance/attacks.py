@@ -9,7 +9,7 @@ from warlog_engine.penance.run import Run
 from warlog_engine.penance.state import Battle, Casket
 from warlog_engine.penance.taint import gain_heat
 from warlog_engine.penance.words import named
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import MAX_DICE, Refusal, pool_size
 
 JAM_HEAT = JAM_PENALTY = 2
 
@@ -139,6 +139,8 @@ def react(run: Run, defender: Casket, task: Task, order: React | None = None) ->
     defense = pools.defense_against(struck.tier, pools.defense(defender, run.attack.declared.side))
     reactive = min(sum(card.power for card in played), max(0, struck.damage - defense))
     parts = [("damage", struck.damage), ("defense", -defense), ("reaction", -reactive)]
+    # Boosts can be hoarded without end, and a log holds only so many dice in a roll.
+    parts.append(("dice_limit", min(0, MAX_DICE - pool_size(parts))))
     faces = _roll_defense(run, [(rule, amount) for rule, amount in parts if amount], "defense")
     run.play.emit(events.Defended(defense, reactive, faces))
     for card in played:

@@ -9,6 +9,9 @@ from warlog_engine.penance.state import Battle
 from warlog_engine.penance.words import named, rule_name
 from warlog_engine.vocabulary import Pool, pool_size
 
+_MOST_DAMAGE = 100
+"""Beyond this, which only hoarded boosts reach, exact odds are too long to work out and send."""
+
 
 def named_sources(declared: events.Declared, pool: Pool) -> Pool:
     camps = dict.fromkeys(declared.sources_for, " (Advantage)")
@@ -22,13 +25,14 @@ def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
     net = pools.net_advantage(declared.sources_for, declared.sources_against)
     label = f"Keep the {'best' if keep > 0 else 'worst'} 2 of" if net else "Roll"
     dice = NamedPool(label, pool_size(pool), named_sources(declared, pool))
+    total = Odds("Attack total", target.id, [dice], *_totals(net))
+    if (base := sum(amount for _, amount in declared.damage)) > _MOST_DAMAGE:
+        return (total,)
     parts = [(rule_name(battle, rule), amount) for rule, amount in declared.damage]
     damage = NamedPool("Damage", pool_size(declared.damage), parts)
-    base = sum(amount for _, amount in declared.damage)
     losses = _losses(net, base, pools.defense(target, declared.side), target["numb"])
-    return (
-        Odds("Attack total", target.id, [dice], *_totals(net)),
-        Odds(f"Damage to {target.name}, if it does not react", target.id, [damage], *losses),
+    return total, Odds(
+        f"Damage to {target.name}, if it does not react", target.id, [damage], *losses
     )
 
 

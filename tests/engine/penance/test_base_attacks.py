@@ -12,6 +12,7 @@ from tests.support.arena import (
     attack_dice,
 )
 from warlog_engine.penance import events, stats
+from warlog_engine.vocabulary import MAX_DICE
 
 
 @pytest.mark.parametrize(
@@ -254,3 +255,11 @@ def test_the_default_loss_says_when_it_must_dip_into_the_hand():
     arena.do("react", [FLESH] * 3)
     label = arena.options().options[0].label
     assert label == "Lose 1 card from the draw pile, the first 2 left in hand"
+
+
+def test_a_hoard_of_boosts_can_be_previewed_and_rolls_no_more_dice_than_a_log_holds():
+    arena = Arena(R1={"boost": 1100})
+    assert [odds.label for odds in arena.preview()] == ["Attack total"]
+    arena.play("hit-4", HIT + [FLESH] * MAX_DICE)
+    assert arena.roll("defense").pool == [("damage", 1104), ("dice_limit", -104)]
+    assert arena["B1"].destroyed

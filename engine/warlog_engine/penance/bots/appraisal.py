@@ -17,6 +17,8 @@ _ON_A_HIT: dict[EffectKind, float] = {"stun": 2.0, "immobilise": 0.8, "taint": 0
 _PER_HEAT, _OVERHEATED = 0.25, 1.5
 _PER_TAINT = 0.6
 _NEARLY_DEAD = 8
+_MOST_BOOST = 100
+"""More than any deck has cards, so the rest of a hoard is worth nothing."""
 _FURTHEST_REPLY = 7
 """In hexes walked. Beyond it an enemy has sprinted, and has little SP left."""
 
@@ -93,7 +95,7 @@ def hit_chance(net: int, side: int) -> float:
 def attack_worth(name: str, net: int, side: int, boost: int = 0, defense: int = 0) -> float:
     """`net` leaves out the flank and the rear, which `side` gives."""
     card, total = catalogue().cards[name], pools.within_limit(net + (side in (3, 4, 5)))
-    base = card.power + boost + pools.SIDE_DAMAGE.get(side, 0)
+    base = card.power + min(boost, _MOST_BOOST) + pools.SIDE_DAMAGE.get(side, 0)
     return (
         _mean_loss(total, base, defense + (side == 6))
         + _EXECUTION * _chance(total, 10)
