@@ -45,7 +45,7 @@ _EFFECTS: dict[EffectKind, tuple[str, Callable[[Use], None]]] = {
         "+{} Defense until your next turn",
         lambda u: u.run.add(u.user, "guard", u.amount, u.card),
     ),
-    "heal": ("heal {}", _heal),
+    "heal": ("heal {} if your Taint is safe", _heal),
     "immobilise": (
         "the target is immobilised",
         lambda u: u.run.through_next_turn(u.target, "immobilised", u.card),

@@ -46,6 +46,7 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
     if isinstance(following, events.Ruled) and following.table == roll.purpose and following.high:
         band = range(following.low, following.high + 1)
         chance = sum((p for result, p in odds.items() if result in band), Fraction())
-        consequences.append((f"{name} {story.ruling(following)}", chance))
+        faces = f"{band[0]} to {band[-1]}" if len(band) > 1 else band[0]
+        consequences.append((f"on {faces}, {name} {story.ruling(following)}", chance))
     sources = [(named(rule), amount) for rule, amount in roll.pool]
     return Explanation(name, _REASONS[roll.purpose], sources, consequences, reading)

@@ -281,7 +281,10 @@ class _Walk:
         return [Option(label, plain(order), done, piece=target.id, odds=odds)]
 
     def _spend_label(self, spend: Spend) -> str:
-        return f"{named(spend)} ({spends.cost(self._casket, spend)} Taint): {EFFECTS[spend]}"
+        effect, nerve = EFFECTS[spend], stats.nerve(self._battle, self._casket)
+        if (spend, nerve) == ("exposed_weakness", "shell_shocked"):
+            effect = "no Advantage, as the pilot is Shell-Shocked"
+        return f"{named(spend)} ({spends.cost(self._casket, spend)} Taint): {effect}"
 
     def _any_time_spends(self) -> Iterator[Option]:
         for spend in spends.ANY_TIME:

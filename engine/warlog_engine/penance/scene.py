@@ -126,6 +126,10 @@ def panel(battle: Battle, casket: Casket) -> Panel:
     ]
     if nerve := stats.nerve(battle, casket):
         parts.append(f"Grit {stats.grit(casket)} ({named(nerve)})")
+    if casket["checks_passed"] or casket["checks_failed"]:
+        parts.append(
+            f"checks {casket['checks_passed']} passed and {casket['checks_failed']} failed"
+        )
     parts += [
         f"{named(part).lower()} {casket[part]}/{stats.BREAKS_AT[part]}"
         for part in stats.intact(casket)

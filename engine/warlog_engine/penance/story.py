@@ -204,6 +204,8 @@ def _count_line(battle: Battle, casket: Casket, event: events.Counted) -> str:
             return f"{name} takes damage to its {named(part).lower()}: {event.value} of {limit}."
     if event.change > 0 and counter in ("stunned", "immobilised"):
         return f"{name} is {counter}."
+    if (counter, event.rule) == ("sp_owed", "grit"):
+        return f"{name} is shaken, and has 1 less SP next turn."
     if counter == "breach_shrugged":
         return f"The pilot of {name} shrugs off the Capsule Breach."
     return (

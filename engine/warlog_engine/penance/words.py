@@ -24,7 +24,6 @@ _NAMES = {
 
 EFFECTS = {
     "exposed_weakness": "Advantage",
-    "force_reroll": "reroll up to 2 Defense Dice that blocked",
     "heat_spike": "it gains 1 Heat",
     "component_vulnerability": "+1 component damage",
     "neural_disruption": "it plays no reactive cards",

@@ -3,9 +3,10 @@
 import pytest
 from msgspec.structs import asdict
 
-from tests.support.arena import CRITICAL, HIT, Arena, attack_dice, carrying
+from tests.support.arena import CRITICAL, HIT, RULES, Arena, attack_dice, carrying
 from tests.support.logs import LocalBattle, find
 from warlog_engine.penance import debriefing, events, stats
+from warlog_engine.view import Presentation
 
 
 def break_part(arena, component, *dice):
@@ -250,3 +251,35 @@ def test_a_band_is_checked_for_however_it_is_entered():
     arena = Arena(grit=True, B1={"taint": 7, "head": 2})
     break_part(arena, "head", 1, 6, 6)  # the breach, the save at 10, and then the band
     assert [cause for _, cause, _ in checks(arena)] == ["breach", "high_taint"]
+
+
+# What the players are told
+
+
+def test_the_panel_counts_this_missions_checks_and_the_story_tells_what_a_failure_costs():
+    arena = Arena(grit=True)
+    break_part(arena, "right_arm", 1)
+    break_part(arena, "legs", 6)
+    assert "checks 1 passed and 1 failed" in RULES.scene(arena.battle, None).panels["B1"].text
+    told = Presentation()
+    for event in arena.events:
+        RULES.present(arena.battle, event, None, told)
+    assert "Casket B1 is shaken, and has 1 less SP next turn." in told.lines
+
+
+@pytest.mark.parametrize(
+    ("taint", "face", "told"),
+    [(0, 2, "on 1 to 2, Casket B1 passed"), (5, 1, "on 1, Casket B1 passed"), (5, 2, "on 2 to 6")],
+)
+def test_the_audit_says_which_faces_give_the_result_of_a_check(taint, face, told):
+    arena = Arena(grit=True, B1={"taint": taint})
+    break_part(arena, "legs", face)
+    ((text, _),) = RULES.explain(arena.battle, arena.events, arena.roll("grit")).consequences
+    assert text.startswith(told)
+
+
+@pytest.mark.parametrize(("grit", "effect"), [(2, "no Advantage"), (3, "Advantage")])
+def test_exposed_weakness_does_not_promise_a_shell_shocked_pilot_advantage(grit, effect):
+    arena = Arena(grit=True, R1={"grit": grit, "hand": ["hit-1"]}, B1={"taint": 5})
+    choice = arena.options({"type": "play", "card": "hit-1", "target": "B1", "component": "legs"})
+    assert choice.options[1].label.startswith(f"Exposed Weakness (1 Taint): {effect}")
