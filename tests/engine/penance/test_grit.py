@@ -155,6 +155,17 @@ def test_from_veteran_up_a_corruption_save_has_one_plus_one_that_does_not_stack(
     assert (saves(need, grit=grit), saves(need - 1, 1, grit=grit)) == (True, False)
 
 
+@pytest.mark.parametrize(("faction", "need"), [("church", 2), ("elves", 4)])
+def test_a_veterans_plus_one_improves_the_factions_own_save(faction, need):
+    def is_puppet(*dice):
+        pilot = {"faction": faction, "grit": 5, "taint": 9}
+        arena = Arena(grit=True, terrain={(4, 4): "*"}, B1=pilot)
+        arena.play("taint-pulse", dice)
+        return arena["B1"]["puppet"]
+
+    assert (is_puppet(need), is_puppet(need - 1, 1)) == (0, 1)
+
+
 def test_hardened_pilots_have_plus_one_to_grit_checks():
     # Critical Taint takes 2 off, so Grit 7 rolls under 6 and Grit 6 under 4.
     assert (passes(5, grit=7, taint=8), passes(6, grit=7, taint=8)) == (True, False)

@@ -426,6 +426,13 @@ def test_the_decay_aura_gives_enemies_within_three_hexes_one_a_turn(at, gained):
     assert (taint(arena), taint(arena, "R1")) == (gained, 0)
 
 
+def test_two_decay_auras_give_no_more_than_one():
+    bones = {"faction": "ossuarium"}
+    arena = Arena(R1=bones, R2=bones | {"at": (3, 3)})
+    arena.refresh("B1")
+    assert taint(arena) == 1
+
+
 def test_elves_gain_double():
     arena = Arena(B1={"faction": "elves"})
     arena.wound(3)
@@ -470,3 +477,16 @@ def test_a_nova_after_a_chain_has_ended_bursts_again():
     arena.play("wither", attack_dice(2, 3, 0))
     arena.do("react", [FLESH] * 15 + [NOVA, 1, 1, 1] * 2)
     assert sum(isinstance(event, events.Erupted) for event in arena.events) == 2
+
+
+def test_a_reactive_card_can_set_off_a_nova_and_the_attack_still_lands():
+    arena = Arena(B1={"taint": 9, "hand": ["mortify"]})
+    arena.play("hit-4", attack_dice(2, 3, 0))
+    arena.do("react", [FLESH, 1, NOVA, 1, 1, 1], cards=["mortify"])
+    assert (arena.lost(), arena.lost("R1"), arena.prompt.kind) == (6 + 1, 3, "act")
+
+
+def test_strain_that_breaks_the_head_is_a_capsule_breach():
+    arena = Arena(R1={"heat": 11, "head": 2})
+    arena.refresh("R1", [1, 1])
+    assert (arena["R1"].broken, taint(arena, "R1"), arena["R1"].wounds) == (["head"], 3, ["burns"])
