@@ -5,7 +5,7 @@ INSTALLED := $(VENV)/installed
 UV := uv==0.13.15
 PEERS := benchmarks/peers
 
-.PHONY: install serve cluster test lint lint-web vendor soak bench check-install constraints docs
+.PHONY: install serve cluster test lint lint-web vendor soak bench check-install constraints docs freeze
 
 install: $(INSTALLED)
 
@@ -49,7 +49,8 @@ vendor: node_modules
 
 # The same tests, with every seeded run at full size.
 soak: $(INSTALLED)
-	WARLOG_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto
+	WARLOG_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+	WARLOG_SOAK=1 $(MAKE) check-install
 
 bench: $(INSTALLED) $(PEERS)/node_modules
 	@$(BIN)/python -m benchmarks $(ONLY)
@@ -61,6 +62,10 @@ $(PEERS)/node_modules: $(PEERS)/package-lock.json
 # Rewrites the tables of docs/damn.md and docs/scenarios.md from the game's data.
 docs: $(INSTALLED)
 	$(BIN)/python docs/tables.py
+
+# Records what a release adds to the snapshots and samples (docs/compatibility.md).
+freeze: $(INSTALLED)
+	$(BIN)/python -m tests.compatibility.freeze
 
 check-install: $(INSTALLED)
 	test -x $(BIN)/uv || $(BIN)/pip install --quiet $(UV)
