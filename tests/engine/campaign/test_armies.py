@@ -3,7 +3,9 @@
 import pytest
 
 from tests.support.sagas import ADA, BRAM, CLEO, Saga
-from warlog_engine.damn import bonuses, movement
+from warlog_engine.damn import bonuses, events, movement
+from warlog_engine.damn.campaign import aftermath
+from warlog_engine.damn.evolve import evolve
 from warlog_engine.vocabulary import SERVER
 
 LIST = 'name = "{}"\nunits = ["Leader", {{ unit = "Veterans", count = 3 }}, "Large Beast"]\n'
@@ -47,7 +49,7 @@ def attack(saga, island="Hearthstone", by=ADA, against=BRAM, **more):
         saga.do(against, "accept")
 
 
-def fought(saga, winner=0, dice=(), kills=(), slain=(), lost=0, by_objective=False, **more):
+def fought(saga, winner=0, dice=(), kills=(), slain=(), lost=0, outright=False, **more):
     """`kills` and `slain` are the attacker's, by place in the party."""
     armies = [{"units": [{} for _ in party]} for party in saga.match.parties]
     armies[0] |= {"cohesion_lost": lost, **more}
@@ -55,7 +57,7 @@ def fought(saga, winner=0, dice=(), kills=(), slain=(), lost=0, by_objective=Fal
         armies[0]["units"][place]["kills"] = count
     for place in slain:
         armies[0]["units"][place]["is_slain"] = True
-    saga.outcome({"armies": armies, "is_by_objective": by_objective}, winner, dice)
+    saga.outcome({"armies": armies, "is_outright": outright}, winner, dice)
 
 
 def xp(saga):
@@ -382,13 +384,45 @@ def test_an_hq_moves_when_its_island_falls_and_with_nowhere_to_go_its_army_is_ou
     )
 
 
-@pytest.mark.parametrize("by_objective", [True, False])
-def test_victory_by_the_goal_is_a_win_by_the_objective_on_its_island(saga, by_objective):
+@pytest.mark.parametrize("is_deployed", [True, False])
+def test_the_holder_of_the_goals_island_cannot_deny_it_by_declining_or_conceding(saga, is_deployed):
+    saga.order("goal", text="Rescue the cartographer", island="Hearthstone")
+    give(saga, "Hearthstone", BRAM)
+    saga.do(ADA, "challenge", ground="Hearthstone")
+    assert saga.attempt(BRAM, "decline") == "not_allowed"
+    saga.do(BRAM, "accept")
+    (saga.battle().deploy() if is_deployed else saga.battle()).do(1, {"type": "concede"})
+    saga.report()
+    assert (saga.view.outcome.reason, saga.view.outcome.winner) == ("goal", ADA)
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_outright"), [("objective", True), ("elimination", True), ("round_limit", False)]
+)
+def test_every_end_but_the_round_limit_is_outright(saga, reason, is_outright):
+    attack(saga)
+    game = saga.battle().deploy().game
+    evolve(game, events.Decided(reason, 0))
+    assert aftermath.debrief(game).get("is_outright", False) == is_outright
+
+
+def test_a_tank_goes_into_battle_only_with_a_crew(saga):
+    correct(saga, ADA, points=99)
+    saga.do(ADA, "dismiss", unit="Large Beast")
+    saga.do(ADA, "recruit", unit="Tank", count=2)
+    bare = ["Tank 1", "Veterans 1"]
+    assert saga.attempt(ADA, "challenge", ground="Hearthstone", sheets=bare) == "illegal_list"
+    attack(saga)
+    assert [saga.card(id).name for id in saga.match.parties[0]][-2:] == ["Veterans 3", "Tank 1"]
+
+
+@pytest.mark.parametrize("outright", [True, False])
+def test_victory_by_the_goal_is_an_outright_win_on_its_island(saga, outright):
     saga.order("goal", text="Rescue the cartographer", island="Hearthstone")
     attack(saga)
-    fought(saga, 0, by_objective=by_objective)
-    assert bool(saga.view.outcome) == by_objective
-    if not by_objective:
+    fought(saga, 0, outright=outright)
+    assert bool(saga.view.outcome) == outright
+    if not outright:
         saga.order("goal_met", winner=ADA)
     assert saga.view.outcome.text == "Ada wins the campaign, by its goal: Rescue the cartographer."
 

@@ -31,7 +31,8 @@ class Showing(Data, frozen=True):
 
 class Debrief(Data, frozen=True):
     armies: list[Showing]
-    is_by_objective: bool = False
+    is_outright: bool = False
+    """It did not go to the round limit."""
 
 
 def debrief(battle: Battle) -> Json | None:
@@ -44,9 +45,7 @@ def debrief(battle: Battle) -> Json | None:
         _, is_met = battle.plot.disclosed.get(force.side, ("", False))
         at_first = max(0, force.full_cohesion - (army.cohesion_lost if army else 0))
         showings.append(Showing(services, at_first - force.cohesion, is_met))
-    return plain(
-        Debrief(showings, battle.result is not None and battle.result.reason == "objective")
-    )
+    return plain(Debrief(showings, battle.result is None or battle.result.reason != "round_limit"))
 
 
 def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json) -> None:
@@ -65,13 +64,19 @@ def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts:
                 army, text, victories=army.victories + has_won, cohesion_lost=lost, may_rally=True
             )
     victor = _occupy(ledger, island, match, winner, "Taken by")
-    if victor and told.is_by_objective and sheets.region(ledger.state).goal_island == island.id:
-        region.goal_met(ledger, victor)
+    if told.is_outright:
+        _check_goal(ledger, island, victor)
 
 
 def forfeited(ledger: Ledger, ground: str, match: Match, winner: int) -> None:
     """Or else a defender could keep an island by never fighting for it."""
-    _occupy(ledger, fighting.island_at(ledger, ground), match, winner, "Forfeited to")
+    island = fighting.island_at(ledger, ground)
+    _check_goal(ledger, island, _occupy(ledger, island, match, winner, "Forfeited to"))
+
+
+def _check_goal(ledger: Ledger, island: IslandSheet, victor: int) -> None:
+    if victor and sheets.region(ledger.state).goal_island == island.id:
+        region.goal_met(ledger, victor)
 
 
 def _occupy(ledger: Ledger, island: IslandSheet, match: Match, winner: int | None, how: str) -> int:

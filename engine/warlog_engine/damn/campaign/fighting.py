@@ -17,6 +17,7 @@ from warlog_engine.damn.campaign.sheets import (
     IslandSheet,
     UnitSheet,
 )
+from warlog_engine.damn.lists import checking
 from warlog_engine.damn.outfitting import tags_in_faction
 from warlog_engine.damn.profiles import Army, Line, Profile
 from warlog_engine.hosting import No, insist
@@ -131,6 +132,10 @@ def _party(
         ):
             units.append(unit)
             cost += unit.profile.cost
+    while problem := checking.crew_fault([Line(unit.profile) for unit in units]):
+        if party:
+            raise No("illegal_list", problem)
+        units.remove(next(unit for unit in reversed(units) if unit.has("crewed")))
     if cost > book.rules.budget:
         raise No("over_budget", f"Those cost {cost} BP; a battle allows {book.rules.budget}.")
     if not (units or hq):
@@ -219,6 +224,8 @@ def declined(ledger: Ledger, ground: str, match: Match) -> None:
         return
     if region.army(ledger, defender).home == island.id:
         raise No("not_allowed", "An army must fight for its home island.")
+    if sheets.region(ledger.state).goal_island == island.id:
+        raise No("not_allowed", "An army must fight for the island of the campaign's goal.")
     _offend(ledger, match)
     region.hand_over(ledger, island, attacker, "Yielded to")
 

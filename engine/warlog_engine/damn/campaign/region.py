@@ -90,7 +90,7 @@ def _put_out(ledger: Ledger, loser: ArmySheet, why: str) -> None:
 def set_goal(ledger: Ledger, command: commands.SetGoal) -> None:
     text = corrections.line("goal", command.text, MAX_GOAL)
     island = None if command.island is None else ledger.get(IslandSheet, command.island)
-    where = f" Win a battle on {island.name} by its objective." if island else ""
+    where = f" Win a battle on {island.name} outright, not on points." if island else ""
     region = sheets.region(ledger.state)
     ledger.change(region, f"The goal: {text}{where}", goal=text, goal_island=command.island or 0)
 

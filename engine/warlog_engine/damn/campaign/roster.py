@@ -40,7 +40,7 @@ def resolve(command: B) -> B | Refusal:
     sheet = reading.read_data({"units": [fields | extra]})
     if isinstance(sheet, Refusal):
         return sheet
-    # Alone, since a Tank's crew is among those who are already there.
+    # Alone, since a Tank's crew is checked for each battle.
     line = checking.line_of(sheet.rows[0], sheet.faults)
     if line is None or sheet.faults:
         return Refusal("illegal_list", " ".join(fault.problem for fault in sheet.faults[:3]))

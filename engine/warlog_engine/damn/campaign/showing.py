@@ -274,7 +274,7 @@ def deeds(book: Book) -> list[Deed]:
         Deed(
             "goal",
             "Set the goal",
-            "With an island, a win there by its objective meets it.",
+            "With an island, any win there but one on points meets it.",
             (Blank("text", "Goal", "text"), island),
             "organiser",
         ),

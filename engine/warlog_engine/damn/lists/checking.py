@@ -185,7 +185,7 @@ def check(sheet: Sheet) -> Checked:
         )
     if sum(line.count for line in lines) > MAX_UNITS // 2:
         top.fault(f"An army has at most {MAX_UNITS // 2} units.")
-    if problem := _crew_fault(lines):
+    if problem := crew_fault(lines):
         top.fault(problem)
     in_theme = [Line(themed(line.profile, themes), line.count) for line in lines]
     score = lines and cohesion.base(in_theme, len(themes) + rolled) - cohesion.clashes(themes, [])
@@ -315,7 +315,7 @@ def _check_named(
     return faction
 
 
-def _crew_fault(lines: list[Line]) -> str | None:
+def crew_fault(lines: list[Line]) -> str | None:
     tanks = sum(line.count for line in lines if "crewed" in line.profile.tags)
     drivers = sum(line.count for line in lines if "tank-driver" in line.profile.abilities)
     soldiers = sum(line.count for line in lines if "soldier" in line.profile.tags) - drivers
