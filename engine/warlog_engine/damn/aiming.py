@@ -228,7 +228,7 @@ def _aim_of(
         is_near = within((*standing[:2], 1, 1), (*aim.at, 1, 1), action.range)
         if rect == standing or not is_near or not movement.has_room(battle, unit, rect):
             return Refusal("bad_aim", f"{unit.name} cannot go to {aim.at} that way.")
-        return rect, None
+        return movement.check_jump(battle, unit, rect) or (rect, None)
     if action.aim == "fallen":
         fallen = battle.units.get(aim.target or "")
         if not (fallen and fallen.fell_at) or fallen.health or fallen.revived or aim.at is not None:

@@ -24,8 +24,8 @@ def half_of(deed: Deed, rule: str, *, first: bool) -> Blow:
 
 
 def combined(parts: list[Deed], rule: str) -> Blow:
-    first, second = (blow_of(deed.at, deed.units) for deed in parts)
-    return replace(first, pool=[*first.pool, (rule, pool_size(second.pool))])
+    first, *rest = (blow_of(deed.at, deed.units) for deed in parts)
+    return replace(first, pool=[*first.pool, *((rule, pool_size(one.pool)) for one in rest)])
 
 
 def announce(fray: Fray, deed: Deed, facing: Facing | None = None) -> None:
@@ -35,6 +35,14 @@ def announce(fray: Fray, deed: Deed, facing: Facing | None = None) -> None:
     fray.emit(events.Attacked(unit.id, facing, order.target, order.at, order.using))
     if unit.ammo and weapon and weapon.range:
         fray.emit(events.AmmoSet(unit.id, unit.ammo - 1))
+
+
+def close_in(fray: Fray, deed: Deed) -> bool:
+    """Whether both still stand, once the target of a melee attack has had its answer."""
+    at, foe = deed.at, deed.at.foe
+    if foe and foe.health and foe.kit.triggers and at.weapon and at.weapon.range == 0:
+        fray.react("charged", combat.facing_back(at, foe))
+    return bool(at.unit.health and foe and foe.health)
 
 
 def attack(fray: Fray, deed: Deed, facing: Facing | None = None) -> None:
@@ -55,9 +63,7 @@ def attack(fray: Fray, deed: Deed, facing: Facing | None = None) -> None:
         found = aiming.harmable(hiding.lurking_near(fray, deed.aim, weapon.radius))
         hiding.reveal(fray, found)
         victims = victims + found
-    if weapon.range == 0 and foe.kit.triggers:
-        fray.react("charged", combat.facing_back(at, foe))
-    if unit.health and foe.health:
+    if close_in(fray, deed):
         combat.strike(fray, at, blow_of(at, [victim for victim in victims if victim.health]))
     if unit.health:
         fray.react("fired", at)

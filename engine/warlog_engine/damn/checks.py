@@ -18,7 +18,7 @@ class Asked(Struct, frozen=True):
     extra: int = 0
 
 
-def _pool(battle: Battle, unit: Unit, stat: Tested) -> Pool:
+def pool_of(battle: Battle, unit: Unit, stat: Tested) -> Pool:
     if stat == "notoriety":
         return [(stat, moments.notoriety(battle, unit))]
     if stat == "movement":
@@ -33,7 +33,7 @@ def successes(fray: Fray, unit: Unit, pool: Pool, purpose: str, difficulty: int 
 
 
 def passes(fray: Fray, unit: Unit, asked: Asked) -> bool:
-    pool = _pool(fray.battle, unit, asked.stat) + [(asked.rule, asked.extra)] * bool(asked.extra)
+    pool = pool_of(fray.battle, unit, asked.stat) + [(asked.rule, asked.extra)] * bool(asked.extra)
     is_passed = successes(fray, unit, pool, "check", asked.difficulty) >= asked.successes
     fray.emit(events.Checked(unit.id, asked.rule, asked.stat, asked.successes, is_passed))
     return is_passed

@@ -14,6 +14,7 @@ from warlog_engine.damn import abilities as fx
 from warlog_engine.damn import (
     aiming,
     attacks,
+    bonuses,
     checks,
     cohesion,
     combat,
@@ -24,7 +25,6 @@ from warlog_engine.damn import (
     moments,
     morale,
     mustering,
-    paths,
     pools,
     terrain,
 )
@@ -34,6 +34,7 @@ from warlog_engine.damn.moments import Moment
 from warlog_engine.damn.profiles import SHOTS
 from warlog_engine.damn.state import TICKS_PER_ROUND, Unit
 from warlog_engine.squares import Rect, offset, within
+from warlog_engine.vocabulary import pool_size
 
 E = TypeVar("E", bound=fx.Effect)
 
@@ -194,11 +195,9 @@ def _resist(cast: Cast, effect: fx.Resist, units: list[Unit]) -> None:
     for unit in units:
         if not unit.health:
             continue
-        dice = (
-            unit.profile.armor if effect.stat == "armor" else moments.notoriety(fray.battle, unit)
-        )
-        successes = checks.successes(fray, unit, [(effect.stat, dice)], "resistance")
-        if successes < max(1, min(RESISTANCE, dice)):
+        pool = checks.pool_of(fray.battle, unit, effect.stat)
+        need = max(1, min(RESISTANCE, pool_size(pool)))
+        if checks.successes(fray, unit, pool, "resistance") < need:
             _apply(replace(cast, is_area=False), effect.otherwise, [unit])
 
 
@@ -230,11 +229,9 @@ def _push(cast: Cast, effect: fx.Push, units: list[Unit]) -> None:
 @_does(fx.Leap)
 def _leap(cast: Cast, _: fx.Leap, units: list[Unit]) -> None:
     fray, (unit,) = cast.fray, units
-    start = fray.battle.rect(unit)
     hiding.reveal(fray, hiding.lurking_near(fray, cast.aim, 0))
     if rect := hiding.find_place(fray, unit, cast.aim, 2):
-        cost = paths.shortest(start[:2], rect[:2])
-        fray.emit(events.Moved(unit.id, rect[:2], unit.facing, cost, cast.rule))
+        hiding.carry(fray, unit, rect, cast.rule)
 
 
 @_does(fx.Summon)
@@ -314,7 +311,9 @@ def _revive(cast: Cast, _: fx.Revive, units: list[Unit]) -> None:
 def _free_attack(cast: Cast, _: fx.FreeAttack, units: list[Unit]) -> None:
     fray, unit = cast.fray, cast.at.unit
     battle, own = fray.battle, unit.kit.abilities[cast.rule].weapon
-    for foe in units if "stunned" not in unit.conditions else ():
+    if "stunned" in unit.conditions or bonuses.has(battle, unit, "no_attack"):
+        return
+    for foe in units:
         rule, weapon = (cast.rule, own) if own else (None, unit.kit.weapon)
         at = Moment(battle, unit, battle.rect(unit), foe, battle.rect(foe), weapon, rule)
         fray.emit(events.Used(unit.id, cast.rule, foe.id))
@@ -326,7 +325,8 @@ def _volley(cast: Cast, _effect: fx.Volley, _: list[Unit]) -> None:
     for index, deed in enumerate(cast.parts or ()):
         if deed.at.unit.health and all(cast.fray.battle.is_present(unit) for unit in deed.units):
             attacks.announce(cast.fray, deed)
-            combat.strike(cast.fray, deed.at, attacks.half_of(deed, cast.rule, first=not index))
+            if attacks.close_in(cast.fray, deed):
+                combat.strike(cast.fray, deed.at, attacks.half_of(deed, cast.rule, first=not index))
 
 
 @_does(fx.Coordinate)
@@ -334,7 +334,10 @@ def _coordinate(cast: Cast, _effect: fx.Coordinate, _: list[Unit]) -> None:
     parts = cast.parts or []
     for deed in parts:
         attacks.announce(cast.fray, deed)
-    combat.strike(cast.fray, parts[0].at, attacks.combined(parts, cast.rule))
+    # A helper that is shot down on its way in adds nothing.
+    left = [deed for deed in parts if attacks.close_in(cast.fray, deed)]
+    if left and all(cast.fray.battle.is_present(unit) for unit in left[0].units):
+        combat.strike(cast.fray, left[0].at, attacks.combined(left, cast.rule))
     for deed in parts:
         marks.end_turn(cast.fray, deed.at.unit)
 
@@ -366,7 +369,7 @@ def _reload(cast: Cast, _: fx.Reload, units: list[Unit]) -> None:
 @_does(fx.Regroup)
 def _regroup(cast: Cast, _: fx.Regroup, units: list[Unit]) -> None:
     fray, (unit,) = cast.fray, units
-    pool = [("notoriety", moments.notoriety(fray.battle, unit))]
+    pool = checks.pool_of(fray.battle, unit, "notoriety")
     cohesion.change(fray, unit.seat, checks.successes(fray, unit, pool, "rally"), cast.rule)
 
 

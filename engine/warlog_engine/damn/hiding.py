@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from warlog_engine.damn import events, movement, paths
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.fray import Fray, Happening
 from warlog_engine.damn.state import Unit
 from warlog_engine.squares import Facing, Rect, within
 from warlog_engine.view import Cell
@@ -82,8 +82,15 @@ def shove(fray: Fray, unit: Unit, way: Cell, inches: int, rule: str) -> None:
             break
         last = rect
     if last != start:
-        cost = paths.shortest(start[:2], last[:2])
-        fray.emit(events.Moved(unit.id, last[:2], unit.facing, cost, rule))
+        carry(fray, unit, last, rule)
+
+
+def carry(fray: Fray, unit: Unit, to: Rect, rule: str) -> None:
+    """A move that is not walked. It still enters whatever zone it ends in."""
+    start = fray.battle.rect(unit)
+    cost = paths.shortest(start[:2], to[:2])
+    fray.emit(events.Moved(unit.id, to[:2], unit.facing, cost, rule))
+    fray.note(Happening("enter", unit, path=(start, to)))
 
 
 def _rounded(top: int, bottom: int) -> int:

@@ -12,12 +12,22 @@ from warlog_engine.damn.abilities import (
 )
 from warlog_engine.damn.events import Mark
 from warlog_engine.damn.fray import Fray
-from warlog_engine.damn.state import TICKS_PER_ROUND, Unit
+from warlog_engine.damn.state import TICKS_PER_ROUND, Battle, Unit
+
+
+def _is_in_water(battle: Battle, unit: Unit) -> bool:
+    rect = battle.places.rects.get(unit.id)
+    return rect is not None and not unit.airborne and terrain.is_wet(battle.rows, rect)
+
+
+def douse(fray: Fray, unit: Unit) -> None:
+    """For a unit that has come into water other than by wading."""
+    if unit.conditions and _is_in_water(fray.battle, unit):
+        relieve(fray, unit, FIERY, "water")
 
 
 def afflict(fray: Fray, unit: Unit, condition: Condition, turns: int, rule: str) -> None:
-    rect = fray.battle.places.rects.get(unit.id)
-    if condition in FIERY and rect and not unit.airborne and terrain.is_wet(fray.battle.rows, rect):
+    if condition in FIERY and _is_in_water(fray.battle, unit):
         return
     mid_turn = turns > 0 and unit is fray.acting and condition not in LASTING
     if turns + mid_turn > unit.conditions.get(condition, 0):

@@ -83,7 +83,8 @@ def owed(battle: Battle, unit: Unit) -> Stress | None:
     if stress is None and "morale" in battle.setup.rules:
         near = moments.near(battle, battle.places.rects.get(unit.id), NEARBY)
         about = [other for other in near if not other.is_inert]
-        friends = sum(other.side == unit.side for other in about)
+        sides = (unit.side, *battle.plot.allies(unit.side))
+        friends = sum(other.side in sides for other in about)
         if about and len(about) - friends >= 2 * friends:
             stress = _worse(None, "outnumbered")
     is_asked = stress is None and "cohesion" in battle.setup.rules

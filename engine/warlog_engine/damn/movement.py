@@ -32,6 +32,7 @@ _MOBILITY: frozenset[Stat] = frozenset(
         "flatten",
     )
 )
+_RESTRAINTS: frozenset[Stat] = frozenset(("no_move", "only_to_cover"))
 _STAY = Route(0, wades=False)
 
 
@@ -144,6 +145,21 @@ def is_cover(battle: Battle, unit: Unit, rect: Rect) -> bool:
     return moments.holds(("covered",), Moment(battle, unit, rect))
 
 
+def _check_disarray(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
+    if not is_cover(battle, unit, rect):
+        return Refusal("in_disarray", f"{unit.name} is in disarray: it may move only into cover.")
+    return None
+
+
+def check_jump(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
+    """What forbids a move forbids a jump too."""
+    found = bonuses.gather(moments.moment(battle, unit), _RESTRAINTS)
+    if held := found.pool("no_move"):
+        why = bonuses.rule_name(battle, held[0][0])
+        return Refusal("cannot_act", f"{unit.name} cannot move this turn, because of {why}.")
+    return _check_disarray(battle, unit, rect) if found.total("only_to_cover") else None
+
+
 def check_move(
     battle: Battle, unit: Unit, to: Cell | None, facing: Facing | None, intent: Intent
 ) -> Move | Refusal:
@@ -164,8 +180,8 @@ def check_move(
         return Move(rect, facing)
     if can.reach is None:
         return Refusal("roll_first", f"Movement is rolled: activate {unit.name} before moving it.")
-    if can.only_to_cover and not is_cover(battle, unit, rect):
-        return Refusal("in_disarray", f"{unit.name} is in disarray: it may move only into cover.")
+    if can.only_to_cover and (refusal := _check_disarray(battle, unit, rect)):
+        return refusal
     route = routes(battle, unit, can.gait, can.reach, to).get(to)
     if route is None:
         return Refusal(

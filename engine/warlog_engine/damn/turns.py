@@ -183,6 +183,7 @@ def take_turn(fray: Fray, seat: int, order: Turn) -> Refusal | None:
 def open_turn(fray: Fray, unit: Unit) -> bool:
     """False if that is the end of it."""
     battle = fray.battle
+    marks.douse(fray, unit)
     for condition, dice in HARMFUL.items() if unit.conditions else ():
         if condition in unit.conditions:
             combat.suffer(fray, unit, condition, dice)
@@ -240,6 +241,7 @@ def close_turn(fray: Fray, unit: Unit) -> None:
         walking.tread(fray, unit)
     fray.unfold()
     if battle.is_present(unit):
+        marks.douse(fray, unit)
         if "hazards" in battle.setup.rules and not unit.airborne:
             _face_hazards(fray, unit)
         at = moments.moment(battle, unit)

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support.scripted import ScriptedTable
+from tests.support.showing import Stage
+from warlog_engine.vocabulary import pool_size
 
 
 def duel(drawing=None, ability=None):
@@ -81,6 +83,34 @@ def test_entering_water_puts_out_fire_after_that_turns_roll(to):
     table.afflict("B1", "burning", 2)
     table.act("B1", to=to, dice=[6, 1])
     assert (table.unit("B1").health, table.unit("B1").conditions) == (9, {})
+
+
+def test_water_puts_out_a_unit_that_is_pushed_into_it_before_its_fire_is_rolled():
+    t = Stage("tidal-wrath").ground("~", 14, 10).hero("azura").foe()
+    t.afflict("B1", "burning", 2)
+    wave = t.use().lost("B1")
+    assert (t.do("B1").lost("B1"), t.unit("B1").conditions) == (wave, {})
+
+
+@pytest.mark.parametrize(
+    ("kind", "order", "left"),
+    [
+        ("air-assault-soldier", {}, {}),
+        ("tyrix", {"using": "land"}, {}),
+        ("tyrix", {}, {"burning": 1}),
+    ],
+    ids=["dropping into it", "landing in it", "flying over it"],
+)
+def test_water_puts_out_whatever_ends_its_turn_in_it(kind, order, left):
+    t = Stage().ground("~", 14, 10).hero(kind).foe(20)
+    t.afflict("R1", "burning", 2)
+    assert t.do(to=(14, 10), **order).unit("R1").conditions == left
+
+
+@pytest.mark.parametrize(("perks", "dice"), [([], 1), (["heavy-plating"], 3)])
+def test_bonuses_to_armor_help_to_resist(perks, dice):
+    t = Stage("flamethrower").hero("infantry", gear=["flamethrower"]).foe(armor=1, perks=perks)
+    assert pool_size(t.use(target="B1").pools()[-1]) == dice
 
 
 def test_a_unit_in_water_does_not_catch_fire():

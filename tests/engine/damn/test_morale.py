@@ -137,6 +137,25 @@ def test_hesitation_and_resolve_change_its_dice(face, damage, armor):
     assert (t.lost("B1"), t.armor(attacker="B2")) == (damage, armor)
 
 
+@pytest.mark.parametrize(("face", "dealt"), [(2, 0), (6, 4 + 1)])
+def test_a_unit_in_disarray_makes_no_free_attack(face, dealt):
+    t = Stage().set("morale").ground("+", 10, 13).hero("stormrider").foe((12, 13)).foe((8, 13))
+    t.do(dice={"morale": 1, "failure": face}, to=(10, 13))
+    assert (t.cell("R1"), sum(t.lost("B1", "B2"))) == ((10, 13), dealt)
+
+
+def test_a_unit_that_is_in_disarray_or_prone_cannot_jump_instead_of_moving():
+    def dash(t, to):
+        return t.command(0, {"type": "quick", "unit": "R1", "using": "lightning-speed", "at": to})
+
+    shaken = Stage().set("morale").ground("+", 10, 20).hero("stormrider").foe(2).foe(4)
+    shaken.do(dice={"morale": 1, "failure": 2}, to=(5, 10))
+    assert (dash(shaken, (5, 10)), dash(shaken, (10, 20))) == ("in_disarray", None)
+    prone = Stage("seismic-slam").hero("stormrider").foe(2, "earthshaker").use("B1")
+    prone.give_turn("R1")
+    assert dash(prone, (5, 10)) == "cannot_act"
+
+
 def cohesion_of(units, themes=(), ally=()):
     lists = [
         {"units": units, "themes": list(themes)},

@@ -154,6 +154,21 @@ def test_coordinate_needs_a_leader_that_stays_and_helpers_with_no_dice_to_roll()
     assert t.act("R1", **order) == "bad_aim"
 
 
+@pytest.mark.parametrize(("health", "dealt"), [(3, 20), (2, 0)])
+def test_a_pistol_answers_rapid_fire_in_melee(health, dealt):
+    t = Stage().hero("infantry", gear=["pistol"], armor=0)
+    t.foe(range=0, abilities=["rapid-fire"], health=health)
+    assert (t.deals("B1", "R1", using="rapid-fire"), t.lost("B1")) == (dealt, 2)
+
+
+@pytest.mark.parametrize(("health", "dealt"), [(3, 3 + 4), (2, 4)])
+def test_a_pistol_answers_a_combined_attack_in_melee(health, dealt):
+    t = Stage().set("commands").hero("leader").foe(3, gear=["pistol"])
+    t.friend(2, range=0, damage=3, health=health).friend(4, range=0, damage=4)
+    assert t.deals(using="coordinate", others=["R2", "R3"]) == dealt
+    assert t.lost("R2", "R3") == (2, 0)
+
+
 def test_rapid_fire_needs_two_shots():
     t = Stage().set("ammo").hero("tank", abilities=["rapid-fire"]).foe(health=99).do(target="B1")
     assert [t.act("R1", 5, using="rapid-fire", target="B1") for _ in range(3)] == [

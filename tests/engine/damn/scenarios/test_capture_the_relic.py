@@ -1,6 +1,9 @@
 import pytest
 
+from tests.support.scripted import RULES
 from tests.support.staged import Stage
+from warlog_engine.damn import events
+from warlog_engine.damn.scenarios.events import PactMade
 
 ROLES = ("expedition", "zealots", "bug-hunters")
 
@@ -114,3 +117,24 @@ def test_an_abandoned_truck_gives_one_armor(jungle):
     zealot = jungle.put(jungle.one("zealot"), (20, 9))
     jungle.act(jungle.put(jungle.one("marine"), (21, 7)), 6, target=zealot)
     assert jungle.unit(zealot).health == 10 - (5 - (1 + 1))
+
+
+def test_a_unit_that_panics_into_the_bunker_meets_its_mines():
+    t = Stage("capture-the-relic", morale=True)
+    t.referee("set_terrain", terrain="open", at=(18, 5), width=7, height=14)
+    t.remove(*t.ids("abandoned-truck"))
+    engineer = t.put(t.one("engineer"), (19, 13))
+    t.put(t.one("medic"), (19, 16))
+    RULES.evolve(t.battle, events.Stressed([engineer], events.Stress("fear", 1)))
+    t.act(engineer, {"morale": 1, "failure": 1, "direction": 3, "check": 1})
+    assert (t.cell(engineer), t.unit(engineer).health) == ((19, 15), 4 - 2)
+
+
+@pytest.mark.parametrize(("is_allied", "checks"), [(False, 1), (True, 0)])
+def test_allies_outnumber_nobody(is_allied, checks):
+    t = Stage("capture-the-relic", morale=True)
+    prophet = t.put(t.one("prophet"), (21, 5))
+    if is_allied:
+        RULES.evolve(t.battle, PactMade((0, 1), 3))
+    t.act(prophet, 6)
+    assert len(t.rolls("morale")) == checks
