@@ -120,7 +120,7 @@ class Battle(Followed[View]):
             await self.answer(bot, rng)
         return await self.result()
 
-    async def give_entropy(self, entropy: bytes) -> None:
+    async def _offer_entropy(self, entropy: bytes) -> None:
         """The client that owns this battle does it."""
         prompt = self.view.owed_by(self.seat)
         if prompt is None or prompt.kind != "entropy":

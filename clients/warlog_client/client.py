@@ -164,18 +164,20 @@ class Client:
         admitted = _check_kind(await self._link.request(request, messages.Admitted), kind)
         async with self._entering:
             hosted = await self._follow(kind(self, self._link, admitted), None)
-            await hosted.give_entropy(self._entropy(32))
+            await hosted._offer_entropy(self._entropy(32))
             return hosted
 
     async def _follow(self, followed: F, start: int | None) -> F:
         log = followed.id
         if (earlier := self._followed.pop(log, None)) is not None:
-            earlier.fail(Disconnected(f"This {earlier.link.kind} was opened again on this client."))
+            earlier._fail(
+                Disconnected(f"This {earlier.link.kind} was opened again on this client.")
+            )
         # Once this is answered, nothing from an earlier attempt is still on its way.
         await self._link.request(messages.Unfollow(log), messages.Done)
         self._followed[log] = followed
         try:
-            await followed.follow(start)
+            await followed._follow(start)
         except BaseException:
             self._followed.pop(log, None)
             raise
@@ -183,7 +185,7 @@ class Client:
 
     async def leave(self, followed: Battle | Tournament | Campaign) -> None:
         """Stop following it. Any seat is kept."""
-        followed.fail(Disconnected(f"This {followed.link.kind} is no longer followed."))
+        followed._fail(Disconnected(f"This {followed.link.kind} is no longer followed."))
         if self._followed.get(followed.id) is followed:
             del self._followed[followed.id]
             await self._link.request(messages.Unfollow(followed.id), messages.Done)
@@ -212,14 +214,14 @@ class Client:
         async with self._entering:
             battle = self._followed.get(joined.log)
             is_seated_so = isinstance(battle, Battle) and battle.seat in (joined.seat, REFEREE)
-            if not isinstance(battle, Battle) or battle.is_lost or not is_seated_so:
+            if not isinstance(battle, Battle) or battle._is_lost or not is_seated_so:
                 battle = await self._follow(Battle(self._link, joined.log, joined.watch_code), 0)
             battle.invitations = [
                 Invitation(self._link.shared_url, joined.log, seat.code)
                 for seat in joined.invitations
             ]
             # Only now, with the server's commitment in hand.
-            await battle.give_entropy(self._entropy(32))
+            await battle._offer_entropy(self._entropy(32))
             return battle
 
     def _receive(self, push: messages.Push) -> None:
@@ -230,16 +232,16 @@ class Client:
         elif isinstance(push, messages.News):
             self._feed.receive(push)
         elif isinstance(push, messages.Snapshot | messages.Frame) and push.log in self._followed:
-            self._followed[push.log].receive(push)
+            self._followed[push.log]._receive(push)
 
     def _resume(self) -> None:
         for followed in self._followed.values():
-            followed.resume()
+            followed._resume()
         self._feed.resume()
 
     def _fail(self, error: WarlogError) -> None:
         for followed in self._followed.values():
-            followed.fail(error)
+            followed._fail(error)
         self._feed.fail(error)
 
 

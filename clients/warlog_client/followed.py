@@ -134,11 +134,11 @@ class Followed(Generic[V]):
     # The rest is for the client that owns it.
 
     @property
-    def is_lost(self) -> bool:
+    def _is_lost(self) -> bool:
         """It stopped for a reason that following afresh may mend."""
         return self._failure is not None and not isinstance(self._failure, Tampered)
 
-    async def follow(self, start: int | None) -> None:
+    async def _follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
             if self._plain:
                 head, seat = self._witness.head, self._plain.get("seat")
@@ -156,13 +156,13 @@ class Followed(Generic[V]):
             swapped = BadRecord(number, "the entropy logged for this seat is not what it sent")
             raise self._reject(swapped)
 
-    def resume(self) -> None:
+    def _resume(self) -> None:
         if self._following and self._failure is None and self.view.outcome is None:
-            self._run_errand(self._resume())
+            self._run_errand(self._follow_again())
 
-    async def _resume(self) -> None:
+    async def _follow_again(self) -> None:
         try:
-            await self.follow(None)
+            await self._follow(None)
         except Refused as refusal:
             if refusal.code not in ("diverged", "unknown_log"):
                 raise
@@ -173,13 +173,13 @@ class Followed(Generic[V]):
             )
             raise self._reject(lost) from refusal
 
-    def receive(self, push: messages.Snapshot | messages.Frame) -> None:
+    def _receive(self, push: messages.Snapshot | messages.Frame) -> None:
         if self._failure is not None:
             return
         try:
             if isinstance(push, messages.Snapshot):
                 if not isinstance(push.view, self._shape):
-                    self.fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
+                    self._fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
                 elif not self._plain:
                     self._witness = Witness(push, self._link.welcome.key)
                     self._plain = msgspec.to_builtins(push.view)
@@ -202,10 +202,10 @@ class Followed(Generic[V]):
 
     def _reject(self, error: BadRecord) -> Tampered:
         tampered = Tampered(f"{self.link.kind.capitalize()} {self.id} fails its check at {error}.")
-        self.fail(tampered)
+        self._fail(tampered)
         return tampered
 
-    def fail(self, error: WarlogError) -> None:
+    def _fail(self, error: WarlogError) -> None:
         self._failure = self._failure or error
         self._announce()
 
@@ -218,7 +218,7 @@ class Followed(Generic[V]):
             try:
                 await errand
             except WarlogError as error:
-                self.fail(error)
+                self._fail(error)
 
         task = asyncio.create_task(run())
         self._errands.add(task)

@@ -103,7 +103,7 @@ class Hosted(Followed[V]):
     async def export(self, what: messages.Export = "archive.zip") -> bytes:
         return await self._client.download(self.own_link, what)
 
-    async def give_entropy(self, entropy: bytes) -> None:
+    async def _offer_entropy(self, entropy: bytes) -> None:
         """The client that owns it does this."""
         seat = ORGANISER if self.role == "organiser" else self.entrant
         if seat is not None and self.view.status == "open":

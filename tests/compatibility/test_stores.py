@@ -1,0 +1,98 @@
+"""A club's store from each release opens years later, and everything in it is played out."""
+
+import asyncio
+import json
+import random
+import shutil
+from hashlib import sha256
+
+import msgspec
+import pytest
+
+from tests.compatibility.stores import FOLDER_NOW, SAMPLES
+from tests.support.times import HOUR
+from warlog_client import Invitation, connect
+from warlog_engine.choices import random_bot
+from warlog_replay import logfile
+from warlog_replay.verify import Verdict
+from warlog_replay.verifyfile import verify_path
+from warlog_server.app import running
+from warlog_server.backup import restore
+from warlog_server.settings import UNHURRIED
+
+
+def test_there_is_a_sample_of_the_stores_as_they_are():
+    assert FOLDER_NOW.exists(), "A store's version has risen. Run `make freeze`."
+
+
+async def put_in_place(sample, source, settings, request):
+    if source == "backup":
+        assert (await restore(settings, sample / "club.backup")).problems == []
+    elif settings.redis is None:
+        shutil.copytree(sample / "data", settings.data)
+    else:
+        for key, value in msgspec.msgpack.decode((sample / "redis.msgpack").read_bytes()).items():
+            request.getfixturevalue("redis").client.restore(key, 0, value)
+
+
+async def play_out(battles):
+    assert [battle.view.status for battle in battles] == ["running"] * 2
+    outcomes = await asyncio.gather(*(one.play(random_bot, random.Random(1)) for one in battles))
+    assert outcomes[0].reason in ("round_limit", "elimination", "objective")
+
+
+@pytest.mark.parametrize("source", ["store", "backup"])
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("store-*")), ids=lambda path: path.name)
+async def test_it_opens_whole_resumes_and_verifies(
+    sample, source, either_store, request, stack, time, tmp_path
+):
+    club, settings = json.loads((sample / "club.json").read_text()), either_store(**UNHURRIED)
+    time.now += 10 * 365 * 24 * HOUR
+    await put_in_place(sample, source, settings, request)
+    server = await stack.enter_async_context(running(settings))
+    host, *players = everyone = [
+        await stack.enter_async_context(connect(server.url, token=token, key=club["key"]))
+        for token in club["tokens"]
+    ]
+
+    def check(file):
+        (path := tmp_path / "download").write_bytes(file)
+        report = verify_path(path, club["key"])
+        assert report.signer_checked
+        if report.verdict is not Verdict.VERIFIED:
+            assert report.verdict is Verdict.PARTIAL, report.problem
+            assert all("another rules revision" in why for why in report.unchecked)
+
+    for log, (number, head) in club["heads"].items():
+        (entry,) = await server.store.read(log, number, number + 1)
+        assert entry.hash.hex() == head
+    battles = club["battles"]
+    assert {one.log for one in await players[0].lobby(mine=True)} >= set(battles.values())
+    check(finished := await host.download(battles["finished"]))
+    assert sha256(finished).hexdigest() == club["finished_file"]
+    for log in (battles["damn"], battles["penance"]):
+        await play_out([await client.join(log) for client in players])
+        check(file := await players[0].download(log))
+        assert len(logfile.load(file).entries) > club["heads"][log][0] + 2
+
+    links = [Invitation(None, *link) for link in club["tournament"]]
+    event, *entries = [await one.enter(link) for one, link in zip(everyone, links, strict=True)]
+    await play_out([await own.next_battle() for own in entries])
+    await event.until(lambda: event.view.next == "finish")
+    await event.finish()
+    check(await event.export())
+
+    links = [Invitation(None, *link) for link in club["campaign"]]
+    saga, red, blue = [
+        await one.enter_campaign(link) for one, link in zip(everyone, links, strict=True)
+    ]
+    match = await red.challenge("cloister", against="Blue", sheets=["Vesper"])
+    await blue.reach(red.number)
+    await blue.do("accept", match=match.number, sheets=["Matins"])
+    both = [await own.play() for own in (red, blue)]
+    await both[0].reach(both[1].number)
+    await play_out(both)
+    await saga.reach(blue.number)
+    await saga.settled(match.number)
+    await saga.send("finish", reason="Done")
+    check(await saga.export())
