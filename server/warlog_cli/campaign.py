@@ -288,7 +288,10 @@ def watch(link: Link, server: Server = "", password: Password = None) -> None:
 @app.command()
 def export(
     link: Link,
-    out: Annotated[Path, typer.Option(help="A .zip (the archive), a .csv, or an .html to print.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="A .zip (the archive), a .csv or an .html. [default: ID.zip]"),
+    ] = None,
     changes: Annotated[
         bool, typer.Option("--history", help="In a CSV: the history, not the sheets.")
     ] = False,

@@ -10,6 +10,7 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
+from warlog_engine.text import counted
 
 if TYPE_CHECKING:
     from warlog_replay.logfile import LogFile
@@ -35,10 +36,17 @@ def verify(
 
     if key is not None and not re.fullmatch("[0-9a-f]{64}", key := key.strip().lower()):
         raise BadInput("A key is 64 hex digits, as `warlog serve` prints it.")
+    for path in files:
+        _insist_on_a_file(path)
     try:
         report_on(files, key, read_receipt(receipt) if receipt else None, as_json)
     except BadReceipt as error:
         raise BadInput(f"{receipt} is not a usable receipt: {error}.") from error
+
+
+def _insist_on_a_file(path: Path) -> None:
+    if re.fullmatch(r"https?:.*|[a-z2-7]{16}", str(path)) and not path.exists():
+        raise BadInput("That looks like a link or an id: save its log with `warlog export` first.")
 
 
 def report_on(files: list[Path], key: str | None, receipt: "Receipt | None", as_json: bool) -> None:
@@ -70,6 +78,7 @@ def _reading(path: Path) -> Iterator["LogFile"]:
     from warlog_replay.journal import NotInstalled
     from warlog_replay.records import BadRecord
 
+    _insist_on_a_file(path)
     if archive.is_archive(path):
         raise BadInput(f"{path} is an archive: unzip it, and name one of its logs.")
     try:
@@ -104,7 +113,9 @@ def audit(
         if roll is not None and not 1 <= roll <= len(found.rolls):
             if invalid:
                 raise found.verification.error()
-            raise BadInput(f"There is no roll {roll}: this log has {len(found.rolls)}, from 1.")
+            raise BadInput(
+                f"There is no roll {roll}: this log has {counted(len(found.rolls), 'open roll')}."
+            )
     if roll is not None:
         found = replace(found, rolls=[found.rolls[roll - 1]], secret_rolls=[])
     if as_json:

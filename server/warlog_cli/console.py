@@ -105,6 +105,12 @@ def say_json(value: object) -> None:
     say([json.dumps(msgspec.to_builtins(value))])
 
 
+def file_for(link: str, suffix: str) -> Path:
+    from warlog_client import Invitation
+
+    return Path("".join(filter(str.isalnum, Invitation.parse(link).log)) + suffix)
+
+
 def check_writable(path: Path) -> None:
     """Before long work, which would otherwise be lost."""
     if path.is_dir() or not path.parent.is_dir():

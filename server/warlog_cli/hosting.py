@@ -185,8 +185,14 @@ class Commands(Generic[H]):
             console.say(["To resume, give the same command."])
 
     def export(
-        self, link: str, out: Path, kinds: Mapping[str, "Export"], server: str, password: str | None
+        self,
+        link: str,
+        out: Path | None,
+        kinds: Mapping[str, "Export"],
+        server: str,
+        password: str | None,
     ) -> None:
+        out = out or console.file_for(link, ".zip")
         if (what := kinds.get(out.suffix.lower())) is None:
             *most, last = kinds
             raise BadInput(f"Name a {', '.join(most)} or {last} file, not {out}.")

@@ -86,6 +86,7 @@ def play(
     """Play in the terminal: start a battle, join one, or see the lobby."""
     from warlog_client import TimeControl
     from warlog_client.terminal.app import run_terminal
+    from warlog_client.terminal.words import invitations
 
     options = console.battle_options(option, map=table, scenario=scenario)
     clock, behind = timing.clock(bank, increment, decision, limit), timing.seconds(delay)
@@ -135,7 +136,7 @@ def play(
         again = ["warlog", "play", played.id, "--server", server, "--name", name]
         console.say([f"To resume: {shlex.join(again)}"])
         if played.view.status == "open":
-            console.say(f"Invite with: {link}" for link in played.invitations)
+            console.say(invitations(played.view, played.invitations))
         console.say([f"To watch: warlog watch {shlex.quote(str(played.link))}"])
 
 
@@ -195,6 +196,6 @@ def export(
         async with connect(server, password=password) as client:
             return await client.download(invitation)
 
-    out = out or Path("".join(filter(str.isalnum, invitation.log)) + ".warlog")
+    out = out or console.file_for(battle, ".warlog")
     console.save(out, console.run_online(fetch()))
     console.note(f"Saved {out}.")

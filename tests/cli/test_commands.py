@@ -206,6 +206,7 @@ async def test_list_export_watch_and_demo_against_a_server(server, dial, tmp_pat
     ("arguments", "cause"),
     [
         ("audit missing.warlog", "no such file"),
+        ("audit hjtf3consgajqww5", "`warlog export` first"),
         ("replay .", "is a directory"),
         ("audit DEMO --roll 0", "no roll 0"),
         ("replay DEMO --to 9999", "no record 9999"),

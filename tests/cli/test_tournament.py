@@ -64,12 +64,12 @@ async def test_an_organiser_runs_a_day_on_real_tables(run, tmp_path):
     assert "Final\n" in await run("bracket", own)
     assert "won by Ada" in await run("finish", own)
 
-    for name in ("s.csv", "e.zip"):
-        await run("export", own, "--out", name)
+    await run("export", own, "--out", "s.csv")
+    await run("export", own)
     with (tmp_path / "s.csv").open(encoding="utf-8-sig") as file:
         rows = [(row["name"], row["points"]) for row in csv.DictReader(file)]
     assert rows[:3] == [("Ada", "1"), ("'=1+1", "2"), ("Zoë K", "0.5")]
-    done = warlog("verify", tmp_path / "e.zip")
+    done = warlog("verify", tmp_path / f"{made['id']}.zip")
     assert (done.returncode, done.stdout.count("By hand, at round")) == (0, 3)
     assert "adjusted by hand, by +2: =1+1" in done.stdout
     assert b"example.org" not in (tmp_path / "data/warlog.db-wal").read_bytes()

@@ -295,7 +295,7 @@ async def test_the_clock_shows_and_offers_and_disputes_are_typed_in_the_chat(ser
             await pilot.press("enter")
             await until(pilot, lambda seen=seen: seen in text_of(pilot.app, "#banner"))
         assert "Red 2d 23h · Blue 2d 23h" in text_of(pilot.app, "#banner")
-        assert choice(pilot.app) is None
+        assert (choice(pilot.app), text_of(pilot.app, "#question")) == (None, "Play is paused.")
         await fight.refereed.rule("stands", "It is fine")
         await until(pilot, lambda: bool(choice(pilot.app)) == bool(red.view.owed_by(0)))
         await blue.offer("draw")
@@ -334,6 +334,13 @@ async def test_a_referee_rules_in_the_chat_and_anyone_audits_a_roll(server, stac
 )
 def test_what_a_referee_types(typed, command):
     assert slashes.command(typed, REFEREE) == command
+
+
+async def test_each_of_several_invitations_says_whose_seat_it_is(server):
+    async with connect(server.url, name="Judge") as judge:
+        battle = await judge.create("damn", seat=None, referee=True)
+        async with WarlogApp(judge, battle).run_test() as pilot:
+            assert f"Blue with: {battle.invitations[1]}" in text_of(pilot.app, "#invitation")
 
 
 async def test_the_lobby_starts_a_game_that_has_no_maps(cards, server):

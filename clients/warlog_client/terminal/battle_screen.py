@@ -57,6 +57,7 @@ class BattleScreen(Screen[None]):
         self._board = BoardView(battle.view)
         self.orders = Orders(battle, self._board)
         self._pieces = battle.view.pieces
+        self._invitations = words.invitations(battle.view, battle.invitations)
         self._piles = self._briefing = False
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._chat = Input(
@@ -124,7 +125,7 @@ class BattleScreen(Screen[None]):
         self._set("cards", words.cards(view, piles=self._piles))
         self.query_one("#cards").display = bool(view.zones)
         self._set("roster", words.roster(view))
-        links = [words.plain(f"Invite with: {link}") for link in self._battle.invitations]
+        links = [*map(words.plain, self._invitations)]
         hint = words.plain(_INVITING, "dim")
         banner = [*links, hint] if links and view.status == "open" else []
         if self._battle.link.code and view.seat is not None:

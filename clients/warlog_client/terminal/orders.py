@@ -247,6 +247,8 @@ class Orders(Vertical):
         view = self._battle.view
         if view.outcome is not None:
             return view.outcome.text
+        if view.holds:
+            return "Play is paused."
         if view.owed_by(view.seat):
             return "…"
         owing = [

@@ -1,10 +1,12 @@
 """Views and options as styled text. Everything from the server is text, never markup."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from rich.text import Text
 
 from warlog_client.errors import Refused, WarlogError
+from warlog_client.invitations import Invitation
 from warlog_client.messages import Listing
 from warlog_client.terminal import grids, refusals
 from warlog_engine.choices import Option
@@ -47,6 +49,16 @@ def story_line(line: str) -> Text:
 
 def _side(seat: Seat) -> str:
     return SIDE_NAMES[seat.side] + f" ({seat.role})" * bool(seat.role)
+
+
+def invitations(view: View, links: Sequence[Invitation]) -> list[str]:
+    """The links are those of the free seats, in order, unless one has been taken since."""
+    free = [seat for seat in view.seats if seat.free]
+    if len(links) == len(free) > 1:
+        return [
+            f"Invite {_side(seat)} with: {link}" for seat, link in zip(free, links, strict=True)
+        ]
+    return [f"Invite with: {link}" for link in links]
 
 
 def status(view: View) -> Text:
@@ -128,6 +140,10 @@ def mission(view: View, *, in_full: bool) -> Text:
     return lines([part for part in parts if part])
 
 
+def _stat(name: str, value: object) -> str:
+    return "melee" if (name, value) == ("range", 0) else f"{name.replace('_', ' ')} {value}"
+
+
 def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
     ground = view.board.terrain[view.board.rows[cell[1]][cell[0]]]
     areas = [
@@ -138,7 +154,7 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
     areas += [f"elevation {grids.height(view.board, cell)}"] * bool(view.board.heights)
     parts = [plain(f"{cell} {', '.join([ground.name, *areas])}. {ground.text}", "dim")]
     if piece is not None:
-        stats = [f"{name.replace('_', ' ')} {value}" for name, value in piece.stats.items()]
+        stats = [_stat(name, value) for name, value in piece.stats.items()]
         facts = ", ".join([*stats, f"facing {piece.facing}", *piece.tags])
         about = f"{piece.name} {piece.health}/{piece.max_health}: {facts}"
         parts.insert(0, plain(about, SIDE_COLOURS[piece.side]))

@@ -102,7 +102,9 @@ def watch(link: Link, server: Server = "", password: Password = None) -> None:
 
 def export(
     link: Link,
-    out: Annotated[Path, typer.Option(help="A .zip (the archive), a .csv or a .json.")],
+    out: Annotated[
+        Path | None, typer.Option(help="A .zip (the archive), a .csv or a .json. [default: ID.zip]")
+    ] = None,
     matches: Annotated[
         bool, typer.Option("--matches", help="In a CSV: every match, not the standings.")
     ] = False,
