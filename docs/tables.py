@@ -5,11 +5,11 @@ from pathlib import Path
 
 from warlog_engine.damn.catalogue import UNIT_GROUPS
 from warlog_engine.damn.islands import TABLES
-from warlog_engine.damn.listing import listing
 from warlog_engine.damn.lists.armies import describe
 from warlog_engine.damn.profiles import STATS, Army
+from warlog_engine.damn.rules.terrain import GROUNDS
 from warlog_engine.damn.scenarios import library
-from warlog_engine.damn.terrain import GROUNDS
+from warlog_engine.damn.showing.listing import listing
 
 
 def table(heads, rows):

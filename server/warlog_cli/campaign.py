@@ -318,7 +318,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Let bots play a campaign, then save and verify its archive."""
-    from warlog_server.campaigndemo import run_campaign
+    from warlog_server.demos.campaign import run_campaign
 
     settings = {"rules": console.battle_options(rule), "options": console.battle_options(option)}
     demoing.show_off(

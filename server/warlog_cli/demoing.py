@@ -59,7 +59,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Let bots fight, then save and verify the log."""
-    from warlog_server.demo import run_demo
+    from warlog_server.demos.battle import run_demo
 
     options = console.battle_options(option, map=table, scenario=scenario)
     bots = bot or ["sensible"]

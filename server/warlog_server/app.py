@@ -20,12 +20,12 @@ from warlog_client.messages import RESUME
 from warlog_engine import __version__
 from warlog_replay.receipts import Signer
 from warlog_server import process
-from warlog_server.door import Door, Visitor
-from warlog_server.founding import Mint, mint_securely
+from warlog_server.connections.door import Door, Visitor
+from warlog_server.connections.pages import Pages
+from warlog_server.connections.session import Session
 from warlog_server.node import Node
-from warlog_server.pages import Pages
-from warlog_server.rooms import Rooms
-from warlog_server.session import Session
+from warlog_server.rooms.directory import Rooms
+from warlog_server.rooms.founding import Mint, mint_securely
 from warlog_server.settings import Settings
 from warlog_server.store import opening
 from warlog_server.store.contract import Store, StoreError

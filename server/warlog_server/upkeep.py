@@ -10,10 +10,10 @@ from warlog_client.messages import TRY_AGAIN
 from warlog_replay.records import BadRecord
 from warlog_server import clock
 from warlog_server.chores import Work, attempt
-from warlog_server.door import Door
+from warlog_server.connections.door import Door
 from warlog_server.node import Node
 from warlog_server.refusals import Refuse
-from warlog_server.rooms import Rooms
+from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import StoreError
 
 logger = structlog.get_logger()

@@ -16,7 +16,7 @@ import typer
 
 import warlog_client
 from warlog_cli.main import app
-from warlog_server.pages import _schema
+from warlog_server.connections.pages import _schema
 
 FROZEN = Path(__file__).with_name("surfaces")
 NEEDS = "needs "
@@ -25,8 +25,8 @@ _ALSO_PUBLIC = {
     "warlog_engine.basics": "BasicRuleset",
     "warlog_engine.choices": "Choice NamedPool Odds Option Upload random_bot",
     "warlog_engine.contract": "Explanation Listed Prompt Showing",
-    "warlog_engine.damn.bots": "sensible_bot",
-    "warlog_engine.penance.bots": "sensible_bot",
+    "warlog_engine.damn.bots": "searching_bot sensible_bot",
+    "warlog_engine.penance.bots": "searching_bot sensible_bot",
     "warlog_engine.play": "Play",
     "warlog_engine.view": "Area Board CardFace CardZone Outcome Owed Panel Piece Presentation "
     "Scene Seat Terrain View OMNISCIENT SIDE_NAMES apply_patch",

@@ -7,8 +7,9 @@ from structlog.testing import capture_logs
 from tests.support import second_verifier
 from tests.support.logs import check
 from tests.support.wire import deployed, record_of, seated
-from warlog_engine.damn import patches, pools
+from warlog_engine.damn.rules import pools
 from warlog_engine.damn.ruleset import Damn
+from warlog_engine.damn.showing import patches
 from warlog_replay import logfile, wording
 from warlog_replay.audit import audit
 from warlog_server.app import CannotStart, running

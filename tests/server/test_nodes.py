@@ -19,8 +19,8 @@ from warlog_engine.choices import random_bot
 from warlog_engine.damn.ruleset import Damn
 from warlog_engine.registry import rulesets
 from warlog_replay import logfile
-from warlog_server import deadlines, housebots
 from warlog_server.app import running
+from warlog_server.rooms import deadlines, housebots
 from warlog_server.settings import Settings
 
 NO_TIMER = {"tick_seconds": 60}

@@ -10,8 +10,8 @@ from tests.support.logs import check
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS, deployed, seated
 from warlog_engine.damn.ruleset import Damn
-from warlog_server import housebots, thinking
-from warlog_server.gallery import Gallery
+from warlog_server.rooms import housebots, thinking
+from warlog_server.rooms.gallery import Gallery
 
 HORDE = {"units": [{"unit": "infantry", "count": thinking.LARGE_BATTLE // 2 + 1}]}
 LARGE = {"size": "empire", "squads": [HORDE, HORDE]}

@@ -23,7 +23,7 @@ from warlog_client import Refused, WarlogError, connect
 from warlog_replay import logfile
 from warlog_server import clock
 from warlog_server.app import CannotStart, running
-from warlog_server.replica import Replica
+from warlog_server.rooms.replica import Replica
 from warlog_server.settings import Settings
 from warlog_server.store.sqlite import SqliteStore
 

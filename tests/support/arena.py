@@ -10,10 +10,11 @@ import msgspec
 from msgspec.structs import replace
 
 from tests.support.scripted import ScriptedDice
-from warlog_engine.penance import events, stats
+from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue
 from warlog_engine.penance.events import Task
 from warlog_engine.penance.profiles import Card, Faction, Loadout, Map, Pilot, Setup, Slot
+from warlog_engine.penance.rules import stats
 from warlog_engine.penance.ruleset import Penance
 from warlog_engine.penance.state import new_battle
 from warlog_engine.play import Play

@@ -11,7 +11,7 @@ from itertools import combinations
 
 from tests.support.logs import LocalBattle
 from warlog_engine.penance import events
-from warlog_engine.penance.spends import OFFENSIVE
+from warlog_engine.penance.rules.spends import OFFENSIVE
 
 FACTIONS = ("church", "dwarves", "ossuarium", "elves")
 FRAMES = ("scout", "warden", "vanguard", "colossus")

@@ -5,14 +5,15 @@ from copy import deepcopy
 import msgspec
 from msgspec.structs import replace
 
-from warlog_engine.damn import events, mustering
+from warlog_engine.damn import events
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.flow import fray_of
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.outfitting import outfit
 from warlog_engine.damn.profiles import SUPPLY_ROUNDS, Map
-from warlog_engine.damn.rounds import advance
+from warlog_engine.damn.rules import mustering
+from warlog_engine.damn.rules.flow import fray_of
+from warlog_engine.damn.rules.rounds import advance
 from warlog_engine.damn.ruleset import Damn
 from warlog_engine.damn.state import Battle
 from warlog_engine.play import Play

@@ -1,7 +1,8 @@
 """A scenario set up by the rules, for tests that move its units by hand and script its dice."""
 
 from tests.support.scripted import RULES, ScriptedTable
-from warlog_engine.damn import events, flow, rounds
+from warlog_engine.damn import events
+from warlog_engine.damn.rules import flow, rounds
 from warlog_engine.damn.scenarios.plot import Snare
 from warlog_engine.view import NEUTRAL, OMNISCIENT, REFEREE, Presentation
 from warlog_engine.vocabulary import Refusal, Rolled

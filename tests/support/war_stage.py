@@ -1,7 +1,7 @@
 """A stage for the large scenarios, which turn on funds, ground that is owned, and alliances."""
 
 from tests.support.staged import Stage
-from warlog_engine.damn import movement
+from warlog_engine.damn.rules import movement
 
 
 class WarStage(Stage):

@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from warlog_engine.contract import Listed
-from warlog_engine.damn import events, mustering
+from warlog_engine.damn import events
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.profiles import Army
+from warlog_engine.damn.rules import mustering
 from warlog_engine.damn.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Json, Refusal, parse, plain

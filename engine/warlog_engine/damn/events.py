@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import field
 
 from warlog_engine.damn.abilities import Ability, Condition, Gives, When
-from warlog_engine.damn.damage import Twists
 from warlog_engine.damn.profiles import Army, Profile
+from warlog_engine.damn.rules.damage import Twists
 from warlog_engine.damn.scenarios.script import Tested
 from warlog_engine.squares import Facing, Rect
 from warlog_engine.view import Cell

@@ -8,37 +8,21 @@ from msgspec import Meta
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Explanation, Prompt
-from warlog_engine.damn import (
-    commands,
-    competing,
-    deployment,
-    events,
-    explain,
-    flow,
-    groups,
-    listing,
-    mastering,
-    measuring,
-    mustering,
-    options,
-    patches,
-    rounds,
-    scene,
-    setups,
-    supposing,
-    turns,
-)
+from warlog_engine.damn import commands, competing, events, measuring, setups
 from warlog_engine.damn.bots import sensible_bot
+from warlog_engine.damn.bots.searching import searching_bot
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.campaign.chronicle import DamnChronicle
-from warlog_engine.damn.damage import damage_odds
 from warlog_engine.damn.evolve import evolve
-from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.lists import armies, drafts
+from warlog_engine.damn.offers import options, supposing
 from warlog_engine.damn.opening import Setup
+from warlog_engine.damn.rules import deployment, flow, groups, mastering, mustering, rounds, turns
+from warlog_engine.damn.rules.damage import damage_odds
+from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.scenarios import decrees, placing, reporting, staging, traps
 from warlog_engine.damn.scenarios import events as plot_events
-from warlog_engine.damn.searching import searching_bot
+from warlog_engine.damn.showing import explain, listing, patches, scene
 from warlog_engine.damn.state import Battle
 from warlog_engine.odds import ratio
 from warlog_engine.play import Play

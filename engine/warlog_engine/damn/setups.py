@@ -8,14 +8,15 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from warlog_engine import forms
-from warlog_engine.damn import islands, mustering, profiles
+from warlog_engine.damn import islands, profiles
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.opening import Placings, Setup
 from warlog_engine.damn.profiles import MAX_SEATS, RULES, SIZES, Army, Map
+from warlog_engine.damn.rules import mustering
+from warlog_engine.damn.rules.terrain import GROUNDS
 from warlog_engine.damn.scenarios import casting, library
 from warlog_engine.damn.scenarios.files.layout import Scenario
-from warlog_engine.damn.terrain import GROUNDS
 from warlog_engine.datafiles import check_layout, find
 from warlog_engine.vocabulary import Data, Json, Refusal
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from warlog_engine import hexes
-from warlog_engine.penance import events, piles, pilots, stats
+from warlog_engine.penance import events
 from warlog_engine.penance.commands import PlayCard
 from warlog_engine.penance.profiles import Card, EffectKind
-from warlog_engine.penance.run import Run
+from warlog_engine.penance.rules import piles, pilots, stats
+from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.rules.taint import gain_heat, gain_taint, lose_taint
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.penance.taint import gain_heat, gain_taint, lose_taint
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Refusal
 

@@ -1,7 +1,8 @@
 """Penance under a time limit and a referee, and a tournament's margins."""
 
-from warlog_engine.penance import events, piles
-from warlog_engine.penance.run import Run
+from warlog_engine.penance import events
+from warlog_engine.penance.rules import piles
+from warlog_engine.penance.rules.run import Run
 from warlog_engine.penance.state import Battle
 from warlog_engine.play import Play
 

@@ -1,6 +1,7 @@
 """What a battle did to each pilot, for its last record and for a campaign."""
 
-from warlog_engine.penance import events, stats
+from warlog_engine.penance import events
+from warlog_engine.penance.rules import stats
 from warlog_engine.penance.state import Battle, Casket
 
 

@@ -11,25 +11,20 @@ from warlog_engine.penance import (
     competing,
     debriefing,
     events,
-    explain,
     lists,
     measuring,
-    mustering,
-    options,
-    orders,
-    prompts,
-    scene,
     setups,
     state,
-    story,
-    supposing,
 )
 from warlog_engine.penance.bots import searching_bot, sensible_bot
 from warlog_engine.penance.campaign.chronicle import PenanceChronicle
 from warlog_engine.penance.evolve import evolve
-from warlog_engine.penance.listing import listing
+from warlog_engine.penance.offers import options, prompts, supposing
 from warlog_engine.penance.profiles import Setup
-from warlog_engine.penance.run import Run
+from warlog_engine.penance.rules import mustering, orders
+from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.showing import explain, scene, story
+from warlog_engine.penance.showing.listing import listing
 from warlog_engine.penance.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer

@@ -6,9 +6,7 @@ from msgspec import Meta
 
 from warlog_engine import forms
 from warlog_engine.datafiles import check_layout, find
-from warlog_engine.penance import mustering
 from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadout
-from warlog_engine.penance.field import GROUNDS
 from warlog_engine.penance.profiles import (
     Loadout,
     Map,
@@ -17,6 +15,8 @@ from warlog_engine.penance.profiles import (
     Setup,
     Slot,
 )
+from warlog_engine.penance.rules import mustering
+from warlog_engine.penance.rules.field import GROUNDS
 from warlog_engine.vocabulary import Data, Json, Refusal
 
 

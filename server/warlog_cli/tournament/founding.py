@@ -119,7 +119,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Let bots play one, then save and verify its archive."""
-    from warlog_server.tournamentdemo import run_tournament
+    from warlog_server.demos.tournament import run_tournament
 
     settings = _shape(format, rounds, cut, drawn_knockout)
     settings["options"] = console.battle_options(option)

@@ -17,7 +17,7 @@ from warlog_replay import logfile
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_with
 from warlog_replay.receipts import Signer
-from warlog_server.demo import decider_with, granted
+from warlog_server.demos.battle import decider_with, granted
 from warlog_server.refusals import accepted
 
 

@@ -3,9 +3,10 @@
 import pytest
 
 from tests.support.sagas import ADA, BRAM, CLEO, Saga
-from warlog_engine.damn import bonuses, events, movement
+from warlog_engine.damn import events
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.rules import bonuses, movement
 from warlog_engine.vocabulary import SERVER
 
 LIST = 'name = "{}"\nunits = ["Leader", {{ unit = "Veterans", count = 3 }}, "Large Beast"]\n'

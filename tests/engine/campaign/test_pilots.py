@@ -5,9 +5,9 @@ import pytest
 from tests.support.sagas import ADA, BRAM, Saga
 from tests.support.scripted import ScriptedDice
 from warlog_engine.hosting import ORGANISER
-from warlog_engine.penance import harm, pilots, stats
 from warlog_engine.penance.evolve import evolve
-from warlog_engine.penance.run import Run
+from warlog_engine.penance.rules import harm, pilots, stats
+from warlog_engine.penance.rules.run import Run
 from warlog_engine.play import Play
 
 

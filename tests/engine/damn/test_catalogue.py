@@ -4,13 +4,13 @@ import msgspec
 import pytest
 
 from tests.support.logs import LocalBattle
-from warlog_engine.damn import moments
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.islands import TABLES, island
-from warlog_engine.damn.listing import listing
 from warlog_engine.damn.profiles import SIZES
+from warlog_engine.damn.rules import moments
+from warlog_engine.damn.rules.terrain import GROUNDS
 from warlog_engine.damn.setups import ready_made
-from warlog_engine.damn.terrain import GROUNDS
+from warlog_engine.damn.showing.listing import listing
 from warlog_replay.journal import opening_entry
 
 PRINTED = {

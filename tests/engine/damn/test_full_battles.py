@@ -10,7 +10,7 @@ from tests.support.lists import random_list
 from tests.support.logs import LocalBattle, Shadow, check
 from warlog_engine.damn import events
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.terrain import can_stand
+from warlog_engine.damn.rules.terrain import can_stand
 from warlog_engine.view import OMNISCIENT
 from warlog_replay import logfile, rebuild
 from warlog_replay.audit import audit

@@ -3,7 +3,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.support.scripted import ScriptedTable
-from warlog_engine.damn.movement import has_room, mobility, routes
+from warlog_engine.damn.rules.movement import has_room, mobility, routes
 
 
 def lone(drawing=None, kind="infantry", at=(0, 0), pace="3in", **stats):

@@ -10,8 +10,9 @@ from tests.support import bulk
 from tests.support.logs import LocalBattle, assert_alike
 from tests.support.scripted import ScriptedTable
 from tests.support.showing import Stage
-from warlog_engine.damn import events, movement
+from warlog_engine.damn import events
 from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.rules import movement
 from warlog_engine.squares import squares
 from warlog_engine.vocabulary import Refusal
 from warlog_replay.journal import Journal

@@ -5,7 +5,7 @@ from tests.support.duels import FACTIONS, FRAMES
 from tests.support.logs import LocalBattle
 from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue, loadout
-from warlog_engine.penance.field import GROUNDS
+from warlog_engine.penance.rules.field import GROUNDS
 from warlog_engine.vocabulary import plain
 from warlog_replay.journal import opening_entry
 

@@ -5,7 +5,8 @@ from msgspec.structs import asdict
 
 from tests.support.arena import CRITICAL, HIT, RULES, Arena, attack_dice, carrying
 from tests.support.logs import LocalBattle, find
-from warlog_engine.penance import debriefing, events, stats
+from warlog_engine.penance import debriefing, events
+from warlog_engine.penance.rules import stats
 from warlog_engine.view import Presentation
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tests.support import bulk, duels
 from tests.support.logs import LocalBattle
-from warlog_engine.penance import pools
 from warlog_engine.penance.bots import searching_bot, sensible_bot
+from warlog_engine.penance.rules import pools
 
 FIELD = {
     "name": "Field",

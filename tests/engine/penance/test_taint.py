@@ -3,8 +3,9 @@
 import pytest
 
 from tests.support.arena import ABSORB, CRITICAL, FLESH, HIT, SHIELD, Arena, attack_dice
-from warlog_engine.penance import events, stats
-from warlog_engine.penance.scene import scene
+from warlog_engine.penance import events
+from warlog_engine.penance.rules import stats
+from warlog_engine.penance.showing.scene import scene
 from warlog_engine.view import OMNISCIENT
 
 PUPPET, NOVA, MUTATION = 2, 3, 5

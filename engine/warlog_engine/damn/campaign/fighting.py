@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party
 from warlog_engine.campaign.view import Match
-from warlog_engine.damn import mustering
 from warlog_engine.damn.abilities import Ability, Bonus
 from warlog_engine.damn.campaign import days, region, relations, sheets
 from warlog_engine.damn.campaign.sheets import (
@@ -20,6 +19,7 @@ from warlog_engine.damn.campaign.sheets import (
 from warlog_engine.damn.lists import checking
 from warlog_engine.damn.outfitting import tags_in_faction
 from warlog_engine.damn.profiles import Army, Line, Profile
+from warlog_engine.damn.rules import mustering
 from warlog_engine.hosting import No, insist
 from warlog_engine.names import slug
 from warlog_engine.text import quoted

@@ -3,7 +3,7 @@
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.damn.campaign import commands, days, region, roster, sheets
 from warlog_engine.damn.campaign.sheets import ALLIED_FROM, BEST_REPUTATION, ArmySheet, Book
-from warlog_engine.damn.damage import SUCCESS
+from warlog_engine.damn.rules.damage import SUCCESS
 from warlog_engine.hosting import No
 
 FOR_SABOTAGE = -2

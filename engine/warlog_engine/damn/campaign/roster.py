@@ -11,9 +11,9 @@ from warlog_engine.damn import competing
 from warlog_engine.damn.campaign import commands, region, sheets
 from warlog_engine.damn.campaign.sheets import MOST_UNITS, TRAIT, ArmySheet, Book, UnitSheet
 from warlog_engine.damn.lists import armies, checking, reading
-from warlog_engine.damn.moments import HIGH_COHESION
 from warlog_engine.damn.outfitting import army as outfitted
 from warlog_engine.damn.profiles import STATS, SUPPLY_ROUNDS, Army, Profile
+from warlog_engine.damn.rules.moments import HIGH_COHESION
 from warlog_engine.hosting import No
 from warlog_engine.names import Index
 from warlog_engine.text import MAX_NAME

@@ -8,13 +8,14 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn import cohesion, outfitting
+from warlog_engine.damn import outfitting
 from warlog_engine.damn.catalogue import ABILITY_COST, catalogue, unprinted_cost
-from warlog_engine.damn.deployment import CREW
 from warlog_engine.damn.lists.reading import Fault, Row, Sheet
-from warlog_engine.damn.moments import HIGH_COHESION
-from warlog_engine.damn.mustering import themed
 from warlog_engine.damn.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
+from warlog_engine.damn.rules import cohesion
+from warlog_engine.damn.rules.deployment import CREW
+from warlog_engine.damn.rules.moments import HIGH_COHESION
+from warlog_engine.damn.rules.mustering import themed
 from warlog_engine.names import Index, key
 from warlog_engine.text import MAX_NAME, counted, quoted, text_fault
 

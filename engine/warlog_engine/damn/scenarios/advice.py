@@ -1,8 +1,8 @@
 """What the objectives ask of a unit. Bots and group orders go by it, and it reads no secret."""
 
-from warlog_engine.damn import moments, sight
-from warlog_engine.damn.aiming import Deed
-from warlog_engine.damn.moments import Moment
+from warlog_engine.damn.rules import moments, sight
+from warlog_engine.damn.rules.aiming import Deed
+from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.scenarios.script import Goal, Rule
 from warlog_engine.damn.state import Battle, Unit

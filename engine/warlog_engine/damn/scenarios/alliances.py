@@ -1,7 +1,7 @@
 """Alliances between sides. Allies share zones, and to strike one is to betray it."""
 
-from warlog_engine.damn import rounds
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.rules import rounds
+from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.scenarios import events, facts
 from warlog_engine.damn.scenarios.plot import pair
 from warlog_engine.damn.state import Battle

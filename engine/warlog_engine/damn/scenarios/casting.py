@@ -5,9 +5,10 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from warlog_engine.damn import mustering, outfitting
+from warlog_engine.damn import outfitting
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.profiles import Army, Line
+from warlog_engine.damn.rules import mustering
 from warlog_engine.damn.scenarios.files.layout import Part, Scenario
 from warlog_engine.damn.scenarios.script import SCORE, Role, Script
 from warlog_engine.text import counted

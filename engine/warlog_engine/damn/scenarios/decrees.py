@@ -2,9 +2,9 @@
 
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn import moments, turns
 from warlog_engine.damn.commands import Ally, Decree
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.rules import moments, turns
+from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.scenarios import alliances, events, facts
 from warlog_engine.damn.scenarios.plot import use
 from warlog_engine.damn.scenarios.scope import Scope, run

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from warlog_engine.damn import hiding, moments, movement, paths, walking
-from warlog_engine.damn.fray import Fray
-from warlog_engine.damn.movement import Move
-from warlog_engine.damn.paths import Route
+from warlog_engine.damn.rules import hiding, moments, movement, paths, walking
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.rules.movement import Move
+from warlog_engine.damn.rules.paths import Route
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.squares import Rect, distance_squared
 from warlog_engine.view import Cell

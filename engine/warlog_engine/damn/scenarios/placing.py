@@ -5,10 +5,10 @@ from math import isqrt
 
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn import arrivals, landscape, terrain
 from warlog_engine.damn.commands import Place
-from warlog_engine.damn.fray import Fray
 from warlog_engine.damn.profiles import Line
+from warlog_engine.damn.rules import arrivals, landscape, terrain
+from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.scenarios import events
 from warlog_engine.damn.state import Battle
 from warlog_engine.squares import Rect, contains, squares, within

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from warlog_engine.damn import checks, hiding, rounds
-from warlog_engine.damn.fray import Fray, Happening
+from warlog_engine.damn.rules import checks, hiding, rounds
+from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.scenarios import alliances, events, facts, script, table_steps, unit_steps
 from warlog_engine.damn.scenarios.plot import use
 from warlog_engine.damn.scenarios.scope import (

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn import hiding, moments, terrain
 from warlog_engine.damn.abilities import When
-from warlog_engine.damn.fray import Fray
-from warlog_engine.damn.moments import Moment
+from warlog_engine.damn.rules import hiding, moments, terrain
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.scenarios import events, facts
 from warlog_engine.damn.scenarios.script import OnUnits, Printed, Step
 from warlog_engine.damn.state import Battle, Unit

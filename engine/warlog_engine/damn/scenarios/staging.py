@@ -1,9 +1,9 @@
 """Setting a scenario on the table, once the armies are known."""
 
-from warlog_engine.damn import arrivals
 from warlog_engine.damn import events as core
-from warlog_engine.damn.fray import Fray
-from warlog_engine.damn.mustering import forward
+from warlog_engine.damn.rules import arrivals
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.rules.mustering import forward
 from warlog_engine.damn.scenarios import events, traps
 from warlog_engine.damn.scenarios.scope import roll_among
 from warlog_engine.damn.state import Battle

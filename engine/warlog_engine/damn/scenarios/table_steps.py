@@ -1,12 +1,12 @@
 """The steps of a scenario's rules that act on sides, zones, objects and the ground."""
 
-from warlog_engine.damn import cohesion, hiding, landscape, rounds
 from warlog_engine.damn import events as core
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.rules import cohesion, hiding, landscape, rounds
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.rules.terrain import GROUNDS, OPEN, SYMBOLS
 from warlog_engine.damn.scenarios import events, facts, script, traps
 from warlog_engine.damn.scenarios.plot import FOR_GOOD
 from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, roll_among
-from warlog_engine.damn.terrain import GROUNDS, OPEN, SYMBOLS
 from warlog_engine.squares import Rect, grown, squares, within
 from warlog_engine.view import NEUTRAL
 

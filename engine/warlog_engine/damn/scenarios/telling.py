@@ -1,9 +1,9 @@
 """A scenario's own events, as lines of the story."""
 
-from warlog_engine.damn.bonuses import rule_name
+from warlog_engine.damn.rules.bonuses import rule_name
 from warlog_engine.damn.scenarios import events, facts
 from warlog_engine.damn.scenarios.plot import FOR_GOOD
-from warlog_engine.damn.scene import player
+from warlog_engine.damn.showing.scene import player
 from warlog_engine.damn.state import Battle
 from warlog_engine.view import NEUTRAL, SIDE_NAMES
 from warlog_engine.vocabulary import Event

@@ -1,7 +1,7 @@
 """Laying traps. `walking` is where they are sprung."""
 
 from warlog_engine.damn.commands import LayTrap
-from warlog_engine.damn.fray import Fray
+from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.scenarios import events, facts
 from warlog_engine.damn.scenarios.scope import land_in, roll_among
 from warlog_engine.damn.scenarios.script import Trap

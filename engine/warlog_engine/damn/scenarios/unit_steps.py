@@ -2,9 +2,9 @@
 
 from typing import cast
 
-from warlog_engine.damn import arrivals, combat, damage, hiding, marks, moments, pools, rounds
 from warlog_engine.damn import events as core
 from warlog_engine.damn.abilities import Gives
+from warlog_engine.damn.rules import arrivals, combat, damage, hiding, marks, moments, pools, rounds
 from warlog_engine.damn.scenarios import facts, marching, script
 from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, pick, places, run
 from warlog_engine.view import NEUTRAL

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from warlog_engine import hexes
 from warlog_engine.hexes import DIRECTIONS, Direction
-from warlog_engine.penance import field, movement, pools, spends, stats
 from warlog_engine.penance.bots.reading import Machine
 from warlog_engine.penance.catalogue import catalogue
 from warlog_engine.penance.profiles import Card, EffectKind, Map
+from warlog_engine.penance.rules import field, movement, pools, spends, stats
 from warlog_engine.view import Cell
 
 _EXECUTION, _JAM = 4.0, -1.5

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from warlog_engine import hexes
 from warlog_engine.hexes import DIRECTIONS, Direction
-from warlog_engine.penance import cards, field, movement, pools, spends, stats
+from warlog_engine.penance import cards
 from warlog_engine.penance.bots import appraisal, reading
 from warlog_engine.penance.bots.appraisal import NextTurn, amount, heat_cost, taint_worth
 from warlog_engine.penance.bots.reading import Machine
 from warlog_engine.penance.profiles import Card
+from warlog_engine.penance.rules import field, movement, pools, spends, stats
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 

@@ -8,10 +8,10 @@ from functools import cache
 from msgspec import Struct
 
 from warlog_engine.hexes import DIRECTIONS, Direction
-from warlog_engine.penance import spends, stats, turns
 from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadouts
 from warlog_engine.penance.profiles import Card, Component, Loadout, Map
-from warlog_engine.penance.words import named
+from warlog_engine.penance.rules import spends, stats, turns
+from warlog_engine.penance.showing.words import named
 from warlog_engine.view import Cell, Piece, View
 
 _LIKELY_HANDS = 5

@@ -7,7 +7,6 @@ from math import sqrt
 
 from warlog_engine import hexes
 from warlog_engine.choices import Ask, Rng
-from warlog_engine.penance import spends, stats
 from warlog_engine.penance.bots import appraisal, reading
 from warlog_engine.penance.bots.appraisal import (
     amount,
@@ -20,6 +19,7 @@ from warlog_engine.penance.bots.planning import Search
 from warlog_engine.penance.bots.reading import Machine
 from warlog_engine.penance.bots.sensible import sensible_bot
 from warlog_engine.penance.profiles import Card, Component, Spend
+from warlog_engine.penance.rules import spends, stats
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
 

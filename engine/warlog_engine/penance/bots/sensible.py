@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from warlog_engine import hexes
 from warlog_engine.choices import Ask, Option, Rng
-from warlog_engine.penance import field, pools, stats
 from warlog_engine.penance.bots.appraisal import amount
 from warlog_engine.penance.bots.menus import Menu
 from warlog_engine.penance.bots.reading import facing_of, is_playable, table_of
 from warlog_engine.penance.catalogue import catalogue
 from warlog_engine.penance.profiles import Card
+from warlog_engine.penance.rules import field, pools, stats
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json
 

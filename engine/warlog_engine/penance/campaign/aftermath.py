@@ -2,10 +2,11 @@
 
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.names import key
-from warlog_engine.penance import events, stats
+from warlog_engine.penance import events
 from warlog_engine.penance.campaign.sheets import PilotSheet
 from warlog_engine.penance.profiles import MOST_BOSSES
-from warlog_engine.penance.words import named
+from warlog_engine.penance.rules import stats
+from warlog_engine.penance.showing.words import named
 from warlog_engine.text import counted
 
 HEAVY_DAMAGE, MISSIONS_INJURED, CHECKS_PASSED = 15, 3, 5

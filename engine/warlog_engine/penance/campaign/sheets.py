@@ -11,9 +11,9 @@ from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import Card
 from warlog_engine.hosting import No
 from warlog_engine.names import Index, key
-from warlog_engine.penance import stats
 from warlog_engine.penance.profiles import LastingWound, Loadout, Mutation, Pilot, Slot
-from warlog_engine.penance.words import named
+from warlog_engine.penance.rules import stats
+from warlog_engine.penance.showing.words import named
 from warlog_engine.text import counted, quoted
 
 MAX_NAME = 30

@@ -7,7 +7,8 @@ import pytest
 from tests.support.logs import LocalBattle, Shadow
 from tests.support.staged import Stage
 from tests.support.tiny import TINY, changed, with_rule
-from warlog_engine.damn import combat, events
+from warlog_engine.damn import events
+from warlog_engine.damn.rules import combat
 from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.scenarios.files import reading
 

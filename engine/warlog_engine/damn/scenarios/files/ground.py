@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from warlog_engine.damn import terrain
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.damn.profiles import MAX_LINES, Line
+from warlog_engine.damn.rules import terrain
 from warlog_engine.damn.scenarios import script
 from warlog_engine.damn.scenarios.files import sense
 from warlog_engine.damn.scenarios.files.layout import Scenario

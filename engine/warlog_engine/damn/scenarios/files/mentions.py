@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from warlog_engine.damn import moments
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists.checking import KINDS
 from warlog_engine.damn.profiles import Line
+from warlog_engine.damn.rules import moments
+from warlog_engine.damn.rules.terrain import GROUNDS
 from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.scenarios.files import phrases
 from warlog_engine.damn.scenarios.files.shapes import Mention, Shaper, entry
 from warlog_engine.damn.scenarios.script import SCORE
-from warlog_engine.damn.terrain import GROUNDS
 from warlog_engine.names import Index, slug
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Json

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn import moments
 from warlog_engine.damn.abilities import MOST_GROWTH, When
 from warlog_engine.damn.lists.reading import Fault
+from warlog_engine.damn.rules import moments
 from warlog_engine.damn.scenarios import facts, script
 from warlog_engine.damn.scenarios.files import phrases
 from warlog_engine.damn.scenarios.files.layout import Scenario

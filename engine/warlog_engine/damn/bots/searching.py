@@ -1,0 +1,256 @@
+"""A bot that weighs every square by its attack, the enemy's best replies and the objective."""
+
+from math import ceil, prod
+
+from warlog_engine.choices import Ask, Choice, Option, Rng
+from warlog_engine.damn.bots import sensible
+from warlog_engine.damn.bots.outlook import Fighter, Outlook, cover, mean_damage, objective_of
+from warlog_engine.damn.rules import paths
+from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
+from warlog_engine.damn.rules.sight import sees
+from warlog_engine.damn.rules.terrain import bounds
+from warlog_engine.squares import Rect, grown, squares, within
+from warlog_engine.view import View
+from warlog_engine.vocabulary import Json
+
+# All worth is in Build Points.
+_MOST_PIECES = 40
+_PLACES_TRIED = 4
+_CAUTION = 0.8
+_CAUTION_PER_BP = 0.045
+_MOST_SWING = 0.7
+_FOCUS = 2.0
+"""How surely an enemy takes its best target: the power of the norm that stands for a maximum."""
+_NEXT_TURN = 0.5
+_PER_MOVE = 0.5
+_DEFEAT = 50.0
+_PER_ROUND_OF_GRACE = 0.4
+_SHARE_OF_FIRE = 0.7
+_SUREST = 0.9
+_PER_ROUND_HELD = 1.5
+_PER_INCH = 0.03
+_ABILITY = 0.4
+"""Of what the sensible bot would give for it."""
+_APPROACHES = 3
+_PER_COVER_DIE = 0.2
+_PACES = (2, 6, 12)
+"""Half inches for a point of Movement, by the battle's rule."""
+
+
+def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
+    prompt = view.owed_by(view.seat)
+    is_crowded = sum(bool(piece.health) for piece in view.pieces.values()) > _MOST_PIECES
+    command = None
+    if prompt is not None and not (is_crowded or any(seat.role for seat in view.seats)):
+        if prompt.kind == "deploy":
+            command = _emplacement(view, ask)
+        elif prompt.kind == "turn":
+            command = _turn(view, ask, view.seats[prompt.seat].side, prompt.piece or "")
+    return command or sensible.sensible_bot(view, ask, rng)
+
+
+def _emplacement(view: View, ask: Ask) -> Json | None:
+    """A gun that cannot move deploys first, in cover and with the objective in its sights."""
+    rows, objective = view.board.rows, objective_of(view)
+    if objective is None:
+        return None
+    marks = [(*cell, 1, 1) for cell in squares(grown(objective, _APPROACHES, bounds(rows)))][::3]
+    for unit in ask({}).options:
+        piece = view.pieces.get(unit.piece or "")
+        if piece is None or piece.stats["movement"] or not piece.stats["range"]:
+            continue
+        places = []
+        for option in ask(unit.command).options:
+            rect = (*(option.cell or (0, 0)), *(option.size or piece.size))
+            seen = sum(within(rect, m, piece.stats["range"]) and sees(rows, rect, m) for m in marks)
+            places.append((seen / len(marks) + _PER_COVER_DIE * cover(rows, rect, True), option))
+        return max(places, key=lambda place: place[0])[1].command
+    return None
+
+
+def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
+    choice = ask({})
+    if choice.kind != "piece":
+        outlook = Outlook(view, side, _pace(view, choice), [active])
+        return _Mover(view, outlook, active).best_order(ask, choice)
+    if decree := sensible.advised_decree(view, ask, choice):
+        return decree
+    ways: dict[str, list[Option]] = {}
+    for option in choice.options:
+        if option.piece:
+            ways.setdefault(option.piece, []).append(option)
+    if not ways:
+        return None
+    first = next(iter(ways.values()))[0]
+    outlook = Outlook(view, side, _pace(view, choice if first.done else ask(first.command)), ways)
+    mover = max((_Mover(view, outlook, id) for id in ways), key=_Mover.urgency)
+    way = ways[mover.id][0]
+    if way.done:
+        return way.command
+    return sensible.quick_ability(view, ask, ways[mover.id]) or mover.best_order(
+        ask, ask(way.command)
+    )
+
+
+def _pace(view: View, choice: Choice) -> int:
+    """The view does not give the battle's movement rule, but the moves on offer show it."""
+    if choice.kind != "cell":
+        return _PACES[1]
+    piece = view.pieces[choice.options[0].command["unit"]]
+    cells = [option.cell for option in choice.options if option.cell and not option.group]
+    furthest = max((paths.shortest(piece.cell or cell, cell) for cell in cells), default=0)
+    slow, usual, fast = _PACES
+    if furthest > usual * (piece.stats["movement"] + 1):
+        return fast
+    return usual if furthest > slow * piece.stats["movement"] else slow
+
+
+class _Mover:
+    """Rates what one unit could do with its turn."""
+
+    def __init__(self, view: View, outlook: Outlook, id: str) -> None:
+        self.id, self._view, self._outlook = id, view, outlook
+        self._me = me = outlook.fighters[id]
+        self._others = others = [friend for friend in outlook.friends if friend is not me]
+        self._replies = [
+            (enemy, attacks, sum(_gain(enemy, other, other.rect) ** _FOCUS for other in others))
+            for enemy in outlook.enemies
+            if enemy.dice and (attacks := self._turns_before_mine(enemy))
+        ]
+        self._targets = [
+            (enemy.harm_from(me, enemy.rect), enemy)
+            for enemy in outlook.enemies
+            if me.dice and (me.range or not enemy.flies)
+        ]
+        self._targets.sort(key=lambda target: -target[0])
+        swing = _CAUTION_PER_BP * outlook.lead / (outlook.rounds_left + 2)
+        self._caution = _CAUTION * (1 + max(-_MOST_SWING, min(_MOST_SWING, swing)))
+        self._grace = self._rounds_of_grace()
+        self._stake = 0.0
+        if self._grace <= outlook.rounds_left:
+            alone = prod(
+                1 - self._contests(other, other.rect, not other.piece.spent) for other in others
+            )
+            self._stake = _DEFEAT * _PER_ROUND_OF_GRACE**self._grace * alone
+        is_empty = all(
+            outlook.moves_to_objective(one, one.rect) for one in others + outlook.enemies
+        )
+        self._prize = is_empty * _PER_ROUND_HELD * (1 + outlook.held_by_us) ** 2
+
+    def _turns_before_mine(self, enemy: Fighter) -> float:
+        higher = enemy.piece.stats["notoriety"] - self._me.piece.stats["notoriety"]
+        next_round = 1 if higher > 0 else 0.5 if higher == 0 else 0
+        return (not enemy.piece.spent) + next_round * bool(self._outlook.rounds_left)
+
+    def _rounds_of_grace(self) -> float:
+        """How many rounds after this one the enemy could win by the objective."""
+        outlook = self._outlook
+        arrival = min(
+            (outlook.moves_to_objective(e, e.rect) - (not e.piece.spent) for e in outlook.enemies),
+            default=float("inf"),
+        )
+        if arrival <= 0 or outlook.held_by_them:
+            return ROUNDS_TO_HOLD - 1 - outlook.held_by_them
+        return ROUNDS_TO_HOLD - 1 + ceil(min(arrival, outlook.rounds_left))
+
+    def _contests(self, fighter: Fighter, standing: Rect, may_move: bool) -> float:
+        """Roughly the chance that it is on the objective, alive, in time."""
+        moves = self._outlook.moves_to_objective(fighter, standing)
+        slack = self._grace + may_move - moves
+        if slack < 0:
+            return 0.0
+        wounds = sum(
+            mean_damage(enemy.dice, fighter.armor(standing, enemy))
+            * (enemy.threatens(fighter, standing) if not moves else 1)
+            for enemy in self._outlook.enemies
+            if not enemy.piece.spent or (moves and self._grace)
+        )
+        survives = 1 / (1 + (_SHARE_OF_FIRE * wounds / fighter.piece.health) ** 3)
+        if not moves:
+            return survives * (0.7 if may_move else 0.97)
+        return survives * min(_SUREST, 0.45 + 0.25 * slack)
+
+    def _danger(self, standing: Rect) -> float:
+        """What standing there adds to the best that each enemy could do anyway."""
+        return float(
+            sum(
+                attacks * ((gain**_FOCUS + rest) ** (1 / _FOCUS) - rest ** (1 / _FOCUS))
+                for enemy, attacks, rest in self._replies
+                if (gain := _gain(enemy, self._me, standing) + self._splash(enemy, standing))
+            )
+        )
+
+    def _splash(self, enemy: Fighter, standing: Rect) -> float:
+        """What an area aimed there would do to its neighbours."""
+        if not enemy.area:
+            return 0.0
+        beside = (one for one in self._others if within(standing, one.rect, enemy.area - 1))
+        return max((_gain(enemy, one, one.rect) for one in beside), default=0.0)
+
+    def _attack(self, standing: Rect) -> float:
+        me = self._me
+        return next((harm for harm, foe in self._targets if me.can_hit(standing, foe, foe.rect)), 0)
+
+    def _prospect(self, standing: Rect) -> float:
+        me = self._me
+        if not (self._outlook.rounds_left and me.stride):
+            return 0.0
+        return _NEXT_TURN * max(
+            (
+                harm * _PER_MOVE ** (me.gap(standing, foe) / me.stride)
+                for harm, foe in self._targets
+            ),
+            default=0.0,
+        )
+
+    def _position(self, standing: Rect) -> float:
+        me = self._me
+        worth = self._prospect(standing) - self._caution * self._danger(standing)
+        moves = self._outlook.moves_to_objective(me, standing)
+        if moves == float("inf"):
+            return worth
+        worth += self._stake * self._contests(me, standing, False) + self._prize * (not moves)
+        return worth - _PER_INCH * moves * me.stride / paths.STRAIGHT
+
+    def urgency(self) -> float:
+        """Those with a blow to strike or to escape go first, and the rest see what comes."""
+        return self._attack(self._me.rect) + self._danger(self._me.rect)
+
+    def best_order(self, ask: Ask, choice: Choice) -> Json:
+        if choice.kind != "cell":
+            return self._best_action(ask, choice)[1]
+        places = []
+        for option in choice.options:
+            standing = (*(option.cell or self._me.rect[:2]), *self._me.gait.size)
+            position = self._position(standing)
+            attack = 0 if option.group == "Run" else self._attack(standing)
+            places.append((position + attack, position, option))
+        stay = places[0]
+        places.sort(key=lambda place: -place[0])
+        plans = []
+        for _, position, option in (stay, *places[:_PLACES_TRIED]):
+            worth, command = self._best_action(ask, ask(option.command))
+            plans.append((worth + position, command))
+        return max(plans, key=lambda plan: plan[0])[1]
+
+    def _best_action(self, ask: Ask, choice: Choice) -> tuple[float, Json]:
+        while not any(option.done for option in choice.options):
+            choice = ask(choice.options[0].command)
+        rated = ((self._worth(option), option.command) for option in choice.options if option.done)
+        return max(rated, key=lambda pair: pair[0])
+
+    def _worth(self, option: Option) -> float:
+        if option.advice < 0 or not option.odds:
+            return _ABILITY * sensible.option_worth(self._view, option)
+        worth = 0.0
+        for odds in option.odds:
+            if victim := self._outlook.fighters.get(odds.piece):
+                loss = victim.loss((int(n), sensible.chance_of(p)) for n, p in odds.chances.items())
+                worth += -loss if victim.piece.side == self._me.piece.side else loss
+        # Two other units give up their turns for a combined attack.
+        return worth / 3 if len(option.command.get("others", ())) == 2 else worth
+
+
+def _gain(attacker: Fighter, victim: Fighter, at: Rect) -> float:
+    likelihood = attacker.threatens(victim, at)
+    return likelihood and likelihood * victim.harm_from(attacker, at)

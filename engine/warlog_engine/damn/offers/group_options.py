@@ -1,0 +1,84 @@
+"""The steps of an order to many units: which of them, what, and perhaps where."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from warlog_engine.choices import Choice, Option
+from warlog_engine.contract import Prompt
+from warlog_engine.damn.commands import EVERY_KIND, CarryOn, Group, Standing
+from warlog_engine.damn.events import OrderKind
+from warlog_engine.damn.rules import groups, paths
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.text import counted
+from warlog_engine.vocabulary import Refusal, plain
+
+_SPACING = 4
+_ORDERS: dict[OrderKind, str] = {
+    "advance": "Advance on the objective, attacking what comes in range",
+    "attack": "Close with the nearest enemy, and attack",
+    "hold": "Stay, and attack what is in range",
+}
+
+
+def ways_in(battle: Battle, seat: int) -> list[Option]:
+    if not battle.setup.groups:
+        return []
+    options = []
+    if waiting := groups.under_orders(battle, seat):
+        label = f"Carry on: {counted(len(waiting), 'unit')} here with standing orders"
+        options.append(Option(label, plain(CarryOn()), done=True))
+    options.append(Option("Order a group…", plain(Group()), done=False))
+    return [*options, Option("Give a standing order…", plain(Standing()), done=False)]
+
+
+def _units(battle: Battle, seat: int, order: Group | Standing) -> list[Unit] | Refusal:
+    if isinstance(order, Group):
+        return groups.check_group(battle, seat, order)
+    return groups.check_standing(battle, seat, order)
+
+
+def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice | Refusal:
+    is_whole = order.order is not None
+    units = _units(battle, prompt.seat, order if is_whole else replace(order, order="advance"))
+    if isinstance(units, Refusal):
+        return units
+    who = counted(len(units), "unit")
+    if is_whole:
+        label = f"{who}: {order.order}"
+        return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
+    if not (order.units or order.kind):
+        return Choice(prompt.id, "list", "Which units?", _kinds(battle, prompt.seat, order, units))
+    if order.to is not None:
+        return Choice(
+            prompt.id, "cell", f"Where to, for {who}?", _squares(battle, order), snaps=True
+        )
+    options = [
+        Option(text, plain(replace(order, order=kind)), True) for kind, text in _ORDERS.items()
+    ]
+    options.append(Option("Advance to a square…", plain(replace(order, to=(0, 0))), done=False))
+    if isinstance(order, Standing) and any(unit.standing for unit in units):
+        options.append(Option("Cancel standing orders", plain(replace(order, order="none")), True))
+    return Choice(prompt.id, "list", f"What order, for {who}?", options)
+
+
+def _kinds(battle: Battle, seat: int, order: Group | Standing, units: list[Unit]) -> list[Option]:
+    options = [Option(f"All {len(units)}", plain(replace(order, kind=EVERY_KIND)), done=False)]
+    if isinstance(order, Group):
+        units = [battle.units[id] for id in battle.forces[seat].ready]
+    names = Counter(unit.profile.name for unit in units)
+    for name, count in names.items() if len(names) > 1 else ():
+        options.append(Option(f"{name} ({count})", plain(replace(order, kind=name)), done=False))
+    return options
+
+
+def _squares(battle: Battle, order: Group | Standing) -> list[Option]:
+    """Every few squares. A command may name any."""
+    across, down = range(2, len(battle.rows[0]), _SPACING), range(2, len(battle.rows), _SPACING)
+    cells = [(x, y) for y in down for x in across] or [(0, 0)]
+    middle = (len(battle.rows[0]) // 2, len(battle.rows) // 2)
+    cells.sort(key=lambda cell: paths.shortest(cell, middle))
+    return [
+        Option(f"Advance to {cell}", plain(replace(order, order="advance", to=cell)), True, cell)
+        for cell in cells
+    ]

@@ -1,0 +1,202 @@
+"""Prompts, and the first of the choices that answer them."""
+
+from msgspec.structs import replace
+
+from warlog_engine.choices import Choice, Option, Upload
+from warlog_engine.contract import Prompt
+from warlog_engine.damn import setups
+from warlog_engine.damn.commands import (
+    Activate,
+    Ally,
+    BringList,
+    CarryOn,
+    Decree,
+    Deploy,
+    DeployRest,
+    Group,
+    LayTrap,
+    PickSquad,
+    Place,
+    Quick,
+    Standing,
+    Turn,
+)
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.offers import group_options, turn_options
+from warlog_engine.damn.profiles import Army
+from warlog_engine.damn.rules import deployment, mustering
+from warlog_engine.damn.scenarios import decrees, placing, traps
+from warlog_engine.damn.state import Battle
+from warlog_engine.view import NEUTRAL, REFEREE, Cell
+from warlog_engine.vocabulary import Command, Json, Refusal, plain
+
+_DEPLOY_REST = {"type": "deploy_rest"}
+_OWN_LIST = Upload("Bring your own list (TOML or CSV)…", {"type": "bring_list"})
+
+
+def waiting(battle: Battle) -> list[Prompt]:
+    if battle.result is not None:
+        return []
+    if battle.round:
+        return [_turn_prompt(battle)]
+    if battle.mustering:
+        return [
+            Prompt(f"muster-{seat}", seat, "muster", "Choose your army", _any_squad(battle, seat))
+            for seat in range(len(battle.forces))
+            if mustering.is_awaited(battle, seat)
+        ]
+    if placers := battle.plot.placers:
+        nothing = plain(Place(placing.NOTHING))
+        label = f"Place terrain or a beast ({placers.count(placers[0])} to go)"
+        return [Prompt(f"place-{battle.steps}", placers[0], "place", label, nothing)]
+    return [
+        Prompt(
+            f"deploy-{seat}-{len(force.reserve or ()) + len(force.traps)}",
+            seat,
+            "deploy",
+            "Deploy your units" + " and lay your traps" * bool(force.traps)
+            if force.reserve
+            else "Lay your traps",
+            _DEPLOY_REST,
+        )
+        for seat, force in enumerate(battle.forces)
+        if force.reserve or force.traps
+    ]
+
+
+def _any_squad(battle: Battle, seat: int) -> Json:
+    first = next(iter(setups.ready_made(battle.setup, seat)), None)
+    return plain(PickSquad(first)) if first else {"type": "concede"}
+
+
+def _turn_prompt(battle: Battle) -> Prompt:
+    active, seat = battle.active, battle.to_act
+    unit = battle.units[active.unit if active else next(iter(battle.forces[seat].ready))]
+    seat = REFEREE if battle.forces[seat].side == NEUTRAL else seat
+    wait = {"type": "turn", "unit": unit.id, "action": "wait"}
+    if active:
+        return Prompt(f"orders-{battle.steps}", seat, "turn", f"Order {unit.name}", wait, unit.id)
+    return Prompt(f"turn-{battle.steps}", seat, "turn", "Choose a unit to act", wait)
+
+
+def brought(order: BringList) -> Army | Refusal:
+    given = order.list if order.text is None else order.text
+    if given is None or (order.text is not None and order.list is not None):
+        return Refusal("incomplete", "Give the list as `text`, or as `list`, but not both.")
+    return armies.army(given)
+
+
+def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
+    if prompt.seat == REFEREE:
+        prompt = replace(prompt, seat=len(battle.players))
+    match partial:
+        case Place():
+            return placing.choice(battle, prompt, partial)
+        case LayTrap():
+            return _trap_choice(battle, prompt, partial)
+        case Decree():
+            return decrees.choice(battle, prompt, partial)
+        case None:
+            return _first_choice(battle, prompt)
+        case Turn():
+            return turn_options.turn_choice(battle, prompt, partial)
+        case Quick():
+            return turn_options.quick_choice(battle, prompt, partial)
+        case Group() | Standing():
+            return group_options.choice(battle, prompt, partial)
+        case Deploy():
+            return _deploy_choice(battle, prompt, partial)
+        case BringList() | PickSquad() if prompt.kind == "muster":
+            return _army_choice(battle, prompt, partial)
+        case DeployRest() | Activate() | CarryOn() | Ally():
+            first = _first_choice(battle, prompt)
+            for option in first.options if isinstance(first, Choice) else ():
+                if option.command == plain(partial):
+                    return Choice(prompt.id, "confirm", option.label, [option])
+    return Refusal("wrong_phase", f"That is not among your options now: {prompt.label.lower()}.")
+
+
+def _army_choice(battle: Battle, prompt: Prompt, order: BringList | PickSquad) -> Choice | Refusal:
+    army = brought(order) if isinstance(order, BringList) else armies.example(order.squad)
+    if isinstance(army, Refusal):
+        return army
+    if refusal := mustering.check_army(battle.setup, prompt.seat, army):
+        return refusal
+    label = f"Field {army.name}, {army.cost} BP"
+    option = Option(label, plain(order), done=True, note=armies.describe(army))
+    return Choice(prompt.id, "confirm", label, [option])
+
+
+def _first_choice(battle: Battle, prompt: Prompt) -> Choice | Refusal:
+    if prompt.kind == "muster":
+        squads = [
+            Option(
+                f"{army.name}, {army.cost} BP",
+                plain(PickSquad(id)),
+                True,
+                note=armies.describe(army),
+            )
+            for id, army in setups.ready_made(battle.setup, prompt.seat).items()
+        ]
+        return Choice(prompt.id, "list", prompt.label, squads, _OWN_LIST)
+    if prompt.kind == "place":
+        return placing.first_choice(battle, prompt)
+    if prompt.kind == "deploy":
+        return Choice(prompt.id, "piece", prompt.label, _deploy_units(battle, prompt.seat))
+    if battle.active is not None:
+        unit = battle.units[battle.active.unit]
+        if len(options := turn_options.ways_in(battle, unit)) == 1:
+            return turn_options.first_order(battle, prompt, unit)
+        return Choice(prompt.id, "piece", prompt.label, options)
+    options = group_options.ways_in(battle, prompt.seat)
+    for unit_id in battle.forces[prompt.seat].ready:
+        options += turn_options.ways_in(battle, battle.units[unit_id])
+    options += decrees.ways_in(battle, prompt.seat)
+    return Choice(prompt.id, "piece", prompt.label, options)
+
+
+def _deploy_units(battle: Battle, seat: int) -> list[Option]:
+    options = [Option("Deploy the rest for me", _DEPLOY_REST, done=True)]
+    fits: dict[tuple[Cell, str], bool] = {}
+    for unit_id in battle.forces[seat].reserve or ():
+        unit = battle.units[unit_id]
+        shape = (unit.profile.size, unit.domain)
+        if shape not in fits:
+            fits[shape] = any(deployment.free_places(battle, unit))
+        if fits[shape]:
+            options.append(Option(unit.name, plain(Deploy(unit.id)), done=False, piece=unit.id))
+    for kind in dict.fromkeys(battle.forces[seat].traps):
+        trap = battle.plot.traps[kind]
+        if traps.squares_for(battle, trap):
+            label = f"Lay a trap: {trap.name} ({battle.forces[seat].traps.count(kind)} left)…"
+            options.append(Option(label, plain(LayTrap(kind)), done=False, note=trap.text))
+    return options
+
+
+def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice | Refusal:
+    if isinstance(trap := traps.check(battle, prompt.seat, order), Refusal):
+        return trap
+    options = [
+        Option(f"At {cell}", plain(LayTrap(trap.id, cell)), True, cell)
+        for cell in ([order.to] if order.to else traps.squares_for(battle, trap))
+    ]
+    return Choice(prompt.id, "confirm" if order.to else "cell", f"{trap.name}: where?", options)
+
+
+def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Refusal:
+    unit = deployment.check_reserve(battle, prompt.seat, order.unit)
+    if isinstance(unit, Refusal):
+        return unit
+    if order.to is not None:
+        placed = deployment.check_place(battle, unit, order)
+        if isinstance(placed, Refusal):
+            return placed
+        label = f"Deploy {unit.name} at {order.to}"
+        return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
+    options = [
+        Option(f"At {rect[:2]}", plain(Deploy(unit.id, rect[:2])), True, rect[:2], rect[2:])
+        for rect in deployment.free_places(battle, unit)
+    ]
+    if not options:
+        return Refusal("no_room", f"There is no room left for {unit.name}.")
+    return Choice(prompt.id, "cell", f"Where does {unit.name} deploy?", options)

@@ -1,0 +1,82 @@
+"""Units that come into a battle after the armies are mustered, or leave it unslain."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from warlog_engine.damn import events
+from warlog_engine.damn.abilities import Ability, Weapon
+from warlog_engine.damn.profiles import MAX_UNITS, Line, Profile
+from warlog_engine.damn.rules import hiding, mustering
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.state import Battle, Kit, Unit
+from warlog_engine.squares import Rect
+from warlog_engine.view import NEUTRAL
+
+NEAR = 4
+"""How far from its place a unit may be put, if there is no room there."""
+MOST_NEUTRALS = 100
+
+
+class Source(Protocol):
+    """Where the newcomers' abilities are written out."""
+
+    @property
+    def abilities(self) -> dict[str, Ability]: ...
+    @property
+    def summons(self) -> dict[str, Profile]: ...
+
+
+def has_room(battle: Battle, seat: int) -> bool:
+    force = battle.forces[seat]
+    is_crowded = force.side == NEUTRAL and force.standing >= MOST_NEUTRALS
+    return len(battle.units) < MAX_UNITS and not is_crowded
+
+
+def stand_in(profile: Profile, seat: int, side: int) -> Unit:
+    """Of the same shape, to find a place before anything is logged."""
+    kit = Kit({}, Weapon(), {}, [], {}, {})
+    return Unit("", seat, side, seat, profile, kit, 1, 1, profile.domain == "air", None)
+
+
+def bring(
+    fray: Fray, seats: Sequence[int], lines: Sequence[Line], here: Sequence[Rect], source: Source
+) -> None:
+    """The seats get them in turn. Those for which there is no room never come."""
+    battle = fray.battle
+    for index, (line, riders) in enumerate(mustering.parcels(lines)):
+        seat = seats[(index + battle.round) % len(seats)]
+        if not has_room(battle, seat):
+            return
+        shape = stand_in(line.profile, seat, battle.forces[seat].side)
+        centre = shape.rect_at(line.at[0]) if line.at else here[index % len(here)]
+        is_free = line.at and hiding.is_free(fray, shape, centre)
+        if (rect := centre if is_free else hiding.find_place(fray, shape, centre, NEAR)) is None:
+            continue
+        id = _enlist(fray, seat, line.profile, source)
+        fray.emit(events.Placed(id, rect[:2], "north", "arrived"))
+        for rider in riders:
+            if has_room(battle, seat):
+                fray.emit(events.Boarded(_enlist(fray, seat, rider.profile, source), id))
+
+
+def _enlist(fray: Fray, seat: int, profile: Profile, source: Source) -> str:
+    battle = fray.battle
+    known = mustering.in_force(battle, source.abilities)
+    recruit = mustering.recruit(
+        battle, battle.forces[seat].side, mustering.equip(battle, profile, known), 1
+    )
+    summons = {
+        name: mustering.equip(battle, one, known)
+        for name, one in source.summons.items()
+        if name not in battle.forces[seat].summons
+    }
+    used = [rule for one in (recruit.profile, *summons.values()) for rule in one.abilities]
+    new = {rule: known[rule] for rule in used if rule not in battle.abilities}
+    fray.emit(events.Enlisted(seat, recruit, new, summons))
+    return recruit.ids[0]
+
+
+def remove(fray: Fray, unit: Unit, rule: str) -> None:
+    """With its passengers. Nobody scores for it."""
+    for id in [*unit.passengers, unit.id]:
+        fray.emit(events.Removed(id, rule))

@@ -1,0 +1,61 @@
+"""How well one player's army holds together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+
+from warlog_engine.damn import events
+from warlog_engine.damn.profiles import Line, Theme
+from warlog_engine.damn.rules import moments
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.state import Unit
+from warlog_engine.squares import distance_squared
+
+LEADER_DOWN = 3
+ISOLATED = 12
+
+
+def leading_line(lines: Sequence[Line]) -> Line:
+    """An army with no leader follows its most notorious unit."""
+    return max(
+        lines,
+        key=lambda line: (
+            not line.profile.is_inert,
+            "leader" in line.profile.tags,
+            line.profile.notoriety,
+        ),
+    )
+
+
+def base(lines: Sequence[Line], themes: int) -> int:
+    kinds = Counter[str]()
+    for line in lines:
+        kinds[line.profile.id] += line.count
+    return leading_line(lines).profile.notoriety + sum(n // 3 for n in kinds.values()) + themes
+
+
+def clashes(own: Sequence[Theme], allied: Sequence[Theme]) -> int:
+    pairs = [*combinations(own, 2), *((one, other) for one in own for other in allied)]
+    return sum(one.name in other.clashes or other.name in one.clashes for one, other in pairs)
+
+
+def change(fray: Fray, seat: int, amount: int, rule: str) -> None:
+    force = fray.battle.forces[seat]
+    score = max(0, min(force.full_cohesion, force.cohesion + amount))
+    if "cohesion" in fray.battle.setup.rules and score != force.cohesion:
+        fray.emit(events.CohesionSet(seat, score, rule))
+
+
+def check_isolation(fray: Fray, unit: Unit) -> None:
+    """Hidden units are left out, both as strays and as company."""
+    battle = fray.battle
+    rects = battle.places.rects
+    applies = "cohesion" in battle.setup.rules and battle.plot.script.isolation
+    if not applies or (rect := rects.get(unit.id)) is None:
+        return
+    for other in moments.near(battle, rect, ISOLATED):
+        is_company = other.owner == unit.owner and other is not unit
+        if is_company and distance_squared(rect, rects[other.id]) < ISOLATED**2:
+            return
+    if any(other in rects and other != unit.id for other in battle.forces[unit.owner].units):
+        change(fray, unit.owner, -1, "isolation")

@@ -1,0 +1,173 @@
+"""Setting armies on the table."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec.structs import replace
+
+from warlog_engine.damn import events
+from warlog_engine.damn.commands import Deploy
+from warlog_engine.damn.rules import hiding, movement, rounds
+from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.rules.mustering import forward, zone_places
+from warlog_engine.damn.rules.turns import own_unit
+from warlog_engine.damn.scenarios import traps
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.squares import Facing, Rect, contains, distance_squared
+from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Refusal
+
+CREW = 2
+_HIDING_PLACES = 60
+
+
+def _check_phase(battle: Battle, seat: int) -> Refusal | None:
+    if not battle.is_mustered:
+        return Refusal("wrong_phase", "Deployment starts once every army is chosen.")
+    if battle.plot.placers:
+        return Refusal("wrong_phase", "Deployment starts once the table is set up.")
+    if not (battle.forces[seat].reserve or battle.forces[seat].traps):
+        return Refusal("wrong_phase", "You have nothing left to deploy.")
+    return None
+
+
+def check_reserve(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
+    unit = _check_phase(battle, seat) or own_unit(battle, seat, unit_id)
+    if isinstance(unit, Unit) and unit.id not in (battle.forces[seat].reserve or ()):
+        return Refusal("unit_not_ready", f"{unit.name} is already deployed.")
+    return unit
+
+
+def check_place(battle: Battle, unit: Unit, order: Deploy) -> tuple[Cell, Facing] | Refusal:
+    if order.to is None:
+        return Refusal("incomplete", "Say where the unit deploys, with `to`.")
+    table = battle.setup.map
+    facing = order.facing or forward(table, unit.side)
+    rect = unit.rect_at(order.to, facing)
+    if not contains(table.zones[unit.side], rect):
+        return Refusal("outside_zone", "A unit deploys wholly inside its side's zone.")
+    if not movement.can_stop(battle, unit, rect):
+        return Refusal("impassable", f"{unit.name} cannot stand on the ground at {order.to}.")
+    if not movement.is_vacant(battle, unit, rect):
+        return Refusal("occupied", f"Another unit is in the way at {order.to}.")
+    return order.to, facing
+
+
+def free_places(battle: Battle, unit: Unit, *, openly: bool = False) -> Iterator[Rect]:
+    """Where a unit could deploy, nearest the action first. Room is judged as each is asked for."""
+    table = battle.setup.map
+    focus = table.objective or (table.bounds[2] // 2, table.bounds[3] // 2, 1, 1)
+    places = zone_places(table, unit.side, unit.profile.footprint(forward(table, unit.side)))
+    places.sort(key=lambda rect: distance_squared(rect, focus))
+    # Others of its shape may go on with this scan, once it is itself in the way.
+    newcomer = replace(unit, id="")
+    is_free = movement.seems_free if openly else movement.has_room
+    return (rect for rect in places if is_free(battle, newcomer, rect))
+
+
+def _lurks(unit: Unit) -> bool:
+    return "lurks" in unit.kit.own
+
+
+def _put(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
+    if _lurks(unit):
+        hiding.hide(fray, unit)
+        hiding.creep(fray, unit, to, facing)
+    else:
+        fray.emit(events.Deployed(unit.id, to, facing))
+    if "crewed" in unit.profile.tags and "crews" in fray.battle.setup.rules:
+        _man(fray, unit)
+
+
+def _man(fray: Fray, tank: Unit) -> None:
+    """With the cheapest soldiers still in reserve. A Tank Crew can do it alone."""
+    battle = fray.battle
+    reserve = [battle.units[id] for id in battle.forces[tank.seat].reserve or ()]
+    soldiers = sorted(
+        (u for u in reserve if "soldier" in u.profile.tags), key=lambda u: u.profile.cost
+    )
+    plain = [unit for unit in soldiers if "crew" not in unit.kit.own]
+    drivers = [unit for unit in soldiers if "crew" in unit.kit.own]
+    for unit in plain[:CREW] if len(plain) >= CREW or not drivers else drivers[:1]:
+        fray.emit(events.Boarded(unit.id, tank.id))
+
+
+def deploy(fray: Fray, seat: int, order: Deploy) -> Refusal | None:
+    unit = check_reserve(fray.battle, seat, order.unit)
+    if isinstance(unit, Refusal):
+        return unit
+    if isinstance(place := check_place(fray.battle, unit, order), Refusal):
+        return place
+    fray.play.is_secret = _lurks(unit)
+    _put(fray, unit, *place)
+    begin_if_ready(fray)
+    return None
+
+
+def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
+    battle = fray.battle
+    if refusal := _check_phase(battle, seat):
+        return refusal
+    reserve = battle.forces[seat].reserve or []
+    facing = forward(battle.setup.map, battle.forces[seat].side)
+    # The hardest to fit go first, and hidden units last, but a tank before those who may crew it.
+    units = sorted(
+        (battle.units[unit] for unit in reserve),
+        key=lambda u: (
+            _lurks(u) and "crewed" not in u.profile.tags,
+            u.domain != "sea",
+            -u.profile.size[0] * u.profile.size[1],
+        ),
+    )
+    # Units of one shape share a scan, since a full place stays full.
+    scans: dict[tuple[Cell, str], Iterator[Rect]] = {}
+    for unit in units:
+        if unit.aboard is not None:
+            continue
+        shape = (unit.profile.size, unit.domain)
+        if _lurks(unit):
+            rect = _secret_place(fray, unit)
+        else:
+            if shape not in scans:
+                scans[shape] = free_places(battle, unit, openly=True)
+            rect = next((rect for rect in scans[shape] if _is_cleared(fray, rect)), None)
+        if rect is None:
+            fray.emit(events.LeftBehind(unit.id))
+        else:
+            _put(fray, unit, rect[:2], facing)
+    for kind in list(battle.forces[seat].traps):
+        traps.lay_by_die(fray, battle.plot.traps[kind], seat)
+    begin_if_ready(fray)
+    return None
+
+
+def _is_cleared(fray: Fray, rect: Rect) -> bool:
+    """Hidden friends make way in secret, since a gap in the ranks would betray them."""
+    for friend in hiding.lurking_near(fray, rect, 0):
+        if (elsewhere := _secret_place(fray, friend, rect)) is None:
+            return False
+        facing = forward(fray.battle.setup.map, friend.side)
+        hiding.creep(fray, friend, elsewhere[:2], facing)
+    return True
+
+
+def _secret_place(fray: Fray, unit: Unit, avoiding: Rect | None = None) -> Rect | None:
+    """By a secret die, or anyone could work it out."""
+    free = (
+        r for r in free_places(fray.battle, unit) if not avoiding or distance_squared(r, avoiding)
+    )
+    places = list(islice(free, _HIDING_PLACES))
+    if len(places) < 2:
+        return places[0] if places else None
+    team = fray.battle.team(unit.side)
+    roll = fray.play.roll(
+        [("hiding", 1)], "hiding", unit.seat, piece=unit.id, sides=len(places), audience=team
+    )
+    return places[roll.result - 1]
+
+
+def begin_if_ready(fray: Fray) -> None:
+    battle = fray.battle
+    is_set = (battle.setup.script is None or battle.plot.is_staged) and not battle.plot.placers
+    if is_set and all(force.reserve == [] and not force.traps for force in battle.forces):
+        rounds.advance(fray)

@@ -1,0 +1,120 @@
+"""Everything that touches the true place of a hidden unit, and so of anyone who meets one."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from warlog_engine.damn import events
+from warlog_engine.damn.rules import movement, paths
+from warlog_engine.damn.rules.fray import Fray, Happening
+from warlog_engine.damn.state import Unit
+from warlog_engine.squares import Facing, Rect, within
+from warlog_engine.view import Cell
+
+
+def hide(fray: Fray, unit: Unit) -> None:
+    if not unit.hidden:
+        fray.emit(events.Hid(unit.id))
+
+
+def creep(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
+    fray.emit(events.Crept(unit.id, to, facing), fray.battle.team(unit.side))
+
+
+def reveal(fray: Fray, units: Iterable[Unit]) -> None:
+    for unit in units:
+        if unit.hidden:
+            fray.emit(events.Placed(unit.id, fray.battle.rect(unit)[:2], unit.facing, "revealed"))
+            for key in [key for key, mark in unit.marks.items() if "veiled" in mark.gives]:
+                fray.emit(events.Marked([unit.id], key))
+
+
+def lurking_near(fray: Fray, rect: Rect, inches: int) -> list[Unit]:
+    lairs = fray.battle.lairs
+    found = lairs.near(rect, inches) if lairs.rects else ()
+    return [fray.battle.units[id] for id in found if within(rect, lairs.rects[id], inches)]
+
+
+def walk(
+    fray: Fray, unit: Unit, path: tuple[Cell, ...], end: Rect, *, flattens: bool = False
+) -> tuple[tuple[Cell, ...], list[Unit]]:
+    """How much of a path is really walked, and the hidden units that cut it short."""
+    if not fray.battle.lairs.rects:
+        return path, []
+    rects = [*(unit.rect_at(cell) for cell in path[:-1]), end]
+    for index, rect in enumerate(rects):
+        is_last = index == len(rects) - 1
+        met = [
+            other
+            for other in lurking_near(fray, rect, 0)
+            if other is not unit
+            and (is_last or not (other.side == unit.side or unit.airborne or other.airborne))
+        ]
+        if met:
+            return back_up(fray, unit, path[:index], met, flattens)
+    return path, []
+
+
+def back_up(
+    fray: Fray, unit: Unit, path: tuple[Cell, ...], met: list[Unit], flattens: bool
+) -> tuple[tuple[Cell, ...], list[Unit]]:
+    while path:
+        rect = unit.rect_at(path[-1])
+        if movement.seems_free(fray.battle, unit, rect, flattens=flattens):
+            if not (others := [one for one in lurking_near(fray, rect, 0) if one is not unit]):
+                break
+            met += others
+        path = path[:-1]
+    return path, met
+
+
+def shove(fray: Fray, unit: Unit, way: Cell, inches: int, rule: str) -> None:
+    """Move a unit straight along, whatever the ground costs, until something is in the way."""
+    reveal(fray, [unit])
+    start = last = fray.battle.rect(unit)
+    longest = max(abs(way[0]), abs(way[1]))
+    for step in range(1, inches + 1) if longest else ():
+        x, y = (start[axis] + _rounded(step * way[axis], longest) for axis in (0, 1))
+        rect = unit.rect_at((x, y))
+        if paths.shortest(start[:2], (x, y)) > 2 * inches:
+            break
+        if movement.can_stop(fray.battle, unit, rect):
+            reveal(fray, lurking_near(fray, rect, 0))
+        if not movement.has_room(fray.battle, unit, rect):
+            break
+        last = rect
+    if last != start:
+        carry(fray, unit, last, rule)
+
+
+def carry(fray: Fray, unit: Unit, to: Rect, rule: str) -> None:
+    """A move that is not walked. It still enters whatever zone it ends in."""
+    start = fray.battle.rect(unit)
+    cost = paths.shortest(start[:2], to[:2])
+    fray.emit(events.Moved(unit.id, to[:2], unit.facing, cost, rule))
+    fray.note(Happening("enter", unit, path=(start, to)))
+
+
+def _rounded(top: int, bottom: int) -> int:
+    return (2 * abs(top) + bottom) // (2 * bottom) * (1 if top > 0 else -1)
+
+
+def is_free(fray: Fray, unit: Unit, rect: Rect) -> bool:
+    lurkers = [other for other in lurking_near(fray, rect, 0) if other is not unit]
+    return not lurkers and movement.seems_free(fray.battle, unit, rect)
+
+
+def find_place(fray: Fray, unit: Unit, centre: Rect, inches: int) -> Rect | None:
+    """The nearest free place. A hidden unit in a nearer one is found out."""
+    for rect in movement.places_around(fray.battle, unit, centre, inches):
+        if not (met := lurking_near(fray, rect, 0)):
+            return rect
+        reveal(fray, met)
+    return None
+
+
+def put_near(
+    fray: Fray, unit: Unit, centre: Rect, inches: int, why: Literal["unloaded", "arrived"]
+) -> bool:
+    if rect := find_place(fray, unit, centre, inches):
+        fray.emit(events.Placed(unit.id, rect[:2], unit.facing, why))
+    return rect is not None

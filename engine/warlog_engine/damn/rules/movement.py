@@ -1,0 +1,212 @@
+"""How far a unit may move and where, as far as its side can know."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from warlog_engine.damn.abilities import Stat
+from warlog_engine.damn.rules import bonuses, moments, paths, terrain
+from warlog_engine.damn.rules.moments import Moment
+from warlog_engine.damn.rules.paths import STRAIGHT, Gait, Route, Search
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.squares import Facing, Rect, contains, distance_squared, heading, squares
+from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Pool, Refusal, pool_size
+
+Intent = Literal["", "charge", "run"]
+"""Some bonuses are only for a move that ends in melee, or in no action at all."""
+
+_HALF_INCHES_PER_M = {"3in": 6, "6in": 12, "1in": 2, "rolled": 6}
+_MOBILITY: frozenset[Stat] = frozenset(
+    (
+        "movement",
+        "inches",
+        "double_move",
+        "half_move",
+        "no_move",
+        "only_to_cover",
+        "ease",
+        "phase",
+        "flatten",
+    )
+)
+_RESTRAINTS: frozenset[Stat] = frozenset(("no_move", "only_to_cover"))
+_STAY = Route(0, wades=False)
+
+
+class Mobility(Struct, frozen=True):
+    pool: Pool
+    reach: int | None
+    """In half inches, or None while its Movement has yet to be rolled."""
+    gait: Gait
+    only_to_cover: bool
+
+
+class Move(Struct, frozen=True):
+    rect: Rect
+    facing: Facing
+    route: Route = _STAY
+    flattens: bool = False
+
+
+def mobility(battle: Battle, unit: Unit, intent: Intent = "") -> Mobility:
+    at = moments.moment(battle, unit)
+    at.intent = intent
+    found, profile = bonuses.gather(at, _MOBILITY), unit.profile
+    base = profile.movement
+    if profile.land_movement is not None and not unit.airborne:
+        afloat = profile.domain != "air" and at.rect and terrain.is_wet(battle.rows, at.rect)
+        base = base if afloat else profile.land_movement
+    pool = [("movement", base), *found.pool("movement")]
+    active = battle.active if battle.active and battle.active.unit == unit.id else None
+    reach: int | None = None
+    if base == 0 or "stunned" in unit.conditions or found.total("no_move"):
+        reach = 0
+    elif active is not None or battle.setup.movement != "rolled":
+        # M gained or lost after the roll is worth its usual 3″.
+        rolled, dice = (active.rolled, active.dice) if active else (0, 0)
+        reach = 2 * rolled + (pool_size(pool) - dice) * _HALF_INCHES_PER_M[battle.setup.movement]
+        reach = (reach + 2 * found.total("inches")) * (2 if found.total("double_move") else 1)
+        reach = max(STRAIGHT, reach // 2 if found.total("half_move") else reach)
+    gait = Gait(
+        profile.footprint(unit.facing),
+        "air" if found.total("phase") else unit.domain,
+        found.most("ease"),
+        bool(found.total("flatten")),
+    )
+    return Mobility(pool, reach, gait, bool(found.total("only_to_cover")))
+
+
+def search(battle: Battle, unit: Unit, gait: Gait, reach: int) -> Search:
+    blocked: set[Cell] = set()
+    if gait.domain != "air":
+        for other_id in battle.places.near(battle.rect(unit), reach // STRAIGHT):
+            other = battle.units[other_id]
+            if other.side != unit.side and not other.airborne:
+                blocked.update(paths.touching(battle.rect(other), gait.size))
+    return Search(battle.rows, gait, blocked, reach)
+
+
+def routes(
+    battle: Battle, unit: Unit, gait: Gait, reach: int, goal: Cell | None = None
+) -> dict[Cell, Route]:
+    """Where a unit can get to, whether or not there is room to stop."""
+    x, y, _, _ = battle.rect(unit)
+    finder = search(battle, unit, gait, reach)
+    if goal is None:
+        found = finder.run((x, y), lambda _, cost: cost, lambda _: False)
+    else:
+        found = finder.run((x, y), lambda at, cost: cost + paths.shortest(at, goal), goal.__eq__)
+        if goal in found:
+            found[goal] = replace(found[goal], path=finder.path_to(goal))
+    # However hard the ground, a unit that can move at all can take one straight step.
+    for across, down in paths.ORTHOGONAL if reach else ():
+        step = (x + across, y + down)
+        if step in finder.entries and step not in finder.blocked and step not in found:
+            found[step] = Route(reach, paths.is_wet(finder.entries[step]), (step,))
+    return found
+
+
+def can_stop(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
+    if flattens and contains(terrain.bounds(battle.rows), rect):
+        return "=" not in terrain.symbols_under(battle.rows, rect)
+    return terrain.can_stand(battle.rows, rect, unit.domain)
+
+
+def is_vacant(battle: Battle, unit: Unit, rect: Rect) -> bool:
+    """As far as its side knows."""
+    if any(other != unit.id for other in battle.places.near(rect)):
+        return False
+    lurkers = battle.lairs.near(rect) if battle.lairs.rects else ()
+    return all(other == unit.id or battle.units[other].side != unit.side for other in lurkers)
+
+
+def taken(battle: Battle, unit: Unit, inches: int) -> set[Cell]:
+    """The places near it that are not vacant, for asking about many at once."""
+    here = battle.rect(unit)
+    own = [id for id in battle.lairs.near(here, inches) if battle.units[id].side == unit.side]
+    others = [battle.units[id] for id in battle.places.near(here, inches) + own if id != unit.id]
+    return {cell for other in others for cell in paths.touching(battle.rect(other), here[2:])}
+
+
+def seems_free(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
+    """As far as everyone knows. What the engine places must not step round a hidden friend."""
+    is_clear = all(other == unit.id for other in battle.places.near(rect))
+    return is_clear and can_stop(battle, unit, rect, flattens=flattens)
+
+
+def has_room(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
+    return can_stop(battle, unit, rect, flattens=flattens) and is_vacant(battle, unit, rect)
+
+
+def is_cover(battle: Battle, unit: Unit, rect: Rect) -> bool:
+    return moments.holds(("covered",), Moment(battle, unit, rect))
+
+
+def _check_disarray(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
+    if not is_cover(battle, unit, rect):
+        return Refusal("in_disarray", f"{unit.name} is in disarray: it may move only into cover.")
+    return None
+
+
+def check_jump(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
+    """What forbids a move forbids a jump too."""
+    found = bonuses.gather(moments.moment(battle, unit), _RESTRAINTS)
+    if held := found.pool("no_move"):
+        why = bonuses.rule_name(battle, held[0][0])
+        return Refusal("cannot_act", f"{unit.name} cannot move this turn, because of {why}.")
+    return _check_disarray(battle, unit, rect) if found.total("only_to_cover") else None
+
+
+def check_move(
+    battle: Battle, unit: Unit, to: Cell | None, facing: Facing | None, intent: Intent
+) -> Move | Refusal:
+    here = battle.rect(unit)
+    to = to or here[:2]
+    moving, turning = to != here[:2], facing not in (None, unit.facing)
+    if not (moving or turning):
+        return Move(here, unit.facing)
+    if "stunned" in unit.conditions:
+        return Refusal("stunned", f"{unit.name} is stunned: it can only wait this turn.")
+    facing = facing or natural_facing(unit, here, unit.rect_at(to))
+    rect, can = unit.rect_at(to, facing), mobility(battle, unit, intent)
+    if not can_stop(battle, unit, rect, flattens=can.gait.flattens):
+        return Refusal("impassable", f"{unit.name} cannot stand at {to}: check ground and edges.")
+    if not is_vacant(battle, unit, rect):
+        return Refusal("occupied", f"Another unit is in the way at {to}.")
+    if not moving:
+        return Move(rect, facing)
+    if can.reach is None:
+        return Refusal("roll_first", f"Movement is rolled: activate {unit.name} before moving it.")
+    if can.only_to_cover and (refusal := _check_disarray(battle, unit, rect)):
+        return refusal
+    route = routes(battle, unit, can.gait, can.reach, to).get(to)
+    if route is None:
+        return Refusal(
+            "too_far", f"{unit.name} has no route to {to} within {paths.inches(can.reach)}."
+        )
+    return Move(rect, facing, route, can.gait.flattens)
+
+
+def natural_facing(unit: Unit, start: Rect, towards: Rect) -> Facing:
+    """Units turn by themselves, unless turning would change the squares they cover."""
+    width, depth = unit.profile.size
+    return heading(start, towards, unit.facing) if width == depth else unit.facing
+
+
+def places_around(battle: Battle, unit: Unit, centre: Rect, inches: int) -> Iterator[Rect]:
+    """Where a unit could be put, nearest first. Room is judged as each is asked for."""
+    width, height = size = unit.profile.footprint(unit.facing)
+    grown = (centre[0] - inches, centre[1] - inches, centre[2] + 2 * inches, centre[3] + 2 * inches)
+    rects = [(x, y, width, height) for x, y in paths.touching(grown, size)]
+    rects.sort(
+        key=lambda rect: (distance_squared(rect, centre), paths.shortest(rect[:2], centre[:2]))
+    )
+    return (rect for rect in rects if seems_free(battle, unit, rect))
+
+
+def walls_along(battle: Battle, unit: Unit, path: tuple[Cell, ...]) -> list[Cell]:
+    under = {cell: None for step in path for cell in squares(unit.rect_at(step))}
+    return [(x, y) for x, y in under if terrain.GROUNDS[battle.rows[y][x]] is terrain.WALL]

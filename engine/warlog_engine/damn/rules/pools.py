@@ -1,0 +1,124 @@
+"""The two pools of a blow, as lists of (rule, dice)."""
+
+from msgspec import Struct
+
+from warlog_engine.damn.abilities import Harm, Stat, Weapon
+from warlog_engine.damn.rules import bonuses, moments, terrain
+from warlog_engine.damn.rules.bonuses import Bonuses
+from warlog_engine.damn.rules.damage import SUCCESS, Twists
+from warlog_engine.damn.rules.moments import Moment
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.vocabulary import Pool, pool_size
+
+_OFFENCE: frozenset[Stat] = frozenset(
+    (
+        "damage",
+        "hits",
+        "easy_attack",
+        "worse_attack",
+        "ignore_armor",
+        "ignore_cover",
+        "reroll_miss",
+        "assassin",
+    )
+)
+_DEFENCE: frozenset[Stat] = frozenset(("armor", "foe_damage", "easy_armor"))
+
+
+class Save(Struct, frozen=True):
+    victim: Unit
+    pool: Pool
+    twists: Twists
+
+
+class Blow(Struct, frozen=True):
+    """One attack roll, and an armor roll for each unit caught."""
+
+    pool: Pool
+    saves: list[Save]
+    reroll_by: str | None = None
+    slays_by: str | None = None
+    """The rule by which it kills with no roll at all."""
+
+
+def weapon_dice(unit: Unit, weapon: Weapon) -> int:
+    if isinstance(weapon.dice, int):
+        return weapon.dice
+    return unit.profile.damage if weapon.dice == "own" else (unit.profile.damage + 1) // 2
+
+
+def attack(at: Moment, weapon: Weapon, victims: list[Unit]) -> Blow:
+    """What turns on the foe is judged by `at.foe`, the unit aimed at."""
+    offence = bonuses.gather(at, _OFFENCE)
+    base = at.using if at.using and weapon.dice != "own" else "damage"
+    pool = [(base, weapon_dice(at.unit, weapon)), *offence.pool("damage")]
+    again = offence.pool("reroll_miss") if len(victims) == 1 else []
+    saves = []
+    for victim in victims:
+        defence = _defence(at, victim)
+        if victim is at.foe:
+            pool += defence.pool("foe_damage")
+        mine = offence if victim is at.foe else bonuses.gather(_against(at, victim), _OFFENCE)
+        twists = Twists(
+            SUCCESS - bool(offence.total("easy_attack")),
+            SUCCESS - bool(defence.total("easy_armor")),
+            offence.total("hits"),
+            "criticals" in at.battle.setup.rules,
+            bool(offence.total("worse_attack")),
+            False,
+            victim.side == at.unit.side,
+            bool(again),
+        )
+        saves.append(Save(victim, _armor(at, victim, defence, mine), twists))
+    slays = offence.pool("assassin")
+    return Blow(pool, saves, again[0][0] if again else None, slays[0][0] if slays else None)
+
+
+def blast(at: Moment, harm: Harm, victims: list[Unit], *, resisted: bool) -> Blow:
+    """An ability's dice, which nothing adds to. Armor helps only if it is `resisted`."""
+    saves = []
+    for victim in victims:
+        ally = victim.side == at.unit.side and not harm.friends_in_full
+        if resisted:
+            defence = _defence(at, victim)
+            offence = bonuses.gather(_against(at, victim), _OFFENCE)
+            need = SUCCESS - bool(defence.total("easy_armor"))
+            twists = Twists(armor_need=need, worse_armor=harm.worse_armor, ally=ally)
+            saves.append(Save(victim, _armor(at, victim, defence, offence), twists))
+        else:
+            saves.append(Save(victim, [], Twists(ally=ally)))
+    return Blow([(at.using or "damage", harm.dice)], saves)
+
+
+def shelter(battle: Battle, victim: Unit) -> Pool:
+    """Its armor against what comes from nobody."""
+    at = Moment(battle, victim, battle.rect(victim))
+    return _armor(at, victim, bonuses.gather(at, _DEFENCE), Bonuses())
+
+
+def _against(at: Moment, victim: Unit) -> Moment:
+    rect = at.battle.rect(victim)
+    return Moment(
+        at.battle, at.unit, at.rect, victim, rect, at.weapon, at.using, "", at.moved, at.hidden
+    )
+
+
+def _defence(at: Moment, victim: Unit) -> Bonuses:
+    defending = Moment(at.battle, victim, at.battle.rect(victim), at.unit, at.rect, at.weapon)
+    return bonuses.gather(defending, _DEFENCE)
+
+
+def _armor(at: Moment, victim: Unit, defence: Bonuses, offence: Bonuses) -> Pool:
+    pool = [("armor", victim.profile.armor)]
+    ranged = at.weapon is None or at.weapon.range > 0
+    grounds = moments.grounds(Moment(at.battle, victim, at.battle.rect(victim)))
+    cover = terrain.best_cover(grounds, ranged=ranged)
+    if cover.armor:
+        pool.append((cover.id, cover.armor))
+        pool += [(rule, -cover.armor) for rule, _ in offence.pool("ignore_cover")[:1]]
+    pool += defence.pool("armor")
+    if ignoring := offence.pool("ignore_armor"):
+        pool.append((ignoring[0][0], -pool_size(pool)))
+    elif at.weapon is not None and at.weapon.pierce:
+        pool.append(("pierce", -at.weapon.pierce))
+    return pool

@@ -1,0 +1,1 @@
+"""The battle and the catalogue as people see them."""

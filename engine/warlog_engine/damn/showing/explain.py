@@ -1,0 +1,84 @@
+"""A roll in plain words, for the audit."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from warlog_engine.contract import Explanation
+from warlog_engine.damn import events
+from warlog_engine.damn.rules import bonuses
+from warlog_engine.damn.rules.damage import PLAIN, damage_odds
+from warlog_engine.damn.showing.story import STRESSES
+from warlog_engine.damn.state import Battle
+from warlog_engine.text import counted
+from warlog_engine.vocabulary import Event, Rolled
+
+_WHY = {
+    "theme": "a theme: the row of the table is the total less 4",
+    "movement": "its movement in inches this turn",
+    "hiding": "which of the free places in its zone it hides in",
+    "failure": "the morale failure table: 1 panic, 2-3 disarray, 4-5 hesitation, 6 resolve",
+    "direction": "the way that it goes: 1-4 north, east, south, west; 5-8 the diagonals between",
+    "healing": "{rule}: 1 Health for each success",
+    "resistance": "resisting: it needs two successes, or one with a single die",
+    "chance": "{rule}, which takes effect on a success",
+    "rally": "regrouping: 1 cohesion for each success",
+    "event": "{rule}: which of its results happens",
+    "square": "{rule}: which square, counting those that can be walked on in reading order",
+    "block": "{rule}: which block of the ground moves, counting in reading order",
+    "trap": "{rule}: which square of its zone it is laid on, counting in reading order",
+    "secret": "which of the secret objectives its side is dealt",
+    "placing": "which player places first",
+    "collapse": "whether the ruins collapse on it, as they do on a 1",
+}
+
+
+def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanation:
+    unit = battle.units.get(roll.piece)
+    who, sources = unit.name if unit else "", bonuses.named(battle, roll.pool)
+    later = record[next(index for index, event in enumerate(record) if event is roll) :]
+    if roll.purpose in _WHY:
+        return Explanation(who, _WHY[roll.purpose].format(rule=sources[0][0]), sources, [])
+    if roll.purpose == "initiative":
+        band = next(event for event in later if isinstance(event, events.BandBegan))
+        why = f"the roll-off for first turn among units of Notoriety {band.notoriety}"
+        return Explanation(who, why, sources, [])
+    if roll.purpose == "check":
+        asked = next(event for event in later if isinstance(event, events.Checked))
+        need = counted(asked.successes, "success", "successes")
+        why = f"its {asked.stat.capitalize()} check for {bonuses.rule_name(battle, asked.rule)}"
+        return Explanation(who, f"{why}, which needs {need}", sources, [])
+    if roll.purpose == "morale":
+        check = next(event for event in later if isinstance(event, events.MoraleChecked))
+        return Explanation(who, f"its morale, facing {STRESSES[check.rule]}", sources, [])
+    rolls = {event.number: event for event in record if isinstance(event, Rolled) and event.faces}
+    wounds = [e for e in later if isinstance(e, events.Damaged) and roll.number in e.rolls]
+    why = _why(battle, roll, wounds, rolls, sources[0][0])
+    return Explanation(who, why, sources, [_wound(battle, wound, rolls) for wound in wounds])
+
+
+def _why(
+    battle: Battle, roll: Rolled, wounds: list[events.Damaged], rolls: dict[int, Rolled], rule: str
+) -> str:
+    if not wounds:
+        return f"its {roll.purpose.split()[0]}: the better of two rolls, so it did not count"
+    victims = " and ".join(battle.units[wound.unit].name for wound in wounds)
+    if roll.purpose.startswith("attack"):
+        return f"its attack on {victims}"
+    if roll.purpose == "damage":
+        return f"the damage of {rule} to {victims}"
+    attack = rolls.get(wounds[0].rolls[0])
+    if attack is not None and not attack.piece:
+        return f"its armor against {bonuses.rule_name(battle, attack.pool[0][0])}"
+    return "its armor" + (
+        f" against the attack of {battle.units[attack.piece].name}" if attack else ""
+    )
+
+
+def _wound(battle: Battle, wound: events.Damaged, rolls: dict[int, Rolled]) -> tuple[str, Fraction]:
+    twists, pair = wound.twists or PLAIN, [rolls.get(number) for number in wound.rolls]
+    hits, blocks = (roll.result if roll else 0 for roll in pair)
+    attack_dice, armor_dice = (len(roll.faces) if roll else 0 for roll in pair)
+    notes = [f"hits {hits}, blocks {blocks}", *twists.notes, *["halved for an ally"] * twists.ally]
+    text = f"{battle.units[wound.unit].name} took {wound.amount} damage ({', '.join(notes)})"
+    odds = damage_odds(attack_dice, armor_dice, twists)
+    return text + ", and was slain" * (wound.health == 0), odds.get(wound.amount, Fraction())

@@ -1,0 +1,123 @@
+"""Each event as a patch to one viewer's view. The common ones change only what they must."""
+
+from collections.abc import Iterable
+
+from warlog_engine.damn import events
+from warlog_engine.damn.scenarios import events as plot
+from warlog_engine.damn.scenarios import showing
+from warlog_engine.damn.showing import scene, story
+from warlog_engine.damn.state import Battle
+from warlog_engine.view import Presentation, Viewer
+from warlog_engine.vocabulary import Event, Rolled
+
+_OF_THE_MISSION = frozenset(
+    (plot.Told, plot.Counted, plot.SecretDealt, plot.SecretShown, plot.PactMade, plot.PactEnded)
+)
+_OF_AREAS = frozenset(
+    (
+        *(events.ZoneSet, plot.ZoneOwned, plot.ZoneClosed),
+        *(plot.ItemMoved, plot.ItemDestroyed, plot.TrapHidden, plot.TrapFound),
+    )
+)
+
+
+def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
+    if line := story.line(battle, event):
+        out.lines.append(line)
+    if type(event) in _OF_THE_MISSION:
+        roles, news = showing.roles(battle, viewer), tuple(battle.plot.news)
+        out.patch["mission"] = {"roles": roles, "counters": showing.shared(battle), "events": news}
+    if type(event) in _OF_AREAS or (battle.plot.items and _is_departure(event)):
+        out.put("board", "areas", scene.areas(battle, viewer))
+    if type(event) not in (Rolled, events.TurnPassed):
+        for unit_id in _patch(battle, event, out):
+            out.put("pieces", unit_id, scene.piece(battle, battle.units[unit_id], viewer))
+
+
+def _is_departure(event: Event) -> bool:
+    """After which something that was carried may lie on the ground."""
+    is_death = type(event) is events.Damaged and not event.health
+    return is_death or type(event) in (events.Removed, events.Withdrew)
+
+
+def _retag(battle: Battle, units: Iterable[str], out: Presentation) -> None:
+    for unit_id in units:
+        out.change("pieces", unit_id, scene.status(battle, battle.units[unit_id]))
+
+
+def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
+    """Gives the pieces that are to be sent whole."""
+    match event:
+        case events.Attacked():
+            out.change("pieces", event.unit, {"facing": event.facing})
+            _retag(battle, [event.unit] if event.using else (), out)
+        case events.Damaged() | events.Healed() if event.amount:
+            out.change("pieces", event.unit, {"health": event.health})
+            if event.health == 0 or (type(event) is events.Healed and event.health == event.amount):
+                out.put("panels", "losses", scene.losses_panel(battle))
+                return [event.unit]
+        case events.TurnEnded():
+            unit = battle.units[event.unit]
+            out.change("pieces", unit.id, {"spent": True})
+            _retag(battle, [unit.id] if unit.was_marked else (), out)
+            if not out.lines or (unit.hidden and "hidden" not in out.lines[-1]):
+                out.lines.append(f"{unit.name} {'acts unseen' if unit.hidden else 'waits'}.")
+        case events.Deployed() | events.Moved():
+            size = battle.units[event.unit].profile.footprint(event.facing)
+            out.change(
+                "pieces", event.unit, {"cell": event.to, "facing": event.facing, "size": size}
+            )
+        case events.RoundBegan():
+            out.put("panels", "round", scene.round_panel(battle))
+            for band in event.bands:
+                for unit_id in band.units:
+                    out.change("pieces", unit_id, {"spent": False})
+        case events.BandBegan() | events.LastRoundSet():
+            out.put("panels", "round", scene.round_panel(battle))
+        case (
+            events.ConditionSet()
+            | events.Used()
+            | events.AmmoSet()
+            | events.Flew()
+            | events.MoraleChecked()
+        ):
+            _retag(battle, [event.unit], out)
+        case events.Marked() | events.Stressed():
+            _retag(battle, event.units, out)
+        case (
+            events.Hid() | events.Crept() | events.Controlled() | events.Placed() | events.Boarded()
+        ):
+            return [event.unit]
+        case _:
+            return _patch_rarely(battle, event, out)
+    return []
+
+
+def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
+    match event:
+        case events.Mustered() | events.CohesionSet() | events.SuppliesSet():
+            if panel := scene.army_panel(battle, event.seat):
+                out.put("panels", f"army-{event.seat}", panel)
+            if isinstance(event, events.Mustered):
+                out.patch["cards"] = scene.cards(battle)
+                return [id for recruit in event.units for id in recruit.ids]
+        case events.Summoned():
+            return event.recruit.ids
+        case events.Withdrew():
+            return [id for seat in battle.team(event.side) for id in battle.forces[seat].units]
+        case events.ObjectiveHeld():
+            out.put("panels", "objective", scene.objective_panel(battle))
+        case events.Flattened() | events.Reshaped():
+            out.put("board", "rows", battle.rows)
+            if type(event) is events.Reshaped:
+                out.put("board", "terrain", scene.legend(battle))
+        case events.Enlisted():
+            out.put("panels", "losses", scene.losses_panel(battle))
+            if event.abilities:
+                out.patch["cards"] = scene.cards(battle)
+            return event.recruit.ids
+        case events.Removed() | events.Defected() | events.Adjusted() | plot.ItemMoved():
+            return [event.unit]
+        case plot.ItemDestroyed(_, str(carrier)):
+            return [carrier]
+    return []

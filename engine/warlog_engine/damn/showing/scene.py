@@ -1,0 +1,188 @@
+"""The battle as a view. It hides secret objectives, and where traps and some units are."""
+
+from warlog_engine.damn.abilities import LASTING
+from warlog_engine.damn.profiles import Profile
+from warlog_engine.damn.rules import bonuses
+from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
+from warlog_engine.damn.rules.terrain import GROUNDS
+from warlog_engine.damn.scenarios import showing
+from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.view import (
+    OMNISCIENT,
+    SIDE_NAMES,
+    Area,
+    Board,
+    CardFace,
+    Panel,
+    Piece,
+    Scene,
+    Terrain,
+    Viewer,
+)
+from warlog_engine.vocabulary import Json
+
+INERT = "takes no turns"
+CARRYING = "carrying"
+_ICONS = (
+    ("building", ("structure",)),
+    ("civilian", ("civilian",)),
+    ("fort", ("hq",)),
+    ("beast", ("beast",)),
+    ("leader", ("leader",)),
+    ("cavalry", ("cavalry", "people")),
+    ("soldier", ("people",)),
+    ("aircraft", ("air",)),
+    ("ship", ("sea",)),
+    ("tank", ("tank",)),
+    ("cannon", ("gun",)),
+    ("truck", ("vehicle",)),
+)
+"""The first whose tags a unit has."""
+
+
+def scene(battle: Battle, viewer: Viewer) -> Scene:
+    pieces = {unit.id: piece(battle, unit, viewer) for unit in battle.units.values()}
+    panels = {"round": round_panel(battle), "losses": losses_panel(battle)}
+    if battle.setup.map.objective is not None:
+        panels["objective"] = objective_panel(battle)
+    setup = battle.setup
+    if notes := [
+        *setup.rules,
+        *(w for w in (setup.light, setup.weather) if w in ("night", "storm")),
+    ]:
+        panels["rules"] = Panel("Rules", ", ".join(notes))
+    for seat in range(len(battle.players)):
+        if panel := army_panel(battle, seat):
+            panels[f"army-{seat}"] = panel
+    board = Board("square", battle.rows, legend(battle), areas(battle, viewer))
+    return Scene(board, pieces, {}, panels, cards(battle), mission=showing.mission(battle, viewer))
+
+
+def cards(battle: Battle) -> dict[str, CardFace]:
+    """What the abilities in a piece's tags do."""
+    shown = {rule: one for rule, one in battle.abilities.items() if one.kind != "rule"}
+    return {rule: CardFace(one.name, one.description) for rule, one in shown.items()}
+
+
+def areas(battle: Battle, viewer: Viewer) -> tuple[Area, ...]:
+    table = battle.setup.map
+    found = [
+        Area(f"{SIDE_NAMES[side]} deploys", zone[:2], zone[2:], side, is_for_setup=True)
+        for side, zone in enumerate(table.zones)
+    ]
+    if table.objective is not None:
+        found.append(Area("Objective", table.objective[:2], table.objective[2:]))
+    for zone in battle.zones.values():
+        name = bonuses.rule_name(battle, zone.rule)
+        found.append(Area(name, zone.rect[:2], zone.rect[2:], zone.side, zone.radius))
+    return (*found, *showing.areas(battle, viewer))
+
+
+def legend(battle: Battle) -> dict[str, Terrain]:
+    # A flattened wall becomes rough ground.
+    symbols = "".join(battle.setup.map.rows).replace("#", "#:") + battle.symbols
+    return {
+        symbol: Terrain(ground.name, ground.text, ground.colour, ground.id)
+        for symbol, ground in GROUNDS.items()
+        if symbol in symbols
+    }
+
+
+def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
+    profile = unit.profile
+    rect = battle.places.rects.get(unit.id)
+    if unit.hidden and (viewer == OMNISCIENT or viewer in battle.team(unit.side)):
+        rect = battle.rect(unit)
+    facing = unit.facing if rect else "north"
+    return Piece(
+        name=unit.name,
+        symbol=unit.id,
+        side=unit.side,
+        seat=unit.seat,
+        cell=rect[:2] if rect else None,
+        size=profile.footprint(facing),
+        facing=facing,
+        health=unit.health,
+        max_health=unit.max_health,
+        stats={
+            "damage": profile.damage,
+            "armor": profile.armor,
+            "movement": profile.movement,
+            "notoriety": profile.notoriety,
+            "range": profile.range,
+            "cost": profile.cost,
+        },
+        **status(battle, unit),
+        icon=icon(unit.profile),
+        spent=unit.spent,
+        cards=tuple(rule for rule, one in unit.kit.abilities.items() if one.kind != "rule"),
+    )
+
+
+def icon(profile: Profile) -> str:
+    tags = {*profile.tags, profile.domain}
+    return next((icon for icon, needed in _ICONS if tags.issuperset(needed)), "soldier")
+
+
+def status(battle: Battle, unit: Unit) -> Json:
+    """A piece's `tags` and `conditions`."""
+    profile = unit.profile
+    facts = {
+        "landed" if profile.domain != unit.domain else unit.domain: profile.domain != "land",
+        f"{profile.area}×{profile.area} area": profile.area,
+        f"aboard {unit.aboard}": unit.aboard,
+        INERT: unit.is_inert,
+        "removed": unit.is_removed,
+        f"ammo {unit.ammo}": unit.ammo is not None,
+    }
+    kit = [
+        ability.name + " (used)" * (0 < ability.uses <= unit.used.get(rule, 0))
+        for rule, ability in unit.kit.abilities.items()
+        if ability.kind not in ("rule", "trait")
+    ]
+    marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
+    states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
+    if battle.plot.items and (item := battle.plot.carried_by(unit.id)):
+        states[f"{CARRYING} {battle.plot.object_name(battle.plot.items[item].kind)}"] = True
+    conditions = [state for state, holds in states.items() if holds] + [
+        name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
+    ]
+    tags = [*(fact for fact, holds in facts.items() if holds), *kit, *marks, *conditions]
+    return {"tags": tags, "conditions": tuple(conditions)}
+
+
+def round_panel(battle: Battle) -> Panel:
+    if battle.round == 0:
+        return Panel("Round", f"Setting up on {battle.setup.map.name}")
+    return Panel("Round", f"{battle.round} of {battle.setup.rounds}, Notoriety {battle.band}")
+
+
+def losses_panel(battle: Battle) -> Panel:
+    if len(battle.scores) > 2 or battle.has_had_neutrals:
+        scores = (f"{SIDE_NAMES[side]} {score} BP" for side, score in enumerate(battle.scores))
+        return Panel("Destroyed", ", ".join(scores))
+    losses = (f"{SIDE_NAMES[side]} {battle.scores[1 - side]} BP" for side in (0, 1))
+    return Panel("Losses", ", ".join(losses))
+
+
+def objective_panel(battle: Battle) -> Panel:
+    held = battle.objective
+    if held.side is None:
+        return Panel("Objective", f"Unheld; {ROUNDS_TO_HOLD} rounds in a row win")
+    return Panel("Objective", f"{SIDE_NAMES[held.side]}, {held.rounds} of {ROUNDS_TO_HOLD} rounds")
+
+
+def player(battle: Battle, seat: int) -> str:
+    side = battle.forces[seat].side
+    team = battle.team(side)
+    return SIDE_NAMES[side] + f" {team.index(seat) + 1}" * (len(team) > 1)
+
+
+def army_panel(battle: Battle, seat: int) -> Panel | None:
+    force, rules = battle.forces[seat], battle.setup.rules
+    facts = [
+        *force.themes,
+        *[f"cohesion {force.cohesion}"] * ("cohesion" in rules),
+        *[f"supplies {force.supplies}"] * ("supplies" in rules),
+    ]
+    return Panel(player(battle, seat), ", ".join(facts)) if facts and force.leader else None

@@ -1,0 +1,335 @@
+"""The step-by-step choices that answer each prompt. `orders.judge` has the last word on each."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Literal
+
+from msgspec.structs import replace
+
+from warlog_engine import hexes
+from warlog_engine.choices import Choice, Option
+from warlog_engine.contract import Prompt
+from warlog_engine.hexes import DIRECTIONS
+from warlog_engine.penance import cards, catalogue, commands
+from warlog_engine.penance.commands import Deploy, Move, PlayCard, Question, SpendTaint
+from warlog_engine.penance.offers import previews
+from warlog_engine.penance.profiles import Card, Spend
+from warlog_engine.penance.rules import attacks, movement, mustering, spends, stats
+from warlog_engine.penance.rules.orders import judge
+from warlog_engine.penance.showing.words import EFFECTS, named
+from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.text import counted
+from warlog_engine.vocabulary import Command, Refusal, plain
+
+Kind = Literal["list", "piece", "cell", "confirm"]
+Menu = tuple[Kind, str, list[Option]]
+Journey = Move | PlayCard | SpendTaint
+
+_STANDING: dict[Question, tuple[str, str]] = {
+    "react": ("Never react", "Ask me whether to react"),
+    "reroll": ("Never force a reroll", "Ask me whether to force a reroll"),
+    "lose": ("Always lose cards from the draw pile", "Ask me which cards to lose"),
+}
+
+
+def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
+    walk = _Walk(battle, prompt)
+    menu = walk.first() if partial is None else walk.onward(partial)
+    if isinstance(menu, Refusal):
+        return menu
+    if not menu[2]:
+        return Refusal("incomplete", "That leads to no legal command.")
+    return Choice(prompt.id, *menu)
+
+
+class _Walk:
+    def __init__(self, battle: Battle, prompt: Prompt) -> None:
+        self._battle, self._prompt = battle, prompt
+
+    @property
+    def _casket(self) -> Casket:
+        return self._battle.caskets[self._prompt.piece or ""]
+
+    def _refusal(self, command: Command) -> Refusal | None:
+        verdict = judge(self._battle, self._prompt.seat, command)
+        return verdict if isinstance(verdict, Refusal) else None
+
+    def _whole(self, label: str, command: Command, piece: str | None = None) -> list[Option]:
+        """The command as a finished option, if it is legal."""
+        return [] if self._refusal(command) else [Option(label, plain(command), True, piece=piece)]
+
+    def _begun(self, label: str, command: Command) -> list[Option]:
+        """The command as a step, if it leads anywhere."""
+        menu = self.onward(command)
+        return (
+            []
+            if isinstance(menu, Refusal) or not menu[2]
+            else [Option(label, plain(command), False)]
+        )
+
+    def first(self) -> Menu:
+        kind, label = self._prompt.kind, self._prompt.label
+        if kind == "muster":
+            factions = catalogue.catalogue().factions.values()
+            return (
+                "list",
+                label,
+                [Option(f.name, plain(commands.PickCasket(f.id)), False) for f in factions],
+            )
+        if kind == "deploy":
+            cells = mustering.free_cells(self._battle, self._casket.side)
+            return (
+                "cell",
+                label,
+                [Option(f"At {c}", plain(Deploy(c)), False, c, (1, 1)) for c in cells],
+            )
+        if kind == "mulligan":
+            options = self._whole("Keep it", commands.Mulligan(False))
+            return (
+                "list",
+                label,
+                options + self._whole("Shuffle it back, and draw again", commands.Mulligan(True)),
+            )
+        if kind == "act":
+            return (
+                "list",
+                f"{label}: {stats.sp_text(self._casket['half_sp'])} left",
+                self._actions(),
+            )
+        if kind == "react":
+            options = self._reactions(commands.React())
+        elif kind == "resurrect":
+            options = self._whole(self._spend_label("resurrection"), commands.Resurrect(True))
+            options += self._whole("Fall", commands.Resurrect(False))
+        elif kind == "lose":
+            options = self._losses(commands.LoseCards())
+        else:
+            options = self._whole("Let them stand", commands.ForceReroll(0))
+            price = spends.cost(self._casket, "force_reroll")
+            options += self._whole(f"Reroll 2 blocks ({price} Taint)", commands.ForceReroll(2))
+            options += self._whole(f"Reroll 1 block ({price} Taint)", commands.ForceReroll(1))
+        return "list", label, options + list(self._any_time_spends())
+
+    def onward(self, partial: Command) -> Menu | Refusal:
+        kind = self._prompt.kind
+        if isinstance(partial, commands.PickCasket) and kind == "muster":
+            return self._frames(partial)
+        if isinstance(partial, commands.Muster):
+            return catalogue.NOT_YOURS_TO_WRITE
+        if kind == "act" and (menu := self._onward_action(partial)) is not None:
+            return menu
+        if refusal := self._refusal(partial):
+            return refusal
+        if isinstance(partial, Deploy) and partial.facing is None:
+            return self._facings(partial)
+        if isinstance(partial, commands.React):
+            return "list", self._prompt.label, self._reactions(partial)
+        if isinstance(partial, commands.LoseCards):
+            return "list", self._prompt.label, self._losses(partial)
+        return "confirm", self._prompt.label, self._whole("Confirm", partial)
+
+    def _frames(self, partial: commands.PickCasket) -> Menu | Refusal:
+        options = []
+        for frame in [partial.frame] if partial.frame else catalogue.catalogue().frames:
+            if isinstance(built := catalogue.loadout(partial.faction, frame), Refusal):
+                return built
+            step = stats.sp_text(built.frame.step)
+            label = f"{built.name}: {built.frame.sp} SP a turn, {step} a hex, {built.size} cards"
+            options.append(Option(label, plain(replace(partial, frame=frame)), True))
+        return "list", "Which class?", options
+
+    def _actions(self) -> list[Option]:
+        casket, options = self._casket, []
+        for card in (casket.cards[name] for name in dict.fromkeys(casket.hand)):
+            label, order = f"{card.name}. {cards.text(card)}", PlayCard(card.id)
+            whole = card.type == "support" and not cards.needs_target(card)
+            found = self._whole(label, order) if whole else self._begun(label, order)
+            options += [replace(option, card=card.id) for option in found]
+        options += self._begun("Move", Move())
+        options += self._begun("Turn on the spot (1 SP)", Move(casket.cell))
+        options += self._begun(self._spend_label("void_step"), SpendTaint("void_step"))
+        options += self._any_time_spends()
+        options += self._whole("End the turn", commands.EndTurn())
+        return options + self._begun("Standing answers", commands.SetStanding())
+
+    def _onward_action(self, partial: Command) -> Menu | Refusal | None:
+        """None if nothing remains to be chosen."""
+        casket = self._casket
+        match partial:
+            case Move():
+                return self._journey(partial, None)
+            case SpendTaint("void_step"):
+                refusal = spends.check(self._battle, casket, casket, "void_step")
+                return refusal or self._journey(partial, spends.VOID_STEP_HEXES)
+            case commands.SetStanding(None):
+                options = []
+                for question, labels in _STANDING.items():
+                    for ask in (False, True):
+                        options += self._whole(labels[ask], commands.SetStanding(question, ask))
+                return "list", "From now on", options
+            case PlayCard():
+                card = cards.check_playable(casket, partial.card)
+                return card if isinstance(card, Refusal) else self._card(card, partial)
+        return None
+
+    def _card(self, card: Card, partial: PlayCard) -> Menu | Refusal | None:
+        if card.type == "attack":
+            return self._attack(card, partial)
+        if cards.needs_target(card) and partial.target is None:
+            options = []
+            for foe in self._battle.foes(self._casket):
+                options += self._whole(foe.name, replace(partial, target=foe.id), foe.id)
+            return "piece", f"{card.name} on whom?", options
+        return self._journey(partial, card.power) if card.type == "move" else None
+
+    def _journey(self, partial: Journey, stride: int | None) -> Menu | Refusal | None:
+        if partial.to is not None:
+            return None if partial.facing else self._facings(partial)
+        options = [
+            Option(
+                f"To {cell}" + f", for {stats.sp_text(cost)}" * (cost > 0),
+                plain(replace(partial, to=cell)),
+                False,
+                cell,
+                (1, 1),
+            )
+            for cell, (cost, _) in movement.reachable(self._battle, self._casket, stride).items()
+        ]
+        return "cell", f"Where does {self._casket.name} go?", options
+
+    def _facings(self, partial: Journey | Deploy) -> Menu | Refusal:
+        casket = self._casket
+        foes = self._battle.foes(casket)
+        to = partial.to or casket.cell
+        # The way towards the nearest enemy comes first, as it is the one usually wanted.
+        aim = min(
+            (foe.cell for foe in foes), key=lambda cell: hexes.distance(to, cell), default=None
+        )
+        start = DIRECTIONS.index(
+            hexes.bearings(to, aim or mustering.middle(self._battle.setup.map))[0]
+        )
+        ways = DIRECTIONS[start:] + DIRECTIONS[:start]
+        if to == casket.cell:
+            ways = tuple(way for way in ways if way != casket.facing)
+        if refusal := self._refusal(replace(partial, facing=ways[0])):
+            return refusal
+        return (
+            "list",
+            "Facing which way?",
+            [
+                Option(f"Face {way}", plain(replace(partial, facing=way)), True, facing=way)
+                for way in ways
+            ],
+        )
+
+    def _attack(self, card: Card, partial: PlayCard) -> Menu | Refusal:
+        battle = self._battle
+        if partial.target is None:
+            aimed = [(foe, replace(partial, target=foe.id)) for foe in battle.foes(self._casket)]
+            return (
+                "piece",
+                f"{card.name} on whom?",
+                [
+                    option
+                    for foe, order in aimed
+                    for option in self._aimed(card, foe, foe.name, order)
+                ],
+            )
+        target = cards.find_target(battle, self._casket, partial)
+        if isinstance(target, Refusal):
+            return target
+        if refusal := self._refusal(_completed(target, partial)):
+            return refusal
+        if partial.component is None and stats.intact(target):
+            steps = [
+                (
+                    f"{named(part)} {target[part]}/{stats.BREAKS_AT[part]}: {EFFECTS[part]}",
+                    replace(partial, component=part),
+                )
+                for part in stats.intact(target)
+            ]
+            return (
+                "list",
+                "Aim at which component?",
+                [o for step in steps for o in self._aimed(card, target, *step)],
+            )
+        if partial.spends is not None:
+            return "confirm", card.name, self._aimed(card, target, f"Attack {target.name}", partial)
+        options = []
+        for count in range(len(spends.BEFORE_ROLLING) + 1):
+            for wanted in combinations(spends.BEFORE_ROLLING, count):
+                label = "; ".join(map(self._spend_label, wanted)) or "Spend none"
+                options += self._aimed(card, target, label, replace(partial, spends=wanted))
+        return "list", f"Spend the Taint of {target.name}?", options
+
+    def _aimed(self, card: Card, target: Casket, label: str, order: PlayCard) -> list[Option]:
+        battle, casket = self._battle, self._casket
+        declared = attacks.check(battle, casket, card, _completed(target, order))
+        if isinstance(declared, Refusal):
+            return []
+        may_spend = spends.check_price(battle, casket, target, "exposed_weakness") is None
+        done = order == _completed(target, order) and (order.spends is not None or not may_spend)
+        odds = previews.attack_odds(battle, declared)
+        return [Option(label, plain(order), done, piece=target.id, odds=odds)]
+
+    def _spend_label(self, spend: Spend) -> str:
+        effect, nerve = EFFECTS[spend], stats.nerve(self._battle, self._casket)
+        if (spend, nerve) == ("exposed_weakness", "shell_shocked"):
+            effect = "no Advantage, as the pilot is Shell-Shocked"
+        return f"{named(spend)} ({spends.cost(self._casket, spend)} Taint): {effect}"
+
+    def _any_time_spends(self) -> Iterator[Option]:
+        for spend in spends.ANY_TIME:
+            if spend in spends.OFFENSIVE:
+                for foe in self._battle.foes(self._casket):
+                    label = f"On {foe.name}, {self._spend_label(spend)}"
+                    yield from self._whole(label, SpendTaint(spend, foe.id), foe.id)
+            elif (spend, self._prompt.kind) != ("ignore_pain", "react"):
+                yield from self._whole(self._spend_label(spend), SpendTaint(spend))
+
+    def _reactions(self, partial: commands.React) -> list[Option]:
+        casket = self._casket
+        chosen = [casket.cards[card].name for card in partial.cards] + [
+            "Ignore Pain"
+        ] * partial.ignore_pain
+        options = self._whole(f"Play {', '.join(chosen)}" if chosen else "Take the hit", partial)
+        more: list[tuple[str, commands.React, str | None]] = [
+            (
+                f"{card.name}. {cards.text(card)}",
+                replace(partial, cards=(*partial.cards, card.id)),
+                card.id,
+            )
+            for card in (casket.cards[name] for name in dict.fromkeys(casket.hand))
+        ]
+        if not partial.ignore_pain:
+            more.append(
+                (self._spend_label("ignore_pain"), replace(partial, ignore_pain=True), None)
+            )
+        return options + [
+            Option(f"Add {label}", plain(step), False, card=card)
+            for label, step, card in more
+            if not self._refusal(step)
+        ]
+
+    def _losses(self, partial: commands.LoseCards) -> list[Option]:
+        casket = self._casket
+        left = self._battle.agenda[0].amount - len(partial.from_hand)
+        chosen = [casket.cards[card].name for card in partial.from_hand]
+        piled = min(left, casket.health - casket.hand_count)
+        chosen += [f"{counted(piled, 'card')} from the draw pile"] * (piled > 0)
+        chosen += [f"the first {left - piled} left in hand"] * (left > piled)
+        options = self._whole(f"Lose {', '.join(chosen)}", partial)
+        for name in dict.fromkeys(casket.hand):
+            step = replace(partial, from_hand=(*partial.from_hand, name))
+            if not self._refusal(step):
+                options.append(
+                    Option(
+                        f"From hand: {casket.cards[name].name}", plain(step), left == 1, card=name
+                    )
+                )
+        return options
+
+
+def _completed(target: Casket, order: PlayCard) -> PlayCard:
+    """With some component named, since which one changes neither legality nor odds."""
+    return replace(order, component=order.component or next(iter(stats.intact(target)), None))

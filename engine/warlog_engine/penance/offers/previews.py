@@ -1,0 +1,54 @@
+"""The exact odds of an attack before it is made. They use nothing that is hidden."""
+
+from functools import lru_cache
+
+from warlog_engine.choices import NamedPool, Odds
+from warlog_engine.odds import Distribution, at_least, percent, ratio
+from warlog_engine.penance import events
+from warlog_engine.penance.rules import pools
+from warlog_engine.penance.showing.words import named, rule_name
+from warlog_engine.penance.state import Battle
+from warlog_engine.vocabulary import Pool, pool_size
+
+_MOST_DAMAGE = 100
+"""Beyond this, which only hoarded boosts reach, exact odds are too long to work out and send."""
+
+
+def named_sources(declared: events.Declared, pool: Pool) -> Pool:
+    camps = dict.fromkeys(declared.sources_for, " (Advantage)")
+    camps |= dict.fromkeys(declared.sources_against, " (Disadvantage)")
+    return [(named(rule) + camps.get(rule, ""), amount) for rule, amount in pool]
+
+
+def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
+    target = battle.caskets[declared.target]
+    pool, keep = pools.attack_pool(declared.sources_for, declared.sources_against)
+    net = pools.net_advantage(declared.sources_for, declared.sources_against)
+    label = f"Keep the {'best' if keep > 0 else 'worst'} 2 of" if net else "Roll"
+    dice = NamedPool(label, pool_size(pool), named_sources(declared, pool))
+    total = Odds("Attack total", target.id, [dice], *_totals(net))
+    if (base := sum(amount for _, amount in declared.damage)) > _MOST_DAMAGE:
+        return (total,)
+    parts = [(rule_name(battle, rule), amount) for rule, amount in declared.damage]
+    damage = NamedPool("Damage", pool_size(declared.damage), parts)
+    losses = _losses(net, base, pools.defense(target, declared.side), target["numb"])
+    return total, Odds(
+        f"Damage to {target.name}, if it does not react", target.id, [damage], *losses
+    )
+
+
+def ratios(odds: Distribution) -> dict[str, str]:
+    return {str(result): ratio(chance) for result, chance in odds.items()}
+
+
+@lru_cache
+def _totals(net: int) -> tuple[dict[str, str], str]:
+    odds = pools.totals(net)
+    hit, execution, jam = map(percent, (at_least(odds, 5), odds[10], odds[0]))
+    return ratios(odds), f"{hit} to hit, {execution} EXECUTION, {jam} jam"
+
+
+@lru_cache(maxsize=4096)
+def _losses(net: int, base: int, defense: int, numb: int) -> tuple[dict[str, str], str]:
+    odds = pools.losses(net, base, defense, numb)
+    return ratios(odds), f"{float(pools.mean(odds)):.2f} on average"

@@ -1,0 +1,64 @@
+"""Walking for SP, and the fixed moves that cards and Void Step give."""
+
+from msgspec import Struct
+
+from warlog_engine import hexes
+from warlog_engine.hexes import Direction
+from warlog_engine.penance import events
+from warlog_engine.penance.rules import field, stats
+from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Refusal
+
+TURN_COST = 2
+"""In half SP, for turning without moving."""
+
+
+class Route(Struct, frozen=True):
+    to: Cell
+    facing: Direction
+    hexes: int
+    half_sp: int
+
+
+def reachable(battle: Battle, casket: Casket, stride: int | None) -> dict[Cell, tuple[int, int]]:
+    """(half SP, hexes) to each other hex: on foot, or by a free `stride` of so many hexes."""
+    if casket["immobilised"]:
+        return {}
+    table, blocked = battle.setup.map, [other.cell for other in battle.standing()]
+    if stride is None:
+        found = field.routes(
+            table, casket.cell, blocked, casket["half_sp"], stats.step_cost(casket), 2
+        )
+    else:
+        free = field.routes(table, casket.cell, blocked, stride, 1, 0)
+        found = {cell: (0, length) for cell, (_, length) in free.items()}
+    del found[casket.cell]
+    return found
+
+
+def check(
+    battle: Battle, casket: Casket, to: Cell | None, facing: Direction | None, stride: int | None
+) -> Route | Refusal:
+    if to is None:
+        return Refusal("incomplete", "Say where to move, with `to`.")
+    if to == casket.cell and stride is None:
+        if facing is None or facing == casket.facing:
+            return Refusal("incomplete", "To turn on the spot, name a new `facing`.")
+        if casket["half_sp"] < TURN_COST:
+            return Refusal("no_sp", "Turning on the spot costs 1 SP.")
+        return Route(to, facing, 0, TURN_COST)
+    if casket["immobilised"]:
+        return Refusal("immobilised", f"{casket.name} is immobilised, and cannot move.")
+    found = reachable(battle, casket, stride).get(to)
+    if found is None:
+        limit = stats.sp_text(casket["half_sp"]) if stride is None else f"{stride} hexes"
+        return Refusal("too_far", f"{casket.name} has no route to {to} within {limit}.")
+    return Route(to, facing or hexes.bearings(casket.cell, to)[0], found[1], found[0])
+
+
+def go(run: Run, casket: Casket, route: Route) -> None:
+    run.play.emit(events.Moved(casket.id, route.to, route.facing, route.hexes))
+    run.add(casket, "half_sp", -route.half_sp, "move")
+    run.add(casket, "hexes_moved", route.hexes, "move")

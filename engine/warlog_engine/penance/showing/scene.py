@@ -1,0 +1,147 @@
+"""The battle as one viewer may see it. Only `zones` touches anything secret."""
+
+from warlog_engine.penance import cards
+from warlog_engine.penance.events import Counter
+from warlog_engine.penance.rules import piles, pilots, pools, stats
+from warlog_engine.penance.rules.field import GROUNDS
+from warlog_engine.penance.showing.words import named
+from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.view import (
+    OMNISCIENT,
+    SIDE_NAMES,
+    Area,
+    Board,
+    CardFace,
+    CardZone,
+    Panel,
+    Piece,
+    Scene,
+    Terrain,
+    Viewer,
+)
+
+_MARKS: dict[Counter, str] = {
+    "stunned": "stunned",
+    "immobilised": "immobilised",
+    "puppet": "Puppet next turn",
+    "guard": "+{} Defense",
+    "boost": "next attack +{}",
+    "fury": "Tainted Fury",
+    "jammed": "jammed",
+    "numb": "Ignore Pain",
+    "sp_owed": "{} less SP next turn",
+    "risen": "risen",
+}
+
+
+def scene(battle: Battle, viewer: Viewer) -> Scene:
+    caskets = battle.caskets.values()
+    return Scene(
+        board=_board(battle),
+        pieces={casket.id: piece(casket) for casket in caskets},
+        zones={name: zone for casket in caskets for name, zone in zones(casket, viewer).items()},
+        panels={"round": round_panel(battle), **{c.id: panel(battle, c) for c in caskets}},
+        cards={name: face for casket in caskets for name, face in faces(casket).items()},
+        faces=dict.fromkeys(("defense", "reroll"), pools.DEFENSE_FACES),
+    )
+
+
+def _board(battle: Battle) -> Board:
+    table = battle.setup.map
+    terrain = {
+        symbol: Terrain(ground.name, ground.text, ground.colour, ground.id)
+        for symbol, ground in GROUNDS.items()
+        if any(symbol in row for row in table.rows)
+    }
+    areas = (
+        Area(f"{SIDE_NAMES[side]} deploys", z[:2], z[2:], side, is_for_setup=True)
+        for side, z in enumerate(table.zones)
+    )
+    return Board("hex", table.rows, terrain, tuple(areas), table.heights)
+
+
+def faces(casket: Casket) -> dict[str, CardFace]:
+    return {card.id: CardFace(card.name, cards.text(card)) for card in casket.cards.values()}
+
+
+def piece(casket: Casket) -> Piece:
+    conditions = (
+        *["Puppet"] * (casket.controller != casket.seat),
+        *["aiming"] * (casket["held_still"] > 0 and not casket["hexes_moved"]),
+        *(mark.format(casket[counter]) for counter, mark in _MARKS.items() if casket[counter]),
+        *(
+            f"{kind} cards locked" + " next turn" * (casket[lock] > 1)
+            for kind, lock in pilots.LOCKS.items()
+            if casket[lock]
+        ),
+        *(f"no {named(part).lower()}" for part in casket.broken),
+    )
+    return Piece(
+        name=casket.name,
+        symbol=casket.id,
+        side=casket.side,
+        seat=casket.controller,
+        cell=casket.cell if casket.deployed and not casket.destroyed else None,
+        size=(1, 1),
+        facing=casket.facing,
+        health=0 if casket.destroyed else casket.health,
+        max_health=casket.max_health,
+        stats={
+            "heat": casket["heat"],
+            "taint": casket["taint"],
+            "half_sp": casket["half_sp"],
+            "half_sp_a_hex": stats.step_cost(casket),
+            "hexes_moved": casket["hexes_moved"],
+            "wounds_left": casket.wounds_left,
+        },
+        tags=[*conditions, *map(named, (*casket.wounds, *casket.mutations))],
+        spent=False,
+        icon="boss" if casket.loadout.boss else "walker",
+        conditions=conditions,
+    )
+
+
+def zones(casket: Casket, viewer: Viewer) -> dict[str, CardZone]:
+    name, all_seeing = casket.id, viewer == OMNISCIENT
+    hand = casket.hand if all_seeing or viewer in piles.readers(casket) else []
+    shown = {
+        "hand": (casket.hand_count, hand),
+        "draw": (casket.draw_count, casket.draw if all_seeing else []),
+        "discard": (len(casket.discard), casket.discard),
+        "graveyard": (len(casket.graveyard), casket.graveyard),
+    }
+    return {
+        f"{name}-{pile}": CardZone(f"{name} {pile}", count, list(known), pile == "hand", name)
+        for pile, (count, known) in shown.items()
+    }
+
+
+def panel(battle: Battle, casket: Casket) -> Panel:
+    if casket.destroyed:
+        return Panel(casket.id, "pilot killed" if casket.pilot_killed else "destroyed")
+    band = stats.taint_band(casket)
+    parts = [
+        f"{stats.sp_text(casket['half_sp'])} of {stats.max_sp(battle, casket)}",
+        f"Heat {casket['heat']}",
+        f"Taint {casket['taint']}" + f" ({band})" * (band != "safe"),
+    ]
+    if nerve := stats.nerve(battle, casket):
+        parts.append(f"Grit {stats.grit(casket)} ({named(nerve)})")
+    if casket["checks_passed"] or casket["checks_failed"]:
+        parts.append(
+            f"checks {casket['checks_passed']} passed and {casket['checks_failed']} failed"
+        )
+    parts += [
+        f"{named(part).lower()} {casket[part]}/{stats.BREAKS_AT[part]}"
+        for part in stats.intact(casket)
+        if casket[part]
+    ]
+    return Panel(casket.id, ", ".join(parts))
+
+
+def round_panel(battle: Battle) -> Panel:
+    setup, dark = battle.setup, ", in darkness" * battle.setup.darkness
+    if battle.round == 0:
+        return Panel("Round", f"Setting up on {setup.map.name}{dark}")
+    order = " ".join(battle.order)
+    return Panel("Round", f"{battle.round} of {setup.rounds}{dark}, in the order {order}")

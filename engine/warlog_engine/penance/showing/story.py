@@ -1,0 +1,215 @@
+"""Each event as a patch to the view and a line of the story."""
+
+from warlog_engine.penance import events
+from warlog_engine.penance.rules import pools, stats
+from warlog_engine.penance.showing import scene
+from warlog_engine.penance.showing.words import EFFECTS, named, rule_name
+from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.text import counted
+from warlog_engine.view import SIDE_NAMES, Presentation, Viewer
+from warlog_engine.vocabulary import Event, Rolled
+
+_PILE_EVENTS = (
+    events.Mustered,
+    events.Controlled,
+    events.Reshuffled,
+    events.Stacked,
+    events.Drew,
+    events.Discarded,
+    events.Lost,
+    events.Healed,
+)
+ROLL_NAMES = {
+    "attack": "attack",
+    "defense": "defense",
+    "reroll": "forced reroll",
+    "roll_off": "initiative roll-off",
+    "strained_part": "strained component",
+    "dislocation": "locked cards",
+}
+_RULINGS = {
+    ("save", "none"): "gets no corruption save outside forest",
+    ("save", "passed"): "resists corruption",
+    ("save", "failed"): "fails its corruption save",
+    ("corruption", "puppet"): "becomes a Puppet of the Engine: the enemy plays its next turn",
+    ("corruption", "nova"): "is consumed by a Taint Nova",
+    ("corruption", "mutation"): "is wracked by a mutation",
+    ("strain", "lose_sp"): "loses 1 SP to Strain",
+    ("strain", "damage"): "takes 2 damage from Strain",
+    ("strain", "component"): "strains a component",
+    ("dissociation", "lose_sp"): "loses 1 SP to Dissociation",
+    ("dissociation", "nothing"): "keeps its wits",
+}
+
+
+def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
+    if isinstance(event, Rolled):
+        if event.faces:
+            purpose = ROLL_NAMES.get(event.purpose) or named(event.purpose)
+            out.lines.append(f"Roll {event.number}, {event.piece} {purpose}: {reading(event)}.")
+        return
+    if isinstance(event, events.RoundBegan | events.LastRoundSet):
+        out.put("panels", "round", scene.round_panel(battle))
+    casket = battle.caskets.get(getattr(event, "casket", ""))
+    if casket is not None:
+        _refresh(battle, casket, event, viewer, out)
+    if line := _line(battle, event) if casket is None else _casket_line(battle, casket, event):
+        out.lines.append(line)
+
+
+def _refresh(
+    battle: Battle, casket: Casket, event: Event, viewer: Viewer, out: Presentation
+) -> None:
+    if casket.id not in out.patch.get("pieces", ()):
+        out.put("pieces", casket.id, scene.piece(casket))
+        out.put("panels", casket.id, scene.panel(battle, casket))
+    if isinstance(event, _PILE_EVENTS) and f"{casket.id}-hand" not in out.patch.get("zones", ()):
+        for name, zone in scene.zones(casket, viewer).items():
+            out.put("zones", name, zone)
+    if isinstance(event, events.Mustered):
+        for name, face in scene.faces(casket).items():
+            out.put("cards", name, face)
+
+
+def _numbers(values: list[int]) -> str:
+    return " ".join(map(str, values))
+
+
+def reading(roll: Rolled) -> str:
+    """The faces as the game reads them."""
+    if roll.purpose in ("defense", "reroll"):
+        return ", ".join(pools.DEFENSE_FACES[face - 1] for face in roll.faces)
+    return _numbers(roll.kept) + f" (dropped {_numbers(roll.dropped)})" * bool(roll.dropped)
+
+
+def ruling(event: events.Ruled) -> str:
+    if event.table == "grit":
+        return f"{event.result} a Grit check ({named(event.cause)})" + " without rolling" * (
+            not event.high
+        )
+    if event.table == "mutation":
+        return f"rolls the mutation {named(event.result)}"
+    if event.table == "dislocation":
+        return f"cannot play {event.result} cards next turn"
+    return _RULINGS[event.table, event.result]
+
+
+def _line(battle: Battle, event: Event) -> str:
+    match event:
+        case events.RoundBegan():
+            return f"Round {event.round} begins, in the order {' '.join(event.order)}."
+        case events.LastRoundSet():
+            return f"Round {event.round} is the last."
+        case events.Struck():
+            damage = f", for {event.damage} damage" * (event.tier in pools.TIER_DAMAGE)
+            return f"A total of {sum(event.kept)}: {named(event.tier)}{damage}."
+        case events.Defended() if event.defense or event.reactive:
+            left = counted(len(event.faces), "point")
+            return f"Defense {event.defense} and reactions {event.reactive} left {left} to roll."
+        case events.StandingSet():
+            return f"{SIDE_NAMES[battle.side_of(event.seat)]} changes a standing answer."
+    return ""
+
+
+def _cards(casket: Casket, cards: list[str]) -> str:
+    return ", ".join(casket.cards[card].name for card in cards)
+
+
+def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
+    name = casket.name
+    match event:
+        case events.Counted():
+            return _count_line(battle, casket, event)
+        case events.Ruled():
+            return f"{name} {ruling(event)}."
+        case events.Mustered():
+            return f"{SIDE_NAMES[casket.side]} fields {name}, with {casket.max_health} cards."
+        case events.Deployed():
+            return f"{name} deploys at {event.to}, facing {event.facing}."
+        case events.Readied():
+            return f"{name} {'takes a mulligan' if event.mulligan else 'keeps its hand'}."
+        case events.TurnBegan():
+            return f"Turn of {name}."
+        case events.Controlled():
+            return f"{SIDE_NAMES[battle.side_of(event.seat)]} now controls {name}."
+        case events.Moved():
+            journey = (
+                f"moves {counted(event.hexes, 'hex', 'hexes')} to {event.to}"
+                if event.hexes
+                else "turns"
+            )
+            return f"{name} {journey}, facing {event.facing}."
+        case events.Declared():
+            return _declaration(battle, casket, event)
+        case events.Spent():
+            whose = "its own Taint" if event.whose == casket.id else f"the Taint of {event.whose}"
+            return f"{name} spends {whose} on {named(event.spend)}."
+        case events.Broke():
+            part = event.component
+            return f"{name} loses its {named(part).lower()}: {EFFECTS[part]}."
+        case events.Wounded():
+            return f"The pilot of {name} suffers {named(event.wound)}: {EFFECTS[event.wound]}."
+        case events.Mutated():
+            return f"{name} gains {named(event.mutation)}: {EFFECTS[event.mutation]}."
+        case events.Erupted():
+            return f"A Taint Nova bursts from {name}."
+        case events.Destroyed():
+            return f"The pilot of {name} dies." if event.pilot_killed else f"{name} is destroyed."
+    return _pile_line(casket, event)
+
+
+def _pile_line(casket: Casket, event: Event) -> str:
+    name = casket.name
+    match event:
+        case events.Drew():
+            return f"{name} draws {counted(event.count, 'card')}."
+        case events.Took():
+            return f"Secret: {name} drew {_cards(casket, event.cards)}."
+        case events.Shown():
+            return f"Secret: the hand of {name} shows {_cards(casket, event.cards) or 'nothing'}."
+        case events.Discarded():
+            verb = "discards" if event.rule == "jam" else "plays"
+            return f"{name} {verb} {_cards(casket, event.cards)}."
+        case events.Lost():
+            pile = "hand" if event.pile == "hand" else "draw pile"
+            return (
+                f"{name} loses {len(event.cards)} from its {pile}: {_cards(casket, event.cards)}."
+            )
+        case events.Healed():
+            return f"{name} recovers {_cards(casket, event.cards)}."
+        case events.Reshuffled():
+            return f"{name} shuffles its {event.pile} into its draw pile."
+    return ""
+
+
+def _declaration(battle: Battle, casket: Casket, event: events.Declared) -> str:
+    aim = f", aiming at the {named(event.component).lower()}" if event.component else ""
+    line = f"{casket.name} attacks {battle.caskets[event.target].name} on side {event.side}{aim}."
+    for label, sources in (
+        ("Advantage", event.sources_for),
+        ("Disadvantage", event.sources_against),
+    ):
+        line += f" {label}: {', '.join(map(named, sources))}." * bool(sources)
+    return line
+
+
+def _count_line(battle: Battle, casket: Casket, event: events.Counted) -> str:
+    name, counter = casket.name, event.counter
+    if counter in ("heat", "taint"):
+        verb = "gains" if event.change > 0 else "loses"
+        why = rule_name(battle, event.rule)
+        return (
+            f"{name} {verb} {abs(event.change)} {counter.title()} ({why}), and has {event.value}."
+        )
+    for part, limit in stats.BREAKS_AT.items():
+        if counter == part:
+            return f"{name} takes damage to its {named(part).lower()}: {event.value} of {limit}."
+    if event.change > 0 and counter in ("stunned", "immobilised"):
+        return f"{name} is {counter}."
+    if (counter, event.rule) == ("sp_owed", "grit"):
+        return f"{name} is shaken, and has 1 less SP next turn."
+    if counter == "breach_shrugged":
+        return f"The pilot of {name} shrugs off the Capsule Breach."
+    return (
+        f"{name} ignores up to 3 of the damage." if counter == "numb" and event.value == 0 else ""
+    )

@@ -1,0 +1,82 @@
+"""The limits on one connection's requests: how many, and what their free-form data may be."""
+
+from math import isfinite
+from typing import Any
+
+from warlog_client import messages
+from warlog_server.connections.allowances import Bucket, Household, too_fast
+from warlog_server.refusals import Refuse
+from warlog_server.settings import Limits
+
+HEAVY = 10
+"""What a request counts for if it reads a whole log, a list or a catalogue."""
+_LIGHT = (
+    messages.Submit,
+    messages.AskOptions,
+    messages.AskReceipt,
+    messages.Unfollow,
+    messages.Ping,
+)
+_INTEGERS = range(-(1 << 63), 1 << 63)
+_ROWS_PER_REQUEST = 5
+_REFUSALS_PER_SECOND = 100
+
+
+class Pace:
+    def __init__(self, limits: Limits, household: Household) -> None:
+        self._limits, self._household = limits, household
+        self._requests = Bucket(limits.requests_per_second)
+        self._commands = Bucket(limits.commands_per_second)
+        self._refusals = Bucket(_REFUSALS_PER_SECOND)
+        self.is_flooding = False
+        """It goes on sending, however often it is told to wait."""
+
+    def charge(self, request: messages.Request | messages.Denied) -> None:
+        limits, cost = self._limits, 1 if isinstance(request, _LIGHT) else HEAVY
+        if type(request) is messages.ListBattles:
+            cost = max(cost, request.limit // _ROWS_PER_REQUEST)
+        if not self._requests.take(cost):
+            raise self._refuse(f"requests (the limit is {limits.requests_per_second:g} a second)")
+        if not self._household.requests.take(cost):
+            raise self._refuse("requests from your address")
+        match request:
+            case messages.Submit(command=data):
+                if not self._commands.take():
+                    rate = limits.commands_per_second
+                    raise self._refuse(f"commands (the limit is {rate:g} a second)")
+            case (
+                messages.AskOptions(partial=data)
+                | messages.Create(options=data)
+                | messages.Organise(settings=data)
+                | messages.Query(arguments=data)
+            ):
+                pass
+            case _:
+                return
+        if fault := _fault_in(data, limits.max_nesting):
+            raise Refuse("malformed", f"Bad message: {fault}.")
+
+    def _refuse(self, what: str) -> Refuse:
+        self.is_flooding = not self._refusals.take()
+        return too_fast(what)
+
+
+def _fault_in(data: object, nesting: int) -> str | None:
+    """The rules and the log take only what both encodings can hold, and each holds more."""
+    level: list[Any] = [data]
+    for _ in range(nesting):
+        parents, level = level, []
+        for parent in parents:
+            if type(parent) is dict and not all(type(key) is str for key in parent):
+                return "a map's keys must be text"
+            for value in parent.values() if type(parent) is dict else parent:
+                if (kind := type(value)) is dict or kind is list:
+                    level.append(value)
+                elif kind is int or kind is float:
+                    if not (value in _INTEGERS if kind is int else isfinite(value)):
+                        return "a number must be finite, and fit in 64 bits"
+                elif not (kind is str or kind is bool or value is None):
+                    return f"it holds a value of a kind that JSON lacks ({kind.__name__})"
+        if not level:
+            return None
+    return f"it is nested more than {nesting} deep"

@@ -1,0 +1,202 @@
+"""Plain HTTP on the websocket's port: the web client, health, metrics, downloads and the schema."""
+
+import asyncio
+import re
+from functools import cache
+from http import HTTPStatus
+from typing import cast, get_args
+from urllib.parse import parse_qsl
+
+import msgspec
+import structlog
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHeader
+from websockets.headers import parse_authorization_basic
+from websockets.http11 import Request, Response
+
+from warlog_client.browser import site
+from warlog_client.codec import json_schema
+from warlog_client.messages import Download, Export
+from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider, rulesets
+from warlog_engine.vocabulary import Refusal
+from warlog_replay.records import BadRecord
+from warlog_server.connections.allowances import too_fast
+from warlog_server.connections.door import Visitor
+from warlog_server.connections.pacing import HEAVY
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse, accepted, damaged
+from warlog_server.rooms.directory import Rooms
+from warlog_server.store.contract import StoreError
+
+logger = structlog.get_logger()
+
+_EXPORTS = "|".join(map(re.escape, get_args(Export)))
+_LOG = re.compile(
+    rf"/(?:battles|tournaments|campaigns)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))?"
+)
+_SCREENS = ("/", "/armies", "/me")
+_HEALTH_SECONDS = 1.5
+_STORE_FAILING = Refuse("unavailable", "The store is failing; try again.")
+_STATUS = {
+    "password_required": HTTPStatus.UNAUTHORIZED,
+    "bad_password": HTTPStatus.UNAUTHORIZED,
+    "foreign_origin": HTTPStatus.FORBIDDEN,
+    "unknown_log": HTTPStatus.NOT_FOUND,
+    "wrong_kind": HTTPStatus.NOT_FOUND,
+    "newer_rules": HTTPStatus.SERVICE_UNAVAILABLE,
+    "too_fast": HTTPStatus.TOO_MANY_REQUESTS,
+    "too_many_connections": HTTPStatus.TOO_MANY_REQUESTS,
+    "server_full": HTTPStatus.SERVICE_UNAVAILABLE,
+    "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
+
+class Pages:
+    def __init__(self, node: Node, rooms: Rooms) -> None:
+        self._node, self._rooms = node, rooms
+        self._download_bytes = 0
+
+    async def respond(self, visitor: Visitor, request: Request) -> Response | None:
+        """None lets a websocket handshake go ahead."""
+        # The library passes on any method, and sends whatever body it is given.
+        if request.method not in ("GET", "HEAD"):
+            refusal = _text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+            refusal.headers["Allow"] = "GET, HEAD"
+            return refusal
+        response = await self._answer(visitor, request)
+        if response is not None and request.method == "HEAD":
+            response.body = b""
+        return response
+
+    async def _answer(self, visitor: Visitor, request: Request) -> Response | None:
+        path, _, query = request.path.partition("?")
+        try:
+            if path == "/healthz":
+                return await self._health()
+            # A first visit asks for some sixty of these, and a whole club may come at once.
+            file = site.file(path)
+            if not visitor.household.requests.take(1 if file else HEAVY):
+                raise too_fast("requests from your address")
+            if file is not None:
+                return _web(file, request.headers)
+            if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
+                visitor.admit(request.headers)
+                return None
+            return await self._get(visitor, request.headers, path, query)
+        except StoreError as error:
+            self._node.store_failed(error)
+            return self._refused(_STORE_FAILING)
+        except BadRecord as error:
+            return self._refused(damaged(error))
+        except Refuse as refusal:
+            return self._refused(refusal)
+        except Exception:
+            logger.exception("request failed", path=path)
+            return self._refused(Refuse("fault", "The server failed on this request."))
+
+    def _refused(self, refusal: Refuse) -> Response:
+        self._node.metrics.refusals.labels(refusal.code).inc()
+        status = _STATUS.get(refusal.code, HTTPStatus.INTERNAL_SERVER_ERROR)
+        response = _text(status, refusal.message)
+        if status is HTTPStatus.UNAUTHORIZED:
+            response.headers["WWW-Authenticate"] = 'Basic realm="warlog", charset="UTF-8"'
+        return response
+
+    async def _health(self) -> Response:
+        if self._node.draining:
+            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "draining")
+        try:
+            async with asyncio.timeout(_HEALTH_SECONDS):
+                await self._node.store.check()
+        except (StoreError, TimeoutError):
+            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "the store does not answer")
+        if self._node.failing_since is not None:
+            return _text(HTTPStatus.SERVICE_UNAVAILABLE, "the store does not take writes")
+        return _text(HTTPStatus.OK, "ok")
+
+    async def _get(self, visitor: Visitor, headers: Headers, path: str, query: str) -> Response:
+        log = _LOG.fullmatch(path)
+        if path in _SCREENS or (log and not log[2]):
+            return _web(site.page(), headers)
+        if path == "/schema.json":
+            return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
+        if not (log or path == "/metrics"):
+            return _text(HTTPStatus.NOT_FOUND, "There is no such page.")
+        visitor.household.check_password(self._node.settings.password, _password(headers))
+        if log:
+            code = dict(parse_qsl(query)).get("invitation")
+            return await self._download(visitor, Download(log[1], code, cast(Export, log[3])))
+        body = generate_latest(self._node.metrics.registry)
+        return _response(HTTPStatus.OK, CONTENT_TYPE_PLAIN_0_0_4, body)
+
+    async def _download(self, visitor: Visitor, request: Download) -> Response:
+        """An HTTP answer is held whole until it is read, so all of them share one allowance."""
+        pieces = []
+        async for piece in await self._rooms.download(None, request):
+            if self._download_bytes + len(piece) > self._node.settings.max_download_bytes:
+                raise Refuse("unavailable", "Too much is being downloaded; try `warlog export`.")
+            self._hold(visitor, len(piece))
+            pieces.append(piece)
+        response = _response(HTTPStatus.OK, "application/octet-stream", b"".join(pieces))
+        name = f"{request.log}-{request.export}" if request.export else f"{request.log}.warlog"
+        response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+        return response
+
+    def _hold(self, visitor: Visitor, size: int) -> None:
+        def release(_: object) -> None:
+            self._download_bytes -= size
+
+        self._download_bytes += size
+        visitor.connection_lost_waiter.add_done_callback(release)
+
+
+@cache
+def _schema(games: tuple[str, ...]) -> bytes:
+    deciders = {name: accepted(find_decider(BATTLE, name)) for name in games}
+    found = {name: find_decider(CAMPAIGN, name) for name in games}
+    campaigns = {name: one for name, one in found.items() if not isinstance(one, Refusal)}
+    tournament = accepted(find_decider(TOURNAMENT, games[0]))
+    return msgspec.json.encode(json_schema(deciders, tournament, campaigns))
+
+
+def _password(headers: Headers) -> str | None:
+    try:
+        return parse_authorization_basic(headers["Authorization"])[1]
+    except (LookupError, InvalidHeader, ValueError):
+        return None
+
+
+def _web(file: site.File, asked: Headers) -> Response:
+    is_packed = "gzip" in ",".join(asked.get_all("Accept-Encoding"))
+    body = file.gzipped if is_packed else file.body
+    caching = "public, max-age=31536000, immutable" if file.is_lasting else "no-cache"
+    response = _response(HTTPStatus.OK, file.content_type, body, caching)
+    response.headers.update(
+        {
+            "Content-Security-Policy": site.POLICY,
+            "Referrer-Policy": "same-origin",
+            "Vary": "Accept-Encoding",
+            **({"Content-Encoding": "gzip"} if is_packed else {}),
+        }
+    )
+    return response
+
+
+def _text(status: HTTPStatus, text: str) -> Response:
+    return _response(status, "text/plain; charset=utf-8", f"{text}\n".encode())
+
+
+def _response(
+    status: HTTPStatus, content_type: str, body: bytes, caching: str = "no-store"
+) -> Response:
+    headers = Headers(
+        {
+            "Connection": "close",
+            "Content-Length": str(len(body)),
+            "Content-Type": content_type,
+            "Cache-Control": caching,
+            "X-Content-Type-Options": "nosniff",
+        }
+    )
+    return Response(status.value, status.phrase, headers, body)

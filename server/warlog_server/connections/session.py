@@ -1,0 +1,228 @@
+"""One connection: who it is, and its requests, answered one at a time and in order."""
+
+import asyncio
+from contextlib import suppress
+
+import structlog
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from warlog_client import Refused, files, messages
+from warlog_client.codec import CODECS, MSGPACK
+from warlog_engine import __version__
+from warlog_engine.registry import BATTLE, find_decider, rulesets
+from warlog_replay.records import BadRecord
+from warlog_server import clock
+from warlog_server.connections import identity
+from warlog_server.connections.allowances import too_fast
+from warlog_server.connections.door import Visitor
+from warlog_server.connections.outbox import Outbox
+from warlog_server.connections.pacing import Pace
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse, accepted, damaged
+from warlog_server.rooms.directory import Rooms
+from warlog_server.rooms.room import Room
+from warlog_server.store.contract import Guest, StoreError
+
+logger = structlog.get_logger()
+
+_CHUNK_BYTES = 128 << 10
+
+
+class Session:
+    def __init__(self, socket: Visitor, node: Node, rooms: Rooms) -> None:
+        self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
+        self._socket, self._node, self._rooms = socket, node, rooms
+        self._founder = rooms.founder
+        self._pace = Pace(node.settings, socket.household)
+        self._greeted = self._draining = False
+        self._guest: Guest | None = None
+        self._token = ""
+        self._following: dict[str, Room] = {}
+
+    async def run(self) -> None:
+        silence = asyncio.get_running_loop().call_later(
+            self._node.settings.hello_seconds, self._close_if_silent
+        )
+        try:
+            with suppress(ConnectionClosed):
+                while True:
+                    data = await self._socket.recv(decode=False)
+                    # Reading goes on while closing, since the peer's goodbye is behind the rest.
+                    if not self.outbox.is_closing:
+                        await self._serve(data)
+        finally:
+            silence.cancel()
+            self._rooms.feed.remove(self.outbox)
+            for room in self._following.values():
+                room.unfollow(self.outbox)
+
+    async def _serve(self, data: bytes) -> None:
+        self.outbox.is_answering = True
+        request = self.outbox.codec.read_request(data)
+        reply = await self._reply(request)
+        reply.ref = request.ref
+        self.outbox.send(reply)
+        self.outbox.is_answering = False
+        if self._draining:
+            self.drain()
+        if type(reply) is not messages.Ack:
+            if type(reply) is messages.Denied:
+                self._node.metrics.refusals.labels(reply.code).inc()
+            if self._pace.is_flooding:
+                self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
+            # Nothing above need have waited, and a burst must not hold up other rooms.
+            await asyncio.sleep(0)
+
+    def drain(self) -> None:
+        """Answer the request under way, and then send the client elsewhere."""
+        self._draining = True
+        if not self.outbox.is_answering:
+            self.outbox.close(CloseCode.SERVICE_RESTART, "stopping")
+
+    def _close_if_silent(self) -> None:
+        if not self._greeted:
+            self.outbox.close(CloseCode.POLICY_VIOLATION, "silent")
+
+    async def _reply(self, request: messages.Request | messages.Denied) -> messages.Reply:
+        try:
+            self._pace.charge(request)
+            if isinstance(request, messages.Denied):
+                return request
+            if not self._greeted:
+                return await self._hello(request)
+            if type(request) is messages.Submit:
+                room = await self._rooms.find(request.log)
+                return messages.Ack(request.id, await room.command(self._guest, request))
+            return await self._answer(request)
+        except Refuse as refusal:
+            return messages.Denied(refusal.code, refusal.message)
+        except StoreError as error:
+            self._node.store_failed(error)
+            return messages.Denied("unavailable", "The server's store is failing; try again.")
+        except BadRecord as error:
+            return messages.Denied("damaged", damaged(error).message)
+        except ConnectionClosed:
+            raise
+        except Exception:
+            logger.exception("request failed", request=type(request).__name__)
+            return messages.Denied("fault", "The server failed on this request.")
+
+    async def _hello(self, request: messages.Request) -> messages.Welcome:
+        if not isinstance(request, messages.Hello):
+            raise Refuse("hello_first", "The first message must be a hello.")
+        node, household = self._node, self._socket.household
+        household.check_password(node.settings.password, request.password)
+        welcome = messages.Welcome(
+            __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
+        )
+        welcome.address, welcome.time = node.address, clock.now()
+        if request.token is not None:
+            self._guest = await identity.returning_guest(node, request.token)
+            self._token = request.token
+        elif request.name is not None:
+            if not household.new_guests.take():
+                raise too_fast("new guests from your address")
+            self._guest, self._token = await identity.new_guest(node, request.name)
+            welcome.token = self._token
+        if self._guest is not None:
+            welcome.guest, welcome.name = self._guest.id, self._guest.name
+        self._greeted = True
+        return welcome
+
+    async def _answer(self, request: messages.Request) -> messages.Reply:
+        rooms = self._rooms
+        match request:
+            case messages.AskOptions():
+                battle = await rooms.battle(request.log)
+                return messages.Options(await battle.options(self._guest, request.partial))
+            case messages.Create():
+                guest, household = self._named(), self._socket.household
+                log = await self._founder.create(guest, self._token, household, request)
+                return await (await rooms.battle(log)).created(guest)
+            case messages.Join():
+                guest = self._named()
+                return await (await rooms.battle(request.log)).join(guest, request.invitation)
+            case messages.Organise():
+                guest, household = self._named(), self._socket.household
+                log = await self._founder.organise(guest, self._token, household, request)
+                return await (await rooms.host(log)).enter(guest, messages.Enter(log))
+            case messages.Enter():
+                entering = self._named() if request.claim else self._guest
+                return await (await rooms.host(request.log)).enter(entering, request)
+            case messages.SignUp():
+                guest = self._named()
+                return await (await rooms.host(request.log)).sign_up(guest, request)
+            case messages.Follow():
+                return await self._follow(request)
+            case messages.Unfollow():
+                if request.log in self._following:
+                    self._following.pop(request.log).unfollow(self.outbox)
+                return messages.Done()
+            case messages.ListBattles():
+                whose = self._named() if request.mine else None
+                return messages.Battles(await rooms.listings(whose, request))
+            case messages.Feed(on=True):
+                return messages.Feeding(await rooms.feed.add(self.outbox, self._guest, request))
+            case messages.Feed():
+                rooms.feed.remove(self.outbox)
+                return messages.Feeding(None)
+            case messages.AskReceipt():
+                room = await rooms.find(request.log)
+                return messages.Signed(await room.receipt(self._guest, request.invitation))
+            case messages.Download():
+                return await self._download(request)
+            case messages.AskAudit():
+                room = await rooms.find(request.log)
+                head = await room.receipt(self._guest, request.invitation)
+                return messages.Audited(await room.findings(head, request.record))
+            case messages.Decode():
+                return messages.Decoded(await asyncio.to_thread(_decode, request.data))
+            case messages.Ping():
+                return messages.Done()
+            case messages.Query():
+                decider = accepted(find_decider(request.kind, request.ruleset))
+                answer = await asyncio.to_thread(decider.query, request.name, request.arguments)
+                return messages.Answer(accepted(answer))
+        raise Refuse("already_greeted", "A connection says hello once.")
+
+    def _named(self) -> Guest:
+        if self._guest is None:
+            raise Refuse("guest_required", "For this, say hello with a name or a token.")
+        return self._guest
+
+    async def _follow(self, request: messages.Follow) -> messages.Following:
+        if request.after is not None and request.start is not None:
+            raise Refuse("malformed", "Give `after` or `start`, not both.")
+        limit = self._node.settings.max_follows
+        if (earlier := self._following.pop(request.log, None)) is not None:
+            earlier.unfollow(self.outbox)
+        elif len(self._following) >= limit:
+            raise Refuse("too_many_follows", f"A connection may follow {limit} battles at once.")
+        room = await self._rooms.find(request.log)
+        following = await room.follow(self.outbox, self._guest, request)
+        self._following[request.log] = room
+        return following
+
+    async def _download(self, request: messages.Download) -> messages.Done:
+        offset = 0
+        async for piece in await self._rooms.download(self._guest, request):
+            for start in range(0, len(piece), _CHUNK_BYTES):
+                data = piece[start : start + _CHUNK_BYTES]
+                await self.outbox.send_paced(messages.Chunk(request.ref, offset + start, data))
+            offset += len(piece)
+        return messages.Done()
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return files.decode(data, "That file")
+    except Refused as refusal:
+        raise Refuse(refusal.code, str(refusal)) from refusal
+
+
+def _ruleset_infos() -> list[messages.RulesetInfo]:
+    return [
+        messages.RulesetInfo(name, ruleset.name, list(accepted(find_decider(BATTLE, name)).bots))
+        for name, ruleset in rulesets().items()
+    ]

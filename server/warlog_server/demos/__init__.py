@@ -1,0 +1,1 @@
+"""Bots playing through a real server."""

@@ -1,0 +1,1 @@
+"""The logs that are in memory: their queues, their followers and their errands."""

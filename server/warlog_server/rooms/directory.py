@@ -1,0 +1,116 @@
+"""Finding the rooms of logs, and letting idle ones leave memory."""
+
+from collections.abc import AsyncIterator
+from weakref import WeakValueDictionary
+
+from warlog_client import messages
+from warlog_replay.records import BadRecord
+from warlog_server.connections.feed import Feed
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse, damaged, unknown_log
+from warlog_server.rooms.battleroom import BattleRoom
+from warlog_server.rooms.founding import Founder, Mint
+from warlog_server.rooms.hostroom import HostRoom
+from warlog_server.rooms.post import Post
+from warlog_server.rooms.room import Room
+from warlog_server.store import shelves
+from warlog_server.store.contract import Guest
+
+_MOST_RECENT = 1000
+
+
+class Rooms:
+    def __init__(self, node: Node, mint: Mint) -> None:
+        self.feed, self.founder, self.post = Feed(node), Founder(node, mint), Post(self)
+        self._node, self._store = node, node.store
+        # A room lives while anything holds it: a follower, a request, a bot, or recent use.
+        self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._recent: dict[str, Room] = {}
+        self._older: dict[str, Room] = {}
+        node.metrics.rooms.set_function(self.__len__)
+
+    def __len__(self) -> int:
+        return len(self._live)
+
+    async def find(self, log: str) -> Room:
+        room = self._recent.get(log) or self._live.get(log)
+        if room is None:
+            try:
+                filed = await self._store.find(log)
+            except BadRecord as error:
+                self._node.battle_halted(log, damaged(error))
+                raise
+            if filed is None:
+                raise unknown_log(log)
+            kind = BattleRoom if filed.summary.kind == "battle" else HostRoom
+            room = self._live.setdefault(log, kind(filed.info, self._node, self))
+            if len(self._recent) >= _MOST_RECENT:
+                self.sweep()
+        self._recent[log] = room
+        return room
+
+    async def battle(self, log: str) -> BattleRoom:
+        if isinstance(room := await self.find(log), BattleRoom):
+            return room
+        raise Refuse("wrong_kind", "That is a tournament or a campaign, not a battle.")
+
+    async def host(self, log: str) -> HostRoom:
+        if isinstance(room := await self.find(log), HostRoom):
+            return room
+        if room.info.visibility == "private":
+            raise unknown_log(log)
+        raise Refuse("wrong_kind", "That is a battle, not a tournament or a campaign.")
+
+    async def download(
+        self, guest: Guest | None, request: messages.Download
+    ) -> AsyncIterator[bytes]:
+        if request.export is not None:
+            return (await self.host(request.log)).export(request.export, guest, request.invitation)
+        room = await self.find(request.log)
+        return room.file(await room.receipt(guest, request.invitation))
+
+    async def listings(
+        self, guest: Guest | None, request: messages.ListBattles
+    ) -> list[messages.Listing]:
+        """One guest's battles, or with None the public ones."""
+        before = None
+        if request.before is not None:
+            filed = await self._store.find(request.before)
+            mine = filed and guest and guest.id in filed.guests
+            if filed is None or (filed.info.visibility == "private" and not mine):
+                raise unknown_log(request.before)
+            before = filed.info
+        shelf = shelves.lobby(guest.id if guest else None, request.status, request.kind)
+        found = await self._store.shelf(shelf, request.limit, before)
+        # A battle stays on the shelf of a guest whose seat has moved to another.
+        return [filed.listing for filed in found if guest is None or guest.id in filed.guests]
+
+    def log_changed(self, log: str, number: int | None) -> None:
+        if (room := self._live.get(log)) is not None:
+            room.wake(number)
+
+    def keep_time(self) -> None:
+        for room in self._live.values():
+            if room.followers.audiences:
+                room.keep_time()
+
+    def lobby_changed(self) -> None:
+        self.feed.wake()
+
+    async def poll(self) -> None:
+        """Look for whatever a lost wake-up should have told us."""
+        self.feed.wake()
+        if self._store.shared:
+            rooms = [room for room in self._live.values() if room.followers.audiences]
+            heads = await self._store.heads([room.info.id for room in rooms])
+            for room, head in zip(rooms, heads, strict=True):
+                if head != room.head:
+                    room.wake(None)
+
+    def sweep(self) -> None:
+        self._older, self._recent = self._recent, {}
+
+    async def close(self) -> None:
+        await self.feed.close()
+        for room in list(self._live.values()):
+            await room.close()

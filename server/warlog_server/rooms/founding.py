@@ -1,0 +1,149 @@
+"""Opening new logs: a guest's battle, tournament or campaign, and the battles of those two."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+import structlog
+
+from warlog_client import messages
+from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
+from warlog_engine.terms import Terms
+from warlog_engine.text import counted
+from warlog_engine.view import Kind, Summary
+from warlog_engine.vocabulary import Json, plain
+from warlog_engine.wants import OpenBattle, log_id
+from warlog_replay.dealer import Keys
+from warlog_replay.journal import Journal, opening_entry, opening_with
+from warlog_replay.records import Entry
+from warlog_server import clock
+from warlog_server.connections.allowances import Household, too_fast
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse, accepted
+from warlog_server.rooms import deadlines
+from warlog_server.rooms.replica import check_units
+from warlog_server.rooms.seating import sit_command
+from warlog_server.store import shelves
+from warlog_server.store.contract import Conflict, Filed, Guest, LogInfo
+
+logger = structlog.get_logger()
+
+Mint = Callable[[str], tuple[str, bytes]]
+"""From the origin of a request to the new log's id and secret."""
+
+
+def mint_securely(origin: str) -> tuple[str, bytes]:
+    # The id is derived, so that a repeated request finds the log it already made.
+    return log_id(origin), secrets.token_bytes(32)
+
+
+class Founder:
+    def __init__(self, node: Node, mint: Mint) -> None:
+        self._node, self._store, self._mint = node, node.store, mint
+
+    async def create(
+        self, guest: Guest, token: str, household: Household, request: messages.Create
+    ) -> str:
+        if request.lobby and request.visibility == "private":
+            raise Refuse("bad_setup", "A private battle cannot have seats that anyone may take.")
+        if request.referee and request.seat is not None:
+            raise Refuse("bad_setup", "A referee takes no seat: give `seat` as null.")
+        terms = Terms(request.clock, request.delay, guest.name * request.referee)
+        wanted = {"title": request.title, "bots": request.bots, "options": request.options}
+        seating = {} if request.seat is None else {request.seat: sit_command(guest)}
+        info = self._info(guest, token, household, request)
+        wanted |= {"terms": plain(terms)}
+        await self._found(info, BATTLE, request.ruleset, wanted, seating, household)
+        return info.id
+
+    async def organise(
+        self, guest: Guest, token: str, household: Household, request: messages.Organise
+    ) -> str:
+        info = self._info(guest, token, household, request)
+        wanted = {"log": info.id, "settings": request.settings}
+        await self._found(info, request.kind, request.ruleset, wanted, {}, household)
+        return info.id
+
+    async def open_for(self, ruleset: str, want: OpenBattle) -> Summary | None:
+        """Gives the battle if it is there already."""
+        seating = dict(enumerate(map(plain, want.seating)))
+        if (filed := await self._store.find(want.log)) is not None:
+            # A host that is restored from an older backup than its battles uses their ids again.
+            names = [seat.name for seat in filed.summary.seats if not seat.bot]
+            if names != [sit["name"] for sit in seating.values()]:
+                raise Refuse("damaged", "Its id is that of a battle between other players.")
+            return filed.summary
+        _, secret = self._mint(want.log)
+        # It is found through its host, so that a round does not flood the lobby.
+        info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
+        setup = accepted(want.setup())
+        opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created)
+        await self._store_new(info, accepted(opening), seating)
+        return None
+
+    def _info(
+        self,
+        guest: Guest,
+        token: str,
+        household: Household,
+        request: messages.Create | messages.Organise,
+    ) -> LogInfo:
+        log, secret = self._mint(f"{token}/{request.id}")
+        network = household.digest(self._node.key)
+        now = clock.now()
+        return LogInfo(log, secret, now, request.lobby, request.visibility, guest.id, network)
+
+    async def _found(
+        self,
+        info: LogInfo,
+        kind: Kind,
+        ruleset: str,
+        wanted: Json,
+        seating: Mapping[int, Json],
+        household: Household,
+    ) -> None:
+        settings = self._node.settings
+        if await self._store.find(info.id) is not None:
+            return
+        wanted = wanted | {"chats": settings.max_chats, "chat_length": settings.max_chat_length}
+        async with household.creating:
+            await self._check_allowance(info, kind, household)
+            # Reading a large scenario takes long enough to be felt in other rooms.
+            opening = await asyncio.to_thread(
+                opening_entry, info.id, kind, ruleset, wanted, info.secret, info.created
+            )
+            await self._store_new(info, accepted(opening), seating)
+
+    async def _check_allowance(self, info: LogInfo, kind: Kind, household: Household) -> None:
+        settings = self._node.settings
+        allowances = {
+            BATTLE: [
+                (info.creator, settings.max_battles_per_guest, "A guest"),
+                (info.network, settings.max_battles_per_address, "One address"),
+            ],
+            TOURNAMENT: [(info.network, settings.max_tournaments_per_address, "One address")],
+        }
+        allowances[CAMPAIGN] = allowances[TOURNAMENT]
+        for owner, limit, who in allowances[kind]:
+            if await self._store.count(shelves.unfinished(owner, kind)) >= limit:
+                raise Refuse(
+                    f"too_many_{kind}s",
+                    f"{who} may have {counted(limit, f'unfinished {kind}')}: end one first.",
+                )
+        if not household.new_battles.take():
+            raise too_fast(f"new {kind}s from your address")
+
+    async def _store_new(self, info: LogInfo, opening: Entry, seating: Mapping[int, Json]) -> None:
+        journal, entries, settings = Journal.open(opening), [opening], self._node.settings
+        if not journal.summary.terms.host:
+            check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
+        for seat, command in seating.items():
+            sit = accepted(journal.decider.commands.read(command))
+            step = journal.write(Keys(info.secret), seat, "", "", sit, info.created)
+            entries.append(accepted(step).entry)
+        summary, due = journal.summary, deadlines.next_due(journal, settings)
+        with suppress(Conflict):
+            await self._store.create(Filed(info, summary), entries, due)
+            self._node.metrics.battles_created.inc(summary.kind == BATTLE)
+            logger.info(f"{summary.kind} created", log=info.id, ruleset=summary.ruleset)

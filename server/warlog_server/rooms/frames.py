@@ -1,0 +1,164 @@
+"""What followers are sent. Live records and caught-up ones go through the same code."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+
+import structlog
+from msgspec import Struct
+
+from warlog_client.codec import Codec
+from warlog_client.messages import RESUME, Frame, Head, Snapshot
+from warlog_engine.table.model import RefereesReplaced, Reseated
+from warlog_engine.view import REFEREE, Summary, Viewer
+from warlog_replay.journal import Journal, Step
+from warlog_replay.receipts import Receipt, Signer
+from warlog_replay.records import Chain, Entry
+from warlog_server.connections.outbox import Outbox, packet
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse
+
+logger = structlog.get_logger()
+
+DIVERGED = ("diverged", "The record you named is not in this log.")
+SEAT_MOVED = ("seat_moved", "Your seat has moved to another device, or to a new link.")
+_SILENT_BATCH = 1024
+
+
+class Audience(Struct, frozen=True):
+    viewer: Viewer
+    whole_views: bool
+    guest: str = ""
+
+    def is_allowed(self, summary: Summary) -> bool:
+        """A tournament's seat follows its entrant's link, and so can change hands."""
+        if self.viewer is None or self.viewer == REFEREE or summary.outcome is not None:
+            return True
+        return summary.seats[self.viewer].guest == self.guest
+
+
+def receipt(journal: Journal, signer: Signer) -> Receipt:
+    ended = journal.summary.outcome is not None
+    return signer.sign(journal.dice.log, journal.number, journal.hash, final=ended)
+
+
+def _seal(journal: Journal, signer: Signer) -> Receipt | None:
+    return None if journal.summary.outcome is None else receipt(journal, signer)
+
+
+def snapshot(journal: Journal, viewer: Viewer, signer: Signer) -> Snapshot:
+    return Snapshot(
+        journal.dice.log,
+        journal.number,
+        journal.hash,
+        journal.view(viewer),
+        copy(journal.dice),
+        journal.opening if journal.number == 0 else None,
+        _seal(journal, signer),
+    )
+
+
+def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> Frame:
+    entry, viewer = step.entry, audience.viewer
+    message = Frame(journal.dice.log, entry.number, entry.hash, entry.public, [])
+    try:
+        shown = journal.present(step, viewer)
+        message.lines, message.patch = shown.lines, shown.whole_patch()
+    except Exception:
+        # The record is already durable, so it must go out; a whole view stands in for the patch.
+        logger.exception("record could not be presented", log=message.log, record=entry.number)
+    if audience.whole_views or message.patch is None:
+        message.patch, message.view = None, journal.view(viewer)
+    if entry.parts and viewer is not None:
+        message.part = entry.parts[viewer]
+    message.seal = _seal(journal, signer)
+    return message
+
+
+class Followers:
+    def __init__(self, log: str, node: Node, *, is_live: bool = True) -> None:
+        self.audiences: dict[Outbox, Audience] = {}
+        self._log, self._node, self._is_live = log, node, is_live
+
+    def add(self, outbox: Outbox, audience: Audience) -> None:
+        if self._is_live and not self.audiences:
+            self._node.store.watch(self._log)
+        self.audiences[outbox] = audience
+
+    def remove(self, outbox: Outbox) -> None:
+        if self.audiences.pop(outbox, None) is not None and self._is_live and not self.audiences:
+            self._node.store.unwatch(self._log)
+
+    def dismiss(self, only: Callable[[Audience], bool] = lambda _: True) -> None:
+        """This node can tell them no more. On resuming they reach another, or learn why."""
+        for outbox, audience in list(self.audiences.items()):
+            if only(audience):
+                self.remove(outbox)
+                outbox.close(RESUME, "resume")
+
+    def _must_ask_again(self, audience: Audience, summary: Summary) -> bool:
+        """Once a link has changed, unless they are surely still entitled to what they get."""
+        is_ahead = self._is_live and summary.terms.delay > 0 and summary.outcome is None
+        is_seated = any(seat.guest == audience.guest for seat in summary.seats)
+        return not audience.is_allowed(summary) or (is_ahead and not is_seated)
+
+    def publish(self, journal: Journal, step: Step) -> None:
+        """Each distinct frame is built and encoded once."""
+        if any(type(event) in (Reseated, RefereesReplaced) for event in step.public):
+            self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
+        packets: dict[tuple[Audience | None, Codec], bytes] = {}
+        for outbox, audience in self.audiences.items():
+            # With no secrets, one patch serves every viewer. A whole view names its own seat.
+            alike = not (step.entry.parts or audience.whole_views)
+            data = packets.get((None if alike else audience, outbox.codec))
+            if data is None:
+                message = frame(journal, step, audience, self._node.signer)
+                data = packet(outbox.codec, message)
+                packets[None if alike and message.view is None else audience, outbox.codec] = data
+            outbox.write(data)
+
+
+class CatchUp:
+    """Folds a private copy of a log, to give one follower the part it lacks."""
+
+    def __init__(self, origin: Head | int, audience: Audience, signer: Signer) -> None:
+        self._origin = origin
+        self._start = origin if isinstance(origin, int) else origin.number
+        self._audience, self._signer = audience, signer
+        self._chain = Chain()
+        self._journal: Journal | None = None
+
+    @property
+    def head(self) -> Head:
+        return Head(self._chain.number, self._chain.hash)
+
+    @property
+    def next_number(self) -> int:
+        return self._chain.number + 1
+
+    @property
+    def stretch(self) -> int:
+        """How many frames may be held at once. A whole view can be very large."""
+        return 2 if self._audience.whole_views else 32
+
+    @property
+    def next_stop(self) -> int:
+        """Where the next batch ends. Records before the origin make no frames to hold."""
+        silent = max(0, min(_SILENT_BATCH, self._start - self.next_number))
+        return self.next_number + silent + self.stretch
+
+    def add(self, entries: Sequence[Entry]) -> list[Snapshot | Frame]:
+        messages: list[Snapshot | Frame] = []
+        for entry in entries:
+            record = self._chain.add(entry, whole=True)
+            if self._journal is None:
+                self._journal = Journal.open(entry)
+            else:
+                step = self._journal.fold(entry, record)
+                if entry.number > self._start:
+                    messages.append(frame(self._journal, step, self._audience, self._signer))
+            if entry.number == self._start:
+                if isinstance(self._origin, int):
+                    messages.append(snapshot(self._journal, self._audience.viewer, self._signer))
+                elif self._origin.hash != entry.hash:
+                    raise Refuse(*DIVERGED)
+        return messages

@@ -1,0 +1,93 @@
+"""A battle as it stood a set time ago, for the spectators who are held behind."""
+
+import asyncio
+from collections import deque
+
+from warlog_client.messages import Head
+from warlog_engine.vocabulary import Json
+from warlog_replay.journal import Journal
+from warlog_replay.records import BadRecord, Chain, Entry, Record
+from warlog_server import clock
+from warlog_server.chores import Chore
+from warlog_server.connections.outbox import Outbox
+from warlog_server.node import Node
+from warlog_server.refusals import Refuse
+from warlog_server.rooms import frames, thinking
+from warlog_server.rooms.stage import Stage
+from warlog_server.store.contract import LogInfo
+
+
+class Gallery(Stage):
+    """Nothing is held back before play starts, or once it has ended."""
+
+    def __init__(self, info: LogInfo, node: Node, seconds: int) -> None:
+        super().__init__(info, node, frames.Followers(info.id, node, is_live=False))
+        self._delay = 1000 * seconds
+        self._keeping_up = Chore(node)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._journal: Journal | None = None
+        self._chain = Chain()
+        self._held: deque[tuple[Entry, Record[Json]]] = deque()
+        self._head = Head(self._chain.number, self._chain.hash)
+
+    @property
+    def head(self) -> Head:
+        return self._head
+
+    async def _latest(self) -> Journal:
+        try:
+            entries = await self._node.store.read(self.info.id, self._chain.number + 1)
+            if self.followers.audiences:
+                return self._advance(entries)
+            # The first reader may have a long way to come.
+            return await thinking.to_the_end(lambda: self._advance(entries))
+        except BadRecord:
+            self.followers.dismiss()
+            self._start_afresh()
+            raise
+
+    def _advance(self, entries: list[Entry]) -> Journal:
+        fresh = [(entry, self._chain.add(entry, whole=True)) for entry in entries]
+        self._held += fresh
+        events = (event for _, record in fresh for event in record.events)
+        seated = [event["guest"] for event in events if event["type"] == "reseated"]
+        # Their clock is running, and on resuming they are no longer held.
+        self.followers.dismiss(lambda audience: audience.guest in seated)
+        if (journal := self._journal) is None:
+            journal = self._journal = Journal.open(self._held.popleft()[0])
+        cutoff = clock.now() - self._delay
+        while self._held and (
+            self._held[0][1].time <= cutoff
+            or self._held[-1][1].secret is not None
+            or journal.summary.status == "open"
+        ):
+            self.followers.publish(journal, journal.fold(*self._held.popleft()))
+        self._head = Head(journal.number, journal.hash)
+        return journal
+
+    async def show(
+        self, outbox: Outbox, audience: frames.Audience, origin: Head | int | None
+    ) -> int:
+        # Another node's clock may be ahead. That is no sign of a changed history.
+        if isinstance(origin, Head) and origin.number > (await self.signed_head()).number:
+            raise Refuse("unavailable", "Spectators are held behind that record; try again.")
+        return await super().show(outbox, audience, origin)
+
+    def _attach(self, outbox: Outbox, audience: frames.Audience) -> int:
+        self._keeping_up.request(self._keep_up)
+        return super()._attach(outbox, audience)
+
+    async def _keep_up(self) -> None:
+        while self.followers.audiences:
+            async with self._lock:
+                if (await self._latest()).summary.outcome is not None:
+                    return
+            wait = min(self._node.settings.tick_seconds, self._delay / 1000)
+            if self._held:
+                wait = min(wait, (self._held[0][1].time + self._delay - clock.now()) / 1000)
+            await asyncio.sleep(max(0, wait))
+
+    async def close(self) -> None:
+        await self._keeping_up.close()

@@ -1,0 +1,112 @@
+"""Who may sit in a battle, and who may look at it."""
+
+import hmac
+
+from warlog_client import messages
+from warlog_engine.dice import u32
+from warlog_engine.view import OMNISCIENT, REFEREE, Summary, Viewer
+from warlog_engine.vocabulary import Json
+from warlog_server.refusals import Refuse, unknown_log
+from warlog_server.rooms.frames import SEAT_MOVED
+from warlog_server.store.contract import Filed, Guest, LogInfo
+
+
+def _code(info: LogInfo, seat: int | None) -> str:
+    """Derived rather than stored. Only those already admitted ever learn the secret."""
+    purpose = b"watch" if seat is None else b"invitation" + u32(seat)
+    return hmac.digest(info.secret, purpose, "sha256")[:12].hex()
+
+
+def _opens(info: LogInfo, seat: int | None, code: str | None) -> bool:
+    return code is not None and hmac.compare_digest(_code(info, seat).encode(), code.encode())
+
+
+def admit(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> None:
+    """To a stranger, a private battle is just like one that does not exist."""
+    if info.visibility != "private" or (guest and guest.id in Filed(info, summary).guests):
+        return
+    if not any(_opens(info, seat, code) for seat in (None, *range(len(summary.seats)))):
+        raise unknown_log(info.id)
+
+
+def seat_of(summary: Summary, guest: Guest | None) -> int | None:
+    if guest is not None:
+        for number, seat in enumerate(summary.seats):
+            if seat.guest == guest.id:
+                return number
+    return None
+
+
+def is_own_referee(info: LogInfo, summary: Summary, guest: Guest | None) -> bool:
+    is_alone = summary.terms.referee and not summary.terms.host
+    return bool(is_alone and guest and guest.id == info.creator)
+
+
+def viewer(
+    info: LogInfo, summary: Summary, guest: Guest | None, request: messages.Follow
+) -> Viewer:
+    wanted = request.viewer
+    own = REFEREE if is_own_referee(info, summary, guest) else seat_of(summary, guest)
+    if wanted == "spectator":
+        return None
+    if wanted is None or wanted == own or (wanted == "all" and own == REFEREE):
+        return own
+    if isinstance(wanted, int) and wanted >= len(summary.seats):
+        raise Refuse("unknown_seat", f"There is no seat {wanted}.")
+    if summary.outcome is None:
+        if summary.terms.host and request.after is not None:
+            raise Refuse(*SEAT_MOVED)
+        raise Refuse("not_ended", "What another seat sees stays secret until the battle ends.")
+    return wanted if isinstance(wanted, int) else OMNISCIENT
+
+
+def player(info: LogInfo, summary: Summary, guest: Guest | None) -> int:
+    seat = seat_of(summary, guest)
+    if seat is None:
+        admit(info, summary, guest, None)
+        raise Refuse("not_seated", "You have no seat in this battle: spectators only watch.")
+    return seat
+
+
+def seat_to_take(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> int:
+    admit(info, summary, guest, code)
+    if code is not None:
+        for seat in range(len(summary.seats)):
+            if _opens(info, seat, code):
+                return seat
+        if _opens(info, None, code):
+            raise Refuse("bad_invitation", "That invitation is to watch, not to play.")
+        raise Refuse("bad_invitation", "That invitation is not for this battle.")
+    free = [number for number, seat in enumerate(summary.seats) if seat.free]
+    if not free:
+        raise Refuse("seat_taken", "Every seat is taken; you can still watch.")
+    if not info.lobby:
+        raise Refuse("invitation_required", "A seat in this battle needs an invitation.")
+    return free[0]
+
+
+def vacancy(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> int | None:
+    if summary.status != "open" or seat_of(summary, guest) is not None:
+        return None
+    try:
+        seat = seat_to_take(info, summary, guest, code)
+    except Refuse:
+        return None
+    return seat if summary.seats[seat].free else None
+
+
+def watch_code(info: LogInfo) -> str | None:
+    return _code(info, None) if info.visibility == "private" else None
+
+
+def sit_command(guest: Guest) -> Json:
+    return {"type": "sit", "guest": guest.id, "name": guest.name}
+
+
+def joined(info: LogInfo, summary: Summary, seat: int | None) -> messages.Joined:
+    invitations = [
+        messages.SeatCode(number, _code(info, number))
+        for number, other in enumerate(summary.seats)
+        if other.free and summary.outcome is None
+    ]
+    return messages.Joined(info.id, seat, invitations, watch_code(info))
