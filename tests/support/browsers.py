@@ -34,6 +34,12 @@ _FIXED_ENTROPY = """{
     const isForEntropy = () => new Error().stack.includes("drawEntropy");
     crypto.getRandomValues = (bytes) => (isForEntropy() ? bytes.fill(7) : random(bytes));
 }"""
+_NOTE_TOASTS = """{
+    window.toasts = [];
+    const note = (node) => node.matches?.(".toast") && toasts.push(node.textContent);
+    new MutationObserver((changes) => changes.flatMap((one) => [...one.addedNodes]).forEach(note))
+        .observe(document, { childList: true, subtree: true });
+}"""
 _IDLE = '.orders[aria-busy="false"]'
 _MIDDLE_OF_CELL = """([x, y]) => {
     document.querySelector(".board").scrollIntoView({block: "nearest"});
@@ -98,7 +104,7 @@ class Person:
         usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
         context = await browser.new_context(**usual | options)
         context.set_default_timeout(30_000)
-        for script in (_NOTE_VIOLATIONS, _FIXED_ENTROPY):
+        for script in (_NOTE_VIOLATIONS, _NOTE_TOASTS, _FIXED_ENTROPY):
             await context.add_init_script(script)
         return cls(await context.new_page(), has_touch=options.get("has_touch", False))
 
@@ -107,6 +113,12 @@ class Person:
 
     def button(self, name, *, exact=True):
         return self.page.get_by_role("button", name=name, exact=exact)
+
+    async def is_told(self, text):
+        """By a toast, which on a slow machine may have gone again by now."""
+        await self.page.wait_for_function(
+            "(text) => toasts.some((toast) => toast.includes(text))", arg=text
+        )
 
     async def tab(self, name):
         await self.page.get_by_role("tab", name=name).click()

@@ -67,5 +67,5 @@ async def test_a_spreadsheets_file_loads_with_its_slips_kept_and_pointed_out(
     for data, complaint in ((b"PK\3\4\0\0" * 9, "is not text"), (b"x" * 300_000, "too large")):
         file.write_bytes(data)
         await page.get_by_label("Load a file").set_input_files(file)
-        await expect(page.locator(".toast")).to_contain_text(complaint)
+        await who.is_told(complaint)
     await expect(page.locator(".line")).to_have_count(2)

@@ -242,24 +242,45 @@ async def test_an_organiser_acts_for_players_and_rules_and_markup_stays_text(
     await expect(bram.page.get_by_role("region", name="Campaigns")).to_contain_text(TITLE)
 
 
+async def test_a_veteran_is_refitted_and_goes_alone_against_the_boss(person, site, organise):
+    campaign = await organise("penance", ["Ada"])
+    who = await visit(await person(**PHONE), site, campaign.own_link)
+    await visit(who, site, (await campaign.links()).entrants[1])
+    past = {"Grit": "7", "Severe": "Crushed Spine 2", "Reason": "Paper"}
+    await do(who, "Enter a veteran", Name="Moth", Faction="Elven", Class="Scout", **past)
+    await do(who, "Change a Casket", Faction="Dwarven", Class="Colossus")
+    await expect(cell(sheet(who, "Moth"), "Casket")).to_have_text("Dwarven Colossus")
+    await who.button("Challenge…").click()
+    await fill(who, Where="The Last Bell")
+    await who.button("Challenge").click()
+    await expect(who.page.locator(".gauges")).to_contain_text("Grit 7")
+    await expect(await who.tab("Forces")).to_contain_text("Bellwright")
+
+
 async def test_an_army_recruits_allies_and_wins_by_the_forms(person, site, organise):
     campaign = await organise("damn", ["Bram"], rules={"events": False})
     await campaign.do("muster", entrant="Bram", list=LIST, reason="Asked")
-    who = await visit(await person(), site, (await campaign.links()).sign_up)
+    who = await visit(await person(), site, campaign.own_link)
     await who.button("Join the campaign").click()
     await fill(who, Your_name="Ada")
     await who.button("Join").click()
     await expect(dialog(who)).to_contain_text("Your personal link")
-    await visit(who, site, campaign.own_link)
+    await who.button("Close").click()
     await do(who, "Muster an army", Army_list="Outriders, 80 BP")
     await who.page.get_by_text("More to do").click()
-    army = campaign.view.owned_by(2, "army")[0].name
+    await campaign.until(lambda: campaign.view.owned_by(2, "army"))
+    (own,), (leader, *_) = (campaign.view.owned_by(2, kind) for kind in ("army", "unit"))
+    army = own.name
     why = {"Reason": "Agreed"}
     await do(who, "Correct a sheet", Sheet=f"{army} (Ada)", Field="Build Points", New="99", **why)
     await do(who, "Recruit", Unit="Veterans, 8 BP", Its_own="Pip")
     await do(who, "Enter a veteran", Whose="Ada", Unit="Veterans, 8 BP", Its="Tom", XP="10", **why)
     await do(who, "Gain a perk", Unit="Tom", Perk="Scout")
     await do(who, "Dismiss a unit", Unit="Pip")
+    for one, field, value in ((own, "victories", "3"), (leader, "notoriety", "9")):
+        await campaign.do("correct", sheet=one.id, field=field, value=value, reason="Paper")
+    await do(who, "Earn a trait", Trait="Iron Will")
+    await expect(cell(sheet(who, army), "Trait")).to_have_text("Iron Will")
     await do(who, "Sabotage")
     for _ in range(5):
         await do(who, "Diplomacy", How="A gift of 10 BP")

@@ -113,7 +113,7 @@ async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
     await expect(decision).to_contain_class("low")
     await expect(bank).not_to_contain_class("low")
     await wait(5, who)
-    await says(who, "Your time ran out", ".toast")
+    await who.is_told("Your time ran out")
     await says(who, "Time is up for Ada (Red), so the default answer is given", ".story")
     await expect(decision).to_have_text("1:00")
     await who.choice()
@@ -127,7 +127,6 @@ async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
     warlog("replay", file, "--html", out := tmp_path / "a.html")
     await page.goto(out.as_uri())
     await is_calm(who)
-    await says(who, "DB Spitzer", "footer")
     await who.button("Previous record").click()
     await expect(bank).to_have_text("0:30")
     await expect(bank).not_to_contain_class("running")
@@ -186,11 +185,30 @@ async def test_a_pause_stops_the_clocks_and_a_draw_ends_the_battle(visitor, site
     await is_calm(who)
 
 
+async def test_one_of_three_sides_runs_out_of_time_and_is_told_so(visitor, site, guest, wait):
+    terms = {"options": {"sides": 3}, "bots": [None, None, "sensible"]}
+    ada = await (await guest("Ada")).create("damn", clock=TimeControl(bank=60), **terms)
+    bo = await (await guest("Bo")).join(ada.invitations[0])
+    await bo.next_prompt()
+    await bo.answer(bot("damn"), Random(1))
+    who = await visitor()
+    await adopt(who, site, ada)
+    await expect(who.button("Ask for a pause")).to_be_visible()
+    assert await who.button("Offer a draw").count() == 0
+    await wait(60, who)
+    await says(who, "Your side is out", ".reminders")
+    await says(who, "you · out", ".seats")
+    await says(who, "Waiting for Bo")
+    await expect(who.page.get_by_role("timer")).to_have_count(1)
+    await expect(who.button("Concede").or_(who.button("Ask for a pause"))).to_have_count(0)
+
+
 async def test_a_dispute_goes_from_a_flagged_roll_to_an_adjustment(visitor, site, guest):
     judge, player = await visitor(), await visitor(**PHONE)
     terms = {"I_play": "I am the referee", "Clock": "20 min + 10 s"}
     await judge.start(site, "Penance", "bot", name="Judge", **terms)
-    await judge.page.reload()
+    await judge.page.goto(site)
+    await judge.page.get_by_role("region", name="My battles").get_by_role("link").click()
     await player.page.goto(link := await judge.invitation())
     await says(player, "20 minutes each, plus 10 seconds a decision", "form.orders")
     await says(player, "Judge", "form.orders")

@@ -88,7 +88,7 @@ async def test_each_act_is_a_form_and_stands_out_afterwards(table, person, site,
     await page.keyboard.type(TALE)
     await page.keyboard.press("Enter")
     await expect(ada.page.locator(".story .narration")).to_have_text(TALE)
-    await expect(ada.page.locator(".toast")).to_contain_text(TALE)
+    await ada.is_told(TALE)
 
     wolf = [(11, 1)]
     told = await act(morgan, "Place a unit", "It smells smoke", taps=wolf)
@@ -113,7 +113,7 @@ async def test_each_act_is_a_form_and_stands_out_afterwards(table, person, site,
     await morgan.button("Adjust a unit").click()
     await page.get_by_label("Reason").fill("Nobody")
     await morgan.button("Confirm").click()
-    await expect(page.get_by_role("alert")).to_have_text("Fill in “Unit”.")
+    await expect(page.get_by_role("alert")).to_have_text("Make a choice for “Unit”.")
     await is_legible(morgan)
     await page.keyboard.press("Escape")
     await morgan.button("Award the battle").click()

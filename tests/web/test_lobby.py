@@ -30,7 +30,7 @@ async def test_the_lobby_follows_a_battle_from_an_open_seat_to_its_end(person, s
     await shelf(bram, "Waiting for players").click()
     await bram.page.get_by_label("Your name").fill("x" * 41)
     await bram.button("Take the seat").click()
-    await expect(bram.page.locator(".toast")).to_contain_text("the limit is 40")
+    await bram.is_told("the limit is 40")
     await bram.page.get_by_label("Your name").fill("Bram")
     await bram.button("Take the seat").click()
     await expect(bram.page.locator(".panels")).to_contain_text("River Fords")

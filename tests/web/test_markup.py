@@ -35,9 +35,8 @@ async def check_battle(who):
     assert (await page.locator(INTRUDERS).count(), who.errors) == (0, [])
     assert TITLE in await page.title()
     # Were any markup to get through, the policy would still stop it.
-    assert await page.evaluate(INJECT) == [False, False, "block"]
-    await who.settle()
-    assert any("connect-src" in error for error in who.errors)
+    async with page.expect_console_message(lambda line: "policy: connect-src" in line.text):
+        assert await page.evaluate(INJECT) == [False, False, "block"]
     who.errors.clear()
 
 

@@ -116,6 +116,34 @@ async def test_the_exact_odds_are_shown_and_nothing_is_sent_until_they_are_confi
     assert await shown.evaluate_all("(dice) => dice.map((die) => die.ariaLabel)") == labels
 
 
+async def test_a_phone_is_shown_the_piece_that_leaps_and_then_charges(person, site, fight):
+    riders = {"name": "Riders", "units": [{"unit": "The Stormrider"}, {"unit": "Assault Trooper"}]}
+    foes = {"name": "Foes", "units": [{"unit": "HQ"}]}
+    yard = {"name": "Yard", "rows": ["." * 40] * 20, "zones": [[16, 0, 8, 3], [16, 17, 8, 3]]}
+    who, battle = await person(**PHONE), await fight("damn", squads=[riders, foes], map=yard)
+    await battle.next_prompt()
+    await battle.send({"type": "deploy_rest"})
+    await adopt(who, site, battle)
+    page, story = who.page, who.page.locator(".story")
+    await who.choose("a quick ability")
+    await battle.until(lambda: battle.view.pieces["R1"].cell and battle.view.pieces["B1"].cell)
+    assert await who.choice() == "cell"
+    await expect(page.locator('[data-piece="R1"] .body')).to_be_in_viewport(ratio=1)
+    x, y = battle.view.pieces["R1"].cell
+    await who.tap_cell(x, y + 3)
+    await expect(story).to_contain_text("(Lightning Speed)")
+    await who.choose("Stay here")
+    await who.choose("End the turn")
+
+    await expect(page.locator(".legend")).to_contain_text("Charge")
+    await who.button("Show the whole board").click()
+    x, y = battle.view.pieces["B1"].cell
+    await who.tap_cell(x + 1, y - 1)
+    await who.choose("with Charge")
+    await page.click(".commit")
+    await expect(story).to_contain_text("R2 attacks HQ B1 with Charge")
+
+
 async def test_a_reload_and_a_restart_in_mid_battle_lose_nothing(person, tmp_path):
     async with ServerProcess(tmp_path / "mortal") as server:
         await server.start()

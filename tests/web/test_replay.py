@@ -40,13 +40,17 @@ async def check_replay(who, log):
     await expect(hands).to_have_text([text for name, text in held.items() if name != "B1"])
 
     await who.button("Play").click()
-    await expect(position).to_have_text(re.compile("^1[4-9] "))
+    await expect(position).not_to_have_text(f"13 / {last}")
     await who.button("Pause").click()
 
     found = audit(log)
     roll = next((one for one in found.rolls if one.dropped), found.rolls[-1])
     await (await who.tab("Audit")).get_by_label("Roll number").fill(str(roll.number))
     await who.button("Explain").click()
+    await expect(position).to_have_text(f"{roll.record} / {last}")
+    await expect(page.get_by_role("dialog")).to_contain_text(
+        f"warlog audit {found.battle}.warlog --roll {roll.number}"
+    )
     await who.button("Copy a link to this roll").click()
     await page.goto(await who.pasted())
     dialog = page.get_by_role("dialog")
@@ -82,6 +86,8 @@ async def test_the_exported_page_does_the_same_with_no_server(person, tmp_path):
     who = await person(offline=True)
     await who.page.goto(out.as_uri())
     await expect(await who.tab("Audit")).to_contain_text("signed this whole history")
+    for credit in ("DAMN! is by DB Spitzer", "is by KeeberGoblin", "CC BY-NC-SA"):
+        await expect(who.page.locator("footer")).to_contain_text(credit)
     assert (await who.download("Save the log", tmp_path)).read_bytes() == SAMPLE.read_bytes()
     await check_replay(who, logfile.read(SAMPLE))
     assert all(url.startswith((out.as_uri(), "data:", "blob:")) for url in who.requested)

@@ -1,4 +1,5 @@
 // The list's own fields and its lines of units, with each fault beside its cause.
+
 import { menu, select, typed } from "../ui/fields.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { problem } from "../ui/problem.js";

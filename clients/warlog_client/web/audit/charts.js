@@ -1,4 +1,5 @@
 // Strength and luck over time. Each line has its own dashes and a label, as well as a colour.
+
 import { histogram } from "../ui/figures.js";
 import { redraw } from "../ui/render.js";
 import { NEUTRAL, SIDES, sideMark, sideOf } from "../ui/sides.js";

@@ -1,11 +1,10 @@
 import { rollButton } from "../battle/dice.js";
 import { interventionList } from "../battle/interventions.js";
 import { termsList } from "../battle/terms.js";
-import { attempt, toast } from "../ui/dialogs.js";
+import { toast } from "../ui/dialogs.js";
 import { submitting } from "../ui/forms.js";
-import { icon } from "../ui/icons.js";
-import { saveFile } from "../ui/sharing.js";
-import { html, nothing } from "../vendor/libraries.js";
+import { html } from "../vendor/libraries.js";
+import { logButton, receiptButton } from "./evidence.js";
 import { ingredients, verdict } from "./verdict.js";
 
 /** @import {Battle} from "../battle/screen.js" */
@@ -18,23 +17,16 @@ const ROLLS_SHOWN = 12;
 export function auditPanel(battle, at, context) {
   const { history, live } = battle;
   const { witness } = history;
-  const saveLog = async () => saveFile(`${witness.log}.warlog`, await battle.file());
-  const saveReceipt = async () =>
-    saveFile(`${witness.log}.receipt.json`, [
-      `${JSON.stringify(await live?.receipt(), null, 2)}\n`,
-    ]);
   const find = submitting(({ number }) => {
     const roll = witness.rolls[Number(number) - 1];
-    if (roll) context.open(roll);
-    else toast(`There is no roll ${number}.`);
+    if (!roll) return toast(`There is no roll ${number}.`);
+    context.seek(roll.record);
+    context.open(roll);
   });
   const recent = witness.rolls.filter(({ record }) => record <= at).slice(-ROLLS_SHOWN);
   return html`
     ${verdict(witness, { gaveEntropy: !!live?.safeguards.gaveEntropy, warnings: warnings(history) })}
-    <div class="row wrap">
-      <button @click=${() => attempt(saveLog())}>${icon("download")} Save the log</button>
-      ${live ? html`<button @click=${() => attempt(saveReceipt())}>${icon("download")} Save a receipt</button>` : nothing}
-    </div>
+    <div class="row wrap">${logButton(battle)}${receiptButton(battle)}</div>
     ${termsList(history.latest)}
     ${interventionList(history, context.seek)}
     ${ingredients(witness, history.latest)}

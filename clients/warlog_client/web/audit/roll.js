@@ -12,6 +12,7 @@ import { copy } from "../ui/sharing.js";
 import { sideOf } from "../ui/sides.js";
 import { capitalised, chance, percent, spaced } from "../ui/words.js";
 import { bytesToHex, html, nothing } from "../vendor/libraries.js";
+import { logButton, logFileName } from "./evidence.js";
 import { checklist, isSound } from "./verdict.js";
 
 /** @import {Battle} from "../battle/screen.js" */
@@ -48,12 +49,23 @@ export function explainRoll(battle, checked, link) {
       ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
       <h3>Worked out again in this browser</h3>
       ${proof(witness, checked)}
+      ${recourse(battle, checked)}
       <div class="row end wrap">
-        ${disputeButton(battle, checked, close)}
+        ${disputeButton(battle, checked, close)}${logButton(battle)}
         <button @click=${() => copy(link)}>${icon("link")} Copy a link to this roll</button>
       </div>`,
     "wide",
   );
+}
+
+/** For whoever is still in doubt. @param {Battle} battle @param {CheckedRoll} checked */
+function recourse(battle, { number, isSecret }) {
+  const { terms, outcome } = battle.history.latest;
+  const lacksReferee = typeof battle.live?.seat === "number" && !outcome && !terms?.referee;
+  const file = logFileName(battle);
+  const command = isSecret ? `warlog verify ${file}` : `warlog audit ${file} --roll ${number}`;
+  return html`<p class="soft">${lacksReferee ? "This battle has no referee to call." : nothing}
+    To check it without this page, save the log and run <code>${command}</code></p>`;
 }
 
 /** @param {Battle} battle @param {CheckedRoll} checked @param {() => void} done */

@@ -56,9 +56,12 @@ function passed({ number, rolls, secret, receipt, parts, secretRolls, shuffles }
       : [null, "No signature has been checked yet."],
   ];
   if (parts.committed === 0) return checks;
-  const drawn = `${counted(shuffles, "shuffle")} and ${counted(secretRolls.length, "secret roll")}`;
-  if (secret && (shuffles || secretRolls.length))
-    return [...checks, [true, `Also from the secret: ${drawn}.`]];
+  const drawn = [
+    shuffles && counted(shuffles, "shuffle"),
+    secretRolls.length && counted(secretRolls.length, "secret roll"),
+  ].filter(Boolean);
+  if (secret && drawn.length)
+    return [...checks, [true, `Also from the secret: ${drawn.join(" and ")}.`]];
   const held = `Private parts: the ${parts.held} that this view holds match their digests.`;
   return [
     ...checks,

@@ -2,7 +2,7 @@
 
 import { miniature } from "../board/tokens.js";
 import { searchField } from "../ui/fields.js";
-import { SIDES, sideMark } from "../ui/sides.js";
+import { isStanding, SIDES, sideMark } from "../ui/sides.js";
 import { counted, matches } from "../ui/words.js";
 import { guard, html, nothing } from "../vendor/libraries.js";
 import { cardText, healthBar, tagList } from "./inspector.js";
@@ -47,20 +47,20 @@ export class Forces {
 
   /** @param {View} view @param {number} side @param {[string, Piece][]} pieces */
   #side(view, side, pieces) {
-    const standing = pieces.filter(([, piece]) => piece.health > 0).length;
+    const standing = pieces.filter(([, piece]) => isStanding(piece)).length;
     const found = pieces
       .filter(([, { name, tags }]) => matches(`${name} ${tags.join(" ")}`, this.#search))
-      .sort(([, one], [, other]) => Number(!one.health) - Number(!other.health));
+      .sort(([, one], [, other]) => Number(isStanding(other)) - Number(isStanding(one)));
     return html`
       <h3>${sideMark(side)} ${SIDES[side]} <small>${standing} of ${pieces.length} standing</small></h3>
       ${found.slice(0, MOST_A_SIDE).map(
         ([id, piece]) => html`
-          <div class="force ${piece.health ? "" : "lost"}">
+          <div class="force ${isStanding(piece) ? "" : "lost"}">
             <button class="bare row" @click=${() => this.#find(id)}>
               ${miniature(piece)}<span class="grow">${piece.name}</span>${healthBar(piece)}
             </button>
             ${view.panels[id] ? html`<p>${view.panels[id].text}</p>` : nothing}
-            ${piece.health ? tagList(piece) : nothing}
+            ${isStanding(piece) ? tagList(piece) : nothing}
             ${Object.values(view.zones)
               .filter((zone) => zone.piece === id)
               .map((zone) => pile(view, zone))}

@@ -1,4 +1,5 @@
 import { html, keyed, nothing } from "../vendor/libraries.js";
+import { cardFace } from "./inspector.js";
 
 /** @import {View, Zone} from "../types.js" */
 /** @import {Orders} from "./orders.js" */
@@ -10,7 +11,7 @@ export function hands(view, orders) {
   if (seen.length === 0) return nothing;
   const acting = orders?.prompt?.piece;
   /** @param {[string, Zone]} entry */
-  const isActing = ([, zone]) => zone.piece === acting;
+  const isActing = ([, zone]) => (zone.piece ?? null) === (acting ?? null);
   seen.sort((one, other) => Number(isActing(other)) - Number(isActing(one)));
   // Drawn afresh for each piece, so that it is scrolled to that piece's hand.
   return keyed(
@@ -26,7 +27,8 @@ export function hands(view, orders) {
 function hand(view, zone, orders) {
   const side = view.pieces[zone.piece ?? ""]?.side ?? "none";
   const cards = zone.cards.map((id) => {
-    const face = html`<b>${view.cards[id].name}</b><span>${view.cards[id].text}</span>`;
+    const { name, text } = cardFace(view, id);
+    const face = html`<b>${name}</b><span>${text}</span>`;
     const option = orders?.choice?.options.find((one) => one.card === id);
     return option
       ? html`<button class="card playable" @click=${() => orders?.pick(option)}>${face}</button>`

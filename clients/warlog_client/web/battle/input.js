@@ -45,7 +45,7 @@ function moveAmongOptions(from, event) {
 /** A choice that has just been drawn takes the focus, unless the player is busy elsewhere.
  * @param {Choice} choice @param {Board} board */
 export function focusOn(choice, board) {
-  const cell = choice.kind === "cell" && choice.options[0]?.cell;
+  const cell = choice.kind === "cell" && board.startingCell(choice);
   const first = document.querySelector(cell ? ".board" : ".option");
   const wanted = /** @type {HTMLElement | null} */ (
     document.querySelector(".words, .commit") ?? first

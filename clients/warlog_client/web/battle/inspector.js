@@ -3,16 +3,19 @@
 import { areaFacts, isInScenario, reaches } from "../board/areas.js";
 import { miniature } from "../board/tokens.js";
 import { statList } from "../ui/figures.js";
-import { spaced } from "../ui/words.js";
+import { capitalised, spaced } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Cell, Piece, View} from "../types.js" */
 
 /** @param {Piece} piece */
-export const healthBar = ({ health, max_health: most }) => html`
-  <span class="meter" role="img" aria-label="Health ${health} of ${most}">
-    <i .style=${`width: ${(100 * health) / most}%`}></i><span>${health}/${most}</span>
-  </span>`;
+export function healthBar({ health, max_health: most }) {
+  if (!most) return nothing;
+  return html`
+    <span class="meter" role="img" aria-label="Health ${health} of ${most}">
+      <i .style=${`width: ${(100 * health) / most}%`}></i><span>${health}/${most}</span>
+    </span>`;
+}
 
 /** @param {Piece} piece */
 export const tagList = ({ tags, conditions }) =>
@@ -23,18 +26,26 @@ export const tagList = ({ tags, conditions }) =>
     : nothing;
 
 /** @param {View} view @param {string} id */
-export const cardText = ({ cards }, id) => html`<b>${cards[id]?.name}.</b> ${cards[id]?.text}`;
+export const cardFace = ({ cards }, id) => cards[id] ?? { name: id, text: "" };
+
+/** @param {View} view @param {string} id */
+export function cardText(view, id) {
+  const { name, text } = cardFace(view, id);
+  return html`<b>${name}.</b> ${text}`;
+}
 
 /** @param {View} view @param {string} id */
 export function pieceCard(view, id) {
   const [piece, panel] = [view.pieces[id], view.panels[id]];
   const stats = Object.entries(piece.stats).map(([name, value]) => [spaced(name), value]);
+  const place = piece.cell ? piece.facing && `facing ${piece.facing}` : "not on the board";
+  const notes = [place, piece.spent && "has acted"].filter(Boolean);
   return html`
     <div class="row">${miniature(piece)}<h3>${piece.name}</h3>${healthBar(piece)}</div>
     ${panel ? html`<p>${panel.text}</p>` : statList(stats)}
     ${tagList(piece)}
     ${piece.cards.map((card) => html`<p class="soft">${cardText(view, card)}</p>`)}
-    <p class="soft">${piece.cell ? `Facing ${piece.facing}` : "Not on the board"}${piece.spent ? "; has acted" : ""}.</p>`;
+    ${notes.length ? html`<p class="soft">${capitalised(notes.join("; "))}.</p>` : nothing}`;
 }
 
 /** @param {View} view @param {Cell} cell */

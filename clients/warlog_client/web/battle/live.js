@@ -68,6 +68,11 @@ export class LiveBattle {
     return typeof this.viewer === "number" ? this.viewer : null;
   }
 
+  /** This guest has a seat, on a side that has not left. */
+  get isContending() {
+    return this.seat !== null && !this.history.hasLeft(this.seat);
+  }
+
   /** This guest is the battle's own referee, who sees everything and can change the table. */
   get isGameMaster() {
     return this.isReferee && hasOwnReferee(this.history.latest.terms);

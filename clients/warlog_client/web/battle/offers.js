@@ -1,28 +1,30 @@
 // What the players may agree among themselves: a draw, or a pause.
 
 import { attempt, confirmed } from "../ui/dialogs.js";
-import { SIDES } from "../ui/sides.js";
+import { SIDES, sideOf } from "../ui/sides.js";
 import { html, nothing } from "../vendor/libraries.js";
 
-/** @import {Offer, View} from "../types.js" */
+/** @import {Offer} from "../types.js" */
 /** @import {LiveBattle} from "./live.js" */
 
 /** @param {LiveBattle} battle @param {Offer["what"]} what */
 const propose = (battle, what) => attempt(battle.send({ type: "offer", what }));
 
-/** @param {View} view @param {number | null} seat */
-export const isAskedToAgree = ({ offer, seats }, seat) =>
-  !!offer && seat !== null && !offer.sides.includes(seats[seat].side);
+/** @param {LiveBattle} battle */
+export const isAskedToAgree = ({ history: { latest }, seat, isContending }) =>
+  isContending && !!latest.offer && !latest.offer.sides.includes(sideOf(latest, seat));
 
 /** Those that stand a chance. @param {LiveBattle} battle a player's */
 export function offerButtons(battle) {
   const { status, offer, seats, holds, terms = {} } = battle.history.latest;
   if (status !== "running" || offer) return [];
-  const sidesWithGuests = new Set(seats.filter(({ guest }) => guest).map(({ side }) => side));
+  const left = seats.filter((_, seat) => !battle.history.hasLeft(seat));
+  // House bots agree to no draw.
+  const mayDraw = left.every(({ side }) => left.some((one) => one.side === side && one.guest));
   const isTimed = Object.values(terms.clock ?? {}).some(Boolean);
   const mayPause = isTimed && !holds?.length && !(terms.tournament && terms.clock?.limit);
   return [
-    sidesWithGuests.size > 1 &&
+    mayDraw &&
       html`<button class="small" @click=${() => propose(battle, "draw")}>Offer a draw</button>`,
     mayPause &&
       html`<button class="small" @click=${() => propose(battle, "pause")}>Ask for a pause</button>`,
@@ -31,7 +33,7 @@ export function offerButtons(battle) {
 
 /** @param {LiveBattle} battle */
 export function standingOffer(battle) {
-  const [{ latest }, { seat }] = [battle.history, battle];
+  const { latest } = battle.history;
   if (!latest.offer) return nothing;
   const { what, sides } = latest.offer;
   const accept = async () => {
@@ -40,13 +42,13 @@ export function standingOffer(battle) {
       propose(battle, what);
     }
   };
-  const isAsked = isAskedToAgree(latest, seat);
+  const isAsked = isAskedToAgree(battle);
   const decline = () => attempt(battle.send({ type: "decline" }));
   const who = sides.map((side) => SIDES[side]).join(" and ");
   return html`
     <div class="standing-offer">
       <b class="grow" role="status">${who} ${sides.length > 1 ? "offer" : "offers"} a ${what}</b>
       ${isAsked ? html`<button class="small primary" @click=${accept}>Accept</button>` : nothing}
-      ${seat === null ? nothing : html`<button class="small" @click=${decline}>${isAsked ? "Decline" : "Take it back"}</button>`}
+      ${battle.isContending ? html`<button class="small" @click=${decline}>${isAsked ? "Decline" : "Take it back"}</button>` : nothing}
     </div>`;
 }

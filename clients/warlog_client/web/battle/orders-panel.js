@@ -100,10 +100,12 @@ function optionList(orders, { options }, view) {
 /** @param {Orders} orders @param {Choice} choice @param {View} view */
 function cellHelp(orders, choice, view) {
   const here = String(view.pieces[orders.subject ?? ""]?.cell);
-  const staying = choice.options.find(({ cell }) => String(cell) === here);
+  // Staying put, and whatever is no place at all, cannot be pointed out on the board.
+  const listed = choice.options.filter(({ cell }) => !cell || String(cell) === here);
+  const place = listed.some((one) => one === orders.pointed) ? undefined : orders.pointed;
   const groups = groupsOf(choice);
   return html`
-    <p class="soft">${orders.pointed?.label ?? "Pick a marked place on the board."}</p>
+    <p class="soft">${place?.label ?? "Pick a marked place on the board."}</p>
     ${
       groups.length > 1
         ? html`<ul class="legend">
@@ -111,7 +113,7 @@ function cellHelp(orders, choice, view) {
           </ul>`
         : nothing
     }
-    ${staying ? html`<div class="options">${optionButton(orders, staying, view)}</div>` : nothing}`;
+    <div class="options">${listed.map((one) => optionButton(orders, one, view))}</div>`;
 }
 
 /** @param {Orders} orders @param {string} label @param {View} view @param {Session} session */

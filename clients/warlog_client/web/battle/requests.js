@@ -15,7 +15,7 @@ export function requests(battle, record, acts) {
   const dispute = () => raiseDispute(battle, { record });
   return html`
     <div class="requests">
-      ${battle.seat === null ? nothing : offerButtons(battle)}
+      ${battle.isContending ? offerButtons(battle) : nothing}
       ${mayDispute(battle) ? html`<button class="small" @click=${dispute}>Dispute record ${record}</button>` : nothing}
       ${acts?.buttons()}
       ${battle.isReferee ? refereeButtons(battle) : nothing}

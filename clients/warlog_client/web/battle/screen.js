@@ -29,7 +29,7 @@ import { requests } from "./requests.js";
 import { invitations, joining, seatList, viewerPicker } from "./seats.js";
 import { Sidebar } from "./sidebar.js";
 import { stage } from "./stage.js";
-import { banner, reminders, wayBack } from "./status.js";
+import { banner, rematch, reminders, wayBack } from "./status.js";
 import { timeline } from "./timeline.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */
@@ -116,7 +116,7 @@ class BattleScreen {
     }
     this.playhead.keepUp();
     this.orders?.follow(owed);
-    const isOffered = isAskedToAgree(latest, this.#seat);
+    const isOffered = this.live && isAskedToAgree(this.live);
     const mustRule = this.live?.isReferee && openDispute(latest);
     this.alerts.update(title, owed ? "Your turn" : isOffered ? "Offer" : mustRule ? "Dispute" : "");
     redraw();
@@ -222,19 +222,20 @@ class BattleScreen {
           ${icon(isGood ? "shield" : "alert")} ${headline(witness)}
         </button>
         ${this.live ? iconButton("link", "Copy a link for spectators", copyLink) : nothing}
-        ${this.#playing ? [this.alerts.button(), iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
+        ${this.#playing?.isContending ? [this.alerts.button(), iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
     });
   }
 
   /** @param {View} view */
   #status(view) {
     const { live, playhead } = this;
-    const { time } = this.battle.history.chapters[playhead.at].record;
+    const { history } = this.battle;
+    const { time } = history.chapters[playhead.at].record;
     const isPresent = live && playhead.isAtEnd && !live.halted;
     const faces = new ClockFaces(view, isPresent ? () => live.now : time);
     return [
       this.alarm.draw((record) => playhead.seek(record), !!this.#playing),
-      seatList(view, this.#seat, faces),
+      seatList(view, this.#seat, faces, (seat) => history.hasLeft(seat, playhead.at)),
       banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt }),
       live && standingOffer(live),
       reminders(live, faces),
@@ -246,7 +247,7 @@ class BattleScreen {
     const { live, battle } = this;
     if (battle.history.latest.outcome) {
       return [
-        live && wayBack(live),
+        live && [wayBack(live), rematch(live)],
         viewerPicker(battle, (viewer) => attempt(this.#viewAs(viewer))),
       ];
     }

@@ -15,22 +15,24 @@ import { hostOf, termsList } from "./terms.js";
 /** @import {LiveBattle} from "./live.js" */
 /** @import {Battle} from "./screen.js" */
 
-/** @param {View} view @param {number | null} own @param {ClockFaces} faces */
-export const seatList = (view, own, faces) => html`
+/** @param {View} view @param {number | null} own @param {ClockFaces} faces
+ * @param {(seat: number) => boolean} hasLeft */
+export const seatList = (view, own, faces, hasLeft) => html`
   <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}">
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const turn = seat.role ? "▶" : "▶ to play";
       const duty = view.status === "open" && hostOf(view.terms) ? "not here" : turn;
       const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
+      const isOut = !view.outcome && hasLeft(index);
       const name = seatName(view.seats, index);
       const place = name === SIDES[seat.side] ? "" : name;
       return html`
         <li class="side-${seat.side} ${note ? "owes" : ""}">
           ${sideMark(seat.side)}
-          <bdi class=${index === own ? "own" : ""}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
-          <small>${[place, index === own ? "you" : "", note].filter(Boolean).join(" · ")}</small>
-          ${faces.ofSeat(index)}
+          <bdi class=${index === own ? "own" : ""} title=${seat.name}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
+          <small>${[place, index === own ? "you" : "", isOut ? "out" : note].filter(Boolean).join(" · ")}</small>
+          ${isOut ? nothing : faces.ofSeat(index)}
         </li>`;
     })}
   </ul>`;

@@ -4,6 +4,7 @@ import { miniature } from "../board/tokens.js";
 import { iconButton } from "../ui/icons.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { rollButton } from "./dice.js";
+import { showHelp } from "./help.js";
 import { cellNote, healthBar, pieceCard } from "./inspector.js";
 import { narration, signature } from "./interventions.js";
 import { scoreboard } from "./mission.js";
@@ -38,6 +39,7 @@ export function stage(board, history, at, asking, context) {
       ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
       ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
+      ${iconButton("help", "How to play", showHelp)}
     </div>
     <div class="arena">${gauges(view)}<div class="stage">
       ${drawn}

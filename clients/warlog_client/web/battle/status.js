@@ -79,12 +79,24 @@ export function reminders(live, faces) {
     : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
   return html`
     <ul class="reminders">
+      ${live && !outcome && live.history.hasLeft(live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
       ${faces.limit()}
       ${delay ? html`<li>${behind}</li>` : nothing}
       ${referee && !outcome ? referee : nothing}
       ${host && !outcome ? html`<li><a href=${host.path}>The ${host.kind}</a></li>` : nothing}
     </ul>`;
+}
+
+/** For the players of a battle that is over, and that they set up themselves. @param {LiveBattle} live */
+export function rematch({ history, seat }) {
+  const { ruleset, seats, terms } = history.latest;
+  if (seat === null || hostOf(terms)) return nothing;
+  const against = seats.filter(({ guest }) => guest).length > 1 ? "friend" : "bot";
+  return html`
+    <div class="orders way-back">
+      <a class="button primary" href="/?${new URLSearchParams({ play: ruleset, against })}">Play again</a>
+    </div>`;
 }
 
 /** For when there is no more to do at this table. @param {LiveBattle} live */

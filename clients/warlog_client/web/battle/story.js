@@ -86,7 +86,11 @@ function inOrder(chapter) {
     waiting.delete(number);
     return roll ?? line;
   });
-  return [...told, ...waiting.values()];
+  // An open roll that no line tells of still comes before what followed from it.
+  const [open, secret] = [false, true].map((is) =>
+    [...waiting.values()].filter(({ isSecret }) => isSecret === is),
+  );
+  return [...open, ...told, ...secret];
 }
 
 /** @param {View} view @param {{seat: number, text: string}} said */

@@ -3,14 +3,14 @@ import { redraw } from "../ui/render.js";
 import { guard, html, keyed, nothing, render, repeat, svg } from "../vendor/libraries.js";
 import { Camera } from "./camera.js";
 import { effects } from "./effects.js";
-import { cellsOf, covers, Grid, UNIT } from "./geometry.js";
+import { cellsOf, covers, distance, Grid, least, UNIT } from "./geometry.js";
 import { ground } from "./ground.js";
 import { Offers, sight } from "./offers.js";
 import { token } from "./tokens.js";
 
 /** @import {Chapter} from "../battle/history.js" */
 /** @import {Orders} from "../battle/orders.js" */
-/** @import {Cell, View} from "../types.js" */
+/** @import {Cell, Choice, Piece, View} from "../types.js" */
 /** @import {Point} from "./geometry.js" */
 
 /**
@@ -97,10 +97,13 @@ export class Board {
 
   #tokens() {
     const { seat, seats } = this.#view;
-    /** @param {import("../types.js").Piece} piece */
+    /** @param {Piece} piece */
     const isAllied = (piece) => piece.seat !== seat && piece.side === seats[seat ?? -1]?.side;
     const placed = Object.entries(this.#view.pieces).filter(([, piece]) => piece.cell);
-    this.element.classList.toggle("under-way", placed.length > 0);
+    // Where to deploy stays marked until this player has begun to, whoever else has.
+    const own = Object.values(this.#view.pieces).filter((piece) => piece.seat === seat);
+    const hasBegun = !seats[seat ?? -1] || own.some(({ cell, health }) => cell || !health);
+    this.element.classList.toggle("under-way", placed.length > 0 && hasBegun);
     return repeat(
       placed,
       ([id]) => id,
@@ -124,6 +127,13 @@ export class Board {
     this.cursor = cell ?? undefined;
     if (cell) this.camera.reveal(this.#grid.centre(cell, size));
     redraw();
+  }
+
+  /** Of those on offer, the nearest to the piece that is being ordered. @param {Choice} choice */
+  startingCell({ options }) {
+    const cells = options.flatMap(({ cell }) => (cell ? [cell] : []));
+    const from = this.#offers?.subject?.cell;
+    return from ? least(cells, (cell) => distance(cell, from)) : cells[0];
   }
 
   /** Readies the board for a choice of cell about here. @param {Cell} cell */

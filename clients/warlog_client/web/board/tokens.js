@@ -55,23 +55,26 @@ export function token(grid, id, piece, isAllied) {
   const [x, y] = grid.centre(piece.cell ?? [0, 0], size);
   const [w, h] = size.map((cells) => (cells * UNIT) / 2 - 3);
   const scale = Math.min(...size) ** 0.95 * 0.72;
-  const bearing = BEARINGS[piece.facing] ?? 0;
+  const bearing = BEARINGS[piece.facing];
   const reach = bearing % 180 === 90 ? h : w;
-  const bar = w * 1.6;
   return svg`
     <g class="token side-${side}" data-piece=${id} transform="translate(${x} ${y})">
       <g class=${classMap({ allied: isAllied, spent: piece.spent, veiled: conditions.includes("hidden") })}>
         <path class="body" d=${shape(side, size)} />
         <path class="emblem" d=${emblem(piece.icon)} transform="scale(${scale}) translate(-12 -19)" />
         <text y=${11 * scale + 1} font-size=${Math.min(15, 8 + 4 * scale)}>${piece.symbol}</text>
-        <path class="bar" d="M${-bar / 2} ${h + 0.5}h${bar}" />
-        <path class="health" d="M${-bar / 2} ${h + 0.5}h${(bar * piece.health) / piece.max_health}" />
-        <path class="facing" d="M${reach - 1.5} -5l7.5 5-7.5 5z" transform="rotate(${bearing})" />
+        ${piece.max_health ? health(piece, 1.6 * w, h + 0.5) : nothing}
+        ${bearing === undefined ? nothing : svg`<path class="facing" d="M${reach - 1.5} -5l7.5 5-7.5 5z" transform="rotate(${bearing})" />`}
       </g>
       ${piece.spent ? svg`<path class="tick" d="M${-w - 1} ${5 - h}l4 4 7-9" />` : nothing}
       ${conditions.length ? badge(w - 3, 3 - h, conditions) : nothing}
     </g>`;
 }
+
+/** @param {Piece} piece @param {number} width @param {number} y */
+const health = (piece, width, y) => svg`
+  <path class="bar" d="M${-width / 2} ${y}h${width}" />
+  <path class="health" d="M${-width / 2} ${y}h${(width * piece.health) / piece.max_health}" />`;
 
 /** @param {number} x @param {number} y @param {string[]} conditions */
 const badge = (x, y, conditions) => svg`

@@ -1,4 +1,5 @@
 // The changes to the sheets, newest first, each beside its cause.
+
 import { select } from "../ui/fields.js";
 import { redraw } from "../ui/render.js";
 import { capitalised } from "../ui/words.js";

@@ -2,7 +2,7 @@
 
 import { Founding } from "../hosted/founding.js";
 import { clockFields } from "../lobby/clock.js";
-import { optionField } from "../lobby/options.js";
+import { optionFields } from "../lobby/options.js";
 import { Refused } from "../net/link.js";
 import { durationField } from "../ui/duration-field.js";
 import { folded, select } from "../ui/fields.js";
@@ -85,12 +85,8 @@ class NewCampaign {
 
   /** @param {"rules" | "options"} part @param {Field[]} fields */
   #fields(part, fields) {
-    const drawn = fields.map((field) =>
-      optionField(field, this.#settings[part][field.name], (value) =>
-        this.#set({ [part]: { ...this.#settings[part], [field.name]: value ?? undefined } }),
-      ),
-    );
-    return keyed(this.#game, drawn);
+    const set = (/** @type {Json} */ chosen) => this.#set({ [part]: chosen });
+    return keyed(this.#game, optionFields(fields, this.#settings[part], set));
   }
 
   draw() {
@@ -100,7 +96,7 @@ class NewCampaign {
     const options = battleFields(game.form, game.own);
     const main = options.filter(({ name, is_main: isMain }) => isMain || name === "rounds");
     const more = html`
-      ${durationField("Hold spectators behind", delay, (seconds) => this.#set({ delay: seconds }))}
+      ${durationField("Spectators' delay", delay, (seconds) => this.#set({ delay: seconds }))}
       ${this.#fields(
         "options",
         options.filter((field) => !main.includes(field)),

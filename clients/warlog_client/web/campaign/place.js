@@ -1,9 +1,8 @@
 // A player's own panel: joining, their matches, and their deeds.
 
+import { entryCard } from "../hosted/entry.js";
 import { showOwnLink } from "../hosted/links.js";
 import { attempt } from "../ui/dialogs.js";
-import { textField } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { deedButton, playersDeeds } from "./deeds.js";
 import { matchesOf } from "./facts.js";
@@ -15,35 +14,18 @@ import { player } from "./owners.js";
 /** The rest are folded away, or on a phone they would fill the screen. */
 const DEEDS_SHOWN = 3;
 
-/** @param {Visitor} visitor */
-async function join(visitor) {
-  const value = visitor.live.session.welcome.name ?? undefined;
-  const isEntered = await ask({
-    title: "Join the campaign",
-    body: () => textField("name", "Your name", { value, isFirst: true }),
-    yes: "Join",
-    act: ({ name }) => visitor.signUp(name, ""),
-  });
-  if (isEntered) showOwnLink(visitor);
-}
-
-/** @param {Visitor} visitor */
-const invitation = (visitor) => html`
-  <section class="event-card own-place" aria-label="Joining">
-    <div class="next-step">
-      <button class="large ${visitor.official ? "" : "primary"}" @click=${() => join(visitor)}>
-        Join the campaign
-      </button>
-      <p>Players can join at any time. If you already have, open your personal link instead.</p>
-    </div>
-  </section>`;
+const JOINING = {
+  title: "Join the campaign",
+  yes: "Join",
+  note: "Players can join at any time. If you already have, open your personal link instead.",
+};
 
 /** @param {Visitor} visitor */
 export function place(visitor) {
   const { self } = visitor;
   const { view } = visitor.live;
   if (view.outcome) return nothing;
-  if (!self) return visitor.maySignUp ? invitation(visitor) : nothing;
+  if (!self) return entryCard(visitor, JOINING);
   const [intents, matches] = [playersDeeds(view, self.number), matchesOf(view, self.number)];
   const main = intents.find(({ deed }) => deed.type === "challenge") ?? intents[0];
   const others = intents.filter((one) => one !== main).map((one) => deedButton(visitor, one));

@@ -86,7 +86,7 @@ export class Visitor {
       entrant?.code && entrant.entrant
         ? { number: entrant.entrant, code: entrant.code }
         : undefined;
-    this.maySignUp = !!(signUp ?? bare)?.may_sign_up;
+    this.maySignUp = this.isOrganiser || !!(signUp ?? bare)?.may_sign_up;
     if (this.official) keepCode("pass", log, this.official.code);
     if (this.entrant) keepCode("entrant", log, this.entrant.code);
     const { title, ruleset } = this.live.view;
@@ -139,7 +139,7 @@ export class Visitor {
   async signUp(name, club) {
     const { session, log } = this.live;
     await session.enrol(name);
-    const invitation = keptCode("sign_up", log);
+    const invitation = this.isOrganiser ? (await this.codes()).sign_up : keptCode("sign_up", log);
     await this.#keep(await session.link.request({ type: "sign_up", log, name, club, invitation }));
     this.warning = "";
     await this.review();

@@ -51,7 +51,7 @@ export class ArmyChoice {
     this.#bring(this.#armies[0]);
   }
 
-  /** They go in a `.fields` grid. @param {Trying} trying */
+  /** @param {Trying} trying */
   fields(trying) {
     /** @type {[Brought | undefined, string][]} */
     const armies = this.#armies.map((army) => [army, armyLabel(army)]);

@@ -55,8 +55,10 @@ export class BattleShelves {
   #on({ status, mine }) {
     const { guest } = this.#session.welcome;
     /** @param {Listing} listing */
-    const isMine = ({ summary, visibility }) =>
-      visibility !== "public" || summary.seats.some((seat) => seat.guest === guest);
+    const isMine = ({ log, summary, visibility }) =>
+      this.listings.own.has(log) ||
+      visibility !== "public" ||
+      summary.seats.some((seat) => seat.guest === guest);
     return this.listings.all.filter((one) => one.summary.status === status && isMine(one) === mine);
   }
 

@@ -17,6 +17,9 @@ const progress = ({ summary: { status, entrants = 0, seats } }) =>
 export class Listings {
   /** @type {Map<string, Listing>} */
   #known = new Map();
+  /** Those that the server counts as this guest's, as it does one that they referee.
+   * @type {Set<string>} */
+  own = new Set();
   #session;
 
   /** @param {Session} session @param {string} kind @param {number} page how many to fetch at once */
@@ -49,7 +52,10 @@ export class Listings {
     const page = shelf.hasMore ? (await this.#session.link.request(request)).battles : [];
     shelf.room += limit;
     [shelf.oldest, shelf.hasMore] = [page.at(-1)?.log ?? before, page.length === limit];
-    for (const listing of page) this.learn(listing);
+    for (const listing of page) {
+      if (mine) this.own.add(listing.log);
+      this.learn(listing);
+    }
   }
 
   /** @param {Listing} listing */

@@ -183,7 +183,7 @@ class NewBattle {
           ${this.#teams()}${this.#seating.fields(this.view.seats)}
           ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
           ${this.#fields(true)}
-          ${this.#bringsArmy ? this.army.fields(this.#try) : nothing}
+          ${this.#bringsArmy ? html`<div class="fields whole">${this.army.fields(this.#try)}</div>` : nothing}
           ${clockFields(this.#clock, (clock) => {
             this.#clock = clock;
           })}

@@ -15,6 +15,14 @@ export function optionField({ label, default: usual, choices, least, most }, val
     </label>`;
 }
 
+/** @param {Field[]} fields @param {Json} options @param {(options: Json) => void} set */
+export const optionFields = (fields, options, set) =>
+  fields.map((field) =>
+    optionField(field, options[field.name], (value) =>
+      set({ ...options, [field.name]: value ?? undefined }),
+    ),
+  );
+
 /** The main ones, and any that were changed, by label. @param {Field[]} fields @param {Json} options */
 export const optionsInWords = (fields, options) =>
   fields

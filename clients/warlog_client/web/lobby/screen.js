@@ -4,6 +4,7 @@ import { HostShelf } from "../hosted/shelf.js";
 import { askForTournament, TOURNAMENTS } from "../tournament/organise.js";
 import { credit } from "../ui/credit.js";
 import { attempt } from "../ui/dialogs.js";
+import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
 import { html } from "../vendor/libraries.js";
 import { BattleShelves } from "./battles.js";
@@ -15,15 +16,24 @@ import { askForBattle } from "./new-battle.js";
 /** @import {Form, View} from "../types.js" */
 /** @typedef {{id: string, name: string, bots: string[], form: Form, view: View}} Game */
 
-/** @param {Session} session @returns {Promise<Game[]>} */
-const loadGames = (session) =>
-  Promise.all(
-    session.welcome.rulesets.map(async (ruleset) => ({
-      ...ruleset,
-      form: await session.form(ruleset.id),
-      view: (await session.query(ruleset.id, "preview")).view,
-    })),
+/** One ruleset that cannot set up a battle must not close the lobby to the rest.
+ * @param {Session} session */
+async function loadGames(session) {
+  const { rulesets } = session.welcome;
+  const loaded = await Promise.allSettled(
+    rulesets.map(async (ruleset) => {
+      const asked = [session.form(ruleset.id), session.query(ruleset.id, "preview")];
+      const [form, { view }] = await Promise.all(asked);
+      return /** @type {Game} */ ({ ...ruleset, form, view });
+    }),
   );
+  return {
+    games: loaded.flatMap((one) => ("value" in one ? [one.value] : [])),
+    failures: loaded.flatMap((one, n) =>
+      "reason" in one ? [`${rulesets[n].name} cannot be started here. ${one.reason.message}`] : [],
+    ),
+  };
+}
 
 /** @param {Session} session */
 export async function showLobby(session) {
@@ -31,7 +41,10 @@ export async function showLobby(session) {
   const campaigns = new HostShelf(session, CAMPAIGNS);
   const battles = new BattleShelves(session);
   const kinds = [battles, tournaments, campaigns].map(({ listings }) => listings);
-  const [games] = await Promise.all([loadGames(session), keepCurrent(session, kinds)]);
+  const [{ games, failures }] = await Promise.all([
+    loadGames(session),
+    keepCurrent(session, kinds),
+  ]);
   show(
     () => html`
       ${siteMasthead(session)}
@@ -41,6 +54,7 @@ export async function showLobby(session) {
           <p>Pick a game, send a friend the link, and fight. No account, nothing to install.</p>
         </div>
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
+        ${failures.map(problem)}
         ${tournaments.draw(() => askForTournament(session, games))}
         ${campaigns.draw(() => attempt(askForCampaign(session, games)))}
         ${battles.draw()}
@@ -51,7 +65,8 @@ export async function showLobby(session) {
   const asked = new URLSearchParams(location.search);
   const game = games.find(({ id }) => id === asked.get("play"));
   history.replaceState(null, "", "/");
-  if (game) askForBattle(session, game, "friend", asked.get("army"));
+  const against = asked.get("against") === "bot" ? "bot" : "friend";
+  if (game) askForBattle(session, game, against, asked.get("army"));
 }
 
 /** @param {Session} session @param {Game} game */

@@ -59,7 +59,7 @@ export class Entrants {
     const checkInAll = () => attempt(visitor.order({ type: "check_in", entrant: "all" }));
     return html`
       <div class="filters unprinted">
-        ${view.status === "open" ? html`<button @click=${() => attempt(showLinks(visitor))}>Invite by link…</button>` : nothing}
+        ${view.status === "open" ? html`<button class=${view.entrants[1] ? "" : "primary"} @click=${() => attempt(showLinks(visitor))}>Invite by link…</button>` : nothing}
         <button @click=${() => forms.uploadRoster(visitor)}>Enter a roster…</button>
         <button @click=${() => forms.addEntrant(visitor)}>Add an entrant…</button>
         ${view.entrants[1] ? html`<button @click=${() => attempt(this.#printSlips())}>Print personal links…</button>` : nothing}

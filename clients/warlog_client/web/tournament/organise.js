@@ -2,7 +2,7 @@
 
 import { Founding } from "../hosted/founding.js";
 import { clockFields } from "../lobby/clock.js";
-import { optionField } from "../lobby/options.js";
+import { optionFields } from "../lobby/options.js";
 import { durationField } from "../ui/duration-field.js";
 import { folded, numberField, numberIn, select, tick } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
@@ -13,7 +13,7 @@ import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS } from "./settings.js";
 /** @import {Billing} from "../hosted/shelf.js" */
 /** @import {Game} from "../lobby/screen.js" */
 /** @import {Session} from "../net/session.js" */
-/** @import {TimeControl} from "../types.js" */
+/** @import {Field, TimeControl} from "../types.js" */
 /** @import {Typed} from "../ui/forms.js" */
 /** @import {Format, Settings, TieBreak} from "./types.js" */
 
@@ -88,16 +88,16 @@ class NewTournament {
     });
   }
 
+  /** @param {Field[]} fields */
+  #battleOptions(fields) {
+    return keyed(this.game, optionFields(fields, this.#settings.options, this.#setter("options")));
+  }
+
   /** @param {boolean} isMain */
-  #battleOptions(isMain) {
-    const fields = this.game.form.fields
-      .filter(({ name, is_main }) => !!is_main === isMain && !SEATING.includes(name))
-      .map((field) =>
-        optionField(field, this.#settings.options[field.name], (value) =>
-          this.#setter("options")({ ...this.#settings.options, [field.name]: value ?? undefined }),
-        ),
-      );
-    return keyed(this.game, fields);
+  #offered(isMain) {
+    return this.game.form.fields.filter(
+      ({ name, is_main }) => !!is_main === isMain && !SEATING.includes(name),
+    );
   }
 
   #usual() {
@@ -116,7 +116,7 @@ class NewTournament {
         this.game = game;
         this.#setter("options")({});
       })}
-      ${this.#battleOptions(true)}
+      ${this.#battleOptions(this.#offered(true))}
       <div class="fields whole">
         ${select("Games are played", VENUES, online, this.#setter("online"))}
         ${this.#founding.audienceField("Who may sign up")}
@@ -162,12 +162,12 @@ class NewTournament {
     return html`
       ${clockFields(clock, setClock)}
       ${durationField("Time to arrive, or forfeit", noShow, this.#setter("no_show"))}
-      ${durationField("Hold spectators behind", delay, this.#setter("delay"))}`;
+      ${durationField("Spectators' delay", delay, this.#setter("delay"))}`;
   }
 
   draw() {
     const { lists, check_in: checkIn, automatic } = this.#settings;
-    const most = DEFAULTS.capacity;
+    const [most, more] = [DEFAULTS.capacity, this.#offered(false)];
     const running = html`
       ${numberField("capacity", "Most entrants", { least: 2, most, hint: String(most), isOptional: true })}
       <div class="whole">
@@ -182,7 +182,7 @@ class NewTournament {
         ${folded("Points and tie-breaks", this.#scoring())}
         ${folded("Clocks", this.#clocks())}
         ${folded("Entry and running", running)}
-        ${folded("More battle options", this.#battleOptions(false))}
+        ${more.length ? folded("More battle options", this.#battleOptions(more)) : nothing}
       </div>`;
   }
 }

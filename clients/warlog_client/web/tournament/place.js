@@ -1,8 +1,8 @@
 // An entrant's own panel: signing up, getting ready, and where to play.
 
+import { entryCard } from "../hosted/entry.js";
 import { showOwnLink } from "../hosted/links.js";
 import { attempt } from "../ui/dialogs.js";
-import { textField } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
@@ -13,20 +13,12 @@ import { battleDue, goToTable } from "./usher.js";
 
 /** @import {Entrant, Match, TournamentView, Visitor} from "./types.js" */
 
-/** @param {Visitor} visitor */
-async function signUp(visitor) {
-  const value = visitor.live.session.welcome.name ?? undefined;
-  const isEntered = await ask({
-    title: "Sign up",
-    body: () => [
-      textField("name", "Your name", { value, isFirst: true }),
-      textField("club", "Club, if any", { isOptional: true }),
-    ],
-    yes: "Enter me",
-    act: ({ name, club }) => visitor.signUp(name, club),
-  });
-  if (isEntered) showOwnLink(visitor);
-}
+const SIGNING_UP = {
+  title: "Sign up",
+  yes: "Enter me",
+  note: "Sign-up is open. If you are already entered, open your personal link instead.",
+  asksClub: true,
+};
 
 /** @param {Visitor} visitor */
 const withdraw = (visitor) =>
@@ -87,7 +79,7 @@ function mainAct(visitor, self) {
 export function place(visitor) {
   const { self } = visitor;
   const { view } = visitor.live;
-  if (!self) return visitor.maySignUp && view.status === "open" ? invitation(visitor) : nothing;
+  if (!self) return view.status === "open" ? entryCard(visitor, SIGNING_UP) : nothing;
   const standing = view.standings.find(({ entrant }) => entrant === self.number);
   const hasPlayed = view.rounds[1]?.phase === "playing" && standing;
   const isIn = !view.outcome && self.status !== "withdrawn";
@@ -111,14 +103,3 @@ export function place(visitor) {
       </div>
     </section>`;
 }
-
-/** @param {Visitor} visitor */
-const invitation = (visitor) => html`
-  <section class="event-card own-place" aria-label="Sign-up">
-    <div class="next-step">
-      <button class="large ${visitor.official ? "" : "primary"}" @click=${() => signUp(visitor)}>
-        Sign up
-      </button>
-      <p>Sign-up is open. If you are already entered, open your personal link instead.</p>
-    </div>
-  </section>`;

@@ -78,6 +78,7 @@ class Screen {
       this.#heading(),
       html`
         ${live.view.is_paused ? html`<p class="proclamation" role="status">${icon("pause")} The organiser has paused every table.</p>` : nothing}
+        ${live.view.outcome ? html`<p class="soft">The log is sealed. <b>Download</b> has the results, with the archive of every battle.</p>` : nothing}
         ${callsForReferee(visitor)}
         ${desk(visitor, () => this.#showLatestRound())}${place(visitor)}${this.#panels()}`,
     );

@@ -52,8 +52,8 @@ export class Blanks {
   read() {
     const given = this.blanks.map((blank) => {
       const value = this.value(blank);
-      if (value === undefined && !blank.is_optional) throw new Error(`Fill in “${blank.label}”.`);
-      return [blank.name, value];
+      if (value !== undefined || blank.is_optional) return [blank.name, value];
+      throw new Error(`${this.choices(blank) ? "Make a choice for" : "Fill in"} “${blank.label}”.`);
     });
     return { type: this.type, ...Object.fromEntries(given) };
   }
@@ -71,7 +71,7 @@ export class Blanks {
     return html`
       <label class="field ${this.isWide(blank) ? "whole" : "narrow"}"><span>${label}</span>
         <input type=${kind} min=${least ?? ""} max=${most ?? ""} autocomplete="off" ?required=${!isOptional}
-          .value=${live(String(this.values[name] ?? ""))}
+          placeholder=${isOptional ? "Optional" : ""} .value=${live(String(this.values[name] ?? ""))}
           @input=${(/** @type {Event} */ event) => this.set(blank, typed(event))}></label>`;
   }
 

@@ -48,8 +48,8 @@ export class RefusableForm {
     const send = submitting((typedIn) => this.#send(act, typedIn));
     return html`
       <form class="stack" aria-busy=${this.#isSending} @submit=${send}>
-        ${body(this.trying)}${problem(this.#error)}
-        <button class=${look}>${yes}</button>
+        ${body(this.trying)}
+        <div class="stack form-end">${problem(this.#error)}<button class=${look}>${yes}</button></div>
       </form>`;
   }
 }

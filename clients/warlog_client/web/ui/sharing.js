@@ -47,10 +47,12 @@ export const qrCode = (link) =>
       </svg>`;
   });
 
+/** Safe in a folder, and in a shell. @param {string} name */
+export const fileName = (name) => name.replace(/[^\p{L}\p{N}._-]+/gu, "-").replace(/^[.-]+/, "");
+
 /** @param {string} name @param {(string | Uint8Array<ArrayBuffer>)[]} pieces */
 export function saveFile(name, pieces) {
   const href = URL.createObjectURL(new Blob(pieces, { type: "application/octet-stream" }));
-  const download = name.replace(/[^\p{L}\p{N}._-]+/gu, "-").replace(/^[.-]+/, "");
-  Object.assign(document.createElement("a"), { href, download }).click();
+  Object.assign(document.createElement("a"), { href, download: fileName(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

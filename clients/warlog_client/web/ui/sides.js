@@ -28,9 +28,12 @@ export const isFree = (seat) => !seat.guest && !seat.bot;
 export const sideMark = (side) =>
   html`<span class="side-mark side-${side}" role="img" aria-label=${SIDES[side]}></span>`;
 
+/** One that has no Health at all cannot fall. @param {Piece} piece */
+export const isStanding = ({ health, max_health: most }) => health > 0 || !most;
+
 /** Those still standing, to choose among. @param {{pieces: Record<string, Piece>}} view
  * @returns {[string, string][]} */
 export const pieceChoices = ({ pieces }) =>
   Object.entries(pieces)
-    .filter(([, { health }]) => health > 0)
+    .filter(([, piece]) => isStanding(piece))
     .map(([id, one]) => [id, `${one.name} (${SIDES[one.side]}), ${one.health}/${one.max_health}`]);
