@@ -44,7 +44,7 @@ class Campaign(Hosted[CampaignView]):
         own = self.entrant or lookup.entrant(self.view, fields["entrant"])
         return [match for match in self.view.matches.values() if match.players[0] == own][-1]
 
-    async def play(self, match: int | None = None) -> Battle:
+    async def next_battle(self, match: int | None = None) -> Battle:
         """Sit at a match's battle, once it is accepted. By default, this entrant's oldest."""
         own = [
             one.number

@@ -13,7 +13,6 @@ from warlog_engine.terms import Verdict
 from warlog_engine.tournament.evolve import SIDES
 from warlog_engine.tournament.view import Match, TournamentView, Winner
 from warlog_engine.view import Outcome
-from warlog_replay import audit, logfile
 
 if TYPE_CHECKING:
     from warlog_client.client import Client
@@ -90,14 +89,6 @@ class Tournament(Hosted[TournamentView]):
         self, match: int, reason: str, *, roll: int | None = None, record: int | None = None
     ) -> int:
         """As an entrant, once the battle is sealed. A running one takes the dispute itself."""
-        if (found := self.view.matches.get(str(match))) is not None and found.hash:
-            # The tournament's own log does not say how long the battle's is.
-            log = logfile.load(await self.battle_file(match))
-            records, rolls = len(log.entries), len(audit.audit(log).rolls)
-            if (record or 0) >= records:
-                raise Refused("unknown_record", f"That battle has records 0 to {records - 1}.")
-            if (roll or 0) > rolls:
-                raise Refused("unknown_roll", f"There is no roll {roll}: that battle has {rolls}.")
         return await self.send("dispute", match=match, reason=reason, roll=roll, record=record)
 
     async def rule(

@@ -235,7 +235,7 @@ def play(
 
     async def sit(campaign: "Campaign") -> "Battle":
         console.note("Waiting for your battle…")
-        return await campaign.play(match)
+        return await campaign.next_battle(match)
 
     _shared.play(link, sit, "`warlog campaign history` has what came of it.", server, password)
 

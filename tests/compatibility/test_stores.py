@@ -89,7 +89,7 @@ async def test_it_opens_whole_resumes_and_verifies(
     match = await red.challenge("cloister", against="Blue", sheets=["Vesper"])
     await blue.reach(red.number)
     await blue.do("accept", match=match.number, sheets=["Matins"])
-    both = [await own.play() for own in (red, blue)]
+    both = [await own.next_battle() for own in (red, blue)]
     await both[0].reach(both[1].number)
     await play_out(both)
     await saga.reach(blue.number)

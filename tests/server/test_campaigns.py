@@ -37,7 +37,7 @@ async def duel(ada, bram):
     await ada.challenge("Cloister", against="bram")
     await bram.reach(ada.number)
     await bram.do("accept")
-    return [await ada.play(), await bram.play()]
+    return [await ada.next_battle(), await bram.next_battle()]
 
 
 async def fight(battles):
@@ -114,7 +114,7 @@ async def test_two_battles_on_two_nodes_both_count(node, stack):
 async def test_the_house_plays_the_boss(server, stack):
     _, ada, _ = await vigil(stack, server.url)
     match = await ada.challenge("The Last Bell")
-    await (await ada.play()).play(sensible_bot)
+    await (await ada.next_battle()).play(sensible_bot)
     await ada.settled(match.number)
     assert dict(ada.sheet("Vesper").cells)["Bosses met"] == "Bellwright"
 
@@ -141,7 +141,7 @@ async def test_a_replaced_link_loses_its_sheets_and_its_seat(server, stack):
     assert refusal.value.code == "bad_invitation"
     async with connect(server.url, name="Ada again") as client:
         again = await client.enter_campaign((await saga.links()).entrants[1])
-        assert (await again.play()).seat == 0
+        assert (await again.next_battle()).seat == 0
 
 
 async def test_kinds_are_kept_apart_and_exports_come_by_http(server, stack):

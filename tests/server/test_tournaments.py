@@ -452,3 +452,8 @@ async def test_a_tournament_older_than_its_battles_takes_only_those_of_the_same_
             assert day.matches == [played]
         else:
             assert (day.matches[0].is_lost, day.matches[0].result) == (True, None)
+
+
+async def test_the_organisers_link_cannot_replace_itself(server, stack):
+    day = await cup(stack, server.url)
+    assert await refused(day.event.send("reissue", link=0, reason="Seen")) == "not_allowed"

@@ -219,7 +219,7 @@ async def test_an_organiser_acts_for_players_and_rules_and_markup_stays_text(
     await do(olive, f"Accept for {NAME}", yes="Accept", Reason=TITLE)
     await bram.page.wait_for_url(BATTLE)
     async with connect(campaign.link.server, name="Other") as client:
-        await (await client.enter_campaign((await campaign.links()).entrants[1])).play()
+        await (await client.enter_campaign((await campaign.links()).entrants[1])).next_battle()
         await bram.button("Dispute record", exact=False).click()
         await fill(bram, Reason=CHAT)
         await bram.button("Call the referee").click()

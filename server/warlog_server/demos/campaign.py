@@ -82,7 +82,7 @@ async def _play(
     seated = []
     for client, own in (everyone[number] for number in match.players):
         await own.reach(campaign.number)
-        seated.append((client, await own.play(match.number)))
+        seated.append((client, await own.next_battle(match.number)))
     battles = [battle for _, battle in seated]
     await fight(decider, battles[0], battles, [_BOT], rng, lambda _: None)
     for client, battle in seated:

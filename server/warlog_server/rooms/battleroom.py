@@ -87,6 +87,12 @@ class BattleRoom(Room):
             self._prompt_house(journal)
             return journal.summary
 
+    async def extent(self) -> tuple[int, int]:
+        """Its last record and its last open roll."""
+        async with self._lock:
+            journal = await self._latest()
+            return journal.number, journal.dice.rolls
+
     async def options(self, guest: Guest | None, partial: Json) -> Choice:
         async with self._lock:
             journal = await self._latest()

@@ -14,6 +14,7 @@ from warlog_engine.campaign.view import CampaignView
 from warlog_engine.campaign.view import Match as Meeting
 from warlog_engine.hosting import ORGANISER, REFEREE, Host
 from warlog_engine.tournament import exports
+from warlog_engine.tournament.commands import RaiseDispute
 from warlog_engine.tournament.view import Match, TournamentView
 from warlog_engine.vocabulary import SERVER, Command, Json
 from warlog_engine.wants import OpenBattle, Report, ReportLost
@@ -35,10 +36,18 @@ class HostRoom(Room):
     """It always acts on a fresh replica: a link that another node has replaced must not work."""
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
+        await self._check_dispute(request.command)
+
         async def act(journal: Journal) -> int:
             seat = Passes(self.info, journal.state).seat(guest, request.invitation)
             if seat is None:
                 raise Refuse("not_seated", "For that, use the organiser's link or a personal one.")
+            is_own = (request.command.get("type"), request.command.get("link")) == ("reissue", 0)
+            if is_own and request.invitation is not None:
+                # Whoever needs the link could not learn the new one.
+                raise Refuse(
+                    "not_allowed", "Its creator replaces that link, and gives none to do so."
+                )
             return await self._submit(journal, seat, request.id, "", request.command)
 
         return await self._contend(act, fresh=True)
@@ -49,6 +58,25 @@ class HostRoom(Room):
             lost = hosting.if_lost(self.info.id, command.match)
             await self._deliver(lambda want: isinstance(want, OpenBattle) and want.if_lost == lost)
         await super().relay(command_id, command)
+
+    async def _check_dispute(self, command: Json) -> None:
+        """Only a sealed battle's own log says which rolls and records it has."""
+        if command.get("type") != "dispute":
+            return
+        async with self._lock:
+            journal = await self._latest()
+            asked = journal.decider.commands.read(command)
+            if not isinstance(asked, RaiseDispute):
+                return
+            match = journal.state.matches.get(asked.match)
+        if match is not None and match.hash:
+            last, rolls = await (await self._rooms.battle(match.battle)).extent()
+            if (asked.record or 0) > last:
+                raise Refuse("unknown_record", f"That battle has records 0 to {last}.")
+            if (asked.roll or 0) > rolls:
+                raise Refuse(
+                    "unknown_roll", f"There is no roll {asked.roll}: that battle has {rolls}."
+                )
 
     async def is_official(self, guest: Guest | None, code: str | None) -> bool:
         if code is None and (guest is None or guest.id != self.info.creator):
