@@ -226,6 +226,25 @@ async def test_a_seat_moves_only_when_asked_and_a_reissued_link_says_so(person, 
     await expect(place(phone)).to_contain_text("List accepted")
 
 
+async def test_its_creator_replaces_the_organisers_link(person, site):
+    olive, other = await person(), await person()
+    await olive.page.goto(site)
+    await olive.button("Organise a tournament").click()
+    await answer(olive, "Create the tournament", Your_name="Olive")
+    await olive.button("Links").click()
+    await olive.page.get_by_role("tab", name="Organiser").click()
+    link = olive.page.get_by_role("textbox", name="Organiser's link")
+    await visit(other, site, leaked := await link.input_value())
+    await olive.button("Reissue…").click()
+    await answer(olive, "Reissue", Reason="It was on the big screen")
+    await expect(other.page.get_by_role("alert")).to_contain_text("has been replaced")
+    await expect(other.page.get_by_label("Organiser's desk")).to_have_count(0)
+    await expect(link).not_to_have_value(leaked)
+    await expect(olive.page.locator(".problem")).to_have_count(0)
+    await visit(other, site, await link.input_value())
+    await expect(other.page.get_by_label("Organiser's desk")).to_be_visible()
+
+
 async def test_entropy_that_is_swapped_on_its_way_is_noticed_for_good(person, site, organise):
     link, who = (await (await organise()).links()).entrants[1], await person()
     await who.page.add_init_script(SWAP_ENTROPY)

@@ -3,13 +3,12 @@ import { Refused } from "../net/link.js";
 import { randomHex } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
 import { recall, remember } from "../ui/storage.js";
+import { ORGANISER } from "./types.js";
 
 /** @import {LiveHost} from "./live.js" */
 /** @import {Act} from "./types.js" */
 /** @import {Visitor} from "./visitor.js" */
 /** @typedef {{commitment: string, value: string, fault?: string}} Gift */
-
-const ORGANISER = 0;
 
 export class Entropy {
   /** @type {Set<number>} */

@@ -7,9 +7,10 @@ import { linkField, qrCode } from "../ui/sharing.js";
 import { tabs } from "../ui/tabs.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { reasonField } from "./reason.js";
+import { ORGANISER } from "./types.js";
 
 /** @import {Visitor} from "./visitor.js" */
-/** @typedef {{label: string, code?: string, about: string, reissuable?: string}} Offer */
+/** @typedef {{label: string, code?: string, about: string, reissuable?: string | number}} Offer */
 /** What two of the links are good for. With no `signUp`, it is too late for that one.
  * @typedef {{signUp?: string, referee: string}} Uses */
 
@@ -23,7 +24,7 @@ const reissue = (visitor, link, effect) =>
     body: () => html`<p>${effect}</p>${reasonField({ isFirst: true })}`,
     yes: "Reissue",
     isGrave: true,
-    act: ({ reason }) => visitor.order({ type: "reissue", link, reason }),
+    act: ({ reason }) => visitor.reissue(link, reason),
   });
 
 /** An entrant's link, for the organiser to show or replace.
@@ -64,7 +65,8 @@ async function offers(visitor, uses) {
     found.Organiser = {
       label: "Organiser's link",
       code: visitor.official?.code,
-      about: "Keep a copy, and keep it secret: it can do everything, and cannot be replaced.",
+      about: `Keep a copy, and keep it secret: it can do everything, and read every other link. Only whoever created the ${visitor.live.kind} can replace it.`,
+      reissuable: visitor.isCreator ? ORGANISER : undefined,
     };
   }
   return found;
@@ -79,7 +81,7 @@ export async function offerLinks(visitor, uses) {
   const pick = (/** @type {string} */ name) => {
     current = name;
   };
-  const replace = async (/** @type {string} */ link) => {
+  const replace = async (/** @type {string | number} */ link) => {
     if (!(await reissue(visitor, link, "The old one stops working at once."))) return;
     all = { ...all, ...(await offers(visitor, uses)) };
     redraw();
@@ -90,7 +92,7 @@ export async function offerLinks(visitor, uses) {
       ${names.length > 1 ? tabs("Whose link", names, current, pick) : nothing}
       <p>${about}</p>
       ${linkAndCode(label, visitor.live.linkTo(code))}
-      ${reissuable ? html`<button @click=${() => attempt(replace(reissuable))}>Reissue…</button>` : nothing}`;
+      ${reissuable === undefined ? nothing : html`<button @click=${() => attempt(replace(reissuable))}>Reissue…</button>`}`;
   });
 }
 

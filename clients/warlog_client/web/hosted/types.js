@@ -17,4 +17,5 @@
  */
 /** @typedef {{number: number, time: number, lines: string[], events: Json[]}} Act */
 
-export {};
+/** Their seat, which is also the name of their link. An entrant's is their number. */
+export const ORGANISER = 0;

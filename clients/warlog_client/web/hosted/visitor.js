@@ -1,6 +1,7 @@
 // Who this browser is in a tournament or campaign. It can be an official and an entrant at once.
 import { Refused } from "../net/link.js";
 import { redraw } from "../ui/render.js";
+import { ORGANISER } from "./types.js";
 import { keepCode, keptCode, noteHeld } from "./wallet.js";
 
 /** @import {Json} from "../types.js" */
@@ -11,7 +12,7 @@ import { keepCode, keptCode, noteHeld } from "./wallet.js";
 const ASK_AGAIN = "Ask the organiser for the current one.";
 /** @type {Record<Pocket, string>} */
 const REVOKED = {
-  pass: `Your referee's link has been replaced, and no longer works. ${ASK_AGAIN}`,
+  pass: `Your link as an official has been replaced, and no longer works. ${ASK_AGAIN}`,
   entrant: `Your personal link has been replaced, and no longer works. ${ASK_AGAIN}`,
   sign_up: "",
 };
@@ -23,6 +24,8 @@ export class Visitor {
   /** @type {{number: number, code: string} | undefined} */
   entrant;
   maySignUp = false;
+  /** This guest made it, and so is its organiser even without a link. */
+  isCreator = false;
   /** About a link that does not work. */
   warning = "";
   onChange = () => {};
@@ -77,7 +80,9 @@ export class Visitor {
       this.#check("entrant"),
       this.#check("pass"),
     ]);
-    const official = bare?.role === "organiser" ? bare : pass;
+    this.isCreator = bare?.role === "organiser";
+    if (this.isCreator && this.warning === REVOKED.pass) this.warning = "";
+    const official = this.isCreator ? bare : pass;
     const entrant = personal ?? (bare?.entrant ? bare : undefined);
     this.official = official?.code
       ? { role: official.role === "organiser" ? "organiser" : "referee", code: official.code }
@@ -124,7 +129,8 @@ export class Visitor {
 
   /** Whether it may have revoked one of this browser's links. @param {Act} act */
   isConcernedBy({ events }) {
-    const held = [this.entrant?.number, this.official?.role, this.maySignUp && "sign_up"];
+    const pass = this.isOrganiser ? ORGANISER : this.official?.role;
+    const held = [this.entrant?.number, pass, this.maySignUp && "sign_up"];
     return events.some(({ type, link }) => type === "reissued" && held.includes(link));
   }
 
@@ -151,6 +157,15 @@ export class Visitor {
     if (!this.self) return;
     await session.enrol(this.self.name);
     await session.link.request({ type: "enter", log, invitation: this.entrant?.code, claim: true });
+  }
+
+  /** @param {number | string} link @param {string} reason */
+  async reissue(link, reason) {
+    const command = { type: "reissue", link, reason };
+    if (link !== ORGANISER) return this.order(command);
+    // Its creator asks as a guest, and is told the new code in the same way.
+    await this.live.send(command, undefined);
+    await this.review();
   }
 
   /** As an official. @param {Json} command */
