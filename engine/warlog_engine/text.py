@@ -3,6 +3,7 @@
 import re
 import reprlib
 import unicodedata
+from collections.abc import Iterable
 
 # Controls, line separators and direction overrides. The ranges are spelled out because Unicode
 # categories change between Python versions, and a log must verify under all of them.
@@ -42,6 +43,11 @@ def quoted(value: object) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = list(names) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def duration(seconds: int) -> str:

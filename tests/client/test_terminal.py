@@ -4,12 +4,12 @@ import pytest
 from textual import events
 from textual.widgets import OptionList, RichLog, Static
 
-from tests.support.logs import check
+from tests.support.logs import LocalBattle, check
 from tests.support.processes import ROOT
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import Tampered, connect
-from warlog_client.terminal import slashes
+from warlog_client.terminal import slashes, words
 from warlog_client.terminal.app import WarlogApp
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.board import BoardView
@@ -378,3 +378,10 @@ async def test_a_scenario_shows_its_objectives_score_and_events_and_takes_a_stor
             await pilot.press(*["down"] * labels.index("Flashback: an ally"), "enter")
             await pilot.press(*"Kit", "enter")
             await until(pilot, lambda: "an ally. The story: Kit" in story(app))
+
+
+def test_a_piece_with_a_panel_is_described_by_it_and_not_by_its_raw_figures():
+    view = LocalBattle(1, "penance").start().play(("sensible",), until=15).journal.view(None)
+    told = words.inspect(view, view.pieces["R1"].cell, view.pieces["R1"]).plain
+    assert view.panels["R1"].text in told
+    assert "half sp" not in told

@@ -154,7 +154,8 @@ def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
     areas += [f"elevation {grids.height(view.board, cell)}"] * bool(view.board.heights)
     parts = [plain(f"{cell} {', '.join([ground.name, *areas])}. {ground.text}", "dim")]
     if piece is not None:
-        stats = [_stat(name, value) for name, value in piece.stats.items()]
+        panel = next((view.panels.get(id) for id, one in view.pieces.items() if one == piece), None)
+        stats = [panel.text] if panel else [_stat(*stat) for stat in piece.stats.items()]
         facts = ", ".join([*stats, f"facing {piece.facing}", *piece.tags])
         about = f"{piece.name} {piece.health}/{piece.max_health}: {facts}"
         parts.insert(0, plain(about, SIDE_COLOURS[piece.side]))

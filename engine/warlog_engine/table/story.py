@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
-from warlog_engine.text import counted, duration
+from warlog_engine.text import counted, duration, listed
 from warlog_engine.view import REFEREE, SIDE_NAMES, Presentation, Seat
 from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event, Rolled
 
@@ -31,7 +31,7 @@ def ending(seats: Sequence[Seat], reason: str, winner: int | None) -> str:
     cause = reason.replace("_", " ")
     if winner is None:
         return f"The battle is a draw ({cause})."
-    winners = " and ".join(player(seat) for seat in seats if seat.side == winner)
+    winners = listed(player(seat) for seat in seats if seat.side == winner)
     return f"Victory for {winners} ({cause})."
 
 
@@ -65,7 +65,7 @@ def present(state: TableState, event: Event, out: Presentation) -> None:
         case model.Conceded(seat):
             out.lines.append(f"{SIDE_NAMES[seats[seat].side]} concedes.")
         case model.Lapsed(seconds, owing):
-            awaited = " and ".join(_owner(seats, seat) for seat in owing) or "a player"
+            awaited = listed(_owner(seats, seat) for seat in owing) or "a player"
             out.lines.append(f"The server has waited {duration(seconds)} for {awaited}.")
         case model.Ended(reason, winner):
             out.patch |= {"status": summary.status, "outcome": summary.outcome}

@@ -15,6 +15,7 @@ from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.odds import at_least, percent, ratio
 from warlog_engine.squares import Rect, squares
+from warlog_engine.text import listed
 from warlog_engine.vocabulary import Refusal, pool_size
 
 _SECOND_TARGETS = 3
@@ -124,7 +125,7 @@ def label(deed: Deed) -> str:
     unit, order = deed.at.unit, deed.order
     affected = [other for part in deed.parts or [deed] for other in part.units if other is not unit]
     shown = list(dict.fromkeys(other.name for other in affected))
-    names = " and ".join(shown) if len(shown) <= 3 else f"{len(shown)} units"
+    names = listed(shown) if len(shown) <= 3 else f"{len(shown)} units"
     if order.using is None:
         return f"Shell {names}" if order.at else f"Attack {names}"
     name = unit.kit.abilities[order.using].name

@@ -9,7 +9,7 @@ from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.damage import PLAIN, damage_odds
 from warlog_engine.damn.showing.story import STRESSES
 from warlog_engine.damn.state import Battle
-from warlog_engine.text import counted
+from warlog_engine.text import counted, listed
 from warlog_engine.vocabulary import Event, Rolled
 
 _WHY = {
@@ -61,7 +61,7 @@ def _why(
 ) -> str:
     if not wounds:
         return f"its {roll.purpose.split()[0]}: the better of two rolls, so it did not count"
-    victims = " and ".join(battle.units[wound.unit].name for wound in wounds)
+    victims = listed(battle.units[wound.unit].name for wound in wounds)
     if roll.purpose.startswith("attack"):
         return f"its attack on {victims}"
     if roll.purpose == "damage":

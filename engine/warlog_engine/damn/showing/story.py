@@ -13,7 +13,7 @@ from warlog_engine.damn.scenarios import events as plot
 from warlog_engine.damn.scenarios import telling
 from warlog_engine.damn.showing.scene import player
 from warlog_engine.damn.state import Battle
-from warlog_engine.text import counted
+from warlog_engine.text import counted, listed
 from warlog_engine.view import SIDE_NAMES
 from warlog_engine.vocabulary import Event, Rolled
 
@@ -72,11 +72,7 @@ def _cause(battle: Battle, rule: str) -> str:
 
 
 def _names(battle: Battle, units: list[str]) -> str:
-    return (
-        " and ".join(_name(battle, id) for id in units)
-        if len(units) <= 3
-        else f"{len(units)} units"
-    )
+    return listed(_name(battle, id) for id in units) if len(units) <= 3 else f"{len(units)} units"
 
 
 @_tells(Rolled)
@@ -163,7 +159,7 @@ def _attacked(battle: Battle, event: events.Attacked) -> str:
 
 @_tells(events.Used)
 def _used(battle: Battle, event: events.Used) -> str:
-    aim = f" on {_aim(battle, event)}" if event.target or event.at else ""
+    aim = f" on {_aim(battle, event)}" if event.target else f" at {event.at}" * bool(event.at)
     return f"{_name(battle, event.unit)} uses {rule_name(battle, event.ability)}{aim}."
 
 
@@ -261,6 +257,6 @@ def _checked(battle: Battle, event: events.Checked) -> str:
 
 @_tells(events.Reshaped)
 def _reshaped(battle: Battle, event: events.Reshaped) -> str:
-    kinds = " and ".join(GROUNDS[symbol].name.lower() for symbol in dict.fromkeys(event.into))
+    kinds = listed(GROUNDS[symbol].name.lower() for symbol in dict.fromkeys(event.into))
     where = f"{counted(len(event.cells), 'square')} from {event.cells[0]}"
     return f"The ground changes ({rule_name(battle, event.rule)}): {where}, now {kinds}."

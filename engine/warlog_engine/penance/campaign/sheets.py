@@ -63,7 +63,7 @@ def _injuries(value: object) -> dict[str, int]:
             problem = f"Write injuries as Crushed Spine 2, Ruined Lungs; not as {quoted(typed)}."
             raise No("malformed", problem)
         name, count = read.groups()
-        injury = corrections.one_of(_index("Severe Injury", stats.SEVERE), name)
+        injury = corrections.one_of(_index("Severe Injury", stats.SEVERE), name.strip(" ("))
         found[injury] = corrections.whole("The number of missions", count or 0, 0, 999)
     return found
 
