@@ -1,5 +1,6 @@
 """The programs in the docs, run against a real server."""
 
+import ast
 import asyncio
 import json
 import shutil
@@ -9,9 +10,13 @@ import sys
 import msgspec
 import pytest
 
+from tests.examples.reader import blocks
+from tests.support import eventually
 from tests.support.logs import check
 from tests.support.processes import ROOT
 from warlog_client import connect
+from warlog_engine.choices import random_bot
+from warlog_engine.penance.bots import sensible_bot
 from warlog_engine.view import View
 from warlog_replay import logfile, rebuild
 
@@ -52,3 +57,39 @@ async def test_the_bot_in_the_docs_plays_a_whole_battle(server):
         (listing,) = await client.lobby()
         assert check(await client.download(listing.log)).verdict == 0
     assert listing.summary.outcome.text in printed
+
+
+async def run_snippet(number, server, stack, choose):
+    """Starts one of the SDK page's fragments, and gives its task and its variables."""
+    source = blocks(ROOT / "docs/sdk.md", "python")[number]
+    names = {"choose": choose}
+    for name in ("client", "other"):
+        names[name] = await stack.enter_async_context(connect(server.url, name=name))
+    code = compile(source, "sdk.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    return asyncio.create_task(eval(code, names)), names
+
+
+async def test_the_tournament_in_the_docs_takes_an_entrant_to_a_table(
+    server, stack, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    shutil.copyfile(EXAMPLES / "roster.csv", "players.csv")
+    entrant, names = await run_snippet(1, server, stack, random_bot)
+    await eventually(lambda: entrant.done() or "own" in names)
+    event = names["event"]
+    await event.until(lambda: event.view.entrants["1"].status == "ready")
+    for number in range(2, 7):
+        await event.send("check_in", entrant=number)
+    await event.pair()
+    await event.begin()
+    await eventually(lambda: entrant.done() or "battle" in names)
+    await event.send("withdraw", entrant=1, reason="Gone home")
+    await asyncio.wait_for(entrant, 60)
+    assert (names["battle"], event.view.settings.cut) == (None, 4)
+
+
+async def test_the_campaign_in_the_docs_is_played_and_reaches_the_sheet(server, stack, capsys):
+    player, names = await run_snippet(2, server, stack, sensible_bot)
+    await player
+    assert not names["ada"].view.matches["1"].is_under_way
+    assert "'Missions survived'" in capsys.readouterr().out

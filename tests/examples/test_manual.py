@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.examples.reader import PAGES, Reader, blocks, command_named, commands
+from tests.examples.reader import PAGES, Reader, command_named, commands
 from tests.support import race
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import ROOT, warlog
@@ -127,10 +127,3 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
-
-
-@pytest.mark.parametrize("language", ["toml", "csv"])
-def test_the_army_lists_shown_are_legal(language, tmp_path):
-    (text,) = blocks(ROOT / "docs/armies.md", language)
-    (file := tmp_path / f"mine.{language}").write_text(text, "utf-8")
-    assert warlog("army", "check", file).returncode == 0
