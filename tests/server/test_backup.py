@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from tests.support import bulk, eventually, second_verifier
 from tests.support.logs import check
 from tests.support.players import LONG_FIGHT
-from tests.support.processes import warlog
+from tests.support.processes import ROOT, warlog
 from warlog_client import Refused, connect
 from warlog_engine.choices import random_bot
 from warlog_replay import logfile, wording
@@ -207,3 +207,15 @@ def test_a_backup_altered_anywhere_is_refused_or_restores_only_sound_battles(
                     assert refusal.code == "damaged"
 
     asyncio.run(restore_and_look())
+
+
+@pytest.mark.parametrize("number", [-128, -1, "six", 1.5])
+async def test_a_log_whose_head_is_no_record_number_is_left_out(tmp_path, number):
+    sample = ROOT / "replays/samples/store-sqlite2-redis1"
+    log = json.loads((sample / "club.json").read_text())["battles"]["damn"]
+    (file := tmp_path / "club.backup").write_bytes((sample / "club.backup").read_bytes())
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        db.execute("UPDATE heads SET number = ? WHERE log = ?", (number, log))
+    (problem,) = (await restore(Settings(data=tmp_path / "data"), file)).problems
+    assert log in problem
+    assert "does not know where the log ends" in problem

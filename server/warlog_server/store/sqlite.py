@@ -89,7 +89,11 @@ class SqliteStore:
             "SELECT number, hash FROM json_each(?) LEFT JOIN heads ON log = value ORDER BY key",
             (json.dumps(logs),),
         )
-        return [None if number is None else Head(number, head) for number, head in rows]
+        # A damaged row may hold anything.
+        return [
+            Head(number, head) if type(number) is int and number >= 0 and head else None
+            for number, head in rows
+        ]
 
     async def find(self, log: str) -> Filed | None:
         rows = await self._select("SELECT info, summary FROM logs WHERE id = ?", (log,))
