@@ -7,6 +7,7 @@ from contextlib import closing
 
 import msgspec
 import pytest
+from structlog.testing import capture_logs
 
 from tests.support import eventually
 from tests.support.logs import check
@@ -54,6 +55,27 @@ async def test_a_full_disk_under_sqlite_refuses_commands_and_corrupts_nothing(tm
         await refused_and_then_taken(server, match, lambda: allow(1), lambda: allow(UNLIMITED[0]))
     with closing(sqlite3.connect(server.folder / "warlog.db")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.parametrize("name", ["data", "data/warlog.db", "data/warlog.db-wal"])
+async def test_no_move_is_taken_while_the_files_are_not_where_a_restart_will_look(
+    tmp_path, dial, name
+):
+    own, away = tmp_path / name, tmp_path / "away"
+    async with running(Settings(port=0, data=tmp_path / "data", tick_seconds=0.02)) as server:
+
+        async def move_away():
+            own.rename(away)
+            await eventually(lambda: server.node.failing_since)
+
+        async def move_back():
+            away.rename(own)
+
+        with capture_logs() as logs:
+            await refused_and_then_taken(
+                server, await deployed(dial, server.url), move_away, move_back
+            )
+    assert any("deleted, moved or replaced" in line.get("problem", "") for line in logs)
 
 
 async def test_a_full_disk_under_redis_refuses_commands_and_corrupts_nothing(redis, node, dial):

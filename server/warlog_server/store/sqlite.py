@@ -40,6 +40,8 @@ class SqliteStore:
         else:
             self._writer, self._reader = sqlite_file.open_to_write(path)
         self._path, self._key_file = path, path.with_name("signing.key")
+        self._files = {} if only_to_read else sqlite_file.identities(path)
+        self._objection: str | None = None
         self._write_thread = ThreadPoolExecutor(1, "sqlite-writer")
         self._read_thread = ThreadPoolExecutor(1, "sqlite-reader")
         self._writes = Batcher[_Write](
@@ -139,6 +141,9 @@ class SqliteStore:
         await self._write(("UPDATE heads SET due = ? WHERE log = ? AND due = ?", rows))
 
     async def beat(self, now: int, gap: int) -> None:
+        self._objection = await asyncio.get_running_loop().run_in_executor(
+            self._read_thread, sqlite_file.displacement, self._files
+        )
         outage = "INSERT INTO outages SELECT ?, time FROM heartbeat WHERE time < ?"
         await self._write(
             (outage, [(now, now - gap)]),
@@ -200,6 +205,8 @@ class SqliteStore:
         await self._writes.submit(_Write(statements))
 
     def _commit(self, group: list[_Write]) -> list[Exception | None]:
+        if objection := self._objection:
+            return [StoreError(objection) for _ in group]
         statements = [statement for write in group for statement in write.statements]
         appends = [write.append for write in group if write.append]
         try:

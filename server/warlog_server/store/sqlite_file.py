@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -73,6 +73,21 @@ def open_to_read(path: Path) -> sqlite3.Connection:
         return connection
 
 
+def identities(path: Path) -> dict[Path, os.stat_result]:
+    """Those of an open database's files."""
+    return {file: file.stat() for file in (path, _journal(path)) if file.exists()}
+
+
+def displacement(opened: dict[Path, os.stat_result]) -> str | None:
+    """SQLite goes on writing to a file that has lost its name, where a restart will not look."""
+    for file, identity in opened.items():
+        with suppress(OSError):
+            if os.path.samestat(file.stat(), identity):
+                continue
+        return f"{file} was deleted, moved or replaced while the server ran"
+    return None
+
+
 def explain(error: Exception, path: Path) -> str:
     """SQLite calls a full disk an I/O error, unless it was a plain write that failed."""
     words = str(getattr(error, "strerror", error))
@@ -88,8 +103,13 @@ def _is_full(folder: Path) -> bool:
         return False
 
 
+def _journal(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f"{real.name}-wal")
+
+
 def _has_journal(path: Path) -> bool:
-    journal = path.with_name(f"{path.name}-wal")
+    journal = _journal(path)
     return journal.exists() and journal.stat().st_size > 0
 
 
