@@ -63,6 +63,13 @@ async def test_a_replica_is_not_served_but_is_backed_up(redis, node, dial, tmp_p
     assert (await back_up(server.settings, tmp_path / "club.backup")).battles == 1
 
 
+async def test_a_redis_that_is_too_old_is_not_served(redis, node, monkeypatch):
+    monkeypatch.setattr("warlog_server.store.redis.OLDEST_REDIS", 99)
+    version = redis.client.info()["redis_version"]
+    with pytest.raises(CannotStart, match=f"it is version {version}, and warlog needs 99 or later"):
+        await node()
+
+
 async def test_a_url_cannot_change_the_shape_of_replies(redis, dial):
     url = f"{redis.url}?protocol=3&decode_responses=1&max_connections=1"
     async with running(Settings(port=0, redis=url)) as server:

@@ -18,6 +18,7 @@ from warlog_server.store.redis_wakeups import Wakeups
 
 logger = structlog.get_logger()
 
+OLDEST_REDIS = 7
 _PAGE = 500
 _KEY, _GUESTS = "warlog:signing-key", "warlog:guests"
 _DEADLINES, _CHANGES = "warlog:deadlines", "warlog:changes"
@@ -74,6 +75,8 @@ class RedisStore:
     async def _prepare_to_write(self, info: dict[str, str]) -> None:
         if info.get("role") == "slave":
             raise StoreError("it is a replica, and warlog needs the primary")
+        if (version := info.get("redis_version")) and int(version.split(".")[0]) < OLDEST_REDIS:
+            raise StoreError(f"it is version {version}, and warlog needs {OLDEST_REDIS} or later")
         settings = await self._check_settings()
         if risks := redis_link.risks(settings):
             logger.warning("this Redis may lose acknowledged moves", settings="; ".join(risks))
