@@ -58,7 +58,7 @@ def create(
     bank: timing.Bank = None,
     increment: timing.Increment = None,
     decision: timing.Decision = None,
-    limit: timing.Limit = None,
+    time_limit: timing.TimeLimit = None,
     delay: timing.Delay = None,
     name: Name = None,
     server: Server = "",
@@ -70,7 +70,7 @@ def create(
         "title": title,
         "rules": console.battle_options(rule),
         "options": console.battle_options(option),
-        "clock": timing.clock(bank, increment, decision, limit),
+        "clock": timing.clock(bank, increment, decision, time_limit),
         "delay": timing.seconds(delay),
     }
 

@@ -80,7 +80,7 @@ def play(
     bank: timing.Bank = None,
     increment: timing.Increment = None,
     decision: timing.Decision = None,
-    limit: timing.Limit = None,
+    time_limit: timing.TimeLimit = None,
     delay: timing.Delay = None,
 ) -> None:
     """Play in the terminal: start a battle, join one, or see the lobby."""
@@ -89,7 +89,7 @@ def play(
     from warlog_client.terminal.words import invitations
 
     options = console.battle_options(option, map=table, scenario=scenario)
-    clock, behind = timing.clock(bank, increment, decision, limit), timing.seconds(delay)
+    clock, behind = timing.clock(bank, increment, decision, time_limit), timing.seconds(delay)
     creating = any(
         (bot, new, lobby, referee, ruleset, role, options, title, visibility, clock, behind)
     )

@@ -37,7 +37,7 @@ def _option(help: str) -> object:
 Bank = Annotated[str | None, _option("Each player's, such as 20m. To spend it is to lose.")]
 Increment = Annotated[str | None, _option("Added to the bank after each decision.")]
 Decision = Annotated[str | None, _option("For one decision, such as 45s or 3d; then a default.")]
-Limit = Annotated[str | None, _option("After this, the game round under way is the last.")]
+TimeLimit = Annotated[str | None, _option("After this, the game round under way is the last.")]
 Delay = Annotated[str | None, _option("Hold spectators this far behind.")]
 
 

@@ -31,7 +31,7 @@ async def as_json(run, *arguments):
 
 async def test_an_organiser_runs_a_day_on_real_tables(run, tmp_path):
     (tmp_path / "players.csv").write_bytes(ROSTER.encode("cp1252"))
-    shape = ("--rounds", 1, "--cut", 2, "--win", 1, "--draw", 0.5, "--limit", "1h30m")
+    shape = ("--rounds", 1, "--cut", 2, "--win", 1, "--draw", 0.5, "--time-limit", "1h30m")
     made = await as_json(run, "create", "--roster", "players.csv", "--real-tables", *shape)
     own, why = made["organiser"], ("--reason", "So it was")
     assert made["id"] in await run("list")

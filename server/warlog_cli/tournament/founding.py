@@ -41,7 +41,7 @@ def create(
     bank: timing.Bank = None,
     increment: timing.Increment = None,
     decision: timing.Decision = None,
-    limit: timing.Limit = None,
+    time_limit: timing.TimeLimit = None,
     no_show: Annotated[
         str | None, typer.Option(metavar="TIME", help="Not to be at the table by then is to lose.")
     ] = None,
@@ -79,7 +79,7 @@ def create(
         "title": title,
         "points": {"win": win, "draw": draw, "loss": loss, "bye": bye},
         "tiebreaks": [one for one in order if one],
-        "clock": timing.clock(bank, increment, decision, limit),
+        "clock": timing.clock(bank, increment, decision, time_limit),
         "no_show": timing.seconds(no_show),
         "delay": timing.seconds(delay),
         "lists": lists,
