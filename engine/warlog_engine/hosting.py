@@ -10,7 +10,7 @@ from warlog_engine.table.model import CHAT_QUOTA, MAX_CHAT
 from warlog_engine.terms import MAX_REASON
 from warlog_engine.text import text_fault
 from warlog_engine.view import Summary
-from warlog_engine.vocabulary import SERVER, Command, Data, Json, Refusal
+from warlog_engine.vocabulary import SERVER, Command, Data, Json, Refusal, Vocabulary
 from warlog_engine.wants import ReportLost, Tell
 
 T = TypeVar("T")
@@ -103,9 +103,18 @@ class Reissue(Act, frozen=True, tag="reissue"):
     link: Link
 
 
+def _senders(kind: type[Command]) -> tuple[Role, ...]:
+    return kind.senders if issubclass(kind, Act) else ("server",)
+
+
+def vocabulary(*commands: type[Command]) -> Vocabulary[Command]:
+    servers_own = [kind for kind in commands if _senders(kind) == ("server",)]
+    return Vocabulary("command", commands, servers_own)
+
+
 def check_sender(state: Host, seat: int, command: Command) -> None:
     role = _ROLES.get(seat) or ("entrant" if seat in state.entrants else None)
-    senders = command.senders if isinstance(command, Act) else ("server",)
+    senders = _senders(type(command))
     if role not in senders:
         raise No("not_allowed", f"That command is for the {' or the '.join(senders)}.")
 

@@ -201,6 +201,8 @@ class View(Struct, frozen=True, tag_field="kind", tag="battle"):
     offer: Offer | None = None
     disputes: tuple[Dispute, ...] = ()
     mission: Mission | None = None
+    out: tuple[int, ...] = ()
+    """The sides, of three or four, that the rest are playing on without."""
 
     def owed_by(self, seat: int | None) -> Owed | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)

@@ -1,6 +1,6 @@
 """Commands, events and refusals: what every decider speaks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args, get_origin
 
 import msgspec
@@ -145,9 +145,13 @@ T = TypeVar("T", bound=Struct)
 class Vocabulary(Generic[T]):
     """Reads plain data into one of a set of tagged structs."""
 
-    def __init__(self, noun: str, types: Iterable[type[T]]) -> None:
+    def __init__(
+        self, noun: str, types: Iterable[type[T]], unlisted: Container[type[T]] = ()
+    ) -> None:
+        """A refusal suggests none of the `unlisted`."""
         self._noun = noun
         self.types = {str(kind.__struct_config__.tag): kind for kind in types}
+        self._listed = ", ".join(tag for tag, kind in self.types.items() if kind not in unlisted)
 
     def read(self, data: Mapping[str, Any]) -> T | Refusal:
         tag = data.get("type")
@@ -155,7 +159,7 @@ class Vocabulary(Generic[T]):
         if kind is None:
             return Refusal(
                 f"unknown_{self._noun}",
-                f"There is no {self._noun} of type {quoted(tag)}; try {', '.join(self.types)}.",
+                f"There is no {self._noun} of type {quoted(tag)}; try {self._listed}.",
             )
         return parse(data, kind, f"{tag} {self._noun}")
 

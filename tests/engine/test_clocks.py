@@ -59,11 +59,23 @@ def test_of_three_sides_the_one_out_of_time_leaves_and_the_rest_play_on():
     battle = TimedBattle(options=THREE_SIDES, bank=60).deployed()
     slow = battle.to_act
     battle.wait(60)
-    assert (battle.ending, battle.to_act != slow) == (None, True)
+    assert (battle.ending, battle.to_act != slow, battle.view.out) == (None, True, (slow,))
     assert battle.attempt(slow, DRAW).code == "wrong_phase"
     for seat in {0, 1, 2} - {slow}:
         battle.do(seat, DRAW)
     assert battle.ending == ("agreement", None)
+
+
+def test_a_side_that_is_wiped_out_is_shown_as_out_and_has_no_say_in_a_draw():
+    battle = TimedBattle(options=THREE_SIDES, terms={"referee": "GM"}).deployed()
+    for id, piece in battle.view.pieces.items():
+        if piece.side == 1:
+            assert battle.view.out == ()
+            battle.do(SERVER, {"type": "remove_unit", "unit": id, "by": "GM", "reason": "Plague"})
+    assert battle.view.out == (1,)
+    for seat in (0, 2):
+        battle.do(seat, DRAW)
+    assert (battle.ending, battle.view.out) == (("agreement", None), ())
 
 
 def test_by_correspondence_each_decision_has_days_and_then_gets_its_default():

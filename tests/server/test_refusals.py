@@ -1,4 +1,5 @@
 import json
+import re
 
 import msgpack
 import pytest
@@ -10,6 +11,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.support.wire import deployed
 from warlog_client import messages
 from warlog_client.codec import JSON, MSGPACK
+from warlog_engine.registry import find_decider
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -147,3 +149,20 @@ async def test_a_connection_follows_only_so_many_logs(tmp_path, dial):
         assert [reply.get("code") for reply in replies] == [None, None, "too_many_follows"]
         await wire.ask("unfollow", log=one)
         assert (await wire.ask("follow", log=two))["type"] == "following"
+
+
+@pytest.mark.parametrize(
+    ("kind", "suggested", "servers_own"),
+    [
+        ("battle", {"turn", "concede", "narrate"}, {"sit", "timeout", "abandon", "hold_all"}),
+        ("tournament", {"pair", "dispute"}, {"claim", "matching", "resumed", "report_end"}),
+        ("campaign", {"challenge", "muster"}, {"claim", "sign_up", "report_outcome"}),
+    ],
+)
+def test_an_unknown_command_is_answered_with_those_that_a_client_may_send(
+    kind, suggested, servers_own
+):
+    commands = find_decider(kind, "damn").commands
+    named = set(re.findall(r"\w+", commands.read({"type": "win"}).message.partition("try")[2]))
+    assert suggested <= named
+    assert servers_own <= set(commands.types) - named

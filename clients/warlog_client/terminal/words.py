@@ -66,7 +66,8 @@ def status(view: View) -> Text:
     parts = [
         plain(
             f"{'▶' if number in owing else ' '} {_side(seat)}: "
-            f"{seat.name or '(free seat)'}{' (you)' * (number == view.seat)}",
+            f"{seat.name or '(free seat)'}{' (you)' * (number == view.seat)}"
+            f"{', out' * (seat.side in view.out)}",
             SIDE_COLOURS[seat.side],
         )
         for number, seat in enumerate(view.seats)

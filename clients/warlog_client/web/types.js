@@ -62,7 +62,7 @@
  *   panels: Record<string, {label: string, text: string}>,
  *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>,
  *   clocks?: Clocks | null, holds?: Hold[], offer?: Offer | null, disputes?: Dispute[],
- *   mission?: Mission | null}} View
+ *   mission?: Mission | null, out?: number[]}} View
  */
 
 /** @typedef {{label: string, dice: number, sources: [string, number][]}} Pool */

@@ -41,7 +41,7 @@ REVISION = 1
 class Chronicling:
     def __init__(self, ruleset: AnyRuleset, rules: Chronicle, battles: Table) -> None:
         self._ruleset, self.rules, self._battles = ruleset, rules, battles
-        self.commands = Vocabulary[Command]("command", (*model.COMMANDS, *rules.commands))
+        self.commands = hosting.vocabulary(*model.COMMANDS, *rules.commands)
         self.events = Vocabulary[Event]("event", (*DICE_EVENTS, *model.EVENTS))
 
     evolve = staticmethod(evolve)

@@ -9,6 +9,12 @@ from warlog_engine.table.model import TableState
 from warlog_engine.vocabulary import Refusal
 
 
+def sides_left(ruleset: AnyRuleset, state: TableState) -> list[int]:
+    if state.summary.status == "running" and isinstance(ruleset, ManySided):
+        return ruleset.sides_left(state.game)
+    return list(range(state.sides))
+
+
 class Bout(Struct, frozen=True):
     ruleset: AnyRuleset
     state: TableState
@@ -19,9 +25,7 @@ class Bout(Struct, frozen=True):
 
     @property
     def sides_left(self) -> list[int]:
-        if self.state.summary.status == "running" and isinstance(self.ruleset, ManySided):
-            return self.ruleset.sides_left(self.state.game)
-        return list(range(self.state.sides))
+        return sides_left(self.ruleset, self.state)
 
     def end(self, reason: str, winner: int | None) -> None:
         is_running = self.state.summary.status == "running"

@@ -10,7 +10,7 @@ from warlog_engine.choices import Bot, Choice, Option, random_bot
 from warlog_engine.contract import Alarm, AnyRuleset, Competitive, Explanation, Prompt, Staged
 from warlog_engine.play import Play
 from warlog_engine.table import clocks, mastering, model, offers, players, refereeing, story
-from warlog_engine.table.bout import Bout
+from warlog_engine.table.bout import Bout, sides_left
 from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
 from warlog_engine.table.reports import reports
@@ -54,7 +54,9 @@ _UNTIMED = (
 class Table:
     def __init__(self, ruleset: AnyRuleset) -> None:
         self._ruleset = ruleset
-        self.commands = Vocabulary[Command]("command", (*model.COMMANDS, *ruleset.commands))
+        self.commands = Vocabulary[Command](
+            "command", (*model.COMMANDS, *ruleset.commands), model.SERVERS_OWN
+        )
         self.events = Vocabulary[Event]("event", (*DICE_EVENTS, *model.EVENTS, *ruleset.events))
 
     @property
@@ -334,6 +336,7 @@ class Table:
             offer=state.offer,
             disputes=state.disputes,
             mission=scene.mission,
+            out=self._sides_out(state),
         )
 
     def present(self, state: TableState, events: Sequence[Event], viewer: Viewer) -> Presentation:
@@ -346,6 +349,8 @@ class Table:
             else:
                 self._ruleset.present(state.game, event, viewer, out)
         out.patch["prompts"] = self._owed(state)
+        if len(state.summary.seats) > 2:
+            out.patch["out"] = self._sides_out(state)
         return out
 
     def explain(self, state: TableState, events: Sequence[Event], roll: Rolled) -> Explanation:
@@ -359,6 +364,12 @@ class Table:
             told = replace(told, why=f"{told.why} (after a referee's act: {act.reason})")
         player = story.player(seats[roll.seat]) if roll.seat < len(seats) else "The table"
         return replace(told, who=f"{player}, for {told.who}" if told.who else player)
+
+    def _sides_out(self, state: TableState) -> tuple[int, ...]:
+        if state.sides == 2:
+            return ()
+        left = sides_left(self._ruleset, state)
+        return tuple(side for side in range(state.sides) if side not in left)
 
     def _owed(self, state: TableState) -> list[Owed]:
         return [Owed(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]

@@ -285,11 +285,11 @@ class Ended(Event, frozen=True, tag="ended"):
     winner: int | None = None
 
 
+SERVERS_OWN = (Sit, Abandon, Timeout, Flag, CallTime, Resumed, Reseat, ReplaceReferees, HoldAll)
 COMMANDS = (
-    *(Sit, GiveEntropy, Chat, Concede, Propose, Decline, Resume, RaiseDispute),
+    *(GiveEntropy, Chat, Concede, Propose, Decline, Resume, RaiseDispute),
     *(SetHold, GiveTime, Rule, Award, Narrate, RollPool, SeatBot),
-    *(Abandon, Timeout, Flag, CallTime, Resumed),
-    *(Reseat, ReplaceReferees, HoldAll),
+    *SERVERS_OWN,
 )
 EVENTS = (
     *(Seated, BotSeated, Reseated, Said, Narrated, Conceded, Lapsed, Debriefed, Ended),

@@ -94,7 +94,7 @@ class TextQuery(Data, frozen=True):
 class Organising:
     def __init__(self, ruleset: AnyRuleset, battles: Table) -> None:
         self._ruleset, self._battles = ruleset, battles
-        self.commands = Vocabulary[Command]("command", commands.COMMANDS)
+        self.commands = hosting.vocabulary(*commands.COMMANDS)
         self.events = Vocabulary[Event]("event", (*DICE_EVENTS, Credited, *events.EVENTS))
 
     evolve = staticmethod(evolve)

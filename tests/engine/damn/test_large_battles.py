@@ -130,6 +130,7 @@ def test_when_one_of_three_sides_concedes_the_others_play_on(until):
     assert battle.attempt(leaver, {"type": "concede"}).code == "wrong_phase"
     battle.play(("sensible",), until=journal.number + 12)
     assert not any(p.cell for p in journal.view(None).pieces.values() if p.seat == leaver)
+    assert journal.view(None).out == (leaver,)
     battle.do((leaver + 1) % 3, {"type": "concede"})
     outcome = journal.summary.outcome
     assert (outcome.reason, outcome.winner, check(battle.file()).verdict) == (

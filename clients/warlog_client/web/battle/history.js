@@ -2,7 +2,6 @@
 
 import { patched } from "../net/patch.js";
 import { Witness } from "../proof/witness.js";
-import { sideOf } from "../ui/sides.js";
 
 /** @import {CheckedRoll} from "../proof/witness.js" */
 /** @import {Entry, LogRecord, Telling, View} from "../types.js" */
@@ -21,8 +20,6 @@ export class History {
   chat = [];
   /** The records that are a referee's doing. @type {Intervention[]} */
   interventions = [];
-  /** The record in which each side conceded or ran out of time. @type {Map<number, number>} */
-  #departures = new Map();
   /** @type {View[]} */
   #checkpoints = [];
   /** @type {Map<number, View>} */
@@ -49,18 +46,10 @@ export class History {
     this.chapters.push({ number, record, rolls, lines, patch, view, strength, intervention });
     if (intervention) this.interventions.push(intervention);
     if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
-    for (const { type, seat, seats, text } of record.events ?? []) {
+    for (const { type, seat, text } of record.events ?? []) {
       if (type === "said") this.chat.push({ record: number, seat, text });
-      if (type !== "conceded" && type !== "flagged") continue;
-      for (const one of [seats ?? seat].flat())
-        this.#departures.set(sideOf(this.latest, one), number);
     }
     this.#keep(number, this.latest);
-  }
-
-  /** With three or four sides, the rest play on without it. @param {number | null} seat */
-  hasLeft(seat, at = this.number) {
-    return (this.#departures.get(sideOf(this.latest, seat)) ?? Number.POSITIVE_INFINITY) <= at;
   }
 
   /** @param {number} number @returns {View} */

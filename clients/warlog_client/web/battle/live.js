@@ -3,7 +3,7 @@
 import { keptCode } from "../hosted/wallet.js";
 import { Refused } from "../net/link.js";
 import { randomHex, toBase64 } from "../proof/bytes.js";
-import { isFree, REFEREE } from "../ui/sides.js";
+import { isFree, isOut, REFEREE } from "../ui/sides.js";
 import { addFrame, openHistory } from "./frames.js";
 import { Safeguards } from "./safeguards.js";
 import { hasOwnReferee, hostOf } from "./terms.js";
@@ -70,7 +70,7 @@ export class LiveBattle {
 
   /** This guest has a seat, on a side that has not left. */
   get isContending() {
-    return this.seat !== null && !this.history.hasLeft(this.seat);
+    return this.seat !== null && !isOut(this.history.latest, this.seat);
   }
 
   /** This guest is the battle's own referee, who sees everything and can change the table. */

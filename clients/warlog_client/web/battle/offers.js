@@ -1,7 +1,7 @@
 // What the players may agree among themselves: a draw, or a pause.
 
 import { attempt, confirmed } from "../ui/dialogs.js";
-import { SIDES, sideOf } from "../ui/sides.js";
+import { isOut, SIDES, sideOf } from "../ui/sides.js";
 import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Offer} from "../types.js" */
@@ -18,7 +18,7 @@ export const isAskedToAgree = ({ history: { latest }, seat, isContending }) =>
 export function offerButtons(battle) {
   const { status, offer, seats, holds, terms = {} } = battle.history.latest;
   if (status !== "running" || offer) return [];
-  const left = seats.filter((_, seat) => !battle.history.hasLeft(seat));
+  const left = seats.filter((_, seat) => !isOut(battle.history.latest, seat));
   // House bots agree to no draw.
   const mayDraw = left.every(({ side }) => left.some((one) => one.side === side && one.guest));
   const isTimed = Object.values(terms.clock ?? {}).some(Boolean);

@@ -235,7 +235,7 @@ class BattleScreen {
     const faces = new ClockFaces(view, isPresent ? () => live.now : time);
     return [
       this.alarm.draw((record) => playhead.seek(record), !!this.#playing),
-      seatList(view, this.#seat, faces, (seat) => history.hasLeft(seat, playhead.at)),
+      seatList(view, this.#seat, faces),
       banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt }),
       live && standingOffer(live),
       reminders(live, faces),

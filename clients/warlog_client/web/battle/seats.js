@@ -5,7 +5,7 @@ import { attempt } from "../ui/dialogs.js";
 import { select } from "../ui/fields.js";
 import { submitting } from "../ui/forms.js";
 import { linkField, qrCode } from "../ui/sharing.js";
-import { isFree, partOf, SIDES, seatName, sideMark } from "../ui/sides.js";
+import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "../ui/sides.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { objectiveOf } from "./mission.js";
 import { hostOf, termsList } from "./terms.js";
@@ -15,24 +15,23 @@ import { hostOf, termsList } from "./terms.js";
 /** @import {LiveBattle} from "./live.js" */
 /** @import {Battle} from "./screen.js" */
 
-/** @param {View} view @param {number | null} own @param {ClockFaces} faces
- * @param {(seat: number) => boolean} hasLeft */
-export const seatList = (view, own, faces, hasLeft) => html`
+/** @param {View} view @param {number | null} own @param {ClockFaces} faces */
+export const seatList = (view, own, faces) => html`
   <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}">
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const turn = seat.role ? "▶" : "▶ to play";
       const duty = view.status === "open" && hostOf(view.terms) ? "not here" : turn;
       const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
-      const isOut = !view.outcome && hasLeft(index);
+      const hasLeft = isOut(view, index);
       const name = seatName(view.seats, index);
       const place = name === SIDES[seat.side] ? "" : name;
       return html`
         <li class="side-${seat.side} ${note ? "owes" : ""}">
           ${sideMark(seat.side)}
           <bdi class=${index === own ? "own" : ""} title=${seat.name}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
-          <small>${[place, index === own ? "you" : "", isOut ? "out" : note].filter(Boolean).join(" · ")}</small>
-          ${isOut ? nothing : faces.ofSeat(index)}
+          <small>${[place, index === own ? "you" : "", hasLeft ? "out" : note].filter(Boolean).join(" · ")}</small>
+          ${hasLeft ? nothing : faces.ofSeat(index)}
         </li>`;
     })}
   </ul>`;

@@ -2,7 +2,7 @@
 
 import { attempt } from "../ui/dialogs.js";
 import { icon } from "../ui/icons.js";
-import { isFree, REFEREE } from "../ui/sides.js";
+import { isFree, isOut, REFEREE } from "../ui/sides.js";
 import { duration } from "../ui/time.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { objectiveOf } from "./mission.js";
@@ -79,7 +79,7 @@ export function reminders(live, faces) {
     : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
   return html`
     <ul class="reminders">
-      ${live && !outcome && live.history.hasLeft(live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
+      ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
       ${faces.limit()}
       ${delay ? html`<li>${behind}</li>` : nothing}

@@ -1,7 +1,7 @@
 // Seats and sides: their numbers, names and marks.
 import { html } from "../vendor/libraries.js";
 
-/** @import {Piece, Seat} from "../types.js" */
+/** @import {Piece, Seat, View} from "../types.js" */
 
 export const SIDES = ["Red", "Blue", "Green", "Gold", "Neutral"];
 /** The side of pieces and dice that are no player's. */
@@ -11,6 +11,9 @@ export const REFEREE = -1;
 
 /** @param {{seats: Seat[]}} view @param {number | null | undefined} seat */
 export const sideOf = ({ seats }, seat) => seats[seat ?? REFEREE]?.side ?? NEUTRAL;
+
+/** With three or four sides, the rest play on without it. @param {View} view @param {number | null} seat */
+export const isOut = (view, seat) => !!view.out?.includes(sideOf(view, seat));
 
 /** Its role if it has one, or else its colour. @param {Seat} seat */
 export const partOf = ({ role, side }) => role || SIDES[side];
