@@ -14,11 +14,14 @@ from warlog_engine.damn.scenarios import library
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import SERVER, plain
+from warlog_replay.verify import examine
 from warlog_server.demos.campaign import run_campaign
 from warlog_server.demos.tournament import run_tournament
 
 FOLDER = ROOT / "replays/samples/outcomes"
 LOGS = [(kind, game) for kind in (BATTLE, TOURNAMENT, CAMPAIGN) for game in ("damn", "penance")]
+PLAYED, GLEANED = "", "-gleaned"
+"""By bots, here; and from the tests of the rules, by gleaning.py."""
 _BOTS = [("sensible",), ("sensible", "random"), ("random", "sensible"), ("random",)]
 _BRAWL = {
     "name": "Brawl",
@@ -27,9 +30,23 @@ _BRAWL = {
 }
 
 
-def path_now(kind, game):
+def path_now(kind, game, source=PLAYED):
     revisions = "-".join(f"{name}{n}" for name, n in find_decider(kind, game).revisions.items())
-    return FOLDER / f"{revisions}.zip"
+    return FOLDER / f"{revisions}{source}.zip"
+
+
+def change_in(log):
+    """Where and how today's rules part from a log, finished or not."""
+    report, journal = examine(log, None, None)
+    if journal is None or not journal.is_current:
+        return report.bad_record, report.problem, report.unchecked
+    return None
+
+
+def bundle(path, files):
+    with ZipFile(path, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(ZipInfo(f"{name}.warlog"), file, ZIP_LZMA)
 
 
 def _with_lists(seed, options, seats=2):
@@ -130,12 +147,8 @@ def freeze(kind, game):
     if (path := path_now(kind, game)).exists():
         return
     if kind == BATTLE:
-        files = {
-            name: battle.file() for name, battle in {"damn": _damn, "penance": _penance}[game]()
-        }
-        with ZipFile(path, "w") as bundle:
-            for name, file in files.items():
-                bundle.writestr(ZipInfo(f"{name}.warlog"), file, ZIP_LZMA)
+        battles = {"damn": _damn, "penance": _penance}[game]()
+        bundle(path, {name: battle.file() for name, battle in battles})
         return
     quietly = (1, None, lambda _: None)
     short = {"options": {"rounds": 3}, "rounds": 2, "cut": 2}

@@ -213,17 +213,13 @@ def anything(rng, view, seat):
     }
 
 
-@pytest.mark.parametrize("seed", range(bulk(1, soak=40)))
-@pytest.mark.parametrize("ruleset", ["damn", "penance"])
-def test_whatever_is_done_no_sheet_is_in_two_battles_and_the_archive_verifies(
-    ruleset, seed, tmp_path
-):
+def walk(ruleset, seed, steps):
     rules = {"islands": 7 + seed % 13, "budget": 80 + seed % 4 * 30} if ruleset == "damn" else {}
     saga = Saga(
         ruleset, ("Ada", "Bram", "Cleo"), seed, rules=rules, options={"rounds": bulk(1, soak=3)}
     )
     rng, suggest = random.Random(seed), saga.journal.decider.rules.suggest
-    for _ in range(bulk(70, soak=300)):
+    for _ in range(steps):
         view, seat = saga.view, rng.randint(1, 3)
         open_battles = [one for one in view.matches.values() if one.battle and not one.hash]
         if open_battles and rng.random() < 0.2:
@@ -242,6 +238,15 @@ def test_whatever_is_done_no_sheet_is_in_two_battles_and_the_archive_verifies(
         ]
         assert len(out) == len(set(out))
         assert all(saga.view.sheets[str(id)].match for id in out)
+    return saga
+
+
+@pytest.mark.parametrize("seed", range(bulk(1, soak=40)))
+@pytest.mark.parametrize("ruleset", ["damn", "penance"])
+def test_whatever_is_done_no_sheet_is_in_two_battles_and_the_archive_verifies(
+    ruleset, seed, tmp_path
+):
+    saga = walk(ruleset, seed, bulk(70, soak=300))
     saga.attempt(ORGANISER, "finish", reason="Enough")
     for match in [one for one in saga.view.matches.values() if one.battle and not one.hash]:
         saga.report(match)
