@@ -385,3 +385,14 @@ def test_a_piece_with_a_panel_is_described_by_it_and_not_by_its_raw_figures():
     told = words.inspect(view, view.pieces["R1"].cell, view.pieces["R1"]).plain
     assert view.panels["R1"].text in told
     assert "half sp" not in told
+
+
+def test_a_side_that_the_rest_play_on_without_is_marked_out():
+    battle = LocalBattle(options={"sides": 3}).start()
+    battle.do(1, {"type": "concede"})
+    seats = words.status(battle.journal.view(1)).plain.splitlines()[:3]
+    assert [line[2:] for line in seats] == [
+        "Red: Player 0",
+        "Blue: Player 1 (you), out",
+        "Green: Player 2",
+    ]
