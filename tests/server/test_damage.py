@@ -3,7 +3,7 @@
 import asyncio
 import resource
 import sqlite3
-from contextlib import closing
+from contextlib import aclosing, closing
 
 import msgspec
 import pytest
@@ -15,6 +15,8 @@ from tests.support.processes import ServerProcess
 from tests.support.wire import deployed, get, metric, seated
 from warlog_server.app import running
 from warlog_server.settings import Settings
+from warlog_server.store.contract import Guest, StoreError
+from warlog_server.store.sqlite import SqliteStore
 
 UNLIMITED = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
 
@@ -76,6 +78,19 @@ async def test_no_move_is_taken_while_the_files_are_not_where_a_restart_will_loo
                 server, await deployed(dial, server.url), move_away, move_back
             )
     assert any("deleted, moved or replaced" in line.get("problem", "") for line in logs)
+
+
+async def test_a_folder_that_goes_halfway_through_a_heartbeat_is_named_and_stops_writes(tmp_path):
+    folder, key = tmp_path / "data", bytes(32)
+    folder.mkdir()
+    async with aclosing(SqliteStore(folder / "warlog.db")) as store:
+        await store.signing_key(key)
+        await store.beat(1, 0)
+        folder.rename(tmp_path / "away")
+        with pytest.raises(StoreError, match="deleted, moved or replaced"):
+            await store.signing_key(key)
+        with pytest.raises(StoreError, match="deleted, moved or replaced"):
+            await store.add_guests({b"hash": Guest("red", "Red")})
 
 
 async def test_a_full_disk_under_redis_refuses_commands_and_corrupts_nothing(redis, node, dial):

@@ -141,9 +141,7 @@ class SqliteStore:
         await self._write(("UPDATE heads SET due = ? WHERE log = ? AND due = ?", rows))
 
     async def beat(self, now: int, gap: int) -> None:
-        self._objection = await asyncio.get_running_loop().run_in_executor(
-            self._read_thread, sqlite_file.displacement, self._files
-        )
+        await self._require_files_in_place()
         outage = "INSERT INTO outages SELECT ?, time FROM heartbeat WHERE time < ?"
         await self._write(
             (outage, [(now, now - gap)]),
@@ -166,10 +164,15 @@ class SqliteStore:
         return {token_hash: Guest(*guest) for token_hash, *guest in rows}
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
-        # Not in the shared threads, where a heartbeat would wait behind rebuilding.
-        return await asyncio.get_running_loop().run_in_executor(
-            self._read_thread, keep_key, self._key_file, offered, replace
-        )
+        try:
+            # Not in the shared threads, where a heartbeat would wait behind rebuilding.
+            return await asyncio.get_running_loop().run_in_executor(
+                self._read_thread, keep_key, self._key_file, offered, replace
+            )
+        except StoreError:
+            # The key may have gone with its whole folder, since the last beat.
+            await self._require_files_in_place()
+            raise
 
     def listen(self, listener: Listener) -> None:
         self._listener = listener
@@ -188,6 +191,14 @@ class SqliteStore:
             thread.shutdown()
         self._reader.close()
         self._writer.close()
+
+    async def _require_files_in_place(self) -> None:
+        """If they are not, every write fails until they are seen to be back."""
+        self._objection = await asyncio.get_running_loop().run_in_executor(
+            self._read_thread, sqlite_file.displacement, self._files
+        )
+        if self._objection:
+            raise StoreError(self._objection)
 
     def _announce(self) -> None:
         if self._listener is not None:
