@@ -30,13 +30,22 @@ class FaultyStore:
                 f"appends that failed {fate}" if name == "append" else "other failures"
             ] += 1
         if fate == "long after":
-            self._run.group.create_task(self._straggle(name, arguments))
+            self._apply_later(name, arguments)
         elif fate != "before":
             result = await self._apply(name, arguments)
             await asyncio.sleep(world.lag())
         if fate or self.is_cut:
             raise StoreError("the store did not answer")
         return result
+
+    def _apply_later(self, name, arguments):
+        straggler = self._straggle(name, arguments)
+        try:
+            self._run.group.create_task(straggler)
+        except RuntimeError:
+            # The run has failed, and before Python 3.13 its group leaves what it refuses open.
+            straggler.close()
+            raise
 
     async def _straggle(self, name, arguments):
         await asyncio.sleep(self._rng.random() * 2)
