@@ -1,3 +1,3 @@
 """The rules. Nothing here does I/O, reads a clock or has randomness of its own."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

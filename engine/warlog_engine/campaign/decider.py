@@ -35,7 +35,7 @@ from warlog_engine.vocabulary import (
 )
 from warlog_engine.wants import OpenBattle, Report, ReportDispute, ReportLost, ReportOutcome, Want
 
-REVISION = 1
+REVISION = 2
 
 
 class Chronicling:

@@ -62,7 +62,7 @@ _BETWEEN_TURNS = (Official, commands.Decree, commands.Place, commands.LayTrap)
 class Damn:
     id = "damn"
     name = "DAMN!"
-    revision = 3
+    revision = 4
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = (*events.EVENTS, *plot_events.EVENTS)
     chronicle: Chronicle = DamnChronicle()

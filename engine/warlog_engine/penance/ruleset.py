@@ -44,7 +44,7 @@ _COMMANDS = Vocabulary[Command]("command", commands.COMMANDS)
 class Penance:
     id = "penance"
     name = "Penance"
-    revision = 1
+    revision = 2
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
     chronicle: Chronicle = PenanceChronicle()

@@ -37,7 +37,7 @@ from warlog_engine.vocabulary import (
 )
 from warlog_engine.wants import Want
 
-REVISION = 1
+REVISION = 2
 
 _OWN_COMMANDS = frozenset(model.COMMANDS)
 _OWN_EVENTS = frozenset((*model.EVENTS, EntropyGiven, DiceFixed))

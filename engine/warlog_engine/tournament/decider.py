@@ -50,7 +50,7 @@ from warlog_engine.vocabulary import (
 )
 from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, ReportLost, Want
 
-REVISION = 1
+REVISION = 2
 
 _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     hosting.GiveEntropy: entries.give_entropy,
