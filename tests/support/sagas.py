@@ -88,7 +88,8 @@ class Saga:
         assert not left, f"{left} were scripted and never rolled"
         self.entries.append(step.entry)
         shown = journal.present(step, None)
-        apply_patch(self._patched, as_sent(shown.whole_patch()))
+        self.patch = as_sent(shown.whole_patch())
+        apply_patch(self._patched, self.patch)
         assert convert(self._patched, CampaignView) == convert(as_sent(self.view), CampaignView)
         self.lines = shown.lines
         return None

@@ -24,7 +24,9 @@ def digest(setup: Json) -> str:
 def evolve(state: Campaign, event: Event) -> None:
     match event:
         case model.Caused():
-            state.cause = event
+            if event.record != state.cause.record:
+                state.sheets_before, state.engaged_before = dict(state.sheets), dict(state.engaged)
+            state.cause, state.opening = event, None
             state.deeds[event.by] += 1
         case model.Entered(number, name):
             state.entrants[number] = Entrant(number, name)
@@ -54,6 +56,8 @@ def evolve(state: Campaign, event: Event) -> None:
         case model.Changed(id, values, text):
             old = state.sheets[id]
             state.sheets[id] = convert(to_builtins(old) | values, type(old))
+            if state.opening:
+                state.opening.changes.append((old, state.sheets[id]))
             _chronicle(state, id, text)
         case model.Noted(key, value):
             state.notes[key] = json.decode(json.encode(value))
@@ -79,7 +83,7 @@ def _evolve_match(state: Campaign, event: Event) -> None:
             entrants = tuple(state.entrants[one] for one in state.matches[number].players)
             stamp, own = setup["terms"]["stamp"], json.decode(json.encode(setup))
             fixture = Fixture(entrants, digest(setup), stamp, own)
-            state.fixtures[number] = state.unsealed[number] = fixture
+            state.fixtures[number] = state.unsealed[number] = state.opening = fixture
         case model.Disputed(number, dispute):
             told = "" if dispute.ruling else f"{dispute.subject.capitalize()}: {dispute.reason}"
             _change(state, number, dispute=told)

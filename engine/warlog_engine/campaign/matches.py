@@ -101,7 +101,7 @@ class Lists(Struct, frozen=True):
 
     def call_off(self, match: Match, why: str, *, is_lost: bool = False) -> None:
         self.ledger.emit(model.CalledOff(match.number, why, is_lost))
-        if match.is_under_way and not self.ledger.state.is_closed:
+        if match.is_under_way:
             self.rules.withdrawn(self.ledger, match)
 
     def _unsealed(self, number: int) -> Match:

@@ -198,6 +198,8 @@ class Fixture(Struct):
     """Until the battle is sealed or lost."""
     orders: list[Tell] = field(default_factory=list)
     is_lost: bool = False
+    changes: list[tuple[Sheet, Sheet]] = field(default_factory=list)
+    """What opening it did to the sheets, as each was before and after, so that it can be undone."""
 
 
 class Campaign(Struct):
@@ -222,6 +224,11 @@ class Campaign(Struct):
     history: list[Entry] = field(default_factory=list)
     cause: Caused = Caused(0)
     won: Won | None = None
+    opening: Fixture | None = None
+    """The one that the current cause has opened, if any."""
+    sheets_before: dict[int, Sheet] = field(default_factory=dict)
+    engaged_before: dict[int, int] = field(default_factory=dict)
+    """Both as they were before the latest record, so that its patch holds only what differs."""
 
     @property
     def is_closed(self) -> bool:

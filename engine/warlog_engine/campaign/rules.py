@@ -87,7 +87,10 @@ class Chronicle(Protocol):
     def declined(self, ledger: Ledger, ground: str, match: Match) -> None: ...
 
     def withdrawn(self, ledger: Ledger, match: Match) -> None:
-        """It was taken back, cancelled or lost, or it ended unbegun with no winner."""
+        """It was taken back, cancelled or lost, or it ended unbegun with no winner.
+
+        Undo what `challenged` and `opened` did.
+        """
 
     def forfeited(self, ledger: Ledger, ground: str, match: Match, winner: int) -> None:
         """It has a winner, though it never began. It cannot refuse."""

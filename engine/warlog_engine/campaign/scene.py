@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from warlog_engine import hosting
 from warlog_engine.campaign import model
@@ -11,7 +11,7 @@ from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
 from warlog_engine.forms import Blank
 from warlog_engine.view import Presentation
-from warlog_engine.vocabulary import DiceFixed, Event, Rolled
+from warlog_engine.vocabulary import DiceFixed, Event, Json, Rolled
 
 _MATCH = Blank("match", "Match", "match")
 _OF_MATCHES = (model.Challenged, model.Opened, model.Disputed, model.CalledOff, model.Sealed)
@@ -48,6 +48,24 @@ def _cards(rules: Chronicle, state: Campaign, sheets: Iterable[Sheet]) -> dict[s
     return {str(card.id): replace(card, match=state.engaged.get(card.id, 0)) for card in cards}
 
 
+def _changed_cards(rules: Chronicle, state: Campaign) -> Json:
+    """Each new card, and of the others only the fields that differ."""
+    before = replace(state, sheets=state.sheets_before, engaged=state.engaged_before)
+    changed = [sheet for id, sheet in state.sheets.items() if sheet is not before.sheets.get(id)]
+    owners = {one.owner for sheet in changed for one in (sheet, before.sheets.get(sheet.id, sheet))}
+    moved = {id for id, _ in state.engaged.items() ^ before.engaged.items()}
+    ids = [id for id, sheet in state.sheets.items() if sheet.owner in owners or id in moved]
+    old = _cards(rules, before, (before.sheets[id] for id in ids if id in before.sheets))
+    patch: Json = {}
+    for id, card in _cards(rules, state, (state.sheets[id] for id in ids)).items():
+        if id not in old:
+            patch[id] = card
+        elif card != old[id]:
+            was = asdict(old[id])
+            patch[id] = {name: value for name, value in asdict(card).items() if value != was[name]}
+    return {"sheets": patch} if patch else {}
+
+
 def view(rules: Chronicle, state: Campaign) -> CampaignView:
     summary = state.summary
     return CampaignView(
@@ -66,28 +84,21 @@ def view(rules: Chronicle, state: Campaign) -> CampaignView:
 
 
 def present(rules: Chronicle, state: Campaign, record: Sequence[Event]) -> Presentation:
-    out, owners, entries = Presentation(), set[int](), 0
+    out, entries = Presentation(), 0
     for event in record:
         if isinstance(event, model.Entered | model.Claimed):
             out.put("entrants", str(event.entrant), state.entrants[event.entrant])
         elif isinstance(event, model.Enrolled | model.Changed):
-            sheet = state.sheets[event.sheet if isinstance(event.sheet, int) else event.sheet["id"]]
-            is_handed_over = isinstance(event, model.Changed) and "owner" in event.values
-            owners |= {0, *state.entrants} if is_handed_over else {sheet.owner}
             entries += bool(event.text)
         elif isinstance(event, _OF_MATCHES):
-            match = state.matches[event.match]
-            out.put("matches", str(match.number), match)
-            fielded = (state.sheets[id].owner for party in match.parties for id in party)
-            owners |= {0, *match.players, *fielded}
+            out.put("matches", str(event.match), state.matches[event.match])
         if line := _line(rules, state, event):
             out.lines.append(line)
     for number in range(len(state.history) - entries, len(state.history)):
         out.put("history", str(number + 1), state.history[number])
     out.patch |= {"status": state.summary.status, "outcome": state.summary.outcome}
-    if owners:
-        touched = [sheet for sheet in state.sheets.values() if sheet.owner in owners]
-        out.costly = lambda: {"sheets": _cards(rules, state, touched)}
+    if any(isinstance(event, model.Caused) for event in record):
+        out.costly = lambda: _changed_cards(rules, state)
     return out
 
 

@@ -7,7 +7,8 @@ from warlog_engine.damn import events
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.rules import bonuses, movement
-from warlog_engine.vocabulary import SERVER
+from warlog_engine.vocabulary import SERVER, plain
+from warlog_engine.wants import ReportLost
 
 LIST = 'name = "{}"\nunits = ["Leader", {{ unit = "Veterans", count = 3 }}, "Large Beast"]\n'
 LEADER, FIRST, SECOND, THIRD, BEAST, HQ = range(6)
@@ -316,6 +317,44 @@ def test_an_attack_costs_two_reputation_and_an_attack_on_an_ally_makes_it_hostil
     befriend(allied)
     attack(allied)
     assert army(allied, BRAM, "Reputation") == "Ada 3 (hostile)"
+
+
+@pytest.mark.parametrize("ending", ["cancel", "finish", "lost"])
+@pytest.mark.parametrize("relation", ["neutral", "allied", "hostile"])
+def test_a_match_that_is_called_off_leaves_every_sheet_as_it_was(relation, ending):
+    saga = founded(("Ada", "Bram", "Cleo"))
+    befriend(saga, CLEO, ADA)
+    saga.do(CLEO, "lend", unit=(borrowed := saga.card("Large Beast", CLEO).id), other=ADA)
+    if relation == "allied":
+        befriend(saga)
+    elif relation == "hostile":
+        saga.do(BRAM, "sabotage", other=ADA)
+    before = saga.view.sheets
+    attack(saga, sheets=[borrowed])
+    assert "Cleo 9" in army(saga, ADA, "Reputation")
+    if ending == "lost":
+        saga.do(SERVER, plain(ReportLost(1))["type"], match=1)
+    else:
+        saga.order(ending, **{"match": 1} if ending == "cancel" else {})
+    assert saga.view.sheets == before
+
+
+def test_cancelling_a_match_keeps_what_was_done_meanwhile(saga):
+    attack(saga)
+    saga.do(BRAM, "diplomacy", other=ADA)
+    saga.order("cancel", match=1)
+    assert army(saga, ADA, "Reputation", "Today") == ("Bram 6 (neutral)", "may act")
+
+
+def test_a_patch_holds_only_the_fields_that_changed(saga):
+    saga.do(ADA, "dismiss", unit=(gone := saga.card("Veterans 3", ADA).id))
+    leader = saga.card("Leader", ADA).id
+    saga.correct("Leader", ADA, xp=4)
+    assert {id: list(card) for id, card in saga.patch["sheets"].items()} == {str(leader): ["cells"]}
+    saga.do(ADA, "challenge", ground="Hearthstone", against=BRAM, sheets=[leader])
+    assert saga.patch["sheets"][str(leader)] == {"match": 1}
+    correct(saga, ADA, hunger=1)
+    assert str(leader) in saga.patch["sheets"] and str(gone) not in saga.patch["sheets"]
 
 
 def test_sabotage_destroys_supplies_and_the_hostile_engage_on_sight(saga):

@@ -235,3 +235,17 @@ def test_the_demos_bots_fight_with_one_pilot_each_if_that_is_the_rule():
     for seat in (ADA, BRAM, ADA, BRAM):
         assert saga.send(seat, saga.journal.decider.rules.suggest(saga.view, seat)) is None
     assert saga.match.status == "fighting"
+
+
+def test_a_patch_holds_only_the_pilot_that_changed(saga):
+    saga.do(ADA, "enlist", name="Oriel", faction="church", frame="scout")
+    saga.correct("Vesper", grit=5)
+    assert {id: list(card) for id, card in saga.patch["sheets"].items()} == {"1": ["cells"]}
+
+
+def test_cancelling_a_match_in_mid_battle_leaves_every_sheet_as_it_was(saga):
+    before = saga.view.sheets
+    begin(saga).counters["damage_taken"] = 20
+    saga.order("cancel", match=1)
+    saga.report()
+    assert saga.view.sheets == before

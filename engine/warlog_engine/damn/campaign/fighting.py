@@ -234,3 +234,7 @@ def withdrawn(ledger: Ledger, match: Match) -> None:
     army = sheets.army_of(ledger.state, match.players[0])
     if army and army.challenge == match.number:
         ledger.change(army, "", has_acted=False)
+    if fixture := ledger.state.fixtures.get(match.number):
+        for before, after in reversed(fixture.changes):
+            if isinstance(before, ArmySheet) and isinstance(after, ArmySheet):
+                relations.undo(ledger, before, after, f"match {match.number} is off")

@@ -2,7 +2,13 @@
 
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.damn.campaign import commands, days, region, roster, sheets
-from warlog_engine.damn.campaign.sheets import ALLIED_FROM, BEST_REPUTATION, ArmySheet, Book
+from warlog_engine.damn.campaign.sheets import (
+    ALLIED_FROM,
+    BEST_REPUTATION,
+    FIRST_REPUTATION,
+    ArmySheet,
+    Book,
+)
 from warlog_engine.damn.rules.damage import SUCCESS
 from warlog_engine.hosting import No
 
@@ -12,11 +18,23 @@ FOR_SABOTAGE = -2
 def shift(ledger: Ledger, one: int, other: int, change: int, why: str) -> None:
     for own, theirs in ((one, other), (other, one)):
         if army := sheets.army_of(ledger.state, own):
-            was = army.standing_with(theirs)
-            if (now := max(0, min(BEST_REPUTATION, was + change))) != was:
-                name = ledger.state.entrants[theirs].name
-                text = f"Reputation with {name} {was} → {now}, {sheets.attitude(now)}: {why}."
-                ledger.change(army, text, reputation=army.reputation | {str(theirs): now})
+            _shift(ledger, army, theirs, change, why)
+
+
+def undo(ledger: Ledger, before: ArmySheet, after: ArmySheet, why: str) -> None:
+    """Take back one change to an army's reputation. Any that came later still count."""
+    for other in ledger.state.entrants:
+        change = before.standing_with(other) - after.standing_with(other)
+        _shift(ledger, ledger.get(ArmySheet, after.id), other, change, why)
+
+
+def _shift(ledger: Ledger, army: ArmySheet, other: int, change: int, why: str) -> None:
+    was = army.standing_with(other)
+    if (now := max(0, min(BEST_REPUTATION, was + change))) != was:
+        name, standings = ledger.state.entrants[other].name, army.reputation | {str(other): now}
+        text = f"Reputation with {name} {was} → {now}, {sheets.attitude(now)}: {why}."
+        changed = {id: value for id, value in standings.items() if value != FIRST_REPUTATION}
+        ledger.change(army, text, reputation=changed)
 
 
 def _pair(ledger: Ledger, entrant: int | None, other: int) -> tuple[ArmySheet, ArmySheet]:

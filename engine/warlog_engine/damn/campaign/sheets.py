@@ -139,7 +139,7 @@ def rations(units: list[UnitSheet]) -> int:
 def profile_of(unit: UnitSheet, army: ArmySheet) -> Profile:
     """With its levels and its hunger. Themes are added in the battle."""
     stats = {stat: getattr(unit, stat) for stat in STATS}
-    stats["notoriety"] = max(1, unit.notoriety - army.hunger)
+    stats["notoriety"] = max(1, unit.notoriety - (0 if unit.is_lost else army.hunger))
     return replace(unit.profile, name=unit.name, **stats)
 
 
