@@ -19,3 +19,11 @@ class Disconnected(WarlogError):
 
 class Tampered(WarlogError):
     """The server sent something that an honest one could not have."""
+
+
+class WrongKey(Tampered):
+    """The server has another key than the pinned one. It was told no token or password."""
+
+    def __init__(self, key: str, pinned: str) -> None:
+        super().__init__(f"The server signs with key {key}, not the pinned {pinned}.")
+        self.key = key

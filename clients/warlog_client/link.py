@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import secrets
 import ssl
 import time
 from collections import deque
@@ -23,8 +24,9 @@ from websockets.exceptions import (
 
 from warlog_client import messages
 from warlog_client.codec import UNDECODABLE, Codec
-from warlog_client.errors import Disconnected, Refused, Tampered, WarlogError
+from warlog_client.errors import Disconnected, Refused, Tampered, WarlogError, WrongKey
 from warlog_client.sockets import abort
+from warlog_replay.receipts import proves_identity
 
 R = TypeVar("R", bound=messages.Reply)
 Builder = Callable[[], messages.Request]
@@ -150,19 +152,40 @@ class Link:
             words = bytes(answer.body[:200]).decode(errors="replace").strip()
             raise _Busy(words if is_ours else "No node is ready.") from error
         try:
-            hello = self._codec.encode(replace(self._hello, token=self.token))
-            await socket.send(hello, text=self._codec.text)
             async with asyncio.timeout(_HELLO_SECONDS):
-                self._accept(self._read(await socket.recv(decode=False)))
+                if self._key is not None:
+                    await self._check_key(socket, self._key)
+                await self._greet(socket)
         except BaseException:
             abort(socket)
             raise
         return socket
 
-    def _accept(self, reply: object) -> None:
+    async def _exchange(self, socket: ClientConnection, request: messages.Request) -> object:
+        await socket.send(self._codec.encode(request), text=self._codec.text)
+        reply = self._read(await socket.recv(decode=False))
+        if isinstance(reply, messages.Denied) and reply.code in messages.TRY_AGAIN:
+            raise _Busy(reply.message)
+        return reply
+
+    async def _check_key(self, socket: ClientConnection, pinned: str) -> None:
+        nonce = secrets.token_bytes(32)
+        reply = await self._exchange(socket, messages.Identify(nonce))
+        if not isinstance(reply, messages.Identity):
+            # During an upgrade, the next connection may reach a newer node.
+            raise _Busy("It cannot prove its key, which needs warlog 2.0 or later.")
+        if not proves_identity(reply.key, nonce, reply.signature):
+            raise Tampered(f"The server does not hold the key that it names, {reply.key}.")
+        if reply.key != pinned:
+            raise WrongKey(reply.key, pinned)
+
+    async def _greet(self, socket: ClientConnection) -> None:
+        hello = replace(self._hello, token=self.token)
+        reply = await self._exchange(socket, replace(hello, password=None))
+        is_asked = isinstance(reply, messages.Denied) and reply.code == "password_required"
+        if is_asked and hello.password is not None:
+            reply = await self._exchange(socket, hello)
         if isinstance(reply, messages.Denied):
-            if reply.code in messages.TRY_AGAIN:
-                raise _Busy(reply.message)
             raise Refused(reply.code, reply.message)
         if not isinstance(reply, messages.Welcome):
             raise Tampered("The server did not answer the greeting.")

@@ -11,7 +11,7 @@ from warlog_engine.view import Kind, Status, Summary
 from warlog_engine.vocabulary import Json
 from warlog_replay.dealer import DiceState
 from warlog_replay.findings import RecordAudit
-from warlog_replay.receipts import Receipt
+from warlog_replay.receipts import Hex32, Receipt
 from warlog_replay.records import Count, Digest
 
 RESUME = 4000
@@ -38,6 +38,10 @@ class Request(
     Struct, tag_field="type", kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 ):
     ref: Ref = 0
+
+
+class Identify(Request, tag="identify"):
+    nonce: Annotated[bytes, Meta(min_length=16, max_length=64)]
 
 
 class Hello(Request, tag="hello"):
@@ -166,7 +170,8 @@ class Ping(Request, tag="ping"):
 
 
 AnyRequest = (
-    Hello
+    Identify
+    | Hello
     | Create
     | Organise
     | Enter
@@ -191,6 +196,11 @@ class Reply(Struct, tag_field="type", kw_only=True):
     """Exactly one answers each request, and repeats its `ref`."""
 
     ref: int = 0
+
+
+class Identity(Reply, tag="identity"):
+    key: Hex32
+    signature: bytes
 
 
 class RulesetInfo(Struct, frozen=True):
@@ -345,7 +355,8 @@ class News(Push, tag="news"):
 
 
 AnyServerMessage = (
-    Welcome
+    Identity
+    | Welcome
     | Joined
     | Admitted
     | Following

@@ -4,36 +4,33 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Meta, Struct
+from nacl.bindings import crypto_core_ed25519_is_valid_point
+from nacl.exceptions import CryptoError
+from nacl.signing import SigningKey, VerifyKey
 
 from warlog_engine.dice import u32
 from warlog_replay.records import Count
 
 _LARGEST_FILE = 1 << 16
-_Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
+_IDENTITY = b"warlog/identity"
+Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 _Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
 
 
 class Receipt(Struct, frozen=True):
     log: str
     number: Count
-    hash: _Hex32
+    hash: Hex32
     final: bool
-    key: _Hex32
+    key: Hex32
     signature: _Hex64
 
     @property
     def is_genuine(self) -> bool:
         """Whether `key` signed it. Whose key that is, is for the caller to judge."""
         message = _message(self.log, self.number, bytes.fromhex(self.hash), self.final)
-        try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
-            key.verify(bytes.fromhex(self.signature), message)
-        except InvalidSignature:
-            return False
-        return True
+        return _is_signed(self.key, message, bytes.fromhex(self.signature))
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -63,11 +60,28 @@ def _message(log: str, number: int, head: bytes, final: bool) -> bytes:
     return purpose + u32(len(name)) + name + u32(number) + head
 
 
+def _is_signed(key: str, message: bytes, signature: bytes) -> bool:
+    point = bytes.fromhex(key)
+    try:
+        VerifyKey(point).verify(message, signature)
+    except CryptoError:
+        return False
+    # Libraries disagree about keys outside the group of prime order, and no honest key is.
+    return crypto_core_ed25519_is_valid_point(point)
+
+
+def proves_identity(key: str, nonce: bytes, signature: bytes) -> bool:
+    return _is_signed(key, _IDENTITY + nonce, signature)
+
+
 class Signer:
     def __init__(self, seed: bytes) -> None:
-        self._key = Ed25519PrivateKey.from_private_bytes(seed)
-        self.public_key = self._key.public_key().public_bytes_raw().hex()
+        self._key = SigningKey(seed)
+        self.public_key = bytes(self._key.verify_key).hex()
+
+    def prove_identity(self, nonce: bytes) -> bytes:
+        return self._key.sign(_IDENTITY + nonce).signature
 
     def sign(self, log: str, number: int, head: bytes, *, final: bool) -> Receipt:
-        signature = self._key.sign(_message(log, number, head, final))
+        signature = self._key.sign(_message(log, number, head, final)).signature
         return Receipt(log, number, head.hex(), final, self.public_key, signature.hex())

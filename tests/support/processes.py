@@ -21,8 +21,8 @@ ROOT = Path(__file__).parents[2]
 WARLOG = [sys.executable, "-m", "warlog_cli"]
 _SECONDS, _SERVER_SECONDS = 120, 900
 _LIBRARIES = (
-    "cryptography.hazmat.primitives.asymmetric.ed25519",
     "filelock",
+    "nacl.signing",
     "prometheus_client",
     "pydantic.fields",
     "pydantic.type_adapter",

@@ -16,6 +16,7 @@ _LIGHT = (
     messages.AskReceipt,
     messages.Unfollow,
     messages.Ping,
+    messages.Identify,
 )
 _INTEGERS = range(-(1 << 63), 1 << 63)
 _ROWS_PER_REQUEST = 5

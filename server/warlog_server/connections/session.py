@@ -89,6 +89,9 @@ class Session:
             self._pace.charge(request)
             if isinstance(request, messages.Denied):
                 return request
+            if type(request) is messages.Identify:
+                signer = self._node.signer
+                return messages.Identity(signer.public_key, signer.prove_identity(request.nonce))
             if not self._greeted:
                 return await self._hello(request)
             if type(request) is messages.Submit:
