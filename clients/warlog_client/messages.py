@@ -62,6 +62,8 @@ class Create(Request, tag="create"):
     clock: TimeControl = TimeControl()
     delay: Seconds = 0
     referee: bool = False
+    like: Id | None = None
+    """A battle that this guest made or sat in, whose game is set up again in place of `options`."""
 
 
 class Organise(Request, tag="organise"):
@@ -78,6 +80,8 @@ class Enter(Request, tag="enter"):
     invitation: Id | None = None
     claim: bool = False
     """As an entrant: seat this guest at the entrant's tables."""
+    release: bool = False
+    """As an entrant: give that seat up, if this guest has it."""
 
 
 class SignUp(Request, tag="sign_up"):
@@ -265,6 +269,8 @@ class Following(Reply, tag="following"):
     """How many seconds behind this follower is held."""
     is_creator: bool = False
     """This guest made the battle, and so may give its free seats to bots."""
+    lobby: bool = False
+    visibility: Visibility = "public"
 
 
 class Done(Reply, tag="done"):

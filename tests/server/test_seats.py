@@ -93,3 +93,23 @@ async def test_a_broken_house_bot_gives_default_answers(server, monkeypatch):
     async with connect(server.url, name="Player") as client:
         battle = await client.create("damn", bots=[None, "sensible"], options={"rounds": 1})
         assert (await battle.play(lambda view, ask, rng: first_option(ask))).reason == "round_limit"
+
+
+async def test_only_its_players_can_set_a_battles_game_up_again(server, dial):
+    match, stranger = await seated(dial, server.url), await dial(server.url, "Other")
+    blue, like = match.players[1], {"id": "again", "ruleset": "damn", "like": match.log}
+    assert (await stranger.ask("create", **like))["code"] == "unknown_log"
+    for wrong in ({"ruleset": "penance"}, {"options": {"rounds": 3}}):
+        assert (await blue.ask("create", **like | wrong))["code"] == "bad_setup"
+    await blue.ask("follow", log=(await blue.ask("create", **like))["log"])
+    assert (blue.view["status"], blue.view["board"]["rows"]) == ("open", ["." * 8] * 8)
+
+
+async def test_an_entrants_seat_is_given_up_only_by_whoever_has_it(server, dial):
+    ada, other = await dial(server.url, "Ada"), await dial(server.url, "Other")
+    for kind in ("tournament", "campaign"):
+        log = (await other.ask("organise", id=kind, kind=kind, ruleset="damn", lobby=True))["log"]
+        link = {"log": log, "invitation": (await ada.ask("sign_up", log=log, name="Ada"))["code"]}
+        for leaver, entrant in ((other, 1), (ada, None)):
+            await leaver.ask("enter", release=True, **link)
+            assert (await ada.ask("enter", log=log))["entrant"] == entrant

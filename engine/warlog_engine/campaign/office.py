@@ -41,7 +41,8 @@ def check_quota(state: Campaign, entrant: int) -> None:
 def claim(ledger: Ledger, command: hosting.Claim) -> None:
     check_quota(ledger.state, ledger.known(command.entrant))
     # One guest in both seats of a battle could play neither.
-    for other in [one for one in ledger.state.entrants.values() if one.guest == command.guest]:
+    seated = [one for one in ledger.state.entrants.values() if one.guest]
+    for other in [one for one in seated if one.guest == command.guest]:
         ledger.emit(model.Claimed(other.number, ""))
     ledger.emit(model.Claimed(command.entrant, command.guest))
 

@@ -83,7 +83,7 @@ class Table:
         for bot in filter(None, asked.bots):
             if refusal := self._check_bot(bot):
                 return refusal
-        game = self._ruleset.prepare(asked.options)
+        game = self._ruleset.prepare(asked.options) if asked.game is None else asked.game
         if isinstance(game, Refusal):
             return game
         if isinstance(opened := self._ruleset.open(game), Refusal):

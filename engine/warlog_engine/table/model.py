@@ -40,6 +40,8 @@ class Request(Data, frozen=True):
     chats: int = CHAT_QUOTA
     chat_length: int = MAX_CHAT
     terms: Terms = Terms()
+    game: Json | None = None
+    """That of an earlier battle's setup, in place of `options`."""
 
 
 class Setup(Data, frozen=True):

@@ -125,7 +125,7 @@ def _check_quota(state: Tournament, number: int) -> None:
 
 def _claim(desk: Desk, number: int, guest: str) -> None:
     # One guest in both seats of a battle could play neither.
-    for other in [one for one in desk.state.entrants.values() if one.guest == guest]:
+    for other in [one for one in desk.state.entrants.values() if guest and one.guest == guest]:
         desk.emit(events.Claimed(other.number, ""))
     desk.emit(events.Claimed(number, guest))
 

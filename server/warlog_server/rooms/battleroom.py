@@ -129,6 +129,7 @@ class BattleRoom(Room):
         reply.vacancy = seating.vacancy(self.info, summary, guest, code)
         reply.is_referee = await self._is_referee(summary, guest, code)
         reply.is_creator = guest is not None and guest.id == self.info.creator
+        reply.lobby, reply.visibility = self.info.lobby, self.info.visibility
         reply.delay = 0 if stage is self else summary.terms.delay
         # Spectators who need not be told apart share their frames.
         is_known = guest is not None and (viewer is not None or bool(summary.terms.delay))

@@ -15,8 +15,8 @@ from warlog_engine.view import Kind, Summary
 from warlog_engine.vocabulary import Json, plain
 from warlog_engine.wants import OpenBattle, log_id
 from warlog_replay.dealer import Keys
-from warlog_replay.journal import Journal, opening_entry, opening_with
-from warlog_replay.records import Entry
+from warlog_replay.journal import Journal, opening_entry, opening_with, read_opening
+from warlog_replay.records import Entry, read_record
 from warlog_server import clock
 from warlog_server.connections.allowances import Household, too_fast
 from warlog_server.node import Node
@@ -50,12 +50,27 @@ class Founder:
         if request.referee and request.seat is not None:
             raise Refuse("bad_setup", "A referee takes no seat: give `seat` as null.")
         terms = Terms(request.clock, request.delay, guest.name * request.referee)
-        wanted = {"title": request.title, "bots": request.bots, "options": request.options}
+        wanted: Json = {"title": request.title, "bots": request.bots, "options": request.options}
         seating = {} if request.seat is None else {request.seat: sit_command(guest)}
         info = self._info(guest, token, household, request)
         wanted |= {"terms": plain(terms)}
+        if request.like is not None:
+            wanted["game"] = await self._game_of(request.like, guest, request)
         await self._found(info, BATTLE, request.ruleset, wanted, seating, household)
         return info.id
+
+    async def _game_of(self, log: str, guest: Guest, request: messages.Create) -> object:
+        filed = await self._store.find(log)
+        if filed is None or guest.id not in filed.guests:
+            raise Refuse("unknown_log", "`like` must name a battle that you made or sat in.")
+        summary = filed.summary
+        if summary.kind != BATTLE or summary.terms.host or summary.ruleset != request.ruleset:
+            raise Refuse("bad_setup", "`like` must name a friendly battle of the same game.")
+        if request.options:
+            raise Refuse("bad_setup", "Give `like` or `options`, not both.")
+        (first,) = await self._store.read(log, 0, 1)
+        opening, _ = read_opening(read_record(first.public, 0))
+        return opening.setup["game"]
 
     async def organise(
         self, guest: Guest, token: str, household: Household, request: messages.Organise

@@ -98,6 +98,8 @@ class HostRoom(Room):
             wants_seat = request.claim and not state.is_closed
             if wants_seat and guest and entrant and entrant.guest != guest.id:
                 await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, guest.id))
+            elif request.release and guest and entrant and entrant.guest == guest.id:
+                await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, ""))
             return passes.admitted(seat, request.invitation), state.battles_of(seat or 0)
 
         reply, battles = await self._contend(act, fresh=True)
