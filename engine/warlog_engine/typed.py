@@ -5,9 +5,14 @@ import re
 import tomllib
 import unicodedata
 
+import regex
+
 from warlog_engine.vocabulary import Json
 
 _MOST_DOTS = 120
+_VARIANTS = regex.compile(
+    r"[\p{Decomposition_Type=Wide}\p{Decomposition_Type=Small}\p{Zs}--\x20]", regex.V1
+)
 _TOKENS = re.compile(
     r'"""[\s\S]*?"""|'
     r"'''[\s\S]*?'''|"
@@ -21,8 +26,8 @@ _TOKENS = re.compile(
 
 
 def normalised(text: str) -> str:
-    """Full-width signs and the like become the plain ones. The sign for inches stays."""
-    return unicodedata.normalize("NFKC", text).replace("\u2032\u2032", "\u2033")
+    """Full-width signs and odd spaces become the plain ones. Others, such as №, stay as typed."""
+    return _VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def cleaned(text: str) -> str:
@@ -44,4 +49,7 @@ def toml(text: str) -> Json:
     # Older versions of tomllib take memory by the square of a key's parts.
     if any(line.count(".") > _MOST_DOTS for line in bare.split("\n")):
         raise ValueError(f"a line has more than {_MOST_DOTS} dots outside quotes")
+    # Python will read such a number, and then refuse to write it.
+    if re.search(r"\b0[xob]\w{100}", bare):
+        raise ValueError("a number has more than 100 digits")
     return tomllib.loads(text)

@@ -47,6 +47,23 @@ async def test_a_large_battle_at_work_stalls_no_other(server, dial, monkeypatch,
     assert check(await red.download(large.log)).verdict == 3
 
 
+@pytest.mark.parametrize("work", ["resolve", "options"])
+async def test_reading_a_long_list_stalls_no_other_room(server, dial, monkeypatch, work):
+    small, other = await deployed(dial, server.url), await seated(dial, server.url, options={})
+    red, gate = other.players[0], Gate(monkeypatch, Damn, work)
+    misspelt = {"type": "bring_list", "text": "unit\n" + "Vetrans\n" * 150}
+    asking = asyncio.create_task(
+        red.command(other.log, misspelt)
+        if work == "resolve"
+        else red.ask("options", log=other.log, partial=misspelt)
+    )
+    await eventually(lambda: gate.calls)
+    await small.attack(2)
+    assert not asking.done()
+    gate.opened.set()
+    assert "Did you mean Veterans?" in (await asking)["message"]
+
+
 async def test_a_reader_that_is_cancelled_keeps_the_lock_until_its_thread_is_done(
     server, stack, monkeypatch
 ):

@@ -101,7 +101,9 @@ class BattleRoom(Room):
             prompt = accepted(journal.prompt(seat, None))
             return accepted(
                 await thinking.consult(
-                    journal, lambda: journal.decider.options(journal.state, prompt, partial)
+                    journal,
+                    lambda: journal.decider.options(journal.state, prompt, partial),
+                    partial,
                 )
             )
 

@@ -15,7 +15,7 @@ from warlog_server.chores import Chore
 from warlog_server.connections.outbox import Outbox
 from warlog_server.node import Node
 from warlog_server.refusals import Refuse, accepted
-from warlog_server.rooms import frames
+from warlog_server.rooms import frames, thinking
 from warlog_server.rooms.replica import Replica
 from warlog_server.rooms.stage import Stage
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoreError
@@ -100,10 +100,9 @@ class Room(Stage):
     ) -> int:
         decider = journal.decider
         read = accepted(decider.commands.read(command)) if isinstance(command, dict) else command
+        resolved = accepted(await thinking.resolve(journal, read))
         try:
-            number = await self._replica.write(
-                seat, command_id, prompt, accepted(decider.resolve(read))
-            )
+            number = await self._replica.write(seat, command_id, prompt, resolved)
         except StoreError as error:
             self._node.store_failed(error)
             # If it was stored after all, the followers must hear of it.

@@ -253,3 +253,38 @@ def test_a_draft_keeps_what_is_wrong_and_puts_each_fault_on_its_line():
 def test_any_name_typed_into_a_draft_survives_its_file(name):
     draft = drafts.draft({"name": name, "units": [{"unit": "Leader", "name": name}]})
     assert drafts.draft(draft["text"])["fields"] == draft["fields"]
+
+
+@pytest.mark.parametrize(
+    ("given", "why"),
+    [
+        ("unit," + ",".join(f"c{n}" for n in range(14_000)), "line 1 has more than 100 columns"),
+        ("Notes,none\n" * 1000 + "unit\nLeader", "more than 1,000 rows"),
+        ({f"c{n}": 1 for n in range(14_000)}, "more than 100 fields"),
+        ("name = 0x" + "f" * 9000, "more than 100 digits"),
+    ],
+    ids=["columns", "rows", "fields", "digits"],
+)
+def test_a_list_past_a_limit_is_refused_before_it_is_spell_checked(given, why):
+    assert why in armies.army(given).message
+
+
+def test_empty_rows_and_columns_count_towards_no_limit():
+    assert armies.army("unit" + "," * 14_000 + "\n" * 80_000 + "Leader").count == 1
+
+
+@pytest.mark.parametrize("name", ["Legion № 9", "½ Pint™", "Ⅳ ﬁle", "علی\u200cرضا", "👩\u200d🔬"])
+def test_a_name_is_kept_as_typed(name):
+    for text in (
+        f'name = "{name}"\n[[units]]\nunit = "Leader"\nname = "{name}"',
+        f"army,unit,name\n{name},Leader,{name}",
+    ):
+        army, fields = armies.army(text), drafts.draft(text)["fields"]
+        names = {army.name, army.lines[0].profile.name, fields["name"], fields["units"][0]["name"]}
+        assert names == {name}
+
+
+def test_a_blank_name_or_a_lookalike_is_a_fault():
+    assert "no visible character" in armies.army("army,unit\n\u3164,Leader").message
+    assert "no visible character" in armies.army("unit,name\nLeader,\u2800").message
+    assert "looks the same" in armies.army("unit,name\nLeader,Tom\nVeterans,Tom\u2063").message

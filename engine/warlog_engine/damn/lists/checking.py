@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct
@@ -16,8 +17,8 @@ from warlog_engine.damn.rules import cohesion
 from warlog_engine.damn.rules.deployment import CREW
 from warlog_engine.damn.rules.moments import HIGH_COHESION
 from warlog_engine.damn.rules.mustering import themed
-from warlog_engine.names import Index, key
-from warlog_engine.text import MAX_NAME, counted, quoted, text_fault
+from warlog_engine.names import Index, composed, key, lookalike_fault, name_fault
+from warlog_engine.text import MAX_NAME, counted, quoted
 
 T = TypeVar("T")
 
@@ -31,6 +32,8 @@ KINDS = {
 }
 """For a custom unit: its tags, its size and its range."""
 MOST_BOUGHT = {"gear": 6, "perks": 3, "abilities": 4}
+MOST_READ = 20
+"""Of the things in one cell, which is well past what may be bought."""
 _AIR_RANGE = 6
 _NUMBER = re.compile(r"(?ai)[x×]? *(\d{1,6}(?:[.,]\d\d?|(?:[.,]\d+)?e[+-]\d\d)?) *[x×damn]?")
 """Not "1,000" or "1.000", which may be one or a thousand."""
@@ -106,8 +109,8 @@ class _Reader:
         return ""
 
     def label(self, name: str, otherwise: str) -> str:
-        text = self.text(name) or otherwise
-        if problem := text_fault("name", text, MAX_NAME):
+        text = composed(self.text(name)) or otherwise
+        if problem := name_fault("name", text, MAX_NAME):
             self.fault(problem)
             return otherwise
         return text
@@ -135,7 +138,7 @@ class _Reader:
 
     def several(self, name: str) -> list[str]:
         index, found = indexes()[name], []
-        for typed in list(items(self.fields.get(name), index))[:20]:
+        for typed in islice(items(self.fields.get(name), index), MOST_READ):
             if (id := index.get(typed)) is not None:
                 found.append(id)
             elif others := [other for other in MOST_BOUGHT if indexes()[other].get(typed)]:
@@ -186,8 +189,9 @@ def check(sheet: Sheet) -> Checked:
         )
     if sum(line.count for line in lines) > MAX_UNITS // 2:
         top.fault(f"An army has at most {MAX_UNITS // 2} units.")
-    if problem := crew_fault(lines):
-        top.fault(problem)
+    for problem in (crew_fault(lines), lookalike_fault(line.profile.name for line in lines)):
+        if problem:
+            top.fault(problem)
     in_theme = [Line(themed(line.profile, themes), line.count) for line in lines]
     score = lines and cohesion.base(in_theme, len(themes) + rolled) - cohesion.clashes(themes, [])
     if trait is not None and lines and (score or 0) < HIGH_COHESION:
@@ -207,7 +211,7 @@ def _meaning_of(cells: list[str], sheet: Sheet) -> str | None:
         return "count"
     for name in (*MOST_BOUGHT, "themes", "faction"):
         index = indexes()[name]
-        if all(any(map(index.get, items(cell, index))) for cell in cells):
+        if all(any(map(index.get, islice(items(cell, index), MOST_READ))) for cell in cells):
             return name
     return None
 

@@ -5,6 +5,7 @@ import io
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct, field
 
@@ -15,6 +16,8 @@ from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Json, Refusal
 
 MAX_CHARACTERS = 100_000
+MAX_ROWS, MAX_COLUMNS = 1000, 100
+"""That are not empty."""
 WHOLE_LIST = "the list"
 _FAULTS_TOLD = 10
 
@@ -44,6 +47,7 @@ _TOP = Index("field", _ARMY | _NOTES | {"army": ("name", *_ARMY["army"]), "units
 _FIELDS = Index("field", UNIT_FIELDS | _NOTES)
 _COLUMNS = Index("column", _ARMY | UNIT_FIELDS | _NOTES)
 SEVERAL = ("themes", "gear", "perks", "abilities")
+_PLAINLY_TOML = re.compile(r"""(?m)^[ \t]*(\[\[|\w+[ \t]*=\s*["'\[])""")
 _UNIT_HEADER = re.compile(r"""\s*\[\[\s*["']?units?["']?\s*\]\]""", re.IGNORECASE)
 
 
@@ -80,10 +84,14 @@ class Sheet(Struct):
         if name == "armor" and isinstance(value, str) and re.search("[A-Za-z]{3}", value):
             name = "gear"
         had = row.fields.setdefault(name, value)
-        if had is value or key(str(had)) == key(str(value)):
+        if had is value:
             return
-        if name in SEVERAL:
-            row.fields[name] = [had, value] if not isinstance(had, list) else [*had, value]
+        if name in SEVERAL and isinstance(had, list):
+            row.fields[name] = [*had[:MAX_COLUMNS], value]
+        elif key(str(had)) == key(str(value)):
+            return
+        elif name in SEVERAL:
+            row.fields[name] = [had, value]
         else:
             problem = f"The {name} is given as both {quoted(had)} and {quoted(value)}."
             self.faults.append(Fault(place, problem))
@@ -104,7 +112,7 @@ def read_text(text: str) -> Sheet | Refusal:
     if not (text := typed.cleaned(text)).strip():
         return _unreadable("it is empty")
     try:
-        for separator in ",;\t|":
+        for separator in "" if _PLAINLY_TOML.search(text) else ",;\t|":
             if (sheet := _from_csv(text, separator)) is not None:
                 return _bounded(sheet)
     except csv.Error as error:
@@ -126,6 +134,8 @@ def read_text(text: str) -> Sheet | Refusal:
 
 
 def read_data(data: Json, lines: list[int] | None = None) -> Sheet | Refusal:
+    if len(data) > MAX_COLUMNS:
+        return _unreadable(f"it has more than {MAX_COLUMNS} fields")
     sheet = Sheet()
     for spelled, value in data.items():
         name = _TOP.get(spelled)
@@ -167,19 +177,23 @@ def _rows(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     for cells in reader:
         cells = [cell.strip() for cell in cells]
+        if len(cells) - cells.count("") > MAX_COLUMNS:
+            raise csv.Error(f"line {reader.line_num} has more than {MAX_COLUMNS} columns")
         if any(cells) and (cells[0] == "#" or not cells[0].startswith("#")):
             yield f"line {reader.line_num}", cells
 
 
 def _is_header(cells: list[str]) -> bool:
-    return any(_COLUMNS.get(cell) == "unit" and not set(cell) & set("[]=") for cell in cells)
+    return any(_COLUMNS.get(cell) == "unit" and not set(cell) & set("[]=") for cell in set(cells))
 
 
 def _from_csv(text: str, separator: str) -> Sheet | None:
     """None unless a row of it, split this way, has a column called `unit`."""
-    rows = list(_rows(text, separator))
+    rows = list(islice(_rows(text, separator), MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise csv.Error(f"it has more than {MAX_ROWS:,} rows")
     headers = [n for n, (_, cells) in enumerate(rows) if _is_header(cells)]
-    if not headers or re.search(r"(?m)^\s*(\[\[|\w+\s*=\s*[\"'\[])", text):
+    if not headers:
         return None
     # A title may be the one word "Units"; the header is the row that names the most columns.
     start = max(headers, key=lambda n: sum(_COLUMNS.get(cell) is not None for cell in rows[n][1]))
@@ -222,6 +236,8 @@ def _read_heading(sheet: Sheet, place: str, cells: list[str]) -> None:
 
 
 def _column(sheet: Sheet, place: str, cell: str) -> str | None:
+    if not cell:
+        return None
     name, unnumbered = _COLUMNS.get(cell), _COLUMNS.get(cell.rstrip("0123456789"))
     if name is None and unnumbered in SEVERAL:
         return unnumbered

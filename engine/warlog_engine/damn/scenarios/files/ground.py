@@ -26,6 +26,7 @@ def drawing(shaper: Shaper, value: Any, place: str) -> list[str]:
         shaper.fault(place, f"It should be rows of terrain in quotes, not {quoted(value)}.")
         return []
     text = "\n".join(value) if isinstance(value, list) else value
+    text = text.replace("\u2026", "...")  # as a word processor leaves three dots
     rows = [row for line in text.split("\n") if (row := "".join(line.split()))]
     if not rows or len(rows) > TALLEST or max(map(len, rows)) > WIDEST:
         shaper.fault(place, f"A map has 1 to {TALLEST} rows of up to {WIDEST} squares.")
