@@ -245,7 +245,7 @@ async def test_neither_a_tournament_nor_its_paused_battles_are_abandoned(server,
 
 async def test_organiser_and_players_on_different_nodes_log_everything_once(node, stack, tmp_path):
     one, two = await node(tick_seconds=0.05), await node(tick_seconds=0.05)
-    day = await cup(stack, one.url, 4, entrants_at=two.url, automatic=True, cut=2)
+    day = await cup(stack, one.url, 4, entrants_at=two.url, automatic=True, cut=2, dispute_window=1)
     await day.event.send("pair")
     for _ in range(5):
         await day.play(await day.event.until(lambda: day.unplayed))

@@ -77,6 +77,25 @@ class Withdraw(Act, frozen=True, tag="withdraw"):
     entrant: int | None = None
 
 
+class Disqualify(Act, frozen=True, tag="disqualify"):
+    ending: ClassVar[bool] = True
+    entrant: int
+
+
+class SitOut(Act, frozen=True, tag="sit_out"):
+    senders = ("organiser", "entrant")
+    entrant: int | None = None
+    round: Annotated[int, Meta(ge=1)] | None = None
+    """With none, the next to begin."""
+    as_draw: bool = False
+
+
+class CancelSitOut(Act, frozen=True, tag="cancel_sit_out"):
+    senders = ("organiser", "entrant")
+    entrant: int | None = None
+    round: Annotated[int, Meta(ge=1)] | None = None
+
+
 class Pair(Act, frozen=True, tag="pair"):
     """Start the tournament or close the round, and draw the next."""
 
@@ -116,6 +135,8 @@ class EnterResult(Act, frozen=True, tag="result"):
     scores: tuple[Score, Score] = (0, 0)
     no_show: bool = False
     """Whoever did not win did not come."""
+    despite_scores: bool = False
+    """The scores seem to say otherwise, and both are meant."""
 
 
 class Correct(EnterResult, frozen=True, tag="correct"):
@@ -168,10 +189,13 @@ class Rule(Act, frozen=True, tag="rule"):
 class Finish(Act, frozen=True, tag="finish"):
     is_routine = True
     ending: ClassVar[bool] = True
+    winner: int | None = None
+    """Whom the organiser expects to win, or 0 for nobody. Any other outcome is refused."""
 
 
 COMMANDS = (
     *(GiveEntropy, Enter, Roster, Amend, CheckIn, BringList, Enlist, Withdraw, Reissue),
+    *(Disqualify, SitOut, CancelSitOut),
     *(Pair, PairByHand, Unpair, Begin, SetRounds, Finish),
     *(EnterResult, Correct, Adjust, RaiseDispute, Rule, Pause, Resume, GiveTime),
     *(SignUp, Claim, Matching, CallTime, Resumed),

@@ -1,6 +1,7 @@
 """A tournament behind the decider interface: who may send what, and where it goes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, get_args
 
 from msgspec import convert, msgpack, to_builtins
@@ -17,7 +18,9 @@ from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
 from warlog_engine.text import quoted, text_fault
 from warlog_engine.tournament import (
+    absences,
     commands,
+    drawing,
     entries,
     events,
     fixtures,
@@ -30,7 +33,13 @@ from warlog_engine.tournament import (
 )
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.evolve import evolve
-from warlog_engine.tournament.settings import MAX_TITLE, Settings, Setup, TieBreak
+from warlog_engine.tournament.settings import (
+    MAX_TITLE,
+    ROUND_ROBIN_TIEBREAKS,
+    Settings,
+    Setup,
+    TieBreak,
+)
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation, Summary, Viewer
@@ -60,10 +69,13 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     commands.Amend: entries.amend,
     commands.CheckIn: entries.check_in,
     commands.Enlist: entries.enlist,
-    commands.Withdraw: entries.withdraw,
+    commands.Withdraw: absences.withdraw,
+    commands.Disqualify: absences.disqualify,
+    commands.SitOut: absences.sit_out,
+    commands.CancelSitOut: absences.cancel_sit_out,
     hosting.Reissue: entries.reissue,
     commands.Pair: rounds.pair,
-    commands.Matching: rounds.accept_matching,
+    commands.Matching: drawing.accept_matching,
     commands.PairByHand: rounds.pair_by_hand,
     commands.Unpair: rounds.unpair,
     commands.Begin: rounds.begin,
@@ -84,6 +96,11 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     ReportEnd: results.report_end,
     ReportLost: results.report_lost,
 }
+_BEARING_ON_A_DRAFT = (
+    *(commands.Enter, commands.Amend, commands.CheckIn, commands.Enlist, commands.Withdraw),
+    *(commands.Disqualify, commands.SitOut, commands.CancelSitOut),
+    *(commands.Correct, commands.Adjust, commands.Rule),
+)
 _NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
 
 
@@ -123,6 +140,8 @@ class Organising:
         if isinstance(settings := parse(asked.settings, Settings, "settings"), Refusal):
             return settings
         settings = replace(settings, title=settings.title or f"A {self._ruleset.name} tournament")
+        if settings.format == "round_robin" and wanted_order is None:
+            settings = replace(settings, tiebreaks=ROUND_ROBIN_TIEBREAKS)
         if fault := text_fault("title", settings.title, MAX_TITLE):
             return Refusal("bad_text", fault)
         terms = Terms(settings.clock, settings.delay, "the organiser", no_show=settings.no_show)
@@ -130,7 +149,9 @@ class Organising:
             settings.title, [], settings.options, asked.chats, asked.chat_length, terms
         )
         battle = self._battles.prepare(plain(wanted))
-        return battle if isinstance(battle, Refusal) else plain(Setup(asked.log, settings, battle))
+        if isinstance(battle, Refusal):
+            return battle
+        return plain(Setup(asked.log, settings, battle, ranking=2))
 
     def open(self, setup: Json) -> Tournament | Refusal:
         if isinstance(plan := parse(setup, Setup, "setup"), Refusal):
@@ -192,7 +213,9 @@ class Organising:
         desk = Desk(self._ruleset, state, play, seat, reason)
         try:
             _check(desk, command)
-            _HANDLERS[type(command)](desk, command)
+            is_bearing = isinstance(command, _BEARING_ON_A_DRAFT)
+            with drawing.keeping_draft_current(desk) if is_bearing else nullcontext():
+                _HANDLERS[type(command)](desk, command)
         except No as no:
             return no.refusal
         rounds.carry_on(desk)

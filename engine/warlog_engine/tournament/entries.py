@@ -1,4 +1,4 @@
-"""Who is in the tournament: sign-up, check-in, lists, links and withdrawal."""
+"""Who is in the tournament: sign-up, check-in, lists and links."""
 
 from msgspec.structs import replace
 
@@ -8,12 +8,12 @@ from warlog_engine.hosting import ORGANISER, No, insist
 from warlog_engine.names import same
 from warlog_engine.table.players import check_entropy
 from warlog_engine.text import MAX_NAME, quoted, text_fault
-from warlog_engine.tournament import commands, events, results
+from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.state import Tournament
-from warlog_engine.tournament.view import Entrant, Presence
+from warlog_engine.tournament.view import OUT, Entrant, Presence
 from warlog_engine.vocabulary import EntropyGiven
 
 _MOST_CHANGES = 100
@@ -48,6 +48,8 @@ def _check_late(state: Tournament, newcomers: int) -> None:
         return
     if latest.format == "knockout":
         raise No("too_late", "The knockout is drawn, so nobody can join it.")
+    if not state.begun:
+        return
     waiting = sum(number not in latest.field for number in state.ready)
     if newcomers + waiting > latest.field.count(None):
         raise No("too_late", "A round robin that has begun has room only in place of its bye.")
@@ -55,7 +57,7 @@ def _check_late(state: Tournament, newcomers: int) -> None:
 
 def _check_room(state: Tournament, more: int) -> None:
     """Whoever withdraws frees a place."""
-    taken = sum(one.status != "withdrawn" for one in state.entrants.values())
+    taken = sum(one.status not in OUT for one in state.entrants.values())
     if taken + more > state.settings.room:
         raise No("full", f"This tournament has room for {state.settings.room} entrants.")
 
@@ -113,14 +115,14 @@ def amend(desk: Desk, command: commands.Amend) -> None:
 
 def claim(desk: Desk, command: hosting.Claim) -> None:
     number = desk.entrant(command.entrant).number
-    _check_quota(desk.state, number)
+    check_quota(desk.state, number)
     _claim(desk, number, command.guest)
 
 
-def _check_quota(state: Tournament, number: int) -> None:
+def check_quota(state: Tournament, number: int) -> None:
     """So that no one entrant can fill the log."""
     if state.changes.get(number, 0) >= _MOST_CHANGES:
-        raise No("change_quota", "Too many changes of device or list: ask for a new link.")
+        raise No("change_quota", "Too many changes of device, list or plans: ask for a new link.")
 
 
 def _claim(desk: Desk, number: int, guest: str) -> None:
@@ -151,19 +153,22 @@ def check_in(desk: Desk, command: commands.CheckIn) -> None:
             is_wanting = any(one.status == "entered" for one in state.entrants.values())
             why = "Those who are not checked in have no list yet." * is_wanting
             raise No("wrong_phase", why or "Nobody is left to check in.")
-    placed = state.round.field if state.round else ()
+    placed = {*(state.round.field if state.round else ()), *state.took_part(state.begun)}
     _check_late(state, sum(one.number not in placed for one in coming))
     for entrant in coming:
+        if entrant.status == "disqualified":
+            desk.emit(events.Reinstated(entrant.number))
         desk.emit(events.StatusSet(entrant.number, "ready"))
 
 
 def _check_coming(desk: Desk, entrant: Entrant) -> None:
     if entrant.status == "ready":
         raise No("wrong_phase", f"Already checked in: {entrant.name}.")
-    if entrant.status == "withdrawn":
+    if entrant.status in OUT:
         if not desk.is_official:
-            raise No("not_allowed", "You have withdrawn; only the organiser can take you back.")
-        desk.need_reason("taking back an entrant who withdrew")
+            why = f"You are {entrant.status}; only the organiser can take you back."
+            raise No("not_allowed", why)
+        desk.need_reason(f"taking back an entrant who is {entrant.status}")
         _check_room(desk.state, 1)
     if desk.state.settings.lists and not entrant.has_list:
         raise No("list_required", f"An army list is needed first, for {entrant.name}.")
@@ -178,7 +183,7 @@ def enlist(desk: Desk, command: commands.Enlist) -> None:
         if not desk.is_official:
             raise No("list_locked", "Lists are locked; only the organiser can change yours.")
         desk.need_reason("changing a locked list")
-    _check_quota(state, entrant.number)
+    check_quota(state, entrant.number)
     for seat in (0, 1):
         insist(ruleset.with_list(state.setup.battle["game"], seat, command.list.army))
     is_ready = entrant.status == "entered" and not state.settings.check_in
@@ -190,13 +195,3 @@ def enlist(desk: Desk, command: commands.Enlist) -> None:
         desk.emit(events.ListLocked(entrant.number, command.list.name))
     if is_ready:
         desk.emit(events.StatusSet(entrant.number, "ready"))
-
-
-def withdraw(desk: Desk, command: commands.Withdraw) -> None:
-    state, entrant = desk.state, desk.entrant(command.entrant)
-    if entrant.status == "withdrawn":
-        raise No("wrong_phase", f"Already withdrawn: {entrant.name}.")
-    desk.emit(events.StatusSet(entrant.number, "withdrawn"))
-    match = state.match_of(entrant.number)
-    if match and match.result is None and state.rounds[-1].phase == "playing":
-        results.walk_over(desk, match, is_by_hand=desk.is_official)

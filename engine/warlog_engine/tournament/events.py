@@ -5,7 +5,7 @@ from warlog_engine.hosting import Link
 from warlog_engine.terms import Clocks, Dispute, Ruling
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.settings import Format
-from warlog_engine.tournament.view import Presence, Result
+from warlog_engine.tournament.view import Leave, Presence, Result
 from warlog_engine.vocabulary import Event
 from warlog_engine.wants import ReportEnd
 
@@ -38,6 +38,22 @@ class Amended(Event, frozen=True, tag="amended"):
 class StatusSet(Event, frozen=True, tag="status"):
     entrant: int
     status: Presence
+
+
+class Reinstated(Event, frozen=True, tag="reinstated"):
+    """A disqualification is lifted."""
+
+    entrant: int
+
+
+class SitOutSet(Event, frozen=True, tag="sit_out"):
+    entrant: int
+    leave: Leave
+
+
+class SitOutCancelled(Event, frozen=True, tag="sit_out_cancelled"):
+    entrant: int
+    round: int
 
 
 class ListHeld(Event, frozen=True, tag="list_held"):
@@ -80,6 +96,7 @@ class Paired(Event, frozen=True, tag="paired"):
     table: int
     first: int
     second: int | None = None
+    is_by_hand: bool = False
 
 
 class Voided(Event, frozen=True, tag="voided"):
@@ -92,6 +109,8 @@ class Drafted(Event, frozen=True, tag="drafted"):
 
 class Undrawn(Event, frozen=True, tag="undrawn"):
     round: int
+    is_outdated: bool = False
+    """What it was drawn from has changed."""
 
 
 class RoundBegan(Event, frozen=True, tag="round_began"):
@@ -154,6 +173,12 @@ class Judged(Event, frozen=True, tag="judged"):
     ruling: Ruling
 
 
+class Closing(Event, frozen=True, tag="closing"):
+    """An automatic tournament's time for disputes starts, or with no timer is called off."""
+
+    timer: Clocks | None = None
+
+
 class Closed(Event, frozen=True, tag="closed"):
     """The standings are final. The log ends once every battle is sealed."""
 
@@ -161,6 +186,8 @@ class Closed(Event, frozen=True, tag="closed"):
 class Ended(Event, frozen=True, tag="ended"):
     reason: str
     winner: int | None = None
+    is_vacant: bool = False
+    """Nobody is ranked first."""
 
 
 EVENTS = tuple(

@@ -10,7 +10,7 @@ from warlog_engine.hosting import ORGANISER, sitter
 from warlog_engine.table import model as table
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Fixture, Tournament
-from warlog_engine.tournament.view import BY_HAND, Case, Entrant, Match, Round
+from warlog_engine.tournament.view import BY_HAND, OUT, Case, Entrant, Leave, Match, Round
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Command, Credited, DiceFixed, EntropyGiven, Event
 
@@ -52,6 +52,11 @@ def _change_round(state: Tournament, **changes: Any) -> None:
     state.rounds[-1] = replace(state.rounds[-1], **changes)
 
 
+def _set_sit_out(state: Tournament, number: int, round: int, *leave: Leave) -> None:
+    others = [one for one in state.entrants[number].sit_outs if one.round != round]
+    _change_entrant(state, number, sit_outs=tuple(sorted([*others, *leave], key=lambda x: x.round)))
+
+
 def _entrants(state: Tournament, event: Event) -> bool:
     match event:
         case events.Entered(number, person, status):
@@ -69,6 +74,16 @@ def _entrants(state: Tournament, event: Event) -> bool:
             _change_entrant(state, number, name=name, club=club, seed=seed)
         case events.StatusSet(number, status):
             _change_entrant(state, number, status=status)
+            for leave in state.entrants[number].sit_outs if status in OUT else ():
+                if leave.round > len(state.begun):
+                    _set_sit_out(state, number, leave.round)
+        case events.Reinstated(number):
+            _change_entrant(state, number, status="withdrawn")
+        case events.SitOutSet(number, leave):
+            _set_sit_out(state, number, leave.round, leave)
+            state.changes[number] = state.changes.get(number, 0) + 1
+        case events.SitOutCancelled(number, round):
+            _set_sit_out(state, number, round)
         case events.ListHeld(number, listed):
             state.lists[number] = listed
         case events.ListAccepted(number):
@@ -102,12 +117,17 @@ def _rounds(state: Tournament, event: Event) -> bool:
             state.draws += 1
         case events.Drafted():
             _change_round(state, phase="draft")
-        case events.RoundBegan():
+        case events.RoundBegan(round):
             _change_round(state, phase="playing")
+            for number in state.ready:
+                if state.entrants[number].sit_out(round):
+                    state.excused.setdefault(number, round)
         case events.Undrawn():
             state.rounds.pop()
-        case events.Paired(number, at, first, second):
-            state.matches[number] = Match(number, len(state.rounds), at, first, second)
+        case events.Paired(number, at, first, second, is_by_hand):
+            state.matches[number] = Match(
+                number, len(state.rounds), at, first, second, is_paired_by_hand=is_by_hand
+            )
             _put_at(state, at, number)
         case events.Voided(number):
             _change_match(state, number, is_void=True, result=None)
@@ -183,19 +203,22 @@ def _running(state: Tournament, event: Event) -> bool:
             state.timer = replace(state.timer, at=state.timer.at + event.milliseconds)
         case events.TimeCalled() if state.timer:
             state.timer = replace(state.timer, limit=None)
+        case events.Closing(timer):
+            state.is_closing, state.timer = timer is not None, timer
         case events.Closed():
-            state.is_closed, state.timer = True, None
+            state.is_closed, state.is_closing, state.timer = True, False, None
         case events.Ended(reason, winner):
-            outcome = Outcome(reason, _ending(state, reason, winner), winner)
+            outcome = Outcome(reason, _ending(state, event), winner)
             state.summary = replace(state.summary, status="ended", outcome=outcome, is_paused=False)
         case _:
             return False
     return True
 
 
-def _ending(state: Tournament, reason: str, winner: int | None) -> str:
-    if reason == "cancelled":
+def _ending(state: Tournament, ended: events.Ended) -> str:
+    if ended.reason == "cancelled":
         return "The tournament was called off before its first round."
-    if winner is None:
-        return "The tournament is over, with first place shared."
-    return f"The tournament is won by {state.name(winner)}."
+    if ended.winner is not None:
+        return f"The tournament is won by {state.name(ended.winner)}."
+    how = "no champion" if ended.is_vacant else "first place shared"
+    return f"The tournament is over, with {how}."

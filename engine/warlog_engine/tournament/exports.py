@@ -12,12 +12,16 @@ _MATCHES = (
 
 
 def standings(view: TournamentView) -> list[Json]:
-    rows = []
+    rows, has_sit_outs = [], any(one.sit_outs for one in view.entrants.values())
     for one in view.standings:
         entrant = view.entrants[str(one.entrant)]
         values = (one.rank, entrant.name, entrant.club, entrant.status, one.points)
         record = (one.wins, one.draws, one.losses, one.byes)
         rest: Json = {"mu": one.mu, "sigma": one.sigma, "army": entrant.army}
+        if has_sit_outs:
+            rest["sits_out"] = "; ".join(
+                f"round {leave.round}" + " as a draw" * leave.as_draw for leave in entrant.sit_outs
+            )
         rows.append(
             {
                 **dict(zip(_STANDINGS, values + record, strict=True)),
@@ -48,6 +52,7 @@ def whole(view: TournamentView) -> Json:
         "title": view.title,
         "ruleset": view.ruleset,
         "status": view.status,
+        "winner": view.name(view.outcome and view.outcome.winner) or None,
         "standings": standings(view),
         "matches": matches(view),
     }

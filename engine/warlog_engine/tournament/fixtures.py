@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from warlog_engine.contract import AnyRuleset, Competitive
 from warlog_engine.hosting import if_lost, sitter
 from warlog_engine.table import model as table
-from warlog_engine.tournament import rounds, swiss
+from warlog_engine.tournament import drawing, swiss
 from warlog_engine.tournament.settings import Setup
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match
@@ -24,7 +24,7 @@ def wants(ruleset: AnyRuleset, state: Tournament) -> list[Want]:
     for number, fixture in state.unsealed.items():
         wanted += [opening(ruleset, state.setup, state.matches[number], fixture), *fixture.orders]
     if state.round is not None and state.round.phase == "pairing":
-        problem = json.encode(swiss.Field(state.draws, rounds.contenders(state)))
+        problem = json.encode(drawing.problem(state))
         is_large = len(state.round.field) > _LARGE_FIELD
         wanted.append(Solve(state.setup.log, f"draw-{state.draws}", swiss.solve, problem, is_large))
     return wanted

@@ -10,23 +10,41 @@ from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.evolve import official
 from warlog_engine.tournament.state import Fixture, Tournament
-from warlog_engine.tournament.view import Match, Result, Source, Winner
+from warlog_engine.tournament.view import Match, Result, Round, Source, Winner
 from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost, log_id
 
 _SEATS: tuple[Winner, Winner] = ("first", "second")
 _MOST_REPLAYS = 2
 
 
-def add_match(desk: Desk, table: int, first: int, second: int | None) -> None:
+def add_match(
+    desk: Desk, table: int, first: int, second: int | None, *, is_by_hand: bool = False
+) -> None:
     state, number = desk.state, len(desk.state.matches) + 1
-    desk.emit(events.Paired(number, table, first, second))
+    desk.emit(events.Paired(number, table, first, second, is_by_hand))
     if state.rounds[-1].phase == "playing":
         open_match(desk, state.matches[number])
 
 
+def undraw(desk: Desk, draft: Round, *, is_outdated: bool = False) -> None:
+    for match in desk.state.matches_of(draft):
+        desk.emit(events.Voided(match.number))
+    desk.emit(events.Undrawn(draft.number, is_outdated))
+
+
+def _is_present(state: Tournament, match: Match, entrant: int) -> bool:
+    one = state.entrants[entrant]
+    return one.status == "ready" and (match.second is None or not _sits_out(state, match, entrant))
+
+
+def _sits_out(state: Tournament, match: Match, entrant: int) -> bool:
+    is_round_robin = state.rounds[match.round - 1].format == "round_robin"
+    return is_round_robin and state.entrants[entrant].sit_out(match.round) is not None
+
+
 def open_match(desk: Desk, match: Match) -> None:
     state = desk.state
-    if any(state.entrants[one].status != "ready" for one in match.players):
+    if not all(_is_present(state, match, one) for one in match.players):
         walk_over(desk, match)
     elif match.second is None:
         _decide(desk, match, Result("first", "bye", False, (0, 0), "A bye"))
@@ -35,12 +53,14 @@ def open_match(desk: Desk, match: Match) -> None:
 
 
 def walk_over(desk: Desk, match: Match, *, is_by_hand: bool = False) -> None:
-    present = [desk.state.entrants[one].status == "ready" for one in match.players]
+    present = [_is_present(desk.state, match, one) for one in match.players]
     winner = _SEATS[present.index(True)] if True in present else "neither"
     result = Result(winner, "withdrawal", False, (0, 0), "A player is out")
-    _decide(
-        desk, match, replace(result, source="awarded", reason=desk.reason) if is_by_hand else result
-    )
+    if is_by_hand:
+        result = replace(result, source="awarded", reason=desk.reason)
+    elif any(_sits_out(desk.state, match, one) for one in match.players):
+        result = replace(result, source="sit_out", reason="A player sits out")
+    _decide(desk, match, result)
 
 
 def _decide(desk: Desk, match: Match, result: Result) -> None:
@@ -48,6 +68,8 @@ def _decide(desk: Desk, match: Match, result: Result) -> None:
     if state.rounds[match.round - 1].format != "knockout":
         desk.emit(events.Decided(match.number, result))
         return
+    if state.draft and _could_change_next_round(state, match, result):
+        undraw(desk, state.draft, is_outdated=True)
     through = _goes_through(state, match, result)
     if result.winner == "draw" and through is None and state.settings.drawn_knockout == "dice":
         desk.sign()
@@ -59,15 +81,16 @@ def _decide(desk: Desk, match: Match, result: Result) -> None:
         add_match(desk, match.table, match.second, match.first)
 
 
-def _winner(match: Match, winner: Winner) -> int | None:
-    return {"first": match.first, "second": match.second}.get(winner)
+def _could_change_next_round(state: Tournament, match: Match, result: Result) -> bool:
+    through, before = _goes_through(state, match, result), match.result and match.result.through
+    return through != before or (through is None and result.winner == "draw")
 
 
 def _goes_through(state: Tournament, match: Match, result: Result) -> int | None:
     """Of a draw, None if it is yet to be tossed for or replayed."""
     rule, (ours, theirs) = state.settings.drawn_knockout, result.scores
     if result.winner != "draw":
-        return _winner(match, result.winner)
+        return match.entrant_for(result.winner)
     if rule == "dice" or (rule == "replay" and _replays(state, match) < _MOST_REPLAYS):
         return state.broken_draws.get(match.number)
     if rule != "seed" and ours != theirs:
@@ -84,10 +107,17 @@ def _replays(state: Tournament, match: Match) -> int:
 
 def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
     """A no-show is paired no more until they check in again, or the result is corrected."""
-    for entrant in match.players if match.round == len(desk.state.rounds) else ():
-        status = desk.state.entrants[entrant].status
-        if status == ("ready" if entrant in absent else "absent"):
-            desk.emit(events.StatusSet(entrant, "absent" if entrant in absent else "ready"))
+    state = desk.state
+    later = [one for round in state.begun[match.round :] for one in state.matches_of(round)]
+    came = {
+        n for m in later if not (m.result and m.result.source == "withdrawal") for n in m.players
+    }
+    for entrant in match.players:
+        status = state.entrants[entrant].status
+        if status == "ready" and entrant in absent and match.round == len(state.begun):
+            desk.emit(events.StatusSet(entrant, "absent"))
+        elif status == "absent" and entrant not in absent and entrant not in came:
+            desk.emit(events.StatusSet(entrant, "ready"))
 
 
 def _unsealed(state: Tournament, number: int) -> Fixture:
@@ -131,10 +161,25 @@ def _check_open_to_results(desk: Desk, match: Match, result: Result) -> None:
         raise No("wrong_phase", f"Round {round.number} has not begun.")
     if match.number not in round.tables:
         raise No("too_late", f"Match {match.number} was drawn and replayed; correct the replay.")
-    if round.format == "knockout" and round is not state.round and match.result:
-        through = _goes_through(state, match, result)
-        if through != match.result.through or (through is None and result.winner == "draw"):
-            raise No("too_late", "That could change who went through, and the next round is drawn.")
+    is_past = round.format == "knockout" and round.number < len(state.begun)
+    if is_past and _could_change_next_round(state, match, result):
+        raise No("too_late", "That could change who went through, and the next round has begun.")
+
+
+def _check_scores(state: Tournament, match: Match, result: Result) -> None:
+    """A game can be won on fewer points, or drawn on unequal ones, but it is more often a slip."""
+    before, (first, second) = match.result, result.scores
+    is_left_over = before and before.scores == result.scores and before.winner != result.winner
+    is_undecided = result.winner in ("draw", "neither") and first != second
+    if result.is_against_scores or (is_left_over and is_undecided):
+        scores = (
+            f"{first} for {state.name(match.first)} and {second} for {state.name(match.players[1])}"
+        )
+        raise No(
+            "scores_disagree",
+            f"The scores, {scores}, do not fit that result. "
+            "Change them, or confirm that it stands despite the scores.",
+        )
 
 
 def enter_result(desk: Desk, command: commands.EnterResult) -> None:
@@ -148,7 +193,14 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
         raise No("has_result", "That match has a result; the organiser can correct it.")
     if command.no_show and command.winner == "draw":
         raise No("malformed", "A no-show is no draw. If neither came, the winner is `neither`.")
-    losers = [one for one in match.players if one != _winner(match, command.winner)]
+    losers = [one for one in match.players if one != match.entrant_for(command.winner)]
+    if command.no_show and any(command.scores[match.players.index(one)] for one in losers):
+        raise No(
+            "scores_disagree",
+            "Whoever did not come has no score. If both came, do not mark a no-show.",
+        )
+    if not command.despite_scores:
+        _check_scores(desk.state, match, result)
     _mark_absent(desk, match, losers if command.no_show else [])
     _decide(desk, match, result)
 
@@ -203,7 +255,7 @@ def rule(desk: Desk, command: commands.Rule) -> None:
     if command.points:
         desk.emit(events.Adjusted(match.players[case.dispute.seat], command.points))
     if award is not None:
-        losers = [one for one in match.players if one != _winner(match, award.winner)]
+        losers = [one for one in match.players if one != match.entrant_for(award.winner)]
         absent = [one for one in losers if state.entrants[one].status == "absent"]
         _mark_absent(desk, match, [] if award.is_played else absent)
         _decide(desk, match, award)

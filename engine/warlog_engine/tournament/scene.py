@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from warlog_engine.tournament import events, story
 from warlog_engine.tournament.rounds import next_step
-from warlog_engine.tournament.standings import counted_rounds, standings
+from warlog_engine.tournament.standings import counted_rounds, leader, standings
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation
@@ -14,7 +14,7 @@ from warlog_engine.vocabulary import DiceFixed, Event
 T = TypeVar("T")
 
 _RANKING = (
-    *(events.Entered, events.Adjusted, DiceFixed, events.Ended),
+    *(events.Entered, events.Adjusted, DiceFixed, events.Ended, events.Reinstated),
     *(events.Paired, events.Voided, events.RoundBegan, events.Undrawn),
 )
 _ROUNDS = (events.RoundDrawn, events.Drafted, events.RoundBegan, events.Undrawn)
@@ -41,6 +41,8 @@ def view(state: Tournament) -> TournamentView:
         next=next_step(state),
         timer=state.timer,
         outcome=summary.outcome,
+        leader=leader(state),
+        is_closing=state.is_closing,
     )
 
 
@@ -57,9 +59,10 @@ def present(state: Tournament, record: Sequence[Event]) -> Presentation:
         "next": next_step(state),
         "timer": state.timer,
         "outcome": summary.outcome,
+        "is_closing": state.is_closing,
     }
     if any(_moves_standings(state, event) for event in record):
-        out.costly = lambda: {"standings": standings(state)}
+        out.costly = lambda: {"standings": standings(state), "leader": leader(state)}
     return out
 
 
@@ -67,7 +70,10 @@ def _moves_standings(state: Tournament, event: Event) -> bool:
     if isinstance(event, events.Decided):
         return state.matches[event.match].round <= len(counted_rounds(state))
     if isinstance(event, events.StatusSet):
-        return state.round is not None and state.round.format == "knockout"
+        is_knockout = state.round is not None and state.round.format == "knockout"
+        return is_knockout or event.status == "disqualified"
+    if isinstance(event, events.SitOutSet):
+        return event.leave.round <= len(state.begun)
     return isinstance(event, _RANKING)
 
 

@@ -19,6 +19,9 @@ Halves = Annotated[float, Meta(ge=0, le=100, multiple_of=0.5)]
 """Halves and quarters are exact in floating point, so every sum of these is too."""
 Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 
+ROUND_ROBIN_TIEBREAKS: tuple[TieBreak, ...] = ("sonneborn_berger", "head_to_head", "margin")
+"""Its default. Where all meet, Buchholz only mirrors a player's own points."""
+
 
 class Points(Data, frozen=True):
     win: Halves = 3.0
@@ -53,6 +56,8 @@ class Settings(Data, frozen=True):
     """False if every game is played on a real table."""
     automatic: bool = False
     """Once started, it goes from round to round and finishes by itself."""
+    dispute_window: Seconds = 600
+    """How long an automatic tournament waits after its last result before it finishes."""
     capacity: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS)] = MAX_ENTRANTS
     options: Json = field(default_factory=dict)
     """The battle options."""
@@ -68,3 +73,5 @@ class Setup(Data, frozen=True):
     settings: Settings
     battle: Json
     """The setup that each battle starts from."""
+    ranking: Literal[1, 2] = 1
+    """Which rules rank it. They never change once it exists: 1 is those of warlog 1.0.0."""

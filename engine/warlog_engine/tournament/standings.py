@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from itertools import groupby
+from typing import Literal
 
 from msgspec import Struct, field
 
 from warlog_engine.tournament import ratings
-from warlog_engine.tournament.settings import Points, TieBreak
+from warlog_engine.tournament.settings import TieBreak
 from warlog_engine.tournament.state import Tournament
-from warlog_engine.tournament.view import Match, Result, Round, Standing
+from warlog_engine.tournament.view import Leave, Match, Result, Round, Standing
 
 LIVE_ENTRANTS = 128
 """With more, standings wait for a round's last result: each change goes whole to every follower."""
@@ -18,39 +19,52 @@ class Game(Struct, frozen=True):
     """One result, from one side."""
 
     opponent: int | None
-    """None unless it was played."""
+    """None for a bye, and in Swiss for any game that was not played."""
     share: float
     """1 for a win, a half for a draw."""
     points: float
     margin: int
-    is_bye: bool
+    kind: Literal["game", "bye", "sit_out"] = "game"
 
 
 class Card(Struct):
     games: list[Game] = field(default_factory=list)
     rounds: int = 0
-    """How many they were paired in, with a result or not."""
+    """How many they were paired in, with a result or not, or sat out."""
     last_round: int = 0
+    """The last that they were paired in."""
+    since: float = 0
+    """Their points for sitting out after that."""
 
     @property
     def points(self) -> float:
         return sum(game.points for game in self.games)
 
 
-def _game(match: Match, result: Result, entrant: int, points: Points) -> Game:
-    is_first = entrant == match.first
+def _sat_out(state: Tournament, leave: Leave, opponent: int | None = None) -> Game:
+    earned = state.settings.points.draw * leave.as_draw
+    return Game(opponent, 0.5 * leave.as_draw, earned, 0, "sit_out")
+
+
+def _game(state: Tournament, match: Match, result: Result, entrant: int) -> Game:
+    points, is_original = state.settings.points, state.setup.ranking == 1
     if result.source == "bye":
         earned = points.for_bye
         share = 1 if earned >= points.win else 0.5 if earned > points.loss else 0
-        return Game(None, share, earned, 0, True)
+        return Game(None, share, earned, 0, "bye")
+    all_meet = state.settings.format == "round_robin" and not is_original
+    opponent = match.opponent(entrant) if result.is_played or all_meet else None
+    if result.source == "sit_out" and (leave := state.entrants[entrant].sit_out(match.round)):
+        return _sat_out(state, leave, opponent)
     if result.winner == "draw":
         share, earned = 0.5, points.draw
-    elif result.winner == ("first" if is_first else "second"):
+    elif match.entrant_for(result.winner) == entrant:
         share, earned = 1, points.win
     else:
         share, earned = 0, points.loss if result.is_played else 0
-    margin = (result.scores[0] - result.scores[1]) * (1 if is_first else -1)
-    return Game(match.opponent(entrant) if result.is_played else None, share, earned, margin, False)
+    margin = (result.scores[0] - result.scores[1]) * (1 if entrant == match.first else -1)
+    is_overturned = result.source == "awarded" and result.is_against_scores and not is_original
+    return Game(opponent, share, earned, 0 if is_overturned else margin)
 
 
 def _whole_rounds(state: Tournament) -> int:
@@ -59,13 +73,12 @@ def _whole_rounds(state: Tournament) -> int:
 
 def counted_rounds(state: Tournament) -> list[Round]:
     is_live = len(state.entrants) <= LIVE_ENTRANTS
-    return state.rounds if is_live else state.rounds[: _whole_rounds(state)]
+    return state.begun if is_live else state.begun[: _whole_rounds(state)]
 
 
 def _scoring_rounds(state: Tournament) -> int:
-    """Those that have begun. A cut's rounds give no points."""
-    format = state.settings.format
-    return sum(one.phase == "playing" and one.format == format for one in counted_rounds(state))
+    """A cut's rounds give no points."""
+    return sum(one.format == state.settings.format for one in counted_rounds(state))
 
 
 def score_cards(state: Tournament) -> dict[int, Card]:
@@ -76,7 +89,14 @@ def score_cards(state: Tournament) -> dict[int, Card]:
             card.rounds += 1
             card.last_round = match.round
             if match.result is not None:
-                card.games.append(_game(match, match.result, entrant, state.settings.points))
+                card.games.append(_game(state, match, match.result, entrant))
+    # In a round robin, whoever sits out has a match all the same.
+    for number, card in cards.items() if state.settings.format == "swiss" else ():
+        for leave in state.entrants[number].sit_outs:
+            if leave.round <= rounds:
+                card.rounds += 1
+                card.games.append(game := _sat_out(state, leave))
+                card.since += game.points * (leave.round > card.last_round)
     return cards
 
 
@@ -87,14 +107,24 @@ class Table:
         settings, self._rounds = state.settings, _scoring_rounds(state)
         self.cards = cards = score_cards(state)
         self.points = {n: card.points + state.entrants[n].adjustment for n, card in cards.items()}
+        draw = settings.points.draw
         # Or whoever had met a player that then left would suffer for it.
         self._strength = {
-            number: card.points + settings.points.draw * (self._rounds - card.last_round)
+            number: card.points - card.since + draw * (self._rounds - card.last_round)
             for number, card in cards.items()
         }
         self.tiebreaks: dict[int, dict[TieBreak, float]] = {number: {} for number in cards}
         self.groups = [list(cards)]
         """Best first. Those in one group are tied."""
+        self.is_vacant = False
+        """A knockout has ended with nobody left to be first."""
+        took_part = state.took_part(counted_rounds(state))
+        self._ranked = {
+            number
+            for number, one in state.entrants.items()
+            if one.status != "disqualified" and (number in took_part or state.setup.ranking == 1)
+        }
+        self._split(self._ranked.__contains__)
         self._split(lambda number: cards[number].rounds > 0)
         if settings.format != "knockout":
             self._split(self.points.__getitem__)
@@ -139,22 +169,49 @@ class Table:
     def by_knockout(self, state: Tournament) -> None:
         """Whoever went further comes first. To win and then leave is to go half a round on."""
         reach = dict.fromkeys(self.cards, 0.0)
-        for round in counted_rounds(state):
-            for match in state.matches_of(round) if round.format == "knockout" else ():
+        rounds = [one for one in counted_rounds(state) if one.format == "knockout"]
+        for round in rounds:
+            for match in state.matches_of(round):
                 for entrant in match.players:
                     is_through = match.result is not None and match.result.through == entrant
                     is_staying = state.entrants[entrant].status == "ready"
                     reach[entrant] = round.number + is_through * (1 if is_staying else 0.5)
         places = {number: place for place, group in enumerate(self.groups) for number in group}
+        if rounds and state.setup.ranking > 1:
+            last, best = rounds[-1], max(reach.values())
+            furthest = [number for number in reach if reach[number] == best]
+            is_whole = all(match.result for match in state.matches_of(last))
+            is_won = best > last.number and len(furthest) == 1
+            self.is_vacant = is_whole and not is_won and best < last.number + 1
+            places |= dict.fromkeys(furthest, 0) if self.is_vacant else {}
         self.groups = [list(self.cards)]
+        self._split(self._ranked.__contains__)
         self._split(reach.__getitem__)
         self._split(lambda number: -places[number])
+
+    @property
+    def ranks(self) -> dict[int, int]:
+        """Of those who have one."""
+        ranks, rank = dict[int, int](), int(self.is_vacant)
+        for group in self.groups:
+            rank = max(rank, len(ranks)) + 1
+            ranks |= {number: rank for number in group if number in self._ranked}
+        return ranks
 
 
 def ranked(state: Tournament) -> Table:
     table = Table(state)
     table.by_knockout(state)
     return table
+
+
+def firsts(state: Tournament) -> list[int]:
+    """Those who are ranked first. Only one who is alone there wins."""
+    return [n for n, rank in ranked(state).ranks.items() if rank == 1] if state.begun else []
+
+
+def leader(state: Tournament) -> int | None:
+    return found[0] if len(found := firsts(state)) == 1 else None
 
 
 def _rated_games(state: Tournament) -> tuple[tuple[ratings.Game, ...], ...]:
@@ -176,12 +233,12 @@ def standings(state: Tournament) -> list[Standing]:
     table, rows = ranked(state), list[Standing]()
     brought = tuple((person.mu, person.sigma) for person in state.people.values())
     rated = ratings.ratings(brought, _rated_games(state)) if brought else []
-    for group in table.groups:
-        rank = len(rows) + 1
-        for number in group:
-            games = table.cards[number].games
-            shares = [game.share for game in games if not game.is_bye]
-            record = (shares.count(1), shares.count(0.5), shares.count(0), len(games) - len(shares))
-            points, tiebreaks = table.points[number], table.tiebreaks[number]
-            rows.append(Standing(rank, number, points, *record, tiebreaks, *rated[number - 1]))
+    ranks = table.ranks
+    for number in (number for group in table.groups for number in group):
+        games = table.cards[number].games
+        shares = [game.share for game in games if game.kind == "game"]
+        byes = sum(game.kind == "bye" for game in games)
+        record = (table.points[number], shares.count(1), shares.count(0.5), shares.count(0), byes)
+        tiebreaks, rating = table.tiebreaks[number], rated[number - 1]
+        rows.append(Standing(ranks.get(number), number, *record, tiebreaks, *rating))
     return rows

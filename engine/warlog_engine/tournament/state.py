@@ -36,7 +36,7 @@ class Tournament(Struct):
     entropy: dict[int, str] = field(default_factory=dict)
     reissues: dict[Link, int] = field(default_factory=dict)
     changes: dict[int, int] = field(default_factory=dict)
-    """Of device or list, by entrant, since their link was issued."""
+    """Of device, list or rounds to sit out, by entrant, since their link was issued."""
     planned_rounds: int = 0
     is_plan_by_hand: bool = False
     rounds: list[Round] = field(default_factory=list)
@@ -49,7 +49,10 @@ class Tournament(Struct):
     fixtures: dict[int, Fixture] = field(default_factory=dict)
     unsealed: dict[int, Fixture] = field(default_factory=dict)
     cases: dict[int, Case] = field(default_factory=dict)
+    excused: dict[int, int] = field(default_factory=dict)
+    """By entrant: the first round that they sat out while checked in."""
     timer: Clocks | None = None
+    is_closing: bool = False
     last_act: Acted = Acted(ORGANISER, "")
     last_pause: Acted = Acted(ORGANISER, "")
     is_closed: bool = False
@@ -61,6 +64,20 @@ class Tournament(Struct):
     @property
     def round(self) -> Round | None:
         return self.rounds[-1] if self.rounds else None
+
+    @property
+    def draft(self) -> Round | None:
+        """The latest round, if it has not begun."""
+        return self.round if self.round and self.round.phase != "playing" else None
+
+    @property
+    def begun(self) -> list[Round]:
+        return self.rounds[:-1] if self.draft else self.rounds
+
+    def took_part(self, rounds: list[Round]) -> set[int]:
+        """In any of these, which are the first so many."""
+        paired = {n for one in rounds for match in self.matches_of(one) for n in match.players}
+        return paired | {number for number, at in self.excused.items() if at <= len(rounds)}
 
     @property
     def ready(self) -> list[int]:

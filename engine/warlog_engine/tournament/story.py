@@ -25,6 +25,7 @@ _PRESENCE = {
     "ready": "Checked in",
     "absent": "Absent, and out until they check in",
     "withdrawn": "Withdrawn",
+    "disqualified": "Disqualified, and out of the ranking",
 }
 _FACES_SHOWN = 16
 
@@ -41,6 +42,7 @@ def result_words(state: Tournament, match: Match, result: Result) -> str:
     }[result.winner]
     scores = result.scores[:: -1 if result.winner == "second" else 1]
     told += f", {scores[0]} to {scores[1]}" * any(scores) + ", unplayed" * (not result.is_played)
+    told += ", with the lower score" * result.is_against_scores
     how = f"{SOURCES[result.source]}: " if result.source in SOURCES else ""
     return f"{told} ({how}{result.reason})"
 
@@ -64,6 +66,12 @@ def _entrant_line(state: Tournament, event: Event) -> str:
             return f"Personal link opened on a new device: {state.name(number)}."
         case events.StatusSet(number, status):
             return f"{_PRESENCE[status]}: {state.name(number)}."
+        case events.Reinstated(number):
+            return f"Back in the ranking: {state.name(number)}."
+        case events.SitOutSet(number, leave):
+            return f"Sitting out round {leave.round}, {leave.terms}: {state.name(number)}."
+        case events.SitOutCancelled(number, round):
+            return f"Playing in round {round} after all: {state.name(number)}."
         case events.ListAccepted(number):
             return f"A legal list is in, for {state.name(number)}."
         case events.ListLocked(number, name):
@@ -125,8 +133,9 @@ def _other_line(state: Tournament, event: Event) -> str:
             return f"The knockout has {len(order)} players."
         case events.RoundDrawn(number):
             return f"Round {number} is drawn."
-        case events.Undrawn(number):
-            return f"The draw of round {number} is taken back."
+        case events.Undrawn(number, is_outdated):
+            why = ", since the players or results that it rested on have changed" * is_outdated
+            return f"The draw of round {number} is taken back{why}."
         case events.RoundBegan(number):
             return f"Round {number} begins."
         case events.PauseSet(on):
@@ -135,6 +144,9 @@ def _other_line(state: Tournament, event: Event) -> str:
             return "Time is called: each table finishes its game round."
         case Credited():
             return downtime(event)
+        case events.Closing(timer) if timer:
+            window = duration(state.settings.dispute_window)
+            return f"Every result is in. Unless one is disputed, they become final in {window}."
         case events.Closed():
             return "The standings are final."
         case events.Ended() if state.summary.outcome:

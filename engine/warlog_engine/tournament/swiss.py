@@ -23,6 +23,8 @@ class Contender(Struct):
     firsts: int = 0
     """How many more times they have had the first seat than the second."""
     was_first: bool = False
+    forfeits: int = 0
+    """Won."""
 
 
 class Field(Struct):
@@ -32,9 +34,9 @@ class Field(Struct):
 
 
 def owed_a_bye(contenders: Sequence[Contender]) -> list[Contender]:
-    """Those who may have the bye, if there is one: nobody gets one more than anyone else."""
-    fewest = min(one.byes for one in contenders)
-    return [one for one in contenders if one.byes == fewest and len(contenders) % 2]
+    """Those who may have the bye, if there is one: by fewest byes, then fewest wins by forfeit."""
+    fewest = min((one.byes, one.forfeits) for one in contenders)
+    return [one for one in contenders if (one.byes, one.forfeits) == fewest and len(contenders) % 2]
 
 
 def _cost(*tiers: int) -> int:

@@ -22,7 +22,7 @@ def alarm(state: Tournament) -> Alarm | None:
 def call_time(desk: Desk, _: commands.CallTime) -> None:
     if (due := alarm(desk.state)) is None or due.at > desk.play.now:
         raise No("not_due", "The round's time has not run out.")
-    desk.emit(events.TimeCalled())
+    desk.emit(events.Closed() if desk.state.is_closing else events.TimeCalled())
 
 
 def credit(desk: Desk, command: Resumed) -> None:

@@ -8,12 +8,29 @@ from warlog_engine.terms import Clocks, Dispute, Shown
 from warlog_engine.tournament.settings import Format, Settings, TieBreak
 from warlog_engine.view import Outcome, Status
 
-Presence = Literal["entered", "ready", "absent", "withdrawn"]
+Presence = Literal["entered", "ready", "absent", "withdrawn", "disqualified"]
 Winner = Literal["first", "second", "draw", "neither"]
-Source = Literal["battle", "bye", "withdrawal", "entered", "awarded", "corrected"]
+Source = Literal["battle", "bye", "withdrawal", "sit_out", "entered", "awarded", "corrected"]
 Step = Literal["pair", "begin", "finish"]
 
 BY_HAND: tuple[Source, ...] = ("entered", "awarded", "corrected")
+OUT: tuple[Presence, ...] = ("withdrawn", "disqualified")
+
+
+class Leave(Struct, frozen=True):
+    """A round that an entrant sits out."""
+
+    round: int
+    as_draw: bool
+    """It earns a draw's points."""
+    asks_draw: bool = False
+    """The entrant has asked for those, and the organiser has not answered."""
+
+    @property
+    def terms(self) -> str:
+        if self.asks_draw:
+            return "for no points unless the organiser grants a draw's"
+        return "for a draw's points" if self.as_draw else "for no points"
 
 
 class Entrant(Struct, frozen=True):
@@ -29,6 +46,10 @@ class Entrant(Struct, frozen=True):
     army: str = ""
     """The list's name, once lists are locked."""
     adjustment: float = 0
+    sit_outs: tuple[Leave, ...] = ()
+
+    def sit_out(self, round: int) -> Leave | None:
+        return next((one for one in self.sit_outs if one.round == round), None)
 
 
 class Result(Shown, frozen=True):
@@ -39,6 +60,12 @@ class Result(Shown, frozen=True):
     reason: str
     through: int | None = None
     """In a knockout, the entrant who goes on."""
+
+    @property
+    def is_against_scores(self) -> bool:
+        """The winner has the lower score."""
+        first, second = self.scores
+        return {"first": first < second, "second": second < first}.get(self.winner, False)
 
 
 class Match(Struct, frozen=True):
@@ -58,6 +85,7 @@ class Match(Struct, frozen=True):
     """Another pairing has taken its place."""
     is_lost: bool = False
     """It had a battle, which is damaged or could not be opened."""
+    is_paired_by_hand: bool = False
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -67,6 +95,9 @@ class Match(Struct, frozen=True):
     def is_under_way(self) -> bool:
         """Its battle is not yet sealed."""
         return bool(self.battle) and not self.hash
+
+    def entrant_for(self, winner: Winner) -> int | None:
+        return {"first": self.first, "second": self.second}.get(winner)
 
     def opponent(self, entrant: int) -> int | None:
         return self.second if entrant == self.first else self.first
@@ -89,7 +120,8 @@ class Case(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    rank: int
+    rank: int | None
+    """None for whoever is disqualified, or has been in no round."""
     entrant: int
     points: float
     wins: int
@@ -120,6 +152,10 @@ class TournamentView(Struct, frozen=True, tag_field="kind", tag="tournament"):
     """The organiser's next command, once nothing stands in its way."""
     timer: Clocks | None = None
     outcome: Outcome | None = None
+    leader: int | None = None
+    """Who wins if the standings become final as they are."""
+    is_closing: bool = False
+    """It finishes by itself when the timer runs out."""
 
     @property
     def round(self) -> Round | None:

@@ -152,7 +152,7 @@ def test_a_drawn_game_is_replayed_with_seats_swapped_until_someone_wins():
         ("replay", "draw", "too_late"),
     ],
 )
-def test_once_the_next_round_is_drawn_no_correction_changes_who_went_through(rule, winner, code):
+def test_once_the_next_round_has_begun_no_correction_changes_who_went_through(rule, winner, code):
     event = LocalEvent(4, format="knockout", drawn_knockout=rule).begin().play().begin()
     assert event.refusal("correct", match=1, winner=winner, scores=(9, 1)) == code
     assert event.state.matches[1].result.through == ADA

@@ -54,6 +54,17 @@ class Witness:
             assert len(players) == len(set(players))
             assert not any(match.is_void for match in matches)
             assert round is view.round or all(match.result for match in matches)
+        ranks = {row.entrant: row.rank for row in view.standings}
+        assert not any(
+            ranks.get(n.number) for n in view.entrants.values() if n.status == "disqualified"
+        )
+        if view.outcome:
+            firsts = [number for number, rank in ranks.items() if rank == 1]
+            assert view.outcome.winner == view.leader == (firsts[0] if len(firsts) == 1 else None)
+        if (draft := view.round) and (draft.format, draft.phase) == ("swiss", "draft"):
+            ready = [one for one in view.entrants.values() if one.status == "ready"]
+            paired = sorted(n for match in view.matches_of(draft) for n in match.players)
+            assert paired == [one.number for one in ready if not one.sit_out(draft.number)]
         for want in self.event.wants:
             if isinstance(want, Tell):
                 assert self.orders.setdefault((want.log, want.id), want.command) == want.command
@@ -70,6 +81,7 @@ def any_settings(rng, format):
         "check_in": rng.random() < 0.2,
         "online": rng.random() < 0.85,
         "automatic": rng.random() < 0.2,
+        "dispute_window": rng.choice([0, 60]),
         "capacity": rng.choice([8, 512]),
     }
 
@@ -91,6 +103,8 @@ def any_command(event):
     who, scores = entrant(), (rng.randint(0, 2), rng.randint(0, 2))
     result = {"match": number, "winner": rng.choice(WINNERS), "scores": scores}
     result["no_show"] = rng.random() < 0.2
+    result["despite_scores"] = rng.random() < 0.5
+    leave = {"entrant": who, "round": rng.choice([None, None, 1, 2, 3])}
     verdict = rng.choice(
         [("stands", {}), ("adjusted", {"points": 1}), ("awarded", {"winner": result["winner"]})]
     )
@@ -115,6 +129,9 @@ def any_command(event):
         (5, "check_in", ORGANISER, {"entrant": rng.choice([who, who, "all"])}),
         (2, "list", rng.choice([who, ORGANISER]), {"entrant": who, "text": "church warden"}),
         (1, "withdraw", who, {}),
+        (0.5, "disqualify", ORGANISER, {"entrant": who}),
+        (3, "sit_out", rng.choice([who, ORGANISER]), leave | {"as_draw": rng.random() < 0.5}),
+        (2, "cancel_sit_out", rng.choice([who, ORGANISER]), leave),
         (1, "reissue", ORGANISER, {"link": rng.choice([who, "referee", "sign_up"])}),
         (8, "pair", ORGANISER, {}),
         (3, "pair_by_hand", ORGANISER, {"first": player, "second": rng.choice([who, who, None])}),
@@ -209,7 +226,7 @@ def test_whatever_is_sent_every_reader_agrees_and_the_event_can_be_finished(
     tally, seeds = Counter(), range(bulk(20, soak=200))
     written = sum(walk(format, seed, tally).journal.number for seed in seeds)
     refused = tally.pop("refused")
-    assert len(tally) >= 26, "the walk no longer reaches most commands"
+    assert len(tally) >= 27, "the walk no longer reaches most commands"
     record_property("figures", {"walks": len(seeds), "records": written, "refusals": refused})
 
 

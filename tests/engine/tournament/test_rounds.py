@@ -86,16 +86,12 @@ def test_what_cannot_be_paired_by_hand():
     assert event.refusal("pair_by_hand", first=ADA, second=BO) == "illegal_pairing"
 
 
-@pytest.mark.parametrize("is_playing", [False, True])
-def test_withdrawing_loses_the_game_that_is_drawn_or_under_way(is_playing):
-    event = LocalEvent(2)
-    event.do("pair")
-    for step in ("begin", "withdraw")[:: 1 if is_playing else -1]:
-        event.do(step, **({"entrant": ADA} if step == "withdraw" else {}))
+@pytest.mark.parametrize("how", ["withdraw", "disqualify"])
+def test_whoever_is_taken_out_loses_the_game_under_way(how):
+    event = LocalEvent(2).begin()
+    event.do(how, entrant=ADA)
     result = event.match_of(ADA).result
-    source = "awarded" if is_playing else "withdrawal"
-    assert (result.source, result.is_played, event.points) == (source, False, {ADA: 0, BO: 3})
-    assert bool(event.match_of(ADA).battle) == is_playing
+    assert (result.source, result.is_played, event.points) == ("awarded", False, {ADA: 0, BO: 3})
 
 
 @pytest.mark.parametrize(
@@ -145,6 +141,37 @@ def test_correcting_a_no_show_takes_the_player_back():
     assert (event.status(ADA), event.status(BO)) == ("absent", "ready")
 
 
+@pytest.mark.parametrize("later_steps", [[], ["pair"], ["pair", "begin"]])
+def test_a_no_show_corrected_to_a_played_game_leaves_both_in(later_steps):
+    event, match = two_tables(rounds=3)
+    event.do("result", match=match, winner="first", no_show=True)
+    event.play()
+    for step in later_steps:
+        event.do(step)
+    played = {"match": match, "winner": "second", "scores": (10, 30)}
+    assert event.refusal("correct", **played, no_show=True) == "scores_disagree"
+    event.do("correct", **played)
+    assert event.state.matches[match].result.is_played
+    assert (event.status(ADA), event.status(BO)) == ("ready", "ready")
+
+
+@pytest.mark.parametrize("winner", ["second", "draw", "neither"])
+def test_a_correction_that_leaves_the_scores_behind_must_be_confirmed(winner):
+    event, match = two_tables()
+    event.win(ADA, 50, 10)
+    slip = {"match": match, "winner": winner, "scores": (50, 10)}
+    assert "50 for Ada and 10 for Bo" in event.attempt("correct", **slip).message
+    event.do("correct", **slip, despite_scores=True)
+
+
+def test_a_winner_with_the_lower_score_is_confirmed_and_the_story_says_so():
+    event, match = two_tables()
+    result = {"match": match, "winner": "first", "scores": (10, 50)}
+    assert event.refusal("result", **result) == "scores_disagree"
+    step = event.do("result", **result, despite_scores=True)
+    assert "10 to 50, with the lower score" in event.journal.present(step, None).lines[-1]
+
+
 def test_on_real_tables_no_battle_is_opened():
     event, match = two_tables(online=False)
     assert event.wants == []
@@ -190,7 +217,7 @@ def test_the_log_ends_only_once_every_battle_is_sealed():
     [({}, 3), ({"cut": 4}, 5), ({"format": "round_robin"}, 5), ({"format": "knockout"}, 3)],
 )
 def test_once_started_an_automatic_tournament_needs_only_results(settings, rounds):
-    event = LocalEvent(5, automatic=True, **settings)
+    event = LocalEvent(5, automatic=True, dispute_window=0, **settings)
     assert event.view.status == "open"
     event.do("pair")
     for _ in range(rounds):
@@ -209,6 +236,55 @@ def test_an_automatic_tournament_waits_for_a_pause_and_for_a_ruling():
     assert event.view.round.number == 1
     event.do("resume")
     assert (event.view.round.number, event.view.round.phase) == (2, "playing")
+
+
+def closing():
+    """An automatic tournament, whose last result came at 5 seconds."""
+    event = LocalEvent(2, automatic=True)
+    event.do("pair")
+    event.now = 5000
+    event.win(ADA)
+    return event
+
+
+def test_an_automatic_tournament_leaves_ten_minutes_to_dispute_its_last_result():
+    event = closing()
+    assert (event.view.is_closing, event.view.leader, event.alarm.at) == (True, ADA, 605_000)
+    event.now = 604_999
+    assert event.refusal("call_time", SERVER) == "not_due"
+    event.now += 1
+    event.do("call_time", SERVER)
+    assert (event.view.outcome.winner, event.view.is_closing) == (ADA, False)
+
+
+def test_a_dispute_stops_those_minutes_and_a_ruling_or_correction_starts_them_again():
+    event = closing()
+    event.do("dispute", BO, match=1, roll=1)
+    assert (event.view.is_closing, event.alarm) == (False, None)
+    event.now = 900_000
+    event.do("rule", case=1, verdict="awarded", winner="draw")
+    assert (event.view.leader, event.alarm.at) == (None, 1_500_000)
+    event.now = 1_000_000
+    event.do("correct", match=1, winner="draw")
+    assert event.alarm.at == 1_600_000
+
+
+def test_a_pause_or_an_outage_does_not_use_those_minutes_up():
+    event = closing()
+    event.do("pause")
+    event.now += 60_000
+    event.do("resume")
+    event.now += 30_000
+    event.do("resumed", SERVER, milliseconds=30_000)
+    assert event.alarm.at == 695_000
+
+
+def test_in_those_minutes_the_organiser_can_finish_or_add_a_round():
+    finished, longer = closing(), closing()
+    finished.do("finish", reason="")
+    longer.do("rounds", rounds=2)
+    assert finished.view.outcome.winner == ADA
+    assert (longer.view.round.number, longer.view.is_closing, longer.alarm) == (2, False, None)
 
 
 def disputed():
@@ -241,6 +317,12 @@ def test_a_ruling_can_give_points_or_the_game(ruling, points):
     event.do("rule", REFEREE, case=1, **ruling)
     assert (event.points[ADA], event.points[BO]) == points
     assert event.match_of(ADA).result.scores == (9, 2)
+
+
+def test_a_game_that_is_awarded_against_its_scores_gives_no_margin():
+    event, _ = disputed()
+    event.do("rule", case=1, verdict="awarded", winner="second")
+    assert {row.tiebreaks["margin"] for row in event.view.standings} == {0}
 
 
 @pytest.mark.parametrize(

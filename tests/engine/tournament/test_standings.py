@@ -152,6 +152,29 @@ def test_a_draft_gives_no_points_and_someone_who_never_came_is_last():
     assert [row.entrant for row in event.view.standings][2:] == [ADA, 4]
 
 
+def round_robin_with_a_forfeit(event):
+    """Ada beats Bo and Cy. Bo beats Cy, and Di by forfeit. Cy beats Di, who beats Ada."""
+    winners = {(ADA, BO): ADA, (ADA, CY): ADA, (BO, CY): BO, (CY, DI): CY, (ADA, DI): DI}
+    for match in event.matches:
+        if winner := winners.get(tuple(sorted(match.players))):
+            event.report(match, winner)
+        else:
+            event.report(match, BO, reason="concession", is_played=False)
+
+
+@pytest.mark.parametrize(
+    "chosen", [{}, {"tiebreaks": ["buchholz", "sonneborn_berger", "head_to_head", "margin"]}]
+)
+def test_in_a_round_robin_a_forfeit_counts_as_a_game_against_that_opponent(chosen):
+    """Sonneborn-Berger is Bo's 6 and Cy's 3 for Ada, and Cy's 3 and Di's 3 for Bo."""
+    event = LocalEvent(4, format="round_robin", **chosen)
+    for _ in range(3):
+        round_robin_with_a_forfeit(event.begin())
+    assert ("buchholz" in event.view.settings.tiebreaks) == bool(chosen)
+    assert column(event, "sonneborn_berger") == {ADA: 9, BO: 6, CY: 3, DI: 6}
+    assert event.view.leader == ADA
+
+
 def test_a_correction_replaces_the_points():
     event = LocalEvent(2).begin((ADA, BO)).play()
     event.do("correct", match=event.match_of(ADA).number, winner="second", scores=(1, 4))

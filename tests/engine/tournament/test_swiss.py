@@ -21,6 +21,7 @@ class Past:
         self.field = [n for n, one in state.entrants.items() if one.status == "ready"]
         self.points = Counter({n: one.adjustment for n, one in state.entrants.items()})
         self.byes, self.met, self.firsts = Counter(), Counter(), Counter()
+        self.forfeits = Counter()
         self.clubs = {n: one.club for n, one in state.entrants.items() if not state.rounds}
         for match in state.matches.values():
             self._add(match, match.result, worth)
@@ -33,12 +34,14 @@ class Past:
         self.met[frozenset(match.players)] += 1
         for seat, entrant, lean in zip(("first", "second"), match.players, (1, -1), strict=True):
             self.firsts[entrant] += lean * result.is_played
+            self.forfeits[entrant] += result.winner == seat and not result.is_played
             self.points[entrant] += {seat: worth.win, "draw": worth.draw}.get(result.winner, 0)
 
     @property
     def may_have_bye(self):
         fewest = min(self.byes[n] for n in self.field)
-        return [n for n in self.field if self.byes[n] == fewest]
+        owed = [n for n in self.field if self.byes[n] == fewest]
+        return [n for n in owed if self.forfeits[n] == min(self.forfeits[n] for n in owed)]
 
     def faults(self, pairs, lots):
         """Each outweighs all that follow it."""
@@ -145,6 +148,14 @@ def test_a_small_field_is_paired_as_well_as_trying_every_pairing_can(size, recor
                 compared += 1
     assert compared
     record_property("figures", {"rounds by brute force": compared})
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_win_by_forfeit_rules_out_the_bye_even_for_the_lowest_score(seed):
+    event = LocalEvent(6, seed).begin((ADA, BO), (CY, DI))
+    event.do("result", match=event.match_of(ADA).number, winner="first", no_show=True)
+    event.play().do("adjust", entrant=ADA, points=-9)
+    assert (ADA,) not in event.begin().pairs
 
 
 @pytest.mark.parametrize(("rooks", "others"), [(2, 2), (10, 10), (7, 3), (5, 4), (50, 51)])
