@@ -11,7 +11,7 @@ from warlog_client.hosted import Hosted
 from warlog_client.link import Link
 from warlog_engine.terms import Verdict
 from warlog_engine.tournament.evolve import SIDES
-from warlog_engine.tournament.view import Match, TournamentView, Winner
+from warlog_engine.tournament.view import OUT, Match, TournamentView, Winner
 from warlog_engine.view import Outcome
 
 if TYPE_CHECKING:
@@ -29,6 +29,15 @@ class Tournament(Hosted[TournamentView]):
         """The server's time, by which to read `view.timer`."""
         return self._link.now
 
+    async def send(self, type: str, **fields: object) -> int:
+        """Have any command logged. If it draws a round, or draws it again, wait for the pairs."""
+        record = await super().send(type, **fields)
+        await self._paired()
+        return record
+
+    async def _paired(self) -> None:
+        await self.until(lambda: self.view.round is None or self.view.round.phase != "pairing")
+
     async def add_roster(self, file: str | Path, reason: str = "") -> int:
         return await self.send("roster", text=read_text(Path(file)), reason=reason)
 
@@ -39,21 +48,38 @@ class Tournament(Hosted[TournamentView]):
     async def check_in(self) -> int:
         return await self.send("check_in")
 
+    async def sit_out(
+        self,
+        round: int | None = None,
+        *,
+        entrant: int | None = None,
+        as_draw: bool = False,
+        reason: str = "",
+    ) -> int:
+        """By default this entrant, and the next round. Only the organiser can grant `as_draw`."""
+        return await self.send(
+            "sit_out", entrant=entrant, round=round, as_draw=as_draw, reason=reason
+        )
+
+    async def disqualify(self, entrant: int, reason: str) -> int:
+        return await self.send("disqualify", entrant=entrant, reason=reason)
+
     async def pair(self, reason: str = "") -> list[Match]:
         """Start the tournament or close the round, and wait for the next round's pairings."""
         await self.send("pair", reason=reason)
-        await self.until(lambda: self.view.round is None or self.view.round.phase != "pairing")
         return self.view.matches_of(self.view.round)
 
     async def begin(self, reason: str = "") -> int:
+        await self._paired()
         return await self.send("begin", reason=reason)
 
     async def enter_result(self, match: int, winner: Winner, reason: str, **more: object) -> int:
-        """`more` are `scores` and `no_show`."""
+        """`more` are `scores`, `no_show` and `despite_scores`."""
         return await self.send("result", match=match, winner=winner, reason=reason, **more)
 
-    async def finish(self, reason: str = "") -> Outcome:
-        await self.send("finish", reason=reason)
+    async def finish(self, reason: str = "", *, winner: int | None = None) -> Outcome:
+        """`view.leader` will win. With a `winner`, or 0 for nobody, any other is refused."""
+        await self.send("finish", reason=reason, winner=winner)
         return await self.result()
 
     async def next_battle(self) -> Battle | None:
@@ -125,13 +151,13 @@ class Tournament(Hosted[TournamentView]):
 
 def _is_out(view: TournamentView, entrant: int) -> bool:
     status, latest = view.entrants[str(entrant)].status, view.round
-    if view.outcome is not None or status == "withdrawn":
+    if view.outcome is not None or view.is_closing or status in OUT:
         return True
     if latest is None or latest.phase != "playing":
         return False
     if latest.format == "knockout":
         match = view.match_of(entrant)
         return match is None or (match.result is not None and match.result.through != entrant)
-    if status != "ready":
+    if status != "ready" and not view.entrants[str(entrant)].sit_out(latest.number):
         raise Refused("not_checked_in", "You are not checked in, so you will not be paired.")
     return False

@@ -19,6 +19,9 @@ _DISCRETIONARY = {
     "pair_by_hand": "A pairing was changed by hand",
     "unpair": "A draw was taken back",
     "withdraw": "An entrant was withdrawn",
+    "disqualify": "An entrant was disqualified",
+    "sit_out": "An entrant was let sit out a round",
+    "cancel_sit_out": "An entrant was put back in a round",
     "rounds": "The number of rounds was changed",
     "finish": "It was finished",
 }

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BROKEN_PIPE = 141
-_HINTS = {"password_required": " Give it with --password.", "reason_required": " Use --reason."}
+_HINTS = {
+    "password_required": " Give it with --password.",
+    "reason_required": " Use --reason.",
+    "scores_disagree": " Use --scores, or --despite-scores.",
+}
 
 
 def _address(server: str) -> str:
@@ -58,6 +62,11 @@ BattleOptions = Annotated[
 
 class BadInput(Exception):
     """One sentence for the user, and exit code 2. Any more arguments are a file's faults."""
+
+
+def is_interactive() -> bool:
+    """Whether there is somebody to ask."""
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def user(name: str | None) -> str:

@@ -56,13 +56,15 @@ async def test_an_organiser_runs_a_day_on_real_tables(run, tmp_path):
     await run("result", made["referee"], ours, "=1+1", "--scores", "30-10", *why)
     assert "1 table with no result" in await run("pair", own, code=2)
     await run("result", own, *tables.values(), "draw", *why)
-    assert "Ada over =1+1, 10 to 30 (corrected" in await run("correct", own, ours, "ada", *why)
+    assert "--despite-scores" in await run("correct", own, ours, "ada", *why, code=2)
+    corrected = await run("correct", own, ours, "ada", "--despite-scores", *why)
+    assert "Ada over =1+1, 10 to 30, with the lower score (corrected" in corrected
     await run("adjust", own, "=1+1", "--points", 2, *why)
     await run("pair", own)
     await run("begin", own)
     await run("result", own, 1, "Ada", *why)
     assert "Final\n" in await run("bracket", own)
-    assert "won by Ada" in await run("finish", own)
+    assert "winner will be Ada.\nThe tournament is won by Ada" in await run("finish", own)
 
     await run("export", own, "--out", "s.csv")
     await run("export", own)
@@ -73,6 +75,25 @@ async def test_an_organiser_runs_a_day_on_real_tables(run, tmp_path):
     assert (done.returncode, done.stdout.count("By hand, at round")) == (0, 3)
     assert "adjusted by hand, by +2: =1+1" in done.stdout
     assert b"example.org" not in (tmp_path / "data/warlog.db-wal").read_bytes()
+
+
+async def test_a_round_is_sat_out_and_a_cheat_is_not_crowned(run, server, stack):
+    host = await stack.enter_async_context(connect(server.url, name="Host"))
+    event = await host.organise("damn", rounds=1, check_in=False, online=False)
+    await event.send("enter", people=[{"name": name} for name in ("Ada", "Bo", "Cy")])
+    await event.pair()
+    own, why, cy = event.own_link, ("--reason", "So it was"), (await event.links()).entrants[3]
+    told = await run("sit-out", cy, "--as-draw")
+    assert "unless the organiser grants" in told and "Table 1: " in told
+    await event.sit_out(entrant=3, as_draw=True, reason="A wedding")
+    await event.begin()
+    await run("result", own, 1, "Ada", *why)
+    await run("withdraw", own, "Ada", *why)
+    assert "Use `disqualify` first" in await run("finish", own, code=2)
+    await run("disqualify", own, "Ada", *why)
+    told = (await run("finish", own)).splitlines()
+    assert told[0] == "The winner will be Cy."
+    assert told[-1].startswith("-     Ada") and told[-1].endswith("disqualified")
 
 
 async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp_path):

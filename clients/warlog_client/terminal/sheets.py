@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from warlog_client.terminal.clockwords import countdown
 from warlog_engine.table.clocks import run_down
 from warlog_engine.terms import Dispute
-from warlog_engine.text import counted
-from warlog_engine.tournament.view import BY_HAND, Match, Round, TournamentView
+from warlog_engine.text import counted, listed
+from warlog_engine.tournament.view import BY_HAND, Entrant, Match, Round, TournamentView
 from warlog_replay import audit, logfile, rebuild, wording
 
 _FORMATS = {"swiss": "Swiss", "round_robin": "Round robin", "knockout": "Knockout"}
@@ -18,7 +18,7 @@ _TIEBREAKS = {
     "head_to_head": "H2H",
     "margin": "Margin",
 }
-_PRESENCE = {"entered": "not checked in", "ready": "", "absent": "absent", "withdrawn": "withdrawn"}
+_PRESENCE = {"entered": "not checked in", "ready": ""}
 _PHASES = {"pairing": ", being paired", "draft": ", not yet begun", "playing": ""}
 
 
@@ -42,19 +42,46 @@ def heading(view: TournamentView, now: int) -> list[str]:
     ]
     if view.timer is not None:
         left = run_down(view.timer, now).limit
-        lines.append("Time has been called." if left is None else f"Round time: {countdown(left)}")
+        what = "Time left for disputes" if view.is_closing else "Round time"
+        lines.append("Time has been called." if left is None else f"{what}: {countdown(left)}")
     lines += ["Every clock is paused."] * view.is_paused
     return lines + ([view.outcome.text] if view.outcome else next_step(view))
 
 
 def next_step(view: TournamentView) -> list[str]:
-    return [f"Next, for the organiser: warlog tournament {view.next}"] if view.next else []
+    lines = [f"Next, for the organiser: warlog tournament {view.next}"] if view.next else []
+    return [forecast(view), *lines] if view.next == "finish" else lines
+
+
+def forecast(view: TournamentView) -> str:
+    """What finishing would declare."""
+    if not any(round.phase == "playing" for round in view.rounds.values()):
+        return "No round has been played, so the tournament will be called off."
+    if view.leader is not None:
+        has_left = view.entrants[str(view.leader)].status == "withdrawn"
+        return f"The winner will be {view.name(view.leader)}{', who has withdrawn' * has_left}."
+    if firsts := [view.name(one.entrant) for one in view.standings if one.rank == 1]:
+        return f"First place will be shared by {listed(firsts)}."
+    return "There will be no champion."
+
+
+def _presence(entrant: Entrant) -> str:
+    return _PRESENCE.get(entrant.status, entrant.status)
+
+
+def sit_outs(view: TournamentView, since: int) -> list[str]:
+    return [
+        f"Sitting out round {leave.round}, {leave.terms}: {entrant.name}."
+        for entrant in view.entrants.values()
+        for leave in entrant.sit_outs
+        if leave.round >= since or leave.asks_draw
+    ]
 
 
 def entrants(view: TournamentView) -> list[str]:
     rows: list[Sequence[object]] = [("No.", "Name", "Club", "Status")]
     for one in view.entrants.values():
-        notes = [_PRESENCE[one.status] or "checked in"]
+        notes = [_presence(one) or "checked in"]
         notes += ["no list"] * (view.settings.lists and not one.has_list)
         rows.append((one.number, one.name, one.club, ", ".join(notes)))
     return columns(rows)
@@ -98,8 +125,9 @@ def standings(view: TournamentView) -> list[str]:
         entrant = view.entrants[str(one.entrant)]
         record = f"{one.wins}-{one.draws}-{one.losses}" + f" +{one.byes} bye" * bool(one.byes)
         values = [one.tiebreaks[name] for name in tiebreaks]
-        rest = (f"{one.mu:.1f} ± {one.sigma:.1f}", _PRESENCE[entrant.status])
-        rows.append((one.rank, entrant.name, entrant.club, one.points, record, *values, *rest))
+        rest = (f"{one.mu:.1f} ± {one.sigma:.1f}", _presence(entrant))
+        who = (one.rank or "-", entrant.name, entrant.club)
+        rows.append((*who, one.points, record, *values, *rest))
     return columns(rows)
 
 
@@ -111,6 +139,8 @@ def bracket(view: TournamentView) -> list[str]:
             stages = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}
             _, *table = pairings(view, round)
             lines += [stages.get(size, f"Last {2 * size}"), *table, ""]
+    if lines and (view.outcome or view.next == "finish"):
+        return [*lines, view.outcome.text if view.outcome else forecast(view)]
     return lines[:-1]
 
 
@@ -154,8 +184,8 @@ def evidence(dispute: Dispute, file: bytes) -> list[str]:
 def overview(view: TournamentView, now: int) -> list[str]:
     latest = view.round
     if latest is None:
-        parts = [entrants(view)]
+        parts = [entrants(view), sit_outs(view, 1)]
     else:
         current = bracket(view) if latest.format == "knockout" else pairings(view, latest)
-        parts = [current, disputes(view), standings(view)]
+        parts = [current, sit_outs(view, latest.number), disputes(view), standings(view)]
     return heading(view, now) + [line for part in parts if part for line in ("", *part)]

@@ -52,7 +52,7 @@ def whole(view: TournamentView) -> Json:
         "title": view.title,
         "ruleset": view.ruleset,
         "status": view.status,
-        "winner": view.name(view.outcome and view.outcome.winner) or None,
+        "winner": view.name(view.outcome.winner if view.outcome else None) or None,
         "standings": standings(view),
         "matches": matches(view),
     }

@@ -196,7 +196,7 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
     losers = [one for one in match.players if one != match.entrant_for(command.winner)]
     if command.no_show and any(command.scores[match.players.index(one)] for one in losers):
         raise No(
-            "scores_disagree",
+            "malformed",
             "Whoever did not come has no score. If both came, do not mark a no-show.",
         )
     if not command.despite_scores:

@@ -15,7 +15,7 @@ for command in (
     *(entrants.withdraw, entrants.play, running.pair, running.pair_by_hand, running.unpair),
     *(running.begin, running.rounds, running.result, running.correct, running.adjust),
     *(running.pause, running.resume, running.give_time, running.dispute, running.rule),
-    running.finish,
+    *(running.finish, entrants.disqualify, entrants.sit_out, entrants.cancel_sit_out),
 ):
     app.command()(command)
 common.shared.add_to(app)

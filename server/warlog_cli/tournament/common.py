@@ -27,6 +27,9 @@ def send(
     """Have one command logged, and print its record's story."""
 
     async def act(tournament: "Tournament") -> None:
-        tell(tournament, await tournament.send(type, **fields(tournament)))
+        record = await tournament.send(type, **fields(tournament))
+        # A Swiss round that it has drawn again is paired in the record after.
+        for number in range(record, tournament.number + 1):
+            tell(tournament, number)
 
     visit(link, server, password, act)

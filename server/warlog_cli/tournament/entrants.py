@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 Club = Annotated[str, typer.Option(help="Club-mates are kept apart in round one.")]
 Seed = Annotated[int | None, typer.Option(help="For a knockout; 1 is the best.")]
+NextRound = Annotated[int | None, typer.Option("--round", help="[default: the next]")]
 
 
 def read_roster(file: Path) -> dict[str, Any]:
@@ -155,6 +156,53 @@ def withdraw(
         return {"entrant": number_of(tournament, entrant), "reason": reason}
 
     send(link, server, password, "withdraw", fields)
+
+
+def disqualify(
+    link: Link,
+    entrant: Entrant,
+    reason: Reason = "",
+    server: Server = "",
+    password: Password = None,
+) -> None:
+    """Take an entrant out of the tournament and its ranking. `check-in` takes it back."""
+
+    def fields(tournament: "Tournament") -> dict[str, object]:
+        return {"entrant": number_of(tournament, entrant), "reason": reason}
+
+    send(link, server, password, "disqualify", fields)
+
+
+def sit_out(
+    link: Link,
+    entrant: Other = None,
+    round: NextRound = None,
+    as_draw: Annotated[
+        bool, typer.Option("--as-draw", help="For a draw's points, if the organiser grants them.")
+    ] = False,
+    reason: Reason = "",
+    server: Server = "",
+    password: Password = None,
+) -> None:
+    """Miss one round, and stay in the tournament."""
+    given = {"round": round, "as_draw": as_draw, "reason": reason}
+    send(link, server, password, "sit_out", lambda t: {"entrant": number_of(t, entrant), **given})
+
+
+def cancel_sit_out(
+    link: Link,
+    entrant: Other = None,
+    round: NextRound = None,
+    reason: Reason = "",
+    server: Server = "",
+    password: Password = None,
+) -> None:
+    """Play in that round after all."""
+
+    def fields(tournament: "Tournament") -> dict[str, object]:
+        return {"entrant": number_of(tournament, entrant), "round": round, "reason": reason}
+
+    send(link, server, password, "cancel_sit_out", fields)
 
 
 def play(link: Link, server: Server = "", password: Password = None) -> None:

@@ -36,8 +36,12 @@ def create(
     loss: Annotated[float, typer.Option(help="Points.")] = 0,
     bye: Annotated[float | None, typer.Option(help="Points. [default: as a win]")] = None,
     tiebreaks: Annotated[
-        str, typer.Option(help="In order, with commas.")
-    ] = "buchholz,sonneborn-berger,head-to-head,margin",
+        str | None,
+        typer.Option(
+            help="In order, with commas. [default: buchholz, except in a round robin; "
+            "then sonneborn-berger, head-to-head, margin]"
+        ),
+    ] = None,
     bank: timing.Bank = None,
     increment: timing.Increment = None,
     decision: timing.Decision = None,
@@ -54,6 +58,12 @@ def create(
     automatic: Annotated[
         bool, typer.Option("--automatic", help="Once started, go on from round to round.")
     ] = False,
+    dispute_window: Annotated[
+        str,
+        typer.Option(
+            metavar="TIME", help="If automatic, the wait after the last result. 0s: none."
+        ),
+    ] = "10m",
     capacity: Annotated[int, typer.Option(help="The most entrants.")] = 512,
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of players.")] = None,
     lobby: hosting.Lobby = False,
@@ -74,11 +84,9 @@ def create(
     room = Settings(format=cast(Any, format.replace("-", "_")), capacity=capacity).room
     if len(people) > room:
         raise BadInput(f"The roster has {len(people)} players, and there is room for {room}.")
-    order = ["_".join(one.lower().replace("-", " ").split()) for one in tiebreaks.split(",")]
     settings = _shape(format, rounds, cut, drawn_knockout) | {
         "title": title,
         "points": {"win": win, "draw": draw, "loss": loss, "bye": bye},
-        "tiebreaks": [one for one in order if one],
         "clock": timing.clock(bank, increment, decision, time_limit),
         "no_show": timing.seconds(no_show),
         "delay": timing.seconds(delay),
@@ -86,9 +94,13 @@ def create(
         "check_in": check_in,
         "online": not real_tables,
         "automatic": automatic,
+        "dispute_window": timing.seconds(dispute_window),
         "capacity": capacity,
         "options": console.battle_options(option, map=table, scenario=scenario),
     }
+    if tiebreaks is not None:
+        order = ["_".join(one.lower().replace("-", " ").split()) for one in tiebreaks.split(",")]
+        settings["tiebreaks"] = [one for one in order if one]
 
     async def run() -> None:
         async with dial(server, password, console.user(name)) as client:

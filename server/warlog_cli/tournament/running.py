@@ -13,6 +13,7 @@ from warlog_cli.visiting import Entrant, Link, Reason, number_of, tell
 
 if TYPE_CHECKING:
     from warlog_client import Tournament
+    from warlog_engine.tournament.view import TournamentView
 
 Table = Annotated[int, typer.Argument(metavar="TABLE", help="Its number, from `pairings`.")]
 OneTable = Annotated[int | None, typer.Option(help="[default: every table]")]
@@ -76,15 +77,38 @@ def pair(link: Link, reason: Reason = "", server: Server = "", password: Passwor
     visit(link, server, password, act)
 
 
-def finish(link: Link, reason: Reason = "", server: Server = "", password: Password = None) -> None:
-    """Make the standings final, and seal the log."""
+def finish(
+    link: Link,
+    reason: Reason = "",
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    server: Server = "",
+    password: Password = None,
+) -> None:
+    """Say who will win, then make the standings final and seal the log."""
     from warlog_client.terminal import sheets
 
+    async def look(tournament: "Tournament") -> "TournamentView":
+        return tournament.view
+
+    view = visit(link, server, password, look)
+    # Otherwise the server will refuse, and say why.
+    if view.next or (view.round and view.round.phase != "playing") or view.status == "open":
+        console.say([sheets.forecast(view)])
+        if not yes:
+            _confirm(view)
+
     async def act(tournament: "Tournament") -> None:
-        outcome = await tournament.finish(reason)
+        outcome = await tournament.finish(reason, winner=view.leader or 0)
         console.say([outcome.text, *sheets.standings(tournament.view)])
 
     visit(link, server, password, act)
+
+
+def _confirm(view: "TournamentView") -> None:
+    if console.is_interactive():
+        typer.confirm("Nothing can be changed afterwards. Finish?", abort=True, err=True)
+    elif view.leader and view.entrants[str(view.leader)].status == "withdrawn":
+        raise BadInput("Whoever withdraws keeps their rank. Use `disqualify` first, or give --yes.")
 
 
 def pair_by_hand(
@@ -127,6 +151,9 @@ def _by_hand(type: str, help: str) -> Callable[..., None]:
             str | None, typer.Option(metavar="A-B", help="The winner's first; if none, by seat.")
         ] = None,
         no_show: Annotated[bool, typer.Option("--no-show", help="The loser did not come.")] = False,
+        despite_scores: Annotated[
+            bool, typer.Option("--despite-scores", help="The result stands against the scores.")
+        ] = False,
         round: Round = None,
         reason: Reason = "",
         server: Server = "",
@@ -142,10 +169,12 @@ def _by_hand(type: str, help: str) -> Callable[..., None]:
             match = lookup.match(tournament.view, table, round)
             won = lookup.winner(tournament.view, match, winner)
             by_seat = (int(numbers[1]), int(numbers[2]))[:: -1 if won == "second" else 1]
+            before = match.result if scores is None and not no_show else None
             return {
                 "match": match.number,
                 "winner": won,
-                "scores": match.result.scores if match.result and scores is None else by_seat,
+                "scores": before.scores if before else by_seat,
+                "despite_scores": despite_scores,
                 "no_show": no_show,
                 "reason": reason,
             }

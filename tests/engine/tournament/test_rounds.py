@@ -149,7 +149,7 @@ def test_a_no_show_corrected_to_a_played_game_leaves_both_in(later_steps):
     for step in later_steps:
         event.do(step)
     played = {"match": match, "winner": "second", "scores": (10, 30)}
-    assert event.refusal("correct", **played, no_show=True) == "scores_disagree"
+    assert event.refusal("correct", **played, no_show=True) == "malformed"
     event.do("correct", **played)
     assert event.state.matches[match].result.is_played
     assert (event.status(ADA), event.status(BO)) == ("ready", "ready")
