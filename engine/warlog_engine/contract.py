@@ -121,6 +121,9 @@ class Decider(Rules[State], Protocol[State]):
 
     def open(self, setup: Json) -> State | Refusal: ...
 
+    def admit(self, state: State, seat: int, command: Command) -> Command | Refusal:
+        """As `Admitting.admit`."""
+
     def summary(self, state: State) -> Summary:
         """Who is in the log, and its outcome if it has one."""
 
@@ -165,6 +168,17 @@ class Ruleset(Rules[State], Protocol[State]):
 
     def present(self, state: State, event: Event, viewer: Viewer, out: Presentation) -> None:
         """Add one event to `out`. `state` is that after the event's whole record."""
+
+
+@runtime_checkable
+class Admitting(Protocol):
+    """For a ruleset or a chronicle that matches typed text against names in its state."""
+
+    def admit(self, state: Any, seat: int, command: Command) -> Command | Refusal:
+        """Refuse a new command, or write out what it means. It changes nothing.
+
+        Like `resolve`, it is never re-run, so it may use the Unicode tables or any library.
+        """
 
 
 @runtime_checkable

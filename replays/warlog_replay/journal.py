@@ -185,7 +185,16 @@ class Journal:
     def write(
         self, keys: Keys, seat: int, command_id: str, prompt: str, command: Command, time: int
     ) -> Step | Refusal:
-        """Decide a command. Unless it is refused, the journal moves on to its record."""
+        """Admit and decide a command. Unless it is refused, the journal moves on to its record."""
+        if self.summary.outcome is not None:
+            return _ENDED
+        if isinstance(admitted := self.decider.admit(self.state, seat, command), Refusal):
+            return admitted
+        return self._decide(keys, seat, command_id, prompt, admitted, time)
+
+    def _decide(
+        self, keys: Keys, seat: int, command_id: str, prompt: str, command: Command, time: int
+    ) -> Step | Refusal:
         decider = self.decider
         if decider.summary(self.state).outcome is not None:
             return _ENDED
@@ -373,7 +382,7 @@ class Journal:
             step = (
                 command
                 if isinstance(command, Refusal)
-                else self.write(keys, seat, record.id, record.prompt, command, record.time)
+                else self._decide(keys, seat, record.id, record.prompt, command, record.time)
             )
         except Fault as fault:
             raise BadRecord(number, f"the rules cannot run it ({fault.__cause__!r})") from fault

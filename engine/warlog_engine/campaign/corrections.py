@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from msgspec import Struct
 
 from warlog_engine.hosting import No
-from warlog_engine.names import Index, key, same
+from warlog_engine.names import Index, key, name_fault
 from warlog_engine.text import quoted, text_fault
 
 _TRUTH = Index("answer", {True: ("yes", "true"), False: ("no", "false")})
@@ -16,10 +17,13 @@ _MOST_ITEMS = 100
 class Editable(Struct, frozen=True):
     label: str
     read: Callable[[object], object]
+    """From what was typed to what is logged, when the command is admitted."""
+    check: Callable[[object], object] = lambda _: None
+    """Of what is logged, beyond the field's type. It is re-run, so it uses no Unicode tables."""
 
 
 def whole(label: str, value: object, least: int, most: int) -> int:
-    text = str(value).strip()
+    text = str(value)
     if not re.fullmatch(r"(?a)\+?\d{1,6}", text) or not least <= int(text) <= most:
         problem = f"{label} is a whole number from {least} to {most}, not {quoted(value)}."
         raise No("out_of_range", problem)
@@ -27,11 +31,15 @@ def whole(label: str, value: object, least: int, most: int) -> int:
 
 
 def line(label: str, value: object, limit: int) -> str:
-    text = " ".join(str(value).split(" ")).strip(" ")
+    text = str(value).strip(" ")
     if fault := text_fault(label.lower(), text, limit):
         raise No("bad_text", fault)
-    if not same(text):
-        raise No("bad_text", f"The {label.lower()} is empty.")
+    return text
+
+
+def name(label: str, value: object, limit: int) -> str:
+    if fault := name_fault(label.lower(), text := line(label, value, limit), limit):
+        raise No("bad_text", fault)
     return text
 
 
@@ -51,11 +59,12 @@ def items(value: object) -> list[str]:
 
 
 def number(label: str, least: int, most: int) -> Editable:
-    return Editable(label, lambda value: whole(label, value, least, most))
+    check = partial(whole, label, least=least, most=most)
+    return Editable(label, lambda value: check(str(value).strip()), check)
 
 
 def text(label: str, limit: int) -> Editable:
-    return Editable(label, lambda value: line(label, value, limit))
+    return Editable(label, partial(name, label, limit=limit), partial(line, label, limit=limit))
 
 
 def flag(label: str) -> Editable:
@@ -75,22 +84,24 @@ def several(label: str, index: Index[str]) -> Editable:
 
 def texts(label: str, limit: int) -> Editable:
     return Editable(
-        label, lambda value: list(dict.fromkeys(line(label, t, limit) for t in items(value)))
+        label,
+        lambda value: list(dict.fromkeys(name(label, t, limit) for t in items(value))),
+        lambda value: [line(label, t, limit) for t in value] if isinstance(value, list) else None,
     )
 
 
 def read(editables: Mapping[str, Editable], field: str, value: object) -> tuple[str, object]:
-    name = one_of(
+    id = one_of(
         Index("field", {id: (one.label, id) for id, one in editables.items()}, "manual"), field
     )
-    return name, editables[name].read(value)
+    return id, editables[id].read(value)
 
 
 def shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        value = [f"{name} {count}" for name, count in value.items()]
+        value = [f"{id} {count}" for id, count in value.items()]
     if isinstance(value, Sequence) and not isinstance(value, str):
         return ", ".join(map(str, value)).replace("_", " ") or "none"
     return str(value)

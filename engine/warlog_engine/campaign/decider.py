@@ -13,14 +13,14 @@ from warlog_engine.campaign.model import Campaign, Fixture, Setup
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import CampaignView, Settings
 from warlog_engine.choices import Bot, Choice
-from warlog_engine.contract import Alarm, AnyRuleset, Explanation, Prompt
+from warlog_engine.contract import Admitting, Alarm, AnyRuleset, Explanation, Prompt
 from warlog_engine.hosting import ORGANISER, Act, No
+from warlog_engine.names import name_fault
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
-from warlog_engine.text import text_fault
 from warlog_engine.view import Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
@@ -64,7 +64,7 @@ class Chronicling:
         if isinstance(settings := parse(asked.settings, Settings, "settings"), Refusal):
             return settings
         settings = replace(settings, title=settings.title or f"A {self._ruleset.name} campaign")
-        if fault := text_fault("title", settings.title, table.MAX_TITLE):
+        if fault := name_fault("title", settings.title, table.MAX_TITLE):
             return Refusal("bad_text", fault)
         terms = Terms(settings.clock, settings.delay, OFFICIAL)
         # For its checks of the clock.
@@ -89,6 +89,19 @@ class Chronicling:
 
     def resolve(self, command: Command) -> Command | Refusal:
         return command if isinstance(command, model.COMMANDS) else self.rules.resolve(command)
+
+    def admit(self, state: Campaign, seat: int, command: Command) -> Command | Refusal:
+        try:
+            hosting.check_sender(state, seat, command)
+            if isinstance(command, hosting.SignUp | model.Enter):
+                return replace(command, name=office.new_name(state, command.name))
+            if isinstance(command, model.Correct):
+                return office.written_out(state, self.rules, command)
+            if isinstance(self.rules, Admitting):
+                return self.rules.admit(state, seat, command)
+        except No as no:
+            return no.refusal
+        return command
 
     def decide(self, state: Campaign, seat: int, command: Command, play: Play) -> Refusal | None:
         reason = command.reason if isinstance(command, Act) else ""

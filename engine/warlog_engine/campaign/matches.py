@@ -1,10 +1,11 @@
 """From a challenge to a battle, and from the battle's report back to the sheets."""
 
-from msgspec import Struct
+from hashlib import sha256
+
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from warlog_engine.campaign import model
-from warlog_engine.campaign.evolve import digest
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import Match
@@ -71,7 +72,7 @@ class Lists(Struct, frozen=True):
         title = f"{plan.settings.title[:40]}, match {match.number}: {match.ground}"[
             : table.MAX_TITLE
         ]
-        stamp = digest({"record": self.ledger.play.record, "game": fielded.game})[:16]
+        stamp = sha256(msgpack.encode([self.ledger.play.record, fielded.game])).hexdigest()[:16]
         terms = replace(plan.terms, campaign=plan.log, match=match.number, stamp=stamp)
         setup = plain(table.Setup(title, seats, fielded.game, plan.chats, plan.chat_length, terms))
         insist(self.battles.open(setup))

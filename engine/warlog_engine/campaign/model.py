@@ -79,7 +79,7 @@ class Cancel(Act, frozen=True, tag="cancel"):
 class Correct(Act, frozen=True, tag="correct"):
     sheet: int
     field: str
-    value: int | bool | str | Annotated[list[str], Meta(max_length=100)]
+    value: int | bool | str | Annotated[list[str], Meta(max_length=100)] | dict[str, int]
 
 
 class Finish(Act, frozen=True, tag="finish"):

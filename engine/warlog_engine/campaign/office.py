@@ -1,16 +1,21 @@
 """Who is in a campaign, and the organiser's own acts."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
 from warlog_engine import hosting
 from warlog_engine.campaign import corrections, model
 from warlog_engine.campaign.evolve import OFFICIAL
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import MAX_ENTRANTS, MOST_DEEDS, Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
+from warlog_engine.datafiles import find
 from warlog_engine.hosting import ORGANISER, No, insist
-from warlog_engine.names import same
+from warlog_engine.names import lookalike_fault, same
 from warlog_engine.table.players import check_entropy
 from warlog_engine.text import MAX_NAME, quoted
-from warlog_engine.vocabulary import EntropyGiven
+from warlog_engine.vocabulary import EntropyGiven, parse, plain
 
 
 def give_entropy(ledger: Ledger, command: hosting.GiveEntropy) -> None:
@@ -20,12 +25,17 @@ def give_entropy(ledger: Ledger, command: hosting.GiveEntropy) -> None:
     ledger.play.emit(EntropyGiven(ledger.seat, command.value.lower()))
 
 
-def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
-    entrants, name = ledger.state.entrants, corrections.line("name", command.name, MAX_NAME)
+def new_name(state: Campaign, typed: str) -> str:
+    name = corrections.name("name", typed, MAX_NAME)
     if same(name) == OFFICIAL:
         raise No("name_taken", "That name is kept for the organiser's own acts.")
-    if any(same(one.name) == same(name) for one in entrants.values()):
+    if any(same(one.name) == same(name) for one in state.entrants.values()):
         raise No("name_taken", f"Someone has already joined as {quoted(name)}; tell the two apart.")
+    return name
+
+
+def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
+    entrants, name = ledger.state.entrants, corrections.line("name", command.name, MAX_NAME)
     if len(entrants) >= MAX_ENTRANTS:
         raise No("full", f"A campaign has room for {MAX_ENTRANTS} entrants.")
     ledger.emit(model.Entered(len(entrants) + 1, name))
@@ -55,10 +65,26 @@ def reissue(ledger: Ledger, command: hosting.Reissue) -> None:
         ledger.emit(model.Claimed(entrant, ""))
 
 
+def check_lookalikes(state: Campaign, names: Iterable[str]) -> None:
+    if fault := lookalike_fault(names, (sheet.name for sheet in state.sheets.values())):
+        raise No("name_taken", fault)
+
+
+def written_out(state: Campaign, rules: Chronicle, command: model.Correct) -> model.Correct:
+    """With the field and the value as the sheet has them."""
+    if (sheet := state.sheets.get(command.sheet)) is None:
+        return command
+    field, value = corrections.read(rules.editables[type(sheet)], command.field, command.value)
+    if field == "name":
+        check_lookalikes(state, [str(value)])
+    return replace(command, field=field, value=value)
+
+
 def correct(ledger: Ledger, rules: Chronicle, command: model.Correct) -> None:
     sheet = ledger.free(Sheet, command.sheet)
-    editables = rules.editables[type(sheet)]
-    field, value = corrections.read(editables, command.field, command.value)
+    editables, field, value = rules.editables[type(sheet)], command.field, command.value
+    insist(find("field", field, editables)).check(value)
+    insist(parse(plain(sheet) | {field: value}, type(sheet), "correction"))
     if field == "owner" and isinstance(value, int) and value:
         ledger.known(value)
     was, now = corrections.shown(getattr(sheet, field)), corrections.shown(value)

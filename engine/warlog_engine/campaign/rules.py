@@ -43,7 +43,8 @@ class Fielded(Struct, frozen=True):
 class Chronicle(Protocol):
     """A method that is given a ledger refuses by raising `No`, before it changes anything.
 
-    Only `form`, `prepare`, `resolve` and `deeds` may read the catalogue.
+    Only `form`, `prepare`, `resolve` and `deeds` may read the catalogue. To match typed text, a
+    chronicle is also `Admitting`.
     """
 
     @property

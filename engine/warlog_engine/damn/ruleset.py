@@ -78,6 +78,7 @@ class Damn:
     contenders = staticmethod(measuring.contenders)
     arena = staticmethod(measuring.arena)
     showings = staticmethod(measuring.showings)
+    admit = staticmethod(mastering.admit)
     with_list = staticmethod(competing.with_list)
 
     @property

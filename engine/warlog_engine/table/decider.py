@@ -7,7 +7,16 @@ from msgspec import json
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
-from warlog_engine.contract import Alarm, AnyRuleset, Competitive, Explanation, Prompt, Staged
+from warlog_engine.contract import (
+    Admitting,
+    Alarm,
+    AnyRuleset,
+    Competitive,
+    Explanation,
+    Prompt,
+    Staged,
+)
+from warlog_engine.names import name_fault
 from warlog_engine.play import Play
 from warlog_engine.table import clocks, mastering, model, offers, players, refereeing, story
 from warlog_engine.table.bout import Bout, sides_left
@@ -58,6 +67,7 @@ class Table:
             "command", (*model.COMMANDS, *ruleset.commands), model.SERVERS_OWN
         )
         self.events = Vocabulary[Event]("event", (*DICE_EVENTS, *model.EVENTS, *ruleset.events))
+        self._admitting = ruleset if isinstance(ruleset, Admitting) else None
 
     @property
     def revisions(self) -> dict[str, int]:
@@ -101,6 +111,8 @@ class Table:
             for side, bot in zip_longest(sides, asked.bots)
         ]
         title = asked.title or name or f"A battle of {self._ruleset.name}"
+        if fault := name_fault("title", title, model.MAX_TITLE):
+            return Refusal("bad_text", fault)
         return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length, asked.terms))
 
     def _check_bot(self, bot: str) -> Refusal | None:
@@ -160,6 +172,13 @@ class Table:
         if isinstance(answer, Refusal):
             return answer
         return command if answer is given else replace(command, answer=plain(answer))
+
+    def admit(self, state: TableState, seat: int, command: Command) -> Command | Refusal:
+        if isinstance(command, model.Sit):
+            return players.check_name(state, command.name) or command
+        if self._admitting is None or type(command) in _OWN_COMMANDS:
+            return command
+        return self._admitting.admit(state.game, seat, command)
 
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
         bout = Bout(self._ruleset, state, play)

@@ -2,6 +2,7 @@
 
 import re
 
+from warlog_engine.names import lookalike_fault, name_fault
 from warlog_engine.play import Play
 from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
@@ -71,6 +72,16 @@ def concede(bout: Bout, seat: int) -> Refusal | None:
     if state.sides == 2:
         bout.play.emit(model.Conceded(seat))
     return bout.lose(bout.side_of(seat), "concession")
+
+
+def check_name(state: TableState, name: str) -> Refusal | None:
+    """A tournament or a campaign has already admitted the names that it seats."""
+    if state.summary.terms.host:
+        return None
+    if fault := name_fault("name", name, MAX_NAME):
+        return Refusal("bad_text", fault)
+    fault = lookalike_fault([name], (seat.name for seat in state.summary.seats))
+    return Refusal("name_taken", fault) if fault else None
 
 
 def sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:

@@ -24,6 +24,7 @@ from warlog_engine.tournament import (
     entries,
     events,
     fixtures,
+    naming,
     results,
     roster,
     rounds,
@@ -207,6 +208,15 @@ class Organising:
                 listed = convert(msgpack.decode(msgpack.encode(listed)), Listed)
                 return commands.Enlist(listed, command.entrant, reason=command.reason)
         return command
+
+    def admit(self, state: Tournament, seat: int, command: Command) -> Command | Refusal:
+        if not isinstance(command, naming.Naming):
+            return command
+        try:
+            hosting.check_sender(state, seat, command)
+            return naming.admit(state, command)
+        except No as no:
+            return no.refusal
 
     def decide(self, state: Tournament, seat: int, command: Command, play: Play) -> Refusal | None:
         reason = command.reason if isinstance(command, hosting.Act) else ""

@@ -1,13 +1,10 @@
 """Who is in the tournament: sign-up, check-in, lists and links."""
 
-from msgspec.structs import replace
-
 from warlog_engine import hosting
 from warlog_engine.contract import Competitive
 from warlog_engine.hosting import ORGANISER, No, insist
-from warlog_engine.names import same
 from warlog_engine.table.players import check_entropy
-from warlog_engine.text import MAX_NAME, quoted, text_fault
+from warlog_engine.text import MAX_NAME, text_fault
 from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.desk import Desk
@@ -26,19 +23,9 @@ def give_entropy(desk: Desk, command: hosting.GiveEntropy) -> None:
     desk.play.emit(EntropyGiven(desk.seat, command.value.lower()))
 
 
-def _names(state: Tournament) -> dict[str, int]:
-    return {same(one.name): one.number for one in state.entrants.values()}
-
-
 def _check_text(name: str, club: str) -> None:
-    fault = text_fault(f"name {quoted(name)}", name, MAX_NAME)
-    fault = fault or (None if same(name) else "The name is empty.")
-    if fault := fault or (club and text_fault(f"club {quoted(club)}", club, MAX_NAME)):
+    if fault := text_fault("name", name, MAX_NAME) or (club and text_fault("club", club, MAX_NAME)):
         raise No("bad_text", fault)
-
-
-def _name_taken(name: str) -> No:
-    return No("name_taken", f"Someone is already entered as {quoted(name)}; tell the two apart.")
 
 
 def _check_late(state: Tournament, newcomers: int) -> None:
@@ -71,8 +58,7 @@ def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
     is_ready = (is_present or not settings.check_in) and not settings.lists
     for person in people:
         status: Presence = "ready" if is_ready else "entered"
-        trimmed = replace(person, name=person.name.strip(), club=person.club.strip())
-        desk.emit(events.Entered(len(state.entrants) + 1, trimmed, status))
+        desk.emit(events.Entered(len(state.entrants) + 1, person, status))
 
 
 def sign_up(desk: Desk, command: hosting.SignUp) -> None:
@@ -80,26 +66,17 @@ def sign_up(desk: Desk, command: hosting.SignUp) -> None:
     if state.summary.status != "open":
         raise No("too_late", "Sign-up is closed; ask the organiser for a late entry.")
     _check_text(command.name, command.club)
-    if same(command.name) in _names(state):
-        raise _name_taken(command.name)
     _admit(desk, [Person(command.name, command.club)], is_present=False)
     _claim(desk, len(state.entrants), command.guest)
 
 
 def enter(desk: Desk, command: commands.Enter) -> None:
-    known, listed, is_late = _names(desk.state), set(), desk.state.summary.status != "open"
+    is_late = desk.state.summary.status != "open"
     for person in command.people:
         _check_text(person.name, person.club)
-        if same(person.name) in listed:
-            raise _name_taken(person.name)
-        listed.add(same(person.name))
-    if not (people := [one for one in command.people if same(one.name) not in known]):
-        if len(command.people) == 1:
-            raise _name_taken(command.people[0].name)
-        raise No("name_taken", "Everyone named is already entered.")
     if is_late:
         desk.need_reason("a late entry")
-    _admit(desk, people, is_present=is_late)
+    _admit(desk, command.people, is_present=is_late)
 
 
 def amend(desk: Desk, command: commands.Amend) -> None:
@@ -107,10 +84,8 @@ def amend(desk: Desk, command: commands.Amend) -> None:
     name = entrant.name if command.name is None else command.name
     club = entrant.club if command.club is None else command.club
     _check_text(name, club)
-    if _names(desk.state).get(same(name), entrant.number) != entrant.number:
-        raise _name_taken(name)
     seed = entrant.seed if command.seed is None else command.seed or None
-    desk.emit(events.Amended(entrant.number, name.strip(), club.strip(), seed))
+    desk.emit(events.Amended(entrant.number, name, club, seed))
 
 
 def claim(desk: Desk, command: hosting.Claim) -> None:

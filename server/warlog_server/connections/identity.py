@@ -3,14 +3,14 @@
 import secrets
 from hashlib import sha256
 
-from warlog_engine.text import text_fault
+from warlog_engine.names import name_fault
 from warlog_server.node import Node
 from warlog_server.refusals import Refuse
 from warlog_server.store.contract import Guest
 
 
 async def new_guest(node: Node, name: str) -> tuple[Guest, str]:
-    if fault := text_fault("name", name, node.settings.max_name):
+    if fault := name_fault("name", name, node.settings.max_name):
         raise Refuse("bad_text", fault)
     guest, token = Guest(secrets.token_hex(8), name.strip(" ")), secrets.token_urlsafe(32)
     await node.store.add_guests({sha256(token.encode()).digest(): guest})

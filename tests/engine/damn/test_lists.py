@@ -273,7 +273,7 @@ def test_empty_rows_and_columns_count_towards_no_limit():
     assert armies.army("unit" + "," * 14_000 + "\n" * 80_000 + "Leader").count == 1
 
 
-@pytest.mark.parametrize("name", ["Legion № 9", "½ Pint™", "Ⅳ ﬁle", "علی\u200cرضا", "👩\u200d🔬"])
+@pytest.mark.parametrize("name", ["Legion № 9", "½ Pint™", "Ⅳ ﬁle", "نیک\u200cبخت", "👩\u200d🔬"])
 def test_a_name_is_kept_as_typed(name):
     for text in (
         f'name = "{name}"\n[[units]]\nunit = "Leader"\nname = "{name}"',

@@ -78,6 +78,7 @@ class DamnChronicle:
     editables: Mapping[type[Sheet], Mapping[str, Editable]] = showing.EDITABLES
     purposes: Mapping[str, str] = days.PURPOSES
     deeds = staticmethod(showing.deeds)
+    admit = staticmethod(roster.admit)
     cards = staticmethod(showing.cards)
     allow = staticmethod(fighting.allow)
     answer = staticmethod(fighting.answer)

@@ -21,7 +21,6 @@ from warlog_engine.damn.outfitting import tags_in_faction
 from warlog_engine.damn.profiles import Army, Line, Profile
 from warlog_engine.damn.rules import mustering
 from warlog_engine.hosting import No, insist
-from warlog_engine.names import slug
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import plain
 
@@ -32,7 +31,7 @@ _HUNGRY = {
 
 
 def island_at(ledger: Ledger, ground: str) -> IslandSheet:
-    every = {slug(one.name): one for one in ledger.all(IslandSheet)}
+    every = {one.ground: one for one in ledger.all(IslandSheet)}
     if ground not in every:
         raise No("unknown_ground", f"There is no island {quoted(ground)}; try {', '.join(every)}.")
     return every[ground]

@@ -1,23 +1,27 @@
 """Mustering, recruiting, and spending experience."""
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 from msgspec import convert
 from msgspec.structs import replace
 
-from warlog_engine.campaign import corrections
+from warlog_engine.campaign import corrections, office
 from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.model import Campaign
 from warlog_engine.damn import competing
+from warlog_engine.damn.abilities import Ability
 from warlog_engine.damn.campaign import commands, region, sheets
-from warlog_engine.damn.campaign.sheets import MOST_UNITS, TRAIT, ArmySheet, Book, UnitSheet
+from warlog_engine.damn.campaign.sheets import MOST_UNITS, TRAIT, ArmySheet, Book, Perk, UnitSheet
 from warlog_engine.damn.lists import armies, checking, reading
 from warlog_engine.damn.outfitting import army as outfitted
 from warlog_engine.damn.profiles import STATS, SUPPLY_ROUNDS, Army, Profile
 from warlog_engine.damn.rules.moments import HIGH_COHESION
-from warlog_engine.hosting import No
+from warlog_engine.datafiles import find
+from warlog_engine.hosting import No, insist
 from warlog_engine.names import Index
 from warlog_engine.text import MAX_NAME
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Command, Refusal
 
 B = TypeVar("B", bound=commands.Bringing)
 
@@ -48,6 +52,26 @@ def resolve(command: B) -> B | Refusal:
         line.profile.name, [replace(line, count=line.count * command.count)], None, None, [], 0
     )
     return replace(command, army=written, unit=line.profile.name)
+
+
+def admit(state: Campaign, seat: int, command: Command) -> Command:
+    """With each perk and trait given by its id."""
+    book: Book = state.book
+    if isinstance(command, commands.Bringing) and (army := command.army):
+        office.check_lookalikes(state, [army.name, *(line.profile.name for line in army.lines)])
+    match command:
+        case commands.Veteran():
+            ids = (_id_of("perk", one, book.perks) for one in corrections.items(command.perks))
+            return replace(command, perks=",".join(ids))
+        case commands.Learn():
+            return replace(command, perk=_id_of("perk", command.perk, book.perks))
+        case commands.Adopt():
+            return replace(command, trait=_id_of("trait", command.trait, book.traits))
+    return command
+
+
+def _id_of(what: str, typed: str, among: Mapping[str, Perk | Ability]) -> str:
+    return corrections.one_of(Index(what, {id: (one.name, id) for id, one in among.items()}), typed)
 
 
 def _sheet(profile: Profile, owner: int, name: str) -> UnitSheet:
@@ -143,9 +167,9 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
     if isinstance(command, commands.Veteran):
         given = {name: getattr(command, name) for name in (*STATS, "xp", "kills", "battles")}
         past = {name: value for name, value in given.items() if value is not None}
-        perks = tuple(
-            dict.fromkeys(_perk(ledger, units[0], one) for one in corrections.items(command.perks))
-        )
+        perks = tuple(dict.fromkeys(filter(None, command.perks.split(","))))
+        for id in perks:
+            _check_perk(ledger, units[0], id)
         units, text = (
             [replace(unit, perks=perks, **past) for unit in units],
             "Entered as a veteran.",
@@ -195,23 +219,19 @@ def perks_of(book: Book, unit: UnitSheet) -> list[str]:
     return [id for id in book.perks if id in unit.perks or id in unit.profile.abilities]
 
 
-def _perk(ledger: Ledger, unit: UnitSheet, typed: str) -> str:
+def _check_perk(ledger: Ledger, unit: UnitSheet, id: str) -> None:
     book: Book = ledger.state.book
-    id = corrections.one_of(
-        Index("perk", {id: (one.name, id) for id, one in book.perks.items()}), typed
-    )
-    perk, held = book.perks[id], perks_of(book, unit)
+    perk, held = insist(find("perk", id, book.perks)), perks_of(book, unit)
     if id in held or len(held) >= MOST_PERKS:
         raise No("not_allowed", f"A unit has up to {MOST_PERKS} perks, each once.")
     if perk.fits and not unit.has(perk.fits):
         raise No("not_allowed", f"{perk.name} is not for {unit.name}.")
-    return id
 
 
 def learn(ledger: Ledger, command: commands.Learn) -> None:
     book: Book = ledger.state.book
     unit = own_unit(ledger, command.entrant, command.unit)
-    id = _perk(ledger, unit, command.perk)
+    _check_perk(ledger, unit, id := command.perk)
     _check_xp(unit, PERK_XP)
     text = f"Spends {PERK_XP} XP on the perk {book.perks[id].name}."
     ledger.change(unit, text, xp=unit.xp - PERK_XP, perks=(*unit.perks, id))
@@ -220,8 +240,7 @@ def learn(ledger: Ledger, command: commands.Learn) -> None:
 def adopt(ledger: Ledger, command: commands.Adopt) -> None:
     book: Book = ledger.state.book
     army = region.army(ledger, ledger.entrant(command.entrant))
-    index = Index("trait", {id: (one.name, id) for id, one in book.traits.items()})
-    id = corrections.one_of(index, command.trait)
+    trait = insist(find("trait", command.trait, book.traits))
     cohesion = sheets.cohesion_of(army, sheets.roster(ledger.state, army.owner))
     if army.trait:
         raise No("not_allowed", f"{army.name} already has {book.traits[army.trait].name}.")
@@ -229,4 +248,4 @@ def adopt(ledger: Ledger, command: commands.Adopt) -> None:
         raise No(
             "not_now", f"A trait takes a victory and cohesion {HIGH_COHESION}; you have {cohesion}."
         )
-    ledger.change(army, f"Earns the trait {book.traits[id].name}.", trait=id)
+    ledger.change(army, f"Earns the trait {trait.name}.", trait=command.trait)

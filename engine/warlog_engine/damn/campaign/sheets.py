@@ -71,6 +71,11 @@ class IslandSheet(Sheet, frozen=True, kw_only=True, tag="island"):
     place: Cell
     map: str
 
+    @property
+    def ground(self) -> str:
+        """Its id in a challenge."""
+        return self.name.lower().replace(" ", "-")
+
 
 class ArmySheet(Sheet, frozen=True, kw_only=True, tag="army"):
     home: int

@@ -19,7 +19,6 @@ from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.profiles import STATS
 from warlog_engine.forms import Blank
-from warlog_engine.names import slug
 from warlog_engine.text import MAX_NAME
 
 EDITABLES: Mapping[type[Sheet], Mapping[str, Editable]] = {
@@ -166,7 +165,7 @@ def deeds(book: Book) -> list[Deed]:
         is_optional=True,
     )
     attack = (
-        _choice("ground", "Island", {slug(one.name): one.name for one in region.islands(book)}),
+        _choice("ground", "Island", {one.ground: one.name for one in region.islands(book)}),
         Blank(
             "against",
             "For a free island, a rival (or fight its beasts)",

@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
 from warlog_engine.damn import commands, events
 from warlog_engine.damn.abilities import Condition
 from warlog_engine.damn.catalogue import catalogue
@@ -12,14 +14,14 @@ from warlog_engine.damn.rules.terrain import GROUNDS, SYMBOLS
 from warlog_engine.damn.scenarios import table_steps
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.scenarios.script import MOST_COUNTED, Tested
-from warlog_engine.damn.state import Unit
+from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.datafiles import find
 from warlog_engine.forms import Act, Blank
 from warlog_engine.names import Index
 from warlog_engine.squares import contains, squares
 from warlog_engine.text import quoted
 from warlog_engine.view import NEUTRAL
-from warlog_engine.vocabulary import Official, Refusal
+from warlog_engine.vocabulary import Command, Official, Refusal
 
 RULE = "referee"
 STATS: tuple[Tested, ...] = get_args(Tested)
@@ -32,6 +34,17 @@ def resolve(order: commands.PlaceUnit) -> commands.Reinforce | Refusal:
     if isinstance(army, Refusal):
         return army
     return commands.Reinforce(order.by, order.reason, army, order.to, order.seat)
+
+
+def admit(battle: Battle, seat: int, act: Command) -> Command | Refusal:
+    """With a counter given by its id."""
+    if not isinstance(act, commands.AdjustCounter) or not (counters := battle.plot.counters):
+        return act
+    index = Index("counter", {id: (one.name, id) for id, one in counters.items()})
+    named = (id for id, one in counters.items() if act.counter in (id, one.name))
+    if (id := next(named, None) or index.get(act.counter)) is None:
+        return Refusal("unknown_counter", index.complaint(act.counter))
+    return replace(act, counter=id)
 
 
 def decide(fray: Fray, act: Official) -> Refusal | None:
@@ -114,10 +127,8 @@ def _adjust_counter(fray: Fray, act: commands.AdjustCounter) -> Refusal | None:
     plot = fray.battle.plot
     if not plot.counters:
         return Refusal("not_allowed", "This battle keeps no score or counters.")
-    index = Index("counter", {id: (one.name, id) for id, one in plot.counters.items()})
-    named = (id for id, one in plot.counters.items() if act.counter in (id, one.name))
-    if (id := next(named, None) or index.get(act.counter)) is None:
-        return Refusal("unknown_counter", index.complaint(act.counter))
+    if isinstance(refusal := find("counter", id := act.counter, plot.counters), Refusal):
+        return refusal
     side = NEUTRAL if act.side is None else act.side
     if not plot.counters[id].shared and (
         side >= len(fray.battle.scores) or not plot.is_for(plot.counters[id].roles, side)

@@ -73,7 +73,7 @@ def side_holds(when: When, battle: Battle, side: int) -> bool:
 def split(test: str) -> list[tuple[str, list[str], bool]]:
     alternatives = []
     for part in test.split(" | "):
-        word, *arguments = part.removeprefix("not ").split()
+        word, *arguments = part.removeprefix("not ").split(" ")
         alternatives.append((word, arguments, not part.startswith("not ")))
     return alternatives
 

@@ -41,7 +41,7 @@ def zone_name(battle: Battle, zone: str) -> str:
 def bound(when: When, side: int, zone: str) -> When:
     """With "own" and "here" spelled out."""
     meant = {OWN: str(side), HERE: zone or HERE}
-    return tuple(" ".join([meant.get(word, word) for word in test.split()]) for test in when)
+    return tuple(" ".join([meant.get(word, word) for word in test.split(" ")]) for test in when)
 
 
 def _remembered(find: Callable[Concatenate[Battle, P], T]) -> Callable[Concatenate[Battle, P], T]:

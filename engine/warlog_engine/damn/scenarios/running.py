@@ -124,7 +124,7 @@ def _say(scope: Scope, step: script.Say) -> None:
         "{unit}": scope.unit.name if scope.unit else "",
         "{target}": scope.target.name if scope.target else "",
     }
-    text = re.sub(r"\{\w+\}", lambda blank: words.get(blank[0].lower(), blank[0]), step.text)
+    text = re.sub(r"\{[A-Za-z]+\}", lambda blank: words.get(blank[0].lower(), blank[0]), step.text)
     if can_afford(scope.fray, len(text) // 20):
         scope.fray.emit(events.Told(scope.rule.key, text))
 

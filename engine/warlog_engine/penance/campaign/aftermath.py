@@ -1,7 +1,7 @@
 """What a mission leaves on a pilot's sheet: wounds, mutations, and Grit gained and lost."""
 
 from warlog_engine.campaign.ledger import Ledger
-from warlog_engine.names import key
+from warlog_engine.names import ascii_key
 from warlog_engine.penance import events
 from warlog_engine.penance.campaign.sheets import PilotSheet
 from warlog_engine.penance.profiles import MOST_BOSSES
@@ -65,7 +65,9 @@ def debrief(ledger: Ledger, before: PilotSheet, told: events.Debriefed) -> None:
         ("bosses_met", "Meets", told.bosses_met),
         ("bosses_beaten", "Beats", told.bosses_defeated),
     ):
-        for one in (one for one in gained if key(one) not in map(key, getattr(pilot, name))):
+        for one in gained:
+            if ascii_key(one) in map(ascii_key, getattr(pilot, name)):
+                continue
             held = (*getattr(pilot, name), one)[-MOST_BOSSES:]
             pilot = ledger.change(pilot, f"{word} {named(one)}.", **{name: held})
     if swings := _swings(before, told):

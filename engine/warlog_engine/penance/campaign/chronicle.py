@@ -7,9 +7,9 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine import forms
-from warlog_engine.campaign import corrections
+from warlog_engine.campaign import corrections, office
 from warlog_engine.campaign.corrections import Editable
-from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.ledger import Ledger, sheets_of
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import Card, Match
@@ -79,6 +79,17 @@ class PenanceChronicle:
         built = catalogue.loadout(command.faction, command.frame)
         return built if isinstance(built, Refusal) else replace(command, loadout=built)
 
+    def admit(self, state: Campaign, seat: int, command: Command) -> Command:
+        if not isinstance(command, Enlist | Veteran):
+            return command
+        name = corrections.name("name", command.name, sheets.MAX_NAME)
+        own = sheets_of(state, PilotSheet, seat or command.entrant or 0)
+        if any(same(pilot.name) == same(name) for pilot in own if not pilot.is_dead):
+            raise No("name_taken", f"That player already has a pilot called {quoted(name)}.")
+        office.check_lookalikes(state, [name])
+        past = {id: EDITABLES[id].read(typed) for id, typed in _past(command).items()}
+        return replace(command, name=name, **past)
+
     def decide(self, ledger: Ledger, command: Act) -> None:
         if not isinstance(command, Piloting) or (loadout := command.loadout) is None:
             raise No("not_allowed", "A Casket must be written out before it is logged.")
@@ -140,18 +151,22 @@ class PenanceChronicle:
         return [sheets.card(state, one) for one in among if isinstance(one, PilotSheet)]
 
 
+def _past(command: Enlist | Veteran) -> Json:
+    given = {id: getattr(command, id, None) for id in OF_A_VETERAN}
+    return {id: value for id, value in given.items() if value not in (None, "")}
+
+
 def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veteran) -> PilotSheet:
     book: Book = ledger.state.book
     name = corrections.line("name", command.name, sheets.MAX_NAME)
     living = [pilot for pilot in ledger.all(PilotSheet, entrant) if not pilot.is_dead]
     if len(living) >= book.rules.pilots:
         raise No("full", f"A player may have {counted(book.rules.pilots, 'living pilot')}.")
-    if any(same(pilot.name) == same(name) for pilot in living):
-        raise No("name_taken", f"That player already has a pilot called {quoted(name)}.")
     ledger.check_room(1)
-    past = {id: getattr(command, id, None) for id in OF_A_VETERAN}
-    values = {id: EDITABLES[id].read(one) for id, one in past.items() if one not in (None, "")}
-    pilot = convert(plain(PilotSheet(name=name, owner=entrant, casket=casket)) | values, PilotSheet)
+    for id, value in (past := _past(command)).items():
+        EDITABLES[id].check(value)
+    fields = plain(PilotSheet(name=name, owner=entrant, casket=casket)) | past
+    pilot = insist(parse(fields, PilotSheet, "veteran"))
     if pilot.grit > pilot.max_grit:
         raise No("out_of_range", f"With that Trauma, Grit is at most {pilot.max_grit}.")
     return replace(

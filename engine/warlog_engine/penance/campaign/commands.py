@@ -19,7 +19,7 @@ OF_A_VETERAN = (
 )
 
 
-Typed = int | str | list[str] | None
+Typed = int | str | list[str] | dict[str, int] | None
 
 
 class Piloting(Move, frozen=True, kw_only=True):

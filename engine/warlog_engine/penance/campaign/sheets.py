@@ -10,7 +10,7 @@ from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import Card
 from warlog_engine.hosting import No
-from warlog_engine.names import Index, key
+from warlog_engine.names import Index, ascii_key
 from warlog_engine.penance.profiles import LastingWound, Loadout, Mutation, Pilot, Slot
 from warlog_engine.penance.rules import stats
 from warlog_engine.penance.showing.words import named
@@ -46,7 +46,9 @@ class PilotSheet(Sheet, frozen=True, kw_only=True, tag="pilot"):
     def facing(self, boss: Slot | None) -> Pilot:
         """A boss that the organiser typed in counts as met, however it was spelled."""
         name = boss.loadout.name if boss and boss.loadout else ""
-        met = tuple(name if name and key(one) == key(name) else one for one in self.bosses_met)
+        met = tuple(
+            name if name and ascii_key(one) == ascii_key(name) else one for one in self.bosses_met
+        )
         return Pilot(self.grit_in_play, (*self.injuries, *self.traumas), self.mutations, met)
 
 

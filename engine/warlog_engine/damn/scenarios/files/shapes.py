@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import Struct, inspect
 
 from warlog_engine.damn.lists.reading import Fault
-from warlog_engine.names import Index
-from warlog_engine.text import counted, quoted, text_fault
+from warlog_engine.names import Index, composed, name_fault
+from warlog_engine.text import counted, quoted
 
 MOST_VALUES = 20_000
 MOST_DEPTH = 8
@@ -112,10 +112,10 @@ class Shaper:
         if not isinstance(value, str | int) or isinstance(value, bool):
             self.fault(place, f"It should be text in quotes, not {quoted(value)}.")
             return ""
-        text = " ".join(str(value).split())
+        text = composed(" ".join(str(value).split()))
         limit = getattr(kind, "max_length", None) or 200
         is_optional = meaning == "text" and not getattr(kind, "min_length", None)
-        if (text or not is_optional) and (problem := text_fault("text", text, limit)):
+        if (text or not is_optional) and (problem := name_fault("text", text, limit)):
             self.fault(place, problem)
             return ""
         return text if meaning in ("text", "id") else Mention(meaning, text, place)

@@ -1,0 +1,51 @@
+"""Admitting entrants' names. It turns on the Unicode tables, so `decide` may not use it."""
+
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from warlog_engine import hosting
+from warlog_engine.hosting import No
+from warlog_engine.names import name_fault, same
+from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.tournament import commands
+from warlog_engine.tournament.state import Tournament
+
+Naming = hosting.SignUp | commands.Enter | commands.Amend
+Named = TypeVar("Named", bound=hosting.SignUp | commands.Person | commands.Amend)
+
+
+def admit(state: Tournament, command: Naming) -> Naming:
+    own = command.entrant if isinstance(command, commands.Amend) else None
+    taken = {same(one.name) for one in state.entrants.values() if one.number != own}
+    if isinstance(command, commands.Enter):
+        return replace(command, people=_newcomers(command.people, taken))
+    named = _trimmed(command)
+    if named.name is not None and same(named.name) in taken:
+        raise _name_taken(named.name)
+    return named
+
+
+def _newcomers(people: list[commands.Person], taken: set[str]) -> list[commands.Person]:
+    listed: dict[str, commands.Person] = {}
+    for person in map(_trimmed, people):
+        if listed.setdefault(same(person.name), person) is not person:
+            raise _name_taken(person.name)
+    if newcomers := [person for name, person in listed.items() if name not in taken]:
+        return newcomers
+    if len(people) == 1:
+        raise _name_taken(people[0].name)
+    raise No("name_taken", "Everyone named is already entered.")
+
+
+def _trimmed(named: Named) -> Named:
+    name, club = named.name, named.club
+    if name is not None and (fault := name_fault(f"name {quoted(name)}", name, MAX_NAME)):
+        raise No("bad_text", fault)
+    if club and (fault := name_fault(f"club {quoted(club)}", club, MAX_NAME)):
+        raise No("bad_text", fault)
+    return replace(named, name=name and name.strip(), club=club and club.strip())
+
+
+def _name_taken(name: str) -> No:
+    return No("name_taken", f"Someone is already entered as {quoted(name)}; tell the two apart.")
