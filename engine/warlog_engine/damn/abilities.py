@@ -244,6 +244,10 @@ class Regroup(Effect, frozen=True, tag="regroup"):
 class Enact(Effect, frozen=True, tag="enact"):
     """The scenario's rule that this ability stands for."""
 
+    attacks: bool = False
+    shoots: bool = False
+    """It is an attack that is not made in melee."""
+
 
 AnyEffect = (
     Harm

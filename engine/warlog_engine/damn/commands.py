@@ -63,6 +63,8 @@ class Turn(Command, frozen=True, tag="turn"):
     target: str | None = None
     at: Cell | None = None
     others: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
+    weapon: str | None = None
+    """For Rapid Fire: "own", or a bought one. With none, the strongest that can be used."""
 
 
 class Quick(Command, frozen=True, tag="quick"):
@@ -157,6 +159,14 @@ class AdjustUnit(Official, frozen=True, tag="adjust_unit"):
     to: Cell | None = None
 
 
+class HideUnit(Official, frozen=True, tag="hide_unit"):
+    unit: str
+
+
+class RevealUnit(Official, frozen=True, tag="reveal_unit"):
+    unit: str
+
+
 class SetTerrain(Official, frozen=True, tag="set_terrain"):
     terrain: str
     at: Cell
@@ -184,6 +194,6 @@ class AdjustCounter(Official, frozen=True, tag="adjust_counter"):
 COMMANDS = (
     *(PickSquad, BringList, Muster, Place, LayTrap, Deploy, DeployRest),
     *(Activate, Turn, Quick, Group, Standing, CarryOn, Decree, Ally),
-    *(PlaceUnit, Reinforce, RemoveUnit, AdjustUnit, SetTerrain),
+    *(PlaceUnit, Reinforce, RemoveUnit, AdjustUnit, HideUnit, RevealUnit, SetTerrain),
     *(CallCheck, RunNeutrals, AdjustCounter),
 )

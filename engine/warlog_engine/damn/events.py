@@ -126,6 +126,12 @@ class Placed(Event, frozen=True, tag="placed"):
     """One that is unloaded or arrives has no turn in this round."""
 
 
+class Readied(Event, frozen=True, tag="readied"):
+    """Reborn before its turn in this band was over, it still has that turn."""
+
+    unit: str
+
+
 class Boarded(Event, frozen=True, tag="boarded"):
     unit: str
     carrier: str

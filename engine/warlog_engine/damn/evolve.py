@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from warlog_engine.damn import events
 from warlog_engine.damn.abilities import Ability, Hide
+from warlog_engine.damn.rules import terrain
 from warlog_engine.damn.scenarios import evolve as plotting
 from warlog_engine.damn.state import Battle, Kit, Unit
-from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Event
 
 E = TypeVar("E", bound=Event)
@@ -87,7 +87,6 @@ def _enlisted(battle: Battle, event: events.Enlisted) -> None:
     force = battle.forces[event.seat]
     _learn(battle, event.abilities)
     force.summons = force.summons | event.summons
-    battle.has_had_neutrals |= force.side == NEUTRAL
     ids = _enlist(battle, event.seat, event.recruit)
     force.standing += len(ids) * (not event.recruit.profile.is_inert)
 
@@ -185,7 +184,8 @@ def _hid(battle: Battle, event: events.Hid) -> None:
     if (rect := battle.places.rects.get(unit.id)) is not None:
         battle.places.remove(unit.id)
         battle.lairs.place(unit.id, rect)
-    unit.hidden = True
+    unit.hidden = battle.can_hide = True
+    unit.shielded_in = battle.round
 
 
 @_on(events.Crept)
@@ -202,6 +202,11 @@ def _boarded(battle: Battle, event: events.Boarded) -> None:
     _take_off_table(battle, unit)
     unit.aboard = event.carrier
     battle.units[event.carrier].passengers.append(unit.id)
+
+
+@_on(events.Readied)
+def _readied(battle: Battle, event: events.Readied) -> None:
+    battle.forces[battle.units[event.unit].seat].ready[event.unit] = True
 
 
 @_on(events.RoundBegan)
@@ -271,7 +276,6 @@ def _damaged(battle: Battle, event: events.Damaged) -> None:
     sides = range(len(battle.scores))
     unit.credited = [s for s in sides if s != force.side and killer in (s, force.side)]
     unit.fell_at = battle.places.rects.get(unit.id)
-    force.lost_hq |= "hq" in unit.profile.tags
     _tally(battle, unit, 1)
     _retire(battle, unit)
 
@@ -280,6 +284,7 @@ def _tally(battle: Battle, unit: Unit, deaths: int) -> None:
     force = battle.forces[unit.owner]
     force.standing -= deaths * (not unit.is_inert)
     force.lost += deaths * unit.profile.cost
+    force.lost_hqs += deaths * ("hq" in unit.profile.tags)
     for side in unit.credited:
         battle.scores[side] += deaths * unit.profile.cost
 
@@ -322,6 +327,8 @@ def _marked(battle: Battle, event: events.Marked) -> None:
             del marks[event.key]
         else:
             marks[event.key] = event.mark
+            if "immune" in event.mark.gives:
+                battle.units[unit_id].shielded_in = battle.round
         if any(mark.until for mark in marks.values()):
             battle.timed[unit_id] = True
         else:
@@ -337,11 +344,8 @@ def _zone_set(battle: Battle, event: events.ZoneSet) -> None:
 
 
 def _reshaped(battle: Battle, event: events.Flattened | events.Reshaped) -> None:
-    rows, into = [list(row) for row in battle.rows], event.into
-    for (x, y), symbol in zip(event.cells, cycle(into)):
-        rows[y][x] = symbol
-    battle.rows = tuple(map("".join, rows))
-    battle.symbols = "".join(dict.fromkeys(battle.symbols + into))
+    battle.rows = terrain.changed(battle.rows, zip(event.cells, cycle(event.into)))
+    battle.symbols = "".join(dict.fromkeys(battle.symbols + event.into))
 
 
 _APPLY.update(dict.fromkeys((events.Flattened, events.Reshaped), _reshaped))

@@ -73,6 +73,10 @@ class Profile(Data, frozen=True):
     def is_inert(self) -> bool:
         return "inert" in self.tags
 
+    @property
+    def is_structure(self) -> bool:
+        return "structure" in self.tags
+
     def footprint(self, facing: Facing) -> tuple[int, int]:
         width, depth = self.size
         return (width, depth) if facing in ("north", "south") else (depth, width)

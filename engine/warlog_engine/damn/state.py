@@ -68,6 +68,8 @@ class Unit(Struct):
     used_on: dict[str, int] = field(default_factory=dict)
     """For each ability, and for being suppressed: its `turns` when that last happened."""
     hidden: bool = False
+    shielded_in: int = 0
+    """The last round in which it was made hidden or immune."""
     aboard: str | None = None
     passengers: list[str] = field(default_factory=list)
     summons: list[str] = field(default_factory=list)
@@ -116,7 +118,7 @@ class Force(Struct):
     summons: dict[str, Profile] = field(default_factory=dict)
     themes: tuple[str, ...] = ()
     leader: str = ""
-    lost_hq: bool = False
+    lost_hqs: int = 0
     cohesion: int = 0
     full_cohesion: int = 0
     supplies: int = 0
@@ -151,7 +153,6 @@ class Battle(Struct):
     mustering: bool = False
     can_hide: bool = False
     has_plot_secrets: bool = False
-    has_had_neutrals: bool = False
     is_directed: bool = False
     """The referee runs the neutral forces by hand."""
     symbols: str = ""

@@ -161,10 +161,10 @@ def test_a_pistol_answers_rapid_fire_in_melee(health, dealt):
     assert (t.deals("B1", "R1", using="rapid-fire"), t.lost("B1")) == (dealt, 2)
 
 
-@pytest.mark.parametrize(("health", "dealt"), [(3, 3 + 4), (2, 4)])
+@pytest.mark.parametrize(("health", "dealt"), [(3, 4 + 3), (2, 3)])
 def test_a_pistol_answers_a_combined_attack_in_melee(health, dealt):
     t = Stage().set("commands").hero("leader").foe(3, gear=["pistol"])
-    t.friend(2, range=0, damage=3, health=health).friend(4, range=0, damage=4)
+    t.friend(2, range=0, damage=4, health=health).friend(4, range=0, damage=3)
     assert t.deals(using="coordinate", others=["R2", "R3"]) == dealt
     assert t.lost("R2", "R3") == (2, 0)
 

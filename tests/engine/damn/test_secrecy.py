@@ -7,16 +7,18 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import LocalBattle, assert_alike
+from tests.support.logs import LocalBattle, Shadow, assert_alike, check
 from tests.support.scripted import ScriptedTable
 from tests.support.showing import Stage
 from warlog_engine.damn import events
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.rules import movement
 from warlog_engine.squares import squares
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.view import REFEREE
+from warlog_engine.vocabulary import SERVER, Refusal
 from warlog_replay.journal import Journal
 from warlog_replay.records import Chain, Entry
+from warlog_replay.verify import Verdict
 
 SHADOWS = {
     "units": [
@@ -207,3 +209,87 @@ def test_what_the_engine_places_or_moves_reveals_a_hidden_friend_sooner_than_ste
     advancing.give_turn("R1")
     advancing.command(0, {"type": "group", "units": ["R1"], "order": "advance", "to": (30, 10)})
     assert [table.unit("R2").hidden for table in (summoning, advancing)] == [False, False]
+
+
+def refereed(*, deployed=True):
+    """No unit in it can hide by itself."""
+    army = {"units": [{"unit": "air-assault-soldier", "count": 2}]}
+    options = {"squads": [army] * 2, "map": "open-field", "groups": True}
+    battle = LocalBattle(options=options, terms={"referee": "GM"})
+    battle._on_step = Shadow(battle, (None, 0, 1, REFEREE)).follow
+    battle.start()
+    for seat in (0, 1) if deployed else (1,):
+        battle.do(seat, {"type": "deploy_rest"})
+    return battle
+
+
+def officiate(battle, act, **fields):
+    return battle.do(SERVER, {"type": act, "by": "GM", "reason": "Test", **fields})
+
+
+def in_public(battle, step, viewer=0):
+    """All that a record tells the enemy, but for the digests of its private parts."""
+    record = msgspec.msgpack.decode(step.entry.public)
+    shown = battle.journal.present(step, viewer)
+    return record | {"parts": len(record["parts"])}, shown.lines, battle.journal.view(viewer)
+
+
+def test_a_referee_hides_a_unit_moves_it_unseen_and_reveals_it():
+    def moved(to):
+        battle = refereed()
+        officiate(battle, "hide_unit", unit="B1")
+        return battle, in_public(battle, officiate(battle, "adjust_unit", unit="B1", to=to))
+
+    (battle, seen), (_, other) = moved((8, 12)), moved((25, 9))
+    assert seen == other
+    assert [battle.journal.view(seat).pieces["B1"].cell for seat in (0, 1)] == [None, (8, 12)]
+    officiate(battle, "reveal_unit", unit="B1")
+    assert battle.journal.view(0).pieces["B1"].cell == (8, 12)
+    assert check(battle.file()).verdict is not Verdict.INVALID
+
+
+@pytest.mark.parametrize("depth", [1, 9])
+def test_a_wall_over_a_hidden_unit_is_whole_and_the_unit_slips_aside(depth):
+    def walled(lair):
+        battle = refereed()
+        officiate(battle, "hide_unit", unit="B1")
+        officiate(battle, "adjust_unit", unit="B1", to=lair)
+        at = (4, 12 - depth // 2)
+        step = officiate(battle, "set_terrain", terrain="wall", at=at, width=9, height=depth)
+        return battle.journal.view(1), in_public(battle, step)
+
+    (own, seen), (_, other) = walled((8, 12)), walled((25, 9))
+    x, y = own.pieces["B1"].cell
+    assert (seen, own.board.rows[y][x]) == (other, ".")
+
+
+def test_a_unit_deploys_where_a_hidden_enemy_was_put():
+    battle = refereed(deployed=False)
+    officiate(battle, "hide_unit", unit="B1")
+    officiate(battle, "adjust_unit", unit="B1", to=(8, 4))
+    battle.do(0, {"type": "deploy", "unit": "R1", "to": (8, 4)})
+    game = battle.journal.state.game
+    assert game.rect(game.units["R1"]) == (8, 4, 1, 1) != game.lairs.rects["B1"]
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        {"type": "turn", "unit": "R1", "to": (8, 12), "action": "wait"},
+        {"type": "group", "units": ["R1"], "order": "advance", "to": (8, 12)},
+        {"type": "quick", "unit": "R1", "using": "jetpack", "at": (8, 12)},
+    ],
+    ids=lambda order: order["type"],
+)
+def test_the_log_says_where_a_move_stopped_and_not_where_it_was_making_for(order):
+    battle = refereed()
+    officiate(battle, "adjust_unit", unit="R1", to=(8, 9))
+    officiate(battle, "set_terrain", terrain="urban", at=(8, 12))
+    officiate(battle, "hide_unit", unit="B1")
+    officiate(battle, "adjust_unit", unit="B1", to=(8, 12))
+    if battle.journal.state.game.to_act:
+        battle.do(1, {"type": "turn", "unit": "B2", "action": "wait"})
+    record, *_ = in_public(battle, battle.do(0, order), 1)
+    naming = [e["type"] for e in record["events"] if [8, 12] in e.values()]
+    assert ("command" in record, naming) == (False, ["placed"])
+    assert check(battle.file()).verdict is not Verdict.INVALID

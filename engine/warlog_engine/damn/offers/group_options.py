@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn.commands import EVERY_KIND, CarryOn, Group, Standing
+from warlog_engine.damn.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
 from warlog_engine.damn.events import OrderKind
 from warlog_engine.damn.rules import groups, paths
 from warlog_engine.damn.state import Battle, Unit
@@ -48,7 +48,12 @@ def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice | 
         label = f"{who}: {order.order}"
         return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
     if not (order.units or order.kind):
-        return Choice(prompt.id, "list", "Which units?", _kinds(battle, prompt.seat, order, units))
+        return Choice(
+            prompt.id,
+            "list",
+            "Which units?",
+            _kinds(battle, prompt.seat, order, units) + _more(battle, prompt.seat, order),
+        )
     if order.to is not None:
         return Choice(
             prompt.id, "cell", f"Where to, for {who}?", _squares(battle, order), snaps=True
@@ -57,8 +62,9 @@ def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice | 
         Option(text, plain(replace(order, order=kind)), True) for kind, text in _ORDERS.items()
     ]
     options.append(Option("Advance to a square…", plain(replace(order, to=(0, 0))), done=False))
-    if isinstance(order, Standing) and any(unit.standing for unit in units):
+    if isinstance(order, Standing):
         options.append(Option("Cancel standing orders", plain(replace(order, order="none")), True))
+    options += _more(battle, prompt.seat, order) if order.units else []
     return Choice(prompt.id, "list", f"What order, for {who}?", options)
 
 
@@ -70,6 +76,21 @@ def _kinds(battle: Battle, seat: int, order: Group | Standing, units: list[Unit]
     for name, count in names.items() if len(names) > 1 else ():
         options.append(Option(f"{name} ({count})", plain(replace(order, kind=name)), done=False))
     return options
+
+
+def _more(battle: Battle, seat: int, order: Group | Standing) -> list[Option]:
+    """For picking units one by one. They act in the order picked."""
+    force = battle.forces[seat]
+    if isinstance(order, Group) and len(order.units) == LARGEST_GROUP:
+        return []
+    verb = "Add" if order.units else "Start with"
+    return [
+        Option(
+            f"{verb} {unit.name}", plain(replace(order, units=(*order.units, id))), False, piece=id
+        )
+        for id in (force.ready if isinstance(order, Group) else force.units)
+        if (unit := battle.units[id]).health and id not in order.units
+    ]
 
 
 def _squares(battle: Battle, order: Group | Standing) -> list[Option]:

@@ -1,5 +1,7 @@
 """Prompts, and the first of the choices that answer them."""
 
+from typing import get_args
+
 from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option, Upload
@@ -24,9 +26,10 @@ from warlog_engine.damn.commands import (
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.offers import group_options, turn_options
 from warlog_engine.damn.profiles import Army
-from warlog_engine.damn.rules import deployment, mustering
+from warlog_engine.damn.rules import deployment, mustering, turns
 from warlog_engine.damn.scenarios import decrees, placing, traps
 from warlog_engine.damn.state import Battle
+from warlog_engine.squares import Facing
 from warlog_engine.view import NEUTRAL, REFEREE, Cell
 from warlog_engine.vocabulary import Command, Json, Refusal, plain
 
@@ -108,7 +111,13 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
             return _deploy_choice(battle, prompt, partial)
         case BringList() | PickSquad() if prompt.kind == "muster":
             return _army_choice(battle, prompt, partial)
-        case DeployRest() | Activate() | CarryOn() | Ally():
+        case Activate():
+            unit = turns.check_activate(battle, prompt.seat, partial)
+            if isinstance(unit, Refusal):
+                return unit
+            option = Option(f"Start the turn of {unit.name}", plain(partial), True, piece=unit.id)
+            return Choice(prompt.id, "confirm", option.label, [option])
+        case DeployRest() | CarryOn() | Ally():
             first = _first_choice(battle, prompt)
             for option in first.options if isinstance(first, Choice) else ():
                 if option.command == plain(partial):
@@ -155,16 +164,38 @@ def _first_choice(battle: Battle, prompt: Prompt) -> Choice | Refusal:
     return Choice(prompt.id, "piece", prompt.label, options)
 
 
-def _deploy_units(battle: Battle, seat: int) -> list[Option]:
-    options = [Option("Deploy the rest for me", _DEPLOY_REST, done=True)]
+def _deployable(battle: Battle, seat: int, facing: Facing | None) -> list[Option]:
+    options = []
     fits: dict[tuple[Cell, str], bool] = {}
     for unit_id in battle.forces[seat].reserve or ():
         unit = battle.units[unit_id]
         shape = (unit.profile.size, unit.domain)
         if shape not in fits:
-            fits[shape] = any(deployment.free_places(battle, unit))
+            fits[shape] = any(deployment.free_places(battle, unit, facing))
         if fits[shape]:
-            options.append(Option(unit.name, plain(Deploy(unit.id)), done=False, piece=unit.id))
+            command = plain(Deploy(unit.id, facing=facing))
+            options.append(Option(unit.name, command, done=False, piece=unit.id))
+    return options
+
+
+def _deploy_facings(battle: Battle, seat: int) -> list[Option]:
+    """Where it makes a difference: to flanking, or to the squares that a unit covers."""
+    force = battle.forces[seat]
+    sizes = (battle.units[id].profile.size for id in force.reserve or ())
+    if "flanking" not in battle.setup.rules and all(wide == deep for wide, deep in sizes):
+        return []
+    return [
+        Option(f"Facing {way}", plain(Deploy("", facing=way)), done=False, facing=way)
+        for way in get_args(Facing)
+        if way != mustering.forward(battle.setup.map, force.side) and _deployable(battle, seat, way)
+    ]
+
+
+def _deploy_units(battle: Battle, seat: int) -> list[Option]:
+    options = [Option("Deploy the rest for me", _DEPLOY_REST, done=True)]
+    options += _deployable(battle, seat, None)
+    if _deploy_facings(battle, seat):
+        options.append(Option("Deploy a unit facing another way…", plain(Deploy("")), done=False))
     for kind in dict.fromkeys(battle.forces[seat].traps):
         trap = battle.plot.traps[kind]
         if traps.squares_for(battle, trap):
@@ -184,6 +215,11 @@ def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice | Ref
 
 
 def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Refusal:
+    if order.unit == "" and order.to is None and prompt.kind == "deploy":
+        if order.facing is None and (options := _deploy_facings(battle, prompt.seat)):
+            return Choice(prompt.id, "list", "Which way does it face?", options)
+        if options := _deployable(battle, prompt.seat, order.facing):
+            return Choice(prompt.id, "piece", "Which unit?", options)
     unit = deployment.check_reserve(battle, prompt.seat, order.unit)
     if isinstance(unit, Refusal):
         return unit
@@ -194,8 +230,8 @@ def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Re
         label = f"Deploy {unit.name} at {order.to}"
         return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
     options = [
-        Option(f"At {rect[:2]}", plain(Deploy(unit.id, rect[:2])), True, rect[:2], rect[2:])
-        for rect in deployment.free_places(battle, unit)
+        Option(f"At {rect[:2]}", plain(replace(order, to=rect[:2])), True, rect[:2], rect[2:])
+        for rect in deployment.free_places(battle, unit, order.facing)
     ]
     if not options:
         return Refusal("no_room", f"There is no room left for {unit.name}.")

@@ -7,18 +7,17 @@ from itertools import islice
 from warlog_engine.choices import NamedPool, Odds
 from warlog_engine.damn import abilities
 from warlog_engine.damn.abilities import Ability, Action
-from warlog_engine.damn.rules import aiming, attacks, bonuses, effects, moments, paths
+from warlog_engine.damn.offers import joint_deeds
+from warlog_engine.damn.rules import actions, aiming, attacks, bonuses, effects, moments, paths
 from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.damage import Twists, damage_odds
-from warlog_engine.damn.rules.moments import NEARBY, Moment
+from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.odds import at_least, percent, ratio
 from warlog_engine.squares import Rect, squares
 from warlog_engine.text import listed
 from warlog_engine.vocabulary import Refusal, pool_size
-
-_SECOND_TARGETS = 3
 
 
 def usable(battle: Battle, unit: Unit, standing: Rect, moved: bool) -> list[tuple[str, Ability]]:
@@ -40,9 +39,19 @@ def deeds(
     tries: int | None = None,
 ) -> Iterator[Deed]:
     """Areas that catch the same units are the same deed, so one of them is enough."""
+    if rule is not None and joint_deeds.is_joint(unit, rule):
+        return joint_deeds.Offer(battle, unit, standing, moved, rule).every()
+    return _single_deeds(
+        battle, unit, standing, moved, islice(_aims(battle, unit, standing, rule), tries)
+    )
+
+
+def _single_deeds(
+    battle: Battle, unit: Unit, standing: Rect, moved: bool, aims: Iterator[Aim]
+) -> Iterator[Deed]:
     seen: set[tuple[str, ...]] = set()
-    for aim in islice(_aims(battle, unit, standing, rule), tries):
-        deed = aiming.check_deed(battle, unit, standing, moved, aim)
+    for aim in aims:
+        deed = actions.check_deed(battle, unit, standing, moved, aim)
         if isinstance(deed, Refusal):
             continue
         if aim.at is not None and not is_leap(deed.action):
@@ -65,7 +74,7 @@ def _aims(battle: Battle, unit: Unit, standing: Rect, rule: str | None) -> Itera
     if kind == "none":
         yield Aim(rule)
     elif kind == "place":
-        x, y = standing[:2]
+        (x, y), reach = standing[:2], shape.range
         yield from (
             Aim(rule, at=cell)
             for cell in squares((x - reach, y - reach, 2 * reach + 1, 2 * reach + 1))
@@ -86,39 +95,7 @@ def _aims(battle: Battle, unit: Unit, standing: Rect, rule: str | None) -> Itera
             }
             yield from (Aim(rule, at=corner) for corner in corners)
         else:
-            for enemy in enemies:
-                for others in _others(battle, unit, standing, action, enemy):
-                    yield Aim(rule, enemy.id, others=others)
-
-
-def _others(
-    battle: Battle, unit: Unit, standing: Rect, action: Action | None, enemy: Unit
-) -> Iterator[tuple[str, ...]]:
-    """A few good choices. A command may name any that are legal."""
-    effect = action.effects[0] if action else None
-    if isinstance(effect, abilities.Coordinate):
-        about = moments.near(battle, standing, NEARBY)
-        free = [
-            o
-            for o in about
-            if o is not unit and o.seat == unit.seat and not (o.spent or o.stress or o.conditions)
-        ]
-        free.sort(key=lambda other: -other.profile.damage)
-        able = (
-            other.id
-            for other in free
-            if isinstance(
-                aiming.check_deed(battle, other, battle.rect(other), False, Aim(target=enemy.id)),
-                Deed,
-            )
-        )
-        yield tuple(islice(able, 2))
-        return
-    yield ()
-    if isinstance(effect, abilities.Volley):
-        about = moments.near(battle, battle.rect(enemy), NEARBY)
-        seconds = (other.id for other in about if other.side != unit.side and other is not enemy)
-        yield from ((id,) for id in islice(seconds, _SECOND_TARGETS))
+            yield from (Aim(rule, enemy.id) for enemy in enemies)
 
 
 def label(deed: Deed) -> str:
@@ -135,19 +112,27 @@ def label(deed: Deed) -> str:
         return f"{name} to {order.at}"
     if deed.action.aim == "ally" and deed.at.foe is not None:
         names = deed.at.foe.name
-    helpers = [part.at.unit.name for part in deed.parts or () if part.at.unit is not unit]
+    parts = deed.parts or []
+    helpers = [_attacker(part) for part in parts if part.at.unit is not unit]
+    if not helpers and parts and parts[0].order.using:
+        name += f" with {unit.kit.abilities[parts[0].order.using].name}"
     return name + f" on {names}" * bool(names) + f" by {' and '.join(helpers)}" * bool(helpers)
+
+
+def _attacker(deed: Deed) -> str:
+    unit, rule = deed.at.unit, deed.order.using
+    return f"{unit.name} ({unit.kit.abilities[rule].name})" if rule else unit.name
 
 
 def _blows(deed: Deed) -> list[Blow]:
     rule, action = deed.order.using or "", deed.action
     if action is None:
         return [attacks.blow_of(deed.at, deed.units)]
-    effect, parts = action.effects[0], deed.parts or []
+    effect, blows = action.effects[0], [attacks.blow_of(p.at, p.units) for p in deed.parts or ()]
     if isinstance(effect, abilities.Volley):
-        return [attacks.half_of(part, rule, first=not n) for n, part in enumerate(parts)]
+        return [attacks.half([blow], rule, first=not n) for n, blow in enumerate(blows)]
     if isinstance(effect, abilities.Coordinate):
-        return [attacks.combined(parts, rule)]
+        return [attacks.combined(blows, rule)]
     if isinstance(effect, abilities.Harm):
         return [effects.blast_of(deed.at, effect, deed.units, action.who.within is not None)]
     return []

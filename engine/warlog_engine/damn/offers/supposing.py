@@ -12,7 +12,7 @@ from warlog_engine.damn.lists import checking
 from warlog_engine.damn.offers import previews
 from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.profiles import RULES, Army, Map, Profile
-from warlog_engine.damn.rules import aiming, mustering, terrain
+from warlog_engine.damn.rules import actions, mustering, terrain
 from warlog_engine.damn.rules.aiming import Aim
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.state import Battle, Unit
@@ -149,7 +149,7 @@ def _odds(asked: Supposition) -> Json:
         aim = (
             Aim(rule, at=battle.rect(target)[:2]) if shape and shape.area else Aim(rule, target.id)
         )
-        insist(aiming.check_deed(battle, attacker, standing, asked.moved, aim))
+        insist(actions.check_deed(battle, attacker, standing, asked.moved, aim))
         raise No("bad_aim", "That rolls no damage against the target.")
     *_, label, found = min(ways, key=lambda way: way[:2])
     return supposed(label, found, found, target.health)

@@ -8,16 +8,15 @@ from msgspec.structs import replace
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
 from warlog_engine.damn.commands import Activate, Quick, Turn
-from warlog_engine.damn.offers import previews
-from warlog_engine.damn.rules import moments, movement, paths, turns
-from warlog_engine.damn.rules.aiming import Deed, is_hostile
-from warlog_engine.damn.rules.movement import Intent, Move
+from warlog_engine.damn.offers import deed_options, joint_deeds, previews
+from warlog_engine.damn.rules import moments, movement, paths, phases, turns
+from warlog_engine.damn.rules.aiming import Deed
+from warlog_engine.damn.rules.movement import Move
 from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Facing, Rect
+from warlog_engine.squares import Facing, Rect, within
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal, plain
-
-_INTENTS: tuple[Intent, ...] = ("", "run", "charge")
 
 
 def ways_in(battle: Battle, unit: Unit) -> list[Option]:
@@ -35,42 +34,7 @@ def _quick_deeds(battle: Battle, unit: Unit) -> Iterator[Deed]:
     here = battle.rect(unit)
     for rule, ability in previews.usable(battle, unit, here, False):
         if ability.quick:
-            yield from _first_if_leap(previews.deeds(battle, unit, here, False, rule))
-
-
-def _first_if_leap(deeds: Iterator[Deed]) -> Iterator[Deed]:
-    """Where a leap goes is a step of its own."""
-    for deed in deeds:
-        yield deed
-        if previews.is_leap(deed.action):
-            return
-
-
-def _option(deed: Deed, order: Turn | Quick) -> Option:
-    aim, unit = deed.order, deed.at.unit
-    order = replace(order, using=aim.using, target=aim.target, at=aim.at)
-    if isinstance(order, Turn):
-        order = replace(order, action="use" if deed.action else "attack", others=aim.others)
-    note = unit.kit.abilities[aim.using].description if aim.using else ""
-    label, cell, size = previews.label(deed), deed.aim[:2], deed.aim[2:]
-    plot = deed.at.battle.plot
-    if any(plot.are_allied(unit.side, other.side) for other in deed.units):
-        label = (
-            f"Betray your ally: {label}"
-            if deed.action is None or is_hostile(deed.action)
-            else label
-        )
-    odds, advised = previews.odds(deed), advice.on_deed(deed)
-    return Option(label, plain(order), True, cell, size, aim.target, odds, note, advice=advised)
-
-
-def _listed(deed: Deed, order: Turn | Quick) -> Option:
-    option = _option(deed, order)
-    if not previews.is_leap(deed.action):
-        return option
-    name = deed.at.unit.kit.abilities[deed.order.using or ""].name
-    begun = {key: value for key, value in option.command.items() if key != "at"}
-    return Option(f"{name} to…", begun, done=False, note=option.note)
+            yield from deed_options.first_if_leap(previews.deeds(battle, unit, here, False, rule))
 
 
 def _landings(
@@ -80,7 +44,7 @@ def _landings(
     if ability is None or not previews.is_leap(ability.action) or order.at is not None:
         return None
     found = previews.deeds(battle, unit, move.rect, bool(move.route.cost), order.using)
-    options = [replace(_option(deed, order), note="") for deed in found]
+    options = [replace(deed_options.whole(deed, order), note="") for deed in found]
     return Choice(prompt.id, "cell", f"{ability.name}: where to?", options) if options else None
 
 
@@ -89,12 +53,12 @@ def quick_choice(battle: Battle, prompt: Prompt, order: Quick) -> Choice | Refus
     if isinstance(unit, Refusal):
         return unit
     if order == Quick(unit.id) and (
-        options := [_listed(d, order) for d in _quick_deeds(battle, unit)]
+        options := [deed_options.listed(d, order) for d in _quick_deeds(battle, unit)]
     ):
         return Choice(prompt.id, "list", f"What does {unit.name} do first?", options)
     deed = turns.check_quick(battle, unit, order)
     if isinstance(deed, Deed):
-        return _confirm(prompt, _option(deed, order))
+        return _confirm(prompt, deed_options.whole(deed, order))
     stay = Move(battle.rect(unit), unit.facing)
     return (deed.code == "bad_aim" and _landings(battle, prompt, unit, order, stay)) or deed
 
@@ -111,7 +75,12 @@ def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice | Refusal
         return first_order(battle, prompt, unit)
     if order.action is not None:
         return _whole(battle, prompt, unit, order)
-    order = Turn(unit.id, order.to, order.facing)
+    if order.using is not None and joint_deeds.is_joint(unit, order.using):
+        return deed_options.joint_step(battle, prompt, unit, order)
+    return _after_moving(battle, prompt, unit, Turn(unit.id, order.to, order.facing))
+
+
+def _after_moving(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
     if order.facing is None and unit.profile.size[0] != unit.profile.size[1]:
         return _facings(battle, prompt, unit, order)
     return _actions(battle, prompt, unit, order)
@@ -120,7 +89,9 @@ def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice | Refusal
 def _whole(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
     plan = turns.check_plan(battle, unit, order)
     if isinstance(plan, turns.Plan):
-        return _confirm(prompt, _option(plan.deed, order) if plan.deed else _wait(unit, order))
+        return _confirm(
+            prompt, deed_options.whole(plan.deed, order) if plan.deed else _wait(unit, order)
+        )
     move = movement.check_move(battle, unit, order.to, order.facing, "")
     if order.action == "use" and isinstance(move, Move):
         return _landings(battle, prompt, unit, order, move) or plan
@@ -129,29 +100,38 @@ def _whole(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | 
 
 def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice | Refusal:
     here = battle.rect(unit)
-    usual, running, charging = (movement.mobility(battle, unit, intent) for intent in _INTENTS)
+    usual, running, charging = (
+        movement.mobility(battle, unit, intent) for intent in movement.INTENTS
+    )
     if not usual.reach:
-        return _actions(battle, prompt, unit, Turn(unit.id))
+        return _after_moving(battle, prompt, unit, Turn(unit.id))
     free = running.reach or 0
     furthest = max(free, (charging.reach or 0) * bool(_melee_weapons(unit)))
     found = movement.routes(battle, unit, usual.gait, furthest)
     # The one step that is always allowed is priced at the whole reach.
     near = movement.routes(battle, unit, usual.gait, free) if furthest > free else found
     options, taken = [], movement.taken(battle, unit, furthest // paths.STRAIGHT)
-    for cell, route in (found | near).items():
-        rect = (*cell, *here[2:])
-        if cell != here[:2] and not (
-            cell not in taken
+
+    def is_fit(rect: Rect) -> bool:
+        cell = rect[:2]
+        return (
+            (cell not in taken if rect[2:] == here[2:] else movement.is_vacant(battle, unit, rect))
             and movement.can_stop(battle, unit, rect, flattens=usual.gait.flattens)
             and (not usual.only_to_cover or movement.is_cover(battle, unit, rect))
             and (cell in near or _can_charge(battle, unit, rect))
-        ):
+        )
+
+    # An oblong unit may fit only by turning.
+    sizes = dict.fromkeys((here[2:], (here[3], here[2])))
+    for cell, route in (found | near).items():
+        size = next((one for one in sizes if cell == here[:2] or is_fit((*cell, *one))), None)
+        if size is None:
             continue
         verb = "Move" if route.cost <= usual.reach else "Run" if cell in near else "Charge"
         label = f"{verb} {paths.inches(route.cost)} to {cell}" if route.cost else "Stay here"
         command = {"type": "turn", "unit": unit.id, "to": cell}
         group = "" if verb == "Move" else verb
-        options.append(Option(label, command, False, cell, here[2:], group=group))
+        options.append(Option(label, command, False, cell, size, group=group))
     label = f"Move {unit.name} up to {paths.inches(usual.reach)}"
     return Choice(prompt.id, "cell", label, options, goal=advice.goal(battle, unit))
 
@@ -170,16 +150,24 @@ def _can_charge(battle: Battle, unit: Unit, rect: Rect) -> bool:
 
 
 def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
-    if isinstance(move := movement.check_move(battle, unit, order.to, None, "run"), Refusal):
-        return move
-    options = []
+    options, refusals = [], []
     for facing in sorted(get_args(Facing), key=lambda facing: facing != unit.facing):
-        rect = unit.rect_at(move.rect[:2], facing)
-        if isinstance(movement.check_move(battle, unit, order.to, facing, "run"), Move):
-            command = plain(replace(order, facing=facing))
-            label = f"Face {facing}"
-            options.append(Option(label, command, False, rect[:2], rect[2:], facing=facing))
-    return Choice(prompt.id, "list", f"Which way does {unit.name} face?", options)
+        move = movement.check_move(battle, unit, order.to, facing, "run")
+        charge = move if isinstance(move, Move) else _charge(battle, unit, order.to, facing)
+        if charge:
+            command, rect = plain(replace(order, facing=facing)), charge.rect
+            options.append(
+                Option(f"Face {facing}", command, False, rect[:2], rect[2:], facing=facing)
+            )
+        elif isinstance(move, Refusal):
+            refusals.append(move)
+    label = f"Which way does {unit.name} face?"
+    return Choice(prompt.id, "list", label, options) if options else refusals[0]
+
+
+def _charge(battle: Battle, unit: Unit, to: Cell | None, facing: Facing) -> Move | None:
+    move = movement.check_move(battle, unit, to, facing, "charge")
+    return move if isinstance(move, Move) and _can_charge(battle, unit, move.rect) else None
 
 
 def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
@@ -189,32 +177,58 @@ def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice 
         usual
         if isinstance(usual, Move)
         else movement.check_move(battle, unit, order.to, order.facing, intent)
-        for intent in _INTENTS[1:]
+        for intent in movement.INTENTS[1:]
     )
     options = []
-    if isinstance(move := usual if isinstance(usual, Move) else charging, Move):
-        moved = bool(move.route.cost)
-        rules = [None, *(rule for rule, _ in previews.usable(battle, unit, move.rect, moved))]
-        for rule in rules if isinstance(usual, Move) else _melee_weapons(unit):
-            found = _first_if_leap(previews.deeds(battle, unit, move.rect, moved, rule))
-            options += [_listed(deed, order) for deed in found]
+    if isinstance(charging, Move):
+        options = deed_options.after_move(
+            battle, unit, order, charging, is_charge=isinstance(usual, Refusal)
+        )
+    has_deeds = bool(options)
     if isinstance(running, Move):
-        options += _waits(battle, unit, replace(order, action="wait"), running)
+        options.append(_wait(unit, replace(order, action="wait")))
     if not options and isinstance(usual, Refusal):
         return usual
+    if (
+        order.facing is None
+        and "flanking" in battle.setup.rules
+        and "stunned" not in unit.conditions
+    ):
+        natural = None if has_deeds or isinstance(running, Refusal) else running.facing
+        options += _turnings(order, natural)
+    if order.to in (None, battle.rect(unit)[:2]) and _has_opening(battle, unit):
+        options.append(Option("Start its turn, and choose after", plain(Activate(unit.id)), True))
     return Choice(prompt.id, "list", f"What does {unit.name} do?", options)
 
 
-def _waits(battle: Battle, unit: Unit, order: Turn, move: Move) -> list[Option]:
-    options = [_wait(unit, order)]
-    can_turn = order.facing is None and "stunned" not in unit.conditions
-    if "flanking" in battle.setup.rules and can_turn and move.rect[2] == move.rect[3]:
-        for facing in get_args(Facing):
-            if facing != move.facing:
-                command = plain(replace(order, facing=facing))
-                label = f"End the turn, facing {facing}"
-                options.append(Option(label, command, done=True, facing=facing))
-    return options
+def _turnings(order: Turn, natural: Facing | None) -> list[Option]:
+    """A unit with nothing else to do has a `natural` facing, and any other ends its turn."""
+    if natural is None:
+        return [
+            Option(f"Face {way}, and then…", plain(replace(order, facing=way)), False, facing=way)
+            for way in get_args(Facing)
+        ]
+    order = replace(order, action="wait")
+    return [
+        Option(f"End the turn, facing {way}", plain(replace(order, facing=way)), True, facing=way)
+        for way in get_args(Facing)
+        if way != natural
+    ]
+
+
+def _has_opening(battle: Battle, unit: Unit) -> bool:
+    """Whether something may happen as its turn starts, which its player might want to see first."""
+    here = battle.rect(unit)
+    return battle.active is None and (
+        "turn_start" in unit.kit.triggers
+        or bool(phases.clouds_over(battle, unit))
+        or any(
+            id in battle.places.rects
+            and within(battle.places.rects[id], here, trigger.of.within or 0)
+            for id in battle.watchful
+            for _, trigger in battle.units[id].kit.watches.get("turn_start", ())
+        )
+    )
 
 
 def _wait(unit: Unit, order: Turn) -> Option:

@@ -53,9 +53,12 @@ def check_isolation(fray: Fray, unit: Unit) -> None:
     applies = "cohesion" in battle.setup.rules and battle.plot.script.isolation
     if not applies or (rect := rects.get(unit.id)) is None:
         return
+
+    def is_company(other: Unit) -> bool:
+        return other.owner == unit.owner and other is not unit and not other.is_inert
+
     for other in moments.near(battle, rect, ISOLATED):
-        is_company = other.owner == unit.owner and other is not unit
-        if is_company and distance_squared(rect, rects[other.id]) < ISOLATED**2:
+        if is_company(other) and distance_squared(rect, rects[other.id]) < ISOLATED**2:
             return
-    if any(other in rects and other != unit.id for other in battle.forces[unit.owner].units):
+    if any(id in rects and is_company(battle.units[id]) for id in battle.forces[unit.owner].units):
         change(fray, unit.owner, -1, "isolation")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from warlog_engine.damn import events
-from warlog_engine.damn.rules import cohesion, damage, hiding, marks, moments, morale
+from warlog_engine.damn.rules import cohesion, damage, hiding, marks, moments, morale, sight
 from warlog_engine.damn.rules.damage import PLAIN, Twists
 from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.rules.moments import Moment
@@ -23,9 +23,9 @@ def strike(fray: Fray, at: Moment, blow: Blow) -> None:
     if blow.slays_by is not None and at.foe is not None:
         hurt(fray, at.foe, at.foe.health, blow.slays_by, at)
         return
-    if land(fray, at, blow, "attack") == 0 and blow.reroll_by is not None:
+    if _land(fray, at, blow, "attack") == 0 and blow.reroll_by is not None:
         fray.emit(events.Used(at.unit.id, blow.reroll_by))
-        land(fray, at, blow, "attack")
+        _land(fray, at, blow, "attack")
     for save in blow.saves:
         victim = save.victim
         morale.note_attack(fray, at, victim)
@@ -33,14 +33,21 @@ def strike(fray: Fray, at: Moment, blow: Blow) -> None:
             fray.react("struck", facing_back(at, victim))
 
 
+def blast(fray: Fray, at: Moment, blow: Blow, rule: str) -> None:
+    """The dice of an ability, or of an attack that a scenario grants."""
+    _land(fray, at, blow, rule)
+    for save in () if fray.is_reacting else blow.saves:
+        morale.note_attack(fray, at, save.victim)
+
+
 def facing_back(at: Moment, victim: Unit) -> Moment:
     rect = at.battle.places.rects.get(victim.id)
     return Moment(at.battle, victim, rect, at.unit, at.rect, at.weapon)
 
 
-def land(fray: Fray, at: Moment, blow: Blow, rule: str) -> int:
+def _land(fray: Fray, at: Moment, blow: Blow, rule: str) -> int:
     """Roll a blow out, and give the damage that it dealt."""
-    first, total = blow.saves[0].twists, 0
+    first, total, spills = blow.saves[0].twists, 0, []
     purpose = "attack" if rule == "attack" else "damage"
     roll = _roll(fray, at.unit, blow.pool, purpose, first.attack_need, first.worse_attack)
     hits, critical_dice = roll.result, len(roll.faces) * (first.criticals and _is_all_sixes(roll))
@@ -55,10 +62,14 @@ def land(fray: Fray, at: Moment, blow: Blow, rule: str) -> int:
             blocks, rolls = armor.result, (roll.number, armor.number)
         amount = damage.dealt(hits, blocks, critical_dice, twists)
         if rule == "attack":
+            if amount > victim.health and not twists.ally:
+                spills.append((amount - victim.health, victim, fray.battle.rect(victim)))
             _wound(fray, at, victim, amount, replace(twists, again=False), rolls)
         else:
             hurt(fray, victim, amount, rule, at, twists, rolls)
         total += amount
+    if spills and "overkill" in fray.battle.setup.rules:
+        _spill(fray, at, *max(spills, key=lambda spill: spill[0]))
     return total
 
 
@@ -77,12 +88,10 @@ def _roll(fray: Fray, unit: Unit, pool: Pool, purpose: str, need: int, twice: bo
 def _wound(
     fray: Fray, at: Moment, victim: Unit, amount: int, twists: Twists, rolls: tuple[int, int]
 ) -> None:
-    battle, excess = fray.battle, amount - victim.health
+    battle, is_fatal = fray.battle, amount >= victim.health
     rect = battle.rect(victim)
     hurt(fray, victim, amount, "attack", at, twists, rolls)
-    if not amount:
-        return
-    if excess < 0 and victim.health:
+    if amount and not is_fatal and victim.health:
         is_heavy = 2 * amount > victim.max_health and "suppression" in battle.setup.rules
         # Not if its last turn was the one that it lost to suppression.
         if is_heavy and victim.used_on.get("suppressed") != victim.turns - 1:
@@ -90,11 +99,9 @@ def _wound(
         fray.react(
             "wounded", replace(at, foe=victim, foe_rect=rect, intent="direct" * (victim is at.foe))
         )
-    elif excess > 0 and "overkill" in battle.setup.rules:
-        _spill(fray, at, victim, rect, excess)
 
 
-def _spill(fray: Fray, at: Moment, slain: Unit, rect: Rect, excess: int) -> None:
+def _spill(fray: Fray, at: Moment, excess: int, slain: Unit, rect: Rect) -> None:
     battle = fray.battle
     melee = at.weapon is not None and at.weapon.range == 0
     enemies = [
@@ -102,6 +109,7 @@ def _spill(fray: Fray, at: Moment, slain: Unit, rect: Rect, excess: int) -> None
         for other in moments.near(battle, rect, SPILL)
         if other.side != at.unit.side and other is not slain
         if not (melee and other.airborne) and not is_immune(other)
+        if not sight.is_screened(at, battle.rect(other))
     ]
     if enemies:
         nearest = min(enemies, key=lambda other: distance_squared(rect, battle.rect(other)))
@@ -133,6 +141,7 @@ def hurt(
         hiding.reveal(fray, [unit])
     # Who did it matters only for the score, and the common record is kept small.
     killer = by.unit.id if by and not health else None
+    was_ready = unit.id in battle.forces[unit.seat].ready
     fray.emit(
         events.Damaged(
             unit.id, amount, health, rule, killer, None if twists == PLAIN else twists, rolls
@@ -152,6 +161,8 @@ def hurt(
     fray.react("slain", Moment(battle, unit, unit.fell_at))
     if not unit.health:
         _mourn(fray, unit, by)
+    elif was_ready:
+        fray.emit(events.Readied(unit.id))
 
 
 def _mourn(fray: Fray, unit: Unit, by: Moment | None) -> None:

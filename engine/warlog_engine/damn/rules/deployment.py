@@ -53,11 +53,15 @@ def check_place(battle: Battle, unit: Unit, order: Deploy) -> tuple[Cell, Facing
     return order.to, facing
 
 
-def free_places(battle: Battle, unit: Unit, *, openly: bool = False) -> Iterator[Rect]:
+def free_places(
+    battle: Battle, unit: Unit, facing: Facing | None = None, *, openly: bool = False
+) -> Iterator[Rect]:
     """Where a unit could deploy, nearest the action first. Room is judged as each is asked for."""
     table = battle.setup.map
     focus = table.objective or (table.bounds[2] // 2, table.bounds[3] // 2, 1, 1)
-    places = zone_places(table, unit.side, unit.profile.footprint(forward(table, unit.side)))
+    places = zone_places(
+        table, unit.side, unit.profile.footprint(facing or forward(table, unit.side))
+    )
     places.sort(key=lambda rect: distance_squared(rect, focus))
     # Others of its shape may go on with this scan, once it is itself in the way.
     newcomer = replace(unit, id="")
@@ -65,12 +69,19 @@ def free_places(battle: Battle, unit: Unit, *, openly: bool = False) -> Iterator
     return (rect for rect in places if is_free(battle, newcomer, rect))
 
 
-def _lurks(unit: Unit) -> bool:
+def lurks(unit: Unit) -> bool:
     return "lurks" in unit.kit.own
 
 
 def _put(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
-    if _lurks(unit):
+    rect = unit.rect_at(to, facing)
+    # A referee may have hidden another side's unit in this zone.
+    for other in hiding.lurking_near(fray, rect, 0):
+        hiding.make_way(fray, other, fray.battle.rows, rect)
+    if not movement.is_vacant(fray.battle, unit, rect):
+        fray.emit(events.LeftBehind(unit.id))
+        return
+    if lurks(unit):
         hiding.hide(fray, unit)
         hiding.creep(fray, unit, to, facing)
     else:
@@ -98,7 +109,7 @@ def deploy(fray: Fray, seat: int, order: Deploy) -> Refusal | None:
         return unit
     if isinstance(place := check_place(fray.battle, unit, order), Refusal):
         return place
-    fray.play.is_secret = _lurks(unit)
+    fray.play.is_secret = lurks(unit)
     _put(fray, unit, *place)
     begin_if_ready(fray)
     return None
@@ -114,7 +125,7 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
     units = sorted(
         (battle.units[unit] for unit in reserve),
         key=lambda u: (
-            _lurks(u) and "crewed" not in u.profile.tags,
+            lurks(u) and "crewed" not in u.profile.tags,
             u.domain != "sea",
             -u.profile.size[0] * u.profile.size[1],
         ),
@@ -125,12 +136,12 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
         if unit.aboard is not None:
             continue
         shape = (unit.profile.size, unit.domain)
-        if _lurks(unit):
+        if lurks(unit):
             rect = _secret_place(fray, unit)
         else:
             if shape not in scans:
                 scans[shape] = free_places(battle, unit, openly=True)
-            rect = next((rect for rect in scans[shape] if _is_cleared(fray, rect)), None)
+            rect = next((rect for rect in scans[shape] if _is_cleared(fray, unit, rect)), None)
         if rect is None:
             fray.emit(events.LeftBehind(unit.id))
         else:
@@ -141,9 +152,9 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
     return None
 
 
-def _is_cleared(fray: Fray, rect: Rect) -> bool:
+def _is_cleared(fray: Fray, unit: Unit, rect: Rect) -> bool:
     """Hidden friends make way in secret, since a gap in the ranks would betray them."""
-    for friend in hiding.lurking_near(fray, rect, 0):
+    for friend in [one for one in hiding.lurking_near(fray, rect, 0) if one.side == unit.side]:
         if (elsewhere := _secret_place(fray, friend, rect)) is None:
             return False
         facing = forward(fray.battle.setup.map, friend.side)

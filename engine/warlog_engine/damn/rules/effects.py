@@ -5,6 +5,7 @@ onlookers, in the order that they were mustered.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -14,9 +15,9 @@ from warlog_engine.damn import abilities as fx
 from warlog_engine.damn import events
 from warlog_engine.damn.profiles import SHOTS
 from warlog_engine.damn.rules import (
+    actions,
     aiming,
     attacks,
-    bonuses,
     checks,
     cohesion,
     combat,
@@ -26,6 +27,7 @@ from warlog_engine.damn.rules import (
     moments,
     morale,
     mustering,
+    phases,
     pools,
     terrain,
 )
@@ -33,7 +35,7 @@ from warlog_engine.damn.rules.aiming import Deed
 from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.state import TICKS_PER_ROUND, Unit
-from warlog_engine.squares import Rect, offset, within
+from warlog_engine.squares import Rect, distance_squared, offset, within
 from warlog_engine.vocabulary import pool_size
 
 E = TypeVar("E", bound=fx.Effect)
@@ -51,7 +53,11 @@ class Cast(Struct, frozen=True):
     aim: Rect
     is_area: bool = False
     path: Sequence[Rect] = ()
-    parts: list[Deed] | None = None
+    parts: Sequence[Deed] = ()
+    reach: int | None = None
+    """Of a trigger that picks units by their distance."""
+    unshielded: frozenset[str] = frozenset()
+    """Those that it may not make untargetable."""
 
 
 _DO: dict[type[fx.Effect], Callable[[Cast, Any, list[Unit]], None]] = {}
@@ -73,20 +79,32 @@ def perform(fray: Fray, deed: Deed, action: fx.Action) -> None:
     rule = order.using or ""
     if not is_discreet(action):
         hiding.reveal(fray, [at.unit])
-    hostile = aiming.is_hostile(action)
+    # Attacks that it is made of see to their own checks and triggers.
+    hostile = actions.is_hostile(action) and not deed.parts
     enemy = next((unit for unit in deed.units if unit.side != at.unit.side), None)
     if hostile and enemy is not None and not morale.dares(fray, at.unit, enemy):
         fray.emit(events.Thwarted(at.unit.id))
         return
-    fray.emit(events.Used(at.unit.id, rule, order.target, order.at))
+    is_cut_short = action.aim == "place" and bool(hiding.lurking_near(fray, deed.aim, 0))
+    fray.play.is_secret |= is_cut_short
+    fray.emit(events.Used(at.unit.id, rule, order.target, None if is_cut_short else order.at))
     units = deed.units
     if who.within is not None and who.side in ("enemies", "all"):
-        centre = deed.aim if who.of == "aim" else at.rect
-        hiding.reveal(fray, aiming.harmable(_lurking(fray, at.unit, who, centre)))
+        found = _lurking(fray, at.unit, who, deed.aim if who.of == "aim" else at.rect)
+        hiding.reveal(
+            fray, aiming.exposed(at, found) if who.of == "aim" else aiming.harmable(found)
+        )
         units = aiming.select(at, who, deed.aim)
-    if hostile and not deed.parts:
+    if hostile:
         fray.offend(at.unit, units, is_attack=not isinstance(action.effects[0], fx.Enact))
-    cast = Cast(fray, at, rule, deed.aim, who.within is not None, parts=deed.parts)
+    parts = [
+        replace(part, facing=deed.facing) if part.at.unit is at.unit else part
+        for part in deed.parts or ()
+    ]
+    unshielded = frozenset(unit.id for unit in units if actions.was_shielded(fray.battle, unit))
+    cast = Cast(
+        fray, at, rule, deed.aim, who.within is not None, parts=parts, unshielded=unshielded
+    )
     _apply(cast, action.effects, units)
     if hostile and at.unit.health:
         fray.react("fired", at)
@@ -139,7 +157,14 @@ def _fire(fray: Fray, rule: str, trigger: fx.Trigger, at: Moment, path: Sequence
     if ability.uses and not ability.weapon:
         fray.emit(events.Used(unit.id, rule))
     weapon = fx.Weapon(range=1, tags=unit.kit.weapon.tags)
-    cast = Cast(fray, replace(at, using=rule, weapon=weapon), rule, rect, path=path)
+    cast = Cast(
+        fray,
+        replace(at, using=rule, weapon=weapon),
+        rule,
+        rect,
+        path=path,
+        reach=trigger.who.within,
+    )
     _apply(cast, trigger.effects, units)
 
 
@@ -149,10 +174,7 @@ def blast_of(at: Moment, effect: fx.Harm, units: list[Unit], is_area: bool) -> p
 
 @_does(fx.Harm)
 def _harm(cast: Cast, effect: fx.Harm, units: list[Unit]) -> None:
-    combat.land(cast.fray, cast.at, blast_of(cast.at, effect, units, cast.is_area), cast.rule)
-    if not cast.fray.is_reacting:
-        for unit in units:
-            morale.note_attack(cast.fray, cast.at, unit)
+    combat.blast(cast.fray, cast.at, blast_of(cast.at, effect, units, cast.is_area), cast.rule)
 
 
 @_does(fx.Heal)
@@ -171,7 +193,11 @@ def _heal(cast: Cast, effect: fx.Heal, units: list[Unit]) -> None:
 
 @_does(fx.Boost)
 def _boost(cast: Cast, effect: fx.Boost, units: list[Unit]) -> None:
-    marks.give(cast.fray, units, cast.rule, effect.gives, effect.turns, effect.when)
+    barred = cast.unshielded if actions.shields(effect) else ()
+    rest: fx.Gives = {stat: amount for stat, amount in effect.gives.items() if stat != "immune"}
+    for gives, are_barred in ((effect.gives, False), (rest, True)):
+        bearers = [unit for unit in units if (unit.id in barred) == are_barred]
+        marks.give(cast.fray, bearers, cast.rule, gives, effect.turns, effect.when)
 
 
 @_does(fx.Unmark)
@@ -216,7 +242,7 @@ def _slay(cast: Cast, _: fx.Slay, units: list[Unit]) -> None:
 
 @_does(fx.Push)
 def _push(cast: Cast, effect: fx.Push, units: list[Unit]) -> None:
-    for unit in (one for one in units if "structure" not in one.profile.tags):
+    for unit in (one for one in units if not one.profile.is_structure):
         across, down = offset(cast.aim, cast.fray.battle.rect(unit))
         way = (across, down) if effect.inches > 0 else (-across, -down)
         # A pull ends at its centre.
@@ -239,9 +265,7 @@ def _summon(cast: Cast, effect: fx.Summon, _: list[Unit]) -> None:
     fray, summoner = cast.fray, cast.at.unit
     battle = fray.battle
     profile = battle.forces[summoner.owner].summons[effect.unit]
-    for _index in range(
-        min(effect.count, aiming.MOST_SUMMONS - aiming.living_summons(battle, summoner))
-    ):
+    for _index in range(min(effect.count, actions.summons_left(battle, summoner))):
         recruit = mustering.recruit(battle, summoner.side, profile, 1)
         # A stand-in of the same shape, to find a place before anything is logged.
         shape = replace(summoner, id="", profile=profile, airborne=False)
@@ -263,6 +287,7 @@ def _control(cast: Cast, _: fx.Control, units: list[Unit]) -> None:
 def _hide(cast: Cast, effect: fx.Hide, units: list[Unit]) -> None:
     # A borrowed unit would take its secret back to the other side.
     seen = [unit for unit in units if not unit.hidden and unit.seat == unit.owner]
+    seen = [unit for unit in seen if unit.id not in cast.unshielded]
     for unit in seen:
         hiding.hide(cast.fray, unit)
     if effect.for_a_round:
@@ -309,37 +334,40 @@ def _revive(cast: Cast, _: fx.Revive, units: list[Unit]) -> None:
 
 @_does(fx.FreeAttack)
 def _free_attack(cast: Cast, _: fx.FreeAttack, units: list[Unit]) -> None:
-    fray, unit = cast.fray, cast.at.unit
-    battle, own = fray.battle, unit.kit.abilities[cast.rule].weapon
-    if "stunned" in unit.conditions or bonuses.has(battle, unit, "no_attack"):
-        return
+    battle, unit = cast.fray.battle, cast.at.unit
     for foe in units:
-        rule, weapon = (cast.rule, own) if own else (None, unit.kit.weapon)
-        at = Moment(battle, unit, battle.rect(unit), foe, battle.rect(foe), weapon, rule)
-        fray.emit(events.Used(unit.id, cast.rule, foe.id))
-        combat.strike(fray, at, attacks.blow_of(at, [foe]))
+        if not (battle.is_present(unit) and battle.is_present(foe)):
+            continue
+        # On the move, it strikes from where it passes nearest.
+        distance = partial(distance_squared, battle.rect(foe))
+        standing = min(cast.path, key=distance, default=battle.rect(unit))
+        deed = aiming.check_free_attack(battle, unit, standing, foe, cast.rule, cast.reach)
+        if isinstance(deed, Deed):
+            attacks.attack(cast.fray, [deed])
 
 
 @_does(fx.Volley)
 def _volley(cast: Cast, _effect: fx.Volley, _: list[Unit]) -> None:
-    for index, deed in enumerate(cast.parts or ()):
-        if deed.at.unit.health and all(cast.fray.battle.is_present(unit) for unit in deed.units):
-            attacks.announce(cast.fray, deed)
-            if attacks.close_in(cast.fray, deed):
-                combat.strike(cast.fray, deed.at, attacks.half_of(deed, cast.rule, first=not index))
+    for index, part in enumerate(cast.parts):
+        half = partial(attacks.half, rule=cast.rule, first=not index)
+        if (deed := attacks.again(part)) and not attacks.attack(cast.fray, [deed], half):
+            return
 
 
 @_does(fx.Coordinate)
 def _coordinate(cast: Cast, _effect: fx.Coordinate, _: list[Unit]) -> None:
-    parts = cast.parts or []
-    for deed in parts:
-        attacks.announce(cast.fray, deed)
-    # A helper that is shot down on its way in adds nothing.
-    left = [deed for deed in parts if attacks.close_in(cast.fray, deed)]
-    if left and all(cast.fray.battle.is_present(unit) for unit in left[0].units):
-        combat.strike(cast.fray, left[0].at, attacks.combined(left, cast.rule))
-    for deed in parts:
-        marks.end_turn(cast.fray, deed.at.unit)
+    """Each of the two has a whole turn, and one that its start spoils adds nothing."""
+    fray, begun, ready = cast.fray, [], []
+    for part in cast.parts:
+        if fray.battle.is_present(helper := part.at.unit) and fray.battle.result is None:
+            begun.append(helper)
+            ready += [part] * phases.open_turn(fray, helper)
+    fray.acting.update(helper.id for helper in begun)
+    able = [deed for part in ready if (deed := attacks.again(part))]
+    if able and fray.battle.result is None:
+        attacks.attack(fray, able, partial(attacks.combined, rule=cast.rule))
+    for helper in begun:
+        phases.close_turn(fray, helper)
 
 
 @_does(fx.Board)

@@ -45,8 +45,8 @@ class Fray:
         self.battle, self.play, self.emit = battle, play, play.emit
         self._reactor, self._unfold = reactor, unfold
         self.is_reacting = self.is_unfolding = self.is_between_rounds = self.is_overrun = False
-        self.acting: Unit | None = None
-        """The unit whose turn is under way, and too far gone for anything to count against it."""
+        self.acting = set[str]()
+        """Units whose turns are under way, and too far gone for anything to count against them."""
         self.happenings = deque[Happening]()
         self.effort = 0
 

@@ -1,31 +1,18 @@
-"""Orders for many units at once, and how a unit carries one out by itself."""
-
-from itertools import count
-
-from msgspec.structs import replace
+"""Orders for many units at once. Each unit then takes a turn that it could have been given."""
 
 from warlog_engine.damn import events
-from warlog_engine.damn.abilities import Weapon
 from warlog_engine.damn.commands import EVERY_KIND, LARGEST_GROUP, Group, Standing
 from warlog_engine.damn.events import Order
-from warlog_engine.damn.offers import previews
-from warlog_engine.damn.rules import aiming, moments, movement, paths, pools, rounds, terrain, turns
-from warlog_engine.damn.rules.aiming import Aim, Deed
+from warlog_engine.damn.rules import phases, rounds, tactics, terrain, turns
 from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.rules.movement import Move
-from warlog_engine.damn.rules.paths import Route
-from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, contains, distance_squared, within
+from warlog_engine.squares import contains
 from warlog_engine.text import quoted
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
 
 TURNS_PER_COMMAND = 60
 """Standing orders pause after this many, to bound a record's size and the time that it takes."""
-_TARGETS_TRIED = 6
-_ERRANDS_TRIED = 60
-_PLACES_TRIED = 150
 
 
 def _check_orders(battle: Battle, seat: int, order: str | None, to: Cell | None) -> Refusal | None:
@@ -65,10 +52,11 @@ def check_standing(battle: Battle, seat: int, order: Standing) -> list[Unit] | R
         return refusal
     units = []
     for name in dict.fromkeys(order.units):
-        if isinstance(unit := turns.own_unit(battle, seat, name), Refusal):
-            return unit
+        if (unit := battle.units.get(name)) is None or not unit.health:
+            return Refusal("unknown_unit", f"There is no unit {quoted(name)} in play.")
         if unit.owner != seat:
-            return Refusal("not_your_unit", f"{unit.name} is yours for one turn only.")
+            why = "is yours for one turn only" if unit.seat == seat else "is not yours to command"
+            return Refusal("not_your_unit", f"{unit.name} {why}.")
         units.append(unit)
     mine = (battle.units[id] for id in battle.forces[seat].units)
     return _of_kind(units or [unit for unit in mine if unit.health], order.kind)
@@ -101,9 +89,9 @@ def set_standing(fray: Fray, seat: int, order: Standing) -> Refusal | None:
     if isinstance(units := check_standing(battle, seat, order), Refusal):
         return units
     given = None if order.order is None or order.order == "none" else Order(order.order, order.to)
-    # An order says where hidden units are heading.
-    fray.play.is_secret = battle.can_hide
-    audience = battle.team(battle.forces[seat].side) if battle.can_hide else None
+    # An order says where hidden units are heading, and those that something hidden may stop.
+    fray.play.is_secret = battle.has_secrets
+    audience = battle.team(battle.forces[seat].side) if battle.has_secrets else None
     fray.emit(events.StandingSet([unit.id for unit in units], given), audience)
     fray.emit(events.CarriedOn(seat, given is not None))
     return None
@@ -130,112 +118,14 @@ def act(fray: Fray, orders: list[tuple[Unit, Order]]) -> None:
     for unit, order in orders:
         if unit.id not in ready or rounds.is_decided(battle):
             continue
-        if battle.active is not None or turns.open_turn(fray, unit):
+        if battle.active is not None or phases.open_turn(fray, unit):
             if battle.setup.movement == "rolled" and order.kind != "hold" and not battle.active:
                 turns.stay_active(fray, unit)
-            turns.carry_out(fray, unit, _plan(battle, unit, order))
-        turns.close_turn(fray, unit)
+            turn = tactics.turn_for(battle, unit, order)
+            # Stepping round a hidden friend would show the enemy where it is.
+            plan = turns.check_plan(battle, unit, turn, openly=not unit.hidden)
+            if isinstance(plan, Refusal):
+                raise RuntimeError(f"a group order came to an illegal turn: {plan.message}")
+            turns.carry_out(fray, unit, plan)
+        phases.close_turn(fray, unit)
     rounds.advance(fray)
-
-
-def _plan(battle: Battle, unit: Unit, order: Order) -> turns.Plan:
-    stay = Move(battle.rect(unit), unit.facing)
-    deed = None if order.kind == "advance" else _best_attack(battle, unit, stay)
-    move = stay
-    if deed is None and order.kind != "hold":
-        goal, gap = _goal(battle, unit, order)
-        move = _approach(battle, unit, goal, gap) if goal else stay
-        deed = _errand(battle, unit, move) if order.kind == "advance" else None
-        deed = deed or _best_attack(battle, unit, move)
-    if deed is None and unit.ammo == 0:
-        reload = aiming.check_deed(battle, unit, move.rect, move is not stay, Aim("resupply"))
-        deed = reload if isinstance(reload, Deed) else None
-    return turns.Plan(move, deed)
-
-
-def _errand(battle: Battle, unit: Unit, move: Move) -> Deed | None:
-    """The scenario's action that is most advised, if any is."""
-    moved = bool(move.route.cost)
-    deeds = (
-        deed
-        for rule in sorted(battle.plot.rules_on.get("action", ()), key=lambda one: -one.worth)
-        for deed in previews.deeds(battle, unit, move.rect, moved, rule.key, _ERRANDS_TRIED)
-    )
-    return next((deed for deed in deeds if advice.on_deed(deed) > 0), None)
-
-
-def _weapons(unit: Unit) -> list[tuple[str | None, Weapon]]:
-    """Strongest first. Those with only a few uses are left to the player."""
-    found = [(rule, a.weapon) for rule, a in unit.kit.abilities.items() if a.weapon and not a.uses]
-    weapons: list[tuple[str | None, Weapon]] = [(None, unit.kit.weapon), *found]
-    return sorted(weapons, key=lambda pair: -pools.weapon_dice(unit, pair[1]) - pair[1].pierce)
-
-
-def _goal(battle: Battle, unit: Unit, order: Order) -> tuple[Rect | None, int]:
-    if order.kind == "advance" and (
-        goal := (*order.to, 1, 1) if order.to else advice.goal(battle, unit)
-    ):
-        return goal, 0
-    here, reach = battle.rect(unit), 0 if unit.ammo == 0 else _weapons(unit)[0][1].range
-    enemies = (
-        rect
-        for id, rect in battle.places.rects.items()
-        if _is_quarry(battle, unit, battle.units[id])
-        and (reach or unit.airborne or not battle.units[id].airborne)
-    )
-    nearest = min(enemies, key=lambda rect: distance_squared(here, rect), default=None)
-    gap = aiming.range_of(battle, reach)
-    # If it is in range and still has no shot, something is in the way.
-    return nearest, 1 if nearest and within(here, nearest, gap) else gap
-
-
-def _is_quarry(battle: Battle, unit: Unit, other: Unit) -> bool:
-    is_plain = battle.setup.script is None
-    return other.side != unit.side and (is_plain or advice.on_enemy(battle, unit.side, other) >= 0)
-
-
-def _approach(battle: Battle, unit: Unit, goal: Rect, gap: int) -> Move:
-    """Greedy, and cut short, since hundreds of units may do this in a round."""
-    here, can = battle.rect(unit), movement.mobility(battle, unit)
-    if not can.reach or within(here, goal, gap):
-        return Move(here, unit.facing)
-    size, flattens, tried = here[2:], can.gait.flattens, count()
-    # For a goal that stays put, the way round obstacles is worked out once and kept.
-    field = paths.steps_to(battle.rows, replace(can.gait, ease=0), goal) if gap == 0 else {}
-
-    def distance(cell: Cell, _cost: int = 0) -> int:
-        return (field.get(cell, 0) << 16) + distance_squared((*cell, *size), goal)
-
-    def is_fit(cell: Cell) -> bool:
-        rect = (*cell, *size)
-        is_free = movement.has_room if unit.hidden else movement.seems_free
-        return is_free(battle, unit, rect, flattens=flattens) and (
-            not can.only_to_cover or movement.is_cover(battle, unit, rect)
-        )
-
-    def is_done(cell: Cell) -> bool:
-        return next(tried) > _PLACES_TRIED or (within((*cell, *size), goal, gap) and is_fit(cell))
-
-    search = movement.search(battle, unit, can.gait, can.reach)
-    found = search.run(here[:2], distance, is_done, prunes=False)
-    ranked = sorted(found, key=lambda cell: (distance(cell), found[cell].cost))
-    to = next(cell for cell in ranked if cell == here[:2] or is_fit(cell))
-    rect = (*to, *size)
-    route = Route(found[to].cost, found[to].wades, search.path_to(to))
-    return Move(rect, movement.natural_facing(unit, here, rect), route, flattens)
-
-
-def _best_attack(battle: Battle, unit: Unit, move: Move) -> Deed | None:
-    for rule, weapon in _weapons(unit):
-        about = moments.near(battle, move.rect, aiming.range_of(battle, weapon.range))
-        enemies = [other for other in about if _is_quarry(battle, unit, other)]
-        enemies.sort(key=lambda other: distance_squared(move.rect, battle.rect(other)))
-        enemies = sorted(enemies[:_TARGETS_TRIED], key=lambda e: e.profile.armor + e.health)
-        for enemy in sorted(enemies, key=lambda e: -advice.on_enemy(battle, unit.side, e)):
-            aim = Aim(rule, at=battle.rect(enemy)[:2]) if weapon.area else Aim(rule, enemy.id)
-            deed = aiming.check_deed(battle, unit, move.rect, bool(move.route.cost), aim)
-            if isinstance(deed, Deed) and all(
-                _is_quarry(battle, unit, other) for other in deed.units
-            ):
-                return deed
-    return None

@@ -1,14 +1,18 @@
 """Everything that touches the true place of a hidden unit, and so of anyone who meets one."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Literal
 
 from warlog_engine.damn import events
-from warlog_engine.damn.rules import movement, paths
+from warlog_engine.damn.rules import movement, paths, terrain
 from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.state import Unit
-from warlog_engine.squares import Facing, Rect, within
+from warlog_engine.squares import Facing, Rect, grown, squares, within
 from warlog_engine.view import Cell
+
+_WAY_OUT = (3, 120)
+"""Inches: a near search, and then the whole table."""
 
 
 def hide(fray: Fray, unit: Unit) -> None:
@@ -26,6 +30,23 @@ def reveal(fray: Fray, units: Iterable[Unit]) -> None:
             fray.emit(events.Placed(unit.id, fray.battle.rect(unit)[:2], unit.facing, "revealed"))
             for key in [key for key, mark in unit.marks.items() if "veiled" in mark.gives]:
                 fray.emit(events.Marked([unit.id], key))
+
+
+def make_way(fray: Fray, unit: Unit, rows: tuple[str, ...], avoiding: Rect | None = None) -> None:
+    """A hidden unit slips to the nearest free place on that ground. With none it is revealed."""
+    battle, here = fray.battle, fray.battle.rect(unit)
+    for inches in _WAY_OUT:
+        cells = squares(grown(here, inches, terrain.bounds(rows)))
+        for cell in sorted(cells, key=partial(paths.shortest, here[:2])):
+            rect = unit.rect_at(cell)
+            if (
+                terrain.can_stand(rows, rect, unit.domain)
+                and not (avoiding and within(rect, avoiding, 0))
+                and {*battle.places.near(rect), *battle.lairs.near(rect)} <= {unit.id}
+            ):
+                creep(fray, unit, cell, unit.facing)
+                return
+    reveal(fray, [unit])
 
 
 def lurking_near(fray: Fray, rect: Rect, inches: int) -> list[Unit]:

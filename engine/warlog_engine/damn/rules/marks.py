@@ -30,7 +30,7 @@ def douse(fray: Fray, unit: Unit) -> None:
 def afflict(fray: Fray, unit: Unit, condition: Condition, turns: int, rule: str) -> None:
     if condition in FIERY and _is_in_water(fray.battle, unit):
         return
-    mid_turn = turns > 0 and unit is fray.acting and condition not in LASTING
+    mid_turn = turns > 0 and unit.id in fray.acting and condition not in LASTING
     if turns + mid_turn > unit.conditions.get(condition, 0):
         fray.emit(events.ConditionSet(unit.id, condition, turns + mid_turn, rule, mid_turn))
 
@@ -68,7 +68,7 @@ def give(
         _mark(fray, units, part, Mark(rule, guard, when, until=until))
     if rest := {stat: amount for stat, amount in gives.items() if stat not in DEFENSIVE}:
         for extra in (0, 1):
-            bearers = [unit for unit in units if (unit is fray.acting) == extra]
+            bearers = [unit for unit in units if (unit.id in fray.acting) == extra]
             _mark(fray, bearers, key, Mark(rule, rest, when, turns + extra))
 
 

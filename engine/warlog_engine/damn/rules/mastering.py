@@ -8,7 +8,7 @@ from warlog_engine.damn import commands, events
 from warlog_engine.damn.abilities import Condition
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.profiles import Line
-from warlog_engine.damn.rules import arrivals, checks, combat, hiding, landscape, movement
+from warlog_engine.damn.rules import arrivals, checks, combat, hiding, landscape, marks, movement
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.terrain import GROUNDS, SYMBOLS
 from warlog_engine.damn.scenarios import table_steps
@@ -59,20 +59,46 @@ def decide(fray: Fray, act: Official) -> Refusal | None:
             return _run_neutrals(fray, act)
         case commands.AdjustCounter():
             return _adjust_counter(fray, act)
-        case commands.RemoveUnit() | commands.AdjustUnit() | commands.CallCheck():
+        case (
+            commands.RemoveUnit()
+            | commands.AdjustUnit()
+            | commands.CallCheck()
+            | commands.HideUnit()
+            | commands.RevealUnit()
+        ):
             unit = fray.battle.units.get(act.unit)
             if unit is None or not (fray.battle.is_present(unit) or unit.aboard):
                 return Refusal("unknown_unit", f"There is no unit {quoted(act.unit)} in play.")
-            if isinstance(act, commands.AdjustUnit):
-                return _adjust(fray, unit, act)
-            if isinstance(act, commands.CallCheck):
-                checks.passes(
-                    fray, unit, checks.Asked(RULE, act.stat, act.difficulty, act.successes)
-                )
-            else:
-                arrivals.remove(fray, unit, RULE)
-            return None
+            return _act_on(fray, unit, act)
     return Refusal("not_allowed", "A unit must be written out before it is logged.")
+
+
+def _act_on(fray: Fray, unit: Unit, act: Official) -> Refusal | None:
+    match act:
+        case commands.AdjustUnit():
+            return _adjust(fray, unit, act)
+        case commands.CallCheck():
+            checks.passes(fray, unit, checks.Asked(RULE, act.stat, act.difficulty, act.successes))
+        case commands.HideUnit():
+            return _hide(fray, unit)
+        case commands.RevealUnit() if not unit.hidden:
+            return Refusal("not_now", f"{unit.name} is not hidden.")
+        case commands.RevealUnit():
+            hiding.reveal(fray, [unit])
+        case _:
+            arrivals.remove(fray, unit, RULE)
+    return None
+
+
+def _hide(fray: Fray, unit: Unit) -> Refusal | None:
+    if unit.hidden:
+        return Refusal("not_now", f"{unit.name} is already hidden.")
+    if unit.aboard is not None:
+        return Refusal("not_now", f"{unit.name} is aboard {unit.aboard}, so hide that.")
+    if unit.seat != unit.owner:
+        return Refusal("not_now", f"{unit.name} cannot hide while another side controls it.")
+    hiding.hide(fray, unit)
+    return None
 
 
 def _reinforce(fray: Fray, act: commands.Reinforce) -> Refusal | None:
@@ -147,12 +173,17 @@ def _adjust(fray: Fray, unit: Unit, act: commands.AdjustUnit) -> Refusal | None:
         return Refusal("incomplete", "Give a new `health`, stat, `condition` or square `to`.")
     if act.to is not None and (refusal := _check_square(fray, unit, act.to)):
         return refusal
-    if act.to is not None:
+    if act.to is not None and unit.hidden:
+        fray.play.is_secret = True
+        hiding.creep(fray, unit, act.to, unit.facing)
+    elif act.to is not None:
         fray.emit(events.Placed(unit.id, act.to, unit.facing, "put"))
     if stats or act.health:
         fray.emit(events.Adjusted(unit.id, act.health or unit.health, stats))
     if act.condition is not None and (act.turns or act.condition in unit.conditions):
         fray.emit(events.ConditionSet(unit.id, act.condition, act.turns, RULE))
+    if act.to is not None or act.condition is not None:
+        marks.douse(fray, unit)
     if act.health == 0:
         combat.hurt(fray, unit, unit.health, RULE)
     return None
@@ -211,6 +242,8 @@ def acts() -> list[Act]:
         Act("place_unit", "Place a unit", place),
         Act("remove_unit", "Remove a unit", (piece,)),
         Act("adjust_unit", "Adjust a unit", adjust),
+        Act("hide_unit", "Hide a unit", (piece,)),
+        Act("reveal_unit", "Reveal a unit", (piece,)),
         Act("set_terrain", "Change terrain", terrain),
         Act(
             "run_neutrals",

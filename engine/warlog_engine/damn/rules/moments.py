@@ -135,8 +135,10 @@ def near(battle: Battle, rect: Rect | None, inches: int) -> Iterator[Unit]:
 
 
 def is_among(who: Who, source: Unit, unit: Unit) -> bool:
-    """By allegiance alone."""
+    """By allegiance alone. What helps friends does nothing for a structure."""
     if unit is source and who.others:
+        return False
+    if who.side in ("own", "allies") and unit.profile.is_structure:
         return False
     match who.side:
         case "own":
@@ -220,9 +222,16 @@ def _near(at: Moment, _: str, inches: str, *kinds: str) -> bool:
     )
 
 
-def _friends(at: Moment, inches: int) -> Iterator[Unit]:
-    unit = at.unit
-    return (o for o in near(at.battle, at.rect, inches) if o.side == unit.side and o is not unit)
+def _by(at: Moment, _: str, inches: str, *kinds: str) -> bool:
+    """A structure or a bystander is no company, unless it is asked for by a tag."""
+    battle, unit = at.battle, at.unit
+    return any(
+        any(kind in other.profile.tags for kind in kinds)
+        if other.is_inert
+        else not kinds or _is(battle, other, battle.rect(other), kinds)
+        for other in near(battle, at.rect, int(inches))
+        if other.side == unit.side and other is not unit
+    )
 
 
 def _enemy_within(at: Moment, _: str, inches: str) -> bool:
@@ -279,10 +288,7 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "foe-marked": lambda at, rule: at.foe is not None and f"{rule}/target" in at.foe.marks,
     "in": _in,
     "near": _near,
-    "by": lambda at, _, inches, *kinds: any(
-        not kinds or _is(at.battle, other, at.battle.rect(other), kinds)
-        for other in _friends(at, int(inches))
-    ),
+    "by": _by,
     "enemy-within": _enemy_within,
     "fields": _fields,
     "beyond": lambda at, _, inches: (_gap(at) or 0) > int(inches) ** 2,

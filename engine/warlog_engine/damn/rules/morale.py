@@ -98,7 +98,7 @@ def _pool(battle: Battle, unit: Unit, stress: Stress) -> Pool:
     modifiers = {
         "leader": moments.holds((f"by {NEARBY} leader",), moments.moment(battle, unit)),
         "zeal": stress.need > 1 and "zealous" in unit.profile.tags,
-        "lost_hq": -battle.forces[unit.owner].lost_hq,
+        "lost_hq": -bool(battle.forces[unit.owner].lost_hqs),
         "fear": -2 * stress.fear,
     }
     pool = [("notoriety", moments.notoriety(battle, unit))]
@@ -123,7 +123,7 @@ def check(fray: Fray, unit: Unit, stress: Stress) -> str:
         result = FAILURES[fray.roll(unit, [("failure", 1)], "failure", need=0).result - 1]
     fray.emit(events.MoraleChecked(unit.id, stress.rule, result))
     if result in _PENALTIES:
-        acting, fray.acting = fray.acting, None
+        acting, fray.acting = fray.acting, set()
         marks.give(fray, [unit], result, _PENALTIES[result])
         fray.acting = acting
     elif result == "panic":

@@ -18,6 +18,7 @@ from warlog_engine.vocabulary import Pool, Refusal, pool_size
 Intent = Literal["", "charge", "run"]
 """Some bonuses are only for a move that ends in melee, or in no action at all."""
 
+INTENTS: tuple[Intent, ...] = ("", "run", "charge")
 _HALF_INCHES_PER_M = {"3in": 6, "6in": 12, "1in": 2, "rolled": 6}
 _MOBILITY: frozenset[Stat] = frozenset(
     (
@@ -101,12 +102,18 @@ def routes(
         found = finder.run((x, y), lambda at, cost: cost + paths.shortest(at, goal), goal.__eq__)
         if goal in found:
             found[goal] = replace(found[goal], path=finder.path_to(goal))
-    # However hard the ground, a unit that can move at all can take one straight step.
-    for across, down in paths.ORTHOGONAL if reach else ():
-        step = (x + across, y + down)
-        if step in finder.entries and step not in finder.blocked and step not in found:
-            found[step] = Route(reach, paths.is_wet(finder.entries[step]), (step,))
-    return found
+    steps = one_step(finder, (x, y), reach)
+    return found | {step: route for step, route in steps.items() if step not in found}
+
+
+def one_step(finder: Search, start: Cell, reach: int) -> dict[Cell, Route]:
+    """However hard the ground, a unit that can move at all can take one straight step."""
+    steps = [(start[0] + across, start[1] + down) for across, down in paths.ORTHOGONAL]
+    return {
+        step: Route(reach, paths.is_wet(finder.entries[step]), (step,))
+        for step in steps
+        if reach and step in finder.entries and step not in finder.blocked
+    }
 
 
 def can_stop(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
@@ -115,11 +122,11 @@ def can_stop(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) 
     return terrain.can_stand(battle.rows, rect, unit.domain)
 
 
-def is_vacant(battle: Battle, unit: Unit, rect: Rect) -> bool:
-    """As far as its side knows."""
+def is_vacant(battle: Battle, unit: Unit, rect: Rect, *, openly: bool = False) -> bool:
+    """As far as its side knows, or `openly`, as far as everyone does."""
     if any(other != unit.id for other in battle.places.near(rect)):
         return False
-    lurkers = battle.lairs.near(rect) if battle.lairs.rects else ()
+    lurkers = battle.lairs.near(rect) if battle.lairs.rects and not openly else ()
     return all(other == unit.id or battle.units[other].side != unit.side for other in lurkers)
 
 
@@ -133,7 +140,7 @@ def taken(battle: Battle, unit: Unit, inches: int) -> set[Cell]:
 
 def seems_free(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) -> bool:
     """As far as everyone knows. What the engine places must not step round a hidden friend."""
-    is_clear = all(other == unit.id for other in battle.places.near(rect))
+    is_clear = is_vacant(battle, unit, rect, openly=True)
     return is_clear and can_stop(battle, unit, rect, flattens=flattens)
 
 
@@ -161,7 +168,13 @@ def check_jump(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
 
 
 def check_move(
-    battle: Battle, unit: Unit, to: Cell | None, facing: Facing | None, intent: Intent
+    battle: Battle,
+    unit: Unit,
+    to: Cell | None,
+    facing: Facing | None,
+    intent: Intent,
+    *,
+    openly: bool = False,
 ) -> Move | Refusal:
     here = battle.rect(unit)
     to = to or here[:2]
@@ -174,7 +187,7 @@ def check_move(
     rect, can = unit.rect_at(to, facing), mobility(battle, unit, intent)
     if not can_stop(battle, unit, rect, flattens=can.gait.flattens):
         return Refusal("impassable", f"{unit.name} cannot stand at {to}: check ground and edges.")
-    if not is_vacant(battle, unit, rect):
+    if not is_vacant(battle, unit, rect, openly=openly):
         return Refusal("occupied", f"Another unit is in the way at {to}.")
     if not moving:
         return Move(rect, facing)

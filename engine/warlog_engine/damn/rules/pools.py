@@ -90,10 +90,12 @@ def blast(at: Moment, harm: Harm, victims: list[Unit], *, resisted: bool) -> Blo
     return Blow([(at.using or "damage", harm.dice)], saves)
 
 
-def shelter(battle: Battle, victim: Unit) -> Pool:
+def shelter(battle: Battle, victim: Unit) -> Save:
     """Its armor against what comes from nobody."""
     at = Moment(battle, victim, battle.rect(victim))
-    return _armor(at, victim, bonuses.gather(at, _DEFENCE), Bonuses())
+    defence = bonuses.gather(at, _DEFENCE)
+    twists = Twists(armor_need=SUCCESS - bool(defence.total("easy_armor")))
+    return Save(victim, _armor(at, victim, defence, Bonuses()), twists)
 
 
 def _against(at: Moment, victim: Unit) -> Moment:

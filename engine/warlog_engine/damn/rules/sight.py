@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from warlog_engine.damn.events import Zone
+from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.terrain import GROUNDS, MOUNTAIN, WALL
 from warlog_engine.squares import Rect, line_between, squares, within
 from warlog_engine.view import Cell
@@ -26,7 +27,13 @@ def sees(rows: tuple[str, ...], one: Rect, other: Rect) -> bool:
     return False
 
 
-def is_smoked(zones: Iterable[Zone], one: Rect, other: Rect) -> bool:
+def is_screened(at: Moment, aim: Rect) -> bool:
+    """Whether smoke stops a shot. It does not stop what reaches only adjacent squares."""
+    is_shot = at.weapon is not None and at.weapon.range > 1
+    return is_shot and at.rect is not None and _is_smoked(at.battle.zones.values(), at.rect, aim)
+
+
+def _is_smoked(zones: Iterable[Zone], one: Rect, other: Rect) -> bool:
     """Whether the line between their middles touches smoke, at its ends or on the way."""
     clouds = [zone for zone in zones if zone.smoke]
     if not clouds:

@@ -1,9 +1,12 @@
 """What each kind of ground does."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from warlog_engine.damn.profiles import Domain
 from warlog_engine.squares import Rect, contains, squares, within
+from warlog_engine.view import Cell
 
 
 class Ground(Struct, frozen=True):
@@ -91,6 +94,13 @@ OPEN, MOUNTAIN, WALL = GROUNDS["."], GROUNDS["^"], GROUNDS["#"]
 def symbols_under(rows: tuple[str, ...], rect: Rect) -> str:
     x, y, width, height = rect
     return "".join([row[x : x + width] for row in rows[y : y + height]])
+
+
+def changed(rows: tuple[str, ...], changes: Iterable[tuple[Cell, str]]) -> tuple[str, ...]:
+    grid = [list(row) for row in rows]
+    for (x, y), symbol in changes:
+        grid[y][x] = symbol
+    return tuple(map("".join, grid))
 
 
 def bounds(rows: tuple[str, ...]) -> Rect:

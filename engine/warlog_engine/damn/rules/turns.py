@@ -1,42 +1,35 @@
 """One unit's turn: its opening dice, quick abilities, a move, an action, and the end phase."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_engine.damn import events
-from warlog_engine.damn.abilities import HARMFUL
+from warlog_engine.damn.abilities import HARMFUL, Volley
 from warlog_engine.damn.commands import Activate, Quick, Turn
 from warlog_engine.damn.rules import (
+    actions,
     aiming,
     attacks,
-    cohesion,
-    combat,
     effects,
-    hiding,
-    marks,
+    joint,
     moments,
     morale,
     movement,
+    phases,
     rounds,
-    terrain,
     walking,
 )
 from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.movement import Intent, Move
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Facing
 from warlog_engine.text import quoted
 from warlog_engine.vocabulary import Refusal
-
-COLLAPSE_DICE = 2
-_GAS_TURNS = 3
 
 
 class Plan(Struct, frozen=True):
     move: Move
     deed: Deed | None = None
-    facing: Facing | None = None
-    """If the player has said."""
 
 
 def own_unit(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
@@ -88,31 +81,35 @@ def opens_with_dice(battle: Battle, unit: Unit) -> bool:
 
 
 def intent_of(unit: Unit, order: Turn) -> Intent:
-    if order.action != "attack":
-        return "run" if order.action == "wait" else ""
+    if order.action == "wait":
+        return "run"
+    weapons = [aiming.weapon_of(unit, order.using)]
     ability = unit.kit.abilities.get(order.using or "")
-    weapon = ability.weapon if ability else unit.kit.weapon
-    return "charge" if weapon is not None and weapon.range == 0 else ""
+    if ability and ability.action and isinstance(ability.action.effects[0], Volley):
+        weapons = list(joint.volley_weapons(unit, order.weapon).values())
+    return "charge" if all(weapon and not weapon.range for weapon in weapons) else ""
 
 
-def check_plan(battle: Battle, unit: Unit, order: Turn) -> Plan | Refusal:
-    move = movement.check_move(battle, unit, order.to, order.facing, intent_of(unit, order))
+def check_plan(battle: Battle, unit: Unit, order: Turn, *, openly: bool = False) -> Plan | Refusal:
+    """A move that is made `openly` takes no account of hidden friends."""
+    intent = intent_of(unit, order)
+    move = movement.check_move(battle, unit, order.to, order.facing, intent, openly=openly)
     if isinstance(move, Refusal):
         return move
-    aim = Aim(order.using, order.target, order.at, order.others)
+    aim = Aim(order.using, order.target, order.at, order.others, order.weapon)
     if order.action is None:
         return Refusal("incomplete", 'A turn needs an `action`: "attack", "use" or "wait".')
     if order.action == "wait":
         is_aimed = aim != Aim()
         return Refusal("bad_aim", "A unit that waits aims at nothing.") if is_aimed else Plan(move)
-    deed = aiming.check_deed(battle, unit, move.rect, bool(move.route.cost), aim)
+    deed = actions.check_deed(battle, unit, move.rect, bool(move.route.cost), aim)
     if isinstance(deed, Refusal):
         return deed
     if (deed.action is None) != (order.action == "attack"):
         return Refusal(
             "bad_aim", 'The `action` is "attack" for a weapon, and "use" for an ability.'
         )
-    return Plan(move, deed, order.facing)
+    return Plan(move, replace(deed, facing=order.facing))
 
 
 def check_quick(battle: Battle, unit: Unit, order: Quick) -> Deed | Refusal:
@@ -120,17 +117,21 @@ def check_quick(battle: Battle, unit: Unit, order: Quick) -> Deed | Refusal:
     if order.using is None or (ability is not None and not ability.quick):
         return Refusal("not_quick", "Give `using`: an ability that is quick.")
     aim = Aim(order.using, order.target, order.at)
-    return aiming.check_deed(battle, unit, battle.rect(unit), False, aim)
+    return actions.check_deed(battle, unit, battle.rect(unit), False, aim)
+
+
+def check_activate(battle: Battle, seat: int, order: Activate) -> Unit | Refusal:
+    unit = check_actor(battle, seat, order.unit)
+    if isinstance(unit, Unit) and battle.active is not None:
+        return Refusal("unit_not_ready", f"{unit.name} has already begun its turn.")
+    return unit
 
 
 def activate(fray: Fray, seat: int, order: Activate) -> Refusal | None:
-    unit = check_actor(fray.battle, seat, order.unit)
-    if isinstance(unit, Refusal):
+    if isinstance(unit := check_activate(fray.battle, seat, order), Refusal):
         return unit
-    if fray.battle.active is not None:
-        return Refusal("unit_not_ready", f"{unit.name} has already begun its turn.")
     fray.play.is_secret = unit.hidden
-    if open_turn(fray, unit):
+    if phases.open_turn(fray, unit):
         stay_active(fray, unit)
     else:
         _finish(fray, unit)
@@ -146,7 +147,7 @@ def quick(fray: Fray, seat: int, order: Quick) -> Refusal | None:
     unit = deed.at.unit
     fray.play.is_secret = unit.hidden
     if battle.active is None:
-        if not open_turn(fray, unit):
+        if not phases.open_turn(fray, unit):
             _finish(fray, unit)
             return None
         stay_active(fray, unit)
@@ -167,7 +168,7 @@ def take_turn(fray: Fray, seat: int, order: Turn) -> Refusal | None:
     if isinstance(plan, Refusal):
         return plan
     fray.play.is_secret, before = unit.hidden, fray.logged
-    if battle.active is not None or open_turn(fray, unit):
+    if battle.active is not None or phases.open_turn(fray, unit):
         if fray.logged != before:
             plan = check_plan(battle, unit, order)
         if isinstance(plan, Refusal):
@@ -180,26 +181,6 @@ def take_turn(fray: Fray, seat: int, order: Turn) -> Refusal | None:
     return None
 
 
-def open_turn(fray: Fray, unit: Unit) -> bool:
-    """False if that is the end of it."""
-    battle = fray.battle
-    marks.douse(fray, unit)
-    for condition, dice in HARMFUL.items() if unit.conditions else ():
-        if condition in unit.conditions:
-            combat.suffer(fray, unit, condition, dice)
-    clouds = moments.zones_over(battle, battle.places.rects.get(unit.id)) if battle.zones else ()
-    for rule, dice in {z.rule: z.dice for z in clouds if z.dice and z.side != unit.side}.items():
-        combat.suffer(fray, unit, rule, dice)
-    if unit.health:
-        fray.react("turn_start", moments.moment(battle, unit))
-    if unit.health:
-        fray.reach("turn_start", unit)
-    if not unit.health or unit.seat != battle.to_act or battle.result is not None:
-        return False
-    stress = morale.owed(battle, unit) if battle.setup.rules else None
-    return stress is None or morale.check(fray, unit, stress) != "panic"
-
-
 def stay_active(fray: Fray, unit: Unit) -> None:
     can, rolled, dice = movement.mobility(fray.battle, unit), 0, 0
     if can.reach is None:
@@ -210,62 +191,30 @@ def stay_active(fray: Fray, unit: Unit) -> None:
 
 def carry_out(fray: Fray, unit: Unit, plan: Plan) -> None:
     battle, deed = fray.battle, plan.deed
-    fray.acting = unit
+    fray.acting.add(unit.id)
     moved, is_upset = walking.walk(fray, unit, plan.move)
     if not battle.is_present(unit) or battle.result is not None:
         return
     if deed is not None:
         again = (
-            aiming.check_deed(battle, unit, battle.rect(unit), moved, deed.order)
+            actions.check_deed(battle, unit, battle.rect(unit), moved, deed.order)
             if is_upset
             else deed
         )
-        _do(fray, unit, again, None if is_upset else plan.facing)
+        _do(fray, unit, again)
     elif moved:
         fray.react("ran", moments.moment(battle, unit))
 
 
-def _do(fray: Fray, unit: Unit, deed: Deed | Refusal, facing: Facing | None = None) -> None:
+def _do(fray: Fray, unit: Unit, deed: Deed | Refusal) -> None:
     if isinstance(deed, Refusal):
         fray.emit(events.Thwarted(unit.id))
     elif deed.action is not None:
         effects.perform(fray, deed, deed.action)
     else:
-        attacks.attack(fray, deed, facing)
-
-
-def close_turn(fray: Fray, unit: Unit) -> None:
-    battle = fray.battle
-    fray.acting = unit
-    if battle.plot.snares and battle.is_present(unit):
-        walking.tread(fray, unit)
-    fray.unfold()
-    if battle.is_present(unit):
-        marks.douse(fray, unit)
-        if "hazards" in battle.setup.rules and not unit.airborne:
-            _face_hazards(fray, unit)
-        at = moments.moment(battle, unit)
-        if "scorched" in unit.conditions and moments.holds(("covered",), at):
-            marks.relieve(fray, unit, ("scorched",), "cover")
-        if unit.health:
-            fray.react("turn_end", at)
-        if unit.health:
-            fray.reach("turn_end", unit)
-        cohesion.check_isolation(fray, unit)
-    fray.acting = None
-    marks.end_turn(fray, unit)
-
-
-def _face_hazards(fray: Fray, unit: Unit) -> None:
-    for ground in terrain.grounds_of(fray.battle.rows, fray.battle.rect(unit)):
-        if ground.id in ("gas", "ruins") and unit.health:
-            hiding.reveal(fray, [unit])
-            if ground.id == "gas":
-                marks.afflict(fray, unit, "poisoned", _GAS_TURNS, ground.id)
-            elif fray.roll(unit, [(ground.id, 1)], "collapse", need=0).result == 1:
-                combat.suffer(fray, unit, ground.id, COLLAPSE_DICE)
+        attacks.attack(fray, [deed])
 
 
 def _finish(fray: Fray, unit: Unit) -> None:
-    close_turn(fray, unit)
+    phases.close_turn(fray, unit)
     rounds.advance(fray)

@@ -43,7 +43,12 @@ def wander(fray: Fray, unit: Unit, inside: Rect) -> None:
 
 
 def _roll_inches(fray: Fray, unit: Unit) -> int:
-    if not fray.battle.is_present(unit) or "stunned" in unit.conditions:
+    # A scenario's own `no_move` is how it keeps a player from steering the unit.
+    is_prone = any(
+        mark.gives.get("no_move") and mark.rule not in fray.battle.plot.printed
+        for mark in unit.marks.values()
+    )
+    if not fray.battle.is_present(unit) or "stunned" in unit.conditions or is_prone:
         return 0
     hiding.reveal(fray, [unit])
     return fray.roll(unit, movement.mobility(fray.battle, unit).pool, "movement", need=0).result

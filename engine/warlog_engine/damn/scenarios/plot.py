@@ -5,7 +5,16 @@ from typing import Any, Self, cast
 from msgspec import Struct, field
 
 from warlog_engine.damn.abilities import Ability, Action, Bonus, Enact, Gives, Who
-from warlog_engine.damn.scenarios.script import Counter, Occasion, Printed, Rule, Script, Trap, Zone
+from warlog_engine.damn.scenarios.script import (
+    Counter,
+    Occasion,
+    Printed,
+    Rule,
+    Script,
+    Trap,
+    Zone,
+    dealt_in,
+)
 from warlog_engine.view import NEUTRAL, SIDE_NAMES, Cell
 
 FOR_GOOD = 1000
@@ -144,10 +153,12 @@ def _ability(rule: Rule) -> Ability:
     if rule.on != "action":
         bonus = Bonus(cast(Gives, rule.gives), applies)
         return Ability(rule.name, rule.text, "rule", bonuses=(bonus,))
-    action = Action((Enact(),))
+    attacks = any(dealt_in(rule.then))
+    effects = (Enact(attacks, attacks and not rule.is_melee),)
+    action = Action(effects)
     if rule.target is not None:
         whom = Who("target")
         action = Action(
-            (Enact(),), whom, "ally" if rule.friendly else "enemy", rule.range, on=rule.target
+            effects, whom, "ally" if rule.friendly else "enemy", rule.range, on=rule.target
         )
     return Ability(rule.name, rule.text, "rule", quick=rule.quick, when=applies, action=action)

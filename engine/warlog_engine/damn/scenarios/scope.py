@@ -7,11 +7,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.damn.abilities import When
-from warlog_engine.damn.rules import hiding, moments, terrain
+from warlog_engine.damn.rules import aiming, attacks, hiding, moments, terrain
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.scenarios import events, facts
-from warlog_engine.damn.scenarios.script import OnUnits, Printed, Step
+from warlog_engine.damn.scenarios.script import (
+    Harm,
+    If,
+    OnUnits,
+    Printed,
+    Rule,
+    Somewhere,
+    Step,
+    dealt_in,
+)
 from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.squares import Rect, squares, within
 from warlog_engine.view import NEUTRAL, Cell
@@ -35,6 +44,8 @@ class Scope(Struct, frozen=True):
     zone: str = ""
     giver: int | None = None
     """The seat that gave the order, if it is one."""
+    has_attacked: bool = False
+    """Its unit has begun the attack that these steps make."""
 
     @property
     def battle(self) -> Battle:
@@ -67,7 +78,19 @@ class Scope(Struct, frozen=True):
         """The same rule, now of another unit. The one before becomes the target."""
         rect = self.battle.places.rects.get(unit.id)
         target = self.target if unit is self.unit else self.unit
-        return replace(self, unit=unit, target=target, here=(rect,) if rect else ())
+        here, has_attacked = (rect,) if rect else (), self.has_attacked and unit is self.unit
+        return replace(self, unit=unit, target=target, here=here, has_attacked=has_attacked)
+
+    def of_step(self, step: Step) -> "Scope | None":
+        """With the step's own `role` and `at`. None if there is no such place."""
+        battle, inner = self.battle, self
+        if step.role not in (None, facts.OWN):
+            inner = replace(inner, side=battle.plot.sides[step.role or ""])
+        if step.at is None or step.at == facts.HERE:
+            return inner
+        here = places(battle, step.at, inner.side)
+        zone = step.at if step.at in battle.plot.zones else inner.zone
+        return replace(inner, here=here, zone=zone) if here else None
 
 
 _DO: dict[type[Step], Callable[[Scope, Any], None]] = {}
@@ -81,16 +104,40 @@ def run(scope: Scope, steps: Sequence[Step]) -> None:
     for step in steps:
         if scope.battle.result is not None or not can_afford(scope.fray, 1):
             return
-        inner = scope
-        if step.role not in (None, facts.OWN):
-            inner = replace(inner, side=scope.battle.plot.sides[step.role or ""])
-        if step.at not in (None, facts.HERE):
-            here = places(scope.battle, step.at or "", inner.side)
-            if not here:
-                continue
-            is_zone = step.at in scope.battle.plot.zones
-            inner = replace(inner, here=here, zone=step.at if step.at and is_zone else inner.zone)
+        if (inner := scope.of_step(step)) is None:
+            continue
+        if scope.unit and _may_attack(scope, step):
+            if not _can_attack(scope.rule, scope.unit):
+                if isinstance(step, Harm):
+                    continue
+            elif _has_a_target(inner, step):
+                hiding.reveal(scope.fray, [scope.unit])
+                if not scope.rule.is_melee:
+                    attacks.spend_shot(scope.fray, scope.unit)
+                scope, inner = (replace(one, has_attacked=True) for one in (scope, inner))
         _DO[type(step)](inner, step)
+
+
+def _may_attack(scope: Scope, step: Step) -> bool:
+    """An attack begins with its first die, so that a miss costs a shot too.
+
+    What follows from another attack, or from the unit's own death, is no new one.
+    """
+    rule = scope.rule
+    is_new = isinstance(rule, Rule) and rule.on not in ("attack", "slew", "slain")
+    return is_new and not (scope.has_attacked or isinstance(step, If)) and any(dealt_in([step]))
+
+
+def _can_attack(rule: Printed, unit: Unit) -> bool:
+    return "stunned" not in unit.conditions and (rule.is_melee or not aiming.check_ammo(unit))
+
+
+def _has_a_target(scope: Scope, step: Step) -> bool:
+    if isinstance(step, Harm):
+        return bool(pick(scope, step, flushes=True))
+    return isinstance(step, Somewhere) or any(
+        (inner := scope.of_step(harm)) and pick(inner, harm) for harm in dealt_in([step])
+    )
 
 
 def can_afford(fray: Fray, effort: int) -> bool:

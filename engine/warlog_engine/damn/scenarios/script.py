@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -275,6 +276,20 @@ AnyStep = (
 Steps = Annotated[tuple[AnyStep, ...], Meta(max_length=12)]
 
 
+def dealt_in(steps: Sequence[Step]) -> Iterator[Harm]:
+    """The harm among these steps that their own unit deals. With any, they are an attack."""
+    for step in steps:
+        match step:
+            case Harm(dealt=True):
+                yield step
+            case Roll():
+                yield from dealt_in([one for result in step.table for one in result.then])
+            case Somewhere():
+                yield from dealt_in(step.then)
+            case If() | Check(units=None, within=None, who="unit"):
+                yield from dealt_in([*step.then, *step.otherwise])
+
+
 class Named(Data, frozen=True, kw_only=True):
     name: Title
     id: Id = ""
@@ -320,6 +335,10 @@ class Printed(Named, frozen=True, kw_only=True):
     def key(self) -> str:
         return PREFIX + self.id
 
+    @property
+    def is_melee(self) -> bool:
+        return False
+
 
 class Trap(Printed, frozen=True, kw_only=True):
     zone: ZoneId
@@ -346,6 +365,10 @@ class Rule(Printed, frozen=True, kw_only=True):
     worth: Annotated[int, Meta(ge=0, le=100)] = 5
     """To a bot, in Build Points, where `advised` holds."""
     advised: Tests = ()
+
+    @property
+    def is_melee(self) -> bool:
+        return self.on == "action" and self.target is not None and self.range == 1
 
 
 class Goal(Data, frozen=True):

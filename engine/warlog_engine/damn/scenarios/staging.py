@@ -1,7 +1,7 @@
 """Setting a scenario on the table, once the armies are known."""
 
 from warlog_engine.damn import events as core
-from warlog_engine.damn.rules import arrivals
+from warlog_engine.damn.rules import arrivals, deployment, hiding
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.mustering import forward
 from warlog_engine.damn.scenarios import events, traps
@@ -48,6 +48,8 @@ def _post(fray: Fray, seat: int) -> None:
                 # A footprint is typed as it lies on the map.
                 is_square = line.profile.size[0] == line.profile.size[1]
                 fray.emit(core.Deployed(id, line.at[number], facing if is_square else "north"))
+                if deployment.lurks(battle.units[id]):
+                    hiding.hide(fray, battle.units[id])
 
 
 def _deal_secrets(fray: Fray) -> None:

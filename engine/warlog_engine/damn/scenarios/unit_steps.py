@@ -3,10 +3,21 @@
 from typing import cast
 
 from warlog_engine.damn import events as core
-from warlog_engine.damn.abilities import Gives
-from warlog_engine.damn.rules import arrivals, combat, damage, hiding, marks, moments, pools, rounds
+from warlog_engine.damn.abilities import Gives, Harm, Weapon
+from warlog_engine.damn.rules import (
+    arrivals,
+    combat,
+    damage,
+    hiding,
+    marks,
+    moments,
+    morale,
+    pools,
+    rounds,
+)
 from warlog_engine.damn.scenarios import facts, marching, script
 from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, pick, places, run
+from warlog_engine.damn.state import Unit
 from warlog_engine.view import NEUTRAL
 
 _EFFORT_OF_A_SEARCH = 100
@@ -19,20 +30,37 @@ def _harm(scope: Scope, step: script.Harm) -> None:
     if not victims:
         return
     hiding.reveal(fray, victims)
-    dealer = scope.unit if step.dealt else None
-    by = moments.moment(battle, dealer) if dealer else None
-    if not step.dice:
-        for victim in victims:
-            if victim.health:
-                combat.hurt(fray, victim, step.points, rule, by)
+    if step.dealt and scope.unit:
+        _deal(scope, scope.unit, step, victims)
+    elif step.dice:
+        nobody = len(battle.setup.sides)
+        roll = fray.play.roll([(rule, step.dice)], "damage", nobody, need=damage.SUCCESS)
+        for victim in (one for one in victims if one.health):
+            save = pools.shelter(battle, victim)
+            armor = fray.roll(victim, save.pool, "armor", save.twists.armor_need)
+            amount = damage.dealt(roll.result, armor.result, 0, save.twists)
+            combat.hurt(fray, victim, amount, rule, None, save.twists, (roll.number, armor.number))
+    else:
+        for victim in (one for one in victims if one.health):
+            combat.hurt(fray, victim, step.points, rule)
+
+
+def _deal(scope: Scope, dealer: Unit, step: script.Harm, victims: list[Unit]) -> None:
+    """As an ability does. Friends suffer half of an area, and all of what is aimed at them."""
+    fray, rule = scope.fray, scope.rule
+    is_area = step.units is not None or step.within is not None
+    at = moments.moment(scope.battle, dealer)
+    at.using, at.weapon = rule.key, Weapon(range=0 if rule.is_melee else 1)
+    if isinstance(rule, script.Rule) and rule.on == "action":
+        fray.offend(dealer, victims, is_attack=False)
+    if step.dice:
+        harm = Harm(step.dice, friends_in_full=not is_area)
+        combat.blast(fray, at, pools.blast(at, harm, victims, resisted=True), rule.key)
         return
-    seat, piece = (dealer.seat, dealer.id) if dealer else (len(battle.setup.sides), "")
-    roll = fray.play.roll([(rule, step.dice)], "damage", seat, piece=piece, need=damage.SUCCESS)
-    for victim in victims:
-        if victim.health:
-            armor = fray.roll(victim, pools.shelter(battle, victim), "armor")
-            amount = damage.dealt(roll.result, armor.result, 0, damage.PLAIN)
-            combat.hurt(fray, victim, amount, rule, by, rolls=(roll.number, armor.number))
+    for victim in (one for one in victims if one.health):
+        twists = damage.Twists(ally=is_area and victim.side == dealer.side)
+        combat.hurt(fray, victim, damage.share(step.points, ally=twists.ally), rule.key, at, twists)
+        morale.note_attack(fray, at, victim)
 
 
 @does(script.Heal)

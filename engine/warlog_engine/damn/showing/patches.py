@@ -112,7 +112,6 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
             if type(event) is events.Reshaped:
                 out.put("board", "terrain", scene.legend(battle))
         case events.Enlisted():
-            out.put("panels", "losses", scene.losses_panel(battle))
             if event.abilities:
                 out.patch["cards"] = scene.cards(battle)
             return event.recruit.ids

@@ -158,11 +158,9 @@ def round_panel(battle: Battle) -> Panel:
 
 
 def losses_panel(battle: Battle) -> Panel:
-    if len(battle.scores) > 2 or battle.has_had_neutrals:
-        scores = (f"{SIDE_NAMES[side]} {score} BP" for side, score in enumerate(battle.scores))
-        return Panel("Destroyed", ", ".join(scores))
-    losses = (f"{SIDE_NAMES[side]} {battle.scores[1 - side]} BP" for side in (0, 1))
-    return Panel("Losses", ", ".join(losses))
+    """What decides a battle at its round limit."""
+    scores = (f"{SIDE_NAMES[side]} {score} BP" for side, score in enumerate(battle.scores))
+    return Panel("Destroyed by", ", ".join(scores))
 
 
 def objective_panel(battle: Battle) -> Panel:

@@ -131,3 +131,20 @@ def test_the_attackers_win_by_holding_the_courtyard_with_the_leader_dead(siege):
 def test_the_defenders_win_when_the_siege_is_lifted(siege, number, face, winner):
     siege.end_round({"event": face}, number=number)
     assert siege.winner == winner
+
+
+def test_plunging_fire_deals_friends_half(siege):
+    siege.remove(*siege.ids("infantry"))
+    friend = siege.put(siege.one("marine"), (33, 8))
+    gun = siege.one("artillery", "attackers")
+    siege.use(gun, "plunging-fire", {"square": 1, "damage": 6, "armor": 1})
+    assert siege.unit(friend).health == 6 - 8 // 2
+
+
+@pytest.mark.parametrize("face", [1, 6])
+@pytest.mark.parametrize("rule", ["siege-weapons", "plunging-fire"])
+def test_a_siege_weapon_spends_a_shot_even_on_a_miss_and_needs_one(rule, face):
+    siege = Stage("battle-for-the-iron-fortress", ammo=True)
+    gun = siege.unit(siege.one("artillery", "attackers"))
+    gun.ammo, aim = 1, {"target": siege.one("gate")} if rule == "siege-weapons" else {}
+    assert [siege.use(gun.id, rule, face, **aim) for _ in range(2)] == [None, "no_ammo"]

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.staged import Stage
+from warlog_engine.damn.showing.scene import scene
 from warlog_engine.view import NEUTRAL
 
 ARMY = {"name": "Band", "units": ["leader", {"unit": "veterans", "count": 2}]}
@@ -56,3 +57,17 @@ def test_terrain_is_placed_and_cleared_but_never_walls_a_unit_in(table):
     table.referee("set_terrain", terrain="open", at=[0, 10], width=3)
     assert table.battle.rows[10][:6] == "....#."
     assert table.referee("set_terrain", terrain="forest", at=[35, 0], width=2) == "bad_aim"
+
+
+def test_the_score_keeps_its_measure_when_a_neutral_arrives(table):
+    table.slay("R1")
+    before = scene(table.battle, None).panels["losses"]
+    table.referee("place_unit", unit="beast", to=[2, 10])
+    assert scene(table.battle, None).panels["losses"] == before
+    assert (before.label, before.text) == ("Destroyed by", "Red 0 BP, Blue 15 BP")
+
+
+def test_only_a_unit_on_the_table_is_hidden_and_only_a_hidden_one_revealed(table):
+    acts = ["reveal_unit", "hide_unit", "hide_unit", "reveal_unit"]
+    assert [table.referee(act, unit="R2") for act in acts] == ["not_now", None, "not_now", None]
+    assert table.referee("hide_unit", unit="R9") == "unknown_unit"

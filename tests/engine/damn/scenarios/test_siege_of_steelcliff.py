@@ -47,7 +47,7 @@ def test_the_artillery_rolls_eight_dice_at_the_hq_and_all_beside_it(siege):
     apart = siege.put(siege.one("lancer"), (23, 13))
     siege.act(siege.one("artillery"), [6] * 5 + [1] * 3 + [4, 4, 1, 1, 1] + [4, 1, 1, 1])
     healths = [siege.unit(id).health for id in (siege.one("hq"), beside, apart)]
-    assert healths == [10 - 3, 6 - 4, 2]
+    assert healths == [10 - 3, 6 - 4 // 2, 2]
 
 
 def test_the_artillery_makes_no_other_attack(siege):
@@ -71,3 +71,18 @@ def test_the_garrison_wins_by_outlasting_eight_rounds(siege):
     assert siege.winner is None
     siege.end_round()
     assert siege.winner == "garrison"
+
+
+@pytest.mark.parametrize(("ammo", "left", "lost"), [(6, 5, 8), (0, 0, 0)])
+def test_the_bombardment_costs_a_shot(ammo, left, lost):
+    siege = Stage("siege-of-steelcliff", ammo=True)
+    gun, hq = siege.unit(siege.one("artillery")), siege.unit(siege.one("hq"))
+    gun.ammo = ammo
+    siege.act(gun.id, {"damage": 6, "armor": 1})
+    assert (gun.ammo, hq.max_health - hq.health) == (left, lost)
+
+
+def test_a_stunned_gun_does_not_bombard(siege):
+    siege.afflict(gun := siege.one("artillery"), "stunned", 1)
+    siege.act(gun, 6)
+    assert siege.rolls("damage") == []
