@@ -114,7 +114,7 @@ def test_the_defenders_win_by_lasting_twelve_rounds_whatever_their_losses(coast)
 
 @pytest.mark.parametrize(("x", "face", "shots"), [(5, 4, 5), (5, 3, 5), (4, 4, 6)])
 def test_a_coastal_gun_spends_a_shot_if_it_has_a_target(x, face, shots):
-    coast = Stage("war-of-the-tides", {"event": 1}, ammo=True)
+    coast = WarStage("war-of-the-tides", opening=1, ammo=True)
     gun = coast.unit(coast.one("coastal-gun"))
     gun.ammo = 6
     coast.put(coast.one("assault-barge"), (x, 2))
