@@ -13,6 +13,7 @@ from warlog_engine.registry import BATTLE, find_decider
 CLUB = "club.test"
 """A made-up host. Unlike localhost, plain http there is not a secure context."""
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+PEOPLE = [{"name": name, "club": "North"} for name in ("Ada", "Bram", "Cleo", "Dov")]
 
 _FLAGS = [
     f"--host-resolver-rules=MAP {CLUB} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

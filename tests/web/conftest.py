@@ -1,6 +1,7 @@
 """A worker's tests share one browser, and so one event loop. Their async fixtures must too."""
 
 import inspect
+from contextlib import AsyncExitStack
 from functools import wraps
 from random import Random
 
@@ -9,8 +10,9 @@ import pytest_asyncio
 
 from tests import conftest
 from tests.support import bulk
-from tests.support.browsers import CLUB, Person, chromium
+from tests.support.browsers import CLUB, PEOPLE, Person, chromium
 from tests.support.packing import serve_packed
+from tests.support.players import LONG_FIGHT
 from warlog_client import connect
 from warlog_engine.wants import log_id
 from warlog_server.app import running
@@ -86,3 +88,52 @@ async def fight(server):
         yield lambda ruleset, **options: client.create(
             ruleset, bots=[None, "sensible"], options=options
         )
+
+
+@pytest.fixture
+def wait(time, server):
+    async def wait(seconds, *people):
+        for who in people:
+            await who.page.evaluate("(seconds) => { window.elapsed += 1000 * seconds }", seconds)
+        await time.pass_while_up(server, seconds=seconds)
+
+    return wait
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def guest(server):
+    async with AsyncExitStack() as stack:
+        yield lambda name: stack.enter_async_context(connect(server.url, name=name, entropy=bytes))
+
+
+@pytest.fixture
+def duel(guest):
+    """Ada and Bo have deployed. It gives the one who is to move first."""
+
+    async def duel(**terms):
+        ada = await (await guest("Ada")).create("damn", options=LONG_FIGHT, **terms)
+        return await deployed(ada, await (await guest("Bo")).join(ada.invitations[0]))
+
+    return duel
+
+
+async def deployed(*battles):
+    for battle in battles:
+        await battle.next_prompt()
+        last = await battle.send({"type": "deploy_rest"})
+    for battle in battles:
+        await battle.reach(last)
+    return sorted(battles, key=lambda battle: not battle.view.owed_by(battle.seat))
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def organise(server):
+    """Creates a tournament by the SDK, with its entrants checked in."""
+    async with connect(server.url, name="Quill") as client:
+
+        async def organise(people=PEOPLE, ruleset="damn", **settings):
+            cup = await client.organise(ruleset, **{"check_in": False} | settings)
+            await cup.send("enter", people=people)
+            return cup
+
+        yield organise

@@ -2,6 +2,7 @@ import json
 
 from playwright.async_api import expect
 
+from tests.support.browsers import Person
 from tests.support.processes import warlog
 
 
@@ -69,3 +70,26 @@ async def test_a_spreadsheets_file_loads_with_its_slips_kept_and_pointed_out(
         await page.get_by_label("Load a file").set_input_files(file)
         await who.is_told(complaint)
     await expect(page.locator(".line")).to_have_count(2)
+
+
+async def test_one_list_in_two_tabs_loses_nothing(person, site):
+    first = await person()
+    await first.page.goto(f"{site}/armies")
+    await first.button("Add Tank").click()
+    second, asleep = [Person(await first.page.context.new_page(), has_touch=False) for _ in "ab"]
+    await asleep.page.add_init_script(
+        "addEventListener('storage', (event) => event.stopImmediatePropagation())"
+    )
+    for tab in (second, asleep):
+        await tab.page.goto(f"{site}/armies")
+        await expect(tab.page.locator(".line h3")).to_have_text(["Tank"])
+    await second.button("Add Veterans").click()
+    await expect(first.page.locator(".line h3")).to_have_text(["Tank", "Veterans"])
+    await first.button("Add Infantry").click()
+    await expect(second.page.locator(".line h3")).to_have_text(["Tank", "Veterans", "Infantry"])
+
+    await asleep.button("Add Leader").click()
+    await asleep.is_told("your change is kept in My army (copy)")
+    await first.page.reload()
+    await expect(first.page.locator(".line h3")).to_have_text(["Tank", "Leader"])
+    await expect(second.page.locator(".line h3")).to_have_text(["Tank", "Veterans", "Infantry"])

@@ -38,9 +38,11 @@ async def enlist(campaign, entrant, name):
     await campaign.do("enlist", entrant=entrant, name=name, reason="Asked", **casket)
 
 
-async def visit(who, site, link):
+async def visit(who, site, link, *, answering=None):
     await who.page.goto("about:blank")
     await who.page.goto(f"{site}/campaigns/{str(link).rpartition('/')[2]}")
+    if answering:
+        await who.button(answering).click()
     await who.page.wait_for_selector(".event")
     return who
 
@@ -245,7 +247,7 @@ async def test_an_organiser_acts_for_players_and_rules_and_markup_stays_text(
 async def test_a_veteran_is_refitted_and_goes_alone_against_the_boss(person, site, organise):
     campaign = await organise("penance", ["Ada"])
     who = await visit(await person(**PHONE), site, campaign.own_link)
-    await visit(who, site, (await campaign.links()).entrants[1])
+    await visit(who, site, (await campaign.links()).entrants[1], answering="I am Ada")
     past = {"Grit": "7", "Severe": "Crushed Spine 2", "Reason": "Paper"}
     await do(who, "Enter a veteran", Name="Moth", Faction="Elven", Class="Scout", **past)
     await do(who, "Change a Casket", Faction="Dwarven", Class="Colossus")

@@ -11,6 +11,7 @@ import msgspec
 import pytest
 from playwright.async_api import expect
 
+from tests.support import weak_signatures
 from tests.support.browsers import Person, bot
 from tests.support.logs import IN_THE_OPEN, LocalBattle, check, find, resigned, rolls
 from tests.support.players import LONG_FIGHT
@@ -33,6 +34,13 @@ WITNESS = """async (files) => {
         found.push({ bad, rolls: rolls.length, shuffles });
     }
     return found;
+}"""
+SIGNATURES = """async (cases) => {
+    const folder = document.querySelector("script[type=module]").src;
+    const { isGenuine, provesKey } = await import(new URL("proof/receipts.js", folder));
+    return cases.map(([final, key, signature, base64]) => final === null
+        ? provesKey(key, new Uint8Array(32), base64)
+        : isGenuine({ log: "a", number: 0, hash: "00".repeat(32), final, key, signature }));
 }"""
 
 
@@ -237,3 +245,18 @@ async def test_the_browser_names_the_same_bad_record_as_verify(person, site):
     assert any(one["shuffles"] for one in sound)
     assert [one["bad"] for one in unsound] == [check(file).bad_record for file in forged]
     assert None not in [one["bad"] for one in unsound]
+
+
+@pytest.mark.unpacked
+async def test_no_weak_key_or_signature_passes_for_a_seal_a_receipt_or_a_server(person, site):
+    who, cases = await person(), {}
+    for final, purpose in ((True, b"warlog/seal"), (False, b"warlog/receipt"), (None, None)):
+        signed = b"warlog/identity" + bytes(32)
+        if purpose:
+            signed = purpose + dice.u32(1) + b"a" + dice.u32(0) + bytes(32)
+        pairs = weak_signatures.weak(signed) | {"honest": weak_signatures.honest(signed)}
+        for name, (key, signature) in pairs.items():
+            cases[name, final] = [final, key.hex(), signature.hex(), b64encode(signature).decode()]
+    await who.page.goto(site)
+    verdicts = await who.page.evaluate(SIGNATURES, list(cases.values()))
+    assert [name for (name, _), ok in zip(cases, verdicts, strict=True) if ok] == ["honest"] * 3

@@ -1,10 +1,8 @@
 """Clocks, offers, disputes and delays on the battle page. Time moves only when a test says so."""
 
-from contextlib import AsyncExitStack
 from random import Random
 
 import pytest
-import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.browsers import PHONE, adopt, bot
@@ -12,7 +10,7 @@ from tests.support.logs import check
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import warlog
 from tests.web.test_accessibility import is_legible
-from warlog_client import TimeControl, connect
+from warlog_client import TimeControl
 
 pytestmark = pytest.mark.usefixtures("time")
 
@@ -28,42 +26,6 @@ def visitor(person):
         return who
 
     return visitor
-
-
-@pytest.fixture
-def wait(time, server):
-    async def wait(seconds, *people):
-        for who in people:
-            await who.page.evaluate("(seconds) => { window.elapsed += 1000 * seconds }", seconds)
-        await time.pass_while_up(server, seconds=seconds)
-
-    return wait
-
-
-@pytest_asyncio.fixture(loop_scope="session")
-async def guest(server):
-    async with AsyncExitStack() as stack:
-        yield lambda name: stack.enter_async_context(connect(server.url, name=name, entropy=bytes))
-
-
-@pytest.fixture
-def duel(guest):
-    """Ada and Bo have deployed. It gives the one who is to move first."""
-
-    async def duel(**terms):
-        ada = await (await guest("Ada")).create("damn", options=LONG_FIGHT, **terms)
-        return await deployed(ada, await (await guest("Bo")).join(ada.invitations[0]))
-
-    return duel
-
-
-async def deployed(*battles):
-    for battle in battles:
-        await battle.next_prompt()
-        last = await battle.send({"type": "deploy_rest"})
-    for battle in battles:
-        await battle.reach(last)
-    return sorted(battles, key=lambda battle: not battle.view.owed_by(battle.seat))
 
 
 def name_of(battle):
@@ -365,3 +327,40 @@ async def test_a_tournaments_referee_acts_by_the_code_of_their_link(visitor, sit
     await give_reason(who, "Nobody came", "Confirm")
     await says(who, "The battle was closed")
     await is_calm(who)
+
+
+async def test_a_scrolled_phone_keeps_the_clock_and_an_offer_in_sight(person, site, guest):
+    ada = await (await guest("Ada")).create("penance", clock=TimeControl(bank=600, limit=3600))
+    bo = await (await guest("Bo")).join(ada.invitations[0])
+    await ada.next_prompt()
+    who = await person(**PHONE)
+    await adopt(who, site, ada)
+    await who.choice()
+    await who.page.mouse.wheel(0, 2000)
+    await expect(who.page.locator(".masthead")).not_to_be_in_viewport()
+    await bo.offer("draw")
+    for part in (timer(who, "Bank of Ada"), timer(who, "last round"), who.button("Decline")):
+        await expect(part).to_be_in_viewport(ratio=1)
+    await expect(who.page.locator(".banner")).to_be_in_viewport(ratio=1)
+    await is_legible(who)
+
+
+async def test_a_player_can_act_as_soon_as_their_clock_runs(person, site, duel):
+    other, own = await duel(clock=TimeControl(bank=600))
+    who = await person(reduced_motion="no-preference")
+    await who.page.clock.install()
+    await adopt(who, site, own)
+    await says(who, "Waiting for")
+    # No animation's timer will end.
+    await who.page.clock.pause_at(await who.page.evaluate("Date.now() / 1000 + 1"))
+    for battle in (other, own, other):
+        await battle.reach((await battle.receipt()).number)
+        await battle.answer(bot("damn"), Random(1))
+    last = (await own.receipt()).number
+    await own.reach(last)
+    assert own.view.owed_by(own.seat)
+    while not any(push.get("number") == last for push in who.received):
+        await who.page.evaluate("0")
+    await who.page.clock.run_for(20)
+    await says(who, f"{last} / {last}", ".position")
+    await says(who, "Your turn")

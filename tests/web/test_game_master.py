@@ -159,3 +159,15 @@ async def test_the_referee_runs_a_neutral_by_hand_after_a_dropped_connection(tab
     await morgan.choose("End the turn")
     await expect(page.locator(".story .by-referee").last).to_contain_text("Running the neutral")
     await expect(page.locator(".area-trap")).to_have_count(2)
+
+
+async def test_a_secret_roll_raises_no_alarm_before_it_can_be_checked(table):
+    morgan, battle = await table()
+    await morgan.page.goto(f"{morgan.page.url}?secret_roll=1")
+    dialog = morgan.page.get_by_role("dialog", name="Secret roll 1")
+    await expect(dialog).to_contain_text("checked when the battle ends")
+    await expect(dialog).to_contain_text("Pool")
+    await expect(morgan.page.get_by_role("alert")).to_have_count(0)
+    await battle.concede()
+    await expect(dialog).to_contain_text("These faces are the ones in the log")
+    await expect(morgan.page.get_by_role("alert")).to_have_count(0)

@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from msgspec.structs import replace
 from playwright.async_api import expect
 
-from tests.support.browsers import CLUB
+from tests.support.browsers import CLUB, adopt
+from tests.support.players import LONG_FIGHT
+from warlog_client import Refused, TimeControl
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -111,6 +114,26 @@ async def test_a_password_the_lan_address_and_a_server_begun_afresh(person, tmp_
     async with running(settings):
         await who.page.goto(site)
         await who.button("Trust the new key").click()
+        await who.page.get_by_label("Password", exact=True).fill("pw")
+        await who.button("Enter").click()
+        await who.page.wait_for_selector(".lobby")
         await who.start(site, "DAMN!", "bot", name="Ada again")
         assert await who.choice() == "list"
         await who.page.close()
+
+
+async def test_play_again_keeps_the_terms_even_for_whoever_was_invited(person, site, guest):
+    terms = {"clock": TimeControl(bank=777, increment=3), "delay": 60, "visibility": "private"}
+    ada = await (await guest("Ada")).create("damn", title="Friday", options=LONG_FIGHT, **terms)
+    bram = await (await guest("Bram")).join(ada.invitations[0])
+    await bram.concede()
+    who = await person()
+    await adopt(who, site, bram)
+    await who.page.get_by_role("link", name="Play again").click()
+    await who.button("Start the battle").click()
+    link = await who.invitation()
+    with pytest.raises(Refused, match="There is no battle"):
+        await (await guest("Stranger")).watch(link.partition("#")[0])
+    again = await (await guest("Cleo")).join(link)
+    assert (again.seat, again.view.title, again.view.terms) == (0, "Friday", ada.view.terms)
+    assert again.view.board.rows == ada.view.board.rows

@@ -4,17 +4,14 @@ import csv
 import re
 
 import pytest
-import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.support.browsers import PHONE
+from tests.support.browsers import PEOPLE, PHONE
 from tests.support.processes import warlog
 from tests.web.test_accessibility import AXE, VIOLATIONS
 from tests.web.test_markup import CHAT, INTRUDERS, NAME, TITLE
-from warlog_client import connect
 
 ROSTER = "Name;Club;E-mail\nAda;North;a@club.test\nBram;North;\n=1+1;South;\n"
-PEOPLE = [{"name": name, "club": "North"} for name in ("Ada", "Bram", "Cleo", "Dov")]
 BATTLE = re.compile(r"/battles/\w+$")
 SWAP_ENTROPY = """{
     const { send } = WebSocket.prototype;
@@ -24,22 +21,11 @@ SWAP_ENTROPY = """{
 }"""
 
 
-@pytest_asyncio.fixture(loop_scope="session")
-async def organise(server):
-    """Creates a tournament by the SDK, with its entrants checked in."""
-    async with connect(server.url, name="Quill") as client:
-
-        async def organise(people=PEOPLE, ruleset="damn", **settings):
-            cup = await client.organise(ruleset, **{"check_in": False} | settings)
-            await cup.send("enter", people=people)
-            return cup
-
-        yield organise
-
-
-async def visit(who, site, link):
+async def visit(who, site, link, *, answering=None):
     await who.page.goto("about:blank")
     await who.page.goto(f"{site}/tournaments/{str(link).rpartition('/')[2]}")
+    if answering:
+        await who.button(answering).click()
     await who.page.wait_for_selector(".event")
     return who
 
@@ -212,7 +198,7 @@ async def test_a_seat_moves_only_when_asked_and_a_reissued_link_says_so(person, 
 
     # An organiser who plays keeps both roles.
     laptop = await visit(await person(), site, cup.own_link)
-    await visit(laptop, site, link)
+    await visit(laptop, site, link, answering="I am Ada")
     await phone.button("Play on this device").click()
     await expect(place(laptop)).to_contain_text("Your seat is on another device")
     await press(row(laptop, "Ada"), "Manage…")
@@ -262,7 +248,7 @@ async def test_a_referee_rules_on_a_dispute_and_markup_stays_text(person, site, 
     await cup.enter_result(1, "draw", CHAT)
     await cup.until(lambda: cup.view.matches["1"].hash)
     who = await visit(await person(), site, links.referee)
-    await visit(who, site, links.entrants[1])
+    await visit(who, site, links.entrants[1], answering=f"I am {NAME}")
     await who.button("Dispute…").click()
     await who.page.get_by_label("About").select_option(label="A record")
     await answer(who, "Call the referee", Its_number="1", What_is_wrong=CHAT)
@@ -299,7 +285,7 @@ async def test_every_tab_is_legible_labelled_and_fits(person, site, organise, sc
         assert await page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
 
     await visit(who, site, cup.own_link)
-    await visit(who, site, (await cup.links()).entrants[1])
+    await visit(who, site, (await cup.links()).entrants[1], answering="I am Ada")
     for tab in ("Standings", "Bracket", "Entrants", "Log", "Pairings"):
         await who.tab(tab)
         await check(f"[role=tabpanel][aria-label={tab}] bdi")
@@ -309,3 +295,27 @@ async def test_every_tab_is_legible_labelled_and_fits(person, site, organise, sc
     await who.button("Organise a tournament").click()
     await page.get_by_text("Points and tie-breaks").click()
     await check("dialog details[open]")
+
+
+async def test_a_finished_table_shows_a_new_result_and_leads_to_the_next(person, site, organise):
+    cup = await organise(PEOPLE[:2], rounds=2)
+    await cup.pair()
+    await cup.begin()
+    who = await person(**PHONE)
+    page, banner = who.page, who.page.locator(".banner")
+    await page.goto(f"{site}/tournaments/{cup.id}#{(await cup.links()).entrants[1].code}")
+    await who.button("Concede").click()
+    await press(dialog(who), "Concede")
+    await expect(banner).to_contain_text("Victory for Bram")
+    await cup.until(lambda: cup.view.matches["1"].hash)
+    ada = "first" if cup.view.matches["1"].first == 1 else "second"
+    await cup.send("correct", match=1, winner=ada, reason="Wrong button")
+    await expect(banner).to_contain_text("Overturned: Ada wins (Wrong button)")
+
+    await cup.pair()
+    await cup.begin()
+    await page.wait_for_url(f"**/{cup.view.matches['2'].battle}")
+    await expect(banner).to_contain_text("Waiting for Bram to arrive")
+    await page.goto(f"{site}/battles/{cup.view.matches['1'].battle}")
+    await who.button("Go to your next table").click()
+    await page.wait_for_url(f"**/{cup.view.matches['2'].battle}")

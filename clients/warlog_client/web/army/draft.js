@@ -1,15 +1,20 @@
 // The list being edited. The server prices it and finds its faults; this only holds its fields.
 import { randomHex } from "../proof/bytes.js";
+import { toast } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
-import { keepArmy } from "./shelf.js";
+import { keepArmy, keptArmy } from "./shelf.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json} from "../types.js" */
+/** @import {Army} from "./shelf.js" */
 /**
  * @typedef {{fields: Json, text: string, cost: number, size: string, budget: number,
  *   cohesion: number, costs: (number | null)[], faults: {row: number | null, problem: string}[],
  *   unread: string[], custom: Json}} Report
  */
+
+/** So much of a name is left room for the word "copy". */
+const COPY_NAME = 33;
 
 export class Draft {
   /** What the file that it was loaded from held, that it does not. @type {string[]} */
@@ -17,6 +22,8 @@ export class Draft {
   error = "";
   isChecked = true;
   #edits = 0;
+  /** Its fields in storage, as this tab last saw them. @type {string | undefined} */
+  #stored;
 
   /** @param {Session} session @param {string} ruleset @param {Report} report @param {string} id */
   constructor(session, ruleset, report, id) {
@@ -30,6 +37,15 @@ export class Draft {
   /** @param {Session} session @param {string} ruleset @param {string | Json} text */
   static async open(session, ruleset, text, id = randomHex(6)) {
     return new Draft(session, ruleset, await session.query(ruleset, "draft", { text }), id);
+  }
+
+  /** @param {Session} session @param {Army} army a kept one */
+  static async reopen(session, { ruleset, fields, id }) {
+    const draft = await Draft.open(session, ruleset, fields, id);
+    draft.#stored = JSON.stringify(fields);
+    if (draft.#isOutdated) await draft.catchUp();
+    else draft.#keep();
+    return draft;
   }
 
   /** @returns {Json[]} */
@@ -63,17 +79,41 @@ export class Draft {
   }
 
   async changed() {
-    const edit = ++this.#edits;
+    if (this.#isOutdated && keptArmy(this.id)) {
+      [this.id, this.fields.name] = [randomHex(6), `${this.name.slice(0, COPY_NAME)} (copy)`];
+      toast(`Another tab has changed this list, so your change is kept in ${this.name}.`);
+    }
     this.isChecked = false;
     // Kept at once, so that an edit made while the server is away is not lost.
-    this.keep();
+    this.#keep();
+    if ((await this.#check()) && !this.#isOutdated) this.#keep();
+  }
+
+  /** Shows what another tab has made of it. That tab does the keeping. */
+  async catchUp() {
+    const army = keptArmy(this.id);
+    redraw();
+    if (!army || !this.#isOutdated) return;
+    [this.fields, this.#stored, this.isChecked] = [army.fields, JSON.stringify(army.fields), false];
+    await this.#check();
+  }
+
+  /** Whether another tab has changed or deleted it since this one last looked. */
+  get #isOutdated() {
+    return JSON.stringify(keptArmy(this.id)?.fields) !== this.#stored;
+  }
+
+  /** False if it failed, or the list has changed meanwhile. */
+  async #check() {
+    const edit = ++this.#edits;
     try {
       const report = await this.session.query(this.ruleset, "draft", { text: this.fields });
-      if (edit !== this.#edits) return;
-      [this.report, this.isChecked] = [report, true];
-      this.keep();
+      if (edit === this.#edits) [this.report, this.isChecked] = [report, true];
+      return edit === this.#edits;
     } catch (error) {
       this.error = /** @type {Error} */ (error).message;
+      return false;
+    } finally {
       redraw();
     }
   }
@@ -86,10 +126,11 @@ export class Draft {
     return String(this.fields.name ?? "Unnamed army");
   }
 
-  keep() {
+  #keep() {
     const { id, ruleset, name, fields, isLegal } = this;
     const { text, cost, size } = this.report;
     const isKept = keepArmy({ id, ruleset, name, fields, text, cost, size, isLegal });
+    this.#stored = JSON.stringify(fields);
     this.error = isKept ? "" : "This browser cannot keep the list: save it as a file.";
     redraw();
   }

@@ -1,16 +1,17 @@
 // The army builder, for the ruleset that takes lists.
 import { siteMasthead } from "../lobby/masthead.js";
+import { recoveryNotice } from "../lobby/recovery.js";
 import { attempt, confirmed } from "../ui/dialogs.js";
 import { fileButton, menu } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
-import { saveFile } from "../ui/sharing.js";
+import { device } from "../ui/storage.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { Catalogue } from "./catalogue.js";
 import { Draft } from "./draft.js";
 import { budget, roster } from "./roster.js";
-import { allArmies, armyLabel, dropArmy } from "./shelf.js";
+import { allArmies, armyLabel, dropArmy, saveArmy } from "./shelf.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json} from "../types.js" */
@@ -22,11 +23,8 @@ const BLANK = { name: "My army", size: "Squad", units: [] };
 /** @param {Session} session */
 export async function showArmies(session) {
   /** @param {Army | undefined} army */
-  const reopen = async (army) => {
-    const opened = await Draft.open(session, RULESET, army?.fields ?? BLANK, army?.id);
-    if (army) opened.keep();
-    return opened;
-  };
+  const reopen = (army) =>
+    army ? Draft.reopen(session, army) : Draft.open(session, RULESET, BLANK);
   /** @type {Json} */
   const book = await session.query(RULESET, "catalog");
   let draft = await reopen(allArmies()[0]).catch(() => reopen(undefined));
@@ -57,10 +55,10 @@ export async function showArmies(session) {
     dropArmy(draft.id);
     edit(reopen(allArmies()[0]));
   };
-  const save = async () => {
-    const { text } = await session.query(RULESET, "draft", { text: draft.fields });
-    saveFile(`${draft.name.replace(/^[^\p{L}\p{N}]*$/u, "army")}.toml`, [text]);
-  };
+  const catchUp = () => attempt(draft.catchUp());
+  device.watch("armies", catchUp);
+  // A tab that was asleep is not told of what changed meanwhile.
+  document.addEventListener("visibilitychange", catchUp);
 
   const toolbar = () => {
     /** @type {[() => Promise<Draft>, string][]} */
@@ -80,7 +78,7 @@ export async function showArmies(session) {
           lists.map(([open, name]) => [() => edit(open()), name]),
         )}
         ${fileButton("Load a file", (file) => edit(session.readText(file).then(adopt)))}
-        <button @click=${() => attempt(save())}>${icon("download")} Save as a file</button>
+        <button @click=${() => attempt(saveArmy(session, draft))}>${icon("download")} Save as a file</button>
         <button @click=${discard}>Delete</button>
         ${draft.isLegal ? html`<a class="button primary" href="/?play=${RULESET}&army=${draft.id}">Fight with it</a>` : nothing}
       </div>`;
@@ -100,6 +98,7 @@ export async function showArmies(session) {
             ${draft.unread.map((text) => problem(`Left out of the file: ${text}`))}
             ${roster(draft, book)}
           </div>
+          ${recoveryNotice(session)}
         </section>
       </main>`,
   );

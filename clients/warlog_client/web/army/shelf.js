@@ -1,6 +1,8 @@
 // The army lists that this browser keeps.
-import { recall, remember } from "../ui/storage.js";
+import { saveFile } from "../ui/sharing.js";
+import { device, recall, remember } from "../ui/storage.js";
 
+/** @import {Session} from "../net/session.js" */
 /** @import {Json} from "../types.js" */
 /**
  * @typedef {{id: string, ruleset: string, name: string, fields: Json, text: string, cost: number,
@@ -8,7 +10,7 @@ import { recall, remember } from "../ui/storage.js";
  */
 
 /** The one last changed comes first. @returns {Army[]} */
-export const allArmies = () => recall("armies") ?? [];
+export const allArmies = () => device.recall("armies") ?? [];
 
 /** Those fit to bring to a battle. @param {string} ruleset */
 export const savedArmies = (ruleset) =>
@@ -22,13 +24,22 @@ export const savedLists = (ruleset) =>
   savedArmies(ruleset).map((army) => [army.text, `Saved: ${armyLabel(army)}`]);
 
 /** @param {string} id */
+export const keptArmy = (id) => allArmies().find((army) => army.id === id);
+
+/** As a file. @param {Session} session @param {Pick<Army, "ruleset" | "name" | "fields">} army */
+export async function saveArmy(session, { ruleset, name, fields }) {
+  const { text } = await session.query(ruleset, "draft", { text: fields });
+  saveFile(`${name.replace(/^[^\p{L}\p{N}]*$/u, "army")}.toml`, [text]);
+}
+
+/** @param {string} id */
 const without = (id) => allArmies().filter((army) => army.id !== id);
 
 /** False if the browser has no room. @param {Army} army */
-export const keepArmy = (army) => remember("armies", [army, ...without(army.id)]);
+export const keepArmy = (army) => device.remember("armies", [army, ...without(army.id)]);
 
 /** @param {string} id */
-export const dropArmy = (id) => remember("armies", without(id));
+export const dropArmy = (id) => device.remember("armies", without(id));
 
 /** Holds a list until its battle asks for one. @param {string} log @param {string} text */
 export const chooseArmy = (log, text) => remember("chosen", { ...recall("chosen"), [log]: text });

@@ -17,7 +17,7 @@ import { checklist, isSound } from "./verdict.js";
 
 /** @import {Battle} from "../battle/screen.js" */
 /** @import {CheckedRoll, Witness} from "../proof/witness.js" */
-/** @import {Explanation} from "../types.js" */
+/** @import {Explanation, View} from "../types.js" */
 /** @import {Check} from "./verdict.js" */
 
 /** @param {Battle} battle @param {CheckedRoll} checked @param {string} link */
@@ -27,20 +27,23 @@ export function explainRoll(battle, checked, link) {
   /** @type {Explanation | undefined} */
   let told;
   let trouble = "";
-  battle
-    .audit(record)
-    .then((findings) => {
-      told = (isSecret ? findings.secret_rolls : findings.rolls).find(
-        (one) => one.number === number,
-      );
-      if (String(told?.faces) !== String(roll.faces)) {
-        trouble = `The explanation is of other faces (${told?.faces.join(" ") ?? "none"}) than this browser was sent.`;
-      }
-    })
-    .catch((error) => {
-      trouble = error.message;
-    })
-    .finally(redraw);
+  const ask = async () => {
+    const findings = await battle.audit(record);
+    told = (isSecret ? findings.secret_rolls : findings.rolls).find((one) => one.number === number);
+    if (String(told?.faces) !== String(roll.faces)) {
+      trouble = `The explanation is of other faces (${told?.faces.join(" ") ?? "none"}) than this browser was sent.`;
+    }
+  };
+  // Until the secret is out, the server's audit leaves such a roll out, for everyone.
+  if (isSecret && !witness.secret) {
+    told = outline(latest, checked);
+  } else {
+    ask()
+      .catch((error) => {
+        trouble = error.message;
+      })
+      .finally(redraw);
+  }
   return openDialog(
     `${rollName(checked)}, in record ${record}`,
     (close) => html`
@@ -58,6 +61,20 @@ export function explainRoll(battle, checked, link) {
   );
 }
 
+/** What the record itself says of a roll. @param {View} view @param {CheckedRoll} checked
+ * @returns {Explanation} */
+const outline = (view, { roll, number, record }) => ({
+  number,
+  record,
+  faces: roll.faces,
+  who: roll.piece || view.seats[roll.seat]?.name || "Nobody's roll",
+  why: "",
+  pool: roll.pool.map(([name, amount]) => ({ name, amount })),
+  chance: null,
+  chance_at_least: null,
+  consequences: [],
+});
+
 /** For whoever is still in doubt. @param {Battle} battle @param {CheckedRoll} checked */
 function recourse(battle, { number, isSecret }) {
   const { terms, outcome } = battle.history.latest;
@@ -65,7 +82,7 @@ function recourse(battle, { number, isSecret }) {
   const file = logFileName(battle);
   const command = isSecret ? `warlog verify ${file}` : `warlog audit ${file} --roll ${number}`;
   return html`<p class="soft">${lacksReferee ? "This battle has no referee to call." : nothing}
-    To check it without this page, save the log and run <code>${command}</code></p>`;
+    To check it without this page, ${isSecret && !outcome ? "wait for the end, " : ""}save the log and run <code>${command}</code></p>`;
 }
 
 /** @param {Battle} battle @param {CheckedRoll} checked @param {() => void} done */
@@ -100,8 +117,11 @@ function proof(witness, { roll, record, proof, keyIndex, isSecret }) {
   const faults = witness.faults.filter((fault) => fault.record === record);
   /** @type {Check[]} */
   const checks = faults.map(({ reason }) => [false, `Record ${record}: ${reason}.`]);
-  if (!proof || !witness.salt)
-    return checklist([...checks, [null, "There is no key to work it out from."]]);
+  const lacking =
+    isSecret && !witness.secret
+      ? "A secret roll is checked when the battle ends, and its key is out."
+      : "There is no key to work it out from.";
+  if (!proof || !witness.salt) return checklist([...checks, [null, lacking]]);
   if (faults.length === 0) {
     checks.push([true, "These faces are the ones in the log."]);
     if (!isSecret) checks.push([true, "The key was promised before the command was sent."]);

@@ -1,7 +1,7 @@
 // Telling a player who is looking elsewhere that they are wanted.
 import { iconButton } from "../ui/icons.js";
 import { redraw } from "../ui/render.js";
-import { recall, remember } from "../ui/storage.js";
+import { device } from "../ui/storage.js";
 
 /** A turn that comes sooner than this after the last is no news. */
 const QUIET_MILLISECONDS = 3000;
@@ -27,7 +27,7 @@ export class Alerts {
     document.title = `${isOwed ? `● ${call} · ` : ""}${title} · warlog`;
     if (!isOwed && this.#wasOwed) this.#idleSince = performance.now();
     const isNews = document.hidden || performance.now() - this.#idleSince > QUIET_MILLISECONDS;
-    if (isOwed && !this.#wasOwed && isNews && !recall("muted")) this.#chime();
+    if (isOwed && !this.#wasOwed && isNews && !device.recall("muted")) this.#chime();
     this.#wasOwed = isOwed;
   }
 
@@ -47,12 +47,12 @@ export class Alerts {
   }
 
   button() {
-    const isMuted = !!recall("muted");
+    const isMuted = !!device.recall("muted");
     return iconButton(
       isMuted ? "muted" : "bell",
       isMuted ? "Chime on my turn" : "Mute the chime",
       () => {
-        remember("muted", !isMuted);
+        device.remember("muted", !isMuted);
         redraw();
       },
     );

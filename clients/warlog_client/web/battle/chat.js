@@ -28,7 +28,9 @@ export function chatForm(battle) {
       }),
     );
   };
+  const unsent = battle.unsent.filter(({ type }) => type === "chat");
   return html`
+    ${unsent.map(({ text }) => html`<p class="soft unsent">Sending… <bdi>${text}</bdi></p>`)}
     <form class="chat-form" @submit=${say}>
       <input aria-label="Chat" placeholder="Say something" autocomplete="off" required>
       <button>Send</button>

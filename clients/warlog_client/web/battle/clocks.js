@@ -56,10 +56,10 @@ export class ClockFaces {
     const { clocks, terms } = this.#view;
     if (typeof clocks?.limit === "number") {
       const face = this.#face("Time until the last round", clocks.limit, terms?.clock?.limit);
-      return html`<li>Time is called in ${face}</li>`;
+      return html`<p class="time-limit">Time is called in ${face}</p>`;
     }
     return clocks && terms?.clock?.limit
-      ? html`<li><b>Time is called: this round is the last</b></li>`
+      ? html`<p class="time-limit"><b>Time is called: this round is the last</b></p>`
       : nothing;
   }
 }

@@ -2,9 +2,10 @@
 
 import { keptCode } from "../hosted/wallet.js";
 import { Refused } from "../net/link.js";
-import { randomHex, toBase64 } from "../proof/bytes.js";
+import { toBase64 } from "../proof/bytes.js";
 import { isFree, isOut, REFEREE } from "../ui/sides.js";
 import { addFrame, openHistory } from "./frames.js";
+import { HostWatch } from "./host.js";
 import { Safeguards } from "./safeguards.js";
 import { hasOwnReferee, hostOf } from "./terms.js";
 
@@ -34,6 +35,7 @@ export class LiveBattle {
   /** Why it can no longer be followed. */
   halted = "";
   safeguards = new Safeguards(this);
+  host = new HostWatch(this);
   onChange = () => {};
   /** @type {(loaded: number, total: number) => void} */
   onProgress = () => {};
@@ -56,8 +58,9 @@ export class LiveBattle {
   constructor(session, log) {
     this.session = session;
     this.log = log;
-    session.link.onPush = (push) => push.log === log && this.#receive(push);
-    session.link.onReconnect = () => this.#resume();
+    session.link.listen(log, (push) => this.#receive(push));
+    session.link.onReconnect = () => Promise.all([this.#resume(), this.host.resume()]);
+    session.link.isUrgent = () => this.isTimed;
   }
 
   /** This guest's own seat, whichever view is being shown. */
@@ -81,6 +84,29 @@ export class LiveBattle {
   /** The seat whose prompts are this guest's to answer. */
   get answersFor() {
     return this.isGameMaster ? REFEREE : this.seat;
+  }
+
+  /** This guest plays, and can lose a move or the battle to a clock. */
+  get isTimed() {
+    const { terms, clocks, outcome } = this.history.latest ?? {};
+    const isCounted =
+      terms?.clock?.bank || terms?.clock?.decision || clocks?.owing.some(({ left }) => left);
+    return !!isCounted && !outcome && this.isContending;
+  }
+
+  /** A clock is running while this guest owes a decision. */
+  get isOnTheClock() {
+    const { clocks, prompts } = this.history.latest;
+    return !!clocks?.is_running && prompts.some(({ seat }) => seat === this.answersFor);
+  }
+
+  /** The commands that the server has yet to answer. */
+  get unsent() {
+    return this.session.outbox.waiting(this.log);
+  }
+
+  get isSending() {
+    return this.unsent.some(({ type }) => type !== "chat");
   }
 
   /** The seconds that this page is held behind. */
@@ -209,6 +235,7 @@ export class LiveBattle {
     }
     if (this.seat === null && this.#seatAmong(seats) !== null) this.#takeUpSeat();
     this.safeguards.update();
+    this.host.update();
     this.onChange();
   }
 
@@ -256,7 +283,7 @@ export class LiveBattle {
 
   /** @param {Json} command @param {string} [prompt] */
   async send(command, prompt = "") {
-    await this.session.link.request(this.#about("command", { id: randomHex(9), prompt, command }));
+    await this.session.outbox.send(this.#about("command", { prompt, command }));
   }
 
   /** @param {number} record @returns {Promise<Findings>} */

@@ -47,7 +47,8 @@ export function standingOffer(battle) {
   const who = sides.map((side) => SIDES[side]).join(" and ");
   return html`
     <div class="standing-offer">
-      <b class="grow" role="status">${who} ${sides.length > 1 ? "offer" : "offers"} a ${what}</b>
+      <span class="grow" role="status"><b>${who} ${sides.length > 1 ? "offer" : "offers"} a ${what}</b>
+        ${isAsked ? html`<small>Playing on declines it</small>` : nothing}</span>
       ${isAsked ? html`<button class="small primary" @click=${accept}>Accept</button>` : nothing}
       ${battle.isContending ? html`<button class="small" @click=${decline}>${isAsked ? "Decline" : "Take it back"}</button>` : nothing}
     </div>`;

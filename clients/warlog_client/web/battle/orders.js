@@ -1,5 +1,6 @@
 // Walking the server's options towards a command. Nothing is sent until the last step.
 import { Refused } from "../net/link.js";
+import { toast } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 
 /** @import {Choice, Json, Option, Prompt} from "../types.js" */
@@ -92,6 +93,7 @@ export class Orders {
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       if (this.prompt === prompt) [this.isBusy, this.error] = [false, error.message];
+      else if (option.done) toast(`Your move was not accepted. ${error.message}`);
       redraw();
     }
   }

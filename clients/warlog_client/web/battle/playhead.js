@@ -50,9 +50,10 @@ export class Playhead {
     }, REPLAY_STEP / this.speed);
   }
 
-  /** Call it when the log has grown. */
-  keepUp() {
+  /** Call it when the log has grown. @param {boolean} [isUrgent] the viewer's clock is running */
+  keepUp(isUrgent) {
     const behind = this.#last() - this.at;
+    if (isUrgent && this.isFollowing && behind > 0) return this.seek(this.#last());
     if (!this.isFollowing || behind === 0 || this.#timer !== undefined) return;
     const coming = this.#battle.history.chapters.slice(this.at + 1);
     const isUneventful = coming.every(({ rolls, patch }) => !rolls.length && !patch?.pieces);

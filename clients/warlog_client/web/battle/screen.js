@@ -4,6 +4,7 @@ import { takeChosenArmy } from "../army/shelf.js";
 import { explainRoll } from "../audit/roll.js";
 import { headline, isSound } from "../audit/verdict.js";
 import { Board } from "../board/board.js";
+import { recoveryNotice } from "../lobby/recovery.js";
 import { credit } from "../ui/credit.js";
 import { attempt, confirmed, toast } from "../ui/dialogs.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -114,7 +115,7 @@ class BattleScreen {
     if (isTimedOut && !outcome && this.orders?.prompt && this.orders.prompt.id !== owed?.id) {
       toast("Your time ran out, so the default answer was given.");
     }
-    this.playhead.keepUp();
+    this.playhead.keepUp(this.live?.isOnTheClock);
     this.orders?.follow(owed);
     const isOffered = this.live && isAskedToAgree(this.live);
     const mustRule = this.live?.isReferee && openDispute(latest);
@@ -205,7 +206,7 @@ class BattleScreen {
           <section class="status">${this.#status(view)}</section>
           <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at, this.acts)}</section>
           ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
-          ${this.live ? nothing : credit}
+          ${this.live ? recoveryNotice(this.live.session) : credit}
         </div>
       </main>`;
   }
@@ -233,13 +234,14 @@ class BattleScreen {
     const { time } = history.chapters[playhead.at].record;
     const isPresent = live && playhead.isAtEnd && !live.halted;
     const faces = new ClockFaces(view, isPresent ? () => live.now : time);
-    return [
-      this.alarm.draw((record) => playhead.seek(record), !!this.#playing),
-      seatList(view, this.#seat, faces),
-      banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt }),
-      live && standingOffer(live),
-      reminders(live, faces),
-    ];
+    return html`
+      <div class="pinned">
+        ${this.alarm.draw((record) => playhead.seek(record), !!this.#playing)}
+        ${seatList(view, this.#seat, faces)}
+        ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt })}
+        ${live && standingOffer(live)}${faces.limit()}
+      </div>
+      ${reminders(live)}`;
   }
 
   /** @param {Context} context @param {Orders | undefined} orders */

@@ -15,9 +15,13 @@ import { hostOf, termsList } from "./terms.js";
 /** @import {LiveBattle} from "./live.js" */
 /** @import {Battle} from "./screen.js" */
 
+/** On a phone, more seats than this are one row that scrolls. */
+const MOST_ABREAST = 4;
+
 /** @param {View} view @param {number | null} own @param {ClockFaces} faces */
 export const seatList = (view, own, faces) => html`
-  <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}">
+  <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}"
+    tabindex=${view.seats.length > MOST_ABREAST ? 0 : nothing}>
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const turn = seat.role ? "▶" : "▶ to play";

@@ -35,6 +35,14 @@ function situation({ outcome, prompts, seats, holds, terms }, own) {
   return absent.length ? `Waiting for ${names(absent)} to arrive` : "Fixing the dice…";
 }
 
+/** @param {LiveBattle} live */
+function cutOff(live) {
+  const unsent = live.unsent.length ? "Not sent yet. " : "";
+  const runs = live.isOnTheClock ? "is still running" : "may be running";
+  const clock = live.isTimed ? ` Your clock ${runs}, unless the server is down.` : "";
+  return `${unsent}Reconnecting…${clock}`;
+}
+
 /**
  * @param {{view: View, live: LiveBattle | undefined, playhead: Playhead, faces: ClockFaces,
  *   hasTurn: boolean}} scene
@@ -54,21 +62,24 @@ export function banner({ view, live, playhead, faces, hasTurn }) {
   const toPresent =
     isBehind && live ? button(back, () => playhead.seek(Number.POSITIVE_INFINITY)) : nothing;
   if (live && !live.session.link.isUp && !isOver) {
-    return saying("cut-off", "Reconnecting… nothing is lost", toPresent);
+    return saying("cut-off", cutOff(live), toPresent);
   }
   if (isBehind) return saying("", `Record ${playhead.at}`, toPresent);
+  if (live?.isSending) return saying(hasTurn ? "owed" : "", "Sending…");
   if (hasTurn && playhead.isAtEnd)
     return saying("owed", live?.isGameMaster ? "Your turn, for the neutral forces" : "Your turn");
   if (live && own !== null && view.holds?.includes("agreement")) {
     const resume = button("Resume", () => attempt(live.send({ type: "resume" })));
     return saying("paused", situation(view, own), resume);
   }
+  const overturned = view.outcome && live?.host.overturned;
+  if (overturned) return saying("over", `${overturned} At the table: ${view.outcome?.text}`);
   const kind = view.outcome ? "over" : view.holds?.length ? "paused" : "";
   return saying(kind, situation(view, own), faces.noShow());
 }
 
-/** @param {LiveBattle | undefined} live @param {ClockFaces} faces */
-export function reminders(live, faces) {
+/** @param {LiveBattle | undefined} live */
+export function reminders(live) {
   const { terms, outcome, status } = live?.history.latest ?? {};
   const delay = live?.delay && duration(live.delay);
   const behind = status === "open" ? `Play will be shown ${delay} late` : `You are ${delay} behind`;
@@ -81,21 +92,19 @@ export function reminders(live, faces) {
     <ul class="reminders">
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
-      ${faces.limit()}
       ${delay ? html`<li>${behind}</li>` : nothing}
       ${referee && !outcome ? referee : nothing}
       ${host && !outcome ? html`<li><a href=${host.path}>The ${host.kind}</a></li>` : nothing}
     </ul>`;
 }
 
-/** For the players of a battle that is over, and that they set up themselves. @param {LiveBattle} live */
-export function rematch({ history, seat }) {
-  const { ruleset, seats, terms } = history.latest;
-  if (seat === null || hostOf(terms)) return nothing;
-  const against = seats.filter(({ guest }) => guest).length > 1 ? "friend" : "bot";
+/** For those who set a battle up themselves, once it is over. @param {LiveBattle} live */
+export function rematch({ history, seat, log, isGameMaster }) {
+  const { ruleset, terms } = history.latest;
+  if ((seat === null && !isGameMaster) || hostOf(terms)) return nothing;
   return html`
     <div class="orders way-back">
-      <a class="button primary" href="/?${new URLSearchParams({ play: ruleset, against })}">Play again</a>
+      <a class="button primary" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Play again</a>
     </div>`;
 }
 
@@ -104,6 +113,7 @@ export function wayBack(live) {
   const { terms, outcome } = live.history.latest;
   const host = hostOf(terms);
   if (!host || !(outcome || live.hasLostSeat)) return nothing;
+  const next = live.host.nextTable;
   const moved = html`
     <h2 role="status">Your seat has moved to another device</h2>
     <p class="soft">Your personal link was opened elsewhere, or replaced, so here you only watch. To
@@ -111,6 +121,7 @@ export function wayBack(live) {
   return html`
     <div class="orders way-back">
       ${outcome ? nothing : moved}
-      <a class="button primary large" href=${host.path}>Back to the ${host.kind}</a>
+      ${next ? html`<button class="primary large" @click=${() => attempt(next())}>Go to your next table</button>` : nothing}
+      <a class="button large ${next ? "" : "primary"}" href=${host.path}>Back to the ${host.kind}</a>
     </div>`;
 }

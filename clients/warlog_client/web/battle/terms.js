@@ -11,6 +11,7 @@ const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");
 /** The tournament or campaign that opened a battle, if one did. @param {Terms} [terms] */
 export function hostOf(terms) {
   const log = terms?.tournament || terms?.campaign;
+  /** @type {"tournament" | "campaign"} */
   const kind = terms?.tournament ? "tournament" : "campaign";
   return log ? { kind, log, path: `/${kind}s/${log}` } : undefined;
 }

@@ -6,7 +6,7 @@ import { matchesOf } from "./facts.js";
 /** @import {Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
-const battlesDue = ({ live, entrant }) =>
+export const battlesDue = ({ live, entrant }) =>
   matchesOf(live.view, entrant?.number).flatMap(({ battle }) => battle || []);
 
 /** @param {Visitor} visitor @param {string} battle */

@@ -1,6 +1,6 @@
 // A tournament or campaign, followed from the present. Earlier acts are fetched only if wanted.
 import { patched } from "../net/patch.js";
-import { fromBase64, randomHex, same } from "../proof/bytes.js";
+import { fromBase64, same } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
 import { concatBytes, decodeMsgpack, sha256 } from "../vendor/libraries.js";
 
@@ -35,7 +35,7 @@ export class LiveHost {
     this.session = session;
     this.kind = kind;
     this.log = log;
-    session.link.onPush = (push) => this.#receive(push);
+    session.link.listen(log, (push) => this.#receive(push));
   }
 
   /** @param {number} [start] */
@@ -105,8 +105,7 @@ export class LiveHost {
   /** Gives its record. @param {Json} command @param {string | undefined} code
    * @returns {Promise<number>} */
   async send(command, code) {
-    const request = { type: "command", log: this.log, id: randomHex(9), command, invitation: code };
-    return (await this.session.link.request(request)).number;
+    return (await this.session.outbox.send({ log: this.log, command, invitation: code })).number;
   }
 
   /** @param {string} name @param {string | undefined} code */

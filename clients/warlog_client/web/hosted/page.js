@@ -1,11 +1,13 @@
 // What a tournament's page and a campaign's both do: take in the link, keep up, and hold tabs.
 import { siteMasthead } from "../lobby/masthead.js";
+import { recoveryNotice } from "../lobby/recovery.js";
 import { attempt } from "../ui/dialogs.js";
 import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
 import { tabs } from "../ui/tabs.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { Entropy } from "./entropy.js";
+import { whoPlays } from "./seat.js";
 import { Visitor } from "./visitor.js";
 
 /** @import {LiveHost} from "./live.js" */
@@ -20,9 +22,10 @@ export async function openPage(live) {
   await live.follow();
   const { kind = "battle" } = live.view;
   if (kind !== live.kind) throw new Error(`That is a ${kind}, not a ${live.kind}.`);
-  const { isByPersonalLink } = await visitor.arrive(location.hash.slice(1, LONGEST_CODE + 1));
+  const code = location.hash.slice(1, LONGEST_CODE + 1);
   // The address may now be copied, or shown to the room, without giving a role away.
   history.replaceState(null, "", location.pathname + location.search);
+  const { isByPersonalLink } = await visitor.arrive(code);
   const { self } = visitor;
   if (self && !live.view.outcome && (isByPersonalLink || !self.guest)) {
     await attempt(visitor.claim());
@@ -73,7 +76,7 @@ export class Page {
     return html`
       ${siteMasthead(live.session)}
       <main class="event">
-        ${heading}
+        ${heading}${whoPlays(this.visitor)}${recoveryNotice(live.session)}
         ${problem(live.halted)}${problem(warning)}
         ${problem(fault ? `${fault} Download the archive, and run warlog verify.` : "")}
         ${outcome ? html`<p class="proclamation" role="status"><bdi>${outcome.text}</bdi></p>` : nothing}

@@ -1,6 +1,7 @@
 // Who this browser is in a tournament or campaign. It can be an official and an entrant at once.
 import { Refused } from "../net/link.js";
 import { redraw } from "../ui/render.js";
+import { wantsSeat } from "./seat.js";
 import { ORGANISER } from "./types.js";
 import { keepCode, keptCode, noteHeld } from "./wallet.js";
 
@@ -53,14 +54,22 @@ export class Visitor {
   /** Takes in the link that the page was opened by, if any. @param {string} code */
   async arrive(code) {
     const admitted = code ? await this.#enter(code) : undefined;
-    if (admitted && admitted.code !== code) keepCode("sign_up", this.live.log, code);
-    else if (admitted) await this.#keep(admitted);
+    let isByPersonalLink = false;
+    if (admitted && admitted.code !== code) {
+      keepCode("sign_up", this.live.log, code);
+    } else if (admitted?.entrant) {
+      await this.review();
+      isByPersonalLink = await wantsSeat(this, admitted.entrant, code);
+      if (isByPersonalLink) await this.#keep(admitted);
+    } else if (admitted) {
+      await this.#keep(admitted);
+    }
     await this.review();
     if (code && !admitted) {
       const why = "a new one has replaced it, or it was not copied whole";
       this.warning = `The link that you opened does not work: ${why}. ${ASK_AGAIN}`;
     }
-    return { isByPersonalLink: admitted?.role === "entrant" && admitted.code === code };
+    return { isByPersonalLink };
   }
 
   /** @param {Admitted} admitted */
@@ -82,6 +91,7 @@ export class Visitor {
     ]);
     this.isCreator = bare?.role === "organiser";
     if (this.isCreator && this.warning === REVOKED.pass) this.warning = "";
+    if (personal && this.warning === REVOKED.entrant) this.warning = "";
     const official = this.isCreator ? bare : pass;
     const entrant = personal ?? (bare?.entrant ? bare : undefined);
     this.official = official?.code
@@ -157,6 +167,19 @@ export class Visitor {
     if (!this.self) return;
     await session.enrol(this.self.name);
     await session.link.request({ type: "enter", log, invitation: this.entrant?.code, claim: true });
+  }
+
+  /** Gives the seat up, and forgets its link. */
+  async release() {
+    const { session, log } = this.live;
+    await session.link.request({
+      type: "enter",
+      log,
+      invitation: this.entrant?.code,
+      release: true,
+    });
+    keepCode("entrant", log, null);
+    await this.review();
   }
 
   /** @param {number | string} link @param {string} reason */

@@ -1,5 +1,5 @@
 // The links that this browser keeps: for each tournament or campaign, one of every kind.
-import { recall, remember } from "../ui/storage.js";
+import { player, recall, remember } from "../ui/storage.js";
 
 /** @import {Kind} from "./types.js" */
 /** A `pass` is an official's. A battle's page reads it too, to act as the referee.
@@ -7,10 +7,12 @@ import { recall, remember } from "../ui/storage.js";
 /** @typedef {{log: string, title: string, ruleset: string}} Held */
 
 /** @param {Pocket} pocket @param {string} log @returns {string | undefined} */
-export const keptCode = (pocket, log) => recall(`${pocket}.${log}`) ?? undefined;
+export const keptCode = (pocket, log, store = player) =>
+  store.recall(`${pocket}.${log}`) ?? undefined;
 
 /** @param {Pocket} pocket @param {string} log @param {string | null} code */
-export const keepCode = (pocket, log, code) => remember(`${pocket}.${log}`, code);
+export const keepCode = (pocket, log, code, store = player) =>
+  store.remember(`${pocket}.${log}`, code);
 
 /** For the lobby, which could not otherwise find an unlisted one. Newest first.
  * @param {Kind} kind @returns {Held[]} */

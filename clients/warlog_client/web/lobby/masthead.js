@@ -1,3 +1,4 @@
+import { otherPlayers } from "../net/players.js";
 import { icon } from "../ui/icons.js";
 import { masthead } from "../ui/masthead.js";
 import { html, nothing } from "../vendor/libraries.js";
@@ -7,7 +8,7 @@ import { showIdentity } from "./identity.js";
 
 /** The top of every screen but a battle. @param {Session} session */
 export function siteMasthead(session) {
-  const { name } = session.welcome;
+  const name = session.welcome.name ?? (otherPlayers().length ? "Change player" : "");
   const pages = [
     ["/", "Play"],
     ["/armies", "Armies"],
@@ -17,7 +18,7 @@ export function siteMasthead(session) {
   );
   return masthead({
     isServed: true,
-    middle: html`<nav>${pages}</nav>${session.link.isUp ? nothing : html`<span class="pill" role="status">Reconnecting…</span>`}`,
+    middle: html`<nav>${pages}</nav>${session.link.isUp ? nothing : html`<span class="pill cut-off" role="status">Reconnecting…</span>`}`,
     end: name
       ? html`<button class="bare who" @click=${() => showIdentity(session)}>${icon("user")} <bdi>${name}</bdi></button>`
       : nothing,

@@ -16,7 +16,7 @@ import { briefing, Scenarios } from "./scenarios.js";
 import { FRIEND, Seating } from "./seating.js";
 
 /** @import {Session} from "../net/session.js" */
-/** @import {Json, TimeControl} from "../types.js" */
+/** @import {Json, TimeControl, View} from "../types.js" */
 /** @import {Game} from "./screen.js" */
 
 const REFEREEING =
@@ -41,6 +41,20 @@ export function askForBattle(session, game, against, army) {
   openDialog(`A battle of ${game.name}`, () => form.draw(), "wide");
 }
 
+/** The form, filled in as a finished battle was. @param {Session} session @param {Game} game
+ * @param {string} log */
+export async function askForRematch(session, game, log) {
+  const form = new NewBattle(session, game, FRIEND);
+  /** @type {View | undefined} */
+  let view;
+  session.link.listen(log, (push) => {
+    view ??= push.view;
+  });
+  const following = await session.link.request({ type: "follow", log });
+  if (view) form.repeat(view, following);
+  openDialog(`A battle of ${game.name}`, () => form.draw(), "wide");
+}
+
 class NewBattle {
   /** Sent twice, it makes one battle. */
   #id = randomHex(12);
@@ -50,6 +64,10 @@ class NewBattle {
   #clock = {};
   #delay = 0;
   #audience = "public";
+  #title = "";
+  /** The battle whose game is set up again, in place of the options.
+   * @type {{log: string, view: View} | undefined} */
+  #like;
   #form = new RefusableForm();
   #try = this.#form.trying;
   #scenarios;
@@ -63,6 +81,30 @@ class NewBattle {
     this.army = new ArmyChoice(session, game.id, (size) => this.#try(this.#set("size", size)));
     this.#scenarios = new Scenarios(session, game);
     this.#seating = new Seating(game.bots, opponent);
+  }
+
+  /** @param {View} view an earlier battle's @param {Json} following the reply that it came with */
+  repeat(view, { log, lobby, visibility }) {
+    [this.#like, this.view, this.#title] = [{ log, view }, view, view.title];
+    [this.#clock, this.#delay] = [view.terms?.clock ?? {}, view.terms?.delay ?? 0];
+    this.#audience = lobby && visibility === "public" ? "open" : visibility;
+    this.#seating.repeat(view.seats, this.session.welcome.guest);
+  }
+
+  #setUpAfresh() {
+    [this.#like, this.#title] = [undefined, ""];
+    this.#try(this.#preview());
+  }
+
+  /** @param {View} view the earlier battle's */
+  #asBefore({ terms }) {
+    const lostReferee = terms?.referee && this.#seat !== null;
+    return html`
+      <div class="row whole">
+        <p class="soft grow">The map, the scenario and the rules are those of the last battle.
+          ${lostReferee ? html`For <bdi>${terms.referee}</bdi> to referee again, they must start it.` : nothing}</p>
+        <button type="button" class="small" @click=${() => this.#setUpAfresh()}>Choose others</button>
+      </div>`;
   }
 
   get #scenario() {
@@ -82,7 +124,7 @@ class NewBattle {
   }
 
   get #bringsArmy() {
-    if (this.#seat === null || !this.game.form.takes_lists) return false;
+    if (this.#like || this.#seat === null || !this.game.form.takes_lists) return false;
     return !this.#scenario?.roles[this.view.seats[this.#seat].side]?.units;
   }
 
@@ -93,6 +135,7 @@ class NewBattle {
   }
 
   async #preview() {
+    if (this.#like) return;
     const options = this.#options;
     const { view } = await this.session.query(this.game.id, "preview", this.#asked);
     if (this.#options === options) this.view = view;
@@ -125,6 +168,7 @@ class NewBattle {
       ruleset: game.id,
       title,
       options: this.#asked,
+      like: this.#like?.log,
       seat: this.#seat,
       bots: this.#seating.bots(this.view.seats),
       referee: this.#seat === null,
@@ -140,6 +184,7 @@ class NewBattle {
 
   /** @param {boolean} isMain */
   #fields(isMain) {
+    if (this.#like) return nothing;
     const hidden = this.#scenarios.decided(this.#options);
     if (this.#scenario?.roles.length) hidden.push("team");
     return repeat(
@@ -174,12 +219,16 @@ class NewBattle {
 
   #body() {
     const [scenario, scenarios] = [this.#scenario, this.#scenarios];
-    const title = textField("title", "Title", { hint: this.view.title, isOptional: true });
+    const title = textField("title", "Title", {
+      value: this.#title || undefined,
+      hint: this.view.title,
+      isOptional: true,
+    });
     return html`
       <div class="setup">
         <div class="fields">
           ${this.session.welcome.guest ? nothing : html`<div class="whole">${nameField(this.session)}</div>`}
-          ${scenarios.field(this.#options, (id) => this.#try(this.#stage(id)))}
+          ${this.#like ? this.#asBefore(this.#like.view) : scenarios.field(this.#options, (id) => this.#try(this.#stage(id)))}
           ${this.#teams()}${this.#seating.fields(this.view.seats)}
           ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
           ${this.#fields(true)}
@@ -196,7 +245,7 @@ class NewBattle {
         </div>
         <div class="stack outlook">
           ${thumbnail(this.view.board)}${scenario ? briefing(scenario) : nothing}
-          ${scenarios.upload((file) => this.#try(this.#loadScenario(file)))}
+          ${this.#like ? nothing : scenarios.upload((file) => this.#try(this.#loadScenario(file)))}
         </div>
       </div>
       ${folded("More options", [title, this.#fields(false)])}`;

@@ -10,7 +10,8 @@ import { html } from "../vendor/libraries.js";
 import { BattleShelves } from "./battles.js";
 import { keepCurrent } from "./listings.js";
 import { siteMasthead } from "./masthead.js";
-import { askForBattle } from "./new-battle.js";
+import { askForBattle, askForRematch } from "./new-battle.js";
+import { recoveryNotice } from "./recovery.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Form, View} from "../types.js" */
@@ -53,6 +54,7 @@ export async function showLobby(session) {
           <h1>No move lost. Every die checked.</h1>
           <p>Pick a game, send a friend the link, and fight. No account, nothing to install.</p>
         </div>
+        ${recoveryNotice(session)}
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
         ${failures.map(problem)}
         ${tournaments.draw(() => askForTournament(session, games))}
@@ -65,8 +67,10 @@ export async function showLobby(session) {
   const asked = new URLSearchParams(location.search);
   const game = games.find(({ id }) => id === asked.get("play"));
   history.replaceState(null, "", "/");
-  const against = asked.get("against") === "bot" ? "bot" : "friend";
-  if (game) askForBattle(session, game, against, asked.get("army"));
+  const [against, again] = [asked.get("against"), asked.get("again")];
+  if (game && again) attempt(askForRematch(session, game, again));
+  else if (game)
+    askForBattle(session, game, against === "bot" ? "bot" : "friend", asked.get("army"));
 }
 
 /** @param {Session} session @param {Game} game */

@@ -29,6 +29,16 @@ export class Seating {
     this.#opponent = opponent;
   }
 
+  /** As in an earlier battle. @param {Seat[]} seats @param {string | null} guest the maker */
+  repeat(seats, guest) {
+    this.#place = null;
+    for (const [seat, sitter] of seats.entries()) {
+      if (sitter.guest === guest) this.#place = placeOf(seats, seat);
+      else this.#sitters.set(placeOf(seats, seat), sitter.bot || FRIEND);
+    }
+    this.#opponent = seats.find(({ bot }) => bot)?.bot ?? FRIEND;
+  }
+
   /** The maker's. If that is gone, the first of its side, or of all. @param {Seat[]} seats */
   own(seats) {
     if (this.#place === null) return null;

@@ -5,7 +5,12 @@ import { utf8ToBytes } from "../vendor/libraries.js";
 
 const TRY_AGAIN = ["unknown", "unavailable", "too_fast"];
 const LONGEST_WAIT = 4000;
-const PULSE = 10_000;
+/** Milliseconds of silence before a ping: with a request waiting, on a clock, and otherwise. */
+const QUIET = { waiting: 1000, urgent: 2000, idle: 10_000 };
+/** How long a ping may go unanswered before the user is warned, and then before reconnecting. */
+const PATIENCE = { warn: 1500, drop: 2500 };
+/** Replies come in order, so a ping waits behind any other request, and is given longer. */
+const QUICK = ["command", "options", "receipt"];
 
 export class Refused extends Error {
   /** @param {string} code @param {string} message */
@@ -13,24 +18,6 @@ export class Refused extends Error {
     super(message);
     this.code = code;
   }
-}
-
-/** Opens a socket and says hello. @param {Json} hello
- * @returns {Promise<{socket: WebSocket, welcome: Welcome}>} */
-export function greet(hello) {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/`, "warlog.v1.json");
-  const patience = setTimeout(() => socket.close(), PULSE);
-  return new Promise((resolve, reject) => {
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...hello }));
-    socket.onclose = () => reject(new Refused("unavailable", "The server cannot be reached."));
-    socket.onmessage = ({ data }) => {
-      const reply = JSON.parse(data);
-      clearTimeout(patience);
-      if (reply.type === "welcome") return resolve({ socket, welcome: reply });
-      reject(new Refused(reply.code, reply.message));
-      socket.close();
-    };
-  });
 }
 
 /** @param {unknown} error */
@@ -44,6 +31,8 @@ export class Link {
   onPush = () => {};
   onReconnect = () => {};
   onChange = () => {};
+  /** Whether a silent drop would cost the user time. */
+  isUrgent = () => false;
 
   /** @type {WebSocket | undefined} */
   #socket;
@@ -51,30 +40,42 @@ export class Link {
   /** @type {Promise<void> | undefined} */
   #connecting;
   #refs = 0;
-  #silentPulses = 0;
+  /** @type {number | undefined} */
+  #watch;
+  #isPinging = false;
+  #isSilent = false;
+  /** Drops for silence since every request was last answered. A slow link must get its turn. */
+  #drops = 0;
+  /** @type {Map<string, (push: Json) => void>} */
+  #followers = new Map();
   #open;
   /**
-   * @type {Map<number, {build: () => Json, tries: number, retry?: number,
+   * @type {Map<number, {build: () => Json, tries: number, retry?: number, type?: string,
    *   resolve: (reply: any) => void,
    *   reject: (error: Error) => void, onChunk?: (chunk: Json) => void}>}
    */
   #pending = new Map();
 
-  /** @param {() => ReturnType<typeof greet>} open */
+  /** @param {(patience: number) => Promise<{socket: WebSocket, welcome: Welcome}>} open */
   constructor(open) {
     this.#open = open;
   }
 
   get isUp() {
-    return this.#socket !== undefined;
+    return this.#socket !== undefined && !this.#isSilent;
+  }
+
+  /** That log's pushes go here, and not to `onPush`.
+   * @param {string} log @param {(push: Json) => void} receive */
+  listen(log, receive) {
+    this.#followers.set(log, receive);
   }
 
   async start() {
     await this.#connect();
     // A socket that died while a phone slept, or the wifi changed, says nothing of it.
-    setInterval(() => this.#feelPulse(), PULSE);
-    document.addEventListener("visibilitychange", () => document.hidden || this.#feelPulse());
-    addEventListener("offline", () => this.#feelPulse());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#ping());
+    for (const type of ["offline", "online"]) addEventListener(type, () => this.#ping());
   }
 
   /** Connects afresh, as after a change of identity. */
@@ -82,6 +83,7 @@ export class Link {
     const socket = this.#socket;
     if (!socket) return this.#connecting;
     this.#socket = undefined;
+    clearTimeout(this.#watch);
     Object.assign(socket, { onclose: null, onmessage: null }).close();
     this.onChange();
     this.#connecting = this.#connect(() => this.onReconnect());
@@ -91,31 +93,55 @@ export class Link {
   /** @param {() => void} [first] what to ask before the requests that were waiting */
   async #connect(first) {
     for (let tries = 0; !this.#socket; tries++) {
+      const pause = new Promise((resolve) => setTimeout(resolve, backoff(tries)));
       try {
-        const { socket, welcome } = await this.#open();
-        socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+        const { socket, welcome } = await this.#open(Math.min(3000 + 500 * tries, 10_000));
+        socket.onmessage = ({ data }) => {
+          this.#receive(JSON.parse(data));
+          this.#heard();
+        };
         socket.onclose = () => this.restart();
-        [this.#socket, this.#mostBytes, this.#silentPulses] = [
-          socket,
-          welcome.max_message_bytes,
-          0,
-        ];
+        [this.#socket, this.#mostBytes] = [socket, welcome.max_message_bytes];
       } catch (error) {
         if (!isPassing(error)) throw error;
-        await new Promise((resolve) => setTimeout(resolve, backoff(tries)));
+        await pause;
       }
     }
     const waiting = [...this.#pending.keys()];
     first?.();
     for (const ref of waiting) this.#send(ref);
+    this.#heard();
     this.onChange();
   }
 
-  #feelPulse() {
-    if (!this.#socket) return;
-    this.#silentPulses++;
-    if (this.#silentPulses > 3) this.restart();
-    else if (this.#silentPulses > 1) this.#socket.send('{"type": "ping"}');
+  /** @param {number} milliseconds @param {() => void} act unless something is heard first */
+  #after(milliseconds, act) {
+    clearTimeout(this.#watch);
+    this.#watch = setTimeout(act, milliseconds);
+  }
+
+  #heard() {
+    if (this.#isSilent) this.onChange();
+    [this.#isPinging, this.#isSilent] = [false, false];
+    if (this.#pending.size === 0) this.#drops = 0;
+    const quiet = this.#pending.size ? "waiting" : this.isUrgent() ? "urgent" : "idle";
+    this.#after(QUIET[quiet], () => this.#ping());
+  }
+
+  #ping() {
+    if (!this.#socket || this.#isPinging) return;
+    this.#isPinging = true;
+    this.#socket.send('{"type": "ping"}');
+    const isQuick = [...this.#pending.values()].every(({ type = "" }) => QUICK.includes(type));
+    const stretch = isQuick ? 1 : 4;
+    this.#after(PATIENCE.warn * stretch, () => {
+      this.#isSilent = true;
+      this.onChange();
+      this.#after(PATIENCE.drop * stretch * 2 ** this.#drops, () => {
+        this.#drops = Math.min(this.#drops + 1, 4);
+        this.restart();
+      });
+    });
   }
 
   /**
@@ -129,6 +155,8 @@ export class Link {
     );
     return new Promise((resolve, reject) => {
       this.#pending.set(++this.#refs, { build, tries: 0, resolve, reject, onChunk });
+      if (this.#pending.size === 1 && !this.#isPinging)
+        this.#after(QUIET.waiting, () => this.#ping());
       this.#send(this.#refs);
     });
   }
@@ -138,7 +166,9 @@ export class Link {
     const request = this.#pending.get(ref);
     clearTimeout(request?.retry);
     if (!request || this.#socket?.readyState !== WebSocket.OPEN) return;
-    const text = JSON.stringify({ ...request.build(), ref }, wellFormed);
+    const message = request.build();
+    const text = JSON.stringify({ ...message, ref }, wellFormed);
+    request.type = message.type;
     if (utf8ToBytes(text).length <= this.#mostBytes) return this.#socket.send(text);
     this.#pending.delete(ref);
     request.reject(tooLarge(this.#mostBytes));
@@ -146,8 +176,8 @@ export class Link {
 
   /** @param {Json} message */
   #receive(message) {
-    this.#silentPulses = 0;
-    if (message.ref === undefined) return this.onPush(message);
+    if (message.ref === undefined)
+      return (this.#followers.get(message.log) ?? this.onPush)(message);
     const request = this.#pending.get(message.ref);
     if (!request) return;
     if (message.type === "chunk") return request.onChunk?.(message);

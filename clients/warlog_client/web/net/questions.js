@@ -2,21 +2,28 @@
 import { confirmed, openDialog } from "../ui/dialogs.js";
 import { submitting } from "../ui/forms.js";
 import { problem } from "../ui/problem.js";
-import { recall, remember } from "../ui/storage.js";
+import { device, trustedKeys } from "../ui/storage.js";
 import { html } from "../vendor/libraries.js";
 
 /** @import {Refused} from "./link.js" */
 
+/** The first key that a browser meets is trusted unasked. @param {string} key */
+export function isTrusted(key) {
+  if (trustedKeys().length === 0) device.remember("keys", [key]);
+  return trustedKeys().includes(key);
+}
+
 /** @param {string} key */
-export async function trusts(key) {
-  const known = recall("key") ?? key;
-  const warning = html`It signed with <code>${known}</code>, and now signs with <code>${key}</code>.
-    Its operator may have started afresh, or this may be another server.`;
-  const isTrusted =
-    known === key ||
-    (await confirmed("This server's key has changed", warning, "Trust the new key", "Check again"));
-  if (isTrusted) remember("key", key);
-  return isTrusted;
+export async function askToTrust(key) {
+  const warning = html`It signed with <code>${trustedKeys().at(-1)}</code>, and now signs with
+    <code>${key}</code>. It may have been started on another data folder, or be another server.
+    It has been told nothing about you. If you trust it, you start afresh there, and your name and
+    seats are kept for when the other is back.`;
+  if (
+    await confirmed("This server's key has changed", warning, "Trust the new key", "Check again")
+  ) {
+    device.remember("keys", [...trustedKeys(), key]);
+  }
 }
 
 /** @param {Refused} refusal */

@@ -1,16 +1,29 @@
 import { fromBase64, toBase64 } from "../proof/bytes.js";
 import { toast } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
-import { recall, remember } from "../ui/storage.js";
-import { greet, isPassing, Link, Refused, tooLarge } from "./link.js";
-import { askPassword, trusts } from "./questions.js";
+import { player, recall, remember, server, useServer } from "../ui/storage.js";
+import { greet } from "./greeting.js";
+import { Link, Refused, tooLarge } from "./link.js";
+import { Outbox } from "./outbox.js";
+import { setGuestAside } from "./players.js";
+import { askPassword, askToTrust, isTrusted } from "./questions.js";
 
 /** @import {Form, Json, Welcome} from "../types.js" */
 
+class OtherServer extends Error {
+  /** @param {string} key */
+  constructor(key) {
+    super("Another server answers at this address. Reload the page.");
+    this.key = key;
+  }
+}
+
 export class Session {
-  link = new Link(() => this.#open());
+  link = new Link((patience) => this.#open(patience));
+  outbox = new Outbox(this);
   /** Set once the link has started. */
   welcome = /** @type {Welcome} */ ({});
+  #key = "";
   #isForgotten = false;
   /** How far the server's clock is ahead of this device's. */
   #skew = 0;
@@ -18,7 +31,9 @@ export class Session {
   async start() {
     this.link.onChange = redraw;
     await this.link.start();
-    addEventListener("storage", ({ key }) => key === "warlog.token" && location.reload());
+    player.watch("token", () => location.reload());
+    server.watch("player", () => location.reload());
+    this.outbox.resend();
     return this;
   }
 
@@ -37,35 +52,66 @@ export class Session {
     return this.#isForgotten ? null : recall("token");
   }
 
-  async #open() {
+  /** Adds the password, if it is the server that this page began with.
+   * @param {string} key a proven one @param {() => Json} hello */
+  #confide(key, hello) {
+    if (!this.#key && isTrusted(key)) {
+      this.#key = key;
+      useServer(key);
+    }
+    if (key !== this.#key) throw new OtherServer(key);
+    return { ...hello(), password: server.recall("password") };
+  }
+
+  /** @param {number} patience */
+  async #open(patience) {
     for (;;) {
       try {
-        const token = this.#token;
-        const opened = await greet({ token, password: recall("password") });
-        this.#skew = opened.welcome.time - Date.now();
-        if ((await trusts(opened.welcome.key)) && token === this.#token) {
-          this.welcome = opened.welcome;
-          if (opened.socket.readyState === WebSocket.OPEN) return opened;
-        }
+        /** @type {string | null} */
+        let token = null;
+        const hello = () => {
+          token = this.#token;
+          return { token };
+        };
+        const opened = await greet((key) => this.#confide(key, hello), patience);
+        if (token === this.#token) return this.#welcomed(opened);
         opened.socket.close();
       } catch (error) {
-        if (!(error instanceof Refused) || isPassing(error)) throw error;
-        if (error.code.includes("password")) {
-          remember("password", await askPassword(error));
-        } else if (this.#isForgotten) {
-          throw error;
-        } else {
-          // The token is kept until there is a new one, in case the server gets its data back.
-          this.#isForgotten = true;
-          toast("This server no longer knows you, so it will ask for your name again.");
-        }
+        await this.#getPast(error);
       }
+    }
+  }
+
+  /** @param {{socket: WebSocket, welcome: Welcome}} opened */
+  #welcomed(opened) {
+    const { guest, name, time } = opened.welcome;
+    [this.welcome, this.#skew] = [opened.welcome, time - Date.now()];
+    if (guest) remember("who", { guest, name });
+    return opened;
+  }
+
+  /** @param {unknown} error from a greeting */
+  async #getPast(error) {
+    if (error instanceof OtherServer) {
+      if (!isTrusted(error.key)) await askToTrust(error.key);
+      // All that this page holds, and has yet to send, is the first server's.
+      if (this.#key && isTrusted(error.key)) await new Promise(() => location.reload());
+    } else if (!(error instanceof Refused)) {
+      throw error;
+    } else if (error.code.includes("password")) {
+      server.remember("password", await askPassword(error));
+    } else if (error.code === "bad_token") {
+      this.#isForgotten = true;
+      toast("This server does not know you, so it will ask for your name again.");
+    } else {
+      // A page that is under way waits for its own server to come back.
+      throw this.welcome.key ? new Refused("unavailable", error.message) : error;
     }
   }
 
   /** Asks who a hello would make this browser, on a socket of its own. @param {Json} hello */
   async introduce(hello) {
-    const { socket, welcome } = await greet({ ...hello, password: recall("password") });
+    const { socket, welcome } = await greet((key) => this.#confide(key, () => hello));
     socket.close();
     return welcome;
   }
@@ -78,6 +124,8 @@ export class Session {
 
   /** @param {string | null} token */
   async become(token) {
+    // The server may get its data back, and know the earlier guest again.
+    if (this.#isForgotten) setGuestAside();
     if (!remember("token", token)) {
       throw new Error("This browser would forget your seat: allow this site to store data.");
     }

@@ -1,23 +1,53 @@
 import {
   concatBytes,
+  Ed25519Point,
   ed25519Hashes,
   hexToBytes,
   sha512,
   utf8ToBytes,
   verifyEd25519,
 } from "../vendor/libraries.js";
-import { u32 } from "./bytes.js";
+import { fromBase64, u32 } from "./bytes.js";
 
 /** @import {Receipt} from "../types.js" */
 
 ed25519Hashes.sha512 = sha512;
 
+/** A key of small order can sign anything, and libraries disagree about the other such points.
+ * @param {Uint8Array} bytes */
+function isOfPrimeOrder(bytes) {
+  const point = Ed25519Point.fromBytes(bytes);
+  return point.isTorsionFree() && !point.isSmallOrder();
+}
+
+/** @param {string} key in hex @param {() => [Uint8Array, Uint8Array]} read the message and its signature */
+function isSignedBy(key, read) {
+  try {
+    const [message, signature] = read();
+    const points = [hexToBytes(key), signature.subarray(0, 32)];
+    return (
+      points.every(isOfPrimeOrder) &&
+      verifyEd25519(signature, message, points[0], { zip215: false })
+    );
+  } catch {
+    return false; // Something is not hex of the right length, or is no point.
+  }
+}
+
 /** Whether its `key` signed it. Whose key that is, is for the caller to judge.
  * @param {Receipt} receipt */
-export function isGenuine({ log, number, hash, final, key, signature }) {
-  const name = utf8ToBytes(log);
-  const purpose = utf8ToBytes(final ? "warlog/seal" : "warlog/receipt");
-  const message = concatBytes(purpose, u32(name.length), name, u32(number), hexToBytes(hash));
-  // The lenient rules of ZIP 215 would accept keys that can sign anything.
-  return verifyEd25519(hexToBytes(signature), message, hexToBytes(key), { zip215: false });
-}
+export const isGenuine = ({ log, number, hash, final, key, signature }) =>
+  isSignedBy(key, () => {
+    const name = utf8ToBytes(log);
+    const purpose = utf8ToBytes(final ? "warlog/seal" : "warlog/receipt");
+    const message = concatBytes(purpose, u32(name.length), name, u32(number), hexToBytes(hash));
+    return [message, hexToBytes(signature)];
+  });
+
+/** A server's answer to `identify`.
+ * @param {string} key @param {Uint8Array} nonce @param {string} signature in base64 */
+export const provesKey = (key, nonce, signature) =>
+  isSignedBy(key, () => [
+    concatBytes(utf8ToBytes("warlog/identity"), nonce),
+    fromBase64(signature),
+  ]);

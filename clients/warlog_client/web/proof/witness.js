@@ -268,7 +268,7 @@ export class Witness {
   /** A receipt or a seal. @param {Receipt} receipt */
   addReceipt(receipt) {
     const { number } = receipt;
-    if (receipt.key !== this.key || receipt.log !== this.log || !isSigned(receipt)) {
+    if (receipt.key !== this.key || receipt.log !== this.log || !isGenuine(receipt)) {
       this.object(number, "its signature is not that of the server's key");
     } else if (number > this.number) {
       this.object(number, "the server once signed this record, and now does not have it");
@@ -284,14 +284,5 @@ export class Witness {
     const isSealed = !!this.receipt?.final && this.receipt.number === this.number;
     this.#insist(!this.secret || isSealed, "it ends the battle without a seal");
     this.#insist(this.secret || !isSealed, "it is sealed, but does not end the battle");
-  }
-}
-
-/** @param {Receipt} receipt */
-function isSigned(receipt) {
-  try {
-    return isGenuine(receipt);
-  } catch {
-    return false; // Its fields are not hex of the right length.
   }
 }

@@ -1,6 +1,6 @@
 import { html } from "../vendor/libraries.js";
 import { iconButton } from "./icons.js";
-import { recall, remember } from "./storage.js";
+import { device } from "./storage.js";
 
 /** @param {string | null} theme null follows the system */
 function wear(theme) {
@@ -9,12 +9,12 @@ function wear(theme) {
 
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const other = (recall("theme") ?? system) === "dark" ? "light" : "dark";
-  remember("theme", other === system ? null : other);
-  wear(recall("theme"));
+  const other = (device.recall("theme") ?? system) === "dark" ? "light" : "dark";
+  device.remember("theme", other === system ? null : other);
+  wear(device.recall("theme"));
 }
 
-wear(recall("theme"));
+wear(device.recall("theme"));
 
 /** @param {{isServed: boolean, middle?: unknown, end?: unknown}} parts */
 export function masthead({ isServed, middle, end }) {

@@ -1,0 +1,63 @@
+// Whose seat this browser has in a tournament or campaign: taking one by its link, and leaving it.
+import { playerButtons } from "../lobby/identity.js";
+import { changePlayer, otherPlayers } from "../net/players.js";
+import { attempt, openDialog } from "../ui/dialogs.js";
+import { linkField } from "../ui/sharing.js";
+import { playerStore } from "../ui/storage.js";
+import { html, nothing } from "../vendor/libraries.js";
+import { keepCode, keptCode } from "./wallet.js";
+
+/** @import {Visitor} from "./visitor.js" */
+
+/** Whether to take in a personal link. It asks, unless nobody else could be meant or put out.
+ * @param {Visitor} visitor @param {number} number the entrant's @param {string} code */
+export async function wantsSeat(visitor, number, code) {
+  const { view, session, log } = visitor.live;
+  const { name, guest } = view.entrants[number];
+  const { self, official } = visitor;
+  const isAnother = !!official || (session.welcome.name ?? name) !== name;
+  if (self?.number === number || !(self || isAnother || guest)) return true;
+  const present = self?.name ?? (official ? `the ${official.role}` : session.welcome.name);
+  const answer = await openDialog(
+    `Play as ${name}?`,
+    (close) => html`
+      <p>This is the personal link of <b><bdi>${name}</bdi></b>.
+        ${self || isAnother ? html`This browser is in use by <b><bdi>${present}</bdi></b>.` : nothing}
+        ${guest ? "The seat is on another device, which would lose it, even in mid-battle." : nothing}</p>
+      <div class="row end wrap">
+        <button autofocus @click=${() => close()}>Cancel</button>
+        ${self || isAnother ? html`<button @click=${() => close("change")}><span>Change player to <bdi>${name}</bdi></span></button>` : nothing}
+        ${self ? nothing : html`<button @click=${() => close("take")}><span>I am <bdi>${name}</bdi></span></button>`}
+      </div>`,
+  );
+  if (answer === "change") {
+    const known = otherPlayers().find(
+      (one) => one.guest === guest || keptCode("entrant", log, playerStore(one.id)) === code,
+    );
+    keepCode("entrant", log, code, changePlayer(known?.id));
+    history.replaceState(null, "", `#${code}`);
+    await new Promise(() => location.reload());
+  }
+  return answer === "take";
+}
+
+/** @param {Visitor} visitor */
+function askWhoPlays(visitor) {
+  const { live, self, entrant } = visitor;
+  openDialog(
+    "Who plays here",
+    (close) => html`
+      <p>If you give up the seat, this browser forgets it. <bdi>${self?.name}</bdi> stays in the
+        ${live.kind}, and comes back by this link, which the organiser has too.</p>
+      ${linkField("Personal link", live.linkTo(entrant?.code))}
+      <div class="row"><button @click=${() => attempt(visitor.release().then(close))}>Give up the seat</button></div>
+      ${playerButtons(live.session)}`,
+  );
+}
+
+/** @param {Visitor} visitor */
+export const whoPlays = (visitor) =>
+  visitor.self
+    ? html`<p class="soft unprinted">Not <bdi>${visitor.self.name}</bdi>?
+        <button class="plain-link" @click=${() => askWhoPlays(visitor)}>Change player</button></p>`
+    : nothing;

@@ -1,0 +1,50 @@
+// Opening a socket. The server proves its key before it is told anything.
+import { toBase64 } from "../proof/bytes.js";
+import { provesKey } from "../proof/receipts.js";
+import { Refused } from "./link.js";
+
+/** @import {Json, Welcome} from "../types.js" */
+
+const UNPROVEN = "The server did not prove which one it is, so this page has told it nothing.";
+
+/**
+ * @param {(key: string) => Json} helloFor it may throw, and then nothing is said
+ * @param {number} patience the milliseconds to wait for each step
+ * @returns {Promise<{socket: WebSocket, welcome: Welcome}>}
+ */
+export async function greet(helloFor, patience = 10_000) {
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/`, "warlog.v1.json");
+  /** @returns {Promise<any>} */
+  const next = () =>
+    new Promise((resolve, reject) => {
+      const fail = () => reject(new Refused("unavailable", "The server cannot be reached."));
+      // Not by closing it, which on a dead network waits for a goodbye.
+      setTimeout(fail, patience);
+      Object.assign(socket, { onopen: resolve, onmessage: resolve, onclose: fail });
+    });
+  /** @param {Json} request */
+  const ask = async (request) => {
+    socket.send(JSON.stringify(request));
+    const reply = JSON.parse((await next()).data);
+    if (reply.type === "refused") throw new Refused(reply.code, reply.message);
+    return reply;
+  };
+  try {
+    await next();
+    const nonce = crypto.getRandomValues(new Uint8Array(32));
+    const { key, signature } = await ask({ type: "identify", nonce: toBase64(nonce) }).catch(
+      // During an upgrade an older node may answer, and the next may be a newer one.
+      ({ message }) => Promise.reject(new Refused("unavailable", message)),
+    );
+    if (!provesKey(key, nonce, signature)) throw new Refused("unproven", UNPROVEN);
+    const { password, ...hello } = helloFor(key);
+    const welcome = await ask({ type: "hello", ...hello }).catch((refusal) => {
+      if (refusal.code !== "password_required" || !password) throw refusal;
+      return ask({ type: "hello", ...hello, password });
+    });
+    return { socket, welcome: { ...welcome, key } };
+  } catch (error) {
+    socket.close();
+    throw error;
+  }
+}

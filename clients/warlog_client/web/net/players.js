@@ -1,0 +1,34 @@
+// The people who share this browser. Each has a guest, links and unsent moves of their own.
+import { randomHex } from "../proof/bytes.js";
+import { player, playerStore, server } from "../ui/storage.js";
+
+/** @typedef {{id: string, guest: string | null, name: string}} Player */
+
+/** All but the present one. @returns {Player[]} */
+export function otherPlayers() {
+  const ids = server.names().flatMap((name) => name.match(/^(\w+)\/who$/)?.[1] ?? []);
+  return ids
+    .filter((id) => playerStore(id).prefix !== player.prefix)
+    .map((id) => ({ id, ...playerStore(id).recall("who") }))
+    .sort((one, other) => one.name.localeCompare(other.name));
+}
+
+/** The next page to load is this player's, or with no id a newcomer's. Gives their store. */
+export function changePlayer(id = randomHex(4)) {
+  if (!server.remember("player", id)) {
+    throw new Error("This browser cannot change its player: allow this site to store data.");
+  }
+  return playerStore(id);
+}
+
+/** Lists the present guest among the others, since a new one is to take their place. */
+export function setGuestAside() {
+  const aside = playerStore(randomHex(4));
+  aside.remember("token", player.recall("token"));
+  aside.remember("who", player.recall("who") ?? { guest: null, name: "An earlier guest" });
+}
+
+export function forgetPlayer() {
+  changePlayer();
+  for (const name of player.names()) player.remember(name, null);
+}
