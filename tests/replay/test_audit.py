@@ -29,7 +29,8 @@ def test_a_stranger_can_recompute_every_roll_from_the_audit_alone(finished):
 
 def test_a_roll_is_explained_with_its_rules_its_outcome_and_their_exact_chances(finished):
     found = audited(finished.file())
-    armor = next(roll for roll in found.rolls if len(roll.pool) > 1)
+    survived = (roll for roll in found.rolls if "slain" not in str(roll.consequences))
+    armor = next(roll for roll in survived if len(roll.pool) > 1)
     attack = found.rolls[armor.number - 2]
     assert attack.why.startswith("its attack")
     ours, theirs = len(attack.faces), len(armor.faces)

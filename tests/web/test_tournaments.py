@@ -188,6 +188,7 @@ async def test_a_seat_moves_only_when_asked_and_a_reissued_link_says_so(person, 
     phone = await visit(await person(**PHONE), site, link)
     assert "#" not in phone.page.url
     await phone.button("Hand in a list").click()
+    await expect(dialog(phone)).to_contain_text("from then on everyone can see all of it")
     await phone.page.get_by_label("List", exact=True).select_option(label="Elven Scout")
     await phone.button("Hand it in").click()
     await expect(dialog(phone).get_by_role("alert")).to_contain_text("2 Caskets")

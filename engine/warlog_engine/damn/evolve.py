@@ -266,9 +266,10 @@ def _thwarted(battle: Battle, _: events.Thwarted) -> None:
 @_on(events.Damaged)
 def _damaged(battle: Battle, event: events.Damaged) -> None:
     unit = battle.units[event.unit]
-    unit.health = event.health
+    had, unit.health = unit.health, event.health
     if unit.health:
         return
+    battle.health_when_slain[unit.id, event.rolls] = had
     force = battle.forces[unit.owner]
     killer = battle.units[event.by].side if event.by else force.side
     if event.by and killer != force.side and not unit.is_inert:

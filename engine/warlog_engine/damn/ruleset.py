@@ -123,6 +123,8 @@ class Damn:
         for unit in battle.units.values():
             if unit.side == side and unit.seat != unit.owner:
                 play.emit(events.Controlled(unit.id, unit.owner))
+        for name in [name for name, zone in battle.zones.items() if zone.side == side]:
+            play.emit(events.ZoneSet(name))
         play.emit(events.Withdrew(side))
         if len(staying := {force.side for force in battle.players if not force.withdrawn}) == 1:
             play.emit(events.Decided("concession", min(staying)))

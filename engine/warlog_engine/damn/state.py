@@ -150,6 +150,8 @@ class Battle(Struct):
     timed: dict[str, bool] = field(default_factory=dict)
     """Units that may have marks which end by the clock."""
     zones: dict[str, events.Zone] = field(default_factory=dict)
+    health_when_slain: dict[tuple[str, tuple[int, ...]], int] = field(default_factory=dict)
+    """By the unit and the rolls that slew it, so that an audit can give the chance of the kill."""
     mustering: bool = False
     can_hide: bool = False
     has_plot_secrets: bool = False

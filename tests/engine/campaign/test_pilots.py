@@ -149,6 +149,13 @@ def test_a_mutation_is_kept_and_taint_is_not(saga):
     assert stats.max_sp(saga.battle().game, vesper) == vesper.loadout.frame.sp - 1
 
 
+def test_a_pilot_whose_casket_is_destroyed_lives_but_earns_nothing_for_the_damage(saga):
+    vesper = begin(saga)
+    vesper.destroyed, vesper.counters["damage_taken"] = True, 34
+    end(saga)
+    assert saga.cells("Vesper", "Grit", "Mental state", "Missions survived") == (3, "Green", 1)
+
+
 def test_a_dead_pilot_gains_nothing_and_fights_no_more(saga):
     vesper = begin(saga)
     vesper.pilot_killed, vesper.counters["damage_taken"] = True, 30

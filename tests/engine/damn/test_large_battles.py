@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.logs import LocalBattle, check
-from tests.support.scripted import RULES, ScriptedTable
+from tests.support.scripted import RULES, LoadedPlay, ScriptedTable
 from tests.support.showing import Stage
 from warlog_engine.damn.commands import LARGEST_GROUP
 
@@ -146,3 +146,11 @@ def test_a_borrowed_unit_takes_no_standing_order_and_goes_back_when_its_master_i
     t.give_turn("B1")
     assert order(t, "standing", units=["B1"], order="attack") == "not_your_unit"
     assert t.do("G1", target="R1").unit("B1").seat == 1
+
+
+@pytest.mark.parametrize(("leaver", "lost"), [(0, 0), (2, 1)])
+def test_a_cloud_leaves_the_table_with_the_side_that_made_it(leaver, lost):
+    t = Stage("plaguebringer", sides=(0, 1, 2))
+    t.hero("morthal").foe(3).add("G1", 20).use()
+    assert RULES.withdraw(t.battle, leaver, LoadedPlay(t.battle, 5)) is None
+    assert t.do("B1").lost("B1") == lost

@@ -183,9 +183,10 @@ def test_hardened_pilots_shrug_off_their_first_breach_and_only_that():
 
 def test_unbreakable_pilots_pass_without_rolling_except_for_a_trauma():
     assert passes(grit=9, taint=8)
-    arena = Arena(grit=True, B1={"grit": 10, "taint": 5, "wound_deck": ["dread", "burns"]})
-    arena.do("spend", [6], spend="taint_overload", target="B1")
-    assert checks(arena) == [("B1", "trauma", "passed")]
+    for face, result in ((5, "passed"), (6, "failed")):
+        arena = Arena(grit=True, B1={"grit": 10, "taint": 5, "wound_deck": ["dread", "burns"]})
+        arena.do("spend", [face], spend="taint_overload", target="B1")
+        assert checks(arena) == [("B1", "trauma", result)]
 
 
 # With Taint, and towards a campaign

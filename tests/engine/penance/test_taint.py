@@ -261,11 +261,11 @@ def dying(level):
     return arena
 
 
-def test_resurrection_returns_with_ten_cards_and_flips_two_wounds_once_a_battle():
+def test_resurrection_returns_with_ten_cards_and_a_hand_and_flips_two_wounds_once_a_battle():
     arena = dying(7)
     arena.do("resurrect", rise=True)
     blue = arena["B1"]
-    assert (blue.health, len(blue.draw), len(blue.wounds), taint(arena)) == (10, 10, 2, 2)
+    assert (blue.health, len(blue.hand), len(blue.wounds), taint(arena)) == (10, 6, 2, 2)
     blue.counters["taint"] = 7
     arena.play("hit-10", HIT)
     arena.do("react", [FLESH] * 10)

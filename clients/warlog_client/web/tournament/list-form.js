@@ -11,6 +11,10 @@ import { battleOptions } from "./about.js";
 
 /** @import {Entrant, Visitor} from "./types.js" */
 
+const ONLY_ITS_NAME =
+  "From then on everyone can see its name, which gives a ready-made list away. The rest is secret until a battle fields it or the tournament ends.";
+const ALL_OF_IT = "It is secret until then, and from then on everyone can see all of it.";
+
 /** @param {Visitor} visitor @param {Entrant} entrant @param {"organiser" | "entrant"} role */
 export async function handInList(visitor, entrant, role) {
   const { session, view } = visitor.live;
@@ -53,8 +57,9 @@ export async function handInList(visitor, entrant, role) {
   return ask({
     title: role === "entrant" ? "Hand in your list" : `The list of ${entrant.name}`,
     body: (trying) => html`
-      <p class="soft">It is checked now and locked at the start. Nobody can read it until a battle
-        fields it.</p>
+      <p class="soft">It is checked now, and locked once the tournament has started. ${
+        form.takes_lists ? ONLY_ITS_NAME : ALL_OF_IT
+      }</p>
       <p>${battleOptions(view, form)
         .map((option) => option.join(": "))
         .join(" · ")}</p>

@@ -9,6 +9,7 @@ from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.damage import PLAIN, damage_odds
 from warlog_engine.damn.showing.story import STRESSES
 from warlog_engine.damn.state import Battle
+from warlog_engine.odds import at_least
 from warlog_engine.text import counted, listed
 from warlog_engine.vocabulary import Event, Rolled
 
@@ -50,7 +51,7 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
     if roll.purpose == "morale":
         check = next(event for event in later if isinstance(event, events.MoraleChecked))
         return Explanation(who, f"its morale, facing {STRESSES[check.rule]}", sources, [])
-    rolls = {event.number: event for event in record if isinstance(event, Rolled) and event.faces}
+    rolls = {event.number: event for event in record if isinstance(event, Rolled) and event.number}
     wounds = [e for e in later if isinstance(e, events.Damaged) and roll.number in e.rolls]
     why = _why(battle, roll, wounds, rolls, sources[0][0])
     return Explanation(who, why, sources, [_wound(battle, wound, rolls) for wound in wounds])
@@ -79,6 +80,9 @@ def _wound(battle: Battle, wound: events.Damaged, rolls: dict[int, Rolled]) -> t
     hits, blocks = (roll.result if roll else 0 for roll in pair)
     attack_dice, armor_dice = (len(roll.faces) if roll else 0 for roll in pair)
     notes = [f"hits {hits}, blocks {blocks}", *twists.notes, *["halved for an ally"] * twists.ally]
-    text = f"{battle.units[wound.unit].name} took {wound.amount} damage ({', '.join(notes)})"
+    name, took = battle.units[wound.unit].name, f"took {wound.amount} damage ({', '.join(notes)})"
     odds = damage_odds(attack_dice, armor_dice, twists)
-    return text + ", and was slain" * (wound.health == 0), odds.get(wound.amount, Fraction())
+    if wound.health:
+        return f"{name} {took}", odds.get(wound.amount, Fraction())
+    had = battle.health_when_slain[wound.unit, wound.rolls]
+    return f"{name} was slain: it had {had} Health, and {took}", at_least(odds, had)

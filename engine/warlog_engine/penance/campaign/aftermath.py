@@ -17,8 +17,9 @@ def _swings(pilot: PilotSheet, told: events.Debriefed) -> list[tuple[int, str]]:
     """Each counts once a mission. `pilot` is the sheet from before it."""
     carried = [id for id, count in pilot.injuries.items() if count + 1 == MISSIONS_INJURED]
     traumas = [wound for wound in told.new_wounds if wound in stats.TRAUMA]
+    has_endured = told.damage_taken >= HEAVY_DAMAGE and not told.casket_destroyed
     gains = {
-        f"surviving {told.damage_taken} damage": told.damage_taken >= HEAVY_DAMAGE,
+        f"surviving {told.damage_taken} damage": has_endured,
         f"defeating {' and '.join(told.bosses_defeated)}": told.bosses_defeated,
         f"{MISSIONS_INJURED} missions with {' and '.join(map(named, carried))}": carried,
         f"passing {told.checks_passed} Grit checks": told.checks_passed >= CHECKS_PASSED,

@@ -284,8 +284,11 @@ class _Walk:
                 for foe in self._battle.foes(self._casket):
                     label = f"On {foe.name}, {self._spend_label(spend)}"
                     yield from self._whole(label, SpendTaint(spend, foe.id), foe.id)
-            elif (spend, self._prompt.kind) != ("ignore_pain", "react"):
-                yield from self._whole(self._spend_label(spend), SpendTaint(spend))
+            else:
+                # It can also be added to a reaction, and the two must be told apart.
+                is_early = (spend, self._prompt.kind) == ("ignore_pain", "react")
+                label = "Before choosing cards, " * is_early + self._spend_label(spend)
+                yield from self._whole(label, SpendTaint(spend))
 
     def _reactions(self, partial: commands.React) -> list[Option]:
         casket = self._casket

@@ -104,5 +104,6 @@ def resurrect(run: Run, casket: Casket, task: Task, rise: bool = False) -> None:
     run.set(casket, "risen", 1, "resurrection")
     piles.shuffle_in(run, casket, "graveyard")
     piles.lose(run, casket, max(0, casket.health - RISES_WITH), [])
+    piles.draw(run, casket, stats.HAND_SIZE)
     for _ in range(RISING_WOUNDS):
         pilots.flip_wound(run, casket)

@@ -123,6 +123,10 @@ def _judge_card(
         return declared
     if declared is None and (order.spends or order.component):
         return Refusal("wrong_timing", "Only an attack names a component or spends Taint.")
+    if order.target is not None and not cards.needs_target(card):
+        return Refusal("bad_target", f"{card.name} takes no `target`.")
+    if (order.to or order.facing) and card.type != "move":
+        return Refusal("wrong_timing", f"{card.name} is no move, so it takes no `to` or `facing`.")
     target = cards.find_target(battle, casket, order) if cards.needs_target(card) else casket
     if isinstance(target, Refusal):
         return target

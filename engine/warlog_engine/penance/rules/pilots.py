@@ -39,6 +39,9 @@ def check_grit(run: Run, casket: Casket, trigger: Trigger) -> None:
     else:
         under = stats.grit(casket) + (nerve in ("hardened", "unbreakable"))
         under -= _TAINT_PENALTY[stats.taint_band(casket)]
+        if trigger == "trauma":
+            # A 6 fails, or the one check that an Unbreakable pilot rolls could not.
+            under = min(under, 6)
         pool = check_pool(run.battle, casket, "grit")
         bands = [(under - 1, "passed"), (ANY, "failed")]
         result = run.table(casket, "grit", bands, pool=pool, keep=len(pool) - 1, cause=trigger)

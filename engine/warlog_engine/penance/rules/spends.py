@@ -94,6 +94,10 @@ def check_order(
     stepping = order.spend == "void_step" and battle.agenda[0].do == "act"
     if order.spend not in ANY_TIME and not stepping:
         return Refusal("wrong_timing", f"{named(order.spend)} cannot be used at this moment.")
+    if (order.to or order.facing) and not stepping:
+        return Refusal("wrong_timing", "Of the spends, only Void Step takes `to` or `facing`.")
+    if order.target is not None and order.spend not in OFFENSIVE:
+        return Refusal("bad_target", f"{named(order.spend)} takes no `target`.")
     whose: Casket | None = spender
     if order.spend in OFFENSIVE:
         whose = next((foe for foe in battle.foes(spender) if foe.id == order.target), None)

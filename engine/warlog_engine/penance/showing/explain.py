@@ -30,6 +30,10 @@ _REASONS = {
 }
 
 
+def _span(results: Sequence[int]) -> str:
+    return f"{results[0]} to {results[-1]}" if len(results) > 1 else str(results[0])
+
+
 def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanation:
     name = battle.caskets[roll.piece].name
     place = next(index for index, event in enumerate(record) if event is roll)
@@ -39,17 +43,16 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
     if isinstance(following, events.Struck):
         declared = next(e for e in reversed(record[:place]) if isinstance(e, events.Declared))
         target = battle.caskets[declared.target].name
-        chance = sum(
-            (p for total, p in odds.items() if pools.tier(total) == following.tier), Fraction()
-        )
+        totals = sorted(total for total in odds if pools.tier(total) == following.tier)
+        outcome = f"{named(following.tier)}, on a total of {_span(totals)}"
+        chance = sum((odds[total] for total in totals), Fraction())
         why = f"its attack on {target}, where each die counts one less than its face"
         sources = previews.named_sources(declared, roll.pool)
-        return Explanation(name, why, sources, [(named(following.tier), chance)], reading)
+        return Explanation(name, why, sources, [(outcome, chance)], reading)
     consequences = []
     if isinstance(following, events.Ruled) and following.table == roll.purpose and following.high:
         band = range(following.low, following.high + 1)
         chance = sum((p for result, p in odds.items() if result in band), Fraction())
-        faces = f"{band[0]} to {band[-1]}" if len(band) > 1 else band[0]
-        consequences.append((f"on {faces}, {name} {story.ruling(following)}", chance))
+        consequences.append((f"on {_span(band)}, {name} {story.ruling(following)}", chance))
     sources = [(named(rule), amount) for rule, amount in roll.pool]
     return Explanation(name, _REASONS[roll.purpose], sources, consequences, reading)
