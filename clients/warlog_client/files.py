@@ -4,6 +4,8 @@ import logging
 from pathlib import Path
 
 from warlog_client.errors import Refused
+from warlog_engine import garbling
+from warlog_engine.text import quoted
 
 MAX_BYTES = 200_000
 
@@ -25,7 +27,18 @@ def decode(data: bytes, name: str) -> str:
         raise Refused("too_large", f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
     # It would warn of bytes that are not text, which is said better below.
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if (text := decoded.unicode_markup) is None or "\0" in text:
         raise Refused("unreadable", f"{name} is not text. Save a spreadsheet as CSV.")
+    is_unicode = str(decoded.original_encoding).startswith("utf")
+    is_sound = is_unicode and not decoded.contains_replacement_characters
+    if found := garbling.garbled(text, is_western=not is_unicode):
+        line, word = found
+        cause = (
+            "was garbled by a wrong encoding before it was saved. Type it again"
+            if is_sound
+            else "seems garbled, because of the file's encoding"
+        )
+        why = f"{name}, line {line}: {quoted(word)} {cause}. {garbling.ADVICE}."
+        raise Refused("unreadable", why)
     return text

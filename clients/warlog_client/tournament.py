@@ -38,8 +38,9 @@ class Tournament(Hosted[TournamentView]):
     async def _paired(self) -> None:
         await self.until(lambda: self.view.round is None or self.view.round.phase != "pairing")
 
-    async def add_roster(self, file: str | Path, reason: str = "") -> int:
-        return await self.send("roster", text=read_text(Path(file)), reason=reason)
+    async def add_roster(self, file: str | Path, reason: str = "", **layout: object) -> int:
+        """`layout` settles a doubt: `name_columns`, `heading`, `stop_at` and so on."""
+        return await self.send("roster", text=read_text(Path(file)), layout=layout, reason=reason)
 
     async def bring(self, file: str | Path) -> int:
         """Hand in this entrant's army list."""

@@ -7,6 +7,7 @@ from msgspec import Meta
 from warlog_engine.contract import Listed
 from warlog_engine.hosting import Act, Claim, GiveEntropy, Reissue, Role, SignUp
 from warlog_engine.terms import Seconds, Verdict
+from warlog_engine.tournament.layout import NO_LAYOUT, Layout
 from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
 from warlog_engine.tournament.view import Winner
 from warlog_engine.vocabulary import Data, Resumed
@@ -37,6 +38,7 @@ class Roster(Act, frozen=True, tag="roster"):
     """It is logged as `enter`, so columns such as e-mail addresses are never stored."""
 
     text: str
+    layout: Layout = NO_LAYOUT
 
 
 class Amend(Act, frozen=True, tag="amend"):

@@ -34,6 +34,7 @@ from warlog_engine.tournament import (
 )
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.evolve import evolve
+from warlog_engine.tournament.layout import NO_LAYOUT, Layout
 from warlog_engine.tournament.settings import (
     MAX_TITLE,
     ROUND_ROBIN_TIEBREAKS,
@@ -105,8 +106,9 @@ _BEARING_ON_A_DRAFT = (
 _NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
 
 
-class TextQuery(Data, frozen=True):
+class RosterQuery(Data, frozen=True):
     text: str
+    layout: Layout = NO_LAYOUT
 
 
 class Organising:
@@ -127,7 +129,7 @@ class Organising:
         return {}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        return answer({"roster": _read_roster}, name, arguments)
+        return answer({"roster": _read_roster, "roster_preview": _preview_roster}, name, arguments)
 
     def prepare(self, request: Json) -> Json | Refusal:
         asked = parse(request, hosting.Request, "tournament request")
@@ -196,7 +198,7 @@ class Organising:
             case commands.Enlist():
                 return Refusal("not_allowed", "An army comes from its text: send `list`.")
             case commands.Roster():
-                read = roster.read(command.text)
+                read = roster.read(command.text, command.layout)
                 if isinstance(read, Refusal):
                     return read
                 return commands.Enter(read.people, reason=command.reason)
@@ -273,6 +275,12 @@ def _check(desk: Desk, command: Command) -> None:
 
 
 def _read_roster(arguments: Json) -> Json | Refusal:
-    asked = parse(arguments, TextQuery, "roster query")
-    read = asked if isinstance(asked, Refusal) else roster.read(asked.text)
+    asked = parse(arguments, RosterQuery, "roster query")
+    read = asked if isinstance(asked, Refusal) else roster.read(asked.text, asked.layout)
     return read if isinstance(read, Refusal) else dict(to_builtins(read))
+
+
+def _preview_roster(arguments: Json) -> Json | Refusal:
+    if isinstance(asked := parse(arguments, RosterQuery, "roster query"), Refusal):
+        return asked
+    return dict(to_builtins(roster.preview(asked.text, asked.layout)))

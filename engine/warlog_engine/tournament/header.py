@@ -1,4 +1,4 @@
-"""Finding a roster's header, and what its columns mean."""
+"""Finding a roster's heading."""
 
 import re
 from contextlib import suppress
@@ -8,11 +8,14 @@ from msgspec import Struct
 
 from warlog_engine.hosting import No
 from warlog_engine.names import Index
-from warlog_engine.text import quoted
 from warlog_engine.tournament import sheet
-from warlog_engine.tournament.sheet import Row, bad
+from warlog_engine.tournament.sheet import Row
 
 NAMING = ("name", "first", "last", "nickname")
+WHOLE_OR_HALF = ("nom", "nombre", "nome", "naam", "имя", "όνομα", "名前", "이름")
+"""Each of these heads a whole name, or one part of it."""
+WIDEST = 200
+"""Columns beyond this many are used only if they are picked."""
 
 _WHO = ("player", "entrant", "participant", "competitor", "attendee")
 _COLUMNS = Index(
@@ -54,7 +57,6 @@ _NOT_LATIN = {
 _QUESTION = re.compile(r"^(what(['\u2019]s| is) |(please )?enter )?your ")
 _WHICH_CLUB = re.compile(r"(which|what) (gaming )?club\b")
 _FURTHEST = 40
-_WIDEST = 200
 _LONGEST = 80
 
 
@@ -64,12 +66,17 @@ class Header(Struct, frozen=True):
     above: list[Row]
 
     @property
+    def is_plainly_one(self) -> bool:
+        """It heads some other column, and no player would be called that."""
+        return bool(known(self.row.cells) - set(NAMING))
+
+    @property
     def may_be_a_player(self) -> bool:
         """A lone word such as "Player" or "Alias", straight under a row that is as full."""
         row = self.row
         if not self.above or row.is_after_gap or len(self.above[-1].filled) < len(row.filled):
             return False
-        labels = [cell for cell in row.cells[:_WIDEST] if column(cell)]
+        labels = [cell for cell in row.cells[:WIDEST] if column(cell)]
         is_plain = column(labels[0]) == "name" and re.search(r"(?i)name|s\b", labels[0])
         return len(labels) == 1 and not is_plain
 
@@ -84,7 +91,7 @@ def column(cell: str) -> str | None:
 
 
 def known(cells: list[str]) -> set[str]:
-    return {name for cell in cells[:_WIDEST] if (name := column(cell))}
+    return {name for cell in cells[:WIDEST] if (name := column(cell))}
 
 
 def _likelihood(header: Header) -> tuple[int, ...]:
@@ -93,7 +100,7 @@ def _likelihood(header: Header) -> tuple[int, ...]:
     return (
         len(known(row.cells)),
         len(row.filled) == 1 or not any(c.isdigit() or c.endswith(":") for c in row.filled),
-        any(column(cell) in NAMING and "name" in cell.lower() for cell in row.cells[:_WIDEST]),
+        any(column(cell) in NAMING and "name" in cell.lower() for cell in row.cells[:WIDEST]),
         len(row.filled),
         len(row.cells),
         -row.line,
@@ -113,14 +120,15 @@ def find(lines: list[str]) -> Header | None:
     return max(found, key=_likelihood, default=None)
 
 
-def columns(row: Row) -> dict[str, int]:
-    """Where each thing is. A team stands in for a club, and a nickname for a name."""
-    named = [column(cell) for cell in row.cells[:_WIDEST]]
-    spare = {"team"} if "club" in named else set()
-    spare |= {"nickname"} if set(named) & set(NAMING[:3]) else set()
-    found: dict[str, int] = {}
-    for at, name in enumerate(named):
-        if name is not None and name not in spare and found.setdefault(name, at) != at:
-            both = f"{quoted(row.cells[found[name]])} and {quoted(row.cells[at])}"
-            raise bad(f"Either of the columns {both} could be the {name}; rename one", row.line)
-    return {"club" if name == "team" else name: at for name, at in found.items()}
+def first_row(lines: list[str]) -> Header | None:
+    """Of a table with no heading that is known here, below any title. None if it is one column."""
+    found = []
+    for separator in sheet.SEPARATORS:
+        with suppress(No):
+            rows = list(islice(sheet.rows(lines, separator), _FURTHEST))
+            widths = [len(row.filled) * (not sheet.COMMENT.match(row.typed)) for row in rows]
+            split = [width for width in widths if width > 1]
+            if 2 * len(split) >= len(rows) - 1 and len(split) >= min(2, len(rows)) > 0:
+                at = next(n for n, width in enumerate(widths) if width > 1)
+                found.append((len(split), Header(rows[at], separator, rows[:at])))
+    return max(found, key=lambda one: one[0])[1] if found else None

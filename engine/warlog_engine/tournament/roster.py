@@ -3,21 +3,21 @@
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from warlog_engine import spreadsheets
+from warlog_engine import garbling, spreadsheets
 from warlog_engine.hosting import No
-from warlog_engine.names import INVISIBLE, same
-from warlog_engine.text import MAX_NAME, quoted, text_fault
-from warlog_engine.tournament import header, sheet
+from warlog_engine.names import INVISIBLE, name_fault, same
+from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.tournament import columns, doubts, header, sheet
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.header import Header
+from warlog_engine.tournament.layout import NO_LAYOUT, Doubt, Layout, Question
 from warlog_engine.tournament.settings import MAX_ENTRANTS
-from warlog_engine.tournament.sheet import Row, bad
+from warlog_engine.tournament.sheet import BULLET, COMMENT, Row, bad
 from warlog_engine.vocabulary import Json, Refusal, parse
 
 MAX_CHARACTERS = 200_000
@@ -39,22 +39,14 @@ _NOTHING = (
     "no club",
 )
 _PADDING = ",;\t| \n"
-_BULLET = re.compile(r"^(\d{1,3}[.)]|[-*\u2022])\s+")
-_COMMENT = re.compile(r"#+ +[^\d\s,;|]")
-_TITLE = re.compile(
-    r"(?i)\b(players|entrants|participants|attendees|attendance|roster|list|sign.?ups?|tournament"
-    r"|tourney|open|cup|league|ladder|championships?|invitational|qualifier|trophy|gt|swiss"
-    r"|knockout|event|night|(mon|tues|wednes|thurs|fri|satur|sun)day|penance|20\d\d)\b"
-    r"|damn!|\d[/.-]\d|:$"
-)
-_UNDERLINE = re.compile(r"\s*[-=]{3,}\s*")
 _TOTAL = re.compile(
     r"(?i)((grand |sub)?totals?|count|sum)( of)?( players| entrants)? ?:? ?\d*( players| entrants)?"
     r"|\d+ (players|entrants)|\(\d+ rows?\)"
 )
 _NUMBER = re.compile(r"(?i)[#']?([-+]?(\d{1,7}(\.\d*)?|\.\d+)(e[-+]?\d\d?)?)(st|nd|rd|th)?")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
-_PUT_NAME_ABOVE = "This may be a title or a player. Put `name` above the first player"
+_NO_ROW = Row(0, [""], "", False)
+_TITLE_OR_PLAYER = "This may be a title or a player"
 
 
 class Read(Struct):
@@ -65,82 +57,148 @@ class Read(Struct):
     """The lines taken for titles, comments and totals."""
 
 
-def read(text: str) -> Read | Refusal:
+class Preview(Struct):
+    """As much as could be made out, for an organiser who may have to settle the rest."""
+
+    read: Read | None = None
+    problem: str = ""
+    """Why it is not read."""
+    question: Question | None = None
+    """What a `Layout` must say to get past the problem, if one could."""
+    line: int = 0
+    """The one in question."""
+    columns: list[str] = field(default_factory=list)
+    """The cells of the heading, or of the first row."""
+    layout: Layout = Layout()
+    """The one given, with whatever else was made out."""
+
+
+def read(text: str, layout: Layout = NO_LAYOUT) -> Read | Refusal:
+    seen = preview(text, layout)
+    return seen.read or Refusal("bad_roster", seen.problem)
+
+
+def preview(text: str, layout: Layout = NO_LAYOUT) -> Preview:
+    seen = Preview(layout=layout)
     try:
-        return _read(text)
+        seen.read = _read(_lines(text, layout), seen)
     except No as no:
-        return no.refusal
+        seen.problem = no.refusal.message
+        if isinstance(no, Doubt):
+            seen.question, seen.line = no.question, no.line
+    return seen
 
 
-def _read(text: str) -> Read:
+def _lines(text: str, layout: Layout) -> list[str]:
     if len(text) > MAX_CHARACTERS:
         raise bad(f"It has more than {MAX_CHARACTERS:,} characters")
     lines = io.StringIO(INVISIBLE.sub("", text), newline=None).readlines()
+    lines = lines[: layout.stop_at and layout.stop_at - 1]
     while lines and not lines[-1].strip(_PADDING):
         lines.pop()
     if len(lines) > _MOST_LINES:
         raise bad(f"It has more than {_MOST_LINES:,} lines")
-    top = header.find(lines)
+    # A ruled line is passed over, and the rest keep their numbers.
+    skipped = set(layout.skip_lines)
+    return ["---\n" if number in skipped else line for number, line in enumerate(lines, 1)]
+
+
+def _read(lines: list[str], seen: Preview) -> Read:
+    layout = seen.layout
+    top = None if layout.heading is False else header.find(lines)
+    if top is not None and top.may_be_a_player:
+        if layout.heading is None and len(top.row.cells) == 1:
+            raise Doubt("heading", _TITLE_OR_PLAYER, top.above[0].line)
+        top = None
     if top is None:
-        found = _bare_names(lines)
-    elif top.may_be_a_player:
-        raise bad(_PUT_NAME_ABOVE, top.above[0].line)
-    elif len(top.row.cells) == 1:
-        found = _one_column(lines, top)
+        table = header.first_row(lines)
+        top, rows = _unknown_table(lines, table, seen) if table else _bare_names(lines, seen)
     else:
-        found = _table(top, islice(sheet.rows(lines, top.separator, top.row.line), 1, None))
+        seen.columns, seen.layout = _labels(top.row), replace(layout, heading=True)
+        rows = _rows_below(lines, top, layout)
+    found = _people(top, rows, seen)
     if not found.people:
         raise bad("It names nobody")
     return found
 
 
-def _single_cells(lines: list[str], start: int, parting: str, why: str) -> Iterator[Row]:
+def _labels(row: Row) -> list[str]:
+    return [cell[:MAX_NAME] for cell in row.cells[: header.WIDEST]]
+
+
+def _rows_below(lines: list[str], top: Header, layout: Layout) -> list[Row]:
+    if len(top.row.cells) > 1:
+        return list(sheet.rows(lines, top.separator, top.row.line))[1:]
+    why = "It has more cells than its header, which names one column"
+    return list(_single_cells(lines, top.row.line + 1, r"[;|\t]|,\S", why, layout))
+
+
+def _single_cells(
+    lines: list[str], start: int, parting: str, why: str, layout: Layout
+) -> Iterator[Row]:
     """Each line as one cell, without its bullet or the empty cells that pad it."""
-    for row in sheet.rows(
-        [line.strip(_PADDING) + "\n" for line in lines], sheet.WHOLE_LINES, start
-    ):
-        cell = _BULLET.sub("", " ".join(row.cells))
-        is_quoted = re.fullmatch(r'"([^"]|"")*"\n', row.typed)
-        if not is_quoted and not _COMMENT.match(row.typed) and re.search(parting, cell):
-            raise bad(why, row.line)
+    trimmed = [line.strip(_PADDING) + "\n" for line in lines]
+    for row in sheet.rows(trimmed, sheet.WHOLE_LINES, start):
+        cell = BULLET.sub("", " ".join(row.cells))
+        is_whole = re.fullmatch(r'"([^"]|"")*"\n', row.typed) or row.line in layout.keep_lines
+        if not is_whole and not COMMENT.match(row.typed) and re.search(parting, cell):
+            raise Doubt("line", why, row.line)
         yield replace(row, cells=[cell])
 
 
-def _one_column(lines: list[str], top: Header) -> Read:
-    why = "It has more cells than its header, which names one column"
-    return _table(top, _single_cells(lines, top.row.line + 1, r"[;|\t]|,\S", why))
+def _unknown_table(lines: list[str], top: Header, seen: Preview) -> tuple[Header, list[Row]]:
+    layout, seen.columns = seen.layout, _labels(top.row)
+    if layout.heading is None and (layout.names_a_heading or top.is_plainly_one):
+        seen.layout = layout = replace(layout, heading=True)
+    if not layout.name_columns:
+        raise Doubt("columns", "It has several columns, and none is plainly the name", top.row.line)
+    if layout.heading is None:
+        raise Doubt("heading", "This may be a heading or a player", top.row.line)
+    if layout.heading:
+        return top, _rows_below(lines, top, layout)
+    rows = list(sheet.rows(lines, top.separator))
+    return Header(Row(0, [""] * len(top.row.cells), "", False), top.separator, []), rows
 
 
-def _bare_names(lines: list[str]) -> Read:
-    why = (
-        "This may be one name or several columns. "
-        "Put a header above the first player, and call one column `name`"
-    )
-    rows = _single_cells(lines, 1, f"[{sheet.SEPARATORS}]", why)
-    first = list(islice((row for row in rows if not _COMMENT.match(row.typed)), 3))
-    if first and len(header.known(re.split(r"\W+", first[0].cells[0]))) > 1:
-        raise bad("Its columns are all in one cell; part them with commas or tabs", first[0].line)
-    if first and _may_be_a_title(first[0], first[1:], lines):
-        raise bad(_PUT_NAME_ABOVE, first[0].line)
-    return _table(Header(Row(0, ["name"], "", False), "", []), chain(first, rows))
+def _bare_names(lines: list[str], seen: Preview) -> tuple[Header, list[Row]]:
+    layout, why = seen.layout, "This may be one name or several columns"
+    rows = list(_single_cells(lines, 1, f"[{sheet.SEPARATORS}]", why, layout))
+    first, *below = [row for row in rows if not COMMENT.match(row.typed)][:20] or [_NO_ROW]
+    seen.columns = _labels(first)
+    if below and all(_has_address(row.cells[0]) for row in below):
+        raise bad("It has e-mail addresses and no names. Everyone can see a name, so add those")
+    if layout.heading is not False and len(header.known(re.split(r"\W+", first.cells[0]))) > 1:
+        raise bad("Its columns are all in one cell; part them with commas or tabs", first.line)
+    has_heading = layout.heading or (layout.heading is None and layout.names_a_heading)
+    is_settled = has_heading or layout.heading is False or first.line in layout.keep_lines
+    if not is_settled and first.line and doubts.may_be_a_title(first, below, lines):
+        raise Doubt("heading", _TITLE_OR_PLAYER, first.line)
+    seen.layout = replace(layout, heading=has_heading, name_columns=layout.name_columns or (1,))
+    if not has_heading:
+        return Header(_NO_ROW, "", []), rows
+    if below and header.column(below[0].cells[0]) and below[0].line not in layout.keep_lines:
+        raise Doubt("line", _TITLE_OR_PLAYER, below[0].line)
+    above = [row for row in rows if row.line < first.line]
+    return Header(first, "", above), rows[len(above) + 1 :]
 
 
-def _may_be_a_title(row: Row, below: list[Row], lines: list[str]) -> bool:
-    """By its words, or by being laid out unlike the names below it."""
-    if _TITLE.search(row.cells[0]) or _UNDERLINE.fullmatch("".join(lines[row.line :][:1])):
-        return True
-    heads_a_list = not _BULLET.match(row.typed) and all(_BULLET.match(one.typed) for one in below)
-    is_set_apart = [one.is_after_gap for one in below] == [True, False]
-    return bool(below) and (heads_a_list or is_set_apart)
-
-
-def _table(top: Header, rows: Iterable[Row]) -> Read:
-    labels, columns = top.row.cells, header.columns(top.row)
-    ignored = [_tidy(cell) for at, cell in enumerate(labels) if cell and at not in columns.values()]
-    found, entered = Read([], ignored, [row.line for row in top.above]), dict[str, Row]()
+def _people(top: Header, rows: list[Row], seen: Preview) -> Read:
+    labels, kept = top.row.cells, seen.layout.keep_lines
+    places = columns.find(top.row, rows, seen.layout)
+    naming = [
+        at + 1 for part in ("first", "name", "last", "nickname") for at in places.get(part, ())
+    ]
+    club = next((at + 1 for at in places.get("club", ())), 0)
+    seen.layout = replace(seen.layout, name_columns=tuple(naming), club_column=club)
+    used = {at for part in places.values() for at in part}
+    ignored = [_tidy(cell) for at, cell in enumerate(_labels(top.row)) if cell and at not in used]
+    found = Read([], ignored, [row.line for row in top.above])
+    players, lines = list[tuple[str, Row]](), dict[str, int]()
     for row in rows:
-        fields = {name: row.cells[at] for name, at in columns.items() if at < len(row.cells)}
-        if row.cells == labels or _COMMENT.match(row.typed) or _is_total(row, fields, len(entered)):
+        fields = {part: " ".join(map(row.cell, at)).strip() for part, at in places.items()}
+        if row.line not in kept and (
+            row.cells == labels or COMMENT.match(row.typed) or _is_total(row, fields, len(players))
+        ):
             found.skipped.append(row.line)
             continue
         if any(row.cells[len(labels) :]):
@@ -148,17 +206,21 @@ def _table(top: Header, rows: Iterable[Row]) -> Read:
         name = _name(fields, row.line)
         if not name and not any(fields.values()) and all(map(_is_filler, row.filled)):
             continue
-        _check_is_player(name, row, next(reversed(entered.values()), None))
+        if row.line not in kept or not name:
+            doubts.check_is_player(name, row, players)
         found.people.append(_person(name, fields, row.line))
-        if (earlier := entered.setdefault(same(name), row)) is not row:
-            raise bad(
-                f"{quoted(name)} is also on line {earlier.line}; tell the two apart", row.line
-            )
-        if len(entered) > MAX_ENTRANTS:
+        players.append((name, row))
+        if (earlier := lines.setdefault(same(name), row.line)) != row.line:
+            raise bad(f"{quoted(name)} is also on line {earlier}; tell the two apart", row.line)
+        if len(players) > MAX_ENTRANTS:
             raise bad(f"It has more than {MAX_ENTRANTS} players")
     if top.separator == "," and len(labels) > 1 and ", " not in top.row.typed:
-        _check_commas(found.people, list(entered.values()))
+        doubts.check_commas(players, kept)
     return found
+
+
+def _has_address(cell: str) -> bool:
+    return bool(_ADDRESS.search(cell[:_LONGEST_CELL]))
 
 
 def _is_filler(cell: str) -> bool:
@@ -176,26 +238,8 @@ def _is_total(row: Row, fields: dict[str, str], players: int) -> bool:
     if label.lower() not in ("count", "sum") or label not in fields.values():
         return True
     if str(players) in rest and str(players) == fields.get("seed"):
-        raise bad(f"{quoted(label)} may be a player or a total; remove it if a total", row.line)
+        raise Doubt("line", f"{quoted(label)} may be a player or a total", row.line)
     return str(players) in rest
-
-
-def _check_is_player(name: str, row: Row, before: Row | None) -> None:
-    if not name:
-        raise bad("It has no name", row.line)
-    is_alone = before is not None and len(row.filled) == 1 < len(before.filled)
-    if (name.endswith(":") and len(row.filled) == 1) or (is_alone and row.is_after_gap):
-        why = "may be a note or a player. Remove it, or any empty line above it"
-        raise bad(f"{quoted(name)} {why}", row.line)
-
-
-def _check_commas(people: list[Person], rows: list[Row]) -> None:
-    """Where few commas have a space after them, `Smith, John` is hardly Smith of the club John."""
-    spaced = [(one, row) for one, row in zip(people, rows, strict=True) if ", " in row.typed]
-    for person, row in spaced if 2 * len(spaced) < len(rows) else ():
-        if " " not in person.name and re.search(rf"(^|,){re.escape(person.name)}, \w", row.typed):
-            why = "may be a whole name or half of one. Put quotes round the name"
-            raise bad(f"{quoted(person.name)} {why}", row.line)
 
 
 def _tidy(cell: str) -> str:
@@ -208,8 +252,6 @@ def _name(fields: dict[str, str], line: int) -> str:
     if any("\n" in fields.get(part, "") for part in header.NAMING):
         raise bad("A name runs over two lines; check its quotes", line)
     name, first, last, nickname = (_tidy(fields.get(part, "")) for part in header.NAMING)
-    if len(nickname) <= MAX_NAME and _ADDRESS.search(nickname):
-        raise bad("An e-mail address would be shown to all; call a column `name`", line)
     if not name:
         return f"{first} {last}".strip() or nickname
     # Beside a first name or a last, "name" is the other half, unless it is the whole.
@@ -236,7 +278,12 @@ def _person(name: str, fields: dict[str, str], line: int) -> Person:
     given = {part: _tidy(cell) for part, cell in fields.items() if cell.lower() not in _NOTHING}
     person: Json = {"name": name, "club": given.get("club", "")}
     for part, text in person.items():
-        if text and (fault := text_fault(part, text, MAX_NAME)):
+        if _has_address(text):
+            raise bad(f"An e-mail address would be shown to all, as the {part}", line)
+        if garbling.garbled(text[:_LONGEST_CELL]):
+            why = f"The {part} {quoted(text)} is garbled. Go back to the file that has it right"
+            raise bad(f"{why}. {garbling.ADVICE}", line)
+        if text and (fault := name_fault(part, text, MAX_NAME)):
             raise bad(fault.rstrip("."), line)
     for part in ("seed", "mu", "sigma"):
         if part in given:

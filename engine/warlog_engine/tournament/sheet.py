@@ -11,6 +11,8 @@ from warlog_engine.hosting import No
 SEPARATORS = ",;\t|\uff0c"
 WHOLE_LINES = "\x1f"
 """As a separator, it makes each line one cell."""
+BULLET = re.compile(r"^(\d{1,3}[.)]|[-*\u2022])\s+")
+COMMENT = re.compile(r"#+ +[^\d\s,;|]")
 
 
 class Row(Struct, frozen=True):
@@ -22,6 +24,9 @@ class Row(Struct, frozen=True):
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
 
 
 def bad(why: str, line: int = 0) -> No:

@@ -1,7 +1,6 @@
 """The commands about who is in a tournament."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,47 +13,9 @@ from warlog_cli.visiting import Entrant, Link, Other, Reason, number_of, tell
 if TYPE_CHECKING:
     from warlog_client import Battle, Tournament
 
-File = Annotated[Path, typer.Argument(metavar="FILE")]
 Club = Annotated[str, typer.Option(help="Club-mates are kept apart in round one.")]
 Seed = Annotated[int | None, typer.Option(help="For a knockout; 1 is the best.")]
 NextRound = Annotated[int | None, typer.Option("--round", help="[default: the next]")]
-
-
-def read_roster(file: Path) -> dict[str, Any]:
-    from msgspec import to_builtins
-
-    from warlog_engine.tournament.roster import read
-    from warlog_engine.vocabulary import Refusal
-
-    if isinstance(found := read(console.read_text(file)), Refusal):
-        raise BadInput(found.message)
-    if found.ignored:
-        console.note(f"Columns not used: {', '.join(found.ignored)}.")
-    if found.skipped:
-        lines = ", ".join(map(str, found.skipped))
-        console.note(f"Lines taken for titles, comments or totals: {lines}.")
-    return dict(to_builtins(found))
-
-
-def check_roster(file: File, as_json: AsJson = False) -> None:
-    """Say how a roster would be read. It needs no server."""
-    people = read_roster(file)["people"]
-    if as_json:
-        console.say_json(people)
-    else:
-        console.say("; ".join(f"{k}: {value}" for k, value in one.items()) for one in people)
-
-
-def roster(
-    link: Link,
-    file: File,
-    reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
-) -> None:
-    """Enter everyone in a CSV who is not yet entered."""
-    people = read_roster(file)["people"]
-    send(link, server, password, "enter", lambda _: {"people": people, "reason": reason})
 
 
 def enter(

@@ -7,6 +7,7 @@ import typer
 
 from warlog_cli import console, demoing, hosting, timing
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
+from warlog_cli.tournament import rosters
 from warlog_cli.visiting import dial
 from warlog_engine.text import quoted
 
@@ -66,6 +67,12 @@ def create(
     ] = "10m",
     capacity: Annotated[int, typer.Option(help="The most entrants.")] = 512,
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of players.")] = None,
+    name_column: rosters.NameColumns = None,
+    club_column: rosters.ClubColumn = None,
+    heading: rosters.Heading = None,
+    stop_at: rosters.StopAt = None,
+    skip_line: rosters.SkipLines = None,
+    keep_line: rosters.KeepLines = None,
     lobby: hosting.Lobby = False,
     visibility: hosting.Visibility = "public",
     scenario: console.Scenario = None,
@@ -77,10 +84,10 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a tournament, and print its links."""
-    from warlog_cli.tournament.entrants import read_roster
     from warlog_engine.tournament.settings import Settings
 
-    people = read_roster(roster)["people"] if roster else []
+    layout = rosters.layout(name_column, club_column, heading, stop_at, skip_line, keep_line)
+    people = rosters.read(roster, layout) if roster else []
     room = Settings(format=cast(Any, format.replace("-", "_")), capacity=capacity).room
     if len(people) > room:
         raise BadInput(f"The roster has {len(people)} players, and there is room for {room}.")

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.roster import Read, read
+from warlog_engine.tournament.layout import Layout
+from warlog_engine.tournament.roster import Read, preview, read
 from warlog_engine.vocabulary import Refusal
 
 EXAMPLE = Path(__file__).parents[3] / "docs/examples/roster.csv"
@@ -94,6 +95,15 @@ def test_the_same_two_people_however_they_are_saved(text):
         ('name,club\n"Ace" Rimmer,Rooks\nBo "Bear" Berg,', ['"Ace" Rimmer', 'Bo "Bear" Berg']),
         ("first,last\nLang,Lang\nCher,", ["Lang Lang", "Cher"]),
         ("name,surname\nAda van Berg,van Berg\nBo,Berg", ["Ada van Berg", "Bo Berg"]),
+        ("Name\nAda Lang\nBo Kurz\n\nCy Roth", ["Ada Lang", "Bo Kurz", "Cy Roth"]),
+        ("Name,Faction\nAda,Elves\nBo,Church", ["Ada", "Bo"]),
+        ("First name,Paid\nAda,yes\nBo,no", ["Ada", "Bo"]),
+        ("Nom;Ville\nAda Lang;Lyon", ["Ada Lang"]),
+        ("Name,Nickname\n,Ace\n,Bear", ["Ace", "Bear"]),
+        (
+            "ID,Email,Name,Your name\n1,anonymous,,Ada Lang\n2,anonymous,,Bo Kurz",
+            ["Ada Lang", "Bo Kurz"],
+        ),
         ("handle,email\nxX_Ada,a@example.org", ["xX_Ada"]),
     ],
 )
@@ -115,7 +125,7 @@ def test_ratings_with_a_decimal_comma():
     [
         ("", "It names nobody"),
         ("name,club\n", "It names nobody"),
-        ("Ada,Rooks\nBo,Pawns", "line 1: This may be one name or several columns"),
+        ("Ada,Rooks\nBo,Pawns", "line 1: It has several columns, and none is plainly the name"),
         ("Ada\nSmith, John", "line 2: This may be one name or several columns"),
         ("Winter Open Players\nAda\nBo", "line 1: This may be a title or a player"),
         ("Winter Open\n\nAda\nBo", "line 1: This may be a title or a player"),
@@ -128,7 +138,7 @@ def test_ratings_with_a_decimal_comma():
         ("Ada\nPlayer\nBo", "line 1: This may be a title or a player"),
         ("Name    Club\nAda     Rooks", "line 1: Its columns are all in one cell"),
         ('"name,club"\n"Ada,Rooks"', "line 1: Its columns are all in one cell"),
-        ("Ada,Judge\nBo,Player\nCy,Guest", "line 1: This may be a title or a player"),
+        ("Ada,Judge\nBo,Player\nCy,Guest", "line 1: It has several columns"),
         ("name\nAda;Rooks", "line 2: It has more cells than its header"),
         ("name,club\nSmith, John,Rooks", "line 2: It has more cells than the header"),
         ("name,club\nAda,Rooks\nBo,Pawns\nSmith, John", "line 4: 'Smith' may be a whole name"),
@@ -142,6 +152,12 @@ def test_ratings_with_a_decimal_comma():
         ("name,club\n,Rooks", "line 2: It has no name"),
         ("name,email\nAda,\n,b@example.org", "line 3: It has no name"),
         ("Username,Paid\na@example.org,yes", "line 2: An e-mail address would be shown"),
+        ("Email\nada@example.org\nbo@example.org", "e-mail addresses and no names"),
+        ("name\nAda\nBo <bo@example.org>", "line 3: An e-mail address would be shown"),
+        ("name,club\nAda,ada@example.org", "line 2: An e-mail address would be shown"),
+        ("name\nRen\ufffde", "line 2: The name 'Ren\ufffde' is garbled"),
+        ("name,club\nAda,KÃ¶ln", "line 2: The club 'KÃ¶ln' is garbled"),
+        ("name\nAda\n\u3164", "line 3: The name has no visible character"),
         ("name,player\nAda,Bo", "Either of the columns 'name' and 'player'"),
         ("Zoë\nBo\nZOE\u0308", "line 3: 'ZOË' is also on line 1"),
         ("name,seed\nAda,top", "line 2: The seed 'top' is not a number"),
@@ -152,6 +168,53 @@ def test_ratings_with_a_decimal_comma():
 )
 def test_what_is_ambiguous_is_refused_with_its_line_and_cause(text, words):
     assert words in read(text).message
+
+
+PAIR = ["Ada Lang", "Bo Kurz"]
+LISTED = "Ada Lang\nBo Kurz\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "answer"),
+    [
+        ("Teilnehmer\n" + LISTED, "heading", {"heading": True}),
+        ("Nombre completo\n" + LISTED, "heading", {"name_columns": ("nombre completo",)}),
+        ("NOM COMPLET\n" + LISTED, "heading", {"heading": True}),
+        ("Spieler Name\n" + LISTED, "heading", {"skip_lines": (1,)}),
+        ("Ada Lang\n1. Bo Kurz", "heading", {"heading": False}),
+        ("Prénom;Nom de famille\nAda;Lang\nBo;Kurz", "columns", {"name_columns": (1, 2)}),
+        ("Sobrenome;Nome\nLang;Ada\nKurz;Bo", "columns", {"name_columns": (2, 1)}),
+        ("Hora,Nombre completo,Club\n1,Ada Lang,\n2,Bo Kurz,", "columns", {"name_columns": (2,)}),
+        ("Name,Your name\nA,Ada Lang\nB,Bo Kurz", "columns", {"name_columns": ("Your name",)}),
+        ("Name,Club,Club name\nAda Lang,A,B\nBo Kurz,,", "columns", {"club_column": 3}),
+        ("Lang,Ada\nKurz,Bo", "columns", {"name_columns": (2, 1), "heading": False}),
+        (
+            "Puchar;;\nLp;Imię;Nazwisko\n1;Ada;Lang\n2;Bo;Kurz",
+            "columns",
+            {"name_columns": (2, 3), "heading": True},
+        ),
+        (f"Name\n{LISTED}\nWaiting list\nCy Roth", "line", {"stop_at": 5}),
+        (f"{LISTED}Waiting List\nCy Roth", "line", {"stop_at": 3}),
+        (f"{LISTED}\nWarteliste\nCy Roth", "line", {"stop_at": 4}),
+        ("Name\nAda Lang\n\nSunday\nBo Kurz", "line", {"skip_lines": (4,)}),
+        ("Name,Club\nAda Lang,Rooks\n\nBo Kurz", "line", {"keep_lines": (4,)}),
+    ],
+)
+def test_a_reading_that_is_in_doubt_is_asked_about_and_can_be_settled(text, question, answer):
+    assert (preview(text).question, preview(text).read) == (question, None)
+    assert [person.name for person in read(text, Layout(**answer)).people] == PAIR
+
+
+def test_once_the_columns_of_an_unknown_table_are_picked_it_asks_about_the_first_line():
+    text = "Kto;Skąd\nAda;Łódź"
+    assert preview(text).columns == ["Kto", "Skąd"]
+    assert preview(text, Layout(name_columns=(1,))).question == "heading"
+    assert read(text, Layout((1,), 2, True)).people == [Person("Ada", "Łódź")]
+
+
+@pytest.mark.parametrize("column", [0, 4, "nobody"])
+def test_a_column_that_is_not_there_is_refused(column):
+    assert "no column" in read(PLAIN, Layout(name_columns=(column,))).message
 
 
 def test_a_roster_has_at_most_512_players():
@@ -170,6 +233,8 @@ HUGE = {
     "headers": "name,club\n" * 19_000,
     "accents": "name\na" + "\u0315\u0300" * 60_000,
     "wide header": "name," * 39_000,
+    "wide unknown table": "x;" * 49_000 + "\n" + "y;" * 49_000,
+    "brackets": "name\nAda\nwait" + "(" * 120_000 + "a",
     "short lines": "a\n" * 99_000,
 }
 
@@ -182,9 +247,22 @@ def test_huge_input_is_refused_in_a_short_message(kind):
 PIECES = ["name", "club", "seed", "mu", "Total", "Ada", "1", "#", "- ", *"\"',;|\t\n\r\0\x1f ("]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_any_text_gives_names_or_a_refusal(text):
-    found = read(text)
+FEW = st.lists(st.integers(1, 4), max_size=2).map(tuple)
+COLUMNS = st.integers(0, 3) | st.sampled_from(PIECES)
+LAYOUTS = st.just(Layout()) | st.builds(
+    Layout,
+    st.lists(COLUMNS, max_size=2).map(tuple),
+    st.none() | COLUMNS,
+    st.none() | st.booleans(),
+    st.none() | st.integers(1, 4),
+    FEW,
+    FEW,
+)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), LAYOUTS)
+def test_any_text_gives_names_or_a_refusal(text, layout):
+    found = read(text, layout)
     assert isinstance(found, Refusal) or all(
         one.name == one.name.strip() != "" for one in found.people
     )
