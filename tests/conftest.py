@@ -53,6 +53,7 @@ def time(monkeypatch):
     """Takes over the clock of every server in this process."""
     time = Time()
     monkeypatch.setattr(clock, "now", lambda: time.now)
+    monkeypatch.setattr(clock, "idle", lambda: time.idle)
     return time
 
 

@@ -1,6 +1,7 @@
 """The commands, and the one place where failures become exit codes."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -63,11 +64,22 @@ def warlog(
     """Tabletop battles that lose no move, and whose every die can be checked."""
 
 
+def _prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write a file or a pipe in a code page that lacks ″ and most names.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            # By an exception, so that drafts and temporary folders are removed.
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    _prepare_process()
     try:
-        code = typer.main.get_command(app).main(standalone_mode=False)
+        command = typer.main.get_command(app)
+        code = command.main(standalone_mode=False, windows_expand_args=False)
     except console.BadInput as error:
         for line in error.args:
             console.note(line)

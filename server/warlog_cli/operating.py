@@ -30,6 +30,12 @@ UnsafeRedis = Annotated[
         "--unsafe-redis", envvar="WARLOG_UNSAFE_REDIS", help="Even if its settings may lose moves."
     ),
 ]
+TrustRedis = Annotated[
+    bool,
+    typer.Option(
+        "--trust-redis", envvar="WARLOG_TRUST_REDIS", help="Vouch for the settings that it hides."
+    ),
+]
 
 
 def _redis(context: typer.Context, url: str | None) -> str | None:
@@ -82,9 +88,16 @@ def serve(
     data: Data = _DATA,
     redis: Redis = None,
     unsafe_redis: UnsafeRedis = False,
+    trust_redis: TrustRedis = False,
     password: Annotated[
         str | None, typer.Option(envvar="WARLOG_PASSWORD", help="Every client must give it.")
     ] = None,
+    no_password: Annotated[
+        bool,
+        typer.Option(
+            "--no-password", envvar="WARLOG_NO_PASSWORD", help="Even if this store had one."
+        ),
+    ] = False,
     origin: Annotated[
         list[str] | None,
         typer.Option(
@@ -141,6 +154,8 @@ def serve(
             for other in hosts[1:]:
                 console.say([f"If phones cannot open it, start again with --lan --host {other}"])
 
+    if password and no_password:
+        raise BadInput("Give a password or --no-password, but not both.")
     try:
         hosts = network.lan_hosts(host) if lan else []
         address = network.public_url(public_url) if public_url else None
@@ -156,9 +171,11 @@ def serve(
         data=data,
         redis=_redis(context, redis),
         unsafe_redis=unsafe_redis,
+        trust_redis=trust_redis,
         origins=_origins(origin),
         proxies=proxies,
         password=password or None,
+        no_password=no_password,
         abandon_seconds=timing.seconds(abandon_after),
         drain_seconds=timing.seconds(drain),
         **asdict(limits),
@@ -190,6 +207,8 @@ def backup(
         f"Saved {_contents(copied)} from {copied.store} to {file}.",
         "Keep it secret: it holds the signing key, and the dice of unfinished battles.",
     ]
+    if copied.earlier:
+        lines.append(f"The last backup has logs that are gone, so it is kept as {copied.earlier}.")
     _report(copied, lines, as_json)
 
 
@@ -199,6 +218,7 @@ def restore(
     data: Data = _DATA,
     redis: Redis = None,
     unsafe_redis: UnsafeRedis = False,
+    trust_redis: TrustRedis = False,
     replace_key: Annotated[
         bool, typer.Option("--replace-key", help="Even if the store has battles under its own.")
     ] = False,
@@ -208,7 +228,9 @@ def restore(
     from warlog_server import backup
     from warlog_server.settings import Settings
 
-    settings = Settings(data=data, redis=_redis(context, redis), unsafe_redis=unsafe_redis)
+    settings = Settings(
+        data=data, redis=_redis(context, redis), unsafe_redis=unsafe_redis, trust_redis=trust_redis
+    )
     copied = _copy(backup.restore(settings, file, replace_key=replace_key))
     lines = [f"Restored {_contents(copied)} into {copied.store}.", f"Signing key: {copied.key}"]
     if copied.marked:
@@ -225,7 +247,7 @@ def restore(
 def _copy(work: Coroutine[object, object, "Copied"]) -> "Copied":
     import asyncio
 
-    from warlog_server.backup import CannotCopy
+    from warlog_server.backup_file import CannotCopy
     from warlog_server.diagnostics import configure_logging
 
     configure_logging()

@@ -104,8 +104,8 @@ class Server:
             raise CannotStart(f"Cannot listen on {place}: {_why_not(error)}.") from error
         if settings.lan_host is not None:
             self.node.address = f"http://{settings.lan_host}:{self.port}"
-        self.store.listen(self.rooms)
         await self._upkeep.start()
+        self.store.listen(self.rooms)
 
     async def _converse(self, socket: ServerConnection) -> None:
         session = Session(cast(Visitor, socket), self.node, self.rooms)
@@ -166,6 +166,18 @@ def _why_not(error: OSError | UnicodeError) -> str:
     return os.strerror(number).lower()
 
 
+async def _check_password(settings: Settings, store: Store) -> None:
+    """A restart from a shell that lacks the variable must not open a club to everyone."""
+    has_one, had_one = settings.password is not None, await store.needs_password()
+    if had_one and not (has_one or settings.no_password):
+        raise StoreError(
+            "it was last served with a password. Set WARLOG_PASSWORD, "
+            "or let anyone in with --no-password"
+        )
+    if has_one != had_one:
+        await store.set_needs_password(has_one)
+
+
 async def _signing_key(store: Store) -> bytes:
     fresh = secrets.token_bytes(32)
     key = await store.signing_key(fresh) or fresh
@@ -188,6 +200,7 @@ async def running(
     async with AsyncExitStack() as stack:
         try:
             store = await stack.enter_async_context(open_store(settings))
+            await _check_password(settings, store)
             key = await _signing_key(store)
         except StoreError as error:
             raise CannotStart(opening.cannot_use(settings, error)) from error

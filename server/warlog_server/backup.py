@@ -2,32 +2,31 @@
 
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, closing, contextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from warlog_client.messages import Head
-from warlog_engine.text import counted
 from warlog_engine.view import Kind
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
 from warlog_replay.receipts import Signer
 from warlog_replay.records import GENESIS, BadRecord, Entry, read_record
-from warlog_server import clock
+from warlog_server import backup_file, clock
+from warlog_server.backup_file import CannotCopy
 from warlog_server.settings import Settings
 from warlog_server.store import sqlite_file
 from warlog_server.store.contract import Conflict, Filed, Store, StoreError, check_whole
-from warlog_server.store.keyfile import move_durably
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
 from warlog_server.uptime import Uptime
 
 
-class CannotCopy(Exception):
-    pass
+class _Deleted(BadRecord):
+    """Nothing is left of the log but its id in an index."""
 
 
 class Copied(Struct):
@@ -42,6 +41,8 @@ class Copied(Struct):
     """Unfinished logs that a restore has marked."""
     kept: int = 0
     """Logs that a restore left as they were, because the store has them."""
+    earlier: str | None = None
+    """Where the backup before this one was moved, because it has logs that have been deleted."""
     problems: list[str] = field(default_factory=list)
 
     def count(self, kind: Kind, records: int) -> None:
@@ -57,11 +58,10 @@ async def back_up(settings: Settings, out: Path) -> Copied:
         raise CannotCopy(f"There is no warlog data in {settings.data}: give --data or --redis.")
     if out.is_dir():
         raise CannotCopy(f"{out} is a folder: name a file, such as {out / 'club.backup'}.")
-    if out.exists() and not _is_backup(out):
+    if out.exists() and not backup_file.is_backup(out):
         raise CannotCopy(f"{out} exists and is not a backup, so it was left alone.")
     try:
-        with TemporaryDirectory(dir=out.parent, prefix=".warlog-backup-") as folder:
-            draft = Path(folder) / DATABASE
+        with backup_file.draft_beside(out) as draft:
             async with _opened(settings, "read") as source:
                 if (key := await source.signing_key(None)) is None:
                     raise StoreError("no warlog server has used it")
@@ -70,15 +70,8 @@ async def back_up(settings: Settings, out: Path) -> Copied:
                     target = SqliteStore(draft)
                 async with aclosing(target):
                     await _copy_out(source, target, copied)
-            with closing(sqlite3.connect(draft, isolation_level=None)) as db:
-                db.execute("CREATE TABLE backup AS SELECT ? AS signing_key", (key,))
-                db.execute("PRAGMA journal_mode = DELETE")
-            if out.exists() and (lost := _only_in(out, draft)):
-                raise CannotCopy(
-                    f"{out} has {counted(lost, 'log')} that {copied.store} lacks, or has damaged "
-                    "or cut short, so it was left alone. Name another file."
-                )
-            move_durably(draft, out)
+                backup_file.finish(draft, key, await source.needs_password())
+            copied.earlier = backup_file.put_in_place(draft, out, copied.store)
     except (OSError, StoreError, sqlite3.Error) as error:
         raise CannotCopy(f"Cannot write {out}: {sqlite_file.explain(error, out)}.") from error
     return copied
@@ -88,6 +81,8 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
     async for log in _in_copying_order(source):
         try:
             filed, entries, head = await _read(source, log)
+        except _Deleted:
+            continue
         except BadRecord as error:
             copied.problems.append(_left_out(log, error))
             continue
@@ -141,8 +136,9 @@ async def _read(store: Store, log: str) -> tuple[Filed, list[Entry], Head | None
     # After the records, so that if they end the battle, the summary says so.
     filed = await store.find(log)
     if filed is None or filed.info.id != log or not entries:
-        raise BadRecord(0, "it is missing")
-    return filed, entries, head
+        raise (BadRecord if filed or entries or head else _Deleted)(0, "it is missing")
+    # There are so few addresses that with the key, each could be found from its digest.
+    return replace(filed, info=replace(filed.info, network="")), entries, head
 
 
 def _left_out(log: str, error: BadRecord) -> str:
@@ -151,7 +147,7 @@ def _left_out(log: str, error: BadRecord) -> str:
 
 async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
     """Adds what the store lacks and overwrites no log, so it is safe to repeat."""
-    key = _key_in(path)
+    key, needs_password = backup_file.check(path)
     copied = Copied(Signer(key).public_key, describe(settings))
     async with (
         aclosing(SqliteStore(path, only_to_read=True)) as source,
@@ -164,8 +160,10 @@ async def restore(settings: Settings, path: Path, *, replace_key: bool = False) 
                 "it takes the backup's, and clients that pinned its own will refuse it."
             )
         await target.signing_key(key, replace=True)
+        if needs_password:
+            await target.set_needs_password(True)
         # So that the time until a server starts on it is known to be downtime.
-        await Uptime(settings, target).beat(clock.now())
+        await Uptime(settings, target).beat()
         await _copy_in(source, target, copied)
     return copied
 
@@ -228,47 +226,3 @@ async def _opened(settings: Settings, purpose: Purpose) -> AsyncIterator[Store]:
             yield store
     except StoreError as error:
         raise CannotCopy(cannot_use(settings, error)) from error
-
-
-def _is_backup(path: Path) -> bool:
-    """CannotCopy if it is another version's, or cannot be read."""
-    try:
-        return path.is_file() and "backup" in sqlite_file.inspect(path)
-    except sqlite_file.NotAStore:
-        return False
-    except StoreError as error:
-        raise CannotCopy(f"{error}.") from error
-
-
-def _only_in(earlier: Path, later: Path) -> int:
-    """How many logs it would cost, or cost their sound copy, to replace a backup."""
-    with (
-        closing(sqlite_file.open_to_read(earlier)) as old,
-        closing(sqlite_file.open_to_read(later)) as new,
-    ):
-        lost, heads = 0, dict(new.execute("SELECT log, hash FROM heads"))
-        for log, number, head in old.execute("SELECT log, number, hash FROM heads"):
-            # A damaged log is saved with GENESIS for its head.
-            if head == GENESIS:
-                lost += log not in heads
-            else:
-                found = "SELECT 1 FROM records WHERE log = ? AND number = ? AND hash = ?"
-                is_there = new.execute(found, (log, number, head)).fetchone()
-                lost += not is_there or heads[log] == GENESIS
-        return lost
-
-
-def _key_in(path: Path) -> bytes:
-    if not path.is_file():
-        raise CannotCopy(f"There is no file {path}.")
-    if not _is_backup(path):
-        raise CannotCopy(f"{path} is not a whole warlog backup.")
-    try:
-        with closing(sqlite_file.open_to_read(path)) as db:
-            (key,) = db.execute("SELECT signing_key FROM backup").fetchone() or [None]
-            (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
-    except (StoreError, sqlite3.Error, UnicodeDecodeError) as error:
-        raise CannotCopy(f"{path} is not a whole warlog backup ({error}).") from error
-    if verdict != "ok" or not isinstance(key, bytes) or len(key) != 32:
-        raise CannotCopy(f"{path} is a damaged backup.")
-    return key

@@ -6,3 +6,8 @@ import time
 def now() -> int:
     """Milliseconds since 1970."""
     return time.time_ns() // 1_000_000
+
+
+def idle() -> int:
+    """Milliseconds on a clock that stands still while this process works."""
+    return (time.time_ns() - time.process_time_ns()) // 1_000_000

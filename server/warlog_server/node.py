@@ -42,6 +42,7 @@ class Node:
     def store_failed(self, error: StoreError) -> None:
         """Counted always, but logged seldom: in an outage every client keeps asking."""
         self.metrics.store_errors.inc()
+        self.uptime.is_in_doubt = True
         if (time := asyncio.get_running_loop().time()) >= self._quiet_until:
             self._quiet_until = time + _QUIET_SECONDS
             logger.error("the store is failing", problem=str(error))

@@ -64,11 +64,15 @@ class Settings(Limits, frozen=True, kw_only=True):
     """With a URL here, `data` is not used."""
     unsafe_redis: bool = False
     """Use even a Redis that is set up so that it may lose moves."""
+    trust_redis: bool = False
+    """The operator vouches for the settings that Redis will not tell."""
     origins: tuple[str, ...] = ()
     """Web origins allowed besides the server's own."""
     proxies: tuple[Network, ...] = ()
     """Peers whose X-Forwarded-For is believed."""
     password: str | None = None
+    no_password: bool = False
+    """Serve without one, even a store that had one."""
     abandon_seconds: int = 14 * 86_400
     """How long a battle waits for a move before it is closed. With 0, for ever."""
     drain_seconds: float = 0

@@ -15,6 +15,7 @@ from warlog_server.node import Node
 from warlog_server.refusals import Refuse
 from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import StoreError
+from warlog_server.uptime import WATCH_SECONDS
 
 logger = structlog.get_logger()
 
@@ -40,6 +41,7 @@ class Upkeep:
             asyncio.create_task(self._every(seconds, work))
             for seconds, work in (
                 (settings.tick_seconds, self._heartbeat),
+                (WATCH_SECONDS, self._watch),
                 (settings.tick_seconds, self._rooms.poll),
                 (settings.tick_seconds, self._meet_deadlines),
                 (settings.idle_seconds, self._forget),
@@ -59,10 +61,14 @@ class Upkeep:
             self._node.metrics.loop_delay.set(max(0, time() - expected))
             await attempt(self._node, work)
 
+    async def _watch(self) -> None:
+        if self._node.uptime.needs_beat():
+            await self._heartbeat()
+
     async def _heartbeat(self) -> None:
         node, now = self._node, clock.now()
         try:
-            await node.uptime.beat(now)
+            await node.uptime.beat()
             key = await node.store.signing_key(node.key)
         except StoreError:
             self._note_failure(now)

@@ -303,3 +303,18 @@ def test_any_mix_of_waits_offers_and_rulings_ends_in_a_log_that_verifies(seed):
             battle.official("rule", verdict="adjusted", piece=piece, health=rng.randint(-4, 4))
             battle.official("rule", verdict="stands")
     assert check(battle.file()).verdict == 0
+
+
+@pytest.mark.parametrize("interruption", ["concession", "referee"])
+def test_a_decision_timer_runs_on_through_what_others_do(interruption):
+    battle = TimedBattle(options=THREE_SIDES, terms={"referee": "Judge"}, decision=30).deployed()
+    idle = battle.to_act
+    battle.wait(20)
+    if interruption == "concession":
+        battle.do((idle + 1) % 3, {"type": "concede"})
+    else:
+        battle.official("adjust_unit", unit="R1", health=1)
+        assert battle.view.pieces["R1"].health == 1
+    assert [(one.seat, one.left) for one in battle.clocks.owing] == [(idle, 10_000)]
+    battle.wait(10)
+    assert [one.left for one in battle.clocks.owing] == [30_000]

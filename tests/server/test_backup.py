@@ -4,8 +4,10 @@ import asyncio
 import json
 import os
 import random
+import signal
 import sqlite3
 import stat
+import subprocess
 from contextlib import closing, suppress
 
 import pytest
@@ -15,7 +17,7 @@ from hypothesis import strategies as st
 from tests.support import bulk, eventually, second_verifier
 from tests.support.logs import check
 from tests.support.players import LONG_FIGHT
-from tests.support.processes import ROOT, warlog
+from tests.support.processes import ROOT, WARLOG, warlog
 from warlog_client import Refused, connect
 from warlog_engine.choices import random_bot
 from warlog_replay import logfile, wording
@@ -154,6 +156,54 @@ async def test_a_backup_is_replaced_by_a_later_one_and_not_by_an_earlier(saved, 
     assert (await back_up(later, file)).records == 8
     with pytest.raises(CannotCopy, match=r"has 2 logs that .* cut short"):
         await back_up(source, file)
+
+
+async def test_a_log_deleted_by_hand_stops_no_backup_and_stays_in_the_one_before(
+    either_store, redis, tmp_path
+):
+    source, file = either_store(), tmp_path / "club.backup"
+    async with running(source) as server, connect(server.url, name="Red") as red:
+        log, _ = [(await red.create("damn")).id for _ in range(2)]
+    await back_up(source, file)
+    before = file.read_bytes()
+    if source.redis:
+        redis.client.delete(*redis.client.keys(f"*{log}*"))
+    else:
+        with closing(sqlite3.connect(source.data / "warlog.db")) as db, db:
+            db.execute("DELETE FROM logs WHERE id = ?", (log,))
+    nights = [await tool("backup", file, source) for _ in range(2)]
+    assert [(done.returncode, "Saved 1 battle " in done.stdout) for done in nights] == [
+        (0, True)
+    ] * 2
+    assert ["club.1.backup" in done.stdout for done in nights] == [True, False]
+    assert [kept.read_bytes() for kept in tmp_path.glob("club.*.backup")] == [before]
+
+
+async def test_a_backup_holds_no_digest_of_an_address(saved):
+    source, logs, file = saved
+    async with running(source) as server:
+        digest = (await server.store.find(logs[0])).info.network.encode()
+    assert digest in (source.data / "warlog.db").read_bytes()
+    assert digest not in file.read_bytes()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+async def test_a_backup_that_is_stopped_leaves_no_copy_for_good(saved, tmp_path, stop):
+    source, _, file = saved
+    with closing(sqlite3.connect(source.data / "warlog.db")) as db, db:
+        rows = [(f"log{number}",) for number in range(100_000)]
+        db.executemany("INSERT INTO logs VALUES (?, '', '', 0)", rows)
+    small = Settings(data=tmp_path / "small")
+    await restore(small, file)
+    command = [*WARLOG, "backup", tmp_path / "big.backup", "--data", source.data]
+    with subprocess.Popen(command) as slow:  # noqa: ASYNC220
+        (draft,) = await eventually(lambda: list(tmp_path.glob(".warlog-backup-*/warlog.db")))
+        await back_up(small, tmp_path / "small.backup")
+        assert draft.exists()
+        slow.send_signal(stop)
+    if stop is signal.SIGKILL:
+        await back_up(small, tmp_path / "small.backup")
+    assert list(tmp_path.glob(".warlog-backup-*")) == []
 
 
 async def test_a_restore_by_root_leaves_the_files_to_the_folders_owner(saved, tmp_path):

@@ -1,10 +1,12 @@
 """Clocks through a real server, on both stores. The time is the test's own."""
 
 import asyncio
+import signal
 from contextlib import AsyncExitStack
 
 import pytest
 
+from tests.support import eventually
 from tests.support.logs import check
 from tests.support.timed import commands, duel
 from warlog_client import Refused, TimeControl, connect
@@ -115,14 +117,62 @@ async def test_after_a_sleep_the_clocks_on_show_are_put_right_unasked(either_sto
         assert battle.view.clocks.banks == (3_600_000, 3_600_000)
 
 
-async def test_a_brief_restart_of_the_only_server_is_not_charged_either(tmp_path, time):
-    settings = Settings(port=0, data=tmp_path / "data")
+async def test_a_brief_restart_of_the_only_server_is_not_charged_either(either_store, time):
+    settings = either_store()
     async with running(settings) as server, AsyncExitStack() as stack:
         log = (await duel(stack, server.url, bank=2)).battles[0].id
     time.now += 3000
     async with running(settings) as server, connect(server.url) as client:
         await server._upkeep._meet_deadlines()
         assert commands(await client.watch(log))[-1] == "resumed"
+
+
+async def test_a_node_that_joins_a_running_one_reports_no_outage(node, redis, time):
+    first = await node(tick_seconds=60)
+    await eventually(lambda: redis.client.pubsub_channels())
+    time.now += 1500
+    await node()
+    assert await first.store.outages(0) == []
+
+
+async def bank_after_a_move(fight):
+    thinker, _ = fight.in_turn()
+    await fight.move()
+    return thinker.view.clocks.banks[thinker.seat]
+
+
+@pytest.mark.parametrize(("idle", "bank"), [(3000, 60_000), (0, 57_000)], ids=["stopped", "busy"])
+async def test_a_node_that_stands_still_for_three_seconds_charges_nobody(
+    server, stack, time, idle, bank
+):
+    fight = await duel(stack, server.url, bank=60)
+    time.now, time.idle = time.now + 3000, idle
+    assert await bank_after_a_move(fight) == bank
+
+
+@pytest.mark.parametrize("fault", ["away", "hung"])
+async def test_three_seconds_without_redis_are_given_back_once_by_two_nodes(
+    node, redis, stack, time, fault
+):
+    nodes = [await node(tick_seconds=60) for _ in range(2)]
+    fight = await duel(stack, *(one.url for one in nodes), bank=60)
+    await time.pass_unnoticed(nodes[0], seconds=5)
+    for one in nodes:
+        await one.node.uptime.beat()
+    if fault == "away":
+        await redis.kill()
+    else:
+        redis.process.send_signal(signal.SIGSTOP)
+    beats = asyncio.gather(*(one.node.uptime.beat() for one in nodes), return_exceptions=True)
+    await asyncio.sleep(0.05)
+    time.now, time.idle = time.now + 3000, 3000 * (fault == "hung")
+    if fault == "away":
+        await redis.start()
+    else:
+        assert all(one.node.uptime.needs_beat() for one in nodes)
+        redis.process.send_signal(signal.SIGCONT)
+    await beats
+    assert await bank_after_a_move(fight) == 55_000
 
 
 async def test_a_clock_of_days_outlasts_abandonment_but_a_pause_does_not(server, stack, time):

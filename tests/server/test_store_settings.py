@@ -1,5 +1,9 @@
 """What each back end needs in order to be durable, and what it says when that is missing."""
 
+import os
+import sqlite3
+from contextlib import closing
+
 import pytest
 from structlog.testing import capture_logs
 
@@ -9,6 +13,7 @@ from tests.support.wire import deployed, get
 from warlog_server.app import CannotStart, running
 from warlog_server.backup import CannotCopy, back_up, restore
 from warlog_server.settings import Settings
+from warlog_server.store.contract import Guest
 
 
 async def test_sqlite_syncs_every_commit(server):
@@ -94,16 +99,53 @@ async def test_a_redis_that_may_lose_moves_is_refused_unless_overridden(redis, n
     assert name in logs[0]["settings"]
 
 
-async def test_a_redis_that_hides_its_settings_is_judged_by_what_it_shows(redis, node):
-    await redis.kill()
-    await redis.start("--rename-command", "CONFIG", "")
-    with capture_logs() as logs:
+async def test_a_redis_that_hides_its_settings_is_refused_until_it_is_vouched_for(redis, node):
+    redis.client.execute_command("ACL SETUSER default -config -info")
+    with pytest.raises(CannotStart, match=r"will not tell .* `appendonly yes`.*--trust-redis"):
         await node()
-    assert logs[0]["names"] == ["appendfsync", "no-appendfsync-on-rewrite"]
-    await redis.kill()
-    await redis.start("--rename-command", "CONFIG", "", "--appendonly", "no")
-    with pytest.raises(CannotStart, match="appendonly no"):
-        await node()
+    for flag in ("trust_redis", "unsafe_redis"):
+        assert (await get(await node(**{flag: True}), "/healthz"))[0] == 200
+
+
+async def test_vouching_does_not_cover_what_a_redis_shows_to_be_unsafe(redis, node):
+    redis.client.config_set("appendonly", "no")
+    redis.client.execute_command("ACL SETUSER default -config")
+    with pytest.raises(CannotStart, match="`appendonly no` should be"):
+        await node(trust_redis=True)
+
+
+async def test_a_store_that_had_a_password_is_not_served_without_one_unless_told_to(
+    either_store, tmp_path
+):
+    async with running(either_store(password="sesame")):
+        await back_up(either_store(), tmp_path / "club.backup")
+    await restore(moved := Settings(port=0, data=tmp_path / "moved"), tmp_path / "club.backup")
+    for settings in (either_store(), moved):
+        with pytest.raises(CannotStart, match=r"served with a password\. .*--no-password"):
+            await running(settings).__aenter__()
+    for settings in (either_store(no_password=True), either_store()):
+        async with running(settings) as server:
+            assert (await get(server, "/metrics"))[0] == 200
+
+
+async def test_no_commit_can_meet_a_checkpoint_and_the_journal_stays_small(server):
+    database, met = server.settings.data / "warlog.db", []
+
+    def try_to_write(_):
+        with closing(sqlite3.connect(database, timeout=0)) as rival:
+            try:
+                rival.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                met.append(error.sqlite_errorname)
+            else:
+                met.append("a commit")
+
+    server.store._checkpointer.set_trace_callback(try_to_write)
+    assert server.store._writer.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
+    for _ in range(20):
+        await server.store.add_guests({os.urandom(32): Guest("", "x" * 500) for _ in range(500)})
+    assert set(met) == {"SQLITE_BUSY"}
+    assert database.with_name("warlog.db-wal").stat().st_size < database.stat().st_size / 2
 
 
 async def test_a_redis_that_turns_unsafe_gets_no_more_moves(redis, node, dial):

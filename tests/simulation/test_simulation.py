@@ -159,6 +159,7 @@ def simulate(tmp_path_factory, monkeypatch):
         world, strays = World(random.Random(seed)), []
         world.set_exception_handler(lambda _, context: strays.append(context))
         monkeypatch.setattr(clock, "now", lambda: 10**12 + int(1000 * world.time()))
+        monkeypatch.setattr(clock, "idle", clock.now)
         monkeypatch.setattr(secrets, "token_bytes", world.rng.randbytes)
         monkeypatch.setattr(random, "uniform", world.rng.uniform)
         run = Run(world, seed, tmp_path_factory.mktemp("run"))

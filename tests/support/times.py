@@ -5,6 +5,7 @@ HOUR = 3_600_000
 
 class Time:
     now = 1_800_000_000_000
+    idle = 0
 
     async def pass_while_up(self, server, hours=0, *, seconds=0):
         """With no gap in the heartbeat, and then until every deadline has been met."""

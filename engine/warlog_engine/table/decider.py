@@ -193,6 +193,8 @@ class Table:
         if state.summary.status == "running" and (result := self._ruleset.result(state.game)):
             bout.end(*result)
         if state.is_timed and not isinstance(command, _UNTIMED):
+            # A ruleset may ask again under a new id, but it is still the same wait.
+            play.is_idle |= isinstance(command, model.Concede | model.Flag | Official)
             clocks.settle(bout, self._prompts(state), seat if command.prompted else None)
         return None
 

@@ -115,6 +115,12 @@ class Store(Protocol):
     async def beat(self, now: int, gap: int) -> None:
         """Say that a node is up. More than `gap` since any node did so is an outage."""
 
+    async def is_alone(self) -> bool:
+        """Whether no other node is known to be running. Ask before `listen`."""
+
+    async def add_outage(self, start: int, stop: int) -> None:
+        """It may overlap others."""
+
     async def outages(self, since: int) -> list[tuple[int, int]]:
         """The start and end of each outage that ended after `since`."""
 
@@ -127,6 +133,11 @@ class Store(Protocol):
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
         """The key that every node signs with. If there is none yet, `offered` becomes it."""
+
+    async def needs_password(self) -> bool:
+        """Whether it was last served with one."""
+
+    async def set_needs_password(self, needed: bool) -> None: ...
 
     def listen(self, listener: Listener) -> None: ...
 

@@ -9,10 +9,7 @@ from warlog_server.store.contract import StoreError
 def keep_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
     try:
         if offered is not None and (replace or not path.exists()):
-            draft = path.with_suffix(".new")
-            make_private(draft)
-            draft.write_text(offered.hex() + "\n")
-            move_durably(draft, path)
+            write_durably(path, offered.hex() + "\n")
         if not path.exists():
             return None
         key = bytes.fromhex(path.read_text())
@@ -32,6 +29,13 @@ def make_private(path: Path) -> None:
     if is_new and os.name == "posix" and os.geteuid() == 0:
         folder = path.parent.stat()
         os.chown(path, folder.st_uid, folder.st_gid)
+
+
+def write_durably(path: Path, text: str) -> None:
+    draft = path.with_suffix(".new")
+    make_private(draft)
+    draft.write_text(text)
+    move_durably(draft, path)
 
 
 def move_durably(draft: Path, path: Path) -> None:

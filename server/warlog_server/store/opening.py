@@ -41,7 +41,10 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
             from warlog_server.store.redis import RedisStore
 
             store = await RedisStore.open(
-                settings.redis, unsafe=settings.unsafe_redis, only_to_read=purpose == "read"
+                settings.redis,
+                unsafe=settings.unsafe_redis,
+                trusted=settings.trust_redis,
+                only_to_read=purpose == "read",
             )
         else:
             try:

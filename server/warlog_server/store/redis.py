@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import msgspec
@@ -23,6 +24,7 @@ _PAGE = 500
 _KEY, _GUESTS = "warlog:signing-key", "warlog:guests"
 _DEADLINES, _CHANGES = "warlog:deadlines", "warlog:changes"
 _HEARTBEAT, _OUTAGES = "warlog:heartbeat", "warlog:outages"
+_NEEDS_PASSWORD = "warlog:needs-password"
 
 
 def _log_key(log: str) -> str:
@@ -40,18 +42,20 @@ def _shelf_key(name: str) -> str:
 class RedisStore:
     shared = True
 
-    def __init__(self, url: str, *, unsafe: bool) -> None:
+    def __init__(self, url: str, *, unsafe: bool, trusted: bool) -> None:
         self._link = RedisLink(url)
         self._wakeups = Wakeups(self._link.pool, self._link.database)
         self._call, self._step = self._link.play.call, self._link.play.step
         self._browse = self._link.browsing.call
-        self._unsafe = unsafe
+        self._unsafe, self._trusted = unsafe, trusted
         self._objection: str | None = None
 
     @classmethod
-    async def open(cls, url: str, *, unsafe: bool = False, only_to_read: bool = False) -> Self:
-        """With `unsafe`, even a Redis that may lose what it has acknowledged."""
-        store = cls(url, unsafe=unsafe)
+    async def open(
+        cls, url: str, *, unsafe: bool = False, trusted: bool = False, only_to_read: bool = False
+    ) -> Self:
+        """`trusted` allows hidden settings, and `unsafe` even those that may lose moves."""
+        store = cls(url, unsafe=unsafe, trusted=trusted)
         try:
             info = await store._await_loading()
             if info.get("cluster_enabled") == "1":
@@ -80,8 +84,6 @@ class RedisStore:
         settings = await self._check_settings()
         if risks := redis_link.risks(settings):
             logger.warning("this Redis may lose acknowledged moves", settings="; ".join(risks))
-        if unknown := redis_link.unknown(settings):
-            logger.warning("Redis will not tell these settings: check them", names=unknown)
         await self._step("set_default", [VERSION_KEY], LAYOUT_VERSION)
 
     async def _check_settings(self) -> dict[str, str]:
@@ -92,6 +94,12 @@ class RedisStore:
                 f"it could lose acknowledged moves: {'; '.join(risks)}. "
                 "Change that, or accept the risk with --unsafe-redis"
             )
+        elif not (self._unsafe or self._trusted) and (unknown := redis_link.unknown(settings)):
+            self._objection = (
+                f"it will not tell whether it has {', '.join(unknown)}, and without them it could "
+                "lose acknowledged moves. Allow CONFIG GET, or check them and give --trust-redis"
+            )
+        if self._objection is not None:
             raise StoreError(self._objection)
         return settings
 
@@ -200,6 +208,15 @@ class RedisStore:
         await self._check_settings()
         await self._step("beat", [_HEARTBEAT, _OUTAGES], now, gap)
 
+    async def is_alone(self) -> bool:
+        # Every running node listens to the lobby.
+        with suppress(Declined):
+            return not (await self._call("PUBSUB", "NUMSUB", self._wakeups.lobby))[1]
+        return False
+
+    async def add_outage(self, start: int, stop: int) -> None:
+        await self._call("ZADD", _OUTAGES, "GT", stop, start)
+
     async def outages(self, since: int) -> list[tuple[int, int]]:
         reply = await self._call("ZRANGEBYSCORE", _OUTAGES, f"({since}", "+inf", "WITHSCORES")
         return [(int(start), int(float(stop))) for start, stop in _pairs(reply)]
@@ -231,6 +248,12 @@ class RedisStore:
         if key is not None and len(key) != 32:
             raise StoreError(f"{_KEY} is not 32 bytes")
         return key
+
+    async def needs_password(self) -> bool:
+        return bool(await self._call("EXISTS", _NEEDS_PASSWORD))
+
+    async def set_needs_password(self, needed: bool) -> None:
+        await self._call(*(("SET", _NEEDS_PASSWORD, 1) if needed else ("DEL", _NEEDS_PASSWORD)))
 
     def listen(self, listener: Listener) -> None:
         self._wakeups.start(listener)

@@ -140,4 +140,4 @@ def risks(settings: dict[str, str]) -> list[str]:
 
 
 def unknown(settings: dict[str, str]) -> list[str]:
-    return [name for name in _SAFE_SETTINGS if name not in settings]
+    return [f"`{name} {value}`" for name, value in _SAFE_SETTINGS.items() if name not in settings]

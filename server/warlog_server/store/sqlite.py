@@ -17,9 +17,10 @@ from warlog_server import clock
 from warlog_server.store import contract, shelves, sqlite_file
 from warlog_server.store.batching import Batcher
 from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
-from warlog_server.store.keyfile import keep_key
+from warlog_server.store.keyfile import keep_key, write_durably
 
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
+_ROWS_PER_CHECKPOINT = 1000
 
 Row = tuple[object, ...]
 Statement = tuple[str, Sequence[Row]]
@@ -36,10 +37,12 @@ class SqliteStore:
 
     def __init__(self, path: Path, *, only_to_read: bool = False) -> None:
         if only_to_read:
-            self._writer = self._reader = sqlite_file.open_to_read(path)
+            self._writer = self._reader = self._checkpointer = sqlite_file.open_to_read(path)
         else:
-            self._writer, self._reader = sqlite_file.open_to_write(path)
+            self._writer, self._reader, self._checkpointer = sqlite_file.open_to_write(path)
         self._path, self._key_file = path, path.with_name("signing.key")
+        self._password_file = path.with_name("needs-password")
+        self._checkpointed = 0
         self._files = {} if only_to_read else sqlite_file.identities(path)
         self._objection: str | None = None
         self._write_thread = ThreadPoolExecutor(1, "sqlite-writer")
@@ -148,6 +151,12 @@ class SqliteStore:
             ("UPDATE heartbeat SET time = max(coalesce(time, 0), ?)", [(now,)]),
         )
 
+    async def is_alone(self) -> bool:
+        return True
+
+    async def add_outage(self, start: int, stop: int) -> None:
+        await self._write(("INSERT OR IGNORE INTO outages VALUES (?, ?)", [(stop, start)]))
+
     async def outages(self, since: int) -> list[tuple[int, int]]:
         return await self._select("SELECT start, stop FROM outages WHERE stop > ?", (since,))
 
@@ -174,6 +183,18 @@ class SqliteStore:
             await self._require_files_in_place()
             raise
 
+    async def needs_password(self) -> bool:
+        return self._password_file.exists()
+
+    async def set_needs_password(self, needed: bool) -> None:
+        try:
+            if needed:
+                write_durably(self._password_file, "warlog serves this folder with a password.\n")
+            else:
+                self._password_file.unlink()
+        except OSError as error:
+            raise StoreError(f"{self._password_file} cannot be used ({error.strerror})") from error
+
     def listen(self, listener: Listener) -> None:
         self._listener = listener
 
@@ -189,8 +210,8 @@ class SqliteStore:
         await self._writes.finish()
         for thread in (self._read_thread, self._write_thread):
             thread.shutdown()
-        self._reader.close()
-        self._writer.close()
+        for connection in (self._reader, self._checkpointer, self._writer):
+            connection.close()
 
     async def _require_files_in_place(self) -> None:
         """If they are not, every write fails until they are seen to be back."""
@@ -238,6 +259,9 @@ class SqliteStore:
         except Exception as error:
             words = sqlite_file.explain(error, self._path)
             return [StoreError(words) for _ in group]
+        if self._writer.total_changes - self._checkpointed >= _ROWS_PER_CHECKPOINT:
+            self._checkpointed = self._writer.total_changes
+            sqlite_file.checkpoint(self._writer, self._checkpointer)
         return [None] * len(group)
 
 

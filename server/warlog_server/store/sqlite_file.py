@@ -37,24 +37,38 @@ def inspect(path: Path) -> set[str]:
     return {name for (name,) in tables}
 
 
-def open_to_write(path: Path) -> tuple[sqlite3.Connection, sqlite3.Connection]:
-    """One connection for writing, and one for reading meanwhile."""
+def open_to_write(path: Path) -> list[sqlite3.Connection]:
+    """Three connections: for writing, for reading meanwhile, and for `checkpoint`."""
     if "backup" in (tables := inspect(path)):
         raise StoreError(f"{path} is a backup: move it away, and give it to `warlog restore`")
     with _opening(path), ExitStack() as on_failure:
         # The file holds the secrets of running battles.
         make_private(path)
-        writer, reader = (on_failure.enter_context(closing(_connect(path))) for _ in range(2))
-        for connection in (writer, reader):
+        connections = [on_failure.enter_context(closing(_connect(path))) for _ in range(3)]
+        for connection in connections:
             connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA wal_autocheckpoint = 0")
             connection.execute("PRAGMA synchronous = FULL")
             # On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
             connection.execute("PRAGMA fullfsync = ON")
         if not tables:
             schema = files(__package__).joinpath("sqlite.sql").read_text()
-            writer.executescript(f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
+            script = f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
+            connections[0].executescript(script)
         on_failure.pop_all()
-    return writer, reader
+    return connections
+
+
+def checkpoint(writer: sqlite3.Connection, other: sqlite3.Connection) -> None:
+    """Move the journal into the file, while holding the lock that every writer needs.
+
+    SQLite's own checkpoints do not hold it. Before 3.51.3, one that meets another process's
+    commit can corrupt the file (its "WAL-reset bug"), and a restore is such a process.
+    """
+    # After a failure the journal still has it all, for the next try.
+    with suppress(sqlite3.Error), writer:
+        writer.execute("BEGIN IMMEDIATE")
+        other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
