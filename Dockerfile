@@ -14,7 +14,8 @@ COPY --from=build /opt/warlog /opt/warlog
 ENV PATH=/opt/warlog/bin:$PATH WARLOG_HOST=0.0.0.0 WARLOG_DATA=/data
 USER 10001
 WORKDIR /data
+VOLUME /data
 EXPOSE 8765
 HEALTHCHECK --interval=5s --timeout=4s --start-period=15s \
-    CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8765/healthz')"]
+    CMD no_proxy='*' python -c "import urllib.request as u; u.urlopen('http://127.0.0.1:${WARLOG_PORT:-8765}/healthz')"
 CMD ["warlog", "serve"]

@@ -3,35 +3,51 @@ name: warlog
 
 x-node: &node
   build: .
+  entrypoint: [sh, /deploy/node.sh]
   command: [warlog, serve, --drain, 5s, --log-json]
+  env_file:
+    - deploy/shell.env
+    # Raw, since Compose would otherwise cut a password short at a $ or a #.
+    - {path: .env, format: raw, required: false}
   environment:
-    WARLOG_REDIS: redis://redis:6379/0
+    REDIS_ADDRESS: redis:6379
+    REDIS_SECRET: /secrets/redis-password.conf
+    WARLOG_PORT: "8765"
     WARLOG_PROXY: 172.29.87.2
-    WARLOG_PASSWORD: ${WARLOG_PASSWORD:-}
+  volumes:
+    - secrets:/secrets:ro
+    - ./deploy/node.sh:/deploy/node.sh:ro
   user: "10001"
   cap_drop: [ALL]
   networks: [front, back]
   depends_on:
     redis:
       condition: service_healthy
-  healthcheck:
-    test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8765/healthz')"]
-    interval: 5s
-    timeout: 4s
-    start_period: 15s
   stop_grace_period: 30s
   restart: unless-stopped
 
 services:
+  secrets:
+    image: redis:7.4-alpine
+    command: [sh, /deploy/secrets.sh, /secrets/redis-password.conf]
+    volumes:
+      - secrets:/secrets
+      - ./deploy/secrets.sh:/deploy/secrets.sh:ro
+    network_mode: none
+
   redis:
     image: redis:7.4-alpine
-    command: [redis-server, /usr/local/etc/redis/redis.conf]
+    command: [redis-server, /usr/local/etc/redis/redis.conf, --include, /secrets/redis-password.conf]
     volumes:
+      - secrets:/secrets:ro
       - redis-data:/data
       - ./deploy/redis.conf:/usr/local/etc/redis/redis.conf:ro
     networks: [back]
+    depends_on:
+      secrets:
+        condition: service_completed_successfully
     healthcheck:
-      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      test: REDISCLI_AUTH=$$(cut -d' ' -f2 /secrets/redis-password.conf) redis-cli ping | grep -q PONG
       interval: 2s
       timeout: 2s
       start_period: 2m
@@ -74,3 +90,4 @@ networks:
 
 volumes:
   redis-data:
+  secrets:

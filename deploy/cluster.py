@@ -8,6 +8,7 @@ The commands and settings are those of the Compose file. Only addresses and path
 import fcntl
 import os
 import re
+import shlex
 import shutil
 import signal
 import socket
@@ -36,19 +37,25 @@ def redis_settings(port, file=ROOT / "deploy" / "redis.conf"):
 
 
 class Cluster:
-    def __init__(self, folder, port):
-        self.folder = folder.resolve()
+    def __init__(self, folder, port, settings=()):
+        """`settings` are variables for the nodes."""
+        self.folder, self._settings = folder.resolve(), dict(settings)
         self.services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-        self.ports = {name: free_port() for name in self.services} | {"balancer": port}
+        self.ports = {name: free_port() for name in self.services if name != "secrets"}
+        self.ports["balancer"] = port
+        self.url_file = self.folder / "secrets" / "redis-url"
         self.processes = {}
 
     def __enter__(self):
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.folder / "secrets").mkdir(mode=0o700, exist_ok=True)
         self._lock = os.open(self.folder, os.O_RDONLY)
         try:
             self._take_lock()
-            for name in self.services:
+            subprocess.run(self._command("secrets"), check=True)
+            for name in self.ports:
                 self.start(name)
+            self.url_file.write_text(f"redis://:{self._password()}@{self._local('redis:6379')}/0")
         except BaseException:
             self.__exit__()
             raise
@@ -67,11 +74,19 @@ class Cluster:
         except BlockingIOError:
             raise RuntimeError(f"another cluster, or its Redis, is using {self.folder}") from None
 
+    def _command(self, name):
+        service = self.services[name]
+        mounts = [volume.split(":") for volume in service["volumes"]]
+        files = {inside: str(ROOT / outside) for outside, inside, *_ in mounts}
+        words = [*service.get("entrypoint", ()), *service["command"]]
+        return [files.get(word) or self._local(word) for word in words]
+
+    def _password(self):
+        return (self.folder / "secrets" / "redis-password.conf").read_text().split()[1]
+
     def start(self, name):
         service, port = self.services[name], self.ports[name]
-        mounts = [volume.split(":") for volume in service.get("volumes", ())]
-        files = {inside: str(ROOT / outside) for outside, inside, *_ in mounts}
-        program, *arguments = (files.get(word, word) for word in service["command"])
+        program, *arguments = self._command(name)
         variables = {key: self._local(text) for key, text in service.get("environment", {}).items()}
         if name == "redis":
             (self.folder / "redis.conf").write_text(redis_settings(port, Path(arguments[0])))
@@ -79,14 +94,14 @@ class Cluster:
         elif name == "balancer":
             variables["LISTEN"] = f"127.0.0.1:{port}"
         else:
-            local = "127.0.0.1"
+            local, variables = "127.0.0.1", self._settings | variables
             variables |= {"WARLOG_HOST": local, "WARLOG_PORT": str(port), "WARLOG_PROXY": local}
         if not (found := shutil.which(program, path=SEARCH_PATH)):
             raise RuntimeError(f"{program} is not installed; try: apt install {program}")
         with (self.folder / f"{name}.log").open("ab") as log:
             self.processes[name] = subprocess.Popen(
                 [found, *arguments],
-                env=os.environ | variables,
+                env=os.environ | variables | {"PATH": SEARCH_PATH},
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,
@@ -98,7 +113,8 @@ class Cluster:
         self._await_health(name)
 
     def _local(self, text):
-        text = re.sub(r"\$\{(\w+):-(.*?)\}", lambda m: os.environ.get(m[1]) or m[2], text)
+        if text.startswith("/secrets/"):
+            return f"{self.folder}{text}"
         hosts = rf"\b({'|'.join(self.ports)}):\d+"
         return re.sub(hosts, lambda match: f"127.0.0.1:{self.ports[match[1]]}", text)
 
@@ -117,8 +133,9 @@ class Cluster:
     def _is_healthy(self, name):
         if name == "redis":
             with socket.create_connection(("127.0.0.1", self.ports[name]), 2) as redis:
-                redis.sendall(b"PING\r\n")
-                return redis.recv(7) == b"+PONG\r\n"
+                redis.sendall(f"AUTH {self._password()}\r\nPING\r\n".encode())
+                with redis.makefile() as replies:
+                    return [replies.readline(), replies.readline()] == ["+OK\n", "+PONG\n"]
         connection = HTTPConnection("127.0.0.1", self.ports[name], timeout=2)
         try:
             connection.request("GET", "/healthz")
@@ -154,15 +171,21 @@ def claim_port(port):
         raise RuntimeError(f"port {port} cannot be had; try: make cluster PORT=0") from None
 
 
+def read_env_file(path=ROOT / ".env"):
+    """As Compose reads it for the nodes."""
+    lines = map(str.lstrip, path.read_text("utf-8-sig").splitlines()) if path.exists() else ()
+    return dict(line.split("=", 1) for line in lines if "=" in line and line[0] != "#")
+
+
 def main(port="8765", folder="warlog-cluster"):
     on_stop_signals(stop_once)
     port = claim_port(int(port))
-    with suppress(KeyboardInterrupt), Cluster(Path(folder), port) as cluster:
+    with suppress(KeyboardInterrupt), Cluster(Path(folder), port, read_env_file()) as cluster:
         for name, process in cluster.processes.items():
             print(f"{name:<9} port {cluster.ports[name]:<6} process {process.pid}")
         print(f"Logs and data are in {folder}. Kill any of them, and it starts again.")
-        redis = f"redis://127.0.0.1:{cluster.ports['redis']}/0"
-        print(f"To back it up: warlog backup club.backup --redis {redis}")
+        redis = f"WARLOG_REDIS=$(cat {shlex.quote(str(cluster.url_file))})"
+        print(f"To back it up: {redis} warlog backup club.backup")
         print(f"To play, open http://127.0.0.1:{port}", flush=True)
         while True:
             time.sleep(1)

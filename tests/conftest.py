@@ -3,6 +3,7 @@ import os
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
 from functools import partial
+from hashlib import sha256
 
 import pytest
 import structlog
@@ -46,6 +47,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def own_home(monkeypatch, tmp_path_factory, request):
+    """Where the command keeps keys and tokens, so that no test meets another's, or the user's."""
+    name = sha256(request.node.nodeid.encode()).hexdigest()[:16]
+    monkeypatch.setenv("WARLOG_HOME", str(tmp_path_factory.getbasetemp() / name))
 
 
 @pytest.fixture

@@ -102,16 +102,20 @@ class Battle(Followed[View]):
         return await self.send({"type": "seat_bot", "bot": bot, "seat": seat})
 
     async def answer(self, bot: Bot, rng: Rng) -> None:
-        """Let a bot answer the prompt owed now, if there is one."""
-        view = self.view
-        if (prompt := view.owed_by(view.seat)) is None:
-            return
-        try:
-            await self.send(await think(bot, view, self.options, rng), prompt.id)
-        except Refused as refusal:
-            # While the bot was thinking, play may have ended or paused, or its time run out.
-            if refusal.code != "paused" and self.view.owed_by(view.seat) == prompt:
-                raise
+        """Let a bot answer any prompt owed now. It thinks again if another move spoils it."""
+        prompt = self.view.owed_by(self.seat)
+        # While the bot thinks, play may end or pause, or its time run out.
+        while prompt is not None and self.view.owed_by(self.seat) == prompt:
+            view, number = self.view, self.number
+            try:
+                await self.send(await think(bot, view, self.options, rng), prompt.id)
+            except Refused as refusal:
+                if refusal.code == "paused":
+                    return
+                if self.number == number:
+                    raise
+            else:
+                return
 
     async def play(self, bot: Bot, rng: Rng | None = None) -> Outcome:
         """Let a bot play this seat to the end."""

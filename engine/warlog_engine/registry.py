@@ -2,13 +2,14 @@
 
 from functools import cache
 from importlib.metadata import entry_points
+from logging import getLogger
 from typing import Final
 
 from warlog_engine.campaign.decider import Chronicling
 from warlog_engine.campaign.rules import Campaigning
 from warlog_engine.contract import AnyDecider, AnyRuleset
 from warlog_engine.table.decider import Table
-from warlog_engine.text import quoted
+from warlog_engine.text import printable, quoted
 from warlog_engine.tournament.decider import Organising
 from warlog_engine.vocabulary import Refusal
 
@@ -19,8 +20,22 @@ CAMPAIGN: Final = "campaign"
 
 @cache
 def rulesets() -> dict[str, AnyRuleset]:
-    found = sorted(entry_points(group="warlog.rulesets"), key=lambda point: point.name)
-    return {point.name: point.load()() for point in found}
+    """One that is broken is named and passed over, so that it costs only its own game."""
+    found = {}
+    for point in sorted(entry_points(group="warlog.rulesets"), key=lambda point: point.name):
+        try:
+            ruleset = point.load()()
+            # Whatever a server reads of every ruleset, before anyone has chosen one.
+            _ = ruleset.name, (table := Table(ruleset)).bots, table.revisions
+        except (Exception, SystemExit) as error:
+            cause = printable(f"{type(error).__name__}: {error}")
+            getLogger(__name__).warning(
+                "The ruleset %s (%s) cannot be loaded, and is passed over. %s",
+                *(point.name, point.value, cause),
+            )
+        else:
+            found[point.name] = ruleset
+    return found
 
 
 @cache

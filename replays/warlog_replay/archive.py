@@ -105,7 +105,7 @@ class Archive:
             raise Unreadable("it is compressed by another method than deflate")
         try:
             with self._zip.open(member) as file:
-                return logfile.load(file.read(member.file_size + 1))
+                return logfile.read_from(file)
         except logfile.NewerFormat:
             raise
         except (Unreadable, *_BROKEN) as error:

@@ -2,12 +2,15 @@
 
 import struct
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_replay.receipts import Receipt
-from warlog_replay.records import BadRecord, Entry
+from warlog_replay.records import BadRecord, Chain, Entry
 
 MAGIC = b"\x89WARLOG\n"
 VERSION = 1
@@ -84,51 +87,57 @@ def read(path: Path) -> LogFile:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
         with path.open("rb") as file:
-            # A pipe has no size, so the read is bounded too.
-            return load(file.read(MAX_FILE_BYTES))
+            return read_from(file)
     except OSError as error:
         raise Unreadable(str(error.strerror).lower()) from error
 
 
 def load(data: bytes) -> LogFile:
-    if len(data) < _HEADER.size or not data.startswith(MAGIC):
+    return read_from(BytesIO(data))
+
+
+def read_from(file: IO[bytes]) -> LogFile:
+    """It reads no further than the first block that is not part of the chain."""
+    header = file.read(_HEADER.size)
+    if len(header) < _HEADER.size or not header.startswith(MAGIC):
         raise Unreadable("it is not a .warlog file")
-    version = _HEADER.unpack_from(data)[1]
+    version = _HEADER.unpack(header)[1]
     if version > VERSION:
         raise NewerFormat(
             f"it needs a newer warlog: it has format version {version}, and this reads {VERSION}"
         )
     if version != VERSION:
         raise Unreadable(f"no warlog wrote format version {version}")
-    found: list[tuple[bytes, list[bytes]]] = []
+    found: list[tuple[Entry, list[bytes]]] = []
     signature, damage = None, None
     try:
-        signature = _read_blocks(data, found)
+        signature = _read_blocks(file, found)
     except BadRecord as error:
         damage = error
-    entries = [
-        Entry(number, payload[:_HASH_BYTES], payload[_HASH_BYTES:], tuple(parts))
-        for number, (payload, parts) in enumerate(found)
-    ]
+    entries = [replace(entry, parts=tuple(parts)) if parts else entry for entry, parts in found]
     return LogFile(entries, signature, damage)
 
 
-def _read_blocks(data: bytes, found: list[tuple[bytes, list[bytes]]]) -> Signature:
-    end = _HEADER.size
+def _read_blocks(file: IO[bytes], found: list[tuple[Entry, list[bytes]]]) -> Signature:
+    chain, size, parts = Chain(), _HEADER.size, 0
     for _ in range(MAX_BLOCKS):
-        start = end + _BLOCK.size
-        if start > len(data):
+        if len(start := file.read(_BLOCK.size)) < _BLOCK.size:
             raise BadRecord(len(found), "the file is cut short here, before its signature")
-        kind, length = _BLOCK.unpack_from(data, end)
-        if (end := start + length) > len(data):
+        kind, length = _BLOCK.unpack(start)
+        # A pipe has no size to check beforehand.
+        size += _BLOCK.size + length
+        if size > MAX_FILE_BYTES or len(payload := file.read(length)) < length:
             raise BadRecord(len(found), "the file is cut short or damaged here")
-        payload = data[start:end]
         if kind == _RECORD:
-            found.append((payload, []))
+            entry = Entry(len(found), payload[:_HASH_BYTES], payload[_HASH_BYTES:])
+            parts = len(chain.add(entry).parts)
+            found.append((entry, []))
         elif kind == _PART and found:
+            if len(found[-1][1]) == parts:
+                raise BadRecord(chain.number, "its private parts are not the ones it committed to")
             found[-1][1].append(payload)
         elif kind in (_RECEIPT, _SEAL) and found and length == _KEY_BYTES + _SIGNATURE_BYTES:
-            if end != len(data):
+            if file.read(1):
                 raise BadRecord(len(found), "something follows the signature")
             return Signature(kind == _SEAL, payload[:_KEY_BYTES], payload[_KEY_BYTES:])
         else:

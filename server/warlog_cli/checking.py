@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,14 +35,20 @@ def verify(
     """
     from warlog_replay.receipts import BadReceipt, read_receipt
 
-    if key is not None and not re.fullmatch("[0-9a-f]{64}", key := key.strip().lower()):
-        raise BadInput("A key is 64 hex digits, as `warlog serve` prints it.")
+    key = None if key is None else console.signing_key(key)
+    # No shell of Windows expands a pattern, and no other argument may be expanded.
+    files = [one for path in files for one in _matching(path)]
     for path in files:
         _insist_on_a_file(path)
     try:
         report_on(files, key, read_receipt(receipt) if receipt else None, as_json)
     except BadReceipt as error:
         raise BadInput(f"{receipt} is not a usable receipt: {error}.") from error
+
+
+def _matching(pattern: Path) -> list[Path]:
+    found = [] if pattern.exists() else glob(str(pattern))  # noqa: PTH207
+    return sorted(map(Path, found)) or [pattern]
 
 
 def _insist_on_a_file(path: Path) -> None:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 _BROKEN_PIPE = 141
 _HINTS = {
-    "password_required": " Give it with --password.",
+    "password_required": " Give it with --password, or set WARLOG_PASSWORD and WARLOG_SERVER.",
     "reason_required": " Use --reason.",
     "scores_disagree": " Use --scores, or --despite-scores.",
 }
@@ -31,6 +31,25 @@ def _address(server: str) -> str:
     from warlog_client.client import DEFAULT_SERVER
 
     return re.sub("^http(?=s?://)", "ws", server) or DEFAULT_SERVER
+
+
+def _is_same_server(one: str, other: str) -> bool:
+    def plain(url: str) -> str:
+        return re.sub(r"//localhost(?=:|$)", "//127.0.0.1", _address(url.lower().rstrip("/")))
+
+    return plain(one) == plain(other)
+
+
+def _password(context: typer.Context, password: str | None) -> str | None:
+    """WARLOG_PASSWORD is for the user's own server, and not for whichever one a link names."""
+    if getattr(context.get_parameter_source("password"), "name", "") != "ENVIRONMENT":
+        return password
+    from warlog_client import Invitation
+
+    # What was typed has been read by now, since it comes before any variable.
+    given, link = (context.params.get(name) or "" for name in ("server", "link"))
+    target = Invitation.parse(link or context.params.get("battle") or "").server or given
+    return password if _is_same_server(target, os.environ.get("WARLOG_SERVER") or given) else None
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
@@ -49,7 +68,8 @@ Name = Annotated[
 ]
 Title = Annotated[str, typer.Option(help="For the lobby.")]
 Password = Annotated[
-    str | None, typer.Option(envvar="WARLOG_PASSWORD", help="If the server has one.")
+    str | None,
+    typer.Option(envvar="WARLOG_PASSWORD", callback=_password, help="If the server has one."),
 ]
 Ruleset = Annotated[str, typer.Option(help="The game, such as damn or penance.")]
 Map = Annotated[str | None, typer.Option("--map", help="From `warlog catalog`, or a file.")]
@@ -71,6 +91,12 @@ def is_interactive() -> bool:
 
 def user(name: str | None) -> str:
     return getpass.getuser() if name is None else name
+
+
+def signing_key(typed: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", key := typed.strip().lower()):
+        raise BadInput("A key is 64 hex digits, as `warlog serve` prints it.")
+    return key
 
 
 def _print(line: str, stream: TextIO) -> bool:

@@ -6,6 +6,7 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, Password, Server
+from warlog_cli.visiting import dial
 
 
 def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) -> None:
@@ -18,14 +19,14 @@ def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) 
         password: Password = None,
         as_json: AsJson = False,
     ) -> None:
-        from warlog_client import Invitation, connect
+        from warlog_client import Invitation
         from warlog_client.messages import Listing
         from warlog_client.terminal.words import listing
 
         last = Invitation.parse(before).log if before else None
 
         async def fetch() -> list[Listing]:
-            async with connect(server, password=password) as client:
+            async with dial(server, password) as client:
                 return await client.lobby(status, limit=limit, before=last, kind=kind)
 
         found = console.run_online(fetch())

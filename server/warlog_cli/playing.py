@@ -1,4 +1,4 @@
-"""`play`, `watch`, `feed` and `export`: they talk to a server."""
+"""`play`, `watch`, `feed`, `export` and `trust`: they are about a server."""
 
 import shlex
 import sys
@@ -9,6 +9,7 @@ import typer
 
 from warlog_cli import console, reference, timing
 from warlog_cli.console import BadInput, Name, Password, Server
+from warlog_cli.visiting import dial
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Client, Invitation
@@ -147,7 +148,6 @@ def watch(
     plain: Annotated[bool, typer.Option("--plain", help="Print the story as text.")] = False,
 ) -> None:
     """Watch a battle, checking its dice as they fall."""
-    from warlog_client import connect
     from warlog_client.terminal.app import run_terminal
 
     server, invitation = _locate(battle or "", server, "watch")
@@ -156,7 +156,7 @@ def watch(
         return await client.watch(invitation)
 
     async def print_story() -> None:
-        async with connect(server, password=password) as client:
+        async with dial(server, password) as client:
             async for update in (await enter(client)).updates():
                 console.say(update.lines)
 
@@ -186,16 +186,26 @@ def export(
     password: Password = None,
 ) -> None:
     """Save a battle's log, finished or not."""
-    from warlog_client import connect
 
     server, invitation = _locate(battle, server, "export")
     if not invitation.log:
         raise BadInput("Name a battle; `warlog list` shows them.")
 
     async def fetch() -> bytes:
-        async with connect(server, password=password) as client:
+        async with dial(server, password) as client:
             return await client.download(invitation)
 
     out = out or console.file_for(battle, ".warlog")
     console.save(out, console.run_online(fetch()))
     console.note(f"Saved {out}.")
+
+
+def trust(
+    key: Annotated[str, typer.Argument(metavar="KEY", help="As the server prints it.")],
+    server: Server = "",
+) -> None:
+    """Accept another signing key at an address. Each key keeps its own guests."""
+    from warlog_client.terminal import profiles
+
+    profiles.trust(server, console.signing_key(key))
+    console.say([f"That key is trusted at {server}."])

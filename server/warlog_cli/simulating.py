@@ -35,6 +35,7 @@ def simulate(
 ) -> None:
     """Let bots fight many battles, and compare two armies."""
     import secrets
+    from concurrent.futures import BrokenExecutor
 
     from rich.console import Console
     from rich.progress import track
@@ -56,12 +57,13 @@ def simulate(
         raise console.bad_input(refusal) from refusal
     shown = Console(stderr=True)
     played = running.games(experiment, games, workers or running.cores())
-    found = findings(
-        experiment,
-        track(
-            played, "Fighting", games, console=shown, transient=True, disable=not shown.is_terminal
-        ),
+    bar = track(
+        played, "Fighting", games, console=shown, transient=True, disable=not shown.is_terminal
     )
+    try:
+        found = findings(experiment, bar)
+    except BrokenExecutor as error:
+        raise BadInput("A worker died, perhaps for lack of memory. Try fewer --workers.") from error
     for path in out or ():
         console.save(path, reports.WRITERS[path.suffix.lower()](found))
     for number in save or ():

@@ -25,8 +25,6 @@ Other = Annotated[
     str | None, typer.Argument(metavar="ENTRANT", help="For the organiser: a name or a number.")
 ]
 
-_PATIENCE = 60
-
 
 def address(link: str, server: str) -> str:
     from warlog_client import Invitation
@@ -34,14 +32,13 @@ def address(link: str, server: str) -> str:
     return Invitation.parse(link).server or server
 
 
-def dial(url: str, password: str | None, name: str | None) -> AbstractAsyncContextManager["Client"]:
+def dial(
+    url: str, password: str | None, name: str | None = None
+) -> AbstractAsyncContextManager["Client"]:
     """With no name, as nobody."""
-    from warlog_client import connect
     from warlog_client.terminal.profiles import connect_as
 
-    if name is None:
-        return connect(url, password=password)
-    return connect_as(url, name, _PATIENCE, password)
+    return connect_as(url, name, password=password)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@ import asyncio
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -267,3 +268,29 @@ def test_a_page_is_not_made_of_a_broken_log_nor_written_over_its_log(demo, tmp_p
     assert warlog("replay", cut, "--html", page, "--to", 1).returncode == 1
     assert warlog("replay", demo, "--html", demo).returncode == 2
     assert (page.exists(), demo.read_bytes()) == (False, data)
+
+
+@pytest.mark.parametrize("source", ["import missing", "raise SystemExit(1)", "class Game: ..."])
+def test_a_broken_ruleset_is_named_once_and_passed_over(demo, tmp_path, source):
+    (info := tmp_path / "broken-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[warlog.rulesets]\nchess = broken:Game\n")
+    (tmp_path / "broken.py").write_text(source)
+    done = warlog("verify", demo, demo, PYTHONPATH=str(tmp_path))
+    assert (done.returncode, done.stderr.count("The ruleset chess")) == (0, 1)
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    assert "″" in warlog("catalog", "damn", PYTHONIOENCODING="cp1252").stdout
+    assert "″" in warlog("audit", "6″.warlog", PYTHONIOENCODING="cp1252").stderr
+
+
+def test_on_windows_no_argument_is_expanded_but_the_files_to_verify(tmp_path):
+    """Typer asks `os.name`, and only of the process's own arguments."""
+    as_windows = "import os, typer.core, warlog_cli.main as m; from unittest.mock import Mock;"
+    as_windows += "typer.core.os = Mock(wraps=os, environ=os.environ); typer.core.os.name = 'nt'"
+    (tmp_path / "a.warlog").touch()
+    command = [sys.executable, "-c", as_windows + "; m.main()", "audit", "*.warlog"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "*.warlog" in done.stderr
+    assert "a.warlog" in warlog("verify", "*.warlog", cwd=tmp_path).stdout

@@ -1,11 +1,14 @@
 import csv
 import json
+import subprocess
+import time
 from collections import Counter
 
+import psutil
 import pytest
 
 from tests.support.logs import check
-from tests.support.processes import warlog
+from tests.support.processes import WARLOG, warlog
 from warlog_replay import logfile
 from warlog_replay.rebuild import replay
 from warlog_server.laboratory import findings, games, reports, running
@@ -97,3 +100,15 @@ def test_odds_has_a_chart_and_the_chance_to_kill():
         True,
         "The chance to kill it, from 2 Health, is 10.9% (7/64).",
     )
+
+
+def test_a_worker_that_dies_ends_the_simulation_with_one_sentence():
+    command = [*WARLOG, "simulate", "line-company", "line-company", "--games=9999", "--workers=2"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as parent:
+        workers = []
+        while len(workers) < 2 and parent.poll() is None:
+            time.sleep(0.05)
+            workers = [one for one in parent.children() if "spawn_main" in "".join(one.cmdline())]
+        workers[0].kill()
+        assert (parent.wait(60), parent.stderr.read()[:13]) == (2, "A worker died")
+    assert not workers[1].is_running()

@@ -322,3 +322,26 @@ async def test_lists_are_brought_from_files_to_a_battle_of_teams_and_stay_secret
         assert check(await blue.download(first.id)).verdict == 0
         told = ["".join(line for u in one.history for line in u.lines) for one in (first, second)]
         assert ["Secret: Special Forces R1 is at" in story for story in told] == [True, False]
+
+
+async def test_a_bot_whose_ally_takes_its_hex_first_thinks_again(server, stack):
+    first, second = [await stack.enter_async_context(connect(server.url, name=n)) for n in "AB"]
+    caskets = [{"faction": "church", "frame": "warden"}] * 2
+    options = {"scenario": "last-bell", "seats": "per_casket", "caskets": caskets}
+    mine = await first.create("penance", options=options, bots=[None, None, "sensible"])
+    ally = await second.join(mine.invitations[0])
+    for battle in (mine, ally):
+        assert (await battle.next_prompt()).kind == "deploy"
+    loop, chosen = asyncio.get_running_loop(), []
+
+    def outrun(view, ask, rng):
+        chosen.append(ask({}).options[0].command)
+        if len(chosen) == 1:
+            asyncio.run_coroutine_threadsafe(ally.send(chosen[0]), loop).result()
+        return chosen[-1]
+
+    await mine.answer(outrun, random.Random(0))
+    assert [list(mine.view.pieces[name].cell) for name in ("R2", "R1")] == [c["to"] for c in chosen]
+    await mine.next_prompt()
+    with pytest.raises(Refused):
+        await mine.answer(lambda *_: {"type": "nonsense"}, random.Random(0))

@@ -8,12 +8,11 @@ from tests.support.logs import LocalBattle, check
 from tests.support.processes import ROOT
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
-from warlog_client import Tampered, connect
+from warlog_client import connect
 from warlog_client.terminal import slashes, words
 from warlog_client.terminal.app import WarlogApp
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.board import BoardView
-from warlog_client.terminal.profiles import connect_as
 from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.view import REFEREE
 from warlog_replay.receipts import read_receipt
@@ -265,22 +264,6 @@ async def test_a_spectator_sees_the_battle_live_and_has_no_controls(server):
             x, y = battle.view.pieces["B1"].cell
             row = pilot.app.screen.query_one(BoardView).render_line(y).text
             assert row[2 * x : 2 * x + 2] == "B1"
-
-
-async def test_each_name_is_remembered_as_a_guest_and_the_key_is_pinned(
-    server, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("WARLOG_HOME", str(tmp_path / "home"))
-
-    async def guest(name):
-        async with connect_as(server.url, name, 1) as client:
-            return client.server.guest
-
-    assert await guest("../One") == await guest("../One") != await guest("Two")
-    (key_file,) = (tmp_path / "home").glob("*/server.key")
-    key_file.write_text("00" * 32)
-    with pytest.raises(Tampered, match="If it was reset, delete"):
-        await guest("Two")
 
 
 async def test_the_clock_shows_and_offers_and_disputes_are_typed_in_the_chat(server, stack):

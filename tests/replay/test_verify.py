@@ -1,3 +1,4 @@
+import io
 from contextlib import suppress
 
 import msgspec
@@ -353,3 +354,11 @@ def test_a_log_of_a_game_that_is_not_installed_has_its_chain_and_dice_checked(fi
     report = check(resigned(plain))
     assert (report.verdict, report.rolls) == (Verdict.PARTIAL, len(rolls(plain)))
     assert len(audit(logfile.load(resigned(plain))).rolls) == report.rolls
+
+
+@pytest.mark.parametrize("kind", [b"R", b"P"])
+def test_junk_is_refused_at_its_first_block(finished, kind):
+    start = logfile.HEADER + logfile.blocks(finished.entries[:3], logfile.Signature(True, b"", b""))
+    file = io.BytesIO(start + (kind + bytes([0, 0, 0, 1, 0])) * 1000)
+    assert logfile.read_from(file).damage.number == (3 if kind == b"R" else 2)
+    assert file.tell() == len(start) + 6

@@ -3,14 +3,17 @@
 import asyncio
 import json
 import random
+import re
+import shutil
 import subprocess
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import pytest
+from redis import AuthenticationError, Redis
 from websockets.exceptions import InvalidStatus
 
-from deploy.cluster import ROOT, Cluster, free_port
+from deploy.cluster import ROOT, SEARCH_PATH, Cluster, free_port, read_env_file
 from tests.support import eventually
 from tests.support.logs import check
 from tests.support.players import LONG_FIGHT, Player
@@ -20,17 +23,49 @@ from warlog_client import connect
 from warlog_engine.choices import random_bot
 from warlog_replay import logfile
 from warlog_server.app import running
+from warlog_server.backup import back_up
 from warlog_server.settings import Settings
 
+PASSWORD = "pa$word #1 it's $$"
 
-def test_compose_accepts_the_file_and_only_the_balancer_is_published():
+
+def compose_config(folder, **shell):
     compose = need("docker-compose", "micromamba install -c conda-forge docker-compose")
+    shutil.copytree(ROOT / "deploy", folder / "deploy")
+    shutil.copy(ROOT / "docker-compose.yml", folder)
     command = [compose, "config", "--format", "json"]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
-    config = json.loads(done.stdout)
+    done = subprocess.run(command, cwd=folder, env=shell, capture_output=True, check=True)
+    # It prints each $ doubled.
+    return json.loads(done.stdout.replace(b"$$", b"$"))
+
+
+@pytest.mark.parametrize("typed", [None, PASSWORD, f'"{PASSWORD}"', f"{PASSWORD}\r"])
+def test_a_node_gets_the_password_as_it_was_typed_in_the_shell_or_in_a_file(tmp_path, typed):
+    if typed:
+        (tmp_path / ".env").write_text(f"# Our club\nWARLOG_PASSWORD={typed}\n")
+    config = compose_config(tmp_path, **({} if typed else {"WARLOG_PASSWORD": PASSWORD}))
+    (secret := tmp_path / "secret").write_text("requirepass x\n")
+    given = config["services"]["node1"]["environment"] | {"REDIS_SECRET": secret}
+    command = ["sh", ROOT / "deploy/node.sh", "printenv", "WARLOG_PASSWORD"]
+    for variables in (given, given | read_env_file(tmp_path / ".env")):
+        assert subprocess.check_output(command, env=variables).decode() == PASSWORD + "\n"
+
+
+async def test_the_image_keeps_its_data_and_checks_the_port_that_it_was_given(server):
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    assert "\nVOLUME /data\n" in dockerfile
+    check = re.search(r"HEALTHCHECK .*\n +CMD (.*)", dockerfile)[1]
+    for port, code in ((server.port, 0), (free_port(), 1)):
+        variables = {"PATH": SEARCH_PATH, "WARLOG_PORT": str(port)}
+        process = await asyncio.create_subprocess_shell(check, env=variables)
+        assert await process.wait() == code
+
+
+def test_compose_accepts_the_file_and_only_the_balancer_is_published(tmp_path):
+    config = compose_config(tmp_path)
     services = config["services"]
     assert [name for name, service in services.items() if service.get("ports")] == ["balancer"]
-    assert all(service["healthcheck"]["test"] for service in services.values())
+    assert all(services[name]["healthcheck"]["test"] for name in ("redis", "balancer"))
     assert ("volume", "/data") in [(v["type"], v["target"]) for v in services["redis"]["volumes"]]
     assert all(config["networks"][name]["internal"] for name in services["redis"]["networks"])
     balancer = services["balancer"]["networks"]["front"]["ipv4_address"]
@@ -49,6 +84,11 @@ async def test_a_rolling_restart_behind_the_balancer_ends_no_battle(tmp_path):
             for name in ("Red", "Blue")
         ]
         assert (await get(at["balancer"], "/metrics"))[0] == 404
+        with (
+            Redis("127.0.0.1", cluster.ports["redis"], retry=None) as stranger,
+            pytest.raises(AuthenticationError),
+        ):
+            stranger.get("warlog:signing-key")
         first = await red.create("damn", options=LONG_FIGHT)
         battles = (first, await blue.join(first.invitations[0]))
         players = [Player(battle, random_bot, random.Random(1)) for battle in battles]
@@ -71,6 +111,8 @@ async def test_a_rolling_restart_behind_the_balancer_ends_no_battle(tmp_path):
         for player in players:
             player.check_against(logfile.load(data).entries)
         assert await metric(at["node1"], "warlog_append_seconds_count")
+        backup = await back_up(Settings(redis=cluster.url_file.read_text()), tmp_path / "b.backup")
+        assert backup.battles == 1
         for process in cluster.processes.values():
             process.kill()
 

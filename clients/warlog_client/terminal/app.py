@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import App
 
-from warlog_client import Battle, Client, WarlogError, connect
+from warlog_client import Battle, Client, WarlogError
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.lobby_screen import LobbyScreen
 from warlog_client.terminal.profiles import connect_as
@@ -50,11 +50,7 @@ async def run_terminal(
     file: Path | None = None,
 ) -> Battle | None:
     """With no name, as a spectator. With nothing to enter, from the lobby."""
-    if name is None:
-        session = connect(url, password=password, patience=math.inf)
-    else:
-        session = connect_as(url, name, math.inf, password)
-    async with session as client:
+    async with connect_as(url, name, math.inf, password) as client:
         app = WarlogApp(client, await enter(client) if enter else None, file)
         if error := await app.run_async():
             raise error

@@ -1,6 +1,7 @@
-"""What the terminal remembers of each server: its key, and a guest token for each name."""
+"""What the terminal remembers of each address: the keys seen there, and its guests under each."""
 
 import os
+import shlex
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from hashlib import sha256
@@ -9,13 +10,18 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from warlog_client import Client, Refused, Tampered, connect
+from warlog_client.errors import WrongKey
 
 
-def _file(url: str, what: str) -> Path:
-    # One small file each, so that two terminals never overwrite one another. Named by hash, so
-    # that no address or name can steer the path.
+def _digest(text: str) -> str:
+    """So that no address or name can steer a path."""
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def _folder(url: str) -> Path:
+    # It has one small file for each fact, so that two terminals never overwrite one another.
     home = Path(os.environ.get("WARLOG_HOME") or user_config_path("warlog"))
-    return home / sha256(url.rstrip("/").encode()).hexdigest()[:16] / what
+    return home / _digest(url.rstrip("/"))
 
 
 def _recall(path: Path) -> str | None:
@@ -28,26 +34,45 @@ def _keep(path: Path, value: str) -> None:
     path.write_text(value + "\n")
 
 
+def trust(url: str, key: str) -> None:
+    """Accept another key at this address. Its guests are kept in a folder of their own."""
+    _keep(_folder(url) / key / "server.key", key)
+
+
 @asynccontextmanager
 async def connect_as(
-    url: str, name: str, patience: float, password: str | None = None
+    url: str, name: str | None, patience: float = 60, password: str | None = None
 ) -> AsyncIterator[Client]:
-    """Connect as the guest that this name was before, to the server that this address was."""
-    key_file = _file(url, "server.key")
-    token_file = _file(url, sha256(name.encode()).hexdigest()[:16] + ".token")
-    key, token = _recall(key_file), _recall(token_file)
+    """Connect as the guest that this name was before on that server, or with None as nobody."""
     async with AsyncExitStack() as stack:
+
+        async def enter(folder: Path) -> Client:
+            key_file, token_file = folder / "server.key", folder / f"{_digest(name or '')}.token"
+            key = _recall(key_file) if name is not None or password else None
+            token = _recall(token_file) if key and name is not None else None
+            try:
+                client = await stack.enter_async_context(
+                    connect(
+                        url, name=name, token=token, password=password, key=key, patience=patience
+                    )
+                )
+            except Refused as refusal:
+                if refusal.code != "bad_token":
+                    raise
+                raise Tampered(f"{refusal} To start afresh, delete {token_file}.") from refusal
+            if client.token:
+                _keep(key_file, client.server.key)
+                _keep(token_file, client.token)
+            return client
+
         try:
-            # Look before giving the token away.
-            async with connect(url, password=password, key=key) as onlooker:
-                key = onlooker.server.key
-            client = await stack.enter_async_context(
-                connect(url, name=name, token=token, password=password, key=key, patience=patience)
-            )
-        except (Tampered, Refused) as error:
-            if isinstance(error, Refused) and error.code != "bad_token":
-                raise
-            raise Tampered(f"{error} If it was reset, delete {key_file.parent}.") from error
-        _keep(key_file, key)
-        _keep(token_file, client.token or "")
+            client = await enter(_folder(url))
+        except WrongKey as other:
+            if _recall(_folder(url) / other.key / "server.key") is None:
+                command = shlex.join(["warlog", "trust", other.key, "--server", url])
+                raise Tampered(
+                    f"{other} If you expect another server there, as from another data folder, "
+                    f"run: {command}"
+                ) from other
+            client = await enter(_folder(url) / other.key)
         yield client

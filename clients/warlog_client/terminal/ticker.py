@@ -4,7 +4,8 @@ import asyncio
 import math
 from collections.abc import Callable, Iterable
 
-from warlog_client import Client, WarlogError, connect
+from warlog_client import Client, WarlogError
+from warlog_client.terminal.profiles import connect_as
 from warlog_client.terminal.words import listing
 
 Say = Callable[[Iterable[str]], None]
@@ -12,7 +13,7 @@ Say = Callable[[Iterable[str]], None]
 
 async def tick(url: str, password: str | None, say: Say, *, moves: bool) -> None:
     stories: dict[str, asyncio.Task[None]] = {}
-    async with connect(url, password=password, patience=math.inf) as client:
+    async with connect_as(url, None, math.inf, password) as client:
         watchman = asyncio.create_task(_tell_outages(client, say))
         try:
             async for battle in client.feed():
