@@ -10,7 +10,7 @@ from warlog_cli import console, tournament
 
 FILES = {
     "polish": "name;club\nŁucja Wąsik;Łódź\nPaweł Żuraw;Gdańsk\n".encode("cp1250"),
-    "russian": "name;club\nИван Орлов;Курск\n".encode("cp1251"),
+    "russian": b"name;club\n" + "Иван Орлов;Курск".encode("cp1251"),
     "mac": "name,club\nRenée Dubé,Liège\nJörg Weiß,Köln\n".encode("mac_roman"),
     "addresses": b"Email\nada@example.org\nbo@example.org\n",
     "french": "Prénom;Nom de famille;Club\nClaire;Martin;Lyon\nHugo;Bernard;Nice\n".encode(),
