@@ -108,6 +108,15 @@ class Follow(Request, tag="follow"):
     views: bool = False
     invitation: Id | None = None
     viewer: Count | Literal["all", "spectator"] | None = None
+    paged: bool = False
+
+
+class AskHistory(Request, tag="history"):
+    log: Id
+    before: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    round: Count | None = None
+    sheets: list[Count] = field(default_factory=list)
 
 
 class Unfollow(Request, tag="unfollow"):
@@ -182,6 +191,7 @@ AnyRequest = (
     | SignUp
     | Join
     | Follow
+    | AskHistory
     | Unfollow
     | Submit
     | AskOptions
@@ -271,6 +281,12 @@ class Following(Reply, tag="following"):
     """This guest made the battle, and so may give its free seats to bots."""
     lobby: bool = False
     visibility: Visibility = "public"
+
+
+class History(Reply, tag="history"):
+    entries: Json
+    before: int | None
+    """What to ask for the next page with, if there is one."""
 
 
 class Done(Reply, tag="done"):
@@ -366,6 +382,7 @@ AnyServerMessage = (
     | Joined
     | Admitted
     | Following
+    | History
     | Done
     | Ack
     | Options

@@ -1,5 +1,6 @@
 import asyncio
 import base64
+import json
 import socket
 
 import pytest
@@ -105,6 +106,26 @@ async def test_a_spectator_who_stops_reading_is_closed_and_can_resume(tmp_path, 
         )
         numbers = [frame["number"] for frame in idler.frames + again.frames]
         assert numbers == list(range(7, ack["number"] + 1))
+
+
+@pytest.mark.parametrize("how", [{}, {"start": 3}, {"views": True}], ids=str)
+async def test_a_view_that_is_larger_than_the_backlog_opens_and_is_followed(tmp_path, dial, how):
+    async with running(Settings(port=0, data=tmp_path, max_backlog_bytes=20_000)) as server:
+        host, logs = await dial(server.url, "Host"), []
+        people = [{"name": f"Player {number}"} for number in range(500)]
+        for name in "ab":
+            logs.append((await host.ask("organise", id=name, ruleset="damn"))["log"])
+            for start in range(0, 500, 100):
+                entering = {"type": "enter", "people": people[start : start + 100]}
+                assert (await host.command(logs[-1], entering, ""))["type"] == "ack"
+        reader, _ = await over_a_narrow_pipe(server, dial)
+        for log in logs:
+            await reader.send("follow", log=log, **how)
+        assert [(await reader.reply())["type"] for _ in logs] == ["following"] * 2
+        assert len(json.dumps(reader.view)) > 80_000
+        await host.command(logs[0], {"type": "enter", "people": [{"name": "Late"}]}, "")
+        await reader.head(logs[0])
+        assert "Late" in "".join(reader.frames[-1]["lines"])
 
 
 async def test_spectators_joining_at_any_time_get_what_the_players_got(server, dial):

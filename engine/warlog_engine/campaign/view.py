@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from warlog_engine.forms import Blank
 from warlog_engine.terms import Seconds, TimeControl
@@ -108,6 +109,9 @@ class CampaignView(Struct, frozen=True, tag_field="kind", tag="campaign"):
     outcome: Outcome | None = None
     correctable: dict[str, list[str]] = field(default_factory=dict)
     """By kind of sheet, the fields that `correct` takes."""
+
+    def without_history(self) -> "CampaignView":
+        return replace(self, history={})
 
     def name(self, entrant: int) -> str:
         return self.entrants[str(entrant)].name if entrant else ""

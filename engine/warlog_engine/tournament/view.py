@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_engine.terms import Clocks, Dispute, Shown
 from warlog_engine.tournament.settings import Format, Settings, TieBreak
@@ -160,6 +161,18 @@ class TournamentView(Struct, frozen=True, tag_field="kind", tag="tournament"):
     @property
     def round(self) -> Round | None:
         return self.rounds.get(str(len(self.rounds)))
+
+    def without_history(self) -> "TournamentView":
+        """With only the matches of the last two rounds, of a bracket, and of a dispute."""
+        disputed = {case.match for case in self.cases.values()}
+        kept = {
+            key: match
+            for key, match in self.matches.items()
+            if match.round >= len(self.rounds) - 1
+            or self.rounds[str(match.round)].format == "knockout"
+            or match.number in disputed
+        }
+        return replace(self, matches=kept)
 
     def name(self, entrant: int | None) -> str:
         return "" if entrant is None else self.entrants[str(entrant)].name

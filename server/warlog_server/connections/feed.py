@@ -74,7 +74,7 @@ class Feed:
             if news := reader.take(position, filed):
                 if outbox.codec not in packets:
                     packets[outbox.codec] = packet(outbox.codec, news)
-                outbox.write(packets[outbox.codec])
+                outbox.push(packets[outbox.codec])
 
     async def close(self) -> None:
         await self._spreading.close()

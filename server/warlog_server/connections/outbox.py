@@ -22,7 +22,11 @@ def packet(codec: Codec, message: object) -> bytes:
 
 
 class Outbox:
-    """The queue is the transport's own write buffer, and its length is checked at each write."""
+    """The queue is the transport's own write buffer.
+
+    What a client asked for may be of any size, and holds up its next request. Only pushes that
+    pile up behind that make it a slow reader.
+    """
 
     def __init__(self, socket: ServerConnection, codec: Codec, node: Node) -> None:
         self.codec = codec
@@ -32,12 +36,31 @@ class Outbox:
         self.is_answering = False
         """A reply is on its way, which a frame may as well share a system call with."""
         self._held = b""
+        self._excused = 0
+        """The bytes in the buffer that do not count as backlog."""
 
     @property
     def is_closing(self) -> bool:
         return self._closing is not None
 
-    def write(self, data: bytes) -> None:
+    @property
+    def is_full(self) -> bool:
+        return self._unsent > self._max_backlog
+
+    @property
+    def _unsent(self) -> int:
+        transport = self._socket.transport
+        return 0 if transport.is_closing() else transport.get_write_buffer_size()
+
+    def push(self, data: bytes) -> None:
+        unsent = self._unsent
+        self._excused = min(self._excused, unsent)
+        if unsent - self._excused > self._max_backlog:
+            self.close(RESUME, "slow")
+            return
+        if len(data) > self._max_backlog >= unsent:
+            # No reader could take it at once.
+            self._excused += len(data)
         if self.is_answering and not self._held:
             self._held = data
             asyncio.get_running_loop().call_soon(self._flush)
@@ -52,21 +75,23 @@ class Outbox:
         transport, data, self._held = self._socket.transport, self._held + data, b""
         if self._closing or self._socket.protocol.state is not State.OPEN or transport.is_closing():
             return
-        if transport.get_write_buffer_size() > self._max_backlog:
-            self.close(RESUME, "slow")
-        else:
-            transport.write(data)
+        transport.write(data)
 
     def send(self, message: object) -> None:
-        self._write(packet(self.codec, message))
+        """Part of the answer to a request."""
+        data = packet(self.codec, message)
+        self._excused = min(self._excused, self._unsent) + len(data)
+        self._write(data)
 
     async def send_paced(self, message: object) -> None:
-        """For bulk: waits for the reader, and raises ConnectionClosed if it has gone."""
+        """The same, but it waits for the reader, and raises ConnectionClosed if that has gone."""
         self._flush()
+        data = self.codec.encode(message)
+        self._excused = min(self._excused, self._unsent) + len(data)
         # Keepalive cannot drop a reader that has stalled: its ping waits behind the same buffer.
         stalled = asyncio.get_running_loop().call_later(self._stall_seconds, self.abort)
         try:
-            await self._socket.send(self.codec.encode(message), text=self.codec.text)
+            await self._socket.send(data, text=self.codec.text)
         finally:
             stalled.cancel()
 

@@ -62,7 +62,10 @@ class Session:
         request = self.outbox.codec.read_request(data)
         reply = await self._reply(request)
         reply.ref = request.ref
-        self.outbox.send(reply)
+        if self.outbox.is_full:
+            await self.outbox.send_paced(reply)
+        else:
+            self.outbox.send(reply)
         self.outbox.is_answering = False
         if self._draining:
             self.drain()
@@ -156,6 +159,8 @@ class Session:
             case messages.SignUp():
                 guest = self._named()
                 return await (await rooms.host(request.log)).sign_up(guest, request)
+            case messages.AskHistory():
+                return await (await rooms.host(request.log)).history(request)
             case messages.Follow():
                 return await self._follow(request)
             case messages.Unfollow():

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from warlog_client.codec import Codec
 from warlog_client.messages import RESUME, Frame, Head, Snapshot
+from warlog_engine.contract import AnyView
 from warlog_engine.table.model import RefereesReplaced, Reseated
-from warlog_engine.view import REFEREE, Summary, Viewer
+from warlog_engine.view import REFEREE, Summary, View, Viewer
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
 from warlog_replay.records import Chain, Entry
@@ -28,6 +29,12 @@ class Audience(Struct, frozen=True):
     viewer: Viewer
     whole_views: bool
     guest: str = ""
+    is_paged: bool = False
+    """It asks for a tournament's or campaign's history as it needs it."""
+
+    def view(self, journal: Journal) -> AnyView:
+        view = journal.view(self.viewer)
+        return view.without_history() if self.is_paged and not isinstance(view, View) else view
 
     def is_allowed(self, summary: Summary) -> bool:
         """A tournament's seat follows its entrant's link, and so can change hands."""
@@ -45,12 +52,12 @@ def _seal(journal: Journal, signer: Signer) -> Receipt | None:
     return None if journal.summary.outcome is None else receipt(journal, signer)
 
 
-def snapshot(journal: Journal, viewer: Viewer, signer: Signer) -> Snapshot:
+def snapshot(journal: Journal, audience: Audience, signer: Signer) -> Snapshot:
     return Snapshot(
         journal.dice.log,
         journal.number,
         journal.hash,
-        journal.view(viewer),
+        audience.view(journal),
         copy(journal.dice),
         journal.opening if journal.number == 0 else None,
         _seal(journal, signer),
@@ -67,7 +74,7 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
         # The record is already durable, so it must go out; a whole view stands in for the patch.
         logger.exception("record could not be presented", log=message.log, record=entry.number)
     if audience.whole_views or message.patch is None:
-        message.patch, message.view = None, journal.view(viewer)
+        message.patch, message.view = None, audience.view(journal)
     if entry.parts and viewer is not None:
         message.part = entry.parts[viewer]
     message.seal = _seal(journal, signer)
@@ -114,7 +121,7 @@ class Followers:
                 message = frame(journal, step, audience, self._node.signer)
                 data = packet(outbox.codec, message)
                 packets[None if alike and message.view is None else audience, outbox.codec] = data
-            outbox.write(data)
+            outbox.push(data)
 
 
 class CatchUp:
@@ -158,7 +165,7 @@ class CatchUp:
                     messages.append(frame(self._journal, step, self._audience, self._signer))
             if entry.number == self._start:
                 if isinstance(self._origin, int):
-                    messages.append(snapshot(self._journal, self._audience.viewer, self._signer))
+                    messages.append(snapshot(self._journal, self._audience, self._signer))
                 elif self._origin.hash != entry.hash:
                     raise Refuse(*DIVERGED)
         return messages

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import cast
 
 import structlog
-from msgspec import json
+from msgspec import json, to_builtins
 
 from warlog_client import messages
 from warlog_engine import hosting
@@ -130,9 +130,18 @@ class HostRoom(Room):
     async def follow(
         self, outbox: Outbox, guest: Guest | None, request: messages.Follow
     ) -> messages.Following:
-        audience = frames.Audience(None, request.views)
+        audience = frames.Audience(None, request.views, is_paged=request.paged)
         number = await self.show(outbox, audience, request.after or request.start)
         return messages.Following(self.info.id, number, None)
+
+    async def history(self, request: messages.AskHistory) -> messages.History:
+        async with self._lock:
+            state: Host = (await self._latest()).state
+            found = state.past(request.round, frozenset(request.sheets))
+            numbers = [n for n in found if request.before is None or n < request.before]
+            page = numbers[-request.limit :]
+            entries = {str(number): to_builtins(found[number]) for number in page}
+            return messages.History(entries, page[0] if page != numbers else None)
 
     async def receipt(self, guest: Guest | None, code: str | None) -> Receipt:
         return await self.signed_head()

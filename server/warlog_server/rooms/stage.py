@@ -70,7 +70,7 @@ class Stage(ABC):
         async with self._lock:
             journal = await self._latest_for(audience)
             if origin is None or origin == journal.number:
-                outbox.send(frames.snapshot(journal, audience.viewer, self._node.signer))
+                outbox.send(frames.snapshot(journal, audience, self._node.signer))
                 return self._attach(outbox, audience)
             if origin == self.head:
                 return self._attach(outbox, audience)
