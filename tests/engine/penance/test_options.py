@@ -45,10 +45,10 @@ class Sample:
     def commands(self):
         # Without a facing, a move takes the one that it travels in, which `options` names.
         journeys = [(None, None), *product(self.cells, self.facings)]
-        aims = [(None, ()), *product(self.parts, DECLARED)]
+        aims = list(product([None, *self.parts], DECLARED))
         extras = [(aim, (None, None)) for aim in aims] + [(aims[0], way) for way in journeys]
         for card, target, (aim, way) in product(
-            self.cards, self.targets, [*extras, (aims[1], journeys[1])]
+            self.cards, self.targets, [*extras, (aims[len(DECLARED)], journeys[1])]
         ):
             yield commands.PlayCard(card, target, *aim, *way)
         for spend, target, way in product(SPENDS, self.targets, journeys):
