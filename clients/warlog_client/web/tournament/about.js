@@ -31,6 +31,7 @@ export async function showSettings({ view, session }) {
     ["Spectators' delay", timed(settings.delay)],
     ["Armies", settings.lists ? "One list, locked at the start" : "Chosen for each battle"],
     ["Rounds follow", settings.automatic ? "By themselves" : "When the organiser says"],
+    ["Time for last disputes", settings.automatic && timed(settings.dispute_window)],
     ["Most entrants", view.settings.capacity],
     ["Game", session.gameName(view.ruleset)],
     ...battleOptions(view, await session.form(view.ruleset)),

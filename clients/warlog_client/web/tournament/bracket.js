@@ -1,6 +1,6 @@
 // The knockout as a tree. Rounds that are not drawn yet show whoever is already through to them.
 import { html, nothing } from "../vendor/libraries.js";
-import { isByHand, knockoutName, named, playersIn } from "./facts.js";
+import { isByHand, isOut, knockoutName, named, PRESENCE, playersIn } from "./facts.js";
 
 /** @import {Match, Round, TournamentView, Visitor} from "./types.js" */
 /** @typedef {{players: (number | null | undefined)[], match?: Match, isDrawn: boolean}} Tie */
@@ -32,7 +32,11 @@ export function bracket(visitor) {
   const rounds = Object.values(view.rounds).filter(({ format }) => format === "knockout");
   if (!rounds.length) return html`<p class="nothing-yet">The knockout has not been drawn yet.</p>`;
   const columns = columnsOf(view, rounds);
-  const champion = columns.at(-1)?.[0].match?.result?.through;
+  // The standings decide, since a finalist may have left or been disqualified.
+  const isOver = view.outcome || view.next === "finish" || columns.at(-1)?.[0].match?.result;
+  const champion = isOver && view.leader;
+  const isShared = view.standings.some(({ rank }) => rank === 1);
+  const none = isOver ? html`<i class="soft">${isShared ? "Shared" : "No champion"}</i>` : nothing;
   return html`
     <div class="scroller" tabindex="0" role="region" aria-label="The knockout">
       <div class="bracket">
@@ -46,7 +50,7 @@ export function bracket(visitor) {
         <section aria-label="Winner">
           <h3>Winner</h3>
           <ol><li><div class="tie ${champion ? "champion" : ""}">
-            <div class="player">${champion ? html`★ ${named(view, champion)}` : nothing}</div>
+            <div class="player">${champion ? html`★ ${named(view, champion)}` : none}</div>
           </div></li></ol>
         </section>
       </div>
@@ -64,6 +68,7 @@ function tieBox({ live: { view }, entrant: own }, { players, match, isDrawn }) {
     return html`
       <div class="player ${isThrough ? "winner" : ""} ${entrant === own?.number ? "mine" : ""}">
         <span class="grow" title=${view.entrants[entrant].name}>${named(view, entrant)}</span>
+        ${isOut(view.entrants[entrant]) ? html`<small>${PRESENCE[view.entrants[entrant].status]}</small>` : nothing}
         ${isThrough ? html`<span class="star" role="img" aria-label="through">★</span>` : nothing}
         ${result?.scores.some(Boolean) ? html`<span class="figure">${result.scores[Number(entrant !== match?.first)]}</span>` : nothing}
       </div>`;

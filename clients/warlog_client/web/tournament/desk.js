@@ -1,10 +1,10 @@
 // The officials' panel: the next step, and the acts that concern the whole event.
 import { attempt } from "../ui/dialogs.js";
-import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { entrantsWho, knockoutName, latestRound, matchesIn, obstacle, roundName } from "./facts.js";
 import * as forms from "./round-forms.js";
 import { hasClocks, settingsOf } from "./settings.js";
+import { requests } from "./sitting-out.js";
 
 /** @import {TournamentView, Visitor} from "./types.js" */
 
@@ -24,7 +24,7 @@ function nextStep(view) {
     const effect = online ? "opens a battle at each table" : "lets results be entered";
     return [
       `Begin ${inSentence(roundName(round))}`,
-      `Look over the pairings. Beginning ${effect}.`,
+      `Look over the pairings. They are drawn again if the players or results change. Beginning ${effect}.`,
     ];
   }
   const isKnockout = round.format === "knockout";
@@ -71,8 +71,6 @@ export function desk(visitor, onPaired) {
   if (!visitor.official || view.outcome) return nothing;
   const [label, advice] = nextStep(view);
   const acts = otherActs(visitor).filter(([isOffered]) => isOffered);
-  const round = latestRound(view);
-  const unpaired = round?.format === "swiss" ? entrantsWho(view, "ready").length - seated(view) : 0;
   // The second half of a double click would land on the step after.
   const step = (/** @type {MouseEvent} */ { detail }) =>
     detail > 1 || attempt(takeStep(visitor, onPaired));
@@ -81,10 +79,9 @@ export function desk(visitor, onPaired) {
       <button class="large ${view.next ? "primary" : ""}" ?disabled=${!view.next} @click=${step}>
         ${label}
       </button>
-      <p role="status">${view.next ? advice : obstacle(view)}
-        ${unpaired > 0 && round?.phase === "draft" ? `${counted(unpaired, "entrant")} checked in after the draw: pair by hand, or unpair.` : nothing}
-      </p>
-    </div>`;
+      <p role="status">${view.next ? advice : obstacle(view)}</p>
+    </div>
+    ${requests(visitor)}`;
   return html`
     <section class="event-card official" aria-label=${visitor.isOrganiser ? "Organiser's desk" : "Referee's desk"}>
       ${
@@ -100,9 +97,3 @@ export function desk(visitor, onPaired) {
       </div>
     </section>`;
 }
-
-/** How many who are checked in have a place in the latest round. @param {TournamentView} view */
-const seated = (view) =>
-  matchesIn(view, latestRound(view))
-    .flatMap(({ first, second }) => [first, second])
-    .filter((entrant) => entrant && view.entrants[entrant].status === "ready").length;

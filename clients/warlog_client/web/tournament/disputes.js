@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { pointsField } from "./entry-forms.js";
 import { named, openCases, placeOf, playersIn } from "./facts.js";
-import { winnerField } from "./round-forms.js";
+import { winnerField } from "./result-form.js";
 
 /** @import {Dispute, Ruling} from "../types.js" */
 /** @import {Case, Match, Visitor} from "./types.js" */

@@ -4,10 +4,12 @@ import { searchField, tick } from "../ui/fields.js";
 import { matches } from "../ui/words.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
 import * as forms from "./entry-forms.js";
-import { byName, entrantsWho, PRESENCE } from "./facts.js";
+import { byName, entrantsWho, isOut, PRESENCE } from "./facts.js";
 import { showLinks } from "./links.js";
 import { handInList } from "./list-form.js";
+import { uploadRoster } from "./roster-form.js";
 import { settingsOf } from "./settings.js";
+import { maySitOut, plans, sitOut } from "./sitting-out.js";
 
 /** @import {Entrant, Visitor} from "./types.js" */
 
@@ -60,7 +62,7 @@ export class Entrants {
     return html`
       <div class="filters unprinted">
         ${view.status === "open" ? html`<button class=${view.entrants[1] ? "" : "primary"} @click=${() => attempt(showLinks(visitor))}>Invite by link…</button>` : nothing}
-        <button @click=${() => forms.uploadRoster(visitor)}>Enter a roster…</button>
+        <button @click=${() => uploadRoster(visitor)}>Enter a roster…</button>
         <button @click=${() => forms.addEntrant(visitor)}>Add an entrant…</button>
         ${view.entrants[1] ? html`<button @click=${() => attempt(this.#printSlips())}>Print personal links…</button>` : nothing}
         ${entrantsWho(view, "entered").length ? html`<button @click=${checkInAll}>Check in all</button>` : nothing}
@@ -75,6 +77,7 @@ function entrantRow(visitor, entrant, isManaged) {
   const notes = [
     seed && `Seed ${seed}`,
     lists && (army || (hasList ? "List accepted" : "No list")),
+    ...entrant.sit_outs.map(({ round }) => `Sits out round ${round}`),
     isManaged && online && !guest && "Link not opened",
   ];
   const isAwaited = ["entered", "absent"].includes(status) && (hasList || !lists);
@@ -101,25 +104,30 @@ async function manage(visitor, number) {
   openDialog(`Entrant ${number}`, () => {
     const entrant = live.view.entrants[number];
     const { name, club, status } = entrant;
-    const isOut = status === "withdrawn";
     const listing = entrant.has_list ? "Change the list…" : "Hand in a list…";
     /** @type {[boolean, string, () => Promise<unknown>][]} */
     const acts = [
       [true, "Reissue the link…", link.replace],
       [
         status !== "ready",
-        isOut ? "Take back…" : "Check in",
+        isOut(entrant) ? "Take back…" : "Check in",
         () => forms.checkIn(visitor, entrant),
       ],
       [settingsOf(live.view).lists, listing, () => handInList(visitor, entrant, "organiser")],
       [true, "Amend…", () => forms.amend(visitor, entrant)],
       [true, "Adjust points…", () => forms.adjust(visitor, entrant)],
-      [!isOut, "Withdraw…", () => forms.withdraw(visitor, entrant)],
+      [
+        maySitOut(live.view, entrant, "organiser"),
+        "Sit out a round…",
+        () => sitOut(visitor, entrant, "organiser"),
+      ],
+      [!isOut(entrant), "Withdraw…", () => forms.withdraw(visitor, entrant)],
+      [status !== "disqualified", "Disqualify…", () => forms.disqualify(visitor, entrant)],
     ];
     return html`
       <p class="row wrap"><b><bdi>${name}</bdi></b> <small><bdi>${club}</bdi></small>
         <span class="pill presence ${status}">${PRESENCE[status]}</span></p>
-      ${link.draw()}
+      ${plans(visitor, entrant, "organiser")}${link.draw()}
       <div class="fields">
         ${acts.map(([isOffered, label, act]) =>
           isOffered ? html`<button @click=${() => attempt(act())}>${label}</button>` : nothing,

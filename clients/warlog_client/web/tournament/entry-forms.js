@@ -2,15 +2,15 @@
 
 import { reasonField } from "../hosted/reason.js";
 import { attempt } from "../ui/dialogs.js";
-import { fileButton, numberField, numberIn, textField, typed } from "../ui/fields.js";
+import { numberField, numberIn, textField } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
-import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
+import { isOut } from "./facts.js";
 
-/** @import {Entrant, Person, Visitor} from "./types.js" */
+/** @import {Entrant, Visitor} from "./types.js" */
 
 /** @param {Visitor} visitor */
-const ifLate = ({ live }) =>
+export const ifLate = ({ live }) =>
   live.view.status === "open"
     ? nothing
     : html`<p class="soft">A late entry gets no points for the rounds missed.</p>${reasonField()}`;
@@ -33,60 +33,6 @@ export const addEntrant = (visitor) =>
       visitor.order({ type: "enter", people: [{ name, club, seed: numberIn(seed) }], reason }),
   });
 
-/** @param {Visitor} visitor */
-export function uploadRoster(visitor) {
-  const { session, view } = visitor.live;
-  let text = "";
-  /** @type {{people: Person[], ignored: string[], skipped: number[]} | undefined} */
-  let read;
-  /** @param {string} given */
-  const preview = async (given) => {
-    [text, read] = [given, undefined];
-    if (!given.trim()) return;
-    const reply = session.query(view.ruleset, "roster", { text }, "tournament");
-    // A reply to what has since been typed over is of no use, even a refusal.
-    const answer = await reply.catch((refusal) => {
-      if (text === given) throw refusal;
-    });
-    if (text === given) read = answer;
-  };
-  return ask({
-    title: "Enter a roster",
-    kind: "wide",
-    body: (trying) => html`
-      <p class="soft">A CSV file with a name column, and perhaps club, seed, mu and sigma; or just
-        one name a line. Anyone who is already entered is passed over.</p>
-      ${fileButton("Choose a file…", (file) => trying(session.readText(file).then(preview)))}
-      <label class="field"><span>Or paste it</span>
-        <textarea rows="3" .value=${text}
-          @input=${(/** @type {Event} */ event) => trying(preview(typed(event)))}></textarea>
-      </label>
-      ${read ? rosterPreview(read) : nothing}${ifLate(visitor)}`,
-    yes: "Enter them",
-    act: async ({ reason }) => {
-      if (!text.trim()) throw new Error("Choose a file, or paste some names.");
-      await visitor.order({ type: "roster", text, reason });
-    },
-  });
-}
-
-/** @param {{people: Person[], ignored: string[], skipped: number[]}} read */
-const rosterPreview = ({ people, ignored, skipped }) => html`
-  <p role="status"><b>${counted(people.length, "person", "people")}.</b>
-    ${ignored.length ? html`Columns left out, and never stored: <bdi>${ignored.join(", ")}</bdi>.` : nothing}
-    ${skipped.length ? `Lines taken for titles, comments or totals: ${skipped.join(", ")}.` : nothing}
-  </p>
-  <div class="scroller short" tabindex="0" role="region" aria-label="The roster, as it is read">
-    <table class="ledger">
-      <thead><tr><th>Name</th><th>Club</th><th class="figure">Seed</th><th class="figure">Rating</th></tr></thead>
-      <tbody>${people.map(
-        ({ name, club, seed, mu }) => html`
-          <tr><td><bdi>${name}</bdi></td><td><bdi>${club}</bdi></td>
-            <td class="figure">${seed}</td><td class="figure">${mu?.toFixed(1)}</td></tr>`,
-      )}</tbody>
-    </table>
-  </div>`;
-
 /** @param {Visitor} visitor @param {Entrant} entrant */
 export const amend = (visitor, entrant) =>
   ask({
@@ -103,12 +49,13 @@ export const amend = (visitor, entrant) =>
   });
 
 /** @param {Visitor} visitor @param {Entrant} entrant */
-export function checkIn(visitor, { number, name, status }) {
+export function checkIn(visitor, entrant) {
+  const { number, name } = entrant;
   const command = { type: "check_in", entrant: number };
-  if (status !== "withdrawn") return attempt(visitor.order(command));
+  if (!isOut(entrant)) return attempt(visitor.order(command));
   return ask({
     title: `Take back ${name}`,
-    body: () => html`<p>They will be paired again from the next draw.</p>
+    body: () => html`<p>They will be ranked, and paired in any round that has not begun.</p>
       ${reasonField({ isFirst: true })}`,
     yes: "Take back",
     act: ({ reason }) => visitor.order({ ...command, reason }),
@@ -119,11 +66,24 @@ export function checkIn(visitor, { number, name, status }) {
 export const withdraw = (visitor, { number, name }) =>
   ask({
     title: `Withdraw ${name}`,
-    body: () => html`<p>They will be paired no more, and lose any game under way.</p>
+    body: () => html`<p>They will be paired no more, and lose any game under way. They keep their
+      rank, and could still win.</p>
       ${reasonField({ isFirst: true })}`,
     yes: "Withdraw",
     isGrave: true,
     act: ({ reason }) => visitor.order({ type: "withdraw", entrant: number, reason }),
+  });
+
+/** @param {Visitor} visitor @param {Entrant} entrant */
+export const disqualify = (visitor, { number, name }) =>
+  ask({
+    title: `Disqualify ${name}`,
+    body: () => html`<p>They leave the ranking, and all below them move up. They lose any game under
+      way, and their earlier results stand.</p>
+      ${reasonField({ isFirst: true })}`,
+    yes: "Disqualify",
+    isGrave: true,
+    act: ({ reason }) => visitor.order({ type: "disqualify", entrant: number, reason }),
   });
 
 export const pointsField = () =>

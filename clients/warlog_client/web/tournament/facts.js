@@ -13,7 +13,18 @@ export const PRESENCE = {
   ready: "Checked in",
   absent: "Absent",
   withdrawn: "Withdrawn",
+  disqualified: "Disqualified",
 };
+
+/** Only the organiser can take them back. @param {Entrant} entrant */
+export const isOut = ({ status }) => status === "withdrawn" || status === "disqualified";
+
+/** @param {TournamentView} view */
+export const roundsBegun = (view) =>
+  Object.values(view.rounds).filter(({ phase }) => phase === "playing").length;
+
+/** @param {Entrant} entrant @param {number} round */
+export const sitsOut = (entrant, round) => entrant.sit_outs.find((one) => one.round === round);
 
 /** @param {TournamentView} view @returns {Round | undefined} */
 export const latestRound = (view) => Object.values(view.rounds).at(-1);

@@ -8,7 +8,7 @@ import { folded, numberField, numberIn, select, tick } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
 import { redraw } from "../ui/render.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
-import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS } from "./settings.js";
+import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS, usualTiebreaks } from "./settings.js";
 
 /** @import {Billing} from "../hosted/shelf.js" */
 /** @import {Game} from "../lobby/screen.js" */
@@ -56,8 +56,8 @@ class NewTournament {
   #founding;
   /** Those that are picked. Those that are typed are read at the end. */
   #settings = { ...DEFAULTS };
-  /** @type {(TieBreak | null)[]} */
-  #tiebreaks = [...DEFAULTS.tiebreaks];
+  /** Until one is picked, they follow the format. @type {(TieBreak | null)[] | undefined} */
+  #picked;
 
   /** @param {Session} session @param {Game[]} games */
   constructor(session, games) {
@@ -65,6 +65,11 @@ class NewTournament {
     this.games = games;
     /** @type {Game} */
     this.game = games[0];
+  }
+
+  get #tiebreaks() {
+    const usual = usualTiebreaks(this.#settings.format);
+    return this.#picked ?? ORDINALS.map((_, place) => usual.at(place) ?? null);
   }
 
   /** @template {keyof Settings} K @param {K} name */
@@ -142,6 +147,7 @@ class NewTournament {
         // The two change places, so that none is ever named twice.
         if (chosen && all.includes(chosen)) all[all.indexOf(chosen)] = all[place];
         all[place] = chosen;
+        this.#picked = all;
       }),
     );
     const { drawn_knockout: drawn } = this.#settings;
@@ -166,14 +172,15 @@ class NewTournament {
   }
 
   draw() {
-    const { lists, check_in: checkIn, automatic } = this.#settings;
+    const { lists, check_in: checkIn, automatic, dispute_window: window } = this.#settings;
     const [most, more] = [DEFAULTS.capacity, this.#offered(false)];
     const running = html`
       ${numberField("capacity", "Most entrants", { least: 2, most, hint: String(most), isOptional: true })}
       <div class="whole">
         ${tick("Entrants must check in to be paired", checkIn, this.#setter("check_in"))}
         ${tick("Once started, go from round to round by itself", automatic, this.#setter("automatic"))}
-      </div>`;
+      </div>
+      ${automatic ? durationField("Time for disputes at the end", window, this.#setter("dispute_window")) : nothing}`;
     return html`
       ${this.#founding.namesFields(this.game)}
       <div class="fields many">${this.#usual()}</div>

@@ -10,10 +10,13 @@ import {
   openCases,
   playersIn,
   roundName,
+  sitsOut,
   winnerOf,
 } from "./facts.js";
-import { enterResult, giveTime } from "./round-forms.js";
+import { enterResult } from "./result-form.js";
+import { giveTime } from "./round-forms.js";
 import { hasClocks, settingsOf } from "./settings.js";
+import { terms } from "./sitting-out.js";
 
 /** @import {Match, TournamentView, Visitor} from "./types.js" */
 
@@ -68,6 +71,12 @@ export class Pairings {
           (match) => pairing(visitor, match, disputed.includes(match.number)),
         )}
       </ol>
+      ${Object.values(view.entrants).map((entrant) => {
+        const leave = sitsOut(entrant, round.number);
+        return leave
+          ? html`<p class="soft"><bdi>${entrant.name}</bdi> sits this round out, ${terms(leave)}.</p>`
+          : nothing;
+      })}
       ${all.length && !shown.length ? html`<p class="nothing-yet">No table matches that.</p>` : nothing}`;
   }
 

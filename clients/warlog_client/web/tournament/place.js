@@ -6,9 +6,10 @@ import { attempt } from "../ui/dialogs.js";
 import { ask } from "../ui/forms.js";
 import { counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { latestRound, matchOf, named, PRESENCE, roundName } from "./facts.js";
+import { isOut, latestRound, matchOf, named, PRESENCE, roundName, sitsOut } from "./facts.js";
 import { handInList } from "./list-form.js";
 import { settingsOf } from "./settings.js";
+import { maySitOut, plans, sitOut } from "./sitting-out.js";
 import { battleDue, goToTable } from "./usher.js";
 
 /** @import {Entrant, Match, TournamentView, Visitor} from "./types.js" */
@@ -49,12 +50,13 @@ function news(view, self) {
   const match = matchOf(view, self.number);
   const round = latestRound(view);
   if (view.outcome) return nothing;
-  if (self.status === "withdrawn") return html`<p>Only the organiser can take you back.</p>`;
+  if (isOut(self)) return html`<p>Only the organiser can take you back.</p>`;
   if (self.status === "absent") return html`<p>You missed a game. Check in to be paired again.</p>`;
   if (self.status === "entered") {
     const needsList = settingsOf(view).lists && !self.has_list;
     return html`<p>To be paired, ${needsList ? "first hand in your list" : "check in"}.</p>`;
   }
+  if (round && sitsOut(self, round.number) && !match?.result?.is_played) return nothing;
   if (match) return tableNews(view, self, match);
   if (round?.format === "knockout") return html`<p>You have no more games. Thanks for playing.</p>`;
   return html`<p>You are ready. Keep this page open, and it will show you to your table.</p>`;
@@ -64,7 +66,6 @@ function news(view, self) {
  * @param {Visitor} visitor @param {Entrant} self @returns {[string, () => Promise<unknown>] | undefined} */
 function mainAct(visitor, self) {
   const { lists, online } = settingsOf(visitor.live.view);
-  if (self.status === "withdrawn") return undefined;
   if (battleDue(visitor)) {
     const label = visitor.isElsewhere ? "Play on this device" : "Go to your table";
     return [label, () => goToTable(visitor)];
@@ -82,23 +83,24 @@ export function place(visitor) {
   if (!self) return view.status === "open" ? entryCard(visitor, SIGNING_UP) : nothing;
   const standing = view.standings.find(({ entrant }) => entrant === self.number);
   const hasPlayed = view.rounds[1]?.phase === "playing" && standing;
-  const isIn = !view.outcome && self.status !== "withdrawn";
+  const isIn = !view.outcome && !isOut(self);
   const [label, act] = (isIn && mainAct(visitor, self)) || [];
   const changeList = () => attempt(handInList(visitor, self, "entrant"));
   return html`
     <section class="event-card own-place" aria-label="Your place">
       <div class="row wrap">
         <h2><bdi>${self.name}</bdi></h2>
-        ${view.outcome || (hasPlayed && self.status === "ready") ? nothing : html`<span class="pill presence ${self.status}">${PRESENCE[self.status]}</span>`}
+        ${(view.outcome && self.status !== "disqualified") || (hasPlayed && self.status === "ready") ? nothing : html`<span class="pill presence ${self.status}">${PRESENCE[self.status]}</span>`}
         ${self.has_list ? html`<span class="pill"><bdi>${self.army || "List accepted"}</bdi></span>` : nothing}
-        ${hasPlayed ? html`<span class="pill">Rank ${standing.rank}, ${counted(standing.points, "point")}</span>` : nothing}
+        ${hasPlayed && standing.rank ? html`<span class="pill">Rank ${standing.rank}, ${counted(standing.points, "point")}</span>` : nothing}
       </div>
-      <div role="status">${news(view, self)}</div>
+      <div role="status">${news(view, self)}${isIn ? plans(visitor, self, "entrant") : nothing}</div>
       ${isIn && visitor.isElsewhere ? html`<p class="soft">Your seat is on another device.</p>` : nothing}
       <div class="row wrap">
         ${act ? html`<button class="primary large" @click=${() => attempt(act())}>${label}</button>` : nothing}
         <button class="small" @click=${() => showOwnLink(visitor)}>Your link</button>
         ${isIn && self.has_list && view.status === "open" ? html`<button class="small" @click=${changeList}>Change your list…</button>` : nothing}
+        ${isIn && maySitOut(view, self, "entrant") ? html`<button class="small" @click=${() => sitOut(visitor, self, "entrant")}>Sit out a round…</button>` : nothing}
         ${isIn ? html`<button class="small" @click=${() => withdraw(visitor)}>Withdraw…</button>` : nothing}
       </div>
     </section>`;

@@ -1,12 +1,12 @@
-// The officials' acts on rounds, results and time.
+// The officials' acts on rounds and time.
 
 import { reasonField } from "../hosted/reason.js";
 import { durationField } from "../ui/duration-field.js";
-import { numberField, radios, select, tick } from "../ui/fields.js";
+import { numberField, select } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
 import { capitalised, counted } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { byName, entrantsWho, latestRound, matchOf, named, placeOf, playersIn } from "./facts.js";
+import { byName, entrantsWho, latestRound, matchOf, named, roundsBegun } from "./facts.js";
 import { settingsOf } from "./settings.js";
 
 /** @import {Match, TournamentView, Visitor} from "./types.js" */
@@ -27,20 +27,36 @@ export function start(visitor) {
   return ask({ title: "Start the tournament?", body, yes: "Start", act });
 }
 
+/** What finishing would declare. @param {TournamentView} view */
+export function forecast(view) {
+  const { leader, standings, entrants } = view;
+  if (leader) {
+    const hasLeft = entrants[leader].status === "withdrawn";
+    return html`<b>The winner will be ${named(view, leader)}</b>${hasLeft ? ", who has withdrawn" : ""}.`;
+  }
+  const firsts = standings.filter(({ rank }) => rank === 1);
+  if (!firsts.length) return html`<b>There will be no champion.</b>`;
+  const names = firsts.map(({ entrant }, at) => html`${at ? ", " : ""}${named(view, entrant)}`);
+  return html`<b>First place will be shared</b> by ${names}.`;
+}
+
 /** @param {Visitor} visitor */
 export function finish(visitor) {
-  const { next, status } = visitor.live.view;
+  const { live } = visitor;
+  const { next, status } = live.view;
   const isEarly = next !== "finish";
   const yes = status === "open" ? "Call it off" : isEarly ? "Finish early" : "Finish";
   const effect = status === "open" ? "No round will be played" : "The standings become final";
   return ask({
     title: `${yes}?`,
     body: () => html`
+      ${roundsBegun(live.view) ? html`<p role="status">${forecast(live.view)}</p>` : nothing}
+      ${live.view.entrants[live.view.leader ?? 0]?.status === "withdrawn" ? html`<p>Whoever withdraws keeps their rank. To take it away, disqualify them first, under <b>Entrants</b>.</p>` : nothing}
       <p>${effect}, and nothing can be changed or disputed afterwards.</p>
       ${isEarly ? reasonField({ isFirst: true }) : nothing}`,
     yes,
     isGrave: isEarly,
-    act: ({ reason }) => visitor.order({ type: "finish", reason }),
+    act: ({ reason }) => visitor.order({ type: "finish", winner: live.view.leader ?? 0, reason }),
   });
 }
 
@@ -121,56 +137,5 @@ export function pairByHand(visitor) {
       if (seats.includes(undefined)) throw new Error("Choose who takes each seat.");
       await visitor.order({ type: "pair_by_hand", first: seats[0], second: seats[1], reason });
     },
-  });
-}
-
-/** @param {TournamentView} view @param {Match} match */
-export const winnerField = (view, match) =>
-  radios(
-    "winner",
-    "Result",
-    [
-      ["first", html`${named(view, match.first)} wins`],
-      ["second", html`${named(view, match.second ?? match.first)} wins`],
-      ["draw", "A draw"],
-      ["neither", "Neither wins"],
-    ],
-    match.result?.winner,
-  );
-
-/** Or corrects it, if it has one. @param {Visitor} visitor @param {Match} match */
-export function enterResult(visitor, match) {
-  const { view } = visitor.live;
-  const { result } = match;
-  let isNoShow = !!result && !result.is_played && result.source !== "withdrawal";
-  const scores = playersIn(match).map((entrant, seat) =>
-    numberField(`score${seat}`, html`Score of ${named(view, entrant)}`, {
-      least: -1_000_000,
-      value: result?.scores[seat] || null,
-      hint: "0",
-      isOptional: true,
-    }),
-  );
-  const usualReason = result || settingsOf(view).online ? undefined : "Played on a real table";
-  return ask({
-    title: `${result ? "Correct" : "The result of"} ${placeOf(match)}`,
-    body: () => html`
-      ${match.battle && !match.hash ? html`<p class="soft">This closes their battle.</p>` : nothing}
-      ${winnerField(view, match)}
-      <div class="fields">${scores}</div>
-      ${tick("A no-show: whoever did not win did not come", isNoShow, (isOn) => {
-        isNoShow = isOn;
-      })}
-      ${reasonField({ value: usualReason })}`,
-    yes: result ? "Correct the result" : "Enter the result",
-    act: ({ winner, score0, score1, reason }) =>
-      visitor.order({
-        type: result ? "correct" : "result",
-        match: match.number,
-        winner,
-        scores: [Number(score0), Number(score1)],
-        no_show: isNoShow,
-        reason,
-      }),
   });
 }

@@ -17,6 +17,7 @@ import { latestRound, openCases, roundName } from "./facts.js";
 import { showDownloads, showLinks } from "./links.js";
 import { Pairings } from "./pairings.js";
 import { place } from "./place.js";
+import { forecast } from "./round-forms.js";
 import { outline, settingsOf } from "./settings.js";
 import { slips } from "./slips.js";
 import { standings } from "./standings.js";
@@ -79,6 +80,7 @@ class Screen {
       html`
         ${live.view.is_paused ? html`<p class="proclamation" role="status">${icon("pause")} The organiser has paused every table.</p>` : nothing}
         ${live.view.outcome ? html`<p class="soft">The log is sealed. <b>Download</b> has the results, with the archive of every battle.</p>` : nothing}
+        ${live.view.is_closing ? html`<p role="status">Every result is in, and they become final when the time for disputes is up. ${forecast(live.view)}</p>` : nothing}
         ${callsForReferee(visitor)}
         ${desk(visitor, () => this.#showLatestRound())}${place(visitor)}${this.#panels()}`,
     );

@@ -19,9 +19,14 @@ export const DEFAULTS = {
   check_in: true,
   online: true,
   automatic: false,
+  dispute_window: 600,
   capacity: 512,
   options: {},
 };
+
+/** What a new tournament gets, unless its organiser chooses. @param {Format} format */
+export const usualTiebreaks = (format) =>
+  DEFAULTS.tiebreaks.filter((one) => one !== "buchholz" || format !== "round_robin");
 
 /** @type {Record<Format, string>} */
 export const FORMATS = { swiss: "Swiss", round_robin: "Round robin", knockout: "Knockout" };

@@ -12,7 +12,7 @@ export function slips(live, codes, leave) {
   const { entrants, title } = live.view;
   const people = codes.entrants
     .map(({ seat, code }) => ({ ...entrants[seat], link: live.linkTo(code) }))
-    .filter(({ status }) => status && status !== "withdrawn")
+    .filter(({ status }) => status && status !== "withdrawn" && status !== "disqualified")
     .sort(byName);
   return html`
     <main class="event">

@@ -13,18 +13,21 @@ export function standings({ live: { view }, entrant: own }) {
   const settings = settingsOf(view);
   const tiebreaks = settings.format === "knockout" ? [] : settings.tiebreaks;
   const isCutAhead = !Object.values(view.rounds).some(({ format }) => format === "knockout");
-  const contenders = view.standings.filter((one) => view.entrants[one.entrant].status === "ready");
+  const contenders = view.standings.filter(
+    (one) => one.rank && view.entrants[one.entrant].status === "ready",
+  );
   const lastIn = isCutAhead && !view.outcome ? contenders[settings.cut - 1] : undefined;
   /** @param {Standing} standing */
   const row = (standing) => {
     const { rank, entrant, points, wins, draws, losses, byes, mu, sigma } = standing;
-    const { name, club, status, adjustment } = view.entrants[entrant];
+    const { name, club, status, adjustment, sit_outs: sitOuts } = view.entrants[entrant];
     return html`
       <tr class="${entrant === own?.number ? "mine" : ""} ${standing === lastIn ? "cut" : ""}">
-        <td class="figure">${rank}</td>
+        <td class="figure">${rank ?? "–"}</td>
         <th scope="row"><bdi>${name}</bdi> <small><bdi>${club}</bdi></small>
           ${status === "ready" ? nothing : html`<span class="pill presence ${status}">${PRESENCE[status]}</span>`}
           ${adjustment ? html`<span class="pill by-hand">${signed(adjustment)} by hand</span>` : nothing}
+          ${sitOuts.map(({ round, as_draw: asDraw }) => html`<span class="pill">Sits out round ${round}${asDraw ? ", as a draw" : ""}</span>`)}
         </th>
         <td class="figure"><b>${points}</b></td>
         <td class="figure">${wins}–${draws}–${losses}</td>
@@ -49,6 +52,7 @@ export function standings({ live: { view }, entrant: own }) {
       ${tiebreaks.length ? "Tie-breaks count from left to right." : nothing}
       ${lastIn ? `The line is the cut to ${settings.cut}.` : nothing}
       ${isCutAhead ? nothing : "Going further in the knockout outranks points."}
+      ${view.standings.some(({ rank }) => !rank) ? "Whoever is disqualified, or has been in no round, has no rank." : nothing}
       Ratings decide nothing.
     </p>`;
 }

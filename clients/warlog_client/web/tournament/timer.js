@@ -6,7 +6,7 @@ import { settingsOf } from "./settings.js";
 
 /** @param {LiveTournament} live */
 export function roundTimer({ view, session }) {
-  if (!view.timer || view.next) return nothing;
+  if (!view.timer || (view.next && !view.is_closing)) return nothing;
   const { at, limit, is_running: isRunning } = view.timer;
   if (typeof limit !== "number") {
     return html`
@@ -15,10 +15,13 @@ export function roundTimer({ view, session }) {
       </div>`;
   }
   const left = () => limit - (isRunning ? Math.max(0, session.now - at) : 0);
-  const full = settingsOf(view).clock.limit ?? 0;
+  const { clock, dispute_window: window } = settingsOf(view);
+  const [full, what] = view.is_closing
+    ? [window, "for disputes"]
+    : [clock.limit ?? 0, "in the round"];
   return html`
     <div class="round-timer">
-      ${clockFace("Time left in the round", { left, isRunning, full })}
-      <small>${isRunning ? "left in the round" : "left, and paused"}</small>
+      ${clockFace(`Time left ${what}`, { left, isRunning, full })}
+      <small>${isRunning ? `left ${what}` : "left, and paused"}</small>
     </div>`;
 }

@@ -13,18 +13,20 @@
  * @typedef {{title: string, format: Format, rounds?: number | null, cut: number, points: Points,
  *   tiebreaks: TieBreak[], drawn_knockout: "seed" | "scores" | "dice" | "replay",
  *   clock: TimeControl, no_show: number, delay: number, lists: boolean, check_in: boolean,
- *   online: boolean, automatic: boolean, capacity: number, options: Json}} Settings
+ *   online: boolean, automatic: boolean, dispute_window: number, capacity: number,
+ *   options: Json}} Settings
  */
 
 /** @typedef {{name: string, club?: string, seed?: number | null, mu?: number | null}} Person */
 /**
  * @typedef {{number: number, name: string, club: string, seed?: number | null, guest: string,
- *   status: "entered" | "ready" | "absent" | "withdrawn", has_list: boolean, army: string,
- *   adjustment: number}} Entrant
+ *   status: "entered" | "ready" | "absent" | "withdrawn" | "disqualified", has_list: boolean,
+ *   army: string, adjustment: number, sit_outs: Leave[]}} Entrant
  */
+/** @typedef {{round: number, as_draw: boolean, asks_draw: boolean}} Leave */
 /**
  * @typedef {{winner: Winner, is_played: boolean, scores: [number, number], reason: string,
- *   source: "battle" | "bye" | "withdrawal" | "entered" | "awarded" | "corrected",
+ *   source: "battle" | "bye" | "withdrawal" | "sit_out" | "entered" | "awarded" | "corrected",
  *   through?: number | null}} Result
  */
 /**
@@ -38,7 +40,7 @@
  */
 /** @typedef {{match: number, dispute: Dispute}} Case */
 /**
- * @typedef {{rank: number, entrant: number, points: number, wins: number, draws: number,
+ * @typedef {{rank?: number | null, entrant: number, points: number, wins: number, draws: number,
  *   losses: number, byes: number, tiebreaks: Partial<Record<TieBreak, number>>, mu: number,
  *   sigma: number}} Standing
  */
@@ -47,7 +49,8 @@
  *   settings: Partial<Settings>, planned_rounds: number, entrants: Record<string, Entrant>,
  *   rounds: Record<string, Round>, matches: Record<string, Match>, cases: Record<string, Case>,
  *   standings: Standing[], is_paused: boolean, next?: "pair" | "begin" | "finish" | null,
- *   timer?: Clocks | null, outcome?: Outcome | null}} TournamentView
+ *   timer?: Clocks | null, outcome?: Outcome | null, leader?: number | null,
+ *   is_closing: boolean}} TournamentView
  */
 
 /** @typedef {LiveHost<TournamentView>} LiveTournament */
