@@ -55,7 +55,7 @@ async def test_a_move_into_a_dead_network_is_told_of_and_gets_through(person, si
     await who.button("End the turn").dispatch_event("click")
     await says(who, "Sending…")
     await clock.run_for(3000)
-    await says(who, "Not sent yet. Reconnecting… Your clock is still running")
+    await says(who, "Still sending. Reconnecting… Your clock is still running")
     network.loses = ()
     await clock.run_for(2100)
     await own.reach(before + 1)

@@ -145,7 +145,7 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
     await who.button("Organise a tournament").click()
     assert (await notice.count(), await page.evaluate("window.asked")) == (0, None)
     await answer(who, "Create the tournament", Your_name="Olive", Title="Winter")
-    await expect(notice).to_contain_text("name and seats, and your tournament links")
+    await expect(notice).to_contain_text("may forget your seats and links")
     assert await page.evaluate("window.asked")
     await who.button("Keep a way back").click()
     links = [await one.input_value() for one in await dialog(who).get_by_role("textbox").all()]
@@ -154,7 +154,7 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
 
     await page.goto(f"{site}/armies")
     await who.button("Add Tank").click()
-    await expect(notice).to_contain_text("holds your army lists")
+    await expect(notice).to_contain_text("may forget your army lists")
     await who.button("Keep a way back").click()
     assert "Tank" in (await who.download("Save My army", tmp_path)).read_text("utf-8")
 
@@ -178,6 +178,12 @@ async def test_an_organiser_is_asked_before_taking_a_seat_and_can_give_it_up(
     await olive.page.reload()
     await expect(olive.page.get_by_label("Organiser's desk")).to_be_visible()
     assert (await place(olive).count(), cup.view.entrants["1"].guest) == (0, seated)
+
+    await visit(olive, site, (await cup.links()).entrants[2], answering="Change player to Bram")
+    assert await olive.page.get_by_label("Organiser's desk").count() == 0
+    await olive.button("Change player").click()
+    await olive.button("Play as the official").click()
+    await expect(olive.page.get_by_label("Organiser's desk")).to_be_visible()
 
     await visit(olive, site, link, answering="I am Ada")
     await expect(place(ada)).to_contain_text("Your seat is on another device")

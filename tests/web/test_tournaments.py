@@ -312,6 +312,7 @@ async def test_a_finished_table_shows_a_new_result_and_leads_to_the_next(person,
     ada = "first" if cup.view.matches["1"].first == 1 else "second"
     await cup.send("correct", match=1, winner=ada, reason="Wrong button")
     await expect(banner).to_contain_text("Overturned: Ada wins (Wrong button)")
+    await expect(page.locator(".seats li", has_text="won")).to_contain_text("Ada")
 
     await cup.pair()
     await cup.begin()

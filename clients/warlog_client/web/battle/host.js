@@ -1,11 +1,10 @@
 // Once a tournament's or campaign's battle is over, what follows it there: a new result, or the next table.
-import * as campaign from "../campaign/usher.js";
+import { battlesDue } from "../campaign/usher.js";
 import { LiveHost } from "../hosted/live.js";
-import { takeSeat } from "../hosted/usher.js";
+import { takeSeat, wasLedTo } from "../hosted/usher.js";
 import { Visitor } from "../hosted/visitor.js";
-import * as tournament from "../tournament/usher.js";
+import { battleDue } from "../tournament/usher.js";
 import { attempt } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
 import { hostOf } from "./terms.js";
 
 /** @import {LiveBattle} from "./live.js" */
@@ -42,46 +41,54 @@ export class HostWatch {
     this.#visitor = visitor;
     await visitor.review();
     setTimeout(() => {
-      live.onChange = () => (kind === "tournament" ? tournament : campaign).lead(visitor);
+      live.onChange = () => this.#lead(visitor);
       live.onChange();
     }, RESULT_MILLISECONDS);
-    redraw();
+  }
+
+  /** Once for each battle, and never out of a form. An official may be here to work.
+   * @param {Visitor<any>} visitor */
+  #lead(visitor) {
+    const isBusy =
+      (visitor.official && this.#battle.seat === null) ||
+      document.querySelector("dialog[open] form");
+    const battle = this.#due.find((one) => !wasLedTo(one));
+    if (battle && !isBusy && !visitor.isElsewhere) attempt(takeSeat(visitor, battle));
   }
 
   resume() {
     return this.#visitor?.live.resume();
   }
 
-  /** Goes to the battle that awaits this browser's entrant, if one does. */
-  get nextTable() {
+  /** The battles that await this browser's entrant. */
+  get #due() {
     const visitor = this.#visitor;
-    if (!visitor) return undefined;
-    const due =
-      visitor.live.kind === "tournament"
-        ? [tournament.battleDue(visitor)]
-        : campaign.battlesDue(visitor);
-    const battle = due.find((one) => one && one !== this.#battle.log);
-    return battle ? () => takeSeat(visitor, battle) : undefined;
+    if (!visitor) return [];
+    const due = visitor.live.kind === "tournament" ? [battleDue(visitor)] : battlesDue(visitor);
+    return due.filter((one) => one && one !== this.#battle.log);
   }
 
-  /** What the host has put in place of the battle's own result, if anything. */
+  /** What goes to the first of them, if there is one. */
+  get nextTable() {
+    const [visitor, [battle]] = [this.#visitor, this.#due];
+    return visitor && battle ? () => takeSeat(visitor, battle) : undefined;
+  }
+
+  /** What the host has put in place of the battle's own result, if anything.
+   * @returns {{text: string, winner?: number} | undefined} */
   get overturned() {
     const { terms, outcome } = this.#battle.history.latest;
     const view = this.#visitor?.live.view;
     const match = view?.matches[terms?.match ?? 0];
-    if (match?.battle !== this.#battle.log) return "";
-    if (match.status === "off") return `This match does not count. ${match.result}.`;
-    if (match.is_void) return "This match does not count.";
-    const { source, winner, reason } = match.result ?? {};
+    if (match?.battle !== this.#battle.log) return undefined;
+    if (match.is_void || match.status === "off") return { text: "This match does not count." };
+    const { source = "battle", winner, reason } = match.result ?? {};
     const side = ["first", "second"].indexOf(winner);
-    const isSame = side === (outcome?.winner ?? -1) && (side >= 0 || source !== "corrected");
-    if (!source || source === "battle" || isSame) return "";
-    const instead =
-      side < 0
-        ? winner === "draw"
-          ? "a draw"
-          : "no winner"
-        : `${view.entrants[match[winner]].name} wins`;
-    return `Overturned: ${instead}${reason ? ` (${reason})` : ""}.`;
+    const isSame = side === (outcome?.winner ?? -1);
+    if (source === "battle" || (isSame && source !== "corrected")) return undefined;
+    const unwon = winner === "draw" ? "a draw" : "no winner";
+    const result = side < 0 ? unwon : `${view.entrants[match[winner]].name} wins`;
+    const text = `${isSame ? "Corrected" : "Overturned"}: ${result}${reason ? ` (${reason})` : ""}.`;
+    return { text, winner: side };
   }
 }

@@ -7,6 +7,8 @@ import { redraw } from "../ui/render.js";
 /** @import {LiveBattle} from "./live.js" */
 
 const PEEK_DELAY = 120;
+/** A step that is answered sooner than this needs no word. */
+const NOTICEABLE = 300;
 /** @type {Option} */
 const START = { label: "", command: {}, done: false };
 
@@ -26,6 +28,8 @@ export class Orders {
   words = "";
   error = "";
   isBusy = false;
+  /** The next choice is taking a while to come. */
+  isSlow = false;
   onChoice = () => {};
   #battle;
   /** @type {number | undefined} */
@@ -83,6 +87,10 @@ export class Orders {
     if (!prompt || this.isBusy) return;
     [this.isBusy, this.error] = [true, ""];
     redraw();
+    const waiting = setTimeout(() => {
+      this.isSlow = this.trail.length > 0;
+      redraw();
+    }, NOTICEABLE);
     try {
       // It stays busy after a command, until the record brings the next prompt.
       if (option.done) return await this.#battle.send(option.command, prompt.id);
@@ -94,6 +102,9 @@ export class Orders {
       if (!(error instanceof Refused)) throw error;
       if (this.prompt === prompt) [this.isBusy, this.error] = [false, error.message];
       else if (option.done) toast(`Your move was not accepted. ${error.message}`);
+    } finally {
+      clearTimeout(waiting);
+      this.isSlow = false;
       redraw();
     }
   }

@@ -234,11 +234,13 @@ class BattleScreen {
     const { time } = history.chapters[playhead.at].record;
     const isPresent = live && playhead.isAtEnd && !live.halted;
     const faces = new ClockFaces(view, isPresent ? () => live.now : time);
+    const isSending = !!(live?.isSending || this.orders?.isSlow);
+    const { winner } = live?.host.overturned ?? view.outcome ?? {};
     return html`
       <div class="pinned">
         ${this.alarm.draw((record) => playhead.seek(record), !!this.#playing)}
-        ${seatList(view, this.#seat, faces)}
-        ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt })}
+        ${seatList(view, this.#seat, faces, view.outcome && winner)}
+        ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt, isSending })}
         ${live && standingOffer(live)}${faces.limit()}
       </div>
       ${reminders(live)}`;

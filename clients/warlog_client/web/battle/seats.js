@@ -18,15 +18,16 @@ import { hostOf, termsList } from "./terms.js";
 /** On a phone, more seats than this are one row that scrolls. */
 const MOST_ABREAST = 4;
 
-/** @param {View} view @param {number | null} own @param {ClockFaces} faces */
-export const seatList = (view, own, faces) => html`
+/** @param {View} view @param {number | null} own @param {ClockFaces} faces
+ * @param {number | null} [winner] a side */
+export const seatList = (view, own, faces, winner) => html`
   <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}"
     tabindex=${view.seats.length > MOST_ABREAST ? 0 : nothing}>
     ${view.seats.map((seat, index) => {
       const owes = view.prompts.some((prompt) => prompt.seat === index);
       const turn = seat.role ? "▶" : "▶ to play";
       const duty = view.status === "open" && hostOf(view.terms) ? "not here" : turn;
-      const note = view.outcome?.winner === seat.side ? "★ won" : owes ? duty : "";
+      const note = winner === seat.side ? "★ won" : owes ? duty : "";
       const hasLeft = isOut(view, index);
       const name = seatName(view.seats, index);
       const place = name === SIDES[seat.side] ? "" : name;

@@ -37,7 +37,7 @@ function situation({ outcome, prompts, seats, holds, terms }, own) {
 
 /** @param {LiveBattle} live */
 function cutOff(live) {
-  const unsent = live.unsent.length ? "Not sent yet. " : "";
+  const unsent = live.unsent.length ? "Still sending. " : "";
   const runs = live.isOnTheClock ? "is still running" : "may be running";
   const clock = live.isTimed ? ` Your clock ${runs}, unless the server is down.` : "";
   return `${unsent}Reconnecting…${clock}`;
@@ -45,9 +45,9 @@ function cutOff(live) {
 
 /**
  * @param {{view: View, live: LiveBattle | undefined, playhead: Playhead, faces: ClockFaces,
- *   hasTurn: boolean}} scene
+ *   hasTurn: boolean, isSending: boolean}} scene
  */
-export function banner({ view, live, playhead, faces, hasTurn }) {
+export function banner({ view, live, playhead, faces, hasTurn, isSending }) {
   /** @param {string} kind @param {string} text @param {unknown} [extra] */
   const saying = (kind, text, extra) => html`
     <div class="banner ${kind}">
@@ -65,7 +65,7 @@ export function banner({ view, live, playhead, faces, hasTurn }) {
     return saying("cut-off", cutOff(live), toPresent);
   }
   if (isBehind) return saying("", `Record ${playhead.at}`, toPresent);
-  if (live?.isSending) return saying(hasTurn ? "owed" : "", "Sending…");
+  if (isSending) return saying(hasTurn ? "owed" : "", "Sending…");
   if (hasTurn && playhead.isAtEnd)
     return saying("owed", live?.isGameMaster ? "Your turn, for the neutral forces" : "Your turn");
   if (live && own !== null && view.holds?.includes("agreement")) {
@@ -73,7 +73,7 @@ export function banner({ view, live, playhead, faces, hasTurn }) {
     return saying("paused", situation(view, own), resume);
   }
   const overturned = view.outcome && live?.host.overturned;
-  if (overturned) return saying("over", `${overturned} At the table: ${view.outcome?.text}`);
+  if (overturned) return saying("over", `${overturned.text} At the table: ${view.outcome?.text}`);
   const kind = view.outcome ? "over" : view.holds?.length ? "paused" : "";
   return saying(kind, situation(view, own), faces.noShow());
 }

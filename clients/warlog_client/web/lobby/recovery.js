@@ -26,15 +26,15 @@ const linkHolding = (kind, label, link) => ({
 /** @param {Session} session @returns {Holding[]} */
 function holdings(session) {
   const own = session.welcome.guest
-    ? [linkHolding("name and seats", "Your name and seats", ownLink(session))]
+    ? [linkHolding("seats", "Your name and seats", ownLink(session))]
     : [];
   const links = /** @type {const} */ (["tournament", "campaign"]).flatMap((kind) =>
     allHeld(kind).flatMap(({ log, title }) =>
       /** @type {const} */ (["pass", "entrant"]).flatMap((pocket) => {
         const code = keptCode(pocket, log);
-        const label = `${pocket === "pass" ? "Running" : "Playing in"} ${title}`;
+        const label = `${title}: your ${pocket === "pass" ? "link as an official" : "personal link"}`;
         const link = `${session.address}/${kind}s/${log}#${code}`;
-        return code ? [linkHolding(`${kind} links`, label, link)] : [];
+        return code ? [linkHolding("links", label, link)] : [];
       }),
     ),
   );
@@ -53,7 +53,7 @@ function holdings(session) {
 const digest = ({ content }) => bytesToHex(sha256(utf8ToBytes(content))).slice(0, 16);
 
 /** @param {Session} session */
-export function showRecovery(session) {
+function showRecovery(session) {
   const all = holdings(session);
   openDialog("Your way back", (close) => {
     const done = () => {
@@ -62,7 +62,8 @@ export function showRecovery(session) {
       close();
     };
     return html`
-      <p>Keep these outside this browser, such as in a note to yourself. A link brings back what it
+      <p>A browser may clear a site's data, as Safari does after 7 days without a visit. Keep these
+        somewhere else, such as in a note to yourself. A link brings back what it
         names on any device, <b>for anyone who has it</b>. <b>Armies</b> loads a saved list.</p>
       ${all.map(({ draw }) => draw())}
       <div class="row end"><button class="primary" @click=${done}>I have kept them</button></div>`;
@@ -81,7 +82,7 @@ export function recoveryNotice(session) {
   if (kinds.size === 0) return nothing;
   return html`
     <aside class="recovery unprinted" aria-label="Your way back">
-      <p>Only this browser holds your ${[...kinds].join(", and your ")}. It may forget them, as Safari does after 7 days away.</p>
+      <p>This browser may forget your ${new Intl.ListFormat("en-GB").format(kinds)}.</p>
       <button class="small" @click=${() => showRecovery(session)}>Keep a way back</button>
     </aside>`;
 }

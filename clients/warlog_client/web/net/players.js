@@ -15,6 +15,10 @@ export function otherPlayers() {
 
 /** The next page to load is this player's, or with no id a newcomer's. Gives their store. */
 export function changePlayer(id = randomHex(4)) {
+  // An official needs no name, and must still be found again.
+  if (!player.recall("who") && player.names().some((name) => name.startsWith("pass."))) {
+    player.remember("who", { guest: null, name: "the official" });
+  }
   if (!server.remember("player", id)) {
     throw new Error("This browser cannot change its player: allow this site to store data.");
   }
