@@ -116,7 +116,7 @@ class AskHistory(Request, tag="history"):
     before: Count | None = None
     limit: Annotated[int, Meta(ge=1, le=500)] = 100
     round: Count | None = None
-    sheets: list[Count] = field(default_factory=list)
+    sheets: frozenset[Count] | None = None
 
 
 class Unfollow(Request, tag="unfollow"):

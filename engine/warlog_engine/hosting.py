@@ -71,7 +71,7 @@ class Host(Protocol):
     def battles_of(self, entrant: int) -> list[str]:
         """Those that the entrant may now have a seat in."""
 
-    def past(self, round: int | None, sheets: frozenset[int]) -> Mapping[int, object]:
+    def past(self, round: int | None, sheets: frozenset[int] | None) -> Mapping[int, object]:
         """The part of the view that only grows, in order: of one round, or of some sheets."""
 
 

@@ -27,6 +27,7 @@ async def test_a_tournaments_earlier_rounds_come_in_pages(server, dial):
             for match in matches:
                 await event.enter_result(match.number, "first", "On a real table")
             await event.until(lambda: event.view.next)
+        await event.until(lambda: all(match.hash for match in event.view.matches.values()))
     whole, paged = await both_views(dial, server, event.id)
     assert {match["round"] for match in paged.view["matches"].values()} == {3, 4}
     assert [list(page) for page in await pages(paged, event.id, round=1)] == [

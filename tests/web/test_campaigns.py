@@ -296,3 +296,28 @@ async def test_an_army_recruits_allies_and_wins_by_the_forms(person, site, organ
     await do(who, "Award the goal", To="Ada", **why)
     await expect(who.page.get_by_text("You have won.")).to_be_visible()
     await is_legible(who)
+
+
+async def test_history_is_fetched_in_pages_and_goes_on_live(organise, person, site):
+    campaign = await organise("penance")
+    for entrant, name in (("Ada", "Vesper"), ("Bram", "Matins")):
+        await enlist(campaign, entrant, name)
+
+    async def correct(number):
+        change = {"sheet": "Vesper", "field": "grit", "value": str(1 + number % 2)}
+        await campaign.do("correct", **change, reason=f"Change {number}.")
+
+    for number in range(110):
+        await correct(number)
+    who = await visit(await person(), site, campaign.link)
+    await who.page.get_by_role("tab", name="History").click()
+    changes = who.page.locator(".changes > li")
+    await expect(changes).to_have_count(100)
+    await correct(110)
+    await expect(changes.first).to_contain_text("Change 110.")
+    await who.page.get_by_label("Player").select_option(label="Bram")
+    await expect(changes).to_contain_text(["Matins"])
+    await who.page.get_by_label("Player").select_option(label="Every player")
+    await who.button("Show earlier").click()
+    await expect(changes).to_have_count(113)
+    await expect(who.button("Show earlier")).to_have_count(0)

@@ -238,9 +238,9 @@ class Campaign(Struct):
     def takes_sign_ups(self) -> bool:
         return self.won is None
 
-    def past(self, round: int | None, sheets: frozenset[int]) -> dict[int, Entry]:
+    def past(self, round: int | None, sheets: frozenset[int] | None) -> dict[int, Entry]:
         numbered = enumerate(self.history, 1)
-        return {number: one for number, one in numbered if not sheets or one.sheet in sheets}
+        return {number: one for number, one in numbered if sheets is None or one.sheet in sheets}
 
     def battles_of(self, entrant: int) -> list[str]:
         matches = (self.matches[number] for number in self.unsealed)

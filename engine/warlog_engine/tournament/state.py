@@ -90,7 +90,7 @@ class Tournament(Struct):
     def takes_sign_ups(self) -> bool:
         return self.summary.status == "open"
 
-    def past(self, round: int | None, sheets: frozenset[int]) -> dict[int, Match]:
+    def past(self, round: int | None, sheets: frozenset[int] | None) -> dict[int, Match]:
         return {number: one for number, one in self.matches.items() if round in (None, one.round)}
 
     def battles_of(self, entrant: int) -> list[str]:

@@ -137,7 +137,7 @@ class HostRoom(Room):
     async def history(self, request: messages.AskHistory) -> messages.History:
         async with self._lock:
             state: Host = (await self._latest()).state
-            found = state.past(request.round, frozenset(request.sheets))
+            found = state.past(request.round, request.sheets)
             numbers = [n for n in found if request.before is None or n < request.before]
             page = numbers[-request.limit :]
             entries = {str(number): to_builtins(found[number]) for number in page}

@@ -1,14 +1,12 @@
 // The changes to the sheets, newest first, each beside its cause.
 
 import { select } from "../ui/fields.js";
-import { redraw } from "../ui/render.js";
 import { capitalised } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { fullName } from "./facts.js";
 
+/** @import {LiveHost} from "../hosted/live.js" */
 /** @import {CampaignView, Entry} from "./types.js" */
-
-const PAGE = 100;
 
 /** @param {Entry} entry */
 const causeKey = ({ record, by, reason, battle, battle_record: at }) =>
@@ -39,46 +37,48 @@ function cause(view, { record, by, reason, battle, battle_record: at, is_by_hand
 }
 
 export class Chronicle {
-  #room = PAGE;
   /** @type {number | undefined} */
   #owner;
   /** @type {number | undefined} */
   #sheet;
 
-  /** @param {CampaignView} view @param {(entry: Entry) => boolean} isWanted @param {boolean} namesSheets */
-  #list(view, isWanted, namesSheets) {
-    const entries = Object.values(view.history).filter(isWanted);
-    if (!entries.length) return html`<p class="nothing-yet">Nothing has changed yet.</p>`;
+  /** @param {LiveHost<CampaignView>} live @param {number[] | undefined} sheets or all of them
+   * @param {boolean} namesSheets */
+  #list(live, sheets, namesSheets) {
+    const [{ view }, pages, wanted] = [live, live.history({ sheets }), new Set(sheets)];
+    const entries = Object.entries(view.history).flatMap(([number, entry]) =>
+      Number(number) >= pages.from && (!sheets || wanted.has(entry.sheet)) ? [entry] : [],
+    );
+    if (!entries.length) {
+      return html`<p class="nothing-yet">${pages.isLoading ? "Loading…" : "Nothing has changed yet."}</p>`;
+    }
     const line = (/** @type {Entry} */ { sheet, text }) => html`
       <p>${namesSheets ? html`<b><bdi>${fullName(view, view.sheets[sheet])}</bdi></b>` : nothing}
         <bdi>${text}</bdi></p>`;
-    const more = () => {
-      this.#room += PAGE;
-      redraw();
-    };
     return html`
       <ol class="acts changes">
-        ${byCause(entries.slice(-this.#room))
+        ${byCause(entries)
           .reverse()
           .map(
             (run) =>
               html`<li><p class="cause">${cause(view, run[0])}</p><div>${run.map(line)}</div></li>`,
           )}
       </ol>
-      ${entries.length > this.#room ? html`<p class="nothing-yet"><button @click=${more}>Show earlier</button></p>` : nothing}`;
+      ${pages.from ? html`<p class="nothing-yet"><button @click=${() => pages.fetchEarlier()}>Show earlier</button></p>` : nothing}`;
   }
 
-  /** @param {CampaignView} view @param {number} id */
-  ofSheet(view, id) {
-    return this.#list(view, ({ sheet }) => sheet === id, false);
+  /** @param {LiveHost<CampaignView>} live @param {number} id */
+  ofSheet(live, id) {
+    return this.#list(live, [id], false);
   }
 
-  /** @param {CampaignView} view */
-  draw(view) {
+  /** @param {LiveHost<CampaignView>} live */
+  draw(live) {
+    const { view } = live;
     const sheets = Object.values(view.sheets).filter(
       ({ owner }) => owner === (this.#owner ?? owner),
     );
-    const wanted = new Set(this.#sheet ? [this.#sheet] : sheets.map(({ id }) => id));
+    const owned = this.#owner ? sheets.map(({ id }) => id) : undefined;
     /** @type {[number | undefined, string][][]} */
     const [owners, ids] = [
       Object.values(view.entrants).map(({ number, name }) => [number, name]),
@@ -86,13 +86,13 @@ export class Chronicle {
     ];
     /** @param {number | undefined} owner @param {number} [sheet] */
     const narrow = (owner, sheet) => {
-      [this.#owner, this.#sheet, this.#room] = [owner, sheet, PAGE];
+      [this.#owner, this.#sheet] = [owner, sheet];
     };
     return html`
       <div class="filters narrowing">
         ${select("Player", [[undefined, "Every player"], ...owners], this.#owner, narrow)}
         ${select("Sheet", [[undefined, "Every sheet"], ...ids], this.#sheet, (id) => narrow(this.#owner, id))}
       </div>
-      ${this.#list(view, ({ sheet }) => wanted.has(sheet), true)}`;
+      ${this.#list(live, this.#sheet ? [this.#sheet] : owned, true)}`;
   }
 }

@@ -33,7 +33,7 @@ export async function showCampaign(session, log) {
     Sheets: () => allSheets(visitor),
     ...(places(live.view).length ? { Map: () => map(visitor) } : {}),
     Matches: () => allMatches(visitor),
-    History: () => chronicle.draw(live.view),
+    History: () => chronicle.draw(live),
     Players: () => allPlayers(visitor),
     Log: () => acts.draw(live),
   });

@@ -41,7 +41,7 @@ export function openSheet(visitor, id) {
       ${cellList(sheet.cells)}
       ${intents.length ? html`<div class="row wrap">${intents.map((one) => deedButton(visitor, one))}</div>` : nothing}
       <h3>History</h3>
-      ${chronicle.ofSheet(view, id)}`;
+      ${chronicle.ofSheet(live, id)}`;
   };
   openDialog(live.view.sheets[id].name, draw, "wide opened-sheet");
 }

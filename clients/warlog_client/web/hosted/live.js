@@ -1,8 +1,9 @@
-// A tournament or campaign, followed from the present. Earlier acts are fetched only if wanted.
+// A tournament or campaign, followed from the present. Earlier acts and history are fetched if wanted.
 import { patched } from "../net/patch.js";
 import { fromBase64, same } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
 import { concatBytes, decodeMsgpack, sha256 } from "../vendor/libraries.js";
+import { Pages } from "./pages.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json, LogRecord} from "../types.js" */
@@ -29,6 +30,8 @@ export class LiveHost {
 
   /** Where the frames have got to. It is behind while earlier ones are fetched. */
   #arriving = { view: this.view, number: -1, hash: new Uint8Array(), since: 0, acts: this.acts };
+  /** By what was asked for, since the last snapshot. @type {Map<string, Pages>} */
+  #pages = new Map();
 
   /** @param {Session} session @param {Kind} kind @param {string} log */
   constructor(session, kind, log) {
@@ -40,7 +43,7 @@ export class LiveHost {
 
   /** @param {number} [start] */
   async follow(start) {
-    await this.session.link.request({ type: "follow", log: this.log, start });
+    await this.session.link.request({ type: "follow", log: this.log, start, paged: true });
     this.halted = "";
     this.#publish();
   }
@@ -67,6 +70,24 @@ export class LiveHost {
     return this.acts.find((act) => act.number === number);
   }
 
+  /** Brings the latest of some history into the view. Call it whenever that is drawn.
+   * @param {Json} which fields of a `history` request */
+  history(which) {
+    const key = JSON.stringify(which);
+    const pages = this.#pages.get(key) ?? new Pages((before) => this.#fetch({ before, ...which }));
+    this.#pages.set(key, pages);
+    return pages;
+  }
+
+  /** @param {Json} which */
+  async #fetch(which) {
+    const page = await this.session.link.request({ type: "history", log: this.log, ...which });
+    const part = this.kind === "campaign" ? "history" : "matches";
+    this.#arriving.view = patched(this.#arriving.view, { [part]: page.entries });
+    this.#publish();
+    return page.before;
+  }
+
   /** @param {Json} push */
   #receive(push) {
     if (push.type === "snapshot") this.#restart(push);
@@ -79,6 +100,7 @@ export class LiveHost {
     this.commitment = dice.commitment;
     if (same(fromBase64(hash), this.#arriving.hash)) return;
     this.#arriving = { view, number, hash: fromBase64(hash), since: number, acts: [] };
+    this.#pages.clear();
   }
 
   /** @param {Json} frame */
