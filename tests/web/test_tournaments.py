@@ -321,3 +321,22 @@ async def test_a_finished_table_shows_a_new_result_and_leads_to_the_next(person,
     await page.goto(f"{site}/battles/{cup.view.matches['1'].battle}")
     await who.button("Go to your next table").click()
     await page.wait_for_url(f"**/{cup.view.matches['2'].battle}")
+
+
+async def test_an_early_round_and_its_overturned_result_are_fetched_when_shown(
+    person, site, organise
+):
+    cup = await organise([{"name": name} for name in "ABCDEF"], rounds=4)
+    for _ in range(4):
+        matches = await cup.pair()
+        await cup.begin()
+        for match in matches:
+            await cup.enter_result(match.number, "first", f"Round {match.round} on a table")
+        await cup.until(lambda: cup.view.next)
+    await cup.send("correct", match=1, winner="second", reason="Misheard")
+    who = await visit(await person(), site, cup.link)
+    await who.page.get_by_role("tab", name="Pairings").click()
+    await who.page.get_by_label("Round").select_option(label="Round 2")
+    await expect(row(who, "Round 2 on a table")).to_have_count(3)
+    await who.page.goto(f"{site}/battles/{cup.view.matches['1'].battle}")
+    await expect(who.page.get_by_text(re.compile("Overturned: . wins .Misheard"))).to_be_visible()

@@ -38,6 +38,8 @@ export class HostWatch {
     /** @type {Visitor<any>} */
     const visitor = new Visitor(live);
     await live.follow();
+    const { match = 0 } = this.#battle.history.latest.terms ?? {};
+    if (!live.view.matches[match]) live.history({ before: match + 1, limit: 1 });
     this.#visitor = visitor;
     await visitor.review();
     setTimeout(() => {

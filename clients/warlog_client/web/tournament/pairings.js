@@ -20,6 +20,8 @@ import { terms } from "./sitting-out.js";
 
 /** @import {Match, TournamentView, Visitor} from "./types.js" */
 
+const MOST_IN_A_PAGE = 500;
+
 export class Pairings {
   /** With none, it keeps to the latest. @type {number | undefined} */
   round;
@@ -32,6 +34,10 @@ export class Pairings {
     const latest = latestRound(view);
     if (!latest) return html`<p class="nothing-yet">No round has been paired yet.</p>`;
     const round = view.rounds[this.round ?? 0] ?? latest;
+    if (round.number < latest.number - 1) {
+      const pages = visitor.live.history({ round: round.number, limit: MOST_IN_A_PAGE });
+      if (Number.isFinite(pages.from)) pages.fetchEarlier();
+    }
     const all = matchesIn(view, round);
     const finished = all.filter(({ result }) => result).length;
     const isUnderWay = round.phase === "playing" && finished < all.length;
@@ -41,11 +47,14 @@ export class Pairings {
     );
     /** @type {[number, string][]} */
     const rounds = Object.values(view.rounds).map((one) => [one.number, roundName(one)]);
-    const progress = {
-      pairing: "Being paired…",
-      draft: "A draft: it may yet change",
-      playing: `${finished} of ${all.length} results are in`,
-    }[round.phase];
+    const progress =
+      all.length < round.tables.filter(Boolean).length
+        ? "Loading…"
+        : {
+            pairing: "Being paired…",
+            draft: "A draft: it may yet change",
+            playing: `${finished} of ${all.length} results are in`,
+          }[round.phase];
     const disputed = openCases(view).map(([, { match }]) => match);
     return html`
       <div class="filters">
