@@ -55,6 +55,7 @@ class Cluster:
             subprocess.run(self._command("secrets"), check=True)
             for name in self.ports:
                 self.start(name)
+            self.url_file.touch(mode=0o600)
             self.url_file.write_text(f"redis://:{self._password()}@{self._local('redis:6379')}/0")
         except BaseException:
             self.__exit__()

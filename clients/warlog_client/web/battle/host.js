@@ -39,7 +39,7 @@ export class HostWatch {
     const visitor = new Visitor(live);
     await live.follow();
     const { match = 0 } = this.#battle.history.latest.terms ?? {};
-    if (!live.view.matches[match]) live.history({ before: match + 1, limit: 1 });
+    if (kind === "tournament") live.history({ before: match + 1, limit: 1 });
     this.#visitor = visitor;
     await visitor.review();
     setTimeout(() => {
