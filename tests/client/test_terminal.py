@@ -311,6 +311,12 @@ async def test_a_referee_rules_in_the_chat_and_anyone_audits_a_roll(server, stac
             {"type": "rule", "verdict": "adjusted", "piece": "R1", "health": -2, "reason": "flat"},
         ),
         ("/resume lunch is over", {"type": "hold", "on": False, "reason": "lunch is over"}),
+        ("/hide r1: fog", {"type": "hide_unit", "unit": "R1", "reason": "fog"}),
+        ("/reveal R1 sun", {"type": "reveal_unit", "unit": "R1", "reason": "sun"}),
+        (
+            "/move r1 8, 12 fog",
+            {"type": "adjust_unit", "unit": "R1", "to": [8, 12], "reason": "fog"},
+        ),
         ("/bots random", {"type": "seat_bot", "bot": "random"}),
         ("Night falls", {"type": "narrate", "text": "Night falls"}),
     ],

@@ -58,6 +58,26 @@ async def act(who, name, reason, fields=(), taps=()):
     return who.page.locator(".story .by-referee", has_text=f"by Morgan: {reason}")
 
 
+@pytest.mark.parametrize("device", bulk([PHONE], soak=[{}, PHONE]))
+async def test_a_referee_hides_a_unit_moves_it_unseen_and_reveals_it(table, person, site, device):
+    morgan, battle = await table(**device)
+    await adopt(ada := await person(), site, battle)
+    unit = next(one for one in battle.view.pieces.values() if one.side == 1 and one.cell)
+    tokens = ada.page.locator(".board .token.side-1")
+    await expect(tokens.first).to_be_visible()
+    seen = await tokens.count()
+
+    await act(morgan, "Hide a unit", "Fog", taps=[unit.cell])
+    await expect(tokens).to_have_count(seen - 1)
+    told = await act(morgan, "Adjust a unit", "It creeps", taps=[unit.cell, (12, 0)])
+    await expect(told).to_contain_text("(12, 0)")
+    await expect(ada.page.locator(".story")).to_contain_text("It creeps")
+    await expect(ada.page.locator(".story")).not_to_contain_text("(12, 0)")
+    await act(morgan, "Reveal a unit", "Sun", taps=[(12, 0)])
+    await expect(ada.page.locator(".story")).to_contain_text("is revealed at (12, 0)")
+    await expect(tokens).to_have_count(seen)
+
+
 async def test_players_are_told_of_a_referee_before_they_sit(person, site):
     morgan, ada = await person(), await person()
     choices = {"I_play": "I am the referee", "Who_may_come": "Anyone may join or watch"}

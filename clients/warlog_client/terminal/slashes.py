@@ -11,7 +11,7 @@ AUDIT = "/audit "
 _FOR_PLAYERS = "/draw, /decline, /pause, /resume, /dispute roll N why, /bots"
 _FOR_REFEREES = (
     "/rule stands why, /rule adjusted R1 -1 why, /rule awarded red why, /pause why, /resume why, "
-    "/bots"
+    "/hide R1 why, /reveal R1 why, /move R1 8 12 why, /bots"
 )
 _PLAIN: dict[str, Json] = {
     "/draw": {"type": "offer", "what": "draw"},
@@ -60,6 +60,11 @@ def _players(text: str) -> Json | None:
 def _referees(text: str) -> Json | None:
     if found := _matching(f"/(pause|resume){_WHY}", text):
         return {"type": "hold", "on": found[1].lower() == "pause", "reason": found[2]}
+    if found := _matching(rf"/(?a:(hide|reveal)) +(\w+){_WHY}", text):
+        return {"type": f"{found[1].lower()}_unit", "unit": found[2].upper(), "reason": found[3]}
+    if found := _matching(rf"/move +(\w+) +\(?(\d{{1,3}})[ ,]+(\d{{1,3}})\)?{_WHY}", text):
+        move = {"unit": found[1].upper(), "to": [int(found[2]), int(found[3])], "reason": found[4]}
+        return {"type": "adjust_unit", **move}
     if found := _matching(f"/rule +stands{_WHY}", text):
         return {"type": "rule", "verdict": "stands", "reason": found[1]}
     if found := _matching(rf"/rule +adjusted +(\S+) +([-+]\d{{1,3}}){_WHY}", text):
