@@ -38,8 +38,6 @@ export class HostWatch {
     /** @type {Visitor<any>} */
     const visitor = new Visitor(live);
     await live.follow();
-    const { match = 0 } = this.#battle.history.latest.terms ?? {};
-    if (kind === "tournament") live.history({ before: match + 1, limit: 1 });
     this.#visitor = visitor;
     await visitor.review();
     setTimeout(() => {
@@ -80,8 +78,10 @@ export class HostWatch {
    * @returns {{text: string, winner?: number} | undefined} */
   get overturned() {
     const { terms, outcome } = this.#battle.history.latest;
-    const view = this.#visitor?.live.view;
-    const match = view?.matches[terms?.match ?? 0];
+    const [live, number] = [this.#visitor?.live, terms?.match ?? 0];
+    const view = live?.view;
+    const match = view?.matches[number];
+    if (!match) live?.history({ before: number + 1, limit: 1 });
     if (match?.battle !== this.#battle.log) return undefined;
     if (match.is_void || match.status === "off") return { text: "This match does not count." };
     const { source = "battle", winner, reason } = match.result ?? {};
