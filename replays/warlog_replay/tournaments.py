@@ -79,5 +79,7 @@ def _notes(state: Tournament) -> Iterator[str]:
             where = story.place(state.matches[case.match])
             yield f"Adjusted by a ruling, at {where}: {ruling.reason}"
     for entrant in state.entrants.values():
+        if entrant.status == "disqualified":
+            yield f"Disqualified, and so not ranked: {entrant.name}."
         if entrant.adjustment:
             yield f"Points adjusted by hand, by {entrant.adjustment:+g}: {entrant.name}."

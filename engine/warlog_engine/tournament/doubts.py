@@ -71,6 +71,6 @@ def check_commas(players: list[tuple[str, Row]], kept: tuple[int, ...]) -> None:
     """Where few commas have a space after them, `Smith, John` is hardly Smith of the club John."""
     spaced = [(name, row) for name, row in players if ", " in row.typed and row.line not in kept]
     for name, row in spaced if 2 * len(spaced) < len(players) else ():
-        if " " not in name and re.search(rf"(^|,){re.escape(name)}, \w", row.typed):
+        if " " not in name and re.search(rf"(^|,){re.escape(name)}, \w(?![^,]* ,)", row.typed):
             why = "may be a whole name or half of one. If it is half, put quotes round the whole"
             raise Doubt("line", f"{quoted(name)} {why}", row.line)

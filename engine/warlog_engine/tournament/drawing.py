@@ -54,14 +54,22 @@ def _swiss_field(state: Tournament) -> list[int]:
     return [n for n in state.ready if not state.entrants[n].sit_out(len(state.begun) + 1)]
 
 
+def plan(desk: Desk, rounds: int, *, is_by_hand: bool = False) -> None:
+    desk.emit(events.Planned(rounds, is_by_hand))
+    for entrant in list(desk.state.entrants.values()):
+        for leave in entrant.sit_outs:
+            if leave.round > rounds:
+                desk.emit(events.SitOutCancelled(entrant.number, leave.round))
+
+
 def draw(desk: Desk, by_hand: Sequence[Match] = ()) -> None:
     """Of the pairs that were made `by_hand`, a Swiss round keeps those that are still in it."""
     state, number = desk.state, len(desk.state.rounds) + 1
     format, count = next_format(state) or "knockout", len(state.ready)
     if number == 1 and format == "round_robin":
-        desk.emit(events.Planned(count + count % 2 - 1))
+        plan(desk, count + count % 2 - 1)
     elif number == 1 and format == "swiss" and not state.is_plan_by_hand:
-        desk.emit(events.Planned(state.settings.rounds or (count - 1).bit_length()))
+        plan(desk, state.settings.rounds or (count - 1).bit_length())
     if state.timer is not None:
         desk.emit(events.TimerSet())
     if format == "swiss":

@@ -12,7 +12,7 @@ _NAMED = 5
 
 
 def _obstacle(state: Tournament) -> No | None:
-    """Why the round cannot be closed."""
+    """Why the round cannot be closed, or the next begun."""
     latest = state.round
     if latest is not None and latest.phase == "playing":
         waiting = [str(one.table) for one in state.matches_of(latest) if one.result is None]
@@ -31,12 +31,10 @@ def _obstacle(state: Tournament) -> No | None:
 
 def next_step(state: Tournament) -> Step | None:
     latest = state.round
-    if state.is_closed:
+    if state.is_closed or _obstacle(state) is not None:
         return None
     if latest is not None and latest.phase != "playing":
         return "begin" if latest.phase == "draft" and not state.summary.is_paused else None
-    if _obstacle(state) is not None:
-        return None
     if drawing.can_draw(state):
         return "pair"
     return None if state.summary.status == "open" else "finish"
@@ -144,6 +142,8 @@ def begin(desk: Desk, _: commands.Begin) -> None:
         raise No("wrong_phase", "No round is paired and waiting to begin.")
     if desk.state.summary.is_paused:
         raise No("paused", "The tournament is paused: resume it first.")
+    if obstacle := _obstacle(desk.state):
+        raise obstacle
     _begin(desk)
 
 
@@ -162,7 +162,7 @@ def set_rounds(desk: Desk, command: commands.SetRounds) -> None:
         raise No("wrong_phase", "Only Swiss rounds, before any cut, can change in number.")
     if command.rounds < len(state.rounds):
         raise No("too_late", f"Round {len(state.rounds)} is already drawn.")
-    desk.emit(events.Planned(command.rounds, is_by_hand=True))
+    drawing.plan(desk, command.rounds, is_by_hand=True)
 
 
 def finish(desk: Desk, command: commands.Finish) -> None:

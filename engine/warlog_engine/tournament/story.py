@@ -71,7 +71,7 @@ def _entrant_line(state: Tournament, event: Event) -> str:
         case events.SitOutSet(number, leave):
             return f"Sitting out round {leave.round}, {leave.terms}: {state.name(number)}."
         case events.SitOutCancelled(number, round):
-            return f"Playing in round {round} after all: {state.name(number)}."
+            return f"Not sitting out round {round} after all: {state.name(number)}."
         case events.ListAccepted(number):
             return f"A legal list is in, for {state.name(number)}."
         case events.ListLocked(number, name):

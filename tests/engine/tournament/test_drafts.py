@@ -44,6 +44,7 @@ def test_so_does_anything_else_that_puts_fourth_out(type, fields):
 def test_and_a_ruling_and_a_return():
     event, matches = top_four()
     event.do("dispute", FLO, match=matches[ADA], roll=1)
+    assert (event.refusal("begin"), event.view.next) == ("dispute_open", None)
     event.do("rule", case=1, verdict="adjusted", points=1)
     assert paired(event) == [ADA, BO, CY, FLO]
     event.do("withdraw", ADA)

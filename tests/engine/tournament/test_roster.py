@@ -93,6 +93,7 @@ def test_the_same_two_people_however_they_are_saved(text):
         ("name;club\nSmith, John;Rooks", ["Smith, John"]),
         ("name,club\nAda, Rooks\nBo, Pawns", ["Ada", "Bo"]),
         ('name,club\n"Ace" Rimmer,Rooks\nBo "Bear" Berg,', ['"Ace" Rimmer', 'Bo "Bear" Berg']),
+        ("name,club,seed\nAda, Rooks ,1\nBo,,2\nCy,,3", ["Ada", "Bo", "Cy"]),
         ("first,last\nLang,Lang\nCher,", ["Lang Lang", "Cher"]),
         ("name,surname\nAda van Berg,van Berg\nBo,Berg", ["Ada van Berg", "Bo Berg"]),
         ("Name\nAda Lang\nBo Kurz\n\nCy Roth", ["Ada Lang", "Bo Kurz", "Cy Roth"]),

@@ -83,6 +83,15 @@ def test_what_is_refused():
     assert LocalEvent(4, format="knockout").refusal("sit_out", ADA) == "wrong_phase"
 
 
+def test_a_round_that_turns_out_to_be_in_the_cut_is_not_sat_out():
+    event = LocalEvent(4, cut=2)
+    for round in (2, 3):
+        event.do("sit_out", ADA, round=round)
+    assert [leave.round for leave in event.begin().view.entrants["1"].sit_outs] == [2]
+    event.do("rounds", rounds=1)
+    assert event.view.entrants["1"].sit_outs == ()
+
+
 def test_asking_during_the_draft_frees_the_player_who_had_the_bye():
     event = LocalEvent(5)
     event.do("pair")

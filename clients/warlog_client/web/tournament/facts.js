@@ -6,6 +6,7 @@ import { html } from "../vendor/libraries.js";
 /** @type {Record<number, string>} */
 const LAST_ROUNDS = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
 const NAMED_TABLES = 8;
+const RULING_FIRST = "A dispute needs a ruling first.";
 
 /** @type {Record<Entrant["status"], string>} */
 export const PRESENCE = {
@@ -77,14 +78,18 @@ export const winnerOf = ({ first, second, result }) =>
 export function obstacle(view) {
   const round = latestRound(view);
   if (round?.phase === "pairing") return "The pairings are being worked out.";
-  if (round?.phase === "draft") return "The tournament is paused. Resume it to begin the round.";
+  if (round?.phase === "draft") {
+    return view.is_paused
+      ? "The tournament is paused. Resume it to begin the round."
+      : RULING_FIRST;
+  }
   const waiting = matchesIn(view, round).filter((match) => !match.result);
   if (waiting.length > NAMED_TABLES) return `Waiting for ${waiting.length} results.`;
   if (waiting.length) {
     const tables = waiting.map(({ table }) => table).join(", ");
     return `Waiting for ${waiting.length > 1 ? "tables" : "table"} ${tables}.`;
   }
-  if (openCases(view).length) return "A dispute needs a ruling first.";
+  if (openCases(view).length) return RULING_FIRST;
   if (view.status === "open") return "To start, two entrants or more must be checked in.";
   return "The last battles are being closed.";
 }
