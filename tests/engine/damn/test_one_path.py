@@ -6,6 +6,7 @@ from collections import Counter
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.damn.scenarios.test_whole_scenarios import SCENARIOS, any_act
 from tests.engine.damn.test_full_battles import wanted
@@ -15,11 +16,11 @@ from tests.support.logs import LocalBattle, as_sent
 from tests.support.scripted import COMMANDS, RULES
 from warlog_engine.choices import random_bot
 from warlog_engine.damn import commands, events
-from warlog_engine.damn.rules import flow, groups, turns
+from warlog_engine.damn.rules import flow, groups, movement, turns
 from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.scenarios.events import TrapFound
 from warlog_engine.play import Play
-from warlog_engine.squares import Facing, within
+from warlog_engine.squares import Facing, squares, within
 from warlog_engine.view import NEUTRAL, REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
 
@@ -152,7 +153,7 @@ def test_a_group_order_does_what_some_single_orders_could(seed, record_property)
             continue
         ready = list(game.forces[seat].ready)
         kind = rng.choice(["advance", "attack", "attack", "hold"])
-        to = (rng.randrange(36), rng.randrange(24)) if kind == "advance" else None
+        to = rng.choice(squares(game.setup.map.bounds)) if kind == "advance" else None
         order = commands.Group(tuple(rng.sample(ready, min(4, len(ready)))), kind, to)
         together, singly = trial(game), trial(game)
         assert groups.order_group(together, seat, order) is None
@@ -163,6 +164,8 @@ def test_a_group_order_does_what_some_single_orders_could(seed, record_property)
             single, singly.battle.to_act = order_for(unit, turn), seat
             if kind != "hold" or game.setup.movement != "rolled":
                 assert turns.activate(singly, seat, commands.Activate(unit.id)) is None
+            if movement.mobility(singly.battle, unit).reach == 0:
+                single = replace(single, to=None)  # It was a scenario that marched it.
             if singly.battle.active and kind != "advance" and single.action == "wait":
                 assert is_crowded(singly.battle, unit) or not any(
                     plain_attacks(singly.battle, prompt, unit)

@@ -6,6 +6,7 @@ import random
 import msgspec
 import pytest
 
+from tests.engine.damn.scenarios.test_whole_scenarios import any_act
 from tests.support import bulk
 from tests.support.logs import LocalBattle, Shadow, assert_alike, check
 from tests.support.scripted import ScriptedTable
@@ -31,6 +32,7 @@ SHADOWS = {
         {"unit": "artillery"},
     ]
 }
+MEDDLING = ("hide_unit", "reveal_unit", "adjust_unit", "set_terrain", "call_check")
 
 
 def elsewhere(rng, state, viewer):
@@ -62,7 +64,8 @@ def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
         hidden_steps.extend(hidden[:1])
         record = msgspec.msgpack.decode(step.entry.public)
         assert "crept" not in [event["type"] for event in record.get("events", ())]
-        if record.get("command", {}).get("unit") in was_hidden:
+        command = record.get("command", {})
+        if command.get("unit") in was_hidden and ("to" in command or "by" not in command):
             pytest.fail(f"the command of a hidden unit is public: {record['command']}")
         was_hidden[:] = [unit.id for unit in hidden]
         for seat in (0, 1) if hidden else ():
@@ -76,13 +79,17 @@ def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
         "rounds": 4,
         "groups": seed % 2 > 0,
     }
-    battle, was_hidden = LocalBattle(seed, options=options, on_step=compare), []
+    battle = LocalBattle(seed, options=options, on_step=compare, terms={"referee": "GM"})
+    journal, was_hidden = battle.journal, []
     onlooker, chain = Journal.open(battle.entries[0]), Chain()
     chain.add(battle.entries[0])
     battle.start()
     for seat in (0, 1):
         battle.do(seat, {"type": "bring_list", "list": SHADOWS})
-    battle.play(("random", "sensible"))
+    acts = [act for act in journal.decider.query("acts", {})["acts"] if act["type"] in MEDDLING]
+    while journal.summary.outcome is None:
+        battle.play(("random", "sensible"), until=journal.number + 3)
+        battle.attempt(SERVER, any_act(rng, journal.view(REFEREE), acts))
     assert len(hidden_steps) > 10
 
 

@@ -153,23 +153,25 @@ def _check_shot(at: Moment, standing: Rect, weapon: Weapon, aim: Aim, reach: int
         if isinstance(rect, Refusal):
             return rect
         caught = harmable(other for other in moments.near(battle, rect, 0) if other is not unit)
-        foe = next((other for other in caught if other.side != unit.side), None)
-        if foe is None:
+        if all(other.side == unit.side for other in caught):
             return Refusal("bad_target", "An area must cover at least one enemy.")
         name, needs = "That area", sight_of(caught)
     else:
         target = check_enemy(at, aim, weapon.range)
         if isinstance(target, Refusal):
             return target
-        foe, rect, name, caught = target, battle.rect(target), target.name, [target]
+        rect, name, caught = battle.rect(target), target.name, [target]
         needs = sight_of(caught)
         if weapon.radius:
             about = moments.near(battle, rect, weapon.radius)
-            caught += exposed(at, (o for o in about if o is not unit and o is not foe))
+            caught += [other for other in about if other is not unit and other is not target]
     if refusal := check_range(at, standing, rect, reach, name) or check_sight(
         at, standing, rect, name, needs
     ):
         return refusal
+    caught = exposed(at, caught)
+    if (foe := next((other for other in caught if other.side != unit.side), None)) is None:
+        return Refusal("no_sight", f"Smoke hides every enemy in that area from {unit.name}.")
     at.foe, at.foe_rect = foe, battle.rect(foe)
     return Deed(at, aim, rect, caught)
 
