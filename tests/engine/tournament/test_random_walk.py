@@ -189,7 +189,7 @@ def play_out(event):
             event.do("resume")
         elif view.next is not None:
             event.do(view.next, reason="")
-        elif waiting:
+        elif waiting and not event.state.draft:
             event.do("result", match=waiting[0].number, winner=event.rng.choice(WINNERS))
         elif cases:
             event.do("rule", case=cases[0][0], verdict="stands")

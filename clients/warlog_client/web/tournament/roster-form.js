@@ -58,6 +58,8 @@ export function uploadRoster(visitor) {
     body: (trying) => {
       /** @type {Say} */
       const say = (changes) => trying(preview(asked.text, { ...asked.layout, ...changes }));
+      // The reply to the last choice may still be on its way.
+      const shown = seen && { ...seen, layout: { ...seen.layout, ...asked.layout } };
       return html`
         <p class="soft">A CSV file with a name column, and perhaps club, seed, mu and sigma; or just
           one name a line. Anyone who is already entered is passed over.</p>
@@ -66,7 +68,7 @@ export function uploadRoster(visitor) {
           <textarea rows="3" .value=${asked.text}
             @input=${(/** @type {Event} */ event) => trying(preview(typed(event), {}))}></textarea>
         </label>
-        ${seen ? [problem(seen.problem), lineFields(seen, say), columnFields(seen, say)] : nothing}
+        ${shown ? [problem(shown.problem), lineFields(shown, say), columnFields(shown, say)] : nothing}
         ${seen?.read ? people(seen.read) : nothing}${ifLate(visitor)}`;
     },
     yes: "Enter them",
