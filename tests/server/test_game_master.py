@@ -1,11 +1,13 @@
 """A battle's own referee, and shared sides, through a real server."""
 
 import asyncio
+from contextlib import AsyncExitStack
 
 import pytest
 
 from tests.support.logs import check
 from tests.support.processes import ROOT
+from tests.support.timed import duel
 from warlog_client import Refused, connect
 from warlog_engine import dice
 from warlog_engine.damn.bots import sensible_bot
@@ -217,3 +219,13 @@ async def test_a_battle_with_no_referee_takes_no_acts(server):
         with pytest.raises(Refused) as refusal:
             await battle.officiate("remove_unit", "I made it", by="Ada", unit="B1")
         assert refusal.value.code == "not_allowed"
+
+
+async def test_the_first_unit_that_a_referee_hides_is_hidden_from_the_enemy_alone(server):
+    async with AsyncExitStack() as stack:
+        judge = await stack.enter_async_context(connect(server.url, name="Judge"))
+        fight = await duel(stack, server.url, host=judge)
+        await fight.refereed.officiate("hide_unit", "Fog", unit="B1")
+        await fight.catch_up()
+        views = [one.view for one in (*fight.battles, fight.refereed)]
+        assert [view.pieces["B1"].cell is None for view in views] == [True, False, False]

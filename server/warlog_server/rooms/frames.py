@@ -112,10 +112,12 @@ class Followers:
         """Each distinct frame is built and encoded once."""
         if any(type(event) in (Reseated, RefereesReplaced) for event in step.public):
             self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
+        # The record that brings a log its first secret has no private parts.
+        has_secrets = step.entry.parts or journal.decider.has_secrets(journal.state)
         packets: dict[tuple[Audience | None, Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.
-            alike = not (step.entry.parts or audience.whole_views)
+            alike = not (has_secrets or audience.whole_views)
             data = packets.get((None if alike else audience, outbox.codec))
             if data is None:
                 message = frame(journal, step, audience, self._node.signer)

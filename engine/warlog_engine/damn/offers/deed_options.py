@@ -109,10 +109,10 @@ def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choic
             ],
         )
     else:
-        pairs = {id: offer.with_pair(enemy, order.others[0], id) for id in offer.helpers(enemy)}
+        pairs = [offer.with_pair(enemy, order.others[0], id) for id in offer.helpers(enemy)]
         question, options = (
             "and which other?",
-            [replace(whole(deed, order), piece=id) for id, deed in pairs.items() if deed],
+            [whole(deed, order) for deed in pairs if deed],
         )
     name = unit.kit.abilities[rule].name
     if not options:
