@@ -178,7 +178,13 @@ class Battle(Struct):
         script, scores = setup.script or NO_SCRIPT, [0] * (max(setup.sides) + 1)
         plot = Plot.of(script, setup.sides)
         battle = cls(setup, setup.map.rows, forces, plot, scores, abilities_of(script))
-        battle.has_plot_secrets = script.has_secrets
+        # A unit that is posted in hiding is on the table from the first record of play.
+        battle.has_plot_secrets = script.has_secrets or any(
+            "lurks" in Kit.of(line.profile, army.abilities).own
+            for army in filter(None, setup.armies)
+            for line in army.lines
+            if line.at
+        )
         return battle
 
     @property

@@ -87,50 +87,34 @@ def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choic
         return move
     rule = order.using or ""
     offer = joint_deeds.Offer(battle, unit, move.rect, bool(move.route.cost), rule)
-    enemy = battle.units[order.target] if order.target in battle.places.rects else None
-    if enemy is None:
-        question, options = (
-            "at which enemy?",
-            [
-                Option(other.name, plain(replace(order, target=other.id)), False, piece=other.id)
-                for other, _ in offer.first_on_each()
-                if any(_allowed(order, offer.on(other)))
-            ],
-        )
+    is_charge = isinstance(movement.check_move(battle, unit, order.to, order.facing, ""), Refusal)
+
+    def deeds_on(enemy: Unit) -> Iterator[Deed]:
+        return (deed for deed in offer.on(enemy) if not is_charge or _is_melee(deed))
+
+    def step(piece: Unit, partial: Turn) -> Option:
+        return Option(piece.name, plain(partial), done=False, piece=piece.id)
+
+    if order.target is None or order.target not in battle.places.rects:
+        question = "at which enemy?"
+        enemies = [enemy for enemy, _ in offer.first_on_each() if any(deeds_on(enemy))]
+        options = [step(enemy, replace(order, target=enemy.id)) for enemy in enemies]
     elif offer.is_volley:
         question = "which second target?"
-        options = [whole(deed, order) for deed in _allowed(order, offer.on(enemy))]
+        options = [whole(deed, order) for deed in deeds_on(battle.units[order.target])]
     elif not order.others:
-        question, options = (
-            "by which unit?",
-            [
-                Option(battle.units[id].name, plain(replace(order, others=(id,))), False, piece=id)
-                for id in offer.helpers(enemy)
-            ],
-        )
+        question, ids = "by which unit?", offer.helpers(battle.units[order.target])
+        options = [step(battle.units[id], replace(order, others=(id,))) for id in ids]
     else:
+        question, enemy = "and which other?", battle.units[order.target]
         pairs = [offer.with_pair(enemy, order.others[0], id) for id in offer.helpers(enemy)]
-        question, options = (
-            "and which other?",
-            [whole(deed, order) for deed in pairs if deed],
-        )
+        options = [whole(deed, order) for deed in pairs if deed]
     name = unit.kit.abilities[rule].name
     if not options:
         return Refusal("bad_aim", f"{unit.name} cannot use {name} that way.")
     return Choice(prompt.id, "list", f"{name}: {question}", options)
 
 
-def _allowed(order: Turn, deeds: Iterator[Deed]) -> Iterator[Deed]:
-    """Only a melee attack may follow a move that is too long for anything but a charge."""
-    is_charge: bool | None = None
-    for deed in deeds:
-        battle, unit = deed.at.battle, deed.at.unit
-        if is_charge is None:
-            usual = movement.check_move(battle, unit, order.to, order.facing, "")
-            is_charge = isinstance(usual, Refusal)
-        if not is_charge or _is_melee(deed):
-            yield deed
-
-
 def _is_melee(deed: Deed) -> bool:
+    """Only such an attack may follow a move that is too long for anything but a charge."""
     return turns.intent_of(deed.at.unit, _with_aim(deed, Turn(deed.at.unit.id))) == "charge"

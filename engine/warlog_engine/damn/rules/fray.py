@@ -35,7 +35,7 @@ class Happening(Struct, frozen=True):
 class Fray:
     __slots__ = (
         *("_reactor", "_unfold", "acting", "battle", "effort", "emit", "happenings"),
-        *("is_between_rounds", "is_overrun", "is_reacting", "is_unfolding", "play"),
+        *("is_between_rounds", "is_cut_short", "is_overrun", "is_reacting", "is_unfolding", "play"),
     )
 
     def __init__(
@@ -47,6 +47,8 @@ class Fray:
         self.is_reacting = self.is_unfolding = self.is_between_rounds = self.is_overrun = False
         self.acting = set[str]()
         """Units whose turns are under way, and too far gone for anything to count against them."""
+        self.is_cut_short = False
+        """Something hidden has stopped a move, so its order must not say where it was going."""
         self.happenings = deque[Happening]()
         self.effort = 0
 

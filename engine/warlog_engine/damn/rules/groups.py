@@ -81,6 +81,7 @@ def order_group(fray: Fray, seat: int, order: Group) -> Refusal | None:
         return units
     fray.play.is_secret = any(unit.hidden for unit in units)
     act(fray, [(unit, Order(order.order or "hold", order.to)) for unit in units])
+    fray.play.is_secret |= fray.is_cut_short
     return None
 
 

@@ -177,6 +177,7 @@ def take_turn(fray: Fray, seat: int, order: Turn) -> Refusal | None:
             stay_active(fray, unit)
             return None
         carry_out(fray, unit, plan)
+        fray.play.is_secret |= fray.is_cut_short
     _finish(fray, unit)
     return None
 

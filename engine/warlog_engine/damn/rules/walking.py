@@ -23,8 +23,7 @@ def walk(fray: Fray, unit: Unit, move: Move) -> tuple[bool, bool]:
         path, met, trap = _up_to_a_trap(fray, unit, path, met, move.flattens)
     to, facing, cost, wades = move.rect[:2], move.facing, move.route.cost, move.route.wades
     if met or trap:
-        # The order would say where it was making for.
-        fray.play.is_secret = True
+        fray.is_cut_short = True
         hiding.reveal(fray, met)
         to, facing = path[-1] if path else start[:2], unit.facing
         cost = paths.shortest(start[:2], to)

@@ -123,3 +123,12 @@ def test_a_bot_sends_the_unarmed_on_when_their_comrades_attack():
 
     order = decider.bots["sensible"](journal.view(0), ask, random.Random(0))
     assert order == {"type": "group", "units": ["R1", "R2", "R3", "R4"], "order": "advance"}
+
+
+def test_a_posted_lurker_starts_hidden_and_slips_away_from_a_wall_that_rises_at_once():
+    wall = 'on = "start"\nthen = { do = "terrain", at = "Old Mill", into = "wall" }'
+    text = left_has(with_rule(wall), '{ unit = "Special Forces", at = [4, 0] }')
+    text = changed(text, ('units = ["Leader"]', 'units = [{ unit = "Leader", at = [7, 3] }]'))
+    journal = LocalBattle(options={"scenario": text}).start().journal
+    assert journal.view(1).board.rows[0] == "....#..."
+    assert [journal.view(seat).pieces["R1"].cell for seat in (0, 1)] == [(3, 0), None]
