@@ -132,6 +132,7 @@ def custom(**changes):
         (faults({"unit": "sniper", "gear": ["rifle", "rifle"]}), "already has Rifle"),
         (faults({"unit": "sniper", "gear": ["light armour", "power armor"]}), "only one armor"),
         (faults({"unit": "sniper", "abilities": ["Thunderclap"]}), "no ability for sale"),
+        (faults({"unit": "armored-transport", "abilities": ["Rapid Fire"]}), "cannot use Rapid"),
         (faults({"unit": "beast", "domain": "air"}), "cannot be air"),
         (faults({"unit": "beast", "damage": 9}), "use `custom`"),
         (faults({"unit": "beast", "name": "\x1b[2J"}), "control character"),

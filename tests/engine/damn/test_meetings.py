@@ -270,3 +270,20 @@ def test_every_pair_is_offered_to_coordinate(count, pairs):
     for x in range(count):
         t.friend((7 + x, 12))
     assert len({frozenset(order["others"]) for order in orders_using(t, "coordinate")}) == pairs
+
+
+@pytest.mark.parametrize("end", [(35, 10), (40, 10), (40, 9), (37, 16)])
+def test_a_group_wastes_none_of_a_long_charge(end):
+    t = Stage("unstoppable-charge", groups=True).hero("heavy-cavalry")
+    t.foe((end[0] + 2, end[1] + 1)).place("R2", "gorm", (10, 20))
+    assert dice(group(t.quick("R2").do("R2"), "R1"), "attack") == [7]
+
+
+def test_an_area_spills_from_a_victim_that_has_an_enemy_near():
+    t = Stage().set("overkill").hero("artillery").foe(9, health=1).foe(10, health=3).foe(12)
+    assert t.do(at=(20, 10)).lost("B3") == 8 - 3
+
+
+def test_a_barricade_does_not_strengthen_a_building():
+    t = Stage("construction").hero("engineer").friend(**HOUSE).foe(5).use()
+    assert (t.armor("R1"), t.armor("R2")) == (3 + 2, 0)

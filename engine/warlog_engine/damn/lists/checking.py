@@ -193,6 +193,10 @@ def check(sheet: Sheet) -> Checked:
         if problem:
             top.fault(problem)
     in_theme = [Line(themed(line.profile, themes), line.count) for line in lines]
+    for (row, _), line in zip(placed, in_theme, strict=True):
+        if "rapid-fire" in line.profile.abilities and not _is_armed(line.profile):
+            problem = f"{line.profile.name} has no Damage, so it cannot use Rapid Fire."
+            faults.append(Fault(row.place, problem))
     score = lines and cohesion.base(in_theme, len(themes) + rolled) - cohesion.clashes(themes, [])
     if trait is not None and lines and (score or 0) < HIGH_COHESION:
         top.fault(f"A trait needs cohesion {HIGH_COHESION}, and this army has {score}.")
@@ -201,6 +205,11 @@ def check(sheet: Sheet) -> Checked:
     shown = book.factions[faction].name if faction else None
     places, ignored = [row.place for row, _ in placed], list(sheet.ignored)
     return Checked(name, size, shown, names, lines, places, score or 0, faults, ignored, army)
+
+
+def _is_armed(profile: Profile) -> bool:
+    weapons = (catalogue().abilities[rule].weapon for rule in profile.abilities)
+    return profile.damage > 0 or any(one and isinstance(one.dice, int) for one in weapons)
 
 
 def _meaning_of(cells: list[str], sheet: Sheet) -> str | None:

@@ -97,7 +97,10 @@ def gather(at: Moment, stats: frozenset[Stat]) -> Bonuses:
             _add_auras(found, battle.units[source_id], at, stats)
     if battle.zones:
         for zone in moments.zones_over(battle, at.rect):
-            if (zone.side == unit.side) == (zone.affects == "allies"):
+            is_friend = zone.side == unit.side
+            if is_friend and unit.profile.is_structure:
+                continue
+            if is_friend == (zone.affects == "allies"):
                 _add(found, zone.rule, zone.gives)
     return found
 

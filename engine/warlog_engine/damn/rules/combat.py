@@ -68,8 +68,10 @@ def _land(fray: Fray, at: Moment, blow: Blow, rule: str) -> int:
         else:
             hurt(fray, victim, amount, rule, at, twists, rolls)
         total += amount
-    if spills and "overkill" in fray.battle.setup.rules:
-        _spill(fray, at, *max(spills, key=lambda spill: spill[0]))
+    if "overkill" in fray.battle.setup.rules:
+        for spill in sorted(spills, key=lambda spill: -spill[0]):
+            if _spill(fray, at, *spill):
+                break
     return total
 
 
@@ -101,7 +103,8 @@ def _wound(
         )
 
 
-def _spill(fray: Fray, at: Moment, excess: int, slain: Unit, rect: Rect) -> None:
+def _spill(fray: Fray, at: Moment, excess: int, slain: Unit, rect: Rect) -> bool:
+    """False if nobody is near enough."""
     battle = fray.battle
     melee = at.weapon is not None and at.weapon.range == 0
     enemies = [
@@ -114,6 +117,7 @@ def _spill(fray: Fray, at: Moment, excess: int, slain: Unit, rect: Rect) -> None
     if enemies:
         nearest = min(enemies, key=lambda other: distance_squared(rect, battle.rect(other)))
         hurt(fray, nearest, excess, "overkill", at)
+    return bool(enemies)
 
 
 def is_immune(unit: Unit) -> bool:

@@ -30,10 +30,10 @@ def sees(rows: tuple[str, ...], one: Rect, other: Rect) -> bool:
 def is_screened(at: Moment, aim: Rect) -> bool:
     """Whether smoke stops a shot. It does not stop what reaches only adjacent squares."""
     is_shot = at.weapon is not None and at.weapon.range > 1
-    return is_shot and at.rect is not None and _is_smoked(at.battle.zones.values(), at.rect, aim)
+    return is_shot and at.rect is not None and is_smoked(at.battle.zones.values(), at.rect, aim)
 
 
-def _is_smoked(zones: Iterable[Zone], one: Rect, other: Rect) -> bool:
+def is_smoked(zones: Iterable[Zone], one: Rect, other: Rect) -> bool:
     """Whether the line between their middles touches smoke, at its ends or on the way."""
     clouds = [zone for zone in zones if zone.smoke]
     if not clouds:

@@ -123,7 +123,7 @@ def _approach(battle: Battle, unit: Unit, can: Mobility, goal: Rect, gap: int) -
     # For a goal that stays put, the way round obstacles is worked out once and kept.
     field = paths.steps_to(battle.rows, replace(can.gait, ease=0), goal) if gap == 0 else {}
 
-    def distance(cell: Cell, _cost: int = 0) -> int:
+    def distance(cell: Cell) -> int:
         return (field.get(cell, 0) << 16) + distance_squared((*cell, *size), goal)
 
     def is_fit(cell: Cell) -> bool:
@@ -137,7 +137,8 @@ def _approach(battle: Battle, unit: Unit, can: Mobility, goal: Rect, gap: int) -
         return next(tried) > _PLACES_TRIED or (within((*cell, *size), goal, gap) and is_fit(cell))
 
     search = movement.search(battle, unit, can.gait, can.reach)
-    found = search.run(here[:2], distance, is_done, prunes=False)
+    # Of equally near places the cheapest goes first, or it would zigzag its move away.
+    found = search.run(here[:2], lambda at, cost: (distance(at) << 16) + cost, is_done, False)
     found = movement.one_step(search, here[:2], can.reach) | found
     ranked = sorted(found, key=lambda cell: (distance(cell), found[cell].cost))
     return (*next(cell for cell in ranked if cell == here[:2] or is_fit(cell)), *size)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.damn.abilities import When
-from warlog_engine.damn.rules import aiming, attacks, hiding, moments, terrain
+from warlog_engine.damn.rules import aiming, attacks, hiding, moments, sight, terrain
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.scenarios import events, facts
@@ -119,13 +119,24 @@ def run(scope: Scope, steps: Sequence[Step]) -> None:
 
 
 def _may_attack(scope: Scope, step: Step) -> bool:
-    """An attack begins with its first die, so that a miss costs a shot too.
+    """An attack begins with its first die, so that a miss costs a shot too."""
+    is_first = not (scope.has_attacked or isinstance(step, If))
+    return is_first and _starts_attacks(scope.rule) and any(dealt_in([step]))
 
-    What follows from another attack, or from the unit's own death, is no new one.
-    """
-    rule = scope.rule
-    is_new = isinstance(rule, Rule) and rule.on not in ("attack", "slew", "slain")
-    return is_new and not (scope.has_attacked or isinstance(step, If)) and any(dealt_in([step]))
+
+def _starts_attacks(rule: Printed) -> bool:
+    """What follows from another attack, or from the unit's own death, is no new one."""
+    return isinstance(rule, Rule) and rule.on not in ("attack", "slew", "slain")
+
+
+def _is_screened(scope: Scope, step: OnUnits, rect: Rect | None) -> bool:
+    """Whether smoke keeps the step's attack from a place that is not adjacent."""
+    if not (isinstance(step, Harm) and step.dealt and scope.unit and _starts_attacks(scope.rule)):
+        return False
+    standing = whereabouts(scope.battle, scope.unit)
+    if standing is None or rect is None or within(standing, rect, 1):
+        return False
+    return sight.is_smoked(scope.battle.zones.values(), standing, rect)
 
 
 def _can_attack(rule: Printed, unit: Unit) -> bool:
@@ -172,7 +183,9 @@ def pick(scope: Scope, step: OnUnits, *, flushes: bool = False) -> list[Unit]:
     battle = scope.battle
     if step.units is None and step.within is None:
         unit = scope.unit if step.who == "unit" else scope.target
-        return [unit] if unit is not None and battle.is_present(unit) else []
+        is_there = unit is not None and battle.is_present(unit)
+        rect = battle.places.rects.get(unit.id) if unit else None
+        return [unit] if unit and is_there and not _is_screened(scope, step, rect) else []
     if not can_afford(scope.fray, len(battle.units) * (1 + len(step.units or ())) // 2):
         return []
     when, found = facts.bound(step.units or (), scope.side, scope.zone), []
@@ -181,7 +194,8 @@ def pick(scope: Scope, step: OnUnits, *, flushes: bool = False) -> list[Unit]:
         is_near = step.within is None or (
             rect is not None and any(within(rect, one, step.within) for one in scope.here)
         )
-        if is_near and moments.holds(when, Moment(battle, unit, rect)):
+        is_reached = is_near and not _is_screened(scope, step, rect)
+        if is_reached and moments.holds(when, Moment(battle, unit, rect)):
             found.append(unit)
     found = found[: step.most or None]
     hiding.reveal(scope.fray, found if flushes else ())

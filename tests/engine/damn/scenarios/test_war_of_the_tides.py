@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.war_stage import WarStage
+from warlog_engine.damn.events import Zone
 
 CALM = {"event": 1}
 WAVE = {"event": 1, "damage": 6, "armor": 1}
@@ -120,3 +121,15 @@ def test_a_coastal_gun_spends_a_shot_if_it_has_a_target(x, face, shots):
     coast.put(coast.one("assault-barge"), (x, 2))
     coast.end_round({"event": face, "damage": 1})
     assert gun.ammo == shots
+
+
+def test_a_coastal_gun_does_not_fire_into_smoke():
+    coast = WarStage("war-of-the-tides", opening=1, ammo=True)
+    gun, barge = coast.unit(coast.one("coastal-gun")), coast.one("assault-barge")
+    gun.ammo = 6
+    coast.put(barge, (5, 2))
+    coast.battle.zones["smoke"] = Zone(
+        "smoke-grenade", 0, (5, 2, 1, 1), 3, 0, "allies", {}, 0, True
+    )
+    coast.end_round({"event": 6, "damage": 6, "armor": 1})
+    assert (coast.lost(barge), gun.ammo) == (0, 6)
