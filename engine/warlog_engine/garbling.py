@@ -7,6 +7,8 @@ ADVICE = 'Save it as UTF-8, which a spreadsheet calls "CSV UTF-8"'
 _TRAIL = "[\x80-\x9f¡-ª¬-º¼-¿ƒ†‡\u02c6‰\u201a„™œŒŸ€\u02dc\u2039\u203a]"
 _SPOILT = re.compile(f"\ufffd|[ÂÃÄÅÎÏÐÑØÙ]{_TRAIL}|Ã[\u2013—“\u2018…š][a-z]|â€|[à-ï]{_TRAIL}{{2}}")
 """A character that was lost, or UTF-8 that was read as Western European text."""
+_REPLACED = re.compile(r"\?(?=[a-zß-öø-ÿ])(?![\w.-]*=)|\?\? \?\?")
+"""Letters that were saved as question marks, for want of a byte. A web address has an `=`."""
 
 _WESTERN = r"""
     [àáäåéíóôöúüßž]
@@ -33,7 +35,8 @@ def garbled(text: str, *, is_western: bool = False) -> tuple[int, str] | None:
     Nearly any bytes can be read as Windows-1252, so text that `is_western` only by that reading
     must also be spelt as Western European languages are.
     """
-    found = _SPOILT.search(text) or (is_western and _NOT_WESTERN.search(text))
+    found = _SPOILT.search(text) or _REPLACED.search(text)
+    found = found or (_NOT_WESTERN.search(text) if is_western else None)
     if not found:
         return None
     before, after = text[: found.start()], text[found.start() :]

@@ -48,3 +48,14 @@ def test_so_is_a_name_that_was_garbled_before_it_was_saved(name):
 def test_one_stray_byte_in_utf_8_does_not_garble_the_rest_unnoticed():
     with pytest.raises(Refused, match="line 1: 'ZoÃ«'"):
         decode("Zoë\n".encode() + b"Ren\xe9e", "It")
+
+
+@pytest.mark.parametrize("name", ["Łucja", "Wąsik", "Dvořák", "Иван Орлов"])
+def test_letters_that_a_spreadsheet_saved_as_question_marks_are_noticed(name):
+    with pytest.raises(Refused, match=r"line 2: .* garbled.* Save it as UTF-8"):
+        decode(f"name\n{name}\n".encode("cp1252", "replace"), "It")
+
+
+def test_a_question_or_a_web_address_is_not_garbled():
+    text = 'Paid?,Who? Me??,"???",https://club.test/open?list-id=7,¿Qué?\n'
+    assert decode(text.encode(), "It") == text

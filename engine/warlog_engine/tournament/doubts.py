@@ -2,8 +2,10 @@
 
 import re
 
+from warlog_engine import garbling
 from warlog_engine.text import MAX_NAME, quoted
 from warlog_engine.tournament import header
+from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.layout import Doubt
 from warlog_engine.tournament.sheet import BULLET, Row
 
@@ -65,6 +67,14 @@ def check_is_player(name: str, row: Row, above: list[tuple[str, Row]]) -> None:
         is_note = is_note or bool(_TITLE.search(name))
     if is_note:
         raise Doubt("line", f"{quoted(name)} may be a note or a player", row.line)
+
+
+def check_letters(person: Person, line: int) -> None:
+    """A spreadsheet saves Paweł as `Pawe?` in an encoding with no such letter."""
+    for text in (person.name, person.club * (person.club != "?")):
+        if "?" in text:
+            why = f"{quoted(text)} may have lost letters. If so, go back to the file that has them"
+            raise Doubt("line", f"{why}. {garbling.ADVICE}", line)
 
 
 def check_commas(players: list[tuple[str, Row]], kept: tuple[int, ...]) -> None:

@@ -209,6 +209,8 @@ def _people(top: Header, rows: list[Row], seen: Preview) -> Read:
         if row.line not in kept or not name:
             doubts.check_is_player(name, row, players)
         found.people.append(_person(name, fields, row.line))
+        if row.line not in kept:
+            doubts.check_letters(found.people[-1], row.line)
         players.append((name, row))
         if (earlier := lines.setdefault(same(name), row.line)) != row.line:
             raise bad(f"{quoted(name)} is also on line {earlier}; tell the two apart", row.line)

@@ -206,6 +206,15 @@ def test_a_reading_that_is_in_doubt_is_asked_about_and_can_be_settled(text, ques
     assert [person.name for person in read(text, Layout(**answer)).people] == PAIR
 
 
+@pytest.mark.parametrize(("name", "club"), [("Pawe? Kos", ""), ("??", ""), ("Ivan", "????")])
+def test_a_question_mark_that_may_stand_for_a_lost_letter_is_asked_about(name, club):
+    text = f"name,club\nAda,?\n{name},{club}"
+    seen = preview(text)
+    assert (seen.question, seen.line, seen.read) == ("line", 3, None)
+    assert "UTF-8" in seen.problem
+    assert read(text, Layout(keep_lines=(3,))).people[1] == Person(name, club)
+
+
 def test_once_the_columns_of_an_unknown_table_are_picked_it_asks_about_the_first_line():
     text = "Kto;Skąd\nAda;Łódź"
     assert preview(text).columns == ["Kto", "Skąd"]
