@@ -174,8 +174,14 @@ def claim_port(port):
 
 def read_env_file(path=ROOT / ".env"):
     """As Compose reads it for the nodes."""
-    lines = map(str.lstrip, path.read_text("utf-8-sig").splitlines()) if path.exists() else ()
-    return dict(line.split("=", 1) for line in lines if "=" in line and line[0] != "#")
+    settings, text = {}, path.read_text("utf-8-sig") if path.exists() else ""
+    for number, line in enumerate(map(str.lstrip, text.split("\n")), 1):
+        if found := re.fullmatch(r"([^\s#=]+)=(.*)", line):
+            settings[found[1]] = found[2]
+        elif line and line[0] != "#":
+            # It may be the password, so it is neither passed over nor shown.
+            raise RuntimeError(f"line {number} of {path} is not NAME=value")
+    return settings
 
 
 def main(port="8765", folder="warlog-cluster"):

@@ -51,6 +51,13 @@ def test_a_node_gets_the_password_as_it_was_typed_in_the_shell_or_in_a_file(tmp_
         assert subprocess.check_output(command, env=variables).decode() == PASSWORD + "\n"
 
 
+@pytest.mark.parametrize("start", ["export WARLOG_PASSWORD=", "WARLOG_PASSWORD = ", "NAME: ", "="])
+def test_a_line_that_compose_refuses_does_not_leave_the_cluster_open(tmp_path, start):
+    (file := tmp_path / ".env").write_text(f"# Our club\n\n{start}sesame\n")
+    with pytest.raises(RuntimeError, match=r"line 3 of .*env is not NAME=value$"):
+        read_env_file(file)
+
+
 async def test_the_image_keeps_its_data_and_checks_the_port_that_it_was_given(server):
     dockerfile = (ROOT / "Dockerfile").read_text()
     assert "\nVOLUME /data\n" in dockerfile
