@@ -155,6 +155,7 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
     await page.goto(f"{site}/armies")
     await who.button("Add Tank").click()
     await expect(notice).to_contain_text("may forget your army lists")
+    await expect(notice).to_be_in_viewport(ratio=1)
     await who.button("Keep a way back").click()
     assert "Tank" in (await who.download("Save My army", tmp_path)).read_text("utf-8")
 
@@ -163,6 +164,13 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
     await expect(page.get_by_label("Organiser's desk")).to_be_visible()
     await page.goto(links[0])
     await is_named(who, "Olive")
+
+
+async def test_a_friend_who_only_sees_the_battle_is_shown_a_way_back_on_a_phone(person, guest):
+    battle, who = await (await guest("Ada")).create("damn"), await person(**PHONE)
+    await who.accept(str(battle.invitations[0]), "Bram")
+    await who.choice()
+    await expect(who.button("Keep a way back")).to_be_in_viewport(ratio=1)
 
 
 async def test_an_organiser_is_asked_before_taking_a_seat_and_can_give_it_up(

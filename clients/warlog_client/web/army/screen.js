@@ -92,13 +92,12 @@ export async function showArmies(session) {
         <h1 class="unseen">Army builder</h1>
         <section class="panel catalogue" aria-label="Catalogue">${catalogue.draw()}</section>
         <section class="panel roster" aria-label="Your list">
-          ${toolbar()}${budget(draft)}
+          ${recoveryNotice(session)}${toolbar()}${budget(draft)}
           <div class="lines stack">
             ${problem(draft.error)}
             ${draft.unread.map((text) => problem(`Left out of the file: ${text}`))}
             ${roster(draft, book)}
           </div>
-          ${recoveryNotice(session)}
         </section>
       </main>`,
   );
