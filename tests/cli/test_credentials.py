@@ -93,6 +93,15 @@ async def test_each_data_folder_at_an_address_keeps_its_own_guests(tmp_path, tol
             assert await guest(server) == same
 
 
+async def test_an_onlooker_who_gave_a_password_has_pinned_the_key_too(tmp_path, told):
+    async with running(Settings(port=0, data=tmp_path / "a", password="sesame")) as first:
+        port, listing = first.port, ("list", "--server", first.url, "--password", "sesame")
+        assert (await run(*listing)).returncode == 0
+    async with running(Settings(port=port, data=tmp_path / "b", password="other")):
+        assert "warlog trust" in (await run(*listing)).stderr
+    assert told == ["sesame"]
+
+
 async def test_a_server_that_only_names_the_pinned_key_is_told_nothing(server, told):
     pinned = "ab" * 32
     async with relay(server.url, down=lambda message: message | {"key": pinned}) as url:

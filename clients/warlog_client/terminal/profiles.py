@@ -60,8 +60,9 @@ async def connect_as(
                 if refusal.code != "bad_token":
                     raise
                 raise Tampered(f"{refusal} To start afresh, delete {token_file}.") from refusal
-            if client.token:
+            if client.token or password:
                 _keep(key_file, client.server.key)
+            if client.token:
                 _keep(token_file, client.token)
             return client
 
