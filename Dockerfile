@@ -3,8 +3,10 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY engine engine
 COPY replays replays
+COPY protocol protocol
 COPY clients clients
 COPY server server
+COPY tools tools
 RUN python -m venv /opt/warlog \
     && /opt/warlog/bin/pip install --no-cache-dir --constraint constraints.txt .
 

@@ -7,10 +7,10 @@ from time import process_time
 
 from benchmarks.measures import medians, ratio
 from benchmarks.skirmish import ROOT, on_core
+from warlog_lab.simulation import games
 from warlog_replay import logfile, rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.verify import revealed_secret
-from warlog_server.laboratory import games
 
 BATTLES, PEERS_BATTLES = 12, 150
 LISTS = {"damn": ("line-company", "outriders"), "penance": ("church", "elves")}

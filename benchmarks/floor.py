@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from warlog_engine.view import Summary
 from warlog_replay.records import GENESIS, Entry
-from warlog_server.store.contract import Filed, LogInfo
+from warlog_server.store.contract import LogInfo, StoredListing
 from warlog_server.store.sqlite import SqliteStore
 
 
@@ -29,7 +29,7 @@ async def main(folder):
         if room not in rooms:
             rooms[room], lengths[room] = [], 0
             summary = Summary("", "", "running", ())
-            await store.create(Filed(info, summary), [Entry(0, GENESIS, b"")], None)
+            await store.create(StoredListing(info, summary), [Entry(0, GENESIS, b"")], None)
         rooms[room].append(socket)
         await socket.send(b"in")
         with suppress(ConnectionClosed):

@@ -6,7 +6,7 @@ from time import process_time
 
 from benchmarks.drivers import pack
 from benchmarks.measures import medians, ratio
-from warlog_engine.squares import distance_squared
+from warlog_engine.grids.squares import distance_squared
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
 

@@ -3,11 +3,12 @@
 from warlog_client.battle import Battle
 from warlog_client.campaign import Campaign
 from warlog_client.client import Client, connect
-from warlog_client.errors import Disconnected, Refused, Tampered, WarlogError
+from warlog_client.errors import Disconnected, Tampered
 from warlog_client.followed import Update
-from warlog_client.invitations import Invitation
 from warlog_client.tournament import Tournament
 from warlog_engine.terms import TimeControl
+from warlog_engine.vocabulary import Refused, WarlogError
+from warlog_protocol.links import Invitation
 
 __all__ = [
     "Battle",

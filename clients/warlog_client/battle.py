@@ -4,17 +4,16 @@ import random
 from pathlib import Path
 from typing import Literal
 
-from warlog_client import messages
-from warlog_client.errors import Refused
 from warlog_client.files import read_text
 from warlog_client.followed import Followed
-from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.thinking import think
 from warlog_engine.choices import Bot, Choice, Rng
 from warlog_engine.terms import Verdict
 from warlog_engine.view import Outcome, Owed, View
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refused
+from warlog_protocol import messages
+from warlog_protocol.links import Invitation
 
 
 class Battle(Followed[View]):

@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from warlog_client.errors import Refused
 from warlog_client.files import read_text
 from warlog_client.lookup import entrant
 from warlog_engine.campaign.view import CampaignView, Card, Deed
 from warlog_engine.forms import Blank
-from warlog_engine.names import Index, key, same
-from warlog_engine.text import quoted
-from warlog_engine.vocabulary import Json
+from warlog_engine.text.names import Index, key, same
+from warlog_engine.text.strings import quoted
+from warlog_engine.vocabulary import Json, Refused
 
 _FOR_ALL = (Blank("reason", "Reason", "text"), Blank("entrant", "For", "entrant"))
 

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from warlog_client import blanks, lookup, messages
+from warlog_client import blanks, lookup
 from warlog_client.battle import Battle
-from warlog_client.errors import Refused
 from warlog_client.hosted import Hosted
 from warlog_client.link import Link
 from warlog_engine.campaign.view import CampaignView, Card, Entry, Match
 from warlog_engine.terms import Dispute, Verdict
+from warlog_engine.vocabulary import Refused
+from warlog_protocol import messages
 
 if TYPE_CHECKING:
     from warlog_client.client import Client

@@ -6,19 +6,19 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Literal, TypeVar
 
-from warlog_client import messages
 from warlog_client.battle import Battle
 from warlog_client.campaign import Campaign
-from warlog_client.codec import JSON, MSGPACK
-from warlog_client.errors import Disconnected, Refused, WarlogError
+from warlog_client.errors import Disconnected
 from warlog_client.feed import LobbyFeed
-from warlog_client.invitations import Invitation
 from warlog_client.link import Link
 from warlog_client.tournament import Tournament
-from warlog_engine.names import Index
 from warlog_engine.terms import TimeControl
+from warlog_engine.text.names import Index
 from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refused, WarlogError
+from warlog_protocol import messages
+from warlog_protocol.codec import JSON, MSGPACK
+from warlog_protocol.links import Invitation
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
 

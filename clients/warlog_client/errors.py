@@ -1,16 +1,6 @@
-"""What the SDK raises."""
+"""What the SDK raises, besides `Refused`."""
 
-
-class WarlogError(Exception):
-    pass
-
-
-class Refused(WarlogError):
-    """The server said no, and nothing changed."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+from warlog_engine.vocabulary import WarlogError
 
 
 class Disconnected(WarlogError):

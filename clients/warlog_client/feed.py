@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
-from warlog_client import messages
-from warlog_client.errors import WarlogError
 from warlog_client.link import Link
+from warlog_engine.vocabulary import WarlogError
+from warlog_protocol import messages
 
 _PAGE = 500
 
@@ -23,7 +23,7 @@ class LobbyFeed:
         self._link = link
         self._inboxes: list[_Inbox] = []
         self._position: int | None = None
-        self._errands: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     async def listings(self) -> AsyncGenerator[messages.Listing, None]:
         self._inboxes.append(inbox := _Inbox())
@@ -91,5 +91,5 @@ class LobbyFeed:
                 self.fail(error)
 
         task = asyncio.create_task(subscribe())
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

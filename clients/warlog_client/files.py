@@ -3,9 +3,9 @@
 import logging
 from pathlib import Path
 
-from warlog_client.errors import Refused
-from warlog_engine import garbling
-from warlog_engine.text import quoted
+from warlog_engine.text import garbling
+from warlog_engine.text.strings import quoted
+from warlog_engine.vocabulary import Refused
 
 MAX_BYTES = 200_000
 

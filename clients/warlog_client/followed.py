@@ -9,14 +9,14 @@ from typing import Generic, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from warlog_client import messages
-from warlog_client.errors import Refused, Tampered, WarlogError
-from warlog_client.invitations import Invitation
+from warlog_client.checker import Checker
+from warlog_client.errors import Tampered
 from warlog_client.link import Link
-from warlog_client.witness import Witness
-from warlog_engine.contract import AnyView
+from warlog_engine.registry import AnyView
 from warlog_engine.view import REFEREE, Outcome, apply_patch
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refused, WarlogError
+from warlog_protocol import messages
+from warlog_protocol.links import Invitation
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
 
@@ -36,7 +36,7 @@ class Update(Struct, frozen=True):
 
 
 class Followed(Generic[V]):
-    _witness: Witness
+    _checker: Checker
 
     def __init__(self, link: Link, shared: Invitation, code: str | None, shape: type[V]) -> None:
         self.id = shared.log
@@ -50,7 +50,7 @@ class Followed(Generic[V]):
         self._following: messages.Following | None = None
         self._failure: WarlogError | None = None
         self._changed = asyncio.Event()
-        self._errands: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     @property
     def view(self) -> V:
@@ -64,15 +64,15 @@ class Followed(Generic[V]):
     @property
     def number(self) -> int:
         """The latest record."""
-        return self._witness.head.number
+        return self._checker.head.number
 
     @property
     def rolls_checked(self) -> int:
-        return self._witness.rolls_checked
+        return self._checker.rolls_checked
 
     @property
     def last_receipt(self) -> Receipt | None:
-        return self._witness.receipt
+        return self._checker.receipt
 
     async def until(self, condition: Callable[[], T | None]) -> T:
         """Wait for a condition to give something true, trying it again after each record."""
@@ -120,7 +120,7 @@ class Followed(Generic[V]):
         receipt = (await self._link.request(request, messages.Signed)).receipt
         await self.reach(receipt.number)
         try:
-            self._witness.add_receipt(receipt)
+            self._checker.add_receipt(receipt)
         except BadRecord as error:
             raise self._reject(error) from error
         return receipt
@@ -141,7 +141,7 @@ class Followed(Generic[V]):
     async def _follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
             if self._plain:
-                head, seat = self._witness.head, self._plain.get("seat")
+                head, seat = self._checker.head, self._plain.get("seat")
                 viewer = _VIEWERS.get(seat, seat)
                 return messages.Follow(self.id, head, invitation=self._code, viewer=viewer)
             return messages.Follow(self.id, start=start, invitation=self._code)
@@ -152,13 +152,13 @@ class Followed(Generic[V]):
 
     async def _give_entropy(self, seat: int, entropy: bytes, prompt: str = "") -> None:
         number = await self._submit({"type": "entropy", "value": entropy.hex()}, prompt)
-        if self._witness.entropy_of(seat) != entropy.hex():
+        if self._checker.entropy_of(seat) != entropy.hex():
             swapped = BadRecord(number, "the entropy logged for this seat is not what it sent")
             raise self._reject(swapped)
 
     def _resume(self) -> None:
         if self._following and self._failure is None and self.view.outcome is None:
-            self._run_errand(self._follow_again())
+            self._in_background(self._follow_again())
 
     async def _follow_again(self) -> None:
         try:
@@ -181,9 +181,9 @@ class Followed(Generic[V]):
                 if not isinstance(push.view, self._shape):
                     self._fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
                 elif not self._plain:
-                    self._witness = Witness(push, self._link.welcome.key)
+                    self._checker = Checker(push, self._link.welcome.key)
                     self._plain = msgspec.to_builtins(push.view)
-            elif self._plain and not self._witness.has(push):
+            elif self._plain and not self._checker.has(push):
                 self._add(push)
         except BadRecord as error:
             self._reject(error)
@@ -191,14 +191,14 @@ class Followed(Generic[V]):
         self._announce()
 
     def _add(self, frame: messages.Frame) -> None:
-        self._witness.add(frame)
+        self._checker.add(frame)
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
         self.history.append(Update(frame.number, frame.lines, frame.record))
         seated = self._plain.get("seat") is not None
         if self._following and seated and frame.number % RECEIPT_EVERY == 0:
-            self._run_errand(self.receipt())
+            self._in_background(self.receipt())
 
     def _reject(self, error: BadRecord) -> Tampered:
         tampered = Tampered(f"{self.link.kind.capitalize()} {self.id} fails its check at {error}.")
@@ -213,13 +213,13 @@ class Followed(Generic[V]):
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def _run_errand(self, errand: Coroutine[object, object, object]) -> None:
+    def _in_background(self, work: Coroutine[object, object, object]) -> None:
         async def run() -> None:
             try:
-                await errand
+                await work
             except WarlogError as error:
                 self._fail(error)
 
         task = asyncio.create_task(run())
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from warlog_client import messages
 from warlog_client.battle import Battle
-from warlog_client.errors import Refused
 from warlog_client.followed import Followed, V
-from warlog_client.invitations import Invitation
 from warlog_client.link import Link
-from warlog_engine.hosting import ORGANISER
+from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.vocabulary import Refused
+from warlog_protocol import messages
+from warlog_protocol.links import Invitation
 
 if TYPE_CHECKING:
     from warlog_client.client import Client

@@ -22,10 +22,11 @@ from websockets.exceptions import (
     WebSocketException,
 )
 
-from warlog_client import messages
-from warlog_client.codec import UNDECODABLE, Codec
-from warlog_client.errors import Disconnected, Refused, Tampered, WarlogError, WrongKey
-from warlog_client.sockets import abort
+from warlog_client.errors import Disconnected, Tampered, WrongKey
+from warlog_engine.vocabulary import Refused, WarlogError
+from warlog_protocol import messages
+from warlog_protocol.codec import UNDECODABLE, Codec
+from warlog_protocol.sockets import abort
 from warlog_replay.receipts import proves_identity
 
 R = TypeVar("R", bound=messages.Reply)
@@ -119,7 +120,7 @@ class Link:
             reply = await self._start(build)
             if isinstance(reply, expected):
                 return reply
-            if not isinstance(reply, messages.Denied):
+            if not isinstance(reply, messages.RefusedReply):
                 raise Tampered(f"The server gave the wrong kind of answer: {type(reply).__name__}.")
             if reply.code == "newer_rules" and self._socket and moves < _OTHER_NODES:
                 moves += 1
@@ -164,7 +165,7 @@ class Link:
     async def _exchange(self, socket: ClientConnection, request: messages.Request) -> object:
         await socket.send(self._codec.encode(request), text=self._codec.text)
         reply = self._read(await socket.recv(decode=False))
-        if isinstance(reply, messages.Denied) and reply.code in messages.TRY_AGAIN:
+        if isinstance(reply, messages.RefusedReply) and reply.code in messages.TRY_AGAIN:
             raise _Busy(reply.message)
         return reply
 
@@ -182,10 +183,10 @@ class Link:
     async def _greet(self, socket: ClientConnection) -> None:
         hello = replace(self._hello, token=self.token)
         reply = await self._exchange(socket, replace(hello, password=None))
-        is_asked = isinstance(reply, messages.Denied) and reply.code == "password_required"
+        is_asked = isinstance(reply, messages.RefusedReply) and reply.code == "password_required"
         if is_asked and hello.password is not None:
             reply = await self._exchange(socket, hello)
-        if isinstance(reply, messages.Denied):
+        if isinstance(reply, messages.RefusedReply):
             raise Refused(reply.code, reply.message)
         if not isinstance(reply, messages.Welcome):
             raise Tampered("The server did not answer the greeting.")
@@ -262,10 +263,12 @@ class Link:
         try:
             data = self._codec.encode(request)
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
-            self._answer(ref, messages.Denied("malformed", f"That cannot be sent: {error}."))
+            self._answer(ref, messages.RefusedReply("malformed", f"That cannot be sent: {error}."))
             return None
         if len(data) > (limit := self.welcome.max_message_bytes):
-            self._answer(ref, messages.Denied("too_large", f"A message may be {limit} bytes."))
+            self._answer(
+                ref, messages.RefusedReply("too_large", f"A message may be {limit} bytes.")
+            )
             return None
         return data
 

@@ -2,11 +2,11 @@
 
 from typing import get_args
 
-from warlog_client.errors import Refused
 from warlog_engine.campaign.view import CampaignView
-from warlog_engine.names import Index, same
-from warlog_engine.text import folded
+from warlog_engine.text.names import Index, same
+from warlog_engine.text.strings import folded
 from warlog_engine.tournament.view import Case, Match, Round, TournamentView, Winner
+from warlog_engine.vocabulary import Refused
 
 
 def entrant(view: TournamentView | CampaignView, typed: object) -> int:

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from warlog_client import lookup, messages
+from warlog_client import lookup
 from warlog_client.battle import Battle
-from warlog_client.errors import Refused
 from warlog_client.files import read_text
 from warlog_client.hosted import Hosted
 from warlog_client.link import Link
@@ -13,6 +12,8 @@ from warlog_engine.terms import Verdict
 from warlog_engine.tournament.evolve import SIDES
 from warlog_engine.tournament.view import OUT, Match, TournamentView, Winner
 from warlog_engine.view import Outcome
+from warlog_engine.vocabulary import Refused
+from warlog_protocol import messages
 
 if TYPE_CHECKING:
     from warlog_client.client import Client

@@ -6,7 +6,7 @@ from typing import Any
 from warlog_engine.choices import Bot
 from warlog_engine.contract import Explanation
 from warlog_engine.play import Play
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Command, Event, Json, Refusal, Rolled
 
 

@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct, to_builtins
 
-from warlog_engine.odds import at_least, ratio
+from warlog_engine.chance.odds import at_least, ratio
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 

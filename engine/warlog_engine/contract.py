@@ -1,4 +1,4 @@
-"""The two interfaces: a decider runs a log, and a ruleset is a game at the table."""
+"""What a ruleset, which is one game's rules, must do, and what more it may offer."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -6,16 +6,12 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
-from warlog_engine.campaign.view import CampaignView
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.forms import Act
 from warlog_engine.play import Play
-from warlog_engine.tournament.view import TournamentView
-from warlog_engine.view import Presentation, Scene, Summary, View, Viewer
-from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled, Vocabulary
-from warlog_engine.wants import Want
+from warlog_engine.view import Presentation, Scene, Viewer
+from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled
 
-AnyView = View | TournamentView | CampaignView
 State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
 
@@ -31,13 +27,6 @@ class Prompt(Struct, frozen=True):
     piece: str | None = None
     is_reaction: bool = False
     """It interrupts play, so under any clock its default answer comes in the end."""
-
-
-class Alarm(Struct, frozen=True):
-    """What the server must log at a time, unless another record comes first."""
-
-    at: int
-    command: Command
 
 
 class Listed(Data, frozen=True):
@@ -106,37 +95,6 @@ class Rules(Protocol[State_contra]):
 
     def explain(self, state: State_contra, events: Sequence[Event], roll: Rolled) -> Explanation:
         """Explain one roll among a record's events, given the state after that record."""
-
-
-class Decider(Rules[State], Protocol[State]):
-    commands: Vocabulary[Command]
-    events: Vocabulary[Event]
-
-    @property
-    def revisions(self) -> dict[str, int]:
-        """Each rises whenever the outcome of a command could change."""
-
-    def prepare(self, request: Json) -> Json | Refusal:
-        """Turn a request into a setup that needs no catalogue."""
-
-    def open(self, setup: Json) -> State | Refusal: ...
-
-    def admit(self, state: State, seat: int, command: Command) -> Command | Refusal:
-        """As `Admitting.admit`."""
-
-    def summary(self, state: State) -> Summary:
-        """Who is in the log, and its outcome if it has one."""
-
-    def alarm(self, state: State) -> Alarm | None:
-        """The next one. While there is one, the decider also takes `Resumed`."""
-
-    def wants(self, state: State, head: bytes) -> Sequence[Want]:
-        """What is owed to other logs, in order, whether or not it has been done already."""
-
-    def view(self, state: State, viewer: Viewer) -> AnyView: ...
-
-    def present(self, state: State, events: Sequence[Event], viewer: Viewer) -> Presentation:
-        """Present the events of one record that a viewer may see, given the state after it."""
 
 
 class Ruleset(Rules[State], Protocol[State]):
@@ -248,5 +206,4 @@ class Measurable(Protocol):
         """The rounds that a finished battle took, and how each piece did, from all its events."""
 
 
-AnyDecider = Decider[Any]
 AnyRuleset = Ruleset[Any]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Json, Refusal
 
 Queries = Mapping[str, Callable[[Json], Json | Refusal]]

@@ -5,13 +5,19 @@ from importlib.metadata import entry_points
 from logging import getLogger
 from typing import Final
 
-from warlog_engine.campaign.decider import Chronicling
+from warlog_engine.campaign.decider import CampaignDecider
 from warlog_engine.campaign.rules import Campaigning
-from warlog_engine.contract import AnyDecider, AnyRuleset
+from warlog_engine.campaign.view import CampaignView
+from warlog_engine.contract import AnyRuleset
+from warlog_engine.decider.contract import AnyDecider
 from warlog_engine.table.decider import Table
-from warlog_engine.text import printable, quoted
-from warlog_engine.tournament.decider import Organising
+from warlog_engine.text.strings import printable, quoted
+from warlog_engine.tournament.decider import TournamentDecider
+from warlog_engine.tournament.view import TournamentView
+from warlog_engine.view import View
 from warlog_engine.vocabulary import Refusal
+
+AnyView = View | TournamentView | CampaignView
 
 BATTLE: Final = "battle"
 TOURNAMENT: Final = "tournament"
@@ -44,16 +50,16 @@ def _table(ruleset: str) -> Table:
 
 
 @cache
-def _organising(ruleset: str) -> AnyDecider:
-    return Organising(rulesets()[ruleset], _table(ruleset))
+def _tournament(ruleset: str) -> AnyDecider:
+    return TournamentDecider(rulesets()[ruleset], _table(ruleset))
 
 
 @cache
-def chronicling(ruleset: str) -> Chronicling | Refusal:
+def campaign_decider(ruleset: str) -> CampaignDecider | Refusal:
     game = rulesets()[ruleset]
     if not isinstance(game, Campaigning):
         return Refusal("bad_setup", f"{game.name} has no campaigns.")
-    return Chronicling(game, game.chronicle, _table(ruleset))
+    return CampaignDecider(game, game.chronicle, _table(ruleset))
 
 
 def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
@@ -65,5 +71,5 @@ def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
             f"There is no ruleset {quoted(ruleset)}; installed: {', '.join(rulesets())}.",
         )
     if kind == CAMPAIGN:
-        return chronicling(ruleset)
-    return _table(ruleset) if kind == BATTLE else _organising(ruleset)
+        return campaign_decider(ruleset)
+    return _table(ruleset) if kind == BATTLE else _tournament(ruleset)

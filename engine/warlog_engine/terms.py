@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from warlog_engine.text import duration
+from warlog_engine.text.strings import duration
 from warlog_engine.vocabulary import Data
 
 MAX_REASON = 200

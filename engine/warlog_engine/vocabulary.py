@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 
+Answer = TypeVar("Answer")
 Json = dict[str, Any]
 Pool = list[tuple[str, int]]
 """Where dice come from: (rule id, dice added or removed)."""
@@ -22,6 +23,28 @@ class Refusal(Struct, frozen=True):
 
     code: str
     message: str
+
+
+class WarlogError(Exception):
+    pass
+
+
+class Refused(WarlogError):
+    """A refusal, raised where it cannot be returned. Nothing has changed."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code, self.message = code, message
+
+    @property
+    def refusal(self) -> Refusal:
+        return Refusal(self.code, self.message)
+
+
+def accepted(answer: Answer | Refusal) -> Answer:
+    if isinstance(answer, Refusal):
+        raise Refused(answer.code, answer.message)
+    return answer
 
 
 class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -4,7 +4,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 from warlog_replay import logfile
 from warlog_replay.logfile import LogFile, Unreadable
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine import dice
+from warlog_engine.chance import dice
+from warlog_engine.chance.odds import at_least, ratio, results_of
 from warlog_engine.contract import Explanation
-from warlog_engine.odds import at_least, ratio, results_of
 from warlog_engine.table.mastering import POOL
 from warlog_engine.table.model import Intervened, Judged
 from warlog_engine.terms import Ruling

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_replay.records import DiceKey, part_nonce
 
 

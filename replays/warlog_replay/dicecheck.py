@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_engine.vocabulary import DiceFixed, EntropyGiven, Json, Rolled, Shuffled, pool_size
 from warlog_replay.dealer import DiceState
 from warlog_replay.records import (

@@ -6,11 +6,13 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct
 
-from warlog_engine import __version__, dice
-from warlog_engine.contract import AnyDecider, AnyView, Prompt
+from warlog_engine import __version__
+from warlog_engine.chance import dice
+from warlog_engine.contract import Prompt
+from warlog_engine.decider.contract import AnyDecider
 from warlog_engine.play import Play, Private
-from warlog_engine.registry import find_decider
-from warlog_engine.text import quoted
+from warlog_engine.registry import AnyView, find_decider
+from warlog_engine.text.strings import quoted
 from warlog_engine.view import OMNISCIENT, Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     SERVER,
@@ -157,7 +159,8 @@ class Journal:
         return outranks(self.revision, self.decider)
 
     def view(self, viewer: Viewer) -> AnyView:
-        return self.decider.view(self.state, viewer)
+        view: AnyView = self.decider.view(self.state, viewer)
+        return view
 
     def present(self, step: Step, viewer: Viewer) -> Presentation:
         """Present the latest step."""

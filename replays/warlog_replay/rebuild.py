@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from warlog_engine.contract import AnyView
-from warlog_engine.registry import find_decider
+from warlog_engine.registry import AnyView, find_decider
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import Refusal
 from warlog_replay.dealer import Keys

@@ -9,7 +9,7 @@ from nacl.bindings import crypto_core_ed25519_is_valid_point
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
-from warlog_engine.dice import u32
+from warlog_engine.chance.dice import u32
 from warlog_replay.records import Count
 
 _LARGEST_FILE = 1 << 16

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
-from warlog_engine.dice import mac, u32
+from warlog_engine.chance.dice import mac, u32
 from warlog_engine.vocabulary import Data, Json
 
 GENESIS = bytes(32)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from msgspec import json
 
-from warlog_engine.hosting import ORGANISER
+from warlog_engine.decider.deliveries import ReportDispute
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.registry import rulesets
 from warlog_engine.tournament import exports, fixtures, scene, story
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import BY_HAND, Match
 from warlog_engine.vocabulary import Command, Json
-from warlog_engine.wants import ReportDispute
 from warlog_replay.claims import Claim, Claims
 from warlog_replay.logfile import LogFile
 from warlog_replay.records import read_record

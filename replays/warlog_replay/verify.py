@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from msgspec import Struct, field
 
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay.dealer import Keys, ShownKeys

@@ -3,9 +3,9 @@
 from contextlib import closing
 from pathlib import Path
 
+from warlog_engine.decider.deliveries import SendCommand
 from warlog_engine.registry import BATTLE
-from warlog_engine.text import counted, quoted
-from warlog_engine.wants import Tell
+from warlog_engine.text.strings import counted, quoted
 from warlog_replay import archive, campaigns, logfile, tournaments
 from warlog_replay.archive import Archive, Damaged
 from warlog_replay.claims import Claim, Claims
@@ -132,6 +132,8 @@ class _Battles:
     def _check_result(self, claim: Claim, journal: Journal) -> None:
         if [seat.name for seat in journal.summary.seats if not seat.bot] != claim.players:
             raise Damaged(f"{claim.battle} was fought by other players")
-        wants = journal.decider.wants(journal.state, journal.hash)
-        if fault := claim.fault_in([want.command for want in wants if isinstance(want, Tell)]):
+        deliveries = journal.decider.deliveries(journal.state, journal.hash)
+        if fault := claim.fault_in(
+            [delivery.command for delivery in deliveries if isinstance(delivery, SendCommand)]
+        ):
             raise Damaged(f"{claim.battle} {fault}")

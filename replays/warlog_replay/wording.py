@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from warlog_engine.odds import percent
-from warlog_engine.text import counted
+from warlog_engine.chance.odds import percent
+from warlog_engine.text.strings import counted
 from warlog_replay.audit import Audit
 from warlog_replay.findings import AuditedRoll
 from warlog_replay.luck import Luck

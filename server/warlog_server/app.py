@@ -12,15 +12,15 @@ from functools import partial
 from typing import TypeVar, cast
 
 import structlog
-from websockets.asyncio.server import Server as Listener
+from websockets.asyncio.server import Server as SocketServer
 from websockets.asyncio.server import ServerConnection, serve
 
-from warlog_client.codec import CODECS
-from warlog_client.messages import RESUME
 from warlog_engine import __version__
+from warlog_protocol.codec import CODECS
+from warlog_protocol.messages import RESUME
 from warlog_replay.receipts import Signer
 from warlog_server import process
-from warlog_server.connections.door import Door, Visitor
+from warlog_server.connections.listener import Connection, Listener
 from warlog_server.connections.pages import Pages
 from warlog_server.connections.session import Session
 from warlog_server.node import Node
@@ -45,15 +45,15 @@ class CannotStart(Exception):
 
 
 class Server:
-    _listener: Listener
+    _sockets: SocketServer
 
     def __init__(self, node: Node, mint: Mint) -> None:
         self.node, self.settings, self.store = node, node.settings, node.store
         self.rooms = Rooms(node, mint)
         self.hurry = asyncio.Event()
         """Set it to cut a drain short."""
-        self._door = Door(node)
-        self._upkeep = Upkeep(node, self.rooms, self._door, self._dismiss)
+        self._listener = Listener(node)
+        self._upkeep = Upkeep(node, self.rooms, self._listener, self._dismiss)
         self._sessions: dict[Session, asyncio.Future[None]] = {}
 
     @property
@@ -66,7 +66,7 @@ class Server:
 
     @property
     def port(self) -> int:
-        return int(self._listener.sockets[0].getsockname()[1])
+        return int(self._sockets.sockets[0].getsockname()[1])
 
     @property
     def page(self) -> str:
@@ -76,7 +76,7 @@ class Server:
 
     @property
     def _host(self) -> str:
-        return str(self._listener.sockets[0].getsockname()[0])
+        return str(self._sockets.sockets[0].getsockname()[0])
 
     def _address(self, scheme: str, host: str) -> str:
         return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}"
@@ -84,16 +84,18 @@ class Server:
     async def start(self) -> None:
         settings, pages = self.settings, Pages(self.node, self.rooms)
         try:
-            self._listener = await serve(
+            self._sockets = await serve(
                 self._converse,
                 settings.host,
                 settings.port,
-                create_connection=cast(type[Visitor], partial(Visitor, self._door)),
+                create_connection=cast(type[Connection], partial(Connection, self._listener)),
                 subprotocols=list(CODECS),
                 compression=None,
                 max_size=settings.max_message_bytes,
                 max_queue=_QUEUED_MESSAGES,
-                process_request=lambda socket, asked: pages.respond(cast(Visitor, socket), asked),
+                process_request=lambda socket, asked: pages.respond(
+                    cast(Connection, socket), asked
+                ),
                 open_timeout=_HTTP_SECONDS,
                 close_timeout=_HTTP_SECONDS,
                 server_header=None,
@@ -108,7 +110,7 @@ class Server:
         self.store.listen(self.rooms)
 
     async def _converse(self, socket: ServerConnection) -> None:
-        session = Session(cast(Visitor, socket), self.node, self.rooms)
+        session = Session(cast(Connection, socket), self.node, self.rooms)
         self._sessions[session] = socket.connection_lost_waiter
         if self.node.draining:
             session.drain()
@@ -128,14 +130,14 @@ class Server:
         """Requests under way are answered. Clients are told to come back, and resend the rest."""
         self.node.draining = True
         await self._drain()
-        self._listener.close(close_connections=False)
+        self._sockets.close(close_connections=False)
         if self._sessions:
             await asyncio.wait(self._sessions.values(), timeout=_GOODBYE_SECONDS)
         for session in self._sessions:
             session.outbox.abort()
         with suppress(TimeoutError):
             async with asyncio.timeout(_GOODBYE_SECONDS):
-                await self._listener.wait_closed()
+                await self._sockets.wait_closed()
         await self._upkeep.stop()
         await self.rooms.close()
 

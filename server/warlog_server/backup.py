@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from warlog_client.messages import Head
 from warlog_engine.view import Kind
+from warlog_protocol.messages import Head
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
@@ -19,7 +19,7 @@ from warlog_server import backup_file, clock
 from warlog_server.backup_file import CannotCopy
 from warlog_server.settings import Settings
 from warlog_server.store import sqlite_file
-from warlog_server.store.contract import Conflict, Filed, Store, StoreError, check_whole
+from warlog_server.store.contract import Conflict, Store, StoredListing, StoreError, check_whole
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
 from warlog_server.uptime import Uptime
@@ -80,7 +80,7 @@ async def back_up(settings: Settings, out: Path) -> Copied:
 async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
     async for log in _in_copying_order(source):
         try:
-            filed, entries, head = await _read(source, log)
+            stored, entries, head = await _read(source, log)
         except _Deleted:
             continue
         except BadRecord as error:
@@ -93,8 +93,8 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
             # Or a log that has lost its end would pass for a whole one that is still running.
             entries.append(Entry(entries[-1].number + 1, GENESIS, b""))
         with _writing():
-            await target.create(filed, entries, None)
-        copied.count(filed.summary.kind, len(entries))
+            await target.create(stored, entries, None)
+        copied.count(stored.summary.kind, len(entries))
     # Last, so that everyone seated in those battles is among them.
     guests = await source.guests()
     with _writing():
@@ -116,7 +116,7 @@ async def _hosts(source: Store) -> set[str]:
     found = set()
     for log in await source.log_ids():
         with suppress(BadRecord):
-            if (filed := await source.find(log)) and filed.summary.kind != "battle":
+            if (stored := await source.find(log)) and stored.summary.kind != "battle":
                 found.add(log)
     return found
 
@@ -130,15 +130,15 @@ def _writing() -> Iterator[None]:
         raise OSError(0, str(error.__cause__ or error)) from error
 
 
-async def _read(store: Store, log: str) -> tuple[Filed, list[Entry], Head | None]:
+async def _read(store: Store, log: str) -> tuple[StoredListing, list[Entry], Head | None]:
     (head,) = await store.heads([log])
     entries = await store.read(log)
     # After the records, so that if they end the battle, the summary says so.
-    filed = await store.find(log)
-    if filed is None or filed.info.id != log or not entries:
-        raise (BadRecord if filed or entries or head else _Deleted)(0, "it is missing")
+    stored = await store.find(log)
+    if stored is None or stored.info.id != log or not entries:
+        raise (BadRecord if stored or entries or head else _Deleted)(0, "it is missing")
     # There are so few addresses that with the key, each could be found from its digest.
-    return replace(filed, info=replace(filed.info, network="")), entries, head
+    return replace(stored, info=replace(stored.info, network="")), entries, head
 
 
 def _left_out(log: str, error: BadRecord) -> str:
@@ -184,7 +184,7 @@ async def _copy_in(source: Store, target: Store, copied: Copied) -> None:
 
 
 async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> None:
-    filed, entries, head = await _read(source, log)
+    stored, entries, head = await _read(source, log)
     check_whole(entries, head)
     last, due = entries[-1], None
     if await target.heads([log]) != [None]:
@@ -199,16 +199,16 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
         if revision := rebuild.newer_revision(entries):
             raise NotInstalled(f"It needs warlog {revision.warlog}.")
         journal, due = rebuild.fold(entries), clock.now()
-        entries.append(journal.write_restored(Keys(filed.info.secret), due).entry)
-        filed = Filed(filed.info, journal.summary)
+        entries.append(journal.write_restored(Keys(stored.info.secret), due).entry)
+        stored = StoredListing(stored.info, journal.summary)
     # Its host's copy may be from before it ended, so a battle reports again.
-    reporting = clock.now() if filed.summary.terms.host else None
+    reporting = clock.now() if stored.summary.terms.host else None
     try:
-        await target.create(filed, entries, due or reporting)
+        await target.create(stored, entries, due or reporting)
     except Conflict:
         copied.problems.append(f"Log {log} was left out: the store has part of it.")
         return
-    copied.count(filed.summary.kind, last.number + 1)
+    copied.count(stored.summary.kind, last.number + 1)
     copied.marked += due is not None
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_replay.records import GENESIS
 from warlog_server.store import sqlite_file
 from warlog_server.store.contract import StoreError

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
-from warlog_client.messages import TRY_AGAIN
+from warlog_engine.vocabulary import Refused
+from warlog_protocol.messages import TRY_AGAIN
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse
 from warlog_server.store.contract import StoreError
 
 logger = structlog.get_logger()
@@ -24,7 +24,7 @@ async def attempt(node: Node, work: Work) -> bool:
     except StoreError as error:
         node.store_failed(error)
         return False
-    except Refuse as refusal:
+    except Refused as refusal:
         if refusal.code in TRY_AGAIN:
             return False
         logger.warning("background work was refused", code=refusal.code, why=refusal.message)

@@ -5,7 +5,7 @@ from ipaddress import IPv4Address, ip_network
 
 import ifaddr
 
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 
 EVERY_INTERFACE = "0.0.0.0"
 

@@ -4,9 +4,9 @@ import asyncio
 
 import structlog
 
+from warlog_engine.vocabulary import Refused
 from warlog_replay.receipts import Signer
 from warlog_server.metrics import Metrics
-from warlog_server.refusals import Refuse
 from warlog_server.settings import Settings
 from warlog_server.store.contract import Store, StoreError
 from warlog_server.uptime import Uptime
@@ -35,7 +35,7 @@ class Node:
     def use_key(self, key: bytes) -> None:
         self.key, self.signer = key, Signer(key)
 
-    def battle_halted(self, log: str, refusal: Refuse) -> None:
+    def battle_halted(self, log: str, refusal: Refused) -> None:
         logger.error("battle halted", log=log, problem=refusal.message)
         self.metrics.battles_halted.labels(refusal.code).inc()
 

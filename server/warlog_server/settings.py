@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from warlog_engine.table.model import CHAT_QUOTA, MAX_CHAT
-from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_replay.logfile import MAX_FILE_BYTES
 
 # Together these keep every log within what a reader accepts.

@@ -6,13 +6,13 @@ from functools import partial
 
 import structlog
 
-from warlog_client.messages import TRY_AGAIN
+from warlog_engine.vocabulary import Refused
+from warlog_protocol.messages import TRY_AGAIN
 from warlog_replay.records import BadRecord
 from warlog_server import clock
 from warlog_server.chores import Work, attempt
-from warlog_server.connections.door import Door
+from warlog_server.connections.listener import Listener
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse
 from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import StoreError
 from warlog_server.uptime import WATCH_SECONDS
@@ -26,9 +26,11 @@ _UNFIT_WAIT = 3_600_000
 
 
 class Upkeep:
-    def __init__(self, node: Node, rooms: Rooms, door: Door, dismiss: Callable[[], None]) -> None:
+    def __init__(
+        self, node: Node, rooms: Rooms, listener: Listener, dismiss: Callable[[], None]
+    ) -> None:
         """`dismiss` tells every client to connect again."""
-        self._node, self._rooms, self._door, self._dismiss = node, rooms, door, dismiss
+        self._node, self._rooms, self._listener, self._dismiss = node, rooms, listener, dismiss
         self._tick = round(1000 * node.settings.tick_seconds)
         self._last_outage = 0
         self._tasks: list[asyncio.Task[None]] = []
@@ -105,8 +107,8 @@ class Upkeep:
     async def _attend(self, log: str, now: int, claimed_until: int) -> None:
         try:
             due = await (await self._rooms.find(log)).attend(now)
-        except (Refuse, BadRecord) as error:
-            if isinstance(error, Refuse) and error.code in (*TRY_AGAIN, "newer_rules"):
+        except (Refused, BadRecord) as error:
+            if isinstance(error, Refused) and error.code in (*TRY_AGAIN, "newer_rules"):
                 # The claim runs out, and then any node may take it.
                 return
             logger.error("a deadline cannot be met", log=log, problem=str(error))
@@ -115,4 +117,4 @@ class Upkeep:
 
     async def _forget(self) -> None:
         self._rooms.sweep()
-        self._door.sweep()
+        self._listener.sweep()

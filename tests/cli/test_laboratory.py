@@ -9,9 +9,9 @@ import pytest
 
 from tests.support.logs import check
 from tests.support.processes import WARLOG, warlog
+from warlog_lab.simulation import findings, games, reports, running
 from warlog_replay import logfile
 from warlog_replay.rebuild import replay
-from warlog_server.laboratory import findings, games, reports, running
 
 LONE = 'name = "{}"\nunits = [{}]\n'
 QUICK = {

@@ -14,9 +14,9 @@ from warlog_engine.damn.scenarios import library
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import SERVER, plain
+from warlog_lab.demos.campaign import run_campaign
+from warlog_lab.demos.tournament import run_tournament
 from warlog_replay.verify import examine
-from warlog_server.demos.campaign import run_campaign
-from warlog_server.demos.tournament import run_tournament
 
 FOLDER = ROOT / "replays/samples/outcomes"
 LOGS = [(kind, game) for kind in (BATTLE, TOURNAMENT, CAMPAIGN) for game in ("damn", "penance")]

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.logs import IN_THE_OPEN, LocalBattle, find, resigned
 from tests.support.processes import ROOT, warlog
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_replay import logfile
 
 SAMPLES = ROOT / "replays/samples"

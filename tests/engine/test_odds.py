@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from warlog_engine.odds import percent, pool_results
+from warlog_engine.chance.odds import percent, pool_results
 
 
 @pytest.mark.parametrize("count", [0, 1, 4])

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from warlog_engine.squares import SpatialIndex, distance_squared, line_between, squares
+from warlog_engine.grids.squares import SpatialIndex, distance_squared, line_between, squares
 
 rects = st.tuples(st.integers(0, 40), st.integers(0, 40), st.integers(1, 4), st.integers(1, 4))
 

@@ -1,4 +1,4 @@
-from warlog_engine.text import listed
+from warlog_engine.text.strings import listed
 
 
 def test_names_are_listed_as_a_sentence_has_them():

@@ -5,7 +5,7 @@ from math import comb
 import pytest
 
 from tests.support.logs import LocalBattle, find, resigned, rolls
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_replay import logfile, wording
 from warlog_replay.audit import audit
 from warlog_replay.luck import chi_squared_tail, luck

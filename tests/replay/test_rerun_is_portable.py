@@ -11,7 +11,8 @@ from tests.support.events import LocalEvent
 from tests.support.logs import LocalBattle
 from tests.support.processes import ROOT
 from tests.support.sagas import ADA, BRAM, Saga
-from warlog_engine import names, text
+from warlog_engine.text import names
+from warlog_engine.text import strings as text
 from warlog_engine.vocabulary import SERVER
 from warlog_replay import rebuild
 

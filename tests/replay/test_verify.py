@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tests.support import bulk, second_verifier
 from tests.support.logs import SIGNER, LocalBattle, check, find, resigned, rolls
 from tests.support.wire import CLOSE_QUARTERS
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_engine.damn import catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.ruleset import Damn

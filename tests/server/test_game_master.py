@@ -9,7 +9,7 @@ from tests.support.logs import check
 from tests.support.processes import ROOT
 from tests.support.timed import duel
 from warlog_client import Refused, connect
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_engine.damn.bots import sensible_bot
 from warlog_replay import logfile, wording
 from warlog_replay.audit import audit

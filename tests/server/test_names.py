@@ -6,7 +6,7 @@ from tests.support.events import LocalEvent
 from tests.support.logs import LocalBattle
 from tests.support.sagas import ADA, BRAM, Saga
 from warlog_client import Refused, connect
-from warlog_engine.names import same
+from warlog_engine.text.names import same
 from warlog_engine.vocabulary import SERVER
 
 BLANKS = ["\u3164", "\uffa0\u115f", "\u2800", "\u200c\ufe0f", "\u00a0\u3000", "\u0301"]

@@ -17,7 +17,7 @@ from warlog_engine.penance.catalogue import catalogue
 from warlog_replay import logfile, rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.records import read_record
-from warlog_server.store.contract import Filed, Guest, LogInfo
+from warlog_server.store.contract import Guest, LogInfo, StoredListing
 from warlog_server.store.sqlite import SqliteStore
 
 DUEL = {
@@ -115,7 +115,7 @@ async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_p
     (tmp_path / "data").mkdir()
     store = SqliteStore(tmp_path / "data" / "warlog.db")
     info = LogInfo("test", local.keys.secret, 0, False)
-    await store.create(Filed(info, local.journal.summary), earlier, None)
+    await store.create(StoredListing(info, local.journal.summary), earlier, None)
     await store.add_guests(
         {sha256(b"token-%d" % seat).digest(): Guest(f"guest-{seat}", "Player") for seat in (0, 1)}
     )

@@ -9,9 +9,9 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.wire import deployed
-from warlog_client import messages
-from warlog_client.codec import JSON, MSGPACK
 from warlog_engine.registry import find_decider
+from warlog_protocol import messages
+from warlog_protocol.codec import JSON, MSGPACK
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -101,7 +101,7 @@ def test_the_readers_take_anything_and_the_two_encodings_agree(request, noise):
     as_msgpack = MSGPACK.read_request(msgpack.packb(request))
     assert type(as_json) is type(as_msgpack)
     for codec in (JSON, MSGPACK):
-        assert isinstance(codec.read_request(noise), messages.Request | messages.Denied)
+        assert isinstance(codec.read_request(noise), messages.Request | messages.RefusedReply)
 
 
 async def test_an_oversized_message_closes_the_connection(server, dial):

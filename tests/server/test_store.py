@@ -7,11 +7,11 @@ from hashlib import sha256
 import pytest
 
 from tests.support import eventually
-from warlog_client.messages import Head
 from warlog_engine.view import Seat, Summary
+from warlog_protocol.messages import Head
 from warlog_replay.records import Entry
-from warlog_server.store import shelves
-from warlog_server.store.contract import Conflict, Filed, Guest, LogInfo
+from warlog_server.store import indexes
+from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 from warlog_server.store.opening import open_store
 
 
@@ -46,7 +46,9 @@ def info(log, created=5, **more):
 
 
 async def create(store, log, entries=1, due=None, **more):
-    await store.create(Filed(info(log, **more), summary()), [*map(entry, range(entries))], due)
+    await store.create(
+        StoredListing(info(log, **more), summary()), [*map(entry, range(entries))], due
+    )
 
 
 def append(store, log, new, summary=None, due=None, follows=None, **more):
@@ -55,8 +57,8 @@ def append(store, log, new, summary=None, due=None, follows=None, **more):
 
 
 async def listed(store, status=None, guest=None, limit=9, before=None):
-    found = await store.shelf(shelves.lobby(guest, status), limit, before)
-    return "".join(filed.info.id for filed in found)
+    found = await store.index(indexes.lobby(guest, status), limit, before)
+    return "".join(stored.info.id for stored in found)
 
 
 async def test_what_is_written_is_there_after_reopening(reopen):
@@ -72,7 +74,7 @@ async def test_what_is_written_is_there_after_reopening(reopen):
         [],
         [],
     ]
-    assert await store.find("a") == Filed(info("a"), summary())
+    assert await store.find("a") == StoredListing(info("a"), summary())
     assert await store.heads(["b", "a"]) == [None, Head(2, last.hash)]
     assert await store.guest(b"hash") == Guest("g", "Name")
 
@@ -82,7 +84,7 @@ async def test_what_was_never_written_is_absent(store):
         None
     ] * 3
     assert await store.read("a") == await store.log_ids() == await store.heads([]) == []
-    assert await store.last_change() == await store.count("shelf") == 0
+    assert await store.last_change() == await store.count("index") == 0
 
 
 async def test_long_logs_and_many_guests_come_back_whole(store):
@@ -136,7 +138,7 @@ async def test_of_racing_appends_one_wins_and_other_logs_are_unharmed(store):
     assert [(await store.read(log))[1:] for log in logs] == [[entry(1, log)] for log in logs]
 
 
-async def test_shelves_are_newest_first_filtered_and_paged(store):
+async def test_indexes_are_newest_first_filtered_and_paged(store):
     for log, created in (("a", 9), ("c", 100), ("b", 10)):
         await create(store, log, created=created)
     await create(store, "u", visibility="unlisted", creator="g")
@@ -152,26 +154,29 @@ async def test_unfinished_logs_are_counted_for_their_owners(store):
     for log in "ab":
         await create(store, log, **owners)
     await append(store, "a", entry(1), summary("ended"), **owners)
-    assert [await store.count(shelves.unfinished(owner)) for owner in "gnx"] == [1, 1, 0]
+    assert [await store.count(indexes.unfinished(owner)) for owner in "gnx"] == [1, 1, 0]
 
 
-async def test_the_feed_has_each_log_once_at_its_last_change_and_wakes_its_listener(store):
-    class Listener:
+async def test_the_feed_has_each_log_once_at_its_last_change_and_wakes_its_subscriber(store):
+    class Subscriber:
         wakes = 0
 
         def lobby_changed(self):
             self.wakes += 1
 
     await create(store, "a")
-    store.listen(listener := Listener())
+    store.listen(subscriber := Subscriber())
     await create(store, "b")
-    await eventually(lambda: listener.wakes)
+    await eventually(lambda: subscriber.wakes)
     await append(store, "b", entry(1))
     await append(store, "a", entry(1), summary("running"))
-    await eventually(lambda: listener.wakes > 1)
+    await eventually(lambda: subscriber.wakes > 1)
     changes = await store.changes(0, 9)
     (earlier, one), (later, other) = changes
-    assert [one, other] == [Filed(info("b"), summary()), Filed(info("a"), summary("running"))]
+    assert [one, other] == [
+        StoredListing(info("b"), summary()),
+        StoredListing(info("a"), summary("running")),
+    ]
     assert [await store.changes(earlier, 9), await store.changes(0, 1)] == [
         changes[1:],
         changes[:1],

@@ -12,7 +12,7 @@ class FaultyStore:
     def __init__(self, run):
         self._run, self._rng, self._tally = run, run.world.rng, run.tally
         self.shared = run.shared
-        self.listener, self.watched, self.is_cut = None, set(), False
+        self.subscriber, self.watched, self.is_cut = None, set(), False
 
     def __getattr__(self, name):
         return lambda *arguments: self._call(name, *arguments)
@@ -59,11 +59,11 @@ class FaultyStore:
             self._tally["lost races"] += 1
             raise
         for other in self._run.links if name in ("create", "append") else ():
-            if other.listener is not None:
+            if other.subscriber is not None:
                 if name == "create" or arguments[3]:
-                    self._wake(other.listener.lobby_changed)
+                    self._wake(other.subscriber.lobby_changed)
                 if name == "append" and other is not self and arguments[0].id in other.watched:
-                    self._wake(other.listener.log_changed, arguments[0].id, arguments[2].number)
+                    self._wake(other.subscriber.log_changed, arguments[0].id, arguments[2].number)
         return result
 
     def _wake(self, call, *arguments):
@@ -72,8 +72,8 @@ class FaultyStore:
         for _ in range(copies):
             self._run.world.call_later(self._run.world.lag(), call, *arguments)
 
-    def listen(self, listener):
-        self.listener = listener
+    def listen(self, subscriber):
+        self.subscriber = subscriber
 
     def watch(self, log):
         self.watched.add(log)

@@ -52,7 +52,7 @@ class Run:
             weather = self.group.create_task(self.drop_connections())
             self.clients = AsyncExitStack()
             try:
-                async with self.clients, asyncio.TaskGroup() as self.errands:
+                async with self.clients, asyncio.TaskGroup() as self.tasks:
                     await self.play_and_check()
             finally:
                 self.is_over = True
@@ -104,11 +104,11 @@ class Run:
             async for listing in onlooker.feed():
                 lobby[listing.log] = listing.summary.status
 
-        reading = self.errands.create_task(read_feed())
+        reading = self.tasks.create_task(read_feed())
         # The feed owes nothing of a battle that was over before it began.
         while onlooker._feed._position is None:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
-        fights = [self.errands.create_task(self.fight(onlooker, *game)) for game in GAMES]
+        fights = [self.tasks.create_task(self.fight(onlooker, *game)) for game in GAMES]
         tables = [await fight for fight in fights]
         self.is_stormy = False
         await asyncio.sleep(30)
@@ -130,7 +130,7 @@ class Run:
         if house is None:
             battles.append(await (await self.dial("Blue")).join(first.invitations[0]))
         players = [Player(battle, None, self.rng) for battle in battles]
-        watching = self.errands.create_task(onlooker.watch(first.id))
+        watching = self.tasks.create_task(onlooker.watch(first.id))
         await asyncio.gather(*map(self.play, battles), *map(self.chatter, battles))
         await (watched := await watching).result()
         return watched, players

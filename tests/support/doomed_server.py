@@ -46,11 +46,11 @@ def doom(store):
         names = (record.id, (record.command or {}).get("type"))
         await write_or_die(partial(append, info, follows, entry, *rest), entry, names)
 
-    async def doomed_create(filed, entries, due):
+    async def doomed_create(stored, entries, due):
         # One at a time, so that the rest of the round is not opened while it dies.
         async with creating:
             names = (f"create:{next(created)}",)
-            await write_or_die(partial(create, filed, entries, due), entries[0], names)
+            await write_or_die(partial(create, stored, entries, due), entries[0], names)
 
     creating = asyncio.Lock()
     store.append, store.create = doomed_append, doomed_create

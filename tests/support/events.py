@@ -1,13 +1,13 @@
-"""A tournament logged in process. It answers its own `Solve` wants, and stands in for battles."""
+"""A tournament logged in process. It solves its own pairings, and stands in for battles."""
 
 import random
 
 import msgspec
 
 from tests.support.logs import SIGNER
-from warlog_engine.hosting import ORGANISER
+from warlog_engine.decider.deliveries import SendCommand, Solve
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.vocabulary import SERVER, Refusal
-from warlog_engine.wants import Solve, Tell
 from warlog_replay import logfile
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
@@ -53,8 +53,8 @@ class LocalEvent:
         return self.journal.view(None)
 
     @property
-    def wants(self):
-        return self.journal.decider.wants(self.state, self.journal.hash)
+    def deliveries(self):
+        return self.journal.decider.deliveries(self.state, self.journal.hash)
 
     @property
     def alarm(self):
@@ -85,8 +85,12 @@ class LocalEvent:
 
     def orders(self, match):
         """What a match's battle is told, as plain data."""
-        told = [want for want in self.wants if isinstance(want, Tell) and want.log == match.battle]
-        return [msgspec.to_builtins(want.command) for want in told]
+        told = [
+            delivery
+            for delivery in self.deliveries
+            if isinstance(delivery, SendCommand) and delivery.log == match.battle
+        ]
+        return [msgspec.to_builtins(delivery.command) for delivery in told]
 
     def attempt(self, type, by=ORGANISER, **fields):
         """Officials give a reason unless the caller gives one, or an empty one."""
@@ -116,8 +120,8 @@ class LocalEvent:
 
     def solve(self):
         if self.state.round is not None and self.state.round.phase == "pairing":
-            (want,) = (want for want in self.wants if isinstance(want, Solve))
-            self.do(by=SERVER, **msgspec.json.decode(want.solver(want.problem)))
+            (delivery,) = (delivery for delivery in self.deliveries if isinstance(delivery, Solve))
+            self.do(by=SERVER, **msgspec.json.decode(delivery.solver(delivery.problem)))
 
     def begin(self, *pairs):
         """Draw and begin the next round, with these pairs made by hand."""

@@ -7,12 +7,12 @@ from msgspec import convert
 
 from tests.support.logs import SIGNER, LocalBattle, as_sent
 from warlog_client import blanks
-from warlog_engine import dice
 from warlog_engine.campaign.view import CampaignView
-from warlog_engine.hosting import ORGANISER
+from warlog_engine.chance import dice
+from warlog_engine.decider.deliveries import OpenBattle, ReportOutcome, SendCommand
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.view import apply_patch
 from warlog_engine.vocabulary import SERVER, Refusal, plain
-from warlog_engine.wants import OpenBattle, ReportOutcome, Tell
 from warlog_replay import archive, logfile
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry, opening_with
@@ -21,16 +21,16 @@ ADA, BRAM, CLEO = 1, 2, 3
 
 
 class HostedBattle(LocalBattle):
-    def __init__(self, ruleset, want, seed, absent=()):
+    def __init__(self, ruleset, delivery, seed, absent=()):
         self.rng, self.now, self._on_step = random.Random(seed), None, lambda *_: None
         self.keys = Keys(self.rng.randbytes(32))
         self.entries = [
-            opening_with(want.log, "battle", ruleset, want.setup(), self.keys.secret, 1000)
+            opening_with(delivery.log, "battle", ruleset, delivery.setup(), self.keys.secret, 1000)
         ]
         self.journal = Journal.open(self.entries[0])
-        for seat, sit in enumerate(want.seating):
+        for seat, sit in enumerate(delivery.seating):
             self.do(seat, plain(sit))
-        for seat in sorted(set(range(len(want.seating))) - set(absent)):
+        for seat in sorted(set(range(len(delivery.seating))) - set(absent)):
             self.do(seat, {"type": "entropy", "value": "c0ffee"})
 
     @property
@@ -124,27 +124,31 @@ class Saga:
     def match(self):
         return list(self.view.matches.values())[-1]
 
-    def _wants(self, log):
+    def _deliveries(self, log):
         return [
-            one for one in self.journal.decider.wants(self.journal.state, b"") if one.log == log
+            one
+            for one in self.journal.decider.deliveries(self.journal.state, b"")
+            if one.log == log
         ]
 
     def battle(self, match=None, absent=()):
         """The latest match's, opened as a server would."""
         log = (match or self.match).battle
         if log not in self.battles:
-            (want,) = (one for one in self._wants(log) if isinstance(one, OpenBattle))
-            self.battles[log] = HostedBattle(self.ruleset, want, self.rng.random(), absent)
+            (delivery,) = (one for one in self._deliveries(log) if isinstance(one, OpenBattle))
+            self.battles[log] = HostedBattle(self.ruleset, delivery, self.rng.random(), absent)
         return self.battles[log]
 
     def report(self, match=None, dice=None):
         """The battle obeys its orders, and then tells all that it has to."""
         battle = self.battle(match)
-        for want in self._wants((match or self.match).battle):
-            if isinstance(want, Tell):
-                battle.attempt(SERVER, plain(want.command))
-        for want in battle.journal.decider.wants(battle.journal.state, battle.journal.hash):
-            assert self.send(SERVER, plain(want.command), dice) is None
+        for delivery in self._deliveries((match or self.match).battle):
+            if isinstance(delivery, SendCommand):
+                battle.attempt(SERVER, plain(delivery.command))
+        for delivery in battle.journal.decider.deliveries(
+            battle.journal.state, battle.journal.hash
+        ):
+            assert self.send(SERVER, plain(delivery.command), dice) is None
 
     def outcome(self, facts, winner=None, dice=None):
         """As if the latest match's battle had told this."""

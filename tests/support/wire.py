@@ -11,8 +11,8 @@ import msgspec
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.asyncio.client import connect
 
-from warlog_client.sockets import abort
 from warlog_engine.view import apply_patch
+from warlog_protocol.sockets import abort
 
 # Two lines of Leaders within range of one another, so that the first turn can be an attack.
 CLOSE_QUARTERS = {

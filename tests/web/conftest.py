@@ -14,7 +14,7 @@ from tests.support.browsers import CLUB, PEOPLE, Person, chromium
 from tests.support.packing import serve_packed
 from tests.support.players import LONG_FIGHT
 from warlog_client import connect
-from warlog_engine.wants import log_id
+from warlog_engine.decider.deliveries import log_id
 from warlog_server.app import running
 from warlog_server.settings import Settings
 

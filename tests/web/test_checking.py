@@ -17,7 +17,7 @@ from tests.support.logs import IN_THE_OPEN, LocalBattle, check, find, resigned, 
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import ROOT
 from warlog_client import connect
-from warlog_engine import dice
+from warlog_engine.chance import dice
 from warlog_replay import records
 
 WITNESS = """async (files) => {

@@ -17,7 +17,7 @@ from warlog_client.terminal import clockwords, slashes, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
 from warlog_client.terminal.reading import Reading
-from warlog_engine.text import counted, printable
+from warlog_engine.text.strings import counted, printable
 from warlog_engine.view import REFEREE, View
 from warlog_replay import audit, logfile, wording
 

@@ -14,8 +14,8 @@ from textual.strip import Strip
 
 from warlog_client.terminal import grids
 from warlog_client.terminal.words import SIDE_COLOURS
-from warlog_engine.squares import squares, within
-from warlog_engine.text import printable
+from warlog_engine.grids.squares import squares, within
+from warlog_engine.text.strings import printable
 from warlog_engine.view import Cell, Piece, View
 
 _BLACK, _WHITE, _GOLD = Color(0, 0, 0), Color(255, 255, 255), Color(240, 200, 60)

@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from warlog_engine.text import folded
+from warlog_engine.text.strings import folded
 
 Catalog = dict[str, list[dict[str, Any]]]
 

@@ -1,7 +1,7 @@
 """Clocks, offers and disputes in words."""
 
 from warlog_engine.table.clocks import run_down
-from warlog_engine.text import duration
+from warlog_engine.text.strings import duration
 from warlog_engine.view import REFEREE, SIDE_NAMES, View
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from warlog_engine.squares import squares
+from warlog_engine.grids.squares import squares
 from warlog_engine.view import Board, Cell, Piece, View
 
 _ARROWS = {

@@ -13,8 +13,8 @@ from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from warlog_client import Battle, Client, Refused, WarlogError
-from warlog_client.messages import Listing
 from warlog_client.terminal import words
+from warlog_protocol.messages import Listing
 
 Action = Callable[[], Awaitable[Battle | None]]
 Row = tuple[str, str, Action]

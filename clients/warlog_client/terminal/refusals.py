@@ -2,7 +2,7 @@
 
 import re
 
-from warlog_client.errors import Refused
+from warlog_engine.vocabulary import Refused
 
 _OF_FILES = ("illegal_list", "bad_scenario")
 _BEFORE_A_FAULT = re.compile(r"(?<=[.?]) (?=[A-Z][^.:?]{0,80}: |And \d+ more\.$)")

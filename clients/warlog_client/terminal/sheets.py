@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from warlog_client.terminal.clockwords import countdown
 from warlog_engine.table.clocks import run_down
 from warlog_engine.terms import Dispute
-from warlog_engine.text import counted, listed
+from warlog_engine.text.strings import counted, listed
 from warlog_engine.tournament.view import BY_HAND, Entrant, Match, Round, TournamentView
 from warlog_replay import audit, logfile, rebuild, wording
 

@@ -2,9 +2,8 @@
 
 import re
 
-from warlog_client.errors import Refused
 from warlog_engine.view import REFEREE, SIDE_NAMES
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refused
 
 AUDIT = "/audit "
 

@@ -5,15 +5,15 @@ from fractions import Fraction
 
 from rich.text import Text
 
-from warlog_client.errors import Refused, WarlogError
-from warlog_client.invitations import Invitation
-from warlog_client.messages import Listing
 from warlog_client.terminal import grids, refusals
+from warlog_engine.chance.odds import percent
 from warlog_engine.choices import Option
-from warlog_engine.odds import percent
-from warlog_engine.squares import within
-from warlog_engine.text import counted, printable
+from warlog_engine.grids.squares import within
+from warlog_engine.text.strings import counted, printable
 from warlog_engine.view import REFEREE, SIDE_NAMES, Area, Cell, Piece, Seat, View
+from warlog_engine.vocabulary import Refused, WarlogError
+from warlog_protocol.links import Invitation
+from warlog_protocol.messages import Listing
 
 SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341", "#c9c4bb")
 _BAR_WIDTH = 16

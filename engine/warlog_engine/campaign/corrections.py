@@ -6,9 +6,9 @@ from functools import partial
 
 from msgspec import Struct
 
-from warlog_engine.hosting import No
-from warlog_engine.names import Index, key, name_fault
-from warlog_engine.text import quoted, text_fault
+from warlog_engine.text.names import Index, key, name_fault
+from warlog_engine.text.strings import quoted, text_fault
+from warlog_engine.vocabulary import Refused
 
 _TRUTH = Index("answer", {True: ("yes", "true"), False: ("no", "false")})
 _MOST_ITEMS = 100
@@ -26,26 +26,26 @@ def whole(label: str, value: object, least: int, most: int) -> int:
     text = str(value)
     if not re.fullmatch(r"(?a)\+?\d{1,6}", text) or not least <= int(text) <= most:
         problem = f"{label} is a whole number from {least} to {most}, not {quoted(value)}."
-        raise No("out_of_range", problem)
+        raise Refused("out_of_range", problem)
     return int(text)
 
 
 def line(label: str, value: object, limit: int) -> str:
     text = str(value).strip(" ")
     if fault := text_fault(label.lower(), text, limit):
-        raise No("bad_text", fault)
+        raise Refused("bad_text", fault)
     return text
 
 
 def name(label: str, value: object, limit: int) -> str:
     if fault := name_fault(label.lower(), text := line(label, value, limit), limit):
-        raise No("bad_text", fault)
+        raise Refused("bad_text", fault)
     return text
 
 
 def one_of(index: Index[str], typed: str) -> str:
     if (found := index.get(typed)) is None:
-        raise No("unknown_name", index.complaint(typed))
+        raise Refused("unknown_name", index.complaint(typed))
     return found
 
 
@@ -54,7 +54,7 @@ def items(value: object) -> list[str]:
     parts = value if isinstance(value, list | tuple) else re.split("[,;]", str(value))
     found = [text for part in parts if (text := str(part).strip()) and key(text) != "none"]
     if len(found) > _MOST_ITEMS:
-        raise No("out_of_range", f"Name at most {_MOST_ITEMS}.")
+        raise Refused("out_of_range", f"Name at most {_MOST_ITEMS}.")
     return found
 
 
@@ -70,7 +70,7 @@ def text(label: str, limit: int) -> Editable:
 def flag(label: str) -> Editable:
     def read(value: object) -> bool:
         if (found := _TRUTH.get(str(value))) is None:
-            raise No("unknown_name", f"{label} is yes or no, not {quoted(value)}.")
+            raise Refused("unknown_name", f"{label} is yes or no, not {quoted(value)}.")
         return found
 
     return Editable(label, read)

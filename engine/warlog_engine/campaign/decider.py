@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from warlog_engine import hosting
 from warlog_engine.campaign import model, office, scene
 from warlog_engine.campaign.evolve import OFFICIAL, evolve
 from warlog_engine.campaign.ledger import Ledger
@@ -13,14 +12,24 @@ from warlog_engine.campaign.model import Campaign, Fixture, Setup
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import CampaignView, Settings
 from warlog_engine.choices import Bot, Choice
-from warlog_engine.contract import Admitting, Alarm, AnyRuleset, Explanation, Prompt
-from warlog_engine.hosting import ORGANISER, Act, No
-from warlog_engine.names import name_fault
+from warlog_engine.contract import Admitting, AnyRuleset, Explanation, Prompt
+from warlog_engine.decider.contract import Alarm
+from warlog_engine.decider.deliveries import (
+    Delivery,
+    OpenBattle,
+    Report,
+    ReportDispute,
+    ReportLost,
+    ReportOutcome,
+)
+from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.core import ORGANISER, Act
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
+from warlog_engine.text.names import name_fault
 from warlog_engine.view import Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
@@ -28,17 +37,17 @@ from warlog_engine.vocabulary import (
     Event,
     Json,
     Refusal,
+    Refused,
     Rolled,
     Vocabulary,
     parse,
     plain,
 )
-from warlog_engine.wants import OpenBattle, Report, ReportDispute, ReportLost, ReportOutcome, Want
 
 REVISION = 2
 
 
-class Chronicling:
+class CampaignDecider:
     def __init__(self, ruleset: AnyRuleset, rules: Chronicle, battles: Table) -> None:
         self._ruleset, self.rules, self._battles = ruleset, rules, battles
         self.commands = hosting.vocabulary(*model.COMMANDS, *rules.commands)
@@ -99,8 +108,8 @@ class Chronicling:
                 return office.written_out(state, self.rules, command)
             if isinstance(self.rules, Admitting):
                 return self.rules.admit(state, seat, command)
-        except No as no:
-            return no.refusal
+        except Refused as error:
+            return error.refusal
         return command
 
     def decide(self, state: Campaign, seat: int, command: Command, play: Play) -> Refusal | None:
@@ -115,13 +124,13 @@ class Chronicling:
         try:
             hosting.check_sender(state, seat, command)
             if state.is_closed and not isinstance(command, Report):
-                raise No("ended", "This campaign is over.")
+                raise Refused("ended", "This campaign is over.")
             hosting.check_reason(seat, command)
             if entrant:
                 office.check_quota(state, seat)
             self._decide(lists, command)
-        except No as no:
-            return no.refusal
+        except Refused as error:
+            return error.refusal
         if not state.is_closed:
             self.rules.carry_on(ledger)
         if state.is_closed:
@@ -163,11 +172,11 @@ class Chronicling:
             case Act():
                 self.rules.decide(ledger, command)
 
-    def wants(self, state: Campaign, head: bytes) -> Sequence[Want]:
-        wanted: list[Want] = []
+    def deliveries(self, state: Campaign, head: bytes) -> Sequence[Delivery]:
+        owed: list[Delivery] = []
         for number, fixture in state.unsealed.items():
-            wanted += [_opening(state, number, fixture), *fixture.orders]
-        return wanted
+            owed += [_opening(state, number, fixture), *fixture.orders]
+        return owed
 
     def alarm(self, state: Campaign) -> Alarm | None:
         return None

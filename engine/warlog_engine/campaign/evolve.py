@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import convert, json, to_builtins
 from msgspec.structs import replace
 
-from warlog_engine import hosting
 from warlog_engine.campaign import model
 from warlog_engine.campaign.model import Campaign, Fixture
 from warlog_engine.campaign.view import Entrant, Entry, Match
+from warlog_engine.hosting import core as hosting
 from warlog_engine.table import model as table
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Command, DiceFixed, EntropyGiven, Event, Json

@@ -3,7 +3,7 @@
 from html import escape
 
 from warlog_engine.campaign.view import CampaignView, Card, Entry
-from warlog_engine.spreadsheets import as_csv
+from warlog_engine.text.spreadsheets import as_csv
 from warlog_engine.vocabulary import Json
 
 _OF_A_SHEET = ("sheet", "kind", "name", "owner")

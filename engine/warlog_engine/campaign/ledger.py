@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from warlog_engine.campaign import model
 from warlog_engine.campaign.model import MAX_SHEETS, Campaign, Sheet
-from warlog_engine.hosting import ORGANISER, No
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.play import Play
-from warlog_engine.vocabulary import Data, Event, Pool, Rolled, plain
+from warlog_engine.vocabulary import Data, Event, Pool, Refused, Rolled, plain
 
 S = TypeVar("S", bound=Sheet)
 
@@ -48,15 +48,15 @@ class Ledger(Struct):
         """Whose move it is. An entrant may name only themselves, and need not."""
         if self.seat == ORGANISER:
             if number is None:
-                raise No("incomplete", "Say which `entrant` it is for.")
+                raise Refused("incomplete", "Say which `entrant` it is for.")
             return self.known(number)
         if number not in (None, self.seat):
-            raise No("not_allowed", "Only the organiser acts for another entrant.")
+            raise Refused("not_allowed", "Only the organiser acts for another entrant.")
         return self.seat
 
     def known(self, entrant: int) -> int:
         if entrant not in self.state.entrants:
-            raise No("unknown_entrant", f"There is no entrant {entrant}.")
+            raise Refused("unknown_entrant", f"There is no entrant {entrant}.")
         return entrant
 
     def all(self, kind: type[S], owner: int | None = None) -> list[S]:
@@ -64,23 +64,25 @@ class Ledger(Struct):
 
     def get(self, kind: type[S], id: int) -> S:
         if not isinstance(sheet := self.state.sheets.get(id), kind):
-            raise No("unknown_sheet", f"There is no {kind.__struct_config__.tag or 'sheet'} {id}.")
+            raise Refused(
+                "unknown_sheet", f"There is no {kind.__struct_config__.tag or 'sheet'} {id}."
+            )
         return sheet
 
     def free(self, kind: type[S], id: int, owner: int | None = None) -> S:
         """One that is in no challenge or battle."""
         sheet = self.get(kind, id)
         if owner not in (None, sheet.owner):
-            raise No("not_allowed", f"{sheet.name} is not yours.")
+            raise Refused("not_allowed", f"{sheet.name} is not yours.")
         if id in self.state.engaged:
-            raise No(
+            raise Refused(
                 "engaged", f"{sheet.name} is in match {self.state.engaged[id]} until that is over."
             )
         return sheet
 
     def check_room(self, more: int) -> None:
         if len(self.state.sheets) + more > MAX_SHEETS:
-            raise No("full", f"A campaign keeps at most {MAX_SHEETS:,} sheets.")
+            raise Refused("full", f"A campaign keeps at most {MAX_SHEETS:,} sheets.")
 
     def enrol(self, sheet: S, text: str) -> S:
         sheet = replace(sheet, id=len(self.state.sheets) + 1)

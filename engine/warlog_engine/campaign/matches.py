@@ -9,11 +9,10 @@ from warlog_engine.campaign import model
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import Match
-from warlog_engine.hosting import No, insist
+from warlog_engine.decider.deliveries import ReportDispute, ReportLost, ReportOutcome, log_id
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
-from warlog_engine.vocabulary import Json, plain
-from warlog_engine.wants import ReportDispute, ReportLost, ReportOutcome, log_id
+from warlog_engine.vocabulary import Json, Refused, accepted, plain
 
 _HOUSE_BOT = "sensible"
 
@@ -25,17 +24,17 @@ class Lists(Struct, frozen=True):
 
     def _match(self, number: int, *statuses: str) -> Match:
         if (match := self.ledger.state.matches.get(number)) is None:
-            raise No("unknown_match", f"There is no match {number}.")
+            raise Refused("unknown_match", f"There is no match {number}.")
         if match.status not in statuses:
             stage = "under way" if match.is_under_way else "over"
-            raise No("wrong_phase", f"Match {number} is already {stage}.")
+            raise Refused("wrong_phase", f"Match {number} is already {stage}.")
         return match
 
     def challenge(self, command: model.Challenge) -> None:
         ledger, rules, ground = self.ledger, self.rules, command.ground
         entrant = ledger.entrant(command.entrant)
         if command.against is not None and ledger.known(command.against) == entrant:
-            raise No("bad_target", "A challenge is to somebody else.")
+            raise Refused("bad_target", "A challenge is to somebody else.")
         gauntlet = rules.allow(ledger, entrant, ground, command.against, _distinct(command.sheets))
         players = (entrant,) if gauntlet.against is None else (entrant, gauntlet.against)
         match = Match(len(ledger.state.matches) + 1, gauntlet.name, players, (gauntlet.party,))
@@ -57,7 +56,7 @@ class Lists(Struct, frozen=True):
     def accept(self, command: model.Accept) -> None:
         ledger, match = self.ledger, self._match(command.match, "offered")
         if ledger.entrant(command.entrant) != match.players[1]:
-            raise No("not_allowed", "That challenge is not for you to accept.")
+            raise Refused("not_allowed", "That challenge is not for you to accept.")
         ground = ledger.state.grounds[match.number]
         party = self.rules.answer(ledger, ground, match, _distinct(command.sheets))
         whole = replace(match, parties=(*match.parties, party))
@@ -75,7 +74,7 @@ class Lists(Struct, frozen=True):
         stamp = sha256(msgpack.encode([self.ledger.play.record, fielded.game])).hexdigest()[:16]
         terms = replace(plan.terms, campaign=plan.log, match=match.number, stamp=stamp)
         setup = plain(table.Setup(title, seats, fielded.game, plan.chats, plan.chat_length, terms))
-        insist(self.battles.open(setup))
+        accepted(self.battles.open(setup))
         return setup
 
     def _open(self, ground: str, match: Match, setup: Json) -> None:
@@ -88,7 +87,7 @@ class Lists(Struct, frozen=True):
     def decline(self, command: model.Decline) -> None:
         ledger, match = self.ledger, self._match(command.match, "offered")
         if (entrant := ledger.entrant(command.entrant)) not in match.players:
-            raise No("not_allowed", "That challenge is between others.")
+            raise Refused("not_allowed", "That challenge is between others.")
         if entrant == match.players[0]:
             self.call_off(match, "Taken back")
         else:
@@ -107,7 +106,7 @@ class Lists(Struct, frozen=True):
 
     def _unsealed(self, number: int) -> Match:
         if number not in self.ledger.state.unsealed:
-            raise No("has_result", f"Match {number} has no battle that is yet to report.")
+            raise Refused("has_result", f"Match {number} has no battle that is yet to report.")
         return self.ledger.state.matches[number]
 
     def disputed(self, report: ReportDispute) -> None:
@@ -119,7 +118,7 @@ class Lists(Struct, frozen=True):
     def ended(self, report: ReportOutcome) -> None:
         ledger, match = self.ledger, self._unsealed(report.match)
         if report.stamp != ledger.state.unsealed[match.number].stamp:
-            raise No("unknown_match", f"That is not the battle of match {match.number}.")
+            raise Refused("unknown_match", f"That is not the battle of match {match.number}.")
         ledger.cause = model.Caused(
             ledger.play.record, battle=match.battle, battle_record=report.record
         )

@@ -7,11 +7,11 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct, field
 
 from warlog_engine.campaign.view import Entrant, Entry, Match, Settings
-from warlog_engine.hosting import Act, Claim, GiveEntropy, Link, Reissue, Role, SignUp
+from warlog_engine.decider.deliveries import ReportDispute, ReportLost, ReportOutcome, SendCommand
+from warlog_engine.hosting.core import Act, Claim, GiveEntropy, Link, Reissue, Role, SignUp
 from warlog_engine.terms import Dispute, Terms
 from warlog_engine.view import Summary
 from warlog_engine.vocabulary import Data, Event, Json
-from warlog_engine.wants import ReportDispute, ReportLost, ReportOutcome, Tell
 
 MAX_ENTRANTS = 16
 MAX_SHEETS = 3000
@@ -196,7 +196,7 @@ class Fixture(Struct):
     stamp: str
     setup: Json | None
     """Until the battle is sealed or lost."""
-    orders: list[Tell] = field(default_factory=list)
+    orders: list[SendCommand] = field(default_factory=list)
     is_lost: bool = False
     changes: list[tuple[Sheet, Sheet]] = field(default_factory=list)
     """What opening it did to the sheets, as each was before and after, so that it can be undone."""

@@ -4,40 +4,42 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from warlog_engine import hosting
 from warlog_engine.campaign import corrections, model
 from warlog_engine.campaign.evolve import OFFICIAL
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import MAX_ENTRANTS, MOST_DEEDS, Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
-from warlog_engine.datafiles import find
-from warlog_engine.hosting import ORGANISER, No, insist
-from warlog_engine.names import lookalike_fault, same
+from warlog_engine.files.datafiles import find
+from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.table.players import check_entropy
-from warlog_engine.text import MAX_NAME, quoted
-from warlog_engine.vocabulary import EntropyGiven, parse, plain
+from warlog_engine.text.names import lookalike_fault, same
+from warlog_engine.text.strings import MAX_NAME, quoted
+from warlog_engine.vocabulary import EntropyGiven, Refused, accepted, parse, plain
 
 
 def give_entropy(ledger: Ledger, command: hosting.GiveEntropy) -> None:
     if ledger.state.summary.status != "open" or ledger.seat in ledger.state.entropy:
-        raise No("wrong_phase", "Each gives entropy once, before the first battle or roll.")
-    insist(check_entropy(command.value))
+        raise Refused("wrong_phase", "Each gives entropy once, before the first battle or roll.")
+    accepted(check_entropy(command.value))
     ledger.play.emit(EntropyGiven(ledger.seat, command.value.lower()))
 
 
 def new_name(state: Campaign, typed: str) -> str:
     name = corrections.name("name", typed, MAX_NAME)
     if same(name) == OFFICIAL:
-        raise No("name_taken", "That name is kept for the organiser's own acts.")
+        raise Refused("name_taken", "That name is kept for the organiser's own acts.")
     if any(same(one.name) == same(name) for one in state.entrants.values()):
-        raise No("name_taken", f"Someone has already joined as {quoted(name)}; tell the two apart.")
+        raise Refused(
+            "name_taken", f"Someone has already joined as {quoted(name)}; tell the two apart."
+        )
     return name
 
 
 def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
     entrants, name = ledger.state.entrants, corrections.line("name", command.name, MAX_NAME)
     if len(entrants) >= MAX_ENTRANTS:
-        raise No("full", f"A campaign has room for {MAX_ENTRANTS} entrants.")
+        raise Refused("full", f"A campaign has room for {MAX_ENTRANTS} entrants.")
     ledger.emit(model.Entered(len(entrants) + 1, name))
     if isinstance(command, hosting.SignUp):
         claim(ledger, hosting.Claim(len(entrants), command.guest))
@@ -45,7 +47,7 @@ def enter(ledger: Ledger, command: model.Enter | hosting.SignUp) -> None:
 
 def check_quota(state: Campaign, entrant: int) -> None:
     if state.deeds[state.entrants[entrant].name] >= MOST_DEEDS:
-        raise No("change_quota", "This link has done all that one may: ask for a new link.")
+        raise Refused("change_quota", "This link has done all that one may: ask for a new link.")
 
 
 def claim(ledger: Ledger, command: hosting.Claim) -> None:
@@ -67,7 +69,7 @@ def reissue(ledger: Ledger, command: hosting.Reissue) -> None:
 
 def check_lookalikes(state: Campaign, names: Iterable[str]) -> None:
     if fault := lookalike_fault(names, (sheet.name for sheet in state.sheets.values())):
-        raise No("name_taken", fault)
+        raise Refused("name_taken", fault)
 
 
 def written_out(state: Campaign, rules: Chronicle, command: model.Correct) -> model.Correct:
@@ -83,13 +85,13 @@ def written_out(state: Campaign, rules: Chronicle, command: model.Correct) -> mo
 def correct(ledger: Ledger, rules: Chronicle, command: model.Correct) -> None:
     sheet = ledger.free(Sheet, command.sheet)
     editables, field, value = rules.editables[type(sheet)], command.field, command.value
-    insist(find("field", field, editables)).check(value)
-    insist(parse(plain(sheet) | {field: value}, type(sheet), "correction"))
+    accepted(find("field", field, editables)).check(value)
+    accepted(parse(plain(sheet) | {field: value}, type(sheet), "correction"))
     if field == "owner" and isinstance(value, int) and value:
         ledger.known(value)
     was, now = corrections.shown(getattr(sheet, field)), corrections.shown(value)
     if was == now:
-        raise No("no_change", f"{editables[field].label} is already {now}.")
+        raise Refused("no_change", f"{editables[field].label} is already {now}.")
     ledger.change(
         sheet, f"{editables[field].label} corrected from {was} to {now}.", **{field: value}
     )

@@ -9,7 +9,7 @@ from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
-from warlog_engine.hosting import Act
+from warlog_engine.hosting.core import Act
 from warlog_engine.vocabulary import Command, Data, Json, Refusal, parse
 
 Party = tuple[int, ...]

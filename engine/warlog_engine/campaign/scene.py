@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict, replace
 
-from warlog_engine import hosting
 from warlog_engine.campaign import model
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
 from warlog_engine.forms import Blank
+from warlog_engine.hosting import core as hosting
 from warlog_engine.view import Presentation
 from warlog_engine.vocabulary import DiceFixed, Event, Json, Rolled
 

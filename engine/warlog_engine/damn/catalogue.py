@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from warlog_engine.damn.abilities import Ability
 from warlog_engine.damn.profiles import STATS, Map, Profile, Theme
-from warlog_engine.datafiles import load
+from warlog_engine.files.datafiles import load
 from warlog_engine.vocabulary import Data, Json
 
 ABILITY_COST = 5

@@ -8,7 +8,7 @@ from warlog_engine.damn.abilities import Condition, Small
 from warlog_engine.damn.events import OrderKind
 from warlog_engine.damn.profiles import MAX_UNITS, Army, Rating
 from warlog_engine.damn.scenarios.script import Tested
-from warlog_engine.squares import Facing
+from warlog_engine.grids.squares import Facing
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Command, Json, Official
 

@@ -8,7 +8,7 @@ from warlog_engine.damn.abilities import Ability, Condition, Gives, When
 from warlog_engine.damn.profiles import Army, Profile
 from warlog_engine.damn.rules.damage import Twists
 from warlog_engine.damn.scenarios.script import Tested
-from warlog_engine.squares import Facing, Rect
+from warlog_engine.grids.squares import Facing, Rect
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Event
 

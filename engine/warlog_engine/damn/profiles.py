@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, field
 
 from warlog_engine.damn.abilities import Ability
-from warlog_engine.squares import Facing, Rect
+from warlog_engine.grids.squares import Facing, Rect
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data
 

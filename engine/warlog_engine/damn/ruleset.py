@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from warlog_engine.campaign.rules import Chronicle
+from warlog_engine.chance.odds import ratio
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Explanation, Prompt
 from warlog_engine.damn import commands, competing, events, measuring, setups
@@ -24,7 +25,6 @@ from warlog_engine.damn.scenarios import decrees, placing, reporting, staging, t
 from warlog_engine.damn.scenarios import events as plot_events
 from warlog_engine.damn.showing import explain, listing, patches, scene
 from warlog_engine.damn.state import Battle
-from warlog_engine.odds import ratio
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
 from warlog_engine.view import REFEREE, Presentation, Scene, Viewer

@@ -17,7 +17,7 @@ from warlog_engine.damn.rules import mustering
 from warlog_engine.damn.rules.terrain import GROUNDS
 from warlog_engine.damn.scenarios import casting, library
 from warlog_engine.damn.scenarios.files.layout import Scenario
-from warlog_engine.datafiles import check_layout, find
+from warlog_engine.files.datafiles import check_layout, find
 from warlog_engine.vocabulary import Data, Json, Refusal
 
 Team = Annotated[int, Meta(ge=1, le=4)]

@@ -10,7 +10,7 @@ from warlog_engine.damn.opening import Setup
 from warlog_engine.damn.profiles import Army, Domain, Profile
 from warlog_engine.damn.scenarios.plot import Plot, abilities_of
 from warlog_engine.damn.scenarios.script import NO_SCRIPT
-from warlog_engine.squares import Facing, Rect, SpatialIndex
+from warlog_engine.grids.squares import Facing, Rect, SpatialIndex
 from warlog_engine.view import NEUTRAL, Cell
 
 TICKS_PER_ROUND = 100

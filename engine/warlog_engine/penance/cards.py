@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from warlog_engine import hexes
+from warlog_engine.grids import hexes
 from warlog_engine.penance import events
 from warlog_engine.penance.commands import PlayCard
 from warlog_engine.penance.profiles import Card, EffectKind
@@ -12,7 +12,7 @@ from warlog_engine.penance.rules import piles, pilots, stats
 from warlog_engine.penance.rules.run import Run
 from warlog_engine.penance.rules.taint import gain_heat, gain_taint, lose_taint
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
 
 PULSE_RADIUS = 3

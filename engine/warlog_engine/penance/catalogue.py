@@ -6,7 +6,7 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from warlog_engine.datafiles import find, load
+from warlog_engine.files.datafiles import find, load
 from warlog_engine.penance.profiles import (
     Card,
     Faction,

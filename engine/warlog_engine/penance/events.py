@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from warlog_engine.hexes import Direction
+from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance.commands import Question
 from warlog_engine.penance.profiles import Component, Loadout, Mutation, Spend, Wound
 from warlog_engine.view import Cell

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from warlog_engine.squares import Rect
+from warlog_engine.grids.squares import Rect
 from warlog_engine.vocabulary import Data
 
 MOST_BOSSES = 100

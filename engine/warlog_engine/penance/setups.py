@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from warlog_engine import forms
-from warlog_engine.datafiles import check_layout, find
+from warlog_engine.files.datafiles import check_layout, find
 from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadout
 from warlog_engine.penance.profiles import (
     Loadout,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from warlog_engine.hexes import Direction
+from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance import events
 from warlog_engine.penance.commands import Question
 from warlog_engine.penance.events import Counter, Task

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from warlog_engine.contract import Alarm, Competitive, Prompt
+from warlog_engine.contract import Competitive, Prompt
+from warlog_engine.decider.contract import Alarm
 from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.model import TableState

@@ -7,16 +7,9 @@ from msgspec import json
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
-from warlog_engine.contract import (
-    Admitting,
-    Alarm,
-    AnyRuleset,
-    Competitive,
-    Explanation,
-    Prompt,
-    Staged,
-)
-from warlog_engine.names import name_fault
+from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanation, Prompt, Staged
+from warlog_engine.decider.contract import Alarm
+from warlog_engine.decider.deliveries import Delivery
 from warlog_engine.play import Play
 from warlog_engine.table import clocks, mastering, model, offers, players, refereeing, story
 from warlog_engine.table.bout import Bout, sides_left
@@ -24,7 +17,8 @@ from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
 from warlog_engine.table.reports import reports
 from warlog_engine.terms import Terms, TimeControl
-from warlog_engine.text import MAX_NAME, quoted, text_fault
+from warlog_engine.text.names import name_fault
+from warlog_engine.text.strings import MAX_NAME, quoted, text_fault
 from warlog_engine.view import Owed, Presentation, Seat, Summary, View, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
@@ -44,7 +38,6 @@ from warlog_engine.vocabulary import (
     parse,
     plain,
 )
-from warlog_engine.wants import Want
 
 REVISION = 2
 
@@ -316,7 +309,7 @@ class Table:
     def alarm(self, state: TableState) -> Alarm | None:
         return None if state.clocks is None else clocks.alarm(state, self._prompts(state))
 
-    def wants(self, state: TableState, head: bytes) -> Sequence[Want]:
+    def deliveries(self, state: TableState, head: bytes) -> Sequence[Delivery]:
         return reports(self._ruleset, state, head) if state.summary.terms.host else ()
 
     def options(self, state: TableState, prompt: Prompt, partial: Json) -> Choice | Refusal:

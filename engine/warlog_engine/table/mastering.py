@@ -5,7 +5,7 @@ from warlog_engine.forms import Act, Blank
 from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.refereeing import check_signed
-from warlog_engine.text import text_fault
+from warlog_engine.text.strings import text_fault
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import Command, Official, Refusal
 

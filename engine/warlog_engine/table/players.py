@@ -2,12 +2,12 @@
 
 import re
 
-from warlog_engine.names import lookalike_fault, name_fault
 from warlog_engine.play import Play
 from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.table.model import TableState
-from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.text.names import lookalike_fault, name_fault
+from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import EntropyGiven, Refusal
 

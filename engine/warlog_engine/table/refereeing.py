@@ -4,7 +4,7 @@ from warlog_engine.contract import Competitive
 from warlog_engine.table import model
 from warlog_engine.table.bout import Bout
 from warlog_engine.terms import MAX_REASON, Dispute, Hold, Ruling
-from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.vocabulary import Official, Refusal
 
 

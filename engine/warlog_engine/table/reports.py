@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset, Competitive
+from warlog_engine.decider.deliveries import (
+    Report,
+    ReportArrival,
+    ReportDispute,
+    ReportEnd,
+    ReportOutcome,
+    SendCommand,
+)
 from warlog_engine.table.model import TableState
-from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, ReportOutcome, Tell
 
 
-def reports(ruleset: AnyRuleset, state: TableState, head: bytes) -> list[Tell]:
+def reports(ruleset: AnyRuleset, state: TableState, head: bytes) -> list[SendCommand]:
     terms = state.summary.terms
     return [
-        Tell(terms.host, f"{terms.match}/{name}", report)
+        SendCommand(terms.host, f"{terms.match}/{name}", report)
         for name, report in _reports(ruleset, state, terms.match, head)
     ]
 

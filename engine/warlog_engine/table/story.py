@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
-from warlog_engine.text import counted, duration, listed
+from warlog_engine.text.strings import counted, duration, listed
 from warlog_engine.view import REFEREE, SIDE_NAMES, Presentation, Seat
 from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event, Rolled
 

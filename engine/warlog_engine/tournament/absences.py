@@ -1,12 +1,12 @@
 """Leaving a tournament, by choice or not, and sitting out one round."""
 
-from warlog_engine.hosting import No
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.tournament import commands, entries, events, results
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.settings import MAX_ROUND_ROBIN, MAX_ROUNDS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import OUT, Entrant, Leave, Presence
+from warlog_engine.vocabulary import Refused
 
 
 def withdraw(desk: Desk, command: commands.Withdraw) -> None:
@@ -24,7 +24,7 @@ def disqualify(desk: Desk, command: commands.Disqualify) -> None:
 
 def _check_is_in(entrant: Entrant) -> None:
     if entrant.status in OUT:
-        raise No("wrong_phase", f"Already {entrant.status}: {entrant.name}.")
+        raise Refused("wrong_phase", f"Already {entrant.status}: {entrant.name}.")
 
 
 def _take_out(desk: Desk, entrant: Entrant, status: Presence) -> None:
@@ -39,9 +39,9 @@ def _check_round(state: Tournament, round: int) -> None:
     most = MAX_ROUNDS if settings.format == "swiss" else MAX_ROUND_ROBIN - 1
     planned = state.planned_rounds or settings.rounds or most
     if settings.format == "knockout" or (settings.cut and round > planned):
-        raise No("wrong_phase", "Nobody can sit out a round of a knockout: withdraw instead.")
+        raise Refused("wrong_phase", "Nobody can sit out a round of a knockout: withdraw instead.")
     if round > planned:
-        raise No("unknown_round", f"This tournament has at most {counted(planned, 'round')}.")
+        raise Refused("unknown_round", f"This tournament has at most {counted(planned, 'round')}.")
 
 
 def sit_out(desk: Desk, command: commands.SitOut) -> None:
@@ -55,7 +55,7 @@ def sit_out(desk: Desk, command: commands.SitOut) -> None:
         _check_in_time(desk, entrant, round)
     as_draw = command.as_draw and (desk.is_official or bool(before and before.as_draw))
     if (leave := Leave(round, as_draw, command.as_draw and not as_draw)) == before:
-        raise No("wrong_phase", f"Already sitting out round {round}: {entrant.name}.")
+        raise Refused("wrong_phase", f"Already sitting out round {round}: {entrant.name}.")
     if not desk.is_official:
         entries.check_quota(state, entrant.number)
     desk.emit(events.SitOutSet(entrant.number, leave))
@@ -68,7 +68,7 @@ def _check_in_time(desk: Desk, entrant: Entrant, round: int) -> None:
         return
     paired = any(entrant.number in one.players for one in state.matches_of(state.begun[round - 1]))
     if paired or not desk.is_official or state.settings.format != "swiss":
-        raise No("too_late", f"Round {round} has begun, so it is too late to sit it out.")
+        raise Refused("too_late", f"Round {round} has begun, so it is too late to sit it out.")
 
 
 def cancel_sit_out(desk: Desk, command: commands.CancelSitOut) -> None:
@@ -76,10 +76,10 @@ def cancel_sit_out(desk: Desk, command: commands.CancelSitOut) -> None:
     coming = (one.round for one in entrant.sit_outs if one.round > len(state.begun))
     round = command.round or next(coming, len(state.begun) + 1)
     if not entrant.sit_out(round):
-        raise No("wrong_phase", f"Not sitting out round {round}: {entrant.name}.")
+        raise Refused("wrong_phase", f"Not sitting out round {round}: {entrant.name}.")
     if round <= len(state.begun):
-        raise No("too_late", f"Round {round} has begun: the organiser can pair by hand.")
+        raise Refused("too_late", f"Round {round} has begun: the organiser can pair by hand.")
     # Or an entrant could have the round drawn again until the opponent suited them.
     if round <= len(state.rounds) and not desk.is_official:
-        raise No("too_late", f"Round {round} is drawn: ask the organiser to put you back.")
+        raise Refused("too_late", f"Round {round} is drawn: ask the organiser to put you back.")
     desk.emit(events.SitOutCancelled(entrant.number, round))

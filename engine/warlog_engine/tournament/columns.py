@@ -2,7 +2,7 @@
 
 import re
 
-from warlog_engine.text import folded, quoted
+from warlog_engine.text.strings import folded, quoted
 from warlog_engine.tournament import header
 from warlog_engine.tournament.header import NAMING, WIDEST
 from warlog_engine.tournament.layout import Column, Doubt, Layout

@@ -5,13 +5,13 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from warlog_engine.contract import Listed
-from warlog_engine.hosting import Act, Claim, GiveEntropy, Reissue, Role, SignUp
+from warlog_engine.decider.deliveries import ReportArrival, ReportDispute, ReportEnd, ReportLost
+from warlog_engine.hosting.core import Act, Claim, GiveEntropy, Reissue, Role, SignUp
 from warlog_engine.terms import Seconds, Verdict
 from warlog_engine.tournament.layout import NO_LAYOUT, Layout
 from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
 from warlog_engine.tournament.view import Winner
 from warlog_engine.vocabulary import Data, Resumed
-from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost
 
 Seed = Annotated[int, Meta(ge=1, le=1_000_000)]
 Score = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]

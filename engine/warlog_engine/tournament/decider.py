@@ -7,16 +7,23 @@ from typing import Any, get_args
 from msgspec import convert, msgpack, to_builtins
 from msgspec.structs import replace
 
-from warlog_engine import hosting
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed, Prompt
-from warlog_engine.hosting import No
+from warlog_engine.decider.deliveries import (
+    Delivery,
+    Report,
+    ReportArrival,
+    ReportDispute,
+    ReportEnd,
+    ReportLost,
+)
+from warlog_engine.hosting import core as hosting
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
-from warlog_engine.text import quoted, text_fault
+from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.tournament import (
     absences,
     commands,
@@ -53,13 +60,13 @@ from warlog_engine.vocabulary import (
     Event,
     Json,
     Refusal,
+    Refused,
     Resumed,
     Rolled,
     Vocabulary,
     parse,
     plain,
 )
-from warlog_engine.wants import Report, ReportArrival, ReportDispute, ReportEnd, ReportLost, Want
 
 REVISION = 2
 
@@ -111,7 +118,7 @@ class RosterQuery(Data, frozen=True):
     layout: Layout = NO_LAYOUT
 
 
-class Organising:
+class TournamentDecider:
     def __init__(self, ruleset: AnyRuleset, battles: Table) -> None:
         self._ruleset, self._battles = ruleset, battles
         self.commands = hosting.vocabulary(*commands.COMMANDS)
@@ -217,8 +224,8 @@ class Organising:
         try:
             hosting.check_sender(state, seat, command)
             return naming.admit(state, command)
-        except No as no:
-            return no.refusal
+        except Refused as error:
+            return error.refusal
 
     def decide(self, state: Tournament, seat: int, command: Command, play: Play) -> Refusal | None:
         reason = command.reason if isinstance(command, hosting.Act) else ""
@@ -228,8 +235,8 @@ class Organising:
             is_bearing = isinstance(command, _BEARING_ON_A_DRAFT)
             with drawing.keeping_draft_current(desk) if is_bearing else nullcontext():
                 _HANDLERS[type(command)](desk, command)
-        except No as no:
-            return no.refusal
+        except Refused as error:
+            return error.refusal
         rounds.carry_on(desk)
         return None
 
@@ -239,8 +246,8 @@ class Organising:
     def options(self, state: Tournament, prompt: Prompt, partial: Json) -> Choice | Refusal:
         return _NO_PROMPTS
 
-    def wants(self, state: Tournament, head: bytes) -> Sequence[Want]:
-        return fixtures.wants(self._ruleset, state)
+    def deliveries(self, state: Tournament, head: bytes) -> Sequence[Delivery]:
+        return fixtures.deliveries(self._ruleset, state)
 
     def units(self, state: Tournament) -> int:
         battle = self._battles.open(state.setup.battle)
@@ -267,10 +274,10 @@ class Organising:
 def _check(desk: Desk, command: Command) -> None:
     state = desk.state
     if type(command) not in _HANDLERS:
-        raise No("not_allowed", "That command must be written out before it is logged.")
+        raise Refused("not_allowed", "That command must be written out before it is logged.")
     hosting.check_sender(state, desk.seat, command)
     if state.is_closed and not isinstance(command, Report):
-        raise No("ended", "This tournament is over, and its standings are final.")
+        raise Refused("ended", "This tournament is over, and its standings are final.")
     hosting.check_reason(desk.seat, command)
 
 

@@ -3,12 +3,12 @@
 from msgspec import Struct
 
 from warlog_engine.contract import AnyRuleset
-from warlog_engine.hosting import ORGANISER, REFEREE, No
+from warlog_engine.hosting.core import ORGANISER, REFEREE
 from warlog_engine.play import Play
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Entrant, Match
-from warlog_engine.vocabulary import Event
+from warlog_engine.vocabulary import Event, Refused
 
 _LOT_SIDES = 1000
 
@@ -37,23 +37,23 @@ class Desk(Struct):
 
     def need_reason(self, what: str) -> None:
         if self.is_official and not self.reason:
-            raise No("reason_required", f"Give a `reason` for {what}: it goes in the log.")
+            raise Refused("reason_required", f"Give a `reason` for {what}: it goes in the log.")
 
     def entrant(self, number: int | None) -> Entrant:
         """An entrant may name only themselves, and need not."""
         if not self.is_official and self.seat in self.state.entrants:
             if number not in (None, self.seat):
-                raise No("not_allowed", "Only the organiser acts for another entrant.")
+                raise Refused("not_allowed", "Only the organiser acts for another entrant.")
             number = self.seat
         if number is None:
-            raise No("incomplete", "Say which entrant.")
+            raise Refused("incomplete", "Say which entrant.")
         if number not in self.state.entrants:
-            raise No("unknown_entrant", f"There is no entrant {number}.")
+            raise Refused("unknown_entrant", f"There is no entrant {number}.")
         return self.state.entrants[number]
 
     def match(self, number: int) -> Match:
         if number not in self.state.matches:
-            raise No("unknown_match", f"There is no match {number}.")
+            raise Refused("unknown_match", f"There is no match {number}.")
         return self.state.matches[number]
 
     def draw_lots(self, entrants: list[int], purpose: str) -> list[int]:

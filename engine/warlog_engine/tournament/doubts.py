@@ -2,8 +2,8 @@
 
 import re
 
-from warlog_engine import garbling
-from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.text import garbling
+from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_engine.tournament import header
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.layout import Doubt

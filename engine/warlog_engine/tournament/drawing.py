@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from warlog_engine.hosting import No
-from warlog_engine.names import same
+from warlog_engine.text.names import same
 from warlog_engine.tournament import commands, events, results, schedules, standings, swiss
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round
+from warlog_engine.vocabulary import Refused
 
 Places = tuple[int | None, ...]
 
@@ -182,14 +182,16 @@ def problem(state: Tournament) -> swiss.Field:
 def accept_matching(desk: Desk, command: commands.Matching) -> None:
     state, latest = desk.state, desk.state.round
     if latest is None or latest.phase != "pairing" or command.draw != state.draws:
-        raise No("wrong_phase", "That round is not waiting to be paired.")
+        raise Refused("wrong_phase", "That round is not waiting to be paired.")
     field = _unpaired(state)
     named = sorted(one for pair in command.pairs for one in pair if one is not None)
     byes = [first for first, second in command.pairs if second is None]
     if named != sorted(one.entrant for one in field) or len(byes) != len(field) % 2:
-        raise No("illegal_pairing", "A round pairs each of its players once, with at most one bye.")
+        raise Refused(
+            "illegal_pairing", "A round pairs each of its players once, with at most one bye."
+        )
     if byes and byes[0] not in [one.entrant for one in swiss.owed_a_bye(field)]:
-        raise No("illegal_pairing", "Nobody has a bye while someone has had fewer free wins.")
+        raise Refused("illegal_pairing", "Nobody has a bye while someone has had fewer free wins.")
     start = len(state.matches_of(latest)) + 1
     for table, (first, second) in enumerate(swiss.seated(field, command.pairs), start):
         results.add_match(desk, table, first, second)

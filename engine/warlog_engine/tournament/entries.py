@@ -1,31 +1,31 @@
 """Who is in the tournament: sign-up, check-in, lists and links."""
 
-from warlog_engine import hosting
 from warlog_engine.contract import Competitive
-from warlog_engine.hosting import ORGANISER, No, insist
+from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.table.players import check_entropy
-from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import OUT, Entrant, Presence
-from warlog_engine.vocabulary import EntropyGiven
+from warlog_engine.vocabulary import EntropyGiven, Refused, accepted
 
 _MOST_CHANGES = 100
 
 
 def give_entropy(desk: Desk, command: hosting.GiveEntropy) -> None:
     if desk.state.summary.status != "open" or desk.seat in desk.state.entropy:
-        raise No("wrong_phase", "Each gives entropy once, before the first round is drawn.")
-    insist(check_entropy(command.value))
+        raise Refused("wrong_phase", "Each gives entropy once, before the first round is drawn.")
+    accepted(check_entropy(command.value))
     desk.play.emit(EntropyGiven(desk.seat, command.value.lower()))
 
 
 def _check_text(name: str, club: str) -> None:
     if fault := text_fault("name", name, MAX_NAME) or (club and text_fault("club", club, MAX_NAME)):
-        raise No("bad_text", fault)
+        raise Refused("bad_text", fault)
 
 
 def _check_late(state: Tournament, newcomers: int) -> None:
@@ -34,26 +34,28 @@ def _check_late(state: Tournament, newcomers: int) -> None:
     if latest is None or latest.format == "swiss" or not newcomers:
         return
     if latest.format == "knockout":
-        raise No("too_late", "The knockout is drawn, so nobody can join it.")
+        raise Refused("too_late", "The knockout is drawn, so nobody can join it.")
     if not state.begun:
         return
     waiting = sum(number not in latest.field for number in state.ready)
     if newcomers + waiting > latest.field.count(None):
-        raise No("too_late", "A round robin that has begun has room only in place of its bye.")
+        raise Refused("too_late", "A round robin that has begun has room only in place of its bye.")
 
 
 def _check_room(state: Tournament, more: int) -> None:
     """Whoever withdraws frees a place."""
     taken = sum(one.status not in OUT for one in state.entrants.values())
     if taken + more > state.settings.room:
-        raise No("full", f"This tournament has room for {state.settings.room} entrants.")
+        raise Refused("full", f"This tournament has room for {state.settings.room} entrants.")
 
 
 def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
     state, settings = desk.state, desk.state.settings
     _check_room(state, len(people))
     if len(state.entrants) + len(people) > MAX_ENTRANTS:
-        raise No("full", f"The limit is {MAX_ENTRANTS} entrants, with those who have withdrawn.")
+        raise Refused(
+            "full", f"The limit is {MAX_ENTRANTS} entrants, with those who have withdrawn."
+        )
     _check_late(state, len(people))
     is_ready = (is_present or not settings.check_in) and not settings.lists
     for person in people:
@@ -64,7 +66,7 @@ def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
 def sign_up(desk: Desk, command: hosting.SignUp) -> None:
     state = desk.state
     if state.summary.status != "open":
-        raise No("too_late", "Sign-up is closed; ask the organiser for a late entry.")
+        raise Refused("too_late", "Sign-up is closed; ask the organiser for a late entry.")
     _check_text(command.name, command.club)
     _admit(desk, [Person(command.name, command.club)], is_present=False)
     _claim(desk, len(state.entrants), command.guest)
@@ -97,7 +99,9 @@ def claim(desk: Desk, command: hosting.Claim) -> None:
 def check_quota(state: Tournament, number: int) -> None:
     """So that no one entrant can fill the log."""
     if state.changes.get(number, 0) >= _MOST_CHANGES:
-        raise No("change_quota", "Too many changes of device, list or plans: ask for a new link.")
+        raise Refused(
+            "change_quota", "Too many changes of device, list or plans: ask for a new link."
+        )
 
 
 def _claim(desk: Desk, number: int, guest: str) -> None:
@@ -121,13 +125,13 @@ def check_in(desk: Desk, command: commands.CheckIn) -> None:
         coming = [desk.entrant(command.entrant)]
         _check_coming(desk, coming[0])
     elif not desk.is_official:
-        raise No("not_allowed", "Only the organiser acts for another entrant.")
+        raise Refused("not_allowed", "Only the organiser acts for another entrant.")
     else:
         waiting = (one for one in state.entrants.values() if one.status == "entered")
         if not (coming := [one for one in waiting if one.has_list or not state.settings.lists]):
             is_wanting = any(one.status == "entered" for one in state.entrants.values())
             why = "Those who are not checked in have no list yet." * is_wanting
-            raise No("wrong_phase", why or "Nobody is left to check in.")
+            raise Refused("wrong_phase", why or "Nobody is left to check in.")
     placed = {*(state.round.field if state.round else ()), *state.took_part(state.begun)}
     _check_late(state, sum(one.number not in placed for one in coming))
     for entrant in coming:
@@ -138,29 +142,31 @@ def check_in(desk: Desk, command: commands.CheckIn) -> None:
 
 def _check_coming(desk: Desk, entrant: Entrant) -> None:
     if entrant.status == "ready":
-        raise No("wrong_phase", f"Already checked in: {entrant.name}.")
+        raise Refused("wrong_phase", f"Already checked in: {entrant.name}.")
     if entrant.status in OUT:
         if not desk.is_official:
             why = f"You are {entrant.status}; only the organiser can take you back."
-            raise No("not_allowed", why)
+            raise Refused("not_allowed", why)
         desk.need_reason(f"taking back an entrant who is {entrant.status}")
         _check_room(desk.state, 1)
     if desk.state.settings.lists and not entrant.has_list:
-        raise No("list_required", f"An army list is needed first, for {entrant.name}.")
+        raise Refused("list_required", f"An army list is needed first, for {entrant.name}.")
 
 
 def enlist(desk: Desk, command: commands.Enlist) -> None:
     state, entrant, ruleset = desk.state, desk.entrant(command.entrant), desk.ruleset
     if not (state.settings.lists and isinstance(ruleset, Competitive)):
-        raise No("not_allowed", "This tournament takes no lists: armies are chosen in each battle.")
+        raise Refused(
+            "not_allowed", "This tournament takes no lists: armies are chosen in each battle."
+        )
     is_locked = state.summary.status != "open"
     if is_locked and entrant.has_list:
         if not desk.is_official:
-            raise No("list_locked", "Lists are locked; only the organiser can change yours.")
+            raise Refused("list_locked", "Lists are locked; only the organiser can change yours.")
         desk.need_reason("changing a locked list")
     check_quota(state, entrant.number)
     for seat in (0, 1):
-        insist(ruleset.with_list(state.setup.battle["game"], seat, command.list.army))
+        accepted(ruleset.with_list(state.setup.battle["game"], seat, command.list.army))
     is_ready = entrant.status == "entered" and not state.settings.check_in
     if is_ready:
         _check_late(state, 1)

@@ -1,13 +1,13 @@
 """What happens in a tournament."""
 
 from warlog_engine.contract import Listed
-from warlog_engine.hosting import Link
+from warlog_engine.decider.deliveries import ReportEnd
+from warlog_engine.hosting.core import Link
 from warlog_engine.terms import Clocks, Dispute, Ruling
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.view import Leave, Presence, Result
 from warlog_engine.vocabulary import Event
-from warlog_engine.wants import ReportEnd
 
 
 class Acted(Event, frozen=True, tag="acted"):

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from warlog_engine import hosting
-from warlog_engine.hosting import ORGANISER, sitter
+from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.core import ORGANISER, sitter
 from warlog_engine.table import model as table
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Fixture, Tournament

@@ -1,6 +1,6 @@
 """Standings and matches as rows, for a spreadsheet or a script."""
 
-from warlog_engine import spreadsheets
+from warlog_engine.text import spreadsheets
 from warlog_engine.tournament.view import BY_HAND, TournamentView
 from warlog_engine.vocabulary import Json
 

@@ -6,28 +6,28 @@ from msgspec import convert, json
 from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset, Competitive
-from warlog_engine.hosting import if_lost, sitter
+from warlog_engine.decider.deliveries import Delivery, OpenBattle, Solve
+from warlog_engine.hosting.core import if_lost, sitter
 from warlog_engine.table import model as table
 from warlog_engine.tournament import drawing, swiss
 from warlog_engine.tournament.settings import Setup
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match
 from warlog_engine.vocabulary import Json, Refusal, plain
-from warlog_engine.wants import OpenBattle, Solve, Want
 
 _LARGE_FIELD = 64
 """Matching more than this takes over a few milliseconds."""
 
 
-def wants(ruleset: AnyRuleset, state: Tournament) -> list[Want]:
-    wanted: list[Want] = []
+def deliveries(ruleset: AnyRuleset, state: Tournament) -> list[Delivery]:
+    owed: list[Delivery] = []
     for number, fixture in state.unsealed.items():
-        wanted += [opening(ruleset, state.setup, state.matches[number], fixture), *fixture.orders]
+        owed += [opening(ruleset, state.setup, state.matches[number], fixture), *fixture.orders]
     if state.round is not None and state.round.phase == "pairing":
         problem = json.encode(drawing.problem(state))
         is_large = len(state.round.field) > _LARGE_FIELD
-        wanted.append(Solve(state.setup.log, f"draw-{state.draws}", swiss.solve, problem, is_large))
-    return wanted
+        owed.append(Solve(state.setup.log, f"draw-{state.draws}", swiss.solve, problem, is_large))
+    return owed
 
 
 def opening(ruleset: AnyRuleset, setup: Setup, match: Match, fixture: Fixture) -> OpenBattle:

@@ -6,10 +6,10 @@ from itertools import islice
 
 from msgspec import Struct
 
-from warlog_engine.hosting import No
-from warlog_engine.names import Index
+from warlog_engine.text.names import Index
 from warlog_engine.tournament import sheet
 from warlog_engine.tournament.sheet import Row
+from warlog_engine.vocabulary import Refused
 
 NAMING = ("name", "first", "last", "nickname")
 WHOLE_OR_HALF = ("nom", "nombre", "nome", "naam", "имя", "όνομα", "名前", "이름")
@@ -112,7 +112,7 @@ def find(lines: list[str]) -> Header | None:
     for separator in sheet.SEPARATORS:
         above: list[Row] = []
         # With the wrong separator, sound quotes can seem to be left open.
-        with suppress(No):
+        with suppress(Refused):
             for row in islice(sheet.rows(lines, separator), _FURTHEST):
                 if known(row.cells) & set(NAMING):
                     found.append(Header(row, separator, above))
@@ -124,7 +124,7 @@ def first_row(lines: list[str]) -> Header | None:
     """Of a table with no heading that is known here, below any title. None if it is one column."""
     found = []
     for separator in sheet.SEPARATORS:
-        with suppress(No):
+        with suppress(Refused):
             rows = list(islice(sheet.rows(lines, separator), _FURTHEST))
             widths = [len(row.filled) * (not sheet.COMMENT.match(row.typed)) for row in rows]
             split = [width for width in widths if width > 1]

@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from warlog_engine.hosting import No
 from warlog_engine.tournament.sheet import bad
-from warlog_engine.vocabulary import Data
+from warlog_engine.vocabulary import Data, Refused
 
 Line = Annotated[int, Meta(ge=1)]
 Column = int | str
@@ -35,7 +34,7 @@ class Layout(Data, frozen=True):
 NO_LAYOUT = Layout()
 
 
-class Doubt(No):
+class Doubt(Refused):
     """The roster can be read in two ways, and a `Layout` would settle it."""
 
     def __init__(self, question: Question, why: str, line: int) -> None:

@@ -4,12 +4,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from warlog_engine import hosting
-from warlog_engine.hosting import No
-from warlog_engine.names import name_fault, same
-from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.hosting import core as hosting
+from warlog_engine.text.names import name_fault, same
+from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_engine.tournament import commands
 from warlog_engine.tournament.state import Tournament
+from warlog_engine.vocabulary import Refused
 
 Naming = hosting.SignUp | commands.Enter | commands.Amend
 Named = TypeVar("Named", bound=hosting.SignUp | commands.Person | commands.Amend)
@@ -35,17 +35,19 @@ def _newcomers(people: list[commands.Person], taken: set[str]) -> list[commands.
         return newcomers
     if len(people) == 1:
         raise _name_taken(people[0].name)
-    raise No("name_taken", "Everyone named is already entered.")
+    raise Refused("name_taken", "Everyone named is already entered.")
 
 
 def _trimmed(named: Named) -> Named:
     name, club = named.name, named.club
     if name is not None and (fault := name_fault(f"name {quoted(name)}", name, MAX_NAME)):
-        raise No("bad_text", fault)
+        raise Refused("bad_text", fault)
     if club and (fault := name_fault(f"club {quoted(club)}", club, MAX_NAME)):
-        raise No("bad_text", fault)
+        raise Refused("bad_text", fault)
     return replace(named, name=name and name.strip(), club=club and club.strip())
 
 
-def _name_taken(name: str) -> No:
-    return No("name_taken", f"Someone is already entered as {quoted(name)}; tell the two apart.")
+def _name_taken(name: str) -> Refused:
+    return Refused(
+        "name_taken", f"Someone is already entered as {quoted(name)}; tell the two apart."
+    )

@@ -2,7 +2,14 @@
 
 from msgspec.structs import replace
 
-from warlog_engine.hosting import ORGANISER, No, insist
+from warlog_engine.decider.deliveries import (
+    ReportArrival,
+    ReportDispute,
+    ReportEnd,
+    ReportLost,
+    log_id,
+)
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.table.model import DISPUTES_A_SEAT
 from warlog_engine.table.refereeing import check_dispute
 from warlog_engine.terms import Dispute, Ruling
@@ -11,7 +18,7 @@ from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.evolve import official
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match, Result, Round, Source, Winner
-from warlog_engine.wants import ReportArrival, ReportDispute, ReportEnd, ReportLost, log_id
+from warlog_engine.vocabulary import Refused, accepted
 
 _SEATS: tuple[Winner, Winner] = ("first", "second")
 _MOST_REPLAYS = 2
@@ -122,7 +129,7 @@ def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
 
 def _unsealed(state: Tournament, number: int) -> Fixture:
     if number not in state.unsealed:
-        raise No("unknown_match", f"Match {number} has no battle under way.")
+        raise Refused("unknown_match", f"Match {number} has no battle under way.")
     return state.unsealed[number]
 
 
@@ -155,15 +162,19 @@ def report_end(desk: Desk, report: ReportEnd) -> None:
 def _check_open_to_results(desk: Desk, match: Match, result: Result) -> None:
     state = desk.state
     if match.is_void or match.second is None:
-        raise No("wrong_phase", "That match is a bye, or was paired again.")
+        raise Refused("wrong_phase", "That match is a bye, or was paired again.")
     round = state.rounds[match.round - 1]
     if round.phase != "playing":
-        raise No("wrong_phase", f"Round {round.number} has not begun.")
+        raise Refused("wrong_phase", f"Round {round.number} has not begun.")
     if match.number not in round.tables:
-        raise No("too_late", f"Match {match.number} was drawn and replayed; correct the replay.")
+        raise Refused(
+            "too_late", f"Match {match.number} was drawn and replayed; correct the replay."
+        )
     is_past = round.format == "knockout" and round.number < len(state.begun)
     if is_past and _could_change_next_round(state, match, result):
-        raise No("too_late", "That could change who went through, and the next round has begun.")
+        raise Refused(
+            "too_late", "That could change who went through, and the next round has begun."
+        )
 
 
 def _check_scores(state: Tournament, match: Match, result: Result) -> None:
@@ -175,7 +186,7 @@ def _check_scores(state: Tournament, match: Match, result: Result) -> None:
         scores = (
             f"{first} for {state.name(match.first)} and {second} for {state.name(match.players[1])}"
         )
-        raise No(
+        raise Refused(
             "scores_disagree",
             f"The scores, {scores}, do not fit that result. "
             "Change them, or confirm that it stands despite the scores.",
@@ -188,14 +199,16 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
     result = Result(command.winner, source, not command.no_show, command.scores, desk.reason)
     _check_open_to_results(desk, match, result)
     if is_correction and match.result is None:
-        raise No("no_result", "That match has no result to correct; enter one.")
+        raise Refused("no_result", "That match has no result to correct; enter one.")
     if match.result is not None and not is_correction:
-        raise No("has_result", "That match has a result; the organiser can correct it.")
+        raise Refused("has_result", "That match has a result; the organiser can correct it.")
     if command.no_show and command.winner == "draw":
-        raise No("malformed", "A no-show is no draw. If neither came, the winner is `neither`.")
+        raise Refused(
+            "malformed", "A no-show is no draw. If neither came, the winner is `neither`."
+        )
     losers = [one for one in match.players if one != match.entrant_for(command.winner)]
     if command.no_show and any(command.scores[match.players.index(one)] for one in losers):
-        raise No(
+        raise Refused(
             "malformed",
             "Whoever did not come has no score. If both came, do not mark a no-show.",
         )
@@ -207,7 +220,7 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
 
 def adjust(desk: Desk, command: commands.Adjust) -> None:
     if not command.points:
-        raise No("incomplete", "Say how many `points` to add, or with a minus to take away.")
+        raise Refused("incomplete", "Say how many `points` to add, or with a minus to take away.")
     desk.emit(events.Adjusted(desk.entrant(command.entrant).number, command.points))
 
 
@@ -218,20 +231,24 @@ def report_dispute(desk: Desk, report: ReportDispute) -> None:
     elif dispute.ruling is not None and 0 <= report.index < len(cases):
         desk.emit(events.Judged(cases[report.index], dispute.ruling))
     else:
-        raise No("wrong_phase", "That dispute is reported out of order.")
+        raise Refused("wrong_phase", "That dispute is reported out of order.")
 
 
 def raise_dispute(desk: Desk, command: commands.RaiseDispute) -> None:
     state, match = desk.state, desk.match(command.match)
     if desk.seat not in match.players:
-        raise No("not_allowed", f"Match {match.number} is not yours.")
+        raise Refused("not_allowed", f"Match {match.number} is not yours.")
     if not match.hash:
-        raise No("wrong_phase", "That match has no finished battle; dispute a running one there.")
-    insist(check_dispute(command.record, command.roll, command.reason))
+        raise Refused(
+            "wrong_phase", "That match has no finished battle; dispute a running one there."
+        )
+    accepted(check_dispute(command.record, command.roll, command.reason))
     seat = match.players.index(desk.seat)
     own = [c for c in state.cases.values() if (c.match, c.dispute.seat) == (match.number, seat)]
     if any(case.dispute.ruling is None for case in own) or len(own) >= DISPUTES_A_SEAT:
-        raise No("dispute_quota", "Your dispute of that match is waiting, or you have had enough.")
+        raise Refused(
+            "dispute_quota", "Your dispute of that match is waiting, or you have had enough."
+        )
     dispute = Dispute(seat, command.reason, command.record, command.roll)
     desk.emit(events.Disputed(len(state.cases) + 1, match.number, dispute))
 
@@ -239,12 +256,14 @@ def raise_dispute(desk: Desk, command: commands.RaiseDispute) -> None:
 def rule(desk: Desk, command: commands.Rule) -> None:
     state = desk.state
     if (case := state.cases.get(command.case)) is None or case.dispute.ruling is not None:
-        raise No("unknown_case", f"No dispute {command.case} is waiting for a ruling.")
+        raise Refused("unknown_case", f"No dispute {command.case} is waiting for a ruling.")
     if case.match in state.unsealed:
-        raise No("wrong_phase", "That battle is still running, so the ruling is given there.")
+        raise Refused("wrong_phase", "That battle is still running, so the ruling is given there.")
     given = {"awarded": command.winner is not None, "adjusted": bool(command.points)}
     if any(is_given != (verdict == command.verdict) for verdict, is_given in given.items()):
-        raise No("incomplete", "An award, alone, has a `winner`; an adjustment, alone, `points`.")
+        raise Refused(
+            "incomplete", "An award, alone, has a `winner`; an adjustment, alone, `points`."
+        )
     match = state.matches[case.match]
     award = None if command.winner is None else _award(match, command.winner, desk.reason)
     if award is not None:

@@ -8,17 +8,16 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from warlog_engine import garbling, spreadsheets
-from warlog_engine.hosting import No
-from warlog_engine.names import INVISIBLE, name_fault, same
-from warlog_engine.text import MAX_NAME, quoted
+from warlog_engine.text import garbling, spreadsheets
+from warlog_engine.text.names import INVISIBLE, name_fault, same
+from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_engine.tournament import columns, doubts, header, sheet
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.header import Header
 from warlog_engine.tournament.layout import NO_LAYOUT, Doubt, Layout, Question
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.sheet import BULLET, COMMENT, Row, bad
-from warlog_engine.vocabulary import Json, Refusal, parse
+from warlog_engine.vocabulary import Json, Refusal, Refused, parse
 
 MAX_CHARACTERS = 200_000
 
@@ -82,10 +81,10 @@ def preview(text: str, layout: Layout = NO_LAYOUT) -> Preview:
     seen = Preview(layout=layout)
     try:
         seen.read = _read(_lines(text, layout), seen)
-    except No as no:
-        seen.problem = no.refusal.message
-        if isinstance(no, Doubt):
-            seen.question, seen.line = no.question, no.line
+    except Refused as error:
+        seen.problem = error.message
+        if isinstance(error, Doubt):
+            seen.question, seen.line = error.question, error.line
     return seen
 
 
@@ -291,5 +290,5 @@ def _person(name: str, fields: dict[str, str], line: int) -> Person:
         if part in given:
             person[part] = _number(part, given[part], line)
     if isinstance(parsed := parse(person, Person, f"line {line} of the roster"), Refusal):
-        raise No("bad_roster", parsed.message)
+        raise Refused("bad_roster", parsed.message)
     return parsed

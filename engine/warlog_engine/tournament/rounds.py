@@ -1,23 +1,23 @@
 """From round to round: closing one, pairing by hand, beginning and finishing."""
 
-from warlog_engine.hosting import No
 from warlog_engine.terms import Clocks
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.tournament import commands, drawing, events, results, standings
 from warlog_engine.tournament.desk import Desk
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round, Step
+from warlog_engine.vocabulary import Refused
 
 _NAMED = 5
 
 
-def _obstacle(state: Tournament) -> No | None:
+def _obstacle(state: Tournament) -> Refused | None:
     """Why the round cannot be closed, or the next begun."""
     latest = state.round
     if latest is not None and latest.phase == "playing":
         waiting = [str(one.table) for one in state.matches_of(latest) if one.result is None]
         if waiting:
-            return No(
+            return Refused(
                 "round_unfinished",
                 f"Round {latest.number} has {counted(len(waiting), 'table')} with no result "
                 f"({', '.join(waiting[:_NAMED])}{', …' * (len(waiting) > _NAMED)}). "
@@ -25,7 +25,7 @@ def _obstacle(state: Tournament) -> No | None:
             )
     for number, case in state.cases.items():
         if case.dispute.ruling is None:
-            return No("dispute_open", f"Dispute {number} needs a ruling first.")
+            return Refused("dispute_open", f"Dispute {number} needs a ruling first.")
     return None
 
 
@@ -68,13 +68,17 @@ def _await_disputes(desk: Desk) -> None:
 def pair(desk: Desk, _: commands.Pair) -> None:
     state, latest = desk.state, desk.state.round
     if latest is not None and latest.phase != "playing":
-        raise No("wrong_phase", f"Round {latest.number} is already drawn: begin it, or unpair it.")
+        raise Refused(
+            "wrong_phase", f"Round {latest.number} is already drawn: begin it, or unpair it."
+        )
     if obstacle := _obstacle(state):
         raise obstacle
     if drawing.next_format(state) is None:
-        raise No("wrong_phase", "Every round has been played: finish the tournament.")
+        raise Refused("wrong_phase", "Every round has been played: finish the tournament.")
     if not drawing.can_draw(state):
-        raise No("too_few", "Fewer than two are checked in and playing. Check more in, or finish.")
+        raise Refused(
+            "too_few", "Fewer than two are checked in and playing. Check more in, or finish."
+        )
     if state.summary.status == "open":
         desk.sign()
         seats = range(len(state.entrants) + 1)
@@ -88,13 +92,13 @@ def pair_by_hand(desk: Desk, command: commands.PairByHand) -> None:
     """Whoever the two were to play then play each other, or get a bye."""
     state, latest = desk.state, desk.state.round
     if latest is None or latest.phase == "pairing":
-        raise No("wrong_phase", "Pair the round first, and then change it.")
+        raise Refused("wrong_phase", "Pair the round first, and then change it.")
     chosen = [desk.entrant(one) for one in (command.first, command.second) if one is not None]
     if command.first == command.second:
-        raise No("illegal_pairing", "Nobody plays themselves.")
+        raise Refused("illegal_pairing", "Nobody plays themselves.")
     for entrant in chosen:
         if entrant.status != "ready":
-            raise No("illegal_pairing", f"Not checked in: {entrant.name}.")
+            raise Refused("illegal_pairing", f"Not checked in: {entrant.name}.")
     found = [state.match_of(entrant.number) for entrant in chosen]
     broken = list({match.number: match for match in found if match}.values())
     left = [
@@ -120,28 +124,34 @@ def _check_by_hand(
 ) -> None:
     for match in broken:
         if match.result is not None and match.result.is_played:
-            raise No("too_late", f"Table {match.table} has been played; correct its result.")
+            raise Refused("too_late", f"Table {match.table} has been played; correct its result.")
     if round.format == "round_robin" and (None in found or len(broken) > 1 or left):
-        raise No("illegal_pairing", "In a round robin, only the seats at a table can be changed.")
+        raise Refused(
+            "illegal_pairing", "In a round robin, only the seats at a table can be changed."
+        )
     if round.format == "knockout" and (None in found or len(broken) != 1 + bool(left)):
-        raise No("illegal_pairing", "In a knockout, two who are in the round can change places.")
+        raise Refused(
+            "illegal_pairing", "In a knockout, two who are in the round can change places."
+        )
 
 
 def unpair(desk: Desk, _: commands.Unpair) -> None:
     latest = desk.state.round
     if latest is None or latest.phase == "playing":
-        raise No("wrong_phase", "Only a round that has not begun can be unpaired.")
+        raise Refused("wrong_phase", "Only a round that has not begun can be unpaired.")
     results.undraw(desk, latest)
 
 
 def begin(desk: Desk, _: commands.Begin) -> None:
     latest = desk.state.round
     if latest is not None and latest.phase == "pairing":
-        raise No("wrong_phase", f"Round {latest.number} is still being paired: try again shortly.")
+        raise Refused(
+            "wrong_phase", f"Round {latest.number} is still being paired: try again shortly."
+        )
     if latest is None or latest.phase != "draft":
-        raise No("wrong_phase", "No round is paired and waiting to begin.")
+        raise Refused("wrong_phase", "No round is paired and waiting to begin.")
     if desk.state.summary.is_paused:
-        raise No("paused", "The tournament is paused: resume it first.")
+        raise Refused("paused", "The tournament is paused: resume it first.")
     if obstacle := _obstacle(desk.state):
         raise obstacle
     _begin(desk)
@@ -159,9 +169,9 @@ def _begin(desk: Desk) -> None:
 def set_rounds(desk: Desk, command: commands.SetRounds) -> None:
     state = desk.state
     if state.settings.format != "swiss" or (state.round and state.round.format != "swiss"):
-        raise No("wrong_phase", "Only Swiss rounds, before any cut, can change in number.")
+        raise Refused("wrong_phase", "Only Swiss rounds, before any cut, can change in number.")
     if command.rounds < len(state.rounds):
-        raise No("too_late", f"Round {len(state.rounds)} is already drawn.")
+        raise Refused("too_late", f"Round {len(state.rounds)} is already drawn.")
     drawing.plan(desk, command.rounds, is_by_hand=True)
 
 
@@ -173,7 +183,9 @@ def finish(desk: Desk, command: commands.Finish) -> None:
         desk.need_reason("finishing early")
     if command.winner is not None and command.winner != (leader := standings.leader(state) or 0):
         who = state.name(leader) if leader else "nobody"
-        raise No("other_winner", f"As the standings are, the tournament would be won by {who}.")
+        raise Refused(
+            "other_winner", f"As the standings are, the tournament would be won by {who}."
+        )
     if state.draft:
         results.undraw(desk, state.draft)
     desk.emit(events.Closed())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from warlog_engine.hosting import No
+from warlog_engine.vocabulary import Refused
 
 SEPARATORS = ",;\t|\uff0c"
 WHOLE_LINES = "\x1f"
@@ -29,8 +29,8 @@ class Row(Struct, frozen=True):
         return self.cells[at] if at < len(self.cells) else ""
 
 
-def bad(why: str, line: int = 0) -> No:
-    return No("bad_roster", f"The roster{f', line {line}' * bool(line)}: {why}.")
+def bad(why: str, line: int = 0) -> Refused:
+    return Refused("bad_roster", f"The roster{f', line {line}' * bool(line)}: {why}.")
 
 
 def rows(lines: list[str], separator: str, start: int = 1) -> Iterator[Row]:

@@ -3,14 +3,14 @@
 from msgspec import Struct, field
 
 from warlog_engine.contract import Listed
-from warlog_engine.hosting import ORGANISER, Link
+from warlog_engine.decider.deliveries import ReportEnd, SendCommand
+from warlog_engine.hosting.core import ORGANISER, Link
 from warlog_engine.terms import Clocks
 from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.events import Acted
 from warlog_engine.tournament.settings import Settings, Setup
 from warlog_engine.tournament.view import Case, Entrant, Match, Round
 from warlog_engine.view import Summary
-from warlog_engine.wants import ReportEnd, Tell
 
 
 class Fixture(Struct):
@@ -19,7 +19,7 @@ class Fixture(Struct):
     entrants: tuple[Entrant, ...]
     lists: tuple[Listed | None, ...]
     """Both as they were when it was opened."""
-    orders: list[Tell] = field(default_factory=list)
+    orders: list[SendCommand] = field(default_factory=list)
     cases: list[int] = field(default_factory=list)
     """For each dispute raised in the battle itself."""
     ending: ReportEnd | None = None

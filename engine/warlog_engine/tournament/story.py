@@ -1,8 +1,8 @@
 """A tournament's events in words. Every line opens with ours, so a name cannot pass for one."""
 
-from warlog_engine import hosting
+from warlog_engine.hosting import core as hosting
 from warlog_engine.table.story import VERDICTS, downtime
-from warlog_engine.text import counted, duration
+from warlog_engine.text.strings import counted, duration
 from warlog_engine.tournament import events
 from warlog_engine.tournament.evolve import official
 from warlog_engine.tournament.state import Tournament

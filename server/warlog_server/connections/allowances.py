@@ -5,7 +5,7 @@ import hmac
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
-from warlog_server.refusals import Refuse
+from warlog_engine.vocabulary import Refused
 from warlog_server.settings import Limits, Network
 
 SAVED_PERIODS = 10
@@ -41,15 +41,15 @@ class Bucket:
         return True
 
 
-def too_fast(what: str) -> Refuse:
-    return Refuse("too_fast", f"Too many {what}; wait a moment, and try again.")
+def too_fast(what: str) -> Refused:
+    return Refused("too_fast", f"Too many {what}; wait a moment, and try again.")
 
 
-class Household:
-    """Everyone at one address, which may be a whole club."""
+class AddressLimits:
+    """What is left to everyone at one address, which may be a whole club."""
 
-    def __init__(self, address: str, limits: Limits) -> None:
-        self.address = address
+    def __init__(self, ip: str, limits: Limits) -> None:
+        self.ip = ip
         self.connections = 0
         self.creating = asyncio.Lock()
         """Held from counting its battles until the new one is stored."""
@@ -65,19 +65,19 @@ class Household:
 
     def digest(self, key: bytes) -> str:
         """Stored in place of the address."""
-        return hmac.digest(key, b"address" + self.address.encode(), "sha256")[:10].hex()
+        return hmac.digest(key, b"address" + self.ip.encode(), "sha256")[:10].hex()
 
     def check_password(self, wanted: str | None, given: str | None) -> None:
         if wanted is None:
             return
         if given is None:
-            raise Refuse("password_required", "This server needs a password.")
+            raise Refused("password_required", "This server needs a password.")
         # Even the right one must wait, or guessing would be as quick as ever.
         if self.wrong_passwords.is_empty:
             raise too_fast("wrong passwords from your address")
         if not hmac.compare_digest(wanted.encode(errors="surrogatepass"), given.encode()):
             self.wrong_passwords.take()
-            raise Refuse("bad_password", "That is not this server's password.")
+            raise Refused("bad_password", "That is not this server's password.")
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address:

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from warlog_client import messages
-from warlog_client.codec import Codec
+from warlog_protocol import messages
+from warlog_protocol.codec import Codec
 from warlog_server.chores import Chore
 from warlog_server.connections.outbox import Outbox, packet
 from warlog_server.node import Node
-from warlog_server.store.contract import Filed, Guest
+from warlog_server.store.contract import Guest, StoredListing
 
 _PAGE = 100
 
@@ -16,13 +16,17 @@ class _Reader:
     def __init__(self, guest: Guest | None, position: int, tournaments: bool) -> None:
         self.guest, self.position, self.tournaments = guest, position, tournaments
 
-    def take(self, position: int, filed: Filed | None) -> messages.News | None:
+    def take(self, position: int, stored: StoredListing | None) -> messages.News | None:
         """Move on to a change, and give it if it is both new and this reader's to see."""
         is_new, self.position = position > self.position, max(position, self.position)
-        if filed is None or not is_new or (filed.summary.kind != "battle" and not self.tournaments):
+        if (
+            stored is None
+            or not is_new
+            or (stored.summary.kind != "battle" and not self.tournaments)
+        ):
             return None
-        if filed.info.visibility == "public" or (self.guest and self.guest.id in filed.guests):
-            return messages.News(position, filed.listing)
+        if stored.info.visibility == "public" or (self.guest and self.guest.id in stored.guests):
+            return messages.News(position, stored.listing)
         return None
 
 
@@ -68,10 +72,10 @@ class Feed:
         if len(page) == _PAGE:
             self.wake()
 
-    def _tell(self, position: int, filed: Filed | None) -> None:
+    def _tell(self, position: int, stored: StoredListing | None) -> None:
         packets: dict[Codec, bytes] = {}
         for outbox, reader in self._readers.items():
-            if news := reader.take(position, filed):
+            if news := reader.take(position, stored):
                 if outbox.codec not in packets:
                     packets[outbox.codec] = packet(outbox.codec, news)
                 outbox.push(packets[outbox.codec])

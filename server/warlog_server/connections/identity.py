@@ -3,15 +3,15 @@
 import secrets
 from hashlib import sha256
 
-from warlog_engine.names import name_fault
+from warlog_engine.text.names import name_fault
+from warlog_engine.vocabulary import Refused
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse
 from warlog_server.store.contract import Guest
 
 
 async def new_guest(node: Node, name: str) -> tuple[Guest, str]:
     if fault := name_fault("name", name, node.settings.max_name):
-        raise Refuse("bad_text", fault)
+        raise Refused("bad_text", fault)
     guest, token = Guest(secrets.token_hex(8), name.strip(" ")), secrets.token_urlsafe(32)
     await node.store.add_guests({sha256(token.encode()).digest(): guest})
     return guest, token
@@ -20,5 +20,5 @@ async def new_guest(node: Node, name: str) -> tuple[Guest, str]:
 async def returning_guest(node: Node, token: str) -> Guest:
     guest = await node.store.guest(sha256(token.encode()).digest())
     if guest is None:
-        raise Refuse("bad_token", "This server does not know that token.")
+        raise Refused("bad_token", "This server does not know that token.")
     return guest

@@ -7,9 +7,9 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
-from warlog_client.codec import Codec
-from warlog_client.messages import RESUME
-from warlog_client.sockets import abort
+from warlog_protocol.codec import Codec
+from warlog_protocol.messages import RESUME
+from warlog_protocol.sockets import abort
 from warlog_server.node import Node
 
 _GRACE_SECONDS = 10

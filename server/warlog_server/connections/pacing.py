@@ -3,9 +3,9 @@
 from math import isfinite
 from typing import Any
 
-from warlog_client import messages
-from warlog_server.connections.allowances import Bucket, Household, too_fast
-from warlog_server.refusals import Refuse
+from warlog_engine.vocabulary import Refused
+from warlog_protocol import messages
+from warlog_server.connections.allowances import AddressLimits, Bucket, too_fast
 from warlog_server.settings import Limits
 
 HEAVY = 10
@@ -24,15 +24,15 @@ _REFUSALS_PER_SECOND = 100
 
 
 class Pace:
-    def __init__(self, limits: Limits, household: Household) -> None:
-        self._limits, self._household = limits, household
+    def __init__(self, limits: Limits, address: AddressLimits) -> None:
+        self._limits, self._household = limits, address
         self._requests = Bucket(limits.requests_per_second)
         self._commands = Bucket(limits.commands_per_second)
         self._refusals = Bucket(_REFUSALS_PER_SECOND)
         self.is_flooding = False
         """It goes on sending, however often it is told to wait."""
 
-    def charge(self, request: messages.Request | messages.Denied) -> None:
+    def charge(self, request: messages.Request | messages.RefusedReply) -> None:
         limits, cost = self._limits, 1 if isinstance(request, _LIGHT) else HEAVY
         if type(request) is messages.ListBattles:
             cost = max(cost, request.limit // _ROWS_PER_REQUEST)
@@ -55,9 +55,9 @@ class Pace:
             case _:
                 return
         if fault := _fault_in(data, limits.max_nesting):
-            raise Refuse("malformed", f"Bad message: {fault}.")
+            raise Refused("malformed", f"Bad message: {fault}.")
 
-    def _refuse(self, what: str) -> Refuse:
+    def _refuse(self, what: str) -> Refused:
         self.is_flooding = not self._refusals.take()
         return too_fast(what)
 

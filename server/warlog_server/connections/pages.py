@@ -16,16 +16,16 @@ from websockets.headers import parse_authorization_basic
 from websockets.http11 import Request, Response
 
 from warlog_client.browser import site
-from warlog_client.codec import json_schema
-from warlog_client.messages import Download, Export
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider, rulesets
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refusal, Refused, accepted
+from warlog_protocol.codec import json_schema
+from warlog_protocol.messages import Download, Export
 from warlog_replay.records import BadRecord
 from warlog_server.connections.allowances import too_fast
-from warlog_server.connections.door import Visitor
+from warlog_server.connections.listener import Connection
 from warlog_server.connections.pacing import HEAVY
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted, damaged
+from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import StoreError
 
@@ -37,7 +37,7 @@ _LOG = re.compile(
 )
 _SCREENS = ("/", "/armies", "/me")
 _HEALTH_SECONDS = 1.5
-_STORE_FAILING = Refuse("unavailable", "The store is failing; try again.")
+_STORE_FAILING = Refused("unavailable", "The store is failing; try again.")
 _STATUS = {
     "password_required": HTTPStatus.UNAUTHORIZED,
     "bad_password": HTTPStatus.UNAUTHORIZED,
@@ -57,45 +57,45 @@ class Pages:
         self._node, self._rooms = node, rooms
         self._download_bytes = 0
 
-    async def respond(self, visitor: Visitor, request: Request) -> Response | None:
+    async def respond(self, connection: Connection, request: Request) -> Response | None:
         """None lets a websocket handshake go ahead."""
         # The library passes on any method, and sends whatever body it is given.
         if request.method not in ("GET", "HEAD"):
             refusal = _text(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
             refusal.headers["Allow"] = "GET, HEAD"
             return refusal
-        response = await self._answer(visitor, request)
+        response = await self._answer(connection, request)
         if response is not None and request.method == "HEAD":
             response.body = b""
         return response
 
-    async def _answer(self, visitor: Visitor, request: Request) -> Response | None:
+    async def _answer(self, connection: Connection, request: Request) -> Response | None:
         path, _, query = request.path.partition("?")
         try:
             if path == "/healthz":
                 return await self._health()
             # A first visit asks for some sixty of these, and a whole club may come at once.
             file = site.file(path)
-            if not visitor.household.requests.take(1 if file else HEAVY):
+            if not connection.address.requests.take(1 if file else HEAVY):
                 raise too_fast("requests from your address")
             if file is not None:
                 return _web(file, request.headers)
             if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
-                visitor.admit(request.headers)
+                connection.admit(request.headers)
                 return None
-            return await self._get(visitor, request.headers, path, query)
+            return await self._get(connection, request.headers, path, query)
         except StoreError as error:
             self._node.store_failed(error)
             return self._refused(_STORE_FAILING)
         except BadRecord as error:
             return self._refused(damaged(error))
-        except Refuse as refusal:
+        except Refused as refusal:
             return self._refused(refusal)
         except Exception:
             logger.exception("request failed", path=path)
-            return self._refused(Refuse("fault", "The server failed on this request."))
+            return self._refused(Refused("fault", "The server failed on this request."))
 
-    def _refused(self, refusal: Refuse) -> Response:
+    def _refused(self, refusal: Refused) -> Response:
         self._node.metrics.refusals.labels(refusal.code).inc()
         status = _STATUS.get(refusal.code, HTTPStatus.INTERNAL_SERVER_ERROR)
         response = _text(status, refusal.message)
@@ -115,7 +115,9 @@ class Pages:
             return _text(HTTPStatus.SERVICE_UNAVAILABLE, "the store does not take writes")
         return _text(HTTPStatus.OK, "ok")
 
-    async def _get(self, visitor: Visitor, headers: Headers, path: str, query: str) -> Response:
+    async def _get(
+        self, connection: Connection, headers: Headers, path: str, query: str
+    ) -> Response:
         log = _LOG.fullmatch(path)
         if path in _SCREENS or (log and not log[2]):
             return _web(site.page(), headers)
@@ -123,32 +125,32 @@ class Pages:
             return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
         if not (log or path == "/metrics"):
             return _text(HTTPStatus.NOT_FOUND, "There is no such page.")
-        visitor.household.check_password(self._node.settings.password, _password(headers))
+        connection.address.check_password(self._node.settings.password, _password(headers))
         if log:
             code = dict(parse_qsl(query)).get("invitation")
-            return await self._download(visitor, Download(log[1], code, cast(Export, log[3])))
+            return await self._download(connection, Download(log[1], code, cast(Export, log[3])))
         body = generate_latest(self._node.metrics.registry)
         return _response(HTTPStatus.OK, CONTENT_TYPE_PLAIN_0_0_4, body)
 
-    async def _download(self, visitor: Visitor, request: Download) -> Response:
+    async def _download(self, connection: Connection, request: Download) -> Response:
         """An HTTP answer is held whole until it is read, so all of them share one allowance."""
         pieces = []
         async for piece in await self._rooms.download(None, request):
             if self._download_bytes + len(piece) > self._node.settings.max_download_bytes:
-                raise Refuse("unavailable", "Too much is being downloaded; try `warlog export`.")
-            self._hold(visitor, len(piece))
+                raise Refused("unavailable", "Too much is being downloaded; try `warlog export`.")
+            self._hold(connection, len(piece))
             pieces.append(piece)
         response = _response(HTTPStatus.OK, "application/octet-stream", b"".join(pieces))
         name = f"{request.log}-{request.export}" if request.export else f"{request.log}.warlog"
         response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
         return response
 
-    def _hold(self, visitor: Visitor, size: int) -> None:
+    def _hold(self, connection: Connection, size: int) -> None:
         def release(_: object) -> None:
             self._download_bytes -= size
 
         self._download_bytes += size
-        visitor.connection_lost_waiter.add_done_callback(release)
+        connection.connection_lost_waiter.add_done_callback(release)
 
 
 @cache

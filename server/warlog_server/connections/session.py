@@ -7,19 +7,21 @@ import structlog
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from warlog_client import Refused, files, messages
-from warlog_client.codec import CODECS, MSGPACK
+from warlog_client import files
 from warlog_engine import __version__
 from warlog_engine.registry import BATTLE, find_decider, rulesets
+from warlog_engine.vocabulary import Refused, accepted
+from warlog_protocol import messages
+from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.records import BadRecord
 from warlog_server import clock
 from warlog_server.connections import identity
 from warlog_server.connections.allowances import too_fast
-from warlog_server.connections.door import Visitor
+from warlog_server.connections.listener import Connection
 from warlog_server.connections.outbox import Outbox
 from warlog_server.connections.pacing import Pace
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted, damaged
+from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
 from warlog_server.rooms.room import Room
 from warlog_server.store.contract import Guest, StoreError
@@ -30,11 +32,11 @@ _CHUNK_BYTES = 128 << 10
 
 
 class Session:
-    def __init__(self, socket: Visitor, node: Node, rooms: Rooms) -> None:
+    def __init__(self, socket: Connection, node: Node, rooms: Rooms) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node, self._rooms = socket, node, rooms
         self._founder = rooms.founder
-        self._pace = Pace(node.settings, socket.household)
+        self._pace = Pace(node.settings, socket.address)
         self._greeted = self._draining = False
         self._guest: Guest | None = None
         self._token = ""
@@ -70,7 +72,7 @@ class Session:
         if self._draining:
             self.drain()
         if type(reply) is not messages.Ack:
-            if type(reply) is messages.Denied:
+            if type(reply) is messages.RefusedReply:
                 self._node.metrics.refusals.labels(reply.code).inc()
             if self._pace.is_flooding:
                 self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
@@ -87,10 +89,10 @@ class Session:
         if not self._greeted:
             self.outbox.close(CloseCode.POLICY_VIOLATION, "silent")
 
-    async def _reply(self, request: messages.Request | messages.Denied) -> messages.Reply:
+    async def _reply(self, request: messages.Request | messages.RefusedReply) -> messages.Reply:
         try:
             self._pace.charge(request)
-            if isinstance(request, messages.Denied):
+            if isinstance(request, messages.RefusedReply):
                 return request
             if type(request) is messages.Identify:
                 signer = self._node.signer
@@ -101,24 +103,24 @@ class Session:
                 room = await self._rooms.find(request.log)
                 return messages.Ack(request.id, await room.command(self._guest, request))
             return await self._answer(request)
-        except Refuse as refusal:
-            return messages.Denied(refusal.code, refusal.message)
+        except Refused as refusal:
+            return messages.RefusedReply(refusal.code, refusal.message)
         except StoreError as error:
             self._node.store_failed(error)
-            return messages.Denied("unavailable", "The server's store is failing; try again.")
+            return messages.RefusedReply("unavailable", "The server's store is failing; try again.")
         except BadRecord as error:
-            return messages.Denied("damaged", damaged(error).message)
+            return messages.RefusedReply("damaged", damaged(error).message)
         except ConnectionClosed:
             raise
         except Exception:
             logger.exception("request failed", request=type(request).__name__)
-            return messages.Denied("fault", "The server failed on this request.")
+            return messages.RefusedReply("fault", "The server failed on this request.")
 
     async def _hello(self, request: messages.Request) -> messages.Welcome:
         if not isinstance(request, messages.Hello):
-            raise Refuse("hello_first", "The first message must be a hello.")
-        node, household = self._node, self._socket.household
-        household.check_password(node.settings.password, request.password)
+            raise Refused("hello_first", "The first message must be a hello.")
+        node, address = self._node, self._socket.address
+        address.check_password(node.settings.password, request.password)
         welcome = messages.Welcome(
             __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
@@ -127,7 +129,7 @@ class Session:
             self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token
         elif request.name is not None:
-            if not household.new_guests.take():
+            if not address.new_guests.take():
                 raise too_fast("new guests from your address")
             self._guest, self._token = await identity.new_guest(node, request.name)
             welcome.token = self._token
@@ -143,15 +145,15 @@ class Session:
                 battle = await rooms.battle(request.log)
                 return messages.Options(await battle.options(self._guest, request.partial))
             case messages.Create():
-                guest, household = self._named(), self._socket.household
-                log = await self._founder.create(guest, self._token, household, request)
+                guest, address = self._named(), self._socket.address
+                log = await self._founder.create(guest, self._token, address, request)
                 return await (await rooms.battle(log)).created(guest)
             case messages.Join():
                 guest = self._named()
                 return await (await rooms.battle(request.log)).join(guest, request.invitation)
             case messages.Organise():
-                guest, household = self._named(), self._socket.household
-                log = await self._founder.organise(guest, self._token, household, request)
+                guest, address = self._named(), self._socket.address
+                log = await self._founder.organise(guest, self._token, address, request)
                 return await (await rooms.host(log)).enter(guest, messages.Enter(log))
             case messages.Enter():
                 entering = self._named() if request.claim else self._guest
@@ -185,28 +187,30 @@ class Session:
                 head = await room.receipt(self._guest, request.invitation)
                 return messages.Audited(await room.findings(head, request.record))
             case messages.Decode():
-                return messages.Decoded(await asyncio.to_thread(_decode, request.data))
+                return messages.Decoded(
+                    await asyncio.to_thread(files.decode, request.data, "That file")
+                )
             case messages.Ping():
                 return messages.Done()
             case messages.Query():
                 decider = accepted(find_decider(request.kind, request.ruleset))
                 answer = await asyncio.to_thread(decider.query, request.name, request.arguments)
                 return messages.Answer(accepted(answer))
-        raise Refuse("already_greeted", "A connection says hello once.")
+        raise Refused("already_greeted", "A connection says hello once.")
 
     def _named(self) -> Guest:
         if self._guest is None:
-            raise Refuse("guest_required", "For this, say hello with a name or a token.")
+            raise Refused("guest_required", "For this, say hello with a name or a token.")
         return self._guest
 
     async def _follow(self, request: messages.Follow) -> messages.Following:
         if request.after is not None and request.start is not None:
-            raise Refuse("malformed", "Give `after` or `start`, not both.")
+            raise Refused("malformed", "Give `after` or `start`, not both.")
         limit = self._node.settings.max_follows
         if (earlier := self._following.pop(request.log, None)) is not None:
             earlier.unfollow(self.outbox)
         elif len(self._following) >= limit:
-            raise Refuse("too_many_follows", f"A connection may follow {limit} battles at once.")
+            raise Refused("too_many_follows", f"A connection may follow {limit} battles at once.")
         room = await self._rooms.find(request.log)
         following = await room.follow(self.outbox, self._guest, request)
         self._following[request.log] = room
@@ -220,13 +224,6 @@ class Session:
                 await self.outbox.send_paced(messages.Chunk(request.ref, offset + start, data))
             offset += len(piece)
         return messages.Done()
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return files.decode(data, "That file")
-    except Refused as refusal:
-        raise Refuse(refusal.code, str(refusal)) from refusal
 
 
 def _ruleset_infos() -> list[messages.RulesetInfo]:

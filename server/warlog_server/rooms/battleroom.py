@@ -4,18 +4,17 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from warlog_client import messages
 from warlog_engine.choices import Choice
 from warlog_engine.table.model import SeatBot
 from warlog_engine.terms import TimeControl
 from warlog_engine.view import REFEREE, Summary
-from warlog_engine.vocabulary import SERVER, Command, Json
+from warlog_engine.vocabulary import SERVER, Command, Json, Refused, accepted
+from warlog_protocol import messages
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_server.chores import Chore
 from warlog_server.connections.outbox import Outbox
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted
 from warlog_server.rooms import deadlines, frames, housebots, seating, thinking
 from warlog_server.rooms.gallery import Gallery
 from warlog_server.rooms.room import PASSING, Room
@@ -40,7 +39,7 @@ class BattleRoom(Room):
             kind = journal.decider.commands.types.get(tag) if isinstance(tag, str) else None
             if kind is not None and await self._is_seatless(kind, summary, guest, request):
                 if guest is None:
-                    raise Refuse("guest_required", "A referee signs each act: say hello by name.")
+                    raise Refused("guest_required", "A referee signs each act: say hello by name.")
                 signed = request.command | ({"by": guest.name} if kind.official else {})
                 command_id = f"{guest.id}/{request.id}"
                 return await self._submit(journal, SERVER, command_id, request.prompt, signed)
@@ -159,7 +158,7 @@ class BattleRoom(Room):
             command = await thinking.to_the_end(lambda: housebots.choose(journal, prompt))
         try:
             await self._write(journal, prompt.seat, "", prompt.id, command)
-        except Refuse as refusal:
+        except Refused as refusal:
             if refusal.code in PASSING:
                 raise
             logger.error("house bot was refused", log=self.info.id, code=refusal.code)
@@ -174,7 +173,7 @@ class BattleRoom(Room):
             try:
                 await self._house_move(journal)
                 return self._replica.next_due(await self._replica.journal())
-            except Refuse as refusal:
+            except Refused as refusal:
                 if refusal.code != "log_full":
                     raise
                 is_stuck = True

@@ -3,17 +3,18 @@
 from collections.abc import AsyncIterator
 from weakref import WeakValueDictionary
 
-from warlog_client import messages
+from warlog_engine.vocabulary import Refused
+from warlog_protocol import messages
 from warlog_replay.records import BadRecord
 from warlog_server.connections.feed import Feed
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, damaged, unknown_log
+from warlog_server.refusals import damaged, unknown_log
 from warlog_server.rooms.battleroom import BattleRoom
 from warlog_server.rooms.founding import Founder, Mint
 from warlog_server.rooms.hostroom import HostRoom
 from warlog_server.rooms.post import Post
 from warlog_server.rooms.room import Room
-from warlog_server.store import shelves
+from warlog_server.store import indexes
 from warlog_server.store.contract import Guest
 
 _MOST_RECENT = 1000
@@ -36,14 +37,14 @@ class Rooms:
         room = self._recent.get(log) or self._live.get(log)
         if room is None:
             try:
-                filed = await self._store.find(log)
+                stored = await self._store.find(log)
             except BadRecord as error:
                 self._node.battle_halted(log, damaged(error))
                 raise
-            if filed is None:
+            if stored is None:
                 raise unknown_log(log)
-            kind = BattleRoom if filed.summary.kind == "battle" else HostRoom
-            room = self._live.setdefault(log, kind(filed.info, self._node, self))
+            kind = BattleRoom if stored.summary.kind == "battle" else HostRoom
+            room = self._live.setdefault(log, kind(stored.info, self._node, self))
             if len(self._recent) >= _MOST_RECENT:
                 self.sweep()
         self._recent[log] = room
@@ -52,14 +53,14 @@ class Rooms:
     async def battle(self, log: str) -> BattleRoom:
         if isinstance(room := await self.find(log), BattleRoom):
             return room
-        raise Refuse("wrong_kind", "That is a tournament or a campaign, not a battle.")
+        raise Refused("wrong_kind", "That is a tournament or a campaign, not a battle.")
 
     async def host(self, log: str) -> HostRoom:
         if isinstance(room := await self.find(log), HostRoom):
             return room
         if room.info.visibility == "private":
             raise unknown_log(log)
-        raise Refuse("wrong_kind", "That is a battle, not a tournament or a campaign.")
+        raise Refused("wrong_kind", "That is a battle, not a tournament or a campaign.")
 
     async def download(
         self, guest: Guest | None, request: messages.Download
@@ -75,15 +76,15 @@ class Rooms:
         """One guest's battles, or with None the public ones."""
         before = None
         if request.before is not None:
-            filed = await self._store.find(request.before)
-            mine = filed and guest and guest.id in filed.guests
-            if filed is None or (filed.info.visibility == "private" and not mine):
+            stored = await self._store.find(request.before)
+            mine = stored and guest and guest.id in stored.guests
+            if stored is None or (stored.info.visibility == "private" and not mine):
                 raise unknown_log(request.before)
-            before = filed.info
-        shelf = shelves.lobby(guest.id if guest else None, request.status, request.kind)
-        found = await self._store.shelf(shelf, request.limit, before)
-        # A battle stays on the shelf of a guest whose seat has moved to another.
-        return [filed.listing for filed in found if guest is None or guest.id in filed.guests]
+            before = stored.info
+        index = indexes.lobby(guest.id if guest else None, request.status, request.kind)
+        found = await self._store.index(index, request.limit, before)
+        # A battle stays in the index of a guest whose seat has moved to another.
+        return [stored.listing for stored in found if guest is None or guest.id in stored.guests]
 
     def log_changed(self, log: str, number: int | None) -> None:
         if (room := self._live.get(log)) is not None:

@@ -7,25 +7,24 @@ from contextlib import suppress
 
 import structlog
 
-from warlog_client import messages
+from warlog_engine.decider.deliveries import OpenBattle, log_id
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
 from warlog_engine.terms import Terms
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.view import Kind, Summary
-from warlog_engine.vocabulary import Json, plain
-from warlog_engine.wants import OpenBattle, log_id
+from warlog_engine.vocabulary import Json, Refused, accepted, plain
+from warlog_protocol import messages
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry, opening_with, read_opening
 from warlog_replay.records import Entry, read_record
 from warlog_server import clock
-from warlog_server.connections.allowances import Household, too_fast
+from warlog_server.connections.allowances import AddressLimits, too_fast
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted
 from warlog_server.rooms import deadlines
 from warlog_server.rooms.replica import check_units
 from warlog_server.rooms.seating import sit_command
-from warlog_server.store import shelves
-from warlog_server.store.contract import Conflict, Filed, Guest, LogInfo
+from warlog_server.store import indexes
+from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 
 logger = structlog.get_logger()
 
@@ -43,52 +42,52 @@ class Founder:
         self._node, self._store, self._mint = node, node.store, mint
 
     async def create(
-        self, guest: Guest, token: str, household: Household, request: messages.Create
+        self, guest: Guest, token: str, address: AddressLimits, request: messages.Create
     ) -> str:
         if request.lobby and request.visibility == "private":
-            raise Refuse("bad_setup", "A private battle cannot have seats that anyone may take.")
+            raise Refused("bad_setup", "A private battle cannot have seats that anyone may take.")
         if request.referee and request.seat is not None:
-            raise Refuse("bad_setup", "A referee takes no seat: give `seat` as null.")
+            raise Refused("bad_setup", "A referee takes no seat: give `seat` as null.")
         terms = Terms(request.clock, request.delay, guest.name * request.referee)
         wanted: Json = {"title": request.title, "bots": request.bots, "options": request.options}
         seating = {} if request.seat is None else {request.seat: sit_command(guest)}
-        info = self._info(guest, token, household, request)
+        info = self._info(guest, token, address, request)
         wanted |= {"terms": plain(terms)}
         if request.like is not None:
             wanted["game"] = await self._game_of(request.like, guest, request)
-        await self._found(info, BATTLE, request.ruleset, wanted, seating, household)
+        await self._found(info, BATTLE, request.ruleset, wanted, seating, address)
         return info.id
 
     async def _game_of(self, log: str, guest: Guest, request: messages.Create) -> object:
-        filed = await self._store.find(log)
-        if filed is None or guest.id not in filed.guests:
-            raise Refuse("unknown_log", "`like` must name a battle that you made or sat in.")
-        summary = filed.summary
+        stored = await self._store.find(log)
+        if stored is None or guest.id not in stored.guests:
+            raise Refused("unknown_log", "`like` must name a battle that you made or sat in.")
+        summary = stored.summary
         if summary.kind != BATTLE or summary.terms.host or summary.ruleset != request.ruleset:
-            raise Refuse("bad_setup", "`like` must name a friendly battle of the same game.")
+            raise Refused("bad_setup", "`like` must name a friendly battle of the same game.")
         if request.options:
-            raise Refuse("bad_setup", "Give `like` or `options`, not both.")
+            raise Refused("bad_setup", "Give `like` or `options`, not both.")
         (first,) = await self._store.read(log, 0, 1)
         opening, _ = read_opening(read_record(first.public, 0))
         return opening.setup["game"]
 
     async def organise(
-        self, guest: Guest, token: str, household: Household, request: messages.Organise
+        self, guest: Guest, token: str, address: AddressLimits, request: messages.Organise
     ) -> str:
-        info = self._info(guest, token, household, request)
+        info = self._info(guest, token, address, request)
         wanted = {"log": info.id, "settings": request.settings}
-        await self._found(info, request.kind, request.ruleset, wanted, {}, household)
+        await self._found(info, request.kind, request.ruleset, wanted, {}, address)
         return info.id
 
     async def open_for(self, ruleset: str, want: OpenBattle) -> Summary | None:
         """Gives the battle if it is there already."""
         seating = dict(enumerate(map(plain, want.seating)))
-        if (filed := await self._store.find(want.log)) is not None:
+        if (stored := await self._store.find(want.log)) is not None:
             # A host that is restored from an older backup than its battles uses their ids again.
-            names = [seat.name for seat in filed.summary.seats if not seat.bot]
+            names = [seat.name for seat in stored.summary.seats if not seat.bot]
             if names != [sit["name"] for sit in seating.values()]:
-                raise Refuse("damaged", "Its id is that of a battle between other players.")
-            return filed.summary
+                raise Refused("damaged", "Its id is that of a battle between other players.")
+            return stored.summary
         _, secret = self._mint(want.log)
         # It is found through its host, so that a round does not flood the lobby.
         info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
@@ -101,11 +100,11 @@ class Founder:
         self,
         guest: Guest,
         token: str,
-        household: Household,
+        address: AddressLimits,
         request: messages.Create | messages.Organise,
     ) -> LogInfo:
         log, secret = self._mint(f"{token}/{request.id}")
-        network = household.digest(self._node.key)
+        network = address.digest(self._node.key)
         now = clock.now()
         return LogInfo(log, secret, now, request.lobby, request.visibility, guest.id, network)
 
@@ -116,21 +115,21 @@ class Founder:
         ruleset: str,
         wanted: Json,
         seating: Mapping[int, Json],
-        household: Household,
+        address: AddressLimits,
     ) -> None:
         settings = self._node.settings
         if await self._store.find(info.id) is not None:
             return
         wanted = wanted | {"chats": settings.max_chats, "chat_length": settings.max_chat_length}
-        async with household.creating:
-            await self._check_allowance(info, kind, household)
+        async with address.creating:
+            await self._check_allowance(info, kind, address)
             # Reading a large scenario takes long enough to be felt in other rooms.
             opening = await asyncio.to_thread(
                 opening_entry, info.id, kind, ruleset, wanted, info.secret, info.created
             )
             await self._store_new(info, accepted(opening), seating)
 
-    async def _check_allowance(self, info: LogInfo, kind: Kind, household: Household) -> None:
+    async def _check_allowance(self, info: LogInfo, kind: Kind, address: AddressLimits) -> None:
         settings = self._node.settings
         allowances = {
             BATTLE: [
@@ -141,12 +140,12 @@ class Founder:
         }
         allowances[CAMPAIGN] = allowances[TOURNAMENT]
         for owner, limit, who in allowances[kind]:
-            if await self._store.count(shelves.unfinished(owner, kind)) >= limit:
-                raise Refuse(
+            if await self._store.count(indexes.unfinished(owner, kind)) >= limit:
+                raise Refused(
                     f"too_many_{kind}s",
                     f"{who} may have {counted(limit, f'unfinished {kind}')}: end one first.",
                 )
-        if not household.new_battles.take():
+        if not address.new_battles.take():
             raise too_fast(f"new {kind}s from your address")
 
     async def _store_new(self, info: LogInfo, opening: Entry, seating: Mapping[int, Json]) -> None:
@@ -159,6 +158,6 @@ class Founder:
             entries.append(accepted(step).entry)
         summary, due = journal.summary, deadlines.next_due(journal, settings)
         with suppress(Conflict):
-            await self._store.create(Filed(info, summary), entries, due)
+            await self._store.create(StoredListing(info, summary), entries, due)
             self._node.metrics.battles_created.inc(summary.kind == BATTLE)
             logger.info(f"{summary.kind} created", log=info.id, ruleset=summary.ruleset)

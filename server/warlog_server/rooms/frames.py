@@ -6,17 +6,17 @@ from copy import copy
 import structlog
 from msgspec import Struct
 
-from warlog_client.codec import Codec
-from warlog_client.messages import RESUME, Frame, Head, Snapshot
-from warlog_engine.contract import AnyView
+from warlog_engine.registry import AnyView
 from warlog_engine.table.model import RefereesReplaced, Reseated
 from warlog_engine.view import REFEREE, Summary, View, Viewer
+from warlog_engine.vocabulary import Refused
+from warlog_protocol.codec import Codec
+from warlog_protocol.messages import RESUME, Frame, Head, Snapshot
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
 from warlog_replay.records import Chain, Entry
 from warlog_server.connections.outbox import Outbox, packet
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse
 
 logger = structlog.get_logger()
 
@@ -169,5 +169,5 @@ class CatchUp:
                 if isinstance(self._origin, int):
                     messages.append(snapshot(self._journal, self._audience, self._signer))
                 elif self._origin.hash != entry.hash:
-                    raise Refuse(*DIVERGED)
+                    raise Refused(*DIVERGED)
         return messages

@@ -3,15 +3,14 @@
 import asyncio
 from collections import deque
 
-from warlog_client.messages import Head
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refused
+from warlog_protocol.messages import Head
 from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord, Chain, Entry, Record
 from warlog_server import clock
 from warlog_server.chores import Chore
 from warlog_server.connections.outbox import Outbox
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse
 from warlog_server.rooms import frames, thinking
 from warlog_server.rooms.stage import Stage
 from warlog_server.store.contract import LogInfo
@@ -72,7 +71,7 @@ class Gallery(Stage):
     ) -> int:
         # Another node's clock may be ahead. That is no sign of a changed history.
         if isinstance(origin, Head) and origin.number > (await self.signed_head()).number:
-            raise Refuse("unavailable", "Spectators are held behind that record; try again.")
+            raise Refused("unavailable", "Spectators are held behind that record; try again.")
         return await super().show(outbox, audience, origin)
 
     def _attach(self, outbox: Outbox, audience: frames.Audience) -> int:

@@ -7,25 +7,24 @@ from typing import cast
 import structlog
 from msgspec import json, to_builtins
 
-from warlog_client import messages
-from warlog_engine import hosting
 from warlog_engine.campaign import exports as sheets
 from warlog_engine.campaign.view import CampaignView
 from warlog_engine.campaign.view import Match as Meeting
-from warlog_engine.hosting import ORGANISER, REFEREE, Host
+from warlog_engine.decider.deliveries import OpenBattle, Report, ReportLost
+from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.core import ORGANISER, REFEREE, Host
 from warlog_engine.tournament import exports
 from warlog_engine.tournament.commands import RaiseDispute
 from warlog_engine.tournament.view import Match, TournamentView
-from warlog_engine.vocabulary import SERVER, Command, Json
-from warlog_engine.wants import OpenBattle, Report, ReportLost
+from warlog_engine.vocabulary import SERVER, Command, Json, Refused
+from warlog_protocol import messages
 from warlog_replay import archive, logfile
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
 from warlog_server.connections.outbox import Outbox
-from warlog_server.refusals import Refuse
 from warlog_server.rooms import frames
-from warlog_server.rooms.passes import Passes
+from warlog_server.rooms.rolecodes import RoleCodes
 from warlog_server.rooms.room import LOST, Room
 from warlog_server.store.contract import Guest, check_whole
 
@@ -39,13 +38,13 @@ class HostRoom(Room):
         await self._check_dispute(request.command)
 
         async def act(journal: Journal) -> int:
-            seat = Passes(self.info, journal.state).seat(guest, request.invitation)
+            seat = RoleCodes(self.info, journal.state).seat(guest, request.invitation)
             if seat is None:
-                raise Refuse("not_seated", "For that, use the organiser's link or a personal one.")
+                raise Refused("not_seated", "For that, use the organiser's link or a personal one.")
             is_own = (request.command.get("type"), request.command.get("link")) == ("reissue", 0)
             if is_own and request.invitation is not None:
                 # Whoever needs the link could not learn the new one.
-                raise Refuse(
+                raise Refused(
                     "not_allowed", "Its creator replaces that link, and gives none to do so."
                 )
             return await self._submit(journal, seat, request.id, "", request.command)
@@ -72,9 +71,9 @@ class HostRoom(Room):
         if match is not None and match.hash:
             last, rolls = await (await self._rooms.battle(match.battle)).extent()
             if (asked.record or 0) > last:
-                raise Refuse("unknown_record", f"That battle has records 0 to {last}.")
+                raise Refused("unknown_record", f"That battle has records 0 to {last}.")
             if (asked.roll or 0) > rolls:
-                raise Refuse(
+                raise Refused(
                     "unknown_roll", f"There is no roll {asked.roll}: that battle has {rolls}."
                 )
 
@@ -82,25 +81,25 @@ class HostRoom(Room):
         if code is None and (guest is None or guest.id != self.info.creator):
             return False
         async with self._lock:
-            passes = Passes(self.info, (await self._latest()).state)
+            codes = RoleCodes(self.info, (await self._latest()).state)
             try:
-                return passes.seat(guest, code) in (ORGANISER, REFEREE)
-            except Refuse:
+                return codes.seat(guest, code) in (ORGANISER, REFEREE)
+            except Refused:
                 return False
 
     async def enter(self, guest: Guest | None, request: messages.Enter) -> messages.Admitted:
         async def act(journal: Journal) -> tuple[messages.Admitted, list[str]]:
             journal = await self._ring(journal)
             state: Host = journal.state
-            passes = Passes(self.info, state)
-            seat = passes.seat(guest, request.invitation)
+            codes = RoleCodes(self.info, state)
+            seat = codes.seat(guest, request.invitation)
             entrant = state.entrants.get(seat or 0)
             wants_seat = request.claim and not state.is_closed
             if wants_seat and guest and entrant and entrant.guest != guest.id:
                 await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, guest.id))
             elif request.release and guest and entrant and entrant.guest == guest.id:
                 await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, ""))
-            return passes.admitted(seat, request.invitation), state.battles_of(seat or 0)
+            return codes.admitted(seat, request.invitation), state.battles_of(seat or 0)
 
         reply, battles = await self._contend(act, fresh=True)
         # So that the battles it leads to are there, and an entrant's seat is theirs.
@@ -115,15 +114,15 @@ class HostRoom(Room):
 
         async def act(journal: Journal) -> messages.Admitted:
             state: Host = journal.state
-            passes = Passes(self.info, state)
-            if not passes.may_sign_up(request.invitation):
-                raise Refuse("invitation_required", "To sign up, use the current sign-up link.")
+            codes = RoleCodes(self.info, state)
+            if not codes.may_sign_up(request.invitation):
+                raise Refused("invitation_required", "To sign up, use the current sign-up link.")
             own = [
                 n for n, one in state.entrants.items() if (one.guest, one.name) == (guest.id, name)
             ]
             if not own:
                 await self._write(journal, SERVER, "", "", hosting.SignUp(name, club, guest.id))
-            return passes.admitted(own[0] if own else len(state.entrants), request.invitation)
+            return codes.admitted(own[0] if own else len(state.entrants), request.invitation)
 
         return await self._contend(act, fresh=True)
 
@@ -172,8 +171,8 @@ class HostRoom(Room):
         """Empty for a battle that is damaged: the rest is worth having, and `verify` names it."""
         try:
             return await self._battle_file(match, guest, code)
-        except (BadRecord, Refuse) as error:
-            if isinstance(error, Refuse) and error.code not in LOST:
+        except (BadRecord, Refused) as error:
+            if isinstance(error, Refused) and error.code not in LOST:
                 raise
             logger.error("a battle is left out of an archive", log=match.battle, problem=str(error))
             return b""
@@ -207,7 +206,7 @@ def _exported(view: TournamentView | CampaignView, what: messages.Export) -> byt
             "results.json": lambda: json.format(json.encode(exports.whole(view))) + b"\n",
         }
     if what not in made:
-        raise Refuse("wrong_kind", f"This log has no {what}; try archive.zip, {', '.join(made)}.")
+        raise Refused("wrong_kind", f"This log has no {what}; try archive.zip, {', '.join(made)}.")
     return made[what]()
 
 

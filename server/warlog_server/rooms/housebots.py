@@ -8,9 +8,8 @@ import structlog
 from warlog_engine.choices import Choice
 from warlog_engine.contract import Prompt
 from warlog_engine.view import REFEREE, View
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, accepted
 from warlog_replay.journal import Journal
-from warlog_server.refusals import accepted
 
 logger = structlog.get_logger()
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import msgspec
 import structlog
 
-from warlog_engine.vocabulary import Json
-from warlog_engine.wants import OpenBattle, Solve, Want
+from warlog_engine.decider.deliveries import Delivery, OpenBattle, Solve
+from warlog_engine.vocabulary import Json, Refused
 from warlog_replay.records import BadRecord
-from warlog_server.refusals import Refuse, damaged
+from warlog_server.refusals import damaged
 from warlog_server.rooms.room import LOST, PASSING
 
 if TYPE_CHECKING:
@@ -32,15 +32,15 @@ class Post:
         self._solving = asyncio.Lock()
 
     async def deliver(
-        self, ruleset: str, wants: Sequence[Want], done: set[tuple[str, str]]
+        self, ruleset: str, wants: Sequence[Delivery], done: set[tuple[str, str]]
     ) -> None:
         """Each log's in order. One that fails holds up no other, and is raised at the end."""
-        by_log: dict[str, list[Want]] = {}
+        by_log: dict[str, list[Delivery]] = {}
         for want in wants:
             by_log.setdefault(want.log, []).append(want)
         turns = asyncio.Semaphore(_LOGS_AT_ONCE)
 
-        async def deliver_to_one(own: list[Want]) -> None:
+        async def deliver_to_one(own: list[Delivery]) -> None:
             async with turns:
                 for want in own:
                     if (want.log, want.id) not in done:
@@ -52,7 +52,7 @@ class Post:
             if isinstance(outcome, BaseException):
                 raise outcome
 
-    async def _deliver(self, ruleset: str, want: Want) -> None:
+    async def _deliver(self, ruleset: str, want: Delivery) -> None:
         try:
             if isinstance(want, OpenBattle):
                 found = await self._rooms.founder.open_for(ruleset, want)
@@ -62,7 +62,7 @@ class Post:
             else:
                 command = await self._solve(want) if isinstance(want, Solve) else want.command
                 await (await self._rooms.find(want.log)).relay(want.id, command)
-        except (BadRecord, Refuse) as error:
+        except (BadRecord, Refused) as error:
             refusal = damaged(error) if isinstance(error, BadRecord) else error
             if_lost = None if isinstance(want, Solve) else want.if_lost
             # A battle's tournament may be yet to be restored.

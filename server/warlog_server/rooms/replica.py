@@ -5,10 +5,10 @@ from time import perf_counter
 
 import structlog
 
-from warlog_client.messages import Head
-from warlog_engine import dice
-from warlog_engine.vocabulary import SERVER, Command, Resumed
-from warlog_engine.wants import Want
+from warlog_engine.chance import dice
+from warlog_engine.decider.deliveries import Delivery
+from warlog_engine.vocabulary import SERVER, Command, Refused, Resumed, accepted
+from warlog_protocol.messages import Head
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Fault, Journal, NotInstalled, Step
@@ -16,7 +16,7 @@ from warlog_replay.logfile import stored_size
 from warlog_replay.records import GENESIS, BadRecord, Chain, Entry
 from warlog_server import clock
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted, damaged, unknown_log
+from warlog_server.refusals import damaged, unknown_log
 from warlog_server.rooms import deadlines, thinking
 from warlog_server.rooms.frames import Followers
 from warlog_server.store.contract import Conflict, LogInfo, check_whole
@@ -26,7 +26,9 @@ logger = structlog.get_logger()
 
 def check_units(units: int, most: int, where: str) -> None:
     if units > most:
-        raise Refuse("too_many_units", f"That is {units} units; this server allows {most} {where}.")
+        raise Refused(
+            "too_many_units", f"That is {units} units; this server allows {most} {where}."
+        )
 
 
 class Replica:
@@ -45,8 +47,8 @@ class Replica:
         self.delivered: set[tuple[str, str]] = set()
         """The wants that this node has seen done, by log and id. To forget one costs a repeat."""
 
-    def errands(self, journal: Journal) -> list[Want]:
-        wants = journal.decider.wants(journal.state, journal.hash)
+    def errands(self, journal: Journal) -> list[Delivery]:
+        wants = journal.decider.deliveries(journal.state, journal.hash)
         return [want for want in wants if (want.log, want.id) not in self.delivered]
 
     def next_due(self, journal: Journal) -> int | None:
@@ -61,7 +63,7 @@ class Replica:
         """The committed state, rebuilt from the store if need be. Another node may be ahead."""
         while self._journal is None:
             if self._halted is not None:
-                raise Refuse(*self._halted)
+                raise Refused(*self._halted)
             try:
                 await self._load()
             except Conflict:
@@ -69,7 +71,7 @@ class Replica:
             except BadRecord as error:
                 self._halt(damaged(error))
             except NotInstalled as error:
-                self._halt(Refuse("unknown_ruleset", str(error)))
+                self._halt(Refused("unknown_ruleset", str(error)))
         return self._journal
 
     async def catch_up(self, *, is_behind: bool = False) -> bool:
@@ -89,7 +91,7 @@ class Replica:
         await self.journal()
         return self.published != before
 
-    def _halt(self, refusal: Refuse) -> None:
+    def _halt(self, refusal: Refused) -> None:
         self._node.battle_halted(self._info.id, refusal)
         self._halted = (refusal.code, refusal.message)
         self._followers.dismiss()
@@ -193,7 +195,7 @@ class Replica:
         except Fault as fault:
             logger.exception("the rules failed", log=self._info.id, record=self.published + 1)
             await self._recover(fault, seat, now)
-            raise Refuse(
+            raise Refused(
                 "fault", "The rules failed on this command, so it was not applied."
             ) from None
         self._journal = journal
@@ -209,7 +211,7 @@ class Replica:
     def _check_limits(self, journal: Journal, command: Command) -> None:
         settings = self._node.settings
         if self.is_full and not command.ending:
-            raise Refuse("log_full", "This log is full: it can only be conceded or finished.")
+            raise Refused("log_full", "This log is full: it can only be conceded or finished.")
         if command.recruits:
             # By shares, since what the other seats have brought may be a secret.
             share = settings.max_units // max(2, len(journal.summary.seats))
@@ -238,8 +240,8 @@ class Replica:
             logger.info(f"{summary.kind} ended", log=self._info.id, reason=summary.outcome.reason)
 
 
-def _newer_rules(version: str) -> Refuse:
-    return Refuse(
+def _newer_rules(version: str) -> Refused:
+    return Refused(
         "newer_rules",
         f"This battle runs on the rules of warlog {version}, "
         "which is newer than this server: resume it on an upgraded one.",

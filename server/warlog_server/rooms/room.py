@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 import structlog
 
-from warlog_client import messages
-from warlog_engine.vocabulary import SERVER, Command, Json
-from warlog_engine.wants import Want
+from warlog_engine.decider.deliveries import Delivery
+from warlog_engine.vocabulary import SERVER, Command, Json, Refused, accepted
+from warlog_protocol import messages
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_server.chores import Chore
 from warlog_server.connections.outbox import Outbox
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse, accepted
 from warlog_server.rooms import frames, thinking
 from warlog_server.rooms.replica import Replica
 from warlog_server.rooms.stage import Stage
@@ -81,10 +80,10 @@ class Room(Stage):
                     return await act(journal)
                 except Conflict:
                     self._node.metrics.conflicts.inc()
-                except Refuse as refusal:
+                except Refused as refusal:
                     if refusal.code in ("unknown", "fault") or not await self._replica.catch_up():
                         raise
-        raise Refuse("unavailable", "This log is too busy; try again.")
+        raise Refused("unavailable", "This log is too busy; try again.")
 
     async def _submit(
         self, journal: Journal, seat: int, command_id: str, prompt: str, command: Command | Json
@@ -107,7 +106,7 @@ class Room(Stage):
             self._node.store_failed(error)
             # If it was stored after all, the followers must hear of it.
             self.wake(None)
-            raise Refuse(
+            raise Refused(
                 "unknown", "The command may or may not be stored; send it again."
             ) from None
         self._carry_on(journal)
@@ -121,7 +120,7 @@ class Room(Stage):
         while (alarm := journal.decider.alarm(journal.state)) is not None and alarm.at <= now:
             try:
                 await self._write(journal, SERVER, "", "", alarm.command)
-            except Refuse as refusal:
+            except Refused as refusal:
                 if refusal.code in PASSING:
                     raise
                 if refusal.code not in ("not_due", "log_full"):
@@ -142,11 +141,11 @@ class Room(Stage):
         self._replica.delivered.clear()
         self._delivering.request(self._deliver)
 
-    async def _deliver(self, only: Callable[[Want], bool] = lambda _: True) -> None:
+    async def _deliver(self, only: Callable[[Delivery], bool] = lambda _: True) -> None:
         # Not with the lock held, since the other log may be wanting something of this one.
         async with self._lock:
             journal = await self._latest()
-            wants: Sequence[Want] = list(filter(only, self._replica.errands(journal)))
+            wants: Sequence[Delivery] = list(filter(only, self._replica.errands(journal)))
         delivered = self._replica.delivered
         await self._rooms.post.deliver(journal.summary.ruleset, wants, delivered)
 

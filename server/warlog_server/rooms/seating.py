@@ -2,13 +2,13 @@
 
 import hmac
 
-from warlog_client import messages
-from warlog_engine.dice import u32
+from warlog_engine.chance.dice import u32
 from warlog_engine.view import OMNISCIENT, REFEREE, Summary, Viewer
-from warlog_engine.vocabulary import Json
-from warlog_server.refusals import Refuse, unknown_log
+from warlog_engine.vocabulary import Json, Refused
+from warlog_protocol import messages
+from warlog_server.refusals import unknown_log
 from warlog_server.rooms.frames import SEAT_MOVED
-from warlog_server.store.contract import Filed, Guest, LogInfo
+from warlog_server.store.contract import Guest, LogInfo, StoredListing
 
 
 def _code(info: LogInfo, seat: int | None) -> str:
@@ -23,7 +23,7 @@ def _opens(info: LogInfo, seat: int | None, code: str | None) -> bool:
 
 def admit(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> None:
     """To a stranger, a private battle is just like one that does not exist."""
-    if info.visibility != "private" or (guest and guest.id in Filed(info, summary).guests):
+    if info.visibility != "private" or (guest and guest.id in StoredListing(info, summary).guests):
         return
     if not any(_opens(info, seat, code) for seat in (None, *range(len(summary.seats)))):
         raise unknown_log(info.id)
@@ -52,11 +52,11 @@ def viewer(
     if wanted is None or wanted == own or (wanted == "all" and own == REFEREE):
         return own
     if isinstance(wanted, int) and wanted >= len(summary.seats):
-        raise Refuse("unknown_seat", f"There is no seat {wanted}.")
+        raise Refused("unknown_seat", f"There is no seat {wanted}.")
     if summary.outcome is None:
         if summary.terms.host and request.after is not None:
-            raise Refuse(*SEAT_MOVED)
-        raise Refuse("not_ended", "What another seat sees stays secret until the battle ends.")
+            raise Refused(*SEAT_MOVED)
+        raise Refused("not_ended", "What another seat sees stays secret until the battle ends.")
     return wanted if isinstance(wanted, int) else OMNISCIENT
 
 
@@ -64,7 +64,7 @@ def player(info: LogInfo, summary: Summary, guest: Guest | None) -> int:
     seat = seat_of(summary, guest)
     if seat is None:
         admit(info, summary, guest, None)
-        raise Refuse("not_seated", "You have no seat in this battle: spectators only watch.")
+        raise Refused("not_seated", "You have no seat in this battle: spectators only watch.")
     return seat
 
 
@@ -75,13 +75,13 @@ def seat_to_take(info: LogInfo, summary: Summary, guest: Guest | None, code: str
             if _opens(info, seat, code):
                 return seat
         if _opens(info, None, code):
-            raise Refuse("bad_invitation", "That invitation is to watch, not to play.")
-        raise Refuse("bad_invitation", "That invitation is not for this battle.")
+            raise Refused("bad_invitation", "That invitation is to watch, not to play.")
+        raise Refused("bad_invitation", "That invitation is not for this battle.")
     free = [number for number, seat in enumerate(summary.seats) if seat.free]
     if not free:
-        raise Refuse("seat_taken", "Every seat is taken; you can still watch.")
+        raise Refused("seat_taken", "Every seat is taken; you can still watch.")
     if not info.lobby:
-        raise Refuse("invitation_required", "A seat in this battle needs an invitation.")
+        raise Refused("invitation_required", "A seat in this battle needs an invitation.")
     return free[0]
 
 
@@ -90,7 +90,7 @@ def vacancy(info: LogInfo, summary: Summary, guest: Guest | None, code: str | No
         return None
     try:
         seat = seat_to_take(info, summary, guest, code)
-    except Refuse:
+    except Refused:
         return None
     return seat if summary.seats[seat].free else None
 

@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 
 from msgspec.structs import replace
 
-from warlog_client import messages
+from warlog_engine.vocabulary import Refused
+from warlog_protocol import messages
 from warlog_replay import logfile
 from warlog_replay.audit import Auditor
 from warlog_replay.findings import RecordAudit
@@ -15,7 +16,6 @@ from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Entry
 from warlog_server.connections.outbox import Outbox
 from warlog_server.node import Node
-from warlog_server.refusals import Refuse
 from warlog_server.rooms import frames
 from warlog_server.store.contract import LogInfo
 
@@ -54,7 +54,7 @@ class Stage(ABC):
     async def findings(self, head: Receipt, last: int) -> RecordAudit:
         """From what a download holds, and no more, so that it can betray no secret."""
         if last > head.number:
-            raise Refuse("unknown_record", f"This log has records 0 to {head.number}.")
+            raise Refused("unknown_record", f"This log has records 0 to {head.number}.")
         (first,) = await self._read(0, 1)
         auditor = Auditor(first, self.info.secret if head.final else None, only=last)
         for start in range(1, last + 1, _BATCH):
@@ -75,7 +75,7 @@ class Stage(ABC):
             if origin == self.head:
                 return self._attach(outbox, audience)
             if (origin if isinstance(origin, int) else origin.number) >= journal.number:
-                raise Refuse(*frames.DIVERGED)
+                raise Refused(*frames.DIVERGED)
         # The bulk goes at the reader's pace while the room plays on.
         catch_up = frames.CatchUp(origin, audience, self._node.signer)
         while self.head.number - catch_up.next_number >= catch_up.stretch:
@@ -87,13 +87,13 @@ class Stage(ABC):
                 for message in catch_up.add(await self._next_batch(catch_up)):
                     outbox.send(message)
             if catch_up.head != self.head:
-                raise Refuse(*frames.DIVERGED)
+                raise Refused(*frames.DIVERGED)
             return self._attach(outbox, audience)
 
     async def _latest_for(self, audience: frames.Audience) -> Journal:
         journal = await self._latest()
         if not audience.is_allowed(journal.summary):
-            raise Refuse(*frames.SEAT_MOVED)
+            raise Refused(*frames.SEAT_MOVED)
         return journal
 
     def _attach(self, outbox: Outbox, audience: frames.Audience) -> int:

@@ -6,9 +6,9 @@ from typing import Protocol
 import msgspec
 from msgspec import Struct
 
-from warlog_client.codec import UNDECODABLE
-from warlog_client.messages import Head, Listing, Visibility
 from warlog_engine.view import Summary
+from warlog_protocol.codec import UNDECODABLE
+from warlog_protocol.messages import Head, Listing, Visibility
 from warlog_replay.records import BadRecord, Chain, Entry
 
 
@@ -34,7 +34,7 @@ class LogInfo(Struct, frozen=True):
     """A keyed digest of the creator's address, to count battles by."""
 
 
-class Filed(Struct, frozen=True):
+class StoredListing(Struct, frozen=True):
     """A log as the lobby knows it."""
 
     info: LogInfo
@@ -57,7 +57,7 @@ class Guest(Struct, frozen=True):
     name: str
 
 
-class Listener(Protocol):
+class Subscriber(Protocol):
     """Wake-ups are hints. They may be late, lost or repeated."""
 
     def log_changed(self, log: str, number: int | None) -> None:
@@ -70,7 +70,9 @@ class Store(Protocol):
     shared: bool
     """Whether other nodes append to the same logs."""
 
-    async def create(self, filed: Filed, entries: Sequence[Entry], due: int | None) -> None:
+    async def create(
+        self, stored: StoredListing, entries: Sequence[Entry], due: int | None
+    ) -> None:
         """Start a log, with all of these entries or none. Conflict if it exists."""
 
     async def append(
@@ -88,17 +90,17 @@ class Store(Protocol):
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         """The last record that was stored in each."""
 
-    async def find(self, log: str) -> Filed | None:
+    async def find(self, log: str) -> StoredListing | None:
         """BadRecord if it is garbled. Lists leave such a log out."""
 
     async def log_ids(self) -> list[str]: ...
 
-    async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
-        """The logs on one of `shelves`, newest first."""
+    async def index(self, name: str, limit: int, before: LogInfo | None) -> list[StoredListing]:
+        """The logs in one of `indexes`, newest first."""
 
-    async def count(self, shelf: str) -> int: ...
+    async def count(self, index: str) -> int: ...
 
-    async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
+    async def changes(self, after: int, limit: int) -> list[tuple[int, StoredListing | None]]:
         """Logs whose summary last changed after a position in the feed, each with its own.
 
         Positions keep up with the clock, so they still rise after a restore into another store.
@@ -139,7 +141,7 @@ class Store(Protocol):
 
     async def set_needs_password(self, needed: bool) -> None: ...
 
-    def listen(self, listener: Listener) -> None: ...
+    def listen(self, subscriber: Subscriber) -> None: ...
 
     def watch(self, log: str) -> None:
         """Ask for this log's wake-ups."""
@@ -179,10 +181,10 @@ def check_whole(entries: Sequence[Entry], head: Head | None) -> None:
 encode = msgspec.msgpack.Encoder().encode
 
 
-def decode_filed(info: bytes, summary: bytes) -> Filed | None:
+def decode_listing(info: bytes, summary: bytes) -> StoredListing | None:
     """None if it is garbled."""
     try:
-        return Filed(
+        return StoredListing(
             msgspec.msgpack.decode(info, type=LogInfo),
             msgspec.msgpack.decode(summary, type=Summary),
         )
@@ -190,10 +192,10 @@ def decode_filed(info: bytes, summary: bytes) -> Filed | None:
         return None
 
 
-def require_filed(info: bytes, summary: bytes) -> Filed:
-    if (filed := decode_filed(info, summary)) is None:
+def require_listing(info: bytes, summary: bytes) -> StoredListing:
+    if (stored := decode_listing(info, summary)) is None:
         raise BadRecord(0, "its secret or its listing cannot be read")
-    return filed
+    return stored
 
 
 def encode_parts(entry: Entry) -> bytes:

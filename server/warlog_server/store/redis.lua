@@ -14,7 +14,7 @@ local version_key, ours = table.remove(KEYS), arg()
 local version = redis.call('GET', version_key)
 if version and version ~= ours then return redis.error_reply('VERSION ' .. version) end
 
--- `create` and `append` take these keys, and then shelves. No stream id may be 0-0.
+-- `create` and `append` take these keys, and then indexes. No stream id may be 0-0.
 local records, log, deadlines, changes = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 
 local function add_record(number, hash, public, parts)
@@ -27,10 +27,10 @@ end
 
 -- A refused PUBLISH only delays other nodes, so it must not fail a write that is made.
 local function file(id)
-    local summary, place, shelves_on, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
+    local summary, place, indexes_on, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
     redis.call('HSET', log, 'summary', summary)
     for index = 5, #KEYS do
-        if index - 4 <= shelves_on then
+        if index - 4 <= indexes_on then
             redis.call('ZADD', KEYS[index], 0, place)
         else
             redis.call('ZREM', KEYS[index], place)

@@ -8,12 +8,19 @@ from typing import Any, Self
 import msgspec
 import structlog
 
-from warlog_client.messages import Head
 from warlog_engine.view import Summary
+from warlog_protocol.messages import Head
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
-from warlog_server.store import contract, redis_link, shelves
-from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
+from warlog_server.store import contract, indexes, redis_link
+from warlog_server.store.contract import (
+    Conflict,
+    Guest,
+    LogInfo,
+    StoredListing,
+    StoreError,
+    Subscriber,
+)
 from warlog_server.store.redis_link import LAYOUT_VERSION, VERSION_KEY, Declined, RedisLink
 from warlog_server.store.redis_wakeups import Wakeups
 
@@ -35,7 +42,7 @@ def _records_key(log: str) -> str:
     return f"warlog:{{{log}}}:records"
 
 
-def _shelf_key(name: str) -> str:
+def _index_key(name: str) -> str:
     return f"warlog:shelf:{name}"
 
 
@@ -103,30 +110,37 @@ class RedisStore:
             raise StoreError(self._objection)
         return settings
 
-    async def create(self, filed: Filed, entries: Sequence[Entry], due: int | None) -> None:
+    async def create(
+        self, stored: StoredListing, entries: Sequence[Entry], due: int | None
+    ) -> None:
         fields = [field for entry in entries for field in _fields(entry)]
         await self._add(
-            "create", filed.info, filed, due, contract.encode(filed.info), len(entries), *fields
+            "create", stored.info, stored, due, contract.encode(stored.info), len(entries), *fields
         )
 
     async def append(
         self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
     ) -> None:
-        filed = Filed(info, summary) if summary else None
+        stored = StoredListing(info, summary) if summary else None
         wake = (self._wakeups.channel(info.id), self._wakeups.writer)
-        await self._add("append", info, filed, due, follows, *wake, *_fields(entry))
+        await self._add("append", info, stored, due, follows, *wake, *_fields(entry))
 
     async def _add(
-        self, step: str, info: LogInfo, filed: Filed | None, due: int | None, *arguments: object
+        self,
+        step: str,
+        info: LogInfo,
+        stored: StoredListing | None,
+        due: int | None,
+        *arguments: object,
     ) -> None:
         if self._objection is not None:
             raise StoreError(self._objection)
         keys = [_records_key(info.id), _log_key(info.id), _DEADLINES, _CHANGES]
-        if filed is not None:
-            on, off = shelves.arrange(filed)
-            keys += map(_shelf_key, on + off)
-            summary = contract.encode(filed.summary)
-            arguments += (summary, shelves.place(info), len(on), self._wakeups.lobby, clock.now())
+        if stored is not None:
+            on, off = indexes.arrange(stored)
+            keys += map(_index_key, on + off)
+            summary = contract.encode(stored.summary)
+            arguments += (summary, indexes.place(info), len(on), self._wakeups.lobby, clock.now())
         if not await self._step(step, keys, info.id, "" if due is None else due, *arguments):
             raise Conflict(info.id)
 
@@ -165,31 +179,31 @@ class RedisStore:
             for number, head in await self._log_fields(logs, "number", "hash")
         ]
 
-    async def find(self, log: str) -> Filed | None:
+    async def find(self, log: str) -> StoredListing | None:
         (row,) = await self._log_fields([log], "info", "summary")
-        return None if row == [None, None] else contract.require_filed(*row)
+        return None if row == [None, None] else contract.require_listing(*row)
 
-    async def _filed(self, logs: Sequence[str]) -> list[Filed | None]:
+    async def _listings(self, logs: Sequence[str]) -> list[StoredListing | None]:
         rows = await self._log_fields(logs, "info", "summary")
-        return [contract.decode_filed(*row) for row in rows]
+        return [contract.decode_listing(*row) for row in rows]
 
     async def log_ids(self) -> list[str]:
         return [log.decode() for log in await self._browse("ZRANGE", _CHANGES, 0, -1)]
 
-    async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
-        top = f"({shelves.place(before)}" if before else "+"
-        places = await self._browse("ZREVRANGEBYLEX", _shelf_key(name), top, "-", "LIMIT", 0, limit)
-        found = await self._filed([shelves.log_at(place.decode()) for place in places])
-        return [filed for filed in found if filed]
+    async def index(self, name: str, limit: int, before: LogInfo | None) -> list[StoredListing]:
+        top = f"({indexes.place(before)}" if before else "+"
+        places = await self._browse("ZREVRANGEBYLEX", _index_key(name), top, "-", "LIMIT", 0, limit)
+        found = await self._listings([indexes.log_at(place.decode()) for place in places])
+        return [stored for stored in found if stored]
 
-    async def count(self, shelf: str) -> int:
-        return int(await self._call("ZCARD", _shelf_key(shelf)))
+    async def count(self, index: str) -> int:
+        return int(await self._call("ZCARD", _index_key(index)))
 
-    async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
+    async def changes(self, after: int, limit: int) -> list[tuple[int, StoredListing | None]]:
         reply = await self._browse(
             "ZRANGEBYSCORE", _CHANGES, f"({after}", "+inf", "WITHSCORES", "LIMIT", 0, limit
         )
-        found = await self._filed([log.decode() for log in reply[::2]])
+        found = await self._listings([log.decode() for log in reply[::2]])
         return list(zip(map(int, reply[1::2]), found, strict=True))
 
     async def last_change(self) -> int:
@@ -255,8 +269,8 @@ class RedisStore:
     async def set_needs_password(self, needed: bool) -> None:
         await self._call(*(("SET", _NEEDS_PASSWORD, 1) if needed else ("DEL", _NEEDS_PASSWORD)))
 
-    def listen(self, listener: Listener) -> None:
-        self._wakeups.start(listener)
+    def listen(self, subscriber: Subscriber) -> None:
+        self._wakeups.start(subscriber)
 
     def watch(self, log: str) -> None:
         self._wakeups.want(log, True)

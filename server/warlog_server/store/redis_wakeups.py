@@ -7,7 +7,7 @@ import structlog
 from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection
 
-from warlog_server.store.contract import Listener
+from warlog_server.store.contract import Subscriber
 
 logger = structlog.get_logger()
 
@@ -37,21 +37,21 @@ class Wakeups:
         self._unsettled.add(channel)
         self._asked.set()
 
-    def start(self, listener: Listener) -> None:
-        self._task = asyncio.create_task(self._keep_listening(listener))
+    def start(self, subscriber: Subscriber) -> None:
+        self._task = asyncio.create_task(self._keep_listening(subscriber))
 
     async def stop(self) -> None:
         while self._task is not None and self._task.cancel():
             await asyncio.wait([self._task], timeout=_RETRY_SECONDS)
 
-    async def _keep_listening(self, listener: Listener) -> None:
+    async def _keep_listening(self, subscriber: Subscriber) -> None:
         warned = False
         while True:
             connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
             try:
                 await connection.connect()
                 await connection.send_command("SUBSCRIBE", self.lobby)
-                self._hear(await connection.read_response(), listener)
+                self._hear(await connection.read_response(), subscriber)
                 warned = False
                 # With a timeout a send uses wait_for, which in Python 3.11 can lose a cancellation.
                 connection.socket_timeout = None
@@ -61,7 +61,7 @@ class Wakeups:
                         message = await connection.read_response(timeout=2 * _PING_SECONDS)
                         if message is None:
                             raise TimeoutError("Redis has not answered a ping")
-                        self._hear(message, listener)
+                        self._hear(message, subscriber)
             except Exception as error:
                 if not warned:
                     cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
@@ -86,16 +86,16 @@ class Wakeups:
             except TimeoutError:
                 await connection.send_command("PING")
 
-    def _hear(self, message: list[bytes], listener: Listener) -> None:
+    def _hear(self, message: list[bytes], subscriber: Subscriber) -> None:
         kind, channel = message[0], message[1].decode()
         # A new subscription wakes too, for whatever was published before it took effect.
         if kind not in (b"message", b"subscribe"):
             return
         if channel == self.lobby:
-            listener.lobby_changed()
+            subscriber.lobby_changed()
         elif kind == b"subscribe":
-            listener.log_changed(channel.removeprefix(self._prefix), None)
+            subscriber.log_changed(channel.removeprefix(self._prefix), None)
         else:
             writer, _, number = message[2].decode().partition(" ")
             if writer != self.writer:
-                listener.log_changed(channel.removeprefix(self._prefix), int(number))
+                subscriber.log_changed(channel.removeprefix(self._prefix), int(number))

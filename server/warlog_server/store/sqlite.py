@@ -10,13 +10,20 @@ from typing import Any
 
 from msgspec import Struct
 
-from warlog_client.messages import Head
 from warlog_engine.view import Summary
+from warlog_protocol.messages import Head
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
-from warlog_server.store import contract, shelves, sqlite_file
+from warlog_server.store import contract, indexes, sqlite_file
 from warlog_server.store.batching import Batcher
-from warlog_server.store.contract import Conflict, Filed, Guest, Listener, LogInfo, StoreError
+from warlog_server.store.contract import (
+    Conflict,
+    Guest,
+    LogInfo,
+    StoredListing,
+    StoreError,
+    Subscriber,
+)
 from warlog_server.store.keyfile import keep_key, write_durably
 
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
@@ -52,22 +59,24 @@ class SqliteStore:
                 self._write_thread, self._commit, group
             )
         )
-        self._listener: Listener | None = None
+        self._subscriber: Subscriber | None = None
 
-    async def create(self, filed: Filed, entries: Sequence[Entry], due: int | None) -> None:
-        log, last = filed.info.id, entries[-1]
+    async def create(
+        self, stored: StoredListing, entries: Sequence[Entry], due: int | None
+    ) -> None:
+        log, last = stored.info.id, entries[-1]
         await self._write(
-            ("INSERT INTO logs VALUES (?, ?, '', 0)", [(log, contract.encode(filed.info))]),
+            ("INSERT INTO logs VALUES (?, ?, '', 0)", [(log, contract.encode(stored.info))]),
             ("INSERT INTO heads VALUES (?, ?, ?, ?)", [(log, last.number, last.hash, due)]),
             ("INSERT INTO records VALUES (?, ?, ?, ?, ?)", [_row(log, one) for one in entries]),
-            *_file(filed),
+            *_file(stored),
         )
         self._announce()
 
     async def append(
         self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
     ) -> None:
-        statements = _file(Filed(info, summary)) if summary else ()
+        statements = _file(StoredListing(info, summary)) if summary else ()
         try:
             await self._writes.submit(_Write(statements, (*_row(info.id, entry), follows, due)))
         except Conflict:
@@ -100,31 +109,31 @@ class SqliteStore:
             for number, head in rows
         ]
 
-    async def find(self, log: str) -> Filed | None:
+    async def find(self, log: str) -> StoredListing | None:
         rows = await self._select("SELECT info, summary FROM logs WHERE id = ?", (log,))
-        return contract.require_filed(*rows[0]) if rows else None
+        return contract.require_listing(*rows[0]) if rows else None
 
     async def log_ids(self) -> list[str]:
         return [log for (log,) in await self._select("SELECT id FROM logs ORDER BY changed")]
 
-    async def shelf(self, name: str, limit: int, before: LogInfo | None) -> list[Filed]:
+    async def index(self, name: str, limit: int, before: LogInfo | None) -> list[StoredListing]:
         rows = await self._select(
             "SELECT info, summary FROM shelves JOIN logs ON id = log"
             " WHERE name = ? AND place < ? ORDER BY place DESC LIMIT ?",
-            (name, shelves.place(before) if before else "~", limit),
+            (name, indexes.place(before) if before else "~", limit),
         )
-        return [filed for row in rows if (filed := contract.decode_filed(*row))]
+        return [stored for row in rows if (stored := contract.decode_listing(*row))]
 
-    async def count(self, shelf: str) -> int:
-        rows = await self._select("SELECT count(*) FROM shelves WHERE name = ?", (shelf,))
+    async def count(self, index: str) -> int:
+        rows = await self._select("SELECT count(*) FROM shelves WHERE name = ?", (index,))
         return int(rows[0][0])
 
-    async def changes(self, after: int, limit: int) -> list[tuple[int, Filed | None]]:
+    async def changes(self, after: int, limit: int) -> list[tuple[int, StoredListing | None]]:
         rows = await self._select(
             "SELECT changed, info, summary FROM logs WHERE changed > ? ORDER BY changed LIMIT ?",
             (after, limit),
         )
-        return [(position, contract.decode_filed(*row)) for position, *row in rows]
+        return [(position, contract.decode_listing(*row)) for position, *row in rows]
 
     async def last_change(self) -> int:
         return int((await self._select(f"SELECT {_LAST_CHANGE}"))[0][0])
@@ -195,8 +204,8 @@ class SqliteStore:
         except OSError as error:
             raise StoreError(f"{self._password_file} cannot be used ({error.strerror})") from error
 
-    def listen(self, listener: Listener) -> None:
-        self._listener = listener
+    def listen(self, subscriber: Subscriber) -> None:
+        self._subscriber = subscriber
 
     def watch(self, log: str) -> None:
         """Only this process appends, so there is nothing to hear."""
@@ -222,8 +231,8 @@ class SqliteStore:
             raise StoreError(self._objection)
 
     def _announce(self) -> None:
-        if self._listener is not None:
-            self._listener.lobby_changed()
+        if self._subscriber is not None:
+            self._subscriber.lobby_changed()
 
     async def _select(self, sql: str, values: Row = ()) -> list[Any]:
         try:
@@ -269,13 +278,13 @@ def _row(log: str, entry: Entry) -> Row:
     return (log, entry.number, entry.hash, entry.public, contract.encode_parts(entry))
 
 
-def _file(filed: Filed) -> list[Statement]:
-    log, place = filed.info.id, shelves.place(filed.info)
-    on, off = shelves.arrange(filed)
+def _file(stored: StoredListing) -> list[Statement]:
+    log, place = stored.info.id, indexes.place(stored.info)
+    on, off = indexes.arrange(stored)
     return [
         (
             f"UPDATE logs SET summary = ?, changed = max({_LAST_CHANGE} + 1, ?) WHERE id = ?",
-            [(contract.encode(filed.summary), clock.now(), log)],
+            [(contract.encode(stored.summary), clock.now(), log)],
         ),
         ("INSERT OR IGNORE INTO shelves VALUES (?, ?, ?)", [(name, place, log) for name in on]),
         ("DELETE FROM shelves WHERE name = ? AND place = ?", [(name, place) for name in off]),

@@ -7,8 +7,8 @@ from warlog_engine.damn import events
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.rules import bonuses, movement
+from warlog_engine.decider.deliveries import ReportLost
 from warlog_engine.vocabulary import SERVER, plain
-from warlog_engine.wants import ReportLost
 
 LIST = 'name = "{}"\nunits = ["Leader", {{ unit = "Veterans", count = 3 }}, "Large Beast"]\n'
 LEADER, FIRST, SECOND, THIRD, BEAST, HQ = range(6)

@@ -11,7 +11,7 @@ from tests.support import bulk
 from tests.support.sagas import ADA, BRAM, Saga
 from warlog_client import Refused
 from warlog_engine.campaign import exports, office
-from warlog_engine.hosting import ORGANISER
+from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.vocabulary import SERVER
 from warlog_replay import rebuild
 from warlog_replay.verify import Verdict
@@ -63,11 +63,11 @@ def test_a_bad_correction_is_refused(saga, seat, fields, code):
 
 def test_only_the_server_reports_and_an_outcome_is_taken_once(saga):
     duel(saga).play(["sensible"])
-    (want,) = saga.battle().journal.decider.wants(saga.battle().journal.state, b"")
+    (delivery,) = saga.battle().journal.decider.deliveries(saga.battle().journal.state, b"")
     for seat in (ADA, ORGANISER):
-        assert saga.send(seat, want.command).code == "not_allowed"
-    assert saga.send(SERVER, want.command) is None
-    assert saga.send(SERVER, want.command).code == "has_result"
+        assert saga.send(seat, delivery.command).code == "not_allowed"
+    assert saga.send(SERVER, delivery.command) is None
+    assert saga.send(SERVER, delivery.command).code == "has_result"
     assert saga.cells("Vesper", "Missions survived") == 1
 
 
@@ -93,9 +93,9 @@ def test_a_battle_from_before_a_restore_is_not_taken_for_a_later_match(saga):
     old.do(0, {"type": "concede"})
     restored.do(BRAM, "challenge", ground="cloister", against=ADA)
     restored.do(ADA, "accept")
-    (want,) = old.journal.decider.wants(old.journal.state, b"")
+    (delivery,) = old.journal.decider.deliveries(old.journal.state, b"")
     assert (restored.match.number, restored.match.battle == saga.match.battle) == (1, False)
-    assert restored.send(SERVER, want.command).code == "unknown_match"
+    assert restored.send(SERVER, delivery.command).code == "unknown_match"
 
 
 def test_the_match_need_not_be_named_if_only_one_could_be_meant(saga):
@@ -167,9 +167,9 @@ def test_an_archive_fails_with_a_battle_missing_swapped_or_misreported(saga, tmp
     assert (found.battles, [entry["reason"] for entry in found.by_hand]) == (2, ["For the test"])
 
     journal = duel(saga).play(["sensible"]).journal
-    (want,) = journal.decider.wants(journal.state, journal.hash)
-    want.command.facts["pilots"][0]["damage_taken"] = 99
-    assert saga.send(SERVER, want.command) is None
+    (delivery,) = journal.decider.deliveries(journal.state, journal.hash)
+    delivery.command.facts["pilots"][0]["damage_taken"] = 99
+    assert saga.send(SERVER, delivery.command) is None
     assert verdict(saga) == (Verdict.INVALID, "says")
 
 

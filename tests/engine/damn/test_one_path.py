@@ -19,8 +19,8 @@ from warlog_engine.damn import commands, events
 from warlog_engine.damn.rules import flow, groups, movement, turns
 from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.scenarios.events import TrapFound
+from warlog_engine.grids.squares import Facing, squares, within
 from warlog_engine.play import Play
-from warlog_engine.squares import Facing, squares, within
 from warlog_engine.view import NEUTRAL, REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
 

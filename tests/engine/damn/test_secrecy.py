@@ -14,7 +14,7 @@ from tests.support.showing import Stage
 from warlog_engine.damn import events
 from warlog_engine.damn.evolve import evolve
 from warlog_engine.damn.rules import movement
-from warlog_engine.squares import squares
+from warlog_engine.grids.squares import squares
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
 from warlog_replay.journal import Journal

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tests.support import bulk, duels
 from tests.support.logs import LocalBattle
-from warlog_engine import hexes
+from warlog_engine.grids import hexes
 from warlog_engine.penance import commands
 from warlog_engine.penance.rules import mustering, spends, stats
 from warlog_engine.penance.rules.orders import judge

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, WHY, LocalEvent, opening, person
-from warlog_engine.hosting import REFEREE
+from warlog_engine.decider.deliveries import OpenBattle, SendCommand
+from warlog_engine.hosting.core import REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
-from warlog_engine.wants import OpenBattle, Tell
 from warlog_replay.journal import Journal, opening_with
 
 LISTS = {
@@ -20,12 +20,14 @@ class Battle:
 
     def __init__(self, event, match):
         self.event, self.log, self.done = event, match.battle, set()
-        (want,) = [w for w in event.wants if isinstance(w, OpenBattle) and w.log == self.log]
+        (delivery,) = [
+            w for w in event.deliveries if isinstance(w, OpenBattle) and w.log == self.log
+        ]
         ruleset, secret = event.view.ruleset, event.keys.secret
         self.journal = Journal.open(
-            opening_with(self.log, "battle", ruleset, want.setup(), secret, 0)
+            opening_with(self.log, "battle", ruleset, delivery.setup(), secret, 0)
         )
-        for seat, sit in enumerate(want.seating):
+        for seat, sit in enumerate(delivery.seating):
             self.write(seat, sit)
 
     @property
@@ -43,17 +45,21 @@ class Battle:
         return self.exchange()
 
     def exchange(self):
-        for want in self._new(self.event.wants, self.log):
-            self.write(SERVER, want.command)
-        for want in self._new(
-            self.journal.decider.wants(self.journal.state, self.journal.hash), "cup"
+        for delivery in self._new(self.event.deliveries, self.log):
+            self.write(SERVER, delivery.command)
+        for delivery in self._new(
+            self.journal.decider.deliveries(self.journal.state, self.journal.hash), "cup"
         ):
-            self.event.do(by=SERVER, **msgspec.to_builtins(want.command))
+            self.event.do(by=SERVER, **msgspec.to_builtins(delivery.command))
         return self
 
-    def _new(self, wants, log):
-        new = [w for w in wants if isinstance(w, Tell) and w.log == log and w.id not in self.done]
-        self.done |= {want.id for want in new}
+    def _new(self, deliveries, log):
+        new = [
+            w
+            for w in deliveries
+            if isinstance(w, SendCommand) and w.log == log and w.id not in self.done
+        ]
+        self.done |= {delivery.id for delivery in new}
         return new
 
 
@@ -61,7 +67,7 @@ def test_each_table_gets_a_battle_on_the_tournaments_terms():
     event = LocalEvent(5, title="Open", clock={"bank": 600}, delay=30, no_show=300)
     event.do("claim", SERVER, entrant=BO, guest="phone")
     match = event.begin((BO, ADA), (CY, DI)).match_of(ADA)
-    assert len({want.log for want in event.wants}) == len(event.wants) == 2
+    assert len({delivery.log for delivery in event.deliveries}) == len(event.deliveries) == 2
     view = Battle(event, match).view
     assert view.title == f"Open, round 1, table {match.table}"
     assert [(seat.name, seat.guest) for seat in view.seats] == [
@@ -74,10 +80,13 @@ def test_each_table_gets_a_battle_on_the_tournaments_terms():
 
 def test_a_battle_is_opened_the_same_however_late_that_is_done():
     event = LocalEvent(2).begin((ADA, BO))
-    (before,) = event.wants
+    (before,) = event.deliveries
     event.do("amend", entrant=ADA, name="Ada L")
     event.do("claim", SERVER, entrant=ADA, guest="phone")
-    assert (event.wants[0].seating, event.wants[0].setup()) == (before.seating, before.setup())
+    assert (event.deliveries[0].seating, event.deliveries[0].setup()) == (
+        before.seating,
+        before.setup(),
+    )
 
 
 def test_a_battle_obeys_a_pause_a_gift_of_time_and_a_result():
@@ -97,7 +106,7 @@ def test_a_battle_obeys_a_pause_a_gift_of_time_and_a_result():
         "winner": 1,
     }
     assert battle.exchange().view.outcome.winner == 1
-    assert (event.match_of(ADA).hash, event.wants) == (battle.journal.hash.hex(), [])
+    assert (event.match_of(ADA).hash, event.deliveries) == (battle.journal.hash.hex(), [])
 
 
 def test_a_player_who_never_comes_to_the_battle_forfeits():
@@ -147,7 +156,7 @@ def with_lists(ruleset, **settings):
 
 def fielded(event):
     """By seat, what the battle is set up with."""
-    game = event.wants[0].setup()["game"]
+    game = event.deliveries[0].setup()["game"]
     if "armies" in game:
         return list(game["armies"])
     return [{"caskets": [slot["loadout"]]} for slot in game["slots"]]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, opening, person
-from warlog_engine.hosting import ORGANISER, REFEREE
+from warlog_engine.hosting.core import ORGANISER, REFEREE
 from warlog_engine.vocabulary import SERVER
 
 OFFICIALS, SELF = {ORGANISER, REFEREE}, {ORGANISER, ADA}

@@ -9,12 +9,12 @@ import pytest
 from tests.support import bulk
 from tests.support.events import LocalEvent, person
 from tests.support.logs import check
-from warlog_engine.hosting import ORGANISER, REFEREE
+from warlog_engine.decider.deliveries import SendCommand
+from warlog_engine.hosting.core import ORGANISER, REFEREE
 from warlog_engine.tournament import exports, standings
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import apply_patch
 from warlog_engine.vocabulary import SERVER, Refusal
-from warlog_engine.wants import Tell
 from warlog_replay import records
 from warlog_replay.journal import Journal
 from warlog_replay.verify import Verdict
@@ -65,9 +65,12 @@ class Witness:
             ready = [one for one in view.entrants.values() if one.status == "ready"]
             paired = sorted(n for match in view.matches_of(draft) for n in match.players)
             assert paired == [one.number for one in ready if not one.sit_out(draft.number)]
-        for want in self.event.wants:
-            if isinstance(want, Tell):
-                assert self.orders.setdefault((want.log, want.id), want.command) == want.command
+        for delivery in self.event.deliveries:
+            if isinstance(delivery, SendCommand):
+                assert (
+                    self.orders.setdefault((delivery.log, delivery.id), delivery.command)
+                    == delivery.command
+                )
 
 
 def any_settings(rng, format):

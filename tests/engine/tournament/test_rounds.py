@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
-from warlog_engine.hosting import REFEREE
+from warlog_engine.hosting.core import REFEREE
 from warlog_engine.vocabulary import SERVER
 
 
@@ -174,7 +174,7 @@ def test_a_winner_with_the_lower_score_is_confirmed_and_the_story_says_so():
 
 def test_on_real_tables_no_battle_is_opened():
     event, match = two_tables(online=False)
-    assert event.wants == []
+    assert event.deliveries == []
     event.do("result", match=match, winner="first")
     assert event.points[ADA] == 3
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
-from warlog_engine.hosting import REFEREE
+from warlog_engine.hosting.core import REFEREE
 from warlog_engine.tournament import exports
 
 

@@ -245,4 +245,4 @@ def test_a_large_field_asks_to_be_paired_in_another_process(size, is_large):
     event = LocalEvent(size)
     event.solves = False
     event.do("pair")
-    assert [want.is_large for want in event.wants] == [is_large]
+    assert [delivery.is_large for delivery in event.deliveries] == [is_large]

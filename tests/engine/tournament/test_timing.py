@@ -1,7 +1,7 @@
 """The round's timer."""
 
 from tests.support.events import LocalEvent
-from warlog_engine.hosting import REFEREE
+from warlog_engine.hosting.core import REFEREE
 from warlog_engine.vocabulary import SERVER
 
 MINUTE = 60_000

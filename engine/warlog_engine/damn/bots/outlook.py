@@ -12,7 +12,7 @@ from warlog_engine.damn.rules.paths import Gait
 from warlog_engine.damn.rules.sight import sees
 from warlog_engine.damn.rules.terrain import best_cover, bounds, grounds_of
 from warlog_engine.damn.showing.scene import INERT
-from warlog_engine.squares import Rect, distance_squared, grown, squares, within
+from warlog_engine.grids.squares import Rect, distance_squared, grown, squares, within
 from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
 
 Chances = Iterable[tuple[int, float]]

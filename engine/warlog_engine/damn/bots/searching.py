@@ -9,7 +9,7 @@ from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
 from warlog_engine.damn.rules.sight import sees
 from warlog_engine.damn.rules.terrain import bounds
-from warlog_engine.squares import Rect, grown, squares, within
+from warlog_engine.grids.squares import Rect, grown, squares, within
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
 

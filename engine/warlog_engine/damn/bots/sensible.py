@@ -13,7 +13,7 @@ from warlog_engine.damn.rules.paths import Gait, steps_to
 from warlog_engine.damn.rules.terrain import best_cover, grounds_of
 from warlog_engine.damn.scenarios.script import PREFIX
 from warlog_engine.damn.showing.scene import CARRYING, INERT
-from warlog_engine.squares import Rect, distance_squared, within
+from warlog_engine.grids.squares import Rect, distance_squared, within
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json
 

@@ -8,7 +8,7 @@ from warlog_engine.campaign.view import Match
 from warlog_engine.damn.campaign import fighting, region, sheets
 from warlog_engine.damn.campaign.sheets import MOST_COHESION_LOST, IslandSheet, UnitSheet
 from warlog_engine.damn.state import Battle
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Data, Json, plain
 
 SOLO_XP, SQUAD_XP, OBJECTIVE_XP = 1, 2, 3

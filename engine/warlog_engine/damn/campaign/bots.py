@@ -1,10 +1,10 @@
 """A general for demonstrations. It reads the cards, as any client could."""
 
-from warlog_engine import hexes
 from warlog_engine.campaign.view import CampaignView, Card
 from warlog_engine.damn.campaign.roster import HIGHEST_STAT, LEVEL_XP
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.names import slug
+from warlog_engine.grids import hexes
+from warlog_engine.text.names import slug
 from warlog_engine.vocabulary import Json
 
 _LISTS = ("line-company", "outriders")

@@ -34,7 +34,7 @@ from warlog_engine.damn.campaign.sheets import (
 )
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.profiles import Army, Line
-from warlog_engine.hosting import Act
+from warlog_engine.hosting.core import Act
 from warlog_engine.vocabulary import Command, Json, Refusal, parse, plain
 
 _OURS_TO_SET = (

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from warlog_engine.campaign.model import Move
 from warlog_engine.damn.profiles import Army, Rating
-from warlog_engine.hosting import Act
+from warlog_engine.hosting.core import Act
 from warlog_engine.vocabulary import Json
 
 Amount = Annotated[int, Meta(ge=0, le=9999)]

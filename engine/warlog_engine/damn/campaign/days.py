@@ -9,8 +9,8 @@ from warlog_engine.damn.campaign import commands, region, sheets
 from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, UnitSheet
 from warlog_engine.damn.rules.damage import SUCCESS
 from warlog_engine.damn.rules.moments import LOW_COHESION
-from warlog_engine.hosting import No
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
+from warlog_engine.vocabulary import Refused
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ PURPOSES = {
 
 def check_action(army: ArmySheet) -> None:
     if army.has_acted:
-        raise No("used_up", f"{army.name} has taken its action for today.")
+        raise Refused("used_up", f"{army.name} has taken its action for today.")
 
 
 def use_action(ledger: Ledger, army: ArmySheet, challenge: int = 0) -> ArmySheet:
@@ -42,7 +42,7 @@ def _at_peace(ledger: Ledger, entrant: int | None) -> ArmySheet:
     if any(
         m.status == "fighting" and army.owner in m.players for m in ledger.state.matches.values()
     ):
-        raise No("engaged", f"{army.name} is in a battle.")
+        raise Refused("engaged", f"{army.name} is in a battle.")
     return army
 
 
@@ -59,7 +59,7 @@ def rest(ledger: Ledger, command: commands.Rest) -> None:
 def rally(ledger: Ledger, command: commands.Rally) -> None:
     army = _at_peace(ledger, command.entrant)
     if not (army.may_rally and army.cohesion_lost):
-        raise No("not_now", "An army that has lost cohesion may rally once after a battle.")
+        raise Refused("not_now", "An army that has lost cohesion may rally once after a battle.")
     dice = sheets.leaders_dice(army, sheets.roster(ledger.state, army.owner))
     gained = min(
         army.cohesion_lost, ledger.roll([("Notoriety", dice)], "rally", army, need=SUCCESS).result

@@ -20,9 +20,8 @@ from warlog_engine.damn.lists import checking
 from warlog_engine.damn.outfitting import tags_in_faction
 from warlog_engine.damn.profiles import Army, Line, Profile
 from warlog_engine.damn.rules import mustering
-from warlog_engine.hosting import No, insist
-from warlog_engine.text import quoted
-from warlog_engine.vocabulary import plain
+from warlog_engine.text.strings import quoted
+from warlog_engine.vocabulary import Refused, accepted, plain
 
 FOR_AN_ATTACK, FOR_HELP = -2, 1
 _HUNGRY = {
@@ -33,7 +32,9 @@ _HUNGRY = {
 def island_at(ledger: Ledger, ground: str) -> IslandSheet:
     every = {one.ground: one for one in ledger.all(IslandSheet)}
     if ground not in every:
-        raise No("unknown_ground", f"There is no island {quoted(ground)}; try {', '.join(every)}.")
+        raise Refused(
+            "unknown_ground", f"There is no island {quoted(ground)}; try {', '.join(every)}."
+        )
     return every[ground]
 
 
@@ -42,7 +43,7 @@ def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party:
     days.check_action(army)
     ledger.free(IslandSheet, island.id)
     if island.owner == entrant:
-        raise No("bad_target", f"You already hold {island.name}.")
+        raise Refused("bad_target", f"You already hold {island.name}.")
     if not any(
         one.owner
         and (
@@ -52,13 +53,13 @@ def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party:
         and region.are_neighbours(one, island)
         for one in ledger.all(IslandSheet)
     ):
-        raise No("too_far", f"{island.name} is not next to an island of yours or an ally's.")
+        raise Refused("too_far", f"{island.name} is not next to an island of yours or an ally's.")
     if island.owner and against not in (None, island.owner):
-        raise No(
+        raise Refused(
             "bad_target", f"{island.name} is held by {ledger.state.entrants[island.owner].name}."
         )
     if len(ledger.all(ArmySheet)) < 2:
-        raise No("too_few", "Battles begin once two armies have mustered.")
+        raise Refused("too_few", "Battles begin once two armies have mustered.")
     foe = island.owner or against
     is_hostile = (
         foe is not None and region.army(ledger, foe).standing_with(entrant) <= HOSTILE_UP_TO
@@ -71,7 +72,7 @@ def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party:
 def _can_answer(ledger: Ledger, foe: int | None, island: IslandSheet, attacker: int) -> bool:
     try:
         return bool(foe and _party(ledger, region.army(ledger, foe), island, 1, attacker, ()))
-    except No:
+    except Refused:
         return False
 
 
@@ -116,7 +117,7 @@ def _party(
     units = [unit for id in party if (unit := ledger.free(UnitSheet, id)) not in hq]
     for unit in units:
         if absence := _absence(ledger, army, unit, island, seat, foe):
-            raise No("absent", f"{unit.name} {absence}.")
+            raise Refused("absent", f"{unit.name} {absence}.")
     cost = sum(unit.profile.cost for unit in units)
     candidates = [one for one in ledger.all(UnitSheet) if army.owner in (one.owner, one.lent_to)]
     for unit in () if party else candidates:
@@ -133,12 +134,12 @@ def _party(
             cost += unit.profile.cost
     while problem := checking.crew_fault([Line(unit.profile) for unit in units]):
         if party:
-            raise No("illegal_list", problem)
+            raise Refused("illegal_list", problem)
         units.remove(next(unit for unit in reversed(units) if unit.has("crewed")))
     if cost > book.rules.budget:
-        raise No("over_budget", f"Those cost {cost} BP; a battle allows {book.rules.budget}.")
+        raise Refused("over_budget", f"Those cost {cost} BP; a battle allows {book.rules.budget}.")
     if not (units or hq):
-        raise No("too_few", f"{army.name} has no unit that is fit and free to fight there.")
+        raise Refused("too_few", f"{army.name} has no unit that is fit and free to fight there.")
     return tuple(unit.id for unit in (*units, *hq))
 
 
@@ -188,7 +189,7 @@ def field(ledger: Ledger, ground: str, match: Match) -> Fielded:
     setup = replace(
         book.battles[island_at(ledger, ground).map], armies=(*armies, book.garrison)[:2]
     )
-    insist(mustering.check_army(setup, 0, armies[0]))
+    accepted(mustering.check_army(setup, 0, armies[0]))
     return Fielded(plain(setup), (0, 1))
 
 
@@ -222,9 +223,9 @@ def declined(ledger: Ledger, ground: str, match: Match) -> None:
         withdrawn(ledger, match)
         return
     if region.army(ledger, defender).home == island.id:
-        raise No("not_allowed", "An army must fight for its home island.")
+        raise Refused("not_allowed", "An army must fight for its home island.")
     if sheets.region(ledger.state).goal_island == island.id:
-        raise No("not_allowed", "An army must fight for the island of the campaign's goal.")
+        raise Refused("not_allowed", "An army must fight for the island of the campaign's goal.")
     _offend(ledger, match)
     region.hand_over(ledger, island, attacker, "Yielded to")
 

@@ -1,12 +1,12 @@
 """The islands: where they lie, who holds them, and who has won."""
 
-from warlog_engine import hexes
 from warlog_engine.campaign import corrections
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.damn.campaign import commands, sheets
 from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, UnitSheet
-from warlog_engine.hosting import No
-from warlog_engine.squares import squares
+from warlog_engine.grids import hexes
+from warlog_engine.grids.squares import squares
+from warlog_engine.vocabulary import Refused
 
 MAX_GOAL = 200
 _NAMES = (
@@ -40,9 +40,9 @@ def army(ledger: Ledger, entrant: int) -> ArmySheet:
     """One that is still in the campaign."""
     name = ledger.state.entrants[ledger.known(entrant)].name
     if (found := sheets.army_of(ledger.state, entrant)) is None:
-        raise No("no_army", f"{name} has yet to muster an army.")
+        raise Refused("no_army", f"{name} has yet to muster an army.")
     if found.is_out:
-        raise No("absent", f"{name} is out of the campaign.")
+        raise Refused("absent", f"{name} is out of the campaign.")
     return found
 
 
@@ -56,7 +56,7 @@ def new_home(ledger: Ledger) -> IslandSheet:
     held = [one.place for one in every if one.owner] or [_MIDDLE]
     free = [one for one in every if not (one.owner or one.id in ledger.state.engaged)]
     if not free:
-        raise No("full", "No island is free to be this army's home.")
+        raise Refused("full", "No island is free to be this army's home.")
     return max(free, key=lambda one: (min(hexes.distance(one.place, p) for p in held), one.id))
 
 
@@ -97,5 +97,5 @@ def set_goal(ledger: Ledger, command: commands.SetGoal) -> None:
 
 def goal_met(ledger: Ledger, entrant: int) -> None:
     if not (goal := sheets.region(ledger.state).goal):
-        raise No("wrong_phase", "This campaign has no goal yet.")
+        raise Refused("wrong_phase", "This campaign has no goal yet.")
     ledger.win(army(ledger, entrant).owner, "goal", f", by its goal: {goal.rstrip('.')}")

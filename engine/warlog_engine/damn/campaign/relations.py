@@ -10,7 +10,7 @@ from warlog_engine.damn.campaign.sheets import (
     Book,
 )
 from warlog_engine.damn.rules.damage import SUCCESS
-from warlog_engine.hosting import No
+from warlog_engine.vocabulary import Refused
 
 FOR_SABOTAGE = -2
 
@@ -40,14 +40,14 @@ def _shift(ledger: Ledger, army: ArmySheet, other: int, change: int, why: str) -
 def _pair(ledger: Ledger, entrant: int | None, other: int) -> tuple[ArmySheet, ArmySheet]:
     own, theirs = region.army(ledger, ledger.entrant(entrant)), region.army(ledger, other)
     if own.owner == other:
-        raise No("bad_target", "Name another player.")
+        raise Refused("bad_target", "Name another player.")
     return own, theirs
 
 
 def _allies(ledger: Ledger, entrant: int | None, other: int) -> tuple[ArmySheet, ArmySheet]:
     own, theirs = _pair(ledger, entrant, other)
     if (standing := own.standing_with(other)) < ALLIED_FROM:
-        raise No(
+        raise Refused(
             "not_allied", f"Allies have a reputation of {ALLIED_FROM} or more; yours is {standing}."
         )
     return own, theirs
@@ -57,11 +57,11 @@ def diplomacy(ledger: Ledger, command: commands.Diplomacy) -> None:
     book: Book = ledger.state.book
     own, theirs = _pair(ledger, command.entrant, command.other)
     if own.standing_with(theirs.owner) == BEST_REPUTATION:
-        raise No("out_of_range", "That reputation can be no better.")
+        raise Refused("out_of_range", "That reputation can be no better.")
     if not command.pay:
         days.use_action(ledger, own)
     elif own.points < (price := book.rules.gift):
-        raise No("over_budget", f"A gift costs {price} BP, and {own.name} has {own.points}.")
+        raise Refused("over_budget", f"A gift costs {price} BP, and {own.name} has {own.points}.")
     else:
         ledger.change(own, f"Spends {price} BP on a gift.", points=own.points - price)
     shift(ledger, own.owner, theirs.owner, 1, f"diplomacy by {own.name}")
@@ -84,7 +84,7 @@ def give(ledger: Ledger, command: commands.Give) -> None:
     own, theirs = _allies(ledger, command.entrant, command.other)
     supplies, points = command.supplies, command.points
     if not (supplies or points) or supplies > own.supplies or points > own.points:
-        raise No(
+        raise Refused(
             "out_of_range", f"Give some of your {own.supplies} `supplies` or {own.points} `points`."
         )
     gift = f"{supplies} supplies and {points} BP"
@@ -100,7 +100,7 @@ def give(ledger: Ledger, command: commands.Give) -> None:
 def lend(ledger: Ledger, command: commands.Lend) -> None:
     unit = roster.own_unit(ledger, command.entrant, command.unit)
     if unit.is_hq or unit.lent_to == (command.other or 0):
-        raise No("not_allowed", f"{unit.name} stays where it is.")
+        raise Refused("not_allowed", f"{unit.name} stays where it is.")
     if command.other is None:
         ledger.change(unit, "Recalled.", lent_to=0)
     else:

@@ -17,11 +17,10 @@ from warlog_engine.damn.lists import armies, checking, reading
 from warlog_engine.damn.outfitting import army as outfitted
 from warlog_engine.damn.profiles import STATS, SUPPLY_ROUNDS, Army, Profile
 from warlog_engine.damn.rules.moments import HIGH_COHESION
-from warlog_engine.datafiles import find
-from warlog_engine.hosting import No, insist
-from warlog_engine.names import Index
-from warlog_engine.text import MAX_NAME
-from warlog_engine.vocabulary import Command, Refusal
+from warlog_engine.files.datafiles import find
+from warlog_engine.text.names import Index
+from warlog_engine.text.strings import MAX_NAME
+from warlog_engine.vocabulary import Command, Refusal, Refused, accepted
 
 B = TypeVar("B", bound=commands.Bringing)
 
@@ -99,7 +98,7 @@ def _sheets(ledger: Ledger, army: Army, owner: int) -> list[UnitSheet]:
 
 def _check_room(ledger: Ledger, owner: int, more: int) -> None:
     if len(sheets.roster(ledger.state, owner)) + more > MOST_UNITS:
-        raise No("too_many_units", f"A roster has at most {MOST_UNITS} units.")
+        raise Refused("too_many_units", f"A roster has at most {MOST_UNITS} units.")
     ledger.check_room(more + 1)
 
 
@@ -110,7 +109,7 @@ def _note(ledger: Ledger, army: Army) -> None:
 
 def _written_out(command: commands.Bringing) -> Army:
     if command.army is None:
-        raise No("not_allowed", "Units must be written out before they are logged.")
+        raise Refused("not_allowed", "Units must be written out before they are logged.")
     return command.army
 
 
@@ -118,14 +117,14 @@ def muster(ledger: Ledger, command: commands.Muster) -> None:
     book: Book = ledger.state.book
     owner, army = ledger.entrant(command.entrant), _written_out(command)
     if sheets.army_of(ledger.state, owner):
-        raise No("wrong_phase", "That player already has an army.")
+        raise Refused("wrong_phase", "That player already has an army.")
     if army.cost > book.rules.budget:
-        raise No(
+        raise Refused(
             "over_budget",
             f"{army.name} costs {army.cost} BP; here it may cost {book.rules.budget}.",
         )
     if army.rolled_themes:
-        raise No("illegal_list", "In a campaign, pick the army's themes; they are not rolled.")
+        raise Refused("illegal_list", "In a campaign, pick the army's themes; they are not rolled.")
     _check_room(ledger, owner, army.count + 1)
     units, home = _sheets(ledger, army, owner), region.new_home(ledger)
     if not any(unit.has("hq") for unit in units):
@@ -157,12 +156,12 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
     _check_room(ledger, owner, wanted.count)
     has_one = any(unit.profile.id == profile.id for unit in ledger.all(UnitSheet, owner))
     if "named" in profile.tags and (has_one or wanted.count > 1):
-        raise No("illegal_list", f"There is only one {profile.name}, living or dead.")
+        raise Refused("illegal_list", f"There is only one {profile.name}, living or dead.")
     book: Book = ledger.state.book
     led = next((id for id, one in book.factions.items() if one.leader == profile.id), army.faction)
     if army.faction not in ("", led):
         faction = book.factions[led].name
-        raise No("illegal_list", f"{profile.name} leads {faction}, not this army's faction.")
+        raise Refused("illegal_list", f"{profile.name} leads {faction}, not this army's faction.")
     units = _sheets(ledger, wanted, owner)
     if isinstance(command, commands.Veteran):
         given = {name: getattr(command, name) for name in (*STATS, "xp", "kills", "battles")}
@@ -175,7 +174,9 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
             "Entered as a veteran.",
         )
     elif wanted.cost > army.points:
-        raise No("over_budget", f"That costs {wanted.cost} BP, and {army.name} has {army.points}.")
+        raise Refused(
+            "over_budget", f"That costs {wanted.cost} BP, and {army.name} has {army.points}."
+        )
     else:
         left, text = army.points - wanted.cost, f"Recruited for {profile.cost} BP."
         ledger.change(
@@ -191,26 +192,26 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
 def own_unit(ledger: Ledger, entrant: int | None, id: int) -> UnitSheet:
     owner = region.army(ledger, ledger.entrant(entrant)).owner
     if (unit := ledger.free(UnitSheet, id, owner)).is_lost:
-        raise No("absent", f"{unit.name} is lost.")
+        raise Refused("absent", f"{unit.name} is lost.")
     return unit
 
 
 def dismiss(ledger: Ledger, command: commands.Dismiss) -> None:
     if (unit := own_unit(ledger, command.entrant, command.unit)).is_hq:
-        raise No("not_allowed", "An army cannot do without its HQ.")
+        raise Refused("not_allowed", "An army cannot do without its HQ.")
     ledger.change(unit, "Dismissed.", is_lost=True)
 
 
 def _check_xp(unit: UnitSheet, cost: int) -> None:
     if unit.xp < cost:
-        raise No("too_little_xp", f"That costs {cost} XP, and {unit.name} has {unit.xp}.")
+        raise Refused("too_little_xp", f"That costs {cost} XP, and {unit.name} has {unit.xp}.")
 
 
 def level(ledger: Ledger, command: commands.Level) -> None:
     unit, stat = own_unit(ledger, command.entrant, command.unit), command.stat
     _check_xp(unit, LEVEL_XP)
     if (now := getattr(unit, stat)) >= HIGHEST_STAT or (stat == "movement" and not now):
-        raise No("out_of_range", f"The {stat.capitalize()} of {unit.name} stays at {now}.")
+        raise Refused("out_of_range", f"The {stat.capitalize()} of {unit.name} stays at {now}.")
     text = f"Spends {LEVEL_XP} XP: {stat.capitalize()} {now} → {now + 1}."
     ledger.change(unit, text, xp=unit.xp - LEVEL_XP, **{stat: now + 1})
 
@@ -221,11 +222,11 @@ def perks_of(book: Book, unit: UnitSheet) -> list[str]:
 
 def _check_perk(ledger: Ledger, unit: UnitSheet, id: str) -> None:
     book: Book = ledger.state.book
-    perk, held = insist(find("perk", id, book.perks)), perks_of(book, unit)
+    perk, held = accepted(find("perk", id, book.perks)), perks_of(book, unit)
     if id in held or len(held) >= MOST_PERKS:
-        raise No("not_allowed", f"A unit has up to {MOST_PERKS} perks, each once.")
+        raise Refused("not_allowed", f"A unit has up to {MOST_PERKS} perks, each once.")
     if perk.fits and not unit.has(perk.fits):
-        raise No("not_allowed", f"{perk.name} is not for {unit.name}.")
+        raise Refused("not_allowed", f"{perk.name} is not for {unit.name}.")
 
 
 def learn(ledger: Ledger, command: commands.Learn) -> None:
@@ -240,12 +241,12 @@ def learn(ledger: Ledger, command: commands.Learn) -> None:
 def adopt(ledger: Ledger, command: commands.Adopt) -> None:
     book: Book = ledger.state.book
     army = region.army(ledger, ledger.entrant(command.entrant))
-    trait = insist(find("trait", command.trait, book.traits))
+    trait = accepted(find("trait", command.trait, book.traits))
     cohesion = sheets.cohesion_of(army, sheets.roster(ledger.state, army.owner))
     if army.trait:
-        raise No("not_allowed", f"{army.name} already has {book.traits[army.trait].name}.")
+        raise Refused("not_allowed", f"{army.name} already has {book.traits[army.trait].name}.")
     if cohesion < HIGH_COHESION or not army.victories:
-        raise No(
+        raise Refused(
             "not_now", f"A trait takes a victory and cohesion {HIGH_COHESION}; you have {cohesion}."
         )
     ledger.change(army, f"Earns the trait {trait.name}.", trait=command.trait)

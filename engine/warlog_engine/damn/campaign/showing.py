@@ -19,7 +19,7 @@ from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.profiles import STATS
 from warlog_engine.forms import Blank
-from warlog_engine.text import MAX_NAME
+from warlog_engine.text.strings import MAX_NAME
 
 EDITABLES: Mapping[type[Sheet], Mapping[str, Editable]] = {
     UnitSheet: {

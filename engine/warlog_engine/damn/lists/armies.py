@@ -6,9 +6,9 @@ from importlib.resources import files
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.checking import Checked
 from warlog_engine.damn.profiles import SIZES, Army
-from warlog_engine.datafiles import find
-from warlog_engine.names import Index
-from warlog_engine.text import counted
+from warlog_engine.files.datafiles import find
+from warlog_engine.text.names import Index
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Json, Refusal
 
 

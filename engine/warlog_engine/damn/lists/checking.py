@@ -17,8 +17,8 @@ from warlog_engine.damn.rules import cohesion
 from warlog_engine.damn.rules.deployment import CREW
 from warlog_engine.damn.rules.moments import HIGH_COHESION
 from warlog_engine.damn.rules.mustering import themed
-from warlog_engine.names import Index, composed, key, lookalike_fault, name_fault
-from warlog_engine.text import MAX_NAME, counted, quoted
+from warlog_engine.text.names import Index, composed, key, lookalike_fault, name_fault
+from warlog_engine.text.strings import MAX_NAME, counted, quoted
 
 T = TypeVar("T")
 

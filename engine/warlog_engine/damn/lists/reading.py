@@ -9,10 +9,10 @@ from itertools import islice
 
 from msgspec import Struct, field
 
-from warlog_engine import typed
 from warlog_engine.damn.profiles import MAX_LINES
-from warlog_engine.names import Index, key
-from warlog_engine.text import quoted
+from warlog_engine.files import typed
+from warlog_engine.text.names import Index, key
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Json, Refusal
 
 MAX_CHARACTERS = 100_000

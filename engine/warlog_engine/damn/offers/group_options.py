@@ -10,7 +10,7 @@ from warlog_engine.damn.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Grou
 from warlog_engine.damn.events import OrderKind
 from warlog_engine.damn.rules import groups, paths
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Refusal, plain
 
 _SPACING = 4

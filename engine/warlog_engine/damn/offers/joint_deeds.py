@@ -9,7 +9,7 @@ from warlog_engine.damn.rules import actions, aiming, joint, moments, paths
 from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.moments import NEARBY, Moment
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect
+from warlog_engine.grids.squares import Rect
 
 
 def _effect(unit: Unit, rule: str) -> abilities.Effect | None:

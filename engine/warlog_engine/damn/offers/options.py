@@ -29,7 +29,7 @@ from warlog_engine.damn.profiles import Army
 from warlog_engine.damn.rules import deployment, mustering, turns
 from warlog_engine.damn.scenarios import decrees, placing, traps
 from warlog_engine.damn.state import Battle
-from warlog_engine.squares import Facing
+from warlog_engine.grids.squares import Facing
 from warlog_engine.view import NEUTRAL, REFEREE, Cell
 from warlog_engine.vocabulary import Command, Json, Refusal, plain
 

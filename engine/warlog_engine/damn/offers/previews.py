@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+from warlog_engine.chance.odds import at_least, percent, ratio
 from warlog_engine.choices import NamedPool, Odds
 from warlog_engine.damn import abilities
 from warlog_engine.damn.abilities import Ability, Action
@@ -14,9 +15,8 @@ from warlog_engine.damn.rules.damage import Twists, damage_odds
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.odds import at_least, percent, ratio
-from warlog_engine.squares import Rect, squares
-from warlog_engine.text import listed
+from warlog_engine.grids.squares import Rect, squares
+from warlog_engine.text.strings import listed
 from warlog_engine.vocabulary import Refusal, pool_size
 
 

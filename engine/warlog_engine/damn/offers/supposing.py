@@ -16,11 +16,10 @@ from warlog_engine.damn.rules import actions, mustering, terrain
 from warlog_engine.damn.rules.aiming import Aim
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.hosting import No, insist
-from warlog_engine.names import Index
+from warlog_engine.grids.squares import Facing
 from warlog_engine.play import NO_DICE, Play
-from warlog_engine.squares import Facing
-from warlog_engine.vocabulary import Data, Json, Refusal, parse
+from warlog_engine.text.names import Index
+from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted, parse
 
 Described = Annotated[str, Meta(max_length=300)]
 
@@ -53,8 +52,8 @@ def odds(arguments: Json) -> Json | Refusal:
         return asked
     try:
         return _odds(asked)
-    except No as no:
-        return no.refusal
+    except Refused as error:
+        return error.refusal
 
 
 def _unit(text: str) -> Army:
@@ -65,7 +64,7 @@ def _unit(text: str) -> Army:
             (one for one in checking.MOST_BOUGHT if checking.indexes()[one].get(name)), "gear"
         )
         fields.setdefault(shelf, []).append(name)
-    return insist(troops.lone(fields, ""))
+    return accepted(troops.lone(fields, ""))
 
 
 def _army(party: Party) -> Army:
@@ -77,9 +76,9 @@ def _army(party: Party) -> Army:
 def _ground(party: Party, profile: Profile) -> str:
     typed = party.terrain or ("deep" if profile.domain == "sea" else "open")
     if (symbol := _GROUNDS.get(typed)) is None:
-        raise No("unknown_terrain", _GROUNDS.complaint(typed))
+        raise Refused("unknown_terrain", _GROUNDS.complaint(typed))
     if profile.domain not in terrain.GROUNDS[symbol].admits:
-        raise No(
+        raise Refused(
             "impassable", f"{profile.name} cannot stand in {terrain.GROUNDS[symbol].name.lower()}."
         )
     return symbol
@@ -87,8 +86,8 @@ def _ground(party: Party, profile: Profile) -> str:
 
 def _setup(asked: Supposition, armies: tuple[Army, Army], rows: tuple[str, ...]) -> Setup:
     if strange := [name for name in asked.options if name not in _OF_THE_TABLE]:
-        raise No("bad_setup", f"The option `{strange[0][:40]}` has no bearing on one attack.")
-    usual = insist(setups.prepare(insist(parse(asked.options, setups.Options, "options"))))
+        raise Refused("bad_setup", f"The option `{strange[0][:40]}` has no bearing on one attack.")
+    usual = accepted(setups.prepare(accepted(parse(asked.options, setups.Options, "options"))))
     table = Map("Supposed", rows, ((0, 0, 1, 1), (len(rows[0]) - 1, 0, 1, 1)))
     return replace(usual, map=table, armies=armies, script=None)
 
@@ -127,7 +126,7 @@ def _rule(unit: Unit, typed: str | None) -> str | None:
     }
     index = Index(f"weapon or ability of {unit.profile.name} called", usable)
     if (rule := index.get(typed)) is None:
-        raise No("unknown_ability", index.complaint(typed))
+        raise Refused("unknown_ability", index.complaint(typed))
     return rule
 
 
@@ -149,7 +148,7 @@ def _odds(asked: Supposition) -> Json:
         aim = (
             Aim(rule, at=battle.rect(target)[:2]) if shape and shape.area else Aim(rule, target.id)
         )
-        insist(actions.check_deed(battle, attacker, standing, asked.moved, aim))
-        raise No("bad_aim", "That rolls no damage against the target.")
+        accepted(actions.check_deed(battle, attacker, standing, asked.moved, aim))
+        raise Refused("bad_aim", "That rolls no damage against the target.")
     *_, label, found = min(ways, key=lambda way: way[:2])
     return supposed(label, found, found, target.health)

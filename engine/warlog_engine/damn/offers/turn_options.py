@@ -14,7 +14,7 @@ from warlog_engine.damn.rules.aiming import Deed
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Facing, Rect, within
+from warlog_engine.grids.squares import Facing, Rect, within
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal, plain
 

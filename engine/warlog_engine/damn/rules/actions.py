@@ -6,7 +6,7 @@ from warlog_engine.damn.rules import aiming, bonuses, joint, movement
 from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.moments import Moment, holds
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, within
+from warlog_engine.grids.squares import Rect, within
 from warlog_engine.vocabulary import Refusal
 
 MOST_SUMMONS = 3

@@ -11,8 +11,8 @@ from warlog_engine.damn.rules import bonuses, moments, paths, pools, sight, terr
 from warlog_engine.damn.rules.combat import is_immune
 from warlog_engine.damn.rules.moments import Moment, holds
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Facing, Rect, contains, distance_squared, within
-from warlog_engine.text import quoted
+from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared, within
+from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
 

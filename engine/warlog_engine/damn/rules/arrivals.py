@@ -9,7 +9,7 @@ from warlog_engine.damn.profiles import MAX_UNITS, Line, Profile
 from warlog_engine.damn.rules import hiding, mustering
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.state import Battle, Kit, Unit
-from warlog_engine.squares import Rect
+from warlog_engine.grids.squares import Rect
 from warlog_engine.view import NEUTRAL
 
 NEAR = 4

@@ -7,7 +7,7 @@ from warlog_engine.damn.abilities import MOST_GROWTH, Bonus, Gives, Stat
 from warlog_engine.damn.rules import moments, terrain
 from warlog_engine.damn.rules.moments import Moment, holds
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import within
+from warlog_engine.grids.squares import within
 from warlog_engine.vocabulary import Pool
 
 _ROCK = ("mountain", "rough")

@@ -9,7 +9,7 @@ from warlog_engine.damn.profiles import Line, Theme
 from warlog_engine.damn.rules import moments
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.state import Unit
-from warlog_engine.squares import distance_squared
+from warlog_engine.grids.squares import distance_squared
 
 LEADER_DOWN = 3
 ISOLATED = 12

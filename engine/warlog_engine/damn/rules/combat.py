@@ -9,7 +9,7 @@ from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.damn.state import Unit
-from warlog_engine.squares import Rect, distance_squared
+from warlog_engine.grids.squares import Rect, distance_squared
 from warlog_engine.vocabulary import Pool, Rolled
 
 SPILL = 2

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from warlog_engine.odds import Distribution, at_least, pool_results
+from warlog_engine.chance.odds import Distribution, at_least, pool_results
 from warlog_engine.vocabulary import Data
 
 SUCCESS = 4

@@ -13,7 +13,7 @@ from warlog_engine.damn.rules.mustering import forward, zone_places
 from warlog_engine.damn.rules.turns import own_unit
 from warlog_engine.damn.scenarios import traps
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Facing, Rect, contains, distance_squared
+from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
 

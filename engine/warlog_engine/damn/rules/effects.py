@@ -35,7 +35,7 @@ from warlog_engine.damn.rules.aiming import Deed
 from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.state import TICKS_PER_ROUND, Unit
-from warlog_engine.squares import Rect, distance_squared, offset, within
+from warlog_engine.grids.squares import Rect, distance_squared, offset, within
 from warlog_engine.vocabulary import pool_size
 
 E = TypeVar("E", bound=fx.Effect)

@@ -12,8 +12,8 @@ from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.scenarios.events import PactEnded
 from warlog_engine.damn.scenarios.script import Occasion
 from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.grids.squares import Rect
 from warlog_engine.play import Play
-from warlog_engine.squares import Rect
 from warlog_engine.vocabulary import Pool, Rolled
 
 Reactor = Callable[["Fray", Cue, Moment, Sequence[Rect]], None]

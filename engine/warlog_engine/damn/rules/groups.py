@@ -6,8 +6,8 @@ from warlog_engine.damn.events import Order
 from warlog_engine.damn.rules import phases, rounds, tactics, terrain, turns
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import contains
-from warlog_engine.text import quoted
+from warlog_engine.grids.squares import contains
+from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
 

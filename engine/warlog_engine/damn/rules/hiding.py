@@ -8,7 +8,7 @@ from warlog_engine.damn import events
 from warlog_engine.damn.rules import movement, paths, terrain
 from warlog_engine.damn.rules.fray import Fray, Happening
 from warlog_engine.damn.state import Unit
-from warlog_engine.squares import Facing, Rect, grown, squares, within
+from warlog_engine.grids.squares import Facing, Rect, grown, squares, within
 from warlog_engine.view import Cell
 
 _WAY_OUT = (3, 120)

@@ -9,8 +9,8 @@ from warlog_engine.damn.rules import aiming
 from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.moments import NEARBY, Moment
 from warlog_engine.damn.state import Unit
-from warlog_engine.squares import Rect, within
-from warlog_engine.text import quoted
+from warlog_engine.grids.squares import Rect, within
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
 
 OWN = "own"

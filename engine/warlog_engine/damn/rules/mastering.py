@@ -15,11 +15,11 @@ from warlog_engine.damn.scenarios import table_steps
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.scenarios.script import MOST_COUNTED, Tested
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.datafiles import find
+from warlog_engine.files.datafiles import find
 from warlog_engine.forms import Act, Blank
-from warlog_engine.names import Index
-from warlog_engine.squares import contains, squares
-from warlog_engine.text import quoted
+from warlog_engine.grids.squares import contains, squares
+from warlog_engine.text.names import Index
+from warlog_engine.text.strings import quoted
 from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Command, Official, Refusal
 

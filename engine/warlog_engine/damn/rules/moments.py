@@ -17,7 +17,7 @@ from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.scenarios.plot import use
 from warlog_engine.damn.scenarios.script import PREFIX, Rule
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, distance_squared, heading, within
+from warlog_engine.grids.squares import Rect, distance_squared, heading, within
 from warlog_engine.view import NEUTRAL
 
 NEARBY = 6

@@ -11,7 +11,7 @@ from warlog_engine.damn.rules import bonuses, moments, paths, terrain
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.paths import STRAIGHT, Gait, Route, Search
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Facing, Rect, contains, distance_squared, heading, squares
+from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared, heading, squares
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Pool, Refusal, pool_size
 

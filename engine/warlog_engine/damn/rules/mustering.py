@@ -20,9 +20,9 @@ from warlog_engine.damn.profiles import (
 from warlog_engine.damn.rules import cohesion
 from warlog_engine.damn.rules.terrain import can_stand
 from warlog_engine.damn.state import Battle
+from warlog_engine.grids.squares import Facing, Rect, heading, squares
 from warlog_engine.play import Play
-from warlog_engine.squares import Facing, Rect, heading, squares
-from warlog_engine.text import MAX_NAME, text_fault
+from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.vocabulary import Refusal
 
 HEALTH_PER_NOTORIETY = 2

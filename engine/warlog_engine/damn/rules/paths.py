@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from warlog_engine.damn.profiles import Domain
 from warlog_engine.damn.rules.terrain import GROUNDS, WALL, symbols_under
-from warlog_engine.squares import Rect, squares
+from warlog_engine.grids.squares import Rect, squares
 from warlog_engine.view import Cell
 
 STRAIGHT, DIAGONAL = 2, 3

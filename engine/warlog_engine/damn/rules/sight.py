@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from warlog_engine.damn.events import Zone
 from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.terrain import GROUNDS, MOUNTAIN, WALL
-from warlog_engine.squares import Rect, line_between, squares, within
+from warlog_engine.grids.squares import Rect, line_between, squares, within
 from warlog_engine.view import Cell
 
 SCREEN_DEPTH = 2

@@ -14,7 +14,7 @@ from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.movement import Mobility
 from warlog_engine.damn.scenarios import advice
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, distance_squared, grown, within
+from warlog_engine.grids.squares import Rect, distance_squared, grown, within
 from warlog_engine.view import Cell
 
 _TARGETS_TRIED = 6

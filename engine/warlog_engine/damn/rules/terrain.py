@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from warlog_engine.damn.profiles import Domain
-from warlog_engine.squares import Rect, contains, squares, within
+from warlog_engine.grids.squares import Rect, contains, squares, within
 from warlog_engine.view import Cell
 
 

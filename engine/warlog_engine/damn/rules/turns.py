@@ -23,7 +23,7 @@ from warlog_engine.damn.rules.aiming import Aim, Deed
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.movement import Intent, Move
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.text import quoted
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
 
 

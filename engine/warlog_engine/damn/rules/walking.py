@@ -8,7 +8,7 @@ from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.damn.scenarios.events import TrapFound
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, within
+from warlog_engine.grids.squares import Rect, within
 from warlog_engine.view import Cell
 
 

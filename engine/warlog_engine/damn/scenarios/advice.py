@@ -6,7 +6,7 @@ from warlog_engine.damn.rules.moments import Moment
 from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.scenarios.script import Goal, Rule
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, distance_squared, grown
+from warlog_engine.grids.squares import Rect, distance_squared, grown
 from warlog_engine.view import NEUTRAL
 
 HUNTED, SPARED = 2, -1

@@ -11,7 +11,7 @@ from warlog_engine.damn.profiles import Army, Line
 from warlog_engine.damn.rules import mustering
 from warlog_engine.damn.scenarios.files.layout import Part, Scenario
 from warlog_engine.damn.scenarios.script import SCORE, Role, Script
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Refusal
 
 

@@ -10,7 +10,7 @@ from warlog_engine.damn.scenarios.plot import use
 from warlog_engine.damn.scenarios.scope import Scope, run
 from warlog_engine.damn.scenarios.script import Rule
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.text import quoted, text_fault
+from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Refusal, plain
 

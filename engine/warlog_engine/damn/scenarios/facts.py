@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from warlog_engine.damn.abilities import When
 from warlog_engine.damn.scenarios.script import SCORE
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, within
+from warlog_engine.grids.squares import Rect, within
 from warlog_engine.view import NEUTRAL
 
 P = ParamSpec("P")

@@ -7,7 +7,7 @@ from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.damn.rules.paths import Route
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, distance_squared
+from warlog_engine.grids.squares import Rect, distance_squared
 from warlog_engine.view import Cell
 
 

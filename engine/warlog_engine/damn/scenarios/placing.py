@@ -11,8 +11,8 @@ from warlog_engine.damn.rules import arrivals, landscape, terrain
 from warlog_engine.damn.rules.fray import Fray
 from warlog_engine.damn.scenarios import events
 from warlog_engine.damn.state import Battle
-from warlog_engine.squares import Rect, contains, squares, within
-from warlog_engine.text import quoted
+from warlog_engine.grids.squares import Rect, contains, squares, within
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal, plain
 
 NOTHING = "nothing"

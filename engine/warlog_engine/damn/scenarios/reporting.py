@@ -7,7 +7,7 @@ from warlog_engine.damn.profiles import Army
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.layout import Scenario
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Data, Json, Refusal, parse
 
 

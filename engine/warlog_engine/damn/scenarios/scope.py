@@ -22,7 +22,7 @@ from warlog_engine.damn.scenarios.script import (
     dealt_in,
 )
 from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.squares import Rect, squares, within
+from warlog_engine.grids.squares import Rect, squares, within
 from warlog_engine.view import NEUTRAL, Cell
 
 S = TypeVar("S", bound=Step)

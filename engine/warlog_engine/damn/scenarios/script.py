@@ -12,7 +12,7 @@ from msgspec import Meta, field
 
 from warlog_engine.damn.abilities import Ability, Condition, Small
 from warlog_engine.damn.profiles import Difficulty, Line, Profile
-from warlog_engine.squares import Rect
+from warlog_engine.grids.squares import Rect
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data
 

@@ -7,7 +7,7 @@ from warlog_engine.damn.rules.terrain import GROUNDS, OPEN, SYMBOLS
 from warlog_engine.damn.scenarios import events, facts, script, traps
 from warlog_engine.damn.scenarios.plot import FOR_GOOD
 from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, roll_among
-from warlog_engine.squares import Rect, grown, squares, within
+from warlog_engine.grids.squares import Rect, grown, squares, within
 from warlog_engine.view import NEUTRAL
 
 _EFFORT_OF_RESHAPING = 300

@@ -13,7 +13,7 @@ from warlog_engine.damn.scenarios import events as plot
 from warlog_engine.damn.scenarios import telling
 from warlog_engine.damn.showing.scene import player
 from warlog_engine.damn.state import Battle
-from warlog_engine.text import counted, listed
+from warlog_engine.text.strings import counted, listed
 from warlog_engine.view import SIDE_NAMES
 from warlog_engine.vocabulary import Event, Rolled
 

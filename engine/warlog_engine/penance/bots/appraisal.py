@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from warlog_engine import hexes
-from warlog_engine.hexes import DIRECTIONS, Direction
+from warlog_engine.grids import hexes
+from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.bots.reading import Machine
 from warlog_engine.penance.catalogue import catalogue
 from warlog_engine.penance.profiles import Card, EffectKind, Map

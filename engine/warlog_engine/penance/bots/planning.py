@@ -5,8 +5,8 @@ from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
 
-from warlog_engine import hexes
-from warlog_engine.hexes import DIRECTIONS, Direction
+from warlog_engine.grids import hexes
+from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance import cards
 from warlog_engine.penance.bots import appraisal, reading
 from warlog_engine.penance.bots.appraisal import NextTurn, amount, heat_cost, taint_worth

@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from warlog_engine.hexes import DIRECTIONS, Direction
+from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadouts
 from warlog_engine.penance.profiles import Card, Component, Loadout, Map
 from warlog_engine.penance.rules import spends, stats, turns

@@ -5,8 +5,8 @@ It plans afresh after every command, so it keeps no memory. All worth is in card
 
 from math import sqrt
 
-from warlog_engine import hexes
 from warlog_engine.choices import Ask, Rng
+from warlog_engine.grids import hexes
 from warlog_engine.penance.bots import appraisal, reading
 from warlog_engine.penance.bots.appraisal import (
     amount,

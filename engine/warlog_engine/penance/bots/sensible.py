@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from warlog_engine import hexes
 from warlog_engine.choices import Ask, Option, Rng
+from warlog_engine.grids import hexes
 from warlog_engine.penance.bots.appraisal import amount
 from warlog_engine.penance.bots.menus import Menu
 from warlog_engine.penance.bots.reading import facing_of, is_playable, table_of

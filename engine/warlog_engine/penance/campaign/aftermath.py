@@ -1,13 +1,13 @@
 """What a mission leaves on a pilot's sheet: wounds, mutations, and Grit gained and lost."""
 
 from warlog_engine.campaign.ledger import Ledger
-from warlog_engine.names import ascii_key
 from warlog_engine.penance import events
 from warlog_engine.penance.campaign.sheets import PilotSheet
 from warlog_engine.penance.profiles import MOST_BOSSES
 from warlog_engine.penance.rules import stats
 from warlog_engine.penance.showing.words import named
-from warlog_engine.text import counted
+from warlog_engine.text.names import ascii_key
+from warlog_engine.text.strings import counted
 
 HEAVY_DAMAGE, MISSIONS_INJURED, CHECKS_PASSED = 15, 3, 5
 CHECKS_FAILED, ALLIES_LOST = 3, 2

@@ -13,9 +13,8 @@ from warlog_engine.campaign.ledger import Ledger, sheets_of
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import Card, Match
-from warlog_engine.datafiles import find
-from warlog_engine.hosting import Act, No, insist
-from warlog_engine.names import same
+from warlog_engine.files.datafiles import find
+from warlog_engine.hosting.core import Act
 from warlog_engine.penance import catalogue, events, setups
 from warlog_engine.penance.campaign import aftermath, sheets
 from warlog_engine.penance.campaign.book import Book, Ground, Rules
@@ -30,8 +29,9 @@ from warlog_engine.penance.campaign.commands import (
 )
 from warlog_engine.penance.campaign.sheets import EDITABLES, PilotSheet
 from warlog_engine.penance.profiles import MOST_BOSSES, Slot
-from warlog_engine.text import counted, quoted
-from warlog_engine.vocabulary import Command, Json, Refusal, parse, plain
+from warlog_engine.text.names import same
+from warlog_engine.text.strings import counted, quoted
+from warlog_engine.vocabulary import Command, Json, Refusal, Refused, accepted, parse, plain
 
 MOST_IN_A_BATTLE = 3
 _OURS_TO_SET = ("scenario", "map", "caskets", "seats", "grit")
@@ -85,14 +85,14 @@ class PenanceChronicle:
         name = corrections.name("name", command.name, sheets.MAX_NAME)
         own = sheets_of(state, PilotSheet, seat or command.entrant or 0)
         if any(same(pilot.name) == same(name) for pilot in own if not pilot.is_dead):
-            raise No("name_taken", f"That player already has a pilot called {quoted(name)}.")
+            raise Refused("name_taken", f"That player already has a pilot called {quoted(name)}.")
         office.check_lookalikes(state, [name])
         past = {id: EDITABLES[id].read(typed) for id, typed in _past(command).items()}
         return replace(command, name=name, **past)
 
     def decide(self, ledger: Ledger, command: Act) -> None:
         if not isinstance(command, Piloting) or (loadout := command.loadout) is None:
-            raise No("not_allowed", "A Casket must be written out before it is logged.")
+            raise Refused("not_allowed", "A Casket must be written out before it is logged.")
         entrant, key = ledger.entrant(command.entrant), f"{command.faction}/{command.frame}"
         if isinstance(command, Refit):
             (pilot,) = _pilots(ledger, entrant, (command.pilot,))
@@ -108,9 +108,9 @@ class PenanceChronicle:
         self, ledger: Ledger, entrant: int, ground: str, against: int | None, party: Party
     ) -> Gauntlet:
         book: Book = ledger.state.book
-        place = insist(find("ground", ground, book.grounds))
+        place = accepted(find("ground", ground, book.grounds))
         if against is None and place.boss is None:
-            raise No("incomplete", "Say whom you challenge, with `against`.")
+            raise Refused("incomplete", "Say whom you challenge, with `against`.")
         most = MOST_IN_A_BATTLE - (place.boss is not None and against is not None)
         return Gauntlet(place.name, against, _party(ledger, entrant, party, 1, most))
 
@@ -161,14 +161,14 @@ def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veter
     name = corrections.line("name", command.name, sheets.MAX_NAME)
     living = [pilot for pilot in ledger.all(PilotSheet, entrant) if not pilot.is_dead]
     if len(living) >= book.rules.pilots:
-        raise No("full", f"A player may have {counted(book.rules.pilots, 'living pilot')}.")
+        raise Refused("full", f"A player may have {counted(book.rules.pilots, 'living pilot')}.")
     ledger.check_room(1)
     for id, value in (past := _past(command)).items():
         EDITABLES[id].check(value)
     fields = plain(PilotSheet(name=name, owner=entrant, casket=casket)) | past
-    pilot = insist(parse(fields, PilotSheet, "veteran"))
+    pilot = accepted(parse(fields, PilotSheet, "veteran"))
     if pilot.grit > pilot.max_grit:
-        raise No("out_of_range", f"With that Trauma, Grit is at most {pilot.max_grit}.")
+        raise Refused("out_of_range", f"With that Trauma, Grit is at most {pilot.max_grit}.")
     return replace(
         pilot, bosses_met=tuple(dict.fromkeys(pilot.bosses_met + pilot.bosses_beaten))[:MOST_BOSSES]
     )
@@ -177,7 +177,7 @@ def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veter
 def _pilots(ledger: Ledger, entrant: int, party: Party) -> list[PilotSheet]:
     pilots = [ledger.free(PilotSheet, id, entrant) for id in party]
     if dead := next((pilot for pilot in pilots if pilot.is_dead), None):
-        raise No("absent", f"{dead.name} is dead.")
+        raise Refused("absent", f"{dead.name} is dead.")
     return pilots
 
 
@@ -190,5 +190,5 @@ def _party(ledger: Ledger, entrant: int, party: Party, least: int, most: int) ->
     pilots = _pilots(ledger, entrant, party or tuple(free if len(free) == least else ()))
     if not least <= len(pilots) <= most:
         wanted = counted(most, "pilot") if least == most else f"{least} to {most} pilots"
-        raise No("incomplete", f"Name {wanted} as `sheets`. You have {len(free)} free.")
+        raise Refused("incomplete", f"Name {wanted} as `sheets`. You have {len(free)} free.")
     return tuple(pilot.id for pilot in pilots)

@@ -9,12 +9,12 @@ from warlog_engine.campaign import corrections
 from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import Card
-from warlog_engine.hosting import No
-from warlog_engine.names import Index, ascii_key
 from warlog_engine.penance.profiles import LastingWound, Loadout, Mutation, Pilot, Slot
 from warlog_engine.penance.rules import stats
 from warlog_engine.penance.showing.words import named
-from warlog_engine.text import counted, quoted
+from warlog_engine.text.names import Index, ascii_key
+from warlog_engine.text.strings import counted, quoted
+from warlog_engine.vocabulary import Refused
 
 MAX_NAME = 30
 
@@ -63,7 +63,7 @@ def _injuries(value: object) -> dict[str, int]:
         read = re.fullmatch(r"(?i)(\D*)(?:(\d+) ?(?:missions?)?\)?)?", typed[:80])
         if read is None:
             problem = f"Write injuries as Crushed Spine 2, Ruined Lungs; not as {quoted(typed)}."
-            raise No("malformed", problem)
+            raise Refused("malformed", problem)
         name, count = read.groups()
         injury = corrections.one_of(_index("Severe Injury", stats.SEVERE), name.strip(" ("))
         found[injury] = corrections.whole("The number of missions", count or 0, 0, 999)

@@ -6,10 +6,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from warlog_engine import hexes
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.hexes import DIRECTIONS
+from warlog_engine.grids import hexes
+from warlog_engine.grids.hexes import DIRECTIONS
 from warlog_engine.penance import cards, catalogue, commands
 from warlog_engine.penance.commands import Deploy, Move, PlayCard, Question, SpendTaint
 from warlog_engine.penance.offers import previews
@@ -18,7 +18,7 @@ from warlog_engine.penance.rules import attacks, movement, mustering, spends, st
 from warlog_engine.penance.rules.orders import judge
 from warlog_engine.penance.showing.words import EFFECTS, named
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Command, Refusal, plain
 
 Kind = Literal["list", "piece", "cell", "confirm"]

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from warlog_engine.chance.odds import Distribution, at_least, percent, ratio
 from warlog_engine.choices import NamedPool, Odds
-from warlog_engine.odds import Distribution, at_least, percent, ratio
 from warlog_engine.penance import events
 from warlog_engine.penance.rules import pools
 from warlog_engine.penance.showing.words import named, rule_name

@@ -3,7 +3,7 @@
 from warlog_engine.contract import Prompt
 from warlog_engine.penance.rules import mustering
 from warlog_engine.penance.state import Battle
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Json
 
 _DEFAULTS: dict[str, Json] = {

@@ -5,9 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from warlog_engine.choices import supposed
-from warlog_engine.hexes import DIRECTIONS
-from warlog_engine.hosting import No, insist
-from warlog_engine.names import Index
+from warlog_engine.grids.hexes import DIRECTIONS
 from warlog_engine.penance import cards, events, lists
 from warlog_engine.penance.commands import PlayCard
 from warlog_engine.penance.evolve import evolve
@@ -25,7 +23,8 @@ from warlog_engine.penance.profiles import (
 )
 from warlog_engine.penance.rules import attacks, pools, stats
 from warlog_engine.penance.state import Battle, new_battle
-from warlog_engine.vocabulary import Data, Json, Refusal, parse
+from warlog_engine.text.names import Index
+from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted, parse
 
 _TERRAIN = {"open": ".", "forest": "*", "ruins": "+", "smoke": ":"}
 _SIDES = {"front": 1, "weapon": 2, "flank": 3, "rear": pools.REAR, "shield": 6}
@@ -77,14 +76,14 @@ def attack_odds(arguments: Json) -> Json | Refusal:
         return asked
     try:
         return _odds(asked)
-    except No as no:
-        return no.refusal
+    except Refused as error:
+        return error.refusal
 
 
 def _field(battle: Battle, name: str, party: Party) -> None:
     listed = lists.read_list(party.casket)
     if isinstance(listed, Refusal) or listed.units > 1:
-        raise No(
+        raise Refused(
             "illegal_list", listed.message if isinstance(listed, Refusal) else "Name one Casket."
         )
     (loadout,) = lists.caskets_of(listed)
@@ -142,12 +141,12 @@ def _odds(asked: Supposition) -> Json:
             key=lambda c: (not cards.check_usable(attacker, c), c.range >= asked.distance, c.power),
         )
     elif (id := index.get(asked.using)) is None:
-        raise No("unknown_card", index.complaint(asked.using))
+        raise Refused("unknown_card", index.complaint(asked.using))
     else:
         card = held[id]
     order = PlayCard(card.id, target.id, next(iter(stats.intact(target)), None), asked.spends)
-    insist(cards.check_usable(attacker, card))
-    declared = insist(attacks.check(battle, attacker, card, order))
+    accepted(cards.check_usable(attacker, card))
+    declared = accepted(attacks.check(battle, attacker, card, order))
     found = previews.attack_odds(battle, declared)
     label = f"{attacker.name} attacks {target.name} with {card.name}"
     return supposed(label, found, found[-1:], target.health)

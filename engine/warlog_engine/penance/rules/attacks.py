@@ -1,6 +1,6 @@
 """An attack, step by step: declare, roll, react, Defense Dice, reroll, damage."""
 
-from warlog_engine import hexes
+from warlog_engine.grids import hexes
 from warlog_engine.penance import cards, events
 from warlog_engine.penance.commands import ForceReroll, PlayCard, React
 from warlog_engine.penance.events import Task

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from warlog_engine import hexes
-from warlog_engine.hexes import Direction
+from warlog_engine.grids import hexes
+from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance import events
 from warlog_engine.penance.rules import field, stats
 from warlog_engine.penance.rules.run import Run

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from warlog_engine import hexes
-from warlog_engine.hexes import Direction
+from warlog_engine.grids import hexes
+from warlog_engine.grids.hexes import Direction
+from warlog_engine.grids.squares import squares
 from warlog_engine.penance import events
 from warlog_engine.penance.profiles import Loadout, Map, Wound
 from warlog_engine.penance.rules import field, piles, stats
 from warlog_engine.penance.rules.run import Run
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.squares import squares
 from warlog_engine.view import Cell
 
 Stage = Literal["muster", "deploy", "mulligan"]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from warlog_engine import hexes
-from warlog_engine.hexes import DIRECTIONS, Direction
-from warlog_engine.odds import Distribution, pool_results
+from warlog_engine.chance.odds import Distribution, pool_results
+from warlog_engine.grids import hexes
+from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.events import Tier
 from warlog_engine.penance.profiles import Card, Map
 from warlog_engine.penance.rules import field, stats

@@ -1,6 +1,6 @@
 """Gaining Heat and Taint, and what happens at 10 Taint."""
 
-from warlog_engine import hexes
+from warlog_engine.grids import hexes
 from warlog_engine.penance import events
 from warlog_engine.penance.events import Counter, Task
 from warlog_engine.penance.profiles import Mutation

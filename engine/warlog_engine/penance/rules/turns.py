@@ -1,6 +1,6 @@
 """Rounds and turns: initiative, Refresh, Strain, the end of a turn, and the end of the battle."""
 
-from warlog_engine import hexes
+from warlog_engine.grids import hexes
 from warlog_engine.penance import events
 from warlog_engine.penance.events import Counter, Task
 from warlog_engine.penance.rules import field, harm, piles, pilots, stats, taint

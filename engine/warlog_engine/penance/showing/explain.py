@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from warlog_engine.chance.odds import results_of
 from warlog_engine.contract import Explanation
-from warlog_engine.odds import results_of
 from warlog_engine.penance import events
 from warlog_engine.penance.offers import previews
 from warlog_engine.penance.rules import pools

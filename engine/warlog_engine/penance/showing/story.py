@@ -5,7 +5,7 @@ from warlog_engine.penance.rules import pools, stats
 from warlog_engine.penance.showing import scene
 from warlog_engine.penance.showing.words import EFFECTS, named, rule_name
 from warlog_engine.penance.state import Battle, Casket
-from warlog_engine.text import counted
+from warlog_engine.text.strings import counted
 from warlog_engine.view import SIDE_NAMES, Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
 

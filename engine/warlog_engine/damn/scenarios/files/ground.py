@@ -11,9 +11,9 @@ from warlog_engine.damn.scenarios import script
 from warlog_engine.damn.scenarios.files import sense
 from warlog_engine.damn.scenarios.files.layout import Scenario
 from warlog_engine.damn.scenarios.files.shapes import Shaper, entry, within
-from warlog_engine.datafiles import check_layout
-from warlog_engine.squares import contains, squares
-from warlog_engine.text import quoted
+from warlog_engine.files.datafiles import check_layout
+from warlog_engine.grids.squares import contains, squares
+from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
 
 WIDEST, TALLEST = 120, 72

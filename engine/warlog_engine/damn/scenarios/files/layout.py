@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from warlog_engine.damn.profiles import Budget, Rounds, Rule
 from warlog_engine.damn.scenarios.script import Role, Script, Troops
-from warlog_engine.squares import Rect
+from warlog_engine.grids.squares import Rect
 
 Drawing = Annotated[tuple[str, ...], Meta(extra={"is": "drawing"})]
 ThemeId = Annotated[str, Meta(extra={"is": "theme"})]

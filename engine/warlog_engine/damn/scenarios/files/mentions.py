@@ -12,8 +12,8 @@ from warlog_engine.damn.scenarios import facts
 from warlog_engine.damn.scenarios.files import phrases
 from warlog_engine.damn.scenarios.files.shapes import Mention, Shaper, entry
 from warlog_engine.damn.scenarios.script import SCORE
-from warlog_engine.names import Index, slug
-from warlog_engine.text import quoted
+from warlog_engine.text.names import Index, slug
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Json
 
 Names = dict[str, tuple[str, ...]]

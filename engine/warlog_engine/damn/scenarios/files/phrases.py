@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from warlog_engine.names import Index
-from warlog_engine.text import quoted
+from warlog_engine.text.names import Index
+from warlog_engine.text.strings import quoted
 
 # What follows each word. "1" is a number that may be left out; "+" is one or more, "*" any.
 OF_A_SIDE = {

@@ -8,7 +8,6 @@ import msgspec
 from msgspec import inspect
 from msgspec.structs import replace
 
-from warlog_engine import typed
 from warlog_engine.damn import outfitting
 from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.damn.profiles import Line
@@ -17,7 +16,8 @@ from warlog_engine.damn.scenarios.files import ground, sense, troops
 from warlog_engine.damn.scenarios.files.layout import Scenario
 from warlog_engine.damn.scenarios.files.mentions import Glossary
 from warlog_engine.damn.scenarios.files.shapes import EnoughFaults, Shaper, TooMuch
-from warlog_engine.names import key
+from warlog_engine.files import typed
+from warlog_engine.text.names import key
 from warlog_engine.vocabulary import Json, Refusal
 
 MAX_CHARACTERS = 50_000

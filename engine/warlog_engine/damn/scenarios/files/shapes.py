@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import Struct, inspect
 
 from warlog_engine.damn.lists.reading import Fault
-from warlog_engine.names import Index, composed, name_fault
-from warlog_engine.text import counted, quoted
+from warlog_engine.text.names import Index, composed, name_fault
+from warlog_engine.text.strings import counted, quoted
 
 MOST_VALUES = 20_000
 MOST_DEPTH = 8

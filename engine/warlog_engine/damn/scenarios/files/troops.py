@@ -16,8 +16,8 @@ from warlog_engine.damn.scenarios.files.shapes import (
     TooMuch,
     within,
 )
-from warlog_engine.names import Index, key, slug
-from warlog_engine.text import counted, quoted
+from warlog_engine.text.names import Index, key, slug
+from warlog_engine.text.strings import counted, quoted
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Json, Refusal
 

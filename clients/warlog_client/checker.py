@@ -1,0 +1,72 @@
+"""A client's own check of what the server sends: chain, dice, entropy and signatures."""
+
+from hashlib import sha256
+
+from warlog_engine.view import View
+from warlog_protocol.messages import Frame, Head, Snapshot
+from warlog_replay.dicecheck import DiceCheck
+from warlog_replay.journal import read_opening
+from warlog_replay.receipts import Receipt
+from warlog_replay.records import BadRecord, Chain, Entry
+
+
+class Checker:
+    """Every method raises BadRecord on finding something wrong."""
+
+    def __init__(self, snapshot: Snapshot, key: str) -> None:
+        self.receipt: Receipt | None = None
+        self._log, self._key = snapshot.log, key
+        self._seat = snapshot.view.seat if isinstance(snapshot.view, View) else None
+        self._hashes = {snapshot.number: snapshot.hash}
+        if snapshot.number == 0:
+            self._chain = Chain()
+            record = self._chain.add(Entry(0, snapshot.hash, snapshot.opening or b""))
+            self._dice = DiceCheck.starting_at(read_opening(record)[0])
+        else:
+            self._chain = Chain(snapshot.number, snapshot.hash)
+            self._dice = DiceCheck(snapshot.dice)
+        if self._dice.state.log != snapshot.log:
+            raise BadRecord(0, "it belongs to another battle")
+        if snapshot.seal is not None:
+            self.add_receipt(snapshot.seal)
+
+    @property
+    def head(self) -> Head:
+        return Head(self._chain.number, self._chain.hash)
+
+    @property
+    def rolls_checked(self) -> int:
+        return self._dice.rolls_checked
+
+    def entropy_of(self, seat: int) -> str | None:
+        """What the log says a seat gave."""
+        return self._dice.entropy.get(seat)
+
+    def has(self, frame: Frame) -> bool:
+        """Whether this very record came before, as it may around a reconnection."""
+        return self._hashes.get(frame.number) == frame.hash
+
+    def add(self, frame: Frame) -> None:
+        record = self._chain.add(Entry(frame.number, frame.hash, frame.record))
+        self._dice.add(record)
+        self._hashes[record.number] = frame.hash
+        if self._seat is not None:
+            # A referee's seat is -1, and so its part is the last, which holds every secret.
+            mine = [sha256(frame.part).digest()] if frame.part else []
+            if mine != record.parts[self._seat :][:1]:
+                raise BadRecord(
+                    record.number, "this seat's private part is not the one committed to"
+                )
+        if record.secret is not None:
+            if frame.seal is None or not frame.seal.final or frame.seal.number != record.number:
+                raise BadRecord(record.number, "it ends the battle without a seal")
+            self.add_receipt(frame.seal)
+
+    def add_receipt(self, receipt: Receipt) -> None:
+        if receipt.key != self._key or receipt.log != self._log or not receipt.is_genuine:
+            raise BadRecord(receipt.number, "its receipt is not signed by the server's key")
+        seen = self._hashes.get(receipt.number)
+        if seen is None or seen.hex() != receipt.hash:
+            raise BadRecord(receipt.number, "the server signed another history than it sent")
+        if self.receipt is None or receipt.number >= self.receipt.number:
+            self.receipt = receipt

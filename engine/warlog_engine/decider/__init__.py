@@ -1,0 +1,1 @@
+"""What runs a log of any kind, and what one log sends to another."""

@@ -1,0 +1,1 @@
+"""Reading the files that people type, and a ruleset's own data."""

@@ -1,0 +1,1 @@
+"""Distances and shapes on squares and hexes."""

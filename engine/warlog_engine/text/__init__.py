@@ -1,0 +1,1 @@
+"""People's text: keeping it text, and checking names."""

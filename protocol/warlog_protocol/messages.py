@@ -1,0 +1,400 @@
+"""Every message on the wire (docs/protocol.md)."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from warlog_engine.choices import Choice
+from warlog_engine.registry import AnyView
+from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.view import Kind, Status, Summary
+from warlog_engine.vocabulary import Json
+from warlog_replay.dealer import DiceState
+from warlog_replay.findings import RecordAudit
+from warlog_replay.receipts import Hex32, Receipt
+from warlog_replay.records import Count, Digest
+
+RESUME = 4000
+"""The close code that asks a client to connect again and resume."""
+TRY_AGAIN = ("unknown", "unavailable", "too_fast")
+"""Refusal codes that ask for the same request again."""
+
+Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
+Id = Annotated[str, Meta(min_length=1, max_length=64)]
+Visibility = Literal["public", "unlisted", "private"]
+Role = Literal["organiser", "referee", "entrant", "spectator"]
+Export = Literal[
+    "archive.zip",
+    "standings.csv",
+    "matches.csv",
+    "results.json",
+    "sheets.csv",
+    "history.csv",
+    "sheets.html",
+]
+
+
+class Request(
+    Struct, tag_field="type", kw_only=True, omit_defaults=True, forbid_unknown_fields=True
+):
+    ref: Ref = 0
+
+
+class Identify(Request, tag="identify"):
+    nonce: Annotated[bytes, Meta(min_length=16, max_length=64)]
+
+
+class Hello(Request, tag="hello"):
+    name: str | None = None
+    token: Id | None = None
+    password: str | None = None
+
+
+class Create(Request, tag="create"):
+    id: Id
+    ruleset: str
+    title: str = ""
+    options: Json = field(default_factory=dict)
+    bots: list[str | None] = field(default_factory=list)
+    seat: Count | None = 0
+    lobby: bool = False
+    visibility: Visibility = "public"
+    clock: TimeControl = TimeControl()
+    delay: Seconds = 0
+    referee: bool = False
+    like: Id | None = None
+    """A battle that this guest made or sat in, whose game is set up again in place of `options`."""
+
+
+class Organise(Request, tag="organise"):
+    id: Id
+    ruleset: str
+    settings: Json = field(default_factory=dict)
+    lobby: bool = False
+    visibility: Literal["public", "unlisted"] = "public"
+    kind: Literal["tournament", "campaign"] = "tournament"
+
+
+class Enter(Request, tag="enter"):
+    log: Id
+    invitation: Id | None = None
+    claim: bool = False
+    """As an entrant: seat this guest at the entrant's tables."""
+    release: bool = False
+    """As an entrant: give that seat up, if this guest has it."""
+
+
+class SignUp(Request, tag="sign_up"):
+    log: Id
+    name: str
+    club: str = ""
+    invitation: Id | None = None
+
+
+class Join(Request, tag="join"):
+    log: Id
+    invitation: Id | None = None
+
+
+class Head(Struct, frozen=True):
+    number: Count
+    hash: Digest
+
+
+class Follow(Request, tag="follow"):
+    log: Id
+    after: Head | None = None
+    start: Count | None = None
+    views: bool = False
+    invitation: Id | None = None
+    viewer: Count | Literal["all", "spectator"] | None = None
+    paged: bool = False
+
+
+class AskHistory(Request, tag="history"):
+    log: Id
+    before: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    round: Count | None = None
+    sheets: frozenset[Count] | None = None
+
+
+class Unfollow(Request, tag="unfollow"):
+    log: Id
+
+
+class Submit(Request, tag="command"):
+    log: Id
+    id: Id
+    command: Json
+    prompt: Annotated[str, Meta(max_length=64)] = ""
+    invitation: Id | None = None
+
+
+class AskOptions(Request, tag="options"):
+    log: Id
+    partial: Json = field(default_factory=dict)
+
+
+class ListBattles(Request, tag="list"):
+    status: Status | None = None
+    mine: bool = False
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    before: Id | None = None
+    kind: Kind = "battle"
+
+
+class Feed(Request, tag="feed"):
+    on: bool = True
+    after: Ref | None = None
+    tournaments: bool = False
+
+
+class AskReceipt(Request, tag="receipt"):
+    log: Id
+    invitation: Id | None = None
+
+
+class Download(Request, tag="download"):
+    log: Id
+    invitation: Id | None = None
+    export: Export | None = None
+
+
+class Query(Request, tag="query"):
+    ruleset: str
+    name: str
+    arguments: Json = field(default_factory=dict)
+    kind: Kind = "battle"
+
+
+class AskAudit(Request, tag="audit"):
+    log: Id
+    record: Count
+    invitation: Id | None = None
+
+
+class Decode(Request, tag="decode"):
+    data: bytes
+
+
+class Ping(Request, tag="ping"):
+    pass
+
+
+AnyRequest = (
+    Identify
+    | Hello
+    | Create
+    | Organise
+    | Enter
+    | SignUp
+    | Join
+    | Follow
+    | AskHistory
+    | Unfollow
+    | Submit
+    | AskOptions
+    | ListBattles
+    | Feed
+    | AskReceipt
+    | Download
+    | Query
+    | AskAudit
+    | Decode
+    | Ping
+)
+
+
+class Reply(Struct, tag_field="type", kw_only=True):
+    """Exactly one answers each request, and repeats its `ref`."""
+
+    ref: int = 0
+
+
+class Identity(Reply, tag="identity"):
+    key: Hex32
+    signature: bytes
+
+
+class RulesetInfo(Struct, frozen=True):
+    id: str
+    name: str
+    bots: list[str]
+
+
+class Welcome(Reply, tag="welcome"):
+    version: str
+    key: str
+    rulesets: list[RulesetInfo]
+    max_message_bytes: int
+    guest: str | None = None
+    name: str | None = None
+    token: str | None = None
+    address: str | None = None
+    """What links should begin with, if the operator has said."""
+    time: int = 0
+    """The server's, by which to read its clocks."""
+
+
+class SeatCode(Struct, frozen=True):
+    seat: int
+    code: str
+
+
+class Joined(Reply, tag="joined"):
+    log: str
+    seat: int | None
+    invitations: list[SeatCode]
+    watch_code: str | None = None
+
+
+class Codes(Struct, frozen=True):
+    referee: str
+    sign_up: str
+    entrants: list[SeatCode]
+
+
+class Admitted(Reply, tag="admitted"):
+    log: str
+    role: Role
+    entrant: int | None = None
+    code: str | None = None
+    """The one that gives this role."""
+    may_sign_up: bool = False
+    codes: Codes | None = None
+    """For the organiser to hand out."""
+    kind: Kind = "tournament"
+
+
+class Following(Reply, tag="following"):
+    log: str
+    number: int
+    seat: int | None
+    vacancy: int | None = None
+    """The seat that `join` would give, with the same invitation."""
+    watch_code: str | None = None
+    is_referee: bool = False
+    delay: int = 0
+    """How many seconds behind this follower is held."""
+    is_creator: bool = False
+    """This guest made the battle, and so may give its free seats to bots."""
+    lobby: bool = False
+    visibility: Visibility = "public"
+
+
+class History(Reply, tag="history"):
+    entries: Json
+    before: int | None
+    """What to ask for the next page with, if there is one."""
+
+
+class Done(Reply, tag="done"):
+    pass
+
+
+class Ack(Reply, tag="ack"):
+    id: str
+    number: int
+
+
+class Options(Reply, tag="choice"):
+    choice: Choice
+
+
+class Listing(Struct, frozen=True):
+    log: str
+    created: int
+    lobby: bool
+    summary: Summary
+    visibility: Visibility = "public"
+
+
+class Battles(Reply, tag="battles"):
+    battles: list[Listing]
+
+
+class Feeding(Reply, tag="feeding"):
+    position: int | None
+
+
+class Signed(Reply, tag="signed"):
+    receipt: Receipt
+
+
+class Answer(Reply, tag="answer"):
+    answer: Json
+
+
+class Audited(Reply, tag="audited"):
+    audit: RecordAudit
+
+
+class Decoded(Reply, tag="decoded"):
+    text: str
+
+
+class RefusedReply(Reply, tag="refused"):
+    code: str
+    message: str
+
+
+class Push(Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Snapshot(Push, tag="snapshot"):
+    log: str
+    number: int
+    hash: bytes
+    view: AnyView
+    dice: DiceState
+    opening: bytes | None = None
+    seal: Receipt | None = None
+
+
+class Frame(Push, tag="frame"):
+    log: str
+    number: int
+    hash: bytes
+    record: bytes
+    lines: list[str]
+    patch: Json | None = None
+    view: AnyView | None = None
+    part: bytes | None = None
+    seal: Receipt | None = None
+
+
+class Chunk(Push, tag="chunk"):
+    ref: int
+    offset: int
+    data: bytes
+
+
+class News(Push, tag="news"):
+    position: int
+    battle: Listing
+
+
+AnyServerMessage = (
+    Identity
+    | Welcome
+    | Joined
+    | Admitted
+    | Following
+    | History
+    | Done
+    | Ack
+    | Options
+    | Battles
+    | Feeding
+    | Signed
+    | Answer
+    | Audited
+    | Decoded
+    | RefusedReply
+    | Snapshot
+    | Frame
+    | Chunk
+    | News
+)

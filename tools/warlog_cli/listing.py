@@ -1,0 +1,39 @@
+"""`list`, for battles, tournaments and campaigns."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from warlog_cli import console
+from warlog_cli.console import AsJson, Password, Server
+from warlog_cli.visiting import dial
+
+
+def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) -> None:
+    @app.command("list", help=f"List a server's public {kind}s, newest first.")
+    def _list(
+        status: Annotated[Literal["open", "running", "ended"] | None, typer.Option()] = None,
+        limit: Annotated[int, typer.Option(min=1, max=500, help="The most to list.")] = 100,
+        before: Annotated[str | None, typer.Option(metavar="ID", help="Older than this.")] = None,
+        server: Server = "",
+        password: Password = None,
+        as_json: AsJson = False,
+    ) -> None:
+        from warlog_client import Invitation
+        from warlog_client.terminal.words import listing
+        from warlog_protocol.messages import Listing
+
+        last = Invitation.parse(before).log if before else None
+
+        async def fetch() -> list[Listing]:
+            async with dial(server, password) as client:
+                return await client.lobby(status, limit=limit, before=last, kind=kind)
+
+        found = console.run_online(fetch())
+        if as_json:
+            console.say_json(found)
+            return
+        which = " ".join(filter(None, ["older" if last else "", status, f"{kind}s"]))
+        console.say([*map(listing, found)] or [f"No {which}."])
+        if len(found) == limit:
+            console.note(f"For older ones, add --before {found[-1].log}")

@@ -1,0 +1,152 @@
+"""`create` and `demo`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, cast
+
+import typer
+
+from warlog_cli import console, demoing, hosting, timing
+from warlog_cli.console import AsJson, BadInput, Name, Password, Server
+from warlog_cli.tournament import rosters
+from warlog_cli.visiting import dial
+from warlog_engine.text.strings import quoted
+
+Format = Annotated[Literal["swiss", "round-robin", "knockout"], typer.Option()]
+Rounds = Annotated[int | None, typer.Option(help="Of Swiss. [default: enough for one winner]")]
+Cut = Annotated[int, typer.Option(help="How many go on to a knockout.")]
+Drawn = Annotated[
+    Literal["seed", "scores", "dice", "replay"],
+    typer.Option(help="What decides a drawn knockout game."),
+]
+
+
+def _shape(format: str, rounds: int | None, cut: int, drawn: str) -> dict[str, object]:
+    format = format.replace("-", "_")
+    return {"format": format, "rounds": rounds, "cut": cut, "drawn_knockout": drawn}
+
+
+def create(
+    title: console.Title = "",
+    ruleset: console.Ruleset = "damn",
+    format: Format = "swiss",
+    rounds: Rounds = None,
+    cut: Cut = 0,
+    drawn_knockout: Drawn = "seed",
+    win: Annotated[float, typer.Option(help="Points.")] = 3,
+    draw: Annotated[float, typer.Option(help="Points.")] = 1,
+    loss: Annotated[float, typer.Option(help="Points.")] = 0,
+    bye: Annotated[float | None, typer.Option(help="Points. [default: as a win]")] = None,
+    tiebreaks: Annotated[
+        str | None,
+        typer.Option(
+            help="In order, with commas. [default: buchholz, except in a round robin; "
+            "then sonneborn-berger, head-to-head, margin]"
+        ),
+    ] = None,
+    bank: timing.Bank = None,
+    increment: timing.Increment = None,
+    decision: timing.Decision = None,
+    time_limit: timing.TimeLimit = None,
+    no_show: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Not to be at the table by then is to lose.")
+    ] = None,
+    delay: timing.Delay = None,
+    lists: Annotated[bool, typer.Option("--lists", help="Each hands in one army list.")] = False,
+    check_in: Annotated[bool, typer.Option(help="Pair only those who check in.")] = True,
+    real_tables: Annotated[
+        bool, typer.Option("--real-tables", help="Open no battles: enter every result.")
+    ] = False,
+    automatic: Annotated[
+        bool, typer.Option("--automatic", help="Once started, go on from round to round.")
+    ] = False,
+    dispute_window: Annotated[
+        str,
+        typer.Option(
+            metavar="TIME", help="If automatic, the wait after the last result. 0s: none."
+        ),
+    ] = "10m",
+    capacity: Annotated[int, typer.Option(help="The most entrants.")] = 512,
+    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of players.")] = None,
+    name_column: rosters.NameColumns = None,
+    club_column: rosters.ClubColumn = None,
+    heading: rosters.Heading = None,
+    stop_at: rosters.StopAt = None,
+    skip_line: rosters.SkipLines = None,
+    keep_line: rosters.KeepLines = None,
+    lobby: hosting.Lobby = False,
+    visibility: hosting.Visibility = "public",
+    scenario: console.Scenario = None,
+    table: console.Map = None,
+    option: console.BattleOptions = None,
+    name: Name = None,
+    server: Server = "",
+    password: Password = None,
+    as_json: AsJson = False,
+) -> None:
+    """Create a tournament, and print its links."""
+    from warlog_engine.tournament.settings import Settings
+
+    layout = rosters.layout(name_column, club_column, heading, stop_at, skip_line, keep_line)
+    people = rosters.read(roster, layout) if roster else []
+    room = Settings(format=cast(Any, format.replace("-", "_")), capacity=capacity).room
+    if len(people) > room:
+        raise BadInput(f"The roster has {len(people)} players, and there is room for {room}.")
+    settings = _shape(format, rounds, cut, drawn_knockout) | {
+        "title": title,
+        "points": {"win": win, "draw": draw, "loss": loss, "bye": bye},
+        "clock": timing.clock(bank, increment, decision, time_limit),
+        "no_show": timing.seconds(no_show),
+        "delay": timing.seconds(delay),
+        "lists": lists,
+        "check_in": check_in,
+        "online": not real_tables,
+        "automatic": automatic,
+        "dispute_window": timing.seconds(dispute_window),
+        "capacity": capacity,
+        "options": console.battle_options(option, map=table, scenario=scenario),
+    }
+    if tiebreaks is not None:
+        order = ["_".join(one.lower().replace("-", " ").split()) for one in tiebreaks.split(",")]
+        settings["tiebreaks"] = [one for one in order if one]
+
+    async def run() -> None:
+        async with dial(server, password, console.user(name)) as client:
+            made = await client.organise(ruleset, lobby=lobby, visibility=visibility, **settings)
+            await hosting.announce(made, as_json)
+            if people:
+                await made.send("enter", people=people)
+                first, last = quoted(people[0]["name"]), quoted(people[-1]["name"])
+                console.note(f"{len(people)} entered, from {first} to {last}.")
+                console.note("`warlog tournament links` has their personal links.")
+
+    console.run_online(run())
+
+
+def demo(
+    players: Annotated[int, typer.Option(min=2, max=256)] = 16,
+    out: Annotated[Path, typer.Option(help="Where the archive is saved.")] = Path("event.zip"),
+    ruleset: console.Ruleset = "damn",
+    format: Format = "swiss",
+    rounds: Rounds = None,
+    cut: Cut = 0,
+    drawn_knockout: Drawn = "seed",
+    seed: demoing.Seed = None,
+    bot: Annotated[str, typer.Option(help="Every entrant's.")] = "sensible",
+    option: console.BattleOptions = None,
+    server: demoing.OwnServer = None,
+    password: Password = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let bots play one, then save and verify its archive."""
+    from warlog_lab.demos.tournament import run_tournament
+
+    settings = _shape(format, rounds, cut, drawn_knockout)
+    settings["options"] = console.battle_options(option)
+    demoing.show_off(
+        lambda: run_tournament(
+            ruleset, players, settings, bot, seed, server, console.note, password
+        ),
+        out,
+        is_seeded_elsewhere=server is not None and seed is not None,
+        as_json=as_json,
+    )
