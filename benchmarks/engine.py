@@ -8,8 +8,10 @@ from time import process_time
 from benchmarks.measures import medians, ratio
 from benchmarks.skirmish import ROOT, on_core
 from warlog_lab.simulation import games
-from warlog_replay import logfile, rebuild
+from warlog_replay import logfile
 from warlog_replay.dealer import Keys
+from warlog_replay.journal import Journal
+from warlog_replay.records import read_record
 from warlog_replay.verify import revealed_secret
 
 BATTLES, PEERS_BATTLES = 12, 150
@@ -24,7 +26,9 @@ def ours(ruleset, bot):
     logs = [logfile.load(game.log).entries for game in played]
     start = process_time()
     for entries in logs:
-        rebuild.rerun(entries, Keys(revealed_secret(entries)))
+        journal, keys = Journal.open(entries[0]), Keys(revealed_secret(entries))
+        for entry in entries[1:]:
+            journal.rerun(keys, entry, read_record(entry.public, entry.number))
     deciding, commands = process_time() - start, sum(map(len, logs)) - BATTLES
     return {"commands a second": commands / playing, "without the bots": commands / deciding}
 

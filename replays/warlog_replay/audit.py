@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from fractions import Fraction
 
 from msgspec import Struct
@@ -15,10 +16,12 @@ from warlog_engine.table.model import Intervened, Judged
 from warlog_engine.terms import Ruling
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
+from warlog_replay.dealer import DiceState
+from warlog_replay.dicecheck import opening_state
 from warlog_replay.findings import AuditedRoll, Consequence, RecordAudit, RefereesAct, Source
 from warlog_replay.journal import Journal, NotInstalled, Step, read_opening
 from warlog_replay.logfile import LogFile
-from warlog_replay.luck import Luck, luck
+from warlog_replay.luck import Luck, Tally, luck
 from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
 from warlog_replay.verify import Report, revealed_secret, verify
 
@@ -44,14 +47,17 @@ def audit(log: LogFile) -> Audit:
     """Raises BadRecord only if not even the opening can be read."""
     if not log.entries:
         raise log.damage or BadRecord(0, "the file has no records")
-    auditor = Auditor(log.entries[0], revealed_secret(log.entries))
+    opening, _ = read_opening(read_record(log.entries[0].public, 0))
+    auditor = Auditor(revealed_secret(log.entries), opening_state(opening))
+    with suppress(NotInstalled, BadRecord):
+        auditor.journal = Journal.open(log.entries[0])
     # The verification names a bad record; the rolls before it are still worth showing.
     with suppress(BadRecord):
         auditor.add_all(log.entries[1:])
     return Audit(
-        battle=auditor.opening.log,
+        battle=opening.log,
         secret=auditor.secret.hex() if auditor.secret else None,
-        commitment=auditor.opening.commitment.hex(),
+        commitment=opening.commitment.hex(),
         entropy=auditor.entropy,
         salt=auditor.salt.hex() or None,
         seats=[seat.name for seat in auditor.journal.summary.seats] if auditor.journal else [],
@@ -63,32 +69,42 @@ def audit(log: LogFile) -> Audit:
     )
 
 
-class Auditor:
-    """Takes a log's records in order. With `only`, it explains the rolls of that record alone."""
+def audit_record(before: Journal, entry: Entry, secret: bytes | None) -> RecordAudit:
+    """The rolls of the record that follows `before`, which it uses up."""
+    auditor = Auditor(secret, before.dice)
+    auditor.journal, auditor.tallies[False] = before, deepcopy(before.open_dice)
+    if secret is not None:
+        auditor.tallies[True] = deepcopy(before.secret_dice)
+    auditor.add_all([entry])
+    return auditor.findings
 
-    def __init__(self, first: Entry, secret: bytes | None, only: int | None = None) -> None:
-        self.opening, _ = read_opening(read_record(first.public, 0))
+
+class Auditor:
+    """Takes a log's records in order. Without a `journal`, it recomputes and does not explain."""
+
+    def __init__(self, secret: bytes | None, start: DiceState) -> None:
         self.secret = secret
-        self._thrown: list[tuple[int, int, list[int]]] = []
-        self._only = only
-        self._counts = {False: 0, True: 0}
+        self.journal: Journal | None = None
+        self.tallies = {False: Tally(), True: Tally()}
+        """Of open rolls, and of secret ones."""
         self.entropy: list[str] = []
-        self.salt = b""
+        self.salt = start.salt or b""
         self.rolls: list[AuditedRoll] = []
         self.secret_rolls: list[AuditedRoll] = []
         self.acts: list[RefereesAct] = []
         self._step: Step | None = None
-        self._promise = self.opening.promise
+        self._log, self._promise = start.log, start.promise
         self._pools: set[tuple[object, ...]] = set()
-        self.journal: Journal | None
-        try:
-            self.journal = Journal.open(first)
-        except (NotInstalled, BadRecord):
-            self.journal = None
 
     @property
     def findings(self) -> RecordAudit:
-        return RecordAudit(self.rolls, self.secret_rolls, luck(self._thrown))
+        thrown = (
+            (seat, sides, faces)
+            for tally in self.tallies.values()
+            for (seat, sides), faces in tally.faces.items()
+            if sides <= _MOST_SIDES
+        )
+        return RecordAudit(self.rolls, self.secret_rolls, luck(thrown))
 
     def add_all(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -99,9 +115,9 @@ class Auditor:
         for event in record.events:
             if event.get("type") == "dice_fixed":
                 self._fix(convert(event, DiceFixed, record.number), record.number)
-            elif event.get("type") == "intervened" and self._only is None:
+            elif event.get("type") == "intervened":
                 self._note(convert(event, Intervened, record.number), record.number)
-            elif event.get("type") == "judged" and self._only is None:
+            elif event.get("type") == "judged":
                 self._note(convert(event, Judged, record.number).ruling, record.number)
         shown = record.dice
         if shown is None:
@@ -143,7 +159,7 @@ class Auditor:
 
     def _fix(self, fixed: DiceFixed, number: int) -> None:
         try:
-            self.salt = dice.salt(self.opening.log, map(bytes.fromhex, fixed.entropy))
+            self.salt = dice.salt(self._log, map(bytes.fromhex, fixed.entropy))
         except ValueError as error:
             raise BadRecord(number, "its entropy is not hex") from error
         self.entropy = fixed.entropy
@@ -160,9 +176,7 @@ class Auditor:
                 rolls = (event for event in events if isinstance(event, Rolled))
                 # A game explains a roll with its odds; a tournament or campaign only names it.
                 is_cheap = journal.summary.kind != "battle"
-                if self._only not in (None, record.number) or not (
-                    is_cheap or all(self._is_tractable(r) for r in rolls if r.purpose != POOL)
-                ):
+                if not (is_cheap or all(self._is_tractable(r) for r in rolls if r.purpose != POOL)):
                     return {False: iter(()), True: iter(())}
                 hidden = [item.event for item in step.private]
                 for secret, among in ((False, step.public), (True, hidden)):
@@ -191,14 +205,10 @@ class Auditor:
             if event.get("type") == "shuffle":
                 stream.order(len(convert(event, Shuffled, number).order))
             elif event.get("type") == "roll" and (roll := convert(event, Rolled, number)).faces:
-                self._counts[secret] += 1
-                if roll.sides <= _MOST_SIDES:
-                    self._thrown.append((roll.seat, roll.sides, roll.faces))
-                if self._only not in (None, number):
-                    continue
+                self.tallies[secret].add(roll)
                 plain = Explanation(f"seat {roll.seat}", roll.purpose, roll.pool, [])
                 audited = _audited(
-                    self._counts[secret], number, roll, proof, stream, next(told, plain)
+                    self.tallies[secret].rolls, number, roll, proof, stream, next(told, plain)
                 )
                 into.append(_with_chances(audited, roll) if self._is_tractable(roll) else audited)
 

@@ -27,6 +27,8 @@ from warlog_engine.vocabulary import (
 from warlog_replay import records
 from warlog_replay.dealer import Dealer, Keys
 from warlog_replay.dicecheck import opening_state
+from warlog_replay.logfile import stored_size
+from warlog_replay.luck import Tally
 from warlog_replay.records import BadRecord, Entry, Opening, Part, PlacedEvent, Record
 
 _NO_PART: Part[Json] = Part()
@@ -42,6 +44,7 @@ class TooNew(BadRecord, NotInstalled):
 
     def __init__(self, number: int, revision: records.Revision) -> None:
         super().__init__(number, f"it needs warlog {revision.warlog}, which is newer than this one")
+        self.revision = revision
 
     def __str__(self) -> str:
         return f"This log cannot be followed at record {self.number}: {self.reason}."
@@ -60,10 +63,9 @@ class Step(Struct, frozen=True):
     """An entry with its events."""
 
     entry: Entry
+    record: Record[Any]
     public: list[Event]
     private: list[Private]
-    note: str = ""
-    """A line of story for a record that no decider wrote."""
 
     def seen_by(self, viewer: Viewer) -> list[Event]:
         if not self.private:
@@ -126,8 +128,8 @@ class Journal:
         """When a prompt was last answered or a seat taken. Chat does not count."""
         self.lost_time = 0
         """Since the last command: what went by between a backup and its restoring."""
-        self.accepted: dict[tuple[int, str], int] = {}
-        """(seat, command id) to record number."""
+        self.size = stored_size(entry)
+        self.open_dice, self.secret_dice = Tally(), Tally()
         self._hidden_used = 0
 
     @classmethod
@@ -165,8 +167,8 @@ class Journal:
     def present(self, step: Step, viewer: Viewer) -> Presentation:
         """Present the latest step."""
         out = self.decider.present(self.state, step.seen_by(viewer), viewer)
-        if step.note:
-            out.lines.append(step.note)
+        if note := _note(step.record):
+            out.lines.append(note)
         return out
 
     def prompt(self, seat: int, prompt_id: str | None) -> Prompt | Refusal:
@@ -233,11 +235,10 @@ class Journal:
                 [sha256(part).digest() for part in parts],
                 None if decider.summary(self.state).outcome is None else keys.secret,
             )
-            entry = self._append(record, parts, dealer)
+            return self._append(record, parts, dealer, play.public, play.private)
         except Exception as error:
             hidden = secretive and dealer.drew_hidden
             raise Fault(drew_open=dealer.key is not None, drew_hidden=hidden) from error
-        return Step(entry, play.public, play.private)
 
     def write_fault(self, keys: Keys, fault: Fault, seat: int | None, time: int) -> Step:
         """Use up the keys that a failed command drew from, so that nothing rolls them again."""
@@ -262,7 +263,7 @@ class Journal:
         parts = self._parts(keys, dealer, None, None, []) if secretive else ()
         digests = [sha256(part).digest() for part in parts]
         record: Record[Any] = Record(self.number + 1, max(time, self.time), parts=digests, **fields)
-        return Step(self._append(record, parts, dealer), [], [], _note(record))
+        return self._append(record, parts, dealer, [], [])
 
     def _parts(
         self,
@@ -290,7 +291,14 @@ class Journal:
             for index, part in enumerate(parts)
         )
 
-    def _append(self, record: Record[Any], parts: tuple[bytes, ...], dealer: Dealer) -> Entry:
+    def _append(
+        self,
+        record: Record[Any],
+        parts: tuple[bytes, ...],
+        dealer: Dealer,
+        events: list[Event],
+        private: list[Private],
+    ) -> Step:
         public = records.encode(record)
         # The keeper's part is the largest.
         if max(len(public), len(parts and parts[-1])) > records.MAX_RECORD_BYTES:
@@ -298,10 +306,17 @@ class Journal:
         entry = Entry(record.number, records.link(self.hash, public), public, parts)
         self.dice.salt, self.dice.rolls = dealer.salt, dealer.rolls
         self._hidden_used += dealer.drew_hidden
-        self._advance(entry, record)
-        return entry
+        return self._advance(Step(entry, record, events, private))
 
-    def _advance(self, entry: Entry, record: Record[Any]) -> None:
+    def _advance(self, step: Step) -> Step:
+        entry, record = step.entry, step.record
+        self.size += stored_size(entry)
+        for event in step.public:
+            if type(event) is Rolled:
+                self.open_dice.add(event)
+        for item in step.private:
+            if type(item.event) is Rolled:
+                self.secret_dice.add(item.event)
         if record.restored:
             self.lost_time += record.time - self.time
         elif record.revision is None:
@@ -312,13 +327,11 @@ class Journal:
             self.dice.keys_used, self.dice.promise = key.index + 1, key.promise
         if record.revision is not None:
             self.revision = record.revision
-        sender = SERVER if record.seat is None else record.seat
         # Only a command that the server made, such as seating a player, has no id.
-        is_servers = record.command and (sender == SERVER or not record.id)
+        is_servers = record.command and (record.seat is None or not record.id)
         if record.prompt or record.restored or is_servers:
             self.waiting_since = record.time
-        if record.id:
-            self.accepted[sender, record.id] = record.number
+        return step
 
     def fold(self, entry: Entry, record: Record[Json]) -> Step:
         """Apply a stored record's events, consulting no rule."""
@@ -326,9 +339,9 @@ class Journal:
         keeper = records.read_part(entry.parts[-1], number) if entry.parts else _NO_PART
         step = Step(
             entry,
+            record,
             [self._event(event, number) for event in record.events],
             [Private(p.place, p.audience, self._event(p.event, number)) for p in keeper.events],
-            _note(record),
         )
         try:
             for event in step.seen_by(OMNISCIENT):
@@ -341,8 +354,7 @@ class Journal:
         except Exception as error:
             raise self.misfit(number, f"its events do not fit the battle ({error!r})") from error
         self._hidden_used += keeper.hidden is not None
-        self._advance(entry, record)
-        return step
+        return self._advance(step)
 
     def _event(self, data: Json, number: int) -> Event:
         event = self.decider.events.read(data)
@@ -375,17 +387,16 @@ class Journal:
 
     def _rerun_command(self, keys: Keys, record: Record[Json], data: Json | None) -> Step:
         number = record.number
-        seat = SERVER if record.seat is None else record.seat
         if data is None:
             raise BadRecord(number, "it has no command")
-        if (seat, record.id) in self.accepted:
-            raise BadRecord(number, f"it repeats record {self.accepted[seat, record.id]}")
         command = self.decider.commands.read(data)
         try:
             step = (
                 command
                 if isinstance(command, Refusal)
-                else self._decide(keys, seat, record.id, record.prompt, command, record.time)
+                else self._decide(
+                    keys, record.sender, record.id, record.prompt, command, record.time
+                )
             )
         except Fault as fault:
             raise BadRecord(number, f"the rules cannot run it ({fault.__cause__!r})") from fault

@@ -2,10 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import NormalDist
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from warlog_engine.vocabulary import Rolled
 
 _FEWEST_EXPECTED = 5
 
@@ -27,8 +29,23 @@ class Luck(Struct, frozen=True):
     """Too few dice for either approximation to be trusted."""
 
 
-def luck(rolls: Iterable[tuple[int, int, list[int]]]) -> list[Luck]:
-    """From (seat, sides, faces), one entry for each seat and kind of die."""
+class Tally(Struct):
+    """The rolls so far."""
+
+    rolls: int = 0
+    faces: dict[tuple[int, int], dict[int, int]] = field(default_factory=dict)
+    """By seat and sides, how often each face fell."""
+
+    def add(self, roll: Rolled) -> None:
+        if roll.faces:
+            self.rolls += 1
+            counts = self.faces.setdefault((roll.seat, roll.sides), {})
+            for face in roll.faces:
+                counts[face] = counts.get(face, 0) + 1
+
+
+def luck(rolls: Iterable[tuple[int, int, Mapping[int, int]]]) -> list[Luck]:
+    """From (seat, sides, how often each face fell), one entry for each seat and kind of die."""
     tallies: dict[tuple[int, int], Counter[int]] = {}
     for seat, sides, faces in rolls:
         tallies.setdefault((seat, sides), Counter()).update(faces)

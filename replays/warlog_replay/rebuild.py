@@ -8,7 +8,6 @@ from msgspec import Struct
 from warlog_engine.registry import AnyView, find_decider
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import Refusal
-from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, Step, outranks, read_opening
 from warlog_replay.logfile import LogFile
 from warlog_replay.records import BadRecord, Entry, Revision, chained, read_record
@@ -20,7 +19,7 @@ def steps(entries: Sequence[Entry]) -> Iterator[tuple[Journal, Step]]:
     for entry, record in chained(entries):
         if journal is None:
             journal = Journal.open(entry)
-            yield journal, Step(entry, [], [])
+            yield journal, Step(entry, record, [], [])
         else:
             yield journal, journal.fold(entry, record)
 
@@ -31,21 +30,6 @@ def fold(entries: Sequence[Entry]) -> Journal:
     for _ in folding:
         pass
     return journal
-
-
-def rerun(entries: Sequence[Entry], keys: Keys) -> tuple[Journal, BadRecord | None]:
-    """Re-run a log. Where the rules disagree with it, the stored events stand, and we say where."""
-    following = chained(entries)
-    journal = Journal.open(next(following)[0])
-    try:
-        for entry, record in following:
-            if journal.is_current:
-                journal.rerun(keys, entry, record)
-            else:
-                journal.fold(entry, record)
-    except BadRecord as disagreement:
-        return fold(entries), disagreement
-    return journal, None
 
 
 def newer_revision(entries: Sequence[Entry]) -> Revision | None:

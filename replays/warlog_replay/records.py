@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from warlog_engine.chance.dice import mac, u32
-from warlog_engine.vocabulary import Data, Json
+from warlog_engine.vocabulary import SERVER, Data, Json
 
 GENESIS = bytes(32)
 NONCE_BYTES = 32
@@ -71,6 +71,10 @@ class Record(Data, Generic[Payload], frozen=True):
     restored: bool = False
     """The log was put back to here from a copy, so the dice that follow may have been seen."""
 
+    @property
+    def sender(self) -> int:
+        return SERVER if self.seat is None else self.seat
+
 
 class PlacedEvent(Data, Generic[Payload], frozen=True):
     place: Count
@@ -94,6 +98,9 @@ class Entry(Struct, frozen=True):
     public: bytes
     parts: tuple[bytes, ...] = ()
     """Each is its nonce and then its encoding."""
+
+    def without_parts(self) -> "Entry":
+        return Entry(self.number, self.hash, self.public)
 
 
 encode = msgspec.msgpack.Encoder().encode
@@ -151,6 +158,8 @@ class Chain:
             raise BadRecord(number, "it follows the record that ended the log")
         if record.number != number:
             raise BadRecord(number, f"record {record.number} stands in its place")
+        if whole and entry.number != number:
+            raise BadRecord(number, f"it is stored as record {entry.number}")
         if link(self.hash, entry.public) != entry.hash:
             raise BadRecord(number, "its hash does not follow from its bytes and the record before")
         if record.time < self._time:

@@ -162,6 +162,7 @@ class _RulesCheck:
         opening, revision = read_opening(read_record(first.public, 0))
         self._keys = Keys(secret) if secret else None
         self._unchecked = unchecked
+        self._commands: dict[tuple[int, str], int] = {}
         self.journal: Journal | None = None
         decider = find_decider(opening.decider, opening.ruleset)
         if isinstance(decider, Refusal):
@@ -188,7 +189,10 @@ class _RulesCheck:
                 "Records with private parts were not checked against the rules, "
                 "since those parts are not out."
             )
+        first = self._commands.setdefault((record.sender, record.id), record.number)
         if journal.is_current and not is_veiled:
+            if record.id and first != record.number:
+                raise BadRecord(record.number, f"it repeats record {first}")
             journal.rerun(self._keys or ShownKeys(record.dice), entry, record)
         else:
             try:

@@ -140,6 +140,7 @@ class Server:
                 await self._sockets.wait_closed()
         await self._upkeep.stop()
         await self.rooms.close()
+        self.node.shares.close()
 
     async def _drain(self) -> None:
         """A few at a time, so that the other nodes do not get them all at once."""

@@ -8,6 +8,7 @@ from warlog_engine.vocabulary import Refused
 from warlog_replay.receipts import Signer
 from warlog_server.metrics import Metrics
 from warlog_server.settings import Settings
+from warlog_server.shares import Shares
 from warlog_server.store.contract import Store, StoreError
 from warlog_server.uptime import Uptime
 
@@ -23,8 +24,7 @@ class Node:
         self.uptime = Uptime(settings, store)
         self.address = settings.public_url
         self.draining = False
-        self.bots_turn = asyncio.Lock()
-        """House bots think one at a time. More threads would only crowd out the event loop."""
+        self.shares = Shares(settings.work_per_second)
         self.failing_since: int | None = None
         """When the heartbeat began to fail, if it is failing."""
         self.is_cut_off = False

@@ -1,9 +1,7 @@
 """Settings of the whole process, for one that does nothing but serve."""
 
-import asyncio
 import gc
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import structlog
@@ -14,7 +12,6 @@ logger = structlog.get_logger()
 
 _YOUNG_OBJECTS = 10_000
 _SWITCH_SECONDS = 0.001
-_THINKING_THREADS = 3
 
 
 def prepare(connections: int) -> None:
@@ -26,7 +23,6 @@ def prepare(connections: int) -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
     # The event loop waits this long behind a thinking thread, after each call to the system.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THINKING_THREADS))
 
 
 def _allow_sockets(connections: int) -> None:

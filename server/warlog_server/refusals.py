@@ -14,3 +14,18 @@ def unknown_log(log: str) -> Refused:
 
 def damaged(error: BadRecord) -> Refused:
     return Refused("damaged", f"The stored log of this battle is damaged at {error}.")
+
+
+def newer_rules(version: str) -> Refused:
+    return Refused(
+        "newer_rules",
+        f"This battle runs on the rules of warlog {version}, "
+        "which is newer than this server: resume it on an upgraded one.",
+    )
+
+
+def check_units(units: int, most: int, where: str) -> None:
+    if units > most:
+        raise Refused(
+            "too_many_units", f"That is {units} units; this server allows {most} {where}."
+        )

@@ -29,6 +29,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     commands_per_second: _Amount = 50
     requests_per_second: _Amount = 500
     requests_per_second_per_address: _Amount = 5000
+    work_per_second: _Amount = 0.25
     guests_per_minute: _Amount = 60
     battles_per_minute: _Amount = 60
     wrong_passwords_per_minute: _Amount = 5

@@ -118,3 +118,4 @@ class Upkeep:
     async def _forget(self) -> None:
         self._rooms.sweep()
         self._listener.sweep()
+        self._node.shares.sweep()

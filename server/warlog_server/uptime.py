@@ -18,6 +18,7 @@ class Uptime:
         self._store = store
         self._gap = max(1000, round(1000 * _MISSED_BEATS * settings.tick_seconds))
         self._last_beat = self.last_outage = 0
+        self._outages: set[tuple[int, int]] = set()
         self._beating = asyncio.Lock()
         self._seen_up, self._idle = clock.now(), clock.idle()
         self._down_since: int | None = None
@@ -55,28 +56,30 @@ class Uptime:
             if _STALL < stop - start <= 2 * self._gap:
                 await self._store.add_outage(start, stop)
             self._down_since, self._seen_up, self._idle = None, clock.now(), clock.idle()
-        for _, stop in await self._store.outages(self.last_outage):
+        # Another node may be late to report one that ended before the last.
+        for start, stop in await self._store.outages(self.last_outage - 10 * self._gap):
+            self._outages.add((start, stop))
             self.last_outage = max(self.last_outage, stop)
         self._last_beat = max(self._last_beat, now)
 
-    async def _catch_up(self) -> None:
-        """Before a clock is read, since a move can be the first thing that follows an outage."""
-        if self._is_behind():
-            async with self._beating:
-                if self._is_behind():
-                    await self._beat()
-
-    def _is_behind(self) -> bool:
+    @property
+    def is_behind(self) -> bool:
+        """Whether there may have been an outage that only `catch_up` can show."""
         return self.needs_beat() or clock.now() - self._last_beat > self._gap
 
-    async def downtime(self, since: int, now: int) -> int:
-        """In milliseconds. It asks the store only after an outage."""
-        await self._catch_up()
+    async def catch_up(self) -> None:
+        if self.is_behind:
+            async with self._beating:
+                if self.is_behind:
+                    await self._beat()
+
+    def downtime(self, since: int, now: int) -> int:
+        """In milliseconds."""
         if since >= self.last_outage:
             return 0
         total = 0
         # Several nodes may each have reported the same one.
-        for start, stop in sorted(await self._store.outages(since)):
+        for start, stop in sorted(self._outages):
             total += max(0, min(stop, now) - max(start, since))
             since = max(since, stop)
         return total

@@ -103,14 +103,15 @@ def test_the_luck_report_counts_each_seats_faces(finished):
 
 
 def test_loaded_dice_get_a_small_p_value_and_even_ones_a_large():
-    even, loaded, few = luck([(0, 6, [1, 2, 3, 4, 5, 6] * 10), (1, 6, [6, 6, 5] * 20), (2, 6, [6])])
+    thrown = [dict.fromkeys(range(1, 7), 10), {5: 20, 6: 40}, {6: 1}]
+    even, loaded, few = luck((seat, 6, faces) for seat, faces in enumerate(thrown))
     assert (even.p_value, even.mean_p_value, even.rough, few.rough) == (1, 1, False, True)
     assert max(loaded.p_value, loaded.mean_p_value) < 1e-12
 
 
 def test_luck_on_a_worked_example():
     counts = [5, 8, 9, 8, 10, 20]  # chi-squared is 13.4; the total is 250 against 210
-    (report,) = luck([(0, 6, [f for f, count in enumerate(counts, 1) for _ in range(count)])])
+    (report,) = luck([(0, 6, dict(enumerate(counts, 1)))])
     assert report.p_value == pytest.approx(0.0199, abs=1e-4)
     assert report.mean_p_value == pytest.approx(0.00283, abs=1e-5)
 

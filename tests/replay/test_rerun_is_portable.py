@@ -8,13 +8,11 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.events import LocalEvent
-from tests.support.logs import LocalBattle
+from tests.support.logs import LocalBattle, rerun
 from tests.support.processes import ROOT
 from tests.support.sagas import ADA, BRAM, Saga
-from warlog_engine.text import names
-from warlog_engine.text import strings as text
+from warlog_engine.text import names, strings
 from warlog_engine.vocabulary import SERVER
-from warlog_replay import rebuild
 
 IVAN, RAISED_IVAN = "Ivan\u0430", "Ivan\U0001e030"
 """One name since Unicode 15, which is Python 3.12's, and two before it."""
@@ -56,7 +54,7 @@ def watching():
 
 @pytest.mark.parametrize(
     "use",
-    [names.same, names.key, text.quoted, lambda s: s.lower(), lambda s: s.strip()],
+    [names.same, names.key, strings.quoted, lambda s: s.lower(), lambda s: s.strip()],
 )
 def test_the_watch_notices_each_kind_of_use(use):
     with watching() as found:
@@ -122,8 +120,8 @@ def duel():
 def test_rerunning_a_log_consults_no_unicode_table_and_no_such_library(make):
     log = make()
     with watching() as found:
-        _, disagreement = rebuild.rerun(log.entries, log.keys)
-    assert (disagreement, found) == (None, set())
+        rerun(log.entries, log.keys)
+    assert found == set()
 
 
 def test_two_names_that_one_python_admitted_stand_on_another_that_would_not(monkeypatch):
@@ -131,4 +129,4 @@ def test_two_names_that_one_python_admitted_stand_on_another_that_would_not(monk
     with monkeypatch.context() as older:
         older.setattr("warlog_engine.tournament.naming.same", str)
         event.do("enter", people=[{"name": name} for name in (IVAN, RAISED_IVAN, IVAN.upper())])
-    assert rebuild.rerun(event.entries, event.keys)[1] is None
+    assert rerun(event.entries, event.keys).hash == event.journal.hash

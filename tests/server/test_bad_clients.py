@@ -36,7 +36,7 @@ FLOODS = {
 
 # A flooder never answers a goodbye, so the server reads on, flat out, for the whole of its grace.
 WITH_LESS_GRACE = f"""
-from warlog_server.connections import outbox
+from warlog_server.rooms import outbox
 outbox._GRACE_SECONDS *= {bulk(0.3, soak=1)}
 import warlog_cli.__main__
 """

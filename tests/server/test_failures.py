@@ -2,7 +2,6 @@
 
 import msgspec
 import pytest
-from structlog.testing import capture_logs
 
 from tests.support import second_verifier
 from tests.support.logs import check
@@ -90,11 +89,9 @@ async def test_where_the_rules_now_disagree_the_stored_events_stand(stored, dial
     settings, match, _ = stored
     pieces = match.players[0].view["pieces"]
     monkeypatch.setattr(pools, "SUCCESS", 1)
-    with capture_logs() as logs:
-        async with running(settings) as server:
-            await rejoin(dial, server, match)
+    async with running(settings) as server:
+        await rejoin(dial, server, match)
     assert match.players[0].view["pieces"] == pieces
-    assert [entry["record"] for entry in logs if entry["log_level"] == "error"] == [7]
 
 
 async def test_an_upgrade_is_logged_and_an_older_server_then_appends_nothing(

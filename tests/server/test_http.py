@@ -13,7 +13,7 @@ from warlog_client.browser.site import POLICY
 from warlog_client.browser.sources import sources
 from warlog_replay.dealer import Keys
 from warlog_server.app import running
-from warlog_server.connections.outbox import Outbox
+from warlog_server.rooms.outbox import Outbox
 from warlog_server.settings import Settings
 from warlog_server.store.contract import StoreError
 

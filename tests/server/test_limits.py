@@ -14,8 +14,8 @@ from tests.support import eventually
 from tests.support.processes import warlog
 from tests.support.wire import CLOSE_QUARTERS, deployed, get, metric, seated
 from warlog_client import Disconnected, Refused, connect
+from warlog_server.allowances import client_address
 from warlog_server.app import running
-from warlog_server.connections.allowances import client_address
 from warlog_server.settings import Limits, Settings, read_limits
 
 LOOPBACK = (ip_network("127.0.0.1"),)
@@ -67,7 +67,7 @@ async def test_connections_are_limited_for_each_address_and_in_all(limited, dial
                 pass
         assert (await get(server, "/healthz"))[0] == 200
         await first.socket.close()
-        await eventually(lambda: server._door._websockets == 2)
+        await eventually(lambda: server._listener._websockets == 2)
         await at("192.0.2.1")
 
 
@@ -226,7 +226,7 @@ async def test_addresses_that_have_gone_are_forgotten(limited, dial):
         stays = await dial(server.url)
         for host in range(5):
             await get(server, "/", **{"X-Forwarded-For": f"192.0.2.{host}"})
-        await eventually(lambda: list(server._door._households) == ["127.0.0.1"])
+        await eventually(lambda: list(server._listener._addresses) == ["127.0.0.1"])
         assert (await stays.ask("list"))["type"] == "battles"
 
 

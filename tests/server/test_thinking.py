@@ -10,10 +10,11 @@ from tests.support.logs import check
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS, deployed, seated
 from warlog_engine.damn.ruleset import Damn
-from warlog_server.rooms import housebots, thinking
-from warlog_server.rooms.gallery import Gallery
+from warlog_server.rooms import housebots
+from warlog_server.rooms.delayed import DelayedLog
+from warlog_server.rooms.room import LARGE_BATTLE
 
-HORDE = {"units": [{"unit": "infantry", "count": thinking.LARGE_BATTLE // 2 + 1}]}
+HORDE = {"units": [{"unit": "infantry", "count": LARGE_BATTLE // 2 + 1}]}
 LARGE = {"size": "empire", "squads": [HORDE, HORDE]}
 
 
@@ -21,11 +22,11 @@ class Gate:
     def __init__(self, monkeypatch, owner, name):
         self.opened, self.calls, work = threading.Event(), [], getattr(owner, name)
 
-        def held(*arguments):
+        def held(*arguments, **options):
             if threading.current_thread() is not threading.main_thread():
                 self.calls.append(arguments)
                 self.opened.wait(30)
-            return work(*arguments)
+            return work(*arguments, **options)
 
         monkeypatch.setattr(owner, name, held)
 
@@ -69,7 +70,7 @@ async def test_a_reader_that_is_cancelled_keeps_the_lock_until_its_thread_is_don
 ):
     """The websocket library cancels an HTTP request that has taken too long."""
     room = await server.rooms.find((await duel(stack, server.url, delay=300)).battles[0].id)
-    gate = Gate(monkeypatch, Gallery, "_advance")
+    gate = Gate(monkeypatch, DelayedLog, "_advance")
     first = asyncio.create_task(room.receipt(None, None))
     await eventually(lambda: gate.calls)
     second = asyncio.create_task(room.receipt(None, None))
@@ -93,4 +94,4 @@ async def test_house_bots_think_one_at_a_time_and_all_get_their_turn(server, dia
     await small.attack(2)
     assert len(gate.calls) == 1
     gate.opened.set()
-    await eventually(lambda: len({journal.dice.log for journal, _ in gate.calls}) == len(hosts))
+    await eventually(lambda: len({journal.dice.log for (journal,) in gate.calls}) == len(hosts))

@@ -27,7 +27,7 @@ from warlog_server.rooms.replica import Replica
 from warlog_server.settings import Settings
 from warlog_server.store.sqlite import SqliteStore
 
-SETTINGS = Settings(idle_seconds=3, drain_seconds=1)
+SETTINGS = Settings(idle_seconds=3, drain_seconds=1, work_per_second=10**9)
 GAMES = [
     ("damn", LONG_FIGHT | {"rounds": 3}, None),
     ("damn", LONG_FIGHT | {"rounds": 2}, "random"),
@@ -69,10 +69,10 @@ class Run:
                     is_crash = self.rng.random() < 0.7
                     self.tally["crashes" if is_crash else "drains"] += 1
                     if is_crash:
-                        self.crash(server._listener.server, link)
+                        self.crash(server._sockets.server, link)
             except CannotStart:
                 pass
-            link.listener = None
+            link.subscriber = None
 
     def crash(self, listener, link):
         link.is_cut = True
@@ -193,13 +193,13 @@ def test_a_seed_repeats_its_storm_to_the_byte(simulate):
 
 
 def test_the_storm_catches_a_server_that_tells_before_it_stores(simulate, monkeypatch):
-    commit = Replica._commit
+    commit = Replica.append
 
-    async def hasty(self, journal, step, **options):
-        self._followers.publish(journal, step)
-        await commit(self, journal, step, **options)
+    async def hasty(self, journal, step, *summary):
+        self.followers.publish(journal, step)
+        await commit(self, journal, step, *summary)
 
-    monkeypatch.setattr(Replica, "_commit", hasty)
+    monkeypatch.setattr(Replica, "append", hasty)
     with pytest.raises(ExceptionGroup) as caught:
         simulate(1)
     assert caught.group_contains(WarlogError, match="fails its check")

@@ -10,6 +10,7 @@ from warlog_replay import logfile, records
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
 from warlog_replay.receipts import Signer
+from warlog_replay.records import read_record
 from warlog_replay.verify import verify
 
 SIGNER = Signer(bytes(range(32)))
@@ -141,3 +142,11 @@ def find(plain, kind, **wanted):
 
 def rolls(plain):
     return [event for r in plain for event in r.get("events", ()) if event["type"] == "roll"]
+
+
+def rerun(entries, keys):
+    """Raises BadRecord where the rules disagree with the log."""
+    journal = Journal.open(entries[0])
+    for entry in entries[1:]:
+        journal.rerun(keys, entry, read_record(entry.public, entry.number))
+    return journal

@@ -10,7 +10,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Event
 
 from warlog_engine.vocabulary import Refused
-from warlog_server.connections.allowances import AddressLimits, Bucket, client_address, is_proxy
+from warlog_server.allowances import AddressLimits, Bucket, client_address, is_proxy
 from warlog_server.node import Node
 
 _SPARE_SOCKETS = 64

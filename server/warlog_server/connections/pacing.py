@@ -5,7 +5,7 @@ from typing import Any
 
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
-from warlog_server.connections.allowances import AddressLimits, Bucket, too_fast
+from warlog_server.allowances import AddressLimits, Bucket, too_fast
 from warlog_server.settings import Limits
 
 HEAVY = 10

@@ -21,12 +21,13 @@ from warlog_engine.vocabulary import Refusal, Refused, accepted
 from warlog_protocol.codec import json_schema
 from warlog_protocol.messages import Download, Export
 from warlog_replay.records import BadRecord
-from warlog_server.connections.allowances import too_fast
+from warlog_server.allowances import too_fast
 from warlog_server.connections.listener import Connection
 from warlog_server.connections.pacing import HEAVY
 from warlog_server.node import Node
 from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
+from warlog_server.shares import CALLER, Payer
 from warlog_server.store.contract import StoreError
 
 logger = structlog.get_logger()
@@ -134,6 +135,7 @@ class Pages:
 
     async def _download(self, connection: Connection, request: Download) -> Response:
         """An HTTP answer is held whole until it is read, so all of them share one allowance."""
+        CALLER.set(Payer(connection.address.digest(self._node.key)))
         pieces = []
         async for piece in await self._rooms.download(None, request):
             if self._download_bytes + len(piece) > self._node.settings.max_download_bytes:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 import structlog
 from websockets.exceptions import ConnectionClosed
@@ -15,15 +16,16 @@ from warlog_protocol import messages
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.records import BadRecord
 from warlog_server import clock
+from warlog_server.allowances import too_fast
 from warlog_server.connections import identity
-from warlog_server.connections.allowances import too_fast
 from warlog_server.connections.listener import Connection
-from warlog_server.connections.outbox import Outbox
 from warlog_server.connections.pacing import Pace
 from warlog_server.node import Node
 from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
+from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.room import Room
+from warlog_server.shares import CALLER, Payer
 from warlog_server.store.contract import Guest, StoreError
 
 logger = structlog.get_logger()
@@ -101,7 +103,9 @@ class Session:
                 return await self._hello(request)
             if type(request) is messages.Submit:
                 room = await self._rooms.find(request.log)
-                return messages.Ack(request.id, await room.command(self._guest, request))
+                number = await room.command(self._guest, request)
+                self._node.shares.note_play(request.log)
+                return messages.Ack(request.id, number)
             return await self._answer(request)
         except Refused as refusal:
             return messages.RefusedReply(refusal.code, refusal.message)
@@ -135,6 +139,7 @@ class Session:
             welcome.token = self._token
         if self._guest is not None:
             welcome.guest, welcome.name = self._guest.id, self._guest.name
+        CALLER.set(Payer(address.digest(node.key), welcome.guest or ""))
         self._greeted = True
         return welcome
 
@@ -187,15 +192,14 @@ class Session:
                 head = await room.receipt(self._guest, request.invitation)
                 return messages.Audited(await room.findings(head, request.record))
             case messages.Decode():
-                return messages.Decoded(
-                    await asyncio.to_thread(files.decode, request.data, "That file")
-                )
+                decode = partial(files.decode, request.data, "That file")
+                return messages.Decoded(await self._node.shares.run(decode, "browsing"))
             case messages.Ping():
                 return messages.Done()
             case messages.Query():
                 decider = accepted(find_decider(request.kind, request.ruleset))
-                answer = await asyncio.to_thread(decider.query, request.name, request.arguments)
-                return messages.Answer(accepted(answer))
+                query = partial(decider.query, request.name, request.arguments)
+                return messages.Answer(accepted(await self._node.shares.run(query, "browsing")))
         raise Refused("already_greeted", "A connection says hello once.")
 
     def _named(self) -> Guest:

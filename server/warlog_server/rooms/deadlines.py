@@ -8,13 +8,13 @@ HOUSE_GRACE = 5000
 """Milliseconds in which a house bot's move is left to the node that wrote the record before."""
 
 
-def next_due(journal: Journal, settings: Settings, *, has_errands: bool = False) -> int | None:
+def next_due(journal: Journal, settings: Settings, *, has_deliveries: bool = False) -> int | None:
     """The earliest it could be. Outages are allowed for when that time comes."""
     alarm = journal.decider.alarm(journal.state)
     times = (
         lapse(journal, settings) if alarm is None else alarm.at,
         journal.time + HOUSE_GRACE if housebots.owed_by_house(journal) else None,
-        journal.time + round(1000 * settings.tick_seconds) if has_errands else None,
+        journal.time + round(1000 * settings.tick_seconds) if has_deliveries else None,
     )
     return min((time for time in times if time is not None), default=None)
 

@@ -6,13 +6,13 @@ from weakref import WeakValueDictionary
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_replay.records import BadRecord
-from warlog_server.connections.feed import Feed
 from warlog_server.node import Node
 from warlog_server.refusals import damaged, unknown_log
 from warlog_server.rooms.battleroom import BattleRoom
+from warlog_server.rooms.delivering import Deliverer
+from warlog_server.rooms.feed import Feed
 from warlog_server.rooms.founding import Founder, Mint
 from warlog_server.rooms.hostroom import HostRoom
-from warlog_server.rooms.post import Post
 from warlog_server.rooms.room import Room
 from warlog_server.store import indexes
 from warlog_server.store.contract import Guest
@@ -22,7 +22,8 @@ _MOST_RECENT = 1000
 
 class Rooms:
     def __init__(self, node: Node, mint: Mint) -> None:
-        self.feed, self.founder, self.post = Feed(node), Founder(node, mint), Post(self)
+        self.feed, self.founder = Feed(node), Founder(node, mint)
+        self.deliver = Deliverer(self.find, self.founder, node.shares).deliver
         self._node, self._store = node, node.store
         # A room lives while anything holds it: a follower, a request, a bot, or recent use.
         self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()
@@ -44,7 +45,7 @@ class Rooms:
             if stored is None:
                 raise unknown_log(log)
             kind = BattleRoom if stored.summary.kind == "battle" else HostRoom
-            room = self._live.setdefault(log, kind(stored.info, self._node, self))
+            room = self._live.setdefault(log, kind(stored, self._node, self))
             if len(self._recent) >= _MOST_RECENT:
                 self.sweep()
         self._recent[log] = room

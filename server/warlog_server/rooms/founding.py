@@ -1,9 +1,9 @@
 """Opening new logs: a guest's battle, tournament or campaign, and the battles of those two."""
 
-import asyncio
 import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 import structlog
 
@@ -12,16 +12,16 @@ from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
 from warlog_engine.terms import Terms
 from warlog_engine.text.strings import counted
 from warlog_engine.view import Kind, Summary
-from warlog_engine.vocabulary import Json, Refused, accepted, plain
+from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 from warlog_protocol import messages
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry, opening_with, read_opening
 from warlog_replay.records import Entry, read_record
 from warlog_server import clock
-from warlog_server.connections.allowances import AddressLimits, too_fast
+from warlog_server.allowances import AddressLimits, too_fast
 from warlog_server.node import Node
+from warlog_server.refusals import check_units
 from warlog_server.rooms import deadlines
-from warlog_server.rooms.replica import check_units
 from warlog_server.rooms.seating import sit_command
 from warlog_server.store import indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
@@ -79,21 +79,20 @@ class Founder:
         await self._found(info, request.kind, request.ruleset, wanted, {}, address)
         return info.id
 
-    async def open_for(self, ruleset: str, want: OpenBattle) -> Summary | None:
+    async def open_for(self, ruleset: str, delivery: OpenBattle) -> Summary | None:
         """Gives the battle if it is there already."""
-        seating = dict(enumerate(map(plain, want.seating)))
-        if (stored := await self._store.find(want.log)) is not None:
+        if (stored := await self._store.find(delivery.log)) is not None:
             # A host that is restored from an older backup than its battles uses their ids again.
             names = [seat.name for seat in stored.summary.seats if not seat.bot]
-            if names != [sit["name"] for sit in seating.values()]:
+            if names != [plain(sit)["name"] for sit in delivery.seating]:
                 raise Refused("damaged", "Its id is that of a battle between other players.")
             return stored.summary
-        _, secret = self._mint(want.log)
+        _, secret = self._mint(delivery.log)
         # It is found through its host, so that a round does not flood the lobby.
-        info = LogInfo(want.log, secret, clock.now(), False, "unlisted")
-        setup = accepted(want.setup())
+        info = LogInfo(delivery.log, secret, clock.now(), False, "unlisted")
+        setup = accepted(delivery.setup())
         opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created)
-        await self._store_new(info, accepted(opening), seating)
+        await self._store_new(info, accepted(opening), dict(enumerate(delivery.seating)))
         return None
 
     def _info(
@@ -114,7 +113,7 @@ class Founder:
         kind: Kind,
         ruleset: str,
         wanted: Json,
-        seating: Mapping[int, Json],
+        seating: Mapping[int, Command],
         address: AddressLimits,
     ) -> None:
         settings = self._node.settings
@@ -124,10 +123,9 @@ class Founder:
         async with address.creating:
             await self._check_allowance(info, kind, address)
             # Reading a large scenario takes long enough to be felt in other rooms.
-            opening = await asyncio.to_thread(
-                opening_entry, info.id, kind, ruleset, wanted, info.secret, info.created
-            )
-            await self._store_new(info, accepted(opening), seating)
+            work = partial(opening_entry, info.id, kind, ruleset, wanted, info.secret, info.created)
+            opening = accepted(await self._node.shares.run(work, "play"))
+            await self._store_new(info, opening, seating)
 
     async def _check_allowance(self, info: LogInfo, kind: Kind, address: AddressLimits) -> None:
         settings = self._node.settings
@@ -148,12 +146,13 @@ class Founder:
         if not address.new_battles.take():
             raise too_fast(f"new {kind}s from your address")
 
-    async def _store_new(self, info: LogInfo, opening: Entry, seating: Mapping[int, Json]) -> None:
+    async def _store_new(
+        self, info: LogInfo, opening: Entry, seating: Mapping[int, Command]
+    ) -> None:
         journal, entries, settings = Journal.open(opening), [opening], self._node.settings
         if not journal.summary.terms.host:
             check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
-        for seat, command in seating.items():
-            sit = accepted(journal.decider.commands.read(command))
+        for seat, sit in seating.items():
             step = journal.write(Keys(info.secret), seat, "", "", sit, info.created)
             entries.append(accepted(step).entry)
         summary, due = journal.summary, deadlines.next_due(journal, settings)

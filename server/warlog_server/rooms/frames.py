@@ -1,6 +1,7 @@
 """What followers are sent. Live records and caught-up ones go through the same code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 
 import structlog
@@ -9,20 +10,18 @@ from msgspec import Struct
 from warlog_engine.registry import AnyView
 from warlog_engine.table.model import RefereesReplaced, Reseated
 from warlog_engine.view import REFEREE, Summary, View, Viewer
-from warlog_engine.vocabulary import Refused
 from warlog_protocol.codec import Codec
-from warlog_protocol.messages import RESUME, Frame, Head, Snapshot
+from warlog_protocol.messages import RESUME, Frame, Snapshot
 from warlog_replay.journal import Journal, Step
 from warlog_replay.receipts import Receipt, Signer
 from warlog_replay.records import Chain, Entry
-from warlog_server.connections.outbox import Outbox, packet
 from warlog_server.node import Node
+from warlog_server.rooms.outbox import Outbox, packet
 
 logger = structlog.get_logger()
 
 DIVERGED = ("diverged", "The record you named is not in this log.")
 SEAT_MOVED = ("seat_moved", "Your seat has moved to another device, or to a new link.")
-_SILENT_BATCH = 1024
 
 
 class Audience(Struct, frozen=True):
@@ -81,10 +80,31 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
     return message
 
 
+def following(
+    journal: Journal, audience: Audience, signer: Signer, entries: Sequence[Entry]
+) -> list[Frame]:
+    """Fold the next records into a follower's own journal."""
+    chain = Chain(journal.number, journal.hash)
+    return [
+        frame(journal, journal.fold(entry, chain.add(entry, whole=True)), audience, signer)
+        for entry in entries
+    ]
+
+
 class Followers:
     def __init__(self, log: str, node: Node, *, is_live: bool = True) -> None:
         self.audiences: dict[Outbox, Audience] = {}
         self._log, self._node, self._is_live = log, node, is_live
+        self._recordings: dict[object, list[Entry]] = {}
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Entry]]:
+        """Collects whatever is published meanwhile."""
+        key = object()
+        try:
+            yield self._recordings.setdefault(key, [])
+        finally:
+            del self._recordings[key]
 
     def add(self, outbox: Outbox, audience: Audience) -> None:
         if self._is_live and not self.audiences:
@@ -110,6 +130,8 @@ class Followers:
 
     def publish(self, journal: Journal, step: Step) -> None:
         """Each distinct frame is built and encoded once."""
+        for recording in self._recordings.values():
+            recording.append(step.entry)
         if any(type(event) in (Reseated, RefereesReplaced) for event in step.public):
             self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
         # The record that brings a log its first secret has no private parts.
@@ -124,50 +146,3 @@ class Followers:
                 data = packet(outbox.codec, message)
                 packets[None if alike and message.view is None else audience, outbox.codec] = data
             outbox.push(data)
-
-
-class CatchUp:
-    """Folds a private copy of a log, to give one follower the part it lacks."""
-
-    def __init__(self, origin: Head | int, audience: Audience, signer: Signer) -> None:
-        self._origin = origin
-        self._start = origin if isinstance(origin, int) else origin.number
-        self._audience, self._signer = audience, signer
-        self._chain = Chain()
-        self._journal: Journal | None = None
-
-    @property
-    def head(self) -> Head:
-        return Head(self._chain.number, self._chain.hash)
-
-    @property
-    def next_number(self) -> int:
-        return self._chain.number + 1
-
-    @property
-    def stretch(self) -> int:
-        """How many frames may be held at once. A whole view can be very large."""
-        return 2 if self._audience.whole_views else 32
-
-    @property
-    def next_stop(self) -> int:
-        """Where the next batch ends. Records before the origin make no frames to hold."""
-        silent = max(0, min(_SILENT_BATCH, self._start - self.next_number))
-        return self.next_number + silent + self.stretch
-
-    def add(self, entries: Sequence[Entry]) -> list[Snapshot | Frame]:
-        messages: list[Snapshot | Frame] = []
-        for entry in entries:
-            record = self._chain.add(entry, whole=True)
-            if self._journal is None:
-                self._journal = Journal.open(entry)
-            else:
-                step = self._journal.fold(entry, record)
-                if entry.number > self._start:
-                    messages.append(frame(self._journal, step, self._audience, self._signer))
-            if entry.number == self._start:
-                if isinstance(self._origin, int):
-                    messages.append(snapshot(self._journal, self._audience, self._signer))
-                elif self._origin.hash != entry.hash:
-                    raise Refused(*DIVERGED)
-        return messages

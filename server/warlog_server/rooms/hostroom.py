@@ -1,7 +1,7 @@
 """The room of a tournament or a campaign: entering by link, its commands, and its exports."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import cast
 
 import structlog
@@ -22,10 +22,10 @@ from warlog_replay import archive, logfile
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
-from warlog_server.connections.outbox import Outbox
 from warlog_server.rooms import frames
+from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.rolecodes import RoleCodes
-from warlog_server.rooms.room import LOST, Room
+from warlog_server.rooms.room import LOST, Proposal, Room
 from warlog_server.store.contract import Guest, check_whole
 
 logger = structlog.get_logger()
@@ -35,9 +35,11 @@ class HostRoom(Room):
     """It always acts on a fresh replica: a link that another node has replaced must not work."""
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
-        await self._check_dispute(request.command)
+        command = await self._resolve(request.command)
+        if isinstance(command, RaiseDispute):
+            await self._check_dispute(command)
 
-        async def act(journal: Journal) -> int:
+        def propose(journal: Journal) -> Proposal:
             seat = RoleCodes(self.info, journal.state).seat(guest, request.invitation)
             if seat is None:
                 raise Refused("not_seated", "For that, use the organiser's link or a personal one.")
@@ -47,29 +49,24 @@ class HostRoom(Room):
                 raise Refused(
                     "not_allowed", "Its creator replaces that link, and gives none to do so."
                 )
-            return await self._submit(journal, seat, request.id, "", request.command)
+            return Proposal(seat, command, request.id)
 
-        return await self._contend(act, fresh=True)
+        _, number = await self.transact(propose, fresh=True)
+        return number
 
     async def relay(self, command_id: str, command: Command | Json) -> None:
         if isinstance(command, Report) and not isinstance(command, ReportLost):
             # Opening it first shows whether the battle that reports is really this match's.
             lost = hosting.if_lost(self.info.id, command.match)
-            await self._deliver(lambda want: isinstance(want, OpenBattle) and want.if_lost == lost)
+            await self._deliver(lambda one: isinstance(one, OpenBattle) and one.if_lost == lost)
         await super().relay(command_id, command)
 
-    async def _check_dispute(self, command: Json) -> None:
+    async def _check_dispute(self, asked: RaiseDispute) -> None:
         """Only a sealed battle's own log says which rolls and records it has."""
-        if command.get("type") != "dispute":
-            return
-        async with self._lock:
-            journal = await self._latest()
-            asked = journal.decider.commands.read(command)
-            if not isinstance(asked, RaiseDispute):
-                return
-            match = journal.state.matches.get(asked.match)
+        match = (await self.latest()).state.matches.get(asked.match)
         if match is not None and match.hash:
-            last, rolls = await (await self._rooms.battle(match.battle)).extent()
+            battle = await (await self._directory.find(match.battle)).latest()
+            last, rolls = battle.number, battle.dice.rolls
             if (asked.record or 0) > last:
                 raise Refused("unknown_record", f"That battle has records 0 to {last}.")
             if (asked.roll or 0) > rolls:
@@ -80,51 +77,53 @@ class HostRoom(Room):
     async def is_official(self, guest: Guest | None, code: str | None) -> bool:
         if code is None and (guest is None or guest.id != self.info.creator):
             return False
-        async with self._lock:
-            codes = RoleCodes(self.info, (await self._latest()).state)
-            try:
-                return codes.seat(guest, code) in (ORGANISER, REFEREE)
-            except Refused:
-                return False
+        codes = RoleCodes(self.info, (await self.latest()).state)
+        try:
+            return codes.seat(guest, code) in (ORGANISER, REFEREE)
+        except Refused:
+            return False
 
     async def enter(self, guest: Guest | None, request: messages.Enter) -> messages.Admitted:
-        async def act(journal: Journal) -> tuple[messages.Admitted, list[str]]:
-            journal = await self._ring(journal)
-            state: Host = journal.state
-            codes = RoleCodes(self.info, state)
-            seat = codes.seat(guest, request.invitation)
-            entrant = state.entrants.get(seat or 0)
-            wants_seat = request.claim and not state.is_closed
-            if wants_seat and guest and entrant and entrant.guest != guest.id:
-                await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, guest.id))
-            elif request.release and guest and entrant and entrant.guest == guest.id:
-                await self._write(journal, SERVER, "", "", hosting.Claim(entrant.number, ""))
-            return codes.admitted(seat, request.invitation), state.battles_of(seat or 0)
+        seat = None
 
-        reply, battles = await self._contend(act, fresh=True)
+        def propose(journal: Journal) -> Proposal | None:
+            nonlocal seat
+            state: Host = journal.state
+            seat = RoleCodes(self.info, state).seat(guest, request.invitation)
+            if guest is None or (entrant := state.entrants.get(seat or 0)) is None:
+                return None
+            if request.claim and not state.is_closed and entrant.guest != guest.id:
+                return Proposal(SERVER, hosting.Claim(entrant.number, guest.id))
+            if request.release and entrant.guest == guest.id:
+                return Proposal(SERVER, hosting.Claim(entrant.number, ""))
+            return None
+
+        journal, _ = await self.transact(propose, fresh=True)
+        reply = RoleCodes(self.info, journal.state).admitted(seat, request.invitation)
+        battles = journal.state.battles_of(seat or 0)
         # So that the battles it leads to are there, and an entrant's seat is theirs.
         if reply.entrant is None:
-            await self._deliver(lambda want: isinstance(want, OpenBattle))
+            await self._deliver(lambda one: isinstance(one, OpenBattle))
         elif battles:
-            await self._deliver(lambda want: want.log in battles)
+            await self._deliver(lambda one: one.log in battles)
         return reply
 
     async def sign_up(self, guest: Guest, request: messages.SignUp) -> messages.Admitted:
         name, club = request.name.strip(" "), request.club.strip(" ")
 
-        async def act(journal: Journal) -> messages.Admitted:
-            state: Host = journal.state
-            codes = RoleCodes(self.info, state)
-            if not codes.may_sign_up(request.invitation):
-                raise Refused("invitation_required", "To sign up, use the current sign-up link.")
-            own = [
-                n for n, one in state.entrants.items() if (one.guest, one.name) == (guest.id, name)
-            ]
-            if not own:
-                await self._write(journal, SERVER, "", "", hosting.SignUp(name, club, guest.id))
-            return codes.admitted(own[0] if own else len(state.entrants), request.invitation)
+        own: list[int] = []
 
-        return await self._contend(act, fresh=True)
+        def propose(journal: Journal) -> Proposal | None:
+            state: Host = journal.state
+            if not RoleCodes(self.info, state).may_sign_up(request.invitation):
+                raise Refused("invitation_required", "To sign up, use the current sign-up link.")
+            entrants = state.entrants.items()
+            own[:] = [n for n, one in entrants if (one.guest, one.name) == (guest.id, name)]
+            return None if own else Proposal(SERVER, hosting.SignUp(name, club, guest.id))
+
+        journal, _ = await self.transact(propose, fresh=True)
+        entrant = own[0] if own else len(journal.state.entrants)
+        return RoleCodes(self.info, journal.state).admitted(entrant, request.invitation)
 
     async def follow(
         self, outbox: Outbox, guest: Guest | None, request: messages.Follow
@@ -134,8 +133,9 @@ class HostRoom(Room):
         return messages.Following(self.info.id, number, None)
 
     async def history(self, request: messages.AskHistory) -> messages.History:
-        async with self._lock:
-            state: Host = (await self._latest()).state
+        await self._node.shares.wait("browsing")
+        state: Host = (await self.latest()).state
+        with self._node.shares.charging("browsing"):
             found = state.past(request.round, request.sheets)
             numbers = [n for n in found if request.before is None or n < request.before]
             page = numbers[-request.limit :]
@@ -148,21 +148,22 @@ class HostRoom(Room):
     async def export(
         self, what: messages.Export, guest: Guest | None, code: str | None
     ) -> AsyncIterator[bytes]:
-        async with self._lock:
-            journal = await self._latest()
+        run = partial(self._node.shares.run, purpose="browsing")
+        await self._node.shares.wait("browsing")
+        journal = await self.latest()
+        with self._node.shares.charging("browsing"):
             view = cast(TournamentView | CampaignView, journal.view(None))
-            head = frames.receipt(journal, self._node.signer)
-            kind = journal.summary.kind
+        head, kind = frames.receipt(journal, self._node.signer), journal.summary.kind
         if what != "archive.zip":
-            yield await asyncio.to_thread(_exported, view, what)
+            yield await run(partial(_exported, view, what))
         else:
-            await self._deliver(lambda want: isinstance(want, OpenBattle))
+            await self._deliver(lambda one: isinstance(one, OpenBattle))
             packer = archive.Packer()
-            yield await asyncio.to_thread(packer.add, kind, await _whole(self.file(head)))
+            yield await run(partial(packer.add, kind, await _whole(self.file(head))))
             matches: list[Match | Meeting] = [*view.matches.values()]
             for match in matches:
                 if match.battle and (file := await self._sound_file(match, guest, code)):
-                    yield await asyncio.to_thread(packer.add, match.battle, file)
+                    yield await run(partial(packer.add, match.battle, file))
             yield packer.close()
 
     async def _sound_file(
@@ -181,13 +182,15 @@ class HostRoom(Room):
         self, match: Match | Meeting, guest: Guest | None, code: str | None
     ) -> bytes:
         if match.hash:
-            # Its hash vouches for it, which spares running every battle through the rules again.
+            # Its hash vouches for it, which spares loading every battle.
             entries = await self._node.store.read(match.battle)
             head = messages.Head(len(entries) - 1, bytes.fromhex(match.hash))
-            await asyncio.to_thread(check_whole, entries, head if entries else None)
+            await self._node.shares.run(
+                partial(check_whole, entries, head if entries else None), "browsing"
+            )
             seal = self._node.signer.sign(match.battle, head.number, head.hash, final=True)
             return logfile.dump(entries, seal)
-        room = await self._rooms.battle(match.battle)
+        room = await self._directory.find(match.battle)
         return await _whole(room.file(await room.receipt(guest, code)))
 
 

@@ -1,248 +1,181 @@
-"""A room's copy of its log: never ahead of the store, except while one append is under way."""
+"""A room's copy of its log: loaded or not, and ahead of the store only during one append."""
 
 import asyncio
+from contextlib import suppress
 from time import perf_counter
 
 import structlog
 
 from warlog_engine.chance import dice
 from warlog_engine.decider.deliveries import Delivery
-from warlog_engine.vocabulary import SERVER, Command, Refused, Resumed, accepted
+from warlog_engine.view import Summary
+from warlog_engine.vocabulary import SERVER, Refusal, Refused
 from warlog_protocol.messages import Head
-from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
-from warlog_replay.journal import Fault, Journal, NotInstalled, Step
-from warlog_replay.logfile import stored_size
-from warlog_replay.records import GENESIS, BadRecord, Chain, Entry
+from warlog_replay.journal import Fault, Journal, NotInstalled, Step, TooNew
+from warlog_replay.records import BadRecord, Chain, Entry
 from warlog_server import clock
 from warlog_server.node import Node
-from warlog_server.refusals import damaged, unknown_log
-from warlog_server.rooms import deadlines, thinking
+from warlog_server.refusals import damaged, newer_rules, unknown_log
+from warlog_server.rooms import deadlines
 from warlog_server.rooms.frames import Followers
-from warlog_server.store.contract import Conflict, LogInfo, check_whole
+from warlog_server.rooms.history import History
+from warlog_server.shares import Payer
+from warlog_server.store.contract import Conflict, StoredListing, check_end
 
 logger = structlog.get_logger()
 
 
-def check_units(units: int, most: int, where: str) -> None:
-    if units > most:
-        raise Refused(
-            "too_many_units", f"That is {units} units; this server allows {most} {where}."
-        )
-
-
 class Replica:
-    """Not safe for concurrent use: the room lets one caller in at a time."""
-
-    def __init__(self, info: LogInfo, node: Node, followers: Followers) -> None:
-        self.published = -1
-        """The last record that is both durable and told."""
-        self._hash = GENESIS
-        self._info, self._node, self._followers = info, node, followers
-        self._keys = Keys(info.secret)
-        self._journal: Journal | None = None
-        self._size = 0
-        self._halted: tuple[str, str] | None = None
-        self._rewound = False
+    def __init__(self, stored: StoredListing, node: Node) -> None:
+        self.info = info = stored.info
+        self.keys = Keys(info.secret)
+        self.owner = Payer(info.network or info.id, info.creator)
+        """Who pays for the work that the log needs, whoever asks."""
+        self.lock = asyncio.Lock()
+        """Held while `journal` may be ahead of the store, or a thread is using it."""
+        self.journal: Journal | None = None
+        self.history = History(info.id, node)
+        self.followers = Followers(info.id, node)
         self.delivered: set[tuple[str, str]] = set()
-        """The wants that this node has seen done, by log and id. To forget one costs a repeat."""
+        """The deliveries that this node has seen made. To forget one costs a repeat."""
+        self._node, self._loading = node, asyncio.Lock()
+        self._was_finished = stored.summary.outcome is not None
+        self._halted: Refusal | None = None
+        self._fault: tuple[Head, Fault, int] | None = None
+        self._is_rewound = False
 
-    def errands(self, journal: Journal) -> list[Delivery]:
-        wants = journal.decider.deliveries(journal.state, journal.hash)
-        return [want for want in wants if (want.log, want.id) not in self.delivered]
+    def undelivered(self, journal: Journal) -> list[Delivery]:
+        owed = journal.decider.deliveries(journal.state, journal.hash)
+        return [one for one in owed if (one.log, one.id) not in self.delivered]
 
     def next_due(self, journal: Journal) -> int | None:
-        has_errands = bool(self.errands(journal))
-        return deadlines.next_due(journal, self._node.settings, has_errands=has_errands)
+        is_owing = bool(self.undelivered(journal))
+        return deadlines.next_due(journal, self._node.settings, has_deliveries=is_owing)
 
-    @property
-    def head(self) -> Head:
-        return Head(self.published, self._hash)
+    async def append(self, journal: Journal, step: Step, summary: Summary | None = None) -> None:
+        """Store a record, and only then publish it. Raises Conflict or StoreError."""
+        started = perf_counter()
+        try:
+            due = self.next_due(journal)
+            await self._node.store.append(
+                self.info, journal.previous_hash, step.entry, summary, due
+            )
+        except BaseException:
+            self.unload()
+            raise
+        self._node.metrics.appends.observe(perf_counter() - started)
+        self._publish(journal, step)
+        if summary is not None and summary.outcome is not None:
+            if summary.kind == "battle":
+                self._node.metrics.battles_ended.labels(summary.outcome.reason).inc()
+            logger.info(f"{summary.kind} ended", log=self.info.id, reason=summary.outcome.reason)
 
-    async def journal(self) -> Journal:
-        """The committed state, rebuilt from the store if need be. Another node may be ahead."""
-        while self._journal is None:
-            if self._halted is not None:
-                raise Refused(*self._halted)
-            try:
-                await self._load()
-            except Conflict:
-                continue
-            except BadRecord as error:
-                self._halt(damaged(error))
-            except NotInstalled as error:
-                self._halt(Refused("unknown_ruleset", str(error)))
-        return self._journal
+    def _publish(self, journal: Journal, step: Step) -> None:
+        self.history.add(journal, step)
+        self.followers.publish(journal, step)
+
+    def unload(self, fault: Fault | None = None, seat: int = SERVER) -> None:
+        """The journal is spoilt. Loading it again uses up any keys that a fault drew from."""
+        self.journal = None
+        if fault is not None and (fault.drew_open or fault.drew_hidden):
+            self._fault = (self.history.head, fault, seat)
 
     async def catch_up(self, *, is_behind: bool = False) -> bool:
-        """Take in what other nodes have stored, and say if there was any."""
-        before, store, journal = self.published, self._node.store, self._journal
-        if journal is not None and store.shared:
-            if not is_behind and await store.heads([self._info.id]) == [self.head]:
-                return False
+        """Load, take in what other nodes have stored, and say if there was any."""
+        before = self.history.head
+        if self.journal is not None and self._node.store.shared:
             try:
-                entries = await store.read(self._info.id, before + 1)
-                self._journal = None
-                self._tell_missed(journal, entries)
-                self._journal = journal if entries else None
+                if entries := await self._stored_after(before, is_behind=is_behind):
+                    async with self.lock:
+                        journal, self.journal = self.journal, None
+                        self.journal = journal and self._take_in(journal, entries)
             except BadRecord:
-                # Only the whole log can show whether it is damaged or has been rewound.
-                self._journal = None
-        await self.journal()
-        return self.published != before
+                async with self.lock:
+                    self.unload()
+        if self.journal is None:
+            async with self._loading:
+                while self.journal is None:
+                    with suppress(Conflict):
+                        self.journal = await self._load()
+        return self.history.head != before
 
-    def _halt(self, refusal: Refused) -> None:
-        self._node.battle_halted(self._info.id, refusal)
-        self._halted = (refusal.code, refusal.message)
-        self._followers.dismiss()
+    async def _stored_after(self, head: Head, *, is_behind: bool = False) -> list[Entry]:
+        store = self._node.store
+        if not is_behind and await store.heads([self.info.id]) == [head]:
+            return []
+        if not (entries := await store.read(self.info.id, head.number + 1)):
+            raise BadRecord(head.number, "the log does not go on from it")
+        return entries
 
-    async def _load(self) -> None:
-        log, store = self._info.id, self._node.store
+    def _take_in(self, journal: Journal, entries: list[Entry]) -> Journal:
+        chain = Chain(journal.number, journal.hash)
+        for entry in entries:
+            # This node may have stored some of them itself since they were read.
+            if entry.number > journal.number:
+                record = chain.add(entry, whole=True)
+                self._publish(journal, journal.fold(entry, record))
+                if record.revision is not None and journal.is_newer:
+                    self.followers.dismiss()
+        return journal
+
+    async def _load(self) -> Journal:
+        """Without the room's lock: while there is no journal, nobody else can write."""
+        if self._halted is not None:
+            raise Refused(self._halted.code, self._halted.message)
+        try:
+            journal = await self._from_checkpoint() or await self._from_record_0()
+        except TooNew as error:
+            raise self._halt(newer_rules(error.revision.warlog)) from error
+        except BadRecord as error:
+            raise self._halt(damaged(error)) from error
+        except NotInstalled as error:
+            raise self._halt(Refused("unknown_ruleset", str(error))) from error
+        if self._is_rewound and journal.summary.outcome is None:
+            await self.append(journal, journal.write_restored(self.keys, clock.now()))
+        elif self._fault is not None and self._fault[0] == self.history.head:
+            await self.append(
+                journal, journal.write_fault(self.keys, *self._fault[1:], clock.now())
+            )
+        self._is_rewound, self._fault = False, None
+        return journal
+
+    async def _from_checkpoint(self) -> Journal | None:
+        """None if only the whole log can show whether it is damaged, or has been rewound."""
+        if (head := self.history.head).number >= 0:
+            with suppress(BadRecord):
+                journal = await self.history.at(head.number, "play", self.owner)
+                if journal.hash == head.hash:
+                    return self._take_in(journal, await self._stored_after(head))
+        return None
+
+    async def _from_record_0(self) -> Journal:
+        log, store, shown = self.info.id, self._node.store, self.history.head
         (head,) = await store.heads([log])
         entries = await store.read(log)
         if head is None and not entries:
-            self._followers.dismiss()
+            self.followers.dismiss()
             raise unknown_log(log)
-        await asyncio.to_thread(check_whole, entries, head)
-        if (
-            head is not None
-            and head.number < entries[-1].number
-            and await store.heads([log]) == [head]
-        ):
+        history = History(log, self._node)
+        if self._was_finished:
+            journal = await history.load(entries, "browsing", None)
+        else:
+            journal = await history.load(entries, "play", self.owner)
+        check_end(entries, head)
+        if head and head.number < journal.number and await store.heads([log]) == [head]:
             raise BadRecord(head.number + 1, "the store says that the log ends before it")
-        told = self.published
-        if told >= 0 and [entry.hash for entry in entries[told : told + 1]] != [self._hash]:
-            logger.error("the store has lost records that were shown", log=log, shown=told)
-            self._followers.dismiss()
-            self.published, self._rewound = -1, True
-            self.delivered.clear()
-        try:
-            journal = await self._rebuild(entries)
-        except BadRecord:
-            # Newer rules may have events that these cannot fold. That is not damage.
-            if (revision := await asyncio.to_thread(rebuild.newer_revision, entries)) is None:
-                raise
-            return self._halt(_newer_rules(revision.warlog))
-        if dice.commitment(self._keys.secret) != journal.dice.commitment:
+        if dice.commitment(self.keys.secret) != journal.dice.commitment:
             raise BadRecord(0, "the stored secret is not the one it committed to")
-        self._size = sum(map(stored_size, entries))
-        self.published, self._hash = journal.number, journal.hash
-        if self._rewound and journal.summary.outcome is None:
-            await self._commit(journal, journal.write_restored(self._keys, clock.now()))
-        self._journal, self._rewound = journal, False
-        return None
-
-    async def _rebuild(self, entries: list[Entry]) -> Journal:
-        if self.published >= 0:
-            journal = await asyncio.to_thread(rebuild.fold, entries[: self.published + 1])
-            self._tell_missed(journal, entries[self.published + 1 :])
-            return journal
-        journal, disagreement = await asyncio.to_thread(rebuild.rerun, entries, self._keys)
-        if disagreement is not None:
-            logger.error(
-                "the rules disagree with the stored log; its events stand",
-                log=self._info.id,
-                record=disagreement.number,
-            )
+        if shown.number >= 0 and shown.hash not in [entry.hash for entry in entries]:
+            logger.error("the store has lost records that were shown", log=log, shown=shown.number)
+            self._is_rewound = True
+            self.delivered.clear()
+        self.followers.dismiss()
+        self.history = history
         return journal
 
-    def _tell_missed(self, journal: Journal, entries: list[Entry]) -> None:
-        chain = Chain(journal.number, journal.hash)
-        for entry in entries:
-            record = chain.add(entry, whole=True)
-            self._tell(journal, journal.fold(entry, record))
-            if record.revision is not None and journal.is_newer:
-                self._followers.dismiss()
-
-    def _tell(self, journal: Journal, step: Step) -> None:
-        self.published, self._hash = step.entry.number, step.entry.hash
-        self._size += stored_size(step.entry)
-        self._followers.publish(journal, step)
-
-    async def write(self, seat: int, command_id: str, prompt: str, command: Command) -> int:
-        """Decide, store, then tell. Raises Conflict or StoreError if storing fails."""
-        journal = await self.journal()
-        if journal.summary.outcome is None:
-            self._check_limits(journal, command)
-        now = await self.bring_up_to_date(journal)
-        return await self._write(journal, seat, command_id, prompt, command, now)
-
-    async def bring_up_to_date(self, journal: Journal) -> int:
-        """Log any upgrade and any downtime, and give the time up to which that is so."""
-        now = clock.now()
-        if journal.summary.outcome is not None:
-            return now
-        if not journal.is_current:
-            if journal.is_newer:
-                raise _newer_rules(journal.revision.warlog)
-            # At the old time, so that the downtime for the upgrade is still to be credited.
-            await self._commit(journal, journal.write_upgrade(self._keys, journal.time))
-        if journal.decider.alarm(journal.state) is not None:
-            down = journal.lost_time + await self._node.uptime.downtime(journal.time, now)
-            if down > 0:
-                await self._write(journal, SERVER, "", "", Resumed(down), now)
-        return now
-
-    async def _write(
-        self, journal: Journal, seat: int, command_id: str, prompt: str, command: Command, now: int
-    ) -> int:
-        # Should this be cancelled, the journal may be a record ahead of the store.
-        summary, self._journal = journal.summary, None
-        try:
-            written = await thinking.consult(
-                journal, lambda: journal.write(self._keys, seat, command_id, prompt, command, now)
-            )
-        except Fault as fault:
-            logger.exception("the rules failed", log=self._info.id, record=self.published + 1)
-            await self._recover(fault, seat, now)
-            raise Refused(
-                "fault", "The rules failed on this command, so it was not applied."
-            ) from None
-        self._journal = journal
-        step = accepted(written)
-        await self._commit(journal, step, relist=summary is not journal.summary)
-        return step.entry.number
-
-    @property
-    def is_full(self) -> bool:
-        settings = self._node.settings
-        return self.published >= settings.max_records or self._size >= settings.max_log_bytes
-
-    def _check_limits(self, journal: Journal, command: Command) -> None:
-        settings = self._node.settings
-        if self.is_full and not command.ending:
-            raise Refused("log_full", "This log is full: it can only be conceded or finished.")
-        if command.recruits:
-            # By shares, since what the other seats have brought may be a secret.
-            share = settings.max_units // max(2, len(journal.summary.seats))
-            check_units(command.recruits, share, "in one army here")
-
-    async def _recover(self, fault: Fault, seat: int, now: int) -> None:
-        failed_at, self._journal = self.head, None
-        journal = await self.journal()
-        if self.head != failed_at:
-            raise Conflict(self._info.id)
-        if fault.drew_open or fault.drew_hidden:
-            await self._commit(journal, journal.write_fault(self._keys, fault, seat, now))
-
-    async def _commit(self, journal: Journal, step: Step, *, relist: bool = False) -> None:
-        # If the append fails or is cancelled, the journal stays dropped and is rebuilt on next use.
-        self._journal, node, started = None, self._node, perf_counter()
-        summary = journal.summary if relist else None
-        due = self.next_due(journal)
-        await node.store.append(self._info, journal.previous_hash, step.entry, summary, due)
-        node.metrics.appends.observe(perf_counter() - started)
-        self._journal = journal
-        self._tell(journal, step)
-        if summary is not None and summary.outcome is not None:
-            if summary.kind == "battle":
-                node.metrics.battles_ended.labels(summary.outcome.reason).inc()
-            logger.info(f"{summary.kind} ended", log=self._info.id, reason=summary.outcome.reason)
-
-
-def _newer_rules(version: str) -> Refused:
-    return Refused(
-        "newer_rules",
-        f"This battle runs on the rules of warlog {version}, "
-        "which is newer than this server: resume it on an upgraded one.",
-    )
+    def _halt(self, error: Refused) -> Refused:
+        self._node.battle_halted(self.info.id, error)
+        self._halted = error.refusal
+        self.followers.dismiss()
+        return error

@@ -3,8 +3,9 @@
 import hmac
 
 from warlog_engine.chance.dice import u32
+from warlog_engine.table.model import Sit
 from warlog_engine.view import OMNISCIENT, REFEREE, Summary, Viewer
-from warlog_engine.vocabulary import Json, Refused
+from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_server.refusals import unknown_log
 from warlog_server.rooms.frames import SEAT_MOVED
@@ -99,14 +100,14 @@ def watch_code(info: LogInfo) -> str | None:
     return _code(info, None) if info.visibility == "private" else None
 
 
-def sit_command(guest: Guest) -> Json:
-    return {"type": "sit", "guest": guest.id, "name": guest.name}
+def sit_command(guest: Guest) -> Sit:
+    return Sit(guest=guest.id, name=guest.name)
 
 
-def joined(info: LogInfo, summary: Summary, seat: int | None) -> messages.Joined:
+def joined(info: LogInfo, summary: Summary, guest: Guest) -> messages.Joined:
     invitations = [
         messages.SeatCode(number, _code(info, number))
         for number, other in enumerate(summary.seats)
         if other.free and summary.outcome is None
     ]
-    return messages.Joined(info.id, seat, invitations, watch_code(info))
+    return messages.Joined(info.id, seat_of(summary, guest), invitations, watch_code(info))

@@ -168,12 +168,15 @@ def check_whole(entries: Sequence[Entry], head: Head | None) -> None:
     chain = Chain()
     for entry in entries:
         chain.add(entry, whole=True)
-        if entry.number != chain.number:
-            raise BadRecord(chain.number, f"it is stored as record {entry.number}")
+    check_end(entries, head)
+
+
+def check_end(entries: Sequence[Entry], head: Head | None) -> None:
+    """The same, for entries that are known to be a chain."""
     if head is None:
-        raise BadRecord(chain.number + 1, "the store does not know where the log ends")
-    if head.number > chain.number:
-        raise BadRecord(chain.number + 1, "it is missing")
+        raise BadRecord(len(entries), "the store does not know where the log ends")
+    if head.number >= len(entries):
+        raise BadRecord(len(entries), "it is missing")
     if entries[head.number].hash != head.hash:
         raise BadRecord(head.number, "it is not the record that was stored")
 

@@ -1,9 +1,8 @@
-"""Doing what one log wants of another. Any node may, at any time, as often as it likes."""
+"""Delivering what one log owes another. Any node may, at any time, as often as it likes."""
 
 import asyncio
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable, Sequence
 
 import msgspec
 import structlog
@@ -12,10 +11,9 @@ from warlog_engine.decider.deliveries import Delivery, OpenBattle, Solve
 from warlog_engine.vocabulary import Json, Refused
 from warlog_replay.records import BadRecord
 from warlog_server.refusals import damaged
-from warlog_server.rooms.room import LOST, PASSING
-
-if TYPE_CHECKING:
-    from warlog_server.rooms.directory import Rooms
+from warlog_server.rooms.founding import Founder
+from warlog_server.rooms.room import LOST, PASSING, Room
+from warlog_server.shares import Shares
 
 logger = structlog.get_logger()
 
@@ -26,70 +24,77 @@ _SOLVE = (
 )
 
 
-class Post:
-    def __init__(self, rooms: "Rooms") -> None:
-        self._rooms = rooms
+class Deliverer:
+    def __init__(
+        self, find: Callable[[str], Awaitable[Room]], founder: Founder, shares: Shares
+    ) -> None:
+        self._find, self._founder, self._shares = find, founder, shares
         self._solving = asyncio.Lock()
 
     async def deliver(
-        self, ruleset: str, wants: Sequence[Delivery], done: set[tuple[str, str]]
+        self, ruleset: str, deliveries: Sequence[Delivery], done: set[tuple[str, str]]
     ) -> None:
         """Each log's in order. One that fails holds up no other, and is raised at the end."""
         by_log: dict[str, list[Delivery]] = {}
-        for want in wants:
-            by_log.setdefault(want.log, []).append(want)
+        for delivery in deliveries:
+            by_log.setdefault(delivery.log, []).append(delivery)
         turns = asyncio.Semaphore(_LOGS_AT_ONCE)
 
         async def deliver_to_one(own: list[Delivery]) -> None:
             async with turns:
-                for want in own:
-                    if (want.log, want.id) not in done:
-                        await self._deliver(ruleset, want)
-                        done.add((want.log, want.id))
+                for delivery in own:
+                    if (delivery.log, delivery.id) not in done:
+                        await self._deliver(ruleset, delivery)
+                        done.add((delivery.log, delivery.id))
 
         tries = map(deliver_to_one, by_log.values())
         for outcome in await asyncio.gather(*tries, return_exceptions=True):
             if isinstance(outcome, BaseException):
                 raise outcome
 
-    async def _deliver(self, ruleset: str, want: Delivery) -> None:
+    async def _deliver(self, ruleset: str, delivery: Delivery) -> None:
         try:
-            if isinstance(want, OpenBattle):
-                found = await self._rooms.founder.open_for(ruleset, want)
+            if isinstance(delivery, OpenBattle):
+                found = await self._founder.open_for(ruleset, delivery)
                 if found is not None and found.outcome is not None:
                     # It may have reported to a restored host, which did not yet know of its match.
-                    (await self._rooms.find(want.log)).repeat_errands()
+                    (await self._find(delivery.log)).deliver_again()
             else:
-                command = await self._solve(want) if isinstance(want, Solve) else want.command
-                await (await self._rooms.find(want.log)).relay(want.id, command)
+                command = (
+                    await self._solve(delivery) if isinstance(delivery, Solve) else delivery.command
+                )
+                await (await self._find(delivery.log)).relay(delivery.id, command)
         except (BadRecord, Refused) as error:
             refusal = damaged(error) if isinstance(error, BadRecord) else error
-            if_lost = None if isinstance(want, Solve) else want.if_lost
+            if_lost = None if isinstance(delivery, Solve) else delivery.if_lost
             # A battle's tournament may be yet to be restored.
             if refusal.code in PASSING or (refusal.code == "unknown_log" and if_lost is None):
                 raise
             if refusal.code != "ended":
-                logger.warning("an errand was refused", log=want.log, why=refusal.message)
-            if if_lost and (isinstance(want, OpenBattle) or refusal.code in LOST):
+                logger.warning("a delivery was refused", log=delivery.log, why=refusal.message)
+            if if_lost and (isinstance(delivery, OpenBattle) or refusal.code in LOST):
                 await self._deliver(ruleset, if_lost)
 
-    async def _solve(self, want: Solve) -> Json:
-        if want.is_large:
+    async def _solve(self, delivery: Solve) -> Json:
+        if delivery.is_large:
             async with self._solving:
-                answer = await _in_another_process(want)
+                answer = await _in_another_process(delivery)
         else:
-            answer = await asyncio.to_thread(want.solver, want.problem)
+            answer = await self._shares.run_now(lambda: delivery.solver(delivery.problem))
         return msgspec.json.decode(answer, type=Json)
 
 
-async def _in_another_process(want: Solve) -> bytes:
+async def _in_another_process(delivery: Solve) -> bytes:
     """The matching library keeps the interpreter's lock, so a thread would stall every room."""
-    solver, pipe = f"{want.solver.__module__}:{want.solver.__name__}", asyncio.subprocess.PIPE
+    solver, pipe = (
+        f"{delivery.solver.__module__}:{delivery.solver.__name__}",
+        asyncio.subprocess.PIPE,
+    )
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-c", _SOLVE, solver, stdin=pipe, stdout=pipe, stderr=pipe
     )
     try:
-        answer, errors = await process.communicate(want.problem)
+        answer, errors = await process.communicate(delivery.problem)
     finally:
         if process.returncode is None:
             process.kill()

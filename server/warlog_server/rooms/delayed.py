@@ -9,19 +9,19 @@ from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord, Chain, Entry, Record
 from warlog_server import clock
 from warlog_server.chores import Chore
-from warlog_server.connections.outbox import Outbox
 from warlog_server.node import Node
-from warlog_server.rooms import frames, thinking
-from warlog_server.rooms.stage import Stage
-from warlog_server.store.contract import LogInfo
+from warlog_server.rooms import frames
+from warlog_server.rooms.followed import FollowedLog
+from warlog_server.rooms.outbox import Outbox
+from warlog_server.rooms.replica import Replica
 
 
-class Gallery(Stage):
+class DelayedLog(FollowedLog):
     """Nothing is held back before play starts, or once it has ended."""
 
-    def __init__(self, info: LogInfo, node: Node, seconds: int) -> None:
-        super().__init__(info, node, frames.Followers(info.id, node, is_live=False))
-        self._delay = 1000 * seconds
+    def __init__(self, replica: Replica, node: Node, seconds: int) -> None:
+        super().__init__(replica, node, frames.Followers(replica.info.id, node, is_live=False))
+        self._delay, self._lock = 1000 * seconds, asyncio.Lock()
         self._keeping_up = Chore(node)
         self._start_afresh()
 
@@ -29,23 +29,19 @@ class Gallery(Stage):
         self._journal: Journal | None = None
         self._chain = Chain()
         self._held: deque[tuple[Entry, Record[Json]]] = deque()
-        self._head = Head(self._chain.number, self._chain.hash)
 
-    @property
-    def head(self) -> Head:
-        return self._head
-
-    async def _latest(self) -> Journal:
-        try:
-            entries = await self._node.store.read(self.info.id, self._chain.number + 1)
-            if self.followers.audiences:
-                return self._advance(entries)
-            # The first reader may have a long way to come.
-            return await thinking.to_the_end(lambda: self._advance(entries))
-        except BadRecord:
-            self.followers.dismiss()
-            self._start_afresh()
-            raise
+    async def latest(self) -> Journal:
+        async with self._lock:
+            try:
+                entries = await self._node.store.read(self.info.id, self._chain.number + 1)
+                if self.followers.audiences:
+                    return self._advance(entries)
+                # The first reader may have a long way to come.
+                return await self._node.shares.run(lambda: self._advance(entries), "browsing")
+            except BadRecord:
+                self.followers.dismiss()
+                self._start_afresh()
+                raise
 
     def _advance(self, entries: list[Entry]) -> Journal:
         fresh = [(entry, self._chain.add(entry, whole=True)) for entry in entries]
@@ -63,7 +59,6 @@ class Gallery(Stage):
             or journal.summary.status == "open"
         ):
             self.followers.publish(journal, journal.fold(*self._held.popleft()))
-        self._head = Head(journal.number, journal.hash)
         return journal
 
     async def show(
@@ -72,17 +67,14 @@ class Gallery(Stage):
         # Another node's clock may be ahead. That is no sign of a changed history.
         if isinstance(origin, Head) and origin.number > (await self.signed_head()).number:
             raise Refused("unavailable", "Spectators are held behind that record; try again.")
-        return await super().show(outbox, audience, origin)
-
-    def _attach(self, outbox: Outbox, audience: frames.Audience) -> int:
+        number = await super().show(outbox, audience, origin)
         self._keeping_up.request(self._keep_up)
-        return super()._attach(outbox, audience)
+        return number
 
     async def _keep_up(self) -> None:
         while self.followers.audiences:
-            async with self._lock:
-                if (await self._latest()).summary.outcome is not None:
-                    return
+            if (await self.latest()).summary.outcome is not None:
+                return
             wait = min(self._node.settings.tick_seconds, self._delay / 1000)
             if self._held:
                 wait = min(wait, (self._held[0][1].time + self._delay - clock.now()) / 1000)

@@ -5,8 +5,8 @@ import asyncio
 from warlog_protocol import messages
 from warlog_protocol.codec import Codec
 from warlog_server.chores import Chore
-from warlog_server.connections.outbox import Outbox, packet
 from warlog_server.node import Node
+from warlog_server.rooms.outbox import Outbox, packet
 from warlog_server.store.contract import Guest, StoredListing
 
 _PAGE = 100
