@@ -13,7 +13,7 @@ from warlog_client.checker import Checker
 from warlog_client.errors import Tampered
 from warlog_client.link import Link
 from warlog_engine.registry import AnyView
-from warlog_engine.view import REFEREE, Outcome, apply_patch
+from warlog_engine.view import REFEREE, Line, Outcome, apply_patch
 from warlog_engine.vocabulary import Json, Refused, WarlogError
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
@@ -30,9 +30,13 @@ _VIEWERS: dict[int | None, Literal["spectator", "all"]] = {None: "spectator", RE
 
 class Update(Struct, frozen=True):
     number: int
-    lines: list[str]
+    story: list[Line]
     record: bytes
     """The public bytes, exactly as they were hashed."""
+
+    @property
+    def lines(self) -> list[str]:
+        return [line.text for line in self.story]
 
 
 class Followed(Generic[V]):
@@ -143,8 +147,10 @@ class Followed(Generic[V]):
             if self._plain:
                 head, seat = self._checker.head, self._plain.get("seat")
                 viewer = _VIEWERS.get(seat, seat)
-                return messages.Follow(self.id, head, invitation=self._code, viewer=viewer)
-            return messages.Follow(self.id, start=start, invitation=self._code)
+                return messages.Follow(
+                    self.id, head, invitation=self._code, viewer=viewer, story=True
+                )
+            return messages.Follow(self.id, start=start, invitation=self._code, story=True)
 
         following = await self._link.request(build, messages.Following)
         await self.until(lambda: self._plain)
@@ -195,7 +201,7 @@ class Followed(Generic[V]):
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
-        self.history.append(Update(frame.number, frame.lines, frame.record))
+        self.history.append(Update(frame.number, frame.story or [], frame.record))
         seated = self._plain.get("seat") is not None
         if self._following and seated and frame.number % RECEIPT_EVERY == 0:
             self._in_background(self.receipt())

@@ -126,7 +126,7 @@ class Link:
                 moves += 1
                 abort(self._socket)
             elif reply.code not in messages.TRY_AGAIN:
-                raise Refused(reply.code, reply.message)
+                raise Refused(reply.code, reply.message, reply.heading, reply.faults)
             if asyncio.get_running_loop().time() > deadline:
                 raise Disconnected(reply.message)
             delay = await _back_off(delay)
@@ -187,7 +187,7 @@ class Link:
         if is_asked and hello.password is not None:
             reply = await self._exchange(socket, hello)
         if isinstance(reply, messages.RefusedReply):
-            raise Refused(reply.code, reply.message)
+            raise Refused(reply.code, reply.message, reply.heading, reply.faults)
         if not isinstance(reply, messages.Welcome):
             raise Tampered("The server did not answer the greeting.")
         if self._key not in (None, reply.key):

@@ -98,7 +98,10 @@ class Rules(Protocol[State_contra]):
 
 
 class Ruleset(Rules[State], Protocol[State]):
-    """A game. Register one under the `warlog.rulesets` entry point."""
+    """A game. Register one under the `warlog.rulesets` entry point.
+
+    If its scenes have facts, it names their struct in an attribute `facts`, for the schema.
+    """
 
     id: str
     name: str

@@ -1,13 +1,14 @@
 """The one shape that every battle is shown in, and the patches that keep it current."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct, convert, field
 
 from warlog_engine.terms import Clocks, Dispute, Hold, Offer, Terms
 from warlog_engine.vocabulary import Json
 
+Facts = TypeVar("Facts", bound=Struct)
 Cell = tuple[int, int]
 Status = Literal["open", "running", "ended"]
 Kind = Literal["battle", "tournament", "campaign"]
@@ -135,6 +136,8 @@ class Scene(Struct, frozen=True):
     faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What the faces of special dice are called, by the purpose of a roll."""
     mission: Mission | None = None
+    facts: Struct | None = None
+    """What programs need to know, as the struct that the ruleset names in its own `facts`."""
 
 
 class Seat(Struct, frozen=True):
@@ -203,27 +206,55 @@ class View(Struct, frozen=True, tag_field="kind", tag="battle"):
     mission: Mission | None = None
     out: tuple[int, ...] = ()
     """The sides, of three or four, that the rest are playing on without."""
+    facts: Any = None
+    """The ruleset's own struct, which crosses the wire as plain data: read it with `facts_as`."""
+
+    def facts_as(self, kind: type[Facts]) -> Facts:
+        return self.facts if isinstance(self.facts, kind) else convert(self.facts, kind)
 
     def owed_by(self, seat: int | None) -> Owed | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)
 
 
+class Line(Struct, frozen=True, omit_defaults=True):
+    """A line of the story: a sentence for people, and what it is about for programs."""
+
+    text: str
+    kind: str = ""
+    """One that docs/protocol.md lists, or else the type of the event that it tells of."""
+    seat: int | None = None
+    pieces: tuple[str, ...] = ()
+    """The one that acts comes first."""
+    roll: int = 0
+    """The number of the open roll that it reports."""
+
+
 class Presentation:
     """What one record means to one viewer: a merge patch to the view, and lines of story."""
 
-    __slots__ = ("costly", "lines", "patch")
+    __slots__ = ("_typed", "costly", "lines", "patch")
 
     def __init__(self) -> None:
         self.patch: Json = {}
         self.lines: list[str] = []
+        self._typed: dict[int, Line] = {}
         self.costly: Callable[[], Json] | None = None
         """More of the patch, which a reader of the lines alone should not pay for."""
+
+    def tell(self, line: Line) -> None:
+        self._typed[len(self.lines)] = line
+        self.lines.append(line.text)
+
+    @property
+    def story(self) -> list[Line]:
+        """Every line, typed. One that was appended as text alone has no kind."""
+        return [self._typed.get(index) or Line(text) for index, text in enumerate(self.lines)]
 
     def whole_patch(self) -> Json:
         return self.patch if self.costly is None else self.patch | self.costly()
 
     def put(self, section: str, key: str, value: object) -> None:
-        """Replace one piece, zone or panel; None removes it."""
+        """Replace one piece, zone, panel or fact; None removes it."""
         self.patch.setdefault(section, {})[key] = value
 
     def change(self, section: str, key: str, fields: Json) -> None:

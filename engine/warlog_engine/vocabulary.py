@@ -1,6 +1,6 @@
 """Commands, events and refusals: what every decider speaks."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args, get_origin
 
 import msgspec
@@ -16,6 +16,23 @@ Pool = list[tuple[str, int]]
 MAX_DICE = 1000
 SERVER = -1
 """Stands for the seat in a command that the server gives itself."""
+_FAULTS_TOLD = 10
+
+
+class Fault(Struct, frozen=True):
+    """One thing that is wrong with a file."""
+
+    place: str
+    problem: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.place[:1].upper()}{self.place[1:]}: {self.problem}"
+
+
+def in_brief(heading: str, faults: Sequence[Fault]) -> list[str]:
+    told = [fault.sentence for fault in faults[:_FAULTS_TOLD]]
+    return [heading, *told] + [f"And {len(faults) - len(told)} more."] * (len(faults) > len(told))
 
 
 class Refusal(Struct, frozen=True):
@@ -23,6 +40,13 @@ class Refusal(Struct, frozen=True):
 
     code: str
     message: str
+    heading: str = ""
+    """What is said of the `faults` as a whole, if there are any."""
+    faults: tuple[Fault, ...] = ()
+
+    @classmethod
+    def listing(cls, code: str, heading: str, faults: Sequence[Fault]) -> "Refusal":
+        return cls(code, " ".join(in_brief(heading, faults)), heading, tuple(faults))
 
 
 class WarlogError(Exception):
@@ -32,18 +56,20 @@ class WarlogError(Exception):
 class Refused(WarlogError):
     """A refusal, raised where it cannot be returned. Nothing has changed."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(
+        self, code: str, message: str, heading: str = "", faults: tuple[Fault, ...] = ()
+    ) -> None:
         super().__init__(message)
-        self.code, self.message = code, message
+        self.code, self.message, self.heading, self.faults = code, message, heading, faults
 
     @property
     def refusal(self) -> Refusal:
-        return Refusal(self.code, self.message)
+        return Refusal(self.code, self.message, self.heading, self.faults)
 
 
 def accepted(answer: Answer | Refusal) -> Answer:
     if isinstance(answer, Refusal):
-        raise Refused(answer.code, answer.message)
+        raise Refused(answer.code, answer.message, answer.heading, answer.faults)
     return answer
 
 

@@ -72,7 +72,7 @@ CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}
 def json_schema(
     battles: dict[str, AnyDecider], tournament: AnyDecider, campaigns: dict[str, AnyDecider]
 ) -> Json:
-    """JSON Schemas for the messages, and for each kind of log's commands and events."""
+    """JSON Schemas for the messages, and for each kind of log's commands, events and facts."""
 
     def any_of(types: dict[str, Any]) -> Json:
         schemas, definitions = msgspec.json.schema_components(
@@ -81,7 +81,9 @@ def json_schema(
         return {"anyOf": list(schemas), "$defs": definitions}
 
     def speech(decider: AnyDecider) -> Json:
-        return {"commands": any_of(decider.commands.types), "events": any_of(decider.events.types)}
+        found = {"commands": any_of(decider.commands.types), "events": any_of(decider.events.types)}
+        facts = getattr(decider, "facts", None)
+        return found | {"facts": msgspec.json.schema(facts)} if facts else found
 
     return {
         "client": msgspec.json.schema(messages.AnyRequest),

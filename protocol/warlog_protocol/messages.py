@@ -7,8 +7,8 @@ from msgspec import Meta, Struct, field
 from warlog_engine.choices import Choice
 from warlog_engine.registry import AnyView
 from warlog_engine.terms import Seconds, TimeControl
-from warlog_engine.view import Kind, Status, Summary
-from warlog_engine.vocabulary import Json
+from warlog_engine.view import Kind, Line, Status, Summary
+from warlog_engine.vocabulary import Fault, Json
 from warlog_replay.dealer import DiceState
 from warlog_replay.findings import RecordAudit
 from warlog_replay.receipts import Hex32, Receipt
@@ -109,6 +109,8 @@ class Follow(Request, tag="follow"):
     invitation: Id | None = None
     viewer: Count | Literal["all", "spectator"] | None = None
     paged: bool = False
+    story: bool = False
+    """Frames are to have typed lines in `story`, and none in `lines`."""
 
 
 class AskHistory(Request, tag="history"):
@@ -337,6 +339,8 @@ class Decoded(Reply, tag="decoded"):
 class RefusedReply(Reply, tag="refused"):
     code: str
     message: str
+    heading: str = ""
+    faults: tuple[Fault, ...] = ()
 
 
 class Push(Struct, tag_field="type", omit_defaults=True):
@@ -363,6 +367,7 @@ class Frame(Push, tag="frame"):
     view: AnyView | None = None
     part: bytes | None = None
     seal: Receipt | None = None
+    story: list[Line] | None = None
 
 
 class Chunk(Push, tag="chunk"):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from msgspec import json
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
@@ -60,6 +60,7 @@ class Table:
             "command", (*model.COMMANDS, *ruleset.commands), model.SERVERS_OWN
         )
         self.events = Vocabulary[Event]("event", (*DICE_EVENTS, *model.EVENTS, *ruleset.events))
+        self.facts: type[Struct] | None = getattr(ruleset, "facts", None)
         self._admitting = ruleset if isinstance(ruleset, Admitting) else None
 
     @property
@@ -351,6 +352,7 @@ class Table:
             disputes=state.disputes,
             mission=scene.mission,
             out=self._sides_out(state),
+            facts=scene.facts,
         )
 
     def present(self, state: TableState, events: Sequence[Event], viewer: Viewer) -> Presentation:
@@ -359,7 +361,7 @@ class Table:
             if type(event) in _OWN_EVENTS:
                 story.present(state, event, out)
             elif type(event) is Rolled and event.purpose == mastering.POOL:
-                out.lines.append(story.pool_line(event))
+                out.tell(story.pool_line(event))
             else:
                 self._ruleset.present(state.game, event, viewer, out)
         out.patch["prompts"] = self._owed(state)

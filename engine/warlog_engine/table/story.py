@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
 from warlog_engine.text.strings import counted, duration, listed
-from warlog_engine.view import REFEREE, SIDE_NAMES, Presentation, Seat
+from warlog_engine.view import REFEREE, SIDE_NAMES, Line, Presentation, Seat
 from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event, Rolled
 
 VERDICTS = {"stands": "it stands", "adjusted": "an adjustment", "awarded": "the result is awarded"}
@@ -99,12 +99,13 @@ def _owner(seats: Sequence[Seat], seat: int) -> str:
     return "the referee" if seat == REFEREE else player(seats[seat])
 
 
-def pool_line(roll: Rolled) -> str:
+def pool_line(roll: Rolled) -> Line:
     result = counted(roll.result, "success", "successes") if roll.need else f"{roll.result} in all"
     need = f" for {roll.need} or more" * bool(roll.need)
     faces = " ".join(map(str, roll.faces))
     pool = f"{len(roll.faces)}d{roll.sides}{need}"
-    return f"Roll {roll.number}, the referee's {pool}: {faces} ({result})."
+    text = f"Roll {roll.number}, the referee's {pool}: {faces} ({result})."
+    return Line(text, "roll", roll=roll.number)
 
 
 def _offer_lines(seats: Sequence[Seat], event: model.Offered | model.OfferClosed) -> list[str]:

@@ -108,7 +108,9 @@ class Session:
                 return messages.Ack(request.id, number)
             return await self._answer(request)
         except Refused as refusal:
-            return messages.RefusedReply(refusal.code, refusal.message)
+            return messages.RefusedReply(
+                refusal.code, refusal.message, refusal.heading, refusal.faults
+            )
         except StoreError as error:
             self._node.store_failed(error)
             return messages.RefusedReply("unavailable", "The server's store is failing; try again.")

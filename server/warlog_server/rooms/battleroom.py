@@ -147,7 +147,8 @@ class BattleRoom(Room):
         reply.delay = 0 if shown is self else summary.terms.delay
         # Spectators who need not be told apart share their frames.
         is_known = guest is not None and (viewer is not None or bool(summary.terms.delay))
-        audience = frames.Audience(viewer, request.views, guest.id if guest and is_known else "")
+        known_as = guest.id if guest and is_known else ""
+        audience = frames.Audience(viewer, request.views, known_as, wants_story=request.story)
         reply.number = await shown.show(outbox, audience, request.after or request.start)
         return reply
 

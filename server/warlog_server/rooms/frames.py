@@ -30,6 +30,7 @@ class Audience(Struct, frozen=True):
     guest: str = ""
     is_paged: bool = False
     """It asks for a tournament's or campaign's history as it needs it."""
+    wants_story: bool = False
 
     def view(self, journal: Journal) -> AnyView:
         view = journal.view(self.viewer)
@@ -68,7 +69,11 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
     message = Frame(journal.dice.log, entry.number, entry.hash, entry.public, [])
     try:
         shown = journal.present(step, viewer)
-        message.lines, message.patch = shown.lines, shown.whole_patch()
+        if audience.wants_story:
+            message.story = shown.story
+        else:
+            message.lines = shown.lines
+        message.patch = shown.whole_patch()
     except Exception:
         # The record is already durable, so it must go out; a whole view stands in for the patch.
         logger.exception("record could not be presented", log=message.log, record=entry.number)
@@ -136,13 +141,14 @@ class Followers:
             self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
         # The record that brings a log its first secret has no private parts.
         has_secrets = step.entry.parts or journal.decider.has_secrets(journal.state)
-        packets: dict[tuple[Audience | None, Codec], bytes] = {}
+        packets: dict[tuple[Audience | bool, Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.
             alike = not (has_secrets or audience.whole_views)
-            data = packets.get((None if alike else audience, outbox.codec))
+            key = audience.wants_story if alike else audience
+            data = packets.get((key, outbox.codec))
             if data is None:
                 message = frame(journal, step, audience, self._node.signer)
                 data = packet(outbox.codec, message)
-                packets[None if alike and message.view is None else audience, outbox.codec] = data
+                packets[key if message.view is None else audience, outbox.codec] = data
             outbox.push(data)

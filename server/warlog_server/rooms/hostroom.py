@@ -128,7 +128,9 @@ class HostRoom(Room):
     async def follow(
         self, outbox: Outbox, guest: Guest | None, request: messages.Follow
     ) -> messages.Following:
-        audience = frames.Audience(None, request.views, is_paged=request.paged)
+        audience = frames.Audience(
+            None, request.views, is_paged=request.paged, wants_story=request.story
+        )
         number = await self.show(outbox, audience, request.after or request.start)
         return messages.Following(self.info.id, number, None)
 

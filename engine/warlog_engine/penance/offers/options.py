@@ -144,7 +144,7 @@ class _Walk:
             label, order = f"{card.name}. {cards.text(card)}", PlayCard(card.id)
             whole = card.type == "support" and not cards.needs_target(card)
             found = self._whole(label, order) if whole else self._begun(label, order)
-            options += [replace(option, card=card.id) for option in found]
+            options += [replace(option, card=card.id, brief=card.name) for option in found]
         options += self._begun("Move", Move())
         options += self._begun("Turn on the spot (1 SP)", Move(casket.cell))
         options += self._begun(self._spend_label("void_step"), SpendTaint("void_step"))
