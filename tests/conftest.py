@@ -14,6 +14,7 @@ from tests.support.cards import Cards
 from tests.support.redis_server import RedisProcess
 from tests.support.times import Time
 from tests.support.wire import Wire
+from warlog_client.browser.site import web_client
 from warlog_engine import registry
 from warlog_server import clock
 from warlog_server.app import running
@@ -73,7 +74,7 @@ def cards(monkeypatch):
 
 @pytest.fixture
 async def server(tmp_path):
-    async with running(Settings(port=0, data=tmp_path / "data")) as server:
+    async with running(Settings(port=0, data=tmp_path / "data"), site=web_client) as server:
         yield server
 
 
@@ -92,7 +93,7 @@ async def node(redis):
     """Starts one more node on the test's Redis."""
     async with AsyncExitStack() as stack:
         yield lambda **settings: stack.enter_async_context(
-            running(Settings(port=0, redis=redis.url, **settings))
+            running(Settings(port=0, redis=redis.url, **settings), site=web_client)
         )
 
 

@@ -1,13 +1,9 @@
 """Files that people type."""
 
-import logging
 from pathlib import Path
 
-from warlog_engine.text import garbling
-from warlog_engine.text.strings import quoted
+from warlog_engine.text.decoding import MAX_BYTES, decode
 from warlog_engine.vocabulary import Refused
-
-MAX_BYTES = 200_000
 
 
 def read_text(path: Path) -> str:
@@ -18,27 +14,3 @@ def read_text(path: Path) -> str:
         cause = str(getattr(error, "strerror", error)).lower()
         raise Refused("unreadable", f"Cannot read {path}: {cause}.") from error
     return decode(data, str(path))
-
-
-def decode(data: bytes, name: str) -> str:
-    from bs4 import UnicodeDammit  # slow to import, and seldom needed
-
-    if len(data) > MAX_BYTES:
-        raise Refused("too_large", f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
-    # It would warn of bytes that are not text, which is said better below.
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    if (text := decoded.unicode_markup) is None or "\0" in text:
-        raise Refused("unreadable", f"{name} is not text. Save a spreadsheet as CSV.")
-    is_unicode = str(decoded.original_encoding).startswith("utf")
-    is_sound = is_unicode and not decoded.contains_replacement_characters
-    if found := garbling.garbled(text, is_western=not is_unicode):
-        line, word = found
-        cause = (
-            "was garbled by a wrong encoding before it was saved. Type it again"
-            if is_sound
-            else "seems garbled, because of the file's encoding"
-        )
-        why = f"{name}, line {line}: {quoted(word)} {cause}. {garbling.ADVICE}."
-        raise Refused("unreadable", why)
-    return text

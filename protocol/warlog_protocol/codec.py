@@ -6,9 +6,7 @@ from typing import Any, get_args
 import msgspec
 from websockets.typing import Subprotocol
 
-from warlog_engine.decider.contract import AnyDecider
 from warlog_engine.text.strings import quoted
-from warlog_engine.vocabulary import Json
 from warlog_protocol import messages
 
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -67,28 +65,3 @@ class Codec:
 MSGPACK = Codec("warlog.v1.msgpack", msgspec.msgpack, text=False)
 JSON = Codec("warlog.v1.json", msgspec.json, text=True)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}
-
-
-def json_schema(
-    battles: dict[str, AnyDecider], tournament: AnyDecider, campaigns: dict[str, AnyDecider]
-) -> Json:
-    """JSON Schemas for the messages, and for each kind of log's commands, events and facts."""
-
-    def any_of(types: dict[str, Any]) -> Json:
-        schemas, definitions = msgspec.json.schema_components(
-            types.values(), ref_template="#/$defs/{name}"
-        )
-        return {"anyOf": list(schemas), "$defs": definitions}
-
-    def speech(decider: AnyDecider) -> Json:
-        found = {"commands": any_of(decider.commands.types), "events": any_of(decider.events.types)}
-        facts = getattr(decider, "facts", None)
-        return found | {"facts": msgspec.json.schema(facts)} if facts else found
-
-    return {
-        "client": msgspec.json.schema(messages.AnyRequest),
-        "server": msgspec.json.schema(messages.AnyServerMessage),
-        "rulesets": {name: speech(decider) for name, decider in battles.items()},
-        "tournament": speech(tournament),
-        "campaigns": {name: speech(decider) for name, decider in campaigns.items()},
-    }

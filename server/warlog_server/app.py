@@ -18,6 +18,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from warlog_engine import __version__
 from warlog_protocol.codec import CODECS
 from warlog_protocol.messages import RESUME
+from warlog_protocol.site import Site
 from warlog_replay.receipts import Signer
 from warlog_server import process
 from warlog_server.connections.listener import Connection, Listener
@@ -81,8 +82,8 @@ class Server:
     def _address(self, scheme: str, host: str) -> str:
         return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}"
 
-    async def start(self) -> None:
-        settings, pages = self.settings, Pages(self.node, self.rooms)
+    async def start(self, site: Site) -> None:
+        settings, pages = self.settings, Pages(self.node, self.rooms, site)
         try:
             self._sockets = await serve(
                 self._converse,
@@ -196,6 +197,7 @@ async def _signing_key(store: Store) -> bytes:
 async def running(
     settings: Settings,
     *,
+    site: Site = lambda _: None,
     mint: Mint = mint_securely,
     open_store: Callable[[Settings], AbstractAsyncContextManager[Store]] = opening.open_store,
 ) -> AsyncIterator[Server]:
@@ -208,12 +210,14 @@ async def running(
         except StoreError as error:
             raise CannotStart(opening.cannot_use(settings, error)) from error
         server = Server(Node(settings, store, key), mint)
-        await server.start()
+        await server.start(site)
         stack.push_async_callback(server.stop)
         yield server
 
 
-async def serve_until_signalled(settings: Settings, ready: Callable[[Server], None]) -> None:
+async def serve_until_signalled(
+    settings: Settings, site: Site, ready: Callable[[Server], None]
+) -> None:
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
 
     def on_signal(handler: Callable[[], None]) -> None:
@@ -222,7 +226,7 @@ async def serve_until_signalled(settings: Settings, ready: Callable[[Server], No
                 loop.add_signal_handler(number, handler)
 
     process.prepare(settings.max_connections)
-    async with running(settings) as server:
+    async with running(settings, site=site) as server:
         on_signal(stopping.set)
         logger.info(
             "listening",

@@ -14,6 +14,7 @@ from tests.support.browsers import CLUB, PEOPLE, Person, chromium
 from tests.support.packing import serve_packed
 from tests.support.players import LONG_FIGHT
 from warlog_client import connect
+from warlog_client.browser.site import web_client
 from warlog_engine.decider.deliveries import log_id
 from warlog_server.app import running
 from warlog_server.settings import Settings
@@ -57,7 +58,9 @@ async def server(tmp_path):
         seed = str(battles.setdefault(origin, len(battles)))
         return log_id(seed), Random(seed).randbytes(32)
 
-    async with running(Settings(port=0, data=tmp_path / "data"), mint=mint) as server:
+    async with running(
+        Settings(port=0, data=tmp_path / "data"), site=web_client, mint=mint
+    ) as server:
         yield server
 
 

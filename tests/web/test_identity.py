@@ -14,6 +14,7 @@ from tests.web.test_checking import intercept
 from tests.web.test_lobby import shelf
 from tests.web.test_tournaments import answer, dialog, place, visit
 from warlog_client import connect
+from warlog_client.browser.site import web_client
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -42,7 +43,7 @@ async def own_link(who, name):
 async def test_each_data_folder_keeps_its_own_identity_and_hears_of_no_other(person, tmp_path):
     who, first = await person(), Settings(port=0, data=tmp_path / "a", password="first-secret")
     page, sent = who.page, overhear(who)
-    async with running(first) as server:
+    async with running(first, site=web_client) as server:
         site, first = f"http://127.0.0.1:{server.port}", replace(first, port=server.port)
         await page.goto(site)
         await give_password(who, "first-secret")
@@ -54,7 +55,7 @@ async def test_each_data_folder_keeps_its_own_identity_and_hears_of_no_other(per
     await page.get_by_label("Chat").fill("Unsent")
     await who.button("Send").click()
     sent.clear()
-    async with running(replace(first, data=tmp_path / "b", password="other")):
+    async with running(replace(first, data=tmp_path / "b", password="other"), site=web_client):
         await expect(who.button("Trust the new key")).to_be_visible()
         assert {json.loads(text)["type"] for text in sent} == {"identify"}
         await who.button("Trust the new key").click()
@@ -67,7 +68,7 @@ async def test_each_data_folder_keeps_its_own_identity_and_hears_of_no_other(per
         await page.goto(site)
         await is_named(who, "Bram")
         assert not re.search(f"first-secret|Unsent|{link.partition('#')[2]}", "".join(sent))
-    async with running(first):
+    async with running(first, site=web_client):
         await is_named(who, "Ada")
         await shelf(who, "My battles").click()
         await expect(page.locator(".story")).to_contain_text("Unsent")

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 from tests.support.browsers import CLUB, adopt
 from tests.support.players import LONG_FIGHT
 from warlog_client import Refused, TimeControl
+from warlog_client.browser.site import web_client
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
@@ -99,7 +100,7 @@ async def test_a_password_the_lan_address_and_a_server_begun_afresh(person, tmp_
         Settings(port=0, data=tmp_path / "a", password="pw", lan_host=CLUB),
         await person(),
     )
-    async with running(settings) as server:
+    async with running(settings, site=web_client) as server:
         site = f"http://127.0.0.1:{server.port}"
         await who.page.goto(site)
         for password in ("wrong", "pw"):
@@ -111,7 +112,7 @@ async def test_a_password_the_lan_address_and_a_server_begun_afresh(person, tmp_
         await expect(who.page.get_by_label("QR code")).to_be_visible()
         await who.page.goto("about:blank")
         settings = replace(settings, port=server.port, data=tmp_path / "b")
-    async with running(settings):
+    async with running(settings, site=web_client):
         await who.page.goto(site)
         await who.button("Trust the new key").click()
         await who.page.get_by_label("Password", exact=True).fill("pw")

@@ -135,6 +135,7 @@ def serve(
     """Run a server until it is interrupted."""
     from msgspec.structs import asdict
 
+    from warlog_client.browser.site import web_client
     from warlog_server import app, network
     from warlog_server.diagnostics import configure_logging
     from warlog_server.settings import Settings, read_limits
@@ -183,7 +184,7 @@ def serve(
     configure_logging(as_json=log_json)
     _point_out_typos([*asdict(limits), *context.params])
     try:
-        app.run(app.serve_until_signalled(settings, announce))
+        app.run(app.serve_until_signalled(settings, web_client, announce))
     except app.CannotStart as error:
         raise BadInput(str(error)) from error
 

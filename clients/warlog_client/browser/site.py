@@ -6,24 +6,16 @@ from functools import cache
 from hashlib import sha256
 from posixpath import splitext
 
-from msgspec import Struct
-
 from warlog_client.browser import sources
+from warlog_protocol.site import StaticFile
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types lit-html"
 )
+_SCREEN = re.compile(r"/(armies|me|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?")
 _PATH = re.compile(r"/web/([0-9a-f]+)/(.+)")
-
-
-class File(Struct, frozen=True):
-    content_type: str
-    body: bytes
-    gzipped: bytes
-    is_lasting: bool
-    """Its address names its contents, so a browser may keep it for good."""
 
 
 @cache
@@ -32,12 +24,18 @@ def _edition() -> str:
 
 
 @cache
-def _file(content_type: str, text: str, *, is_lasting: bool) -> File:
-    return File(content_type, text.encode(), gzip.compress(text.encode()), is_lasting)
+def _file(content_type: str, text: str, *, is_lasting: bool) -> StaticFile:
+    headers = {
+        "Content-Type": content_type,
+        "Cache-Control": "public, max-age=31536000, immutable" if is_lasting else "no-cache",
+        "Content-Security-Policy": POLICY,
+        "Referrer-Policy": "same-origin",
+    }
+    return StaticFile(headers, text.encode(), gzip.compress(text.encode()))
 
 
 @cache
-def page() -> File:
+def page() -> StaticFile:
     folder = f"/web/{_edition()}"
     head = [
         f'<link rel="icon" href="{folder}/icon.svg">',
@@ -49,8 +47,10 @@ def page() -> File:
     return _file("text/html; charset=utf-8", sources.page(head, []), is_lasting=False)
 
 
-def file(path: str) -> File | None:
+def web_client(path: str) -> StaticFile | None:
     """During an upgrade a page may name another node's edition. It gets ours, but not to keep."""
+    if _SCREEN.fullmatch(path):
+        return page()
     if (match := _PATH.fullmatch(path)) is None:
         return None
     text, kind = sources.sources().get(match[2]), sources.CONTENT_TYPES.get(splitext(path)[1])

@@ -2,12 +2,10 @@
 
 import asyncio
 import re
-from functools import cache
 from http import HTTPStatus
 from typing import cast, get_args
 from urllib.parse import parse_qsl
 
-import msgspec
 import structlog
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from websockets.datastructures import Headers
@@ -15,11 +13,11 @@ from websockets.exceptions import InvalidHeader
 from websockets.headers import parse_authorization_basic
 from websockets.http11 import Request, Response
 
-from warlog_client.browser import site
-from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider, rulesets
-from warlog_engine.vocabulary import Refusal, Refused, accepted
-from warlog_protocol.codec import json_schema
+from warlog_engine.registry import rulesets
+from warlog_engine.vocabulary import Refused
 from warlog_protocol.messages import Download, Export
+from warlog_protocol.schema import json_schema
+from warlog_protocol.site import Site, StaticFile
 from warlog_replay.records import BadRecord
 from warlog_server.allowances import too_fast
 from warlog_server.connections.listener import Connection
@@ -33,10 +31,7 @@ from warlog_server.store.contract import StoreError
 logger = structlog.get_logger()
 
 _EXPORTS = "|".join(map(re.escape, get_args(Export)))
-_LOG = re.compile(
-    rf"/(?:battles|tournaments|campaigns)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))?"
-)
-_SCREENS = ("/", "/armies", "/me")
+_LOG = re.compile(rf"/(?:battles|tournaments|campaigns)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))")
 _HEALTH_SECONDS = 1.5
 _STORE_FAILING = Refused("unavailable", "The store is failing; try again.")
 _STATUS = {
@@ -54,8 +49,8 @@ _STATUS = {
 
 
 class Pages:
-    def __init__(self, node: Node, rooms: Rooms) -> None:
-        self._node, self._rooms = node, rooms
+    def __init__(self, node: Node, rooms: Rooms, site: Site) -> None:
+        self._node, self._rooms, self._site = node, rooms, site
         self._download_bytes = 0
 
     async def respond(self, connection: Connection, request: Request) -> Response | None:
@@ -75,13 +70,15 @@ class Pages:
         try:
             if path == "/healthz":
                 return await self._health()
-            # A first visit asks for some sixty of these, and a whole club may come at once.
-            file = site.file(path)
-            if not connection.address.requests.take(1 if file else HEAVY):
+            is_handshake = "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers
+            file = None if is_handshake else self._site(path)
+            # A first visit asks for over a hundred files, and a whole club may come at once.
+            cost = 1 if file and path.startswith("/web/") else HEAVY
+            if not connection.address.requests.take(cost):
                 raise too_fast("requests from your address")
             if file is not None:
-                return _web(file, request.headers)
-            if "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers:
+                return _static(file, request.headers)
+            if is_handshake:
                 connection.admit(request.headers)
                 return None
             return await self._get(connection, request.headers, path, query)
@@ -120,10 +117,8 @@ class Pages:
         self, connection: Connection, headers: Headers, path: str, query: str
     ) -> Response:
         log = _LOG.fullmatch(path)
-        if path in _SCREENS or (log and not log[2]):
-            return _web(site.page(), headers)
         if path == "/schema.json":
-            return _response(HTTPStatus.OK, "application/json", _schema(tuple(rulesets())))
+            return _response(json_schema(tuple(rulesets())), {"Content-Type": "application/json"})
         if not (log or path == "/metrics"):
             return _text(HTTPStatus.NOT_FOUND, "There is no such page.")
         connection.address.check_password(self._node.settings.password, _password(headers))
@@ -131,7 +126,7 @@ class Pages:
             code = dict(parse_qsl(query)).get("invitation")
             return await self._download(connection, Download(log[1], code, cast(Export, log[3])))
         body = generate_latest(self._node.metrics.registry)
-        return _response(HTTPStatus.OK, CONTENT_TYPE_PLAIN_0_0_4, body)
+        return _response(body, {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
     async def _download(self, connection: Connection, request: Download) -> Response:
         """An HTTP answer is held whole until it is read, so all of them share one allowance."""
@@ -142,7 +137,7 @@ class Pages:
                 raise Refused("unavailable", "Too much is being downloaded; try `warlog export`.")
             self._hold(connection, len(piece))
             pieces.append(piece)
-        response = _response(HTTPStatus.OK, "application/octet-stream", b"".join(pieces))
+        response = _response(b"".join(pieces), {"Content-Type": "application/octet-stream"})
         name = f"{request.log}-{request.export}" if request.export else f"{request.log}.warlog"
         response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
         return response
@@ -155,15 +150,6 @@ class Pages:
         connection.connection_lost_waiter.add_done_callback(release)
 
 
-@cache
-def _schema(games: tuple[str, ...]) -> bytes:
-    deciders = {name: accepted(find_decider(BATTLE, name)) for name in games}
-    found = {name: find_decider(CAMPAIGN, name) for name in games}
-    campaigns = {name: one for name, one in found.items() if not isinstance(one, Refusal)}
-    tournament = accepted(find_decider(TOURNAMENT, games[0]))
-    return msgspec.json.encode(json_schema(deciders, tournament, campaigns))
-
-
 def _password(headers: Headers) -> str | None:
     try:
         return parse_authorization_basic(headers["Authorization"])[1]
@@ -171,36 +157,22 @@ def _password(headers: Headers) -> str | None:
         return None
 
 
-def _web(file: site.File, asked: Headers) -> Response:
-    is_packed = "gzip" in ",".join(asked.get_all("Accept-Encoding"))
-    body = file.gzipped if is_packed else file.body
-    caching = "public, max-age=31536000, immutable" if file.is_lasting else "no-cache"
-    response = _response(HTTPStatus.OK, file.content_type, body, caching)
-    response.headers.update(
-        {
-            "Content-Security-Policy": site.POLICY,
-            "Referrer-Policy": "same-origin",
-            "Vary": "Accept-Encoding",
-            **({"Content-Encoding": "gzip"} if is_packed else {}),
-        }
-    )
-    return response
+def _static(file: StaticFile, asked: Headers) -> Response:
+    headers = file.headers | {"Vary": "Accept-Encoding"}
+    if "gzip" in ",".join(asked.get_all("Accept-Encoding")):
+        return _response(file.gzipped, headers | {"Content-Encoding": "gzip"})
+    return _response(file.body, headers)
 
 
 def _text(status: HTTPStatus, text: str) -> Response:
-    return _response(status, "text/plain; charset=utf-8", f"{text}\n".encode())
+    return _response(f"{text}\n".encode(), {"Content-Type": "text/plain; charset=utf-8"}, status)
 
 
-def _response(
-    status: HTTPStatus, content_type: str, body: bytes, caching: str = "no-store"
-) -> Response:
-    headers = Headers(
-        {
-            "Connection": "close",
-            "Content-Length": str(len(body)),
-            "Content-Type": content_type,
-            "Cache-Control": caching,
-            "X-Content-Type-Options": "nosniff",
-        }
-    )
-    return Response(status.value, status.phrase, headers, body)
+def _response(body: bytes, headers: dict[str, str], status: HTTPStatus = HTTPStatus.OK) -> Response:
+    usual = {
+        "Connection": "close",
+        "Content-Length": str(len(body)),
+        "Cache-Control": "no-store",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(status.value, status.phrase, Headers(usual | headers), body)

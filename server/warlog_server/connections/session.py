@@ -8,9 +8,9 @@ import structlog
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from warlog_client import files
 from warlog_engine import __version__
 from warlog_engine.registry import BATTLE, find_decider, rulesets
+from warlog_engine.text import decoding
 from warlog_engine.vocabulary import Refused, accepted
 from warlog_protocol import messages
 from warlog_protocol.codec import CODECS, MSGPACK
@@ -194,7 +194,7 @@ class Session:
                 head = await room.receipt(self._guest, request.invitation)
                 return messages.Audited(await room.findings(head, request.record))
             case messages.Decode():
-                decode = partial(files.decode, request.data, "That file")
+                decode = partial(decoding.decode, request.data, "That file")
                 return messages.Decoded(await self._node.shares.run(decode, "browsing"))
             case messages.Ping():
                 return messages.Done()

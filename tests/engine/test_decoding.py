@@ -2,8 +2,8 @@
 
 import pytest
 
-from warlog_client import Refused
-from warlog_client.files import decode
+from warlog_engine.text.decoding import decode
+from warlog_engine.vocabulary import Refused
 
 WESTERN = (
     "Renée Dubé, Jörg Weiß, Bjørn Sæther, Åsa, Muñoz, João Gonçalves, Hélène, Liège, Niccolò, Zoë, "
