@@ -4,9 +4,9 @@ import random
 from pathlib import Path
 from typing import Literal
 
+from warlog_client.connection import Connection
 from warlog_client.files import read_text
 from warlog_client.followed import Followed
-from warlog_client.link import Link
 from warlog_client.thinking import think
 from warlog_engine.choices import Bot, Choice, Rng
 from warlog_engine.terms import Verdict
@@ -19,8 +19,8 @@ from warlog_protocol.links import Invitation
 class Battle(Followed[View]):
     """Made by `Client.create`, `join` or `watch`, or by a tournament."""
 
-    def __init__(self, link: Link, log: str, code: str | None = None) -> None:
-        super().__init__(link, Invitation(link.shared_url, log, code), code, View)
+    def __init__(self, connection: Connection, log: str, code: str | None = None) -> None:
+        super().__init__(connection, Invitation(connection.shared_url, log, code), code, View)
         self.invitations: list[Invitation] = []
         """For the seats that were free when this client joined."""
 
@@ -37,7 +37,7 @@ class Battle(Followed[View]):
     def now(self) -> int:
         """The server's time at the point that is being shown, by which to read `view.clocks`."""
         delay = self._following.delay if self._following and self.view.status == "running" else 0
-        return self._link.now - 1000 * delay
+        return self._connection.now - 1000 * delay
 
     async def next_prompt(self) -> Owed | None:
         """Wait until this seat owes a decision. None means that the battle is over."""
@@ -46,7 +46,7 @@ class Battle(Followed[View]):
 
     async def options(self, partial: Json | None = None) -> Choice:
         request = messages.AskOptions(self.id, partial or {})
-        return (await self._link.request(request, messages.Options)).choice
+        return (await self._connection.request(request, messages.Options)).choice
 
     async def send(self, command: Json, prompt: str | None = None) -> int:
         """Have a command logged, exactly once, and return its record's number.

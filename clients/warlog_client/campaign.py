@@ -1,25 +1,20 @@
 """One campaign, as its organiser, an entrant or a spectator follows it."""
 
-from typing import TYPE_CHECKING
-
 from warlog_client import blanks, lookup
 from warlog_client.battle import Battle
+from warlog_client.battleclient import BattleClient
 from warlog_client.hosted import Hosted
-from warlog_client.link import Link
 from warlog_engine.campaign.view import CampaignView, Card, Entry, Match
 from warlog_engine.terms import Dispute, Verdict
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 
-if TYPE_CHECKING:
-    from warlog_client.client import Client
-
 
 class Campaign(Hosted[CampaignView]):
     """Made by `Client.organise_campaign`, `join_campaign` or `enter_campaign`."""
 
-    def __init__(self, client: "Client", link: Link, admitted: messages.Admitted) -> None:
-        super().__init__(client, link, admitted, CampaignView)
+    def __init__(self, client: BattleClient, admitted: messages.Admitted) -> None:
+        super().__init__(client, admitted, CampaignView)
 
     def sheet(self, name: str | int) -> Card:
         """By name or id. Of namesakes, this entrant's own comes first."""

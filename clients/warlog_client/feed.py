@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
-from warlog_client.link import Link
+from warlog_client.connection import Connection
 from warlog_engine.vocabulary import WarlogError
 from warlog_protocol import messages
 
@@ -19,8 +19,8 @@ class _Inbox:
 
 
 class LobbyFeed:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         self._inboxes: list[_Inbox] = []
         self._position: int | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -51,13 +51,13 @@ class LobbyFeed:
         def build() -> messages.Feed:
             return messages.Feed(bool(self._inboxes), self._position)
 
-        position = (await self._link.request(build, messages.Feeding)).position
+        position = (await self._connection.request(build, messages.Feeding)).position
         if self._inboxes and self._position is None:
             self._position = position
 
     async def _unfinished(self) -> list[messages.Listing]:
         found: list[messages.Listing] = []
-        for mine in (False, True) if self._link.welcome.guest else (False,):
+        for mine in (False, True) if self._connection.welcome.guest else (False,):
             for status in ("open", "running"):
                 before = None
                 while page := await self._page(messages.ListBattles(status, mine, _PAGE, before)):
@@ -66,7 +66,7 @@ class LobbyFeed:
         return sorted({one.log: one for one in found}.values(), key=lambda one: one.created)
 
     async def _page(self, request: messages.ListBattles) -> list[messages.Listing]:
-        return (await self._link.request(request, messages.Battles)).battles
+        return (await self._connection.request(request, messages.Battles)).battles
 
     def receive(self, news: messages.News) -> None:
         for inbox in self._inboxes:

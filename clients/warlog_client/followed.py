@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from warlog_client.checker import Checker
+from warlog_client.connection import Connection
 from warlog_client.errors import Tampered
-from warlog_client.link import Link
 from warlog_engine.registry import AnyView
 from warlog_engine.view import REFEREE, Line, Outcome, apply_patch
 from warlog_engine.vocabulary import Json, Refused, WarlogError
@@ -42,12 +42,14 @@ class Update(Struct, frozen=True):
 class Followed(Generic[V]):
     _checker: Checker
 
-    def __init__(self, link: Link, shared: Invitation, code: str | None, shape: type[V]) -> None:
+    def __init__(
+        self, connection: Connection, shared: Invitation, code: str | None, shape: type[V]
+    ) -> None:
         self.id = shared.log
         self.link = shared
         """For spectators. That of a private battle holds the code that lets them in."""
         self.history: list[Update] = []
-        self._link, self._code = link, code
+        self._connection, self._code = connection, code
         self._shape: type[V] = shape
         self._plain: Json = {}
         self._view: V | None = None
@@ -114,14 +116,14 @@ class Followed(Generic[V]):
         if self._failure is not None:
             raise self._failure
         request = messages.Submit(self.id, secrets.token_urlsafe(9), command, prompt, self._code)
-        ack = await self._link.request(request, messages.Ack)
+        ack = await self._connection.request(request, messages.Ack)
         await self.reach(ack.number)
         return ack.number
 
     async def receipt(self) -> Receipt:
         """The server's signature over the log so far, checked against what it sent."""
         request = messages.AskReceipt(self.id, self._code)
-        receipt = (await self._link.request(request, messages.Signed)).receipt
+        receipt = (await self._connection.request(request, messages.Signed)).receipt
         await self.reach(receipt.number)
         try:
             self._checker.add_receipt(receipt)
@@ -144,15 +146,15 @@ class Followed(Generic[V]):
 
     async def _follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
+            story = self._connection.welcome.story
+            request = messages.Follow(self.id, start=start, invitation=self._code, story=story)
             if self._plain:
-                head, seat = self._checker.head, self._plain.get("seat")
-                viewer = _VIEWERS.get(seat, seat)
-                return messages.Follow(
-                    self.id, head, invitation=self._code, viewer=viewer, story=True
-                )
-            return messages.Follow(self.id, start=start, invitation=self._code, story=True)
+                seat = self._plain.get("seat")
+                request.start, request.after = None, self._checker.head
+                request.viewer = _VIEWERS.get(seat, seat)
+            return request
 
-        following = await self._link.request(build, messages.Following)
+        following = await self._connection.request(build, messages.Following)
         await self.until(lambda: self._plain)
         self._following = following
 
@@ -187,7 +189,7 @@ class Followed(Generic[V]):
                 if not isinstance(push.view, self._shape):
                     self._fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
                 elif not self._plain:
-                    self._checker = Checker(push, self._link.welcome.key)
+                    self._checker = Checker(push, self._connection.welcome.key)
                     self._plain = msgspec.to_builtins(push.view)
             elif self._plain and not self._checker.has(push):
                 self._add(push)
@@ -201,7 +203,8 @@ class Followed(Generic[V]):
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
-        self.history.append(Update(frame.number, frame.story or [], frame.record))
+        story = frame.story or [Line(text) for text in frame.lines]
+        self.history.append(Update(frame.number, story, frame.record))
         seated = self._plain.get("seat") is not None
         if self._following and seated and frame.number % RECEIPT_EVERY == 0:
             self._in_background(self.receipt())

@@ -1,20 +1,17 @@
 """What following a tournament and following a campaign have in common: a link with a role."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from warlog_client.battle import Battle
+from warlog_client.battleclient import BattleClient
 from warlog_client.followed import Followed, V
-from warlog_client.link import Link
 from warlog_engine.hosting.core import ORGANISER
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
-
-if TYPE_CHECKING:
-    from warlog_client.client import Client
 
 
 class Links(Struct, frozen=True):
@@ -24,11 +21,9 @@ class Links(Struct, frozen=True):
 
 
 class Hosted(Followed[V]):
-    def __init__(
-        self, client: "Client", link: Link, admitted: messages.Admitted, shape: type[V]
-    ) -> None:
-        shared = Invitation(link.shared_url, admitted.log, None, admitted.kind)
-        super().__init__(link, shared, admitted.code, shape)
+    def __init__(self, client: BattleClient, admitted: messages.Admitted, shape: type[V]) -> None:
+        shared = Invitation(client._connection.shared_url, admitted.log, None, admitted.kind)
+        super().__init__(client._connection, shared, admitted.code, shape)
         self.role, self.entrant = admitted.role, admitted.entrant
         self.own_link = self._with(admitted.code)
         """Whoever has it can do all that this client can."""
@@ -38,7 +33,7 @@ class Hosted(Followed[V]):
         return Invitation(self.link.server, self.id, code, self.link.kind)
 
     async def _enter(self, *, claim: bool = False) -> messages.Admitted:
-        return await self._link.request(
+        return await self._connection.request(
             messages.Enter(self.id, self._code, claim), messages.Admitted
         )
 
@@ -64,7 +59,9 @@ class Hosted(Followed[V]):
     async def _reissue_own(self, reason: str) -> Invitation:
         """Only the guest who needs no link could learn the new one."""
         bare = messages.Enter(self.id)
-        if {self.role, (await self._link.request(bare, messages.Admitted)).role} != {"organiser"}:
+        if {self.role, (await self._connection.request(bare, messages.Admitted)).role} != {
+            "organiser"
+        }:
             raise Refused(
                 "not_allowed",
                 f"The organiser's link is replaced only by the guest who created the "
@@ -73,7 +70,7 @@ class Hosted(Followed[V]):
         # With no code, it can be sent again after a drop.
         self._code = None
         await self.send("reissue", link=ORGANISER, reason=reason)
-        self._code = (await self._link.request(bare, messages.Admitted)).code
+        self._code = (await self._connection.request(bare, messages.Admitted)).code
         self.own_link = self._with(self._code)
         return self.own_link
 

@@ -1,13 +1,12 @@
 """One tournament, as its organiser, a referee, an entrant or a spectator follows it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from warlog_client import lookup
 from warlog_client.battle import Battle
+from warlog_client.battleclient import BattleClient
 from warlog_client.files import read_text
 from warlog_client.hosted import Hosted
-from warlog_client.link import Link
 from warlog_engine.terms import Verdict
 from warlog_engine.tournament.evolve import SIDES
 from warlog_engine.tournament.view import OUT, Match, TournamentView, Winner
@@ -15,20 +14,17 @@ from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 
-if TYPE_CHECKING:
-    from warlog_client.client import Client
-
 
 class Tournament(Hosted[TournamentView]):
     """Made by `Client.organise`, `enter` or `sign_up`."""
 
-    def __init__(self, client: "Client", link: Link, admitted: messages.Admitted) -> None:
-        super().__init__(client, link, admitted, TournamentView)
+    def __init__(self, client: BattleClient, admitted: messages.Admitted) -> None:
+        super().__init__(client, admitted, TournamentView)
 
     @property
     def now(self) -> int:
         """The server's time, by which to read `view.timer`."""
-        return self._link.now
+        return self._connection.now
 
     async def send(self, type: str, **fields: object) -> int:
         """Have any command logged. If it draws a round, or draws it again, wait for the pairs."""

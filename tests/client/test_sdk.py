@@ -277,7 +277,7 @@ async def test_a_download_that_is_given_up_takes_no_other_with_it(server):
 async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(
     server, monkeypatch, scheme, words
 ):
-    monkeypatch.setattr("warlog_client.link._LOOPBACK", ())
+    monkeypatch.setattr("warlog_client.connection._LOOPBACK", ())
     monkeypatch.setattr("urllib.request.proxy_bypass", lambda _: False)
     monkeypatch.setenv("ws_proxy", f"{scheme}://me:hunter2@127.0.0.1:{server.port}")
     with pytest.raises(Disconnected, match=f"proxy .* cannot be used: .*{words}") as failure:

@@ -177,7 +177,7 @@ async def test_a_referee_runs_neutrals_by_hand_across_a_reconnection(table):
         await in_step(table)
     with pytest.raises(Refused):
         await table[1].send({"type": "turn", "unit": "N1", "action": "wait"})
-    referee._link._socket.transport.abort()
+    referee._connection._socket.transport.abort()
     assert [option.piece for option in (await referee.options()).options] == ["N1"]
     await referee.send({"type": "turn", "unit": "N1", "to": [13, 0], "action": "wait"})
     assert referee.history[-1].lines[0] == "Referee's act, by GM: Running the neutral forces"

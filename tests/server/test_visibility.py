@@ -55,7 +55,7 @@ async def test_a_private_battles_link_lets_one_watch_and_download_but_not_sit(se
         with pytest.raises(Refused, match="to watch, not to play"):
             await friend.join(battle.link)
         joined = await blue.join(battle.invitations[0])
-        friend._link._socket.transport.abort()
+        friend._connection._socket.transport.abort()
         await joined.answer(random_bot, random.Random(0))
         await watched.reach(joined.number)
         await watched.receipt()

@@ -267,6 +267,6 @@ def bot(ruleset):
 
 async def adopt(person, site, battle):
     """Moves the SDK's guest to a browser by the link for it, and opens their battle."""
-    await person.page.goto(f"{site}/me#{battle._link.token}")
+    await person.page.goto(f"{site}/me#{battle._connection.token}")
     await person.page.wait_for_selector(".lobby")
     await person.page.goto(f"{site}/battles/{battle.id}")

@@ -47,7 +47,7 @@ class _Busy(ConnectionError):
     """The server is there, and asks to be tried again."""
 
 
-class Link:
+class Connection:
     welcome: messages.Welcome
 
     def __init__(

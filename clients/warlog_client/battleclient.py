@@ -1,0 +1,196 @@
+"""The part of a client that tournaments and campaigns build on: the lobby, and battles."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncGenerator, Callable, Sequence
+from typing import Any, TypeVar
+
+from warlog_client.battle import Battle
+from warlog_client.connection import Connection
+from warlog_client.errors import Disconnected
+from warlog_client.feed import LobbyFeed
+from warlog_client.followed import Followed
+from warlog_engine.terms import TimeControl
+from warlog_engine.text.names import Index
+from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
+from warlog_engine.vocabulary import Json, Refused, WarlogError
+from warlog_protocol import messages
+from warlog_protocol.links import Invitation
+
+F = TypeVar("F", bound=Followed[Any])
+
+
+class BattleClient:
+    def __init__(self, connection: Connection, entropy: Callable[[int], bytes]) -> None:
+        self._connection = connection
+        self._entropy = entropy
+        self._followed: dict[str, Followed[Any]] = {}
+        self._entering = asyncio.Lock()
+        self._feed = LobbyFeed(connection)
+        self._downloads: dict[int, tuple[messages.Download, bytearray]] = {}
+        connection.on_push, connection.on_reconnect, connection.on_failure = (
+            self._receive,
+            self._resume,
+            self._fail,
+        )
+
+    @property
+    def token(self) -> str | None:
+        """Pass it to `connect` to be the same guest again."""
+        return self._connection.token
+
+    @property
+    def server(self) -> messages.Welcome:
+        return self._connection.welcome
+
+    @property
+    def connected(self) -> bool:
+        return self._connection.connected
+
+    async def lobby(
+        self,
+        status: Status | None = None,
+        *,
+        mine: bool = False,
+        limit: int = 100,
+        before: str | None = None,
+        kind: Kind = "battle",
+    ) -> list[messages.Listing]:
+        """Battles, newest first. Pass the last one's id as `before` for the next page."""
+        request = messages.ListBattles(status, mine, limit, before, kind)
+        return (await self._connection.request(request, messages.Battles)).battles
+
+    def feed(self) -> AsyncGenerator[messages.Listing, None]:
+        """Each unfinished battle in the lobby, then each one again whenever its listing changes."""
+        return self._feed.listings()
+
+    async def create(
+        self,
+        ruleset: str,
+        *,
+        title: str = "",
+        options: Json | None = None,
+        bots: Sequence[str | None] = (),
+        seat: int | None = 0,
+        lobby: bool = False,
+        visibility: messages.Visibility = "public",
+        clock: TimeControl | None = None,
+        delay: int = 0,
+        referee: bool = False,
+        role: str | None = None,
+        fill: str | None = None,
+    ) -> Battle:
+        """Open a battle and take `seat`, or with none perhaps be its `referee`.
+
+        `role` picks the seat by its name in a scenario. `bots` names, by seat, the house bots that
+        play, or `fill` one for every other seat. Spectators are `delay` seconds behind.
+        """
+        if role is not None or fill is not None:
+            seats = (await self.query(ruleset, "preview", options))["view"]["seats"]
+            seat = seat if role is None else _seat_for(role, seats)
+            bots = [None if n == seat else fill for n in range(len(seats))] if fill else bots
+        origin = secrets.token_urlsafe(12)
+        request = messages.Create(
+            origin, ruleset, title, options or {}, list(bots), seat, lobby, visibility
+        )
+        request.clock, request.delay, request.referee = clock or TimeControl(), delay, referee
+        return await self._enter(await self._connection.request(request, messages.Joined))
+
+    async def join(self, battle: str | Invitation) -> Battle:
+        """Take a seat, or return to one, by invitation or by a battle's id."""
+        invitation = Invitation.parse(str(battle))
+        request = messages.Join(invitation.log, invitation.code)
+        return await self._enter(await self._connection.request(request, messages.Joined))
+
+    async def watch(self, log: str | Invitation, *, start: int | None = 0) -> Battle:
+        """Follow a battle from record `start`, or with None from where it stands now."""
+        link = Invitation.parse(str(log))
+        async with self._entering:
+            return await self._follow(Battle(self._connection, link.log, link.code), start)
+
+    async def _follow(self, followed: F, start: int | None) -> F:
+        log = followed.id
+        if (earlier := self._followed.pop(log, None)) is not None:
+            earlier._fail(
+                Disconnected(f"This {earlier.link.kind} was opened again on this client.")
+            )
+        # Once this is answered, nothing from an earlier attempt is still on its way.
+        await self._connection.request(messages.Unfollow(log), messages.Done)
+        self._followed[log] = followed
+        try:
+            await followed._follow(start)
+        except BaseException:
+            self._followed.pop(log, None)
+            raise
+        return followed
+
+    async def leave(self, followed: Followed[Any]) -> None:
+        """Stop following it. Any seat is kept."""
+        followed._fail(Disconnected(f"This {followed.link.kind} is no longer followed."))
+        if self._followed.get(followed.id) is followed:
+            del self._followed[followed.id]
+            await self._connection.request(messages.Unfollow(followed.id), messages.Done)
+
+    async def download(self, log: str | Invitation, export: messages.Export | None = None) -> bytes:
+        """A `.warlog` file, finished or not, or one of a tournament's exports."""
+        link = Invitation.parse(str(log))
+        if link.code is None and link.log in self._followed:
+            link = self._followed[link.log].link
+        request, data = messages.Download(link.log, link.code, export), bytearray()
+        # By identity: until they are sent, two downloads of one log are equal.
+        self._downloads[id(request)] = (request, data)
+        try:
+            await self._connection.request(request, messages.Done)
+        finally:
+            del self._downloads[id(request)]
+        return bytes(data)
+
+    async def query(
+        self, ruleset: str, name: str, arguments: Json | None = None, kind: Kind = "battle"
+    ) -> Json:
+        request = messages.Query(ruleset, name, arguments or {}, kind)
+        return (await self._connection.request(request, messages.Answer)).answer
+
+    async def _enter(self, joined: messages.Joined) -> Battle:
+        async with self._entering:
+            battle = self._followed.get(joined.log)
+            is_seated_so = isinstance(battle, Battle) and battle.seat in (joined.seat, REFEREE)
+            if not isinstance(battle, Battle) or battle._is_lost or not is_seated_so:
+                battle = await self._follow(
+                    Battle(self._connection, joined.log, joined.watch_code), 0
+                )
+            battle.invitations = [
+                Invitation(self._connection.shared_url, joined.log, seat.code)
+                for seat in joined.invitations
+            ]
+            # Only now, with the server's commitment in hand.
+            await battle._offer_entropy(self._entropy(32))
+            return battle
+
+    def _receive(self, push: messages.Push) -> None:
+        if isinstance(push, messages.Chunk):
+            for request, data in self._downloads.values():
+                if request.ref == push.ref:
+                    data[push.offset :] = push.data
+        elif isinstance(push, messages.News):
+            self._feed.receive(push)
+        elif isinstance(push, messages.Snapshot | messages.Frame) and push.log in self._followed:
+            self._followed[push.log]._receive(push)
+
+    def _resume(self) -> None:
+        for followed in self._followed.values():
+            followed._resume()
+        self._feed.resume()
+
+    def _fail(self, error: WarlogError) -> None:
+        for followed in self._followed.values():
+            followed._fail(error)
+        self._feed.fail(error)
+
+
+def _seat_for(role: str, seats: list[Json]) -> int:
+    roles = [seat.get("role") or SIDE_NAMES[seat["side"]] for seat in seats]
+    index = Index("role", {roles.index(name): (name,) for name in roles})
+    if (seat := index.get(role)) is None:
+        raise Refused("unknown_role", index.complaint(role))
+    return seat
