@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from warlog_engine.damn.catalogue import UNIT_GROUPS
-from warlog_engine.damn.islands import TABLES
 from warlog_engine.damn.lists.armies import describe
-from warlog_engine.damn.profiles import STATS, Army
-from warlog_engine.damn.rules.terrain import GROUNDS
+from warlog_engine.damn.model.profiles import STATS, Army
+from warlog_engine.damn.model.terrain import GROUNDS
+from warlog_engine.damn.queries.listing import listing
 from warlog_engine.damn.scenarios import library
-from warlog_engine.damn.showing.listing import listing
+from warlog_engine.damn.setup.islands import TABLES
 
 
 def table(heads, rows):

@@ -2,7 +2,7 @@
 
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists import armies, checking
-from warlog_engine.damn.profiles import SIZES
+from warlog_engine.damn.model.profiles import SIZES
 
 
 def _line(rng, unit):

@@ -5,17 +5,16 @@ from copy import deepcopy
 import msgspec
 from msgspec.structs import replace
 
-from warlog_engine.damn import events
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.opening import Setup
-from warlog_engine.damn.outfitting import outfit
-from warlog_engine.damn.profiles import SUPPLY_ROUNDS, Map
+from warlog_engine.damn.lists.expansion import with_rules
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.profiles import SUPPLY_ROUNDS, Map
+from warlog_engine.damn.model.setup import Setup
+from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.rules import mustering
-from warlog_engine.damn.rules.flow import fray_of
 from warlog_engine.damn.rules.rounds import advance
-from warlog_engine.damn.ruleset import Damn
-from warlog_engine.damn.state import Battle
+from warlog_engine.damn.ruleset import Damn, context_of
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Refusal, Rolled, Vocabulary, pool_size
 
@@ -77,8 +76,8 @@ class ScriptedTable:
         }
         trait = changes.pop("trait", None)
         (line,) = armies.checked({"units": [{"unit": kind, **bought}]}).lines
-        profile = outfit(replace(line.profile, **changes), trait=trait)
-        summons = {id: self._in_force(outfit(one)) for id, one in book.summons.items()}
+        profile = with_rules(replace(line.profile, **changes), trait=trait)
+        summons = {id: self._in_force(with_rules(one)) for id, one in book.summons.items()}
         profile = self._in_force(profile)
         recruit = replace(mustering.recruit(battle, 0, profile, 1), ids=[unit_id])
         seat = "RBGY".index(unit_id[0]) if seat is None else seat
@@ -114,7 +113,7 @@ class ScriptedTable:
 
     def begin(self, dice=()):
         """Start round 1 by the rules."""
-        self._run(lambda play: advance(fray_of(self.battle, play)), dice)
+        self._run(lambda play: advance(context_of(self.battle, play)), dice)
 
     def give_turn(self, unit_id):
         """Make it this unit's turn, with every other unit still to act after it."""

@@ -1,9 +1,10 @@
 """A scenario set up by the rules, for tests that move its units by hand and script its dice."""
 
 from tests.support.scripted import RULES, ScriptedTable
-from warlog_engine.damn import events
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.scenario_state import LaidTrap
 from warlog_engine.damn.rules import flow, rounds
-from warlog_engine.damn.scenarios.plot import Snare
+from warlog_engine.damn.ruleset import context_of
 from warlog_engine.view import NEUTRAL, OMNISCIENT, REFEREE, Presentation
 from warlog_engine.vocabulary import Refusal, Rolled
 
@@ -20,14 +21,14 @@ class Stage(ScriptedTable):
         assert not isinstance(setup, Refusal), setup
         self.battle = RULES.open(setup)
         self.events, self.without, self.spare_dice = [], None, False
-        RULES.evolve(self.battle, events.Directed(True))
+        RULES.evolve(self.battle, events.NeutralsHandedOver(True))
         self.start(opening)
         while not self.battle.round:
             prompt = RULES.waiting(self.battle)[0]
             assert self.command(prompt.seat, prompt.default, opening) is None
 
     def side(self, role):
-        return self.battle.plot.sides[role]
+        return self.battle.scenario.sides[role]
 
     def ids(self, tag, role=None):
         """Of the living units with a tag, such as "infantry" or the slug of a name."""
@@ -61,7 +62,7 @@ class Stage(ScriptedTable):
 
     def lay(self, trap, cell):
         """It becomes the only trap on the table."""
-        self.battle.plot.snares = {"T1": Snare(trap, cell)}
+        self.battle.scenario.laid_traps = {"T1": LaidTrap(trap, cell)}
 
     def use(self, unit_id, rule, dice=(), **order):
         """One of the scenario's actions, by its id."""
@@ -84,7 +85,7 @@ class Stage(ScriptedTable):
         self.give_turn(unit_id)
         unit = self.unit(unit_id)
         assert unit.side == NEUTRAL
-        self._run(lambda play: flow.run_neutrals(flow.fray_of(self.battle, play), [unit]), dice)
+        self._run(lambda play: flow.run_neutrals(context_of(self.battle, play), [unit]), dice)
 
     def end_round(self, dice=6, *, number=None):
         """Ends this round, or the one with that `number`, and begins the next."""
@@ -92,10 +93,10 @@ class Stage(ScriptedTable):
         battle.round, battle.bands, battle.active = number or battle.round, [], None
         for force in battle.forces:
             force.ready.clear()
-        self._run(lambda play: rounds.advance(flow.fray_of(battle, play)), dice)
+        self._run(lambda play: rounds.advance(context_of(battle, play)), dice)
 
     def count(self, counter, role="neutral"):
-        return self.battle.plot.count(counter, self.side(role))
+        return self.battle.scenario.count(counter, self.side(role))
 
     def cohesion(self, role):
         return self.battle.forces[self.battle.team(self.side(role))[0]].cohesion
@@ -114,4 +115,4 @@ class Stage(ScriptedTable):
     @property
     def winner(self):
         result = self.battle.result
-        return None if result is None else self.battle.plot.script.roles[result.winner].id
+        return None if result is None else self.battle.scenario.script.roles[result.winner].id

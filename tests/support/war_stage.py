@@ -9,15 +9,15 @@ class WarStage(Stage):
 
     def __init__(self, scenario, **options):
         super().__init__(scenario, **options)
-        self.battle.plot.snares = {}
+        self.battle.scenario.laid_traps = {}
 
     def fund(self, role="neutral", **counts):
         for counter, value in counts.items():
-            self.battle.plot.counts[counter][self.side(role)] = value
+            self.battle.scenario.counts[counter][self.side(role)] = value
 
     def hand(self, role, *zones):
         """No rule sees them change hands."""
-        self.battle.plot.owners |= dict.fromkeys(zones, self.side(role))
+        self.battle.scenario.owners |= dict.fromkeys(zones, self.side(role))
 
     def ally(self, role, other):
         for one, to in ((role, other), (other, role)):
@@ -27,7 +27,7 @@ class WarStage(Stage):
             assert self.command(self.unit(leader).seat, offer) is None
 
     def is_allied(self, role):
-        return bool(self.battle.plot.allies(self.side(role)))
+        return bool(self.battle.scenario.allies(self.side(role)))
 
     def inches(self, unit_id):
         return movement.mobility(self.battle, self.unit(unit_id)).reach / 2

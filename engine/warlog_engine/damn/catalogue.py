@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from warlog_engine.damn.abilities import Ability
-from warlog_engine.damn.profiles import STATS, Map, Profile, Theme
+from warlog_engine.damn.model.abilities import Ability
+from warlog_engine.damn.model.profiles import STATS, Map, Profile, Theme
 from warlog_engine.files.datafiles import load
 from warlog_engine.vocabulary import Data, Json
 
@@ -15,7 +15,7 @@ ABILITY_COST = 5
 UNIT_GROUPS = ("core", "soldiers", "leaders", "vehicles", "beasts")
 
 
-class Ware(Data, frozen=True):
+class Pricing(Data, frozen=True):
     """What a list needs to know of an ability. None of it is logged."""
 
     cost: int | None = None
@@ -46,7 +46,7 @@ class Catalogue(Struct):
     units: dict[str, Entry] = field(default_factory=dict)
     summons: dict[str, Profile] = field(default_factory=dict)
     abilities: dict[str, Ability] = field(default_factory=dict)
-    wares: dict[str, Ware] = field(default_factory=dict)
+    pricing: dict[str, Pricing] = field(default_factory=dict)
     themes: dict[str, Theme] = field(default_factory=dict)
     factions: dict[str, Faction] = field(default_factory=dict)
     maps: dict[str, Map] = field(default_factory=dict)
@@ -65,9 +65,9 @@ def catalogue() -> Catalogue:
         for id, row in data.get("summons", {}).items():
             book.summons[id] = _entry(id, row, group, data).profile
         for id, row in data.get("abilities", {}).items():
-            sale = {name: row.pop(name) for name in Ware.__struct_fields__ if name in row}
+            sale = {name: row.pop(name) for name in Pricing.__struct_fields__ if name in row}
             book.abilities[id] = msgspec.convert(row, Ability)
-            book.wares[id] = msgspec.convert(sale, Ware)
+            book.pricing[id] = msgspec.convert(sale, Pricing)
         book.themes |= msgspec.convert(data.get("themes", {}), dict[str, Theme])
         book.factions |= msgspec.convert(data.get("factions", {}), dict[str, Faction])
         book.maps |= msgspec.convert(data.get("maps", {}), dict[str, Map])

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.sagas import ADA, BRAM, CLEO, Saga
-from warlog_engine.damn import events
 from warlog_engine.damn.campaign import aftermath
-from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.damn.rules import bonuses, movement
 from warlog_engine.decider.deliveries import ReportLost
 from warlog_engine.vocabulary import SERVER, plain

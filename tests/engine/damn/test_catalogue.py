@@ -5,12 +5,12 @@ import pytest
 
 from tests.support.logs import LocalBattle
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.islands import TABLES, island
-from warlog_engine.damn.profiles import SIZES
-from warlog_engine.damn.rules import moments
-from warlog_engine.damn.rules.terrain import GROUNDS
-from warlog_engine.damn.setups import ready_made
-from warlog_engine.damn.showing.listing import listing
+from warlog_engine.damn.model.profiles import SIZES
+from warlog_engine.damn.model.terrain import GROUNDS
+from warlog_engine.damn.queries.listing import listing
+from warlog_engine.damn.rules import predicates
+from warlog_engine.damn.setup.battle_options import ready_made
+from warlog_engine.damn.setup.islands import TABLES, island
 from warlog_replay.journal import opening_entry
 
 PRINTED = {
@@ -73,7 +73,7 @@ def test_every_test_that_an_ability_names_exists():
 
     named = set(tests_in(msgspec.to_builtins(catalogue().abilities)))
     assert len(named) > 50
-    assert all(moments.parse(test) for test in named)
+    assert all(predicates.parse(test) for test in named)
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.support.abilities import Stage
 from tests.support.scripted import ScriptedTable
-from tests.support.showing import Stage
 from warlog_engine.vocabulary import pool_size
 
 

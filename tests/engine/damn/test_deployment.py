@@ -1,6 +1,6 @@
 from tests.support.logs import LocalBattle
 from tests.support.scripted import ScriptedTable
-from warlog_engine.damn.events import LeftBehind
+from warlog_engine.damn.model.events import LeftBehind
 
 ROWS = " ".join(["#..........."] + ["............"] * 11)
 

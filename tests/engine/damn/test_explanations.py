@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from tests.support.abilities import Stage
 from tests.support.scripted import RULES
-from tests.support.showing import Stage
 from warlog_engine.vocabulary import Rolled
 
 

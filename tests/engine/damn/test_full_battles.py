@@ -8,9 +8,9 @@ import pytest
 from tests.support import bulk
 from tests.support.lists import random_list
 from tests.support.logs import LocalBattle, Shadow, check
-from warlog_engine.damn import events
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.rules.terrain import can_stand
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.terrain import can_stand
 from warlog_engine.view import OMNISCIENT
 from warlog_replay import logfile, rebuild
 from warlog_replay.audit import audit
@@ -34,7 +34,7 @@ def lists_for(seed, seats, size):
 def check_places(game, step):
     for unit in filter(game.is_present, game.units.values()):
         rect = game.rect(unit)
-        assert game.places.near(rect) + game.lairs.near(rect) == [unit.id], step.public
+        assert game.places.near(rect) + game.hidden_places.near(rect) == [unit.id], step.public
         assert can_stand(game.rows, rect, unit.domain), step.public
         assert rect == unit.rect_at(rect[:2]), step.public
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.support.abilities import Stage
 from tests.support.logs import LocalBattle, check
 from tests.support.scripted import RULES, LoadedPlay, ScriptedTable
-from tests.support.showing import Stage
-from warlog_engine.damn.commands import LARGEST_GROUP
+from warlog_engine.damn.model.commands import LARGEST_GROUP
 
 
 def line(**options):

@@ -11,7 +11,7 @@ from warlog_client.files import read_text
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists import armies, drafts
 from warlog_engine.damn.lists.checking import Checked
-from warlog_engine.damn.profiles import SIZES
+from warlog_engine.damn.model.profiles import SIZES
 from warlog_engine.vocabulary import Refusal
 
 TOML, CSV = (armies.example_files()[name] for name in ("gang.toml", "gang.csv"))

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support.showing import Stage
-from warlog_engine.damn import events
-from warlog_engine.damn.evolve import evolve
+from tests.support.abilities import Stage
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.vocabulary import Rolled, pool_size
 
 HOUSE = {"tags": ("inert", "structure"), "notoriety": 5}

@@ -1,9 +1,9 @@
 import pytest
 
+from tests.support.abilities import Stage
 from tests.support.logs import LocalBattle
-from tests.support.showing import Stage
-from warlog_engine.damn import events
-from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.vocabulary import Rolled
 
 

@@ -15,10 +15,10 @@ from tests.support.lists import random_list
 from tests.support.logs import LocalBattle, as_sent
 from tests.support.scripted import COMMANDS, RULES
 from warlog_engine.choices import random_bot
-from warlog_engine.damn import commands, events
-from warlog_engine.damn.rules import flow, groups, movement, turns
-from warlog_engine.damn.scenarios import advice
-from warlog_engine.damn.scenarios.events import TrapFound
+from warlog_engine.damn.model import commands, events
+from warlog_engine.damn.model.events import TrapFound
+from warlog_engine.damn.rules import advice, groups, movement, turns
+from warlog_engine.damn.ruleset import context_of
 from warlog_engine.grids.squares import Facing, squares, within
 from warlog_engine.play import Play
 from warlog_engine.view import NEUTRAL, REFEREE
@@ -77,16 +77,22 @@ class SeededDice:
 
 def trial(game):
     """A copy to try commands on. Every copy has the same dice."""
-    fixed = [game.setup, game.abilities, game.plot.script, game.plot.printed, game.plot.rules_on]
+    fixed = [
+        game.setup,
+        game.abilities,
+        game.scenario.script,
+        game.scenario.by_key,
+        game.scenario.rules_on,
+    ]
     fixed += [part for unit in game.units.values() for part in (unit.profile, unit.kit)]
     memo = {id(part): part for part in fixed} | {id(game.abilities): dict(game.abilities)}
     game = copy.deepcopy(game, memo)
-    return flow.fray_of(game, Play(RULES.evolve, game, SeededDice()))
+    return context_of(game, Play(RULES.evolve, game, SeededDice()))
 
 
-def logged(fray):
-    found = list(fray.play.public)
-    for item in reversed(fray.play.private):
+def logged(context):
+    found = list(context.play.public)
+    for item in reversed(context.play.private):
         found.insert(item.place, item.event)
     return found
 
@@ -107,7 +113,7 @@ def order_for(unit, turn):
     order = {"action": "wait"}
     for event in (one for one in turn if getattr(one, "unit", None) == unit.id):
         is_walk = isinstance(event, events.Moved) and not event.rule
-        if is_walk or isinstance(event, events.Crept):
+        if is_walk or isinstance(event, events.MovedHidden):
             order.setdefault("to", event.to)
         elif isinstance(event, events.Attacked):
             order |= {"action": "attack", "using": event.using}
@@ -208,7 +214,7 @@ def wild(game, prompt, rng):
         who = rng.choice([who, who, {"kind": unit.profile.name}])
         return {"type": kind, "order": order} | who | rng.choice([{}, where])
     if kind == "other":
-        decree = {"type": "decree", "order": rng.choice(game.plot.script.rules).id}
+        decree = {"type": "decree", "order": rng.choice(game.scenario.script.rules).id}
         ally, activate = {"type": "ally", "side": 1}, {"type": "activate", "unit": unit.id}
         return rng.choice(
             [decree, decree | {"unit": unit.id}, ally, activate, {"type": "carry_on"}]
@@ -273,9 +279,9 @@ def reached(game, prompt, partial, command):
 
 
 def outcome(game, prompt, command):
-    fray = trial(game)
-    refusal = RULES.decide(fray.battle, prompt.seat, COMMANDS.read(command), fray.play)
-    return refusal or logged(fray)
+    context = trial(game)
+    refusal = RULES.decide(context.battle, prompt.seat, COMMANDS.read(command), context.play)
+    return refusal or logged(context)
 
 
 def is_offered(game, prompt, command, confirmed):

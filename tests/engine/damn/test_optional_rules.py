@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import pytest
 
+from tests.support.abilities import Stage
 from tests.support.logs import LocalBattle
-from tests.support.showing import Stage
-from warlog_engine.damn.profiles import RULES
+from warlog_engine.damn.model.profiles import RULES
 
 
 def with_and_without(rule, scene):

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from tests.support import bulk
 from tests.support.logs import MAPS, LocalBattle
 from tests.support.scripted import RULES, ScriptedTable
-from warlog_engine.damn import events
+from warlog_engine.damn.model import events
 from warlog_engine.grids.squares import within
 from warlog_engine.view import Owed, Seat, View
 

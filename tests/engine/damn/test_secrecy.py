@@ -8,11 +8,11 @@ import pytest
 
 from tests.engine.damn.scenarios.test_whole_scenarios import any_act
 from tests.support import bulk
+from tests.support.abilities import Stage
 from tests.support.logs import LocalBattle, Shadow, assert_alike, check
 from tests.support.scripted import ScriptedTable
-from tests.support.showing import Stage
-from warlog_engine.damn import events
-from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.damn.rules import movement
 from warlog_engine.grids.squares import squares
 from warlog_engine.view import REFEREE
@@ -43,9 +43,11 @@ def elsewhere(rng, state, viewer):
         if unit.hidden and unit.seat != viewer:
             free = (unit.rect_at(cell) for cell in rng.sample(squares(game.setup.map.bounds), 200))
             rect = next(
-                r for r in free if movement.has_room(game, unit, r) and not game.lairs.near(r)
+                r
+                for r in free
+                if movement.has_room(game, unit, r) and not game.hidden_places.near(r)
             )
-            evolve(game, events.Crept(unit.id, rect[:2], rng.choice(["east", "west"])))
+            evolve(game, events.MovedHidden(unit.id, rect[:2], rng.choice(["east", "west"])))
     return other
 
 
@@ -204,7 +206,7 @@ def test_automatic_deployment_leaves_no_gap_where_a_friend_hides():
         battle.do(0, {"type": "deploy", "unit": "R1", "to": lair})
         battle.do(0, {"type": "deploy_rest"})
         game = battle.journal.state.game
-        assert game.places.near(game.lairs.rects["R1"]) == []
+        assert game.places.near(game.hidden_places.rects["R1"]) == []
         return battle.journal.view(1)
 
     assert seen_by_blue((18, 3)) == seen_by_blue((4, 0))
@@ -276,7 +278,7 @@ def test_a_unit_deploys_where_a_hidden_enemy_was_put():
     officiate(battle, "adjust_unit", unit="B1", to=(8, 4))
     battle.do(0, {"type": "deploy", "unit": "R1", "to": (8, 4)})
     game = battle.journal.state.game
-    assert game.rect(game.units["R1"]) == (8, 4, 1, 1) != game.lairs.rects["B1"]
+    assert game.rect(game.units["R1"]) == (8, 4, 1, 1) != game.hidden_places.rects["B1"]
 
 
 @pytest.mark.parametrize(

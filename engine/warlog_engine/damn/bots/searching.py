@@ -4,11 +4,11 @@ from math import ceil, prod
 
 from warlog_engine.choices import Ask, Choice, Option, Rng
 from warlog_engine.damn.bots import sensible
-from warlog_engine.damn.bots.outlook import Fighter, Outlook, cover, mean_damage, objective_of
+from warlog_engine.damn.bots.threats import Fighter, ThreatMap, cover, mean_damage, objective_of
+from warlog_engine.damn.model.terrain import bounds
 from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
 from warlog_engine.damn.rules.sight import sees
-from warlog_engine.damn.rules.terrain import bounds
 from warlog_engine.grids.squares import Rect, grown, squares, within
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
@@ -71,9 +71,9 @@ def _emplacement(view: View, ask: Ask) -> Json | None:
 def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
     choice = ask({})
     if choice.kind != "piece":
-        outlook = Outlook(view, side, _pace(view, choice), [active])
-        return _Mover(view, outlook, active).best_order(ask, choice)
-    if decree := sensible.advised_decree(view, ask, choice):
+        threats = ThreatMap(view, side, _pace(view, choice), [active])
+        return _Mover(view, threats, active).best_order(ask, choice)
+    if decree := sensible.advised_order(view, ask, choice):
         return decree
     ways: dict[str, list[Option]] = {}
     for option in choice.options:
@@ -82,8 +82,8 @@ def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
     if not ways:
         return None
     first = next(iter(ways.values()))[0]
-    outlook = Outlook(view, side, _pace(view, choice if first.done else ask(first.command)), ways)
-    mover = max((_Mover(view, outlook, id) for id in ways), key=_Mover.urgency)
+    threats = ThreatMap(view, side, _pace(view, choice if first.done else ask(first.command)), ways)
+    mover = max((_Mover(view, threats, id) for id in ways), key=_Mover.urgency)
     way = ways[mover.id][0]
     if way.done:
         return way.command
@@ -108,61 +108,61 @@ def _pace(view: View, choice: Choice) -> int:
 class _Mover:
     """Rates what one unit could do with its turn."""
 
-    def __init__(self, view: View, outlook: Outlook, id: str) -> None:
-        self.id, self._view, self._outlook = id, view, outlook
-        self._me = me = outlook.fighters[id]
-        self._others = others = [friend for friend in outlook.friends if friend is not me]
+    def __init__(self, view: View, threats: ThreatMap, id: str) -> None:
+        self.id, self._view, self._threats = id, view, threats
+        self._me = me = threats.fighters[id]
+        self._others = others = [friend for friend in threats.friends if friend is not me]
         self._replies = [
             (enemy, attacks, sum(_gain(enemy, other, other.rect) ** _FOCUS for other in others))
-            for enemy in outlook.enemies
+            for enemy in threats.enemies
             if enemy.dice and (attacks := self._turns_before_mine(enemy))
         ]
         self._targets = [
             (enemy.harm_from(me, enemy.rect), enemy)
-            for enemy in outlook.enemies
+            for enemy in threats.enemies
             if me.dice and (me.range or not enemy.flies)
         ]
         self._targets.sort(key=lambda target: -target[0])
-        swing = _CAUTION_PER_BP * outlook.lead / (outlook.rounds_left + 2)
+        swing = _CAUTION_PER_BP * threats.lead / (threats.rounds_left + 2)
         self._caution = _CAUTION * (1 + max(-_MOST_SWING, min(_MOST_SWING, swing)))
         self._grace = self._rounds_of_grace()
         self._stake = 0.0
-        if self._grace <= outlook.rounds_left:
+        if self._grace <= threats.rounds_left:
             alone = prod(
                 1 - self._contests(other, other.rect, not other.piece.spent) for other in others
             )
             self._stake = _DEFEAT * _PER_ROUND_OF_GRACE**self._grace * alone
         is_empty = all(
-            outlook.moves_to_objective(one, one.rect) for one in others + outlook.enemies
+            threats.moves_to_objective(one, one.rect) for one in others + threats.enemies
         )
-        self._prize = is_empty * _PER_ROUND_HELD * (1 + outlook.held_by_us) ** 2
+        self._prize = is_empty * _PER_ROUND_HELD * (1 + threats.held_by_us) ** 2
 
     def _turns_before_mine(self, enemy: Fighter) -> float:
         higher = enemy.piece.stats["notoriety"] - self._me.piece.stats["notoriety"]
         next_round = 1 if higher > 0 else 0.5 if higher == 0 else 0
-        return (not enemy.piece.spent) + next_round * bool(self._outlook.rounds_left)
+        return (not enemy.piece.spent) + next_round * bool(self._threats.rounds_left)
 
     def _rounds_of_grace(self) -> float:
         """How many rounds after this one the enemy could win by the objective."""
-        outlook = self._outlook
+        threats = self._threats
         arrival = min(
-            (outlook.moves_to_objective(e, e.rect) - (not e.piece.spent) for e in outlook.enemies),
+            (threats.moves_to_objective(e, e.rect) - (not e.piece.spent) for e in threats.enemies),
             default=float("inf"),
         )
-        if arrival <= 0 or outlook.held_by_them:
-            return ROUNDS_TO_HOLD - 1 - outlook.held_by_them
-        return ROUNDS_TO_HOLD - 1 + ceil(min(arrival, outlook.rounds_left))
+        if arrival <= 0 or threats.held_by_them:
+            return ROUNDS_TO_HOLD - 1 - threats.held_by_them
+        return ROUNDS_TO_HOLD - 1 + ceil(min(arrival, threats.rounds_left))
 
     def _contests(self, fighter: Fighter, standing: Rect, may_move: bool) -> float:
         """Roughly the chance that it is on the objective, alive, in time."""
-        moves = self._outlook.moves_to_objective(fighter, standing)
+        moves = self._threats.moves_to_objective(fighter, standing)
         slack = self._grace + may_move - moves
         if slack < 0:
             return 0.0
         wounds = sum(
             mean_damage(enemy.dice, fighter.armor(standing, enemy))
             * (enemy.threatens(fighter, standing) if not moves else 1)
-            for enemy in self._outlook.enemies
+            for enemy in self._threats.enemies
             if not enemy.piece.spent or (moves and self._grace)
         )
         survives = 1 / (1 + (_SHARE_OF_FIRE * wounds / fighter.piece.health) ** 3)
@@ -193,7 +193,7 @@ class _Mover:
 
     def _prospect(self, standing: Rect) -> float:
         me = self._me
-        if not (self._outlook.rounds_left and me.stride):
+        if not (self._threats.rounds_left and me.stride):
             return 0.0
         return _NEXT_TURN * max(
             (
@@ -206,7 +206,7 @@ class _Mover:
     def _position(self, standing: Rect) -> float:
         me = self._me
         worth = self._prospect(standing) - self._caution * self._danger(standing)
-        moves = self._outlook.moves_to_objective(me, standing)
+        moves = self._threats.moves_to_objective(me, standing)
         if moves == float("inf"):
             return worth
         worth += self._stake * self._contests(me, standing, False) + self._prize * (not moves)
@@ -244,7 +244,7 @@ class _Mover:
             return _ABILITY * sensible.option_worth(self._view, option)
         worth = 0.0
         for odds in option.odds:
-            if victim := self._outlook.fighters.get(odds.piece):
+            if victim := self._threats.fighters.get(odds.piece):
                 loss = victim.loss((int(n), sensible.chance_of(p)) for n, p in odds.chances.items())
                 worth += -loss if victim.piece.side == self._me.piece.side else loss
         # Two other units give up their turns for a combined attack.

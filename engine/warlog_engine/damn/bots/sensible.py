@@ -4,14 +4,14 @@ from fractions import Fraction
 from functools import lru_cache
 
 from warlog_engine.choices import Ask, Choice, Option, Rng, random_bot
-from warlog_engine.damn import abilities
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.commands import LARGEST_GROUP
-from warlog_engine.damn.profiles import Domain
+from warlog_engine.damn.model import abilities
+from warlog_engine.damn.model.commands import LARGEST_GROUP
+from warlog_engine.damn.model.profiles import Domain
+from warlog_engine.damn.model.script import PREFIX
+from warlog_engine.damn.model.terrain import best_cover, grounds_of
 from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.paths import Gait, steps_to
-from warlog_engine.damn.rules.terrain import best_cover, grounds_of
-from warlog_engine.damn.scenarios.script import PREFIX
 from warlog_engine.damn.showing.scene import CARRYING, INERT
 from warlog_engine.grids.squares import Rect, distance_squared, within
 from warlog_engine.view import Cell, Piece, View
@@ -51,7 +51,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     if prompt is not None and prompt.kind == "place":
         return random_bot(view, ask, rng)
     if choice.kind == "piece":
-        if decree := advised_decree(view, ask, choice):
+        if decree := advised_order(view, ask, choice):
             return decree
         singles = [option for option in choice.options if option.piece]
         if not singles or choice.options[0].command["type"] == "deploy_rest":
@@ -79,7 +79,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     return max(plans, key=lambda plan: plan[0])[1]
 
 
-def advised_decree(view: View, ask: Ask, choice: Choice) -> Json | None:
+def advised_order(view: View, ask: Ask, choice: Choice) -> Json | None:
     """An order or an alliance that is advised. One that is for a unit goes to the dearest."""
     advised = [option for option in choice.options if option.advice > 0]
     if (best := max(advised, key=lambda option: option.advice, default=None)) is None:

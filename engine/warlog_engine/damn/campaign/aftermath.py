@@ -7,7 +7,7 @@ from warlog_engine.campaign.rules import Party
 from warlog_engine.campaign.view import Match
 from warlog_engine.damn.campaign import fighting, region, sheets
 from warlog_engine.damn.campaign.sheets import MOST_COHESION_LOST, IslandSheet, UnitSheet
-from warlog_engine.damn.state import Battle
+from warlog_engine.damn.model.state import Battle
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Data, Json, plain
 
@@ -16,13 +16,13 @@ VICTORY_COHESION = 3
 ONLY_WOUNDED = 3
 
 
-class Service(Data, frozen=True):
+class UnitResult(Data, frozen=True):
     kills: int = 0
     is_slain: bool = False
 
 
-class Showing(Data, frozen=True):
-    units: list[Service]
+class ArmyResult(Data, frozen=True):
+    units: list[UnitResult]
     """In the order of the army's list."""
     cohesion_lost: int = 0
     """In this battle alone. It is negative if more was regained."""
@@ -30,7 +30,7 @@ class Showing(Data, frozen=True):
 
 
 class Debrief(Data, frozen=True):
-    armies: list[Showing]
+    armies: list[ArmyResult]
     is_outright: bool = False
     """It did not go to the round limit."""
 
@@ -38,23 +38,23 @@ class Debrief(Data, frozen=True):
 def debrief(battle: Battle) -> Json | None:
     if not battle.round:
         return None
-    showings = []
+    results = []
     for force, army in zip(battle.players, battle.setup.armies, strict=True):
         units = (battle.units[id] for id in force.units[: army.count if army else 0])
-        services = [Service(unit.kills, not (unit.health or unit.is_removed)) for unit in units]
-        _, is_met = battle.plot.disclosed.get(force.side, ("", False))
+        outcomes = [UnitResult(unit.kills, not (unit.health or unit.is_removed)) for unit in units]
+        _, is_met = battle.scenario.disclosed.get(force.side, ("", False))
         at_first = max(0, force.full_cohesion - (army.cohesion_lost if army else 0))
-        showings.append(Showing(services, at_first - force.cohesion, is_met))
-    return plain(Debrief(showings, battle.result is None or battle.result.reason != "round_limit"))
+        results.append(ArmyResult(outcomes, at_first - force.cohesion, is_met))
+    return plain(Debrief(results, battle.result is None or battle.result.reason != "round_limit"))
 
 
 def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json) -> None:
-    told, island = convert(facts, Debrief), fighting.island_at(ledger, ground)
+    debriefed, island = convert(facts, Debrief), fighting.island_at(ledger, ground)
     for seat, (entrant, party) in enumerate(zip(match.players, match.parties, strict=True)):
-        showing, has_won = told.armies[seat], winner == seat
-        _reward(ledger, party, showing, has_won + showing.met_its_secret)
+        result, has_won = debriefed.armies[seat], winner == seat
+        _reward(ledger, party, result, has_won + result.met_its_secret)
         if army := sheets.army_of(ledger.state, entrant):
-            lost = army.cohesion_lost + showing.cohesion_lost - VICTORY_COHESION * has_won
+            lost = army.cohesion_lost + result.cohesion_lost - VICTORY_COHESION * has_won
             lost = max(0, min(MOST_COHESION_LOST, lost))
             verb = "Wins" if has_won else "Draws" if winner is None else "Loses"
             text = f"{verb} at {island.name}." + f" It is {lost} short of full cohesion." * bool(
@@ -64,7 +64,7 @@ def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts:
                 army, text, victories=army.victories + has_won, cohesion_lost=lost, may_rally=True
             )
     victor = _occupy(ledger, island, match, winner, "Taken by")
-    if told.is_outright:
+    if debriefed.is_outright:
         _check_goal(ledger, island, victor)
 
 
@@ -91,12 +91,12 @@ def _occupy(ledger: Ledger, island: IslandSheet, match: Match, winner: int | Non
     return victor.owner
 
 
-def _reward(ledger: Ledger, party: Party, showing: Showing, objectives: int) -> None:
-    services = dict(zip(party, showing.units, strict=True))
-    for id, service in services.items():
-        _tend(ledger, ledger.get(UnitSheet, id), service)
+def _reward(ledger: Ledger, party: Party, result: ArmyResult, objectives: int) -> None:
+    outcomes = dict(zip(party, result.units, strict=True))
+    for id, outcome in outcomes.items():
+        _tend(ledger, ledger.get(UnitSheet, id), outcome)
     units = [ledger.get(UnitSheet, id) for id in party]
-    earned = _for_kills(units, services)
+    earned = _for_kills(units, outcomes)
     for unit in (one for one in units if not one.is_lost):
         own, why = earned.get(unit.id, (0, ""))
         parts = [f"{own} {why}"] * bool(own)
@@ -108,10 +108,10 @@ def _reward(ledger: Ledger, party: Party, showing: Showing, objectives: int) -> 
             )
 
 
-def _tend(ledger: Ledger, unit: UnitSheet, service: Service) -> None:
-    tally = {"battles": unit.battles + 1, "kills": unit.kills + service.kills}
-    fought = f"Fights, with {counted(service.kills, 'kill')}"
-    if not service.is_slain:
+def _tend(ledger: Ledger, unit: UnitSheet, outcome: UnitResult) -> None:
+    tally = {"battles": unit.battles + 1, "kills": unit.kills + outcome.kills}
+    fought = f"Fights, with {counted(outcome.kills, 'kill')}"
+    if not outcome.is_slain:
         ledger.change(unit, f"{fought}.", **tally)
     elif not unit.is_hq and ledger.roll([("fate", 1)], "casualty", unit, need=ONLY_WOUNDED).result:
         ledger.change(unit, f"{fought}, and is wounded.", is_wounded=True, **tally)
@@ -119,18 +119,20 @@ def _tend(ledger: Ledger, unit: UnitSheet, service: Service) -> None:
         ledger.change(unit, f"{fought}, and is lost.", is_lost=True, **tally)
 
 
-def _for_kills(units: list[UnitSheet], services: dict[int, Service]) -> dict[int, tuple[int, str]]:
+def _for_kills(
+    units: list[UnitSheet], outcomes: dict[int, UnitResult]
+) -> dict[int, tuple[int, str]]:
     """Soldiers of one type are a squad. What will not divide goes to those with most kills."""
     squads: dict[object, list[UnitSheet]] = {}
     for unit in units:
         squads.setdefault(unit.profile.id if unit.has("soldier") else unit.id, []).append(unit)
     earned = {}
     for squad in squads.values():
-        kills = sum(services[unit.id].kills for unit in squad)
+        kills = sum(outcomes[unit.id].kills for unit in squad)
         if len(squad) == 1:
             earned[squad[0].id] = (SOLO_XP * kills, f"for {counted(kills, 'kill')}")
             continue
-        left = sorted((u for u in squad if not u.is_lost), key=lambda u: -services[u.id].kills)
+        left = sorted((u for u in squad if not u.is_lost), key=lambda u: -outcomes[u.id].kills)
         for place, unit in enumerate(left):
             share, over = divmod(SQUAD_XP * kills, len(left))
             earned[unit.id] = (

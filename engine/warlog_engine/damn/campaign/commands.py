@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from warlog_engine.campaign.model import Move
-from warlog_engine.damn.profiles import Army, Rating
+from warlog_engine.damn.model.profiles import Army, Rating
 from warlog_engine.hosting.core import Act
 from warlog_engine.vocabulary import Json
 

@@ -7,8 +7,8 @@ from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Sheet
 from warlog_engine.damn.campaign import commands, region, sheets
 from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, UnitSheet
-from warlog_engine.damn.rules.damage import SUCCESS
-from warlog_engine.damn.rules.moments import LOW_COHESION
+from warlog_engine.damn.model.events import SUCCESS
+from warlog_engine.damn.rules.predicates import LOW_COHESION
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Refused
 

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party
 from warlog_engine.campaign.view import Match
-from warlog_engine.damn.abilities import Ability, Bonus
 from warlog_engine.damn.campaign import days, region, relations, sheets
 from warlog_engine.damn.campaign.sheets import (
     ALLIED_FROM,
@@ -17,8 +16,9 @@ from warlog_engine.damn.campaign.sheets import (
     UnitSheet,
 )
 from warlog_engine.damn.lists import checking
-from warlog_engine.damn.outfitting import tags_in_faction
-from warlog_engine.damn.profiles import Army, Line, Profile
+from warlog_engine.damn.lists.expansion import tags_in_faction
+from warlog_engine.damn.model.abilities import Ability, Bonus
+from warlog_engine.damn.model.profiles import Army, Line, Profile
 from warlog_engine.damn.rules import mustering
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refused, accepted, plain

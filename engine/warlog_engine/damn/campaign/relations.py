@@ -9,7 +9,7 @@ from warlog_engine.damn.campaign.sheets import (
     ArmySheet,
     Book,
 )
-from warlog_engine.damn.rules.damage import SUCCESS
+from warlog_engine.damn.model.events import SUCCESS
 from warlog_engine.vocabulary import Refused
 
 FOR_SABOTAGE = -2

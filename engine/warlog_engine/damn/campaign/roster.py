@@ -9,14 +9,12 @@ from msgspec.structs import replace
 from warlog_engine.campaign import corrections, office
 from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Campaign
-from warlog_engine.damn import competing
-from warlog_engine.damn.abilities import Ability
 from warlog_engine.damn.campaign import commands, region, sheets
 from warlog_engine.damn.campaign.sheets import MOST_UNITS, TRAIT, ArmySheet, Book, Perk, UnitSheet
-from warlog_engine.damn.lists import armies, checking, reading
-from warlog_engine.damn.outfitting import army as outfitted
-from warlog_engine.damn.profiles import STATS, SUPPLY_ROUNDS, Army, Profile
-from warlog_engine.damn.rules.moments import HIGH_COHESION
+from warlog_engine.damn.lists import armies, checking, expansion, reading
+from warlog_engine.damn.model.abilities import Ability
+from warlog_engine.damn.model.profiles import STATS, SUPPLY_ROUNDS, Army, Profile
+from warlog_engine.damn.rules.predicates import HIGH_COHESION
 from warlog_engine.files.datafiles import find
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import MAX_NAME
@@ -32,7 +30,7 @@ FIRST_DAYS = SUPPLY_ROUNDS
 
 def resolve(command: B) -> B | Refusal:
     if isinstance(command, commands.Muster):
-        listed = competing.read_list(command.list)
+        listed = armies.read_list(command.list)
         if isinstance(listed, Refusal):
             return listed
         return replace(command, army=convert(listed.army, Army), list=listed.name)
@@ -47,7 +45,7 @@ def resolve(command: B) -> B | Refusal:
     line = checking.line_of(sheet.rows[0], sheet.faults)
     if line is None or sheet.faults:
         return Refusal("illegal_list", " ".join(fault.problem for fault in sheet.faults[:3]))
-    written = outfitted(
+    written = expansion.army(
         line.profile.name, [replace(line, count=line.count * command.count)], None, None, [], 0
     )
     return replace(command, army=written, unit=line.profile.name)

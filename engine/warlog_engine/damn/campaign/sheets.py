@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from warlog_engine.campaign.ledger import sheets_of
 from warlog_engine.campaign.model import Campaign, Sheet
-from warlog_engine.damn.abilities import Ability
 from warlog_engine.damn.catalogue import Faction
-from warlog_engine.damn.opening import Setup
-from warlog_engine.damn.profiles import SIZES, STATS, Army, Line, Profile, Theme
+from warlog_engine.damn.model.abilities import Ability
+from warlog_engine.damn.model.profiles import SIZES, STATS, Army, Line, Profile, Theme
+from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.rules import cohesion, mustering
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data

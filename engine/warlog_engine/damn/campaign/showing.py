@@ -8,16 +8,10 @@ from warlog_engine.campaign.ledger import sheets_of
 from warlog_engine.campaign.model import MAX_ENTRANTS, Campaign, Sheet
 from warlog_engine.campaign.view import Card, Cells, Deed
 from warlog_engine.damn.campaign import region, roster, sheets
-from warlog_engine.damn.campaign.sheets import (
-    ArmySheet,
-    Book,
-    IslandSheet,
-    RegionSheet,
-    UnitSheet,
-)
+from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, RegionSheet, UnitSheet
 from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.profiles import STATS
+from warlog_engine.damn.model.profiles import STATS
 from warlog_engine.forms import Blank
 from warlog_engine.text.strings import MAX_NAME
 

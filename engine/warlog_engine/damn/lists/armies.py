@@ -3,13 +3,16 @@
 from functools import cache
 from importlib.resources import files
 
+from warlog_engine.contract import Listed
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.checking import Checked
-from warlog_engine.damn.profiles import SIZES, Army
+from warlog_engine.damn.model.profiles import SIZES, Army
 from warlog_engine.files.datafiles import find
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Json, Refusal, plain
+
+_LONGEST_NAME = 60
 
 
 def checked(given: str | Json) -> Checked | Refusal:
@@ -103,3 +106,12 @@ def report(result: Checked) -> Json:
         "faults": [{"place": fault.place, "problem": fault.problem} for fault in result.faults],
         "lines": lines,
     }
+
+
+def read_list(text: str) -> Listed | Refusal:
+    is_name = len(name := text.strip()) <= _LONGEST_NAME and not set(name) & set("\n\r=")
+    given = example_text(name) if is_name else text
+    if isinstance(given, Refusal) and "\n" in text:
+        given = text
+    one = given if isinstance(given, Refusal) else army(given)
+    return one if isinstance(one, Refusal) else Listed(one.name, one.count, plain(one))

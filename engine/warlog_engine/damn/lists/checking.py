@@ -9,14 +9,14 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn import outfitting
 from warlog_engine.damn.catalogue import ABILITY_COST, catalogue, unprinted_cost
+from warlog_engine.damn.lists import expansion
 from warlog_engine.damn.lists.reading import Fault, Row, Sheet
-from warlog_engine.damn.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
+from warlog_engine.damn.model.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
 from warlog_engine.damn.rules import cohesion
 from warlog_engine.damn.rules.deployment import CREW
-from warlog_engine.damn.rules.moments import HIGH_COHESION
 from warlog_engine.damn.rules.mustering import themed
+from warlog_engine.damn.rules.predicates import HIGH_COHESION
 from warlog_engine.text.names import Index, composed, key, lookalike_fault, name_fault
 from warlog_engine.text.strings import MAX_NAME, counted, quoted
 
@@ -71,19 +71,19 @@ class Checked(Struct, frozen=True):
 def indexes() -> dict[str, Index[str]]:
     book = catalogue()
 
-    def wares(what: str, kind: str) -> Index[str]:
+    def for_sale(what: str, kind: str) -> Index[str]:
         found = book.of_kind(kind).items()
-        sold = [(r, a) for r, a in found if book.wares[r].cost is not None or kind == "trait"]
-        return Index(what, {rule: (a.name, rule, *book.wares[rule].aliases) for rule, a in sold})
+        sold = [(r, a) for r, a in found if book.pricing[r].cost is not None or kind == "trait"]
+        return Index(what, {rule: (a.name, rule, *book.pricing[rule].aliases) for rule, a in sold})
 
     units = {id: (one.profile.name, id, *one.aliases) for id, one in book.units.items()}
     themes = {id: (one.name,) for id, one in book.themes.items()}
     return {
         "unit": Index("unit", units | {"custom": ("custom", "custom unit")}),
-        "gear": wares("gear", "gear"),
-        "perks": wares("perk", "perk"),
-        "abilities": wares("ability for sale called", "ability"),
-        "trait": wares("trait", "trait"),
+        "gear": for_sale("gear", "gear"),
+        "perks": for_sale("perk", "perk"),
+        "abilities": for_sale("ability for sale called", "ability"),
+        "trait": for_sale("trait", "trait"),
         "themes": Index("theme", {**themes, "roll": ("roll", "rolled", "random")}),
         "faction": Index("faction", {id: (one.name,) for id, one in book.factions.items()}),
         "kind": Index("kind", {kind: (kind,) for kind in KINDS}),
@@ -200,7 +200,7 @@ def check(sheet: Sheet) -> Checked:
     score = lines and cohesion.base(in_theme, len(themes) + rolled) - cohesion.clashes(themes, [])
     if trait is not None and lines and (score or 0) < HIGH_COHESION:
         top.fault(f"A trait needs cohesion {HIGH_COHESION}, and this army has {score}.")
-    army = None if faults else outfitting.army(name, lines, faction, trait, themes, rolled)
+    army = None if faults else expansion.army(name, lines, faction, trait, themes, rolled)
     names = [theme.name for theme in themes] + ["(rolled)"] * rolled
     shown = book.factions[faction].name if faction else None
     places, ignored = [row.place for row, _ in placed], list(sheet.ignored)
@@ -289,18 +289,18 @@ def _custom(row: _Reader, domain: Domain | None) -> Profile:
 
 def _buy(row: _Reader, profile: Profile, rule: str) -> Profile:
     book = catalogue()
-    ware, name = book.wares[rule], book.abilities[rule].name
+    pricing, name = book.pricing[rule], book.abilities[rule].name
     if rule in profile.abilities:
         row.fault(f"{profile.name} already has {name}.")
-    elif ware.fits and ware.fits not in profile.tags:
-        whom = "beasts" if ware.fits == "beast" else "people"
+    elif pricing.fits and pricing.fits not in profile.tags:
+        whom = "beasts" if pricing.fits == "beast" else "people"
         row.fault(f"{name} is for {whom}, not for {profile.name}.")
-    elif ware.armor and any(book.wares[other].armor for other in profile.abilities):
+    elif pricing.armor and any(book.pricing[other].armor for other in profile.abilities):
         row.fault(f"{profile.name} can wear only one armor.")
     return replace(
         profile,
-        armor=max(profile.armor, ware.armor),
-        cost=profile.cost + (ware.cost or 0),
+        armor=max(profile.armor, pricing.armor),
+        cost=profile.cost + (pricing.cost or 0),
         abilities=(*profile.abilities, rule),
     )
 

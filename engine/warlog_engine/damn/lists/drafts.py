@@ -6,7 +6,7 @@ import tomli_w
 
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.reading import Row
-from warlog_engine.damn.profiles import SIZES, Domain
+from warlog_engine.damn.model.profiles import SIZES, Domain
 from warlog_engine.files.typed import normalised
 from warlog_engine.text.names import Index, key
 from warlog_engine.vocabulary import Json, Refusal

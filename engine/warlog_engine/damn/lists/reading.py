@@ -9,7 +9,7 @@ from itertools import islice
 
 from msgspec import Struct, field
 
-from warlog_engine.damn.profiles import MAX_LINES
+from warlog_engine.damn.model.profiles import MAX_LINES
 from warlog_engine.files import typed
 from warlog_engine.text.names import Index, key
 from warlog_engine.text.strings import quoted

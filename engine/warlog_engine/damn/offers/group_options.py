@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
-from warlog_engine.damn.events import OrderKind
+from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
+from warlog_engine.damn.model.events import OrderKind
+from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import groups, paths
-from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Refusal, plain
 
@@ -21,7 +21,7 @@ _ORDERS: dict[OrderKind, str] = {
 }
 
 
-def ways_in(battle: Battle, seat: int) -> list[Option]:
+def first_options(battle: Battle, seat: int) -> list[Option]:
     if not battle.setup.groups:
         return []
     options = []

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option, Upload
 from warlog_engine.contract import Prompt
-from warlog_engine.damn import setups
-from warlog_engine.damn.commands import (
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.model.commands import (
     Activate,
     Ally,
     BringList,
@@ -23,12 +23,11 @@ from warlog_engine.damn.commands import (
     Standing,
     Turn,
 )
-from warlog_engine.damn.lists import armies
-from warlog_engine.damn.offers import group_options, turn_options
-from warlog_engine.damn.profiles import Army
-from warlog_engine.damn.rules import deployment, mustering, turns
-from warlog_engine.damn.scenarios import decrees, placing, traps
-from warlog_engine.damn.state import Battle
+from warlog_engine.damn.model.profiles import Army
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.offers import group_options, order_options, placing_options, turn_options
+from warlog_engine.damn.rules import deployment, mustering, placing, traps, turns
+from warlog_engine.damn.setup import battle_options
 from warlog_engine.grids.squares import Facing
 from warlog_engine.view import NEUTRAL, REFEREE, Cell
 from warlog_engine.vocabulary import Command, Json, Refusal, plain
@@ -48,7 +47,7 @@ def waiting(battle: Battle) -> list[Prompt]:
             for seat in range(len(battle.forces))
             if mustering.is_awaited(battle, seat)
         ]
-    if placers := battle.plot.placers:
+    if placers := battle.scenario.placers:
         nothing = plain(Place(placing.NOTHING))
         label = f"Place terrain or a beast ({placers.count(placers[0])} to go)"
         return [Prompt(f"place-{battle.steps}", placers[0], "place", label, nothing)]
@@ -68,7 +67,7 @@ def waiting(battle: Battle) -> list[Prompt]:
 
 
 def _any_squad(battle: Battle, seat: int) -> Json:
-    first = next(iter(setups.ready_made(battle.setup, seat)), None)
+    first = next(iter(battle_options.ready_made(battle.setup, seat)), None)
     return plain(PickSquad(first)) if first else {"type": "concede"}
 
 
@@ -94,11 +93,11 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
         prompt = replace(prompt, seat=len(battle.players))
     match partial:
         case Place():
-            return placing.choice(battle, prompt, partial)
+            return placing_options.choice(battle, prompt, partial)
         case LayTrap():
             return _trap_choice(battle, prompt, partial)
         case Decree():
-            return decrees.choice(battle, prompt, partial)
+            return order_options.choice(battle, prompt, partial)
         case None:
             return _first_choice(battle, prompt)
         case Turn():
@@ -145,22 +144,22 @@ def _first_choice(battle: Battle, prompt: Prompt) -> Choice | Refusal:
                 True,
                 note=armies.describe(army),
             )
-            for id, army in setups.ready_made(battle.setup, prompt.seat).items()
+            for id, army in battle_options.ready_made(battle.setup, prompt.seat).items()
         ]
         return Choice(prompt.id, "list", prompt.label, squads, _OWN_LIST)
     if prompt.kind == "place":
-        return placing.first_choice(battle, prompt)
+        return placing_options.first_choice(battle, prompt)
     if prompt.kind == "deploy":
         return Choice(prompt.id, "piece", prompt.label, _deploy_units(battle, prompt.seat))
     if battle.active is not None:
         unit = battle.units[battle.active.unit]
-        if len(options := turn_options.ways_in(battle, unit)) == 1:
+        if len(options := turn_options.first_options(battle, unit)) == 1:
             return turn_options.first_order(battle, prompt, unit)
         return Choice(prompt.id, "piece", prompt.label, options)
-    options = group_options.ways_in(battle, prompt.seat)
+    options = group_options.first_options(battle, prompt.seat)
     for unit_id in battle.forces[prompt.seat].ready:
-        options += turn_options.ways_in(battle, battle.units[unit_id])
-    options += decrees.ways_in(battle, prompt.seat)
+        options += turn_options.first_options(battle, battle.units[unit_id])
+    options += order_options.first_options(battle, prompt.seat)
     return Choice(prompt.id, "piece", prompt.label, options)
 
 
@@ -197,7 +196,7 @@ def _deploy_units(battle: Battle, seat: int) -> list[Option]:
     if _deploy_facings(battle, seat):
         options.append(Option("Deploy a unit facing another way…", plain(Deploy("")), done=False))
     for kind in dict.fromkeys(battle.forces[seat].traps):
-        trap = battle.plot.traps[kind]
+        trap = battle.scenario.traps[kind]
         if traps.squares_for(battle, trap):
             label = f"Lay a trap: {trap.name} ({battle.forces[seat].traps.count(kind)} left)…"
             options.append(Option(label, plain(LayTrap(kind)), done=False, note=trap.text))

@@ -7,44 +7,53 @@ from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn.commands import Activate, Quick, Turn
-from warlog_engine.damn.offers import deed_options, joint_deeds, previews
-from warlog_engine.damn.rules import moments, movement, paths, phases, turns
-from warlog_engine.damn.rules.aiming import Deed
+from warlog_engine.damn.model.commands import Activate, Quick, Turn
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.offers import action_options
+from warlog_engine.damn.rules import (
+    advice,
+    candidates,
+    joint_actions,
+    movement,
+    paths,
+    phases,
+    turns,
+)
+from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.movement import Move
-from warlog_engine.damn.scenarios import advice
-from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.grids.squares import Facing, Rect, within
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal, plain
 
 
-def ways_in(battle: Battle, unit: Unit) -> list[Option]:
+def first_options(battle: Battle, unit: Unit) -> list[Option]:
     if turns.opens_with_dice(battle, unit):
         label = f"{unit.name} (starts with a roll)"
         return [Option(label, plain(Activate(unit.id)), done=True, piece=unit.id)]
     options = [Option(unit.name, plain(Turn(unit.id)), done=False, piece=unit.id)]
-    if any(one.quick for one in unit.kit.abilities.values()) and any(_quick_deeds(battle, unit)):
+    if any(one.quick for one in unit.kit.abilities.values()) and any(_quick_actions(battle, unit)):
         label = f"{unit.name}: a quick ability first"
         options.append(Option(label, plain(Quick(unit.id)), done=False, piece=unit.id))
     return options
 
 
-def _quick_deeds(battle: Battle, unit: Unit) -> Iterator[Deed]:
+def _quick_actions(battle: Battle, unit: Unit) -> Iterator[Action]:
     here = battle.rect(unit)
-    for rule, ability in previews.usable(battle, unit, here, False):
+    for rule, ability in candidates.usable(battle, unit, here, False):
         if ability.quick:
-            yield from deed_options.first_if_leap(previews.deeds(battle, unit, here, False, rule))
+            yield from action_options.first_if_leap(
+                candidates.actions(battle, unit, here, False, rule)
+            )
 
 
 def _landings(
     battle: Battle, prompt: Prompt, unit: Unit, order: Turn | Quick, move: Move
 ) -> Choice | None:
     ability = unit.kit.abilities.get(order.using or "")
-    if ability is None or not previews.is_leap(ability.action) or order.at is not None:
+    if ability is None or not candidates.is_leap(ability.action) or order.at is not None:
         return None
-    found = previews.deeds(battle, unit, move.rect, bool(move.route.cost), order.using)
-    options = [replace(deed_options.whole(deed, order), note="") for deed in found]
+    found = candidates.actions(battle, unit, move.rect, bool(move.route.cost), order.using)
+    options = [replace(action_options.whole(action, order), note="") for action in found]
     return Choice(prompt.id, "cell", f"{ability.name}: where to?", options) if options else None
 
 
@@ -53,14 +62,14 @@ def quick_choice(battle: Battle, prompt: Prompt, order: Quick) -> Choice | Refus
     if isinstance(unit, Refusal):
         return unit
     if order == Quick(unit.id) and (
-        options := [deed_options.listed(d, order) for d in _quick_deeds(battle, unit)]
+        options := [action_options.listed(d, order) for d in _quick_actions(battle, unit)]
     ):
         return Choice(prompt.id, "list", f"What does {unit.name} do first?", options)
-    deed = turns.check_quick(battle, unit, order)
-    if isinstance(deed, Deed):
-        return _confirm(prompt, deed_options.whole(deed, order))
+    action = turns.check_quick(battle, unit, order)
+    if isinstance(action, Action):
+        return _confirm(prompt, action_options.whole(action, order))
     stay = Move(battle.rect(unit), unit.facing)
-    return (deed.code == "bad_aim" and _landings(battle, prompt, unit, order, stay)) or deed
+    return (action.code == "bad_aim" and _landings(battle, prompt, unit, order, stay)) or action
 
 
 def _confirm(prompt: Prompt, option: Option) -> Choice:
@@ -75,8 +84,8 @@ def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice | Refusal
         return first_order(battle, prompt, unit)
     if order.action is not None:
         return _whole(battle, prompt, unit, order)
-    if order.using is not None and joint_deeds.is_joint(unit, order.using):
-        return deed_options.joint_step(battle, prompt, unit, order)
+    if order.using is not None and joint_actions.is_joint(unit, order.using):
+        return action_options.joint_step(battle, prompt, unit, order)
     return _after_moving(battle, prompt, unit, Turn(unit.id, order.to, order.facing))
 
 
@@ -90,7 +99,7 @@ def _whole(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | 
     plan = turns.check_plan(battle, unit, order)
     if isinstance(plan, turns.Plan):
         return _confirm(
-            prompt, deed_options.whole(plan.deed, order) if plan.deed else _wait(unit, order)
+            prompt, action_options.whole(plan.action, order) if plan.action else _wait(unit, order)
         )
     move = movement.check_move(battle, unit, order.to, order.facing, "")
     if order.action == "use" and isinstance(move, Move):
@@ -144,9 +153,11 @@ def _melee_weapons(unit: Unit) -> list[str | None]:
 
 
 def _can_charge(battle: Battle, unit: Unit, rect: Rect) -> bool:
-    if all(other.side == unit.side for other in moments.near(battle, rect, 1)):
+    if all(other.side == unit.side for other in battle.near(rect, 1)):
         return False
-    return any(any(previews.deeds(battle, unit, rect, True, rule)) for rule in _melee_weapons(unit))
+    return any(
+        any(candidates.actions(battle, unit, rect, True, rule)) for rule in _melee_weapons(unit)
+    )
 
 
 def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
@@ -181,10 +192,10 @@ def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice 
     )
     options = []
     if isinstance(charging, Move):
-        options = deed_options.after_move(
+        options = action_options.after_move(
             battle, unit, order, charging, is_charge=isinstance(usual, Refusal)
         )
-    has_deeds = bool(options)
+    has_actions = bool(options)
     if isinstance(running, Move):
         options.append(_wait(unit, replace(order, action="wait")))
     if not options and isinstance(usual, Refusal):
@@ -194,7 +205,7 @@ def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice 
         and "flanking" in battle.setup.rules
         and "stunned" not in unit.conditions
     ):
-        natural = None if has_deeds or isinstance(running, Refusal) else running.facing
+        natural = None if has_actions or isinstance(running, Refusal) else running.facing
         options += _turnings(order, natural)
     if order.to in (None, battle.rect(unit)[:2]) and _has_opening(battle, unit):
         options.append(Option("Start its turn, and choose after", plain(Activate(unit.id)), True))
@@ -225,7 +236,7 @@ def _has_opening(battle: Battle, unit: Unit) -> bool:
         or any(
             id in battle.places.rects
             and within(battle.places.rects[id], here, trigger.of.within or 0)
-            for id in battle.watchful
+            for id in battle.watchers
             for _, trigger in battle.units[id].kit.watches.get("turn_start", ())
         )
     )

@@ -6,11 +6,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn.abilities import Ability, Action, Stat, Weapon, Who
-from warlog_engine.damn.rules import bonuses, moments, paths, pools, sight, terrain
+from warlog_engine.damn.model import terrain
+from warlog_engine.damn.model.abilities import Ability, ActionSpec, Stat, Weapon, Who
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import bonuses, paths, pools, predicates, sight
 from warlog_engine.damn.rules.combat import is_immune
-from warlog_engine.damn.rules.moments import Moment, holds
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.rules.predicates import Situation, holds
 from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared, within
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
@@ -33,16 +34,17 @@ class Aim(Struct, frozen=True):
     weapon: str | None = None
 
 
-class Deed(Struct, frozen=True):
+class Action(Struct, frozen=True):
     """An attack or an ability that is allowed."""
 
-    at: Moment
+    at: Situation
     order: Aim
     aim: Rect
     units: list[Unit]
     """Those in plain sight whom it would affect."""
-    action: Action | None = None
-    parts: list["Deed"] | None = None
+    spec: ActionSpec | None = None
+    """None for an attack with a weapon."""
+    parts: list["Action"] | None = None
     """The attacks that a volley or a combined attack is made of."""
     facing: Facing | None = None
     """If the player has said."""
@@ -50,7 +52,7 @@ class Deed(Struct, frozen=True):
     """For a free attack, the ability that gives it."""
 
 
-def check_usable(at: Moment, rule: str) -> Ability | Refusal:
+def check_usable(at: Situation, rule: str) -> Ability | Refusal:
     unit = at.unit
     ability = unit.kit.abilities.get(rule)
     if ability is None or not (ability.weapon or ability.action):
@@ -83,7 +85,7 @@ def weapon_of(unit: Unit, rule: str | None) -> Weapon | None:
     return unit.kit.weapon if rule is None else ability.weapon if ability else None
 
 
-def check_fit(at: Moment, *, attacks: bool, is_free: bool = False) -> Refusal | None:
+def check_fit(at: Situation, *, attacks: bool, is_free: bool = False) -> Refusal | None:
     """What takes a unit's action away leaves it a free attack."""
     unit = at.unit
     if "stunned" in unit.conditions:
@@ -98,8 +100,8 @@ def check_fit(at: Moment, *, attacks: bool, is_free: bool = False) -> Refusal | 
 
 def check_attack(
     battle: Battle, unit: Unit, standing: Rect, moved: bool, aim: Aim
-) -> Deed | Refusal:
-    at = Moment(battle, unit, standing, using=aim.using, moved=moved, hidden=unit.hidden)
+) -> Action | Refusal:
+    at = Situation(battle, unit, standing, using=aim.using, moved=moved, hidden=unit.hidden)
     if refusal := check_fit(at, attacks=True):
         return refusal
     ability = None if aim.using is None else check_usable(at, aim.using)
@@ -113,20 +115,20 @@ def check_attack(
 
 def check_free_attack(
     battle: Battle, unit: Unit, standing: Rect, foe: Unit, rule: str, reach: int | None
-) -> Deed | Refusal:
+) -> Action | Refusal:
     """One that an ability gives, with its weapon or else the unit's, and perhaps at its `reach`."""
     own = unit.kit.abilities[rule].weapon
     weapon, aim = own or unit.kit.weapon, Aim(rule if own else None, foe.id)
-    at = Moment(battle, unit, standing, using=aim.using)
-    deed = check_fit(at, attacks=True, is_free=True) or _check_shot(
+    at = Situation(battle, unit, standing, using=aim.using)
+    action = check_fit(at, attacks=True, is_free=True) or _check_shot(
         at, standing, replace(weapon, area=0), aim, weapon.range if reach is None else reach
     )
-    return deed if isinstance(deed, Refusal) else replace(deed, free_by=rule)
+    return action if isinstance(action, Refusal) else replace(action, free_by=rule)
 
 
 def attacks_on(
     battle: Battle, unit: Unit, standing: Rect, moved: bool, rule: str | None, enemy: Unit
-) -> Iterator[Deed | Refusal]:
+) -> Iterator[Action | Refusal]:
     """With an area, one for each way of laying it over the enemy."""
     side, rect = (weapon_of(unit, rule) or Weapon()).area, battle.rect(enemy)
     corners = dict.fromkeys([rect[:2], *paths.touching(rect, (side, side))]) if side else ()
@@ -141,7 +143,9 @@ def check_ammo(unit: Unit, shots: int = 1) -> Refusal | None:
     return Refusal("no_ammo", f"{unit.name} {left}.")
 
 
-def _check_shot(at: Moment, standing: Rect, weapon: Weapon, aim: Aim, reach: int) -> Deed | Refusal:
+def _check_shot(
+    at: Situation, standing: Rect, weapon: Weapon, aim: Aim, reach: int
+) -> Action | Refusal:
     battle, unit = at.battle, at.unit
     if pools.weapon_dice(unit, weapon) == 0:
         return Refusal("unarmed", f"{unit.name} has no Damage, so it cannot attack.")
@@ -152,7 +156,7 @@ def _check_shot(at: Moment, standing: Rect, weapon: Weapon, aim: Aim, reach: int
         rect = check_area(at, standing, aim, weapon.area)
         if isinstance(rect, Refusal):
             return rect
-        caught = harmable(other for other in moments.near(battle, rect, 0) if other is not unit)
+        caught = harmable(other for other in battle.near(rect, 0) if other is not unit)
         if all(other.side == unit.side for other in caught):
             return Refusal("bad_target", "An area must cover at least one enemy.")
         name, needs = "That area", sight_of(caught)
@@ -163,7 +167,7 @@ def _check_shot(at: Moment, standing: Rect, weapon: Weapon, aim: Aim, reach: int
         rect, name, caught = battle.rect(target), target.name, [target]
         needs = sight_of(caught)
         if weapon.radius:
-            about = moments.near(battle, rect, weapon.radius)
+            about = battle.near(rect, weapon.radius)
             caught += [other for other in about if other is not unit and other is not target]
     if refusal := check_range(at, standing, rect, reach, name) or check_sight(
         at, standing, rect, name, needs
@@ -173,19 +177,19 @@ def _check_shot(at: Moment, standing: Rect, weapon: Weapon, aim: Aim, reach: int
     if (foe := next((other for other in caught if other.side != unit.side), None)) is None:
         return Refusal("no_sight", f"Smoke hides every enemy in that area from {unit.name}.")
     at.foe, at.foe_rect = foe, battle.rect(foe)
-    return Deed(at, aim, rect, caught)
+    return Action(at, aim, rect, caught)
 
 
 def harmable(units: Iterable[Unit]) -> list[Unit]:
     return [unit for unit in units if not is_immune(unit)]
 
 
-def exposed(at: Moment, units: Iterable[Unit]) -> list[Unit]:
+def exposed(at: Situation, units: Iterable[Unit]) -> list[Unit]:
     """Those that the blast of an attack can harm. It reaches nobody whom smoke hides."""
     return [unit for unit in harmable(units) if not sight.is_screened(at, at.battle.rect(unit))]
 
 
-def check_area(at: Moment, standing: Rect, aim: Aim, side: int) -> Rect | Refusal:
+def check_area(at: Situation, standing: Rect, aim: Aim, side: int) -> Rect | Refusal:
     if aim.at is None or aim.target is not None:
         return Refusal(
             "bad_aim", f"{at.unit.name} aims at an area: give `at`, its top left square."
@@ -198,7 +202,7 @@ def check_area(at: Moment, standing: Rect, aim: Aim, side: int) -> Rect | Refusa
     return rect
 
 
-def named_unit(at: Moment, aim: Aim) -> Unit | Refusal:
+def named_unit(at: Situation, aim: Aim) -> Unit | Refusal:
     if aim.target is None or aim.at is not None:
         return Refusal("bad_aim", f"{at.unit.name} aims at one unit: give `target`, its id.")
     if aim.target not in at.battle.places.rects and aim.target != at.unit.id:
@@ -206,7 +210,7 @@ def named_unit(at: Moment, aim: Aim) -> Unit | Refusal:
     return at.battle.units[aim.target]
 
 
-def check_enemy(at: Moment, aim: Aim, reach: int) -> Unit | Refusal:
+def check_enemy(at: Situation, aim: Aim, reach: int) -> Unit | Refusal:
     target = named_unit(at, aim)
     if isinstance(target, Refusal):
         return target
@@ -227,21 +231,25 @@ def range_of(battle: Battle, printed: int) -> int:
     return max(1, min(printed, STORM_RANGE) if battle.setup.weather == "storm" else printed)
 
 
-def check_range(at: Moment, standing: Rect, aim: Rect, printed: int, name: str) -> Refusal | None:
+def check_range(
+    at: Situation, standing: Rect, aim: Rect, printed: int, name: str
+) -> Refusal | None:
     if not within(standing, aim, reach := range_of(at.battle, printed)):
         limit = f"{reach}″" if reach > 1 else "adjacent squares"
         return Refusal("out_of_range", f"{name} is out of range: {at.unit.name} reaches {limit}.")
     return None
 
 
-def check_sight(at: Moment, standing: Rect, aim: Rect, name: str, needs: Sight) -> Refusal | None:
+def check_sight(
+    at: Situation, standing: Rect, aim: Rect, name: str, needs: Sight
+) -> Refusal | None:
     is_clear = needs == "air" or at.unit.airborne or sight.sees(at.battle.rows, standing, aim)
     if sight.is_screened(at, aim) or not is_clear:
         return Refusal("no_sight", f"{name} is out of the line of sight of {at.unit.name}.")
     return None
 
 
-def select(at: Moment, who: Who, aim: Rect, path: Sequence[Rect] = ()) -> list[Unit]:
+def select(at: Situation, who: Who, aim: Rect, path: Sequence[Rect] = ()) -> list[Unit]:
     """Hidden units are among them only for what reaches a whole army."""
     battle, source = at.battle, at.unit
     if who.side == "self":
@@ -250,17 +258,17 @@ def select(at: Moment, who: Who, aim: Rect, path: Sequence[Rect] = ()) -> list[U
         is_fit = (
             at.foe
             and not (who.others and at.foe is source)
-            and holds(who.when, moments.moment(battle, at.foe))
+            and holds(who.when, Situation.of(battle, at.foe))
         )
         return [at.foe] if at.foe and is_fit else []
     units: Iterable[Unit] = filter(battle.is_present, battle.units.values())
     if who.within is not None:
         centres = path if who.of == "path" else [aim if who.of == "aim" else at.rect]
-        about = {o.id: o for rect in centres for o in moments.near(battle, rect, who.within)}
+        about = {o.id: o for rect in centres for o in battle.near(rect, who.within)}
         # It is judged where it will be standing.
         about.pop(source.id, None)
         units = [source] * (who.of == "self") + list(about.values())
         if who.of == "aim":
             units = exposed(at, units)
-    found = list(moments.chosen(battle, who, source, units))
+    found = list(predicates.chosen(battle, who, source, units))
     return (harmable(found) if who.side in ("enemies", "all") else found)[: who.most or None]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from warlog_engine.damn import events
-from warlog_engine.damn.abilities import Ability, Weapon
-from warlog_engine.damn.profiles import MAX_UNITS, Line, Profile
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import Ability, Weapon
+from warlog_engine.damn.model.profiles import MAX_UNITS, Line, Profile
+from warlog_engine.damn.model.state import Battle, Kit, Unit
 from warlog_engine.damn.rules import hiding, mustering
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.state import Battle, Kit, Unit
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import Rect
 from warlog_engine.view import NEUTRAL
 
@@ -39,28 +39,32 @@ def stand_in(profile: Profile, seat: int, side: int) -> Unit:
 
 
 def bring(
-    fray: Fray, seats: Sequence[int], lines: Sequence[Line], here: Sequence[Rect], source: Source
+    context: Context,
+    seats: Sequence[int],
+    lines: Sequence[Line],
+    here: Sequence[Rect],
+    source: Source,
 ) -> None:
     """The seats get them in turn. Those for which there is no room never come."""
-    battle = fray.battle
-    for index, (line, riders) in enumerate(mustering.parcels(lines)):
+    battle = context.battle
+    for index, (line, riders) in enumerate(mustering.with_passengers(lines)):
         seat = seats[(index + battle.round) % len(seats)]
         if not has_room(battle, seat):
             return
         shape = stand_in(line.profile, seat, battle.forces[seat].side)
         centre = shape.rect_at(line.at[0]) if line.at else here[index % len(here)]
-        is_free = line.at and hiding.is_free(fray, shape, centre)
-        if (rect := centre if is_free else hiding.find_place(fray, shape, centre, NEAR)) is None:
+        is_free = line.at and hiding.is_free(context, shape, centre)
+        if (rect := centre if is_free else hiding.find_place(context, shape, centre, NEAR)) is None:
             continue
-        id = _enlist(fray, seat, line.profile, source)
-        fray.emit(events.Placed(id, rect[:2], "north", "arrived"))
+        id = _enlist(context, seat, line.profile, source)
+        context.emit(events.Placed(id, rect[:2], "north", "arrived"))
         for rider in riders:
             if has_room(battle, seat):
-                fray.emit(events.Boarded(_enlist(fray, seat, rider.profile, source), id))
+                context.emit(events.Boarded(_enlist(context, seat, rider.profile, source), id))
 
 
-def _enlist(fray: Fray, seat: int, profile: Profile, source: Source) -> str:
-    battle = fray.battle
+def _enlist(context: Context, seat: int, profile: Profile, source: Source) -> str:
+    battle = context.battle
     known = mustering.in_force(battle, source.abilities)
     recruit = mustering.recruit(
         battle, battle.forces[seat].side, mustering.equip(battle, profile, known), 1
@@ -72,11 +76,11 @@ def _enlist(fray: Fray, seat: int, profile: Profile, source: Source) -> str:
     }
     used = [rule for one in (recruit.profile, *summons.values()) for rule in one.abilities]
     new = {rule: known[rule] for rule in used if rule not in battle.abilities}
-    fray.emit(events.Enlisted(seat, recruit, new, summons))
+    context.emit(events.Enlisted(seat, recruit, new, summons))
     return recruit.ids[0]
 
 
-def remove(fray: Fray, unit: Unit, rule: str) -> None:
+def remove(context: Context, unit: Unit, rule: str) -> None:
     """With its passengers. Nobody scores for it."""
     for id in [*unit.passengers, unit.id]:
-        fray.emit(events.Removed(id, rule))
+        context.emit(events.Removed(id, rule))

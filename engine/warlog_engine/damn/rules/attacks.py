@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from warlog_engine.damn import events
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.state import Unit
 from warlog_engine.damn.rules import aiming, combat, hiding, morale, movement, pools
-from warlog_engine.damn.rules.aiming import Deed
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.rules.moments import Moment
+from warlog_engine.damn.rules.aiming import Action
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.pools import Blow
-from warlog_engine.damn.state import Unit
+from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.vocabulary import Refusal, pool_size
 
 
-def blow_of(at: Moment, victims: list[Unit]) -> Blow:
+def blow_of(at: Situation, victims: list[Unit]) -> Blow:
     return pools.attack(at, at.weapon or at.unit.kit.weapon, victims)
 
 
@@ -30,71 +30,75 @@ def combined(blows: list[Blow], rule: str = "") -> Blow:
     return replace(first, pool=[*first.pool, *((rule, pool_size(one.pool)) for one in rest)])
 
 
-def again(deed: Deed) -> Deed | None:
+def again(action: Action) -> Action | None:
     """The same attack as things now stand, if it is still allowed."""
-    at = deed.at
+    at = action.at
     if not at.battle.is_present(at.unit):
         return None
-    fresh = aiming.check_attack(at.battle, at.unit, at.battle.rect(at.unit), at.moved, deed.order)
+    fresh = aiming.check_attack(at.battle, at.unit, at.battle.rect(at.unit), at.moved, action.order)
     if isinstance(fresh, Refusal):
         return None
     fresh.at.hidden = at.hidden
-    return replace(fresh, facing=deed.facing)
+    return replace(fresh, facing=action.facing)
 
 
-def attack(fray: Fray, deeds: list[Deed], shape: Callable[[list[Blow]], Blow] = combined) -> bool:
+def attack(
+    context: Context, actions: list[Action], shape: Callable[[list[Blow]], Blow] = combined
+) -> bool:
     """Every attack with a weapon: one roll, by one unit or two. False if none dared to make it."""
-    at = deeds[0].at
-    if at.unit.hidden and at.foe and (blow := blow_of(at, deeds[0].units)).slays_by is not None:
-        fray.emit(events.Used(at.unit.id, blow.slays_by, at.foe.id))
-        combat.strike(fray, at, blow)
+    at = actions[0].at
+    if at.unit.hidden and at.foe and (blow := blow_of(at, actions[0].units)).slays_by is not None:
+        context.emit(events.Used(at.unit.id, blow.slays_by, at.foe.id))
+        combat.strike(context, at, blow)
         return True
-    begun = [deed for deed in deeds if _begin(fray, deed)]
-    caught = _caught(fray, begun[0]) if begun else []
-    if left := [deed for deed in begun if _closes_in(fray, deed)]:
+    begun = [action for action in actions if _begin(context, action)]
+    caught = _caught(context, begun[0]) if begun else []
+    if left := [action for action in begun if _closes_in(context, action)]:
         victims = [victim for victim in caught if victim.health]
-        combat.strike(fray, left[0].at, shape([blow_of(deed.at, victims) for deed in left]))
-    for deed in begun:
-        if deed.at.unit.health:
-            fray.react("fired", deed.at)
+        combat.strike(context, left[0].at, shape([blow_of(action.at, victims) for action in left]))
+    for action in begun:
+        if action.at.unit.health:
+            context.react("fired", action.at)
     return bool(begun)
 
 
-def _begin(fray: Fray, deed: Deed) -> bool:
-    unit, foe, weapon, order = deed.at.unit, deed.at.foe, deed.at.weapon, deed.order
+def _begin(context: Context, action: Action) -> bool:
+    unit, foe, weapon, order = action.at.unit, action.at.foe, action.at.weapon, action.order
     if foe is None or weapon is None:
         raise ValueError("an attack has a weapon and a foe")
-    hiding.reveal(fray, [unit])
-    if not morale.dares(fray, unit, foe):
+    hiding.reveal(context, [unit])
+    if not morale.dares(context, unit, foe):
         return False
-    if deed.free_by:
-        fray.emit(events.Used(unit.id, deed.free_by, foe.id))
+    if action.free_by:
+        context.emit(events.Used(unit.id, action.free_by, foe.id))
     else:
-        facing = deed.facing or movement.natural_facing(unit, fray.battle.rect(unit), deed.aim)
-        fray.emit(events.Attacked(unit.id, facing, order.target, order.at, order.using))
+        facing = action.facing or movement.natural_facing(
+            unit, context.battle.rect(unit), action.aim
+        )
+        context.emit(events.Attacked(unit.id, facing, order.target, order.at, order.using))
     if weapon.range:
-        spend_shot(fray, unit)
+        spend_shot(context, unit)
     return True
 
 
-def spend_shot(fray: Fray, unit: Unit) -> None:
+def spend_shot(context: Context, unit: Unit) -> None:
     if unit.ammo:
-        fray.emit(events.AmmoSet(unit.id, unit.ammo - 1))
+        context.emit(events.AmmoSet(unit.id, unit.ammo - 1))
 
 
-def _caught(fray: Fray, deed: Deed) -> list[Unit]:
-    weapon = deed.at.weapon
+def _caught(context: Context, action: Action) -> list[Unit]:
+    weapon = action.at.weapon
     if weapon is None or not (weapon.area or weapon.radius):
-        return deed.units
-    found = aiming.exposed(deed.at, hiding.lurking_near(fray, deed.aim, weapon.radius))
-    hiding.reveal(fray, found)
-    return deed.units + found
+        return action.units
+    found = aiming.exposed(action.at, hiding.hidden_near(context, action.aim, weapon.radius))
+    hiding.reveal(context, found)
+    return action.units + found
 
 
-def _closes_in(fray: Fray, deed: Deed) -> bool:
+def _closes_in(context: Context, action: Action) -> bool:
     """Whether the blow still falls, once the target of a melee attack has had its answer."""
-    at, foe, rects = deed.at, deed.at.foe, fray.battle.places.rects
+    at, foe, rects = action.at, action.at.foe, context.battle.places.rects
     if foe and foe.health and foe.kit.triggers and at.weapon and at.weapon.range == 0:
-        fray.react("charged", combat.facing_back(at, foe))
+        context.react("charged", combat.facing_back(at, foe))
     is_able = at.unit.health and "stunned" not in at.unit.conditions
     return bool(is_able and foe and rects.get(foe.id) == at.foe_rect)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from warlog_engine.damn.abilities import MOST_GROWTH, Bonus, Gives, Stat
-from warlog_engine.damn.rules import moments, terrain
-from warlog_engine.damn.rules.moments import Moment, holds
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.model import terrain
+from warlog_engine.damn.model.abilities import MOST_GROWTH, Bonus, Gives, Stat
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import predicates
+from warlog_engine.damn.rules.predicates import Situation, holds
 from warlog_engine.grids.squares import within
 from warlog_engine.vocabulary import Pool
 
@@ -50,8 +51,8 @@ _NAMES = {
 
 def rule_name(battle: Battle, rule: str) -> str:
     rule = rule.partition("/")[0]
-    if rule in battle.plot.printed:
-        return battle.plot.printed[rule].name
+    if rule in battle.scenario.by_key:
+        return battle.scenario.by_key[rule].name
     return battle.abilities[rule].name if rule in battle.abilities else _NAMES.get(rule, rule)
 
 
@@ -82,7 +83,7 @@ class Bonuses:
         return max(self._found.get(stat, {}).values(), default=0)
 
 
-def gather(at: Moment, stats: frozenset[Stat]) -> Bonuses:
+def gather(at: Situation, stats: frozenset[Stat]) -> Bonuses:
     found, unit, battle = Bonuses(), at.unit, at.battle
     for stat, bonuses in unit.kit.own.items():
         if stat in stats:
@@ -92,11 +93,11 @@ def gather(at: Moment, stats: frozenset[Stat]) -> Bonuses:
     for mark in unit.marks.values():
         if not stats.isdisjoint(mark.gives) and holds(mark.when, at, mark.rule):
             _add(found, mark.rule, mark.gives, mark.stacks)
-    for source_id in battle.radiant:
+    for source_id in battle.with_auras:
         if source_id != unit.id:
             _add_auras(found, battle.units[source_id], at, stats)
     if battle.zones:
-        for zone in moments.zones_over(battle, at.rect):
+        for zone in battle.zones_over(at.rect):
             is_friend = zone.side == unit.side
             if is_friend and unit.profile.is_structure:
                 continue
@@ -106,7 +107,7 @@ def gather(at: Moment, stats: frozenset[Stat]) -> Bonuses:
 
 
 def has(battle: Battle, unit: Unit, stat: Stat) -> int:
-    return gather(moments.moment(battle, unit), frozenset((stat,))).total(stat)
+    return gather(Situation.of(battle, unit), frozenset((stat,))).total(stat)
 
 
 def _add(found: Bonuses, rule: str, gives: Gives, times: int = 1) -> None:
@@ -114,7 +115,7 @@ def _add(found: Bonuses, rule: str, gives: Gives, times: int = 1) -> None:
         found.add(stat, rule, amount * times)
 
 
-def _add_auras(found: Bonuses, source: Unit, at: Moment, stats: frozenset[Stat]) -> None:
+def _add_auras(found: Bonuses, source: Unit, at: Situation, stats: frozenset[Stat]) -> None:
     # An attacker is judged where it will be standing.
     rect = at.foe_rect if source is at.foe else at.battle.places.rects.get(source.id)
     if rect is None and not source.hidden:
@@ -123,14 +124,14 @@ def _add_auras(found: Bonuses, source: Unit, at: Moment, stats: frozenset[Stat])
         reach = bonus.to.within
         if (
             not stats.isdisjoint(bonus.gives)
-            and moments.is_among(bonus.to, source, at.unit)
+            and predicates.is_among(bonus.to, source, at.unit)
             and (reach is None or (rect and at.rect and within(rect, at.rect, reach)))
             and holds(bonus.when, at, rule)
         ):
             _add(found, rule, bonus.gives)
 
 
-def _times(bonus: Bonus, at: Moment) -> int:
+def _times(bonus: Bonus, at: Situation) -> int:
     battle, per = at.battle, bonus.per
     if per is None:
         return 1
@@ -140,5 +141,5 @@ def _times(bonus: Bonus, at: Moment) -> int:
         )
     units: Iterable[Unit] = (unit for unit in battle.units.values() if unit.health)
     if per.within is not None:
-        units = moments.near(battle, at.rect, per.within)
-    return len(list(islice(moments.chosen(battle, per, at.unit, units), MOST_GROWTH)))
+        units = battle.near(at.rect, per.within)
+    return len(list(islice(predicates.chosen(battle, per, at.unit, units), MOST_GROWTH)))

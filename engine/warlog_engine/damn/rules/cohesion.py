@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from warlog_engine.damn import events
-from warlog_engine.damn.profiles import Line, Theme
-from warlog_engine.damn.rules import moments
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.state import Unit
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.profiles import Line, Theme
+from warlog_engine.damn.model.state import Unit
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import distance_squared
 
 LEADER_DOWN = 3
@@ -39,26 +38,26 @@ def clashes(own: Sequence[Theme], allied: Sequence[Theme]) -> int:
     return sum(one.name in other.clashes or other.name in one.clashes for one, other in pairs)
 
 
-def change(fray: Fray, seat: int, amount: int, rule: str) -> None:
-    force = fray.battle.forces[seat]
+def change(context: Context, seat: int, amount: int, rule: str) -> None:
+    force = context.battle.forces[seat]
     score = max(0, min(force.full_cohesion, force.cohesion + amount))
-    if "cohesion" in fray.battle.setup.rules and score != force.cohesion:
-        fray.emit(events.CohesionSet(seat, score, rule))
+    if "cohesion" in context.battle.setup.rules and score != force.cohesion:
+        context.emit(events.CohesionSet(seat, score, rule))
 
 
-def check_isolation(fray: Fray, unit: Unit) -> None:
+def check_isolation(context: Context, unit: Unit) -> None:
     """Hidden units are left out, both as strays and as company."""
-    battle = fray.battle
+    battle = context.battle
     rects = battle.places.rects
-    applies = "cohesion" in battle.setup.rules and battle.plot.script.isolation
+    applies = "cohesion" in battle.setup.rules and battle.scenario.script.isolation
     if not applies or (rect := rects.get(unit.id)) is None:
         return
 
     def is_company(other: Unit) -> bool:
         return other.owner == unit.owner and other is not unit and not other.is_inert
 
-    for other in moments.near(battle, rect, ISOLATED):
+    for other in battle.near(rect, ISOLATED):
         if is_company(other) and distance_squared(rect, rects[other.id]) < ISOLATED**2:
             return
     if any(id in rects and is_company(battle.units[id]) for id in battle.forces[unit.owner].units):
-        change(fray, unit.owner, -1, "isolation")
+        change(context, unit.owner, -1, "isolation")

@@ -6,40 +6,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from warlog_engine.chance.odds import Distribution, at_least, pool_results
-from warlog_engine.vocabulary import Data
+from warlog_engine.damn.model.events import Modifiers
 
-SUCCESS = 4
-
-
-class Twists(Data, frozen=True):
-    """Whatever bears on one blow, besides the size of its two pools."""
-
-    attack_need: int = SUCCESS
-    armor_need: int = SUCCESS
-    hits: int = 0
-    """Added to those rolled."""
-    criticals: bool = False
-    worse_attack: bool = False
-    worse_armor: bool = False
-    ally: bool = False
-    again: bool = False
-    """If it deals nothing, it is made once more."""
-
-    @property
-    def notes(self) -> list[str]:
-        facts = {
-            f"hits on {self.attack_need}": self.attack_need != SUCCESS,
-            f"blocks on {self.armor_need}": self.armor_need != SUCCESS,
-            f"{self.hits} more hit": self.hits,
-            "the worse of two attack rolls": self.worse_attack,
-            "the worse of two armor rolls": self.worse_armor,
-            "with a second try": self.again,
-            "all sixes is critical": self.criticals,
-        }
-        return [fact for fact, holds in facts.items() if holds]
-
-
-PLAIN = Twists()
+PLAIN = Modifiers()
 
 
 def share(amount: int, *, ally: bool) -> int:
@@ -47,7 +16,7 @@ def share(amount: int, *, ally: bool) -> int:
     return amount // 2 if ally else amount
 
 
-def dealt(hits: int, blocks: int, critical_dice: int, twists: Twists) -> int:
+def dealt(hits: int, blocks: int, critical_dice: int, twists: Modifiers) -> int:
     return share(max(0, hits + twists.hits - blocks) + critical_dice, ally=twists.ally)
 
 
@@ -59,7 +28,7 @@ def _successes(dice: int, need: int, *, worse_of_two: bool) -> Distribution:
 
 
 @lru_cache(maxsize=4096)
-def damage_odds(attack_dice: int, armor_dice: int, twists: Twists = PLAIN) -> Distribution:
+def damage_odds(attack_dice: int, armor_dice: int, twists: Modifiers = PLAIN) -> Distribution:
     if twists.again:
         once = damage_odds(attack_dice, armor_dice, replace(twists, again=False))
         miss = once.get(0, Fraction())

@@ -5,14 +5,13 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from warlog_engine.damn import events
-from warlog_engine.damn.commands import Deploy
-from warlog_engine.damn.rules import hiding, movement, rounds
-from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.commands import Deploy
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import hiding, movement, rounds, traps
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.mustering import forward, zone_places
 from warlog_engine.damn.rules.turns import own_unit
-from warlog_engine.damn.scenarios import traps
-from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
@@ -24,7 +23,7 @@ _HIDING_PLACES = 60
 def _check_phase(battle: Battle, seat: int) -> Refusal | None:
     if not battle.is_mustered:
         return Refusal("wrong_phase", "Deployment starts once every army is chosen.")
-    if battle.plot.placers:
+    if battle.scenario.placers:
         return Refusal("wrong_phase", "Deployment starts once the table is set up.")
     if not (battle.forces[seat].reserve or battle.forces[seat].traps):
         return Refusal("wrong_phase", "You have nothing left to deploy.")
@@ -73,26 +72,26 @@ def lurks(unit: Unit) -> bool:
     return "lurks" in unit.kit.own
 
 
-def _put(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
+def _put(context: Context, unit: Unit, to: Cell, facing: Facing) -> None:
     rect = unit.rect_at(to, facing)
     # A referee may have hidden another side's unit in this zone.
-    for other in hiding.lurking_near(fray, rect, 0):
-        hiding.make_way(fray, other, fray.battle.rows, rect)
-    if not movement.is_vacant(fray.battle, unit, rect):
-        fray.emit(events.LeftBehind(unit.id))
+    for other in hiding.hidden_near(context, rect, 0):
+        hiding.make_way(context, other, context.battle.rows, rect)
+    if not movement.is_vacant(context.battle, unit, rect):
+        context.emit(events.LeftBehind(unit.id))
         return
     if lurks(unit):
-        hiding.hide(fray, unit)
-        hiding.creep(fray, unit, to, facing)
+        hiding.hide(context, unit)
+        hiding.move_hidden(context, unit, to, facing)
     else:
-        fray.emit(events.Deployed(unit.id, to, facing))
-    if "crewed" in unit.profile.tags and "crews" in fray.battle.setup.rules:
-        _man(fray, unit)
+        context.emit(events.Deployed(unit.id, to, facing))
+    if "crewed" in unit.profile.tags and "crews" in context.battle.setup.rules:
+        _man(context, unit)
 
 
-def _man(fray: Fray, tank: Unit) -> None:
+def _man(context: Context, tank: Unit) -> None:
     """With the cheapest soldiers still in reserve. A Tank Crew can do it alone."""
-    battle = fray.battle
+    battle = context.battle
     reserve = [battle.units[id] for id in battle.forces[tank.seat].reserve or ()]
     soldiers = sorted(
         (u for u in reserve if "soldier" in u.profile.tags), key=lambda u: u.profile.cost
@@ -100,23 +99,23 @@ def _man(fray: Fray, tank: Unit) -> None:
     plain = [unit for unit in soldiers if "crew" not in unit.kit.own]
     drivers = [unit for unit in soldiers if "crew" in unit.kit.own]
     for unit in plain[:CREW] if len(plain) >= CREW or not drivers else drivers[:1]:
-        fray.emit(events.Boarded(unit.id, tank.id))
+        context.emit(events.Boarded(unit.id, tank.id))
 
 
-def deploy(fray: Fray, seat: int, order: Deploy) -> Refusal | None:
-    unit = check_reserve(fray.battle, seat, order.unit)
+def deploy(context: Context, seat: int, order: Deploy) -> Refusal | None:
+    unit = check_reserve(context.battle, seat, order.unit)
     if isinstance(unit, Refusal):
         return unit
-    if isinstance(place := check_place(fray.battle, unit, order), Refusal):
+    if isinstance(place := check_place(context.battle, unit, order), Refusal):
         return place
-    fray.play.is_secret = lurks(unit)
-    _put(fray, unit, *place)
-    begin_if_ready(fray)
+    context.play.is_secret = lurks(unit)
+    _put(context, unit, *place)
+    begin_if_ready(context)
     return None
 
 
-def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
-    battle = fray.battle
+def deploy_rest(context: Context, seat: int) -> Refusal | None:
+    battle = context.battle
     if refusal := _check_phase(battle, seat):
         return refusal
     reserve = battle.forces[seat].reserve or []
@@ -137,48 +136,52 @@ def deploy_rest(fray: Fray, seat: int) -> Refusal | None:
             continue
         shape = (unit.profile.size, unit.domain)
         if lurks(unit):
-            rect = _secret_place(fray, unit)
+            rect = _secret_place(context, unit)
         else:
             if shape not in scans:
                 scans[shape] = free_places(battle, unit, openly=True)
-            rect = next((rect for rect in scans[shape] if _is_cleared(fray, unit, rect)), None)
+            rect = next((rect for rect in scans[shape] if _is_cleared(context, unit, rect)), None)
         if rect is None:
-            fray.emit(events.LeftBehind(unit.id))
+            context.emit(events.LeftBehind(unit.id))
         else:
-            _put(fray, unit, rect[:2], facing)
+            _put(context, unit, rect[:2], facing)
     for kind in list(battle.forces[seat].traps):
-        traps.lay_by_die(fray, battle.plot.traps[kind], seat)
-    begin_if_ready(fray)
+        traps.lay_by_die(context, battle.scenario.traps[kind], seat)
+    begin_if_ready(context)
     return None
 
 
-def _is_cleared(fray: Fray, unit: Unit, rect: Rect) -> bool:
+def _is_cleared(context: Context, unit: Unit, rect: Rect) -> bool:
     """Hidden friends make way in secret, since a gap in the ranks would betray them."""
-    for friend in [one for one in hiding.lurking_near(fray, rect, 0) if one.side == unit.side]:
-        if (elsewhere := _secret_place(fray, friend, rect)) is None:
+    for friend in [one for one in hiding.hidden_near(context, rect, 0) if one.side == unit.side]:
+        if (elsewhere := _secret_place(context, friend, rect)) is None:
             return False
-        facing = forward(fray.battle.setup.map, friend.side)
-        hiding.creep(fray, friend, elsewhere[:2], facing)
+        facing = forward(context.battle.setup.map, friend.side)
+        hiding.move_hidden(context, friend, elsewhere[:2], facing)
     return True
 
 
-def _secret_place(fray: Fray, unit: Unit, avoiding: Rect | None = None) -> Rect | None:
+def _secret_place(context: Context, unit: Unit, avoiding: Rect | None = None) -> Rect | None:
     """By a secret die, or anyone could work it out."""
     free = (
-        r for r in free_places(fray.battle, unit) if not avoiding or distance_squared(r, avoiding)
+        r
+        for r in free_places(context.battle, unit)
+        if not avoiding or distance_squared(r, avoiding)
     )
     places = list(islice(free, _HIDING_PLACES))
     if len(places) < 2:
         return places[0] if places else None
-    team = fray.battle.team(unit.side)
-    roll = fray.play.roll(
+    team = context.battle.team(unit.side)
+    roll = context.play.roll(
         [("hiding", 1)], "hiding", unit.seat, piece=unit.id, sides=len(places), audience=team
     )
     return places[roll.result - 1]
 
 
-def begin_if_ready(fray: Fray) -> None:
-    battle = fray.battle
-    is_set = (battle.setup.script is None or battle.plot.is_staged) and not battle.plot.placers
+def begin_if_ready(context: Context) -> None:
+    battle = context.battle
+    is_set = (
+        battle.setup.script is None or battle.scenario.is_staged
+    ) and not battle.scenario.placers
     if is_set and all(force.reserve == [] and not force.traps for force in battle.forces):
-        rounds.advance(fray)
+        rounds.advance(context)

@@ -1,11 +1,11 @@
 """Orders for many units at once. Each unit then takes a turn that it could have been given."""
 
-from warlog_engine.damn import events
-from warlog_engine.damn.commands import EVERY_KIND, LARGEST_GROUP, Group, Standing
-from warlog_engine.damn.events import Order
-from warlog_engine.damn.rules import phases, rounds, tactics, terrain, turns
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.model import events, terrain
+from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, Group, Standing
+from warlog_engine.damn.model.events import Order
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import phases, rounds, tactics, turns
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import contains
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
@@ -76,32 +76,32 @@ def check_carry_on(battle: Battle, seat: int) -> Refusal | None:
     return None
 
 
-def order_group(fray: Fray, seat: int, order: Group) -> Refusal | None:
-    if isinstance(units := check_group(fray.battle, seat, order), Refusal):
+def order_group(context: Context, seat: int, order: Group) -> Refusal | None:
+    if isinstance(units := check_group(context.battle, seat, order), Refusal):
         return units
-    fray.play.is_secret = any(unit.hidden for unit in units)
-    act(fray, [(unit, Order(order.order or "hold", order.to)) for unit in units])
-    fray.play.is_secret |= fray.is_cut_short
+    context.play.is_secret = any(unit.hidden for unit in units)
+    act(context, [(unit, Order(order.order or "hold", order.to)) for unit in units])
+    context.play.is_secret |= context.is_cut_short
     return None
 
 
-def set_standing(fray: Fray, seat: int, order: Standing) -> Refusal | None:
-    battle = fray.battle
+def set_standing(context: Context, seat: int, order: Standing) -> Refusal | None:
+    battle = context.battle
     if isinstance(units := check_standing(battle, seat, order), Refusal):
         return units
     given = None if order.order is None or order.order == "none" else Order(order.order, order.to)
     # An order says where hidden units are heading, and those that something hidden may stop.
-    fray.play.is_secret = battle.has_secrets
+    context.play.is_secret = battle.has_secrets
     audience = battle.team(battle.forces[seat].side) if battle.has_secrets else None
-    fray.emit(events.StandingSet([unit.id for unit in units], given), audience)
-    fray.emit(events.CarriedOn(seat, given is not None))
+    context.emit(events.StandingSet([unit.id for unit in units], given), audience)
+    context.emit(events.CarriedOn(seat, given is not None))
     return None
 
 
-def carry_on(fray: Fray, seat: int) -> Refusal | None:
-    if refusal := check_carry_on(fray.battle, seat):
+def carry_on(context: Context, seat: int) -> Refusal | None:
+    if refusal := check_carry_on(context.battle, seat):
         return refusal
-    fray.emit(events.CarriedOn(seat))
+    context.emit(events.CarriedOn(seat))
     return None
 
 
@@ -113,20 +113,20 @@ def standing_orders(battle: Battle) -> list[tuple[Unit, Order]]:
     return [(unit, unit.standing) for unit in units if unit.standing]
 
 
-def act(fray: Fray, orders: list[tuple[Unit, Order]]) -> None:
-    battle = fray.battle
+def act(context: Context, orders: list[tuple[Unit, Order]]) -> None:
+    battle = context.battle
     ready = battle.forces[battle.to_act].ready
     for unit, order in orders:
         if unit.id not in ready or rounds.is_decided(battle):
             continue
-        if battle.active is not None or phases.open_turn(fray, unit):
+        if battle.active is not None or phases.open_turn(context, unit):
             if battle.setup.movement == "rolled" and order.kind != "hold" and not battle.active:
-                turns.stay_active(fray, unit)
+                turns.stay_active(context, unit)
             turn = tactics.turn_for(battle, unit, order)
             # Stepping round a hidden friend would show the enemy where it is.
             plan = turns.check_plan(battle, unit, turn, openly=not unit.hidden)
             if isinstance(plan, Refusal):
                 raise RuntimeError(f"a group order came to an illegal turn: {plan.message}")
-            turns.carry_out(fray, unit, plan)
-        phases.close_turn(fray, unit)
-    rounds.advance(fray)
+            turns.carry_out(context, unit, plan)
+        phases.close_turn(context, unit)
+    rounds.advance(context)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Literal
 
-from warlog_engine.damn import events
-from warlog_engine.damn.rules import movement, paths, terrain
-from warlog_engine.damn.rules.fray import Fray, Happening
-from warlog_engine.damn.state import Unit
+from warlog_engine.damn.model import events, terrain
+from warlog_engine.damn.model.state import Unit
+from warlog_engine.damn.rules import movement, paths
+from warlog_engine.damn.rules.context import Context, Occurrence
 from warlog_engine.grids.squares import Facing, Rect, grown, squares, within
 from warlog_engine.view import Cell
 
@@ -15,26 +15,30 @@ _WAY_OUT = (3, 120)
 """Inches: a near search, and then the whole table."""
 
 
-def hide(fray: Fray, unit: Unit) -> None:
+def hide(context: Context, unit: Unit) -> None:
     if not unit.hidden:
-        fray.emit(events.Hid(unit.id))
+        context.emit(events.Hid(unit.id))
 
 
-def creep(fray: Fray, unit: Unit, to: Cell, facing: Facing) -> None:
-    fray.emit(events.Crept(unit.id, to, facing), fray.battle.team(unit.side))
+def move_hidden(context: Context, unit: Unit, to: Cell, facing: Facing) -> None:
+    context.emit(events.MovedHidden(unit.id, to, facing), context.battle.team(unit.side))
 
 
-def reveal(fray: Fray, units: Iterable[Unit]) -> None:
+def reveal(context: Context, units: Iterable[Unit]) -> None:
     for unit in units:
         if unit.hidden:
-            fray.emit(events.Placed(unit.id, fray.battle.rect(unit)[:2], unit.facing, "revealed"))
+            context.emit(
+                events.Placed(unit.id, context.battle.rect(unit)[:2], unit.facing, "revealed")
+            )
             for key in [key for key, mark in unit.marks.items() if "veiled" in mark.gives]:
-                fray.emit(events.Marked([unit.id], key))
+                context.emit(events.Marked([unit.id], key))
 
 
-def make_way(fray: Fray, unit: Unit, rows: tuple[str, ...], avoiding: Rect | None = None) -> None:
+def make_way(
+    context: Context, unit: Unit, rows: tuple[str, ...], avoiding: Rect | None = None
+) -> None:
     """A hidden unit slips to the nearest free place on that ground. With none it is revealed."""
-    battle, here = fray.battle, fray.battle.rect(unit)
+    battle, here = context.battle, context.battle.rect(unit)
     for inches in _WAY_OUT:
         cells = squares(grown(here, inches, terrain.bounds(rows)))
         for cell in sorted(cells, key=partial(paths.shortest, here[:2])):
@@ -42,100 +46,102 @@ def make_way(fray: Fray, unit: Unit, rows: tuple[str, ...], avoiding: Rect | Non
             if (
                 terrain.can_stand(rows, rect, unit.domain)
                 and not (avoiding and within(rect, avoiding, 0))
-                and {*battle.places.near(rect), *battle.lairs.near(rect)} <= {unit.id}
+                and {*battle.places.near(rect), *battle.hidden_places.near(rect)} <= {unit.id}
             ):
-                creep(fray, unit, cell, unit.facing)
+                move_hidden(context, unit, cell, unit.facing)
                 return
-    reveal(fray, [unit])
+    reveal(context, [unit])
 
 
-def lurking_near(fray: Fray, rect: Rect, inches: int) -> list[Unit]:
-    lairs = fray.battle.lairs
-    found = lairs.near(rect, inches) if lairs.rects else ()
-    return [fray.battle.units[id] for id in found if within(rect, lairs.rects[id], inches)]
+def hidden_near(context: Context, rect: Rect, inches: int) -> list[Unit]:
+    hidden_places = context.battle.hidden_places
+    found = hidden_places.near(rect, inches) if hidden_places.rects else ()
+    return [
+        context.battle.units[id] for id in found if within(rect, hidden_places.rects[id], inches)
+    ]
 
 
 def walk(
-    fray: Fray, unit: Unit, path: tuple[Cell, ...], end: Rect, *, flattens: bool = False
+    context: Context, unit: Unit, path: tuple[Cell, ...], end: Rect, *, flattens: bool = False
 ) -> tuple[tuple[Cell, ...], list[Unit]]:
     """How much of a path is really walked, and the hidden units that cut it short."""
-    if not fray.battle.lairs.rects:
+    if not context.battle.hidden_places.rects:
         return path, []
     rects = [*(unit.rect_at(cell) for cell in path[:-1]), end]
     for index, rect in enumerate(rects):
         is_last = index == len(rects) - 1
         met = [
             other
-            for other in lurking_near(fray, rect, 0)
+            for other in hidden_near(context, rect, 0)
             if other is not unit
             and (is_last or not (other.side == unit.side or unit.airborne or other.airborne))
         ]
         if met:
-            return back_up(fray, unit, path[:index], met, flattens)
+            return back_up(context, unit, path[:index], met, flattens)
     return path, []
 
 
 def back_up(
-    fray: Fray, unit: Unit, path: tuple[Cell, ...], met: list[Unit], flattens: bool
+    context: Context, unit: Unit, path: tuple[Cell, ...], met: list[Unit], flattens: bool
 ) -> tuple[tuple[Cell, ...], list[Unit]]:
     while path:
         rect = unit.rect_at(path[-1])
-        if movement.seems_free(fray.battle, unit, rect, flattens=flattens):
-            if not (others := [one for one in lurking_near(fray, rect, 0) if one is not unit]):
+        if movement.seems_free(context.battle, unit, rect, flattens=flattens):
+            if not (others := [one for one in hidden_near(context, rect, 0) if one is not unit]):
                 break
             met += others
         path = path[:-1]
     return path, met
 
 
-def shove(fray: Fray, unit: Unit, way: Cell, inches: int, rule: str) -> None:
+def shove(context: Context, unit: Unit, way: Cell, inches: int, rule: str) -> None:
     """Move a unit straight along, whatever the ground costs, until something is in the way."""
-    reveal(fray, [unit])
-    start = last = fray.battle.rect(unit)
+    reveal(context, [unit])
+    start = last = context.battle.rect(unit)
     longest = max(abs(way[0]), abs(way[1]))
     for step in range(1, inches + 1) if longest else ():
         x, y = (start[axis] + _rounded(step * way[axis], longest) for axis in (0, 1))
         rect = unit.rect_at((x, y))
         if paths.shortest(start[:2], (x, y)) > 2 * inches:
             break
-        if movement.can_stop(fray.battle, unit, rect):
-            reveal(fray, lurking_near(fray, rect, 0))
-        if not movement.has_room(fray.battle, unit, rect):
+        if movement.can_stop(context.battle, unit, rect):
+            reveal(context, hidden_near(context, rect, 0))
+        if not movement.has_room(context.battle, unit, rect):
             break
         last = rect
     if last != start:
-        carry(fray, unit, last, rule)
+        carry(context, unit, last, rule)
 
 
-def carry(fray: Fray, unit: Unit, to: Rect, rule: str) -> None:
+def carry(context: Context, unit: Unit, to: Rect, rule: str) -> None:
     """A move that is not walked. It still enters whatever zone it ends in."""
-    start = fray.battle.rect(unit)
+    start = context.battle.rect(unit)
     cost = paths.shortest(start[:2], to[:2])
-    fray.emit(events.Moved(unit.id, to[:2], unit.facing, cost, rule))
-    fray.note(Happening("enter", unit, path=(start, to)))
+    context.emit(events.Moved(unit.id, to[:2], unit.facing, cost, rule))
+    context.note(Occurrence("enter", unit, path=(start, to)))
 
 
 def _rounded(top: int, bottom: int) -> int:
     return (2 * abs(top) + bottom) // (2 * bottom) * (1 if top > 0 else -1)
 
 
-def is_free(fray: Fray, unit: Unit, rect: Rect) -> bool:
-    lurkers = [other for other in lurking_near(fray, rect, 0) if other is not unit]
-    return not lurkers and movement.seems_free(fray.battle, unit, rect)
+def is_free(context: Context, unit: Unit, rect: Rect) -> bool:
+    lurkers = [other for other in hidden_near(context, rect, 0) if other is not unit]
+    return not lurkers and movement.seems_free(context.battle, unit, rect)
 
 
-def find_place(fray: Fray, unit: Unit, centre: Rect, inches: int) -> Rect | None:
+def find_place(context: Context, unit: Unit, centre: Rect, inches: int) -> Rect | None:
     """The nearest free place. A hidden unit in a nearer one is found out."""
-    for rect in movement.places_around(fray.battle, unit, centre, inches):
-        if not (met := lurking_near(fray, rect, 0)):
+    for rect in movement.places_around(context.battle, unit, centre, inches):
+        if not (met := hidden_near(context, rect, 0)):
             return rect
-        reveal(fray, met)
+        reveal(context, met)
     return None
 
 
 def put_near(
-    fray: Fray, unit: Unit, centre: Rect, inches: int, why: Literal["unloaded", "arrived"]
+    context: Context, unit: Unit, centre: Rect, inches: int, why: Literal["unloaded", "arrived"]
 ) -> bool:
-    if rect := find_place(fray, unit, centre, inches):
-        fray.emit(events.Placed(unit.id, rect[:2], unit.facing, why))
+    if rect := find_place(context, unit, centre, inches):
+        context.emit(events.Placed(unit.id, rect[:2], unit.facing, why))
     return rect is not None

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from warlog_engine.damn.abilities import HARMFUL, Action, Weapon
+from warlog_engine.damn.model.abilities import HARMFUL, ActionSpec, Weapon
+from warlog_engine.damn.model.state import Unit
 from warlog_engine.damn.rules import aiming
-from warlog_engine.damn.rules.aiming import Aim, Deed
-from warlog_engine.damn.rules.moments import NEARBY, Moment
-from warlog_engine.damn.state import Unit
+from warlog_engine.damn.rules.aiming import Action, Aim
+from warlog_engine.damn.rules.predicates import NEARBY, Situation
 from warlog_engine.grids.squares import Rect, within
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
@@ -18,11 +18,11 @@ OWN = "own"
 _SHOTS = 2
 
 
-def _first_allowed(tries: Iterable[Deed | Refusal], otherwise: Refusal) -> Deed | Refusal:
+def _first_allowed(tries: Iterable[Action | Refusal], otherwise: Refusal) -> Action | Refusal:
     """Or else the first refusal."""
     refusals = []
     for one in tries:
-        if isinstance(one, Deed):
+        if isinstance(one, Action):
             return one
         refusals.append(one)
     return refusals[0] if refusals else otherwise
@@ -44,11 +44,11 @@ def _fires_twice(unit: Unit, name: str) -> bool:
     return not (is_short or ability.quick or ability.rests)
 
 
-def check_volley(at: Moment, standing: Rect, action: Action, aim: Aim) -> Deed | Refusal:
+def check_volley(at: Situation, standing: Rect, spec: ActionSpec, aim: Aim) -> Action | Refusal:
     if len(aim.others) > (aim.at is None):
         return Refusal("bad_aim", "`others` names one second target, and only after a `target`.")
     tries = (
-        _check_volley_with(at, standing, action, aim, None if name == OWN else name, weapon)
+        _check_volley_with(at, standing, spec, aim, None if name == OWN else name, weapon)
         for name, weapon in volley_weapons(at.unit, aim.weapon).items()
     )
     lack = f"{at.unit.name} has no {quoted(aim.weapon)} that it can attack with twice."
@@ -56,8 +56,8 @@ def check_volley(at: Moment, standing: Rect, action: Action, aim: Aim) -> Deed |
 
 
 def _check_volley_with(
-    at: Moment, standing: Rect, action: Action, aim: Aim, rule: str | None, weapon: Weapon
-) -> Deed | Refusal:
+    at: Situation, standing: Rect, spec: ActionSpec, aim: Aim, rule: str | None, weapon: Weapon
+) -> Action | Refusal:
     if weapon.range and (refusal := aiming.check_ammo(at.unit, _SHOTS)):
         return refusal
     parts = []
@@ -68,10 +68,10 @@ def _check_volley_with(
         parts.append(part)
     first, second = parts[0], parts[-1]
     caught = {unit.id: unit for part in parts for unit in part.units}
-    return Deed(at, aim, first.aim, list(caught.values()), action, [first, second])
+    return Action(at, aim, first.aim, list(caught.values()), spec, [first, second])
 
 
-def _check_shot(at: Moment, standing: Rect, aim: Aim, weapon: Weapon) -> Deed | Refusal:
+def _check_shot(at: Situation, standing: Rect, aim: Aim, weapon: Weapon) -> Action | Refusal:
     """An area that is aimed at a unit lies where it catches the fewest friends, then most foes."""
     battle, unit = at.battle, at.unit
     if not weapon.area or aim.at is not None:
@@ -80,26 +80,29 @@ def _check_shot(at: Moment, standing: Rect, aim: Aim, weapon: Weapon) -> Deed | 
         return enemy
     tries = list(aiming.attacks_on(battle, unit, standing, at.moved, aim.using, enemy))
     return min(
-        (one for one in tries if isinstance(one, Deed)),
-        key=lambda deed: (sum(other.side == unit.side for other in deed.units), -len(deed.units)),
+        (one for one in tries if isinstance(one, Action)),
+        key=lambda action: (
+            sum(other.side == unit.side for other in action.units),
+            -len(action.units),
+        ),
         default=tries[0],
     )
 
 
-def check_coordinate(deed: Deed, standing: Rect) -> Deed | Refusal:
+def check_coordinate(action: Action, standing: Rect) -> Action | Refusal:
     """The stronger weapon comes first, since what it ignores or adds holds for both."""
-    aim, parts = deed.order, []
+    aim, parts = action.order, []
     for name in sorted(set(aim.others)):
-        if isinstance(part := check_helper(deed.at, standing, name, aim.target), Refusal):
+        if isinstance(part := check_helper(action.at, standing, name, aim.target), Refusal):
             return part
         parts.append(part)
     if len(parts) != 2:
         return Refusal("bad_aim", "Name the two units that attack together, as `others`.")
     parts.sort(key=lambda part: -aiming.strength(part.at.unit, part.at.weapon or Weapon()))
-    return replace(deed, parts=parts)
+    return replace(action, parts=parts)
 
 
-def check_helper(at: Moment, standing: Rect, name: str, target: str | None) -> Deed | Refusal:
+def check_helper(at: Situation, standing: Rect, name: str, target: str | None) -> Action | Refusal:
     battle = at.battle
     rect = battle.places.rects.get(name)
     helper = battle.units[name] if rect and within(standing, rect, NEARBY) else None

@@ -1,10 +1,10 @@
 """Changing the ground in mid-battle."""
 
-from warlog_engine.damn import events
-from warlog_engine.damn.rules import hiding, terrain
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.rules.terrain import GROUNDS
-from warlog_engine.damn.state import Battle
+from warlog_engine.damn.model import events, terrain
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.model.terrain import GROUNDS
+from warlog_engine.damn.rules import hiding
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.view import Cell
 
 
@@ -21,13 +21,13 @@ def possible(battle: Battle, changes: dict[Cell, str]) -> dict[Cell, str]:
     }
 
 
-def reshape(fray: Fray, changes: dict[Cell, str], rule: str) -> None:
+def reshape(context: Context, changes: dict[Cell, str], rule: str) -> None:
     """A hidden unit makes way in secret, since a gap would betray it."""
-    battle = fray.battle
-    if battle.lairs.rects:
+    battle = context.battle
+    if battle.hidden_places.rects:
         rows = terrain.changed(battle.rows, possible(battle, changes).items())
-        for id, rect in list(battle.lairs.rects.items()):
+        for id, rect in list(battle.hidden_places.rects.items()):
             if not terrain.can_stand(rows, rect, battle.units[id].domain):
-                hiding.make_way(fray, battle.units[id], rows)
+                hiding.make_way(context, battle.units[id], rows)
     if changes := possible(battle, changes):
-        fray.emit(events.Reshaped(list(changes), "".join(changes.values()), rule))
+        context.emit(events.Reshaped(list(changes), "".join(changes.values()), rule))

@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from warlog_engine.damn import events
-from warlog_engine.damn.abilities import Gives
-from warlog_engine.damn.events import Stress
-from warlog_engine.damn.rules import bonuses, checks, hiding, marks, moments, movement, paths
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.rules.moments import NEARBY, Moment
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import Gives
+from warlog_engine.damn.model.events import Stress
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import bonuses, checks, hiding, marks, movement, paths, predicates
+from warlog_engine.damn.rules.context import Context
+from warlog_engine.damn.rules.predicates import NEARBY, Situation
 from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Pool, pool_size
 
@@ -46,34 +46,34 @@ def _has_nerves(unit: Unit) -> bool:
     return unit.side != NEUTRAL and not unit.is_inert
 
 
-def shake(fray: Fray, units: list[Unit], rule: str, by: Unit | None = None) -> None:
+def shake(context: Context, units: list[Unit], rule: str, by: Unit | None = None) -> None:
     """They check at the start of their next turn, once, at the worst of their triggers."""
-    if "morale" not in fray.battle.setup.rules:
+    if "morale" not in context.battle.setup.rules:
         return
     changes: dict[Stress, list[str]] = {}
     for unit in (one for one in units if _has_nerves(one)):
-        if fray.battle.is_present(unit) and (by or _worse(unit.stress, rule) != unit.stress):
+        if context.battle.is_present(unit) and (by or _worse(unit.stress, rule) != unit.stress):
             changes.setdefault(_worse(unit.stress, rule), []).append(unit.id)
     for stress, ids in changes.items():
-        fray.emit(events.Stressed(ids, stress, by.id if by else None))
+        context.emit(events.Stressed(ids, stress, by.id if by else None))
 
 
-def shake_force(fray: Fray, seat: int, rule: str) -> None:
-    if "morale" in fray.battle.setup.rules:
-        shake(fray, [fray.battle.units[id] for id in fray.battle.forces[seat].units], rule)
+def shake_force(context: Context, seat: int, rule: str) -> None:
+    if "morale" in context.battle.setup.rules:
+        shake(context, [context.battle.units[id] for id in context.battle.forces[seat].units], rule)
 
 
-def note_attack(fray: Fray, attack: Moment, victim: Unit) -> None:
-    battle, attacker = fray.battle, attack.unit
+def note_attack(context: Context, attack: Situation, victim: Unit) -> None:
+    battle, attacker = context.battle, attack.unit
     if "morale" not in battle.setup.rules or victim.side == attacker.side:
         return
-    gap = moments.notoriety(battle, attacker) - moments.notoriety(battle, victim)
+    gap = predicates.notoriety(battle, attacker) - predicates.notoriety(battle, victim)
     if gap >= _OUTRANKS_BY and attacker.id not in victim.outranked_by:
-        shake(fray, [victim], "outranked", attacker)
+        shake(context, [victim], "outranked", attacker)
     if "fearsome" in attacker.profile.tags:
-        shake(fray, [victim], "fear")
+        shake(context, [victim], "fear")
     if attack.hidden:
-        shake(fray, [victim], "ambushed")
+        shake(context, [victim], "ambushed")
 
 
 def owed(battle: Battle, unit: Unit) -> Stress | None:
@@ -82,37 +82,37 @@ def owed(battle: Battle, unit: Unit) -> Stress | None:
     if not _has_nerves(unit):
         return None
     if stress is None and "morale" in battle.setup.rules:
-        near = moments.near(battle, battle.places.rects.get(unit.id), NEARBY)
+        near = battle.near(battle.places.rects.get(unit.id), NEARBY)
         about = [other for other in near if not other.is_inert]
-        sides = (unit.side, *battle.plot.allies(unit.side))
+        sides = (unit.side, *battle.scenario.allies(unit.side))
         friends = sum(other.side in sides for other in about)
         if about and len(about) - friends >= 2 * friends:
             stress = _worse(None, "outnumbered")
     is_asked = stress is None and "cohesion" in battle.setup.rules
-    if is_asked and moments.holds(("disorganised",), moments.moment(battle, unit)):
+    if is_asked and predicates.holds(("disorganised",), Situation.of(battle, unit)):
         stress = _worse(None, "low_cohesion")
     return stress
 
 
 def _pool(battle: Battle, unit: Unit, stress: Stress) -> Pool:
     modifiers = {
-        "leader": moments.holds((f"by {NEARBY} leader",), moments.moment(battle, unit)),
+        "leader": predicates.holds((f"by {NEARBY} leader",), Situation.of(battle, unit)),
         "zeal": stress.need > 1 and "zealous" in unit.profile.tags,
         "lost_hq": -bool(battle.forces[unit.owner].lost_hqs),
         "fear": -2 * stress.fear,
     }
-    pool = [("notoriety", moments.notoriety(battle, unit))]
+    pool = [("notoriety", predicates.notoriety(battle, unit))]
     pool += [(rule, int(amount)) for rule, amount in modifiers.items() if amount]
     if not pool_size(pool):
         pool.append(("one_die", 1 - sum(amount for _, amount in pool)))
     return pool
 
 
-def check(fray: Fray, unit: Unit, stress: Stress) -> str:
+def check(context: Context, unit: Unit, stress: Stress) -> str:
     """Roll it, apply the result, and name it."""
-    battle, pool = fray.battle, _pool(fray.battle, unit, stress)
+    battle, pool = context.battle, _pool(context.battle, unit, stress)
     result: Failure | Literal["passed", "steadfast", "wavered"]
-    successes = checks.successes(fray, unit, pool, "morale", battle.setup.difficulty)
+    successes = checks.successes(context, unit, pool, "morale", battle.setup.difficulty)
     if successes >= min(stress.need, pool_size(pool)):
         result = "passed"
     elif not battle.forces[unit.owner].was_steadfast and bonuses.has(battle, unit, "steadfast"):
@@ -120,28 +120,32 @@ def check(fray: Fray, unit: Unit, stress: Stress) -> str:
     elif stress.rule == "low_cohesion":
         result = "wavered"
     else:
-        result = FAILURES[fray.roll(unit, [("failure", 1)], "failure", need=0).result - 1]
-    fray.emit(events.MoraleChecked(unit.id, stress.rule, result))
+        result = FAILURES[context.roll(unit, [("failure", 1)], "failure", need=0).result - 1]
+    context.emit(events.MoraleChecked(unit.id, stress.rule, result))
     if result in _PENALTIES:
-        acting, fray.acting = fray.acting, set()
-        marks.give(fray, [unit], result, _PENALTIES[result])
-        fray.acting = acting
+        acting, context.acting = context.acting, set()
+        marks.give(context, [unit], result, _PENALTIES[result])
+        context.acting = acting
     elif result == "panic":
-        _flee(fray, unit)
+        _flee(context, unit)
     return result
 
 
-def _flee(fray: Fray, unit: Unit) -> None:
-    can = movement.mobility(fray.battle, unit)
+def _flee(context: Context, unit: Unit) -> None:
+    can = movement.mobility(context.battle, unit)
     if can.reach == 0:
         return
-    way = fray.play.roll([("panic", 1)], "direction", unit.seat, piece=unit.id, sides=8).result
+    way = context.play.roll([("panic", 1)], "direction", unit.seat, piece=unit.id, sides=8).result
     inches = 3 * pool_size(can.pool) if can.reach is None else can.reach // 2
-    hiding.shove(fray, unit, paths.STEPS[way - 1], _FLIGHT + inches, "panic")
+    hiding.shove(context, unit, paths.STEPS[way - 1], _FLIGHT + inches, "panic")
 
 
-def dares(fray: Fray, attacker: Unit, victim: Unit) -> bool:
+def dares(context: Context, attacker: Unit, victim: Unit) -> bool:
     """Whether an attack on an intimidating army goes ahead."""
-    if attacker.checked_in == fray.battle.round or "intimidating" not in victim.kit.own:
+    if attacker.checked_in == context.battle.round or "intimidating" not in victim.kit.own:
         return True
-    return check(fray, attacker, _worse(None, "intimidated")) in ("passed", "steadfast", "resolve")
+    return check(context, attacker, _worse(None, "intimidated")) in (
+        "passed",
+        "steadfast",
+        "resolve",
+    )

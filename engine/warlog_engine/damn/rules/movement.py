@@ -6,11 +6,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn.abilities import Stat
-from warlog_engine.damn.rules import bonuses, moments, paths, terrain
-from warlog_engine.damn.rules.moments import Moment
+from warlog_engine.damn.model import terrain
+from warlog_engine.damn.model.abilities import Stat
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import bonuses, paths, predicates
 from warlog_engine.damn.rules.paths import STRAIGHT, Gait, Route, Search
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared, heading, squares
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Pool, Refusal, pool_size
@@ -53,7 +54,7 @@ class Move(Struct, frozen=True):
 
 
 def mobility(battle: Battle, unit: Unit, intent: Intent = "") -> Mobility:
-    at = moments.moment(battle, unit)
+    at = Situation.of(battle, unit)
     at.intent = intent
     found, profile = bonuses.gather(at, _MOBILITY), unit.profile
     base = profile.movement
@@ -126,14 +127,16 @@ def is_vacant(battle: Battle, unit: Unit, rect: Rect, *, openly: bool = False) -
     """As far as its side knows, or `openly`, as far as everyone does."""
     if any(other != unit.id for other in battle.places.near(rect)):
         return False
-    lurkers = battle.lairs.near(rect) if battle.lairs.rects and not openly else ()
+    lurkers = battle.hidden_places.near(rect) if battle.hidden_places.rects and not openly else ()
     return all(other == unit.id or battle.units[other].side != unit.side for other in lurkers)
 
 
 def taken(battle: Battle, unit: Unit, inches: int) -> set[Cell]:
     """The places near it that are not vacant, for asking about many at once."""
     here = battle.rect(unit)
-    own = [id for id in battle.lairs.near(here, inches) if battle.units[id].side == unit.side]
+    own = [
+        id for id in battle.hidden_places.near(here, inches) if battle.units[id].side == unit.side
+    ]
     others = [battle.units[id] for id in battle.places.near(here, inches) + own if id != unit.id]
     return {cell for other in others for cell in paths.touching(battle.rect(other), here[2:])}
 
@@ -149,7 +152,7 @@ def has_room(battle: Battle, unit: Unit, rect: Rect, *, flattens: bool = False) 
 
 
 def is_cover(battle: Battle, unit: Unit, rect: Rect) -> bool:
-    return moments.holds(("covered",), Moment(battle, unit, rect))
+    return predicates.holds(("covered",), Situation(battle, unit, rect))
 
 
 def _check_disarray(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
@@ -160,7 +163,7 @@ def _check_disarray(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
 
 def check_jump(battle: Battle, unit: Unit, rect: Rect) -> Refusal | None:
     """What forbids a move forbids a jump too."""
-    found = bonuses.gather(moments.moment(battle, unit), _RESTRAINTS)
+    found = bonuses.gather(Situation.of(battle, unit), _RESTRAINTS)
     if held := found.pool("no_move"):
         why = bonuses.rule_name(battle, held[0][0])
         return Refusal("cannot_act", f"{unit.name} cannot move this turn, because of {why}.")

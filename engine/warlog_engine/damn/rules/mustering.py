@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from warlog_engine.damn import events
-from warlog_engine.damn.abilities import Ability
-from warlog_engine.damn.opening import Setup
-from warlog_engine.damn.profiles import (
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import Ability
+from warlog_engine.damn.model.profiles import (
     MAX_UNITS,
     SHOTS,
     SUPPLY_ROUNDS,
@@ -17,9 +16,10 @@ from warlog_engine.damn.profiles import (
     Profile,
     Theme,
 )
+from warlog_engine.damn.model.setup import Setup
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.model.terrain import can_stand
 from warlog_engine.damn.rules import cohesion
-from warlog_engine.damn.rules.terrain import can_stand
-from warlog_engine.damn.state import Battle
 from warlog_engine.grids.squares import Facing, Rect, heading, squares
 from warlog_engine.play import Play
 from warlog_engine.text.strings import MAX_NAME, text_fault
@@ -149,7 +149,7 @@ def recruit(
     return events.Recruit(ids, health, profile, ammo)
 
 
-def parcels(lines: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
+def with_passengers(lines: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
     """Each unit as a line of its own, with those that it carries."""
     found: list[tuple[Line, list[Line]]] = []
     carriers = 0
@@ -171,7 +171,7 @@ def in_force(battle: Battle, abilities: dict[str, Ability]) -> dict[str, Ability
 
 def equip(battle: Battle, profile: Profile, known: dict[str, Ability]) -> Profile:
     """With those of its abilities that are in force, and the scenario's."""
-    scenarios = [key for key in battle.plot.printed if key in battle.abilities]
+    scenarios = [key for key in battle.scenario.by_key if key in battle.abilities]
     return replace(profile, abilities=(*(a for a in profile.abilities if a in known), *scenarios))
 
 
@@ -188,7 +188,7 @@ def _mustered(
         recruits.append(recruit(battle, battle.forces[seat].side, line.profile, line.count, skip))
         skip += line.count
     score = max(0, cohesion.base(lines, len(themes)) - cohesion.clashes(themes, allied)) + army.bond
-    if roles := battle.plot.script.roles:
+    if roles := battle.scenario.script.roles:
         score = roles[battle.forces[seat].side].cohesion or score
     return events.Mustered(
         seat,

@@ -7,8 +7,8 @@ from heapq import heappop, heappush
 
 from msgspec import Struct
 
-from warlog_engine.damn.profiles import Domain
-from warlog_engine.damn.rules.terrain import GROUNDS, WALL, symbols_under
+from warlog_engine.damn.model.profiles import Domain
+from warlog_engine.damn.model.terrain import GROUNDS, WALL, symbols_under
 from warlog_engine.grids.squares import Rect, squares
 from warlog_engine.view import Cell
 

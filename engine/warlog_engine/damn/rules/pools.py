@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
-from warlog_engine.damn.abilities import Harm, Stat, Weapon
-from warlog_engine.damn.rules import bonuses, moments, terrain
+from warlog_engine.damn.model import terrain
+from warlog_engine.damn.model.abilities import Harm, Stat, Weapon
+from warlog_engine.damn.model.events import SUCCESS, Modifiers
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import bonuses, predicates
 from warlog_engine.damn.rules.bonuses import Bonuses
-from warlog_engine.damn.rules.damage import SUCCESS, Twists
-from warlog_engine.damn.rules.moments import Moment
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.vocabulary import Pool, pool_size
 
 _OFFENCE: frozenset[Stat] = frozenset(
@@ -28,7 +29,7 @@ _DEFENCE: frozenset[Stat] = frozenset(("armor", "foe_damage", "easy_armor"))
 class Save(Struct, frozen=True):
     victim: Unit
     pool: Pool
-    twists: Twists
+    twists: Modifiers
 
 
 class Blow(Struct, frozen=True):
@@ -47,7 +48,7 @@ def weapon_dice(unit: Unit, weapon: Weapon) -> int:
     return unit.profile.damage if weapon.dice == "own" else (unit.profile.damage + 1) // 2
 
 
-def attack(at: Moment, weapon: Weapon, victims: list[Unit]) -> Blow:
+def attack(at: Situation, weapon: Weapon, victims: list[Unit]) -> Blow:
     """What turns on the foe is judged by `at.foe`, the unit aimed at."""
     offence = bonuses.gather(at, _OFFENCE)
     base = at.using if at.using and weapon.dice != "own" else "damage"
@@ -59,7 +60,7 @@ def attack(at: Moment, weapon: Weapon, victims: list[Unit]) -> Blow:
         if victim is at.foe:
             pool += defence.pool("foe_damage")
         mine = offence if victim is at.foe else bonuses.gather(_against(at, victim), _OFFENCE)
-        twists = Twists(
+        twists = Modifiers(
             SUCCESS - bool(offence.total("easy_attack")),
             SUCCESS - bool(defence.total("easy_armor")),
             offence.total("hits"),
@@ -74,7 +75,7 @@ def attack(at: Moment, weapon: Weapon, victims: list[Unit]) -> Blow:
     return Blow(pool, saves, again[0][0] if again else None, slays[0][0] if slays else None)
 
 
-def blast(at: Moment, harm: Harm, victims: list[Unit], *, resisted: bool) -> Blow:
+def blast(at: Situation, harm: Harm, victims: list[Unit], *, resisted: bool) -> Blow:
     """An ability's dice, which nothing adds to. Armor helps only if it is `resisted`."""
     saves = []
     for victim in victims:
@@ -83,37 +84,37 @@ def blast(at: Moment, harm: Harm, victims: list[Unit], *, resisted: bool) -> Blo
             defence = _defence(at, victim)
             offence = bonuses.gather(_against(at, victim), _OFFENCE)
             need = SUCCESS - bool(defence.total("easy_armor"))
-            twists = Twists(armor_need=need, worse_armor=harm.worse_armor, ally=ally)
+            twists = Modifiers(armor_need=need, worse_armor=harm.worse_armor, ally=ally)
             saves.append(Save(victim, _armor(at, victim, defence, offence), twists))
         else:
-            saves.append(Save(victim, [], Twists(ally=ally)))
+            saves.append(Save(victim, [], Modifiers(ally=ally)))
     return Blow([(at.using or "damage", harm.dice)], saves)
 
 
 def shelter(battle: Battle, victim: Unit) -> Save:
     """Its armor against what comes from nobody."""
-    at = Moment(battle, victim, battle.rect(victim))
+    at = Situation(battle, victim, battle.rect(victim))
     defence = bonuses.gather(at, _DEFENCE)
-    twists = Twists(armor_need=SUCCESS - bool(defence.total("easy_armor")))
+    twists = Modifiers(armor_need=SUCCESS - bool(defence.total("easy_armor")))
     return Save(victim, _armor(at, victim, defence, Bonuses()), twists)
 
 
-def _against(at: Moment, victim: Unit) -> Moment:
+def _against(at: Situation, victim: Unit) -> Situation:
     rect = at.battle.rect(victim)
-    return Moment(
+    return Situation(
         at.battle, at.unit, at.rect, victim, rect, at.weapon, at.using, "", at.moved, at.hidden
     )
 
 
-def _defence(at: Moment, victim: Unit) -> Bonuses:
-    defending = Moment(at.battle, victim, at.battle.rect(victim), at.unit, at.rect, at.weapon)
+def _defence(at: Situation, victim: Unit) -> Bonuses:
+    defending = Situation(at.battle, victim, at.battle.rect(victim), at.unit, at.rect, at.weapon)
     return bonuses.gather(defending, _DEFENCE)
 
 
-def _armor(at: Moment, victim: Unit, defence: Bonuses, offence: Bonuses) -> Pool:
+def _armor(at: Situation, victim: Unit, defence: Bonuses, offence: Bonuses) -> Pool:
     pool = [("armor", victim.profile.armor)]
     ranged = at.weapon is None or at.weapon.range > 0
-    grounds = moments.grounds(Moment(at.battle, victim, at.battle.rect(victim)))
+    grounds = predicates.grounds(Situation(at.battle, victim, at.battle.rect(victim)))
     cover = terrain.best_cover(grounds, ranged=ranged)
     if cover.armor:
         pool.append((cover.id, cover.armor))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from warlog_engine.damn.events import Zone
-from warlog_engine.damn.rules.moments import Moment
-from warlog_engine.damn.rules.terrain import GROUNDS, MOUNTAIN, WALL
+from warlog_engine.damn.model.events import Zone
+from warlog_engine.damn.model.terrain import GROUNDS, MOUNTAIN, WALL
+from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.grids.squares import Rect, line_between, squares, within
 from warlog_engine.view import Cell
 
@@ -27,7 +27,7 @@ def sees(rows: tuple[str, ...], one: Rect, other: Rect) -> bool:
     return False
 
 
-def is_screened(at: Moment, aim: Rect) -> bool:
+def is_screened(at: Situation, aim: Rect) -> bool:
     """Whether smoke stops a shot. It does not stop what reaches only adjacent squares."""
     is_shot = at.weapon is not None and at.weapon.range > 1
     return is_shot and at.rect is not None and is_smoked(at.battle.zones.values(), at.rect, aim)

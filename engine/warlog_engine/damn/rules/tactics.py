@@ -5,21 +5,19 @@ from itertools import count, islice
 
 from msgspec.structs import replace
 
-from warlog_engine.damn.abilities import Weapon
-from warlog_engine.damn.commands import Turn
-from warlog_engine.damn.events import Order
-from warlog_engine.damn.offers import previews
-from warlog_engine.damn.rules import actions, aiming, combat, moments, movement, paths
-from warlog_engine.damn.rules.aiming import Aim, Deed
+from warlog_engine.damn.model.abilities import Weapon
+from warlog_engine.damn.model.commands import Turn
+from warlog_engine.damn.model.events import Order
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import advice, aiming, candidates, combat, legality, movement, paths
+from warlog_engine.damn.rules.aiming import Action, Aim
 from warlog_engine.damn.rules.movement import Mobility
-from warlog_engine.damn.scenarios import advice
-from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.grids.squares import Rect, distance_squared, grown, within
 from warlog_engine.view import Cell
 
 _TARGETS_TRIED = 6
 _GOALS_TRIED = 3
-_ERRANDS_TRIED = 60
+_AIMS_TRIED = 60
 _PLACES_TRIED = 150
 
 Goal = tuple[Rect, int]
@@ -27,51 +25,51 @@ Goal = tuple[Rect, int]
 
 
 def turn_for(battle: Battle, unit: Unit, order: Order) -> Turn:
-    rect, deed = _choose(battle, unit, order)
-    if deed is None:
+    rect, action = _choose(battle, unit, order)
+    if action is None:
         return Turn(unit.id, rect[:2], action="wait")
-    turn = Turn(unit.id, rect[:2], action="use" if deed.action else "attack")
-    return replace(turn, using=deed.order.using, target=deed.order.target, at=deed.order.at)
+    turn = Turn(unit.id, rect[:2], action="use" if action.spec else "attack")
+    return replace(turn, using=action.order.using, target=action.order.target, at=action.order.at)
 
 
-def _choose(battle: Battle, unit: Unit, order: Order) -> tuple[Rect, Deed | None]:
+def _choose(battle: Battle, unit: Unit, order: Order) -> tuple[Rect, Action | None]:
     here = battle.rect(unit)
-    if order.kind != "advance" and (deed := _best_attack(battle, unit, here)):
-        return here, deed
+    if order.kind != "advance" and (action := _best_attack(battle, unit, here)):
+        return here, action
     if order.kind == "hold":
         return here, _resupply(battle, unit, here)
     usual, running, charging = (movement.mobility(battle, unit, one) for one in movement.INTENTS)
     goals, ends = _goals(battle, unit, order, charging) or [(here, 0)], []
     for goal, gap in goals:
         ends.append(end := _approach(battle, unit, usual, goal, gap))
-        errand = _errand(battle, unit, end) if order.kind == "advance" else None
-        if deed := errand or _best_attack(battle, unit, end):
-            return end, deed
+        advised = _scenario_action(battle, unit, end) if order.kind == "advance" else None
+        if action := advised or _best_attack(battle, unit, end):
+            return end, action
         if charging.reach != usual.reach:
             end = _approach(battle, unit, charging, goal, min(gap, 1))
-            if deed := _best_attack(battle, unit, end, in_melee=True):
-                return end, deed
-    if (deed := _resupply(battle, unit, ends[0])) or running.reach == usual.reach:
-        return ends[0], deed
+            if action := _best_attack(battle, unit, end, in_melee=True):
+                return end, action
+    if (action := _resupply(battle, unit, ends[0])) or running.reach == usual.reach:
+        return ends[0], action
     return _approach(battle, unit, running, *goals[0]), None
 
 
-def _resupply(battle: Battle, unit: Unit, rect: Rect) -> Deed | None:
+def _resupply(battle: Battle, unit: Unit, rect: Rect) -> Action | None:
     if unit.ammo != 0:
         return None
-    deed = actions.check_deed(battle, unit, rect, rect != battle.rect(unit), Aim("resupply"))
-    return deed if isinstance(deed, Deed) else None
+    action = legality.check_action(battle, unit, rect, rect != battle.rect(unit), Aim("resupply"))
+    return action if isinstance(action, Action) else None
 
 
-def _errand(battle: Battle, unit: Unit, rect: Rect) -> Deed | None:
+def _scenario_action(battle: Battle, unit: Unit, rect: Rect) -> Action | None:
     """The scenario's action that is most advised, if any is."""
     moved = rect != battle.rect(unit)
-    deeds = (
-        deed
-        for rule in sorted(battle.plot.rules_on.get("action", ()), key=lambda one: -one.worth)
-        for deed in previews.deeds(battle, unit, rect, moved, rule.key, _ERRANDS_TRIED)
+    actions = (
+        action
+        for rule in sorted(battle.scenario.rules_on.get("action", ()), key=lambda one: -one.worth)
+        for action in candidates.actions(battle, unit, rect, moved, rule.key, _AIMS_TRIED)
     )
-    return next((deed for deed in deeds if advice.on_deed(deed) > 0), None)
+    return next((action for action in actions if advice.on_action(action) > 0), None)
 
 
 def _goals(battle: Battle, unit: Unit, order: Order, can: Mobility) -> list[Goal]:
@@ -82,18 +80,18 @@ def _goals(battle: Battle, unit: Unit, order: Order, can: Mobility) -> list[Goal
         return [(goal, 0)]
     here, stride = battle.rect(unit), (can.reach or 0) // paths.STRAIGHT
     goals: list[Goal] = []
-    for rect, gap in islice(_quarries(battle, unit), _GOALS_TRIED):
+    for rect, gap in islice(_targets(battle, unit), _GOALS_TRIED):
         if not goals or within(here, rect, stride + gap + 1):
             # If it is in range and still has no shot, something is in the way.
             goals.append((rect, 1 if within(here, rect, gap) else gap))
     return goals
 
 
-def _quarries(battle: Battle, unit: Unit) -> Iterator[Goal]:
+def _targets(battle: Battle, unit: Unit) -> Iterator[Goal]:
     """Nearest first, with the range of its best weapon for each. The immune come last."""
     here, rects = battle.rect(unit), battle.places.rects
     weapons = [one for _, one in aiming.weapons(unit) if not (one.range and unit.ammo == 0)]
-    enemies = [other for id in rects if _is_quarry(battle, unit, other := battle.units[id])]
+    enemies = [other for id in rects if _is_target(battle, unit, other := battle.units[id])]
     enemies.sort(key=lambda one: (combat.is_immune(one), distance_squared(here, rects[one.id])))
     for enemy in enemies:
         for weapon in weapons or [Weapon()]:
@@ -109,7 +107,7 @@ def _can_touch(battle: Battle, unit: Unit, rect: Rect) -> bool:
     return any(movement.can_stop(battle, unit, one) and not within(one, rect, 0) for one in beside)
 
 
-def _is_quarry(battle: Battle, unit: Unit, other: Unit) -> bool:
+def _is_target(battle: Battle, unit: Unit, other: Unit) -> bool:
     is_plain = battle.setup.script is None
     return other.side != unit.side and (is_plain or advice.on_enemy(battle, unit.side, other) >= 0)
 
@@ -144,7 +142,9 @@ def _approach(battle: Battle, unit: Unit, can: Mobility, goal: Rect, gap: int) -
     return (*next(cell for cell in ranked if cell == here[:2] or is_fit(cell)), *size)
 
 
-def _best_attack(battle: Battle, unit: Unit, rect: Rect, *, in_melee: bool = False) -> Deed | None:
+def _best_attack(
+    battle: Battle, unit: Unit, rect: Rect, *, in_melee: bool = False
+) -> Action | None:
     moved = rect != battle.rect(unit)
     for rule, weapon in aiming.weapons(unit):
         if in_melee and weapon.range:
@@ -152,13 +152,15 @@ def _best_attack(battle: Battle, unit: Unit, rect: Rect, *, in_melee: bool = Fal
         reach = aiming.range_of(battle, weapon.range) + weapon.area
         enemies = [
             other
-            for other in aiming.harmable(moments.near(battle, rect, reach))
-            if _is_quarry(battle, unit, other) and (weapon.range or not other.airborne)
+            for other in aiming.harmable(battle.near(rect, reach))
+            if _is_target(battle, unit, other) and (weapon.range or not other.airborne)
         ]
         enemies.sort(key=lambda other: distance_squared(rect, battle.rect(other)))
         enemies = sorted(enemies[:_TARGETS_TRIED], key=lambda e: e.profile.armor + e.health)
         for enemy in sorted(enemies, key=lambda e: -advice.on_enemy(battle, unit.side, e)):
-            for deed in aiming.attacks_on(battle, unit, rect, moved, rule, enemy):
-                if isinstance(deed, Deed) and all(_is_quarry(battle, unit, o) for o in deed.units):
-                    return deed
+            for action in aiming.attacks_on(battle, unit, rect, moved, rule, enemy):
+                if isinstance(action, Action) and all(
+                    _is_target(battle, unit, o) for o in action.units
+                ):
+                    return action
     return None

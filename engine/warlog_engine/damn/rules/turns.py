@@ -3,33 +3,34 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn import events
-from warlog_engine.damn.abilities import HARMFUL, Volley
-from warlog_engine.damn.commands import Activate, Quick, Turn
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import HARMFUL, Volley
+from warlog_engine.damn.model.commands import Activate, Quick, Turn
+from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import (
-    actions,
     aiming,
     attacks,
     effects,
     joint,
-    moments,
+    legality,
     morale,
     movement,
     phases,
+    predicates,
     rounds,
     walking,
 )
-from warlog_engine.damn.rules.aiming import Aim, Deed
-from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.rules.aiming import Action, Aim
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.movement import Intent, Move
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
 
 
 class Plan(Struct, frozen=True):
     move: Move
-    deed: Deed | None = None
+    action: Action | None = None
 
 
 def own_unit(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
@@ -73,8 +74,8 @@ def opens_with_dice(battle: Battle, unit: Unit) -> bool:
         any(condition in HARMFUL for condition in unit.conditions)
         or morale.owed(battle, unit) is not None
         or any(
-            not rule.secret and moments.zone_for(moments.moment(battle, unit), rule) is not None
-            for rule in battle.plot.rules_on.get("turn_start", ())
+            not rule.secret and predicates.zone_for(Situation.of(battle, unit), rule) is not None
+            for rule in battle.scenario.rules_on.get("turn_start", ())
         )
         or (battle.setup.movement == "rolled" and movement.mobility(battle, unit).reach is None)
     )
@@ -102,22 +103,22 @@ def check_plan(battle: Battle, unit: Unit, order: Turn, *, openly: bool = False)
     if order.action == "wait":
         is_aimed = aim != Aim()
         return Refusal("bad_aim", "A unit that waits aims at nothing.") if is_aimed else Plan(move)
-    deed = actions.check_deed(battle, unit, move.rect, bool(move.route.cost), aim)
-    if isinstance(deed, Refusal):
-        return deed
-    if (deed.action is None) != (order.action == "attack"):
+    action = legality.check_action(battle, unit, move.rect, bool(move.route.cost), aim)
+    if isinstance(action, Refusal):
+        return action
+    if (action.spec is None) != (order.action == "attack"):
         return Refusal(
             "bad_aim", 'The `action` is "attack" for a weapon, and "use" for an ability.'
         )
-    return Plan(move, replace(deed, facing=order.facing))
+    return Plan(move, replace(action, facing=order.facing))
 
 
-def check_quick(battle: Battle, unit: Unit, order: Quick) -> Deed | Refusal:
+def check_quick(battle: Battle, unit: Unit, order: Quick) -> Action | Refusal:
     ability = unit.kit.abilities.get(order.using or "")
     if order.using is None or (ability is not None and not ability.quick):
         return Refusal("not_quick", "Give `using`: an ability that is quick.")
     aim = Aim(order.using, order.target, order.at)
-    return actions.check_deed(battle, unit, battle.rect(unit), False, aim)
+    return legality.check_action(battle, unit, battle.rect(unit), False, aim)
 
 
 def check_activate(battle: Battle, seat: int, order: Activate) -> Unit | Refusal:
@@ -127,95 +128,95 @@ def check_activate(battle: Battle, seat: int, order: Activate) -> Unit | Refusal
     return unit
 
 
-def activate(fray: Fray, seat: int, order: Activate) -> Refusal | None:
-    if isinstance(unit := check_activate(fray.battle, seat, order), Refusal):
+def activate(context: Context, seat: int, order: Activate) -> Refusal | None:
+    if isinstance(unit := check_activate(context.battle, seat, order), Refusal):
         return unit
-    fray.play.is_secret = unit.hidden
-    if phases.open_turn(fray, unit):
-        stay_active(fray, unit)
+    context.play.is_secret = unit.hidden
+    if phases.open_turn(context, unit):
+        stay_active(context, unit)
     else:
-        _finish(fray, unit)
+        _finish(context, unit)
     return None
 
 
-def quick(fray: Fray, seat: int, order: Quick) -> Refusal | None:
-    battle = fray.battle
+def quick(context: Context, seat: int, order: Quick) -> Refusal | None:
+    battle = context.battle
     unit = check_actor(battle, seat, order.unit)
-    deed = unit if isinstance(unit, Refusal) else check_quick(battle, unit, order)
-    if isinstance(deed, Refusal):
-        return deed
-    unit = deed.at.unit
-    fray.play.is_secret = unit.hidden
+    action = unit if isinstance(unit, Refusal) else check_quick(battle, unit, order)
+    if isinstance(action, Refusal):
+        return action
+    unit = action.at.unit
+    context.play.is_secret = unit.hidden
     if battle.active is None:
-        if not phases.open_turn(fray, unit):
-            _finish(fray, unit)
+        if not phases.open_turn(context, unit):
+            _finish(context, unit)
             return None
-        stay_active(fray, unit)
-        deed = check_quick(battle, unit, order)
-    _do(fray, unit, deed)
-    fray.unfold()
+        stay_active(context, unit)
+        action = check_quick(battle, unit, order)
+    _do(context, unit, action)
+    context.run_script()
     if not battle.is_present(unit) or unit.seat != battle.to_act or rounds.is_decided(battle):
-        _finish(fray, unit)
+        _finish(context, unit)
     return None
 
 
-def take_turn(fray: Fray, seat: int, order: Turn) -> Refusal | None:
-    battle = fray.battle
+def take_turn(context: Context, seat: int, order: Turn) -> Refusal | None:
+    battle = context.battle
     unit = check_actor(battle, seat, order.unit)
     if isinstance(unit, Refusal):
         return unit
     plan = check_plan(battle, unit, order)
     if isinstance(plan, Refusal):
         return plan
-    fray.play.is_secret, before = unit.hidden, fray.logged
-    if battle.active is not None or phases.open_turn(fray, unit):
-        if fray.logged != before:
+    context.play.is_secret, before = unit.hidden, context.logged
+    if battle.active is not None or phases.open_turn(context, unit):
+        if context.logged != before:
             plan = check_plan(battle, unit, order)
         if isinstance(plan, Refusal):
             # Its opening dice have spoilt the order, so the player is asked again.
-            fray.emit(events.Thwarted(unit.id))
-            stay_active(fray, unit)
+            context.emit(events.Thwarted(unit.id))
+            stay_active(context, unit)
             return None
-        carry_out(fray, unit, plan)
-        fray.play.is_secret |= fray.is_cut_short
-    _finish(fray, unit)
+        carry_out(context, unit, plan)
+        context.play.is_secret |= context.is_cut_short
+    _finish(context, unit)
     return None
 
 
-def stay_active(fray: Fray, unit: Unit) -> None:
-    can, rolled, dice = movement.mobility(fray.battle, unit), 0, 0
+def stay_active(context: Context, unit: Unit) -> None:
+    can, rolled, dice = movement.mobility(context.battle, unit), 0, 0
     if can.reach is None:
-        roll = fray.roll(unit, can.pool, "movement", need=0)
+        roll = context.roll(unit, can.pool, "movement", need=0)
         rolled, dice = roll.result, len(roll.faces)
-    fray.emit(events.Activated(unit.id, rolled, dice))
+    context.emit(events.Activated(unit.id, rolled, dice))
 
 
-def carry_out(fray: Fray, unit: Unit, plan: Plan) -> None:
-    battle, deed = fray.battle, plan.deed
-    fray.acting.add(unit.id)
-    moved, is_upset = walking.walk(fray, unit, plan.move)
+def carry_out(context: Context, unit: Unit, plan: Plan) -> None:
+    battle, action = context.battle, plan.action
+    context.acting.add(unit.id)
+    moved, is_upset = walking.walk(context, unit, plan.move)
     if not battle.is_present(unit) or battle.result is not None:
         return
-    if deed is not None:
+    if action is not None:
         again = (
-            actions.check_deed(battle, unit, battle.rect(unit), moved, deed.order)
+            legality.check_action(battle, unit, battle.rect(unit), moved, action.order)
             if is_upset
-            else deed
+            else action
         )
-        _do(fray, unit, again)
+        _do(context, unit, again)
     elif moved:
-        fray.react("ran", moments.moment(battle, unit))
+        context.react("ran", Situation.of(battle, unit))
 
 
-def _do(fray: Fray, unit: Unit, deed: Deed | Refusal) -> None:
-    if isinstance(deed, Refusal):
-        fray.emit(events.Thwarted(unit.id))
-    elif deed.action is not None:
-        effects.perform(fray, deed, deed.action)
+def _do(context: Context, unit: Unit, action: Action | Refusal) -> None:
+    if isinstance(action, Refusal):
+        context.emit(events.Thwarted(unit.id))
+    elif action.spec is not None:
+        effects.perform(context, action, action.spec)
     else:
-        attacks.attack(fray, [deed])
+        attacks.attack(context, [action])
 
 
-def _finish(fray: Fray, unit: Unit) -> None:
-    phases.close_turn(fray, unit)
-    rounds.advance(fray)
+def _finish(context: Context, unit: Unit) -> None:
+    phases.close_turn(context, unit)
+    rounds.advance(context)

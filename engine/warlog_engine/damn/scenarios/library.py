@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from warlog_engine.damn.lists.reading import in_brief
 from warlog_engine.damn.scenarios.files import reading
-from warlog_engine.damn.scenarios.files.layout import Scenario
+from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.text.names import Index
 from warlog_engine.vocabulary import Json, Refusal
 

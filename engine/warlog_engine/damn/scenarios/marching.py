@@ -2,29 +2,31 @@
 
 from collections.abc import Callable, Sequence
 
-from warlog_engine.damn.rules import hiding, moments, movement, paths, walking
-from warlog_engine.damn.rules.fray import Fray
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import hiding, movement, paths, walking
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.damn.rules.paths import Route
-from warlog_engine.damn.state import Battle, Unit
 from warlog_engine.grids.squares import Rect, distance_squared
 from warlog_engine.view import Cell
 
 
-def march(fray: Fray, unit: Unit, goals: Sequence[Rect]) -> bool:
+def march(context: Context, unit: Unit, goals: Sequence[Rect]) -> bool:
     """By the shortest way, and true if an enemy on the ground stands in it."""
-    battle = fray.battle
-    if not (inches := _roll_inches(fray, unit)):
+    battle = context.battle
+    if not (inches := _roll_inches(context, unit)):
         return False
     goal = min(goals, key=lambda rect: distance_squared(battle.rect(unit), rect))
-    return _go(fray, unit, goal, inches, lambda rect: bool(_enemies(battle, unit, rect, 0)), 0)
+    return _go(context, unit, goal, inches, lambda rect: bool(_enemies(battle, unit, rect, 0)), 0)
 
 
-def wander(fray: Fray, unit: Unit, inside: Rect) -> None:
-    battle = fray.battle
-    if not (inches := _roll_inches(fray, unit)):
+def wander(context: Context, unit: Unit, inside: Rect) -> None:
+    battle = context.battle
+    if not (inches := _roll_inches(context, unit)):
         return
-    way = fray.play.roll([("wandering", 1)], "direction", unit.seat, piece=unit.id, sides=8).result
+    way = context.play.roll(
+        [("wandering", 1)], "direction", unit.seat, piece=unit.id, sides=8
+    ).result
     start = battle.rect(unit)
     x, y = (
         max(
@@ -39,28 +41,30 @@ def wander(fray: Fray, unit: Unit, inside: Rect) -> None:
         is_new = any(id not in known for id in _enemies(battle, unit, rect, 1))
         return is_new or bool(_enemies(battle, unit, rect, 0))
 
-    _go(fray, unit, (x, y, 1, 1), inches, meets, 1, to_corner=True)
+    _go(context, unit, (x, y, 1, 1), inches, meets, 1, to_corner=True)
 
 
-def _roll_inches(fray: Fray, unit: Unit) -> int:
+def _roll_inches(context: Context, unit: Unit) -> int:
     # A scenario's own `no_move` is how it keeps a player from steering the unit.
     is_prone = any(
-        mark.gives.get("no_move") and mark.rule not in fray.battle.plot.printed
+        mark.gives.get("no_move") and mark.rule not in context.battle.scenario.by_key
         for mark in unit.marks.values()
     )
-    if not fray.battle.is_present(unit) or "stunned" in unit.conditions or is_prone:
+    if not context.battle.is_present(unit) or "stunned" in unit.conditions or is_prone:
         return 0
-    hiding.reveal(fray, [unit])
-    return fray.roll(unit, movement.mobility(fray.battle, unit).pool, "movement", need=0).result
+    hiding.reveal(context, [unit])
+    return context.roll(
+        unit, movement.mobility(context.battle, unit).pool, "movement", need=0
+    ).result
 
 
 def _enemies(battle: Battle, unit: Unit, rect: Rect, inches: int) -> list[str]:
-    about = moments.near(battle, rect, inches)
+    about = battle.near(rect, inches)
     return [o.id for o in about if o.side != unit.side and not (o.airborne or unit.airborne)]
 
 
 def _go(
-    fray: Fray,
+    context: Context,
     unit: Unit,
     goal: Rect,
     inches: int,
@@ -69,7 +73,7 @@ def _go(
     *,
     to_corner: bool = False,
 ) -> bool:
-    battle, start = fray.battle, fray.battle.rect(unit)
+    battle, start = context.battle, context.battle.rect(unit)
     gait = paths.Gait(start[2:], unit.domain)
     field = {} if to_corner else paths.steps_to(battle.rows, gait, goal)
 
@@ -87,5 +91,5 @@ def _go(
     if path:
         end, reached = unit.rect_at(path[-1]), found[path[-1]]
         route = Route(reached.cost, reached.wades, path)
-        walking.walk(fray, unit, Move(end, movement.natural_facing(unit, start, end), route))
+        walking.walk(context, unit, Move(end, movement.natural_facing(unit, start, end), route))
     return halt is not None

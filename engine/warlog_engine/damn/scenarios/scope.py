@@ -6,37 +6,35 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn.abilities import When
-from warlog_engine.damn.rules import aiming, attacks, hiding, moments, sight, terrain
-from warlog_engine.damn.rules.fray import Fray
-from warlog_engine.damn.rules.moments import Moment
-from warlog_engine.damn.scenarios import events, facts
-from warlog_engine.damn.scenarios.script import (
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import When
+from warlog_engine.damn.model.script import (
     Harm,
     If,
     OnUnits,
-    Printed,
     Rule,
+    Scripted,
     Somewhere,
     Step,
     dealt_in,
 )
-from warlog_engine.damn.state import Battle, Unit
-from warlog_engine.grids.squares import Rect, squares, within
-from warlog_engine.view import NEUTRAL, Cell
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules import aiming, attacks, hiding, objectives, predicates, sight
+from warlog_engine.damn.rules.context import Context
+from warlog_engine.damn.rules.predicates import Situation
+from warlog_engine.grids.squares import Rect, within
+from warlog_engine.view import NEUTRAL
 
 S = TypeVar("S", bound=Step)
-T = TypeVar("T")
 
 MOST_EFFORT = 20_000
 """For one command, in units looked at. It bounds a record's size and the time that it takes."""
 EFFORT_OF_AN_EVENT = 4
-_MOST_SIDES = 1000
 
 
 class Scope(Struct, frozen=True):
-    fray: Fray
-    rule: Printed
+    context: Context
+    rule: Scripted
     side: int = NEUTRAL
     unit: Unit | None = None
     target: Unit | None = None
@@ -49,7 +47,7 @@ class Scope(Struct, frozen=True):
 
     @property
     def battle(self) -> Battle:
-        return self.fray.battle
+        return self.context.battle
 
     @property
     def seat(self) -> int:
@@ -64,15 +62,15 @@ class Scope(Struct, frozen=True):
 
     def meets(self, when: When, *, flushes: bool = False) -> bool:
         """A hidden unit's place is tested only by what then `flushes` it out."""
-        battle, unit, when = self.battle, self.unit, facts.bound(when, self.side, self.zone)
+        battle, unit, when = self.battle, self.unit, objectives.bound(when, self.side, self.zone)
         if unit is None:
-            return moments.side_holds(when, battle, self.side)
+            return predicates.side_holds(when, battle, self.side)
         foe_rect = battle.places.rects.get(self.target.id) if self.target else None
         is_unseen = unit.hidden and battle.is_present(unit) and not flushes
         rect = None if is_unseen else whereabouts(battle, unit)
-        at = Moment(battle, unit, rect, self.target, foe_rect)
+        at = Situation(battle, unit, rect, self.target, foe_rect)
         at.side = self.side
-        return moments.holds(when, at)
+        return predicates.holds(when, at)
 
     def about(self, unit: Unit) -> "Scope":
         """The same rule, now of another unit. The one before becomes the target."""
@@ -84,12 +82,12 @@ class Scope(Struct, frozen=True):
     def of_step(self, step: Step) -> "Scope | None":
         """With the step's own `role` and `at`. None if there is no such place."""
         battle, inner = self.battle, self
-        if step.role not in (None, facts.OWN):
-            inner = replace(inner, side=battle.plot.sides[step.role or ""])
-        if step.at is None or step.at == facts.HERE:
+        if step.role not in (None, objectives.OWN):
+            inner = replace(inner, side=battle.scenario.sides[step.role or ""])
+        if step.at is None or step.at == objectives.HERE:
             return inner
         here = places(battle, step.at, inner.side)
-        zone = step.at if step.at in battle.plot.zones else inner.zone
+        zone = step.at if step.at in battle.scenario.zones else inner.zone
         return replace(inner, here=here, zone=zone) if here else None
 
 
@@ -102,7 +100,7 @@ def does(kind: type[S]) -> Callable[[Callable[[Scope, S], None]], None]:
 
 def run(scope: Scope, steps: Sequence[Step]) -> None:
     for step in steps:
-        if scope.battle.result is not None or not can_afford(scope.fray, 1):
+        if scope.battle.result is not None or not can_afford(scope.context, 1):
             return
         if (inner := scope.of_step(step)) is None:
             continue
@@ -111,9 +109,9 @@ def run(scope: Scope, steps: Sequence[Step]) -> None:
                 if isinstance(step, Harm):
                     continue
             elif _has_a_target(inner, step):
-                hiding.reveal(scope.fray, [scope.unit])
+                hiding.reveal(scope.context, [scope.unit])
                 if not scope.rule.is_melee:
-                    attacks.spend_shot(scope.fray, scope.unit)
+                    attacks.spend_shot(scope.context, scope.unit)
                 scope, inner = (replace(one, has_attacked=True) for one in (scope, inner))
         _DO[type(step)](inner, step)
 
@@ -124,7 +122,7 @@ def _may_attack(scope: Scope, step: Step) -> bool:
     return is_first and _starts_attacks(scope.rule) and any(dealt_in([step]))
 
 
-def _starts_attacks(rule: Printed) -> bool:
+def _starts_attacks(rule: Scripted) -> bool:
     """What follows from another attack, or from the unit's own death, is no new one."""
     return isinstance(rule, Rule) and rule.on not in ("attack", "slew", "slain")
 
@@ -139,7 +137,7 @@ def _is_screened(scope: Scope, step: OnUnits, rect: Rect | None) -> bool:
     return sight.is_smoked(scope.battle.zones.values(), standing, rect)
 
 
-def _can_attack(rule: Printed, unit: Unit) -> bool:
+def _can_attack(rule: Scripted, unit: Unit) -> bool:
     return "stunned" not in unit.conditions and (rule.is_melee or not aiming.check_ammo(unit))
 
 
@@ -151,15 +149,15 @@ def _has_a_target(scope: Scope, step: Step) -> bool:
     )
 
 
-def can_afford(fray: Fray, effort: int) -> bool:
-    if fray.is_overrun:
+def can_afford(context: Context, effort: int) -> bool:
+    if context.is_overrun:
         return False
-    fray.effort += effort
+    context.effort += effort
     # Only what is public counts, so that running out betrays nothing.
-    if fray.effort + EFFORT_OF_AN_EVENT * len(fray.play.public) > MOST_EFFORT:
-        fray.is_overrun = True
-        fray.emit(events.Overrun())
-    return not fray.is_overrun
+    if context.effort + EFFORT_OF_AN_EVENT * len(context.play.public) > MOST_EFFORT:
+        context.is_overrun = True
+        context.emit(events.Overrun())
+    return not context.is_overrun
 
 
 def whereabouts(battle: Battle, unit: Unit) -> Rect | None:
@@ -169,12 +167,12 @@ def whereabouts(battle: Battle, unit: Unit) -> Rect | None:
 
 def places(battle: Battle, name: str, side: int) -> tuple[Rect, ...]:
     """Of a zone, of objects, or of the units in plain sight that have a tag."""
-    plot, rects = battle.plot, battle.places.rects
-    if zone := facts.rects_of(battle, name, side):
+    scenario, rects = battle.scenario, battle.places.rects
+    if zone := objectives.rects_of(battle, name, side):
         return zone
-    items = [item for item in plot.items.values() if item.kind == name]
+    items = [item for item in scenario.items.values() if item.kind == name]
     found = [rects.get(item.carrier) if item.carrier else (*item.cell, 1, 1) for item in items]
-    found = found or [rects.get(unit.id) for unit in facts.tagged(battle, name)]
+    found = found or [rects.get(unit.id) for unit in objectives.tagged(battle, name)]
     return tuple(rect for rect in found if rect)
 
 
@@ -186,38 +184,17 @@ def pick(scope: Scope, step: OnUnits, *, flushes: bool = False) -> list[Unit]:
         is_there = unit is not None and battle.is_present(unit)
         rect = battle.places.rects.get(unit.id) if unit else None
         return [unit] if unit and is_there and not _is_screened(scope, step, rect) else []
-    if not can_afford(scope.fray, len(battle.units) * (1 + len(step.units or ())) // 2):
+    if not can_afford(scope.context, len(battle.units) * (1 + len(step.units or ())) // 2):
         return []
-    when, found = facts.bound(step.units or (), scope.side, scope.zone), []
+    when, found = objectives.bound(step.units or (), scope.side, scope.zone), []
     for unit in filter(battle.is_present, battle.units.values()):
         rect = battle.rect(unit) if flushes or not unit.hidden else None
         is_near = step.within is None or (
             rect is not None and any(within(rect, one, step.within) for one in scope.here)
         )
         is_reached = is_near and not _is_screened(scope, step, rect)
-        if is_reached and moments.holds(when, Moment(battle, unit, rect)):
+        if is_reached and predicates.holds(when, Situation(battle, unit, rect)):
             found.append(unit)
     found = found[: step.most or None]
-    hiding.reveal(scope.fray, found if flushes else ())
+    hiding.reveal(scope.context, found if flushes else ())
     return found
-
-
-def land_in(battle: Battle, rects: Sequence[Rect]) -> list[Cell]:
-    cells = dict.fromkeys(cell for rect in rects for cell in squares(rect))
-    return [(x, y) for x, y in cells if "land" in terrain.GROUNDS[battle.rows[y][x]].admits]
-
-
-def roll_among(
-    fray: Fray,
-    among: Sequence[T],
-    rule: str,
-    purpose: str,
-    seat: int,
-    audience: tuple[int, ...] | None = None,
-) -> T:
-    """By one die with a side for each; of too many for that, for every second or third."""
-    among = among[:: -(-len(among) // _MOST_SIDES)]
-    if len(among) == 1:
-        return among[0]
-    roll = fray.play.roll([(rule, 1)], purpose, seat, sides=len(among), audience=audience)
-    return among[roll.result - 1]

@@ -2,22 +2,24 @@
 
 from typing import cast
 
-from warlog_engine.damn import events as core
-from warlog_engine.damn.abilities import Gives, Harm, Weapon
+from warlog_engine.damn.model import events, script
+from warlog_engine.damn.model.abilities import Gives, Harm, Weapon
+from warlog_engine.damn.model.events import SUCCESS, Modifiers
+from warlog_engine.damn.model.state import Unit
 from warlog_engine.damn.rules import (
     arrivals,
     combat,
     damage,
     hiding,
     marks,
-    moments,
     morale,
+    objectives,
     pools,
     rounds,
 )
-from warlog_engine.damn.scenarios import facts, marching, script
+from warlog_engine.damn.rules.predicates import Situation
+from warlog_engine.damn.scenarios import marching
 from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, pick, places, run
-from warlog_engine.damn.state import Unit
 from warlog_engine.view import NEUTRAL
 
 _EFFORT_OF_A_SEARCH = 100
@@ -25,56 +27,60 @@ _EFFORT_OF_A_SEARCH = 100
 
 @does(script.Harm)
 def _harm(scope: Scope, step: script.Harm) -> None:
-    fray, battle, rule = scope.fray, scope.battle, scope.rule.key
+    context, battle, rule = scope.context, scope.battle, scope.rule.key
     victims = [unit for unit in pick(scope, step, flushes=True) if not combat.is_immune(unit)]
     if not victims:
         return
-    hiding.reveal(fray, victims)
+    hiding.reveal(context, victims)
     if step.dealt and scope.unit:
         _deal(scope, scope.unit, step, victims)
     elif step.dice:
         nobody = len(battle.setup.sides)
-        roll = fray.play.roll([(rule, step.dice)], "damage", nobody, need=damage.SUCCESS)
+        roll = context.play.roll([(rule, step.dice)], "damage", nobody, need=SUCCESS)
         for victim in (one for one in victims if one.health):
             save = pools.shelter(battle, victim)
-            armor = fray.roll(victim, save.pool, "armor", save.twists.armor_need)
+            armor = context.roll(victim, save.pool, "armor", save.twists.armor_need)
             amount = damage.dealt(roll.result, armor.result, 0, save.twists)
-            combat.hurt(fray, victim, amount, rule, None, save.twists, (roll.number, armor.number))
+            combat.hurt(
+                context, victim, amount, rule, None, save.twists, (roll.number, armor.number)
+            )
     else:
         for victim in (one for one in victims if one.health):
-            combat.hurt(fray, victim, step.points, rule)
+            combat.hurt(context, victim, step.points, rule)
 
 
 def _deal(scope: Scope, dealer: Unit, step: script.Harm, victims: list[Unit]) -> None:
     """As an ability does. Friends suffer half of an area, and all of what is aimed at them."""
-    fray, rule = scope.fray, scope.rule
+    context, rule = scope.context, scope.rule
     is_area = step.units is not None or step.within is not None
-    at = moments.moment(scope.battle, dealer)
+    at = Situation.of(scope.battle, dealer)
     at.using, at.weapon = rule.key, Weapon(range=0 if rule.is_melee else 1)
     if isinstance(rule, script.Rule) and rule.on == "action":
-        fray.offend(dealer, victims, is_attack=False)
+        context.note_harm(dealer, victims, is_attack=False)
     if step.dice:
         harm = Harm(step.dice, friends_in_full=not is_area)
-        combat.blast(fray, at, pools.blast(at, harm, victims, resisted=True), rule.key)
+        combat.blast(context, at, pools.blast(at, harm, victims, resisted=True), rule.key)
         return
     for victim in (one for one in victims if one.health):
-        twists = damage.Twists(ally=is_area and victim.side == dealer.side)
-        combat.hurt(fray, victim, damage.share(step.points, ally=twists.ally), rule.key, at, twists)
-        morale.note_attack(fray, at, victim)
+        twists = Modifiers(ally=is_area and victim.side == dealer.side)
+        combat.hurt(
+            context, victim, damage.share(step.points, ally=twists.ally), rule.key, at, twists
+        )
+        morale.note_attack(context, at, victim)
 
 
 @does(script.Heal)
 def _heal(scope: Scope, step: script.Heal) -> None:
     for unit in pick(scope, step):
         if amount := min(step.points, unit.max_health - unit.health):
-            scope.fray.emit(core.Healed(unit.id, amount, unit.health + amount, scope.rule.key))
+            scope.context.emit(events.Healed(unit.id, amount, unit.health + amount, scope.rule.key))
 
 
 @does(script.Mark)
 def _mark(scope: Scope, step: script.Mark) -> None:
     rule, gives = scope.rule.key, cast(Gives, step.gives)
     key = f"{rule}/{step.turns}" + "".join(f"/{stat}{gives[stat]:+}" for stat in sorted(gives))
-    marks.give(scope.fray, pick(scope, step), rule, gives, step.turns, key=key)
+    marks.give(scope.context, pick(scope, step), rule, gives, step.turns, key=key)
 
 
 @does(script.Unmark)
@@ -82,27 +88,27 @@ def _unmark(scope: Scope, step: script.Unmark) -> None:
     rule = script.PREFIX + (step.rule or scope.rule.id)
     for unit in pick(scope, step):
         for key in [key for key, mark in unit.marks.items() if mark.rule == rule]:
-            scope.fray.emit(core.Marked([unit.id], key))
+            scope.context.emit(events.Marked([unit.id], key))
 
 
 @does(script.Afflict)
 def _afflict(scope: Scope, step: script.Afflict) -> None:
     for unit in pick(scope, step):
-        marks.afflict(scope.fray, unit, step.condition, step.turns, scope.rule.key)
+        marks.afflict(scope.context, unit, step.condition, step.turns, scope.rule.key)
 
 
 @does(script.Remove)
 def _remove(scope: Scope, step: script.Remove) -> None:
     for unit in pick(scope, step):
-        arrivals.remove(scope.fray, unit, scope.rule.key)
+        arrivals.remove(scope.context, unit, scope.rule.key)
 
 
 @does(script.Recruit)
 def _recruit(scope: Scope, step: script.Recruit) -> None:
     for unit in pick(scope, step):
         if unit.side != scope.side and not unit.passengers and _is_playing(scope):
-            hiding.reveal(scope.fray, [unit])
-            scope.fray.emit(core.Defected(unit.id, scope.seat))
+            hiding.reveal(scope.context, [unit])
+            scope.context.emit(events.Defected(unit.id, scope.seat))
 
 
 @does(script.Unload)
@@ -110,7 +116,9 @@ def _unload(scope: Scope, step: script.Unload) -> None:
     battle = scope.battle
     for carrier in pick(scope, step, flushes=True):
         for passenger in [battle.units[id] for id in carrier.passengers]:
-            hiding.put_near(scope.fray, passenger, battle.rect(carrier), arrivals.NEAR, "unloaded")
+            hiding.put_near(
+                scope.context, passenger, battle.rect(carrier), arrivals.NEAR, "unloaded"
+            )
 
 
 def _is_playing(scope: Scope) -> bool:
@@ -120,25 +128,25 @@ def _is_playing(scope: Scope) -> bool:
 @does(script.Arrive)
 def _arrive(scope: Scope, step: script.Arrive) -> None:
     battle = scope.battle
-    here = scope.here or facts.rects_of(
+    here = scope.here or objectives.rects_of(
         battle, "middle" if scope.side == NEUTRAL else "home", scope.side
     )
     count = sum(line.count for line in step.units)
-    if _is_playing(scope) and can_afford(scope.fray, count * _EFFORT_OF_A_SEARCH):
-        arrivals.bring(scope.fray, scope.seats, step.units, here, battle.plot.script)
+    if _is_playing(scope) and can_afford(scope.context, count * _EFFORT_OF_A_SEARCH):
+        arrivals.bring(scope.context, scope.seats, step.units, here, battle.scenario.script)
 
 
 @does(script.March)
 def _march(scope: Scope, step: script.March) -> None:
-    goals = places(scope.battle, scope.zone if step.to == facts.HERE else step.to, scope.side)
-    if scope.unit is None or not goals or not can_afford(scope.fray, _EFFORT_OF_A_SEARCH):
+    goals = places(scope.battle, scope.zone if step.to == objectives.HERE else step.to, scope.side)
+    if scope.unit is None or not goals or not can_afford(scope.context, _EFFORT_OF_A_SEARCH):
         return
-    if marching.march(scope.fray, scope.unit, goals):
+    if marching.march(scope.context, scope.unit, goals):
         run(scope.about(scope.unit), step.blocked)
 
 
 @does(script.Wander)
 def _wander(scope: Scope, step: script.Wander) -> None:
-    inside = facts.rects_of(scope.battle, step.inside or "", scope.side)
-    if scope.unit and can_afford(scope.fray, _EFFORT_OF_A_SEARCH):
-        marching.wander(scope.fray, scope.unit, (*inside, scope.battle.setup.map.bounds)[0])
+    inside = objectives.rects_of(scope.battle, step.inside or "", scope.side)
+    if scope.unit and can_afford(scope.context, _EFFORT_OF_A_SEARCH):
+        marching.wander(scope.context, scope.unit, (*inside, scope.battle.setup.map.bounds)[0])

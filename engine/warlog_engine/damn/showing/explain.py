@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from warlog_engine.chance.odds import at_least
 from warlog_engine.contract import Explanation
-from warlog_engine.damn import events
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.damage import PLAIN, damage_odds
 from warlog_engine.damn.showing.story import STRESSES
-from warlog_engine.damn.state import Battle
 from warlog_engine.text.strings import counted, listed
 from warlog_engine.vocabulary import Event, Rolled
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable
 
-from warlog_engine.damn import events
-from warlog_engine.damn.scenarios import events as plot
-from warlog_engine.damn.scenarios import showing
-from warlog_engine.damn.showing import scene, story
-from warlog_engine.damn.state import Battle
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.showing import mission, scene, story
 from warlog_engine.view import Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
 
 _OF_THE_MISSION = frozenset(
-    (plot.Told, plot.Counted, plot.SecretDealt, plot.SecretShown, plot.PactMade, plot.PactEnded)
+    (
+        events.Narrated,
+        events.Counted,
+        events.SecretDealt,
+        events.SecretShown,
+        events.AllianceMade,
+        events.AllianceEnded,
+    )
 )
 _OF_AREAS = frozenset(
     (
-        *(events.ZoneSet, plot.ZoneOwned, plot.ZoneClosed),
-        *(plot.ItemMoved, plot.ItemDestroyed, plot.TrapHidden, plot.TrapFound),
+        *(events.ZoneSet, events.ZoneOwned, events.ZoneClosed),
+        *(events.ItemMoved, events.ItemDestroyed, events.TrapHidden, events.TrapFound),
     )
 )
 
@@ -25,9 +30,9 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
     if line := story.line(battle, event):
         out.lines.append(line)
     if type(event) in _OF_THE_MISSION:
-        roles, news = showing.roles(battle, viewer), tuple(battle.plot.news)
-        out.patch["mission"] = {"roles": roles, "counters": showing.shared(battle), "events": news}
-    if type(event) in _OF_AREAS or (battle.plot.items and _is_departure(event)):
+        roles, news = mission.roles(battle, viewer), tuple(battle.scenario.news)
+        out.patch["mission"] = {"roles": roles, "counters": mission.shared(battle), "events": news}
+    if type(event) in _OF_AREAS or (battle.scenario.items and _is_departure(event)):
         out.put("board", "areas", scene.areas(battle, viewer))
     if type(event) not in (Rolled, events.TurnPassed):
         for unit_id in _patch(battle, event, out):
@@ -85,7 +90,11 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
         case events.Marked() | events.Stressed():
             _retag(battle, event.units, out)
         case (
-            events.Hid() | events.Crept() | events.Controlled() | events.Placed() | events.Boarded()
+            events.Hid()
+            | events.MovedHidden()
+            | events.Controlled()
+            | events.Placed()
+            | events.Boarded()
         ):
             return [event.unit]
         case _:
@@ -115,8 +124,8 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
             if event.abilities:
                 out.patch["cards"] = scene.cards(battle)
             return event.recruit.ids
-        case events.Removed() | events.Defected() | events.Adjusted() | plot.ItemMoved():
+        case events.Removed() | events.Defected() | events.Adjusted() | events.ItemMoved():
             return [event.unit]
-        case plot.ItemDestroyed(_, str(carrier)):
+        case events.ItemDestroyed(_, str(carrier)):
             return [carrier]
     return []

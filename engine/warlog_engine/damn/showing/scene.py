@@ -1,12 +1,12 @@
 """The battle as a view. It hides secret objectives, and where traps and some units are."""
 
-from warlog_engine.damn.abilities import LASTING
-from warlog_engine.damn.profiles import Profile
+from warlog_engine.damn.model.abilities import LASTING
+from warlog_engine.damn.model.profiles import Profile
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
-from warlog_engine.damn.rules.terrain import GROUNDS
-from warlog_engine.damn.scenarios import showing
-from warlog_engine.damn.state import Battle, Unit
+from warlog_engine.damn.showing import mission
 from warlog_engine.view import (
     OMNISCIENT,
     SIDE_NAMES,
@@ -55,7 +55,7 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         if panel := army_panel(battle, seat):
             panels[f"army-{seat}"] = panel
     board = Board("square", battle.rows, legend(battle), areas(battle, viewer))
-    return Scene(board, pieces, {}, panels, cards(battle), mission=showing.mission(battle, viewer))
+    return Scene(board, pieces, {}, panels, cards(battle), mission=mission.of(battle, viewer))
 
 
 def cards(battle: Battle) -> dict[str, CardFace]:
@@ -75,7 +75,7 @@ def areas(battle: Battle, viewer: Viewer) -> tuple[Area, ...]:
     for zone in battle.zones.values():
         name = bonuses.rule_name(battle, zone.rule)
         found.append(Area(name, zone.rect[:2], zone.rect[2:], zone.side, zone.radius))
-    return (*found, *showing.areas(battle, viewer))
+    return (*found, *mission.areas(battle, viewer))
 
 
 def legend(battle: Battle) -> dict[str, Terrain]:
@@ -142,8 +142,8 @@ def status(battle: Battle, unit: Unit) -> Json:
     ]
     marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
     states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
-    if battle.plot.items and (item := battle.plot.carried_by(unit.id)):
-        states[f"{CARRYING} {battle.plot.object_name(battle.plot.items[item].kind)}"] = True
+    if battle.scenario.items and (item := battle.scenario.carried_by(unit.id)):
+        states[f"{CARRYING} {battle.scenario.object_name(battle.scenario.items[item].kind)}"] = True
     conditions = [state for state, holds in states.items() if holds] + [
         name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
     ]

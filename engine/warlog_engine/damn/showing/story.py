@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from warlog_engine.damn import events
-from warlog_engine.damn.abilities import LASTING
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import LASTING
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.rules.bonuses import rule_name
 from warlog_engine.damn.rules.paths import inches
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
-from warlog_engine.damn.rules.terrain import GROUNDS
-from warlog_engine.damn.scenarios import events as plot
-from warlog_engine.damn.scenarios import telling
+from warlog_engine.damn.showing import scenario_story
 from warlog_engine.damn.showing.scene import player
-from warlog_engine.damn.state import Battle
 from warlog_engine.text.strings import counted, listed
 from warlog_engine.view import SIDE_NAMES
 from warlog_engine.vocabulary import Event, Rolled
@@ -20,7 +19,6 @@ from warlog_engine.vocabulary import Event, Rolled
 E = TypeVar("E", bound=Event)
 _TELL: dict[type[Event], Callable[[Battle, Any], str | None]] = {}
 
-_OF_SCENARIOS = frozenset(plot.EVENTS)
 STRESSES = {
     "low_cohesion": "low cohesion",
     "intimidated": "an intimidating enemy",
@@ -53,10 +51,7 @@ _PLACED = {
 
 
 def line(battle: Battle, event: Event) -> str | None:
-    if type(event) in _OF_SCENARIOS:
-        return telling.line(battle, event)
-    tell = _TELL.get(type(event))
-    return tell(battle, event) if tell else None
+    return _TELL.get(type(event), scenario_story.line)(battle, event)
 
 
 def _tells(kind: type[E]) -> Callable[[Callable[[Battle, E], str | None]], None]:
@@ -68,7 +63,7 @@ def _name(battle: Battle, unit: str) -> str:
 
 
 def _cause(battle: Battle, rule: str) -> str:
-    return rule_name(battle, rule) if rule in battle.plot.printed else rule.replace("_", " ")
+    return rule_name(battle, rule) if rule in battle.scenario.by_key else rule.replace("_", " ")
 
 
 def _names(battle: Battle, units: list[str]) -> str:
@@ -83,7 +78,7 @@ def _rolled(battle: Battle, roll: Rolled) -> str:
         whose = roll.piece or player(battle, roll.seat)
         return f"Secret: {whose} rolls {roll.result} for {_SECRETS[roll.purpose]}."
     text = f"Roll {roll.number}, {roll.piece or player(battle, roll.seat)} {roll.purpose}: "
-    if not roll.piece and roll.pool[0][0] in battle.plot.printed:
+    if not roll.piece and roll.pool[0][0] in battle.scenario.by_key:
         text = f"Roll {roll.number}, {rule_name(battle, roll.pool[0][0])} ({roll.purpose}): "
     text += " ".join(map(str, roll.faces))
     if noun := _COUNTED.get(roll.purpose.removesuffix(" reroll")):
@@ -97,7 +92,7 @@ _tells(events.ListHandedIn)(lambda b, e: f"{player(b, e.seat)} hands in a list."
 _tells(events.Deployed)(lambda b, e: f"{_name(b, e.unit)} deploys at {e.to}.")
 _tells(events.LeftBehind)(lambda b, e: f"{_name(b, e.unit)} finds no room, and is left behind.")
 _tells(events.Hid)(lambda b, e: f"{_name(b, e.unit)} is hidden.")
-_tells(events.Crept)(lambda b, e: f"Secret: {_name(b, e.unit)} is at {e.to}.")
+_tells(events.MovedHidden)(lambda b, e: f"Secret: {_name(b, e.unit)} is at {e.to}.")
 _tells(events.Placed)(lambda b, e: f"{_name(b, e.unit)} {_PLACED[e.why]} {e.to}.")
 _tells(events.Boarded)(lambda b, e: f"{_name(b, e.unit)} boards {_name(b, e.carrier)}.")
 _tells(events.RoundBegan)(lambda _, e: f"Round {e.round} begins.")
@@ -234,7 +229,7 @@ _tells(events.Enlisted)(
         else None
     )
 )
-_tells(events.Directed)(
+_tells(events.NeutralsHandedOver)(
     lambda _, e: f"The {'referee' if e.by_hand else 'engine'} now runs the neutral forces."
 )
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.scripted import RULES
 from tests.support.staged import Stage
-from warlog_engine.damn import events
-from warlog_engine.damn.scenarios.events import PactMade
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.events import AllianceMade
 
 ROLES = ("expedition", "zealots", "bug-hunters")
 
@@ -36,7 +36,7 @@ def test_the_artifact_is_lifted_only_from_beside_it(jungle):
     marine = jungle.put(jungle.one("marine"), (21, 14))
     assert jungle.use(marine, "lift") == "not_now"
     jungle.use(marine, "lift", to=(21, 15))
-    assert jungle.battle.plot.carried_by(marine) == "artifact/1"
+    assert jungle.battle.scenario.carried_by(marine) == "artifact/1"
 
 
 def test_the_artifact_gives_one_damage(jungle, carrier):
@@ -59,7 +59,7 @@ def test_the_artifact_halves_its_carriers_move(jungle, carrier):
 
 def test_the_artifact_falls_with_its_carrier(jungle, carrier):
     jungle.slay(jungle.put(carrier, (14, 22)))
-    (item,) = jungle.battle.plot.items.values()
+    (item,) = jungle.battle.scenario.items.values()
     assert (item.cell, item.carrier) == ((14, 22), None)
 
 
@@ -87,9 +87,9 @@ def test_carrying_the_artifact_home_wins(jungle, carrier):
 def test_three_successes_destroy_the_artifact_and_all_score(jungle, carrier):
     jungle.end_round()
     jungle.use(carrier, "sabotage", [4, 4, 1, 1, 1, 1])
-    assert (len(jungle.battle.plot.items), scores(jungle)) == (1, [1, 0, 0])
+    assert (len(jungle.battle.scenario.items), scores(jungle)) == (1, [1, 0, 0])
     jungle.use(carrier, "sabotage", [4, 4, 4, 1, 1, 1])
-    assert (len(jungle.battle.plot.items), scores(jungle)) == (0, [0, 0, 0])
+    assert (len(jungle.battle.scenario.items), scores(jungle)) == (0, [0, 0, 0])
 
 
 def ally(jungle):
@@ -101,16 +101,16 @@ def ally(jungle):
 def test_an_alliance_lapses_after_three_more_rounds(jungle):
     ally(jungle)
     jungle.end_round(number=3)
-    assert jungle.battle.plot.allies(0) == [1]
+    assert jungle.battle.scenario.allies(0) == [1]
     jungle.end_round()
-    assert jungle.battle.plot.allies(0) == []
+    assert jungle.battle.scenario.allies(0) == []
 
 
 def test_attacking_an_ally_costs_two_cohesion(jungle):
     ally(jungle)
     zealot = jungle.put(jungle.one("zealot"), (21, 7))
     jungle.act(jungle.one("marine"), 1, target=zealot)
-    assert (jungle.battle.plot.allies(0), jungle.cohesion("expedition")) == ([], 9 - 2)
+    assert (jungle.battle.scenario.allies(0), jungle.cohesion("expedition")) == ([], 9 - 2)
 
 
 def test_an_abandoned_truck_gives_one_armor(jungle):
@@ -135,6 +135,6 @@ def test_allies_outnumber_nobody(is_allied, checks):
     t = Stage("capture-the-relic", morale=True)
     prophet = t.put(t.one("prophet"), (21, 5))
     if is_allied:
-        RULES.evolve(t.battle, PactMade((0, 1), 3))
+        RULES.evolve(t.battle, AllianceMade((0, 1), 3))
     t.act(prophet, 6)
     assert len(t.rolls("morale")) == checks

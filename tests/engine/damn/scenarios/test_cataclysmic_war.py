@@ -58,9 +58,12 @@ def test_a_surge_burns_those_in_the_facility_or_at_a_lock_ever_more(island, face
 def test_a_lock_is_solved_once_by_three_fives(island, tag, cell, rule, lock):
     solver = island.put(island.one(tag, "mercenaries"), cell)
     island.use(solver, rule, [5, 6, 4, 4, 4])
-    assert not island.battle.plot.closed
+    assert not island.battle.scenario.closed
     island.use(solver, rule, [5, 6, 5, 1, 1])
-    assert (list(island.battle.plot.closed), island.count("score", "mercenaries")) == ([lock], 3)
+    assert (list(island.battle.scenario.closed), island.count("score", "mercenaries")) == (
+        [lock],
+        3,
+    )
     assert island.use(solver, rule) == "not_now"
 
 
@@ -80,7 +83,7 @@ def test_an_ally_or_an_engineer_adds_two_dice_at_a_lock(island, helper, cell, ru
 def test_the_doors_open_when_all_four_locks_are_solved(island):
     scout = island.put(island.one("scout"), (19, 13))
     for solved, is_open in ((LOCKS[:3], False), (LOCKS, True)):
-        island.battle.plot.closed = dict.fromkeys(solved, 99)
+        island.battle.scenario.closed = dict.fromkeys(solved, 99)
         island.end_round()
         assert (CORE in island.reachable(scout)) == is_open
 

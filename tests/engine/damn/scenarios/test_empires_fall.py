@@ -67,7 +67,7 @@ def test_imperial_cities_rise_on_a_five_every_second_round(empire, number, face,
 def test_a_curfew_stops_an_uprising(empire):
     empire.use(empire.put(empire.one("general"), CITIES["midholm"]), "curfew")
     empire.end_round({"event": 6})
-    assert (len(empire.ids("partisans")), empire.battle.plot.closed) == (10 + 3, {"midholm": 3})
+    assert (len(empire.ids("partisans")), empire.battle.scenario.closed) == (10 + 3, {"midholm": 3})
 
 
 def test_guerillas_have_a_die_more_from_forest_and_saboteurs_start_hidden(empire):
@@ -133,7 +133,7 @@ def test_cohesion_follows_a_city_each_time_that_it_changes_hands(empire):
 def test_an_outpost_changing_hands_moves_no_cohesion(empire):
     empire.put(empire.one("partisans"), (31, 7))
     empire.end_round(QUIET)
-    assert (empire.battle.plot.owners["north-outpost"], cohesions(empire)) == (1, (9, 9))
+    assert (empire.battle.scenario.owners["north-outpost"], cohesions(empire)) == (1, (9, 9))
 
 
 def test_losing_three_cities_is_a_retreat_in_disarray_once(empire):

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.logs import LocalBattle
 from tests.support.staged import Stage
-from warlog_engine.damn import events
-from warlog_engine.damn.evolve import evolve
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.vocabulary import Refusal
 
 ARMY = {"name": "Band", "units": ["leader", {"unit": "infantry", "count": 2}]}
@@ -17,7 +17,7 @@ def test_no_event_is_rolled_in_round_one_and_on_a_four_nothing_happens():
     table = Stage(events=True, **TABLE, opening={})
     assert table.rolls("event") == []
     table.end_round({"event": 4})
-    assert (len(table.rolls("event")), table.battle.plot.news) == (1, [])
+    assert (len(table.rolls("event")), table.battle.scenario.news) == (1, [])
 
 
 def test_on_a_one_a_large_beast_appears_and_attacks_whoever_is_nearest():
@@ -116,7 +116,7 @@ def test_intel_finds_hidden_enemies_within_twelve_inches():
     table = Stage(tokens=True, map="open-field", squads=[ARMY, lurkers], opening={})
     for id, cell in (("B1", (1, 12)), ("B2", (30, 20))):
         evolve(table.battle, events.Hid(id))
-        evolve(table.battle, events.Crept(id, cell, "north"))
+        evolve(table.battle, events.MovedHidden(id, cell, "north"))
     table.order("red", "flashback-intel", unit=table.put("R1", (1, 1)))
     assert [table.unit(id).hidden for id in ("B1", "B2")] == [False, True]
 

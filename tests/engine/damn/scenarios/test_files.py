@@ -12,7 +12,7 @@ from tests.support.scripted import RULES
 from tests.support.tiny import TINY, changed, with_rule
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.scenarios.files import reading
-from warlog_engine.damn.scenarios.files.layout import Scenario
+from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.vocabulary import Refusal
 
 VILLAGE = (ROOT / "docs/examples/lost-village.toml").read_text("utf-8")

@@ -7,7 +7,7 @@ from warlog_engine.vocabulary import pool_size
 @pytest.fixture
 def city():
     stage = Stage("gangland-showdown")
-    stage.battle.plot.snares = {}
+    stage.battle.scenario.laid_traps = {}
     return stage
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.war_stage import WarStage
-from warlog_engine.damn.scenarios import alliances
-from warlog_engine.damn.scenarios.plot import FOR_GOOD
+from warlog_engine.damn.model.scenario_state import FOR_GOOD
+from warlog_engine.damn.rules import alliances
 
 PASS, FAIL = {"check": 4, "event": 1}, {"check": 3, "event": 1}
 FARM, MINE, LABORATORIES = (5, 9), (25, 5), (25, 14)
@@ -79,7 +79,7 @@ def test_sabotage_fails_or_closes_a_point_for_two_rounds_or_for_good(island, fac
         island.end_round(PASS)
         after_each.append(island.count("score", "guild"))
     assert after_each == scores
-    assert (island.battle.plot.closed.get("west-farm") == FOR_GOOD) == (face == 6)
+    assert (island.battle.scenario.closed.get("west-farm") == FOR_GOOD) == (face == 6)
 
 
 def test_nobody_sabotages_their_own_point_or_one_with_no_owner(island):
@@ -98,7 +98,7 @@ def test_beasts_come_out_of_the_dens(island, face, beasts):
 def test_a_wild_beast_makes_for_an_owned_point_and_closes_it_for_the_round(island):
     beast = wild_beast(island, (12, 12))
     island.neutral_turn(beast, 1)
-    assert island.battle.plot.closed == {"west-farm": 2}
+    assert island.battle.scenario.closed == {"west-farm": 2}
 
 
 @pytest.mark.parametrize(("face", "role"), [(4, "neutral"), (5, "guild")])

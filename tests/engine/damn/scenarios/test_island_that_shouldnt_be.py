@@ -87,7 +87,7 @@ def test_salvage_scores_once_it_is_home(island, cell, score):
     island.act(island.put(leader, (8, 15)), to=(7, 15))
     assert island.count("score", "explorers") == 0
     island.act(leader, to=(5, 19))
-    assert (island.count("score", "explorers"), len(island.battle.plot.items)) == (score, 7)
+    assert (island.count("score", "explorers"), len(island.battle.scenario.items)) == (score, 7)
 
 
 def test_a_clue_needs_a_five(island):
@@ -114,6 +114,6 @@ def test_three_clues_in_order_uncover_the_origin_for_four_score(island):
     [([7, 0], 1, None), ([8, 8], 1, None), ([7, 8], 1, "xenos"), ([2, 1], 10, "explorers")],
 )
 def test_a_side_wins_by_leading_with_eight_or_at_the_end(island, scores, number, winner):
-    island.battle.plot.counts["score"][:2] = scores
+    island.battle.scenario.counts["score"][:2] = scores
     island.end_round(number=number)
     assert island.winner == winner

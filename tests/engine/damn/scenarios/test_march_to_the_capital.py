@@ -121,7 +121,7 @@ def test_the_engineer_clears_mines_within_six_inches(city):
     for x, left in ((33, 1), (32, 0)):
         city.lay("street-mine", (x, 24))
         city.use(engineer, "clear-mines", 6)
-        assert len(city.battle.plot.snares) == left
+        assert len(city.battle.scenario.laid_traps) == left
 
 
 def test_each_lost_district_drains_the_capital_until_it_gives_in(city):

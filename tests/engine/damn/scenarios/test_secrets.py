@@ -9,8 +9,9 @@ import pytest
 from tests.support import bulk
 from tests.support.logs import LocalBattle, assert_alike
 from tests.support.processes import ROOT
-from warlog_engine.damn.scenarios import library, traps
-from warlog_engine.damn.scenarios.plot import Snare
+from warlog_engine.damn.model.scenario_state import LaidTrap
+from warlog_engine.damn.rules import traps
+from warlog_engine.damn.scenarios import library
 from warlog_replay.journal import Journal
 from warlog_replay.records import Chain, Entry
 
@@ -22,15 +23,15 @@ def otherwise(rng, state, viewer):
     """The same battle, but with other traps and objectives wherever the viewer cannot see."""
     other = copy.copy(state)
     game = other.game = copy.copy(state.game)
-    plot = game.plot = copy.copy(game.plot)
-    plot.snares, plot.secrets = dict(plot.snares), dict(plot.secrets)
+    scenario = game.scenario = copy.copy(game.scenario)
+    scenario.laid_traps, scenario.secrets = dict(scenario.laid_traps), dict(scenario.secrets)
     side = None if viewer is None else game.forces[viewer].side
-    for id, snare in plot.snares.items():
-        if viewer is None or traps.owner(game, snare.kind) != side:
-            cells = traps.squares_for(game, plot.traps[snare.kind])
-            plot.snares[id] = Snare(snare.kind, rng.choice(cells))
-    for whose in plot.secrets.keys() - {side} - plot.disclosed.keys():
-        plot.secrets[whose] = rng.choice([r.key for r in plot.script.rules if r.secret])
+    for id, laid in scenario.laid_traps.items():
+        if viewer is None or traps.owner(game, laid.kind) != side:
+            cells = traps.squares_for(game, scenario.traps[laid.kind])
+            scenario.laid_traps[id] = LaidTrap(laid.kind, rng.choice(cells))
+    for whose in scenario.secrets.keys() - {side} - scenario.disclosed.keys():
+        scenario.secrets[whose] = rng.choice([r.key for r in scenario.script.rules if r.secret])
     return other
 
 
@@ -51,7 +52,7 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
             assert event.get("purpose") not in ("trap", "secret")
         for viewer in (None, 0, 1):
             other = otherwise(rng, state, viewer)
-            plots = (state.game.plot, other.game.plot)
+            plots = (state.game.scenario, other.game.scenario)
             swapped.update(
                 name
                 for name in ("snares", "secrets")

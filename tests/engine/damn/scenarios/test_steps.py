@@ -7,9 +7,8 @@ import pytest
 from tests.support.logs import LocalBattle, Shadow
 from tests.support.staged import Stage
 from tests.support.tiny import TINY, changed, with_rule
-from warlog_engine.damn import events
-from warlog_engine.damn.rules import combat
-from warlog_engine.damn.scenarios import facts
+from warlog_engine.damn.model import events
+from warlog_engine.damn.rules import combat, objectives
 from warlog_engine.damn.scenarios.files import reading
 
 LEFT_HAS = '[0, 0, 2, 4]\nunits = ["Leader"]'
@@ -49,15 +48,15 @@ def test_an_if_does_not_tell_where_a_hidden_unit_is():
     stage = Stage(left_has(text, '"Leader", "Special Forces"'))
     assert stage.unit(stage.one("special-forces")).hidden
     stage.end_round()
-    assert [news for _, news in stage.battle.plot.news] == ["Leader R1 is home."]
+    assert [news for _, news in stage.battle.scenario.news] == ["Leader R1 is home."]
 
 
 def test_units_are_counted_once_between_two_events(monkeypatch):
-    stage, scans, tagged = Stage(TINY), [], facts.tagged
-    monkeypatch.setattr(facts, "tagged", lambda *asked: scans.append(1) or tagged(*asked))
+    stage, scans, tagged = Stage(TINY), [], objectives.tagged
+    monkeypatch.setattr(objectives, "tagged", lambda *asked: scans.append(1) or tagged(*asked))
 
     def two_live():
-        return facts.SIDE_TESTS["alive"](stage.battle, 0, "2", "leader")
+        return objectives.SIDE_TESTS["alive"](stage.battle, 0, "2", "leader")
 
     assert (two_live(), two_live(), len(scans)) == (True, True, 1)
     stage.remove(stage.one("leader"))

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.war_stage import WarStage
-from warlog_engine.damn.events import Zone
+from warlog_engine.damn.model.events import Zone
 
 CALM = {"event": 1}
 WAVE = {"event": 1, "damage": 6, "armor": 1}

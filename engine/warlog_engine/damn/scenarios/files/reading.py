@@ -8,14 +8,14 @@ import msgspec
 from msgspec import inspect
 from msgspec.structs import replace
 
-from warlog_engine.damn import outfitting
+from warlog_engine.damn.lists import expansion
 from warlog_engine.damn.lists.reading import Fault
-from warlog_engine.damn.profiles import Line
-from warlog_engine.damn.scenarios import script
-from warlog_engine.damn.scenarios.files import ground, sense, troops
-from warlog_engine.damn.scenarios.files.layout import Scenario
-from warlog_engine.damn.scenarios.files.mentions import Glossary
-from warlog_engine.damn.scenarios.files.shapes import EnoughFaults, Shaper, TooMuch
+from warlog_engine.damn.model import script
+from warlog_engine.damn.model.profiles import Line
+from warlog_engine.damn.scenarios.files import map_checks, rule_checks, troops
+from warlog_engine.damn.scenarios.files.parser import EnoughFaults, Parser, TooMuch
+from warlog_engine.damn.scenarios.files.references import Resolver
+from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.files import typed
 from warlog_engine.text.names import key
 from warlog_engine.vocabulary import Json, Refusal
@@ -47,37 +47,37 @@ def read(text: str) -> Scenario | list[Fault] | Refusal:
         return _unreadable("it is empty")
     lines: list[Line] = []
 
-    def line(shaper: Shaper, value: Any, place: str) -> object:
+    def line(parser: Parser, value: Any, place: str) -> object:
         if len(lines) == MOST_LINES:
             raise TooMuch(f"it has more than {MOST_LINES} lines of units")
-        found = troops.line(shaper, value, place)
+        found = troops.line(parser, value, place)
         lines.extend([found] if found else [])
         return found
 
-    shaper = Shaper({Line: line, "drawing": ground.drawing})
+    parser = Parser({Line: line, "drawing": map_checks.drawing})
     try:
-        return _from_data(shaper, data, lines)
+        return _from_data(parser, data, lines)
     except EnoughFaults:
-        return shaper.faults
+        return parser.faults
     except TooMuch as error:
         return _unreadable(str(error))
 
 
-def _from_data(shaper: Shaper, data: Json, lines: list[Line]) -> Scenario | list[Fault]:
-    shaped = shaper.shape(_as_meant(data), _layout(), "")
-    if shaper.faults:
-        return shaper.faults
-    glossary = Glossary(shaper, shaped, lines)
-    resolved = glossary.resolved(shaped)
+def _from_data(parser: Parser, data: Json, lines: list[Line]) -> Scenario | list[Fault]:
+    shaped = parser.shape(_as_meant(data), _layout(), "")
+    if parser.faults:
+        return parser.faults
+    resolver = Resolver(parser, shaped, lines)
+    resolved = resolver.resolved(shaped)
     for name, most in (("rules", MOST_RULES), ("counters", MOST_COUNTERS)):
         if len(resolved.get(name, ())) > most:
-            shaper.fault(name, f"There may be {most}.")
-    if shaper.faults:
-        return shaper.faults
+            parser.fault(name, f"There may be {most}.")
+    if parser.faults:
+        return parser.faults
     scenario = msgspec.convert(msgspec.to_builtins(resolved), Scenario)
-    if faults := [*ground.faults(scenario), *sense.faults(scenario)]:
+    if faults := [*map_checks.faults(scenario), *rule_checks.faults(scenario)]:
         return faults
-    return _completed(scenario, keeps_score=glossary.mentions_score)
+    return _completed(scenario, keeps_score=resolver.refers_to_score)
 
 
 def _as_meant(data: Json) -> Json:
@@ -91,10 +91,10 @@ def _as_meant(data: Json) -> Json:
 
 
 def _completed(scenario: Scenario, *, keeps_score: bool) -> Scenario:
-    steps = list(sense.every_step(scenario))
+    steps = list(rule_checks.every_step(scenario))
     later = [line for step in steps if isinstance(step, script.Arrive) for line in step.units]
     profiles = [line.profile for line in (*scenario.neutrals, *scenario.beasts, *later)]
-    abilities, summons = outfitting.written_out(profiles)
+    abilities, summons = expansion.written_out(profiles)
     counters, options = scenario.counters, scenario.options
     if keeps_score and all(counter.id != script.SCORE for counter in counters):
         counters = (script.Counter(name="Score", id=script.SCORE), *counters)

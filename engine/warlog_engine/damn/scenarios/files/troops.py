@@ -6,13 +6,12 @@ from typing import Annotated, Any
 from msgspec import Meta, inspect
 from msgspec.structs import replace
 
-from warlog_engine.damn import outfitting
-from warlog_engine.damn.lists import checking, reading
-from warlog_engine.damn.profiles import MAX_LINES, STATS, Army, Line, Profile, Rating, Span
-from warlog_engine.damn.scenarios.files.shapes import (
+from warlog_engine.damn.lists import checking, expansion, reading
+from warlog_engine.damn.model.profiles import MAX_LINES, STATS, Army, Line, Profile, Rating, Span
+from warlog_engine.damn.scenarios.files.parser import (
     MOST_FAULTS,
     EnoughFaults,
-    Shaper,
+    Parser,
     TooMuch,
     within,
 )
@@ -52,10 +51,10 @@ _LONGEST_STAT_LINE = 40
 _CUSTOM = ("custom", "customunit")
 
 
-def line(shaper: Shaper, value: Any, place: str) -> Line | None:
-    before, fields = len(shaper.faults), _fields(shaper, value, place)
+def line(parser: Parser, value: Any, place: str) -> Line | None:
+    before, fields = len(parser.faults), _fields(parser, value, place)
     extras = {
-        name: shaper.shape(fields.pop(name), kind, within(place, name))
+        name: parser.shape(fields.pop(name), kind, within(place, name))
         for name, kind in _TYPES.items()
         if name in fields
     }
@@ -63,7 +62,7 @@ def line(shaper: Shaper, value: Any, place: str) -> Line | None:
     if inert:
         unit = str(fields.get("unit", "custom"))
         if not (_INERT.get(unit) or key(unit) in _CUSTOM):
-            shaper.fault(place, f"A {inert} has no `unit`. Give {quoted(unit)} as its `name`.")
+            parser.fault(place, f"A {inert} has no `unit`. Give {quoted(unit)} as its `name`.")
         fields |= {
             "unit": "custom",
             "kind": "soldier",
@@ -73,39 +72,39 @@ def line(shaper: Shaper, value: Any, place: str) -> Line | None:
         fields.setdefault("unit", "custom")
     if key(str(fields.get("unit"))) in _CUSTOM:
         if not inert and (missing := [stat for stat in STATS if stat not in extras]):
-            shaper.fault(place, f'A custom unit needs its {missing[0]}, or stats = "3D/3A/2M/3N".')
+            parser.fault(place, f'A custom unit needs its {missing[0]}, or stats = "3D/3A/2M/3N".')
         fields |= dict(zip(STATS, (0, 0, 0, 1), strict=True))
-    base = checking.line_of(reading.Row(place, fields), shaper.faults)
-    if len(shaper.faults) >= MOST_FAULTS:
+    base = checking.line_of(reading.Row(place, fields), parser.faults)
+    if len(parser.faults) >= MOST_FAULTS:
         raise EnoughFaults
-    if base is None or len(shaper.faults) > before:
+    if base is None or len(parser.faults) > before:
         return None
     at = tuple((x, y) for x, y in extras.get("at", ()))
     if at and len(at) != base.count:
-        shaper.fault(
+        parser.fault(
             place, f"`at` has {counted(len(at), 'square')} for {counted(base.count, 'unit')}."
         )
-    profile = outfitting.outfit(_changed(base.profile, extras, inert))
+    profile = expansion.with_rules(_changed(base.profile, extras, inert))
     return Line(profile, base.count, at, extras.get("aboard", False), extras.get("player", 0))
 
 
-def _fields(shaper: Shaper, value: Any, place: str) -> Json:
+def _fields(parser: Parser, value: Any, place: str) -> Json:
     if not isinstance(value, dict):
         count, name = re.findall(_SHORT, str(value))[0]
         return {"unit": name, "count": count or 1}
     fields: Json = {}
     for typed, given in list(value.items())[:40]:
         if (name := _FIELDS.get(typed)) is None:
-            shaper.fault(place, _FIELDS.complaint(typed))
+            parser.fault(place, _FIELDS.complaint(typed))
             continue
         found = {name: given}
         if name == "stats":
             match = _STAT_LINE.fullmatch(str(given)[:_LONGEST_STAT_LINE])
             found = dict(zip(STATS, match.groups(), strict=True)) if match else {}
             if not match:
-                shaper.fault(place, f'The stats should be as "3D/3A/2M/3N", not {quoted(given)}.')
+                parser.fault(place, f'The stats should be as "3D/3A/2M/3N", not {quoted(given)}.')
         if twice := found.keys() & fields.keys():
-            shaper.fault(place, f"The {min(twice)} is given twice.")
+            parser.fault(place, f"The {min(twice)} is given twice.")
         fields |= found
     return fields
 
@@ -134,13 +133,13 @@ def _changed(base: Profile, extras: Json, inert: str | None) -> Profile:
 
 def lone(fields: Json, name: str) -> Army | Refusal:
     """One unit, written out in full."""
-    shaper = Shaper({})
+    parser = Parser({})
     try:
-        found = line(shaper, fields | ({"name": name} if name else {}), "the unit")
+        found = line(parser, fields | ({"name": name} if name else {}), "the unit")
     except (EnoughFaults, TooMuch):
         found = None
-    if found is None or shaper.faults:
-        return Refusal("unknown_unit", " ".join(fault.problem for fault in shaper.faults[:3]))
+    if found is None or parser.faults:
+        return Refusal("unknown_unit", " ".join(fault.problem for fault in parser.faults[:3]))
     if found != Line(found.profile):
         return Refusal("unknown_unit", "Place one unit at a time, and give its square as `to`.")
-    return Army(found.profile.name, (found,), *outfitting.written_out([found.profile]))
+    return Army(found.profile.name, (found,), *expansion.written_out([found.profile]))

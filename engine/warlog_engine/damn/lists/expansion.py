@@ -1,0 +1,70 @@
+"""Writing a legal list out in full, so that its battle never needs the catalogue."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from msgspec.structs import replace
+
+from warlog_engine.damn.catalogue import catalogue
+from warlog_engine.damn.model.abilities import Ability, Effect, Hide, Summon
+from warlog_engine.damn.model.profiles import Army, Line, Profile, Theme
+
+
+def _effects(abilities: Iterable[Ability]) -> Iterator[Effect]:
+    return (effect for one in abilities if one.action for effect in one.action.effects)
+
+
+@cache
+def _rules() -> list[tuple[str, list[str]]]:
+    book = catalogue()
+    return [
+        (rule, fits) for rule in book.of_kind("rule") if (fits := book.pricing[rule].fits.split())
+    ]
+
+
+def tags_in_faction(profile: Profile, tag: str) -> tuple[str, ...]:
+    return (*profile.tags, *([tag] if tag and "vehicle" not in profile.tags else []))
+
+
+def with_rules(profile: Profile, tag: str = "", trait: str | None = None) -> Profile:
+    """With the abilities that come with its own, and the rules that fit it."""
+    book = catalogue()
+    own = [rule for first in profile.abilities for rule in (first, *book.pricing[first].also)]
+    tags = tags_in_faction(profile, tag)
+    fitting = {"any", profile.domain, *tags}
+    if "people" in tags and profile.size == (1, 1) and profile.domain != "air":
+        fitting.add("foot")
+    if any(isinstance(e, Hide) for e in _effects(book.abilities[rule] for rule in own)):
+        fitting.add("stealthy")
+    rules = [rule for rule, fits in _rules() if not fitting.isdisjoint(fits)]
+    return replace(profile, tags=tags, abilities=(*own, *rules, *([trait] if trait else [])))
+
+
+def army(
+    name: str,
+    lines: list[Line],
+    faction: str | None,
+    trait: str | None,
+    themes: list[Theme],
+    rolled: int,
+) -> Army:
+    book = catalogue()
+    tag = book.factions[faction].tag if faction else ""
+    lines = [Line(with_rules(line.profile, tag, trait), line.count) for line in lines]
+    used, summons = written_out([line.profile for line in lines], trait)
+    table = tuple(book.themes.values()) if rolled else ()
+    return Army(
+        name, tuple(lines), used, summons, tuple(themes), rolled, table, faction=faction or ""
+    )
+
+
+def written_out(
+    profiles: list[Profile], trait: str | None = None
+) -> tuple[dict[str, Ability], dict[str, Profile]]:
+    """Their abilities, and the units that those summon."""
+    book = catalogue()
+    used = {rule: book.abilities[rule] for profile in profiles for rule in profile.abilities}
+    called = [effect.unit for effect in _effects(used.values()) if isinstance(effect, Summon)]
+    summons = {id: with_rules(book.summons[id], trait=trait) for id in called}
+    used |= {rule: book.abilities[rule] for one in summons.values() for rule in one.abilities}
+    return used, summons

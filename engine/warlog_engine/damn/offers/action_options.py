@@ -1,0 +1,119 @@
+"""Attacks and abilities as options, and the steps of those with too many ways to list."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec.structs import replace
+
+from warlog_engine.choices import Choice, Option
+from warlog_engine.contract import Prompt
+from warlog_engine.damn.model.commands import Quick, Turn
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.offers import previews
+from warlog_engine.damn.rules import advice, candidates, joint_actions, movement, turns
+from warlog_engine.damn.rules.aiming import Action
+from warlog_engine.damn.rules.legality import is_hostile
+from warlog_engine.damn.rules.movement import Move
+from warlog_engine.vocabulary import Refusal, plain
+
+_MOST_LISTED = 24
+"""With more ways than this to use Rapid Fire or Coordinate, they are chosen in steps."""
+
+
+def first_if_leap(actions: Iterator[Action]) -> Iterator[Action]:
+    """Where a leap goes is a step of its own."""
+    for action in actions:
+        yield action
+        if candidates.is_leap(action.spec):
+            return
+
+
+def _with_aim(action: Action, order: Turn) -> Turn:
+    aim, verb = action.order, "use" if action.spec else "attack"
+    return replace(order, action=verb, using=aim.using, others=aim.others, weapon=aim.weapon)
+
+
+def whole(action: Action, order: Turn | Quick) -> Option:
+    aim, unit = action.order, action.at.unit
+    order = replace(order, using=aim.using, target=aim.target, at=aim.at)
+    if isinstance(order, Turn):
+        order = _with_aim(action, order)
+    note = unit.kit.abilities[aim.using].description if aim.using else ""
+    label, cell, size = previews.label(action), action.aim[:2], action.aim[2:]
+    scenario = action.at.battle.scenario
+    if any(scenario.are_allied(unit.side, other.side) for other in action.units):
+        label = (
+            f"Betray your ally: {label}"
+            if action.spec is None or is_hostile(action.spec)
+            else label
+        )
+    odds, advised = previews.odds(action), advice.on_action(action)
+    return Option(label, plain(order), True, cell, size, aim.target, odds, note, advice=advised)
+
+
+def listed(action: Action, order: Turn | Quick) -> Option:
+    option = whole(action, order)
+    if not candidates.is_leap(action.spec):
+        return option
+    name = action.at.unit.kit.abilities[action.order.using or ""].name
+    begun = {key: value for key, value in option.command.items() if key != "at"}
+    return Option(f"{name} to…", begun, done=False, note=option.note)
+
+
+def after_move(
+    battle: Battle, unit: Unit, order: Turn, move: Move, *, is_charge: bool
+) -> list[Option]:
+    moved, options = bool(move.route.cost), []
+    for rule in [None, *(rule for rule, _ in candidates.usable(battle, unit, move.rect, moved))]:
+        found = first_if_leap(candidates.actions(battle, unit, move.rect, moved, rule))
+        found = filter(_is_melee, found) if is_charge else found
+        if rule is None or not joint_actions.is_joint(unit, rule):
+            options += [listed(action, order) for action in found]
+        elif len(few := list(islice(found, _MOST_LISTED + 1))) <= _MOST_LISTED:
+            options += [whole(action, order) for action in few]
+        else:
+            firsts = joint_actions.Offer(battle, unit, move.rect, moved, rule).first_on_each()
+            options += [whole(d, order) for _, d in firsts if not is_charge or _is_melee(d)]
+            ability, begun = unit.kit.abilities[rule], plain(replace(order, using=rule))
+            options.append(Option(f"{ability.name}, another way…", begun, False, note=ability.text))
+    return options
+
+
+def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
+    """The target, then for Coordinate one of the two units, and then the rest of the order."""
+    move = movement.check_move(battle, unit, order.to, order.facing, "charge")
+    if isinstance(move, Refusal):
+        return move
+    rule = order.using or ""
+    offer = joint_actions.Offer(battle, unit, move.rect, bool(move.route.cost), rule)
+    is_charge = isinstance(movement.check_move(battle, unit, order.to, order.facing, ""), Refusal)
+
+    def actions_on(enemy: Unit) -> Iterator[Action]:
+        return (action for action in offer.on(enemy) if not is_charge or _is_melee(action))
+
+    def step(piece: Unit, partial: Turn) -> Option:
+        return Option(piece.name, plain(partial), done=False, piece=piece.id)
+
+    if order.target is None or order.target not in battle.places.rects:
+        question = "at which enemy?"
+        enemies = [enemy for enemy, _ in offer.first_on_each() if any(actions_on(enemy))]
+        options = [step(enemy, replace(order, target=enemy.id)) for enemy in enemies]
+    elif offer.is_volley:
+        question = "which second target?"
+        options = [whole(action, order) for action in actions_on(battle.units[order.target])]
+    elif not order.others:
+        question, ids = "by which unit?", offer.helpers(battle.units[order.target])
+        options = [step(battle.units[id], replace(order, others=(id,))) for id in ids]
+    else:
+        question, enemy = "and which other?", battle.units[order.target]
+        pairs = [offer.with_pair(enemy, order.others[0], id) for id in offer.helpers(enemy)]
+        options = [whole(action, order) for action in pairs if action]
+    name = unit.kit.abilities[rule].name
+    if not options:
+        return Refusal("bad_aim", f"{unit.name} cannot use {name} that way.")
+    return Choice(prompt.id, "list", f"{name}: {question}", options)
+
+
+def _is_melee(action: Action) -> bool:
+    """Only such an attack may follow a move that is too long for anything but a charge."""
+    return turns.intent_of(action.at.unit, _with_aim(action, Turn(action.at.unit.id))) == "charge"

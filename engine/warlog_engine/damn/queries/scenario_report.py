@@ -1,0 +1,71 @@
+"""What `warlog scenario check` and the lobby say of a file."""
+
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.lists.reading import Fault
+from warlog_engine.damn.model.profiles import Army
+from warlog_engine.damn.scenarios import library
+from warlog_engine.damn.scenarios.files import reading
+from warlog_engine.damn.scenarios.files.schema import Scenario
+from warlog_engine.damn.setup import battle_options
+from warlog_engine.text.strings import counted
+from warlog_engine.vocabulary import Data, Json, Refusal, parse
+
+
+class Asked(Data, frozen=True):
+    text: str
+
+
+class Wanted(Data, frozen=True):
+    name: str
+
+
+def example(arguments: Json) -> Json | Refusal:
+    asked = parse(arguments, Wanted, "scenario_example query")
+    text = asked if isinstance(asked, Refusal) else library.text_of(asked.name)
+    return text if isinstance(text, Refusal) else {"text": text}
+
+
+def report(arguments: Json) -> Json | Refusal:
+    """`lines` is the same in words."""
+    asked = parse(arguments, Asked, "scenario query")
+    if isinstance(asked, Refusal):
+        return asked
+    found = reading.read(asked.text)
+    if isinstance(found, Refusal):
+        return found
+    if isinstance(found, list):
+        return _verdict(found, [])
+    setup = battle_options.with_scenario(battle_options.Options(), found)
+    faults = [Fault("setting up", setup.message)] if isinstance(setup, Refusal) else []
+    kind = "map" if found.is_only_a_map else "scenario"
+    return {"kind": kind, **library.billing(found), **_verdict(faults, _described(found, kind))}
+
+
+def _verdict(faults: list[Fault], lines: list[str]) -> Json:
+    last = f"Not playable: {counted(len(faults), 'fault')}." if faults else "Playable."
+    return {
+        "playable": not faults,
+        "faults": [{"place": fault.place, "problem": fault.problem} for fault in faults],
+        "lines": [*lines, *(fault.sentence for fault in faults), last],
+    }
+
+
+def _described(found: Scenario, kind: str) -> list[str]:
+    table = (
+        f"{len(found.map[0])} × {len(found.map)}″, {len(found.homes)} sides"
+        if found.map
+        else "any map"
+    )
+    parts = {"zone": found.zones, "object": found.objects, "trap": found.traps, "rule": found.rules}
+    facts = [table, *(counted(len(some), name) for name, some in parts.items() if some)]
+    forces = [
+        *((role.name, role.units) for role in found.roles),
+        *[("Neutral", found.neutrals)] * bool(found.neutrals),
+    ]
+    return [
+        f"{found.name}: a {kind} for {', '.join(facts)}.",
+        *(
+            f"  {name}: {armies.describe(Army(name, lines)) or 'brings lists'}."
+            for name, lines in forces
+        ),
+    ]

@@ -1,0 +1,161 @@
+"""The tests that a scenario makes of a side, and the places that it names."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Concatenate, ParamSpec, TypeVar, cast
+
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.abilities import When
+from warlog_engine.damn.model.script import SCORE
+from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.grids.squares import Rect, within
+from warlog_engine.play import Play
+from warlog_engine.view import NEUTRAL
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+OWN, HERE = "own", "here"
+EVERY_BATTLES_ZONES = ("home", "rival-home", "middle")
+
+
+def rects_of(battle: Battle, zone: str, side: int) -> tuple[Rect, ...]:
+    scenario, table = battle.scenario, battle.setup.map
+    if zone in scenario.zones:
+        return scenario.zones[zone].area
+    if zone == "middle":
+        width, height = table.bounds[2:]
+        return (table.objective or (width // 2, height // 2, 1, 1),)
+    if zone == "rival-home":
+        return tuple(rect for other, rect in enumerate(table.zones) if other != side)
+    home = side if zone == "home" else scenario.sides.get(zone.removesuffix("-home"), NEUTRAL)
+    return table.zones[home : home + 1]
+
+
+def is_in(battle: Battle, rect: Rect | None, zone: str, side: int) -> bool:
+    return rect is not None and any(within(rect, area, 0) for area in rects_of(battle, zone, side))
+
+
+def zone_name(battle: Battle, zone: str) -> str:
+    return battle.scenario.zones[zone].name if zone in battle.scenario.zones else zone
+
+
+def bound(when: When, side: int, zone: str) -> When:
+    """With "own" and "here" spelled out."""
+    meant = {OWN: str(side), HERE: zone or HERE}
+    return tuple(" ".join([meant.get(word, word) for word in test.split(" ")]) for test in when)
+
+
+def _remembered(find: Callable[Concatenate[Battle, P], T]) -> Callable[Concatenate[Battle, P], T]:
+    """For what looks at every unit, since a rule may ask it of every target of every unit."""
+
+    def recall(battle: Battle, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        memo, key = battle.scenario.memo, (find, *args, *kwargs.items())
+        if key not in memo:
+            memo[key] = find(battle, *args, **kwargs)
+        return cast(T, memo[key])
+
+    return recall
+
+
+@_remembered
+def holders(battle: Battle, zone: str, side: int) -> list[int]:
+    """The sides with a unit on the ground in a zone, and none there but their allies'."""
+    units = (
+        battle.units[id] for rect in rects_of(battle, zone, side) for id in battle.places.near(rect)
+    )
+    there = sorted({unit.side for unit in units if not (unit.airborne or unit.is_inert)})
+    return [
+        one
+        for one in there
+        if all(one == other or battle.scenario.are_allied(one, other) for other in there)
+    ]
+
+
+def tagged(battle: Battle, *tags: str) -> Iterator[Unit]:
+    """Those still in the battle, though perhaps hidden or aboard."""
+    for unit in battle.units.values():
+        if (battle.is_present(unit) or unit.aboard) and any(t in unit.profile.tags for t in tags):
+            yield unit
+
+
+@_remembered
+def _census(battle: Battle, tags: tuple[str, ...]) -> Counter[int]:
+    return Counter(unit.side for unit in tagged(battle, *tags))
+
+
+def scores(battle: Battle) -> list[int]:
+    return battle.scenario.counts.get(SCORE, [0] * NEUTRAL)[: len(battle.scores)]
+
+
+def _is_leading(battle: Battle, side: int) -> bool:
+    points = scores(battle)
+    return side != NEUTRAL and sum(other >= points[side] for other in points) == 1
+
+
+def _has(battle: Battle, side: int, least: str, counter: str, role: str = "") -> bool:
+    return battle.scenario.count(counter, battle.scenario.sides[role] if role else side) >= int(
+        least
+    )
+
+
+SIDE_TESTS: dict[str, Callable[..., bool]] = {
+    "round": lambda battle, _, least: battle.round >= int(least),
+    "final": lambda battle, _: battle.round >= battle.setup.rounds,
+    "role": lambda battle, side, *roles: battle.scenario.is_for(roles, side),
+    "has": _has,
+    "owns": lambda battle, side, least, *zones: (
+        sum(battle.scenario.owners.get(zone) == side for zone in zones) >= int(least)
+    ),
+    "holds": lambda battle, side, least, *zones: (
+        sum(side in holders(battle, zone, side) for zone in zones) >= int(least)
+    ),
+    "owned": lambda battle, _, least, *zones: (
+        sum(zone in battle.scenario.owners for zone in zones) >= int(least)
+    ),
+    "ally-owns": lambda battle, side, least, *zones: (
+        sum(battle.scenario.owners.get(zone) in battle.scenario.allies(side) for zone in zones)
+        >= int(least)
+    ),
+    "closed": lambda battle, _, least, *zones: (
+        sum(zone in battle.scenario.closed for zone in zones) >= int(least)
+    ),
+    "alive": lambda battle, _, least, *tags: _census(battle, tags).total() >= int(least),
+    "keeps": lambda battle, side, least, *tags: _census(battle, tags)[side] >= int(least),
+    "led": lambda battle, side: any(
+        battle.units[force.leader].health and force.leader in force.units
+        for force in battle.forces
+        if force.side == side and force.leader
+    ),
+    "allied": lambda battle, side: bool(battle.scenario.allies(side)),
+    "leading": _is_leading,
+    "exists": lambda battle, _, *kinds: any(
+        one.kind in kinds for one in battle.scenario.items.values()
+    ),
+}
+
+
+def loose_near(battle: Battle, rect: Rect | None, kinds: tuple[str, ...]) -> list[str]:
+    return [
+        id
+        for id, item in battle.scenario.items.items()
+        if rect
+        and item.kind in kinds
+        and item.carrier is None
+        and within(rect, (*item.cell, 1, 1), 1)
+    ]
+
+
+def carries(battle: Battle, unit: Unit, kinds: tuple[str, ...]) -> bool:
+    id = battle.scenario.carried_by(unit.id)
+    return id is not None and (not kinds or battle.scenario.items[id].kind in kinds)
+
+
+def set_counter(battle: Battle, play: Play, id: str, side: int, value: int, rule: str) -> None:
+    scenario = battle.scenario
+    counter, before = scenario.counters[id], scenario.count(id, side)
+    value = max(0, min(counter.most, value))
+    if value != before and (counter.shared or side != NEUTRAL):
+        play.emit(
+            events.Counted(id, NEUTRAL if counter.shared else side, value - before, value, rule)
+        )

@@ -1,0 +1,71 @@
+"""Setting a scenario on the table, once the armies are known."""
+
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.rules import arrivals, deployment, hiding, traps
+from warlog_engine.damn.rules.context import Context
+from warlog_engine.damn.rules.mustering import forward
+from warlog_engine.play import Play
+
+
+def set_stage(context: Context) -> None:
+    battle, script = context.battle, context.battle.scenario.script
+    seats = [seat for seat, force in enumerate(battle.players) if not force.withdrawn]
+    for seat in seats:
+        _post(context, seat)
+    nobody = len(battle.setup.sides)
+    arrivals.bring(context, (nobody,), script.neutrals, (), script)
+    to_lay = []
+    for trap in script.traps:
+        team = [seat for seat in seats if battle.forces[seat].side == traps.owner(battle, trap.id)]
+        for number in range(trap.count):
+            if team:
+                to_lay.append((team[number % len(team)], trap.id))
+            elif trap.role is None or trap.role == "neutral":
+                traps.lay_by_die(context, trap)
+    _deal_secrets(context)
+    if battle.setup.placing:
+        first = seats.index(context.roll_among(seats, "placing", "placing", nobody))
+        seats = seats[first:] + seats[:first]
+    context.emit(events.StageSet(seats * battle.setup.placing, to_lay))
+
+
+def _post(context: Context, seat: int) -> None:
+    """Units whose place the scenario gives."""
+    battle, army = context.battle, context.battle.setup.armies[seat]
+    ids, carrier = iter(battle.forces[seat].units), ""
+    facing = forward(battle.setup.map, battle.forces[seat].side)
+    for line in army.lines if army else ():
+        for number in range(line.count):
+            id = next(ids)
+            if line.aboard:
+                context.emit(events.Boarded(id, carrier))
+                continue
+            carrier = id
+            if line.at:
+                # A footprint is typed as it lies on the map.
+                is_square = line.profile.size[0] == line.profile.size[1]
+                context.emit(events.Deployed(id, line.at[number], facing if is_square else "north"))
+                if deployment.lurks(battle.units[id]):
+                    hiding.hide(context, battle.units[id])
+
+
+def _deal_secrets(context: Context) -> None:
+    battle, scenario = context.battle, context.battle.scenario
+    for side in range(len(battle.scores)):
+        if keys := [
+            r.key for r in scenario.script.rules if r.secret and scenario.is_for(r.roles, side)
+        ]:
+            team = battle.team(side)
+            context.emit(
+                events.SecretDealt(
+                    side, context.roll_among(keys, "secret", "secret", team[0], team)
+                ),
+                team,
+            )
+
+
+def show_secrets(battle: Battle, play: Play) -> None:
+    for side, rule in battle.scenario.secrets.items():
+        if side not in battle.scenario.disclosed:
+            play.emit(events.SecretShown(side, rule, is_met=False))

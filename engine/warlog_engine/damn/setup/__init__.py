@@ -1,0 +1,1 @@
+"""From a battle's options to the setup that opens its log."""

@@ -1,0 +1,46 @@
+"""DAMN! in the laboratory: who can be matched, and what each unit did."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import convert
+
+from warlog_engine.contract import Listed, Showing
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.model import events
+from warlog_engine.damn.model.profiles import Army
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.vocabulary import Event, Json, Refusal, Rolled
+
+
+def contenders(text: str) -> tuple[str, list[Listed]] | Refusal:
+    listed = armies.read_list(text)
+    return listed if isinstance(listed, Refusal) else (listed.name, [listed])
+
+
+def arena(lists: Sequence[Listed]) -> Json:
+    return {"budget": armies.size_of(max(convert(one.army, Army).cost for one in lists))}
+
+
+def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showing]]:
+    """Damage counts up to what its victim had left. That of poison and fire is nobody's."""
+    rollers = {one.number: one.piece for one in happened if isinstance(one, Rolled) and one.number}
+    health = {id: unit.max_health for id, unit in battle.units.items()}
+    dealt = Counter[str]()
+    for event in happened:
+        if isinstance(event, events.Damaged):
+            by = event.by or rollers.get(event.rolls[0] if event.rolls else 0, "")
+            if by in battle.units and battle.units[by].side != battle.units[event.unit].side:
+                dealt[by] += health[event.unit] - event.health
+        if isinstance(event, events.Damaged | events.Healed):
+            health[event.unit] = event.health
+    found = []
+    for seat, army in enumerate(battle.setup.armies):
+        for unit in (
+            battle.units[id] for id in battle.forces[seat].units[: army.count if army else 0]
+        ):
+            damage = sum(dealt[id] for id in (unit.id, *unit.summons))
+            found.append(
+                Showing(seat, unit.profile.name, unit.profile.cost, damage, bool(unit.health))
+            )
+    return battle.round, found
