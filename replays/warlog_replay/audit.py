@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from warlog_engine.chance import dice
 from warlog_engine.chance.odds import at_least, ratio, results_of
 from warlog_engine.contract import Explanation
-from warlog_engine.table.mastering import POOL
 from warlog_engine.table.model import Intervened, Judged
+from warlog_engine.table.referee_acts import POOL
 from warlog_engine.terms import Ruling
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled

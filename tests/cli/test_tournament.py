@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.processes import warlog
 from warlog_cli.console import BadInput
-from warlog_cli.timing import seconds
+from warlog_cli.durations import seconds
 from warlog_client import connect
 
 ROSTER = "Winter Open;;\n\nPlayer;Club;E-mail\nAda;North;a@example.org\n=1+1;North;\nZoë;;\nDi;;\n"

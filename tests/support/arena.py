@@ -10,13 +10,13 @@ import msgspec
 from msgspec.structs import replace
 
 from tests.support.scripted import ScriptedDice
-from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue
-from warlog_engine.penance.events import Task
-from warlog_engine.penance.profiles import Card, Faction, Loadout, Map, Pilot, Setup, Slot
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.events import Task
+from warlog_engine.penance.model.profiles import Card, Faction, Loadout, Map, Pilot, Setup, Slot
+from warlog_engine.penance.model.state import new_battle
 from warlog_engine.penance.rules import stats
 from warlog_engine.penance.ruleset import Penance
-from warlog_engine.penance.state import new_battle
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Refusal, Rolled, Vocabulary
 

@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
 
 from tests.support.logs import LocalBattle
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
 from warlog_engine.penance.rules.spends import OFFENSIVE
 
 FACTIONS = ("church", "dwarves", "ossuarium", "elves")

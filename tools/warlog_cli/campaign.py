@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console, demoing, hosting, timing
+from warlog_cli import console, demos, durations, hosting
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
-from warlog_cli.visiting import Link, Reason, Visits, dial, tell
+from warlog_cli.links import Link, Reason, Visits, dial, tell
 from warlog_engine.text.strings import quoted
 
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ def create(
     option: console.BattleOptions = None,
     lobby: hosting.Lobby = False,
     visibility: hosting.Visibility = "public",
-    bank: timing.Bank = None,
-    increment: timing.Increment = None,
-    decision: timing.Decision = None,
-    time_limit: timing.TimeLimit = None,
-    delay: timing.Delay = None,
+    bank: durations.Bank = None,
+    increment: durations.Increment = None,
+    decision: durations.Decision = None,
+    time_limit: durations.TimeLimit = None,
+    delay: durations.Delay = None,
     name: Name = None,
     server: Server = "",
     password: Password = None,
@@ -70,8 +70,8 @@ def create(
         "title": title,
         "rules": console.battle_options(rule),
         "options": console.battle_options(option),
-        "clock": timing.clock(bank, increment, decision, time_limit),
-        "delay": timing.seconds(delay),
+        "clock": durations.clock(bank, increment, decision, time_limit),
+        "delay": durations.seconds(delay),
     }
 
     async def run() -> None:
@@ -264,7 +264,7 @@ def rule(
             dispute = await campaign.open_dispute(match)
             console.say(sheets.evidence(dispute, await campaign.battle_file(match)))
         else:
-            changes = {"piece": piece, "health": health, "seconds": timing.seconds(time)}
+            changes = {"piece": piece, "health": health, "seconds": durations.seconds(time)}
             before = campaign.number
             await campaign.rule(match, verdict, reason, winner=winner, **changes)
             tell(campaign, before + 1)
@@ -310,10 +310,10 @@ def demo(
     battles: Annotated[int, typer.Option(min=1, max=200)] = 5,
     players: Annotated[int, typer.Option(min=2, max=6)] = 2,
     out: Annotated[Path, typer.Option(help="Where the archive is saved.")] = Path("campaign.zip"),
-    seed: demoing.Seed = None,
+    seed: demos.Seed = None,
     rule: Rules = None,
     option: console.BattleOptions = None,
-    server: demoing.OwnServer = None,
+    server: demos.OwnServer = None,
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
@@ -321,7 +321,7 @@ def demo(
     from warlog_lab.demos.campaign import run_campaign
 
     settings = {"rules": console.battle_options(rule), "options": console.battle_options(option)}
-    demoing.show_off(
+    demos.show_off(
         lambda: run_campaign(
             ruleset, players, battles, settings, seed, server, console.note, password
         ),

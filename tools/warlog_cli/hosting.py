@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Generic, Literal
 
 import typer
 
-from warlog_cli import console, listing, playing
+from warlog_cli import battles, console, lobby
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
-from warlog_cli.visiting import H, Link, Other, Reason, Visits, address, dial, number_of, tell
+from warlog_cli.links import H, Link, Other, Reason, Visits, address, dial, number_of, tell
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Campaign, Client, Invitation, Tournament
@@ -76,7 +76,7 @@ class Commands(Generic[H]):
     def add_to(self, app: typer.Typer) -> None:
         app.command()(self.links)
         app.command()(self.reissue)
-        listing.add_to(app, self._visit.kind)
+        lobby.add_to(app, self._visit.kind)
 
     def links(
         self,
@@ -176,7 +176,7 @@ class Commands(Generic[H]):
         async def enter(client: "Client") -> "Battle":
             return await sit(await self._visit.enter(client, link))
 
-        playing.need_terminal()
+        battles.need_terminal()
         name = self._visit(link, server, password, own_name)
         played = console.run_online(run_terminal(address(link, server), name, enter, password))
         if played is not None and played.view.outcome is not None:

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 
 from warlog_cli import (
+    battles,
     campaign,
-    checking,
     console,
-    demoing,
-    listing,
+    demos,
+    lobby,
+    logs,
     odds,
-    operating,
-    playing,
-    reference,
-    simulating,
+    queries,
+    server,
+    simulate,
     tournament,
 )
 from warlog_engine import __version__
@@ -28,26 +28,26 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(operating.serve)
-app.command()(demoing.demo)
-app.command()(playing.play)
-app.command()(playing.watch)
-listing.add_to(app, "battle")
-app.command()(playing.feed)
-app.command()(playing.export)
-app.command()(playing.trust)
-app.command()(checking.verify)
-app.command()(checking.audit)
-app.command()(checking.replay)
-app.command()(operating.backup)
-app.command()(operating.restore)
-app.command()(reference.catalog)
-app.command()(simulating.simulate)
+app.command()(server.serve)
+app.command()(demos.demo)
+app.command()(battles.play)
+app.command()(battles.watch)
+lobby.add_to(app, "battle")
+app.command()(battles.feed)
+app.command()(battles.export)
+app.command()(battles.trust)
+app.command()(logs.verify)
+app.command()(logs.audit)
+app.command()(logs.replay)
+app.command()(server.backup)
+app.command()(server.restore)
+app.command()(queries.catalog)
+app.command()(simulate.simulate)
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")
 app.add_typer(odds.app, name="odds")
-app.add_typer(reference.army, name="army")
-app.add_typer(reference.scenario, name="scenario")
+app.add_typer(queries.army, name="army")
+app.add_typer(queries.scenario, name="scenario")
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,7 +6,7 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
-from warlog_cli.reference import query
+from warlog_cli.queries import query
 
 app = typer.Typer(
     help="Give the exact odds of an attack.", no_args_is_help=True, rich_markup_mode=None

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from warlog_engine.files.datafiles import find, load
-from warlog_engine.penance.profiles import (
+from warlog_engine.penance.model.profiles import (
     Card,
     Faction,
     Frame,

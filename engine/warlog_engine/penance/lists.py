@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warlog_engine.contract import Listed
 from warlog_engine.penance import catalogue
-from warlog_engine.penance.profiles import Loadout, Setup
+from warlog_engine.penance.model.profiles import Loadout, Setup
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Data, Json, Refusal, parse, plain

@@ -5,27 +5,19 @@ from collections.abc import Mapping, Sequence
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Prompt
-from warlog_engine.penance import (
-    catalogue,
-    commands,
-    competing,
-    debriefing,
-    events,
-    lists,
-    measuring,
-    setups,
-    state,
-)
+from warlog_engine.penance import catalogue, lists, setups
 from warlog_engine.penance.bots import searching_bot, sensible_bot
-from warlog_engine.penance.campaign.chronicle import PenanceChronicle
-from warlog_engine.penance.evolve import evolve
-from warlog_engine.penance.offers import options, prompts, supposing
-from warlog_engine.penance.profiles import Setup
-from warlog_engine.penance.rules import mustering, orders
-from warlog_engine.penance.rules.run import Run
-from warlog_engine.penance.showing import explain, scene, story
+from warlog_engine.penance.campaign.rules import PenanceChronicle
+from warlog_engine.penance.model import commands, events, state
+from warlog_engine.penance.model.evolve import evolve
+from warlog_engine.penance.model.profiles import Setup
+from warlog_engine.penance.model.state import Battle
+from warlog_engine.penance.offers import options, prompts
+from warlog_engine.penance.queries import supposed_attack
+from warlog_engine.penance.rules import debrief, decide, mustering, referee
+from warlog_engine.penance.rules.context import Context
+from warlog_engine.penance.showing import explain, scene, statistics, story
 from warlog_engine.penance.showing.listing import listing
-from warlog_engine.penance.state import Battle
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
 from warlog_engine.vocabulary import (
@@ -49,17 +41,17 @@ class Penance:
     events: Sequence[type[Event]] = events.EVENTS
     chronicle: Chronicle = PenanceChronicle()
     evolve = staticmethod(evolve)
-    decide = staticmethod(orders.decide)
+    decide = staticmethod(decide.decide)
     scene = staticmethod(scene.scene)
     present = staticmethod(story.present)
     explain = staticmethod(explain.explain)
-    call_time = staticmethod(competing.call_time)
-    scores = staticmethod(competing.scores)
-    adjust = staticmethod(competing.adjust)
+    call_time = staticmethod(referee.call_time)
+    scores = staticmethod(referee.scores)
+    adjust = staticmethod(referee.adjust)
     read_list = staticmethod(lists.read_list)
-    contenders = staticmethod(measuring.contenders)
-    arena = staticmethod(measuring.arena)
-    showings = staticmethod(measuring.showings)
+    contenders = staticmethod(statistics.contenders)
+    arena = staticmethod(statistics.arena)
+    showings = staticmethod(statistics.showings)
     with_list = staticmethod(lists.with_list)
 
     @property
@@ -90,14 +82,14 @@ class Penance:
     def start(self, battle: Battle, play: Play) -> None:
         for name, slot in battle.slots.items():
             if slot.loadout is not None:
-                mustering.muster(Run(battle, play), name, slot.loadout)
+                mustering.muster(Context(battle, play), name, slot.loadout)
 
     def finish(self, battle: Battle, play: Play) -> None:
-        for told in debriefing.debriefs(battle):
+        for told in debrief.debriefs(battle):
             play.emit(told)
 
     def debrief(self, battle: Battle) -> Json | None:
-        return {"pilots": list(map(plain, debriefing.debriefs(battle)))} if battle.round else None
+        return {"pilots": list(map(plain, debrief.debriefs(battle)))} if battle.round else None
 
     def resolve(self, command: Command) -> Command | Refusal:
         if type(command) is commands.Muster:
@@ -125,8 +117,8 @@ class Penance:
 
 _QUERIES: Queries = {
     "catalog": lambda _: listing(),
-    "odds": supposing.pool_odds,
-    "attack_odds": supposing.attack_odds,
+    "odds": supposed_attack.pool_odds,
+    "attack_odds": supposed_attack.attack_odds,
     "lists": lists.ready_lists,
     "form": lambda _: setups.options_form(),
 }

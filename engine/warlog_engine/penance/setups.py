@@ -7,7 +7,7 @@ from msgspec import Meta
 from warlog_engine import forms
 from warlog_engine.files.datafiles import check_layout, find
 from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadout
-from warlog_engine.penance.profiles import (
+from warlog_engine.penance.model.profiles import (
     Loadout,
     Map,
     Pilot,
@@ -16,7 +16,7 @@ from warlog_engine.penance.profiles import (
     Slot,
 )
 from warlog_engine.penance.rules import mustering
-from warlog_engine.penance.rules.field import GROUNDS
+from warlog_engine.penance.rules.terrain import GROUNDS
 from warlog_engine.vocabulary import Data, Json, Refusal
 
 
@@ -78,7 +78,7 @@ def options_form() -> Json:
     book = catalogue()
     return forms.form(
         Options,
-        "A duel of war machines, with hidden hands of cards.",
+        "A duel of war caskets, with hidden hands of cards.",
         main={"scenario": "Scenario", "map": "Map", "grit": "Pilot Grit"},
         more={
             "seats": "Players",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from warlog_engine.contract import Competitive, Prompt
 from warlog_engine.decider.contract import Alarm
 from warlog_engine.table import model
-from warlog_engine.table.bout import Bout
+from warlog_engine.table.context import Context
 from warlog_engine.table.model import TableState
 from warlog_engine.terms import Clocks, Owing
 from warlog_engine.view import REFEREE
@@ -47,23 +47,23 @@ def with_more(clocks: Clocks, milliseconds: int, only: int | None) -> Clocks:
     )
 
 
-def settle(bout: Bout, prompts: Sequence[Prompt], answered: int | None) -> None:
+def settle(context: Context, prompts: Sequence[Prompt], answered: int | None) -> None:
     """Charge those who were thinking, and start the clocks of those who now must."""
-    state, now, summary = bout.state, bout.play.now, bout.state.summary
+    state, now, summary = context.state, context.play.now, context.state.summary
     control, is_started = summary.terms.clock, summary.status == "running"
     if not (is_started or (summary.status == "open" and summary.terms.tournament)):
         return
     before = run_down(state.clocks or Clocks(now, False, (), (), 1000 * control.limit or None), now)
     banks = list(before.banks) or [1000 * control.bank] * len(summary.seats)
     owing = tuple(
-        _owing(state, before, prompt, is_idle=bout.play.is_idle)
+        _owing(state, before, prompt, is_idle=context.play.is_idle)
         for prompt in prompts
         if prompt.seat != REFEREE and not summary.seats[prompt.seat].bot
     )
-    if answered is not None and answered != REFEREE and before.banks and not bout.play.is_idle:
+    if answered is not None and answered != REFEREE and before.banks and not context.play.is_idle:
         banks[answered] += 1000 * control.increment
     kept = tuple(banks) if is_started and control.bank else ()
-    bout.play.emit(model.Clocked(Clocks(now, not state.holds, kept, owing, before.limit)))
+    context.emit(model.Clocked(Clocks(now, not state.holds, kept, owing, before.limit)))
 
 
 def _owing(state: TableState, before: Clocks, prompt: Prompt, *, is_idle: bool) -> Owing:
@@ -104,22 +104,22 @@ def _alarms(state: TableState, prompts: Sequence[Prompt]) -> Iterator[Alarm]:
         yield Alarm(clocks.at + clocks.limit, model.CallTime())
 
 
-def flag(bout: Bout, clocks: Clocks, seat: int) -> Refusal | None:
-    if bout.state.summary.status == "open":
-        bout.end_unplayed()
+def flag(context: Context, clocks: Clocks, seat: int) -> Refusal | None:
+    if context.state.summary.status == "open":
+        context.end_unplayed()
         return None
     spent = [one.seat for one in clocks.owing if clocks.banks[one.seat] == clocks.banks[seat]]
-    if sorted({bout.side_of(one) for one in spent}) == bout.sides_left:
-        bout.play.emit(model.Flagged(spent))
-        bout.end("abandoned", None)
+    if sorted({context.side_of(one) for one in spent}) == context.sides_left:
+        context.emit(model.Flagged(spent))
+        context.end("abandoned", None)
         return None
-    bout.play.emit(model.Flagged([seat]))
-    return bout.lose(bout.side_of(seat), "time")
+    context.emit(model.Flagged([seat]))
+    return context.lose(context.side_of(seat), "time")
 
 
-def call_time(bout: Bout) -> None:
-    bout.play.emit(model.TimeCalled())
-    if bout.state.summary.status == "open":
-        bout.end_unplayed()
-    elif isinstance(bout.ruleset, Competitive):
-        bout.ruleset.call_time(bout.state.game, bout.play)
+def call_time(context: Context) -> None:
+    context.emit(model.TimeCalled())
+    if context.state.summary.status == "open":
+        context.end_unplayed()
+    elif isinstance(context.ruleset, Competitive):
+        context.ruleset.call_time(context.state.game, context.play)

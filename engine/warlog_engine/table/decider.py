@@ -11,8 +11,8 @@ from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanati
 from warlog_engine.decider.contract import Alarm
 from warlog_engine.decider.deliveries import Delivery
 from warlog_engine.play import Play
-from warlog_engine.table import clocks, mastering, model, offers, players, refereeing, story
-from warlog_engine.table.bout import Bout, sides_left
+from warlog_engine.table import agreements, clocks, model, players, referee_acts, refereeing, story
+from warlog_engine.table.context import Context, sides_left
 from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
 from warlog_engine.table.reports import reports
@@ -73,7 +73,7 @@ class Table:
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         if name == "acts":
-            return {"acts": [plain(act) for act in mastering.acts(self._ruleset)]}
+            return {"acts": [plain(act) for act in referee_acts.acts(self._ruleset)]}
         if name != "preview":
             return self._ruleset.query(name, arguments)
         setup = self.prepare({"options": arguments})
@@ -175,48 +175,48 @@ class Table:
         return self._admitting.admit(state.game, seat, command)
 
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
-        bout = Bout(self._ruleset, state, play)
+        context = Context(self._ruleset, state, play)
         if seat == SERVER:
-            refusal = self._decide_servers(bout, command)
+            refusal = self._decide_servers(context, command)
         elif type(command) not in _OWN_COMMANDS and not command.official:
-            refusal = self._decide_move(bout, seat, command)
+            refusal = self._decide_move(context, seat, command)
         else:
-            refusal = self._decide_own(bout, seat, command)
+            refusal = self._decide_own(context, seat, command)
         if refusal is not None:
             return refusal
         if state.summary.status == "running" and (result := self._ruleset.result(state.game)):
-            bout.end(*result)
+            context.end(*result)
         if state.is_timed and not isinstance(command, _UNTIMED):
             # A ruleset may ask again under a new id, but it is still the same wait.
             play.is_idle |= isinstance(command, model.Concede | model.Flag | Official)
-            clocks.settle(bout, self._prompts(state), seat if command.prompted else None)
+            clocks.settle(context, self._prompts(state), seat if command.prompted else None)
         return None
 
-    def _decide_move(self, bout: Bout, seat: int, command: Command) -> Refusal | None:
-        state = bout.state
+    def _decide_move(self, context: Context, seat: int, command: Command) -> Refusal | None:
+        state = context.state
         if not 0 <= seat < len(state.summary.seats):
             return Refusal("unknown_seat", f"There is no seat {seat}.")
         if state.summary.status == "open":
             return Refusal("not_started", "Play starts once every seat has given its entropy.")
-        refusal = self._ruleset.decide(state.game, seat, command, bout.play)
+        refusal = self._ruleset.decide(state.game, seat, command, context.play)
         if refusal is None and state.offer is not None:
-            offers.lapse(bout, seat)
+            agreements.lapse(context, seat)
         return refusal
 
-    def _decide_servers(self, bout: Bout, command: Command) -> Refusal | None:
-        state, play = bout.state, bout.play
+    def _decide_servers(self, context: Context, command: Command) -> Refusal | None:
+        state, play = context.state, context.play
         if type(command) not in _OWN_COMMANDS:
-            return mastering.decide(bout, command)
+            return referee_acts.decide(context, command)
         match command:
             case model.Narrate() | model.RollPool():
-                return mastering.decide(bout, command)
+                return referee_acts.decide(context, command)
             case model.SeatBot():
-                return players.seat_bot(bout, command)
+                return players.seat_bot(context, command)
             case Official():
-                return refereeing.officiate(bout, command)
+                return refereeing.officiate(context, command)
             case model.Abandon():
                 owing = () if command.is_full else self.waiting(state)
-                players.abandon(bout, command, [prompt.seat for prompt in owing])
+                players.abandon(context, command, [prompt.seat for prompt in owing])
             case Resumed() if state.clocks is not None:
                 play.emit(Credited(min(command.milliseconds, play.now - state.clocks.at)))
             case model.Reseat(seat, guest) if state.summary.terms.host and seat < 2:
@@ -224,15 +224,15 @@ class Table:
             case model.ReplaceReferees() if state.summary.terms.host:
                 play.emit(model.RefereesReplaced())
             case model.Timeout() | model.Flag() | model.CallTime():
-                return self._ring(bout, command)
+                return self._decide_alarm(context, command)
             case _:
                 return Refusal("not_allowed", "That command is not the server's to give now.")
         return None
 
-    def _is_due(self, bout: Bout, command: Command) -> bool:
+    def _is_due(self, context: Context, command: Command) -> bool:
         """Only the first alarm may ring, and only once its time has come."""
-        first = self.alarm(bout.state)
-        if first is None or first.at > bout.play.now:
+        first = self.alarm(context.state)
+        if first is None or first.at > context.play.now:
             return False
         due = first.command
         if isinstance(due, model.Timeout) and isinstance(command, model.Timeout):
@@ -241,45 +241,45 @@ class Table:
         # As JSON, since a tuple is read back from the log as a list.
         return json.encode(due) == json.encode(command)
 
-    def _ring(self, bout: Bout, alarm: Command) -> Refusal | None:
-        state = bout.state
-        if state.clocks is None or not self._is_due(bout, alarm):
+    def _decide_alarm(self, context: Context, alarm: Command) -> Refusal | None:
+        state = context.state
+        if state.clocks is None or not self._is_due(context, alarm):
             return Refusal("not_due", "That clock has not run out.")
         if isinstance(alarm, model.Flag):
-            return clocks.flag(bout, state.clocks, alarm.seat)
+            return clocks.flag(context, state.clocks, alarm.seat)
         if not isinstance(alarm, model.Timeout):
-            clocks.call_time(bout)
+            clocks.call_time(context)
             return None
         if isinstance(answer := self.commands.read(alarm.answer), Refusal):
             return answer
-        bout.play.emit(model.TimedOut(alarm.seat))
-        bout.play.is_secret = answer.secret
+        context.emit(model.TimedOut(alarm.seat))
+        context.play.is_secret = answer.secret
         decide = self._decide_own if type(answer) in _OWN_COMMANDS else self._decide_move
-        return decide(bout, alarm.seat, answer)
+        return decide(context, alarm.seat, answer)
 
-    def _decide_own(self, bout: Bout, seat: int, command: Command) -> Refusal | None:
-        state = bout.state
+    def _decide_own(self, context: Context, seat: int, command: Command) -> Refusal | None:
+        state = context.state
         if not 0 <= seat < len(state.summary.seats):
             return Refusal("unknown_seat", f"There is no seat {seat}.")
         if isinstance(command, model.Sit):
-            return players.sit(state, seat, command, bout.play)
+            return players.sit(state, seat, command, context.play)
         if state.summary.seats[seat].free:
             return Refusal("not_seated", "Nobody has taken that seat.")
         match command:
             case model.GiveEntropy():
-                return players.give_entropy(bout, seat, command)
+                return players.give_entropy(context, seat, command)
             case model.Chat():
-                return players.chat(state, seat, command, bout.play)
+                return players.chat(state, seat, command, context.play)
             case model.Concede():
-                return players.concede(bout, seat)
+                return players.concede(context, seat)
             case model.Propose():
-                return offers.propose(bout, seat, command)
+                return agreements.propose(context, seat, command)
             case model.Decline():
-                return offers.decline(bout, seat)
+                return agreements.decline(context, seat)
             case model.Resume():
-                return offers.resume(bout)
+                return agreements.resume(context)
             case model.RaiseDispute():
-                return refereeing.raise_dispute(bout, seat, command)
+                return refereeing.raise_dispute(context, seat, command)
             case model.SeatBot():
                 return Refusal("not_allowed", "Only whoever made the battle gives seats to bots.")
         whose = "a referee's" if command.official else "the server's own"
@@ -360,7 +360,7 @@ class Table:
         for event in events:
             if type(event) in _OWN_EVENTS:
                 story.present(state, event, out)
-            elif type(event) is Rolled and event.purpose == mastering.POOL:
+            elif type(event) is Rolled and event.purpose == referee_acts.POOL:
                 out.tell(story.pool_line(event))
             else:
                 self._ruleset.present(state.game, event, viewer, out)
@@ -371,7 +371,7 @@ class Table:
 
     def explain(self, state: TableState, events: Sequence[Event], roll: Rolled) -> Explanation:
         act = next((event for event in events if isinstance(event, model.Intervened)), None)
-        if act is not None and roll.purpose == mastering.POOL:
+        if act is not None and roll.purpose == referee_acts.POOL:
             return Explanation(
                 f"{act.by}, the referee", act.reason, [("the referee", len(roll.faces))], []
             )

@@ -4,7 +4,7 @@ import re
 
 from warlog_engine.play import Play
 from warlog_engine.table import model
-from warlog_engine.table.bout import Bout
+from warlog_engine.table.context import Context
 from warlog_engine.table.model import TableState
 from warlog_engine.text.names import lookalike_fault, name_fault
 from warlog_engine.text.strings import MAX_NAME, text_fault
@@ -15,35 +15,35 @@ NO_GUEST = Refusal("bad_setup", "House bots give no entropy, so one seat needs a
 _ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
 
 
-def give_entropy(bout: Bout, seat: int, command: model.GiveEntropy) -> Refusal | None:
-    state, play = bout.state, bout.play
+def give_entropy(context: Context, seat: int, command: model.GiveEntropy) -> Refusal | None:
+    state, play = context.state, context.play
     if state.entropy[seat] is not None:
         return Refusal("wrong_phase", "A seat gives its entropy once, before play.")
     if refusal := check_entropy(command.value):
         return refusal
     play.emit(EntropyGiven(seat, command.value.lower()))
-    _start_if_ready(bout)
+    _start_if_ready(context)
     return None
 
 
-def _start_if_ready(bout: Bout) -> None:
-    state, play = bout.state, bout.play
+def _start_if_ready(context: Context) -> None:
+    state, play = context.state, context.play
     given = [value for value in state.entropy if value is not None]
     if len(given) == len(state.entropy):
         play.fix_dice(given)
-        bout.ruleset.start(state.game, play)
+        context.ruleset.start(state.game, play)
 
 
-def seat_bot(bout: Bout, command: model.SeatBot) -> Refusal | None:
-    seats = bout.state.summary.seats
+def seat_bot(context: Context, command: model.SeatBot) -> Refusal | None:
+    seats = context.state.summary.seats
     wanted = [n for n, seat in enumerate(seats) if seat.free and command.seat in (None, n)]
     if not wanted:
         return Refusal("seat_taken", "There is no such free seat for a bot to take.")
     if all(seat.bot or number in wanted for number, seat in enumerate(seats)):
         return NO_GUEST
     for seat in wanted:
-        bout.play.emit(model.BotSeated(seat, command.bot))
-    _start_if_ready(bout)
+        context.emit(model.BotSeated(seat, command.bot))
+    _start_if_ready(context)
     return None
 
 
@@ -53,25 +53,25 @@ def check_entropy(value: str) -> Refusal | None:
     return Refusal("malformed", f"Entropy is up to {model.MAX_ENTROPY_BYTES} bytes, in hex.")
 
 
-def abandon(bout: Bout, command: model.Abandon, owing: list[int]) -> None:
-    bout.play.emit(model.Lapsed(command.seconds, owing))
-    if bout.state.summary.status == "open":
-        bout.end_unplayed()
-    elif len(owing) == 1 and owing != [REFEREE] and bout.state.sides == 2:
-        bout.end("forfeit", 1 - bout.side_of(owing[0]))
+def abandon(context: Context, command: model.Abandon, owing: list[int]) -> None:
+    context.emit(model.Lapsed(command.seconds, owing))
+    if context.state.summary.status == "open":
+        context.end_unplayed()
+    elif len(owing) == 1 and owing != [REFEREE] and context.state.sides == 2:
+        context.end("forfeit", 1 - context.side_of(owing[0]))
     else:
-        bout.end("abandoned", None)
+        context.end("abandoned", None)
 
 
-def concede(bout: Bout, seat: int) -> Refusal | None:
-    state = bout.state
+def concede(context: Context, seat: int) -> Refusal | None:
+    state = context.state
     if state.summary.status == "open" and not state.summary.terms.host:
-        bout.play.emit(model.Conceded(seat))
-        bout.end("abandoned", None)
+        context.emit(model.Conceded(seat))
+        context.end("abandoned", None)
         return None
     if state.sides == 2:
-        bout.play.emit(model.Conceded(seat))
-    return bout.lose(bout.side_of(seat), "concession")
+        context.emit(model.Conceded(seat))
+    return context.lose(context.side_of(seat), "concession")
 
 
 def check_name(state: TableState, name: str) -> Refusal | None:

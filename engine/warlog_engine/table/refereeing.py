@@ -2,7 +2,7 @@
 
 from warlog_engine.contract import Competitive
 from warlog_engine.table import model
-from warlog_engine.table.bout import Bout
+from warlog_engine.table.context import Context
 from warlog_engine.terms import MAX_REASON, Dispute, Hold, Ruling
 from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.vocabulary import Official, Refusal
@@ -15,8 +15,8 @@ def check_dispute(record: int | None, roll: int | None, reason: str) -> Refusal 
     return Refusal("bad_text", fault) if fault else None
 
 
-def raise_dispute(bout: Bout, seat: int, command: model.RaiseDispute) -> Refusal | None:
-    state, play = bout.state, bout.play
+def raise_dispute(context: Context, seat: int, command: model.RaiseDispute) -> Refusal | None:
+    state, play = context.state, context.play
     if not state.summary.terms.referee:
         return Refusal("no_referee", "This battle has no referee; its audit explains every roll.")
     if refusal := check_dispute(command.record, command.roll, command.reason):
@@ -34,21 +34,21 @@ def raise_dispute(bout: Bout, seat: int, command: model.RaiseDispute) -> Refusal
     return None
 
 
-def check_signed(bout: Bout, command: Official) -> Refusal | None:
-    if not bout.state.summary.terms.referee:
+def check_signed(context: Context, command: Official) -> Refusal | None:
+    if not context.state.summary.terms.referee:
         return Refusal("no_referee", "This battle has no referee.")
     fault = text_fault("name", command.by, MAX_NAME)
     fault = fault or text_fault("reason", command.reason, MAX_REASON)
     return Refusal("bad_text", fault) if fault else None
 
 
-def officiate(bout: Bout, command: Official) -> Refusal | None:
-    if refusal := check_signed(bout, command) or _check(bout, command):
+def officiate(context: Context, command: Official) -> Refusal | None:
+    if refusal := check_signed(context, command) or _check(context, command):
         return refusal
-    play = bout.play
+    play = context.play
     if isinstance(command, model.Rule):
         play.emit(model.Judged(Ruling(command.verdict, command.reason, command.by)))
-        _carry_out(bout, command)
+        _carry_out(context, command)
         return None
     play.emit(model.Intervened(command.by, command.reason))
     match command:
@@ -58,46 +58,46 @@ def officiate(bout: Bout, command: Official) -> Refusal | None:
         case model.GiveTime():
             play.emit(model.TimeGiven(command.seconds, command.seat))
         case model.Award():
-            _award(bout, command.winner)
+            _award(context, command.winner)
     return None
 
 
-def _check(bout: Bout, command: Official) -> Refusal | None:
+def _check(context: Context, command: Official) -> Refusal | None:
     match command:
         case model.HoldAll():
             # Were it refused, it would be sent again after a restart, and out of its order.
             return None
-        case model.SetHold() if command.on == ("referee" in bout.state.holds):
+        case model.SetHold() if command.on == ("referee" in context.state.holds):
             told = "has already paused" if command.on else "has not paused"
             return Refusal("wrong_phase", f"A referee {told} this battle.")
         case model.GiveTime():
-            return _check_gift(bout, command.seat, command.seconds)
+            return _check_gift(context, command.seat, command.seconds)
         case model.Award():
-            return _check_winner(bout, command.winner)
+            return _check_winner(context, command.winner)
         case model.Rule():
-            return _check_ruling(bout, command)
+            return _check_ruling(context, command)
     return None
 
 
-def _check_gift(bout: Bout, seat: int | None, seconds: int) -> Refusal | None:
-    if bout.state.clocks is None:
+def _check_gift(context: Context, seat: int | None, seconds: int) -> Refusal | None:
+    if context.state.clocks is None:
         return Refusal("no_clock", "This battle has no clock running to give time to.")
-    if (seat or 0) >= len(bout.state.summary.seats):
+    if (seat or 0) >= len(context.state.summary.seats):
         return Refusal("unknown_seat", f"There is no seat {seat}.")
     return None if seconds else Refusal("incomplete", "Say how many `seconds` to give.")
 
 
-def _check_winner(bout: Bout, winner: model.Winner | None) -> Refusal | None:
-    if winner is None or (isinstance(winner, int) and winner >= bout.state.sides):
+def _check_winner(context: Context, winner: model.Winner | None) -> Refusal | None:
+    if winner is None or (isinstance(winner, int) and winner >= context.state.sides):
         return Refusal(
             "incomplete",
-            f"The `winner` is a side from 0 to {bout.state.sides - 1}, draw or nobody.",
+            f"The `winner` is a side from 0 to {context.state.sides - 1}, draw or nobody.",
         )
     return None
 
 
-def _check_ruling(bout: Bout, rule: model.Rule) -> Refusal | None:
-    if "dispute" not in bout.state.holds:
+def _check_ruling(context: Context, rule: model.Rule) -> Refusal | None:
+    if "dispute" not in context.state.holds:
         return Refusal("wrong_phase", "No dispute is waiting for a ruling.")
     changes_health, gives_time = bool(rule.piece or rule.health), bool(rule.seconds)
     if (changes_health or gives_time) != (rule.verdict == "adjusted"):
@@ -105,18 +105,20 @@ def _check_ruling(bout: Bout, rule: model.Rule) -> Refusal | None:
             "incomplete", "An adjustment, and nothing else, gives a piece's Health or some time."
         )
     if rule.verdict == "awarded":
-        return _check_winner(bout, rule.winner)
+        return _check_winner(context, rule.winner)
     if rule.winner is not None:
         return Refusal("incomplete", "Only an awarded result has a `winner`.")
-    if gives_time and (refusal := _check_gift(bout, rule.seat, rule.seconds)):
+    if gives_time and (refusal := _check_gift(context, rule.seat, rule.seconds)):
         return refusal
-    return _check_health(bout, rule.piece, rule.health) if changes_health else None
+    return _check_health(context, rule.piece, rule.health) if changes_health else None
 
 
-def _check_health(bout: Bout, name: str, change: int) -> Refusal | None:
-    if not isinstance(bout.ruleset, Competitive):
-        return Refusal("not_allowed", f"A referee cannot adjust the pieces of {bout.ruleset.name}.")
-    piece = bout.ruleset.scene(bout.state.game, None).pieces.get(name)
+def _check_health(context: Context, name: str, change: int) -> Refusal | None:
+    if not isinstance(context.ruleset, Competitive):
+        return Refusal(
+            "not_allowed", f"A referee cannot adjust the pieces of {context.ruleset.name}."
+        )
+    piece = context.ruleset.scene(context.state.game, None).pieces.get(name)
     if piece is None or not piece.health:
         return Refusal("unknown_piece", "Name a `piece` that is still in the battle, by its id.")
     if not change or not 1 <= piece.health + change <= piece.max_health:
@@ -127,16 +129,16 @@ def _check_health(bout: Bout, name: str, change: int) -> Refusal | None:
     return None
 
 
-def _carry_out(bout: Bout, rule: model.Rule) -> None:
-    if rule.health and isinstance(bout.ruleset, Competitive):
-        bout.ruleset.adjust(bout.state.game, rule.piece, rule.health, bout.play)
+def _carry_out(context: Context, rule: model.Rule) -> None:
+    if rule.health and isinstance(context.ruleset, Competitive):
+        context.ruleset.adjust(context.state.game, rule.piece, rule.health, context.play)
     if rule.seconds:
-        bout.play.emit(model.TimeGiven(rule.seconds, rule.seat))
-    bout.play.emit(model.Held("dispute", False))
+        context.emit(model.TimeGiven(rule.seconds, rule.seat))
+    context.emit(model.Held("dispute", False))
     if rule.winner is not None:
-        _award(bout, rule.winner)
+        _award(context, rule.winner)
 
 
-def _award(bout: Bout, winner: model.Winner) -> None:
+def _award(context: Context, winner: model.Winner) -> None:
     side = winner if isinstance(winner, int) else None
-    bout.end("closed" if winner == "nobody" else "awarded", side)
+    context.end("closed" if winner == "nobody" else "awarded", side)

@@ -5,9 +5,9 @@ import pytest
 from tests.support.sagas import ADA, BRAM, Saga
 from tests.support.scripted import ScriptedDice
 from warlog_engine.hosting.core import ORGANISER
-from warlog_engine.penance.evolve import evolve
-from warlog_engine.penance.rules import harm, pilots, stats
-from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.model.evolve import evolve
+from warlog_engine.penance.rules import damage, pilots, stats
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.play import Play
 
 
@@ -42,7 +42,7 @@ def mission(saga, wounds=(), **counters):
 
 def run(saga, *faces):
     game = saga.battle().game
-    return Run(game, Play(evolve, game, ScriptedDice(faces)))
+    return Context(game, Play(evolve, game, ScriptedDice(faces)))
 
 
 def test_a_pilot_starts_green_and_a_quiet_mission_changes_only_the_count(saga):
@@ -119,8 +119,8 @@ def test_from_green_to_hardened_and_then_the_first_breach_does_nothing(saga):
         states.append(saga.cells("Vesper", "Mental state"))
     assert states == ["Green", "Veteran", "Veteran", "Hardened"]
     vesper, korr = begin(saga), saga.battle().game.caskets["B1"]
-    harm._breach(run(saga), vesper)
-    harm._breach(run(saga, 6, 6, 6), korr)
+    damage._breach(run(saga), vesper)
+    damage._breach(run(saga, 6, 6, 6), korr)
     assert (vesper["checks_failed"], len(vesper.wounds)) == (0, 0)
     assert korr["checks_failed"] >= 1 == len(korr.wounds)
 

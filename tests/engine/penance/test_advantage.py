@@ -10,7 +10,7 @@ from tests.support import bulk
 from tests.support.arena import FLESH, RULES, Arena, attack_dice
 from tests.support.logs import LocalBattle, check
 from warlog_engine.chance.dice import Stream
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
 from warlog_engine.penance.rules import pools
 from warlog_engine.vocabulary import Rolled
 

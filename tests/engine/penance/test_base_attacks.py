@@ -11,7 +11,7 @@ from tests.support.arena import (
     Arena,
     attack_dice,
 )
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
 from warlog_engine.penance.rules import stats
 from warlog_engine.vocabulary import MAX_DICE
 

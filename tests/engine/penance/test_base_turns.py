@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.arena import FLESH, HIT, Arena, attack_dice
 from tests.support.logs import LocalBattle
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
 
 FAR = {"at": (13, 0)}
 

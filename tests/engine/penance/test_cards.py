@@ -3,9 +3,9 @@ import pytest
 from tests.support.arena import FLESH, HIT, Arena, attack_dice
 from tests.support.duels import FACTIONS, FRAMES
 from tests.support.logs import LocalBattle
-from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue, loadout
-from warlog_engine.penance.rules.field import GROUNDS
+from warlog_engine.penance.model import events
+from warlog_engine.penance.rules.terrain import GROUNDS
 from warlog_engine.vocabulary import plain
 from warlog_replay.journal import opening_entry
 

@@ -5,8 +5,8 @@ from msgspec.structs import asdict
 
 from tests.support.arena import CRITICAL, HIT, RULES, Arena, attack_dice, carrying
 from tests.support.logs import LocalBattle, find
-from warlog_engine.penance import debriefing, events
-from warlog_engine.penance.rules import stats
+from warlog_engine.penance.model import events
+from warlog_engine.penance.rules import debrief, stats
 from warlog_engine.view import Presentation
 
 
@@ -202,7 +202,7 @@ def test_taint_takes_one_off_grit_checks_and_at_critical_two(taint, under):
 
 def test_each_trauma_lowers_maximum_grit():
     arena = Arena(grit=True, R1=carrying(grit=10, wounds=("dread", "dissociation")))
-    assert (stats.grit(arena["R1"]), stats.nerve(arena.battle, arena["R1"])) == (8, "hardened")
+    assert (stats.grit(arena["R1"]), stats.grit_band(arena.battle, arena["R1"])) == (8, "hardened")
 
 
 def test_maximum_sp_never_falls_below_one():
@@ -226,7 +226,7 @@ def test_the_debrief_has_what_a_campaigns_gains_and_losses_need():
     arena.play("taint-pulse", [6, 6])
     arena.give_turn("R1")
     arena.wound(9)
-    assert asdict(debriefing.debrief(arena.battle, arena["R1"])) == {
+    assert asdict(debrief.debrief(arena.battle, arena["R1"])) == {
         "casket": "R1",
         "seat": 0,
         "grit": 3,

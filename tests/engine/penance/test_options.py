@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from tests.support import bulk, duels
 from tests.support.logs import LocalBattle
 from warlog_engine.grids import hexes
-from warlog_engine.penance import commands
+from warlog_engine.penance.model import commands
 from warlog_engine.penance.rules import mustering, spends, stats
-from warlog_engine.penance.rules.orders import judge
+from warlog_engine.penance.rules.decide import judge
 from warlog_engine.vocabulary import Refusal
 
 SPENDS = (*spends.OFFENSIVE, *spends.DEFENSIVE)

@@ -8,8 +8,8 @@ import pytest
 from tests.support import bulk
 from tests.support.duels import mixed_options
 from tests.support.logs import LocalBattle
-from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue
+from warlog_engine.penance.model import events
 from warlog_engine.penance.rules import piles
 from warlog_engine.vocabulary import Refusal
 from warlog_replay.records import read_part, read_record

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.arena import ABSORB, CRITICAL, FLESH, HIT, SHIELD, Arena, attack_dice
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
 from warlog_engine.penance.rules import stats
 from warlog_engine.penance.showing.scene import scene
 from warlog_engine.view import OMNISCIENT

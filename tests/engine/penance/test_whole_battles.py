@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import bulk, duels, second_verifier
 from tests.support.logs import LocalBattle, Shadow, check, rolls
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
 from warlog_engine.penance.rules import spends
 from warlog_replay import logfile, rebuild, wording
 from warlog_replay.audit import audit

@@ -2,20 +2,20 @@
 
 import typer
 
-from warlog_cli.tournament import common, entrants, founding, looking, rosters, running
+from warlog_cli.tournament import common, create, entrants, reports, rosters, rounds
 
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Run, play in or watch a tournament."
 )
 for command in (
-    *(founding.create, founding.demo),
-    *(looking.show, looking.pairings, looking.standings, looking.bracket, looking.watch),
-    *(looking.export, entrants.sign_up, rosters.roster),
+    *(create.create, create.demo),
+    *(reports.show, reports.pairings, reports.standings, reports.bracket, reports.watch),
+    *(reports.export, entrants.sign_up, rosters.roster),
     *(rosters.check_roster, entrants.enter, entrants.amend, entrants.check_in, entrants.army),
-    *(entrants.withdraw, entrants.play, running.pair, running.pair_by_hand, running.unpair),
-    *(running.begin, running.rounds, running.result, running.correct, running.adjust),
-    *(running.pause, running.resume, running.give_time, running.dispute, running.rule),
-    *(running.finish, entrants.disqualify, entrants.sit_out, entrants.cancel_sit_out),
+    *(entrants.withdraw, entrants.play, rounds.pair, rounds.pair_by_hand, rounds.unpair),
+    *(rounds.begin, rounds.rounds, rounds.result, rounds.correct, rounds.adjust),
+    *(rounds.pause, rounds.resume, rounds.give_time, rounds.dispute, rounds.rule),
+    *(rounds.finish, entrants.disqualify, entrants.sit_out, entrants.cancel_sit_out),
 ):
     app.command()(command)
 common.shared.add_to(app)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warlog_cli.hosting import Commands
-from warlog_cli.visiting import Visits, tell
+from warlog_cli.links import Visits, tell
 
 if TYPE_CHECKING:
     from warlog_client import Tournament

@@ -7,8 +7,8 @@ import typer
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput, Password, Server
 from warlog_cli.hosting import Entering, QrCodes, show_link
+from warlog_cli.links import Entrant, Link, Other, Reason, number_of, tell
 from warlog_cli.tournament.common import send, shared, visit
-from warlog_cli.visiting import Entrant, Link, Other, Reason, number_of, tell
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Tournament

@@ -7,8 +7,8 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput, Password, Server
+from warlog_cli.links import Link, Reason
 from warlog_cli.tournament.common import send
-from warlog_cli.visiting import Link, Reason
 from warlog_engine.text.strings import quoted
 
 if TYPE_CHECKING:

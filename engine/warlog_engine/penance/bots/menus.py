@@ -1,7 +1,7 @@
 """Finding a command among the options that a prompt offers."""
 
 from warlog_engine.choices import Ask, Option
-from warlog_engine.penance.profiles import Card, Spend
+from warlog_engine.penance.model.profiles import Card, Spend
 from warlog_engine.vocabulary import Json
 
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
-from warlog_engine.penance import cards
-from warlog_engine.penance.bots import appraisal, reading
-from warlog_engine.penance.bots.appraisal import NextTurn, amount, heat_cost, taint_worth
-from warlog_engine.penance.bots.reading import Machine
-from warlog_engine.penance.profiles import Card
-from warlog_engine.penance.rules import field, movement, pools, spends, stats
+from warlog_engine.penance.bots import evaluation, observation
+from warlog_engine.penance.bots.evaluation import NextTurn, amount, heat_cost, taint_worth
+from warlog_engine.penance.bots.observation import SeenCasket
+from warlog_engine.penance.model.profiles import Card
+from warlog_engine.penance.rules import cards, movement, pools, spends, stats, terrain
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 
@@ -52,7 +51,7 @@ class Plan(NamedTuple):
     first: _Leg
     facing: Direction
     play: _Play
-    target: Machine
+    target: SeenCasket
     last: Json | None = None
 
 
@@ -66,14 +65,16 @@ def _hinders(card: Card) -> bool:
 
 
 class Search:
-    def __init__(self, view: View, me: Machine, others: list[Machine], legal: list[Json]) -> None:
+    def __init__(
+        self, view: View, me: SeenCasket, others: list[SeenCasket], legal: list[Json]
+    ) -> None:
         self._me, self._others = me, others
         self._foes = [one for one in others if one.side != me.side]
         self._blocked = tuple(one.cell for one in others)
-        self._table = table = reading.table_of(view)
+        self._table = table = observation.table_of(view)
         self._may_void_step = any(order.get("spend") == "void_step" for order in legal)
-        self._hand = [card for card in me.hand if reading.is_playable(card, me.tags)]
-        self._clock = reading.clock(view, me.id)
+        self._hand = [card for card in me.hand if observation.is_playable(card, me.tags)]
+        self._clock = observation.clock(view, me.id)
         # As the round limit nears, it guards a lead, and without one it closes in.
         lead = _share_left(view, me.side) - _share_left(view, 1 - me.side)
         lateness = 1 / (1 + self._clock.rounds_left / 3)
@@ -107,7 +108,7 @@ class Search:
             yield _Leg({"type": "move"}, start, movement.TURN_COST, 0, -0.02)
         if "immobilised" in me.tags:
             return
-        walks = appraisal.routes(
+        walks = evaluation.routes(
             self._table, start, self._blocked, min(half_sp, 8 * me.step), me.step
         )
         for cell, (cost, length) in walks.items():
@@ -123,7 +124,7 @@ class Search:
             order = {"type": "spend", "spend": "void_step"}
             strides.append((order, 0, spends.VOID_STEP_HEXES, -price))
         for order, cost, reach, worth in strides:
-            free = appraisal.routes(self._table, start, self._blocked, reach, 1, 0)
+            free = evaluation.routes(self._table, start, self._blocked, reach, 1, 0)
             for cell, (_, length) in free.items():
                 if length and order != earlier:
                     yield _Leg(order, cell, cost, length, worth)
@@ -132,7 +133,7 @@ class Search:
         me = self._me
         for leg in (_Leg(None, me.cell), *self._legs(me.cell, me.half_sp)):
             for foe in self._foes:
-                shot = appraisal.line(self._table, leg.to, foe.cell)
+                shot = evaluation.line(self._table, leg.to, foe.cell)
                 side = shot.sides[DIRECTIONS.index(foe.facing)] if shot else 1
                 in_front = pools.in_front(me.cell, me.facing, foe.cell)
                 if leg.order and not leg.length and in_front:
@@ -148,7 +149,7 @@ class Search:
                     if leg.half_sp + play.half_sp <= me.half_sp and (attacks or not leg.order):
                         yield Plan(leg.worth + play.worth, leg, me.facing, play, foe)
 
-    def _best_plays(self, foe: Machine, length: int, net: int, side: int) -> list[_Play]:
+    def _best_plays(self, foe: SeenCasket, length: int, net: int, side: int) -> list[_Play]:
         """The best cards at each price that buys more than a lower one. No `length`, no attack."""
         reach = min((c.range for c in self._hand if c.range >= length > 0), default=0)
         key = (foe.id, reach, net, side)
@@ -173,7 +174,7 @@ class Search:
             self._plays[key] = kept
         return self._plays[key]
 
-    def _play_worth(self, chosen: tuple[Card, ...], foe: Machine, net: int, side: int) -> float:
+    def _play_worth(self, chosen: tuple[Card, ...], foe: SeenCasket, net: int, side: int) -> float:
         me = self._me
         heat, boost, helpless = me.heat, me.boost, 0.0
         worth = dealt = 0.0
@@ -181,14 +182,14 @@ class Search:
             if card.type == "attack":
                 now = net - (heat >= stats.DANGEROUS_HEAT)
                 plain, eased = (
-                    appraisal.attack_worth(card.id, now + more, side, boost, foe.defense)
+                    evaluation.attack_worth(card.id, now + more, side, boost, foe.defense)
                     for more in (0, 1)
                 )
                 # A boost keeps, so using it now gains only a little over using it later.
                 dealt += plain + helpless * (eased - plain) - 0.25 * boost
                 boost = 0
                 if _hinders(card) and not foe.is_helpless:
-                    helpless += (1 - helpless) * appraisal.hit_chance(now, side)
+                    helpless += (1 - helpless) * evaluation.hit_chance(now, side)
             else:
                 worth += self._support_worth(card)
             heat = max(0, heat + card.heat - amount(card, "vent"))
@@ -209,7 +210,7 @@ class Search:
         """The worth of ending the turn on a hex, for each facing."""
         if (known := self._stances.get((cell, has_moved))) is not None:
             return known
-        me, ground = self._me, field.ground(self._table, cell).id
+        me, ground = self._me, terrain.ground(self._table, cell).id
         nearest = min(self._foes, key=lambda foe: hexes.distance(cell, foe.cell))
         worth = -self._pull * hexes.distance(cell, nearest.cell) - 0.5 * (ground == "tainted")
         if ground == "water":
@@ -218,7 +219,7 @@ class Search:
             worth += _PROSPECTS * max(
                 turn.starting_from(cell, foe, aiming=not has_moved) for foe, turn in self._prospects
             )
-        ahead = appraisal.sides_struck(hexes.bearings(cell, nearest.cell))
+        ahead = evaluation.sides_struck(hexes.bearings(cell, nearest.cell))
         stance = [worth - 0.3 * (side in (3, 4, 5)) for side in ahead]
         for foe, turn in self._replies:
             blocked = tuple(other for other in self._blocked if other != foe.cell)

@@ -7,18 +7,18 @@ from math import sqrt
 
 from warlog_engine.choices import Ask, Rng
 from warlog_engine.grids import hexes
-from warlog_engine.penance.bots import appraisal, reading
-from warlog_engine.penance.bots.appraisal import (
+from warlog_engine.penance.bots import evaluation, observation
+from warlog_engine.penance.bots.evaluation import (
     amount,
     heat_cost,
     is_saving_to_rise,
     taint_worth,
 )
 from warlog_engine.penance.bots.menus import Menu
+from warlog_engine.penance.bots.observation import SeenCasket
 from warlog_engine.penance.bots.planning import Search
-from warlog_engine.penance.bots.reading import Machine
 from warlog_engine.penance.bots.sensible import sensible_bot
-from warlog_engine.penance.profiles import Card, Component, Spend
+from warlog_engine.penance.model.profiles import Card, Component, Spend
 from warlog_engine.penance.rules import spends, stats
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
@@ -27,23 +27,23 @@ _REACTIVES_A_HIT = 2
 
 
 def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
-    prompt, machines = view.owed_by(view.seat), reading.machines(view)
-    me = machines.get(prompt.piece or "") if prompt else None
+    prompt, caskets = view.owed_by(view.seat), observation.caskets(view)
+    me = caskets.get(prompt.piece or "") if prompt else None
     command = None
     if prompt and me and me.side == view.seats[prompt.seat].side:
         answer = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}.get(prompt.kind)
-        others = [one for one in machines.values() if one is not me]
+        others = [one for one in caskets.values() if one is not me]
         if answer and any(one.side != me.side for one in others):
             command = answer(_Pilot(view, ask, me, others))
     return command or sensible_bot(view, ask, rng)
 
 
-def _worth_keeping(me: Machine, card: Card) -> float:
+def _worth_keeping(me: SeenCasket, card: Card) -> float:
     if not me.can_use(card):
         return -1.0
     if card.type == "attack":
         reach = min(card.range, 5) + 3 / me.step
-        worth = appraisal.attack_worth(card.id, 0, 1) - card.heat / 4
+        worth = evaluation.attack_worth(card.id, 0, 1) - card.heat / 4
         return worth * min(1.0, 0.15 + 0.15 * reach) * sqrt(2 / max(1, card.cost))
     if card.type == "reactive":
         return 0.6 * card.power
@@ -56,7 +56,7 @@ def _worth_keeping(me: Machine, card: Card) -> float:
     )
 
 
-def _crippling(foe: Machine, part: Component) -> float:
+def _crippling(foe: SeenCasket, part: Component) -> float:
     """What breaking it would take from the enemy, for each point that is still needed."""
     attacks = [card for card in foe.living if card.type == "attack" and foe.can_use(card)]
     whole = sum(_worth_keeping(foe, card) for card in attacks) or 1.0
@@ -67,7 +67,7 @@ def _crippling(foe: Machine, part: Component) -> float:
 
 
 class _Pilot:
-    def __init__(self, view: View, ask: Ask, me: Machine, others: list[Machine]) -> None:
+    def __init__(self, view: View, ask: Ask, me: SeenCasket, others: list[SeenCasket]) -> None:
         self._view, self._me, self._others = view, me, others
         self._foes = [one for one in others if one.side != me.side]
         self._menu = Menu(ask)
@@ -91,7 +91,7 @@ class _Pilot:
 
     def lose(self) -> Json:
         me, prompt = self._me, self._view.owed_by(self._view.seat)
-        count = reading.number(r"loses (\d+)", prompt.label if prompt else "")
+        count = observation.number(r"loses (\d+)", prompt.label if prompt else "")
         spared = min(count, spends.PAIN_IGNORED)
         if self._gains_by("ignore_pain", 1.3 * spared) and (
             numb := self._menu.spend("ignore_pain")
@@ -145,7 +145,7 @@ class _Pilot:
                 return spike
         return None
 
-    def _attack(self, card: Card, foe: Machine) -> Json | None:
+    def _attack(self, card: Card, foe: SeenCasket) -> Json | None:
         option = self._menu.aim(card, foe.id)
         while option and not option.done:
             options = self._menu.ask(option.command).options
@@ -155,7 +155,7 @@ class _Pilot:
                 option = max(options, key=lambda one: _crippling(foe, one.command["component"]))
         return option.command if option else None
 
-    def _spends_worth(self, foe: Machine, order: Json) -> float:
+    def _spends_worth(self, foe: SeenCasket, order: Json) -> float:
         part = order.get("component")
         worth = {
             "exposed_weakness": 1.0,

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from warlog_engine.choices import Ask, Option, Rng
 from warlog_engine.grids import hexes
-from warlog_engine.penance.bots.appraisal import amount
+from warlog_engine.penance.bots.evaluation import amount
 from warlog_engine.penance.bots.menus import Menu
-from warlog_engine.penance.bots.reading import facing_of, is_playable, table_of
+from warlog_engine.penance.bots.observation import facing_of, is_playable, table_of
 from warlog_engine.penance.catalogue import catalogue
-from warlog_engine.penance.profiles import Card
-from warlog_engine.penance.rules import field, pools, stats
+from warlog_engine.penance.model.profiles import Card
+from warlog_engine.penance.rules import pools, stats, terrain
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json
 
@@ -143,7 +143,7 @@ class _Pilot:
             for c in self._hand
             if c.type == "attack" and c.range >= reach and 2 * c.cost <= half_sp and self._usable(c)
         ]
-        if not cards or not field.sees(self._table, cell, there):
+        if not cards or not terrain.sees(self._table, cell, there):
             return []
         side = pools.side_struck(there, facing_of(foe), cell)
         if side == pools.REAR and "Dread" in self._me.tags:
@@ -171,7 +171,7 @@ class _Pilot:
         def against(foe: Piece) -> float:
             there = foe.cell or cell
             gap = max(0, hexes.distance(cell, there) - near) + 2 * (
-                not field.sees(self._table, cell, there)
+                not terrain.sees(self._table, cell, there)
             )
             return (
                 sum(worth for worth, _ in self._volley(cell, half_sp, moved, foe))
@@ -179,7 +179,7 @@ class _Pilot:
             )
 
         worth, foe = max(((against(foe), foe) for foe in self._foes), key=lambda pair: pair[0])
-        ground = field.ground(self._table, cell).id
+        ground = terrain.ground(self._table, cell).id
         return worth + _GROUND_WORTH.get(ground, 0) + 0.15 * self._heat * (ground == "water"), foe
 
     def _reposition(self) -> Json | None:
@@ -199,7 +199,7 @@ class _Pilot:
         if "immobilised" not in self._me.tags:
             step = self._me.stats["half_sp_a_hex"]
             ways.append(
-                ({"type": "move"}, 0, field.routes(self._table, here, blocked, self._sp, step, 2))
+                ({"type": "move"}, 0, terrain.routes(self._table, here, blocked, self._sp, step, 2))
             )
         strides = [
             ({"type": "play", "card": c.id}, 2 * c.cost, c.power)
@@ -210,7 +210,7 @@ class _Pilot:
             strides.append(({"type": "spend", "spend": "void_step"}, 0, 2))
         for order, price, length in strides:
             if self._menu.offered(**order):
-                free = field.routes(self._table, here, blocked, length, 1, 0)
+                free = terrain.routes(self._table, here, blocked, length, 1, 0)
                 ways.append(
                     (order, price, {cell: (0, hexes_) for cell, (_, hexes_) in free.items()})
                 )

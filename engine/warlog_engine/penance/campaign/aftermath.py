@@ -1,11 +1,11 @@
 """What a mission leaves on a pilot's sheet: wounds, mutations, and Grit gained and lost."""
 
 from warlog_engine.campaign.ledger import Ledger
-from warlog_engine.penance import events
 from warlog_engine.penance.campaign.sheets import PilotSheet
-from warlog_engine.penance.profiles import MOST_BOSSES
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.profiles import MOST_BOSSES
 from warlog_engine.penance.rules import stats
-from warlog_engine.penance.showing.words import named
+from warlog_engine.penance.words import named
 from warlog_engine.text.names import ascii_key
 from warlog_engine.text.strings import counted
 
@@ -76,5 +76,5 @@ def debrief(ledger: Ledger, before: PilotSheet, told: events.Debriefed) -> None:
         grit = max(0, min(pilot.max_grit, was + sum(sign for sign, _ in swings)))
         reasons = "; ".join(f"{'+' if sign > 0 else '−'}1 for {why}" for sign, why in swings)
         ledger.change(
-            pilot, f"Grit {was} → {grit}, {named(stats.nerve_at(grit))}: {reasons}.", grit=grit
+            pilot, f"Grit {was} → {grit}, {named(stats.grit_band_at(grit))}: {reasons}.", grit=grit
         )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from warlog_engine.penance.profiles import Setup, Slot
+from warlog_engine.penance.model.profiles import Setup, Slot
 from warlog_engine.vocabulary import Data
 
 

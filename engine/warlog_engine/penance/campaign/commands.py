@@ -6,7 +6,7 @@ from warlog_engine.forms import Blank
 from warlog_engine.penance import catalogue
 from warlog_engine.penance.campaign.book import Book
 from warlog_engine.penance.campaign.sheets import EDITABLES
-from warlog_engine.penance.profiles import Loadout
+from warlog_engine.penance.model.profiles import Loadout
 
 OF_A_VETERAN = (
     "grit",

@@ -9,9 +9,9 @@ from warlog_engine.campaign import corrections
 from warlog_engine.campaign.corrections import Editable
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import Card
-from warlog_engine.penance.profiles import LastingWound, Loadout, Mutation, Pilot, Slot
+from warlog_engine.penance.model.profiles import LastingWound, Loadout, Mutation, Pilot, Slot
 from warlog_engine.penance.rules import stats
-from warlog_engine.penance.showing.words import named
+from warlog_engine.penance.words import named
 from warlog_engine.text.names import Index, ascii_key
 from warlog_engine.text.strings import counted, quoted
 from warlog_engine.vocabulary import Refused
@@ -93,7 +93,7 @@ def card(state: Campaign, pilot: PilotSheet) -> Card:
     cells = (
         ("Casket", str(state.notes[pilot.casket]["name"])),
         ("Grit", grit),
-        ("Mental state", "Dead" if pilot.is_dead else named(stats.nerve_at(grit))),
+        ("Mental state", "Dead" if pilot.is_dead else named(stats.grit_band_at(grit))),
         ("Maximum Grit", pilot.max_grit),
         ("Missions survived", pilot.missions),
         ("Failed checks, last mission", pilot.failed_checks),

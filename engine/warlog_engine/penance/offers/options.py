@@ -10,20 +10,21 @@ from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS
-from warlog_engine.penance import cards, catalogue, commands
-from warlog_engine.penance.commands import Deploy, Move, PlayCard, Question, SpendTaint
+from warlog_engine.penance import catalogue
+from warlog_engine.penance.model import commands
+from warlog_engine.penance.model.commands import Deploy, Move, PlayCard, Question, SpendTaint
+from warlog_engine.penance.model.profiles import Card, Spend
+from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.offers import previews
-from warlog_engine.penance.profiles import Card, Spend
-from warlog_engine.penance.rules import attacks, movement, mustering, spends, stats
-from warlog_engine.penance.rules.orders import judge
-from warlog_engine.penance.showing.words import EFFECTS, named
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.rules import attacks, cards, movement, mustering, spends, stats
+from warlog_engine.penance.rules.decide import judge
+from warlog_engine.penance.words import EFFECTS, named
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Command, Refusal, plain
 
 Kind = Literal["list", "piece", "cell", "confirm"]
 Menu = tuple[Kind, str, list[Option]]
-Journey = Move | PlayCard | SpendTaint
+Movement = Move | PlayCard | SpendTaint
 
 _STANDING: dict[Question, tuple[str, str]] = {
     "react": ("Never react", "Ask me whether to react"),
@@ -33,7 +34,7 @@ _STANDING: dict[Question, tuple[str, str]] = {
 
 
 def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
-    walk = _Walk(battle, prompt)
+    walk = _Menus(battle, prompt)
     menu = walk.first() if partial is None else walk.onward(partial)
     if isinstance(menu, Refusal):
         return menu
@@ -42,7 +43,7 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
     return Choice(prompt.id, *menu)
 
 
-class _Walk:
+class _Menus:
     def __init__(self, battle: Battle, prompt: Prompt) -> None:
         self._battle, self._prompt = battle, prompt
 
@@ -157,10 +158,10 @@ class _Walk:
         casket = self._casket
         match partial:
             case Move():
-                return self._journey(partial, None)
+                return self._movement(partial, None)
             case SpendTaint("void_step"):
                 refusal = spends.check(self._battle, casket, casket, "void_step")
-                return refusal or self._journey(partial, spends.VOID_STEP_HEXES)
+                return refusal or self._movement(partial, spends.VOID_STEP_HEXES)
             case commands.SetStanding(None):
                 options = []
                 for question, labels in _STANDING.items():
@@ -180,9 +181,9 @@ class _Walk:
             for foe in self._battle.foes(self._casket):
                 options += self._whole(foe.name, replace(partial, target=foe.id), foe.id)
             return "piece", f"{card.name} on whom?", options
-        return self._journey(partial, card.power) if card.type == "move" else None
+        return self._movement(partial, card.power) if card.type == "move" else None
 
-    def _journey(self, partial: Journey, stride: int | None) -> Menu | Refusal | None:
+    def _movement(self, partial: Movement, stride: int | None) -> Menu | Refusal | None:
         if partial.to is not None:
             return None if partial.facing else self._facings(partial)
         options = [
@@ -197,7 +198,7 @@ class _Walk:
         ]
         return "cell", f"Where does {self._casket.name} go?", options
 
-    def _facings(self, partial: Journey | Deploy) -> Menu | Refusal:
+    def _facings(self, partial: Movement | Deploy) -> Menu | Refusal:
         casket = self._casket
         foes = self._battle.foes(casket)
         to = partial.to or casket.cell
@@ -273,8 +274,8 @@ class _Walk:
         return [Option(label, plain(order), done, piece=target.id, odds=odds)]
 
     def _spend_label(self, spend: Spend) -> str:
-        effect, nerve = EFFECTS[spend], stats.nerve(self._battle, self._casket)
-        if (spend, nerve) == ("exposed_weakness", "shell_shocked"):
+        effect, grit_band = EFFECTS[spend], stats.grit_band(self._battle, self._casket)
+        if (spend, grit_band) == ("exposed_weakness", "shell_shocked"):
             effect = "no Advantage, as the pilot is Shell-Shocked"
         return f"{named(spend)} ({spends.cost(self._casket, spend)} Taint): {effect}"
 

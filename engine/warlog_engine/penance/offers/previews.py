@@ -4,20 +4,14 @@ from functools import lru_cache
 
 from warlog_engine.chance.odds import Distribution, at_least, percent, ratio
 from warlog_engine.choices import NamedPool, Odds
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.rules import pools
-from warlog_engine.penance.showing.words import named, rule_name
-from warlog_engine.penance.state import Battle
-from warlog_engine.vocabulary import Pool, pool_size
+from warlog_engine.penance.words import named_sources, rule_name
+from warlog_engine.vocabulary import pool_size
 
 _MOST_DAMAGE = 100
 """Beyond this, which only hoarded boosts reach, exact odds are too long to work out and send."""
-
-
-def named_sources(declared: events.Declared, pool: Pool) -> Pool:
-    camps = dict.fromkeys(declared.sources_for, " (Advantage)")
-    camps |= dict.fromkeys(declared.sources_against, " (Disadvantage)")
-    return [(named(rule) + camps.get(rule, ""), amount) for rule, amount in pool]
 
 
 def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:

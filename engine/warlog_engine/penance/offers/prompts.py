@@ -1,8 +1,8 @@
 """Which seat owes which decision, and its default answer."""
 
 from warlog_engine.contract import Prompt
+from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.rules import mustering
-from warlog_engine.penance.state import Battle
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Json
 

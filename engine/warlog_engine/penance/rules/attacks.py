@@ -1,15 +1,15 @@
 """An attack, step by step: declare, roll, react, Defense Dice, reroll, damage."""
 
 from warlog_engine.grids import hexes
-from warlog_engine.penance import cards, events
-from warlog_engine.penance.commands import ForceReroll, PlayCard, React
-from warlog_engine.penance.events import Task
-from warlog_engine.penance.profiles import Card, Spend
-from warlog_engine.penance.rules import field, piles, pools, spends, stats
-from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.commands import ForceReroll, PlayCard, React
+from warlog_engine.penance.model.events import Task
+from warlog_engine.penance.model.profiles import Card, Spend
+from warlog_engine.penance.model.state import Battle, Casket
+from warlog_engine.penance.rules import cards, piles, pools, spends, stats, terrain
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.rules.taint import gain_heat
-from warlog_engine.penance.showing.words import named
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.words import named
 from warlog_engine.vocabulary import MAX_DICE, Refusal, pool_size
 
 JAM_HEAT = JAM_PENALTY = 2
@@ -20,7 +20,7 @@ def check_target(battle: Battle, attacker: Casket, card: Card, target: Casket) -
         return Refusal("out_of_range", f"{card.name} has a range of {card.range}.")
     if not pools.in_front(attacker.cell, attacker.facing, target.cell):
         return Refusal("not_in_front", "A Casket attacks only within its front half.")
-    if not field.sees(battle.setup.map, attacker.cell, target.cell):
+    if not terrain.sees(battle.setup.map, attacker.cell, target.cell):
         return Refusal("no_sight", f"{target.name} is out of sight.")
     behind = pools.side_struck(target.cell, target.facing, attacker.cell) == pools.REAR
     if behind and "dread" in attacker.wounds:
@@ -63,19 +63,19 @@ def check(
     )
 
 
-def declare(run: Run, declared: events.Declared, wanted: tuple[Spend, ...]) -> None:
-    run.play.emit(declared)
-    run.then(Task("strike", declared.casket), Task("end_attack"))
+def declare(context: Context, declared: events.Declared, wanted: tuple[Spend, ...]) -> None:
+    context.emit(declared)
+    context.then(Task("strike", declared.casket), Task("end_attack"))
     for spend in wanted:
-        spends.pay(run, run.attacker, run.defender, spend)
+        spends.pay(context, context.attacker, context.defender, spend)
     for counter in ("boost", "fury", "jammed"):
-        run.set(run.attacker, counter, 0, "attack")
+        context.set(context.attacker, counter, 0, "attack")
 
 
-def strike(run: Run, attacker: Casket, task: Task) -> None:
-    declared = run.attack.declared
+def strike(context: Context, attacker: Casket, task: Task) -> None:
+    declared = context.attack.declared
     pool, keep = pools.attack_pool(declared.sources_for, declared.sources_against)
-    rolled = run.play.roll(
+    rolled = context.play.roll(
         pool,
         "attack",
         attacker.controller,
@@ -85,14 +85,14 @@ def strike(run: Run, attacker: Casket, task: Task) -> None:
     )
     tier = pools.tier(rolled.result)
     damage = pools.damage_on(tier, sum(amount for _, amount in declared.damage))
-    run.play.emit(events.Struck(rolled.kept, rolled.dropped, tier, damage))
+    context.emit(events.Struck(rolled.kept, rolled.dropped, tier, damage))
     if tier == "jam":
         weapons = [card for card in attacker.hand if attacker.cards[card].slot == "primary"]
-        piles.discard(run, attacker, sorted(weapons), "jam")
-        gain_heat(run, attacker, JAM_HEAT, "jam")
-        run.set(attacker, "jammed", JAM_PENALTY, "jam")
+        piles.discard(context, attacker, sorted(weapons), "jam")
+        gain_heat(context, attacker, JAM_HEAT, "jam")
+        context.set(attacker, "jammed", JAM_PENALTY, "jam")
     elif tier != "miss":
-        run.then(Task("react", declared.target))
+        context.then(Task("react", declared.target))
 
 
 def may_play_reactives(battle: Battle) -> bool:
@@ -125,33 +125,37 @@ def check_reaction(battle: Battle, defender: Casket, order: React) -> Refusal | 
     return spends.check(battle, defender, defender, "ignore_pain") if order.ignore_pain else None
 
 
-def react(run: Run, defender: Casket, task: Task, order: React | None = None) -> None:
-    order, struck = order or React(), run.attack.struck
+def react(context: Context, defender: Casket, task: Task, order: React | None = None) -> None:
+    order, struck = order or React(), context.attack.struck
     if struck is None:
         raise RuntimeError("a reaction needs a hit")
     if order.ignore_pain:
-        spends.use(run, defender, defender, "ignore_pain")
+        spends.use(context, defender, defender, "ignore_pain")
     if struck.tier == "execution":
-        run.then(Task("resolve", defender.id))
+        context.then(Task("resolve", defender.id))
         return
-    run.then(Task("reroll", run.attacker.id), Task("resolve", defender.id))
+    context.then(Task("reroll", context.attacker.id), Task("resolve", defender.id))
     played = [defender.cards[card] for card in order.cards]
-    piles.discard(run, defender, list(order.cards), "reaction")
-    defense = pools.defense_against(struck.tier, pools.defense(defender, run.attack.declared.side))
+    piles.discard(context, defender, list(order.cards), "reaction")
+    defense = pools.defense_against(
+        struck.tier, pools.defense(defender, context.attack.declared.side)
+    )
     reactive = min(sum(card.power for card in played), max(0, struck.damage - defense))
     parts = [("damage", struck.damage), ("defense", -defense), ("reaction", -reactive)]
     # Boosts can be hoarded without end, and a log holds only so many dice in a roll.
     parts.append(("dice_limit", min(0, MAX_DICE - pool_size(parts))))
-    faces = _roll_defense(run, [(rule, amount) for rule, amount in parts if amount], "defense")
-    run.play.emit(events.Defended(defense, reactive, faces))
+    faces = _roll_defense(context, [(rule, amount) for rule, amount in parts if amount], "defense")
+    context.emit(events.Defended(defense, reactive, faces))
     for card in played:
-        cards.take_effect(run, defender, card, run.attacker)
+        cards.take_effect(context, defender, card, context.attacker)
 
 
-def _roll_defense(run: Run, pool: list[tuple[str, int]], purpose: str) -> list[int]:
-    defender = run.defender
+def _roll_defense(context: Context, pool: list[tuple[str, int]], purpose: str) -> list[int]:
+    defender = context.defender
     scores = pools.DEFENSE_SCORES
-    return run.play.roll(pool, purpose, defender.controller, piece=defender.id, scores=scores).faces
+    return context.play.roll(
+        pool, purpose, defender.controller, piece=defender.id, scores=scores
+    ).faces
 
 
 def _is_block(face: int) -> bool:
@@ -176,28 +180,30 @@ def check_reroll(battle: Battle, order: ForceReroll) -> Refusal | None:
     return None
 
 
-def reroll(run: Run, attacker: Casket, task: Task, dice: int = 0) -> None:
-    if not dice or (before := run.attack.defended) is None:
+def reroll(context: Context, attacker: Casket, task: Task, dice: int = 0) -> None:
+    if not dice or (before := context.attack.defended) is None:
         return
-    spends.pay(run, attacker, run.defender, "force_reroll")
+    spends.pay(context, attacker, context.defender, "force_reroll")
     faces = list(before.faces)
     places = [place for place, face in enumerate(faces) if _is_block(face)]
     for place, face in zip(
-        places, _roll_defense(run, [("force_reroll", dice)], "reroll"), strict=False
+        places, _roll_defense(context, [("force_reroll", dice)], "reroll"), strict=False
     ):
         faces[place] = face
-    run.play.emit(events.Defended(before.defense, before.reactive, faces))
+    context.emit(events.Defended(before.defense, before.reactive, faces))
 
 
-def resolve(run: Run, defender: Casket, task: Task) -> None:
-    attack = run.attack
+def resolve(context: Context, defender: Casket, task: Task) -> None:
+    attack = context.attack
     damage, heat = attack.struck.damage if attack.struck else 0, 0
     if (defended := attack.defended) is not None:
         pierced = min(defended.faces.count(pools.PIERCE), defended.reactive)
         damage, heat = (
-            len(defended.faces) - blocks(run.battle) + pierced,
+            len(defended.faces) - blocks(context.battle) + pierced,
             defended.faces.count(pools.HEAT),
         )
-    run.then(Task("harm", defender.id, damage, "attack"))
-    gain_heat(run, defender, heat, "defense")
-    cards.apply_effects(run, run.attacker, run.attacker.cards[attack.declared.card], defender)
+    context.then(Task("harm", defender.id, damage, "attack"))
+    gain_heat(context, defender, heat, "defense")
+    cards.apply_effects(
+        context, context.attacker, context.attacker.cards[attack.declared.card], defender
+    )

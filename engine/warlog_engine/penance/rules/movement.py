@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import Direction
-from warlog_engine.penance import events
-from warlog_engine.penance.rules import field, stats
-from warlog_engine.penance.rules.run import Run
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle, Casket
+from warlog_engine.penance.rules import stats, terrain
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal
 
@@ -28,11 +28,11 @@ def reachable(battle: Battle, casket: Casket, stride: int | None) -> dict[Cell, 
         return {}
     table, blocked = battle.setup.map, [other.cell for other in battle.standing()]
     if stride is None:
-        found = field.routes(
+        found = terrain.routes(
             table, casket.cell, blocked, casket["half_sp"], stats.step_cost(casket), 2
         )
     else:
-        free = field.routes(table, casket.cell, blocked, stride, 1, 0)
+        free = terrain.routes(table, casket.cell, blocked, stride, 1, 0)
         found = {cell: (0, length) for cell, (_, length) in free.items()}
     del found[casket.cell]
     return found
@@ -58,7 +58,7 @@ def check(
     return Route(to, facing or hexes.bearings(casket.cell, to)[0], found[1], found[0])
 
 
-def go(run: Run, casket: Casket, route: Route) -> None:
-    run.play.emit(events.Moved(casket.id, route.to, route.facing, route.hexes))
-    run.add(casket, "half_sp", -route.half_sp, "move")
-    run.add(casket, "hexes_moved", route.hexes, "move")
+def go(context: Context, casket: Casket, route: Route) -> None:
+    context.emit(events.Moved(casket.id, route.to, route.facing, route.hexes))
+    context.add(casket, "half_sp", -route.half_sp, "move")
+    context.add(casket, "hexes_moved", route.hexes, "move")

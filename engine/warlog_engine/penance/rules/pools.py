@@ -7,10 +7,10 @@ from functools import lru_cache
 from warlog_engine.chance.odds import Distribution, pool_results
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
-from warlog_engine.penance.events import Tier
-from warlog_engine.penance.profiles import Card, Map
-from warlog_engine.penance.rules import field, stats
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.model.events import Tier
+from warlog_engine.penance.model.profiles import Card, Map
+from warlog_engine.penance.model.state import Battle, Casket
+from warlog_engine.penance.rules import stats, terrain
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Pool
 
@@ -56,11 +56,11 @@ def position_sources(table: Map, start: Cell, end: Cell, side: int) -> tuple[lis
     helps = {
         "flanking": side in (3, 5),
         "rear": side == REAR,
-        "higher_ground": field.height(table, start) > field.height(table, end),
+        "higher_ground": terrain.height(table, start) > terrain.height(table, end),
     }
     hinders = {
-        "heavy_cover": field.ground(table, end).cover,
-        "obscured": field.obscured(table, start, end),
+        "heavy_cover": terrain.ground(table, end).cover,
+        "obscured": terrain.obscured(table, start, end),
         "long_range": hexes.distance(start, end) >= LONG_RANGE,
     }
     return [rule for rule in helps if helps[rule]], [rule for rule in hinders if hinders[rule]]
@@ -86,7 +86,7 @@ def sources(
     against += [rule for rule in hinders if hinders[rule]]
     if "third_eye" in attacker.mutations and "heavy_cover" in against:
         against.remove("heavy_cover")
-    return [] if stats.nerve(battle, attacker) == "shell_shocked" else in_favour, against
+    return [] if stats.grit_band(battle, attacker) == "shell_shocked" else in_favour, against
 
 
 def within_limit(net: int) -> int:

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from warlog_engine.penance import events
-from warlog_engine.penance.commands import SpendTaint
-from warlog_engine.penance.profiles import Spend
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.commands import SpendTaint
+from warlog_engine.penance.model.profiles import Spend
+from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import movement, pilots
-from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.rules.taint import gain_heat, lose_taint
-from warlog_engine.penance.showing.words import named
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.words import named
 from warlog_engine.vocabulary import Refusal
 
 OFFENSIVE: dict[Spend, int] = {
@@ -82,9 +82,9 @@ def check(battle: Battle, spender: Casket, whose: Casket, spend: Spend) -> Refus
     return check_price(battle, spender, whose, spend)
 
 
-def pay(run: Run, spender: Casket, whose: Casket, spend: Spend) -> None:
-    run.play.emit(events.Spent(spender.id, spend, whose.id))
-    lose_taint(run, whose, cost(spender, spend), spend)
+def pay(context: Context, spender: Casket, whose: Casket, spend: Spend) -> None:
+    context.emit(events.Spent(spender.id, spend, whose.id))
+    lose_taint(context, whose, cost(spender, spend), spend)
 
 
 def check_order(
@@ -112,26 +112,30 @@ def check_order(
 
 
 def use(
-    run: Run, spender: Casket, whose: Casket, spend: Spend, route: movement.Route | None = None
+    context: Context,
+    spender: Casket,
+    whose: Casket,
+    spend: Spend,
+    route: movement.Route | None = None,
 ) -> None:
     """Pay for and carry out a spend that is not a step of an attack."""
-    pay(run, spender, whose, spend)
+    pay(context, spender, whose, spend)
     if spend == "heat_spike":
-        gain_heat(run, whose, 1, spend)
+        gain_heat(context, whose, 1, spend)
     elif spend == "taint_overload":
-        pilots.flip_wound(run, whose)
+        pilots.flip_wound(context, whose)
     elif spend == "thermal_purge":
-        run.set(spender, "heat", 0, spend)
-        run.set(spender, "cooled", 1, spend)
-        run.add(spender, "purges", 1, spend)
+        context.set(spender, "heat", 0, spend)
+        context.set(spender, "cooled", 1, spend)
+        context.add(spender, "purges", 1, spend)
     else:
         if route is not None:
-            movement.go(run, spender, route)
+            movement.go(context, spender, route)
         elif spend == "tainted_fury":
-            run.set(spender, "fury", FURY_DAMAGE, spend)
+            context.set(spender, "fury", FURY_DAMAGE, spend)
         else:
-            run.set(spender, "numb", PAIN_IGNORED, spend)
-            if (pending := run.agenda[0]).do == "lose" and pending.casket == spender.id:
+            context.set(spender, "numb", PAIN_IGNORED, spend)
+            if (pending := context.agenda[0]).do == "lose" and pending.casket == spender.id:
                 # The cards are not lost yet, so this damage is still the next.
-                run.agenda[0] = replace(pending, do="harm")
-        gain_heat(run, spender, 1, spend)
+                context.agenda[0] = replace(pending, do="harm")
+        gain_heat(context, spender, 1, spend)

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from warlog_engine.penance.profiles import Component, Wound
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.model.profiles import Component, Wound
+from warlog_engine.penance.model.state import Battle, Casket
 
 MAX_TAINT = MAX_GRIT = 10
 CRITICAL_TAINT = 8
@@ -21,9 +21,9 @@ MINOR: tuple[Wound, ...] = ("concussion", "dislocation", "bleeding", "broken_han
 SEVERE: tuple[Wound, ...] = ("crushed_spine", "shattered_leg", "ruined_lungs")
 TRAUMA: tuple[Wound, ...] = ("dread", "dissociation")
 
-Band = Literal["safe", "danger", "critical"]
-Nerve = Literal["shell_shocked", "green", "veteran", "hardened", "unbreakable"]
-_NERVES: tuple[tuple[int, Nerve], ...] = (
+TaintBand = Literal["safe", "danger", "critical"]
+GritBand = Literal["shell_shocked", "green", "veteran", "hardened", "unbreakable"]
+_GRIT_BANDS: tuple[tuple[int, GritBand], ...] = (
     (9, "unbreakable"),
     (7, "hardened"),
     (5, "veteran"),
@@ -32,7 +32,7 @@ _NERVES: tuple[tuple[int, Nerve], ...] = (
 )
 
 
-def taint_band(casket: Casket) -> Band:
+def taint_band(casket: Casket) -> TaintBand:
     if casket["taint"] >= CRITICAL_TAINT:
         return "critical"
     return "danger" if casket["taint"] >= casket.loadout.faction.danger_from else "safe"
@@ -46,15 +46,15 @@ def grit(casket: Casket) -> int:
     return min(casket.pilot.grit, max_grit(casket))
 
 
-def nerve(battle: Battle, casket: Casket) -> Nerve | None:
+def grit_band(battle: Battle, casket: Casket) -> GritBand | None:
     """None where Grit is not in play, as it never is for a boss."""
     if not battle.setup.grit or casket.loadout.boss:
         return None
-    return nerve_at(grit(casket))
+    return grit_band_at(grit(casket))
 
 
-def nerve_at(score: int) -> Nerve:
-    return next(name for least, name in _NERVES if score >= least)
+def grit_band_at(score: int) -> GritBand:
+    return next(name for least, name in _GRIT_BANDS if score >= least)
 
 
 def max_sp(battle: Battle, casket: Casket) -> int:
@@ -64,7 +64,7 @@ def max_sp(battle: Battle, casket: Casket) -> int:
         + casket["purges"]
         + ("clawed_limb" in casket.mutations)
         + 2 * ("crushed_spine" in casket.wounds)
-        + (nerve(battle, casket) == "shell_shocked")
+        + (grit_band(battle, casket) == "shell_shocked")
     )
     return max(1, casket.loadout.frame.sp - lost)
 

@@ -5,12 +5,11 @@ from fractions import Fraction
 
 from warlog_engine.chance.odds import results_of
 from warlog_engine.contract import Explanation
-from warlog_engine.penance import events
-from warlog_engine.penance.offers import previews
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.rules import pools
 from warlog_engine.penance.showing import story
-from warlog_engine.penance.showing.words import named
-from warlog_engine.penance.state import Battle
+from warlog_engine.penance.words import named, named_sources
 from warlog_engine.vocabulary import Event, Rolled
 
 _REASONS = {
@@ -47,7 +46,7 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
         outcome = f"{named(following.tier)}, on a total of {_span(totals)}"
         chance = sum((odds[total] for total in totals), Fraction())
         why = f"its attack on {target}, where each die counts one less than its face"
-        sources = previews.named_sources(declared, roll.pool)
+        sources = named_sources(declared, roll.pool)
         return Explanation(name, why, sources, [(outcome, chance)], reading)
     consequences = []
     if isinstance(following, events.Ruled) and following.table == roll.purpose and following.high:

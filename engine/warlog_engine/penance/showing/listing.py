@@ -2,8 +2,8 @@
 
 import msgspec
 
-from warlog_engine.penance import cards
 from warlog_engine.penance.catalogue import catalogue, loadouts
+from warlog_engine.penance.rules import cards
 from warlog_engine.vocabulary import Json
 
 

@@ -1,11 +1,10 @@
 """The battle as one viewer may see it. Only `zones` touches anything secret."""
 
-from warlog_engine.penance import cards
-from warlog_engine.penance.events import Counter
-from warlog_engine.penance.rules import piles, pilots, pools, stats
-from warlog_engine.penance.rules.field import GROUNDS
-from warlog_engine.penance.showing.words import named
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.model.events import Counter
+from warlog_engine.penance.model.state import Battle, Casket
+from warlog_engine.penance.rules import cards, piles, pilots, pools, stats
+from warlog_engine.penance.rules.terrain import GROUNDS
+from warlog_engine.penance.words import named
 from warlog_engine.view import (
     OMNISCIENT,
     SIDE_NAMES,
@@ -125,8 +124,8 @@ def panel(battle: Battle, casket: Casket) -> Panel:
         f"Heat {casket['heat']}",
         f"Taint {casket['taint']}" + f" ({band})" * (band != "safe"),
     ]
-    if nerve := stats.nerve(battle, casket):
-        parts.append(f"Grit {stats.grit(casket)} ({named(nerve)})")
+    if grit_band := stats.grit_band(battle, casket):
+        parts.append(f"Grit {stats.grit(casket)} ({named(grit_band)})")
     if casket["checks_passed"] or casket["checks_failed"]:
         parts.append(
             f"checks {casket['checks_passed']} passed and {casket['checks_failed']} failed"

@@ -1,10 +1,10 @@
 """Each event as a patch to the view and a line of the story."""
 
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import pools, stats
 from warlog_engine.penance.showing import scene
-from warlog_engine.penance.showing.words import EFFECTS, named, rule_name
-from warlog_engine.penance.state import Battle, Casket
+from warlog_engine.penance.words import EFFECTS, named, rule_name
 from warlog_engine.text.strings import counted
 from warlog_engine.view import SIDE_NAMES, Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled

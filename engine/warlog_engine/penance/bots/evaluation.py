@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
-from warlog_engine.penance.bots.reading import Machine
+from warlog_engine.penance.bots.observation import SeenCasket
 from warlog_engine.penance.catalogue import catalogue
-from warlog_engine.penance.profiles import Card, EffectKind, Map
-from warlog_engine.penance.rules import field, movement, pools, spends, stats
+from warlog_engine.penance.model.profiles import Card, EffectKind, Map
+from warlog_engine.penance.rules import movement, pools, spends, stats, terrain
 from warlog_engine.view import Cell
 
 _EXECUTION, _JAM = 4.0, -1.5
@@ -31,11 +31,11 @@ def heat_cost(heat: int) -> float:
     return _PER_HEAT * max(0, heat) + _OVERHEATED * (heat >= stats.DANGEROUS_HEAT)
 
 
-def is_saving_to_rise(one: Machine) -> bool:
+def is_saving_to_rise(one: SeenCasket) -> bool:
     return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.tags
 
 
-def taint_worth(me: Machine, spent: int) -> float:
+def taint_worth(me: SeenCasket, spent: int) -> float:
     """What spending its own Taint gives up: less than nothing, once enemies can use it."""
     rising = spends.DEFENSIVE["resurrection"]
     if is_saving_to_rise(me) and me.taint >= rising > me.taint - spent:
@@ -68,7 +68,7 @@ def sides_struck(bearings: tuple[Direction, ...]) -> tuple[int, ...]:
 
 @lru_cache(maxsize=65536)
 def line(table: Map, start: Cell, end: Cell) -> Line | None:
-    if start == end or not field.sees(table, start, end):
+    if start == end or not terrain.sees(table, start, end):
         return None
     in_favour, against = pools.position_sources(table, start, end, 1)
     sides = sides_struck(hexes.bearings(end, start))
@@ -79,7 +79,7 @@ def line(table: Map, start: Cell, end: Cell) -> Line | None:
 def routes(
     table: Map, start: Cell, blocked: tuple[Cell, ...], budget: int, step: int, slow: int = 2
 ) -> dict[Cell, tuple[int, int]]:
-    return field.routes(table, start, list(blocked), budget, step, slow)
+    return terrain.routes(table, start, list(blocked), budget, step, slow)
 
 
 @cache
@@ -129,7 +129,7 @@ class NextTurn:
     """What one Casket could do to another on its next turn, over the hands it is likely to hold."""
 
     def __init__(
-        self, table: Map, attacker: Machine, target: Machine, hands: list[tuple[str, ...]]
+        self, table: Map, attacker: SeenCasket, target: SeenCasket, hands: list[tuple[str, ...]]
     ) -> None:
         self._table, self._attacker, self._hands = table, attacker, hands
         self._net = attacker.edge_over(target) - (attacker.heat >= stats.DANGEROUS_HEAT)
@@ -168,14 +168,14 @@ class NextTurn:
             shots.add((max(0, foe.next_half_sp - turn) // 2, "aiming" in foe.tags, shot))
         return self._mean_of_best(shots)
 
-    def starting_from(self, cell: Cell, target: Machine, *, aiming: bool) -> float:
+    def starting_from(self, cell: Cell, target: SeenCasket, *, aiming: bool) -> float:
         """Its best from this hex, or on the straight way in, if the target stays as it is."""
         half_sp, step = self._attacker.next_half_sp, self._attacker.step
         shots = set()
         if shot := line(self._table, cell, target.cell):
             shots.add((half_sp // 2, int(aiming), shot))
         gap, sides = hexes.distance(cell, target.cell), (1,) * 6
-        cover = field.ground(self._table, target.cell).cover
+        cover = terrain.ground(self._table, target.cell).cover
         for walked in range(1, min(gap, pools.SPRINT)):
             if (left := half_sp - walked * step) >= 2:
                 far = gap - walked >= pools.LONG_RANGE

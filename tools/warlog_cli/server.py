@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console, timing
+from warlog_cli import console, durations
 from warlog_cli.console import AsJson, BadInput
 from warlog_engine.text.strings import counted, quoted
 
@@ -177,8 +177,8 @@ def serve(
         proxies=proxies,
         password=password or None,
         no_password=no_password,
-        abandon_seconds=timing.seconds(abandon_after),
-        drain_seconds=timing.seconds(drain),
+        abandon_seconds=durations.seconds(abandon_after),
+        drain_seconds=durations.seconds(drain),
         **asdict(limits),
     )
     configure_logging(as_json=log_json)

@@ -1,8 +1,8 @@
 """What a battle did to each pilot, for its last record and for a campaign."""
 
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import stats
-from warlog_engine.penance.state import Battle, Casket
 
 
 def debriefs(battle: Battle) -> list[events.Debriefed]:

@@ -1,6 +1,8 @@
 """Rule ids as people read them."""
 
-from warlog_engine.penance.state import Battle
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle
+from warlog_engine.vocabulary import Pool
 
 _NAMES = {
     "attack": "Attack Dice",
@@ -56,6 +58,12 @@ EFFECTS = {
 
 def named(rule: str) -> str:
     return _NAMES.get(rule) or rule.replace("_", " ").title()
+
+
+def named_sources(declared: events.Declared, pool: Pool) -> Pool:
+    camps = dict.fromkeys(declared.sources_for, " (Advantage)")
+    camps |= dict.fromkeys(declared.sources_against, " (Disadvantage)")
+    return [(named(rule) + camps.get(rule, ""), amount) for rule, amount in pool]
 
 
 def rule_name(battle: Battle, rule: str) -> str:

@@ -3,7 +3,7 @@
 from warlog_engine.contract import AnyRuleset, Staged
 from warlog_engine.forms import Act, Blank
 from warlog_engine.table import model
-from warlog_engine.table.bout import Bout
+from warlog_engine.table.context import Context
 from warlog_engine.table.refereeing import check_signed
 from warlog_engine.text.strings import text_fault
 from warlog_engine.view import REFEREE
@@ -38,23 +38,23 @@ def acts(ruleset: AnyRuleset) -> list[Act]:
     return [*_OWN_ACTS, *(ruleset.acts() if isinstance(ruleset, Staged) else ())]
 
 
-def decide(bout: Bout, command: Command) -> Refusal | None:
-    state, play = bout.state, bout.play
+def decide(context: Context, command: Command) -> Refusal | None:
+    state, play = context.state, context.play
     if not state.has_game_master:
         return Refusal("not_allowed", "Only a battle's own referee may do that, not an organiser.")
     signed = model.Intervened(state.summary.terms.referee, _RUNNING_NEUTRALS)
     if isinstance(command, Official):
-        if refusal := check_signed(bout, command):
+        if refusal := check_signed(context, command):
             return refusal
         signed = model.Intervened(command.by, command.reason)
-    if refusal := _act(bout, command):
+    if refusal := _act(context, command):
         return refusal
     play.announce(signed)
     return None
 
 
-def _act(bout: Bout, command: Command) -> Refusal | None:
-    state, play = bout.state, bout.play
+def _act(context: Context, command: Command) -> Refusal | None:
+    state, play = context.state, context.play
     if isinstance(command, model.Narrate):
         if fault := text_fault("narration", command.text, model.MAX_NARRATION):
             return Refusal("bad_text", fault)
@@ -63,7 +63,7 @@ def _act(bout: Bout, command: Command) -> Refusal | None:
     if state.summary.status == "open":
         return _NOT_STARTED
     if not isinstance(command, model.RollPool):
-        return bout.ruleset.decide(state.game, REFEREE, command, play)
+        return context.ruleset.decide(state.game, REFEREE, command, play)
     if command.need > command.sides:
         return Refusal("out_of_range", f"No face of a d{command.sides} reaches {command.need}.")
     nobody = len(state.summary.seats)

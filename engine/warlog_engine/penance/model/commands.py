@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from warlog_engine.grids.hexes import Direction
-from warlog_engine.penance.profiles import Component, Loadout, Spend
+from warlog_engine.penance.model.profiles import Component, Loadout, Spend
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Command
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from warlog_cli import console, reference, timing
+from warlog_cli import console, durations, queries
 from warlog_cli.console import BadInput, Name, Password, Server
-from warlog_cli.visiting import dial
+from warlog_cli.links import dial
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Client, Invitation
@@ -78,11 +78,11 @@ def play(
         Literal["public", "unlisted", "private"] | None,
         typer.Option(help="Who may find and watch a new battle. [default: public]"),
     ] = None,
-    bank: timing.Bank = None,
-    increment: timing.Increment = None,
-    decision: timing.Decision = None,
-    time_limit: timing.TimeLimit = None,
-    delay: timing.Delay = None,
+    bank: durations.Bank = None,
+    increment: durations.Increment = None,
+    decision: durations.Decision = None,
+    time_limit: durations.TimeLimit = None,
+    delay: durations.Delay = None,
 ) -> None:
     """Play in the terminal: start a battle, join one, or see the lobby."""
     from warlog_client import TimeControl
@@ -90,7 +90,7 @@ def play(
     from warlog_client.terminal.words import invitations
 
     options = console.battle_options(option, map=table, scenario=scenario)
-    clock, behind = timing.clock(bank, increment, decision, time_limit), timing.seconds(delay)
+    clock, behind = durations.clock(bank, increment, decision, time_limit), durations.seconds(delay)
     creating = any(
         (bot, new, lobby, referee, ruleset, role, options, title, visibility, clock, behind)
     )
@@ -101,7 +101,7 @@ def play(
         raise BadInput("A referee takes no seat, and so no --role or --army.")
     if army is not None and not (creating or battle):
         raise BadInput("With --army, give a battle to join, or --bot, --new or --open.")
-    if army is not None and not (checked := reference.check_army(army, game))["legal"]:
+    if army is not None and not (checked := queries.check_army(army, game))["legal"]:
         raise BadInput(*checked["lines"])
     need_terminal()
     server, invitation = _locate(battle or "", server, "play")

@@ -41,7 +41,7 @@ def simulate(
     from rich.progress import track
 
     from warlog_client import Refused
-    from warlog_lab.simulation import reports, running
+    from warlog_lab.simulation import parallel, reports
     from warlog_lab.simulation.findings import findings
     from warlog_lab.simulation.games import design, play
 
@@ -56,7 +56,7 @@ def simulate(
     except Refused as refusal:
         raise console.bad_input(refusal) from refusal
     shown = Console(stderr=True)
-    played = running.games(experiment, games, workers or running.cores())
+    played = parallel.games(experiment, games, workers or parallel.cores())
     bar = track(
         played, "Fighting", games, console=shown, transient=True, disable=not shown.is_terminal
     )

@@ -6,7 +6,7 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, Password, Server
-from warlog_cli.visiting import dial
+from warlog_cli.links import dial
 
 
 def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) -> None:

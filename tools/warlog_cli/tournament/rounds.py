@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console, hosting, timing
+from warlog_cli import console, durations, hosting
 from warlog_cli.console import BadInput, Name, Password, Server
+from warlog_cli.links import Entrant, Link, Reason, number_of, tell
 from warlog_cli.tournament.common import Round, send, visit
-from warlog_cli.visiting import Entrant, Link, Reason, number_of, tell
 
 if TYPE_CHECKING:
     from warlog_client import Tournament
@@ -215,7 +215,7 @@ def give_time(
 
     def fields(tournament: "Tournament") -> dict[str, object]:
         match = None if table is None else lookup.match(tournament.view, table, None).number
-        return {"seconds": timing.seconds(time), "match": match, "reason": reason}
+        return {"seconds": durations.seconds(time), "match": match, "reason": reason}
 
     send(link, server, password, "give_time", fields)
 
@@ -271,7 +271,7 @@ def rule(
             )
             return
         won = None if winner is None else lookup.winner(view, match, winner)
-        changes = {"piece": piece, "health": health, "seconds": timing.seconds(time)}
+        changes = {"piece": piece, "health": health, "seconds": durations.seconds(time)}
         await tournament.rule(case, verdict, reason, winner=won, points=points, **changes)
         tell(tournament, tournament.number)
 

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from warlog_engine.penance import events
-from warlog_engine.penance.profiles import (
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.profiles import (
     Slot,
 )
-from warlog_engine.penance.state import Attack, Battle, Casket
+from warlog_engine.penance.model.state import Attack, Battle, Casket
 from warlog_engine.vocabulary import Event
 
 

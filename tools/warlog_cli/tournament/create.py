@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, cast
 
 import typer
 
-from warlog_cli import console, demoing, hosting, timing
+from warlog_cli import console, demos, durations, hosting
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
+from warlog_cli.links import dial
 from warlog_cli.tournament import rosters
-from warlog_cli.visiting import dial
 from warlog_engine.text.strings import quoted
 
 Format = Annotated[Literal["swiss", "round-robin", "knockout"], typer.Option()]
@@ -43,14 +43,14 @@ def create(
             "then sonneborn-berger, head-to-head, margin]"
         ),
     ] = None,
-    bank: timing.Bank = None,
-    increment: timing.Increment = None,
-    decision: timing.Decision = None,
-    time_limit: timing.TimeLimit = None,
+    bank: durations.Bank = None,
+    increment: durations.Increment = None,
+    decision: durations.Decision = None,
+    time_limit: durations.TimeLimit = None,
     no_show: Annotated[
         str | None, typer.Option(metavar="TIME", help="Not to be at the table by then is to lose.")
     ] = None,
-    delay: timing.Delay = None,
+    delay: durations.Delay = None,
     lists: Annotated[bool, typer.Option("--lists", help="Each hands in one army list.")] = False,
     check_in: Annotated[bool, typer.Option(help="Pair only those who check in.")] = True,
     real_tables: Annotated[
@@ -94,14 +94,14 @@ def create(
     settings = _shape(format, rounds, cut, drawn_knockout) | {
         "title": title,
         "points": {"win": win, "draw": draw, "loss": loss, "bye": bye},
-        "clock": timing.clock(bank, increment, decision, time_limit),
-        "no_show": timing.seconds(no_show),
-        "delay": timing.seconds(delay),
+        "clock": durations.clock(bank, increment, decision, time_limit),
+        "no_show": durations.seconds(no_show),
+        "delay": durations.seconds(delay),
         "lists": lists,
         "check_in": check_in,
         "online": not real_tables,
         "automatic": automatic,
-        "dispute_window": timing.seconds(dispute_window),
+        "dispute_window": durations.seconds(dispute_window),
         "capacity": capacity,
         "options": console.battle_options(option, map=table, scenario=scenario),
     }
@@ -130,10 +130,10 @@ def demo(
     rounds: Rounds = None,
     cut: Cut = 0,
     drawn_knockout: Drawn = "seed",
-    seed: demoing.Seed = None,
+    seed: demos.Seed = None,
     bot: Annotated[str, typer.Option(help="Every entrant's.")] = "sensible",
     option: console.BattleOptions = None,
-    server: demoing.OwnServer = None,
+    server: demos.OwnServer = None,
     password: Password = None,
     as_json: AsJson = False,
 ) -> None:
@@ -142,7 +142,7 @@ def demo(
 
     settings = _shape(format, rounds, cut, drawn_knockout)
     settings["options"] = console.battle_options(option)
-    demoing.show_off(
+    demos.show_off(
         lambda: run_tournament(
             ruleset, players, settings, bot, seed, server, console.note, password
         ),

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from warlog_engine.contract import Listed, Showing
-from warlog_engine.penance import events
 from warlog_engine.penance.catalogue import catalogue
 from warlog_engine.penance.lists import read_list
-from warlog_engine.penance.state import Battle
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle
 from warlog_engine.text.names import Index
 from warlog_engine.vocabulary import Event, Json, Refusal
 

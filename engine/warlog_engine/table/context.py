@@ -1,4 +1,4 @@
-"""One command at the table, and the ways that it can end the battle."""
+"""The context in which one command is decided, and the ways that it can end the battle."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from warlog_engine.contract import AnyRuleset, Debriefing, ManySided
 from warlog_engine.play import Play
 from warlog_engine.table import model
 from warlog_engine.table.model import TableState
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Event, Refusal
 
 
 def sides_left(ruleset: AnyRuleset, state: TableState) -> list[int]:
@@ -15,10 +15,13 @@ def sides_left(ruleset: AnyRuleset, state: TableState) -> list[int]:
     return list(range(state.sides))
 
 
-class Bout(Struct, frozen=True):
+class Context(Struct, frozen=True):
     ruleset: AnyRuleset
     state: TableState
     play: Play
+
+    def emit(self, event: Event) -> None:
+        self.play.emit(event)
 
     def side_of(self, seat: int) -> int:
         return self.state.summary.seats[seat].side
@@ -33,8 +36,8 @@ class Bout(Struct, frozen=True):
             self.ruleset.finish(self.state.game, self.play)
         if self.state.summary.terms.campaign and isinstance(self.ruleset, Debriefing):
             facts = self.ruleset.debrief(self.state.game) if is_running else None
-            self.play.emit(model.Debriefed(self.play.record, facts))
-        self.play.emit(model.Ended(reason, winner))
+            self.emit(model.Debriefed(self.play.record, facts))
+        self.emit(model.Ended(reason, winner))
 
     def lose(self, side: int, reason: str) -> Refusal | None:
         """With three or four sides, the rest play on."""
@@ -47,7 +50,7 @@ class Bout(Struct, frozen=True):
         """A tournament's or campaign's battle goes to the one player who came to it."""
         absent = [seat for seat, given in enumerate(self.state.entropy) if given is None]
         if self.state.summary.terms.host:
-            self.play.emit(model.Missed(absent))
+            self.emit(model.Missed(absent))
             if len(absent) == 1:
                 return self.end("no_show", 1 - self.side_of(absent[0]))
         return self.end("abandoned", None)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from warlog_engine.grids import hexes
-from warlog_engine.penance import events
-from warlog_engine.penance.commands import PlayCard
-from warlog_engine.penance.profiles import Card, EffectKind
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.commands import PlayCard
+from warlog_engine.penance.model.profiles import Card, EffectKind
+from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import piles, pilots, stats
-from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.rules.taint import gain_heat, gain_taint, lose_taint
-from warlog_engine.penance.state import Battle, Casket
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
 
@@ -19,7 +19,7 @@ PULSE_RADIUS = 3
 
 
 class Use(Struct, frozen=True):
-    run: Run
+    context: Context
     user: Casket
     target: Casket
     amount: int
@@ -29,50 +29,59 @@ class Use(Struct, frozen=True):
 def _heal(use: Use) -> None:
     cards = use.user.graveyard[-use.amount :]
     if use.amount and cards and stats.taint_band(use.user) == "safe":
-        use.run.play.emit(events.Healed(use.user.id, cards))
+        use.context.emit(events.Healed(use.user.id, cards))
 
 
 def _pulse(use: Use) -> None:
-    for foe in use.run.battle.foes(use.user):
+    for foe in use.context.battle.foes(use.user):
         if hexes.distance(foe.cell, use.user.cell) <= PULSE_RADIUS:
-            gain_taint(use.run, foe, use.amount, use.card)
+            gain_taint(use.context, foe, use.amount, use.card)
 
 
 _EFFECTS: dict[EffectKind, tuple[str, Callable[[Use], None]]] = {
-    "boost": ("your next attack deals +{}", lambda u: u.run.add(u.user, "boost", u.amount, u.card)),
-    "cleanse": ("lose {} Taint", lambda u: lose_taint(u.run, u.user, u.amount, u.card)),
-    "draw": ("draw {}", lambda u: piles.draw(u.run, u.user, u.amount)),
+    "boost": (
+        "your next attack deals +{}",
+        lambda u: u.context.add(u.user, "boost", u.amount, u.card),
+    ),
+    "cleanse": ("lose {} Taint", lambda u: lose_taint(u.context, u.user, u.amount, u.card)),
+    "draw": ("draw {}", lambda u: piles.draw(u.context, u.user, u.amount)),
     "guard": (
         "+{} Defense until your next turn",
-        lambda u: u.run.add(u.user, "guard", u.amount, u.card),
+        lambda u: u.context.add(u.user, "guard", u.amount, u.card),
     ),
     "heal": ("heal {} if your Taint is safe", _heal),
     "immobilise": (
         "the target is immobilised",
-        lambda u: u.run.through_next_turn(u.target, "immobilised", u.card),
+        lambda u: u.context.through_next_turn(u.target, "immobilised", u.card),
     ),
-    "peek": ("see a random card in an enemy's hand", lambda u: piles.peek(u.run, u.user, u.target)),
+    "peek": (
+        "see a random card in an enemy's hand",
+        lambda u: piles.peek(u.context, u.user, u.target),
+    ),
     "pulse": (f"enemies within {PULSE_RADIUS} hexes gain {{}} Taint", _pulse),
     "stun": (
         "the target is stunned",
-        lambda u: u.run.through_next_turn(u.target, "stunned", u.card),
+        lambda u: u.context.through_next_turn(u.target, "stunned", u.card),
     ),
-    "taint": ("the target gains {} Taint", lambda u: gain_taint(u.run, u.target, u.amount, u.card)),
-    "taint_self": ("gain {} Taint", lambda u: gain_taint(u.run, u.user, u.amount, u.card)),
-    "vent": ("lose {} Heat", lambda u: u.run.add(u.user, "heat", -u.amount, u.card)),
+    "taint": (
+        "the target gains {} Taint",
+        lambda u: gain_taint(u.context, u.target, u.amount, u.card),
+    ),
+    "taint_self": ("gain {} Taint", lambda u: gain_taint(u.context, u.user, u.amount, u.card)),
+    "vent": ("lose {} Heat", lambda u: u.context.add(u.user, "heat", -u.amount, u.card)),
 }
 
 
-def apply_effects(run: Run, user: Casket, card: Card, target: Casket) -> None:
+def apply_effects(context: Context, user: Casket, card: Card, target: Casket) -> None:
     for effect in card.effects:
         if not user.destroyed:
-            _EFFECTS[effect.do][1](Use(run, user, target, effect.amount, card.id))
+            _EFFECTS[effect.do][1](Use(context, user, target, effect.amount, card.id))
 
 
-def take_effect(run: Run, user: Casket, card: Card, target: Casket) -> None:
+def take_effect(context: Context, user: Casket, card: Card, target: Casket) -> None:
     """For any card but an attack, whose effects wait for a hit."""
-    gain_heat(run, user, card.heat, card.id)
-    apply_effects(run, user, card, target)
+    gain_heat(context, user, card.heat, card.id)
+    apply_effects(context, user, card, target)
 
 
 def text(card: Card) -> str:

@@ -1,43 +1,43 @@
 """What the players may agree among themselves: a draw, or a pause."""
 
 from warlog_engine.table import model
-from warlog_engine.table.bout import Bout
+from warlog_engine.table.context import Context
 from warlog_engine.terms import Offer
 from warlog_engine.vocabulary import Refusal
 
 
-def propose(bout: Bout, seat: int, command: model.Propose) -> Refusal | None:
-    state, side, what = bout.state, bout.side_of(seat), command.what
-    if refusal := _check(bout, seat, command):
+def propose(context: Context, seat: int, command: model.Propose) -> Refusal | None:
+    state, side, what = context.state, context.side_of(seat), command.what
+    if refusal := _check(context, seat, command):
         return refusal
     standing = state.offer.sides if state.offer and state.offer.what == what else ()
     if side in standing:
         return Refusal("wrong_phase", "Your side's offer already stands.")
     if not standing and state.chats[seat] >= state.chat_quota:
         return Refusal("chat_quota", "Offers count as chat, and your seat has used all of its own.")
-    bout.play.emit(model.Offered(seat, Offer(what, (*standing, side))))
-    asked = [other for other in bout.sides_left if what == "draw" or _has_guest(bout, other)]
+    context.emit(model.Offered(seat, Offer(what, (*standing, side))))
+    asked = [other for other in context.sides_left if what == "draw" or _has_guest(context, other)]
     if all(other in (*standing, side) for other in asked):
-        bout.play.emit(model.OfferClosed())
+        context.emit(model.OfferClosed())
         if what == "draw":
-            bout.end("agreement", None)
+            context.end("agreement", None)
         else:
-            bout.play.emit(model.Held("agreement", True))
+            context.emit(model.Held("agreement", True))
     return None
 
 
-def _has_guest(bout: Bout, side: int) -> bool:
-    return any(seat.guest for seat in bout.state.summary.seats if seat.side == side)
+def _has_guest(context: Context, side: int) -> bool:
+    return any(seat.guest for seat in context.state.summary.seats if seat.side == side)
 
 
-def _check(bout: Bout, seat: int, command: model.Propose) -> Refusal | None:
-    state, terms = bout.state, bout.state.summary.terms
+def _check(context: Context, seat: int, command: model.Propose) -> Refusal | None:
+    state, terms = context.state, context.state.summary.terms
     if state.summary.status == "open":
         return Refusal("not_started", "Offers wait until play has started.")
-    if bout.side_of(seat) not in bout.sides_left:
+    if context.side_of(seat) not in context.sides_left:
         return Refusal("wrong_phase", "Your side is out of this battle.")
     if command.what == "draw":
-        if all(_has_guest(bout, side) for side in bout.sides_left):
+        if all(_has_guest(context, side) for side in context.sides_left):
             return None
         return Refusal("not_allowed", "A house bot agrees to no draw.")
     if not state.is_timed:
@@ -47,26 +47,26 @@ def _check(bout: Bout, seat: int, command: model.Propose) -> Refusal | None:
     return Refusal("paused", "The battle is already paused.") if state.holds else None
 
 
-def decline(bout: Bout, seat: int) -> Refusal | None:
+def decline(context: Context, seat: int) -> Refusal | None:
     """From the side that made the offer, this takes it back."""
-    if bout.state.offer is None:
+    if context.state.offer is None:
         return Refusal("wrong_phase", "There is no offer to decline.")
-    bout.play.emit(model.OfferClosed(seat))
+    context.emit(model.OfferClosed(seat))
     return None
 
 
-def lapse(bout: Bout, seat: int) -> None:
+def lapse(context: Context, seat: int) -> None:
     """To play on is to decline, or an old offer could be taken up once the battle had turned."""
-    offer = bout.state.offer
-    if offer is not None and bout.side_of(seat) not in offer.sides:
-        bout.play.emit(model.OfferClosed(seat))
+    offer = context.state.offer
+    if offer is not None and context.side_of(seat) not in offer.sides:
+        context.emit(model.OfferClosed(seat))
 
 
-def resume(bout: Bout) -> Refusal | None:
+def resume(context: Context) -> Refusal | None:
     """Any one player may, or the loser could pause for ever."""
-    if "agreement" in bout.state.holds:
-        bout.play.emit(model.Held("agreement", False))
+    if "agreement" in context.state.holds:
+        context.emit(model.Held("agreement", False))
         return None
-    if bout.state.holds:
+    if context.state.holds:
         return Refusal("not_allowed", "Only a referee ends this pause.")
     return Refusal("wrong_phase", "The battle is not paused.")

@@ -6,11 +6,11 @@ from msgspec import Meta
 
 from warlog_engine.choices import supposed
 from warlog_engine.grids.hexes import DIRECTIONS
-from warlog_engine.penance import cards, events, lists
-from warlog_engine.penance.commands import PlayCard
-from warlog_engine.penance.evolve import evolve
-from warlog_engine.penance.offers import previews
-from warlog_engine.penance.profiles import (
+from warlog_engine.penance import lists
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.commands import PlayCard
+from warlog_engine.penance.model.evolve import evolve
+from warlog_engine.penance.model.profiles import (
     Component,
     Map,
     Mutation,
@@ -21,8 +21,9 @@ from warlog_engine.penance.profiles import (
     Spend,
     Wound,
 )
-from warlog_engine.penance.rules import attacks, pools, stats
-from warlog_engine.penance.state import Battle, new_battle
+from warlog_engine.penance.model.state import Battle, new_battle
+from warlog_engine.penance.offers import previews
+from warlog_engine.penance.rules import attacks, cards, pools, stats
 from warlog_engine.text.names import Index
 from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted, parse
 
@@ -31,7 +32,7 @@ _SIDES = {"front": 1, "weapon": 2, "flank": 3, "rear": pools.REAR, "shield": 6}
 _WOUNDS_IN_A_DECK = 10
 
 
-class Party(Data, frozen=True):
+class Combatant(Data, frozen=True):
     casket: Annotated[str, Meta(max_length=60)]
     terrain: Literal["open", "forest", "ruins", "smoke"] = "open"
     height: Annotated[int, Meta(ge=0, le=9)] = 0
@@ -50,9 +51,9 @@ class Party(Data, frozen=True):
     mutations: Annotated[tuple[Mutation, ...], Meta(max_length=3)] = ()
 
 
-class Supposition(Data, frozen=True):
-    attacker: Party
-    target: Party
+class SupposedAttack(Data, frozen=True):
+    attacker: Combatant
+    target: Combatant
     using: str | None = None
     """A card. By default, the strongest that is in range."""
     distance: Annotated[int, Meta(ge=1, le=20)] = 1
@@ -72,7 +73,7 @@ def pool_odds(arguments: Json) -> Json | Refusal:
 
 
 def attack_odds(arguments: Json) -> Json | Refusal:
-    if isinstance(asked := parse(arguments, Supposition, "attack_odds query"), Refusal):
+    if isinstance(asked := parse(arguments, SupposedAttack, "attack_odds query"), Refusal):
         return asked
     try:
         return _odds(asked)
@@ -80,8 +81,8 @@ def attack_odds(arguments: Json) -> Json | Refusal:
         return error.refusal
 
 
-def _field(battle: Battle, name: str, party: Party) -> None:
-    listed = lists.read_list(party.casket)
+def _muster(battle: Battle, name: str, combatant: Combatant) -> None:
+    listed = lists.read_list(combatant.casket)
     if isinstance(listed, Refusal) or listed.units > 1:
         raise Refused(
             "illegal_list", listed.message if isinstance(listed, Refusal) else "Name one Casket."
@@ -89,35 +90,37 @@ def _field(battle: Battle, name: str, party: Party) -> None:
     (loadout,) = lists.caskets_of(listed)
     evolve(battle, events.Mustered(name, loadout, _WOUNDS_IN_A_DECK))
     casket = battle.caskets[name]
-    casket.draw_count = party.health or casket.draw_count
+    casket.draw_count = combatant.health or casket.draw_count
     casket.broken, casket.wounds, casket.mutations = (
-        [*party.broken],
-        [*party.wounds],
-        [*party.mutations],
+        [*combatant.broken],
+        [*combatant.wounds],
+        [*combatant.mutations],
     )
     casket.counters = {
-        "taint": party.taint,
-        "heat": party.heat,
-        "guard": party.guard,
-        "boost": party.boost,
-        "hexes_moved": party.moved,
-        "held_still": party.aiming,
-        "stunned": party.stunned,
+        "taint": combatant.taint,
+        "heat": combatant.heat,
+        "guard": combatant.guard,
+        "boost": combatant.boost,
+        "hexes_moved": combatant.moved,
+        "held_still": combatant.aiming,
+        "stunned": combatant.stunned,
     }
 
 
-def _battle(asked: Supposition) -> Battle:
-    parties, gap = (asked.attacker, asked.target), asked.distance - 1
-    row = ("." * gap).join(_TERRAIN[party.terrain] for party in parties)
-    heights = ("0" * gap).join(str(party.height) for party in parties)
+def _battle(asked: SupposedAttack) -> Battle:
+    combatants, gap = (asked.attacker, asked.target), asked.distance - 1
+    row = ("." * gap).join(_TERRAIN[combatant.terrain] for combatant in combatants)
+    heights = ("0" * gap).join(str(combatant.height) for combatant in combatants)
     table = Map("Supposed", (row,), (heights,), ((0, 0, 1, 1), (asked.distance, 0, 1, 1)))
-    red, blue = (Pilot() if party.grit is None else Pilot(party.grit) for party in parties)
-    has_grit = any(party.grit is not None for party in parties)
+    red, blue = (
+        Pilot() if combatant.grit is None else Pilot(combatant.grit) for combatant in combatants
+    )
+    has_grit = any(combatant.grit is not None for combatant in combatants)
     battle = new_battle(
         Setup(table, (Slot(0, 0, None, red), Slot(1, 1, None, blue)), 1, has_grit, False)
     )
-    _field(battle, "R1", asked.attacker)
-    _field(battle, "B1", asked.target)
+    _muster(battle, "R1", asked.attacker)
+    _muster(battle, "B1", asked.target)
     there = (asked.distance, 0)
     facing = next(
         one for one in DIRECTIONS if pools.side_struck(there, one, (0, 0)) == _SIDES[asked.side]
@@ -127,7 +130,7 @@ def _battle(asked: Supposition) -> Battle:
     return battle
 
 
-def _odds(asked: Supposition) -> Json:
+def _odds(asked: SupposedAttack) -> Json:
     battle = _battle(asked)
     attacker, target = battle.caskets["R1"], battle.caskets["B1"]
     held = {id: card for id, card in attacker.cards.items() if card.type == "attack"}

@@ -1,10 +1,10 @@
-"""One command's pass through the agenda, with the small acts that every rule is made of."""
+"""The context in which one command is decided, with the small acts that every rule is made of."""
 
 from collections.abc import Sequence
 
-from warlog_engine.penance import events
-from warlog_engine.penance.events import Counter, Task
-from warlog_engine.penance.state import Attack, Battle, Casket
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.events import Counter, Task
+from warlog_engine.penance.model.state import Attack, Battle, Casket
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Pool
 
@@ -12,10 +12,10 @@ ANY = 99
 """The top of a table's last band."""
 
 
-class Run:
+class Context:
     def __init__(self, battle: Battle, play: Play) -> None:
         self.battle = battle
-        self.play = play
+        self.play, self.emit = play, play.emit
         self.agenda = list(battle.agenda)
 
     @property
@@ -38,7 +38,7 @@ class Run:
 
     def set(self, casket: Casket, counter: Counter, value: int, rule: str) -> None:
         if change := value - casket[counter]:
-            self.play.emit(events.Counted(casket.id, counter, value, change, rule))
+            self.emit(events.Counted(casket.id, counter, value, change, rule))
 
     def add(self, casket: Casket, counter: Counter, amount: int, rule: str) -> None:
         self.set(casket, counter, max(0, casket[counter] + amount), rule)
@@ -63,7 +63,7 @@ class Run:
         low = 1
         for high, result in bands:
             if rolled.result <= high:
-                self.play.emit(events.Ruled(casket.id, name, result, low, min(high, 6), cause))
+                self.emit(events.Ruled(casket.id, name, result, low, min(high, 6), cause))
                 return result
             low = max(low, high + 1)
         raise RuntimeError(f"the {name} table has no result for {rolled.result}")

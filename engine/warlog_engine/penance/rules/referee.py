@@ -1,9 +1,9 @@
 """Penance under a time limit and a referee, and a tournament's margins."""
 
-from warlog_engine.penance import events
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.rules import piles
-from warlog_engine.penance.rules.run import Run
-from warlog_engine.penance.state import Battle
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.play import Play
 
 
@@ -22,4 +22,4 @@ def adjust(battle: Battle, piece: str, health: int, play: Play) -> None:
     if health > 0:
         play.emit(events.Healed(piece, casket.graveyard[-health:]))
     else:
-        piles.lose(Run(battle, play), casket, -health, [])
+        piles.lose(Context(battle, play), casket, -health, [])

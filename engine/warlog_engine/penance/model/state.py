@@ -3,10 +3,10 @@
 from msgspec import Struct, field
 
 from warlog_engine.grids.hexes import Direction
-from warlog_engine.penance import events
-from warlog_engine.penance.commands import Question
-from warlog_engine.penance.events import Counter, Task
-from warlog_engine.penance.profiles import (
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.commands import Question
+from warlog_engine.penance.model.events import Counter, Task
+from warlog_engine.penance.model.profiles import (
     Card,
     Component,
     Loadout,

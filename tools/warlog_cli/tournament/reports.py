@@ -8,8 +8,8 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, Password, Server
+from warlog_cli.links import Link
 from warlog_cli.tournament.common import Round, shared, visit
-from warlog_cli.visiting import Link
 
 if TYPE_CHECKING:
     from warlog_client import Tournament

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadouts
-from warlog_engine.penance.profiles import Card, Component, Loadout, Map
+from warlog_engine.penance.model.profiles import Card, Component, Loadout, Map
 from warlog_engine.penance.rules import spends, stats, turns
-from warlog_engine.penance.showing.words import named
+from warlog_engine.penance.words import named
 from warlog_engine.view import Cell, Piece, View
 
 _LIKELY_HANDS = 5
@@ -47,7 +47,7 @@ def number(pattern: str, *texts: str) -> int:
     return next((int(found[1]) for text in texts if (found := re.search(pattern, text))), 0)
 
 
-class Machine:
+class SeenCasket:
     """A Casket on the field, as far as the view shows it."""
 
     def __init__(self, view: View, piece: Piece, cell: Cell, built: Loadout) -> None:
@@ -88,7 +88,7 @@ class Machine:
     def is_helpless(self) -> bool:
         return "stunned" in self.tags or "immobilised" in self.tags
 
-    def edge_over(self, target: "Machine") -> int:
+    def edge_over(self, target: "SeenCasket") -> int:
         """The net Advantage that owes nothing to position or to this turn's play."""
         return (
             target.is_exploitable
@@ -111,7 +111,7 @@ class Machine:
         ]
 
 
-def machines(view: View) -> dict[str, Machine]:
+def caskets(view: View) -> dict[str, SeenCasket]:
     """Those on the field, or none at all if one is not from the catalogue."""
     found = {}
     for name, piece in view.pieces.items():
@@ -119,7 +119,7 @@ def machines(view: View) -> dict[str, Machine]:
         if built is None:
             return {}
         if piece.cell is not None:
-            found[name] = Machine(view, piece, piece.cell, built)
+            found[name] = SeenCasket(view, piece, piece.cell, built)
     return found
 
 

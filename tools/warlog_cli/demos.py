@@ -32,7 +32,7 @@ def show_off(
     """Play it, then save and verify its file."""
     import logging
 
-    from warlog_cli.checking import report_on
+    from warlog_cli.logs import report_on
     from warlog_server.diagnostics import configure_logging
 
     console.check_writable(out)

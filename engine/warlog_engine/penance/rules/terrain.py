@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from msgspec import Struct
 
 from warlog_engine.grids import hexes
-from warlog_engine.penance.profiles import Map
+from warlog_engine.penance.model.profiles import Map
 from warlog_engine.view import Cell
 
 

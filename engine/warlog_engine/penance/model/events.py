@@ -3,8 +3,8 @@
 from typing import Literal
 
 from warlog_engine.grids.hexes import Direction
-from warlog_engine.penance.commands import Question
-from warlog_engine.penance.profiles import Component, Loadout, Mutation, Spend, Wound
+from warlog_engine.penance.model.commands import Question
+from warlog_engine.penance.model.profiles import Component, Loadout, Mutation, Spend, Wound
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Event
 

@@ -1,43 +1,43 @@
 """Judging a command against the prompt that it answers.
 
-`judge` gives either a refusal or the deed itself, so options and play share every check.
+`judge` gives either a refusal or the action itself, so options and play share every check.
 """
 
 from collections.abc import Callable
 
-from warlog_engine.penance import cards, commands, events
-from warlog_engine.penance.events import Task
-from warlog_engine.penance.profiles import Card
-from warlog_engine.penance.rules import attacks, harm, movement, mustering, piles, spends
+from warlog_engine.penance.model import commands, events
+from warlog_engine.penance.model.events import Task
+from warlog_engine.penance.model.profiles import Card
+from warlog_engine.penance.model.state import Battle, Casket
+from warlog_engine.penance.rules import attacks, cards, damage, movement, mustering, piles, spends
 from warlog_engine.penance.rules.agenda import carry_on
-from warlog_engine.penance.rules.run import Run
+from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.rules.taint import gain_heat
-from warlog_engine.penance.state import Battle, Casket
 from warlog_engine.play import Play
 from warlog_engine.vocabulary import Command, Refusal
 
-Deed = Callable[[Run], None]
+Action = Callable[[Context], None]
 
 _WRONG_PROMPT = Refusal("wrong_phase", "That command does not answer the question you were asked.")
 
 
 def decide(battle: Battle, seat: int, command: Command, play: Play) -> Refusal | None:
-    deed = judge(battle, seat, command)
-    if isinstance(deed, Refusal):
-        return deed
-    run = Run(battle, play)
+    action = judge(battle, seat, command)
+    if isinstance(action, Refusal):
+        return action
+    context = Context(battle, play)
     play.is_idle = type(command) is commands.SetStanding
-    deed(run)
-    if not run.agenda and all(
+    action(context)
+    if not context.agenda and all(
         name in battle.caskets and battle.caskets[name].ready for name in battle.slots
     ):
-        run.then(Task("round"))
-    if run.agenda:
-        carry_on(run)
+        context.then(Task("round"))
+    if context.agenda:
+        carry_on(context)
     return None
 
 
-def judge(battle: Battle, seat: int, command: Command) -> Deed | Refusal:
+def judge(battle: Battle, seat: int, command: Command) -> Action | Refusal:
     if not battle.agenda:
         return _judge_setup(battle, seat, command)
     task = battle.agenda[0]
@@ -48,60 +48,62 @@ def judge(battle: Battle, seat: int, command: Command) -> Deed | Refusal:
         spend = spends.check_order(battle, casket, command)
         if isinstance(spend, Refusal):
             return spend
-        return lambda run: spends.use(run, casket, spend[0], command.spend, spend[1])
+        return lambda context: spends.use(context, casket, spend[0], command.spend, spend[1])
     if task.do == "act":
         return _judge_action(battle, casket, command)
     answer = _judge_answer(battle, casket, task, command)
     return answer if isinstance(answer, Refusal) else _answered(answer)
 
 
-def _answered(answer: Deed) -> Deed:
-    def deed(run: Run) -> None:
-        del run.agenda[0]
-        answer(run)
+def _answered(answer: Action) -> Action:
+    def action(context: Context) -> None:
+        del context.agenda[0]
+        answer(context)
 
-    return deed
+    return action
 
 
-def _judge_setup(battle: Battle, seat: int, command: Command) -> Deed | Refusal:
+def _judge_setup(battle: Battle, seat: int, command: Command) -> Action | Refusal:
     match mustering.next_stage(battle, seat), command:
         case ("muster", name), commands.Muster(loadout):
             if loadout.boss:
                 return Refusal("not_allowed", "Only a scenario fields a boss.")
-            return lambda run: mustering.muster(run, name, loadout)
+            return lambda context: mustering.muster(context, name, loadout)
         case ("deploy", name), commands.Deploy(to, facing):
             casket = battle.caskets[name]
             if to not in mustering.free_cells(battle, casket.side):
                 return Refusal("outside_zone", "A Casket deploys on a free hex of its side's zone.")
-            return lambda run: mustering.deploy(run, casket, to, facing)
+            return lambda context: mustering.deploy(context, casket, to, facing)
         case ("mulligan", name), commands.Mulligan(redraw):
-            return lambda run: mustering.mulligan(run, battle.caskets[name], redraw=redraw)
+            return lambda context: mustering.mulligan(context, battle.caskets[name], redraw=redraw)
     return _WRONG_PROMPT
 
 
-def _judge_answer(battle: Battle, casket: Casket, task: Task, command: Command) -> Deed | Refusal:
+def _judge_answer(battle: Battle, casket: Casket, task: Task, command: Command) -> Action | Refusal:
     if task.do == "react" and isinstance(command, commands.React):
         refusal = attacks.check_reaction(battle, casket, command)
-        return refusal or (lambda run: attacks.react(run, casket, task, command))
+        return refusal or (lambda context: attacks.react(context, casket, task, command))
     if task.do == "reroll" and isinstance(command, commands.ForceReroll):
         refusal = attacks.check_reroll(battle, command)
-        return refusal or (lambda run: attacks.reroll(run, casket, task, command.dice))
+        return refusal or (lambda context: attacks.reroll(context, casket, task, command.dice))
     if task.do == "lose" and isinstance(command, commands.LoseCards):
-        refusal = harm.check_losses(casket, task, command)
-        return refusal or (lambda run: harm.lose(run, casket, task, command.from_hand))
+        refusal = damage.check_losses(casket, task, command)
+        return refusal or (lambda context: damage.lose(context, casket, task, command.from_hand))
     if task.do == "resurrect" and isinstance(command, commands.Resurrect):
-        return lambda run: harm.resurrect(run, casket, task, command.rise)
+        return lambda context: damage.resurrect(context, casket, task, command.rise)
     return _WRONG_PROMPT
 
 
-def _judge_action(battle: Battle, casket: Casket, command: Command) -> Deed | Refusal:
+def _judge_action(battle: Battle, casket: Casket, command: Command) -> Action | Refusal:
     match command:
         case commands.EndTurn():
-            return _answered(lambda run: None)
+            return _answered(lambda context: None)
         case commands.Move(to, facing):
             route = movement.check(battle, casket, to, facing, None)
             return (
-                route if isinstance(route, Refusal) else lambda run: movement.go(run, casket, route)
+                route
+                if isinstance(route, Refusal)
+                else lambda context: movement.go(context, casket, route)
             )
         case commands.PlayCard():
             card = cards.check_playable(casket, command.card)
@@ -111,13 +113,15 @@ def _judge_action(battle: Battle, casket: Casket, command: Command) -> Deed | Re
                 return Refusal(
                     "incomplete", "Name a `question` whose standing answer would change."
                 )
-            return lambda run: run.play.emit(events.StandingSet(casket.controller, question, ask))
+            return lambda context: context.emit(
+                events.StandingSet(casket.controller, question, ask)
+            )
     return _WRONG_PROMPT
 
 
 def _judge_card(
     battle: Battle, casket: Casket, card: Card, order: commands.PlayCard
-) -> Deed | Refusal:
+) -> Action | Refusal:
     declared = attacks.check(battle, casket, card, order) if card.type == "attack" else None
     if isinstance(declared, Refusal):
         return declared
@@ -138,15 +142,15 @@ def _judge_card(
     if isinstance(route, Refusal):
         return route
 
-    def deed(run: Run) -> None:
-        piles.discard(run, casket, [card.id], "play")
-        run.add(casket, "half_sp", -2 * card.cost, card.id)
+    def action(context: Context) -> None:
+        piles.discard(context, casket, [card.id], "play")
+        context.add(casket, "half_sp", -2 * card.cost, card.id)
         if declared is not None:
-            attacks.declare(run, declared, order.spends or ())
-            gain_heat(run, casket, card.heat, card.id)
+            attacks.declare(context, declared, order.spends or ())
+            gain_heat(context, casket, card.heat, card.id)
             return
         if route is not None:
-            movement.go(run, casket, route)
-        cards.take_effect(run, casket, card, target)
+            movement.go(context, casket, route)
+        cards.take_effect(context, casket, card, target)
 
-    return deed
+    return action

@@ -15,7 +15,7 @@ from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import Card, Match
 from warlog_engine.files.datafiles import find
 from warlog_engine.hosting.core import Act
-from warlog_engine.penance import catalogue, events, setups
+from warlog_engine.penance import catalogue, setups
 from warlog_engine.penance.campaign import aftermath, sheets
 from warlog_engine.penance.campaign.book import Book, Ground, Rules
 from warlog_engine.penance.campaign.bots import suggest
@@ -28,7 +28,8 @@ from warlog_engine.penance.campaign.commands import (
     deeds,
 )
 from warlog_engine.penance.campaign.sheets import EDITABLES, PilotSheet
-from warlog_engine.penance.profiles import MOST_BOSSES, Slot
+from warlog_engine.penance.model import events
+from warlog_engine.penance.model.profiles import MOST_BOSSES, Slot
 from warlog_engine.text.names import same
 from warlog_engine.text.strings import counted, quoted
 from warlog_engine.vocabulary import Command, Json, Refusal, Refused, accepted, parse, plain

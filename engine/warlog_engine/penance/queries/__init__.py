@@ -1,0 +1,1 @@
+"""Questions that belong to no battle: the catalogue, lists, scenarios and odds."""
