@@ -22,14 +22,14 @@ from warlog_replay import records
 
 WITNESS = """async (files) => {
     const folder = document.querySelector("script[type=module]").src;
-    const { ArchivedBattle } = await import(new URL("battle/archived.js", folder));
+    const { ArchivedBattle } = await import(new URL("battle/model/archived.js", folder));
     const view = { seats: [{ side: 0 }], pieces: {} };
     const found = [];
     for (const file of files) {
         const tellings = Array(2000).fill([{ lines: [] }]);
         const battle = new ArchivedBattle({ file, views: [view], tellings });
         await battle.viewAs();
-        const { faults, rolls, shuffles } = battle.history.witness;
+        const { faults, rolls, shuffles } = battle.history.checker;
         const bad = faults.length ? Math.min(...faults.map((fault) => fault.record)) : null;
         found.push({ bad, rolls: rolls.length, shuffles });
     }

@@ -1,5 +1,5 @@
 // The page that `warlog replay --html` writes.
-import { ArchivedBattle } from "./battle/archived.js";
+import { ArchivedBattle } from "./battle/model/archived.js";
 import { showBattle } from "./battle/screen.js";
 import { showNotice } from "./ui/notice.js";
 import { dataBlock } from "./ui/render.js";

@@ -1,11 +1,11 @@
 // The served client. Each address is a page of its own, so there is no router to keep in step.
 import { showArmies } from "./army/screen.js";
-import { LiveBattle } from "./battle/live.js";
+import { LiveBattle } from "./battle/model/live.js";
 import { showBattle } from "./battle/screen.js";
 import { showCampaign } from "./campaign/screen.js";
-import { acceptIdentity } from "./lobby/identity.js";
 import { showLobby } from "./lobby/screen.js";
 import { Session } from "./net/session.js";
+import { acceptIdentity } from "./site/identity.js";
 import { showTournament } from "./tournament/screen.js";
 import { showNotice } from "./ui/notice.js";
 

@@ -109,6 +109,7 @@
  *     | "entrant" | "match" | "sheet" | "sheets" | "file",
  *   least?: number, most?: number, is_optional?: boolean, of?: string}} Blank
  */
+/** @typedef {{id: string, name: string, bots: string[], form: Form, view: View}} Game */
 /** @typedef {{type: string, label: string, blanks: Blank[], reason?: string}} Act */
 
 /**

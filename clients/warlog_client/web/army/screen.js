@@ -1,6 +1,7 @@
 // The army builder, for the ruleset that takes lists.
-import { siteMasthead } from "../lobby/masthead.js";
-import { recoveryNotice } from "../lobby/recovery.js";
+import { siteMasthead } from "../site/masthead.js";
+import { recoveryNotice } from "../site/recovery.js";
+import { allArmies, armyLabel, dropArmy, saveArmy } from "../site/saved-armies.js";
 import { attempt, confirmed } from "../ui/dialogs.js";
 import { fileButton, menu } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
@@ -11,11 +12,10 @@ import { html, nothing } from "../vendor/libraries.js";
 import { Catalogue } from "./catalogue.js";
 import { Draft } from "./draft.js";
 import { budget, roster } from "./roster.js";
-import { allArmies, armyLabel, dropArmy, saveArmy } from "./shelf.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json} from "../types.js" */
-/** @import {Army} from "./shelf.js" */
+/** @import {Army} from "../site/saved-armies.js" */
 
 const RULESET = "damn";
 const BLANK = { name: "My army", size: "Squad", units: [] };

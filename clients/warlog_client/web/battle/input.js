@@ -1,9 +1,9 @@
 // Keys, focus and double clicks, across the whole battle screen.
-import { steer } from "./timeline.js";
+import { steer } from "./panels/timeline.js";
 
-/** @import {Board} from "../board/board.js" */
+/** @import {Board} from "./table/board.js" */
 /** @import {Choice} from "../types.js" */
-/** @import {Playhead} from "./playhead.js" */
+/** @import {Playhead} from "./model/playhead.js" */
 
 /** @param {Playhead} playhead @param {() => void} back */
 export function listenForInput(playhead, back) {

@@ -1,10 +1,7 @@
 // One screen for playing, watching, replaying and auditing a battle.
 
-import { takeChosenArmy } from "../army/shelf.js";
-import { explainRoll } from "../audit/roll.js";
-import { headline, isSound } from "../audit/verdict.js";
-import { Board } from "../board/board.js";
-import { recoveryNotice } from "../lobby/recovery.js";
+import { recoveryNotice } from "../site/recovery.js";
+import { takeChosenArmy } from "../site/saved-armies.js";
 import { credit } from "../ui/credit.js";
 import { attempt, confirmed, toast } from "../ui/dialogs.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -14,30 +11,32 @@ import { afterRedraw, redraw, show } from "../ui/render.js";
 import { copy } from "../ui/sharing.js";
 import { shortened } from "../ui/words.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { Acts } from "./acts.js";
-import { queryFor, readAddress, writeAddress } from "./address.js";
-import { Alarm } from "./alarm.js";
-import { Alerts } from "./alerts.js";
-import { ClockFaces } from "./clocks.js";
-import { DisputePanel, openDispute } from "./disputes.js";
-import { hands } from "./hand.js";
+import { explainRoll } from "./audit/roll.js";
+import { headline, isSound } from "./audit/verdict.js";
 import { focusOn, listenForInput } from "./input.js";
-import { isAskedToAgree, standingOffer } from "./offers.js";
-import { Orders } from "./orders.js";
-import { ordersPanel } from "./orders-panel.js";
-import { Playhead } from "./playhead.js";
-import { requests } from "./requests.js";
-import { invitations, joining, seatList, viewerPicker } from "./seats.js";
+import { queryFor, readAddress, writeAddress } from "./model/address.js";
+import { Orders } from "./model/orders.js";
+import { Playhead } from "./model/playhead.js";
+import { Acts } from "./panels/acts.js";
+import { Alarm } from "./panels/alarm.js";
+import { Alerts } from "./panels/alerts.js";
+import { ClockFaces } from "./panels/clocks.js";
+import { DisputePanel, openDispute } from "./panels/disputes.js";
+import { hands } from "./panels/hand.js";
+import { isAskedToAgree, standingOffer } from "./panels/offers.js";
+import { ordersPanel } from "./panels/orders-panel.js";
+import { requests } from "./panels/requests.js";
+import { invitations, joining, seatList, viewerPicker } from "./panels/seats.js";
+import { banner, rematch, reminders, wayBack } from "./panels/status.js";
+import { timeline } from "./panels/timeline.js";
 import { Sidebar } from "./sidebar.js";
-import { stage } from "./stage.js";
-import { banner, rematch, reminders, wayBack } from "./status.js";
-import { timeline } from "./timeline.js";
+import { Board } from "./table/board.js";
+import { table } from "./table/table.js";
 
-/** @import {CheckedRoll} from "../proof/witness.js" */
+/** @import {CheckedRoll} from "../proof/checker.js" */
 /** @import {View, Viewer} from "../types.js" */
-/** @import {LiveBattle} from "./live.js" */
-/** @import {Context} from "./story.js" */
-/** @typedef {LiveBattle | import("./archived.js").ArchivedBattle} Battle */
+/** @import {Battle} from "./model/battle.js" */
+/** @import {Context} from "./panels/story.js" */
 
 const MOST_TOASTED = 160;
 
@@ -51,7 +50,7 @@ export async function showBattle(battle) {
   await battle.viewAs(asked.viewer);
   if (live) live.onProgress = () => {};
   const screen = new BattleScreen(battle);
-  const roll = asked.rollIn(battle.history.witness);
+  const roll = asked.rollIn(battle.history.checker);
   const record = roll?.record ?? asked.record ?? battle.start;
   if (record !== null) screen.playhead.seek(record);
   show(() => screen.draw());
@@ -189,7 +188,7 @@ class BattleScreen {
     this.#offerOnShow = offer;
     const context = {
       view,
-      doubts: (/** @type {number} */ record) => history.witness.doubts(record),
+      doubts: (/** @type {number} */ record) => history.checker.doubts(record),
       open: (/** @type {CheckedRoll} */ roll) => this.explain(roll),
       seek: (/** @type {number} */ record) => playhead.seek(record),
     };
@@ -198,7 +197,7 @@ class BattleScreen {
       ${this.#masthead()}
       <main class="battle">
         <div class="table-side">
-          ${stage(board, history, at, { orders, picker }, context)}
+          ${table(board, history, at, { orders, picker }, context)}
           ${hands(view, orders)}
           ${timeline(playhead, history, copyLink)}
         </div>
@@ -212,15 +211,15 @@ class BattleScreen {
   }
 
   #masthead() {
-    const { witness, latest } = this.battle.history;
-    const isGood = isSound(witness);
+    const { checker, latest } = this.battle.history;
+    const isGood = isSound(checker);
     const copyLink = () => copy(this.battle.linkTo(new URLSearchParams()));
     return masthead({
       isServed: !!this.live,
       middle: html`<h1><bdi>${latest.title}</bdi></h1>`,
       end: html`
         <button class="seal ${isGood ? "good" : "bad"}" @click=${() => this.#audit()}>
-          ${icon(isGood ? "shield" : "alert")} ${headline(witness)}
+          ${icon(isGood ? "shield" : "alert")} ${headline(checker)}
         </button>
         ${this.live ? iconButton("link", "Copy a link for spectators", copyLink) : nothing}
         ${this.#playing?.isContending ? [this.alerts.button(), iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,

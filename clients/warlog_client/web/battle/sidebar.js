@@ -1,19 +1,19 @@
 // The tabs beside the board.
 
-import { Charts } from "../audit/charts.js";
-import { auditPanel } from "../audit/panel.js";
 import { attempt } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { tabs } from "../ui/tabs.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
-import { chatForm, chatLog } from "./chat.js";
-import { Forces } from "./forces.js";
-import { missionPanel } from "./mission.js";
-import { Story } from "./story.js";
+import { Charts } from "./audit/charts.js";
+import { auditPanel } from "./audit/panel.js";
+import { chatForm, chatLog } from "./panels/chat.js";
+import { Forces } from "./panels/forces.js";
+import { missionPanel } from "./panels/mission.js";
+import { Story } from "./panels/story.js";
 
-/** @import {LiveBattle} from "./live.js" */
-/** @import {Battle} from "./screen.js" */
-/** @import {Context} from "./story.js" */
+/** @import {LiveBattle} from "./model/live.js" */
+/** @import {Battle} from "./model/battle.js" */
+/** @import {Context} from "./panels/story.js" */
 /** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
 
 /** @type {Tab[]} */

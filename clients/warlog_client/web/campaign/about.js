@@ -1,9 +1,9 @@
 // Everything that a campaign is set to.
 
-import { termsList } from "../battle/terms.js";
-import { optionsInWords } from "../lobby/options.js";
 import { openDialog } from "../ui/dialogs.js";
 import { factList } from "../ui/figures.js";
+import { optionsInWords } from "../ui/option-fields.js";
+import { termsList } from "../ui/terms.js";
 import { html } from "../vendor/libraries.js";
 import { battleFields, campaignForm } from "./organise.js";
 

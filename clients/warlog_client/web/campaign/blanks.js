@@ -1,5 +1,5 @@
 // The blanks of a deed: players, matches, sheets and lists.
-import { savedLists } from "../army/shelf.js";
+import { savedLists } from "../site/saved-armies.js";
 import { Blanks } from "../ui/blanks.js";
 import { fileButton, tick } from "../ui/fields.js";
 import { html, nothing } from "../vendor/libraries.js";

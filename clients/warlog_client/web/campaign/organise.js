@@ -1,17 +1,17 @@
 // The form for a new campaign.
 
 import { Founding } from "../hosted/founding.js";
-import { clockFields } from "../lobby/clock.js";
-import { optionFields } from "../lobby/options.js";
-import { Refused } from "../net/link.js";
+import { Refused } from "../net/connection.js";
+import { clockFields } from "../ui/clock-fields.js";
 import { durationField } from "../ui/duration-field.js";
 import { folded, select } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
+import { optionFields } from "../ui/option-fields.js";
 import { redraw } from "../ui/render.js";
 import { html, keyed } from "../vendor/libraries.js";
 
 /** @import {Billing} from "../hosted/shelf.js" */
-/** @import {Game} from "../lobby/screen.js" */
+/** @import {Game} from "../types.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {Field, Form, Json, TimeControl} from "../types.js" */
 /** @typedef {Game & {own: Form}} Campaigning */

@@ -1,5 +1,5 @@
 // This browser's share in a tournament's or campaign's dice, and its check that the share was used.
-import { Refused } from "../net/link.js";
+import { Refused } from "../net/connection.js";
 import { randomHex } from "../proof/bytes.js";
 import { redraw } from "../ui/render.js";
 import { recall, remember } from "../ui/storage.js";

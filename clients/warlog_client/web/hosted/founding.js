@@ -1,12 +1,12 @@
 // What the forms for a new tournament and a new campaign have in common.
 
-import { nameField } from "../lobby/identity.js";
 import { randomHex } from "../proof/bytes.js";
+import { nameField } from "../site/identity.js";
+import { keepCode } from "../site/role-codes.js";
 import { select, textField } from "../ui/fields.js";
 import { html } from "../vendor/libraries.js";
-import { keepCode } from "./wallet.js";
 
-/** @import {Game} from "../lobby/screen.js" */
+/** @import {Game} from "../types.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {Json} from "../types.js" */
 /** @import {Kind} from "./types.js" */
@@ -54,7 +54,7 @@ export class Founding {
   /** @param {string} name the organiser's @param {Game} game @param {Json} settings */
   async create(name, game, settings) {
     await this.#session.enrol(name);
-    const { log, code } = await this.#session.link.request({
+    const { log, code } = await this.#session.request({
       type: "organise",
       kind: this.#kind,
       id: this.#id,

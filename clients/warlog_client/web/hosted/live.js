@@ -38,12 +38,12 @@ export class LiveHost {
     this.session = session;
     this.kind = kind;
     this.log = log;
-    session.link.listen(log, (push) => this.#receive(push));
+    session.connection.listen(log, (push) => this.#receive(push));
   }
 
   /** @param {number} [start] */
   async follow(start) {
-    await this.session.link.request({ type: "follow", log: this.log, start, paged: true });
+    await this.session.request({ type: "follow", log: this.log, start, paged: true });
     this.halted = "";
     this.#publish();
   }
@@ -81,7 +81,7 @@ export class LiveHost {
 
   /** @param {Json} which */
   async #fetch(which) {
-    const page = await this.session.link.request({ type: "history", log: this.log, ...which });
+    const page = await this.session.request({ type: "history", log: this.log, ...which });
     const part = this.kind === "campaign" ? "history" : "matches";
     this.#arriving.view = patched(this.#arriving.view, { [part]: page.entries });
     this.#publish();

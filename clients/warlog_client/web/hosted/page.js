@@ -1,6 +1,6 @@
 // What a tournament's page and a campaign's both do: take in the link, keep up, and hold tabs.
-import { siteMasthead } from "../lobby/masthead.js";
-import { recoveryNotice } from "../lobby/recovery.js";
+import { siteMasthead } from "../site/masthead.js";
+import { recoveryNotice } from "../site/recovery.js";
 import { attempt } from "../ui/dialogs.js";
 import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
@@ -18,7 +18,8 @@ const LONGEST_CODE = 64;
 /** @template {HostView} V @param {LiveHost<V>} live */
 export async function openPage(live) {
   const visitor = new Visitor(live);
-  live.session.link.onReconnect = () => live.resume().then(() => visitor.review().catch(() => {}));
+  live.session.connection.onReconnect = () =>
+    live.resume().then(() => visitor.review().catch(() => {}));
   await live.follow();
   const { kind = "battle" } = live.view;
   if (kind !== live.kind) throw new Error(`That is a ${kind}, not a ${live.kind}.`);

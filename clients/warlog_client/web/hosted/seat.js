@@ -1,11 +1,12 @@
 // Whose seat this browser has in a tournament or campaign: taking one by its link, and leaving it.
-import { playerButtons } from "../lobby/identity.js";
+
 import { changePlayer, otherPlayers } from "../net/players.js";
+import { playerButtons } from "../site/identity.js";
+import { keepCode, keptCode } from "../site/role-codes.js";
 import { attempt, openDialog } from "../ui/dialogs.js";
 import { linkField } from "../ui/sharing.js";
 import { playerStore } from "../ui/storage.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { keepCode, keptCode } from "./wallet.js";
 
 /** @import {Visitor} from "./visitor.js" */
 

@@ -1,14 +1,14 @@
 // Who this browser is in a tournament or campaign. It can be an official and an entrant at once.
-import { Refused } from "../net/link.js";
+import { Refused } from "../net/connection.js";
+import { keepCode, keptCode, noteHeld } from "../site/role-codes.js";
 import { redraw } from "../ui/render.js";
 import { wantsSeat } from "./seat.js";
 import { ORGANISER } from "./types.js";
-import { keepCode, keptCode, noteHeld } from "./wallet.js";
 
 /** @import {Json} from "../types.js" */
 /** @import {LiveHost} from "./live.js" */
 /** @import {Act, Admitted, Codes, HostView} from "./types.js" */
-/** @import {Pocket} from "./wallet.js" */
+/** @import {Pocket} from "../site/role-codes.js" */
 
 const ASK_AGAIN = "Ask the organiser for the current one.";
 /** @type {Record<Pocket, string>} */
@@ -126,7 +126,7 @@ export class Visitor {
    * @returns {Promise<Admitted | undefined>} */
   async #enter(invitation) {
     try {
-      return await this.live.session.link.request({
+      return await this.live.session.request({
         type: "enter",
         log: this.live.log,
         invitation,
@@ -156,7 +156,7 @@ export class Visitor {
     const { session, log } = this.live;
     await session.enrol(name);
     const invitation = this.isOrganiser ? (await this.codes()).sign_up : keptCode("sign_up", log);
-    await this.#keep(await session.link.request({ type: "sign_up", log, name, club, invitation }));
+    await this.#keep(await session.request({ type: "sign_up", log, name, club, invitation }));
     this.warning = "";
     await this.review();
   }
@@ -166,13 +166,13 @@ export class Visitor {
     const { session, log } = this.live;
     if (!this.self) return;
     await session.enrol(this.self.name);
-    await session.link.request({ type: "enter", log, invitation: this.entrant?.code, claim: true });
+    await session.request({ type: "enter", log, invitation: this.entrant?.code, claim: true });
   }
 
   /** Gives the seat up, and forgets its link. */
   async release() {
     const { session, log } = this.live;
-    await session.link.request({
+    await session.request({
       type: "enter",
       log,
       invitation: this.entrant?.code,

@@ -1,6 +1,6 @@
 // The army that a new battle's maker brings: one saved in this browser, or one from a file.
 
-import { armyLabel, savedArmies } from "../army/shelf.js";
+import { armyLabel, savedArmies } from "../site/saved-armies.js";
 import { fileButton, select } from "../ui/fields.js";
 import { faultText } from "../ui/words.js";
 

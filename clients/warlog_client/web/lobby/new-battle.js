@@ -1,23 +1,23 @@
 // The form for a new battle. Its fields, and the map that they give, come from the ruleset.
 
-import { chooseArmy } from "../army/shelf.js";
 import { thumbnail } from "../board/thumbnail.js";
 import { randomHex } from "../proof/bytes.js";
+import { nameField } from "../site/identity.js";
+import { chooseArmy } from "../site/saved-armies.js";
+import { clockFields } from "../ui/clock-fields.js";
 import { openDialog } from "../ui/dialogs.js";
 import { durationField } from "../ui/duration-field.js";
 import { folded, select, textField } from "../ui/fields.js";
 import { RefusableForm } from "../ui/forms.js";
+import { optionField } from "../ui/option-fields.js";
 import { html, nothing, repeat } from "../vendor/libraries.js";
 import { ArmyChoice } from "./army-choice.js";
-import { clockFields } from "./clock.js";
-import { nameField } from "./identity.js";
-import { optionField } from "./options.js";
 import { briefing, Scenarios } from "./scenarios.js";
 import { FRIEND, Seating } from "./seating.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Json, TimeControl, View} from "../types.js" */
-/** @import {Game} from "./screen.js" */
+/** @import {Game} from "../types.js" */
 
 const REFEREEING =
   "You will see everything and can change the table. Players are told so before they sit.";
@@ -47,10 +47,10 @@ export async function askForRematch(session, game, log) {
   const form = new NewBattle(session, game, FRIEND);
   /** @type {View | undefined} */
   let view;
-  session.link.listen(log, (push) => {
+  session.connection.listen(log, (push) => {
     view ??= push.view;
   });
-  const following = await session.link.request({ type: "follow", log });
+  const following = await session.request({ type: "follow", log });
   if (view) form.repeat(view, following);
   openDialog(`A battle of ${game.name}`, () => form.draw(), "wide");
 }
@@ -162,7 +162,7 @@ class NewBattle {
     // The options may have changed too lately for the map, and the seats, to have followed.
     await this.#preview();
     await session.enrol(name);
-    const { log } = await session.link.request({
+    const { log } = await session.request({
       type: "create",
       id: this.#id,
       ruleset: game.id,

@@ -8,7 +8,7 @@ import { html, nothing } from "../vendor/libraries.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Billing, Field, Json} from "../types.js" */
-/** @import {Game} from "./screen.js" */
+/** @import {Game} from "../types.js" */
 /** @typedef {"scenario" | "map"} Kind */
 
 export class Scenarios {

@@ -1,6 +1,9 @@
 import { thumbnail } from "../board/thumbnail.js";
 import { askForCampaign, CAMPAIGNS } from "../campaign/organise.js";
 import { HostShelf } from "../hosted/shelf.js";
+import { keepCurrent } from "../site/listings.js";
+import { siteMasthead } from "../site/masthead.js";
+import { recoveryNotice } from "../site/recovery.js";
 import { askForTournament, TOURNAMENTS } from "../tournament/organise.js";
 import { credit } from "../ui/credit.js";
 import { attempt } from "../ui/dialogs.js";
@@ -8,14 +11,10 @@ import { problem } from "../ui/problem.js";
 import { redraw, show } from "../ui/render.js";
 import { html } from "../vendor/libraries.js";
 import { BattleShelves } from "./battles.js";
-import { keepCurrent } from "./listings.js";
-import { siteMasthead } from "./masthead.js";
 import { askForBattle, askForRematch } from "./new-battle.js";
-import { recoveryNotice } from "./recovery.js";
 
 /** @import {Session} from "../net/session.js" */
-/** @import {Form, View} from "../types.js" */
-/** @typedef {{id: string, name: string, bots: string[], form: Form, view: View}} Game */
+/** @import {Game} from "../types.js" */
 
 /** One ruleset that cannot set up a battle must not close the lobby to the rest.
  * @param {Session} session */

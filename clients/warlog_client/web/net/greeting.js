@@ -1,7 +1,7 @@
 // Opening a socket. The server proves its key before it is told anything.
 import { toBase64 } from "../proof/bytes.js";
 import { provesKey } from "../proof/receipts.js";
-import { Refused } from "./link.js";
+import { Refused } from "./connection.js";
 
 /** @import {Json, Welcome} from "../types.js" */
 

@@ -5,8 +5,8 @@ import { redraw } from "../ui/render.js";
 import { player, recall, remember } from "../ui/storage.js";
 import { ago, spaced } from "../ui/words.js";
 
-/** @import {Json} from "../types.js" */
-/** @import {Session} from "./session.js" */
+/** @import {Json, Welcome} from "../types.js" */
+/** @typedef {{request: (request: Json) => Promise<Json>, welcome: Welcome, now: number}} Session */
 /** @typedef {{request: Json, guest: string | null, time: number}} Unsent */
 
 const PREFIX = "unsent.";
@@ -31,11 +31,11 @@ export class Outbox {
 
   /** @param {Json} fields of a `command` request, less its id */
   send(fields) {
-    const { link, welcome, now } = this.#session;
+    const { welcome, now } = this.#session;
     /** @type {Json} */
     const request = { ...fields, type: "command", id: randomHex(9) };
     // Each page that finds entropy owed gives its own.
-    if (request.command.type === "entropy") return link.request(request);
+    if (request.command.type === "entropy") return this.#session.request(request);
     this.#lastTime = Math.max(now, this.#lastTime + 1);
     remember(PREFIX + request.id, { request, guest: welcome.guest, time: this.#lastTime });
     return this.#deliver(request);
@@ -46,7 +46,7 @@ export class Outbox {
     this.#requests.add(request);
     redraw();
     try {
-      return await this.#session.link.request(request);
+      return await this.#session.request(request);
     } finally {
       remember(PREFIX + request.id, null);
       this.#requests.delete(request);

@@ -2,11 +2,11 @@ import { fromBase64, toBase64 } from "../proof/bytes.js";
 import { toast } from "../ui/dialogs.js";
 import { redraw } from "../ui/render.js";
 import { player, recall, remember, server, useServer } from "../ui/storage.js";
+import { Connection, Refused, tooLarge } from "./connection.js";
+import { askPassword, askToTrust, isTrusted } from "./dialogs.js";
 import { greet } from "./greeting.js";
-import { Link, Refused, tooLarge } from "./link.js";
 import { Outbox } from "./outbox.js";
 import { setGuestAside } from "./players.js";
-import { askPassword, askToTrust, isTrusted } from "./questions.js";
 
 /** @import {Form, Json, Welcome} from "../types.js" */
 
@@ -19,9 +19,9 @@ class OtherServer extends Error {
 }
 
 export class Session {
-  link = new Link((patience) => this.#open(patience));
+  connection = new Connection((patience) => this.#open(patience));
   outbox = new Outbox(this);
-  /** Set once the link has started. */
+  /** Set once the connection has started. */
   welcome = /** @type {Welcome} */ ({});
   #key = "";
   #isForgotten = false;
@@ -29,12 +29,17 @@ export class Session {
   #skew = 0;
 
   async start() {
-    this.link.onChange = redraw;
-    await this.link.start();
+    this.connection.onChange = redraw;
+    await this.connection.start();
     player.watch("token", () => location.reload());
     server.watch("player", () => location.reload());
     this.outbox.resend();
     return this;
+  }
+
+  /** @param {Json} request */
+  request(request) {
+    return this.connection.request(request);
   }
 
   /** What links begin with. */
@@ -130,13 +135,13 @@ export class Session {
       throw new Error("This browser would forget your seat: allow this site to store data.");
     }
     this.#isForgotten = false;
-    await this.link.restart();
+    await this.connection.restart();
   }
 
   /** @param {string} ruleset @param {string} name @param {Json} [given] @param {string} [kind] */
   async query(ruleset, name, given = {}, kind = undefined) {
     const request = { type: "query", kind, ruleset, name, arguments: given };
-    return (await this.link.request(request)).answer;
+    return (await this.request(request)).answer;
   }
 
   /** A ruleset's battle options. It need not have any. @param {string} ruleset @returns {Promise<Form>} */
@@ -150,14 +155,14 @@ export class Session {
   async readText(file) {
     if (file.size > this.welcome.max_message_bytes) throw tooLarge(this.welcome.max_message_bytes);
     const data = toBase64(new Uint8Array(await file.arrayBuffer()));
-    return (await this.link.request({ type: "decode", data })).text;
+    return (await this.request({ type: "decode", data })).text;
   }
 
   /** @param {Json} request a `download` */
   async download(request) {
     /** @type {Uint8Array<ArrayBuffer>[]} */
     let pieces = [];
-    await this.link.request(request, ({ offset, data }) => {
+    await this.connection.request(request, ({ offset, data }) => {
       if (offset === 0) pieces = [];
       pieces.push(fromBase64(data));
     });

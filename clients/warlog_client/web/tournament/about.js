@@ -1,8 +1,8 @@
 // Everything that a tournament is set to, for whoever is thinking of playing in it.
 
-import { optionsInWords } from "../lobby/options.js";
 import { openDialog } from "../ui/dialogs.js";
 import { factList } from "../ui/figures.js";
+import { optionsInWords } from "../ui/option-fields.js";
 import { duration } from "../ui/time.js";
 import { DRAWN_KNOCKOUTS, FORMATS, scoring, settingsOf, TIEBREAKS } from "./settings.js";
 

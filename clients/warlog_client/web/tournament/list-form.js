@@ -1,7 +1,7 @@
 // Handing in an army list: a file, one saved in this browser, or the ruleset's ready-made ones.
 
-import { savedLists } from "../army/shelf.js";
 import { reasonField } from "../hosted/reason.js";
+import { savedLists } from "../site/saved-armies.js";
 import { fileButton, select } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
 import { iconButton } from "../ui/icons.js";

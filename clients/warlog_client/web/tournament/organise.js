@@ -1,17 +1,17 @@
 // The form for a new tournament.
 
 import { Founding } from "../hosted/founding.js";
-import { clockFields } from "../lobby/clock.js";
-import { optionFields } from "../lobby/options.js";
+import { clockFields } from "../ui/clock-fields.js";
 import { durationField } from "../ui/duration-field.js";
 import { folded, numberField, numberIn, select, tick } from "../ui/fields.js";
 import { ask } from "../ui/forms.js";
+import { optionFields } from "../ui/option-fields.js";
 import { redraw } from "../ui/render.js";
 import { html, keyed, nothing } from "../vendor/libraries.js";
 import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS, usualTiebreaks } from "./settings.js";
 
 /** @import {Billing} from "../hosted/shelf.js" */
-/** @import {Game} from "../lobby/screen.js" */
+/** @import {Game} from "../types.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {Field, TimeControl} from "../types.js" */
 /** @import {Typed} from "../ui/forms.js" */

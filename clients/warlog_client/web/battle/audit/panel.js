@@ -1,0 +1,51 @@
+import { toast } from "../../ui/dialogs.js";
+import { submitting } from "../../ui/forms.js";
+import { termsList } from "../../ui/terms.js";
+import { html } from "../../vendor/libraries.js";
+import { rollButton } from "../panels/dice.js";
+import { interventionList } from "../panels/interventions.js";
+import { logButton, receiptButton } from "./evidence.js";
+import { ingredients, verdict } from "./verdict.js";
+
+/** @import {Battle} from "../model/battle.js" */
+/** @import {History} from "../model/history.js" */
+/** @import {Context} from "../panels/story.js" */
+
+const ROLLS_SHOWN = 12;
+
+/** @param {Battle} battle @param {number} at @param {Context} context */
+export function auditPanel(battle, at, context) {
+  const { history, live } = battle;
+  const { checker } = history;
+  const find = submitting(({ number }) => {
+    const roll = checker.rolls[Number(number) - 1];
+    if (!roll) return toast(`There is no roll ${number}.`);
+    context.seek(roll.record);
+    context.open(roll);
+  });
+  const recent = checker.rolls.filter(({ record }) => record <= at).slice(-ROLLS_SHOWN);
+  return html`
+    ${verdict(checker, { gaveEntropy: !!live?.safeguards.gaveEntropy, warnings: warnings(history) })}
+    <div class="row wrap">${logButton(battle)}${receiptButton(battle)}</div>
+    ${termsList(history.latest)}
+    ${interventionList(history, context.seek)}
+    ${ingredients(checker, history.latest)}
+    <h3>Rolls <small>pick one for its proof</small></h3>
+    <form class="row" @submit=${find}>
+      <input name="number" type="number" min="1" aria-label="Roll number" placeholder="1 to ${checker.rolls.length}" required>
+      <button>Explain</button>
+    </form>
+    <div class="rolls">${recent.toReversed().map((roll) => rollButton(roll, context))}</div>`;
+}
+
+/** @param {History} history */
+const warnings = ({ chapters }) =>
+  chapters.flatMap(({ number, record }) => {
+    if (record.fault)
+      return [`Record ${number}: the server used up a dice key without showing a roll.`];
+    if (record.restored)
+      return [
+        `Record ${number} marks a restore from a backup: the dice after it may have been seen.`,
+      ];
+    return [];
+  });

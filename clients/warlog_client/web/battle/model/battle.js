@@ -1,0 +1,3 @@
+/** @typedef {import("./live.js").LiveBattle | import("./archived.js").ArchivedBattle} Battle */
+
+export {};

@@ -1,0 +1,33 @@
+// From what the server pushes to a checked history.
+import { fromBase64, same } from "../../proof/bytes.js";
+import { History } from "./history.js";
+
+/** @import {Json} from "../../types.js" */
+
+/** @param {Json} snapshot of record 0 @param {string} key the server's */
+export function openHistory({ log, hash, opening, view }, key) {
+  return new History(
+    log,
+    key,
+    { hash: fromBase64(hash), bytes: fromBase64(opening), parts: [] },
+    view,
+  );
+}
+
+/** False for a record that came before, as one may around a reconnection.
+ * @param {History} history @param {Json} frame */
+export function addFrame(history, frame) {
+  const [{ checker }, hash] = [history, fromBase64(frame.hash)];
+  if (frame.number <= history.number && same(checker.hashes[frame.number], hash)) return false;
+  /** @type {[number, Uint8Array][]} */
+  const parts = frame.part ? [[history.latest.seat ?? 0, fromBase64(frame.part)]] : [];
+  const { lines, patch, view } = frame;
+  const partsDue = Number(typeof history.latest.seat === "number");
+  history.add({ hash, bytes: fromBase64(frame.record), parts, partsDue }, { lines, patch, view });
+  if (frame.seal) checker.addReceipt(frame.seal);
+  checker.insistOnSeal();
+  if (history.latest.outcome && !checker.secret) {
+    checker.object(history.number, "the battle is shown as over, but no record ends it");
+  }
+  return true;
+}

@@ -1,0 +1,95 @@
+// A battle from record 0 on, as one viewer sees it. Nothing gets in without being checked.
+
+import { patched } from "../../net/patch.js";
+import { Checker } from "../../proof/checker.js";
+
+/** @import {CheckedRoll} from "../../proof/checker.js" */
+/** @import {Entry, LogRecord, Telling, View} from "../../types.js" */
+/**
+ * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
+ *   strength: number[], intervention?: Intervention}} Chapter
+ */
+/** @typedef {{record: number, by: string, reason: string, narration?: string, isRuling: boolean}} Intervention */
+
+const CHECKPOINT_EVERY = 64;
+
+export class History {
+  /** @type {Chapter[]} */
+  chapters = [];
+  /** @type {{record: number, seat: number, text: string}[]} */
+  chat = [];
+  /** The records that are a referee's doing. @type {Intervention[]} */
+  interventions = [];
+  /** @type {View[]} */
+  #checkpoints = [];
+  /** @type {Map<number, View>} */
+  #recent = new Map();
+
+  /** @param {string} log @param {string} key @param {Entry} opening @param {View} view */
+  constructor(log, key, opening, view) {
+    this.checker = new Checker(log, key);
+    this.latest = view;
+    this.add(opening, { lines: [], view });
+  }
+
+  get number() {
+    return this.chapters.length - 1;
+  }
+
+  /** @param {Entry} entry @param {Telling} telling */
+  add(entry, { lines, patch, view }) {
+    const [number, { record, rolls }] = [this.chapters.length, this.checker.add(entry)];
+    this.latest = view ?? patched(this.latest, patch ?? {});
+    const strength =
+      view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
+    const intervention = interventionIn(number, record);
+    this.chapters.push({ number, record, rolls, lines, patch, view, strength, intervention });
+    if (intervention) this.interventions.push(intervention);
+    if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
+    for (const { type, seat, text } of record.events ?? []) {
+      if (type === "said") this.chat.push({ record: number, seat, text });
+    }
+    this.#keep(number, this.latest);
+  }
+
+  /** @param {number} number @returns {View} */
+  viewAt(number) {
+    const known = number >= this.number ? this.latest : this.#recent.get(number);
+    if (known) return known;
+    const checkpoint = Math.floor(number / CHECKPOINT_EVERY);
+    const earlier = this.#recent.get(number - 1);
+    let view = earlier ?? this.#checkpoints[checkpoint];
+    for (let next = earlier ? number : checkpoint * CHECKPOINT_EVERY + 1; next <= number; next++) {
+      view = this.chapters[next].view ?? patched(view, this.chapters[next].patch ?? {});
+      this.#keep(next, view);
+    }
+    return view;
+  }
+
+  /** @param {number} number @param {View} view */
+  #keep(number, view) {
+    this.#recent.set(number, view);
+    const [oldest] = this.#recent.keys();
+    if (this.#recent.size > CHECKPOINT_EVERY) this.#recent.delete(oldest);
+  }
+}
+
+/** @param {number} number @param {LogRecord} record @returns {Intervention | undefined} */
+function interventionIn(number, { events = [] }) {
+  /** @param {string} wanted */
+  const find = (wanted) => events.find(({ type }) => type === wanted);
+  const ruling = find("judged")?.ruling;
+  const { by, reason } = ruling ?? find("intervened") ?? {};
+  return (
+    by && { record: number, by, reason, narration: find("narrated")?.text, isRuling: !!ruling }
+  );
+}
+
+/** The Health of each side that has players. @param {View} view */
+function strengthOf(view) {
+  const totals = Array(Math.max(...view.seats.map((seat) => seat.side)) + 1).fill(0);
+  for (const { side, health } of Object.values(view.pieces)) {
+    if (side in totals) totals[side] += health;
+  }
+  return totals;
+}

@@ -1,0 +1,303 @@
+// A battle on the server: following it from record 0, resuming after a drop, and playing in it.
+
+import { Refused } from "../../net/connection.js";
+import { toBase64 } from "../../proof/bytes.js";
+import { keptCode } from "../../site/role-codes.js";
+import { isFree, isOut, REFEREE } from "../../ui/sides.js";
+import { hasOwnReferee, hostOf } from "../../ui/terms.js";
+import { addFrame, openHistory } from "./frames.js";
+import { HostWatch } from "./host.js";
+import { Safeguards } from "./safeguards.js";
+
+/** @import {Session} from "../../net/session.js" */
+/** @import {Choice, Findings, Json, Receipt, View, Viewer} from "../../types.js" */
+/** @import {History} from "./history.js" */
+
+const OTHER_PAGE_MILLISECONDS = 8000;
+
+export class LiveBattle {
+  /** What an archived battle lacks. */
+  live = this;
+  /** Set by `viewAs`. */
+  history = /** @type {History} */ ({});
+  /** @type {Viewer} */
+  viewer = "spectator";
+  /** @type {number | null} */
+  start = null;
+  /** The seat that this guest could take. @type {number | null} */
+  vacancy = null;
+  /** @type {{seat: number, code: string}[]} */
+  invitations = [];
+  isReferee = false;
+  isCreator = false;
+  /** An entrant's seat goes to whichever device last opened their link. */
+  hasLostSeat = false;
+  /** Why it can no longer be followed. */
+  halted = "";
+  safeguards = new Safeguards(this);
+  host = new HostWatch(this);
+  onChange = () => {};
+  /** @type {(loaded: number, total: number) => void} */
+  onProgress = () => {};
+
+  #code = location.hash.slice(1, 65) || null;
+  /** @type {string | null} */
+  #watchCode = null;
+  #delay = 0;
+  /** What frames go into. It is shown once it has caught up. @type {History | undefined} */
+  #incoming;
+  /** @type {{number: number, view: View} | undefined} */
+  #glimpse;
+  /** @type {Viewer | "own" | undefined} */
+  #wanted;
+  #isJoining = false;
+  /** The last change of seats that made it ask for another view. @type {number | undefined} */
+  #seatingHeeded;
+
+  /** @param {Session} session @param {string} log */
+  constructor(session, log) {
+    this.session = session;
+    this.log = log;
+    session.connection.listen(log, (push) => this.#receive(push));
+    session.connection.onReconnect = () => Promise.all([this.#resume(), this.host.resume()]);
+    session.connection.isUrgent = () => this.isTimed;
+  }
+
+  /** This guest's own seat, whichever view is being shown. */
+  get seat() {
+    const { seats, outcome } = this.history.latest;
+    if (outcome) return this.#seatAmong(seats);
+    // A spectator who is held behind may be shown seats that have since changed hands.
+    return typeof this.viewer === "number" ? this.viewer : null;
+  }
+
+  /** This guest has a seat, on a side that has not left. */
+  get isContending() {
+    return this.seat !== null && !isOut(this.history.latest, this.seat);
+  }
+
+  /** This guest is the battle's own referee, who sees everything and can change the table. */
+  get isGameMaster() {
+    return this.isReferee && hasOwnReferee(this.history.latest.terms);
+  }
+
+  /** The seat whose prompts are this guest's to answer. */
+  get answersFor() {
+    return this.isGameMaster ? REFEREE : this.seat;
+  }
+
+  /** This guest plays, and can lose a move or the battle to a clock. */
+  get isTimed() {
+    const { terms, clocks, outcome } = this.history.latest ?? {};
+    const isCounted =
+      terms?.clock?.bank || terms?.clock?.decision || clocks?.owing.some(({ left }) => left);
+    return !!isCounted && !outcome && this.isContending;
+  }
+
+  /** A clock is running while this guest owes a decision. */
+  get isOnTheClock() {
+    const { clocks, prompts } = this.history.latest;
+    return !!clocks?.is_running && prompts.some(({ seat }) => seat === this.answersFor);
+  }
+
+  /** The commands that the server has yet to answer. */
+  get unsent() {
+    return this.session.outbox.waiting(this.log);
+  }
+
+  get isSending() {
+    return this.unsent.some(({ type }) => type !== "chat");
+  }
+
+  /** The seconds that this page is held behind. */
+  get delay() {
+    return this.history.latest.outcome ? 0 : this.#delay;
+  }
+
+  /** The server's time at the point that this page has reached. */
+  get now() {
+    return this.session.now - (this.history.latest.status === "open" ? 0 : 1000 * this.delay);
+  }
+
+  /** @param {View["seats"]} seats */
+  #seatAmong(seats) {
+    const seat = seats.findIndex(({ guest }) => guest === this.session.welcome.guest);
+    return seat < 0 ? null : seat;
+  }
+
+  /** @param {string} type @param {Json} [fields] */
+  #about(type, fields) {
+    const host = hostOf(this.#glimpse?.view.terms);
+    // An official's link makes this browser a referee at each of that host's tables.
+    const pass = host && type !== "join" ? keptCode("pass", host.log) : undefined;
+    return { type, log: this.log, invitation: pass ?? this.#code, ...fields };
+  }
+
+  /** By default: a player's own view, and everything once the battle is over.
+   * @param {Viewer} [viewer] */
+  async viewAs(viewer) {
+    const { connection, welcome } = this.session;
+    if (!this.#glimpse) await connection.request(this.#about("follow"));
+    const { seats, outcome } = this.history.latest ?? this.#glimpse?.view ?? { seats: [] };
+    const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
+    const wanted = isAllowed ? (viewer ?? "all") : "own";
+    if (this.#wanted === wanted) return;
+    this.#wanted = wanted;
+    // Read first: another tab may soon keep one for a record that this one has yet to get.
+    const [receipt, earlier] = [this.safeguards.keptReceipt, this.history.checker];
+    const named = wanted === "own" ? undefined : wanted;
+    const reply = await connection.request(this.#about("follow", { start: 0, viewer: named }));
+    if (this.#wanted !== wanted || !this.#incoming) return;
+    [this.history, this.#wanted] = [this.#incoming, undefined];
+    const own = reply.seat === REFEREE ? "all" : (reply.seat ?? "spectator");
+    [this.viewer, this.#watchCode] = [named ?? own, reply.watch_code];
+    this.#noteRole(reply);
+    if (earlier) this.safeguards.checkAgainst(earlier);
+    if (receipt?.key === welcome.key) this.safeguards.checkReceipt(receipt);
+    await this.#noteSeating(reply.vacancy ?? null);
+    this.#changed();
+  }
+
+  /** @param {Json} following */
+  #noteRole({ is_referee: isReferee = false, is_creator: isCreator = false, delay = 0 }) {
+    [this.isReferee, this.isCreator, this.#delay] = [isReferee, isCreator, delay];
+  }
+
+  /** @param {number | null} vacancy */
+  async #noteSeating(vacancy) {
+    const { latest, chapters } = this.history;
+    this.vacancy = this.isReferee ? null : vacancy;
+    if (hostOf(latest.terms)) {
+      const hasSat = chapters.some(({ patch }) => this.#seatAmong(patch?.seats ?? []) !== null);
+      this.hasLostSeat = this.seat === null && (this.hasLostSeat || hasSat);
+    } else if ((this.seat !== null || this.isReferee) && !latest.outcome) {
+      this.invitations = (await this.session.request(this.#about("join"))).invitations;
+    }
+  }
+
+  async #resume() {
+    const history = this.history;
+    // A load that is under way is sent again by itself.
+    if (!history.latest || this.#wanted !== undefined || history.latest.outcome) return;
+    const head = () => ({
+      number: history.number,
+      hash: toBase64(history.checker.hashes[history.number]),
+    });
+    try {
+      const follow = () => this.#about("follow", { after: head(), viewer: this.viewer });
+      this.#noteRole(await this.session.connection.request(follow));
+      this.halted = "";
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.#cannotResume(error);
+    }
+    this.onChange();
+  }
+
+  /** @param {Refused} refusal */
+  #cannotResume({ code, message }) {
+    if (code === "seat_moved") {
+      [this.viewer, this.hasLostSeat] = ["spectator", true];
+      return this.#followAfresh();
+    }
+    if (["diverged", "unknown_log"].includes(code)) {
+      const reason =
+        "the server no longer has this record. It may have been restored from a backup";
+      this.history.checker.object(this.history.number, reason);
+    }
+    this.halted = message;
+  }
+
+  #followAfresh() {
+    this.viewAs().catch((refusal) => {
+      [this.halted, this.#wanted] = [refusal.message, undefined];
+      this.onChange();
+    });
+  }
+
+  /** @param {Json} push */
+  #receive(push) {
+    if (push.type === "snapshot") {
+      this.#glimpse ??= { number: push.number, view: push.view };
+      if (push.opening) this.#incoming = openHistory(push, this.session.welcome.key);
+    } else if (push.type === "frame" && this.#incoming) {
+      if (!addFrame(this.#incoming, push)) return;
+      if (this.#incoming === this.history) this.#changed();
+      else this.onProgress(push.number, this.#glimpse?.number ?? 0);
+    }
+  }
+
+  #changed() {
+    const { seats, status } = this.history.latest;
+    if (this.vacancy !== null && (status !== "open" || seats[this.vacancy].guest)) {
+      const free = seats.findIndex(isFree);
+      this.vacancy = this.#code || free < 0 || status !== "open" ? null : free;
+    }
+    if (this.seat === null && this.#seatAmong(seats) !== null) this.#takeUpSeat();
+    this.safeguards.update();
+    this.host.update();
+    this.onChange();
+  }
+
+  /** This guest was given a seat elsewhere: in another tab, or by a tournament or campaign. */
+  #takeUpSeat() {
+    const { latest, chapters } = this.history;
+    const seating = chapters.findLastIndex(({ patch, view }) => (patch ?? view)?.seats);
+    if (this.#isJoining || this.#wanted !== undefined || seating === this.#seatingHeeded) return;
+    this.#seatingHeeded = seating;
+    // A page that joins gives the entropy too. A tournament's or campaign's does not.
+    this.safeguards.entropyDelay = hostOf(latest.terms) ? 0 : OTHER_PAGE_MILLISECONDS;
+    this.#followAfresh();
+  }
+
+  /** After a fault, the last one that held is the evidence. @returns {Promise<Receipt>} */
+  async receipt() {
+    const [{ checker }, kept] = [this.history, this.safeguards.keptReceipt];
+    if (kept && checker.faults.length > 0) return kept;
+    const { receipt } = await this.session.request(this.#about("receipt"));
+    if (this.#incoming === this.history) this.safeguards.checkReceipt(receipt);
+    if (checker.faults.length === 0) this.safeguards.keep(receipt);
+    this.onChange();
+    return receipt;
+  }
+
+  /** @param {string} name used if this browser is no guest yet */
+  async join(name) {
+    await this.session.enrol(name);
+    this.#isJoining = true;
+    try {
+      await this.session.request(this.#about("join"));
+      // The address may now be copied without giving a seat away.
+      window.history.replaceState(null, "", location.pathname);
+      this.#code = null;
+      await this.viewAs();
+    } finally {
+      this.#isJoining = false;
+    }
+  }
+
+  /** @param {Json} partial @returns {Promise<Choice>} */
+  async options(partial) {
+    return (await this.session.request({ type: "options", log: this.log, partial })).choice;
+  }
+
+  /** @param {Json} command @param {string} [prompt] */
+  async send(command, prompt = "") {
+    await this.session.outbox.send(this.#about("command", { prompt, command }));
+  }
+
+  /** @param {number} record @returns {Promise<Findings>} */
+  async audit(record) {
+    return (await this.session.request(this.#about("audit", { record }))).audit;
+  }
+
+  file() {
+    return this.session.download(this.#about("download"));
+  }
+
+  /** It never holds a seat's code, unless given one. @param {URLSearchParams} query */
+  linkTo(query, code = this.#watchCode) {
+    const url = new URL(`/battles/${this.log}`, this.session.address);
+    return Object.assign(url, { search: String(query), hash: code ?? "" }).href;
+  }
+}

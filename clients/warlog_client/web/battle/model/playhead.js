@@ -1,0 +1,89 @@
+// Which record is on show: the latest, one that was picked, or the next in a replay.
+import { prefersStillness, redraw } from "../../ui/render.js";
+
+const REPLAY_STEP = 900;
+/** Records that arrive together, as a bot's do, are shown one by one, within this time in all. */
+const LONGEST_LAG = 1500;
+const LIVE_STEP = 450;
+
+export class Playhead {
+  speed = 1;
+  isPlaying = false;
+  isFollowing = true;
+  onMove = () => {};
+  /** @type {number | undefined} */
+  #timer;
+  #battle;
+
+  /** @param {{history: import("./history.js").History}} battle */
+  constructor(battle) {
+    this.#battle = battle;
+    this.at = this.#last();
+  }
+
+  #last() {
+    return this.#battle.history.number;
+  }
+
+  get isAtEnd() {
+    return this.at === this.#last();
+  }
+
+  /** @param {number} record */
+  seek(record) {
+    this.#stop();
+    this.#moveTo(record);
+  }
+
+  togglePlay() {
+    if (this.isPlaying) return this.seek(this.at);
+    this.seek(this.isAtEnd ? 0 : this.at);
+    this.isPlaying = true;
+    this.#play();
+  }
+
+  #play() {
+    this.#timer = setTimeout(() => {
+      this.#moveTo(this.at + 1);
+      if (this.isAtEnd) this.#stop();
+      else this.#play();
+    }, REPLAY_STEP / this.speed);
+  }
+
+  /** Call it when the log has grown. @param {boolean} [isUrgent] the viewer's clock is running */
+  keepUp(isUrgent) {
+    const behind = this.#last() - this.at;
+    if (isUrgent && this.isFollowing && behind > 0) return this.seek(this.#last());
+    if (!this.isFollowing || behind === 0 || this.#timer !== undefined) return;
+    const coming = this.#battle.history.chapters.slice(this.at + 1);
+    const isUneventful = coming.every(({ rolls, patch }) => !rolls.length && !patch?.pieces);
+    const isRushed = isUneventful || prefersStillness() || document.hidden || behind > 20;
+    this.at = isRushed ? this.#last() : this.at + 1;
+    this.#moved();
+    if (isRushed) return;
+    this.#timer = setTimeout(
+      () => {
+        this.#timer = undefined;
+        this.keepUp();
+      },
+      Math.min(LIVE_STEP, LONGEST_LAG / behind),
+    );
+  }
+
+  #stop() {
+    clearTimeout(this.#timer);
+    [this.#timer, this.isPlaying] = [undefined, false];
+  }
+
+  /** @param {number} record */
+  #moveTo(record) {
+    this.at = Math.max(0, Math.min(this.#last(), record));
+    this.isFollowing = this.isAtEnd;
+    this.#moved();
+  }
+
+  #moved() {
+    this.onMove();
+    redraw();
+  }
+}

@@ -1,0 +1,60 @@
+// What a player's browser holds the server to, kept so that a reload cannot make it forget.
+import { randomHex } from "../../proof/bytes.js";
+import { recall, remember } from "../../ui/storage.js";
+import { bytesToHex } from "../../vendor/libraries.js";
+
+/** @import {Checker} from "../../proof/checker.js" */
+/** @import {Receipt} from "../../types.js" */
+/** @import {History} from "./history.js" */
+
+export class StoredEvidence {
+  #name;
+  #guest;
+
+  /** @param {string} log @param {string | null} guest */
+  constructor(log, guest) {
+    this.#name = `battle.${log}.${guest}`;
+    this.#guest = guest;
+  }
+
+  /** @returns {Receipt | null} */
+  get receipt() {
+    return recall(`${this.#name}.receipt`);
+  }
+
+  set receipt(receipt) {
+    remember(`${this.#name}.receipt`, receipt);
+  }
+
+  /** Fresh entropy, noted with the commitment that it answers. Each value has an entry of its
+   * own, since two tabs may both send one. @param {Checker} checker */
+  drawEntropy(checker) {
+    const value = randomHex(32);
+    // In this order, so that another tab never sees the second without the first.
+    remember(`${this.#name}.sent.${value}`, true);
+    remember(`${this.#name}.commitment`, bytesToHex(checker.commitment));
+    return value;
+  }
+
+  /** Whether the seat's entropy is this browser's. It objects if it should be, and is not.
+   * @param {History} history @param {number} seat */
+  checkEntropy(history, seat) {
+    const { checker } = history;
+    const [seen, logged] = [recall(`${this.#name}.commitment`), checker.entropy.get(seat)];
+    if (seen === null) return false;
+    if (seen !== bytesToHex(checker.commitment)) {
+      checker.object(0, "it commits to another secret than when you gave your entropy");
+      return false;
+    }
+    if (logged === undefined) return false;
+    if (recall(`${this.#name}.sent.${logged}`)) return true;
+    const record = checker.entropyRecords.get(seat) ?? 0;
+    // A tournament's seat may have been on another device at the time.
+    if (history.viewAt(record).seats[seat].guest !== this.#guest) return false;
+    const reason =
+      "other entropy than this browser's was logged for your seat. Unless you joined from " +
+      "another device at the same moment, do not trust these dice";
+    checker.object(record, reason);
+    return false;
+  }
+}

@@ -1,0 +1,65 @@
+// A view's clocks, as faces.
+import { clockFace } from "../../ui/clock-face.js";
+import { html, nothing } from "../../vendor/libraries.js";
+
+/** @import {View} from "../../types.js" */
+
+export class ClockFaces {
+  #view;
+  #moment;
+
+  /** @param {View} view @param {number | (() => number)} moment a time to stand still at, or the present */
+  constructor(view, moment) {
+    this.#view = view;
+    this.#moment = moment;
+  }
+
+  /** @param {string} label @param {number} milliseconds @param {number | undefined} full */
+  #face(label, milliseconds, full, isCharged = true) {
+    const [{ clocks }, moment] = [this.#view, this.#moment];
+    const since = isCharged && clocks?.is_running ? clocks.at : Number.POSITIVE_INFINITY;
+    const now = typeof moment === "number" ? () => moment : moment;
+    return clockFace(label, {
+      left: () => milliseconds - Math.max(0, now() - since),
+      isRunning: now === moment && Number.isFinite(since),
+      full: full ?? 0,
+    });
+  }
+
+  /** @param {number} seat */
+  ofSeat(seat) {
+    const { clocks, terms, seats, status } = this.#view;
+    const { bank, decision } = terms?.clock ?? {};
+    if (!clocks || status !== "running" || !(bank || decision)) return nothing;
+    const { name, bot } = seats[seat];
+    const owing = clocks.owing.find((one) => one.seat === seat);
+    const left = owing?.left ?? null;
+    const faces = [
+      bank ? this.#face(`Bank of ${name}`, clocks.banks[seat], bank, !!owing) : nothing,
+      left === null
+        ? nothing
+        : html`<span class="to-decide">${this.#face(`Time for ${name} to decide`, left, decision || (bank ?? 0) / 10)} to act</span>`,
+    ];
+    return html`<span class="seat-clocks">${bot ? nothing : faces}</span>`;
+  }
+
+  /** The time in which a tournament's players must come to the table. */
+  noShow() {
+    const { clocks, terms, status } = this.#view;
+    const times = status === "open" ? (clocks?.owing.flatMap(({ left }) => left ?? []) ?? []) : [];
+    if (times.length === 0) return nothing;
+    const face = this.#face("Time to arrive", Math.min(...times), terms?.no_show);
+    return html`<span class="no-show">forfeit in ${face}</span>`;
+  }
+
+  limit() {
+    const { clocks, terms } = this.#view;
+    if (typeof clocks?.limit === "number") {
+      const face = this.#face("Time until the last round", clocks.limit, terms?.clock?.limit);
+      return html`<p class="time-limit">Time is called in ${face}</p>`;
+    }
+    return clocks && terms?.clock?.limit
+      ? html`<p class="time-limit"><b>Time is called: this round is the last</b></p>`
+      : nothing;
+  }
+}

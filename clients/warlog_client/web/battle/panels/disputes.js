@@ -1,0 +1,87 @@
+// Flagging a roll or a record, and showing everyone the dispute that waits for a ruling.
+
+import { icon } from "../../ui/icons.js";
+import { sideMark } from "../../ui/sides.js";
+import { html, keyed, nothing } from "../../vendor/libraries.js";
+import { queryFor } from "../model/address.js";
+import { rollButton } from "./dice.js";
+import { askForReason, explained } from "./reasons.js";
+import { rulingForm } from "./referee.js";
+
+/** @import {CheckedRoll} from "../../proof/checker.js" */
+/** @import {Dispute, View} from "../../types.js" */
+/** @import {LiveBattle} from "../model/live.js" */
+/** @import {Context} from "./story.js" */
+/** @typedef {Pick<Dispute, "roll" | "record">} Subject */
+
+const MOST_LINES = 3;
+
+/** @param {Subject} subject */
+const named = ({ roll, record }) => (roll ? `roll ${roll}` : `record ${record}`);
+
+/** @param {View} view */
+export const openDispute = ({ holds, disputes }) =>
+  holds?.includes("dispute") ? disputes?.at(-1) : undefined;
+
+/** @param {LiveBattle} battle */
+export function mayDispute({ seat, history: { latest } }) {
+  return (
+    seat !== null && latest.status === "running" && !!latest.terms?.referee && !openDispute(latest)
+  );
+}
+
+/** @param {LiveBattle} battle @param {Subject} subject */
+export function raiseDispute(battle, subject) {
+  const note = "Play and the clocks stop until the referee rules. No die is ever rolled again.";
+  const details = explained({ type: "dispute", ...subject }, note);
+  return askForReason(battle, `Dispute ${named(subject)}`, "Call the referee", details);
+}
+
+export class DisputePanel {
+  /** By the dispute's place among them, so that what is typed outlasts other records.
+   * @type {{place: number, form: ReturnType<typeof rulingForm>} | undefined} */
+  #ruling;
+  #battle;
+  #audit;
+
+  /** @param {LiveBattle} battle @param {(record: number, roll?: CheckedRoll) => void} audit */
+  constructor(battle, audit) {
+    this.#battle = battle;
+    this.#audit = audit;
+  }
+
+  /** @param {Context} context */
+  draw(context) {
+    const { latest, checker, chapters } = this.#battle.history;
+    const dispute = openDispute(latest);
+    if (!dispute) return nothing;
+    /** @type {CheckedRoll | undefined} */
+    const roll = checker.rolls[(dispute.roll ?? 0) - 1];
+    const record = roll?.record ?? dispute.record ?? 0;
+    const { name, side } = latest.seats[dispute.seat];
+    /** @param {MouseEvent} event */
+    const audit = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.#audit(record, roll);
+    };
+    const lines = chapters[record]?.lines.slice(0, MOST_LINES) ?? [];
+    return html`
+      <section class="orders dispute" aria-label="Dispute">
+        <div class="row">
+          <h2>Dispute of ${named(dispute)}</h2>
+          <a class="button small" href=${this.#battle.linkTo(queryFor({ record, roll }))} @click=${audit}>
+            ${icon("shield")} Its audit</a>
+        </div>
+        <p class="said">${sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${dispute.reason}</bdi></p>
+        ${roll ? rollButton(roll, context) : lines.map((line) => html`<p class="soft">${line}</p>`)}
+        ${this.#battle.isReferee ? this.#form(latest.disputes?.length ?? 0) : nothing}
+      </section>`;
+  }
+
+  /** @param {number} place */
+  #form(place) {
+    if (this.#ruling?.place !== place) this.#ruling = { place, form: rulingForm(this.#battle) };
+    return keyed(place, this.#ruling.form.draw("Give the ruling"));
+  }
+}

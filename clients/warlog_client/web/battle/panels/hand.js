@@ -1,0 +1,38 @@
+import { html, keyed, nothing } from "../../vendor/libraries.js";
+import { cardFace } from "./inspector.js";
+
+/** @import {View, Zone} from "../../types.js" */
+/** @import {Orders} from "../model/orders.js" */
+
+/** Every hand that this viewer may see. The cards that can be played now are buttons.
+ * @param {View} view @param {Orders | undefined} orders */
+export function hands(view, orders) {
+  const seen = Object.entries(view.zones).filter(([, zone]) => zone.is_hand && zone.cards.length);
+  if (seen.length === 0) return nothing;
+  const acting = orders?.prompt?.piece;
+  /** @param {[string, Zone]} entry */
+  const isActing = ([, zone]) => (zone.piece ?? null) === (acting ?? null);
+  seen.sort((one, other) => Number(isActing(other)) - Number(isActing(one)));
+  // Drawn afresh for each piece, so that it is scrolled to that piece's hand.
+  return keyed(
+    acting,
+    html`
+    <div class="hands" role="group" aria-label="Cards in hand" tabindex="0">
+      ${seen.map((entry) => hand(view, entry[1], isActing(entry) ? orders : undefined))}
+    </div>`,
+  );
+}
+
+/** @param {View} view @param {Zone} zone @param {Orders | undefined} orders */
+function hand(view, zone, orders) {
+  const side = view.pieces[zone.piece ?? ""]?.side ?? "none";
+  const cards = zone.cards.map((id) => {
+    const { name, text } = cardFace(view, id);
+    const face = html`<b>${name}</b><span>${text}</span>`;
+    const option = orders?.choice?.options.find((one) => one.card === id);
+    return option
+      ? html`<button class="card playable" @click=${() => orders?.pick(option)}>${face}</button>`
+      : html`<div class="card">${face}</div>`;
+  });
+  return html`<div class="hand side-${side}"><span class="hand-name">${zone.label}</span>${cards}</div>`;
+}

@@ -1,0 +1,129 @@
+// The present choice as a list, with the odds of whatever is pointed at.
+
+import { miniature } from "../../board/tokens.js";
+import { armyLabel, savedArmies } from "../../site/saved-armies.js";
+import { attempt } from "../../ui/dialogs.js";
+import { fileButton, searchField, typed } from "../../ui/fields.js";
+import { submitting } from "../../ui/forms.js";
+import { icon } from "../../ui/icons.js";
+import { problem } from "../../ui/problem.js";
+import { matches, spaced } from "../../ui/words.js";
+import { html, keyed, live, nothing } from "../../vendor/libraries.js";
+import { groupsOf, piecesOf } from "../model/orders.js";
+import { oddsCard } from "./odds.js";
+
+/** @import {Session} from "../../net/session.js" */
+/** @import {Choice, Option, View} from "../../types.js" */
+/** @import {Orders} from "../model/orders.js" */
+
+const MOST_LISTED = 30;
+
+/** @param {Orders} orders @param {View} view @param {Session} session */
+export function ordersPanel(orders, view, session) {
+  const { choice, aimed, pointed } = orders;
+  if (!choice) return problem(orders.error);
+  const steps = orders.trail.map(({ via }) => via.label).filter(Boolean);
+  const body = aimed
+    ? html`
+        <form class="stack" @submit=${submitting(() => orders.pick(aimed))}>
+          ${aimed.asks ? wordsField(orders, aimed.asks) : nothing}
+          <button class="primary commit">Confirm: ${aimed.label}</button>
+        </form>
+        <p class="soft">${steps.join(" › ")}</p>
+        ${aimed.note ? html`<p class="soft">${aimed.note}</p>` : nothing}`
+    : choice.kind === "cell"
+      ? cellHelp(orders, choice, view)
+      : optionList(orders, choice, view);
+  return html`
+    <div class="orders" aria-busy=${orders.isBusy} data-kind=${aimed ? "aimed" : choice.kind}>
+      <div class="row">
+        <h2>${choice.label}</h2>
+        ${
+          orders.canGoBack
+            ? html`<button class="small back" @click=${() => orders.back()}>${icon("back")} Back</button>`
+            : nothing
+        }
+      </div>
+      ${problem(orders.error)}
+      ${choice.upload ? uploads(orders, choice.upload.label, view, session) : nothing}
+      ${keyed(aimed ?? choice, body)}
+      ${aimed?.odds?.map(oddsCard)}
+      ${!aimed && pointed?.odds ? html`<div class="preview">${pointed.odds.slice(0, 2).map(oddsCard)}</div>` : nothing}
+    </div>`;
+}
+
+/** @param {Orders} orders @param {string} name */
+const wordsField = (orders, name) => html`
+  <label class="field"><span>Your ${spaced(name)}, if you like</span>
+    <input class="words" autocomplete="off" .value=${live(orders.words)}
+      @input=${(/** @type {Event} */ event) => {
+        orders.words = typed(event);
+      }}></label>`;
+
+/** @param {Orders} orders @param {Option} option @param {View} view */
+function optionButton(orders, option, view) {
+  const piece = view.pieces[option.piece ?? ""];
+  const isInHand = option.card && option.label.endsWith(view.cards[option.card]?.text ?? "\n");
+  const label = isInHand
+    ? option.label.slice(0, -view.cards[option.card ?? ""].text.length - 2)
+    : option.label;
+  const others = piecesOf(option).length - 1;
+  const first = option.odds?.[0];
+  const detail =
+    first && others > 0
+      ? `${first.label}: ${first.summary}; and ${others} more`
+      : (first?.summary ?? option.note);
+  return html`
+    <button class="option ${label.length > 24 ? "long" : ""}" @click=${() => orders.pick(option)}
+      @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && orders.point(option)}
+      @pointerleave=${() => orders.point(undefined)}
+      @focus=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).matches(":focus-visible") && orders.point(option)}>
+      ${piece ? miniature(piece) : nothing}
+      <span>${label}${detail ? html`<small>${detail}</small>` : nothing}</span>
+    </button>`;
+}
+
+/** @param {Orders} orders @param {Choice} choice @param {View} view */
+function optionList(orders, { options }, view) {
+  const found = options.filter(({ label }) => matches(label, orders.search));
+  /** @param {string} text */
+  const search = (text) => {
+    orders.search = text;
+  };
+  const hint = `Search ${options.length} options`;
+  return html`
+    ${options.length > MOST_LISTED ? searchField("Search the options", orders.search, search, hint) : nothing}
+    <div class="options">${found.slice(0, MOST_LISTED).map((one) => optionButton(orders, one, view))}</div>
+    ${found.length > MOST_LISTED ? html`<p class="soft">And ${found.length - MOST_LISTED} more: search, or use the board.</p>` : nothing}`;
+}
+
+/** @param {Orders} orders @param {Choice} choice @param {View} view */
+function cellHelp(orders, choice, view) {
+  const here = String(view.pieces[orders.subject ?? ""]?.cell);
+  // Staying put, and whatever is no place at all, cannot be pointed out on the board.
+  const listed = choice.options.filter(({ cell }) => !cell || String(cell) === here);
+  const place = listed.some((one) => one === orders.pointed) ? undefined : orders.pointed;
+  const groups = groupsOf(choice);
+  return html`
+    <p class="soft">${place?.label ?? "Pick a marked place on the board."}</p>
+    ${
+      groups.length > 1
+        ? html`<ul class="legend">
+            ${groups.map((name, index) => html`<li><i class="swatch reach-${index}"></i>${name || "In reach"}</li>`)}
+          </ul>`
+        : nothing
+    }
+    <div class="options">${listed.map((one) => optionButton(orders, one, view))}</div>`;
+}
+
+/** @param {Orders} orders @param {string} label @param {View} view @param {Session} session */
+const uploads = (orders, label, view, session) => html`
+  <div class="options">
+    ${savedArmies(view.ruleset).map(
+      (army) => html`
+        <button class="option" @click=${() => orders.upload(army.text)}>
+          <span>${armyLabel(army)}<small>From your army builder</small></span>
+        </button>`,
+    )}
+  </div>
+  ${fileButton(label, (file) => attempt(session.readText(file).then((text) => orders.upload(text))))}`;

@@ -1,0 +1,127 @@
+// How things stand, under the seats: whose turn it is, any pause, and what else to keep in mind.
+
+import { attempt } from "../../ui/dialogs.js";
+import { icon } from "../../ui/icons.js";
+import { isFree, isOut, REFEREE } from "../../ui/sides.js";
+import { hasOwnReferee, hostOf } from "../../ui/terms.js";
+import { duration } from "../../ui/time.js";
+import { html, nothing } from "../../vendor/libraries.js";
+import { objectiveOf } from "./mission.js";
+
+/** @import {Hold, Prompt, View} from "../../types.js" */
+/** @import {ClockFaces} from "./clocks.js" */
+/** @import {LiveBattle} from "../model/live.js" */
+/** @import {Playhead} from "../model/playhead.js" */
+
+/** @type {Record<Hold, string>} */
+const PAUSED = {
+  agreement: "by agreement",
+  dispute: "until the referee rules",
+  referee: "by the referee",
+  tournament: "with the whole tournament",
+};
+
+/** @param {View} view @param {number | null} own */
+function situation({ outcome, prompts, seats, holds, terms }, own) {
+  /** @param {Prompt[]} owed */
+  const names = (owed) =>
+    owed.map(({ seat }) => (seat === REFEREE ? "the referee" : seats[seat].name)).join(" and ");
+  const decisions = prompts.filter(({ kind }) => kind !== "entropy");
+  const absent = hostOf(terms) ? prompts.filter(({ seat }) => seat !== own) : [];
+  if (outcome) return outcome.text;
+  if (holds?.length) return `Paused ${holds.map((hold) => PAUSED[hold]).join(", and ")}`;
+  if (seats.some(isFree)) return "Waiting for players";
+  if (decisions.length) return `Waiting for ${names(decisions)}`;
+  return absent.length ? `Waiting for ${names(absent)} to arrive` : "Fixing the dice…";
+}
+
+/** @param {LiveBattle} live */
+function cutOff(live) {
+  const unsent = live.unsent.length ? "Still sending. " : "";
+  const runs = live.isOnTheClock ? "is still running" : "may be running";
+  const clock = live.isTimed ? ` Your clock ${runs}, unless the server is down.` : "";
+  return `${unsent}Reconnecting…${clock}`;
+}
+
+/**
+ * @param {{view: View, live: LiveBattle | undefined, playhead: Playhead, faces: ClockFaces,
+ *   hasTurn: boolean, isSending: boolean}} scene
+ */
+export function banner({ view, live, playhead, faces, hasTurn, isSending }) {
+  /** @param {string} kind @param {string} text @param {unknown} [extra] */
+  const saying = (kind, text, extra) => html`
+    <div class="banner ${kind}">
+      <span role="status">${kind === "paused" ? icon("pause") : nothing} ${text}</span>${extra}
+    </div>`;
+  /** @param {string} label @param {() => void} act */
+  const button = (label, act) =>
+    html`<button class="small primary" @click=${act}>${label}</button>`;
+  const [isOver, own] = [!!live?.history.latest.outcome, live?.seat ?? null];
+  const isBehind = !playhead.isFollowing && !view.outcome;
+  const back = isOver ? "To the result" : hasTurn ? "Back to your turn" : "Back to the present";
+  const toPresent =
+    isBehind && live ? button(back, () => playhead.seek(Number.POSITIVE_INFINITY)) : nothing;
+  if (live && !live.session.connection.isUp && !isOver) {
+    return saying("cut-off", cutOff(live), toPresent);
+  }
+  if (isBehind) return saying("", `Record ${playhead.at}`, toPresent);
+  if (isSending) return saying(hasTurn ? "owed" : "", "Sending…");
+  if (hasTurn && playhead.isAtEnd)
+    return saying("owed", live?.isGameMaster ? "Your turn, for the neutral forces" : "Your turn");
+  if (live && own !== null && view.holds?.includes("agreement")) {
+    const resume = button("Resume", () => attempt(live.send({ type: "resume" })));
+    return saying("paused", situation(view, own), resume);
+  }
+  const overturned = view.outcome && live?.host.overturned;
+  if (overturned) return saying("over", `${overturned.text} At the table: ${view.outcome?.text}`);
+  const kind = view.outcome ? "over" : view.holds?.length ? "paused" : "";
+  return saying(kind, situation(view, own), faces.noShow());
+}
+
+/** @param {LiveBattle | undefined} live */
+export function reminders(live) {
+  const { terms, outcome, status } = live?.history.latest ?? {};
+  const delay = live?.delay && duration(live.delay);
+  const behind = status === "open" ? `Play will be shown ${delay} late` : `You are ${delay} behind`;
+  const objective = live && !outcome && objectiveOf(live.history.latest, live.seat);
+  const host = hostOf(terms);
+  const referee = live?.isReferee
+    ? html`<li>You are the referee</li>`
+    : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
+  return html`
+    <ul class="reminders">
+      ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
+      ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
+      ${delay ? html`<li>${behind}</li>` : nothing}
+      ${referee && !outcome ? referee : nothing}
+      ${host && !outcome ? html`<li><a href=${host.path}>The ${host.kind}</a></li>` : nothing}
+    </ul>`;
+}
+
+/** For those who set a battle up themselves, once it is over. @param {LiveBattle} live */
+export function rematch({ history, seat, log, isGameMaster }) {
+  const { ruleset, terms } = history.latest;
+  if ((seat === null && !isGameMaster) || hostOf(terms)) return nothing;
+  return html`
+    <div class="orders way-back">
+      <a class="button primary" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Play again</a>
+    </div>`;
+}
+
+/** For when there is no more to do at this table. @param {LiveBattle} live */
+export function wayBack(live) {
+  const { terms, outcome } = live.history.latest;
+  const host = hostOf(terms);
+  if (!host || !(outcome || live.hasLostSeat)) return nothing;
+  const next = live.host.nextTable;
+  const moved = html`
+    <h2 role="status">Your seat has moved to another device</h2>
+    <p class="soft">Your personal link was opened elsewhere, or replaced, so here you only watch. To
+      play on this device, open your current link on it.</p>`;
+  return html`
+    <div class="orders way-back">
+      ${outcome ? nothing : moved}
+      ${next ? html`<button class="primary large" @click=${() => attempt(next())}>Go to your next table</button>` : nothing}
+      <a class="button large ${next ? "" : "primary"}" href=${host.path}>Back to the ${host.kind}</a>
+    </div>`;
+}

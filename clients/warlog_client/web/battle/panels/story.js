@@ -1,0 +1,100 @@
+// The story so far, with each roll as its dice.
+
+import { icon } from "../../ui/icons.js";
+import { redraw } from "../../ui/render.js";
+import { sideMark } from "../../ui/sides.js";
+import { guard, html, nothing, repeat } from "../../vendor/libraries.js";
+import { rollButton } from "./dice.js";
+import { consequences, narration, signature } from "./interventions.js";
+
+/** @import {View} from "../../types.js" */
+/** @import {Chapter, History} from "../model/history.js" */
+/** @typedef {Parameters<typeof rollButton>[1] & {seek: (record: number) => void}} Context */
+
+const LINES_A_PAGE = 150;
+/** An order to a whole army tells of every unit in it. */
+const MOST_LINES = 40;
+
+export class Story {
+  #shown = LINES_A_PAGE;
+  /** @type {Set<Chapter>} */
+  #unfolded = new Set();
+
+  /** @param {History} history @param {number} at @param {Context} context */
+  draw(history, at, context) {
+    let first = at + 1;
+    for (let room = this.#shown; room > 0 && first > 1; ) {
+      room -= Math.min(MOST_LINES, history.chapters[--first].lines.length || 1);
+    }
+    const earlier = () => {
+      this.#shown += 4 * LINES_A_PAGE;
+      redraw();
+    };
+    return html`
+      ${first > 1 ? html`<button class="small" @click=${earlier}>Earlier</button>` : nothing}
+      ${at === 0 ? html`<p class="soft">The server has committed to the dice.</p>` : nothing}
+      <ol class="story">
+        ${repeat(
+          history.chapters.slice(first, at + 1),
+          (chapter) => chapter.number,
+          (chapter) =>
+            guard([chapter, context.doubts(chapter.number), this.#unfolded.has(chapter)], () =>
+              this.#chapter(chapter, { ...context, view: history.latest }),
+            ),
+        )}
+      </ol>`;
+  }
+
+  /** @param {Chapter} chapter @param {Context} context */
+  #chapter(chapter, context) {
+    const { number, record, intervention } = chapter;
+    const said = record.events?.find((event) => event.type === "said");
+    const told = said ? [said] : inOrder(chapter);
+    const shown = this.#unfolded.has(chapter) ? told : told.slice(0, MOST_LINES);
+    const unfold = () => {
+      this.#unfolded.add(chapter);
+      redraw();
+    };
+    const parts = shown.map((part) => {
+      if (typeof part === "string") return html`<p>${part}</p>`;
+      return "roll" in part
+        ? rollButton(/** @type {any} */ (part), context)
+        : chatLine(context.view, /** @type {any} */ (part));
+    });
+    return html`
+      <li class="side-${context.view.seats[record.seat ?? -1]?.side ?? "none"}">
+        <button class="record" tabindex="-1" aria-label="Go to record ${number}"
+          @click=${() => context.seek(number)}>${number}</button>
+        <div class=${intervention ? "by-referee" : ""}>
+          ${context.doubts(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
+          ${intervention && !intervention.isRuling ? [signature(intervention), narration(intervention)] : nothing}
+          ${parts}
+          ${told.length > shown.length ? html`<button class="small" @click=${unfold}>${told.length - shown.length} more</button>` : nothing}
+        </div>
+      </li>`;
+  }
+}
+
+/** The lines, with each roll in place of the one that tells of it. @param {Chapter} chapter */
+function inOrder(chapter) {
+  const waiting = new Map(
+    chapter.rolls.map((one) => [one.isSecret ? -one.number : one.number, one]),
+  );
+  const told = consequences(chapter).map((line) => {
+    const number = Number(/^Roll (\d+), /.exec(line)?.[1]);
+    const roll = waiting.get(number);
+    waiting.delete(number);
+    return roll ?? line;
+  });
+  // An open roll that no line tells of still comes before what followed from it.
+  const [open, secret] = [false, true].map((is) =>
+    [...waiting.values()].filter(({ isSecret }) => isSecret === is),
+  );
+  return [...open, ...told, ...secret];
+}
+
+/** @param {View} view @param {{seat: number, text: string}} said */
+export function chatLine(view, { seat, text }) {
+  const { side = 0, name = "" } = view.seats[seat] ?? {};
+  return html`<p class="said">${sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${text}</bdi></p>`;
+}

@@ -1,0 +1,83 @@
+// The board, and what floats over it.
+
+import { miniature } from "../../board/tokens.js";
+import { iconButton } from "../../ui/icons.js";
+import { html, keyed, nothing } from "../../vendor/libraries.js";
+import { rollButton } from "../panels/dice.js";
+import { showHelp } from "../panels/help.js";
+import { cellNote, healthBar, pieceCard } from "../panels/inspector.js";
+import { narration, signature } from "../panels/interventions.js";
+import { scoreboard } from "../panels/mission.js";
+
+/** @import {Board, Picker} from "./board.js" */
+/** @import {View} from "../../types.js" */
+/** @import {History} from "../model/history.js" */
+/** @import {Orders} from "../model/orders.js" */
+/** @import {Context} from "../panels/story.js" */
+
+const ROLLS_IN_TRAY = 3;
+
+/**
+ * @param {Board} board @param {History} history @param {number} at
+ * @param {{orders?: Orders, picker?: Picker}} asking @param {Context} context
+ */
+export function table(board, history, at, asking, context) {
+  const [{ view }, chapter] = [context, history.chapters[at]];
+  const drawn = board.draw(view, {
+    before: at ? history.viewAt(at - 1) : undefined,
+    chapter,
+    ...asking,
+  });
+  const [{ camera, cursor }, { intervention }] = [board, chapter];
+  const piece = [board.pieceAt(cursor), board.selected].find((id) => id && id in view.pieces);
+  const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
+  const isByKeys = drawn.matches(":focus-visible");
+  const isLeft = !!cursor && cursor[0] < view.board.rows[0].length / 2;
+  return html`
+    <div class="over-board">
+      <ul class="panels">${panels.map(([, { label, text }]) => html`<li tabindex="-1" title=${text}><b>${label}</b> ${text}</li>`)}${scoreboard(view)}</ul>
+      ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
+      ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
+      ${iconButton("fit", "Show the whole board", () => camera.fit())}
+      ${iconButton("help", "How to play", showHelp)}
+    </div>
+    <div class="arena">${gauges(view)}<div class="stage">
+      ${drawn}
+      <div class="inspector ${isLeft ? "aside" : ""}" aria-live=${isByKeys ? "polite" : "off"}>${
+        piece || cursor
+          ? html`<div>${piece ? pieceCard(view, piece) : nothing}${cursor ? cellNote(view, cursor) : nothing}</div>`
+          : nothing
+      }</div>
+    </div></div>
+    <div class="tray">
+      ${intervention ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}</p>` : nothing}
+      ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
+    </div>`;
+}
+
+/** The pieces that have a panel of their own. @param {View} view */
+function gauges({ panels, pieces }) {
+  const rows = Object.entries(panels)
+    .filter(([id]) => id in pieces)
+    .map(
+      ([id, { label, text }]) => html`
+        <li>${miniature(pieces[id])}<span class="grow"><b>${label}</b> ${text}</span>${healthBar(pieces[id])}</li>`,
+    );
+  return rows.length
+    ? html`<ul class="gauges" tabindex="0" aria-label="The state of each piece">${rows}</ul>`
+    : nothing;
+}
+
+/** The latest dice. They stay in sight until others fall.
+ * @param {History} history @param {number} at @param {Context} context */
+function tray(history, at, context) {
+  const latest = history.checker.rolls.findLast(({ record }) => record <= at);
+  if (!latest) return html`<p class="soft">No dice have been rolled yet.</p>`;
+  const chapter = history.chapters[latest.record];
+  const rolls = chapter.rolls.slice(0, ROLLS_IN_TRAY).map((one) => rollButton(one, context));
+  const more = chapter.rolls.length - rolls.length;
+  return keyed(chapter, [
+    rolls,
+    more ? html`<small>${more} more<br>in the story</small>` : nothing,
+  ]);
+}

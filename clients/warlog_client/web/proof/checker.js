@@ -1,0 +1,288 @@
+// This browser's own check of a log: steps 2 to 6 of "Verifying" in docs/log-format.md,
+// but for the nonces of private parts.
+// It notes each fault and goes on, so that the rest of a bad log can still be looked at.
+import { bytesToHex, concatBytes, decodeMsgpack, hexToBytes, sha256 } from "../vendor/libraries.js";
+import { same } from "./bytes.js";
+import * as dice from "./dice.js";
+import { isGenuine } from "./receipts.js";
+
+/** @import {Entry, Json, LogRecord, Receipt, Roll} from "../types.js" */
+/**
+ * A roll, and how its faces come out when worked out here. A secret one waits for the secret.
+ * @typedef {{roll: Roll, number: number, record: number, isSecret: boolean, keyIndex: number,
+ *   proof?: {key: string, offset: number, bytes: number[], faces: number[]}}} CheckedRoll
+ */
+
+const NONCE_BYTES = 32;
+
+export class Checker {
+  /** @type {{record: number, reason: string}[]} */
+  faults = [];
+  /** @type {CheckedRoll[]} */
+  rolls = [];
+  /** @type {CheckedRoll[]} */
+  secretRolls = [];
+  /** @type {Uint8Array[]} */
+  hashes = [];
+  /** By seat, in hex. @type {Map<number, string>} */
+  entropy = new Map();
+  /** @type {Map<number, number>} */
+  entropyRecords = new Map();
+  /** @type {Uint8Array | undefined} */
+  salt;
+  /** @type {Uint8Array | undefined} */
+  secret;
+  /** The latest that holds. @type {Receipt | undefined} */
+  receipt;
+  /** @type {Uint8Array} */
+  commitment = new Uint8Array();
+  shuffles = 0;
+  parts = { held: 0, committed: 0 };
+
+  /** @type {Uint8Array} */
+  #promise = new Uint8Array();
+  #time = 0;
+  /** @type {{record: number, key: Uint8Array, promise: Uint8Array}[]} */
+  #keys = [];
+  /** @type {{record: number, index: number, draws: (CheckedRoll | number[])[]}[]} */
+  #hidden = [];
+  /** @type {Set<number>} */
+  #faulty = new Set();
+
+  /** @param {string} log @param {string} key the server's, in hex */
+  constructor(log, key) {
+    this.log = log;
+    this.key = key;
+  }
+
+  get number() {
+    return this.hashes.length - 1;
+  }
+
+  /** @param {number} record @param {string} reason */
+  object(record, reason) {
+    if (this.faults.some((fault) => fault.record === record && fault.reason === reason)) return;
+    this.faults.push({ record, reason });
+    this.#faulty.add(record);
+  }
+
+  /** @param {number} record */
+  doubts(record) {
+    return this.#faulty.has(record);
+  }
+
+  /** @param {Entry} entry @returns {{record: LogRecord, rolls: CheckedRoll[]}} */
+  add(entry) {
+    const before = this.hashes.at(-1) ?? new Uint8Array(32);
+    const number = this.hashes.push(entry.hash) - 1;
+    const [open, secret] = [this.rolls.length, this.secretRolls.length];
+    /** @type {LogRecord} */
+    let record = { number, time: this.#time };
+    if (!same(sha256(concatBytes(before, entry.bytes)), entry.hash)) {
+      this.object(number, "its hash does not follow from its bytes and the record before");
+    }
+    try {
+      const read = /** @type {LogRecord} */ (decodeMsgpack(entry.bytes));
+      this.#checkPlace(read);
+      this.#checkEvents(read);
+      this.#checkParts(read, entry);
+      if (read.secret) this.#reveal(read.secret);
+      record = read;
+    } catch (error) {
+      this.object(number, `it cannot be read (${/** @type {Error} */ (error).message})`);
+    }
+    return { record, rolls: [...this.rolls.slice(open), ...this.secretRolls.slice(secret)] };
+  }
+
+  /** @param {unknown} holds @param {string} otherwise */
+  #insist(holds, otherwise, record = this.number) {
+    if (!holds) this.object(record, otherwise);
+  }
+
+  /** @param {LogRecord} record */
+  #checkPlace({ number, time, opening }) {
+    this.#insist(!this.secret, "it follows the record that ended the log");
+    this.#insist(number === this.number, `record ${number} stands in its place`);
+    this.#insist(time >= this.#time, "its time is earlier than that of the record before");
+    this.#insist(!!opening === (this.number === 0), "a log opens in record 0, and only there");
+    this.#time = time;
+    if (opening && this.number === 0) {
+      this.#insist(opening.log === this.log, "it belongs to another battle");
+      [this.commitment, this.#promise] = [opening.commitment, opening.promise];
+    }
+  }
+
+  /** @param {LogRecord} record */
+  #checkEvents({ events = [], dice: shown, fault, secret }) {
+    const before = this.rolls.length;
+    /** @type {dice.Stream | undefined} */
+    let stream;
+    if (shown) this.#takeKey(shown);
+    for (const event of events) {
+      if (event.type === "entropy") {
+        const isFresh = !this.salt && !this.entropy.has(event.seat);
+        this.#insist(isFresh, `seat ${event.seat} gives entropy too late or twice`);
+        if (!isFresh) continue;
+        this.entropy.set(event.seat, event.value);
+        this.entropyRecords.set(event.seat, this.number);
+      } else if (event.type === "dice_fixed") {
+        this.#fix(event.entropy);
+      } else if (this.#isThrown(event)) {
+        const checked = this.#note(event, false, shown?.index ?? 0);
+        this.#insist(event.number === checked.number, `roll ${checked.number} is misnumbered`);
+        this.#insist(this.salt, "it rolls before the dice are fixed");
+        this.#insist(shown, "it rolls without showing its key");
+        if (!shown || !this.salt) continue;
+        stream ??= new dice.Stream(shown.key, this.salt);
+        this.#recompute(checked, stream);
+      }
+    }
+    const hasRolled = this.rolls.length > before;
+    this.#insist(!shown || hasRolled || fault, "it uses up a dice key without rolling");
+    const ends = events.some((event) => event.type === "ended");
+    this.#insist(ends === !!secret, "the record that ends a log reveals the secret, and no other");
+  }
+
+  /** @param {NonNullable<LogRecord["dice"]>} shown */
+  #takeKey({ index, key, promise }) {
+    const due = this.#keys.push({ record: this.number, key, promise }) - 1;
+    this.#insist(index === due, `it uses key ${index} where key ${due} is due`);
+    this.#insist(
+      same(dice.promise(key), this.#promise),
+      "its key is not the one that was promised",
+    );
+    this.#promise = promise;
+  }
+
+  /** @param {string[]} given */
+  #fix(given) {
+    this.#insist(!this.salt, "the dice were already fixed");
+    const agrees =
+      given.every((value, seat) => value === (this.entropy.get(seat) ?? "")) &&
+      [...this.entropy.keys()].every((seat) => seat in given);
+    this.#insist(agrees, "the dice are fixed with other entropy than the seats gave");
+    this.salt ??= dice.salt(this.log, given.map(hexToBytes));
+  }
+
+  /** Whether it is a roll of one die or more. @param {Json} event */
+  #isThrown(event) {
+    if (event.type !== "roll") return false;
+    const { pool, faces } = /** @type {Roll} */ (event);
+    const size = Math.max(
+      0,
+      pool.reduce((sum, [, amount]) => sum + amount, 0),
+    );
+    this.#insist(size === faces.length, `it rolls ${faces.length} dice from a pool of ${size}`);
+    return faces.length > 0;
+  }
+
+  /** @param {Json} event @param {boolean} isSecret @param {number} keyIndex */
+  #note(event, isSecret, keyIndex) {
+    const [roll, list] = [/** @type {Roll} */ (event), isSecret ? this.secretRolls : this.rolls];
+    /** @type {CheckedRoll} */
+    const checked = { roll, number: list.length + 1, record: this.number, isSecret, keyIndex };
+    list.push(checked);
+    return checked;
+  }
+
+  /** @param {CheckedRoll} checked @param {dice.Stream} stream */
+  #recompute(checked, stream) {
+    const [{ roll, number, record }, offset] = [checked, stream.read.length];
+    const faces = stream.faces(roll.faces.length, roll.sides);
+    checked.proof = {
+      key: bytesToHex(stream.key),
+      offset,
+      bytes: stream.read.slice(offset),
+      faces,
+    };
+    const name = `${checked.isSecret ? "secret roll" : "roll"} ${number}`;
+    const problem = `${name} shows ${roll.faces.join(" ")}, but its key gives ${faces.join(" ")}`;
+    this.#insist(String(faces) === String(roll.faces), problem, record);
+  }
+
+  /** @param {LogRecord} record @param {Entry} entry */
+  #checkParts({ parts: digests = [] }, { parts, partsDue = 0 }) {
+    const isWhole = parts.length >= Math.min(partsDue, digests.length);
+    this.#insist(isWhole, "its private parts are missing");
+    this.parts.committed += digests.length;
+    for (const [given, bytes] of parts) {
+      const place = given < 0 ? digests.length + given : given;
+      const isTrue = place in digests && same(sha256(bytes), digests[place]);
+      this.#insist(isTrue, "a private part is not the one that it committed to");
+      this.parts.held++;
+      if (place === digests.length - 1) this.#keep(bytes);
+    }
+  }
+
+  /** The keeper's part has every secret roll and shuffle. @param {Uint8Array} bytes */
+  #keep(bytes) {
+    const { hidden, events = [] } = /** @type {Json} */ (
+      decodeMsgpack(bytes.subarray(NONCE_BYTES))
+    );
+    const index = this.#hidden.length;
+    const draws = /** @type {Json[]} */ (events).flatMap(({ event }) => {
+      if (event.type === "shuffle") return [event.order];
+      return this.#isThrown(event) ? [this.#note(event, true, index)] : [];
+    });
+    if (hidden === undefined && draws.length === 0) return;
+    this.#insist(hidden === index, `it uses hidden key ${hidden} where ${index} is due`);
+    this.#hidden.push({ record: this.number, index, draws });
+  }
+
+  /** @param {Uint8Array} secret */
+  #reveal(secret) {
+    this.secret = secret;
+    const isCommitted = same(dice.commitment(secret), this.commitment);
+    this.#insist(isCommitted, "its secret is not the one that record 0 committed to");
+    if (!isCommitted) return;
+    let due = dice.key(secret, "key", 0);
+    const first = "the first key promised does not come from the secret";
+    this.#insist(this.#keys.length || same(dice.promise(due), this.#promise), first);
+    this.#keys.forEach(({ record, key, promise }, index) => {
+      this.#insist(same(due, key), `key ${index} does not come from the secret`, record);
+      due = dice.key(secret, "key", index + 1);
+      const next = "the key that it promises does not come from the secret";
+      this.#insist(same(dice.promise(due), promise), next, record);
+    });
+    for (const { record, index, draws } of this.#hidden) {
+      this.#insist(this.salt, "it draws before the dice are fixed", record);
+      const stream = new dice.Stream(dice.key(secret, "hidden", index), this.salt ?? secret);
+      for (const draw of draws) {
+        if (Array.isArray(draw)) {
+          const agrees = String(stream.order(draw.length)) === String(draw);
+          this.#insist(agrees, "a shuffle is not the one that its key gives", record);
+          this.shuffles++;
+        } else {
+          this.#recompute(draw, stream);
+        }
+      }
+    }
+  }
+
+  /** Fetching a log again must give the same history. @param {Checker} earlier */
+  continueFrom({ hashes, number }) {
+    const isSame = number <= this.number && same(this.hashes[number], hashes[number]);
+    this.#insist(isSame, "the server has sent two different histories up to here", number);
+  }
+
+  /** A receipt or a seal. @param {Receipt} receipt */
+  addReceipt(receipt) {
+    const { number } = receipt;
+    if (receipt.key !== this.key || receipt.log !== this.log || !isGenuine(receipt)) {
+      this.object(number, "its signature is not that of the server's key");
+    } else if (number > this.number) {
+      this.object(number, "the server once signed this record, and now does not have it");
+    } else if (bytesToHex(this.hashes[number]) !== receipt.hash) {
+      this.object(number, "the server signed another history than it has sent");
+    } else if (number >= (this.receipt?.number ?? 0)) {
+      this.receipt = receipt;
+    }
+  }
+
+  /** Call it once the last record that there is, and any signature with it, is in. */
+  insistOnSeal() {
+    const isSealed = !!this.receipt?.final && this.receipt.number === this.number;
+    this.#insist(!this.secret || isSealed, "it ends the battle without a seal");
+    this.#insist(this.secret || !isSealed, "it is sealed, but does not end the battle");
+  }
+}

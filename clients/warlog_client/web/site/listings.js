@@ -1,0 +1,83 @@
+// The logs of one kind that this guest may know of: fetched a page at a time, and kept current.
+import { redraw } from "../ui/render.js";
+import { isFree } from "../ui/sides.js";
+
+/** @import {Session} from "../net/session.js" */
+/** @import {Listing} from "../types.js" */
+/** @typedef {{status: string, mine: boolean, room: number, oldest?: string, hasMore: boolean}} Shelf */
+
+const FEED = { type: "feed", tournaments: true };
+const STAGES = ["open", "running", "ended"];
+
+/** A log only moves on, so of two accounts of it, the further is the later.
+ * @param {Listing} listing */
+const progress = ({ summary: { status, entrants = 0, seats } }) =>
+  10_000 * STAGES.indexOf(status) + entrants - seats.filter(isFree).length;
+
+export class Listings {
+  /** @type {Map<string, Listing>} */
+  #known = new Map();
+  /** Those that the server counts as this guest's, as it does one that they referee.
+   * @type {Set<string>} */
+  own = new Set();
+  #session;
+
+  /** @param {Session} session @param {string} kind @param {number} page how many to fetch at once */
+  constructor(session, kind, page) {
+    this.#session = session;
+    this.kind = kind;
+    this.page = page;
+    /** By stage, so that one under way is never buried under newer ones that are over.
+     * @type {Shelf[]} */
+    this.shelves = (session.welcome.guest ? [true, false] : [false]).flatMap((mine) =>
+      STAGES.map((status) => ({ status, mine, room: 0, hasMore: true })),
+    );
+  }
+
+  /** Newest first. */
+  get all() {
+    return [...this.#known.values()].sort((one, other) => other.created - one.created);
+  }
+
+  async extend(shelves = this.shelves) {
+    await Promise.all(shelves.map((shelf) => this.#extend(shelf)));
+    redraw();
+  }
+
+  /** @param {Shelf} shelf */
+  async #extend(shelf) {
+    const [{ status, mine, oldest: before }, { kind, page: limit }] = [shelf, this];
+    const request = { type: "list", kind, status, mine, before, limit };
+    /** @type {Listing[]} */
+    const page = shelf.hasMore ? (await this.#session.request(request)).battles : [];
+    shelf.room += limit;
+    [shelf.oldest, shelf.hasMore] = [page.at(-1)?.log ?? before, page.length === limit];
+    for (const listing of page) {
+      if (mine) this.own.add(listing.log);
+      this.learn(listing);
+    }
+  }
+
+  /** @param {Listing} listing */
+  learn(listing) {
+    const had = this.#known.get(listing.log);
+    if (!had || progress(listing) >= progress(had)) this.#known.set(listing.log, listing);
+    redraw();
+  }
+}
+
+/** The feed first and the lists second, so that nothing falls between them.
+ * @param {Session} session @param {Listings[]} kinds */
+export async function keepCurrent({ connection }, kinds) {
+  /** @type {number | undefined} */
+  let after;
+  connection.onPush = ({ type, position, battle }) => {
+    if (type !== "news") return;
+    after = position;
+    kinds.find(({ kind }) => kind === (battle.summary.kind ?? "battle"))?.learn(battle);
+  };
+  connection.onReconnect = () => connection.request({ ...FEED, after });
+  const { position } = await connection.request(FEED);
+  after ??= position;
+  await Promise.all(kinds.map((listings) => listings.extend()));
+}

@@ -1,0 +1,89 @@
+// A browser may clear what a site has stored, so whoever has something to lose is shown their way back.
+
+import { attempt, openDialog } from "../ui/dialogs.js";
+import { icon } from "../ui/icons.js";
+import { redraw } from "../ui/render.js";
+import { linkField } from "../ui/sharing.js";
+import { recall, remember } from "../ui/storage.js";
+import { bytesToHex, html, nothing, sha256, utf8ToBytes } from "../vendor/libraries.js";
+import { ownLink } from "./identity.js";
+import { allHeld, keptCode } from "./role-codes.js";
+import { allArmies, saveArmy } from "./saved-armies.js";
+
+/** @import {Session} from "../net/session.js" */
+/** `content` changes whenever a copy that was kept goes out of date.
+ * @typedef {{kind: string, content: string, draw: () => unknown}} Holding */
+
+let hasAskedToPersist = false;
+
+/** @param {string} kind @param {string} label @param {string} link @returns {Holding} */
+const linkHolding = (kind, label, link) => ({
+  kind,
+  content: new URL(link).hash,
+  draw: () =>
+    html`<div class="field"><span><bdi>${label}</bdi></span>${linkField(label, link)}</div>`,
+});
+
+/** @param {Session} session @returns {Holding[]} */
+function holdings(session) {
+  const own = session.welcome.guest
+    ? [linkHolding("seats", "Your name and seats", ownLink(session))]
+    : [];
+  const links = /** @type {const} */ (["tournament", "campaign"]).flatMap((kind) =>
+    allHeld(kind).flatMap(({ log, title }) =>
+      /** @type {const} */ (["pass", "entrant"]).flatMap((pocket) => {
+        const code = keptCode(pocket, log);
+        const label = `${title}: your ${pocket === "pass" ? "link as an official" : "personal link"}`;
+        const link = `${session.address}/${kind}s/${log}#${code}`;
+        return code ? [linkHolding("links", label, link)] : [];
+      }),
+    ),
+  );
+  const armies = allArmies()
+    .filter(({ fields }) => fields.units?.length)
+    .map((army) => ({
+      kind: "army lists",
+      content: JSON.stringify(army.fields),
+      draw: () => html`
+        <button @click=${() => attempt(saveArmy(session, army))}>${icon("download")} <span>Save <bdi>${army.name}</bdi></span></button>`,
+    }));
+  return [...own, ...links, ...armies];
+}
+
+/** @param {Holding} holding */
+const digest = ({ content }) => bytesToHex(sha256(utf8ToBytes(content))).slice(0, 16);
+
+/** @param {Session} session */
+function showRecovery(session) {
+  const all = holdings(session);
+  openDialog("Your way back", (close) => {
+    const done = () => {
+      remember("copied", all.map(digest));
+      redraw();
+      close();
+    };
+    return html`
+      <p>A browser may clear a site's data, as Safari does after 7 days without a visit. Keep these
+        somewhere else, such as in a note to yourself. A link brings back what it
+        names on any device, <b>for anyone who has it</b>. <b>Armies</b> loads a saved list.</p>
+      ${all.map(({ draw }) => draw())}
+      <div class="row end"><button class="primary" @click=${done}>I have kept them</button></div>`;
+  });
+}
+
+/** It stays until the user has a copy of everything. @param {Session} session */
+export function recoveryNotice(session) {
+  const [all, copied] = [holdings(session), recall("copied") ?? []];
+  if (all.length && !hasAskedToPersist) {
+    hasAskedToPersist = true;
+    // It is missing on plain http, and a browser may say no, so the notice does not depend on it.
+    navigator.storage?.persist?.().catch(() => {});
+  }
+  const kinds = new Set(all.filter((one) => !copied.includes(digest(one))).map(({ kind }) => kind));
+  if (kinds.size === 0) return nothing;
+  return html`
+    <aside class="recovery unprinted" aria-label="Your way back">
+      <p>This browser may forget your ${new Intl.ListFormat("en-GB").format(kinds)}.</p>
+      <button class="small" @click=${() => showRecovery(session)}>Keep a way back</button>
+    </aside>`;
+}

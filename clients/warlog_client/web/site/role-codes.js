@@ -1,0 +1,26 @@
+// The links that this browser keeps: for each tournament or campaign, one of every kind.
+import { player, recall, remember } from "../ui/storage.js";
+
+/** @typedef {"tournament" | "campaign"} Kind */
+/** A `pass` is an official's. A battle's page reads it too, to act as the referee.
+ * @typedef {"pass" | "entrant" | "sign_up"} Pocket */
+/** @typedef {{log: string, title: string, ruleset: string}} Held */
+
+/** @param {Pocket} pocket @param {string} log @returns {string | undefined} */
+export const keptCode = (pocket, log, store = player) =>
+  store.recall(`${pocket}.${log}`) ?? undefined;
+
+/** @param {Pocket} pocket @param {string} log @param {string | null} code */
+export const keepCode = (pocket, log, code, store = player) =>
+  store.remember(`${pocket}.${log}`, code);
+
+/** For the lobby, which could not otherwise find an unlisted one. Newest first.
+ * @param {Kind} kind @returns {Held[]} */
+export const allHeld = (kind) => recall(`${kind}s`) ?? [];
+
+/** @param {Kind} kind @param {Held} held @param {boolean} isHeld */
+export function noteHeld(kind, held, isHeld) {
+  const all = allHeld(kind);
+  if (isHeld === all.some(({ log }) => log === held.log)) return;
+  remember(`${kind}s`, isHeld ? [held, ...all] : all.filter(({ log }) => log !== held.log));
+}
