@@ -6,13 +6,13 @@ from pathlib import Path
 
 from warlog_client.files import read_text
 from warlog_client.lookup import entrant
-from warlog_engine.campaign.view import CampaignView, Card, Deed
-from warlog_engine.forms import Blank
+from warlog_engine.campaign.view import CampaignView, Card
+from warlog_engine.forms import Field, Form
 from warlog_engine.text.names import Index, key, same
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Json, Refused
 
-_FOR_ALL = (Blank("reason", "Reason", "text"), Blank("entrant", "For", "entrant"))
+_FOR_ALL = (Field("reason", "Reason", "text"), Field("entrant", "For", "entrant"))
 
 
 def sheet(view: CampaignView, typed: object, owner: int | None, kind: str = "") -> Card:
@@ -38,7 +38,7 @@ def sheet(view: CampaignView, typed: object, owner: int | None, kind: str = "") 
     raise Refused("unknown_sheet", index.complaint(text))
 
 
-def deed(view: CampaignView, typed: str) -> Deed:
+def deed(view: CampaignView, typed: str) -> Form:
     index = Index(
         "deed", {n: (one.type, one.label) for n, one in enumerate(view.deeds)}, "campaign"
     )
@@ -74,7 +74,7 @@ def lacking(view: CampaignView, command: Json) -> str | None:
     return f"To {wanted.type}, give {', '.join(empty)} too." if empty else None
 
 
-def _only_match(view: CampaignView, wanted: Deed, own: int | None) -> int:
+def _only_match(view: CampaignView, wanted: Form, own: int | None) -> int:
     found = [
         match.number
         for match in view.matches.values()
@@ -91,7 +91,7 @@ def _only_match(view: CampaignView, wanted: Deed, own: int | None) -> int:
     return found[0]
 
 
-def _read(view: CampaignView, blank: Blank, value: object, own: int | None) -> object:
+def _read(view: CampaignView, blank: Field, value: object, own: int | None) -> object:
     match blank.kind:
         case "entrant":
             return entrant(view, value)
@@ -114,7 +114,7 @@ def _read(view: CampaignView, blank: Blank, value: object, own: int | None) -> o
     return value
 
 
-def _chosen(blank: Blank, value: object) -> object:
+def _chosen(blank: Field, value: object) -> object:
     """The server knows more spellings of some things, and so has the last word."""
     yes_or_no = {True: ("yes",), False: ("no",)}
     names = {

@@ -8,7 +8,7 @@ from msgspec import Struct
 from warlog_client.battle import Battle
 from warlog_client.battleclient import BattleClient
 from warlog_client.followed import Followed, V
-from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation

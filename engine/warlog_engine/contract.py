@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from msgspec import Struct
 
 from warlog_engine.choices import Bot, Choice
-from warlog_engine.forms import Act
+from warlog_engine.forms import Form
 from warlog_engine.play import Play
 from warlog_engine.view import Presentation, Scene, Viewer
 from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled
@@ -184,7 +184,7 @@ class Staged(Protocol):
     def billing(self, state: Any) -> tuple[str, list[str]]:
         """The scenario's name, and each side's role. Either may be empty."""
 
-    def acts(self) -> list[Act]: ...
+    def acts(self) -> list[Form]: ...
 
 
 @runtime_checkable

@@ -1,52 +1,21 @@
-"""A ruleset's battle options as a form, so that a client can offer them without knowing them."""
+"""Commands and options as forms, so that a client can offer them without knowing the game."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from msgspec import Struct, field, inspect
+from msgspec import Struct, inspect
+from msgspec.structs import replace
 
 from warlog_engine.vocabulary import Data, Json, plain
 
+_OfBattle = Literal["piece", "cell", "seat", "side", "counter"]
+_OfCampaign = Literal["entrant", "match", "sheet", "sheets", "file"]
+
 
 class Field(Data, frozen=True):
-    """One of `choices`, or with none, a whole number. Null leaves the option out."""
-
     name: str
     label: str
-    default: object
-    choices: tuple[tuple[object, str], ...] = ()
-    least: int | None = None
-    most: int | None = None
-    is_main: bool = False
-
-
-class Form(Data, frozen=True):
-    blurb: str
-    fields: list[Field]
-    takes_lists: bool = False
-    """The ruleset answers the `draft` query, and a list's `size` is an option."""
-    scenarios: list[Json] = field(default_factory=list)
-    """Each has the `id` for the `scenario` option. That and `map` also take a file's text."""
-
-
-class Blank(Data, frozen=True):
-    name: str
-    label: str
-    kind: Literal[
-        "text",
-        "number",
-        "choice",
-        "piece",
-        "cell",
-        "seat",
-        "side",
-        "counter",
-        "entrant",
-        "match",
-        "sheet",
-        "sheets",
-        "file",
-    ]
+    kind: Literal["text", "number", "choice", _OfBattle, _OfCampaign]
     default: Any = None
     choices: tuple[tuple[Any, str], ...] = ()
     least: int | None = None
@@ -55,16 +24,26 @@ class Blank(Data, frozen=True):
     """A `seat` or `side` that is left out is the neutral one."""
     of: str = ""
     """The kind of sheet."""
+    is_main: bool = False
+    """An option that is shown before the rest."""
 
 
-class Act(Data, frozen=True):
-    """A referee's command, as a form. Its `reason` is not among the blanks."""
+class Form(Struct, frozen=True):
+    """One command: a referee's act in a battle, or a deed in a campaign."""
 
     type: str
     label: str
-    blanks: tuple[Blank, ...]
+    text: str = ""
+    blanks: tuple[Field, ...] = ()
+    """The command's `reason` is not among them."""
+    who: Literal["entrant", "organiser", "referee"] = "entrant"
+    """The organiser may send an entrant's too, naming the `entrant` and giving a `reason`."""
     reason: str = ""
-    """What is logged if the referee gives none. If this is empty, they must."""
+    """What is logged if a referee gives none. If this is empty, they must."""
+
+
+def choice(name: str, label: str, among: Mapping[Any, str], default: Any = None) -> Field:
+    return Field(name, label, "choice", default, tuple(among.items()))
 
 
 def form(
@@ -77,29 +56,25 @@ def form(
     takes_lists: bool = False,
     scenarios: Sequence[Json] = (),
 ) -> Json:
-    """`main` and `more` label the options to show. `names` gives an option's values as words."""
-    described = inspect.type_info(options)
-    known = {one.name: one for one in getattr(described, "fields", ())}
+    """The answer to the `form` query (docs/protocol.md).
+
+    `main` and `more` label the options to show. `names` gives an option's values as words.
+    """
+    known = {one.name: one for one in getattr(inspect.type_info(options), "fields", ())}
     fields = [
-        _field(known[name], label, names.get(name), is_main=name in main)
+        replace(_field(known[name], label, names.get(name)), is_main=name in main)
         for name, label in {**main, **more}.items()
     ]
-    return plain(Form(blurb, fields, takes_lists, list(scenarios)))
+    shown = [plain(field) | {"default": field.default} for field in fields]
+    return {"blurb": blurb, "fields": shown, "takes_lists": takes_lists, "scenarios": [*scenarios]}
 
 
-def _field(
-    field: inspect.Field, label: str, names: Mapping[str, str] | None, *, is_main: bool
-) -> Field:
-    kind = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
-    choices: list[tuple[object, str]]
-    if names is not None:
-        choices = list(names.items())
-    elif isinstance(kind, inspect.LiteralType):
-        choices = [(value, str(value).replace("_", " ").capitalize()) for value in kind.values]
-    elif isinstance(kind, inspect.IntType):
-        return Field(field.name, label, field.default, (), kind.ge, kind.le, is_main)
-    else:
-        choices = [(True, "Yes"), (False, "No")]
-    if field.default is None:
-        choices.insert(0, (None, "Automatic"))
-    return Field(field.name, label, field.default, tuple(choices), is_main=is_main)
+def _field(option: inspect.Field, label: str, names: Mapping[Any, str] | None) -> Field:
+    kind = option.type.types[0] if isinstance(option.type, inspect.UnionType) else option.type
+    if names is None and isinstance(kind, inspect.IntType):
+        return Field(option.name, label, "number", option.default, least=kind.ge, most=kind.le)
+    if names is None and isinstance(kind, inspect.LiteralType):
+        names = {value: str(value).replace("_", " ").capitalize() for value in kind.values}
+    automatic = {None: "Automatic"} if option.default is None else {}
+    among = {**automatic, **({True: "Yes", False: "No"} if names is None else names)}
+    return choice(option.name, label, among, option.default)

@@ -3,13 +3,14 @@
 from functools import cache
 from importlib.metadata import entry_points
 from logging import getLogger
-from typing import Final
+from typing import Any, Final
 
 from warlog_engine.campaign.decider import CampaignDecider
 from warlog_engine.campaign.rules import Campaigning
 from warlog_engine.campaign.view import CampaignView
 from warlog_engine.contract import AnyRuleset
 from warlog_engine.decider.contract import AnyDecider
+from warlog_engine.hosting.decider import HostDecider
 from warlog_engine.table.decider import Table
 from warlog_engine.text.strings import printable, quoted
 from warlog_engine.tournament.decider import TournamentDecider
@@ -22,6 +23,11 @@ AnyView = View | TournamentView | CampaignView
 BATTLE: Final = "battle"
 TOURNAMENT: Final = "tournament"
 CAMPAIGN: Final = "campaign"
+HOSTS: dict[str, type[HostDecider[Any]]] = {
+    TOURNAMENT: TournamentDecider,
+    CAMPAIGN: CampaignDecider,
+}
+"""The kinds of log that open battles of their own."""
 
 
 @cache
@@ -63,7 +69,7 @@ def campaign_decider(ruleset: str) -> CampaignDecider | Refusal:
 
 
 def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
-    if kind not in (BATTLE, TOURNAMENT, CAMPAIGN):
+    if kind not in (BATTLE, *HOSTS):
         return Refusal("unknown_decider", f"This warlog cannot run a log of kind {quoted(kind)}.")
     if ruleset not in rulesets():
         return Refusal(

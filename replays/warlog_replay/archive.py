@@ -1,14 +1,14 @@
-"""A tournament's or campaign's archive: a zip of its log and its battles' (docs/log-format.md)."""
+"""An archive: a zip of a host's log and those of its battles (docs/log-format.md)."""
 
 import zlib
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from warlog_engine.registry import HOSTS
 from warlog_engine.text.strings import quoted
 from warlog_replay import logfile
 from warlog_replay.logfile import LogFile, Unreadable
 
-HOSTS = ("tournament", "campaign")
 MAX_UNPACKED_BYTES = 8 << 30
 
 _SUFFIX = ".warlog"

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from warlog_engine.chance import dice
 from warlog_engine.chance.odds import at_least, ratio, results_of
 from warlog_engine.contract import Explanation
+from warlog_engine.registry import HOSTS
 from warlog_engine.table.model import Intervened, Judged
 from warlog_engine.table.referee_acts import POOL
 from warlog_engine.terms import Ruling
@@ -174,8 +175,8 @@ class Auditor:
                 step = self._step = journal.fold(entry, record)
                 events = step.seen_by(OMNISCIENT)
                 rolls = (event for event in events if isinstance(event, Rolled))
-                # A game explains a roll with its odds; a tournament or campaign only names it.
-                is_cheap = journal.summary.kind != "battle"
+                # A game explains a roll with its odds; a host only names it.
+                is_cheap = journal.summary.kind in HOSTS
                 if not (is_cheap or all(self._is_tractable(r) for r in rolls if r.purpose != POOL)):
                     return {False: iter(()), True: iter(())}
                 hidden = [item.event for item in step.private]

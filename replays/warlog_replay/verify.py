@@ -7,7 +7,7 @@ from enum import IntEnum
 from msgspec import Struct, field
 
 from warlog_engine.chance import dice
-from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider
+from warlog_engine.registry import BATTLE, HOSTS, find_decider
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
@@ -28,14 +28,13 @@ class Verdict(IntEnum):
     PARTIAL = 3
 
 
-class TournamentReport(Struct):
+class HostReport(Struct):
     battles: int = 0
     """How many were checked."""
     by_hand: list[Json] = field(default_factory=list)
-    """Results entered, awarded or corrected by an official, as rows of `matches.csv`. In a
-    campaign, the entries of its history that are the organiser's doing."""
+    """What officials did by hand, as the log's decider gives it."""
     notes: list[str] = field(default_factory=list)
-    """The same in words, with the other acts that bear on the standings."""
+    """The same in words, with the other acts that bear on the outcome."""
     bad_battle: str | None = None
 
 
@@ -56,18 +55,19 @@ class Report(Struct):
     """Records that used up dice without a roll."""
     restores: list[int] = field(default_factory=list)
     """Records at which the log was put back from a copy."""
-    tournament: TournamentReport | None = None
+    tournament: HostReport | None = None
     acts: list[int] = field(default_factory=list)
     """Records in which a referee acted."""
-    campaign: TournamentReport | None = None
+    campaign: HostReport | None = None
+    """A host's report is under the name of its kind, where `verify --json` shows it."""
 
     @property
     def kind(self) -> str:
-        return TOURNAMENT if self.tournament else CAMPAIGN if self.campaign else BATTLE
+        return next((kind for kind in HOSTS if getattr(self, kind)), BATTLE)
 
     @property
-    def hosted(self) -> TournamentReport | None:
-        return self.tournament or self.campaign
+    def hosted(self) -> HostReport | None:
+        return getattr(self, self.kind) if self.kind in HOSTS else None
 
     def error(self) -> BadRecord:
         return BadRecord(self.bad_record or 0, self.problem or "")
@@ -121,8 +121,8 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
     record = chain.add(log.entries[0])
     opening, _ = read_opening(record)
     report.battle, report.records = opening.log, 1
-    report.tournament = TournamentReport() if opening.decider == TOURNAMENT else None
-    report.campaign = TournamentReport() if opening.decider == CAMPAIGN else None
+    if opening.decider in HOSTS:
+        setattr(report, opening.decider, HostReport())
     secret = revealed_secret(log.entries)
     checker = DiceCheck.starting_at(opening)
     rules = _RulesCheck(log.entries[0], secret, report.unchecked)

@@ -2,18 +2,21 @@
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
 from warlog_engine.decider.deliveries import SendCommand
-from warlog_engine.registry import BATTLE
+from warlog_engine.hosting.claims import BattleClaim, Claims, Logged
+from warlog_engine.hosting.decider import HostDecider
+from warlog_engine.hosting.state import Host
+from warlog_engine.registry import BATTLE, HOSTS
 from warlog_engine.text.strings import counted, quoted
-from warlog_replay import archive, campaigns, logfile, tournaments
+from warlog_replay import archive, logfile
 from warlog_replay.archive import Archive, Damaged
-from warlog_replay.claims import Claim, Claims
 from warlog_replay.journal import Journal, read_opening
 from warlog_replay.logfile import LogFile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import read_record
-from warlog_replay.verify import Report, TournamentReport, Verdict, examine, note_unchecked
+from warlog_replay.verify import HostReport, Report, Verdict, examine, note_unchecked
 
 
 def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = None) -> Report:
@@ -36,12 +39,13 @@ def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = No
 
 
 def _claims(log: LogFile, journal: Journal, report: Report) -> Claims:
-    if report.campaign:
-        return campaigns.claims(log, journal.state)
-    return tournaments.claims(log, journal.state, is_whole=report.verdict is Verdict.VERIFIED)
+    records = (read_record(entry.public, entry.number) for entry in log.entries)
+    logged = (Logged(one.number, one.seat, one.command or {}, one.events) for one in records)
+    decider = cast(HostDecider[Any], journal.decider)
+    return decider.claims(journal.state, logged, is_whole=report.verdict is Verdict.VERIFIED)
 
 
-def _mark(claims: Claims, report: Report, found: TournamentReport) -> None:
+def _mark(claims: Claims, report: Report, found: HostReport) -> None:
     found.by_hand = claims.by_hand
     found.notes[:0] = claims.notes
     for place in claims.lost:
@@ -55,7 +59,7 @@ def _doubt(report: Report, why: str) -> None:
 
 def _verify_archive(opened: Archive, key: str | None, receipt: Receipt | None) -> Report:
     report = Report()
-    kind = next((name for name in archive.HOSTS if name in opened.members), archive.HOSTS[0])
+    kind = next((name for name in HOSTS if name in opened.members), next(iter(HOSTS)))
     try:
         report, journal = examine(log := opened.log(kind), key, receipt)
         if report.verdict is Verdict.INVALID:
@@ -66,7 +70,7 @@ def _verify_archive(opened: Archive, key: str | None, receipt: Receipt | None) -
             _doubt(report, "Its battles were not checked, as these rules cannot follow its log.")
             return report
         claims = _claims(log, journal, report)
-        _Battles(opened, journal.summary.ruleset, report, report.hosted, receipt).check(claims)
+        _Battles(opened, journal.state, claims, report, report.hosted, receipt).check()
         _mark(claims, report, report.hosted)
     except Damaged as error:
         report.verdict, report.problem = Verdict.INVALID, str(error)
@@ -74,66 +78,60 @@ def _verify_archive(opened: Archive, key: str | None, receipt: Receipt | None) -
     return report
 
 
-class _Battles:
-    def __init__(
-        self,
-        opened: Archive,
-        ruleset: str,
-        report: Report,
-        found: TournamentReport,
-        receipt: Receipt | None,
-    ) -> None:
-        self._archive, self._report, self._found, self._receipt = opened, report, found, receipt
-        self._ruleset, self._kind = ruleset, report.kind
+class _Battles(NamedTuple):
+    archive: Archive
+    host: Host
+    claims: Claims
+    report: Report
+    found: HostReport
+    receipt: Receipt | None
 
-    def check(self, claims: Claims) -> None:
-        if claims.log != self._report.battle:
-            raise Damaged(f"the {self._kind}'s setup names another {self._kind}")
-        for claim in claims.battles:
-            self._found.bad_battle = claim.battle
+    def check(self) -> None:
+        kind, ours = self.report.kind, set[str]()
+        if self.host.log != self.report.battle:
+            raise Damaged(f"the {kind}'s setup names another {kind}")
+        for claim in self.claims.battles:
+            battle = self.found.bad_battle = self.host.matches[claim.match].battle
             try:
-                self._check(claim, self._archive.log(claim.battle))
+                self._check(claim, self.archive.log(battle))
             except Damaged as error:
                 raise Damaged(f"the battle of {claim.place}: {error}") from error
-            self._found.battles += 1
-        self._found.bad_battle = None
-        if strays := self._archive.members.keys() - {
-            self._kind,
-            *(one.battle for one in claims.battles),
-        }:
+            self.found.battles += 1
+            ours.add(battle)
+        self.found.bad_battle = None
+        if strays := self.archive.members.keys() - {kind, *ours}:
             raise Damaged(f"it holds a log that is no part of it, {quoted(min(strays))}")
 
-    def _check(self, claim: Claim, log: LogFile) -> None:
-        report, battle = self._report, claim.battle
-        own, journal = examine(log, report.signer, self._receipt)
+    def _check(self, claim: BattleClaim, log: LogFile) -> None:
+        report, match = self.report, self.host.matches[claim.match]
+        battle, (own, journal) = match.battle, examine(log, report.signer, self.receipt)
         if own.verdict is Verdict.INVALID:
             raise Damaged(f"{battle} is invalid at record {own.bad_record}: {own.problem}")
         if own.battle != battle:
             raise Damaged(f"the file {battle} holds another log, {quoted(own.battle)}")
-        if claim.hash and log.entries[-1].hash.hex() != claim.hash:
+        if match.hash and log.entries[-1].hash.hex() != match.hash:
             raise Damaged(f"{battle} does not end in the hash that its result is tied to")
         opening, _ = read_opening(read_record(log.entries[0].public, 0))
-        if (opening.decider, opening.ruleset) != (BATTLE, self._ruleset):
+        if (opening.decider, opening.ruleset) != (BATTLE, self.host.summary.ruleset):
             raise Damaged(f"{battle} is not a battle of this game")
         if not claim.has_setup(opening.setup):
-            raise Damaged(f"{battle} was not set up as the {self._kind} says")
+            raise Damaged(f"{battle} was not set up as the {report.kind} says")
         if journal is not None:
-            self._check_result(claim, journal)
+            self._check_result(claim, battle, journal)
         for why in own.unchecked:
             _doubt(report, f"In one of its battles: {why}")
         report.receipt_checked |= own.receipt_checked
         if own.faults or own.restores:
             what = "was restored from a backup" if own.restores else "used up dice in a fault"
-            self._found.notes.append(f"The battle of {claim.place} {what}.")
-        if own.acts and report.campaign:
+            self.found.notes.append(f"The battle of {claim.place} {what}.")
+        if own.acts and self.claims.omits_referees:
             acts = counted(len(own.acts), "record")
-            self._found.notes.append(f"A referee acted in {acts} of the battle of {claim.place}.")
+            self.found.notes.append(f"A referee acted in {acts} of the battle of {claim.place}.")
 
-    def _check_result(self, claim: Claim, journal: Journal) -> None:
-        if [seat.name for seat in journal.summary.seats if not seat.bot] != claim.players:
-            raise Damaged(f"{claim.battle} was fought by other players")
-        deliveries = journal.decider.deliveries(journal.state, journal.hash)
-        if fault := claim.fault_in(
-            [delivery.command for delivery in deliveries if isinstance(delivery, SendCommand)]
-        ):
-            raise Damaged(f"{claim.battle} {fault}")
+    def _check_result(self, claim: BattleClaim, battle: str, journal: Journal) -> None:
+        players = [one.name for one in self.host.fixtures[claim.match].entrants]
+        if [seat.name for seat in journal.summary.seats if not seat.bot] != players:
+            raise Damaged(f"{battle} was fought by other players")
+        owed = journal.decider.deliveries(journal.state, journal.hash)
+        if fault := claim.fault_in([one.command for one in owed if isinstance(one, SendCommand)]):
+            raise Damaged(f"{battle} {fault}")

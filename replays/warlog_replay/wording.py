@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from warlog_engine.chance.odds import percent
+from warlog_engine.registry import HOSTS
 from warlog_engine.text.strings import counted
 from warlog_replay.audit import Audit
 from warlog_replay.findings import AuditedRoll
@@ -35,12 +36,7 @@ def details(report: Report) -> list[str]:
         noun = report.kind.capitalize()
         lines.append(f"{noun} {report.battle}: {counts}. {report.outcome or ''}".rstrip())
         if hosted:
-            none = (
-                "No result was given by hand."
-                if report.tournament
-                else "No sheet was changed by hand."
-            )
-            lines += hosted.notes or [none]
+            lines += hosted.notes or [HOSTS[report.kind].nothing_by_hand]
         if report.acts:
             acts = counted(len(report.acts), "record")
             lines.append(f"A referee acted in {acts}: `warlog audit` lists each, with its reason.")

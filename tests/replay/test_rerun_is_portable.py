@@ -127,6 +127,6 @@ def test_rerunning_a_log_consults_no_unicode_table_and_no_such_library(make):
 def test_two_names_that_one_python_admitted_stand_on_another_that_would_not(monkeypatch):
     event = LocalEvent()
     with monkeypatch.context() as older:
-        older.setattr("warlog_engine.tournament.naming.same", str)
+        older.setattr("warlog_engine.tournament.rules.names.same", str)
         event.do("enter", people=[{"name": name} for name in (IVAN, RAISED_IVAN, IVAN.upper())])
     assert rerun(event.entries, event.keys).hash == event.journal.hash

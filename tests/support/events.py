@@ -6,7 +6,7 @@ import msgspec
 
 from tests.support.logs import SIGNER
 from warlog_engine.decider.deliveries import SendCommand, Solve
-from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.vocabulary import SERVER, Refusal
 from warlog_replay import logfile
 from warlog_replay.dealer import Keys

@@ -10,7 +10,7 @@ from warlog_client import blanks
 from warlog_engine.campaign.view import CampaignView
 from warlog_engine.chance import dice
 from warlog_engine.decider.deliveries import OpenBattle, ReportOutcome, SendCommand
-from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.view import apply_patch
 from warlog_engine.vocabulary import SERVER, Refusal, plain
 from warlog_replay import archive, logfile

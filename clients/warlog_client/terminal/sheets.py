@@ -8,16 +8,11 @@ from warlog_client.terminal.clockwords import countdown
 from warlog_engine.table.clocks import run_down
 from warlog_engine.terms import Dispute
 from warlog_engine.text.strings import counted, listed
+from warlog_engine.tournament.tiebreaks import TIEBREAKS
 from warlog_engine.tournament.view import BY_HAND, Entrant, Match, Round, TournamentView
 from warlog_replay import audit, logfile, rebuild, wording
 
 _FORMATS = {"swiss": "Swiss", "round_robin": "Round robin", "knockout": "Knockout"}
-_TIEBREAKS = {
-    "buchholz": "Buchholz",
-    "sonneborn_berger": "S-B",
-    "head_to_head": "H2H",
-    "margin": "Margin",
-}
 _PRESENCE = {"entered": "not checked in", "ready": ""}
 _PHASES = {"pairing": ", being paired", "draft": ", not yet begun", "playing": ""}
 
@@ -117,7 +112,7 @@ def pairings(view: TournamentView, round: Round) -> list[str]:
 
 def standings(view: TournamentView) -> list[str]:
     tiebreaks = view.settings.tiebreaks if view.settings.format != "knockout" else ()
-    names = [_TIEBREAKS[name] for name in tiebreaks]
+    names = [TIEBREAKS[name].heading for name in tiebreaks]
     rows: list[Sequence[object]] = [
         ("Rank", "Name", "Club", "Points", "W-D-L", *names, "Rating", "")
     ]

@@ -91,3 +91,6 @@ def page(view: CampaignView) -> bytes:
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
         f"<style>{_STYLE}</style>\n<h1>{title}</h1>{outcome}\n{sections}\n</html>\n"
     ).encode()
+
+
+EXPORTS = {"sheets.csv": sheets_csv, "history.csv": history_csv, "sheets.html": page}

@@ -1,22 +1,24 @@
 """A campaign's commands, events and state."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
-from warlog_engine.campaign.view import Entrant, Entry, Match, Settings
-from warlog_engine.decider.deliveries import ReportDispute, ReportLost, ReportOutcome, SendCommand
-from warlog_engine.hosting.core import Act, Claim, GiveEntropy, Link, Reissue, Role, SignUp
+from warlog_engine.campaign.view import Entry, Match, Settings
+from warlog_engine.decider.deliveries import ReportDispute, ReportLost, ReportOutcome
+from warlog_engine.hosting import state as hosting
+from warlog_engine.hosting.commands import Claim, GiveEntropy, HostCommand, Reissue, SignUp
+from warlog_engine.hosting.roles import Role
+from warlog_engine.hosting.state import Claimed, Reissued
+from warlog_engine.hosting.view import Entrant
 from warlog_engine.terms import Dispute, Terms
-from warlog_engine.view import Summary
-from warlog_engine.vocabulary import Data, Event, Json
+from warlog_engine.vocabulary import Command, Data, Event, Json
 
 MAX_ENTRANTS = 16
 MAX_SHEETS = 3000
-MOST_DEEDS, CHALLENGE_COUNTS_AS = 3000, 10
-"""For each personal link, so that no one entrant can fill the log or open battles without end."""
+CHALLENGE_COUNTS_AS = 10
+"""Against a link's quota, so that no one entrant can open battles without end."""
 
 Ids = Annotated[tuple[int, ...], Meta(max_length=200)]
 
@@ -43,14 +45,14 @@ class Sheet(Data, frozen=True, kw_only=True, tag_field="kind"):
         return str(self.__struct_config__.tag)
 
 
-class Move(Act, frozen=True, kw_only=True):
+class Move(HostCommand, frozen=True, kw_only=True):
     """An entrant's. The organiser may make it for them."""
 
     senders: ClassVar[tuple[Role, ...]] = ("organiser", "entrant")
     entrant: int | None = None
 
 
-class Enter(Act, frozen=True, tag="enter"):
+class Enter(HostCommand, frozen=True, tag="enter"):
     is_routine = True
     name: str
 
@@ -72,22 +74,22 @@ class Decline(Move, frozen=True, tag="decline"):
     match: int
 
 
-class Cancel(Act, frozen=True, tag="cancel"):
+class Cancel(HostCommand, frozen=True, tag="cancel"):
     match: int
 
 
-class Correct(Act, frozen=True, tag="correct"):
+class Correct(HostCommand, frozen=True, tag="correct"):
     sheet: int
     field: str
     value: int | bool | str | Annotated[list[str], Meta(max_length=100)] | dict[str, int]
 
 
-class Finish(Act, frozen=True, tag="finish"):
+class Finish(HostCommand, frozen=True, tag="finish"):
     ending: ClassVar[bool] = True
     winner: int | None = None
 
 
-COMMANDS = (
+COMMANDS: tuple[type[Command], ...] = (
     *(GiveEntropy, SignUp, Claim, Enter, Reissue, Challenge, Accept, Decline),
     *(Cancel, Correct, Finish, ReportDispute, ReportLost, ReportOutcome),
 )
@@ -107,15 +109,6 @@ class Caused(Event, frozen=True, tag="caused"):
 class Entered(Event, frozen=True, tag="entered"):
     entrant: int
     name: str
-
-
-class Claimed(Event, frozen=True, tag="claimed"):
-    entrant: int
-    guest: str
-
-
-class Reissued(Event, frozen=True, tag="reissued"):
-    link: Link
 
 
 class Enrolled(Event, frozen=True, tag="enrolled"):
@@ -187,61 +180,43 @@ EVENTS = (
 )
 
 
-class Fixture(Struct):
-    """A match's battle."""
-
-    entrants: tuple[Entrant, ...]
+class Fixture(hosting.Fixture, kw_only=True):
     digest: str
     """Of its setup."""
     stamp: str
     setup: Json | None
     """Until the battle is sealed or lost."""
-    orders: list[SendCommand] = field(default_factory=list)
     is_lost: bool = False
     changes: list[tuple[Sheet, Sheet]] = field(default_factory=list)
     """What opening it did to the sheets, as each was before and after, so that it can be undone."""
 
 
-class Campaign(Struct):
+class Campaign(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
     setup: Setup
-    summary: Summary
     book: Any
     kinds: Mapping[str, type[Sheet]]
     sheets: dict[int, Sheet]
     notes: dict[str, Json] = field(default_factory=dict)
-    entrants: dict[int, Entrant] = field(default_factory=dict)
-    entropy: dict[int, str] = field(default_factory=dict)
-    reissues: dict[Link, int] = field(default_factory=dict)
-    deeds: Counter[str] = field(default_factory=Counter)
-    """By an entrant's name, since their link was last replaced."""
-    matches: dict[int, Match] = field(default_factory=dict)
     grounds: dict[int, str] = field(default_factory=dict)
     """By match, the id."""
     engaged: dict[int, int] = field(default_factory=dict)
     """By sheet, the match."""
-    fixtures: dict[int, Fixture] = field(default_factory=dict)
-    unsealed: dict[int, Fixture] = field(default_factory=dict)
     history: list[Entry] = field(default_factory=list)
     cause: Caused = Caused(0)
     won: Won | None = None
-    opening: Fixture | None = None
-    """The one that the current cause has opened, if any."""
+    opening: int = 0
+    """The match that the current cause has opened, if any."""
     sheets_before: dict[int, Sheet] = field(default_factory=dict)
     engaged_before: dict[int, int] = field(default_factory=dict)
     """Both as they were before the latest record, so that its patch holds only what differs."""
 
     @property
-    def is_closed(self) -> bool:
-        return self.won is not None
-
-    @property
     def takes_sign_ups(self) -> bool:
-        return self.won is None
+        return not self.is_closed
 
     def past(self, round: int | None, sheets: frozenset[int] | None) -> dict[int, Entry]:
         numbered = enumerate(self.history, 1)
         return {number: one for number, one in numbered if sheets is None or one.sheet in sheets}
 
-    def battles_of(self, entrant: int) -> list[str]:
-        matches = (self.matches[number] for number in self.unsealed)
-        return [match.battle for match in matches if entrant in match.players]
+    def seated_in(self, entrant: int) -> list[int]:
+        return [match for match in self.unsealed if entrant in self.matches[match].players]

@@ -5,11 +5,12 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
+from warlog_engine.campaign.context import Context
 from warlog_engine.campaign.corrections import Editable
-from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Campaign, Sheet
-from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
-from warlog_engine.hosting.core import Act
+from warlog_engine.campaign.view import CampaignView, Card, Match
+from warlog_engine.forms import Form
+from warlog_engine.hosting.commands import HostCommand
 from warlog_engine.vocabulary import Command, Data, Json, Refusal, parse
 
 Party = tuple[int, ...]
@@ -41,7 +42,7 @@ class Fielded(Struct, frozen=True):
 
 
 class Chronicle(Protocol):
-    """A method that is given a ledger refuses by raising `No`, before it changes anything.
+    """A method that is given a context refuses by raising `Refused`, before it changes anything.
 
     Only `form`, `prepare`, `resolve` and `deeds` may read the catalogue. To match typed text, a
     chronicle is also `Admitting`.
@@ -50,7 +51,7 @@ class Chronicle(Protocol):
     @property
     def kinds(self) -> Sequence[type[Sheet]]: ...
     @property
-    def commands(self) -> Sequence[type[Act]]: ...
+    def commands(self) -> Sequence[type[HostCommand]]: ...
     @property
     def editables(self) -> Mapping[type[Sheet], Mapping[str, Editable]]: ...
     @property
@@ -65,43 +66,43 @@ class Chronicle(Protocol):
     def open(self, book: Json) -> tuple[Any, Sequence[Sheet]] | Refusal:
         """The book as it is kept in the state, and the sheets that are there from the start."""
 
-    def deeds(self, book: Any) -> list[Deed]:
+    def deeds(self, book: Any) -> list[Form]:
         """Its own commands, and how it words `challenge`, `accept` and `decline`."""
 
     def resolve(self, command: Command) -> Command | Refusal: ...
 
-    def decide(self, ledger: Ledger, command: Act) -> None: ...
+    def decide(self, context: Context, command: HostCommand) -> None: ...
 
     def allow(
-        self, ledger: Ledger, entrant: int, ground: str, against: int | None, sheets: Party
+        self, context: Context, entrant: int, ground: str, against: int | None, sheets: Party
     ) -> Gauntlet:
         """It changes nothing, and nor do `answer` and `field`."""
 
-    def answer(self, ledger: Ledger, ground: str, match: Match, sheets: Party) -> Party: ...
+    def answer(self, context: Context, ground: str, match: Match, sheets: Party) -> Party: ...
 
-    def field(self, ledger: Ledger, ground: str, match: Match) -> Fielded: ...
+    def field(self, context: Context, ground: str, match: Match) -> Fielded: ...
 
-    def challenged(self, ledger: Ledger, ground: str, match: Match) -> None: ...
+    def challenged(self, context: Context, ground: str, match: Match) -> None: ...
 
-    def opened(self, ledger: Ledger, ground: str, match: Match) -> None: ...
+    def opened(self, context: Context, ground: str, match: Match) -> None: ...
 
-    def declined(self, ledger: Ledger, ground: str, match: Match) -> None: ...
+    def declined(self, context: Context, ground: str, match: Match) -> None: ...
 
-    def withdrawn(self, ledger: Ledger, match: Match) -> None:
+    def withdrawn(self, context: Context, match: Match) -> None:
         """It was taken back, cancelled or lost, or it ended unbegun with no winner.
 
         Undo what `challenged` and `opened` did.
         """
 
-    def forfeited(self, ledger: Ledger, ground: str, match: Match, winner: int) -> None:
+    def forfeited(self, context: Context, ground: str, match: Match, winner: int) -> None:
         """It has a winner, though it never began. It cannot refuse."""
 
     def settle(
-        self, ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json
+        self, context: Context, ground: str, match: Match, winner: int | None, facts: Json
     ) -> None:
         """Apply a battle's outcome. `facts` are those of `debrief`. It cannot refuse."""
 
-    def carry_on(self, ledger: Ledger) -> None:
+    def carry_on(self, context: Context) -> None:
         """After every command: whatever follows by itself, such as a victory."""
 
     def cards(self, state: Campaign, sheets: Sequence[Sheet]) -> list[Card]:

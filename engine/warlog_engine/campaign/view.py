@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from warlog_engine.forms import Blank
+from warlog_engine.forms import Form
+from warlog_engine.hosting.view import HostView
 from warlog_engine.terms import Seconds, TimeControl
-from warlog_engine.view import Cell, Outcome, Status
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Json
 
 Cells = tuple[tuple[str, int | str], ...]
@@ -21,12 +22,6 @@ class Settings(Data, frozen=True):
     """For each battle."""
     clock: TimeControl = TimeControl()
     delay: Seconds = 0
-
-
-class Entrant(Struct, frozen=True):
-    number: int
-    name: str
-    guest: str = ""
 
 
 class Match(Struct, frozen=True):
@@ -83,38 +78,17 @@ class Entry(Struct, frozen=True):
     is_by_hand: bool = False
 
 
-class Deed(Struct, frozen=True):
-    """A command, as a form."""
-
-    type: str
-    label: str
-    text: str
-    blanks: tuple[Blank, ...] = ()
-    who: Literal["entrant", "organiser"] = "entrant"
-    """The organiser may do an entrant's too, naming the `entrant` and giving a `reason`."""
-
-
-class CampaignView(Struct, frozen=True, tag_field="kind", tag="campaign"):
-    """Its maps are by number, as text."""
-
-    title: str
-    ruleset: str
-    status: Status
+class CampaignView(HostView, frozen=True, kw_only=True, tag="campaign"):
     settings: Settings
-    deeds: list[Deed]
-    entrants: dict[str, Entrant]
+    deeds: list[Form]
     sheets: dict[str, Card]
     matches: dict[str, Match]
     history: dict[str, Entry]
-    outcome: Outcome | None = None
     correctable: dict[str, list[str]] = field(default_factory=dict)
     """By kind of sheet, the fields that `correct` takes."""
 
     def without_history(self) -> "CampaignView":
         return replace(self, history={})
-
-    def name(self, entrant: int) -> str:
-        return self.entrants[str(entrant)].name if entrant else ""
 
     def owned_by(self, entrant: int, kind: str) -> list[Card]:
         return [

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from msgspec import Struct, json
+from msgspec import Struct, json, to_builtins
 from msgspec.structs import replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
@@ -73,7 +73,7 @@ class Table:
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         if name == "acts":
-            return {"acts": [plain(act) for act in referee_acts.acts(self._ruleset)]}
+            return {"acts": to_builtins(referee_acts.acts(self._ruleset))}
         if name != "preview":
             return self._ruleset.query(name, arguments)
         setup = self.prepare({"options": arguments})

@@ -1,7 +1,9 @@
 """What a battle's own referee may do beyond ruling: narrate, roll, and act on the game itself."""
 
+from msgspec.structs import replace
+
 from warlog_engine.contract import AnyRuleset, Staged
-from warlog_engine.forms import Act, Blank
+from warlog_engine.forms import Field, Form
 from warlog_engine.table import model
 from warlog_engine.table.context import Context
 from warlog_engine.table.refereeing import check_signed
@@ -14,14 +16,14 @@ POOL = "referee"
 _RUNNING_NEUTRALS = "Running the neutral forces"
 _NOT_STARTED = Refusal("not_started", "That waits until every seat has given its entropy.")
 _OWN_ACTS = (
-    Act("narrate", "Narrate", (Blank("text", "What happens", "text"),), "Narration"),
-    Act(
+    Form("narrate", "Narrate", blanks=(Field("text", "What happens", "text"),), reason="Narration"),
+    Form(
         "roll_pool",
         "Roll dice",
-        (
-            Blank("dice", "Dice", "number", 1, least=1, most=model.MOST_DICE),
-            Blank("sides", "Sides", "number", 6, least=2, most=model.MOST_SIDES),
-            Blank(
+        blanks=(
+            Field("dice", "Dice", "number", 1, least=1, most=model.MOST_DICE),
+            Field("sides", "Sides", "number", 6, least=2, most=model.MOST_SIDES),
+            Field(
                 "need",
                 "Lowest face that succeeds (empty adds them up)",
                 "number",
@@ -34,8 +36,9 @@ _OWN_ACTS = (
 )
 
 
-def acts(ruleset: AnyRuleset) -> list[Act]:
-    return [*_OWN_ACTS, *(ruleset.acts() if isinstance(ruleset, Staged) else ())]
+def acts(ruleset: AnyRuleset) -> list[Form]:
+    forms = (*_OWN_ACTS, *(ruleset.acts() if isinstance(ruleset, Staged) else ()))
+    return [replace(form, who="referee") for form in forms]
 
 
 def decide(context: Context, command: Command) -> Refusal | None:

@@ -6,42 +6,41 @@ from msgspec import Meta
 
 from warlog_engine.contract import Listed
 from warlog_engine.decider.deliveries import ReportArrival, ReportDispute, ReportEnd, ReportLost
-from warlog_engine.hosting.core import Act, Claim, GiveEntropy, Reissue, Role, SignUp
+from warlog_engine.hosting.commands import (
+    Claim,
+    GiveEntropy,
+    HostCommand,
+    RaiseDispute,
+    Reissue,
+    SignUp,
+)
+from warlog_engine.hosting.roles import Role
 from warlog_engine.terms import Seconds, Verdict
-from warlog_engine.tournament.layout import NO_LAYOUT, Layout
+from warlog_engine.tournament.roster.layout import NO_LAYOUT, Layout
+from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
 from warlog_engine.tournament.view import Winner
-from warlog_engine.vocabulary import Data, Resumed
+from warlog_engine.vocabulary import Resumed
 
-Seed = Annotated[int, Meta(ge=1, le=1_000_000)]
 Score = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Adjustment = Annotated[float, Meta(ge=-100, le=100, multiple_of=0.5)]
 
 
-class Person(Data, frozen=True):
-    name: str
-    club: str = ""
-    seed: Seed | None = None
-    mu: Annotated[float, Meta(ge=-1000, le=1000)] | None = None
-    sigma: Annotated[float, Meta(ge=0.01, le=1000)] | None = None
-    """With `mu`, a rating brought from earlier tournaments."""
-
-
-class Enter(Act, frozen=True, tag="enter"):
+class Enter(HostCommand, frozen=True, tag="enter"):
     """Anyone already entered is passed over, so a roster that has grown can be sent again."""
 
     is_routine = True
     people: Annotated[list[Person], Meta(min_length=1, max_length=MAX_ENTRANTS)]
 
 
-class Roster(Act, frozen=True, tag="roster"):
+class Roster(HostCommand, frozen=True, tag="roster"):
     """It is logged as `enter`, so columns such as e-mail addresses are never stored."""
 
     text: str
     layout: Layout = NO_LAYOUT
 
 
-class Amend(Act, frozen=True, tag="amend"):
+class Amend(HostCommand, frozen=True, tag="amend"):
     entrant: int
     name: str | None = None
     club: str | None = None
@@ -49,20 +48,20 @@ class Amend(Act, frozen=True, tag="amend"):
     """0 takes it away."""
 
 
-class CheckIn(Act, frozen=True, tag="check_in"):
+class CheckIn(HostCommand, frozen=True, tag="check_in"):
     senders = ("organiser", "entrant")
     is_routine = True
     entrant: int | Literal["all"] | None = None
 
 
-class BringList(Act, frozen=True, tag="list"):
+class BringList(HostCommand, frozen=True, tag="list"):
     """It is logged as `enlist`."""
 
     text: str
     entrant: int | None = None
 
 
-class Enlist(Act, frozen=True, tag="enlist"):
+class Enlist(HostCommand, frozen=True, tag="enlist"):
     senders = ("organiser", "entrant")
     is_routine = True
     secret: ClassVar[bool] = True
@@ -74,17 +73,17 @@ class Enlist(Act, frozen=True, tag="enlist"):
         return self.list.units
 
 
-class Withdraw(Act, frozen=True, tag="withdraw"):
+class Withdraw(HostCommand, frozen=True, tag="withdraw"):
     senders = ("organiser", "entrant")
     entrant: int | None = None
 
 
-class Disqualify(Act, frozen=True, tag="disqualify"):
+class Disqualify(HostCommand, frozen=True, tag="disqualify"):
     ending: ClassVar[bool] = True
     entrant: int
 
 
-class SitOut(Act, frozen=True, tag="sit_out"):
+class SitOut(HostCommand, frozen=True, tag="sit_out"):
     senders = ("organiser", "entrant")
     entrant: int | None = None
     round: Annotated[int, Meta(ge=1)] | None = None
@@ -92,19 +91,19 @@ class SitOut(Act, frozen=True, tag="sit_out"):
     as_draw: bool = False
 
 
-class CancelSitOut(Act, frozen=True, tag="cancel_sit_out"):
+class CancelSitOut(HostCommand, frozen=True, tag="cancel_sit_out"):
     senders = ("organiser", "entrant")
     entrant: int | None = None
     round: Annotated[int, Meta(ge=1)] | None = None
 
 
-class Pair(Act, frozen=True, tag="pair"):
+class Pair(HostCommand, frozen=True, tag="pair"):
     """Start the tournament or close the round, and draw the next."""
 
     is_routine = True
 
 
-class Matching(Act, frozen=True, tag="matching"):
+class Matching(HostCommand, frozen=True, tag="matching"):
     """A Swiss round's pairs, from the matching library."""
 
     senders = ("server",)
@@ -112,24 +111,24 @@ class Matching(Act, frozen=True, tag="matching"):
     pairs: list[tuple[int, int | None]]
 
 
-class PairByHand(Act, frozen=True, tag="pair_by_hand"):
+class PairByHand(HostCommand, frozen=True, tag="pair_by_hand"):
     first: int
     second: int | None = None
 
 
-class Unpair(Act, frozen=True, tag="unpair"):
+class Unpair(HostCommand, frozen=True, tag="unpair"):
     pass
 
 
-class Begin(Act, frozen=True, tag="begin"):
+class Begin(HostCommand, frozen=True, tag="begin"):
     is_routine = True
 
 
-class SetRounds(Act, frozen=True, tag="rounds"):
+class SetRounds(HostCommand, frozen=True, tag="rounds"):
     rounds: Rounds
 
 
-class EnterResult(Act, frozen=True, tag="result"):
+class EnterResult(HostCommand, frozen=True, tag="result"):
     senders: ClassVar[tuple[Role, ...]] = ("organiser", "referee")
     ending: ClassVar[bool] = True
     match: int
@@ -146,39 +145,30 @@ class Correct(EnterResult, frozen=True, tag="correct"):
     senders = ("organiser",)
 
 
-class Adjust(Act, frozen=True, tag="adjust"):
+class Adjust(HostCommand, frozen=True, tag="adjust"):
     entrant: int
     points: Adjustment
 
 
-class Pause(Act, frozen=True, tag="pause"):
+class Pause(HostCommand, frozen=True, tag="pause"):
     pass
 
 
-class Resume(Act, frozen=True, tag="resume"):
+class Resume(HostCommand, frozen=True, tag="resume"):
     is_routine = True
 
 
-class GiveTime(Act, frozen=True, tag="give_time"):
+class GiveTime(HostCommand, frozen=True, tag="give_time"):
     senders = ("organiser", "referee")
     seconds: Seconds
     match: int | None = None
 
 
-class CallTime(Act, frozen=True, tag="call_time"):
+class CallTime(HostCommand, frozen=True, tag="call_time"):
     senders = ("server",)
 
 
-class RaiseDispute(Act, frozen=True, tag="dispute"):
-    """About a battle that is sealed. One that is running takes the dispute itself."""
-
-    senders = ("entrant",)
-    match: int
-    record: Annotated[int, Meta(ge=0)] | None = None
-    roll: Annotated[int, Meta(ge=1)] | None = None
-
-
-class Rule(Act, frozen=True, tag="rule"):
+class Rule(HostCommand, frozen=True, tag="rule"):
     senders = ("organiser", "referee")
     ending: ClassVar[bool] = True
     case: int
@@ -188,7 +178,7 @@ class Rule(Act, frozen=True, tag="rule"):
     """For the entrant who raised it."""
 
 
-class Finish(Act, frozen=True, tag="finish"):
+class Finish(HostCommand, frozen=True, tag="finish"):
     is_routine = True
     ending: ClassVar[bool] = True
     winner: int | None = None

@@ -1,59 +1,51 @@
-"""A tournament behind the decider interface: who may send what, and where it goes."""
+"""A tournament behind the decider interface, with the rule that decides each command."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
-from typing import Any, get_args
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from msgspec import convert, msgpack, to_builtins
 from msgspec.structs import replace
 
-from warlog_engine.choices import Bot, Choice
-from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed, Prompt
+from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed
 from warlog_engine.decider.deliveries import (
     Delivery,
-    Report,
     ReportArrival,
     ReportDispute,
     ReportEnd,
     ReportLost,
 )
-from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.claims import Claims, Logged
+from warlog_engine.hosting.commands import RaiseDispute, SignUp
+from warlog_engine.hosting.decider import Handlers, HostDecider, Request
+from warlog_engine.hosting.roles import OFFICIALS
+from warlog_engine.hosting.state import Claimed, Reissued
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
 from warlog_engine.text.strings import quoted, text_fault
-from warlog_engine.tournament import (
-    absences,
-    commands,
-    drawing,
-    entries,
-    events,
-    fixtures,
-    naming,
-    results,
-    roster,
-    rounds,
-    scene,
-    story,
-    timing,
-)
-from warlog_engine.tournament.desk import Desk
+from warlog_engine.tournament import commands, deliveries, events
+from warlog_engine.tournament.claims import claims
+from warlog_engine.tournament.context import Context
 from warlog_engine.tournament.evolve import evolve
-from warlog_engine.tournament.layout import NO_LAYOUT, Layout
+from warlog_engine.tournament.roster import reader
+from warlog_engine.tournament.roster.layout import NO_LAYOUT, Layout
+from warlog_engine.tournament.rules import absences, entries, names, results, rounds, timing
+from warlog_engine.tournament.rules.pairing import draws
 from warlog_engine.tournament.settings import (
     MAX_TITLE,
     ROUND_ROBIN_TIEBREAKS,
     Settings,
     Setup,
-    TieBreak,
 )
+from warlog_engine.tournament.showing import story, views
+from warlog_engine.tournament.showing.exports import EXPORTS
 from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.tiebreaks import TIEBREAKS
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
-    DICE_EVENTS,
     Command,
     Credited,
     Data,
@@ -63,17 +55,13 @@ from warlog_engine.vocabulary import (
     Refused,
     Resumed,
     Rolled,
-    Vocabulary,
+    accepted,
     parse,
     plain,
 )
 
-REVISION = 2
-
-_HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
-    hosting.GiveEntropy: entries.give_entropy,
-    hosting.SignUp: entries.sign_up,
-    hosting.Claim: entries.claim,
+_HANDLERS: Handlers = {
+    SignUp: entries.sign_up,
     commands.Enter: entries.enter,
     commands.Amend: entries.amend,
     commands.CheckIn: entries.check_in,
@@ -82,9 +70,8 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     commands.Disqualify: absences.disqualify,
     commands.SitOut: absences.sit_out,
     commands.CancelSitOut: absences.cancel_sit_out,
-    hosting.Reissue: entries.reissue,
     commands.Pair: rounds.pair,
-    commands.Matching: drawing.accept_matching,
+    commands.Matching: draws.accept_matching,
     commands.PairByHand: rounds.pair_by_hand,
     commands.Unpair: rounds.unpair,
     commands.Begin: rounds.begin,
@@ -93,7 +80,7 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     commands.EnterResult: results.enter_result,
     commands.Correct: results.enter_result,
     commands.Adjust: results.adjust,
-    commands.RaiseDispute: results.raise_dispute,
+    RaiseDispute: results.raise_dispute,
     commands.Rule: results.rule,
     commands.Pause: timing.set_pause,
     commands.Resume: timing.set_pause,
@@ -105,12 +92,12 @@ _HANDLERS: dict[type[Command], Callable[[Desk, Any], None]] = {
     ReportEnd: results.report_end,
     ReportLost: results.report_lost,
 }
+_EVENTS: tuple[type[Event], ...] = (Credited, Claimed, Reissued, *events.EVENTS)
 _BEARING_ON_A_DRAFT = (
     *(commands.Enter, commands.Amend, commands.CheckIn, commands.Enlist, commands.Withdraw),
     *(commands.Disqualify, commands.SitOut, commands.CancelSitOut),
     *(commands.Correct, commands.Adjust, commands.Rule),
 )
-_NO_PROMPTS = Refusal("wrong_phase", "A tournament asks no questions; send it commands.")
 
 
 class RosterQuery(Data, frozen=True):
@@ -118,50 +105,46 @@ class RosterQuery(Data, frozen=True):
     layout: Layout = NO_LAYOUT
 
 
-class TournamentDecider:
+class TournamentDecider(HostDecider[Tournament]):
+    kind = "tournament"
+    revision = 2
+    exports = EXPORTS
+    when_closed = "This tournament is over, and its standings are final."
+    nothing_by_hand = "No result was given by hand."
+
     def __init__(self, ruleset: AnyRuleset, battles: Table) -> None:
-        self._ruleset, self._battles = ruleset, battles
-        self.commands = hosting.vocabulary(*commands.COMMANDS)
-        self.events = Vocabulary[Event]("event", (*DICE_EVENTS, Credited, *events.EVENTS))
+        redrawing: Handlers = {
+            kind: partial(draws.keeping_draft_current, _HANDLERS[kind])
+            for kind in _BEARING_ON_A_DRAFT
+        }
+        super().__init__(ruleset, battles, commands.COMMANDS, {**_HANDLERS, **redrawing}, _EVENTS)
 
     evolve = staticmethod(evolve)
     alarm = staticmethod(timing.alarm)
-
-    @property
-    def revisions(self) -> dict[str, int]:
-        return {"tournament": REVISION, **self._battles.revisions}
-
-    @property
-    def bots(self) -> Mapping[str, Bot]:
-        return {}
+    _carry_on = staticmethod(rounds.carry_on)
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         return answer({"roster": _read_roster, "roster_preview": _preview_roster}, name, arguments)
 
-    def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, hosting.Request, "tournament request")
-        if isinstance(asked, Refusal):
-            return asked
-        wanted_order = asked.settings.get("tiebreaks")
+    def _prepare(self, request: Request) -> Setup:
+        wanted_order = request.settings.get("tiebreaks")
         for name in wanted_order if isinstance(wanted_order, list) else ():
-            if name not in get_args(TieBreak):
-                known = ", ".join(get_args(TieBreak))
-                return Refusal("malformed", f"There is no tie-break {quoted(name)}; try {known}.")
-        if isinstance(settings := parse(asked.settings, Settings, "settings"), Refusal):
-            return settings
+            if name not in [*TIEBREAKS]:
+                known = ", ".join(TIEBREAKS)
+                raise Refused("malformed", f"There is no tie-break {quoted(name)}; try {known}.")
+        settings = accepted(parse(request.settings, Settings, "settings"))
         settings = replace(settings, title=settings.title or f"A {self._ruleset.name} tournament")
         if settings.format == "round_robin" and wanted_order is None:
             settings = replace(settings, tiebreaks=ROUND_ROBIN_TIEBREAKS)
         if fault := text_fault("title", settings.title, MAX_TITLE):
-            return Refusal("bad_text", fault)
+            raise Refused("bad_text", fault)
         terms = Terms(settings.clock, settings.delay, "the organiser", no_show=settings.no_show)
         wanted = table.Request(
-            settings.title, [], settings.options, asked.chats, asked.chat_length, terms
+            settings.title, [], settings.options, request.chats, request.chat_length, terms
         )
-        battle = self._battles.prepare(plain(wanted))
-        if isinstance(battle, Refusal):
-            return battle
-        return plain(Setup(asked.log, settings, battle, ranking=2))
+        return Setup(
+            request.log, settings, accepted(self._battles.prepare(plain(wanted))), ranking=2
+        )
 
     def open(self, setup: Json) -> Tournament | Refusal:
         if isinstance(plan := parse(setup, Setup, "setup"), Refusal):
@@ -178,7 +161,7 @@ class TournamentDecider:
             if isinstance(tried, Refusal) and tried.code == "bad_setup":
                 return tried
         summary = Summary(battle.summary.title, self._ruleset.id, "open", (), kind="tournament")
-        return Tournament(plan, summary)
+        return Tournament(log=plan.log, summary=summary, setup=plan)
 
     def _fault_in(self, settings: Settings) -> str | None:
         points = settings.points
@@ -205,7 +188,7 @@ class TournamentDecider:
             case commands.Enlist():
                 return Refusal("not_allowed", "An army comes from its text: send `list`.")
             case commands.Roster():
-                read = roster.read(command.text, command.layout)
+                read = reader.read(command.text, command.layout)
                 if isinstance(read, Refusal):
                     return read
                 return commands.Enter(read.people, reason=command.reason)
@@ -218,36 +201,22 @@ class TournamentDecider:
                 return commands.Enlist(listed, command.entrant, reason=command.reason)
         return command
 
-    def admit(self, state: Tournament, seat: int, command: Command) -> Command | Refusal:
-        if not isinstance(command, naming.Naming):
-            return command
-        try:
-            hosting.check_sender(state, seat, command)
-            return naming.admit(state, command)
-        except Refused as error:
-            return error.refusal
+    def _admit(self, state: Tournament, seat: int, command: Command) -> Command:
+        return names.admit(state, command) if isinstance(command, names.Naming) else command
 
-    def decide(self, state: Tournament, seat: int, command: Command, play: Play) -> Refusal | None:
-        reason = command.reason if isinstance(command, hosting.Act) else ""
-        desk = Desk(self._ruleset, state, play, seat, reason)
-        try:
-            _check(desk, command)
-            is_bearing = isinstance(command, _BEARING_ON_A_DRAFT)
-            with drawing.keeping_draft_current(desk) if is_bearing else nullcontext():
-                _HANDLERS[type(command)](desk, command)
-        except Refused as error:
-            return error.refusal
-        rounds.carry_on(desk)
-        return None
+    def _context(self, state: Tournament, play: Play, seat: int, reason: str) -> Context:
+        cause = events.Acted(seat, reason) if seat in OFFICIALS else None
+        return Context(state, play, seat, reason, cause, self._ruleset)
 
-    def waiting(self, state: Tournament) -> list[Prompt]:
-        return []
+    def _battle_setup(self, state: Tournament, match: int) -> Callable[[], Json | Refusal]:
+        its = (state.setup, state.matches[match], state.fixtures[match])
+        return partial(deliveries.battle_setup, self._ruleset, *its)
 
-    def options(self, state: Tournament, prompt: Prompt, partial: Json) -> Choice | Refusal:
-        return _NO_PROMPTS
+    def deliveries(self, state: Tournament, head: bytes) -> list[Delivery]:
+        return super().deliveries(state, head) + deliveries.matching(state)
 
-    def deliveries(self, state: Tournament, head: bytes) -> Sequence[Delivery]:
-        return fixtures.deliveries(self._ruleset, state)
+    def claims(self, state: Tournament, records: Iterable[Logged], *, is_whole: bool) -> Claims:
+        return claims(self._ruleset, state, records, is_whole)
 
     def units(self, state: Tournament) -> int:
         battle = self._battles.open(state.setup.battle)
@@ -256,14 +225,11 @@ class TournamentDecider:
     def has_secrets(self, state: Tournament) -> bool:
         return state.settings.lists
 
-    def summary(self, state: Tournament) -> Summary:
-        return state.summary
-
     def view(self, state: Tournament, viewer: Viewer) -> TournamentView:
-        return scene.view(state)
+        return views.view(state)
 
     def present(self, state: Tournament, record: Sequence[Event], viewer: Viewer) -> Presentation:
-        return scene.present(state, record)
+        return views.present(state, record)
 
     def explain(self, state: Tournament, record: Sequence[Event], roll: Rolled) -> Explanation:
         why = story.PURPOSES[roll.purpose]
@@ -271,23 +237,13 @@ class TournamentDecider:
         return Explanation("The tournament", f"{why} ({how})", roll.pool, [])
 
 
-def _check(desk: Desk, command: Command) -> None:
-    state = desk.state
-    if type(command) not in _HANDLERS:
-        raise Refused("not_allowed", "That command must be written out before it is logged.")
-    hosting.check_sender(state, desk.seat, command)
-    if state.is_closed and not isinstance(command, Report):
-        raise Refused("ended", "This tournament is over, and its standings are final.")
-    hosting.check_reason(desk.seat, command)
-
-
 def _read_roster(arguments: Json) -> Json | Refusal:
     asked = parse(arguments, RosterQuery, "roster query")
-    read = asked if isinstance(asked, Refusal) else roster.read(asked.text, asked.layout)
+    read = asked if isinstance(asked, Refusal) else reader.read(asked.text, asked.layout)
     return read if isinstance(read, Refusal) else dict(to_builtins(read))
 
 
 def _preview_roster(arguments: Json) -> Json | Refusal:
     if isinstance(asked := parse(arguments, RosterQuery, "roster query"), Refusal):
         return asked
-    return dict(to_builtins(roster.preview(asked.text, asked.layout)))
+    return dict(to_builtins(reader.preview(asked.text, asked.layout)))

@@ -2,9 +2,8 @@
 
 from warlog_engine.contract import Listed
 from warlog_engine.decider.deliveries import ReportEnd
-from warlog_engine.hosting.core import Link
 from warlog_engine.terms import Clocks, Dispute, Ruling
-from warlog_engine.tournament.commands import Person
+from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.view import Leave, Presence, Result
 from warlog_engine.vocabulary import Event
@@ -21,11 +20,6 @@ class Entered(Event, frozen=True, tag="entered"):
     entrant: int
     person: Person
     status: Presence
-
-
-class Claimed(Event, frozen=True, tag="claimed"):
-    entrant: int
-    guest: str
 
 
 class Amended(Event, frozen=True, tag="amended"):
@@ -70,10 +64,6 @@ class ListAccepted(Event, frozen=True, tag="list_accepted"):
 class ListLocked(Event, frozen=True, tag="list_locked"):
     entrant: int
     name: str
-
-
-class Reissued(Event, frozen=True, tag="reissued"):
-    link: Link
 
 
 class Planned(Event, frozen=True, tag="planned"):

@@ -1,39 +1,26 @@
 """What each event does to a tournament, and what it leaves owing to the battles under way."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
-from warlog_engine.hosting import core as hosting
-from warlog_engine.hosting.core import ORGANISER, sitter
+from warlog_engine.hosting.roles import ORGANISER, official
 from warlog_engine.table import model as table
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import BY_HAND, OUT, Case, Entrant, Leave, Match, Round
 from warlog_engine.view import Outcome
-from warlog_engine.vocabulary import Command, Credited, DiceFixed, EntropyGiven, Event
+from warlog_engine.vocabulary import Credited, Event
 
 SIDES: dict[str, table.Winner] = {"first": 0, "second": 1, "draw": "draw", "neither": "nobody"}
 """A match's winner, as its battle is told it."""
 
 
 def evolve(state: Tournament, event: Event) -> None:
-    for part in (_entrants, _rounds, _matches, _running):
+    for part in (Tournament.evolve, _entrants, _rounds, _matches, _running):
         if part(state, event):
             return
     raise TypeError(f"{type(event).__name__} is not an event of a tournament")
-
-
-def official(seat: int) -> str:
-    return "the organiser" if seat == ORGANISER else "the referee"
-
-
-def _order(state: Tournament, matches: Iterable[int], command: Command) -> None:
-    for number in matches:
-        if (fixture := state.unsealed.get(number)) is not None:
-            battle, place = state.matches[number].battle, len(fixture.orders)
-            fixture.orders.append(hosting.order(state.setup.log, number, battle, place, command))
 
 
 def _signed(state: Tournament, otherwise: str) -> tuple[str, str]:
@@ -61,15 +48,9 @@ def _entrants(state: Tournament, event: Event) -> bool:
     match event:
         case events.Entered(number, person, status):
             state.people[number] = person
-            state.entrants[number] = Entrant(number, person.name, person.club, status, person.seed)
-            state.summary = replace(state.summary, entrants=len(state.entrants))
-        case events.Claimed(number, guest):
-            _change_entrant(state, number, guest=guest)
-            state.changes[number] = state.changes.get(number, 0) + bool(guest)
-            match = state.match_of(number)
-            if match is not None:
-                reseat = table.Reseat(match.players.index(number), sitter(state.entrants[number]))
-                _order(state, [match.number], reseat)
+            state.add_entrant(
+                Entrant(number, person.name, club=person.club, status=status, seed=person.seed)
+            )
         case events.Amended(number, name, club, seed):
             _change_entrant(state, number, name=name, club=club, seed=seed)
         case events.StatusSet(number, status):
@@ -81,25 +62,18 @@ def _entrants(state: Tournament, event: Event) -> bool:
             _change_entrant(state, number, status="withdrawn")
         case events.SitOutSet(number, leave):
             _set_sit_out(state, number, leave.round, leave)
-            state.changes[number] = state.changes.get(number, 0) + 1
+            state.quota_used[number] += 1
         case events.SitOutCancelled(number, round):
             _set_sit_out(state, number, round)
         case events.ListHeld(number, listed):
             state.lists[number] = listed
         case events.ListAccepted(number):
             _change_entrant(state, number, has_list=True)
-            state.changes[number] = state.changes.get(number, 0) + 1
+            state.quota_used[number] += 1
         case events.ListLocked(number, name):
             _change_entrant(state, number, army=name)
         case events.Adjusted(number, points):
             _change_entrant(state, number, adjustment=state.entrants[number].adjustment + points)
-        case events.Reissued(link):
-            state.reissues[link] = state.reissues.get(link, 0) + 1
-            state.changes.pop(link if isinstance(link, int) else 0, None)
-            if link in ("referee", ORGANISER):
-                _order(state, state.unsealed, table.ReplaceReferees())
-        case EntropyGiven(seat, value):
-            state.entropy[seat] = value
         case _:
             return False
     return True
@@ -132,7 +106,7 @@ def _rounds(state: Tournament, event: Event) -> bool:
         case events.Voided(number):
             _change_match(state, number, is_void=True, result=None)
             _put_at(state, state.matches[number].table, None)
-            _order(state, [number], table.Award(*_signed(state, "Paired again"), "nobody"))
+            state.order([number], table.Award(*_signed(state, "Paired again"), "nobody"))
         case _:
             return False
     return True
@@ -148,29 +122,31 @@ def _matches(state: Tournament, event: Event) -> bool:
         case events.Opened(number, battle):
             _change_match(state, number, battle=battle)
             players = state.matches[number].players
-            state.fixtures[number] = state.unsealed[number] = Fixture(
-                tuple(state.entrants[one] for one in players), tuple(map(state.lists.get, players))
-            )
+            entrants = tuple(state.entrants[one] for one in players)
+            lists = tuple(map(state.lists.get, players))
+            state.add_fixture(number, Fixture(entrants=entrants, lists=lists))
             if state.summary.is_paused:
-                _order(state, [number], _hold(state))
+                state.order([number], _hold(state))
         case events.Arrived(number, entrant):
             _change_match(state, number, arrived=(*state.matches[number].arrived, entrant))
         case events.Sealed(report):
             _change_match(state, report.match, hash=report.hash)
-            state.unsealed.pop(report.match).ending = report
+            state.unsealed.remove(report.match)
+            state.fixtures[report.match].ending = report
         case events.Lost(number):
             _change_match(state, number, battle="", is_lost=True)
-            del state.unsealed[number], state.fixtures[number]
+            state.unsealed.remove(number)
+            del state.fixtures[number]
         case events.Decided(number, result):
             _change_match(state, number, result=result)
             if result.winner == "draw" and result.through is not None:
                 state.broken_draws[number] = result.through
             by = official(state.last_act.seat if result.source in BY_HAND else ORGANISER)
-            _order(state, [number], table.Award(by, result.reason, SIDES[result.winner]))
+            state.order([number], table.Award(by, result.reason, SIDES[result.winner]))
         case events.Disputed(case, number, dispute):
             state.cases[case] = Case(number, dispute)
             if number in state.unsealed:
-                state.unsealed[number].cases.append(case)
+                state.fixtures[number].cases.append(case)
         case events.Judged(case, ruling):
             judged = replace(state.cases[case].dispute, ruling=ruling)
             state.cases[case] = replace(state.cases[case], dispute=judged)
@@ -188,15 +164,13 @@ def _running(state: Tournament, event: Event) -> bool:
     match event:
         case events.Acted():
             state.last_act = event
-        case DiceFixed():
-            state.summary = replace(state.summary, status="running")
         case events.PauseSet(on):
             state.summary = replace(state.summary, is_paused=on)
             state.last_pause = state.last_act
-            _order(state, state.unsealed, _hold(state))
+            state.order(state.unsealed, _hold(state))
         case events.TimeGiven(seconds, only):
             gift = table.GiveTime(*_signed(state, "More time"), seconds)
-            _order(state, state.unsealed if only is None else [only], gift)
+            state.order(state.unsealed if only is None else [only], gift)
         case events.TimerSet(timer):
             state.timer = timer
         case Credited() if state.timer:

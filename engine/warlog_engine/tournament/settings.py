@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.tournament.tiebreaks import TieBreak
 from warlog_engine.vocabulary import Data, Json
 
 MAX_ENTRANTS = 512
@@ -14,7 +15,6 @@ MAX_TITLE = 50
 
 
 Format = Literal["swiss", "round_robin", "knockout"]
-TieBreak = Literal["buchholz", "sonneborn_berger", "head_to_head", "margin"]
 Halves = Annotated[float, Meta(ge=0, le=100, multiple_of=0.5)]
 """Halves and quarters are exact in floating point, so every sum of these is too."""
 Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]

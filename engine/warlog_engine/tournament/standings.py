@@ -1,44 +1,15 @@
-"""Points, tie-breaks and ranks (docs/tournaments.md)."""
+"""Points and ranks (docs/tournaments.md). Each tie-break is in `tiebreaks.py`."""
 
 from collections.abc import Callable
 from itertools import groupby
-from typing import Literal
-
-from msgspec import Struct, field
 
 from warlog_engine.tournament import ratings
-from warlog_engine.tournament.settings import TieBreak
 from warlog_engine.tournament.state import Tournament
+from warlog_engine.tournament.tiebreaks import TIEBREAKS, Cards, Game, ScoreCard, TieBreak
 from warlog_engine.tournament.view import Leave, Match, Result, Round, Standing
 
 LIVE_ENTRANTS = 128
 """With more, standings wait for a round's last result: each change goes whole to every follower."""
-
-
-class Game(Struct, frozen=True):
-    """One result, from one side."""
-
-    opponent: int | None
-    """None for a bye, and in Swiss for any game that was not played."""
-    share: float
-    """1 for a win, a half for a draw."""
-    points: float
-    margin: int
-    kind: Literal["game", "bye", "sit_out"] = "game"
-
-
-class Card(Struct):
-    games: list[Game] = field(default_factory=list)
-    rounds: int = 0
-    """How many they were paired in, with a result or not, or sat out."""
-    last_round: int = 0
-    """The last that they were paired in."""
-    since: float = 0
-    """Their points for sitting out after that."""
-
-    @property
-    def points(self) -> float:
-        return sum(game.points for game in self.games)
 
 
 def _sat_out(state: Tournament, leave: Leave, opponent: int | None = None) -> Game:
@@ -81,38 +52,35 @@ def _scoring_rounds(state: Tournament) -> int:
     return sum(one.format == state.settings.format for one in counted_rounds(state))
 
 
-def score_cards(state: Tournament) -> dict[int, Card]:
-    cards, rounds = {number: Card() for number in state.entrants}, _scoring_rounds(state)
+def score_cards(state: Tournament) -> Cards:
+    cards, rounds = {number: ScoreCard() for number in state.entrants}, _scoring_rounds(state)
+    last_round = dict.fromkeys(cards, 0)
     for match in state.matches.values():
         for entrant in match.players if match.round <= rounds and not match.is_void else ():
-            card = cards[entrant]
-            card.rounds += 1
-            card.last_round = match.round
+            cards[entrant].rounds += 1
+            last_round[entrant] = match.round
             if match.result is not None:
-                card.games.append(_game(state, match, match.result, entrant))
-    # In a round robin, whoever sits out has a match all the same.
-    for number, card in cards.items() if state.settings.format == "swiss" else ():
-        for leave in state.entrants[number].sit_outs:
+                cards[entrant].games.append(_game(state, match, match.result, entrant))
+    for number, card in cards.items():
+        # Each round since their last counts as a draw, or their opponents would suffer for it.
+        card.strength = card.points + state.settings.points.draw * (rounds - last_round[number])
+        # In a round robin, whoever sits out has a match all the same.
+        for leave in state.entrants[number].sit_outs if state.settings.format == "swiss" else ():
             if leave.round <= rounds:
                 card.rounds += 1
                 card.games.append(game := _sat_out(state, leave))
-                card.since += game.points * (leave.round > card.last_round)
+                card.strength += game.points * (leave.round <= last_round[number])
+        card.missed = rounds - card.rounds
     return cards
 
 
-class Table:
+class Ranking:
     """The order that points and tie-breaks give, before any knockout."""
 
     def __init__(self, state: Tournament) -> None:
-        settings, self._rounds = state.settings, _scoring_rounds(state)
+        settings = state.settings
         self.cards = cards = score_cards(state)
         self.points = {n: card.points + state.entrants[n].adjustment for n, card in cards.items()}
-        draw = settings.points.draw
-        # Or whoever had met a player that then left would suffer for it.
-        self._strength = {
-            number: card.points - card.since + draw * (self._rounds - card.last_round)
-            for number, card in cards.items()
-        }
         self.tiebreaks: dict[int, dict[TieBreak, float]] = {number: {} for number in cards}
         self.groups = [list(cards)]
         """Best first. Those in one group are tied."""
@@ -139,32 +107,10 @@ class Table:
         ]
 
     def _break_ties(self, name: TieBreak) -> None:
-        values: dict[int, float] = {}
         for group in self.groups:
-            if name == "head_to_head":
-                values |= self._head_to_head(group)
-            else:
-                values |= {number: self._value(name, self.cards[number]) for number in group}
-        for number, value in values.items():
-            self.tiebreaks[number][name] = value
-        self._split(values.__getitem__)
-
-    def _value(self, name: TieBreak, card: Card) -> float:
-        if name == "margin":
-            return sum(game.margin for game in card.games)
-        # A round that was not played counts as one against someone with the player's own points.
-        own = card.points
-        faced = [self._strength[game.opponent] if game.opponent else own for game in card.games]
-        if name == "buchholz":
-            return sum(faced) + own * (self._rounds - card.rounds)
-        return sum(game.share * one for game, one in zip(card.games, faced, strict=True))
-
-    def _head_to_head(self, group: list[int]) -> dict[int, float]:
-        """It counts only if all of those still tied have played one another."""
-        tied = set(group)
-        games = {n: [game for game in self.cards[n].games if game.opponent in tied] for n in group}
-        have_met = all(len({game.opponent for game in games[n]}) == len(group) - 1 for n in group)
-        return {n: sum(game.points for game in games[n]) if have_met else 0 for n in group}
+            for number, value in zip(group, TIEBREAKS[name].values(self.cards, group), strict=True):
+                self.tiebreaks[number][name] = value
+        self._split(lambda number: self.tiebreaks[number][name])
 
     def by_knockout(self, state: Tournament) -> None:
         """Whoever went further comes first. To win and then leave is to go half a round on."""
@@ -199,8 +145,8 @@ class Table:
         return ranks
 
 
-def ranked(state: Tournament) -> Table:
-    table = Table(state)
+def ranked(state: Tournament) -> Ranking:
+    table = Ranking(state)
     table.by_knockout(state)
     return table
 

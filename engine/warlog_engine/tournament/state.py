@@ -1,53 +1,38 @@
 """A tournament's state. Only `evolve` changes it."""
 
-from msgspec import Struct, field
+from msgspec import field
 
 from warlog_engine.contract import Listed
-from warlog_engine.decider.deliveries import ReportEnd, SendCommand
-from warlog_engine.hosting.core import ORGANISER, Link
+from warlog_engine.decider.deliveries import ReportEnd
+from warlog_engine.hosting import state as hosting
+from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.terms import Clocks
-from warlog_engine.tournament.commands import Person
 from warlog_engine.tournament.events import Acted
+from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import Settings, Setup
 from warlog_engine.tournament.view import Case, Entrant, Match, Round
-from warlog_engine.view import Summary
 
 
-class Fixture(Struct):
-    """A match's battle."""
-
-    entrants: tuple[Entrant, ...]
+class Fixture(hosting.Fixture, kw_only=True):
     lists: tuple[Listed | None, ...]
-    """Both as they were when it was opened."""
-    orders: list[SendCommand] = field(default_factory=list)
+    """As they were when it was opened."""
     cases: list[int] = field(default_factory=list)
     """For each dispute raised in the battle itself."""
     ending: ReportEnd | None = None
 
 
-class Tournament(Struct):
-    """Entrants, matches and cases are numbered from 1, in the order of their maps."""
-
+class Tournament(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
     setup: Setup
-    summary: Summary
-    entrants: dict[int, Entrant] = field(default_factory=dict)
     people: dict[int, Person] = field(default_factory=dict)
     lists: dict[int, Listed] = field(default_factory=dict)
-    entropy: dict[int, str] = field(default_factory=dict)
-    reissues: dict[Link, int] = field(default_factory=dict)
-    changes: dict[int, int] = field(default_factory=dict)
-    """Of device, list or rounds to sit out, by entrant, since their link was issued."""
     planned_rounds: int = 0
     is_plan_by_hand: bool = False
     rounds: list[Round] = field(default_factory=list)
     draws: int = 0
     """How many times a round has been drawn, those taken back included."""
     seeds: tuple[int, ...] = ()
-    matches: dict[int, Match] = field(default_factory=dict)
     broken_draws: dict[int, int] = field(default_factory=dict)
     """Who went through, by knockout match. A toss is never made again."""
-    fixtures: dict[int, Fixture] = field(default_factory=dict)
-    unsealed: dict[int, Fixture] = field(default_factory=dict)
     cases: dict[int, Case] = field(default_factory=dict)
     excused: dict[int, int] = field(default_factory=dict)
     """By entrant: the first round that they sat out while checked in."""
@@ -55,7 +40,6 @@ class Tournament(Struct):
     is_closing: bool = False
     last_act: Acted = Acted(ORGANISER, "")
     last_pause: Acted = Acted(ORGANISER, "")
-    is_closed: bool = False
 
     @property
     def settings(self) -> Settings:
@@ -93,8 +77,8 @@ class Tournament(Struct):
     def past(self, round: int | None, sheets: frozenset[int] | None) -> dict[int, Match]:
         return {number: one for number, one in self.matches.items() if round in (None, one.round)}
 
-    def battles_of(self, entrant: int) -> list[str]:
-        return [match.battle] if (match := self.match_of(entrant)) else []
+    def seated_in(self, entrant: int) -> list[int]:
+        return [match.number] if (match := self.match_of(entrant)) else []
 
     def match_of(self, entrant: int | None) -> Match | None:
         """In the latest round."""

@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from warlog_engine.hosting import view as hosting
 from warlog_engine.terms import Clocks, Dispute, Shown
-from warlog_engine.tournament.settings import Format, Settings, TieBreak
-from warlog_engine.view import Outcome, Status
+from warlog_engine.tournament.settings import Format, Settings
+from warlog_engine.tournament.tiebreaks import TieBreak
 
 Presence = Literal["entered", "ready", "absent", "withdrawn", "disqualified"]
 Winner = Literal["first", "second", "draw", "neither"]
@@ -34,15 +35,11 @@ class Leave(Struct, frozen=True):
         return "for a draw's points" if self.as_draw else "for no points"
 
 
-class Entrant(Struct, frozen=True):
-    number: int
-    name: str
+class Entrant(hosting.Entrant, frozen=True, kw_only=True):
     club: str
     status: Presence
     """Only those who are `ready` get paired."""
     seed: int | None = None
-    guest: str = ""
-    """Whoever last opened the personal link, and so sits at this entrant's table."""
     has_list: bool = False
     army: str = ""
     """The list's name, once lists are locked."""
@@ -134,12 +131,7 @@ class Standing(Struct, frozen=True):
     sigma: float
 
 
-class TournamentView(Struct, frozen=True, tag_field="kind", tag="tournament"):
-    """Its maps are by number, as text."""
-
-    title: str
-    ruleset: str
-    status: Status
+class TournamentView(hosting.HostView, frozen=True, kw_only=True, tag="tournament"):
     settings: Settings
     planned_rounds: int
     """Before any cut. It is 0 until the start, and in a knockout."""
@@ -152,7 +144,6 @@ class TournamentView(Struct, frozen=True, tag_field="kind", tag="tournament"):
     next: Step | None = None
     """The organiser's next command, once nothing stands in its way."""
     timer: Clocks | None = None
-    outcome: Outcome | None = None
     leader: int | None = None
     """Who wins if the standings become final as they are."""
     is_closing: bool = False
@@ -173,9 +164,6 @@ class TournamentView(Struct, frozen=True, tag_field="kind", tag="tournament"):
             or match.number in disputed
         }
         return replace(self, matches=kept)
-
-    def name(self, entrant: int | None) -> str:
-        return "" if entrant is None else self.entrants[str(entrant)].name
 
     def matches_of(self, round: Round | None) -> list[Match]:
         return [self.matches[str(number)] for number in (round.tables if round else ()) if number]

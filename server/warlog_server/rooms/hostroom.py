@@ -1,21 +1,16 @@
 """The room of a tournament or a campaign: entering by link, its commands, and its exports."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from functools import partial
-from typing import cast
 
 import structlog
-from msgspec import json, to_builtins
+from msgspec import to_builtins
 
-from warlog_engine.campaign import exports as sheets
-from warlog_engine.campaign.view import CampaignView
-from warlog_engine.campaign.view import Match as Meeting
 from warlog_engine.decider.deliveries import OpenBattle, Report, ReportLost
-from warlog_engine.hosting import core as hosting
-from warlog_engine.hosting.core import ORGANISER, REFEREE, Host
-from warlog_engine.tournament import exports
-from warlog_engine.tournament.commands import RaiseDispute
-from warlog_engine.tournament.view import Match, TournamentView
+from warlog_engine.hosting.commands import Claim, RaiseDispute, SignUp
+from warlog_engine.hosting.roles import OFFICIALS
+from warlog_engine.hosting.state import AnyMatch, Host, if_lost
+from warlog_engine.registry import HOSTS
 from warlog_engine.vocabulary import SERVER, Command, Json, Refused
 from warlog_protocol import messages
 from warlog_replay import archive, logfile
@@ -57,7 +52,7 @@ class HostRoom(Room):
     async def relay(self, command_id: str, command: Command | Json) -> None:
         if isinstance(command, Report) and not isinstance(command, ReportLost):
             # Opening it first shows whether the battle that reports is really this match's.
-            lost = hosting.if_lost(self.info.id, command.match)
+            lost = if_lost(self.info.id, command.match)
             await self._deliver(lambda one: isinstance(one, OpenBattle) and one.if_lost == lost)
         await super().relay(command_id, command)
 
@@ -79,7 +74,7 @@ class HostRoom(Room):
             return False
         codes = RoleCodes(self.info, (await self.latest()).state)
         try:
-            return codes.seat(guest, code) in (ORGANISER, REFEREE)
+            return codes.seat(guest, code) in OFFICIALS
         except Refused:
             return False
 
@@ -93,14 +88,15 @@ class HostRoom(Room):
             if guest is None or (entrant := state.entrants.get(seat or 0)) is None:
                 return None
             if request.claim and not state.is_closed and entrant.guest != guest.id:
-                return Proposal(SERVER, hosting.Claim(entrant.number, guest.id))
+                return Proposal(SERVER, Claim(entrant.number, guest.id))
             if request.release and entrant.guest == guest.id:
-                return Proposal(SERVER, hosting.Claim(entrant.number, ""))
+                return Proposal(SERVER, Claim(entrant.number, ""))
             return None
 
         journal, _ = await self.transact(propose, fresh=True)
         reply = RoleCodes(self.info, journal.state).admitted(seat, request.invitation)
-        battles = journal.state.battles_of(seat or 0)
+        host: Host = journal.state
+        battles = [host.matches[match].battle for match in host.seated_in(seat or 0)]
         # So that the battles it leads to are there, and an entrant's seat is theirs.
         if reply.entrant is None:
             await self._deliver(lambda one: isinstance(one, OpenBattle))
@@ -119,7 +115,7 @@ class HostRoom(Room):
                 raise Refused("invitation_required", "To sign up, use the current sign-up link.")
             entrants = state.entrants.items()
             own[:] = [n for n, one in entrants if (one.guest, one.name) == (guest.id, name)]
-            return None if own else Proposal(SERVER, hosting.SignUp(name, club, guest.id))
+            return None if own else Proposal(SERVER, SignUp(name, club, guest.id))
 
         journal, _ = await self.transact(propose, fresh=True)
         entrant = own[0] if own else len(journal.state.entrants)
@@ -153,24 +149,25 @@ class HostRoom(Room):
         run = partial(self._node.shares.run, purpose="browsing")
         await self._node.shares.wait("browsing")
         journal = await self.latest()
-        with self._node.shares.charging("browsing"):
-            view = cast(TournamentView | CampaignView, journal.view(None))
-        head, kind = frames.receipt(journal, self._node.signer), journal.summary.kind
-        if what != "archive.zip":
-            yield await run(partial(_exported, view, what))
-        else:
+        kind = journal.summary.kind
+        if make := HOSTS[kind].exports.get(what):
+            with self._node.shares.charging("browsing"):
+                view = journal.view(None)
+            yield await run(partial(make, view))
+        elif what == "archive.zip":
+            head = frames.receipt(journal, self._node.signer)
+            matches, packer = [*journal.state.matches.values()], archive.Packer()
             await self._deliver(lambda one: isinstance(one, OpenBattle))
-            packer = archive.Packer()
             yield await run(partial(packer.add, kind, await _whole(self.file(head))))
-            matches: list[Match | Meeting] = [*view.matches.values()]
             for match in matches:
                 if match.battle and (file := await self._sound_file(match, guest, code)):
                     yield await run(partial(packer.add, match.battle, file))
             yield packer.close()
+        else:
+            known = ", ".join(HOSTS[kind].exports)
+            raise Refused("wrong_kind", f"This log has no {what}; try archive.zip, {known}.")
 
-    async def _sound_file(
-        self, match: Match | Meeting, guest: Guest | None, code: str | None
-    ) -> bytes:
+    async def _sound_file(self, match: AnyMatch, guest: Guest | None, code: str | None) -> bytes:
         """Empty for a battle that is damaged: the rest is worth having, and `verify` names it."""
         try:
             return await self._battle_file(match, guest, code)
@@ -180,9 +177,7 @@ class HostRoom(Room):
             logger.error("a battle is left out of an archive", log=match.battle, problem=str(error))
             return b""
 
-    async def _battle_file(
-        self, match: Match | Meeting, guest: Guest | None, code: str | None
-    ) -> bytes:
+    async def _battle_file(self, match: AnyMatch, guest: Guest | None, code: str | None) -> bytes:
         if match.hash:
             # Its hash vouches for it, which spares loading every battle.
             entries = await self._node.store.read(match.battle)
@@ -194,25 +189,6 @@ class HostRoom(Room):
             return logfile.dump(entries, seal)
         room = await self._directory.find(match.battle)
         return await _whole(room.file(await room.receipt(guest, code)))
-
-
-def _exported(view: TournamentView | CampaignView, what: messages.Export) -> bytes:
-    made: dict[messages.Export, Callable[[], bytes]]
-    if isinstance(view, CampaignView):
-        made = {
-            "sheets.csv": lambda: sheets.sheets_csv(view),
-            "history.csv": lambda: sheets.history_csv(view),
-            "sheets.html": lambda: sheets.page(view),
-        }
-    else:
-        made = {
-            "standings.csv": lambda: exports.as_csv(view, "standings"),
-            "matches.csv": lambda: exports.as_csv(view, "matches"),
-            "results.json": lambda: json.format(json.encode(exports.whole(view))) + b"\n",
-        }
-    if what not in made:
-        raise Refused("wrong_kind", f"This log has no {what}; try archive.zip, {', '.join(made)}.")
-    return made[what]()
 
 
 async def _whole(pieces: AsyncIterator[bytes]) -> bytes:

@@ -2,12 +2,11 @@
 
 import hmac
 
-from warlog_engine.hosting.core import ORGANISER, REFEREE, Host, Link
+from warlog_engine.hosting.roles import HOST_REFEREE, OFFICIALS, ORGANISER, Link
+from warlog_engine.hosting.state import Host
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_server.store.contract import Guest, LogInfo
-
-_OFFICIALS: dict[int, messages.Role] = {ORGANISER: "organiser", REFEREE: "referee"}
 
 
 class RoleCodes:
@@ -31,7 +30,7 @@ class RoleCodes:
             entrants = self._state.entrants.values() if guest else ()
             return next((one.number for one in entrants if guest and one.guest == guest.id), None)
         if self._opens("referee", code):
-            return REFEREE
+            return HOST_REFEREE
         name = code.partition("-")[0]
         seat = int(name) if name.isascii() and name.isdigit() else ORGANISER
         if self._opens(seat, code):
@@ -48,9 +47,9 @@ class RoleCodes:
         reply = messages.Admitted(self._info.id, "spectator", kind=self._state.summary.kind)
         reply.may_sign_up = self._state.takes_sign_ups and self.may_sign_up(code)
         if seat is not None:
-            reply.role = _OFFICIALS.get(seat, "entrant")
-            reply.entrant = None if seat in _OFFICIALS else seat
-            reply.code = self._code("referee" if seat == REFEREE else seat)
+            reply.role = OFFICIALS.get(seat, "entrant")
+            reply.entrant = None if seat in OFFICIALS else seat
+            reply.code = self._code("referee" if seat == HOST_REFEREE else seat)
         if seat == ORGANISER:
             entrants = [messages.SeatCode(one, self._code(one)) for one in self._state.entrants]
             reply.codes = messages.Codes(self._code("referee"), self._code("sign_up"), entrants)

@@ -10,8 +10,9 @@ import pytest
 from tests.support import bulk
 from tests.support.sagas import ADA, BRAM, Saga
 from warlog_client import Refused
-from warlog_engine.campaign import exports, office
-from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.campaign import exports
+from warlog_engine.campaign.context import Context
+from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.vocabulary import SERVER
 from warlog_replay import rebuild
 from warlog_replay.verify import Verdict
@@ -107,7 +108,7 @@ def test_the_match_need_not_be_named_if_only_one_could_be_meant(saga):
 
 
 def test_no_one_link_can_fill_the_log(saga, monkeypatch):
-    monkeypatch.setattr(office, "MOST_DEEDS", 14)
+    monkeypatch.setattr(Context, "quota", 14)
     refit = {"pilot": "Vesper", "faction": "elves", "frame": "scout"}
     saga.do(ADA, "challenge", ground="cloister", against=BRAM)
     saga.do(ADA, "decline")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.sagas import ADA, BRAM, Saga
 from tests.support.scripted import ScriptedDice
-from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.penance.model.evolve import evolve
 from warlog_engine.penance.rules import damage, pilots, stats
 from warlog_engine.penance.rules.context import Context

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.events import ADA, BO, CY, DI, WHY, LocalEvent, opening, person
 from warlog_engine.decider.deliveries import OpenBattle, SendCommand
-from warlog_engine.hosting.core import REFEREE
+from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
 from warlog_replay.journal import Journal, opening_with
 
@@ -98,7 +98,7 @@ def test_a_battle_obeys_a_pause_a_gift_of_time_and_a_result():
     event.do("give_time", seconds=60)
     event.do("resume", reason="")
     assert (battle.exchange().view.holds, battle.view.clocks.banks) == ((), (660_000, 660_000))
-    event.do("result", REFEREE, match=match.number, winner="second")
+    event.do("result", HOST_REFEREE, match=match.number, winner="second")
     assert event.orders(match)[-1] == {
         "type": "award",
         "by": "the referee",

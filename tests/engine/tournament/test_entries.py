@@ -3,10 +3,10 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, opening, person
-from warlog_engine.hosting.core import ORGANISER, REFEREE
+from warlog_engine.hosting.roles import HOST_REFEREE, ORGANISER
 from warlog_engine.vocabulary import SERVER
 
-OFFICIALS, SELF = {ORGANISER, REFEREE}, {ORGANISER, ADA}
+OFFICIALS, SELF = {ORGANISER, HOST_REFEREE}, {ORGANISER, ADA}
 SENDERS = [
     ("entropy", {"value": "aa"}, {ORGANISER, ADA, BO}, False),
     ("enter", {"people": [person(ED)]}, {ORGANISER}, False),
@@ -43,13 +43,13 @@ def test_who_may_send_each_command_and_who_must_say_why(type, fields, senders, n
     def refusal(by, **reason):
         return LocalEvent(2, lists=True).refusal(type, by, **fields, **reason)
 
-    everyone = {ORGANISER, REFEREE, ADA, BO, 99, SERVER}
+    everyone = {ORGANISER, HOST_REFEREE, ADA, BO, 99, SERVER}
     assert {by for by in everyone if refusal(by) != "not_allowed"} == senders
     asked_why = {by for by in senders if refusal(by, reason="") == "reason_required"}
     assert asked_why == (senders & OFFICIALS if needs_reason else set())
 
 
-@pytest.mark.parametrize("by", [ORGANISER, REFEREE, ADA])
+@pytest.mark.parametrize("by", [ORGANISER, HOST_REFEREE, ADA])
 def test_only_the_server_speaks_for_a_battle(by):
     event = LocalEvent(2).begin()
     ending = {

@@ -6,7 +6,8 @@ import io
 import pytest
 
 from tests.support.events import ADA, BO, CY, WHY, LocalEvent
-from warlog_engine.tournament import exports, roster
+from warlog_engine.tournament.roster import reader
+from warlog_engine.tournament.showing import exports
 
 FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\uff1d1+1", "'=1+1"]
 AWKWARD = ["Total", "Count", "name", "Player", "1. e4", "# Ada", "---", "N/A", "007", "Zoë", "王芳"]
@@ -14,7 +15,7 @@ PUNCTUATED = ["Smith, John", "a;b|c", '"Ace" Rimmer', "'t Hooft", "Reserves:"]
 
 
 def rows(event, what):
-    text = exports.as_csv(event.view, what).decode("utf-8-sig")
+    text = exports.EXPORTS[f"{what}.csv"](event.view).decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(text)))
 
 
@@ -39,7 +40,7 @@ def test_exported_standings_read_back_as_a_roster_with_the_same_names_and_rating
     names = FORMULAS[:4] + FORMULAS[5:] + AWKWARD + PUNCTUATED + ["\uff0b7"]
     event = played_by([{"name": name, "club": "=Rooks", "mu": -n} for n, name in enumerate(names)])
     view = event.view
-    found = roster.read(exports.as_csv(view, "standings").decode())
+    found = reader.read(exports.EXPORTS["standings.csv"](view).decode())
     assert [(one.name, one.club, one.mu, one.sigma) for one in found.people] == [
         (view.name(row.entrant), "=Rooks", row.mu, row.sigma) for row in view.standings
     ]
@@ -48,7 +49,7 @@ def test_exported_standings_read_back_as_a_roster_with_the_same_names_and_rating
 def test_standings_have_the_chosen_tie_breaks_and_numbers_stay_numbers():
     event = LocalEvent(2, points={"win": 1, "draw": 0.5}, tiebreaks=["margin"]).begin()
     event.draw(ADA, 1, 4)
-    assert exports.as_csv(event.view, "standings").decode().splitlines() == [
+    assert exports.EXPORTS["standings.csv"](event.view).decode().splitlines() == [
         '\ufeff"rank","name","club","status","points","wins","draws","losses","byes",'
         '"margin","mu","sigma","army"',
         '1,"Bo","","ready",0.5,0,1,0,0,3,25,8.07,""',
@@ -69,4 +70,4 @@ def test_matches_mark_results_by_hand_and_leave_out_pairings_taken_back():
 
 @pytest.mark.parametrize(("what", "first"), [("standings", '"rank"'), ("matches", '"match"')])
 def test_an_empty_tournament_exports_its_header(what, first):
-    assert exports.as_csv(LocalEvent().view, what).decode("utf-8-sig").startswith(first)
+    assert exports.EXPORTS[f"{what}.csv"](LocalEvent().view).decode("utf-8-sig").startswith(first)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import bulk
 from tests.support.events import ADA, BO, CY, DI, ED, FLO, LocalEvent, person
-from warlog_engine.tournament.schedules import circle_round
+from warlog_engine.tournament.rules.pairing.schedules import circle_round
 
 
 def assert_all_meet_once_with_balanced_seats(rounds, size):

@@ -8,7 +8,7 @@ import pytest
 from tests.engine.tournament.test_standings import round_robin_with_a_forfeit
 from tests.support.events import BO, LocalEvent
 from tests.support.processes import ROOT
-from warlog_engine.tournament import exports
+from warlog_engine.tournament.showing import exports
 from warlog_replay import logfile, rebuild
 
 SAMPLES = ROOT / "replays/samples/tournaments-1.0.0.zip"

@@ -10,8 +10,9 @@ from tests.support import bulk
 from tests.support.events import LocalEvent, person
 from tests.support.logs import check
 from warlog_engine.decider.deliveries import SendCommand
-from warlog_engine.hosting.core import ORGANISER, REFEREE
-from warlog_engine.tournament import exports, standings
+from warlog_engine.hosting.roles import HOST_REFEREE, ORGANISER
+from warlog_engine.tournament import standings
+from warlog_engine.tournament.showing import exports
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import apply_patch
 from warlog_engine.vocabulary import SERVER, Refusal
@@ -141,19 +142,19 @@ def any_command(event):
         (1, "unpair", ORGANISER, {}),
         (6, "begin", ORGANISER, {}),
         (1, "rounds", ORGANISER, {"rounds": rng.randint(1, 6)}),
-        (8, "result", REFEREE, result),
+        (8, "result", HOST_REFEREE, result),
         (3, "correct", ORGANISER, result),
         (1, "adjust", ORGANISER, {"entrant": who, "points": rng.choice([-2, 0.5])}),
         (1, "pause", ORGANISER, {}),
         (3, "resume", ORGANISER, {}),
-        (1, "give_time", REFEREE, {"seconds": 30, "match": rng.choice([None, number])}),
+        (1, "give_time", HOST_REFEREE, {"seconds": 30, "match": rng.choice([None, number])}),
         (2, "call_time", SERVER, {}),
         (1, "resumed", SERVER, {"milliseconds": 9000}),
         (2, "dispute", player, {"match": number, "record": 3}),
         (
             4,
             "rule",
-            REFEREE,
+            HOST_REFEREE,
             {"case": rng.randint(0, len(state.cases)), "verdict": verdict[0], **verdict[1]},
         ),
         (2, "report_arrival", SERVER, {"match": number, "seat": rng.randint(0, 1)}),
@@ -168,7 +169,7 @@ def stumble(event, tally):
     rng = event.rng
     type, by, fields = any_command(event)
     if rng.random() < 0.05:
-        by = rng.choice([ORGANISER, REFEREE, SERVER, 1, 2, 99])
+        by = rng.choice([ORGANISER, HOST_REFEREE, SERVER, 1, 2, 99])
     if rng.random() < 0.05:
         fields["reason"] = ""
     event.now += rng.choice([0, 1000, 40_000])

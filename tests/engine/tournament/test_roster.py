@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.layout import Layout
-from warlog_engine.tournament.roster import Read, preview, read
+from warlog_engine.tournament.roster.layout import Layout
+from warlog_engine.tournament.roster.reader import Person, Read, preview, read
 from warlog_engine.vocabulary import Refusal
 
 EXAMPLE = Path(__file__).parents[3] / "docs/examples/roster.csv"

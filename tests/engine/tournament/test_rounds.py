@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
-from warlog_engine.hosting.core import REFEREE
+from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.vocabulary import SERVER
 
 
@@ -29,7 +29,7 @@ def test_close_a_round_while_one_battle_still_runs():
     table = event.match_of(ADA).table
     assert f"1 table with no result ({table})" in event.attempt("pair").message
     assert event.refusal("finish") == "round_unfinished"
-    event.do("result", REFEREE, match=match, winner="draw")
+    event.do("result", HOST_REFEREE, match=match, winner="draw")
     event.do("pair")
 
 
@@ -297,7 +297,7 @@ def disputed():
 def test_a_dispute_holds_up_the_next_round_until_it_is_ruled_on():
     event, _ = disputed()
     assert event.refusal("pair") == event.refusal("finish") == "dispute_open"
-    event.do("rule", REFEREE, case=1, verdict="stands", reason="It lay flat")
+    event.do("rule", HOST_REFEREE, case=1, verdict="stands", reason="It lay flat")
     ruling = event.view.cases["1"].dispute.ruling
     assert (ruling.by, ruling.reason, event.points[ADA]) == ("the referee", "It lay flat", 3)
     assert event.refusal("rule", case=1, verdict="stands") == "unknown_case"
@@ -314,7 +314,7 @@ def test_a_dispute_holds_up_the_next_round_until_it_is_ruled_on():
 )
 def test_a_ruling_can_give_points_or_the_game(ruling, points):
     event, _ = disputed()
-    event.do("rule", REFEREE, case=1, **ruling)
+    event.do("rule", HOST_REFEREE, case=1, **ruling)
     assert (event.points[ADA], event.points[BO]) == points
     assert event.match_of(ADA).result.scores == (9, 2)
 

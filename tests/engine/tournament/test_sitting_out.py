@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
-from warlog_engine.hosting.core import REFEREE
-from warlog_engine.tournament import exports
+from warlog_engine.hosting.roles import HOST_REFEREE
+from warlog_engine.tournament.showing import exports
 
 
 def row(event, entrant):
@@ -71,7 +71,7 @@ def test_an_entrant_asks_for_a_draws_points_and_the_organiser_grants_them_even_l
 def test_what_is_refused():
     event = LocalEvent(4, rounds=2, cut=2).begin()
     assert event.refusal("sit_out", ADA, entrant=BO) == "not_allowed"
-    assert event.refusal("sit_out", REFEREE, entrant=BO) == "not_allowed"
+    assert event.refusal("sit_out", HOST_REFEREE, entrant=BO) == "not_allowed"
     assert event.refusal("sit_out", entrant=BO, reason="") == "reason_required"
     assert event.refusal("sit_out", ADA, round=1) == "too_late"
     assert event.refusal("sit_out", entrant=ADA, round=1) == "too_late"

@@ -1,7 +1,7 @@
 """The round's timer."""
 
 from tests.support.events import LocalEvent
-from warlog_engine.hosting.core import REFEREE
+from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.vocabulary import SERVER
 
 MINUTE = 60_000
@@ -50,8 +50,8 @@ def test_no_round_begins_during_a_pause():
 def test_time_given_to_all_moves_the_limit_and_time_given_to_one_table_does_not():
     event = an_hour_from_minute_5()
     event.now = 30 * MINUTE
-    event.do("give_time", REFEREE, seconds=600)
-    event.do("give_time", REFEREE, seconds=600, match=1)
+    event.do("give_time", HOST_REFEREE, seconds=600)
+    event.do("give_time", HOST_REFEREE, seconds=600, match=1)
     assert event.alarm.at == 75 * MINUTE
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
-from warlog_engine.hosting.core import REFEREE
-from warlog_engine.tournament import exports
+from warlog_engine.hosting.roles import HOST_REFEREE
+from warlog_engine.tournament.showing import exports
 
 
 def swiss(**settings):
@@ -96,7 +96,9 @@ def test_a_leader_who_is_withdrawn_still_leads_until_she_is_disqualified():
 
 def test_only_the_organiser_disqualifies_or_takes_it_back_and_with_a_reason():
     event = swiss()
-    assert {event.refusal("disqualify", by, entrant=ADA) for by in (BO, REFEREE)} == {"not_allowed"}
+    assert {event.refusal("disqualify", by, entrant=ADA) for by in (BO, HOST_REFEREE)} == {
+        "not_allowed"
+    }
     assert event.refusal("disqualify", entrant=ADA, reason="") == "reason_required"
     event.do("disqualify", entrant=ADA)
     assert event.refusal("check_in", ADA) == "not_allowed"
@@ -143,4 +145,6 @@ def test_whoever_was_in_no_round_has_no_rank_and_no_place_in_the_cut(format, che
         event.do("check_in", 4)
     assert sorted(n for pair in event.begin().pairs for n in pair) == [ADA, BO, CY]
     assert event.ranks[4] is None
-    assert exports.as_csv(event.view, "standings").decode().splitlines()[-1].startswith('"","Ed"')
+    assert (
+        exports.EXPORTS["standings.csv"](event.view).decode().splitlines()[-1].startswith('"","Ed"')
+    )

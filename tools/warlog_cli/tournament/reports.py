@@ -51,7 +51,7 @@ def pairings(
     """Who plays whom at which table, with the results so far."""
     from warlog_client import lookup
     from warlog_client.terminal import sheets
-    from warlog_engine.tournament import exports
+    from warlog_engine.tournament.showing import exports
 
     async def act(tournament: "Tournament") -> None:
         view = tournament.view
@@ -67,7 +67,7 @@ def standings(
 ) -> None:
     """Ranks, points, tie-breaks and ratings."""
     from warlog_client.terminal import sheets
-    from warlog_engine.tournament import exports
+    from warlog_engine.tournament.showing import exports
 
     view, _ = _look(link, server, password)
     _print(as_json, exports.standings(view), lambda: sheets.standings(view))
@@ -78,7 +78,7 @@ def bracket(
 ) -> None:
     """The knockout's rounds."""
     from warlog_client.terminal import sheets
-    from warlog_engine.tournament import exports
+    from warlog_engine.tournament.showing import exports
 
     view, _ = _look(link, server, password)
     rounds = [one.number for one in view.rounds.values() if one.format == "knockout"]

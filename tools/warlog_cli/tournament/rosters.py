@@ -12,7 +12,7 @@ from warlog_cli.tournament.common import send
 from warlog_engine.text.strings import quoted
 
 if TYPE_CHECKING:
-    from warlog_engine.tournament.roster import Preview
+    from warlog_engine.tournament.roster.reader import Preview
 
 Json = dict[str, Any]
 
@@ -63,8 +63,8 @@ def layout(
 def read(file: Path, said: Json) -> list[Json]:
     from msgspec import to_builtins
 
-    from warlog_engine.tournament.layout import Layout
-    from warlog_engine.tournament.roster import preview
+    from warlog_engine.tournament.roster.layout import Layout
+    from warlog_engine.tournament.roster.reader import preview
     from warlog_engine.vocabulary import Refusal, parse
 
     text = console.read_text(file)

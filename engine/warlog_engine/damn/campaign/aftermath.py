@@ -2,7 +2,7 @@
 
 from msgspec import convert
 
-from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.context import Context
 from warlog_engine.campaign.rules import Party
 from warlog_engine.campaign.view import Match
 from warlog_engine.damn.campaign import fighting, region, sheets
@@ -48,54 +48,56 @@ def debrief(battle: Battle) -> Json | None:
     return plain(Debrief(results, battle.result is None or battle.result.reason != "round_limit"))
 
 
-def settle(ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json) -> None:
-    debriefed, island = convert(facts, Debrief), fighting.island_at(ledger, ground)
+def settle(context: Context, ground: str, match: Match, winner: int | None, facts: Json) -> None:
+    debriefed, island = convert(facts, Debrief), fighting.island_at(context, ground)
     for seat, (entrant, party) in enumerate(zip(match.players, match.parties, strict=True)):
         result, has_won = debriefed.armies[seat], winner == seat
-        _reward(ledger, party, result, has_won + result.met_its_secret)
-        if army := sheets.army_of(ledger.state, entrant):
+        _reward(context, party, result, has_won + result.met_its_secret)
+        if army := sheets.army_of(context.state, entrant):
             lost = army.cohesion_lost + result.cohesion_lost - VICTORY_COHESION * has_won
             lost = max(0, min(MOST_COHESION_LOST, lost))
             verb = "Wins" if has_won else "Draws" if winner is None else "Loses"
             text = f"{verb} at {island.name}." + f" It is {lost} short of full cohesion." * bool(
                 lost
             )
-            ledger.change(
+            context.change(
                 army, text, victories=army.victories + has_won, cohesion_lost=lost, may_rally=True
             )
-    victor = _occupy(ledger, island, match, winner, "Taken by")
+    victor = _occupy(context, island, match, winner, "Taken by")
     if debriefed.is_outright:
-        _check_goal(ledger, island, victor)
+        _check_goal(context, island, victor)
 
 
-def forfeited(ledger: Ledger, ground: str, match: Match, winner: int) -> None:
+def forfeited(context: Context, ground: str, match: Match, winner: int) -> None:
     """Or else a defender could keep an island by never fighting for it."""
-    island = fighting.island_at(ledger, ground)
-    _check_goal(ledger, island, _occupy(ledger, island, match, winner, "Forfeited to"))
+    island = fighting.island_at(context, ground)
+    _check_goal(context, island, _occupy(context, island, match, winner, "Forfeited to"))
 
 
-def _check_goal(ledger: Ledger, island: IslandSheet, victor: int) -> None:
-    if victor and sheets.region(ledger.state).goal_island == island.id:
-        region.goal_met(ledger, victor)
+def _check_goal(context: Context, island: IslandSheet, victor: int) -> None:
+    if victor and sheets.region(context.state).goal_island == island.id:
+        region.goal_met(context, victor)
 
 
-def _occupy(ledger: Ledger, island: IslandSheet, match: Match, winner: int | None, how: str) -> int:
+def _occupy(
+    context: Context, island: IslandSheet, match: Match, winner: int | None, how: str
+) -> int:
     """Gives the entrant who has won it, or 0."""
     if winner is None or winner >= len(match.players):
         return 0
-    victor = sheets.army_of(ledger.state, match.players[winner])
+    victor = sheets.army_of(context.state, match.players[winner])
     if victor is None or victor.is_out:
         return 0
     if island.owner != victor.owner:
-        region.hand_over(ledger, island, victor.owner, how)
+        region.hand_over(context, island, victor.owner, how)
     return victor.owner
 
 
-def _reward(ledger: Ledger, party: Party, result: ArmyResult, objectives: int) -> None:
+def _reward(context: Context, party: Party, result: ArmyResult, objectives: int) -> None:
     outcomes = dict(zip(party, result.units, strict=True))
     for id, outcome in outcomes.items():
-        _tend(ledger, ledger.get(UnitSheet, id), outcome)
-    units = [ledger.get(UnitSheet, id) for id in party]
+        _tend(context, context.get(UnitSheet, id), outcome)
+    units = [context.get(UnitSheet, id) for id in party]
     earned = _for_kills(units, outcomes)
     for unit in (one for one in units if not one.is_lost):
         own, why = earned.get(unit.id, (0, ""))
@@ -103,20 +105,20 @@ def _reward(ledger: Ledger, party: Party, result: ArmyResult, objectives: int) -
         if bonus := OBJECTIVE_XP * objectives * unit.has("leader"):
             parts.append(f"{bonus} for {counted(objectives, 'objective')}")
         if parts:
-            ledger.change(
+            context.change(
                 unit, f"Earns {own + bonus} XP: {', '.join(parts)}.", xp=unit.xp + own + bonus
             )
 
 
-def _tend(ledger: Ledger, unit: UnitSheet, outcome: UnitResult) -> None:
+def _tend(context: Context, unit: UnitSheet, outcome: UnitResult) -> None:
     tally = {"battles": unit.battles + 1, "kills": unit.kills + outcome.kills}
     fought = f"Fights, with {counted(outcome.kills, 'kill')}"
     if not outcome.is_slain:
-        ledger.change(unit, f"{fought}.", **tally)
-    elif not unit.is_hq and ledger.roll([("fate", 1)], "casualty", unit, need=ONLY_WOUNDED).result:
-        ledger.change(unit, f"{fought}, and is wounded.", is_wounded=True, **tally)
+        context.change(unit, f"{fought}.", **tally)
+    elif not unit.is_hq and context.roll([("fate", 1)], "casualty", unit, need=ONLY_WOUNDED).result:
+        context.change(unit, f"{fought}, and is wounded.", is_wounded=True, **tally)
     else:
-        ledger.change(unit, f"{fought}, and is lost.", is_lost=True, **tally)
+        context.change(unit, f"{fought}, and is lost.", is_lost=True, **tally)
 
 
 def _for_kills(

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from warlog_engine.campaign.model import Move
 from warlog_engine.damn.model.profiles import Army, Rating
-from warlog_engine.hosting.core import Act
+from warlog_engine.hosting.commands import HostCommand
 from warlog_engine.vocabulary import Json
 
 Amount = Annotated[int, Meta(ge=0, le=9999)]
@@ -90,14 +90,14 @@ class Lend(Move, frozen=True, tag="lend"):
     """With none, it is recalled."""
 
 
-class EndDay(Act, frozen=True, tag="end_day"):
+class EndDay(HostCommand, frozen=True, tag="end_day"):
     pass
 
 
-class SetGoal(Act, frozen=True, tag="goal"):
+class SetGoal(HostCommand, frozen=True, tag="goal"):
     text: str
     island: int | None = None
 
 
-class GoalMet(Act, frozen=True, tag="goal_met"):
+class GoalMet(HostCommand, frozen=True, tag="goal_met"):
     winner: int

@@ -3,7 +3,7 @@
 from msgspec import convert
 from msgspec.structs import replace
 
-from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.context import Context
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party
 from warlog_engine.campaign.view import Match
 from warlog_engine.damn.campaign import days, region, relations, sheets
@@ -29,8 +29,8 @@ _HUNGRY = {
 }
 
 
-def island_at(ledger: Ledger, ground: str) -> IslandSheet:
-    every = {one.ground: one for one in ledger.all(IslandSheet)}
+def island_at(context: Context, ground: str) -> IslandSheet:
+    every = {one.ground: one for one in context.all(IslandSheet)}
     if ground not in every:
         raise Refused(
             "unknown_ground", f"There is no island {quoted(ground)}; try {', '.join(every)}."
@@ -38,10 +38,12 @@ def island_at(ledger: Ledger, ground: str) -> IslandSheet:
     return every[ground]
 
 
-def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party: Party) -> Gauntlet:
-    army, island = region.army(ledger, entrant), island_at(ledger, ground)
+def allow(
+    context: Context, entrant: int, ground: str, against: int | None, party: Party
+) -> Gauntlet:
+    army, island = region.army(context, entrant), island_at(context, ground)
     days.check_action(army)
-    ledger.free(IslandSheet, island.id)
+    context.free(IslandSheet, island.id)
     if island.owner == entrant:
         raise Refused("bad_target", f"You already hold {island.name}.")
     if not any(
@@ -51,47 +53,47 @@ def allow(ledger: Ledger, entrant: int, ground: str, against: int | None, party:
             or (one.owner != island.owner and army.standing_with(one.owner) >= ALLIED_FROM)
         )
         and region.are_neighbours(one, island)
-        for one in ledger.all(IslandSheet)
+        for one in context.all(IslandSheet)
     ):
         raise Refused("too_far", f"{island.name} is not next to an island of yours or an ally's.")
     if island.owner and against not in (None, island.owner):
         raise Refused(
-            "bad_target", f"{island.name} is held by {ledger.state.entrants[island.owner].name}."
+            "bad_target", f"{island.name} is held by {context.state.entrants[island.owner].name}."
         )
-    if len(ledger.all(ArmySheet)) < 2:
+    if len(context.all(ArmySheet)) < 2:
         raise Refused("too_few", "Battles begin once two armies have mustered.")
     foe = island.owner or against
     is_hostile = (
-        foe is not None and region.army(ledger, foe).standing_with(entrant) <= HOSTILE_UP_TO
+        foe is not None and region.army(context, foe).standing_with(entrant) <= HOSTILE_UP_TO
     )
-    chosen = _party(ledger, army, island, 0, foe, party)
-    is_binding = is_hostile and _can_answer(ledger, foe, island, entrant)
+    chosen = _party(context, army, island, 0, foe, party)
+    is_binding = is_hostile and _can_answer(context, foe, island, entrant)
     return Gauntlet(island.name, foe, chosen, (island.id,), is_binding)
 
 
-def _can_answer(ledger: Ledger, foe: int | None, island: IslandSheet, attacker: int) -> bool:
+def _can_answer(context: Context, foe: int | None, island: IslandSheet, attacker: int) -> bool:
     try:
-        return bool(foe and _party(ledger, region.army(ledger, foe), island, 1, attacker, ()))
+        return bool(foe and _party(context, region.army(context, foe), island, 1, attacker, ()))
     except Refused:
         return False
 
 
-def answer(ledger: Ledger, ground: str, match: Match, party: Party) -> Party:
-    attacker, defender = (region.army(ledger, one) for one in match.players)
-    return _party(ledger, defender, island_at(ledger, ground), 1, attacker.owner, party)
+def answer(context: Context, ground: str, match: Match, party: Party) -> Party:
+    attacker, defender = (region.army(context, one) for one in match.players)
+    return _party(context, defender, island_at(context, ground), 1, attacker.owner, party)
 
 
 def _absence(
-    ledger: Ledger,
+    context: Context,
     army: ArmySheet,
     unit: UnitSheet,
     island: IslandSheet,
     seat: int,
     foe: int | None,
 ) -> str:
-    book: Book = ledger.state.book
+    book: Book = context.state.book
     is_borrowed = unit.lent_to == army.owner and army.standing_with(unit.owner) >= ALLIED_FROM
-    lender = sheets.army_of(ledger.state, unit.owner)
+    lender = sheets.army_of(context.state, unit.owner)
     if not (is_borrowed or unit.owner == army.owner) or lender is None or lender.is_out:
         return "is not yours"
     if unit.owner == foe:
@@ -109,26 +111,26 @@ def _absence(
 
 
 def _party(
-    ledger: Ledger, army: ArmySheet, island: IslandSheet, seat: int, foe: int | None, party: Party
+    context: Context, army: ArmySheet, island: IslandSheet, seat: int, foe: int | None, party: Party
 ) -> Party:
     """With none named, as many as the budget allows, in the order of the roster."""
-    book: Book = ledger.state.book
-    hq = [one for one in ledger.all(UnitSheet, army.owner) if one.is_hq and island.id == army.home]
-    units = [unit for id in party if (unit := ledger.free(UnitSheet, id)) not in hq]
+    book: Book = context.state.book
+    hq = [one for one in context.all(UnitSheet, army.owner) if one.is_hq and island.id == army.home]
+    units = [unit for id in party if (unit := context.free(UnitSheet, id)) not in hq]
     for unit in units:
-        if absence := _absence(ledger, army, unit, island, seat, foe):
+        if absence := _absence(context, army, unit, island, seat, foe):
             raise Refused("absent", f"{unit.name} {absence}.")
     cost = sum(unit.profile.cost for unit in units)
-    candidates = [one for one in ledger.all(UnitSheet) if army.owner in (one.owner, one.lent_to)]
+    candidates = [one for one in context.all(UnitSheet) if army.owner in (one.owner, one.lent_to)]
     for unit in () if party else candidates:
-        is_free = not (unit.is_hq or unit.id in ledger.state.engaged) and unit.lent_to in (
+        is_free = not (unit.is_hq or unit.id in context.state.engaged) and unit.lent_to in (
             0,
             army.owner,
         )
         if (
             is_free
             and cost + unit.profile.cost <= book.rules.budget
-            and not _absence(ledger, army, unit, island, seat, foe)
+            and not _absence(context, army, unit, island, seat, foe)
         ):
             units.append(unit)
             cost += unit.profile.cost
@@ -143,13 +145,13 @@ def _party(
     return tuple(unit.id for unit in (*units, *hq))
 
 
-def _army(ledger: Ledger, entrant: int, party: Party) -> Army:
-    book: Book = ledger.state.book
-    army, notes, lines = region.army(ledger, entrant), ledger.state.notes, []
+def _army(context: Context, entrant: int, party: Party) -> Army:
+    book: Book = context.state.book
+    army, notes, lines = region.army(context, entrant), context.state.notes, []
     known = {army.trait: book.traits[army.trait]} if army.trait else {}
     shared = list(known)
-    for unit in (ledger.get(UnitSheet, id) for id in party):
-        own = sheets.army_of(ledger.state, unit.owner) or army
+    for unit in (context.get(UnitSheet, id) for id in party):
+        own = sheets.army_of(context.state, unit.owner) or army
         learned = {id: one for perk in unit.perks for id, one in book.perks[perk].abilities.items()}
         learned |= _HUNGRY if own.hunger else {}
         known |= learned
@@ -183,58 +185,60 @@ def _army(ledger: Ledger, entrant: int, party: Party) -> Army:
     )
 
 
-def field(ledger: Ledger, ground: str, match: Match) -> Fielded:
-    book: Book = ledger.state.book
-    armies = [_army(ledger, *pair) for pair in zip(match.players, match.parties, strict=True)]
+def field(context: Context, ground: str, match: Match) -> Fielded:
+    book: Book = context.state.book
+    armies = [_army(context, *pair) for pair in zip(match.players, match.parties, strict=True)]
     setup = replace(
-        book.battles[island_at(ledger, ground).map], armies=(*armies, book.garrison)[:2]
+        book.battles[island_at(context, ground).map], armies=(*armies, book.garrison)[:2]
     )
     accepted(mustering.check_army(setup, 0, armies[0]))
     return Fielded(plain(setup), (0, 1))
 
 
-def challenged(ledger: Ledger, ground: str, match: Match) -> None:
-    days.use_action(ledger, region.army(ledger, match.players[0]), match.number)
+def challenged(context: Context, ground: str, match: Match) -> None:
+    days.use_action(context, region.army(context, match.players[0]), match.number)
 
 
-def opened(ledger: Ledger, ground: str, match: Match) -> None:
+def opened(context: Context, ground: str, match: Match) -> None:
     if len(match.players) > 1:
-        _offend(ledger, match)
+        _offend(context, match)
     for entrant, party in zip(match.players, match.parties, strict=True):
-        for ally in sorted({ledger.get(UnitSheet, id).owner for id in party} - {entrant}):
-            relations.shift(ledger, entrant, ally, FOR_HELP, f"fighting together at {match.ground}")
+        for ally in sorted({context.get(UnitSheet, id).owner for id in party} - {entrant}):
+            relations.shift(
+                context, entrant, ally, FOR_HELP, f"fighting together at {match.ground}"
+            )
 
 
-def _offend(ledger: Ledger, match: Match) -> None:
+def _offend(context: Context, match: Match) -> None:
     attacker, defender = match.players
-    standing = region.army(ledger, defender).standing_with(attacker)
+    standing = region.army(context, defender).standing_with(attacker)
     if standing >= ALLIED_FROM:
         relations.shift(
-            ledger, attacker, defender, HOSTILE_UP_TO - standing, f"betrayal at {match.ground}"
+            context, attacker, defender, HOSTILE_UP_TO - standing, f"betrayal at {match.ground}"
         )
     else:
-        relations.shift(ledger, attacker, defender, FOR_AN_ATTACK, f"the attack on {match.ground}")
+        relations.shift(context, attacker, defender, FOR_AN_ATTACK, f"the attack on {match.ground}")
 
 
-def declined(ledger: Ledger, ground: str, match: Match) -> None:
-    island, (attacker, defender) = island_at(ledger, ground), match.players
-    armies = [sheets.army_of(ledger.state, one) for one in match.players]
+def declined(context: Context, ground: str, match: Match) -> None:
+    island, (attacker, defender) = island_at(context, ground), match.players
+    armies = [sheets.army_of(context.state, one) for one in match.players]
     if island.owner != defender or not all(army and not army.is_out for army in armies):
-        withdrawn(ledger, match)
+        withdrawn(context, match)
         return
-    if region.army(ledger, defender).home == island.id:
+    if region.army(context, defender).home == island.id:
         raise Refused("not_allowed", "An army must fight for its home island.")
-    if sheets.region(ledger.state).goal_island == island.id:
+    if sheets.region(context.state).goal_island == island.id:
         raise Refused("not_allowed", "An army must fight for the island of the campaign's goal.")
-    _offend(ledger, match)
-    region.hand_over(ledger, island, attacker, "Yielded to")
+    _offend(context, match)
+    region.hand_over(context, island, attacker, "Yielded to")
 
 
-def withdrawn(ledger: Ledger, match: Match) -> None:
-    army = sheets.army_of(ledger.state, match.players[0])
+def withdrawn(context: Context, match: Match) -> None:
+    army = sheets.army_of(context.state, match.players[0])
     if army and army.challenge == match.number:
-        ledger.change(army, "", has_acted=False)
-    if fixture := ledger.state.fixtures.get(match.number):
+        context.change(army, "", has_acted=False)
+    if fixture := context.state.fixtures.get(match.number):
         for before, after in reversed(fixture.changes):
             if isinstance(before, ArmySheet) and isinstance(after, ArmySheet):
-                relations.undo(ledger, before, after, f"match {match.number} is off")
+                relations.undo(context, before, after, f"match {match.number} is off")

@@ -1,7 +1,7 @@
 """The islands: where they lie, who holds them, and who has won."""
 
 from warlog_engine.campaign import corrections
-from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.context import Context
 from warlog_engine.damn.campaign import commands, sheets
 from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, UnitSheet
 from warlog_engine.grids import hexes
@@ -36,66 +36,66 @@ def are_neighbours(one: IslandSheet, other: IslandSheet) -> bool:
     return hexes.distance(one.place, other.place) == 1
 
 
-def army(ledger: Ledger, entrant: int) -> ArmySheet:
+def army(context: Context, entrant: int) -> ArmySheet:
     """One that is still in the campaign."""
-    name = ledger.state.entrants[ledger.known(entrant)].name
-    if (found := sheets.army_of(ledger.state, entrant)) is None:
+    name = context.state.entrants[context.known(entrant)].name
+    if (found := sheets.army_of(context.state, entrant)) is None:
         raise Refused("no_army", f"{name} has yet to muster an army.")
     if found.is_out:
         raise Refused("absent", f"{name} is out of the campaign.")
     return found
 
 
-def armies(ledger: Ledger) -> list[ArmySheet]:
-    return [one for one in ledger.all(ArmySheet) if not one.is_out]
+def armies(context: Context) -> list[ArmySheet]:
+    return [one for one in context.all(ArmySheet) if not one.is_out]
 
 
-def new_home(ledger: Ledger) -> IslandSheet:
+def new_home(context: Context) -> IslandSheet:
     """The free island farthest from those that are held."""
-    every = ledger.all(IslandSheet)
+    every = context.all(IslandSheet)
     held = [one.place for one in every if one.owner] or [_MIDDLE]
-    free = [one for one in every if not (one.owner or one.id in ledger.state.engaged)]
+    free = [one for one in every if not (one.owner or one.id in context.state.engaged)]
     if not free:
         raise Refused("full", "No island is free to be this army's home.")
     return max(free, key=lambda one: (min(hexes.distance(one.place, p) for p in held), one.id))
 
 
-def hand_over(ledger: Ledger, island: IslandSheet, to: int, how: str) -> None:
-    ledger.change(island, f"{how} {ledger.state.entrants[to].name}.", owner=to)
+def hand_over(context: Context, island: IslandSheet, to: int, how: str) -> None:
+    context.change(island, f"{how} {context.state.entrants[to].name}.", owner=to)
 
 
-def carry_on(ledger: Ledger) -> None:
+def carry_on(context: Context) -> None:
     """An HQ that has lost its island moves to another, or with none is lost too."""
-    for one in armies(ledger):
-        held = ledger.all(IslandSheet, one.owner)
-        hq = next(unit for unit in ledger.all(UnitSheet, one.owner) if unit.is_hq)
+    for one in armies(context):
+        held = context.all(IslandSheet, one.owner)
+        hq = next(unit for unit in context.all(UnitSheet, one.owner) if unit.is_hq)
         if hq.is_lost or not held:
-            _put_out(ledger, one, "Its HQ is destroyed" if hq.is_lost else "Its HQ is overrun")
+            _put_out(context, one, "Its HQ is destroyed" if hq.is_lost else "Its HQ is overrun")
         elif all(island.id != one.home for island in held):
-            ledger.change(one, f"Moves its HQ to {held[0].name}.", home=held[0].id)
-    left, every = armies(ledger), ledger.all(IslandSheet)
-    if len(left) < 2 <= len(ledger.all(ArmySheet)):
-        ledger.win(left[0].owner if left else None, "hq", ", with the last HQ" * len(left))
+            context.change(one, f"Moves its HQ to {held[0].name}.", home=held[0].id)
+    left, every = armies(context), context.all(IslandSheet)
+    if len(left) < 2 <= len(context.all(ArmySheet)):
+        context.win(left[0].owner if left else None, "hq", ", with the last HQ" * len(left))
     for one in left:
-        if 2 * (count := len(ledger.all(IslandSheet, one.owner))) > len(every):
-            ledger.win(one.owner, "islands", f", holding {count} of the {len(every)} islands")
+        if 2 * (count := len(context.all(IslandSheet, one.owner))) > len(every):
+            context.win(one.owner, "islands", f", holding {count} of the {len(every)} islands")
 
 
-def _put_out(ledger: Ledger, loser: ArmySheet, why: str) -> None:
-    ledger.change(loser, f"{why}, and it is out of the campaign.", is_out=True)
-    for island in ledger.all(IslandSheet, loser.owner):
-        ledger.change(island, f"Left free by the fall of {loser.name}.", owner=0)
+def _put_out(context: Context, loser: ArmySheet, why: str) -> None:
+    context.change(loser, f"{why}, and it is out of the campaign.", is_out=True)
+    for island in context.all(IslandSheet, loser.owner):
+        context.change(island, f"Left free by the fall of {loser.name}.", owner=0)
 
 
-def set_goal(ledger: Ledger, command: commands.SetGoal) -> None:
+def set_goal(context: Context, command: commands.SetGoal) -> None:
     text = corrections.line("goal", command.text, MAX_GOAL)
-    island = None if command.island is None else ledger.get(IslandSheet, command.island)
+    island = None if command.island is None else context.get(IslandSheet, command.island)
     where = f" Win a battle on {island.name} outright, not on points." if island else ""
-    region = sheets.region(ledger.state)
-    ledger.change(region, f"The goal: {text}{where}", goal=text, goal_island=command.island or 0)
+    region = sheets.region(context.state)
+    context.change(region, f"The goal: {text}{where}", goal=text, goal_island=command.island or 0)
 
 
-def goal_met(ledger: Ledger, entrant: int) -> None:
-    if not (goal := sheets.region(ledger.state).goal):
+def goal_met(context: Context, entrant: int) -> None:
+    if not (goal := sheets.region(context.state).goal):
         raise Refused("wrong_phase", "This campaign has no goal yet.")
-    ledger.win(army(ledger, entrant).owner, "goal", f", by its goal: {goal.rstrip('.')}")
+    context.win(army(context, entrant).owner, "goal", f", by its goal: {goal.rstrip('.')}")

@@ -6,8 +6,8 @@ from typing import TypeVar
 from msgspec import convert
 from msgspec.structs import replace
 
-from warlog_engine.campaign import corrections, office
-from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign import corrections
+from warlog_engine.campaign.context import Context, check_lookalikes
 from warlog_engine.campaign.model import Campaign
 from warlog_engine.damn.campaign import commands, region, sheets
 from warlog_engine.damn.campaign.sheets import MOST_UNITS, TRAIT, ArmySheet, Book, Perk, UnitSheet
@@ -55,7 +55,7 @@ def admit(state: Campaign, seat: int, command: Command) -> Command:
     """With each perk and trait given by its id."""
     book: Book = state.book
     if isinstance(command, commands.Bringing) and (army := command.army):
-        office.check_lookalikes(state, [army.name, *(line.profile.name for line in army.lines)])
+        check_lookalikes(state, [army.name, *(line.profile.name for line in army.lines)])
     match command:
         case commands.Veteran():
             ids = (_id_of("perk", one, book.perks) for one in corrections.items(command.perks))
@@ -77,9 +77,9 @@ def _sheet(profile: Profile, owner: int, name: str) -> UnitSheet:
     return UnitSheet(name=name, owner=owner, profile=own, **stats)
 
 
-def _sheets(ledger: Ledger, army: Army, owner: int) -> list[UnitSheet]:
+def _sheets(context: Context, army: Army, owner: int) -> list[UnitSheet]:
     """Namesakes are numbered, so that each can be told from the rest."""
-    taken, found = {unit.name for unit in ledger.all(UnitSheet, owner)}, []
+    taken, found = {unit.name for unit in context.all(UnitSheet, owner)}, []
     for line in army.lines:
         for _ in range(line.count):
             base = line.profile.name[: MAX_NAME - 5]
@@ -94,15 +94,15 @@ def _sheets(ledger: Ledger, army: Army, owner: int) -> list[UnitSheet]:
     return found
 
 
-def _check_room(ledger: Ledger, owner: int, more: int) -> None:
-    if len(sheets.roster(ledger.state, owner)) + more > MOST_UNITS:
+def _check_room(context: Context, owner: int, more: int) -> None:
+    if len(sheets.roster(context.state, owner)) + more > MOST_UNITS:
         raise Refused("too_many_units", f"A roster has at most {MOST_UNITS} units.")
-    ledger.check_room(more + 1)
+    context.check_room(more + 1)
 
 
-def _note(ledger: Ledger, army: Army) -> None:
-    ledger.note((f"ability/{id}", one) for id, one in army.abilities.items())
-    ledger.note((f"summons/{id}", one) for id, one in army.summons.items())
+def _note(context: Context, army: Army) -> None:
+    context.note((f"ability/{id}", one) for id, one in army.abilities.items())
+    context.note((f"summons/{id}", one) for id, one in army.summons.items())
 
 
 def _written_out(command: commands.Bringing) -> Army:
@@ -111,10 +111,10 @@ def _written_out(command: commands.Bringing) -> Army:
     return command.army
 
 
-def muster(ledger: Ledger, command: commands.Muster) -> None:
-    book: Book = ledger.state.book
-    owner, army = ledger.entrant(command.entrant), _written_out(command)
-    if sheets.army_of(ledger.state, owner):
+def muster(context: Context, command: commands.Muster) -> None:
+    book: Book = context.state.book
+    owner, army = context.entrant(command.entrant), _written_out(command)
+    if sheets.army_of(context.state, owner):
         raise Refused("wrong_phase", "That player already has an army.")
     if army.cost > book.rules.budget:
         raise Refused(
@@ -123,13 +123,13 @@ def muster(ledger: Ledger, command: commands.Muster) -> None:
         )
     if army.rolled_themes:
         raise Refused("illegal_list", "In a campaign, pick the army's themes; they are not rolled.")
-    _check_room(ledger, owner, army.count + 1)
-    units, home = _sheets(ledger, army, owner), region.new_home(ledger)
+    _check_room(context, owner, army.count + 1)
+    units, home = _sheets(context, army, owner), region.new_home(context)
     if not any(unit.has("hq") for unit in units):
-        _note(ledger, book.hq)
-        units += _sheets(ledger, book.hq, owner)
+        _note(context, book.hq)
+        units += _sheets(context, book.hq, owner)
     hq = next(unit for unit in units if unit.has("hq"))
-    _note(ledger, army)
+    _note(context, army)
     sheet = ArmySheet(
         name=army.name,
         owner=owner,
@@ -140,33 +140,33 @@ def muster(ledger: Ledger, command: commands.Muster) -> None:
         points=book.rules.budget - army.cost,
         supplies=FIRST_DAYS * sheets.rations(units),
     )
-    ledger.enrol(
+    context.enrol(
         sheet, f"Musters on {home.name}, with {sheet.supplies} supplies and {sheet.points} BP."
     )
-    region.hand_over(ledger, home, owner, "The home of")
+    region.hand_over(context, home, owner, "The home of")
     for unit in units:
-        ledger.enrol(replace(unit, is_hq=unit is hq), "Musters with the army.")
+        context.enrol(replace(unit, is_hq=unit is hq), "Musters with the army.")
 
 
-def recruit(ledger: Ledger, command: commands.Recruit) -> None:
-    owner, wanted = ledger.entrant(command.entrant), _written_out(command)
-    army, profile = region.army(ledger, owner), wanted.lines[0].profile
-    _check_room(ledger, owner, wanted.count)
-    has_one = any(unit.profile.id == profile.id for unit in ledger.all(UnitSheet, owner))
+def recruit(context: Context, command: commands.Recruit) -> None:
+    owner, wanted = context.entrant(command.entrant), _written_out(command)
+    army, profile = region.army(context, owner), wanted.lines[0].profile
+    _check_room(context, owner, wanted.count)
+    has_one = any(unit.profile.id == profile.id for unit in context.all(UnitSheet, owner))
     if "named" in profile.tags and (has_one or wanted.count > 1):
         raise Refused("illegal_list", f"There is only one {profile.name}, living or dead.")
-    book: Book = ledger.state.book
+    book: Book = context.state.book
     led = next((id for id, one in book.factions.items() if one.leader == profile.id), army.faction)
     if army.faction not in ("", led):
         faction = book.factions[led].name
         raise Refused("illegal_list", f"{profile.name} leads {faction}, not this army's faction.")
-    units = _sheets(ledger, wanted, owner)
+    units = _sheets(context, wanted, owner)
     if isinstance(command, commands.Veteran):
         given = {name: getattr(command, name) for name in (*STATS, "xp", "kills", "battles")}
         past = {name: value for name, value in given.items() if value is not None}
         perks = tuple(dict.fromkeys(filter(None, command.perks.split(","))))
         for id in perks:
-            _check_perk(ledger, units[0], id)
+            _check_perk(context, units[0], id)
         units, text = (
             [replace(unit, perks=perks, **past) for unit in units],
             "Entered as a veteran.",
@@ -177,27 +177,27 @@ def recruit(ledger: Ledger, command: commands.Recruit) -> None:
         )
     else:
         left, text = army.points - wanted.cost, f"Recruited for {profile.cost} BP."
-        ledger.change(
+        context.change(
             army, f"Pays {wanted.cost} BP for {armies.describe(wanted)}: {left} left.", points=left
         )
     if led != army.faction:
-        ledger.change(army, f"Now serves {book.factions[led].name}.", faction=led)
-    _note(ledger, wanted)
+        context.change(army, f"Now serves {book.factions[led].name}.", faction=led)
+    _note(context, wanted)
     for unit in units:
-        ledger.enrol(unit, text)
+        context.enrol(unit, text)
 
 
-def own_unit(ledger: Ledger, entrant: int | None, id: int) -> UnitSheet:
-    owner = region.army(ledger, ledger.entrant(entrant)).owner
-    if (unit := ledger.free(UnitSheet, id, owner)).is_lost:
+def own_unit(context: Context, entrant: int | None, id: int) -> UnitSheet:
+    owner = region.army(context, context.entrant(entrant)).owner
+    if (unit := context.free(UnitSheet, id, owner)).is_lost:
         raise Refused("absent", f"{unit.name} is lost.")
     return unit
 
 
-def dismiss(ledger: Ledger, command: commands.Dismiss) -> None:
-    if (unit := own_unit(ledger, command.entrant, command.unit)).is_hq:
+def dismiss(context: Context, command: commands.Dismiss) -> None:
+    if (unit := own_unit(context, command.entrant, command.unit)).is_hq:
         raise Refused("not_allowed", "An army cannot do without its HQ.")
-    ledger.change(unit, "Dismissed.", is_lost=True)
+    context.change(unit, "Dismissed.", is_lost=True)
 
 
 def _check_xp(unit: UnitSheet, cost: int) -> None:
@@ -205,21 +205,21 @@ def _check_xp(unit: UnitSheet, cost: int) -> None:
         raise Refused("too_little_xp", f"That costs {cost} XP, and {unit.name} has {unit.xp}.")
 
 
-def level(ledger: Ledger, command: commands.Level) -> None:
-    unit, stat = own_unit(ledger, command.entrant, command.unit), command.stat
+def level(context: Context, command: commands.Level) -> None:
+    unit, stat = own_unit(context, command.entrant, command.unit), command.stat
     _check_xp(unit, LEVEL_XP)
     if (now := getattr(unit, stat)) >= HIGHEST_STAT or (stat == "movement" and not now):
         raise Refused("out_of_range", f"The {stat.capitalize()} of {unit.name} stays at {now}.")
     text = f"Spends {LEVEL_XP} XP: {stat.capitalize()} {now} → {now + 1}."
-    ledger.change(unit, text, xp=unit.xp - LEVEL_XP, **{stat: now + 1})
+    context.change(unit, text, xp=unit.xp - LEVEL_XP, **{stat: now + 1})
 
 
 def perks_of(book: Book, unit: UnitSheet) -> list[str]:
     return [id for id in book.perks if id in unit.perks or id in unit.profile.abilities]
 
 
-def _check_perk(ledger: Ledger, unit: UnitSheet, id: str) -> None:
-    book: Book = ledger.state.book
+def _check_perk(context: Context, unit: UnitSheet, id: str) -> None:
+    book: Book = context.state.book
     perk, held = accepted(find("perk", id, book.perks)), perks_of(book, unit)
     if id in held or len(held) >= MOST_PERKS:
         raise Refused("not_allowed", f"A unit has up to {MOST_PERKS} perks, each once.")
@@ -227,24 +227,24 @@ def _check_perk(ledger: Ledger, unit: UnitSheet, id: str) -> None:
         raise Refused("not_allowed", f"{perk.name} is not for {unit.name}.")
 
 
-def learn(ledger: Ledger, command: commands.Learn) -> None:
-    book: Book = ledger.state.book
-    unit = own_unit(ledger, command.entrant, command.unit)
-    _check_perk(ledger, unit, id := command.perk)
+def learn(context: Context, command: commands.Learn) -> None:
+    book: Book = context.state.book
+    unit = own_unit(context, command.entrant, command.unit)
+    _check_perk(context, unit, id := command.perk)
     _check_xp(unit, PERK_XP)
     text = f"Spends {PERK_XP} XP on the perk {book.perks[id].name}."
-    ledger.change(unit, text, xp=unit.xp - PERK_XP, perks=(*unit.perks, id))
+    context.change(unit, text, xp=unit.xp - PERK_XP, perks=(*unit.perks, id))
 
 
-def adopt(ledger: Ledger, command: commands.Adopt) -> None:
-    book: Book = ledger.state.book
-    army = region.army(ledger, ledger.entrant(command.entrant))
+def adopt(context: Context, command: commands.Adopt) -> None:
+    book: Book = context.state.book
+    army = region.army(context, context.entrant(command.entrant))
     trait = accepted(find("trait", command.trait, book.traits))
-    cohesion = sheets.cohesion_of(army, sheets.roster(ledger.state, army.owner))
+    cohesion = sheets.cohesion_of(army, sheets.roster(context.state, army.owner))
     if army.trait:
         raise Refused("not_allowed", f"{army.name} already has {book.traits[army.trait].name}.")
     if cohesion < HIGH_COHESION or not army.victories:
         raise Refused(
             "not_now", f"A trait takes a victory and cohesion {HIGH_COHESION}; you have {cohesion}."
         )
-    ledger.change(army, f"Earns the trait {trait.name}.", trait=command.trait)
+    context.change(army, f"Earns the trait {trait.name}.", trait=command.trait)

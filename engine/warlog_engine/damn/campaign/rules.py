@@ -7,8 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from warlog_engine import forms
+from warlog_engine.campaign.context import Context
 from warlog_engine.campaign.corrections import Editable
-from warlog_engine.campaign.ledger import Ledger
 from warlog_engine.campaign.model import Sheet
 from warlog_engine.campaign.rules import read_options
 from warlog_engine.damn.campaign import (
@@ -35,7 +35,7 @@ from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists import expansion
 from warlog_engine.damn.model.profiles import Army, Line
 from warlog_engine.damn.setup import battle_options
-from warlog_engine.hosting.core import Act
+from warlog_engine.hosting.commands import HostCommand
 from warlog_engine.vocabulary import Command, Json, Refusal, parse, plain
 
 _OURS_TO_SET = (
@@ -53,7 +53,7 @@ _OURS_TO_SET = (
     "custom",
 )
 _GARRISON = ("large-beast", "beast", "beast", "medium-beast", "beast")
-_HANDLERS: dict[type[Act], Callable[[Ledger, Any], None]] = {
+_HANDLERS: dict[type[HostCommand], Callable[[Context, Any], None]] = {
     commands.Muster: roster.muster,
     commands.Recruit: roster.recruit,
     commands.Veteran: roster.recruit,
@@ -67,15 +67,15 @@ _HANDLERS: dict[type[Act], Callable[[Ledger, Any], None]] = {
     commands.Sabotage: relations.sabotage,
     commands.Give: relations.give,
     commands.Lend: relations.lend,
-    commands.EndDay: lambda ledger, _: days.end_day(ledger),
+    commands.EndDay: lambda context, _: days.end_day(context),
     commands.SetGoal: region.set_goal,
-    commands.GoalMet: lambda ledger, command: region.goal_met(ledger, command.winner),
+    commands.GoalMet: lambda context, command: region.goal_met(context, command.winner),
 }
 
 
 class DamnCampaign:
     kinds: Sequence[type[Sheet]] = (RegionSheet, IslandSheet, ArmySheet, UnitSheet)
-    commands: Sequence[type[Act]] = tuple(_HANDLERS)
+    commands: Sequence[type[HostCommand]] = tuple(_HANDLERS)
     editables: Mapping[type[Sheet], Mapping[str, Editable]] = showing.EDITABLES
     purposes: Mapping[str, str] = days.PURPOSES
     deeds = staticmethod(showing.deeds)
@@ -132,14 +132,14 @@ class DamnCampaign:
     def resolve(self, command: Command) -> Command | Refusal:
         return roster.resolve(command) if isinstance(command, commands.Bringing) else command
 
-    def decide(self, ledger: Ledger, command: Act) -> None:
-        _HANDLERS[type(command)](ledger, command)
+    def decide(self, context: Context, command: HostCommand) -> None:
+        _HANDLERS[type(command)](context, command)
 
-    def carry_on(self, ledger: Ledger) -> None:
-        region.carry_on(ledger)
-        if not ledger.state.is_closed and days.is_day_done(ledger):
-            ledger.because("The day ends")
-            days.end_day(ledger)
+    def carry_on(self, context: Context) -> None:
+        region.carry_on(context)
+        if not context.state.is_closed and days.is_day_done(context):
+            context.because("The day ends")
+            days.end_day(context)
 
 
 def _army(name: str, units: list[str]) -> Army:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, field
 from msgspec.structs import replace
 
-from warlog_engine.campaign.ledger import sheets_of
+from warlog_engine.campaign.context import sheets_of
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.damn.catalogue import Faction
 from warlog_engine.damn.model.abilities import Ability

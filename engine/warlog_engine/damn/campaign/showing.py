@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from warlog_engine.campaign import corrections
+from warlog_engine.campaign.context import sheets_of
 from warlog_engine.campaign.corrections import Editable
-from warlog_engine.campaign.ledger import sheets_of
 from warlog_engine.campaign.model import MAX_ENTRANTS, Campaign, Sheet
-from warlog_engine.campaign.view import Card, Cells, Deed
+from warlog_engine.campaign.view import Card, Cells
 from warlog_engine.damn.campaign import region, roster, sheets
 from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, RegionSheet, UnitSheet
 from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model.profiles import STATS
-from warlog_engine.forms import Blank
+from warlog_engine.forms import Field, Form, choice
 from warlog_engine.text.strings import MAX_NAME
 
 EDITABLES: Mapping[type[Sheet], Mapping[str, Editable]] = {
@@ -126,32 +126,28 @@ def _of_army(state: Campaign, army: ArmySheet) -> Cells:
     )
 
 
-def _choice(name: str, label: str, among: Mapping[str, str]) -> Blank:
-    return Blank(name, label, "choice", choices=tuple(among.items()))
+def _amount(name: str, label: str, most: int = 9999, least: int = 0) -> Field:
+    return Field(name, label, "number", least=least, most=most, is_optional=True)
 
 
-def _amount(name: str, label: str, most: int = 9999, least: int = 0) -> Blank:
-    return Blank(name, label, "number", least=least, most=most, is_optional=True)
-
-
-def deeds(book: Book) -> list[Deed]:
+def deeds(book: Book) -> list[Form]:
     budget, entries = book.rules.budget, catalogue().units.items()
     for_hire = {
         id: f"{e.profile.name}, {e.profile.cost} BP" for id, e in entries if e.group in UNIT_GROUPS
     }
     newcomer = (
-        _choice("unit", "Unit", for_hire),
-        Blank("name", "Its own name", "text", is_optional=True),
-        Blank("gear", "Gear", "text", is_optional=True),
+        choice("unit", "Unit", for_hire),
+        Field("name", "Its own name", "text", is_optional=True),
+        Field("gear", "Gear", "text", is_optional=True),
     )
     ready = tuple(
         (id, f"{one.name}, {one.cost} BP")
         for id, one in armies.examples().items()
         if one.cost <= budget and not one.rolled_themes
     )
-    unit, other = Blank("unit", "Unit", "sheet", of="unit"), Blank("other", "Player", "entrant")
-    match = Blank("match", "Match", "match")
-    party = Blank(
+    unit, other = Field("unit", "Unit", "sheet", of="unit"), Field("other", "Player", "entrant")
+    match = Field("match", "Match", "match")
+    party = Field(
         "sheets",
         "Units (with none, all that the budget allows)",
         "sheets",
@@ -159,8 +155,8 @@ def deeds(book: Book) -> list[Deed]:
         is_optional=True,
     )
     attack = (
-        _choice("ground", "Island", {one.ground: one.name for one in region.islands(book)}),
-        Blank(
+        choice("ground", "Island", {one.ground: one.name for one in region.islands(book)}),
+        Field(
             "against",
             "For a free island, a rival (or fight its beasts)",
             "entrant",
@@ -168,114 +164,109 @@ def deeds(book: Book) -> list[Deed]:
         ),
         party,
     )
-    perks = _choice("perk", "Perk", {id: one.name for id, one in book.perks.items()})
-    traits = _choice("trait", "Trait", {id: one.name for id, one in book.traits.items()})
-    pay = Blank(
-        "pay",
-        "How",
-        "choice",
-        False,
-        ((False, "The day's action"), (True, f"A gift of {book.rules.gift} BP")),
-    )
+    perks = choice("perk", "Perk", {id: one.name for id, one in book.perks.items()})
+    traits = choice("trait", "Trait", {id: one.name for id, one in book.traits.items()})
+    ways = {False: "The day's action", True: f"A gift of {book.rules.gift} BP"}
+    pay = choice("pay", "How", ways, default=False)
     past = (
         *(
             _amount(name, label)
             for name, label in (("xp", "XP"), ("kills", "Kills"), ("battles", "Battles"))
         ),
         *(_amount(stat, stat.capitalize(), 30, int(stat == "notoriety")) for stat in STATS),
-        Blank("perks", "Perks", "text", is_optional=True),
+        Field("perks", "Perks", "text", is_optional=True),
     )
-    island = Blank("island", "Its island", "sheet", of="island", is_optional=True)
+    island = Field("island", "Its island", "sheet", of="island", is_optional=True)
     return [
-        Deed(
+        Form(
             "muster",
             "Muster an army",
             f"Once, from a list of up to {budget} BP.",
-            (Blank("list", "Army list", "file", choices=ready),),
+            (Field("list", "Army list", "file", choices=ready),),
         ),
-        Deed(
+        Form(
             "challenge",
             "Attack an island",
             "The day's action. It must be next to one of yours or an ally's.",
             attack,
         ),
-        Deed("accept", "Accept", "On your home island, your HQ fights too.", (match, party)),
-        Deed(
+        Form("accept", "Accept", "On your home island, your HQ fights too.", (match, party)),
+        Form(
             "decline",
             "Decline",
             "An island that you hold is then yielded. Or take your own challenge back.",
             (match,),
         ),
-        Deed(
+        Form(
             "rest",
             "Rest and resupply",
             "The day's action: full cohesion, the wounded back, and a day's supplies.",
         ),
-        Deed(
+        Form(
             "rally",
             "Rally",
             "Once after a battle: 1 cohesion for each success on your leader's Notoriety.",
         ),
-        Deed(
+        Form(
             "recruit",
             "Recruit",
             "For its cost in Build Points.",
             (*newcomer, _amount("count", "How many", 20, 1)),
         ),
-        Deed(
+        Form(
             "level",
             "Level up",
             f"{roster.LEVEL_XP} XP for +1.",
-            (unit, _choice("stat", "Stat", {s: s.capitalize() for s in STATS})),
+            (unit, choice("stat", "Stat", {s: s.capitalize() for s in STATS})),
         ),
-        Deed("perk", "Gain a perk", f"It costs {roster.PERK_XP} XP.", (unit, perks)),
-        Deed("trait", "Earn a trait", "Once, with a victory and cohesion 10.", (traits,)),
-        Deed("diplomacy", "Diplomacy", "Reputation rises by 1. At 8 you are allies.", (other, pay)),
-        Deed(
+        Form("perk", "Gain a perk", f"It costs {roster.PERK_XP} XP.", (unit, perks)),
+        Form("trait", "Earn a trait", "Once, with a victory and cohesion 10.", (traits,)),
+        Form("diplomacy", "Diplomacy", "Reputation rises by 1. At 8 you are allies.", (other, pay)),
+        Form(
             "sabotage",
             "Sabotage",
             "The day's action: destroy supplies, for 2 reputation.",
             (other,),
         ),
-        Deed(
+        Form(
             "give",
             "Share with an ally",
             "",
             (other, _amount("supplies", "Supplies"), _amount("points", "Build Points")),
         ),
-        Deed(
+        Form(
             "lend",
             "Lend a unit to an ally",
             "With no player, it is recalled.",
-            (unit, Blank("other", "Player", "entrant", is_optional=True)),
+            (unit, Field("other", "Player", "entrant", is_optional=True)),
         ),
-        Deed("dismiss", "Dismiss a unit", "It eats no more, and is gone for good.", (unit,)),
-        Deed(
+        Form("dismiss", "Dismiss a unit", "It eats no more, and is gone for good.", (unit,)),
+        Form(
             "veteran",
             "Enter a veteran",
             "It costs nothing.",
-            (Blank("entrant", "Whose", "entrant"), *newcomer, *past),
+            (Field("entrant", "Whose", "entrant"), *newcomer, *past),
             "organiser",
         ),
-        Deed(
+        Form(
             "end_day",
             "End the day",
             "It ends by itself once all have acted and no match is under way.",
             (),
             "organiser",
         ),
-        Deed(
+        Form(
             "goal",
             "Set the goal",
             "With an island, any win there but one on points meets it.",
-            (Blank("text", "Goal", "text"), island),
+            (Field("text", "Goal", "text"), island),
             "organiser",
         ),
-        Deed(
+        Form(
             "goal_met",
             "Award the goal",
             "That wins the campaign.",
-            (Blank("winner", "To", "entrant"),),
+            (Field("winner", "To", "entrant"),),
             "organiser",
         ),
     ]

@@ -1,6 +1,6 @@
 """What a mission leaves on a pilot's sheet: wounds, mutations, and Grit gained and lost."""
 
-from warlog_engine.campaign.ledger import Ledger
+from warlog_engine.campaign.context import Context
 from warlog_engine.penance.campaign.sheets import PilotSheet
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.profiles import MOST_BOSSES
@@ -38,16 +38,16 @@ def _swings(pilot: PilotSheet, told: events.Debriefed) -> list[tuple[int, str]]:
     ]
 
 
-def debrief(ledger: Ledger, before: PilotSheet, told: events.Debriefed) -> None:
+def debrief(context: Context, before: PilotSheet, told: events.Debriefed) -> None:
     checks = {
         "failed_checks": told.checks_failed,
         "failed_in_all": before.failed_in_all + told.checks_failed,
     }
     if not told.survived:
-        ledger.change(before, "Killed in action.", is_dead=True, **checks)
+        context.change(before, "Killed in action.", is_dead=True, **checks)
         return
     failed = counted(told.checks_failed, "Grit check")
-    pilot = ledger.change(
+    pilot = context.change(
         before,
         f"Survives mission {before.missions + 1}, failing {failed}.",
         missions=before.missions + 1,
@@ -57,10 +57,10 @@ def debrief(ledger: Ledger, before: PilotSheet, told: events.Debriefed) -> None:
     for wound in told.new_wounds:
         if wound in stats.SEVERE:
             injuries = dict[str, int](pilot.injuries.items()) | {wound: 0}
-            pilot = ledger.change(pilot, f"Severe Injury: {named(wound)}.", injuries=injuries)
+            pilot = context.change(pilot, f"Severe Injury: {named(wound)}.", injuries=injuries)
         elif wound in stats.TRAUMA:
             text = f"Trauma: {named(wound)}. Maximum Grit is now {pilot.max_grit - 1}."
-            pilot = ledger.change(pilot, text, traumas=(*pilot.traumas, wound))
+            pilot = context.change(pilot, text, traumas=(*pilot.traumas, wound))
     for name, word, gained in (
         ("mutations", "Mutation:", told.mutations),
         ("bosses_met", "Meets", told.bosses_met),
@@ -70,11 +70,11 @@ def debrief(ledger: Ledger, before: PilotSheet, told: events.Debriefed) -> None:
             if ascii_key(one) in map(ascii_key, getattr(pilot, name)):
                 continue
             held = (*getattr(pilot, name), one)[-MOST_BOSSES:]
-            pilot = ledger.change(pilot, f"{word} {named(one)}.", **{name: held})
+            pilot = context.change(pilot, f"{word} {named(one)}.", **{name: held})
     if swings := _swings(before, told):
         was = before.grit_in_play
         grit = max(0, min(pilot.max_grit, was + sum(sign for sign, _ in swings)))
         reasons = "; ".join(f"{'+' if sign > 0 else '−'}1 for {why}" for sign, why in swings)
-        ledger.change(
+        context.change(
             pilot, f"Grit {was} → {grit}, {named(stats.grit_band_at(grit))}: {reasons}.", grit=grit
         )

@@ -1,8 +1,7 @@
 """What a player or the organiser may do with pilots, and the form for each."""
 
 from warlog_engine.campaign.model import Move
-from warlog_engine.campaign.view import Deed
-from warlog_engine.forms import Blank
+from warlog_engine.forms import Field, Form, choice
 from warlog_engine.penance import catalogue
 from warlog_engine.penance.campaign.book import Book
 from warlog_engine.penance.campaign.sheets import EDITABLES
@@ -49,45 +48,34 @@ class Refit(Piloting, frozen=True, kw_only=True, tag="refit"):
     pilot: int
 
 
-def deeds(book: Book) -> list[Deed]:
+def deeds(book: Book) -> list[Form]:
     known = catalogue.catalogue()
     casket = (
-        Blank(
-            "faction",
-            "Faction",
-            "choice",
-            choices=tuple((id, one.name) for id, one in known.factions.items()),
-        ),
-        Blank(
-            "frame",
-            "Class",
-            "choice",
-            choices=tuple((id, one.name) for id, one in known.frames.items()),
-        ),
+        choice("faction", "Faction", {id: one.name for id, one in known.factions.items()}),
+        choice("frame", "Class", {id: one.name for id, one in known.frames.items()}),
     )
-    name, match = Blank("name", "Name", "text"), Blank("match", "Match", "match")
-    party = Blank("sheets", "Pilots", "sheets", of="pilot")
-    grounds = tuple((id, one.name) for id, one in book.grounds.items())
+    name, match = Field("name", "Name", "text"), Field("match", "Match", "match")
+    party = Field("sheets", "Pilots", "sheets", of="pilot")
     challenge = (
-        Blank("ground", "Where", "choice", choices=grounds),
-        Blank("against", "The other player", "entrant", is_optional=True),
+        choice("ground", "Where", {id: one.name for id, one in book.grounds.items()}),
+        Field("against", "The other player", "entrant", is_optional=True),
         party,
     )
-    past = (Blank(id, EDITABLES[id].label, "text", is_optional=True) for id in OF_A_VETERAN)
-    veteran = (Blank("entrant", "Whose", "entrant"), name, *casket, *past)
+    past = (Field(id, EDITABLES[id].label, "text", is_optional=True) for id in OF_A_VETERAN)
+    veteran = (Field("entrant", "Whose", "entrant"), name, *casket, *past)
     how = "Up to three pilots a side. Against a boss, the other player is your ally, or go alone."
     return [
-        Deed("enlist", "Enlist a pilot", "A new pilot has Grit 3.", (name, *casket)),
-        Deed("challenge", "Challenge", how, challenge),
-        Deed("accept", "Accept", "In a duel, send as many pilots as they do.", (match, party)),
-        Deed("decline", "Decline", "Or take your own challenge back.", (match,)),
-        Deed(
+        Form("enlist", "Enlist a pilot", "A new pilot has Grit 3.", (name, *casket)),
+        Form("challenge", "Challenge", how, challenge),
+        Form("accept", "Accept", "In a duel, send as many pilots as they do.", (match, party)),
+        Form("decline", "Decline", "Or take your own challenge back.", (match,)),
+        Form(
             "refit",
             "Change a Casket",
             "The pilot's sheet stays.",
-            (Blank("pilot", "Pilot", "sheet", of="pilot"), *casket),
+            (Field("pilot", "Pilot", "sheet", of="pilot"), *casket),
         ),
-        Deed(
+        Form(
             "veteran",
             "Enter a veteran",
             "Write an injury as: Crushed Spine 2.",

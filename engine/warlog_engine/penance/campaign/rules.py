@@ -7,14 +7,14 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine import forms
-from warlog_engine.campaign import corrections, office
+from warlog_engine.campaign import corrections
+from warlog_engine.campaign.context import Context, check_lookalikes, sheets_of
 from warlog_engine.campaign.corrections import Editable
-from warlog_engine.campaign.ledger import Ledger, sheets_of
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import Card, Match
 from warlog_engine.files.datafiles import find
-from warlog_engine.hosting.core import Act
+from warlog_engine.hosting.commands import HostCommand
 from warlog_engine.penance import catalogue, setups
 from warlog_engine.penance.campaign import aftermath, sheets
 from warlog_engine.penance.campaign.book import Book, Ground, Rules
@@ -40,7 +40,7 @@ _OURS_TO_SET = ("scenario", "map", "caskets", "seats", "grit")
 
 class PenanceChronicle:
     kinds: Sequence[type[Sheet]] = (PilotSheet,)
-    commands: Sequence[type[Act]] = (Enlist, Veteran, Refit)
+    commands: Sequence[type[HostCommand]] = (Enlist, Veteran, Refit)
     editables: Mapping[type[Sheet], Mapping[str, Editable]] = {PilotSheet: EDITABLES}
     purposes: Mapping[str, str] = {}
     deeds = staticmethod(deeds)
@@ -87,48 +87,48 @@ class PenanceChronicle:
         own = sheets_of(state, PilotSheet, seat or command.entrant or 0)
         if any(same(pilot.name) == same(name) for pilot in own if not pilot.is_dead):
             raise Refused("name_taken", f"That player already has a pilot called {quoted(name)}.")
-        office.check_lookalikes(state, [name])
+        check_lookalikes(state, [name])
         past = {id: EDITABLES[id].read(typed) for id, typed in _past(command).items()}
         return replace(command, name=name, **past)
 
-    def decide(self, ledger: Ledger, command: Act) -> None:
+    def decide(self, context: Context, command: HostCommand) -> None:
         if not isinstance(command, Piloting) or (loadout := command.loadout) is None:
             raise Refused("not_allowed", "A Casket must be written out before it is logged.")
-        entrant, key = ledger.entrant(command.entrant), f"{command.faction}/{command.frame}"
+        entrant, key = context.entrant(command.entrant), f"{command.faction}/{command.frame}"
         if isinstance(command, Refit):
-            (pilot,) = _pilots(ledger, entrant, (command.pilot,))
-            ledger.note([(key, loadout)])
-            ledger.change(pilot, f"New Casket: {loadout.name}.", casket=key)
+            (pilot,) = _pilots(context, entrant, (command.pilot,))
+            context.note([(key, loadout)])
+            context.change(pilot, f"New Casket: {loadout.name}.", casket=key)
         elif isinstance(command, Enlist | Veteran):
-            pilot = _newcomer(ledger, entrant, key, command)
-            ledger.note([(key, loadout)])
+            pilot = _newcomer(context, entrant, key, command)
+            context.note([(key, loadout)])
             how = "Entered as a veteran" if isinstance(command, Veteran) else "Enlists"
-            ledger.enrol(pilot, f"{how} with Grit {pilot.grit}. Casket: {loadout.name}.")
+            context.enrol(pilot, f"{how} with Grit {pilot.grit}. Casket: {loadout.name}.")
 
     def allow(
-        self, ledger: Ledger, entrant: int, ground: str, against: int | None, party: Party
+        self, context: Context, entrant: int, ground: str, against: int | None, party: Party
     ) -> Gauntlet:
-        book: Book = ledger.state.book
+        book: Book = context.state.book
         place = accepted(find("ground", ground, book.grounds))
         if against is None and place.boss is None:
             raise Refused("incomplete", "Say whom you challenge, with `against`.")
         most = MOST_IN_A_BATTLE - (place.boss is not None and against is not None)
-        return Gauntlet(place.name, against, _party(ledger, entrant, party, 1, most))
+        return Gauntlet(place.name, against, _party(context, entrant, party, 1, most))
 
-    def answer(self, ledger: Ledger, ground: str, match: Match, party: Party) -> Party:
-        book: Book = ledger.state.book
+    def answer(self, context: Context, ground: str, match: Match, party: Party) -> Party:
+        book: Book = context.state.book
         sent = len(match.parties[0])
         limits = (1, MOST_IN_A_BATTLE - sent) if book.grounds[ground].boss else (sent, sent)
-        return _party(ledger, match.players[1], party, *limits)
+        return _party(context, match.players[1], party, *limits)
 
-    def field(self, ledger: Ledger, ground: str, match: Match) -> Fielded:
-        book: Book = ledger.state.book
+    def field(self, context: Context, ground: str, match: Match) -> Fielded:
+        book: Book = context.state.book
         place, slots = book.grounds[ground], []
         sides: list[Literal[0, 1]] = [0, 0 if place.boss else 1]
         del sides[len(match.players) :]
         for seat, party in enumerate(match.parties):
-            for pilot in (ledger.get(PilotSheet, id) for id in party):
-                loadout = sheets.loadout_of(ledger.state, pilot)
+            for pilot in (context.get(PilotSheet, id) for id in party):
+                loadout = sheets.loadout_of(context.state, pilot)
                 named = replace(loadout, name=f"{pilot.name} ({loadout.name})")
                 slots.append(Slot(seat, sides[seat], named, pilot.facing(place.boss)))
         if place.boss is not None:
@@ -137,11 +137,11 @@ class PenanceChronicle:
         return Fielded(plain(replace(place.battle, slots=tuple(slots))), sides)
 
     def settle(
-        self, ledger: Ledger, ground: str, match: Match, winner: int | None, facts: Json
+        self, context: Context, ground: str, match: Match, winner: int | None, facts: Json
     ) -> None:
         told = convert(facts["pilots"], list[events.Debriefed])
         for id, one in zip((id for party in match.parties for id in party), told, strict=False):
-            aftermath.debrief(ledger, ledger.get(PilotSheet, id), one)
+            aftermath.debrief(context, context.get(PilotSheet, id), one)
 
     def _nothing(self, *_: object) -> None:
         """Only a battle changes a pilot."""
@@ -157,13 +157,13 @@ def _past(command: Enlist | Veteran) -> Json:
     return {id: value for id, value in given.items() if value not in (None, "")}
 
 
-def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veteran) -> PilotSheet:
-    book: Book = ledger.state.book
+def _newcomer(context: Context, entrant: int, casket: str, command: Enlist | Veteran) -> PilotSheet:
+    book: Book = context.state.book
     name = corrections.line("name", command.name, sheets.MAX_NAME)
-    living = [pilot for pilot in ledger.all(PilotSheet, entrant) if not pilot.is_dead]
+    living = [pilot for pilot in context.all(PilotSheet, entrant) if not pilot.is_dead]
     if len(living) >= book.rules.pilots:
         raise Refused("full", f"A player may have {counted(book.rules.pilots, 'living pilot')}.")
-    ledger.check_room(1)
+    context.check_room(1)
     for id, value in (past := _past(command)).items():
         EDITABLES[id].check(value)
     fields = plain(PilotSheet(name=name, owner=entrant, casket=casket)) | past
@@ -175,20 +175,20 @@ def _newcomer(ledger: Ledger, entrant: int, casket: str, command: Enlist | Veter
     )
 
 
-def _pilots(ledger: Ledger, entrant: int, party: Party) -> list[PilotSheet]:
-    pilots = [ledger.free(PilotSheet, id, entrant) for id in party]
+def _pilots(context: Context, entrant: int, party: Party) -> list[PilotSheet]:
+    pilots = [context.free(PilotSheet, id, entrant) for id in party]
     if dead := next((pilot for pilot in pilots if pilot.is_dead), None):
         raise Refused("absent", f"{dead.name} is dead.")
     return pilots
 
 
-def _party(ledger: Ledger, entrant: int, party: Party, least: int, most: int) -> Party:
+def _party(context: Context, entrant: int, party: Party, least: int, most: int) -> Party:
     """With none named, all that are free, if that is as many as can go."""
-    engaged = ledger.state.engaged
+    engaged = context.state.engaged
     free = [
-        one.id for one in ledger.all(PilotSheet, entrant) if not (one.is_dead or one.id in engaged)
+        one.id for one in context.all(PilotSheet, entrant) if not (one.is_dead or one.id in engaged)
     ]
-    pilots = _pilots(ledger, entrant, party or tuple(free if len(free) == least else ()))
+    pilots = _pilots(context, entrant, party or tuple(free if len(free) == least else ()))
     if not least <= len(pilots) <= most:
         wanted = counted(most, "pilot") if least == most else f"{least} to {most} pilots"
         raise Refused("incomplete", f"Name {wanted} as `sheets`. You have {len(free)} free.")

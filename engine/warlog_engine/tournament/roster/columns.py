@@ -3,10 +3,10 @@
 import re
 
 from warlog_engine.text.strings import folded, quoted
-from warlog_engine.tournament import header
-from warlog_engine.tournament.header import NAMING, WIDEST
-from warlog_engine.tournament.layout import Column, Doubt, Layout
-from warlog_engine.tournament.sheet import Row, bad
+from warlog_engine.tournament.roster import header
+from warlog_engine.tournament.roster.header import NAMING, WIDEST
+from warlog_engine.tournament.roster.layout import Ambiguous, Column, Layout
+from warlog_engine.tournament.roster.rows import Row, bad
 
 Columns = dict[str, tuple[int, ...]]
 """Where each thing is, from 0. A name may be spread over several."""
@@ -44,7 +44,7 @@ def find(top: Row, rows: list[Row], layout: Layout) -> Columns:
             both = f"{quoted(top.cells[found[name]])} and {quoted(top.cells[at])}"
             why = f"Either of the columns {both} could be the {name}"
             if name in (*NAMING, "club", "team"):
-                raise Doubt("columns", why, top.line)
+                raise Ambiguous("columns", why, top.line)
             raise bad(f"{why}; rename one", top.line)
     if "name" not in picked:
         _check_is_whole(top, rows, found)
@@ -84,4 +84,4 @@ def _check_is_whole(top: Row, rows: list[Row], found: dict[str, int]) -> None:
         if 2 * len(words) > len(cells) and not header.column(top.cells[other]):
             half, rest = quoted(top.cells[at]), quoted(top.cells[other])
             why = f"The column {half} may be half of the name, and {rest} the rest"
-            raise Doubt("columns", why, top.line)
+            raise Ambiguous("columns", why, top.line)

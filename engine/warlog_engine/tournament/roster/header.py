@@ -7,8 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from warlog_engine.text.names import Index
-from warlog_engine.tournament import sheet
-from warlog_engine.tournament.sheet import Row
+from warlog_engine.tournament.roster.rows import COMMENT, SEPARATORS, Row, read_rows
 from warlog_engine.vocabulary import Refused
 
 NAMING = ("name", "first", "last", "nickname")
@@ -109,11 +108,11 @@ def _likelihood(header: Header) -> tuple[int, ...]:
 
 def find(lines: list[str]) -> Header | None:
     found = []
-    for separator in sheet.SEPARATORS:
+    for separator in SEPARATORS:
         above: list[Row] = []
         # With the wrong separator, sound quotes can seem to be left open.
         with suppress(Refused):
-            for row in islice(sheet.rows(lines, separator), _FURTHEST):
+            for row in islice(read_rows(lines, separator), _FURTHEST):
                 if known(row.cells) & set(NAMING):
                     found.append(Header(row, separator, above))
                 above = [*above, row]
@@ -123,10 +122,10 @@ def find(lines: list[str]) -> Header | None:
 def first_row(lines: list[str]) -> Header | None:
     """Of a table with no heading that is known here, below any title. None if it is one column."""
     found = []
-    for separator in sheet.SEPARATORS:
+    for separator in SEPARATORS:
         with suppress(Refused):
-            rows = list(islice(sheet.rows(lines, separator), _FURTHEST))
-            widths = [len(row.filled) * (not sheet.COMMENT.match(row.typed)) for row in rows]
+            rows = list(islice(read_rows(lines, separator), _FURTHEST))
+            widths = [len(row.filled) * (not COMMENT.match(row.typed)) for row in rows]
             split = [width for width in widths if width > 1]
             if 2 * len(split) >= len(rows) - 1 and len(split) >= min(2, len(rows)) > 0:
                 at = next(n for n, width in enumerate(widths) if width > 1)

@@ -7,38 +7,34 @@ from msgspec.structs import asdict, replace
 from warlog_engine.campaign import model
 from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.rules import Chronicle
-from warlog_engine.campaign.view import CampaignView, Card, Deed, Match
-from warlog_engine.forms import Blank
-from warlog_engine.hosting import core as hosting
+from warlog_engine.campaign.view import CampaignView, Card, Match
+from warlog_engine.forms import Field, Form, choice
+from warlog_engine.hosting import roles
+from warlog_engine.hosting.state import Claimed, Reissued
+from warlog_engine.hosting.view import by_text, story_line
 from warlog_engine.view import Presentation
 from warlog_engine.vocabulary import DiceFixed, Event, Json, Rolled
 
-_MATCH = Blank("match", "Match", "match")
+_MATCH = Field("match", "Match", "match")
 _OF_MATCHES = (model.Challenged, model.Opened, model.Disputed, model.CalledOff, model.Sealed)
 
 
-def _organisers(rules: Chronicle) -> list[Deed]:
+def _organisers(rules: Chronicle) -> list[Form]:
     fields = {
         id: one.label for editables in rules.editables.values() for id, one in editables.items()
     }
     correction = (
-        Blank("sheet", "Sheet", "sheet"),
-        Blank("field", "Field", "choice", choices=tuple(fields.items())),
-        Blank("value", "New value", "text"),
+        Field("sheet", "Sheet", "sheet"),
+        choice("field", "Field", fields),
+        Field("value", "New value", "text"),
     )
-    winner = Blank("winner", "Winner", "entrant", is_optional=True)
+    winner = Field("winner", "Winner", "entrant", is_optional=True)
+    name, commas = Field("name", "Name", "text"), "Commas part several things; none clears them."
     deeds = [
-        Deed(
-            "correct",
-            "Correct a sheet",
-            "Commas part several things; none clears them.",
-            correction,
-        ),
-        Deed(
-            "enter", "Add a player", "They get a personal link.", (Blank("name", "Name", "text"),)
-        ),
-        Deed("cancel", "Cancel a match", "It ends, and changes no sheet.", (_MATCH,)),
-        Deed("finish", "Finish the campaign", "Its log is sealed, for good.", (winner,)),
+        Form("correct", "Correct a sheet", commas, correction),
+        Form("enter", "Add a player", "They get a personal link.", (name,)),
+        Form("cancel", "Cancel a match", "It ends, and changes no sheet.", (_MATCH,)),
+        Form("finish", "Finish the campaign", "Its log is sealed, for good.", (winner,)),
     ]
     return [replace(deed, who="organiser") for deed in deeds]
 
@@ -51,7 +47,7 @@ def _cards(rules: Chronicle, state: Campaign, sheets: Iterable[Sheet]) -> dict[s
 def _changed_cards(rules: Chronicle, state: Campaign) -> Json:
     """Each new card, and of the others only the fields that differ."""
     before = replace(state, sheets=state.sheets_before, engaged=state.engaged_before)
-    changed = [sheet for id, sheet in state.sheets.items() if sheet is not before.sheets.get(id)]
+    changed = [sheet for id, sheet in state.sheets.items() if sheet != before.sheets.get(id)]
     owners = {one.owner for sheet in changed for one in (sheet, before.sheets.get(sheet.id, sheet))}
     moved = {id for id, _ in state.engaged.items() ^ before.engaged.items()}
     ids = [id for id, sheet in state.sheets.items() if sheet.owner in owners or id in moved]
@@ -74,9 +70,9 @@ def view(rules: Chronicle, state: Campaign) -> CampaignView:
         status=summary.status,
         settings=state.setup.settings,
         deeds=rules.deeds(state.book) + _organisers(rules),
-        entrants={str(number): one for number, one in state.entrants.items()},
+        entrants=by_text(state.entrants),
         sheets=_cards(rules, state, state.sheets.values()),
-        matches={str(number): one for number, one in state.matches.items()},
+        matches=by_text(state.matches),
         history={str(number): one for number, one in enumerate(state.history, 1)},
         outcome=summary.outcome,
         correctable={name: list(rules.editables[kind]) for name, kind in state.kinds.items()},
@@ -86,14 +82,14 @@ def view(rules: Chronicle, state: Campaign) -> CampaignView:
 def present(rules: Chronicle, state: Campaign, record: Sequence[Event]) -> Presentation:
     out, entries = Presentation(), 0
     for event in record:
-        if isinstance(event, model.Entered | model.Claimed):
+        if isinstance(event, model.Entered | Claimed):
             out.put("entrants", str(event.entrant), state.entrants[event.entrant])
         elif isinstance(event, model.Enrolled | model.Changed):
             entries += bool(event.text)
         elif isinstance(event, _OF_MATCHES):
             out.put("matches", str(event.match), state.matches[event.match])
         if line := _line(rules, state, event):
-            out.lines.append(line)
+            out.tell(story_line(event, line))
     for number in range(len(state.history) - entries, len(state.history)):
         out.put("history", str(number + 1), state.history[number])
     out.patch |= {"status": state.summary.status, "outcome": state.summary.outcome}
@@ -120,9 +116,9 @@ def _line(rules: Chronicle, state: Campaign, event: Event) -> str | None:
             return f"Organiser's act: {event.reason}"
         case model.Entered(_, name):
             return f"Joined: {name}."
-        case model.Reissued(hosting.ORGANISER):
+        case Reissued(roles.ORGANISER):
             return "A new link replaces the old one: the organiser's."
-        case model.Reissued(link):
+        case Reissued(link):
             whose = state.entrants[link].name if isinstance(link, int) else link.replace("_", "-")
             return f"A new link replaces the old one: {whose}."
         case DiceFixed():

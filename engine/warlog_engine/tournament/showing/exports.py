@@ -1,5 +1,9 @@
 """Standings and matches as rows, for a spreadsheet or a script."""
 
+from collections.abc import Callable
+
+from msgspec import json
+
 from warlog_engine.text import spreadsheets
 from warlog_engine.tournament.view import BY_HAND, TournamentView
 from warlog_engine.vocabulary import Json
@@ -58,6 +62,12 @@ def whole(view: TournamentView) -> Json:
     }
 
 
-def as_csv(view: TournamentView, what: str) -> bytes:
-    rows, header = (matches(view), _MATCHES) if what == "matches" else (standings(view), _STANDINGS)
+def _as_csv(rows: list[Json], header: tuple[str, ...]) -> bytes:
     return spreadsheets.as_csv(rows[0] if rows else header, (row.values() for row in rows))
+
+
+EXPORTS: dict[str, Callable[[TournamentView], bytes]] = {
+    "standings.csv": lambda view: _as_csv(standings(view), _STANDINGS),
+    "matches.csv": lambda view: _as_csv(matches(view), _MATCHES),
+    "results.json": lambda view: json.format(json.encode(whole(view))) + b"\n",
+}

@@ -7,20 +7,28 @@ from msgspec import Struct
 from warlog_engine.vocabulary import Command, Json
 
 
-class Claim(Struct, frozen=True):
-    battle: str
+class Logged(Struct, frozen=True):
+    """The public side of one of its records."""
+
+    number: int
+    seat: int | None
+    command: Json
+    events: list[Json]
+
+
+class BattleClaim(Struct, frozen=True):
+    match: int
     place: str
     """Which match it is, in words."""
-    hash: str
-    players: list[str]
     has_setup: Callable[[Json], bool]
     fault_in: Callable[[list[Command]], str | None]
     """Given what the battle reports."""
 
 
 class Claims(Struct, frozen=True):
-    log: str
-    battles: list[Claim]
+    battles: list[BattleClaim]
     lost: list[str]
     by_hand: list[Json]
     notes: list[str]
+    omits_referees: bool = False
+    """The notes do not say what referees did in the battles."""

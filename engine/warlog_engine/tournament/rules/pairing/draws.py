@@ -1,16 +1,18 @@
 """Drawing a round, and drawing it again if what it rests on changes before it begins."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from itertools import groupby
+from typing import Any
 
 from warlog_engine.text.names import same
-from warlog_engine.tournament import commands, events, results, schedules, standings, swiss
-from warlog_engine.tournament.desk import Desk
+from warlog_engine.tournament import commands, events, standings
+from warlog_engine.tournament.context import Context
+from warlog_engine.tournament.rules import results
+from warlog_engine.tournament.rules.pairing import schedules, swiss
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round
-from warlog_engine.vocabulary import Refused
+from warlog_engine.vocabulary import Command, Refused
 
 Places = tuple[int | None, ...]
 
@@ -54,29 +56,29 @@ def _swiss_field(state: Tournament) -> list[int]:
     return [n for n in state.ready if not state.entrants[n].sit_out(len(state.begun) + 1)]
 
 
-def plan(desk: Desk, rounds: int, *, is_by_hand: bool = False) -> None:
-    desk.emit(events.Planned(rounds, is_by_hand))
-    for entrant in list(desk.state.entrants.values()):
+def plan(context: Context, rounds: int, *, is_by_hand: bool = False) -> None:
+    context.emit(events.Planned(rounds, is_by_hand))
+    for entrant in list(context.state.entrants.values()):
         for leave in entrant.sit_outs:
             if leave.round > rounds:
-                desk.emit(events.SitOutCancelled(entrant.number, leave.round))
+                context.emit(events.SitOutCancelled(entrant.number, leave.round))
 
 
-def draw(desk: Desk, by_hand: Sequence[Match] = ()) -> None:
+def draw(context: Context, by_hand: Sequence[Match] = ()) -> None:
     """Of the pairs that were made `by_hand`, a Swiss round keeps those that are still in it."""
-    state, number = desk.state, len(desk.state.rounds) + 1
+    state, number = context.state, len(context.state.rounds) + 1
     format, count = next_format(state) or "knockout", len(state.ready)
     if number == 1 and format == "round_robin":
-        plan(desk, count + count % 2 - 1)
+        plan(context, count + count % 2 - 1)
     elif number == 1 and format == "swiss" and not state.is_plan_by_hand:
-        plan(desk, state.settings.rounds or (count - 1).bit_length())
+        plan(context, state.settings.rounds or (count - 1).bit_length())
     if state.timer is not None:
-        desk.emit(events.TimerSet())
+        context.emit(events.TimerSet())
     if format == "swiss":
-        _draw_swiss(desk, number, by_hand)
+        _draw_swiss(context, number, by_hand)
         return
-    field = _circle(desk) if format == "round_robin" else _bracket(desk)
-    desk.emit(events.RoundDrawn(number, format, field))
+    field = _circle(context) if format == "round_robin" else _bracket(context)
+    context.emit(events.RoundDrawn(number, format, field))
     if format == "round_robin":
         pairs = sorted(schedules.circle_round(field, number - 1), key=lambda pair: None in pair)
     else:
@@ -85,26 +87,26 @@ def draw(desk: Desk, by_hand: Sequence[Match] = ()) -> None:
         if players := [entrant for entrant in (one, other) if entrant]:
             if format == "knockout":
                 players.sort(key=state.seeds.index)
-            results.add_match(desk, table, players[0], players[1] if players[1:] else None)
-    desk.emit(events.Drafted(number))
+            results.add_match(context, table, players[0], players[1] if players[1:] else None)
+    context.emit(events.Drafted(number))
 
 
-def _draw_swiss(desk: Desk, number: int, by_hand: Sequence[Match]) -> None:
+def _draw_swiss(context: Context, number: int, by_hand: Sequence[Match]) -> None:
     """The matching comes later, as a command of the server's."""
-    field = _swiss_field(desk.state)
-    lots = desk.draw_lots(field, "pairing") if field else []
-    desk.emit(events.RoundDrawn(number, "swiss", tuple(lots)))
+    field = _swiss_field(context.state)
+    lots = context.draw_lots(field, "pairing") if field else []
+    context.emit(events.RoundDrawn(number, "swiss", tuple(lots)))
     kept = [match for match in by_hand if match.first in field and match.second in field]
     for table, match in enumerate(kept, 1):
-        results.add_match(desk, table, match.first, match.second, is_by_hand=True)
+        results.add_match(context, table, match.first, match.second, is_by_hand=True)
     if 2 * len(kept) == len(field):
-        desk.emit(events.Drafted(number))
+        context.emit(events.Drafted(number))
 
 
-def _circle(desk: Desk) -> Places:
-    if (last := _last(desk.state)) is not None:
-        return _with_late_entrant(desk.state, last)
-    drawn = desk.draw_lots(desk.state.ready, "circle")
+def _circle(context: Context) -> Places:
+    if (last := _last(context.state)) is not None:
+        return _with_late_entrant(context.state, last)
+    drawn = context.draw_lots(context.state.ready, "circle")
     return (*drawn, *[None] * (len(drawn) % 2))
 
 
@@ -124,21 +126,21 @@ def _seeding(state: Tournament) -> list[list[int]]:
 
         return [list(level) for _, level in groupby(sorted(available, key=seed), seed)]
     groups: list[list[int]] = []
-    for group in standings.Table(state).groups:
+    for group in standings.Ranking(state).groups:
         level = [number for number in group if number in available]
         if level and sum(map(len, groups)) < state.settings.cut:
             groups.append(level)
     return groups
 
 
-def _bracket(desk: Desk) -> Places:
-    state, last = desk.state, _last(desk.state)
+def _bracket(context: Context) -> Places:
+    state, last = context.state, _last(context.state)
     if last is not None and last.format == "knockout":
         return _through(state, last)
     places = {number: place for place, group in enumerate(_seeding(state)) for number in group}
-    drawn = desk.draw_lots(sorted(places), "seeding")
+    drawn = context.draw_lots(sorted(places), "seeding")
     order = sorted(drawn, key=places.__getitem__)[: state.settings.cut or None]
-    desk.emit(events.Seeded(tuple(order)))
+    context.emit(events.Seeded(tuple(order)))
     return schedules.bracket(order)
 
 
@@ -179,8 +181,8 @@ def problem(state: Tournament) -> swiss.Field:
     return swiss.Field(state.draws, contenders)
 
 
-def accept_matching(desk: Desk, command: commands.Matching) -> None:
-    state, latest = desk.state, desk.state.round
+def accept_matching(context: Context, command: commands.Matching) -> None:
+    state, latest = context.state, context.state.round
     if latest is None or latest.phase != "pairing" or command.draw != state.draws:
         raise Refused("wrong_phase", "That round is not waiting to be paired.")
     field = _unpaired(state)
@@ -194,8 +196,8 @@ def accept_matching(desk: Desk, command: commands.Matching) -> None:
         raise Refused("illegal_pairing", "Nobody has a bye while someone has had fewer free wins.")
     start = len(state.matches_of(latest)) + 1
     for table, (first, second) in enumerate(swiss.seated(field, command.pairs), start):
-        results.add_match(desk, table, first, second)
-    desk.emit(events.Drafted(latest.number))
+        results.add_match(context, table, first, second)
+    context.emit(events.Drafted(latest.number))
 
 
 def _basis(state: Tournament, format: Format) -> object:
@@ -208,16 +210,17 @@ def _basis(state: Tournament, format: Format) -> object:
     return _through(state, last) if last and last.format == "knockout" else _seeding(state)
 
 
-@contextmanager
-def keeping_draft_current(desk: Desk) -> Iterator[None]:
-    state, draft = desk.state, desk.state.draft
+def keeping_draft_current(
+    handle: Callable[[Context, Any], None], context: Context, command: Command
+) -> None:
+    state, draft = context.state, context.state.draft
     before = draft and _basis(state, draft.format)
-    yield
+    handle(context, command)
     if draft is None or (state.draft and _basis(state, draft.format) == before):
         return
     by_hand = [match for match in state.matches_of(state.draft) if match.is_paired_by_hand]
     if state.draft:
-        results.undraw(desk, state.draft, is_outdated=True)
+        results.undraw(context, state.draft, is_outdated=True)
     # A correction may have brought a replay, which the draw must wait for.
     if can_draw(state) and all(match.result for match in state.matches_of(state.round)):
-        draw(desk, by_hand)
+        draw(context, by_hand)

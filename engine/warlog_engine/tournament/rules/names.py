@@ -4,15 +4,16 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting.commands import SignUp
 from warlog_engine.text.names import name_fault, same
 from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_engine.tournament import commands
+from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.vocabulary import Refused
 
-Naming = hosting.SignUp | commands.Enter | commands.Amend
-Named = TypeVar("Named", bound=hosting.SignUp | commands.Person | commands.Amend)
+Naming = SignUp | commands.Enter | commands.Amend
+Named = TypeVar("Named", bound=SignUp | Person | commands.Amend)
 
 
 def admit(state: Tournament, command: Naming) -> Naming:
@@ -26,8 +27,8 @@ def admit(state: Tournament, command: Naming) -> Naming:
     return named
 
 
-def _newcomers(people: list[commands.Person], taken: set[str]) -> list[commands.Person]:
-    listed: dict[str, commands.Person] = {}
+def _newcomers(people: list[Person], taken: set[str]) -> list[Person]:
+    listed: dict[str, Person] = {}
     for person in map(_trimmed, people):
         if listed.setdefault(same(person.name), person) is not person:
             raise _name_taken(person.name)

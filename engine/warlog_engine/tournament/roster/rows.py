@@ -33,7 +33,7 @@ def bad(why: str, line: int = 0) -> Refused:
     return Refused("bad_roster", f"The roster{f', line {line}' * bool(line)}: {why}.")
 
 
-def rows(lines: list[str], separator: str, start: int = 1) -> Iterator[Row]:
+def read_rows(lines: list[str], separator: str, start: int = 1) -> Iterator[Row]:
     """From the line numbered `start`, without empty rows and ruled lines."""
     # A quote left open on the last line then spans two, like any other.
     lines = [*lines, "\n"]

@@ -4,20 +4,28 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import Annotated
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from warlog_engine.text import garbling, spreadsheets
 from warlog_engine.text.names import INVISIBLE, name_fault, same
 from warlog_engine.text.strings import MAX_NAME, quoted
-from warlog_engine.tournament import columns, doubts, header, sheet
-from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.header import Header
-from warlog_engine.tournament.layout import NO_LAYOUT, Doubt, Layout, Question
+from warlog_engine.tournament.roster import columns, header, non_players
+from warlog_engine.tournament.roster.header import Header
+from warlog_engine.tournament.roster.layout import NO_LAYOUT, Ambiguous, Layout, Question
+from warlog_engine.tournament.roster.rows import (
+    BULLET,
+    COMMENT,
+    SEPARATORS,
+    WHOLE_LINES,
+    Row,
+    bad,
+    read_rows,
+)
 from warlog_engine.tournament.settings import MAX_ENTRANTS
-from warlog_engine.tournament.sheet import BULLET, COMMENT, Row, bad
-from warlog_engine.vocabulary import Json, Refusal, Refused, parse
+from warlog_engine.vocabulary import Data, Json, Refusal, Refused, parse
 
 MAX_CHARACTERS = 200_000
 
@@ -46,6 +54,15 @@ _NUMBER = re.compile(r"(?i)[#']?([-+]?(\d{1,7}(\.\d*)?|\.\d+)(e[-+]?\d\d?)?)(st|
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _NO_ROW = Row(0, [""], "", False)
 _TITLE_OR_PLAYER = "This may be a title or a player"
+
+
+class Person(Data, frozen=True):
+    name: str
+    club: str = ""
+    seed: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    mu: Annotated[float, Meta(ge=-1000, le=1000)] | None = None
+    sigma: Annotated[float, Meta(ge=0.01, le=1000)] | None = None
+    """With `mu`, a rating brought from earlier tournaments."""
 
 
 class Read(Struct):
@@ -83,7 +100,7 @@ def preview(text: str, layout: Layout = NO_LAYOUT) -> Preview:
         seen.read = _read(_lines(text, layout), seen)
     except Refused as error:
         seen.problem = error.message
-        if isinstance(error, Doubt):
+        if isinstance(error, Ambiguous):
             seen.question, seen.line = error.question, error.line
     return seen
 
@@ -107,7 +124,7 @@ def _read(lines: list[str], seen: Preview) -> Read:
     top = None if layout.heading is False else header.find(lines)
     if top is not None and top.may_be_a_player:
         if layout.heading is None and len(top.row.cells) == 1:
-            raise Doubt("heading", _TITLE_OR_PLAYER, top.above[0].line)
+            raise Ambiguous("heading", _TITLE_OR_PLAYER, top.above[0].line)
         top = None
     if top is None:
         table = header.first_row(lines)
@@ -127,7 +144,7 @@ def _labels(row: Row) -> list[str]:
 
 def _rows_below(lines: list[str], top: Header, layout: Layout) -> list[Row]:
     if len(top.row.cells) > 1:
-        return list(sheet.rows(lines, top.separator, top.row.line))[1:]
+        return list(read_rows(lines, top.separator, top.row.line))[1:]
     why = "It has more cells than its header, which names one column"
     return list(_single_cells(lines, top.row.line + 1, r"[;|\t]|,\S", why, layout))
 
@@ -137,11 +154,11 @@ def _single_cells(
 ) -> Iterator[Row]:
     """Each line as one cell, without its bullet or the empty cells that pad it."""
     trimmed = [line.strip(_PADDING) + "\n" for line in lines]
-    for row in sheet.rows(trimmed, sheet.WHOLE_LINES, start):
+    for row in read_rows(trimmed, WHOLE_LINES, start):
         cell = BULLET.sub("", " ".join(row.cells))
         is_whole = re.fullmatch(r'"([^"]|"")*"\n', row.typed) or row.line in layout.keep_lines
         if not is_whole and not COMMENT.match(row.typed) and re.search(parting, cell):
-            raise Doubt("line", why, row.line)
+            raise Ambiguous("line", why, row.line)
         yield replace(row, cells=[cell])
 
 
@@ -150,18 +167,20 @@ def _unknown_table(lines: list[str], top: Header, seen: Preview) -> tuple[Header
     if layout.heading is None and (layout.names_a_heading or top.is_plainly_one):
         seen.layout = layout = replace(layout, heading=True)
     if not layout.name_columns:
-        raise Doubt("columns", "It has several columns, and none is plainly the name", top.row.line)
+        raise Ambiguous(
+            "columns", "It has several columns, and none is plainly the name", top.row.line
+        )
     if layout.heading is None:
-        raise Doubt("heading", "This may be a heading or a player", top.row.line)
+        raise Ambiguous("heading", "This may be a heading or a player", top.row.line)
     if layout.heading:
         return top, _rows_below(lines, top, layout)
-    rows = list(sheet.rows(lines, top.separator))
+    rows = list(read_rows(lines, top.separator))
     return Header(Row(0, [""] * len(top.row.cells), "", False), top.separator, []), rows
 
 
 def _bare_names(lines: list[str], seen: Preview) -> tuple[Header, list[Row]]:
     layout, why = seen.layout, "This may be one name or several columns"
-    rows = list(_single_cells(lines, 1, f"[{sheet.SEPARATORS}]", why, layout))
+    rows = list(_single_cells(lines, 1, f"[{SEPARATORS}]", why, layout))
     first, *below = [row for row in rows if not COMMENT.match(row.typed)][:20] or [_NO_ROW]
     seen.columns = _labels(first)
     if below and all(_has_address(row.cells[0]) for row in below):
@@ -170,13 +189,13 @@ def _bare_names(lines: list[str], seen: Preview) -> tuple[Header, list[Row]]:
         raise bad("Its columns are all in one cell; part them with commas or tabs", first.line)
     has_heading = layout.heading or (layout.heading is None and layout.names_a_heading)
     is_settled = has_heading or layout.heading is False or first.line in layout.keep_lines
-    if not is_settled and first.line and doubts.may_be_a_title(first, below, lines):
-        raise Doubt("heading", _TITLE_OR_PLAYER, first.line)
+    if not is_settled and first.line and non_players.may_be_a_title(first, below, lines):
+        raise Ambiguous("heading", _TITLE_OR_PLAYER, first.line)
     seen.layout = replace(layout, heading=has_heading, name_columns=layout.name_columns or (1,))
     if not has_heading:
         return Header(_NO_ROW, "", []), rows
     if below and header.column(below[0].cells[0]) and below[0].line not in layout.keep_lines:
-        raise Doubt("line", _TITLE_OR_PLAYER, below[0].line)
+        raise Ambiguous("line", _TITLE_OR_PLAYER, below[0].line)
     above = [row for row in rows if row.line < first.line]
     return Header(first, "", above), rows[len(above) + 1 :]
 
@@ -206,17 +225,17 @@ def _people(top: Header, rows: list[Row], seen: Preview) -> Read:
         if not name and not any(fields.values()) and all(map(_is_filler, row.filled)):
             continue
         if row.line not in kept or not name:
-            doubts.check_is_player(name, row, players)
+            non_players.check_is_player(name, row, players)
         found.people.append(_person(name, fields, row.line))
         if row.line not in kept:
-            doubts.check_letters(found.people[-1], row.line)
+            non_players.check_letters(name, found.people[-1].club, row.line)
         players.append((name, row))
         if (earlier := lines.setdefault(same(name), row.line)) != row.line:
             raise bad(f"{quoted(name)} is also on line {earlier}; tell the two apart", row.line)
         if len(players) > MAX_ENTRANTS:
             raise bad(f"It has more than {MAX_ENTRANTS} players")
     if top.separator == "," and len(labels) > 1 and ", " not in top.row.typed:
-        doubts.check_commas(players, kept)
+        non_players.check_commas(players, kept)
     return found
 
 
@@ -239,7 +258,7 @@ def _is_total(row: Row, fields: dict[str, str], players: int) -> bool:
     if label.lower() not in ("count", "sum") or label not in fields.values():
         return True
     if str(players) in rest and str(players) == fields.get("seed"):
-        raise Doubt("line", f"{quoted(label)} may be a player or a total", row.line)
+        raise Ambiguous("line", f"{quoted(label)} may be a player or a total", row.line)
     return str(players) in rest
 
 

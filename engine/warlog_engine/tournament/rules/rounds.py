@@ -2,8 +2,10 @@
 
 from warlog_engine.terms import Clocks
 from warlog_engine.text.strings import counted
-from warlog_engine.tournament import commands, drawing, events, results, standings
-from warlog_engine.tournament.desk import Desk
+from warlog_engine.tournament import commands, events, standings
+from warlog_engine.tournament.context import Context
+from warlog_engine.tournament.rules import results
+from warlog_engine.tournament.rules.pairing import draws
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round, Step
 from warlog_engine.vocabulary import Refused
@@ -35,65 +37,65 @@ def next_step(state: Tournament) -> Step | None:
         return None
     if latest is not None and latest.phase != "playing":
         return "begin" if latest.phase == "draft" and not state.summary.is_paused else None
-    if drawing.can_draw(state):
+    if draws.can_draw(state):
         return "pair"
     return None if state.summary.status == "open" else "finish"
 
 
-def carry_on(desk: Desk) -> None:
-    state = desk.state
+def carry_on(context: Context) -> None:
+    state = context.state
     # A corrected result can be disputed in its turn, so the time starts again.
-    is_corrected = any(isinstance(event, events.Decided) for event in desk.play.public)
+    is_corrected = any(isinstance(event, events.Decided) for event in context.play.public)
     if state.is_closing and (is_corrected or next_step(state) != "finish"):
-        desk.emit(events.Closing())
+        context.emit(events.Closing())
     while state.settings.automatic and state.rounds and not state.summary.is_paused:
         if state.is_closing or (step := next_step(state)) is None:
             break
         if step == "pair":
-            drawing.draw(desk)
+            draws.draw(context)
         else:
-            (_begin if step == "begin" else _await_disputes)(desk)
+            (_begin if step == "begin" else _await_disputes)(context)
     if state.is_closed and not state.unsealed:
         reason, firsts = "finished" if state.rounds else "cancelled", standings.firsts(state)
-        desk.emit(events.Ended(reason, standings.leader(state), bool(state.rounds) and not firsts))
+        context.emit(
+            events.Ended(reason, standings.leader(state), bool(state.rounds) and not firsts)
+        )
 
 
-def _await_disputes(desk: Desk) -> None:
-    if seconds := desk.state.settings.dispute_window:
-        desk.emit(events.Closing(Clocks(desk.play.now, True, (), (), 1000 * seconds)))
+def _await_disputes(context: Context) -> None:
+    if seconds := context.state.settings.dispute_window:
+        context.emit(events.Closing(Clocks(context.play.now, True, (), (), 1000 * seconds)))
     else:
-        desk.emit(events.Closed())
+        context.emit(events.Closed())
 
 
-def pair(desk: Desk, _: commands.Pair) -> None:
-    state, latest = desk.state, desk.state.round
+def pair(context: Context, _: commands.Pair) -> None:
+    state, latest = context.state, context.state.round
     if latest is not None and latest.phase != "playing":
         raise Refused(
             "wrong_phase", f"Round {latest.number} is already drawn: begin it, or unpair it."
         )
     if obstacle := _obstacle(state):
         raise obstacle
-    if drawing.next_format(state) is None:
+    if draws.next_format(state) is None:
         raise Refused("wrong_phase", "Every round has been played: finish the tournament.")
-    if not drawing.can_draw(state):
+    if not draws.can_draw(state):
         raise Refused(
             "too_few", "Fewer than two are checked in and playing. Check more in, or finish."
         )
     if state.summary.status == "open":
-        desk.sign()
-        seats = range(len(state.entrants) + 1)
-        desk.play.fix_dice([state.entropy.get(seat, "") for seat in seats])
+        context.begin()
         for number, listed in state.lists.items():
-            desk.emit(events.ListLocked(number, listed.name))
-    drawing.draw(desk)
+            context.emit(events.ListLocked(number, listed.name))
+    draws.draw(context)
 
 
-def pair_by_hand(desk: Desk, command: commands.PairByHand) -> None:
+def pair_by_hand(context: Context, command: commands.PairByHand) -> None:
     """Whoever the two were to play then play each other, or get a bye."""
-    state, latest = desk.state, desk.state.round
+    state, latest = context.state, context.state.round
     if latest is None or latest.phase == "pairing":
         raise Refused("wrong_phase", "Pair the round first, and then change it.")
-    chosen = [desk.entrant(one) for one in (command.first, command.second) if one is not None]
+    chosen = [context.named(one) for one in (command.first, command.second) if one is not None]
     if command.first == command.second:
         raise Refused("illegal_pairing", "Nobody plays themselves.")
     for entrant in chosen:
@@ -110,13 +112,13 @@ def pair_by_hand(desk: Desk, command: commands.PairByHand) -> None:
     free = [at for at, match in enumerate((*latest.tables, None), 1) if match is None]
     tables = [*(match.table for match in broken), *free]
     for match in broken:
-        desk.emit(events.Voided(match.number))
+        context.emit(events.Voided(match.number))
     for entrant in chosen:
         if entrant.sit_out(latest.number):
-            desk.emit(events.SitOutCancelled(entrant.number, latest.number))
-    results.add_match(desk, tables[0], command.first, command.second, is_by_hand=True)
+            context.emit(events.SitOutCancelled(entrant.number, latest.number))
+    results.add_match(context, tables[0], command.first, command.second, is_by_hand=True)
     if left:
-        results.add_match(desk, tables[1], left[0], left[1] if left[1:] else None)
+        results.add_match(context, tables[1], left[0], left[1] if left[1:] else None)
 
 
 def _check_by_hand(
@@ -135,57 +137,57 @@ def _check_by_hand(
         )
 
 
-def unpair(desk: Desk, _: commands.Unpair) -> None:
-    latest = desk.state.round
+def unpair(context: Context, _: commands.Unpair) -> None:
+    latest = context.state.round
     if latest is None or latest.phase == "playing":
         raise Refused("wrong_phase", "Only a round that has not begun can be unpaired.")
-    results.undraw(desk, latest)
+    results.undraw(context, latest)
 
 
-def begin(desk: Desk, _: commands.Begin) -> None:
-    latest = desk.state.round
+def begin(context: Context, _: commands.Begin) -> None:
+    latest = context.state.round
     if latest is not None and latest.phase == "pairing":
         raise Refused(
             "wrong_phase", f"Round {latest.number} is still being paired: try again shortly."
         )
     if latest is None or latest.phase != "draft":
         raise Refused("wrong_phase", "No round is paired and waiting to begin.")
-    if desk.state.summary.is_paused:
+    if context.state.summary.is_paused:
         raise Refused("paused", "The tournament is paused: resume it first.")
-    if obstacle := _obstacle(desk.state):
+    if obstacle := _obstacle(context.state):
         raise obstacle
-    _begin(desk)
+    _begin(context)
 
 
-def _begin(desk: Desk) -> None:
-    state = desk.state
-    desk.emit(events.RoundBegan(len(state.rounds)))
+def _begin(context: Context) -> None:
+    state = context.state
+    context.emit(events.RoundBegan(len(state.rounds)))
     if limit := state.settings.clock.limit:
-        desk.emit(events.TimerSet(Clocks(desk.play.now, True, (), (), 1000 * limit)))
+        context.emit(events.TimerSet(Clocks(context.play.now, True, (), (), 1000 * limit)))
     for match in state.matches_of(state.round):
-        results.open_match(desk, match)
+        results.open_match(context, match)
 
 
-def set_rounds(desk: Desk, command: commands.SetRounds) -> None:
-    state = desk.state
+def set_rounds(context: Context, command: commands.SetRounds) -> None:
+    state = context.state
     if state.settings.format != "swiss" or (state.round and state.round.format != "swiss"):
         raise Refused("wrong_phase", "Only Swiss rounds, before any cut, can change in number.")
     if command.rounds < len(state.rounds):
         raise Refused("too_late", f"Round {len(state.rounds)} is already drawn.")
-    drawing.plan(desk, command.rounds, is_by_hand=True)
+    draws.plan(context, command.rounds, is_by_hand=True)
 
 
-def finish(desk: Desk, command: commands.Finish) -> None:
-    state = desk.state
+def finish(context: Context, command: commands.Finish) -> None:
+    state = context.state
     if obstacle := _obstacle(state):
         raise obstacle
     if next_step(state) != "finish":
-        desk.need_reason("finishing early")
+        context.need_reason("finishing early")
     if command.winner is not None and command.winner != (leader := standings.leader(state) or 0):
         who = state.name(leader) if leader else "nobody"
         raise Refused(
             "other_winner", f"As the standings are, the tournament would be won by {who}."
         )
     if state.draft:
-        results.undraw(desk, state.draft)
-    desk.emit(events.Closed())
+        results.undraw(context, state.draft)
+    context.emit(events.Closed())

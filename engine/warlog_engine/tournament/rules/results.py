@@ -9,13 +9,13 @@ from warlog_engine.decider.deliveries import (
     ReportLost,
     log_id,
 )
-from warlog_engine.hosting.core import ORGANISER
+from warlog_engine.hosting.commands import RaiseDispute
+from warlog_engine.hosting.roles import ORGANISER, official
 from warlog_engine.table.model import DISPUTES_A_SEAT
 from warlog_engine.table.refereeing import check_dispute
 from warlog_engine.terms import Dispute, Ruling
 from warlog_engine.tournament import commands, events
-from warlog_engine.tournament.desk import Desk
-from warlog_engine.tournament.evolve import official
+from warlog_engine.tournament.context import Context
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match, Result, Round, Source, Winner
 from warlog_engine.vocabulary import Refused, accepted
@@ -25,18 +25,18 @@ _MOST_REPLAYS = 2
 
 
 def add_match(
-    desk: Desk, table: int, first: int, second: int | None, *, is_by_hand: bool = False
+    context: Context, table: int, first: int, second: int | None, *, is_by_hand: bool = False
 ) -> None:
-    state, number = desk.state, len(desk.state.matches) + 1
-    desk.emit(events.Paired(number, table, first, second, is_by_hand))
+    state, number = context.state, len(context.state.matches) + 1
+    context.emit(events.Paired(number, table, first, second, is_by_hand))
     if state.rounds[-1].phase == "playing":
-        open_match(desk, state.matches[number])
+        open_match(context, state.matches[number])
 
 
-def undraw(desk: Desk, draft: Round, *, is_outdated: bool = False) -> None:
-    for match in desk.state.matches_of(draft):
-        desk.emit(events.Voided(match.number))
-    desk.emit(events.Undrawn(draft.number, is_outdated))
+def undraw(context: Context, draft: Round, *, is_outdated: bool = False) -> None:
+    for match in context.state.matches_of(draft):
+        context.emit(events.Voided(match.number))
+    context.emit(events.Undrawn(draft.number, is_outdated))
 
 
 def _is_present(state: Tournament, match: Match, entrant: int) -> bool:
@@ -49,43 +49,43 @@ def _sits_out(state: Tournament, match: Match, entrant: int) -> bool:
     return is_round_robin and state.entrants[entrant].sit_out(match.round) is not None
 
 
-def open_match(desk: Desk, match: Match) -> None:
-    state = desk.state
+def open_match(context: Context, match: Match) -> None:
+    state = context.state
     if not all(_is_present(state, match, one) for one in match.players):
-        walk_over(desk, match)
+        walk_over(context, match)
     elif match.second is None:
-        _decide(desk, match, Result("first", "bye", False, (0, 0), "A bye"))
+        _decide(context, match, Result("first", "bye", False, (0, 0), "A bye"))
     elif state.settings.online:
-        desk.emit(events.Opened(match.number, log_id(f"{state.setup.log}/match/{match.number}")))
+        context.emit(events.Opened(match.number, log_id(f"{state.log}/match/{match.number}")))
 
 
-def walk_over(desk: Desk, match: Match, *, is_by_hand: bool = False) -> None:
-    present = [_is_present(desk.state, match, one) for one in match.players]
+def walk_over(context: Context, match: Match, *, is_by_hand: bool = False) -> None:
+    present = [_is_present(context.state, match, one) for one in match.players]
     winner = _SEATS[present.index(True)] if True in present else "neither"
     result = Result(winner, "withdrawal", False, (0, 0), "A player is out")
     if is_by_hand:
-        result = replace(result, source="awarded", reason=desk.reason)
-    elif any(_sits_out(desk.state, match, one) for one in match.players):
+        result = replace(result, source="awarded", reason=context.reason)
+    elif any(_sits_out(context.state, match, one) for one in match.players):
         result = replace(result, source="sit_out", reason="A player sits out")
-    _decide(desk, match, result)
+    _decide(context, match, result)
 
 
-def _decide(desk: Desk, match: Match, result: Result) -> None:
-    state = desk.state
+def _decide(context: Context, match: Match, result: Result) -> None:
+    state = context.state
     if state.rounds[match.round - 1].format != "knockout":
-        desk.emit(events.Decided(match.number, result))
+        context.emit(events.Decided(match.number, result))
         return
     if state.draft and _could_change_next_round(state, match, result):
-        undraw(desk, state.draft, is_outdated=True)
+        undraw(context, state.draft, is_outdated=True)
     through = _goes_through(state, match, result)
     if result.winner == "draw" and through is None and state.settings.drawn_knockout == "dice":
-        desk.sign()
+        context.log_cause()
         through = match.players[
-            desk.play.roll([("toss", 1)], "toss", ORGANISER, sides=2).result - 1
+            context.play.roll([("toss", 1)], "toss", ORGANISER, sides=2).result - 1
         ]
-    desk.emit(events.Decided(match.number, replace(result, through=through)))
+    context.emit(events.Decided(match.number, replace(result, through=through)))
     if result.winner == "draw" and through is None and match.second is not None:
-        add_match(desk, match.table, match.second, match.first)
+        add_match(context, match.table, match.second, match.first)
 
 
 def _could_change_next_round(state: Tournament, match: Match, result: Result) -> bool:
@@ -112,9 +112,9 @@ def _replays(state: Tournament, match: Match) -> int:
     )
 
 
-def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
+def _mark_absent(context: Context, match: Match, absent: list[int]) -> None:
     """A no-show is paired no more until they check in again, or the result is corrected."""
-    state = desk.state
+    state = context.state
     later = [one for round in state.begun[match.round :] for one in state.matches_of(round)]
     came = {
         n for m in later if not (m.result and m.result.source == "withdrawal") for n in m.players
@@ -122,31 +122,31 @@ def _mark_absent(desk: Desk, match: Match, absent: list[int]) -> None:
     for entrant in match.players:
         status = state.entrants[entrant].status
         if status == "ready" and entrant in absent and match.round == len(state.begun):
-            desk.emit(events.StatusSet(entrant, "absent"))
+            context.emit(events.StatusSet(entrant, "absent"))
         elif status == "absent" and entrant not in absent and entrant not in came:
-            desk.emit(events.StatusSet(entrant, "ready"))
+            context.emit(events.StatusSet(entrant, "ready"))
 
 
 def _unsealed(state: Tournament, number: int) -> Fixture:
     if number not in state.unsealed:
         raise Refused("unknown_match", f"Match {number} has no battle under way.")
-    return state.unsealed[number]
+    return state.fixtures[number]
 
 
-def report_arrival(desk: Desk, report: ReportArrival) -> None:
-    entrant = _unsealed(desk.state, report.match).entrants[bool(report.seat)].number
-    desk.emit(events.Arrived(report.match, entrant))
+def report_arrival(context: Context, report: ReportArrival) -> None:
+    entrant = _unsealed(context.state, report.match).entrants[bool(report.seat)].number
+    context.emit(events.Arrived(report.match, entrant))
 
 
-def report_lost(desk: Desk, report: ReportLost) -> None:
-    _unsealed(desk.state, report.match)
-    desk.emit(events.Lost(report.match))
+def report_lost(context: Context, report: ReportLost) -> None:
+    _unsealed(context.state, report.match)
+    context.emit(events.Lost(report.match))
 
 
-def report_end(desk: Desk, report: ReportEnd) -> None:
-    _unsealed(desk.state, report.match)
-    match = desk.match(report.match)
-    desk.emit(events.Sealed(report))
+def report_end(context: Context, report: ReportEnd) -> None:
+    _unsealed(context.state, report.match)
+    match = context.match(report.match)
+    context.emit(events.Sealed(report))
     if match.result is not None or match.is_void:
         return
     winner: Winner = "neither" if report.reason in ("abandoned", "closed") else "draw"
@@ -154,13 +154,13 @@ def report_end(desk: Desk, report: ReportEnd) -> None:
     source: Source = "awarded" if report.reason in ("awarded", "closed") else "battle"
     is_played = report.is_played or winner == "draw"
     if not is_played and report.reason in ("no_show", "abandoned"):
-        _mark_absent(desk, match, [one for one in match.players if one not in match.arrived])
+        _mark_absent(context, match, [one for one in match.players if one not in match.arrived])
     reason = report.reason.replace("_", " ").capitalize()
-    _decide(desk, match, Result(winner, source, is_played, report.scores, reason))
+    _decide(context, match, Result(winner, source, is_played, report.scores, reason))
 
 
-def _check_open_to_results(desk: Desk, match: Match, result: Result) -> None:
-    state = desk.state
+def _check_open_to_results(context: Context, match: Match, result: Result) -> None:
+    state = context.state
     if match.is_void or match.second is None:
         raise Refused("wrong_phase", "That match is a bye, or was paired again.")
     round = state.rounds[match.round - 1]
@@ -193,11 +193,11 @@ def _check_scores(state: Tournament, match: Match, result: Result) -> None:
         )
 
 
-def enter_result(desk: Desk, command: commands.EnterResult) -> None:
-    match, is_correction = desk.match(command.match), isinstance(command, commands.Correct)
+def enter_result(context: Context, command: commands.EnterResult) -> None:
+    match, is_correction = context.match(command.match), isinstance(command, commands.Correct)
     source: Source = "corrected" if is_correction else "entered"
-    result = Result(command.winner, source, not command.no_show, command.scores, desk.reason)
-    _check_open_to_results(desk, match, result)
+    result = Result(command.winner, source, not command.no_show, command.scores, context.reason)
+    _check_open_to_results(context, match, result)
     if is_correction and match.result is None:
         raise Refused("no_result", "That match has no result to correct; enter one.")
     if match.result is not None and not is_correction:
@@ -213,48 +213,48 @@ def enter_result(desk: Desk, command: commands.EnterResult) -> None:
             "Whoever did not come has no score. If both came, do not mark a no-show.",
         )
     if not command.despite_scores:
-        _check_scores(desk.state, match, result)
-    _mark_absent(desk, match, losers if command.no_show else [])
-    _decide(desk, match, result)
+        _check_scores(context.state, match, result)
+    _mark_absent(context, match, losers if command.no_show else [])
+    _decide(context, match, result)
 
 
-def adjust(desk: Desk, command: commands.Adjust) -> None:
+def adjust(context: Context, command: commands.Adjust) -> None:
     if not command.points:
         raise Refused("incomplete", "Say how many `points` to add, or with a minus to take away.")
-    desk.emit(events.Adjusted(desk.entrant(command.entrant).number, command.points))
+    context.emit(events.Adjusted(context.entrant(command.entrant), command.points))
 
 
-def report_dispute(desk: Desk, report: ReportDispute) -> None:
-    cases, dispute = _unsealed(desk.state, report.match).cases, report.dispute
+def report_dispute(context: Context, report: ReportDispute) -> None:
+    cases, dispute = _unsealed(context.state, report.match).cases, report.dispute
     if dispute.ruling is None and report.index == len(cases) and dispute.seat in (0, 1):
-        desk.emit(events.Disputed(len(desk.state.cases) + 1, report.match, dispute))
+        context.emit(events.Disputed(len(context.state.cases) + 1, report.match, dispute))
     elif dispute.ruling is not None and 0 <= report.index < len(cases):
-        desk.emit(events.Judged(cases[report.index], dispute.ruling))
+        context.emit(events.Judged(cases[report.index], dispute.ruling))
     else:
         raise Refused("wrong_phase", "That dispute is reported out of order.")
 
 
-def raise_dispute(desk: Desk, command: commands.RaiseDispute) -> None:
-    state, match = desk.state, desk.match(command.match)
-    if desk.seat not in match.players:
+def raise_dispute(context: Context, command: RaiseDispute) -> None:
+    state, match = context.state, context.match(command.match)
+    if context.seat not in match.players:
         raise Refused("not_allowed", f"Match {match.number} is not yours.")
     if not match.hash:
         raise Refused(
             "wrong_phase", "That match has no finished battle; dispute a running one there."
         )
     accepted(check_dispute(command.record, command.roll, command.reason))
-    seat = match.players.index(desk.seat)
+    seat = match.players.index(context.seat)
     own = [c for c in state.cases.values() if (c.match, c.dispute.seat) == (match.number, seat)]
     if any(case.dispute.ruling is None for case in own) or len(own) >= DISPUTES_A_SEAT:
         raise Refused(
             "dispute_quota", "Your dispute of that match is waiting, or you have had enough."
         )
     dispute = Dispute(seat, command.reason, command.record, command.roll)
-    desk.emit(events.Disputed(len(state.cases) + 1, match.number, dispute))
+    context.emit(events.Disputed(len(state.cases) + 1, match.number, dispute))
 
 
-def rule(desk: Desk, command: commands.Rule) -> None:
-    state = desk.state
+def rule(context: Context, command: commands.Rule) -> None:
+    state = context.state
     if (case := state.cases.get(command.case)) is None or case.dispute.ruling is not None:
         raise Refused("unknown_case", f"No dispute {command.case} is waiting for a ruling.")
     if case.match in state.unsealed:
@@ -265,19 +265,19 @@ def rule(desk: Desk, command: commands.Rule) -> None:
             "incomplete", "An award, alone, has a `winner`; an adjustment, alone, `points`."
         )
     match = state.matches[case.match]
-    award = None if command.winner is None else _award(match, command.winner, desk.reason)
+    award = None if command.winner is None else _award(match, command.winner, context.reason)
     if award is not None:
-        _check_open_to_results(desk, match, award)
-    desk.emit(
-        events.Judged(command.case, Ruling(command.verdict, desk.reason, official(desk.seat)))
+        _check_open_to_results(context, match, award)
+    context.emit(
+        events.Judged(command.case, Ruling(command.verdict, context.reason, official(context.seat)))
     )
     if command.points:
-        desk.emit(events.Adjusted(match.players[case.dispute.seat], command.points))
+        context.emit(events.Adjusted(match.players[case.dispute.seat], command.points))
     if award is not None:
         losers = [one for one in match.players if one != match.entrant_for(award.winner)]
         absent = [one for one in losers if state.entrants[one].status == "absent"]
-        _mark_absent(desk, match, [] if award.is_played else absent)
-        _decide(desk, match, award)
+        _mark_absent(context, match, [] if award.is_played else absent)
+        _decide(context, match, award)
 
 
 def _award(match: Match, winner: Winner, reason: str) -> Result:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from warlog_engine.tournament.sheet import bad
+from warlog_engine.tournament.roster.rows import bad
 from warlog_engine.vocabulary import Data, Refused
 
 Line = Annotated[int, Meta(ge=1)]
@@ -34,7 +34,7 @@ class Layout(Data, frozen=True):
 NO_LAYOUT = Layout()
 
 
-class Doubt(Refused):
+class Ambiguous(Refused):
     """The roster can be read in two ways, and a `Layout` would settle it."""
 
     def __init__(self, question: Question, why: str, line: int) -> None:

@@ -1,27 +1,22 @@
 """A tournament's view, and each record as a patch to it."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
-from warlog_engine.tournament import events, story
-from warlog_engine.tournament.rounds import next_step
+from warlog_engine.hosting.view import by_text, story_line
+from warlog_engine.tournament import events
+from warlog_engine.tournament.rules.rounds import next_step
+from warlog_engine.tournament.showing import story
 from warlog_engine.tournament.standings import counted_rounds, leader, standings
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation
 from warlog_engine.vocabulary import DiceFixed, Event
 
-T = TypeVar("T")
-
 _RANKING = (
     *(events.Entered, events.Adjusted, DiceFixed, events.Ended, events.Reinstated),
     *(events.Paired, events.Voided, events.RoundBegan, events.Undrawn),
 )
 _ROUNDS = (events.RoundDrawn, events.Drafted, events.RoundBegan, events.Undrawn)
-
-
-def _by_text(things: Mapping[int, T]) -> dict[str, T]:
-    return {str(number): thing for number, thing in things.items()}
 
 
 def view(state: Tournament) -> TournamentView:
@@ -32,10 +27,10 @@ def view(state: Tournament) -> TournamentView:
         status=summary.status,
         settings=state.settings,
         planned_rounds=state.planned_rounds,
-        entrants=_by_text(state.entrants),
+        entrants=by_text(state.entrants),
         rounds={str(one.number): one for one in state.rounds},
-        matches=_by_text(state.matches),
-        cases=_by_text(state.cases),
+        matches=by_text(state.matches),
+        cases=by_text(state.cases),
         standings=standings(state),
         is_paused=summary.is_paused,
         next=next_step(state),
@@ -51,7 +46,7 @@ def present(state: Tournament, record: Sequence[Event]) -> Presentation:
     for event in record:
         _patch(state, event, out)
         if line := story.line(state, event):
-            out.lines.append(line)
+            out.tell(story_line(event, line))
     out.patch |= {
         "status": summary.status,
         "planned_rounds": state.planned_rounds,

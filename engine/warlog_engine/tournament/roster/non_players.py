@@ -4,10 +4,9 @@ import re
 
 from warlog_engine.text import garbling
 from warlog_engine.text.strings import MAX_NAME, quoted
-from warlog_engine.tournament import header
-from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.layout import Doubt
-from warlog_engine.tournament.sheet import BULLET, Row
+from warlog_engine.tournament.roster import header
+from warlog_engine.tournament.roster.layout import Ambiguous
+from warlog_engine.tournament.roster.rows import BULLET, Row
 
 _TITLE = re.compile(
     r"(?i)\b(players|entrants|participants|attendees|attendance|roster|list|sign.?ups?|tournament"
@@ -57,7 +56,7 @@ def may_be_a_title(row: Row, below: list[Row], lines: list[str]) -> bool:
 def check_is_player(name: str, row: Row, above: list[tuple[str, Row]]) -> None:
     """`above` are the players so far."""
     if not name:
-        raise Doubt("line", "It has no name", row.line)
+        raise Ambiguous("line", "It has no name", row.line)
     if len(row.filled) > 1 or len(name) > MAX_NAME:
         return
     is_note = bool(name.endswith(":") or _SECTION.fullmatch(name))
@@ -66,15 +65,15 @@ def check_is_player(name: str, row: Row, above: list[tuple[str, Row]]) -> None:
         is_note = len(above[-1][1].filled) > 1 or _is_unlike(name, names)
         is_note = is_note or bool(_TITLE.search(name))
     if is_note:
-        raise Doubt("line", f"{quoted(name)} may be a note or a player", row.line)
+        raise Ambiguous("line", f"{quoted(name)} may be a note or a player", row.line)
 
 
-def check_letters(person: Person, line: int) -> None:
+def check_letters(name: str, club: str, line: int) -> None:
     """A spreadsheet saves Paweł as `Pawe?` in an encoding with no such letter."""
-    for text in (person.name, person.club * (person.club != "?")):
+    for text in (name, club * (club != "?")):
         if "?" in text:
             why = f"{quoted(text)} may have lost letters. If so, go back to the file that has them"
-            raise Doubt("line", f"{why}. {garbling.ADVICE}", line)
+            raise Ambiguous("line", f"{why}. {garbling.ADVICE}", line)
 
 
 def check_commas(players: list[tuple[str, Row]], kept: tuple[int, ...]) -> None:
@@ -83,4 +82,4 @@ def check_commas(players: list[tuple[str, Row]], kept: tuple[int, ...]) -> None:
     for name, row in spaced if 2 * len(spaced) < len(players) else ():
         if " " not in name and re.search(rf"(^|,){re.escape(name)}, \w(?![^,]* ,)", row.typed):
             why = "may be a whole name or half of one. If it is half, put quotes round the whole"
-            raise Doubt("line", f"{quoted(name)} {why}", row.line)
+            raise Ambiguous("line", f"{quoted(name)} {why}", row.line)

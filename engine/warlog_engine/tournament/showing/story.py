@@ -1,10 +1,10 @@
 """A tournament's events in words. Every line opens with ours, so a name cannot pass for one."""
 
-from warlog_engine.hosting import core as hosting
+from warlog_engine.hosting import roles
+from warlog_engine.hosting.state import Claimed, Reissued
 from warlog_engine.table.story import VERDICTS, downtime
 from warlog_engine.text.strings import counted, duration
 from warlog_engine.tournament import events
-from warlog_engine.tournament.evolve import official
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Result
 from warlog_engine.vocabulary import Credited, DiceFixed, Event, Rolled
@@ -62,7 +62,7 @@ def _entrant_line(state: Tournament, event: Event) -> str:
         case events.Amended(number, name, club, seed):
             facts = [name, *[f"of {club}"] * bool(club), *[f"seeded {seed}"] * bool(seed)]
             return f"Entrant {number} is now {', '.join(facts)}."
-        case events.Claimed(number, guest) if guest:
+        case Claimed(number, guest) if guest:
             return f"Personal link opened on a new device: {state.name(number)}."
         case events.StatusSet(number, status):
             return f"{_PRESENCE[status]}: {state.name(number)}."
@@ -76,9 +76,9 @@ def _entrant_line(state: Tournament, event: Event) -> str:
             return f"A legal list is in, for {state.name(number)}."
         case events.ListLocked(number, name):
             return f"List locked, for {state.name(number)}: {name}."
-        case events.Reissued(hosting.ORGANISER):
+        case Reissued(roles.ORGANISER):
             return "A new link replaces the old one, for the organiser."
-        case events.Reissued(link):
+        case Reissued(link):
             whose = state.name(link) if isinstance(link, int) else f"the {link}".replace("_", "-")
             return f"A new link replaces the old one, for {whose}."
         case events.Adjusted(number, points):
@@ -118,7 +118,7 @@ def _match_line(state: Tournament, event: Event) -> str:
 def _other_line(state: Tournament, event: Event) -> str:
     match event:
         case events.Acted(seat, reason):
-            return f"An act of {official(seat)}" + (f": {reason}" if reason else ".")
+            return f"An act of {roles.official(seat)}" + (f": {reason}" if reason else ".")
         case DiceFixed():
             return "The dice are fixed."
         case Rolled():

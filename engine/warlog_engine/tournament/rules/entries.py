@@ -1,26 +1,15 @@
-"""Who is in the tournament: sign-up, check-in, lists and links."""
+"""Who is in the tournament: sign-up, check-in and lists."""
 
 from warlog_engine.contract import Competitive
-from warlog_engine.hosting import core as hosting
-from warlog_engine.hosting.core import ORGANISER
-from warlog_engine.table.players import check_entropy
+from warlog_engine.hosting.commands import Claim, SignUp
 from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.tournament import commands, events
-from warlog_engine.tournament.commands import Person
-from warlog_engine.tournament.desk import Desk
+from warlog_engine.tournament.context import Context
+from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import MAX_ENTRANTS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import OUT, Entrant, Presence
-from warlog_engine.vocabulary import EntropyGiven, Refused, accepted
-
-_MOST_CHANGES = 100
-
-
-def give_entropy(desk: Desk, command: hosting.GiveEntropy) -> None:
-    if desk.state.summary.status != "open" or desk.seat in desk.state.entropy:
-        raise Refused("wrong_phase", "Each gives entropy once, before the first round is drawn.")
-    accepted(check_entropy(command.value))
-    desk.play.emit(EntropyGiven(desk.seat, command.value.lower()))
+from warlog_engine.vocabulary import Refused, accepted
 
 
 def _check_text(name: str, club: str) -> None:
@@ -49,8 +38,8 @@ def _check_room(state: Tournament, more: int) -> None:
         raise Refused("full", f"This tournament has room for {state.settings.room} entrants.")
 
 
-def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
-    state, settings = desk.state, desk.state.settings
+def _admit(context: Context, people: list[Person], *, is_present: bool) -> None:
+    state, settings = context.state, context.state.settings
     _check_room(state, len(people))
     if len(state.entrants) + len(people) > MAX_ENTRANTS:
         raise Refused(
@@ -60,71 +49,42 @@ def _admit(desk: Desk, people: list[Person], *, is_present: bool) -> None:
     is_ready = (is_present or not settings.check_in) and not settings.lists
     for person in people:
         status: Presence = "ready" if is_ready else "entered"
-        desk.emit(events.Entered(len(state.entrants) + 1, person, status))
+        context.emit(events.Entered(len(state.entrants) + 1, person, status))
 
 
-def sign_up(desk: Desk, command: hosting.SignUp) -> None:
-    state = desk.state
+def sign_up(context: Context, command: SignUp) -> None:
+    state = context.state
     if state.summary.status != "open":
         raise Refused("too_late", "Sign-up is closed; ask the organiser for a late entry.")
     _check_text(command.name, command.club)
-    _admit(desk, [Person(command.name, command.club)], is_present=False)
-    _claim(desk, len(state.entrants), command.guest)
+    _admit(context, [Person(command.name, command.club)], is_present=False)
+    context.claim(Claim(len(state.entrants), command.guest))
 
 
-def enter(desk: Desk, command: commands.Enter) -> None:
-    is_late = desk.state.summary.status != "open"
+def enter(context: Context, command: commands.Enter) -> None:
+    is_late = context.state.summary.status != "open"
     for person in command.people:
         _check_text(person.name, person.club)
     if is_late:
-        desk.need_reason("a late entry")
-    _admit(desk, command.people, is_present=is_late)
+        context.need_reason("a late entry")
+    _admit(context, command.people, is_present=is_late)
 
 
-def amend(desk: Desk, command: commands.Amend) -> None:
-    entrant = desk.entrant(command.entrant)
+def amend(context: Context, command: commands.Amend) -> None:
+    entrant = context.named(command.entrant)
     name = entrant.name if command.name is None else command.name
     club = entrant.club if command.club is None else command.club
     _check_text(name, club)
     seed = entrant.seed if command.seed is None else command.seed or None
-    desk.emit(events.Amended(entrant.number, name, club, seed))
+    context.emit(events.Amended(entrant.number, name, club, seed))
 
 
-def claim(desk: Desk, command: hosting.Claim) -> None:
-    number = desk.entrant(command.entrant).number
-    check_quota(desk.state, number)
-    _claim(desk, number, command.guest)
-
-
-def check_quota(state: Tournament, number: int) -> None:
-    """So that no one entrant can fill the log."""
-    if state.changes.get(number, 0) >= _MOST_CHANGES:
-        raise Refused(
-            "change_quota", "Too many changes of device, list or plans: ask for a new link."
-        )
-
-
-def _claim(desk: Desk, number: int, guest: str) -> None:
-    # One guest in both seats of a battle could play neither.
-    for other in [one for one in desk.state.entrants.values() if guest and one.guest == guest]:
-        desk.emit(events.Claimed(other.number, ""))
-    desk.emit(events.Claimed(number, guest))
-
-
-def reissue(desk: Desk, command: hosting.Reissue) -> None:
-    link = command.link
-    entrant = desk.entrant(link) if isinstance(link, int) and link != ORGANISER else None
-    desk.emit(events.Reissued(link))
-    if entrant is not None and entrant.guest:
-        desk.emit(events.Claimed(entrant.number, ""))
-
-
-def check_in(desk: Desk, command: commands.CheckIn) -> None:
-    state = desk.state
+def check_in(context: Context, command: commands.CheckIn) -> None:
+    state = context.state
     if command.entrant != "all":
-        coming = [desk.entrant(command.entrant)]
-        _check_coming(desk, coming[0])
-    elif not desk.is_official:
+        coming = [context.named(command.entrant)]
+        _check_coming(context, coming[0])
+    elif not context.is_official:
         raise Refused("not_allowed", "Only the organiser acts for another entrant.")
     else:
         waiting = (one for one in state.entrants.values() if one.status == "entered")
@@ -136,43 +96,43 @@ def check_in(desk: Desk, command: commands.CheckIn) -> None:
     _check_late(state, sum(one.number not in placed for one in coming))
     for entrant in coming:
         if entrant.status == "disqualified":
-            desk.emit(events.Reinstated(entrant.number))
-        desk.emit(events.StatusSet(entrant.number, "ready"))
+            context.emit(events.Reinstated(entrant.number))
+        context.emit(events.StatusSet(entrant.number, "ready"))
 
 
-def _check_coming(desk: Desk, entrant: Entrant) -> None:
+def _check_coming(context: Context, entrant: Entrant) -> None:
     if entrant.status == "ready":
         raise Refused("wrong_phase", f"Already checked in: {entrant.name}.")
     if entrant.status in OUT:
-        if not desk.is_official:
+        if not context.is_official:
             why = f"You are {entrant.status}; only the organiser can take you back."
             raise Refused("not_allowed", why)
-        desk.need_reason(f"taking back an entrant who is {entrant.status}")
-        _check_room(desk.state, 1)
-    if desk.state.settings.lists and not entrant.has_list:
+        context.need_reason(f"taking back an entrant who is {entrant.status}")
+        _check_room(context.state, 1)
+    if context.state.settings.lists and not entrant.has_list:
         raise Refused("list_required", f"An army list is needed first, for {entrant.name}.")
 
 
-def enlist(desk: Desk, command: commands.Enlist) -> None:
-    state, entrant, ruleset = desk.state, desk.entrant(command.entrant), desk.ruleset
+def enlist(context: Context, command: commands.Enlist) -> None:
+    state, entrant, ruleset = context.state, context.named(command.entrant), context.ruleset
     if not (state.settings.lists and isinstance(ruleset, Competitive)):
         raise Refused(
             "not_allowed", "This tournament takes no lists: armies are chosen in each battle."
         )
     is_locked = state.summary.status != "open"
     if is_locked and entrant.has_list:
-        if not desk.is_official:
+        if not context.is_official:
             raise Refused("list_locked", "Lists are locked; only the organiser can change yours.")
-        desk.need_reason("changing a locked list")
-    check_quota(state, entrant.number)
+        context.need_reason("changing a locked list")
+    context.check_quota(entrant.number)
     for seat in (0, 1):
         accepted(ruleset.with_list(state.setup.battle["game"], seat, command.list.army))
     is_ready = entrant.status == "entered" and not state.settings.check_in
     if is_ready:
         _check_late(state, 1)
-    desk.emit(events.ListAccepted(entrant.number))
-    desk.play.emit(events.ListHeld(entrant.number, command.list), audience=())
+    context.emit(events.ListAccepted(entrant.number))
+    context.play.emit(events.ListHeld(entrant.number, command.list), audience=())
     if is_locked:
-        desk.emit(events.ListLocked(entrant.number, command.list.name))
+        context.emit(events.ListLocked(entrant.number, command.list.name))
     if is_ready:
-        desk.emit(events.StatusSet(entrant.number, "ready"))
+        context.emit(events.StatusSet(entrant.number, "ready"))

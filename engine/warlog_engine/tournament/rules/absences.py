@@ -1,25 +1,26 @@
 """Leaving a tournament, by choice or not, and sitting out one round."""
 
 from warlog_engine.text.strings import counted
-from warlog_engine.tournament import commands, entries, events, results
-from warlog_engine.tournament.desk import Desk
+from warlog_engine.tournament import commands, events
+from warlog_engine.tournament.context import Context
+from warlog_engine.tournament.rules import results
 from warlog_engine.tournament.settings import MAX_ROUND_ROBIN, MAX_ROUNDS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import OUT, Entrant, Leave, Presence
 from warlog_engine.vocabulary import Refused
 
 
-def withdraw(desk: Desk, command: commands.Withdraw) -> None:
-    entrant = desk.entrant(command.entrant)
+def withdraw(context: Context, command: commands.Withdraw) -> None:
+    entrant = context.named(command.entrant)
     _check_is_in(entrant)
-    _take_out(desk, entrant, "withdrawn")
+    _take_out(context, entrant, "withdrawn")
 
 
-def disqualify(desk: Desk, command: commands.Disqualify) -> None:
-    entrant = desk.entrant(command.entrant)
+def disqualify(context: Context, command: commands.Disqualify) -> None:
+    entrant = context.named(command.entrant)
     if entrant.status != "withdrawn":
         _check_is_in(entrant)
-    _take_out(desk, entrant, "disqualified")
+    _take_out(context, entrant, "disqualified")
 
 
 def _check_is_in(entrant: Entrant) -> None:
@@ -27,11 +28,11 @@ def _check_is_in(entrant: Entrant) -> None:
         raise Refused("wrong_phase", f"Already {entrant.status}: {entrant.name}.")
 
 
-def _take_out(desk: Desk, entrant: Entrant, status: Presence) -> None:
-    desk.emit(events.StatusSet(entrant.number, status))
-    match = desk.state.match_of(entrant.number)
-    if match and match.result is None and not desk.state.draft:
-        results.walk_over(desk, match, is_by_hand=desk.is_official)
+def _take_out(context: Context, entrant: Entrant, status: Presence) -> None:
+    context.emit(events.StatusSet(entrant.number, status))
+    match = context.state.match_of(entrant.number)
+    if match and match.result is None and not context.state.draft:
+        results.walk_over(context, match, is_by_hand=context.is_official)
 
 
 def _check_round(state: Tournament, round: int) -> None:
@@ -44,35 +45,35 @@ def _check_round(state: Tournament, round: int) -> None:
         raise Refused("unknown_round", f"This tournament has at most {counted(planned, 'round')}.")
 
 
-def sit_out(desk: Desk, command: commands.SitOut) -> None:
+def sit_out(context: Context, command: commands.SitOut) -> None:
     """An entrant's own word keeps them out of the round, but only the organiser gives points."""
-    state, entrant = desk.state, desk.entrant(command.entrant)
+    state, entrant = context.state, context.named(command.entrant)
     round = command.round or len(state.begun) + 1
     _check_round(state, round)
     before = entrant.sit_out(round)
-    if not (desk.is_official and before):
+    if not (context.is_official and before):
         _check_is_in(entrant)
-        _check_in_time(desk, entrant, round)
-    as_draw = command.as_draw and (desk.is_official or bool(before and before.as_draw))
+        _check_in_time(context, entrant, round)
+    as_draw = command.as_draw and (context.is_official or bool(before and before.as_draw))
     if (leave := Leave(round, as_draw, command.as_draw and not as_draw)) == before:
         raise Refused("wrong_phase", f"Already sitting out round {round}: {entrant.name}.")
-    if not desk.is_official:
-        entries.check_quota(state, entrant.number)
-    desk.emit(events.SitOutSet(entrant.number, leave))
+    if not context.is_official:
+        context.check_quota(entrant.number)
+    context.emit(events.SitOutSet(entrant.number, leave))
 
 
-def _check_in_time(desk: Desk, entrant: Entrant, round: int) -> None:
+def _check_in_time(context: Context, entrant: Entrant, round: int) -> None:
     """The organiser can still excuse someone who was left out of a Swiss round."""
-    state = desk.state
+    state = context.state
     if round > len(state.begun):
         return
     paired = any(entrant.number in one.players for one in state.matches_of(state.begun[round - 1]))
-    if paired or not desk.is_official or state.settings.format != "swiss":
+    if paired or not context.is_official or state.settings.format != "swiss":
         raise Refused("too_late", f"Round {round} has begun, so it is too late to sit it out.")
 
 
-def cancel_sit_out(desk: Desk, command: commands.CancelSitOut) -> None:
-    state, entrant = desk.state, desk.entrant(command.entrant)
+def cancel_sit_out(context: Context, command: commands.CancelSitOut) -> None:
+    state, entrant = context.state, context.named(command.entrant)
     coming = (one.round for one in entrant.sit_outs if one.round > len(state.begun))
     round = command.round or next(coming, len(state.begun) + 1)
     if not entrant.sit_out(round):
@@ -80,6 +81,6 @@ def cancel_sit_out(desk: Desk, command: commands.CancelSitOut) -> None:
     if round <= len(state.begun):
         raise Refused("too_late", f"Round {round} has begun: the organiser can pair by hand.")
     # Or an entrant could have the round drawn again until the opponent suited them.
-    if round <= len(state.rounds) and not desk.is_official:
+    if round <= len(state.rounds) and not context.is_official:
         raise Refused("too_late", f"Round {round} is drawn: ask the organiser to put you back.")
-    desk.emit(events.SitOutCancelled(entrant.number, round))
+    context.emit(events.SitOutCancelled(entrant.number, round))

@@ -1,19 +1,18 @@
 """What a tournament's log says of its battles, and of what was done by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import json
 
+from warlog_engine.contract import AnyRuleset
 from warlog_engine.decider.deliveries import ReportDispute
-from warlog_engine.hosting.core import ORGANISER
-from warlog_engine.registry import rulesets
-from warlog_engine.tournament import exports, fixtures, scene, story
+from warlog_engine.hosting.claims import BattleClaim, Claims, Logged
+from warlog_engine.hosting.roles import ORGANISER
+from warlog_engine.tournament import deliveries
+from warlog_engine.tournament.showing import exports, story, views
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import BY_HAND, Match
 from warlog_engine.vocabulary import Command, Json
-from warlog_replay.claims import Claim, Claims
-from warlog_replay.logfile import LogFile
-from warlog_replay.records import read_record
 
 _DISCRETIONARY = {
     "pair_by_hand": "A pairing was changed by hand",
@@ -27,22 +26,23 @@ _DISCRETIONARY = {
 }
 
 
-def claims(log: LogFile, state: Tournament, *, is_whole: bool) -> Claims:
-    by_hand = [row for row in exports.matches(scene.view(state)) if row["by_hand"]]
+def claims(
+    ruleset: AnyRuleset, state: Tournament, records: Iterable[Logged], is_whole: bool
+) -> Claims:
+    by_hand = [row for row in exports.matches(views.view(state)) if row["by_hand"]]
     lost = [story.place(match) for match in state.matches.values() if match.is_lost]
-    battles = [_claim(state, state.matches[number], is_whole) for number in state.fixtures]
-    return Claims(state.setup.log, battles, lost, by_hand, [*_notes(state), *_acts(log)])
+    battles = [_claim(ruleset, state, state.matches[number], is_whole) for number in state.fixtures]
+    return Claims(battles, lost, by_hand, [*_notes(state), *_acts(records)])
 
 
-def _claim(state: Tournament, match: Match, is_whole: bool) -> Claim:
+def _claim(ruleset: AnyRuleset, state: Tournament, match: Match, is_whole: bool) -> BattleClaim:
     fixture = state.fixtures[match.number]
 
     def has_setup(setup: Json) -> bool:
         # The lists are not out until the tournament's log is sealed.
         if state.settings.lists and not is_whole:
             return True
-        ruleset = rulesets()[state.summary.ruleset]
-        wanted = fixtures.opening(ruleset, state.setup, match, fixture).setup()
+        wanted = deliveries.battle_setup(ruleset, state.setup, match, fixture)
         return bool(json.decode(json.encode(wanted)) == json.decode(json.encode(setup)))
 
     def fault_in(reported: list[Command]) -> str | None:
@@ -55,18 +55,15 @@ def _claim(state: Tournament, match: Match, is_whole: bool) -> Claim:
             return "has a ruling that the tournament's log lacks"
         return None
 
-    names = [one.name for one in fixture.entrants]
-    return Claim(match.battle, story.place(match), match.hash, names, has_setup, fault_in)
+    return BattleClaim(match.number, story.place(match), has_setup, fault_in)
 
 
-def _acts(log: LogFile) -> Iterator[str]:
+def _acts(records: Iterable[Logged]) -> Iterator[str]:
     """The organiser's other ways to sway the standings. A routine finish has no reason."""
-    for entry in log.entries:
-        record = read_record(entry.public, entry.number)
-        command = record.command or {}
-        what = _DISCRETIONARY.get(str(command.get("type")))
-        if what and record.seat == ORGANISER and command.get("reason"):
-            yield f"{what}, in record {record.number}: {command['reason']}"
+    for record in records:
+        what = _DISCRETIONARY.get(str(record.command.get("type")))
+        if what and record.seat == ORGANISER and record.command.get("reason"):
+            yield f"{what}, in record {record.number}: {record.command['reason']}"
 
 
 def _notes(state: Tournament) -> Iterator[str]:

@@ -1,16 +1,16 @@
-"""One command's hold on the sheets. A game changes them only through this."""
+"""The context in which one command is decided. A game changes the sheets only through this."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
-from msgspec import Struct, json, to_builtins
+from msgspec import json, to_builtins
 from msgspec.structs import replace
 
 from warlog_engine.campaign import model
 from warlog_engine.campaign.model import MAX_SHEETS, Campaign, Sheet
-from warlog_engine.hosting.core import ORGANISER
-from warlog_engine.play import Play
-from warlog_engine.vocabulary import Data, Event, Pool, Refused, Rolled, plain
+from warlog_engine.hosting.context import HostContext
+from warlog_engine.text.names import lookalike_fault
+from warlog_engine.vocabulary import Data, Pool, Refused, Rolled, plain
 
 S = TypeVar("S", bound=Sheet)
 
@@ -23,41 +23,23 @@ def sheets_of(state: Campaign, kind: type[S], owner: int | None = None) -> list[
     ]
 
 
-class Ledger(Struct):
-    state: Campaign
-    play: Play
-    seat: int
-    cause: model.Caused | None
-    """Until it has been logged, which is before the first thing that it causes."""
+def check_lookalikes(state: Campaign, names: Iterable[str]) -> None:
+    if fault := lookalike_fault(names, (sheet.name for sheet in state.sheets.values())):
+        raise Refused("name_taken", fault)
+
+
+class Context(HostContext[Campaign]):
+    quota = 3000
+    refusals: ClassVar = {
+        "change_quota": "This link has done all that one may: ask for a new link.",
+        "incomplete": "Say which `entrant` it is for.",
+        "wrong_phase": "Each gives entropy once, before the first battle or roll.",
+    }
 
     def because(self, reason: str) -> None:
         """What follows is the campaign's own doing, such as the end of a day."""
-        self._sign()
+        self.log_cause()
         self.cause = model.Caused(self.play.record, reason=reason)
-
-    def _sign(self) -> None:
-        if self.cause is not None:
-            self.play.emit(self.cause)
-            self.cause = None
-
-    def emit(self, event: Event) -> None:
-        self._sign()
-        self.play.emit(event)
-
-    def entrant(self, number: int | None) -> int:
-        """Whose move it is. An entrant may name only themselves, and need not."""
-        if self.seat == ORGANISER:
-            if number is None:
-                raise Refused("incomplete", "Say which `entrant` it is for.")
-            return self.known(number)
-        if number not in (None, self.seat):
-            raise Refused("not_allowed", "Only the organiser acts for another entrant.")
-        return self.seat
-
-    def known(self, entrant: int) -> int:
-        if entrant not in self.state.entrants:
-            raise Refused("unknown_entrant", f"There is no entrant {entrant}.")
-        return entrant
 
     def all(self, kind: type[S], owner: int | None = None) -> list[S]:
         return sheets_of(self.state, kind, owner)
@@ -99,18 +81,11 @@ class Ledger(Struct):
             if json.decode(json.encode(value)) != self.state.notes.get(key):
                 self.emit(model.Noted(key, plain(value)))
 
-    def begin(self) -> None:
-        """The dice are fixed by the first battle or roll, with the entropy given until then."""
-        if self.state.summary.status == "open":
-            self._sign()
-            seats = range(len(self.state.entrants) + 1)
-            self.play.fix_dice([self.state.entropy.get(seat, "") for seat in seats])
-
     def roll(
         self, pool: Pool, purpose: str, sheet: Sheet, *, need: int = 0, sides: int = 6
     ) -> Rolled:
         self.begin()
-        self._sign()
+        self.log_cause()
         return self.play.roll(
             pool, purpose, sheet.owner, piece=str(sheet.id), need=need, sides=sides
         )

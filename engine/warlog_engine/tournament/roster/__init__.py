@@ -1,0 +1,1 @@
+"""Reading a roster of players from a CSV file or a typed list. `reader.py` is the way in."""

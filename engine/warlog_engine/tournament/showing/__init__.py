@@ -1,0 +1,1 @@
+"""A tournament as people see it: its view, its story and its exports."""
