@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from warlog_client.browser.sources import sources
+from warlog_client.browser import sources
 from warlog_engine.chance import dice
 
-VECTORS = json.loads(sources()["proof/dice-vectors.json"])
+VECTORS = json.loads(sources.read("proof/dice-vectors.json"))
 each_vector = pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["battle"])
 
 

@@ -9,8 +9,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.logs import check
 from tests.support.wire import deployed, get, record_of
-from warlog_client.browser.site import POLICY
-from warlog_client.browser.sources import sources
+from warlog_client.browser import sources
+from warlog_client.browser.site import web_client
 from warlog_replay.dealer import Keys
 from warlog_server.app import running
 from warlog_server.rooms.outbox import Outbox
@@ -99,7 +99,8 @@ async def test_the_web_client_comes_whole_from_this_server_under_a_strict_policy
     )
     folder = paths[0].rpartition("/")[0]
     _, packed = await get(server, f"{folder}/main.js", **{"Accept-Encoding": "gzip"})
-    assert gzip.decompress(packed).decode() == sources()["main.js"]
+    assert gzip.decompress(packed).decode() == sources.read("main.js")
     for path in ("../browser/site.py", "page.html", "nope.js"):
         assert (await get(server, f"{folder}/{path}"))[0] == 404
-    assert ("default-src 'none'" in POLICY, "unsafe" in POLICY) == (True, False)
+    policy = web_client("/").headers["Content-Security-Policy"]
+    assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)

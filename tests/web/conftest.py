@@ -9,9 +9,7 @@ import pytest
 import pytest_asyncio
 
 from tests import conftest
-from tests.support import bulk
 from tests.support.browsers import CLUB, PEOPLE, Person, chromium
-from tests.support.packing import serve_packed
 from tests.support.players import LONG_FIGHT
 from warlog_client import connect
 from warlog_client.browser.site import web_client
@@ -35,12 +33,6 @@ def on_the_shared_loop(fixture):
 
 
 dial, node, redis = map(on_the_shared_loop, (conftest.dial, conftest.node, conftest.redis))
-
-
-@pytest.fixture(autouse=True)
-def packed(request, monkeypatch):
-    if bulk(not request.node.get_closest_marker("unpacked"), soak=False):
-        serve_packed(monkeypatch)
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")

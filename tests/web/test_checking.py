@@ -8,7 +8,6 @@ from hashlib import sha256
 from random import Random
 
 import msgspec
-import pytest
 from playwright.async_api import expect
 
 from tests.support import weak_signatures
@@ -21,8 +20,7 @@ from warlog_engine.chance import dice
 from warlog_replay import records
 
 WITNESS = """async (files) => {
-    const folder = document.querySelector("script[type=module]").src;
-    const { ArchivedBattle } = await import(new URL("battle/model/archived.js", folder));
+    const { ArchivedBattle } = await import("web/battle/model/archived.js");
     const view = { seats: [{ side: 0 }], pieces: {} };
     const found = [];
     for (const file of files) {
@@ -36,8 +34,7 @@ WITNESS = """async (files) => {
     return found;
 }"""
 SIGNATURES = """async (cases) => {
-    const folder = document.querySelector("script[type=module]").src;
-    const { isGenuine, provesKey } = await import(new URL("proof/receipts.js", folder));
+    const { isGenuine, provesKey } = await import("web/proof/receipts.js");
     return cases.map(([final, key, signature, base64]) => final === null
         ? provesKey(key, new Uint8Array(32), base64)
         : isGenuine({ log: "a", number: 0, hash: "00".repeat(32), final, key, signature }));
@@ -228,7 +225,6 @@ def stacked_deck(battle):
     yield resigned(plain, parts=parts)
 
 
-@pytest.mark.unpacked
 async def test_the_browser_names_the_same_bad_record_as_verify(person, site):
     damn = LocalBattle(1, options=IN_THE_OPEN | {"rounds": 2}).start().play(["sensible"])
     penance = LocalBattle(1, "penance", {"rounds": 2}).start().play(["sensible"])
@@ -247,7 +243,6 @@ async def test_the_browser_names_the_same_bad_record_as_verify(person, site):
     assert None not in [one["bad"] for one in unsound]
 
 
-@pytest.mark.unpacked
 async def test_no_weak_key_or_signature_passes_for_a_seal_a_receipt_or_a_server(person, site):
     who, cases = await person(), {}
     for final, purpose in ((True, b"warlog/seal"), (False, b"warlog/receipt"), (None, None)):

@@ -176,7 +176,6 @@ async def test_a_reload_and_a_restart_in_mid_battle_lose_nothing(person, tmp_pat
     who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]
 
 
-@pytest.mark.unpacked
 async def test_a_whole_turn_by_keyboard_alone(person, site, fight):
     who, battle = await person(), await fight("damn", **LONG_FIGHT)
     await at_first_turn(who, site, battle)

@@ -14,6 +14,8 @@ from warlog_replay.audit import audit
 from warlog_replay.logfile import LogFile
 from warlog_replay.records import BadRecord
 
+_OTHER_SCREENS = ("army/", "campaign/", "hosted/", "lobby/", "tournament/")
+
 
 def standalone_page(log: LogFile, start: int | None = None) -> bytes:
     """Raises BadRecord if the log's chain is broken. Forged dice are for the page to point out."""
@@ -51,30 +53,23 @@ def _frozen(value: object) -> msgspec.Raw:
 
 
 def _data_url(content_type: str, text: str) -> str:
-    return f"data:{content_type.replace(' ', '')};base64,{b64encode(text.encode()).decode()}"
-
-
-def _module(path: str) -> str:
-    """A module in a data URL has no folder, so its imports go by the page's import map."""
-    text = sources.IMPORT.sub(lambda m: sources.resolved(path, m[0]), sources.sources()[path])
-    return _data_url(sources.CONTENT_TYPES[".js"], text)
+    return f"data:{content_type};base64,{b64encode(text.encode()).decode()}"
 
 
 def _page(archive: str) -> str:
     # A file has one nonce for good. Being a hash of the log, it cannot be written into that log.
     nonce = sha256(archive.encode()).hexdigest()
-    policy = (
-        f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
-        "img-src data:; base-uri 'none'; form-action 'none'; "
-        "require-trusted-types-for 'script'; trusted-types lit-html"
-    )
-    files = sources.sources()
-    imports = {path: _module(path) for path in sources.modules("exported.js")}
+    policy = f"script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:"
+    imports = {
+        f"web/{path}": _data_url("text/javascript;charset=utf-8", text)
+        for path, text in sources.modules().items()
+        if not path.startswith(_OTHER_SCREENS)
+    }
     head = [
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
-        f'<link rel="icon" href="{_data_url("image/svg+xml", files["icon.svg"])}">',
-        f'<style nonce="{nonce}">{"".join(files[path] for path in sources.styles())}</style>',
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}; {sources.BASE_POLICY}">',
+        f'<link rel="icon" href="{_data_url("image/svg+xml", sources.read("icon.svg"))}">',
+        f'<style nonce="{nonce}">{sources.style_sheet()}</style>',
         f'<script type="importmap" nonce="{nonce}">{json.dumps({"imports": imports})}</script>',
-        f'<script type="module" nonce="{nonce}">import "exported.js";</script>',
+        f'<script type="module" nonce="{nonce}">import "web/exported.js";</script>',
     ]
     return sources.page(head, [sources.data_block("archive", archive)])

@@ -1,52 +1,33 @@
 """The web client's files, and the page that every use of them starts from."""
 
 import json
-import posixpath
-import re
-from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 from string import Template
 
-CONTENT_TYPES = {
-    ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".svg": "image/svg+xml",
-}
-IMPORT = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";$)', re.MULTILINE)
-"""The path in a static import, as the formatter writes one."""
+WEB = Path(__file__).parents[1] / "web"
+BASE_POLICY = (
+    "default-src 'none'; base-uri 'none'; form-action 'none'; "
+    "require-trusted-types-for 'script'; trusted-types lit-html"
+)
 
 
-def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, str]]:
-    for entry in sorted(folder.iterdir(), key=str):
-        if entry.is_dir():
-            yield from _walk(entry, f"{prefix}{entry.name}/")
-        elif not entry.name.startswith("."):
-            yield prefix + entry.name, entry.read_text("utf-8")
+def read(path: str) -> str:
+    return (WEB / path).read_text("utf-8")
 
 
-@cache
-def sources() -> dict[str, str]:
-    """By path within `web/`."""
-    return dict(_walk(files("warlog_client") / "web", ""))
+def _read_all(suffix: str) -> dict[str, str]:
+    """By path within `web/`. Hidden files, such as an editor's, are left out."""
+    paths = (file.relative_to(WEB).as_posix() for file in WEB.rglob(f"[!.]*{suffix}"))
+    return {path: read(path) for path in sorted(paths)}
 
 
-def styles() -> list[str]:
-    return [path for path in sources() if path.endswith(".css")]
+def modules() -> dict[str, str]:
+    """They import one another as `web/PATH`, and the page's import map says where that is."""
+    return _read_all(".js")
 
 
-def resolved(module: str, relative: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(module), relative))
-
-
-def modules(entry: str) -> list[str]:
-    """A module, and all that it needs."""
-    found = [entry]
-    for module in found:
-        needed = (resolved(module, path) for path in IMPORT.findall(sources()[module]))
-        found += [path for path in dict.fromkeys(needed) if path not in found]
-    return found
+def style_sheet() -> str:
+    return "".join(_read_all(".css").values())
 
 
 def data_block(name: str, json_text: str) -> str:
@@ -56,6 +37,6 @@ def data_block(name: str, json_text: str) -> str:
 
 
 def page(head: list[str], body: list[str]) -> str:
-    vectors = data_block("vectors", json.dumps(json.loads(sources()["proof/dice-vectors.json"])))
-    template = Template(sources()["page.html"])
+    vectors = data_block("vectors", json.dumps(json.loads(read("proof/dice-vectors.json"))))
+    template = Template(read("page.html"))
     return template.substitute(head="\n".join(head), body="\n".join([vectors, *body]))

@@ -1,8 +1,8 @@
 // The page that `warlog replay --html` writes.
-import { ArchivedBattle } from "./battle/model/archived.js";
-import { showBattle } from "./battle/screen.js";
-import { showNotice } from "./ui/notice.js";
-import { dataBlock } from "./ui/render.js";
+import { ArchivedBattle } from "web/battle/model/archived.js";
+import { showBattle } from "web/battle/screen.js";
+import { showNotice } from "web/ui/notice.js";
+import { dataBlock } from "web/ui/render.js";
 
 try {
   await showBattle(new ArchivedBattle(dataBlock("archive")));

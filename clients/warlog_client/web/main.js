@@ -1,13 +1,13 @@
 // The served client. Each address is a page of its own, so there is no router to keep in step.
-import { showArmies } from "./army/screen.js";
-import { LiveBattle } from "./battle/model/live.js";
-import { showBattle } from "./battle/screen.js";
-import { showCampaign } from "./campaign/screen.js";
-import { showLobby } from "./lobby/screen.js";
-import { Session } from "./net/session.js";
-import { acceptIdentity } from "./site/identity.js";
-import { showTournament } from "./tournament/screen.js";
-import { showNotice } from "./ui/notice.js";
+import { showArmies } from "web/army/screen.js";
+import { LiveBattle } from "web/battle/model/live.js";
+import { showBattle } from "web/battle/screen.js";
+import { showCampaign } from "web/campaign/screen.js";
+import { showLobby } from "web/lobby/screen.js";
+import { Session } from "web/net/session.js";
+import { acceptIdentity } from "web/site/identity.js";
+import { showTournament } from "web/tournament/screen.js";
+import { showNotice } from "web/ui/notice.js";
 
 const [, screen, log] = location.pathname.split("/");
 

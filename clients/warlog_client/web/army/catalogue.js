@@ -1,14 +1,14 @@
 // Browsing what there is to buy.
 
-import { miniature } from "../board/tokens.js";
-import { searchField } from "../ui/fields.js";
-import { statList } from "../ui/figures.js";
-import { icon } from "../ui/icons.js";
-import { tabs } from "../ui/tabs.js";
-import { capitalised, matches, signed } from "../ui/words.js";
-import { guard, html, nothing } from "../vendor/libraries.js";
+import { miniature } from "web/board/tokens.js";
+import { searchField } from "web/ui/fields.js";
+import { statList } from "web/ui/figures.js";
+import { icon } from "web/ui/icons.js";
+import { tabs } from "web/ui/tabs.js";
+import { capitalised, matches, signed } from "web/ui/words.js";
+import { guard, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Json} from "../types.js" */
+/** @import {Json} from "web/types.js" */
 
 export const STATS = ["damage", "armor", "movement", "notoriety"];
 /** What a unit can be given, by the field of a list that holds it. */

@@ -1,12 +1,12 @@
 // The list being edited. The server prices it and finds its faults; this only holds its fields.
-import { randomHex } from "../proof/bytes.js";
-import { keepArmy, keptArmy } from "../site/saved-armies.js";
-import { toast } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
+import { randomHex } from "web/proof/bytes.js";
+import { keepArmy, keptArmy } from "web/site/saved-armies.js";
+import { toast } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Json} from "../types.js" */
-/** @import {Army} from "../site/saved-armies.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Json} from "web/types.js" */
+/** @import {Army} from "web/site/saved-armies.js" */
 /**
  * @typedef {{fields: Json, text: string, cost: number, size: string, budget: number,
  *   cohesion: number, costs: (number | null)[], faults: {row: number | null, problem: string}[],

@@ -1,14 +1,14 @@
 // The list's own fields and its lines of units, with each fault beside its cause.
 
-import { menu, select, typed } from "../ui/fields.js";
-import { icon, iconButton } from "../ui/icons.js";
-import { problem } from "../ui/problem.js";
-import { capitalised, counted } from "../ui/words.js";
-import { html, live, nothing, repeat } from "../vendor/libraries.js";
-import { isUnit, STATS, WARES } from "./catalogue.js";
+import { isUnit, STATS, WARES } from "web/army/catalogue.js";
+import { menu, select, typed } from "web/ui/fields.js";
+import { icon, iconButton } from "web/ui/icons.js";
+import { problem } from "web/ui/problem.js";
+import { capitalised, counted } from "web/ui/words.js";
+import { html, live, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Json} from "../types.js" */
-/** @import {Draft} from "./draft.js" */
+/** @import {Json} from "web/types.js" */
+/** @import {Draft} from "web/army/draft.js" */
 
 /** A value that a file brought is offered too, even if the catalogue lacks it.
  * @param {string} label @param {string} none @param {string[]} names

@@ -1,21 +1,22 @@
 // The army builder, for the ruleset that takes lists.
-import { siteMasthead } from "../site/masthead.js";
-import { recoveryNotice } from "../site/recovery.js";
-import { allArmies, armyLabel, dropArmy, saveArmy } from "../site/saved-armies.js";
-import { attempt, confirmed } from "../ui/dialogs.js";
-import { fileButton, menu } from "../ui/fields.js";
-import { icon } from "../ui/icons.js";
-import { problem } from "../ui/problem.js";
-import { redraw, show } from "../ui/render.js";
-import { device } from "../ui/storage.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { Catalogue } from "./catalogue.js";
-import { Draft } from "./draft.js";
-import { budget, roster } from "./roster.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Json} from "../types.js" */
-/** @import {Army} from "../site/saved-armies.js" */
+import { Catalogue } from "web/army/catalogue.js";
+import { Draft } from "web/army/draft.js";
+import { budget, roster } from "web/army/roster.js";
+import { siteMasthead } from "web/site/masthead.js";
+import { recoveryNotice } from "web/site/recovery.js";
+import { allArmies, armyLabel, dropArmy, saveArmy } from "web/site/saved-armies.js";
+import { attempt, confirmed } from "web/ui/dialogs.js";
+import { fileButton, menu } from "web/ui/fields.js";
+import { icon } from "web/ui/icons.js";
+import { problem } from "web/ui/problem.js";
+import { redraw, show } from "web/ui/render.js";
+import { device } from "web/ui/storage.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Session} from "web/net/session.js" */
+/** @import {Json} from "web/types.js" */
+/** @import {Army} from "web/site/saved-armies.js" */
 
 const RULESET = "damn";
 const BLANK = { name: "My army", size: "Squad", units: [] };

@@ -1,9 +1,9 @@
 // Keys, focus and double clicks, across the whole battle screen.
-import { steer } from "./panels/timeline.js";
+import { steer } from "web/battle/panels/timeline.js";
 
-/** @import {Board} from "./table/board.js" */
-/** @import {Choice} from "../types.js" */
-/** @import {Playhead} from "./model/playhead.js" */
+/** @import {Board} from "web/battle/table/board.js" */
+/** @import {Choice} from "web/types.js" */
+/** @import {Playhead} from "web/battle/model/playhead.js" */
 
 /** @param {Playhead} playhead @param {() => void} back */
 export function listenForInput(playhead, back) {

@@ -1,42 +1,42 @@
 // One screen for playing, watching, replaying and auditing a battle.
 
-import { recoveryNotice } from "../site/recovery.js";
-import { takeChosenArmy } from "../site/saved-armies.js";
-import { credit } from "../ui/credit.js";
-import { attempt, confirmed, toast } from "../ui/dialogs.js";
-import { icon, iconButton } from "../ui/icons.js";
-import { masthead } from "../ui/masthead.js";
-import { showNotice } from "../ui/notice.js";
-import { afterRedraw, redraw, show } from "../ui/render.js";
-import { copy } from "../ui/sharing.js";
-import { shortened } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { explainRoll } from "./audit/roll.js";
-import { headline, isSound } from "./audit/verdict.js";
-import { focusOn, listenForInput } from "./input.js";
-import { queryFor, readAddress, writeAddress } from "./model/address.js";
-import { Orders } from "./model/orders.js";
-import { Playhead } from "./model/playhead.js";
-import { Acts } from "./panels/acts.js";
-import { Alarm } from "./panels/alarm.js";
-import { Alerts } from "./panels/alerts.js";
-import { ClockFaces } from "./panels/clocks.js";
-import { DisputePanel, openDispute } from "./panels/disputes.js";
-import { hands } from "./panels/hand.js";
-import { isAskedToAgree, standingOffer } from "./panels/offers.js";
-import { ordersPanel } from "./panels/orders-panel.js";
-import { requests } from "./panels/requests.js";
-import { invitations, joining, seatList, viewerPicker } from "./panels/seats.js";
-import { banner, rematch, reminders, wayBack } from "./panels/status.js";
-import { timeline } from "./panels/timeline.js";
-import { Sidebar } from "./sidebar.js";
-import { Board } from "./table/board.js";
-import { table } from "./table/table.js";
+import { explainRoll } from "web/battle/audit/roll.js";
+import { headline, isSound } from "web/battle/audit/verdict.js";
+import { focusOn, listenForInput } from "web/battle/input.js";
+import { queryFor, readAddress, writeAddress } from "web/battle/model/address.js";
+import { Orders } from "web/battle/model/orders.js";
+import { Playhead } from "web/battle/model/playhead.js";
+import { Acts } from "web/battle/panels/acts.js";
+import { Alarm } from "web/battle/panels/alarm.js";
+import { Alerts } from "web/battle/panels/alerts.js";
+import { ClockFaces } from "web/battle/panels/clocks.js";
+import { DisputePanel, openDispute } from "web/battle/panels/disputes.js";
+import { hands } from "web/battle/panels/hand.js";
+import { isAskedToAgree, standingOffer } from "web/battle/panels/offers.js";
+import { ordersPanel } from "web/battle/panels/orders-panel.js";
+import { requests } from "web/battle/panels/requests.js";
+import { invitations, joining, seatList, viewerPicker } from "web/battle/panels/seats.js";
+import { banner, rematch, reminders, wayBack } from "web/battle/panels/status.js";
+import { timeline } from "web/battle/panels/timeline.js";
+import { Sidebar } from "web/battle/sidebar.js";
+import { Board } from "web/battle/table/board.js";
+import { table } from "web/battle/table/table.js";
+import { recoveryNotice } from "web/site/recovery.js";
+import { takeChosenArmy } from "web/site/saved-armies.js";
+import { credit } from "web/ui/credit.js";
+import { attempt, confirmed, toast } from "web/ui/dialogs.js";
+import { icon, iconButton } from "web/ui/icons.js";
+import { masthead } from "web/ui/masthead.js";
+import { showNotice } from "web/ui/notice.js";
+import { afterRedraw, redraw, show } from "web/ui/render.js";
+import { copy } from "web/ui/sharing.js";
+import { shortened } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {CheckedRoll} from "../proof/checker.js" */
-/** @import {View, Viewer} from "../types.js" */
-/** @import {Battle} from "./model/battle.js" */
-/** @import {Context} from "./panels/story.js" */
+/** @import {CheckedRoll} from "web/proof/checker.js" */
+/** @import {View, Viewer} from "web/types.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
+/** @import {Context} from "web/battle/panels/story.js" */
 
 const MOST_TOASTED = 160;
 

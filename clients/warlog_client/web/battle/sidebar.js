@@ -1,19 +1,19 @@
 // The tabs beside the board.
 
-import { attempt } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
-import { tabs } from "../ui/tabs.js";
-import { html, keyed, nothing } from "../vendor/libraries.js";
-import { Charts } from "./audit/charts.js";
-import { auditPanel } from "./audit/panel.js";
-import { chatForm, chatLog } from "./panels/chat.js";
-import { Forces } from "./panels/forces.js";
-import { missionPanel } from "./panels/mission.js";
-import { Story } from "./panels/story.js";
+import { Charts } from "web/battle/audit/charts.js";
+import { auditPanel } from "web/battle/audit/panel.js";
+import { chatForm, chatLog } from "web/battle/panels/chat.js";
+import { Forces } from "web/battle/panels/forces.js";
+import { missionPanel } from "web/battle/panels/mission.js";
+import { Story } from "web/battle/panels/story.js";
+import { attempt } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
+import { tabs } from "web/ui/tabs.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {LiveBattle} from "./model/live.js" */
-/** @import {Battle} from "./model/battle.js" */
-/** @import {Context} from "./panels/story.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
+/** @import {Context} from "web/battle/panels/story.js" */
 /** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
 
 /** @type {Tab[]} */

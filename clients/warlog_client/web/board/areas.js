@@ -1,11 +1,12 @@
 // What is marked out on the map: deployment areas, a scenario's zones, and its objects and traps.
-import { SIDES } from "../ui/sides.js";
-import { nothing, svg } from "../vendor/libraries.js";
-import { cellsOf, UNIT } from "./geometry.js";
-import { shape } from "./tokens.js";
 
-/** @import {Area, Cell} from "../types.js" */
-/** @import {Grid} from "./geometry.js" */
+import { cellsOf, UNIT } from "web/board/geometry.js";
+import { shape } from "web/board/tokens.js";
+import { SIDES } from "web/ui/sides.js";
+import { nothing, svg } from "web/vendor/libraries.js";
+
+/** @import {Area, Cell} from "web/types.js" */
+/** @import {Grid} from "web/board/geometry.js" */
 
 /** Each is drawn round the middle of its cell. @type {Record<string, string>} */
 const MARKERS = {

@@ -1,9 +1,10 @@
 // The map. Each kind of terrain is one shape with a texture of its own, so colour is never needed.
-import { svg } from "../vendor/libraries.js";
-import { areas } from "./areas.js";
 
-/** @import {Board, Cell, Terrain} from "../types.js" */
-/** @import {Grid} from "./geometry.js" */
+import { areas } from "web/board/areas.js";
+import { svg } from "web/vendor/libraries.js";
+
+/** @import {Board, Cell, Terrain} from "web/types.js" */
+/** @import {Grid} from "web/board/geometry.js" */
 
 const WAVE = "m-11 0q3.5-4 7 0t7 0 7 0";
 const PUFFS = "m-11 3a4 4 0 0 1 3-7 6 6 0 0 1 11-1 4 4 0 1 1 3 8z";

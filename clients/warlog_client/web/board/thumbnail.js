@@ -1,8 +1,8 @@
-import { guard, html } from "../vendor/libraries.js";
-import { Grid } from "./geometry.js";
-import { ground } from "./ground.js";
+import { Grid } from "web/board/geometry.js";
+import { ground } from "web/board/ground.js";
+import { guard, html } from "web/vendor/libraries.js";
 
-/** @import {Board} from "../types.js" */
+/** @import {Board} from "web/types.js" */
 
 /** A map with nothing on it. @param {Board} board */
 export const thumbnail = (board) =>

@@ -1,10 +1,11 @@
 // A piece as a token. Its side shows in its shape as well as its colour.
-import { NEUTRAL } from "../ui/sides.js";
-import { classMap, html, nothing, svg } from "../vendor/libraries.js";
-import { BEARINGS, UNIT } from "./geometry.js";
 
-/** @import {Cell, Piece} from "../types.js" */
-/** @import {Grid} from "./geometry.js" */
+import { BEARINGS, UNIT } from "web/board/geometry.js";
+import { NEUTRAL } from "web/ui/sides.js";
+import { classMap, html, nothing, svg } from "web/vendor/libraries.js";
+
+/** @import {Cell, Piece} from "web/types.js" */
+/** @import {Grid} from "web/board/geometry.js" */
 
 /** @param {number} x @param {number} y @param {number} r */
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;

@@ -1,13 +1,13 @@
 // Everything that a campaign is set to.
 
-import { openDialog } from "../ui/dialogs.js";
-import { factList } from "../ui/figures.js";
-import { optionsInWords } from "../ui/option-fields.js";
-import { termsList } from "../ui/terms.js";
-import { html } from "../vendor/libraries.js";
-import { battleFields, campaignForm } from "./organise.js";
+import { battleFields, campaignForm } from "web/campaign/organise.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { factList } from "web/ui/figures.js";
+import { optionsInWords } from "web/ui/option-fields.js";
+import { termsList } from "web/ui/terms.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {LiveCampaign} from "./types.js" */
+/** @import {LiveCampaign} from "web/campaign/types.js" */
 
 /** @param {LiveCampaign} live */
 export async function showSettings({ view, session }) {

@@ -1,13 +1,21 @@
 // The blanks of a deed: players, matches, sheets and lists.
-import { savedLists } from "../site/saved-armies.js";
-import { Blanks } from "../ui/blanks.js";
-import { fileButton, tick } from "../ui/fields.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { filledCells, fullName, matchesOf, matchesUnderWay, matchName, places } from "./facts.js";
 
-/** @import {Trying} from "../ui/forms.js" */
-/** @import {Blank, Json} from "../types.js" */
-/** @import {CampaignView, Deed, LiveCampaign, Sheet} from "./types.js" */
+import {
+  filledCells,
+  fullName,
+  matchesOf,
+  matchesUnderWay,
+  matchName,
+  places,
+} from "web/campaign/facts.js";
+import { savedLists } from "web/site/saved-armies.js";
+import { Blanks } from "web/ui/blanks.js";
+import { fileButton, tick } from "web/ui/fields.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Trying} from "web/ui/forms.js" */
+/** @import {Blank, Json} from "web/types.js" */
+/** @import {CampaignView, Deed, LiveCampaign, Sheet} from "web/campaign/types.js" */
 
 /** Those that can go in a blank. With no entrant, it is one of the organiser's deeds.
  * @param {Blank} blank @param {CampaignView} view @param {number} [entrant] */

@@ -1,12 +1,13 @@
 // A campaign's commands: which to offer where, and the dialog for each.
-import { reasonField } from "../hosted/reason.js";
-import { ask } from "../ui/forms.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { choicesFor, DeedBlanks, sheetsFor } from "./blanks.js";
-import { matchName, nameOf, sheetsOf } from "./facts.js";
 
-/** @import {Blank, Json} from "../types.js" */
-/** @import {CampaignView, Deed, Sheet, Visitor} from "./types.js" */
+import { choicesFor, DeedBlanks, sheetsFor } from "web/campaign/blanks.js";
+import { matchName, nameOf, sheetsOf } from "web/campaign/facts.js";
+import { reasonField } from "web/hosted/reason.js";
+import { ask } from "web/ui/forms.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Blank, Json} from "web/types.js" */
+/** @import {CampaignView, Deed, Sheet, Visitor} from "web/campaign/types.js" */
 /** A deed, whose it is unless it is the organiser's, and the blanks that are already settled.
  * @typedef {{deed: Deed, entrant?: number, given?: Json}} Intent */
 

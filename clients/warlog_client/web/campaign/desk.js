@@ -1,10 +1,11 @@
 // The officials' panel.
-import { attempt } from "../ui/dialogs.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { deedButton, organisersDeeds } from "./deeds.js";
-import { showLinks } from "./links.js";
 
-/** @import {Visitor} from "./types.js" */
+import { deedButton, organisersDeeds } from "web/campaign/deeds.js";
+import { showLinks } from "web/campaign/links.js";
+import { attempt } from "web/ui/dialogs.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Visitor} from "web/campaign/types.js" */
 
 /** @param {Visitor} visitor */
 export function desk(visitor) {

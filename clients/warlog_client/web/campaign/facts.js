@@ -1,6 +1,6 @@
 // What can be read from a campaign's view.
 
-/** @import {CampaignView, Match, Sheet} from "./types.js" */
+/** @import {CampaignView, Match, Sheet} from "web/campaign/types.js" */
 
 /** @param {CampaignView} view @param {number} entrant */
 export const nameOf = (view, entrant) => view.entrants[entrant]?.name ?? "";

@@ -1,12 +1,12 @@
 // The changes to the sheets, newest first, each beside its cause.
 
-import { select } from "../ui/fields.js";
-import { capitalised } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { fullName } from "./facts.js";
+import { fullName } from "web/campaign/facts.js";
+import { select } from "web/ui/fields.js";
+import { capitalised } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {LiveHost} from "../hosted/live.js" */
-/** @import {CampaignView, Entry} from "./types.js" */
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {CampaignView, Entry} from "web/campaign/types.js" */
 
 /** @param {Entry} entry */
 const causeKey = ({ record, by, reason, battle, battle_record: at }) =>

@@ -1,8 +1,8 @@
 // A campaign's links and files.
-import { offerDownloads } from "../hosted/downloads.js";
-import { offerLinks } from "../hosted/links.js";
+import { offerDownloads } from "web/hosted/downloads.js";
+import { offerLinks } from "web/hosted/links.js";
 
-/** @import {Visitor} from "./types.js" */
+/** @import {Visitor} from "web/campaign/types.js" */
 
 /** @param {Visitor} visitor */
 export const showLinks = (visitor) =>

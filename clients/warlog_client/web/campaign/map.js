@@ -1,14 +1,14 @@
 // The sheets that have a place, as hexes in their holders' colours. The cards say the same in words.
-import { Grid } from "../board/geometry.js";
-import { shortened } from "../ui/words.js";
-import { html, nothing, svg } from "../vendor/libraries.js";
-import { nameOf, places } from "./facts.js";
-import { colourOf, player } from "./owners.js";
-import { openSheet } from "./sheet.js";
-import { cards } from "./sheets.js";
+import { Grid } from "web/board/geometry.js";
+import { nameOf, places } from "web/campaign/facts.js";
+import { colourOf, player } from "web/campaign/owners.js";
+import { openSheet } from "web/campaign/sheet.js";
+import { cards } from "web/campaign/sheets.js";
+import { shortened } from "web/ui/words.js";
+import { html, nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {Cell} from "../types.js" */
-/** @import {Sheet, Visitor} from "./types.js" */
+/** @import {Cell} from "web/types.js" */
+/** @import {Sheet, Visitor} from "web/campaign/types.js" */
 
 const HEXES = new Grid({ grid: "hex", rows: [""] });
 const [MARGIN, LINE, MOST_LETTERS] = [2, 6.5, 11];

@@ -1,14 +1,14 @@
 // Challenges and battles, each with what the visitor can do about it.
 
-import { attempt } from "../ui/dialogs.js";
-import { icon } from "../ui/icons.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { deedButton } from "./deeds.js";
-import { disputed, isUnderWay, matchName, nameOf } from "./facts.js";
-import { player } from "./owners.js";
-import { goToTable } from "./usher.js";
+import { deedButton } from "web/campaign/deeds.js";
+import { disputed, isUnderWay, matchName, nameOf } from "web/campaign/facts.js";
+import { player } from "web/campaign/owners.js";
+import { goToTable } from "web/campaign/usher.js";
+import { attempt } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {CampaignView, Match, Visitor} from "./types.js" */
+/** @import {CampaignView, Match, Visitor} from "web/campaign/types.js" */
 
 const NAMES_SHOWN = 6;
 

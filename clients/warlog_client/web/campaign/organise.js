@@ -1,19 +1,19 @@
 // The form for a new campaign.
 
-import { Founding } from "../hosted/founding.js";
-import { Refused } from "../net/connection.js";
-import { clockFields } from "../ui/clock-fields.js";
-import { durationField } from "../ui/duration-field.js";
-import { folded, select } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { optionFields } from "../ui/option-fields.js";
-import { redraw } from "../ui/render.js";
-import { html, keyed } from "../vendor/libraries.js";
+import { Founding } from "web/hosted/founding.js";
+import { Refused } from "web/net/connection.js";
+import { clockFields } from "web/ui/clock-fields.js";
+import { durationField } from "web/ui/duration-field.js";
+import { folded, select } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { optionFields } from "web/ui/option-fields.js";
+import { redraw } from "web/ui/render.js";
+import { html, keyed } from "web/vendor/libraries.js";
 
-/** @import {Billing} from "../hosted/shelf.js" */
-/** @import {Game} from "../types.js" */
-/** @import {Session} from "../net/session.js" */
-/** @import {Field, Form, Json, TimeControl} from "../types.js" */
+/** @import {Billing} from "web/hosted/shelf.js" */
+/** @import {Game} from "web/types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Field, Form, Json, TimeControl} from "web/types.js" */
 /** @typedef {Game & {own: Form}} Campaigning */
 
 /** @type {Billing} */

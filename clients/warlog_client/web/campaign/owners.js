@@ -1,8 +1,9 @@
 // A player's colour, which is always shown with their name.
-import { html } from "../vendor/libraries.js";
-import { nameOf } from "./facts.js";
 
-/** @import {CampaignView} from "./types.js" */
+import { nameOf } from "web/campaign/facts.js";
+import { html } from "web/vendor/libraries.js";
+
+/** @import {CampaignView} from "web/campaign/types.js" */
 
 /** The first are far apart, and like the sides' colours. */
 const HUES = [8, 212, 135, 46, 275, 180, 325, 85];

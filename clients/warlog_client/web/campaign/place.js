@@ -1,15 +1,15 @@
 // A player's own panel: joining, their matches, and their deeds.
 
-import { entryCard } from "../hosted/entry.js";
-import { showOwnLink } from "../hosted/links.js";
-import { attempt } from "../ui/dialogs.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { deedButton, playersDeeds } from "./deeds.js";
-import { matchesOf } from "./facts.js";
-import { matchCard } from "./matches.js";
-import { player } from "./owners.js";
+import { deedButton, playersDeeds } from "web/campaign/deeds.js";
+import { matchesOf } from "web/campaign/facts.js";
+import { matchCard } from "web/campaign/matches.js";
+import { player } from "web/campaign/owners.js";
+import { entryCard } from "web/hosted/entry.js";
+import { showOwnLink } from "web/hosted/links.js";
+import { attempt } from "web/ui/dialogs.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Visitor} from "./types.js" */
+/** @import {Visitor} from "web/campaign/types.js" */
 
 /** The rest are folded away, or on a phone they would fill the screen. */
 const DEEDS_SHOWN = 3;

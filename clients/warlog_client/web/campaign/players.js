@@ -1,13 +1,14 @@
 // Who is in the campaign. The organiser hands out their links here, and acts for them.
-import { personalLink } from "../hosted/links.js";
-import { attempt, openDialog } from "../ui/dialogs.js";
-import { counted } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { deedButton, playersDeeds } from "./deeds.js";
-import { nameOf } from "./facts.js";
-import { player } from "./owners.js";
 
-/** @import {Entrant, Visitor} from "./types.js" */
+import { deedButton, playersDeeds } from "web/campaign/deeds.js";
+import { nameOf } from "web/campaign/facts.js";
+import { player } from "web/campaign/owners.js";
+import { personalLink } from "web/hosted/links.js";
+import { attempt, openDialog } from "web/ui/dialogs.js";
+import { counted } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Entrant, Visitor} from "web/campaign/types.js" */
 
 /** @param {Visitor} visitor @param {number} number */
 async function showLink(visitor, number) {

@@ -1,24 +1,25 @@
 // The page at /campaigns/LOG.
-import { Acts } from "../hosted/acts.js";
-import { heading } from "../hosted/heading.js";
-import { LiveHost } from "../hosted/live.js";
-import { openPage } from "../hosted/page.js";
-import { counted } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { showSettings } from "./about.js";
-import { desk } from "./desk.js";
-import { disputed, matchesOf, matchesUnderWay, places } from "./facts.js";
-import { Chronicle } from "./history.js";
-import { showDownloads, showLinks } from "./links.js";
-import { map } from "./map.js";
-import { allMatches, callsForReferee } from "./matches.js";
-import { place } from "./place.js";
-import { allPlayers } from "./players.js";
-import { allSheets, commonSheets } from "./sheets.js";
-import { lead } from "./usher.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {LiveCampaign, Visitor} from "./types.js" */
+import { showSettings } from "web/campaign/about.js";
+import { desk } from "web/campaign/desk.js";
+import { disputed, matchesOf, matchesUnderWay, places } from "web/campaign/facts.js";
+import { Chronicle } from "web/campaign/history.js";
+import { showDownloads, showLinks } from "web/campaign/links.js";
+import { map } from "web/campaign/map.js";
+import { allMatches, callsForReferee } from "web/campaign/matches.js";
+import { place } from "web/campaign/place.js";
+import { allPlayers } from "web/campaign/players.js";
+import { allSheets, commonSheets } from "web/campaign/sheets.js";
+import { lead } from "web/campaign/usher.js";
+import { Acts } from "web/hosted/acts.js";
+import { heading } from "web/hosted/heading.js";
+import { LiveHost } from "web/hosted/live.js";
+import { openPage } from "web/hosted/page.js";
+import { counted } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Session} from "web/net/session.js" */
+/** @import {LiveCampaign, Visitor} from "web/campaign/types.js" */
 
 const STAGES = { open: "Not started", running: "Under way", ended: "Finished" };
 

@@ -1,15 +1,15 @@
 // One sheet: as a card, and opened with its deeds and its history.
 
-import { openDialog } from "../ui/dialogs.js";
-import { factList, statList } from "../ui/figures.js";
-import { capitalised } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { deedButton, deedsOn } from "./deeds.js";
-import { filledCells, nameOf } from "./facts.js";
-import { Chronicle } from "./history.js";
-import { player } from "./owners.js";
+import { deedButton, deedsOn } from "web/campaign/deeds.js";
+import { filledCells, nameOf } from "web/campaign/facts.js";
+import { Chronicle } from "web/campaign/history.js";
+import { player } from "web/campaign/owners.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { factList, statList } from "web/ui/figures.js";
+import { capitalised } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {CampaignView, Sheet, Visitor} from "./types.js" */
+/** @import {CampaignView, Sheet, Visitor} from "web/campaign/types.js" */
 
 /** Numbers go side by side, and words under them. @param {Sheet["cells"]} cells */
 export function cellList(cells) {

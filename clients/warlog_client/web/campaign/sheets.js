@@ -1,11 +1,12 @@
 // Everyone's sheets, with the visitor's own first.
-import { capitalised } from "../ui/words.js";
-import { guard, html, nothing, repeat } from "../vendor/libraries.js";
-import { filledCells, sheetsOf } from "./facts.js";
-import { player } from "./owners.js";
-import { cellList, openSheet, sheetCard } from "./sheet.js";
 
-/** @import {Sheet, Visitor} from "./types.js" */
+import { filledCells, sheetsOf } from "web/campaign/facts.js";
+import { player } from "web/campaign/owners.js";
+import { cellList, openSheet, sheetCard } from "web/campaign/sheet.js";
+import { capitalised } from "web/ui/words.js";
+import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
+
+/** @import {Sheet, Visitor} from "web/campaign/types.js" */
 
 /** @param {Visitor} visitor @param {Sheet[]} sheets */
 export const cards = (visitor, sheets) => html`

@@ -1,8 +1,8 @@
 // A campaign on the wire (docs/protocol.md). A null field and an absent one mean the same.
 
-/** @import {LiveHost} from "../hosted/live.js" */
-/** @import {Visitor as AnyVisitor} from "../hosted/visitor.js" */
-/** @import {Blank, Cell, Json, Outcome, TimeControl} from "../types.js" */
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {Visitor as AnyVisitor} from "web/hosted/visitor.js" */
+/** @import {Blank, Cell, Json, Outcome, TimeControl} from "web/types.js" */
 
 /** @typedef {{number: number, name: string, guest: string}} Entrant */
 /**

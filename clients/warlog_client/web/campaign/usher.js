@@ -1,9 +1,10 @@
 // Leading a player to a battle that has opened. They may be in several at once.
-import { noteLedTo, takeSeat, wasLedTo } from "../hosted/usher.js";
-import { attempt } from "../ui/dialogs.js";
-import { matchesOf } from "./facts.js";
 
-/** @import {Visitor} from "./types.js" */
+import { matchesOf } from "web/campaign/facts.js";
+import { noteLedTo, takeSeat, wasLedTo } from "web/hosted/usher.js";
+import { attempt } from "web/ui/dialogs.js";
+
+/** @import {Visitor} from "web/campaign/types.js" */
 
 /** @param {Visitor} visitor */
 export const battlesDue = ({ live, entrant }) =>

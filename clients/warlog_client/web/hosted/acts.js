@@ -1,11 +1,11 @@
 // The log in words, newest first.
-import { attempt } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
-import { counted } from "../ui/words.js";
-import { guard, html, nothing, repeat } from "../vendor/libraries.js";
+import { attempt } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
+import { counted } from "web/ui/words.js";
+import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {LiveHost} from "./live.js" */
-/** @import {Act} from "./types.js" */
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {Act} from "web/hosted/types.js" */
 
 const LINES_SHOWN = 4;
 const WHEN = new Intl.DateTimeFormat(undefined, {

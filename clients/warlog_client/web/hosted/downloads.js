@@ -1,10 +1,10 @@
 // Taking a tournament's or campaign's files away.
-import { attempt, openDialog, toast } from "../ui/dialogs.js";
-import { icon } from "../ui/icons.js";
-import { saveFile } from "../ui/sharing.js";
-import { html } from "../vendor/libraries.js";
+import { attempt, openDialog, toast } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { saveFile } from "web/ui/sharing.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Visitor} from "web/hosted/visitor.js" */
 
 /** @param {Visitor} visitor @param {[string, string][]} files each one's name and label */
 export function offerDownloads({ live, official }, files) {

@@ -1,13 +1,14 @@
 // This browser's share in a tournament's or campaign's dice, and its check that the share was used.
-import { Refused } from "../net/connection.js";
-import { randomHex } from "../proof/bytes.js";
-import { redraw } from "../ui/render.js";
-import { recall, remember } from "../ui/storage.js";
-import { ORGANISER } from "./types.js";
 
-/** @import {LiveHost} from "./live.js" */
-/** @import {Act} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+import { ORGANISER } from "web/hosted/types.js";
+import { Refused } from "web/net/connection.js";
+import { randomHex } from "web/proof/bytes.js";
+import { redraw } from "web/ui/render.js";
+import { recall, remember } from "web/ui/storage.js";
+
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {Act} from "web/hosted/types.js" */
+/** @import {Visitor} from "web/hosted/visitor.js" */
 /** @typedef {{commitment: string, value: string, fault?: string}} Gift */
 
 export class Entropy {

@@ -1,10 +1,11 @@
 // Coming into a tournament or campaign as a player.
-import { textField } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { showOwnLink } from "./links.js";
 
-/** @import {Visitor} from "./visitor.js" */
+import { showOwnLink } from "web/hosted/links.js";
+import { textField } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Visitor} from "web/hosted/visitor.js" */
 /** @typedef {{title: string, yes: string, note: string, asksClub?: boolean}} Wording */
 
 /** @param {Visitor} visitor @param {Wording} wording */

@@ -1,15 +1,15 @@
 // What the forms for a new tournament and a new campaign have in common.
 
-import { randomHex } from "../proof/bytes.js";
-import { nameField } from "../site/identity.js";
-import { keepCode } from "../site/role-codes.js";
-import { select, textField } from "../ui/fields.js";
-import { html } from "../vendor/libraries.js";
+import { randomHex } from "web/proof/bytes.js";
+import { nameField } from "web/site/identity.js";
+import { keepCode } from "web/site/role-codes.js";
+import { select, textField } from "web/ui/fields.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Game} from "../types.js" */
-/** @import {Session} from "../net/session.js" */
-/** @import {Json} from "../types.js" */
-/** @import {Kind} from "./types.js" */
+/** @import {Game} from "web/types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Json} from "web/types.js" */
+/** @import {Kind} from "web/hosted/types.js" */
 
 /** @type {[string, string][]} */
 const AUDIENCES = [

@@ -1,12 +1,12 @@
 // The top of a tournament's or campaign's page.
 
-import { attempt } from "../ui/dialogs.js";
-import { icon } from "../ui/icons.js";
-import { html } from "../vendor/libraries.js";
+import { attempt } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {LiveHost} from "./live.js" */
-/** @import {HostView} from "./types.js" */
-/** @import {Visitor} from "./visitor.js" */
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {HostView} from "web/hosted/types.js" */
+/** @import {Visitor} from "web/hosted/visitor.js" */
 
 /**
  * @template {HostView} V

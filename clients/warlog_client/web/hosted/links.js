@@ -1,15 +1,15 @@
 // Handing out a tournament's or campaign's links.
 
-import { attempt, openDialog } from "../ui/dialogs.js";
-import { ask } from "../ui/forms.js";
-import { redraw } from "../ui/render.js";
-import { linkField, qrCode } from "../ui/sharing.js";
-import { tabs } from "../ui/tabs.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { reasonField } from "./reason.js";
-import { ORGANISER } from "./types.js";
+import { reasonField } from "web/hosted/reason.js";
+import { ORGANISER } from "web/hosted/types.js";
+import { attempt, openDialog } from "web/ui/dialogs.js";
+import { ask } from "web/ui/forms.js";
+import { redraw } from "web/ui/render.js";
+import { linkField, qrCode } from "web/ui/sharing.js";
+import { tabs } from "web/ui/tabs.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Visitor} from "web/hosted/visitor.js" */
 /** @typedef {{label: string, code?: string, about: string, reissuable?: string | number}} Offer */
 /** What two of the links are good for. With no `signUp`, it is too late for that one.
  * @typedef {{signUp?: string, referee: string}} Uses */

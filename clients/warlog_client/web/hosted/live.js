@@ -1,13 +1,14 @@
 // A tournament or campaign, followed from the present. Earlier acts and history are fetched if wanted.
-import { patched } from "../net/patch.js";
-import { fromBase64, same } from "../proof/bytes.js";
-import { redraw } from "../ui/render.js";
-import { concatBytes, decodeMsgpack, sha256 } from "../vendor/libraries.js";
-import { Pages } from "./pages.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Json, LogRecord} from "../types.js" */
-/** @import {Act, HostView, Kind} from "./types.js" */
+import { Pages } from "web/hosted/pages.js";
+import { patched } from "web/net/patch.js";
+import { fromBase64, same } from "web/proof/bytes.js";
+import { redraw } from "web/ui/render.js";
+import { concatBytes, decodeMsgpack, sha256 } from "web/vendor/libraries.js";
+
+/** @import {Session} from "web/net/session.js" */
+/** @import {Json, LogRecord} from "web/types.js" */
+/** @import {Act, HostView, Kind} from "web/hosted/types.js" */
 
 const PAGE = 100;
 

@@ -1,17 +1,18 @@
 // What a tournament's page and a campaign's both do: take in the link, keep up, and hold tabs.
-import { siteMasthead } from "../site/masthead.js";
-import { recoveryNotice } from "../site/recovery.js";
-import { attempt } from "../ui/dialogs.js";
-import { problem } from "../ui/problem.js";
-import { redraw, show } from "../ui/render.js";
-import { tabs } from "../ui/tabs.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { Entropy } from "./entropy.js";
-import { whoPlays } from "./seat.js";
-import { Visitor } from "./visitor.js";
 
-/** @import {LiveHost} from "./live.js" */
-/** @import {HostView} from "./types.js" */
+import { Entropy } from "web/hosted/entropy.js";
+import { whoPlays } from "web/hosted/seat.js";
+import { Visitor } from "web/hosted/visitor.js";
+import { siteMasthead } from "web/site/masthead.js";
+import { recoveryNotice } from "web/site/recovery.js";
+import { attempt } from "web/ui/dialogs.js";
+import { problem } from "web/ui/problem.js";
+import { redraw, show } from "web/ui/render.js";
+import { tabs } from "web/ui/tabs.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {HostView} from "web/hosted/types.js" */
 
 const LONGEST_CODE = 64;
 

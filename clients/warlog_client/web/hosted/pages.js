@@ -1,6 +1,6 @@
 // Some of a tournament's or campaign's history, fetched a page at a time from the latest back.
-import { attempt } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
+import { attempt } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
 
 export class Pages {
   /** The number from which on every entry is in the view. With 0, they all are. */

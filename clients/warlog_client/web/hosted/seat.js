@@ -1,14 +1,14 @@
 // Whose seat this browser has in a tournament or campaign: taking one by its link, and leaving it.
 
-import { changePlayer, otherPlayers } from "../net/players.js";
-import { playerButtons } from "../site/identity.js";
-import { keepCode, keptCode } from "../site/role-codes.js";
-import { attempt, openDialog } from "../ui/dialogs.js";
-import { linkField } from "../ui/sharing.js";
-import { playerStore } from "../ui/storage.js";
-import { html, nothing } from "../vendor/libraries.js";
+import { changePlayer, otherPlayers } from "web/net/players.js";
+import { playerButtons } from "web/site/identity.js";
+import { keepCode, keptCode } from "web/site/role-codes.js";
+import { attempt, openDialog } from "web/ui/dialogs.js";
+import { linkField } from "web/ui/sharing.js";
+import { playerStore } from "web/ui/storage.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Visitor} from "web/hosted/visitor.js" */
 
 /** Whether to take in a personal link. It asks, unless nobody else could be meant or put out.
  * @param {Visitor} visitor @param {number} number the entrant's @param {string} code */

@@ -1,14 +1,14 @@
 // The lobby's tournaments, or its campaigns: public, this guest's, or with a link in this browser.
-import { Listings } from "../site/listings.js";
-import { allHeld } from "../site/role-codes.js";
-import { attempt } from "../ui/dialogs.js";
-import { ago, counted } from "../ui/words.js";
-import { html, nothing, repeat } from "../vendor/libraries.js";
+import { Listings } from "web/site/listings.js";
+import { allHeld } from "web/site/role-codes.js";
+import { attempt } from "web/ui/dialogs.js";
+import { ago, counted } from "web/ui/words.js";
+import { html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Listing} from "../types.js" */
-/** @import {Kind} from "./types.js" */
-/** @import {Held} from "../site/role-codes.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Listing} from "web/types.js" */
+/** @import {Kind} from "web/hosted/types.js" */
+/** @import {Held} from "web/site/role-codes.js" */
 /** @typedef {Held & {isHeld: boolean, listing?: Listing}} Row */
 /**
  * How a kind is put to people. `entry` is the verb for coming in, at the stages in `entryAt`.

@@ -1,7 +1,7 @@
 // Leading an entrant to a battle.
-import { recall, remember } from "../ui/storage.js";
+import { recall, remember } from "web/ui/storage.js";
 
-/** @import {Visitor} from "./visitor.js" */
+/** @import {Visitor} from "web/hosted/visitor.js" */
 
 /** Whether this browser has been led there before. @param {string} battle */
 export const wasLedTo = (battle) => !!recall(`led.${battle}`);

@@ -1,14 +1,15 @@
 // Who this browser is in a tournament or campaign. It can be an official and an entrant at once.
-import { Refused } from "../net/connection.js";
-import { keepCode, keptCode, noteHeld } from "../site/role-codes.js";
-import { redraw } from "../ui/render.js";
-import { wantsSeat } from "./seat.js";
-import { ORGANISER } from "./types.js";
 
-/** @import {Json} from "../types.js" */
-/** @import {LiveHost} from "./live.js" */
-/** @import {Act, Admitted, Codes, HostView} from "./types.js" */
-/** @import {Pocket} from "../site/role-codes.js" */
+import { wantsSeat } from "web/hosted/seat.js";
+import { ORGANISER } from "web/hosted/types.js";
+import { Refused } from "web/net/connection.js";
+import { keepCode, keptCode, noteHeld } from "web/site/role-codes.js";
+import { redraw } from "web/ui/render.js";
+
+/** @import {Json} from "web/types.js" */
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {Act, Admitted, Codes, HostView} from "web/hosted/types.js" */
+/** @import {Pocket} from "web/site/role-codes.js" */
 
 const ASK_AGAIN = "Ask the organiser for the current one.";
 /** @type {Record<Pocket, string>} */

@@ -1,11 +1,11 @@
 // The army that a new battle's maker brings: one saved in this browser, or one from a file.
 
-import { armyLabel, savedArmies } from "../site/saved-armies.js";
-import { fileButton, select } from "../ui/fields.js";
-import { faultText } from "../ui/words.js";
+import { armyLabel, savedArmies } from "web/site/saved-armies.js";
+import { fileButton, select } from "web/ui/fields.js";
+import { faultText } from "web/ui/words.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Trying} from "../ui/forms.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Trying} from "web/ui/forms.js" */
 /** @typedef {{id?: string, name: string, cost: number, size: string, text: string}} Brought */
 
 const MOST_FAULTS = 5;

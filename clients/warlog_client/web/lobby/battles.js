@@ -1,16 +1,16 @@
 // The lobby's lists of battles.
 
-import { Listings } from "../site/listings.js";
-import { attempt } from "../ui/dialogs.js";
-import { icon } from "../ui/icons.js";
-import { isFree, sideMark } from "../ui/sides.js";
-import { hasOwnReferee, refereeNotice } from "../ui/terms.js";
-import { ago } from "../ui/words.js";
-import { html, nothing, repeat } from "../vendor/libraries.js";
+import { Listings } from "web/site/listings.js";
+import { attempt } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { isFree, sideMark } from "web/ui/sides.js";
+import { hasOwnReferee, refereeNotice } from "web/ui/terms.js";
+import { ago } from "web/ui/words.js";
+import { html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Listing} from "../types.js" */
-/** @import {Shelf} from "../site/listings.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Listing} from "web/types.js" */
+/** @import {Shelf} from "web/site/listings.js" */
 /** One with nothing to say `ifEmpty` is left out then.
  * @typedef {{title: string, mine: boolean, stages: string[], ifEmpty?: string}} Section */
 

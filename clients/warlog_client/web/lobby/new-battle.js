@@ -1,23 +1,23 @@
 // The form for a new battle. Its fields, and the map that they give, come from the ruleset.
 
-import { thumbnail } from "../board/thumbnail.js";
-import { randomHex } from "../proof/bytes.js";
-import { nameField } from "../site/identity.js";
-import { chooseArmy } from "../site/saved-armies.js";
-import { clockFields } from "../ui/clock-fields.js";
-import { openDialog } from "../ui/dialogs.js";
-import { durationField } from "../ui/duration-field.js";
-import { folded, select, textField } from "../ui/fields.js";
-import { RefusableForm } from "../ui/forms.js";
-import { optionField } from "../ui/option-fields.js";
-import { html, nothing, repeat } from "../vendor/libraries.js";
-import { ArmyChoice } from "./army-choice.js";
-import { briefing, Scenarios } from "./scenarios.js";
-import { FRIEND, Seating } from "./seating.js";
+import { thumbnail } from "web/board/thumbnail.js";
+import { ArmyChoice } from "web/lobby/army-choice.js";
+import { briefing, Scenarios } from "web/lobby/scenarios.js";
+import { FRIEND, Seating } from "web/lobby/seating.js";
+import { randomHex } from "web/proof/bytes.js";
+import { nameField } from "web/site/identity.js";
+import { chooseArmy } from "web/site/saved-armies.js";
+import { clockFields } from "web/ui/clock-fields.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { durationField } from "web/ui/duration-field.js";
+import { folded, select, textField } from "web/ui/fields.js";
+import { RefusableForm } from "web/ui/forms.js";
+import { optionField } from "web/ui/option-fields.js";
+import { html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Json, TimeControl, View} from "../types.js" */
-/** @import {Game} from "../types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Json, TimeControl, View} from "web/types.js" */
+/** @import {Game} from "web/types.js" */
 
 const REFEREEING =
   "You will see everything and can change the table. Players are told so before they sit.";

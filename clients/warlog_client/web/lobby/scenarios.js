@@ -1,14 +1,14 @@
 // A new battle's scenario: one of the ruleset's, or a scenario or map from a file.
 
-import { fileButton, select } from "../ui/fields.js";
-import { icon } from "../ui/icons.js";
-import { sideMark } from "../ui/sides.js";
-import { counted, faultText } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
+import { fileButton, select } from "web/ui/fields.js";
+import { icon } from "web/ui/icons.js";
+import { sideMark } from "web/ui/sides.js";
+import { counted, faultText } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Billing, Field, Json} from "../types.js" */
-/** @import {Game} from "../types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Billing, Field, Json} from "web/types.js" */
+/** @import {Game} from "web/types.js" */
 /** @typedef {"scenario" | "map"} Kind */
 
 export class Scenarios {

@@ -1,20 +1,20 @@
-import { thumbnail } from "../board/thumbnail.js";
-import { askForCampaign, CAMPAIGNS } from "../campaign/organise.js";
-import { HostShelf } from "../hosted/shelf.js";
-import { keepCurrent } from "../site/listings.js";
-import { siteMasthead } from "../site/masthead.js";
-import { recoveryNotice } from "../site/recovery.js";
-import { askForTournament, TOURNAMENTS } from "../tournament/organise.js";
-import { credit } from "../ui/credit.js";
-import { attempt } from "../ui/dialogs.js";
-import { problem } from "../ui/problem.js";
-import { redraw, show } from "../ui/render.js";
-import { html } from "../vendor/libraries.js";
-import { BattleShelves } from "./battles.js";
-import { askForBattle, askForRematch } from "./new-battle.js";
+import { thumbnail } from "web/board/thumbnail.js";
+import { askForCampaign, CAMPAIGNS } from "web/campaign/organise.js";
+import { HostShelf } from "web/hosted/shelf.js";
+import { BattleShelves } from "web/lobby/battles.js";
+import { askForBattle, askForRematch } from "web/lobby/new-battle.js";
+import { keepCurrent } from "web/site/listings.js";
+import { siteMasthead } from "web/site/masthead.js";
+import { recoveryNotice } from "web/site/recovery.js";
+import { askForTournament, TOURNAMENTS } from "web/tournament/organise.js";
+import { credit } from "web/ui/credit.js";
+import { attempt } from "web/ui/dialogs.js";
+import { problem } from "web/ui/problem.js";
+import { redraw, show } from "web/ui/render.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Game} from "../types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Game} from "web/types.js" */
 
 /** One ruleset that cannot set up a battle must not close the lobby to the rest.
  * @param {Session} session */

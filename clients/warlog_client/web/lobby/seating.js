@@ -1,10 +1,10 @@
 // Who is to sit where in a new battle: its maker, friends and bots.
 
-import { select } from "../ui/fields.js";
-import { seatName } from "../ui/sides.js";
-import { nothing } from "../vendor/libraries.js";
+import { select } from "web/ui/fields.js";
+import { seatName } from "web/ui/sides.js";
+import { nothing } from "web/vendor/libraries.js";
 
-/** @import {Seat} from "../types.js" */
+/** @import {Seat} from "web/types.js" */
 
 export const FRIEND = "";
 

@@ -1,11 +1,11 @@
 // What the user may be asked before a connection goes ahead.
-import { confirmed, openDialog } from "../ui/dialogs.js";
-import { submitting } from "../ui/forms.js";
-import { problem } from "../ui/problem.js";
-import { device, trustedKeys } from "../ui/storage.js";
-import { html } from "../vendor/libraries.js";
+import { confirmed, openDialog } from "web/ui/dialogs.js";
+import { submitting } from "web/ui/forms.js";
+import { problem } from "web/ui/problem.js";
+import { device, trustedKeys } from "web/ui/storage.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Refused} from "./connection.js" */
+/** @import {Refused} from "web/net/connection.js" */
 
 /** The first key that a browser meets is trusted unasked. @param {string} key */
 export function isTrusted(key) {

@@ -1,9 +1,10 @@
 // Opening a socket. The server proves its key before it is told anything.
-import { toBase64 } from "../proof/bytes.js";
-import { provesKey } from "../proof/receipts.js";
-import { Refused } from "./connection.js";
 
-/** @import {Json, Welcome} from "../types.js" */
+import { Refused } from "web/net/connection.js";
+import { toBase64 } from "web/proof/bytes.js";
+import { provesKey } from "web/proof/receipts.js";
+
+/** @import {Json, Welcome} from "web/types.js" */
 
 const UNPROVEN = "The server did not prove which one it is, so this page has told it nothing.";
 

@@ -1,11 +1,11 @@
 // Commands that the server has yet to answer. They outlast a reload, and their ids make them count once.
-import { randomHex } from "../proof/bytes.js";
-import { confirmed, toast } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
-import { player, recall, remember } from "../ui/storage.js";
-import { ago, spaced } from "../ui/words.js";
+import { randomHex } from "web/proof/bytes.js";
+import { confirmed, toast } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
+import { player, recall, remember } from "web/ui/storage.js";
+import { ago, spaced } from "web/ui/words.js";
 
-/** @import {Json, Welcome} from "../types.js" */
+/** @import {Json, Welcome} from "web/types.js" */
 /** @typedef {{request: (request: Json) => Promise<Json>, welcome: Welcome, now: number}} Session */
 /** @typedef {{request: Json, guest: string | null, time: number}} Unsent */
 

@@ -1,4 +1,4 @@
-/** @import {Json} from "../types.js" */
+/** @import {Json} from "web/types.js" */
 
 /**
  * A JSON Merge Patch (RFC 7386). What it leaves alone stays the same object, so is not drawn again.

@@ -1,6 +1,6 @@
 // The people who share this browser. Each has a guest, links and unsent moves of their own.
-import { randomHex } from "../proof/bytes.js";
-import { player, playerStore, server } from "../ui/storage.js";
+import { randomHex } from "web/proof/bytes.js";
+import { player, playerStore, server } from "web/ui/storage.js";
 
 /** @typedef {{id: string, guest: string | null, name: string}} Player */
 

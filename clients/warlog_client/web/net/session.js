@@ -1,14 +1,14 @@
-import { fromBase64, toBase64 } from "../proof/bytes.js";
-import { toast } from "../ui/dialogs.js";
-import { redraw } from "../ui/render.js";
-import { player, recall, remember, server, useServer } from "../ui/storage.js";
-import { Connection, Refused, tooLarge } from "./connection.js";
-import { askPassword, askToTrust, isTrusted } from "./dialogs.js";
-import { greet } from "./greeting.js";
-import { Outbox } from "./outbox.js";
-import { setGuestAside } from "./players.js";
+import { Connection, Refused, tooLarge } from "web/net/connection.js";
+import { askPassword, askToTrust, isTrusted } from "web/net/dialogs.js";
+import { greet } from "web/net/greeting.js";
+import { Outbox } from "web/net/outbox.js";
+import { setGuestAside } from "web/net/players.js";
+import { fromBase64, toBase64 } from "web/proof/bytes.js";
+import { toast } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
+import { player, recall, remember, server, useServer } from "web/ui/storage.js";
 
-/** @import {Form, Json, Welcome} from "../types.js" */
+/** @import {Form, Json, Welcome} from "web/types.js" */
 
 class OtherServer extends Error {
   /** @param {string} key */

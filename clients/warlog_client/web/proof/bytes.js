@@ -1,4 +1,4 @@
-import { bytesToHex } from "../vendor/libraries.js";
+import { bytesToHex } from "web/vendor/libraries.js";
 
 /** Four bytes, big-endian. @param {number} value */
 export function u32(value) {

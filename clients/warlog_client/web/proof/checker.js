@@ -1,12 +1,19 @@
 // This browser's own check of a log: steps 2 to 6 of "Verifying" in docs/log-format.md,
 // but for the nonces of private parts.
 // It notes each fault and goes on, so that the rest of a bad log can still be looked at.
-import { bytesToHex, concatBytes, decodeMsgpack, hexToBytes, sha256 } from "../vendor/libraries.js";
-import { same } from "./bytes.js";
-import * as dice from "./dice.js";
-import { isGenuine } from "./receipts.js";
 
-/** @import {Entry, Json, LogRecord, Receipt, Roll} from "../types.js" */
+import { same } from "web/proof/bytes.js";
+import * as dice from "web/proof/dice.js";
+import { isGenuine } from "web/proof/receipts.js";
+import {
+  bytesToHex,
+  concatBytes,
+  decodeMsgpack,
+  hexToBytes,
+  sha256,
+} from "web/vendor/libraries.js";
+
+/** @import {Entry, Json, LogRecord, Receipt, Roll} from "web/types.js" */
 /**
  * A roll, and how its faces come out when worked out here. A secret one waits for the secret.
  * @typedef {{roll: Roll, number: number, record: number, isSecret: boolean, keyIndex: number,

@@ -1,6 +1,7 @@
 // The dice of docs/dice.md. Browsers withhold `crypto.subtle` on plain http, so it is not used.
-import { concatBytes, hmac, sha256, utf8ToBytes } from "../vendor/libraries.js";
-import { u32 } from "./bytes.js";
+
+import { u32 } from "web/proof/bytes.js";
+import { concatBytes, hmac, sha256, utf8ToBytes } from "web/vendor/libraries.js";
 
 /** @param {Uint8Array} secret */
 export const commitment = (secret) => sha256(concatBytes(utf8ToBytes("warlog/commit"), secret));

@@ -1,6 +1,6 @@
-import { bytesToHex } from "../vendor/libraries.js";
+import { bytesToHex } from "web/vendor/libraries.js";
 
-/** @import {Entry} from "../types.js" */
+/** @import {Entry} from "web/types.js" */
 
 const HEADER_BYTES = 12;
 

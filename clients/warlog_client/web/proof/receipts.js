@@ -1,3 +1,4 @@
+import { fromBase64, u32 } from "web/proof/bytes.js";
 import {
   concatBytes,
   Ed25519Point,
@@ -6,10 +7,9 @@ import {
   sha512,
   utf8ToBytes,
   verifyEd25519,
-} from "../vendor/libraries.js";
-import { fromBase64, u32 } from "./bytes.js";
+} from "web/vendor/libraries.js";
 
-/** @import {Receipt} from "../types.js" */
+/** @import {Receipt} from "web/types.js" */
 
 ed25519Hashes.sha512 = sha512;
 

@@ -1,8 +1,9 @@
 // Before it vouches for any die, this browser shows that it gets the published test vectors right.
-import { bytesToHex, hexToBytes } from "../vendor/libraries.js";
-import * as dice from "./dice.js";
 
-/** @import {Json} from "../types.js" */
+import * as dice from "web/proof/dice.js";
+import { bytesToHex, hexToBytes } from "web/vendor/libraries.js";
+
+/** @import {Json} from "web/types.js" */
 
 /** Pairs of what was worked out and what is published. @param {Json} vector */
 function* comparisons(vector) {

@@ -1,10 +1,10 @@
-import { changePlayer, forgetPlayer, otherPlayers } from "../net/players.js";
-import { attempt, confirmed, openDialog } from "../ui/dialogs.js";
-import { linkField, qrCode } from "../ui/sharing.js";
-import { recall } from "../ui/storage.js";
-import { html, nothing } from "../vendor/libraries.js";
+import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
+import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
+import { linkField, qrCode } from "web/ui/sharing.js";
+import { recall } from "web/ui/storage.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
+/** @import {Session} from "web/net/session.js" */
 
 const KEY_DIGITS = 32;
 

@@ -1,9 +1,9 @@
 // The logs of one kind that this guest may know of: fetched a page at a time, and kept current.
-import { redraw } from "../ui/render.js";
-import { isFree } from "../ui/sides.js";
+import { redraw } from "web/ui/render.js";
+import { isFree } from "web/ui/sides.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Listing} from "../types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Listing} from "web/types.js" */
 /** @typedef {{status: string, mine: boolean, room: number, oldest?: string, hasMore: boolean}} Shelf */
 
 const FEED = { type: "feed", tournaments: true };

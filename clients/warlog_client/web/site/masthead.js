@@ -1,10 +1,10 @@
-import { otherPlayers } from "../net/players.js";
-import { icon } from "../ui/icons.js";
-import { masthead } from "../ui/masthead.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { showIdentity } from "./identity.js";
+import { otherPlayers } from "web/net/players.js";
+import { showIdentity } from "web/site/identity.js";
+import { icon } from "web/ui/icons.js";
+import { masthead } from "web/ui/masthead.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
+/** @import {Session} from "web/net/session.js" */
 
 /** The top of every screen but a battle. @param {Session} session */
 export function siteMasthead(session) {

@@ -1,16 +1,16 @@
 // A browser may clear what a site has stored, so whoever has something to lose is shown their way back.
 
-import { attempt, openDialog } from "../ui/dialogs.js";
-import { icon } from "../ui/icons.js";
-import { redraw } from "../ui/render.js";
-import { linkField } from "../ui/sharing.js";
-import { recall, remember } from "../ui/storage.js";
-import { bytesToHex, html, nothing, sha256, utf8ToBytes } from "../vendor/libraries.js";
-import { ownLink } from "./identity.js";
-import { allHeld, keptCode } from "./role-codes.js";
-import { allArmies, saveArmy } from "./saved-armies.js";
+import { ownLink } from "web/site/identity.js";
+import { allHeld, keptCode } from "web/site/role-codes.js";
+import { allArmies, saveArmy } from "web/site/saved-armies.js";
+import { attempt, openDialog } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { redraw } from "web/ui/render.js";
+import { linkField } from "web/ui/sharing.js";
+import { recall, remember } from "web/ui/storage.js";
+import { bytesToHex, html, nothing, sha256, utf8ToBytes } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
+/** @import {Session} from "web/net/session.js" */
 /** `content` changes whenever a copy that was kept goes out of date.
  * @typedef {{kind: string, content: string, draw: () => unknown}} Holding */
 

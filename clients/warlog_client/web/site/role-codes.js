@@ -1,5 +1,5 @@
 // The links that this browser keeps: for each tournament or campaign, one of every kind.
-import { player, recall, remember } from "../ui/storage.js";
+import { player, recall, remember } from "web/ui/storage.js";
 
 /** @typedef {"tournament" | "campaign"} Kind */
 /** A `pass` is an official's. A battle's page reads it too, to act as the referee.

@@ -1,13 +1,19 @@
 // Everything that a tournament is set to, for whoever is thinking of playing in it.
 
-import { openDialog } from "../ui/dialogs.js";
-import { factList } from "../ui/figures.js";
-import { optionsInWords } from "../ui/option-fields.js";
-import { duration } from "../ui/time.js";
-import { DRAWN_KNOCKOUTS, FORMATS, scoring, settingsOf, TIEBREAKS } from "./settings.js";
+import {
+  DRAWN_KNOCKOUTS,
+  FORMATS,
+  scoring,
+  settingsOf,
+  TIEBREAKS,
+} from "web/tournament/settings.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { factList } from "web/ui/figures.js";
+import { optionsInWords } from "web/ui/option-fields.js";
+import { duration } from "web/ui/time.js";
 
-/** @import {Form} from "../types.js" */
-/** @import {LiveTournament, TournamentView} from "./types.js" */
+/** @import {Form} from "web/types.js" */
+/** @import {LiveTournament, TournamentView} from "web/tournament/types.js" */
 
 /** @param {TournamentView} view @param {Form} form */
 export const battleOptions = (view, { fields }) => optionsInWords(fields, settingsOf(view).options);

@@ -1,8 +1,9 @@
 // The knockout as a tree. Rounds that are not drawn yet show whoever is already through to them.
-import { html, nothing } from "../vendor/libraries.js";
-import { isByHand, isOut, knockoutName, named, PRESENCE, playersIn } from "./facts.js";
 
-/** @import {Match, Round, TournamentView, Visitor} from "./types.js" */
+import { isByHand, isOut, knockoutName, named, PRESENCE, playersIn } from "web/tournament/facts.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Match, Round, TournamentView, Visitor} from "web/tournament/types.js" */
 /** @typedef {{players: (number | null | undefined)[], match?: Match, isDrawn: boolean}} Tie */
 
 /** @param {TournamentView} view @param {Round[]} rounds @returns {Tie[][]} */

@@ -1,12 +1,20 @@
 // The officials' panel: the next step, and the acts that concern the whole event.
-import { attempt } from "../ui/dialogs.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { entrantsWho, knockoutName, latestRound, matchesIn, obstacle, roundName } from "./facts.js";
-import * as forms from "./round-forms.js";
-import { hasClocks, settingsOf } from "./settings.js";
-import { requests } from "./sitting-out.js";
 
-/** @import {TournamentView, Visitor} from "./types.js" */
+import {
+  entrantsWho,
+  knockoutName,
+  latestRound,
+  matchesIn,
+  obstacle,
+  roundName,
+} from "web/tournament/facts.js";
+import * as forms from "web/tournament/round-forms.js";
+import { hasClocks, settingsOf } from "web/tournament/settings.js";
+import { requests } from "web/tournament/sitting-out.js";
+import { attempt } from "web/ui/dialogs.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {TournamentView, Visitor} from "web/tournament/types.js" */
 
 /** @param {string} name */
 const inSentence = (name) => `${name.startsWith("Round") ? "" : "the "}${name.toLowerCase()}`;

@@ -1,16 +1,16 @@
 // Disputes. One in a running battle is ruled on there, and one about a sealed battle here.
 
-import { reasonField } from "../hosted/reason.js";
-import { numberField, select, textField } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { icon } from "../ui/icons.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { pointsField } from "./entry-forms.js";
-import { named, openCases, placeOf, playersIn } from "./facts.js";
-import { winnerField } from "./result-form.js";
+import { reasonField } from "web/hosted/reason.js";
+import { pointsField } from "web/tournament/entry-forms.js";
+import { named, openCases, placeOf, playersIn } from "web/tournament/facts.js";
+import { winnerField } from "web/tournament/result-form.js";
+import { numberField, select, textField } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { icon } from "web/ui/icons.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Dispute, Ruling} from "../types.js" */
-/** @import {Case, Match, Visitor} from "./types.js" */
+/** @import {Dispute, Ruling} from "web/types.js" */
+/** @import {Case, Match, Visitor} from "web/tournament/types.js" */
 
 /** @type {Record<Ruling["verdict"], string>} */
 const VERDICTS = { stands: "It stands", adjusted: "An adjustment", awarded: "An awarded result" };

@@ -1,17 +1,17 @@
-import { personalLink } from "../hosted/links.js";
-import { attempt, openDialog } from "../ui/dialogs.js";
-import { searchField, tick } from "../ui/fields.js";
-import { matches } from "../ui/words.js";
-import { html, nothing, repeat } from "../vendor/libraries.js";
-import * as forms from "./entry-forms.js";
-import { byName, entrantsWho, isOut, PRESENCE } from "./facts.js";
-import { showLinks } from "./links.js";
-import { handInList } from "./list-form.js";
-import { uploadRoster } from "./roster-form.js";
-import { settingsOf } from "./settings.js";
-import { maySitOut, plans, sitOut } from "./sitting-out.js";
+import { personalLink } from "web/hosted/links.js";
+import * as forms from "web/tournament/entry-forms.js";
+import { byName, entrantsWho, isOut, PRESENCE } from "web/tournament/facts.js";
+import { showLinks } from "web/tournament/links.js";
+import { handInList } from "web/tournament/list-form.js";
+import { uploadRoster } from "web/tournament/roster-form.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
+import { attempt, openDialog } from "web/ui/dialogs.js";
+import { searchField, tick } from "web/ui/fields.js";
+import { matches } from "web/ui/words.js";
+import { html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Visitor} from "./types.js" */
+/** @import {Entrant, Visitor} from "web/tournament/types.js" */
 
 export class Entrants {
   #search = "";

@@ -1,13 +1,13 @@
 // The organiser's acts on entrants.
 
-import { reasonField } from "../hosted/reason.js";
-import { attempt } from "../ui/dialogs.js";
-import { numberField, numberIn, textField } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { isOut } from "./facts.js";
+import { reasonField } from "web/hosted/reason.js";
+import { isOut } from "web/tournament/facts.js";
+import { attempt } from "web/ui/dialogs.js";
+import { numberField, numberIn, textField } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Visitor} from "./types.js" */
+/** @import {Entrant, Visitor} from "web/tournament/types.js" */
 
 /** @param {Visitor} visitor */
 export const ifLate = ({ live }) =>

@@ -1,7 +1,7 @@
 // What can be read from a tournament's view.
-import { html } from "../vendor/libraries.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Match, Result, Round, TournamentView} from "./types.js" */
+/** @import {Entrant, Match, Result, Round, TournamentView} from "web/tournament/types.js" */
 
 /** @type {Record<number, string>} */
 const LAST_ROUNDS = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };

@@ -1,15 +1,15 @@
 // Handing in an army list: a file, one saved in this browser, or the ruleset's ready-made ones.
 
-import { reasonField } from "../hosted/reason.js";
-import { savedLists } from "../site/saved-armies.js";
-import { fileButton, select } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { iconButton } from "../ui/icons.js";
-import { redraw } from "../ui/render.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { battleOptions } from "./about.js";
+import { reasonField } from "web/hosted/reason.js";
+import { savedLists } from "web/site/saved-armies.js";
+import { battleOptions } from "web/tournament/about.js";
+import { fileButton, select } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { iconButton } from "web/ui/icons.js";
+import { redraw } from "web/ui/render.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Visitor} from "./types.js" */
+/** @import {Entrant, Visitor} from "web/tournament/types.js" */
 
 const ONLY_ITS_NAME =
   "From then on everyone can see its name, which gives a ready-made list away. The rest is secret until a battle fields it or the tournament ends.";

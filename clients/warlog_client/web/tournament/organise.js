@@ -1,21 +1,27 @@
 // The form for a new tournament.
 
-import { Founding } from "../hosted/founding.js";
-import { clockFields } from "../ui/clock-fields.js";
-import { durationField } from "../ui/duration-field.js";
-import { folded, numberField, numberIn, select, tick } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { optionFields } from "../ui/option-fields.js";
-import { redraw } from "../ui/render.js";
-import { html, keyed, nothing } from "../vendor/libraries.js";
-import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, TIEBREAKS, usualTiebreaks } from "./settings.js";
+import { Founding } from "web/hosted/founding.js";
+import {
+  DEFAULTS,
+  DRAWN_KNOCKOUTS,
+  FORMATS,
+  TIEBREAKS,
+  usualTiebreaks,
+} from "web/tournament/settings.js";
+import { clockFields } from "web/ui/clock-fields.js";
+import { durationField } from "web/ui/duration-field.js";
+import { folded, numberField, numberIn, select, tick } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { optionFields } from "web/ui/option-fields.js";
+import { redraw } from "web/ui/render.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {Billing} from "../hosted/shelf.js" */
-/** @import {Game} from "../types.js" */
-/** @import {Session} from "../net/session.js" */
-/** @import {Field, TimeControl} from "../types.js" */
-/** @import {Typed} from "../ui/forms.js" */
-/** @import {Format, Settings, TieBreak} from "./types.js" */
+/** @import {Billing} from "web/hosted/shelf.js" */
+/** @import {Game} from "web/types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Field, TimeControl} from "web/types.js" */
+/** @import {Typed} from "web/ui/forms.js" */
+/** @import {Format, Settings, TieBreak} from "web/tournament/types.js" */
 
 /** @type {Billing} */
 export const TOURNAMENTS = {

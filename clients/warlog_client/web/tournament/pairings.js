@@ -1,8 +1,4 @@
-import { searchField, select, tick } from "../ui/fields.js";
-import { icon } from "../ui/icons.js";
-import { capitalised, matches } from "../ui/words.js";
-import { html, nothing, repeat } from "../vendor/libraries.js";
-import { mayDispute, raiseDispute } from "./disputes.js";
+import { mayDispute, raiseDispute } from "web/tournament/disputes.js";
 import {
   isByHand,
   latestRound,
@@ -12,13 +8,17 @@ import {
   roundName,
   sitsOut,
   winnerOf,
-} from "./facts.js";
-import { enterResult } from "./result-form.js";
-import { giveTime } from "./round-forms.js";
-import { hasClocks, settingsOf } from "./settings.js";
-import { terms } from "./sitting-out.js";
+} from "web/tournament/facts.js";
+import { enterResult } from "web/tournament/result-form.js";
+import { giveTime } from "web/tournament/round-forms.js";
+import { hasClocks, settingsOf } from "web/tournament/settings.js";
+import { terms } from "web/tournament/sitting-out.js";
+import { searchField, select, tick } from "web/ui/fields.js";
+import { icon } from "web/ui/icons.js";
+import { capitalised, matches } from "web/ui/words.js";
+import { html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Match, TournamentView, Visitor} from "./types.js" */
+/** @import {Match, TournamentView, Visitor} from "web/tournament/types.js" */
 
 const MOST_IN_A_PAGE = 500;
 

@@ -1,18 +1,26 @@
 // An entrant's own panel: signing up, getting ready, and where to play.
 
-import { entryCard } from "../hosted/entry.js";
-import { showOwnLink } from "../hosted/links.js";
-import { attempt } from "../ui/dialogs.js";
-import { ask } from "../ui/forms.js";
-import { counted } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { isOut, latestRound, matchOf, named, PRESENCE, roundName, sitsOut } from "./facts.js";
-import { handInList } from "./list-form.js";
-import { settingsOf } from "./settings.js";
-import { maySitOut, plans, sitOut } from "./sitting-out.js";
-import { battleDue, goToTable } from "./usher.js";
+import { entryCard } from "web/hosted/entry.js";
+import { showOwnLink } from "web/hosted/links.js";
+import {
+  isOut,
+  latestRound,
+  matchOf,
+  named,
+  PRESENCE,
+  roundName,
+  sitsOut,
+} from "web/tournament/facts.js";
+import { handInList } from "web/tournament/list-form.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
+import { battleDue, goToTable } from "web/tournament/usher.js";
+import { attempt } from "web/ui/dialogs.js";
+import { ask } from "web/ui/forms.js";
+import { counted } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Match, TournamentView, Visitor} from "./types.js" */
+/** @import {Entrant, Match, TournamentView, Visitor} from "web/tournament/types.js" */
 
 const SIGNING_UP = {
   title: "Sign up",

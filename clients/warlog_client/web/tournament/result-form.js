@@ -1,15 +1,15 @@
 // Entering or correcting a result by hand.
 
-import { reasonField } from "../hosted/reason.js";
-import { numberField, radios, tick } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { problem } from "../ui/problem.js";
-import { redraw } from "../ui/render.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { named, placeOf, playersIn } from "./facts.js";
-import { settingsOf } from "./settings.js";
+import { reasonField } from "web/hosted/reason.js";
+import { named, placeOf, playersIn } from "web/tournament/facts.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { numberField, radios, tick } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { problem } from "web/ui/problem.js";
+import { redraw } from "web/ui/render.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Match, Result, TournamentView, Visitor} from "./types.js" */
+/** @import {Match, Result, TournamentView, Visitor} from "web/tournament/types.js" */
 
 /** @param {TournamentView} view @param {Match} match */
 export const winnerField = (view, match) =>

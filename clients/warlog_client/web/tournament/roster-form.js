@@ -1,13 +1,13 @@
 // Entering a roster: its preview, and the organiser's answers to whatever is in doubt.
 
-import { fileButton, select, typed } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { problem } from "../ui/problem.js";
-import { counted } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { ifLate } from "./entry-forms.js";
+import { ifLate } from "web/tournament/entry-forms.js";
+import { fileButton, select, typed } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { problem } from "web/ui/problem.js";
+import { counted } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Person, Visitor} from "./types.js" */
+/** @import {Person, Visitor} from "web/tournament/types.js" */
 /**
  * @typedef {{name_columns?: number[], club_column?: number, heading?: boolean, stop_at?: number,
  *   skip_lines?: number[], keep_lines?: number[]}} Layout

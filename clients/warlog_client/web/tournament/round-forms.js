@@ -1,15 +1,22 @@
 // The officials' acts on rounds and time.
 
-import { reasonField } from "../hosted/reason.js";
-import { durationField } from "../ui/duration-field.js";
-import { numberField, select } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { capitalised, counted } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { byName, entrantsWho, latestRound, matchOf, named, roundsBegun } from "./facts.js";
-import { settingsOf } from "./settings.js";
+import { reasonField } from "web/hosted/reason.js";
+import {
+  byName,
+  entrantsWho,
+  latestRound,
+  matchOf,
+  named,
+  roundsBegun,
+} from "web/tournament/facts.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { durationField } from "web/ui/duration-field.js";
+import { numberField, select } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { capitalised, counted } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Match, TournamentView, Visitor} from "./types.js" */
+/** @import {Match, TournamentView, Visitor} from "web/tournament/types.js" */
 
 const SOME_TIME = 300;
 

@@ -1,33 +1,33 @@
 // The page at /tournaments/LOG.
 
-import { Acts } from "../hosted/acts.js";
-import { heading } from "../hosted/heading.js";
-import { LiveHost } from "../hosted/live.js";
-import { openPage } from "../hosted/page.js";
-import { icon } from "../ui/icons.js";
-import { redraw } from "../ui/render.js";
-import { counted } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { showSettings } from "./about.js";
-import { bracket } from "./bracket.js";
-import { desk } from "./desk.js";
-import { callsForReferee, disputes } from "./disputes.js";
-import { Entrants } from "./entrants.js";
-import { latestRound, openCases, roundName } from "./facts.js";
-import { showDownloads, showLinks } from "./links.js";
-import { Pairings } from "./pairings.js";
-import { place } from "./place.js";
-import { forecast } from "./round-forms.js";
-import { outline, settingsOf } from "./settings.js";
-import { slips } from "./slips.js";
-import { standings } from "./standings.js";
-import { roundTimer } from "./timer.js";
-import { lead } from "./usher.js";
+import { Acts } from "web/hosted/acts.js";
+import { heading } from "web/hosted/heading.js";
+import { LiveHost } from "web/hosted/live.js";
+import { openPage } from "web/hosted/page.js";
+import { showSettings } from "web/tournament/about.js";
+import { bracket } from "web/tournament/bracket.js";
+import { desk } from "web/tournament/desk.js";
+import { callsForReferee, disputes } from "web/tournament/disputes.js";
+import { Entrants } from "web/tournament/entrants.js";
+import { latestRound, openCases, roundName } from "web/tournament/facts.js";
+import { showDownloads, showLinks } from "web/tournament/links.js";
+import { Pairings } from "web/tournament/pairings.js";
+import { place } from "web/tournament/place.js";
+import { forecast } from "web/tournament/round-forms.js";
+import { outline, settingsOf } from "web/tournament/settings.js";
+import { slips } from "web/tournament/slips.js";
+import { standings } from "web/tournament/standings.js";
+import { roundTimer } from "web/tournament/timer.js";
+import { lead } from "web/tournament/usher.js";
+import { icon } from "web/ui/icons.js";
+import { redraw } from "web/ui/render.js";
+import { counted } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../net/session.js" */
-/** @import {Codes} from "../hosted/types.js" */
-/** @import {Page} from "../hosted/page.js" */
-/** @import {LiveTournament, TournamentView} from "./types.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Codes} from "web/hosted/types.js" */
+/** @import {Page} from "web/hosted/page.js" */
+/** @import {LiveTournament, TournamentView} from "web/tournament/types.js" */
 
 /** @param {Session} session @param {string} log */
 export async function showTournament(session, log) {

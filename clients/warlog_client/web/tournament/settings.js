@@ -1,8 +1,8 @@
 // A tournament's settings: their defaults, and their words.
-import { duration } from "../ui/time.js";
-import { counted } from "../ui/words.js";
+import { duration } from "web/ui/time.js";
+import { counted } from "web/ui/words.js";
 
-/** @import {Format, Settings, TieBreak, TournamentView} from "./types.js" */
+/** @import {Format, Settings, TieBreak, TournamentView} from "web/tournament/types.js" */
 
 /** A view has only the settings that differ from these. @type {Settings} */
 export const DEFAULTS = {

@@ -1,14 +1,14 @@
 // Missing one round. An entrant's own word is enough, but only the organiser gives points for it.
 
-import { reasonField } from "../hosted/reason.js";
-import { attempt } from "../ui/dialogs.js";
-import { numberField, tick } from "../ui/fields.js";
-import { ask } from "../ui/forms.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { isOut, roundsBegun } from "./facts.js";
-import { settingsOf } from "./settings.js";
+import { reasonField } from "web/hosted/reason.js";
+import { isOut, roundsBegun } from "web/tournament/facts.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { attempt } from "web/ui/dialogs.js";
+import { numberField, tick } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Leave, TournamentView, Visitor} from "./types.js" */
+/** @import {Entrant, Leave, TournamentView, Visitor} from "web/tournament/types.js" */
 /** @typedef {"organiser" | "entrant"} Role */
 
 /** @param {Leave} leave */

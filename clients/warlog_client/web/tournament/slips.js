@@ -1,11 +1,12 @@
 // Every entrant's personal link on one sheet, to print and cut up.
-import { icon } from "../ui/icons.js";
-import { qrCode } from "../ui/sharing.js";
-import { html } from "../vendor/libraries.js";
-import { byName } from "./facts.js";
 
-/** @import {Codes} from "../hosted/types.js" */
-/** @import {LiveTournament} from "./types.js" */
+import { byName } from "web/tournament/facts.js";
+import { icon } from "web/ui/icons.js";
+import { qrCode } from "web/ui/sharing.js";
+import { html } from "web/vendor/libraries.js";
+
+/** @import {Codes} from "web/hosted/types.js" */
+/** @import {LiveTournament} from "web/tournament/types.js" */
 
 /** @param {LiveTournament} live @param {Codes} codes @param {() => void} leave */
 export function slips(live, codes, leave) {

@@ -1,9 +1,9 @@
-import { signed } from "../ui/words.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { PRESENCE } from "./facts.js";
-import { scoring, settingsOf, TIEBREAKS } from "./settings.js";
+import { PRESENCE } from "web/tournament/facts.js";
+import { scoring, settingsOf, TIEBREAKS } from "web/tournament/settings.js";
+import { signed } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Standing, Visitor} from "./types.js" */
+/** @import {Standing, Visitor} from "web/tournament/types.js" */
 
 /** @param {Visitor} visitor */
 export function standings({ live: { view }, entrant: own }) {

@@ -1,8 +1,8 @@
-import { clockFace } from "../ui/clock-face.js";
-import { html, nothing } from "../vendor/libraries.js";
-import { settingsOf } from "./settings.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { clockFace } from "web/ui/clock-face.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {LiveTournament} from "./types.js" */
+/** @import {LiveTournament} from "web/tournament/types.js" */
 
 /** @param {LiveTournament} live */
 export function roundTimer({ view, session }) {

@@ -1,8 +1,8 @@
 // A tournament on the wire (docs/protocol.md). A null field and an absent one mean the same.
 
-/** @import {Clocks, Dispute, Json, Outcome, TimeControl} from "../types.js" */
-/** @import {LiveHost} from "../hosted/live.js" */
-/** @import {Visitor as AnyVisitor} from "../hosted/visitor.js" */
+/** @import {Clocks, Dispute, Json, Outcome, TimeControl} from "web/types.js" */
+/** @import {LiveHost} from "web/hosted/live.js" */
+/** @import {Visitor as AnyVisitor} from "web/hosted/visitor.js" */
 
 /** @typedef {"swiss" | "round_robin" | "knockout"} Format */
 /** @typedef {"buchholz" | "sonneborn_berger" | "head_to_head" | "margin"} TieBreak */

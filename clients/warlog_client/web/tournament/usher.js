@@ -1,10 +1,10 @@
 // Leading an entrant to their table.
 
-import { takeSeat, wasLedTo } from "../hosted/usher.js";
-import { attempt } from "../ui/dialogs.js";
-import { matchOf } from "./facts.js";
+import { takeSeat, wasLedTo } from "web/hosted/usher.js";
+import { matchOf } from "web/tournament/facts.js";
+import { attempt } from "web/ui/dialogs.js";
 
-/** @import {Visitor} from "./types.js" */
+/** @import {Visitor} from "web/tournament/types.js" */
 
 /** The battle that awaits this browser's entrant. @param {Visitor} visitor */
 export function battleDue({ live, self }) {

@@ -1,10 +1,10 @@
 // A command that the server describes as a form: its fields, and what has been put in them.
 
-import { html, live } from "../vendor/libraries.js";
-import { select, typed } from "./fields.js";
-import { redraw } from "./render.js";
+import { select, typed } from "web/ui/fields.js";
+import { redraw } from "web/ui/render.js";
+import { html, live } from "web/vendor/libraries.js";
 
-/** @import {Blank, Json} from "../types.js" */
+/** @import {Blank, Json} from "web/types.js" */
 
 const LONG_LABEL = 28;
 

@@ -1,6 +1,7 @@
 // A countdown that ticks by itself, so that nothing else need be drawn again each second.
-import { html } from "../vendor/libraries.js";
-import { countdown } from "./time.js";
+
+import { countdown } from "web/ui/time.js";
+import { html } from "web/vendor/libraries.js";
 
 /**
  * `left` gives milliseconds, and `full` is the seconds that the clock began with.

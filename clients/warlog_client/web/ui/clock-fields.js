@@ -1,10 +1,10 @@
 // Setting a time control, in the form for a battle, a tournament or a campaign.
 
-import { html, nothing } from "../vendor/libraries.js";
-import { durationField } from "./duration-field.js";
-import { select } from "./fields.js";
+import { durationField } from "web/ui/duration-field.js";
+import { select } from "web/ui/fields.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {TimeControl} from "../types.js" */
+/** @import {TimeControl} from "web/types.js" */
 
 /** @type {Required<TimeControl>} */
 const NO_CLOCK = { bank: 0, increment: 0, decision: 0, limit: 0 };

@@ -1,4 +1,4 @@
-import { html } from "../vendor/libraries.js";
+import { html } from "web/vendor/libraries.js";
 
 const PENANCE = "https://github.com/KeeberGoblin/penance";
 

@@ -1,6 +1,6 @@
-import { html } from "../vendor/libraries.js";
-import { iconButton } from "./icons.js";
-import { mount, unmount } from "./render.js";
+import { iconButton } from "web/ui/icons.js";
+import { mount, unmount } from "web/ui/render.js";
+import { html } from "web/vendor/libraries.js";
 
 const TOAST_MILLISECONDS = 6000;
 

@@ -1,7 +1,8 @@
 // A length of time, typed as an amount and a unit.
-import { html, live } from "../vendor/libraries.js";
-import { redraw } from "./render.js";
-import { DAY, MINUTE, UNITS } from "./time.js";
+
+import { redraw } from "web/ui/render.js";
+import { DAY, MINUTE, UNITS } from "web/ui/time.js";
+import { html, live } from "web/vendor/libraries.js";
 
 const LONGEST = 366 * DAY;
 

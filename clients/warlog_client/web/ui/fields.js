@@ -1,7 +1,8 @@
 // What forms are made of. A field with a `name` is read when its form is sent. The others report
 // each change at once, and redraw.
-import { html, live, nothing } from "../vendor/libraries.js";
-import { redraw } from "./render.js";
+
+import { redraw } from "web/ui/render.js";
+import { html, live, nothing } from "web/vendor/libraries.js";
 
 /** @param {Event} event */
 export const typed = (event) => /** @type {HTMLInputElement} */ (event.target).value;

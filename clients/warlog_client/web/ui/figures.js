@@ -1,5 +1,5 @@
 // Labelled values, in three layouts.
-import { html, nothing } from "../vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @typedef {[label: unknown, value: unknown] | unknown[]} Labelled */
 

@@ -1,9 +1,9 @@
 // A form that the server may refuse. It then says why, and keeps what was typed.
 
-import { html } from "../vendor/libraries.js";
-import { openDialog } from "./dialogs.js";
-import { problem } from "./problem.js";
-import { redraw } from "./render.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { problem } from "web/ui/problem.js";
+import { redraw } from "web/ui/render.js";
+import { html } from "web/vendor/libraries.js";
 
 /** @typedef {Record<string, string>} Typed */
 /** Runs something that may be refused, and shows the refusal in the form.

@@ -1,4 +1,4 @@
-import { html } from "../vendor/libraries.js";
+import { html } from "web/vendor/libraries.js";
 
 const ICONS = {
   alert: "M12 3 2 21h20zM12 10v5M12 18v.01",

@@ -1,6 +1,6 @@
-import { html } from "../vendor/libraries.js";
-import { iconButton } from "./icons.js";
-import { device } from "./storage.js";
+import { iconButton } from "web/ui/icons.js";
+import { device } from "web/ui/storage.js";
+import { html } from "web/vendor/libraries.js";
 
 /** @param {string | null} theme null follows the system */
 function wear(theme) {

@@ -1,6 +1,6 @@
-import { html, nothing } from "../vendor/libraries.js";
-import { masthead } from "./masthead.js";
-import { show } from "./render.js";
+import { masthead } from "web/ui/masthead.js";
+import { show } from "web/ui/render.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** A whole screen that says one thing. @param {string} title @param {unknown} [text] */
 export function showNotice(title, text) {

@@ -1,7 +1,7 @@
-import { html } from "../vendor/libraries.js";
-import { select, typed } from "./fields.js";
+import { select, typed } from "web/ui/fields.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Field, Json} from "../types.js" */
+/** @import {Field, Json} from "web/types.js" */
 
 /** One of a ruleset's options. An empty number is null.
  * @param {Field} field @param {unknown} value @param {(value: unknown) => void} set */

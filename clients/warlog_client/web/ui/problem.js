@@ -1,5 +1,5 @@
-import { html, nothing } from "../vendor/libraries.js";
-import { icon } from "./icons.js";
+import { icon } from "web/ui/icons.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @param {string} text */
 export const problem = (text) =>

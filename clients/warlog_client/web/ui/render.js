@@ -1,5 +1,5 @@
 // A screen is a function from state to a template. Whatever changes state calls `redraw`.
-import { render } from "../vendor/libraries.js";
+import { render } from "web/vendor/libraries.js";
 
 const EDITS = ["input", "change", "click"];
 

@@ -1,8 +1,8 @@
 // Getting links and files out of the page.
 
-import { encodeQr, guard, html } from "../vendor/libraries.js";
-import { toast } from "./dialogs.js";
-import { icon } from "./icons.js";
+import { toast } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { encodeQr, guard, html } from "web/vendor/libraries.js";
 
 /** @param {string} text */
 export function copy(text) {

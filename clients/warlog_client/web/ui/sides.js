@@ -1,7 +1,7 @@
 // Seats and sides: their numbers, names and marks.
-import { html } from "../vendor/libraries.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Piece, Seat, View} from "../types.js" */
+/** @import {Piece, Seat, View} from "web/types.js" */
 
 export const SIDES = ["Red", "Blue", "Green", "Gold", "Neutral"];
 /** The side of pieces and dice that are no player's. */

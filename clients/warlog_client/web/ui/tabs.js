@@ -1,5 +1,5 @@
-import { html } from "../vendor/libraries.js";
-import { redraw } from "./render.js";
+import { redraw } from "web/ui/render.js";
+import { html } from "web/vendor/libraries.js";
 
 /**
  * @template {string} T

@@ -1,10 +1,10 @@
 // What a battle is fought under, in words.
 
-import { html } from "../vendor/libraries.js";
-import { factList } from "./figures.js";
-import { duration } from "./time.js";
+import { factList } from "web/ui/figures.js";
+import { duration } from "web/ui/time.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Terms} from "../types.js" */
+/** @import {Terms} from "web/types.js" */
 
 /** @param {number | undefined} seconds @param {(length: string) => string} tell */
 const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");

@@ -1,4 +1,4 @@
-import { counted } from "./words.js";
+import { counted } from "web/ui/words.js";
 
 export const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 /** @type {[number, string][]} */

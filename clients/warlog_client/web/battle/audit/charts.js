@@ -1,13 +1,13 @@
 // Strength and luck over time. Each line has its own dashes and a label, as well as a colour.
 
-import { histogram } from "../../ui/figures.js";
-import { redraw } from "../../ui/render.js";
-import { NEUTRAL, SIDES, sideMark, sideOf } from "../../ui/sides.js";
-import { counted } from "../../ui/words.js";
-import { guard, html, nothing, svg } from "../../vendor/libraries.js";
+import { histogram } from "web/ui/figures.js";
+import { redraw } from "web/ui/render.js";
+import { NEUTRAL, SIDES, sideMark, sideOf } from "web/ui/sides.js";
+import { counted } from "web/ui/words.js";
+import { guard, html, nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {History} from "../model/history.js" */
-/** @import {Findings, Luck, View} from "../../types.js" */
+/** @import {History} from "web/battle/model/history.js" */
+/** @import {Findings, Luck, View} from "web/types.js" */
 /** @typedef {{name: string, side: number, values: number[]}} Series */
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 150, 34, 48, 8, 20];

@@ -1,10 +1,10 @@
 // The files with which a dispute is settled away from this page.
-import { attempt } from "../../ui/dialogs.js";
-import { icon } from "../../ui/icons.js";
-import { fileName, saveFile } from "../../ui/sharing.js";
-import { html, nothing } from "../../vendor/libraries.js";
+import { attempt } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { fileName, saveFile } from "web/ui/sharing.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Battle} from "../model/battle.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
 
 /** @param {Battle} battle */
 export const logFileName = ({ history }) => fileName(`${history.checker.log}.warlog`);

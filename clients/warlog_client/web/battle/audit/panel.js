@@ -1,15 +1,15 @@
-import { toast } from "../../ui/dialogs.js";
-import { submitting } from "../../ui/forms.js";
-import { termsList } from "../../ui/terms.js";
-import { html } from "../../vendor/libraries.js";
-import { rollButton } from "../panels/dice.js";
-import { interventionList } from "../panels/interventions.js";
-import { logButton, receiptButton } from "./evidence.js";
-import { ingredients, verdict } from "./verdict.js";
+import { logButton, receiptButton } from "web/battle/audit/evidence.js";
+import { ingredients, verdict } from "web/battle/audit/verdict.js";
+import { rollButton } from "web/battle/panels/dice.js";
+import { interventionList } from "web/battle/panels/interventions.js";
+import { toast } from "web/ui/dialogs.js";
+import { submitting } from "web/ui/forms.js";
+import { termsList } from "web/ui/terms.js";
+import { html } from "web/vendor/libraries.js";
 
-/** @import {Battle} from "../model/battle.js" */
-/** @import {History} from "../model/history.js" */
-/** @import {Context} from "../panels/story.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
+/** @import {History} from "web/battle/model/history.js" */
+/** @import {Context} from "web/battle/panels/story.js" */
 
 const ROLLS_SHOWN = 12;
 

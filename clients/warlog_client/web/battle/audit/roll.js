@@ -1,24 +1,24 @@
 // One roll: the server's explanation of it, and this browser's own proof.
 
-import { reading } from "../../proof/dice.js";
-import { openDialog } from "../../ui/dialogs.js";
-import { icon } from "../../ui/icons.js";
-import { problem } from "../../ui/problem.js";
-import { redraw } from "../../ui/render.js";
-import { copy } from "../../ui/sharing.js";
-import { sideOf } from "../../ui/sides.js";
-import { capitalised, chance, percent, spaced } from "../../ui/words.js";
-import { bytesToHex, html, nothing } from "../../vendor/libraries.js";
-import { dice, result, rollName } from "../panels/dice.js";
-import { mayDispute, raiseDispute } from "../panels/disputes.js";
-import { sourceList } from "../panels/odds.js";
-import { logButton, logFileName } from "./evidence.js";
-import { checklist, isSound } from "./verdict.js";
+import { logButton, logFileName } from "web/battle/audit/evidence.js";
+import { checklist, isSound } from "web/battle/audit/verdict.js";
+import { dice, result, rollName } from "web/battle/panels/dice.js";
+import { mayDispute, raiseDispute } from "web/battle/panels/disputes.js";
+import { sourceList } from "web/battle/panels/odds.js";
+import { reading } from "web/proof/dice.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { problem } from "web/ui/problem.js";
+import { redraw } from "web/ui/render.js";
+import { copy } from "web/ui/sharing.js";
+import { sideOf } from "web/ui/sides.js";
+import { capitalised, chance, percent, spaced } from "web/ui/words.js";
+import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Battle} from "../model/battle.js" */
-/** @import {CheckedRoll, Checker} from "../../proof/checker.js" */
-/** @import {Explanation, View} from "../../types.js" */
-/** @import {Check} from "./verdict.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
+/** @import {CheckedRoll, Checker} from "web/proof/checker.js" */
+/** @import {Explanation, View} from "web/types.js" */
+/** @import {Check} from "web/battle/audit/verdict.js" */
 
 /** @param {Battle} battle @param {CheckedRoll} checked @param {string} link */
 export function explainRoll(battle, checked, link) {

@@ -1,13 +1,13 @@
 // What this browser has checked, in plain words, and what it has not.
 
-import { selfTest } from "../../proof/selftest.js";
-import { icon } from "../../ui/icons.js";
-import { dataBlock } from "../../ui/render.js";
-import { counted } from "../../ui/words.js";
-import { bytesToHex, html, nothing } from "../../vendor/libraries.js";
+import { selfTest } from "web/proof/selftest.js";
+import { icon } from "web/ui/icons.js";
+import { dataBlock } from "web/ui/render.js";
+import { counted } from "web/ui/words.js";
+import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Checker} from "../../proof/checker.js" */
-/** @import {View} from "../../types.js" */
+/** @import {Checker} from "web/proof/checker.js" */
+/** @import {View} from "web/types.js" */
 /** @typedef {[boolean | null, unknown]} Check passed, failed, or with null not possible yet */
 
 const MOST_FAULTS = 10;

@@ -1,10 +1,11 @@
 // A battle that came inside its page. What it checks is the very file that it offers to save.
-import { fromBase64 } from "../../proof/bytes.js";
-import { readLogFile } from "../../proof/logfile.js";
-import { bytesToHex, decodeMsgpack } from "../../vendor/libraries.js";
-import { History } from "./history.js";
 
-/** @import {Findings, LogRecord, Telling, View, Viewer} from "../../types.js" */
+import { History } from "web/battle/model/history.js";
+import { fromBase64 } from "web/proof/bytes.js";
+import { readLogFile } from "web/proof/logfile.js";
+import { bytesToHex, decodeMsgpack } from "web/vendor/libraries.js";
+
+/** @import {Findings, LogRecord, Telling, View, Viewer} from "web/types.js" */
 
 export class ArchivedBattle {
   live = undefined;

@@ -1,3 +1,3 @@
-/** @typedef {import("./live.js").LiveBattle | import("./archived.js").ArchivedBattle} Battle */
+/** @typedef {import("web/battle/model/live.js").LiveBattle | import("web/battle/model/archived.js").ArchivedBattle} Battle */
 
 export {};

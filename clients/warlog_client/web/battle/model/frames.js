@@ -1,8 +1,9 @@
 // From what the server pushes to a checked history.
-import { fromBase64, same } from "../../proof/bytes.js";
-import { History } from "./history.js";
 
-/** @import {Json} from "../../types.js" */
+import { History } from "web/battle/model/history.js";
+import { fromBase64, same } from "web/proof/bytes.js";
+
+/** @import {Json} from "web/types.js" */
 
 /** @param {Json} snapshot of record 0 @param {string} key the server's */
 export function openHistory({ log, hash, opening, view }, key) {

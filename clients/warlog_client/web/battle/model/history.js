@@ -1,10 +1,10 @@
 // A battle from record 0 on, as one viewer sees it. Nothing gets in without being checked.
 
-import { patched } from "../../net/patch.js";
-import { Checker } from "../../proof/checker.js";
+import { patched } from "web/net/patch.js";
+import { Checker } from "web/proof/checker.js";
 
-/** @import {CheckedRoll} from "../../proof/checker.js" */
-/** @import {Entry, LogRecord, Telling, View} from "../../types.js" */
+/** @import {CheckedRoll} from "web/proof/checker.js" */
+/** @import {Entry, LogRecord, Telling, View} from "web/types.js" */
 /**
  * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
  *   strength: number[], intervention?: Intervention}} Chapter

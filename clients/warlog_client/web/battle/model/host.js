@@ -1,14 +1,14 @@
 // Once a tournament's or campaign's battle is over, what follows it there: a new result, or the next table.
-import { battlesDue } from "../../campaign/usher.js";
-import { LiveHost } from "../../hosted/live.js";
-import { takeSeat, wasLedTo } from "../../hosted/usher.js";
-import { Visitor } from "../../hosted/visitor.js";
-import { battleDue } from "../../tournament/usher.js";
-import { attempt } from "../../ui/dialogs.js";
-import { hostOf } from "../../ui/terms.js";
+import { battlesDue } from "web/campaign/usher.js";
+import { LiveHost } from "web/hosted/live.js";
+import { takeSeat, wasLedTo } from "web/hosted/usher.js";
+import { Visitor } from "web/hosted/visitor.js";
+import { battleDue } from "web/tournament/usher.js";
+import { attempt } from "web/ui/dialogs.js";
+import { hostOf } from "web/ui/terms.js";
 
-/** @import {Session} from "../../net/session.js" */
-/** @import {History} from "./history.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {History} from "web/battle/model/history.js" */
 /** @typedef {{session: Session, log: string, history: History, seat: number | null}} Followed */
 
 /** A player who has just finished sees the result before being led away. */

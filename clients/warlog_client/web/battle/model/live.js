@@ -1,17 +1,17 @@
 // A battle on the server: following it from record 0, resuming after a drop, and playing in it.
 
-import { Refused } from "../../net/connection.js";
-import { toBase64 } from "../../proof/bytes.js";
-import { keptCode } from "../../site/role-codes.js";
-import { isFree, isOut, REFEREE } from "../../ui/sides.js";
-import { hasOwnReferee, hostOf } from "../../ui/terms.js";
-import { addFrame, openHistory } from "./frames.js";
-import { HostWatch } from "./host.js";
-import { Safeguards } from "./safeguards.js";
+import { addFrame, openHistory } from "web/battle/model/frames.js";
+import { HostWatch } from "web/battle/model/host.js";
+import { Safeguards } from "web/battle/model/safeguards.js";
+import { Refused } from "web/net/connection.js";
+import { toBase64 } from "web/proof/bytes.js";
+import { keptCode } from "web/site/role-codes.js";
+import { isFree, isOut, REFEREE } from "web/ui/sides.js";
+import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 
-/** @import {Session} from "../../net/session.js" */
-/** @import {Choice, Findings, Json, Receipt, View, Viewer} from "../../types.js" */
-/** @import {History} from "./history.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Choice, Findings, Json, Receipt, View, Viewer} from "web/types.js" */
+/** @import {History} from "web/battle/model/history.js" */
 
 const OTHER_PAGE_MILLISECONDS = 8000;
 

@@ -1,10 +1,10 @@
 // Walking the server's options towards a command. Nothing is sent until the last step.
-import { Refused } from "../../net/connection.js";
-import { toast } from "../../ui/dialogs.js";
-import { redraw } from "../../ui/render.js";
+import { Refused } from "web/net/connection.js";
+import { toast } from "web/ui/dialogs.js";
+import { redraw } from "web/ui/render.js";
 
-/** @import {Choice, Json, Option, Prompt} from "../../types.js" */
-/** @import {LiveBattle} from "./live.js" */
+/** @import {Choice, Json, Option, Prompt} from "web/types.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 
 const PEEK_DELAY = 120;
 /** A step that is answered sooner than this needs no word. */

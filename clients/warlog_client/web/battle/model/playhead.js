@@ -1,5 +1,5 @@
 // Which record is on show: the latest, one that was picked, or the next in a replay.
-import { prefersStillness, redraw } from "../../ui/render.js";
+import { prefersStillness, redraw } from "web/ui/render.js";
 
 const REPLAY_STEP = 900;
 /** Records that arrive together, as a bot's do, are shown one by one, within this time in all. */
@@ -15,7 +15,7 @@ export class Playhead {
   #timer;
   #battle;
 
-  /** @param {{history: import("./history.js").History}} battle */
+  /** @param {{history: import("web/battle/model/history.js").History}} battle */
   constructor(battle) {
     this.#battle = battle;
     this.at = this.#last();

@@ -1,10 +1,10 @@
 // Holding the server to account while a battle runs: a player's entropy, and receipts.
-import { StoredEvidence } from "./stored-evidence.js";
+import { StoredEvidence } from "web/battle/model/stored-evidence.js";
 
-/** @import {Checker} from "../../proof/checker.js" */
-/** @import {Json, Receipt, Viewer} from "../../types.js" */
+/** @import {Checker} from "web/proof/checker.js" */
+/** @import {Json, Receipt, Viewer} from "web/types.js" */
 /**
- * @typedef {import("./host.js").Followed & {viewer: Viewer, delay: number,
+ * @typedef {import("web/battle/model/host.js").Followed & {viewer: Viewer, delay: number,
  *   receipt: () => Promise<Receipt>, send: (command: Json, prompt: string) => Promise<void>}} Played
  */
 

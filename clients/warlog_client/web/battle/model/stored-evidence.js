@@ -1,11 +1,11 @@
 // What a player's browser holds the server to, kept so that a reload cannot make it forget.
-import { randomHex } from "../../proof/bytes.js";
-import { recall, remember } from "../../ui/storage.js";
-import { bytesToHex } from "../../vendor/libraries.js";
+import { randomHex } from "web/proof/bytes.js";
+import { recall, remember } from "web/ui/storage.js";
+import { bytesToHex } from "web/vendor/libraries.js";
 
-/** @import {Checker} from "../../proof/checker.js" */
-/** @import {Receipt} from "../../types.js" */
-/** @import {History} from "./history.js" */
+/** @import {Checker} from "web/proof/checker.js" */
+/** @import {Receipt} from "web/types.js" */
+/** @import {History} from "web/battle/model/history.js" */
 
 export class StoredEvidence {
   #name;

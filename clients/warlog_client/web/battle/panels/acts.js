@@ -1,15 +1,15 @@
 // What a battle's own referee may do to the table. The forms come from the ruleset, and stay
 // beside the board so that pieces and squares can be picked there.
 
-import { attempt } from "../../ui/dialogs.js";
-import { icon } from "../../ui/icons.js";
-import { afterRedraw, redraw } from "../../ui/render.js";
-import { html, keyed, nothing } from "../../vendor/libraries.js";
-import { ActBlanks, choicesFor } from "./blanks.js";
-import { ReasonForm } from "./reasons.js";
+import { ActBlanks, choicesFor } from "web/battle/panels/blanks.js";
+import { ReasonForm } from "web/battle/panels/reasons.js";
+import { attempt } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { afterRedraw, redraw } from "web/ui/render.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {Act} from "../../types.js" */
-/** @import {LiveBattle} from "../model/live.js" */
+/** @import {Act} from "web/types.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** @param {string} selector */
 const focus = (selector) =>

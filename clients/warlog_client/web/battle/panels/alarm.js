@@ -1,11 +1,11 @@
 // Stopping a player when the server's word fails this browser's check.
 
-import { icon } from "../../ui/icons.js";
-import { problem } from "../../ui/problem.js";
-import { redraw } from "../../ui/render.js";
-import { html, nothing } from "../../vendor/libraries.js";
+import { icon } from "web/ui/icons.js";
+import { problem } from "web/ui/problem.js";
+import { redraw } from "web/ui/render.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Battle} from "../model/battle.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
 
 export class Alarm {
   /** The player has seen the faults so far, and goes on regardless. */

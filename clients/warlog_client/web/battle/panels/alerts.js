@@ -1,7 +1,7 @@
 // Telling a player who is looking elsewhere that they are wanted.
-import { iconButton } from "../../ui/icons.js";
-import { redraw } from "../../ui/render.js";
-import { device } from "../../ui/storage.js";
+import { iconButton } from "web/ui/icons.js";
+import { redraw } from "web/ui/render.js";
+import { device } from "web/ui/storage.js";
 
 /** A turn that comes sooner than this after the last is no news. */
 const QUIET_MILLISECONDS = 3000;

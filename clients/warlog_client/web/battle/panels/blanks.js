@@ -1,11 +1,11 @@
 // The blanks of one of a referee's acts: their fields, and filling them from the board.
 
-import { Blanks } from "../../ui/blanks.js";
-import { typed } from "../../ui/fields.js";
-import { NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "../../ui/sides.js";
-import { html, live } from "../../vendor/libraries.js";
+import { Blanks } from "web/ui/blanks.js";
+import { typed } from "web/ui/fields.js";
+import { NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "web/ui/sides.js";
+import { html, live } from "web/vendor/libraries.js";
 
-/** @import {Act, Blank, Cell, View} from "../../types.js" */
+/** @import {Act, Blank, Cell, View} from "web/types.js" */
 
 /** @param {Blank} blank @param {View} view @returns {[unknown, string][] | undefined} */
 export function choicesFor({ kind, choices }, view) {

@@ -1,9 +1,9 @@
-import { attempt } from "../../ui/dialogs.js";
-import { html, nothing } from "../../vendor/libraries.js";
-import { chatLine } from "./story.js";
+import { chatLine } from "web/battle/panels/story.js";
+import { attempt } from "web/ui/dialogs.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {History} from "../model/history.js" */
-/** @import {LiveBattle} from "../model/live.js" */
+/** @import {History} from "web/battle/model/history.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** @param {History} history */
 export function chatLog(history) {

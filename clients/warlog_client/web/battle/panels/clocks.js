@@ -1,8 +1,8 @@
 // A view's clocks, as faces.
-import { clockFace } from "../../ui/clock-face.js";
-import { html, nothing } from "../../vendor/libraries.js";
+import { clockFace } from "web/ui/clock-face.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {View} from "../../types.js" */
+/** @import {View} from "web/types.js" */
 
 export class ClockFaces {
   #view;

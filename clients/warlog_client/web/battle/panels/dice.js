@@ -1,12 +1,12 @@
 // Dice, drawn from the record's own bytes and never from the server's words about them.
 
-import { icon } from "../../ui/icons.js";
-import { sideOf } from "../../ui/sides.js";
-import { counted, spaced } from "../../ui/words.js";
-import { classMap, html, nothing, svg } from "../../vendor/libraries.js";
+import { icon } from "web/ui/icons.js";
+import { sideOf } from "web/ui/sides.js";
+import { counted, spaced } from "web/ui/words.js";
+import { classMap, html, nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {CheckedRoll} from "../../proof/checker.js" */
-/** @import {Roll, View} from "../../types.js" */
+/** @import {CheckedRoll} from "web/proof/checker.js" */
+/** @import {Roll, View} from "web/types.js" */
 
 const MOST_SHOWN = 40;
 /** Places in a grid of three by three, for each face. */

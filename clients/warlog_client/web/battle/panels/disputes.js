@@ -1,17 +1,17 @@
 // Flagging a roll or a record, and showing everyone the dispute that waits for a ruling.
 
-import { icon } from "../../ui/icons.js";
-import { sideMark } from "../../ui/sides.js";
-import { html, keyed, nothing } from "../../vendor/libraries.js";
-import { queryFor } from "../model/address.js";
-import { rollButton } from "./dice.js";
-import { askForReason, explained } from "./reasons.js";
-import { rulingForm } from "./referee.js";
+import { queryFor } from "web/battle/model/address.js";
+import { rollButton } from "web/battle/panels/dice.js";
+import { askForReason, explained } from "web/battle/panels/reasons.js";
+import { rulingForm } from "web/battle/panels/referee.js";
+import { icon } from "web/ui/icons.js";
+import { sideMark } from "web/ui/sides.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {CheckedRoll} from "../../proof/checker.js" */
-/** @import {Dispute, View} from "../../types.js" */
-/** @import {LiveBattle} from "../model/live.js" */
-/** @import {Context} from "./story.js" */
+/** @import {CheckedRoll} from "web/proof/checker.js" */
+/** @import {Dispute, View} from "web/types.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+/** @import {Context} from "web/battle/panels/story.js" */
 /** @typedef {Pick<Dispute, "roll" | "record">} Subject */
 
 const MOST_LINES = 3;

@@ -1,13 +1,13 @@
 // Every piece and pile, as a list: the board's contents for those who would rather read them.
 
-import { miniature } from "../../board/tokens.js";
-import { searchField } from "../../ui/fields.js";
-import { isStanding, SIDES, sideMark } from "../../ui/sides.js";
-import { counted, matches } from "../../ui/words.js";
-import { guard, html, nothing } from "../../vendor/libraries.js";
-import { cardText, healthBar, tagList } from "./inspector.js";
+import { cardText, healthBar, tagList } from "web/battle/panels/inspector.js";
+import { miniature } from "web/board/tokens.js";
+import { searchField } from "web/ui/fields.js";
+import { isStanding, SIDES, sideMark } from "web/ui/sides.js";
+import { counted, matches } from "web/ui/words.js";
+import { guard, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Piece, View, Zone} from "../../types.js" */
+/** @import {Piece, View, Zone} from "web/types.js" */
 
 const MOST_A_SIDE = 40;
 

@@ -1,8 +1,8 @@
-import { html, keyed, nothing } from "../../vendor/libraries.js";
-import { cardFace } from "./inspector.js";
+import { cardFace } from "web/battle/panels/inspector.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {View, Zone} from "../../types.js" */
-/** @import {Orders} from "../model/orders.js" */
+/** @import {View, Zone} from "web/types.js" */
+/** @import {Orders} from "web/battle/model/orders.js" */
 
 /** Every hand that this viewer may see. The cards that can be played now are buttons.
  * @param {View} view @param {Orders | undefined} orders */

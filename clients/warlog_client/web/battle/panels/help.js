@@ -1,8 +1,8 @@
 // For a player who came by a link, and has read nothing.
-import { credit } from "../../ui/credit.js";
-import { openDialog } from "../../ui/dialogs.js";
-import { factList } from "../../ui/figures.js";
-import { html } from "../../vendor/libraries.js";
+import { credit } from "web/ui/credit.js";
+import { openDialog } from "web/ui/dialogs.js";
+import { factList } from "web/ui/figures.js";
+import { html } from "web/vendor/libraries.js";
 
 const MARKS = [
   ["A gold ring", "A piece that can act."],

@@ -1,12 +1,12 @@
 // What is known of one piece, or of one cell.
 
-import { areaFacts, isInScenario, reaches } from "../../board/areas.js";
-import { miniature } from "../../board/tokens.js";
-import { statList } from "../../ui/figures.js";
-import { capitalised, spaced } from "../../ui/words.js";
-import { html, nothing } from "../../vendor/libraries.js";
+import { areaFacts, isInScenario, reaches } from "web/board/areas.js";
+import { miniature } from "web/board/tokens.js";
+import { statList } from "web/ui/figures.js";
+import { capitalised, spaced } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Cell, Piece, View} from "../../types.js" */
+/** @import {Cell, Piece, View} from "web/types.js" */
 
 /** @param {Piece} piece */
 export function healthBar({ health, max_health: most }) {

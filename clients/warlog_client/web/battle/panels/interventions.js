@@ -1,9 +1,9 @@
 // A referee's acts, with who and why: from the record's own bytes, like dice.
-import { icon } from "../../ui/icons.js";
-import { counted } from "../../ui/words.js";
-import { guard, html, nothing } from "../../vendor/libraries.js";
+import { icon } from "web/ui/icons.js";
+import { counted } from "web/ui/words.js";
+import { guard, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Chapter, History, Intervention} from "../model/history.js" */
+/** @import {Chapter, History, Intervention} from "web/battle/model/history.js" */
 
 /** @param {Intervention} intervention */
 export const signature = ({ by, reason, isRuling }) =>

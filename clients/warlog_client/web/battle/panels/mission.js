@@ -1,11 +1,11 @@
 // A scenario and how it stands: objectives, score, events and special rules.
 
-import { areaFacts, isInScenario } from "../../board/areas.js";
-import { statList } from "../../ui/figures.js";
-import { sideMark } from "../../ui/sides.js";
-import { html, nothing } from "../../vendor/libraries.js";
+import { areaFacts, isInScenario } from "web/board/areas.js";
+import { statList } from "web/ui/figures.js";
+import { sideMark } from "web/ui/sides.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Counter, Mission, Role, View} from "../../types.js" */
+/** @import {Counter, Mission, Role, View} from "web/types.js" */
 
 /** @param {Counter[]} counters */
 const tally = (counters) => counters.map(([name, value]) => `${name} ${value}`).join(", ");

@@ -1,11 +1,11 @@
 // What the players may agree among themselves: a draw, or a pause.
 
-import { attempt, confirmed } from "../../ui/dialogs.js";
-import { isOut, SIDES, sideOf } from "../../ui/sides.js";
-import { html, nothing } from "../../vendor/libraries.js";
+import { attempt, confirmed } from "web/ui/dialogs.js";
+import { isOut, SIDES, sideOf } from "web/ui/sides.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Offer} from "../../types.js" */
-/** @import {LiveBattle} from "../model/live.js" */
+/** @import {Offer} from "web/types.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** @param {LiveBattle} battle @param {Offer["what"]} what */
 const propose = (battle, what) => attempt(battle.send({ type: "offer", what }));

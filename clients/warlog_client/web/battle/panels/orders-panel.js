@@ -1,20 +1,20 @@
 // The present choice as a list, with the odds of whatever is pointed at.
 
-import { miniature } from "../../board/tokens.js";
-import { armyLabel, savedArmies } from "../../site/saved-armies.js";
-import { attempt } from "../../ui/dialogs.js";
-import { fileButton, searchField, typed } from "../../ui/fields.js";
-import { submitting } from "../../ui/forms.js";
-import { icon } from "../../ui/icons.js";
-import { problem } from "../../ui/problem.js";
-import { matches, spaced } from "../../ui/words.js";
-import { html, keyed, live, nothing } from "../../vendor/libraries.js";
-import { groupsOf, piecesOf } from "../model/orders.js";
-import { oddsCard } from "./odds.js";
+import { groupsOf, piecesOf } from "web/battle/model/orders.js";
+import { oddsCard } from "web/battle/panels/odds.js";
+import { miniature } from "web/board/tokens.js";
+import { armyLabel, savedArmies } from "web/site/saved-armies.js";
+import { attempt } from "web/ui/dialogs.js";
+import { fileButton, searchField, typed } from "web/ui/fields.js";
+import { submitting } from "web/ui/forms.js";
+import { icon } from "web/ui/icons.js";
+import { problem } from "web/ui/problem.js";
+import { matches, spaced } from "web/ui/words.js";
+import { html, keyed, live, nothing } from "web/vendor/libraries.js";
 
-/** @import {Session} from "../../net/session.js" */
-/** @import {Choice, Option, View} from "../../types.js" */
-/** @import {Orders} from "../model/orders.js" */
+/** @import {Session} from "web/net/session.js" */
+/** @import {Choice, Option, View} from "web/types.js" */
+/** @import {Orders} from "web/battle/model/orders.js" */
 
 const MOST_LISTED = 30;
 

@@ -1,13 +1,14 @@
 // What a referee may do: rule on a dispute, pause, give time and award the battle.
-import { durationField } from "../../ui/duration-field.js";
-import { select, typed } from "../../ui/fields.js";
-import { pieceChoices, SIDES } from "../../ui/sides.js";
-import { html, keyed, nothing } from "../../vendor/libraries.js";
-import { askForReason, explained, ReasonForm } from "./reasons.js";
 
-/** @import {Json} from "../../types.js" */
-/** @import {LiveBattle} from "../model/live.js" */
-/** @import {Details} from "./reasons.js" */
+import { askForReason, explained, ReasonForm } from "web/battle/panels/reasons.js";
+import { durationField } from "web/ui/duration-field.js";
+import { select, typed } from "web/ui/fields.js";
+import { pieceChoices, SIDES } from "web/ui/sides.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
+
+/** @import {Json} from "web/types.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+/** @import {Details} from "web/battle/panels/reasons.js" */
 
 /** @param {LiveBattle} battle @param {number | null} seat @returns {Details} */
 function timeGiven(battle, seat) {

@@ -1,11 +1,12 @@
 // What a player or a referee can do at any time, whoever's turn it is.
-import { html, nothing } from "../../vendor/libraries.js";
-import { mayDispute, raiseDispute } from "./disputes.js";
-import { offerButtons } from "./offers.js";
-import { refereeButtons } from "./referee.js";
 
-/** @import {Acts} from "./acts.js" */
-/** @import {LiveBattle} from "../model/live.js" */
+import { mayDispute, raiseDispute } from "web/battle/panels/disputes.js";
+import { offerButtons } from "web/battle/panels/offers.js";
+import { refereeButtons } from "web/battle/panels/referee.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {Acts} from "web/battle/panels/acts.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** @param {LiveBattle} battle @param {number} record the one on show
  * @param {Acts | undefined} acts */

@@ -1,19 +1,19 @@
 // Who is playing; and before that, inviting and joining.
 
-import { nameField } from "../../site/identity.js";
-import { attempt } from "../../ui/dialogs.js";
-import { select } from "../../ui/fields.js";
-import { submitting } from "../../ui/forms.js";
-import { linkField, qrCode } from "../../ui/sharing.js";
-import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "../../ui/sides.js";
-import { hostOf, termsList } from "../../ui/terms.js";
-import { html, nothing } from "../../vendor/libraries.js";
-import { objectiveOf } from "./mission.js";
+import { objectiveOf } from "web/battle/panels/mission.js";
+import { nameField } from "web/site/identity.js";
+import { attempt } from "web/ui/dialogs.js";
+import { select } from "web/ui/fields.js";
+import { submitting } from "web/ui/forms.js";
+import { linkField, qrCode } from "web/ui/sharing.js";
+import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "web/ui/sides.js";
+import { hostOf, termsList } from "web/ui/terms.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {View, Viewer} from "../../types.js" */
-/** @import {ClockFaces} from "./clocks.js" */
-/** @import {LiveBattle} from "../model/live.js" */
-/** @import {Battle} from "../model/battle.js" */
+/** @import {View, Viewer} from "web/types.js" */
+/** @import {ClockFaces} from "web/battle/panels/clocks.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
 
 /** On a phone, more seats than this are one row that scrolls. */
 const MOST_ABREAST = 4;

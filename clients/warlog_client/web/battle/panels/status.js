@@ -1,17 +1,17 @@
 // How things stand, under the seats: whose turn it is, any pause, and what else to keep in mind.
 
-import { attempt } from "../../ui/dialogs.js";
-import { icon } from "../../ui/icons.js";
-import { isFree, isOut, REFEREE } from "../../ui/sides.js";
-import { hasOwnReferee, hostOf } from "../../ui/terms.js";
-import { duration } from "../../ui/time.js";
-import { html, nothing } from "../../vendor/libraries.js";
-import { objectiveOf } from "./mission.js";
+import { objectiveOf } from "web/battle/panels/mission.js";
+import { attempt } from "web/ui/dialogs.js";
+import { icon } from "web/ui/icons.js";
+import { isFree, isOut, REFEREE } from "web/ui/sides.js";
+import { hasOwnReferee, hostOf } from "web/ui/terms.js";
+import { duration } from "web/ui/time.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Hold, Prompt, View} from "../../types.js" */
-/** @import {ClockFaces} from "./clocks.js" */
-/** @import {LiveBattle} from "../model/live.js" */
-/** @import {Playhead} from "../model/playhead.js" */
+/** @import {Hold, Prompt, View} from "web/types.js" */
+/** @import {ClockFaces} from "web/battle/panels/clocks.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+/** @import {Playhead} from "web/battle/model/playhead.js" */
 
 /** @type {Record<Hold, string>} */
 const PAUSED = {

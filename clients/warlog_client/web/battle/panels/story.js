@@ -1,14 +1,14 @@
 // The story so far, with each roll as its dice.
 
-import { icon } from "../../ui/icons.js";
-import { redraw } from "../../ui/render.js";
-import { sideMark } from "../../ui/sides.js";
-import { guard, html, nothing, repeat } from "../../vendor/libraries.js";
-import { rollButton } from "./dice.js";
-import { consequences, narration, signature } from "./interventions.js";
+import { rollButton } from "web/battle/panels/dice.js";
+import { consequences, narration, signature } from "web/battle/panels/interventions.js";
+import { icon } from "web/ui/icons.js";
+import { redraw } from "web/ui/render.js";
+import { sideMark } from "web/ui/sides.js";
+import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {View} from "../../types.js" */
-/** @import {Chapter, History} from "../model/history.js" */
+/** @import {View} from "web/types.js" */
+/** @import {Chapter, History} from "web/battle/model/history.js" */
 /** @typedef {Parameters<typeof rollButton>[1] & {seek: (record: number) => void}} Context */
 
 const LINES_A_PAGE = 150;

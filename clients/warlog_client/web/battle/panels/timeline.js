@@ -1,10 +1,10 @@
-import { typed } from "../../ui/fields.js";
-import { iconButton } from "../../ui/icons.js";
-import { redraw } from "../../ui/render.js";
-import { guard, html, live } from "../../vendor/libraries.js";
+import { typed } from "web/ui/fields.js";
+import { iconButton } from "web/ui/icons.js";
+import { redraw } from "web/ui/render.js";
+import { guard, html, live } from "web/vendor/libraries.js";
 
-/** @import {History} from "../model/history.js" */
-/** @import {Playhead} from "../model/playhead.js" */
+/** @import {History} from "web/battle/model/history.js" */
+/** @import {Playhead} from "web/battle/model/playhead.js" */
 
 const SPEEDS = [1, 2, 4, 8];
 

@@ -1,18 +1,18 @@
 // The board as one element: what is drawn on it, and what a pointer or a key does there.
 
-import { cellsOf, covers, distance, Grid, least, UNIT } from "../../board/geometry.js";
-import { ground } from "../../board/ground.js";
-import { token } from "../../board/tokens.js";
-import { redraw } from "../../ui/render.js";
-import { guard, html, keyed, nothing, render, repeat, svg } from "../../vendor/libraries.js";
-import { Camera } from "./camera.js";
-import { effects } from "./effects.js";
-import { Highlights, sight } from "./highlights.js";
+import { Camera } from "web/battle/table/camera.js";
+import { effects } from "web/battle/table/effects.js";
+import { Highlights, sight } from "web/battle/table/highlights.js";
+import { cellsOf, covers, distance, Grid, least, UNIT } from "web/board/geometry.js";
+import { ground } from "web/board/ground.js";
+import { token } from "web/board/tokens.js";
+import { redraw } from "web/ui/render.js";
+import { guard, html, keyed, nothing, render, repeat, svg } from "web/vendor/libraries.js";
 
-/** @import {Chapter} from "../model/history.js" */
-/** @import {Orders} from "../model/orders.js" */
-/** @import {Cell, Choice, Piece, View} from "../../types.js" */
-/** @import {Point} from "../../board/geometry.js" */
+/** @import {Chapter} from "web/battle/model/history.js" */
+/** @import {Orders} from "web/battle/model/orders.js" */
+/** @import {Cell, Choice, Piece, View} from "web/types.js" */
+/** @import {Point} from "web/board/geometry.js" */
 
 /**
  * What takes the board's taps in place of a player's orders.

@@ -1,7 +1,7 @@
 // Pan and zoom, by mouse, wheel and fingers. A press that goes nowhere is a tap.
-import { distance, UNIT } from "../../board/geometry.js";
+import { distance, UNIT } from "web/board/geometry.js";
 
-/** @import {Point} from "../../board/geometry.js" */
+/** @import {Point} from "web/board/geometry.js" */
 
 const MARGIN = 10;
 const CLOSEST = 3.5;

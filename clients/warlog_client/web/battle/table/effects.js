@@ -1,11 +1,11 @@
 // What the last record did, worked out from the views before and after it.
 
-import { distance, UNIT } from "../../board/geometry.js";
-import { nothing, svg } from "../../vendor/libraries.js";
+import { distance, UNIT } from "web/board/geometry.js";
+import { nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {Chapter} from "../model/history.js" */
-/** @import {Piece, View} from "../../types.js" */
-/** @import {Grid, Point} from "../../board/geometry.js" */
+/** @import {Chapter} from "web/battle/model/history.js" */
+/** @import {Piece, View} from "web/types.js" */
+/** @import {Grid, Point} from "web/board/geometry.js" */
 
 const MOST = 60;
 

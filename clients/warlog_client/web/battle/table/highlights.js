@@ -1,14 +1,14 @@
 // The options of the present choice, as things on the board: drawing them, and hitting them.
 
-import { BEARINGS, cellsOf, covers, distance, least, towards, UNIT } from "../../board/geometry.js";
-import { shape } from "../../board/tokens.js";
-import { sideOf } from "../../ui/sides.js";
-import { guard, nothing, svg } from "../../vendor/libraries.js";
-import { groupsOf, piecesOf } from "../model/orders.js";
+import { groupsOf, piecesOf } from "web/battle/model/orders.js";
+import { BEARINGS, cellsOf, covers, distance, least, towards, UNIT } from "web/board/geometry.js";
+import { shape } from "web/board/tokens.js";
+import { sideOf } from "web/ui/sides.js";
+import { guard, nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {Orders} from "../model/orders.js" */
-/** @import {Cell, Choice, Option, View} from "../../types.js" */
-/** @import {Grid, Point} from "../../board/geometry.js" */
+/** @import {Orders} from "web/battle/model/orders.js" */
+/** @import {Cell, Choice, Option, View} from "web/types.js" */
+/** @import {Grid, Point} from "web/board/geometry.js" */
 
 const ARROW_RADIUS = 15;
 

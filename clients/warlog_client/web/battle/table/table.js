@@ -1,19 +1,19 @@
 // The board, and what floats over it.
 
-import { miniature } from "../../board/tokens.js";
-import { iconButton } from "../../ui/icons.js";
-import { html, keyed, nothing } from "../../vendor/libraries.js";
-import { rollButton } from "../panels/dice.js";
-import { showHelp } from "../panels/help.js";
-import { cellNote, healthBar, pieceCard } from "../panels/inspector.js";
-import { narration, signature } from "../panels/interventions.js";
-import { scoreboard } from "../panels/mission.js";
+import { rollButton } from "web/battle/panels/dice.js";
+import { showHelp } from "web/battle/panels/help.js";
+import { cellNote, healthBar, pieceCard } from "web/battle/panels/inspector.js";
+import { narration, signature } from "web/battle/panels/interventions.js";
+import { scoreboard } from "web/battle/panels/mission.js";
+import { miniature } from "web/board/tokens.js";
+import { iconButton } from "web/ui/icons.js";
+import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {Board, Picker} from "./board.js" */
-/** @import {View} from "../../types.js" */
-/** @import {History} from "../model/history.js" */
-/** @import {Orders} from "../model/orders.js" */
-/** @import {Context} from "../panels/story.js" */
+/** @import {Board, Picker} from "web/battle/table/board.js" */
+/** @import {View} from "web/types.js" */
+/** @import {History} from "web/battle/model/history.js" */
+/** @import {Orders} from "web/battle/model/orders.js" */
+/** @import {Context} from "web/battle/panels/story.js" */
 
 const ROLLS_IN_TRAY = 3;
 
