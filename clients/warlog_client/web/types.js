@@ -1,5 +1,6 @@
 // The shapes on the wire (docs/protocol.md) and in the log (docs/log-format.md).
 // A null field and an absent one mean the same.
+// This file is no module, so the type checker knows its names in every other.
 
 /** @typedef {Record<string, any>} Json */
 /** @typedef {[number, number]} Cell */
@@ -146,5 +147,3 @@
  *   rough: boolean}} Luck
  */
 /** @typedef {{rolls: Explanation[], secret_rolls: Explanation[], luck: Luck[]}} Findings */
-
-export {};

@@ -8,8 +8,6 @@ import { tabs } from "web/ui/tabs.js";
 import { capitalised, matches, signed } from "web/ui/words.js";
 import { guard, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Json} from "web/types.js" */
-
 export const STATS = ["damage", "armor", "movement", "notoriety"];
 /** What a unit can be given, by the field of a list that holds it. */
 export const WARES = ["gear", "perks", "abilities"];

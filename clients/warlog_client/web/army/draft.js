@@ -5,7 +5,6 @@ import { toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Json} from "web/types.js" */
 /** @import {Army} from "web/site/saved-armies.js" */
 /**
  * @typedef {{fields: Json, text: string, cost: number, size: string, budget: number,

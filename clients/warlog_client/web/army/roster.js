@@ -7,7 +7,6 @@ import { problem } from "web/ui/problem.js";
 import { capitalised, counted } from "web/ui/words.js";
 import { html, live, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Json} from "web/types.js" */
 /** @import {Draft} from "web/army/draft.js" */
 
 /** A value that a file brought is offered too, even if the catalogue lacks it.

@@ -15,7 +15,6 @@ import { device } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Json} from "web/types.js" */
 /** @import {Army} from "web/site/saved-armies.js" */
 
 const RULESET = "damn";

@@ -2,7 +2,6 @@
 import { steer } from "web/battle/panels/timeline.js";
 
 /** @import {Board} from "web/battle/table/board.js" */
-/** @import {Choice} from "web/types.js" */
 /** @import {Playhead} from "web/battle/model/playhead.js" */
 
 /** @param {Playhead} playhead @param {() => void} back */

@@ -34,7 +34,6 @@ import { shortened } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
-/** @import {View, Viewer} from "web/types.js" */
 /** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
 

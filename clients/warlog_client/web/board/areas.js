@@ -5,7 +5,6 @@ import { shape } from "web/board/tokens.js";
 import { SIDES } from "web/ui/sides.js";
 import { nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {Area, Cell} from "web/types.js" */
 /** @import {Grid} from "web/board/geometry.js" */
 
 /** Each is drawn round the middle of its cell. @type {Record<string, string>} */

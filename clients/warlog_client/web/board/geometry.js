@@ -1,6 +1,5 @@
 // Where cells are in the drawing, on either kind of grid.
 
-/** @import {Board, Cell} from "web/types.js" */
 /** @typedef {[number, number]} Point */
 
 /** The width of a cell. */

@@ -3,7 +3,6 @@
 import { areas } from "web/board/areas.js";
 import { svg } from "web/vendor/libraries.js";
 
-/** @import {Board, Cell, Terrain} from "web/types.js" */
 /** @import {Grid} from "web/board/geometry.js" */
 
 const WAVE = "m-11 0q3.5-4 7 0t7 0 7 0";

@@ -2,8 +2,6 @@ import { Grid } from "web/board/geometry.js";
 import { ground } from "web/board/ground.js";
 import { guard, html } from "web/vendor/libraries.js";
 
-/** @import {Board} from "web/types.js" */
-
 /** A map with nothing on it. @param {Board} board */
 export const thumbnail = (board) =>
   guard([board], () => {

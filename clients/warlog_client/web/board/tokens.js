@@ -4,7 +4,6 @@ import { BEARINGS, UNIT } from "web/board/geometry.js";
 import { NEUTRAL } from "web/ui/sides.js";
 import { classMap, html, nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {Cell, Piece} from "web/types.js" */
 /** @import {Grid} from "web/board/geometry.js" */
 
 /** @param {number} x @param {number} y @param {number} r */

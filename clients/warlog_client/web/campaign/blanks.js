@@ -14,7 +14,6 @@ import { fileButton, tick } from "web/ui/fields.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Trying} from "web/ui/forms.js" */
-/** @import {Blank, Json} from "web/types.js" */
 /** @import {CampaignView, Deed, LiveCampaign, Sheet} from "web/campaign/types.js" */
 
 /** Those that can go in a blank. With no entrant, it is one of the organiser's deeds.

@@ -6,7 +6,6 @@ import { reasonField } from "web/hosted/reason.js";
 import { ask } from "web/ui/forms.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Blank, Json} from "web/types.js" */
 /** @import {CampaignView, Deed, Sheet, Visitor} from "web/campaign/types.js" */
 /** A deed, whose it is unless it is the organiser's, and the blanks that are already settled.
  * @typedef {{deed: Deed, entrant?: number, given?: Json}} Intent */

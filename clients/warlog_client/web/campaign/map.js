@@ -7,7 +7,6 @@ import { cards } from "web/campaign/sheets.js";
 import { shortened } from "web/ui/words.js";
 import { html, nothing, svg } from "web/vendor/libraries.js";
 
-/** @import {Cell} from "web/types.js" */
 /** @import {Sheet, Visitor} from "web/campaign/types.js" */
 
 const HEXES = new Grid({ grid: "hex", rows: [""] });

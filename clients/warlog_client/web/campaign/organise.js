@@ -11,9 +11,7 @@ import { redraw } from "web/ui/render.js";
 import { html, keyed } from "web/vendor/libraries.js";
 
 /** @import {Billing} from "web/hosted/shelf.js" */
-/** @import {Game} from "web/types.js" */
 /** @import {Session} from "web/net/session.js" */
-/** @import {Field, Form, Json, TimeControl} from "web/types.js" */
 /** @typedef {Game & {own: Form}} Campaigning */
 
 /** @type {Billing} */

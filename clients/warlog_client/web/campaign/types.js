@@ -2,7 +2,6 @@
 
 /** @import {LiveHost} from "web/hosted/live.js" */
 /** @import {Visitor as AnyVisitor} from "web/hosted/visitor.js" */
-/** @import {Blank, Cell, Json, Outcome, TimeControl} from "web/types.js" */
 
 /** @typedef {{number: number, name: string, guest: string}} Entrant */
 /**

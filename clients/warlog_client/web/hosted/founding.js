@@ -6,9 +6,7 @@ import { keepCode } from "web/site/role-codes.js";
 import { select, textField } from "web/ui/fields.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Game} from "web/types.js" */
 /** @import {Session} from "web/net/session.js" */
-/** @import {Json} from "web/types.js" */
 /** @import {Kind} from "web/hosted/types.js" */
 
 /** @type {[string, string][]} */

@@ -7,7 +7,6 @@ import { redraw } from "web/ui/render.js";
 import { concatBytes, decodeMsgpack, sha256 } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Json, LogRecord} from "web/types.js" */
 /** @import {Act, HostView, Kind} from "web/hosted/types.js" */
 
 const PAGE = 100;

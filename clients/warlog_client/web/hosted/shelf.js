@@ -6,7 +6,6 @@ import { ago, counted } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Listing} from "web/types.js" */
 /** @import {Kind} from "web/hosted/types.js" */
 /** @import {Held} from "web/site/role-codes.js" */
 /** @typedef {Held & {isHeld: boolean, listing?: Listing}} Row */

@@ -1,7 +1,5 @@
 // What tournaments and campaigns have in common: an organiser, entrants with links, and battles.
 
-/** @import {Json, Outcome} from "web/types.js" */
-
 /** @typedef {"tournament" | "campaign"} Kind */
 /** @typedef {"organiser" | "referee" | "entrant" | "spectator"} Role */
 /**

@@ -6,7 +6,6 @@ import { Refused } from "web/net/connection.js";
 import { keepCode, keptCode, noteHeld } from "web/site/role-codes.js";
 import { redraw } from "web/ui/render.js";
 
-/** @import {Json} from "web/types.js" */
 /** @import {LiveHost} from "web/hosted/live.js" */
 /** @import {Act, Admitted, Codes, HostView} from "web/hosted/types.js" */
 /** @import {Pocket} from "web/site/role-codes.js" */

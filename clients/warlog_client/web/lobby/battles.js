@@ -9,7 +9,6 @@ import { ago } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Listing} from "web/types.js" */
 /** @import {Shelf} from "web/site/listings.js" */
 /** One with nothing to say `ifEmpty` is left out then.
  * @typedef {{title: string, mine: boolean, stages: string[], ifEmpty?: string}} Section */

@@ -16,8 +16,6 @@ import { optionField } from "web/ui/option-fields.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Json, TimeControl, View} from "web/types.js" */
-/** @import {Game} from "web/types.js" */
 
 const REFEREEING =
   "You will see everything and can change the table. Players are told so before they sit.";

@@ -7,8 +7,6 @@ import { counted, faultText } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Billing, Field, Json} from "web/types.js" */
-/** @import {Game} from "web/types.js" */
 /** @typedef {"scenario" | "map"} Kind */
 
 export class Scenarios {

@@ -14,7 +14,6 @@ import { redraw, show } from "web/ui/render.js";
 import { html } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Game} from "web/types.js" */
 
 /** One ruleset that cannot set up a battle must not close the lobby to the rest.
  * @param {Session} session */

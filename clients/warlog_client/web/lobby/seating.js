@@ -4,8 +4,6 @@ import { select } from "web/ui/fields.js";
 import { seatName } from "web/ui/sides.js";
 import { nothing } from "web/vendor/libraries.js";
 
-/** @import {Seat} from "web/types.js" */
-
 export const FRIEND = "";
 
 /** A seat's side and its turn there, which outlast a change in how many play.

@@ -1,8 +1,6 @@
 // One websocket that mends itself. A request is sent again after a drop, until it is answered.
 import { utf8ToBytes } from "web/vendor/libraries.js";
 
-/** @import {Json, Welcome} from "web/types.js" */
-
 const TRY_AGAIN = ["unknown", "unavailable", "too_fast"];
 const LONGEST_WAIT = 4000;
 /** Milliseconds of silence before a ping: with a request waiting, on a clock, and otherwise. */

@@ -4,8 +4,6 @@ import { Refused } from "web/net/connection.js";
 import { toBase64 } from "web/proof/bytes.js";
 import { provesKey } from "web/proof/receipts.js";
 
-/** @import {Json, Welcome} from "web/types.js" */
-
 const UNPROVEN = "The server did not prove which one it is, so this page has told it nothing.";
 
 /**

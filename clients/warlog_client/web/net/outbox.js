@@ -5,7 +5,6 @@ import { redraw } from "web/ui/render.js";
 import { player, recall, remember } from "web/ui/storage.js";
 import { ago, spaced } from "web/ui/words.js";
 
-/** @import {Json, Welcome} from "web/types.js" */
 /** @typedef {{request: (request: Json) => Promise<Json>, welcome: Welcome, now: number}} Session */
 /** @typedef {{request: Json, guest: string | null, time: number}} Unsent */
 

@@ -1,5 +1,3 @@
-/** @import {Json} from "web/types.js" */
-
 /**
  * A JSON Merge Patch (RFC 7386). What it leaves alone stays the same object, so is not drawn again.
  * @template {Json} T @param {T} target @param {Json} patch @returns {T}

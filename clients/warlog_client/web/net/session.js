@@ -8,8 +8,6 @@ import { toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 import { player, recall, remember, server, useServer } from "web/ui/storage.js";
 
-/** @import {Form, Json, Welcome} from "web/types.js" */
-
 class OtherServer extends Error {
   /** @param {string} key */
   constructor(key) {

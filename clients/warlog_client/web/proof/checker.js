@@ -13,7 +13,6 @@ import {
   sha256,
 } from "web/vendor/libraries.js";
 
-/** @import {Entry, Json, LogRecord, Receipt, Roll} from "web/types.js" */
 /**
  * A roll, and how its faces come out when worked out here. A secret one waits for the secret.
  * @typedef {{roll: Roll, number: number, record: number, isSecret: boolean, keyIndex: number,

@@ -1,7 +1,5 @@
 import { bytesToHex } from "web/vendor/libraries.js";
 
-/** @import {Entry} from "web/types.js" */
-
 const HEADER_BYTES = 12;
 
 /** The blocks of a `.warlog` file (docs/log-format.md). @param {Uint8Array} file */

@@ -9,8 +9,6 @@ import {
   verifyEd25519,
 } from "web/vendor/libraries.js";
 
-/** @import {Receipt} from "web/types.js" */
-
 ed25519Hashes.sha512 = sha512;
 
 /** A key of small order can sign anything, and libraries disagree about the other such points.

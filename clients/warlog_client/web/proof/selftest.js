@@ -3,8 +3,6 @@
 import * as dice from "web/proof/dice.js";
 import { bytesToHex, hexToBytes } from "web/vendor/libraries.js";
 
-/** @import {Json} from "web/types.js" */
-
 /** Pairs of what was worked out and what is published. @param {Json} vector */
 function* comparisons(vector) {
   const secret = hexToBytes(vector.secret);

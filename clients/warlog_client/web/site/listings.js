@@ -3,7 +3,6 @@ import { redraw } from "web/ui/render.js";
 import { isFree } from "web/ui/sides.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Listing} from "web/types.js" */
 /** @typedef {{status: string, mine: boolean, room: number, oldest?: string, hasMore: boolean}} Shelf */
 
 const FEED = { type: "feed", tournaments: true };

@@ -3,7 +3,6 @@ import { saveFile } from "web/ui/sharing.js";
 import { device, recall, remember } from "web/ui/storage.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Json} from "web/types.js" */
 /**
  * @typedef {{id: string, ruleset: string, name: string, fields: Json, text: string, cost: number,
  *   size: string, isLegal: boolean}} Army

@@ -12,7 +12,6 @@ import { factList } from "web/ui/figures.js";
 import { optionsInWords } from "web/ui/option-fields.js";
 import { duration } from "web/ui/time.js";
 
-/** @import {Form} from "web/types.js" */
 /** @import {LiveTournament, TournamentView} from "web/tournament/types.js" */
 
 /** @param {TournamentView} view @param {Form} form */

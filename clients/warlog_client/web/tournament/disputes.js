@@ -9,7 +9,6 @@ import { ask } from "web/ui/forms.js";
 import { icon } from "web/ui/icons.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Dispute, Ruling} from "web/types.js" */
 /** @import {Case, Match, Visitor} from "web/tournament/types.js" */
 
 /** @type {Record<Ruling["verdict"], string>} */

@@ -17,9 +17,7 @@ import { redraw } from "web/ui/render.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Billing} from "web/hosted/shelf.js" */
-/** @import {Game} from "web/types.js" */
 /** @import {Session} from "web/net/session.js" */
-/** @import {Field, TimeControl} from "web/types.js" */
 /** @import {Typed} from "web/ui/forms.js" */
 /** @import {Format, Settings, TieBreak} from "web/tournament/types.js" */
 

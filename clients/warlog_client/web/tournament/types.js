@@ -1,6 +1,5 @@
 // A tournament on the wire (docs/protocol.md). A null field and an absent one mean the same.
 
-/** @import {Clocks, Dispute, Json, Outcome, TimeControl} from "web/types.js" */
 /** @import {LiveHost} from "web/hosted/live.js" */
 /** @import {Visitor as AnyVisitor} from "web/hosted/visitor.js" */
 

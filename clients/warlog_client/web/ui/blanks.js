@@ -4,8 +4,6 @@ import { select, typed } from "web/ui/fields.js";
 import { redraw } from "web/ui/render.js";
 import { html, live } from "web/vendor/libraries.js";
 
-/** @import {Blank, Json} from "web/types.js" */
-
 const LONG_LABEL = 28;
 
 /** It knows texts, numbers and choices. A subclass adds the other kinds of blank. */

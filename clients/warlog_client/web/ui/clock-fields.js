@@ -4,8 +4,6 @@ import { durationField } from "web/ui/duration-field.js";
 import { select } from "web/ui/fields.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {TimeControl} from "web/types.js" */
-
 /** @type {Required<TimeControl>} */
 const NO_CLOCK = { bank: 0, increment: 0, decision: 0, limit: 0 };
 /** @type {[TimeControl, string][]} */

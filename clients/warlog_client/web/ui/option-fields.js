@@ -1,8 +1,6 @@
 import { select, typed } from "web/ui/fields.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Field, Json} from "web/types.js" */
-
 /** One of a ruleset's options. An empty number is null.
  * @param {Field} field @param {unknown} value @param {(value: unknown) => void} set */
 export function optionField({ label, default: usual, choices, least, most }, value, set) {

@@ -1,8 +1,6 @@
 // Seats and sides: their numbers, names and marks.
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Piece, Seat, View} from "web/types.js" */
-
 export const SIDES = ["Red", "Blue", "Green", "Gold", "Neutral"];
 /** The side of pieces and dice that are no player's. */
 export const NEUTRAL = 4;

@@ -4,8 +4,6 @@ import { factList } from "web/ui/figures.js";
 import { duration } from "web/ui/time.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Terms} from "web/types.js" */
-
 /** @param {number | undefined} seconds @param {(length: string) => string} tell */
 const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");
 

@@ -7,7 +7,6 @@ import { counted } from "web/ui/words.js";
 import { guard, html, nothing, svg } from "web/vendor/libraries.js";
 
 /** @import {History} from "web/battle/model/history.js" */
-/** @import {Findings, Luck, View} from "web/types.js" */
 /** @typedef {{name: string, side: number, values: number[]}} Series */
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 150, 34, 48, 8, 20];

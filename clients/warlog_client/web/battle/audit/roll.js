@@ -17,7 +17,6 @@ import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {CheckedRoll, Checker} from "web/proof/checker.js" */
-/** @import {Explanation, View} from "web/types.js" */
 /** @import {Check} from "web/battle/audit/verdict.js" */
 
 /** @param {Battle} battle @param {CheckedRoll} checked @param {string} link */

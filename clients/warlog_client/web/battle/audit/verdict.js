@@ -7,7 +7,6 @@ import { counted } from "web/ui/words.js";
 import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Checker} from "web/proof/checker.js" */
-/** @import {View} from "web/types.js" */
 /** @typedef {[boolean | null, unknown]} Check passed, failed, or with null not possible yet */
 
 const MOST_FAULTS = 10;

@@ -1,7 +1,6 @@
 // The part of a battle's address that says what to look at: ?record=N&roll=N&as=WHO.
 
 /** @import {CheckedRoll, Checker} from "web/proof/checker.js" */
-/** @import {Viewer} from "web/types.js" */
 
 /** @param {string | null} text */
 const whole = (text) => (text && /^\d{1,9}$/.test(text) ? Number(text) : undefined);

@@ -5,8 +5,6 @@ import { fromBase64 } from "web/proof/bytes.js";
 import { readLogFile } from "web/proof/logfile.js";
 import { bytesToHex, decodeMsgpack } from "web/vendor/libraries.js";
 
-/** @import {Findings, LogRecord, Telling, View, Viewer} from "web/types.js" */
-
 export class ArchivedBattle {
   live = undefined;
   /** Set by `viewAs`. */

@@ -3,8 +3,6 @@
 import { History } from "web/battle/model/history.js";
 import { fromBase64, same } from "web/proof/bytes.js";
 
-/** @import {Json} from "web/types.js" */
-
 /** @param {Json} snapshot of record 0 @param {string} key the server's */
 export function openHistory({ log, hash, opening, view }, key) {
   return new History(

@@ -4,7 +4,6 @@ import { patched } from "web/net/patch.js";
 import { Checker } from "web/proof/checker.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
-/** @import {Entry, LogRecord, Telling, View} from "web/types.js" */
 /**
  * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
  *   strength: number[], intervention?: Intervention}} Chapter

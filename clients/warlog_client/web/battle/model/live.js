@@ -10,7 +10,6 @@ import { isFree, isOut, REFEREE } from "web/ui/sides.js";
 import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Choice, Findings, Json, Receipt, View, Viewer} from "web/types.js" */
 /** @import {History} from "web/battle/model/history.js" */
 
 const OTHER_PAGE_MILLISECONDS = 8000;

@@ -3,7 +3,6 @@ import { Refused } from "web/net/connection.js";
 import { toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 
-/** @import {Choice, Json, Option, Prompt} from "web/types.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 
 const PEEK_DELAY = 120;

@@ -2,7 +2,6 @@
 import { StoredEvidence } from "web/battle/model/stored-evidence.js";
 
 /** @import {Checker} from "web/proof/checker.js" */
-/** @import {Json, Receipt, Viewer} from "web/types.js" */
 /**
  * @typedef {import("web/battle/model/host.js").Followed & {viewer: Viewer, delay: number,
  *   receipt: () => Promise<Receipt>, send: (command: Json, prompt: string) => Promise<void>}} Played

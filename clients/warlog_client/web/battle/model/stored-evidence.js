@@ -4,7 +4,6 @@ import { recall, remember } from "web/ui/storage.js";
 import { bytesToHex } from "web/vendor/libraries.js";
 
 /** @import {Checker} from "web/proof/checker.js" */
-/** @import {Receipt} from "web/types.js" */
 /** @import {History} from "web/battle/model/history.js" */
 
 export class StoredEvidence {

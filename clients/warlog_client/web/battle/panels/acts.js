@@ -8,7 +8,6 @@ import { icon } from "web/ui/icons.js";
 import { afterRedraw, redraw } from "web/ui/render.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {Act} from "web/types.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** @param {string} selector */

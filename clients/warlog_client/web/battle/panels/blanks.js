@@ -5,8 +5,6 @@ import { typed } from "web/ui/fields.js";
 import { NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "web/ui/sides.js";
 import { html, live } from "web/vendor/libraries.js";
 
-/** @import {Act, Blank, Cell, View} from "web/types.js" */
-
 /** @param {Blank} blank @param {View} view @returns {[unknown, string][] | undefined} */
 export function choicesFor({ kind, choices }, view) {
   const { seats, mission } = view;

@@ -2,8 +2,6 @@
 import { clockFace } from "web/ui/clock-face.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {View} from "web/types.js" */
-
 export class ClockFaces {
   #view;
   #moment;

@@ -6,7 +6,6 @@ import { counted, spaced } from "web/ui/words.js";
 import { classMap, html, nothing, svg } from "web/vendor/libraries.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
-/** @import {Roll, View} from "web/types.js" */
 
 const MOST_SHOWN = 40;
 /** Places in a grid of three by three, for each face. */

@@ -9,7 +9,6 @@ import { sideMark } from "web/ui/sides.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
-/** @import {Dispute, View} from "web/types.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
 /** @typedef {Pick<Dispute, "roll" | "record">} Subject */

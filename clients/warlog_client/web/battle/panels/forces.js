@@ -7,8 +7,6 @@ import { isStanding, SIDES, sideMark } from "web/ui/sides.js";
 import { counted, matches } from "web/ui/words.js";
 import { guard, html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Piece, View, Zone} from "web/types.js" */
-
 const MOST_A_SIDE = 40;
 
 export class Forces {

@@ -1,7 +1,6 @@
 import { cardFace } from "web/battle/panels/inspector.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {View, Zone} from "web/types.js" */
 /** @import {Orders} from "web/battle/model/orders.js" */
 
 /** Every hand that this viewer may see. The cards that can be played now are buttons.

@@ -6,8 +6,6 @@ import { statList } from "web/ui/figures.js";
 import { capitalised, spaced } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Cell, Piece, View} from "web/types.js" */
-
 /** @param {Piece} piece */
 export function healthBar({ health, max_health: most }) {
   if (!most) return nothing;

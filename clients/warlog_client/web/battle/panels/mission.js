@@ -5,8 +5,6 @@ import { statList } from "web/ui/figures.js";
 import { sideMark } from "web/ui/sides.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Counter, Mission, Role, View} from "web/types.js" */
-
 /** @param {Counter[]} counters */
 const tally = (counters) => counters.map(([name, value]) => `${name} ${value}`).join(", ");
 

@@ -2,8 +2,6 @@ import { factList, histogram } from "web/ui/figures.js";
 import { chance, percent, signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Odds, Pool} from "web/types.js" */
-
 /** With more results, there is no room for a decimal and a sign over each. */
 const MOST_IN_FULL = 8;
 

@@ -4,7 +4,6 @@ import { attempt, confirmed } from "web/ui/dialogs.js";
 import { isOut, SIDES, sideOf } from "web/ui/sides.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Offer} from "web/types.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** @param {LiveBattle} battle @param {Offer["what"]} what */

@@ -13,7 +13,6 @@ import { matches, spaced } from "web/ui/words.js";
 import { html, keyed, live, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Choice, Option, View} from "web/types.js" */
 /** @import {Orders} from "web/battle/model/orders.js" */
 
 const MOST_LISTED = 30;

@@ -3,7 +3,6 @@ import { openDialog } from "web/ui/dialogs.js";
 import { RefusableForm } from "web/ui/forms.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Json} from "web/types.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 /** Some of a form's fields, and their share of the command. With a `reason`, none need be typed.
  * @typedef {{draw: () => unknown, read: () => Json, reason?: string}} Details */

@@ -6,7 +6,6 @@ import { select, typed } from "web/ui/fields.js";
 import { pieceChoices, SIDES } from "web/ui/sides.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {Json} from "web/types.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Details} from "web/battle/panels/reasons.js" */
 

@@ -10,7 +10,6 @@ import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "web/ui/sides.j
 import { hostOf, termsList } from "web/ui/terms.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {View, Viewer} from "web/types.js" */
 /** @import {ClockFaces} from "web/battle/panels/clocks.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Battle} from "web/battle/model/battle.js" */

@@ -8,7 +8,6 @@ import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 import { duration } from "web/ui/time.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Hold, Prompt, View} from "web/types.js" */
 /** @import {ClockFaces} from "web/battle/panels/clocks.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Playhead} from "web/battle/model/playhead.js" */

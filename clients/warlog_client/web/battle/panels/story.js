@@ -7,7 +7,6 @@ import { redraw } from "web/ui/render.js";
 import { sideMark } from "web/ui/sides.js";
 import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {View} from "web/types.js" */
 /** @import {Chapter, History} from "web/battle/model/history.js" */
 /** @typedef {Parameters<typeof rollButton>[1] & {seek: (record: number) => void}} Context */
 

@@ -11,7 +11,6 @@ import { guard, html, keyed, nothing, render, repeat, svg } from "web/vendor/lib
 
 /** @import {Chapter} from "web/battle/model/history.js" */
 /** @import {Orders} from "web/battle/model/orders.js" */
-/** @import {Cell, Choice, Piece, View} from "web/types.js" */
 /** @import {Point} from "web/board/geometry.js" */
 
 /**

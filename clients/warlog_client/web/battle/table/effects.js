@@ -4,7 +4,6 @@ import { distance, UNIT } from "web/board/geometry.js";
 import { nothing, svg } from "web/vendor/libraries.js";
 
 /** @import {Chapter} from "web/battle/model/history.js" */
-/** @import {Piece, View} from "web/types.js" */
 /** @import {Grid, Point} from "web/board/geometry.js" */
 
 const MOST = 60;

@@ -7,7 +7,6 @@ import { sideOf } from "web/ui/sides.js";
 import { guard, nothing, svg } from "web/vendor/libraries.js";
 
 /** @import {Orders} from "web/battle/model/orders.js" */
-/** @import {Cell, Choice, Option, View} from "web/types.js" */
 /** @import {Grid, Point} from "web/board/geometry.js" */
 
 const ARROW_RADIUS = 15;

@@ -10,7 +10,6 @@ import { iconButton } from "web/ui/icons.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Board, Picker} from "web/battle/table/board.js" */
-/** @import {View} from "web/types.js" */
 /** @import {History} from "web/battle/model/history.js" */
 /** @import {Orders} from "web/battle/model/orders.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
