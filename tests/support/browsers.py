@@ -93,11 +93,10 @@ class Person:
     """A browser profile of their own, with everything that it was sent or complained of."""
 
     def __init__(self, page, *, has_touch):
-        self.page, self.errors, self.received, self.requested = page, [], [], []
+        self.page, self.errors, self.received = page, [], []
         self._has_touch, self._has_moved = has_touch, False
         page.on("pageerror", lambda error: self.errors.append(f"{error}\n{error.stack}"))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
-        page.on("request", lambda request: self.requested.append(request.url))
         page.on("websocket", lambda socket: socket.on("framereceived", self._note))
 
     @classmethod
@@ -111,6 +110,12 @@ class Person:
 
     def _note(self, text):
         self.received.append(json.loads(text))
+
+    def note_requests(self):
+        """Only on demand, since reporting every file of the client is slow."""
+        urls = []
+        self.page.on("request", lambda request: urls.append(request.url))
+        return urls
 
     def button(self, name, *, exact=True):
         return self.page.get_by_role("button", name=name, exact=exact)

@@ -38,6 +38,7 @@ async def test_two_people_play_damn_to_its_end_while_a_third_watches(
     person, server, site, tmp_path
 ):
     ada, bram, cleo = await person(), await person(color_scheme="dark"), await person()
+    requested = ada.note_requests()
     (army := tmp_path / "lone.toml").write_text(SNIPER)
     await ada.start(site, "DAMN!", "friend", name="Ada", army=army, more={"Rounds": "2"})
     assert await ada.page.evaluate("[isSecureContext, !crypto.subtle]") == [False, True]
@@ -51,7 +52,7 @@ async def test_two_people_play_damn_to_its_end_while_a_third_watches(
     log = await finish([ada, bram], cleo, server, tmp_path)
     events = [e["type"] for entry in log.entries for e in read_record(entry.public, 0).events]
     assert {"moved", "attacked"} <= set(events)
-    assert all(url.startswith((site, "blob:")) for url in ada.requested)
+    assert all(url.startswith((site, "blob:")) for url in requested)
 
 
 async def test_two_people_play_penance_to_its_end_and_a_third_never_gets_a_hand(

@@ -84,13 +84,14 @@ async def test_a_finished_battle_replays_from_the_server(person, site, fight, tm
 async def test_the_exported_page_does_the_same_with_no_server(person, tmp_path):
     warlog("replay", SAMPLE, "--html", out := tmp_path / "a.html")
     who = await person(offline=True)
+    requested = who.note_requests()
     await who.page.goto(out.as_uri())
     await expect(await who.tab("Audit")).to_contain_text("signed this whole history")
     for credit in ("DAMN! is by DB Spitzer", "is by KeeberGoblin", "CC BY-NC-SA"):
         await expect(who.page.locator("footer")).to_contain_text(credit)
     assert (await who.download("Save the log", tmp_path)).read_bytes() == SAMPLE.read_bytes()
     await check_replay(who, logfile.read(SAMPLE))
-    assert all(url.startswith((out.as_uri(), "data:", "blob:")) for url in who.requested)
+    assert all(url.startswith((out.as_uri(), "data:", "blob:")) for url in requested)
 
 
 async def test_an_exported_forgery_is_pointed_out(person, tmp_path):
