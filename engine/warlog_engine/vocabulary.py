@@ -30,7 +30,7 @@ class Fault(Struct, frozen=True):
         return f"{self.place[:1].upper()}{self.place[1:]}: {self.problem}"
 
 
-def in_brief(heading: str, faults: Sequence[Fault]) -> list[str]:
+def _in_brief(heading: str, faults: Sequence[Fault]) -> list[str]:
     told = [fault.sentence for fault in faults[:_FAULTS_TOLD]]
     return [heading, *told] + [f"And {len(faults) - len(told)} more."] * (len(faults) > len(told))
 
@@ -46,7 +46,7 @@ class Refusal(Struct, frozen=True):
 
     @classmethod
     def listing(cls, code: str, heading: str, faults: Sequence[Fault]) -> "Refusal":
-        return cls(code, " ".join(in_brief(heading, faults)), heading, tuple(faults))
+        return cls(code, " ".join(_in_brief(heading, faults)), heading, tuple(faults))
 
 
 class WarlogError(Exception):
@@ -65,6 +65,11 @@ class Refused(WarlogError):
     @property
     def refusal(self) -> Refusal:
         return Refusal(self.code, self.message, self.heading, self.faults)
+
+    @property
+    def lines(self) -> list[str]:
+        """The message, with a line for each fault that it tells of."""
+        return _in_brief(self.heading, self.faults) if self.faults else [self.message]
 
 
 def accepted(answer: Answer | Refusal) -> Answer:

@@ -15,7 +15,7 @@ from warlog_engine.registry import HOSTS
 from warlog_engine.table.model import Intervened, Judged
 from warlog_engine.table.referee_acts import POOL
 from warlog_engine.terms import Ruling
-from warlog_engine.view import OMNISCIENT
+from warlog_engine.view import OMNISCIENT, Line
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
 from warlog_replay.dealer import DiceState
 from warlog_replay.dicecheck import opening_state
@@ -140,13 +140,12 @@ class Auditor:
                 self._recompute(record.number, events, proof, told[True], secret=True)
 
     def _note(self, act: Intervened | Ruling, number: int) -> None:
-        lines: list[str] = []
+        story: list[Line] = []
         # As in `_explanations`, a forged record may fold and still make no sense.
         with suppress(Exception):
             if self.journal is not None and self._step is not None:
-                lines = self.journal.present(self._step, OMNISCIENT).lines
-        # The first line of an act only says who and why.
-        told = lines[isinstance(act, Intervened) :]
+                story = self.journal.present(self._step, OMNISCIENT).story
+        told = [line.text for line in story if line.kind != "intervened"]
         self.acts.append(RefereesAct(number, act.by, act.reason, told))
 
     def _is_tractable(self, roll: Rolled) -> bool:

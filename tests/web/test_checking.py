@@ -24,8 +24,8 @@ WITNESS = """async (files) => {
     const view = { seats: [{ side: 0 }], pieces: {} };
     const found = [];
     for (const file of files) {
-        const tellings = Array(2000).fill([{ lines: [] }]);
-        const battle = new ArchivedBattle({ file, views: [view], tellings });
+        const presentations = Array(2000).fill([{ story: [] }]);
+        const battle = new ArchivedBattle({ file, views: [view], presentations });
         await battle.viewAs();
         const { faults, rolls, shuffles } = battle.history.checker;
         const bad = faults.length ? Math.min(...faults.map((fault) => fault.record)) : null;

@@ -214,7 +214,5 @@ def run_online(work: Coroutine[object, object, T]) -> T:
 
 
 def bad_input(refusal: "Refused") -> BadInput:
-    from warlog_client.terminal.refusals import in_lines
-
-    first, *faults = in_lines(refusal)
+    first, *faults = refusal.lines
     return BadInput(first + _HINTS.get(refusal.code, ""), *faults)

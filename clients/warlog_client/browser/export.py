@@ -26,13 +26,13 @@ def standalone_page(log: LogFile, start: int | None = None) -> bytes:
         "file": logfile.unload(log.entries, log.signature),
         "start": start,
         "audit": {"rolls": found.rolls, "secret_rolls": found.secret_rolls, "luck": found.luck},
-        **_tellings(log, is_ended=log.signature.final),
+        **_presentations(log, is_ended=log.signature.final),
     }
     return _page(msgspec.json.encode(archive).decode()).encode()
 
 
-def _tellings(log: LogFile, *, is_ended: bool) -> Json:
-    """Each viewer's first view, and for each record either one telling or one for each viewer."""
+def _presentations(log: LogFile, *, is_ended: bool) -> Json:
+    """Each viewer's first view, and of each record one presentation, or one for each viewer."""
     steps = rebuild.steps(log.entries)
     journal, _ = next(steps)
     viewers: list[Viewer] = [None]
@@ -40,12 +40,14 @@ def _tellings(log: LogFile, *, is_ended: bool) -> Json:
         viewers += [OMNISCIENT, *range(len(journal.summary.seats))]
     # Encoded at once, since a view may share lists with the state that later records change.
     views = [_frozen(journal.view(viewer)) for viewer in viewers]
-    tellings = []
+    presentations = []
     with rebuild.presenting(journal):
         for _, step in steps:
             shown = [journal.present(step, v) for v in (viewers if step.entry.parts else [None])]
-            tellings.append([_frozen({"patch": one.patch, "lines": one.lines}) for one in shown])
-    return {"views": views, "tellings": tellings}
+            presentations.append(
+                [_frozen({"patch": one.patch, "story": one.story}) for one in shown]
+            )
+    return {"views": views, "presentations": presentations}
 
 
 def _frozen(value: object) -> msgspec.Raw:

@@ -105,7 +105,7 @@ class BattleScreen(Screen[None]):
     async def _follow(self) -> None:
         try:
             async for update in self._battle.updates():
-                for line in update.lines:
+                for line in update.story:
                     self._story.write(words.story_line(line))
                 if update.number == self._battle.number:
                     self._draw()

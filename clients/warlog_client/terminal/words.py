@@ -5,17 +5,27 @@ from fractions import Fraction
 
 from rich.text import Text
 
-from warlog_client.terminal import grids, refusals
+from warlog_client.terminal import grids
 from warlog_engine.chance.odds import percent
 from warlog_engine.choices import Option
 from warlog_engine.grids.squares import within
 from warlog_engine.text.strings import counted, printable
-from warlog_engine.view import REFEREE, SIDE_NAMES, Area, Cell, Piece, Seat, View
+from warlog_engine.view import REFEREE, SIDE_NAMES, Area, Cell, Line, Piece, Seat, View
 from warlog_engine.vocabulary import Refused, WarlogError
 from warlog_protocol.links import Invitation
 from warlog_protocol.messages import Listing
 
 SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341", "#c9c4bb")
+_LINE_STYLES = {
+    "secret": "#d2a8ff",
+    "roll": "#e3b341",
+    "round": "bold",
+    "event": "bold #ffa657",
+    "intervened": "bold black on #d2a8ff",
+    "narrated": "italic #d2a8ff",
+    "said": "italic",
+    "victory": "bold reverse",
+}
 _BAR_WIDTH = 16
 _EVENTS_SHOWN = 2
 
@@ -29,22 +39,12 @@ def lines(parts: list[Text]) -> Text:
 
 
 def complaint(error: WarlogError) -> str:
-    told = refusals.in_lines(error) if isinstance(error, Refused) else [str(error)]
+    told = error.lines if isinstance(error, Refused) else [str(error)]
     return "\n".join(map(printable, told))
 
 
-def story_line(line: str) -> Text:
-    styles = {
-        "Secret: ": "#d2a8ff",
-        "Roll ": "#e3b341",
-        "Round ": "bold",
-        "Event: ": "bold #ffa657",
-        "Referee's act": "bold black on #d2a8ff",
-        "The referee narrates": "italic #d2a8ff",
-        "Chat ": "italic",
-        "Victory ": "bold reverse",
-    }
-    return plain(line, next((s for start, s in styles.items() if line.startswith(start)), ""))
+def story_line(line: Line) -> Text:
+    return plain(line.text, _LINE_STYLES.get(line.kind, ""))
 
 
 def _side(seat: Seat) -> str:

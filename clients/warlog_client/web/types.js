@@ -74,7 +74,7 @@
 /**
  * @typedef {{label: string, command: Json, done: boolean, cell?: Cell, size?: Cell, piece?: string,
  *   odds?: Odds[], note?: string, card?: string, facing?: string, group?: string,
- *   asks?: string}} Option
+ *   brief?: string, asks?: string}} Option
  */
 /**
  * @typedef {{prompt: string, kind: "list" | "piece" | "cell" | "confirm", label: string,
@@ -84,7 +84,7 @@
 /**
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
- *   address: string | null, time: number}} Welcome
+ *   address: string | null, time: number, story?: boolean}} Welcome
  */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,
@@ -134,7 +134,8 @@
  * @typedef {{hash: Uint8Array, bytes: Uint8Array, parts: [number, Uint8Array][],
  *   partsDue?: number}} Entry
  */
-/** @typedef {{lines: string[], patch?: Json | null, view?: View | null}} Telling */
+/** @typedef {{text: string, kind?: string, seat?: number, pieces?: string[], roll?: number}} Line */
+/** @typedef {{story: Line[], patch?: Json | null, view?: View | null}} Presentation */
 
 /**
  * @typedef {{number: number, record: number, faces: number[], who: string, why: string,

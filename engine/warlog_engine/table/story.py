@@ -6,7 +6,7 @@ from warlog_engine.table import model
 from warlog_engine.table.model import TableState
 from warlog_engine.text.strings import counted, duration, listed
 from warlog_engine.view import REFEREE, SIDE_NAMES, Line, Presentation, Seat
-from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event, Rolled
+from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event, Json, Rolled
 
 VERDICTS = {"stands": "it stands", "adjusted": "an adjustment", "awarded": "the result is awarded"}
 _PAUSED = {
@@ -41,58 +41,79 @@ def downtime(event: Credited) -> str:
 
 
 def present(state: TableState, event: Event, out: Presentation) -> None:
-    # Every line opens with our words, so that a chosen name cannot pass for a roll or a result.
-    summary, seats = state.summary, state.summary.seats
+    out.patch |= _patch(state, event)
+    if text := _text(state, event):
+        is_won = isinstance(event, model.Ended) and event.winner is not None
+        kind = "victory" if is_won else str(event.__struct_config__.tag)
+        about = event.dispute if isinstance(event, model.Disputed) else event
+        out.tell(Line(text, kind, getattr(about, "seat", None)))
+
+
+def _patch(state: TableState, event: Event) -> Json:
+    summary = state.summary
     match event:
         case model.Clocked():
-            out.patch["clocks"] = state.clocks
+            return {"clocks": state.clocks}
+        case model.Reseated() | model.Seated() | model.BotSeated():
+            return {"seats": summary.seats}
+        case DiceFixed():
+            return {"status": summary.status}
+        case model.Ended():
+            cleared = {"clocks": None, "holds": (), "offer": None}
+            return {"status": summary.status, "outcome": summary.outcome, **cleared}
+        case model.Offered() | model.OfferClosed():
+            return {"offer": state.offer}
+        case model.Held():
+            return {"holds": state.holds}
+        case model.Disputed() | model.Judged():
+            return {"disputes": state.disputes}
+    return {}
+
+
+def _text(state: TableState, event: Event) -> str | None:
+    # Every line opens with our words, so that a chosen name cannot pass for a roll or a result.
+    seats = state.summary.seats
+    match event:
+        case model.Clocked() | model.OfferClosed(declined_by=None):
+            return None
         case model.Reseated(seat):
-            out.patch["seats"] = seats
-            out.lines.append(f"The seat of {player(seats[seat])} follows their personal link.")
+            return f"The seat of {player(seats[seat])} follows their personal link."
         case model.Seated(seat) | model.BotSeated(seat):
-            out.patch["seats"] = seats
-            out.lines.append(f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}.")
+            return f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}."
         case EntropyGiven(seat, value):
             amount = counted(len(value) // 2, "byte")
-            out.lines.append(f"{SIDE_NAMES[seats[seat].side]} adds {amount} of entropy.")
+            return f"{SIDE_NAMES[seats[seat].side]} adds {amount} of entropy."
         case DiceFixed():
-            out.patch["status"] = summary.status
-            out.lines.append("The dice are fixed.")
+            return "The dice are fixed."
         case model.Said(seat, text):
-            out.lines.append(f"Chat from {player(seats[seat])}: {text}")
+            return f"Chat from {player(seats[seat])}: {text}"
         case model.Narrated(text):
-            out.lines.append(f"The referee narrates: {text}")
+            return f"The referee narrates: {text}"
         case model.Conceded(seat):
-            out.lines.append(f"{SIDE_NAMES[seats[seat].side]} concedes.")
-        case model.Lapsed(seconds, owing):
-            awaited = listed(_owner(seats, seat) for seat in owing) or "a player"
-            out.lines.append(f"The server has waited {duration(seconds)} for {awaited}.")
+            return f"{SIDE_NAMES[seats[seat].side]} concedes."
         case model.Ended(reason, winner):
-            out.patch |= {"status": summary.status, "outcome": summary.outcome}
-            out.patch |= {"clocks": None, "holds": (), "offer": None}
-            out.lines.append(ending(seats, reason, winner))
-        case model.Offered() | model.OfferClosed():
-            out.patch["offer"] = state.offer
-            out.lines += _offer_lines(seats, event)
-        case model.Held(cause, on):
-            out.patch["holds"] = state.holds
-            ended = "One pause is over, but not all." if state.holds else "Play resumes."
-            out.lines.append(f"Play is paused {_PAUSED[cause]}." if on else ended)
+            return ending(seats, reason, winner)
+        case model.Offered(seat=seat, offer=offer):
+            verb = "offers" if len(offer.sides) == 1 else "agrees to"
+            return f"{SIDE_NAMES[seats[seat].side]} {verb} a {offer.what}."
+        case model.OfferClosed(declined_by=int(seat)):
+            return f"{SIDE_NAMES[seats[seat].side]} lets the offer go."
+        case model.Held(cause, True):
+            return f"Play is paused {_PAUSED[cause]}."
+        case model.Held():
+            return "One pause is over, but not all." if state.holds else "Play resumes."
         case model.Disputed(dispute):
-            out.patch["disputes"] = state.disputes
             who = player(seats[dispute.seat])
-            out.lines.append(f"Dispute of {dispute.subject} by {who}: {dispute.reason}")
+            return f"Dispute of {dispute.subject} by {who}: {dispute.reason}"
         case model.Judged(ruling):
-            out.patch["disputes"] = state.disputes
-            out.lines.append(f"Ruling ({VERDICTS[ruling.verdict]}) by {ruling.by}: {ruling.reason}")
+            return f"Ruling ({VERDICTS[ruling.verdict]}) by {ruling.by}: {ruling.reason}"
         case model.Debriefed():
-            out.lines.append("The outcome goes to the campaign.")
+            return "The outcome goes to the campaign."
         case model.RefereesReplaced():
-            out.lines.append("The referees have a new link.")
+            return "The referees have a new link."
         case model.Intervened(by, reason):
-            out.lines.append(f"Referee's act, by {by}: {reason}")
-        case _:
-            out.lines.append(_time_line(seats, event))
+            return f"Referee's act, by {by}: {reason}"
+    return _time_line(seats, event)
 
 
 def _owner(seats: Sequence[Seat], seat: int) -> str:
@@ -108,17 +129,11 @@ def pool_line(roll: Rolled) -> Line:
     return Line(text, "roll", roll=roll.number)
 
 
-def _offer_lines(seats: Sequence[Seat], event: model.Offered | model.OfferClosed) -> list[str]:
-    if isinstance(event, model.Offered):
-        verb = "offers" if len(event.offer.sides) == 1 else "agrees to"
-        return [f"{SIDE_NAMES[seats[event.seat].side]} {verb} a {event.offer.what}."]
-    if event.declined_by is None:
-        return []
-    return [f"{SIDE_NAMES[seats[event.declined_by].side]} lets the offer go."]
-
-
 def _time_line(seats: Sequence[Seat], event: Event) -> str:
     match event:
+        case model.Lapsed(seconds, owing):
+            awaited = listed(_owner(seats, seat) for seat in owing) or "a player"
+            return f"The server has waited {duration(seconds)} for {awaited}."
         case model.TimedOut(seat):
             return f"Time is up for {player(seats[seat])}, so the default answer is given."
         case model.Flagged(spent):

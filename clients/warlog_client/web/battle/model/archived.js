@@ -17,7 +17,7 @@ export class ArchivedBattle {
 
   /**
    * @param {{file: string, start: number | null, audit: Findings, views: View[],
-   *   tellings: Telling[][]}} archive views and tellings: a spectator's, everything, each seat's
+   *   presentations: Presentation[][]}} archive a spectator's, everything, each seat's
    */
   constructor(archive) {
     this.#archive = archive;
@@ -27,7 +27,7 @@ export class ArchivedBattle {
 
   /** @param {Viewer} [viewer] */
   async viewAs(viewer = "all") {
-    const { views, tellings } = this.#archive;
+    const { views, presentations } = this.#archive;
     const wanted = typeof viewer === "number" ? viewer + 2 : Number(viewer === "all");
     const index = wanted in views ? wanted : 0;
     const { entries, signed } = readLogFile(this.#file);
@@ -35,7 +35,7 @@ export class ArchivedBattle {
     const history = new History(log, signed.key, entries[0], views[index]);
     const partsDue = signed.final ? Number.POSITIVE_INFINITY : 0;
     for (const [before, entry] of entries.slice(1).entries()) {
-      history.add({ ...entry, partsDue }, tellings[before][index] ?? tellings[before][0]);
+      history.add({ ...entry, partsDue }, presentations[before][index] ?? presentations[before][0]);
     }
     const { checker, number } = history;
     checker.addReceipt({ log, number, hash: bytesToHex(checker.hashes[number]), ...signed });

@@ -5,7 +5,7 @@ import { Checker } from "web/proof/checker.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
 /**
- * @typedef {Telling & {number: number, record: LogRecord, rolls: CheckedRoll[],
+ * @typedef {Presentation & {number: number, record: LogRecord, rolls: CheckedRoll[],
  *   strength: number[], intervention?: Intervention}} Chapter
  */
 /** @typedef {{record: number, by: string, reason: string, narration?: string, isRuling: boolean}} Intervention */
@@ -28,21 +28,21 @@ export class History {
   constructor(log, key, opening, view) {
     this.checker = new Checker(log, key);
     this.latest = view;
-    this.add(opening, { lines: [], view });
+    this.add(opening, { story: [], view });
   }
 
   get number() {
     return this.chapters.length - 1;
   }
 
-  /** @param {Entry} entry @param {Telling} telling */
-  add(entry, { lines, patch, view }) {
+  /** @param {Entry} entry @param {Presentation} presentation */
+  add(entry, { story, patch, view }) {
     const [number, { record, rolls }] = [this.chapters.length, this.checker.add(entry)];
     this.latest = view ?? patched(this.latest, patch ?? {});
     const strength =
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
     const intervention = interventionIn(number, record);
-    this.chapters.push({ number, record, rolls, lines, patch, view, strength, intervention });
+    this.chapters.push({ number, record, rolls, story, patch, view, strength, intervention });
     if (intervention) this.interventions.push(intervention);
     if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
     for (const { type, seat, text } of record.events ?? []) {

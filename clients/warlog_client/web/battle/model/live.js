@@ -118,6 +118,11 @@ export class LiveBattle {
     return this.session.now - (this.history.latest.status === "open" ? 0 : 1000 * this.delay);
   }
 
+  /** An older node would refuse the field, even if it were false. */
+  get #mayAskForStory() {
+    return this.session.welcome.story || undefined;
+  }
+
   /** @param {View["seats"]} seats */
   #seatAmong(seats) {
     const seat = seats.findIndex(({ guest }) => guest === this.session.welcome.guest);
@@ -145,7 +150,9 @@ export class LiveBattle {
     // Read first: another tab may soon keep one for a record that this one has yet to get.
     const [receipt, earlier] = [this.safeguards.keptReceipt, this.history.checker];
     const named = wanted === "own" ? undefined : wanted;
-    const reply = await connection.request(this.#about("follow", { start: 0, viewer: named }));
+    const reply = await connection.request(() =>
+      this.#about("follow", { start: 0, viewer: named, story: this.#mayAskForStory }),
+    );
     if (this.#wanted !== wanted || !this.#incoming) return;
     [this.history, this.#wanted] = [this.#incoming, undefined];
     const own = reply.seat === REFEREE ? "all" : (reply.seat ?? "spectator");
@@ -183,7 +190,8 @@ export class LiveBattle {
       hash: toBase64(history.checker.hashes[history.number]),
     });
     try {
-      const follow = () => this.#about("follow", { after: head(), viewer: this.viewer });
+      const follow = () =>
+        this.#about("follow", { after: head(), viewer: this.viewer, story: this.#mayAskForStory });
       this.#noteRole(await this.session.connection.request(follow));
       this.halted = "";
     } catch (error) {

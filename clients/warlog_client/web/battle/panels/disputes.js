@@ -64,7 +64,7 @@ export class DisputePanel {
       event.preventDefault();
       this.#audit(record, roll);
     };
-    const lines = chapters[record]?.lines.slice(0, MOST_LINES) ?? [];
+    const lines = chapters[record]?.story.slice(0, MOST_LINES) ?? [];
     return html`
       <section class="orders dispute" aria-label="Dispute">
         <div class="row">
@@ -73,7 +73,7 @@ export class DisputePanel {
             ${icon("shield")} Its audit</a>
         </div>
         <p class="said">${sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${dispute.reason}</bdi></p>
-        ${roll ? rollButton(roll, context) : lines.map((line) => html`<p class="soft">${line}</p>`)}
+        ${roll ? rollButton(roll, context) : lines.map(({ text }) => html`<p class="soft">${text}</p>`)}
         ${this.#battle.isReferee ? this.#form(latest.disputes?.length ?? 0) : nothing}
       </section>`;
   }

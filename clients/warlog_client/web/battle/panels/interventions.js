@@ -14,13 +14,8 @@ export const narration = ({ narration: text }) =>
   text ? html`<span class="narration"><bdi>${text}</bdi></span>` : nothing;
 
 /** The server's lines, less those that say the same as these two. @param {Chapter} chapter */
-export function consequences({ lines, intervention }) {
-  if (!intervention || intervention.isRuling) return lines;
-  const signed = lines.findIndex((line) =>
-    line.endsWith(`${intervention.by}: ${intervention.reason}`),
-  );
-  return intervention.narration ? [] : lines.filter((_, index) => index !== signed);
-}
+export const consequences = ({ story }) =>
+  story.filter(({ kind }) => kind !== "intervened" && kind !== "narrated");
 
 /** All of them, latest first. @param {History} history @param {(record: number) => void} seek */
 export function interventionList(history, seek) {
@@ -30,7 +25,7 @@ export function interventionList(history, seek) {
   const row = (one) => html`
     <li><button class="by-referee" @click=${() => seek(one.record)}>
       ${signature(one)}${narration(one)}
-      <small>Record ${one.record}. ${consequences(chapters[one.record])[0]}</small>
+      <small>Record ${one.record}. ${consequences(chapters[one.record])[0]?.text}</small>
     </button></li>`;
   return html`
     <h3>The referee <small>${counted(interventions.length, "act")}</small></h3>

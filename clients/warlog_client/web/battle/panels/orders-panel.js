@@ -62,10 +62,7 @@ const wordsField = (orders, name) => html`
 /** @param {Orders} orders @param {Option} option @param {View} view */
 function optionButton(orders, option, view) {
   const piece = view.pieces[option.piece ?? ""];
-  const isInHand = option.card && option.label.endsWith(view.cards[option.card]?.text ?? "\n");
-  const label = isInHand
-    ? option.label.slice(0, -view.cards[option.card ?? ""].text.length - 2)
-    : option.label;
+  const label = option.brief || option.label;
   const others = piecesOf(option).length - 1;
   const first = option.odds?.[0];
   const detail =

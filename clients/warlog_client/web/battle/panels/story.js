@@ -23,7 +23,7 @@ export class Story {
   draw(history, at, context) {
     let first = at + 1;
     for (let room = this.#shown; room > 0 && first > 1; ) {
-      room -= Math.min(MOST_LINES, history.chapters[--first].lines.length || 1);
+      room -= Math.min(MOST_LINES, history.chapters[--first].story.length || 1);
     }
     const earlier = () => {
       this.#shown += 4 * LINES_A_PAGE;
@@ -79,11 +79,10 @@ function inOrder(chapter) {
   const waiting = new Map(
     chapter.rolls.map((one) => [one.isSecret ? -one.number : one.number, one]),
   );
-  const told = consequences(chapter).map((line) => {
-    const number = Number(/^Roll (\d+), /.exec(line)?.[1]);
+  const told = consequences(chapter).map(({ text, roll: number = 0 }) => {
     const roll = waiting.get(number);
     waiting.delete(number);
-    return roll ?? line;
+    return roll ?? text;
   });
   // An open roll that no line tells of still comes before what followed from it.
   const [open, secret] = [false, true].map((is) =>
