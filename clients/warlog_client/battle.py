@@ -4,13 +4,13 @@ import random
 from pathlib import Path
 from typing import Literal
 
+from warlog_client.bot_thread import think
 from warlog_client.connection import Connection
 from warlog_client.files import read_text
 from warlog_client.followed import Followed
-from warlog_client.thinking import think
 from warlog_engine.choices import Bot, Choice, Rng
 from warlog_engine.terms import Verdict
-from warlog_engine.view import Outcome, Owed, View
+from warlog_engine.view import Outcome, PublicPrompt, View
 from warlog_engine.vocabulary import Json, Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
@@ -39,7 +39,7 @@ class Battle(Followed[View]):
         delay = self._following.delay if self._following and self.view.status == "running" else 0
         return self._connection.now - 1000 * delay
 
-    async def next_prompt(self) -> Owed | None:
+    async def next_prompt(self) -> PublicPrompt | None:
         """Wait until this seat owes a decision. None means that the battle is over."""
         await self.until(lambda: self.view.outcome or self.view.owed_by(self.seat))
         return self.view.owed_by(self.seat)

@@ -7,7 +7,7 @@ import secrets
 import ssl
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -68,6 +68,7 @@ class Connection:
         self._unsent: asyncio.Queue[int] = asyncio.Queue()
         self._failure: WarlogError | None = None
         self._task: asyncio.Task[None] | None = None
+        self._background: set[asyncio.Task[None]] = set()
 
     @property
     def shared_url(self) -> str:
@@ -101,6 +102,17 @@ class Connection:
         if self._task is not None:
             self._task.cancel()
             await asyncio.wait([self._task])
+
+    def in_background(self, work: Awaitable[object], fail: Callable[[WarlogError], None]) -> None:
+        async def run() -> None:
+            try:
+                await work
+            except WarlogError as error:
+                fail(error)
+
+        task = asyncio.create_task(run())
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
 
     def _start(self, build: Builder) -> "asyncio.Future[messages.Reply]":
         """Queue a request. The future gets its reply, however many connections that takes."""

@@ -23,7 +23,6 @@ class LobbyFeed:
         self._connection = connection
         self._inboxes: list[_Inbox] = []
         self._position: int | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
 
     async def listings(self) -> AsyncGenerator[messages.Listing, None]:
         self._inboxes.append(inbox := _Inbox())
@@ -43,7 +42,7 @@ class LobbyFeed:
             self._inboxes.remove(inbox)
             if not self._inboxes:
                 self._position = None
-                self._subscribe_soon()
+                self._connection.in_background(self._subscribe(), self.fail)
 
     async def _subscribe(self) -> None:
         """Or unsubscribe, if nobody is reading by the time it is sent."""
@@ -76,20 +75,9 @@ class LobbyFeed:
 
     def resume(self) -> None:
         if self._inboxes:
-            self._subscribe_soon()
+            self._connection.in_background(self._subscribe(), self.fail)
 
     def fail(self, error: WarlogError) -> None:
         for inbox in self._inboxes:
             inbox.failure = error
             inbox.arrived.set()
-
-    def _subscribe_soon(self) -> None:
-        async def subscribe() -> None:
-            try:
-                await self._subscribe()
-            except WarlogError as error:
-                self.fail(error)
-
-        task = asyncio.create_task(subscribe())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
@@ -56,7 +56,6 @@ class Followed(Generic[V]):
         self._following: messages.Following | None = None
         self._failure: WarlogError | None = None
         self._changed = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
 
     @property
     def view(self) -> V:
@@ -166,7 +165,7 @@ class Followed(Generic[V]):
 
     def _resume(self) -> None:
         if self._following and self._failure is None and self.view.outcome is None:
-            self._in_background(self._follow_again())
+            self._connection.in_background(self._follow_again(), self._fail)
 
     async def _follow_again(self) -> None:
         try:
@@ -207,7 +206,7 @@ class Followed(Generic[V]):
         self.history.append(Update(frame.number, story, frame.record))
         seated = self._plain.get("seat") is not None
         if self._following and seated and frame.number % RECEIPT_EVERY == 0:
-            self._in_background(self.receipt())
+            self._connection.in_background(self.receipt(), self._fail)
 
     def _reject(self, error: BadRecord) -> Tampered:
         tampered = Tampered(f"{self.link.kind.capitalize()} {self.id} fails its check at {error}.")
@@ -221,14 +220,3 @@ class Followed(Generic[V]):
     def _announce(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
-
-    def _in_background(self, work: Coroutine[object, object, object]) -> None:
-        async def run() -> None:
-            try:
-                await work
-            except WarlogError as error:
-                self._fail(error)
-
-        task = asyncio.create_task(run())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)

@@ -136,8 +136,12 @@ class Scene(Struct, frozen=True):
     faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What the faces of special dice are called, by the purpose of a roll."""
     mission: Mission | None = None
-    facts: Struct | None = None
-    """What programs need to know, as the struct that the ruleset names in its own `facts`."""
+    facts: Any = None
+    """For programs: the struct that the ruleset names in its own `facts`."""
+
+    def facts_as(self, kind: type[Facts]) -> Facts:
+        """Typed, even if they came over the wire as plain data."""
+        return self.facts if isinstance(self.facts, kind) else convert(self.facts, kind)
 
 
 class Seat(Struct, frozen=True):
@@ -173,7 +177,7 @@ class Summary(Struct, frozen=True):
     entrants: int = 0
 
 
-class Owed(Struct, frozen=True):
+class PublicPrompt(Struct, frozen=True):
     """The public side of a prompt."""
 
     id: str
@@ -183,36 +187,24 @@ class Owed(Struct, frozen=True):
     piece: str | None = None
 
 
-class View(Struct, frozen=True, tag_field="kind", tag="battle"):
+class View(Scene, frozen=True, kw_only=True, tag_field="kind", tag="battle"):
     title: str
     ruleset: str
     status: Status
     seats: tuple[Seat, ...]
-    prompts: list[Owed]
-    board: Board
-    pieces: dict[str, Piece]
-    zones: dict[str, CardZone]
-    panels: dict[str, Panel]
-    cards: dict[str, CardFace]
+    prompts: list[PublicPrompt]
     seat: int | None = None
     outcome: Outcome | None = None
-    faces: dict[str, tuple[str, ...]] = field(default_factory=dict)
     terms: Terms = Terms()
     clocks: Clocks | None = None
     holds: tuple[Hold, ...] = ()
     """Why play is paused, if it is."""
     offer: Offer | None = None
     disputes: tuple[Dispute, ...] = ()
-    mission: Mission | None = None
     out: tuple[int, ...] = ()
     """The sides, of three or four, that the rest are playing on without."""
-    facts: Any = None
-    """The ruleset's own struct, which crosses the wire as plain data: read it with `facts_as`."""
 
-    def facts_as(self, kind: type[Facts]) -> Facts:
-        return self.facts if isinstance(self.facts, kind) else convert(self.facts, kind)
-
-    def owed_by(self, seat: int | None) -> Owed | None:
+    def owed_by(self, seat: int | None) -> PublicPrompt | None:
         return next((prompt for prompt in self.prompts if prompt.seat == seat), None)
 
 

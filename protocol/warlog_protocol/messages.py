@@ -1,6 +1,8 @@
 """Every message on the wire (docs/protocol.md)."""
 
-from typing import Annotated, Literal
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -184,30 +186,6 @@ class Ping(Request, tag="ping"):
     pass
 
 
-AnyRequest = (
-    Identify
-    | Hello
-    | Create
-    | Organise
-    | Enter
-    | SignUp
-    | Join
-    | Follow
-    | AskHistory
-    | Unfollow
-    | Submit
-    | AskOptions
-    | ListBattles
-    | Feed
-    | AskReceipt
-    | Download
-    | Query
-    | AskAudit
-    | Decode
-    | Ping
-)
-
-
 class Reply(Struct, tag_field="type", kw_only=True):
     """Exactly one answers each request, and repeats its `ref`."""
 
@@ -383,25 +361,9 @@ class News(Push, tag="news"):
     battle: Listing
 
 
-AnyServerMessage = (
-    Identity
-    | Welcome
-    | Joined
-    | Admitted
-    | Following
-    | History
-    | Done
-    | Ack
-    | Options
-    | Battles
-    | Feeding
-    | Signed
-    | Answer
-    | Audited
-    | Decoded
-    | RefusedReply
-    | Snapshot
-    | Frame
-    | Chunk
-    | News
-)
+def _any_of(*bases: type[Struct]) -> Any:
+    return reduce(or_, [kind for base in bases for kind in base.__subclasses__()])
+
+
+AnyRequest = _any_of(Request)
+AnyServerMessage = _any_of(Reply, Push)

@@ -9,7 +9,7 @@ from tests.support.processes import ROOT
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import connect
-from warlog_client.terminal import slashes, words
+from warlog_client.terminal import chat_commands, words
 from warlog_client.terminal.app import WarlogApp
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.board import BoardView
@@ -322,7 +322,7 @@ async def test_a_referee_rules_in_the_chat_and_anyone_audits_a_roll(server, stac
     ],
 )
 def test_what_a_referee_types(typed, command):
-    assert slashes.command(typed, REFEREE) == command
+    assert chat_commands.command(typed, REFEREE) == command
 
 
 async def test_each_of_several_invitations_says_whose_seat_it_is(server):

@@ -13,10 +13,10 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
 from warlog_client import Battle, Client, Refused, WarlogError
-from warlog_client.terminal import clockwords, slashes, words
+from warlog_client.terminal import chat_commands, clocks, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
-from warlog_client.terminal.reading import Reading
+from warlog_client.terminal.text_screen import TextScreen
 from warlog_engine.text.strings import counted, printable
 from warlog_engine.view import REFEREE, View
 from warlog_replay import audit, logfile, wording
@@ -61,7 +61,7 @@ class BattleScreen(Screen[None]):
         self._piles = self._briefing = False
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._chat = Input(
-            placeholder=f"Chat, for the log; or {slashes.hint(battle.seat)}",
+            placeholder=f"Chat, for the log; or {chat_commands.hint(battle.seat)}",
             id="chat",
         )
 
@@ -72,14 +72,9 @@ class BattleScreen(Screen[None]):
             with Vertical(id="table"):
                 yield from (self._board, Static(id="inspect"), self._story, self._chat)
             with VerticalScroll(id="side"):
-                yield from (
-                    self.orders,
-                    Static(id="mission"),
-                    Static(id="abilities"),
-                    Static(id="status"),
-                    Static(id="cards"),
-                    Static(id="roster"),
-                )
+                yield self.orders
+                for name in ("mission", "abilities", "status", "cards", "roster"):
+                    yield Static(id=name)
         yield Footer()
 
     def on_mount(self) -> None:
@@ -113,7 +108,9 @@ class BattleScreen(Screen[None]):
             self.app.exit(error)
 
     def _set(self, widget: str, text: Text) -> None:
-        self.query_one(f"#{widget}", Static).update(text)
+        static = self.query_one(f"#{widget}", Static)
+        static.update(text)
+        static.display = bool(text)
 
     def _draw(self) -> None:
         view = self._battle.view
@@ -121,9 +118,7 @@ class BattleScreen(Screen[None]):
         self._follow_the_action(view)
         self._set("status", words.status(view))
         self._set("mission", words.mission(view, in_full=self._briefing))
-        self.query_one("#mission").display = view.mission is not None
         self._set("cards", words.cards(view, piles=self._piles))
-        self.query_one("#cards").display = bool(view.zones)
         self._set("roster", words.roster(view))
         links = [*map(words.plain, self._invitations)]
         hint = words.plain(_INVITING, "dim")
@@ -131,7 +126,6 @@ class BattleScreen(Screen[None]):
         if self._battle.link.code and view.seat is not None:
             banner.append(words.plain(f"Private. To let someone watch: {self._battle.link}"))
         self._set("invitation", words.lines(banner))
-        self.query_one("#invitation").display = bool(banner)
         self._draw_banner()
         self._draw_inspection()
         self.orders.follow_view()
@@ -153,7 +147,7 @@ class BattleScreen(Screen[None]):
         checked = f"{counted(battle.rolls_checked, 'roll')} checked"
         checked += " (provisional)" if battle.view.outcome is None else ", sealed"
         state = checked if self._client.connected else "RECONNECTING"
-        times = " · ".join(clockwords.situation(battle.view, battle.now))
+        times = " · ".join(clocks.situation(battle.view, battle.now))
         lines = (f"{battle.view.title} · {battle.id} · {state}", times)
         self._set("banner", words.lines([words.plain(line) for line in lines if line]))
 
@@ -162,7 +156,6 @@ class BattleScreen(Screen[None]):
         view, piece = self._battle.view, self._board.piece_at(cell)
         self._set("inspect", words.inspect(view, cell, piece))
         self._set("abilities", words.abilities(view, piece))
-        self.query_one("#abilities").display = bool(piece and piece.cards)
 
     def on_board_view_pointed(self) -> None:
         self._draw_inspection()
@@ -194,8 +187,8 @@ class BattleScreen(Screen[None]):
         self._open_chat(is_selected=True)
 
     def action_audit(self) -> None:
-        self._chat.value = slashes.AUDIT
-        self._chat.cursor_position = len(slashes.AUDIT)
+        self._chat.value = chat_commands.AUDIT
+        self._chat.cursor_position = len(chat_commands.AUDIT)
         self._open_chat(is_selected=False)
 
     def _open_chat(self, *, is_selected: bool) -> None:
@@ -210,7 +203,7 @@ class BattleScreen(Screen[None]):
             raise Refused(
                 "unknown_roll", f"There is no roll {number}, of {len(found.rolls)} so far."
             )
-        self.app.push_screen(Reading(wording.roll_in_words(found, found.rolls[number - 1])))
+        self.app.push_screen(TextScreen(wording.roll_in_words(found, found.rolls[number - 1])))
 
     def _close_chat(self) -> None:
         self._chat.display = False
@@ -222,10 +215,10 @@ class BattleScreen(Screen[None]):
         self._chat.clear()
         self._close_chat()
         try:
-            if (roll := slashes.roll_to_audit(event.value)) is not None:
+            if (roll := chat_commands.roll_to_audit(event.value)) is not None:
                 await self._explain(roll)
             elif event.value.strip():
-                await self._battle.send(slashes.command(event.value, self._battle.seat))
+                await self._battle.send(chat_commands.command(event.value, self._battle.seat))
         except WarlogError as error:
             self._chat.value = event.value
             self.notify(printable(str(error)), severity="warning", markup=False)

@@ -14,12 +14,17 @@ from textual.strip import Strip
 
 from warlog_client.terminal import grids
 from warlog_client.terminal.words import SIDE_COLOURS
+from warlog_engine.choices import Option
 from warlog_engine.grids.squares import squares, within
 from warlog_engine.text.strings import printable
-from warlog_engine.view import Cell, Piece, View
+from warlog_engine.view import Area, Cell, Piece, View
 
 _BLACK, _WHITE, _GOLD = Color(0, 0, 0), Color(255, 255, 255), Color(240, 200, 60)
 _SIGNS = {"zone": "◇", "object": "◆", "trap": "✕"}
+
+
+def _footprint(place: Option | Piece | Area | None) -> set[Cell]:
+    return set(squares((*place.cell, *(place.size or (1, 1))))) if place and place.cell else set()
 
 
 class BoardView(ScrollView, can_focus=True):
@@ -48,19 +53,13 @@ class BoardView(ScrollView, can_focus=True):
     def show(self, view: View) -> None:
         self._view = view
         self._pieces = grids.occupants(view)
-        self._goals = {
-            cell
-            for area in view.board.areas
-            if area.side is None and area.kind == "area"
-            for cell in squares((*area.cell, *area.size))
-        }
+        areas = view.board.areas
+        goals = [area for area in areas if area.side is None and area.kind == "area"]
+        self._goals = {cell for area in goals for cell in _footprint(area)}
         self._features = {
-            cell: area
-            for area in view.board.areas
-            if area.kind in _SIGNS
-            for cell in squares((*area.cell, *area.size))
+            c: area for area in areas if area.kind in _SIGNS for c in _footprint(area)
         }
-        self._zones = [area for area in view.board.areas if area.radius]
+        self._zones = [area for area in areas if area.radius]
         self._grid = grids.GRIDS[view.board.grid]
         self.virtual_size = Size(*self._grid.extent(view.board))
         self.refresh()
@@ -69,13 +68,13 @@ class BoardView(ScrollView, can_focus=True):
         self._offered = cells
         self.refresh()
 
-    def mark(self, cell: Cell | None, size: tuple[int, int] = (1, 1)) -> None:
-        self._marked = set(squares((*cell, *size))) if cell else set()
+    def mark(self, place: Option | Piece | None) -> None:
+        self._marked = _footprint(place)
         self.refresh()
 
-    def plan(self, cell: Cell | None, size: tuple[int, int]) -> None:
+    def plan(self, place: Option | None) -> None:
         """Show where a piece will stand if the command under way is sent."""
-        self._planned = set(squares((*cell, *size))) if cell else set()
+        self._planned = _footprint(place)
         self.refresh()
 
     def piece_at(self, cell: Cell) -> Piece | None:

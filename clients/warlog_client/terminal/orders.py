@@ -39,7 +39,7 @@ class Orders(Vertical):
         self._list = OptionList(compact=True)
         self._odds = Static(id="odds")
         self._file = Input(id="file", compact=True)
-        self._telling: Option | None = None
+        self._text_option: Option | None = None
         """While the input is for this option's line of text, and not for a file."""
         self._upload: Option | None = None
         self._prompt: str | None = None
@@ -89,7 +89,7 @@ class Orders(Vertical):
     def point_on_board(self) -> None:
         if self.choice is not None and self.choice.kind == "cell":
             option = self._option_at_cursor()
-            self._board.mark(*((option.cell, option.size or (1, 1)) if option else (None, (1, 1))))
+            self._board.mark(option)
             self._odds.update(words.plain(option.label if option else "Not there."))
 
     def pick_on_board(self) -> None:
@@ -126,11 +126,10 @@ class Orders(Vertical):
         if (option := self._listed(event)) is None:
             return
         self._odds.update(words.odds(option))
-        piece = self._battle.view.pieces.get(option.piece or "")
-        cell, size = (piece.cell, piece.size) if piece else (option.cell, option.size)
-        self._board.mark(cell, size or (1, 1))
-        if cell is not None:
-            self._board.point_at(cell)
+        place = self._battle.view.pieces.get(option.piece or "", option)
+        self._board.mark(place)
+        if place.cell is not None:
+            self._board.point_at(place.cell)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if (option := self._listed(event)) is _CONCEDE[0]:
@@ -140,15 +139,19 @@ class Orders(Vertical):
         elif option is not None:
             self._take(option)
 
-    def _open_input(self, placeholder: str, telling: Option | None = None) -> None:
-        if telling or self._telling:
+    def _open_input(self, placeholder: str, text_option: Option | None = None) -> None:
+        if text_option or self._text_option:
             self._file.clear()
-        self._file.placeholder, self._file.display, self._telling = placeholder, True, telling
+        self._file.placeholder, self._file.display, self._text_option = (
+            placeholder,
+            True,
+            text_option,
+        )
         self.screen.set_focus(self._file)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        if option := self._telling:
+        if option := self._text_option:
             told = {option.asks: event.value.strip()}
             self._take(replace(option, command=option.command | told, asks=""))
             return
@@ -228,7 +231,7 @@ class Orders(Vertical):
         planned = next(
             (option for option in self._taken[: len(self._trail)][::-1] if option.cell), None
         )
-        board.plan(planned.cell if planned else None, (planned and planned.size) or (1, 1))
+        board.plan(planned)
         board.offer({o.cell for o in choice.options if o.cell} if choice and on_board else set())
         if choice is None:
             self._question.update(words.plain(self._idle_text()))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from warlog_client.terminal.clockwords import countdown
+from warlog_client.terminal.clocks import countdown
 from warlog_engine.table.clocks import run_down
 from warlog_engine.terms import Dispute
 from warlog_engine.text.strings import counted, listed

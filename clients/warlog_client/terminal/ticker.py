@@ -14,7 +14,7 @@ Say = Callable[[Iterable[str]], None]
 async def tick(url: str, password: str | None, say: Say, *, moves: bool) -> None:
     stories: dict[str, asyncio.Task[None]] = {}
     async with connect_as(url, None, math.inf, password) as client:
-        watchman = asyncio.create_task(_tell_outages(client, say))
+        outages = asyncio.create_task(_tell_outages(client, say))
         try:
             async for battle in client.feed():
                 say([listing(battle)])
@@ -23,7 +23,7 @@ async def tick(url: str, password: str | None, say: Say, *, moves: bool) -> None
                 for log in [log for log, story in stories.items() if story.done()]:
                     stories.pop(log).result()
         finally:
-            for task in (watchman, *stories.values()):
+            for task in (outages, *stories.values()):
                 task.cancel()
 
 

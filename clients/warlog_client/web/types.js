@@ -97,11 +97,11 @@
 /**
  * What is said of a scenario before it is played. A role with no `units` brings its own lists.
  * @typedef {{id: string, name: string, text: string, rounds?: number | null, decides: string[],
- *   roles: {name: string, objective: string, units: number}[]}} Billing
+ *   roles: {name: string, objective: string, units: number}[]}} ScenarioSummary
  */
 /**
  * A campaign's form names the battle options that it `decides` itself.
- * @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: Billing[],
+ * @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: ScenarioSummary[],
  *   decides?: string[]}} Form
  */
 /**

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from msgspec import Struct, json, to_builtins
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
 from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanation, Prompt, Staged
@@ -19,7 +19,7 @@ from warlog_engine.table.reports import reports
 from warlog_engine.terms import Terms, TimeControl
 from warlog_engine.text.names import name_fault
 from warlog_engine.text.strings import MAX_NAME, quoted, text_fault
-from warlog_engine.view import Owed, Presentation, Seat, Summary, View, Viewer
+from warlog_engine.view import Presentation, PublicPrompt, Seat, Summary, View, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
     SERVER,
@@ -330,29 +330,21 @@ class Table:
 
     def view(self, state: TableState, viewer: Viewer) -> View:
         summary = state.summary
-        scene = self._ruleset.scene(state.game, viewer)
         return View(
+            **asdict(self._ruleset.scene(state.game, viewer)),
             title=summary.title,
             ruleset=summary.ruleset,
             status=summary.status,
             seats=summary.seats,
             prompts=self._owed(state),
-            board=scene.board,
-            pieces=scene.pieces,
-            zones=scene.zones,
-            panels=scene.panels,
-            cards=scene.cards,
             seat=viewer,
             outcome=summary.outcome,
-            faces=scene.faces,
             terms=summary.terms,
             clocks=state.clocks,
             holds=state.holds,
             offer=state.offer,
             disputes=state.disputes,
-            mission=scene.mission,
             out=self._sides_out(state),
-            facts=scene.facts,
         )
 
     def present(self, state: TableState, events: Sequence[Event], viewer: Viewer) -> Presentation:
@@ -387,5 +379,5 @@ class Table:
         left = sides_left(self._ruleset, state)
         return tuple(side for side in range(state.sides) if side not in left)
 
-    def _owed(self, state: TableState) -> list[Owed]:
-        return [Owed(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]
+    def _owed(self, state: TableState) -> list[PublicPrompt]:
+        return [PublicPrompt(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]

@@ -8,7 +8,7 @@ from tests.support.logs import MAPS, LocalBattle
 from tests.support.scripted import RULES, ScriptedTable
 from warlog_engine.damn.model import events
 from warlog_engine.grids.squares import within
-from warlog_engine.view import Owed, Seat, View
+from warlog_engine.view import PublicPrompt, Seat, View
 
 OBJECTIVE = (18, 8, 4, 4)
 SQUADS = ("sky-raiders", "squad", "line-company", "siege-battery", "wild-hunt")
@@ -26,9 +26,17 @@ SHAPES = (
 def order(table, bot):
     table.give_turn("R1")
     (prompt,) = RULES.waiting(table.battle)
-    owed = Owed(prompt.id, 0, prompt.kind, prompt.label)
+    owed = PublicPrompt(prompt.id, 0, prompt.kind, prompt.label)
     scene = asdict(RULES.scene(table.battle, 0))
-    view = View("Test", "damn", "running", (Seat(0), Seat(1)), [owed], seat=0, **scene)
+    view = View(
+        title="Test",
+        ruleset="damn",
+        status="running",
+        seats=(Seat(0), Seat(1)),
+        prompts=[owed],
+        seat=0,
+        **scene,
+    )
     return RULES.bots[bot](view, table.options, random.Random(0))
 
 

@@ -10,9 +10,9 @@ import { guard, html, nothing } from "web/vendor/libraries.js";
 
 export const STATS = ["damage", "armor", "movement", "notoriety"];
 /** What a unit can be given, by the field of a list that holds it. */
-export const WARES = ["gear", "perks", "abilities"];
-/** Gear that is bought as a unit of its own. @param {Json} ware */
-export const isUnit = (ware) => ware.for === "a unit";
+export const UPGRADES = ["gear", "perks", "abilities"];
+/** Gear that is bought as a unit of its own. @param {Json} upgrade */
+export const isUnit = (upgrade) => upgrade.for === "a unit";
 
 export class Catalogue {
   #search = "";
@@ -21,17 +21,17 @@ export class Catalogue {
   #sections = new Map();
   #add;
 
-  /** @param {Json} book @param {(unit: string) => void} add */
-  constructor(book, add) {
-    for (const unit of book.units) {
+  /** @param {Json} catalog @param {(unit: string) => void} add */
+  constructor(catalog, add) {
+    for (const unit of catalog.units) {
       const group = capitalised(unit.group);
       this.#sections.set(group, [...(this.#sections.get(group) ?? []), unit]);
     }
     this.#sections.set(
       "Gear",
-      WARES.flatMap((kind) => book[kind]),
+      UPGRADES.flatMap((kind) => catalog[kind]),
     );
-    this.#sections.set("Themes", [...book.themes, ...book.traits]);
+    this.#sections.set("Themes", [...catalog.themes, ...catalog.traits]);
     [this.#section] = this.#sections.keys();
     this.#add = add;
   }

@@ -1,6 +1,6 @@
 // The list's own fields and its lines of units, with each fault beside its cause.
 
-import { isUnit, STATS, WARES } from "web/army/catalogue.js";
+import { isUnit, STATS, UPGRADES } from "web/army/catalogue.js";
 import { menu, select, typed } from "web/ui/fields.js";
 import { icon, iconButton } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
@@ -54,8 +54,8 @@ export function budget({ report, isLegal, isChecked }) {
     </div>`;
 }
 
-/** @param {Draft} draft @param {Json} book */
-export function roster(draft, book) {
+/** @param {Draft} draft @param {Json} catalog */
+export function roster(draft, catalog) {
   const { fields, report } = draft;
   /** @param {string} field @param {string} none @param {Json[]} entries */
   const one = (field, none, entries) =>
@@ -65,7 +65,7 @@ export function roster(draft, book) {
   /** @type {string[]} */
   const themes = fields.themes ?? [];
   const themeSelects = Array.from({ length: Math.max(2, themes.length) }, (_, n) =>
-    nameSelect(`Theme ${n + 1}`, "None", ["roll", ...namesOf(book.themes)], themes[n], (name) =>
+    nameSelect(`Theme ${n + 1}`, "None", ["roll", ...namesOf(catalog.themes)], themes[n], (name) =>
       draft.set(fields, "themes", themes.toSpliced(n, 1, name).filter(Boolean)),
     ),
   );
@@ -73,23 +73,23 @@ export function roster(draft, book) {
   return html`
     <div class="fields many">
       ${textField(draft, fields, "name", "Army name")}
-      ${one("size", "The smallest that fits", book.sizes)}
-      ${one("faction", "None", book.factions)}${themeSelects}${one("trait", "None", book.traits)}
+      ${one("size", "The smallest that fits", catalog.sizes)}
+      ${one("faction", "None", catalog.factions)}${themeSelects}${one("trait", "None", catalog.traits)}
     </div>
     ${report.faults.filter(({ row }) => row === null).map((fault) => problem(fault.problem))}
     ${repeat(
       draft.units,
       (line) => line,
-      (line, row) => unitLine(draft, book, line, row),
+      (line, row) => unitLine(draft, catalog, line, row),
     )}
     <button @click=${custom}>${icon("plus")} Design a custom unit</button>`;
 }
 
-/** @param {Draft} draft @param {Json} book @param {Json} line @param {number} row */
-function unitLine(draft, book, line, row) {
+/** @param {Draft} draft @param {Json} catalog @param {Json} line @param {number} row */
+function unitLine(draft, catalog, line, row) {
   const { costs, faults, custom } = draft.report;
   const isCustom = line.unit === "custom";
-  const printed = book.units.find((/** @type {Json} */ { name }) => name === line.unit);
+  const printed = catalog.units.find((/** @type {Json} */ { name }) => name === line.unit);
   const hasDomain = isCustom || line.domain || printed?.tags.includes("land-or-sea");
   /** @param {string} field @param {string} none @param {string[]} names */
   const one = (field, none, names) =>
@@ -105,37 +105,37 @@ function unitLine(draft, book, line, row) {
       </div>
       <div class="line-fields">
         ${numberField(draft, line, "count", 1)}${textField(draft, line, "name", "Name")}
-        ${wareSelect(draft, book, line)}
+        ${upgradeSelect(draft, catalog, line)}
         ${isCustom ? one("kind", "Soldier", custom.kinds.slice(1)) : nothing}
         ${hasDomain ? one("domain", "The usual", custom.domains) : nothing}
         ${STATS.filter((stat) => isCustom || stat in line).map((stat) => numberField(draft, line, stat, 0, custom[stat]))}
       </div>
-      ${bought(draft, book, line)}
+      ${bought(draft, catalog, line)}
       ${faults.filter((fault) => fault.row === row).map((fault) => problem(fault.problem))}
     </article>`;
 }
 
-/** @param {Draft} draft @param {Json} book @param {Json} line */
-function wareSelect(draft, book, line) {
+/** @param {Draft} draft @param {Json} catalog @param {Json} line */
+function upgradeSelect(draft, catalog, line) {
   /** @type {[() => void, string][]} */
-  const wares = WARES.flatMap((kind) =>
-    book[kind]
-      .filter((/** @type {Json} */ ware) => !isUnit(ware))
+  const upgrades = UPGRADES.flatMap((kind) =>
+    catalog[kind]
+      .filter((/** @type {Json} */ upgrade) => !isUnit(upgrade))
       .map((/** @type {Json} */ { name, cost }) => [
         () => draft.set(line, kind, [...(line[kind] ?? []), name]),
         `${capitalised(kind)}: ${name}, ${cost} BP`,
       ]),
   );
-  return menu("Give it", "Gear, perk or ability…", wares);
+  return menu("Give it", "Gear, perk or ability…", upgrades);
 }
 
-/** @param {Draft} draft @param {Json} book @param {Json} line */
-function bought(draft, book, line) {
-  const chips = WARES.flatMap((kind) => {
+/** @param {Draft} draft @param {Json} catalog @param {Json} line */
+function bought(draft, catalog, line) {
+  const chips = UPGRADES.flatMap((kind) => {
     /** @type {string[]} */
     const names = line[kind] ?? [];
     return names.map((name, n) => {
-      const text = book[kind].find((/** @type {Json} */ ware) => ware.name === name)?.text;
+      const text = catalog[kind].find((/** @type {Json} */ upgrade) => upgrade.name === name)?.text;
       return html`
         <button class="small" title=${text ?? nothing} aria-label="Take away ${name}"
           @click=${() => draft.set(line, kind, names.toSpliced(n, 1))}>${name} ${icon("close")}</button>`;

@@ -26,9 +26,9 @@ export async function showArmies(session) {
   const reopen = (army) =>
     army ? Draft.reopen(session, army) : Draft.open(session, RULESET, BLANK);
   /** @type {Json} */
-  const book = await session.query(RULESET, "catalog");
+  const catalog = await session.query(RULESET, "catalog");
   let draft = await reopen(allArmies()[0]).catch(() => reopen(undefined));
-  const catalogue = new Catalogue(book, (unit) => draft.add(unit));
+  const catalogue = new Catalogue(catalog, (unit) => draft.add(unit));
 
   /** @param {Promise<Draft>} opening */
   const edit = (opening) =>
@@ -65,7 +65,7 @@ export async function showArmies(session) {
     const lists = [
       [() => reopen(undefined), "A new, empty list"],
       ...allArmies().map((army) => [() => reopen(army), `Mine: ${armyLabel(army)}`]),
-      ...book.squads.map((/** @type {Army} */ one) => [
+      ...catalog.squads.map((/** @type {Army} */ one) => [
         () => example(one.id),
         `Ready-made: ${armyLabel(one)}`,
       ]),
@@ -96,7 +96,7 @@ export async function showArmies(session) {
           <div class="lines stack">
             ${problem(draft.error)}
             ${draft.unread.map((text) => problem(`Left out of the file: ${text}`))}
-            ${roster(draft, book)}
+            ${roster(draft, catalog)}
           </div>
         </section>
       </main>`,

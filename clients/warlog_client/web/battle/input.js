@@ -1,5 +1,5 @@
 // Keys, focus and double clicks, across the whole battle screen.
-import { steer } from "web/battle/panels/timeline.js";
+import { seekByKey } from "web/battle/panels/timeline.js";
 
 /** @import {Board} from "web/battle/table/board.js" */
 /** @import {Playhead} from "web/battle/model/playhead.js" */
@@ -16,7 +16,8 @@ export function listenForInput(playhead, back) {
     if (event.repeat && event.key === "Enter") return event.preventDefault();
     if (event.key === "Escape") return back();
     if (target.matches(".option") && moveAmongOptions(target, event)) return;
-    if (!target.closest(".tab-panel, .hands") && steer(playhead, event.key)) event.preventDefault();
+    if (!target.closest(".tab-panel, .hands") && seekByKey(playhead, event.key))
+      event.preventDefault();
   });
   // Nor must the second half of a double click.
   let wasAnswer = false;

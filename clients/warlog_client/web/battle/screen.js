@@ -7,10 +7,9 @@ import { queryFor, readAddress, writeAddress } from "web/battle/model/address.js
 import { Orders } from "web/battle/model/orders.js";
 import { Playhead } from "web/battle/model/playhead.js";
 import { Acts } from "web/battle/panels/acts.js";
-import { Alarm } from "web/battle/panels/alarm.js";
-import { Alerts } from "web/battle/panels/alerts.js";
 import { ClockFaces } from "web/battle/panels/clocks.js";
 import { DisputePanel, openDispute } from "web/battle/panels/disputes.js";
+import { FaultWarning } from "web/battle/panels/fault-warning.js";
 import { hands } from "web/battle/panels/hand.js";
 import { isAskedToAgree, standingOffer } from "web/battle/panels/offers.js";
 import { ordersPanel } from "web/battle/panels/orders-panel.js";
@@ -18,6 +17,7 @@ import { requests } from "web/battle/panels/requests.js";
 import { invitations, joining, seatList, viewerPicker } from "web/battle/panels/seats.js";
 import { banner, rematch, reminders, wayBack } from "web/battle/panels/status.js";
 import { timeline } from "web/battle/panels/timeline.js";
+import { TurnAlert } from "web/battle/panels/turn-alert.js";
 import { Sidebar } from "web/battle/sidebar.js";
 import { Board } from "web/battle/table/board.js";
 import { table } from "web/battle/table/table.js";
@@ -76,8 +76,8 @@ class BattleScreen {
     this.acts = this.live?.isGameMaster ? new Acts(this.live) : undefined;
     this.disputePanel =
       this.live && new DisputePanel(this.live, (record, roll) => this.#audit(record, roll));
-    this.alarm = new Alarm(battle);
-    this.alerts = new Alerts();
+    this.faultWarning = new FaultWarning(battle);
+    this.turnAlert = new TurnAlert();
     this.#wasOver = !!battle.history.latest.outcome;
     this.#interventionsSeen = battle.history.interventions.length;
     battle.onChange = () => this.#changed();
@@ -117,7 +117,10 @@ class BattleScreen {
     this.orders?.follow(owed);
     const isOffered = this.live && isAskedToAgree(this.live);
     const mustRule = this.live?.isReferee && openDispute(latest);
-    this.alerts.update(title, owed ? "Your turn" : isOffered ? "Offer" : mustRule ? "Dispute" : "");
+    this.turnAlert.update(
+      title,
+      owed ? "Your turn" : isOffered ? "Offer" : mustRule ? "Dispute" : "",
+    );
     redraw();
   }
 
@@ -179,7 +182,7 @@ class BattleScreen {
     const { history } = battle;
     const { at } = playhead;
     const view = history.viewAt(at);
-    const canAct = playhead.isAtEnd && !this.alarm.isRinging && !this.live?.halted;
+    const canAct = playhead.isAtEnd && !this.faultWarning.isShowing && !this.live?.halted;
     const picker = this.acts?.picker;
     const orders = canAct && !picker ? this.orders : undefined;
     const [choice, offer] = [orders?.choice, orders?.aimed ?? orders?.choice];
@@ -187,7 +190,7 @@ class BattleScreen {
     this.#offerOnShow = offer;
     const context = {
       view,
-      doubts: (/** @type {number} */ record) => history.checker.doubts(record),
+      hasFault: (/** @type {number} */ record) => history.checker.hasFault(record),
       open: (/** @type {CheckedRoll} */ roll) => this.explain(roll),
       seek: (/** @type {number} */ record) => playhead.seek(record),
     };
@@ -221,7 +224,7 @@ class BattleScreen {
           ${icon(isGood ? "shield" : "alert")} ${headline(checker)}
         </button>
         ${this.live ? iconButton("link", "Copy a link for spectators", copyLink) : nothing}
-        ${this.#playing?.isContending ? [this.alerts.button(), iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
+        ${this.#playing?.isContending ? [this.turnAlert.button(), iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
     });
   }
 
@@ -236,7 +239,7 @@ class BattleScreen {
     const { winner } = live?.host.overturned ?? view.outcome ?? {};
     return html`
       <div class="pinned">
-        ${this.alarm.draw((record) => playhead.seek(record), !!this.#playing)}
+        ${this.faultWarning.draw((record) => playhead.seek(record), !!this.#playing)}
         ${seatList(view, this.#seat, faces, view.outcome && winner)}
         ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt, isSending })}
         ${live && standingOffer(live)}${faces.limit()}

@@ -48,9 +48,9 @@ export class HostShelf {
   /** @param {() => void} organise */
   draw(organise) {
     const [rows, { heading, blurb, invitation }] = [this.#rows(), this.#billing];
-    const { shelves } = this.listings;
-    const [{ room }] = shelves;
-    const hasMore = rows.length > room || shelves.some((shelf) => shelf.hasMore);
+    const { groups } = this.listings;
+    const [{ shown: room }] = groups;
+    const hasMore = rows.length > room || groups.some((group) => group.hasMore);
     return html`
       <section class="shelf hosted" aria-label=${heading}>
         <div class="row wrap">

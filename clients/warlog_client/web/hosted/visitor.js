@@ -8,10 +8,10 @@ import { redraw } from "web/ui/render.js";
 
 /** @import {LiveHost} from "web/hosted/live.js" */
 /** @import {Act, Admitted, Codes, HostView} from "web/hosted/types.js" */
-/** @import {Pocket} from "web/site/role-codes.js" */
+/** @import {CodeKind} from "web/site/role-codes.js" */
 
 const ASK_AGAIN = "Ask the organiser for the current one.";
-/** @type {Record<Pocket, string>} */
+/** @type {Record<CodeKind, string>} */
 const REVOKED = {
   pass: `Your link as an official has been replaced, and no longer works. ${ASK_AGAIN}`,
   entrant: `Your personal link has been replaced, and no longer works. ${ASK_AGAIN}`,
@@ -110,7 +110,7 @@ export class Visitor {
     redraw();
   }
 
-  /** @param {Pocket} pocket */
+  /** @param {CodeKind} pocket */
   async #check(pocket) {
     const { log } = this.live;
     const code = keptCode(pocket, log);

@@ -9,7 +9,7 @@ import { ago } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Shelf} from "web/site/listings.js" */
+/** @import {Group} from "web/site/listings.js" */
 /** One with nothing to say `ifEmpty` is left out then.
  * @typedef {{title: string, mine: boolean, stages: string[], ifEmpty?: string}} Section */
 
@@ -38,7 +38,7 @@ const SECTIONS = [
   },
 ];
 
-export class BattleShelves {
+export class BattleLists {
   #session;
 
   /** @param {Session} session */
@@ -51,7 +51,7 @@ export class BattleShelves {
     return html`<div class="shelves">${SECTIONS.map((section) => this.#section(section))}</div>`;
   }
 
-  /** @param {Shelf} shelf */
+  /** @param {Group} group */
   #on({ status, mine }) {
     const { guest } = this.#session.welcome;
     /** @param {Listing} listing */
@@ -65,11 +65,11 @@ export class BattleShelves {
   /** @param {Section} section */
   #section({ title, mine, stages, ifEmpty }) {
     const { listings } = this;
-    const shelves = listings.shelves.filter(
+    const groups = listings.groups.filter(
       (one) => one.mine === mine && stages.includes(one.status),
     );
-    const shown = shelves.flatMap((shelf) => this.#on(shelf).slice(0, shelf.room));
-    const longer = shelves.filter((shelf) => shelf.hasMore || this.#on(shelf).length > shelf.room);
+    const shown = groups.flatMap((group) => this.#on(group).slice(0, group.shown));
+    const longer = groups.filter((group) => group.hasMore || this.#on(group).length > group.shown);
     if (shown.length === 0 && !ifEmpty) return nothing;
     return html`
       <section class="shelf" aria-label=${title}>

@@ -140,7 +140,7 @@ class NewBattle {
   }
 
   /** Its sides are others, so each starts with one player. @param {string | undefined} id */
-  #stage(id) {
+  #chooseScenario(id) {
     this.#options = { ...this.#options, team: undefined };
     return this.#set("scenario", id);
   }
@@ -148,10 +148,12 @@ class NewBattle {
   /** @param {File} file */
   async #loadScenario(file) {
     const loaded = await this.#scenarios.load(file);
-    if (loaded?.kind === "scenario") return this.#stage(loaded.id);
+    if (loaded?.kind === "scenario") return this.#chooseScenario(loaded.id);
     if (!loaded) return;
     this.#options = { ...this.#options, map: loaded.id };
-    await (this.#scenario?.decides.includes("map") ? this.#stage(undefined) : this.#preview());
+    await (this.#scenario?.decides.includes("map")
+      ? this.#chooseScenario(undefined)
+      : this.#preview());
   }
 
   /** @param {Record<string, string>} typedIn */
@@ -226,7 +228,7 @@ class NewBattle {
       <div class="setup">
         <div class="fields">
           ${this.session.welcome.guest ? nothing : html`<div class="whole">${nameField(this.session)}</div>`}
-          ${this.#like ? this.#asBefore(this.#like.view) : scenarios.field(this.#options, (id) => this.#try(this.#stage(id)))}
+          ${this.#like ? this.#asBefore(this.#like.view) : scenarios.field(this.#options, (id) => this.#try(this.#chooseScenario(id)))}
           ${this.#teams()}${this.#seating.fields(this.view.seats)}
           ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
           ${this.#fields(true)}

@@ -10,7 +10,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 /** @typedef {"scenario" | "map"} Kind */
 
 export class Scenarios {
-  /** A file's `id` is its text. @type {Record<Kind, Billing[]>} */
+  /** A file's `id` is its text. @type {Record<Kind, ScenarioSummary[]>} */
   #known;
   /** @type {{file: string, faults: {place: string, problem: string}[]} | undefined} */
   #refused;
@@ -97,7 +97,7 @@ export class Scenarios {
   }
 }
 
-/** @param {Billing} scenario */
+/** @param {ScenarioSummary} scenario */
 export const briefing = ({ text, roles }) => html`
   <section class="briefing" aria-label="Briefing">
     <p>${text}</p>

@@ -1,7 +1,7 @@
 import { thumbnail } from "web/board/thumbnail.js";
 import { askForCampaign, CAMPAIGNS } from "web/campaign/organise.js";
 import { HostShelf } from "web/hosted/shelf.js";
-import { BattleShelves } from "web/lobby/battles.js";
+import { BattleLists } from "web/lobby/battles.js";
 import { askForBattle, askForRematch } from "web/lobby/new-battle.js";
 import { keepCurrent } from "web/site/listings.js";
 import { siteMasthead } from "web/site/masthead.js";
@@ -38,7 +38,7 @@ async function loadGames(session) {
 export async function showLobby(session) {
   const tournaments = new HostShelf(session, TOURNAMENTS);
   const campaigns = new HostShelf(session, CAMPAIGNS);
-  const battles = new BattleShelves(session);
+  const battles = new BattleLists(session);
   const kinds = [battles, tournaments, campaigns].map(({ listings }) => listings);
   const [{ games, failures }] = await Promise.all([
     loadGames(session),

@@ -57,7 +57,7 @@ export class Session {
 
   /** Adds the password, if it is the server that this page began with.
    * @param {string} key a proven one @param {() => Json} hello */
-  #confide(key, hello) {
+  #helloFor(key, hello) {
     if (!this.#key && isTrusted(key)) {
       this.#key = key;
       useServer(key);
@@ -76,11 +76,11 @@ export class Session {
           token = this.#token;
           return { token };
         };
-        const opened = await greet((key) => this.#confide(key, hello), patience);
+        const opened = await greet((key) => this.#helloFor(key, hello), patience);
         if (token === this.#token) return this.#welcomed(opened);
         opened.socket.close();
       } catch (error) {
-        await this.#getPast(error);
+        await this.#recover(error);
       }
     }
   }
@@ -94,7 +94,7 @@ export class Session {
   }
 
   /** @param {unknown} error from a greeting */
-  async #getPast(error) {
+  async #recover(error) {
     if (error instanceof OtherServer) {
       if (!isTrusted(error.key)) await askToTrust(error.key);
       // All that this page holds, and has yet to send, is the first server's.
@@ -114,7 +114,7 @@ export class Session {
 
   /** Asks who a hello would make this browser, on a socket of its own. @param {Json} hello */
   async introduce(hello) {
-    const { socket, welcome } = await greet((key) => this.#confide(key, () => hello));
+    const { socket, welcome } = await greet((key) => this.#helloFor(key, () => hello));
     socket.close();
     return welcome;
   }

@@ -66,14 +66,14 @@ export class Checker {
   }
 
   /** @param {number} record @param {string} reason */
-  object(record, reason) {
+  addFault(record, reason) {
     if (this.faults.some((fault) => fault.record === record && fault.reason === reason)) return;
     this.faults.push({ record, reason });
     this.#faulty.add(record);
   }
 
   /** @param {number} record */
-  doubts(record) {
+  hasFault(record) {
     return this.#faulty.has(record);
   }
 
@@ -85,7 +85,7 @@ export class Checker {
     /** @type {LogRecord} */
     let record = { number, time: this.#time };
     if (!same(sha256(concatBytes(before, entry.bytes)), entry.hash)) {
-      this.object(number, "its hash does not follow from its bytes and the record before");
+      this.addFault(number, "its hash does not follow from its bytes and the record before");
     }
     try {
       const read = /** @type {LogRecord} */ (decodeMsgpack(entry.bytes));
@@ -95,25 +95,25 @@ export class Checker {
       if (read.secret) this.#reveal(read.secret);
       record = read;
     } catch (error) {
-      this.object(number, `it cannot be read (${/** @type {Error} */ (error).message})`);
+      this.addFault(number, `it cannot be read (${/** @type {Error} */ (error).message})`);
     }
     return { record, rolls: [...this.rolls.slice(open), ...this.secretRolls.slice(secret)] };
   }
 
   /** @param {unknown} holds @param {string} otherwise */
-  #insist(holds, otherwise, record = this.number) {
-    if (!holds) this.object(record, otherwise);
+  #check(holds, otherwise, record = this.number) {
+    if (!holds) this.addFault(record, otherwise);
   }
 
   /** @param {LogRecord} record */
   #checkPlace({ number, time, opening }) {
-    this.#insist(!this.secret, "it follows the record that ended the log");
-    this.#insist(number === this.number, `record ${number} stands in its place`);
-    this.#insist(time >= this.#time, "its time is earlier than that of the record before");
-    this.#insist(!!opening === (this.number === 0), "a log opens in record 0, and only there");
+    this.#check(!this.secret, "it follows the record that ended the log");
+    this.#check(number === this.number, `record ${number} stands in its place`);
+    this.#check(time >= this.#time, "its time is earlier than that of the record before");
+    this.#check(!!opening === (this.number === 0), "a log opens in record 0, and only there");
     this.#time = time;
     if (opening && this.number === 0) {
-      this.#insist(opening.log === this.log, "it belongs to another battle");
+      this.#check(opening.log === this.log, "it belongs to another battle");
       [this.commitment, this.#promise] = [opening.commitment, opening.promise];
     }
   }
@@ -127,7 +127,7 @@ export class Checker {
     for (const event of events) {
       if (event.type === "entropy") {
         const isFresh = !this.salt && !this.entropy.has(event.seat);
-        this.#insist(isFresh, `seat ${event.seat} gives entropy too late or twice`);
+        this.#check(isFresh, `seat ${event.seat} gives entropy too late or twice`);
         if (!isFresh) continue;
         this.entropy.set(event.seat, event.value);
         this.entropyRecords.set(event.seat, this.number);
@@ -135,38 +135,35 @@ export class Checker {
         this.#fix(event.entropy);
       } else if (this.#isThrown(event)) {
         const checked = this.#note(event, false, shown?.index ?? 0);
-        this.#insist(event.number === checked.number, `roll ${checked.number} is misnumbered`);
-        this.#insist(this.salt, "it rolls before the dice are fixed");
-        this.#insist(shown, "it rolls without showing its key");
+        this.#check(event.number === checked.number, `roll ${checked.number} is misnumbered`);
+        this.#check(this.salt, "it rolls before the dice are fixed");
+        this.#check(shown, "it rolls without showing its key");
         if (!shown || !this.salt) continue;
         stream ??= new dice.Stream(shown.key, this.salt);
         this.#recompute(checked, stream);
       }
     }
     const hasRolled = this.rolls.length > before;
-    this.#insist(!shown || hasRolled || fault, "it uses up a dice key without rolling");
+    this.#check(!shown || hasRolled || fault, "it uses up a dice key without rolling");
     const ends = events.some((event) => event.type === "ended");
-    this.#insist(ends === !!secret, "the record that ends a log reveals the secret, and no other");
+    this.#check(ends === !!secret, "the record that ends a log reveals the secret, and no other");
   }
 
   /** @param {NonNullable<LogRecord["dice"]>} shown */
   #takeKey({ index, key, promise }) {
     const due = this.#keys.push({ record: this.number, key, promise }) - 1;
-    this.#insist(index === due, `it uses key ${index} where key ${due} is due`);
-    this.#insist(
-      same(dice.promise(key), this.#promise),
-      "its key is not the one that was promised",
-    );
+    this.#check(index === due, `it uses key ${index} where key ${due} is due`);
+    this.#check(same(dice.promise(key), this.#promise), "its key is not the one that was promised");
     this.#promise = promise;
   }
 
   /** @param {string[]} given */
   #fix(given) {
-    this.#insist(!this.salt, "the dice were already fixed");
+    this.#check(!this.salt, "the dice were already fixed");
     const agrees =
       given.every((value, seat) => value === (this.entropy.get(seat) ?? "")) &&
       [...this.entropy.keys()].every((seat) => seat in given);
-    this.#insist(agrees, "the dice are fixed with other entropy than the seats gave");
+    this.#check(agrees, "the dice are fixed with other entropy than the seats gave");
     this.salt ??= dice.salt(this.log, given.map(hexToBytes));
   }
 
@@ -178,7 +175,7 @@ export class Checker {
       0,
       pool.reduce((sum, [, amount]) => sum + amount, 0),
     );
-    this.#insist(size === faces.length, `it rolls ${faces.length} dice from a pool of ${size}`);
+    this.#check(size === faces.length, `it rolls ${faces.length} dice from a pool of ${size}`);
     return faces.length > 0;
   }
 
@@ -203,18 +200,18 @@ export class Checker {
     };
     const name = `${checked.isSecret ? "secret roll" : "roll"} ${number}`;
     const problem = `${name} shows ${roll.faces.join(" ")}, but its key gives ${faces.join(" ")}`;
-    this.#insist(String(faces) === String(roll.faces), problem, record);
+    this.#check(String(faces) === String(roll.faces), problem, record);
   }
 
   /** @param {LogRecord} record @param {Entry} entry */
   #checkParts({ parts: digests = [] }, { parts, partsDue = 0 }) {
     const isWhole = parts.length >= Math.min(partsDue, digests.length);
-    this.#insist(isWhole, "its private parts are missing");
+    this.#check(isWhole, "its private parts are missing");
     this.parts.committed += digests.length;
     for (const [given, bytes] of parts) {
       const place = given < 0 ? digests.length + given : given;
       const isTrue = place in digests && same(sha256(bytes), digests[place]);
-      this.#insist(isTrue, "a private part is not the one that it committed to");
+      this.#check(isTrue, "a private part is not the one that it committed to");
       this.parts.held++;
       if (place === digests.length - 1) this.#keep(bytes);
     }
@@ -231,7 +228,7 @@ export class Checker {
       return this.#isThrown(event) ? [this.#note(event, true, index)] : [];
     });
     if (hidden === undefined && draws.length === 0) return;
-    this.#insist(hidden === index, `it uses hidden key ${hidden} where ${index} is due`);
+    this.#check(hidden === index, `it uses hidden key ${hidden} where ${index} is due`);
     this.#hidden.push({ record: this.number, index, draws });
   }
 
@@ -239,24 +236,24 @@ export class Checker {
   #reveal(secret) {
     this.secret = secret;
     const isCommitted = same(dice.commitment(secret), this.commitment);
-    this.#insist(isCommitted, "its secret is not the one that record 0 committed to");
+    this.#check(isCommitted, "its secret is not the one that record 0 committed to");
     if (!isCommitted) return;
     let due = dice.key(secret, "key", 0);
     const first = "the first key promised does not come from the secret";
-    this.#insist(this.#keys.length || same(dice.promise(due), this.#promise), first);
+    this.#check(this.#keys.length || same(dice.promise(due), this.#promise), first);
     this.#keys.forEach(({ record, key, promise }, index) => {
-      this.#insist(same(due, key), `key ${index} does not come from the secret`, record);
+      this.#check(same(due, key), `key ${index} does not come from the secret`, record);
       due = dice.key(secret, "key", index + 1);
       const next = "the key that it promises does not come from the secret";
-      this.#insist(same(dice.promise(due), promise), next, record);
+      this.#check(same(dice.promise(due), promise), next, record);
     });
     for (const { record, index, draws } of this.#hidden) {
-      this.#insist(this.salt, "it draws before the dice are fixed", record);
+      this.#check(this.salt, "it draws before the dice are fixed", record);
       const stream = new dice.Stream(dice.key(secret, "hidden", index), this.salt ?? secret);
       for (const draw of draws) {
         if (Array.isArray(draw)) {
           const agrees = String(stream.order(draw.length)) === String(draw);
-          this.#insist(agrees, "a shuffle is not the one that its key gives", record);
+          this.#check(agrees, "a shuffle is not the one that its key gives", record);
           this.shuffles++;
         } else {
           this.#recompute(draw, stream);
@@ -268,27 +265,27 @@ export class Checker {
   /** Fetching a log again must give the same history. @param {Checker} earlier */
   continueFrom({ hashes, number }) {
     const isSame = number <= this.number && same(this.hashes[number], hashes[number]);
-    this.#insist(isSame, "the server has sent two different histories up to here", number);
+    this.#check(isSame, "the server has sent two different histories up to here", number);
   }
 
   /** A receipt or a seal. @param {Receipt} receipt */
   addReceipt(receipt) {
     const { number } = receipt;
     if (receipt.key !== this.key || receipt.log !== this.log || !isGenuine(receipt)) {
-      this.object(number, "its signature is not that of the server's key");
+      this.addFault(number, "its signature is not that of the server's key");
     } else if (number > this.number) {
-      this.object(number, "the server once signed this record, and now does not have it");
+      this.addFault(number, "the server once signed this record, and now does not have it");
     } else if (bytesToHex(this.hashes[number]) !== receipt.hash) {
-      this.object(number, "the server signed another history than it has sent");
+      this.addFault(number, "the server signed another history than it has sent");
     } else if (number >= (this.receipt?.number ?? 0)) {
       this.receipt = receipt;
     }
   }
 
   /** Call it once the last record that there is, and any signature with it, is in. */
-  insistOnSeal() {
+  checkSeal() {
     const isSealed = !!this.receipt?.final && this.receipt.number === this.number;
-    this.#insist(!this.secret || isSealed, "it ends the battle without a seal");
-    this.#insist(this.secret || !isSealed, "it is sealed, but does not end the battle");
+    this.#check(!this.secret || isSealed, "it ends the battle without a seal");
+    this.#check(this.secret || !isSealed, "it is sealed, but does not end the battle");
   }
 }

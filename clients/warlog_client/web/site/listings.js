@@ -3,7 +3,7 @@ import { redraw } from "web/ui/render.js";
 import { isFree } from "web/ui/sides.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @typedef {{status: string, mine: boolean, room: number, oldest?: string, hasMore: boolean}} Shelf */
+/** @typedef {{status: string, mine: boolean, shown: number, oldest?: string, hasMore: boolean}} Group */
 
 const FEED = { type: "feed", tournaments: true };
 const STAGES = ["open", "running", "ended"];
@@ -27,9 +27,9 @@ export class Listings {
     this.kind = kind;
     this.page = page;
     /** By stage, so that one under way is never buried under newer ones that are over.
-     * @type {Shelf[]} */
-    this.shelves = (session.welcome.guest ? [true, false] : [false]).flatMap((mine) =>
-      STAGES.map((status) => ({ status, mine, room: 0, hasMore: true })),
+     * @type {Group[]} */
+    this.groups = (session.welcome.guest ? [true, false] : [false]).flatMap((mine) =>
+      STAGES.map((status) => ({ status, mine, shown: 0, hasMore: true })),
     );
   }
 
@@ -38,19 +38,19 @@ export class Listings {
     return [...this.#known.values()].sort((one, other) => other.created - one.created);
   }
 
-  async extend(shelves = this.shelves) {
-    await Promise.all(shelves.map((shelf) => this.#extend(shelf)));
+  async extend(groups = this.groups) {
+    await Promise.all(groups.map((group) => this.#extend(group)));
     redraw();
   }
 
-  /** @param {Shelf} shelf */
-  async #extend(shelf) {
-    const [{ status, mine, oldest: before }, { kind, page: limit }] = [shelf, this];
+  /** @param {Group} group */
+  async #extend(group) {
+    const [{ status, mine, oldest: before }, { kind, page: limit }] = [group, this];
     const request = { type: "list", kind, status, mine, before, limit };
     /** @type {Listing[]} */
-    const page = shelf.hasMore ? (await this.#session.request(request)).battles : [];
-    shelf.room += limit;
-    [shelf.oldest, shelf.hasMore] = [page.at(-1)?.log ?? before, page.length === limit];
+    const page = group.hasMore ? (await this.#session.request(request)).battles : [];
+    group.shown += limit;
+    [group.oldest, group.hasMore] = [page.at(-1)?.log ?? before, page.length === limit];
     for (const listing of page) {
       if (mine) this.own.add(listing.log);
       this.learn(listing);

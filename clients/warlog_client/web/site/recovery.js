@@ -12,30 +12,30 @@ import { bytesToHex, html, nothing, sha256, utf8ToBytes } from "web/vendor/libra
 
 /** @import {Session} from "web/net/session.js" */
 /** `content` changes whenever a copy that was kept goes out of date.
- * @typedef {{kind: string, content: string, draw: () => unknown}} Holding */
+ * @typedef {{kind: string, content: string, draw: () => unknown}} Recoverable */
 
 let hasAskedToPersist = false;
 
-/** @param {string} kind @param {string} label @param {string} link @returns {Holding} */
-const linkHolding = (kind, label, link) => ({
+/** @param {string} kind @param {string} label @param {string} link @returns {Recoverable} */
+const recoverableLink = (kind, label, link) => ({
   kind,
   content: new URL(link).hash,
   draw: () =>
     html`<div class="field"><span><bdi>${label}</bdi></span>${linkField(label, link)}</div>`,
 });
 
-/** @param {Session} session @returns {Holding[]} */
-function holdings(session) {
+/** @param {Session} session @returns {Recoverable[]} */
+function recoverables(session) {
   const own = session.welcome.guest
-    ? [linkHolding("seats", "Your name and seats", ownLink(session))]
+    ? [recoverableLink("seats", "Your name and seats", ownLink(session))]
     : [];
   const links = /** @type {const} */ (["tournament", "campaign"]).flatMap((kind) =>
     allHeld(kind).flatMap(({ log, title }) =>
-      /** @type {const} */ (["pass", "entrant"]).flatMap((pocket) => {
-        const code = keptCode(pocket, log);
-        const label = `${title}: your ${pocket === "pass" ? "link as an official" : "personal link"}`;
+      /** @type {const} */ (["pass", "entrant"]).flatMap((codeKind) => {
+        const code = keptCode(codeKind, log);
+        const label = `${title}: your ${codeKind === "pass" ? "link as an official" : "personal link"}`;
         const link = `${session.address}/${kind}s/${log}#${code}`;
-        return code ? [linkHolding("links", label, link)] : [];
+        return code ? [recoverableLink("links", label, link)] : [];
       }),
     ),
   );
@@ -50,12 +50,12 @@ function holdings(session) {
   return [...own, ...links, ...armies];
 }
 
-/** @param {Holding} holding */
+/** @param {Recoverable} recoverable */
 const digest = ({ content }) => bytesToHex(sha256(utf8ToBytes(content))).slice(0, 16);
 
 /** @param {Session} session */
 function showRecovery(session) {
-  const all = holdings(session);
+  const all = recoverables(session);
   openDialog("Your way back", (close) => {
     const done = () => {
       remember("copied", all.map(digest));
@@ -73,7 +73,7 @@ function showRecovery(session) {
 
 /** It stays until the user has a copy of everything. @param {Session} session */
 export function recoveryNotice(session) {
-  const [all, copied] = [holdings(session), recall("copied") ?? []];
+  const [all, copied] = [recoverables(session), recall("copied") ?? []];
   if (all.length && !hasAskedToPersist) {
     hasAskedToPersist = true;
     // It is missing on plain http, and a browser may say no, so the notice does not depend on it.

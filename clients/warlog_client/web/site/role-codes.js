@@ -3,16 +3,16 @@ import { player, recall, remember } from "web/ui/storage.js";
 
 /** @typedef {"tournament" | "campaign"} Kind */
 /** A `pass` is an official's. A battle's page reads it too, to act as the referee.
- * @typedef {"pass" | "entrant" | "sign_up"} Pocket */
+ * @typedef {"pass" | "entrant" | "sign_up"} CodeKind */
 /** @typedef {{log: string, title: string, ruleset: string}} Held */
 
-/** @param {Pocket} pocket @param {string} log @returns {string | undefined} */
-export const keptCode = (pocket, log, store = player) =>
-  store.recall(`${pocket}.${log}`) ?? undefined;
+/** @param {CodeKind} codeKind @param {string} log @returns {string | undefined} */
+export const keptCode = (codeKind, log, store = player) =>
+  store.recall(`${codeKind}.${log}`) ?? undefined;
 
-/** @param {Pocket} pocket @param {string} log @param {string | null} code */
-export const keepCode = (pocket, log, code, store = player) =>
-  store.remember(`${pocket}.${log}`, code);
+/** @param {CodeKind} codeKind @param {string} log @param {string | null} code */
+export const keepCode = (codeKind, log, code, store = player) =>
+  store.remember(`${codeKind}.${log}`, code);
 
 /** For the lobby, which could not otherwise find an unlisted one. Newest first.
  * @param {Kind} kind @returns {Held[]} */

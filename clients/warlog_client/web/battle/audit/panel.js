@@ -1,5 +1,5 @@
 import { logButton, receiptButton } from "web/battle/audit/evidence.js";
-import { ingredients, verdict } from "web/battle/audit/verdict.js";
+import { keysAndHashes, verdict } from "web/battle/audit/verdict.js";
 import { rollButton } from "web/battle/panels/dice.js";
 import { interventionList } from "web/battle/panels/interventions.js";
 import { toast } from "web/ui/dialogs.js";
@@ -29,7 +29,7 @@ export function auditPanel(battle, at, context) {
     <div class="row wrap">${logButton(battle)}${receiptButton(battle)}</div>
     ${termsList(history.latest)}
     ${interventionList(history, context.seek)}
-    ${ingredients(checker, history.latest)}
+    ${keysAndHashes(checker, history.latest)}
     <h3>Rolls <small>pick one for its proof</small></h3>
     <form class="row" @submit=${find}>
       <input name="number" type="number" min="1" aria-label="Roll number" placeholder="1 to ${checker.rolls.length}" required>

@@ -97,7 +97,7 @@ export function verdict(checker, { gaveEntropy, warnings }) {
 }
 
 /** @param {Checker} checker @param {View} view */
-export const ingredients = ({ commitment, secret, salt, entropy, key, hashes }, view) => html`
+export const keysAndHashes = ({ commitment, secret, salt, entropy, key, hashes }, view) => html`
   <details>
     <summary>Keys and hashes</summary>
     <dl class="facts">

@@ -39,7 +39,7 @@ export class ArchivedBattle {
     }
     const { checker, number } = history;
     checker.addReceipt({ log, number, hash: bytesToHex(checker.hashes[number]), ...signed });
-    checker.insistOnSeal();
+    checker.checkSeal();
     [this.history, this.viewer] = [history, index === 0 ? "spectator" : viewer];
     this.onChange();
   }

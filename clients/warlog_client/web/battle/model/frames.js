@@ -30,9 +30,9 @@ export function addFrame(history, frame) {
   const partsDue = Number(typeof history.latest.seat === "number");
   history.add({ hash, bytes: fromBase64(frame.record), parts, partsDue }, { story, patch, view });
   if (frame.seal) checker.addReceipt(frame.seal);
-  checker.insistOnSeal();
+  checker.checkSeal();
   if (history.latest.outcome && !checker.secret) {
-    checker.object(history.number, "the battle is shown as over, but no record ends it");
+    checker.addFault(history.number, "the battle is shown as over, but no record ends it");
   }
   return true;
 }

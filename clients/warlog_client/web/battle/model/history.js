@@ -6,8 +6,9 @@ import { Checker } from "web/proof/checker.js";
 /** @import {CheckedRoll} from "web/proof/checker.js" */
 /**
  * @typedef {Presentation & {number: number, record: LogRecord, rolls: CheckedRoll[],
- *   strength: number[], intervention?: Intervention}} Chapter
+ *   strength: number[], intervention?: Intervention, said?: Said}} Chapter
  */
+/** @typedef {{seat: number, text: string}} Said */
 /** @typedef {{record: number, by: string, reason: string, narration?: string, isRuling: boolean}} Intervention */
 
 const CHECKPOINT_EVERY = 64;
@@ -15,7 +16,7 @@ const CHECKPOINT_EVERY = 64;
 export class History {
   /** @type {Chapter[]} */
   chapters = [];
-  /** @type {{record: number, seat: number, text: string}[]} */
+  /** @type {Said[]} */
   chat = [];
   /** The records that are a referee's doing. @type {Intervention[]} */
   interventions = [];
@@ -42,12 +43,11 @@ export class History {
     const strength =
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
     const intervention = interventionIn(number, record);
-    this.chapters.push({ number, record, rolls, story, patch, view, strength, intervention });
+    const said = /** @type {Said | undefined} */ (eventIn(record, "said"));
+    this.chapters.push({ number, record, rolls, story, patch, view, strength, intervention, said });
     if (intervention) this.interventions.push(intervention);
     if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
-    for (const { type, seat, text } of record.events ?? []) {
-      if (type === "said") this.chat.push({ record: number, seat, text });
-    }
+    if (said) this.chat.push(said);
     this.#keep(number, this.latest);
   }
 
@@ -73,15 +73,15 @@ export class History {
   }
 }
 
+/** @param {LogRecord} record @param {string} type */
+const eventIn = ({ events }, type) => events?.find((event) => event.type === type);
+
 /** @param {number} number @param {LogRecord} record @returns {Intervention | undefined} */
-function interventionIn(number, { events = [] }) {
-  /** @param {string} wanted */
-  const find = (wanted) => events.find(({ type }) => type === wanted);
-  const ruling = find("judged")?.ruling;
-  const { by, reason } = ruling ?? find("intervened") ?? {};
-  return (
-    by && { record: number, by, reason, narration: find("narrated")?.text, isRuling: !!ruling }
-  );
+function interventionIn(number, record) {
+  const ruling = eventIn(record, "judged")?.ruling;
+  const { by, reason } = ruling ?? eventIn(record, "intervened") ?? {};
+  const narration = eventIn(record, "narrated")?.text;
+  return by && { record: number, by, reason, narration, isRuling: !!ruling };
 }
 
 /** The Health of each side that has players. @param {View} view */

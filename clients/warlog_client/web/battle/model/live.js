@@ -46,7 +46,7 @@ export class LiveBattle {
   /** What frames go into. It is shown once it has caught up. @type {History | undefined} */
   #incoming;
   /** @type {{number: number, view: View} | undefined} */
-  #glimpse;
+  #firstSnapshot;
   /** @type {Viewer | "own" | undefined} */
   #wanted;
   #isJoining = false;
@@ -131,7 +131,7 @@ export class LiveBattle {
 
   /** @param {string} type @param {Json} [fields] */
   #about(type, fields) {
-    const host = hostOf(this.#glimpse?.view.terms);
+    const host = hostOf(this.#firstSnapshot?.view.terms);
     // An official's link makes this browser a referee at each of that host's tables.
     const pass = host && type !== "join" ? keptCode("pass", host.log) : undefined;
     return { type, log: this.log, invitation: pass ?? this.#code, ...fields };
@@ -141,8 +141,8 @@ export class LiveBattle {
    * @param {Viewer} [viewer] */
   async viewAs(viewer) {
     const { connection, welcome } = this.session;
-    if (!this.#glimpse) await connection.request(this.#about("follow"));
-    const { seats, outcome } = this.history.latest ?? this.#glimpse?.view ?? { seats: [] };
+    if (!this.#firstSnapshot) await connection.request(this.#about("follow"));
+    const { seats, outcome } = this.history.latest ?? this.#firstSnapshot?.view ?? { seats: [] };
     const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
     const wanted = isAllowed ? (viewer ?? "all") : "own";
     if (this.#wanted === wanted) return;
@@ -210,7 +210,7 @@ export class LiveBattle {
     if (["diverged", "unknown_log"].includes(code)) {
       const reason =
         "the server no longer has this record. It may have been restored from a backup";
-      this.history.checker.object(this.history.number, reason);
+      this.history.checker.addFault(this.history.number, reason);
     }
     this.halted = message;
   }
@@ -225,12 +225,12 @@ export class LiveBattle {
   /** @param {Json} push */
   #receive(push) {
     if (push.type === "snapshot") {
-      this.#glimpse ??= { number: push.number, view: push.view };
+      this.#firstSnapshot ??= { number: push.number, view: push.view };
       if (push.opening) this.#incoming = openHistory(push, this.session.welcome.key);
     } else if (push.type === "frame" && this.#incoming) {
       if (!addFrame(this.#incoming, push)) return;
       if (this.#incoming === this.history) this.#changed();
-      else this.onProgress(push.number, this.#glimpse?.number ?? 0);
+      else this.onProgress(push.number, this.#firstSnapshot?.number ?? 0);
     }
   }
 

@@ -50,7 +50,7 @@ export class Safeguards {
   /** Fetching a battle again clears no fault. @param {Checker} earlier from before that */
   checkAgainst(earlier) {
     const { checker } = this.#battle.history;
-    for (const { record, reason } of earlier.faults) checker.object(record, reason);
+    for (const { record, reason } of earlier.faults) checker.addFault(record, reason);
     this.#waiting.push({ number: earlier.number, check: (later) => later.continueFrom(earlier) });
     this.#checkWhatHasCome();
   }

@@ -42,7 +42,7 @@ export class StoredEvidence {
     const [seen, logged] = [recall(`${this.#name}.commitment`), checker.entropy.get(seat)];
     if (seen === null) return false;
     if (seen !== bytesToHex(checker.commitment)) {
-      checker.object(0, "it commits to another secret than when you gave your entropy");
+      checker.addFault(0, "it commits to another secret than when you gave your entropy");
       return false;
     }
     if (logged === undefined) return false;
@@ -53,7 +53,7 @@ export class StoredEvidence {
     const reason =
       "other entropy than this browser's was logged for your seat. Unless you joined from " +
       "another device at the same moment, do not trust these dice";
-    checker.object(record, reason);
+    checker.addFault(record, reason);
     return false;
   }
 }

@@ -69,12 +69,12 @@ export const rollName = ({ isSecret, number }) => `${isSecret ? "Secret roll" : 
 
 /**
  * @param {CheckedRoll} checked
- * @param {{view: View, doubts: (record: number) => boolean, open: (roll: CheckedRoll) => void}} context
+ * @param {{view: View, hasFault: (record: number) => boolean, open: (roll: CheckedRoll) => void}} context
  */
-export function rollButton(checked, { view, doubts, open }) {
+export function rollButton(checked, { view, hasFault, open }) {
   const { roll, record } = checked;
   const seat = view.seats[roll.seat];
-  const isBad = doubts(record);
+  const isBad = hasFault(record);
   const isPlain = roll.sides === 6 || roll.scores || view.faces[roll.purpose];
   return html`
     <button class="roll side-${sideOf(view, roll.seat)} ${isBad ? "flagged" : ""}" @click=${() => open(checked)}>

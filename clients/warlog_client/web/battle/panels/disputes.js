@@ -4,8 +4,8 @@ import { queryFor } from "web/battle/model/address.js";
 import { rollButton } from "web/battle/panels/dice.js";
 import { askForReason, explained } from "web/battle/panels/reasons.js";
 import { rulingForm } from "web/battle/panels/referee.js";
+import { chatLine } from "web/battle/panels/story.js";
 import { icon } from "web/ui/icons.js";
-import { sideMark } from "web/ui/sides.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
@@ -57,7 +57,6 @@ export class DisputePanel {
     /** @type {CheckedRoll | undefined} */
     const roll = checker.rolls[(dispute.roll ?? 0) - 1];
     const record = roll?.record ?? dispute.record ?? 0;
-    const { name, side } = latest.seats[dispute.seat];
     /** @param {MouseEvent} event */
     const audit = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -72,7 +71,7 @@ export class DisputePanel {
           <a class="button small" href=${this.#battle.linkTo(queryFor({ record, roll }))} @click=${audit}>
             ${icon("shield")} Its audit</a>
         </div>
-        <p class="said">${sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${dispute.reason}</bdi></p>
+        ${chatLine(latest, { seat: dispute.seat, text: dispute.reason })}
         ${roll ? rollButton(roll, context) : lines.map(({ text }) => html`<p class="soft">${text}</p>`)}
         ${this.#battle.isReferee ? this.#form(latest.disputes?.length ?? 0) : nothing}
       </section>`;

@@ -37,7 +37,7 @@ export class Story {
           history.chapters.slice(first, at + 1),
           (chapter) => chapter.number,
           (chapter) =>
-            guard([chapter, context.doubts(chapter.number), this.#unfolded.has(chapter)], () =>
+            guard([chapter, context.hasFault(chapter.number), this.#unfolded.has(chapter)], () =>
               this.#chapter(chapter, { ...context, view: history.latest }),
             ),
         )}
@@ -46,28 +46,24 @@ export class Story {
 
   /** @param {Chapter} chapter @param {Context} context */
   #chapter(chapter, context) {
-    const { number, record, intervention } = chapter;
-    const said = record.events?.find((event) => event.type === "said");
-    const told = said ? [said] : inOrder(chapter);
+    const { number, record, intervention, said } = chapter;
+    const told = said ? [] : inOrder(chapter);
     const shown = this.#unfolded.has(chapter) ? told : told.slice(0, MOST_LINES);
     const unfold = () => {
       this.#unfolded.add(chapter);
       redraw();
     };
-    const parts = shown.map((part) => {
-      if (typeof part === "string") return html`<p>${part}</p>`;
-      return "roll" in part
-        ? rollButton(/** @type {any} */ (part), context)
-        : chatLine(context.view, /** @type {any} */ (part));
-    });
+    const parts = shown.map((part) =>
+      typeof part === "string" ? html`<p>${part}</p>` : rollButton(part, context),
+    );
     return html`
       <li class="side-${context.view.seats[record.seat ?? -1]?.side ?? "none"}">
         <button class="record" tabindex="-1" aria-label="Go to record ${number}"
           @click=${() => context.seek(number)}>${number}</button>
         <div class=${intervention ? "by-referee" : ""}>
-          ${context.doubts(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
+          ${context.hasFault(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
           ${intervention && !intervention.isRuling ? [signature(intervention), narration(intervention)] : nothing}
-          ${parts}
+          ${said ? chatLine(context.view, said) : parts}
           ${told.length > shown.length ? html`<button class="small" @click=${unfold}>${told.length - shown.length} more</button>` : nothing}
         </div>
       </li>`;

@@ -36,7 +36,7 @@ export function timeline(playhead, { number: last, interventions }, copyLink) {
 }
 
 /** @param {Playhead} playhead @param {string} key @returns {boolean} whether it was one of ours */
-export function steer(playhead, key) {
+export function seekByKey(playhead, key) {
   const { at } = playhead;
   const steps = { ArrowLeft: at - 1, PageUp: at - 1, ArrowRight: at + 1, PageDown: at + 1 };
   const record = { ...steps, Home: 0, End: Number.POSITIVE_INFINITY }[key];

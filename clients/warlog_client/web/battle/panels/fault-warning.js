@@ -7,7 +7,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 
-export class Alarm {
+export class FaultWarning {
   /** The player has seen the faults so far, and goes on regardless. */
   #faultsWaived = 0;
   #battle;
@@ -17,7 +17,7 @@ export class Alarm {
     this.#battle = battle;
   }
 
-  get isRinging() {
+  get isShowing() {
     return this.#battle.history.checker.faults.length > this.#faultsWaived;
   }
 
@@ -25,7 +25,7 @@ export class Alarm {
   draw(seek, isPlaying) {
     const { faults } = this.#battle.history.checker;
     const { live } = this.#battle;
-    if (!this.isRinging) return problem(live?.halted ?? "");
+    if (!this.isShowing) return problem(live?.halted ?? "");
     const { record, reason } = faults[this.#faultsWaived];
     const waive = () => {
       this.#faultsWaived = faults.length;

@@ -11,8 +11,8 @@ from textual.widgets import Footer, Static
 from warlog_client.terminal import words
 
 
-class Reading(ModalScreen[None]):
-    DEFAULT_CSS = "Reading VerticalScroll { background: $surface; padding: 1 2; }"
+class TextScreen(ModalScreen[None]):
+    DEFAULT_CSS = "TextScreen VerticalScroll { background: $surface; padding: 1 2; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q", "dismiss", "Back")]
 
     def __init__(self, lines: list[str]) -> None:

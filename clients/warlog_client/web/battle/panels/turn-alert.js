@@ -6,7 +6,7 @@ import { device } from "web/ui/storage.js";
 /** A turn that comes sooner than this after the last is no news. */
 const QUIET_MILLISECONDS = 3000;
 
-export class Alerts {
+export class TurnAlert {
   #idleSince = 0;
   #wasOwed = false;
   /** @type {AudioContext | undefined} */
