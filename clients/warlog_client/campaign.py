@@ -1,24 +1,21 @@
 """One campaign, as its organiser, an entrant or a spectator follows it."""
 
-from warlog_client import blanks, lookup
+from warlog_client import forms, lookup
 from warlog_client.battle import Battle
-from warlog_client.battleclient import BattleClient
 from warlog_client.hosted import Hosted
 from warlog_engine.campaign.view import CampaignView, Card, Entry, Match
 from warlog_engine.terms import Dispute, Verdict
 from warlog_engine.vocabulary import Refused
-from warlog_protocol import messages
 
 
 class Campaign(Hosted[CampaignView]):
     """Made by `Client.organise_campaign`, `join_campaign` or `enter_campaign`."""
 
-    def __init__(self, client: BattleClient, admitted: messages.Admitted) -> None:
-        super().__init__(client, admitted, CampaignView)
+    _view_type = CampaignView
 
     def sheet(self, name: str | int) -> Card:
         """By name or id. Of namesakes, this entrant's own comes first."""
-        return blanks.sheet(self.view, name, self.entrant)
+        return forms.sheet(self.view, name, self.entrant)
 
     def history_of(self, name: str | int) -> list[Entry]:
         id = self.sheet(name).id
@@ -26,11 +23,11 @@ class Campaign(Hosted[CampaignView]):
 
     async def do(self, deed: str, /, **fields: object) -> int:
         """Any of `view.deeds`, with sheets, entrants and choices given by name."""
-        command = blanks.filled(self.view, deed, fields, self.entrant)
+        command = forms.filled(self.view, deed, fields, self.entrant)
         try:
             return await self._submit(command)
         except Refused as refusal:
-            if refusal.code == "malformed" and (lacking := blanks.lacking(self.view, command)):
+            if refusal.code == "malformed" and (lacking := forms.lacking(self.view, command)):
                 raise Refused(refusal.code, lacking) from refusal
             raise
 
@@ -55,8 +52,7 @@ class Campaign(Hosted[CampaignView]):
         await self.until(lambda: self._match(first).status != "offered")
         if not self._match(first).battle:
             raise Refused("ended", f"Match {first} is off. {self._match(first).result}.")
-        await self._enter(claim=True)
-        return await self._client.join(self._match(first).battle)
+        return await self._sit_at(self._match(first).battle)
 
     async def settled(self, match: int) -> Match:
         """Wait until a match is over, and its outcome is on the sheets."""
@@ -102,6 +98,3 @@ class Campaign(Hosted[CampaignView]):
         if (match := self.view.matches.get(str(number))) is None:
             raise Refused("unknown_match", f"There is no match {number}.")
         return match
-
-    def _battle_id(self, match: int) -> str:
-        return self._match(match).battle

@@ -1,17 +1,21 @@
 """What following a tournament and following a campaign have in common: a link with a role."""
 
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
 from warlog_client.battle import Battle
 from warlog_client.battleclient import BattleClient
-from warlog_client.followed import Followed, V
+from warlog_client.followed import Followed
+from warlog_engine.campaign.view import CampaignView
 from warlog_engine.hosting.roles import ORGANISER
+from warlog_engine.tournament.view import TournamentView
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
+
+V = TypeVar("V", bound=TournamentView | CampaignView)
 
 
 class Links(Struct, frozen=True):
@@ -21,9 +25,11 @@ class Links(Struct, frozen=True):
 
 
 class Hosted(Followed[V]):
-    def __init__(self, client: BattleClient, admitted: messages.Admitted, shape: type[V]) -> None:
+    _view_type: type[V]
+
+    def __init__(self, client: BattleClient, admitted: messages.Admitted) -> None:
         shared = Invitation(client._connection.shared_url, admitted.log, None, admitted.kind)
-        super().__init__(client._connection, shared, admitted.code, shape)
+        super().__init__(client._connection, shared, admitted.code, self._view_type)
         self.role, self.entrant = admitted.role, admitted.entrant
         self.own_link = self._with(admitted.code)
         """Whoever has it can do all that this client can."""
@@ -59,9 +65,8 @@ class Hosted(Followed[V]):
     async def _reissue_own(self, reason: str) -> Invitation:
         """Only the guest who needs no link could learn the new one."""
         bare = messages.Enter(self.id)
-        if {self.role, (await self._connection.request(bare, messages.Admitted)).role} != {
-            "organiser"
-        }:
+        unaided = await self._connection.request(bare, messages.Admitted)
+        if {self.role, unaided.role} != {"organiser"}:
             raise Refused(
                 "not_allowed",
                 f"The organiser's link is replaced only by the guest who created the "
@@ -78,15 +83,16 @@ class Hosted(Followed[V]):
         """Have any command logged, exactly once. Gives its record."""
         return await self._submit({"type": type, **fields})
 
-    def _battle_id(self, match: int) -> str:
-        raise NotImplementedError
+    async def _sit_at(self, battle: str) -> Battle:
+        await self._enter(claim=True)
+        return await self._client.join(battle)
 
     async def _battle_of(self, match: int) -> Invitation:
-        if not (battle := self._battle_id(match)):
+        if not (found := self.view.matches.get(str(match))) or not found.battle:
             raise Refused("unknown_match", f"Match {match} has no battle.")
         # Once this is answered, the battle is there.
         await self._enter()
-        return Invitation(None, battle, self._code)
+        return Invitation(None, found.battle, self._code)
 
     async def battle(self, match: int) -> Battle:
         """Follow a match's battle. An official follows it as its referee."""

@@ -2,14 +2,14 @@
 
 from typing import get_args
 
-from warlog_engine.campaign.view import CampaignView
+from warlog_engine.hosting.view import HostView
 from warlog_engine.text.names import Index, same
 from warlog_engine.text.strings import folded
 from warlog_engine.tournament.view import Case, Match, Round, TournamentView, Winner
 from warlog_engine.vocabulary import Refused
 
 
-def entrant(view: TournamentView | CampaignView, typed: object) -> int:
+def entrant(view: HostView, typed: object) -> int:
     """By name, whatever its case or accents, or else by number."""
     names = {one.number: one.name for one in view.entrants.values()}
     wanted = " ".join(str(typed).split())

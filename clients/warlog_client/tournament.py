@@ -4,7 +4,6 @@ from pathlib import Path
 
 from warlog_client import lookup
 from warlog_client.battle import Battle
-from warlog_client.battleclient import BattleClient
 from warlog_client.files import read_text
 from warlog_client.hosted import Hosted
 from warlog_engine.terms import Verdict
@@ -12,14 +11,12 @@ from warlog_engine.tournament.evolve import SIDES
 from warlog_engine.tournament.view import OUT, Match, TournamentView, Winner
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Refused
-from warlog_protocol import messages
 
 
 class Tournament(Hosted[TournamentView]):
     """Made by `Client.organise`, `enter` or `sign_up`."""
 
-    def __init__(self, client: BattleClient, admitted: messages.Admitted) -> None:
-        super().__init__(client, admitted, TournamentView)
+    _view_type = TournamentView
 
     @property
     def now(self) -> int:
@@ -94,8 +91,7 @@ class Tournament(Hosted[TournamentView]):
         while await self.until(lambda: table() or _is_out(self.view, entrant)) and (
             match := table()
         ):
-            await self._enter(claim=True)
-            battle = await self._client.join(match.battle)
+            battle = await self._sit_at(match.battle)
             if battle.view.outcome is None:
                 return battle
             # Its result is on its way.
@@ -105,9 +101,6 @@ class Tournament(Hosted[TournamentView]):
 
     async def _sealed(self, match: Match) -> None:
         await self.until(lambda: not self.view.matches[str(match.number)].is_under_way)
-
-    def _battle_id(self, match: int) -> str:
-        return found.battle if (found := self.view.matches.get(str(match))) else ""
 
     async def dispute(
         self, match: int, reason: str, *, roll: int | None = None, record: int | None = None

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from msgspec import convert
 
 from tests.support.logs import SIGNER, LocalBattle, as_sent
-from warlog_client import blanks
+from warlog_client import forms
 from warlog_engine.campaign.view import CampaignView
 from warlog_engine.chance import dice
 from warlog_engine.decider.deliveries import OpenBattle, ReportOutcome, SendCommand
@@ -98,7 +98,7 @@ class Saga:
         """With names for things, as in the SDK. Gives the refusal's code."""
         is_deed = any(one.type == deed for one in self.view.deeds)
         command = (
-            blanks.filled(self.view, deed, fields, seat) if is_deed else {"type": deed, **fields}
+            forms.filled(self.view, deed, fields, seat) if is_deed else {"type": deed, **fields}
         )
         self.refusal = self.send(seat, command, dice)
         return self.refusal and self.refusal.code
@@ -114,7 +114,7 @@ class Saga:
             self.order("correct", sheet=self.card(sheet, owner).id, field=field, value=value)
 
     def card(self, name, owner=None):
-        return blanks.sheet(self.view, name, owner)
+        return forms.sheet(self.view, name, owner)
 
     def cells(self, name, *labels, owner=None):
         found = [dict(self.card(name, owner).cells)[label] for label in labels]

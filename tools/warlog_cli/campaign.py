@@ -1,6 +1,5 @@
 """`warlog campaign`."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,16 +7,12 @@ import typer
 
 from warlog_cli import console, demos, durations, hosting
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
-from warlog_cli.links import Link, Reason, Visits, dial, tell
+from warlog_cli.links import Reason, Remote, dial, tell
 from warlog_engine.text.strings import quoted
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Campaign
     from warlog_protocol.messages import Export
-
-app = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="Run, play in or watch a campaign."
-)
 
 Rules = Annotated[
     list[str] | None,
@@ -34,20 +29,11 @@ OnBehalf = Annotated[
 MatchNumber = Annotated[int | None, typer.Argument(metavar="MATCH", help="If there are several.")]
 SheetName = Annotated[str | None, typer.Argument(metavar="SHEET", help="A name, or an id.")]
 
-_visit: Visits["Campaign"] = Visits("campaign", lambda client, link: client.enter_campaign(link))
-_shared = hosting.Commands(_visit)
+
+async def _do(host: "Campaign", deed: str, /, **fields: object) -> None:
+    tell(host, await host.do(deed, **fields))
 
 
-def _do(
-    link: str, server: str, password: str | None, deed: str, fields: Mapping[str, object]
-) -> None:
-    async def act(campaign: "Campaign") -> None:
-        tell(campaign, await campaign.do(deed, **fields))
-
-    _visit(link, server, password, act)
-
-
-@app.command()
 def create(
     ruleset: console.Ruleset = "damn",
     title: console.Title = "",
@@ -84,88 +70,50 @@ def create(
     console.run_online(run())
 
 
-@app.command()
 def sign_up(
-    link: Link,
+    remote: Remote["Campaign"],
     name: hosting.Entering,
     qr: hosting.QrCodes = False,
-    server: Server = "",
-    password: Password = None,
     as_json: AsJson = False,
 ) -> None:
     """Sign up by the sign-up link, and print your personal link."""
-    own = _shared.sign_up(link, name, lambda it: it.join_campaign(link, name), server, password)
-    hosting.show_link("Personal link", own, qr, as_json)
+    hosting.sign_up(remote, lambda it, link: it.join_campaign(link, name), name, qr, as_json)
     console.note("Keep it. `warlog campaign deeds LINK` lists what you can do with it.")
 
 
-@app.command()
-def show(
-    link: Link,
-    sheet: SheetName = None,
-    server: Server = "",
-    password: Password = None,
-    as_json: AsJson = False,
-) -> None:
+async def show(host: "Campaign", sheet: SheetName = None, as_json: AsJson = False) -> None:
     """Show every sheet and match, or one sheet."""
-    from warlog_client.terminal import ledgers
+    from warlog_client.terminal import campaigns
 
-    async def act(campaign: "Campaign") -> None:
-        view, card = campaign.view, campaign.sheet(sheet) if sheet else None
-        if as_json:
-            console.say_json(card or view)
-        else:
-            console.say(ledgers.sheet(view, card) if card else ledgers.overview(view))
-
-    _visit(link, server, password, act)
+    view, card = host.view, host.sheet(sheet) if sheet else None
+    hosting.report(
+        as_json, card or view, campaigns.sheet(view, card) if card else campaigns.overview(view)
+    )
 
 
-@app.command()
-def history(
-    link: Link,
-    sheet: SheetName = None,
-    server: Server = "",
-    password: Password = None,
-    as_json: AsJson = False,
-) -> None:
+async def history(host: "Campaign", sheet: SheetName = None, as_json: AsJson = False) -> None:
     """List every change, or one sheet's, each with its cause."""
-    from warlog_client.terminal import ledgers
+    from warlog_client.terminal import campaigns
 
-    async def act(campaign: "Campaign") -> None:
-        entries = campaign.history_of(sheet) if sheet else list(campaign.view.history.values())
-        if as_json:
-            console.say_json(entries)
-        else:
-            console.say(ledgers.history(campaign.view, entries) or ["Nothing has changed yet."])
-
-    _visit(link, server, password, act)
+    entries = host.history_of(sheet) if sheet else list(host.view.history.values())
+    hosting.report(
+        as_json, entries, campaigns.history(host.view, entries) or ["Nothing has changed yet."]
+    )
 
 
-@app.command()
-def deeds(
-    link: Link, server: Server = "", password: Password = None, as_json: AsJson = False
-) -> None:
+async def deeds(host: "Campaign", as_json: AsJson = False) -> None:
     """List the deeds that `do` takes here, with their fields."""
-    from warlog_client.terminal import ledgers
+    from warlog_client.terminal import campaigns
 
-    async def act(campaign: "Campaign") -> None:
-        if as_json:
-            console.say_json(campaign.view.deeds)
-        else:
-            console.say(ledgers.deeds(campaign.view))
-
-    _visit(link, server, password, act)
+    hosting.report(as_json, host.view.deeds, campaigns.deeds(host.view))
 
 
-@app.command()
-def do(
-    link: Link,
+async def do(
+    host: "Campaign",
     deed: Annotated[str, typer.Argument(metavar="DEED", help="From `warlog campaign deeds`.")],
     pairs: Annotated[list[str] | None, typer.Argument(metavar="NAME=VALUE")] = None,
     entrant: OnBehalf = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Do anything between battles. Such as: do LINK level unit=Leader stat=armor"""
     fields: dict[str, object] = {"entrant": entrant, "reason": reason}
@@ -175,12 +123,11 @@ def do(
             raise BadInput(f"A field is NAME=VALUE, not {quoted(pair)}.")
         is_file = name.strip() == "list" and console.is_a_path(value)
         fields[name.strip()] = Path(value) if is_file else value
-    _do(link, server, password, deed, fields)
+    await _do(host, deed, **fields)
 
 
-@app.command()
-def challenge(
-    link: Link,
+async def challenge(
+    host: "Campaign",
     ground: Annotated[str, typer.Argument(metavar="WHERE", help="A map, a boss or an island.")],
     against: Annotated[
         str | None, typer.Option(metavar="ENTRANT", help="A name or a number.")
@@ -188,61 +135,42 @@ def challenge(
     sheets: Sheets = None,
     entrant: OnBehalf = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Propose a battle."""
     fields = {"ground": ground, "against": against, "sheets": sheets}
-    _do(link, server, password, "challenge", fields | {"entrant": entrant, "reason": reason})
+    await _do(host, "challenge", **fields, entrant=entrant, reason=reason)
 
 
-@app.command()
-def accept(
-    link: Link,
+async def accept(
+    host: "Campaign",
     match: MatchNumber = None,
     sheets: Sheets = None,
     entrant: OnBehalf = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Accept a challenge. Its battle then opens."""
-    fields = {"match": match, "sheets": sheets, "entrant": entrant, "reason": reason}
-    _do(link, server, password, "accept", fields)
+    await _do(host, "accept", match=match, sheets=sheets, entrant=entrant, reason=reason)
 
 
-@app.command()
-def decline(
-    link: Link,
-    match: MatchNumber = None,
-    entrant: OnBehalf = None,
-    reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
+async def decline(
+    host: "Campaign", match: MatchNumber = None, entrant: OnBehalf = None, reason: Reason = ""
 ) -> None:
     """Decline a challenge, or take your own back."""
-    _do(link, server, password, "decline", {"match": match, "entrant": entrant, "reason": reason})
+    await _do(host, "decline", match=match, entrant=entrant, reason=reason)
 
 
-@app.command()
-def play(
-    link: Link,
-    match: MatchNumber = None,
-    server: Server = "",
-    password: Password = None,
-) -> None:
+def play(remote: Remote["Campaign"], match: MatchNumber = None) -> None:
     """Fight your battle in the terminal."""
 
     async def sit(campaign: "Campaign") -> "Battle":
         console.note("Waiting for your battle…")
         return await campaign.next_battle(match)
 
-    _shared.play(link, sit, "`warlog campaign history` has what came of it.", server, password)
+    hosting.play(remote, sit, "`warlog campaign history` has what came of it.")
 
 
-@app.command()
 def rule(
-    link: Link,
+    remote: Remote["Campaign"],
     match: Annotated[int, typer.Argument(metavar="MATCH", help="Its number, from `show`.")],
     verdict: hosting.Verdict = None,
     reason: Reason = "",
@@ -253,41 +181,34 @@ def rule(
     health: hosting.Health = 0,
     time: hosting.Gift = None,
     name: Name = None,
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """See the audit of a match's dispute, or rule on it."""
-    from warlog_client.terminal import sheets
+    from warlog_client.terminal.disputes import evidence
 
     async def act(campaign: "Campaign") -> None:
         if verdict is None:
             dispute = await campaign.open_dispute(match)
-            console.say(sheets.evidence(dispute, await campaign.battle_file(match)))
+            console.say(evidence(dispute, await campaign.battle_file(match)))
         else:
             changes = {"piece": piece, "health": health, "seconds": durations.seconds(time)}
             before = campaign.number
             await campaign.rule(match, verdict, reason, winner=winner, **changes)
             tell(campaign, before + 1)
 
-    _visit(link, server, password, act, console.user(name))
+    remote.run(act, console.user(name))
 
 
-@app.command()
-def watch(link: Link, server: Server = "", password: Password = None) -> None:
+async def watch(host: "Campaign") -> None:
     """Show it as it stands, then tell all that happens."""
-    from warlog_client.terminal import ledgers
+    from warlog_client.terminal import campaigns
 
-    async def act(campaign: "Campaign") -> None:
-        console.say([*ledgers.overview(campaign.view), ""])
-        async for update in campaign.updates():
-            console.say(update.lines)
-
-    _visit(link, server, password, act)
+    console.say([*campaigns.overview(host.view), ""])
+    async for update in host.updates():
+        console.say(update.lines)
 
 
-@app.command()
 def export(
-    link: Link,
+    remote: Remote["Campaign"],
     out: Annotated[
         Path | None,
         typer.Option(help="A .zip (the archive), a .csv or an .html. [default: ID.zip]"),
@@ -295,16 +216,13 @@ def export(
     changes: Annotated[
         bool, typer.Option("--history", help="In a CSV: the history, not the sheets.")
     ] = False,
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Save the archive that `warlog verify` checks, or the sheets."""
     table: Export = "history.csv" if changes else "sheets.csv"
     kinds: dict[str, Export] = {".zip": "archive.zip", ".csv": table, ".html": "sheets.html"}
-    _shared.export(link, out, kinds, server, password)
+    hosting.export(remote, out, kinds)
 
 
-@app.command()
 def demo(
     ruleset: console.Ruleset = "damn",
     battles: Annotated[int, typer.Option(min=1, max=200)] = 5,
@@ -331,4 +249,9 @@ def demo(
     )
 
 
-_shared.add_to(app)
+app = hosting.group(
+    "campaign",
+    lambda client, link: client.enter_campaign(link),
+    *(create, sign_up, show, history, deeds, do, challenge, accept, decline, play, rule),
+    *(watch, export, demo),
+)

@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Generic, Literal, TypeVar
+from inspect import Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 import typer
 
@@ -16,9 +17,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 H = TypeVar("H", "Tournament", "Campaign")
 
-Link = Annotated[
-    str, typer.Argument(metavar="LINK", help="Your link to it. A bare id only looks on.")
-]
 Reason = Annotated[str, typer.Option(help="Why. It goes in the log.")]
 Entrant = Annotated[str, typer.Argument(metavar="ENTRANT", help="A name or a number.")]
 Other = Annotated[
@@ -42,25 +40,59 @@ def dial(
 
 
 @dataclass(frozen=True)
-class Visits(Generic[H]):
-    kind: Literal["tournament", "campaign"]
+class Remote(Generic[H]):
+    """The tournament or campaign that a command names, not yet connected to."""
+
+    kind: str
     enter: Callable[["Client", str], Awaitable[H]]
+    link: str
+    server: str
+    password: str | None
 
-    def __call__(
-        self,
-        link: str,
-        server: str,
-        password: str | None,
-        act: Callable[[H], Awaitable[T]],
-        name: str | None = None,
-    ) -> T:
+    def run(self, act: Callable[[H], Awaitable[T]], name: str | None = None) -> T:
         async def run() -> T:
-            async with dial(address(link, server), password, name) as client:
-                return await act(await self.enter(client, link))
+            async with dial(address(self.link, self.server), self.password, name) as client:
+                return await act(await self.enter(client, self.link))
 
-        if not link.strip():
+        if not self.link.strip():
             raise BadInput(f"The link is empty. `warlog {self.kind} create` prints it.")
         return console.run_online(run())
+
+
+def _by_link(
+    link: Annotated[
+        str, typer.Argument(metavar="LINK", help="Your link to it. A bare id only looks on.")
+    ],
+    server: console.Server = "",
+    password: console.Password = None,
+) -> None:
+    """Only its parameters are used."""
+
+
+def as_command(
+    body: Callable[..., Any], kind: str, enter: Callable[["Client", str], Awaitable[H]]
+) -> Callable[..., Any]:
+    """Put LINK, --server and --password in place of a first parameter called `host` or `remote`.
+
+    A `host` is the tournament or campaign, connected for as long as the coroutine runs.
+    """
+    first, *own = signature(body).parameters.values()
+    if first.name not in ("host", "remote"):
+        return body
+
+    def command(link: str, server: str, password: str | None, **given: object) -> None:
+        remote = Remote(kind, enter, link, server, password)
+        if first.name == "remote":
+            body(remote, **given)
+        else:
+            remote.run(lambda host: body(host, **given))
+
+    link, *connection = signature(_by_link).parameters.values()
+    parameters = sorted([link, *own, *connection], key=lambda one: one.name == "as_json")
+    command.__name__, command.__doc__ = body.__name__, body.__doc__
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    command.__dict__["__signature__"] = Signature(parameters)
+    return command
 
 
 def tell(host: "Tournament | Campaign", record: int) -> None:

@@ -146,7 +146,7 @@ def replay(
 ) -> None:
     """Tell a log's story, show one moment, or make a page of it."""
     from warlog_client.browser.export import standalone_page
-    from warlog_client.terminal import ledgers, sheets
+    from warlog_client.terminal import campaigns, tournaments
     from warlog_client.terminal.words import table_as_text
     from warlog_engine.campaign.view import CampaignView
     from warlog_engine.view import View
@@ -176,8 +176,8 @@ def replay(
             shown = table_as_text(view)
         else:
             shown = (
-                ledgers.overview(view)
+                campaigns.overview(view)
                 if isinstance(view, CampaignView)
-                else sheets.overview(view, 0)
+                else tournaments.overview(view, 0)
             )
         console.say([*shown, "", f"Record {to}", *lines])

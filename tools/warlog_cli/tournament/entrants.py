@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console
-from warlog_cli.console import AsJson, BadInput, Password, Server
+from warlog_cli import console, hosting
+from warlog_cli.console import AsJson, BadInput
 from warlog_cli.hosting import Entering, QrCodes, show_link
-from warlog_cli.links import Entrant, Link, Other, Reason, number_of, tell
-from warlog_cli.tournament.common import send, shared, visit
+from warlog_cli.links import Entrant, Other, Reason, Remote, number_of, tell
+from warlog_cli.tournament.common import send
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Tournament
@@ -18,155 +18,102 @@ Seed = Annotated[int | None, typer.Option(help="For a knockout; 1 is the best.")
 NextRound = Annotated[int | None, typer.Option("--round", help="[default: the next]")]
 
 
-def enter(
-    link: Link,
+async def enter(
+    host: "Tournament",
     name: Entering,
     club: Club = "",
     seed: Seed = None,
     reason: Reason = "",
     qr: QrCodes = False,
-    server: Server = "",
-    password: Password = None,
     as_json: AsJson = False,
 ) -> None:
     """Enter one player, even late, and print their personal link."""
-
-    async def act(tournament: "Tournament") -> None:
-        person = {"name": name.strip(), "club": club.strip(), "seed": seed}
-        record = await tournament.send("enter", people=[person], reason=reason)
-        if not as_json:
-            tell(tournament, record)
-        personal = (await tournament.links()).entrants[number_of(tournament, name) or 0]
-        show_link("Personal link", personal, qr, as_json)
-
-    visit(link, server, password, act)
+    person = {"name": name.strip(), "club": club.strip(), "seed": seed}
+    record = await host.send("enter", people=[person], reason=reason)
+    if not as_json:
+        tell(host, record)
+    personal = (await host.links()).entrants[number_of(host, name) or 0]
+    show_link("Personal link", personal, qr, as_json)
 
 
 def sign_up(
-    link: Link,
+    remote: Remote["Tournament"],
     name: Entering,
     club: Club = "",
     qr: QrCodes = False,
-    server: Server = "",
-    password: Password = None,
     as_json: AsJson = False,
 ) -> None:
     """Sign up by the sign-up link, and print your personal link."""
-    own = shared.sign_up(link, name, lambda it: it.sign_up(link, name, club), server, password)
-    show_link("Personal link", own, qr, as_json)
+    hosting.sign_up(remote, lambda it, link: it.sign_up(link, name, club), name, qr, as_json)
 
 
-def amend(
-    link: Link,
+async def amend(
+    host: "Tournament",
     entrant: Entrant,
     name: Annotated[str | None, typer.Option(help="The new one.")] = None,
     club: Annotated[str | None, typer.Option(help="The new one.")] = None,
     seed: Seed = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Put right an entrant's name, club or seed."""
-    changes = {"name": name, "club": club, "seed": seed, "reason": reason}
-    send(link, server, password, "amend", lambda t: {"entrant": number_of(t, entrant), **changes})
+    number = number_of(host, entrant)
+    await send(host, "amend", entrant=number, name=name, club=club, seed=seed, reason=reason)
 
 
-def check_in(
-    link: Link,
+async def check_in(
+    host: "Tournament",
     entrant: Other = None,
     everyone: Annotated[bool, typer.Option("--all", help="Everyone who is entered.")] = False,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Say that you are here, or that an entrant is."""
-
-    def fields(tournament: "Tournament") -> dict[str, object]:
-        return {"entrant": "all" if everyone else number_of(tournament, entrant), "reason": reason}
-
-    send(link, server, password, "check_in", fields)
+    who = "all" if everyone else number_of(host, entrant)
+    await send(host, "check_in", entrant=who, reason=reason)
 
 
-def army(
-    link: Link,
+async def army(
+    host: "Tournament",
     given: Annotated[str, typer.Argument(metavar="LIST", help="A file, or a ready-made name.")],
     entrant: Other = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Hand in an army list. It is checked now, and locked at the start."""
     text = console.id_or_text(given)
-
-    def fields(tournament: "Tournament") -> dict[str, object]:
-        return {"text": text, "entrant": number_of(tournament, entrant), "reason": reason}
-
-    send(link, server, password, "list", fields)
+    await send(host, "list", text=text, entrant=number_of(host, entrant), reason=reason)
 
 
-def withdraw(
-    link: Link,
-    entrant: Other = None,
-    reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
-) -> None:
+async def withdraw(host: "Tournament", entrant: Other = None, reason: Reason = "") -> None:
     """Leave, or take an entrant out. Any game under way is lost."""
-
-    def fields(tournament: "Tournament") -> dict[str, object]:
-        return {"entrant": number_of(tournament, entrant), "reason": reason}
-
-    send(link, server, password, "withdraw", fields)
+    await send(host, "withdraw", entrant=number_of(host, entrant), reason=reason)
 
 
-def disqualify(
-    link: Link,
-    entrant: Entrant,
-    reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
-) -> None:
+async def disqualify(host: "Tournament", entrant: Entrant, reason: Reason = "") -> None:
     """Take an entrant out of the tournament and its ranking. `check-in` takes it back."""
-
-    def fields(tournament: "Tournament") -> dict[str, object]:
-        return {"entrant": number_of(tournament, entrant), "reason": reason}
-
-    send(link, server, password, "disqualify", fields)
+    await send(host, "disqualify", entrant=number_of(host, entrant), reason=reason)
 
 
-def sit_out(
-    link: Link,
+async def sit_out(
+    host: "Tournament",
     entrant: Other = None,
     round: NextRound = None,
     as_draw: Annotated[
         bool, typer.Option("--as-draw", help="For a draw's points, if the organiser grants them.")
     ] = False,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Miss one round, and stay in the tournament."""
-    given = {"round": round, "as_draw": as_draw, "reason": reason}
-    send(link, server, password, "sit_out", lambda t: {"entrant": number_of(t, entrant), **given})
+    number = number_of(host, entrant)
+    await send(host, "sit_out", entrant=number, round=round, as_draw=as_draw, reason=reason)
 
 
-def cancel_sit_out(
-    link: Link,
-    entrant: Other = None,
-    round: NextRound = None,
-    reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
+async def cancel_sit_out(
+    host: "Tournament", entrant: Other = None, round: NextRound = None, reason: Reason = ""
 ) -> None:
     """Play in that round after all."""
-
-    def fields(tournament: "Tournament") -> dict[str, object]:
-        return {"entrant": number_of(tournament, entrant), "round": round, "reason": reason}
-
-    send(link, server, password, "cancel_sit_out", fields)
+    await send(host, "cancel_sit_out", entrant=number_of(host, entrant), round=round, reason=reason)
 
 
-def play(link: Link, server: Server = "", password: Password = None) -> None:
+def play(remote: Remote["Tournament"]) -> None:
     """Wait for your next table, and play there in the terminal."""
 
     async def sit(tournament: "Tournament") -> "Battle":
@@ -175,4 +122,4 @@ def play(link: Link, server: Server = "", password: Password = None) -> None:
             raise BadInput("You have no more games in this tournament.")
         return battle
 
-    shared.play(link, sit, "Give the same command for your next table.", server, password)
+    hosting.play(remote, sit, "Give the same command for your next table.")

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from warlog_cli import console
-from warlog_cli.console import AsJson, BadInput, Password, Server
-from warlog_cli.links import Link, Reason
+from warlog_cli import console, hosting
+from warlog_cli.console import AsJson, BadInput
+from warlog_cli.links import Reason, Remote
 from warlog_cli.tournament.common import send
 from warlog_engine.text.strings import quoted
 
 if TYPE_CHECKING:
+    from warlog_client import Tournament
     from warlog_engine.tournament.roster.reader import Preview
 
 Json = dict[str, Any]
@@ -123,14 +124,12 @@ def check_roster(
 ) -> None:
     """Say how a roster would be read. It needs no server."""
     people = read(file, layout(name_column, club_column, heading, stop_at, skip_line, keep_line))
-    if as_json:
-        console.say_json(people)
-    else:
-        console.say("; ".join(f"{k}: {value}" for k, value in one.items()) for one in people)
+    lines = ("; ".join(f"{part}: {value}" for part, value in one.items()) for one in people)
+    hosting.report(as_json, people, lines)
 
 
 def roster(
-    link: Link,
+    remote: Remote["Tournament"],
     file: File,
     name_column: NameColumns = None,
     club_column: ClubColumn = None,
@@ -139,9 +138,7 @@ def roster(
     skip_line: SkipLines = None,
     keep_line: KeepLines = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Enter everyone in a CSV who is not yet entered."""
     people = read(file, layout(name_column, club_column, heading, stop_at, skip_line, keep_line))
-    send(link, server, password, "enter", lambda _: {"people": people, "reason": reason})
+    remote.run(lambda host: send(host, "enter", people=people, reason=reason))

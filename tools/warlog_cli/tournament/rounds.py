@@ -1,15 +1,16 @@
 """The commands that run the day: rounds, results, clocks and disputes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from warlog_cli import console, durations, hosting
-from warlog_cli.console import BadInput, Name, Password, Server
-from warlog_cli.links import Entrant, Link, Reason, number_of, tell
-from warlog_cli.tournament.common import Round, send, visit
+from warlog_cli.console import BadInput, Name
+from warlog_cli.links import Entrant, Reason, Remote, number_of, tell
+from warlog_cli.tournament.common import Round, send
 
 if TYPE_CHECKING:
     from warlog_client import Tournament
@@ -21,87 +22,78 @@ OneTable = Annotated[int | None, typer.Option(help="[default: every table]")]
 _WINNER = "A player's name, or first, second, draw or neither."
 
 
-def _plain(type: str, help: str) -> Callable[..., None]:
-    def command(
-        link: Link, reason: Reason = "", server: Server = "", password: Password = None
-    ) -> None:
-        send(link, server, password, type, lambda _: {"reason": reason})
-
-    command.__name__, command.__doc__ = type, help
-    return command
+async def begin(host: "Tournament", reason: Reason = "") -> None:
+    """Begin the round that is paired, and open its battles."""
+    await send(host, "begin", reason=reason)
 
 
-begin = _plain("begin", "Begin the round that is paired, and open its battles.")
-unpair = _plain("unpair", "Take back a round that has not begun.")
+async def unpair(host: "Tournament", reason: Reason = "") -> None:
+    """Take back a round that has not begun."""
+    await send(host, "unpair", reason=reason)
 
 
-def _holding(type: str, help: str) -> Callable[..., None]:
-    def command(
-        link: Link,
-        table: OneTable = None,
-        reason: Reason = "",
-        name: Name = None,
-        server: Server = "",
-        password: Password = None,
-    ) -> None:
-        from warlog_client import lookup
-
-        async def at_table(tournament: "Tournament") -> None:
-            battle = await tournament.battle(lookup.match(tournament.view, table or 0, None).number)
-            await battle.send({"type": "hold", "on": type == "pause", "reason": reason})
-            console.say(battle.history[-1].lines)
-
-        if table is None:
-            send(link, server, password, type, lambda _: {"reason": reason})
-        else:
-            visit(link, server, password, at_table, console.user(name))
-
-    command.__name__, command.__doc__ = type, help
-    return command
+def pause(
+    remote: Remote["Tournament"], table: OneTable = None, reason: Reason = "", name: Name = None
+) -> None:
+    """Stop the clocks, and all play."""
+    remote.run(partial(_hold, True, table, reason), None if table is None else console.user(name))
 
 
-pause = _holding("pause", "Stop the clocks, and all play.")
-resume = _holding("resume", "Start them again.")
+def resume(
+    remote: Remote["Tournament"], table: OneTable = None, reason: Reason = "", name: Name = None
+) -> None:
+    """Start them again."""
+    remote.run(partial(_hold, False, table, reason), None if table is None else console.user(name))
 
 
-def pair(link: Link, reason: Reason = "", server: Server = "", password: Password = None) -> None:
+async def _hold(on: bool, table: int | None, reason: str, host: "Tournament") -> None:
+    if table is None:
+        await send(host, "pause" if on else "resume", reason=reason)
+    else:
+        battle = await host.battle(_match_at(host, table))
+        await battle.send({"type": "hold", "on": on, "reason": reason})
+        console.say(battle.history[-1].lines)
+
+
+def _match_at(host: "Tournament", table: int) -> int:
+    from warlog_client import lookup
+
+    return lookup.match(host.view, table, None).number
+
+
+async def pair(host: "Tournament", reason: Reason = "") -> None:
     """Start the tournament or close the round, and pair the next."""
-    from warlog_client.terminal import sheets
+    from warlog_client.terminal import tournaments
 
-    async def act(tournament: "Tournament") -> None:
-        await tournament.pair(reason)
-        if (round := tournament.view.round) is not None:
-            console.say(sheets.pairings(tournament.view, round))
-            console.say(sheets.next_step(tournament.view))
-
-    visit(link, server, password, act)
+    await host.pair(reason)
+    if (round := host.view.round) is not None:
+        console.say(tournaments.pairings(host.view, round))
+        console.say(tournaments.next_step(host.view))
 
 
 def finish(
-    link: Link,
+    remote: Remote["Tournament"],
     reason: Reason = "",
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Say who will win, then make the standings final and seal the log."""
-    from warlog_client.terminal import sheets
+    from warlog_client.terminal import tournaments
 
     async def look(tournament: "Tournament") -> "TournamentView":
         return tournament.view
 
-    view = visit(link, server, password, look)
+    view = remote.run(look)
     # Otherwise the server will refuse, and say why.
     if view.next or (view.round and view.round.phase != "playing") or view.status == "open":
-        console.say([sheets.forecast(view)])
+        console.say([tournaments.forecast(view)])
         if not yes:
             _confirm(view)
 
     async def act(tournament: "Tournament") -> None:
         outcome = await tournament.finish(reason, winner=view.leader or 0)
-        console.say([outcome.text, *sheets.standings(tournament.view)])
+        console.say([outcome.text, *tournaments.standings(tournament.view)])
 
-    visit(link, server, password, act)
+    remote.run(act)
 
 
 def _confirm(view: "TournamentView") -> None:
@@ -111,40 +103,27 @@ def _confirm(view: "TournamentView") -> None:
         raise BadInput("Whoever withdraws keeps their rank. Use `disqualify` first, or give --yes.")
 
 
-def pair_by_hand(
-    link: Link,
+async def pair_by_hand(
+    host: "Tournament",
     first: Entrant,
     second: Annotated[str | None, typer.Argument(metavar="OPPONENT", help="Or a bye.")] = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Put two players together. Whoever they were to play then play each other."""
-
-    def fields(event: "Tournament") -> dict[str, object]:
-        return {
-            "first": number_of(event, first),
-            "second": number_of(event, second),
-            "reason": reason,
-        }
-
-    send(link, server, password, "pair_by_hand", fields)
+    one, other = number_of(host, first), number_of(host, second)
+    await send(host, "pair_by_hand", first=one, second=other, reason=reason)
 
 
-def rounds(
-    link: Link,
-    count: Annotated[int, typer.Argument(metavar="COUNT")],
-    reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
+async def rounds(
+    host: "Tournament", count: Annotated[int, typer.Argument(metavar="COUNT")], reason: Reason = ""
 ) -> None:
     """Change the number of Swiss rounds."""
-    send(link, server, password, "rounds", lambda _: {"rounds": count, "reason": reason})
+    await send(host, "rounds", rounds=count, reason=reason)
 
 
-def _by_hand(type: str, help: str) -> Callable[..., None]:
-    def command(
-        link: Link,
+def _by_hand(type: str, help: str) -> Callable[..., Awaitable[None]]:
+    async def command(
+        host: "Tournament",
         table: Table,
         winner: Annotated[str, typer.Argument(metavar="WINNER", help=_WINNER)],
         scores: Annotated[
@@ -156,30 +135,19 @@ def _by_hand(type: str, help: str) -> Callable[..., None]:
         ] = False,
         round: Round = None,
         reason: Reason = "",
-        server: Server = "",
-        password: Password = None,
     ) -> None:
         from warlog_client import lookup
 
         numbers = re.fullmatch(r"\s*(\d{1,6})\s*[-:,/\u2013]\s*(\d{1,6})\s*", scores or "0-0")
         if numbers is None:
             raise BadInput("Give the scores as two whole numbers, such as 40-25.")
-
-        def fields(tournament: "Tournament") -> dict[str, object]:
-            match = lookup.match(tournament.view, table, round)
-            won = lookup.winner(tournament.view, match, winner)
-            by_seat = (int(numbers[1]), int(numbers[2]))[:: -1 if won == "second" else 1]
-            before = match.result if scores is None and not no_show else None
-            return {
-                "match": match.number,
-                "winner": won,
-                "scores": before.scores if before else by_seat,
-                "despite_scores": despite_scores,
-                "no_show": no_show,
-                "reason": reason,
-            }
-
-        send(link, server, password, type, fields)
+        match = lookup.match(host.view, table, round)
+        won = lookup.winner(host.view, match, winner)
+        by_seat = (int(numbers[1]), int(numbers[2]))[:: -1 if won == "second" else 1]
+        before = match.result if scores is None and not no_show else None
+        how = {"despite_scores": despite_scores, "no_show": no_show, "reason": reason}
+        given = before.scores if before else by_seat
+        await send(host, type, match=match.number, winner=won, scores=given, **how)
 
     command.__name__, command.__doc__ = type, help
     return command
@@ -189,60 +157,45 @@ result = _by_hand("result", "Enter a result by hand. Any battle at that table is
 correct = _by_hand("correct", "Correct a result. The log keeps both.")
 
 
-def adjust(
-    link: Link,
+async def adjust(
+    host: "Tournament",
     entrant: Entrant,
     points: Annotated[float, typer.Option(help="With a minus, a penalty.")],
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Add to an entrant's points, or take some away."""
-    given = {"points": points, "reason": reason}
-    send(link, server, password, "adjust", lambda t: {"entrant": number_of(t, entrant), **given})
+    await send(host, "adjust", entrant=number_of(host, entrant), points=points, reason=reason)
 
 
-def give_time(
-    link: Link,
+async def give_time(
+    host: "Tournament",
     time: Annotated[str, typer.Argument(metavar="TIME", help="Such as 5m.")],
     table: OneTable = None,
     reason: Reason = "",
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Add time to the players' clocks and to the round's."""
-    from warlog_client import lookup
-
-    def fields(tournament: "Tournament") -> dict[str, object]:
-        match = None if table is None else lookup.match(tournament.view, table, None).number
-        return {"seconds": durations.seconds(time), "match": match, "reason": reason}
-
-    send(link, server, password, "give_time", fields)
+    match = None if table is None else _match_at(host, table)
+    await send(host, "give_time", seconds=durations.seconds(time), match=match, reason=reason)
 
 
-def dispute(
-    link: Link,
+async def dispute(
+    host: "Tournament",
     reason: Reason,
     roll: Annotated[int | None, typer.Option(metavar="N", help="As the story numbers it.")] = None,
     record: Annotated[int | None, typer.Option(metavar="N", help="As `replay` numbers it.")] = None,
     round: Round = None,
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """Dispute a roll or a record of your finished battle. In a running one, use /dispute."""
     from warlog_client import lookup
 
-    async def act(tournament: "Tournament") -> None:
-        matches = tournament.view.matches_of(lookup.round(tournament.view, round))
-        if (own := next((m for m in matches if tournament.entrant in m.players), None)) is None:
-            raise BadInput("Give the personal link of a player in that round.")
-        tell(tournament, await tournament.dispute(own.number, reason, roll=roll, record=record))
-
-    visit(link, server, password, act)
+    matches = host.view.matches_of(lookup.round(host.view, round))
+    if (own := next((m for m in matches if host.entrant in m.players), None)) is None:
+        raise BadInput("Give the personal link of a player in that round.")
+    tell(host, await host.dispute(own.number, reason, roll=roll, record=record))
 
 
 def rule(
-    link: Link,
+    remote: Remote["Tournament"],
     case: Annotated[int, typer.Argument(metavar="DISPUTE", help="Its number, from `show`.")],
     verdict: hosting.Verdict = None,
     reason: Reason = "",
@@ -254,25 +207,21 @@ def rule(
         float, typer.Option(help="If adjusted after play: for whoever raised it.")
     ] = 0,
     name: Name = None,
-    server: Server = "",
-    password: Password = None,
 ) -> None:
     """See the audit of a dispute, or rule on it."""
     from warlog_client import lookup
-    from warlog_client.terminal import sheets
+    from warlog_client.terminal.disputes import evidence
 
     async def act(tournament: "Tournament") -> None:
         view = tournament.view
         disputed = lookup.case(view, case)
         match = view.matches[str(disputed.match)]
         if verdict is None:
-            console.say(
-                sheets.evidence(disputed.dispute, await tournament.battle_file(match.number))
-            )
+            console.say(evidence(disputed.dispute, await tournament.battle_file(match.number)))
             return
         won = None if winner is None else lookup.winner(view, match, winner)
         changes = {"piece": piece, "health": health, "seconds": durations.seconds(time)}
         await tournament.rule(case, verdict, reason, winner=won, points=points, **changes)
         tell(tournament, tournament.number)
 
-    visit(link, server, password, act, console.user(name))
+    remote.run(act, console.user(name))

@@ -5,7 +5,7 @@ from html import escape
 
 from msgspec import json
 
-from warlog_client.terminal.sheets import columns
+from warlog_client.terminal.tournaments import columns
 from warlog_engine.text.spreadsheets import as_csv
 from warlog_engine.text.strings import counted
 from warlog_lab.simulation.findings import Findings, Unit

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from warlog_client.terminal.sheets import columns
+from warlog_client.terminal.tournaments import columns
 from warlog_engine.campaign.exports import by_kind, cause
 from warlog_engine.campaign.view import CampaignView, Card, Entry
 
@@ -62,14 +62,9 @@ def deeds(view: CampaignView) -> list[str]:
     for deed in view.deeds:
         whose = " (organiser)" * (deed.who == "organiser")
         lines.append(f"{deed.type}{whose}: {deed.label}. {deed.text}".rstrip())
-        for blank in deed.blanks:
-            some = [str(value) for value, _ in blank.choices[:20]] + ["…"] * (
-                len(blank.choices) > 20
-            )
-            told = (
-                blank.label
-                + " (optional)" * blank.is_optional
-                + f": {', '.join(some)}" * bool(some)
-            )
-            lines.append(f"    {blank.name}=  {told}")
+        for field in deed.blanks:
+            some = [str(value) for value, _ in field.choices[:20]]
+            some += ["…"] * (len(field.choices) > 20)
+            told = " (optional)" * field.is_optional + f": {', '.join(some)}" * bool(some)
+            lines.append(f"    {field.name}=  {field.label}{told}")
     return lines

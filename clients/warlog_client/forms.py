@@ -16,10 +16,8 @@ _FOR_ALL = (Field("reason", "Reason", "text"), Field("entrant", "For", "entrant"
 
 
 def sheet(view: CampaignView, typed: object, owner: int | None, kind: str = "") -> Card:
-    cards, text = (
-        [card for card in view.sheets.values() if kind in ("", card.kind)],
-        str(typed).strip(),
-    )
+    cards = [card for card in view.sheets.values() if kind in ("", card.kind)]
+    text = str(typed).strip()
     if (card := view.sheets.get(text.removeprefix("#"))) is not None:
         return card
     for spelling in (same, key):
@@ -49,7 +47,7 @@ def deed(view: CampaignView, typed: str) -> Form:
 
 def filled(view: CampaignView, typed: str, fields: Mapping[str, object], own: int | None) -> Json:
     wanted = deed(view, typed)
-    known = {blank.name: blank for blank in (*_FOR_ALL, *wanted.blanks)}
+    known = {field.name: field for field in (*_FOR_ALL, *wanted.blanks)}
     index, given = Index("field", {name: (name,) for name in known}, "manual"), {}
     for name, value in fields.items():
         if (found := name if name in known else index.get(name)) is None:
@@ -64,12 +62,12 @@ def filled(view: CampaignView, typed: str, fields: Mapping[str, object], own: in
 
 
 def lacking(view: CampaignView, command: Json) -> str | None:
-    """Which of its form's blanks a command has left empty, in words."""
+    """Which of its form's fields a command has left empty, in words."""
     wanted = deed(view, command["type"])
     empty = [
-        f"`{blank.name}`"
-        for blank in wanted.blanks
-        if not (blank.name in command or blank.is_optional or blank.kind == "sheets")
+        f"`{field.name}`"
+        for field in wanted.blanks
+        if not (field.name in command or field.is_optional or field.kind == "sheets")
     ]
     return f"To {wanted.type}, give {', '.join(empty)} too." if empty else None
 
@@ -91,35 +89,35 @@ def _only_match(view: CampaignView, wanted: Form, own: int | None) -> int:
     return found[0]
 
 
-def _read(view: CampaignView, blank: Field, value: object, own: int | None) -> object:
-    match blank.kind:
+def _read(view: CampaignView, field: Field, value: object, own: int | None) -> object:
+    match field.kind:
         case "entrant":
             return entrant(view, value)
         case "sheet":
-            return sheet(view, value, own, blank.of).id
+            return sheet(view, value, own, field.of).id
         case "sheets":
             parts = value if isinstance(value, list | tuple) else str(value).split(",")
-            return [sheet(view, part, own, blank.of).id for part in parts if str(part).strip()]
+            return [sheet(view, part, own, field.of).id for part in parts if str(part).strip()]
         case "number" | "match":
             if not re.fullmatch(r"(?a)\s*\d{1,9}\s*", str(value)):
                 raise Refused(
-                    "malformed", f"`{blank.name}` is a whole number, not {quoted(value)}."
+                    "malformed", f"`{field.name}` is a whole number, not {quoted(value)}."
                 )
             return int(str(value))
         case "choice" if not isinstance(value, dict):
-            return _chosen(blank, value)
+            return _chosen(field, value)
         case "file" if isinstance(value, Path):
             # The line break marks it as a file's text, however short.
             return read_text(value) + "\n"
     return value
 
 
-def _chosen(blank: Field, value: object) -> object:
+def _chosen(field: Field, value: object) -> object:
     """The server knows more spellings of some things, and so has the last word."""
     yes_or_no = {True: ("yes",), False: ("no",)}
     names = {
         number: (label, str(choice), *(yes_or_no[choice] if isinstance(choice, bool) else ()))
-        for number, (choice, label) in enumerate(blank.choices)
+        for number, (choice, label) in enumerate(field.choices)
     }
-    number = Index(blank.name, names).get(str(value))
-    return value if number is None else blank.choices[number][0]
+    number = Index(field.name, names).get(str(value))
+    return value if number is None else field.choices[number][0]

@@ -6,11 +6,9 @@ from rich.cells import cell_len
 
 from warlog_client.terminal.clocks import countdown
 from warlog_engine.table.clocks import run_down
-from warlog_engine.terms import Dispute
 from warlog_engine.text.strings import counted, listed
 from warlog_engine.tournament.tiebreaks import TIEBREAKS
 from warlog_engine.tournament.view import BY_HAND, Entrant, Match, Round, TournamentView
-from warlog_replay import audit, logfile, rebuild, wording
 
 _FORMATS = {"swiss": "Swiss", "round_robin": "Round robin", "knockout": "Knockout"}
 _PRESENCE = {"entered": "not checked in", "ready": ""}
@@ -153,27 +151,6 @@ def disputes(view: TournamentView) -> list[str]:
             f"  Ruled, {ruling.verdict}: {ruling.reason}" if ruling else "  Not yet ruled on."
         )
     return lines
-
-
-def evidence(dispute: Dispute, file: bytes) -> list[str]:
-    """The story of the disputed record, and the audit of its rolls."""
-    log = logfile.load(file)
-    found = audit.audit(log)
-    rolls = [
-        one for one in found.rolls if dispute.roll == one.number or dispute.record == one.record
-    ]
-    record = rolls[0].record if rolls else dispute.record
-    if record is None or record >= len(log.entries):
-        return [f"That battle has no {dispute.subject}, as far as this link may see it."]
-    story = [line for one in rebuild.replay(log, record).story[-1:] for line in one.lines]
-    audits = [line for roll in rolls for line in ("", *wording.roll_in_words(found, roll))]
-    return [
-        f"Disputed, {dispute.subject}: {dispute.reason}",
-        "",
-        f"Record {record}",
-        *story,
-        *audits,
-    ]
 
 
 def overview(view: TournamentView, now: int) -> list[str]:
