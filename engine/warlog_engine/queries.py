@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from warlog_engine.text.strings import quoted
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.files.datafiles import find
+from warlog_engine.vocabulary import Json, Refusal, accepted, refusing
 
 Queries = Mapping[str, Callable[[Json], Json | Refusal]]
 
 
+@refusing
 def answer(queries: Queries, name: str, arguments: Json) -> Json | Refusal:
-    if name not in queries:
-        return Refusal(
-            "unknown_query", f"There is no query {quoted(name)}; try {', '.join(queries)}."
-        )
-    return queries[name](arguments)
+    """A query may return its refusal, or raise it."""
+    return accepted(find("query", name, queries))(arguments)

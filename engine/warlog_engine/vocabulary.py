@@ -1,7 +1,18 @@
 """Commands, events and refusals: what every decider speaks."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args, get_origin
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import wraps
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    ParamSpec,
+    TypeVar,
+    get_args,
+    get_origin,
+)
 
 import msgspec
 from msgspec import Meta, Struct
@@ -9,6 +20,7 @@ from msgspec import Meta, Struct
 from warlog_engine.text.strings import quoted
 
 Answer = TypeVar("Answer")
+Arguments = ParamSpec("Arguments")
 Json = dict[str, Any]
 Pool = list[tuple[str, int]]
 """Where dice come from: (rule id, dice added or removed)."""
@@ -75,6 +87,19 @@ class Refused(WarlogError):
 def accepted(answer: Answer | Refusal) -> Answer:
     if isinstance(answer, Refusal):
         raise Refused(answer.code, answer.message, answer.heading, answer.faults)
+    return answer
+
+
+def refusing(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer | Refusal]:
+    """The opposite of `accepted`: a `Refused` that is raised inside is returned as a value."""
+
+    @wraps(function)
+    def answer(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer | Refusal:
+        try:
+            return function(*args, **kwargs)
+        except Refused as error:
+            return error.refusal
+
     return answer
 
 
@@ -194,6 +219,12 @@ def pool_size(pool: Pool) -> int:
 
 
 T = TypeVar("T", bound=Struct)
+
+
+def tagged(module: Mapping[str, object], base: type[T]) -> tuple[type[T], ...]:
+    """The commands or events among a module's `globals()`: those that were given a tag."""
+    kinds = (one for one in module.values() if isinstance(one, type) and issubclass(one, base))
+    return tuple(kind for kind in kinds if kind.__struct_config__.tag != kind.__name__)
 
 
 class Vocabulary(Generic[T]):

@@ -8,7 +8,7 @@ from hashlib import sha256
 import msgspec
 import pytest
 
-from tests.support.logs import LocalBattle, check
+from tests.support.logs import LocalBattle, check, with_typed_facts
 from tests.support.processes import ServerProcess
 from tests.support.wire import record_of, seated
 from warlog_client import connect
@@ -138,7 +138,8 @@ async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_p
 
             assert await battles[seat].options() == before
             async with connect(server.url, token=f"token-{seat}") as fresh:
-                assert (await fresh.watch("test", start=None)).view == local.journal.view(seat)
+                view = (await fresh.watch("test", start=None)).view
+                assert with_typed_facts(view, local.journal) == local.journal.view(seat)
             await asyncio.gather(
                 *(battle.play(sensible_bot, random.Random(0)) for battle in battles)
             )

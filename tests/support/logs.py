@@ -97,6 +97,12 @@ def assert_alike(journal, other, step, viewer, rng):
             partial = None if option.done else option.command
 
 
+def with_typed_facts(view, journal):
+    """A view that has crossed the wire, as the engine would hold it."""
+    kind = journal.decider.facts
+    return msgspec.structs.replace(view, facts=view.facts_as(kind)) if kind else view
+
+
 class Shadow:
     """Follows a battle by folding its records and patching views, and compares at each one."""
 
@@ -113,7 +119,7 @@ class Shadow:
             shown = live.present(step, viewer)
             assert shown.lines == self.folded.present(refolded, viewer).lines
             apply_patch(view, as_sent(shown.whole_patch()))
-            assert msgspec.convert(view, View) == live.view(viewer)
+            assert with_typed_facts(msgspec.convert(view, View), live) == live.view(viewer)
 
 
 def resigned(plain, *, renumber=False, parts=()):

@@ -50,3 +50,7 @@ def percent(chance: Fraction) -> str:
 
 def at_least(distribution: Distribution, result: int) -> Fraction:
     return sum((chance for value, chance in distribution.items() if value >= result), Fraction())
+
+
+def ratios(odds: Distribution) -> dict[str, str]:
+    return {str(result): ratio(chance) for result, chance in odds.items()}

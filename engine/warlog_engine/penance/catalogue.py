@@ -2,19 +2,13 @@
 
 from collections import Counter
 from functools import cache
+from itertools import product
 
 import msgspec
-from msgspec.structs import replace
 
 from warlog_engine.files.datafiles import find, load
-from warlog_engine.penance.model.profiles import (
-    Card,
-    Faction,
-    Frame,
-    Loadout,
-    Map,
-)
-from warlog_engine.vocabulary import Data, Refusal
+from warlog_engine.penance.model.profiles import Card, Faction, Frame, Loadout, Map
+from warlog_engine.vocabulary import Data, Refusal, accepted
 
 Copies = dict[str, int]
 NOT_YOURS_TO_WRITE = Refusal("not_allowed", "Caskets come from the catalogue: send pick_casket.")
@@ -53,16 +47,10 @@ def catalogue() -> Catalogue:
     return msgspec.convert(data, Catalogue)
 
 
-def loadout(faction_id: str, frame_id: str, extra: Copies | None = None) -> Loadout | Refusal:
+def loadout(faction_id: str, frame_id: str, extra: Copies | None = None) -> Loadout:
     book = catalogue()
-    faction, frame = (
-        find("faction", faction_id, book.factions),
-        find("frame", frame_id, book.frames),
-    )
-    if isinstance(faction, Refusal):
-        return faction
-    if isinstance(frame, Refusal):
-        return frame
+    faction = accepted(find("faction", faction_id, book.factions))
+    frame = accepted(find("frame", frame_id, book.frames))
     deck: Counter[str] = Counter()
     for part in (book.common, book.kits[frame_id], book.faction_cards[faction_id][frame_id], extra):
         deck.update(part)
@@ -70,17 +58,7 @@ def loadout(faction_id: str, frame_id: str, extra: Copies | None = None) -> Load
     return Loadout(f"{faction.name} {frame.name}", faction, frame, copies)
 
 
-def boss_loadout(boss: Boss) -> Loadout | Refusal:
-    built = loadout(boss.faction, boss.frame, boss.cards)
-    return built if isinstance(built, Refusal) else replace(built, name=boss.name, boss=True)
-
-
 @cache
 def loadouts() -> dict[tuple[str, str], Loadout]:
     """Every Casket that a player can pick, by faction and frame."""
-    return {
-        (faction, frame): built
-        for faction in catalogue().factions
-        for frame in catalogue().frames
-        if isinstance(built := loadout(faction, frame), Loadout)
-    }
+    return {pick: loadout(*pick) for pick in product(catalogue().factions, catalogue().frames)}

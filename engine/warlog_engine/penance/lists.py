@@ -2,7 +2,6 @@
 
 import re
 
-from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.contract import Listed
@@ -10,7 +9,17 @@ from warlog_engine.penance import catalogue
 from warlog_engine.penance.model.profiles import Loadout, Setup
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Data, Json, Refusal, parse, plain
+from warlog_engine.vocabulary import (
+    Data,
+    Fault,
+    Json,
+    Refusal,
+    Refused,
+    accepted,
+    parse,
+    plain,
+    refusing,
+)
 
 _MOST_CASKETS = 8
 
@@ -19,40 +28,39 @@ class WarBand(Data, frozen=True):
     caskets: list[Loadout]
 
 
-def read_list(text: str) -> Listed | Refusal:
+def read_caskets(text: str) -> list[Loadout] | Refusal:
     """A faction and a frame for each Casket, such as `church warden, elves scout`."""
     ready = catalogue.loadouts()
     known = Index("Casket", {pick: (one.name, " ".join(pick)) for pick, one in ready.items()})
-    caskets = []
-    typed = [part for part in re.split("[,;\n\r]", text) if part.strip()]
+    typed = [part.strip() for part in re.split("[,;\n\r]", text) if part.strip()]
     if not 1 <= len(typed) <= _MOST_CASKETS:
         return Refusal("illegal_list", "Name a faction and a frame for each Casket, with commas.")
-    for part in typed:
-        if (pick := known.get(part)) is None:
-            return Refusal("illegal_list", known.complaint(part.strip()))
-        caskets.append(ready[pick])
+    caskets, faults = [], []
+    for number, part in enumerate(typed, 1):
+        if pick := known.get(part):
+            caskets.append(ready[pick])
+        else:
+            faults.append(Fault(f"Casket {number}", known.complaint(part)))
+    if len(faults) > 1:
+        return Refusal.listing("illegal_list", "That list is not legal.", faults)
+    return Refusal("illegal_list", faults[0].problem) if faults else caskets
+
+
+@refusing
+def read_list(text: str) -> Listed:
+    caskets = accepted(read_caskets(text))
     return Listed(", ".join(one.name for one in caskets), len(caskets), plain(WarBand(caskets)))
 
 
-def caskets_of(listed: Listed) -> list[Loadout]:
-    return convert(listed.army, WarBand).caskets
-
-
-def with_list(plan: Json, seat: int, given: Json) -> Json | Refusal:
-    setup, band = parse(plan, Setup, "setup"), parse(given, WarBand, "list")
-    if isinstance(setup, Refusal):
-        return setup
+@refusing
+def with_list(plan: Json, seat: int, given: Json) -> Json:
+    setup = accepted(parse(plan, Setup, "setup"))
     wanted = sum(slot.seat == seat for slot in setup.slots)
     if 2 * wanted != len(setup.slots):
-        return Refusal("bad_setup", "One list cannot serve for both sides of this scenario.")
-    if isinstance(band, Refusal):
-        return band
+        raise Refused("bad_setup", "One list cannot serve for both sides of this scenario.")
+    band = accepted(parse(given, WarBand, "list"))
     if wanted != len(band.caskets):
-        return Refusal("illegal_list", f"A list here has {counted(wanted, 'Casket')}.")
+        raise Refused("illegal_list", f"A list here has {counted(wanted, 'Casket')}.")
     caskets = iter(band.caskets)
     slots = (replace(s, loadout=next(caskets)) if s.seat == seat else s for s in setup.slots)
     return plain(replace(setup, slots=tuple(slots)))
-
-
-def ready_lists(_: Json) -> Json:
-    return {"lists": [[" ".join(pick), one.name] for pick, one in catalogue.loadouts().items()]}

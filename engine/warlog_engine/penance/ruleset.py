@@ -10,14 +10,14 @@ from warlog_engine.penance.bots import searching_bot, sensible_bot
 from warlog_engine.penance.campaign.rules import PenanceChronicle
 from warlog_engine.penance.model import commands, events, state
 from warlog_engine.penance.model.evolve import evolve
+from warlog_engine.penance.model.facts import Facts
 from warlog_engine.penance.model.profiles import Setup
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.offers import options, prompts
-from warlog_engine.penance.queries import supposed_attack
-from warlog_engine.penance.rules import debrief, decide, mustering, referee
+from warlog_engine.penance.queries import listing, supposed_attack
+from warlog_engine.penance.rules import debrief, decide, mustering, piles
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.showing import explain, scene, statistics, story
-from warlog_engine.penance.showing.listing import listing
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
 from warlog_engine.vocabulary import (
@@ -26,8 +26,10 @@ from warlog_engine.vocabulary import (
     Json,
     Refusal,
     Vocabulary,
+    accepted,
     parse,
     plain,
+    refusing,
 )
 
 _COMMANDS = Vocabulary[Command]("command", commands.COMMANDS)
@@ -39,15 +41,14 @@ class Penance:
     revision = 2
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
+    facts = Facts
     chronicle: Chronicle = PenanceChronicle()
     evolve = staticmethod(evolve)
     decide = staticmethod(decide.decide)
     scene = staticmethod(scene.scene)
     present = staticmethod(story.present)
     explain = staticmethod(explain.explain)
-    call_time = staticmethod(referee.call_time)
-    scores = staticmethod(referee.scores)
-    adjust = staticmethod(referee.adjust)
+    waiting = staticmethod(prompts.waiting)
     read_list = staticmethod(lists.read_list)
     contenders = staticmethod(statistics.contenders)
     arena = staticmethod(statistics.arena)
@@ -62,16 +63,14 @@ class Penance:
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         return answer(_QUERIES, name, arguments)
 
-    def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, setups.Options, "battle options")
-        built = asked if isinstance(asked, Refusal) else setups.setup(asked)
-        return built if isinstance(built, Refusal) else plain(built)
+    @refusing
+    def prepare(self, request: Json) -> Json:
+        return plain(setups.setup(accepted(parse(request, setups.Options, "battle options"))))
 
+    @refusing
     def open(self, plan: Json) -> Battle | Refusal:
-        read = parse(plan, Setup, "setup")
-        if isinstance(read, Refusal):
-            return read
-        return setups.check(read) or state.new_battle(read)
+        setup = accepted(parse(plan, Setup, "setup"))
+        return setups.check(setup) or state.new_battle(setup)
 
     def sides(self, battle: Battle) -> list[int]:
         return [battle.side_of(seat) for seat in sorted({slot.seat for slot in battle.setup.slots})]
@@ -91,22 +90,35 @@ class Penance:
     def debrief(self, battle: Battle) -> Json | None:
         return {"pilots": list(map(plain, debrief.debriefs(battle)))} if battle.round else None
 
+    def call_time(self, battle: Battle, play: Play) -> None:
+        play.emit(events.LastRoundSet(max(1, battle.round)))
+
+    def scores(self, battle: Battle) -> list[int]:
+        """The percentage of the enemy's cards that are gone, as the round limit counts them."""
+        left, whole = battle.strength()
+        return [100 * (whole[foe] - left[foe]) // (whole[foe] or 1) for foe in (1, 0)]
+
+    def adjust(self, battle: Battle, piece: str, health: int, play: Play) -> None:
+        casket = battle.caskets[piece]
+        if health > 0:
+            play.emit(events.Healed(piece, casket.graveyard[-health:]))
+        else:
+            piles.lose(Context(battle, play), casket, -health, [])
+
+    @refusing
     def resolve(self, command: Command) -> Command | Refusal:
         if type(command) is commands.Muster:
             return catalogue.NOT_YOURS_TO_WRITE
         if type(command) is commands.PickCasket:
             if command.frame is None:
                 return Refusal("incomplete", "A Casket needs a `frame` as well as a `faction`.")
-            built = catalogue.loadout(command.faction, command.frame)
-            return built if isinstance(built, Refusal) else commands.Muster(built)
+            return commands.Muster(catalogue.loadout(command.faction, command.frame))
         return command
 
-    def waiting(self, battle: Battle) -> list[Prompt]:
-        return prompts.waiting(battle)
-
+    @refusing
     def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice | Refusal:
-        begun = _COMMANDS.read(partial) if partial else None
-        return begun if isinstance(begun, Refusal) else options.next_choice(battle, prompt, begun)
+        begun = accepted(_COMMANDS.read(partial)) if partial else None
+        return options.next_choice(battle, prompt, begun)
 
     def result(self, battle: Battle) -> tuple[str, int | None] | None:
         return None if battle.result is None else (battle.result.reason, battle.result.winner)
@@ -116,9 +128,9 @@ class Penance:
 
 
 _QUERIES: Queries = {
-    "catalog": lambda _: listing(),
+    "catalog": lambda _: listing.catalog(),
     "odds": supposed_attack.pool_odds,
     "attack_odds": supposed_attack.attack_odds,
-    "lists": lists.ready_lists,
+    "lists": lambda _: listing.ready_lists(),
     "form": lambda _: setups.options_form(),
 }

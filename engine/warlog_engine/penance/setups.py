@@ -3,21 +3,15 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from warlog_engine import forms
 from warlog_engine.files.datafiles import check_layout, find
-from warlog_engine.penance.catalogue import boss_loadout, catalogue, loadout
-from warlog_engine.penance.model.profiles import (
-    Loadout,
-    Map,
-    Pilot,
-    Rounds,
-    Setup,
-    Slot,
-)
+from warlog_engine.penance.catalogue import catalogue, loadout
+from warlog_engine.penance.model.profiles import Loadout, Map, Pilot, Rounds, Setup, Slot
 from warlog_engine.penance.rules import mustering
 from warlog_engine.penance.rules.terrain import GROUNDS
-from warlog_engine.vocabulary import Data, Json, Refusal
+from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted
 
 
 class Preset(Data, frozen=True):
@@ -37,38 +31,30 @@ class Options(Data, frozen=True):
     darkness: bool = False
 
 
-def _preset(preset: Preset) -> Loadout | Refusal | None:
+def _loadout(preset: Preset) -> Loadout | None:
     if preset.faction is not None and preset.frame is not None:
         return loadout(preset.faction, preset.frame)
     if preset.faction is not None or preset.frame is not None:
-        return Refusal("bad_setup", "A Casket needs both a `faction` and a `frame`, or neither.")
+        raise Refused("bad_setup", "A Casket needs both a `faction` and a `frame`, or neither.")
     return None
 
 
-def setup(options: Options) -> Setup | Refusal:
-    scenario = find("scenario", options.scenario, catalogue().scenarios)
-    if isinstance(scenario, Refusal):
-        return scenario
+def setup(options: Options) -> Setup:
+    scenario = accepted(find("scenario", options.scenario, catalogue().scenarios))
     wanted = scenario.map if options.map is None else options.map
-    table = find("map", wanted, catalogue().maps) if isinstance(wanted, str) else wanted
-    if isinstance(table, Refusal):
-        return table
+    table = accepted(find("map", wanted, catalogue().maps)) if isinstance(wanted, str) else wanted
     both: tuple[Literal[0, 1], ...] = (0, 1)
     sides = [side for side in both for _ in range(scenario.caskets[side])]
     if len(options.caskets) > len(sides):
-        return Refusal("bad_setup", f"{scenario.name} has {len(sides)} Caskets to choose.")
+        raise Refused("bad_setup", f"{scenario.name} has {len(sides)} Caskets to choose.")
     slots = []
     for index, side in enumerate(sides):
         preset = (*options.caskets, *[None] * len(sides))[index] or Preset()
-        if isinstance(chosen := _preset(preset), Refusal):
-            return chosen
-        slots.append(
-            Slot(index if options.seats == "per_casket" else side, side, chosen, preset.pilot)
-        )
+        seat = index if options.seats == "per_casket" else side
+        slots.append(Slot(seat, side, _loadout(preset), preset.pilot))
     if (boss := scenario.boss) is not None:
-        if isinstance(machine := boss_loadout(boss), Refusal):
-            return machine
-        slots.append(Slot(slots[-1].seat + 1, 1, machine))
+        built = replace(loadout(boss.faction, boss.frame, boss.cards), name=boss.name, boss=True)
+        slots.append(Slot(slots[-1].seat + 1, 1, built))
     return Setup(
         table, tuple(slots), options.rounds, options.grit, options.exploit_any, options.darkness
     )

@@ -8,6 +8,7 @@ from tests.support import bulk, duels
 from tests.support.logs import LocalBattle
 from warlog_engine.penance.bots import searching_bot, sensible_bot
 from warlog_engine.penance.rules import pools
+from warlog_engine.terms import Terms
 
 FIELD = {
     "name": "Field",
@@ -39,13 +40,14 @@ class Position:
         journal = self.battle.journal
         return journal.decider.waiting(journal.state)[0]
 
-    def answer(self, bot=searching_bot):
+    def answer(self, bot=searching_bot, **terms):
         journal, prompt = self.battle.journal, self.prompt
 
         def ask(partial):
             return journal.decider.options(journal.state, prompt, partial)
 
-        return to_builtins(bot(journal.view(prompt.seat), ask, random.Random(0)))
+        view = replace(journal.view(prompt.seat), terms=Terms(**terms))
+        return to_builtins(bot(view, ask, random.Random(0)))
 
 
 def test_a_scout_runs_round_to_the_rear_before_it_strikes():
@@ -69,10 +71,16 @@ def test_it_aims_at_the_component_that_cripples_soonest(damaged, aim):
     assert position.answer()["component"] == aim
 
 
-def test_a_casket_from_outside_the_catalogue_is_left_to_the_sensible_bot():
+def test_it_plays_a_casket_by_its_facts_whatever_it_is_called():
     position = Position("scout", [], half_sp=8)
-    position.blue.loadout = replace(position.blue.loadout, name="Stranger")
-    assert position.answer() == position.answer(sensible_bot)
+    usual = position.answer()
+    position.blue.loadout = replace(position.blue.loadout, name="Ada (Church Scout)")
+    assert position.answer() == usual != position.answer(sensible_bot)
+
+
+def test_a_campaigns_battle_is_left_to_the_sensible_bot():
+    position = Position("scout", [], half_sp=8)
+    assert position.answer(campaign="some-campaign") == position.answer(sensible_bot)
 
 
 @pytest.mark.parametrize("seed", range(bulk(3, soak=60)))

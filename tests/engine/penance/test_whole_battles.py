@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 
 import pytest
@@ -59,6 +60,17 @@ def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
     assert second_verifier.check(battle.file())["secret_draws"] >= 4
     found = audit(logfile.load(battle.file()))
     assert all(roll.who.startswith("Player") and roll.chance for roll in found.rolls)
+
+
+def test_a_battle_goes_on_alike_from_a_pickled_state():
+    def repickle(battle, _):
+        battle.journal.state = pickle.loads(pickle.dumps(battle.journal.state))
+
+    whole, copied = (
+        LocalBattle(6, "penance", duels.mixed_options(6), *after).start().play(("sensible",))
+        for after in ((), (repickle,))
+    )
+    assert whole.journal.hash == copied.journal.hash
 
 
 def test_between_them_the_seeded_battles_use_every_rule_of_the_three_systems():

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.bots.observation import SeenCasket
-from warlog_engine.penance.catalogue import catalogue
 from warlog_engine.penance.model.profiles import Card, EffectKind, Map
 from warlog_engine.penance.rules import movement, pools, spends, stats, terrain
 from warlog_engine.view import Cell
@@ -32,7 +31,7 @@ def heat_cost(heat: int) -> float:
 
 
 def is_saving_to_rise(one: SeenCasket) -> bool:
-    return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.tags
+    return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.conditions
 
 
 def taint_worth(me: SeenCasket, spent: int) -> float:
@@ -92,9 +91,9 @@ def hit_chance(net: int, side: int) -> float:
 
 
 @lru_cache(maxsize=16384)
-def attack_worth(name: str, net: int, side: int, boost: int = 0, defense: int = 0) -> float:
+def attack_worth(card: Card, net: int, side: int, boost: int = 0, defense: int = 0) -> float:
     """`net` leaves out the flank and the rear, which `side` gives."""
-    card, total = catalogue().cards[name], pools.within_limit(net + (side in (3, 4, 5)))
+    total = pools.within_limit(net + (side in (3, 4, 5)))
     base = card.power + min(boost, _MOST_BOOST) + pools.SIDE_DAMAGE.get(side, 0)
     return (
         _mean_loss(total, base, defense + (side == 6))
@@ -110,16 +109,16 @@ def _mean_loss(net: int, base: int, defense: int) -> float:
 
 
 @lru_cache(maxsize=32768)
-def _volleys(hand: tuple[str, ...], sp: int, length: int, net: int) -> tuple[float, ...]:
+def _volleys(hand: tuple[Card, ...], sp: int, length: int, net: int) -> tuple[float, ...]:
     """The most that a hand can do to each of the six sides."""
-    cards = [card for card in map(catalogue().cards.__getitem__, hand) if card.range >= length]
+    cards = [card for card in hand if card.range >= length]
     return tuple(_best_within(cards, sp, net, side) for side in range(1, 7))
 
 
 def _best_within(cards: list[Card], sp: int, net: int, side: int) -> float:
     best = [0.0] * (sp + 1)
     for card in cards:
-        worth = attack_worth(card.id, net, side) - card.heat / 4
+        worth = attack_worth(card, net, side) - card.heat / 4
         for budget in range(sp, card.cost - 1, -1):
             best[budget] = max(best[budget], best[budget - card.cost] + worth)
     return best[sp]
@@ -129,7 +128,7 @@ class NextTurn:
     """What one Casket could do to another on its next turn, over the hands it is likely to hold."""
 
     def __init__(
-        self, table: Map, attacker: SeenCasket, target: SeenCasket, hands: list[tuple[str, ...]]
+        self, table: Map, attacker: SeenCasket, target: SeenCasket, hands: list[tuple[Card, ...]]
     ) -> None:
         self._table, self._attacker, self._hands = table, attacker, hands
         self._net = attacker.edge_over(target) - (attacker.heat >= stats.DANGEROUS_HEAT)
@@ -145,7 +144,8 @@ class NextTurn:
         return row
 
     def _after_walking(self, end: Cell, blocked: tuple[Cell, ...]) -> Iterator[_Shot]:
-        start, half_sp, step = self._attacker.cell, self._attacker.next_half_sp, self._attacker.step
+        foe = self._attacker
+        start, half_sp, step = foe.cell, foe.facts.next_half_sp, foe.step
         budget = min(half_sp - 2, _FURTHEST_REPLY * step)
         for cell, (cost, length) in routes(self._table, start, blocked, budget, step).items():
             if length and (shot := line(self._table, cell, end)):
@@ -162,15 +162,19 @@ class NextTurn:
         foe = self._attacker
         # Far off, going round the target changes little, and one set of routes serves every hex.
         blocked = (*others, cell) if hexes.distance(cell, foe.cell) <= 2 else others
-        shots = set() if "immobilised" in foe.tags else set(self._after_walking(cell, blocked))
+        shots = (
+            set() if "immobilised" in foe.conditions else set(self._after_walking(cell, blocked))
+        )
         if shot := line(self._table, foe.cell, cell):
             turn = movement.TURN_COST * (not pools.in_front(foe.cell, foe.facing, cell))
-            shots.add((max(0, foe.next_half_sp - turn) // 2, "aiming" in foe.tags, shot))
+            shots.add(
+                (max(0, foe.facts.next_half_sp - turn) // 2, "aiming" in foe.conditions, shot)
+            )
         return self._mean_of_best(shots)
 
     def starting_from(self, cell: Cell, target: SeenCasket, *, aiming: bool) -> float:
         """Its best from this hex, or on the straight way in, if the target stays as it is."""
-        half_sp, step = self._attacker.next_half_sp, self._attacker.step
+        half_sp, step = self._attacker.facts.next_half_sp, self._attacker.step
         shots = set()
         if shot := line(self._table, cell, target.cell):
             shots.add((half_sp // 2, int(aiming), shot))

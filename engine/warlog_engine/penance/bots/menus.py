@@ -1,5 +1,7 @@
 """Finding a command among the options that a prompt offers."""
 
+from collections.abc import Callable
+
 from warlog_engine.choices import Ask, Option
 from warlog_engine.penance.model.profiles import Card, Spend
 from warlog_engine.vocabulary import Json
@@ -13,10 +15,10 @@ class Menu:
     def offered(self, **wanted: object) -> Option | None:
         return next((one for one in self.options if wanted.items() <= one.command.items()), None)
 
-    def complete(self, option: Option) -> Json:
-        """By taking the first option at every step that is left."""
+    def complete(self, option: Option, worth: Callable[[Json], float] = lambda _: 0) -> Json:
+        """By taking the best option at every step that is left, and the first of equals."""
         while not option.done:
-            option = self.ask(option.command).options[0]
+            option = max(self.ask(option.command).options, key=lambda one: worth(one.command))
         return option.command
 
     def play(self, card: Card) -> Json | None:

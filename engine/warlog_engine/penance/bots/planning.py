@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
-from warlog_engine.penance.bots import evaluation, observation
+from warlog_engine.penance.bots import evaluation
 from warlog_engine.penance.bots.evaluation import NextTurn, amount, heat_cost, taint_worth
-from warlog_engine.penance.bots.observation import SeenCasket
+from warlog_engine.penance.bots.observation import Observation, SeenCasket
 from warlog_engine.penance.model.profiles import Card
 from warlog_engine.penance.rules import cards, movement, pools, spends, stats, terrain
-from warlog_engine.view import Cell, View
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Json
 
 _CAUTION = 1.2
@@ -55,8 +55,8 @@ class Plan(NamedTuple):
     last: Json | None = None
 
 
-def _share_left(view: View, side: int) -> float:
-    pieces = [piece for piece in view.pieces.values() if piece.side == side]
+def _share_left(seen: Observation, side: int) -> float:
+    pieces = [piece for piece in seen.pieces.values() if piece.side == side]
     return sum(piece.health for piece in pieces) / sum(piece.max_health for piece in pieces)
 
 
@@ -65,19 +65,17 @@ def _hinders(card: Card) -> bool:
 
 
 class Search:
-    def __init__(
-        self, view: View, me: SeenCasket, others: list[SeenCasket], legal: list[Json]
-    ) -> None:
-        self._me, self._others = me, others
-        self._foes = [one for one in others if one.side != me.side]
+    def __init__(self, seen: Observation, legal: list[Json]) -> None:
+        me, others, table, facts = seen.me, seen.others, seen.table, seen.facts
+        self._me, self._foes, self._table, self._gap = me, seen.foes, table, seen.gap
         self._blocked = tuple(one.cell for one in others)
-        self._table = table = observation.table_of(view)
         self._may_void_step = any(order.get("spend") == "void_step" for order in legal)
-        self._hand = [card for card in me.hand if observation.is_playable(card, me.tags)]
-        self._clock = observation.clock(view, me.id)
+        self._hand = [card for card in me.hand if me.can_play(card)]
+        self._rounds_left = facts.last_round - facts.round
+        yet_to_act = facts.order[facts.order.index(me.id) + 1 :]
         # As the round limit nears, it guards a lead, and without one it closes in.
-        lead = _share_left(view, me.side) - _share_left(view, 1 - me.side)
-        lateness = 1 / (1 + self._clock.rounds_left / 3)
+        lead = _share_left(seen, me.side) - _share_left(seen, 1 - me.side)
+        lateness = 1 / (1 + self._rounds_left / 3)
         self._caution = _CAUTION * (1 + max(-0.8, min(1.5, 8 * (lead - 0.02))) * lateness)
         self._caution /= sqrt(len(others) - len(self._foes) + 1)
         self._pull = _PER_HEX_AWAY * (1 + 6 * lateness if lead <= 0 else 1 - lateness)
@@ -86,7 +84,7 @@ class Search:
         self._replies = [
             (foe, NextTurn(table, foe, me, foe.likely_hands([], foe.hand_count)))
             for foe in self._foes
-            if self._clock.rounds_left or foe.id in self._clock.yet_to_act
+            if self._rounds_left or foe.id in yet_to_act
         ]
         self._stances: dict[tuple[Cell, bool], list[float]] = {}
         self._plays: dict[tuple[str, int, int, int], list[_Play]] = {}
@@ -106,7 +104,7 @@ class Search:
         me = self._me
         if half_sp >= movement.TURN_COST:
             yield _Leg({"type": "move"}, start, movement.TURN_COST, 0, -0.02)
-        if "immobilised" in me.tags:
+        if "immobilised" in me.conditions:
             return
         walks = evaluation.routes(
             self._table, start, self._blocked, min(half_sp, 8 * me.step), me.step
@@ -139,10 +137,10 @@ class Search:
                 if leg.order and not leg.length and in_front:
                     continue
                 length, net = 0, 0
-                barred = side == pools.REAR and "Dread" in me.tags
+                barred = side == pools.REAR and "dread" in me.facts.wounds
                 if shot and not barred and (leg.order or in_front):
                     length, net = shot.length, shot.net + me.edge_over(foe) + foe.is_helpless
-                    net += "aiming" in me.tags and not leg.length
+                    net += "aiming" in me.conditions and not leg.length
                     net -= me.moved + leg.length >= pools.SPRINT
                 for play in self._best_plays(foe, length, net, side):
                     attacks = any(card.type == "attack" for card in play.cards)
@@ -176,13 +174,13 @@ class Search:
 
     def _play_worth(self, chosen: tuple[Card, ...], foe: SeenCasket, net: int, side: int) -> float:
         me = self._me
-        heat, boost, helpless = me.heat, me.boost, 0.0
+        heat, boost, helpless = me.heat, me.facts.boost, 0.0
         worth = dealt = 0.0
         for card in chosen:
             if card.type == "attack":
                 now = net - (heat >= stats.DANGEROUS_HEAT)
                 plain, eased = (
-                    evaluation.attack_worth(card.id, now + more, side, boost, foe.defense)
+                    evaluation.attack_worth(card, now + more, side, boost, foe.facts.defense)
                     for more in (0, 1)
                 )
                 # A boost keeps, so using it now gains only a little over using it later.
@@ -197,8 +195,7 @@ class Search:
         return worth + heat_cost(me.heat) - heat_cost(heat)
 
     def _support_worth(self, card: Card) -> float:
-        me = self._me
-        gap = min(hexes.distance(me.cell, foe.cell) for foe in self._foes)
+        me, gap = self._me, self._gap
         return (
             min(me.hurt, amount(card, "heal")) * (me.taint < me.faction.danger_from)
             + 0.15 * amount(card, "draw")
@@ -215,7 +212,7 @@ class Search:
         worth = -self._pull * hexes.distance(cell, nearest.cell) - 0.5 * (ground == "tainted")
         if ground == "water":
             worth += heat_cost(me.heat) - heat_cost(me.heat - 2)
-        if self._clock.rounds_left:
+        if self._rounds_left:
             worth += _PROSPECTS * max(
                 turn.starting_from(cell, foe, aiming=not has_moved) for foe, turn in self._prospects
             )

@@ -1,21 +1,16 @@
 """A bot that plans its whole turn, and picks components, spends and losses by rules of thumb.
 
 It plans afresh after every command, so it keeps no memory. All worth is in cards of damage.
+The sensible bot answers its other prompts, and plays its Puppets and its campaign battles.
 """
 
 from math import sqrt
 
 from warlog_engine.choices import Ask, Rng
-from warlog_engine.grids import hexes
-from warlog_engine.penance.bots import evaluation, observation
-from warlog_engine.penance.bots.evaluation import (
-    amount,
-    heat_cost,
-    is_saving_to_rise,
-    taint_worth,
-)
+from warlog_engine.penance.bots import evaluation
+from warlog_engine.penance.bots.evaluation import amount, heat_cost, is_saving_to_rise, taint_worth
 from warlog_engine.penance.bots.menus import Menu
-from warlog_engine.penance.bots.observation import SeenCasket
+from warlog_engine.penance.bots.observation import Observation, SeenCasket
 from warlog_engine.penance.bots.planning import Search
 from warlog_engine.penance.bots.sensible import sensible_bot
 from warlog_engine.penance.model.profiles import Card, Component, Spend
@@ -27,14 +22,12 @@ _REACTIVES_A_HIT = 2
 
 
 def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
-    prompt, caskets = view.owed_by(view.seat), observation.caskets(view)
-    me = caskets.get(prompt.piece or "") if prompt else None
-    command = None
-    if prompt and me and me.side == view.seats[prompt.seat].side:
-        answer = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}.get(prompt.kind)
-        others = [one for one in caskets.values() if one is not me]
-        if answer and any(one.side != me.side for one in others):
-            command = answer(_Pilot(view, ask, me, others))
+    prompt, command = view.owed_by(view.seat), None
+    answers = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}
+    if prompt and prompt.piece and prompt.kind in answers and not view.terms.campaign:
+        seen = Observation(view, prompt.piece)
+        if seen.foes and not seen.is_puppet:
+            command = answers[prompt.kind](_Pilot(seen, Menu(ask)))
     return command or sensible_bot(view, ask, rng)
 
 
@@ -43,7 +36,7 @@ def _worth_keeping(me: SeenCasket, card: Card) -> float:
         return -1.0
     if card.type == "attack":
         reach = min(card.range, 5) + 3 / me.step
-        worth = evaluation.attack_worth(card.id, 0, 1) - card.heat / 4
+        worth = evaluation.attack_worth(card, 0, 1) - card.heat / 4
         return worth * min(1.0, 0.15 + 0.15 * reach) * sqrt(2 / max(1, card.cost))
     if card.type == "reactive":
         return 0.6 * card.power
@@ -63,14 +56,12 @@ def _crippling(foe: SeenCasket, part: Component) -> float:
     ranged = sum(_worth_keeping(foe, card) for card in attacks if card.is_ranged) / whole
     primary = sum(_worth_keeping(foe, card) for card in attacks if card.slot == "primary") / whole
     worth = {"head": 0.2 + ranged, "right_arm": 0.4 + 0.6 * primary, "chassis": 0.4, "legs": 0.25}
-    return worth.get(part, 0.1) / max(1, foe.to_break(part))
+    return worth.get(part, 0.1) / max(1, foe.facts.components[part])
 
 
 class _Pilot:
-    def __init__(self, view: View, ask: Ask, me: SeenCasket, others: list[SeenCasket]) -> None:
-        self._view, self._me, self._others = view, me, others
-        self._foes = [one for one in others if one.side != me.side]
-        self._menu = Menu(ask)
+    def __init__(self, seen: Observation, menu: Menu) -> None:
+        self._seen, self._me, self._foes, self._menu = seen, seen.me, seen.foes, menu
 
     def _gains_by(self, spend: Spend, worth: float) -> bool:
         me = self._me
@@ -90,8 +81,7 @@ class _Pilot:
         }
 
     def lose(self) -> Json:
-        me, prompt = self._me, self._view.owed_by(self._view.seat)
-        count = observation.number(r"loses (\d+)", prompt.label if prompt else "")
+        me, count, gap = self._me, self._seen.facts.damage, self._seen.gap
         spared = min(count, spends.PAIN_IGNORED)
         if self._gains_by("ignore_pain", 1.3 * spared) and (
             numb := self._menu.spend("ignore_pain")
@@ -99,11 +89,10 @@ class _Pilot:
             return numb
         pile = me.unseen or me.living
         usual = sum(_worth_keeping(me, card) for card in pile) / max(1, len(pile))
-        gap = min(hexes.distance(me.cell, foe.cell) for foe in self._foes)
 
         def worth(card: Card) -> float:
             is_ready = card.type == "attack" and me.can_use(card)
-            is_ready &= gap <= card.range + (me.next_half_sp - 2 * card.cost) // me.step
+            is_ready &= gap <= card.range + (me.facts.next_half_sp - 2 * card.cost) // me.step
             # Each primary-weapon card lost also damages a component.
             return _worth_keeping(me, card) + 0.4 * (is_ready + (card.slot == "primary"))
 
@@ -114,7 +103,7 @@ class _Pilot:
         if command := self._free_card() or self._manage_heat():
             return command
         legal = [option.command for option in self._menu.options]
-        plan = Search(self._view, self._me, self._others, legal).best()
+        plan = Search(self._seen, legal).best()
         card = next(iter(plan.play.cards), None)
         if card and card.type == "support":
             return self._menu.play(card)
@@ -146,20 +135,19 @@ class _Pilot:
         return None
 
     def _attack(self, card: Card, foe: SeenCasket) -> Json | None:
+        def worth(order: Json) -> float:
+            if "spends" in order:
+                return self._spends_worth(foe, order)
+            return _crippling(foe, order["component"])
+
         option = self._menu.aim(card, foe.id)
-        while option and not option.done:
-            options = self._menu.ask(option.command).options
-            if "spends" in options[0].command:
-                option = max(options, key=lambda one: self._spends_worth(foe, one.command))
-            else:
-                option = max(options, key=lambda one: _crippling(foe, one.command["component"]))
-        return option.command if option else None
+        return self._menu.complete(option, worth) if option else None
 
     def _spends_worth(self, foe: SeenCasket, order: Json) -> float:
         part = order.get("component")
         worth = {
             "exposed_weakness": 1.0,
-            "component_vulnerability": 2.0 if part and foe.to_break(part) <= 2 else 0.6,
+            "component_vulnerability": 2.0 if part and foe.facts.components[part] <= 2 else 0.6,
             "neural_disruption": 0.8,
         }
         # Taking its Taint from a Casket about to fall keeps it from rising.

@@ -1,16 +1,16 @@
 """A bot that walks to where its hand does the most harm, and keeps its Heat and Taint in check."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from warlog_engine.choices import Ask, Option, Rng
 from warlog_engine.grids import hexes
-from warlog_engine.penance.bots.evaluation import amount
+from warlog_engine.penance.bots.evaluation import amount, routes
 from warlog_engine.penance.bots.menus import Menu
-from warlog_engine.penance.bots.observation import facing_of, is_playable, table_of
-from warlog_engine.penance.catalogue import catalogue
+from warlog_engine.penance.bots.observation import Observation, SeenCasket
 from warlog_engine.penance.model.profiles import Card
 from warlog_engine.penance.rules import pools, stats, terrain
-from warlog_engine.view import Cell, Piece, View
+from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json
 
 # All worth is in cards of damage.
@@ -27,7 +27,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
         return frames[rng.randrange(len(frames))].command
     if prompt is None or prompt.piece is None or kind in ("deploy", "resurrect"):
         return menu.complete(menu.options[0])
-    pilot = _Pilot(view, prompt.piece, menu)
+    pilot = _Pilot(Observation(view, prompt.piece), menu)
     answers = {
         "mulligan": pilot.mulligan,
         "react": pilot.react,
@@ -43,29 +43,18 @@ def _mean_damage(net: int, base: int, defense: int) -> float:
 
 
 class _Pilot:
-    def __init__(self, view: View, name: str, menu: Menu) -> None:
-        self._menu = menu
-        self._me = me = view.pieces[name]
-        self._here = me.cell or (0, 0)
-        self._side = view.seats[me.seat].side
-        self._table = table_of(view)
-        book = catalogue().cards
-        self._hand = [book[card] for card in view.zones[f"{name}-hand"].cards if card in book]
-        self._heat, self._taint, self._sp = me.stats["heat"], me.stats["taint"], me.stats["half_sp"]
-        self._hurt = me.max_health - me.health
-        self._others = [p for p in view.pieces.values() if p.cell is not None and p is not me]
-        self._foes = [piece for piece in self._others if piece.side != self._side]
-
-    def _usable(self, card: Card) -> bool:
-        return is_playable(card, self._me.tags)
+    def __init__(self, seen: Observation, menu: Menu) -> None:
+        me = seen.me
+        self._seen, self._me, self._foes, self._menu = seen, me, seen.foes, menu
+        self._table, self._here, self._hand = seen.table, me.cell, me.hand
+        self._heat, self._taint, self._sp = me.heat, me.taint, me.half_sp
+        self._attacks = [card for card in me.hand if card.type == "attack" and me.can_play(card)]
 
     def mulligan(self) -> Json:
         return {"type": "mulligan", "redraw": sum(card.type == "attack" for card in self._hand) < 2}
 
     def react(self) -> Json:
-        steps = [
-            option.command for option in self._menu.options if option.command["type"] == "react"
-        ]
+        steps = [one.command for one in self._menu.options if one.command["type"] == "react"]
         cards = next((step["cards"] for step in steps if step.get("cards")), ())
         numb = self._taint >= 7 and any(step.get("ignore_pain") for step in steps)
         return {"type": "react", "cards": list(cards), "ignore_pain": numb}
@@ -75,14 +64,12 @@ class _Pilot:
 
     def lose(self) -> Json:
         """Give up the cards that clog the hand, and take the rest off the draw pile."""
-        gap = min(
-            (hexes.distance(self._here, foe.cell or self._here) for foe in self._foes), default=0
-        )
+        gap = self._seen.gap
         reactives = [card for card in self._hand if card.type == "reactive"]
         clogging = [
             card
             for card in self._hand
-            if not self._usable(card)
+            if not self._me.can_play(card)
             or (card.type == "attack" and gap > card.range + 3)
             or (card.type == "move" and gap <= 2)
             or (amount(card, "taint_self") and self._taint >= 7)
@@ -100,7 +87,7 @@ class _Pilot:
         return option.command
 
     def act(self) -> Json:
-        if self._me.side != self._side:
+        if self._seen.is_puppet:
             return self._sabotage()
         return self._upkeep() or self._reposition() or self._attack() or self._idle()
 
@@ -108,9 +95,8 @@ class _Pilot:
         """Turn a Puppet on its friends, then spoil it and show its back."""
         if command := self._attack():
             return command
-        spoil = self._menu.offered(spend="thermal_purge") or self._menu.offered(
-            card="blood-offering"
-        )
+        menu = self._menu
+        spoil = menu.offered(spend="thermal_purge") or menu.offered(card="blood-offering")
         return spoil.command if spoil else {"type": "end_turn"}
 
     def _upkeep(self) -> Json | None:
@@ -119,38 +105,35 @@ class _Pilot:
         for card in self._hand:
             wanted = (
                 (amount(card, "vent") and self._heat >= stats.DANGEROUS_HEAT - 1)
-                or (amount(card, "cleanse") and (self._taint > 0 or self._hurt >= 2))
+                or (amount(card, "cleanse") and (self._taint > 0 or self._me.hurt >= 2))
                 or (amount(card, "peek") and card.cost == 0)
             )
             if card.type == "support" and wanted and (command := self._menu.play(card)):
                 return command
         for foe in self._foes:
             wanted_spends = {
-                "taint_overload": foe.stats["taint"] >= 8 and foe.stats["wounds_left"] <= 7,
-                "heat_spike": foe.stats["heat"] == stats.DANGEROUS_HEAT - 1,
+                "taint_overload": foe.taint >= 8 and foe.wounds_left <= 7,
+                "heat_spike": foe.heat == stats.DANGEROUS_HEAT - 1,
             }
             for spend, wanted in wanted_spends.items():
-                if wanted and (option := self._menu.offered(spend=spend, target=foe.symbol)):
+                if wanted and (option := self._menu.offered(spend=spend, target=foe.id)):
                     return option.command
         return None
 
-    def _volley(self, cell: Cell, half_sp: int, moved: int, foe: Piece) -> list[tuple[float, Card]]:
+    def _volley(
+        self, cell: Cell, half_sp: int, moved: int, foe: SeenCasket
+    ) -> list[tuple[float, Card]]:
         """The attacks worth making on one foe from a hex, within the SP left, best first."""
-        there = foe.cell or cell
-        reach = hexes.distance(cell, there)
-        cards = [
-            c
-            for c in self._hand
-            if c.type == "attack" and c.range >= reach and 2 * c.cost <= half_sp and self._usable(c)
-        ]
+        there, reach = foe.cell, hexes.distance(cell, foe.cell)
+        cards = [card for card in self._attacks if card.range >= reach and 2 * card.cost <= half_sp]
         if not cards or not terrain.sees(self._table, cell, there):
             return []
-        side = pools.side_struck(there, facing_of(foe), cell)
-        if side == pools.REAR and "Dread" in self._me.tags:
+        side = pools.side_struck(there, foe.facing, cell)
+        if side == pools.REAR and "dread" in self._me.facts.wounds:
             return []
         in_favour, against = pools.position_sources(self._table, cell, there, side)
-        in_favour += ["aiming"] * (not moved and "aiming" in self._me.tags)
-        against += ["sprinted"] * (moved + self._me.stats["hexes_moved"] >= pools.SPRINT)
+        in_favour += ["aiming"] * (not moved and "aiming" in self._me.conditions)
+        against += ["sprinted"] * (moved + self._me.moved >= pools.SPRINT)
         net, bonus = pools.net_advantage(in_favour, against), pools.SIDE_DAMAGE.get(side, 0)
         rated = [
             (_mean_damage(net, card.power + bonus, side == 6) - card.heat / 4, card)
@@ -163,108 +146,82 @@ class _Pilot:
                 volley.append((worth, card))
         return volley
 
-    def _worth(self, cell: Cell, half_sp: int, moved: int) -> tuple[float, Piece]:
-        near = min(
-            (c.range for c in self._hand if c.type == "attack" and self._usable(c)), default=2
-        )
+    def _worth(self, cell: Cell, half_sp: int, moved: int) -> tuple[float, SeenCasket]:
+        near = min((card.range for card in self._attacks), default=2)
 
-        def against(foe: Piece) -> float:
-            there = foe.cell or cell
-            gap = max(0, hexes.distance(cell, there) - near) + 2 * (
-                not terrain.sees(self._table, cell, there)
-            )
-            return (
-                sum(worth for worth, _ in self._volley(cell, half_sp, moved, foe))
-                - _PER_HEX_AWAY * gap
-            )
+        def against(foe: SeenCasket) -> float:
+            gap = max(0, hexes.distance(cell, foe.cell) - near)
+            gap += 2 * (not terrain.sees(self._table, cell, foe.cell))
+            dealt = sum(worth for worth, _ in self._volley(cell, half_sp, moved, foe))
+            return dealt - _PER_HEX_AWAY * gap
 
         worth, foe = max(((against(foe), foe) for foe in self._foes), key=lambda pair: pair[0])
         ground = terrain.ground(self._table, cell).id
         return worth + _GROUND_WORTH.get(ground, 0) + 0.15 * self._heat * (ground == "water"), foe
 
-    def _reposition(self) -> Json | None:
-        here = self._here
-        best, foe = self._worth(here, self._sp, 0)
-        command: Json | None = None
-        if not pools.in_front(here, facing_of(self._me), foe.cell or here):
-            best = self._worth(here, max(0, self._sp - 2), 0)[0]
-            if self._sp >= 2:
-                command = {
-                    "type": "move",
-                    "to": here,
-                    "facing": hexes.bearings(here, foe.cell or here)[0],
-                }
-        blocked = [piece.cell for piece in self._others if piece.cell]
-        ways: list[tuple[Json, int, dict[Cell, tuple[int, int]]]] = []
-        if "immobilised" not in self._me.tags:
-            step = self._me.stats["half_sp_a_hex"]
-            ways.append(
-                ({"type": "move"}, 0, terrain.routes(self._table, here, blocked, self._sp, step, 2))
-            )
-        strides = [
-            ({"type": "play", "card": c.id}, 2 * c.cost, c.power)
-            for c in self._hand
-            if c.type == "move"
-        ][:1]
-        if self._taint >= 8 or self._me.stats["hexes_moved"] == 0 < self._taint - 5:
+    def _moves(self) -> Iterator[tuple[Json, Cell, int, int]]:
+        """Each way to another hex: its command, the hex, its price in half SP and its length."""
+        me, blocked = self._me, tuple(one.cell for one in self._seen.others)
+        if "immobilised" not in me.conditions:
+            walks = routes(self._table, me.cell, blocked, me.half_sp, me.step)
+            yield from (({"type": "move"}, cell, *walk) for cell, walk in walks.items())
+        cards = [card for card in me.hand if card.type == "move"]
+        strides = [({"type": "play", "card": c.id}, 2 * c.cost, c.power) for c in cards[:1]]
+        if me.taint >= 8 or me.moved == 0 < me.taint - 5:
             strides.append(({"type": "spend", "spend": "void_step"}, 0, 2))
-        for order, price, length in strides:
+        for order, price, reach in strides:
             if self._menu.offered(**order):
-                free = terrain.routes(self._table, here, blocked, length, 1, 0)
-                ways.append(
-                    (order, price, {cell: (0, hexes_) for cell, (_, hexes_) in free.items()})
-                )
+                free = routes(self._table, me.cell, blocked, reach, 1, 0)
+                yield from ((order, cell, price, length) for cell, (_, length) in free.items())
+
+    def _reposition(self) -> Json | None:
+        def going(order: Json, to: Cell, foe: SeenCasket) -> Json:
+            return order | {"to": to, "facing": hexes.bearings(to, foe.cell)[0]}
+
+        best, foe = self._worth(self._here, self._sp, 0)
+        command: Json | None = None
+        if not pools.in_front(self._here, self._me.facing, foe.cell):
+            best = self._worth(self._here, max(0, self._sp - 2), 0)[0]
+            if self._sp >= 2:
+                command = going({"type": "move"}, self._here, foe)
         best += _WORTH_MOVING
-        for order, price, found in ways:
-            for cell, (cost, moved) in found.items():
-                worth, foe = self._worth(cell, self._sp - price - cost, moved)
-                # Playing a move card also makes room in the hand.
-                worth += 0.3 * (order["type"] == "play")
-                if moved and worth > best:
-                    best = worth
-                    command = order | {
-                        "to": cell,
-                        "facing": hexes.bearings(cell, foe.cell or cell)[0],
-                    }
+        for order, cell, price, moved in self._moves():
+            worth, foe = self._worth(cell, self._sp - price, moved)
+            # Playing a move card also makes room in the hand.
+            worth += 0.3 * (order["type"] == "play")
+            if moved and worth > best:
+                best, command = worth, going(order, cell, foe)
         return command
 
     def _attack(self) -> Json | None:
         volleys = [(self._volley(self._here, self._sp, 0, foe), foe) for foe in self._foes]
         for volley, foe in sorted(volleys, key=lambda pair: -sum(worth for worth, _ in pair[0])):
             for _, card in volley:
-                if aimed := self._menu.aim(card, foe.symbol):
+                if aimed := self._menu.aim(card, foe.id):
                     return self._wind_up() or self._finish(aimed, foe)
         return None
 
     def _wind_up(self) -> Json | None:
         for card in self._hand:
             safe = self._taint < 8 or not amount(card, "taint_self")
-            if (
-                amount(card, "boost")
-                and card.cost == 0
-                and safe
-                and (command := self._menu.play(card))
-            ):
+            is_wanted = amount(card, "boost") and card.cost == 0 and safe
+            if is_wanted and (command := self._menu.play(card)):
                 return command
         return self._menu.spend("tainted_fury") if self._taint >= 7 and self._heat < 5 else None
 
-    def _finish(self, option: Option, foe: Piece) -> Json:
-        while not option.done:
-            options = self._menu.ask(option.command).options
-            if "spends" in options[0].command:
-                wanted = ["exposed_weakness", *["neural_disruption"] * (foe.stats["taint"] == 10)]
-                option = next(
-                    (o for o in options if list(o.command["spends"]) == wanted), options[0]
-                )
-            else:
-                option = next(
-                    (o for o in options if o.command.get("component") == "right_arm"), options[0]
-                )
-        return option.command
+    def _finish(self, option: Option, foe: SeenCasket) -> Json:
+        wanted = ["exposed_weakness", *["neural_disruption"] * (foe.taint == 10)]
+
+        def is_wanted(order: Json) -> bool:
+            if "spends" in order:
+                return list(order["spends"]) == wanted
+            return order.get("component") == "right_arm"
+
+        return self._menu.complete(option, is_wanted)
 
     def _idle(self) -> Json:
         """Spend what SP is left on cards that help, or that at least make room in the hand."""
-        close = any(hexes.distance(self._here, foe.cell or self._here) <= 3 for foe in self._foes)
+        close = bool(self._foes) and self._seen.gap <= 3
         for card in self._hand:
             pointless = (amount(card, "pulse") and not close) or amount(card, "taint_self")
             if card.type == "support" and not pointless and (command := self._menu.play(card)):

@@ -32,7 +32,16 @@ from warlog_engine.penance.model import events
 from warlog_engine.penance.model.profiles import MOST_BOSSES, Slot
 from warlog_engine.text.names import same
 from warlog_engine.text.strings import counted, quoted
-from warlog_engine.vocabulary import Command, Json, Refusal, Refused, accepted, parse, plain
+from warlog_engine.vocabulary import (
+    Command,
+    Json,
+    Refusal,
+    Refused,
+    accepted,
+    parse,
+    plain,
+    refusing,
+)
 
 MOST_IN_A_BATTLE = 3
 _OURS_TO_SET = ("scenario", "map", "caskets", "seats", "grit")
@@ -52,11 +61,10 @@ class PenanceChronicle:
             Rules, blurb, main={"pilots": "Most pilots for a player"}, more={}, names={}
         ) | {"decides": _OURS_TO_SET}
 
+    @refusing
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
-        if isinstance(own := parse(rules, Rules, "campaign rules"), Refusal):
-            return own
-        if isinstance(asked := read_options(options, setups.Options, _OURS_TO_SET), Refusal):
-            return asked
+        own = accepted(parse(rules, Rules, "campaign rules"))
+        asked = accepted(read_options(options, setups.Options, _OURS_TO_SET))
         book, asked, grounds = catalogue.catalogue(), replace(asked, grit=True), {}
         wanted = {id: (one.name, replace(asked, map=id)) for id, one in book.maps.items()}
         wanted |= {
@@ -65,20 +73,18 @@ class PenanceChronicle:
             if one.boss
         }
         for id, (name, chosen) in wanted.items():
-            if isinstance(battle := setups.setup(chosen), Refusal):
-                return battle
-            grounds[id] = Ground(name, battle)
+            grounds[id] = Ground(name, setups.setup(chosen))
         return plain(Book(own, grounds))
 
     def open(self, book: Json) -> tuple[Book, Sequence[Sheet]] | Refusal:
         read = parse(book, Book, "campaign book")
         return read if isinstance(read, Refusal) else (read, ())
 
+    @refusing
     def resolve(self, command: Command) -> Command | Refusal:
         if not isinstance(command, Piloting):
             return command
-        built = catalogue.loadout(command.faction, command.frame)
-        return built if isinstance(built, Refusal) else replace(command, loadout=built)
+        return replace(command, loadout=catalogue.loadout(command.faction, command.frame))
 
     def admit(self, state: Campaign, seat: int, command: Command) -> Command:
         if not isinstance(command, Enlist | Veteran):

@@ -7,7 +7,7 @@ from msgspec import Meta
 from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance.model.profiles import Component, Loadout, Spend
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Command
+from warlog_engine.vocabulary import Command, tagged
 
 Cards = Annotated[tuple[str, ...], Meta(max_length=60)]
 Question = Literal["react", "reroll", "lose"]
@@ -83,18 +83,4 @@ class SetStanding(Command, frozen=True, tag="standing"):
     ask: bool = False
 
 
-COMMANDS = (
-    PickCasket,
-    Muster,
-    Deploy,
-    Mulligan,
-    Move,
-    PlayCard,
-    SpendTaint,
-    EndTurn,
-    React,
-    ForceReroll,
-    LoseCards,
-    Resurrect,
-    SetStanding,
-)
+COMMANDS = tagged(globals(), Command)

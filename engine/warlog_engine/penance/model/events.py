@@ -6,7 +6,7 @@ from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance.model.commands import Question
 from warlog_engine.penance.model.profiles import Component, Loadout, Mutation, Spend, Wound
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Data, Event
+from warlog_engine.vocabulary import Data, Event, tagged
 
 Tier = Literal["jam", "miss", "hit", "strong_hit", "critical", "execution"]
 
@@ -72,26 +72,27 @@ class Task(Data, frozen=True):
     rule: str = ""
 
 
+class CasketEvent(Event, frozen=True):
+    casket: str
+
+
 class Paused(Event, frozen=True, tag="paused"):
     """Play stops for an answer to the first of these tasks."""
 
     agenda: list[Task]
 
 
-class Mustered(Event, frozen=True, tag="mustered"):
-    casket: str
+class Mustered(CasketEvent, frozen=True, tag="mustered"):
     loadout: Loadout
     wounds_left: int
 
 
-class Deployed(Event, frozen=True, tag="deployed"):
-    casket: str
+class Deployed(CasketEvent, frozen=True, tag="deployed"):
     to: Cell
     facing: Direction
 
 
-class Readied(Event, frozen=True, tag="readied"):
-    casket: str
+class Readied(CasketEvent, frozen=True, tag="readied"):
     mulligan: bool
 
 
@@ -100,27 +101,24 @@ class RoundBegan(Event, frozen=True, tag="round_began"):
     order: list[str]
 
 
-class TurnBegan(Event, frozen=True, tag="turn_began"):
-    casket: str
+class TurnBegan(CasketEvent, frozen=True, tag="turn_began"):
+    pass
 
 
-class Controlled(Event, frozen=True, tag="controlled"):
-    casket: str
+class Controlled(CasketEvent, frozen=True, tag="controlled"):
     seat: int
 
 
-class Counted(Event, frozen=True, tag="counted"):
-    casket: str
+class Counted(CasketEvent, frozen=True, tag="counted"):
     counter: Counter
     value: int
     change: int
     rule: str
 
 
-class Ruled(Event, frozen=True, tag="ruled"):
+class Ruled(CasketEvent, frozen=True, tag="ruled"):
     """What the roll just before means. Any result from `low` to `high` means the same."""
 
-    casket: str
     table: str
     result: str
     low: int = 0
@@ -128,78 +126,66 @@ class Ruled(Event, frozen=True, tag="ruled"):
     cause: str = ""
 
 
-class Moved(Event, frozen=True, tag="moved"):
-    casket: str
+class Moved(CasketEvent, frozen=True, tag="moved"):
     to: Cell
     facing: Direction
     hexes: int
 
 
-class Reshuffled(Event, frozen=True, tag="reshuffled"):
+class Reshuffled(CasketEvent, frozen=True, tag="reshuffled"):
     """A pile is emptied into the draw pile."""
 
-    casket: str
     pile: Literal["discard", "hand", "graveyard"]
 
 
-class Stacked(Event, frozen=True, tag="stacked"):
+class Stacked(CasketEvent, frozen=True, tag="stacked"):
     """Private to nobody: the draw pile, top first."""
 
-    casket: str
     cards: list[str]
 
 
-class WoundsStacked(Event, frozen=True, tag="wounds_stacked"):
+class WoundsStacked(CasketEvent, frozen=True, tag="wounds_stacked"):
     """Private to nobody."""
 
-    casket: str
     wounds: list[Wound]
 
 
-class Drew(Event, frozen=True, tag="drew"):
-    casket: str
+class Drew(CasketEvent, frozen=True, tag="drew"):
     count: int
 
 
-class Took(Event, frozen=True, tag="took"):
+class Took(CasketEvent, frozen=True, tag="took"):
     """Private: which cards were drawn."""
 
-    casket: str
     cards: list[str]
 
 
-class Shown(Event, frozen=True, tag="shown"):
+class Shown(CasketEvent, frozen=True, tag="shown"):
     """Private: cards in a hand that another seat gets to see."""
 
-    casket: str
     cards: list[str]
 
 
-class Discarded(Event, frozen=True, tag="discarded"):
-    casket: str
+class Discarded(CasketEvent, frozen=True, tag="discarded"):
     cards: list[str]
     rule: str
 
 
-class Lost(Event, frozen=True, tag="lost"):
-    casket: str
+class Lost(CasketEvent, frozen=True, tag="lost"):
     pile: Literal["hand", "draw"]
     cards: list[str]
 
 
-class Healed(Event, frozen=True, tag="healed"):
-    casket: str
+class Healed(CasketEvent, frozen=True, tag="healed"):
     cards: list[str]
 
 
-class Spent(Event, frozen=True, tag="spent"):
-    casket: str
+class Spent(CasketEvent, frozen=True, tag="spent"):
     spend: Spend
     whose: str
 
 
-class Declared(Event, frozen=True, tag="declared"):
-    casket: str
+class Declared(CasketEvent, frozen=True, tag="declared"):
     target: str
     card: str
     side: int
@@ -230,31 +216,27 @@ class AttackEnded(Event, frozen=True, tag="attack_ended"):
     pass
 
 
-class Broke(Event, frozen=True, tag="broke"):
-    casket: str
+class Broke(CasketEvent, frozen=True, tag="broke"):
     component: Component
 
 
-class Wounded(Event, frozen=True, tag="wounded"):
-    casket: str
+class Wounded(CasketEvent, frozen=True, tag="wounded"):
     wound: Wound
 
 
-class Mutated(Event, frozen=True, tag="mutated"):
-    casket: str
+class Mutated(CasketEvent, frozen=True, tag="mutated"):
     mutation: Mutation
 
 
-class Erupted(Event, frozen=True, tag="erupted"):
-    casket: str
+class Erupted(CasketEvent, frozen=True, tag="erupted"):
+    pass
 
 
 class NovasEnded(Event, frozen=True, tag="novas_ended"):
     pass
 
 
-class Destroyed(Event, frozen=True, tag="destroyed"):
-    casket: str
+class Destroyed(CasketEvent, frozen=True, tag="destroyed"):
     pilot_killed: bool
 
 
@@ -273,10 +255,9 @@ class Decided(Event, frozen=True, tag="decided"):
     winner: int | None = None
 
 
-class Debriefed(Event, frozen=True, tag="debriefed"):
+class Debriefed(CasketEvent, frozen=True, tag="debriefed"):
     """What a campaign needs to know of one pilot, in the battle's last record."""
 
-    casket: str
     seat: int
     grit: int
     max_grit: int
@@ -295,39 +276,4 @@ class Debriefed(Event, frozen=True, tag="debriefed"):
     mutations: list[Mutation]
 
 
-EVENTS = (
-    Paused,
-    Mustered,
-    Deployed,
-    Readied,
-    RoundBegan,
-    TurnBegan,
-    Controlled,
-    Counted,
-    Ruled,
-    Moved,
-    Reshuffled,
-    Stacked,
-    WoundsStacked,
-    Drew,
-    Took,
-    Shown,
-    Discarded,
-    Lost,
-    Healed,
-    Spent,
-    Declared,
-    Struck,
-    Defended,
-    AttackEnded,
-    Broke,
-    Wounded,
-    Mutated,
-    Erupted,
-    NovasEnded,
-    Destroyed,
-    StandingSet,
-    LastRoundSet,
-    Decided,
-    Debriefed,
-)
+EVENTS = tagged(globals(), Event)

@@ -3,9 +3,7 @@
 from msgspec.structs import replace
 
 from warlog_engine.penance.model import events
-from warlog_engine.penance.model.profiles import (
-    Slot,
-)
+from warlog_engine.penance.model.profiles import Slot
 from warlog_engine.penance.model.state import Attack, Battle, Casket
 from warlog_engine.vocabulary import Event
 
@@ -17,8 +15,6 @@ def evolve(battle: Battle, event: Event) -> None:
         case events.Paused():
             battle.agenda = event.agenda
             battle.pauses += 1
-        case events.Ruled() | events.Shown() | events.Debriefed():
-            pass
         case events.Mustered():
             battle.caskets[event.casket] = _muster(battle.slots[event.casket], event)
         case events.RoundBegan():
@@ -47,8 +43,10 @@ def evolve(battle: Battle, event: Event) -> None:
             battle.setup = replace(battle.setup, rounds=event.round)
         case events.Decided():
             battle.result, battle.agenda = event, []
+        case events.CasketEvent():
+            _evolve_casket(battle.caskets[event.casket], event)
         case _:
-            _evolve_casket(battle, event)
+            raise TypeError(f"{type(event).__name__} is not an event of Penance here")
 
 
 def _muster(slot: Slot, event: events.Mustered) -> Casket:
@@ -58,7 +56,7 @@ def _muster(slot: Slot, event: events.Mustered) -> Casket:
         side=slot.side,
         pilot=slot.pilot,
         loadout=event.loadout,
-        cards={card.id: card for card, _ in event.loadout.deck},
+        cards=event.loadout.cards,
         controller=slot.seat,
         wounds=list(slot.pilot.wounds),
         mutations=list(slot.pilot.mutations),
@@ -67,50 +65,43 @@ def _muster(slot: Slot, event: events.Mustered) -> Casket:
     )
 
 
-def _evolve_casket(battle: Battle, event: Event) -> None:
+def _evolve_casket(casket: Casket, event: Event) -> None:
     match event:
         case events.Moved() | events.Deployed():
-            casket = battle.caskets[event.casket]
             casket.cell, casket.facing, casket.deployed = event.to, event.facing, True
         case events.Readied():
-            battle.caskets[event.casket].ready = True
+            casket.ready = True
         case events.Controlled():
-            battle.caskets[event.casket].controller = event.seat
+            casket.controller = event.seat
         case events.Broke():
-            battle.caskets[event.casket].broken.append(event.component)
+            casket.broken.append(event.component)
         case events.WoundsStacked():
-            battle.caskets[event.casket].wound_deck = list(event.wounds)
+            casket.wound_deck = list(event.wounds)
         case events.Wounded():
-            casket = battle.caskets[event.casket]
             casket.wounds.append(event.wound)
             casket.wounds_left -= 1
             casket.wound_deck = [wound for wound in casket.wound_deck if wound != event.wound]
         case events.Mutated():
-            battle.caskets[event.casket].mutations.append(event.mutation)
+            casket.mutations.append(event.mutation)
         case events.Destroyed():
-            casket = battle.caskets[event.casket]
             casket.destroyed, casket.pilot_killed = True, event.pilot_killed
         case _:
-            _evolve_piles(battle, event)
+            _evolve_piles(casket, event)
 
 
-def _evolve_piles(battle: Battle, event: Event) -> None:
+def _evolve_piles(casket: Casket, event: Event) -> None:
     match event:
         case events.Drew():
-            casket = battle.caskets[event.casket]
             casket.draw_count -= event.count
             casket.hand_count += event.count
         case events.Took():
-            casket = battle.caskets[event.casket]
             _remove(casket.draw, event.cards)
             casket.hand += event.cards
         case events.Discarded():
-            casket = battle.caskets[event.casket]
             casket.hand_count -= len(event.cards)
             _remove(casket.hand, event.cards)
             casket.discard += event.cards
         case events.Lost():
-            casket = battle.caskets[event.casket]
             if event.pile == "hand":
                 casket.hand_count -= len(event.cards)
             else:
@@ -118,11 +109,9 @@ def _evolve_piles(battle: Battle, event: Event) -> None:
             _remove(casket.hand if event.pile == "hand" else casket.draw, event.cards)
             casket.graveyard += event.cards
         case events.Healed():
-            casket = battle.caskets[event.casket]
             del casket.graveyard[-len(event.cards) :]
             casket.discard += event.cards
         case events.Reshuffled():
-            casket = battle.caskets[event.casket]
             if event.pile == "hand":
                 casket.draw_count, casket.hand_count = casket.draw_count + casket.hand_count, 0
                 casket.hand = []
@@ -131,9 +120,7 @@ def _evolve_piles(battle: Battle, event: Event) -> None:
                 casket.draw_count += len(pile)
                 pile.clear()
         case events.Stacked():
-            battle.caskets[event.casket].draw = list(event.cards)
-        case _:
-            raise TypeError(f"{type(event).__name__} is not an event of Penance here")
+            casket.draw = list(event.cards)
 
 
 def _remove(secret_pile: list[str], cards: list[str]) -> None:

@@ -1,5 +1,6 @@
 """Cards, Caskets, pilots, maps and battle options, written out in full as the log holds them."""
 
+from collections.abc import Container
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -45,6 +46,7 @@ EffectKind = Literal[
     "taint_self",
     "vent",
 ]
+_ARMS: dict[str, Component] = {"primary": "right_arm", "shield": "left_arm"}
 
 
 class Effect(Data, frozen=True):
@@ -52,7 +54,7 @@ class Effect(Data, frozen=True):
     amount: Small = 1
 
 
-class Card(Data, frozen=True):
+class Card(Data, frozen=True, cache_hash=True):
     id: Name
     name: Name
     type: CardType
@@ -70,6 +72,12 @@ class Card(Data, frozen=True):
     def is_ranged(self) -> bool:
         """A long weapon that reaches 2 hexes is still melee."""
         return self.type == "attack" and self.range > 2
+
+    def disabled_by(self, broken: Container[Component]) -> Component | None:
+        """The component that it needs, if that is destroyed."""
+        if self.slot and (arm := _ARMS[self.slot]) in broken:
+            return arm
+        return "head" if self.is_ranged and "head" in broken else None
 
 
 class Frame(Data, frozen=True):
@@ -116,6 +124,10 @@ class Loadout(Data, frozen=True):
     ]
     """Each card, with its number of copies."""
     boss: bool = False
+
+    @property
+    def cards(self) -> dict[str, Card]:
+        return {card.id: card for card, _ in self.deck}
 
     @property
     def size(self) -> int:

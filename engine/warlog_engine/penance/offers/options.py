@@ -1,4 +1,4 @@
-"""The step-by-step choices that answer each prompt. `orders.judge` has the last word on each."""
+"""The step-by-step choices that answer each prompt. `decide.judge` has the last word on each."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -20,6 +20,7 @@ from warlog_engine.penance.rules import attacks, cards, movement, mustering, spe
 from warlog_engine.penance.rules.decide import judge
 from warlog_engine.penance.words import EFFECTS, named
 from warlog_engine.text.strings import counted
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Command, Refusal, plain
 
 Kind = Literal["list", "piece", "cell", "confirm"]
@@ -43,6 +44,11 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
     return Choice(prompt.id, *menu)
 
 
+def _step(label: str, command: Command, cell: Cell | None = None) -> Option:
+    """An option that leaves more to choose."""
+    return Option(label, plain(command), False, cell, (1, 1) if cell else None)
+
+
 class _Menus:
     def __init__(self, battle: Battle, prompt: Prompt) -> None:
         self._battle, self._prompt = battle, prompt
@@ -50,6 +56,11 @@ class _Menus:
     @property
     def _casket(self) -> Casket:
         return self._battle.caskets[self._prompt.piece or ""]
+
+    @property
+    def _hand(self) -> list[Card]:
+        """One of each."""
+        return [self._casket.cards[name] for name in dict.fromkeys(self._casket.hand)]
 
     def _refusal(self, command: Command) -> Refusal | None:
         verdict = judge(self._battle, self._prompt.seat, command)
@@ -62,41 +73,23 @@ class _Menus:
     def _begun(self, label: str, command: Command) -> list[Option]:
         """The command as a step, if it leads anywhere."""
         menu = self.onward(command)
-        return (
-            []
-            if isinstance(menu, Refusal) or not menu[2]
-            else [Option(label, plain(command), False)]
-        )
+        return [] if isinstance(menu, Refusal) or not menu[2] else [_step(label, command)]
 
     def first(self) -> Menu:
         kind, label = self._prompt.kind, self._prompt.label
         if kind == "muster":
             factions = catalogue.catalogue().factions.values()
-            return (
-                "list",
-                label,
-                [Option(f.name, plain(commands.PickCasket(f.id)), False) for f in factions],
-            )
+            return "list", label, [_step(one.name, commands.PickCasket(one.id)) for one in factions]
         if kind == "deploy":
             cells = mustering.free_cells(self._battle, self._casket.side)
-            return (
-                "cell",
-                label,
-                [Option(f"At {c}", plain(Deploy(c)), False, c, (1, 1)) for c in cells],
-            )
+            return "cell", label, [_step(f"At {cell}", Deploy(cell), cell) for cell in cells]
         if kind == "mulligan":
             options = self._whole("Keep it", commands.Mulligan(False))
-            return (
-                "list",
-                label,
-                options + self._whole("Shuffle it back, and draw again", commands.Mulligan(True)),
-            )
+            options += self._whole("Shuffle it back, and draw again", commands.Mulligan(True))
+            return "list", label, options
         if kind == "act":
-            return (
-                "list",
-                f"{label}: {stats.sp_text(self._casket['half_sp'])} left",
-                self._actions(),
-            )
+            left = stats.sp_text(self._casket["half_sp"])
+            return "list", f"{label}: {left} left", self._actions()
         if kind == "react":
             options = self._reactions(commands.React())
         elif kind == "resurrect":
@@ -129,11 +122,10 @@ class _Menus:
             return "list", self._prompt.label, self._losses(partial)
         return "confirm", self._prompt.label, self._whole("Confirm", partial)
 
-    def _frames(self, partial: commands.PickCasket) -> Menu | Refusal:
+    def _frames(self, partial: commands.PickCasket) -> Menu:
         options = []
         for frame in [partial.frame] if partial.frame else catalogue.catalogue().frames:
-            if isinstance(built := catalogue.loadout(partial.faction, frame), Refusal):
-                return built
+            built = catalogue.loadout(partial.faction, frame)
             step = stats.sp_text(built.frame.step)
             label = f"{built.name}: {built.frame.sp} SP a turn, {step} a hex, {built.size} cards"
             options.append(Option(label, plain(replace(partial, frame=frame)), True))
@@ -141,7 +133,7 @@ class _Menus:
 
     def _actions(self) -> list[Option]:
         casket, options = self._casket, []
-        for card in (casket.cards[name] for name in dict.fromkeys(casket.hand)):
+        for card in self._hand:
             label, order = f"{card.name}. {cards.text(card)}", PlayCard(card.id)
             whole = card.type == "support" and not cards.needs_target(card)
             found = self._whole(label, order) if whole else self._begun(label, order)
@@ -174,89 +166,60 @@ class _Menus:
         return None
 
     def _card(self, card: Card, partial: PlayCard) -> Menu | Refusal | None:
-        if card.type == "attack":
-            return self._attack(card, partial)
         if cards.needs_target(card) and partial.target is None:
             options = []
             for foe in self._battle.foes(self._casket):
-                options += self._whole(foe.name, replace(partial, target=foe.id), foe.id)
+                order = replace(partial, target=foe.id)
+                if card.type == "attack":
+                    options += self._aimed(card, foe, foe.name, order)
+                else:
+                    options += self._whole(foe.name, order, foe.id)
             return "piece", f"{card.name} on whom?", options
+        if card.type == "attack":
+            return self._attack(card, partial)
         return self._movement(partial, card.power) if card.type == "move" else None
 
     def _movement(self, partial: Movement, stride: int | None) -> Menu | Refusal | None:
         if partial.to is not None:
             return None if partial.facing else self._facings(partial)
-        options = [
-            Option(
-                f"To {cell}" + f", for {stats.sp_text(cost)}" * (cost > 0),
-                plain(replace(partial, to=cell)),
-                False,
-                cell,
-                (1, 1),
-            )
-            for cell, (cost, _) in movement.reachable(self._battle, self._casket, stride).items()
-        ]
+        options = []
+        for cell, (cost, _) in movement.reachable(self._battle, self._casket, stride).items():
+            price = f", for {stats.sp_text(cost)}" * (cost > 0)
+            options.append(_step(f"To {cell}{price}", replace(partial, to=cell), cell))
         return "cell", f"Where does {self._casket.name} go?", options
 
     def _facings(self, partial: Movement | Deploy) -> Menu | Refusal:
         casket = self._casket
-        foes = self._battle.foes(casket)
-        to = partial.to or casket.cell
+        foes = [foe.cell for foe in self._battle.foes(casket)]
+        to, middle = partial.to or casket.cell, mustering.middle(self._battle.setup.map)
         # The way towards the nearest enemy comes first, as it is the one usually wanted.
-        aim = min(
-            (foe.cell for foe in foes), key=lambda cell: hexes.distance(to, cell), default=None
-        )
-        start = DIRECTIONS.index(
-            hexes.bearings(to, aim or mustering.middle(self._battle.setup.map))[0]
-        )
+        aim = min(foes, key=lambda cell: hexes.distance(to, cell), default=middle)
+        start = DIRECTIONS.index(hexes.bearings(to, aim)[0])
         ways = DIRECTIONS[start:] + DIRECTIONS[:start]
         if to == casket.cell:
             ways = tuple(way for way in ways if way != casket.facing)
         if refusal := self._refusal(replace(partial, facing=ways[0])):
             return refusal
-        return (
-            "list",
-            "Facing which way?",
-            [
-                Option(f"Face {way}", plain(replace(partial, facing=way)), True, facing=way)
-                for way in ways
-            ],
-        )
+        options = [
+            Option(f"Face {way}", plain(replace(partial, facing=way)), True, facing=way)
+            for way in ways
+        ]
+        return "list", "Facing which way?", options
 
     def _attack(self, card: Card, partial: PlayCard) -> Menu | Refusal:
-        battle = self._battle
-        if partial.target is None:
-            aimed = [(foe, replace(partial, target=foe.id)) for foe in battle.foes(self._casket)]
-            return (
-                "piece",
-                f"{card.name} on whom?",
-                [
-                    option
-                    for foe, order in aimed
-                    for option in self._aimed(card, foe, foe.name, order)
-                ],
-            )
-        target = cards.find_target(battle, self._casket, partial)
+        target = cards.find_target(self._battle, self._casket, partial)
         if isinstance(target, Refusal):
             return target
         if refusal := self._refusal(_completed(target, partial)):
             return refusal
+        options = []
         if partial.component is None and stats.intact(target):
-            steps = [
-                (
-                    f"{named(part)} {target[part]}/{stats.BREAKS_AT[part]}: {EFFECTS[part]}",
-                    replace(partial, component=part),
-                )
-                for part in stats.intact(target)
-            ]
-            return (
-                "list",
-                "Aim at which component?",
-                [o for step in steps for o in self._aimed(card, target, *step)],
-            )
+            for part in stats.intact(target):
+                label = f"{named(part)} {target[part]}/{stats.BREAKS_AT[part]}: {EFFECTS[part]}"
+                options += self._aimed(card, target, label, replace(partial, component=part))
+            return "list", "Aim at which component?", options
         if partial.spends is not None:
             return "confirm", card.name, self._aimed(card, target, f"Attack {target.name}", partial)
-        options = []
         for count in range(len(spends.BEFORE_ROLLING) + 1):
             for wanted in combinations(spends.BEFORE_ROLLING, count):
                 label = "; ".join(map(self._spend_label, wanted)) or "Spend none"
@@ -293,27 +256,16 @@ class _Menus:
 
     def _reactions(self, partial: commands.React) -> list[Option]:
         casket = self._casket
-        chosen = [casket.cards[card].name for card in partial.cards] + [
-            "Ignore Pain"
-        ] * partial.ignore_pain
+        chosen = [casket.cards[card].name for card in partial.cards]
+        chosen += ["Ignore Pain"] * partial.ignore_pain
         options = self._whole(f"Play {', '.join(chosen)}" if chosen else "Take the hit", partial)
-        more: list[tuple[str, commands.React, str | None]] = [
-            (
-                f"{card.name}. {cards.text(card)}",
-                replace(partial, cards=(*partial.cards, card.id)),
-                card.id,
-            )
-            for card in (casket.cards[name] for name in dict.fromkeys(casket.hand))
-        ]
-        if not partial.ignore_pain:
-            more.append(
-                (self._spend_label("ignore_pain"), replace(partial, ignore_pain=True), None)
-            )
-        return options + [
-            Option(f"Add {label}", plain(step), False, card=card)
-            for label, step, card in more
-            if not self._refusal(step)
-        ]
+        for card in self._hand:
+            if not self._refusal(step := replace(partial, cards=(*partial.cards, card.id))):
+                label = f"Add {card.name}. {cards.text(card)}"
+                options.append(Option(label, plain(step), False, card=card.id))
+        if not (partial.ignore_pain or self._refusal(step := replace(partial, ignore_pain=True))):
+            options.append(_step(f"Add {self._spend_label('ignore_pain')}", step))
+        return options
 
     def _losses(self, partial: commands.LoseCards) -> list[Option]:
         casket = self._casket
@@ -323,14 +275,10 @@ class _Menus:
         chosen += [f"{counted(piled, 'card')} from the draw pile"] * (piled > 0)
         chosen += [f"the first {left - piled} left in hand"] * (left > piled)
         options = self._whole(f"Lose {', '.join(chosen)}", partial)
-        for name in dict.fromkeys(casket.hand):
-            step = replace(partial, from_hand=(*partial.from_hand, name))
-            if not self._refusal(step):
-                options.append(
-                    Option(
-                        f"From hand: {casket.cards[name].name}", plain(step), left == 1, card=name
-                    )
-                )
+        for card in self._hand:
+            if not self._refusal(step := replace(partial, from_hand=(*partial.from_hand, card.id))):
+                label = f"From hand: {card.name}"
+                options.append(Option(label, plain(step), left == 1, card=card.id))
         return options
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from warlog_engine.chance.odds import Distribution, at_least, percent, ratio
+from warlog_engine.chance.odds import at_least, percent, ratios
 from warlog_engine.choices import NamedPool, Odds
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.state import Battle
@@ -29,10 +29,6 @@ def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
     return total, Odds(
         f"Damage to {target.name}, if it does not react", target.id, [damage], *losses
     )
-
-
-def ratios(odds: Distribution) -> dict[str, str]:
-    return {str(result): ratio(chance) for result, chance in odds.items()}
 
 
 @lru_cache

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from warlog_engine.chance.odds import ratios
 from warlog_engine.choices import supposed
 from warlog_engine.grids.hexes import DIRECTIONS
 from warlog_engine.penance import lists
@@ -25,7 +26,7 @@ from warlog_engine.penance.model.state import Battle, new_battle
 from warlog_engine.penance.offers import previews
 from warlog_engine.penance.rules import attacks, cards, pools, stats
 from warlog_engine.text.names import Index
-from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted, parse
+from warlog_engine.vocabulary import Data, Json, Refused, accepted, parse
 
 _TERRAIN = {"open": ".", "forest": "*", "ruins": "+", "smoke": ":"}
 _SIDES = {"front": 1, "weapon": 2, "flank": 3, "rear": pools.REAR, "shield": 6}
@@ -65,37 +66,20 @@ class OddsQuery(Data, frozen=True):
     advantage: Annotated[int, Meta(ge=-2, le=2)]
 
 
-def pool_odds(arguments: Json) -> Json | Refusal:
-    asked = parse(arguments, OddsQuery, "odds query")
-    if isinstance(asked, Refusal):
-        return asked
-    return {"total": previews.ratios(pools.totals(asked.advantage))}
-
-
-def attack_odds(arguments: Json) -> Json | Refusal:
-    if isinstance(asked := parse(arguments, SupposedAttack, "attack_odds query"), Refusal):
-        return asked
-    try:
-        return _odds(asked)
-    except Refused as error:
-        return error.refusal
+def pool_odds(arguments: Json) -> Json:
+    asked = accepted(parse(arguments, OddsQuery, "odds query"))
+    return {"total": ratios(pools.totals(asked.advantage))}
 
 
 def _muster(battle: Battle, name: str, combatant: Combatant) -> None:
-    listed = lists.read_list(combatant.casket)
-    if isinstance(listed, Refusal) or listed.units > 1:
-        raise Refused(
-            "illegal_list", listed.message if isinstance(listed, Refusal) else "Name one Casket."
-        )
-    (loadout,) = lists.caskets_of(listed)
+    loadout, *others = accepted(lists.read_caskets(combatant.casket))
+    if others:
+        raise Refused("illegal_list", "Name one Casket.")
     evolve(battle, events.Mustered(name, loadout, _WOUNDS_IN_A_DECK))
     casket = battle.caskets[name]
     casket.draw_count = combatant.health or casket.draw_count
-    casket.broken, casket.wounds, casket.mutations = (
-        [*combatant.broken],
-        [*combatant.wounds],
-        [*combatant.mutations],
-    )
+    casket.broken, casket.wounds = list(combatant.broken), list(combatant.wounds)
+    casket.mutations = list(combatant.mutations)
     casket.counters = {
         "taint": combatant.taint,
         "heat": combatant.heat,
@@ -130,7 +114,8 @@ def _battle(asked: SupposedAttack) -> Battle:
     return battle
 
 
-def _odds(asked: SupposedAttack) -> Json:
+def attack_odds(arguments: Json) -> Json:
+    asked = accepted(parse(arguments, SupposedAttack, "attack_odds query"))
     battle = _battle(asked)
     attacker, target = battle.caskets["R1"], battle.caskets["B1"]
     held = {id: card for id, card in attacker.cards.items() if card.type == "attack"}

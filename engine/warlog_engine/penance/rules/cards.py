@@ -1,13 +1,12 @@
 """What cards do. A card is data over this vocabulary of effects, and its text is made from it."""
 
-from collections.abc import Callable
-
-from msgspec import Struct
+from typing import assert_never
 
 from warlog_engine.grids import hexes
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.commands import PlayCard
-from warlog_engine.penance.model.profiles import Card, EffectKind
+from warlog_engine.penance.model.events import Counter
+from warlog_engine.penance.model.profiles import Card, Effect, EffectKind
 from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import piles, pilots, stats
 from warlog_engine.penance.rules.context import Context
@@ -16,66 +15,61 @@ from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refusal
 
 PULSE_RADIUS = 3
-
-
-class Use(Struct, frozen=True):
-    context: Context
-    user: Casket
-    target: Casket
-    amount: int
-    card: str
-
-
-def _heal(use: Use) -> None:
-    cards = use.user.graveyard[-use.amount :]
-    if use.amount and cards and stats.taint_band(use.user) == "safe":
-        use.context.emit(events.Healed(use.user.id, cards))
-
-
-def _pulse(use: Use) -> None:
-    for foe in use.context.battle.foes(use.user):
-        if hexes.distance(foe.cell, use.user.cell) <= PULSE_RADIUS:
-            gain_taint(use.context, foe, use.amount, use.card)
-
-
-_EFFECTS: dict[EffectKind, tuple[str, Callable[[Use], None]]] = {
-    "boost": (
-        "your next attack deals +{}",
-        lambda u: u.context.add(u.user, "boost", u.amount, u.card),
-    ),
-    "cleanse": ("lose {} Taint", lambda u: lose_taint(u.context, u.user, u.amount, u.card)),
-    "draw": ("draw {}", lambda u: piles.draw(u.context, u.user, u.amount)),
-    "guard": (
-        "+{} Defense until your next turn",
-        lambda u: u.context.add(u.user, "guard", u.amount, u.card),
-    ),
-    "heal": ("heal {} if your Taint is safe", _heal),
-    "immobilise": (
-        "the target is immobilised",
-        lambda u: u.context.through_next_turn(u.target, "immobilised", u.card),
-    ),
-    "peek": (
-        "see a random card in an enemy's hand",
-        lambda u: piles.peek(u.context, u.user, u.target),
-    ),
-    "pulse": (f"enemies within {PULSE_RADIUS} hexes gain {{}} Taint", _pulse),
-    "stun": (
-        "the target is stunned",
-        lambda u: u.context.through_next_turn(u.target, "stunned", u.card),
-    ),
-    "taint": (
-        "the target gains {} Taint",
-        lambda u: gain_taint(u.context, u.target, u.amount, u.card),
-    ),
-    "taint_self": ("gain {} Taint", lambda u: gain_taint(u.context, u.user, u.amount, u.card)),
-    "vent": ("lose {} Heat", lambda u: u.context.add(u.user, "heat", -u.amount, u.card)),
+_DISABLED = {
+    "right_arm": "The primary weapon went with the right arm.",
+    "left_arm": "The shield went with the left arm.",
+    "head": "With its head destroyed, a Casket makes no ranged attacks.",
 }
+_TEXTS: dict[EffectKind, str] = {
+    "boost": "your next attack deals +{}",
+    "cleanse": "lose {} Taint",
+    "draw": "draw {}",
+    "guard": "+{} Defense until your next turn",
+    "heal": "heal {} if your Taint is safe",
+    "immobilise": "the target is immobilised",
+    "peek": "see a random card in an enemy's hand",
+    "pulse": f"enemies within {PULSE_RADIUS} hexes gain {{}} Taint",
+    "stun": "the target is stunned",
+    "taint": "the target gains {} Taint",
+    "taint_self": "gain {} Taint",
+    "vent": "lose {} Heat",
+}
+
+
+def _apply(context: Context, user: Casket, target: Casket, effect: Effect, rule: str) -> None:
+    amount = effect.amount
+    match effect.do:
+        case "boost" | "guard":
+            context.add(user, effect.do, amount, rule)
+        case "cleanse":
+            lose_taint(context, user, amount, rule)
+        case "draw":
+            piles.draw(context, user, amount)
+        case "heal":
+            if amount and user.graveyard and stats.taint_band(user) == "safe":
+                context.emit(events.Healed(user.id, user.graveyard[-amount:]))
+        case "immobilise" | "stun":
+            counter: Counter = "stunned" if effect.do == "stun" else "immobilised"
+            # It lasts through the target's next turn, and so outlasts any that is under way.
+            context.set(target, counter, 2 if context.battle.active == target.id else 1, rule)
+        case "peek":
+            piles.peek(context, user, target)
+        case "pulse":
+            for foe in context.battle.foes(user):
+                if hexes.distance(foe.cell, user.cell) <= PULSE_RADIUS:
+                    gain_taint(context, foe, amount, rule)
+        case "taint" | "taint_self":
+            gain_taint(context, target if effect.do == "taint" else user, amount, rule)
+        case "vent":
+            context.add(user, "heat", -amount, rule)
+        case _:
+            assert_never(effect.do)
 
 
 def apply_effects(context: Context, user: Casket, card: Card, target: Casket) -> None:
     for effect in card.effects:
         if not user.destroyed:
-            _EFFECTS[effect.do][1](Use(context, user, target, effect.amount, card.id))
+            _apply(context, user, target, effect, card.id)
 
 
 def take_effect(context: Context, user: Casket, card: Card, target: Casket) -> None:
@@ -85,7 +79,7 @@ def take_effect(context: Context, user: Casket, card: Card, target: Casket) -> N
 
 
 def text(card: Card) -> str:
-    effects = ", ".join(_EFFECTS[effect.do][0].format(effect.amount) for effect in card.effects)
+    effects = ", ".join(_TEXTS[effect.do].format(effect.amount) for effect in card.effects)
     reach = f"at range {card.range}" if card.is_ranged else "in melee"
     reach += ", reaching 2 hexes" * (card.range == 2)
     parts = {
@@ -119,13 +113,8 @@ def find_target(battle: Battle, user: Casket, order: PlayCard) -> Casket | Refus
 def check_usable(casket: Casket, card: Card) -> Refusal | None:
     if pilots.is_locked(casket, card.type):
         return Refusal("locked", f"A wound has locked this pilot's {card.type} cards for a turn.")
-    if card.slot == "primary" and "right_arm" in casket.broken:
-        return Refusal("broken", "The primary weapon went with the right arm.")
-    if card.slot == "shield" and "left_arm" in casket.broken:
-        return Refusal("broken", "The shield went with the left arm.")
-    if card.is_ranged and "head" in casket.broken:
-        return Refusal("broken", "With its head destroyed, a Casket makes no ranged attacks.")
-    return None
+    part = card.disabled_by(casket.broken)
+    return Refusal("broken", _DISABLED[part]) if part else None
 
 
 def check_playable(casket: Casket, name: str) -> Card | Refusal:

@@ -43,9 +43,6 @@ class Context:
     def add(self, casket: Casket, counter: Counter, amount: int, rule: str) -> None:
         self.set(casket, counter, max(0, casket[counter] + amount), rule)
 
-    def through_next_turn(self, casket: Casket, counter: Counter, rule: str) -> None:
-        self.set(casket, counter, 2 if self.battle.active == casket.id else 1, rule)
-
     def table(
         self,
         casket: Casket,

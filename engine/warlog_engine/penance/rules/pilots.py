@@ -4,7 +4,7 @@ from typing import Literal
 
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.events import Counter
-from warlog_engine.penance.model.profiles import Wound
+from warlog_engine.penance.model.profiles import CardType, Wound
 from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import stats
 from warlog_engine.penance.rules.context import ANY, Context
@@ -70,7 +70,7 @@ def flip_wound(context: Context, casket: Casket, among: tuple[Wound, ...] | None
         check_grit(context, casket, "trauma" if wound in stats.TRAUMA else "severe_injury")
 
 
-def is_locked(casket: Casket, card_type: str) -> bool:
+def is_locked(casket: Casket, card_type: CardType) -> bool:
     return casket[LOCKS[card_type]] == 1
 
 

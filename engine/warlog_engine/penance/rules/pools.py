@@ -72,7 +72,7 @@ def sources(
     in_favour, against = position_sources(battle.setup.map, attacker.cell, target.cell, side)
     helps = {
         "target_helpless": target["stunned"] or target["immobilised"],
-        "aiming": attacker["held_still"] and not attacker["hexes_moved"],
+        "aiming": stats.is_aiming(attacker),
         "exposed_weakness": exposed,
         "critical_taint": stats.taint_band(target) == "critical",
     }

@@ -9,6 +9,7 @@ MAX_TAINT = MAX_GRIT = 10
 CRITICAL_TAINT = 8
 DANGEROUS_HEAT = 5
 HAND_SIZE = 6
+STUN_SP = 2
 
 BREAKS_AT: dict[Component, int] = {
     "head": 3,
@@ -67,6 +68,15 @@ def max_sp(battle: Battle, casket: Casket) -> int:
         + (grit_band(battle, casket) == "shell_shocked")
     )
     return max(1, casket.loadout.frame.sp - lost)
+
+
+def next_half_sp(battle: Battle, casket: Casket) -> int:
+    lost = casket["sp_owed"] + STUN_SP * (casket["stunned"] > 0)
+    return 2 * max(0, max_sp(battle, casket) - lost)
+
+
+def is_aiming(casket: Casket) -> bool:
+    return casket["held_still"] > 0 and not casket["hexes_moved"]
 
 
 def step_cost(casket: Casket) -> int:

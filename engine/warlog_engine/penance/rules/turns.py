@@ -8,7 +8,6 @@ from warlog_engine.penance.rules import damage, piles, pilots, stats, taint, ter
 from warlog_engine.penance.rules.context import ANY, Context
 
 WATER_COOLING = 2
-STUN_SP = 2
 STRAIN_DAMAGE = 2
 
 _PASSING: tuple[Counter, ...] = ("stunned", "immobilised")
@@ -59,8 +58,7 @@ def refresh(context: Context, casket: Casket, task: Task) -> None:
     context.then(Task("strain", casket.id), Task("act", casket.id), Task("end_turn", casket.id))
     if casket["puppet"]:
         _take_over(context, casket)
-    lost = casket["sp_owed"] + STUN_SP * (casket["stunned"] > 0)
-    context.set(casket, "half_sp", 2 * max(0, stats.max_sp(battle, casket) - lost), "refresh")
+    context.set(casket, "half_sp", stats.next_half_sp(battle, casket), "refresh")
     for counter in ("sp_owed", "guard"):
         context.set(casket, counter, 0, "refresh")
     for lock in pilots.LOCKS.values():

@@ -1,6 +1,10 @@
 """The battle as one viewer may see it. Only `zones` touches anything secret."""
 
+from typing import get_args
+
 from warlog_engine.penance.model.events import Counter
+from warlog_engine.penance.model.facts import CasketFacts, Condition, Facts
+from warlog_engine.penance.model.profiles import CardType
 from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import cards, piles, pilots, pools, stats
 from warlog_engine.penance.rules.terrain import GROUNDS
@@ -42,6 +46,38 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         panels={"round": round_panel(battle), **{c.id: panel(battle, c) for c in caskets}},
         cards={name: face for casket in caskets for name, face in faces(casket).items()},
         faces=dict.fromkeys(("defense", "reroll"), pools.DEFENSE_FACES),
+        facts=Facts(
+            battle.round,
+            battle.setup.rounds,
+            battle.order,
+            damage_asked_about(battle),
+            {casket.id: casket_facts(battle, casket) for casket in caskets},
+            {casket.id: casket.loadout for casket in caskets},
+        ),
+    )
+
+
+def damage_asked_about(battle: Battle) -> int:
+    task, attack = next(iter(battle.agenda), None), battle.attack
+    if task and task.do == "react" and attack and attack.struck:
+        return attack.struck.damage
+    return task.amount if task else 0
+
+
+def casket_facts(battle: Battle, casket: Casket) -> CasketFacts:
+    counted = (one for one in get_args(Condition) if casket[one])
+    return CasketFacts(
+        heat=casket["heat"],
+        taint=casket["taint"],
+        next_half_sp=stats.next_half_sp(battle, casket),
+        boost=casket["boost"] + casket["fury"],
+        defense=pools.defense(casket, 1),
+        components={part: limit - casket[part] for part, limit in stats.BREAKS_AT.items()},
+        conditions=["aiming", *counted] if stats.is_aiming(casket) else [*counted],
+        locked=[kind for kind in get_args(CardType) if pilots.is_locked(casket, kind)],
+        wounds=list(casket.wounds),
+        mutations=list(casket.mutations),
+        grit=stats.grit(casket) if stats.grit_band(battle, casket) else None,
     )
 
 
@@ -66,7 +102,7 @@ def faces(casket: Casket) -> dict[str, CardFace]:
 def piece(casket: Casket) -> Piece:
     conditions = (
         *["Puppet"] * (casket.controller != casket.seat),
-        *["aiming"] * (casket["held_still"] > 0 and not casket["hexes_moved"]),
+        *["aiming"] * stats.is_aiming(casket),
         *(mark.format(casket[counter]) for counter, mark in _MARKS.items() if casket[counter]),
         *(
             f"{kind} cards locked" + " next turn" * (casket[lock] > 1)

@@ -4,43 +4,28 @@ from collections import Counter
 from collections.abc import Sequence
 
 from warlog_engine.contract import Listed, Showing
-from warlog_engine.penance.catalogue import catalogue
+from warlog_engine.penance.catalogue import catalogue, loadouts
 from warlog_engine.penance.lists import read_list
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.text.names import Index
-from warlog_engine.vocabulary import Event, Json, Refusal
+from warlog_engine.vocabulary import Event, Json, accepted, refusing
 
 
-def contenders(text: str) -> tuple[str, list[Listed]] | Refusal:
+@refusing
+def contenders(text: str) -> tuple[str, list[Listed]]:
     """A faction stands for each of its classes in turn, and a class for each faction's."""
-    book = catalogue()
-    groups = {
-        one.name: (id, [f"{id} {frame}" for frame in book.frames])
-        for id, one in book.factions.items()
-    }
-    groups |= {
-        one.name: (id, [f"{faction} {id}" for faction in book.factions])
-        for id, one in book.frames.items()
-    }
-    name = Index("faction or class", {name: (name, id) for name, (id, _) in groups.items()}).get(
-        text
-    )
-    found = []
-    for listed in map(read_list, groups[name][1] if name else [text]):
-        if isinstance(listed, Refusal):
-            return listed
-        found.append(listed)
-    return name or found[0].name, found
+    groups = catalogue().factions | catalogue().frames
+    id = Index("faction or class", {id: (one.name, id) for id, one in groups.items()}).get(text)
+    texts = [" ".join(pick) for pick in loadouts() if id in pick] or [text]
+    found = [accepted(read_list(one)) for one in texts]
+    return groups[id].name if id else found[0].name, found
 
 
 def arena(lists: Sequence[Listed]) -> Json:
     sizes = (lists[0].units,) * 2
-    return {
-        "scenario": next(
-            (id for id, one in catalogue().scenarios.items() if one.caskets == sizes), "duel"
-        )
-    }
+    fitting = (id for id, one in catalogue().scenarios.items() if one.caskets == sizes)
+    return {"scenario": next(fitting, "duel")}
 
 
 def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showing]]:

@@ -6,7 +6,7 @@ from warlog_engine.penance.rules import pools, stats
 from warlog_engine.penance.showing import scene
 from warlog_engine.penance.words import EFFECTS, named, rule_name
 from warlog_engine.text.strings import counted
-from warlog_engine.view import SIDE_NAMES, Presentation, Viewer
+from warlog_engine.view import SIDE_NAMES, Line, Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
 
 _PILE_EVENTS = (
@@ -19,7 +19,8 @@ _PILE_EVENTS = (
     events.Lost,
     events.Healed,
 )
-ROLL_NAMES = {
+_FACT_EVENTS = (events.Mustered, events.Counted, events.Wounded, events.Mutated)
+_ROLL_NAMES = {
     "attack": "attack",
     "defense": "defense",
     "reroll": "forced reroll",
@@ -43,23 +44,48 @@ _RULINGS = {
 
 
 def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
-    if isinstance(event, Rolled):
-        if event.faces:
-            purpose = ROLL_NAMES.get(event.purpose) or named(event.purpose)
-            out.lines.append(f"Roll {event.number}, {event.piece} {purpose}: {reading(event)}.")
+    if isinstance(event, events.CasketEvent):
+        casket = battle.caskets[event.casket]
+        _refresh(battle, casket, event, viewer, out)
+        if text := _casket_line(battle, casket, event):
+            seat = event.seat if isinstance(event, events.Controlled) else casket.seat
+            out.tell(Line(text, _kind(event), seat, _pieces(event)))
         return
     if isinstance(event, events.RoundBegan | events.LastRoundSet):
         out.put("panels", "round", scene.round_panel(battle))
-    casket = battle.caskets.get(getattr(event, "casket", ""))
-    if casket is not None:
-        _refresh(battle, casket, event, viewer, out)
-    if line := _line(battle, event) if casket is None else _casket_line(battle, casket, event):
-        out.lines.append(line)
+        out.put("facts", "round", battle.round)
+        out.put("facts", "last_round", battle.setup.rounds)
+        out.put("facts", "order", battle.order)
+    elif isinstance(event, events.Paused | events.Decided):
+        out.put("facts", "damage", scene.damage_asked_about(battle))
+    elif isinstance(event, Rolled) and event.faces:
+        purpose = _ROLL_NAMES.get(event.purpose) or named(event.purpose)
+        text = f"Roll {event.number}, {event.piece} {purpose}: {reading(event)}."
+        out.tell(Line(text, "roll", event.seat, (event.piece,), event.number))
+    if text := _line(battle, event):
+        out.tell(Line(text, _kind(event), getattr(event, "seat", None)))
+
+
+def _kind(event: Event) -> str:
+    if isinstance(event, events.RoundBegan | events.LastRoundSet):
+        return "round"
+    is_secret = isinstance(event, events.Took | events.Shown)
+    return "secret" if is_secret else str(event.__struct_config__.tag)
+
+
+def _pieces(event: events.CasketEvent) -> tuple[str, ...]:
+    match event:
+        case events.Declared(target=other) | events.Spent(whose=other) if other != event.casket:
+            return event.casket, other
+    return (event.casket,)
 
 
 def _refresh(
     battle: Battle, casket: Casket, event: Event, viewer: Viewer, out: Presentation
 ) -> None:
+    patched = out.patch.get("facts", {}).get("caskets", ())
+    if isinstance(event, _FACT_EVENTS) and casket.id not in patched:
+        out.change("facts", "caskets", {casket.id: scene.casket_facts(battle, casket)})
     if casket.id not in out.patch.get("pieces", ()):
         out.put("pieces", casket.id, scene.piece(casket))
         out.put("panels", casket.id, scene.panel(battle, casket))
@@ -67,6 +93,7 @@ def _refresh(
         for name, zone in scene.zones(casket, viewer).items():
             out.put("zones", name, zone)
     if isinstance(event, events.Mustered):
+        out.change("facts", "loadouts", {casket.id: casket.loadout})
         for name, face in scene.faces(casket).items():
             out.put("cards", name, face)
 
@@ -84,9 +111,8 @@ def reading(roll: Rolled) -> str:
 
 def ruling(event: events.Ruled) -> str:
     if event.table == "grit":
-        return f"{event.result} a Grit check ({named(event.cause)})" + " without rolling" * (
-            not event.high
-        )
+        unrolled = "" if event.high else " without rolling"
+        return f"{event.result} a Grit check ({named(event.cause)}){unrolled}"
     if event.table == "mutation":
         return f"rolls the mutation {named(event.result)}"
     if event.table == "dislocation":
@@ -133,12 +159,8 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
         case events.Controlled():
             return f"{SIDE_NAMES[battle.side_of(event.seat)]} now controls {name}."
         case events.Moved():
-            journey = (
-                f"moves {counted(event.hexes, 'hex', 'hexes')} to {event.to}"
-                if event.hexes
-                else "turns"
-            )
-            return f"{name} {journey}, facing {event.facing}."
+            way = f"moves {counted(event.hexes, 'hex', 'hexes')} to {event.to}"
+            return f"{name} {way if event.hexes else 'turns'}, facing {event.facing}."
         case events.Declared():
             return _declaration(battle, casket, event)
         case events.Spent():

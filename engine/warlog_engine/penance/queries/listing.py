@@ -1,4 +1,4 @@
-"""The catalogue as `warlog catalog` gives it."""
+"""The catalogue as `warlog catalog` gives it, and its ready-made lists."""
 
 import msgspec
 
@@ -7,7 +7,11 @@ from warlog_engine.penance.rules import cards
 from warlog_engine.vocabulary import Json
 
 
-def listing() -> Json:
+def ready_lists() -> Json:
+    return {"lists": [[" ".join(pick), one.name] for pick, one in loadouts().items()]}
+
+
+def catalog() -> Json:
     book = catalogue()
     return {
         "frames": [
