@@ -34,6 +34,7 @@ from warlog_engine.damn.scenarios import interpreter, orders
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.damn.showing import explain, patches, scene, statistics
+from warlog_engine.damn.showing.facts import Facts
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.view import REFEREE, Presentation, Scene, Viewer
@@ -59,6 +60,7 @@ class Damn:
     revision = 4
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
+    facts = Facts
     chronicle: Chronicle = DamnCampaign()
     debrief = staticmethod(aftermath.debrief)
     evolve = staticmethod(evolve)

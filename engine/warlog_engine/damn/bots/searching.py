@@ -4,11 +4,12 @@ from math import ceil, prod
 
 from warlog_engine.choices import Ask, Choice, Option, Rng
 from warlog_engine.damn.bots import sensible
-from warlog_engine.damn.bots.threats import Fighter, ThreatMap, cover, mean_damage, objective_of
+from warlog_engine.damn.bots.threats import Fighter, ThreatMap, cover, mean_damage
 from warlog_engine.damn.model.terrain import bounds
 from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
 from warlog_engine.damn.rules.sight import sees
+from warlog_engine.damn.showing.facts import Facts
 from warlog_engine.grids.squares import Rect, grown, squares, within
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
@@ -38,7 +39,7 @@ _PACES = (2, 6, 12)
 
 
 def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
-    prompt = view.owed_by(view.seat)
+    view, prompt = sensible.with_facts(view), view.owed_by(view.seat)
     is_crowded = sum(bool(piece.health) for piece in view.pieces.values()) > _MOST_PIECES
     command = None
     if prompt is not None and not (is_crowded or any(seat.role for seat in view.seats)):
@@ -51,7 +52,7 @@ def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
 
 def _emplacement(view: View, ask: Ask) -> Json | None:
     """A gun that cannot move deploys first, in cover and with the objective in its sights."""
-    rows, objective = view.board.rows, objective_of(view)
+    rows, objective = view.board.rows, view.facts_as(Facts).objective
     if objective is None:
         return None
     marks = [(*cell, 1, 1) for cell in squares(grown(objective, _APPROACHES, bounds(rows)))][::3]
@@ -93,7 +94,7 @@ def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
 
 
 def _pace(view: View, choice: Choice) -> int:
-    """The view does not give the battle's movement rule, but the moves on offer show it."""
+    """From the moves on offer, so that a rolled move counts for about what it came to."""
     if choice.kind != "cell":
         return _PACES[1]
     piece = view.pieces[choice.options[0].command["unit"]]
@@ -218,7 +219,7 @@ class _Mover:
 
     def best_order(self, ask: Ask, choice: Choice) -> Json:
         if choice.kind != "cell":
-            return self._best_action(ask, choice)[1]
+            return sensible.best_of(ask, choice, self._worth)[1]
         places = []
         for option in choice.options:
             standing = (*(option.cell or self._me.rect[:2]), *self._me.gait.size)
@@ -229,15 +230,9 @@ class _Mover:
         places.sort(key=lambda place: -place[0])
         plans = []
         for _, position, option in (stay, *places[:_PLACES_TRIED]):
-            worth, command = self._best_action(ask, ask(option.command))
+            worth, command = sensible.best_of(ask, ask(option.command), self._worth)
             plans.append((worth + position, command))
         return max(plans, key=lambda plan: plan[0])[1]
-
-    def _best_action(self, ask: Ask, choice: Choice) -> tuple[float, Json]:
-        while not any(option.done for option in choice.options):
-            choice = ask(choice.options[0].command)
-        rated = ((self._worth(option), option.command) for option in choice.options if option.done)
-        return max(rated, key=lambda pair: pair[0])
 
     def _worth(self, option: Option) -> float:
         if option.advice < 0 or not option.odds:

@@ -1,18 +1,19 @@
-"""A bot that takes the objective, keeps to cover and picks the deed worth the most."""
+"""A bot that takes the objective, keeps to cover and picks the action worth the most."""
 
+from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from warlog_engine.choices import Ask, Choice, Option, Rng, random_bot
+from warlog_engine.damn.bots.threats import Chances, chances_of, cover
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.commands import LARGEST_GROUP
-from warlog_engine.damn.model.profiles import Domain
 from warlog_engine.damn.model.script import PREFIX
-from warlog_engine.damn.model.terrain import best_cover, grounds_of
-from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.paths import Gait, steps_to
-from warlog_engine.damn.showing.scene import CARRYING, INERT
+from warlog_engine.damn.showing.facts import Facts, UnitFacts
 from warlog_engine.grids.squares import Rect, distance_squared, within
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json
@@ -40,11 +41,10 @@ _ENEMIES_WEIGHED = 12
 _CLOSE = 14
 _NOTABLE_COST = 25
 _SMALLEST_GROUP = 3
-_DOMAINS: tuple[Domain, ...] = ("air", "sea", "amphibious")
 
 
 def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
-    choice = ask({})
+    view, choice = with_facts(view), ask({})
     prompt = view.owed_by(view.seat)
     if prompt is not None and prompt.kind == "muster":
         return choice.options[rng.randrange(len(choice.options))].command
@@ -69,14 +69,23 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
             return quick
         choice = ask(first.command)
     if choice.kind != "cell":
-        return _best_action(view, ask, choice)[1]
+        return best_of(ask, choice, partial(option_worth, view))[1]
     planner = _Planner(view, view.pieces[choice.options[0].command["unit"]], choice.goal)
     promising = sorted(choice.options, key=planner.promise, reverse=True)[:_PLACES_TRIED]
     plans = []
     for option in (*promising, choice.options[0]):
-        worth, command = _best_action(view, ask, ask(option.command))
+        worth, command = best_of(ask, ask(option.command), partial(option_worth, view))
         plans.append((worth + planner.position(option), command))
     return max(plans, key=lambda plan: plan[0])[1]
+
+
+def with_facts(view: View) -> View:
+    """Converted once, so that `facts_as` costs nothing from then on."""
+    return replace(view, facts=view.facts_as(Facts))
+
+
+def _facts_of(view: View, piece: Piece) -> UnitFacts:
+    return view.facts_as(Facts).units[piece.symbol]
 
 
 def advised_order(view: View, ask: Ask, choice: Choice) -> Json | None:
@@ -90,15 +99,11 @@ def advised_order(view: View, ask: Ask, choice: Choice) -> Json | None:
     return max(targets, key=lambda one: view.pieces[one.piece or ""].stats["cost"]).command
 
 
-def domain_of(piece: Piece) -> Domain:
-    return next((one for one in _DOMAINS if one in piece.tags), "land")
-
-
 def _is_engaged(view: View, piece: Piece) -> bool:
     here = (*(piece.cell or (0, 0)), *piece.size)
     return any(
         other.side != piece.side
-        and INERT not in other.tags
+        and not _facts_of(view, other).is_inert
         and other.cell
         and within(here, (*other.cell, *other.size), _CLOSE)
         for other in view.pieces.values()
@@ -124,24 +129,19 @@ def _group(view: View, singles: list[Option]) -> Json | None:
 
 def quick_ability(view: View, ask: Ask, ways: list[Option]) -> Json | None:
     for way in ways[1:]:
-        worth, command = max(
-            _rated(view, ask(way.command)), key=lambda pair: pair[0], default=(0, {})
-        )
-        if worth > 0:
-            return command
+        whole = [option for option in ask(way.command).options if option.done]
+        best = max(whole, key=partial(option_worth, view), default=None)
+        if best and option_worth(view, best) > 0:
+            return best.command
     return None
 
 
-def _best_action(view: View, ask: Ask, choice: Choice) -> tuple[float, Json]:
+def best_of(ask: Ask, choice: Choice, worth: Callable[[Option], float]) -> tuple[float, Json]:
+    """Among the first whole commands that a choice leads to."""
     while not any(option.done for option in choice.options):
         choice = ask(choice.options[0].command)
-    return max(_rated(view, choice), key=lambda pair: pair[0])
-
-
-def _rated(view: View, choice: Choice) -> list[tuple[float, Json]]:
-    return [
-        (option_worth(view, option), option.command) for option in choice.options if option.done
-    ]
+    rated = ((worth(option), option.command) for option in choice.options if option.done)
+    return max(rated, key=lambda pair: pair[0])
 
 
 def option_worth(view: View, option: Option) -> float:
@@ -184,7 +184,7 @@ def chance_of(ratio: str) -> float:
     return float(Fraction(ratio))
 
 
-def _harm(victim: Piece, chances: list[tuple[int, float]]) -> float:
+def _harm(victim: Piece, chances: Chances) -> float:
     """Wounds count for their share of the unit, and a kill for half as much again."""
     return victim.stats["cost"] * sum(
         chance * (min(damage, victim.health) / victim.max_health + (damage >= victim.health) / 2)
@@ -197,9 +197,8 @@ class _Planner:
 
     def __init__(self, view: View, piece: Piece, goal: Rect | None) -> None:
         self._rows, self._piece = view.board.rows, piece
-        self._domain = domain_of(piece)
-        is_carrying = any(tag.startswith(CARRYING) for tag in piece.tags)
-        self._per_step = _PER_INCH_CARRIED if is_carrying else _PER_INCH
+        own = _facts_of(view, piece)
+        self._domain, self._per_step = own.domain, _PER_INCH_CARRIED if own.carries else _PER_INCH
         here = self._rect(piece.cell)
         enemies = [
             ((*other.cell, *other.size), other)
@@ -207,8 +206,8 @@ class _Planner:
             if other.side != piece.side and other.cell is not None
         ]
         enemies.sort(key=lambda enemy: distance_squared(here, enemy[0]))
-        self._targets = [(rect, self._guess(enemy)) for rect, enemy in enemies[:_ENEMIES_WEIGHED]]
-        fighters = [rect for rect, enemy in enemies if INERT not in enemy.tags]
+        self._targets = [(rect, self._guess(view, one)) for rect, one in enemies[:_ENEMIES_WEIGHED]]
+        fighters = [rect for rect, enemy in enemies if not _facts_of(view, enemy).is_inert]
         middle = (len(self._rows[0]) // 2, len(self._rows) // 2, 1, 1)
         self._goal = fighters[0] if fighters else middle
         self._distances: dict[Cell, int] = {}
@@ -220,17 +219,16 @@ class _Planner:
     def _rect(self, cell: Cell | None) -> Rect:
         return (*(cell or (0, 0)), *self._piece.size)
 
-    def _guess(self, enemy: Piece) -> float:
-        if "air" in enemy.tags and self._piece.stats["range"] == 0:
+    def _guess(self, view: View, enemy: Piece) -> float:
+        if _facts_of(view, enemy).domain == "air" and self._piece.stats["range"] == 0:
             return 0.0
-        odds = damage_odds(self._piece.stats["damage"], enemy.stats["armor"])
-        return _harm(enemy, [(damage, float(chance)) for damage, chance in odds.items()])
+        return _harm(enemy, chances_of(self._piece.stats["damage"], enemy.stats["armor"]))
 
     def position(self, option: Option) -> float:
         rect = self._rect(option.cell)
         worth = 0.0
         if self._domain != "air":
-            worth = _PER_COVER_DIE * best_cover(grounds_of(self._rows, rect), ranged=True).armor
+            worth = _PER_COVER_DIE * cover(self._rows, rect, True)
         steps = self._distances.get(rect[:2])
         if steps is None:
             return worth - _PER_INCH * float(distance_squared(rect, self._goal) ** 0.5) / 3

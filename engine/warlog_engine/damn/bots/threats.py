@@ -1,19 +1,17 @@
 """What one seat can foresee from its view: who can strike whom, and what that would be worth."""
 
-import re
 from collections.abc import Container, Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
 
-from warlog_engine.damn.bots.sensible import domain_of
 from warlog_engine.damn.model.terrain import best_cover, bounds, grounds_of
 from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.paths import Gait
 from warlog_engine.damn.rules.sight import sees
-from warlog_engine.damn.showing.scene import INERT
+from warlog_engine.damn.showing.facts import Facts, UnitFacts
 from warlog_engine.grids.squares import Rect, distance_squared, grown, squares, within
-from warlog_engine.view import SIDE_NAMES, Cell, Piece, View
+from warlog_engine.view import Cell, Piece, View
 
 Chances = Iterable[tuple[int, float]]
 """Of each amount of damage."""
@@ -29,13 +27,13 @@ _sees = lru_cache(maxsize=1 << 15)(sees)
 
 
 @lru_cache(maxsize=1024)
-def _odds(dice: int, armor: int) -> Chances:
+def chances_of(dice: int, armor: int) -> Chances:
     return tuple((damage, float(chance)) for damage, chance in damage_odds(dice, armor).items())
 
 
 @lru_cache(maxsize=1024)
 def mean_damage(dice: int, armor: int) -> float:
-    return sum(damage * chance for damage, chance in _odds(dice, armor))
+    return sum(damage * chance for damage, chance in chances_of(dice, armor))
 
 
 @lru_cache(maxsize=8192)
@@ -73,24 +71,18 @@ def _reachable(
     return tuple((*cell, *gait.size) for cell in search.run(start, lambda _, n: n, lambda _: False))
 
 
-def objective_of(view: View) -> Rect | None:
-    areas = (area for area in view.board.areas if area.name == "Objective")
-    return next(((*area.cell, *area.size) for area in areas), None)
-
-
 class Fighter:
     """A piece on the table. Its worth is its cost and the damage it has yet to do, in BP."""
 
-    def __init__(self, piece: Piece, cell: Cell, threats: "ThreatMap") -> None:
+    def __init__(self, piece: Piece, unit: UnitFacts, cell: Cell, threats: "ThreatMap") -> None:
         self.piece, self.rect, self._rows = piece, (*cell, *piece.size), threats.rows
-        self.gait = Gait(piece.size, domain_of(piece))
+        self.gait = Gait(piece.size, unit.domain)
         self.flies = self.gait.domain == "air"
-        self.dice = 0 if INERT in piece.tags else piece.stats["damage"]
+        self.is_inert, self.area = unit.is_inert, unit.area
+        self.dice = 0 if unit.is_inert else piece.stats["damage"]
         self.range = piece.stats["range"]
         self.stride = piece.stats["movement"] * threats.pace
         turns = threats.rounds_left + (not piece.spent)
-        areas = (re.fullmatch(r"(\d+)×\d+ area", tag) for tag in piece.tags)
-        self.area = next((int(area[1]) for area in areas if area), 0)
         firepower = mean_damage(self.dice, _USUAL_ARMOR) * (_CAUGHT_IN_AREA if self.area else 1)
         self._worth = piece.stats["cost"] + _PER_FUTURE_DAMAGE * firepower * turns
         self._curve = _WOUND_CURVE * min(1, (threats.rounds_left + 0.5) / _ROUNDS_TO_FINISH)
@@ -147,7 +139,7 @@ class Fighter:
     def harm_from(self, attacker: "Fighter", at: Rect) -> float:
         pools = (attacker.dice, self.armor(at, attacker))
         if pools not in self._harms:
-            self._harms[pools] = max(0, self.loss(_odds(*pools)))
+            self._harms[pools] = max(0, self.loss(chances_of(*pools)))
         return self._harms[pools]
 
     def gap(self, standing: Rect, victim: "Fighter") -> float:
@@ -161,10 +153,10 @@ class ThreatMap:
 
     def __init__(self, view: View, side: int, pace: int, ready: Container[str]) -> None:
         self.rows, self.pace = view.board.rows, pace
-        now, last = map(int, re.findall(r"\d+", view.panels["round"].text)[:2])
-        self.rounds_left = last - now
+        facts = view.facts_as(Facts)
+        self.facts, self.rounds_left = facts, facts.last_round - facts.round
         self.fighters = {
-            id: Fighter(piece, piece.cell, self)
+            id: Fighter(piece, facts.units[id], piece.cell, self)
             for id, piece in view.pieces.items()
             if piece.cell and piece.health
         }
@@ -179,14 +171,13 @@ class ThreatMap:
             for piece in view.pieces.values()
             if not piece.health
         )
-        self.objective = objective_of(view)
-        held = self.objective and re.match(r"(\w+), (\d+) of", view.panels["objective"].text)
-        is_ours = held and held[1] == SIDE_NAMES[side]
-        self.held_by_us = int(held[2]) if held and is_ours else 0
-        self.held_by_them = int(held[2]) if held and not is_ours else 0
+        self.held_by_us = facts.rounds_held * (facts.holder == side)
+        self.held_by_them = facts.rounds_held - self.held_by_us
 
     def moves_to_objective(self, fighter: Fighter, standing: Rect) -> float:
-        if self.objective is None or fighter.flies or INERT in fighter.piece.tags:
+        if self.facts.objective is None or fighter.flies or fighter.is_inert:
             return float("inf")
-        cost = costs_to(self.rows, fighter.gait, self.objective).get(standing[:2], float("inf"))
+        cost = costs_to(self.rows, fighter.gait, self.facts.objective).get(
+            standing[:2], float("inf")
+        )
         return cost and (cost / fighter.stride if fighter.stride else float("inf"))

@@ -95,6 +95,10 @@ class Band(Data, frozen=True):
     units: list[str]
 
 
+class UnitEvent(Event, frozen=True):
+    unit: str
+
+
 class ListsWanted(Event, frozen=True, tag="lists_wanted"):
     pass
 
@@ -122,48 +126,40 @@ class Mustered(Event, frozen=True, tag="mustered"):
     supplies: int = 0
 
 
-class Deployed(Event, frozen=True, tag="deployed"):
-    unit: str
+class Deployed(UnitEvent, frozen=True, tag="deployed"):
     to: Cell
     facing: Facing
 
 
-class LeftBehind(Event, frozen=True, tag="left_behind"):
-    unit: str
+class LeftBehind(UnitEvent, frozen=True, tag="left_behind"):
+    pass
 
 
-class Hid(Event, frozen=True, tag="hid"):
+class Hid(UnitEvent, frozen=True, tag="hid"):
     """From the table, or straight from the reserve."""
 
-    unit: str
 
-
-class MovedHidden(Event, frozen=True, tag="crept"):
+class MovedHidden(UnitEvent, frozen=True, tag="crept"):
     """Private: where a hidden unit is."""
 
-    unit: str
     to: Cell
     facing: Facing
 
 
-class Placed(Event, frozen=True, tag="placed"):
+class Placed(UnitEvent, frozen=True, tag="placed"):
     """It comes onto the table: out of hiding, a carrier, the grave or nowhere."""
 
-    unit: str
     to: Cell
     facing: Facing
     why: Literal["revealed", "unloaded", "arrived", "reborn", "put"]
     """One that is unloaded or arrives has no turn in this round."""
 
 
-class Readied(Event, frozen=True, tag="readied"):
+class Readied(UnitEvent, frozen=True, tag="readied"):
     """Reborn before its turn in this band was over, it still has that turn."""
 
-    unit: str
 
-
-class Boarded(Event, frozen=True, tag="boarded"):
-    unit: str
+class Boarded(UnitEvent, frozen=True, tag="boarded"):
     carrier: str
 
 
@@ -181,26 +177,22 @@ class Enlisted(Event, frozen=True, tag="enlisted"):
     summons: dict[str, Profile] = field(default_factory=dict)
 
 
-class Removed(Event, frozen=True, tag="removed"):
-    unit: str
+class Removed(UnitEvent, frozen=True, tag="removed"):
     rule: str
 
 
-class Defected(Event, frozen=True, tag="defected"):
+class Defected(UnitEvent, frozen=True, tag="defected"):
     """For good. It has no more turn in this round."""
 
-    unit: str
     seat: int
 
 
-class Adjusted(Event, frozen=True, tag="adjusted"):
-    unit: str
+class Adjusted(UnitEvent, frozen=True, tag="adjusted"):
     health: int
     stats: dict[Tested, int] = field(default_factory=dict)
 
 
-class Checked(Event, frozen=True, tag="checked"):
-    unit: str
+class Checked(UnitEvent, frozen=True, tag="checked"):
     rule: str
     stat: Tested
     successes: int
@@ -237,15 +229,13 @@ class TurnPassed(Event, frozen=True, tag="turn_passed"):
     seat: int
 
 
-class Activated(Event, frozen=True, tag="activated"):
-    unit: str
+class Activated(UnitEvent, frozen=True, tag="activated"):
     rolled: int = 0
     dice: int = 0
     """With rolled movement: the inches, and the M that they were rolled for."""
 
 
-class Moved(Event, frozen=True, tag="moved"):
-    unit: str
+class Moved(UnitEvent, frozen=True, tag="moved"):
     to: Cell
     facing: Facing
     cost: int = 0
@@ -254,50 +244,43 @@ class Moved(Event, frozen=True, tag="moved"):
     """What moved it, if it did not walk."""
 
 
-class Attacked(Event, frozen=True, tag="attacked"):
-    unit: str
+class Attacked(UnitEvent, frozen=True, tag="attacked"):
     facing: Facing
     target: str | None = None
     at: Cell | None = None
     using: str | None = None
 
 
-class Used(Event, frozen=True, tag="used"):
-    unit: str
+class Used(UnitEvent, frozen=True, tag="used"):
     ability: str
     target: str | None = None
     at: Cell | None = None
 
 
-class Thwarted(Event, frozen=True, tag="thwarted"):
+class Thwarted(UnitEvent, frozen=True, tag="thwarted"):
     """What it was ordered to do is no longer possible."""
 
-    unit: str
 
-
-class Damaged(Event, frozen=True, tag="damaged"):
-    unit: str
+class Damaged(UnitEvent, frozen=True, tag="damaged"):
     amount: int
     health: int
     """What is left. At 0 the unit is slain."""
     rule: str
     by: str | None = None
-    twists: Modifiers | None = None
+    modifiers: Modifiers | None = field(default=None, name="twists")
     rolls: tuple[int, ...] = ()
     """The numbers of the attack roll and the armor roll that decided it; 0 for no dice."""
 
 
-class Healed(Event, frozen=True, tag="healed"):
+class Healed(UnitEvent, frozen=True, tag="healed"):
     """From 0 Health, this revives it."""
 
-    unit: str
     amount: int
     health: int
     rule: str
 
 
-class ConditionSet(Event, frozen=True, tag="condition"):
-    unit: str
+class ConditionSet(UnitEvent, frozen=True, tag="condition"):
     condition: Condition
     turns: int
     """What is left. At 0 the condition is over."""
@@ -323,18 +306,15 @@ class Flattened(Event, frozen=True, tag="flattened"):
     into: str
 
 
-class Flew(Event, frozen=True, tag="flew"):
-    unit: str
+class Flew(UnitEvent, frozen=True, tag="flew"):
     airborne: bool
 
 
-class AmmoSet(Event, frozen=True, tag="ammo"):
-    unit: str
+class AmmoSet(UnitEvent, frozen=True, tag="ammo"):
     shots: int
 
 
-class Controlled(Event, frozen=True, tag="controlled"):
-    unit: str
+class Controlled(UnitEvent, frozen=True, tag="controlled"):
     seat: int
 
 
@@ -344,8 +324,7 @@ class Stressed(Event, frozen=True, tag="stressed"):
     by: str | None = None
 
 
-class MoraleChecked(Event, frozen=True, tag="morale"):
-    unit: str
+class MoraleChecked(UnitEvent, frozen=True, tag="morale"):
     rule: str
     result: Literal["passed", "steadfast", "wavered", "panic", "disarray", "hesitation", "resolve"]
 
@@ -373,8 +352,8 @@ class CarriedOn(Event, frozen=True, tag="carried_on"):
     on: bool = True
 
 
-class TurnEnded(Event, frozen=True, tag="turn_ended"):
-    unit: str
+class TurnEnded(UnitEvent, frozen=True, tag="turn_ended"):
+    pass
 
 
 class ObjectiveHeld(Event, frozen=True, tag="objective_held"):
@@ -511,5 +490,5 @@ class Overrun(Event, frozen=True, tag="overrun"):
 EVENTS = tuple(
     kind
     for kind in list(globals().values())
-    if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
+    if isinstance(kind, type) and issubclass(kind, Event) and kind not in (Event, UnitEvent)
 )

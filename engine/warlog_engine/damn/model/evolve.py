@@ -1,55 +1,231 @@
 """The one function that changes a battle."""
 
-from collections.abc import Callable
 from itertools import cycle
-from typing import Any, TypeVar
+from typing import cast
 
 from msgspec.structs import replace
 
-from warlog_engine.damn.model import events, scenario_evolve, terrain
+from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.abilities import Ability, Hide
+from warlog_engine.damn.model.scenario_state import Item, LaidTrap, pair, use
 from warlog_engine.damn.model.state import Battle, Kit, Unit
+from warlog_engine.grids.squares import Facing, SpatialIndex
+from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Event
 
-E = TypeVar("E", bound=Event)
-_APPLY: dict[type[Event], Callable[[Battle, Any], None]] = {}
+_NEWS_KEPT = 6
 
 
 def evolve(battle: Battle, event: Event) -> None:
-    _APPLY.get(type(event), scenario_evolve.evolve)(battle, event)
+    if isinstance(event, events.UnitEvent):
+        _evolve_unit(battle, battle.units[event.unit], event)
+    else:
+        _evolve_battle(battle, event)
     battle.scenario.memo.clear()
 
 
-def _on(kind: type[E]) -> Callable[[Callable[[Battle, E], None]], None]:
-    return lambda apply: _APPLY.update({kind: apply})
+def _evolve_unit(battle: Battle, unit: Unit, event: events.UnitEvent) -> None:
+    match event:
+        case events.Attacked():
+            unit.facing = event.facing
+            if event.using is not None:
+                _count_use(battle, unit, event.using)
+        case events.Damaged():
+            _damaged(battle, unit, event)
+        case events.TurnEnded():
+            _turn_ended(battle, unit)
+        case events.Moved():
+            _put(battle.places, unit, event.to, event.facing)
+        case events.MovedHidden():
+            _put(battle.hidden_places, unit, event.to, event.facing)
+        case events.Deployed() | events.Placed():
+            _join(battle, unit)
+            _take_off_table(battle, unit)
+            unit.spent |= isinstance(event, events.Placed) and event.why in ("unloaded", "arrived")
+            _put(battle.places, unit, event.to, event.facing)
+        case events.Boarded():
+            _join(battle, unit)
+            _take_off_table(battle, unit)
+            unit.aboard = event.carrier
+            battle.units[event.carrier].passengers.append(unit.id)
+        case events.Hid():
+            _hid(battle, unit)
+        case events.LeftBehind():
+            (battle.forces[unit.owner].reserve or []).remove(unit.id)
+        case events.Activated():
+            battle.active = event
+            battle.steps += 1
+        case events.Used():
+            _count_use(battle, unit, event.ability)
+        case events.Thwarted():
+            battle.steps += 1
+        case events.Readied():
+            battle.forces[unit.seat].ready[unit.id] = True
+        case events.Healed():
+            if unit.health == 0:
+                unit.revived = True
+                _tally(battle, unit, -1)
+            unit.health = event.health
+        case events.ConditionSet(turns=0):
+            del unit.conditions[event.condition]
+            unit.used_on[event.condition] = unit.turns
+        case events.ConditionSet():
+            unit.conditions[event.condition] = event.turns
+        case events.Flew():
+            unit.airborne = event.airborne
+        case events.AmmoSet():
+            unit.ammo = event.shots
+        case events.MoraleChecked():
+            unit.stress, unit.checked_in = None, battle.round
+            battle.forces[unit.owner].was_steadfast |= event.result == "steadfast"
+        case events.Controlled():
+            if battle.forces[unit.seat].ready.pop(unit.id, False):
+                battle.forces[event.seat].ready[unit.id] = True
+            unit.seat, unit.side = event.seat, battle.forces[event.seat].side
+        case events.Defected():
+            _defected(battle, unit, event.seat)
+        case events.Adjusted():
+            unit.health, unit.max_health = event.health, max(unit.max_health, event.health)
+            unit.profile = replace(unit.profile, **cast(dict[str, int], event.stats))
+        case events.Removed():
+            battle.forces[unit.owner].standing -= not unit.is_inert
+            unit.health, unit.fell_at, unit.is_removed = 0, None, True
+            _retire(battle, unit)
 
 
-@_on(events.ListsWanted)
-def _lists_wanted(battle: Battle, _: events.ListsWanted) -> None:
-    battle.mustering = True
+def _evolve_battle(battle: Battle, event: Event) -> None:
+    match event:
+        case events.TurnPassed():
+            battle.to_act = event.seat
+        case events.BandBegan():
+            _band_began(battle, event)
+        case events.RoundBegan():
+            battle.round, battle.bands = event.round, event.bands
+            for unit_id in (id for band in event.bands for id in band.units):
+                battle.units[unit_id].spent = False
+            for force in battle.forces:
+                force.began_round_with, force.carrying_on = force.standing, False
+        case events.Marked():
+            _marked(battle, event)
+        case events.Stressed():
+            for unit_id in event.units:
+                battle.units[unit_id].stress = event.stress
+                battle.units[unit_id].outranked_by += [event.by] if event.by else []
+        case events.StandingSet():
+            for unit_id in event.units:
+                battle.units[unit_id].standing = event.order
+        case events.CarriedOn():
+            battle.forces[event.seat].carrying_on = event.on
+            battle.steps += 1
+        case events.ZoneSet(id, None):
+            del battle.zones[id]
+        case events.ZoneSet(id, events.Zone() as zone):
+            battle.zones[id] = zone
+        case events.Flattened() | events.Reshaped():
+            battle.rows = terrain.changed(battle.rows, zip(event.cells, cycle(event.into)))
+            battle.symbols = "".join(dict.fromkeys(battle.symbols + event.into))
+        case events.ListsWanted():
+            battle.mustering = True
+        case events.ListHeld():
+            battle.forces[event.seat].held = event.army
+        case events.ListHandedIn():
+            battle.forces[event.seat].handed_in = True
+        case events.Mustered():
+            _mustered(battle, event)
+        case events.Summoned():
+            summoner = battle.units[event.by]
+            summoner.summons += _enlist(battle, summoner.seat, event.recruit)
+            battle.forces[summoner.seat].standing += len(event.recruit.ids)
+        case events.Enlisted():
+            _enlisted(battle, event)
+        case events.CohesionSet():
+            battle.forces[event.seat].cohesion = event.score
+        case events.SuppliesSet():
+            battle.forces[event.seat].supplies = event.rounds
+        case events.NeutralsHandedOver():
+            battle.referee_runs_neutrals = event.by_hand
+        case events.Interrupted():
+            _ask_afresh(battle)
+        case events.Withdrew():
+            _withdrew(battle, event)
+        case events.ObjectiveHeld():
+            battle.objective = event
+        case events.LastRoundSet():
+            battle.setup = replace(battle.setup, rounds=event.round)
+        case events.Decided():
+            battle.result = event
+        case _:
+            _evolve_scenario(battle, event)
 
 
-@_on(events.ListHeld)
-def _list_held(battle: Battle, event: events.ListHeld) -> None:
-    battle.forces[event.seat].held = event.army
+def _evolve_scenario(battle: Battle, event: Event) -> None:
+    scenario = battle.scenario
+    match event:
+        case events.StageSet():
+            scenario.is_staged, scenario.placers = True, list(event.placers)
+            for seat, kind in event.traps:
+                battle.forces[seat].traps.append(kind)
+        case events.PlacingDone(seat, what):
+            scenario.placers.remove(seat)
+            scenario.placed_beasts += [seat] * (what == "beast")
+            battle.steps += 1
+        case events.RuleUsed(rule, side, zone):
+            scenario.fired[use(rule, side, zone)] = battle.round
+            battle.steps += 1
+        case events.Narrated():
+            scenario.news = [*scenario.news, (battle.round, event.text)][-_NEWS_KEPT:]
+        case events.Counted():
+            scenario.counts[event.counter][event.side] = event.value
+        case events.ZoneOwned(zone, side):
+            scenario.owners[zone] = side
+        case events.ZoneClosed(zone, None):
+            del scenario.closed[zone]
+        case events.ZoneClosed(zone, int(until)):
+            scenario.closed[zone] = until
+        case events.ItemMoved(item, unit, how, cell):
+            scenario.items[item] = Item(
+                scenario.items[item].kind, cell, unit if how == "taken" else None
+            )
+        case events.ItemDestroyed(item):
+            del scenario.items[item]
+        case events.TrapLaid(kind, layer):
+            scenario.laid += 1
+            if layer is not None:
+                battle.forces[layer].traps.remove(kind)
+        case events.TrapHidden(id, kind, cell):
+            scenario.laid_traps[id] = LaidTrap(kind, cell)
+        case events.TrapFound(id):
+            # The public events alone never laid it.
+            scenario.laid_traps.pop(id, None)
+        case events.SecretDealt(side, rule):
+            scenario.secrets[side] = rule
+        case events.SecretShown(side, rule, is_met):
+            scenario.disclosed[side] = (rule, is_met)
+        case events.AllianceOffered(side, to):
+            scenario.offers[pair(side, to)] = battle.round
+            battle.steps += 1
+        case events.AllianceMade((one, other), until):
+            scenario.alliances[pair(min(one, other), max(one, other))] = until
+            scenario.offers.pop(pair(other, one), None)
+            battle.steps += 1
+        case events.AllianceEnded(sides, why):
+            del scenario.alliances[key := pair(min(sides), max(sides))]
+            if why == "betrayed" and key not in scenario.betrayals:
+                scenario.betrayals.append(key)
 
 
-@_on(events.ListHandedIn)
-def _list_handed_in(battle: Battle, event: events.ListHandedIn) -> None:
-    battle.forces[event.seat].handed_in = True
+def _put(index: SpatialIndex, unit: Unit, to: Cell, facing: Facing) -> None:
+    unit.facing = facing
+    index.place(unit.id, unit.rect_at(to))
 
 
-@_on(events.Mustered)
-def _mustered(battle: Battle, event: events.Mustered) -> None:
-    force = battle.forces[event.seat]
-    battle.mustering, force.held = False, None
-    _learn(battle, event.abilities)
-    force.reserve = [
-        unit for recruit in event.units for unit in _enlist(battle, event.seat, recruit)
-    ]
-    force.summons, force.themes, force.leader = event.summons, event.themes, event.leader
-    force.cohesion = force.full_cohesion = event.cohesion
-    force.supplies = event.supplies
+def _hid(battle: Battle, unit: Unit) -> None:
+    _join(battle, unit)
+    if (rect := battle.places.rects.get(unit.id)) is not None:
+        battle.places.remove(unit.id)
+        battle.hidden_places.place(unit.id, rect)
+    unit.hidden = battle.can_hide = True
+    unit.shielded_in = battle.round
 
 
 def _learn(battle: Battle, abilities: dict[str, Ability]) -> None:
@@ -73,14 +249,18 @@ def _enlist(battle: Battle, seat: int, recruit: events.Recruit) -> list[str]:
     return recruit.ids
 
 
-@_on(events.Summoned)
-def _summoned(battle: Battle, event: events.Summoned) -> None:
-    summoner = battle.units[event.by]
-    summoner.summons += _enlist(battle, summoner.seat, event.recruit)
-    battle.forces[summoner.seat].standing += len(event.recruit.ids)
+def _mustered(battle: Battle, event: events.Mustered) -> None:
+    force = battle.forces[event.seat]
+    battle.mustering, force.held = False, None
+    _learn(battle, event.abilities)
+    force.reserve = [
+        unit for recruit in event.units for unit in _enlist(battle, event.seat, recruit)
+    ]
+    force.summons, force.themes, force.leader = event.summons, event.themes, event.leader
+    force.cohesion = force.full_cohesion = event.cohesion
+    force.supplies = event.supplies
 
 
-@_on(events.Enlisted)
 def _enlisted(battle: Battle, event: events.Enlisted) -> None:
     force = battle.forces[event.seat]
     _learn(battle, event.abilities)
@@ -89,45 +269,16 @@ def _enlisted(battle: Battle, event: events.Enlisted) -> None:
     force.standing += len(ids) * (not event.recruit.profile.is_inert)
 
 
-@_on(events.Removed)
-def _removed(battle: Battle, event: events.Removed) -> None:
-    unit = battle.units[event.unit]
-    battle.forces[unit.owner].standing -= not unit.is_inert
-    unit.health, unit.fell_at, unit.is_removed = 0, None, True
-    _retire(battle, unit)
-
-
-@_on(events.Defected)
-def _defected(battle: Battle, event: events.Defected) -> None:
-    unit, joined = battle.units[event.unit], battle.forces[event.seat]
-    left = battle.forces[unit.owner]
+def _defected(battle: Battle, unit: Unit, seat: int) -> None:
+    left, joined = battle.forces[unit.owner], battle.forces[seat]
     battle.forces[unit.seat].ready.pop(unit.id, None)
     left.units.remove(unit.id)
     joined.units.append(unit.id)
     left.standing -= not unit.is_inert
     joined.standing += not unit.is_inert
     joined.summons = left.summons | joined.summons
-    unit.seat = unit.owner = event.seat
+    unit.seat = unit.owner = seat
     unit.side, unit.spent, unit.standing = joined.side, True, None
-
-
-@_on(events.Adjusted)
-def _adjusted(battle: Battle, event: events.Adjusted) -> None:
-    unit = battle.units[event.unit]
-    unit.health, unit.max_health = event.health, max(unit.max_health, event.health)
-    unit.profile = replace(
-        unit.profile, **{str(stat): value for stat, value in event.stats.items()}
-    )
-
-
-@_on(events.NeutralsHandedOver)
-def _directed(battle: Battle, event: events.NeutralsHandedOver) -> None:
-    battle.referee_runs_neutrals = event.by_hand
-
-
-@_on(events.Interrupted)
-def _interrupted(battle: Battle, _: events.Interrupted) -> None:
-    _ask_afresh(battle)
 
 
 def _ask_afresh(battle: Battle) -> None:
@@ -135,9 +286,6 @@ def _ask_afresh(battle: Battle) -> None:
     if active is not None and (active.seat != battle.to_act or not battle.is_present(active)):
         battle.active = None
     battle.steps += 1
-
-
-_on(events.Checked)(lambda _battle, _event: None)
 
 
 def _join(battle: Battle, unit: Unit) -> None:
@@ -148,20 +296,6 @@ def _join(battle: Battle, unit: Unit) -> None:
         force.standing += not unit.is_inert
 
 
-def _placed(battle: Battle, event: events.Deployed | events.Placed | events.Moved) -> None:
-    unit = battle.units[event.unit]
-    if type(event) is not events.Moved:
-        _join(battle, unit)
-        _take_off_table(battle, unit)
-    if type(event) is events.Placed and event.why in ("unloaded", "arrived"):
-        unit.spent = True
-    unit.facing = event.facing
-    battle.places.place(unit.id, unit.rect_at(event.to))
-
-
-_APPLY.update(dict.fromkeys((events.Deployed, events.Placed, events.Moved), _placed))
-
-
 def _take_off_table(battle: Battle, unit: Unit) -> None:
     battle.places.remove(unit.id)
     battle.hidden_places.remove(unit.id)
@@ -170,100 +304,12 @@ def _take_off_table(battle: Battle, unit: Unit) -> None:
     unit.hidden, unit.aboard = False, None
 
 
-@_on(events.LeftBehind)
-def _left_behind(battle: Battle, event: events.LeftBehind) -> None:
-    (battle.forces[battle.units[event.unit].owner].reserve or []).remove(event.unit)
-
-
-@_on(events.Hid)
-def _hid(battle: Battle, event: events.Hid) -> None:
-    unit = battle.units[event.unit]
-    _join(battle, unit)
-    if (rect := battle.places.rects.get(unit.id)) is not None:
-        battle.places.remove(unit.id)
-        battle.hidden_places.place(unit.id, rect)
-    unit.hidden = battle.can_hide = True
-    unit.shielded_in = battle.round
-
-
-@_on(events.MovedHidden)
-def _crept(battle: Battle, event: events.MovedHidden) -> None:
-    unit = battle.units[event.unit]
-    unit.facing = event.facing
-    battle.hidden_places.place(unit.id, unit.rect_at(event.to))
-
-
-@_on(events.Boarded)
-def _boarded(battle: Battle, event: events.Boarded) -> None:
-    unit = battle.units[event.unit]
-    _join(battle, unit)
-    _take_off_table(battle, unit)
-    unit.aboard = event.carrier
-    battle.units[event.carrier].passengers.append(unit.id)
-
-
-@_on(events.Readied)
-def _readied(battle: Battle, event: events.Readied) -> None:
-    battle.forces[battle.units[event.unit].seat].ready[event.unit] = True
-
-
-@_on(events.RoundBegan)
-def _round_began(battle: Battle, event: events.RoundBegan) -> None:
-    battle.round, battle.bands = event.round, event.bands
-    for band in event.bands:
-        for unit_id in band.units:
-            battle.units[unit_id].spent = False
-    for force in battle.forces:
-        force.began_round_with, force.carrying_on = force.standing, False
-
-
-@_on(events.BandBegan)
-def _band_began(battle: Battle, event: events.BandBegan) -> None:
-    band = next(band for band in battle.bands if band.notoriety == event.notoriety)
-    battle.bands = battle.bands[battle.bands.index(band) + 1 :]
-    battle.band, battle.order = event.notoriety, event.order
-    for unit_id in band.units:
-        unit = battle.units[unit_id]
-        if battle.is_present(unit) and not unit.spent:
-            battle.forces[unit.seat].ready[unit_id] = True
-
-
-@_on(events.TurnPassed)
-def _turn_passed(battle: Battle, event: events.TurnPassed) -> None:
-    battle.to_act = event.seat
-
-
-@_on(events.Activated)
-def _activated(battle: Battle, event: events.Activated) -> None:
-    battle.active = event
-    battle.steps += 1
-
-
-@_on(events.Attacked)
-def _attacked(battle: Battle, event: events.Attacked) -> None:
-    battle.units[event.unit].facing = event.facing
-    if event.using is not None:
-        _count_use(battle, battle.units[event.unit], event.using)
-
-
-@_on(events.Used)
-def _used(battle: Battle, event: events.Used) -> None:
-    _count_use(battle, battle.units[event.unit], event.ability)
-
-
 def _count_use(battle: Battle, unit: Unit, rule: str) -> None:
     unit.used[rule], unit.used_on[rule] = unit.used.get(rule, 0) + 1, unit.turns
     battle.steps += 1
 
 
-@_on(events.Thwarted)
-def _thwarted(battle: Battle, _: events.Thwarted) -> None:
-    battle.steps += 1
-
-
-@_on(events.Damaged)
-def _damaged(battle: Battle, event: events.Damaged) -> None:
-    unit = battle.units[event.unit]
+def _damaged(battle: Battle, unit: Unit, event: events.Damaged) -> None:
     had, unit.health = unit.health, event.health
     if unit.health:
         return
@@ -289,8 +335,7 @@ def _tally(battle: Battle, unit: Unit, deaths: int) -> None:
 
 
 def _retire(battle: Battle, unit: Unit) -> None:
-    if battle.scenario.items:
-        scenario_evolve.let_go(battle, unit.id)
+    _let_go(battle, unit.id)
     battle.forces[unit.seat].ready.pop(unit.id, None)
     unit.seat, unit.side, unit.stress = unit.owner, battle.forces[unit.owner].side, None
     unit.conditions.clear()
@@ -298,26 +343,6 @@ def _retire(battle: Battle, unit: Unit) -> None:
     _take_off_table(battle, unit)
 
 
-@_on(events.Healed)
-def _healed(battle: Battle, event: events.Healed) -> None:
-    unit = battle.units[event.unit]
-    if unit.health == 0:
-        unit.revived = True
-        _tally(battle, unit, -1)
-    unit.health = event.health
-
-
-@_on(events.ConditionSet)
-def _condition_set(battle: Battle, event: events.ConditionSet) -> None:
-    unit = battle.units[event.unit]
-    if event.turns:
-        unit.conditions[event.condition] = event.turns
-    else:
-        del unit.conditions[event.condition]
-        unit.used_on[event.condition] = unit.turns
-
-
-@_on(events.Marked)
 def _marked(battle: Battle, event: events.Marked) -> None:
     for unit_id in event.units:
         marks = battle.units[unit_id].marks
@@ -334,79 +359,7 @@ def _marked(battle: Battle, event: events.Marked) -> None:
             battle.timed.pop(unit_id, None)
 
 
-@_on(events.ZoneSet)
-def _zone_set(battle: Battle, event: events.ZoneSet) -> None:
-    if event.zone is None:
-        del battle.zones[event.id]
-    else:
-        battle.zones[event.id] = event.zone
-
-
-def _reshaped(battle: Battle, event: events.Flattened | events.Reshaped) -> None:
-    battle.rows = terrain.changed(battle.rows, zip(event.cells, cycle(event.into)))
-    battle.symbols = "".join(dict.fromkeys(battle.symbols + event.into))
-
-
-_APPLY.update(dict.fromkeys((events.Flattened, events.Reshaped), _reshaped))
-
-
-@_on(events.Flew)
-def _flew(battle: Battle, event: events.Flew) -> None:
-    battle.units[event.unit].airborne = event.airborne
-
-
-@_on(events.AmmoSet)
-def _ammo_set(battle: Battle, event: events.AmmoSet) -> None:
-    battle.units[event.unit].ammo = event.shots
-
-
-@_on(events.Controlled)
-def _controlled(battle: Battle, event: events.Controlled) -> None:
-    unit = battle.units[event.unit]
-    if battle.forces[unit.seat].ready.pop(unit.id, False):
-        battle.forces[event.seat].ready[unit.id] = True
-    unit.seat, unit.side = event.seat, battle.forces[event.seat].side
-
-
-@_on(events.Stressed)
-def _stressed(battle: Battle, event: events.Stressed) -> None:
-    for unit_id in event.units:
-        battle.units[unit_id].stress = event.stress
-        battle.units[unit_id].outranked_by += [event.by] if event.by else []
-
-
-@_on(events.MoraleChecked)
-def _morale_checked(battle: Battle, event: events.MoraleChecked) -> None:
-    unit = battle.units[event.unit]
-    unit.stress, unit.checked_in = None, battle.round
-    battle.forces[unit.owner].was_steadfast |= event.result == "steadfast"
-
-
-@_on(events.CohesionSet)
-def _cohesion_set(battle: Battle, event: events.CohesionSet) -> None:
-    battle.forces[event.seat].cohesion = event.score
-
-
-@_on(events.SuppliesSet)
-def _supplies_set(battle: Battle, event: events.SuppliesSet) -> None:
-    battle.forces[event.seat].supplies = event.rounds
-
-
-@_on(events.StandingSet)
-def _standing_set(battle: Battle, event: events.StandingSet) -> None:
-    for unit_id in event.units:
-        battle.units[unit_id].standing = event.order
-
-
-@_on(events.CarriedOn)
-def _carried_on(battle: Battle, event: events.CarriedOn) -> None:
-    battle.forces[event.seat].carrying_on = event.on
-    battle.steps += 1
-
-
-@_on(events.TurnEnded)
-def _turn_ended(battle: Battle, event: events.TurnEnded) -> None:
-    unit = battle.units[event.unit]
+def _turn_ended(battle: Battle, unit: Unit) -> None:
     unit.spent = True
     unit.turns += 1
     for key, mark in list(unit.marks.items()):
@@ -421,12 +374,16 @@ def _turn_ended(battle: Battle, event: events.TurnEnded) -> None:
     battle.forces[battle.to_act].last_acted = battle.steps
 
 
-@_on(events.ObjectiveHeld)
-def _objective_held(battle: Battle, event: events.ObjectiveHeld) -> None:
-    battle.objective = event
+def _band_began(battle: Battle, event: events.BandBegan) -> None:
+    band = next(band for band in battle.bands if band.notoriety == event.notoriety)
+    battle.bands = battle.bands[battle.bands.index(band) + 1 :]
+    battle.band, battle.order = event.notoriety, event.order
+    for unit_id in band.units:
+        unit = battle.units[unit_id]
+        if battle.is_present(unit) and not unit.spent:
+            battle.forces[unit.seat].ready[unit_id] = True
 
 
-@_on(events.Withdrew)
 def _withdrew(battle: Battle, event: events.Withdrew) -> None:
     for seat in battle.team(event.side):
         force = battle.forces[seat]
@@ -438,11 +395,12 @@ def _withdrew(battle: Battle, event: events.Withdrew) -> None:
     _ask_afresh(battle)
 
 
-@_on(events.LastRoundSet)
-def _last_round_set(battle: Battle, event: events.LastRoundSet) -> None:
-    battle.setup = replace(battle.setup, rounds=event.round)
-
-
-@_on(events.Decided)
-def _decided(battle: Battle, event: events.Decided) -> None:
-    battle.result = event
+def _let_go(battle: Battle, unit: str) -> None:
+    """What a unit carries stays where it leaves the battle."""
+    scenario = battle.scenario
+    if (id := scenario.carried_by(unit)) is not None:
+        rects, carrier = battle.places.rects, battle.units[unit].aboard
+        wreck = carrier and (rects.get(carrier) or battle.units[carrier].fell_at)
+        rect = rects.get(unit) or wreck
+        item = scenario.items[id]
+        scenario.items[id] = replace(item, cell=rect[:2] if rect else item.cell, carrier=None)

@@ -37,6 +37,10 @@ class LaidTrap(Struct, frozen=True):
 class Memo(dict[tuple[object, ...], Any]):
     """Answers that hold until the next event. It is no part of the state: any two are equal."""
 
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        """A copy, such as a checkpoint's, begins empty."""
+        return type(self), ()
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Memo)
 
@@ -124,6 +128,9 @@ class ScenarioState(Struct):
 
     def object_name(self, kind: str) -> str:
         return next(thing.name for thing in self.script.objects if thing.id == kind)
+
+    def kind_carried_by(self, unit: str) -> str | None:
+        return self.items[item].kind if self.items and (item := self.carried_by(unit)) else None
 
     def carried_by(self, unit: str) -> str | None:
         return next((id for id, item in self.items.items() if item.carrier == unit), None)

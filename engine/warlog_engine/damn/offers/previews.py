@@ -62,24 +62,26 @@ def odds(action: Action) -> tuple[Odds, ...]:
         attack = NamedPool("Attack", pool_size(blow.pool), bonuses.named(battle, blow.pool))
         for save in blow.saves:
             victim = save.victim
-            title = f"Damage to {'your own ' * save.twists.ally}{victim.name}"
+            title = f"Damage to {'your own ' * save.modifiers.ally}{victim.name}"
             if blow.slays_by is not None:
                 found.append(
                     Odds(title, victim.id, [], {str(victim.health): "1/1"}, "slain, with no roll")
                 )
                 continue
             armor = NamedPool("Armor", pool_size(save.pool), bonuses.named(battle, save.pool))
-            chances, summary = _chances(attack.dice, armor.dice, save.twists, victim.health)
+            chances, summary = _chances(attack.dice, armor.dice, save.modifiers, victim.health)
             found.append(Odds(title, victim.id, [attack, armor], chances, summary))
     return tuple(found)
 
 
 @lru_cache(maxsize=4096)
-def _chances(attack: int, armor: int, twists: Modifiers, health: int) -> tuple[dict[str, str], str]:
-    odds = damage_odds(attack, armor, twists)
+def _chances(
+    attack: int, armor: int, modifiers: Modifiers, health: int
+) -> tuple[dict[str, str], str]:
+    odds = damage_odds(attack, armor, modifiers)
     mean = sum(damage * chance for damage, chance in odds.items())
     return (
         {str(damage): ratio(chance) for damage, chance in odds.items()},
         f"{percent(at_least(odds, 1))} to wound, {percent(at_least(odds, health))} to slay, "
-        f"{float(mean):.2f} on average{''.join(f'; {note}' for note in twists.notes)}",
+        f"{float(mean):.2f} on average{''.join(f'; {note}' for note in modifiers.notes)}",
     )

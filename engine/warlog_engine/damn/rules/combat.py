@@ -48,28 +48,28 @@ def facing_back(at: Situation, victim: Unit) -> Situation:
 
 def _land(context: Context, at: Situation, blow: Blow, rule: str) -> int:
     """Roll a blow out, and give the damage that it dealt."""
-    first, total, spills = blow.saves[0].twists, 0, []
+    first, total, spills = blow.saves[0].modifiers, 0, []
     purpose = "attack" if rule == "attack" else "damage"
     roll = _roll(context, at.unit, blow.pool, purpose, first.attack_need, first.worse_attack)
     hits, critical_dice = roll.result, len(roll.faces) * (first.criticals and _is_all_sixes(roll))
     for save in blow.saves:
-        victim, twists = save.victim, save.twists
+        victim, modifiers = save.victim, save.modifiers
         # An earlier victim's death may have taken this one too.
         if not victim.health:
             continue
         blocks, rolls = 0, (roll.number, 0)
         if save.pool:
             armor = _roll(
-                context, victim, save.pool, "armor", twists.armor_need, twists.worse_armor
+                context, victim, save.pool, "armor", modifiers.armor_need, modifiers.worse_armor
             )
             blocks, rolls = armor.result, (roll.number, armor.number)
-        amount = damage.dealt(hits, blocks, critical_dice, twists)
+        amount = damage.dealt(hits, blocks, critical_dice, modifiers)
         if rule == "attack":
-            if amount > victim.health and not twists.ally:
+            if amount > victim.health and not modifiers.ally:
                 spills.append((amount - victim.health, victim, context.battle.rect(victim)))
-            _wound(context, at, victim, amount, replace(twists, again=False), rolls)
+            _wound(context, at, victim, amount, replace(modifiers, again=False), rolls)
         else:
-            hurt(context, victim, amount, rule, at, twists, rolls)
+            hurt(context, victim, amount, rule, at, modifiers, rolls)
         total += amount
     if "overkill" in context.battle.setup.rules:
         for spill in sorted(spills, key=lambda spill: -spill[0]):
@@ -95,12 +95,12 @@ def _wound(
     at: Situation,
     victim: Unit,
     amount: int,
-    twists: Modifiers,
+    modifiers: Modifiers,
     rolls: tuple[int, int],
 ) -> None:
     battle, is_fatal = context.battle, amount >= victim.health
     rect = battle.rect(victim)
-    hurt(context, victim, amount, "attack", at, twists, rolls)
+    hurt(context, victim, amount, "attack", at, modifiers, rolls)
     if amount and not is_fatal and victim.health:
         is_heavy = 2 * amount > victim.max_health and "suppression" in battle.setup.rules
         # Not if its last turn was the one that it lost to suppression.
@@ -145,7 +145,7 @@ def hurt(
     amount: int,
     rule: str,
     by: Situation | None = None,
-    twists: Modifiers = PLAIN,
+    modifiers: Modifiers = PLAIN,
     rolls: tuple[int, ...] = (),
 ) -> None:
     battle, health = context.battle, max(0, unit.health - amount)
@@ -156,7 +156,7 @@ def hurt(
     was_ready = unit.id in battle.forces[unit.seat].ready
     context.emit(
         events.Damaged(
-            unit.id, amount, health, rule, killer, None if twists == PLAIN else twists, rolls
+            unit.id, amount, health, rule, killer, None if modifiers == PLAIN else modifiers, rolls
         )
     )
     if not amount:

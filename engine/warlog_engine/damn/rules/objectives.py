@@ -146,11 +146,6 @@ def loose_near(battle: Battle, rect: Rect | None, kinds: tuple[str, ...]) -> lis
     ]
 
 
-def carries(battle: Battle, unit: Unit, kinds: tuple[str, ...]) -> bool:
-    id = battle.scenario.carried_by(unit.id)
-    return id is not None and (not kinds or battle.scenario.items[id].kind in kinds)
-
-
 def set_counter(battle: Battle, play: Play, id: str, side: int, value: int, rule: str) -> None:
     scenario = battle.scenario
     counter, before = scenario.counters[id], scenario.count(id, side)

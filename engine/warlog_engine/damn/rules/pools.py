@@ -29,7 +29,7 @@ _DEFENCE: frozenset[Stat] = frozenset(("armor", "foe_damage", "easy_armor"))
 class Save(Struct, frozen=True):
     victim: Unit
     pool: Pool
-    twists: Modifiers
+    modifiers: Modifiers
 
 
 class Blow(Struct, frozen=True):
@@ -60,7 +60,7 @@ def attack(at: Situation, weapon: Weapon, victims: list[Unit]) -> Blow:
         if victim is at.foe:
             pool += defence.pool("foe_damage")
         mine = offence if victim is at.foe else bonuses.gather(_against(at, victim), _OFFENCE)
-        twists = Modifiers(
+        modifiers = Modifiers(
             SUCCESS - bool(offence.total("easy_attack")),
             SUCCESS - bool(defence.total("easy_armor")),
             offence.total("hits"),
@@ -70,7 +70,7 @@ def attack(at: Situation, weapon: Weapon, victims: list[Unit]) -> Blow:
             victim.side == at.unit.side,
             bool(again),
         )
-        saves.append(Save(victim, _armor(at, victim, defence, mine), twists))
+        saves.append(Save(victim, _armor(at, victim, defence, mine), modifiers))
     slays = offence.pool("assassin")
     return Blow(pool, saves, again[0][0] if again else None, slays[0][0] if slays else None)
 
@@ -84,8 +84,8 @@ def blast(at: Situation, harm: Harm, victims: list[Unit], *, resisted: bool) -> 
             defence = _defence(at, victim)
             offence = bonuses.gather(_against(at, victim), _OFFENCE)
             need = SUCCESS - bool(defence.total("easy_armor"))
-            twists = Modifiers(armor_need=need, worse_armor=harm.worse_armor, ally=ally)
-            saves.append(Save(victim, _armor(at, victim, defence, offence), twists))
+            modifiers = Modifiers(armor_need=need, worse_armor=harm.worse_armor, ally=ally)
+            saves.append(Save(victim, _armor(at, victim, defence, offence), modifiers))
         else:
             saves.append(Save(victim, [], Modifiers(ally=ally)))
     return Blow([(at.using or "damage", harm.dice)], saves)
@@ -95,8 +95,8 @@ def shelter(battle: Battle, victim: Unit) -> Save:
     """Its armor against what comes from nobody."""
     at = Situation(battle, victim, battle.rect(victim))
     defence = bonuses.gather(at, _DEFENCE)
-    twists = Modifiers(armor_need=SUCCESS - bool(defence.total("easy_armor")))
-    return Save(victim, _armor(at, victim, defence, Bonuses()), twists)
+    modifiers = Modifiers(armor_need=SUCCESS - bool(defence.total("easy_armor")))
+    return Save(victim, _armor(at, victim, defence, Bonuses()), modifiers)
 
 
 def _against(at: Situation, victim: Unit) -> Situation:

@@ -318,7 +318,10 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "zone": lambda at, _, *zones: any(
         objectives.is_in(at.battle, at.rect, zone, at.unit.side) for zone in zones
     ),
-    "carrying": lambda at, _, *kinds: objectives.carries(at.battle, at.unit, kinds),
+    "carrying": lambda at, _, *kinds: (
+        (kind := at.battle.scenario.kind_carried_by(at.unit.id)) is not None
+        and kind in (kinds or (kind,))
+    ),
     "beside": lambda at, _, *kinds: bool(objectives.loose_near(at.battle, at.rect, kinds)),
     "marked": lambda at, _, *rules: any(
         mark.rule.removeprefix(PREFIX) in rules for mark in at.unit.marks.values()

@@ -56,7 +56,7 @@ def _close(scope: Scope, step: script.Close) -> None:
 @does(script.Take)
 def _take(scope: Scope, step: script.Take) -> None:
     battle, unit = scope.battle, scope.unit
-    if unit is None or objectives.carries(battle, unit, ()):
+    if unit is None or battle.scenario.carried_by(unit.id):
         return
     for id in objectives.loose_near(battle, battle.places.rects.get(unit.id), (step.object,))[:1]:
         scope.context.emit(events.ItemMoved(id, unit.id, "taken", battle.scenario.items[id].cell))

@@ -39,10 +39,10 @@ def _harm(scope: Scope, step: script.Harm) -> None:
         roll = context.play.roll([(rule, step.dice)], "damage", nobody, need=SUCCESS)
         for victim in (one for one in victims if one.health):
             save = pools.shelter(battle, victim)
-            armor = context.roll(victim, save.pool, "armor", save.twists.armor_need)
-            amount = damage.dealt(roll.result, armor.result, 0, save.twists)
+            armor = context.roll(victim, save.pool, "armor", save.modifiers.armor_need)
+            amount = damage.dealt(roll.result, armor.result, 0, save.modifiers)
             combat.hurt(
-                context, victim, amount, rule, None, save.twists, (roll.number, armor.number)
+                context, victim, amount, rule, None, save.modifiers, (roll.number, armor.number)
             )
     else:
         for victim in (one for one in victims if one.health):
@@ -62,9 +62,9 @@ def _deal(scope: Scope, dealer: Unit, step: script.Harm, victims: list[Unit]) ->
         combat.blast(context, at, pools.blast(at, harm, victims, resisted=True), rule.key)
         return
     for victim in (one for one in victims if one.health):
-        twists = Modifiers(ally=is_area and victim.side == dealer.side)
+        modifiers = Modifiers(ally=is_area and victim.side == dealer.side)
         combat.hurt(
-            context, victim, damage.share(step.points, ally=twists.ally), rule.key, at, twists
+            context, victim, damage.share(step.points, ally=modifiers.ally), rule.key, at, modifiers
         )
         morale.note_attack(context, at, victim)
 

@@ -9,8 +9,8 @@ from warlog_engine.damn.model import events
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.damage import PLAIN, damage_odds
-from warlog_engine.damn.showing.story import STRESSES
-from warlog_engine.text.strings import counted, listed
+from warlog_engine.damn.showing import story
+from warlog_engine.text.strings import listed
 from warlog_engine.vocabulary import Event, Rolled
 
 _WHY = {
@@ -45,12 +45,10 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
         return Explanation(who, why, sources, [])
     if roll.purpose == "check":
         asked = next(event for event in later if isinstance(event, events.Checked))
-        need = counted(asked.successes, "success", "successes")
-        why = f"its {asked.stat.capitalize()} check for {bonuses.rule_name(battle, asked.rule)}"
-        return Explanation(who, f"{why}, which needs {need}", sources, [])
+        return Explanation(who, story.check(battle, asked), sources, [])
     if roll.purpose == "morale":
         check = next(event for event in later if isinstance(event, events.MoraleChecked))
-        return Explanation(who, f"its morale, facing {STRESSES[check.rule]}", sources, [])
+        return Explanation(who, f"its morale, facing {story.STRESSES[check.rule]}", sources, [])
     rolls = {event.number: event for event in record if isinstance(event, Rolled) and event.number}
     wounds = [e for e in later if isinstance(e, events.Damaged) and roll.number in e.rolls]
     why = _why(battle, roll, wounds, rolls, sources[0][0])
@@ -76,12 +74,16 @@ def _why(
 
 
 def _wound(battle: Battle, wound: events.Damaged, rolls: dict[int, Rolled]) -> tuple[str, Fraction]:
-    twists, pair = wound.twists or PLAIN, [rolls.get(number) for number in wound.rolls]
+    modifiers, pair = wound.modifiers or PLAIN, [rolls.get(number) for number in wound.rolls]
     hits, blocks = (roll.result if roll else 0 for roll in pair)
     attack_dice, armor_dice = (len(roll.faces) if roll else 0 for roll in pair)
-    notes = [f"hits {hits}, blocks {blocks}", *twists.notes, *["halved for an ally"] * twists.ally]
+    notes = [
+        f"hits {hits}, blocks {blocks}",
+        *modifiers.notes,
+        *["halved for an ally"] * modifiers.ally,
+    ]
     name, took = battle.units[wound.unit].name, f"took {wound.amount} damage ({', '.join(notes)})"
-    odds = damage_odds(attack_dice, armor_dice, twists)
+    odds = damage_odds(attack_dice, armor_dice, modifiers)
     if wound.health:
         return f"{name} {took}", odds.get(wound.amount, Fraction())
     had = battle.health_when_slain[wound.unit, wound.rolls]

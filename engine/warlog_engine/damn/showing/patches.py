@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.state import Battle
-from warlog_engine.damn.showing import mission, scene, story
+from warlog_engine.damn.showing import facts, mission, scene, story
 from warlog_engine.view import Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
 
@@ -27,16 +27,17 @@ _OF_AREAS = frozenset(
 
 
 def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
-    if line := story.line(battle, event):
-        out.lines.append(line)
+    story.tell(battle, event, out)
+    if type(event) in (Rolled, events.TurnPassed):
+        return
     if type(event) in _OF_THE_MISSION:
         roles, news = mission.roles(battle, viewer), tuple(battle.scenario.news)
         out.patch["mission"] = {"roles": roles, "counters": mission.shared(battle), "events": news}
     if type(event) in _OF_AREAS or (battle.scenario.items and _is_departure(event)):
         out.put("board", "areas", scene.areas(battle, viewer))
-    if type(event) not in (Rolled, events.TurnPassed):
-        for unit_id in _patch(battle, event, out):
-            out.put("pieces", unit_id, scene.piece(battle, battle.units[unit_id], viewer))
+    for unit in (battle.units[id] for id in _patch(battle, event, out)):
+        out.put("pieces", unit.id, scene.piece(battle, unit, viewer))
+        out.change("facts", "units", {unit.id: facts.of_unit(battle, unit)})
 
 
 def _is_departure(event: Event) -> bool:
@@ -60,13 +61,12 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
             out.change("pieces", event.unit, {"health": event.health})
             if event.health == 0 or (type(event) is events.Healed and event.health == event.amount):
                 out.put("panels", "losses", scene.losses_panel(battle))
+                out.put("facts", "destroyed", tuple(battle.scores))
                 return [event.unit]
         case events.TurnEnded():
             unit = battle.units[event.unit]
             out.change("pieces", unit.id, {"spent": True})
             _retag(battle, [unit.id] if unit.was_marked else (), out)
-            if not out.lines or (unit.hidden and "hidden" not in out.lines[-1]):
-                out.lines.append(f"{unit.name} {'acts unseen' if unit.hidden else 'waits'}.")
         case events.Deployed() | events.Moved():
             size = battle.units[event.unit].profile.footprint(event.facing)
             out.change(
@@ -74,18 +74,18 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
             )
         case events.RoundBegan():
             out.put("panels", "round", scene.round_panel(battle))
+            out.put("facts", "round", battle.round)
             for band in event.bands:
                 for unit_id in band.units:
                     out.change("pieces", unit_id, {"spent": False})
-        case events.BandBegan() | events.LastRoundSet():
+        case events.BandBegan():
             out.put("panels", "round", scene.round_panel(battle))
-        case (
-            events.ConditionSet()
-            | events.Used()
-            | events.AmmoSet()
-            | events.Flew()
-            | events.MoraleChecked()
-        ):
+        case events.ConditionSet() | events.AmmoSet() | events.Flew():
+            _retag(battle, [event.unit], out)
+            out.change(
+                "facts", "units", {event.unit: facts.of_unit(battle, battle.units[event.unit])}
+            )
+        case events.Used() | events.MoraleChecked():
             _retag(battle, [event.unit], out)
         case events.Marked() | events.Stressed():
             _retag(battle, event.units, out)
@@ -109,6 +109,7 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
                 out.put("panels", f"army-{event.seat}", panel)
             if isinstance(event, events.Mustered):
                 out.patch["cards"] = scene.cards(battle)
+                out.put("facts", "weapons", facts.weapons(battle))
                 return [id for recruit in event.units for id in recruit.ids]
         case events.Summoned():
             return event.recruit.ids
@@ -116,6 +117,15 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
             return [id for seat in battle.team(event.side) for id in battle.forces[seat].units]
         case events.ObjectiveHeld():
             out.put("panels", "objective", scene.objective_panel(battle))
+            out.put("facts", "holder", event.side)
+            out.put("facts", "rounds_held", event.rounds)
+        case events.LastRoundSet():
+            out.put("panels", "round", scene.round_panel(battle))
+            out.put("facts", "last_round", event.round)
+        case events.Counted():
+            out.put("facts", "counters", facts.counters(battle))
+        case events.ZoneOwned():
+            out.change("facts", "zones", {event.zone: {"owner": event.side}})
         case events.Flattened() | events.Reshaped():
             out.put("board", "rows", battle.rows)
             if type(event) is events.Reshaped:
@@ -123,6 +133,7 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
         case events.Enlisted():
             if event.abilities:
                 out.patch["cards"] = scene.cards(battle)
+                out.put("facts", "weapons", facts.weapons(battle))
             return event.recruit.ids
         case events.Removed() | events.Defected() | events.Adjusted() | events.ItemMoved():
             return [event.unit]

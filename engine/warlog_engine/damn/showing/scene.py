@@ -6,7 +6,7 @@ from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
-from warlog_engine.damn.showing import mission
+from warlog_engine.damn.showing import facts, mission
 from warlog_engine.view import (
     OMNISCIENT,
     SIDE_NAMES,
@@ -21,8 +21,6 @@ from warlog_engine.view import (
 )
 from warlog_engine.vocabulary import Json
 
-INERT = "takes no turns"
-CARRYING = "carrying"
 _ICONS = (
     ("building", ("structure",)),
     ("civilian", ("civilian",)),
@@ -55,7 +53,9 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         if panel := army_panel(battle, seat):
             panels[f"army-{seat}"] = panel
     board = Board("square", battle.rows, legend(battle), areas(battle, viewer))
-    return Scene(board, pieces, {}, panels, cards(battle), mission=mission.of(battle, viewer))
+    return Scene(
+        board, pieces, {}, panels, cards(battle), {}, mission.of(battle, viewer), facts.of(battle)
+    )
 
 
 def cards(battle: Battle) -> dict[str, CardFace]:
@@ -127,11 +127,11 @@ def icon(profile: Profile) -> str:
 def status(battle: Battle, unit: Unit) -> Json:
     """A piece's `tags` and `conditions`."""
     profile = unit.profile
-    facts = {
+    notes = {
         "landed" if profile.domain != unit.domain else unit.domain: profile.domain != "land",
         f"{profile.area}×{profile.area} area": profile.area,
         f"aboard {unit.aboard}": unit.aboard,
-        INERT: unit.is_inert,
+        "takes no turns": unit.is_inert,
         "removed": unit.is_removed,
         f"ammo {unit.ammo}": unit.ammo is not None,
     }
@@ -142,12 +142,12 @@ def status(battle: Battle, unit: Unit) -> Json:
     ]
     marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
     states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
-    if battle.scenario.items and (item := battle.scenario.carried_by(unit.id)):
-        states[f"{CARRYING} {battle.scenario.object_name(battle.scenario.items[item].kind)}"] = True
+    if kind := battle.scenario.kind_carried_by(unit.id):
+        states[f"carrying {battle.scenario.object_name(kind)}"] = True
     conditions = [state for state, holds in states.items() if holds] + [
         name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
     ]
-    tags = [*(fact for fact, holds in facts.items() if holds), *kit, *marks, *conditions]
+    tags = [*(fact for fact, holds in notes.items() if holds), *kit, *marks, *conditions]
     return {"tags": tags, "conditions": tuple(conditions)}
 
 
@@ -178,9 +178,9 @@ def player(battle: Battle, seat: int) -> str:
 
 def army_panel(battle: Battle, seat: int) -> Panel | None:
     force, rules = battle.forces[seat], battle.setup.rules
-    facts = [
+    notes = [
         *force.themes,
         *[f"cohesion {force.cohesion}"] * ("cohesion" in rules),
         *[f"supplies {force.supplies}"] * ("supplies" in rules),
     ]
-    return Panel(player(battle, seat), ", ".join(facts)) if facts and force.leader else None
+    return Panel(player(battle, seat), ", ".join(notes)) if notes and force.leader else None

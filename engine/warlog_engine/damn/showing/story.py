@@ -1,23 +1,18 @@
 """Each event as a line of the story."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import LASTING
-from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.model.scenario_state import FOR_GOOD
+from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.model.terrain import GROUNDS
+from warlog_engine.damn.rules import objectives
 from warlog_engine.damn.rules.bonuses import rule_name
 from warlog_engine.damn.rules.paths import inches
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
-from warlog_engine.damn.showing import scenario_story
 from warlog_engine.damn.showing.scene import player
 from warlog_engine.text.strings import counted, listed
-from warlog_engine.view import SIDE_NAMES
+from warlog_engine.view import NEUTRAL, SIDE_NAMES, Line, Presentation
 from warlog_engine.vocabulary import Event, Rolled
-
-E = TypeVar("E", bound=Event)
-_TELL: dict[type[Event], Callable[[Battle, Any], str | None]] = {}
 
 STRESSES = {
     "low_cohesion": "low cohesion",
@@ -48,29 +43,47 @@ _PLACED = {
     "reborn": "rises at",
     "put": "is put at",
 }
+_PLACINGS = {"terrain": "places terrain", "beast": "places a beast", "nothing": "places nothing"}
+_KINDS = {kind: str(kind.__struct_config__.tag) for kind in events.EVENTS} | {
+    **dict.fromkeys((events.MovedHidden, events.TrapHidden, events.SecretDealt), "secret"),
+    **dict.fromkeys((events.RoundBegan, events.LastRoundSet), "round"),
+    events.Narrated: "event",
+}
 
 
-def line(battle: Battle, event: Event) -> str | None:
-    return _TELL.get(type(event), scenario_story.line)(battle, event)
+def tell(battle: Battle, event: Event, out: Presentation) -> None:
+    if isinstance(event, Rolled):
+        kind = "roll" if event.number else "secret" if event.faces else "no_dice"
+        roller = (event.piece,) if event.piece else ()
+        out.tell(Line(_rolled(battle, event), kind, event.seat, roller, event.number))
+        return
+    if isinstance(event, events.TurnEnded):
+        text = _turn_ended(battle.units[event.unit], out)
+    elif isinstance(event, events.UnitEvent):
+        text = _of_unit(battle, battle.units[event.unit], event)
+    else:
+        text = _of_battle(battle, event)
+    if text:
+        out.tell(Line(text, _KINDS[type(event)], getattr(event, "seat", None), _pieces(event)))
 
 
-def _tells(kind: type[E]) -> Callable[[Callable[[Battle, E], str | None]], None]:
-    return lambda tell: _TELL.update({kind: tell})
+def _pieces(event: Event) -> tuple[str, ...]:
+    match event:
+        case events.Attacked() | events.Used() if event.target:
+            return event.unit, event.target
+        case events.Boarded():
+            return event.unit, event.carrier
+        case events.UnitEvent() | events.ItemMoved():
+            return (event.unit,)
+        case events.Marked() | events.Stressed():
+            return tuple(event.units)
+        case events.Enlisted():
+            return tuple(event.recruit.ids)
+        case events.TrapFound(by=str(unit)):
+            return (unit,)
+    return ()
 
 
-def _name(battle: Battle, unit: str) -> str:
-    return battle.units[unit].name
-
-
-def _cause(battle: Battle, rule: str) -> str:
-    return rule_name(battle, rule) if rule in battle.scenario.by_key else rule.replace("_", " ")
-
-
-def _names(battle: Battle, units: list[str]) -> str:
-    return listed(_name(battle, id) for id in units) if len(units) <= 3 else f"{len(units)} units"
-
-
-@_tells(Rolled)
 def _rolled(battle: Battle, roll: Rolled) -> str:
     if not roll.faces:
         return f"{roll.piece} has no {roll.purpose} dice."
@@ -88,37 +101,196 @@ def _rolled(battle: Battle, roll: Rolled) -> str:
     return f"{text} ({roll.result}″)." if roll.purpose == "movement" else f"{text}."
 
 
-_tells(events.ListHandedIn)(lambda b, e: f"{player(b, e.seat)} hands in a list.")
-_tells(events.Deployed)(lambda b, e: f"{_name(b, e.unit)} deploys at {e.to}.")
-_tells(events.LeftBehind)(lambda b, e: f"{_name(b, e.unit)} finds no room, and is left behind.")
-_tells(events.Hid)(lambda b, e: f"{_name(b, e.unit)} is hidden.")
-_tells(events.MovedHidden)(lambda b, e: f"Secret: {_name(b, e.unit)} is at {e.to}.")
-_tells(events.Placed)(lambda b, e: f"{_name(b, e.unit)} {_PLACED[e.why]} {e.to}.")
-_tells(events.Boarded)(lambda b, e: f"{_name(b, e.unit)} boards {_name(b, e.carrier)}.")
-_tells(events.RoundBegan)(lambda _, e: f"Round {e.round} begins.")
-_tells(events.Thwarted)(lambda b, e: f"{_name(b, e.unit)} can no longer do as it was told.")
-_tells(events.Flattened)(lambda _, e: f"Treads flatten {counted(len(e.cells), 'square')} of wall.")
-_tells(events.Flew)(lambda b, e: f"{_name(b, e.unit)} {'is airborne' if e.airborne else 'lands'}.")
-_tells(events.AmmoSet)(lambda b, e: None if e.shots else f"{_name(b, e.unit)} is out of ammo.")
-_tells(events.Controlled)(lambda b, e: f"{_name(b, e.unit)} now obeys {player(b, e.seat)}.")
-_tells(events.LastRoundSet)(lambda _, e: f"Round {e.round} is the last.")
-_tells(events.Withdrew)(lambda _, e: f"{SIDE_NAMES[e.side]} leaves the table.")
-_tells(events.Stressed)(lambda b, e: f"Shaken by {STRESSES[e.stress.rule]}: {_names(b, e.units)}.")
-_tells(events.MoraleChecked)(
-    lambda b, e: f"{_name(b, e.unit)}, facing {STRESSES[e.rule]}, {_MORALE[e.result]}."
-)
-_tells(events.SuppliesSet)(
-    lambda b, e: f"{player(b, e.seat)} has supplies for {counted(e.rounds, 'round')}."
-)
-_tells(events.CohesionSet)(
-    lambda b, e: f"{player(b, e.seat)} has cohesion {e.score} ({_cause(b, e.rule)})."
-)
-_tells(events.CarriedOn)(
-    lambda b, e: f"{player(b, e.seat)} {'goes by' if e.on else 'changes'} its standing orders."
-)
+def _turn_ended(unit: Unit, out: Presentation) -> str | None:
+    """For a turn that would otherwise go untold."""
+    if not out.lines or (unit.hidden and out.story[-1].kind != "hid"):
+        return f"{unit.name} {'acts unseen' if unit.hidden else 'waits'}."
+    return None
 
 
-@_tells(events.Mustered)
+def _of_unit(battle: Battle, unit: Unit, event: events.UnitEvent) -> str | None:
+    name = unit.name
+    match event:
+        case events.Attacked():
+            weapon = f" with {rule_name(battle, event.using)}" if event.using else ""
+            aim = battle.units[event.target].name if event.target else f"the area at {event.at}"
+            return f"{name} attacks {aim}{weapon}."
+        case events.Damaged():
+            return _damaged(battle, unit, event)
+        case events.Moved(cost=0):
+            return f"{name} turns to face {event.facing}."
+        case events.Moved():
+            cause = f" ({rule_name(battle, event.rule)})" if event.rule else ""
+            return f"{name} moves {inches(event.cost)} to {event.to}{cause}."
+        case events.Used(_, ability, target, at):
+            aim = f" on {battle.units[target].name}" if target else f" at {at}" * bool(at)
+            return f"{name} uses {rule_name(battle, ability)}{aim}."
+        case events.Healed(_, amount, health, rule):
+            now = f"{health} of {unit.max_health}"
+            return f"{name} regains {amount} Health from {rule_name(battle, rule)}: {now}."
+        case events.ConditionSet(rule="water"):
+            return f"Water puts out the fire on {name}."
+        case events.ConditionSet(turns=0):
+            return f"{name} is no longer {event.condition}."
+        case events.ConditionSet(_, condition, turns, rule, mid_turn) if rule != "end_phase":
+            span = f" for {counted(turns - mid_turn, 'turn')}" * (condition not in LASTING)
+            return f"{name} is {condition}{span}."
+        case events.Deployed():
+            return f"{name} deploys at {event.to}."
+        case events.LeftBehind():
+            return f"{name} finds no room, and is left behind."
+        case events.Hid():
+            return f"{name} is hidden."
+        case events.MovedHidden():
+            return f"Secret: {name} is at {event.to}."
+        case events.Placed():
+            return f"{name} {_PLACED[event.why]} {event.to}."
+        case events.Boarded():
+            return f"{name} boards {battle.units[event.carrier].name}."
+        case events.Thwarted():
+            return f"{name} can no longer do as it was told."
+        case events.Flew():
+            return f"{name} {'is airborne' if event.airborne else 'lands'}."
+        case events.AmmoSet(shots=0):
+            return f"{name} is out of ammo."
+        case events.Controlled():
+            return f"{name} now obeys {player(battle, event.seat)}."
+        case events.Defected():
+            return f"{name} goes over to {player(battle, event.seat)}."
+        case events.MoraleChecked():
+            return f"{name}, facing {STRESSES[event.rule]}, {_MORALE[event.result]}."
+        case events.Checked():
+            return f"{name} {'passes' if event.passed else 'fails'} {check(battle, event)}."
+        case events.Removed():
+            return f"{name} leaves the table ({rule_name(battle, event.rule)})."
+        case events.Adjusted():
+            stats = "".join(f", {stat.capitalize()} {value}" for stat, value in event.stats.items())
+            return f"{name} now has Health {event.health}{stats}."
+    return None
+
+
+def _of_battle(battle: Battle, event: Event) -> str | None:
+    match event:
+        case events.TurnPassed():
+            return None
+        case events.BandBegan(notoriety, order):
+            lead = "goes first" if len(order) > 1 else "acts alone"
+            return f"Notoriety {notoriety}: {SIDE_NAMES[order[0]]} {lead}."
+        case events.RoundBegan():
+            return f"Round {event.round} begins."
+        case events.LastRoundSet():
+            return f"Round {event.round} is the last."
+        case events.ListHandedIn(seat):
+            return f"{player(battle, seat)} hands in a list."
+        case events.Mustered():
+            return _mustered(battle, event)
+        case events.Enlisted(seat, recruit) if seat < len(battle.players):
+            return f"{player(battle, seat)} gains {_names(battle, recruit.ids[:1])}."
+        case events.Marked():
+            return _marked(battle, event)
+        case events.Stressed(units, stress):
+            return f"Shaken by {STRESSES[stress.rule]}: {_names(battle, units)}."
+        case events.ZoneSet(id, None):
+            return f"{rule_name(battle, id.split('/')[1])} clears."
+        case events.Flattened(cells):
+            return f"Treads flatten {counted(len(cells), 'square')} of wall."
+        case events.Reshaped(cells, into, rule):
+            kinds = listed(GROUNDS[symbol].name.lower() for symbol in dict.fromkeys(into))
+            where = f"{counted(len(cells), 'square')} from {cells[0]}"
+            return f"The ground changes ({rule_name(battle, rule)}): {where}, now {kinds}."
+        case events.SuppliesSet(seat, rounds):
+            return f"{player(battle, seat)} has supplies for {counted(rounds, 'round')}."
+        case events.CohesionSet(seat, score, rule):
+            scripted = battle.scenario.by_key.get(rule)
+            cause = scripted.name if scripted else rule.replace("_", " ")
+            return f"{player(battle, seat)} has cohesion {score} ({cause})."
+        case events.CarriedOn(seat, on):
+            return f"{player(battle, seat)} {'goes by' if on else 'changes'} its standing orders."
+        case events.ObjectiveHeld(_, None):
+            return "Nobody holds the objective now."
+        case events.ObjectiveHeld(rounds, int(side)):
+            return f"{SIDE_NAMES[side]} holds the objective: {rounds} of {ROUNDS_TO_HOLD} rounds."
+        case events.NeutralsHandedOver(by_hand):
+            return f"The {'referee' if by_hand else 'engine'} now runs the neutral forces."
+        case events.Withdrew(side):
+            return f"{SIDE_NAMES[side]} leaves the table."
+    return _of_scenario(battle, event)
+
+
+def _of_scenario(battle: Battle, event: Event) -> str | None:
+    # Every line opens with our words, so that a scenario's text cannot pass for a roll or a result.
+    scenario = battle.scenario
+    match event:
+        case events.Narrated():
+            return f"Event: {event.text}"
+        case events.PlacingDone(seat, what):
+            return f"{player(battle, seat)} {_PLACINGS[what]}."
+        case events.RuleUsed(rule, side, _, True, story):
+            told = f" The story: {story}" * bool(story)
+            return f"{_side(battle, side)} uses {rule_name(battle, rule)}.{told}"
+        case events.Counted(counter, side, change, value, rule):
+            whose = "The battle" if side == NEUTRAL else _side(battle, side)
+            name = scenario.counters[counter].name
+            return f"{whose} now has {name} {value} ({change:+}, {rule_name(battle, rule)})."
+        case events.ZoneOwned(zone, side):
+            return f"{_side(battle, side)} takes {objectives.zone_name(battle, zone)}."
+        case events.ZoneClosed(zone, None):
+            return f"Open again: {objectives.zone_name(battle, zone)}."
+        case events.ZoneClosed(zone, until):
+            span = "for good" if until == FOR_GOOD else f"until round {until} ends"
+            return f"Closed {span}: {objectives.zone_name(battle, zone)}."
+        case events.ItemMoved(item, unit, how):
+            verb = "picks up" if how == "taken" else "puts down"
+            return f"{battle.units[unit].name} {verb} {scenario.object_name(item.split('/')[0])}."
+        case events.ItemDestroyed(item):
+            return f"Destroyed: {scenario.object_name(item.split('/')[0])}."
+        case events.Overrun():
+            return (
+                "The scenario's rules have done all that one command allows; the rest is skipped."
+            )
+        case events.TrapLaid(kind):
+            return f"A trap is laid: {scenario.traps[kind].name}."
+        case events.TrapHidden(_, kind, cell):
+            return f"Secret: {scenario.traps[kind].name} is at {cell}."
+        case events.TrapFound(_, kind, cell, None):
+            return f"A trap at {cell} is found and made safe: {scenario.traps[kind].name}."
+        case events.TrapFound(_, kind, cell, str(unit)):
+            return (
+                f"{battle.units[unit].name} springs a trap at {cell}: {scenario.traps[kind].name}."
+            )
+        case events.SecretDealt(side, rule):
+            return f"Secret: the objective of {_side(battle, side)} is {rule_name(battle, rule)}."
+        case events.SecretShown(side, rule, is_met):
+            verb = "achieves" if is_met else "missed"
+            return f"{_side(battle, side)} {verb} its secret objective: {rule_name(battle, rule)}."
+        case events.AllianceOffered(side, to):
+            return f"{_side(battle, side)} offers an alliance to {_side(battle, to)}."
+        case events.AllianceMade((one, other), until):
+            both = f"{_side(battle, one)} and {_side(battle, other)}"
+            return f"{both} are allies until round {until} ends."
+        case events.AllianceEnded((one, other), "betrayed"):
+            return f"{_side(battle, one)} betrays {_side(battle, other)}."
+        case events.AllianceEnded((one, other), why):
+            verb = "has run its course" if why == "lapsed" else "falls apart"
+            return f"The alliance of {_side(battle, one)} and {_side(battle, other)} {verb}."
+    return None
+
+
+def _side(battle: Battle, side: int) -> str:
+    role = battle.scenario.role_name(side)
+    return SIDE_NAMES[side] + f" ({role})" * (role != SIDE_NAMES[side])
+
+
+def _names(battle: Battle, ids: list[str]) -> str:
+    return listed(battle.units[id].name for id in ids) if len(ids) <= 3 else f"{len(ids)} units"
+
+
+def check(battle: Battle, event: events.Checked) -> str:
+    need = counted(event.successes, "success", "successes")
+    rule = rule_name(battle, event.rule)
+    return f"its {event.stat.capitalize()} check for {rule}, which needs {need}"
+
+
 def _mustered(battle: Battle, event: events.Mustered) -> str:
     count = sum(len(recruit.ids) for recruit in event.units)
     cost = sum(len(recruit.ids) * recruit.profile.cost for recruit in event.units)
@@ -127,71 +299,17 @@ def _mustered(battle: Battle, event: events.Mustered) -> str:
     return f"{player(battle, event.seat)} fields {event.army}: {size}{themes}."
 
 
-@_tells(events.BandBegan)
-def _band_began(_: Battle, event: events.BandBegan) -> str:
-    lead = "goes first" if len(event.order) > 1 else "acts alone"
-    return f"Notoriety {event.notoriety}: {SIDE_NAMES[event.order[0]]} {lead}."
-
-
-@_tells(events.Moved)
-def _moved(battle: Battle, event: events.Moved) -> str:
-    name = _name(battle, event.unit)
-    if not event.cost:
-        return f"{name} turns to face {event.facing}."
-    cause = f" ({rule_name(battle, event.rule)})" * bool(event.rule)
-    return f"{name} moves {inches(event.cost)} to {event.to}{cause}."
-
-
-def _aim(battle: Battle, event: events.Attacked | events.Used) -> str:
-    return _name(battle, event.target) if event.target else f"the area at {event.at}"
-
-
-@_tells(events.Attacked)
-def _attacked(battle: Battle, event: events.Attacked) -> str:
-    weapon = f" with {rule_name(battle, event.using)}" if event.using else ""
-    return f"{_name(battle, event.unit)} attacks {_aim(battle, event)}{weapon}."
-
-
-@_tells(events.Used)
-def _used(battle: Battle, event: events.Used) -> str:
-    aim = f" on {_aim(battle, event)}" if event.target else f" at {event.at}" * bool(event.at)
-    return f"{_name(battle, event.unit)} uses {rule_name(battle, event.ability)}{aim}."
-
-
-@_tells(events.Damaged)
-def _damaged(battle: Battle, event: events.Damaged) -> str:
-    unit = battle.units[event.unit]
+def _damaged(battle: Battle, unit: Unit, event: events.Damaged) -> str:
     cause = f" from {rule_name(battle, event.rule)}" * (event.rule != "attack")
     if event.amount == 0:
         return f"{unit.name} takes no damage{cause}." if cause else f"{unit.name} is unharmed."
-    halved = " (halved for an ally)" if event.twists and event.twists.ally else ""
+    halved = " (halved for an ally)" if event.modifiers and event.modifiers.ally else ""
     taken = f"{unit.name} takes {event.amount} damage{cause}{halved}"
     if event.health:
         return f"{taken}: {event.health} of {unit.max_health} Health left."
     return f"{taken}, and is slain."
 
 
-@_tells(events.Healed)
-def _healed(battle: Battle, event: events.Healed) -> str:
-    unit, rule = battle.units[event.unit], rule_name(battle, event.rule)
-    now = f"{event.health} of {unit.max_health}"
-    return f"{unit.name} regains {event.amount} Health from {rule}: {now}."
-
-
-@_tells(events.ConditionSet)
-def _condition_set(battle: Battle, event: events.ConditionSet) -> str | None:
-    name = _name(battle, event.unit)
-    if event.rule == "water":
-        return f"Water puts out the fire on {name}."
-    if event.turns == 0:
-        return f"{name} is no longer {event.condition}."
-    span = f" for {counted(event.turns - event.mid_turn, 'turn')}" * (
-        event.condition not in LASTING
-    )
-    return None if event.rule == "end_phase" else f"{name} is {event.condition}{span}."
-
-
-@_tells(events.Marked)
 def _marked(battle: Battle, event: events.Marked) -> str | None:
     if event.mark is None or event.mark.rule in _MORALE or "/" in event.mark.rule:
         return None
@@ -202,56 +320,3 @@ def _marked(battle: Battle, event: events.Marked) -> str | None:
     ]
     numbers = f" ({', '.join(gives)})" * bool(gives)
     return f"{rule_name(battle, event.mark.rule)} affects {_names(battle, event.units)}{numbers}."
-
-
-@_tells(events.ZoneSet)
-def _zone_set(battle: Battle, event: events.ZoneSet) -> str | None:
-    return None if event.zone else f"{rule_name(battle, event.id.split('/')[1])} clears."
-
-
-@_tells(events.ObjectiveHeld)
-def _objective_held(_: Battle, event: events.ObjectiveHeld) -> str:
-    if event.side is None:
-        return "Nobody holds the objective now."
-    return (
-        f"{SIDE_NAMES[event.side]} holds the objective: {event.rounds} of {ROUNDS_TO_HOLD} rounds."
-    )
-
-
-_tells(events.Removed)(
-    lambda b, e: f"{_name(b, e.unit)} leaves the table ({rule_name(b, e.rule)})."
-)
-_tells(events.Defected)(lambda b, e: f"{_name(b, e.unit)} goes over to {player(b, e.seat)}.")
-_tells(events.Enlisted)(
-    lambda b, e: (
-        f"{player(b, e.seat)} gains {_name(b, e.recruit.ids[0])}."
-        if e.seat < len(b.players)
-        else None
-    )
-)
-_tells(events.NeutralsHandedOver)(
-    lambda _, e: f"The {'referee' if e.by_hand else 'engine'} now runs the neutral forces."
-)
-
-
-@_tells(events.Adjusted)
-def _adjusted(battle: Battle, event: events.Adjusted) -> str:
-    stats = "".join(f", {stat.capitalize()} {value}" for stat, value in event.stats.items())
-    return f"{_name(battle, event.unit)} now has Health {event.health}{stats}."
-
-
-@_tells(events.Checked)
-def _checked(battle: Battle, event: events.Checked) -> str:
-    verb, need = (
-        "passes" if event.passed else "fails",
-        counted(event.successes, "success", "successes"),
-    )
-    check = f"its {event.stat.capitalize()} check for {rule_name(battle, event.rule)}"
-    return f"{_name(battle, event.unit)} {verb} {check}, which needs {need}."
-
-
-@_tells(events.Reshaped)
-def _reshaped(battle: Battle, event: events.Reshaped) -> str:
-    kinds = listed(GROUNDS[symbol].name.lower() for symbol in dict.fromkeys(event.into))
-    where = f"{counted(len(event.cells), 'square')} from {event.cells[0]}"
-    return f"The ground changes ({rule_name(battle, event.rule)}): {where}, now {kinds}."

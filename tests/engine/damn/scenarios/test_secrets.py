@@ -52,11 +52,11 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
             assert event.get("purpose") not in ("trap", "secret")
         for viewer in (None, 0, 1):
             other = otherwise(rng, state, viewer)
-            plots = (state.game.scenario, other.game.scenario)
+            states = (state.game.scenario, other.game.scenario)
             swapped.update(
                 name
-                for name in ("snares", "secrets")
-                if len({str(getattr(p, name)) for p in plots}) > 1
+                for name in ("laid_traps", "secrets")
+                if len({str(getattr(p, name)) for p in states}) > 1
             )
             assert_alike(journal, other, step, viewer, rng)
 
@@ -65,7 +65,7 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
     onlooker, chain = Journal.open(battle.entries[0]), Chain()
     chain.add(battle.entries[0])
     battle.start().play(("random", "sensible"))
-    assert swapped == {"snares", "secrets"}
+    assert swapped == {"laid_traps", "secrets"}
 
 
 def test_where_a_trap_is_laid_changes_no_byte_that_the_enemy_can_read():
