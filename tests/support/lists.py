@@ -13,7 +13,7 @@ def _line(rng, unit):
         line |= {"kind": rng.choice(list(checking.KINDS))}
         line |= {"domain": rng.choice(["land", "land", "sea", "air", "amphibious"])}
     for field, kind in (("gear", "gear"), ("perks", "perk"), ("abilities", "ability")):
-        sold = [rule for rule in book.of_kind(kind) if book.wares[rule].cost is not None]
+        sold = [rule for rule in book.of_kind(kind) if book.pricing[rule].cost is not None]
         line[field] = rng.sample(sold, rng.choice([0, 0, 1, 2]))
     return line
 

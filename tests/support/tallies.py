@@ -14,7 +14,7 @@ def fought(scenario, seed, bots=("sensible",), on_step=lambda *_: None, **option
 
 def winner(battle):
     side = battle.journal.summary.outcome.winner
-    return "nobody" if side is None else battle.journal.state.game.plot.role_name(side)
+    return "nobody" if side is None else battle.journal.state.game.scenario.role_name(side)
 
 
 def _tell(battle, step):
@@ -32,7 +32,7 @@ def main(scenario, seeds="1", story=""):
         rules.update(e["rule"] for e in events if str(e.get("rule")).startswith("scenario:"))
         print(
             f"seed {seed}: {winner(battle)} by {game.result.reason} in round {game.round},",
-            f"{game.plot.counts}, standing {[force.standing for force in game.forces]},",
+            f"{game.scenario.counts}, standing {[force.standing for force in game.forces]},",
             f"{seconds:.1f} s",
         )
     print(dict(wins), dict(rules), sep="\n")

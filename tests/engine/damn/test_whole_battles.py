@@ -54,7 +54,7 @@ def test_wild_commands_are_judged_as_their_options_are_and_a_refusal_changes_not
     for _ in range(600):
         if not (waiting := journal.decider.waiting(journal.state)):
             break
-        places = journal.state.game.places.rects | journal.state.game.lairs.rects
+        places = journal.state.game.places.rects | journal.state.game.hidden_places.rects
         unit, other = rng.choice([*places]), rng.choice([*places])
         unit = rng.choice([unit, waiting[0].default["unit"]])
 

@@ -3,6 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
+from msgspec import to_builtins
+
 from warlog_engine.contract import Listed
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.checking import Checked
@@ -26,7 +28,7 @@ def army(given: str | Json) -> Army | Refusal:
         return result
     if result.army is not None:
         return result.army
-    return Refusal("illegal_list", reading.in_brief("That list is not legal.", result.faults))
+    return Refusal.listing("illegal_list", "That list is not legal.", result.faults)
 
 
 @cache
@@ -103,7 +105,7 @@ def report(result: Checked) -> Json:
             }
             for one in result.lines
         ],
-        "faults": [{"place": fault.place, "problem": fault.problem} for fault in result.faults],
+        "faults": to_builtins(result.faults),
         "lines": lines,
     }
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from warlog_engine.damn.catalogue import ABILITY_COST, catalogue, unprinted_cost
 from warlog_engine.damn.lists import expansion
-from warlog_engine.damn.lists.reading import Fault, Row, Sheet
+from warlog_engine.damn.lists.reading import Row, Sheet
 from warlog_engine.damn.model.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
 from warlog_engine.damn.rules import cohesion
 from warlog_engine.damn.rules.deployment import CREW
@@ -19,6 +19,7 @@ from warlog_engine.damn.rules.mustering import themed
 from warlog_engine.damn.rules.predicates import HIGH_COHESION
 from warlog_engine.text.names import Index, composed, key, lookalike_fault, name_fault
 from warlog_engine.text.strings import MAX_NAME, counted, quoted
+from warlog_engine.vocabulary import Fault
 
 T = TypeVar("T")
 

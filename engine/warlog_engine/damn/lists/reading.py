@@ -13,13 +13,12 @@ from warlog_engine.damn.model.profiles import MAX_LINES
 from warlog_engine.files import typed
 from warlog_engine.text.names import Index, key
 from warlog_engine.text.strings import quoted
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Fault, Json, Refusal
 
 MAX_CHARACTERS = 100_000
 MAX_ROWS, MAX_COLUMNS = 1000, 100
 """That are not empty."""
 WHOLE_LIST = "the list"
-_FAULTS_TOLD = 10
 
 _ARMY = {
     "army": ("army", "army name", "list", "list name", "title"),
@@ -49,21 +48,6 @@ _COLUMNS = Index("column", _ARMY | UNIT_FIELDS | _NOTES)
 SEVERAL = ("themes", "gear", "perks", "abilities")
 _PLAINLY_TOML = re.compile(r"""(?m)^[ \t]*(\[\[|\w+[ \t]*=\s*["'\[])""")
 _UNIT_HEADER = re.compile(r"""\s*\[\[\s*["']?units?["']?\s*\]\]""", re.IGNORECASE)
-
-
-class Fault(Struct, frozen=True):
-    place: str
-    problem: str
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.place[:1].upper()}{self.place[1:]}: {self.problem}"
-
-
-def in_brief(verdict: str, faults: list[Fault]) -> str:
-    told = [fault.sentence for fault in faults[:_FAULTS_TOLD]]
-    more = [f"And {len(faults) - len(told)} more."] * (len(faults) > len(told))
-    return " ".join([verdict, *told, *more])
 
 
 class Row(Struct):

@@ -1,14 +1,15 @@
 """What `warlog scenario check` and the lobby say of a file."""
 
+from msgspec import to_builtins
+
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.damn.model.profiles import Army
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Data, Json, Refusal, parse
+from warlog_engine.vocabulary import Data, Fault, Json, Refusal, parse
 
 
 class Asked(Data, frozen=True):
@@ -45,7 +46,7 @@ def _verdict(faults: list[Fault], lines: list[str]) -> Json:
     last = f"Not playable: {counted(len(faults), 'fault')}." if faults else "Playable."
     return {
         "playable": not faults,
-        "faults": [{"place": fault.place, "problem": fault.problem} for fault in faults],
+        "faults": to_builtins(faults),
         "lines": [*lines, *(fault.sentence for fault in faults), last],
     }
 

@@ -3,7 +3,6 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from warlog_engine.damn.lists.reading import in_brief
 from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.text.names import Index
@@ -43,7 +42,7 @@ def _read(text: str) -> Scenario | Refusal:
     result = reading.read(text)
     if not isinstance(result, list):
         return result
-    return Refusal("bad_scenario", in_brief("That file has faults.", result))
+    return Refusal.listing("bad_scenario", "That file has faults.", result)
 
 
 @cache

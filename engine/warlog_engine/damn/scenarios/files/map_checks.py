@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.damn.model import script, terrain
 from warlog_engine.damn.model.profiles import MAX_LINES, Line
 from warlog_engine.damn.scenarios.files import rule_checks
@@ -14,6 +13,7 @@ from warlog_engine.files.datafiles import check_layout
 from warlog_engine.grids.squares import contains, squares
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Fault
 
 WIDEST, TALLEST = 120, 72
 MOST_NEUTRALS = 60

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.text.names import Index, composed, name_fault
 from warlog_engine.text.strings import counted, quoted
+from warlog_engine.vocabulary import Fault
 
 MOST_VALUES = 20_000
 MOST_DEPTH = 8

@@ -9,7 +9,6 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from warlog_engine.damn.lists import expansion
-from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.damn.model import script
 from warlog_engine.damn.model.profiles import Line
 from warlog_engine.damn.scenarios.files import map_checks, rule_checks, troops
@@ -18,7 +17,7 @@ from warlog_engine.damn.scenarios.files.references import Resolver
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.files import typed
 from warlog_engine.text.names import key
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Fault, Json, Refusal
 
 MAX_CHARACTERS = 50_000
 MOST_LINES = 150

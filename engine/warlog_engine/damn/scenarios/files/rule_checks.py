@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn.lists.reading import Fault
 from warlog_engine.damn.model import script
 from warlog_engine.damn.model.abilities import MOST_GROWTH, When
 from warlog_engine.damn.model.script import BY_THE_CLOCK, Rule, Step
@@ -14,6 +13,7 @@ from warlog_engine.damn.rules import objectives, predicates
 from warlog_engine.damn.scenarios.files import phrases
 from warlog_engine.damn.scenarios.files.parser import entry, within
 from warlog_engine.damn.scenarios.files.schema import Scenario
+from warlog_engine.vocabulary import Fault
 
 MOST_GIVEN = 40
 """Of one stat, by all rules together."""
