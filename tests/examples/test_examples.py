@@ -12,7 +12,7 @@ import pytest
 
 from tests.examples.reader import blocks
 from tests.support import eventually
-from tests.support.logs import check
+from tests.support.logs import check, with_typed_facts
 from tests.support.processes import ROOT
 from warlog_client import connect
 from warlog_engine.choices import random_bot
@@ -46,7 +46,8 @@ async def test_a_node_script_plays_a_whole_battle_over_json(server):
     assert (report.verdict, report.records) == (0, told["number"] + 1)
     # The two views differ if a unit of the script's is still hidden at the end.
     journal = rebuild.fold(logfile.load(data).entries)
-    assert (msgspec.convert(told["view"], View), view) == (journal.view(0), journal.view(None))
+    views = [with_typed_facts(one, journal) for one in (msgspec.convert(told["view"], View), view)]
+    assert views == [journal.view(0), journal.view(None)]
 
 
 async def test_the_bot_in_the_docs_plays_a_whole_battle(server):
