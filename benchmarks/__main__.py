@@ -5,9 +5,11 @@ import sys
 
 from benchmarks import (
     browser,
+    checkpoints,
     crowds,
     engine,
     long,
+    neighbours,
     nodes,
     scale,
     sizing,
@@ -23,7 +25,9 @@ BENCHMARKS = {
     "idle": crowds.run_idle,
     "scale": scale.run,
     "long": long.run,
+    "checkpoints": checkpoints.run,
     "stalls": stalls.run,
+    "neighbours": neighbours.run,
     "nodes": nodes.run,
     "engine": engine.run,
     "starting": starting.run,

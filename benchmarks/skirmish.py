@@ -25,8 +25,8 @@ WARM_UP_SECONDS, MEASURED_SECONDS, LIMIT_SECONDS = 3, 8, 90
 ADDRESS = r"ws://127\.0\.0\.1:\d+"
 ROOT = Path(__file__).parent.parent
 PEER = ["node", str(ROOT / "benchmarks" / "peers" / "boardgame.js")]
-WARLOG = [sys.executable, "-m", "warlog_cli", "serve", "--port", "0"]
-WARLOG += [f"--limit={name}={value}" for name, value in UNHURRIED.items()]
+SERVE = [sys.executable, "-m", "warlog_cli", "serve", "--port", "0"]
+WARLOG = SERVE + [f"--limit={name}={value}" for name, value in UNHURRIED.items()]
 CONTENDERS = {
     "warlog, SQLite": ([*WARLOG, "--data", "{}"], drivers.WarlogRoom),
     "warlog, Redis": ([*WARLOG, "--redis", "{redis}"], drivers.WarlogRoom),

@@ -1,15 +1,16 @@
-"""Work that is too slow for the event loop, and each guest's fair share of it.
+"""Work that is too slow for the event loop, and each guest's fair share of the processor.
 
-Python runs one thread at a time, so a busy thread slows every room. While others are playing,
-whoever has had more than their share waits before their next piece of work.
+Python runs one thread at a time, so anyone's work slows every room. Work is therefore charged to
+whoever causes it, as time to be spent resting. They have to rest only while others are playing.
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
-from time import thread_time
+from time import perf_counter
 from typing import Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -17,9 +18,13 @@ T = TypeVar("T")
 Purpose = Literal["play", "bot", "browsing"]
 """Each has its own threads. A bot that nobody watches counts as browsing."""
 _THREADS: dict[Purpose, int] = {"play": 2, "bot": 1, "browsing": 2}
-_CREDIT = {True: 10, False: 1}
-"""The seconds of waiting that may be owed before any is done: in play, and in browsing."""
-_PLAYING_SECONDS = 60
+_PLAY_CREDIT, _BROWSING_CREDIT = 10, 1
+"""The seconds of rest that may be owed before any is taken."""
+_REST_SECONDS = 0.25
+"""Many short rests would leave few moves clear of the work between them."""
+_PLAYING_SECONDS = 10
+_MOST_OWED = 60
+"""For one piece of work, during which the whole process may have been stopped."""
 
 
 class Payer(NamedTuple):
@@ -35,9 +40,12 @@ CALLER = ContextVar("caller", default=Payer(""))  # noqa: B039
 class _Account:
     def __init__(self, payer: Payer, *, is_play: bool) -> None:
         self.payer, self.is_play = payer, is_play
+        self.credit = _PLAY_CREDIT if is_play else _BROWSING_CREDIT
         self.turn = asyncio.Lock()
         """Or many connections would all start before the first was charged."""
-        self.paid_at = 0.0
+        self.paid_at = self.played_at = float("-inf")
+        self.log = ""
+        """Where it last played."""
 
 
 class Shares:
@@ -46,10 +54,9 @@ class Shares:
         self._threads = {name: ThreadPoolExecutor(n, name) for name, n in _THREADS.items()}
         self._rules = ThreadPoolExecutor(3, "rules")
         self._accounts: dict[tuple[Payer, bool], _Account] = {}
-        self._played: dict[tuple[str, str], float] = {}
-
-    def note_play(self, log: str) -> None:
-        self._played[CALLER.get().guest, log] = self._now()
+        self._owing = {True: Counter[str](), False: Counter[str]()}
+        """For play and for browsing: how many guests at each address owe rest."""
+        self._counted = 0.0
 
     async def run(
         self, work: Callable[[], T], purpose: Purpose, log: str = "", payer: Payer | None = None
@@ -57,30 +64,43 @@ class Shares:
         """In a thread, in the payer's turn. Those who play in `log` do not count as others."""
         account = self._account(purpose, payer)
         async with account.turn:
-            await self._pay(account, log)
-            return await self._run(work, self._threads[purpose], account)
+            await self._rest(account, log)
+            return await self._in_thread(work, self._threads[purpose], account)
 
     async def wait(self, purpose: Purpose, log: str = "") -> None:
-        """For the caller's turn, before `run_now` or `charging`."""
-        account = self._account(purpose, None)
-        async with account.turn:
-            await self._pay(account, log)
+        """For the caller's turn, before `run_now` or `run_here`."""
+        account = self._account(purpose)
+        if account.paid_at - self._now() > account.credit:
+            async with account.turn:
+                await self._rest(account, log)
 
     async def run_now(self, rules: Callable[[], T]) -> T:
-        """For a caller who holds a room's lock, and so must wait for nobody's share."""
-        return await self._run(rules, self._rules, self._account("play", None))
+        """In a thread, for a caller who holds a room's lock, and so must wait for nobody."""
+        return await self._in_thread(rules, self._rules, self._account("play"))
 
-    async def _run(self, work: Callable[[], T], threads: Executor, account: _Account) -> T:
+    def run_here(self, work: Callable[[], T], purpose: Purpose) -> T:
+        """On the event loop."""
+        start = perf_counter()
+        try:
+            return work()
+        finally:
+            self._charge(self._account(purpose), perf_counter() - start)
+
+    def note_play(self, log: str) -> None:
+        account = self._account("play")
+        account.played_at, account.log = self._now(), log
+
+    async def _in_thread(self, work: Callable[[], T], threads: Executor, account: _Account) -> T:
         """A thread cannot be stopped, so a caller that is cancelled waits, and keeps its locks."""
         seconds = 0.0
 
         def timed() -> T:
             nonlocal seconds
-            start = thread_time()
+            start = perf_counter()
             try:
                 return work()
             finally:
-                seconds = thread_time() - start
+                seconds = perf_counter() - start
 
         thread = asyncio.get_running_loop().run_in_executor(threads, timed)
         try:
@@ -91,52 +111,48 @@ class Shares:
                     await asyncio.wait([thread])
             self._charge(account, seconds)
 
-    @contextmanager
-    def charging(self, purpose: Purpose, payer: Payer | None = None) -> Iterator[None]:
-        """For work that must be done on the event loop."""
-        start = thread_time()
-        yield
-        self._charge(self._account(purpose, payer), thread_time() - start)
-
-    def _account(self, purpose: Purpose, payer: Payer | None) -> _Account:
+    def _account(self, purpose: Purpose, payer: Payer | None = None) -> _Account:
         payer, is_play = payer or CALLER.get(), purpose != "browsing"
-        if (payer, is_play) not in self._accounts:
-            self._accounts[payer, is_play] = _Account(payer, is_play=is_play)
-        return self._accounts[payer, is_play]
+        if (account := self._accounts.get((payer, is_play))) is None:
+            account = self._accounts[payer, is_play] = _Account(payer, is_play=is_play)
+        return account
 
     def _charge(self, account: _Account, seconds: float) -> None:
-        """Each address has a share for play, and all have one for browsing. Guests split theirs."""
-        now, address = self._now(), account.payer.address
-        busy = {account.payer} | {
-            other.payer
-            for other in self._accounts.values()
-            if other.paid_at > now and other.is_play == account.is_play
-        }
-        guests = sum(payer.address == address for payer in busy)
-        addresses = 1 if account.is_play else len({payer.address for payer in busy})
-        owed = seconds * guests * addresses / self._share
+        """An address has one share for play. All addresses split one for browsing."""
+        if (now := self._now()) > self._counted + _REST_SECONDS:
+            self._counted, self._owing = now, {True: Counter(), False: Counter()}
+            for one in self._accounts.values():
+                if one.paid_at > now + _REST_SECONDS:
+                    self._owing[one.is_play][one.payer.address] += 1
+        owing = self._owing[account.is_play]
+        sharers = owing.get(account.payer.address, 1) * (1 if account.is_play else len(owing) or 1)
+        owed = min(seconds * sharers / self._share, _MOST_OWED)
         account.paid_at = max(account.paid_at, now - seconds) + owed
 
-    async def _pay(self, account: _Account, log: str) -> None:
-        while (wait := account.paid_at - self._now() - _CREDIT[account.is_play]) > 0:
-            since = self._now() - _PLAYING_SECONDS
-            if not any(
-                time > since and guest != account.payer.guest and where != log
-                for (guest, where), time in self._played.items()
-            ):
-                account.paid_at -= wait
-                return
-            await asyncio.sleep(min(wait, 1))
+    async def _rest(self, account: _Account, log: str) -> None:
+        while account.paid_at - self._now() > account.credit:
+            if self._are_others_playing(account, log):
+                await asyncio.sleep(_REST_SECONDS)
+            else:
+                account.paid_at = self._now() + account.credit - _REST_SECONDS
+
+    def _are_others_playing(self, account: _Account, log: str) -> bool:
+        """Play gives way only to lighter play, so that a node full of bots still works flat out."""
+        now = self._now()
+        return any(
+            other.played_at > now - _PLAYING_SECONDS
+            and other.payer != account.payer
+            and other.log != log
+            and not (account.is_play and other.paid_at > now + _BROWSING_CREDIT)
+            for other in self._accounts.values()
+        )
 
     def sweep(self) -> None:
-        now = self._now()
-        self._played = {
-            k: time for k, time in self._played.items() if time > now - _PLAYING_SECONDS
-        }
+        since = self._now() - _PLAYING_SECONDS
         self._accounts = {
             key: one
             for key, one in self._accounts.items()
-            if one.paid_at > now or one.turn.locked()
+            if max(one.paid_at, one.played_at) > since or one.turn.locked()
         }
 
     def close(self) -> None:

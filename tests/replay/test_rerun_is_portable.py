@@ -112,8 +112,8 @@ def scenario():
     return battle.play()
 
 
-def duel():
-    return LocalBattle(ruleset="penance", options={"rounds": 2}, title="Duël").start().play()
+def duel(rounds=2):
+    return LocalBattle(ruleset="penance", options={"rounds": rounds}, title="Duël").start().play()
 
 
 @pytest.mark.parametrize("make", [tournament, armies, pilots, scenario, duel])

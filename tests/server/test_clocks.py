@@ -11,6 +11,7 @@ from tests.support.logs import check
 from tests.support.timed import commands, duel
 from warlog_client import Refused, TimeControl, connect
 from warlog_engine.damn.bots import sensible_bot
+from warlog_engine.damn.ruleset import Damn
 from warlog_server.app import running
 from warlog_server.backup import back_up, restore
 from warlog_server.settings import Settings
@@ -56,6 +57,16 @@ async def test_a_late_move_is_refused_even_before_any_node_has_noticed(server, s
     with pytest.raises(Refused, match="over"):
         await fight.move()
     assert (await fight.battles[0].result()).reason == "time"
+
+
+async def test_a_timeout_that_the_rules_fail_on_does_not_stop_a_concession(
+    server, stack, time, monkeypatch
+):
+    fight = await duel(stack, server.url, decision=30)
+    monkeypatch.setattr(Damn, "decide", lambda *_: 1 / 0)
+    await time.pass_unnoticed(server, seconds=31)
+    await fight.battles[0].concede()
+    assert (await fight.battles[0].result()).reason == "concession"
 
 
 async def test_two_nodes_that_both_ring_an_alarm_log_it_once(node, stack, time):

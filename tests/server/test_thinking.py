@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 import pytest
+from structlog.testing import capture_logs
 
 from tests.support import eventually
 from tests.support.logs import check
@@ -49,7 +50,7 @@ async def test_a_large_battle_at_work_stalls_no_other(server, dial, monkeypatch,
 
 
 @pytest.mark.parametrize("work", ["resolve", "options"])
-async def test_reading_a_long_list_stalls_no_other_room(server, dial, monkeypatch, work):
+async def test_reading_a_long_list_stalls_no_room(server, dial, monkeypatch, work):
     small, other = await deployed(dial, server.url), await seated(dial, server.url, options={})
     red, gate = other.players[0], Gate(monkeypatch, Damn, work)
     misspelt = {"type": "bring_list", "text": "unit\n" + "Vetrans\n" * 150}
@@ -60,6 +61,8 @@ async def test_reading_a_long_list_stalls_no_other_room(server, dial, monkeypatc
     )
     await eventually(lambda: gate.calls)
     await small.attack(2)
+    chat = {"type": "chat", "text": "Take your time"}
+    assert (await other.players[1].command(other.log, chat))["type"] == "ack"
     assert not asking.done()
     gate.opened.set()
     assert "Did you mean Veterans?" in (await asking)["message"]
@@ -92,6 +95,29 @@ async def test_house_bots_think_one_at_a_time_and_all_get_their_turn(server, dia
         assert (await host.command(log, {"type": "entropy", "value": "c0ffee"}))["type"] == "ack"
     await eventually(lambda: gate.calls)
     await small.attack(2)
+    assert (await host.command(log, {"type": "chat", "text": "Hello"}))["type"] == "ack"
     assert len(gate.calls) == 1
     gate.opened.set()
     await eventually(lambda: len({journal.dice.log for (journal,) in gate.calls}) == len(hosts))
+
+
+async def test_a_bot_thinks_again_if_the_battle_has_moved_on(server, dial, monkeypatch):
+    host, gate = await dial(server.url, "Host"), Gate(monkeypatch, housebots, "choose")
+    request = {"options": CLOSE_QUARTERS, "bots": [None, "random"], "seat": None, "referee": True}
+    made = await host.ask("create", id="1", ruleset="damn", **request)
+    log, guest = made["log"], await dial(server.url, "Guest")
+    await guest.ask("join", log=log, invitation=made["invitations"][0]["code"])
+    for wire in (host, guest):
+        await wire.ask("follow", log=log)
+    await guest.command(log, {"type": "entropy", "value": "c0ffee"})
+    await eventually(lambda: gate.calls)
+    with capture_logs() as logs:
+        assert (await host.command(log, {"type": "hold", "on": True, "reason": "Tea"}))["number"]
+        held = await host.head(log)
+        gate.opened.set()
+        room = await server.rooms.find(log)
+        await eventually(lambda: room._house._task is None)
+        assert await host.head(log) == held
+        await host.command(log, {"type": "hold", "on": False, "reason": "Done"})
+        await eventually(lambda: room.head.number > held + 1)
+    assert [line for line in logs if line["log_level"] == "error"] == []

@@ -104,17 +104,17 @@ class BattleRoom(Room):
 
         if is_long(so_far):
             return await self._on_a_copy(await self.latest(), ask, "play")
-        if self._is_large:
-            await self._node.shares.wait("play", self.info.id)
+        await self._node.shares.wait("play", self.info.id)
         async with self._holding() as journal:
-            return await self._consult(journal, partial(ask, journal))
+            choice = await self._consult(journal, partial(ask, journal))
+        self._node.shares.note_play(self.info.id)
+        return choice
 
     async def _on_a_copy(
         self, journal: Journal, work: Callable[[Journal], T], purpose: Purpose
     ) -> T:
         """So that the room goes on meanwhile."""
-        with self._node.shares.charging(purpose):
-            copy = Checkpoint(journal)
+        copy = self._node.shares.run_here(partial(Checkpoint, journal), purpose)
         return await self._node.shares.run(lambda: work(copy.open()), purpose, self.info.id)
 
     async def _as_shown_to(

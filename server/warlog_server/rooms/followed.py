@@ -81,8 +81,8 @@ class FollowedLog(ABC):
         purpose: Purpose,
     ) -> None:
         if not isinstance(origin, Head):
-            with self._node.shares.charging(purpose):
-                outbox.send(frames.snapshot(journal, audience, self._node.signer))
+            snapshot = partial(frames.snapshot, journal, audience, self._node.signer)
+            self._node.shares.run_here(lambda: outbox.send(snapshot()), purpose)
         elif origin.hash != journal.hash:
             raise Refused(*frames.DIVERGED)
 
@@ -102,8 +102,7 @@ class FollowedLog(ABC):
         with self.followers.recording() as newer:
             entries = await read(past.number + 1, max(past.number, last) + 1)
             journal = await self._latest_for(audience)
-        with shares.charging(purpose):
-            rest = fold(entries + newer)
+        rest = shares.run_here(partial(fold, entries + newer), purpose)
         if past.hash != journal.hash:
             raise Refused(*frames.DIVERGED)
         for frame in rest:

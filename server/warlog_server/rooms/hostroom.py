@@ -131,14 +131,15 @@ class HostRoom(Room):
         return messages.Following(self.info.id, number, None)
 
     async def history(self, request: messages.AskHistory) -> messages.History:
-        await self._node.shares.wait("browsing")
-        state: Host = (await self.latest()).state
-        with self._node.shares.charging("browsing"):
+        def read(state: Host) -> messages.History:
             found = state.past(request.round, request.sheets)
             numbers = [n for n in found if request.before is None or n < request.before]
             page = numbers[-request.limit :]
             entries = {str(number): to_builtins(found[number]) for number in page}
             return messages.History(entries, page[0] if page != numbers else None)
+
+        await self._node.shares.wait("browsing")
+        return self._node.shares.run_here(partial(read, (await self.latest()).state), "browsing")
 
     async def receipt(self, guest: Guest | None, code: str | None) -> Receipt:
         return await self.signed_head()
@@ -151,8 +152,7 @@ class HostRoom(Room):
         journal = await self.latest()
         kind = journal.summary.kind
         if make := HOSTS[kind].exports.get(what):
-            with self._node.shares.charging("browsing"):
-                view = journal.view(None)
+            view = self._node.shares.run_here(partial(journal.view, None), "browsing")
             yield await run(partial(make, view))
         elif what == "archive.zip":
             head = frames.receipt(journal, self._node.signer)

@@ -70,7 +70,6 @@ class Room(FollowedLog):
         super().__init__(replica, node, replica.followers)
         self._directory = directory
         self._decider = find_decider(stored.summary.kind, stored.summary.ruleset)
-        self._is_large = False
         self._failed_alarm: Alarm | None = None
         self._catching_up, self._delivering = Chore(node), Chore(node)
         self._keeping_time = Chore(node)
@@ -122,8 +121,7 @@ class Room(FollowedLog):
         # With no followers, no wake-ups come.
         if fresh or not self.followers.audiences:
             await replica.catch_up()
-        if self._is_large:
-            await self._node.shares.wait("play", self.info.id)
+        await self._node.shares.wait("play", self.info.id)
         for _ in range(_TRIES):
             try:
                 async with replica.lock:
@@ -179,9 +177,9 @@ class Room(FollowedLog):
 
     async def _consult(self, journal: Journal, rules: Callable[[], T]) -> T:
         """With the lock held."""
-        is_battle = journal.summary.kind == BATTLE
-        self._is_large = is_battle and journal.decider.units(journal.state) > LARGE_BATTLE
-        return await self._node.shares.run_now(rules) if self._is_large else rules()
+        if journal.summary.kind == BATTLE and journal.decider.units(journal.state) > LARGE_BATTLE:
+            return await self._node.shares.run_now(rules)
+        return self._node.shares.run_here(rules, "play")
 
     async def _resolve(self, command: Command | Json) -> Command | Refusal:
         """Read a command, and write out what it names. That needs no state, and so no lock."""
