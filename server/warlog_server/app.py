@@ -18,11 +18,10 @@ from websockets.asyncio.server import ServerConnection, serve
 from warlog_engine import __version__
 from warlog_protocol.codec import CODECS
 from warlog_protocol.messages import RESUME
-from warlog_protocol.site import Site
 from warlog_replay.receipts import Signer
 from warlog_server import process
 from warlog_server.connections.listener import Connection, Listener
-from warlog_server.connections.pages import Pages
+from warlog_server.connections.pages import Pages, Site
 from warlog_server.connections.session import Session
 from warlog_server.node import Node
 from warlog_server.rooms.directory import Rooms
@@ -197,7 +196,7 @@ async def _signing_key(store: Store) -> bytes:
 async def running(
     settings: Settings,
     *,
-    site: Site = lambda _: None,
+    site: Site = lambda *_: None,
     mint: Mint = mint_securely,
     open_store: Callable[[Settings], AbstractAsyncContextManager[Store]] = opening.open_store,
 ) -> AsyncIterator[Server]:

@@ -14,7 +14,7 @@ from warlog_engine.text.strings import counted
 from warlog_replay.records import GENESIS
 from warlog_server.store import sqlite_file
 from warlog_server.store.contract import StoreError
-from warlog_server.store.keyfile import move_durably
+from warlog_server.store.durable_files import move_durably
 from warlog_server.store.opening import DATABASE
 
 _DRAFTS = ".warlog-backup-"

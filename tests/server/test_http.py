@@ -102,5 +102,11 @@ async def test_the_web_client_comes_whole_from_this_server_under_a_strict_policy
     assert gzip.decompress(packed).decode() == sources.read("main.js")
     for path in ("../browser/site.py", "page.html", "nope.js"):
         assert (await get(server, f"{folder}/{path}"))[0] == 404
-    policy = web_client("/").headers["Content-Security-Policy"]
+    policy = web_client("/", "")[1]["Content-Security-Policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)
+
+
+def test_a_browser_keeps_only_the_files_whose_address_names_this_version():
+    script = re.search(r'src="([^"]+)"', web_client("/", "")[0].decode())[1]
+    caching = [web_client(path, "")[1]["Cache-Control"] for path in (script, "/web/0/main.js", "/")]
+    assert caching == ["public, max-age=31536000, immutable", "no-cache", "no-cache"]

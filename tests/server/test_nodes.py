@@ -211,13 +211,13 @@ async def test_a_node_long_cut_off_from_redis_sends_its_clients_elsewhere(redis,
 async def test_a_move_does_not_wait_behind_lists_and_downloads(node, dial, monkeypatch):
     server = await node()
     match, browser = await deployed(dial, server.url), await dial(server.url)
-    browsing, may_go_on = server.store._link.browsing, asyncio.Event()
+    browsing, may_go_on = server.store._browsing.commands, asyncio.Event()
 
-    async def held_up(commands, exchange=browsing._exchange):
+    async def held_up(commands, send=browsing._run):
         await may_go_on.wait()
-        return await exchange(commands)
+        return await send(commands)
 
-    monkeypatch.setattr(browsing, "_exchange", held_up)
+    monkeypatch.setattr(browsing, "_run", held_up)
     asking = asyncio.gather(browser.ask("list"), (await dial(server.url)).download(match.log))
     await match.attack(3)
     assert not asking.done()

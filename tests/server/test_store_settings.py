@@ -1,5 +1,6 @@
 """What each back end needs in order to be durable, and what it says when that is missing."""
 
+import asyncio
 import os
 import sqlite3
 from contextlib import closing
@@ -13,7 +14,8 @@ from tests.support.wire import deployed, get
 from warlog_server.app import CannotStart, running
 from warlog_server.backup import CannotCopy, back_up, restore
 from warlog_server.settings import Settings
-from warlog_server.store.contract import Guest
+from warlog_server.store.contract import Guest, StoreError
+from warlog_server.store.redis_client import AutoPipeline, connection_pool
 
 
 async def test_sqlite_syncs_every_commit(server):
@@ -76,9 +78,18 @@ async def test_a_redis_that_is_too_old_is_not_served(redis, node, monkeypatch):
 
 
 async def test_a_url_cannot_change_the_shape_of_replies(redis, dial):
-    url = f"{redis.url}?protocol=3&decode_responses=1&max_connections=1"
+    url = f"{redis.url}?protocol=3&decode_responses=1&max_connections=1&legacy_responses=0"
     async with running(Settings(port=0, redis=url)) as server:
         await (await deployed(dial, server.url)).attack()
+
+
+async def test_a_url_cannot_make_a_pipeline_run_twice(redis):
+    url = f"{redis.url}?socket_timeout=0.5&retry_on_timeout=1&retry_on_error=TimeoutError"
+    async with connection_pool(url) as pool:
+        client = AutoPipeline(pool)
+        with pytest.raises(StoreError, match="Timeout"):
+            await asyncio.gather(client.incr("runs"), client.blpop("nothing"))
+    assert redis.client.get("runs") == b"1"
 
 
 @pytest.mark.parametrize(

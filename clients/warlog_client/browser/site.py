@@ -8,71 +8,66 @@ from functools import cache
 from hashlib import sha256
 
 from warlog_client.browser import sources
-from warlog_protocol.site import StaticFile
 
 _SCREEN = re.compile(r"/(armies|me|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?")
-_ASSET = re.compile(r"/web/([0-9a-f]+)/(.+)")
+_ASSET = re.compile(r"/web/([0-9a-f]+)/(.+\.(css|js|svg))")
 _CONTENT_TYPES = {
     "css": "text/css; charset=utf-8",
-    "html": "text/html; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "svg": "image/svg+xml",
 }
+_compressed = cache(gzip.compress)
 
 
-def web_client(path: str) -> StaticFile | None:
-    if _SCREEN.fullmatch(path):
-        return _page()
-    if (match := _ASSET.fullmatch(path)) and match[2] in _assets():
-        # During an upgrade a page may name another node's version. It gets ours, but not to keep.
-        return _asset(match[2], is_immutable=match[1] == _version())
-    return None
-
-
-@cache
-def _assets() -> dict[str, str]:
-    icon, style_sheet = sources.read("icon.svg"), sources.style_sheet()
-    return sources.modules() | {"icon.svg": icon, "styles.css": style_sheet}
-
-
-@cache
-def _version() -> str:
-    return sha256(repr(_assets()).encode()).hexdigest()[:12]
-
-
-def _import_map() -> str:
-    return json.dumps({"imports": {"web/": f"/web/{_version()}/"}})
-
-
-@cache
-def _page() -> StaticFile:
-    folder = f"/web/{_version()}"
-    head = [
-        f'<link rel="icon" href="{folder}/icon.svg">',
-        f'<link rel="stylesheet" href="{folder}/styles.css">',
-        f'<script type="importmap">{_import_map()}</script>',
-        # Named here, they load together and not one import after another.
-        *(f'<link rel="modulepreload" href="{folder}/{path}">' for path in sources.modules()),
-        f'<script type="module" src="{folder}/main.js"></script>',
-    ]
-    return _static("html", sources.page(head, []), is_immutable=False)
-
-
-@cache
-def _asset(path: str, *, is_immutable: bool) -> StaticFile:
-    return _static(path.rpartition(".")[2], _assets()[path], is_immutable=is_immutable)
-
-
-def _static(extension: str, text: str, *, is_immutable: bool) -> StaticFile:
-    # An import map cannot be a file, so the policy names it by its hash.
-    import_map = b64encode(sha256(_import_map().encode()).digest()).decode()
+def web_client(path: str, accept_encoding: str) -> tuple[bytes, dict[str, str]] | None:
+    """The body and headers of the file at a URL's path."""
+    version, assets = _assets()
+    page, policy = _page()
+    asset = _ASSET.fullmatch(path)
+    body = assets.get(asset[2]) if asset else page if _SCREEN.fullmatch(path) else None
+    if body is None:
+        return None
+    # During an upgrade a page may name another node's version. It gets ours, but not to keep.
+    is_immutable = asset and asset[1] == version
     headers = {
-        "Content-Type": _CONTENT_TYPES[extension],
+        "Content-Type": _CONTENT_TYPES[asset[3]] if asset else "text/html; charset=utf-8",
         "Cache-Control": "public, max-age=31536000, immutable" if is_immutable else "no-cache",
-        "Content-Security-Policy": (
-            f"script-src 'self' 'sha256-{import_map}'; style-src 'self'; img-src 'self'; "
-            f"connect-src 'self'; frame-ancestors 'none'; {sources.BASE_POLICY}"
-        ),
+        "Content-Security-Policy": policy,
         "Referrer-Policy": "same-origin",
+        "Vary": "Accept-Encoding",
     }
-    return StaticFile(headers, text.encode(), gzip.compress(text.encode()))
+    if "gzip" in accept_encoding:
+        return _compressed(body), headers | {"Content-Encoding": "gzip"}
+    return body, headers
+
+
+@cache
+def _assets() -> tuple[str, dict[str, bytes]]:
+    """A hash of them all, and each by its path."""
+    texts = sources.modules()
+    texts |= {"icon.svg": sources.read("icon.svg"), "styles.css": sources.style_sheet()}
+    version = sha256(repr(texts).encode()).hexdigest()[:12]
+    return version, {path: text.encode() for path, text in texts.items()}
+
+
+@cache
+def _page() -> tuple[bytes, str]:
+    """The page of every screen, and its Content-Security-Policy."""
+    version, assets = _assets()
+    folder = f"/web/{version}/"
+    import_map = json.dumps({"imports": {"web/": folder}})
+    head = [
+        f'<link rel="icon" href="{folder}icon.svg">',
+        f'<link rel="stylesheet" href="{folder}styles.css">',
+        f'<script type="importmap">{import_map}</script>',
+        # Named here, they load together and not one import after another.
+        *(f'<link rel="modulepreload" href="{folder}{m}">' for m in assets if m.endswith(".js")),
+        f'<script type="module" src="{folder}main.js"></script>',
+    ]
+    # An import map cannot be a file, so the policy names it by its hash.
+    digest = b64encode(sha256(import_map.encode()).digest()).decode()
+    policy = (
+        f"script-src 'self' 'sha256-{digest}'; style-src 'self'; img-src 'self'; "
+        f"connect-src 'self'; frame-ancestors 'none'; {sources.BASE_POLICY}"
+    )
+    return sources.page(head, []).encode(), policy

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import cast, get_args
 from urllib.parse import parse_qsl
@@ -17,7 +18,6 @@ from warlog_engine.registry import rulesets
 from warlog_engine.vocabulary import Refused
 from warlog_protocol.messages import Download, Export
 from warlog_protocol.schema import json_schema
-from warlog_protocol.site import Site, StaticFile
 from warlog_replay.records import BadRecord
 from warlog_server.allowances import too_fast
 from warlog_server.connections.listener import Connection
@@ -30,10 +30,12 @@ from warlog_server.store.contract import StoreError
 
 logger = structlog.get_logger()
 
+Site = Callable[[str, str], tuple[bytes, dict[str, str]] | None]
+"""A web client. For a path and an Accept-Encoding, it gives any file's body and headers."""
+
 _EXPORTS = "|".join(map(re.escape, get_args(Export)))
 _LOG = re.compile(rf"/(?:battles|tournaments|campaigns)/([a-z2-7]{{1,64}})(\.warlog|/({_EXPORTS}))")
 _HEALTH_SECONDS = 1.5
-_STORE_FAILING = Refused("unavailable", "The store is failing; try again.")
 _STATUS = {
     "password_required": HTTPStatus.UNAUTHORIZED,
     "bad_password": HTTPStatus.UNAUTHORIZED,
@@ -66,25 +68,24 @@ class Pages:
         return response
 
     async def _answer(self, connection: Connection, request: Request) -> Response | None:
-        path, _, query = request.path.partition("?")
+        (path, _, query), headers = request.path.partition("?"), request.headers
         try:
             if path == "/healthz":
                 return await self._health()
-            is_handshake = "Upgrade" in request.headers and "Sec-WebSocket-Key" in request.headers
-            file = None if is_handshake else self._site(path)
+            is_handshake = "Upgrade" in headers and "Sec-WebSocket-Key" in headers
+            encodings = ",".join(headers.get_all("Accept-Encoding"))
+            file = None if is_handshake else self._site(path, encodings)
             # A first visit asks for over a hundred files, and a whole club may come at once.
             cost = 1 if file and path.startswith("/web/") else HEAVY
             if not connection.address.requests.take(cost):
                 raise too_fast("requests from your address")
-            if file is not None:
-                return _static(file, request.headers)
             if is_handshake:
-                connection.admit(request.headers)
+                connection.admit(headers)
                 return None
-            return await self._get(connection, request.headers, path, query)
+            return _response(*file) if file else await self._get(connection, headers, path, query)
         except StoreError as error:
             self._node.store_failed(error)
-            return self._refused(_STORE_FAILING)
+            return self._refused(Refused("unavailable", "The store is failing; try again."))
         except BadRecord as error:
             return self._refused(damaged(error))
         except Refused as refusal:
@@ -155,13 +156,6 @@ def _password(headers: Headers) -> str | None:
         return parse_authorization_basic(headers["Authorization"])[1]
     except (LookupError, InvalidHeader, ValueError):
         return None
-
-
-def _static(file: StaticFile, asked: Headers) -> Response:
-    headers = file.headers | {"Vary": "Accept-Encoding"}
-    if "gzip" in ",".join(asked.get_all("Accept-Encoding")):
-        return _response(file.gzipped, headers | {"Content-Encoding": "gzip"})
-    return _response(file.body, headers)
 
 
 def _text(status: HTTPStatus, text: str) -> Response:

@@ -201,8 +201,8 @@ def require_listing(info: bytes, summary: bytes) -> StoredListing:
     return stored
 
 
-def encode_parts(entry: Entry) -> bytes:
-    return encode(entry.parts) if entry.parts else b""
+def encode_entry(entry: Entry) -> tuple[int, bytes, bytes, bytes]:
+    return entry.number, entry.hash, entry.public, encode(entry.parts) if entry.parts else b""
 
 
 def decode_entry(number: int, head: object, public: object, parts: object) -> Entry:

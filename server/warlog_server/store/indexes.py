@@ -20,16 +20,15 @@ def unfinished(owner: str, kind: Kind = "battle") -> str:
     return f"{_prefix(kind)}unfinished/{owner}"
 
 
-def place(info: LogInfo) -> str:
-    """Sorts by age in an index."""
+def sort_key(info: LogInfo) -> str:
     return f"{info.created:016}{info.id}"
 
 
-def log_at(place: str) -> str:
-    return place[16:]
+def log_of(sort_key: str) -> str:
+    return sort_key[16:]
 
 
-def arrange(stored: StoredListing) -> tuple[list[str], list[str]]:
+def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
     """The indexes that a log belongs in now, and those that it may have to leave."""
     info, status, kind = stored.info, stored.summary.status, stored.summary.kind
     audiences = [*stored.guests, *([None] if info.visibility == "public" else [])]

@@ -40,12 +40,9 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
             # Imported here because it is slow to import, and a club never needs it.
             from warlog_server.store.redis import RedisStore
 
-            store = await RedisStore.open(
-                settings.redis,
-                unsafe=settings.unsafe_redis,
-                trusted=settings.trust_redis,
-                only_to_read=purpose == "read",
-            )
+            store = RedisStore(settings.redis, settings)
+            stack.push_async_callback(store.aclose)
+            await store.connect(only_to_read=purpose == "read")
         else:
             try:
                 settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -62,5 +59,5 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
             except OSError as error:
                 raise StoreError(str(error.strerror).lower()) from error
             store = SqliteStore(settings.data / DATABASE, only_to_read=purpose == "read")
-        stack.push_async_callback(store.aclose)
+            stack.push_async_callback(store.aclose)
         yield store

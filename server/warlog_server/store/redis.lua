@@ -1,7 +1,7 @@
--- Each call is one atomic step. Its arguments begin with the layout's version and the step's name,
+-- Each call is atomic. Its arguments begin with the layout's version and the function's name,
 -- and its last key is the one that holds the store's version.
 -- Redis does not undo a script that fails, and checks its memory only until the first write.
--- So every step does its checks first, and then a write that a full Redis refuses.
+-- So every function does its checks first, and then a write that a full Redis refuses.
 
 local position = 0
 local function arg()
@@ -26,14 +26,14 @@ local function set_due(key, id, due)
 end
 
 -- A refused PUBLISH only delays other nodes, so it must not fail a write that is made.
-local function file(id)
-    local summary, place, indexes_on, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
+local function set_summary(id)
+    local summary, sort_key, inside, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
     redis.call('HSET', log, 'summary', summary)
     for index = 5, #KEYS do
-        if index - 4 <= indexes_on then
-            redis.call('ZADD', KEYS[index], 0, place)
+        if index - 4 <= inside then
+            redis.call('ZADD', KEYS[index], 0, sort_key)
         else
-            redis.call('ZREM', KEYS[index], place)
+            redis.call('ZREM', KEYS[index], sort_key)
         end
     end
     local last = redis.call('ZRANGE', changes, -1, -1, 'WITHSCORES')[2] or 0
@@ -41,9 +41,9 @@ local function file(id)
     redis.pcall('PUBLISH', channel, '')
 end
 
-local steps = {}
+local functions = {}
 
-function steps.create()
+function functions.create()
     if redis.call('EXISTS', log, records) > 0 then return 0 end
     local id, due, info = arg(), arg(), arg()
     local number, hash
@@ -53,11 +53,11 @@ function steps.create()
     end
     redis.call('HSET', log, 'info', info, 'number', number, 'hash', hash)
     set_due(deadlines, id, due)
-    file(id)
+    set_summary(id)
     return 1
 end
 
-function steps.append()
+function functions.append()
     local id, due, follows, channel, writer = arg(), arg(), arg(), arg(), arg()
     local number, hash, public, parts = arg(), arg(), arg(), arg()
     local head = redis.call('HMGET', log, 'number', 'hash')
@@ -68,13 +68,13 @@ function steps.append()
     add_record(number, hash, public, parts)
     redis.call('HSET', log, 'number', number, 'hash', hash)
     set_due(deadlines, id, due)
-    if position < #ARGV then file(id) end
+    if position < #ARGV then set_summary(id) end
     redis.pcall('PUBLISH', channel, writer .. ' ' .. number)
     return 1
 end
 
 -- One damaged log must not fail a list.
-function steps.fields()
+function functions.fields()
     local one, other, rows = arg(), arg(), {}
     for index, key in ipairs(KEYS) do
         local row = redis.pcall('HMGET', key, one, other)
@@ -83,21 +83,21 @@ function steps.fields()
     return rows
 end
 
-function steps.claim_due()
+function functions.claim_due()
     local now, claimed_until, limit = arg(), arg(), arg()
     local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', now, 'LIMIT', 0, limit)
     for _, id in ipairs(due) do redis.call('ZADD', KEYS[1], claimed_until, id) end
     return due
 end
 
-function steps.reschedule()
+function functions.reschedule()
     local id, claimed_until, due = arg(), arg(), arg()
     if tonumber(redis.call('ZSCORE', KEYS[1], id)) == tonumber(claimed_until) then
         set_due(KEYS[1], id, due)
     end
 end
 
-function steps.beat()
+function functions.beat()
     local heartbeat, outages, now, gap = KEYS[1], KEYS[2], arg(), arg()
     local last = redis.call('GET', heartbeat) or now
     redis.call('SET', heartbeat, now - last > 0 and now or last)
@@ -106,15 +106,15 @@ function steps.beat()
     if not version then redis.call('SET', version_key, ours) end
 end
 
-function steps.add_guests()
+function functions.add_guests()
     redis.call('HSET', KEYS[1], unpack(ARGV, position + 1))
 end
 
-function steps.check() end
+function functions.check() end
 
-function steps.set_default()
+function functions.set_default()
     if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('SET', KEYS[1], arg()) end
     return redis.call('GET', KEYS[1])
 end
 
-return steps[arg()]()
+return functions[arg()]()

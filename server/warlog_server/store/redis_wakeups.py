@@ -16,28 +16,32 @@ _PING_SECONDS = 10
 
 
 class Wakeups:
-    def __init__(self, pool: ConnectionPool, database: int) -> None:
+    def __init__(self, pool: ConnectionPool) -> None:
         self.writer = secrets.token_hex(4)
         """Marks this node's own appends, which need wake nobody here."""
         self._pool = pool
         # Channels are shared by all the databases of a Redis.
+        database = pool.connection_kwargs.get("db", 0)
         self._prefix = f"warlog:{database}:log:"
         self.lobby = f"warlog:{database}:lobby"
         self._wanted = {self.lobby}
-        self._unsettled: set[str] = set()
-        self._asked = asyncio.Event()
+        self._changed: set[str] = set()
+        self._has_changed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
     def channel(self, log: str) -> str:
         return self._prefix + log
 
-    def want(self, log: str, wanted: bool) -> None:
+    def watch(self, log: str, wanted: bool = True) -> None:
         channel = self.channel(log)
         (self._wanted.add if wanted else self._wanted.discard)(channel)
-        self._unsettled.add(channel)
-        self._asked.set()
+        self._changed.add(channel)
+        self._has_changed.set()
 
-    def start(self, subscriber: Subscriber) -> None:
+    def unwatch(self, log: str) -> None:
+        self.watch(log, wanted=False)
+
+    def listen(self, subscriber: Subscriber) -> None:
         self._task = asyncio.create_task(self._keep_listening(subscriber))
 
     async def stop(self) -> None:
@@ -51,7 +55,7 @@ class Wakeups:
             try:
                 await connection.connect()
                 await connection.send_command("SUBSCRIBE", self.lobby)
-                self._hear(await connection.read_response(), subscriber)
+                self._dispatch(await connection.read_response(), subscriber)
                 warned = False
                 # With a timeout a send uses wait_for, which in Python 3.11 can lose a cancellation.
                 connection.socket_timeout = None
@@ -61,7 +65,7 @@ class Wakeups:
                         message = await connection.read_response(timeout=2 * _PING_SECONDS)
                         if message is None:
                             raise TimeoutError("Redis has not answered a ping")
-                        self._hear(message, subscriber)
+                        self._dispatch(message, subscriber)
             except Exception as error:
                 if not warned:
                     cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
@@ -72,21 +76,21 @@ class Wakeups:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _subscribe(self, connection: AbstractConnection) -> None:
-        self._unsettled = self._wanted - {self.lobby}
+        self._changed = self._wanted - {self.lobby}
         while True:
-            self._asked.clear()
-            channels, self._unsettled = self._unsettled, set()
+            self._has_changed.clear()
+            channels, self._changed = self._changed, set()
             if joining := channels & self._wanted:
                 await connection.send_command("SUBSCRIBE", *joining)
             if leaving := channels - joining:
                 await connection.send_command("UNSUBSCRIBE", *leaving)
             try:
                 async with asyncio.timeout(_PING_SECONDS):
-                    await self._asked.wait()
+                    await self._has_changed.wait()
             except TimeoutError:
                 await connection.send_command("PING")
 
-    def _hear(self, message: list[bytes], subscriber: Subscriber) -> None:
+    def _dispatch(self, message: list[bytes], subscriber: Subscriber) -> None:
         kind, channel = message[0], message[1].decode()
         # A new subscription wakes too, for whatever was published before it took effect.
         if kind not in (b"message", b"subscribe"):

@@ -3,10 +3,11 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from warlog_engine.view import Summary
 from warlog_protocol.messages import Head
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
-from warlog_server.store import contract, indexes, sqlite_file
+from warlog_server.store import contract, durable_files, indexes, sqlite_file
 from warlog_server.store.batching import Batcher
 from warlog_server.store.contract import (
     Conflict,
@@ -24,11 +25,11 @@ from warlog_server.store.contract import (
     StoreError,
     Subscriber,
 )
-from warlog_server.store.keyfile import keep_key, write_durably
 
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
 _ROWS_PER_CHECKPOINT = 1000
 
+T = TypeVar("T")
 Row = tuple[object, ...]
 Statement = tuple[str, Sequence[Row]]
 """It is run once for each row."""
@@ -51,34 +52,32 @@ class SqliteStore:
         self._password_file = path.with_name("needs-password")
         self._checkpointed = 0
         self._files = {} if only_to_read else sqlite_file.identities(path)
-        self._objection: str | None = None
+        self._why_unwritable: str | None = None
         self._write_thread = ThreadPoolExecutor(1, "sqlite-writer")
         self._read_thread = ThreadPoolExecutor(1, "sqlite-reader")
-        self._writes = Batcher[_Write](
-            lambda group: asyncio.get_running_loop().run_in_executor(
-                self._write_thread, self._commit, group
-            )
-        )
+        self._writes = Batcher[_Write](partial(_in_thread, self._write_thread, self._commit))
         self._subscriber: Subscriber | None = None
 
     async def create(
         self, stored: StoredListing, entries: Sequence[Entry], due: int | None
     ) -> None:
         log, last = stored.info.id, entries[-1]
+        records = [(log, *contract.encode_entry(entry)) for entry in entries]
         await self._write(
             ("INSERT INTO logs VALUES (?, ?, '', 0)", [(log, contract.encode(stored.info))]),
             ("INSERT INTO heads VALUES (?, ?, ?, ?)", [(log, last.number, last.hash, due)]),
-            ("INSERT INTO records VALUES (?, ?, ?, ?, ?)", [_row(log, one) for one in entries]),
-            *_file(stored),
+            ("INSERT INTO records VALUES (?, ?, ?, ?, ?)", records),
+            *_set_summary(stored),
         )
         self._announce()
 
     async def append(
         self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
     ) -> None:
-        statements = _file(StoredListing(info, summary)) if summary else ()
+        statements = _set_summary(StoredListing(info, summary)) if summary else ()
+        row = (info.id, *contract.encode_entry(entry), follows, due)
         try:
-            await self._writes.submit(_Write(statements, (*_row(info.id, entry), follows, due)))
+            await self._writes.submit(_Write(statements, row))
         except Conflict:
             if await self.read(info.id, entry.number, entry.number + 1) != [entry]:
                 raise
@@ -120,7 +119,7 @@ class SqliteStore:
         rows = await self._select(
             "SELECT info, summary FROM shelves JOIN logs ON id = log"
             " WHERE name = ? AND place < ? ORDER BY place DESC LIMIT ?",
-            (name, indexes.place(before) if before else "~", limit),
+            (name, indexes.sort_key(before) if before else "~", limit),
         )
         return [stored for row in rows if (stored := contract.decode_listing(*row))]
 
@@ -182,11 +181,10 @@ class SqliteStore:
         return {token_hash: Guest(*guest) for token_hash, *guest in rows}
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
+        read_or_keep = partial(durable_files.signing_key, self._key_file, offered, replace)
         try:
             # Not in the shared threads, where a heartbeat would wait behind rebuilding.
-            return await asyncio.get_running_loop().run_in_executor(
-                self._read_thread, keep_key, self._key_file, offered, replace
-            )
+            return await _in_thread(self._read_thread, read_or_keep)
         except StoreError:
             # The key may have gone with its whole folder, since the last beat.
             await self._require_files_in_place()
@@ -198,7 +196,8 @@ class SqliteStore:
     async def set_needs_password(self, needed: bool) -> None:
         try:
             if needed:
-                write_durably(self._password_file, "warlog serves this folder with a password.\n")
+                note = "warlog serves this folder with a password.\n"
+                durable_files.write_durably(self._password_file, note)
             else:
                 self._password_file.unlink()
         except OSError as error:
@@ -224,11 +223,9 @@ class SqliteStore:
 
     async def _require_files_in_place(self) -> None:
         """If they are not, every write fails until they are seen to be back."""
-        self._objection = await asyncio.get_running_loop().run_in_executor(
-            self._read_thread, sqlite_file.displacement, self._files
-        )
-        if self._objection:
-            raise StoreError(self._objection)
+        self._why_unwritable = await _in_thread(self._read_thread, sqlite_file.moved, self._files)
+        if self._why_unwritable:
+            raise StoreError(self._why_unwritable)
 
     def _announce(self) -> None:
         if self._subscriber is not None:
@@ -236,7 +233,7 @@ class SqliteStore:
 
     async def _select(self, sql: str, values: Row = ()) -> list[Any]:
         try:
-            return await asyncio.get_running_loop().run_in_executor(
+            return await _in_thread(
                 self._read_thread, lambda: self._reader.execute(sql, values).fetchall()
             )
         except sqlite3.Error as error:
@@ -246,8 +243,8 @@ class SqliteStore:
         await self._writes.submit(_Write(statements))
 
     def _commit(self, group: list[_Write]) -> list[Exception | None]:
-        if objection := self._objection:
-            return [StoreError(objection) for _ in group]
+        if why := self._why_unwritable:
+            return [StoreError(why) for _ in group]
         statements = [statement for write in group for statement in write.statements]
         appends = [write.append for write in group if write.append]
         try:
@@ -274,18 +271,18 @@ class SqliteStore:
         return [None] * len(group)
 
 
-def _row(log: str, entry: Entry) -> Row:
-    return (log, entry.number, entry.hash, entry.public, contract.encode_parts(entry))
+def _in_thread(thread: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> Awaitable[T]:
+    return asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
 
 
-def _file(stored: StoredListing) -> list[Statement]:
-    log, place = stored.info.id, indexes.place(stored.info)
-    on, off = indexes.arrange(stored)
+def _set_summary(stored: StoredListing) -> list[Statement]:
+    log, key = stored.info.id, indexes.sort_key(stored.info)
+    inside, outside = indexes.membership(stored)
     return [
         (
             f"UPDATE logs SET summary = ?, changed = max({_LAST_CHANGE} + 1, ?) WHERE id = ?",
             [(contract.encode(stored.summary), clock.now(), log)],
         ),
-        ("INSERT OR IGNORE INTO shelves VALUES (?, ?, ?)", [(name, place, log) for name in on]),
-        ("DELETE FROM shelves WHERE name = ? AND place = ?", [(name, place) for name in off]),
+        ("INSERT OR IGNORE INTO shelves VALUES (?, ?, ?)", [(name, key, log) for name in inside]),
+        ("DELETE FROM shelves WHERE name = ? AND place = ?", [(name, key) for name in outside]),
     ]

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from warlog_server.store.contract import StoreError, other_version
-from warlog_server.store.keyfile import make_private
+from warlog_server.store.durable_files import make_private
 
 SCHEMA_VERSION = 2
 _ALMOST_NO_BYTES = 1 << 20
@@ -92,7 +92,7 @@ def identities(path: Path) -> dict[Path, os.stat_result]:
     return {file: file.stat() for file in (path, _journal(path)) if file.exists()}
 
 
-def displacement(opened: dict[Path, os.stat_result]) -> str | None:
+def moved(opened: dict[Path, os.stat_result]) -> str | None:
     """SQLite goes on writing to a file that has lost its name, where a restart will not look."""
     for file, identity in opened.items():
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""The signing key of a data folder."""
+"""Files that only their owner may read, and that a power cut leaves whole."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from warlog_server.store.contract import StoreError
 
 
-def keep_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
+def signing_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
     try:
         if offered is not None and (replace or not path.exists()):
             write_durably(path, offered.hex() + "\n")
