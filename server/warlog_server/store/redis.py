@@ -14,13 +14,7 @@ from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
 from warlog_server.settings import Settings
 from warlog_server.store import contract, indexes
-from warlog_server.store.contract import (
-    Conflict,
-    Guest,
-    LogInfo,
-    StoredListing,
-    StoreError,
-)
+from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing, StoreError
 from warlog_server.store.redis_client import (
     LAYOUT_VERSION,
     VERSION_KEY,
@@ -83,9 +77,8 @@ class RedisStore:
             return
         if info.get("role") == "slave":
             raise StoreError("it is a replica, and warlog needs the primary")
-        if (version := str(info.get("redis_version", ""))) and int(
-            version.split(".")[0]
-        ) < OLDEST_REDIS:
+        version = str(info.get("redis_version", OLDEST_REDIS))
+        if int(version.partition(".")[0]) < OLDEST_REDIS:
             raise StoreError(f"it is version {version}, and warlog needs {OLDEST_REDIS} or later")
         if risks := await self._check_config():
             logger.warning("this Redis may lose acknowledged moves", settings=risks)
@@ -134,37 +127,29 @@ class RedisStore:
         self, stored: StoredListing, entries: Sequence[Entry], due: int | None
     ) -> None:
         fields = [field for entry in entries for field in contract.encode_entry(entry)]
-        await self._add(
-            "create", stored.info, stored, due, contract.encode(stored.info), len(entries), *fields
-        )
+        info = contract.encode(stored.info)
+        await self._write("create", stored.info, stored.summary, due, info, len(entries), *fields)
 
     async def append(
         self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
     ) -> None:
-        stored = StoredListing(info, summary) if summary else None
         wake = (self._wakeups.channel(info.id), self._wakeups.writer)
-        await self._add("append", info, stored, due, follows, *wake, *contract.encode_entry(entry))
+        await self._write(
+            "append", info, summary, due, follows, *wake, *contract.encode_entry(entry)
+        )
 
-    async def _add(
-        self,
-        function: str,
-        info: LogInfo,
-        stored: StoredListing | None,
-        due: int | None,
-        *arguments: object,
+    async def _write(
+        self, function: str, info: LogInfo, summary: Summary | None, due: int | None, *rest: object
     ) -> None:
         if self._why_unwritable:
             raise StoreError(self._why_unwritable)
         keys = [_records_key(info.id), _log_key(info.id), _DEADLINES, _CHANGES]
-        if stored is not None:
-            inside, outside = indexes.membership(stored)
+        if summary is not None:
+            inside, outside = indexes.membership(StoredListing(info, summary))
             keys += map(_index_key, inside + outside)
-            summary = contract.encode(stored.summary)
-            sort_key = indexes.sort_key(info)
-            arguments += (summary, sort_key, len(inside), self._wakeups.lobby, clock.now())
-        if not await self._play.run(
-            function, keys, info.id, "" if due is None else due, *arguments
-        ):
+            rest += (contract.encode(summary), indexes.sort_key(info), len(inside))
+            rest += (self._wakeups.lobby, clock.now())
+        if not await self._play.run(function, keys, info.id, _or_blank(due), *rest):
             raise Conflict(info.id)
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
@@ -192,9 +177,8 @@ class RedisStore:
         client = self._play if len(logs) == 1 else self._browsing
         rows = []
         for start in range(0, len(logs), _PAGE):
-            rows += await client.run(
-                "fields", [*map(_log_key, logs[start : start + _PAGE])], *names
-            )
+            keys = [_log_key(log) for log in logs[start : start + _PAGE]]
+            rows += await client.run("fields", keys, *names)
         return rows
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
@@ -224,7 +208,7 @@ class RedisStore:
 
     async def changes(self, after: int, limit: int) -> list[tuple[int, StoredListing | None]]:
         rows: Any = await self._browsing.zrangebyscore(
-            _CHANGES, f"({after}", "+inf", 0, limit, True
+            _CHANGES, f"({after}", "+inf", 0, limit, withscores=True
         )
         found = await self._listings([log.decode() for log, _ in rows])
         return [(int(position), stored) for (_, position), stored in zip(rows, found, strict=True)]
@@ -237,9 +221,7 @@ class RedisStore:
         return _texts(await self._play.run("claim_due", [_DEADLINES], now, until, limit))
 
     async def reschedule(self, log: str, claimed_until: int, due: int | None) -> None:
-        await self._play.run(
-            "reschedule", [_DEADLINES], log, claimed_until, "" if due is None else due
-        )
+        await self._play.run("reschedule", [_DEADLINES], log, claimed_until, _or_blank(due))
 
     async def beat(self, now: int, gap: int) -> None:
         # Redis may have come back with other settings.
@@ -297,6 +279,10 @@ class RedisStore:
         await self._play.commands.finish()
         await self._browsing.commands.finish()
         await self._pool.aclose()
+
+
+def _or_blank(due: int | None) -> int | str:
+    return "" if due is None else due
 
 
 def _texts(reply: Any) -> list[str]:

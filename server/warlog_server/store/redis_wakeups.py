@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from contextlib import suppress
 
 import structlog
 from redis.asyncio import ConnectionPool
@@ -25,21 +26,19 @@ class Wakeups:
         self._prefix = f"warlog:{database}:log:"
         self.lobby = f"warlog:{database}:lobby"
         self._wanted = {self.lobby}
-        self._changed: set[str] = set()
-        self._has_changed = asyncio.Event()
+        self._commands = asyncio.Queue[tuple[str, str]]()
         self._task: asyncio.Task[None] | None = None
 
     def channel(self, log: str) -> str:
         return self._prefix + log
 
-    def watch(self, log: str, wanted: bool = True) -> None:
-        channel = self.channel(log)
-        (self._wanted.add if wanted else self._wanted.discard)(channel)
-        self._changed.add(channel)
-        self._has_changed.set()
+    def watch(self, log: str) -> None:
+        self._wanted.add(channel := self.channel(log))
+        self._commands.put_nowait(("SUBSCRIBE", channel))
 
     def unwatch(self, log: str) -> None:
-        self.watch(log, wanted=False)
+        self._wanted.discard(channel := self.channel(log))
+        self._commands.put_nowait(("UNSUBSCRIBE", channel))
 
     def listen(self, subscriber: Subscriber) -> None:
         self._task = asyncio.create_task(self._keep_listening(subscriber))
@@ -53,14 +52,14 @@ class Wakeups:
         while True:
             connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
             try:
-                await connection.connect()
-                await connection.send_command("SUBSCRIBE", self.lobby)
+                self._commands = asyncio.Queue()
+                await connection.send_command("SUBSCRIBE", *self._wanted)
                 self._dispatch(await connection.read_response(), subscriber)
                 warned = False
                 # With a timeout a send uses wait_for, which in Python 3.11 can lose a cancellation.
                 connection.socket_timeout = None
                 async with asyncio.TaskGroup() as group:
-                    group.create_task(self._subscribe(connection))
+                    group.create_task(self._send_commands(connection))
                     while True:
                         message = await connection.read_response(timeout=2 * _PING_SECONDS)
                         if message is None:
@@ -75,20 +74,13 @@ class Wakeups:
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _subscribe(self, connection: AbstractConnection) -> None:
-        self._changed = self._wanted - {self.lobby}
+    async def _send_commands(self, connection: AbstractConnection) -> None:
         while True:
-            self._has_changed.clear()
-            channels, self._changed = self._changed, set()
-            if joining := channels & self._wanted:
-                await connection.send_command("SUBSCRIBE", *joining)
-            if leaving := channels - joining:
-                await connection.send_command("UNSUBSCRIBE", *leaving)
-            try:
+            command: tuple[str, ...] = ("PING",)
+            with suppress(TimeoutError):
                 async with asyncio.timeout(_PING_SECONDS):
-                    await self._has_changed.wait()
-            except TimeoutError:
-                await connection.send_command("PING")
+                    command = await self._commands.get()
+            await connection.send_command(*command)
 
     def _dispatch(self, message: list[bytes], subscriber: Subscriber) -> None:
         kind, channel = message[0], message[1].decode()
