@@ -145,8 +145,7 @@ class Followed(Generic[V]):
 
     async def _follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
-            story = self._connection.welcome.story
-            request = messages.Follow(self.id, start=start, invitation=self._code, story=story)
+            request = messages.Follow(self.id, start=start, invitation=self._code, story=True)
             if self._plain:
                 seat = self._plain.get("seat")
                 request.start, request.after = None, self._checker.head
@@ -202,8 +201,7 @@ class Followed(Generic[V]):
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
-        story = frame.story or [Line(text) for text in frame.lines]
-        self.history.append(Update(frame.number, story, frame.record))
+        self.history.append(Update(frame.number, frame.story or [], frame.record))
         seated = self._plain.get("seat") is not None
         if self._following and seated and frame.number % RECEIPT_EVERY == 0:
             self._connection.in_background(self.receipt(), self._fail)

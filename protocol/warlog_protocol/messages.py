@@ -215,8 +215,6 @@ class Welcome(Reply, tag="welcome"):
     """What links should begin with, if the operator has said."""
     time: int = 0
     """The server's, by which to read its clocks."""
-    story: bool = False
-    """`follow` may ask for typed lines, which an older node would refuse."""
 
 
 class SeatCode(Struct, frozen=True):

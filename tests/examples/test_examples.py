@@ -60,6 +60,14 @@ async def test_the_bot_in_the_docs_plays_a_whole_battle(server):
     assert listing.summary.outcome.text in printed
 
 
+async def test_the_bot_that_reads_facts_plays_over_the_wire(server):
+    exec(blocks(ROOT / "docs/sdk.md", "python")[1], names := {})
+    async with connect(server.url, name="Reader") as client:
+        battle = await client.create("damn", bots=[None, "sensible"], options={"rounds": 1})
+        await battle.play(names["choose"])
+    assert battle.view.facts_as(names["Facts"]).last_round == 1
+
+
 async def run_snippet(number, server, stack, choose):
     """Starts one of the SDK page's fragments, and gives its task and its variables."""
     source = blocks(ROOT / "docs/sdk.md", "python")[number]
@@ -75,7 +83,7 @@ async def test_the_tournament_in_the_docs_takes_an_entrant_to_a_table(
 ):
     monkeypatch.chdir(tmp_path)
     shutil.copyfile(EXAMPLES / "roster.csv", "players.csv")
-    entrant, names = await run_snippet(1, server, stack, random_bot)
+    entrant, names = await run_snippet(2, server, stack, random_bot)
     await eventually(lambda: entrant.done() or "own" in names)
     event = names["event"]
     await event.until(lambda: event.view.entrants["1"].status == "ready")
@@ -90,7 +98,7 @@ async def test_the_tournament_in_the_docs_takes_an_entrant_to_a_table(
 
 
 async def test_the_campaign_in_the_docs_is_played_and_reaches_the_sheet(server, stack, capsys):
-    player, names = await run_snippet(2, server, stack, sensible_bot)
+    player, names = await run_snippet(3, server, stack, sensible_bot)
     await player
     assert not names["ada"].view.matches["1"].is_under_way
     assert "'Missions survived'" in capsys.readouterr().out

@@ -1,6 +1,10 @@
 """The third ruleset, in a server and clients that know nothing of it."""
 
+import json
+
 import pytest
+from msgspec import convert
+from msgspec.structs import replace
 
 from tests.client.test_terminal import choose, story, until
 from tests.examples.reader import blocks
@@ -9,6 +13,9 @@ from tests.support.logs import LocalBattle, Shadow, check
 from tests.support.processes import ROOT, warlog
 from warlog_client import Refused, connect
 from warlog_client.terminal.app import WarlogApp
+from warlog_engine import registry
+from warlog_engine.view import Line, View
+from warlog_protocol.schema import json_schema
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +25,23 @@ def installed(monkeypatch, tmp_path):
 
 def test_the_page_shows_the_file():
     shown = blocks(ROOT / "docs/rulesets.md", "python")
-    assert shown == [(race.FOLDER / "warlog_race.py").read_text()]
+    assert shown[0] == (race.FOLDER / "warlog_race.py").read_text()
+
+
+def test_it_gains_facts_and_typed_lines_as_the_page_says(monkeypatch):
+    names = {"replace": replace, "Line": Line}
+    exec("".join(blocks(ROOT / "docs/rulesets.md", "python")), names)
+    monkeypatch.setitem(registry.rulesets(), "factual", names["RaceWithFacts"]())
+    battle = LocalBattle(1, "factual", on_step=lambda *step: shadow.follow(*step))
+    shadow = Shadow(battle)
+    step = battle.start().do(0, {"type": "run", "pace": "jog"})
+    assert convert(shadow.views[None], View).facts_as(names["Facts"]).turn == 1
+    assert battle.journal.present(step, None).story == [
+        Line("R1 reaches square 1.", "ran", 0, ("R1",))
+    ]
+    described = json.loads(json_schema(("factual", "race")))["rulesets"]
+    assert described["factual"]["facts"]["$defs"]["Facts"]["required"] == ["turn"]
+    assert "facts" not in described["race"]
 
 
 def test_it_folds_patches_and_verifies_but_only_in_part_where_it_is_not_installed(

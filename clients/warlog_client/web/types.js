@@ -84,7 +84,7 @@
 /**
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
- *   address: string | null, time: number, story?: boolean}} Welcome
+ *   address: string | null, time: number}} Welcome
  */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,

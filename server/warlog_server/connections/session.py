@@ -130,7 +130,7 @@ class Session:
         welcome = messages.Welcome(
             __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
-        welcome.address, welcome.time, welcome.story = node.address, clock.now(), True
+        welcome.address, welcome.time = node.address, clock.now()
         if request.token is not None:
             self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token

@@ -20,13 +20,7 @@ export function addFrame(history, frame) {
   if (frame.number <= history.number && same(checker.hashes[frame.number], hash)) return false;
   /** @type {[number, Uint8Array][]} */
   const parts = frame.part ? [[history.latest.seat ?? 0, fromBase64(frame.part)]] : [];
-  // An older node sends only the text.
-  const {
-    lines,
-    patch,
-    view,
-    story = lines.map((/** @type {string} */ text) => ({ text })),
-  } = frame;
+  const { story = [], patch, view } = frame;
   const partsDue = Number(typeof history.latest.seat === "number");
   history.add({ hash, bytes: fromBase64(frame.record), parts, partsDue }, { story, patch, view });
   if (frame.seal) checker.addReceipt(frame.seal);

@@ -118,11 +118,6 @@ export class LiveBattle {
     return this.session.now - (this.history.latest.status === "open" ? 0 : 1000 * this.delay);
   }
 
-  /** An older node would refuse the field, even if it were false. */
-  get #mayAskForStory() {
-    return this.session.welcome.story || undefined;
-  }
-
   /** @param {View["seats"]} seats */
   #seatAmong(seats) {
     const seat = seats.findIndex(({ guest }) => guest === this.session.welcome.guest);
@@ -137,11 +132,15 @@ export class LiveBattle {
     return { type, log: this.log, invitation: pass ?? this.#code, ...fields };
   }
 
+  /** @param {Json} [fields] */
+  #following(fields) {
+    return this.#about("follow", { story: true, ...fields });
+  }
+
   /** By default: a player's own view, and everything once the battle is over.
    * @param {Viewer} [viewer] */
   async viewAs(viewer) {
-    const { connection, welcome } = this.session;
-    if (!this.#firstSnapshot) await connection.request(this.#about("follow"));
+    if (!this.#firstSnapshot) await this.session.request(this.#following());
     const { seats, outcome } = this.history.latest ?? this.#firstSnapshot?.view ?? { seats: [] };
     const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
     const wanted = isAllowed ? (viewer ?? "all") : "own";
@@ -150,16 +149,14 @@ export class LiveBattle {
     // Read first: another tab may soon keep one for a record that this one has yet to get.
     const [receipt, earlier] = [this.safeguards.keptReceipt, this.history.checker];
     const named = wanted === "own" ? undefined : wanted;
-    const reply = await connection.request(() =>
-      this.#about("follow", { start: 0, viewer: named, story: this.#mayAskForStory }),
-    );
+    const reply = await this.session.request(this.#following({ start: 0, viewer: named }));
     if (this.#wanted !== wanted || !this.#incoming) return;
     [this.history, this.#wanted] = [this.#incoming, undefined];
     const own = reply.seat === REFEREE ? "all" : (reply.seat ?? "spectator");
     [this.viewer, this.#watchCode] = [named ?? own, reply.watch_code];
     this.#noteRole(reply);
     if (earlier) this.safeguards.checkAgainst(earlier);
-    if (receipt?.key === welcome.key) this.safeguards.checkReceipt(receipt);
+    if (receipt?.key === this.session.welcome.key) this.safeguards.checkReceipt(receipt);
     await this.#noteSeating(reply.vacancy ?? null);
     this.#changed();
   }
@@ -190,8 +187,7 @@ export class LiveBattle {
       hash: toBase64(history.checker.hashes[history.number]),
     });
     try {
-      const follow = () =>
-        this.#about("follow", { after: head(), viewer: this.viewer, story: this.#mayAskForStory });
+      const follow = () => this.#following({ after: head(), viewer: this.viewer });
       this.#noteRole(await this.session.connection.request(follow));
       this.halted = "";
     } catch (error) {

@@ -1,0 +1,32 @@
+"""With every sentence replaced by nonsense, the web client draws the same elements."""
+
+import pytest
+
+from tests.support.browsers import adopt
+from tests.support.nonsense import eventful, speak_nonsense
+
+_ELEMENTS = """() => [...document.querySelectorAll("main *")].map((one) =>
+    [one.localName, one.getAttribute("class"), one.textContent.length])"""
+
+
+async def drawn(who):
+    await who.page.reload()
+    await who.choice()
+    screens = []
+    for tab in ("Audit", "Forces", "Story"):
+        await who.tab(tab)
+        await who.settle()
+        screens += await who.page.evaluate(_ELEMENTS)
+    return screens, await who.page.locator(".story").inner_text()
+
+
+@pytest.mark.parametrize("ruleset", ["damn", "penance"])
+async def test_a_battle_looks_the_same(person, site, guest, monkeypatch, ruleset):
+    battle, who = await eventful(await guest("Ref"), await guest("Ada"), ruleset), await person()
+    await adopt(who, site, battle)
+    plain, story = await drawn(who)
+    assert story.count("Roll 2") == story.count("No more tea") == 1
+    speak_nonsense(monkeypatch)
+    garbled, other_story = await drawn(who)
+    assert other_story != story
+    assert garbled == plain
