@@ -17,7 +17,7 @@ import uvloop
 from benchmarks import drivers
 from benchmarks.measures import medians, ratio
 from deploy.cluster import free_port, redis_settings
-from warlog_server.settings import UNHURRIED
+from warlog_server.settings import NO_RATE_LIMITS
 
 ROOMS, ROUNDS = 50, 3
 WARM_UP_SECONDS, MEASURED_SECONDS, LIMIT_SECONDS = 3, 8, 90
@@ -26,7 +26,7 @@ ADDRESS = r"ws://127\.0\.0\.1:\d+"
 ROOT = Path(__file__).parent.parent
 PEER = ["node", str(ROOT / "benchmarks" / "peers" / "boardgame.js")]
 SERVE = [sys.executable, "-m", "warlog_cli", "serve", "--port", "0"]
-WARLOG = SERVE + [f"--limit={name}={value}" for name, value in UNHURRIED.items()]
+WARLOG = SERVE + [f"--limit={name}={value}" for name, value in NO_RATE_LIMITS.items()]
 CONTENDERS = {
     "warlog, SQLite": ([*WARLOG, "--data", "{}"], drivers.WarlogRoom),
     "warlog, Redis": ([*WARLOG, "--redis", "{redis}"], drivers.WarlogRoom),

@@ -24,8 +24,8 @@ from warlog_server.connections.listener import Connection, Listener
 from warlog_server.connections.pages import Pages, Site
 from warlog_server.connections.session import Session
 from warlog_server.node import Node
+from warlog_server.rooms.creating import Mint, mint_securely
 from warlog_server.rooms.directory import Rooms
-from warlog_server.rooms.founding import Mint, mint_securely
 from warlog_server.settings import Settings
 from warlog_server.store import opening
 from warlog_server.store.contract import Store, StoreError

@@ -80,7 +80,7 @@ class Settings(Limits, frozen=True, kw_only=True):
     """The time over which a stopping server sends its clients elsewhere."""
 
 
-UNHURRIED = {
+NO_RATE_LIMITS = {
     name: 10**9 for name in Limits.__struct_fields__ if "_per_" in name and "password" not in name
 }
 """Lifts the limits on rates and on each client, for a server whose clients are its own bots."""

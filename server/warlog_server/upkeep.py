@@ -10,7 +10,7 @@ from warlog_engine.vocabulary import Refused
 from warlog_protocol.messages import TRY_AGAIN
 from warlog_replay.records import BadRecord
 from warlog_server import clock
-from warlog_server.chores import Work, attempt
+from warlog_server.background import Work, attempt
 from warlog_server.connections.listener import Listener
 from warlog_server.node import Node
 from warlog_server.rooms.directory import Rooms
@@ -102,11 +102,11 @@ class Upkeep:
             if not (logs := await self._node.store.claim_due(now, until, _CLAIMS_AT_ONCE)):
                 return
             for log in logs:
-                await attempt(self._node, partial(self._attend, log, now, until))
+                await attempt(self._node, partial(self._meet_deadline, log, now, until))
 
-    async def _attend(self, log: str, now: int, claimed_until: int) -> None:
+    async def _meet_deadline(self, log: str, now: int, claimed_until: int) -> None:
         try:
-            due = await (await self._rooms.find(log)).attend(now)
+            due = await (await self._rooms.find(log)).meet_deadline(now)
         except (Refused, BadRecord) as error:
             if isinstance(error, Refused) and error.code in (*TRY_AGAIN, "newer_rules"):
                 # The claim runs out, and then any node may take it.

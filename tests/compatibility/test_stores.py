@@ -18,7 +18,7 @@ from warlog_replay.verify import Verdict
 from warlog_replay.verifyfile import verify_path
 from warlog_server.app import running
 from warlog_server.backup import restore
-from warlog_server.settings import UNHURRIED
+from warlog_server.settings import NO_RATE_LIMITS
 
 
 def test_there_is_a_sample_of_the_stores_as_they_are():
@@ -46,7 +46,7 @@ async def play_out(battles):
 async def test_it_opens_whole_resumes_and_verifies(
     sample, source, either_store, request, stack, time, tmp_path
 ):
-    club, settings = json.loads((sample / "club.json").read_text()), either_store(**UNHURRIED)
+    club, settings = json.loads((sample / "club.json").read_text()), either_store(**NO_RATE_LIMITS)
     time.now += 10 * 365 * 24 * HOUR
     await put_in_place(sample, source, settings, request)
     server = await stack.enter_async_context(running(settings))

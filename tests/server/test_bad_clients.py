@@ -17,7 +17,7 @@ from tests.support.logs import check
 from tests.support.processes import ServerProcess
 from tests.support.wire import CLOSE_QUARTERS, deployed, get, metric, seated
 from warlog_server.app import running
-from warlog_server.settings import UNHURRIED, Settings
+from warlog_server.settings import NO_RATE_LIMITS, Settings
 
 
 def frames(opcode, data, *, fin=True):
@@ -158,7 +158,7 @@ async def test_garbled_requests_never_break_the_server_or_the_rules(tmp_path, di
     rng = random.Random(seed)
     ruleset, options = [("damn", CLOSE_QUARTERS), ("penance", {"rounds": 9})][seed % 2]
     with capture_logs() as logs:
-        async with running(Settings(port=0, data=tmp_path, **UNHURRIED)) as server:
+        async with running(Settings(port=0, data=tmp_path, **NO_RATE_LIMITS)) as server:
             match = await seated(dial, server.url, ruleset, options)
             log, red = match.log, match.players[0]
             for turn in range(40):

@@ -74,7 +74,7 @@ async def test_two_nodes_that_both_ring_an_alarm_log_it_once(node, stack, time):
     fight = await duel(stack, one.url, two.url, decision=30)
     await time.pass_unnoticed(one, seconds=30)
     rooms = [await server.rooms.find(fight.battles[0].id) for server in (one, two)]
-    await asyncio.gather(*(room.attend(time.now) for room in rooms))
+    await asyncio.gather(*(room.meet_deadline(time.now) for room in rooms))
     await fight.battles[0].receipt()
     assert commands(fight.battles[0])[-2:] == ["deploy_rest", "timeout"]
 

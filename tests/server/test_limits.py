@@ -14,8 +14,8 @@ from tests.support import eventually
 from tests.support.processes import warlog
 from tests.support.wire import CLOSE_QUARTERS, deployed, get, metric, seated
 from warlog_client import Disconnected, Refused, connect
-from warlog_server.allowances import client_address
 from warlog_server.app import running
+from warlog_server.ratelimits import client_address
 from warlog_server.settings import Limits, Settings, read_limits
 
 LOOPBACK = (ip_network("127.0.0.1"),)

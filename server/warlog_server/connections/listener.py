@@ -10,8 +10,8 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Event
 
 from warlog_engine.vocabulary import Refused
-from warlog_server.allowances import AddressLimits, Bucket, client_address, is_proxy
 from warlog_server.node import Node
+from warlog_server.ratelimits import AddressLimits, TokenBucket, client_address, is_proxy
 
 _SPARE_SOCKETS = 64
 """Beyond the limits on websockets, so that there is a way to say that a limit is reached."""
@@ -91,7 +91,7 @@ class Connection(ServerConnection):
         super().__init__(*arguments, **options)
         self._listener = listener
         self._admitted: AddressLimits | None = None
-        self._control_frames = Bucket(_CONTROL_FRAMES_PER_SECOND)
+        self._control_frames = TokenBucket(_CONTROL_FRAMES_PER_SECOND)
         self._fragments = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

@@ -19,10 +19,10 @@ from warlog_engine.vocabulary import Refused
 from warlog_protocol.messages import Download, Export
 from warlog_protocol.schema import json_schema
 from warlog_replay.records import BadRecord
-from warlog_server.allowances import too_fast
 from warlog_server.connections.listener import Connection
-from warlog_server.connections.pacing import HEAVY
+from warlog_server.connections.requestlimits import HEAVY
 from warlog_server.node import Node
+from warlog_server.ratelimits import too_fast
 from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
 from warlog_server.shares import CALLER, Payer

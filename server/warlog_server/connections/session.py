@@ -16,11 +16,11 @@ from warlog_protocol import messages
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.records import BadRecord
 from warlog_server import clock
-from warlog_server.allowances import too_fast
 from warlog_server.connections import identity
 from warlog_server.connections.listener import Connection
-from warlog_server.connections.pacing import Pace
+from warlog_server.connections.requestlimits import RequestLimits
 from warlog_server.node import Node
+from warlog_server.ratelimits import too_fast
 from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
 from warlog_server.rooms.outbox import Outbox
@@ -37,8 +37,8 @@ class Session:
     def __init__(self, socket: Connection, node: Node, rooms: Rooms) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node, self._rooms = socket, node, rooms
-        self._founder = rooms.founder
-        self._pace = Pace(node.settings, socket.address)
+        self._creator = rooms.creator
+        self._limits = RequestLimits(node.settings, socket.address)
         self._greeted = self._draining = False
         self._guest: Guest | None = None
         self._token = ""
@@ -76,7 +76,7 @@ class Session:
         if type(reply) is not messages.Ack:
             if type(reply) is messages.RefusedReply:
                 self._node.metrics.refusals.labels(reply.code).inc()
-            if self._pace.is_flooding:
+            if self._limits.is_flooding:
                 self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
             # Nothing above need have waited, and a burst must not hold up other rooms.
             await asyncio.sleep(0)
@@ -93,7 +93,7 @@ class Session:
 
     async def _reply(self, request: messages.Request | messages.RefusedReply) -> messages.Reply:
         try:
-            self._pace.charge(request)
+            self._limits.charge(request)
             if isinstance(request, messages.RefusedReply):
                 return request
             if type(request) is messages.Identify:
@@ -153,14 +153,14 @@ class Session:
                 return messages.Options(await battle.options(self._guest, request.partial))
             case messages.Create():
                 guest, address = self._named(), self._socket.address
-                log = await self._founder.create(guest, self._token, address, request)
+                log = await self._creator.create(guest, self._token, address, request)
                 return await (await rooms.battle(log)).created(guest)
             case messages.Join():
                 guest = self._named()
                 return await (await rooms.battle(request.log)).join(guest, request.invitation)
             case messages.Organise():
                 guest, address = self._named(), self._socket.address
-                log = await self._founder.organise(guest, self._token, address, request)
+                log = await self._creator.organise(guest, self._token, address, request)
                 return await (await rooms.host(log)).enter(guest, messages.Enter(log))
             case messages.Enter():
                 entering = self._named() if request.claim else self._guest

@@ -15,13 +15,14 @@ from warlog_protocol import messages
 from warlog_replay.checkpoints import Checkpoint
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
-from warlog_server.chores import Chore
+from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.rooms import deadlines, frames, housebots, seating
 from warlog_server.rooms.delayed import DelayedLog
 from warlog_server.rooms.followed import FollowedLog
 from warlog_server.rooms.outbox import Outbox
-from warlog_server.rooms.room import PASSING, Directory, Proposal, Room, is_long
+from warlog_server.rooms.room import PASSING, Directory, Room, is_long
+from warlog_server.rooms.transaction import Proposal
 from warlog_server.shares import CALLER, Purpose
 from warlog_server.store.contract import Guest, StoredListing
 
@@ -33,7 +34,7 @@ class BattleRoom(Room):
     def __init__(self, stored: StoredListing, node: Node, directory: Directory) -> None:
         super().__init__(stored, node, directory)
         self._first_summary = stored.summary
-        self._house = Chore(node)
+        self._house = BackgroundTask(node)
         self._delayed: DelayedLog | None = None
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
@@ -105,8 +106,8 @@ class BattleRoom(Room):
         if is_long(so_far):
             return await self._on_a_copy(await self.latest(), ask, "play")
         await self._node.shares.wait("play", self.info.id)
-        async with self._holding() as journal:
-            choice = await self._consult(journal, partial(ask, journal))
+        async with self._replica.holding() as journal:
+            choice = await self._replica.consult(journal, partial(ask, journal))
         self._node.shares.note_play(self.info.id)
         return choice
 
@@ -157,12 +158,12 @@ class BattleRoom(Room):
         if self._delayed is not None:
             self._delayed.followers.remove(outbox)
 
-    def _carry_on(self, journal: Journal) -> None:
-        super()._carry_on(journal)
+    def _follow_up(self, journal: Journal) -> None:
+        super()._follow_up(journal)
         self._prompt_house(journal)
 
     def _prompt_house(self, journal: Journal) -> None:
-        if housebots.owed_by_house(journal) and not self._is_full(journal):
+        if housebots.owed_by_house(journal) and not self._replica.is_full(journal):
             self._house.request(self._house_move)
 
     async def _house_move(self) -> None:
@@ -185,12 +186,12 @@ class BattleRoom(Room):
                     return
                 logger.error("house bot was refused", log=self.info.id, code=refusal.code)
 
-    async def _attend(self, now: int) -> int | None:
+    async def _meet_deadline(self, now: int) -> int | None:
         def propose(journal: Journal) -> Proposal | None:
             if (at := self._abandoned_at(journal, now)) is None or at > now:
                 return None
             seconds = self._node.settings.abandon_seconds
-            return Proposal(SERVER, Abandon(seconds, is_full=self._is_full(journal)))
+            return Proposal(SERVER, Abandon(seconds, is_full=self._replica.is_full(journal)))
 
         await self._node.uptime.catch_up()
         journal, _ = await self.transact(propose, fresh=True)
@@ -204,7 +205,7 @@ class BattleRoom(Room):
         """What the server owes cannot be logged, which must not keep the battle for ever."""
         if (alarm := journal.decider.alarm(journal.state)) is not None and alarm.at <= now:
             return True
-        return self._is_full(journal) and housebots.owed_by_house(journal) is not None
+        return self._replica.is_full(journal) and housebots.owed_by_house(journal) is not None
 
     def _abandoned_at(self, journal: Journal, now: int) -> int | None:
         is_going_on = journal.decider.alarm(journal.state) or housebots.owed_by_house(journal)

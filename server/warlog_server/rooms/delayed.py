@@ -8,7 +8,7 @@ from warlog_protocol.messages import Head
 from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord, Chain, Entry, Record
 from warlog_server import clock
-from warlog_server.chores import Chore
+from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.rooms import frames
 from warlog_server.rooms.followed import FollowedLog
@@ -22,7 +22,7 @@ class DelayedLog(FollowedLog):
     def __init__(self, replica: Replica, node: Node, seconds: int) -> None:
         super().__init__(replica, node, frames.Followers(replica.info.id, node, is_live=False))
         self._delay, self._lock = 1000 * seconds, asyncio.Lock()
-        self._keeping_up = Chore(node)
+        self._keeping_up = BackgroundTask(node)
         self._start_afresh()
 
     def _start_afresh(self) -> None:

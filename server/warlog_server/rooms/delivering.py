@@ -11,7 +11,7 @@ from warlog_engine.decider.deliveries import Delivery, OpenBattle, Solve
 from warlog_engine.vocabulary import Json, Refused
 from warlog_replay.records import BadRecord
 from warlog_server.refusals import damaged
-from warlog_server.rooms.founding import Founder
+from warlog_server.rooms.creating import LogCreator
 from warlog_server.rooms.room import LOST, PASSING, Room
 from warlog_server.shares import Shares
 
@@ -26,9 +26,9 @@ _SOLVE = (
 
 class Deliverer:
     def __init__(
-        self, find: Callable[[str], Awaitable[Room]], founder: Founder, shares: Shares
+        self, find: Callable[[str], Awaitable[Room]], creator: LogCreator, shares: Shares
     ) -> None:
-        self._find, self._founder, self._shares = find, founder, shares
+        self._find, self._creator, self._shares = find, creator, shares
         self._solving = asyncio.Lock()
 
     async def deliver(
@@ -55,7 +55,7 @@ class Deliverer:
     async def _deliver(self, ruleset: str, delivery: Delivery) -> None:
         try:
             if isinstance(delivery, OpenBattle):
-                found = await self._founder.open_for(ruleset, delivery)
+                found = await self._creator.open_for(ruleset, delivery)
                 if found is not None and found.outcome is not None:
                     # It may have reported to a restored host, which did not yet know of its match.
                     (await self._find(delivery.log)).deliver_again()

@@ -9,9 +9,9 @@ from warlog_replay.records import BadRecord
 from warlog_server.node import Node
 from warlog_server.refusals import damaged, unknown_log
 from warlog_server.rooms.battleroom import BattleRoom
+from warlog_server.rooms.creating import LogCreator, Mint
 from warlog_server.rooms.delivering import Deliverer
 from warlog_server.rooms.feed import Feed
-from warlog_server.rooms.founding import Founder, Mint
 from warlog_server.rooms.hostroom import HostRoom
 from warlog_server.rooms.room import Room
 from warlog_server.store import indexes
@@ -22,8 +22,8 @@ _MOST_RECENT = 1000
 
 class Rooms:
     def __init__(self, node: Node, mint: Mint) -> None:
-        self.feed, self.founder = Feed(node), Founder(node, mint)
-        self.deliver = Deliverer(self.find, self.founder, node.shares).deliver
+        self.feed, self.creator = Feed(node), LogCreator(node, mint)
+        self.deliver = Deliverer(self.find, self.creator, node.shares).deliver
         self._node, self._store = node, node.store
         # A room lives while anything holds it: a follower, a request, a bot, or recent use.
         self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()

@@ -4,7 +4,7 @@ import asyncio
 
 from warlog_protocol import messages
 from warlog_protocol.codec import Codec
-from warlog_server.chores import Chore
+from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.rooms.outbox import Outbox, packet
 from warlog_server.store.contract import Guest, StoredListing
@@ -34,7 +34,7 @@ class Feed:
     def __init__(self, node: Node) -> None:
         self._store = node.store
         self._readers: dict[Outbox, _Reader] = {}
-        self._spreading = Chore(node)
+        self._spreading = BackgroundTask(node)
         self._lock = asyncio.Lock()
 
     async def add(self, outbox: Outbox, guest: Guest | None, request: messages.Feed) -> int:

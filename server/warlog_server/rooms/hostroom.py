@@ -20,7 +20,8 @@ from warlog_replay.records import BadRecord
 from warlog_server.rooms import frames
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.rolecodes import RoleCodes
-from warlog_server.rooms.room import LOST, Proposal, Room
+from warlog_server.rooms.room import LOST, Room
+from warlog_server.rooms.transaction import Proposal
 from warlog_server.store.contract import Guest, check_whole
 
 logger = structlog.get_logger()

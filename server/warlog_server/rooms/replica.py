@@ -1,13 +1,16 @@
 """A room's copy of its log: loaded or not, and ahead of the store only during one append."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from time import perf_counter
+from typing import TypeVar
 
 import structlog
 
 from warlog_engine.chance import dice
 from warlog_engine.decider.deliveries import Delivery
+from warlog_engine.registry import BATTLE
 from warlog_engine.view import Summary
 from warlog_engine.vocabulary import SERVER, Refusal, Refused
 from warlog_protocol.messages import Head
@@ -24,6 +27,10 @@ from warlog_server.shares import Payer
 from warlog_server.store.contract import Conflict, StoredListing, check_end
 
 logger = structlog.get_logger()
+T = TypeVar("T")
+
+LARGE_BATTLE = 60
+"""Units. With more, one order may move hundreds; with fewer, a thread costs more than it saves."""
 
 
 class Replica:
@@ -44,6 +51,26 @@ class Replica:
         self._halted: Refusal | None = None
         self._fault: tuple[Head, Fault, int] | None = None
         self._is_rewound = False
+
+    @asynccontextmanager
+    async def holding(self) -> AsyncIterator[Journal]:
+        """The latest journal, with the lock held."""
+        while True:
+            await self.catch_up()
+            async with self.lock:
+                if self.journal is not None:
+                    yield self.journal
+                    return
+
+    async def consult(self, journal: Journal, rules: Callable[[], T]) -> T:
+        """Run the rules, with the lock held."""
+        if journal.summary.kind == BATTLE and journal.decider.units(journal.state) > LARGE_BATTLE:
+            return await self._node.shares.run_now(rules)
+        return self._node.shares.run_here(rules, "play")
+
+    def is_full(self, journal: Journal) -> bool:
+        settings = self._node.settings
+        return journal.number >= settings.max_records or journal.size >= settings.max_log_bytes
 
     def undelivered(self, journal: Journal) -> list[Delivery]:
         owed = journal.decider.deliveries(journal.state, journal.hash)

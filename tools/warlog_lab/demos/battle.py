@@ -19,8 +19,8 @@ from warlog_engine.registry import BATTLE, find_decider
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_server.app import running
-from warlog_server.rooms.founding import mint_securely
-from warlog_server.settings import UNHURRIED, Settings
+from warlog_server.rooms.creating import mint_securely
+from warlog_server.settings import NO_RATE_LIMITS, Settings
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ async def temporary_server(seed: int | None) -> AsyncIterator[str]:
 
     with TemporaryDirectory(prefix="warlog-demo-") as folder:
         mint = mint_securely if seed is None else mint_from_seed
-        settings = replace(Settings(port=0, data=Path(folder)), **UNHURRIED)
+        settings = replace(Settings(port=0, data=Path(folder)), **NO_RATE_LIMITS)
         async with running(settings, mint=mint) as server:
             yield server.url
 

@@ -12,7 +12,7 @@ SAVED_PERIODS = 10
 """A rate may be saved up over this many of its seconds or minutes, and spent at once."""
 
 
-class Bucket:
+class TokenBucket:
     def __init__(self, rate: float, seconds: float = 1) -> None:
         self._clock = asyncio.get_running_loop().time
         self._per_second = rate / seconds
@@ -53,10 +53,10 @@ class AddressLimits:
         self.connections = 0
         self.creating = asyncio.Lock()
         """Held from counting its battles until the new one is stored."""
-        self.new_guests = Bucket(limits.guests_per_minute, 60)
-        self.new_battles = Bucket(limits.battles_per_minute, 60)
-        self.wrong_passwords = Bucket(limits.wrong_passwords_per_minute, 60)
-        self.requests = Bucket(limits.requests_per_second_per_address)
+        self.new_guests = TokenBucket(limits.guests_per_minute, 60)
+        self.new_battles = TokenBucket(limits.battles_per_minute, 60)
+        self.wrong_passwords = TokenBucket(limits.wrong_passwords_per_minute, 60)
+        self.requests = TokenBucket(limits.requests_per_second_per_address)
 
     @property
     def is_forgettable(self) -> bool:

@@ -18,8 +18,8 @@ from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry, opening_with, read_opening
 from warlog_replay.records import Entry, read_record
 from warlog_server import clock
-from warlog_server.allowances import AddressLimits, too_fast
 from warlog_server.node import Node
+from warlog_server.ratelimits import AddressLimits, too_fast
 from warlog_server.refusals import check_units
 from warlog_server.rooms import deadlines
 from warlog_server.rooms.seating import sit_command
@@ -37,7 +37,7 @@ def mint_securely(origin: str) -> tuple[str, bytes]:
     return log_id(origin), secrets.token_bytes(32)
 
 
-class Founder:
+class LogCreator:
     def __init__(self, node: Node, mint: Mint) -> None:
         self._node, self._store, self._mint = node, node.store, mint
 
@@ -55,7 +55,7 @@ class Founder:
         wanted |= {"terms": plain(terms)}
         if request.like is not None:
             wanted["game"] = await self._game_of(request.like, guest, request)
-        await self._found(info, BATTLE, request.ruleset, wanted, seating, address)
+        await self._create(info, BATTLE, request.ruleset, wanted, seating, address)
         return info.id
 
     async def _game_of(self, log: str, guest: Guest, request: messages.Create) -> object:
@@ -76,7 +76,7 @@ class Founder:
     ) -> str:
         info = self._info(guest, token, address, request)
         wanted = {"log": info.id, "settings": request.settings}
-        await self._found(info, request.kind, request.ruleset, wanted, {}, address)
+        await self._create(info, request.kind, request.ruleset, wanted, {}, address)
         return info.id
 
     async def open_for(self, ruleset: str, delivery: OpenBattle) -> Summary | None:
@@ -107,7 +107,7 @@ class Founder:
         now = clock.now()
         return LogInfo(log, secret, now, request.lobby, request.visibility, guest.id, network)
 
-    async def _found(
+    async def _create(
         self,
         info: LogInfo,
         kind: Kind,

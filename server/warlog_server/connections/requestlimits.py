@@ -5,7 +5,7 @@ from typing import Any
 
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
-from warlog_server.allowances import AddressLimits, Bucket, too_fast
+from warlog_server.ratelimits import AddressLimits, TokenBucket, too_fast
 from warlog_server.settings import Limits
 
 HEAVY = 10
@@ -23,12 +23,12 @@ _ROWS_PER_REQUEST = 5
 _REFUSALS_PER_SECOND = 100
 
 
-class Pace:
+class RequestLimits:
     def __init__(self, limits: Limits, address: AddressLimits) -> None:
         self._limits, self._household = limits, address
-        self._requests = Bucket(limits.requests_per_second)
-        self._commands = Bucket(limits.commands_per_second)
-        self._refusals = Bucket(_REFUSALS_PER_SECOND)
+        self._requests = TokenBucket(limits.requests_per_second)
+        self._commands = TokenBucket(limits.commands_per_second)
+        self._refusals = TokenBucket(_REFUSALS_PER_SECOND)
         self.is_flooding = False
         """It goes on sending, however often it is told to wait."""
 

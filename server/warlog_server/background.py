@@ -33,7 +33,7 @@ async def attempt(node: Node, work: Work) -> bool:
     return True
 
 
-class Chore:
+class BackgroundTask:
     """Runs one at a time, until it succeeds, and once more if it is asked for meanwhile."""
 
     def __init__(self, node: Node) -> None:
