@@ -9,6 +9,7 @@ import pytest
 from tests.support import eventually
 from tests.support.logs import check
 from tests.support.timed import commands, duel
+from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import Refused, TimeControl, connect
 from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.damn.ruleset import Damn
@@ -67,6 +68,19 @@ async def test_a_timeout_that_the_rules_fail_on_does_not_stop_a_concession(
     await time.pass_unnoticed(server, seconds=31)
     await fight.battles[0].concede()
     assert (await fight.battles[0].result()).reason == "concession"
+
+
+async def test_a_timeout_that_a_late_move_brings_to_light_wakes_the_bot(server, time):
+    async with connect(server.url, name="Ada") as client:
+        battle = await client.create(
+            "damn", bots=[None, "random"], options=CLOSE_QUARTERS, clock=TimeControl(decision=30)
+        )
+        while (await battle.next_prompt()).kind != "turn":
+            await battle.send({"type": "deploy_rest"})
+        await time.pass_unnoticed(server, seconds=31)
+        with pytest.raises(Refused, match="has passed"):
+            await battle.send({"type": "turn", "unit": "R1", "action": "wait"})
+        await eventually(lambda: commands(battle)[-2:] == ["timeout", "turn"])
 
 
 async def test_two_nodes_that_both_ring_an_alarm_log_it_once(node, stack, time):

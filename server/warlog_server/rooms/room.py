@@ -87,6 +87,9 @@ class Room(FollowedLog):
             if refusal.code == "unknown":
                 # If it was stored after all, the followers must hear of it.
                 self.wake(None)
+            elif self._replica.journal is not None and not self._replica.lock.locked():
+                # An alarm may have been logged ahead of it.
+                self._follow_up(self._replica.journal)
             raise
         self._follow_up(journal)
         return journal, number
