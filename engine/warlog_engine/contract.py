@@ -196,6 +196,19 @@ class Debriefing(Protocol):
 
 
 @runtime_checkable
+class WithOdds(Protocol):
+    """A ruleset that answers the `attack_odds` and `odds` queries, for `warlog odds`."""
+
+    @property
+    def odds_queries(self) -> Sequence[type[Data]]:
+        """The structs of a supposed attack, of each party to it, and of a bare pool.
+
+        An attack has an `attacker`, a `target`, `using` and `distance`, and a party's first field
+        names it. Any other field of an attack or a pool is a flag if it has a description.
+        """
+
+
+@runtime_checkable
 class Measurable(Protocol):
     """What a `Competitive` ruleset needs for simulations."""
 

@@ -12,6 +12,7 @@ from typing import (
     TypeVar,
     get_args,
     get_origin,
+    get_type_hints,
 )
 
 import msgspec
@@ -255,8 +256,8 @@ def parse(data: Mapping[str, Any], kind: type[T], what: str) -> T | Refusal:
     except msgspec.ValidationError as error:
         cause = str(error)[:200].replace(" - at `$.", " for `")
         choices = [
-            "; try " + ", ".join(map(str, get_args(one.type)))
-            for one in msgspec.structs.fields(kind)
-            if cause.endswith(f"for `{one.name}`") and get_origin(one.type) is Literal
+            "; try " + ", ".join(map(str, get_args(hint)))
+            for name, hint in get_type_hints(kind).items()
+            if cause.endswith(f"for `{name}`") and get_origin(hint) is Literal
         ]
         return Refusal("malformed", f"Bad {what}: {cause}{''.join(choices)}.")

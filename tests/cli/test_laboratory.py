@@ -45,9 +45,7 @@ def test_the_interval_of_a_mean():
 def test_one_seed_gives_one_result_whatever_the_workers():
     alone, shared = (list(parallel.games(experiment(), 6, workers)) for workers in (1, 2))
     assert alone == shared
-    assert (
-        len({(game.rounds, game.showings[0].damage, game.showings[1].damage) for game in alone}) > 1
-    )
+    assert len({(game.rounds, game.pieces[0].damage, game.pieces[1].damage) for game in alone}) > 1
 
 
 def test_a_saved_game_is_the_one_that_was_counted_whichever_seat_each_army_had():
@@ -61,7 +59,7 @@ def test_a_saved_game_is_the_one_that_was_counted_whichever_seat_each_army_had()
             for side in (0, 1)
         }
         assert (beast.side, game.winner) == (number - 1, view.outcome.winner ^ beast.side)
-        dealt = [sum(one.damage for one in game.showings if one.seat == seat) for seat in (0, 1)]
+        dealt = [sum(one.damage for one in game.pieces if one.seat == seat) for seat in (0, 1)]
         assert dealt == [lost[1 - beast.side], lost[beast.side]]
 
 

@@ -99,8 +99,8 @@ def command_line(command=None, name="warlog"):
         facts += [NEEDS + names[0]] * one.required
         facts += [f"${one.envvar}"] * bool(one.envvar)
     found = {name: facts}
-    for word, inner in getattr(command, "commands", {}).items():
-        found |= command_line(inner, f"{name} {word}")
+    for word in command.list_commands(None) if hasattr(command, "commands") else ():
+        found |= command_line(command.get_command(None, word), f"{name} {word}")
     return found
 
 

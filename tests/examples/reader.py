@@ -9,6 +9,7 @@ import termios
 from contextlib import suppress
 
 import typer
+from typer.core import TyperGroup
 
 from tests.support import bulk
 from tests.support.processes import ROOT, WARLOG, warlog
@@ -30,8 +31,8 @@ def commands(page):
 def command_named(words):
     """The command, and the words that are left for it."""
     command = typer.main.get_command(app)
-    while words and words[0] in getattr(command, "commands", {}):
-        command, words = command.commands[words[0]], words[1:]
+    while words and isinstance(command, TyperGroup) and words[0] in command.list_commands(None):
+        command, words = command.get_command(None, words[0]), words[1:]
     return command, words
 
 

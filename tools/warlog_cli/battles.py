@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from warlog_cli import console, durations, queries
-from warlog_cli.console import BadInput, Name, Password, Server
+from warlog_cli.console import DEFAULT_RULESET, BadInput, Name, Password, Server
 from warlog_cli.links import dial
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def play(
         bool, typer.Option("--referee", help="Start one as its referee, with no seat.")
     ] = False,
     ruleset: Annotated[
-        str | None, typer.Option(help="The game, such as damn or penance. [default: damn]")
+        str | None, typer.Option(help=f"The game. [default: {DEFAULT_RULESET}]")
     ] = None,
     scenario: console.Scenario = None,
     role: Annotated[str | None, typer.Option(help="Yours, in a new scenario.")] = None,
@@ -94,7 +94,7 @@ def play(
     creating = any(
         (bot, new, lobby, referee, ruleset, role, options, title, visibility, clock, behind)
     )
-    game = ruleset or "damn"
+    game = ruleset or DEFAULT_RULESET
     if creating and battle:
         raise BadInput("Give a battle to join, or the options for a new one, but not both.")
     if referee and (role or army):
@@ -105,8 +105,8 @@ def play(
         raise BadInput(*checked["lines"])
     need_terminal()
     server, invitation = _locate(battle or "", server, "play")
-    if army is not None and not options.keys() & {"size", "budget"}:
-        options["size"] = checked["size"]
+    if army is not None:
+        options = checked.get("options", {}) | options
 
     async def enter(client: "Client") -> "Battle":
         if battle:

@@ -35,7 +35,7 @@ async def _do(host: "Campaign", deed: str, /, **fields: object) -> None:
 
 
 def create(
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     title: console.Title = "",
     rule: Rules = None,
     option: console.BattleOptions = None,
@@ -224,7 +224,7 @@ def export(
 
 
 def demo(
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     battles: Annotated[int, typer.Option(min=1, max=200)] = 5,
     players: Annotated[int, typer.Option(min=2, max=6)] = 2,
     out: Annotated[Path, typer.Option(help="Where the archive is saved.")] = Path("campaign.zip"),

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+DEFAULT_RULESET = "damn"
 _BROKEN_PIPE = 141
 _HINTS = {
     "password_required": " Give it with --password, or set WARLOG_PASSWORD and WARLOG_SERVER.",
@@ -138,6 +139,13 @@ def say_json(value: object) -> None:
 
     # The standard encoder escapes all but ASCII, so the text passes through `say` unchanged.
     say([json.dumps(msgspec.to_builtins(value))])
+
+
+def report(value: object, lines: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        say_json(value)
+    else:
+        say(lines)
 
 
 def file_for(link: str, suffix: str) -> Path:

@@ -45,7 +45,7 @@ def show_off(
 
 
 def demo(
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     seed: Seed = None,
     out: Annotated[Path, typer.Option(help="Where the log is saved.")] = Path("demo.warlog"),
     server: OwnServer = None,

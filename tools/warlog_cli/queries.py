@@ -31,17 +31,14 @@ def check_army(file: Path, ruleset: str) -> dict[str, Any]:
 
 def _report(report: dict[str, Any], verdict: str, as_json: bool) -> None:
     lines = report.pop("lines")
-    if as_json:
-        console.say_json(report)
-    else:
-        console.say(lines)
+    console.report(report, lines, as_json)
     raise typer.Exit(0 if report[verdict] else 1)
 
 
 @army.command("check")
 def army_check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="TOML, or a CSV roster.")],
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     as_json: AsJson = False,
 ) -> None:
     """Give a list's cost and every fault. Exit 1 if it is not legal."""
@@ -53,7 +50,7 @@ def army_example(
     name: Annotated[
         str, typer.Argument(metavar="NAME", help="A size, a faction or a squad; or gang.csv.")
     ],
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
 ) -> None:
     """Print a list to start from."""
     console.say(query(ruleset, "example", {"name": name})["text"].splitlines())
@@ -62,7 +59,7 @@ def army_example(
 @scenario.command("check")
 def scenario_check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A scenario or a map, in TOML.")],
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     as_json: AsJson = False,
 ) -> None:
     """Give every fault of a scenario or a map. Exit 1 if it is not playable."""
@@ -74,7 +71,7 @@ def scenario_example(
     name: Annotated[
         str, typer.Argument(metavar="ID", help="From `warlog catalog damn scenarios`.")
     ],
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
 ) -> None:
     """Print a scenario to start from."""
     console.say(query(ruleset, "scenario_example", {"name": name})["text"].splitlines())

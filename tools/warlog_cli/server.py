@@ -266,9 +266,6 @@ def _contents(copied: "Copied") -> str:
 
 
 def _report(copied: "Copied", lines: list[str], as_json: bool) -> None:
-    if as_json:
-        console.say_json(copied)
-    else:
-        console.say(lines + copied.problems)
+    console.report(copied, lines + copied.problems, as_json)
     if copied.problems:
         raise typer.Exit(1)

@@ -8,13 +8,13 @@ import typer
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
 
-_CONTENDER = "A list's file or name. In Penance: Caskets, a faction or a class."
+_CONTENDER = "A list's file or name, or a group of lists that the game knows, such as a faction."
 
 
 def simulate(
     first: Annotated[str, typer.Argument(metavar="FIRST", help=_CONTENDER)],
     second: Annotated[str, typer.Argument(metavar="SECOND", help="The same.")],
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     games: Annotated[int, typer.Option(min=1, max=100_000)] = 100,
     seed: Annotated[int | None, typer.Option(help="[default: a new one, which is shown]")] = None,
     workers: Annotated[
@@ -72,10 +72,7 @@ def simulate(
             play(experiment, number, keeps_log=True).log,
         )
         console.note(f"Saved {path}.")
-    if as_json:
-        console.say_json(found)
-    else:
-        console.say(reports.as_text(found))
+    console.report(found, reports.as_text(found), as_json)
 
 
 def _check(bots: list[str], games: int, out: list[Path], save: list[int]) -> None:

@@ -15,6 +15,7 @@ from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.offers import options, referee_forms
+from warlog_engine.damn.queries import supposed_attack
 from warlog_engine.damn.queries.answers import QUERIES
 from warlog_engine.damn.rules import (
     deployment,
@@ -61,6 +62,7 @@ class Damn:
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
+    odds_queries = supposed_attack.STRUCTS
     chronicle: Chronicle = DamnCampaign()
     debrief = staticmethod(aftermath.debrief)
     evolve = staticmethod(evolve)

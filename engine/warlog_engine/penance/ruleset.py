@@ -42,6 +42,7 @@ class Penance:
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
+    odds_queries = supposed_attack.STRUCTS
     chronicle: Chronicle = PenanceChronicle()
     evolve = staticmethod(evolve)
     decide = staticmethod(decide.decide)

@@ -10,6 +10,7 @@ from warlog_engine.choices import Bot, Choice, Option, random_bot
 from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanation, Prompt, Staged
 from warlog_engine.decider.contract import Alarm
 from warlog_engine.decider.deliveries import Delivery
+from warlog_engine.files.datafiles import find
 from warlog_engine.play import Play
 from warlog_engine.table import agreements, clocks, model, players, referee_acts, refereeing, story
 from warlog_engine.table.context import Context, sides_left
@@ -18,7 +19,7 @@ from warlog_engine.table.model import TableState
 from warlog_engine.table.reports import reports
 from warlog_engine.terms import Terms, TimeControl
 from warlog_engine.text.names import name_fault
-from warlog_engine.text.strings import MAX_NAME, quoted, text_fault
+from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.view import Presentation, PublicPrompt, Seat, Summary, View, Viewer
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
@@ -35,8 +36,10 @@ from warlog_engine.vocabulary import (
     Rolled,
     Unprompted,
     Vocabulary,
+    accepted,
     parse,
     plain,
+    refusing,
 )
 
 REVISION = 2
@@ -71,60 +74,43 @@ class Table:
     def bots(self) -> Mapping[str, Bot]:
         return {"random": random_bot, **self._ruleset.bots}
 
+    @refusing
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         if name == "acts":
             return {"acts": to_builtins(referee_acts.acts(self._ruleset))}
         if name != "preview":
             return self._ruleset.query(name, arguments)
-        setup = self.prepare({"options": arguments})
-        state = setup if isinstance(setup, Refusal) else self.open(setup)
-        return state if isinstance(state, Refusal) else {"view": self.view(state, None)}
+        state = accepted(self.open(accepted(self.prepare({"options": arguments}))))
+        return {"view": self.view(state, None)}
 
+    @refusing
     def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, model.Request, "battle request")
-        if isinstance(asked, Refusal):
-            return asked
+        ruleset, asked = self._ruleset, accepted(parse(request, model.Request, "battle request"))
         for bot in filter(None, asked.bots):
-            if refusal := self._check_bot(bot):
-                return refusal
-        game = self._ruleset.prepare(asked.options) if asked.game is None else asked.game
-        if isinstance(game, Refusal):
-            return game
-        if isinstance(opened := self._ruleset.open(game), Refusal):
-            return opened
-        sides = self._ruleset.sides(opened)
-        if len(asked.bots) > len(sides):
-            return Refusal(
-                "bad_setup", f"This battle has {len(sides)} seats, not {len(asked.bots)}."
-            )
-        name, roles = (
-            self._ruleset.billing(opened) if isinstance(self._ruleset, Staged) else ("", [])
-        )
+            accepted(find("bot", bot, self.bots))
+        game = accepted(ruleset.prepare(asked.options)) if asked.game is None else asked.game
+        opened = accepted(ruleset.open(game))
+        sides, wanted = ruleset.sides(opened), len(asked.bots)
+        if wanted > len(sides):
+            return Refusal("bad_setup", f"This battle has {len(sides)} seats, not {wanted}.")
+        name, roles = ruleset.billing(opened) if isinstance(ruleset, Staged) else ("", [])
         seats = [
             model.SeatPlan(side, bot or "", roles[side] if roles else "")
             for side, bot in zip_longest(sides, asked.bots)
         ]
-        title = asked.title or name or f"A battle of {self._ruleset.name}"
+        title = asked.title or name or f"A battle of {ruleset.name}"
         if fault := name_fault("title", title, model.MAX_TITLE):
             return Refusal("bad_text", fault)
         return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length, asked.terms))
 
-    def _check_bot(self, bot: str) -> Refusal | None:
-        if bot in self.bots:
-            return None
-        return Refusal("unknown_bot", f"There is no bot {quoted(bot)}; try {', '.join(self.bots)}.")
-
+    @refusing
     def open(self, setup: Json) -> TableState | Refusal:
-        plan = parse(setup, model.Setup, "setup")
-        if isinstance(plan, Refusal):
-            return plan
+        plan = accepted(parse(setup, model.Setup, "setup"))
         if fault := text_fault("title", plan.title, model.MAX_TITLE):
             return Refusal("bad_text", fault)
         if refusal := self._check_terms(plan.terms):
             return refusal
-        game = self._ruleset.open(plan.game)
-        if isinstance(game, Refusal):
-            return game
+        game = accepted(self._ruleset.open(plan.game))
         sides = [seat.side for seat in plan.seats]
         if sides != self._ruleset.sides(game) or len(set(sides)) < 2:
             return Refusal("bad_setup", "The seats are not those of this game's sides.")
@@ -156,7 +142,8 @@ class Table:
         if type(command) not in _OWN_COMMANDS:
             return self._ruleset.resolve(command)
         if isinstance(command, model.SeatBot):
-            return self._check_bot(command.bot) or command
+            known = find("bot", command.bot, self.bots)
+            return known if isinstance(known, Refusal) else command
         if not isinstance(command, model.Timeout):
             return command
         given = self.commands.read(command.answer)
@@ -178,6 +165,8 @@ class Table:
         context = Context(self._ruleset, state, play)
         if seat == SERVER:
             refusal = self._decide_servers(context, command)
+        elif not 0 <= seat < len(state.summary.seats):
+            refusal = Refusal("unknown_seat", f"There is no seat {seat}.")
         elif type(command) not in _OWN_COMMANDS and not command.official:
             refusal = self._decide_move(context, seat, command)
         else:
@@ -194,8 +183,6 @@ class Table:
 
     def _decide_move(self, context: Context, seat: int, command: Command) -> Refusal | None:
         state = context.state
-        if not 0 <= seat < len(state.summary.seats):
-            return Refusal("unknown_seat", f"There is no seat {seat}.")
         if state.summary.status == "open":
             return Refusal("not_started", "Play starts once every seat has given its entropy.")
         refusal = self._ruleset.decide(state.game, seat, command, context.play)
@@ -205,11 +192,10 @@ class Table:
 
     def _decide_servers(self, context: Context, command: Command) -> Refusal | None:
         state, play = context.state, context.play
-        if type(command) not in _OWN_COMMANDS:
+        is_act = isinstance(command, model.Narrate | model.RollPool)
+        if is_act or type(command) not in _OWN_COMMANDS:
             return referee_acts.decide(context, command)
         match command:
-            case model.Narrate() | model.RollPool():
-                return referee_acts.decide(context, command)
             case model.SeatBot():
                 return players.seat_bot(context, command)
             case Official():
@@ -259,8 +245,6 @@ class Table:
 
     def _decide_own(self, context: Context, seat: int, command: Command) -> Refusal | None:
         state = context.state
-        if not 0 <= seat < len(state.summary.seats):
-            return Refusal("unknown_seat", f"There is no seat {seat}.")
         if isinstance(command, model.Sit):
             return players.sit(state, seat, command, context.play)
         if state.summary.seats[seat].free:

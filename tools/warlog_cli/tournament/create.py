@@ -27,7 +27,7 @@ def _shape(format: str, rounds: int | None, cut: int, drawn: str) -> dict[str, o
 
 def create(
     title: console.Title = "",
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     format: Format = "swiss",
     rounds: Rounds = None,
     cut: Cut = 0,
@@ -125,7 +125,7 @@ def create(
 def demo(
     players: Annotated[int, typer.Option(min=2, max=256)] = 16,
     out: Annotated[Path, typer.Option(help="Where the archive is saved.")] = Path("event.zip"),
-    ruleset: console.Ruleset = "damn",
+    ruleset: console.Ruleset = console.DEFAULT_RULESET,
     format: Format = "swiss",
     rounds: Rounds = None,
     cut: Cut = 0,

@@ -2,27 +2,25 @@
 
 import random
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_client import Battle, Campaign, Client, Refused, Tournament, connect
-from warlog_engine.decider.contract import AnyDecider
+from warlog_engine.choices import Bot
 from warlog_engine.decider.deliveries import log_id
-from warlog_engine.registry import BATTLE, find_decider
-from warlog_engine.text.strings import quoted
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Json
+from warlog_lab.bots import find_bots
 from warlog_server.app import running
 from warlog_server.rooms.creating import mint_securely
 from warlog_server.settings import NO_RATE_LIMITS, Settings
 
-T = TypeVar("T")
+Tell = Callable[[str], None]
 
 
 class Demo(Struct, frozen=True):
@@ -45,30 +43,20 @@ async def temporary_server(seed: int | None) -> AsyncIterator[str]:
             yield server.url
 
 
-def granted(answer: T | Refusal) -> T:
-    """A refusal in process is raised as a server's would be."""
-    if isinstance(answer, Refusal):
-        raise Refused(answer.code, answer.message)
-    return answer
+@asynccontextmanager
+async def guests(
+    url: str | None, password: str | None, seed: int | None, rng: random.Random
+) -> AsyncIterator[Callable[[str], Awaitable[Client]]]:
+    """A way to connect guests by name. With a seed, `rng` makes their entropy repeatable."""
+    async with AsyncExitStack() as stack:
+        address = url or await stack.enter_async_context(temporary_server(seed))
 
+        def dial(name: str) -> Awaitable[Client]:
+            entropy = secrets.token_bytes if seed is None else random.Random(rng.random()).randbytes
+            guest = connect(address, name=name, password=password, entropy=entropy)
+            return stack.enter_async_context(guest)
 
-async def connected(
-    stack: AsyncExitStack, url: str, password: str | None, seeds: random.Random | None, name: str
-) -> Client:
-    """With `seeds`, the guest's entropy is repeatable."""
-    entropy = secrets.token_bytes if seeds is None else random.Random(seeds.random()).randbytes
-    return await stack.enter_async_context(
-        connect(url, name=name, password=password, entropy=entropy)
-    )
-
-
-def decider_with(ruleset: str, bots: list[str]) -> AnyDecider:
-    decider = granted(find_decider(BATTLE, ruleset))
-    for bot in bots:
-        if bot not in decider.bots:
-            known = ", ".join(decider.bots)
-            raise Refused("unknown_bot", f"There is no bot {quoted(bot)}; try {known}.")
-    return decider
+        yield dial
 
 
 async def run_demo(
@@ -77,12 +65,11 @@ async def run_demo(
     bots: list[str],
     seed: int | None,
     url: str | None,
-    tell: Callable[[str], None],
+    tell: Tell,
     password: str | None = None,
 ) -> Demo:
     """`bots` names a bot for each seat; the last one takes any seats left over."""
-    decider = decider_with(ruleset, bots)
-    rng = random.Random(seed)
+    chosen, rng = find_bots(ruleset, bots), random.Random(seed)
     entropy = secrets.token_bytes if seed is None else rng.randbytes
     async with AsyncExitStack() as stack:
         url = url or await stack.enter_async_context(temporary_server(seed))
@@ -98,34 +85,33 @@ async def run_demo(
         for number, invitation in enumerate(watched.invitations, 1):
             client = await stack.enter_async_context(dial(name=f"Bot {number}"))
             players.append(await client.join(invitation))
-        await fight(decider, watched, players, bots, rng, tell)
+        await fight(watched, players, chosen, rng, tell)
         return Demo(watched.id, await host.download(watched.id), host.server.key)
 
 
-def narrate(host: Tournament | Campaign, tell: Callable[[str], None]) -> None:
-    for update in host.history:
+def narrate(followed: Battle | Tournament | Campaign, tell: Tell) -> None:
+    for update in followed.history:
         for line in update.lines:
             tell(line)
-    host.history.clear()
+    followed.history.clear()
+
+
+async def fight_match(seated: list[tuple[Client, Battle]], bot: Bot, rng: random.Random) -> None:
+    """One battle of a tournament or campaign, which its players then leave."""
+    battles = [battle for _, battle in seated]
+    await fight(battles[0], battles, [bot], rng, lambda _: None)
+    for client, battle in seated:
+        await client.leave(battle)
 
 
 async def fight(
-    decider: AnyDecider,
-    watched: Battle,
-    players: list[Battle],
-    bots: list[str],
-    rng: random.Random,
-    tell: Callable[[str], None],
+    watched: Battle, players: list[Battle], bots: list[Bot], rng: random.Random, tell: Tell
 ) -> None:
-    told = 0
     while True:
         latest = max(battle.number for battle in (watched, *players))
         for battle in (watched, *players):
             await battle.reach(latest)
-        for update in watched.history[told:]:
-            for line in update.lines:
-                tell(line)
-        told = len(watched.history)
+        narrate(watched, tell)
         if watched.view.outcome is not None:
             return
         # One answer at a time, lowest seat first, so that a seed fixes their order too.
@@ -133,4 +119,4 @@ async def fight(
         if watched.view.seats[seat].bot:
             await watched.reach(latest + 1)
         else:
-            await players[seat].answer(decider.bots[bots[min(seat, len(bots) - 1)]], rng)
+            await players[seat].answer(bots[min(seat, len(bots) - 1)], rng)

@@ -1,27 +1,15 @@
 """A campaign of bots, through a real server."""
 
 import random
-from collections.abc import Callable
-from contextlib import AsyncExitStack
-from functools import partial
 
 from warlog_client import Campaign, Client
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.campaign.view import Match
-from warlog_engine.decider.contract import AnyDecider
+from warlog_engine.choices import Bot
 from warlog_engine.registry import campaign_decider
-from warlog_engine.vocabulary import Json
-from warlog_lab.demos.battle import (
-    Demo,
-    connected,
-    decider_with,
-    fight,
-    granted,
-    narrate,
-    temporary_server,
-)
-
-_BOT = "sensible"
+from warlog_engine.vocabulary import Json, accepted
+from warlog_lab.bots import find_bots
+from warlog_lab.demos.battle import Demo, Tell, fight_match, guests, narrate
 
 Players = dict[int, tuple[Client, Campaign]]
 
@@ -33,15 +21,13 @@ async def run_campaign(
     settings: Json,
     seed: int | None,
     url: str | None,
-    tell: Callable[[str], None],
+    tell: Tell,
     password: str | None = None,
 ) -> Demo:
     """It stops short of `battles` only if somebody wins."""
-    decider, seeds = decider_with(ruleset, [_BOT]), random.Random(seed)
-    game = granted(campaign_decider(ruleset))
-    async with AsyncExitStack() as stack:
-        address = url or await stack.enter_async_context(temporary_server(seed))
-        dial = partial(connected, stack, address, password, None if seed is None else seeds)
+    (bot,), seeds = find_bots(ruleset, ["sensible"]), random.Random(seed)
+    game = accepted(campaign_decider(ruleset))
+    async with guests(url, password, seed, seeds) as dial:
         host = await dial("Demo host")
         campaign = await host.organise_campaign(ruleset, title="Demo", **settings)
         tell(f"Campaign {campaign.link}")
@@ -52,7 +38,7 @@ async def run_campaign(
             await campaign.reach(own.number)
         while battles and (match := await _next_battle(game.rules, campaign, everyone)):
             narrate(campaign, tell)
-            await _play(decider, campaign, match, everyone, random.Random(seeds.random()))
+            await _play(bot, campaign, match, everyone, random.Random(seeds.random()))
             battles -= 1
         if campaign.view.outcome is None:
             await campaign.send("finish", reason="The demo has run its course.")
@@ -77,14 +63,11 @@ async def _next_battle(rules: Chronicle, campaign: Campaign, everyone: Players) 
 
 
 async def _play(
-    decider: AnyDecider, campaign: Campaign, match: Match, everyone: Players, rng: random.Random
+    bot: Bot, campaign: Campaign, match: Match, everyone: Players, rng: random.Random
 ) -> None:
     seated = []
     for client, own in (everyone[number] for number in match.players):
         await own.reach(campaign.number)
         seated.append((client, await own.next_battle(match.number)))
-    battles = [battle for _, battle in seated]
-    await fight(decider, battles[0], battles, [_BOT], rng, lambda _: None)
-    for client, battle in seated:
-        await client.leave(battle)
+    await fight_match(seated, bot, rng)
     await campaign.settled(match.number)

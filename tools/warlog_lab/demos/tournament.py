@@ -2,22 +2,13 @@
 
 import asyncio
 import random
-from collections.abc import Callable
-from contextlib import AsyncExitStack
-from functools import partial
 
 from warlog_client import Client, Refused, Tournament
-from warlog_engine.decider.contract import AnyDecider
+from warlog_engine.choices import Bot
 from warlog_engine.tournament.view import Match
 from warlog_engine.vocabulary import Json
-from warlog_lab.demos.battle import (
-    Demo,
-    connected,
-    decider_with,
-    fight,
-    narrate,
-    temporary_server,
-)
+from warlog_lab.bots import find_bots
+from warlog_lab.demos.battle import Demo, Tell, fight_match, guests, narrate
 
 _CLUBS = ("North", "South", "East", "West")
 
@@ -31,13 +22,11 @@ async def run_tournament(
     bot: str,
     seed: int | None,
     url: str | None,
-    tell: Callable[[str], None],
+    tell: Tell,
     password: str | None = None,
 ) -> Demo:
-    decider, seeds = decider_with(ruleset, [bot]), random.Random(seed)
-    async with AsyncExitStack() as stack:
-        address = url or await stack.enter_async_context(temporary_server(seed))
-        dial = partial(connected, stack, address, password, None if seed is None else seeds)
+    (player,), seeds = find_bots(ruleset, [bot]), random.Random(seed)
+    async with guests(url, password, seed, seeds) as dial:
         host = await dial("Demo host")
         event = await host.organise(ruleset, title="Demo", **settings)
         if players > (room := event.view.settings.room):
@@ -58,7 +47,7 @@ async def run_tournament(
             # A drawn knockout game may bring a replay.
             while matches := [m for m in event.view.matches_of(event.view.round) if not m.result]:
                 games = [(match, random.Random(seeds.random())) for match in matches]
-                plays = [_play(event, match, entrants, decider, bot, rng) for match, rng in games]
+                plays = [_play(event, match, entrants, player, rng) for match, rng in games]
                 for played in asyncio.as_completed(plays):
                     await played
                     narrate(event, tell)
@@ -68,20 +57,12 @@ async def run_tournament(
 
 
 async def _play(
-    event: Tournament,
-    match: Match,
-    entrants: dict[int, Entrant],
-    decider: AnyDecider,
-    bot: str,
-    rng: random.Random,
+    event: Tournament, match: Match, entrants: dict[int, Entrant], bot: Bot, rng: random.Random
 ) -> None:
     seated = []
     for client, own in (entrants[number] for number in match.players):
         await own.reach(event.number)
         if (battle := await own.next_battle()) is not None:
             seated.append((client, battle))
-    battles = [battle for _, battle in seated]
-    await fight(decider, battles[0], battles, [bot], rng, lambda _: None)
-    for client, battle in seated:
-        await client.leave(battle)
+    await fight_match(seated, bot, rng)
     await event.until(lambda: event.view.matches[str(match.number)].result)

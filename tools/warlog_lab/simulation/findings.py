@@ -76,7 +76,7 @@ def findings(experiment: Experiment, games: Iterable[Game]) -> Findings:
         winners.append("=" if game.winner is None else str(game.winner + 1))
         lengths[game.rounds] += 1
         endings[game.reason] += 1
-        for one in game.showings:
+        for one in game.pieces:
             tallies[one.seat, one.name].update(
                 fielded=1, cost=one.cost, damage=one.damage, left=one.survived
             )

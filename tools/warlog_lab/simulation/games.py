@@ -6,14 +6,13 @@ from typing import cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_client import Refused
 from warlog_engine.choices import Choice
 from warlog_engine.contract import Competitive, Listed, Measurable, Prompt, Showing
 from warlog_engine.decider.deliveries import log_id
-from warlog_engine.registry import BATTLE, rulesets
+from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.view import OMNISCIENT, Outcome, View
-from warlog_engine.vocabulary import Event, Json, accepted
-from warlog_lab.demos.battle import decider_with, granted
+from warlog_engine.vocabulary import Event, Json, Refused, accepted
+from warlog_lab.bots import find_bots
 from warlog_replay import logfile
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_with
@@ -36,28 +35,28 @@ class Game(Struct, frozen=True):
     winner: int | None
     reason: str
     rounds: int
-    showings: list[Showing]
+    pieces: list[Showing]
     log: bytes = b""
 
 
 def design(
     ruleset: str, texts: tuple[str, str], options: Json, bots: tuple[str, str], seed: int
 ) -> Experiment:
-    decider, game = decider_with(ruleset, list(bots)), rulesets()[ruleset]
+    find_bots(ruleset, bots)
+    decider, game = accepted(find_decider(BATTLE, ruleset)), rulesets()[ruleset]
     if not (isinstance(game, Measurable) and isinstance(game, Competitive)):
         raise Refused("bad_setup", f"{game.name} has no lists to match.")
-    (one, ones), (other, others) = (granted(game.contenders(text)) for text in texts)
+    (one, ones), (other, others) = (accepted(game.contenders(text)) for text in texts)
     setups = []
     for turn in range(max(len(ones), len(others))):
         pair: list[Listed] = [ones[turn % len(ones)], others[turn % len(others)]]
         for lists in (pair, pair[::-1]):
-            setup = granted(
-                decider.prepare({"title": "Simulation", "options": game.arena(pair) | options})
-            )
+            request = {"title": "Simulation", "options": game.arena(pair) | options}
+            setup = accepted(decider.prepare(request))
             if len(setup["seats"]) != 2:
                 raise Refused("bad_setup", "A simulation is between two seats.")
             for seat, listed in enumerate(lists):
-                setup["game"] = granted(game.with_list(setup["game"], seat, listed.army))
+                setup["game"] = accepted(game.with_list(setup["game"], seat, listed.army))
             setups.append(setup)
     names = (one, other) if one != other else (f"{one} (first)", f"{other} (second)")
     return Experiment(ruleset, names, setups, bots, seed)
@@ -92,19 +91,12 @@ def play(experiment: Experiment, number: int, *, keeps_log: bool = False) -> Gam
             bot = decider.bots[experiment.bots[prompt.seat ^ swap]]
             send(prompt.seat, prompt.id, bot(cast(View, journal.view(prompt.seat)), ask, rng))
     outcome = cast(Outcome, journal.summary.outcome)
-    rounds, showings = cast(Measurable, rulesets()[experiment.ruleset]).showings(
-        journal.state.game, happened
-    )
+    game = cast(Measurable, rulesets()[experiment.ruleset])
+    rounds, showings = game.showings(journal.state.game, happened)
     file = b""
     if keeps_log:
         seal = Signer(rng.randbytes(32)).sign(log, journal.number, journal.hash, final=True)
         file = logfile.dump(entries, seal)
     winner = None if outcome.winner is None else outcome.winner ^ swap
-    return Game(
-        number,
-        winner,
-        outcome.reason,
-        rounds,
-        [replace(one, seat=one.seat ^ swap) for one in showings],
-        file,
-    )
+    pieces = [replace(one, seat=one.seat ^ swap) for one in showings]
+    return Game(number, winner, outcome.reason, rounds, pieces, file)

@@ -4,25 +4,15 @@ from collections.abc import Callable
 from html import escape
 
 from msgspec import json
+from msgspec.structs import astuple
 
 from warlog_client.terminal.tournaments import columns
 from warlog_engine.text.spreadsheets import as_csv
 from warlog_engine.text.strings import counted
-from warlog_lab.simulation.findings import Findings, Unit
+from warlog_lab.simulation.findings import Estimate, Findings, Unit
 
-_HEADER = (
-    *(
-        "contender",
-        "bot",
-        "games",
-        "wins",
-        "win_rate",
-        "win_rate_low",
-        "win_rate_high",
-        "mean_rounds",
-    ),
-    *("unit", "fielded", "cost", "damage", "damage_per_bp", "survival"),
-)
+_OF_A_CONTENDER = ("contender", "bot", "games", "wins", "win_rate", "win_rate_low", "win_rate_high")
+_OF_A_UNIT = ("unit", "fielded", "cost", "damage", "damage_per_bp", "survival")
 _STYLE = """
 :root { color-scheme: light dark; }
 body { font: 1rem/1.4 system-ui, sans-serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem; }
@@ -35,7 +25,7 @@ line { stroke: currentColor; stroke-width: 2; }
 """
 _COLOURS = ("#d1605e", "#4e88c7", "#8a8a8a")
 
-Bar = tuple[str, str, float, int, tuple[float, float] | None]
+Bar = tuple[str, str, float, int, Estimate | None]
 """A label, a figure, a length from 0 to 1, a colour, and an interval."""
 
 
@@ -52,15 +42,13 @@ def _heading(found: Findings) -> str:
     return f"{counted(found.games, 'game')} from seed {found.seed}, with 95% confidence intervals."
 
 
+def _interval(rate: Estimate) -> str:
+    return f"{rate.low:.1%} to {rate.high:.1%}"
+
+
 def as_text(found: Findings) -> list[str]:
     results = [
-        (
-            one.name,
-            one.bot,
-            one.games,
-            f"{one.rate.value:.1%}",
-            f"{one.rate.low:.1%} to {one.rate.high:.1%}",
-        )
+        (one.name, one.bot, one.games, f"{one.rate.value:.1%}", _interval(one.rate))
         for one in found.results
     ]
     units = [
@@ -83,26 +71,11 @@ def as_spreadsheet(found: Findings) -> bytes:
     """A row for each kind of unit, with its contender's result."""
     results, rows = {one.name: one for one in found.results[:2]}, []
     for unit in found.units:
-        own, per_bp = results[unit.contender], unit.damage_per_bp
-        result = (
-            own.name,
-            own.bot,
-            found.games,
-            own.games,
-            own.rate.value,
-            own.rate.low,
-            own.rate.high,
-        )
-        figures = (
-            unit.fielded,
-            unit.cost,
-            unit.damage,
-            "" if per_bp is None else per_bp,
-            unit.survival,
-        )
-        row = (*result, found.rounds.value, unit.name, *figures)
+        own, figures = results[unit.contender], astuple(unit)[1:]
+        result = (own.name, own.bot, found.games, own.games, *astuple(own.rate))
+        row = ("" if cell is None else cell for cell in (*result, found.rounds.value, *figures))
         rows.append([round(cell, 4) if isinstance(cell, float) else cell for cell in row])
-    return as_csv(_HEADER, rows)
+    return as_csv((*_OF_A_CONTENDER, "mean_rounds", *_OF_A_UNIT), rows)
 
 
 def _chart(title: str, bars: list[Bar]) -> str:
@@ -110,7 +83,7 @@ def _chart(title: str, bars: list[Bar]) -> str:
     for label, figure, length, colour, interval in bars:
         drawn = f'<rect width="{length:.1%}" height="100%" fill="{_COLOURS[colour]}"/>'
         if interval is not None:
-            drawn += f'<line x1="{interval[0]:.1%}" x2="{interval[1]:.1%}" y1="50%" y2="50%"/>'
+            drawn += f'<line x1="{interval.low:.1%}" x2="{interval.high:.1%}" y1="50%" y2="50%"/>'
         cells = f'<td>{escape(figure)}</td><td><svg aria-hidden="true">{drawn}</svg></td>'
         rows.append(f'<tr><th scope="row">{escape(label)}</th>{cells}</tr>')
     return f"<h2>{title}</h2>\n<table>{''.join(rows)}</table>\n"
@@ -125,30 +98,17 @@ def as_page(found: Findings) -> bytes:
 
     best, commonest = max(map(worth, found.units), default=0) or 1, max(found.lengths.values())
     wins: list[Bar] = [
-        (
-            one.name,
-            f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})",
-            rate.value,
-            side,
-            (rate.low, rate.high),
-        )
+        (one.name, f"{one.rate.value:.1%} ({_interval(one.rate)})", one.rate.value, side, one.rate)
         for side, one in enumerate(found.results)
-        for rate in [one.rate]
     ]
     lengths: list[Bar] = [
         (counted(rounds, "round"), counted(count, "game"), count / commonest, 2, None)
         for rounds, count in found.lengths.items()
     ]
-    units: list[Bar] = [
-        (
-            f"{one.name} ({one.contender})",
-            f"{worth(one):.3f}",
-            worth(one) / best,
-            names.index(one.contender),
-            None,
-        )
-        for one in sorted(found.units, key=worth, reverse=True)
-    ]
+    units: list[Bar] = []
+    for one in sorted(found.units, key=worth, reverse=True):
+        label, colour = f"{one.name} ({one.contender})", names.index(one.contender)
+        units.append((label, f"{worth(one):.3f}", worth(one) / best, colour, None))
     title = escape(" against ".join(names[:2]))
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8">'

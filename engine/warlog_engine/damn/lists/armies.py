@@ -92,6 +92,7 @@ def report(result: Checked) -> Json:
         "cost": result.cost,
         "size": result.size,
         "budget": budget,
+        "options": {"size": result.size},
         "faction": result.faction,
         "themes": result.themes,
         "cohesion": result.cohesion,

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, field
 from msgspec.structs import replace
 
+from warlog_engine.chance.odds import ratios
 from warlog_engine.choices import supposed
 from warlog_engine.damn.lists import checking
 from warlog_engine.damn.model import events, terrain
@@ -15,14 +16,16 @@ from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import previews
 from warlog_engine.damn.rules import candidates, legality, mustering
 from warlog_engine.damn.rules.aiming import Aim
+from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.grids.squares import Facing
 from warlog_engine.play import NO_DICE, Play
 from warlog_engine.text.names import Index
-from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted, parse
+from warlog_engine.vocabulary import Data, Json, Refused, accepted, parse
 
 Described = Annotated[str, Meta(max_length=300)]
+_Options = Annotated[Json, Meta(description="A battle option, such as preset=full.")]
 
 _MARGIN, _DEPTH, _ROW = 4, 30, 2
 _GROUNDS = Index("terrain", {symbol: (one.id, one.name) for symbol, one in terrain.GROUNDS.items()})
@@ -30,7 +33,7 @@ _OF_THE_TABLE = (*RULES, "preset", "light", "weather")
 
 
 class Party(Data, frozen=True):
-    unit: Described
+    unit: Annotated[Described, Meta(description='Such as "Veterans + Pistol", or 5D/3A/2M/2N.')]
     """A name or "3D/3A/2M/2N", and after each "+" some gear, a perk or an ability."""
     terrain: str = ""
     health: Annotated[int, Meta(ge=1, le=60)] | None = None
@@ -38,23 +41,29 @@ class Party(Data, frozen=True):
 
 
 class SupposedAttack(Data, frozen=True):
+    """The damage of one attack."""
+
     attacker: Party
     target: Party
     using: str | None = None
     distance: Annotated[int, Meta(ge=1, le=60)] = 1
-    moved: bool = False
-    flank: bool = False
-    hidden: bool = False
-    options: Json = field(default_factory=dict)
+    moved: Annotated[bool, Meta(description="It has moved, or charged.")] = False
+    flank: Annotated[bool, Meta(description="It is behind the target.")] = False
+    hidden: Annotated[bool, Meta(description="It strikes from hiding.")] = False
+    options: _Options = field(default_factory=dict)
 
 
-def odds(arguments: Json) -> Json | Refusal:
-    if isinstance(asked := parse(arguments, SupposedAttack, "attack_odds query"), Refusal):
-        return asked
-    try:
-        return _odds(asked)
-    except Refused as error:
-        return error.refusal
+class OddsQuery(Data, frozen=True):
+    damage: Annotated[int, Meta(ge=0, le=100, description="Or bare attack dice.")]
+    armor: Annotated[int, Meta(ge=0, le=100, description="And bare armor dice.")]
+
+
+STRUCTS = (SupposedAttack, Party, OddsQuery)
+
+
+def pool_odds(arguments: Json) -> Json:
+    asked = accepted(parse(arguments, OddsQuery, "odds query"))
+    return {"damage": ratios(damage_odds(asked.damage, asked.armor))}
 
 
 def _unit(text: str) -> Army:
@@ -133,7 +142,8 @@ def _rule(unit: Unit, typed: str | None) -> str | None:
     return rule
 
 
-def _odds(asked: SupposedAttack) -> Json:
+def odds(arguments: Json) -> Json:
+    asked = accepted(parse(arguments, SupposedAttack, "attack_odds query"))
     battle = _battle(asked)
     attacker, target = battle.units["R1"], battle.units["B1"]
     rule, standing = _rule(attacker, asked.using), battle.rect(attacker)

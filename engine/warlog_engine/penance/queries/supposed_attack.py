@@ -33,8 +33,8 @@ _SIDES = {"front": 1, "weapon": 2, "flank": 3, "rear": pools.REAR, "shield": 6}
 _WOUNDS_IN_A_DECK = 10
 
 
-class Combatant(Data, frozen=True):
-    casket: Annotated[str, Meta(max_length=60)]
+class Party(Data, frozen=True):
+    casket: Annotated[str, Meta(max_length=60, description='Such as "church warden".')]
     terrain: Literal["open", "forest", "ruins", "smoke"] = "open"
     height: Annotated[int, Meta(ge=0, le=9)] = 0
     health: Annotated[int, Meta(ge=1, le=99)] | None = None
@@ -53,17 +53,27 @@ class Combatant(Data, frozen=True):
 
 
 class SupposedAttack(Data, frozen=True):
-    attacker: Combatant
-    target: Combatant
+    """The total and damage of one attack. With no Caskets, the total alone."""
+
+    attacker: Party
+    target: Party
     using: str | None = None
     """A card. By default, the strongest that is in range."""
     distance: Annotated[int, Meta(ge=1, le=20)] = 1
-    side: Literal["front", "weapon", "flank", "rear", "shield"] = "front"
-    spends: Annotated[tuple[Spend, ...], Meta(max_length=3)] = ()
+    side: Annotated[
+        Literal["front", "weapon", "flank", "rear", "shield"],
+        Meta(description="The target's: front, weapon, shield, flank or rear."),
+    ] = "front"
+    spends: Annotated[
+        tuple[Spend, ...], Meta(max_length=3, description="Of Taint, such as exposed_weakness.")
+    ] = ()
 
 
 class OddsQuery(Data, frozen=True):
-    advantage: Annotated[int, Meta(ge=-2, le=2)]
+    advantage: Annotated[int, Meta(ge=-2, le=2, description="Or bare net Advantage.")] = 0
+
+
+STRUCTS = (SupposedAttack, Party, OddsQuery)
 
 
 def pool_odds(arguments: Json) -> Json:
@@ -71,35 +81,33 @@ def pool_odds(arguments: Json) -> Json:
     return {"total": ratios(pools.totals(asked.advantage))}
 
 
-def _muster(battle: Battle, name: str, combatant: Combatant) -> None:
-    loadout, *others = accepted(lists.read_caskets(combatant.casket))
+def _muster(battle: Battle, name: str, party: Party) -> None:
+    loadout, *others = accepted(lists.read_caskets(party.casket))
     if others:
         raise Refused("illegal_list", "Name one Casket.")
     evolve(battle, events.Mustered(name, loadout, _WOUNDS_IN_A_DECK))
     casket = battle.caskets[name]
-    casket.draw_count = combatant.health or casket.draw_count
-    casket.broken, casket.wounds = list(combatant.broken), list(combatant.wounds)
-    casket.mutations = list(combatant.mutations)
+    casket.draw_count = party.health or casket.draw_count
+    casket.broken, casket.wounds = list(party.broken), list(party.wounds)
+    casket.mutations = list(party.mutations)
     casket.counters = {
-        "taint": combatant.taint,
-        "heat": combatant.heat,
-        "guard": combatant.guard,
-        "boost": combatant.boost,
-        "hexes_moved": combatant.moved,
-        "held_still": combatant.aiming,
-        "stunned": combatant.stunned,
+        "taint": party.taint,
+        "heat": party.heat,
+        "guard": party.guard,
+        "boost": party.boost,
+        "hexes_moved": party.moved,
+        "held_still": party.aiming,
+        "stunned": party.stunned,
     }
 
 
 def _battle(asked: SupposedAttack) -> Battle:
-    combatants, gap = (asked.attacker, asked.target), asked.distance - 1
-    row = ("." * gap).join(_TERRAIN[combatant.terrain] for combatant in combatants)
-    heights = ("0" * gap).join(str(combatant.height) for combatant in combatants)
+    parties, gap = (asked.attacker, asked.target), asked.distance - 1
+    row = ("." * gap).join(_TERRAIN[party.terrain] for party in parties)
+    heights = ("0" * gap).join(str(party.height) for party in parties)
     table = Map("Supposed", (row,), (heights,), ((0, 0, 1, 1), (asked.distance, 0, 1, 1)))
-    red, blue = (
-        Pilot() if combatant.grit is None else Pilot(combatant.grit) for combatant in combatants
-    )
-    has_grit = any(combatant.grit is not None for combatant in combatants)
+    red, blue = (Pilot() if party.grit is None else Pilot(party.grit) for party in parties)
+    has_grit = any(party.grit is not None for party in parties)
     battle = new_battle(
         Setup(table, (Slot(0, 0, None, red), Slot(1, 1, None, blue)), 1, has_grit, False)
     )
