@@ -91,27 +91,26 @@
  *   summary: Summary}} Listing
  */
 /**
- * @typedef {{name: string, label: string, default: unknown, choices?: [unknown, string][],
- *   least?: number, most?: number, is_main?: boolean}} Field
- */
-/**
  * What is said of a scenario before it is played. A role with no `units` brings its own lists.
  * @typedef {{id: string, name: string, text: string, rounds?: number | null, decides: string[],
  *   roles: {name: string, objective: string, units: number}[]}} ScenarioSummary
  */
 /**
- * A campaign's form names the battle options that it `decides` itself.
+ * The answer to the `form` query. A campaign's names the battle options that it `decides` itself.
  * @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: ScenarioSummary[],
- *   decides?: string[]}} Form
+ *   decides?: string[]}} Options
  */
 /**
  * @typedef {{name: string, label: string, default?: unknown, choices?: [unknown, string][],
  *   kind: "text" | "number" | "choice" | "piece" | "cell" | "seat" | "side" | "counter"
  *     | "entrant" | "match" | "sheet" | "sheets" | "file",
- *   least?: number, most?: number, is_optional?: boolean, of?: string}} Blank
+ *   least?: number, most?: number, is_optional?: boolean, of?: string, is_main?: boolean}} Field
  */
-/** @typedef {{id: string, name: string, bots: string[], form: Form, view: View}} Game */
-/** @typedef {{type: string, label: string, blanks: Blank[], reason?: string}} Act */
+/** @typedef {{id: string, name: string, bots: string[], form: Options, view: View}} Game */
+/**
+ * @typedef {{type: string, label: string, text: string, blanks: Field[], reason: string,
+ *   who: "entrant" | "organiser" | "referee"}} Form
+ */
 
 /**
  * @typedef {{log: string, number: number, hash: string, final: boolean, key: string,

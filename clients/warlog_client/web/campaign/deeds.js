@@ -1,28 +1,27 @@
 // A campaign's commands: which to offer where, and the dialog for each.
 
-import { choicesFor, DeedBlanks, sheetsFor } from "web/campaign/blanks.js";
-import { matchName, nameOf, sheetsOf } from "web/campaign/facts.js";
+import { choicesFor, DeedFields, sheetsFor } from "web/campaign/deed-fields.js";
+import { matchName, nameOf, sheetsOf } from "web/campaign/view.js";
 import { reasonField } from "web/hosted/reason.js";
 import { ask } from "web/ui/forms.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {CampaignView, Deed, Sheet, Visitor} from "web/campaign/types.js" */
 /** A deed, whose it is unless it is the organiser's, and the blanks that are already settled.
- * @typedef {{deed: Deed, entrant?: number, given?: Json}} Intent */
+ * @typedef {{deed: Form, entrant?: number, given?: Json}} Intent */
 
 const NEEDS_NO_REASON = ["enter"];
 const GRAVE = ["decline", "cancel", "finish"];
 
-/** @param {Deed} deed @param {Blank["kind"]} kind */
-const blanksOf = ({ blanks }, kind) => blanks.filter((blank) => blank.kind === kind);
+/** @param {Form} deed @param {Field["kind"]} kind */
+const blanksOf = ({ blanks }, kind) => blanks.filter((field) => field.kind === kind);
 
-/** Whether each blank has something to go in it. @param {CampaignView} view @param {Intent} intent */
+/** Whether each field has something to go in it. @param {CampaignView} view @param {Intent} intent */
 const canBeFilled = (view, { deed, entrant }) =>
   deed.blanks.every((one) => one.is_optional || choicesFor(one, view, entrant)?.length !== 0);
 
-/** The organiser may act for anyone. @param {Visitor} visitor @param {number} entrant */
-const mayActFor = (visitor, entrant) =>
-  !!entrant && (visitor.isOrganiser || visitor.entrant?.number === entrant);
+/** The organiser may act for anyone. @param {CampaignUser} user @param {number} entrant */
+const mayActFor = (user, entrant) =>
+  !!entrant && (user.isOrganiser || user.entrant?.number === entrant);
 
 /** A game's first deed makes a player's first sheets, and a list is brought only then. Those that
  * answer a challenge are offered with it.
@@ -43,21 +42,21 @@ export const organisersDeeds = (view) =>
     .map((deed) => ({ deed }))
     .filter((intent) => intent.deed.who === "organiser" && canBeFilled(view, intent));
 
-/** Those that take this one sheet, or name it as a place. @param {Visitor} visitor @param {Sheet} sheet
+/** Those that take this one sheet, or name it as a place. @param {CampaignUser} user @param {Sheet} sheet
  * @returns {Intent[]} */
-export function deedsOn(visitor, sheet) {
-  const { view } = visitor.live;
+export function deedsOn(user, sheet) {
+  const { view } = user.live;
   if (view.outcome || sheet.match) return [];
-  const actor = sheet.place ? (visitor.entrant?.number ?? 0) : sheet.owner;
+  const actor = sheet.place ? (user.entrant?.number ?? 0) : sheet.owner;
   const intents = [
-    ...(mayActFor(visitor, actor) ? playersDeeds(view, actor) : []),
-    ...(visitor.isOrganiser ? organisersDeeds(view) : []),
+    ...(mayActFor(user, actor) ? playersDeeds(view, actor) : []),
+    ...(user.isOrganiser ? organisersDeeds(view) : []),
   ];
   return intents.flatMap(
     /** @returns {Intent[]} */ ({ deed, entrant }) => {
-      const [blank, second] = blanksOf(deed, "sheet");
-      if (blank && !second && sheetsFor(blank, view, entrant).includes(sheet)) {
-        return [{ deed, entrant, given: { [blank.name]: sheet.id } }];
+      const [field, second] = blanksOf(deed, "sheet");
+      if (field && !second && sheetsFor(field, view, entrant).includes(sheet)) {
+        return [{ deed, entrant, given: { [field.name]: sheet.id } }];
       }
       const isGround = deed.type === "challenge" && sheet.place && sheet.owner !== entrant;
       const grounds = isGround ? deed.blanks.find(({ name }) => name === "ground")?.choices : [];
@@ -84,7 +83,7 @@ function subjects(view, { deed, given = {} }) {
 }
 
 /** The cell that a correction would change, if one has the field's label.
- * @param {CampaignView} view @param {DeedBlanks} form */
+ * @param {CampaignView} view @param {DeedFields} form */
 function presentValue(view, { type, blanks, values }) {
   if (type !== "correct") return nothing;
   const fields = blanks.find(({ name }) => name === "field")?.choices;
@@ -95,12 +94,12 @@ function presentValue(view, { type, blanks, values }) {
     : nothing;
 }
 
-/** @param {Visitor} visitor @param {Intent} intent */
-function askForDeed(visitor, intent) {
+/** @param {CampaignUser} user @param {Intent} intent */
+function askForDeed(user, intent) {
   const { deed, entrant, given = {} } = intent;
-  const { live } = visitor;
-  const form = new DeedBlanks(live, deed, entrant, given);
-  const isOwn = !!entrant && entrant === visitor.entrant?.number;
+  const { live } = user;
+  const form = new DeedFields(live, deed, entrant, given);
+  const isOwn = !!entrant && entrant === user.entrant?.number;
   const subject = subjects(live.view, intent);
   return ask({
     title: entrant && !isOwn ? `${deed.label}, for ${nameOf(live.view, entrant)}` : deed.label,
@@ -116,10 +115,10 @@ function askForDeed(visitor, intent) {
     yes: deed.label,
     isGrave: GRAVE.includes(deed.type),
     act: async ({ reason }) =>
-      isOwn ? visitor.request(form.read()) : visitor.order({ entrant, ...form.read(), reason }),
+      isOwn ? user.asEntrant(form.read()) : user.asOfficial({ entrant, ...form.read(), reason }),
   });
 }
 
-/** @param {Visitor} visitor @param {Intent} intent @param {string} [look] @param {string} [label] */
-export const deedButton = (visitor, intent, look = "small", label = intent.deed.label) =>
-  html`<button class=${look} @click=${() => askForDeed(visitor, intent)}>${label}…</button>`;
+/** @param {CampaignUser} user @param {Intent} intent @param {string} [look] @param {string} [label] */
+export const deedButton = (user, intent, look = "small", label = intent.deed.label) =>
+  html`<button class=${look} @click=${() => askForDeed(user, intent)}>${label}…</button>`;

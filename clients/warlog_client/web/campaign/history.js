@@ -1,20 +1,17 @@
 // The changes to the sheets, newest first, each beside its cause.
 
-import { fullName } from "web/campaign/facts.js";
+import { fullName } from "web/campaign/view.js";
 import { select } from "web/ui/fields.js";
 import { capitalised } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {CampaignView, Entry} from "web/campaign/types.js" */
-
-/** @param {Entry} entry */
+/** @param {Change} entry */
 const causeKey = ({ record, by, reason, battle, battle_record: at }) =>
   JSON.stringify([record, by, reason, battle, at]);
 
-/** Those in a row that have one cause. @param {Entry[]} entries */
+/** Those in a row that have one cause. @param {Change[]} entries */
 function byCause(entries) {
-  /** @type {Entry[][]} */
+  /** @type {Change[][]} */
   const runs = [];
   for (const entry of entries) {
     const run = runs.at(-1);
@@ -24,7 +21,7 @@ function byCause(entries) {
   return runs;
 }
 
-/** @param {CampaignView} view @param {Entry} entry */
+/** @param {CampaignView} view @param {Change} entry */
 function cause(view, { record, by, reason, battle, battle_record: at, is_by_hand: isByHand }) {
   if (battle) {
     const match = Object.values(view.matches).find((one) => one.battle === battle);
@@ -36,13 +33,13 @@ function cause(view, { record, by, reason, battle, battle_record: at, is_by_hand
     <small>record ${record}</small>`;
 }
 
-export class Chronicle {
+export class ChangeHistory {
   /** @type {number | undefined} */
   #owner;
   /** @type {number | undefined} */
   #sheet;
 
-  /** @param {LiveHost<CampaignView>} live @param {number[] | undefined} sheets or all of them
+  /** @param {CampaignUser["live"]} live @param {number[] | undefined} sheets or all of them
    * @param {boolean} namesSheets */
   #list(live, sheets, namesSheets) {
     const [{ view }, pages, wanted] = [live, live.history({ sheets }), new Set(sheets)];
@@ -52,7 +49,7 @@ export class Chronicle {
     if (!entries.length) {
       return html`<p class="nothing-yet">${pages.isLoading ? "Loading…" : "Nothing has changed yet."}</p>`;
     }
-    const line = (/** @type {Entry} */ { sheet, text }) => html`
+    const line = (/** @type {Change} */ { sheet, text }) => html`
       <p>${namesSheets ? html`<b><bdi>${fullName(view, view.sheets[sheet])}</bdi></b>` : nothing}
         <bdi>${text}</bdi></p>`;
     return html`
@@ -67,12 +64,12 @@ export class Chronicle {
       ${pages.from ? html`<p class="nothing-yet"><button @click=${() => pages.fetchEarlier()}>Show earlier</button></p>` : nothing}`;
   }
 
-  /** @param {LiveHost<CampaignView>} live @param {number} id */
+  /** @param {CampaignUser["live"]} live @param {number} id */
   ofSheet(live, id) {
     return this.#list(live, [id], false);
   }
 
-  /** @param {LiveHost<CampaignView>} live */
+  /** @param {CampaignUser["live"]} live */
   draw(live) {
     const { view } = live;
     const sheets = Object.values(view.sheets).filter(

@@ -1,13 +1,11 @@
 // The sheets that have a place, as hexes in their holders' colours. The cards say the same in words.
 import { Grid } from "web/board/geometry.js";
-import { nameOf, places } from "web/campaign/facts.js";
 import { colourOf, player } from "web/campaign/owners.js";
 import { openSheet } from "web/campaign/sheet.js";
 import { cards } from "web/campaign/sheets.js";
+import { nameOf, places } from "web/campaign/view.js";
 import { shortened } from "web/ui/words.js";
 import { html, nothing, svg } from "web/vendor/libraries.js";
-
-/** @import {Sheet, Visitor} from "web/campaign/types.js" */
 
 const HEXES = new Grid({ grid: "hex", rows: [""] });
 const [MARGIN, LINE, MOST_LETTERS] = [2, 6.5, 11];
@@ -15,16 +13,16 @@ const [MARGIN, LINE, MOST_LETTERS] = [2, 6.5, 11];
 /** @param {Sheet} sheet */
 const cellOf = ({ place }) => /** @type {Cell} */ (place);
 
-/** @param {Visitor} visitor @param {Sheet} sheet */
-function hex(visitor, sheet) {
+/** @param {CampaignUser} user @param {Sheet} sheet */
+function hex(user, sheet) {
   const { id, name, owner, match } = sheet;
   const [x, y] = HEXES.centre(cellOf(sheet));
-  const holder = nameOf(visitor.live.view, owner);
+  const holder = nameOf(user.live.view, owner);
   const words = name.length > MOST_LETTERS ? name.split(" ").slice(0, 2) : [name];
   const lines = [...words, holder, match ? `Match ${match}` : ""].filter(Boolean);
   const top = y - (LINE * (lines.length - 1)) / 2;
   return svg`
-    <g class="place ${owner ? "held" : ""} ${match ? "contested" : ""}" @click=${() => openSheet(visitor, id)}>
+    <g class="place ${owner ? "held" : ""} ${match ? "contested" : ""}" @click=${() => openSheet(user, id)}>
       <path d="M${HEXES.corners(cellOf(sheet)).join(" ")}z" fill=${owner ? colourOf(owner) : nothing} />
       ${lines.map(
         (line, n) =>
@@ -43,9 +41,9 @@ function bounds(sheets) {
   return [left, top, width, height].join(" ");
 }
 
-/** @param {Visitor} visitor */
-export function map(visitor) {
-  const { view } = visitor.live;
+/** @param {CampaignUser} user */
+export function map(user) {
+  const { view } = user.live;
   const all = places(view);
   const heldBy = (/** @type {number} */ owner) => all.filter((sheet) => sheet.owner === owner);
   const holders = [...new Set(all.map(({ owner }) => owner))].sort(
@@ -55,12 +53,12 @@ export function map(visitor) {
     <div class="region">
       <div class="atlas">
         <svg viewBox=${bounds(all)} role="img" aria-label="The map. Each place and its holder is listed after it.">
-          ${all.map((sheet) => hex(visitor, sheet))}
+          ${all.map((sheet) => hex(user, sheet))}
         </svg>
         <ul class="row wrap" aria-label="Places held">
           ${holders.map((owner) => html`<li>${owner ? player(view, owner) : "Free"} <b>${heldBy(owner).length}</b></li>`)}
         </ul>
       </div>
-      ${cards(visitor, holders.flatMap(heldBy))}
+      ${cards(user, holders.flatMap(heldBy))}
     </div>`;
 }

@@ -1,9 +1,7 @@
 // A player's colour, which is always shown with their name.
 
-import { nameOf } from "web/campaign/facts.js";
+import { nameOf } from "web/campaign/view.js";
 import { html } from "web/vendor/libraries.js";
-
-/** @import {CampaignView} from "web/campaign/types.js" */
 
 /** The first are far apart, and like the sides' colours. */
 const HUES = [8, 212, 135, 46, 275, 180, 325, 85];

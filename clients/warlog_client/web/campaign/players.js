@@ -1,20 +1,19 @@
 // Who is in the campaign. The organiser hands out their links here, and acts for them.
 
 import { deedButton, playersDeeds } from "web/campaign/deeds.js";
-import { nameOf } from "web/campaign/facts.js";
 import { player } from "web/campaign/owners.js";
+import { nameOf } from "web/campaign/view.js";
+import { listOf } from "web/hosted/cards.js";
 import { personalLink } from "web/hosted/links.js";
 import { attempt, openDialog } from "web/ui/dialogs.js";
 import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Visitor} from "web/campaign/types.js" */
-
-/** @param {Visitor} visitor @param {number} number */
-async function showLink(visitor, number) {
-  const link = await personalLink(visitor, number);
+/** @param {CampaignUser} user @param {number} number */
+async function showLink(user, number) {
+  const link = await personalLink(user, number);
   openDialog(
-    `The link of ${nameOf(visitor.live.view, number)}`,
+    `The link of ${nameOf(user.live.view, number)}`,
     () => html`
       <p>Anyone who has it can play as them.</p>
       ${link.draw()}
@@ -22,21 +21,21 @@ async function showLink(visitor, number) {
   );
 }
 
-/** @param {Visitor} visitor @param {number} number */
-const actFor = (visitor, number) =>
+/** @param {CampaignUser} user @param {number} number */
+const actFor = (user, number) =>
   openDialog(
-    `Act for ${nameOf(visitor.live.view, number)}`,
+    `Act for ${nameOf(user.live.view, number)}`,
     () => html`
       <p class="soft">It needs a reason, and is marked in the history as by hand.</p>
       <div class="row wrap">
-        ${playersDeeds(visitor.live.view, number).map((intent) => deedButton(visitor, intent, ""))}
+        ${playersDeeds(user.live.view, number).map((intent) => deedButton(user, intent, ""))}
       </div>`,
   );
 
-/** @param {Visitor} visitor @param {Entrant} entrant */
-function row(visitor, { number, guest }) {
-  const { view } = visitor.live;
-  const isOwn = number === visitor.entrant?.number;
+/** @param {CampaignUser} user @param {HostEntrant} entrant */
+function row(user, { number, guest }) {
+  const { view } = user.live;
+  const isOwn = number === user.entrant?.number;
   const fought = Object.values(view.matches).filter(
     ({ status, players }) => status === "fought" && players.includes(number),
   );
@@ -48,21 +47,19 @@ function row(visitor, { number, guest }) {
   ];
   const buttons = html`
     <div class="row end">
-      <button class="small" @click=${() => attempt(showLink(visitor, number))}>Link…</button>
-      ${isOwn ? nothing : html`<button class="small" @click=${() => actFor(visitor, number)}>Act for…</button>`}
+      <button class="small" @click=${() => attempt(showLink(user, number))}>Link…</button>
+      ${isOwn ? nothing : html`<button class="small" @click=${() => actFor(user, number)}>Act for…</button>`}
     </div>`;
   return html`
     <li class="entrant ${isOwn ? "mine" : ""}">
       <b>${player(view, number)}</b>
       <span class="soft">${notes.filter(Boolean).join(" · ")}</span>
-      ${visitor.isOrganiser && !view.outcome ? buttons : nothing}
+      ${user.isOrganiser && !view.outcome ? buttons : nothing}
     </li>`;
 }
 
-/** @param {Visitor} visitor */
-export function allPlayers(visitor) {
-  const entrants = Object.values(visitor.live.view.entrants);
-  return entrants.length
-    ? html`<ul class="entrants">${entrants.map((one) => row(visitor, one))}</ul>`
-    : html`<p class="nothing-yet">Nobody has joined yet.</p>`;
+/** @param {CampaignUser} user */
+export function allPlayers(user) {
+  const rows = Object.values(user.live.view.entrants).map((one) => row(user, one));
+  return listOf("entrants", rows, "Nobody has joined yet.");
 }

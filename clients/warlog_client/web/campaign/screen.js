@@ -1,89 +1,90 @@
 // The page at /campaigns/LOG.
 
-import { showSettings } from "web/campaign/about.js";
-import { desk } from "web/campaign/desk.js";
-import { disputed, matchesOf, matchesUnderWay, places } from "web/campaign/facts.js";
-import { Chronicle } from "web/campaign/history.js";
-import { showDownloads, showLinks } from "web/campaign/links.js";
+import { deedButton, organisersDeeds } from "web/campaign/deeds.js";
+import { entrantPanel } from "web/campaign/entrant-panel.js";
+import { ChangeHistory } from "web/campaign/history.js";
 import { map } from "web/campaign/map.js";
 import { allMatches, callsForReferee } from "web/campaign/matches.js";
-import { place } from "web/campaign/place.js";
 import { allPlayers } from "web/campaign/players.js";
+import { showSettings } from "web/campaign/settings-dialog.js";
 import { allSheets, commonSheets } from "web/campaign/sheets.js";
-import { lead } from "web/campaign/usher.js";
-import { Acts } from "web/hosted/acts.js";
-import { heading } from "web/hosted/heading.js";
+import { disputed, matchesOf, matchesUnderWay, places } from "web/campaign/view.js";
+import { officialCard } from "web/hosted/cards.js";
+import { showLinks } from "web/hosted/links.js";
 import { LiveHost } from "web/hosted/live.js";
 import { openPage } from "web/hosted/page.js";
+import { isInForm, redirect } from "web/hosted/redirect.js";
+import { attempt } from "web/ui/dialogs.js";
 import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {LiveCampaign, Visitor} from "web/campaign/types.js" */
 
 const STAGES = { open: "Not started", running: "Under way", ended: "Finished" };
 
 /** @param {Session} session @param {string} log */
 export async function showCampaign(session, log) {
-  /** @type {LiveCampaign} */
-  const live = new LiveHost(session, "campaign", log);
-  const page = await openPage(live);
-  const { visitor } = page;
-  const [chronicle, acts] = [new Chronicle(), new Acts()];
+  const page = await openPage(
+    /** @type {CampaignUser["live"]} */ (new LiveHost(session, "campaign", log)),
+  );
+  const { user } = page;
+  const [{ live }, changes] = [user, new ChangeHistory()];
   const panels = () => ({
-    Sheets: () => allSheets(visitor),
-    ...(places(live.view).length ? { Map: () => map(visitor) } : {}),
-    Matches: () => allMatches(visitor),
-    History: () => chronicle.draw(live),
-    Players: () => allPlayers(visitor),
-    Log: () => acts.draw(live),
+    Sheets: () => allSheets(user),
+    ...(places(live.view).length ? { Map: () => map(user) } : {}),
+    Matches: () => allMatches(user),
+    History: () => changes.draw(live),
+    Players: () => allPlayers(user),
   });
-  const badge = (/** @type {string} */ name) => {
-    const count = name === "Matches" ? matchesUnderWay(live.view).length : 0;
-    return count ? html`<span class="count">${count}</span>` : nothing;
-  };
   const body = () => html`
-    ${callsForReferee(visitor)}${ending(visitor)}${desk(visitor)}${place(visitor)}
-    ${commonSheets(visitor)}${page.tabbed(panels(), "Sheets", badge)}`;
+    ${callsForReferee(user)}${ending(user)}
+    ${officialCard(user, "You can rule on disputes at the tables.", () => organisersRow(user))}
+    ${entrantPanel(user)}${commonSheets(user)}
+    ${page.tabbed(panels(), "Sheets", { Matches: matchesUnderWay(live.view).length })}`;
   // A battle may have opened while a form was being filled in.
-  document.addEventListener("close", () => lead(visitor), { capture: true });
+  document.addEventListener("close", () => isInForm() || redirect(user), { capture: true });
   page.show(
-    () => page.frame(top(visitor), body()),
-    () => {
-      document.title = `${call(visitor)}${live.view.title} · warlog`;
-      lead(visitor);
-    },
+    () => page.frame(top(user), body()),
+    () => call(user),
+    isInForm,
   );
 }
 
-/** For the tab's title. @param {Visitor} visitor */
+/** @param {CampaignUser} user */
+function organisersRow(user) {
+  if (!user.isOrganiser) return nothing;
+  const { view } = user.live;
+  const look = Object.keys(view.entrants).length < 2 ? "primary" : "small";
+  return html`
+    <div class="row wrap">
+      <h2>Organiser</h2>
+      <button class=${look} @click=${() => attempt(showLinks(user))}>Invite by link…</button>
+      ${organisersDeeds(view).map((intent) => deedButton(user, intent))}
+    </div>`;
+}
+
+/** For the tab's title. @param {CampaignUser} user */
 function call({ live: { view }, official, entrant }) {
-  if (official && disputed(view).length) return "● Dispute · ";
+  if (official && disputed(view).length) return "Dispute";
   const isChallenged = matchesOf(view, entrant?.number).some(
     ({ status, players }) => status === "offered" && players[1] === entrant?.number,
   );
-  return isChallenged ? "● Challenge · " : "";
+  return isChallenged ? "Challenge" : "";
 }
 
-/** @param {Visitor} visitor */
-function top(visitor) {
-  const { view, session } = visitor.live;
+/** @param {CampaignUser} user */
+function top(user) {
+  const { view, session } = user.live;
   const fought = Object.values(view.matches).filter(({ status }) => status === "fought");
   const facts = [
     `A ${session.gameName(view.ruleset)} campaign`,
     counted(Object.keys(view.entrants).length, "player"),
     `${counted(fought.length, "battle")} fought`,
   ];
-  return heading(visitor, {
-    stage: STAGES[view.status],
-    facts,
-    showSettings,
-    showLinks,
-    showDownloads,
-  });
+  return { stage: STAGES[view.status], facts, showSettings: () => showSettings(user.live) };
 }
 
-/** @param {Visitor} visitor */
+/** @param {CampaignUser} user */
 function ending({ live, entrant }) {
   const { outcome } = live.view;
   if (!outcome) return nothing;

@@ -1,61 +1,59 @@
-// Everyone's sheets, with the visitor's own first.
+// Everyone's sheets, with the user's own first.
 
-import { filledCells, sheetsOf } from "web/campaign/facts.js";
 import { player } from "web/campaign/owners.js";
 import { cellList, openSheet, sheetCard } from "web/campaign/sheet.js";
+import { filledCells, sheetsOf } from "web/campaign/view.js";
 import { capitalised } from "web/ui/words.js";
 import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Sheet, Visitor} from "web/campaign/types.js" */
-
-/** @param {Visitor} visitor @param {Sheet[]} sheets */
-export const cards = (visitor, sheets) => html`
+/** @param {CampaignUser} user @param {Sheet[]} sheets */
+export const cards = (user, sheets) => html`
   <ul class="sheets">
     ${repeat(
       sheets,
       ({ id }) => id,
-      (sheet) => guard([sheet], () => sheetCard(visitor, sheet)),
+      (sheet) => guard([sheet], () => sheetCard(user, sheet)),
     )}
   </ul>`;
 
-/** @param {Visitor} visitor @param {number} owner */
-function holding(visitor, owner) {
-  const { view } = visitor.live;
+/** @param {CampaignUser} user @param {number} owner */
+function holding(user, owner) {
+  const { view } = user.live;
   const sheets = sheetsOf(view, owner);
   const [gone, present] = [true, false].map((is) => sheets.filter((one) => one.is_gone === is));
   const kinds = [...new Set(present.map(({ kind }) => kind))];
-  const isOwn = owner === visitor.entrant?.number;
+  const isOwn = owner === user.entrant?.number;
   return html`
     <section class="holding" aria-label=${isOwn ? "Your sheets" : `The sheets of ${view.entrants[owner].name}`}>
       <h3>${player(view, owner)} ${isOwn ? html`<small>you</small>` : nothing}</h3>
       ${sheets.length ? nothing : html`<p class="soft">No sheets yet.</p>`}
       ${kinds.map((kind) =>
         cards(
-          visitor,
+          user,
           present.filter((sheet) => sheet.kind === kind),
         ),
       )}
-      ${gone.length ? html`<details ?open=${!present.length}><summary>Gone: ${gone.length}</summary>${cards(visitor, gone)}</details>` : nothing}
+      ${gone.length ? html`<details ?open=${!present.length}><summary>Gone: ${gone.length}</summary>${cards(user, gone)}</details>` : nothing}
     </section>`;
 }
 
-/** @param {Visitor} visitor */
-export function allSheets(visitor) {
-  const isOwn = (/** @type {number} */ number) => Number(number === visitor.entrant?.number);
-  const owners = Object.values(visitor.live.view.entrants)
+/** @param {CampaignUser} user */
+export function allSheets(user) {
+  const isOwn = (/** @type {number} */ number) => Number(number === user.entrant?.number);
+  const owners = Object.values(user.live.view.entrants)
     .map(({ number }) => number)
     .sort((one, other) => isOwn(other) - isOwn(one));
   if (!owners.length) return html`<p class="nothing-yet">Nobody has joined yet.</p>`;
-  return repeat(owners, String, (owner) => holding(visitor, owner));
+  return repeat(owners, String, (owner) => holding(user, owner));
 }
 
-/** Those that are nobody's, and so concern everyone. @param {Visitor} visitor */
-export const commonSheets = (visitor) =>
-  sheetsOf(visitor.live.view, 0).map(
+/** Those that are nobody's, and so concern everyone. @param {CampaignUser} user */
+export const commonSheets = (user) =>
+  sheetsOf(user.live.view, 0).map(
     (sheet) => html`
       <section class="event-card common" aria-label=${capitalised(sheet.kind)}>
         <div class="row wrap grow"><h2><bdi>${sheet.name}</bdi></h2>${cellList(filledCells(sheet))}</div>
         <button class="small" aria-label="Open ${sheet.name}"
-          @click=${() => openSheet(visitor, sheet.id)}>Open</button>
+          @click=${() => openSheet(user, sheet.id)}>Open</button>
       </section>`,
   );

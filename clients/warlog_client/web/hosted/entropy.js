@@ -1,15 +1,14 @@
 // This browser's share in a tournament's or campaign's dice, and its check that the share was used.
 
-import { ORGANISER } from "web/hosted/types.js";
+import { ORGANISER } from "web/hosted/user.js";
 import { Refused } from "web/net/connection.js";
 import { randomHex } from "web/proof/bytes.js";
 import { redraw } from "web/ui/render.js";
 import { recall, remember } from "web/ui/storage.js";
 
 /** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {Act} from "web/hosted/types.js" */
-/** @import {Visitor} from "web/hosted/visitor.js" */
-/** @typedef {{commitment: string, value: string, fault?: string}} Gift */
+/** @import {User} from "web/hosted/user.js" */
+/** @typedef {{commitment: string, value: string, fault?: string}} Given */
 
 export class Entropy {
   /** @type {Set<number>} */
@@ -21,25 +20,25 @@ export class Entropy {
     this.#live = live;
   }
 
-  /** By seat. It is kept, so that a reload forgets no fault. @returns {Record<string, Gift>} */
-  get #gifts() {
+  /** By seat. It is kept, so that a reload forgets no fault. @returns {Record<string, Given>} */
+  get #given() {
     return recall(`entropy.${this.#live.log}`) ?? {};
   }
 
-  /** @param {number | string} seat @param {Gift} gift */
-  #note(seat, gift) {
-    remember(`entropy.${this.#live.log}`, { ...this.#gifts, [seat]: gift });
+  /** @param {number | string} seat @param {Given} entry */
+  #note(seat, entry) {
+    remember(`entropy.${this.#live.log}`, { ...this.#given, [seat]: entry });
     redraw();
   }
 
   get fault() {
-    const gifts = Object.values(this.#gifts);
-    return gifts.some(({ commitment }) => commitment !== this.#live.commitment)
+    const given = Object.values(this.#given);
+    return given.some(({ commitment }) => commitment !== this.#live.commitment)
       ? "The server commits to other dice than when this browser gave its entropy."
-      : gifts.find(({ fault }) => fault)?.fault;
+      : given.find(({ fault }) => fault)?.fault;
   }
 
-  /** Once for each of the visitor's seats. @param {Visitor} visitor */
+  /** Once for each of the user's seats. @param {User} user */
   async give({ isOrganiser, official, entrant }) {
     if (isOrganiser) await this.#giveFor(ORGANISER, official?.code);
     if (entrant) await this.#giveFor(entrant.number, entrant.code);
@@ -48,12 +47,12 @@ export class Entropy {
   /** @param {number} seat @param {string | undefined} code */
   async #giveFor(seat, code) {
     const live = this.#live;
-    if (live.view.status !== "open" || this.#tried.has(seat) || this.#gifts[seat]) return;
+    if (live.view.status !== "open" || this.#tried.has(seat) || this.#given[seat]) return;
     this.#tried.add(seat);
     const [{ commitment }, value] = [live, randomHex(32)];
     try {
-      const act = await live.act(await live.send({ type: "entropy", value }, code));
-      const isLogged = act?.events.some(
+      const record = await live.record(await live.send({ type: "entropy", value }, code));
+      const isLogged = record?.events.some(
         (event) => event.type === "entropy" && event.seat === seat && event.value === value,
       );
       const fault = isLogged ? undefined : "Other entropy than this browser's was logged for it.";
@@ -64,13 +63,13 @@ export class Entropy {
     }
   }
 
-  /** @param {Act} act */
+  /** @param {HostRecord} record */
   check({ events }) {
     const fixed = events.find(({ type }) => type === "dice_fixed");
     if (!fixed) return;
-    for (const [seat, gift] of Object.entries(this.#gifts)) {
-      if (fixed.entropy[seat] === gift.value) continue;
-      this.#note(seat, { ...gift, fault: "The dice were fixed without this browser's entropy." });
+    for (const [seat, entry] of Object.entries(this.#given)) {
+      if (fixed.entropy[seat] === entry.value) continue;
+      this.#note(seat, { ...entry, fault: "The dice were fixed without this browser's entropy." });
     }
   }
 }

@@ -1,36 +1,50 @@
-// The top of a tournament's or campaign's page.
+// The top of a tournament's or campaign's page, with its downloads.
 
-import { attempt } from "web/ui/dialogs.js";
+import { KINDS } from "web/hosted/kinds.js";
+import { showLinks } from "web/hosted/links.js";
+import { attempt, openDialog, toast } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
+import { saveFile } from "web/ui/sharing.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {HostView} from "web/hosted/types.js" */
-/** @import {Visitor} from "web/hosted/visitor.js" */
+/** @import {User} from "web/hosted/user.js" */
+/** @typedef {{stage: string, facts: unknown[], timer?: unknown, showSettings: () => Promise<void>}} Heading */
 
-/**
- * @template {HostView} V
- * @param {Visitor<V>} visitor
- * @param {{stage: string, facts: unknown[], timer?: unknown,
- *   showSettings: (live: LiveHost<V>) => Promise<void>,
- *   showLinks: (visitor: Visitor<V>) => Promise<void>,
- *   showDownloads: (visitor: Visitor<V>) => void}} parts
- */
-export function heading(visitor, { stage, facts, timer, showSettings, showLinks, showDownloads }) {
+/** @param {User} user @param {Heading} parts */
+export function heading(user, { stage, facts, timer, showSettings }) {
   return html`
     <header class="event-heading">
       <div class="grow">
         <div class="row wrap">
-          <h1><bdi>${visitor.live.view.title}</bdi></h1><span class="pill stage-name">${stage}</span>
+          <h1><bdi>${user.live.view.title}</bdi></h1><span class="pill stage-name">${stage}</span>
         </div>
         <p class="soft">${facts.join(" · ")} ·
-          <button class="plain-link unprinted" @click=${() => attempt(showSettings(visitor.live))}>all settings</button>
+          <button class="plain-link unprinted" @click=${() => attempt(showSettings())}>all settings</button>
         </p>
       </div>
       ${timer}
       <div class="row unprinted">
-        <button @click=${() => attempt(showLinks(visitor))}>${icon("link")} Links</button>
-        <button @click=${() => showDownloads(visitor)}>${icon("download")} Download</button>
+        <button @click=${() => attempt(showLinks(user))}>${icon("link")} Links</button>
+        <button @click=${() => showDownloads(user)}>${icon("download")} Download</button>
       </div>
     </header>`;
+}
+
+/** @param {User} user */
+function showDownloads({ live, official }) {
+  const save = async (/** @type {string} */ name) => {
+    toast("Preparing the file…");
+    saveFile(`${live.view.title}-${name}`, await live.download(name, official?.code));
+    toast("Downloaded.");
+  };
+  openDialog(
+    "Download",
+    () => html`
+      ${[...KINDS[live.kind].files, ["archive.zip", "The archive"]].map(
+        ([name, label]) =>
+          html`<button @click=${() => attempt(save(name))}>${icon("download")} ${label}</button>`,
+      )}
+      <p class="soft">The archive holds this log and every battle's. Anyone can check it all with
+        <code>warlog verify</code>.</p>`,
+  );
 }

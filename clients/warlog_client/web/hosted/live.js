@@ -1,13 +1,12 @@
-// A tournament or campaign, followed from the present. Earlier acts and history are fetched if wanted.
+// A tournament or campaign, followed from the present. Earlier records and history are fetched if wanted.
 
-import { Pages } from "web/hosted/pages.js";
+import { Pager } from "web/hosted/pager.js";
 import { patched } from "web/net/patch.js";
 import { fromBase64, same } from "web/proof/bytes.js";
 import { redraw } from "web/ui/render.js";
 import { concatBytes, decodeMsgpack, sha256 } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Act, HostView, Kind} from "web/hosted/types.js" */
 
 const PAGE = 100;
 
@@ -17,23 +16,29 @@ export class LiveHost {
   view = /** @type {V} */ ({});
   number = -1;
   commitment = "";
-  /** Every record after `since`, in order. @type {Act[]} */
-  acts = [];
+  /** Every record after `since`, in order. @type {HostRecord[]} */
+  records = [];
   since = 0;
   /** Why it can no longer be followed. */
   halted = "";
   /** What this browser has found wrong with the log. */
   fault = "";
   onChange = () => {};
-  /** @type {(act: Act) => void} */
-  onAct = () => {};
+  /** @type {(record: HostRecord) => void} */
+  onRecord = () => {};
 
   /** Where the frames have got to. It is behind while earlier ones are fetched. */
-  #arriving = { view: this.view, number: -1, hash: new Uint8Array(), since: 0, acts: this.acts };
-  /** By what was asked for, since the last snapshot. @type {Map<string, Pages>} */
+  #arriving = {
+    view: this.view,
+    number: -1,
+    hash: new Uint8Array(),
+    since: 0,
+    records: this.records,
+  };
+  /** By what was asked for, since the last snapshot. @type {Map<string, Pager>} */
   #pages = new Map();
 
-  /** @param {Session} session @param {Kind} kind @param {string} log */
+  /** @param {Session} session @param {HostKind} kind @param {string} log */
   constructor(session, kind, log) {
     this.session = session;
     this.kind = kind;
@@ -55,9 +60,9 @@ export class LiveHost {
     redraw();
   }
 
-  /** Whether fewer acts are here than a reader of the log would expect. */
-  get lacksActs() {
-    return this.since > 0 && this.acts.length < PAGE;
+  /** Whether fewer records are here than a reader of the log would expect. */
+  get lacksRecords() {
+    return this.since > 0 && this.records.length < PAGE;
   }
 
   fetchEarlier() {
@@ -65,16 +70,16 @@ export class LiveHost {
   }
 
   /** @param {number} number */
-  async act(number) {
+  async record(number) {
     if (number <= this.since) await this.follow(number - 1);
-    return this.acts.find((act) => act.number === number);
+    return this.records.find((record) => record.number === number);
   }
 
   /** Brings the latest of some history into the view. Call it whenever that is drawn.
    * @param {Json} which fields of a `history` request */
   history(which) {
     const key = JSON.stringify(which);
-    const pages = this.#pages.get(key) ?? new Pages((before) => this.#fetch({ before, ...which }));
+    const pages = this.#pages.get(key) ?? new Pager((before) => this.#fetch({ before, ...which }));
     this.#pages.set(key, pages);
     return pages;
   }
@@ -99,7 +104,7 @@ export class LiveHost {
   #restart({ view, number, hash, dice }) {
     this.commitment = dice.commitment;
     if (same(fromBase64(hash), this.#arriving.hash)) return;
-    this.#arriving = { view, number, hash: fromBase64(hash), since: number, acts: [] };
+    this.#arriving = { view, number, hash: fromBase64(hash), since: number, records: [] };
     this.#pages.clear();
   }
 
@@ -111,15 +116,15 @@ export class LiveHost {
       this.fault ||= `Record ${number} does not follow from the one before it.`;
     }
     const { time, events = [] } = /** @type {LogRecord} */ (decodeMsgpack(bytes));
-    const act = { number, time, lines, events };
-    before.acts.push(act);
+    const record = { number, time, lines, events };
+    before.records.push(record);
     this.#arriving = { ...before, number, hash, view: view ?? patched(before.view, patch) };
-    this.onAct(act);
+    this.onRecord(record);
   }
 
   #publish() {
-    const { view, number, since, acts } = this.#arriving;
-    Object.assign(this, { view, number, since, acts });
+    const { view, number, since, records } = this.#arriving;
+    Object.assign(this, { view, number, since, records });
     this.onChange();
     redraw();
   }

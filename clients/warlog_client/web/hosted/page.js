@@ -1,8 +1,11 @@
 // What a tournament's page and a campaign's both do: take in the link, keep up, and hold tabs.
 
 import { Entropy } from "web/hosted/entropy.js";
-import { whoPlays } from "web/hosted/seat.js";
-import { Visitor } from "web/hosted/visitor.js";
+import { heading } from "web/hosted/heading.js";
+import { LogTab } from "web/hosted/log-tab.js";
+import { redirect } from "web/hosted/redirect.js";
+import { wantsSeat, whoPlays } from "web/hosted/seat.js";
+import { User } from "web/hosted/user.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { recoveryNotice } from "web/site/recovery.js";
 import { attempt } from "web/ui/dialogs.js";
@@ -11,55 +14,58 @@ import { redraw, show } from "web/ui/render.js";
 import { tabs } from "web/ui/tabs.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
+/** @import {Heading} from "web/hosted/heading.js" */
 /** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {HostView} from "web/hosted/types.js" */
 
 const LONGEST_CODE = 64;
 
 /** @template {HostView} V @param {LiveHost<V>} live */
 export async function openPage(live) {
-  const visitor = new Visitor(live);
+  const user = new User(live);
   live.session.connection.onReconnect = () =>
-    live.resume().then(() => visitor.review().catch(() => {}));
+    live.resume().then(() => user.review().catch(() => {}));
   await live.follow();
   const { kind = "battle" } = live.view;
   if (kind !== live.kind) throw new Error(`That is a ${kind}, not a ${live.kind}.`);
   const code = location.hash.slice(1, LONGEST_CODE + 1);
   // The address may now be copied, or shown to the room, without giving a role away.
   history.replaceState(null, "", location.pathname + location.search);
-  const { isByPersonalLink } = await visitor.arrive(code);
-  const { self } = visitor;
+  const { isByPersonalLink } = await user.arrive(code, (one) => wantsSeat(user, one, code));
+  const { self } = user;
   if (self && !live.view.outcome && (isByPersonalLink || !self.guest)) {
-    await attempt(visitor.claim());
+    await attempt(user.claim());
   }
-  return new Page(visitor);
+  return new Page(user);
 }
 
 /** @template {HostView} V */
 export class Page {
   /** With none, it is the one that suits the moment. */
   #tab = new URLSearchParams(location.search).get("tab");
+  #log = new LogTab();
   #entropy;
 
-  /** @param {Visitor<V>} visitor */
-  constructor(visitor) {
-    this.visitor = visitor;
-    this.#entropy = new Entropy(visitor.live);
+  /** @param {User<V>} user */
+  constructor(user) {
+    this.user = user;
+    this.#entropy = new Entropy(user.live);
   }
 
-  /** @param {() => unknown} draw @param {() => void} onChange of the view, or the visitor's roles */
-  show(draw, onChange) {
-    const { visitor } = this;
-    const { live } = visitor;
-    live.onAct = (act) => {
-      this.#entropy.check(act);
-      if (visitor.isConcernedBy(act)) attempt(visitor.review());
+  /** @param {() => unknown} draw @param {() => string} call for the tab's title, if anything waits
+   * @param {() => boolean} isBusy so that an entrant is not sent to their table */
+  show(draw, call, isBusy) {
+    const { user } = this;
+    const { live } = user;
+    live.onRecord = (record) => {
+      this.#entropy.check(record);
+      if (user.isConcernedBy(record)) attempt(user.review());
     };
     live.onChange = () => {
-      attempt(this.#entropy.give(visitor));
-      onChange();
+      attempt(this.#entropy.give(user));
+      document.title = `${call() && `● ${call()} · `}${live.view.title} · warlog`;
+      if (!isBusy()) redirect(user);
     };
-    visitor.onChange = live.onChange;
+    user.onChange = live.onChange;
     show(draw);
     live.onChange();
   }
@@ -71,14 +77,14 @@ export class Page {
     redraw();
   }
 
-  /** Between the two go any warnings, and the outcome. @param {unknown} heading @param {unknown} body */
-  frame(heading, body) {
-    const { live, warning } = this.visitor;
+  /** Between the two go any warnings, and the outcome. @param {Heading} top @param {unknown} body */
+  frame(top, body) {
+    const { live, warning } = this.user;
     const [fault, { outcome }] = [live.fault || this.#entropy.fault, live.view];
     return html`
       ${siteMasthead(live.session)}
       <main class="event">
-        ${heading}${whoPlays(this.visitor)}${recoveryNotice(live.session)}
+        ${heading(this.user, top)}${whoPlays(this.user)}${recoveryNotice(live.session)}
         ${problem(live.halted)}${problem(warning)}
         ${problem(fault ? `${fault} Download the archive, and run warlog verify.` : "")}
         ${outcome ? html`<p class="proclamation" role="status"><bdi>${outcome.text}</bdi></p>` : nothing}
@@ -86,15 +92,19 @@ export class Page {
       </main>`;
   }
 
-  /** @param {Record<string, () => unknown>} panels @param {string} usual
-   * @param {(name: string) => unknown} badge */
-  tabbed(panels, usual, badge) {
+  /** The log comes last. @param {Record<string, () => unknown>} own @param {string} usual
+   * @param {Record<string, number>} counts for the tabs that show one */
+  tabbed(own, usual, counts) {
+    /** @type {typeof own} */
+    const panels = { ...own, Log: () => this.#log.draw(this.user.live) };
     const names = Object.keys(panels);
+    const badge = (/** @type {string} */ name) =>
+      counts[name] ? html`<span class="count">${counts[name]}</span>` : nothing;
     const current = names.find((name) => name.toLowerCase() === this.#tab) ?? usual;
     const pick = (/** @type {string} */ name) => this.pick(name.toLowerCase());
     return html`
       <div class="event-card tabbed">
-        ${tabs(`The ${this.visitor.live.kind}`, names, current, pick, badge)}
+        ${tabs(`The ${this.user.live.kind}`, names, current, pick, badge)}
         <div role="tabpanel" aria-label=${current}>${panels[current]()}</div>
       </div>`;
   }

@@ -1,3 +1,19 @@
+// Asking an official why: whatever they do by hand needs a reason.
+
 import { textField } from "web/ui/fields.js";
-/** Whatever an official does by hand needs one. @param {{value?: string, isFirst?: boolean}} [how] */
+import { ask } from "web/ui/forms.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {User} from "web/hosted/user.js" */
+
+/** @param {{value?: string, isFirst?: boolean}} [how] */
 export const reasonField = (how) => textField("reason", "Reason, for the public log", how);
+
+/** For a command with nothing more to fill in. @param {User} user @param {Json} command
+ * @param {{title: string, effect?: string, yes: string, isGrave?: boolean}} wording */
+export const askWhy = (user, command, { effect, ...wording }) =>
+  ask({
+    ...wording,
+    body: () => [effect ? html`<p>${effect}</p>` : nothing, reasonField({ isFirst: true })],
+    act: ({ reason }) => user.asOfficial({ ...command, reason }),
+  });

@@ -8,14 +8,14 @@ import { linkField } from "web/ui/sharing.js";
 import { playerStore } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Visitor} from "web/hosted/visitor.js" */
+/** @import {User} from "web/hosted/user.js" */
 
 /** Whether to take in a personal link. It asks, unless nobody else could be meant or put out.
- * @param {Visitor} visitor @param {number} number the entrant's @param {string} code */
-export async function wantsSeat(visitor, number, code) {
-  const { view, session, log } = visitor.live;
+ * @param {User} user @param {number} number the entrant's @param {string} code */
+export async function wantsSeat(user, number, code) {
+  const { view, session, log } = user.live;
   const { name, guest } = view.entrants[number];
-  const { self, official } = visitor;
+  const { self, official } = user;
   const isAnother = !!official || (session.welcome.name ?? name) !== name;
   if (self?.number === number || !(self || isAnother || guest)) return true;
   const present = self?.name ?? (official ? `the ${official.role}` : session.welcome.name);
@@ -42,23 +42,23 @@ export async function wantsSeat(visitor, number, code) {
   return answer === "take";
 }
 
-/** @param {Visitor} visitor */
-function askWhoPlays(visitor) {
-  const { live, self, entrant } = visitor;
+/** @param {User} user */
+function askWhoPlays(user) {
+  const { live, self, entrant } = user;
   openDialog(
     "Who plays here",
     (close) => html`
       <p>If you give up the seat, this browser forgets it. <bdi>${self?.name}</bdi> stays in the
         ${live.kind}, and comes back by this link, which the organiser has too.</p>
       ${linkField("Personal link", live.linkTo(entrant?.code))}
-      <div class="row"><button @click=${() => attempt(visitor.release().then(close))}>Give up the seat</button></div>
+      <div class="row"><button @click=${() => attempt(user.release().then(close))}>Give up the seat</button></div>
       ${playerButtons(live.session)}`,
   );
 }
 
-/** @param {Visitor} visitor */
-export const whoPlays = (visitor) =>
-  visitor.self
-    ? html`<p class="soft unprinted">Not <bdi>${visitor.self.name}</bdi>?
-        <button class="plain-link" @click=${() => askWhoPlays(visitor)}>Change player</button></p>`
+/** @param {User} user */
+export const whoPlays = (user) =>
+  user.self
+    ? html`<p class="soft unprinted">Not <bdi>${user.self.name}</bdi>?
+        <button class="plain-link" @click=${() => askWhoPlays(user)}>Change player</button></p>`
     : nothing;

@@ -1,19 +1,19 @@
 // What tournaments and campaigns have in common: an organiser, entrants with links, and battles.
+// Like web/types.js it is no module, so the type checker knows its names in every file.
 
-/** @typedef {"tournament" | "campaign"} Kind */
-/** @typedef {"organiser" | "referee" | "entrant" | "spectator"} Role */
+/** @typedef {"tournament" | "campaign"} HostKind */
+/** @typedef {{number: number, name: string, guest: string}} HostEntrant */
 /**
  * @typedef {{kind: string, title: string, ruleset: string, status: "open" | "running" | "ended",
- *   entrants: Record<string, {number: number, name: string, guest: string}>,
+ *   entrants: Record<string, HostEntrant>, matches: Record<string, Json>,
  *   outcome?: Outcome | null}} HostView
  */
+/** @typedef {{number: number, time: number, lines: string[], events: Json[]}} HostRecord */
 
 /** @typedef {{referee: string, sign_up: string, entrants: {seat: number, code: string}[]}} Codes */
 /**
- * @typedef {{log: string, role: Role, entrant?: number | null, code?: string | null,
- *   may_sign_up: boolean, codes?: Codes | null}} Admitted
+ * @typedef {{log: string, role: "organiser" | "referee" | "entrant" | "spectator",
+ *   entrant?: number | null, code?: string | null, may_sign_up: boolean,
+ *   codes?: Codes | null}} Admitted
  */
-/** @typedef {{number: number, time: number, lines: string[], events: Json[]}} Act */
-
-/** Their seat, which is also the name of their link. An entrant's is their number. */
-export const ORGANISER = 0;
+/** @typedef {[isOffered: unknown, label: string, act: () => Promise<unknown>, look?: string]} Action */

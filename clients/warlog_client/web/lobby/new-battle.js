@@ -11,8 +11,8 @@ import { clockFields } from "web/ui/clock-fields.js";
 import { openDialog } from "web/ui/dialogs.js";
 import { durationField } from "web/ui/duration-field.js";
 import { folded, select, textField } from "web/ui/fields.js";
+import { optionField } from "web/ui/form-fields.js";
 import { RefusableForm } from "web/ui/forms.js";
-import { optionField } from "web/ui/option-fields.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */

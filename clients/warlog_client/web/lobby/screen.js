@@ -1,12 +1,12 @@
 import { thumbnail } from "web/board/thumbnail.js";
-import { askForCampaign, CAMPAIGNS } from "web/campaign/organise.js";
-import { HostShelf } from "web/hosted/shelf.js";
+import { askForCampaign } from "web/campaign/create-form.js";
+import { HostList } from "web/hosted/lobby-list.js";
 import { BattleLists } from "web/lobby/battles.js";
 import { askForBattle, askForRematch } from "web/lobby/new-battle.js";
 import { keepCurrent } from "web/site/listings.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { recoveryNotice } from "web/site/recovery.js";
-import { askForTournament, TOURNAMENTS } from "web/tournament/organise.js";
+import { askForTournament } from "web/tournament/create-form.js";
 import { credit } from "web/ui/credit.js";
 import { attempt } from "web/ui/dialogs.js";
 import { problem } from "web/ui/problem.js";
@@ -36,8 +36,8 @@ async function loadGames(session) {
 
 /** @param {Session} session */
 export async function showLobby(session) {
-  const tournaments = new HostShelf(session, TOURNAMENTS);
-  const campaigns = new HostShelf(session, CAMPAIGNS);
+  const tournaments = new HostList(session, "tournament");
+  const campaigns = new HostList(session, "campaign");
   const battles = new BattleLists(session);
   const kinds = [battles, tournaments, campaigns].map(({ listings }) => listings);
   const [{ games, failures }] = await Promise.all([

@@ -142,7 +142,7 @@ export class Session {
     return (await this.request(request)).answer;
   }
 
-  /** A ruleset's battle options. It need not have any. @param {string} ruleset @returns {Promise<Form>} */
+  /** A ruleset's battle options. It need not have any. @param {string} ruleset @returns {Promise<Options>} */
   async form(ruleset) {
     const described = await this.query(ruleset, "form").catch(() => ({}));
     return { blurb: "", fields: [], ...described };

@@ -1,10 +1,9 @@
 // The knockout as a tree. Rounds that are not drawn yet show whoever is already through to them.
 
-import { isByHand, isOut, knockoutName, named, PRESENCE, playersIn } from "web/tournament/facts.js";
+import { isByHand, isOut, knockoutName, named, PRESENCE, playersIn } from "web/tournament/view.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Match, Round, TournamentView, Visitor} from "web/tournament/types.js" */
-/** @typedef {{players: (number | null | undefined)[], match?: Match, isDrawn: boolean}} Tie */
+/** @typedef {{players: (number | null | undefined)[], match?: TournamentMatch, isDrawn: boolean}} Tie */
 
 /** @param {TournamentView} view @param {Round[]} rounds @returns {Tie[][]} */
 function columnsOf(view, rounds) {
@@ -27,9 +26,9 @@ function columnsOf(view, rounds) {
   return columns;
 }
 
-/** @param {Visitor} visitor */
-export function bracket(visitor) {
-  const { view } = visitor.live;
+/** @param {TournamentUser} user */
+export function bracket(user) {
+  const { view } = user.live;
   const rounds = Object.values(view.rounds).filter(({ format }) => format === "knockout");
   if (!rounds.length) return html`<p class="nothing-yet">The knockout has not been drawn yet.</p>`;
   const columns = columnsOf(view, rounds);
@@ -45,7 +44,7 @@ export function bracket(visitor) {
           (ties) => html`
             <section aria-label=${knockoutName(ties.length)}>
               <h3>${knockoutName(ties.length)}</h3>
-              <ol>${ties.map((tie) => html`<li>${tieBox(visitor, tie)}</li>`)}</ol>
+              <ol>${ties.map((tie) => html`<li>${tieBox(user, tie)}</li>`)}</ol>
             </section>`,
         )}
         <section aria-label="Winner">
@@ -58,7 +57,7 @@ export function bracket(visitor) {
     </div>`;
 }
 
-/** @param {Visitor} visitor @param {Tie} tie */
+/** @param {TournamentUser} user @param {Tie} tie */
 function tieBox({ live: { view }, entrant: own }, { players, match, isDrawn }) {
   const result = match?.result;
   const lines = [0, 1].map((seat) => {

@@ -1,15 +1,14 @@
 // The organiser's acts on entrants.
 
-import { reasonField } from "web/hosted/reason.js";
-import { isOut } from "web/tournament/facts.js";
+import { askWhy, reasonField } from "web/hosted/reason.js";
+import { isOut } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
 import { numberField, numberIn, textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
+import { capitalised } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Visitor} from "web/tournament/types.js" */
-
-/** @param {Visitor} visitor */
+/** @param {TournamentUser} user */
 export const ifLate = ({ live }) =>
   live.view.status === "open"
     ? nothing
@@ -23,24 +22,24 @@ const personFields = (entrant) => html`
     ${numberField("seed", "Seed", { least: 1, value: entrant?.seed, isOptional: true })}
   </div>`;
 
-/** @param {Visitor} visitor */
-export const addEntrant = (visitor) =>
+/** @param {TournamentUser} user */
+export const addEntrant = (user) =>
   ask({
     title: "Add an entrant",
-    body: () => [personFields(), ifLate(visitor)],
+    body: () => [personFields(), ifLate(user)],
     yes: "Enter them",
     act: ({ name, club, seed, reason }) =>
-      visitor.order({ type: "enter", people: [{ name, club, seed: numberIn(seed) }], reason }),
+      user.asOfficial({ type: "enter", people: [{ name, club, seed: numberIn(seed) }], reason }),
   });
 
-/** @param {Visitor} visitor @param {Entrant} entrant */
-export const amend = (visitor, entrant) =>
+/** @param {TournamentUser} user @param {Entrant} entrant */
+export const amend = (user, entrant) =>
   ask({
     title: `Amend ${entrant.name}`,
     body: () => [personFields(entrant), reasonField()],
     yes: "Amend",
     act: ({ seed, ...typedIn }) =>
-      visitor.order({
+      user.asOfficial({
         type: "amend",
         entrant: entrant.number,
         seed: numberIn(seed) ?? 0,
@@ -48,43 +47,28 @@ export const amend = (visitor, entrant) =>
       }),
   });
 
-/** @param {Visitor} visitor @param {Entrant} entrant */
-export function checkIn(visitor, entrant) {
+/** @param {TournamentUser} user @param {Entrant} entrant */
+export function checkIn(user, entrant) {
   const { number, name } = entrant;
   const command = { type: "check_in", entrant: number };
-  if (!isOut(entrant)) return attempt(visitor.order(command));
-  return ask({
-    title: `Take back ${name}`,
-    body: () => html`<p>They will be ranked, and paired in any round that has not begun.</p>
-      ${reasonField({ isFirst: true })}`,
-    yes: "Take back",
-    act: ({ reason }) => visitor.order({ ...command, reason }),
-  });
+  if (!isOut(entrant)) return attempt(user.asOfficial(command));
+  const effect = "They will be ranked, and paired in any round that has not begun.";
+  return askWhy(user, command, { title: `Take back ${name}`, effect, yes: "Take back" });
 }
 
-/** @param {Visitor} visitor @param {Entrant} entrant */
-export const withdraw = (visitor, { number, name }) =>
-  ask({
-    title: `Withdraw ${name}`,
-    body: () => html`<p>They will be paired no more, and lose any game under way. They keep their
-      rank, and could still win.</p>
-      ${reasonField({ isFirst: true })}`,
-    yes: "Withdraw",
-    isGrave: true,
-    act: ({ reason }) => visitor.order({ type: "withdraw", entrant: number, reason }),
-  });
+const TAKING_OUT = {
+  withdraw:
+    "They will be paired no more, and lose any game under way. They keep their rank, and could still win.",
+  disqualify:
+    "They leave the ranking, and all below them move up. They lose any game under way, and their earlier results stand.",
+};
 
-/** @param {Visitor} visitor @param {Entrant} entrant */
-export const disqualify = (visitor, { number, name }) =>
-  ask({
-    title: `Disqualify ${name}`,
-    body: () => html`<p>They leave the ranking, and all below them move up. They lose any game under
-      way, and their earlier results stand.</p>
-      ${reasonField({ isFirst: true })}`,
-    yes: "Disqualify",
-    isGrave: true,
-    act: ({ reason }) => visitor.order({ type: "disqualify", entrant: number, reason }),
-  });
+/** @param {TournamentUser} user @param {Entrant} entrant @param {"withdraw" | "disqualify"} type */
+export function takeOut(user, { number, name }, type) {
+  const yes = capitalised(type);
+  const wording = { title: `${yes} ${name}`, effect: TAKING_OUT[type], yes, isGrave: true };
+  return askWhy(user, { type, entrant: number }, wording);
+}
 
 export const pointsField = () =>
   numberField("points", "Points to add, or with a minus to take away", {
@@ -94,12 +78,12 @@ export const pointsField = () =>
     isFirst: true,
   });
 
-/** @param {Visitor} visitor @param {Entrant} entrant */
-export const adjust = (visitor, { number, name }) =>
+/** @param {TournamentUser} user @param {Entrant} entrant */
+export const adjust = (user, { number, name }) =>
   ask({
     title: `Adjust the points of ${name}`,
     body: () => [pointsField(), reasonField()],
     yes: "Adjust",
     act: ({ points, reason }) =>
-      visitor.order({ type: "adjust", entrant: number, points: Number(points), reason }),
+      user.asOfficial({ type: "adjust", entrant: number, points: Number(points), reason }),
   });

@@ -2,22 +2,20 @@
 
 import { reasonField } from "web/hosted/reason.js";
 import { savedLists } from "web/site/saved-armies.js";
-import { battleOptions } from "web/tournament/about.js";
-import { fileButton, select } from "web/ui/fields.js";
+import { battleOptions } from "web/tournament/settings-dialog.js";
+import { bound, fileButton, select } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
 import { iconButton } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Visitor} from "web/tournament/types.js" */
-
 const ONLY_ITS_NAME =
   "From then on everyone can see its name, which gives a ready-made list away. The rest is secret until a battle fields it or the tournament ends.";
 const ALL_OF_IT = "It is secret until then, and from then on everyone can see all of it.";
 
-/** @param {Visitor} visitor @param {Entrant} entrant @param {"organiser" | "entrant"} role */
-export async function handInList(visitor, entrant, role) {
-  const { session, view } = visitor.live;
+/** @param {TournamentUser} user @param {Entrant} entrant @param {"organiser" | "entrant"} role */
+export async function handInList(user, entrant, role) {
+  const { session, view } = user.live;
   const [{ lists }, form] = await Promise.all([
     session.query(view.ruleset, "lists"),
     session.form(view.ruleset),
@@ -37,12 +35,10 @@ export async function handInList(visitor, entrant, role) {
     picks[0] = await session.readText(file);
     choices.splice(1, 0, [picks[0], `File: ${file.name}`]);
   };
-  /** @param {string} pick @param {number} index */
-  const pickField = (pick, index) => html`
+  /** @param {string} _ @param {number} index */
+  const pickField = (_, index) => html`
     <div class="row low">
-      <div class="grow">${select(index ? `And, ${index + 1}` : "List", choices, pick, (text) => {
-        picks[index] = text;
-      })}</div>
+      <div class="grow">${select(index ? `And, ${index + 1}` : "List", choices, ...bound(picks, index))}</div>
       ${
         index
           ? iconButton(
@@ -53,7 +49,7 @@ export async function handInList(visitor, entrant, role) {
           : nothing
       }
     </div>`;
-  const isLocked = () => visitor.live.view.status !== "open" && entrant.has_list;
+  const isLocked = () => user.live.view.status !== "open" && entrant.has_list;
   return ask({
     title: role === "entrant" ? "Hand in your list" : `The list of ${entrant.name}`,
     body: (trying) => html`
@@ -75,7 +71,7 @@ export async function handInList(visitor, entrant, role) {
       const text = picks.filter(Boolean).join(", ");
       if (!text) throw new Error("Choose a list first.");
       const command = { type: "list", text, entrant: entrant.number, reason };
-      await (role === "entrant" ? visitor.request(command) : visitor.order(command));
+      await (role === "entrant" ? user.asEntrant(command) : user.asOfficial(command));
     },
   });
 }

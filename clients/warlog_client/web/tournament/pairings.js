@@ -1,4 +1,9 @@
+import { actionButtons } from "web/hosted/cards.js";
 import { mayDispute, raiseDispute } from "web/tournament/disputes.js";
+import { enterResult } from "web/tournament/result-form.js";
+import { giveTime } from "web/tournament/round-forms.js";
+import { hasClocks, settingsOf } from "web/tournament/settings.js";
+import { terms } from "web/tournament/sitting-out.js";
 import {
   isByHand,
   latestRound,
@@ -8,34 +13,27 @@ import {
   roundName,
   sitsOut,
   winnerOf,
-} from "web/tournament/facts.js";
-import { enterResult } from "web/tournament/result-form.js";
-import { giveTime } from "web/tournament/round-forms.js";
-import { hasClocks, settingsOf } from "web/tournament/settings.js";
-import { terms } from "web/tournament/sitting-out.js";
-import { searchField, select, tick } from "web/ui/fields.js";
+} from "web/tournament/view.js";
+import { bound, searchField, select, tick } from "web/ui/fields.js";
 import { icon } from "web/ui/icons.js";
 import { capitalised, matches } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
-
-/** @import {Match, TournamentView, Visitor} from "web/tournament/types.js" */
 
 const MOST_IN_A_PAGE = 500;
 
 export class Pairings {
   /** With none, it keeps to the latest. @type {number | undefined} */
   round;
-  #search = "";
-  #isUnfinishedOnly = false;
+  #filter = { search: "", isUnfinishedOnly: false };
 
-  /** @param {Visitor} visitor */
-  draw(visitor) {
-    const { view } = visitor.live;
+  /** @param {TournamentUser} user */
+  draw(user) {
+    const { view } = user.live;
     const latest = latestRound(view);
     if (!latest) return html`<p class="nothing-yet">No round has been paired yet.</p>`;
     const round = view.rounds[this.round ?? 0] ?? latest;
     if (round.number < latest.number - 1) {
-      const pages = visitor.live.history({ round: round.number, limit: MOST_IN_A_PAGE });
+      const pages = user.live.history({ round: round.number, limit: MOST_IN_A_PAGE });
       if (Number.isFinite(pages.from)) pages.fetchEarlier();
     }
     const all = matchesIn(view, round);
@@ -43,7 +41,7 @@ export class Pairings {
     const isUnderWay = round.phase === "playing" && finished < all.length;
     const shown = all.filter(
       (match) =>
-        !(isUnderWay && this.#isUnfinishedOnly && match.result) && this.#finds(view, match),
+        !(isUnderWay && this.#filter.isUnfinishedOnly && match.result) && this.#finds(view, match),
     );
     /** @type {[number, string][]} */
     const rounds = Object.values(view.rounds).map((one) => [one.number, roundName(one)]);
@@ -61,23 +59,15 @@ export class Pairings {
         ${select("Round", rounds, round.number, (number) => {
           this.round = number === latest.number ? undefined : number;
         })}
-        ${searchField("Find a player or table", this.#search, (text) => {
-          this.#search = text;
-        })}
-        ${
-          isUnderWay
-            ? tick("Unfinished only", this.#isUnfinishedOnly, (isOn) => {
-                this.#isUnfinishedOnly = isOn;
-              })
-            : nothing
-        }
+        ${searchField("Find a player or table", ...bound(this.#filter, "search"))}
+        ${isUnderWay ? tick("Unfinished only", ...bound(this.#filter, "isUnfinishedOnly")) : nothing}
         <span class="soft tally">${progress}</span>
       </div>
       <ol class="pairings">
         ${repeat(
           shown,
           ({ number }) => number,
-          (match) => pairing(visitor, match, disputed.includes(match.number)),
+          (match) => pairing(user, match, disputed.includes(match.number)),
         )}
       </ol>
       ${Object.values(view.entrants).map((entrant) => {
@@ -89,19 +79,19 @@ export class Pairings {
       ${all.length && !shown.length ? html`<p class="nothing-yet">No table matches that.</p>` : nothing}`;
   }
 
-  /** @param {TournamentView} view @param {Match} match */
+  /** @param {TournamentView} view @param {TournamentMatch} match */
   #finds(view, match) {
-    const search = this.#search.trim();
+    const search = this.#filter.search.trim();
     if (/^\d+$/.test(search)) return match.table === Number(search);
     const people = playersIn(match).map((number) => view.entrants[number]);
     return matches(people.map(({ name, club }) => `${name} ${club}`).join(" "), search);
   }
 }
 
-/** @param {Visitor} visitor @param {Match} match @param {boolean} isDisputed */
-function pairing(visitor, match, isDisputed) {
-  const { view } = visitor.live;
-  const isOwn = playersIn(match).includes(visitor.entrant?.number ?? 0);
+/** @param {TournamentUser} user @param {TournamentMatch} match @param {boolean} isDisputed */
+function pairing(user, match, isDisputed) {
+  const { view } = user.live;
+  const isOwn = playersIn(match).includes(user.entrant?.number ?? 0);
   return html`
     <li class="pairing ${isOwn ? "mine" : ""}" aria-label="Table ${match.table}">
       <b class="table-number">${match.table}</b>
@@ -110,11 +100,11 @@ function pairing(visitor, match, isDisputed) {
         ${isDisputed ? html`<span class="pill urgent">${icon("flag")} Disputed</span>` : nothing}
         ${remark(match)}
       </div>
-      <div class="row end unprinted">${buttons(visitor, match)}</div>
+      <div class="row end unprinted">${buttons(user, match)}</div>
     </li>`;
 }
 
-/** @param {TournamentView} view @param {Match} match @param {number} seat */
+/** @param {TournamentView} view @param {TournamentMatch} match @param {number} seat */
 function player(view, match, seat) {
   const entrant = view.entrants[playersIn(match)[seat]];
   if (!entrant) return html`<div class="player"><i class="soft">a bye</i></div>`;
@@ -130,7 +120,7 @@ function player(view, match, seat) {
     </div>`;
 }
 
-/** @param {Match} match */
+/** @param {TournamentMatch} match */
 function remark({ result, battle, arrived }) {
   if (!result) return battle && arrived.length === 2 ? html`<small>Playing</small>` : nothing;
   if (result.source === "bye") return nothing;
@@ -144,27 +134,24 @@ function remark({ result, battle, arrived }) {
     <small><bdi>${words.filter(Boolean).join(" · ")}</bdi></small>`;
 }
 
-/** @param {Visitor} visitor @param {Match} match */
-function buttons(visitor, match) {
-  const { view } = visitor.live;
+/** @param {TournamentUser} user @param {TournamentMatch} match */
+function buttons(user, match) {
+  const { view } = user.live;
   const { battle, hash, result, second } = match;
   const round = view.rounds[match.round];
   const isOpenToResults =
-    visitor.official &&
+    user.official &&
     !view.outcome &&
     second &&
     round.phase === "playing" &&
     round.tables.includes(match.number);
   const isTimed = isOpenToResults && battle && !hash && hasClocks(settingsOf(view));
-  /** @param {unknown} isOffered @param {string} label @param {(visitor: Visitor, match: Match) => unknown} act */
-  const button = (isOffered, label, act) =>
-    isOffered
-      ? html`<button class="small" @click=${() => act(visitor, match)}>${label}</button>`
-      : nothing;
-  return html`
-    ${button(mayDispute(visitor, match), "Dispute…", raiseDispute)}
-    ${button(isTimed, "Time…", giveTime)}
-    ${button(isOpenToResults && !result, "Result…", enterResult)}
-    ${button(isOpenToResults && result && visitor.isOrganiser, "Correct…", enterResult)}
+  const mayEnter = isOpenToResults && (!result || user.isOrganiser);
+  const actions = actionButtons([
+    [mayDispute(user, match), "Dispute…", () => raiseDispute(user, match)],
+    [isTimed, "Time…", () => giveTime(user, match)],
+    [mayEnter, result ? "Correct…" : "Result…", () => enterResult(user, match)],
+  ]);
+  return html`${actions}
     ${battle ? html`<a class="button small" href="/battles/${battle}">${hash ? "Replay" : "Watch"}</a>` : nothing}`;
 }

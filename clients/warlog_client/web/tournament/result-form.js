@@ -1,17 +1,15 @@
 // Entering or correcting a result by hand.
 
 import { reasonField } from "web/hosted/reason.js";
-import { named, placeOf, playersIn } from "web/tournament/facts.js";
 import { settingsOf } from "web/tournament/settings.js";
-import { numberField, radios, tick } from "web/ui/fields.js";
+import { named, placeOf, playersIn } from "web/tournament/view.js";
+import { bound, numberField, radios, tick } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
 import { problem } from "web/ui/problem.js";
 import { redraw } from "web/ui/render.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Match, Result, TournamentView, Visitor} from "web/tournament/types.js" */
-
-/** @param {TournamentView} view @param {Match} match */
+/** @param {TournamentView} view @param {TournamentMatch} match */
 export const winnerField = (view, match) =>
   radios(
     "winner",
@@ -36,11 +34,12 @@ function misfit(winner, [first, second], before) {
   return isLeftOver && isUndecided ? "These are still the scores of the old result." : "";
 }
 
-/** Or corrects it, if it has one. @param {Visitor} visitor @param {Match} match */
-export function enterResult(visitor, match) {
-  const { view } = visitor.live;
+/** Or corrects it, if it has one. @param {TournamentUser} user @param {TournamentMatch} match */
+export function enterResult(user, match) {
+  const { view } = user.live;
   const { result } = match;
-  let [isNoShow, isConfirmed, doubt] = [false, false, ""];
+  const ticked = { no_show: false, despite_scores: false };
+  let warning = "";
   const scores = playersIn(match).map((entrant, seat) =>
     numberField(`score${seat}`, html`Score of ${named(view, entrant)}`, {
       least: -1_000_000,
@@ -53,15 +52,13 @@ export function enterResult(visitor, match) {
   const review = ({ target }) => {
     const form = new FormData(/** @type {HTMLInputElement} */ (target).form ?? undefined);
     const typedIn = ["score0", "score1"].map((name) => Number(form.get(name)));
-    [doubt, isConfirmed] = [misfit(String(form.get("winner")), typedIn, result), false];
+    [warning, ticked.despite_scores] = [misfit(String(form.get("winner")), typedIn, result), false];
     redraw();
   };
-  if (result) doubt = misfit(result.winner, result.scores, result);
+  if (result) warning = misfit(result.winner, result.scores, result);
   const confirmation = () => html`
-    ${problem(doubt)}
-    ${tick("The result stands despite the scores", isConfirmed, (isOn) => {
-      isConfirmed = isOn;
-    })}`;
+    ${problem(warning)}
+    ${tick("The result stands despite the scores", ...bound(ticked, "despite_scores"))}`;
   const usualReason = result || settingsOf(view).online ? undefined : "Played on a real table";
   return ask({
     title: `${result ? "Correct" : "The result of"} ${placeOf(match)}`,
@@ -72,20 +69,17 @@ export function enterResult(visitor, match) {
         ${winnerField(view, match)}
         <div class="fields">${scores}</div>
       </div>
-      ${doubt ? confirmation() : nothing}
-      ${tick("A no-show: whoever did not win did not come", isNoShow, (isOn) => {
-        isNoShow = isOn;
-      })}
+      ${warning ? confirmation() : nothing}
+      ${tick("A no-show: whoever did not win did not come", ...bound(ticked, "no_show"))}
       ${reasonField({ value: usualReason })}`,
     yes: result ? "Correct the result" : "Enter the result",
     act: ({ winner, score0, score1, reason }) =>
-      visitor.order({
+      user.asOfficial({
         type: result ? "correct" : "result",
         match: match.number,
         winner,
         scores: [Number(score0), Number(score1)],
-        no_show: isNoShow,
-        despite_scores: isConfirmed,
+        ...ticked,
         reason,
       }),
   });

@@ -7,7 +7,6 @@ import { problem } from "web/ui/problem.js";
 import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Person, Visitor} from "web/tournament/types.js" */
 /**
  * @typedef {{name_columns?: number[], club_column?: number, heading?: boolean, stop_at?: number,
  *   skip_lines?: number[], keep_lines?: number[]}} Layout
@@ -25,9 +24,9 @@ const FIRST_LINES = [
   [false, "A player"],
 ];
 
-/** @param {Visitor} visitor */
-export function uploadRoster(visitor) {
-  const { session, view } = visitor.live;
+/** @param {TournamentUser} user */
+export function uploadRoster(user) {
+  const { session, view } = user.live;
   /** @type {{text: string, layout: Layout}} */
   let asked = { text: "", layout: {} };
   /** @type {Preview | undefined} */
@@ -69,13 +68,13 @@ export function uploadRoster(visitor) {
             @input=${(/** @type {Event} */ event) => trying(preview(typed(event), {}))}></textarea>
         </label>
         ${shown ? [problem(shown.problem), lineFields(shown, say), columnFields(shown, say)] : nothing}
-        ${seen?.read ? people(seen.read) : nothing}${ifLate(visitor)}`;
+        ${seen?.read ? people(seen.read) : nothing}${ifLate(user)}`;
     },
     yes: "Enter them",
     act: async ({ reason }) => {
       if (!asked.text.trim()) throw new Error("Choose a file, or paste some names.");
       if (seen?.question) throw new Error("First say how the roster is to be read, above.");
-      await visitor.order({ type: "roster", ...asked, reason });
+      await user.asOfficial({ type: "roster", ...asked, reason });
     },
   });
 }

@@ -1,6 +1,7 @@
 // The officials' acts on rounds and time.
 
-import { reasonField } from "web/hosted/reason.js";
+import { askWhy, reasonField } from "web/hosted/reason.js";
+import { settingsOf } from "web/tournament/settings.js";
 import {
   byName,
   entrantsWho,
@@ -8,21 +9,18 @@ import {
   matchOf,
   named,
   roundsBegun,
-} from "web/tournament/facts.js";
-import { settingsOf } from "web/tournament/settings.js";
+} from "web/tournament/view.js";
 import { durationField } from "web/ui/duration-field.js";
-import { numberField, select } from "web/ui/fields.js";
+import { bound, numberField, select } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
-import { capitalised, counted } from "web/ui/words.js";
+import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
-
-/** @import {Match, TournamentView, Visitor} from "web/tournament/types.js" */
 
 const SOME_TIME = 300;
 
-/** @param {Visitor} visitor */
-export function start(visitor) {
-  const { live } = visitor;
+/** @param {TournamentUser} user */
+export function start(user) {
+  const { live } = user;
   const body = () => {
     const [ready, missing] = [entrantsWho(live.view, "ready"), entrantsWho(live.view, "entered")];
     const locks = settingsOf(live.view).lists ? ", and lists are locked" : "";
@@ -30,7 +28,7 @@ export function start(visitor) {
       <p><b>${counted(ready.length, "entrant")}</b> will be paired. Sign-up closes${locks}.</p>
       ${missing.length ? html`<p><b>Not checked in, and so left out: ${missing.length}.</b></p>` : nothing}`;
   };
-  const act = () => visitor.order({ type: "pair" });
+  const act = () => user.asOfficial({ type: "pair" });
   return ask({ title: "Start the tournament?", body, yes: "Start", act });
 }
 
@@ -47,9 +45,9 @@ export function forecast(view) {
   return html`<b>First place will be shared</b> by ${names}.`;
 }
 
-/** @param {Visitor} visitor */
-export function finish(visitor) {
-  const { live } = visitor;
+/** @param {TournamentUser} user */
+export function finish(user) {
+  const { live } = user;
   const { next, status } = live.view;
   const isEarly = next !== "finish";
   const yes = status === "open" ? "Call it off" : isEarly ? "Finish early" : "Finish";
@@ -63,30 +61,25 @@ export function finish(visitor) {
       ${isEarly ? reasonField({ isFirst: true }) : nothing}`,
     yes,
     isGrave: isEarly,
-    act: ({ reason }) => visitor.order({ type: "finish", winner: live.view.leader ?? 0, reason }),
+    act: ({ reason }) => user.asOfficial({ type: "finish", winner: live.view.leader ?? 0, reason }),
   });
 }
 
-/** @param {Visitor} visitor @param {string} type @param {string} title @param {string} effect */
-const withReason = (visitor, type, title, effect) =>
-  ask({
-    title,
-    body: () => html`<p>${effect}</p>${reasonField({ isFirst: true })}`,
-    yes: capitalised(type),
-    act: ({ reason }) => visitor.order({ type, reason }),
-  });
+/** @param {TournamentUser} user */
+export function unpair(user) {
+  const effect = "The next draw rolls new lots.";
+  return askWhy(user, { type: "unpair" }, { title: "Unpair the round", effect, yes: "Unpair" });
+}
 
-/** @param {Visitor} visitor */
-export const unpair = (visitor) =>
-  withReason(visitor, "unpair", "Unpair the round", "The next draw rolls new lots.");
+/** @param {TournamentUser} user */
+export function pause(user) {
+  const effect = "All play and every clock stop.";
+  return askWhy(user, { type: "pause" }, { title: "Pause every table", effect, yes: "Pause" });
+}
 
-/** @param {Visitor} visitor */
-export const pause = (visitor) =>
-  withReason(visitor, "pause", "Pause every table", "All play and every clock stop.");
-
-/** @param {Visitor} visitor */
-export function changeRounds(visitor) {
-  const { view } = visitor.live;
+/** @param {TournamentUser} user */
+export function changeRounds(user) {
+  const { view } = user.live;
   const least = latestRound(view)?.number ?? 1;
   const value = view.planned_rounds || view.settings.rounds;
   return ask({
@@ -96,28 +89,28 @@ export function changeRounds(visitor) {
       reasonField(),
     ],
     yes: "Change",
-    act: ({ rounds, reason }) => visitor.order({ type: "rounds", rounds: Number(rounds), reason }),
+    act: ({ rounds, reason }) =>
+      user.asOfficial({ type: "rounds", rounds: Number(rounds), reason }),
   });
 }
 
-/** @param {Visitor} visitor @param {Match} [match] every table, if none */
-export function giveTime(visitor, match) {
-  let seconds = SOME_TIME;
-  const set = (/** @type {number} */ given) => {
-    seconds = given;
-  };
+/** @param {TournamentUser} user @param {TournamentMatch} [match] every table, if none */
+export function giveTime(user, match) {
+  const command = { type: "give_time", seconds: SOME_TIME, match: match?.number };
   return ask({
     title: `Give time to ${match ? `table ${match.table}` : "every table"}`,
-    body: () => [durationField("Time to give", seconds, set), reasonField({ isFirst: true })],
+    body: () => [
+      durationField("Time to give", ...bound(command, "seconds")),
+      reasonField({ isFirst: true }),
+    ],
     yes: "Give time",
-    act: ({ reason }) =>
-      visitor.order({ type: "give_time", seconds, match: match?.number, reason }),
+    act: ({ reason }) => user.asOfficial({ ...command, reason }),
   });
 }
 
-/** @param {Visitor} visitor */
-export function pairByHand(visitor) {
-  const { view } = visitor.live;
+/** @param {TournamentUser} user */
+export function pairByHand(user) {
+  const { view } = user.live;
   /** @type {[number, string][]} */
   const people = entrantsWho(view, "ready")
     .sort(byName)
@@ -129,9 +122,7 @@ export function pairByHand(visitor) {
   const seats = [undefined, undefined];
   /** @param {number} seat @param {string} label @param {[number | null, string][]} choices */
   const field = (seat, label, choices) =>
-    select(label, [[undefined, "Choose…"], ...choices], seats[seat], (entrant) => {
-      seats[seat] = entrant;
-    });
+    select(label, [[undefined, "Choose…"], ...choices], ...bound(seats, seat));
   const closes = latestRound(view)?.phase === "playing" ? " Their battles are closed." : "";
   return ask({
     title: "Pair by hand",
@@ -142,7 +133,7 @@ export function pairByHand(visitor) {
     yes: "Pair them",
     act: async ({ reason }) => {
       if (seats.includes(undefined)) throw new Error("Choose who takes each seat.");
-      await visitor.order({ type: "pair_by_hand", first: seats[0], second: seats[1], reason });
+      await user.asOfficial({ type: "pair_by_hand", first: seats[0], second: seats[1], reason });
     },
   });
 }

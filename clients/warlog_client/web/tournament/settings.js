@@ -2,8 +2,6 @@
 import { duration } from "web/ui/time.js";
 import { counted } from "web/ui/words.js";
 
-/** @import {Format, Settings, TieBreak, TournamentView} from "web/tournament/types.js" */
-
 /** A view has only the settings that differ from these. @type {Settings} */
 export const DEFAULTS = {
   title: "",
@@ -30,13 +28,6 @@ export const usualTiebreaks = (format) =>
 
 /** @type {Record<Format, string>} */
 export const FORMATS = { swiss: "Swiss", round_robin: "Round robin", knockout: "Knockout" };
-/** @type {Record<TieBreak, string>} */
-export const TIEBREAKS = {
-  buchholz: "Buchholz",
-  sonneborn_berger: "Sonneborn-Berger",
-  head_to_head: "Head to head",
-  margin: "Margin",
-};
 
 /** @type {Record<Settings["drawn_knockout"], string>} */
 export const DRAWN_KNOCKOUTS = {

@@ -1,19 +1,16 @@
 // Every entrant's personal link on one sheet, to print and cut up.
 
-import { byName } from "web/tournament/facts.js";
+import { byName, isOut } from "web/tournament/view.js";
 import { icon } from "web/ui/icons.js";
 import { qrCode } from "web/ui/sharing.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Codes} from "web/hosted/types.js" */
-/** @import {LiveTournament} from "web/tournament/types.js" */
-
-/** @param {LiveTournament} live @param {Codes} codes @param {() => void} leave */
+/** @param {TournamentUser["live"]} live @param {Codes} codes @param {() => void} leave */
 export function slips(live, codes, leave) {
   const { entrants, title } = live.view;
   const people = codes.entrants
     .map(({ seat, code }) => ({ ...entrants[seat], link: live.linkTo(code) }))
-    .filter(({ status }) => status && status !== "withdrawn" && status !== "disqualified")
+    .filter((entrant) => entrant.status && !isOut(entrant))
     .sort(byName);
   return html`
     <main class="event">

@@ -1,11 +1,10 @@
-import { PRESENCE } from "web/tournament/facts.js";
-import { scoring, settingsOf, TIEBREAKS } from "web/tournament/settings.js";
+import { scoring, settingsOf } from "web/tournament/settings.js";
+import { TIEBREAKS } from "web/tournament/tiebreaks.js";
+import { PRESENCE } from "web/tournament/view.js";
 import { signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {Standing, Visitor} from "web/tournament/types.js" */
-
-/** @param {Visitor} visitor */
+/** @param {TournamentUser} user */
 export function standings({ live: { view }, entrant: own }) {
   if (view.rounds[1]?.phase !== "playing") {
     return html`<p class="nothing-yet">The standings come with the first round.</p>`;

@@ -2,9 +2,7 @@ import { settingsOf } from "web/tournament/settings.js";
 import { clockFace } from "web/ui/clock-face.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {LiveTournament} from "web/tournament/types.js" */
-
-/** @param {LiveTournament} live */
+/** @param {TournamentUser["live"]} live */
 export function roundTimer({ view, session }) {
   if (!view.timer || (view.next && !view.is_closing)) return nothing;
   const { at, limit, is_running: isRunning } = view.timer;

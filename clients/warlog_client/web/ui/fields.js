@@ -117,3 +117,14 @@ export const folded = (title, fields) => html`
 function unfold({ target }) {
   /** @type {HTMLElement} */ (target).closest("details")?.setAttribute("open", "");
 }
+
+/** The value and the setter of a field that shows one property of an object.
+ * @template O @template {keyof O} K @param {O} owner @param {K} key
+ * @returns {[O[K], (value: O[K]) => void]} */
+export const bound = (owner, key) => [
+  owner[key],
+  (value) => {
+    owner[key] = value;
+    redraw();
+  },
+];

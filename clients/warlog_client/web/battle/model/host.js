@@ -1,9 +1,7 @@
 // Once a tournament's or campaign's battle is over, what follows it there: a new result, or the next table.
-import { battlesDue } from "web/campaign/usher.js";
 import { LiveHost } from "web/hosted/live.js";
-import { takeSeat, wasLedTo } from "web/hosted/usher.js";
-import { Visitor } from "web/hosted/visitor.js";
-import { battleDue } from "web/tournament/usher.js";
+import { battlesDue, goToTable, isInForm, wasSentTo } from "web/hosted/redirect.js";
+import { User } from "web/hosted/user.js";
 import { attempt } from "web/ui/dialogs.js";
 import { hostOf } from "web/ui/terms.js";
 
@@ -15,8 +13,8 @@ import { hostOf } from "web/ui/terms.js";
 const RESULT_MILLISECONDS = 3000;
 
 export class HostWatch {
-  /** @type {Visitor<any> | undefined} */
-  #visitor;
+  /** @type {User<any> | undefined} */
+  #user;
   #hasBegun = false;
   #battle;
 
@@ -34,53 +32,49 @@ export class HostWatch {
     attempt(this.#follow(host.kind, host.log));
   }
 
-  /** @param {"tournament" | "campaign"} kind @param {string} log */
+  /** @param {HostKind} kind @param {string} log */
   async #follow(kind, log) {
     const live = new LiveHost(this.#battle.session, kind, log);
-    /** @type {Visitor<any>} */
-    const visitor = new Visitor(live);
+    /** @type {User<any>} */
+    const user = new User(live);
     await live.follow();
-    this.#visitor = visitor;
-    await visitor.review();
+    this.#user = user;
+    await user.review();
     setTimeout(() => {
-      live.onChange = () => this.#lead(visitor);
+      live.onChange = () => this.#lead(user);
       live.onChange();
     }, RESULT_MILLISECONDS);
   }
 
   /** Once for each battle, and never out of a form. An official may be here to work.
-   * @param {Visitor<any>} visitor */
-  #lead(visitor) {
-    const isBusy =
-      (visitor.official && this.#battle.seat === null) ||
-      document.querySelector("dialog[open] form");
-    const battle = this.#due.find((one) => !wasLedTo(one));
-    if (battle && !isBusy && !visitor.isElsewhere) attempt(takeSeat(visitor, battle));
+   * @param {User<any>} user */
+  #lead(user) {
+    const isBusy = (user.official && this.#battle.seat === null) || isInForm();
+    const battle = this.#due.find((one) => !wasSentTo(one));
+    if (battle && !isBusy && !user.isElsewhere) attempt(goToTable(user, battle, [battle]));
   }
 
   resume() {
-    return this.#visitor?.live.resume();
+    return this.#user?.live.resume();
   }
 
   /** The battles that await this browser's entrant. */
   get #due() {
-    const visitor = this.#visitor;
-    if (!visitor) return [];
-    const due = visitor.live.kind === "tournament" ? [battleDue(visitor)] : battlesDue(visitor);
-    return due.filter((one) => one && one !== this.#battle.log);
+    const user = this.#user;
+    return user ? battlesDue(user).filter((one) => one !== this.#battle.log) : [];
   }
 
   /** What goes to the first of them, if there is one. */
   get nextTable() {
-    const [visitor, [battle]] = [this.#visitor, this.#due];
-    return visitor && battle ? () => takeSeat(visitor, battle) : undefined;
+    const [user, [battle]] = [this.#user, this.#due];
+    return user && battle ? () => goToTable(user, battle, [battle]) : undefined;
   }
 
   /** What the host has put in place of the battle's own result, if anything.
    * @returns {{text: string, winner?: number} | undefined} */
   get overturned() {
     const { terms, outcome } = this.#battle.history.latest;
-    const [live, number] = [this.#visitor?.live, terms?.match ?? 0];
+    const [live, number] = [this.#user?.live, terms?.match ?? 0];
     const view = live?.view;
     const match = view?.matches[number];
     if (!match) live?.history({ before: number + 1, limit: 1 });

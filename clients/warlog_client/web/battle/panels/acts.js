@@ -1,7 +1,7 @@
 // What a battle's own referee may do to the table. The forms come from the ruleset, and stay
 // beside the board so that pieces and squares can be picked there.
 
-import { ActBlanks, choicesFor } from "web/battle/panels/blanks.js";
+import { ActFields, choicesFor } from "web/battle/panels/act-fields.js";
 import { ReasonForm } from "web/battle/panels/reasons.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
@@ -19,9 +19,9 @@ const focus = (selector) =>
   );
 
 export class Acts {
-  /** @type {Act[]} */
+  /** @type {Form[]} */
   #known = [];
-  /** @type {{act: Act, blanks: ActBlanks, form: ReasonForm} | undefined} */
+  /** @type {{act: Form, blanks: ActFields, form: ReasonForm} | undefined} */
   #open;
   #battle;
 
@@ -42,9 +42,9 @@ export class Acts {
     return this.#battle.history.latest.outcome ? undefined : this.#open?.blanks;
   }
 
-  /** @param {Act} act */
+  /** @param {Form} act */
   #begin(act) {
-    const blanks = new ActBlanks(act, () => this.#battle.history.latest);
+    const blanks = new ActFields(act, () => this.#battle.history.latest);
     this.#open = { act, blanks, form: new ReasonForm(this.#battle, blanks) };
     focus(".act :is(input, select)");
   }

@@ -1,23 +1,16 @@
 // Everything that a tournament is set to, for whoever is thinking of playing in it.
 
-import {
-  DRAWN_KNOCKOUTS,
-  FORMATS,
-  scoring,
-  settingsOf,
-  TIEBREAKS,
-} from "web/tournament/settings.js";
+import { DRAWN_KNOCKOUTS, FORMATS, scoring, settingsOf } from "web/tournament/settings.js";
+import { TIEBREAKS } from "web/tournament/tiebreaks.js";
 import { openDialog } from "web/ui/dialogs.js";
 import { factList } from "web/ui/figures.js";
-import { optionsInWords } from "web/ui/option-fields.js";
+import { optionsInWords } from "web/ui/form-fields.js";
 import { duration } from "web/ui/time.js";
 
-/** @import {LiveTournament, TournamentView} from "web/tournament/types.js" */
-
-/** @param {TournamentView} view @param {Form} form */
+/** @param {TournamentView} view @param {Options} form */
 export const battleOptions = (view, { fields }) => optionsInWords(fields, settingsOf(view).options);
 
-/** @param {LiveTournament} live */
+/** @param {TournamentUser["live"]} live */
 export async function showSettings({ view, session }) {
   const settings = settingsOf(view);
   const { format, cut, clock, tiebreaks } = settings;

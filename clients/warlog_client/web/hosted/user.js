@@ -1,15 +1,14 @@
 // Who this browser is in a tournament or campaign. It can be an official and an entrant at once.
 
-import { wantsSeat } from "web/hosted/seat.js";
-import { ORGANISER } from "web/hosted/types.js";
 import { Refused } from "web/net/connection.js";
 import { keepCode, keptCode, noteHeld } from "web/site/role-codes.js";
 import { redraw } from "web/ui/render.js";
 
 /** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {Act, Admitted, Codes, HostView} from "web/hosted/types.js" */
 /** @import {CodeKind} from "web/site/role-codes.js" */
 
+/** Their seat, which is also the name of their link. An entrant's is their number. */
+export const ORGANISER = 0;
 const ASK_AGAIN = "Ask the organiser for the current one.";
 /** @type {Record<CodeKind, string>} */
 const REVOKED = {
@@ -19,7 +18,7 @@ const REVOKED = {
 };
 
 /** @template {HostView} [V=HostView] */
-export class Visitor {
+export class User {
   /** @type {{role: "organiser" | "referee", code: string} | undefined} */
   official;
   /** @type {{number: number, code: string} | undefined} */
@@ -51,15 +50,16 @@ export class Visitor {
     return !!this.self?.guest && this.self.guest !== this.live.session.welcome.guest;
   }
 
-  /** Takes in the link that the page was opened by, if any. @param {string} code */
-  async arrive(code) {
+  /** Takes in the link that the page was opened by, if any. @param {string} code
+   * @param {(entrant: number) => Promise<boolean>} wantsSeat */
+  async arrive(code, wantsSeat) {
     const admitted = code ? await this.#enter(code) : undefined;
     let isByPersonalLink = false;
     if (admitted && admitted.code !== code) {
       keepCode("sign_up", this.live.log, code);
     } else if (admitted?.entrant) {
       await this.review();
-      isByPersonalLink = await wantsSeat(this, admitted.entrant, code);
+      isByPersonalLink = await wantsSeat(admitted.entrant);
       if (isByPersonalLink) await this.#keep(admitted);
     } else if (admitted) {
       await this.#keep(admitted);
@@ -110,14 +110,14 @@ export class Visitor {
     redraw();
   }
 
-  /** @param {CodeKind} pocket */
-  async #check(pocket) {
+  /** @param {CodeKind} kind */
+  async #check(kind) {
     const { log } = this.live;
-    const code = keptCode(pocket, log);
+    const code = keptCode(kind, log);
     const admitted = code ? await this.#enter(code) : undefined;
-    if (code && !admitted && code === keptCode(pocket, log)) {
-      keepCode(pocket, log, null);
-      this.warning ||= REVOKED[pocket];
+    if (code && !admitted && code === keptCode(kind, log)) {
+      keepCode(kind, log, null);
+      this.warning ||= REVOKED[kind];
     }
     return admitted;
   }
@@ -126,18 +126,14 @@ export class Visitor {
    * @returns {Promise<Admitted | undefined>} */
   async #enter(invitation) {
     try {
-      return await this.live.session.request({
-        type: "enter",
-        log: this.live.log,
-        invitation,
-      });
+      return await this.live.session.request({ type: "enter", log: this.live.log, invitation });
     } catch (error) {
       if (error instanceof Refused && error.code === "bad_invitation") return undefined;
       throw error;
     }
   }
 
-  /** Whether it may have revoked one of this browser's links. @param {Act} act */
+  /** Whether it may have revoked one of this browser's links. @param {HostRecord} record */
   isConcernedBy({ events }) {
     const pass = this.isOrganiser ? ORGANISER : this.official?.role;
     const held = [this.entrant?.number, pass, this.maySignUp && "sign_up"];
@@ -172,32 +168,22 @@ export class Visitor {
   /** Gives the seat up, and forgets its link. */
   async release() {
     const { session, log } = this.live;
-    await session.request({
-      type: "enter",
-      log,
-      invitation: this.entrant?.code,
-      release: true,
-    });
+    await session.request({ type: "enter", log, invitation: this.entrant?.code, release: true });
     keepCode("entrant", log, null);
     await this.review();
   }
 
-  /** @param {number | string} link @param {string} reason */
-  async reissue(link, reason) {
-    const command = { type: "reissue", link, reason };
-    if (link !== ORGANISER) return this.order(command);
-    // Its creator asks as a guest, and is told the new code in the same way.
+  /** @param {Json} command */
+  async asOfficial(command) {
+    const isOwnLink = command.type === "reissue" && command.link === ORGANISER;
+    if (!isOwnLink) return this.#send(command, this.official?.code);
+    // Its creator replaces that link as a guest, and is told the new code in the same way.
     await this.live.send(command, undefined);
     await this.review();
   }
 
-  /** As an official. @param {Json} command */
-  order(command) {
-    return this.#send(command, this.official?.code);
-  }
-
-  /** As an entrant. @param {Json} command */
-  request(command) {
+  /** @param {Json} command */
+  asEntrant(command) {
     return this.#send(command, this.entrant?.code);
   }
 

@@ -1,8 +1,6 @@
 // What can be read from a tournament's view.
 import { html } from "web/vendor/libraries.js";
 
-/** @import {Entrant, Match, Result, Round, TournamentView} from "web/tournament/types.js" */
-
 /** @type {Record<number, string>} */
 const LAST_ROUNDS = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
 const NAMED_TABLES = 8;
@@ -36,7 +34,7 @@ export const matchesIn = (view, round) =>
     .filter((match) => match.round === round?.number && !match.is_void)
     .sort((one, other) => one.table - other.table);
 
-/** @param {Match} match */
+/** @param {TournamentMatch} match */
 export const playersIn = ({ first, second }) => (second ? [first, second] : [first]);
 
 /** In the latest round. @param {TournamentView} view @param {number} entrant */
@@ -64,13 +62,13 @@ export const knockoutName = (tables) => LAST_ROUNDS[tables] ?? `Last ${2 * table
 export const roundName = ({ format, number, tables }) =>
   format === "knockout" ? knockoutName(tables.length) : `Round ${number}`;
 
-/** @param {Match} match */
+/** @param {TournamentMatch} match */
 export const placeOf = ({ round, table }) => `round ${round}, table ${table}`;
 
 /** @param {Result} result */
 export const isByHand = ({ source }) => ["entered", "awarded", "corrected"].includes(source);
 
-/** @param {Match} match */
+/** @param {TournamentMatch} match */
 export const winnerOf = ({ first, second, result }) =>
   result?.through ?? { first, second, draw: null, neither: null }[result?.winner ?? "neither"];
 

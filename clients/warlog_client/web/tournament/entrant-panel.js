@@ -1,7 +1,11 @@
 // An entrant's own panel: signing up, getting ready, and where to play.
 
-import { entryCard } from "web/hosted/entry.js";
+import { entryCard } from "web/hosted/cards.js";
 import { showOwnLink } from "web/hosted/links.js";
+import { battlesDue, goToTable } from "web/hosted/redirect.js";
+import { handInList } from "web/tournament/list-form.js";
+import { settingsOf } from "web/tournament/settings.js";
+import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
 import {
   isOut,
   latestRound,
@@ -10,17 +14,11 @@ import {
   PRESENCE,
   roundName,
   sitsOut,
-} from "web/tournament/facts.js";
-import { handInList } from "web/tournament/list-form.js";
-import { settingsOf } from "web/tournament/settings.js";
-import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
-import { battleDue, goToTable } from "web/tournament/usher.js";
+} from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
 import { ask } from "web/ui/forms.js";
 import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
-
-/** @import {Entrant, Match, TournamentView, Visitor} from "web/tournament/types.js" */
 
 const SIGNING_UP = {
   title: "Sign up",
@@ -29,17 +27,17 @@ const SIGNING_UP = {
   asksClub: true,
 };
 
-/** @param {Visitor} visitor */
-const withdraw = (visitor) =>
+/** @param {TournamentUser} user */
+const withdraw = (user) =>
   ask({
     title: "Withdraw?",
     body: () => html`<p>You lose any game under way, and only the organiser can take you back.</p>`,
     yes: "Withdraw",
     isGrave: true,
-    act: () => visitor.request({ type: "withdraw" }),
+    act: () => user.asEntrant({ type: "withdraw" }),
   });
 
-/** @param {TournamentView} view @param {Entrant} self @param {Match} match */
+/** @param {TournamentView} view @param {Entrant} self @param {TournamentMatch} match */
 function tableNews(view, self, match) {
   const { round, table, first, second, result } = match;
   const name = roundName(view.rounds[round]);
@@ -71,29 +69,29 @@ function news(view, self) {
 }
 
 /** The one thing to do now, if any.
- * @param {Visitor} visitor @param {Entrant} self @returns {[string, () => Promise<unknown>] | undefined} */
-function mainAct(visitor, self) {
-  const { lists, online } = settingsOf(visitor.live.view);
-  if (battleDue(visitor)) {
-    const label = visitor.isElsewhere ? "Play on this device" : "Go to your table";
-    return [label, () => goToTable(visitor)];
+ * @param {TournamentUser} user @param {Entrant} self @returns {[string, () => Promise<unknown>] | undefined} */
+function mainAct(user, self) {
+  const { lists, online } = settingsOf(user.live.view);
+  const [battle] = battlesDue(user);
+  if (battle) {
+    const label = user.isElsewhere ? "Play on this device" : "Go to your table";
+    return [label, () => goToTable(user, battle)];
   }
-  if (lists && !self.has_list)
-    return ["Hand in a list", () => handInList(visitor, self, "entrant")];
-  if (self.status !== "ready") return ["Check in", () => visitor.request({ type: "check_in" })];
-  return online && visitor.isElsewhere ? ["Play on this device", () => visitor.claim()] : undefined;
+  if (lists && !self.has_list) return ["Hand in a list", () => handInList(user, self, "entrant")];
+  if (self.status !== "ready") return ["Check in", () => user.asEntrant({ type: "check_in" })];
+  return online && user.isElsewhere ? ["Play on this device", () => user.claim()] : undefined;
 }
 
-/** @param {Visitor} visitor */
-export function place(visitor) {
-  const { self } = visitor;
-  const { view } = visitor.live;
-  if (!self) return view.status === "open" ? entryCard(visitor, SIGNING_UP) : nothing;
+/** @param {TournamentUser} user */
+export function entrantPanel(user) {
+  const { self } = user;
+  const { view } = user.live;
+  if (!self) return view.status === "open" ? entryCard(user, SIGNING_UP) : nothing;
   const standing = view.standings.find(({ entrant }) => entrant === self.number);
   const hasPlayed = view.rounds[1]?.phase === "playing" && standing;
   const isIn = !view.outcome && !isOut(self);
-  const [label, act] = (isIn && mainAct(visitor, self)) || [];
-  const changeList = () => attempt(handInList(visitor, self, "entrant"));
+  const [label, act] = (isIn && mainAct(user, self)) || [];
+  const changeList = () => attempt(handInList(user, self, "entrant"));
   return html`
     <section class="event-card own-place" aria-label="Your place">
       <div class="row wrap">
@@ -102,14 +100,14 @@ export function place(visitor) {
         ${self.has_list ? html`<span class="pill"><bdi>${self.army || "List accepted"}</bdi></span>` : nothing}
         ${hasPlayed && standing.rank ? html`<span class="pill">Rank ${standing.rank}, ${counted(standing.points, "point")}</span>` : nothing}
       </div>
-      <div role="status">${news(view, self)}${isIn ? plans(visitor, self, "entrant") : nothing}</div>
-      ${isIn && visitor.isElsewhere ? html`<p class="soft">Your seat is on another device.</p>` : nothing}
+      <div role="status">${news(view, self)}${isIn ? plans(user, self, "entrant") : nothing}</div>
+      ${isIn && user.isElsewhere ? html`<p class="soft">Your seat is on another device.</p>` : nothing}
       <div class="row wrap">
         ${act ? html`<button class="primary large" @click=${() => attempt(act())}>${label}</button>` : nothing}
-        <button class="small" @click=${() => showOwnLink(visitor)}>Your link</button>
+        <button class="small" @click=${() => showOwnLink(user)}>Your link</button>
         ${isIn && self.has_list && view.status === "open" ? html`<button class="small" @click=${changeList}>Change your list…</button>` : nothing}
-        ${isIn && maySitOut(view, self, "entrant") ? html`<button class="small" @click=${() => sitOut(visitor, self, "entrant")}>Sit out a round…</button>` : nothing}
-        ${isIn ? html`<button class="small" @click=${() => withdraw(visitor)}>Withdraw…</button>` : nothing}
+        ${isIn && maySitOut(view, self, "entrant") ? html`<button class="small" @click=${() => sitOut(user, self, "entrant")}>Sit out a round…</button>` : nothing}
+        ${isIn ? html`<button class="small" @click=${() => withdraw(user)}>Withdraw…</button>` : nothing}
       </div>
     </section>`;
 }

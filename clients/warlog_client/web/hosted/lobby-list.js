@@ -1,4 +1,5 @@
 // The lobby's tournaments, or its campaigns: public, this guest's, or with a link in this browser.
+import { KINDS } from "web/hosted/kinds.js";
 import { Listings } from "web/site/listings.js";
 import { allHeld } from "web/site/role-codes.js";
 import { attempt } from "web/ui/dialogs.js";
@@ -6,14 +7,8 @@ import { ago, counted } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
-/** @import {Kind} from "web/hosted/types.js" */
 /** @import {Held} from "web/site/role-codes.js" */
 /** @typedef {Held & {isHeld: boolean, listing?: Listing}} Row */
-/**
- * How a kind is put to people. `entry` is the verb for coming in, at the stages in `entryAt`.
- * @typedef {{kind: Kind, heading: string, blurb: string, invitation: string, member: string,
- *   entry: string, entryAt: string[], review: string}} Billing
- */
 
 const PAGE = 6;
 const STAGE_NAMES = { open: "not started", running: "under way", ended: "finished" };
@@ -21,20 +16,20 @@ const STAGE_NAMES = { open: "not started", running: "under way", ended: "finishe
 /** One's own come first, and what is over last. @param {Row} row */
 const order = ({ isHeld, listing }) => 2 * Number(listing?.summary.status === "ended") - +isHeld;
 
-export class HostShelf {
-  #billing;
+export class HostList {
+  #kind;
   #session;
 
-  /** @param {Session} session @param {Billing} billing */
-  constructor(session, billing) {
-    this.#billing = billing;
+  /** @param {Session} session @param {HostKind} kind */
+  constructor(session, kind) {
+    this.#kind = kind;
     this.#session = session;
-    this.listings = new Listings(session, billing.kind, PAGE);
+    this.listings = new Listings(session, kind, PAGE);
   }
 
   /** @returns {Row[]} */
   #rows() {
-    const held = allHeld(this.#billing.kind);
+    const held = allHeld(this.#kind);
     const listed = this.listings.all.map((listing) => {
       const { log, summary } = listing;
       return { ...summary, log, listing, isHeld: held.some((one) => one.log === log) };
@@ -47,7 +42,7 @@ export class HostShelf {
 
   /** @param {() => void} organise */
   draw(organise) {
-    const [rows, { heading, blurb, invitation }] = [this.#rows(), this.#billing];
+    const [rows, { heading, blurb, invitation }] = [this.#rows(), KINDS[this.#kind]];
     const { groups } = this.listings;
     const [{ shown: room }] = groups;
     const hasMore = rows.length > room || groups.some((group) => group.hasMore);
@@ -69,7 +64,7 @@ export class HostShelf {
 
   /** @param {Row} row */
   #row({ log, title, ruleset, isHeld, listing }) {
-    const { kind, member, entry, entryAt, review } = this.#billing;
+    const { member, entry, entryAt, review } = KINDS[this.#kind];
     const status = listing?.summary.status;
     const mayEnter = listing?.lobby && entryAt.includes(listing.summary.status);
     const verb = status === "ended" ? review : isHeld ? "Open" : mayEnter ? entry : "Watch";
@@ -81,7 +76,7 @@ export class HostShelf {
       listing?.visibility === "unlisted" && "unlisted",
     ];
     return html`
-      <a class="listing" href="/${kind}s/${log}">
+      <a class="listing" href="/${this.#kind}s/${log}">
         <span class="grow"><b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small></span>
         <span class="button small ${verb === "Open" || verb === entry ? "primary" : ""}">${verb}</span>
       </a>`;

@@ -1,15 +1,13 @@
 // Everything that a campaign is set to.
 
-import { battleFields, campaignForm } from "web/campaign/organise.js";
+import { battleFields, campaignForm } from "web/campaign/create-form.js";
 import { openDialog } from "web/ui/dialogs.js";
 import { factList } from "web/ui/figures.js";
-import { optionsInWords } from "web/ui/option-fields.js";
+import { optionsInWords } from "web/ui/form-fields.js";
 import { termsList } from "web/ui/terms.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {LiveCampaign} from "web/campaign/types.js" */
-
-/** @param {LiveCampaign} live */
+/** @param {CampaignUser["live"]} live */
 export async function showSettings({ view, session }) {
   const { rules = {}, options = {}, clock, delay } = view.settings;
   const [own, battles] = await Promise.all([

@@ -1,15 +1,13 @@
 // A player's own panel: joining, their matches, and their deeds.
 
 import { deedButton, playersDeeds } from "web/campaign/deeds.js";
-import { matchesOf } from "web/campaign/facts.js";
 import { matchCard } from "web/campaign/matches.js";
 import { player } from "web/campaign/owners.js";
-import { entryCard } from "web/hosted/entry.js";
+import { matchesOf } from "web/campaign/view.js";
+import { entryCard } from "web/hosted/cards.js";
 import { showOwnLink } from "web/hosted/links.js";
 import { attempt } from "web/ui/dialogs.js";
 import { html, nothing } from "web/vendor/libraries.js";
-
-/** @import {Visitor} from "web/campaign/types.js" */
 
 /** The rest are folded away, or on a phone they would fill the screen. */
 const DEEDS_SHOWN = 3;
@@ -20,31 +18,31 @@ const JOINING = {
   note: "Players can join at any time. If you already have, open your personal link instead.",
 };
 
-/** @param {Visitor} visitor */
-export function place(visitor) {
-  const { self } = visitor;
-  const { view } = visitor.live;
+/** @param {CampaignUser} user */
+export function entrantPanel(user) {
+  const { self } = user;
+  const { view } = user.live;
   if (view.outcome) return nothing;
-  if (!self) return entryCard(visitor, JOINING);
+  if (!self) return entryCard(user, JOINING);
   const [intents, matches] = [playersDeeds(view, self.number), matchesOf(view, self.number)];
   const main = intents.find(({ deed }) => deed.type === "challenge") ?? intents[0];
-  const others = intents.filter((one) => one !== main).map((one) => deedButton(visitor, one));
+  const others = intents.filter((one) => one !== main).map((one) => deedButton(user, one));
   const rest = others.splice(DEEDS_SHOWN);
   const elsewhere = html`
     <p class="row wrap soft">Your seat is on another device.
-      <button class="small" @click=${() => attempt(visitor.claim())}>Move it here</button></p>`;
+      <button class="small" @click=${() => attempt(user.claim())}>Move it here</button></p>`;
   return html`
     <section class="event-card own-place" aria-label="Your place">
       <div class="row">
         <h2 class="grow">${player(view, self.number)}</h2>
-        <button class="small" @click=${() => showOwnLink(visitor)}>Your link</button>
+        <button class="small" @click=${() => showOwnLink(user)}>Your link</button>
       </div>
-      ${visitor.isElsewhere ? elsewhere : nothing}
+      ${user.isElsewhere ? elsewhere : nothing}
       <ul class="cases" aria-live="polite" ?hidden=${!matches.length}>
-        ${matches.map((match) => matchCard(visitor, match, false))}
+        ${matches.map((match) => matchCard(user, match, false))}
       </ul>
       <div class="row wrap">
-        ${main ? deedButton(visitor, main, matches.length ? "small" : "primary") : nothing}
+        ${main ? deedButton(user, main, matches.length ? "small" : "primary") : nothing}
         ${others}
       </div>
       ${rest.length ? html`<details><summary>More to do</summary><div class="row wrap">${rest}</div></details>` : nothing}

@@ -2,7 +2,7 @@
 import { attempt } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 
-export class Pages {
+export class Pager {
   /** The number from which on every entry is in the view. With 0, they all are. */
   from = Number.POSITIVE_INFINITY;
   isLoading = false;

@@ -1,11 +1,11 @@
 // The blanks of one of a referee's acts: their fields, and filling them from the board.
 
-import { Blanks } from "web/ui/blanks.js";
 import { typed } from "web/ui/fields.js";
+import { FormFields } from "web/ui/form-fields.js";
 import { NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "web/ui/sides.js";
 import { html, live } from "web/vendor/libraries.js";
 
-/** @param {Blank} blank @param {View} view @returns {[unknown, string][] | undefined} */
+/** @param {Field} field @param {View} view @returns {[unknown, string][] | undefined} */
 export function choicesFor({ kind, choices }, view) {
   const { seats, mission } = view;
   switch (kind) {
@@ -24,10 +24,10 @@ export function choicesFor({ kind, choices }, view) {
   }
 }
 
-export class ActBlanks extends Blanks {
+export class ActFields extends FormFields {
   #view;
 
-  /** @param {Act} act @param {() => View} view */
+  /** @param {Form} act @param {() => View} view */
   constructor(act, view) {
     super(act);
     this.#view = view;
@@ -36,30 +36,30 @@ export class ActBlanks extends Blanks {
     for (const { name, kind } of act.blanks) if (kind === "cell") this.values[name] = ["", ""];
   }
 
-  /** @param {Blank["kind"]} kind */
+  /** @param {Field["kind"]} kind */
   #first(kind) {
-    return this.blanks.find((blank) => blank.kind === kind);
+    return this.blanks.find((field) => field.kind === kind);
   }
 
-  /** @param {Blank} blank */
-  choices(blank) {
-    return choicesFor(blank, this.#view());
+  /** @param {Field} field */
+  choices(field) {
+    return choicesFor(field, this.#view());
   }
 
-  /** @param {Blank} blank */
-  none(blank) {
-    return blank.kind === "seat" || blank.kind === "side" ? SIDES[NEUTRAL] : super.none(blank);
+  /** @param {Field} field */
+  none(field) {
+    return field.kind === "seat" || field.kind === "side" ? SIDES[NEUTRAL] : super.none(field);
   }
 
-  /** @param {Blank} blank */
-  isWide(blank) {
-    return blank.kind === "piece" || super.isWide(blank);
+  /** @param {Field} field */
+  isWide(field) {
+    return field.kind === "piece" || super.isWide(field);
   }
 
-  /** @param {Blank} blank */
-  value(blank) {
-    if (blank.kind !== "cell") return super.value(blank);
-    const typedIn = this.values[blank.name];
+  /** @param {Field} field */
+  value(field) {
+    if (field.kind !== "cell") return super.value(field);
+    const typedIn = this.values[field.name];
     return typedIn.includes("") ? undefined : typedIn.map(Number);
   }
 
@@ -89,19 +89,19 @@ export class ActBlanks extends Blanks {
       ${super.draw()}`;
   }
 
-  /** @param {Blank} blank */
-  field(blank) {
-    if (blank.kind !== "cell") return super.field(blank);
+  /** @param {Field} field */
+  field(field) {
+    if (field.kind !== "cell") return super.field(field);
     const { rows } = this.#view().board;
     const inputs = ["column", "row"].map((axis, n) => {
       /** @param {Event} event */
-      const change = (event) => this.set(blank, this.values[blank.name].with(n, typed(event)));
+      const change = (event) => this.set(field, this.values[field.name].with(n, typed(event)));
       return html`
-        <input type="number" aria-label="${blank.label}: ${axis}" placeholder=${axis}
+        <input type="number" aria-label="${field.label}: ${axis}" placeholder=${axis}
           min="0" max=${(n ? rows : rows[0]).length - 1}
-          ?required=${!blank.is_optional || this.values[blank.name].some(Boolean)}
-          .value=${live(this.values[blank.name][n])} @input=${change}>`;
+          ?required=${!field.is_optional || this.values[field.name].some(Boolean)}
+          .value=${live(this.values[field.name][n])} @input=${change}>`;
     });
-    return html`<div class="field"><span>${blank.label}</span><div class="square">${inputs}</div></div>`;
+    return html`<div class="field"><span>${field.label}</span><div class="square">${inputs}</div></div>`;
   }
 }

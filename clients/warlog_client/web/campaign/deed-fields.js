@@ -7,17 +7,16 @@ import {
   matchesUnderWay,
   matchName,
   places,
-} from "web/campaign/facts.js";
+} from "web/campaign/view.js";
 import { savedLists } from "web/site/saved-armies.js";
-import { Blanks } from "web/ui/blanks.js";
 import { fileButton, tick } from "web/ui/fields.js";
+import { FormFields } from "web/ui/form-fields.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Trying} from "web/ui/forms.js" */
-/** @import {CampaignView, Deed, LiveCampaign, Sheet} from "web/campaign/types.js" */
 
-/** Those that can go in a blank. With no entrant, it is one of the organiser's deeds.
- * @param {Blank} blank @param {CampaignView} view @param {number} [entrant] */
+/** Those that can go in a field. With no entrant, it is one of the organiser's deeds.
+ * @param {Field} field @param {CampaignView} view @param {number} [entrant] */
 export function sheetsFor({ kind, of }, view, entrant) {
   /** @param {Sheet} sheet */
   const isFit = ({ owner, lent_to: lentTo, absence }) =>
@@ -29,12 +28,12 @@ export function sheetsFor({ kind, of }, view, entrant) {
     .filter((sheet) => !entrant || (!sheet.is_gone && isFit(sheet)));
 }
 
-/** @param {Blank} blank @param {CampaignView} view @param {number} [entrant]
+/** @param {Field} field @param {CampaignView} view @param {number} [entrant]
  * @returns {[unknown, string][] | undefined} */
-export function choicesFor(blank, view, entrant) {
-  switch (blank.kind) {
+export function choicesFor(field, view, entrant) {
+  switch (field.kind) {
     case "choice":
-      return blank.choices ?? [];
+      return field.choices ?? [];
     case "entrant":
       return Object.values(view.entrants)
         .filter(({ number }) => number !== entrant)
@@ -46,14 +45,14 @@ export function choicesFor(blank, view, entrant) {
       ]);
     case "sheet":
     case "sheets":
-      return sheetsFor(blank, view, entrant).map((sheet) => [
+      return sheetsFor(field, view, entrant).map((sheet) => [
         sheet.id,
         sheet.owner === entrant ? sheet.name : fullName(view, sheet),
       ]);
   }
 }
 
-export class DeedBlanks extends Blanks {
+export class DeedFields extends FormFields {
   /** Set by the dialog, which shows why a file cannot be read. @type {Trying} */
   trying = async () => {};
   /** Lists from files, and those saved in this browser. @type {[string, string][]} */
@@ -63,7 +62,7 @@ export class DeedBlanks extends Blanks {
   #given;
 
   /** What is `given` is not asked for.
-   * @param {LiveCampaign} live @param {Deed} deed @param {number | undefined} entrant @param {Json} given */
+   * @param {CampaignUser["live"]} live @param {Form} deed @param {number | undefined} entrant @param {Json} given */
   constructor(live, deed, entrant, given) {
     super(deed);
     this.#live = live;
@@ -71,25 +70,25 @@ export class DeedBlanks extends Blanks {
     this.#given = given;
     this.#lists = savedLists(live.view.ruleset);
     Object.assign(this.values, given);
-    for (const blank of this.blanks.filter((one) => !one.is_optional && !(one.name in given))) {
-      const [only, other] = choicesFor(blank, live.view, entrant) ?? [];
-      if (only && !other) this.values[blank.name] = blank.kind === "sheets" ? [only[0]] : only[0];
+    for (const field of this.blanks.filter((one) => !one.is_optional && !(one.name in given))) {
+      const [only, other] = choicesFor(field, live.view, entrant) ?? [];
+      if (only && !other) this.values[field.name] = field.kind === "sheets" ? [only[0]] : only[0];
     }
   }
 
-  /** @param {Blank} blank @returns {[unknown, string][] | undefined} */
-  choices(blank) {
+  /** @param {Field} field @returns {[unknown, string][] | undefined} */
+  choices(field) {
     const { view } = this.#live;
-    if (blank.kind === "file") return [...this.#lists, ...(blank.choices ?? [])];
-    if (this.type === "correct" && blank.name === "field") {
+    if (field.kind === "file") return [...this.#lists, ...(field.choices ?? [])];
+    if (this.type === "correct" && field.name === "field") {
       const fields = view.correctable[view.sheets[this.values.sheet]?.kind] ?? [];
-      return blank.choices?.filter(([name]) => fields.includes(String(name)));
+      return field.choices?.filter(([name]) => fields.includes(String(name)));
     }
-    return blank.name === "ground" ? this.#grounds(blank) : choicesFor(blank, view, this.#entrant);
+    return field.name === "ground" ? this.#grounds(field) : choicesFor(field, view, this.#entrant);
   }
 
   /** A place on the map is named with its holder, unless it cannot be fought over.
-   * @param {Blank} blank @returns {[unknown, string][]} */
+   * @param {Field} field @returns {[unknown, string][]} */
   #grounds({ choices = [] }) {
     const { view } = this.#live;
     return choices.flatMap(([ground, name]) => {
@@ -99,44 +98,44 @@ export class DeedBlanks extends Blanks {
     });
   }
 
-  /** @param {Blank} blank */
-  isWide(blank) {
-    return this.blanks.length <= 3 || blank.kind === "file" || super.isWide(blank);
+  /** @param {Field} field */
+  isWide(field) {
+    return this.blanks.length <= 3 || field.kind === "file" || super.isWide(field);
   }
 
-  /** What was picked may have stopped being a choice while the form was open. @param {Blank} blank */
-  value(blank) {
-    const [value, choices] = [super.value(blank), this.choices(blank)];
-    if (!choices || blank.name in this.#given) return value;
+  /** What was picked may have stopped being a choice while the form was open. @param {Field} field */
+  value(field) {
+    const [value, choices] = [super.value(field), this.choices(field)];
+    if (!choices || field.name in this.#given) return value;
     const isOffered = (/** @type {unknown} */ picked) => choices.some(([one]) => one === picked);
-    if (blank.kind !== "sheets") return isOffered(value) ? value : undefined;
+    if (field.kind !== "sheets") return isOffered(value) ? value : undefined;
     // They go as they are, to be refused: with none, others might be sent in their place.
     return value?.length ? value : undefined;
   }
 
-  /** @param {Blank} blank */
-  field(blank) {
-    if (blank.name in this.#given) return nothing;
-    if (blank.kind === "sheets") return this.#party(blank);
-    if (blank.kind !== "file") return super.field(blank);
-    const button = fileButton("Use a list file…", (file) => this.trying(this.#load(blank, file)));
-    return html`${super.field(blank)}<div class="whole">${button}</div>`;
+  /** @param {Field} field */
+  field(field) {
+    if (field.name in this.#given) return nothing;
+    if (field.kind === "sheets") return this.#party(field);
+    if (field.kind !== "file") return super.field(field);
+    const button = fileButton("Use a list file…", (file) => this.trying(this.#load(field, file)));
+    return html`${super.field(field)}<div class="whole">${button}</div>`;
   }
 
-  /** @param {Blank} blank @param {File} file */
-  async #load(blank, file) {
+  /** @param {Field} field @param {File} file */
+  async #load(field, file) {
     // The line break marks it as a file's text, however short.
     const text = `${await this.#live.session.readText(file)}\n`;
     this.#lists = [[text, `File: ${file.name}`], ...this.#lists.filter(([one]) => one !== text)];
-    this.set(blank, text);
+    this.set(field, text);
   }
 
-  /** @param {Blank} blank */
-  #party(blank) {
+  /** @param {Field} field */
+  #party(field) {
     const { view } = this.#live;
     /** @type {() => number[]} */
-    const picked = () => this.values[blank.name] ?? [];
-    const free = sheetsFor(blank, view, this.#entrant).map(({ id }) => id);
+    const picked = () => this.values[field.name] ?? [];
+    const free = sheetsFor(field, view, this.#entrant).map(({ id }) => id);
     const ids = [...new Set([...free, ...picked()])].sort((one, other) => one - other);
     const row = (/** @type {Sheet} */ sheet) => {
       const name = sheet.owner === this.#entrant ? sheet.name : fullName(view, sheet);
@@ -145,11 +144,11 @@ export class DeedBlanks extends Blanks {
         <small>${gist.map((cell) => cell.join(" ")).join(" · ")}</small>`;
       return tick(label, picked().includes(sheet.id), (isOn) => {
         const rest = picked().filter((id) => id !== sheet.id);
-        this.set(blank, isOn ? [...rest, sheet.id] : rest);
+        this.set(field, isOn ? [...rest, sheet.id] : rest);
       });
     };
     return html`
-      <fieldset class="ticks party whole"><legend>${blank.label}</legend>
+      <fieldset class="ticks party whole"><legend>${field.label}</legend>
         ${ids.length ? ids.map((id) => row(view.sheets[id])) : html`<p class="soft">None is fit and free.</p>`}
       </fieldset>`;
   }

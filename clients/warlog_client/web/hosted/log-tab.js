@@ -5,7 +5,6 @@ import { counted } from "web/ui/words.js";
 import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {Act} from "web/hosted/types.js" */
 
 const LINES_SHOWN = 4;
 const WHEN = new Intl.DateTimeFormat(undefined, {
@@ -14,7 +13,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, {
   minute: "2-digit",
 });
 
-export class Acts {
+export class LogTab {
   #isFetching = false;
   /** So that a refusal is not asked for again at every redraw. */
   #askedSince = -1;
@@ -31,8 +30,8 @@ export class Acts {
 
   /** @param {LiveHost} live */
   draw(live) {
-    if (live.lacksActs && live.since !== this.#askedSince) this.#fetch(live);
-    const told = live.acts.filter(({ lines }) => lines.length).reverse();
+    if (live.lacksRecords && live.since !== this.#askedSince) this.#fetch(live);
+    const told = live.records.filter(({ lines }) => lines.length).reverse();
     const earlier = this.#isFetching
       ? html`<span class="soft" role="status">Loading…</span>`
       : html`<button @click=${() => this.#fetch(live)}>Load earlier</button>`;
@@ -41,14 +40,14 @@ export class Acts {
         ${repeat(
           told,
           ({ number }) => number,
-          (act) => guard([act], () => entry(act)),
+          (record) => guard([record], () => entry(record)),
         )}
       </ol>
       <p class="nothing-yet">${live.since ? earlier : `The ${live.kind} was created.`}</p>`;
   }
 }
 
-/** @param {Act} act */
+/** @param {HostRecord} record */
 function entry({ number, time, lines }) {
   const said = lines.map((line) => html`<p><bdi>${line}</bdi></p>`);
   const rest = said.length > LINES_SHOWN + 1 ? said.splice(LINES_SHOWN) : [];

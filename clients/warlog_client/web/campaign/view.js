@@ -1,7 +1,5 @@
 // What can be read from a campaign's view.
 
-/** @import {CampaignView, Match, Sheet} from "web/campaign/types.js" */
-
 /** @param {CampaignView} view @param {number} entrant */
 export const nameOf = (view, entrant) => view.entrants[entrant]?.name ?? "";
 
@@ -19,7 +17,7 @@ export const fullName = (view, { name, owner }) =>
 /** @param {Sheet} sheet */
 export const filledCells = ({ cells }) => cells.filter(([, value]) => value !== "");
 
-/** @param {Match} match */
+/** @param {CampaignMatch} match */
 export const isUnderWay = ({ status }) => status === "offered" || status === "fighting";
 
 /** @param {CampaignView} view */
@@ -33,6 +31,6 @@ export const matchesOf = (view, entrant) =>
 export const disputed = (view) => matchesUnderWay(view).filter(({ dispute }) => dispute);
 
 /** The other player may be an ally, so it does not say who is against whom.
- * @param {CampaignView} view @param {Match} match */
+ * @param {CampaignView} view @param {CampaignMatch} match */
 export const matchName = (view, { number, players, ground }) =>
   `Match ${number}: ${players.map((one) => nameOf(view, one)).join(" and ")}, at ${ground}`;

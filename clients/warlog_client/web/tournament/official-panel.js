@@ -1,0 +1,97 @@
+// The officials' panel: the next step, and the acts that concern the whole event.
+
+import { actionButtons, officialCard } from "web/hosted/cards.js";
+import * as forms from "web/tournament/round-forms.js";
+import { hasClocks, settingsOf } from "web/tournament/settings.js";
+import { requests } from "web/tournament/sitting-out.js";
+import {
+  entrantsWho,
+  knockoutName,
+  latestRound,
+  matchesIn,
+  obstacle,
+} from "web/tournament/view.js";
+import { attempt } from "web/ui/dialogs.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @param {number} tables */
+const theKnockout = (tables) => `the ${knockoutName(tables).toLowerCase()}`;
+
+/** The button's words, and what to know before pressing it. @param {TournamentView} view */
+function nextStep(view) {
+  const [round, { cut, online }] = [latestRound(view), settingsOf(view)];
+  if (!round) {
+    const [ready, all] = [entrantsWho(view, "ready"), Object.keys(view.entrants)];
+    const label = view.status === "open" ? "Start the tournament" : "Pair round 1";
+    if (view.next === "finish") return ["Finish the tournament", "Too few are left to pair."];
+    return [label, `${ready.length} of ${all.length} are checked in.`];
+  }
+  const isKnockout = round.format === "knockout";
+  if (round.phase !== "playing") {
+    const effect = online ? "opens a battle at each table" : "lets results be entered";
+    return [
+      `Begin ${isKnockout ? theKnockout(round.tables.length) : `round ${round.number}`}`,
+      `Look over the pairings. They are drawn again if the players or results change. Beginning ${effect}.`,
+    ];
+  }
+  const isLast = isKnockout ? round.tables.length === 1 : round.number >= view.planned_rounds;
+  const advice = "Every result is in.";
+  if (view.next === "finish" || (isLast && (isKnockout || !cut))) {
+    return ["Finish the tournament", advice];
+  }
+  if (isKnockout) return [`Pair ${theKnockout(round.tables.length / 2)}`, advice];
+  return [isLast ? `Pair the top ${cut}` : `Pair round ${round.number + 1}`, advice];
+}
+
+/** @param {TournamentUser} user @param {() => void} onPaired */
+async function takeStep(user, onPaired) {
+  const { next, status } = user.live.view;
+  if (next === "finish") return forms.finish(user);
+  if (await (status === "open" ? forms.start(user) : user.asOfficial({ type: next }))) onPaired();
+}
+
+/** @param {TournamentUser} user @returns {Action[]} */
+function otherActs(user) {
+  const { isOrganiser } = user;
+  const { view } = user.live;
+  const [round, settings] = [latestRound(view), settingsOf(view)];
+  const isUnderWay = matchesIn(view, round).some(({ result }) => !result);
+  const isPlaying = round?.phase === "playing" && isUnderWay;
+  const isSwiss = (round ?? settings).format === "swiss";
+  const mayPair = round && round.phase !== "pairing";
+  const early = view.status === "open" ? "Call it off…" : "Finish early…";
+  return [
+    [
+      isOrganiser && view.is_paused,
+      "Resume all",
+      () => user.asOfficial({ type: "resume" }),
+      "small primary",
+    ],
+    [isOrganiser && round && !view.is_paused, "Pause all…", () => forms.pause(user)],
+    [isPlaying && hasClocks(settings), "Give all time…", () => forms.giveTime(user)],
+    [isOrganiser && mayPair, "Pair by hand…", () => forms.pairByHand(user)],
+    [isOrganiser && round && round.phase !== "playing", "Unpair…", () => forms.unpair(user)],
+    [isOrganiser && isSwiss, "Number of rounds…", () => forms.changeRounds(user)],
+    [isOrganiser && !isPlaying && view.next !== "finish", early, () => forms.finish(user)],
+  ];
+}
+
+/** @param {TournamentUser} user @param {() => void} onPaired */
+export function officialPanel(user, onPaired) {
+  const { view } = user.live;
+  const [label, advice] = nextStep(view);
+  // The second half of a double click would land on the step after.
+  const step = (/** @type {MouseEvent} */ { detail }) =>
+    detail > 1 || attempt(takeStep(user, onPaired));
+  const next = () => html`
+    <div class="next-step">
+      <button class="large ${view.next ? "primary" : ""}" ?disabled=${!view.next} @click=${step}>
+        ${label}
+      </button>
+      <p role="status">${view.next ? advice : obstacle(view)}</p>
+    </div>
+    ${requests(user)}`;
+  const body = () => html`
+    ${user.isOrganiser ? next() : nothing}<div class="row wrap">${actionButtons(otherActs(user))}</div>`;
+  return officialCard(user, "You can enter results, give time and rule on disputes.", body);
+}
