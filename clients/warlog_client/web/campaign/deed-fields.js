@@ -1,4 +1,4 @@
-// The blanks of a deed: players, matches, sheets and lists.
+// The fields of a deed: players, matches, sheets and lists.
 
 import {
   filledCells,

@@ -6,14 +6,14 @@ import { reasonField } from "web/hosted/reason.js";
 import { ask } from "web/ui/forms.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** A deed, whose it is unless it is the organiser's, and the blanks that are already settled.
+/** A deed, whose it is unless it is the organiser's, and the fields that are already settled.
  * @typedef {{deed: Form, entrant?: number, given?: Json}} Intent */
 
 const NEEDS_NO_REASON = ["enter"];
 const GRAVE = ["decline", "cancel", "finish"];
 
 /** @param {Form} deed @param {Field["kind"]} kind */
-const blanksOf = ({ blanks }, kind) => blanks.filter((field) => field.kind === kind);
+const fieldsOf = ({ blanks }, kind) => blanks.filter((field) => field.kind === kind);
 
 /** Whether each field has something to go in it. @param {CampaignView} view @param {Intent} intent */
 const canBeFilled = (view, { deed, entrant }) =>
@@ -28,10 +28,10 @@ const mayActFor = (user, entrant) =>
  * @param {CampaignView} view @param {number} entrant @returns {Intent[]} */
 export function playersDeeds(view, entrant) {
   const deeds = view.deeds.filter(
-    (deed) => deed.who === "entrant" && !blanksOf(deed, "match").length,
+    (deed) => deed.who === "entrant" && !fieldsOf(deed, "match").length,
   );
   const isNew = sheetsOf(view, entrant).length === 0;
-  return (isNew ? deeds.slice(0, 1) : deeds.filter((deed) => !blanksOf(deed, "file").length))
+  return (isNew ? deeds.slice(0, 1) : deeds.filter((deed) => !fieldsOf(deed, "file").length))
     .map((deed) => ({ deed, entrant }))
     .filter((intent) => canBeFilled(view, intent));
 }
@@ -54,7 +54,7 @@ export function deedsOn(user, sheet) {
   ];
   return intents.flatMap(
     /** @returns {Intent[]} */ ({ deed, entrant }) => {
-      const [field, second] = blanksOf(deed, "sheet");
+      const [field, second] = fieldsOf(deed, "sheet");
       if (field && !second && sheetsFor(field, view, entrant).includes(sheet)) {
         return [{ deed, entrant, given: { [field.name]: sheet.id } }];
       }

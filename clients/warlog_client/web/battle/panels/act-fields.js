@@ -1,4 +1,4 @@
-// The blanks of one of a referee's acts: their fields, and filling them from the board.
+// The fields of one of a referee's acts, and filling them from the board.
 
 import { typed } from "web/ui/fields.js";
 import { FormFields } from "web/ui/form-fields.js";
