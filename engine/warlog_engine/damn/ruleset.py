@@ -1,10 +1,13 @@
 """DAMN! behind the ruleset interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec import convert
 
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
-from warlog_engine.contract import Explanation, Prompt
+from warlog_engine.contract import Listed, Prompt
 from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.damn.bots.searching import searching_bot
 from warlog_engine.damn.campaign import aftermath
@@ -12,11 +15,11 @@ from warlog_engine.damn.campaign.rules import DamnCampaign
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import commands, events
 from warlog_engine.damn.model.evolve import evolve
+from warlog_engine.damn.model.profiles import Army
 from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.offers import options, referee_forms
-from warlog_engine.damn.queries import supposed_attack
-from warlog_engine.damn.queries.answers import QUERIES
+from warlog_engine.damn.queries import answers, supposed_attack
 from warlog_engine.damn.rules import (
     deployment,
     effects,
@@ -37,21 +40,37 @@ from warlog_engine.damn.setup import battle_options
 from warlog_engine.damn.showing import explain, patches, scene, statistics
 from warlog_engine.damn.showing.facts import Facts
 from warlog_engine.play import Play
-from warlog_engine.queries import answer
-from warlog_engine.view import REFEREE, Presentation, Scene, Viewer
+from warlog_engine.view import REFEREE, Presentation, Viewer
 from warlog_engine.vocabulary import (
     Command,
     Event,
     Json,
     Official,
     Refusal,
-    Rolled,
+    Refused,
     Vocabulary,
+    accepted,
     parse,
     plain,
+    refusing,
 )
 
 _COMMANDS = Vocabulary[Command]("command", commands.COMMANDS)
+_HANDLERS: dict[type[Command], Callable[[Context, int, Any], None]] = {
+    commands.Turn: turns.take_turn,
+    commands.Quick: turns.quick,
+    commands.Activate: turns.activate,
+    commands.Group: groups.order_group,
+    commands.Standing: groups.set_standing,
+    commands.CarryOn: groups.carry_on,
+    commands.Deploy: deployment.deploy,
+    commands.DeployRest: deployment.deploy_rest,
+    commands.Decree: orders.decree,
+    commands.Ally: orders.ally,
+    commands.Place: placing.place,
+    commands.LayTrap: traps.lay,
+    commands.Muster: mustering.hand_in,
+}
 _BETWEEN_TURNS = (Official, commands.Decree, commands.Place, commands.LayTrap)
 
 
@@ -65,32 +84,30 @@ class Damn:
     odds_queries = supposed_attack.STRUCTS
     chronicle: Chronicle = DamnCampaign()
     debrief = staticmethod(aftermath.debrief)
+    scene = staticmethod(scene.scene)
+    explain = staticmethod(explain.explain)
+    query = staticmethod(answers.answer)
     evolve = staticmethod(evolve)
     waiting = staticmethod(options.waiting)
     finish = staticmethod(staging.show_secrets)
     acts = staticmethod(referee_forms.acts)
-    read_list = staticmethod(armies.read_list)
-    contenders = staticmethod(statistics.contenders)
-    arena = staticmethod(statistics.arena)
     showings = staticmethod(statistics.showings)
     admit = staticmethod(referee.admit)
-    with_list = staticmethod(battle_options.with_list)
+    with_list = staticmethod(refusing(battle_options.with_list))
 
     @property
     def bots(self) -> Mapping[str, Bot]:
         return {"searching": searching_bot, "sensible": sensible_bot}
 
-    def query(self, name: str, arguments: Json) -> Json | Refusal:
-        return answer(QUERIES, name, arguments)
+    @refusing
+    def prepare(self, request: Json) -> Json:
+        asked = accepted(parse(request, battle_options.Options, "battle options"))
+        return plain(battle_options.prepare(asked))
 
-    def prepare(self, request: Json) -> Json | Refusal:
-        asked = parse(request, battle_options.Options, "battle options")
-        setup = asked if isinstance(asked, Refusal) else battle_options.prepare(asked)
-        return setup if isinstance(setup, Refusal) else plain(setup)
-
-    def open(self, setup: Json) -> Battle | Refusal:
-        plan = parse(setup, Setup, "setup")
-        return plan if isinstance(plan, Refusal) else battle_options.check(plan) or Battle.of(plan)
+    @refusing
+    def open(self, setup: Json) -> Battle:
+        battle_options.require_legal(plan := accepted(parse(setup, Setup, "setup")))
+        return Battle.of(plan)
 
     def sides(self, battle: Battle) -> list[int]:
         return list(battle.setup.sides)
@@ -130,6 +147,18 @@ class Damn:
         flow.settle(context, by_standing_orders=False)
         return None
 
+    @refusing
+    def read_list(self, text: str) -> Listed:
+        army = armies.read_list(text)
+        return Listed(army.name, army.count, plain(army))
+
+    def contenders(self, text: str) -> tuple[str, list[Listed]] | Refusal:
+        listed = self.read_list(text)
+        return listed if isinstance(listed, Refusal) else (listed.name, [listed])
+
+    def arena(self, lists: Sequence[Listed]) -> Json:
+        return {"budget": armies.size_of(max(convert(one.army, Army).cost for one in lists))}
+
     def call_time(self, battle: Battle, play: Play) -> None:
         play.emit(events.LastRoundSet(max(1, battle.round)))
 
@@ -140,6 +169,7 @@ class Damn:
         kind = events.Healed if health > 0 else events.Damaged
         play.emit(kind(piece, abs(health), battle.units[piece].health + health, "ruling"))
 
+    @refusing
     def resolve(self, command: Command) -> Command | Refusal:
         match command:
             case commands.Muster():
@@ -148,20 +178,22 @@ class Damn:
                 )
             case commands.Reinforce():
                 return Refusal("not_allowed", "A unit comes from the catalogue: send place_unit.")
-            case commands.PlaceUnit():
-                return _reinforcement(command)
-            case commands.PickSquad():
-                army = armies.example(command.squad)
-            case commands.BringList():
-                army = options.brought(command)
-            case _:
-                return command
-        return army if isinstance(army, Refusal) else commands.Muster(army)
+            case commands.PlaceUnit(by, reason, unit, to, seat, name):
+                army = troops.lone(unit if isinstance(unit, dict) else {"unit": unit}, name)
+                return commands.Reinforce(by, reason, army, to, seat)
+            case commands.PickSquad() | commands.BringList():
+                return commands.Muster(armies.brought(command))
+        return command
 
-    def decide(self, battle: Battle, seat: int, command: Command, play: Play) -> Refusal | None:
+    @refusing
+    def decide(self, battle: Battle, seat: int, command: Command, play: Play) -> None:
         context = context_of(battle, play)
-        if refusal := _decide(context, len(battle.players) if seat == REFEREE else seat, command):
-            return refusal
+        if isinstance(command, Official):
+            referee.decide(context, command)
+        elif handler := _HANDLERS.get(type(command)):
+            handler(context, len(battle.players) if seat == REFEREE else seat, command)
+        else:
+            raise Refused("not_allowed", "A list must be written out before it is logged.")
         if isinstance(command, Official) and not isinstance(command, commands.CallCheck):
             play.emit(events.Interrupted())
         if isinstance(command, _BETWEEN_TURNS):
@@ -169,11 +201,11 @@ class Damn:
         flow.settle(context)
         if type(command) is commands.Standing:
             play.is_idle = not any(type(event) is events.TurnEnded for event in play.public)
-        return None
 
-    def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice | Refusal:
-        begun = _COMMANDS.read(partial) if partial else None
-        return begun if isinstance(begun, Refusal) else options.next_choice(battle, prompt, begun)
+    @refusing
+    def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice:
+        begun = accepted(_COMMANDS.read(partial)) if partial else None
+        return options.next_choice(battle, prompt, begun)
 
     def result(self, battle: Battle) -> tuple[str, int | None] | None:
         return None if battle.result is None else (battle.result.reason, battle.result.winner)
@@ -181,57 +213,9 @@ class Damn:
     def has_secrets(self, battle: Battle) -> bool:
         return battle.has_secrets
 
-    def scene(self, battle: Battle, viewer: Viewer) -> Scene:
-        return scene.scene(battle, viewer)
-
     def present(self, battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
         patches.present(battle, event, viewer, out)
-
-    def explain(self, battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanation:
-        return explain.explain(battle, record, roll)
 
 
 def context_of(battle: Battle, play: Play) -> Context:
     return Context(battle, play, effects.react, interpreter.run_script)
-
-
-def _reinforcement(order: commands.PlaceUnit) -> commands.Reinforce | Refusal:
-    army = troops.lone(
-        order.unit if isinstance(order.unit, dict) else {"unit": order.unit}, order.name
-    )
-    if isinstance(army, Refusal):
-        return army
-    return commands.Reinforce(order.by, order.reason, army, order.to, order.seat)
-
-
-def _decide(context: Context, seat: int, command: Command) -> Refusal | None:
-    match command:
-        case commands.Turn():
-            return turns.take_turn(context, seat, command)
-        case commands.Quick():
-            return turns.quick(context, seat, command)
-        case commands.Activate():
-            return turns.activate(context, seat, command)
-        case commands.Group():
-            return groups.order_group(context, seat, command)
-        case commands.Standing():
-            return groups.set_standing(context, seat, command)
-        case commands.CarryOn():
-            return groups.carry_on(context, seat)
-        case commands.Deploy():
-            return deployment.deploy(context, seat, command)
-        case commands.DeployRest():
-            return deployment.deploy_rest(context, seat)
-        case commands.Decree():
-            return orders.decree(context, seat, command)
-        case commands.Ally():
-            return orders.ally(context, seat, command)
-        case commands.Place():
-            return placing.place(context, seat, command)
-        case commands.LayTrap():
-            return traps.lay(context, seat, command)
-        case Official():
-            return referee.decide(context, command)
-        case commands.Muster():
-            return mustering.hand_in(context.battle, seat, command.army, context.play)
-    return Refusal("not_allowed", "A list must be written out before it is logged.")

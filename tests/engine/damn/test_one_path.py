@@ -162,14 +162,14 @@ def test_a_group_order_does_what_some_single_orders_could(seed, record_property)
         to = rng.choice(squares(game.setup.map.bounds)) if kind == "advance" else None
         order = commands.Group(tuple(rng.sample(ready, min(4, len(ready)))), kind, to)
         together, singly = trial(game), trial(game)
-        assert groups.order_group(together, seat, order) is None
+        groups.order_group(together, seat, order)
         for turn in turns_in(logged(together)):
             if is_cut_short(turn):
                 break
             unit, before = singly.battle.units[turn[-1].unit], len(logged(singly))
             single, singly.battle.to_act = order_for(unit, turn), seat
             if kind != "hold" or game.setup.movement != "rolled":
-                assert turns.activate(singly, seat, commands.Activate(unit.id)) is None
+                turns.activate(singly, seat, commands.Activate(unit.id))
             if movement.mobility(singly.battle, unit).reach == 0:
                 single = replace(single, to=None)  # It was a scenario that marched it.
             if singly.battle.active and kind != "advance" and single.action == "wait":
@@ -177,7 +177,7 @@ def test_a_group_order_does_what_some_single_orders_could(seed, record_property)
                     plain_attacks(singly.battle, prompt, unit)
                 )
             if not any(turns_in(logged(singly)[before:])):
-                assert turns.take_turn(singly, seat, single) is None, single
+                turns.take_turn(singly, seat, single)
             alone = list(turns_in(logged(singly)))[-1]
             assert alone == turn
             compared += 1

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.campaign import corrections
@@ -18,7 +17,7 @@ from warlog_engine.damn.rules.predicates import HIGH_COHESION
 from warlog_engine.files.datafiles import find
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import MAX_NAME
-from warlog_engine.vocabulary import Command, Refusal, Refused, accepted
+from warlog_engine.vocabulary import Command, Refused, accepted
 
 B = TypeVar("B", bound=commands.Bringing)
 
@@ -28,23 +27,19 @@ MOST_PERKS = checking.MOST_BOUGHT["perks"]
 FIRST_DAYS = SUPPLY_ROUNDS
 
 
-def resolve(command: B) -> B | Refusal:
+def resolve(command: B) -> B:
     if isinstance(command, commands.Muster):
-        listed = armies.read_list(command.list)
-        if isinstance(listed, Refusal):
-            return listed
-        return replace(command, army=convert(listed.army, Army), list=listed.name)
+        army = armies.read_list(command.list)
+        return replace(command, army=army, list=army.name)
     if not isinstance(command, commands.Recruit):
         return command
     fields = command.unit if isinstance(command.unit, dict) else {"unit": command.unit}
     extra = {name: value for name in ("name", "gear") if (value := getattr(command, name))}
-    sheet = reading.read_data({"units": [fields | extra]})
-    if isinstance(sheet, Refusal):
-        return sheet
+    sheet = accepted(reading.read_data({"units": [fields | extra]}))
     # Alone, since a Tank's crew is checked for each battle.
     line = checking.line_of(sheet.rows[0], sheet.faults)
     if line is None or sheet.faults:
-        return Refusal("illegal_list", " ".join(fault.problem for fault in sheet.faults[:3]))
+        raise Refused("illegal_list", " ".join(fault.problem for fault in sheet.faults[:3]))
     written = expansion.army(
         line.profile.name, [replace(line, count=line.count * command.count)], None, None, [], 0
     )

@@ -36,7 +36,7 @@ from warlog_engine.damn.lists import expansion
 from warlog_engine.damn.model.profiles import Army, Line
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.hosting.commands import HostCommand
-from warlog_engine.vocabulary import Command, Json, Refusal, parse, plain
+from warlog_engine.vocabulary import Command, Json, Refusal, accepted, parse, plain, refusing
 
 _OURS_TO_SET = (
     "scenario",
@@ -101,21 +101,12 @@ class DamnCampaign:
         }
         return forms.form(Rules, blurb, main=main, more={}, names={}) | {"decides": _OURS_TO_SET}
 
-    def prepare(self, rules: Json, options: Json) -> Json | Refusal:
-        if isinstance(own := parse(rules, Rules, "campaign rules"), Refusal):
-            return own
-        if isinstance(
-            asked := read_options(options, battle_options.Options, _OURS_TO_SET), Refusal
-        ):
-            return asked
-        book, battles = catalogue(), {}
-        for id in book.maps:
-            battle = battle_options.prepare(
-                replace(asked, map=id, budget=own.budget, cohesion=True, traits=True)
-            )
-            if isinstance(battle, Refusal):
-                return battle
-            battles[id] = battle
+    @refusing
+    def prepare(self, rules: Json, options: Json) -> Json:
+        own = accepted(parse(rules, Rules, "campaign rules"))
+        asked = accepted(read_options(options, battle_options.Options, _OURS_TO_SET))
+        book, asked = catalogue(), replace(asked, budget=own.budget, cohesion=True, traits=True)
+        battles = {id: battle_options.prepare(replace(asked, map=id)) for id in book.maps}
         hq, garrison = _army("HQ", ["hq"]), _garrison(own.budget)
         return plain(
             Book(own, battles, hq, garrison, _perks(), book.of_kind("trait"), book.factions)
@@ -129,6 +120,7 @@ class DamnCampaign:
             else (read, [RegionSheet(name="Outer Isles"), *region.islands(read)])
         )
 
+    @refusing
     def resolve(self, command: Command) -> Command | Refusal:
         return roster.resolve(command) if isinstance(command, commands.Bringing) else command
 

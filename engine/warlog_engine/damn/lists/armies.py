@@ -5,14 +5,14 @@ from importlib.resources import files
 
 from msgspec import to_builtins
 
-from warlog_engine.contract import Listed
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.checking import Checked
+from warlog_engine.damn.model.commands import BringList, PickSquad
 from warlog_engine.damn.model.profiles import SIZES, Army
 from warlog_engine.files.datafiles import find
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Json, Refusal, plain
+from warlog_engine.vocabulary import Json, Refusal, Refused, accepted, refusing
 
 _LONGEST_NAME = 60
 
@@ -23,12 +23,9 @@ def checked(given: str | Json) -> Checked | Refusal:
 
 
 def army(given: str | Json) -> Army | Refusal:
-    result = checked(given)
-    if isinstance(result, Refusal):
+    if isinstance(result := checked(given), Refusal):
         return result
-    if result.army is not None:
-        return result.army
-    return Refusal.listing("illegal_list", "That list is not legal.", result.faults)
+    return result.army or Refusal.listing("illegal_list", "That list is not legal.", result.faults)
 
 
 @cache
@@ -48,16 +45,26 @@ def examples() -> dict[str, Army]:
     return dict(sorted(legal.items(), key=lambda pair: size_of(pair[1].cost)))
 
 
-def example_text(name: str) -> str | Refusal:
+def example_text(name: str) -> str:
     titles = {f"{id}.toml": [one.name] for id, one in examples().items()}
     names = {f: [f.removesuffix(".toml"), f, *titles.get(f, ())] for f in example_files()}
     index = Index("example", names)
-    file = index.get(name)
-    return example_files()[file] if file else Refusal("unknown_squad", index.complaint(name))
+    if (file := index.get(name)) is None:
+        raise Refused("unknown_squad", index.complaint(name))
+    return example_files()[file]
 
 
-def example(id: str) -> Army | Refusal:
-    return find("squad", id, examples())
+def example(id: str) -> Army:
+    return accepted(find("squad", id, examples()))
+
+
+def brought(order: BringList | PickSquad) -> Army:
+    if isinstance(order, PickSquad):
+        return example(order.squad)
+    given = order.list if order.text is None else order.text
+    if given is None or (order.text is not None and order.list is not None):
+        raise Refused("incomplete", "Give the list as `text`, or as `list`, but not both.")
+    return accepted(army(given))
 
 
 def size_of(cost: int) -> int:
@@ -111,10 +118,11 @@ def report(result: Checked) -> Json:
     }
 
 
-def read_list(text: str) -> Listed | Refusal:
-    is_name = len(name := text.strip()) <= _LONGEST_NAME and not set(name) & set("\n\r=")
-    given = example_text(name) if is_name else text
-    if isinstance(given, Refusal) and "\n" in text:
-        given = text
-    one = given if isinstance(given, Refusal) else army(given)
-    return one if isinstance(one, Refusal) else Listed(one.name, one.count, plain(one))
+def is_a_name(given: str) -> bool:
+    return len(given.strip()) <= _LONGEST_NAME and not set(given) & set("\n\r=")
+
+
+def read_list(text: str) -> Army:
+    """From a file's text, or the name of an example."""
+    given = refusing(example_text)(text.strip()) if is_a_name(text.strip()) else text
+    return accepted(army(text if isinstance(given, Refusal) and "\n" in text else accepted(given)))

@@ -9,13 +9,11 @@ from warlog_engine.damn.lists.reading import Row
 from warlog_engine.damn.model.profiles import SIZES, Domain
 from warlog_engine.files.typed import normalised
 from warlog_engine.text.names import Index, key
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Json, accepted
 
 
-def draft(given: str | Json) -> Json | Refusal:
-    sheet = reading.read(given)
-    if isinstance(sheet, Refusal):
-        return sheet
+def draft(given: str | Json) -> Json:
+    sheet = accepted(reading.read(given))
     result = checking.check(sheet)
     army, units = _tidied(sheet.army), [_tidied(row) for row in sheet.rows]
     army = {"name" if name == "army" else name: value for name, value in army.items()}

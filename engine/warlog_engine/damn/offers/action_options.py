@@ -14,7 +14,7 @@ from warlog_engine.damn.rules import advice, candidates, joint_actions, movement
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.legality import is_hostile
 from warlog_engine.damn.rules.movement import Move
-from warlog_engine.vocabulary import Refusal, plain
+from warlog_engine.vocabulary import Refusal, Refused, accepted, plain
 
 _MOST_LISTED = 24
 """With more ways than this to use Rapid Fire or Coordinate, they are chosen in steps."""
@@ -79,11 +79,9 @@ def after_move(
     return options
 
 
-def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
+def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
     """The target, then for Coordinate one of the two units, and then the rest of the order."""
-    move = movement.check_move(battle, unit, order.to, order.facing, "charge")
-    if isinstance(move, Refusal):
-        return move
+    move = accepted(movement.check_move(battle, unit, order.to, order.facing, "charge"))
     rule = order.using or ""
     offer = joint_actions.Offer(battle, unit, move.rect, bool(move.route.cost), rule)
     is_charge = isinstance(movement.check_move(battle, unit, order.to, order.facing, ""), Refusal)
@@ -110,7 +108,7 @@ def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choic
         options = [whole(action, order) for action in pairs if action]
     name = unit.kit.abilities[rule].name
     if not options:
-        return Refusal("bad_aim", f"{unit.name} cannot use {name} that way.")
+        raise Refused("bad_aim", f"{unit.name} cannot use {name} that way.")
     return Choice(prompt.id, "list", f"{name}: {question}", options)
 
 

@@ -9,9 +9,10 @@ from warlog_engine.contract import Prompt
 from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
 from warlog_engine.damn.model.events import OrderKind
 from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import groups, paths
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Refusal, plain
+from warlog_engine.vocabulary import plain
 
 _SPACING = 4
 _ORDERS: dict[OrderKind, str] = {
@@ -32,21 +33,19 @@ def first_options(battle: Battle, seat: int) -> list[Option]:
     return [*options, Option("Give a standing order…", plain(Standing()), done=False)]
 
 
-def _units(battle: Battle, seat: int, order: Group | Standing) -> list[Unit] | Refusal:
+def _units(battle: Battle, seat: int, order: Group | Standing) -> list[Unit]:
     if isinstance(order, Group):
-        return groups.check_group(battle, seat, order)
-    return groups.check_standing(battle, seat, order)
+        return groups.grouped_units(battle, seat, order)
+    return groups.standing_units(battle, seat, order)
 
 
-def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice | Refusal:
+def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice:
     is_whole = order.order is not None
     units = _units(battle, prompt.seat, order if is_whole else replace(order, order="advance"))
-    if isinstance(units, Refusal):
-        return units
     who = counted(len(units), "unit")
     if is_whole:
         label = f"{who}: {order.order}"
-        return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
+        return confirm(prompt, Option(label, plain(order), done=True))
     if not (order.units or order.kind):
         return Choice(
             prompt.id,

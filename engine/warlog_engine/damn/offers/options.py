@@ -23,14 +23,14 @@ from warlog_engine.damn.model.commands import (
     Standing,
     Turn,
 )
-from warlog_engine.damn.model.profiles import Army
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.offers import group_options, order_options, placing_options, turn_options
+from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import deployment, mustering, placing, traps, turns
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.grids.squares import Facing
 from warlog_engine.view import NEUTRAL, REFEREE, Cell
-from warlog_engine.vocabulary import Command, Json, Refusal, plain
+from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 
 _DEPLOY_REST = {"type": "deploy_rest"}
 _OWN_LIST = Upload("Bring your own list (TOML or CSV)…", {"type": "bring_list"})
@@ -81,14 +81,7 @@ def _turn_prompt(battle: Battle) -> Prompt:
     return Prompt(f"turn-{battle.steps}", seat, "turn", "Choose a unit to act", wait)
 
 
-def brought(order: BringList) -> Army | Refusal:
-    given = order.list if order.text is None else order.text
-    if given is None or (order.text is not None and order.list is not None):
-        return Refusal("incomplete", "Give the list as `text`, or as `list`, but not both.")
-    return armies.army(given)
-
-
-def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
+def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice:
     if prompt.seat == REFEREE:
         prompt = replace(prompt, seat=len(battle.players))
     match partial:
@@ -111,31 +104,25 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
         case BringList() | PickSquad() if prompt.kind == "muster":
             return _army_choice(battle, prompt, partial)
         case Activate():
-            unit = turns.check_activate(battle, prompt.seat, partial)
-            if isinstance(unit, Refusal):
-                return unit
+            unit = turns.require_unbegun(battle, prompt.seat, partial)
             option = Option(f"Start the turn of {unit.name}", plain(partial), True, piece=unit.id)
-            return Choice(prompt.id, "confirm", option.label, [option])
+            return confirm(prompt, option)
         case DeployRest() | CarryOn() | Ally():
-            first = _first_choice(battle, prompt)
-            for option in first.options if isinstance(first, Choice) else ():
+            for option in _first_choice(battle, prompt).options:
                 if option.command == plain(partial):
-                    return Choice(prompt.id, "confirm", option.label, [option])
-    return Refusal("wrong_phase", f"That is not among your options now: {prompt.label.lower()}.")
+                    return confirm(prompt, option)
+    raise Refused("wrong_phase", f"That is not among your options now: {prompt.label.lower()}.")
 
 
-def _army_choice(battle: Battle, prompt: Prompt, order: BringList | PickSquad) -> Choice | Refusal:
-    army = brought(order) if isinstance(order, BringList) else armies.example(order.squad)
-    if isinstance(army, Refusal):
-        return army
-    if refusal := mustering.check_army(battle.setup, prompt.seat, army):
-        return refusal
+def _army_choice(battle: Battle, prompt: Prompt, order: BringList | PickSquad) -> Choice:
+    army = armies.brought(order)
+    accepted(mustering.check_army(battle.setup, prompt.seat, army))
     label = f"Field {army.name}, {army.cost} BP"
     option = Option(label, plain(order), done=True, note=armies.describe(army))
-    return Choice(prompt.id, "confirm", label, [option])
+    return confirm(prompt, option)
 
 
-def _first_choice(battle: Battle, prompt: Prompt) -> Choice | Refusal:
+def _first_choice(battle: Battle, prompt: Prompt) -> Choice:
     if prompt.kind == "muster":
         squads = [
             Option(
@@ -203,9 +190,8 @@ def _deploy_units(battle: Battle, seat: int) -> list[Option]:
     return options
 
 
-def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice | Refusal:
-    if isinstance(trap := traps.check(battle, prompt.seat, order), Refusal):
-        return trap
+def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice:
+    trap = traps.require_legal(battle, prompt.seat, order)
     options = [
         Option(f"At {cell}", plain(LayTrap(trap.id, cell)), True, cell)
         for cell in ([order.to] if order.to else traps.squares_for(battle, trap))
@@ -213,25 +199,21 @@ def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice | Ref
     return Choice(prompt.id, "confirm" if order.to else "cell", f"{trap.name}: where?", options)
 
 
-def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice | Refusal:
+def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice:
     if order.unit == "" and order.to is None and prompt.kind == "deploy":
         if order.facing is None and (options := _deploy_facings(battle, prompt.seat)):
             return Choice(prompt.id, "list", "Which way does it face?", options)
         if options := _deployable(battle, prompt.seat, order.facing):
             return Choice(prompt.id, "piece", "Which unit?", options)
-    unit = deployment.check_reserve(battle, prompt.seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
+    unit = deployment.require_reserve(battle, prompt.seat, order.unit)
     if order.to is not None:
-        placed = deployment.check_place(battle, unit, order)
-        if isinstance(placed, Refusal):
-            return placed
+        deployment.require_place(battle, unit, order)
         label = f"Deploy {unit.name} at {order.to}"
-        return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
+        return confirm(prompt, Option(label, plain(order), done=True))
     options = [
         Option(f"At {rect[:2]}", plain(replace(order, to=rect[:2])), True, rect[:2], rect[2:])
         for rect in deployment.free_places(battle, unit, order.facing)
     ]
     if not options:
-        return Refusal("no_room", f"There is no room left for {unit.name}.")
+        raise Refused("no_room", f"There is no room left for {unit.name}.")
     return Choice(prompt.id, "cell", f"Where does {unit.name} deploy?", options)

@@ -5,29 +5,28 @@ from warlog_engine.contract import Prompt
 from warlog_engine.damn.model.commands import Ally, Decree
 from warlog_engine.damn.model.script import Rule
 from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import alliances, objectives, predicates
 from warlog_engine.damn.scenarios import orders
-from warlog_engine.vocabulary import Refusal, plain
+from warlog_engine.view import NEUTRAL
+from warlog_engine.vocabulary import Refusal, accepted, plain
 
 
 def first_options(battle: Battle, seat: int) -> list[Option]:
-    side, options = battle.forces[seat].side, []
+    side, options = battle.forces[seat].side, list[Option]()
+    if side == NEUTRAL:
+        return options
     for rule in orders.available(battle, side).values():
         is_open = not isinstance(orders.check_rule(battle, seat, rule.id), Refusal)
         if is_open and (rule.target is None or orders.targets(battle, seat, rule)):
             options.append(_option(battle, side, rule, Decree(rule.id)))
     for other in range(len(battle.scores)) if battle.scenario.script.alliances else ():
-        if not (orders.check_timing(battle, seat) or alliances.check(battle, side, other)):
-            verb = (
-                "Accept an alliance with"
-                if alliances.is_offered(battle, other, side)
-                else "Offer an alliance to"
-            )
-            label, advice = (
-                f"{verb} {battle.scenario.role_name(other)}",
-                alliances.is_advised(battle, side, other),
-            )
-            options.append(Option(label, plain(Ally(other)), done=True, advice=int(advice)))
+        if alliances.check(battle, side, other) is None:
+            is_offered = alliances.is_offered(battle, other, side)
+            verb = "Accept an alliance with" if is_offered else "Offer an alliance to"
+            label = f"{verb} {battle.scenario.role_name(other)}"
+            advice = int(alliances.is_advised(battle, side, other))
+            options.append(Option(label, plain(Ally(other)), done=True, advice=advice))
     return options
 
 
@@ -46,10 +45,9 @@ def _option(battle: Battle, side: int, rule: Rule, order: Decree) -> Option:
     )
 
 
-def choice(battle: Battle, prompt: Prompt, order: Decree) -> Choice | Refusal:
+def choice(battle: Battle, prompt: Prompt, order: Decree) -> Choice:
     seat, side = prompt.seat, battle.forces[prompt.seat].side
-    if isinstance(rule := orders.check_rule(battle, seat, order.order), Refusal):
-        return rule
+    rule = accepted(orders.check_rule(battle, seat, order.order))
     if (
         rule.target is not None
         and order.unit is None
@@ -57,7 +55,5 @@ def choice(battle: Battle, prompt: Prompt, order: Decree) -> Choice | Refusal:
     ):
         options = [_option(battle, side, rule, Decree(rule.id, unit.id)) for unit in units]
         return Choice(prompt.id, "piece", f"{rule.name}: for which unit?", options)
-    if isinstance(checked := orders.check(battle, seat, order), Refusal):
-        return checked
-    option = _option(battle, side, rule, order)
-    return Choice(prompt.id, "confirm", option.label, [option])
+    orders.require_legal(battle, seat, order)
+    return confirm(prompt, _option(battle, side, rule, order))

@@ -8,9 +8,10 @@ from warlog_engine.contract import Prompt
 from warlog_engine.damn.model import terrain
 from warlog_engine.damn.model.commands import Place
 from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import placing
 from warlog_engine.grids.squares import Rect
-from warlog_engine.vocabulary import Refusal, plain
+from warlog_engine.vocabulary import Refused, plain
 
 _MOST_OPTIONS = 1000
 
@@ -28,48 +29,31 @@ def _rects(battle: Battle, what: str, size: tuple[int, int]) -> Iterator[Rect]:
 
 def _name(battle: Battle, what: str) -> str:
     if what in placing.PATCHES:
-        return (
-            terrain.GROUNDS[placing.symbol(what)].name
-            + what.partition("-")[1].replace("-", ", ")
-            + what.partition("-")[2]
-        )
-    return next(
-        line.profile.name for line in battle.scenario.script.beasts if line.profile.id == what
-    )
+        return ", ".join([terrain.GROUNDS[placing.symbol(what)].name, *what.split("-")[1:]])
+    beasts = (line.profile for line in battle.scenario.script.beasts)
+    return next((one.name for one in beasts if one.id == what), "Place nothing")
 
 
 def first_choice(battle: Battle, prompt: Prompt) -> Choice:
-    sizes = placing.PATCHES | {
-        id: line.profile.size for id, line in placing.beasts(battle, prompt.seat).items()
-    }
     options = [
         Option(f"{_name(battle, what)}…", plain(Place(what)), done=False)
-        for what, size in sizes.items()
+        for what, size in placing.sizes(battle, prompt.seat).items()
         if any(_rects(battle, what, size))
     ]
     options.append(Option("Place nothing", plain(Place(placing.NOTHING)), done=True))
     return Choice(prompt.id, "list", prompt.label, options)
 
 
-def choice(battle: Battle, prompt: Prompt, order: Place) -> Choice | Refusal:
-    checked, size = (
-        placing.check(battle, prompt.seat, order),
-        placing.size_of(battle, prompt.seat, order.what),
-    )
-    if not isinstance(checked, Refusal):
-        label = (
-            "Place nothing"
-            if order.what == placing.NOTHING
-            else f"{_name(battle, order.what)} at {order.to}"
-        )
-        return Choice(prompt.id, "confirm", label, [Option(label, plain(order), done=True)])
-    if isinstance(size, Refusal) or order.to is not None:
-        return checked
+def choice(battle: Battle, prompt: Prompt, order: Place) -> Choice:
+    size, name = placing.size_of(battle, prompt.seat, order.what), _name(battle, order.what)
+    if order.to is not None or order.what == placing.NOTHING:
+        placing.require_legal(battle, prompt.seat, order)
+        label = name if order.what == placing.NOTHING else f"{name} at {order.to}"
+        return confirm(prompt, Option(label, plain(order), done=True))
     options = [
         Option(f"At {rect[:2]}", plain(Place(order.what, rect[:2])), True, rect[:2], size)
         for rect in _rects(battle, order.what, size)
     ]
     if not options:
-        return Refusal("no_room", "There is no room left for that.")
-    label = f"{_name(battle, order.what)}: where?"
-    return Choice(prompt.id, "cell", label, options, snaps=_spacing(battle) > 1)
+        raise Refused("no_room", "There is no room left for that.")
+    return Choice(prompt.id, "cell", f"{name}: where?", options, snaps=_spacing(battle) > 1)

@@ -1,17 +1,23 @@
-"""An action's label, and its exact odds."""
+"""What a player is shown before confirming: an action's label, and its exact odds."""
 
 from functools import lru_cache
 
 from warlog_engine.chance.odds import at_least, percent, ratio
-from warlog_engine.choices import NamedPool, Odds
+from warlog_engine.choices import Choice, NamedPool, Odds, Option
+from warlog_engine.contract import Prompt
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.events import Modifiers
-from warlog_engine.damn.rules import attacks, bonuses, candidates, effects
+from warlog_engine.damn.rules import attacks, bonuses, candidates, pools
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.text.strings import listed
 from warlog_engine.vocabulary import pool_size
+
+
+def confirm(prompt: Prompt, option: Option) -> Choice:
+    """The last step, for a command that is whole."""
+    return Choice(prompt.id, "confirm", option.label, [option])
 
 
 def label(action: Action) -> str:
@@ -52,7 +58,7 @@ def _blows(action: Action) -> list[Blow]:
     if isinstance(effect, abilities.Coordinate):
         return [attacks.combined(blows, rule)]
     if isinstance(effect, abilities.Harm):
-        return [effects.blast_of(action.at, effect, action.units, spec.who.within is not None)]
+        return [pools.blast(action.at, effect, action.units, resisted=spec.who.within is not None)]
     return []
 
 

@@ -10,6 +10,7 @@ from warlog_engine.contract import Prompt
 from warlog_engine.damn.model.commands import Activate, Quick, Turn
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import action_options
+from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import (
     advice,
     candidates,
@@ -23,7 +24,7 @@ from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.grids.squares import Facing, Rect, within
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Refusal, plain
+from warlog_engine.vocabulary import Refusal, accepted, plain
 
 
 def first_options(battle: Battle, unit: Unit) -> list[Option]:
@@ -57,29 +58,22 @@ def _landings(
     return Choice(prompt.id, "cell", f"{ability.name}: where to?", options) if options else None
 
 
-def quick_choice(battle: Battle, prompt: Prompt, order: Quick) -> Choice | Refusal:
-    unit = turns.check_actor(battle, prompt.seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
+def quick_choice(battle: Battle, prompt: Prompt, order: Quick) -> Choice:
+    unit = turns.require_actor(battle, prompt.seat, order.unit)
     if order == Quick(unit.id) and (
         options := [action_options.listed(d, order) for d in _quick_actions(battle, unit)]
     ):
         return Choice(prompt.id, "list", f"What does {unit.name} do first?", options)
     action = turns.check_quick(battle, unit, order)
     if isinstance(action, Action):
-        return _confirm(prompt, action_options.whole(action, order))
+        return confirm(prompt, action_options.whole(action, order))
     stay = Move(battle.rect(unit), unit.facing)
-    return (action.code == "bad_aim" and _landings(battle, prompt, unit, order, stay)) or action
+    landings = action.code == "bad_aim" and _landings(battle, prompt, unit, order, stay)
+    return accepted(landings or action)
 
 
-def _confirm(prompt: Prompt, option: Option) -> Choice:
-    return Choice(prompt.id, "confirm", option.label, [option])
-
-
-def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice | Refusal:
-    unit = turns.check_actor(battle, prompt.seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
+def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice:
+    unit = turns.require_actor(battle, prompt.seat, order.unit)
     if order == Turn(unit.id):
         return first_order(battle, prompt, unit)
     if order.action is not None:
@@ -89,25 +83,28 @@ def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice | Refusal
     return _after_moving(battle, prompt, unit, Turn(unit.id, order.to, order.facing))
 
 
-def _after_moving(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
+def _after_moving(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
     if order.facing is None and unit.profile.size[0] != unit.profile.size[1]:
         return _facings(battle, prompt, unit, order)
     return _actions(battle, prompt, unit, order)
 
 
-def _whole(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
+def _whole(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
     plan = turns.check_plan(battle, unit, order)
     if isinstance(plan, turns.Plan):
-        return _confirm(
+        return confirm(
             prompt, action_options.whole(plan.action, order) if plan.action else _wait(unit, order)
         )
     move = movement.check_move(battle, unit, order.to, order.facing, "")
-    if order.action == "use" and isinstance(move, Move):
-        return _landings(battle, prompt, unit, order, move) or plan
-    return plan
+    landings = (
+        order.action == "use"
+        and isinstance(move, Move)
+        and _landings(battle, prompt, unit, order, move)
+    )
+    return accepted(landings or plan)
 
 
-def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice | Refusal:
+def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice:
     here = battle.rect(unit)
     usual, running, charging = (
         movement.mobility(battle, unit, intent) for intent in movement.INTENTS
@@ -160,7 +157,7 @@ def _can_charge(battle: Battle, unit: Unit, rect: Rect) -> bool:
     )
 
 
-def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
+def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
     options, refusals = [], []
     for facing in sorted(get_args(Facing), key=lambda facing: facing != unit.facing):
         move = movement.check_move(battle, unit, order.to, facing, "run")
@@ -173,7 +170,7 @@ def _facings(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice 
         elif isinstance(move, Refusal):
             refusals.append(move)
     label = f"Which way does {unit.name} face?"
-    return Choice(prompt.id, "list", label, options) if options else refusals[0]
+    return accepted(Choice(prompt.id, "list", label, options) if options else refusals[0])
 
 
 def _charge(battle: Battle, unit: Unit, to: Cell | None, facing: Facing) -> Move | None:
@@ -181,7 +178,7 @@ def _charge(battle: Battle, unit: Unit, to: Cell | None, facing: Facing) -> Move
     return move if isinstance(move, Move) and _can_charge(battle, unit, move.rect) else None
 
 
-def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice | Refusal:
+def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
     usual = movement.check_move(battle, unit, order.to, order.facing, "")
     # Running and charging only ever add to a move.
     running, charging = (
@@ -198,8 +195,8 @@ def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice 
     has_actions = bool(options)
     if isinstance(running, Move):
         options.append(_wait(unit, replace(order, action="wait")))
-    if not options and isinstance(usual, Refusal):
-        return usual
+    if not options:
+        accepted(usual)
     if (
         order.facing is None
         and "flanking" in battle.setup.rules

@@ -1,47 +1,48 @@
 """Each query by its name."""
 
+from typing import TypeVar
+
+from warlog_engine import queries
 from warlog_engine.damn.lists import armies, drafts
 from warlog_engine.damn.queries import listing, scenario_report, supposed_attack
+from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.queries import Queries
 from warlog_engine.vocabulary import Data, Json, Refusal, accepted, parse
+
+T = TypeVar("T", bound=Data)
 
 
 class ArmyQuery(Data, frozen=True):
     text: str | Json
 
 
-class ExampleQuery(Data, frozen=True):
+class NameQuery(Data, frozen=True):
     name: str
 
 
-def ready_lists(_: Json) -> Json:
+class ScenarioQuery(Data, frozen=True):
+    text: str
+
+
+def answer(name: str, arguments: Json) -> Json | Refusal:
+    def asked(kind: type[T]) -> T:
+        return accepted(parse(arguments, kind, f"{name} query"))
+
+    answers: Queries = {
+        "catalog": lambda _: listing.listing(),
+        "odds": supposed_attack.pool_odds,
+        "attack_odds": supposed_attack.odds,
+        "lists": _ready_lists,
+        "army": lambda _: armies.report(accepted(armies.checked(asked(ArmyQuery).text))),
+        "draft": lambda _: drafts.draft(asked(ArmyQuery).text),
+        "example": lambda _: {"text": armies.example_text(asked(NameQuery).name)},
+        "scenario": lambda _: scenario_report.report(asked(ScenarioQuery).text),
+        "scenario_example": lambda _: {"text": library.text_of(asked(NameQuery).name)},
+        "form": lambda _: battle_options.options_form(),
+    }
+    return queries.answer(answers, name, arguments)
+
+
+def _ready_lists(_: Json) -> Json:
     return {"lists": [[id, f"{one.name}, {one.cost} BP"] for id, one in armies.examples().items()]}
-
-
-def _army(arguments: Json) -> Json:
-    asked = accepted(parse(arguments, ArmyQuery, "army query"))
-    return armies.report(accepted(armies.checked(asked.text)))
-
-
-def _draft(arguments: Json) -> Json | Refusal:
-    return drafts.draft(accepted(parse(arguments, ArmyQuery, "draft query")).text)
-
-
-def _example(arguments: Json) -> Json:
-    asked = accepted(parse(arguments, ExampleQuery, "example query"))
-    return {"text": accepted(armies.example_text(asked.name))}
-
-
-QUERIES: Queries = {
-    "catalog": lambda _: listing.listing(),
-    "odds": supposed_attack.pool_odds,
-    "attack_odds": supposed_attack.odds,
-    "lists": ready_lists,
-    "army": _army,
-    "draft": _draft,
-    "example": _example,
-    "scenario": scenario_report.report,
-    "scenario_example": scenario_report.example,
-    "form": lambda _: battle_options.options_form(),
-}

@@ -9,37 +9,18 @@ from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Data, Fault, Json, Refusal, parse
+from warlog_engine.vocabulary import Fault, Json, Refusal, accepted, refusing
 
 
-class Asked(Data, frozen=True):
-    text: str
-
-
-class Wanted(Data, frozen=True):
-    name: str
-
-
-def example(arguments: Json) -> Json | Refusal:
-    asked = parse(arguments, Wanted, "scenario_example query")
-    text = asked if isinstance(asked, Refusal) else library.text_of(asked.name)
-    return text if isinstance(text, Refusal) else {"text": text}
-
-
-def report(arguments: Json) -> Json | Refusal:
+def report(text: str) -> Json:
     """`lines` is the same in words."""
-    asked = parse(arguments, Asked, "scenario query")
-    if isinstance(asked, Refusal):
-        return asked
-    found = reading.read(asked.text)
-    if isinstance(found, Refusal):
-        return found
+    found = accepted(reading.read(text))
     if isinstance(found, list):
         return _verdict(found, [])
-    setup = battle_options.with_scenario(battle_options.Options(), found)
+    setup = refusing(battle_options.with_scenario)(battle_options.Options(), found)
     faults = [Fault("setting up", setup.message)] if isinstance(setup, Refusal) else []
     kind = "map" if found.is_only_a_map else "scenario"
-    return {"kind": kind, **library.billing(found), **_verdict(faults, _described(found, kind))}
+    return {"kind": kind, **library.summary(found), **_verdict(faults, _described(found, kind))}
 
 
 def _verdict(faults: list[Fault], lines: list[str]) -> Json:

@@ -74,7 +74,7 @@ def _unit(text: str) -> Army:
             (one for one in checking.MOST_BOUGHT if checking.indexes()[one].get(name)), "gear"
         )
         fields.setdefault(shelf, []).append(name)
-    return accepted(troops.lone(fields, ""))
+    return troops.lone(fields, "")
 
 
 def _army(party: Party) -> Army:
@@ -97,8 +97,8 @@ def _ground(party: Party, profile: Profile) -> str:
 def _setup(asked: SupposedAttack, armies: tuple[Army, Army], rows: tuple[str, ...]) -> Setup:
     if strange := [name for name in asked.options if name not in _OF_THE_TABLE]:
         raise Refused("bad_setup", f"The option `{strange[0][:40]}` has no bearing on one attack.")
-    usual = accepted(
-        battle_options.prepare(accepted(parse(asked.options, battle_options.Options, "options")))
+    usual = battle_options.prepare(
+        accepted(parse(asked.options, battle_options.Options, "options"))
     )
     table = Map("Supposed", rows, ((0, 0, 1, 1), (len(rows[0]) - 1, 0, 1, 1)))
     return replace(usual, map=table, armies=armies, script=None)

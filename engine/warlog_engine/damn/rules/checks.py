@@ -1,23 +1,14 @@
 """A unit's checks: of its nerve, to resist, or as a scenario or a referee calls for."""
 
-from msgspec import Struct
-
 from warlog_engine.damn.model import events
+from warlog_engine.damn.model.commands import CallCheck
 from warlog_engine.damn.model.events import SUCCESS
-from warlog_engine.damn.model.script import Tested
+from warlog_engine.damn.model.script import Check, Tested
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import bonuses, movement, predicates
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.vocabulary import Pool
-
-
-class Asked(Struct, frozen=True):
-    rule: str
-    stat: Tested
-    difficulty: int
-    successes: int
-    extra: int = 0
 
 
 def pool_of(battle: Battle, unit: Unit, stat: Tested) -> Pool:
@@ -36,10 +27,10 @@ def successes(
     return context.roll(unit, pool, purpose, difficulty - is_easy).result
 
 
-def passes(context: Context, unit: Unit, asked: Asked) -> bool:
-    pool = pool_of(context.battle, unit, asked.stat) + [(asked.rule, asked.extra)] * bool(
-        asked.extra
-    )
+def passes(
+    context: Context, unit: Unit, asked: Check | CallCheck, rule: str, extra: int = 0
+) -> bool:
+    pool = pool_of(context.battle, unit, asked.stat) + [(rule, extra)] * bool(extra)
     is_passed = successes(context, unit, pool, "check", asked.difficulty) >= asked.successes
-    context.emit(events.Checked(unit.id, asked.rule, asked.stat, asked.successes, is_passed))
+    context.emit(events.Checked(unit.id, rule, asked.stat, asked.successes, is_passed))
     return is_passed

@@ -166,7 +166,7 @@ def hurt(
             context.react("hurt", Situation.of(battle, unit))
         return
     for passenger in [battle.units[id] for id in unit.passengers]:
-        if unit.fell_at and hiding.put_near(context, passenger, unit.fell_at, 2, "unloaded"):
+        if unit.fell_at and hiding.put_near(context, passenger, unit.fell_at, 2):
             suffer(context, passenger, "wreck", WRECK_DICE)
         else:
             hurt(context, passenger, passenger.health, "wreck", by)

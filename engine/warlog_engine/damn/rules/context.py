@@ -7,12 +7,13 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from warlog_engine.damn.model.abilities import Hook
-from warlog_engine.damn.model.events import SUCCESS, AllianceEnded
+from warlog_engine.damn.model.events import SUCCESS, AllianceEnded, Counted
 from warlog_engine.damn.model.script import Occasion
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.grids.squares import Rect
 from warlog_engine.play import Play
+from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Pool, Rolled
 
 T = TypeVar("T")
@@ -72,6 +73,13 @@ class Context:
                 self.note(Occurrence("betrayal", unit, (victim,)))
         if is_attack and "attack" in scenario.rules_on and not self.is_reacting:
             self.note(Occurrence("attack", unit, victims))
+
+    def set_counter(self, id: str, side: int, value: int, rule: str) -> None:
+        scenario = self.battle.scenario
+        counter, before = scenario.counters[id], scenario.count(id, side)
+        value = max(0, min(counter.most, value))
+        if value != before and (counter.shared or side != NEUTRAL):
+            self.emit(Counted(id, NEUTRAL if counter.shared else side, value - before, value, rule))
 
     @property
     def logged(self) -> int:

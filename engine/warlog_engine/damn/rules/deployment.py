@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from warlog_engine.damn.model import events
-from warlog_engine.damn.model.commands import Deploy
+from warlog_engine.damn.model.commands import Deploy, DeployRest
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import hiding, movement, rounds, traps
 from warlog_engine.damn.rules.context import Context
@@ -14,41 +14,41 @@ from warlog_engine.damn.rules.mustering import forward, zone_places
 from warlog_engine.damn.rules.turns import own_unit
 from warlog_engine.grids.squares import Facing, Rect, contains, distance_squared
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refused
 
 CREW = 2
 _HIDING_PLACES = 60
 
 
-def _check_phase(battle: Battle, seat: int) -> Refusal | None:
+def _require_phase(battle: Battle, seat: int) -> None:
     if not battle.is_mustered:
-        return Refusal("wrong_phase", "Deployment starts once every army is chosen.")
+        raise Refused("wrong_phase", "Deployment starts once every army is chosen.")
     if battle.scenario.placers:
-        return Refusal("wrong_phase", "Deployment starts once the table is set up.")
+        raise Refused("wrong_phase", "Deployment starts once the table is set up.")
     if not (battle.forces[seat].reserve or battle.forces[seat].traps):
-        return Refusal("wrong_phase", "You have nothing left to deploy.")
-    return None
+        raise Refused("wrong_phase", "You have nothing left to deploy.")
 
 
-def check_reserve(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
-    unit = _check_phase(battle, seat) or own_unit(battle, seat, unit_id)
-    if isinstance(unit, Unit) and unit.id not in (battle.forces[seat].reserve or ()):
-        return Refusal("unit_not_ready", f"{unit.name} is already deployed.")
+def require_reserve(battle: Battle, seat: int, unit_id: str) -> Unit:
+    _require_phase(battle, seat)
+    unit = own_unit(battle, seat, unit_id)
+    if unit.id not in (battle.forces[seat].reserve or ()):
+        raise Refused("unit_not_ready", f"{unit.name} is already deployed.")
     return unit
 
 
-def check_place(battle: Battle, unit: Unit, order: Deploy) -> tuple[Cell, Facing] | Refusal:
+def require_place(battle: Battle, unit: Unit, order: Deploy) -> tuple[Cell, Facing]:
     if order.to is None:
-        return Refusal("incomplete", "Say where the unit deploys, with `to`.")
+        raise Refused("incomplete", "Say where the unit deploys, with `to`.")
     table = battle.setup.map
     facing = order.facing or forward(table, unit.side)
     rect = unit.rect_at(order.to, facing)
     if not contains(table.zones[unit.side], rect):
-        return Refusal("outside_zone", "A unit deploys wholly inside its side's zone.")
+        raise Refused("outside_zone", "A unit deploys wholly inside its side's zone.")
     if not movement.can_stop(battle, unit, rect):
-        return Refusal("impassable", f"{unit.name} cannot stand on the ground at {order.to}.")
+        raise Refused("impassable", f"{unit.name} cannot stand on the ground at {order.to}.")
     if not movement.is_vacant(battle, unit, rect):
-        return Refusal("occupied", f"Another unit is in the way at {order.to}.")
+        raise Refused("occupied", f"Another unit is in the way at {order.to}.")
     return order.to, facing
 
 
@@ -102,22 +102,17 @@ def _man(context: Context, tank: Unit) -> None:
         context.emit(events.Boarded(unit.id, tank.id))
 
 
-def deploy(context: Context, seat: int, order: Deploy) -> Refusal | None:
-    unit = check_reserve(context.battle, seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
-    if isinstance(place := check_place(context.battle, unit, order), Refusal):
-        return place
+def deploy(context: Context, seat: int, order: Deploy) -> None:
+    unit = require_reserve(context.battle, seat, order.unit)
+    place = require_place(context.battle, unit, order)
     context.play.is_secret = lurks(unit)
     _put(context, unit, *place)
     begin_if_ready(context)
-    return None
 
 
-def deploy_rest(context: Context, seat: int) -> Refusal | None:
+def deploy_rest(context: Context, seat: int, _: DeployRest) -> None:
     battle = context.battle
-    if refusal := _check_phase(battle, seat):
-        return refusal
+    _require_phase(battle, seat)
     reserve = battle.forces[seat].reserve or []
     facing = forward(battle.setup.map, battle.forces[seat].side)
     # The hardest to fit go first, and hidden units last, but a tank before those who may crew it.
@@ -148,7 +143,6 @@ def deploy_rest(context: Context, seat: int) -> Refusal | None:
     for kind in list(battle.forces[seat].traps):
         traps.lay_by_die(context, battle.scenario.traps[kind], seat)
     begin_if_ready(context)
-    return None
 
 
 def _is_cleared(context: Context, unit: Unit, rect: Rect) -> bool:

@@ -4,9 +4,9 @@ Triggers fire in this order: the unit's own, as its abilities are listed, and th
 onlookers, in the order that they were mustered.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,8 +37,6 @@ from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.grids.squares import Rect, distance_squared, offset, within
 from warlog_engine.vocabulary import pool_size
 
-E = TypeVar("E", bound=fx.Effect)
-
 RESISTANCE = 2
 _ARRIVES_WITHIN = 3
 
@@ -57,13 +55,6 @@ class Cast(Struct, frozen=True):
     """Of a trigger that picks units by their distance."""
     unshielded: frozenset[str] = frozenset()
     """Those that it may not make untargetable."""
-
-
-_DO: dict[type[fx.Effect], Callable[[Cast, Any, list[Unit]], None]] = {}
-
-
-def _does(kind: type[E]) -> Callable[[Callable[[Cast, E, list[Unit]], None]], None]:
-    return lambda do: _DO.update({kind: do})
 
 
 def is_discreet(spec: fx.ActionSpec) -> bool:
@@ -114,14 +105,14 @@ def _hidden_among(context: Context, source: Unit, who: fx.Who, centre: Rect | No
     return [unit for unit in found if predicates.is_among(who, source, unit)]
 
 
-def _apply(cast: Cast, effects: Sequence[fx.Effect], units: list[Unit]) -> None:
+def _apply(cast: Cast, effects: Sequence[fx.AnyEffect], units: list[Unit]) -> None:
     battle = cast.context.battle
     for effect in effects:
         chosen = aiming.select(cast.at, effect.who, cast.aim, cast.path) if effect.who else units
         if not isinstance(effect, fx.Revive):
             chosen = [unit for unit in chosen if battle.is_present(unit)]
         if chosen:
-            _DO[type(effect)](cast, effect, chosen)
+            _do(cast, effect, chosen)
 
 
 def react(context: Context, hook: fx.Hook, at: Situation, path: Sequence[Rect]) -> None:
@@ -171,16 +162,78 @@ def _fire(
     _apply(cast, trigger.effects, units)
 
 
-def blast_of(at: Situation, effect: fx.Harm, units: list[Unit], is_area: bool) -> pools.Blow:
-    return pools.blast(at, effect, units, resisted=is_area)
+def _do(cast: Cast, effect: fx.AnyEffect, units: list[Unit]) -> None:
+    context, battle, user, rule = cast.context, cast.context.battle, cast.at.unit, cast.rule
+    match effect:
+        case fx.Harm():
+            blow = pools.blast(cast.at, effect, units, resisted=cast.is_area)
+            combat.blast(context, cast.at, blow, rule)
+        case fx.Heal():
+            _heal(cast, effect, units)
+        case fx.Boost():
+            _boost(cast, effect, units)
+        case fx.Unmark():
+            if marked := [unit.id for unit in units if rule in unit.marks]:
+                context.emit(events.Marked(marked, rule))
+        case fx.Afflict():
+            for unit in units:
+                turns = damage.share(effect.turns, ally=unit.side == user.side and unit is not user)
+                marks.afflict(context, unit, effect.condition, turns, rule)
+        case fx.Resist():
+            _resist(cast, effect, units)
+        case fx.Chance():
+            for unit in units:
+                if context.roll(user, [(rule, 1)], "chance", effect.need).result:
+                    _apply(cast, effect.then, [unit])
+        case fx.Slay():
+            for unit in units:
+                combat.hurt(context, unit, unit.health, rule, cast.at)
+        case fx.Push():
+            _push(cast, effect, units)
+        case fx.Leap():
+            hiding.reveal(context, hiding.hidden_near(context, cast.aim, 0))
+            if rect := hiding.find_place(context, units[0], cast.aim, 2):
+                hiding.carry(context, units[0], rect, rule)
+        case fx.Summon():
+            _summon(cast, effect)
+        case fx.Control():
+            for unit in units:
+                if not unit.is_inert:
+                    context.emit(events.Controlled(unit.id, user.seat))
+        case fx.Hide():
+            _hide(cast, effect, units)
+        case fx.Reveal():
+            enemies = fx.Who("enemies", effect.within)
+            hiding.reveal(context, _hidden_among(context, user, enemies, cast.at.rect))
+        case fx.Lay():
+            _lay(cast, effect)
+        case fx.Revive():
+            _revive(cast, units)
+        case fx.FreeAttack():
+            _free_attack(cast, units)
+        case fx.Volley():
+            _volley(cast)
+        case fx.Coordinate():
+            _coordinate(cast)
+        case fx.Board():
+            context.emit(events.Boarded(user.id, units[0].id))
+        case fx.Unload():
+            hiding.unload(context, units[0], 2)
+        case fx.Fly():
+            if effect.airborne or terrain.can_land(battle.rows, battle.rect(units[0])):
+                context.emit(events.Flew(units[0].id, effect.airborne))
+        case fx.Reload():
+            context.emit(events.AmmoSet(units[0].id, SHOTS))
+        case fx.Regroup():
+            pool = checks.pool_of(battle, units[0], "notoriety")
+            gained = checks.successes(context, units[0], pool, "rally")
+            cohesion.change(context, units[0].seat, gained, rule)
+        case fx.Enact():
+            context.note(Occurrence("action", user, units if cast.at.foe else (), rule=rule))
+        case _:
+            assert_never(effect)
 
 
-@_does(fx.Harm)
-def _harm(cast: Cast, effect: fx.Harm, units: list[Unit]) -> None:
-    combat.blast(cast.context, cast.at, blast_of(cast.at, effect, units, cast.is_area), cast.rule)
-
-
-@_does(fx.Heal)
 def _heal(cast: Cast, effect: fx.Heal, units: list[Unit]) -> None:
     context = cast.context
     for unit in units:
@@ -194,7 +247,6 @@ def _heal(cast: Cast, effect: fx.Heal, units: list[Unit]) -> None:
             marks.relieve(context, unit, tuple(fx.HARMFUL), cast.rule)
 
 
-@_does(fx.Boost)
 def _boost(cast: Cast, effect: fx.Boost, units: list[Unit]) -> None:
     barred = cast.unshielded if legality.shields(effect) else ()
     rest: fx.Gives = {stat: amount for stat, amount in effect.gives.items() if stat != "immune"}
@@ -203,22 +255,6 @@ def _boost(cast: Cast, effect: fx.Boost, units: list[Unit]) -> None:
         marks.give(cast.context, bearers, cast.rule, gives, effect.turns, effect.when)
 
 
-@_does(fx.Unmark)
-def _unmark(cast: Cast, _: fx.Unmark, units: list[Unit]) -> None:
-    if marked := [unit.id for unit in units if cast.rule in unit.marks]:
-        cast.context.emit(events.Marked(marked, cast.rule))
-
-
-@_does(fx.Afflict)
-def _afflict(cast: Cast, effect: fx.Afflict, units: list[Unit]) -> None:
-    for unit in units:
-        ally = unit.side == cast.at.unit.side and unit is not cast.at.unit
-        marks.afflict(
-            cast.context, unit, effect.condition, damage.share(effect.turns, ally=ally), cast.rule
-        )
-
-
-@_does(fx.Resist)
 def _resist(cast: Cast, effect: fx.Resist, units: list[Unit]) -> None:
     context = cast.context
     for unit in units:
@@ -230,20 +266,6 @@ def _resist(cast: Cast, effect: fx.Resist, units: list[Unit]) -> None:
             _apply(replace(cast, is_area=False), effect.otherwise, [unit])
 
 
-@_does(fx.Chance)
-def _chance(cast: Cast, effect: fx.Chance, units: list[Unit]) -> None:
-    for unit in units:
-        if cast.context.roll(cast.at.unit, [(cast.rule, 1)], "chance", effect.need).result:
-            _apply(cast, effect.then, [unit])
-
-
-@_does(fx.Slay)
-def _slay(cast: Cast, _: fx.Slay, units: list[Unit]) -> None:
-    for unit in units:
-        combat.hurt(cast.context, unit, unit.health, cast.rule, cast.at)
-
-
-@_does(fx.Push)
 def _push(cast: Cast, effect: fx.Push, units: list[Unit]) -> None:
     for unit in (one for one in units if not one.profile.is_structure):
         across, down = offset(cast.aim, cast.context.battle.rect(unit))
@@ -255,16 +277,7 @@ def _push(cast: Cast, effect: fx.Push, units: list[Unit]) -> None:
         hiding.shove(cast.context, unit, way, inches, cast.rule)
 
 
-@_does(fx.Leap)
-def _leap(cast: Cast, _: fx.Leap, units: list[Unit]) -> None:
-    context, (unit,) = cast.context, units
-    hiding.reveal(context, hiding.hidden_near(context, cast.aim, 0))
-    if rect := hiding.find_place(context, unit, cast.aim, 2):
-        hiding.carry(context, unit, rect, cast.rule)
-
-
-@_does(fx.Summon)
-def _summon(cast: Cast, effect: fx.Summon, _: list[Unit]) -> None:
+def _summon(cast: Cast, effect: fx.Summon) -> None:
     context, summoner = cast.context, cast.at.unit
     battle = context.battle
     profile = battle.forces[summoner.owner].summons[effect.unit]
@@ -279,14 +292,6 @@ def _summon(cast: Cast, effect: fx.Summon, _: list[Unit]) -> None:
         _apply(cast, effect.then, [battle.units[recruit.ids[0]]])
 
 
-@_does(fx.Control)
-def _control(cast: Cast, _: fx.Control, units: list[Unit]) -> None:
-    for unit in units:
-        if not unit.is_inert:
-            cast.context.emit(events.Controlled(unit.id, cast.at.unit.seat))
-
-
-@_does(fx.Hide)
 def _hide(cast: Cast, effect: fx.Hide, units: list[Unit]) -> None:
     # A borrowed unit would take its secret back to the other side.
     seen = [unit for unit in units if not unit.hidden and unit.seat == unit.owner]
@@ -297,14 +302,7 @@ def _hide(cast: Cast, effect: fx.Hide, units: list[Unit]) -> None:
         marks.give(cast.context, seen, f"{cast.rule}/veil", {"veiled": 1})
 
 
-@_does(fx.Reveal)
-def _reveal(cast: Cast, effect: fx.Reveal, _: list[Unit]) -> None:
-    enemies = fx.Who("enemies", effect.within)
-    hiding.reveal(cast.context, _hidden_among(cast.context, cast.at.unit, enemies, cast.at.rect))
-
-
-@_does(fx.Lay)
-def _lay(cast: Cast, effect: fx.Lay, _: list[Unit]) -> None:
+def _lay(cast: Cast, effect: fx.Lay) -> None:
     battle, unit = cast.context.battle, cast.at.unit
     until = effect.rounds and battle.clock + effect.rounds * TICKS_PER_ROUND
     zone = events.Zone(
@@ -321,8 +319,7 @@ def _lay(cast: Cast, effect: fx.Lay, _: list[Unit]) -> None:
     cast.context.emit(events.ZoneSet(f"{unit.id}/{cast.rule}/{unit.used[cast.rule]}", zone))
 
 
-@_does(fx.Revive)
-def _revive(cast: Cast, _: fx.Revive, units: list[Unit]) -> None:
+def _revive(cast: Cast, units: list[Unit]) -> None:
     for unit in units:
         if unit.revived or unit.fell_at is None:
             continue
@@ -335,8 +332,7 @@ def _revive(cast: Cast, _: fx.Revive, units: list[Unit]) -> None:
             )
 
 
-@_does(fx.FreeAttack)
-def _free_attack(cast: Cast, _: fx.FreeAttack, units: list[Unit]) -> None:
+def _free_attack(cast: Cast, units: list[Unit]) -> None:
     battle, unit = cast.context.battle, cast.at.unit
     for foe in units:
         if not (battle.is_present(unit) and battle.is_present(foe)):
@@ -349,16 +345,14 @@ def _free_attack(cast: Cast, _: fx.FreeAttack, units: list[Unit]) -> None:
             attacks.attack(cast.context, [action])
 
 
-@_does(fx.Volley)
-def _volley(cast: Cast, _effect: fx.Volley, _: list[Unit]) -> None:
+def _volley(cast: Cast) -> None:
     for index, part in enumerate(cast.parts):
         half = partial(attacks.half, rule=cast.rule, first=not index)
         if (action := attacks.again(part)) and not attacks.attack(cast.context, [action], half):
             return
 
 
-@_does(fx.Coordinate)
-def _coordinate(cast: Cast, _effect: fx.Coordinate, _: list[Unit]) -> None:
+def _coordinate(cast: Cast) -> None:
     """Each of the two has a whole turn, and one that its start spoils adds nothing."""
     context, begun, ready = cast.context, [], []
     for part in cast.parts:
@@ -371,40 +365,3 @@ def _coordinate(cast: Cast, _effect: fx.Coordinate, _: list[Unit]) -> None:
         attacks.attack(context, able, partial(attacks.combined, rule=cast.rule))
     for helper in begun:
         phases.close_turn(context, helper)
-
-
-@_does(fx.Board)
-def _board(cast: Cast, _: fx.Board, units: list[Unit]) -> None:
-    cast.context.emit(events.Boarded(cast.at.unit.id, units[0].id))
-
-
-@_does(fx.Unload)
-def _unload(cast: Cast, _: fx.Unload, units: list[Unit]) -> None:
-    battle = cast.context.battle
-    for passenger in [battle.units[id] for id in units[0].passengers]:
-        hiding.put_near(cast.context, passenger, battle.rect(units[0]), 2, "unloaded")
-
-
-@_does(fx.Fly)
-def _fly(cast: Cast, effect: fx.Fly, units: list[Unit]) -> None:
-    battle, (unit,) = cast.context.battle, units
-    if effect.airborne or terrain.can_land(battle.rows, battle.rect(unit)):
-        cast.context.emit(events.Flew(unit.id, effect.airborne))
-
-
-@_does(fx.Reload)
-def _reload(cast: Cast, _: fx.Reload, units: list[Unit]) -> None:
-    cast.context.emit(events.AmmoSet(units[0].id, SHOTS))
-
-
-@_does(fx.Regroup)
-def _regroup(cast: Cast, _: fx.Regroup, units: list[Unit]) -> None:
-    context, (unit,) = cast.context, units
-    pool = checks.pool_of(context.battle, unit, "notoriety")
-    cohesion.change(context, unit.seat, checks.successes(context, unit, pool, "rally"), cast.rule)
-
-
-@_does(fx.Enact)
-def _enact(cast: Cast, _: fx.Enact, units: list[Unit]) -> None:
-    targets = units if cast.at.foe else ()
-    cast.context.note(Occurrence("action", cast.at.unit, targets, rule=cast.rule))

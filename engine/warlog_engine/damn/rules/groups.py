@@ -1,7 +1,7 @@
 """Orders for many units at once. Each unit then takes a turn that it could have been given."""
 
 from warlog_engine.damn.model import events, terrain
-from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, Group, Standing
+from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
 from warlog_engine.damn.model.events import Order
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import phases, rounds, tactics, turns
@@ -9,54 +9,47 @@ from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import contains
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refusal, Refused
 
 TURNS_PER_COMMAND = 60
 """Standing orders pause after this many, to bound a record's size and the time that it takes."""
 
 
-def _check_orders(battle: Battle, seat: int, order: str | None, to: Cell | None) -> Refusal | None:
+def _require_orders(battle: Battle, seat: int, order: str | None, to: Cell | None) -> None:
     if not battle.setup.groups:
-        return Refusal("no_groups", "In this battle units are ordered one at a time.")
-    if refusal := turns.check_turn(battle, seat):
-        return refusal
-    if battle.active is not None:
-        return Refusal("unit_not_ready", f"{battle.active.unit} must finish its turn first.")
+        raise Refused("no_groups", "In this battle units are ordered one at a time.")
+    turns.require_between_turns(battle, seat)
     if order is None:
-        return Refusal("incomplete", 'Give an `order`: "advance", "attack" or "hold".')
+        raise Refused("incomplete", 'Give an `order`: "advance", "attack" or "hold".')
     if to is not None and not (
         order == "advance" and contains(terrain.bounds(battle.rows), (*to, 1, 1))
     ):
-        return Refusal("bad_aim", "`to` is a square on the table, for an order to advance.")
-    return None
+        raise Refused("bad_aim", "`to` is a square on the table, for an order to advance.")
 
 
-def check_group(battle: Battle, seat: int, order: Group) -> list[Unit] | Refusal:
-    if refusal := _check_orders(battle, seat, order.order, order.to):
-        return refusal
-    units = []
-    for name in dict.fromkeys(order.units) or battle.forces[seat].ready:
-        if isinstance(unit := turns.check_actor(battle, seat, name), Refusal):
-            return unit
-        units.append(unit)
+def grouped_units(battle: Battle, seat: int, order: Group) -> list[Unit]:
+    _require_orders(battle, seat, order.order, order.to)
+    names = dict.fromkeys(order.units) or battle.forces[seat].ready
+    units = [turns.require_actor(battle, seat, name) for name in names]
     return _of_kind(units, order.kind, LARGEST_GROUP)
 
 
-def _of_kind(units: list[Unit], kind: str, most: int | None = None) -> list[Unit] | Refusal:
+def _of_kind(units: list[Unit], kind: str, most: int | None = None) -> list[Unit]:
     found = [unit for unit in units if kind in ("", EVERY_KIND, unit.profile.name)]
-    return found[:most] or Refusal("unknown_unit", f"None of those units is a {quoted(kind)}.")
+    if not found:
+        raise Refused("unknown_unit", f"None of those units is a {quoted(kind)}.")
+    return found[:most]
 
 
-def check_standing(battle: Battle, seat: int, order: Standing) -> list[Unit] | Refusal:
-    if refusal := _check_orders(battle, seat, order.order, order.to):
-        return refusal
+def standing_units(battle: Battle, seat: int, order: Standing) -> list[Unit]:
+    _require_orders(battle, seat, order.order, order.to)
     units = []
     for name in dict.fromkeys(order.units):
         if (unit := battle.units.get(name)) is None or not unit.health:
-            return Refusal("unknown_unit", f"There is no unit {quoted(name)} in play.")
+            raise Refused("unknown_unit", f"There is no unit {quoted(name)} in play.")
         if unit.owner != seat:
             why = "is yours for one turn only" if unit.seat == seat else "is not yours to command"
-            return Refusal("not_your_unit", f"{unit.name} {why}.")
+            raise Refused("not_your_unit", f"{unit.name} {why}.")
         units.append(unit)
     mine = (battle.units[id] for id in battle.forces[seat].units)
     return _of_kind(units or [unit for unit in mine if unit.health], order.kind)
@@ -68,41 +61,29 @@ def under_orders(battle: Battle, seat: int) -> list[Unit]:
     return [unit for unit in ready if unit.standing and unit.owner == seat]
 
 
-def check_carry_on(battle: Battle, seat: int) -> Refusal | None:
-    if refusal := _check_orders(battle, seat, "hold", None):
-        return refusal
-    if not under_orders(battle, seat):
-        return Refusal("no_orders", "None of your units that can act now has a standing order.")
-    return None
-
-
-def order_group(context: Context, seat: int, order: Group) -> Refusal | None:
-    if isinstance(units := check_group(context.battle, seat, order), Refusal):
-        return units
+def order_group(context: Context, seat: int, order: Group) -> None:
+    units = grouped_units(context.battle, seat, order)
     context.play.is_secret = any(unit.hidden for unit in units)
     act(context, [(unit, Order(order.order or "hold", order.to)) for unit in units])
     context.play.is_secret |= context.is_cut_short
-    return None
 
 
-def set_standing(context: Context, seat: int, order: Standing) -> Refusal | None:
+def set_standing(context: Context, seat: int, order: Standing) -> None:
     battle = context.battle
-    if isinstance(units := check_standing(battle, seat, order), Refusal):
-        return units
+    units = standing_units(battle, seat, order)
     given = None if order.order is None or order.order == "none" else Order(order.order, order.to)
     # An order says where hidden units are heading, and those that something hidden may stop.
     context.play.is_secret = battle.has_secrets
     audience = battle.team(battle.forces[seat].side) if battle.has_secrets else None
     context.emit(events.StandingSet([unit.id for unit in units], given), audience)
     context.emit(events.CarriedOn(seat, given is not None))
-    return None
 
 
-def carry_on(context: Context, seat: int) -> Refusal | None:
-    if refusal := check_carry_on(context.battle, seat):
-        return refusal
+def carry_on(context: Context, seat: int, _: CarryOn) -> None:
+    _require_orders(context.battle, seat, "hold", None)
+    if not under_orders(context.battle, seat):
+        raise Refused("no_orders", "None of your units that can act now has a standing order.")
     context.emit(events.CarriedOn(seat))
-    return None
 
 
 def standing_orders(battle: Battle) -> list[tuple[Unit, Order]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Literal
 
 from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.state import Unit
@@ -139,9 +138,12 @@ def find_place(context: Context, unit: Unit, centre: Rect, inches: int) -> Rect 
     return None
 
 
-def put_near(
-    context: Context, unit: Unit, centre: Rect, inches: int, why: Literal["unloaded", "arrived"]
-) -> bool:
-    if rect := find_place(context, unit, centre, inches):
-        context.emit(events.Placed(unit.id, rect[:2], unit.facing, why))
+def put_near(context: Context, passenger: Unit, centre: Rect, inches: int) -> bool:
+    if rect := find_place(context, passenger, centre, inches):
+        context.emit(events.Placed(passenger.id, rect[:2], passenger.facing, "unloaded"))
     return rect is not None
+
+
+def unload(context: Context, carrier: Unit, inches: int) -> None:
+    for passenger in [context.battle.units[id] for id in carrier.passengers]:
+        put_near(context, passenger, context.battle.rect(carrier), inches)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import Ability
+from warlog_engine.damn.model.commands import Muster
 from warlog_engine.damn.model.profiles import (
     MAX_UNITS,
     SHOTS,
@@ -20,10 +21,11 @@ from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.model.terrain import can_stand
 from warlog_engine.damn.rules import cohesion
+from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import Facing, Rect, heading, squares
 from warlog_engine.play import Play
 from warlog_engine.text.strings import MAX_NAME, text_fault
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refusal, Refused, accepted
 
 HEALTH_PER_NOTORIETY = 2
 PREFIXES = "RBGYN"
@@ -90,15 +92,14 @@ def is_awaited(battle: Battle, seat: int) -> bool:
     return force.reserve is None and not force.handed_in and battle.setup.armies[seat] is None
 
 
-def hand_in(battle: Battle, seat: int, army: Army, play: Play) -> Refusal | None:
+def hand_in(context: Context, seat: int, order: Muster) -> None:
+    battle, play, army = context.battle, context.play, order.army
     if not is_awaited(battle, seat):
-        return Refusal("wrong_phase", "Your army is already chosen.")
-    if refusal := check_army(battle.setup, seat, army):
-        return refusal
+        raise Refused("wrong_phase", "Your army is already chosen.")
+    accepted(check_army(battle.setup, seat, army))
     play.emit(events.ListHeld(seat, army), (seat,))
     play.emit(events.ListHandedIn(seat))
     muster_if_ready(battle, play)
-    return None
 
 
 def muster_if_ready(battle: Battle, play: Play) -> None:

@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import When
 from warlog_engine.damn.model.script import SCORE
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.grids.squares import Rect, within
-from warlog_engine.play import Play
 from warlog_engine.view import NEUTRAL
 
 P = ParamSpec("P")
@@ -144,13 +142,3 @@ def loose_near(battle: Battle, rect: Rect | None, kinds: tuple[str, ...]) -> lis
         and item.carrier is None
         and within(rect, (*item.cell, 1, 1), 1)
     ]
-
-
-def set_counter(battle: Battle, play: Play, id: str, side: int, value: int, rule: str) -> None:
-    scenario = battle.scenario
-    counter, before = scenario.counters[id], scenario.count(id, side)
-    value = max(0, min(counter.most, value))
-    if value != before and (counter.shared or side != NEUTRAL):
-        play.emit(
-            events.Counted(id, NEUTRAL if counter.shared else side, value - before, value, rule)
-        )

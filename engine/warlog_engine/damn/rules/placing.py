@@ -8,7 +8,7 @@ from warlog_engine.damn.rules import arrivals, landscape
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import Rect, contains, squares, within
 from warlog_engine.text.strings import quoted
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refusal, Refused, accepted
 
 NOTHING = "nothing"
 BEASTS_EACH = 2
@@ -20,7 +20,7 @@ PATCHES = {
 }
 
 
-def beasts(battle: Battle, seat: int) -> dict[str, Line]:
+def _beasts(battle: Battle, seat: int) -> dict[str, Line]:
     is_allowed = battle.scenario.placed_beasts.count(seat) < BEASTS_EACH
     return {line.profile.id: line for line in battle.scenario.script.beasts if is_allowed}
 
@@ -29,14 +29,18 @@ def symbol(what: str) -> str:
     return terrain.SYMBOLS[what.partition("-")[0]]
 
 
-def size_of(battle: Battle, seat: int, what: str) -> tuple[int, int] | Refusal:
+def sizes(battle: Battle, seat: int) -> dict[str, tuple[int, int]]:
+    return PATCHES | {id: line.profile.size for id, line in _beasts(battle, seat).items()}
+
+
+def size_of(battle: Battle, seat: int, what: str) -> tuple[int, int]:
     if battle.scenario.placers[:1] != [seat]:
-        return Refusal("wrong_phase", "It is not your turn to place anything.")
-    sizes = PATCHES | {id: line.profile.size for id, line in beasts(battle, seat).items()}
-    if what in sizes or what == NOTHING:
-        return sizes.get(what, (1, 1))
-    return Refusal(
-        "bad_aim", f"You cannot place {quoted(what)}; try {', '.join(sizes)} or {NOTHING}."
+        raise Refused("wrong_phase", "It is not your turn to place anything.")
+    known = sizes(battle, seat)
+    if what in known or what == NOTHING:
+        return known.get(what, (1, 1))
+    raise Refused(
+        "bad_aim", f"You cannot place {quoted(what)}; try {', '.join(known)} or {NOTHING}."
     )
 
 
@@ -74,28 +78,26 @@ def check_rect(battle: Battle, what: str, rect: Rect) -> Refusal | None:
     return None
 
 
-def check(battle: Battle, seat: int, order: Place) -> Rect | Refusal:
-    if isinstance(size := size_of(battle, seat, order.what), Refusal):
-        return size
+def require_legal(battle: Battle, seat: int, order: Place) -> Rect:
+    size = size_of(battle, seat, order.what)
     if order.what == NOTHING:
         return (0, 0, *size)
     if order.to is None:
-        return Refusal("incomplete", "Say where it goes, with `to`.")
+        raise Refused("incomplete", "Say where it goes, with `to`.")
     rect = (*order.to, *size)
-    return check_rect(battle, order.what, rect) or rect
+    accepted(check_rect(battle, order.what, rect))
+    return rect
 
 
-def place(context: Context, seat: int, order: Place) -> Refusal | None:
+def place(context: Context, seat: int, order: Place) -> None:
     battle = context.battle
-    if isinstance(rect := check(battle, seat, order), Refusal):
-        return rect
+    rect = require_legal(battle, seat, order)
     if order.what == NOTHING:
         context.emit(events.PlacingDone(seat, "nothing"))
     elif order.what in PATCHES:
         context.emit(events.PlacingDone(seat, "terrain"))
         landscape.reshape(context, dict.fromkeys(squares(rect), symbol(order.what)), "placing")
     else:
-        line = Line(beasts(battle, seat)[order.what].profile, 1, (rect[:2],))
+        line = Line(_beasts(battle, seat)[order.what].profile, 1, (rect[:2],))
         context.emit(events.PlacingDone(seat, "beast"))
         arrivals.bring(context, (len(battle.setup.sides),), (line,), (), battle.scenario.script)
-    return None

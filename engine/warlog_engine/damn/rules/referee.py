@@ -9,23 +9,14 @@ from warlog_engine.damn.model.profiles import Line
 from warlog_engine.damn.model.script import Tested
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.model.terrain import SYMBOLS
-from warlog_engine.damn.rules import (
-    arrivals,
-    checks,
-    combat,
-    hiding,
-    landscape,
-    marks,
-    movement,
-    objectives,
-)
+from warlog_engine.damn.rules import arrivals, checks, combat, hiding, landscape, marks, movement
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.files.datafiles import find
 from warlog_engine.grids.squares import contains, squares
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import NEUTRAL
-from warlog_engine.vocabulary import Command, Official, Refusal
+from warlog_engine.vocabulary import Command, Official, Refusal, Refused, accepted
 
 RULE = "referee"
 STATS: tuple[Tested, ...] = get_args(Tested)
@@ -42,18 +33,18 @@ def admit(battle: Battle, seat: int, act: Command) -> Command | Refusal:
     return replace(act, counter=id)
 
 
-def decide(context: Context, act: Official) -> Refusal | None:
+def decide(context: Context, act: Official) -> None:
     if not context.battle.is_mustered:
-        return Refusal("wrong_phase", "That waits until every army is chosen.")
+        raise Refused("wrong_phase", "That waits until every army is chosen.")
     match act:
         case commands.Reinforce():
-            return _reinforce(context, act)
+            _reinforce(context, act)
         case commands.SetTerrain():
-            return _set_terrain(context, act)
+            _set_terrain(context, act)
         case commands.RunNeutrals():
-            return _run_neutrals(context, act)
+            _run_neutrals(context, act)
         case commands.AdjustCounter():
-            return _adjust_counter(context, act)
+            _adjust_counter(context, act)
         case (
             commands.RemoveUnit()
             | commands.AdjustUnit()
@@ -63,113 +54,102 @@ def decide(context: Context, act: Official) -> Refusal | None:
         ):
             unit = context.battle.units.get(act.unit)
             if unit is None or not (context.battle.is_present(unit) or unit.aboard):
-                return Refusal("unknown_unit", f"There is no unit {quoted(act.unit)} in play.")
-            return _act_on(context, unit, act)
-    return Refusal("not_allowed", "A unit must be written out before it is logged.")
+                raise Refused("unknown_unit", f"There is no unit {quoted(act.unit)} in play.")
+            _act_on(context, unit, act)
+        case _:
+            raise Refused("not_allowed", "A unit must be written out before it is logged.")
 
 
-def _act_on(context: Context, unit: Unit, act: Official) -> Refusal | None:
+def _act_on(context: Context, unit: Unit, act: Official) -> None:
     match act:
         case commands.AdjustUnit():
-            return _adjust(context, unit, act)
+            _adjust(context, unit, act)
         case commands.CallCheck():
-            checks.passes(
-                context, unit, checks.Asked(RULE, act.stat, act.difficulty, act.successes)
-            )
+            checks.passes(context, unit, act, RULE)
         case commands.HideUnit():
-            return _hide(context, unit)
+            _hide(context, unit)
         case commands.RevealUnit() if not unit.hidden:
-            return Refusal("not_now", f"{unit.name} is not hidden.")
+            raise Refused("not_now", f"{unit.name} is not hidden.")
         case commands.RevealUnit():
             hiding.reveal(context, [unit])
         case _:
             arrivals.remove(context, unit, RULE)
-    return None
 
 
-def _hide(context: Context, unit: Unit) -> Refusal | None:
+def _hide(context: Context, unit: Unit) -> None:
     if unit.hidden:
-        return Refusal("not_now", f"{unit.name} is already hidden.")
+        raise Refused("not_now", f"{unit.name} is already hidden.")
     if unit.aboard is not None:
-        return Refusal("not_now", f"{unit.name} is aboard {unit.aboard}, so hide that.")
+        raise Refused("not_now", f"{unit.name} is aboard {unit.aboard}, so hide that.")
     if unit.seat != unit.owner:
-        return Refusal("not_now", f"{unit.name} cannot hide while another side controls it.")
+        raise Refused("not_now", f"{unit.name} cannot hide while another side controls it.")
     hiding.hide(context, unit)
-    return None
 
 
-def _reinforce(context: Context, act: commands.Reinforce) -> Refusal | None:
+def _reinforce(context: Context, act: commands.Reinforce) -> None:
     battle, profile = context.battle, act.army.lines[0].profile
     if act.seat is not None and (
         act.seat >= len(battle.players) or battle.forces[act.seat].withdrawn
     ):
-        return Refusal("unknown_seat", f"There is no seat {act.seat} in this battle now.")
+        raise Refused("unknown_seat", f"There is no seat {act.seat} in this battle now.")
     seat = len(battle.players) if act.seat is None else act.seat
     if not arrivals.has_room(battle, seat):
-        return Refusal("too_many_units", "This battle can take no more such units.")
+        raise Refused("too_many_units", "This battle can take no more such units.")
     shape = arrivals.stand_in(profile, seat, battle.forces[seat].side)
-    if refusal := _check_square(context, shape, act.to):
-        return refusal
+    _require_square(context, shape, act.to)
     arrivals.bring(context, (seat,), (Line(profile, 1, (act.to,)),), (), act.army)
-    return None
 
 
-def _check_square(context: Context, unit: Unit, to: tuple[int, int]) -> Refusal | None:
+def _require_square(context: Context, unit: Unit, to: tuple[int, int]) -> None:
     if not movement.can_stop(context.battle, unit, unit.rect_at(to)):
-        return Refusal(
+        raise Refused(
             "impassable", f"{unit.profile.name} cannot stand at {to}: check ground and edges."
         )
     if not hiding.is_free(context, unit, unit.rect_at(to)):
-        return Refusal("occupied", f"Another unit is in the way at {to}.")
-    return None
+        raise Refused("occupied", f"Another unit is in the way at {to}.")
 
 
-def _set_terrain(context: Context, act: commands.SetTerrain) -> Refusal | None:
+def _set_terrain(context: Context, act: commands.SetTerrain) -> None:
     battle, rect = context.battle, (*act.at, act.width, act.height)
-    if isinstance(symbol := find("terrain", act.terrain, SYMBOLS), Refusal):
-        return symbol
+    symbol = accepted(find("terrain", act.terrain, SYMBOLS))
     if not contains(battle.setup.map.bounds, rect):
-        return Refusal("bad_aim", "The whole area must lie on the table.")
+        raise Refused("bad_aim", "The whole area must lie on the table.")
     if not (changes := landscape.possible(battle, dict.fromkeys(squares(rect), symbol))):
-        return Refusal(
+        raise Refused(
             "bad_aim", "That ground is so already, or has a unit on it that could not stay."
         )
     landscape.reshape(context, changes, RULE)
-    return None
 
 
-def _run_neutrals(context: Context, act: commands.RunNeutrals) -> Refusal | None:
+def _run_neutrals(context: Context, act: commands.RunNeutrals) -> None:
     if act.by_hand == context.battle.referee_runs_neutrals:
         who = "You already run" if act.by_hand else "The engine already runs"
-        return Refusal("wrong_phase", f"{who} the neutral forces.")
+        raise Refused("wrong_phase", f"{who} the neutral forces.")
     context.emit(events.NeutralsHandedOver(act.by_hand))
-    return None
 
 
-def _adjust_counter(context: Context, act: commands.AdjustCounter) -> Refusal | None:
+def _adjust_counter(context: Context, act: commands.AdjustCounter) -> None:
     scenario = context.battle.scenario
     if not scenario.counters:
-        return Refusal("not_allowed", "This battle keeps no score or counters.")
-    if isinstance(refusal := find("counter", id := act.counter, scenario.counters), Refusal):
-        return refusal
+        raise Refused("not_allowed", "This battle keeps no score or counters.")
+    accepted(find("counter", id := act.counter, scenario.counters))
     side = NEUTRAL if act.side is None else act.side
     if not scenario.counters[id].shared and (
         side >= len(context.battle.scores) or not scenario.is_for(scenario.counters[id].roles, side)
     ):
-        return Refusal("incomplete", f"Give a `side` that has {scenario.counters[id].name}.")
+        raise Refused("incomplete", f"Give a `side` that has {scenario.counters[id].name}.")
     value = scenario.count(id, side) + act.add
     if not act.add or not 0 <= value <= scenario.counters[id].most:
-        return Refusal("out_of_range", f"Change it, to between 0 and {scenario.counters[id].most}.")
-    objectives.set_counter(context.battle, context.play, id, side, value, RULE)
-    return None
+        raise Refused("out_of_range", f"Change it, to between 0 and {scenario.counters[id].most}.")
+    context.set_counter(id, side, value, RULE)
 
 
-def _adjust(context: Context, unit: Unit, act: commands.AdjustUnit) -> Refusal | None:
+def _adjust(context: Context, unit: Unit, act: commands.AdjustUnit) -> None:
     stats = {stat: value for stat in STATS if (value := getattr(act, stat)) is not None}
     if not stats and (act.health, act.to, act.condition) == (None, None, None):
-        return Refusal("incomplete", "Give a new `health`, stat, `condition` or square `to`.")
-    if act.to is not None and (refusal := _check_square(context, unit, act.to)):
-        return refusal
+        raise Refused("incomplete", "Give a new `health`, stat, `condition` or square `to`.")
+    if act.to is not None:
+        _require_square(context, unit, act.to)
     if act.to is not None and unit.hidden:
         context.play.is_secret = True
         hiding.move_hidden(context, unit, act.to, unit.facing)
@@ -183,4 +163,3 @@ def _adjust(context: Context, unit: Unit, act: commands.AdjustUnit) -> Refusal |
         marks.douse(context, unit)
     if act.health == 0:
         combat.hurt(context, unit, unit.health, RULE)
-    return None

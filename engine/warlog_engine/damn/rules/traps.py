@@ -7,7 +7,7 @@ from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.rules import objectives
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.view import NEUTRAL, Cell
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refused
 
 MOST_TRAPS = 200
 
@@ -44,20 +44,18 @@ def lay_by_die(context: Context, trap: Trap, seat: int | None = None) -> None:
         context.emit(events.TrapLaid(trap.id, seat))
 
 
-def check(battle: Battle, seat: int, order: LayTrap) -> Trap | Refusal:
+def require_legal(battle: Battle, seat: int, order: LayTrap) -> Trap:
     if order.trap not in battle.forces[seat].traps or battle.scenario.placers:
-        return Refusal("wrong_phase", "You have no such trap to lay now.")
+        raise Refused("wrong_phase", "You have no such trap to lay now.")
     trap = battle.scenario.traps[order.trap]
     if order.to is not None and order.to not in squares_for(battle, trap):
         where = objectives.zone_name(battle, trap.zone)
-        return Refusal("outside_zone", f"{trap.name}: lay it on passable ground in {where}.")
+        raise Refused("outside_zone", f"{trap.name}: lay it on passable ground in {where}.")
     return trap
 
 
-def lay(context: Context, seat: int, order: LayTrap) -> Refusal | None:
-    if isinstance(trap := check(context.battle, seat, order), Refusal):
-        return trap
+def lay(context: Context, seat: int, order: LayTrap) -> None:
+    trap = require_legal(context.battle, seat, order)
     if order.to is None:
-        return Refusal("incomplete", "Say where the trap goes, with `to`.")
+        raise Refused("incomplete", "Say where the trap goes, with `to`.")
     _lay(context, trap.id, order.to, seat)
-    return None

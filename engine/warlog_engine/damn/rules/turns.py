@@ -25,7 +25,7 @@ from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.movement import Intent, Move
 from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.text.strings import quoted
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refusal, Refused, accepted
 
 
 class Plan(Struct, frozen=True):
@@ -33,37 +33,41 @@ class Plan(Struct, frozen=True):
     action: Action | None = None
 
 
-def own_unit(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
+def own_unit(battle: Battle, seat: int, unit_id: str) -> Unit:
     unit = battle.units.get(unit_id)
     if unit is None:
-        return Refusal("unknown_unit", f"There is no unit {quoted(unit_id)}.")
+        raise Refused("unknown_unit", f"There is no unit {quoted(unit_id)}.")
     if unit.seat != seat:
-        return Refusal("not_your_unit", f"{unit.name} is not yours to command.")
+        raise Refused("not_your_unit", f"{unit.name} is not yours to command.")
     return unit
 
 
-def check_turn(battle: Battle, seat: int) -> Refusal | None:
+def require_turn(battle: Battle, seat: int) -> None:
     if battle.round == 0:
-        return Refusal("wrong_phase", "Units act only once every army is deployed.")
+        raise Refused("wrong_phase", "Units act only once every army is deployed.")
     if seat != battle.to_act:
-        return Refusal("not_your_turn", "It is another player's turn.")
-    return None
+        raise Refused("not_your_turn", "It is another player's turn.")
 
 
-def check_actor(battle: Battle, seat: int, unit_id: str) -> Unit | Refusal:
-    unit = check_turn(battle, seat) or own_unit(battle, seat, unit_id)
-    if isinstance(unit, Refusal):
-        return unit
+def require_between_turns(battle: Battle, seat: int) -> None:
+    require_turn(battle, seat)
+    if battle.active is not None:
+        raise Refused("unit_not_ready", f"{battle.active.unit} must finish its turn first.")
+
+
+def require_actor(battle: Battle, seat: int, unit_id: str) -> Unit:
+    require_turn(battle, seat)
+    unit = own_unit(battle, seat, unit_id)
     if battle.active is not None:
         busy = battle.units[battle.active.unit]
         if busy is not unit:
-            return Refusal("unit_not_ready", f"{busy.name} must finish its turn first.")
+            raise Refused("unit_not_ready", f"{busy.name} must finish its turn first.")
     elif unit.id not in battle.forces[seat].ready:
         if not battle.is_present(unit):
-            return Refusal("unit_not_ready", f"{unit.name} is not on the table.")
+            raise Refused("unit_not_ready", f"{unit.name} is not on the table.")
         if unit.spent:
-            return Refusal("unit_not_ready", f"{unit.name} has already acted this round.")
-        return Refusal(
+            raise Refused("unit_not_ready", f"{unit.name} has already acted this round.")
+        raise Refused(
             "unit_not_ready", f"Units of Notoriety {battle.band} act before {unit.name} does."
         )
     return unit
@@ -121,53 +125,43 @@ def check_quick(battle: Battle, unit: Unit, order: Quick) -> Action | Refusal:
     return legality.check_action(battle, unit, battle.rect(unit), False, aim)
 
 
-def check_activate(battle: Battle, seat: int, order: Activate) -> Unit | Refusal:
-    unit = check_actor(battle, seat, order.unit)
-    if isinstance(unit, Unit) and battle.active is not None:
-        return Refusal("unit_not_ready", f"{unit.name} has already begun its turn.")
+def require_unbegun(battle: Battle, seat: int, order: Activate) -> Unit:
+    unit = require_actor(battle, seat, order.unit)
+    if battle.active is not None:
+        raise Refused("unit_not_ready", f"{unit.name} has already begun its turn.")
     return unit
 
 
-def activate(context: Context, seat: int, order: Activate) -> Refusal | None:
-    if isinstance(unit := check_activate(context.battle, seat, order), Refusal):
-        return unit
+def activate(context: Context, seat: int, order: Activate) -> None:
+    unit = require_unbegun(context.battle, seat, order)
     context.play.is_secret = unit.hidden
     if phases.open_turn(context, unit):
         stay_active(context, unit)
     else:
         _finish(context, unit)
-    return None
 
 
-def quick(context: Context, seat: int, order: Quick) -> Refusal | None:
+def quick(context: Context, seat: int, order: Quick) -> None:
     battle = context.battle
-    unit = check_actor(battle, seat, order.unit)
-    action = unit if isinstance(unit, Refusal) else check_quick(battle, unit, order)
-    if isinstance(action, Refusal):
-        return action
-    unit = action.at.unit
+    unit = require_actor(battle, seat, order.unit)
+    action: Action | Refusal = accepted(check_quick(battle, unit, order))
     context.play.is_secret = unit.hidden
     if battle.active is None:
         if not phases.open_turn(context, unit):
             _finish(context, unit)
-            return None
+            return
         stay_active(context, unit)
         action = check_quick(battle, unit, order)
     _do(context, unit, action)
     context.run_script()
     if not battle.is_present(unit) or unit.seat != battle.to_act or rounds.is_decided(battle):
         _finish(context, unit)
-    return None
 
 
-def take_turn(context: Context, seat: int, order: Turn) -> Refusal | None:
+def take_turn(context: Context, seat: int, order: Turn) -> None:
     battle = context.battle
-    unit = check_actor(battle, seat, order.unit)
-    if isinstance(unit, Refusal):
-        return unit
-    plan = check_plan(battle, unit, order)
-    if isinstance(plan, Refusal):
-        return plan
+    unit = require_actor(battle, seat, order.unit)
+    plan: Plan | Refusal = accepted(check_plan(battle, unit, order))
     context.play.is_secret, before = unit.hidden, context.logged
     if battle.active is not None or phases.open_turn(context, unit):
         if context.logged != before:
@@ -176,11 +170,10 @@ def take_turn(context: Context, seat: int, order: Turn) -> Refusal | None:
             # Its opening dice have spoilt the order, so the player is asked again.
             context.emit(events.Thwarted(unit.id))
             stay_active(context, unit)
-            return None
+            return
         carry_out(context, unit, plan)
         context.play.is_secret |= context.is_cut_short
     _finish(context, unit)
-    return None
 
 
 def stay_active(context: Context, unit: Unit) -> None:

@@ -12,10 +12,10 @@ from warlog_engine.damn.model.script import SCORE, Role, Script
 from warlog_engine.damn.rules import mustering
 from warlog_engine.damn.scenarios.files.schema import RoleSpec, Scenario
 from warlog_engine.text.strings import counted
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refused
 
 
-def armies(role: RoleSpec, players: int) -> list[Army] | Refusal:
+def armies(role: RoleSpec, players: int) -> list[Army]:
     """Each unit goes to the player that it names, or else to the one who has least so far."""
     hands: list[list[Line]] = [[] for _ in range(players)]
 
@@ -32,7 +32,7 @@ def armies(role: RoleSpec, players: int) -> list[Army] | Refusal:
         hand += [unit, *riders]
     if not all(map(strength, hands)):
         wanted = counted(players, "player")
-        return Refusal("bad_setup", f"{role.name} has too few units to share among {wanted}.")
+        raise Refused("bad_setup", f"{role.name} has too few units to share among {wanted}.")
     themes = tuple(catalogue().themes[id] for id in dict.fromkeys(role.themes))
     return [
         Army(
@@ -63,7 +63,7 @@ def _logged(role: RoleSpec) -> Role:
     return replace(Role(**kept), brings_lists=not role.units)
 
 
-def script(name: str, own: Scenario | None, extras: Sequence[Scenario]) -> Script | Refusal | None:
+def script(name: str, own: Scenario | None, extras: Sequence[Scenario]) -> Script | None:
     """The scenario's own, with the optional rules after it."""
     if own is None and not extras:
         return None
@@ -77,7 +77,7 @@ def script(name: str, own: Scenario | None, extras: Sequence[Scenario]) -> Scrip
         taken = {one.id for one in (*whole.rules, *whole.traps, *whole.counters)}
         if clash := next((one for one in (*extra.rules, *counters) if one.id in taken), None):
             problem = f"{whole.name} and {extra.name} both have a {clash.name}"
-            return Refusal("bad_setup", f"{problem}. Rename it, or turn that option off.")
+            raise Refused("bad_setup", f"{problem}. Rename it, or turn that option off.")
         whole = replace(
             whole,
             counters=whole.counters + counters,

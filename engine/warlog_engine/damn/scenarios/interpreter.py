@@ -5,21 +5,26 @@ is dealt with after it, and so chains never nest.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from warlog_engine.damn.model import events, script, terrain
 from warlog_engine.damn.model.scenario_state import use
-from warlog_engine.damn.model.script import Rule
-from warlog_engine.damn.rules import alliances, checks, hiding, objectives, rounds
+from warlog_engine.damn.model.script import Rule, Scripted
+from warlog_engine.damn.model.state import Unit
+from warlog_engine.damn.rules import aiming, alliances, attacks, checks, hiding, objectives, rounds
 from warlog_engine.damn.rules.context import Context, Occurrence
-from warlog_engine.damn.scenarios import table_steps, unit_steps
-from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, pick, run, whereabouts
+from warlog_engine.damn.scenarios import marching, unit_steps
+from warlog_engine.damn.scenarios.scope import (
+    Scope,
+    can_afford,
+    pick,
+    places,
+    starts_attacks,
+    whereabouts,
+)
 from warlog_engine.view import NEUTRAL
-
-STEP_MODULES = (table_steps, unit_steps)
-"""Importing them is what teaches `run` their steps."""
 
 
 def run_script(context: Context) -> None:
@@ -113,7 +118,78 @@ def _fire(scope: Scope, rule: Rule) -> None:
     run(scope, rule.then)
 
 
-@does(script.Say)
+def run(scope: Scope, steps: Sequence[script.Step]) -> None:
+    for step in steps:
+        if scope.battle.result is not None or not can_afford(scope.context, 1):
+            return
+        if (inner := scope.of_step(step)) is None:
+            continue
+        if scope.unit and _may_attack(scope, step):
+            if not _can_attack(scope.rule, scope.unit):
+                if isinstance(step, script.Harm):
+                    continue
+            elif _has_a_target(inner, step):
+                hiding.reveal(scope.context, [scope.unit])
+                if not scope.rule.is_melee:
+                    attacks.spend_shot(scope.context, scope.unit)
+                scope, inner = (replace(one, has_attacked=True) for one in (scope, inner))
+        _do(inner, step)
+
+
+def _may_attack(scope: Scope, step: script.Step) -> bool:
+    """An attack begins with its first die, so that a miss costs a shot too."""
+    is_first = not (scope.has_attacked or isinstance(step, script.If))
+    return is_first and starts_attacks(scope.rule) and any(script.dealt_in([step]))
+
+
+def _can_attack(rule: Scripted, unit: Unit) -> bool:
+    return "stunned" not in unit.conditions and (rule.is_melee or not aiming.check_ammo(unit))
+
+
+def _has_a_target(scope: Scope, step: script.Step) -> bool:
+    if isinstance(step, script.Harm):
+        return bool(pick(scope, step, flushes=True))
+    return isinstance(step, script.Somewhere) or any(
+        (inner := scope.of_step(harm)) and pick(inner, harm) for harm in script.dealt_in([step])
+    )
+
+
+def _do(scope: Scope, step: script.Step) -> None:
+    context, battle, rule = scope.context, scope.battle, scope.rule.key
+    match step:
+        case script.Say():
+            _say(scope, step)
+        case script.If():
+            run(scope, step.then if scope.meets(step.when) else step.otherwise)
+        case script.Roll():
+            face = context.play.roll([(rule, 1)], "event", scope.seat).result
+            for result in step.table:
+                if face in result.faces:
+                    run(scope, result.then)
+        case script.Somewhere():
+            cells = terrain.land_in(battle.rows, scope.here or (battle.setup.map.bounds,))
+            if cells and can_afford(context, len(cells) // 10):
+                cell = context.roll_among(cells, rule, "square", scope.seat)
+                run(replace(scope, here=((*cell, 1, 1),)), step.then)
+        case script.Each():
+            for unit in pick(scope, step):
+                if battle.is_present(unit):
+                    run(scope.about(unit), step.then)
+        case script.Check():
+            for unit in pick(scope, step):
+                if battle.is_present(unit) and can_afford(context, 1):
+                    is_passed = checks.passes(context, unit, step, rule, step.extra)
+                    run(scope.about(unit), step.then if is_passed else step.otherwise)
+        case script.March():
+            to = scope.zone if step.to == objectives.HERE else step.to
+            if scope.unit and (goals := places(battle, to, scope.side)):
+                can_go = can_afford(context, unit_steps.EFFORT_OF_A_SEARCH)
+                if can_go and marching.march(context, scope.unit, goals):
+                    run(scope.about(scope.unit), step.blocked)
+        case _:
+            unit_steps.do(scope, step)
+
+
 def _say(scope: Scope, step: script.Say) -> None:
     words = {
         "{role}": scope.battle.scenario.role_name(scope.side),
@@ -124,44 +200,3 @@ def _say(scope: Scope, step: script.Say) -> None:
     text = re.sub(r"\{[A-Za-z]+\}", lambda blank: words.get(blank[0].lower(), blank[0]), step.text)
     if can_afford(scope.context, len(text) // 20):
         scope.context.emit(events.Narrated(scope.rule.key, text))
-
-
-@does(script.If)
-def _if(scope: Scope, step: script.If) -> None:
-    run(scope, step.then if scope.meets(step.when) else step.otherwise)
-
-
-@does(script.Roll)
-def _roll(scope: Scope, step: script.Roll) -> None:
-    face = scope.context.play.roll([(scope.rule.key, 1)], "event", scope.seat).result
-    for result in step.table:
-        if face in result.faces:
-            run(scope, result.then)
-
-
-@does(script.Somewhere)
-def _somewhere(scope: Scope, step: script.Somewhere) -> None:
-    cells = terrain.land_in(scope.battle.rows, scope.here or (scope.battle.setup.map.bounds,))
-    if cells and can_afford(scope.context, len(cells) // 10):
-        cell = scope.context.roll_among(cells, scope.rule.key, "square", scope.seat)
-        run(replace(scope, here=((*cell, 1, 1),)), step.then)
-
-
-@does(script.Each)
-def _each(scope: Scope, step: script.Each) -> None:
-    for unit in pick(scope, step):
-        if scope.battle.is_present(unit):
-            run(scope.about(unit), step.then)
-
-
-@does(script.Check)
-def _check(scope: Scope, step: script.Check) -> None:
-    for unit in pick(scope, step):
-        if scope.battle.is_present(unit) and can_afford(scope.context, 1):
-            asked = checks.Asked(
-                scope.rule.key, step.stat, step.difficulty, step.successes, step.extra
-            )
-            run(
-                scope.about(unit),
-                step.then if checks.passes(scope.context, unit, asked) else step.otherwise,
-            )

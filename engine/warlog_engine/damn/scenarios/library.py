@@ -3,12 +3,11 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from warlog_engine.damn.lists import armies
 from warlog_engine.damn.scenarios.files import reading
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.text.names import Index
-from warlog_engine.vocabulary import Json, Refusal
-
-_LONGEST_NAME = 60
+from warlog_engine.vocabulary import Json, Refusal, Refused, accepted
 
 
 @cache
@@ -21,20 +20,16 @@ def texts(folder: str = "scenarios") -> dict[str, str]:
     }
 
 
-def is_a_name(given: str) -> bool:
-    return len(given.strip()) <= _LONGEST_NAME and not set(given) & set("\n\r=")
-
-
-def text_of(name: str) -> str | Refusal:
+def text_of(name: str) -> str:
     index = Index("scenario", {id: (id,) for id in texts()})
-    id = index.get(name)
-    return texts()[id] if id else Refusal("unknown_scenario", index.complaint(name))
+    if (id := index.get(name)) is None:
+        raise Refused("unknown_scenario", index.complaint(name))
+    return texts()[id]
 
 
-def scenario(given: str) -> Scenario | Refusal:
+def scenario(given: str) -> Scenario:
     """From an id, or a file's text."""
-    text = text_of(given) if is_a_name(given) else given
-    return text if isinstance(text, Refusal) else _read(text)
+    return accepted(_read(text_of(given) if armies.is_a_name(given) else given))
 
 
 @lru_cache(maxsize=32)
@@ -47,17 +42,14 @@ def _read(text: str) -> Scenario | Refusal:
 
 @cache
 def shipped(id: str, folder: str = "scenarios") -> Scenario:
-    found = _read(texts(folder)[id])
-    if isinstance(found, Refusal):
-        raise ValueError(f"{id}: {found.message}")
-    return found
+    return accepted(_read(texts(folder)[id]))
 
 
 def listing() -> list[Json]:
-    return [{"id": id, **billing(shipped(id))} for id in texts()]
+    return [{"id": id, **summary(shipped(id))} for id in texts()]
 
 
-def billing(one: Scenario) -> Json:
+def summary(one: Scenario) -> Json:
     roles = [
         {
             "name": role.name,

@@ -8,22 +8,20 @@ from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import alliances, objectives, predicates, turns
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.predicates import Situation
-from warlog_engine.damn.scenarios.scope import Scope, run
+from warlog_engine.damn.scenarios.interpreter import run
+from warlog_engine.damn.scenarios.scope import Scope
 from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.view import NEUTRAL
-from warlog_engine.vocabulary import Refusal
+from warlog_engine.vocabulary import Refusal, Refused, accepted
 
 MAX_STORY = 300
 
 
-def check_timing(battle: Battle, seat: int) -> Refusal | None:
-    if refusal := turns.check_turn(battle, seat):
-        return refusal
+def _require_timing(battle: Battle, seat: int) -> None:
+    turns.require_turn(battle, seat)
     if battle.forces[seat].side == NEUTRAL:
-        return Refusal("not_allowed", "Neutral forces give no orders and make no alliances.")
-    if battle.active is not None:
-        return Refusal("unit_not_ready", f"{battle.active.unit} must finish its turn first.")
-    return None
+        raise Refused("not_allowed", "Neutral forces give no orders and make no alliances.")
+    turns.require_between_turns(battle, seat)
 
 
 def available(battle: Battle, side: int) -> dict[str, Rule]:
@@ -33,8 +31,7 @@ def available(battle: Battle, side: int) -> dict[str, Rule]:
 
 def check_rule(battle: Battle, seat: int, id: str) -> Rule | Refusal:
     side = battle.forces[seat].side
-    if refusal := check_timing(battle, seat):
-        return refusal
+    _require_timing(battle, seat)
     if (rule := available(battle, side).get(id)) is None:
         known = ", ".join(available(battle, side))
         return Refusal(
@@ -63,32 +60,29 @@ def targets(battle: Battle, seat: int, rule: Rule) -> list[Unit]:
     ]
 
 
-def check(battle: Battle, seat: int, order: Decree) -> Rule | Refusal:
-    if isinstance(rule := check_rule(battle, seat, order.order), Refusal):
-        return rule
+def require_legal(battle: Battle, seat: int, order: Decree) -> Rule:
+    rule = accepted(check_rule(battle, seat, order.order))
     if rule.target is None and order.unit is not None:
-        return Refusal("bad_aim", f"{rule.name} names no `unit`.")
+        raise Refused("bad_aim", f"{rule.name} names no `unit`.")
     if rule.target is not None and order.unit not in [u.id for u in targets(battle, seat, rule)]:
-        return Refusal("bad_target", f"Give `unit`: one of yours that {rule.name} can be for.")
+        raise Refused("bad_target", f"Give `unit`: one of yours that {rule.name} can be for.")
     if order.story and not rule.story:
-        return Refusal("bad_text", f"{rule.name} takes no `story`.")
-    fault = order.story and text_fault("story", order.story, MAX_STORY)
-    return Refusal("bad_text", fault) if fault else rule
+        raise Refused("bad_text", f"{rule.name} takes no `story`.")
+    if fault := order.story and text_fault("story", order.story, MAX_STORY):
+        raise Refused("bad_text", fault)
+    return rule
 
 
-def decree(context: Context, seat: int, order: Decree) -> Refusal | None:
+def decree(context: Context, seat: int, order: Decree) -> None:
     battle, side = context.battle, context.battle.forces[seat].side
-    if isinstance(rule := check(battle, seat, order), Refusal):
-        return rule
+    rule = require_legal(battle, seat, order)
     context.emit(events.RuleUsed(rule.key, side, is_order=True, story=order.story))
     scope = Scope(context, rule, side, giver=seat)
     run(scope.about(battle.units[order.unit]) if order.unit else scope, rule.then)
-    return None
 
 
-def ally(context: Context, seat: int, order: Ally) -> Refusal | None:
+def ally(context: Context, seat: int, order: Ally) -> None:
     battle, side = context.battle, context.battle.forces[seat].side
-    if refusal := check_timing(battle, seat) or alliances.check(battle, side, order.side):
-        return refusal
+    _require_timing(battle, seat)
+    accepted(alliances.check(battle, side, order.side))
     alliances.offer(context, side, order.side)
-    return None

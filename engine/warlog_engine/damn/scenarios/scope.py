@@ -1,31 +1,17 @@
 """A scenario's rule in the act: whose it is, where, and whom it picks out."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import When
-from warlog_engine.damn.model.script import (
-    Harm,
-    If,
-    OnUnits,
-    Rule,
-    Scripted,
-    Somewhere,
-    Step,
-    dealt_in,
-)
+from warlog_engine.damn.model.script import Harm, OnUnits, Rule, Scripted, Step
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import aiming, attacks, hiding, objectives, predicates, sight
+from warlog_engine.damn.rules import hiding, objectives, predicates, sight
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.grids.squares import Rect, within
 from warlog_engine.view import NEUTRAL
-
-S = TypeVar("S", bound=Step)
 
 MOST_EFFORT = 20_000
 """For one command, in units looked at. It bounds a record's size and the time that it takes."""
@@ -91,62 +77,19 @@ class Scope(Struct, frozen=True):
         return replace(inner, here=here, zone=zone) if here else None
 
 
-_DO: dict[type[Step], Callable[[Scope, Any], None]] = {}
-
-
-def does(kind: type[S]) -> Callable[[Callable[[Scope, S], None]], None]:
-    return lambda do: _DO.update({kind: do})
-
-
-def run(scope: Scope, steps: Sequence[Step]) -> None:
-    for step in steps:
-        if scope.battle.result is not None or not can_afford(scope.context, 1):
-            return
-        if (inner := scope.of_step(step)) is None:
-            continue
-        if scope.unit and _may_attack(scope, step):
-            if not _can_attack(scope.rule, scope.unit):
-                if isinstance(step, Harm):
-                    continue
-            elif _has_a_target(inner, step):
-                hiding.reveal(scope.context, [scope.unit])
-                if not scope.rule.is_melee:
-                    attacks.spend_shot(scope.context, scope.unit)
-                scope, inner = (replace(one, has_attacked=True) for one in (scope, inner))
-        _DO[type(step)](inner, step)
-
-
-def _may_attack(scope: Scope, step: Step) -> bool:
-    """An attack begins with its first die, so that a miss costs a shot too."""
-    is_first = not (scope.has_attacked or isinstance(step, If))
-    return is_first and _starts_attacks(scope.rule) and any(dealt_in([step]))
-
-
-def _starts_attacks(rule: Scripted) -> bool:
+def starts_attacks(rule: Scripted) -> bool:
     """What follows from another attack, or from the unit's own death, is no new one."""
     return isinstance(rule, Rule) and rule.on not in ("attack", "slew", "slain")
 
 
 def _is_screened(scope: Scope, step: OnUnits, rect: Rect | None) -> bool:
     """Whether smoke keeps the step's attack from a place that is not adjacent."""
-    if not (isinstance(step, Harm) and step.dealt and scope.unit and _starts_attacks(scope.rule)):
+    if not (isinstance(step, Harm) and step.dealt and scope.unit and starts_attacks(scope.rule)):
         return False
     standing = whereabouts(scope.battle, scope.unit)
     if standing is None or rect is None or within(standing, rect, 1):
         return False
     return sight.is_smoked(scope.battle.zones.values(), standing, rect)
-
-
-def _can_attack(rule: Scripted, unit: Unit) -> bool:
-    return "stunned" not in unit.conditions and (rule.is_melee or not aiming.check_ammo(unit))
-
-
-def _has_a_target(scope: Scope, step: Step) -> bool:
-    if isinstance(step, Harm):
-        return bool(pick(scope, step, flushes=True))
-    return isinstance(step, Somewhere) or any(
-        (inner := scope.of_step(harm)) and pick(inner, harm) for harm in dealt_in([step])
-    )
 
 
 def can_afford(context: Context, effort: int) -> bool:

@@ -4,72 +4,63 @@ from warlog_engine.damn.model import events, script
 from warlog_engine.damn.model.scenario_state import FOR_GOOD
 from warlog_engine.damn.model.terrain import GROUNDS, OPEN, SYMBOLS
 from warlog_engine.damn.rules import cohesion, hiding, landscape, objectives, rounds, traps
-from warlog_engine.damn.scenarios.scope import Scope, can_afford, does
+from warlog_engine.damn.scenarios.scope import Scope, can_afford
 from warlog_engine.grids.squares import Rect, grown, squares, within
 
 _EFFORT_OF_RESHAPING = 300
 
 
-@does(script.Add)
-def _add(scope: Scope, step: script.Add) -> None:
-    base = scope.battle.scenario.count(step.counter, scope.side) if step.set is None else step.set
-    objectives.set_counter(
-        scope.battle, scope.context.play, step.counter, scope.side, base + step.add, scope.rule.key
-    )
+def do(scope: Scope, step: script.Step) -> None:
+    context, battle, rule = scope.context, scope.battle, scope.rule.key
+    scenario, unit = battle.scenario, scope.unit
+    match step:
+        case script.Add():
+            base = scenario.count(step.counter, scope.side) if step.set is None else step.set
+            context.set_counter(step.counter, scope.side, base + step.add, rule)
+        case script.Cohesion():
+            for seat in battle.team(scope.side):
+                cohesion.change(context, seat, step.add, rule)
+        case script.Win():
+            if scope.side in rounds.survivors(battle):
+                role = battle.scenario.role_name(scope.side)
+                context.emit(events.Narrated(rule, f"{scope.rule.name}: victory to {role}."))
+                context.emit(events.Decided("objective", scope.side))
+        case script.Dissolve():
+            for ally in battle.scenario.allies(scope.side):
+                context.emit(events.AllianceEnded((scope.side, ally), "dissolved"))
+        case script.Close():
+            # The round under way counts as the first, if its end is still to come.
+            last = battle.round + step.rounds - (not context.is_between_rounds)
+            until = last if step.rounds else FOR_GOOD
+            if scope.zone in scenario.zones and until > scenario.closed.get(scope.zone, -1):
+                context.emit(events.ZoneClosed(scope.zone, until))
+        case script.Take():
+            if unit and not scenario.carried_by(unit.id):
+                rect = battle.places.rects.get(unit.id)
+                for id in objectives.loose_near(battle, rect, (step.object,))[:1]:
+                    context.emit(events.ItemMoved(id, unit.id, "taken", scenario.items[id].cell))
+        case script.Drop():
+            if unit and (item := scenario.carried_by(unit.id)) and unit.id in battle.places.rects:
+                context.emit(events.ItemMoved(item, unit.id, "dropped", battle.rect(unit)[:2]))
+        case script.Destroy():
+            _destroy(scope, step)
+        case script.Lay():
+            if can_afford(context, _EFFORT_OF_RESHAPING):
+                traps.lay_by_die(context, battle.scenario.traps[step.trap])
+        case script.Reveal():
+            _reveal(scope, step)
+        case script.Reshape():
+            rows, bounds = battle.rows, battle.setup.map.bounds
+            cells = [at for one in scope.here for at in squares(grown(one, step.within, bounds))]
+            if can_afford(context, _EFFORT_OF_RESHAPING + len(cells) // 4):
+                chosen = [(x, y) for x, y in cells if step.only in (None, GROUNDS[rows[y][x]].id)]
+                landscape.reshape(context, dict.fromkeys(chosen, SYMBOLS[step.into]), rule)
+        case script.Shift():
+            _shift(scope, step)
+        case _:
+            raise NotImplementedError(step)
 
 
-@does(script.Cohesion)
-def _cohesion(scope: Scope, step: script.Cohesion) -> None:
-    for seat in scope.battle.team(scope.side):
-        cohesion.change(scope.context, seat, step.add, scope.rule.key)
-
-
-@does(script.Win)
-def _win(scope: Scope, _: script.Win) -> None:
-    if scope.side in rounds.survivors(scope.battle):
-        role = scope.battle.scenario.role_name(scope.side)
-        scope.context.emit(
-            events.Narrated(scope.rule.key, f"{scope.rule.name}: victory to {role}.")
-        )
-        scope.context.emit(events.Decided("objective", scope.side))
-
-
-@does(script.Dissolve)
-def _dissolve(scope: Scope, _: script.Dissolve) -> None:
-    for ally in scope.battle.scenario.allies(scope.side):
-        scope.context.emit(events.AllianceEnded((scope.side, ally), "dissolved"))
-
-
-@does(script.Close)
-def _close(scope: Scope, step: script.Close) -> None:
-    battle = scope.battle
-    # The round under way counts as the first, if its end is still to come.
-    until = (
-        battle.round + step.rounds - (not scope.context.is_between_rounds)
-        if step.rounds
-        else FOR_GOOD
-    )
-    if scope.zone in battle.scenario.zones and until > battle.scenario.closed.get(scope.zone, -1):
-        scope.context.emit(events.ZoneClosed(scope.zone, until))
-
-
-@does(script.Take)
-def _take(scope: Scope, step: script.Take) -> None:
-    battle, unit = scope.battle, scope.unit
-    if unit is None or battle.scenario.carried_by(unit.id):
-        return
-    for id in objectives.loose_near(battle, battle.places.rects.get(unit.id), (step.object,))[:1]:
-        scope.context.emit(events.ItemMoved(id, unit.id, "taken", battle.scenario.items[id].cell))
-
-
-@does(script.Drop)
-def _drop(scope: Scope, _: script.Drop) -> None:
-    battle, unit = scope.battle, scope.unit
-    if unit and (id := battle.scenario.carried_by(unit.id)) and unit.id in battle.places.rects:
-        scope.context.emit(events.ItemMoved(id, unit.id, "dropped", battle.rect(unit)[:2]))
-
-
-@does(script.Destroy)
 def _destroy(scope: Scope, step: script.Destroy) -> None:
     """The one that the unit has or is beside; with no unit, all of them."""
     battle, unit, kinds = scope.battle, scope.unit, (step.object,)
@@ -81,13 +72,6 @@ def _destroy(scope: Scope, step: script.Destroy) -> None:
         scope.context.emit(events.ItemDestroyed(id, battle.scenario.items[id].carrier))
 
 
-@does(script.Lay)
-def _lay(scope: Scope, step: script.Lay) -> None:
-    if can_afford(scope.context, _EFFORT_OF_RESHAPING):
-        traps.lay_by_die(scope.context, scope.battle.scenario.traps[step.trap])
-
-
-@does(script.Reveal)
 def _reveal(scope: Scope, step: script.Reveal) -> None:
     battle, reach = scope.battle, step.within
 
@@ -101,16 +85,6 @@ def _reveal(scope: Scope, step: script.Reveal) -> None:
             scope.context.emit(events.TrapFound(id, laid.kind, laid.cell))
 
 
-@does(script.Reshape)
-def _reshape(scope: Scope, step: script.Reshape) -> None:
-    rows, bounds = scope.battle.rows, scope.battle.setup.map.bounds
-    cells = [cell for rect in scope.here for cell in squares(grown(rect, step.within, bounds))]
-    if can_afford(scope.context, _EFFORT_OF_RESHAPING + len(cells) // 4):
-        chosen = [(x, y) for x, y in cells if step.only in (None, GROUNDS[rows[y][x]].id)]
-        landscape.reshape(scope.context, dict.fromkeys(chosen, SYMBOLS[step.into]), scope.rule.key)
-
-
-@does(script.Shift)
 def _shift(scope: Scope, step: script.Shift) -> None:
     """Two blocks trade their dry ground. Walls and water stay, so that no unit is stranded."""
     context, rows, size = scope.context, scope.battle.rows, step.size

@@ -18,14 +18,60 @@ from warlog_engine.damn.rules import (
     rounds,
 )
 from warlog_engine.damn.rules.predicates import Situation
-from warlog_engine.damn.scenarios import marching
-from warlog_engine.damn.scenarios.scope import Scope, can_afford, does, pick, places, run
+from warlog_engine.damn.scenarios import marching, table_steps
+from warlog_engine.damn.scenarios.scope import Scope, can_afford, pick
 from warlog_engine.view import NEUTRAL
 
-_EFFORT_OF_A_SEARCH = 100
+EFFORT_OF_A_SEARCH = 100
 
 
-@does(script.Harm)
+def do(scope: Scope, step: script.Step) -> None:
+    context, battle, rule = scope.context, scope.battle, scope.rule.key
+    match step:
+        case script.Harm():
+            _harm(scope, step)
+        case script.Heal():
+            for unit in pick(scope, step):
+                if amount := min(step.points, unit.max_health - unit.health):
+                    context.emit(events.Healed(unit.id, amount, unit.health + amount, rule))
+        case script.Mark():
+            gives = cast(Gives, step.gives)
+            amounts = "".join(f"/{stat}{gives[stat]:+}" for stat in sorted(gives))
+            key = f"{rule}/{step.turns}{amounts}"
+            marks.give(context, pick(scope, step), rule, gives, step.turns, key=key)
+        case script.Unmark():
+            giver = script.PREFIX + (step.rule or scope.rule.id)
+            for unit in pick(scope, step):
+                for key in [key for key, mark in unit.marks.items() if mark.rule == giver]:
+                    context.emit(events.Marked([unit.id], key))
+        case script.Afflict():
+            for unit in pick(scope, step):
+                marks.afflict(context, unit, step.condition, step.turns, rule)
+        case script.Remove():
+            for unit in pick(scope, step):
+                arrivals.remove(context, unit, rule)
+        case script.Recruit():
+            for unit in pick(scope, step):
+                if unit.side != scope.side and not unit.passengers and _is_playing(scope):
+                    hiding.reveal(context, [unit])
+                    context.emit(events.Defected(unit.id, scope.seat))
+        case script.Unload():
+            for carrier in pick(scope, step, flushes=True):
+                hiding.unload(context, carrier, arrivals.NEAR)
+        case script.Arrive():
+            usual = "middle" if scope.side == NEUTRAL else "home"
+            here = scope.here or objectives.rects_of(battle, usual, scope.side)
+            count = sum(line.count for line in step.units)
+            if _is_playing(scope) and can_afford(context, count * EFFORT_OF_A_SEARCH):
+                arrivals.bring(context, scope.seats, step.units, here, battle.scenario.script)
+        case script.Wander():
+            inside = objectives.rects_of(battle, step.inside or "", scope.side)
+            if scope.unit and can_afford(context, EFFORT_OF_A_SEARCH):
+                marching.wander(context, scope.unit, (*inside, battle.setup.map.bounds)[0])
+        case _:
+            table_steps.do(scope, step)
+
+
 def _harm(scope: Scope, step: script.Harm) -> None:
     context, battle, rule = scope.context, scope.battle, scope.rule.key
     victims = [unit for unit in pick(scope, step, flushes=True) if not combat.is_immune(unit)]
@@ -69,84 +115,5 @@ def _deal(scope: Scope, dealer: Unit, step: script.Harm, victims: list[Unit]) ->
         morale.note_attack(context, at, victim)
 
 
-@does(script.Heal)
-def _heal(scope: Scope, step: script.Heal) -> None:
-    for unit in pick(scope, step):
-        if amount := min(step.points, unit.max_health - unit.health):
-            scope.context.emit(events.Healed(unit.id, amount, unit.health + amount, scope.rule.key))
-
-
-@does(script.Mark)
-def _mark(scope: Scope, step: script.Mark) -> None:
-    rule, gives = scope.rule.key, cast(Gives, step.gives)
-    key = f"{rule}/{step.turns}" + "".join(f"/{stat}{gives[stat]:+}" for stat in sorted(gives))
-    marks.give(scope.context, pick(scope, step), rule, gives, step.turns, key=key)
-
-
-@does(script.Unmark)
-def _unmark(scope: Scope, step: script.Unmark) -> None:
-    rule = script.PREFIX + (step.rule or scope.rule.id)
-    for unit in pick(scope, step):
-        for key in [key for key, mark in unit.marks.items() if mark.rule == rule]:
-            scope.context.emit(events.Marked([unit.id], key))
-
-
-@does(script.Afflict)
-def _afflict(scope: Scope, step: script.Afflict) -> None:
-    for unit in pick(scope, step):
-        marks.afflict(scope.context, unit, step.condition, step.turns, scope.rule.key)
-
-
-@does(script.Remove)
-def _remove(scope: Scope, step: script.Remove) -> None:
-    for unit in pick(scope, step):
-        arrivals.remove(scope.context, unit, scope.rule.key)
-
-
-@does(script.Recruit)
-def _recruit(scope: Scope, step: script.Recruit) -> None:
-    for unit in pick(scope, step):
-        if unit.side != scope.side and not unit.passengers and _is_playing(scope):
-            hiding.reveal(scope.context, [unit])
-            scope.context.emit(events.Defected(unit.id, scope.seat))
-
-
-@does(script.Unload)
-def _unload(scope: Scope, step: script.Unload) -> None:
-    battle = scope.battle
-    for carrier in pick(scope, step, flushes=True):
-        for passenger in [battle.units[id] for id in carrier.passengers]:
-            hiding.put_near(
-                scope.context, passenger, battle.rect(carrier), arrivals.NEAR, "unloaded"
-            )
-
-
 def _is_playing(scope: Scope) -> bool:
     return scope.side == NEUTRAL or scope.side in rounds.survivors(scope.battle)
-
-
-@does(script.Arrive)
-def _arrive(scope: Scope, step: script.Arrive) -> None:
-    battle = scope.battle
-    here = scope.here or objectives.rects_of(
-        battle, "middle" if scope.side == NEUTRAL else "home", scope.side
-    )
-    count = sum(line.count for line in step.units)
-    if _is_playing(scope) and can_afford(scope.context, count * _EFFORT_OF_A_SEARCH):
-        arrivals.bring(scope.context, scope.seats, step.units, here, battle.scenario.script)
-
-
-@does(script.March)
-def _march(scope: Scope, step: script.March) -> None:
-    goals = places(scope.battle, scope.zone if step.to == objectives.HERE else step.to, scope.side)
-    if scope.unit is None or not goals or not can_afford(scope.context, _EFFORT_OF_A_SEARCH):
-        return
-    if marching.march(scope.context, scope.unit, goals):
-        run(scope.about(scope.unit), step.blocked)
-
-
-@does(script.Wander)
-def _wander(scope: Scope, step: script.Wander) -> None:
-    inside = objectives.rects_of(scope.battle, step.inside or "", scope.side)
-    if scope.unit and can_afford(scope.context, _EFFORT_OF_A_SEARCH):
-        marching.wander(scope.context, scope.unit, (*inside, scope.battle.setup.map.bounds)[0])

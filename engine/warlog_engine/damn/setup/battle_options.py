@@ -19,7 +19,7 @@ from warlog_engine.damn.scenarios import compiling, library
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.damn.setup import islands
 from warlog_engine.files.datafiles import check_layout, find
-from warlog_engine.vocabulary import Data, Json, Refusal, parse, plain
+from warlog_engine.vocabulary import Data, Json, Refused, accepted, parse, plain
 
 Team = Annotated[int, Meta(ge=1, le=4)]
 
@@ -100,36 +100,29 @@ def options_form() -> Json:
     )
 
 
-def prepare(asked: Options) -> Setup | Refusal:
-    has_map_file = isinstance(asked.map, str) and not library.is_a_name(asked.map)
+def prepare(asked: Options) -> Setup:
+    has_map_file = isinstance(asked.map, str) and not armies.is_a_name(asked.map)
     given = [text for text in (asked.scenario, has_map_file and asked.map) if isinstance(text, str)]
-    found = []
-    for one in map(library.scenario, given):
-        if isinstance(one, Refusal):
-            return one
-        found.append(one)
+    found = [library.scenario(text) for text in given]
     if has_map_file and not found[-1].is_only_a_map:
-        return Refusal("bad_setup", f"{found[-1].name} is more than a map: give it as `scenario`.")
+        raise Refused("bad_setup", f"{found[-1].name} is more than a map: give it as `scenario`.")
     if has_map_file:
         asked = replace(asked, map=_map_of(found[-1]) if len(found) > 1 else None)
     return with_scenario(asked, found[0] if found else _NO_SCENARIO)
 
 
-def with_scenario(asked: Options, scenario: Scenario) -> Setup | Refusal:
+def with_scenario(asked: Options, scenario: Scenario) -> Setup:
     if scenario.map and asked.map is not None:
-        return Refusal("bad_setup", f"{scenario.name} has a map of its own, so leave out `map`.")
+        raise Refused("bad_setup", f"{scenario.name} has a map of its own, so leave out `map`.")
     own_map = _map_of(scenario) if scenario.map else asked.map
-    if isinstance(teams := _teams(asked, own_map), Refusal):
-        return teams
+    teams = _teams(asked, own_map)
     sides = tuple(side for turn in range(max(teams)) for side, n in enumerate(teams) if turn < n)
     if len(sides) > MAX_SEATS or len(asked.squads) > len(sides):
         wanted, most = max(len(sides), len(asked.squads)), min(len(sides), MAX_SEATS)
-        return Refusal("bad_setup", f"That is {wanted} armies; it can be {most}.")
+        raise Refused("bad_setup", f"That is {wanted} armies; it can be {most}.")
     budget = asked.budget or scenario.budget or SIZES[asked.size]
-    if isinstance(table := _table(own_map, budget * max(teams), len(teams)), Refusal):
-        return table
-    if isinstance(chosen := _armies(asked, scenario, sides), Refusal):
-        return chosen
+    table = _table(own_map, budget * max(teams), len(teams))
+    chosen = _armies(asked, scenario, sides)
     wanted_rules = _rules(asked, scenario.options)
     names = [
         *(name for name in _EXTRAS if name in wanted_rules),
@@ -137,8 +130,6 @@ def with_scenario(asked: Options, scenario: Scenario) -> Setup | Refusal:
     ]
     extras = [library.shipped(name, "extras") for name in names]
     script = compiling.script(table.name, None if scenario.is_only_a_map else scenario, extras)
-    if isinstance(script, Refusal):
-        return script
     groups = scenario.groups if asked.groups is None else asked.groups
     setup = Setup(
         table,
@@ -157,10 +148,9 @@ def with_scenario(asked: Options, scenario: Scenario) -> Setup | Refusal:
         script,
         asked.placing,
     )
-    if refusal := check(setup):
-        return refusal
+    require_legal(setup)
     if any(army is None and not ready_made(setup, seat) for seat, army in enumerate(chosen)):
-        return Refusal("bad_setup", f"No ready-made army fits {budget} BP and this battle.")
+        raise Refused("bad_setup", f"No ready-made army fits {budget} BP and this battle.")
     return setup
 
 
@@ -168,7 +158,7 @@ def _map_of(scenario: Scenario) -> Map:
     return Map(scenario.name, scenario.map, scenario.homes, scenario.objective)
 
 
-def _teams(asked: Options, table: str | Map | None) -> tuple[int, ...] | Refusal:
+def _teams(asked: Options, table: str | Map | None) -> tuple[int, ...]:
     """How many players each side has."""
     drawn = len(table.zones) if isinstance(table, Map) else 0
     if isinstance(asked.team, int):
@@ -176,9 +166,9 @@ def _teams(asked: Options, table: str | Map | None) -> tuple[int, ...] | Refusal
     elif asked.sides in (None, len(asked.team)):
         teams = asked.team
     else:
-        return Refusal("bad_setup", f"`team` needs {asked.sides} numbers, one for each side.")
+        raise Refused("bad_setup", f"`team` needs {asked.sides} numbers, one for each side.")
     if isinstance(table, Map) and drawn > 1 and drawn != len(teams):
-        return Refusal("bad_setup", f"That map is for {drawn} sides, not {len(teams)}.")
+        raise Refused("bad_setup", f"That map is for {drawn} sides, not {len(teams)}.")
     return teams
 
 
@@ -189,29 +179,23 @@ def _rules(asked: Options, needed: Sequence[str]) -> tuple[profiles.Rule, ...]:
     )
 
 
-def _armies(
-    asked: Options, scenario: Scenario, sides: tuple[int, ...]
-) -> tuple[Army | None, ...] | Refusal:
+def _armies(asked: Options, scenario: Scenario, sides: tuple[int, ...]) -> tuple[Army | None, ...]:
     chosen: list[Army | None] = [None] * len(sides)
     for side, role in enumerate(scenario.roles):
         seats = [seat for seat, own in enumerate(sides) if own == side]
         dealt = compiling.armies(role, len(seats)) if role.units else []
-        if isinstance(dealt, Refusal):
-            return dealt
         for seat, one in zip(seats, dealt, strict=False):
             chosen[seat] = one
     for seat, given in enumerate(asked.squads):
         if given is not None and chosen[seat] is not None:
-            return Refusal("bad_setup", f"{scenario.name} has its own forces for seat {seat}.")
+            raise Refused("bad_setup", f"{scenario.name} has its own forces for seat {seat}.")
         if given is not None:
             army = armies.example(given) if isinstance(given, str) else armies.army(given)
-            if isinstance(army, Refusal):
-                return army
-            chosen[seat] = army
+            chosen[seat] = accepted(army)
     return tuple(chosen)
 
 
-def _table(given: str | Map | None, budget: int, sides: int) -> Map | Refusal:
+def _table(given: str | Map | None, budget: int, sides: int) -> Map:
     if isinstance(given, Map):
         return given
     size = (min(SIZES["empire"], budget), sides)
@@ -219,25 +203,23 @@ def _table(given: str | Map | None, budget: int, sides: int) -> Map | Refusal:
         is_small = budget <= SIZES["squad"] and sides == 2
         return catalogue().maps["crossroads"] if is_small else islands.island(*size)
     made = {"island": islands.island(*size), "open-field": islands.open_field(*size)}
-    return find("map", given, catalogue().maps | made)
+    return accepted(find("map", given, catalogue().maps | made))
 
 
-def check(setup: Setup) -> Refusal | None:
+def require_legal(setup: Setup) -> None:
     table, sides = setup.map, sorted(set(setup.sides))
     if sides != list(range(max(2, len(sides)))) or len(setup.armies) != len(setup.sides):
-        return Refusal("bad_setup", "Every side needs a seat, and every seat an army or a null.")
+        raise Refused("bad_setup", "Every side needs a seat, and every seat an army or a null.")
     if len(table.zones) != len(sides):
-        return Refusal("bad_setup", f"The map needs {len(sides)} zones, one for each side.")
+        raise Refused("bad_setup", f"The map needs {len(sides)} zones, one for each side.")
     objective = [table.objective] if table.objective else []
-    if refusal := check_layout(table.name, table.rows, "".join(GROUNDS), table.zones, objective):
-        return refusal
+    accepted(check_layout(table.name, table.rows, "".join(GROUNDS), table.zones, objective))
     roles = setup.script.roles if setup.script else ()
     for seat, army in enumerate(setup.armies):
         is_given = bool(roles) and not roles[setup.sides[seat]].brings_lists
         check_army = mustering.check_room if is_given else mustering.check_army
-        if army is not None and (refusal := check_army(setup, seat, army)):
-            return refusal
-    return None
+        if army is not None:
+            accepted(check_army(setup, seat, army))
 
 
 def ready_made(setup: Setup, seat: int) -> dict[str, Army]:
@@ -256,14 +238,12 @@ def _ready_made(setup: Setup, seat: int) -> dict[str, Army]:
     return {id: army for id, army in allowed.items() if armies.size_of(army.cost) == largest}
 
 
-def with_list(plan: Json, seat: int, given: Json) -> Json | Refusal:
-    setup, army = parse(plan, Setup, "setup"), parse(given, Army, "army")
-    if isinstance(setup, Refusal):
-        return setup
+def with_list(plan: Json, seat: int, given: Json) -> Json:
+    setup = accepted(parse(plan, Setup, "setup"))
     roles = setup.script.roles if setup.script else ()
     if setup.script and roles and not roles[setup.sides[seat]].brings_lists:
-        return Refusal("bad_setup", f"{setup.script.name} has its own forces, and takes no lists.")
-    if isinstance(army, Refusal):
-        return army
+        raise Refused("bad_setup", f"{setup.script.name} has its own forces, and takes no lists.")
+    army = accepted(parse(given, Army, "army"))
     chosen = (*setup.armies[:seat], army, *setup.armies[seat + 1 :])
-    return mustering.check_army(setup, seat, army) or plain(replace(setup, armies=chosen))
+    accepted(mustering.check_army(setup, seat, army))
+    return plain(replace(setup, armies=chosen))

@@ -1,25 +1,12 @@
-"""DAMN! in the laboratory: who can be matched, and what each unit did."""
+"""What each unit did in a battle, for simulations."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec import convert
-
-from warlog_engine.contract import Listed, Showing
-from warlog_engine.damn.lists import armies
+from warlog_engine.contract import Showing
 from warlog_engine.damn.model import events
-from warlog_engine.damn.model.profiles import Army
 from warlog_engine.damn.model.state import Battle
-from warlog_engine.vocabulary import Event, Json, Refusal, Rolled
-
-
-def contenders(text: str) -> tuple[str, list[Listed]] | Refusal:
-    listed = armies.read_list(text)
-    return listed if isinstance(listed, Refusal) else (listed.name, [listed])
-
-
-def arena(lists: Sequence[Listed]) -> Json:
-    return {"budget": armies.size_of(max(convert(one.army, Army).cost for one in lists))}
+from warlog_engine.vocabulary import Event, Rolled
 
 
 def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showing]]:

@@ -18,7 +18,7 @@ from warlog_engine.damn.scenarios.files.parser import (
 from warlog_engine.text.names import Index, key, slug
 from warlog_engine.text.strings import counted, quoted
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Json, Refused
 
 _INERT = Index("kind", {"structure": ("structure", "building"), "civilian": ("civilian",)})
 _OF_THE_PROFILE: dict[str, Any] = {
@@ -131,7 +131,7 @@ def _changed(base: Profile, extras: Json, inert: str | None) -> Profile:
     )
 
 
-def lone(fields: Json, name: str) -> Army | Refusal:
+def lone(fields: Json, name: str) -> Army:
     """One unit, written out in full."""
     parser = Parser({})
     try:
@@ -139,7 +139,7 @@ def lone(fields: Json, name: str) -> Army | Refusal:
     except (EnoughFaults, TooMuch):
         found = None
     if found is None or parser.faults:
-        return Refusal("unknown_unit", " ".join(fault.problem for fault in parser.faults[:3]))
+        raise Refused("unknown_unit", " ".join(fault.problem for fault in parser.faults[:3]))
     if found != Line(found.profile):
-        return Refusal("unknown_unit", "Place one unit at a time, and give its square as `to`.")
+        raise Refused("unknown_unit", "Place one unit at a time, and give its square as `to`.")
     return Army(found.profile.name, (found,), *expansion.written_out([found.profile]))
