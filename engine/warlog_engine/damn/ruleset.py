@@ -82,6 +82,7 @@ class Damn:
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
     odds_queries = supposed_attack.STRUCTS
+    bots: Mapping[str, Bot] = {"searching": searching_bot, "sensible": sensible_bot}
     chronicle: Chronicle = DamnCampaign()
     debrief = staticmethod(aftermath.debrief)
     scene = staticmethod(scene.scene)
@@ -94,10 +95,6 @@ class Damn:
     showings = staticmethod(statistics.showings)
     admit = staticmethod(referee.admit)
     with_list = staticmethod(refusing(battle_options.with_list))
-
-    @property
-    def bots(self) -> Mapping[str, Bot]:
-        return {"searching": searching_bot, "sensible": sensible_bot}
 
     @refusing
     def prepare(self, request: Json) -> Json:

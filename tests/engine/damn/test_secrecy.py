@@ -190,20 +190,20 @@ def test_no_ability_of_a_hidden_unit_says_where_it_is_or_that_it_has_moved():
 
 
 def test_automatic_deployment_hides_a_unit_by_a_secret_die():
-    def lair(seed):
+    def hideout(seed):
         battle = LocalBattle(seed, options={"squads": ["sky-raiders"] * 2}).start()
         battle.do(0, {"type": "deploy_rest"})
         assert battle.journal.view(1).pieces["R4"].cell is None
         return battle.journal.view(0).pieces["R4"].cell
 
-    assert len({lair(seed) for seed in range(6)}) > 3
+    assert len({hideout(seed) for seed in range(6)}) > 3
 
 
 def test_automatic_deployment_leaves_no_gap_where_a_friend_hides():
-    def seen_by_blue(lair):
+    def seen_by_blue(hideout):
         army = {"units": ["special-forces", {"unit": "infantry", "count": 11}]}
         battle = LocalBattle(options={"squads": [army, "solo"]}).start()
-        battle.do(0, {"type": "deploy", "unit": "R1", "to": lair})
+        battle.do(0, {"type": "deploy", "unit": "R1", "to": hideout})
         battle.do(0, {"type": "deploy_rest"})
         game = battle.journal.state.game
         assert game.places.near(game.hidden_places.rects["R1"]) == []
@@ -259,10 +259,10 @@ def test_a_referee_hides_a_unit_moves_it_unseen_and_reveals_it():
 
 @pytest.mark.parametrize("depth", [1, 9])
 def test_a_wall_over_a_hidden_unit_is_whole_and_the_unit_slips_aside(depth):
-    def walled(lair):
+    def walled(hideout):
         battle = refereed()
         officiate(battle, "hide_unit", unit="B1")
-        officiate(battle, "adjust_unit", unit="B1", to=lair)
+        officiate(battle, "adjust_unit", unit="B1", to=hideout)
         at = (4, 12 - depth // 2)
         step = officiate(battle, "set_terrain", terrain="wall", at=at, width=9, height=depth)
         return battle.journal.view(1), in_public(battle, step)

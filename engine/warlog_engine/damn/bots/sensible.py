@@ -154,7 +154,7 @@ def _plain_worth(view: View, option: Option) -> float:
     ability = catalogue().abilities.get(option.command.get("using", ""))
     if option.odds or ability is None or ability.action is None:
         is_joint = len(option.command.get("others", ())) == 2
-        riders = len(ability.action.effects) - 1 if ability and ability.action else 0
+        riders = len(ability.effects[1:]) if ability else 0
         # Two other units give up their turns for a combined attack.
         return _attack_worth(view, option) / (1 + 2 * is_joint) + riders * len(option.odds)
     piece, effect = view.pieces[option.command["unit"]], ability.action.effects[0]

@@ -1,17 +1,12 @@
 """Writing a legal list out in full, so that its battle never needs the catalogue."""
 
-from collections.abc import Iterable, Iterator
 from functools import cache
 
 from msgspec.structs import replace
 
 from warlog_engine.damn.catalogue import catalogue
-from warlog_engine.damn.model.abilities import Ability, Effect, Hide, Summon
+from warlog_engine.damn.model.abilities import Ability, Hide, Summon
 from warlog_engine.damn.model.profiles import Army, Line, Profile, Theme
-
-
-def _effects(abilities: Iterable[Ability]) -> Iterator[Effect]:
-    return (effect for one in abilities if one.action for effect in one.action.effects)
 
 
 @cache
@@ -34,7 +29,7 @@ def with_rules(profile: Profile, tag: str = "", trait: str | None = None) -> Pro
     fitting = {"any", profile.domain, *tags}
     if "people" in tags and profile.size == (1, 1) and profile.domain != "air":
         fitting.add("foot")
-    if any(isinstance(e, Hide) for e in _effects(book.abilities[rule] for rule in own)):
+    if any(isinstance(e, Hide) for rule in own for e in book.abilities[rule].effects):
         fitting.add("stealthy")
     rules = [rule for rule, fits in _rules() if not fitting.isdisjoint(fits)]
     return replace(profile, tags=tags, abilities=(*own, *rules, *([trait] if trait else [])))
@@ -64,7 +59,7 @@ def written_out(
     """Their abilities, and the units that those summon."""
     book = catalogue()
     used = {rule: book.abilities[rule] for profile in profiles for rule in profile.abilities}
-    called = [effect.unit for effect in _effects(used.values()) if isinstance(effect, Summon)]
+    called = [e.unit for one in used.values() for e in one.effects if isinstance(e, Summon)]
     summons = {id: with_rules(book.summons[id], trait=trait) for id in called}
     used |= {rule: book.abilities[rule] for one in summons.values() for rule in one.abilities}
     return used, summons

@@ -1,4 +1,9 @@
-"""The vocabulary that abilities, gear, perks and optional rules are written in."""
+"""The vocabulary that abilities, gear, perks and optional rules are written in.
+
+An ability is a few lines of TOML in `data/`, with a test in tests/engine/damn/abilities. Only a new
+kind of effect needs a struct here and a case in rules/effects.py; a new word for `when` goes in
+rules/predicates.py.
+"""
 
 from __future__ import annotations
 
@@ -10,50 +15,31 @@ from warlog_engine.vocabulary import Data
 
 Small = Annotated[int, Meta(ge=0, le=60)]
 When = tuple[str, ...]
-"""Tests from `moments`, all of which must hold."""
+"""Predicates (rules/predicates.py), all of which must hold."""
 Condition = Literal["poisoned", "burning", "stunned", "suppressed", "scorched", "envenomed"]
 HARMFUL: dict[Condition, int] = {"poisoned": 1, "envenomed": 1, "burning": 2, "scorched": 1}
 """The dice that each rolls at the start of its victim's turn."""
 LASTING: tuple[Condition, ...] = ("envenomed", "scorched")
 """These do not count down."""
 FIERY: tuple[Condition, ...] = ("burning", "scorched")
-Stat = Literal[
-    # Dice, M, inches and N.
+AttackStat = Literal[
     "damage",
-    "armor",
-    "movement",
-    "inches",
-    "notoriety",
     "hits",
-    "foe_damage",
-    # Attacking.
     "easy_attack",
     "worse_attack",
     "ignore_armor",
     "ignore_cover",
     "reroll_miss",
     "assassin",
-    "no_attack",
-    "no_action",
-    # Defending.
-    "easy_armor",
-    "easy_checks",
-    "immune",
-    "veiled",
-    "lurks",
-    "steadfast",
-    "intimidating",
-    # Moving.
-    "double_move",
-    "half_move",
-    "no_move",
-    "only_to_cover",
-    "ease",
-    "phase",
-    "flatten",
-    "carries",
-    "crew",
 ]
+DefenceStat = Literal["armor", "foe_damage", "easy_armor"]
+PaceStat = Literal["movement", "inches", "double_move", "half_move", "ease", "phase", "flatten"]
+MoveBar = Literal["no_move", "only_to_cover"]
+ActionBar = Literal["no_attack", "no_action"]
+NerveStat = Literal["notoriety", "easy_checks", "steadfast", "intimidating"]
+OtherStat = Literal["immune", "veiled", "lurks", "carries", "crew"]
+Stat = Literal[AttackStat, DefenceStat, PaceStat, MoveBar, ActionBar, NerveStat, OtherStat]
+"""What a bonus can give: dice, M, inches or N, or with 1 a switch that a rule looks for."""
 Gives = dict[Stat, Annotated[int, Meta(ge=-30, le=30)]]
 DEFENSIVE: frozenset[Stat] = frozenset(("armor", "easy_armor", "easy_checks", "immune", "veiled"))
 MOST_GROWTH = 3
@@ -319,6 +305,11 @@ class Ability(Data, frozen=True):
     weapon: Weapon | None = None
     action: ActionSpec | None = None
     triggers: tuple[Trigger, ...] = ()
+
+    @property
+    def effects(self) -> tuple[AnyEffect, ...]:
+        """Of its action."""
+        return self.action.effects if self.action else ()
 
     @property
     def description(self) -> str:

@@ -9,7 +9,7 @@ from warlog_engine.damn.model.profiles import Army, Profile
 from warlog_engine.damn.model.script import Tested
 from warlog_engine.grids.squares import Facing, Rect
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Data, Event
+from warlog_engine.vocabulary import Data, Event, tagged
 
 OrderKind = Literal["advance", "attack", "hold"]
 
@@ -487,8 +487,4 @@ class Overrun(Event, frozen=True, tag="overrun"):
     """The scenario's rules have done all that one command allows, and the rest is left out."""
 
 
-EVENTS = tuple(
-    kind
-    for kind in list(globals().values())
-    if isinstance(kind, type) and issubclass(kind, Event) and kind not in (Event, UnitEvent)
-)
+EVENTS = tagged(globals(), Event)

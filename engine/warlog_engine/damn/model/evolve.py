@@ -230,11 +230,8 @@ def _hid(battle: Battle, unit: Unit) -> None:
 
 def _learn(battle: Battle, abilities: dict[str, Ability]) -> None:
     battle.abilities |= abilities
-    battle.can_hide |= any(
-        isinstance(effect, Hide)
-        for ability in abilities.values()
-        for effect in (ability.action.effects if ability.action else ())
-    )
+    effects = (effect for ability in abilities.values() for effect in ability.effects)
+    battle.can_hide |= any(isinstance(effect, Hide) for effect in effects)
 
 
 def _enlist(battle: Battle, seat: int, recruit: events.Recruit) -> list[str]:

@@ -15,6 +15,7 @@ from warlog_engine.damn.model.script import (
     Zone,
     dealt_in,
 )
+from warlog_engine.grids.squares import Rect
 from warlog_engine.view import NEUTRAL, SIDE_NAMES, Cell
 
 FOR_GOOD = 1000
@@ -27,6 +28,10 @@ class Item(Struct, frozen=True):
     kind: str
     cell: Cell
     carrier: str | None = None
+
+    @property
+    def rect(self) -> Rect:
+        return (*self.cell, 1, 1)
 
 
 class LaidTrap(Struct, frozen=True):
@@ -113,6 +118,10 @@ class ScenarioState(Struct):
     def is_for(self, roles: tuple[str, ...], side: int) -> bool:
         return not roles or any(self.sides[role] == side for role in roles)
 
+    def secrets_for(self, side: int) -> list[str]:
+        """The secret objectives that it may be dealt."""
+        return [one.key for one in self.script.rules if one.secret and self.is_for(one.roles, side)]
+
     def role_name(self, side: int) -> str:
         roles = self.script.roles
         return roles[side].name if side < len(roles) else SIDE_NAMES[side]
@@ -141,7 +150,7 @@ def pair(one: int, other: int) -> str:
 
 
 def use(rule: str, side: int, zone: str = "") -> str:
-    """A key of `Plot.fired`."""
+    """A key of `ScenarioState.fired`."""
     return f"{rule}/{side}/{zone}"
 
 

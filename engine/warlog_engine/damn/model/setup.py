@@ -4,16 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from warlog_engine.damn.model.profiles import (
-    MAX_SEATS,
-    Army,
-    Budget,
-    Difficulty,
-    Map,
-    Pace,
-    Rounds,
-    Rule,
-)
+from warlog_engine.damn.model import profiles
 from warlog_engine.damn.model.script import Script
 from warlog_engine.vocabulary import Data
 
@@ -21,21 +12,21 @@ Placings = Annotated[int, Meta(ge=0, le=12)]
 
 
 class Setup(Data, frozen=True):
-    map: Map
-    budget: Budget
-    rounds: Rounds
-    movement: Pace
-    armies: tuple[Army | None, ...]
+    map: profiles.Map
+    budget: profiles.Budget
+    rounds: profiles.Rounds
+    movement: profiles.Pace
+    armies: tuple[profiles.Army | None, ...]
     """By seat. A seat without one brings its list when play starts."""
-    sides: Annotated[tuple[int, ...], Meta(min_length=2, max_length=MAX_SEATS)] = (0, 1)
+    sides: Annotated[tuple[int, ...], Meta(min_length=2, max_length=profiles.MAX_SEATS)] = (0, 1)
     """By seat."""
-    rules: tuple[Rule, ...] = ()
-    difficulty: Difficulty = 4
+    rules: tuple[profiles.Rule, ...] = ()
+    difficulty: profiles.Difficulty = 4
     """The face that a morale die needs."""
     groups: bool = False
     light: Literal["day", "night"] = "day"
     weather: Literal["clear", "storm"] = "clear"
-    unit_cap: Budget | None = None
+    unit_cap: profiles.Budget | None = None
     barred: tuple[Literal["named", "custom"], ...] = ()
     script: Script | None = None
     placing: Placings = 0

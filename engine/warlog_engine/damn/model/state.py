@@ -10,6 +10,7 @@ from warlog_engine.damn.model.abilities import (
     Ability,
     Bonus,
     Condition,
+    Effect,
     Hook,
     Stat,
     Trigger,
@@ -35,6 +36,10 @@ class Kit(Struct, frozen=True):
     triggers: dict[Hook, list[tuple[str, Trigger]]]
     watches: dict[Hook, list[tuple[str, Trigger]]]
     """Triggers on what happens to other units."""
+
+    def first_effect(self, rule: str | None) -> Effect | None:
+        ability = self.abilities.get(rule or "")
+        return ability.action.effects[0] if ability and ability.action else None
 
     @classmethod
     def of(cls, profile: Profile, known: dict[str, Ability]) -> Self:

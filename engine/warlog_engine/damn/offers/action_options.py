@@ -10,7 +10,7 @@ from warlog_engine.contract import Prompt
 from warlog_engine.damn.model.commands import Quick, Turn
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import previews
-from warlog_engine.damn.rules import advice, candidates, joint_actions, movement, turns
+from warlog_engine.damn.rules import advice, candidates, movement, turns
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.legality import is_hostile
 from warlog_engine.damn.rules.movement import Move
@@ -40,13 +40,9 @@ def whole(action: Action, order: Turn | Quick) -> Option:
         order = _with_aim(action, order)
     note = unit.kit.abilities[aim.using].description if aim.using else ""
     label, cell, size = previews.label(action), action.aim[:2], action.aim[2:]
-    scenario = action.at.battle.scenario
-    if any(scenario.are_allied(unit.side, other.side) for other in action.units):
-        label = (
-            f"Betray your ally: {label}"
-            if action.spec is None or is_hostile(action.spec)
-            else label
-        )
+    hits_ally = any(action.at.battle.scenario.are_allied(unit.side, o.side) for o in action.units)
+    if hits_ally and (action.spec is None or is_hostile(action.spec)):
+        label = f"Betray your ally: {label}"
     odds, advised = previews.odds(action), advice.on_action(action)
     return Option(label, plain(order), True, cell, size, aim.target, odds, note, advice=advised)
 
@@ -67,12 +63,12 @@ def after_move(
     for rule in [None, *(rule for rule, _ in candidates.usable(battle, unit, move.rect, moved))]:
         found = first_if_leap(candidates.actions(battle, unit, move.rect, moved, rule))
         found = filter(_is_melee, found) if is_charge else found
-        if rule is None or not joint_actions.is_joint(unit, rule):
+        if rule is None or not candidates.is_joint(unit, rule):
             options += [listed(action, order) for action in found]
         elif len(few := list(islice(found, _MOST_LISTED + 1))) <= _MOST_LISTED:
             options += [whole(action, order) for action in few]
         else:
-            firsts = joint_actions.Offer(battle, unit, move.rect, moved, rule).first_on_each()
+            firsts = candidates.JointActions(battle, unit, move.rect, moved, rule).first_on_each()
             options += [whole(d, order) for _, d in firsts if not is_charge or _is_melee(d)]
             ability, begun = unit.kit.abilities[rule], plain(replace(order, using=rule))
             options.append(Option(f"{ability.name}, another way…", begun, False, note=ability.text))
@@ -83,7 +79,7 @@ def joint_step(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choic
     """The target, then for Coordinate one of the two units, and then the rest of the order."""
     move = accepted(movement.check_move(battle, unit, order.to, order.facing, "charge"))
     rule = order.using or ""
-    offer = joint_actions.Offer(battle, unit, move.rect, bool(move.route.cost), rule)
+    offer = candidates.JointActions(battle, unit, move.rect, bool(move.route.cost), rule)
     is_charge = isinstance(movement.check_move(battle, unit, order.to, order.facing, ""), Refusal)
 
     def actions_on(enemy: Unit) -> Iterator[Action]:

@@ -47,16 +47,11 @@ def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice:
         label = f"{who}: {order.order}"
         return confirm(prompt, Option(label, plain(order), done=True))
     if not (order.units or order.kind):
-        return Choice(
-            prompt.id,
-            "list",
-            "Which units?",
-            _kinds(battle, prompt.seat, order, units) + _more(battle, prompt.seat, order),
-        )
+        options = _kinds(battle, prompt.seat, order, units) + _more(battle, prompt.seat, order)
+        return Choice(prompt.id, "list", "Which units?", options)
     if order.to is not None:
-        return Choice(
-            prompt.id, "cell", f"Where to, for {who}?", _squares(battle, order), snaps=True
-        )
+        options = _squares(battle, order)
+        return Choice(prompt.id, "cell", f"Where to, for {who}?", options, snaps=True)
     options = [
         Option(text, plain(replace(order, order=kind)), True) for kind, text in _ORDERS.items()
     ]

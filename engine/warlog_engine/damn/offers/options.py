@@ -7,23 +7,9 @@ from msgspec.structs import replace
 from warlog_engine.choices import Choice, Option, Upload
 from warlog_engine.contract import Prompt
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.model.commands import (
-    Activate,
-    Ally,
-    BringList,
-    CarryOn,
-    Decree,
-    Deploy,
-    DeployRest,
-    Group,
-    LayTrap,
-    PickSquad,
-    Place,
-    Quick,
-    Standing,
-    Turn,
-)
-from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.model import commands
+from warlog_engine.damn.model.profiles import Army
+from warlog_engine.damn.model.state import Battle, Force
 from warlog_engine.damn.offers import group_options, order_options, placing_options, turn_options
 from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import deployment, mustering, placing, traps, turns
@@ -48,27 +34,22 @@ def waiting(battle: Battle) -> list[Prompt]:
             if mustering.is_awaited(battle, seat)
         ]
     if placers := battle.scenario.placers:
-        nothing = plain(Place(placing.NOTHING))
+        nothing = plain(commands.Place(placing.NOTHING))
         label = f"Place terrain or a beast ({placers.count(placers[0])} to go)"
         return [Prompt(f"place-{battle.steps}", placers[0], "place", label, nothing)]
-    return [
-        Prompt(
-            f"deploy-{seat}-{len(force.reserve or ()) + len(force.traps)}",
-            seat,
-            "deploy",
-            "Deploy your units" + " and lay your traps" * bool(force.traps)
-            if force.reserve
-            else "Lay your traps",
-            _DEPLOY_REST,
-        )
-        for seat, force in enumerate(battle.forces)
-        if force.reserve or force.traps
-    ]
+    owing = ((seat, one) for seat, one in enumerate(battle.forces) if one.reserve or one.traps)
+    return [_deploy_prompt(seat, force) for seat, force in owing]
+
+
+def _deploy_prompt(seat: int, force: Force) -> Prompt:
+    tasks = ["deploy your units"] * bool(force.reserve) + ["lay your traps"] * bool(force.traps)
+    id = f"deploy-{seat}-{len(force.reserve or ()) + len(force.traps)}"
+    return Prompt(id, seat, "deploy", " and ".join(tasks).capitalize(), _DEPLOY_REST)
 
 
 def _any_squad(battle: Battle, seat: int) -> Json:
     first = next(iter(battle_options.ready_made(battle.setup, seat)), None)
-    return plain(PickSquad(first)) if first else {"type": "concede"}
+    return plain(commands.PickSquad(first)) if first else {"type": "concede"}
 
 
 def _turn_prompt(battle: Battle) -> Prompt:
@@ -85,54 +66,52 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
     if prompt.seat == REFEREE:
         prompt = replace(prompt, seat=len(battle.players))
     match partial:
-        case Place():
+        case commands.Place():
             return placing_options.choice(battle, prompt, partial)
-        case LayTrap():
+        case commands.LayTrap():
             return _trap_choice(battle, prompt, partial)
-        case Decree():
+        case commands.Decree():
             return order_options.choice(battle, prompt, partial)
         case None:
             return _first_choice(battle, prompt)
-        case Turn():
+        case commands.Turn():
             return turn_options.turn_choice(battle, prompt, partial)
-        case Quick():
+        case commands.Quick():
             return turn_options.quick_choice(battle, prompt, partial)
-        case Group() | Standing():
+        case commands.Group() | commands.Standing():
             return group_options.choice(battle, prompt, partial)
-        case Deploy():
+        case commands.Deploy():
             return _deploy_choice(battle, prompt, partial)
-        case BringList() | PickSquad() if prompt.kind == "muster":
+        case commands.BringList() | commands.PickSquad() if prompt.kind == "muster":
             return _army_choice(battle, prompt, partial)
-        case Activate():
+        case commands.Activate():
             unit = turns.require_unbegun(battle, prompt.seat, partial)
             option = Option(f"Start the turn of {unit.name}", plain(partial), True, piece=unit.id)
             return confirm(prompt, option)
-        case DeployRest() | CarryOn() | Ally():
+        case commands.DeployRest() | commands.CarryOn() | commands.Ally():
             for option in _first_choice(battle, prompt).options:
                 if option.command == plain(partial):
                     return confirm(prompt, option)
     raise Refused("wrong_phase", f"That is not among your options now: {prompt.label.lower()}.")
 
 
-def _army_choice(battle: Battle, prompt: Prompt, order: BringList | PickSquad) -> Choice:
+def _army_choice(
+    battle: Battle, prompt: Prompt, order: commands.BringList | commands.PickSquad
+) -> Choice:
     army = armies.brought(order)
     accepted(mustering.check_army(battle.setup, prompt.seat, army))
-    label = f"Field {army.name}, {army.cost} BP"
-    option = Option(label, plain(order), done=True, note=armies.describe(army))
-    return confirm(prompt, option)
+    return confirm(prompt, _army_option("Field ", army, order))
+
+
+def _army_option(verb: str, army: Army, order: Command) -> Option:
+    label = f"{verb}{army.name}, {army.cost} BP"
+    return Option(label, plain(order), done=True, note=armies.describe(army))
 
 
 def _first_choice(battle: Battle, prompt: Prompt) -> Choice:
     if prompt.kind == "muster":
-        squads = [
-            Option(
-                f"{army.name}, {army.cost} BP",
-                plain(PickSquad(id)),
-                True,
-                note=armies.describe(army),
-            )
-            for id, army in battle_options.ready_made(battle.setup, prompt.seat).items()
-        ]
+        ready = battle_options.ready_made(battle.setup, prompt.seat)
+        squads = [_army_option("", army, commands.PickSquad(id)) for id, army in ready.items()]
         return Choice(prompt.id, "list", prompt.label, squads, _OWN_LIST)
     if prompt.kind == "place":
         return placing_options.first_choice(battle, prompt)
@@ -159,7 +138,7 @@ def _deployable(battle: Battle, seat: int, facing: Facing | None) -> list[Option
         if shape not in fits:
             fits[shape] = any(deployment.free_places(battle, unit, facing))
         if fits[shape]:
-            command = plain(Deploy(unit.id, facing=facing))
+            command = plain(commands.Deploy(unit.id, facing=facing))
             options.append(Option(unit.name, command, done=False, piece=unit.id))
     return options
 
@@ -171,7 +150,7 @@ def _deploy_facings(battle: Battle, seat: int) -> list[Option]:
     if "flanking" not in battle.setup.rules and all(wide == deep for wide, deep in sizes):
         return []
     return [
-        Option(f"Facing {way}", plain(Deploy("", facing=way)), done=False, facing=way)
+        Option(f"Facing {way}", plain(commands.Deploy("", facing=way)), done=False, facing=way)
         for way in get_args(Facing)
         if way != mustering.forward(battle.setup.map, force.side) and _deployable(battle, seat, way)
     ]
@@ -181,25 +160,27 @@ def _deploy_units(battle: Battle, seat: int) -> list[Option]:
     options = [Option("Deploy the rest for me", _DEPLOY_REST, done=True)]
     options += _deployable(battle, seat, None)
     if _deploy_facings(battle, seat):
-        options.append(Option("Deploy a unit facing another way…", plain(Deploy("")), done=False))
+        options.append(
+            Option("Deploy a unit facing another way…", plain(commands.Deploy("")), done=False)
+        )
     for kind in dict.fromkeys(battle.forces[seat].traps):
         trap = battle.scenario.traps[kind]
         if traps.squares_for(battle, trap):
             label = f"Lay a trap: {trap.name} ({battle.forces[seat].traps.count(kind)} left)…"
-            options.append(Option(label, plain(LayTrap(kind)), done=False, note=trap.text))
+            options.append(Option(label, plain(commands.LayTrap(kind)), done=False, note=trap.text))
     return options
 
 
-def _trap_choice(battle: Battle, prompt: Prompt, order: LayTrap) -> Choice:
+def _trap_choice(battle: Battle, prompt: Prompt, order: commands.LayTrap) -> Choice:
     trap = traps.require_legal(battle, prompt.seat, order)
     options = [
-        Option(f"At {cell}", plain(LayTrap(trap.id, cell)), True, cell)
+        Option(f"At {cell}", plain(commands.LayTrap(trap.id, cell)), True, cell)
         for cell in ([order.to] if order.to else traps.squares_for(battle, trap))
     ]
     return Choice(prompt.id, "confirm" if order.to else "cell", f"{trap.name}: where?", options)
 
 
-def _deploy_choice(battle: Battle, prompt: Prompt, order: Deploy) -> Choice:
+def _deploy_choice(battle: Battle, prompt: Prompt, order: commands.Deploy) -> Choice:
     if order.unit == "" and order.to is None and prompt.kind == "deploy":
         if order.facing is None and (options := _deploy_facings(battle, prompt.seat)):
             return Choice(prompt.id, "list", "Which way does it face?", options)

@@ -48,11 +48,8 @@ def _option(battle: Battle, side: int, rule: Rule, order: Decree) -> Option:
 def choice(battle: Battle, prompt: Prompt, order: Decree) -> Choice:
     seat, side = prompt.seat, battle.forces[prompt.seat].side
     rule = accepted(orders.check_rule(battle, seat, order.order))
-    if (
-        rule.target is not None
-        and order.unit is None
-        and (units := orders.targets(battle, seat, rule))
-    ):
+    needs_unit = rule.target is not None and order.unit is None
+    if needs_unit and (units := orders.targets(battle, seat, rule)):
         options = [_option(battle, side, rule, Decree(rule.id, unit.id)) for unit in units]
         return Choice(prompt.id, "piece", f"{rule.name}: for which unit?", options)
     orders.require_legal(battle, seat, order)

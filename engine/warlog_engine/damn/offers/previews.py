@@ -51,8 +51,8 @@ def _attacker(action: Action) -> str:
 def _blows(action: Action) -> list[Blow]:
     rule, spec = action.order.using or "", action.spec
     if spec is None:
-        return [attacks.blow_of(action.at, action.units)]
-    effect, blows = spec.effects[0], [attacks.blow_of(p.at, p.units) for p in action.parts or ()]
+        return [pools.attack(action.at, action.units)]
+    effect, blows = spec.effects[0], [pools.attack(p.at, p.units) for p in action.parts or ()]
     if isinstance(effect, abilities.Volley):
         return [attacks.half([blow], rule, first=not n) for n, blow in enumerate(blows)]
     if isinstance(effect, abilities.Coordinate):

@@ -11,15 +11,7 @@ from warlog_engine.damn.model.commands import Activate, Quick, Turn
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import action_options
 from warlog_engine.damn.offers.previews import confirm
-from warlog_engine.damn.rules import (
-    advice,
-    candidates,
-    joint_actions,
-    movement,
-    paths,
-    phases,
-    turns,
-)
+from warlog_engine.damn.rules import advice, candidates, movement, paths, phases, turns
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.grids.squares import Facing, Rect, within
@@ -60,9 +52,8 @@ def _landings(
 
 def quick_choice(battle: Battle, prompt: Prompt, order: Quick) -> Choice:
     unit = turns.require_actor(battle, prompt.seat, order.unit)
-    if order == Quick(unit.id) and (
-        options := [action_options.listed(d, order) for d in _quick_actions(battle, unit)]
-    ):
+    found = _quick_actions(battle, unit) if order == Quick(unit.id) else ()
+    if options := [action_options.listed(action, order) for action in found]:
         return Choice(prompt.id, "list", f"What does {unit.name} do first?", options)
     action = turns.check_quick(battle, unit, order)
     if isinstance(action, Action):
@@ -78,7 +69,7 @@ def turn_choice(battle: Battle, prompt: Prompt, order: Turn) -> Choice:
         return first_order(battle, prompt, unit)
     if order.action is not None:
         return _whole(battle, prompt, unit, order)
-    if order.using is not None and joint_actions.is_joint(unit, order.using):
+    if order.using is not None and candidates.is_joint(unit, order.using):
         return action_options.joint_step(battle, prompt, unit, order)
     return _after_moving(battle, prompt, unit, Turn(unit.id, order.to, order.facing))
 
@@ -96,12 +87,9 @@ def _whole(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
             prompt, action_options.whole(plan.action, order) if plan.action else _wait(unit, order)
         )
     move = movement.check_move(battle, unit, order.to, order.facing, "")
-    landings = (
-        order.action == "use"
-        and isinstance(move, Move)
-        and _landings(battle, prompt, unit, order, move)
-    )
-    return accepted(landings or plan)
+    if order.action == "use" and isinstance(move, Move):
+        return accepted(_landings(battle, prompt, unit, order, move) or plan)
+    return accepted(plan)
 
 
 def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice:
@@ -197,11 +185,8 @@ def _actions(battle: Battle, prompt: Prompt, unit: Unit, order: Turn) -> Choice:
         options.append(_wait(unit, replace(order, action="wait")))
     if not options:
         accepted(usual)
-    if (
-        order.facing is None
-        and "flanking" in battle.setup.rules
-        and "stunned" not in unit.conditions
-    ):
+    may_turn = "flanking" in battle.setup.rules and "stunned" not in unit.conditions
+    if order.facing is None and may_turn:
         natural = None if has_actions or isinstance(running, Refusal) else running.facing
         options += _turnings(order, natural)
     if order.to in (None, battle.rect(unit)[:2]) and _has_opening(battle, unit):

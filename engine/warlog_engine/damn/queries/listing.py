@@ -2,7 +2,7 @@
 
 from warlog_engine.damn.catalogue import UNIT_GROUPS, Entry, catalogue
 from warlog_engine.damn.lists import armies
-from warlog_engine.damn.model.profiles import SIZES
+from warlog_engine.damn.model.profiles import SIZES, STATS
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import islands
 from warlog_engine.damn.showing.scene import icon
@@ -16,7 +16,7 @@ def _ability(rule: str) -> Json:
 
 def _unit(entry: Entry) -> Json:
     profile = entry.profile
-    numbers = ("damage", "armor", "movement", "notoriety", "cost", "range", "area", "domain")
+    numbers = (*STATS, "cost", "range", "area", "domain")
     return {
         "id": profile.id,
         "name": profile.name,
@@ -47,7 +47,6 @@ def _for_sale(kind: str) -> list[Json]:
 def listing() -> Json:
     book = catalogue()
     vehicles = [entry.profile for entry in book.units.values() if entry.group == "gear"]
-    stats = ("damage", "armor", "movement", "notoriety")
     return {
         "units": [_unit(entry) for entry in book.units.values() if entry.group in UNIT_GROUPS],
         "gear": _for_sale("gear")
@@ -60,7 +59,7 @@ def listing() -> Json:
         "traits": [_ability(rule) for rule in book.of_kind("trait")],
         "themes": [
             {"id": id, "name": theme.name, "roll": roll}
-            | {stat: getattr(theme, stat) for stat in stats}
+            | {stat: getattr(theme, stat) for stat in STATS}
             | {"makes": theme.tag, "clashes": ", ".join(theme.clashes)}
             for roll, (id, theme) in enumerate(book.themes.items(), 5)
         ],

@@ -60,7 +60,7 @@ def _places(at: Situation, here: Rect, goal: Goal, name: str) -> list[Rect]:
     if zone := objectives.rects_of(battle, name, unit.side):
         return list(zone) if predicates.holds(where, at) else []
     items = [item for item in battle.scenario.items.values() if item.kind == name]
-    loose = [grown((*item.cell, 1, 1), 1, bounds) for item in items if item.carrier is None]
+    loose = [grown(item.rect, 1, bounds) for item in items if item.carrier is None]
     others = [battle.units[item.carrier] for item in items if item.carrier]
     return loose + [
         grown(rect, _keeping_off(battle, unit, here, other), bounds)

@@ -1,13 +1,13 @@
 """Whether a unit may attack with a weapon, and whom it would catch. Nothing hidden is consulted."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.damn.model import terrain
-from warlog_engine.damn.model.abilities import Ability, ActionSpec, Stat, Weapon, Who
+from warlog_engine.damn.model.abilities import Ability, ActionBar, ActionSpec, Weapon, Who
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import bonuses, paths, pools, predicates, sight
 from warlog_engine.damn.rules.combat import is_immune
@@ -21,7 +21,7 @@ Sight = Literal["air", "line"]
 """What must be clear to reach a target."""
 
 STORM_RANGE = 8
-_FITNESS: frozenset[Stat] = frozenset(("no_attack", "no_action"))
+_FITNESS = frozenset(get_args(ActionBar))
 
 
 class Aim(Struct, frozen=True):
@@ -169,9 +169,8 @@ def _check_shot(
         if weapon.radius:
             about = battle.near(rect, weapon.radius)
             caught += [other for other in about if other is not unit and other is not target]
-    if refusal := check_range(at, standing, rect, reach, name) or check_sight(
-        at, standing, rect, name, needs
-    ):
+    too_far = check_range(at, standing, rect, reach, name)
+    if refusal := too_far or check_sight(at, standing, rect, name, needs):
         return refusal
     caught = exposed(at, caught)
     if (foe := next((other for other in caught if other.side != unit.side), None)) is None:
@@ -255,12 +254,9 @@ def select(at: Situation, who: Who, aim: Rect, path: Sequence[Rect] = ()) -> lis
     if who.side == "self":
         return [source]
     if who.side == "target":
-        is_fit = (
-            at.foe
-            and not (who.others and at.foe is source)
-            and holds(who.when, Situation.of(battle, at.foe))
-        )
-        return [at.foe] if at.foe and is_fit else []
+        if at.foe is None or (who.others and at.foe is source):
+            return []
+        return [at.foe] if holds(who.when, Situation.of(battle, at.foe)) else []
     units: Iterable[Unit] = filter(battle.is_present, battle.units.values())
     if who.within is not None:
         centres = path if who.of == "path" else [aim if who.of == "aim" else at.rect]

@@ -1,11 +1,11 @@
 """Units that come into a battle after the armies are mustered, or leave it unslain."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from warlog_engine.damn.model import events
-from warlog_engine.damn.model.abilities import Ability, Weapon
-from warlog_engine.damn.model.profiles import MAX_UNITS, Line, Profile
+from warlog_engine.damn.model.abilities import Weapon
+from warlog_engine.damn.model.profiles import MAX_UNITS, Army, Line, Profile
+from warlog_engine.damn.model.script import Script
 from warlog_engine.damn.model.state import Battle, Kit, Unit
 from warlog_engine.damn.rules import hiding, mustering
 from warlog_engine.damn.rules.context import Context
@@ -15,15 +15,8 @@ from warlog_engine.view import NEUTRAL
 NEAR = 4
 """How far from its place a unit may be put, if there is no room there."""
 MOST_NEUTRALS = 100
-
-
-class Source(Protocol):
-    """Where the newcomers' abilities are written out."""
-
-    @property
-    def abilities(self) -> dict[str, Ability]: ...
-    @property
-    def summons(self) -> dict[str, Profile]: ...
+Source = Army | Script
+"""Where the newcomers' abilities are written out."""
 
 
 def has_room(battle: Battle, seat: int) -> bool:
@@ -66,13 +59,12 @@ def bring(
 def _enlist(context: Context, seat: int, profile: Profile, source: Source) -> str:
     battle = context.battle
     known = mustering.in_force(battle, source.abilities)
-    recruit = mustering.recruit(
-        battle, battle.forces[seat].side, mustering.equip(battle, profile, known), 1
-    )
+    force, equipped = battle.forces[seat], mustering.equip(battle, profile, known)
+    recruit = mustering.recruit(battle, force.side, equipped, 1)
     summons = {
         name: mustering.equip(battle, one, known)
         for name, one in source.summons.items()
-        if name not in battle.forces[seat].summons
+        if name not in force.summons
     }
     used = [rule for one in (recruit.profile, *summons.values()) for rule in one.abilities]
     new = {rule: known[rule] for rule in used if rule not in battle.abilities}

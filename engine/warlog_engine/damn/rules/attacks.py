@@ -10,12 +10,7 @@ from warlog_engine.damn.rules import aiming, combat, hiding, morale, movement, p
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.pools import Blow
-from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.vocabulary import Refusal, pool_size
-
-
-def blow_of(at: Situation, victims: list[Unit]) -> Blow:
-    return pools.attack(at, at.weapon or at.unit.kit.weapon, victims)
 
 
 def half(blows: list[Blow], rule: str, *, first: bool) -> Blow:
@@ -47,7 +42,11 @@ def attack(
 ) -> bool:
     """Every attack with a weapon: one roll, by one unit or two. False if none dared to make it."""
     at = actions[0].at
-    if at.unit.hidden and at.foe and (blow := blow_of(at, actions[0].units)).slays_by is not None:
+    if (
+        at.unit.hidden
+        and at.foe
+        and (blow := pools.attack(at, actions[0].units)).slays_by is not None
+    ):
         context.emit(events.Used(at.unit.id, blow.slays_by, at.foe.id))
         combat.strike(context, at, blow)
         return True
@@ -55,7 +54,9 @@ def attack(
     caught = _caught(context, begun[0]) if begun else []
     if left := [action for action in begun if _closes_in(context, action)]:
         victims = [victim for victim in caught if victim.health]
-        combat.strike(context, left[0].at, shape([blow_of(action.at, victims) for action in left]))
+        combat.strike(
+            context, left[0].at, shape([pools.attack(action.at, victims) for action in left])
+        )
     for action in begun:
         if action.at.unit.health:
             context.react("fired", action.at)

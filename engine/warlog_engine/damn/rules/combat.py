@@ -154,11 +154,8 @@ def hurt(
     # Who did it matters only for the score, and the common record is kept small.
     killer = by.unit.id if by and not health else None
     was_ready = unit.id in battle.forces[unit.seat].ready
-    context.emit(
-        events.Damaged(
-            unit.id, amount, health, rule, killer, None if modifiers == PLAIN else modifiers, rolls
-        )
-    )
+    logged = None if modifiers == PLAIN else modifiers
+    context.emit(events.Damaged(unit.id, amount, health, rule, killer, logged, rolls))
     if not amount:
         return
     if health:
@@ -188,7 +185,5 @@ def _after_death(context: Context, unit: Unit, by: Situation | None) -> None:
         cohesion.change(context, unit.owner, -cohesion.LEADER_DOWN, "leader_lost")
         morale.shake_force(context, unit.owner, "leader_lost")
     # Only the death that takes the round's losses past half.
-    if not unit.is_inert and 2 * force.standing < force.began_round_with <= 2 * (
-        force.standing + 1
-    ):
+    if not unit.is_inert and 0 < force.began_round_with - 2 * force.standing <= 2:
         morale.shake_force(context, unit.owner, "losses")

@@ -10,10 +10,11 @@ from warlog_engine.damn.model.abilities import Hook
 from warlog_engine.damn.model.events import SUCCESS, AllianceEnded, Counted
 from warlog_engine.damn.model.script import Occasion
 from warlog_engine.damn.model.state import Battle, Unit
+from warlog_engine.damn.rules.paths import STEPS
 from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.grids.squares import Rect
 from warlog_engine.play import Play
-from warlog_engine.view import NEUTRAL
+from warlog_engine.view import NEUTRAL, Cell
 from warlog_engine.vocabulary import Pool, Rolled
 
 T = TypeVar("T")
@@ -88,6 +89,10 @@ class Context:
     def roll(self, unit: Unit, pool: Pool, purpose: str, need: int = SUCCESS) -> Rolled:
         return self.play.roll(pool, purpose, unit.seat, piece=unit.id, need=need)
 
+    def roll_direction(self, unit: Unit, rule: str) -> Cell:
+        roll = self.play.roll([(rule, 1)], "direction", unit.seat, piece=unit.id, sides=len(STEPS))
+        return STEPS[roll.result - 1]
+
     def roll_among(
         self,
         among: Sequence[T],
@@ -95,12 +100,14 @@ class Context:
         purpose: str,
         seat: int,
         audience: tuple[int, ...] | None = None,
+        piece: str = "",
     ) -> T:
         """By one die with a side for each; of too many for that, for every second or third."""
         among = among[:: -(-len(among) // _MOST_SIDES)]
         if len(among) == 1:
             return among[0]
-        roll = self.play.roll([(rule, 1)], purpose, seat, sides=len(among), audience=audience)
+        pool, sides = [(rule, 1)], len(among)
+        roll = self.play.roll(pool, purpose, seat, piece=piece, sides=sides, audience=audience)
         return among[roll.result - 1]
 
     def react(self, hook: Hook, at: Situation, path: Sequence[Rect] = ()) -> None:

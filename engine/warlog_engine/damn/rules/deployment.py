@@ -58,9 +58,8 @@ def free_places(
     """Where a unit could deploy, nearest the action first. Room is judged as each is asked for."""
     table = battle.setup.map
     focus = table.objective or (table.bounds[2] // 2, table.bounds[3] // 2, 1, 1)
-    places = zone_places(
-        table, unit.side, unit.profile.footprint(facing or forward(table, unit.side))
-    )
+    size = unit.profile.footprint(facing or forward(table, unit.side))
+    places = zone_places(table, unit.side, size)
     places.sort(key=lambda rect: distance_squared(rect, focus))
     # Others of its shape may go on with this scan, once it is itself in the way.
     newcomer = replace(unit, id="")
@@ -93,9 +92,8 @@ def _man(context: Context, tank: Unit) -> None:
     """With the cheapest soldiers still in reserve. A Tank Crew can do it alone."""
     battle = context.battle
     reserve = [battle.units[id] for id in battle.forces[tank.seat].reserve or ()]
-    soldiers = sorted(
-        (u for u in reserve if "soldier" in u.profile.tags), key=lambda u: u.profile.cost
-    )
+    reserve.sort(key=lambda unit: unit.profile.cost)
+    soldiers = [unit for unit in reserve if "soldier" in unit.profile.tags]
     plain = [unit for unit in soldiers if "crew" not in unit.kit.own]
     drivers = [unit for unit in soldiers if "crew" in unit.kit.own]
     for unit in plain[:CREW] if len(plain) >= CREW or not drivers else drivers[:1]:
@@ -157,25 +155,16 @@ def _is_cleared(context: Context, unit: Unit, rect: Rect) -> bool:
 
 def _secret_place(context: Context, unit: Unit, avoiding: Rect | None = None) -> Rect | None:
     """By a secret die, or anyone could work it out."""
-    free = (
-        r
-        for r in free_places(context.battle, unit)
-        if not avoiding or distance_squared(r, avoiding)
-    )
-    places = list(islice(free, _HIDING_PLACES))
-    if len(places) < 2:
-        return places[0] if places else None
-    team = context.battle.team(unit.side)
-    roll = context.play.roll(
-        [("hiding", 1)], "hiding", unit.seat, piece=unit.id, sides=len(places), audience=team
-    )
-    return places[roll.result - 1]
+    free, team = free_places(context.battle, unit), context.battle.team(unit.side)
+    clear = (rect for rect in free if not avoiding or distance_squared(rect, avoiding))
+    if not (places := list(islice(clear, _HIDING_PLACES))):
+        return None
+    return context.roll_among(places, "hiding", "hiding", unit.seat, team, unit.id)
 
 
 def begin_if_ready(context: Context) -> None:
     battle = context.battle
-    is_set = (
-        battle.setup.script is None or battle.scenario.is_staged
-    ) and not battle.scenario.placers
-    if is_set and all(force.reserve == [] and not force.traps for force in battle.forces):
+    is_set = battle.setup.script is None or battle.scenario.is_staged
+    is_deployed = all(force.reserve == [] and not force.traps for force in battle.forces)
+    if is_set and is_deployed and not battle.scenario.placers:
         rounds.advance(context)

@@ -123,14 +123,10 @@ def react(context: Context, hook: fx.Hook, at: Situation, path: Sequence[Rect]) 
         for rule, trigger in watcher.kit.watches.get(hook, ()):
             rect, reach = battle.places.rects.get(watcher.id), trigger.of.within
             is_near = reach is None or (rect and at.rect and within(rect, at.rect, reach))
-            if (
-                is_near
-                and subject.health
-                and any(predicates.chosen(battle, trigger.of, watcher, [subject]))
-            ):
-                _fire(
-                    context, rule, trigger, Situation(battle, watcher, rect, subject, at.rect), path
-                )
+            is_about = is_near and any(predicates.chosen(battle, trigger.of, watcher, [subject]))
+            if is_about and subject.health:
+                watching = Situation(battle, watcher, rect, subject, at.rect)
+                _fire(context, rule, trigger, watching, path)
 
 
 def _fire(
@@ -151,15 +147,8 @@ def _fire(
     if ability.uses and not ability.weapon:
         context.emit(events.Used(unit.id, rule))
     weapon = fx.Weapon(range=1, tags=unit.kit.weapon.tags)
-    cast = Cast(
-        context,
-        replace(at, using=rule, weapon=weapon),
-        rule,
-        rect,
-        path=path,
-        reach=trigger.who.within,
-    )
-    _apply(cast, trigger.effects, units)
+    at, reach = replace(at, using=rule, weapon=weapon), trigger.who.within
+    _apply(Cast(context, at, rule, rect, path=path, reach=reach), trigger.effects, units)
 
 
 def _do(cast: Cast, effect: fx.AnyEffect, units: list[Unit]) -> None:

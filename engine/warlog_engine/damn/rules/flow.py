@@ -26,12 +26,8 @@ def settle(context: Context, *, by_standing_orders: bool = True) -> None:
     while battle.result is None and battle.round:
         force = battle.forces[battle.to_act]
         if force.side == NEUTRAL and not battle.referee_runs_neutrals:
-            units = (
-                [battle.units[battle.active.unit]]
-                if battle.active
-                else [battle.units[id] for id in force.ready]
-            )
-            run_neutrals(context, units)
+            ids = [battle.active.unit] if battle.active else list(force.ready)
+            run_neutrals(context, [battle.units[id] for id in ids])
         elif left > 0 and (orders := groups.standing_orders(battle)):
             groups.act(context, orders)
             left -= len(orders)

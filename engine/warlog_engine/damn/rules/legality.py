@@ -77,12 +77,9 @@ def _aim_of(
 ) -> tuple[Rect, Unit | None] | Refusal:
     battle, unit = at.battle, at.unit
     if spec.aim == "none":
-        is_aimed = aim.target is not None or aim.at is not None
-        return (
-            Refusal("bad_aim", "That ability is aimed at nothing.")
-            if is_aimed
-            else (standing, None)
-        )
+        if aim.target is not None or aim.at is not None:
+            return Refusal("bad_aim", "That ability is aimed at nothing.")
+        return standing, None
     if spec.aim == "area":
         area = aiming.check_area(at, standing, aim, spec.area)
         return area if isinstance(area, Refusal) else (area, None)
@@ -101,11 +98,8 @@ def _aim_of(
         if fallen.side != unit.side:
             return Refusal("bad_target", f"{fallen.name} is not on your side.")
         return fallen.fell_at, fallen
-    target = (
-        aiming.check_enemy(at, aim, spec.range)
-        if spec.aim == "enemy"
-        else aiming.named_unit(at, aim)
-    )
+    is_enemy = spec.aim == "enemy"
+    target = aiming.check_enemy(at, aim, spec.range) if is_enemy else aiming.named_unit(at, aim)
     if isinstance(target, Refusal):
         return target
     if spec.aim == "ally" and target.side != unit.side:

@@ -1,15 +1,6 @@
 """Giving units conditions and marks, and taking them away when their time is up."""
 
-from warlog_engine.damn.model import events, terrain
-from warlog_engine.damn.model.abilities import (
-    DEFENSIVE,
-    FIERY,
-    LASTING,
-    MOST_GROWTH,
-    Condition,
-    Gives,
-    When,
-)
+from warlog_engine.damn.model import abilities, events, terrain
 from warlog_engine.damn.model.events import Mark
 from warlog_engine.damn.model.state import TICKS_PER_ROUND, Battle, Unit
 from warlog_engine.damn.rules import hiding
@@ -24,18 +15,22 @@ def _is_in_water(battle: Battle, unit: Unit) -> bool:
 def douse(context: Context, unit: Unit) -> None:
     """For a unit that has come into water other than by wading."""
     if unit.conditions and _is_in_water(context.battle, unit):
-        relieve(context, unit, FIERY, "water")
+        relieve(context, unit, abilities.FIERY, "water")
 
 
-def afflict(context: Context, unit: Unit, condition: Condition, turns: int, rule: str) -> None:
-    if condition in FIERY and _is_in_water(context.battle, unit):
+def afflict(
+    context: Context, unit: Unit, condition: abilities.Condition, turns: int, rule: str
+) -> None:
+    if condition in abilities.FIERY and _is_in_water(context.battle, unit):
         return
-    mid_turn = turns > 0 and unit.id in context.acting and condition not in LASTING
+    mid_turn = turns > 0 and unit.id in context.acting and condition not in abilities.LASTING
     if turns + mid_turn > unit.conditions.get(condition, 0):
         context.emit(events.ConditionSet(unit.id, condition, turns + mid_turn, rule, mid_turn))
 
 
-def relieve(context: Context, unit: Unit, conditions: tuple[Condition, ...], rule: str) -> None:
+def relieve(
+    context: Context, unit: Unit, conditions: tuple[abilities.Condition, ...], rule: str
+) -> None:
     for condition in conditions:
         if condition in unit.conditions:
             context.emit(events.ConditionSet(unit.id, condition, 0, rule))
@@ -45,9 +40,9 @@ def give(
     context: Context,
     units: list[Unit],
     rule: str,
-    gives: Gives,
+    gives: abilities.Gives,
     turns: int = 1,
-    when: When = (),
+    when: abilities.When = (),
     key: str = "",
 ) -> None:
     """Defence matters in others' turns, so it lasts by rounds; the rest, by the bearer's turns.
@@ -58,15 +53,15 @@ def give(
     if turns == 0:
         for unit in units:
             stacks = unit.marks[key].stacks + 1 if key in unit.marks else 1
-            if stacks <= MOST_GROWTH:
+            if stacks <= abilities.MOST_GROWTH:
                 context.emit(events.Marked([unit.id], key, Mark(rule, gives, when, stacks=stacks)))
         return
     until = context.battle.clock + turns * TICKS_PER_ROUND
-    guard = {stat: amount for stat, amount in gives.items() if stat in DEFENSIVE}
+    guard = {stat: amount for stat, amount in gives.items() if stat in abilities.DEFENSIVE}
     if guard or not gives:
         part = f"{key}/guard" if guard else f"{key}/target"
         _mark(context, units, part, Mark(rule, guard, when, until=until))
-    if rest := {stat: amount for stat, amount in gives.items() if stat not in DEFENSIVE}:
+    if rest := {stat: amount for stat, amount in gives.items() if stat not in abilities.DEFENSIVE}:
         for extra in (0, 1):
             bearers = [unit for unit in units if (unit.id in context.acting) == extra]
             _mark(context, bearers, key, Mark(rule, rest, when, turns + extra))
@@ -97,7 +92,7 @@ def expire(context: Context) -> None:
 def end_turn(context: Context, unit: Unit) -> None:
     """The end phase: conditions and marks count down, and a borrowed unit goes back."""
     for condition, turns in list(unit.conditions.items()):
-        if condition not in LASTING:
+        if condition not in abilities.LASTING:
             context.emit(events.ConditionSet(unit.id, condition, turns - 1, "end_phase"))
     context.emit(events.TurnEnded(unit.id))
     if unit.seat != unit.owner:

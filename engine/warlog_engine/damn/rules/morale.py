@@ -6,7 +6,7 @@ from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import Gives
 from warlog_engine.damn.model.events import Stress
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import bonuses, checks, hiding, marks, movement, paths, predicates
+from warlog_engine.damn.rules import bonuses, checks, hiding, marks, movement, predicates
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.predicates import NEARBY, Situation
 from warlog_engine.view import NEUTRAL
@@ -135,17 +135,14 @@ def _flee(context: Context, unit: Unit) -> None:
     can = movement.mobility(context.battle, unit)
     if can.reach == 0:
         return
-    way = context.play.roll([("panic", 1)], "direction", unit.seat, piece=unit.id, sides=8).result
+    way = context.roll_direction(unit, "panic")
     inches = 3 * pool_size(can.pool) if can.reach is None else can.reach // 2
-    hiding.shove(context, unit, paths.STEPS[way - 1], _FLIGHT + inches, "panic")
+    hiding.shove(context, unit, way, _FLIGHT + inches, "panic")
 
 
 def dares(context: Context, attacker: Unit, victim: Unit) -> bool:
     """Whether an attack on an intimidating army goes ahead."""
     if attacker.checked_in == context.battle.round or "intimidating" not in victim.kit.own:
         return True
-    return check(context, attacker, _worse(None, "intimidated")) in (
-        "passed",
-        "steadfast",
-        "resolve",
-    )
+    result = check(context, attacker, _worse(None, "intimidated"))
+    return result in ("passed", "steadfast", "resolve")

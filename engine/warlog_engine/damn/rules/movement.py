@@ -1,13 +1,13 @@
 """How far a unit may move and where, as far as its side can know."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.damn.model import terrain
-from warlog_engine.damn.model.abilities import Stat
+from warlog_engine.damn.model.abilities import MoveBar, PaceStat
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import bonuses, paths, predicates
 from warlog_engine.damn.rules.paths import STRAIGHT, Gait, Route, Search
@@ -21,20 +21,8 @@ Intent = Literal["", "charge", "run"]
 
 INTENTS: tuple[Intent, ...] = ("", "run", "charge")
 _HALF_INCHES_PER_M = {"3in": 6, "6in": 12, "1in": 2, "rolled": 6}
-_MOBILITY: frozenset[Stat] = frozenset(
-    (
-        "movement",
-        "inches",
-        "double_move",
-        "half_move",
-        "no_move",
-        "only_to_cover",
-        "ease",
-        "phase",
-        "flatten",
-    )
-)
-_RESTRAINTS: frozenset[Stat] = frozenset(("no_move", "only_to_cover"))
+_RESTRAINTS = frozenset(get_args(MoveBar))
+_MOBILITY = _RESTRAINTS.union(get_args(PaceStat))
 _STAY = Route(0, wades=False)
 
 

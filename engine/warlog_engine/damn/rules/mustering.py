@@ -158,7 +158,7 @@ def with_passengers(lines: Sequence[Line]) -> list[tuple[Line, list[Line]]]:
         for number in range(line.count):
             single = replace(line, count=1, at=line.at[number : number + 1])
             if line.aboard:
-                min(found[-carriers:], key=lambda parcel: len(parcel[1]))[1].append(single)
+                min(found[-carriers:], key=lambda pair: len(pair[1]))[1].append(single)
             else:
                 found.append((single, []))
                 carriers = line.count

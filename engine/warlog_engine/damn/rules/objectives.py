@@ -1,4 +1,4 @@
-"""The tests that a scenario makes of a side, and the places that it names."""
+"""A scenario's zones, objects and scores, and the predicates that it has of a whole side."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -92,32 +92,28 @@ def _is_leading(battle: Battle, side: int) -> bool:
 
 
 def _has(battle: Battle, side: int, least: str, counter: str, role: str = "") -> bool:
-    return battle.scenario.count(counter, battle.scenario.sides[role] if role else side) >= int(
-        least
+    whose = battle.scenario.sides[role] if role else side
+    return battle.scenario.count(counter, whose) >= int(least)
+
+
+def _of_zones(holds: Callable[[Battle, int, str], bool]) -> Callable[..., bool]:
+    return lambda battle, side, least, *zones: (
+        sum(holds(battle, side, zone) for zone in zones) >= int(least)
     )
 
 
-SIDE_TESTS: dict[str, Callable[..., bool]] = {
+SIDE_PREDICATES: dict[str, Callable[..., bool]] = {
     "round": lambda battle, _, least: battle.round >= int(least),
     "final": lambda battle, _: battle.round >= battle.setup.rounds,
     "role": lambda battle, side, *roles: battle.scenario.is_for(roles, side),
     "has": _has,
-    "owns": lambda battle, side, least, *zones: (
-        sum(battle.scenario.owners.get(zone) == side for zone in zones) >= int(least)
+    "owns": _of_zones(lambda battle, side, zone: battle.scenario.owners.get(zone) == side),
+    "holds": _of_zones(lambda battle, side, zone: side in holders(battle, zone, side)),
+    "owned": _of_zones(lambda battle, _, zone: zone in battle.scenario.owners),
+    "ally-owns": _of_zones(
+        lambda battle, side, zone: battle.scenario.owners.get(zone) in battle.scenario.allies(side)
     ),
-    "holds": lambda battle, side, least, *zones: (
-        sum(side in holders(battle, zone, side) for zone in zones) >= int(least)
-    ),
-    "owned": lambda battle, _, least, *zones: (
-        sum(zone in battle.scenario.owners for zone in zones) >= int(least)
-    ),
-    "ally-owns": lambda battle, side, least, *zones: (
-        sum(battle.scenario.owners.get(zone) in battle.scenario.allies(side) for zone in zones)
-        >= int(least)
-    ),
-    "closed": lambda battle, _, least, *zones: (
-        sum(zone in battle.scenario.closed for zone in zones) >= int(least)
-    ),
+    "closed": _of_zones(lambda battle, _, zone: zone in battle.scenario.closed),
     "alive": lambda battle, _, least, *tags: _census(battle, tags).total() >= int(least),
     "keeps": lambda battle, side, least, *tags: _census(battle, tags)[side] >= int(least),
     "led": lambda battle, side: any(
@@ -134,11 +130,5 @@ SIDE_TESTS: dict[str, Callable[..., bool]] = {
 
 
 def loose_near(battle: Battle, rect: Rect | None, kinds: tuple[str, ...]) -> list[str]:
-    return [
-        id
-        for id, item in battle.scenario.items.items()
-        if rect
-        and item.kind in kinds
-        and item.carrier is None
-        and within(rect, (*item.cell, 1, 1), 1)
-    ]
+    loose = ((id, item) for id, item in battle.scenario.items.items() if item.carrier is None)
+    return [id for id, item in loose if rect and item.kind in kinds and within(rect, item.rect, 1)]

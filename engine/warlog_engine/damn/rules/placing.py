@@ -49,15 +49,10 @@ def check_rect(battle: Battle, what: str, rect: Rect) -> Refusal | None:
     if not contains(table.bounds, rect):
         return Refusal("bad_aim", "It must lie wholly on the table.")
     if any(within(rect, zone, BEASTS_KEEP_OFF * is_beast) for zone in table.zones):
-        rule = (
-            f"A beast goes more than {BEASTS_KEEP_OFF}″ from"
-            if is_beast
-            else "Terrain goes outside"
-        )
+        clear = f"A beast goes more than {BEASTS_KEEP_OFF}″ from"
+        rule = clear if is_beast else "Terrain goes outside"
         return Refusal("outside_zone", f"{rule} every deployment zone.")
-    if battle.places.near(rect) or any(
-        within(rect, (*i.cell, 1, 1), 0) for i in scenario.items.values()
-    ):
+    if battle.places.near(rect) or any(within(rect, i.rect, 0) for i in scenario.items.values()):
         return Refusal("occupied", "Something is already there.")
     if is_beast:
         can_stand = terrain.can_stand(battle.rows, rect, "land")

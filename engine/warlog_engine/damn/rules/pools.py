@@ -1,9 +1,12 @@
 """The two pools of a blow, as lists of (rule, dice)."""
 
+from typing import get_args
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_engine.damn.model import terrain
-from warlog_engine.damn.model.abilities import Harm, Stat, Weapon
+from warlog_engine.damn.model.abilities import AttackStat, DefenceStat, Harm, Weapon
 from warlog_engine.damn.model.events import SUCCESS, Modifiers
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import bonuses, predicates
@@ -11,19 +14,8 @@ from warlog_engine.damn.rules.bonuses import Bonuses
 from warlog_engine.damn.rules.predicates import Situation
 from warlog_engine.vocabulary import Pool, pool_size
 
-_OFFENCE: frozenset[Stat] = frozenset(
-    (
-        "damage",
-        "hits",
-        "easy_attack",
-        "worse_attack",
-        "ignore_armor",
-        "ignore_cover",
-        "reroll_miss",
-        "assassin",
-    )
-)
-_DEFENCE: frozenset[Stat] = frozenset(("armor", "foe_damage", "easy_armor"))
+_OFFENCE = frozenset(get_args(AttackStat))
+_DEFENCE = frozenset(get_args(DefenceStat))
 
 
 class Save(Struct, frozen=True):
@@ -48,9 +40,9 @@ def weapon_dice(unit: Unit, weapon: Weapon) -> int:
     return unit.profile.damage if weapon.dice == "own" else (unit.profile.damage + 1) // 2
 
 
-def attack(at: Situation, weapon: Weapon, victims: list[Unit]) -> Blow:
+def attack(at: Situation, victims: list[Unit]) -> Blow:
     """What turns on the foe is judged by `at.foe`, the unit aimed at."""
-    offence = bonuses.gather(at, _OFFENCE)
+    offence, weapon = bonuses.gather(at, _OFFENCE), at.weapon or at.unit.kit.weapon
     base = at.using if at.using and weapon.dice != "own" else "damage"
     pool = [(base, weapon_dice(at.unit, weapon)), *offence.pool("damage")]
     again = offence.pool("reroll_miss") if len(victims) == 1 else []
@@ -100,10 +92,7 @@ def shelter(battle: Battle, victim: Unit) -> Save:
 
 
 def _against(at: Situation, victim: Unit) -> Situation:
-    rect = at.battle.rect(victim)
-    return Situation(
-        at.battle, at.unit, at.rect, victim, rect, at.weapon, at.using, "", at.moved, at.hidden
-    )
+    return replace(at, foe=victim, foe_rect=at.battle.rect(victim), intent="")
 
 
 def _defence(at: Situation, victim: Unit) -> Bonuses:

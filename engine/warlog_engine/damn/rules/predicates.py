@@ -1,6 +1,6 @@
-"""The tests that abilities name in `when`, and finding the units that they name in `who`.
+"""The predicates that abilities name in `when`, and finding the units that they name in `who`.
 
-A test is a word and its arguments, such as "in forest urban". "not" turns one round, and " | "
+A predicate is a word and its arguments, such as "in forest urban". "not" turns one round, and " | "
 joins alternatives.
 """
 
@@ -63,7 +63,7 @@ def side_holds(when: When, battle: Battle, side: int) -> bool:
     """For a scenario's rule that has no unit."""
     return all(
         any(
-            objectives.SIDE_TESTS[word](battle, side, *words) == wanted
+            objectives.SIDE_PREDICATES[word](battle, side, *words) == wanted
             for word, words, wanted in split(test)
         )
         for test in when
@@ -80,7 +80,7 @@ def split(test: str) -> list[tuple[str, list[str], bool]]:
 
 @lru_cache(maxsize=4096)
 def parse(test: str) -> list[tuple[Callable[..., bool], list[str], bool]]:
-    return [(_TESTS[word], arguments, wanted) for word, arguments, wanted in split(test)]
+    return [(_PREDICATES[word], arguments, wanted) for word, arguments, wanted in split(test)]
 
 
 def zone_for(at: Situation, rule: Rule) -> str | None:
@@ -166,6 +166,10 @@ def _is(battle: Battle, unit: Unit | None, rect: Rect | None, kinds: tuple[str, 
     return False
 
 
+def _is_driven(battle: Battle, unit: Unit) -> bool:
+    return any("crew" in battle.units[id].kit.own for id in unit.passengers)
+
+
 _RANKS = {"high": range(HIGH, 1000), "low": range(LOW + 1)}
 _STATES: dict[str, Callable[[Battle, Unit], bool]] = {
     "airborne": lambda _, unit: unit.airborne,
@@ -181,8 +185,8 @@ _STATES: dict[str, Callable[[Battle, Unit], bool]] = {
     "loaded": lambda _, unit: bool(unit.passengers),
     "dry": lambda _, unit: unit.ammo == 0,
     "short": lambda _, unit: unit.ammo is not None and unit.ammo < SHOTS,
-    "manned": lambda battle, unit: sum(_hands(battle.units[id]) for id in unit.passengers) >= 2,
-    "driven": lambda battle, unit: any(_is_driver(battle.units[id]) for id in unit.passengers),
+    "manned": lambda battle, unit: len(unit.passengers) > 1 or _is_driven(battle, unit),
+    "driven": _is_driven,
 }
 
 
@@ -190,22 +194,12 @@ KINDS = (*_RANKS, *_STATES)
 """What `is` knows besides tags."""
 
 
-def _is_driver(unit: Unit) -> bool:
-    return "crew" in unit.kit.own
-
-
-def _hands(unit: Unit) -> int:
-    return 1 + _is_driver(unit)
-
-
 def _in(at: Situation, _: str, *kinds: str) -> bool:
     return any(ground.id in kinds for ground in grounds(at))
 
 
 def _near(at: Situation, _: str, inches: str, *kinds: str) -> bool:
-    return at.rect is not None and bool(
-        terrain.count_near(at.battle.rows, at.rect, int(inches), kinds)
-    )
+    return bool(at.rect and terrain.count_near(at.battle.rows, at.rect, int(inches), kinds))
 
 
 def _by(at: Situation, _: str, inches: str, *kinds: str) -> bool:
@@ -264,7 +258,7 @@ def _is_dark(at: Situation, rule: str) -> bool:
     return at.battle.setup.light == "night" or _in(at, rule, "forest", "ruins")
 
 
-_TESTS: dict[str, Callable[..., bool]] = {
+_PREDICATES: dict[str, Callable[..., bool]] = {
     "is": lambda at, _, *kinds: _is(at.battle, at.unit, at.rect, kinds),
     "foe": lambda at, _, *kinds: _is(at.battle, at.foe, at.foe_rect, kinds),
     "outranks": lambda at, _: (
@@ -332,5 +326,5 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "foe-allied": lambda at, _: (
         at.foe is not None and at.battle.scenario.are_allied(at.unit.side, at.foe.side)
     ),
-    **{word: _of_its_side(test) for word, test in objectives.SIDE_TESTS.items()},
+    **{word: _of_its_side(test) for word, test in objectives.SIDE_PREDICATES.items()},
 }

@@ -45,35 +45,27 @@ def decide(context: Context, act: Official) -> None:
             _run_neutrals(context, act)
         case commands.AdjustCounter():
             _adjust_counter(context, act)
-        case (
-            commands.RemoveUnit()
-            | commands.AdjustUnit()
-            | commands.CallCheck()
-            | commands.HideUnit()
-            | commands.RevealUnit()
-        ):
-            unit = context.battle.units.get(act.unit)
-            if unit is None or not (context.battle.is_present(unit) or unit.aboard):
-                raise Refused("unknown_unit", f"There is no unit {quoted(act.unit)} in play.")
-            _act_on(context, unit, act)
+        case commands.AdjustUnit():
+            _adjust(context, _in_play(context, act.unit), act)
+        case commands.CallCheck():
+            checks.passes(context, _in_play(context, act.unit), act, RULE)
+        case commands.RemoveUnit():
+            arrivals.remove(context, _in_play(context, act.unit), RULE)
+        case commands.HideUnit():
+            _hide(context, _in_play(context, act.unit))
+        case commands.RevealUnit():
+            if not (unit := _in_play(context, act.unit)).hidden:
+                raise Refused("not_now", f"{unit.name} is not hidden.")
+            hiding.reveal(context, [unit])
         case _:
             raise Refused("not_allowed", "A unit must be written out before it is logged.")
 
 
-def _act_on(context: Context, unit: Unit, act: Official) -> None:
-    match act:
-        case commands.AdjustUnit():
-            _adjust(context, unit, act)
-        case commands.CallCheck():
-            checks.passes(context, unit, act, RULE)
-        case commands.HideUnit():
-            _hide(context, unit)
-        case commands.RevealUnit() if not unit.hidden:
-            raise Refused("not_now", f"{unit.name} is not hidden.")
-        case commands.RevealUnit():
-            hiding.reveal(context, [unit])
-        case _:
-            arrivals.remove(context, unit, RULE)
+def _in_play(context: Context, id: str) -> Unit:
+    unit = context.battle.units.get(id)
+    if unit is None or not (context.battle.is_present(unit) or unit.aboard):
+        raise Refused("unknown_unit", f"There is no unit {quoted(id)} in play.")
+    return unit
 
 
 def _hide(context: Context, unit: Unit) -> None:
@@ -88,11 +80,9 @@ def _hide(context: Context, unit: Unit) -> None:
 
 def _reinforce(context: Context, act: commands.Reinforce) -> None:
     battle, profile = context.battle, act.army.lines[0].profile
-    if act.seat is not None and (
-        act.seat >= len(battle.players) or battle.forces[act.seat].withdrawn
-    ):
-        raise Refused("unknown_seat", f"There is no seat {act.seat} in this battle now.")
     seat = len(battle.players) if act.seat is None else act.seat
+    if act.seat is not None and (seat >= len(battle.players) or battle.forces[seat].withdrawn):
+        raise Refused("unknown_seat", f"There is no seat {act.seat} in this battle now.")
     if not arrivals.has_room(battle, seat):
         raise Refused("too_many_units", "This battle can take no more such units.")
     shape = arrivals.stand_in(profile, seat, battle.forces[seat].side)
@@ -132,16 +122,15 @@ def _adjust_counter(context: Context, act: commands.AdjustCounter) -> None:
     scenario = context.battle.scenario
     if not scenario.counters:
         raise Refused("not_allowed", "This battle keeps no score or counters.")
-    accepted(find("counter", id := act.counter, scenario.counters))
+    counter = accepted(find("counter", act.counter, scenario.counters))
     side = NEUTRAL if act.side is None else act.side
-    if not scenario.counters[id].shared and (
-        side >= len(context.battle.scores) or not scenario.is_for(scenario.counters[id].roles, side)
-    ):
-        raise Refused("incomplete", f"Give a `side` that has {scenario.counters[id].name}.")
-    value = scenario.count(id, side) + act.add
-    if not act.add or not 0 <= value <= scenario.counters[id].most:
-        raise Refused("out_of_range", f"Change it, to between 0 and {scenario.counters[id].most}.")
-    context.set_counter(id, side, value, RULE)
+    is_theirs = side < len(context.battle.scores) and scenario.is_for(counter.roles, side)
+    if not (counter.shared or is_theirs):
+        raise Refused("incomplete", f"Give a `side` that has {counter.name}.")
+    value = scenario.count(counter.id, side) + act.add
+    if not act.add or not 0 <= value <= counter.most:
+        raise Refused("out_of_range", f"Change it, to between 0 and {counter.most}.")
+    context.set_counter(counter.id, side, value, RULE)
 
 
 def _adjust(context: Context, unit: Unit, act: commands.AdjustUnit) -> None:

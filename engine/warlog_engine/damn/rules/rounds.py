@@ -121,9 +121,8 @@ def _roll_off(context: Context, sides: list[int]) -> list[int]:
         return sides
     by_face: dict[int, list[int]] = {}
     for side in sides:
-        face = context.play.roll(
-            [("initiative", 1)], "initiative", context.battle.team(side)[0]
-        ).result
+        seat = context.battle.team(side)[0]
+        face = context.play.roll([("initiative", 1)], "initiative", seat).result
         by_face.setdefault(face, []).append(side)
     return [
         side for face in sorted(by_face, reverse=True) for side in _roll_off(context, by_face[face])

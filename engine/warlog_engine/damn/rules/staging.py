@@ -51,18 +51,11 @@ def _post(context: Context, seat: int) -> None:
 
 
 def _deal_secrets(context: Context) -> None:
-    battle, scenario = context.battle, context.battle.scenario
-    for side in range(len(battle.scores)):
-        if keys := [
-            r.key for r in scenario.script.rules if r.secret and scenario.is_for(r.roles, side)
-        ]:
-            team = battle.team(side)
-            context.emit(
-                events.SecretDealt(
-                    side, context.roll_among(keys, "secret", "secret", team[0], team)
-                ),
-                team,
-            )
+    for side in range(len(context.battle.scores)):
+        if keys := context.battle.scenario.secrets_for(side):
+            team = context.battle.team(side)
+            key = context.roll_among(keys, "secret", "secret", team[0], team)
+            context.emit(events.SecretDealt(side, key), team)
 
 
 def show_secrets(battle: Battle, play: Play) -> None:

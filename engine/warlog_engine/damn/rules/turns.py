@@ -89,8 +89,7 @@ def intent_of(unit: Unit, order: Turn) -> Intent:
     if order.action == "wait":
         return "run"
     weapons = [aiming.weapon_of(unit, order.using)]
-    ability = unit.kit.abilities.get(order.using or "")
-    if ability and ability.action and isinstance(ability.action.effects[0], Volley):
+    if isinstance(unit.kit.first_effect(order.using), Volley):
         weapons = list(joint.volley_weapons(unit, order.weapon).values())
     return "charge" if all(weapon and not weapon.range for weapon in weapons) else ""
 

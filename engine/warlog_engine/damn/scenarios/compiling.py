@@ -23,7 +23,7 @@ def armies(role: RoleSpec, players: int) -> list[Army]:
         return sum(1 + line.profile.cost for line in hand if not line.profile.is_inert)
 
     for unit, riders in sorted(
-        mustering.with_passengers(role.units), key=lambda parcel: not parcel[0].player
+        mustering.with_passengers(role.units), key=lambda pair: not pair[0].player
     ):
         if unit.player or unit.profile.is_inert:
             hand = hands[max(0, unit.player - 1) % players]

@@ -52,13 +52,9 @@ def run_script(context: Context) -> None:
 def _keep_zones(context: Context) -> None:
     battle, scenario = context.battle, context.battle.scenario
     for zone in scenario.zones.values():
-        holder = next(
-            iter(objectives.holders(battle, zone.id, NEUTRAL) if zone.claim else ()), NEUTRAL
-        )
-        if holder != NEUTRAL and scenario.owners.get(zone.id) not in (
-            holder,
-            *scenario.allies(holder),
-        ):
+        holder, *_ = (zone.claim and objectives.holders(battle, zone.id, NEUTRAL)) or [NEUTRAL]
+        friends = (holder, *scenario.allies(holder))
+        if holder != NEUTRAL and scenario.owners.get(zone.id) not in friends:
             context.emit(events.ZoneOwned(zone.id, holder))
             context.note(Occurrence("claim", zone=zone.id))
 
@@ -82,9 +78,8 @@ def _scopes(context: Context, rule: Rule, occurrence: Occurrence) -> Iterator[Sc
         for side in (*rounds.survivors(battle), NEUTRAL) if is_for_sides else (NEUTRAL,):
             if battle.scenario.is_for(rule.roles, side):
                 for zone in rule.zones or ("",):
-                    yield Scope(
-                        context, rule, side, here=objectives.rects_of(battle, zone, side), zone=zone
-                    )
+                    here = objectives.rects_of(battle, zone, side)
+                    yield Scope(context, rule, side, here=here, zone=zone)
         return
     if not battle.scenario.is_for(rule.roles, unit.side):
         return

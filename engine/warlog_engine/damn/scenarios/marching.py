@@ -24,17 +24,9 @@ def wander(context: Context, unit: Unit, inside: Rect) -> None:
     battle = context.battle
     if not (inches := _roll_inches(context, unit)):
         return
-    way = context.play.roll(
-        [("wandering", 1)], "direction", unit.seat, piece=unit.id, sides=8
-    ).result
-    start = battle.rect(unit)
-    x, y = (
-        max(
-            inside[axis],
-            min(inside[axis] + inside[axis + 2] - start[axis + 2], start[axis] + inches * step),
-        )
-        for axis, step in enumerate(paths.STEPS[way - 1])
-    )
+    way, start = context.roll_direction(unit, "wandering"), battle.rect(unit)
+    last = [inside[axis] + inside[axis + 2] - start[axis + 2] for axis in (0, 1)]
+    x, y = (max(inside[axis], min(last[axis], start[axis] + inches * way[axis])) for axis in (0, 1))
     known = _enemies(battle, unit, start, 1)
 
     def meets(rect: Rect) -> bool:
@@ -53,9 +45,8 @@ def _roll_inches(context: Context, unit: Unit) -> int:
     if not context.battle.is_present(unit) or "stunned" in unit.conditions or is_prone:
         return 0
     hiding.reveal(context, [unit])
-    return context.roll(
-        unit, movement.mobility(context.battle, unit).pool, "movement", need=0
-    ).result
+    pool = movement.mobility(context.battle, unit).pool
+    return context.roll(unit, pool, "movement", need=0).result
 
 
 def _enemies(battle: Battle, unit: Unit, rect: Rect, inches: int) -> list[str]:

@@ -114,7 +114,7 @@ def places(battle: Battle, name: str, side: int) -> tuple[Rect, ...]:
     if zone := objectives.rects_of(battle, name, side):
         return zone
     items = [item for item in scenario.items.values() if item.kind == name]
-    found = [rects.get(item.carrier) if item.carrier else (*item.cell, 1, 1) for item in items]
+    found = [rects.get(item.carrier) if item.carrier else item.rect for item in items]
     found = found or [rects.get(unit.id) for unit in objectives.tagged(battle, name)]
     return tuple(rect for rect in found if rect)
 

@@ -77,11 +77,8 @@ def _wound(battle: Battle, wound: events.Damaged, rolls: dict[int, Rolled]) -> t
     modifiers, pair = wound.modifiers or PLAIN, [rolls.get(number) for number in wound.rolls]
     hits, blocks = (roll.result if roll else 0 for roll in pair)
     attack_dice, armor_dice = (len(roll.faces) if roll else 0 for roll in pair)
-    notes = [
-        f"hits {hits}, blocks {blocks}",
-        *modifiers.notes,
-        *["halved for an ally"] * modifiers.ally,
-    ]
+    notes = [f"hits {hits}, blocks {blocks}", *modifiers.notes]
+    notes += ["halved for an ally"] * modifiers.ally
     name, took = battle.units[wound.unit].name, f"took {wound.amount} damage ({', '.join(notes)})"
     odds = damage_odds(attack_dice, armor_dice, modifiers)
     if wound.health:

@@ -27,11 +27,8 @@ def of(battle: Battle, viewer: Viewer) -> Mission | None:
 
 def shared(battle: Battle) -> tuple[tuple[str, int], ...]:
     scenario = battle.scenario
-    return tuple(
-        (one.name, scenario.count(one.id, NEUTRAL))
-        for one in scenario.counters.values()
-        if one.shared
-    )
+    counters = (one for one in scenario.counters.values() if one.shared)
+    return tuple((one.name, scenario.count(one.id, NEUTRAL)) for one in counters)
 
 
 def roles(battle: Battle, viewer: Viewer) -> tuple[Role, ...]:
@@ -49,7 +46,7 @@ def _role(battle: Battle, side: int, viewer: Viewer) -> Role:
     secret, is_met = scenario.disclosed.get(side, ("", False))
     if secret:
         notes.append(f"Secret objective {'achieved' if is_met else 'missed'}")
-    elif any(rule.secret and scenario.is_for(rule.roles, side) for rule in scenario.script.rules):
+    elif scenario.secrets_for(side):
         notes.append("Has a secret objective")
         secret = scenario.secrets.get(side, "") if _sees(battle, viewer, side) else ""
     shown = f"{scenario.by_key[secret].name}. {scenario.by_key[secret].text}" if secret else ""

@@ -69,9 +69,8 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
             _retag(battle, [unit.id] if unit.was_marked else (), out)
         case events.Deployed() | events.Moved():
             size = battle.units[event.unit].profile.footprint(event.facing)
-            out.change(
-                "pieces", event.unit, {"cell": event.to, "facing": event.facing, "size": size}
-            )
+            place = {"cell": event.to, "facing": event.facing, "size": size}
+            out.change("pieces", event.unit, place)
         case events.RoundBegan():
             out.put("panels", "round", scene.round_panel(battle))
             out.put("facts", "round", battle.round)
@@ -82,20 +81,13 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
             out.put("panels", "round", scene.round_panel(battle))
         case events.ConditionSet() | events.AmmoSet() | events.Flew():
             _retag(battle, [event.unit], out)
-            out.change(
-                "facts", "units", {event.unit: facts.of_unit(battle, battle.units[event.unit])}
-            )
+            unit = battle.units[event.unit]
+            out.change("facts", "units", {unit.id: facts.of_unit(battle, unit)})
         case events.Used() | events.MoraleChecked():
             _retag(battle, [event.unit], out)
         case events.Marked() | events.Stressed():
             _retag(battle, event.units, out)
-        case (
-            events.Hid()
-            | events.MovedHidden()
-            | events.Controlled()
-            | events.Placed()
-            | events.Boarded()
-        ):
+        case events.Hid() | events.MovedHidden() | events.Placed() | events.Boarded():
             return [event.unit]
         case _:
             return _patch_rarely(battle, event, out)
@@ -135,8 +127,8 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
                 out.patch["cards"] = scene.cards(battle)
                 out.put("facts", "weapons", facts.weapons(battle))
             return event.recruit.ids
-        case events.Removed() | events.Defected() | events.Adjusted() | events.ItemMoved():
+        case events.Controlled() | events.Removed() | events.Defected() | events.Adjusted():
             return [event.unit]
-        case events.ItemDestroyed(_, str(carrier)):
+        case events.ItemMoved(_, carrier) | events.ItemDestroyed(_, str(carrier)):
             return [carrier]
     return []

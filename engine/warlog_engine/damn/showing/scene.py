@@ -1,7 +1,7 @@
 """The battle as a view. It hides secret objectives, and where traps and some units are."""
 
 from warlog_engine.damn.model.abilities import LASTING
-from warlog_engine.damn.model.profiles import Profile
+from warlog_engine.damn.model.profiles import STATS, Profile
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.rules import bonuses
@@ -104,14 +104,7 @@ def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
         facing=facing,
         health=unit.health,
         max_health=unit.max_health,
-        stats={
-            "damage": profile.damage,
-            "armor": profile.armor,
-            "movement": profile.movement,
-            "notoriety": profile.notoriety,
-            "range": profile.range,
-            "cost": profile.cost,
-        },
+        stats={stat: getattr(profile, stat) for stat in (*STATS, "range", "cost")},
         **status(battle, unit),
         icon=icon(unit.profile),
         spent=unit.spent,

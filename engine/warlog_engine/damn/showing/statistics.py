@@ -23,11 +23,8 @@ def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showi
             health[event.unit] = event.health
     found = []
     for seat, army in enumerate(battle.setup.armies):
-        for unit in (
-            battle.units[id] for id in battle.forces[seat].units[: army.count if army else 0]
-        ):
-            damage = sum(dealt[id] for id in (unit.id, *unit.summons))
-            found.append(
-                Showing(seat, unit.profile.name, unit.profile.cost, damage, bool(unit.health))
-            )
+        for id in battle.forces[seat].units[: army.count if army else 0]:
+            unit, profile = battle.units[id], battle.units[id].profile
+            damage = sum(dealt[one] for one in (id, *unit.summons))
+            found.append(Showing(seat, profile.name, profile.cost, damage, bool(unit.health)))
     return battle.round, found

@@ -35,14 +35,8 @@ def drawing(parser: Parser, value: Any, place: str) -> list[str]:
 def faults(scenario: Scenario) -> Iterator[Fault]:
     arrivals = [s.units for s in rule_checks.every_step(scenario) if isinstance(s, script.Arrive)]
     if not scenario.map:
-        placed = (
-            scenario.homes,
-            scenario.zones,
-            scenario.objects,
-            scenario.neutrals,
-            scenario.objective,
-        )
-        if any(placed) or any(line.at for lines in arrivals for line in lines):
+        fixed = scenario.homes or scenario.zones or scenario.objects or scenario.objective
+        if fixed or scenario.neutrals or any(line.at for lines in arrivals for line in lines):
             yield Fault("the file", "It puts things on the table, so it needs a `map`.")
         elif scenario.is_only_a_map:
             yield Fault("the file", "It needs a `map`, or some `rules`.")

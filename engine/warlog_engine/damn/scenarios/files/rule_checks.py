@@ -72,14 +72,9 @@ def faults(scenario: Scenario) -> Iterator[Fault]:
     if sum(rule.on == "action" for rule in scenario.rules) > MOST_ACTIONS:
         yield Fault("the rules", f"At most {MOST_ACTIONS} of them may be actions.")
     given = Counter[str]()
-    for gives, times in (
-        *((rule.gives, 1) for rule in scenario.rules),
-        *(
-            (s.gives, 1 if s.turns else MOST_GROWTH)
-            for s in every_step(scenario)
-            if isinstance(s, script.Mark)
-        ),
-    ):
+    marks = (step for step in every_step(scenario) if isinstance(step, script.Mark))
+    gifts = [(mark.gives, 1 if mark.turns else MOST_GROWTH) for mark in marks]
+    for gives, times in [(rule.gives, 1) for rule in scenario.rules] + gifts:
         given.update({stat: times * max(0, amount) for stat, amount in gives.items()})
     for stat in (stat for stat, total in given.items() if total > MOST_GIVEN):
         yield Fault("the rules", f"Together they may give at most {MOST_GIVEN} {stat}.")
