@@ -63,6 +63,8 @@ class Card(Struct, frozen=True):
     """Another entrant who may send it to battle."""
     place: Cell | None = None
     """On the campaign's map, as a hex of the same kind as a board's."""
+    facts: Json = field(default_factory=dict)
+    """What a program needs of it, by fixed keys, so that it never reads `cells`."""
 
 
 class Entry(Struct, frozen=True):

@@ -15,6 +15,7 @@ from warlog_engine.damn.campaign.rules import DamnCampaign
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import commands, events
 from warlog_engine.damn.model.evolve import evolve
+from warlog_engine.damn.model.facts import Facts
 from warlog_engine.damn.model.profiles import Army
 from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.model.state import Battle
@@ -38,7 +39,6 @@ from warlog_engine.damn.scenarios import interpreter, orders
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.damn.showing import explain, patches, scene, statistics
-from warlog_engine.damn.showing.facts import Facts
 from warlog_engine.play import Play
 from warlog_engine.view import REFEREE, Presentation, Viewer
 from warlog_engine.vocabulary import (

@@ -350,7 +350,9 @@ def test_a_patch_holds_only_the_fields_that_changed(saga):
     saga.do(ADA, "dismiss", unit=(gone := saga.card("Veterans 3", ADA).id))
     leader = saga.card("Leader", ADA).id
     saga.correct("Leader", ADA, xp=4)
-    assert {id: list(card) for id, card in saga.patch["sheets"].items()} == {str(leader): ["cells"]}
+    assert {id: list(card) for id, card in saga.patch["sheets"].items()} == {
+        str(leader): ["cells", "facts"]
+    }
     saga.do(ADA, "challenge", ground="Hearthstone", against=BRAM, sheets=[leader])
     assert saga.patch["sheets"][str(leader)] == {"match": 1}
     correct(saga, ADA, hunger=1)

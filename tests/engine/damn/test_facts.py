@@ -6,8 +6,8 @@ from tests.support.abilities import Stage
 from tests.support.logs import LocalBattle
 from tests.support.scripted import RULES, ScriptedTable
 from warlog_engine.damn.model import events
+from warlog_engine.damn.model.facts import UnitFacts
 from warlog_engine.damn.rules import objectives
-from warlog_engine.damn.showing.facts import UnitFacts
 from warlog_engine.view import Presentation
 
 

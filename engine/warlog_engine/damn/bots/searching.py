@@ -5,11 +5,11 @@ from math import ceil, prod
 from warlog_engine.choices import Ask, Choice, Option, Rng
 from warlog_engine.damn.bots import sensible
 from warlog_engine.damn.bots.threats import Fighter, ThreatMap, cover, mean_damage
+from warlog_engine.damn.model.facts import Facts
 from warlog_engine.damn.model.terrain import bounds
 from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
 from warlog_engine.damn.rules.sight import sees
-from warlog_engine.damn.showing.facts import Facts
 from warlog_engine.grids.squares import Rect, grown, squares, within
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json

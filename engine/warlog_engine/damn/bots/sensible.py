@@ -11,9 +11,9 @@ from warlog_engine.damn.bots.threats import Chances, chances_of, cover
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.commands import LARGEST_GROUP
+from warlog_engine.damn.model.facts import Facts, UnitFacts
 from warlog_engine.damn.model.script import PREFIX
 from warlog_engine.damn.rules.paths import Gait, steps_to
-from warlog_engine.damn.showing.facts import Facts, UnitFacts
 from warlog_engine.grids.squares import Rect, distance_squared, within
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
 
+from warlog_engine.damn.model.facts import Facts, UnitFacts
 from warlog_engine.damn.model.terrain import best_cover, bounds, grounds_of
 from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.paths import Gait
 from warlog_engine.damn.rules.sight import sees
-from warlog_engine.damn.showing.facts import Facts, UnitFacts
 from warlog_engine.grids.squares import Rect, distance_squared, grown, squares, within
 from warlog_engine.view import Cell, Piece, View
 

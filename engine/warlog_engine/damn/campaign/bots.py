@@ -1,18 +1,13 @@
-"""A general for demonstrations. It reads the cards, as any client could."""
+"""A general for demonstrations. It reads the view, as any client could."""
 
-from warlog_engine.campaign.view import CampaignView, Card
+from warlog_engine.campaign.view import CampaignView
 from warlog_engine.damn.campaign.roster import HIGHEST_STAT, LEVEL_XP
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.grids import hexes
-from warlog_engine.text.names import slug
 from warlog_engine.vocabulary import Json
 
 _LISTS = ("line-company", "outriders")
 _RECRUIT = "veterans"
-
-
-def _number(card: Card, label: str) -> int:
-    return int(dict(card.cells)[label])
 
 
 def suggest(view: CampaignView, entrant: int) -> Json | None:
@@ -30,23 +25,20 @@ def suggest(view: CampaignView, entrant: int) -> Json | None:
     for match in under_way:
         if match.status == "offered" and match.players[1] == entrant:
             is_home = any(
-                card.name == match.ground and dict(card.cells)["HQ"]
+                card.name == match.ground and card.facts["has_hq"]
                 for card in view.owned_by(entrant, "island")
             )
             return {"type": "accept" if fit or is_home else "decline", "match": match.number}
     if under_way or sum(card.kind == "army" for card in view.sheets.values()) < len(view.entrants):
         return None
     for unit in fit:
-        if _number(unit, "XP") >= LEVEL_XP and _number(unit, "Damage") < HIGHEST_STAT:
+        if unit.facts["xp"] >= LEVEL_XP and unit.facts["damage"] < HIGHEST_STAT:
             return {"type": "level", "unit": unit.id, "stat": "damage"}
-    if (
-        _number(army, "Build Points") >= catalogue().units[_RECRUIT].profile.cost
-        and len(units) < 30
-    ):
+    if army.facts["points"] >= catalogue().units[_RECRUIT].profile.cost and len(units) < 30:
         return {"type": "recruit", "unit": _RECRUIT}
-    if dict(army.cells)["Today"] != "may act":
+    if army.facts["has_acted"]:
         return None
-    if 3 * len(fit) < 2 * (len(units) - 1) or not fit or _number(army, "Days hungry"):
+    if 3 * len(fit) < 2 * (len(units) - 1) or not fit or army.facts["hunger"]:
         return {"type": "rest"}
     return _attack(view, entrant)
 
@@ -62,11 +54,11 @@ def _attack(view: CampaignView, entrant: int) -> Json:
     ]
     if not near:
         return {"type": "rest"}
-    island = min(near, key=lambda card: (bool(dict(card.cells)["HQ"]), not card.owner))
+    island = min(near, key=lambda card: (card.facts["has_hq"], not card.owner))
     # With no rival fit to fight for a free island, its beasts will do.
     fit = [
         c for c in view.sheets.values() if c.kind == "unit" and c.owner != entrant and not c.absence
     ]
     standing = [card.owner for card in fit if view.owned_by(card.owner, "army")]
     against = island.owner or next(iter(standing), None)
-    return {"type": "challenge", "ground": slug(island.name), "against": against}
+    return {"type": "challenge", "ground": island.facts["ground"], "against": against}

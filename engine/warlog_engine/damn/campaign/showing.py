@@ -14,7 +14,9 @@ from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model.profiles import STATS
 from warlog_engine.forms import Field, Form, choice
 from warlog_engine.text.strings import MAX_NAME
+from warlog_engine.vocabulary import Json
 
+_ARMY_FACTS = ("points", "supplies", "hunger", "has_acted")
 EDITABLES: Mapping[type[Sheet], Mapping[str, Editable]] = {
     UnitSheet: {
         "name": corrections.text("Name", MAX_NAME),
@@ -51,28 +53,23 @@ def _card(state: Campaign, sheet: Sheet, army: ArmySheet | None) -> Card:
     book: Book = state.book
     about = (sheet.id, sheet.kind, sheet.name, sheet.owner)
     if isinstance(sheet, UnitSheet) and army is not None:
-        absence = (
-            "lost" if sheet.is_lost else "wounded" * sheet.is_wounded or "the HQ" * sheet.is_hq
-        )
-        return Card(
-            *about,
-            _of_unit(state, sheet, army, absence),
-            absence,
-            sheet.is_lost,
-            lent_to=sheet.lent_to,
-        )
+        unfit = "wounded" * sheet.is_wounded or "the HQ" * sheet.is_hq
+        absence = "lost" if sheet.is_lost else unfit
+        cells = _of_unit(state, sheet, army, absence)
+        facts: Json = {"xp": sheet.xp, **{stat: getattr(sheet, stat) for stat in STATS}}
+        return Card(*about, cells, absence, sheet.is_lost, lent_to=sheet.lent_to, facts=facts)
     if isinstance(sheet, ArmySheet):
-        return Card(*about, _of_army(state, sheet), is_gone=sheet.is_out)
+        facts = {name: getattr(sheet, name) for name in _ARMY_FACTS}
+        return Card(*about, _of_army(state, sheet), is_gone=sheet.is_out, facts=facts)
     if isinstance(sheet, IslandSheet):
         near = [
             one.name for one in sheets_of(state, IslandSheet) if region.are_neighbours(one, sheet)
         ]
-        cells: Cells = (
-            ("Ground", book.battles[sheet.map].map.name),
-            ("HQ", army.name if army and army.home == sheet.id else ""),
-            ("Next to", ", ".join(near)),
-        )
-        return Card(*about, cells, place=sheet.place)
+        hq = army.name if army and army.home == sheet.id else ""
+        ground = book.battles[sheet.map].map.name
+        cells = (("Ground", ground), ("HQ", hq), ("Next to", ", ".join(near)))
+        facts = {"ground": sheet.ground, "has_hq": bool(hq)}
+        return Card(*about, cells, place=sheet.place, facts=facts)
     today = sheets.region(state)
     island = state.sheets[today.goal_island].name if today.goal_island else ""
     to_win = ("Islands to win", book.rules.islands // 2 + 1)

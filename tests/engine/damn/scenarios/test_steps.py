@@ -56,7 +56,7 @@ def test_units_are_counted_once_between_two_events(monkeypatch):
     monkeypatch.setattr(objectives, "tagged", lambda *asked: scans.append(1) or tagged(*asked))
 
     def two_live():
-        return objectives.SIDE_TESTS["alive"](stage.battle, 0, "2", "leader")
+        return objectives.SIDE_PREDICATES["alive"](stage.battle, 0, "2", "leader")
 
     assert (two_live(), two_live(), len(scans)) == (True, True, 1)
     stage.remove(stage.one("leader"))
