@@ -32,7 +32,7 @@ def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = No
         claims = _claims(log, journal, report)
         _mark(claims, report, report.hosted)
         if claims.battles:
-            _doubt(
+            _mark_partial(
                 report, f"Its battles were not checked: they are in the {report.kind}'s archive."
             )
     return report
@@ -49,10 +49,10 @@ def _mark(claims: Claims, report: Report, found: HostReport) -> None:
     found.by_hand = claims.by_hand
     found.notes[:0] = claims.notes
     for place in claims.lost:
-        _doubt(report, f"The server reported the battle of {place} as lost.")
+        _mark_partial(report, f"The server reported the battle of {place} as lost.")
 
 
-def _doubt(report: Report, why: str) -> None:
+def _mark_partial(report: Report, why: str) -> None:
     report.verdict = Verdict.PARTIAL
     note_unchecked(report.unchecked, why)
 
@@ -67,7 +67,9 @@ def _verify_archive(opened: Archive, key: str | None, receipt: Receipt | None) -
         if report.hosted is None or report.kind != kind:
             raise Damaged(f"the file that should be the {kind}'s log is a {report.kind}'s")
         if journal is None:
-            _doubt(report, "Its battles were not checked, as these rules cannot follow its log.")
+            _mark_partial(
+                report, "Its battles were not checked, as these rules cannot follow its log."
+            )
             return report
         claims = _claims(log, journal, report)
         _Battles(opened, journal.state, claims, report, report.hosted, receipt).check()
@@ -119,7 +121,7 @@ class _Battles(NamedTuple):
         if journal is not None:
             self._check_result(claim, battle, journal)
         for why in own.unchecked:
-            _doubt(report, f"In one of its battles: {why}")
+            _mark_partial(report, f"In one of its battles: {why}")
         report.receipt_checked |= own.receipt_checked
         if own.faults or own.restores:
             what = "was restored from a backup" if own.restores else "used up dice in a fault"

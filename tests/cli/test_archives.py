@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from tests.support import bulk, second_verifier
-from tests.support.cups import cup, unzipped
 from tests.support.processes import warlog
+from tests.support.served_tournaments import cup, unzipped
 from warlog_replay import logfile, records
 from warlog_replay.verifyfile import verify_path
 

@@ -9,10 +9,10 @@ from collections import defaultdict
 import pytest
 
 from tests.compatibility import outcomes
-from tests.engine.campaign.test_ledgers import walk
-from tests.support.events import LocalEvent
+from tests.engine.campaign.test_sheets import walk
+from tests.support.campaigns import HostedBattle, LocalCampaign
 from tests.support.logs import SIGNER, LocalBattle
-from tests.support.sagas import HostedBattle, Saga
+from tests.support.tournaments import LocalTournament
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
 from warlog_engine.vocabulary import SERVER
 from warlog_replay import logfile
@@ -35,7 +35,7 @@ def _note_every_log(request, monkeypatch):
 
         return noted
 
-    for kind in (LocalBattle, HostedBattle, LocalEvent, Saga):
+    for kind in (LocalBattle, HostedBattle, LocalTournament, LocalCampaign):
         monkeypatch.setattr(kind, "__init__", noting(kind.__init__))
 
 

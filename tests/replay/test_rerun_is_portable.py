@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.events import LocalEvent
+from tests.support.campaigns import ADA, BRAM, LocalCampaign
 from tests.support.logs import LocalBattle, rerun
 from tests.support.processes import ROOT
-from tests.support.sagas import ADA, BRAM, Saga
+from tests.support.tournaments import LocalTournament
 from warlog_engine.text import names, strings
 from warlog_engine.vocabulary import SERVER
 
@@ -63,7 +63,7 @@ def test_the_watch_notices_each_kind_of_use(use):
 
 
 def tournament():
-    event = LocalEvent(check_in=False, rounds=1)
+    event = LocalTournament(check_in=False, rounds=1)
     event.do("enter", people=[{"name": f"\u00a0{IVAN}", "club": "Åre"}, {"name": "Zoë"}])
     event.do("sign_up", by=SERVER, name="Émile", club="åre", guest="g")
     event.do("amend", entrant=2, name="Zoé", club="ÅRE")
@@ -75,7 +75,7 @@ def tournament():
 
 
 def armies():
-    saga = Saga("damn", (IVAN, "Zoë"), rules={"islands": 7})
+    saga = LocalCampaign("damn", (IVAN, "Zoë"), rules={"islands": 7})
     for seat, name in ((ADA, "Légion № 9"), (BRAM, "Åre")):
         saga.do(seat, "muster", list=f"army,unit,name\n{name},Leader,Ö{seat}\n,Veterans")
     saga.correct("Ö1", XP="\u00a030", name="Ñu")
@@ -90,7 +90,7 @@ def armies():
 
 
 def pilots():
-    saga = Saga("penance", (IVAN, "Zoë"))
+    saga = LocalCampaign("penance", (IVAN, "Zoë"))
     casket = {"faction": "church", "frame": "warden"}
     past = {"injuries": "Crushéd Spine 2", "bosses_met": "Ögre, the bell-wardens"}
     saga.order("veteran", entrant=ADA, name="Ñu", **casket, **past)
@@ -125,7 +125,7 @@ def test_rerunning_a_log_consults_no_unicode_table_and_no_such_library(make):
 
 
 def test_two_names_that_one_python_admitted_stand_on_another_that_would_not(monkeypatch):
-    event = LocalEvent()
+    event = LocalTournament()
     with monkeypatch.context() as older:
         older.setattr("warlog_engine.tournament.rules.names.same", str)
         event.do("enter", people=[{"name": name} for name in (IVAN, RAISED_IVAN, IVAN.upper())])

@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 
 from tests.support import bulk, eventually
-from tests.support.cups import unzipped
 from tests.support.processes import ServerProcess
+from tests.support.served_tournaments import unzipped
 from tests.support.wire import get
 from warlog_client import Disconnected, Refused, connect
 from warlog_engine.penance.bots import sensible_bot

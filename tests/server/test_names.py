@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support.events import LocalEvent
+from tests.support.campaigns import ADA, BRAM, LocalCampaign
 from tests.support.logs import LocalBattle
-from tests.support.sagas import ADA, BRAM, Saga
+from tests.support.tournaments import LocalTournament
 from warlog_client import Refused, connect
 from warlog_engine.text.names import same
 from warlog_engine.vocabulary import SERVER
@@ -42,7 +42,7 @@ def test_a_seat_may_repeat_a_name_but_not_imitate_it():
 
 
 def test_a_tournament_enters_each_name_once():
-    event = LocalEvent()
+    event = LocalTournament()
     event.do("enter", people=[{"name": name} for name in ("Ada", *SOUND)])
     assert [one.name for one in event.view.entrants.values()] == ["Ada", *SOUND]
     for names, code in ((ADAS, "name_taken"), (BLANKS, "bad_text")):
@@ -54,7 +54,10 @@ def test_a_tournament_enters_each_name_once():
 
 
 def test_a_campaign_tells_its_players_and_sheets_apart():
-    saga, casket = Saga("penance", ("Ada", *SOUND)), {"faction": "church", "frame": "warden"}
+    saga, casket = (
+        LocalCampaign("penance", ("Ada", *SOUND)),
+        {"faction": "church", "frame": "warden"},
+    )
     for name in ("Ada", "Bo"):
         saga.do(ADA, "enlist", name=name, **casket)
     for names, code in ((ADAS, "name_taken"), (BLANKS, "bad_text")):
@@ -65,7 +68,7 @@ def test_a_campaign_tells_its_players_and_sheets_apart():
 
 
 def test_so_does_a_campaign_of_armies():
-    saga = Saga("damn")
+    saga = LocalCampaign("damn")
     saga.do(ADA, "muster", list="army,unit,name\nAda,Leader,Tom")
     assert saga.attempt(BRAM, "muster", list=f"army,unit\n{ADAS[0]},Leader") == "name_taken"
     assert saga.attempt(ADA, "recruit", unit="Veterans", name="Tom\u2063") == "name_taken"

@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 
 from tests.support import bulk, eventually
-from tests.support.cups import cup, unzipped
 from tests.support.processes import ServerProcess
+from tests.support.served_tournaments import cup, unzipped
 from warlog_client import Disconnected, connect
 from warlog_replay import logfile
 from warlog_replay.records import read_record

@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack, closing
 import pytest
 
 from tests.support import eventually
-from tests.support.cups import cup, unzipped
 from tests.support.logs import check
+from tests.support.served_tournaments import cup, unzipped
 from tests.support.timed import commands
 from tests.support.wire import get
 from warlog_client import Refused, connect

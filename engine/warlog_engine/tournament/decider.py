@@ -17,7 +17,7 @@ from warlog_engine.decider.deliveries import (
 from warlog_engine.hosting.claims import Claims, Logged
 from warlog_engine.hosting.commands import RaiseDispute, SignUp
 from warlog_engine.hosting.decider import Handlers, HostDecider, Request
-from warlog_engine.hosting.roles import OFFICIALS
+from warlog_engine.hosting.roles import OFFICIALS, ORGANISER, official
 from warlog_engine.hosting.state import Claimed, Reissued
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
@@ -124,7 +124,8 @@ class TournamentDecider(HostDecider[Tournament]):
     _carry_on = staticmethod(rounds.carry_on)
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        return answer({"roster": _read_roster, "roster_preview": _preview_roster}, name, arguments)
+        readers = {"roster": reader.read, "roster_preview": reader.preview}
+        return answer({id: partial(_roster, one) for id, one in readers.items()}, name, arguments)
 
     def _prepare(self, request: Request) -> Setup:
         wanted_order = request.settings.get("tiebreaks")
@@ -138,13 +139,12 @@ class TournamentDecider(HostDecider[Tournament]):
             settings = replace(settings, tiebreaks=ROUND_ROBIN_TIEBREAKS)
         if fault := text_fault("title", settings.title, MAX_TITLE):
             raise Refused("bad_text", fault)
-        terms = Terms(settings.clock, settings.delay, "the organiser", no_show=settings.no_show)
+        terms = Terms(settings.clock, settings.delay, official(ORGANISER), no_show=settings.no_show)
         wanted = table.Request(
             settings.title, [], settings.options, request.chats, request.chat_length, terms
         )
-        return Setup(
-            request.log, settings, accepted(self._battles.prepare(plain(wanted))), ranking=2
-        )
+        battle = accepted(self._battles.prepare(plain(wanted)))
+        return Setup(request.log, settings, battle, ranking=2)
 
     def open(self, setup: Json) -> Tournament | Refusal:
         if isinstance(plan := parse(setup, Setup, "setup"), Refusal):
@@ -237,13 +237,7 @@ class TournamentDecider(HostDecider[Tournament]):
         return Explanation("The tournament", f"{why} ({how})", roll.pool, [])
 
 
-def _read_roster(arguments: Json) -> Json | Refusal:
+def _roster(read: Callable[[str, Layout], object], arguments: Json) -> Json | Refusal:
     asked = parse(arguments, RosterQuery, "roster query")
-    read = asked if isinstance(asked, Refusal) else reader.read(asked.text, asked.layout)
-    return read if isinstance(read, Refusal) else dict(to_builtins(read))
-
-
-def _preview_roster(arguments: Json) -> Json | Refusal:
-    if isinstance(asked := parse(arguments, RosterQuery, "roster query"), Refusal):
-        return asked
-    return dict(to_builtins(reader.preview(asked.text, asked.layout)))
+    found = asked if isinstance(asked, Refusal) else read(asked.text, asked.layout)
+    return found if isinstance(found, Refusal) else dict(to_builtins(found))

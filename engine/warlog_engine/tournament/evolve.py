@@ -17,10 +17,8 @@ SIDES: dict[str, table.Winner] = {"first": 0, "second": 1, "draw": "draw", "neit
 
 
 def evolve(state: Tournament, event: Event) -> None:
-    for part in (Tournament.evolve, _entrants, _rounds, _matches, _running):
-        if part(state, event):
-            return
-    raise TypeError(f"{type(event).__name__} is not an event of a tournament")
+    if not state.evolve(event):
+        _entrants(state, event)
 
 
 def _signed(state: Tournament, otherwise: str) -> tuple[str, str]:
@@ -44,7 +42,7 @@ def _set_sit_out(state: Tournament, number: int, round: int, *leave: Leave) -> N
     _change_entrant(state, number, sit_outs=tuple(sorted([*others, *leave], key=lambda x: x.round)))
 
 
-def _entrants(state: Tournament, event: Event) -> bool:
+def _entrants(state: Tournament, event: Event) -> None:
     match event:
         case events.Entered(number, person, status):
             state.people[number] = person
@@ -75,11 +73,10 @@ def _entrants(state: Tournament, event: Event) -> bool:
         case events.Adjusted(number, points):
             _change_entrant(state, number, adjustment=state.entrants[number].adjustment + points)
         case _:
-            return False
-    return True
+            _rounds(state, event)
 
 
-def _rounds(state: Tournament, event: Event) -> bool:
+def _rounds(state: Tournament, event: Event) -> None:
     match event:
         case events.Planned(rounds, is_by_hand):
             state.planned_rounds, state.is_plan_by_hand = rounds, is_by_hand
@@ -108,8 +105,7 @@ def _rounds(state: Tournament, event: Event) -> bool:
             _put_at(state, state.matches[number].table, None)
             state.order([number], table.Award(*_signed(state, "Paired again"), "nobody"))
         case _:
-            return False
-    return True
+            _matches(state, event)
 
 
 def _put_at(state: Tournament, at: int, match: int | None) -> None:
@@ -117,7 +113,7 @@ def _put_at(state: Tournament, at: int, match: int | None) -> None:
     _change_round(state, tables=(*tables[: at - 1], match, *tables[at:]))
 
 
-def _matches(state: Tournament, event: Event) -> bool:
+def _matches(state: Tournament, event: Event) -> None:
     match event:
         case events.Opened(number, battle):
             _change_match(state, number, battle=battle)
@@ -151,8 +147,7 @@ def _matches(state: Tournament, event: Event) -> bool:
             judged = replace(state.cases[case].dispute, ruling=ruling)
             state.cases[case] = replace(state.cases[case], dispute=judged)
         case _:
-            return False
-    return True
+            _running(state, event)
 
 
 def _hold(state: Tournament) -> table.HoldAll:
@@ -160,7 +155,7 @@ def _hold(state: Tournament) -> table.HoldAll:
     return table.HoldAll(by, reason, state.summary.is_paused)
 
 
-def _running(state: Tournament, event: Event) -> bool:
+def _running(state: Tournament, event: Event) -> None:
     match event:
         case events.Acted():
             state.last_act = event
@@ -185,8 +180,7 @@ def _running(state: Tournament, event: Event) -> bool:
             outcome = Outcome(reason, _ending(state, event), winner)
             state.summary = replace(state.summary, status="ended", outcome=outcome, is_paused=False)
         case _:
-            return False
-    return True
+            raise TypeError(f"{type(event).__name__} is not an event of a tournament")
 
 
 def _ending(state: Tournament, ended: events.Ended) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.sagas import ADA, BRAM, CLEO, Saga
+from tests.support.campaigns import ADA, BRAM, CLEO, LocalCampaign
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.evolve import evolve
@@ -17,7 +17,7 @@ QUIET = 6
 
 
 def founded(names=("Ada", "Bram"), islands=7, text=LIST, **rules):
-    saga = Saga("damn", names, rules={"islands": islands, **rules})
+    saga = LocalCampaign("damn", names, rules={"islands": islands, **rules})
     for number, name in enumerate(names, 1):
         saga.do(number, "muster", list=text.format(f"{name}'s Own"))
     return saga
@@ -90,7 +90,7 @@ def test_an_army_musters_with_an_hq_a_home_supplies_and_its_change(saga):
         2,
     )
     assert saga.attempt(ADA, "muster", list="outriders") == "wrong_phase"
-    assert Saga("damn").attempt(ADA, "muster", list="gang") == "over_budget"
+    assert LocalCampaign("damn").attempt(ADA, "muster", list="gang") == "over_budget"
 
 
 def test_a_real_battles_kills_and_deaths_reach_the_sheets(saga):
@@ -554,4 +554,6 @@ def test_the_first_faction_leader_to_be_recruited_sets_the_faction(saga):
 
 def test_a_file_with_no_units_is_not_taken_for_a_ready_made_lists_name(tmp_path):
     (tmp_path / "mine.csv").write_text("Unit,Count")
-    assert Saga("damn").attempt(ADA, "muster", list=tmp_path / "mine.csv") == "illegal_list"
+    assert (
+        LocalCampaign("damn").attempt(ADA, "muster", list=tmp_path / "mine.csv") == "illegal_list"
+    )

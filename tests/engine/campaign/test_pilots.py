@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.sagas import ADA, BRAM, Saga
+from tests.support.campaigns import ADA, BRAM, LocalCampaign
 from tests.support.scripted import ScriptedDice
 from warlog_engine.hosting.roles import ORGANISER
 from warlog_engine.penance.model.evolve import evolve
@@ -13,7 +13,7 @@ from warlog_engine.play import Play
 
 @pytest.fixture
 def saga():
-    saga = Saga("penance")
+    saga = LocalCampaign("penance")
     saga.do(ADA, "enlist", name="Vesper", faction="church", frame="warden")
     saga.do(BRAM, "enlist", name="Korr", faction="dwarves", frame="scout")
     return saga
@@ -238,7 +238,7 @@ def test_injuries_are_read_whole_or_refused(saga):
 
 
 def test_the_demos_bots_fight_with_one_pilot_each_if_that_is_the_rule():
-    saga = Saga("penance", rules={"pilots": 1})
+    saga = LocalCampaign("penance", rules={"pilots": 1})
     for seat in (ADA, BRAM, ADA, BRAM):
         assert saga.send(seat, saga.journal.decider.rules.suggest(saga.view, seat)) is None
     assert saga.match.status == "fighting"

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from tests.support.events import ADA, BO, CY, DI, WHY, LocalEvent, opening, person
+from tests.support.tournaments import ADA, BO, CY, DI, WHY, LocalTournament, opening, person
 from warlog_engine.decider.deliveries import OpenBattle, SendCommand
 from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
@@ -64,7 +64,7 @@ class Battle:
 
 
 def test_each_table_gets_a_battle_on_the_tournaments_terms():
-    event = LocalEvent(5, title="Open", clock={"bank": 600}, delay=30, no_show=300)
+    event = LocalTournament(5, title="Open", clock={"bank": 600}, delay=30, no_show=300)
     event.do("claim", SERVER, entrant=BO, guest="phone")
     match = event.begin((BO, ADA), (CY, DI)).match_of(ADA)
     assert len({delivery.log for delivery in event.deliveries}) == len(event.deliveries) == 2
@@ -79,7 +79,7 @@ def test_each_table_gets_a_battle_on_the_tournaments_terms():
 
 
 def test_a_battle_is_opened_the_same_however_late_that_is_done():
-    event = LocalEvent(2).begin((ADA, BO))
+    event = LocalTournament(2).begin((ADA, BO))
     (before,) = event.deliveries
     event.do("amend", entrant=ADA, name="Ada L")
     event.do("claim", SERVER, entrant=ADA, guest="phone")
@@ -90,7 +90,7 @@ def test_a_battle_is_opened_the_same_however_late_that_is_done():
 
 
 def test_a_battle_obeys_a_pause_a_gift_of_time_and_a_result():
-    event = LocalEvent(2, clock={"bank": 600}).begin((ADA, BO))
+    event = LocalTournament(2, clock={"bank": 600}).begin((ADA, BO))
     match = event.match_of(ADA)
     battle = Battle(event, match).arrive(0, 1)
     event.do("pause")
@@ -110,7 +110,7 @@ def test_a_battle_obeys_a_pause_a_gift_of_time_and_a_result():
 
 
 def test_a_player_who_never_comes_to_the_battle_forfeits():
-    event = LocalEvent(2, no_show=300).begin((ADA, BO))
+    event = LocalTournament(2, no_show=300).begin((ADA, BO))
     battle = Battle(event, event.match_of(ADA)).arrive(1)
     event.now = 300_000
     battle.write(SERVER, battle.journal.decider.alarm(battle.journal.state).command)
@@ -119,7 +119,7 @@ def test_a_player_who_never_comes_to_the_battle_forfeits():
 
 
 def test_a_reissued_link_takes_the_seat_from_the_old_device_in_mid_battle():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("claim", SERVER, entrant=BO, guest="dead phone")
     battle = Battle(event, event.begin((ADA, BO)).match_of(BO)).arrive(0, 1)
     event.do("reissue", link=BO)
@@ -129,7 +129,7 @@ def test_a_reissued_link_takes_the_seat_from_the_old_device_in_mid_battle():
 
 
 def test_an_order_for_one_table_goes_to_no_other():
-    event = LocalEvent(4, clock={"bank": 600}).begin((ADA, BO), (CY, DI))
+    event = LocalTournament(4, clock={"bank": 600}).begin((ADA, BO), (CY, DI))
     event.do("give_time", seconds=60, match=event.match_of(ADA).number)
     event.do("withdraw", BO)
     assert [order["type"] for order in event.orders(event.match_of(ADA))] == ["give_time", "award"]
@@ -137,7 +137,7 @@ def test_an_order_for_one_table_goes_to_no_other():
 
 
 def test_pairing_by_hand_closes_the_old_battles_and_a_pause_holds_the_new():
-    event = LocalEvent(4).begin((ADA, BO), (CY, DI))
+    event = LocalTournament(4).begin((ADA, BO), (CY, DI))
     old = Battle(event, event.match_of(ADA)).arrive(0, 1)
     event.do("pause", reason="Fire alarm")
     event.do("pair_by_hand", first=ADA, second=CY, reason="Wrong table")
@@ -148,7 +148,7 @@ def test_pairing_by_hand_closes_the_old_battles_and_a_pause_holds_the_new():
 
 
 def with_lists(ruleset, **settings):
-    event = LocalEvent(2, ruleset=ruleset, lists=True, check_in=False, **settings)
+    event = LocalTournament(2, ruleset=ruleset, lists=True, check_in=False, **settings)
     for entrant, text in zip((ADA, BO), LISTS[ruleset], strict=True):
         event.do("list", entrant, text=text)
     return event
@@ -176,7 +176,7 @@ def test_a_battle_fields_its_players_lists(ruleset):
 
 
 def test_a_list_is_in_no_public_byte_and_only_its_name_is_shown_at_the_start():
-    event = LocalEvent(2, lists=True, check_in=False)
+    event = LocalTournament(2, lists=True, check_in=False)
     text = 'name = "Winter Host"\n[[units]]\nunit = "Leader"\nname = "Secret Weapon"\n'
     for entrant in (ADA, BO):
         event.do("list", entrant, text=text)
@@ -220,15 +220,15 @@ def test_nobody_checks_in_without_a_list_and_a_late_entrants_is_locked_at_once()
     ],
 )
 def test_a_list_is_checked_against_the_battle_options(ruleset, options, text, words):
-    event = LocalEvent(2, ruleset=ruleset, lists=True, options=options)
+    event = LocalTournament(2, ruleset=ruleset, lists=True, options=options)
     assert words in event.attempt("list", ADA, text=text).message
     assert not event.view.entrants["1"].has_list
 
 
 def test_a_list_comes_only_as_text_and_only_where_lists_are_taken():
     written_out = {"name": "Giants", "units": 1, "army": {}}
-    assert LocalEvent(2, lists=True).refusal("enlist", ADA, list=written_out) == "not_allowed"
-    assert LocalEvent(2).refusal("list", ADA, text="outriders") == "not_allowed"
+    assert LocalTournament(2, lists=True).refusal("enlist", ADA, list=written_out) == "not_allowed"
+    assert LocalTournament(2).refusal("list", ADA, text="outriders") == "not_allowed"
 
 
 def test_a_scenario_that_no_list_could_fit_is_refused_at_once():

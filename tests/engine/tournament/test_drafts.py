@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.events import ADA, BO, CY, DI, ED, FLO, LocalEvent, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, FLO, LocalTournament, person
 from warlog_engine.vocabulary import SERVER
 
 
@@ -17,7 +17,7 @@ def paired(event):
 
 def top_four():
     """Margins give the order Ada to Flo. Matches go by whoever won them."""
-    event = LocalEvent(6, rounds=1, cut=4).begin((ADA, FLO), (BO, ED), (CY, DI))
+    event = LocalTournament(6, rounds=1, cut=4).begin((ADA, FLO), (BO, ED), (CY, DI))
     matches = {number: event.match_of(number).number for number in (ADA, BO, CY)}
     for winner, margin in ((ADA, 30), (BO, 20), (CY, 10)):
         event.win(winner, margin)
@@ -63,7 +63,7 @@ def test_what_changes_nothing_for_the_cut_leaves_its_draft_alone():
 
 @pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout"])
 def test_a_withdrawal_gives_no_free_win_while_another_sits_out(format):
-    event = drafted(LocalEvent(5, format=format))
+    event = drafted(LocalTournament(5, format=format))
     event.do("withdraw", next(pair[0] for pair in event.pairs if len(pair) == 2))
     event.do("begin")
     assert [(len(match.players), match.result) for match in event.matches] == [(2, None)] * 2
@@ -71,13 +71,13 @@ def test_a_withdrawal_gives_no_free_win_while_another_sits_out(format):
 
 
 def test_with_too_few_left_the_draft_is_dropped():
-    event = drafted(LocalEvent(2))
+    event = drafted(LocalTournament(2))
     event.do("withdraw", ADA)
     assert (event.view.rounds, event.view.next) == ({}, "finish")
 
 
 def test_a_swiss_draft_follows_a_corrected_winner_but_not_a_corrected_score():
-    event = LocalEvent(4).begin((ADA, BO), (CY, DI))
+    event = LocalTournament(4).begin((ADA, BO), (CY, DI))
     match = event.match_of(ADA).number
     before = drafted(event.play()).matches
     event.do("correct", match=match, winner="first", scores=(9, 1))
@@ -88,13 +88,13 @@ def test_a_swiss_draft_follows_a_corrected_winner_but_not_a_corrected_score():
 
 @pytest.mark.parametrize("format", ["swiss", "round_robin"])
 def test_a_latecomer_is_drawn_into_the_first_round(format):
-    event = drafted(LocalEvent(4, format=format))
+    event = drafted(LocalTournament(4, format=format))
     event.do("enter", people=[person(ED)])
     assert paired(event) == [ADA, BO, CY, DI, ED]
 
 
 def test_a_swiss_draft_keeps_the_pairs_made_by_hand_that_still_can_play():
-    event = drafted(LocalEvent(6))
+    event = drafted(LocalTournament(6))
     for first, second in ((ADA, BO), (DI, CY)):
         event.do("pair_by_hand", first=first, second=second)
     event.do("withdraw", BO)
@@ -105,7 +105,7 @@ def test_a_swiss_draft_keeps_the_pairs_made_by_hand_that_still_can_play():
 
 
 def test_a_matching_for_an_outdated_draw_is_refused():
-    event = LocalEvent(3)
+    event = LocalTournament(3)
     event.solves = False
     drafted(event).do("withdraw", CY)
     assert event.refusal("matching", SERVER, draw=1, pairs=[(ADA, BO)]) == "wrong_phase"
@@ -113,7 +113,7 @@ def test_a_matching_for_an_outdated_draw_is_refused():
 
 
 def test_a_knockouts_draft_follows_a_new_seed_and_a_corrected_winner():
-    event = drafted(LocalEvent(4, format="knockout"))
+    event = drafted(LocalTournament(4, format="knockout"))
     event.do("amend", entrant=ADA, seed=9)
     assert event.pairs == [(BO, ADA), (CY, DI)]
     event.do("begin")
@@ -123,7 +123,7 @@ def test_a_knockouts_draft_follows_a_new_seed_and_a_corrected_winner():
 
 
 def test_a_correction_that_brings_a_replay_takes_the_draft_back_until_it_is_played():
-    event = drafted(LocalEvent(4, format="knockout", drawn_knockout="replay").begin().play())
+    event = drafted(LocalTournament(4, format="knockout", drawn_knockout="replay").begin().play())
     event.do("correct", match=1, winner="draw")
     assert (event.pairs, event.view.next) == ([(DI, ADA), (BO, CY)], None)
     assert event.play(max).begin().pairs == [(BO, DI)]

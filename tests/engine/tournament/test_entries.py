@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, opening, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, LocalTournament, opening, person
 from warlog_engine.hosting.roles import HOST_REFEREE, ORGANISER
 from warlog_engine.vocabulary import SERVER
 
@@ -41,7 +41,7 @@ SENDERS = [
 @pytest.mark.parametrize(("type", "fields", "senders", "needs_reason"), SENDERS)
 def test_who_may_send_each_command_and_who_must_say_why(type, fields, senders, needs_reason):
     def refusal(by, **reason):
-        return LocalEvent(2, lists=True).refusal(type, by, **fields, **reason)
+        return LocalTournament(2, lists=True).refusal(type, by, **fields, **reason)
 
     everyone = {ORGANISER, HOST_REFEREE, ADA, BO, 99, SERVER}
     assert {by for by in everyone if refusal(by) != "not_allowed"} == senders
@@ -51,7 +51,7 @@ def test_who_may_send_each_command_and_who_must_say_why(type, fields, senders, n
 
 @pytest.mark.parametrize("by", [ORGANISER, HOST_REFEREE, ADA])
 def test_only_the_server_speaks_for_a_battle(by):
-    event = LocalEvent(2).begin()
+    event = LocalTournament(2).begin()
     ending = {
         "match": 1,
         "hash": "",
@@ -65,7 +65,7 @@ def test_only_the_server_speaks_for_a_battle(by):
 
 
 def test_an_officials_record_opens_with_who_acted_and_why():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     step = event.do("adjust", entrant=BO, points=-1.5, reason="Unpainted army")
     assert event.journal.present(step, None).lines == [
         "An act of the organiser: Unpainted army",
@@ -75,7 +75,7 @@ def test_an_officials_record_opens_with_who_acted_and_why():
 
 @pytest.mark.parametrize("reason", [" ", "x" * 201, "two\nlines"])
 def test_a_reason_is_one_short_line(reason):
-    assert LocalEvent(2).refusal("pause", reason=reason) == "bad_text"
+    assert LocalTournament(2).refusal("pause", reason=reason) == "bad_text"
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_settings_that_make_no_sense_are_refused(settings, words):
 
 
 def test_a_roster_that_has_grown_can_be_sent_again_and_its_other_columns_are_never_stored():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("roster", text="name,club,email\nADA,Rooks,a@example.org\nCy,Pawns,c@example.org")
     assert [(one.name, one.club) for one in event.view.entrants.values()] == [
         ("Ada", ""),
@@ -113,7 +113,7 @@ def test_a_roster_that_has_grown_can_be_sent_again_and_its_other_columns_are_nev
 
 @pytest.mark.parametrize("twin", ["zoë  lee", " Zoë Lee", "Zoe\u0308 Lee", "Zo\u200bë\u00a0Lee"])
 def test_nobody_can_enter_under_a_name_that_looks_the_same_as_anothers(twin):
-    event = LocalEvent(1)
+    event = LocalTournament(1)
     assert event.refusal("enter", people=[{"name": "Zoë Lee"}, {"name": twin}]) == "name_taken"
     event.do("enter", people=[{"name": "Zoë Lee "}])
     assert event.view.name(2) == "Zoë Lee"
@@ -123,11 +123,11 @@ def test_nobody_can_enter_under_a_name_that_looks_the_same_as_anothers(twin):
 
 @pytest.mark.parametrize("name", ["", " ", "\u200b", "\u00a0", "x" * 41, "a\nb", "\x1b[2J"])
 def test_a_name_is_one_short_line_that_shows(name):
-    assert LocalEvent().refusal("enter", people=[{"name": name}]) == "bad_text"
+    assert LocalTournament().refusal("enter", people=[{"name": name}]) == "bad_text"
 
 
 def test_amending_changes_only_what_it_names():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("amend", entrant=BO, club="Rooks")
     event.do("amend", entrant=BO, name="BO")
     bo = event.view.entrants["2"]
@@ -136,7 +136,7 @@ def test_amending_changes_only_what_it_names():
 
 
 def test_whoever_withdraws_frees_a_place():
-    event = LocalEvent(2, capacity=2)
+    event = LocalTournament(2, capacity=2)
     assert event.refusal("enter", people=[person(CY)]) == "full"
     event.do("withdraw", BO)
     event.do("sign_up", SERVER, name="Cy", club="", guest="g")
@@ -144,13 +144,13 @@ def test_whoever_withdraws_frees_a_place():
 
 
 def test_there_are_never_more_than_512_entrants():
-    event = LocalEvent(512)
+    event = LocalTournament(512)
     event.do("withdraw", BO)
     assert event.refusal("enter", people=[person(513)]) == "full"
 
 
 def test_only_those_checked_in_are_paired():
-    event = LocalEvent()
+    event = LocalTournament()
     event.do("enter", people=[person(ADA), person(BO), person(CY)])
     event.do("check_in", ADA)
     assert event.refusal("check_in", ADA) == "wrong_phase"
@@ -160,7 +160,7 @@ def test_only_those_checked_in_are_paired():
 
 
 def test_after_the_start_sign_up_is_closed_and_a_late_entry_needs_a_reason():
-    event = LocalEvent(3).begin()
+    event = LocalTournament(3).begin()
     assert event.refusal("sign_up", SERVER, name="Di", club="", guest="g") == "too_late"
     assert event.refusal("enter", people=[person(DI)], reason="") == "reason_required"
     event.do("enter", people=[person(DI)])
@@ -169,7 +169,7 @@ def test_after_the_start_sign_up_is_closed_and_a_late_entry_needs_a_reason():
 
 
 def test_only_the_organiser_takes_back_one_who_withdrew_and_says_why():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("withdraw", BO, reason="")
     assert event.refusal("withdraw", BO) == "wrong_phase"
     assert event.refusal("check_in", BO) == "not_allowed"
@@ -180,7 +180,7 @@ def test_only_the_organiser_takes_back_one_who_withdrew_and_says_why():
 
 
 def test_entropy_is_given_once_and_before_the_start():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("entropy", ADA, value="AB")
     assert event.refusal("entropy", ADA, value="cd") == "wrong_phase"
     assert event.refusal("entropy", BO, value="not hex") is not None
@@ -189,14 +189,14 @@ def test_entropy_is_given_once_and_before_the_start():
 
 
 def test_one_device_holds_one_entrants_seat():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("claim", SERVER, entrant=ADA, guest="phone")
     event.do("claim", SERVER, entrant=BO, guest="phone")
     assert [one.guest for one in event.view.entrants.values()] == ["", "phone"]
 
 
 def test_one_entrant_cannot_fill_the_log_and_a_new_link_starts_their_count_again():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     codes = [event.refusal("claim", SERVER, entrant=ADA, guest=f"g{n}") for n in range(101)]
     assert codes == [None] * 100 + ["change_quota"]
     event.do("reissue", link=ADA)
@@ -204,7 +204,7 @@ def test_one_entrant_cannot_fill_the_log_and_a_new_link_starts_their_count_again
 
 
 def test_each_link_is_reissued_on_its_own():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     for link in ("referee", BO, "sign_up", BO):
         event.do("reissue", link=link)
     assert event.state.reissues == {"referee": 1, "sign_up": 1, BO: 2}
@@ -214,6 +214,6 @@ def test_each_link_is_reissued_on_its_own():
 
 
 def test_a_seed_of_0_takes_the_seed_away():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("amend", entrant=BO, seed=0)
     assert [one.seed for one in event.view.entrants.values()] == [1, None]

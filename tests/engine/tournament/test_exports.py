@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from tests.support.events import ADA, BO, CY, WHY, LocalEvent
+from tests.support.tournaments import ADA, BO, CY, WHY, LocalTournament
 from warlog_engine.tournament.roster import reader
 from warlog_engine.tournament.showing import exports
 
@@ -20,7 +20,7 @@ def rows(event, what):
 
 
 def played_by(people):
-    event = LocalEvent(check_in=False)
+    event = LocalTournament(check_in=False)
     event.do("enter", people=people)
     return event.begin().play(event.by_chance)
 
@@ -47,7 +47,7 @@ def test_exported_standings_read_back_as_a_roster_with_the_same_names_and_rating
 
 
 def test_standings_have_the_chosen_tie_breaks_and_numbers_stay_numbers():
-    event = LocalEvent(2, points={"win": 1, "draw": 0.5}, tiebreaks=["margin"]).begin()
+    event = LocalTournament(2, points={"win": 1, "draw": 0.5}, tiebreaks=["margin"]).begin()
     event.draw(ADA, 1, 4)
     assert exports.EXPORTS["standings.csv"](event.view).decode().splitlines() == [
         '\ufeff"rank","name","club","status","points","wins","draws","losses","byes",'
@@ -58,7 +58,7 @@ def test_standings_have_the_chosen_tie_breaks_and_numbers_stay_numbers():
 
 
 def test_matches_mark_results_by_hand_and_leave_out_pairings_taken_back():
-    event = LocalEvent(3).begin((BO, ADA), (CY, None))
+    event = LocalTournament(3).begin((BO, ADA), (CY, None))
     assert [row["winner"] for row in rows(event, "matches") if row["first"] == "Bo"] == [""]
     event.do("result", match=event.match_of(ADA).number, winner="second", scores=(25, 40))
     shown = ("first", "second", "winner", "second_score", "played", "by_hand", "reason")
@@ -70,4 +70,6 @@ def test_matches_mark_results_by_hand_and_leave_out_pairings_taken_back():
 
 @pytest.mark.parametrize(("what", "first"), [("standings", '"rank"'), ("matches", '"match"')])
 def test_an_empty_tournament_exports_its_header(what, first):
-    assert exports.EXPORTS[f"{what}.csv"](LocalEvent().view).decode("utf-8-sig").startswith(first)
+    assert (
+        exports.EXPORTS[f"{what}.csv"](LocalTournament().view).decode("utf-8-sig").startswith(first)
+    )

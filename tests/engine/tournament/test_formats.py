@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from tests.support import bulk
-from tests.support.events import ADA, BO, CY, DI, ED, FLO, LocalEvent, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, FLO, LocalTournament, person
 from warlog_engine.tournament.rules.pairing.schedules import circle_round
 
 
@@ -30,7 +30,7 @@ def test_a_circle_of_any_size_has_all_meet_once_with_balanced_seats():
 
 @pytest.mark.parametrize("size", bulk([2, 3, 4, 5, 12, 13, 64], soak=range(2, 65)))
 def test_in_a_round_robin_all_meet_once_with_balanced_seats(size):
-    event, rounds = LocalEvent(size, seed=size, format="round_robin"), []
+    event, rounds = LocalTournament(size, seed=size, format="round_robin"), []
     while event.refusal("pair") is None:
         event.do("begin")
         rounds.append(event.play().pairs)
@@ -39,11 +39,11 @@ def test_in_a_round_robin_all_meet_once_with_balanced_seats(size):
 
 
 def test_a_round_robin_has_room_for_64():
-    assert LocalEvent(64, format="round_robin").refusal("enter", people=[person(65)]) == "full"
+    assert LocalTournament(64, format="round_robin").refusal("enter", people=[person(65)]) == "full"
 
 
 def test_one_late_entrant_takes_the_place_of_a_round_robins_bye():
-    event = LocalEvent(3, format="round_robin").begin().play()
+    event = LocalTournament(3, format="round_robin").begin().play()
     event.do("enter", people=[person(DI)])
     assert event.refusal("enter", people=[person(ED)]) == "too_late"
     later = event.begin().play().pairs + event.begin().play().pairs
@@ -52,7 +52,7 @@ def test_one_late_entrant_takes_the_place_of_a_round_robins_bye():
 
 
 def test_whoever_leaves_a_round_robin_forfeits_the_rest():
-    event = LocalEvent(4, format="round_robin").begin().play()
+    event = LocalTournament(4, format="round_robin").begin().play()
     event.do("withdraw", ADA)
     for _ in range(2):
         assert event.begin().play().match_of(ADA).result.source == "withdrawal"
@@ -60,7 +60,7 @@ def test_whoever_leaves_a_round_robin_forfeits_the_rest():
 
 
 def test_by_hand_a_round_robin_changes_only_its_seats():
-    event = LocalEvent(4, format="round_robin")
+    event = LocalTournament(4, format="round_robin")
     event.do("pair")
     (a, b), (c, d) = event.pairs
     assert event.refusal("pair_by_hand", first=a, second=c) == "illegal_pairing"
@@ -71,7 +71,7 @@ def test_by_hand_a_round_robin_changes_only_its_seats():
 
 @pytest.mark.parametrize("size", bulk([*range(2, 18), 33, 64, 100], soak=[*range(2, 201), 512]))
 def test_in_a_knockout_the_best_seeds_get_the_byes_and_meet_last(size):
-    event, places = LocalEvent(size, format="knockout"), 1 << (size - 1).bit_length()
+    event, places = LocalTournament(size, format="knockout"), 1 << (size - 1).bit_length()
     while places > 1:
         seeds = range(1, places // 2 + 1)
         wanted = [(n, places + 1 - n) if places + 1 - n <= size else (n,) for n in seeds]
@@ -82,14 +82,14 @@ def test_in_a_knockout_the_best_seeds_get_the_byes_and_meet_last(size):
 
 
 def test_those_who_go_out_in_the_same_round_share_a_rank():
-    event = LocalEvent(6, format="knockout").begin().play().begin().play().begin().play(max)
+    event = LocalTournament(6, format="knockout").begin().play().begin().play().begin().play(max)
     assert event.ranks == {BO: 1, ADA: 2, CY: 3, DI: 3, ED: 5, FLO: 5}
 
 
 def test_lots_place_the_unseeded_after_the_seeded():
     orders = set()
     for seed in range(12):
-        event = LocalEvent(seed=seed, format="knockout", check_in=False)
+        event = LocalTournament(seed=seed, format="knockout", check_in=False)
         event.do("enter", people=[person(ADA), person(BO), person(CY, seed=40)])
         orders.add(tuple(event.begin().pairs))
     assert orders == {((CY,), (ADA, BO)), ((CY,), (BO, ADA))}
@@ -105,14 +105,14 @@ def test_lots_place_the_unseeded_after_the_seeded():
     ],
 )
 def test_a_drawn_knockout_game_goes_by_seed_or_by_scores(rule, scores, through):
-    event = LocalEvent(2, format="knockout", drawn_knockout=rule).begin((BO, ADA))
+    event = LocalTournament(2, format="knockout", drawn_knockout=rule).begin((BO, ADA))
     event.draw(ADA, *scores)
     assert event.match_of(ADA).result.through == through
     assert event.ranks[through] == 1
 
 
 def tossed(seed):
-    event = LocalEvent(2, seed=seed, format="knockout", drawn_knockout="dice").begin()
+    event = LocalTournament(2, seed=seed, format="knockout", drawn_knockout="dice").begin()
     (toss,) = [one for one in event.draw(ADA).public if getattr(one, "purpose", "") == "toss"]
     return event, toss.faces[0]
 
@@ -131,7 +131,7 @@ def test_no_correction_gets_the_organiser_a_second_toss():
 
 
 def test_a_drawn_game_is_replayed_with_seats_swapped_until_someone_wins():
-    event = LocalEvent(2, format="knockout", drawn_knockout="replay").begin()
+    event = LocalTournament(2, format="knockout", drawn_knockout="replay").begin()
     event.draw(ADA)
     assert (event.pairs, event.view.next) == ([(BO, ADA)], None)
     assert event.refusal("correct", match=1, winner="first") == "too_late"
@@ -153,32 +153,32 @@ def test_a_drawn_game_is_replayed_with_seats_swapped_until_someone_wins():
     ],
 )
 def test_once_the_next_round_has_begun_no_correction_changes_who_went_through(rule, winner, code):
-    event = LocalEvent(4, format="knockout", drawn_knockout=rule).begin().play().begin()
+    event = LocalTournament(4, format="knockout", drawn_knockout=rule).begin().play().begin()
     assert event.refusal("correct", match=1, winner=winner, scores=(9, 1)) == code
     assert event.state.matches[1].result.through == ADA
 
 
 def test_a_table_that_nobody_wins_gives_a_bye_in_the_next_round():
-    event = LocalEvent(8, format="knockout").begin()
+    event = LocalTournament(8, format="knockout").begin()
     event.do("result", match=event.match_of(ADA).number, winner="neither", no_show=True)
     assert event.play().begin().pairs == [(DI,), (BO, CY)]
 
 
 def test_a_finalist_who_leaves_before_the_final_is_second():
-    event = LocalEvent(4, format="knockout").begin().play()
+    event = LocalTournament(4, format="knockout").begin().play()
     event.do("withdraw", ADA)
     event.do("finish", reason="")
     assert event.ranks == {BO: 1, ADA: 2, CY: 3, DI: 3}
 
 
 def test_a_champion_who_leaves_before_the_prizes_is_still_first():
-    event = LocalEvent(2, format="knockout").begin().play()
+    event = LocalTournament(2, format="knockout").begin().play()
     event.do("withdraw", ADA)
     assert event.ranks == {ADA: 1, BO: 2}
 
 
 def test_by_hand_a_knockout_swaps_two_players_and_lets_nobody_in():
-    event = LocalEvent(4, format="knockout")
+    event = LocalTournament(4, format="knockout")
     event.do("pair")
     assert event.refusal("pair_by_hand", first=ADA) == "illegal_pairing"
     assert event.refusal("enter", people=[person(ED)]) == "too_late"
@@ -191,7 +191,7 @@ def test_by_hand_a_knockout_swaps_two_players_and_lets_nobody_in():
 
 def one_round_and_a_cut():
     """Margins put them in the order Flo, Ed, Di, Cy, Bo, Ada."""
-    event = LocalEvent(6, rounds=1, cut=4).begin((FLO, ADA), (ED, BO), (DI, CY))
+    event = LocalTournament(6, rounds=1, cut=4).begin((FLO, ADA), (ED, BO), (DI, CY))
     for winner, margin in ((FLO, 30), (ED, 20), (DI, 10)):
         event.win(winner, margin)
     return event
@@ -213,7 +213,7 @@ def test_the_next_in_line_takes_the_place_of_one_who_leaves_before_the_cut():
 
 
 def test_a_round_robin_can_be_cut_and_a_cut_can_be_wider_than_the_field():
-    event = LocalEvent(3, format="round_robin", cut=8)
+    event = LocalTournament(3, format="round_robin", cut=8)
     for _ in range(3):
         event.begin().play(max)
     assert event.begin().pairs == [(CY,), (BO, ADA)]
@@ -224,7 +224,7 @@ def test_a_round_robin_can_be_cut_and_a_cut_can_be_wider_than_the_field():
 @pytest.mark.parametrize("is_playing", [False, True])
 def test_everyone_or_all_but_one_withdraws(format, staying, is_playing):
     """It ends cleanly, with standings."""
-    event = LocalEvent(5, format=format).begin().play(max)
+    event = LocalTournament(5, format=format).begin().play(max)
     if is_playing:
         event.begin()
     for entrant in sorted({ADA, BO, CY, DI, ED} - set(staying)):
@@ -237,7 +237,7 @@ def test_everyone_or_all_but_one_withdraws(format, staying, is_playing):
 
 
 def test_a_knockout_game_is_replayed_twice_at_most_and_then_goes_by_its_scores():
-    event = LocalEvent(2, format="knockout", drawn_knockout="replay").begin()
+    event = LocalTournament(2, format="knockout", drawn_knockout="replay").begin()
     for _ in range(3):
         assert event.view.next is None
         event.draw(BO, 5, 4)

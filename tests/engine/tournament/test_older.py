@@ -6,8 +6,8 @@ from zipfile import ZipFile
 import pytest
 
 from tests.engine.tournament.test_standings import round_robin_with_a_forfeit
-from tests.support.events import BO, LocalEvent
 from tests.support.processes import ROOT
+from tests.support.tournaments import BO, LocalTournament
 from warlog_engine.tournament.showing import exports
 from warlog_replay import logfile, rebuild
 
@@ -16,7 +16,7 @@ FINISHED = ["round-robin", "final-neither", "withdrawn-leader", "late-check-in",
 
 
 def opened(name):
-    event = LocalEvent()
+    event = LocalTournament()
     with ZipFile(SAMPLES) as samples:
         event.entries = list(logfile.load(samples.read(f"{name}.warlog")).entries)
         results = json.loads(samples.read(f"{name}.json"))

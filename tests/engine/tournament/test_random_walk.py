@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.events import LocalEvent, person
 from tests.support.logs import check
+from tests.support.tournaments import LocalTournament, person
 from warlog_engine.decider.deliveries import SendCommand
 from warlog_engine.hosting.roles import HOST_REFEREE, ORGANISER
 from warlog_engine.tournament import standings
@@ -205,7 +205,7 @@ def play_out(event):
 
 def walk(format, seed, tally):
     rng = random.Random(seed)
-    event = LocalEvent(seed=seed, ruleset="penance", **any_settings(rng, format))
+    event = LocalTournament(seed=seed, ruleset="penance", **any_settings(rng, format))
     witness = Witness(event, (msgspec.json, msgspec.msgpack)[seed % 2])
     event.on_step, event.solves = witness.follow, False
     event.do("enter", people=[person(n) for n in range(1, rng.randint(2, 8) + 1)])

@@ -2,19 +2,19 @@
 
 import pytest
 
-from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, LocalTournament, person
 from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.vocabulary import SERVER
 
 
 def two_tables(**settings):
     """Ada against Bo, and Cy against Di. It gives the number of Ada's match too."""
-    event = LocalEvent(4, **settings).begin((ADA, BO), (CY, DI))
+    event = LocalTournament(4, **settings).begin((ADA, BO), (CY, DI))
     return event, event.match_of(ADA).number
 
 
 def test_the_view_names_the_organisers_next_step():
-    event, steps = LocalEvent(2, rounds=2), []
+    event, steps = LocalTournament(2, rounds=2), []
     while event.view.status != "ended":
         steps.append(step := event.view.next)
         event.do(step, reason="") if step else event.play()
@@ -34,7 +34,7 @@ def test_close_a_round_while_one_battle_still_runs():
 
 
 def test_a_draft_can_be_taken_back_but_not_a_round_that_has_begun():
-    event = LocalEvent(4)
+    event = LocalTournament(4)
     assert event.refusal("begin") == event.refusal("unpair") == "wrong_phase"
     event.do("pair")
     assert event.refusal("pair") == "wrong_phase"
@@ -46,7 +46,7 @@ def test_a_draft_can_be_taken_back_but_not_a_round_that_has_begun():
 
 
 def test_the_number_of_rounds_can_change_until_the_cut():
-    event = LocalEvent(4, cut=2).begin().play().begin().play()
+    event = LocalTournament(4, cut=2).begin().play().begin().play()
     assert event.refusal("rounds", rounds=1) == "too_late"
     event.do("rounds", rounds=3)
     assert event.begin().play().view.round.format == "swiss"
@@ -62,14 +62,14 @@ def test_when_two_are_paired_by_hand_their_former_opponents_meet():
 
 
 def test_a_late_entrant_can_be_paired_by_hand_with_whoever_has_the_bye():
-    event = LocalEvent(3).begin((ADA, BO), (CY, None))
+    event = LocalTournament(3).begin((ADA, BO), (CY, None))
     event.do("enter", people=[person(DI)])
     event.do("pair_by_hand", first=CY, second=DI)
     assert (sorted(event.pairs), event.points[CY]) == ([(ADA, BO), (CY, DI)], 0)
 
 
 def test_pairing_by_hand_uses_empty_tables_before_new_ones():
-    event = LocalEvent(2).begin()
+    event = LocalTournament(2).begin()
     for _ in range(3):
         event.do("pair_by_hand", first=ADA, second=BO)
         event.do("pair_by_hand", first=ADA)
@@ -88,7 +88,7 @@ def test_what_cannot_be_paired_by_hand():
 
 @pytest.mark.parametrize("how", ["withdraw", "disqualify"])
 def test_whoever_is_taken_out_loses_the_game_under_way(how):
-    event = LocalEvent(2).begin()
+    event = LocalTournament(2).begin()
     event.do(how, entrant=ADA)
     result = event.match_of(ADA).result
     assert (result.source, result.is_played, event.points) == ("awarded", False, {ADA: 0, BO: 3})
@@ -181,14 +181,14 @@ def test_on_real_tables_no_battle_is_opened():
 
 @pytest.mark.parametrize("points", [0, 0.3, 101])
 def test_an_adjustment_is_of_some_half_points(points):
-    assert LocalEvent(2).refusal("adjust", entrant=ADA, points=points) in (
+    assert LocalTournament(2).refusal("adjust", entrant=ADA, points=points) in (
         "incomplete",
         "malformed",
     )
 
 
 def test_finishing_early_drops_the_draft_and_nothing_can_follow():
-    event = LocalEvent(4).begin().play()
+    event = LocalTournament(4).begin().play()
     event.do("pair")
     assert event.refusal("finish", reason="") == "reason_required"
     event.do("finish")
@@ -198,13 +198,13 @@ def test_finishing_early_drops_the_draft_and_nothing_can_follow():
 
 
 def test_finishing_before_the_start_calls_it_off():
-    event = LocalEvent(4)
+    event = LocalTournament(4)
     event.do("finish")
     assert event.view.outcome.reason == "cancelled"
 
 
 def test_the_log_ends_only_once_every_battle_is_sealed():
-    event = LocalEvent(2).begin()
+    event = LocalTournament(2).begin()
     event.do("result", match=1, winner="first")
     event.do("finish")
     assert event.view.status == "running"
@@ -217,7 +217,7 @@ def test_the_log_ends_only_once_every_battle_is_sealed():
     [({}, 3), ({"cut": 4}, 5), ({"format": "round_robin"}, 5), ({"format": "knockout"}, 3)],
 )
 def test_once_started_an_automatic_tournament_needs_only_results(settings, rounds):
-    event = LocalEvent(5, automatic=True, dispute_window=0, **settings)
+    event = LocalTournament(5, automatic=True, dispute_window=0, **settings)
     assert event.view.status == "open"
     event.do("pair")
     for _ in range(rounds):
@@ -226,7 +226,7 @@ def test_once_started_an_automatic_tournament_needs_only_results(settings, round
 
 
 def test_an_automatic_tournament_waits_for_a_pause_and_for_a_ruling():
-    event = LocalEvent(4, automatic=True)
+    event = LocalTournament(4, automatic=True)
     event.do("pair")
     event.win(ADA)
     event.do("dispute", ADA, match=event.match_of(ADA).number, roll=1)
@@ -240,7 +240,7 @@ def test_an_automatic_tournament_waits_for_a_pause_and_for_a_ruling():
 
 def closing():
     """An automatic tournament, whose last result came at 5 seconds."""
-    event = LocalEvent(2, automatic=True)
+    event = LocalTournament(2, automatic=True)
     event.do("pair")
     event.now = 5000
     event.win(ADA)

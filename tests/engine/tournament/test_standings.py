@@ -3,7 +3,7 @@
 import pytest
 from openskill.models import PlackettLuce
 
-from tests.support.events import ADA, BO, CY, DI, ED, FLO, LocalEvent, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, FLO, LocalTournament, person
 from warlog_engine.tournament.standings import LIVE_ENTRANTS
 
 CHESS = {"win": 1, "draw": 0.5}
@@ -22,7 +22,7 @@ def eventful(**settings):
 
     Points: Ada 1.5, Bo 0, Cy 2.5, Di 1.5, Ed 2.5. As an opponent Bo is worth 0.5, for round 3.
     """
-    event = LocalEvent(5, points=CHESS, **settings).begin((ADA, BO), (CY, DI), (ED, None))
+    event = LocalTournament(5, points=CHESS, **settings).begin((ADA, BO), (CY, DI), (ED, None))
     event.win(ADA, 10, 4)
     event.draw(CY, 5, 5)
     event.begin((ADA, ED), (CY, BO), (DI, None)).draw(ADA, 6, 7)
@@ -95,7 +95,7 @@ def test_points_adjusted_by_hand_move_a_rank_but_no_tie_break():
 
 def test_head_to_head_parts_two_who_met_but_not_by_a_forfeit():
     """Bo beats Ada, and Di has a forfeit from Cy. Adjustments then bring each pair level."""
-    event = LocalEvent(4, tiebreaks=["head_to_head"]).begin((BO, ADA), (DI, CY))
+    event = LocalTournament(4, tiebreaks=["head_to_head"]).begin((BO, ADA), (DI, CY))
     event.win(BO)
     event.do("result", match=event.match_of(DI).number, winner="first", no_show=True)
     event.do("adjust", entrant=ADA, points=3)
@@ -105,7 +105,7 @@ def test_head_to_head_parts_two_who_met_but_not_by_a_forfeit():
 
 def test_head_to_head_is_passed_over_unless_all_who_are_level_have_met():
     """Ada beats Bo, who beats Cy, who beats Di, who beats Ada. Ada and Cy have not met."""
-    event = LocalEvent(4, tiebreaks=["head_to_head"]).begin((ADA, BO), (CY, DI)).play()
+    event = LocalTournament(4, tiebreaks=["head_to_head"]).begin((ADA, BO), (CY, DI)).play()
     event.begin((BO, CY), (DI, ADA)).win(BO)
     event.win(DI)
     assert column(event, "head_to_head") == {ADA: 0, BO: 0, CY: 0, DI: 0}
@@ -113,7 +113,7 @@ def test_head_to_head_is_passed_over_unless_all_who_are_level_have_met():
 
 def test_head_to_head_is_among_those_that_earlier_tie_breaks_left_level():
     """The same circle of wins, with margins of 1 for Ada and Bo and -1 for Cy and Di."""
-    event = LocalEvent(4, tiebreaks=["margin", "head_to_head"]).begin((ADA, BO), (CY, DI))
+    event = LocalTournament(4, tiebreaks=["margin", "head_to_head"]).begin((ADA, BO), (CY, DI))
     event.win(ADA, 2)
     event.win(CY, 2)
     event.begin((BO, CY), (DI, ADA)).win(BO, 3)
@@ -126,7 +126,7 @@ def test_a_late_entrant_has_no_points_for_the_round_missed():
 
     Cy's Buchholz is 3 for the missed round and Ada's 3. Sonneborn-Berger is Ada's 3 alone.
     """
-    event = LocalEvent(2, rounds=2).begin().play()
+    event = LocalTournament(2, rounds=2).begin().play()
     event.do("enter", people=[person(CY)])
     event.begin((CY, ADA), (BO, None)).win(CY)
     assert event.points[CY] == 3
@@ -135,7 +135,7 @@ def test_a_late_entrant_has_no_points_for_the_round_missed():
 
 def test_a_bye_has_its_own_worth_and_only_a_played_loss_earns_a_losss_points():
     """The bye, worth less than a win, is a draw for Sonneborn-Berger: half of Ed's own 2.5."""
-    event = LocalEvent(5, points={"win": 4, "draw": 2, "loss": 1, "bye": 2.5})
+    event = LocalTournament(5, points={"win": 4, "draw": 2, "loss": 1, "bye": 2.5})
     event.begin((ADA, BO), (CY, DI), (ED, None)).win(ADA)
     event.do("withdraw", DI)
     assert event.points == {ADA: 4, BO: 1, CY: 4, DI: 0, ED: 2.5}
@@ -143,7 +143,7 @@ def test_a_bye_has_its_own_worth_and_only_a_played_loss_earns_a_losss_points():
 
 
 def test_a_draft_gives_no_points_and_someone_who_never_came_is_last():
-    event = LocalEvent(3)
+    event = LocalTournament(3)
     event.do("enter", people=[person(FLO)])
     event.do("pair")
     assert set(event.points.values()) == {0}
@@ -167,7 +167,7 @@ def round_robin_with_a_forfeit(event):
 )
 def test_in_a_round_robin_a_forfeit_counts_as_a_game_against_that_opponent(chosen):
     """Sonneborn-Berger is Bo's 6 and Cy's 3 for Ada, and Cy's 3 and Di's 3 for Bo."""
-    event = LocalEvent(4, format="round_robin", **chosen)
+    event = LocalTournament(4, format="round_robin", **chosen)
     for _ in range(3):
         round_robin_with_a_forfeit(event.begin())
     assert ("buchholz" in event.view.settings.tiebreaks) == bool(chosen)
@@ -176,7 +176,7 @@ def test_in_a_round_robin_a_forfeit_counts_as_a_game_against_that_opponent(chose
 
 
 def test_a_correction_replaces_the_points():
-    event = LocalEvent(2).begin((ADA, BO)).play()
+    event = LocalTournament(2).begin((ADA, BO)).play()
     event.do("correct", match=event.match_of(ADA).number, winner="second", scores=(1, 4))
     assert (event.points, column(event, "margin")) == ({ADA: 0, BO: 3}, {ADA: -3, BO: 3})
 
@@ -198,7 +198,7 @@ def test_ratings_are_openskills_over_the_games_that_were_played():
 
 @pytest.mark.parametrize("brought", [(30, 2), (0, 5), (-1000, 0.01), (1000, 1000)])
 def test_a_rating_that_is_brought_stands_until_the_round_is_whole(brought):
-    event, model = LocalEvent(3, check_in=False), PlackettLuce()
+    event, model = LocalTournament(3, check_in=False), PlackettLuce()
     event.do("enter", people=[person(DI, mu=brought[0], sigma=brought[1])])
     event.begin((ADA, DI), (BO, CY)).win(DI)
     assert ratings(event)[DI] == brought
@@ -207,7 +207,7 @@ def test_a_rating_that_is_brought_stands_until_the_round_is_whole(brought):
 
 
 def test_a_large_fields_standings_are_sent_once_a_round():
-    event, sent = LocalEvent(LIVE_ENTRANTS + 2), []
+    event, sent = LocalTournament(LIVE_ENTRANTS + 2), []
     assert event.view.standings == []
     event.begin()
     event.on_step = lambda step: sent.append(event.journal.present(step, None).whole_patch())

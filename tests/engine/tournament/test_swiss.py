@@ -7,7 +7,7 @@ import pytest
 import rustworkx
 
 from tests.support import bulk
-from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, LocalTournament, person
 from warlog_engine.vocabulary import SERVER
 
 SIZES = bulk([*range(2, 14), 16, 17, 31, 64, 101, 200], soak=range(2, 201))
@@ -86,7 +86,7 @@ def pairings(players):
 
 def eventful_rounds(size, seed, **settings):
     """Yields each draft, in an event with draws, no-shows, penalties, leavers and latecomers."""
-    event = LocalEvent(seed=seed, check_in=False, **settings)
+    event = LocalTournament(seed=seed, check_in=False, **settings)
     rng, clubs = event.rng, ["", "Rooks", "Pawns", "Kings"][: 2 + seed % 3]
     event.do("enter", people=[person(n, club=rng.choice(clubs)) for n in range(1, size + 1)])
     while event.view.next == "pair":
@@ -152,7 +152,7 @@ def test_a_small_field_is_paired_as_well_as_trying_every_pairing_can(size, recor
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_win_by_forfeit_rules_out_the_bye_even_for_the_lowest_score(seed):
-    event = LocalEvent(6, seed).begin((ADA, BO), (CY, DI))
+    event = LocalTournament(6, seed).begin((ADA, BO), (CY, DI))
     event.do("result", match=event.match_of(ADA).number, winner="first", no_show=True)
     event.play().do("adjust", entrant=ADA, points=-9)
     assert (ADA,) not in event.begin().pairs
@@ -160,7 +160,7 @@ def test_a_win_by_forfeit_rules_out_the_bye_even_for_the_lowest_score(seed):
 
 @pytest.mark.parametrize(("rooks", "others"), [(2, 2), (10, 10), (7, 3), (5, 4), (50, 51)])
 def test_club_mates_meet_in_round_one_only_if_they_must(rooks, others):
-    event = LocalEvent(check_in=False)
+    event = LocalTournament(check_in=False)
     clubs = [("Rooks", " rooks", "ROOKS")[n % 3] for n in range(rooks)] + [""] * others
     event.do("enter", people=[person(n, club=club) for n, club in enumerate(clubs, 1)])
     event.do("pair")
@@ -170,21 +170,21 @@ def test_club_mates_meet_in_round_one_only_if_they_must(rooks, others):
 
 def test_an_odd_field_over_many_rounds():
     """No second bye while anyone has had none."""
-    event = LocalEvent(7, rounds=14)
+    event = LocalTournament(7, rounds=14)
     byes = [event.begin().play(event.by_chance).pairs[-1] for _ in range(14)]
     assert sorted(byes[:7]) == sorted(byes[7:]) == [(n,) for n in range(1, 8)]
 
 
 def test_the_bye_goes_to_the_lowest_score_that_has_not_had_it():
     """Even though a bye for Cy or Di would leave closer games."""
-    event = LocalEvent(5).begin((ADA, BO), (CY, DI), (ED, None))
+    event = LocalTournament(5).begin((ADA, BO), (CY, DI), (ED, None))
     event.win(ADA)
     event.draw(CY)
     assert event.begin().pairs[-1] == (BO,)
 
 
 def test_first_seats_stay_balanced_in_a_large_field():
-    event = LocalEvent(64, rounds=6)
+    event = LocalTournament(64, rounds=6)
     for _ in range(6):
         event.begin().play(event.rng.choice)
     leanings = Counter(Past(event).firsts.values())
@@ -194,7 +194,7 @@ def test_first_seats_stay_balanced_in_a_large_field():
 
 @pytest.mark.parametrize(("size", "rounds"), [(2, 1), (3, 2), (4, 2), (8, 3), (9, 4), (32, 5)])
 def test_by_default_there_are_rounds_enough_to_leave_one_player_unbeaten(size, rounds):
-    event = LocalEvent(size)
+    event = LocalTournament(size)
     while event.view.next == "pair":
         event.begin().play()
     assert len(event.view.rounds) == rounds
@@ -203,7 +203,7 @@ def test_by_default_there_are_rounds_enough_to_leave_one_player_unbeaten(size, r
 
 @pytest.mark.parametrize(("by_hand", "planned"), [(None, 4), (2, 2)])
 def test_round_one_drawn_again_for_a_larger_field_plans_its_rounds_again(by_hand, planned):
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("pair")
     if by_hand:
         event.do("rounds", rounds=by_hand)
@@ -215,7 +215,7 @@ def test_round_one_drawn_again_for_a_larger_field_plans_its_rounds_again(by_hand
 def test_the_lots_follow_from_the_dice_and_everyones_entropy():
     draws = defaultdict(set)
     for value in ("aa", "aa", "bb"):
-        event = LocalEvent(16)
+        event = LocalTournament(16)
         event.do("entropy", ADA, value=value)
         draws[value].add(tuple(event.begin().pairs))
     assert len(draws["aa"]) == 1
@@ -234,7 +234,7 @@ def test_the_lots_follow_from_the_dice_and_everyones_entropy():
     ],
 )
 def test_a_logged_matching_must_pair_everyone_once_and_give_the_bye_fairly(draw, pairs, code):
-    event = LocalEvent(3).begin((ADA, BO), (CY, None)).play()
+    event = LocalTournament(3).begin((ADA, BO), (CY, None)).play()
     event.solves = False
     event.do("pair")
     assert event.refusal("matching", SERVER, draw=draw, pairs=pairs) == code
@@ -242,7 +242,7 @@ def test_a_logged_matching_must_pair_everyone_once_and_give_the_bye_fairly(draw,
 
 @pytest.mark.parametrize(("size", "is_large"), [(64, False), (512, True)])
 def test_a_large_field_asks_to_be_paired_in_another_process(size, is_large):
-    event = LocalEvent(size)
+    event = LocalTournament(size)
     event.solves = False
     event.do("pair")
     assert [delivery.is_large for delivery in event.deliveries] == [is_large]

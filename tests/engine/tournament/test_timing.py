@@ -1,6 +1,6 @@
 """The round's timer."""
 
-from tests.support.events import LocalEvent
+from tests.support.tournaments import LocalTournament
 from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.vocabulary import SERVER
 
@@ -8,7 +8,7 @@ MINUTE = 60_000
 
 
 def an_hour_from_minute_5():
-    event = LocalEvent(4, clock={"limit": 3600})
+    event = LocalTournament(4, clock={"limit": 3600})
     event.do("pair")
     assert event.alarm is None
     event.now = 5 * MINUTE
@@ -41,7 +41,7 @@ def test_a_pause_is_not_charged():
 
 
 def test_no_round_begins_during_a_pause():
-    event = LocalEvent(2)
+    event = LocalTournament(2)
     event.do("pause")
     event.do("pair")
     assert (event.refusal("begin"), event.view.next) == ("paused", None)
@@ -56,8 +56,8 @@ def test_time_given_to_all_moves_the_limit_and_time_given_to_one_table_does_not(
 
 
 def test_time_is_given_only_to_a_clock_that_is_running():
-    assert LocalEvent(2).begin().refusal("give_time", seconds=60) == "no_clock"
-    assert LocalEvent(2, clock={"bank": 60}).refusal("give_time", seconds=60) == "wrong_phase"
+    assert LocalTournament(2).begin().refusal("give_time", seconds=60) == "no_clock"
+    assert LocalTournament(2, clock={"bank": 60}).refusal("give_time", seconds=60) == "wrong_phase"
     event = an_hour_from_minute_5()
     assert event.refusal("give_time", seconds=0) == "incomplete"
     assert event.play().refusal("give_time", seconds=60, match=1) == "wrong_phase"

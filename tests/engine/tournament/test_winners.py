@@ -2,14 +2,14 @@
 
 import pytest
 
-from tests.support.events import ADA, BO, CY, DI, ED, LocalEvent, person
+from tests.support.tournaments import ADA, BO, CY, DI, ED, LocalTournament, person
 from warlog_engine.hosting.roles import HOST_REFEREE
 from warlog_engine.tournament.showing import exports
 
 
 def swiss(**settings):
     """One round, after which margins give the order Ada, Bo, Cy, Di."""
-    event = LocalEvent(4, rounds=1, **settings).begin((ADA, DI), (BO, CY))
+    event = LocalTournament(4, rounds=1, **settings).begin((ADA, DI), (BO, CY))
     event.win(ADA, 20)
     event.win(BO, 10)
     return event
@@ -17,7 +17,7 @@ def swiss(**settings):
 
 def semi_finals(is_cut):
     """Ada against Di, and Bo against Cy."""
-    return (swiss(cut=4) if is_cut else LocalEvent(4, format="knockout")).begin()
+    return (swiss(cut=4) if is_cut else LocalTournament(4, format="knockout")).begin()
 
 
 def finished(event):
@@ -135,7 +135,7 @@ def test_the_forecast_leaves_out_a_draft_as_finishing_does():
 @pytest.mark.parametrize("format", ["swiss", "round_robin"])
 @pytest.mark.parametrize("checks_in", [False, True])
 def test_whoever_was_in_no_round_has_no_rank_and_no_place_in_the_cut(format, checks_in):
-    event = LocalEvent(3, format=format, cut=4)
+    event = LocalTournament(3, format=format, cut=4)
     event.do("enter", people=[person(ED)])
     event.do("adjust", entrant=4, points=50)
     event.begin().play()

@@ -6,10 +6,9 @@ import { textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {User} from "web/hosted/user.js" */
 /** @typedef {{title: string, yes: string, note: string, asksClub?: boolean}} Wording */
 
-/** @param {User} user @param {Wording} wording */
+/** @param {HostUser} user @param {Wording} wording */
 async function enter(user, { title, yes, asksClub }) {
   const value = user.live.session.welcome.name ?? undefined;
   const isEntered = await ask({
@@ -24,7 +23,7 @@ async function enter(user, { title, yes, asksClub }) {
   if (isEntered) showOwnLink(user);
 }
 
-/** @param {User} user @param {Wording} wording */
+/** @param {HostUser} user @param {Wording} wording */
 export function entryCard(user, wording) {
   if (!user.maySignUp) return nothing;
   const look = user.official ? "" : "large primary";
@@ -37,7 +36,7 @@ export function entryCard(user, wording) {
     </section>`;
 }
 
-/** @param {User} user @param {string} refereesRights @param {() => unknown} body */
+/** @param {HostUser} user @param {string} refereesRights @param {() => unknown} body */
 export const officialCard = ({ official, isOrganiser, live }, refereesRights, body) =>
   official && !live.view.outcome
     ? html`
@@ -47,7 +46,7 @@ export const officialCard = ({ official, isOrganiser, live }, refereesRights, bo
     : nothing;
 
 /** Above everything else, since a table or a whole round is waiting.
- * @param {User} user @param {unknown[]} cards */
+ * @param {HostUser} user @param {unknown[]} cards */
 export const openDisputes = ({ official }, cards) =>
   official && cards.length
     ? html`<section role="alert" aria-label="Open disputes"><ul class="cases">${cards}</ul></section>`

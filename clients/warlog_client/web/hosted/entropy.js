@@ -7,7 +7,6 @@ import { redraw } from "web/ui/render.js";
 import { recall, remember } from "web/ui/storage.js";
 
 /** @import {LiveHost} from "web/hosted/live.js" */
-/** @import {User} from "web/hosted/user.js" */
 /** @typedef {{commitment: string, value: string, fault?: string}} Given */
 
 export class Entropy {
@@ -38,7 +37,7 @@ export class Entropy {
       : given.find(({ fault }) => fault)?.fault;
   }
 
-  /** Once for each of the user's seats. @param {User} user */
+  /** Once for each of the user's seats. @param {HostUser} user */
   async give({ isOrganiser, official, entrant }) {
     if (isOrganiser) await this.#giveFor(ORGANISER, official?.code);
     if (entrant) await this.#giveFor(entrant.number, entrant.code);

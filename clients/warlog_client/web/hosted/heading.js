@@ -7,10 +7,9 @@ import { icon } from "web/ui/icons.js";
 import { saveFile } from "web/ui/sharing.js";
 import { html } from "web/vendor/libraries.js";
 
-/** @import {User} from "web/hosted/user.js" */
 /** @typedef {{stage: string, facts: unknown[], timer?: unknown, showSettings: () => Promise<void>}} Heading */
 
-/** @param {User} user @param {Heading} parts */
+/** @param {HostUser} user @param {Heading} parts */
 export function heading(user, { stage, facts, timer, showSettings }) {
   return html`
     <header class="event-heading">
@@ -30,7 +29,7 @@ export function heading(user, { stage, facts, timer, showSettings }) {
     </header>`;
 }
 
-/** @param {User} user */
+/** @param {HostUser} user */
 function showDownloads({ live, official }) {
   const save = async (/** @type {string} */ name) => {
     toast("Preparing the file…");

@@ -10,13 +10,12 @@ import { linkField, qrCode } from "web/ui/sharing.js";
 import { tabs } from "web/ui/tabs.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {User} from "web/hosted/user.js" */
 /** @typedef {{label: string, code?: string, about: string, reissuable?: string | number}} Offer */
 
 /** @param {string} label @param {string} link */
 const linkAndCode = (label, link) => html`${linkField(label, link)}${qrCode(link)}`;
 
-/** @param {User} user @param {number | string} link @param {string} effect */
+/** @param {HostUser} user @param {number | string} link @param {string} effect */
 const reissue = (user, link, effect) =>
   askWhy(
     user,
@@ -25,7 +24,7 @@ const reissue = (user, link, effect) =>
   );
 
 /** An entrant's link, for the organiser to show or replace.
- * @param {User} user @param {number} entrant */
+ * @param {HostUser} user @param {number} entrant */
 export async function personalLink(user, entrant) {
   const current = async () =>
     (await user.codes()).entrants.find(({ seat }) => seat === entrant)?.code;
@@ -40,7 +39,7 @@ export async function personalLink(user, entrant) {
   };
 }
 
-/** @param {User} user @returns {Promise<Record<string, Offer>>} */
+/** @param {HostUser} user @returns {Promise<Record<string, Offer>>} */
 async function offers(user) {
   const { signUpLink: about, refereeLink, entryAt } = KINDS[user.live.kind];
   const codes = user.isOrganiser ? await user.codes() : undefined;
@@ -70,7 +69,7 @@ async function offers(user) {
 }
 
 /** One at a time, so that a screen shown to the room gives away no other.
- * @param {User} user */
+ * @param {HostUser} user */
 export async function showLinks(user) {
   let all = await offers(user);
   const names = Object.keys(all);
@@ -90,7 +89,7 @@ export async function showLinks(user) {
   });
 }
 
-/** @param {User} user */
+/** @param {HostUser} user */
 export const showOwnLink = ({ live, entrant }) =>
   openDialog(
     "Your personal link",

@@ -44,8 +44,8 @@ export class HostList {
   draw(organise) {
     const [rows, { heading, blurb, invitation }] = [this.#rows(), KINDS[this.#kind]];
     const { groups } = this.listings;
-    const [{ shown: room }] = groups;
-    const hasMore = rows.length > room || groups.some((group) => group.hasMore);
+    const [{ shown }] = groups;
+    const hasMore = rows.length > shown || groups.some((group) => group.hasMore);
     return html`
       <section class="shelf hosted" aria-label=${heading}>
         <div class="row wrap">
@@ -54,7 +54,7 @@ export class HostList {
           <button @click=${organise}>${invitation}</button>
         </div>
         ${repeat(
-          rows.slice(0, room),
+          rows.slice(0, shown),
           ({ log }) => log,
           (row) => this.#row(row),
         )}

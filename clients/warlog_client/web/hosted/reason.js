@@ -4,12 +4,10 @@ import { textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {User} from "web/hosted/user.js" */
-
 /** @param {{value?: string, isFirst?: boolean}} [how] */
 export const reasonField = (how) => textField("reason", "Reason, for the public log", how);
 
-/** For a command with nothing more to fill in. @param {User} user @param {Json} command
+/** For a command with nothing more to fill in. @param {HostUser} user @param {Json} command
  * @param {{title: string, effect?: string, yes: string, isGrave?: boolean}} wording */
 export const askWhy = (user, command, { effect, ...wording }) =>
   ask({

@@ -8,10 +8,8 @@ import { linkField } from "web/ui/sharing.js";
 import { playerStore } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {User} from "web/hosted/user.js" */
-
 /** Whether to take in a personal link. It asks, unless nobody else could be meant or put out.
- * @param {User} user @param {number} number the entrant's @param {string} code */
+ * @param {HostUser} user @param {number} number the entrant's @param {string} code */
 export async function wantsSeat(user, number, code) {
   const { view, session, log } = user.live;
   const { name, guest } = view.entrants[number];
@@ -42,7 +40,7 @@ export async function wantsSeat(user, number, code) {
   return answer === "take";
 }
 
-/** @param {User} user */
+/** @param {HostUser} user */
 function askWhoPlays(user) {
   const { live, self, entrant } = user;
   openDialog(
@@ -56,7 +54,7 @@ function askWhoPlays(user) {
   );
 }
 
-/** @param {User} user */
+/** @param {HostUser} user */
 export const whoPlays = (user) =>
   user.self
     ? html`<p class="soft unprinted">Not <bdi>${user.self.name}</bdi>?

@@ -16,4 +16,5 @@
  *   entrant?: number | null, code?: string | null, may_sign_up: boolean,
  *   codes?: Codes | null}} Admitted
  */
+/** @typedef {import("web/hosted/user.js").User} HostUser */
 /** @typedef {[isOffered: unknown, label: string, act: () => Promise<unknown>, look?: string]} Action */

@@ -10,7 +10,7 @@ from warlog_engine.tournament.standings import counted_rounds, leader, standings
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import Presentation
-from warlog_engine.vocabulary import DiceFixed, Event
+from warlog_engine.vocabulary import DiceFixed, Event, Json
 
 _RANKING = (
     *(events.Entered, events.Adjusted, DiceFixed, events.Ended, events.Reinstated),
@@ -19,43 +19,41 @@ _RANKING = (
 _ROUNDS = (events.RoundDrawn, events.Drafted, events.RoundBegan, events.Undrawn)
 
 
+def _progress(state: Tournament) -> Json:
+    """The small fields, which every patch has."""
+    return {
+        "status": state.summary.status,
+        "planned_rounds": state.planned_rounds,
+        "is_paused": state.summary.is_paused,
+        "next": next_step(state),
+        "timer": state.timer,
+        "outcome": state.summary.outcome,
+        "is_closing": state.is_closing,
+    }
+
+
 def view(state: Tournament) -> TournamentView:
-    summary = state.summary
     return TournamentView(
-        title=summary.title,
-        ruleset=summary.ruleset,
-        status=summary.status,
+        title=state.summary.title,
+        ruleset=state.summary.ruleset,
         settings=state.settings,
-        planned_rounds=state.planned_rounds,
         entrants=by_text(state.entrants),
         rounds={str(one.number): one for one in state.rounds},
         matches=by_text(state.matches),
         cases=by_text(state.cases),
         standings=standings(state),
-        is_paused=summary.is_paused,
-        next=next_step(state),
-        timer=state.timer,
-        outcome=summary.outcome,
         leader=leader(state),
-        is_closing=state.is_closing,
+        **_progress(state),
     )
 
 
 def present(state: Tournament, record: Sequence[Event]) -> Presentation:
-    out, summary = Presentation(), state.summary
+    out = Presentation()
     for event in record:
         _patch(state, event, out)
         if line := story.line(state, event):
             out.tell(story_line(event, line))
-    out.patch |= {
-        "status": summary.status,
-        "planned_rounds": state.planned_rounds,
-        "is_paused": summary.is_paused,
-        "next": next_step(state),
-        "timer": state.timer,
-        "outcome": summary.outcome,
-        "is_closing": state.is_closing,
-    }
+    out.patch |= _progress(state)
     if any(_moves_standings(state, event) for event in record):
         out.costly = lambda: {"standings": standings(state), "leader": leader(state)}
     return out
@@ -83,13 +81,6 @@ def _patch(state: Tournament, event: Event, out: Presentation) -> None:
     for name, section, things in sections:
         if (number := getattr(named, name, None)) is not None:
             out.put(section, str(number), things[number])
-    if isinstance(event, events.Paired | events.Voided):
-        _patch_round(state, state.matches[event.match].round, out)
-    elif isinstance(event, _ROUNDS):
-        _patch_round(state, event.round, out)
-
-
-def _patch_round(state: Tournament, number: int, out: Presentation) -> None:
-    out.put(
-        "rounds", str(number), state.rounds[number - 1] if number <= len(state.rounds) else None
-    )
+    if isinstance(event, (events.Paired, events.Voided, *_ROUNDS)):
+        at = event.round if isinstance(event, _ROUNDS) else state.matches[event.match].round
+        out.put("rounds", str(at), state.rounds[at - 1] if at <= len(state.rounds) else None)

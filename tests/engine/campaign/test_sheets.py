@@ -8,7 +8,7 @@ import random
 import pytest
 
 from tests.support import bulk
-from tests.support.sagas import ADA, BRAM, Saga
+from tests.support.campaigns import ADA, BRAM, Saga
 from warlog_client import Refused
 from warlog_engine.campaign import exports
 from warlog_engine.campaign.context import Context

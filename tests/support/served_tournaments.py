@@ -12,7 +12,7 @@ NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 
 
 @dataclass
-class Cup:
+class ServedTournament:
     host: object
     event: object
     clients: dict
@@ -65,7 +65,7 @@ async def cup(stack, url, players=2, *, ruleset="damn", entrants_at=None, **sett
         connection = connect(entrants_at or url, name=NAMES[number - 1], json=number == 1)
         clients[number] = await stack.enter_async_context(connection)
         entrants[number] = await clients[number].enter(link)
-    return Cup(host, event, clients, entrants)
+    return ServedTournament(host, event, clients, entrants)
 
 
 def unzipped(data):

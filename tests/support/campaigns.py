@@ -51,7 +51,7 @@ class HostedBattle(LocalBattle):
         return logfile.dump(self.entries, seal)
 
 
-class Saga:
+class LocalCampaign:
     """After every record, the view that its patches give must be the whole view."""
 
     def __init__(self, ruleset, names=("Ada", "Bram"), seed=0, **settings):

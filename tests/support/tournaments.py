@@ -27,7 +27,7 @@ def opening(ruleset="damn", secret=bytes(32), **settings):
     )
 
 
-class LocalEvent:
+class LocalTournament:
     """Its players are entered and checked in, and seeded by their numbers."""
 
     def __init__(self, players=0, seed=0, ruleset="damn", **settings):
