@@ -8,7 +8,7 @@ import random
 import pytest
 
 from tests.support import bulk
-from tests.support.campaigns import ADA, BRAM, Saga
+from tests.support.campaigns import ADA, BRAM, LocalCampaign
 from warlog_client import Refused
 from warlog_engine.campaign import exports
 from warlog_engine.campaign.context import Context
@@ -21,7 +21,7 @@ from warlog_replay.verifyfile import verify_path
 
 @pytest.fixture
 def saga():
-    saga = Saga("penance", options={"rounds": 1})
+    saga = LocalCampaign("penance", options={"rounds": 1})
     saga.do(ADA, "enlist", name="Vesper", faction="church", frame="warden")
     saga.do(BRAM, "enlist", name="Korr", faction="dwarves", frame="scout")
     return saga
@@ -216,7 +216,7 @@ def anything(rng, view, seat):
 
 def walk(ruleset, seed, steps):
     rules = {"islands": 7 + seed % 13, "budget": 80 + seed % 4 * 30} if ruleset == "damn" else {}
-    saga = Saga(
+    saga = LocalCampaign(
         ruleset, ("Ada", "Bram", "Cleo"), seed, rules=rules, options={"rounds": bulk(1, soak=3)}
     )
     rng, suggest = random.Random(seed), saga.journal.decider.rules.suggest
