@@ -239,7 +239,7 @@ def demo(
     from warlog_lab.demos.campaign import run_campaign
 
     settings = {"rules": console.battle_options(rule), "options": console.battle_options(option)}
-    demos.show_off(
+    demos.run_and_verify(
         lambda: run_campaign(
             ruleset, players, battles, settings, seed, server, console.note, password
         ),

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Annotated, Protocol
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson
+
+if TYPE_CHECKING:
+    from warlog_lab.demos.battle import Demo
 
 Seed = Annotated[int | None, typer.Option(help="Makes it repeatable.")]
 OwnServer = Annotated[
@@ -15,15 +18,8 @@ OwnServer = Annotated[
 ]
 
 
-class _Played(Protocol):
-    @property
-    def file(self) -> bytes: ...
-    @property
-    def key(self) -> str: ...
-
-
-def show_off(
-    play: Callable[[], Coroutine[object, object, _Played]],
+def run_and_verify(
+    play: Callable[[], Coroutine[object, object, "Demo"]],
     out: Path,
     *,
     is_seeded_elsewhere: bool,
@@ -63,7 +59,7 @@ def demo(
 
     options = console.battle_options(option, map=table, scenario=scenario)
     bots = bot or ["sensible"]
-    show_off(
+    run_and_verify(
         lambda: run_demo(ruleset, options, bots, seed, server, console.note, password),
         out,
         is_seeded_elsewhere=server is not None and seed is not None,

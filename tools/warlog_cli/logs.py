@@ -171,13 +171,10 @@ def replay(
         console.say(f"{part.record:>5}  {line}" for part in told.story for line in part.lines)
     else:
         lines = told.story[-1].lines if told.story else []
-        view = told.view
-        if isinstance(view, View):
+        if isinstance(view := told.view, View):
             shown = table_as_text(view)
+        elif isinstance(view, CampaignView):
+            shown = campaigns.overview(view)
         else:
-            shown = (
-                campaigns.overview(view)
-                if isinstance(view, CampaignView)
-                else tournaments.overview(view, 0)
-            )
+            shown = tournaments.overview(view, 0)
         console.say([*shown, "", f"Record {to}", *lines])

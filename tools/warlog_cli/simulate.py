@@ -47,10 +47,8 @@ def simulate(
 
     bots, seed = bot or ["sensible"], secrets.randbelow(10**6) if seed is None else seed
     _check(bots, games, out or [], save or [])
-    texts, options = (
-        (console.id_or_text(first), console.id_or_text(second)),
-        console.battle_options(option, map=table),
-    )
+    texts = console.id_or_text(first), console.id_or_text(second)
+    options = console.battle_options(option, map=table)
     try:
         experiment = design(ruleset, texts, options, (bots[0], bots[-1]), seed)
     except Refused as refusal:
@@ -67,10 +65,8 @@ def simulate(
     for path in out or ():
         console.save(path, reports.WRITERS[path.suffix.lower()](found))
     for number in save or ():
-        console.save(
-            path := Path(f"game-{seed}-{number}.warlog"),
-            play(experiment, number, keeps_log=True).log,
-        )
+        path = Path(f"game-{seed}-{number}.warlog")
+        console.save(path, play(experiment, number, keeps_log=True).log)
         console.note(f"Saved {path}.")
     console.report(found, reports.as_text(found), as_json)
 

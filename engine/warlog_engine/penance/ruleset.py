@@ -7,7 +7,7 @@ from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Prompt
 from warlog_engine.penance import catalogue, lists, setups
 from warlog_engine.penance.bots import searching_bot, sensible_bot
-from warlog_engine.penance.campaign.rules import PenanceChronicle
+from warlog_engine.penance.campaign.rules import PenanceCampaign
 from warlog_engine.penance.model import commands, events, state
 from warlog_engine.penance.model.evolve import evolve
 from warlog_engine.penance.model.facts import Facts
@@ -43,7 +43,7 @@ class Penance:
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
     odds_queries = supposed_attack.STRUCTS
-    chronicle: Chronicle = PenanceChronicle()
+    chronicle: Chronicle = PenanceCampaign()
     evolve = staticmethod(evolve)
     decide = staticmethod(decide.decide)
     scene = staticmethod(scene.scene)
@@ -55,11 +55,8 @@ class Penance:
     arena = staticmethod(statistics.arena)
     showings = staticmethod(statistics.showings)
     with_list = staticmethod(lists.with_list)
-
-    @property
-    def bots(self) -> Mapping[str, Bot]:
-        # The lobbies offer the last one first.
-        return {"searching": searching_bot, "sensible": sensible_bot}
+    # The lobbies offer the last one first.
+    bots: Mapping[str, Bot] = {"searching": searching_bot, "sensible": sensible_bot}
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         return answer(_QUERIES, name, arguments)
@@ -85,11 +82,12 @@ class Penance:
                 mustering.muster(Context(battle, play), name, slot.loadout)
 
     def finish(self, battle: Battle, play: Play) -> None:
-        for told in debrief.debriefs(battle):
-            play.emit(told)
+        for casket in battle.mustered():
+            play.emit(debrief.debrief(battle, casket))
 
     def debrief(self, battle: Battle) -> Json | None:
-        return {"pilots": list(map(plain, debrief.debriefs(battle)))} if battle.round else None
+        pilots = [plain(debrief.debrief(battle, casket)) for casket in battle.mustered()]
+        return {"pilots": pilots} if battle.round else None
 
     def call_time(self, battle: Battle, play: Play) -> None:
         play.emit(events.LastRoundSet(max(1, battle.round)))

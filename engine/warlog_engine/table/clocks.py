@@ -47,7 +47,7 @@ def with_more(clocks: Clocks, milliseconds: int, only: int | None) -> Clocks:
     )
 
 
-def settle(context: Context, prompts: Sequence[Prompt], answered: int | None) -> None:
+def restart(context: Context, prompts: Sequence[Prompt], answered: int | None) -> None:
     """Charge those who were thinking, and start the clocks of those who now must."""
     state, now, summary = context.state, context.play.now, context.state.summary
     control, is_started = summary.terms.clock, summary.status == "running"

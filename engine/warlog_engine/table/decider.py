@@ -164,7 +164,7 @@ class Table:
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
         context = Context(self._ruleset, state, play)
         if seat == SERVER:
-            refusal = self._decide_servers(context, command)
+            refusal = self._decide_for_server(context, command)
         elif not 0 <= seat < len(state.summary.seats):
             refusal = Refusal("unknown_seat", f"There is no seat {seat}.")
         elif type(command) not in _OWN_COMMANDS and not command.official:
@@ -178,7 +178,7 @@ class Table:
         if state.is_timed and not isinstance(command, _UNTIMED):
             # A ruleset may ask again under a new id, but it is still the same wait.
             play.is_idle |= isinstance(command, model.Concede | model.Flag | Official)
-            clocks.settle(context, self._prompts(state), seat if command.prompted else None)
+            clocks.restart(context, self._prompts(state), seat if command.prompted else None)
         return None
 
     def _decide_move(self, context: Context, seat: int, command: Command) -> Refusal | None:
@@ -190,7 +190,7 @@ class Table:
             agreements.lapse(context, seat)
         return refusal
 
-    def _decide_servers(self, context: Context, command: Command) -> Refusal | None:
+    def _decide_for_server(self, context: Context, command: Command) -> Refusal | None:
         state, play = context.state, context.play
         is_act = isinstance(command, model.Narrate | model.RollPool)
         if is_act or type(command) not in _OWN_COMMANDS:
@@ -320,7 +320,7 @@ class Table:
             ruleset=summary.ruleset,
             status=summary.status,
             seats=summary.seats,
-            prompts=self._owed(state),
+            prompts=self._public_prompts(state),
             seat=viewer,
             outcome=summary.outcome,
             terms=summary.terms,
@@ -340,7 +340,7 @@ class Table:
                 out.tell(story.pool_line(event))
             else:
                 self._ruleset.present(state.game, event, viewer, out)
-        out.patch["prompts"] = self._owed(state)
+        out.patch["prompts"] = self._public_prompts(state)
         if len(state.summary.seats) > 2:
             out.patch["out"] = self._sides_out(state)
         return out
@@ -363,5 +363,5 @@ class Table:
         left = sides_left(self._ruleset, state)
         return tuple(side for side in range(state.sides) if side not in left)
 
-    def _owed(self, state: TableState) -> list[PublicPrompt]:
+    def _public_prompts(self, state: TableState) -> list[PublicPrompt]:
         return [PublicPrompt(p.id, p.seat, p.kind, p.label, p.piece) for p in self.waiting(state)]

@@ -3,7 +3,7 @@
 from warlog_engine.contract import Competitive
 from warlog_engine.table import model
 from warlog_engine.table.context import Context
-from warlog_engine.terms import MAX_REASON, Dispute, Hold, Ruling
+from warlog_engine.terms import MAX_REASON, Dispute, Ruling
 from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.vocabulary import Official, Refusal
 
@@ -43,39 +43,35 @@ def check_signed(context: Context, command: Official) -> Refusal | None:
 
 
 def officiate(context: Context, command: Official) -> Refusal | None:
-    if refusal := check_signed(context, command) or _check(context, command):
+    if refusal := check_signed(context, command) or _carry_out(context, command):
         return refusal
-    play = context.play
-    if isinstance(command, model.Rule):
-        play.emit(model.Judged(Ruling(command.verdict, command.reason, command.by)))
-        _carry_out(context, command)
-        return None
-    play.emit(model.Intervened(command.by, command.reason))
-    match command:
-        case model.SetHold():
-            cause: Hold = "tournament" if isinstance(command, model.HoldAll) else "referee"
-            play.emit(model.Held(cause, command.on))
-        case model.GiveTime():
-            play.emit(model.TimeGiven(command.seconds, command.seat))
-        case model.Award():
-            _award(context, command.winner)
+    if not isinstance(command, model.Rule):
+        context.play.announce(model.Intervened(command.by, command.reason))
     return None
 
 
-def _check(context: Context, command: Official) -> Refusal | None:
+def _carry_out(context: Context, command: Official) -> Refusal | None:
     match command:
         case model.HoldAll():
             # Were it refused, it would be sent again after a restart, and out of its order.
-            return None
+            context.emit(model.Held("tournament", command.on))
         case model.SetHold() if command.on == ("referee" in context.state.holds):
             told = "has already paused" if command.on else "has not paused"
             return Refusal("wrong_phase", f"A referee {told} this battle.")
+        case model.SetHold():
+            context.emit(model.Held("referee", command.on))
         case model.GiveTime():
-            return _check_gift(context, command.seat, command.seconds)
+            if refusal := _check_gift(context, command.seat, command.seconds):
+                return refusal
+            context.emit(model.TimeGiven(command.seconds, command.seat))
         case model.Award():
-            return _check_winner(context, command.winner)
+            if refusal := _check_winner(context, command.winner):
+                return refusal
+            _award(context, command.winner)
         case model.Rule():
-            return _check_ruling(context, command)
+            if refusal := _check_ruling(context, command):
+                return refusal
+            _rule(context, command)
     return None
 
 
@@ -89,10 +85,8 @@ def _check_gift(context: Context, seat: int | None, seconds: int) -> Refusal | N
 
 def _check_winner(context: Context, winner: model.Winner | None) -> Refusal | None:
     if winner is None or (isinstance(winner, int) and winner >= context.state.sides):
-        return Refusal(
-            "incomplete",
-            f"The `winner` is a side from 0 to {context.state.sides - 1}, draw or nobody.",
-        )
+        last = context.state.sides - 1
+        return Refusal("incomplete", f"The `winner` is a side from 0 to {last}, draw or nobody.")
     return None
 
 
@@ -129,7 +123,8 @@ def _check_health(context: Context, name: str, change: int) -> Refusal | None:
     return None
 
 
-def _carry_out(context: Context, rule: model.Rule) -> None:
+def _rule(context: Context, rule: model.Rule) -> None:
+    context.emit(model.Judged(Ruling(rule.verdict, rule.reason, rule.by)))
     if rule.health and isinstance(context.ruleset, Competitive):
         context.ruleset.adjust(context.state.game, rule.piece, rule.health, context.play)
     if rule.seconds:

@@ -142,7 +142,7 @@ def demo(
 
     settings = _shape(format, rounds, cut, drawn_knockout)
     settings["options"] = console.battle_options(option)
-    demos.show_off(
+    demos.run_and_verify(
         lambda: run_tournament(
             ruleset, players, settings, bot, seed, server, console.note, password
         ),

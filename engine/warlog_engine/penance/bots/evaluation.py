@@ -7,8 +7,9 @@ from typing import NamedTuple
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.bots.observation import SeenCasket
-from warlog_engine.penance.model.profiles import Card, EffectKind, Map
+from warlog_engine.penance.model.profiles import Card, EffectKind, Map, Spend
 from warlog_engine.penance.rules import movement, pools, spends, stats, terrain
+from warlog_engine.penance.rules.terrain import routes
 from warlog_engine.view import Cell
 
 _EXECUTION, _JAM = 4.0, -1.5
@@ -34,7 +35,7 @@ def is_saving_to_rise(one: SeenCasket) -> bool:
     return one.health <= _NEARLY_DEAD and one.faction.spends_own and "risen" not in one.conditions
 
 
-def taint_worth(me: SeenCasket, spent: int) -> float:
+def _taint_worth(me: SeenCasket, spent: int) -> float:
     """What spending its own Taint gives up: less than nothing, once enemies can use it."""
     rising = spends.DEFENSIVE["resurrection"]
     if is_saving_to_rise(me) and me.taint >= rising > me.taint - spent:
@@ -45,7 +46,12 @@ def taint_worth(me: SeenCasket, spent: int) -> float:
     )
 
 
-class Line(NamedTuple):
+def spend_cost(me: SeenCasket, spend: Spend) -> float:
+    """Of one that takes its own Taint, and gives it 1 Heat."""
+    return heat_cost(me.heat + 1) - heat_cost(me.heat) + _taint_worth(me, spends.DEFENSIVE[spend])
+
+
+class LineOfFire(NamedTuple):
     """A line of fire, with the side that it strikes for each way that its target could face."""
 
     length: int
@@ -53,7 +59,7 @@ class Line(NamedTuple):
     sides: tuple[int, ...]
 
 
-_Shot = tuple[int, int, Line]
+_Shot = tuple[int, int, LineOfFire]
 """The SP left for attacks, the Advantage of aiming or sprinting, and the line."""
 
 
@@ -66,19 +72,12 @@ def sides_struck(bearings: tuple[Direction, ...]) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=65536)
-def line(table: Map, start: Cell, end: Cell) -> Line | None:
+def line(table: Map, start: Cell, end: Cell) -> LineOfFire | None:
     if start == end or not terrain.sees(table, start, end):
         return None
     in_favour, against = pools.position_sources(table, start, end, 1)
     sides = sides_struck(hexes.bearings(end, start))
-    return Line(hexes.distance(start, end), len(in_favour) - len(against), sides)
-
-
-@lru_cache(maxsize=512)
-def routes(
-    table: Map, start: Cell, blocked: tuple[Cell, ...], budget: int, step: int, slow: int = 2
-) -> dict[Cell, tuple[int, int]]:
-    return terrain.routes(table, start, list(blocked), budget, step, slow)
+    return LineOfFire(hexes.distance(start, end), len(in_favour) - len(against), sides)
 
 
 @cache
@@ -134,7 +133,7 @@ class NextTurn:
         self._net = attacker.edge_over(target) - (attacker.heat >= stats.DANGEROUS_HEAT)
         self._rows: dict[_Shot, list[float]] = {}
 
-    def _row(self, sp: int, edge: int, shot: Line) -> list[float]:
+    def _row(self, sp: int, edge: int, shot: LineOfFire) -> list[float]:
         """For each hand, and within that for each facing of the target."""
         if (row := self._rows.get((sp, edge, shot))) is None:
             net = self._net + edge + shot.net
@@ -148,7 +147,7 @@ class NextTurn:
         start, half_sp, step = foe.cell, foe.facts.next_half_sp, foe.step
         budget = min(half_sp - 2, _FURTHEST_REPLY * step)
         for cell, (cost, length) in routes(self._table, start, blocked, budget, step).items():
-            if length and (shot := line(self._table, cell, end)):
+            if shot := line(self._table, cell, end):
                 yield (half_sp - cost) // 2, -(length >= pools.SPRINT), shot
 
     def _mean_of_best(self, shots: set[_Shot]) -> list[float]:
@@ -183,5 +182,5 @@ class NextTurn:
         for walked in range(1, min(gap, pools.SPRINT)):
             if (left := half_sp - walked * step) >= 2:
                 far = gap - walked >= pools.LONG_RANGE
-                shots.add((left // 2, 0, Line(gap - walked, -cover - far, sides)))
+                shots.add((left // 2, 0, LineOfFire(gap - walked, -cover - far, sides)))
         return self._mean_of_best(shots)[DIRECTIONS.index(target.facing)]

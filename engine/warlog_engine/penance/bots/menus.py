@@ -1,6 +1,6 @@
 """Finding a command among the options that a prompt offers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from warlog_engine.choices import Ask, Option
 from warlog_engine.penance.model.profiles import Card, Spend
@@ -21,9 +21,10 @@ class Menu:
             option = max(self.ask(option.command).options, key=lambda one: worth(one.command))
         return option.command
 
-    def play(self, card: Card) -> Json | None:
-        option = self.offered(type="play", card=card.id)
-        return self.complete(option) if option else None
+    def play(self, cards: Iterable[Card]) -> Json | None:
+        """The first of these that is offered."""
+        options = (self.offered(type="play", card=card.id) for card in cards)
+        return next((self.complete(option) for option in options if option), None)
 
     def spend(self, spend: Spend, **wanted: object) -> Json | None:
         option = self.offered(spend=spend, **wanted)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS, Direction
 from warlog_engine.penance.bots import evaluation
-from warlog_engine.penance.bots.evaluation import NextTurn, amount, heat_cost, taint_worth
+from warlog_engine.penance.bots.evaluation import NextTurn, amount, heat_cost, spend_cost
 from warlog_engine.penance.bots.observation import Observation, SeenCasket
 from warlog_engine.penance.model.profiles import Card
 from warlog_engine.penance.rules import cards, movement, pools, spends, stats, terrain
@@ -38,7 +38,7 @@ class _Leg(NamedTuple):
         return self.order and self.order | {"to": self.to, "facing": facing}
 
 
-class _Play(NamedTuple):
+class _CardPlay(NamedTuple):
     """Cards, in the order to play them."""
 
     cards: tuple[Card, ...]
@@ -50,7 +50,7 @@ class Plan(NamedTuple):
     worth: float
     first: _Leg
     facing: Direction
-    play: _Play
+    play: _CardPlay
     target: SeenCasket
     last: Json | None = None
 
@@ -87,7 +87,7 @@ class Search:
             if self._rounds_left or foe.id in yet_to_act
         ]
         self._stances: dict[tuple[Cell, bool], list[float]] = {}
-        self._plays: dict[tuple[str, int, int, int], list[_Play]] = {}
+        self._plays: dict[tuple[str, int, int, int], list[_CardPlay]] = {}
 
     def best(self) -> Plan:
         def promise(plan: Plan) -> float:
@@ -106,25 +106,23 @@ class Search:
             yield _Leg({"type": "move"}, start, movement.TURN_COST, 0, -0.02)
         if "immobilised" in me.conditions:
             return
-        walks = evaluation.routes(
+        walks = terrain.routes(
             self._table, start, self._blocked, min(half_sp, 8 * me.step), me.step
         )
         for cell, (cost, length) in walks.items():
-            if length:
-                yield _Leg({"type": "move"}, cell, cost, length, -0.01 * cost)
+            yield _Leg({"type": "move"}, cell, cost, length, -0.01 * cost)
         strides: list[tuple[Json, int, int, float]] = [
             ({"type": "play", "card": card.id}, 2 * card.cost, card.power, _ROOM_IN_HAND)
             for card in self._hand
             if card.type == "move" and 2 * card.cost <= half_sp
         ][:1]
         if self._may_void_step:
-            price = heat_cost(me.heat + 1) - heat_cost(me.heat) + taint_worth(me, 1)
             order = {"type": "spend", "spend": "void_step"}
-            strides.append((order, 0, spends.VOID_STEP_HEXES, -price))
+            strides.append((order, 0, spends.VOID_STEP_HEXES, -spend_cost(me, "void_step")))
         for order, cost, reach, worth in strides:
-            free = evaluation.routes(self._table, start, self._blocked, reach, 1, 0)
+            free = terrain.routes(self._table, start, self._blocked, reach, 1, 0)
             for cell, (_, length) in free.items():
-                if length and order != earlier:
+                if order != earlier:
                     yield _Leg(order, cell, cost, length, worth)
 
     def _openings(self) -> Iterator[Plan]:
@@ -147,7 +145,7 @@ class Search:
                     if leg.half_sp + play.half_sp <= me.half_sp and (attacks or not leg.order):
                         yield Plan(leg.worth + play.worth, leg, me.facing, play, foe)
 
-    def _best_plays(self, foe: SeenCasket, length: int, net: int, side: int) -> list[_Play]:
+    def _best_plays(self, foe: SeenCasket, length: int, net: int, side: int) -> list[_CardPlay]:
         """The best cards at each price that buys more than a lower one. No `length`, no attack."""
         reach = min((c.range for c in self._hand if c.range >= length > 0), default=0)
         key = (foe.id, reach, net, side)
@@ -160,12 +158,12 @@ class Search:
             ][:_CARDS_WEIGHED]
             useful.sort(key=lambda c: (c.type == "attack", not _hinders(c), c.heat, -c.power, c.id))
             plays = [
-                _Play(chosen, cost, self._play_worth(chosen, foe, net, side))
+                _CardPlay(chosen, cost, self._play_worth(chosen, foe, net, side))
                 for count in range(len(useful) + 1)
                 for chosen in dict.fromkeys(combinations(useful, count))
                 if (cost := 2 * sum(card.cost for card in chosen)) <= self._me.half_sp
             ]
-            kept: list[_Play] = []
+            kept: list[_CardPlay] = []
             for play in sorted(plays, key=lambda play: (play.half_sp, -play.worth)):
                 if not kept or play.worth > kept[-1].worth:
                     kept.append(play)

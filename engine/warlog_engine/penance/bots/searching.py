@@ -8,12 +8,12 @@ from math import sqrt
 
 from warlog_engine.choices import Ask, Rng
 from warlog_engine.penance.bots import evaluation
-from warlog_engine.penance.bots.evaluation import amount, heat_cost, is_saving_to_rise, taint_worth
+from warlog_engine.penance.bots.evaluation import amount, is_saving_to_rise, spend_cost
 from warlog_engine.penance.bots.menus import Menu
 from warlog_engine.penance.bots.observation import Observation, SeenCasket
 from warlog_engine.penance.bots.planning import Search
 from warlog_engine.penance.bots.sensible import sensible_bot
-from warlog_engine.penance.model.profiles import Card, Component, Spend
+from warlog_engine.penance.model.profiles import Card, Component
 from warlog_engine.penance.rules import spends, stats
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
@@ -63,17 +63,12 @@ class _Pilot:
     def __init__(self, seen: Observation, menu: Menu) -> None:
         self._seen, self._me, self._foes, self._menu = seen, seen.me, seen.foes, menu
 
-    def _gains_by(self, spend: Spend, worth: float) -> bool:
-        me = self._me
-        heat = heat_cost(me.heat + 1) - heat_cost(me.heat)
-        return worth > heat + taint_worth(me, spends.DEFENSIVE[spend])
-
     def react(self) -> Json:
         allowed = {option.card for option in self._menu.options}
         held = sorted((c for c in self._me.hand if c.id in allowed), key=lambda c: -c.power)
         held = [c for c in held if self._me.taint < 9 or not amount(c, "taint_self")]
         # A blow that takes the last card asks nothing more, so this is the last chance.
-        numb = self._me.health <= 4 and self._gains_by("ignore_pain", 3.9)
+        numb = self._me.health <= 4 and spend_cost(self._me, "ignore_pain") < 3.9
         return {
             "type": "react",
             "cards": [card.id for card in held[:_REACTIVES_A_HIT]],
@@ -83,9 +78,8 @@ class _Pilot:
     def lose(self) -> Json:
         me, count, gap = self._me, self._seen.facts.damage, self._seen.gap
         spared = min(count, spends.PAIN_IGNORED)
-        if self._gains_by("ignore_pain", 1.3 * spared) and (
-            numb := self._menu.spend("ignore_pain")
-        ):
+        numb = self._menu.spend("ignore_pain")
+        if numb and spend_cost(me, "ignore_pain") < 1.3 * spared:
             return numb
         pile = me.unseen or me.living
         usual = sum(_worth_keeping(me, card) for card in pile) / max(1, len(pile))
@@ -100,39 +94,30 @@ class _Pilot:
         return {"type": "lose", "from_hand": [card.id for card in poor[:count]]}
 
     def act(self) -> Json | None:
-        if command := self._free_card() or self._manage_heat():
+        if command := self._menu.play(filter(self._is_free, self._me.hand)) or self._manage_heat():
             return command
         legal = [option.command for option in self._menu.options]
         plan = Search(self._seen, legal).best()
         card = next(iter(plan.play.cards), None)
         if card and card.type == "support":
-            return self._menu.play(card)
+            return self._menu.play([card])
         if plan.first.order:
             return plan.first.command(plan.facing)
         if card is None:
             return plan.last or {"type": "end_turn"}
-        fury = self._menu.spend("tainted_fury") if self._gains_by("tainted_fury", 0.9) else None
+        fury = spend_cost(self._me, "tainted_fury") < 0.9 and self._menu.spend("tainted_fury")
         return fury or self._attack(card, plan.target)
 
-    def _free_card(self) -> Json | None:
-        me = self._me
-        for card in me.hand:
-            taint = amount(card, "taint_self") * me.faction.halves_gained // 2
-            is_safe = not taint or me.taint + taint < 7
-            is_free = card.type == "support" and not card.cost
-            if is_free and is_safe and (command := self._menu.play(card)):
-                return command
-        return None
+    def _is_free(self, card: Card) -> bool:
+        taint = amount(card, "taint_self") * self._me.faction.halves_gained // 2
+        is_safe = not taint or self._me.taint + taint < 7
+        return card.type == "support" and not card.cost and is_safe
 
     def _manage_heat(self) -> Json | None:
         if self._me.heat >= 8 and (purge := self._menu.spend("thermal_purge")):
             return purge
-        for foe in self._foes:
-            if foe.heat == stats.DANGEROUS_HEAT - 1 and (
-                spike := self._menu.spend("heat_spike", target=foe.id)
-            ):
-                return spike
-        return None
+        hot = (foe for foe in self._foes if foe.heat == stats.DANGEROUS_HEAT - 1)
+        return next(filter(None, (self._menu.spend("heat_spike", target=f.id) for f in hot)), None)
 
     def _attack(self, card: Card, foe: SeenCasket) -> Json | None:
         def worth(order: Json) -> float:

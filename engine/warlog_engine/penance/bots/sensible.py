@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from warlog_engine.choices import Ask, Option, Rng
 from warlog_engine.grids import hexes
-from warlog_engine.penance.bots.evaluation import amount, routes
+from warlog_engine.penance.bots.evaluation import amount
 from warlog_engine.penance.bots.menus import Menu
 from warlog_engine.penance.bots.observation import Observation, SeenCasket
 from warlog_engine.penance.model.profiles import Card
@@ -49,6 +49,7 @@ class _Pilot:
         self._table, self._here, self._hand = seen.table, me.cell, me.hand
         self._heat, self._taint, self._sp = me.heat, me.taint, me.half_sp
         self._attacks = [card for card in me.hand if card.type == "attack" and me.can_play(card)]
+        self._supports = [card for card in me.hand if card.type == "support"]
 
     def mulligan(self) -> Json:
         return {"type": "mulligan", "redraw": sum(card.type == "attack" for card in self._hand) < 2}
@@ -102,21 +103,22 @@ class _Pilot:
     def _upkeep(self) -> Json | None:
         if self._heat >= 7 and (purge := self._menu.spend("thermal_purge")):
             return purge
-        for card in self._hand:
-            wanted = (
-                (amount(card, "vent") and self._heat >= stats.DANGEROUS_HEAT - 1)
-                or (amount(card, "cleanse") and (self._taint > 0 or self._me.hurt >= 2))
-                or (amount(card, "peek") and card.cost == 0)
-            )
-            if card.type == "support" and wanted and (command := self._menu.play(card)):
-                return command
+        wanted = (
+            card
+            for card in self._supports
+            if (amount(card, "vent") and self._heat >= stats.DANGEROUS_HEAT - 1)
+            or (amount(card, "cleanse") and (self._taint > 0 or self._me.hurt >= 2))
+            or (amount(card, "peek") and card.cost == 0)
+        )
+        if command := self._menu.play(wanted):
+            return command
         for foe in self._foes:
             wanted_spends = {
                 "taint_overload": foe.taint >= 8 and foe.wounds_left <= 7,
                 "heat_spike": foe.heat == stats.DANGEROUS_HEAT - 1,
             }
-            for spend, wanted in wanted_spends.items():
-                if wanted and (option := self._menu.offered(spend=spend, target=foe.id)):
+            for spend, is_wanted in wanted_spends.items():
+                if is_wanted and (option := self._menu.offered(spend=spend, target=foe.id)):
                     return option.command
         return None
 
@@ -163,7 +165,7 @@ class _Pilot:
         """Each way to another hex: its command, the hex, its price in half SP and its length."""
         me, blocked = self._me, tuple(one.cell for one in self._seen.others)
         if "immobilised" not in me.conditions:
-            walks = routes(self._table, me.cell, blocked, me.half_sp, me.step)
+            walks = terrain.routes(self._table, me.cell, blocked, me.half_sp, me.step)
             yield from (({"type": "move"}, cell, *walk) for cell, walk in walks.items())
         cards = [card for card in me.hand if card.type == "move"]
         strides = [({"type": "play", "card": c.id}, 2 * c.cost, c.power) for c in cards[:1]]
@@ -171,7 +173,7 @@ class _Pilot:
             strides.append(({"type": "spend", "spend": "void_step"}, 0, 2))
         for order, price, reach in strides:
             if self._menu.offered(**order):
-                free = routes(self._table, me.cell, blocked, reach, 1, 0)
+                free = terrain.routes(self._table, me.cell, blocked, reach, 1, 0)
                 yield from ((order, cell, price, length) for cell, (_, length) in free.items())
 
     def _reposition(self) -> Json | None:
@@ -189,7 +191,7 @@ class _Pilot:
             worth, foe = self._worth(cell, self._sp - price, moved)
             # Playing a move card also makes room in the hand.
             worth += 0.3 * (order["type"] == "play")
-            if moved and worth > best:
+            if worth > best:
                 best, command = worth, going(order, cell, foe)
         return command
 
@@ -202,11 +204,10 @@ class _Pilot:
         return None
 
     def _wind_up(self) -> Json | None:
-        for card in self._hand:
-            safe = self._taint < 8 or not amount(card, "taint_self")
-            is_wanted = amount(card, "boost") and card.cost == 0 and safe
-            if is_wanted and (command := self._menu.play(card)):
-                return command
+        free = (card for card in self._hand if amount(card, "boost") and card.cost == 0)
+        safe = (card for card in free if self._taint < 8 or not amount(card, "taint_self"))
+        if command := self._menu.play(safe):
+            return command
         return self._menu.spend("tainted_fury") if self._taint >= 7 and self._heat < 5 else None
 
     def _finish(self, option: Option, foe: SeenCasket) -> Json:
@@ -222,8 +223,6 @@ class _Pilot:
     def _idle(self) -> Json:
         """Spend what SP is left on cards that help, or that at least make room in the hand."""
         close = bool(self._foes) and self._seen.gap <= 3
-        for card in self._hand:
-            pointless = (amount(card, "pulse") and not close) or amount(card, "taint_self")
-            if card.type == "support" and not pointless and (command := self._menu.play(card)):
-                return command
-        return {"type": "end_turn"}
+        safe = (card for card in self._supports if not amount(card, "taint_self"))
+        useful = (card for card in safe if close or not amount(card, "pulse"))
+        return self._menu.play(useful) or {"type": "end_turn"}

@@ -7,17 +7,6 @@ from warlog_engine.penance.campaign.book import Book
 from warlog_engine.penance.campaign.sheets import EDITABLES
 from warlog_engine.penance.model.profiles import Loadout
 
-OF_A_VETERAN = (
-    "grit",
-    "missions",
-    "injuries",
-    "traumas",
-    "mutations",
-    "bosses_met",
-    "bosses_beaten",
-)
-
-
 Typed = int | str | list[str] | dict[str, int] | None
 
 
@@ -46,6 +35,9 @@ class Veteran(Piloting, frozen=True, kw_only=True, tag="veteran"):
 
 class Refit(Piloting, frozen=True, kw_only=True, tag="refit"):
     pilot: int
+
+
+OF_A_VETERAN = [id for id in Veteran.__struct_fields__ if id in EDITABLES and id != "name"]
 
 
 def deeds(book: Book) -> list[Form]:

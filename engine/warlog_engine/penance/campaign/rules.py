@@ -47,7 +47,7 @@ MOST_IN_A_BATTLE = 3
 _OURS_TO_SET = ("scenario", "map", "caskets", "seats", "grit")
 
 
-class PenanceChronicle:
+class PenanceCampaign:
     kinds: Sequence[type[Sheet]] = (PilotSheet,)
     commands: Sequence[type[HostCommand]] = (Enlist, Veteran, Refit)
     editables: Mapping[type[Sheet], Mapping[str, Editable]] = {PilotSheet: EDITABLES}
@@ -65,15 +65,13 @@ class PenanceChronicle:
     def prepare(self, rules: Json, options: Json) -> Json | Refusal:
         own = accepted(parse(rules, Rules, "campaign rules"))
         asked = accepted(read_options(options, setups.Options, _OURS_TO_SET))
-        book, asked, grounds = catalogue.catalogue(), replace(asked, grit=True), {}
-        wanted = {id: (one.name, replace(asked, map=id)) for id, one in book.maps.items()}
-        wanted |= {
-            id: (one.name, replace(asked, scenario=id))
-            for id, one in book.scenarios.items()
-            if one.boss
-        }
-        for id, (name, chosen) in wanted.items():
-            grounds[id] = Ground(name, setups.setup(chosen))
+        book = catalogue.catalogue()
+
+        def ground(name: str, **where: str) -> Ground:
+            return Ground(name, setups.setup(replace(asked, grit=True, **where)))
+
+        grounds = {id: ground(one.name, map=id) for id, one in book.maps.items()}
+        grounds |= {id: ground(s.name, scenario=id) for id, s in book.scenarios.items() if s.boss}
         return plain(Book(own, grounds))
 
     def open(self, book: Json) -> tuple[Book, Sequence[Sheet]] | Refusal:

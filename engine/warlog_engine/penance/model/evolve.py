@@ -85,12 +85,6 @@ def _evolve_casket(casket: Casket, event: Event) -> None:
             casket.mutations.append(event.mutation)
         case events.Destroyed():
             casket.destroyed, casket.pilot_killed = True, event.pilot_killed
-        case _:
-            _evolve_piles(casket, event)
-
-
-def _evolve_piles(casket: Casket, event: Event) -> None:
-    match event:
         case events.Drew():
             casket.draw_count -= event.count
             casket.hand_count += event.count

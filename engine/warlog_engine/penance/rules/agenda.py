@@ -44,7 +44,7 @@ def _asks(battle: Battle, casket: Casket, task: Task) -> bool:
     return wanted is not None and not standing and wanted(battle, casket, task)
 
 
-def carry_on(context: Context) -> None:
+def work_through(context: Context) -> None:
     battle = context.battle
     for _ in range(_MOST_STEPS):
         taint.settle_novas(context)

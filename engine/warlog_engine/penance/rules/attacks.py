@@ -75,14 +75,7 @@ def declare(context: Context, declared: events.Declared, wanted: tuple[Spend, ..
 def strike(context: Context, attacker: Casket, task: Task) -> None:
     declared = context.attack.declared
     pool, keep = pools.attack_pool(declared.sources_for, declared.sources_against)
-    rolled = context.play.roll(
-        pool,
-        "attack",
-        attacker.controller,
-        piece=attacker.id,
-        keep=keep,
-        scores=pools.ATTACK_SCORES,
-    )
+    rolled = context.roll(attacker, "attack", pool, keep=keep, scores=pools.ATTACK_SCORES)
     tier = pools.tier(rolled.result)
     damage = pools.damage_on(tier, sum(amount for _, amount in declared.damage))
     context.emit(events.Struck(rolled.kept, rolled.dropped, tier, damage))
@@ -151,11 +144,7 @@ def react(context: Context, defender: Casket, task: Task, order: React | None = 
 
 
 def _roll_defense(context: Context, pool: list[tuple[str, int]], purpose: str) -> list[int]:
-    defender = context.defender
-    scores = pools.DEFENSE_SCORES
-    return context.play.roll(
-        pool, purpose, defender.controller, piece=defender.id, scores=scores
-    ).faces
+    return context.roll(context.defender, purpose, pool, scores=pools.DEFENSE_SCORES).faces
 
 
 def _is_block(face: int) -> bool:
@@ -186,9 +175,8 @@ def reroll(context: Context, attacker: Casket, task: Task, dice: int = 0) -> Non
     spends.pay(context, attacker, context.defender, "force_reroll")
     faces = list(before.faces)
     places = [place for place, face in enumerate(faces) if _is_block(face)]
-    for place, face in zip(
-        places, _roll_defense(context, [("force_reroll", dice)], "reroll"), strict=False
-    ):
+    rolled = _roll_defense(context, [("force_reroll", dice)], "reroll")
+    for place, face in zip(places, rolled, strict=False):
         faces[place] = face
     context.emit(events.Defended(before.defense, before.reactive, faces))
 
@@ -198,10 +186,8 @@ def resolve(context: Context, defender: Casket, task: Task) -> None:
     damage, heat = attack.struck.damage if attack.struck else 0, 0
     if (defended := attack.defended) is not None:
         pierced = min(defended.faces.count(pools.PIERCE), defended.reactive)
-        damage, heat = (
-            len(defended.faces) - blocks(context.battle) + pierced,
-            defended.faces.count(pools.HEAT),
-        )
+        damage = len(defended.faces) - blocks(context.battle) + pierced
+        heat = defended.faces.count(pools.HEAT)
     context.then(Task("harm", defender.id, damage, "attack"))
     gain_heat(context, defender, heat, "defense")
     cards.apply_effects(

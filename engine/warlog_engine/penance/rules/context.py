@@ -1,12 +1,13 @@
 """The context in which one command is decided, with the small acts that every rule is made of."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.events import Counter, Task
 from warlog_engine.penance.model.state import Attack, Battle, Casket
 from warlog_engine.play import Play
-from warlog_engine.vocabulary import Pool
+from warlog_engine.vocabulary import Pool, Rolled
 
 ANY = 99
 """The top of a table's last band."""
@@ -43,6 +44,11 @@ class Context:
     def add(self, casket: Casket, counter: Counter, amount: int, rule: str) -> None:
         self.set(casket, counter, max(0, casket[counter] + amount), rule)
 
+    def roll(self, casket: Casket, purpose: str, pool: Pool | None = None, **how: Any) -> Rolled:
+        """Whoever controls it rolls the pool, or one die. `how` goes to `Play.roll`."""
+        pool = [(purpose, 1)] if pool is None else pool
+        return self.play.roll(pool, purpose, casket.controller, piece=casket.id, **how)
+
     def table(
         self,
         casket: Casket,
@@ -54,9 +60,7 @@ class Context:
         cause: str = "",
     ) -> str:
         """Roll a die on a table of (highest face, result), lowest first."""
-        rolled = self.play.roll(
-            pool or [(name, 1)], name, casket.controller, piece=casket.id, keep=keep
-        )
+        rolled = self.roll(casket, name, pool, keep=keep)
         low = 1
         for high, result in bands:
             if rolled.result <= high:

@@ -5,10 +5,6 @@ from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import stats
 
 
-def debriefs(battle: Battle) -> list[events.Debriefed]:
-    return [debrief(battle, casket) for casket in battle.mustered()]
-
-
 def debrief(battle: Battle, casket: Casket) -> events.Debriefed:
     bosses = battle.bosses_against(casket) if battle.round else []
     return events.Debriefed(

@@ -9,8 +9,16 @@ from warlog_engine.penance.model import commands, events
 from warlog_engine.penance.model.events import Task
 from warlog_engine.penance.model.profiles import Card
 from warlog_engine.penance.model.state import Battle, Casket
-from warlog_engine.penance.rules import attacks, cards, damage, movement, mustering, piles, spends
-from warlog_engine.penance.rules.agenda import carry_on
+from warlog_engine.penance.rules import (
+    agenda,
+    attacks,
+    cards,
+    damage,
+    movement,
+    mustering,
+    piles,
+    spends,
+)
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.rules.taint import gain_heat
 from warlog_engine.play import Play
@@ -33,7 +41,7 @@ def decide(battle: Battle, seat: int, command: Command, play: Play) -> Refusal |
     ):
         context.then(Task("round"))
     if context.agenda:
-        carry_on(context)
+        agenda.work_through(context)
     return None
 
 

@@ -26,16 +26,12 @@ def reachable(battle: Battle, casket: Casket, stride: int | None) -> dict[Cell, 
     """(half SP, hexes) to each other hex: on foot, or by a free `stride` of so many hexes."""
     if casket["immobilised"]:
         return {}
-    table, blocked = battle.setup.map, [other.cell for other in battle.standing()]
+    table, blocked = battle.setup.map, tuple(other.cell for other in battle.standing())
+    budget, step = casket["half_sp"], stats.step_cost(casket)
     if stride is None:
-        found = terrain.routes(
-            table, casket.cell, blocked, casket["half_sp"], stats.step_cost(casket), 2
-        )
-    else:
-        free = terrain.routes(table, casket.cell, blocked, stride, 1, 0)
-        found = {cell: (0, length) for cell, (_, length) in free.items()}
-    del found[casket.cell]
-    return found
+        return dict(terrain.routes(table, casket.cell, blocked, budget, step))
+    free = terrain.routes(table, casket.cell, blocked, stride, 1, 0)
+    return {cell: (0, length) for cell, (_, length) in free.items()}
 
 
 def check(

@@ -100,11 +100,7 @@ def nova(context: Context, casket: Casket, task: Task) -> None:
         for other in context.battle.standing()
         if other is not casket and hexes.distance(other.cell, casket.cell) <= NOVA_RADIUS
     ]
-    blast = (
-        context.play.roll([("nova", 3)], "nova", casket.controller, piece=casket.id).result
-        if caught
-        else 0
-    )
+    blast = context.roll(casket, "nova", [("nova", 3)]).result if caught else 0
     context.then(
         *(Task("harm", other.id, blast, "nova") for other in caught),
         Task("harm", casket.id, NOVA_SELF_DAMAGE, "nova"),

@@ -1,5 +1,7 @@
 """The ground: terrain, height, sight and routes."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from heapq import heappop, heappush
 
 from msgspec import Struct
@@ -65,10 +67,11 @@ def obscured(table: Map, start: Cell, end: Cell) -> bool:
     return any(all(ground(table, cell).id == "smoke" for cell in step) for step in steps)
 
 
+@lru_cache(maxsize=512)
 def routes(
-    table: Map, start: Cell, blocked: list[Cell], budget: int, step: int, slow: int
-) -> dict[Cell, tuple[int, int]]:
-    """The cheapest (cost, hexes) to each hex within budget, where slow ground adds `slow`."""
+    table: Map, start: Cell, blocked: tuple[Cell, ...], budget: int, step: int, slow: int = 2
+) -> Mapping[Cell, tuple[int, int]]:
+    """The cheapest (cost, hexes) to each other hex within budget, where slow ground adds `slow`."""
     found: dict[Cell, tuple[int, int]] = {}
     frontier = [(0, 0, start)]
     while frontier:
@@ -81,4 +84,5 @@ def routes(
                 total = cost + step + slow * ground(table, beyond).slow
                 if total <= budget:
                     heappush(frontier, (total, length + 1, beyond))
+    del found[start]
     return found

@@ -106,10 +106,7 @@ def strain(context: Context, casket: Casket, task: Task) -> None:
         elif parts := stats.intact(casket):
             face = 1
             if len(parts) > 1:
-                pool = [("strained_part", 1)]
-                face = context.play.roll(
-                    pool, "strained_part", casket.controller, piece=casket.id, sides=len(parts)
-                ).result
+                face = context.roll(casket, "strained_part", sides=len(parts)).result
             damage.damage_component(context, casket, parts[face - 1], 1, "strain")
 
 

@@ -177,12 +177,6 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
             return f"A Taint Nova bursts from {name}."
         case events.Destroyed():
             return f"The pilot of {name} dies." if event.pilot_killed else f"{name} is destroyed."
-    return _pile_line(casket, event)
-
-
-def _pile_line(casket: Casket, event: Event) -> str:
-    name = casket.name
-    match event:
         case events.Drew():
             return f"{name} draws {counted(event.count, 'card')}."
         case events.Took():
