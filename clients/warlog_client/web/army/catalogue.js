@@ -71,7 +71,7 @@ export class Catalogue {
     ]);
     if (group) stats.push(["range", entry.range ? `${entry.range}″` : "melee"]);
     return html`
-      <article class="entry">
+      <article class="entry stack">
         <div class="row">
           ${group ? miniature({ side: 0, icon: entry.icon }) : nothing}
           <h3 class="grow">${name}</h3>

@@ -97,7 +97,7 @@ function unitLine(draft, catalog, line, row) {
       draft.set(line, field, name),
     );
   return html`
-    <article class="line" aria-label=${line.unit}>
+    <article class="line stack" aria-label=${line.unit}>
       <div class="row">
         <h3 class="grow">${capitalised(line.unit ?? "no unit")}</h3>
         ${typeof costs[row] === "number" ? html`<span class="pill">${costs[row]} BP each</span>` : nothing}

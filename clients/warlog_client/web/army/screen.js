@@ -90,8 +90,8 @@ export async function showArmies(session) {
       ${siteMasthead(session)}
       <main class="builder">
         <h1 class="unseen">Army builder</h1>
-        <section class="panel catalogue" aria-label="Catalogue">${catalogue.draw()}</section>
-        <section class="panel roster" aria-label="Your list">
+        <section class="panel stack catalogue" aria-label="Catalogue">${catalogue.draw()}</section>
+        <section class="panel stack roster" aria-label="Your list">
           ${recoveryNotice(session)}${toolbar()}${budget(draft)}
           <div class="lines stack">
             ${problem(draft.error)}

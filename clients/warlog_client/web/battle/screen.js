@@ -198,12 +198,12 @@ class BattleScreen {
     return html`
       ${this.#masthead()}
       <main class="battle">
-        <div class="table-side">
+        <div class="table-side stack">
           ${table(board, history, at, { orders, picker }, context)}
           ${hands(view, orders)}
           ${timeline(playhead, history, copyLink)}
         </div>
-        <div class="desk">
+        <div class="panel-side stack">
           <section class="status">${this.#status(view)}</section>
           <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at, this.acts)}</section>
           ${this.sidebar.draw(at, context, this.#seat, this.#playing)}

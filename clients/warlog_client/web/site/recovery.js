@@ -82,7 +82,7 @@ export function recoveryNotice(session) {
   const kinds = new Set(all.filter((one) => !copied.includes(digest(one))).map(({ kind }) => kind));
   if (kinds.size === 0) return nothing;
   return html`
-    <aside class="recovery unprinted" aria-label="Your way back">
+    <aside class="recovery row unprinted" aria-label="Your way back">
       <p>This browser may forget your ${new Intl.ListFormat("en-GB").format(kinds)}.</p>
       <button class="small" @click=${() => showRecovery(session)}>Keep a way back</button>
     </aside>`;

@@ -27,10 +27,10 @@ export function masthead({ isServed, middle, end }) {
     <header class="masthead">
       ${
         isServed
-          ? html`<a class="brand" href="/" aria-label="warlog lobby">${name}</a>`
-          : html`<span class="brand">${name}</span>`
+          ? html`<a class="brand row" href="/" aria-label="warlog lobby">${name}</a>`
+          : html`<span class="brand row">${name}</span>`
       }
-      <div class="masthead-middle">${middle}</div>
+      <div class="row grow">${middle}</div>
       ${end}${iconButton("theme", "Switch between light and dark", switchTheme)}
     </header>`;
 }

@@ -46,7 +46,7 @@ export function explainRoll(battle, checked, link) {
   return openDialog(
     `${rollName(checked)}, in record ${record}`,
     (close) => html`
-      <div class="big-roll side-${sideOf(latest, roll.seat)}">${dice(roll, latest)}<b>${result(roll)}</b></div>
+      <div class="big-roll row wrap side-${sideOf(latest, roll.seat)}">${dice(roll, latest)}<b>${result(roll)}</b></div>
       ${problem(trouble)}
       ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
       <h3>Worked out again in this browser</h3>

@@ -45,7 +45,7 @@ export function standingOffer(battle) {
   const decline = () => attempt(battle.send({ type: "decline" }));
   const who = sides.map((side) => SIDES[side]).join(" and ");
   return html`
-    <div class="standing-offer">
+    <div class="standing-offer row">
       <span class="grow" role="status"><b>${who} ${sides.length > 1 ? "offer" : "offers"} a ${what}</b>
         ${isAsked ? html`<small>Playing on declines it</small>` : nothing}</span>
       ${isAsked ? html`<button class="small primary" @click=${accept}>Accept</button>` : nothing}

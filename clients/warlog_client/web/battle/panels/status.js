@@ -49,7 +49,7 @@ function cutOff(live) {
 export function banner({ view, live, playhead, faces, hasTurn, isSending }) {
   /** @param {string} kind @param {string} text @param {unknown} [extra] */
   const saying = (kind, text, extra) => html`
-    <div class="banner ${kind}">
+    <div class="banner row ${kind}">
       <span role="status">${kind === "paused" ? icon("pause") : nothing} ${text}</span>${extra}
     </div>`;
   /** @param {string} label @param {() => void} act */

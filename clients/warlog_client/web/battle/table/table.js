@@ -40,7 +40,7 @@ export function table(board, history, at, asking, context) {
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
       ${iconButton("help", "How to play", showHelp)}
     </div>
-    <div class="arena">${gauges(view)}<div class="stage">
+    <div class="arena">${gauges(view)}<div class="board-frame">
       ${drawn}
       <div class="inspector ${isLeft ? "aside" : ""}" aria-live=${isByKeys ? "polite" : "off"}>${
         piece || cursor
@@ -48,7 +48,7 @@ export function table(board, history, at, asking, context) {
           : nothing
       }</div>
     </div></div>
-    <div class="tray">
+    <div class="tray row">
       ${intervention ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}</p>` : nothing}
       ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
     </div>`;
@@ -60,7 +60,7 @@ function gauges({ panels, pieces }) {
     .filter(([id]) => id in pieces)
     .map(
       ([id, { label, text }]) => html`
-        <li>${miniature(pieces[id])}<span class="grow"><b>${label}</b> ${text}</span>${healthBar(pieces[id])}</li>`,
+        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${label}</b> ${text}</span>${healthBar(pieces[id])}</li>`,
     );
   return rows.length
     ? html`<ul class="gauges" tabindex="0" aria-label="The state of each piece">${rows}</ul>`
