@@ -19,7 +19,7 @@ from warlog_client import connect
 from warlog_engine.chance import dice
 from warlog_replay import records
 
-WITNESS = """async (files) => {
+CHECK_FILES = """async (files) => {
     const { ArchivedBattle } = await import("web/battle/model/archived.js");
     const view = { seats: [{ side: 0 }], pieces: {} };
     const found = [];
@@ -233,7 +233,7 @@ async def test_the_browser_names_the_same_bad_record_as_verify(person, site):
     who = await person()
     await who.page.goto(site)
     files = [b64encode(file).decode() for file in (*samples, *forged)]
-    found = await who.page.evaluate(WITNESS, files)
+    found = await who.page.evaluate(CHECK_FILES, files)
     sound, unsound = found[: len(samples)], found[len(samples) :]
     assert [(one["bad"], one["rolls"]) for one in sound] == [
         (None, check(f).rolls) for f in samples

@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from tests.support import weak_signatures
 from tests.support.browsers import PEOPLE, PHONE
 from tests.web.test_checking import intercept
-from tests.web.test_lobby import shelf
+from tests.web.test_lobby import listed_under
 from tests.web.test_tournaments import answer, dialog, place, visit
 from warlog_client import connect
 from warlog_client.browser.site import web_client
@@ -70,7 +70,7 @@ async def test_each_data_folder_keeps_its_own_identity_and_hears_of_no_other(per
         assert not re.search(f"first-secret|Unsent|{link.partition('#')[2]}", "".join(sent))
     async with running(first, site=web_client):
         await is_named(who, "Ada")
-        await shelf(who, "My battles").click()
+        await listed_under(who, "My battles").click()
         await expect(page.locator(".story")).to_contain_text("Unsent")
         await page.close()
     who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]

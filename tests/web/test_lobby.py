@@ -12,7 +12,7 @@ from warlog_server.app import running
 from warlog_server.settings import Settings
 
 
-def shelf(who, title):
+def listed_under(who, title):
     return who.page.get_by_role("region", name=title, exact=True).get_by_role("link")
 
 
@@ -30,22 +30,24 @@ async def test_the_lobby_follows_a_battle_from_an_open_seat_to_its_end(person, s
         I_play="Blue",
         Who_may_come="Anyone may join or watch",
     )
-    await expect(shelf(onlooker, "Waiting for players")).to_contain_text(["Friday"])
-    await shelf(bram, "Waiting for players").click()
+    await expect(listed_under(onlooker, "Waiting for players")).to_contain_text(["Friday"])
+    await listed_under(bram, "Waiting for players").click()
     await bram.page.get_by_label("Your name").fill("x" * 41)
     await bram.button("Take the seat").click()
     await bram.is_told("the limit is 40")
     await bram.page.get_by_label("Your name").fill("Bram")
     await bram.button("Take the seat").click()
     await expect(bram.page.locator(".panels")).to_contain_text("River Fords")
-    await expect(shelf(onlooker, "Being fought")).to_contain_text([re.compile(r"Bram\s+Ada")])
-    await expect(shelf(onlooker, "Waiting for players")).to_have_count(0)
+    await expect(listed_under(onlooker, "Being fought")).to_contain_text(
+        [re.compile(r"Bram\s+Ada")]
+    )
+    await expect(listed_under(onlooker, "Waiting for players")).to_have_count(0)
     await bram.page.get_by_role("link", name="lobby").click()
-    await expect(shelf(bram, "My battles")).to_contain_text(["Resume"])
+    await expect(listed_under(bram, "My battles")).to_contain_text(["Resume"])
     await ada.button("Concede").click()
     await ada.page.get_by_role("dialog").get_by_role("button", name="Concede").click()
-    await expect(shelf(onlooker, "Finished")).to_contain_text(["Bram ★ won"])
-    await expect(shelf(bram, "My finished battles")).to_contain_text(["Friday"])
+    await expect(listed_under(onlooker, "Finished")).to_contain_text(["Bram ★ won"])
+    await expect(listed_under(bram, "My finished battles")).to_contain_text(["Friday"])
 
 
 async def test_my_link_carries_me_to_another_device_and_asks_before_replacing_anyone(person, site):
@@ -62,7 +64,7 @@ async def test_my_link_carries_me_to_another_device_and_asks_before_replacing_an
         await phone.button(answer).click()
         await expect(phone.page.locator(".who")).to_have_text(name)
     assert phone.page.url == f"{site}/"
-    await shelf(phone, "My battles").click()
+    await listed_under(phone, "My battles").click()
     assert (await phone.choice(), phone.page.url) == ("list", f"{site}/battles/{battle}")
 
 

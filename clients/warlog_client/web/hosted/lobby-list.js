@@ -47,7 +47,7 @@ export class HostList {
     const [{ shown }] = groups;
     const hasMore = rows.length > shown || groups.some((group) => group.hasMore);
     return html`
-      <section class="shelf hosted" aria-label=${heading}>
+      <section class="lobby-list hosted" aria-label=${heading}>
         <div class="row wrap">
           <h2>${heading}</h2>
           <p class="soft grow">${blurb}</p>

@@ -48,7 +48,7 @@ export class BattleLists {
   }
 
   draw() {
-    return html`<div class="shelves">${SECTIONS.map((section) => this.#section(section))}</div>`;
+    return html`<div class="lobby-lists">${SECTIONS.map((section) => this.#section(section))}</div>`;
   }
 
   /** @param {Group} group */
@@ -72,7 +72,7 @@ export class BattleLists {
     const longer = groups.filter((group) => group.hasMore || this.#on(group).length > group.shown);
     if (shown.length === 0 && !ifEmpty) return nothing;
     return html`
-      <section class="shelf" aria-label=${title}>
+      <section class="lobby-list" aria-label=${title}>
         <h2>${title}</h2>
         ${repeat(
           shown,
