@@ -4,10 +4,12 @@ import pytest
 
 from tests.support import duels
 from tests.support.logs import LocalBattle
-from tests.support.nonsense import speak_nonsense
+from tests.support.nonsense import garbled, speak_nonsense
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_engine.choices import random_bot
+from warlog_engine.registry import campaign_decider
 from warlog_engine.table.decider import Table
+from warlog_lab.demos.campaign import run_campaign
 
 BOTH = ("sensible", "searching")
 GAMES = {
@@ -31,6 +33,20 @@ def plays_alike(monkeypatch, ruleset, options, bots):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_house_bots_read_no_sentence(monkeypatch, game):
     assert plays_alike(monkeypatch, *GAMES[game])
+
+
+@pytest.mark.parametrize("ruleset", ["damn", "penance"])
+async def test_nor_do_the_campaign_bots(monkeypatch, ruleset):
+    rules = campaign_decider(ruleset).rules
+    suggest, pairs = rules.suggest, []
+
+    def both_ways(view, entrant):
+        pairs.append([suggest(one, entrant) for one in (view, garbled(view))])
+        return pairs[-1][0]
+
+    monkeypatch.setattr(rules, "suggest", both_ways)
+    await run_campaign(ruleset, 2, 6, {"options": {"rounds": 1}}, 1, None, lambda _: None)
+    assert len(pairs) > 6 and [pair for pair in pairs if pair[0] != pair[1]] == []
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.cards import DECK
-from tests.support.logs import check
+from tests.support.logs import IN_THE_OPEN, check
 from tests.support.wire import deployed, record_of, seated
 from warlog_server.app import running
 from warlog_server.settings import Settings
@@ -34,6 +34,24 @@ async def test_a_command_resent_after_a_drop_is_applied_once_with_its_first_answ
     ack = await again.ask("command", **envelope)
     assert (ack["type"], ack["number"]) == ("ack", frame["number"])
     assert await other.head(match.log) == frame["number"]
+
+
+async def test_only_a_follower_who_asks_is_sent_typed_lines(server, dial):
+    typed, plain, player = (
+        await dial(server.url),
+        await dial(server.url),
+        await dial(server.url, "Ada"),
+    )
+    log = (await player.ask("create", id="one", ruleset="damn", options=IN_THE_OPEN))["log"]
+    await typed.ask("follow", log=log, story=True)
+    await plain.ask("follow", log=log)
+    await player.command(log, {"type": "chat", "text": "Hello"}, prompt="")
+    for wire in (typed, plain):
+        await wire.head(log)
+    text = "Chat from Ada (Red): Hello"
+    assert typed.frames[-1]["story"] == [{"text": text, "kind": "said", "seat": 0}]
+    assert (typed.frames[-1]["lines"], plain.frames[-1]["lines"]) == ([], [text])
+    assert "story" not in plain.frames[-1]
 
 
 async def test_a_move_for_a_prompt_that_has_passed_is_stale(server, dial):

@@ -15,7 +15,7 @@ from warlog_engine.vocabulary import Command
 _WORDED = {
     *("text", "label", "brief", "note", "notes", "summary", "name", "tags", "conditions"),
     *("objective", "secret", "house", "counters", "events", "sources", "faces"),
-    *("message", "heading", "place", "problem"),
+    *("message", "heading", "place", "problem", "cells", "ground"),
 }
 _NOT_THE_ENGINES = {"command", "seats", "terms", "title"}
 _KEYWORDS = {"hidden"}
