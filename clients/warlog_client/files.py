@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from warlog_engine.text.decoding import MAX_BYTES, decode
+from warlog_engine.files.decoding import MAX_BYTES, decode
 from warlog_engine.vocabulary import Refused
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from warlog_engine.text.decoding import decode
+from warlog_engine.files.decoding import decode
 from warlog_engine.vocabulary import Refused
 
 WESTERN = (

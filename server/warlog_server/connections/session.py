@@ -9,8 +9,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from warlog_engine import __version__
+from warlog_engine.files import decoding
 from warlog_engine.registry import BATTLE, find_decider, rulesets
-from warlog_engine.text import decoding
 from warlog_engine.vocabulary import Refused, accepted
 from warlog_protocol import messages
 from warlog_protocol.codec import CODECS, MSGPACK
