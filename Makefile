@@ -63,7 +63,7 @@ $(PEERS)/node_modules: $(PEERS)/package-lock.json
 docs: $(INSTALLED)
 	$(BIN)/python docs/tables.py
 
-# Records what a release adds to the snapshots and samples (docs/compatibility.md).
+# Records the documented names and the store of a release (docs/compatibility.md).
 freeze: $(INSTALLED)
 	$(BIN)/python -m tests.compatibility.freeze
 

@@ -26,7 +26,7 @@ from warlog_replay import logfile
 from warlog_replay.records import chained
 from warlog_replay.verify import verify
 
-TIMES, STEP = 100, 3
+TIMES, STEP = 240, 3
 """Each cost is taken so often, so many records apart, to meet every distance from a checkpoint."""
 
 

@@ -58,10 +58,10 @@ class Option(Struct, frozen=True, omit_defaults=True):
     """Sets some cells apart from the rest, such as those that take a run to reach."""
     advice: int = 0
     """How much the battle's objectives favour it, or if negative speak against it."""
-    brief: str = ""
-    """The label without its card's text, if it has that, for a client that shows the card too."""
     asks: str = ""
     """A field of the command that may be given a line of the player's own text."""
+    brief: str = ""
+    """The label without its card's text, if it has that, for a client that shows the card too."""
 
 
 class Upload(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Files as people keep them. None is ever replaced."""
 
 import json
+from zipfile import ZipFile
 
 import pytest
 
@@ -37,6 +38,17 @@ def test_a_saved_log_still_verifies_replays_and_explains_its_rolls(name, status)
     assert bool(doubts(report)) == (status == "running")
     assert (told.view.status, told.record) == (status, len(log.entries) - 1)
     assert [roll.faces == roll.recomputed for roll in audit(log).rolls] == [True] * report.rolls
+
+
+def test_each_field_of_each_event_that_a_release_wrote_is_still_read_and_told():
+    with ZipFile(SAMPLES / "events-1.0.0.zip") as samples:
+        logs = [logfile.load(samples.read(name)) for name in samples.namelist()]
+    assert logs
+    for log in logs:
+        report = verify(log)
+        assert (report.verdict, report.problem) == (Verdict.PARTIAL, None)
+        assert any("Install warlog 1.0.0" in why for why in report.unchecked)
+        assert rebuild.replay(log).record == len(log.entries) - 1
 
 
 @pytest.mark.parametrize(
