@@ -24,9 +24,17 @@ class Network:
     async def carry(self, who):
         def route(page_side):
             self.sockets += 1
-            server_side = page_side.connect_to_server()
-            page_side.on_message(lambda text: "up" in self.loses or server_side.send(text))
-            server_side.on_message(lambda text: "down" in self.loses or page_side.send(text))
+            server_side, broken = page_side.connect_to_server(), set()
+
+            def forward(way, side, text):
+                # TCP leaves no gaps, so nothing gets through after what was lost.
+                if way in self.loses:
+                    broken.add(way)
+                if way not in broken:
+                    side.send(text)
+
+            page_side.on_message(lambda text: forward("up", server_side, text))
+            server_side.on_message(lambda text: forward("down", page_side, text))
 
         await who.page.route_web_socket(re.compile(".*"), route)
         return self
