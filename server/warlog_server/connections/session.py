@@ -202,7 +202,9 @@ class Session:
                 decider = accepted(find_decider(request.kind, request.ruleset))
                 query = partial(decider.query, request.name, request.arguments)
                 return messages.Answer(accepted(await self._node.shares.run(query, "browsing")))
-        raise Refused("already_greeted", "A connection says hello once.")
+            case messages.Hello():
+                raise Refused("already_greeted", "A connection says hello once.")
+        raise NotImplementedError(f"nothing answers {type(request).__name__}")
 
     def _named(self) -> Guest:
         if self._guest is None:

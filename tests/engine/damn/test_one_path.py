@@ -17,7 +17,7 @@ from tests.support.scripted import COMMANDS, RULES
 from warlog_engine.choices import random_bot
 from warlog_engine.damn.model import commands, events
 from warlog_engine.damn.model.events import TrapFound
-from warlog_engine.damn.rules import advice, groups, movement, turns
+from warlog_engine.damn.rules import groups, movement, objective_advice, turns
 from warlog_engine.damn.ruleset import context_of
 from warlog_engine.grids.squares import Facing, squares, within
 from warlog_engine.play import Play
@@ -145,7 +145,8 @@ def plain_attacks(game, prompt, unit):
         if option.command.get("action") == "attack" and not (ability and ability.uses):
             caught = [game.units[odds.piece] for odds in option.odds]
             if all(
-                o.side != unit.side and advice.on_enemy(game, unit.side, o) >= 0 for o in caught
+                o.side != unit.side and objective_advice.on_enemy(game, unit.side, o) >= 0
+                for o in caught
             ):
                 yield option
 

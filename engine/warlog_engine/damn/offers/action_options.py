@@ -10,7 +10,7 @@ from warlog_engine.contract import Prompt
 from warlog_engine.damn.model.commands import Quick, Turn
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import previews
-from warlog_engine.damn.rules import advice, candidates, movement, turns
+from warlog_engine.damn.rules import candidates, movement, objective_advice, turns
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.legality import is_hostile
 from warlog_engine.damn.rules.movement import Move
@@ -43,7 +43,7 @@ def whole(action: Action, order: Turn | Quick) -> Option:
     hits_ally = any(action.at.battle.scenario.are_allied(unit.side, o.side) for o in action.units)
     if hits_ally and (action.spec is None or is_hostile(action.spec)):
         label = f"Betray your ally: {label}"
-    odds, advised = previews.odds(action), advice.on_action(action)
+    odds, advised = previews.odds(action), objective_advice.on_action(action)
     return Option(label, plain(order), True, cell, size, aim.target, odds, note, advice=advised)
 
 

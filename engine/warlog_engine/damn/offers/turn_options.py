@@ -11,7 +11,7 @@ from warlog_engine.damn.model.commands import Activate, Quick, Turn
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import action_options
 from warlog_engine.damn.offers.previews import confirm
-from warlog_engine.damn.rules import advice, candidates, movement, paths, phases, turns
+from warlog_engine.damn.rules import candidates, movement, objective_advice, paths, phases, turns
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.movement import Move
 from warlog_engine.grids.squares import Facing, Rect, within
@@ -127,7 +127,7 @@ def first_order(battle: Battle, prompt: Prompt, unit: Unit) -> Choice:
         group = "" if verb == "Move" else verb
         options.append(Option(label, command, False, cell, size, group=group))
     label = f"Move {unit.name} up to {paths.inches(usual.reach)}"
-    return Choice(prompt.id, "cell", label, options, goal=advice.goal(battle, unit))
+    return Choice(prompt.id, "cell", label, options, goal=objective_advice.goal(battle, unit))
 
 
 def _melee_weapons(unit: Unit) -> list[str | None]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.abilities import Ability, ActionSpec
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import aiming, joint, legality, paths
+from warlog_engine.damn.rules import aiming, joint_attacks, legality, paths
 from warlog_engine.damn.rules.aiming import Action, Aim
 from warlog_engine.damn.rules.predicates import NEARBY, Situation
 from warlog_engine.grids.squares import Rect, squares
@@ -125,9 +125,9 @@ class JointActions(Struct, frozen=True):
         return action if isinstance(action, Action) else None
 
     def _volleys(self, enemy: Unit) -> Iterator[Action]:
-        weapons = joint.volley_weapons(self.unit)
+        weapons = joint_attacks.volley_weapons(self.unit)
         for rule, ability in self.unit.kit.abilities.items():
-            weapons |= joint.volley_weapons(self.unit, rule) if ability.weapon else {}
+            weapons |= joint_attacks.volley_weapons(self.unit, rule) if ability.weapon else {}
         for name, weapon in weapons.items():
             named = name if len(weapons) > 1 else None
             if not (whole := self._check(Aim(self.rule, enemy.id, weapon=named))):
@@ -145,7 +145,9 @@ class JointActions(Struct, frozen=True):
         about = self.battle.near(self.standing, NEARBY)
         own = [other for other in about if other.seat == self.unit.seat and not other.spent]
         for other in sorted(own, key=lambda u: -aiming.strength(u, aiming.weapons(u)[0][1])):
-            if isinstance(joint.check_helper(at, self.standing, other.id, enemy.id), Action):
+            if isinstance(
+                joint_attacks.check_helper(at, self.standing, other.id, enemy.id), Action
+            ):
                 yield other.id
 
     def with_pair(self, enemy: Unit, one: str, other: str) -> Action | None:

@@ -18,7 +18,6 @@ from warlog_engine.damn.model.state import TICKS_PER_ROUND, Unit
 from warlog_engine.damn.rules import (
     aiming,
     attacks,
-    checks,
     cohesion,
     combat,
     damage,
@@ -30,6 +29,7 @@ from warlog_engine.damn.rules import (
     phases,
     pools,
     predicates,
+    unit_checks,
 )
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.context import Context, Occurrence
@@ -214,8 +214,8 @@ def _do(cast: Cast, effect: fx.AnyEffect, units: list[Unit]) -> None:
         case fx.Reload():
             context.emit(events.AmmoSet(units[0].id, SHOTS))
         case fx.Regroup():
-            pool = checks.pool_of(battle, units[0], "notoriety")
-            gained = checks.successes(context, units[0], pool, "rally")
+            pool = unit_checks.pool_of(battle, units[0], "notoriety")
+            gained = unit_checks.successes(context, units[0], pool, "rally")
             cohesion.change(context, units[0].seat, gained, rule)
         case fx.Enact():
             context.note(Occurrence("action", user, units if cast.at.foe else (), rule=rule))
@@ -249,9 +249,9 @@ def _resist(cast: Cast, effect: fx.Resist, units: list[Unit]) -> None:
     for unit in units:
         if not unit.health:
             continue
-        pool = checks.pool_of(context.battle, unit, effect.stat)
+        pool = unit_checks.pool_of(context.battle, unit, effect.stat)
         need = max(1, min(RESISTANCE, pool_size(pool)))
-        if checks.successes(context, unit, pool, "resistance") < need:
+        if unit_checks.successes(context, unit, pool, "resistance") < need:
             _apply(replace(cast, is_area=False), effect.otherwise, [unit])
 
 

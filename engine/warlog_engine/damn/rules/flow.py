@@ -2,7 +2,7 @@
 
 from warlog_engine.damn.model.events import Order
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import advice, deployment, groups, rounds, staging
+from warlog_engine.damn.rules import deployment, groups, objective_advice, rounds, staging
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.view import NEUTRAL
 
@@ -42,4 +42,4 @@ def run_neutrals(context: Context, units: list[Unit]) -> None:
 def _neutral_order(battle: Battle, unit: Unit) -> Order:
     if "guard" in unit.profile.tags:
         return Order("hold")
-    return Order("advance" if advice.goal(battle, unit) else "attack")
+    return Order("advance" if objective_advice.goal(battle, unit) else "attack")

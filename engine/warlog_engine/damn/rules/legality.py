@@ -3,7 +3,7 @@
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.abilities import ActionSpec, Effect, Weapon
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import aiming, bonuses, joint, movement
+from warlog_engine.damn.rules import aiming, bonuses, joint_attacks, movement
 from warlog_engine.damn.rules.aiming import Action, Aim
 from warlog_engine.damn.rules.predicates import Situation, holds
 from warlog_engine.grids.squares import Rect, within
@@ -24,14 +24,14 @@ def check_action(
         return usable
     effect = spec.effects[0]
     if isinstance(effect, abilities.Volley):
-        return joint.check_volley(at, standing, spec, aim)
+        return joint_attacks.check_volley(at, standing, spec, aim)
     if aim.weapon is not None or (aim.others and not isinstance(effect, abilities.Coordinate)):
         return Refusal(
             "bad_aim", f"{ability.name} names no {'`others`' if aim.others else '`weapon`'}."
         )
     action = _check_aim(at, standing, spec, aim)
     if isinstance(action, Action) and isinstance(effect, abilities.Coordinate):
-        return joint.check_coordinate(action, standing)
+        return joint_attacks.check_coordinate(action, standing)
     return action if isinstance(action, Refusal) else _check_effect(action, spec, effect) or action
 
 

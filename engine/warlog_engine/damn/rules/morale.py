@@ -6,7 +6,7 @@ from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import Gives
 from warlog_engine.damn.model.events import Stress
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import bonuses, checks, hiding, marks, movement, predicates
+from warlog_engine.damn.rules import bonuses, hiding, marks, movement, predicates, unit_checks
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.rules.predicates import NEARBY, Situation
 from warlog_engine.view import NEUTRAL
@@ -112,7 +112,7 @@ def check(context: Context, unit: Unit, stress: Stress) -> str:
     """Roll it, apply the result, and name it."""
     battle, pool = context.battle, _pool(context.battle, unit, stress)
     result: Failure | Literal["passed", "steadfast", "wavered"]
-    successes = checks.successes(context, unit, pool, "morale", battle.setup.difficulty)
+    successes = unit_checks.successes(context, unit, pool, "morale", battle.setup.difficulty)
     if successes >= min(stress.need, pool_size(pool)):
         result = "passed"
     elif not battle.forces[unit.owner].was_steadfast and bonuses.has(battle, unit, "steadfast"):

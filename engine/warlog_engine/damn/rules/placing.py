@@ -4,7 +4,7 @@ from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.commands import Place
 from warlog_engine.damn.model.profiles import Line
 from warlog_engine.damn.model.state import Battle
-from warlog_engine.damn.rules import arrivals, landscape
+from warlog_engine.damn.rules import arrivals, terrain_changes
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import Rect, contains, squares, within
 from warlog_engine.text.strings import quoted
@@ -91,7 +91,9 @@ def place(context: Context, seat: int, order: Place) -> None:
         context.emit(events.PlacingDone(seat, "nothing"))
     elif order.what in PATCHES:
         context.emit(events.PlacingDone(seat, "terrain"))
-        landscape.reshape(context, dict.fromkeys(squares(rect), symbol(order.what)), "placing")
+        terrain_changes.reshape(
+            context, dict.fromkeys(squares(rect), symbol(order.what)), "placing"
+        )
     else:
         line = Line(_beasts(battle, seat)[order.what].profile, 1, (rect[:2],))
         context.emit(events.PlacingDone(seat, "beast"))

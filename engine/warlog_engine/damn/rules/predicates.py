@@ -40,6 +40,7 @@ class Situation(Struct):
     using: str | None = None
     intent: str = ""
     moved: bool = False
+    """In the turn that is being decided, so it is never true of a defender."""
     hidden: bool = False
     side: int | None = None
     """Whom a scenario's tests of a side are about, if not the unit's own."""

@@ -9,7 +9,15 @@ from warlog_engine.damn.model.profiles import Line
 from warlog_engine.damn.model.script import Tested
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.model.terrain import SYMBOLS
-from warlog_engine.damn.rules import arrivals, checks, combat, hiding, landscape, marks, movement
+from warlog_engine.damn.rules import (
+    arrivals,
+    combat,
+    hiding,
+    marks,
+    movement,
+    terrain_changes,
+    unit_checks,
+)
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.files.datafiles import find
 from warlog_engine.grids.squares import contains, squares
@@ -48,7 +56,7 @@ def decide(context: Context, act: Official) -> None:
         case commands.AdjustUnit():
             _adjust(context, _in_play(context, act.unit), act)
         case commands.CallCheck():
-            checks.passes(context, _in_play(context, act.unit), act, RULE)
+            unit_checks.passes(context, _in_play(context, act.unit), act, RULE)
         case commands.RemoveUnit():
             arrivals.remove(context, _in_play(context, act.unit), RULE)
         case commands.HideUnit():
@@ -104,11 +112,11 @@ def _set_terrain(context: Context, act: commands.SetTerrain) -> None:
     symbol = accepted(find("terrain", act.terrain, SYMBOLS))
     if not contains(battle.setup.map.bounds, rect):
         raise Refused("bad_aim", "The whole area must lie on the table.")
-    if not (changes := landscape.possible(battle, dict.fromkeys(squares(rect), symbol))):
+    if not (changes := terrain_changes.possible(battle, dict.fromkeys(squares(rect), symbol))):
         raise Refused(
             "bad_aim", "That ground is so already, or has a unit on it that could not stay."
         )
-    landscape.reshape(context, changes, RULE)
+    terrain_changes.reshape(context, changes, RULE)
 
 
 def _run_neutrals(context: Context, act: commands.RunNeutrals) -> None:

@@ -9,7 +9,15 @@ from warlog_engine.damn.model.abilities import Weapon
 from warlog_engine.damn.model.commands import Turn
 from warlog_engine.damn.model.events import Order
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import advice, aiming, candidates, combat, legality, movement, paths
+from warlog_engine.damn.rules import (
+    aiming,
+    candidates,
+    combat,
+    legality,
+    movement,
+    objective_advice,
+    paths,
+)
 from warlog_engine.damn.rules.aiming import Action, Aim
 from warlog_engine.damn.rules.movement import Mobility
 from warlog_engine.grids.squares import Rect, distance_squared, grown, within
@@ -69,13 +77,13 @@ def _scenario_action(battle: Battle, unit: Unit, rect: Rect) -> Action | None:
         for rule in sorted(battle.scenario.rules_on.get("action", ()), key=lambda one: -one.worth)
         for action in candidates.actions(battle, unit, rect, moved, rule.key, _AIMS_TRIED)
     )
-    return next((action for action in actions if advice.on_action(action) > 0), None)
+    return next((action for action in actions if objective_advice.on_action(action) > 0), None)
 
 
 def _goals(battle: Battle, unit: Unit, order: Order, can: Mobility) -> list[Goal]:
     """For an attack: the nearest enemy that it could hit, and others within this move."""
     if order.kind == "advance" and (
-        goal := (*order.to, 1, 1) if order.to else advice.goal(battle, unit)
+        goal := (*order.to, 1, 1) if order.to else objective_advice.goal(battle, unit)
     ):
         return [(goal, 0)]
     here, stride = battle.rect(unit), (can.reach or 0) // paths.STRAIGHT
@@ -109,7 +117,9 @@ def _can_touch(battle: Battle, unit: Unit, rect: Rect) -> bool:
 
 def _is_target(battle: Battle, unit: Unit, other: Unit) -> bool:
     is_plain = battle.setup.script is None
-    return other.side != unit.side and (is_plain or advice.on_enemy(battle, unit.side, other) >= 0)
+    return other.side != unit.side and (
+        is_plain or objective_advice.on_enemy(battle, unit.side, other) >= 0
+    )
 
 
 def _approach(battle: Battle, unit: Unit, can: Mobility, goal: Rect, gap: int) -> Rect:
@@ -157,7 +167,9 @@ def _best_attack(
         ]
         enemies.sort(key=lambda other: distance_squared(rect, battle.rect(other)))
         enemies = sorted(enemies[:_TARGETS_TRIED], key=lambda e: e.profile.armor + e.health)
-        for enemy in sorted(enemies, key=lambda e: -advice.on_enemy(battle, unit.side, e)):
+        for enemy in sorted(
+            enemies, key=lambda e: -objective_advice.on_enemy(battle, unit.side, e)
+        ):
             for action in aiming.attacks_on(battle, unit, rect, moved, rule, enemy):
                 if isinstance(action, Action) and all(
                     _is_target(battle, unit, o) for o in action.units

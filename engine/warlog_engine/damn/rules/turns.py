@@ -11,7 +11,7 @@ from warlog_engine.damn.rules import (
     aiming,
     attacks,
     effects,
-    joint,
+    joint_attacks,
     legality,
     morale,
     movement,
@@ -90,7 +90,7 @@ def intent_of(unit: Unit, order: Turn) -> Intent:
         return "run"
     weapons = [aiming.weapon_of(unit, order.using)]
     if isinstance(unit.kit.first_effect(order.using), Volley):
-        weapons = list(joint.volley_weapons(unit, order.weapon).values())
+        weapons = list(joint_attacks.volley_weapons(unit, order.weapon).values())
     return "charge" if all(weapon and not weapon.range for weapon in weapons) else ""
 
 

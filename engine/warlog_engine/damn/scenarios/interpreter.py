@@ -13,7 +13,15 @@ from warlog_engine.damn.model import events, script, terrain
 from warlog_engine.damn.model.scenario_state import use
 from warlog_engine.damn.model.script import Rule, Scripted
 from warlog_engine.damn.model.state import Unit
-from warlog_engine.damn.rules import aiming, alliances, attacks, checks, hiding, objectives, rounds
+from warlog_engine.damn.rules import (
+    aiming,
+    alliances,
+    attacks,
+    hiding,
+    objectives,
+    rounds,
+    unit_checks,
+)
 from warlog_engine.damn.rules.context import Context, Occurrence
 from warlog_engine.damn.scenarios import marching, unit_steps
 from warlog_engine.damn.scenarios.scope import (
@@ -173,7 +181,7 @@ def _do(scope: Scope, step: script.Step) -> None:
         case script.Check():
             for unit in pick(scope, step):
                 if battle.is_present(unit) and can_afford(context, 1):
-                    is_passed = checks.passes(context, unit, step, rule, step.extra)
+                    is_passed = unit_checks.passes(context, unit, step, rule, step.extra)
                     run(scope.about(unit), step.then if is_passed else step.otherwise)
         case script.March():
             to = scope.zone if step.to == objectives.HERE else step.to

@@ -3,7 +3,7 @@
 from warlog_engine.damn.model import events, script
 from warlog_engine.damn.model.scenario_state import FOR_GOOD
 from warlog_engine.damn.model.terrain import GROUNDS, OPEN, SYMBOLS
-from warlog_engine.damn.rules import cohesion, hiding, landscape, objectives, rounds, traps
+from warlog_engine.damn.rules import cohesion, hiding, objectives, rounds, terrain_changes, traps
 from warlog_engine.damn.scenarios.scope import Scope, can_afford
 from warlog_engine.grids.squares import Rect, grown, squares, within
 
@@ -54,7 +54,7 @@ def do(scope: Scope, step: script.Step) -> None:
             cells = [at for one in scope.here for at in squares(grown(one, step.within, bounds))]
             if can_afford(context, _EFFORT_OF_RESHAPING + len(cells) // 4):
                 chosen = [(x, y) for x, y in cells if step.only in (None, GROUNDS[rows[y][x]].id)]
-                landscape.reshape(context, dict.fromkeys(chosen, SYMBOLS[step.into]), rule)
+                terrain_changes.reshape(context, dict.fromkeys(chosen, SYMBOLS[step.into]), rule)
         case script.Shift():
             _shift(scope, step)
         case _:
@@ -117,4 +117,4 @@ def _shift(scope: Scope, step: script.Shift) -> None:
             for to, source in ((one, other), (other, one))
             for index in trades(other)
         }
-        landscape.reshape(context, changes, scope.rule.key)
+        terrain_changes.reshape(context, changes, scope.rule.key)
