@@ -187,7 +187,9 @@ class Rolled(Event, frozen=True, tag="roll"):
 
     @property
     def result(self) -> int:
-        return sum(self.kept if self.keep else self.values)
+        if self.need and not self.keep:
+            return sum(map(self.need.__le__, self.faces))
+        return sum(self.kept)
 
 
 class Shuffled(Event, frozen=True, tag="shuffle"):

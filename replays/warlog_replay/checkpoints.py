@@ -11,6 +11,8 @@ from warlog_replay.journal import Journal
 
 _LEAST_APART = 32 << 10
 """Bytes of log."""
+_SHORT_RECORDS, _SHORT_BYTES = 500, 256 << 10
+"""Most battles end sooner, and are quick enough to fold whole."""
 _MOST_KEPT = 128
 _CONSTANTS = frozenset((str, int, bool, float, bytes, NoneType, FunctionType))
 
@@ -86,7 +88,8 @@ class Checkpoints:
         self._due = _LEAST_APART
 
     def offer(self, journal: Journal) -> None:
-        if journal.size >= self._due:
+        is_short = journal.number < _SHORT_RECORDS and journal.size < _SHORT_BYTES
+        if journal.size >= self._due and not is_short:
             checkpoint = Checkpoint(journal)
             self._due = journal.size + max(_LEAST_APART, checkpoint.size)
             older = self.kept[::2] if len(self.kept) >= _MOST_KEPT else self.kept

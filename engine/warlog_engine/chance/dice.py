@@ -56,14 +56,23 @@ class Stream:
         while True:
             start = self._read
             self._read = end = start + width
-            if end > len(self.data):
-                self.data += mac(self._key, self._salt + u32(len(self.data) // 32))
+            self._fill(end)
             value = self.data[start] if width == 1 else int.from_bytes(self.data[start:end], "big")
             if value < fair:
                 return value % bound
 
     def faces(self, count: int, sides: int) -> list[int]:
+        # Nearly always, the next bytes are there and none has to be read again.
+        self._fill(self._read + count)
+        next_bytes = self.data[self._read : self._read + count]
+        if sides <= 256 and max(next_bytes, default=0) < 256 - 256 % sides:
+            self._read += count
+            return [byte % sides + 1 for byte in next_bytes]
         return [self.below(sides) + 1 for _ in range(count)]
+
+    def _fill(self, length: int) -> None:
+        while len(self.data) < length:
+            self.data += mac(self._key, self._salt + u32(len(self.data) // 32))
 
     def order(self, count: int) -> list[int]:
         """A shuffle of `range(count)`."""

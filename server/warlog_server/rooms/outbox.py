@@ -54,7 +54,8 @@ class Outbox:
 
     def push(self, data: bytes) -> None:
         unsent = self._unsent
-        self._excused = min(self._excused, unsent)
+        if self._excused > unsent:
+            self._excused = unsent
         if unsent - self._excused > self._max_backlog:
             self.close(RESUME, "slow")
             return

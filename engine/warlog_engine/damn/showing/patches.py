@@ -27,9 +27,12 @@ _OF_AREAS = frozenset(
 
 
 def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
-    story.tell(battle, event, out)
-    if type(event) in (Rolled, events.TurnPassed):
+    if type(event) is events.TurnPassed:
         return
+    if type(event) is Rolled:
+        out.tell(story.roll_line(battle, event))
+        return
+    story.tell(battle, event, out)
     if type(event) in _OF_THE_MISSION:
         roles, news = mission.roles(battle, viewer), tuple(battle.scenario.news)
         out.patch["mission"] = {"roles": roles, "counters": mission.shared(battle), "events": news}
@@ -57,7 +60,9 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
         case events.Attacked():
             out.change("pieces", event.unit, {"facing": event.facing})
             _retag(battle, [event.unit] if event.using else (), out)
-        case events.Damaged() | events.Healed() if event.amount:
+        case events.Damaged(amount=0) | events.Healed(amount=0):
+            pass
+        case events.Damaged() | events.Healed():
             out.change("pieces", event.unit, {"health": event.health})
             if event.health == 0 or (type(event) is events.Healed and event.health == event.amount):
                 out.put("panels", "losses", scene.losses_panel(battle))

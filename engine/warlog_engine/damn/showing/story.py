@@ -51,12 +51,13 @@ _KINDS = {kind: str(kind.__struct_config__.tag) for kind in events.EVENTS} | {
 }
 
 
+def roll_line(battle: Battle, roll: Rolled) -> Line:
+    kind = "roll" if roll.number else "secret" if roll.faces else "no_dice"
+    roller = (roll.piece,) if roll.piece else ()
+    return Line(_rolled(battle, roll), kind, roll.seat, roller, roll.number)
+
+
 def tell(battle: Battle, event: Event, out: Presentation) -> None:
-    if isinstance(event, Rolled):
-        kind = "roll" if event.number else "secret" if event.faces else "no_dice"
-        roller = (event.piece,) if event.piece else ()
-        out.tell(Line(_rolled(battle, event), kind, event.seat, roller, event.number))
-        return
     if isinstance(event, events.TurnEnded):
         text = _turn_ended(battle.units[event.unit], out)
     elif isinstance(event, events.UnitEvent):
