@@ -26,7 +26,7 @@ from warlog_replay import logfile
 from warlog_replay.records import chained
 from warlog_replay.verify import verify
 
-TIMES, STEP = 240, 3
+TIMES, STEP = 200, 4
 """Each cost is taken so often, so many records apart, to meet every distance from a checkpoint."""
 
 
@@ -69,6 +69,7 @@ class Split(Vigil):
             audit = {"type": "audit", "log": self.log, "record": random.randint(1, self.number)}
             await timed("audit", self.request(socket, audit))
             await timed("race", self.race(self.number))
+            await self.wait_until(self.number + 1)
         return {f"ms to {name} at {length}": 1000 * wait / TIMES for name, wait in waits.items()}
 
 

@@ -9,10 +9,8 @@ from msgspec import Struct
 
 from warlog_replay.journal import Journal
 
-_LEAST_APART = 32 << 10
-"""Bytes of log."""
-_SHORT_RECORDS, _SHORT_BYTES = 500, 256 << 10
-"""Most battles end sooner, and are quick enough to fold whole."""
+_RECORDS_APART, _BYTES_APART = 400, 256 << 10
+"""Either is about ten milliseconds of folding."""
 _MOST_KEPT = 128
 _CONSTANTS = frozenset((str, int, bool, float, bytes, NoneType, FunctionType))
 
@@ -85,12 +83,13 @@ class Checkpoints:
 
     def __init__(self) -> None:
         self.kept: list[Checkpoint] = []
-        self._due = _LEAST_APART
+        self._number = self._size = self._cost = 0
 
     def offer(self, journal: Journal) -> None:
-        is_short = journal.number < _SHORT_RECORDS and journal.size < _SHORT_BYTES
-        if journal.size >= self._due and not is_short:
+        grown = journal.size - self._size
+        is_far = journal.number >= self._number + _RECORDS_APART or grown >= _BYTES_APART
+        if is_far and grown >= self._cost:
             checkpoint = Checkpoint(journal)
-            self._due = journal.size + max(_LEAST_APART, checkpoint.size)
+            self._number, self._size, self._cost = journal.number, journal.size, checkpoint.size
             older = self.kept[::2] if len(self.kept) >= _MOST_KEPT else self.kept
             self.kept = [*older, checkpoint]

@@ -13,7 +13,7 @@ from warlog_engine.decider.contract import AnyDecider
 from warlog_engine.play import Play, Private
 from warlog_engine.registry import AnyView, find_decider
 from warlog_engine.text.strings import quoted
-from warlog_engine.view import OMNISCIENT, Presentation, Summary, Viewer
+from warlog_engine.view import OMNISCIENT, Presentation, Viewer
 from warlog_engine.vocabulary import (
     SERVER,
     Command,
@@ -119,6 +119,7 @@ class Journal:
         self.opening = entry.public
         self.decider = decider
         self.state = state
+        self.summary = decider.summary(state)
         self.dice = opening_state(opening)
         self.number = 0
         self.hash = entry.hash
@@ -145,10 +146,6 @@ class Journal:
         if isinstance(state, Refusal):
             raise BadRecord(0, f"its setup is not legal: {state.message}")
         return cls(decider, state, entry, record)
-
-    @property
-    def summary(self) -> Summary:
-        return self.decider.summary(self.state)
 
     @property
     def is_current(self) -> bool:
@@ -201,7 +198,7 @@ class Journal:
         self, keys: Keys, seat: int, command_id: str, prompt: str, command: Command, time: int
     ) -> Step | Refusal:
         decider = self.decider
-        if decider.summary(self.state).outcome is not None:
+        if self.summary.outcome is not None:
             return _ENDED
         if not command.prompted:
             prompt = ""
@@ -311,6 +308,7 @@ class Journal:
     def _advance(self, step: Step) -> Step:
         entry, record = step.entry, step.record
         self.size += stored_size(entry)
+        self.summary = self.decider.summary(self.state)
         for event in step.public:
             if type(event) is Rolled:
                 self.open_dice.add(event)

@@ -47,8 +47,10 @@ class LogFile(Struct, frozen=True):
 
 def stored_size(entry: Entry) -> int:
     """The bytes that an entry takes in a file."""
-    framing = _BLOCK.size * (1 + len(entry.parts))
-    return framing + _HASH_BYTES + len(entry.public) + sum(map(len, entry.parts))
+    size = _BLOCK.size + _HASH_BYTES + len(entry.public)
+    for part in entry.parts:
+        size += _BLOCK.size + len(part)
+    return size
 
 
 def dump(entries: Iterable[Entry], head: Receipt) -> bytes:

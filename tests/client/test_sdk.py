@@ -235,7 +235,8 @@ async def test_two_devices_joining_at_once_accuse_nobody(server):
         async with connect(server.url, token=one.token) as two:
             joins = [client.join(battle.invitations[0]) for client in (one, two)]
             results = await asyncio.gather(*joins, return_exceptions=True)
-            assert sorted(type(result).__name__ for result in results) == ["Battle", "Refused"]
+            # The second is refused only if it had yet to see the first one's entropy.
+            assert {"Battle"} <= {type(one).__name__ for one in results} <= {"Battle", "Refused"}
             assert [(await client.join(battle.id)).seat for client in (one, two)] == [1, 1]
 
 

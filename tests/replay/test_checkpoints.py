@@ -45,8 +45,7 @@ def test_a_state_may_hold_a_lambda(cards):
 
 
 def test_checkpoints_are_bounded_in_number_and_by_the_size_of_their_log(monkeypatch):
-    monkeypatch.setattr(checkpoints, "_LEAST_APART", 1)
-    monkeypatch.setattr(checkpoints, "_SHORT_RECORDS", 0)
+    monkeypatch.setattr(checkpoints, "_RECORDS_APART", 1)
     monkeypatch.setattr(checkpoints, "_MOST_KEPT", 4)
     taken, series = {}, Checkpoints()
     for journal, _ in rebuild.steps(duel(rounds=12).entries):

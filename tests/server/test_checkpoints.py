@@ -14,8 +14,7 @@ from warlog_server.store.contract import StoreError
 
 @pytest.fixture(params=[True, False], ids=["checkpoints", "none"])
 def has_checkpoints(request, monkeypatch):
-    monkeypatch.setattr(checkpoints, "_LEAST_APART", 1 if request.param else 10**9)
-    monkeypatch.setattr(checkpoints, "_SHORT_RECORDS", 0)
+    monkeypatch.setattr(checkpoints, "_RECORDS_APART", 1 if request.param else 10**9)
     monkeypatch.setattr(checkpoints.Checkpoint, "size", 2000)
     return request.param
 

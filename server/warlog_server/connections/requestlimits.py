@@ -18,6 +18,7 @@ _LIGHT = (
     messages.Ping,
     messages.Identify,
 )
+_TEXT = frozenset([str])
 _INTEGERS = range(-(1 << 63), 1 << 63)
 _ROWS_PER_REQUEST = 5
 _REFUSALS_PER_SECOND = 100
@@ -25,7 +26,7 @@ _REFUSALS_PER_SECOND = 100
 
 class RequestLimits:
     def __init__(self, limits: Limits, address: AddressLimits) -> None:
-        self._limits, self._household = limits, address
+        self._limits, self._address = limits, address
         self._requests = TokenBucket(limits.requests_per_second)
         self._commands = TokenBucket(limits.commands_per_second)
         self._refusals = TokenBucket(_REFUSALS_PER_SECOND)
@@ -38,7 +39,7 @@ class RequestLimits:
             cost = max(cost, request.limit // _ROWS_PER_REQUEST)
         if not self._requests.take(cost):
             raise self._refuse(f"requests (the limit is {limits.requests_per_second:g} a second)")
-        if not self._household.requests.take(cost):
+        if not self._address.requests.take(cost):
             raise self._refuse("requests from your address")
         match request:
             case messages.Submit(command=data):
@@ -68,7 +69,7 @@ def _fault_in(data: object, nesting: int) -> str | None:
     for _ in range(nesting):
         parents, level = level, []
         for parent in parents:
-            if type(parent) is dict and not all(type(key) is str for key in parent):
+            if type(parent) is dict and not _TEXT.issuperset(map(type, parent)):
                 return "a map's keys must be text"
             for value in parent.values() if type(parent) is dict else parent:
                 if (kind := type(value)) is dict or kind is list:
