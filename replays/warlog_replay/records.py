@@ -98,9 +98,11 @@ class Entry(Struct, frozen=True):
     public: bytes
     parts: tuple[bytes, ...] = ()
     """Each is its nonce and then its encoding."""
+    texts: tuple[bytes, ...] = ()
+    """What people typed, which is no part of the chain. Each is its salt and then its UTF-8."""
 
     def without_parts(self) -> "Entry":
-        return Entry(self.number, self.hash, self.public)
+        return Entry(self.number, self.hash, self.public, (), self.texts)
 
 
 encode = msgspec.msgpack.Encoder().encode
