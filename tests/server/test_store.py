@@ -9,6 +9,7 @@ import pytest
 from tests.support import eventually
 from warlog_engine.view import Seat, Summary
 from warlog_protocol.messages import Head
+from warlog_replay.receipts import Signer
 from warlog_replay.records import Entry
 from warlog_server.store import indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
@@ -32,9 +33,9 @@ async def store(reopen):
     return await reopen()
 
 
-def entry(number, text="", parts=()):
+def entry(number, text="", parts=(), texts=()):
     public = f"{number}{text}".encode()
-    return Entry(number, sha256(public).digest(), public, parts)
+    return Entry(number, sha256(public).digest(), public, parts, texts)
 
 
 def summary(status="open", guest=""):
@@ -51,9 +52,9 @@ async def create(store, log, entries=1, due=None, **more):
     )
 
 
-def append(store, log, new, summary=None, due=None, follows=None, **more):
+def append(store, log, new, summary=None, due=None, follows=None, seal=None, **more):
     follows = entry(new.number - 1 if follows is None else follows).hash
-    return store.append(info(log, **more), follows, new, summary, due)
+    return store.append(info(log, **more), follows, new, summary, due, seal)
 
 
 async def listed(store, status=None, guest=None, limit=9, before=None):
@@ -211,6 +212,77 @@ async def test_the_first_signing_key_stays_unless_it_is_replaced(reopen):
     assert await store.signing_key(second) == first
     await store.signing_key(second, replace=True)
     assert await store.signing_key(None) == second
+
+
+async def test_a_key_is_swapped_only_by_one_who_knows_the_last(reopen):
+    store, (first, second, third) = await reopen(), (bytes([n]) * 32 for n in range(3))
+    await store.signing_key(first)
+    for successions in ([], [b"a"], [b"b", b"a"]):
+        await store.add_successions(successions)
+    await store.swap_signing_key(first, second)
+    with pytest.raises(Conflict):
+        await store.swap_signing_key(first, third)
+    store = await reopen()
+    assert (await store.signing_key(None), await store.successions()) == (second, {b"a", b"b"})
+
+
+async def test_texts_come_back_with_their_own_entries(reopen):
+    store = await reopen()
+    entries = [entry(n, texts=(b"\xff%d" % n, b"") if n % 3 == 0 else ()) for n in range(1201)]
+    await store.create(StoredListing(info("a"), summary()), entries[:-1], None)
+    for _ in range(2):
+        await append(store, "a", entries[-1])
+    with pytest.raises(Conflict):
+        await append(store, "a", entry(1199, "rival", texts=(b"lost",)))
+    store = await reopen()
+    assert await store.read("a") == entries
+    assert await store.read("a", 2, 5) == entries[2:5]
+
+
+def seal(log, number, key=1):
+    return Signer(bytes([key]) * 32).sign(log, number, entry(number).hash, final=True)
+
+
+async def test_a_seal_is_stored_with_its_record_or_not_at_all_and_the_first_stands(reopen):
+    store = await reopen()
+    await store.create(StoredListing(info("a"), summary()), [entry(0)], None, seal("a", 0))
+    for log in "bc":
+        await create(store, log)
+    with pytest.raises(Conflict):
+        await append(store, "b", entry(2), seal=seal("b", 2))
+    assert await store.seal("b") is None
+    for _ in range(2):
+        await append(store, "b", entry(1), seal=seal("b", 1))
+    with pytest.raises(Conflict):
+        await append(store, "b", entry(1), seal=seal("b", 1, key=2))
+    for late in (seal("b", 1, key=2), seal("c", 0), seal("c", 0, key=2)):
+        await store.add_seal(late)
+    store = await reopen()
+    found = [await store.seal(log) for log in "abcd"]
+    assert found == [seal("a", 0), seal("b", 1), seal("c", 0), None]
+
+
+async def test_only_the_first_answers_to_the_latest_declaration_are_kept(reopen):
+    store, (old, new, unknown) = await reopen(), (entry(n).hash for n in (1, 3, 9))
+    for log in "ab":
+        await create(store, log, entries=5)
+        await store.add_answer(log, old, 0, b"old")
+    for declaration, seat, answer in (
+        (new, 1, b"\xff"),
+        (old, 1, b"late"),
+        (unknown, 0, b"stray"),
+        (new, 1, b"second"),
+        (new, 0, b"zero"),
+    ):
+        await store.add_answer("a", declaration, seat, answer)
+    await store.add_answer("missing", new, 0, b"stray")
+    store = await reopen()
+    found = [await store.answers("a", declaration) for declaration in (old, new, unknown)]
+    assert found == [{}, {0: b"zero", 1: b"\xff"}, {}]
+    await append(store, "a", entry(5), seal=seal("a", 5))
+    await store.add_answer("a", new, 2, b"after the end")
+    assert await store.answers("a", new) == await store.answers("missing", new) == {}
+    assert await store.answers("b", old) == {0: b"old"}
 
 
 async def test_closing_finishes_the_writes_under_way(reopen):

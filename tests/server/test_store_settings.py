@@ -51,7 +51,7 @@ async def test_a_redis_that_a_newer_warlog_takes_over_gets_no_more_writes(
 async def test_an_emptied_redis_is_given_its_version_again(redis, node):
     await node(tick_seconds=0.02)
     redis.client.flushall()
-    assert await eventually(lambda: redis.client.get("warlog:version")) == b"1"
+    assert await eventually(lambda: redis.client.get("warlog:version")) == b"2"
 
 
 async def test_a_backup_of_the_wrong_redis_leaves_nothing_in_it(redis, tmp_path):

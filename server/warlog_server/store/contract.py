@@ -1,7 +1,7 @@
 """What every store promises. A write returns only once it would survive a power cut."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -9,7 +9,10 @@ from msgspec import Struct
 from warlog_engine.view import Summary
 from warlog_protocol.codec import UNDECODABLE
 from warlog_protocol.messages import Head, Listing, Visibility
+from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Chain, Entry
+
+T = TypeVar("T")
 
 
 class Conflict(Exception):
@@ -71,14 +74,24 @@ class Store(Protocol):
     """Whether other nodes append to the same logs."""
 
     async def create(
-        self, stored: StoredListing, entries: Sequence[Entry], due: int | None
+        self,
+        stored: StoredListing,
+        entries: Sequence[Entry],
+        due: int | None,
+        seal: Receipt | None = None,
     ) -> None:
         """Start a log, with all of these entries or none. Conflict if it exists."""
 
     async def append(
-        self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
+        self,
+        info: LogInfo,
+        follows: bytes,
+        entry: Entry,
+        summary: Summary | None,
+        due: int | None,
+        seal: Receipt | None = None,
     ) -> None:
-        """Add an entry with its parts, any changed summary, and the log's deadline, as one write.
+        """Add a whole entry, any changed summary, the deadline and any seal, as one write.
 
         Conflict unless the log ends in record `entry.number - 1`, with the hash `follows`.
         Repeating an append that took effect succeeds, and changes nothing.
@@ -86,6 +99,22 @@ class Store(Protocol):
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
         """Entries from `start` up to, but not including, `stop`. BadRecord if one is garbled."""
+
+    async def seal(self, log: str) -> Receipt | None:
+        """BadRecord if it is garbled."""
+
+    async def add_seal(self, seal: Receipt) -> None:
+        """For a log that ended without one. The first stands."""
+
+    async def add_answer(self, log: str, declaration: bytes, seat: int, answer: bytes) -> None:
+        """By the hash of the declaration's record. A seat's first answer stands.
+
+        It displaces the answers to earlier records. It is dropped if a later record has any,
+        if the log has no such record, or if the log is sealed. Sealing drops them all.
+        """
+
+    async def answers(self, log: str, declaration: bytes) -> dict[int, bytes]:
+        """By seat."""
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         """The last record that was stored in each."""
@@ -135,6 +164,19 @@ class Store(Protocol):
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
         """The key that every node signs with. If there is none yet, `offered` becomes it."""
+
+    async def swap_signing_key(self, old: bytes, new: bytes) -> None:
+        """Conflict unless the key is still `old`."""
+
+    async def add_successions(self, successions: Sequence[bytes]) -> None:
+        """Safe to repeat."""
+
+    async def successions(self) -> set[bytes]: ...
+
+    async def is_upgrading(self) -> bool:
+        """Whether an older warlog's finished logs may still lack their seals."""
+
+    async def end_upgrade(self) -> None: ...
 
     async def needs_password(self) -> bool:
         """Whether it was last served with one."""
@@ -205,11 +247,22 @@ def encode_entry(entry: Entry) -> tuple[int, bytes, bytes, bytes]:
     return entry.number, entry.hash, entry.public, encode(entry.parts) if entry.parts else b""
 
 
-def decode_entry(number: int, head: object, public: object, parts: object) -> Entry:
+def decode_entry(
+    number: int, head: object, public: object, parts: object, texts: bytes | None = None
+) -> Entry:
     if not (isinstance(head, bytes) and isinstance(public, bytes) and isinstance(parts, bytes)):
         raise BadRecord(number, "some of it is missing")
+    private = _decode(parts, tuple[bytes, ...], number, "its private parts") if parts else ()
+    typed = _decode(texts, tuple[bytes, ...], number, "its texts") if texts else ()
+    return Entry(number, head, public, private, typed)
+
+
+def decode_seal(seal: bytes) -> Receipt:
+    return _decode(seal, Receipt, 0, "the log's seal")
+
+
+def _decode(data: bytes, kind: type[T], number: int, what: str) -> T:
     try:
-        private = msgspec.msgpack.decode(parts, type=tuple[bytes, ...]) if parts else ()
-    except UNDECODABLE as error:
-        raise BadRecord(number, "its private parts cannot be read") from error
-    return Entry(number, head, public, private)
+        return msgspec.msgpack.decode(data, type=kind)
+    except (*UNDECODABLE, TypeError) as error:
+        raise BadRecord(number, f"{what} cannot be read") from error

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-from warlog_server.store.contract import StoreError
+from filelock import FileLock
+
+from warlog_server.store.contract import Conflict, StoreError
 
 
 def signing_key(path: Path, offered: bytes | None, replace: bool) -> bytes | None:
@@ -20,6 +22,13 @@ def signing_key(path: Path, offered: bytes | None, replace: bool) -> bytes | Non
     if len(key) != 32:
         raise StoreError(f"{path} is not 64 hex digits")
     return key
+
+
+def swap_key(path: Path, old: bytes, new: bytes) -> None:
+    with FileLock(path.with_suffix(".lock")):
+        if signing_key(path, None, False) != old:
+            raise Conflict(path.name)
+        signing_key(path, new, True)
 
 
 def make_private(path: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 from filelock import FileLock, Timeout
 
 from warlog_server.settings import Settings
-from warlog_server.store import sqlite_file
+from warlog_server.store import sqlite_file, upgrading
 from warlog_server.store.contract import Store, StoreError
 from warlog_server.store.sqlite import SqliteStore
 
@@ -46,9 +46,10 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
         else:
             try:
                 settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-                if purpose == "serve":
-                    # First, so that not even the lock is written to a newer warlog's folder.
-                    sqlite_file.inspect(settings.data / DATABASE)
+                # First, so that not even the lock is written to a newer warlog's folder.
+                is_older = sqlite_file.is_older(settings.data / DATABASE)
+                # An older server would not notice an upgrade under it.
+                if purpose == "serve" or (is_older and purpose != "read"):
                     stack.enter_context(FileLock(settings.data / "lock", timeout=0))
             except Timeout as error:
                 raise StoreError(
@@ -60,4 +61,6 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
                 raise StoreError(str(error.strerror).lower()) from error
             store = SqliteStore(settings.data / DATABASE, only_to_read=purpose == "read")
             stack.push_async_callback(store.aclose)
+        if purpose != "read":
+            await upgrading.finish(store)
         yield store

@@ -12,13 +12,34 @@ end
 -- A newer warlog may take the store over while this node runs.
 local version_key, ours = table.remove(KEYS), arg()
 local version = redis.call('GET', version_key)
-if version and version ~= ours then return redis.error_reply('VERSION ' .. version) end
+if version and version ~= ours and version ~= '1' then
+    return redis.error_reply('VERSION ' .. version)
+end
+
+-- Version 1 lacks only seals. Its nodes make the same check, so from here on they write nothing.
+local function take_over(upgrading)
+    if version == '1' then redis.call('SET', upgrading, 1) end
+    if version ~= ours then redis.call('SET', version_key, ours) end
+end
 
 -- `create` and `append` take these keys, and then indexes. No stream id may be 0-0.
-local records, log, deadlines, changes = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local records, log, answers, deadlines, changes = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
 
-local function add_record(number, hash, public, parts)
-    redis.call('XADD', records, number .. '-1', 'hash', hash, 'public', public, 'parts', parts)
+local function add_record(number, hash, public, parts, texts)
+    local id = number .. '-1'
+    if texts == '' then
+        return redis.call('XADD', records, id, 'hash', hash, 'public', public, 'parts', parts)
+    end
+    -- A stream's entry cannot be changed, so it only names the field that holds its texts.
+    local name = 'texts:' .. number
+    redis.call('XADD', records, id, 'hash', hash, 'public', public, 'parts', parts, 'texts', name)
+    redis.call('HSET', log, name, texts)
+end
+
+local function set_seal(seal)
+    if seal == '' then return end
+    redis.call('HSET', log, 'seal', seal)
+    redis.call('DEL', answers)
 end
 
 local function set_due(key, id, due)
@@ -29,8 +50,8 @@ end
 local function set_summary(id)
     local summary, sort_key, inside, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
     redis.call('HSET', log, 'summary', summary)
-    for index = 5, #KEYS do
-        if index - 4 <= inside then
+    for index = 6, #KEYS do
+        if index - 5 <= inside then
             redis.call('ZADD', KEYS[index], 0, sort_key)
         else
             redis.call('ZREM', KEYS[index], sort_key)
@@ -45,32 +66,56 @@ local functions = {}
 
 function functions.create()
     if redis.call('EXISTS', log, records) > 0 then return 0 end
-    local id, due, info = arg(), arg(), arg()
+    local id, due, seal, info = arg(), arg(), arg(), arg()
     local number, hash
     for _ = 1, tonumber(arg()) do
         number, hash = arg(), arg()
-        add_record(number, hash, arg(), arg())
+        add_record(number, hash, arg(), arg(), arg())
     end
     redis.call('HSET', log, 'info', info, 'number', number, 'hash', hash)
+    set_seal(seal)
     set_due(deadlines, id, due)
     set_summary(id)
     return 1
 end
 
 function functions.append()
-    local id, due, follows, channel, writer = arg(), arg(), arg(), arg(), arg()
-    local number, hash, public, parts = arg(), arg(), arg(), arg()
+    local id, due, seal, follows, channel, writer = arg(), arg(), arg(), arg(), arg(), arg()
+    local number, hash, public, parts, texts = arg(), arg(), arg(), arg(), arg()
     local head = redis.call('HMGET', log, 'number', 'hash')
     if tonumber(head[1]) ~= number - 1 or head[2] ~= follows then
         local stored = redis.call('XRANGE', records, number, number)[1]
-        return stored and stored[2][2] == hash and 1 or 0
+        local has_seal = seal == '' or redis.call('HGET', log, 'seal') == seal
+        return stored and stored[2][2] == hash and has_seal and 1 or 0
     end
-    add_record(number, hash, public, parts)
+    add_record(number, hash, public, parts, texts)
+    set_seal(seal)
     redis.call('HSET', log, 'number', number, 'hash', hash)
     set_due(deadlines, id, due)
     if position < #ARGV then set_summary(id) end
     redis.pcall('PUBLISH', channel, writer .. ' ' .. number)
     return 1
+end
+
+function functions.add_seal()
+    if redis.call('EXISTS', log) == 1 then redis.call('HSETNX', log, 'seal', arg()) end
+end
+
+function functions.add_answer()
+    local declaration, seat, answer = arg(), arg(), arg()
+    local head = redis.call('HMGET', log, 'number', 'seal')
+    local latest = redis.call('HMGET', answers, 'declaration', 'number')
+    if not head[1] or head[2] then return end
+    if latest[1] == declaration then return redis.call('HSETNX', answers, seat, answer) end
+    -- A declaration is at or near the end of its log, so the search begins there.
+    for number = tonumber(head[1]), (latest[2] or -1) + 1, -1 do
+        local stored = redis.call('XRANGE', records, number, number)[1]
+        if stored and stored[2][2] == declaration then
+            redis.call('DEL', answers)
+            redis.call('HSET', answers, 'declaration', declaration, 'number', number, seat, answer)
+            return
+        end
+    end
 end
 
 -- One damaged log must not fail a list.
@@ -102,8 +147,16 @@ function functions.beat()
     local last = redis.call('GET', heartbeat) or now
     redis.call('SET', heartbeat, now - last > 0 and now or last)
     if now - last > tonumber(gap) then redis.call('ZADD', outages, now, last) end
-    -- Redis may have been emptied.
-    if not version then redis.call('SET', version_key, ours) end
+    -- Redis may have been emptied, or put back from an older copy.
+    take_over(KEYS[3])
+end
+
+function functions.take_over() take_over(KEYS[1]) end
+
+function functions.swap()
+    if redis.call('GET', KEYS[1]) ~= arg() then return 0 end
+    redis.call('SET', KEYS[1], arg())
+    return 1
 end
 
 function functions.add_guests()

@@ -10,14 +10,13 @@ import structlog
 
 from warlog_engine.view import Summary
 from warlog_protocol.messages import Head
+from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
 from warlog_server.settings import Settings
 from warlog_server.store import contract, indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing, StoreError
 from warlog_server.store.redis_client import (
-    LAYOUT_VERSION,
-    VERSION_KEY,
     AutoPipeline,
     ErrorReply,
     connection_pool,
@@ -38,6 +37,7 @@ _KEY, _GUESTS = "warlog:signing-key", "warlog:guests"
 _DEADLINES, _CHANGES = "warlog:deadlines", "warlog:changes"
 _HEARTBEAT, _OUTAGES = "warlog:heartbeat", "warlog:outages"
 _NEEDS_PASSWORD = "warlog:needs-password"
+_SUCCESSIONS, _UPGRADING = "warlog:successions", "warlog:upgrading"
 _decode_guest = msgspec.msgpack.Decoder(Guest).decode
 
 
@@ -47,6 +47,14 @@ def _log_key(log: str) -> str:
 
 def _records_key(log: str) -> str:
     return f"warlog:{{{log}}}:records"
+
+
+def _answers_key(log: str) -> str:
+    return f"warlog:{{{log}}}:answers"
+
+
+def _log_keys(log: str) -> list[str]:
+    return [_records_key(log), _log_key(log), _answers_key(log)]
 
 
 def _index_key(name: str) -> str:
@@ -82,7 +90,7 @@ class RedisStore:
             raise StoreError(f"it is version {version}, and warlog needs {OLDEST_REDIS} or later")
         if risks := await self._check_config():
             logger.warning("this Redis may lose acknowledged moves", settings=risks)
-        await self._play.run("set_default", [VERSION_KEY], LAYOUT_VERSION)
+        await self._play.run("take_over", [_UPGRADING])
 
     async def _info(self) -> dict[str, Any]:
         with suppress(ErrorReply):
@@ -124,32 +132,49 @@ class RedisStore:
         return risks
 
     async def create(
-        self, stored: StoredListing, entries: Sequence[Entry], due: int | None
+        self,
+        stored: StoredListing,
+        entries: Sequence[Entry],
+        due: int | None,
+        seal: Receipt | None = None,
     ) -> None:
-        fields = [field for entry in entries for field in contract.encode_entry(entry)]
+        fields = [field for entry in entries for field in _fields(entry)]
         info = contract.encode(stored.info)
-        await self._write("create", stored.info, stored.summary, due, info, len(entries), *fields)
-
-    async def append(
-        self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
-    ) -> None:
-        wake = (self._wakeups.channel(info.id), self._wakeups.writer)
         await self._write(
-            "append", info, summary, due, follows, *wake, *contract.encode_entry(entry)
+            "create", stored.info, stored.summary, due, seal, info, len(entries), *fields
         )
 
+    async def append(
+        self,
+        info: LogInfo,
+        follows: bytes,
+        entry: Entry,
+        summary: Summary | None,
+        due: int | None,
+        seal: Receipt | None = None,
+    ) -> None:
+        wake = (self._wakeups.channel(info.id), self._wakeups.writer)
+        await self._write("append", info, summary, due, seal, follows, *wake, *_fields(entry))
+
     async def _write(
-        self, function: str, info: LogInfo, summary: Summary | None, due: int | None, *rest: object
+        self,
+        function: str,
+        info: LogInfo,
+        summary: Summary | None,
+        due: int | None,
+        seal: Receipt | None,
+        *rest: object,
     ) -> None:
         if self._why_unwritable:
             raise StoreError(self._why_unwritable)
-        keys = [_records_key(info.id), _log_key(info.id), _DEADLINES, _CHANGES]
+        keys = [*_log_keys(info.id), _DEADLINES, _CHANGES]
         if summary is not None:
             inside, outside = indexes.membership(StoredListing(info, summary))
             keys += map(_index_key, inside + outside)
             rest += (contract.encode(summary), indexes.sort_key(info), len(inside))
             rest += (self._wakeups.lobby, clock.now())
-        if not await self._play.run(function, keys, info.id, _or_blank(due), *rest):
+        sealed = contract.encode(seal) if seal else b""
+        if not await self._play.run(function, keys, info.id, _or_blank(due), sealed, *rest):
             raise Conflict(info.id)
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
@@ -164,14 +189,35 @@ class RedisStore:
                 if "WRONGTYPE" in str(error):
                     raise BadRecord(start, "its key in Redis is not a stream") from error
                 raise
+            names = [fields[b"texts"] for _, fields in page if b"texts" in fields]
+            found: Any = await client.hmget(_log_key(log), names) if names else []
+            texts = dict(zip(names, found, strict=True))
             for stream_id, fields in page:
-                number = int(stream_id.partition(b"-")[0])
-                values = (fields.get(name) for name in (b"hash", b"public", b"parts"))
-                entries.append(contract.decode_entry(number, *values))
+                number, typed = int(stream_id.partition(b"-")[0]), texts.get(fields.get(b"texts"))
+                head, public, parts = map(fields.get, (b"hash", b"public", b"parts"))
+                entries.append(contract.decode_entry(number, head, public, parts, typed))
             if len(page) < _PAGE:
                 break
             start = entries[-1].number + 1
         return entries
+
+    async def seal(self, log: str) -> Receipt | None:
+        seal: Any = await self._play.hget(_log_key(log), "seal")
+        return contract.decode_seal(seal) if seal else None
+
+    async def add_seal(self, seal: Receipt) -> None:
+        await self._play.run("add_seal", _log_keys(seal.log), contract.encode(seal))
+
+    async def add_answer(self, log: str, declaration: bytes, seat: int, answer: bytes) -> None:
+        if self._why_unwritable:
+            raise StoreError(self._why_unwritable)
+        await self._play.run("add_answer", _log_keys(log), declaration, seat, answer)
+
+    async def answers(self, log: str, declaration: bytes) -> dict[int, bytes]:
+        fields: Any = await self._play.hgetall(_answers_key(log))
+        if fields.get(b"declaration") != declaration:
+            return {}
+        return {int(seat): answer for seat, answer in fields.items() if seat.isdigit()}
 
     async def _log_fields(self, logs: Sequence[str], *names: str) -> list[list[Any]]:
         client = self._play if len(logs) == 1 else self._browsing
@@ -226,7 +272,7 @@ class RedisStore:
     async def beat(self, now: int, gap: int) -> None:
         # Redis may have come back with other settings.
         await self._check_config()
-        await self._play.run("beat", [_HEARTBEAT, _OUTAGES], now, gap)
+        await self._play.run("beat", [_HEARTBEAT, _OUTAGES, _UPGRADING], now, gap)
 
     async def is_alone(self) -> bool:
         # Every running node listens to the lobby.
@@ -265,6 +311,23 @@ class RedisStore:
             raise StoreError(f"{_KEY} is not 32 bytes")
         return cast(bytes | None, key)
 
+    async def swap_signing_key(self, old: bytes, new: bytes) -> None:
+        if not await self._play.run("swap", [_KEY], old, new):
+            raise Conflict(_KEY)
+
+    async def add_successions(self, successions: Sequence[bytes]) -> None:
+        if successions:
+            await self._play.sadd(_SUCCESSIONS, *successions)
+
+    async def successions(self) -> set[bytes]:
+        return cast(set[bytes], await self._play.smembers(_SUCCESSIONS))
+
+    async def is_upgrading(self) -> bool:
+        return bool(await self._play.exists(_UPGRADING))
+
+    async def end_upgrade(self) -> None:
+        await self._play.delete(_UPGRADING)
+
     async def needs_password(self) -> bool:
         return bool(await self._play.exists(_NEEDS_PASSWORD))
 
@@ -279,6 +342,10 @@ class RedisStore:
         await self._play.commands.finish()
         await self._browsing.commands.finish()
         await self._pool.aclose()
+
+
+def _fields(entry: Entry) -> tuple[object, ...]:
+    return *contract.encode_entry(entry), contract.encode(entry.texts) if entry.texts else b""
 
 
 def _or_blank(due: int | None) -> int | str:

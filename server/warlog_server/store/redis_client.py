@@ -12,7 +12,7 @@ from redis.exceptions import NoScriptError, ResponseError
 from warlog_server.store.batching import Batcher
 from warlog_server.store.contract import StoreError, other_version
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 VERSION_KEY = "warlog:version"
 _FIXED_OPTIONS: dict[str, Any] = {
     "protocol": 2,

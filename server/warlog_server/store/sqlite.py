@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from warlog_engine.view import Summary
 from warlog_protocol.messages import Head
+from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
 from warlog_server.store import contract, durable_files, indexes, sqlite_file
@@ -28,6 +29,14 @@ from warlog_server.store.contract import (
 
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
 _ROWS_PER_CHECKPOINT = 1000
+# A declaration is at or near the end of its log, so the search begins there.
+_ADD_ANSWER = """
+    INSERT OR IGNORE INTO answers SELECT log, number, hash, ?, ? FROM records
+    WHERE log = ? AND hash = ? AND log NOT IN (SELECT log FROM seals)
+    ORDER BY number DESC LIMIT 1"""
+_DROP_OLDER_ANSWERS = """
+    DELETE FROM answers
+    WHERE log = ? AND number < (SELECT max(number) FROM answers WHERE log = ?)"""
 
 T = TypeVar("T")
 Row = tuple[object, ...]
@@ -59,7 +68,11 @@ class SqliteStore:
         self._subscriber: Subscriber | None = None
 
     async def create(
-        self, stored: StoredListing, entries: Sequence[Entry], due: int | None
+        self,
+        stored: StoredListing,
+        entries: Sequence[Entry],
+        due: int | None,
+        seal: Receipt | None = None,
     ) -> None:
         log, last = stored.info.id, entries[-1]
         records = [(log, *contract.encode_entry(entry)) for entry in entries]
@@ -68,18 +81,28 @@ class SqliteStore:
             ("INSERT INTO heads VALUES (?, ?, ?, ?)", [(log, last.number, last.hash, due)]),
             ("INSERT INTO records VALUES (?, ?, ?, ?, ?)", records),
             *_set_summary(stored),
+            *_beside_records(log, entries, seal),
         )
         self._announce()
 
     async def append(
-        self, info: LogInfo, follows: bytes, entry: Entry, summary: Summary | None, due: int | None
+        self,
+        info: LogInfo,
+        follows: bytes,
+        entry: Entry,
+        summary: Summary | None,
+        due: int | None,
+        seal: Receipt | None = None,
     ) -> None:
-        statements = _set_summary(StoredListing(info, summary)) if summary else ()
+        statements = _set_summary(StoredListing(info, summary)) if summary else []
+        if entry.texts or seal:
+            statements += _beside_records(info.id, [entry], seal)
         row = (info.id, *contract.encode_entry(entry), follows, due)
         try:
             await self._writes.submit(_Write(statements, row))
         except Conflict:
-            if await self.read(info.id, entry.number, entry.number + 1) != [entry]:
+            stored = await self.read(info.id, entry.number, entry.number + 1)
+            if stored != [entry] or (seal and seal != await self.seal(info.id)):
                 raise
         if summary:
             self._announce()
@@ -87,7 +110,8 @@ class SqliteStore:
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
         try:
             rows = await self._select(
-                "SELECT number, hash, public, parts FROM records"
+                "SELECT number, hash, public, parts, texts"
+                " FROM records LEFT JOIN texts USING (log, number)"
                 " WHERE log = ? AND number >= ? AND number < ? ORDER BY number",
                 (log, start, 1 << 62 if stop is None else stop),
             )
@@ -96,6 +120,22 @@ class SqliteStore:
                 raise BadRecord(start, "the database is corrupt there or further on") from error
             raise
         return [contract.decode_entry(*row) for row in rows]
+
+    async def seal(self, log: str) -> Receipt | None:
+        rows = await self._select("SELECT seal FROM seals WHERE log = ?", (log,))
+        return contract.decode_seal(*rows[0]) if rows else None
+
+    async def add_seal(self, seal: Receipt) -> None:
+        row = (seal.log, contract.encode(seal))
+        await self._write(("INSERT OR IGNORE INTO seals VALUES (?, ?)", [row]))
+
+    async def add_answer(self, log: str, declaration: bytes, seat: int, answer: bytes) -> None:
+        row = (seat, answer, log, declaration)
+        await self._write((_ADD_ANSWER, [row]), (_DROP_OLDER_ANSWERS, [(log, log)]))
+
+    async def answers(self, log: str, declaration: bytes) -> dict[int, bytes]:
+        found = "SELECT seat, answer FROM answers WHERE log = ? AND declaration = ?"
+        return dict(await self._select(found, (log, declaration)))
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         rows = await self._select(
@@ -190,6 +230,22 @@ class SqliteStore:
             await self._require_files_in_place()
             raise
 
+    async def swap_signing_key(self, old: bytes, new: bytes) -> None:
+        await _in_thread(self._read_thread, durable_files.swap_key, self._key_file, old, new)
+
+    async def add_successions(self, successions: Sequence[bytes]) -> None:
+        rows = [(succession,) for succession in successions]
+        await self._write(("INSERT OR IGNORE INTO successions VALUES (?)", rows))
+
+    async def successions(self) -> set[bytes]:
+        return {one for (one,) in await self._select("SELECT succession FROM successions")}
+
+    async def is_upgrading(self) -> bool:
+        return bool(await self._select("SELECT 1 FROM upgrading"))
+
+    async def end_upgrade(self) -> None:
+        await self._write(("DELETE FROM upgrading", [()]))
+
     async def needs_password(self) -> bool:
         return self._password_file.exists()
 
@@ -273,6 +329,17 @@ class SqliteStore:
 
 def _in_thread(thread: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> Awaitable[T]:
     return asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
+
+
+def _beside_records(log: str, entries: Sequence[Entry], seal: Receipt | None) -> list[Statement]:
+    texts = [(log, entry.number, contract.encode(entry.texts)) for entry in entries if entry.texts]
+    statements: list[Statement] = [("INSERT INTO texts VALUES (?, ?, ?)", texts)]
+    if seal:
+        statements += [
+            ("INSERT OR REPLACE INTO seals VALUES (?, ?)", [(log, contract.encode(seal))]),
+            ("DELETE FROM answers WHERE log = ?", [(log,)]),
+        ]
+    return statements
 
 
 def _set_summary(stored: StoredListing) -> list[Statement]:

@@ -11,7 +11,9 @@ from pathlib import Path
 from warlog_server.store.contract import StoreError, other_version
 from warlog_server.store.durable_files import make_private
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
+_SCRIPTS = {2: "sqlite.sql", 3: "sqlite_3.sql"}
+"""Each makes its version from the one before."""
 _ALMOST_NO_BYTES = 1 << 20
 
 
@@ -21,25 +23,35 @@ class NotAStore(StoreError):
 
 def inspect(path: Path) -> set[str]:
     """The names of its tables, read without changing it. StoreError if another version wrote it."""
+    return _inspect(path)[1]
+
+
+def is_older(path: Path) -> bool:
+    """Whether opening it to write would upgrade it."""
+    return 0 < _inspect(path)[0] < SCHEMA_VERSION
+
+
+def _inspect(path: Path) -> tuple[int, set[str]]:
     with _opening(path):
         if not path.exists():
-            return set()
+            return 0, set()
         if not os.access(path, os.R_OK):
             raise StoreError(f"{path} may not be read by this user")
         # Otherwise closing would fold the journal into the file, or leave an empty one beside it.
         with closing(_connect(path, "mode=ro" if _has_journal(path) else "immutable=1")) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version not in (0, SCHEMA_VERSION):
+            if version not in (0, *_SCRIPTS):
                 raise other_version(str(path), version, SCHEMA_VERSION)
             tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
     if tables and not version:
         raise NotAStore(f"{path} is some other program's database")
-    return {name for (name,) in tables}
+    return version, {name for (name,) in tables}
 
 
 def open_to_write(path: Path) -> list[sqlite3.Connection]:
     """Three connections: for writing, for reading meanwhile, and for `checkpoint`."""
-    if "backup" in (tables := inspect(path)):
+    version, tables = _inspect(path)
+    if "backup" in tables:
         raise StoreError(f"{path} is a backup: move it away, and give it to `warlog restore`")
     with _opening(path), ExitStack() as on_failure:
         # The file holds the secrets of running battles.
@@ -51,12 +63,18 @@ def open_to_write(path: Path) -> list[sqlite3.Connection]:
             connection.execute("PRAGMA synchronous = FULL")
             # On macOS a plain fsync stops at the drive's cache. Elsewhere this changes nothing.
             connection.execute("PRAGMA fullfsync = ON")
-        if not tables:
-            schema = files(__package__).joinpath("sqlite.sql").read_text()
-            script = f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
-            connections[0].executescript(script)
+            # Or a text that is removed would stay in the file's free space.
+            connection.execute("PRAGMA secure_delete = ON")
+        if version < SCHEMA_VERSION:
+            steps = f"{_steps_from(version)} PRAGMA user_version = {SCHEMA_VERSION};"
+            connections[0].executescript(f"BEGIN; {steps} COMMIT;")
         on_failure.pop_all()
     return connections
+
+
+def _steps_from(version: int) -> str:
+    names = (name for makes, name in _SCRIPTS.items() if makes > version)
+    return "".join(files(__package__).joinpath(name).read_text() for name in names)
 
 
 def checkpoint(writer: sqlite3.Connection, other: sqlite3.Connection) -> None:
@@ -73,7 +91,7 @@ def checkpoint(writer: sqlite3.Connection, other: sqlite3.Connection) -> None:
 
 def open_to_read(path: Path) -> sqlite3.Connection:
     """Even on a disk that is full or read-only, which is when a backup is most wanted."""
-    inspect(path)
+    version, _ = _inspect(path)
     with _opening(path):
         connection = _connect(path)
         try:
@@ -83,7 +101,10 @@ def open_to_read(path: Path) -> sqlite3.Connection:
             if _has_journal(path):
                 raise
             # It could not make the files that users of a database share, so it has no other user.
-            return _connect(path, "immutable=1")
+            connection = _connect(path, "immutable=1")
+        # An older file is left as it is. The tables that it lacks are made in memory.
+        steps = _steps_from(version).replace("CREATE ", "CREATE TEMP ") if version else ""
+        connection.executescript(f"PRAGMA temp_store = MEMORY; {steps}")
         return connection
 
 
