@@ -44,6 +44,11 @@ class BattleClient:
         return self._connection.welcome
 
     @property
+    def own_keys(self) -> list[str]:
+        """The keys that are or were the server's, with the current one first."""
+        return [*self._connection.own_keys]
+
+    @property
     def connected(self) -> bool:
         return self._connection.connected
 

@@ -27,7 +27,7 @@ from warlog_engine.vocabulary import Refused, WarlogError
 from warlog_protocol import messages
 from warlog_protocol.codec import UNDECODABLE, Codec
 from warlog_protocol.sockets import abort
-from warlog_replay.receipts import proves_identity
+from warlog_replay.receipts import own_keys, proves_identity
 
 R = TypeVar("R", bound=messages.Reply)
 Builder = Callable[[], messages.Request]
@@ -57,6 +57,8 @@ class Connection:
         self.url = "ws" + url.removeprefix("http") if url.startswith(_WEB_SCHEMES) else url
         self.token = hello.token
         self.connected = False
+        self.own_keys: list[str] = []
+        """The keys that are or were the server's, in hex, with the current one first."""
         self._skew = 0
         self.on_push: Callable[[messages.Push], None] = lambda push: None
         self.on_reconnect: Callable[[], None] = lambda: None
@@ -167,7 +169,7 @@ class Connection:
         try:
             async with asyncio.timeout(_HELLO_SECONDS):
                 if self._key is not None:
-                    await self._check_key(socket, self._key)
+                    self._key = await self._check_key(socket, self._key)
                 await self._greet(socket)
         except BaseException:
             abort(socket)
@@ -181,7 +183,8 @@ class Connection:
             raise _Busy(reply.message)
         return reply
 
-    async def _check_key(self, socket: ClientConnection, pinned: str) -> None:
+    async def _check_key(self, socket: ClientConnection, pinned: str) -> str:
+        """Gives the server's key, which is the pinned one or a successor."""
         nonce = secrets.token_bytes(32)
         reply = await self._exchange(socket, messages.Identify(nonce))
         if not isinstance(reply, messages.Identity):
@@ -189,8 +192,12 @@ class Connection:
             raise _Busy("It cannot prove its key, which needs warlog 2.0 or later.")
         if not proves_identity(reply.key, nonce, reply.signature):
             raise Tampered(f"The server does not hold the key that it names, {reply.key}.")
-        if reply.key != pinned:
-            raise WrongKey(reply.key, pinned)
+        if reply.key in self.own_keys[1:]:
+            # One node may learn of a rotation a moment after another.
+            raise _Busy(f"It signs with a key that it has retired, {reply.key}.")
+        if pinned not in (keys := _proven_keys(reply)):
+            raise WrongKey(keys, pinned)
+        return reply.key
 
     async def _greet(self, socket: ClientConnection) -> None:
         hello = replace(self._hello, token=self.token)
@@ -204,6 +211,8 @@ class Connection:
             raise Tampered("The server did not answer the greeting.")
         if self._key not in (None, reply.key):
             raise Tampered(f"The server signs with key {reply.key}, not the pinned {self._key}.")
+        # In place, since each log's checker holds it.
+        self.own_keys[:] = _proven_keys(reply)
         self.welcome, self._key, self.token = reply, reply.key, reply.token or self.token
         self._skew = reply.time - time.time_ns() // 1_000_000
 
@@ -310,6 +319,12 @@ class Connection:
                 if not future.done():
                     future.set_exception(error)
             self.on_failure(error)
+
+
+def _proven_keys(reply: messages.Identity | messages.Welcome) -> list[str]:
+    if not (keys := own_keys(reply.key, reply.successions)):
+        raise Tampered(f"The server claims an earlier key that did not name its own, {reply.key}.")
+    return keys
 
 
 async def _back_off(delay: float) -> float:

@@ -12,8 +12,9 @@ class Tampered(WarlogError):
 
 
 class WrongKey(Tampered):
-    """The server has another key than the pinned one. It was told no token or password."""
+    """The server's key is not the pinned one or a successor. It was told no token or password."""
 
-    def __init__(self, key: str, pinned: str) -> None:
-        super().__init__(f"The server signs with key {key}, not the pinned {pinned}.")
-        self.key = key
+    def __init__(self, keys: list[str], pinned: str) -> None:
+        super().__init__(f"The server signs with key {keys[0]}, not the pinned {pinned}.")
+        self.keys = keys
+        """Its own, and then those that it took over from."""

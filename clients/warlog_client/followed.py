@@ -187,7 +187,7 @@ class Followed(Generic[V]):
                 if not isinstance(push.view, self._shape):
                     self._fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
                 elif not self._plain:
-                    self._checker = Checker(push, self._connection.welcome.key)
+                    self._checker = Checker(push, self._connection.own_keys)
                     self._plain = msgspec.to_builtins(push.view)
             elif self._plain and not self._checker.has(push):
                 self._add(push)

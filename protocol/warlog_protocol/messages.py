@@ -13,7 +13,7 @@ from warlog_engine.view import Kind, Line, Status, Summary
 from warlog_engine.vocabulary import Fault, Json
 from warlog_replay.dealer import DiceState
 from warlog_replay.findings import RecordAudit
-from warlog_replay.receipts import Hex32, Receipt
+from warlog_replay.receipts import Hex32, Receipt, Succession
 from warlog_replay.records import Count, Digest
 
 RESUME = 4000
@@ -195,6 +195,7 @@ class Reply(Struct, tag_field="type", kw_only=True):
 class Identity(Reply, tag="identity"):
     key: Hex32
     signature: bytes
+    successions: tuple[Succession, ...] = ()
 
 
 class RulesetInfo(Struct, frozen=True):
@@ -215,6 +216,7 @@ class Welcome(Reply, tag="welcome"):
     """What links should begin with, if the operator has said."""
     time: int = 0
     """The server's, by which to read its clocks."""
+    successions: tuple[Succession, ...] = ()
 
 
 class SeatCode(Struct, frozen=True):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import IO
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from warlog_replay.receipts import Receipt
+from warlog_replay.receipts import Receipt, Succession
 from warlog_replay.records import BadRecord, Chain, Entry
 
 MAGIC = b"\x89WARLOG\n"
@@ -22,6 +22,8 @@ HEADER = _HEADER.pack(MAGIC, VERSION)
 _BLOCK = struct.Struct(">cI")
 _RECORD, _PART, _RECEIPT, _SEAL = b"R", b"P", b"H", b"S"
 _HASH_BYTES, _KEY_BYTES, _SIGNATURE_BYTES = 32, 32, 64
+_SUCCESSION = struct.Struct("32s32s64s64s")
+_LARGEST_SIGNATURE = 1 << 20
 
 
 class Unreadable(Exception):
@@ -36,6 +38,7 @@ class Signature(Struct, frozen=True):
     final: bool
     key: bytes
     signature: bytes
+    successions: tuple[Succession, ...] = ()
 
 
 class LogFile(Struct, frozen=True):
@@ -73,11 +76,22 @@ def blocks(entries: Iterable[Entry], head: Receipt | Signature) -> bytes:
 
 
 def signature_block(head: Receipt) -> bytes:
-    return _signature_block(Signature(head.final, *map(bytes.fromhex, (head.key, head.signature))))
+    key, signature = bytes.fromhex(head.key), bytes.fromhex(head.signature)
+    return _signature_block(Signature(head.final, key, signature, head.successions))
 
 
 def _signature_block(signed: Signature) -> bytes:
-    return _block(_SEAL if signed.final else _RECEIPT, signed.key + signed.signature)
+    successions = bytes.fromhex("".join("".join(astuple(one)) for one in signed.successions))
+    return _block(_SEAL if signed.final else _RECEIPT, signed.key + signed.signature + successions)
+
+
+def _read_signature(payload: bytes, number: int, *, final: bool) -> Signature:
+    end = _KEY_BYTES + _SIGNATURE_BYTES
+    if len(payload) < end or (len(payload) - end) % _SUCCESSION.size:
+        raise BadRecord(number, "the file is damaged here")
+    rows = _SUCCESSION.iter_unpack(payload[end:])
+    successions = tuple(Succession(*map(bytes.hex, row)) for row in rows)
+    return Signature(final, payload[:_KEY_BYTES], payload[_KEY_BYTES:end], successions)
 
 
 def _block(kind: bytes, payload: bytes) -> bytes:
@@ -138,10 +152,11 @@ def _read_blocks(file: IO[bytes], found: list[tuple[Entry, list[bytes]]]) -> Sig
             if len(found[-1][1]) == parts:
                 raise BadRecord(chain.number, "its private parts are not the ones it committed to")
             found[-1][1].append(payload)
-        elif kind in (_RECEIPT, _SEAL) and found and length == _KEY_BYTES + _SIGNATURE_BYTES:
+        elif kind in (_RECEIPT, _SEAL) and found and length <= _LARGEST_SIGNATURE:
+            signature = _read_signature(payload, len(found), final=kind == _SEAL)
             if file.read(1):
                 raise BadRecord(len(found), "something follows the signature")
-            return Signature(kind == _SEAL, payload[:_KEY_BYTES], payload[_KEY_BYTES:])
+            return signature
         else:
             raise BadRecord(len(found), "the file is damaged here")
     raise Unreadable(f"it has more than {MAX_BLOCKS} blocks")

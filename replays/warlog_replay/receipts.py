@@ -1,5 +1,7 @@
-"""The server's signature over a log's head: a receipt, or the seal of a finished log."""
+"""What a server signs: receipts, seals, its identity, and its key's successor."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -12,25 +14,62 @@ from nacl.signing import SigningKey, VerifyKey
 from warlog_engine.chance.dice import u32
 from warlog_replay.records import Count
 
-_LARGEST_FILE = 1 << 16
-_IDENTITY = b"warlog/identity"
+_LARGEST_FILE = 1 << 20
+_IDENTITY, _SUCCESSION = b"warlog/identity", b"warlog/succession"
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 _Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
 
 
-class Receipt(Struct, frozen=True):
+class Succession(Struct, frozen=True):
+    """Both keys sign it, so that neither can claim the other as its own."""
+
+    key: Hex32
+    successor: Hex32
+    signature: _Hex64
+    countersignature: _Hex64
+
+    @property
+    def is_genuine(self) -> bool:
+        return _is_signed_by_both(self)
+
+
+@lru_cache(maxsize=1024)
+def _is_signed_by_both(one: Succession) -> bool:
+    message = _SUCCESSION + bytes.fromhex(one.key + one.successor)
+    signed = ((one.key, one.signature), (one.successor, one.countersignature))
+    return all(_is_signed(key, message, bytes.fromhex(signature)) for key, signature in signed)
+
+
+def own_keys(key: str, successions: Iterable[Succession]) -> list[str]:
+    """`key`, and then those that it took over from. Empty if any succession is false."""
+    keys = [key]
+    for one in successions:
+        if one.successor not in keys or one.key in keys or not one.is_genuine:
+            return []
+        keys.append(one.key)
+    return keys
+
+
+class Receipt(Struct, frozen=True, omit_defaults=True):
     log: str
     number: Count
     hash: Hex32
     final: bool
     key: Hex32
     signature: _Hex64
+    successions: tuple[Succession, ...] = ()
+    """Those that lead to `key`, newest first."""
+
+    @property
+    def keys(self) -> list[str]:
+        """The signer's, and then its earlier ones."""
+        return own_keys(self.key, self.successions)
 
     @property
     def is_genuine(self) -> bool:
         """Whether `key` signed it. Whose key that is, is for the caller to judge."""
         message = _message(self.log, self.number, bytes.fromhex(self.hash), self.final)
-        return _is_signed(self.key, message, bytes.fromhex(self.signature))
+        return bool(self.keys) and _is_signed(self.key, message, bytes.fromhex(self.signature))
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -75,13 +114,22 @@ def proves_identity(key: str, nonce: bytes, signature: bytes) -> bool:
 
 
 class Signer:
-    def __init__(self, seed: bytes) -> None:
+    def __init__(self, seed: bytes, successions: tuple[Succession, ...] = ()) -> None:
         self._key = SigningKey(seed)
         self.public_key = bytes(self._key.verify_key).hex()
+        self.successions = successions
+        self.own_keys = own_keys(self.public_key, successions)
+
+    def name_successor(self, successor: "Signer") -> Succession:
+        message = _SUCCESSION + bytes.fromhex(self.public_key + successor.public_key)
+        signatures = (one._key.sign(message).signature.hex() for one in (self, successor))
+        return Succession(self.public_key, successor.public_key, *signatures)
 
     def prove_identity(self, nonce: bytes) -> bytes:
         return self._key.sign(_IDENTITY + nonce).signature
 
     def sign(self, log: str, number: int, head: bytes, *, final: bool) -> Receipt:
         signature = self._key.sign(_message(log, number, head, final)).signature
-        return Receipt(log, number, head.hex(), final, self.public_key, signature.hex())
+        return Receipt(
+            log, number, head.hex(), final, self.public_key, signature.hex(), self.successions
+        )

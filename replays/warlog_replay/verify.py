@@ -60,6 +60,12 @@ class Report(Struct):
     """Records in which a referee acted."""
     campaign: HostReport | None = None
     """A host's report is under the name of its kind, where `verify --json` shows it."""
+    earlier_keys: list[str] = field(default_factory=list)
+    """Those that the signer took over from, newest first."""
+
+    @property
+    def keys(self) -> list[str]:
+        return [self.signer, *self.earlier_keys] if self.signer else []
 
     @property
     def kind(self) -> str:
@@ -226,21 +232,24 @@ def _check_signature(log: LogFile, last: Record[Json], key: str | None, report: 
     if signed.final != (last.secret is not None):
         state = "sealed, but unfinished" if signed.final else "finished, but not sealed"
         raise BadRecord(number, f"the log is {state}")
-    head = log.entries[-1].hash.hex()
+    head, signature = log.entries[-1].hash.hex(), signed.signature.hex()
     receipt = Receipt(
-        report.battle, number, head, signed.final, signed.key.hex(), signed.signature.hex()
+        report.battle, number, head, signed.final, signed.key.hex(), signature, signed.successions
     )
     if not receipt.is_genuine:
         raise BadRecord(number, "the signature does not cover this history")
+    report.earlier_keys = receipt.keys[1:]
     if key is not None:
-        if key != receipt.key:
-            raise BadRecord(number, f"it is signed by another key than {key}")
+        # A key vouches for its successors. An earlier one may have been retired as stolen.
+        if key not in report.keys:
+            advice = "If the server has rotated its key since, give the first key that it had"
+            raise BadRecord(number, f"it is signed by another key than {key}. {advice}")
         report.signer_checked = True
 
 
 def _check_receipt(log: LogFile, receipt: Receipt, report: Report) -> None:
     number = receipt.number
-    if receipt.key != report.signer:
+    if receipt.key not in report.keys and report.signer not in receipt.keys:
         raise BadRecord(number, f"the receipt is signed by another key, {receipt.key}")
     if number < len(log.entries):
         if log.entries[number].hash.hex() != receipt.hash:

@@ -106,13 +106,18 @@ class _Battles(NamedTuple):
 
     def _check(self, claim: BattleClaim, log: LogFile) -> None:
         report, match = self.report, self.host.matches[claim.match]
-        battle, (own, journal) = match.battle, examine(log, report.signer, self.receipt)
+        battle, (own, journal) = match.battle, examine(log, None, self.receipt)
         if own.verdict is Verdict.INVALID:
             raise Damaged(f"{battle} is invalid at record {own.bad_record}: {own.problem}")
         if own.battle != battle:
             raise Damaged(f"the file {battle} holds another log, {quoted(own.battle)}")
         if match.hash and log.entries[-1].hash.hex() != match.hash:
             raise Damaged(f"{battle} does not end in the hash that its result is tied to")
+        if own.signer not in report.keys and report.signer not in own.keys:
+            if not match.hash:
+                raise Damaged(f"{battle} is signed by another key than {report.signer}")
+            # As after the server lost its key. The hash vouches for the battle.
+            self.found.notes.append(f"The battle of {claim.place} has another key's seal.")
         opening, _ = read_opening(read_record(log.entries[0].public, 0))
         if (opening.decider, opening.ruleset) != (BATTLE, self.host.summary.ruleset):
             raise Damaged(f"{battle} is not a battle of this game")

@@ -46,8 +46,10 @@ def details(report: Report) -> list[str]:
     if report.signer is None:
         return [*lines, "The file names no signer."]
     lines.append(f"Signer's key: {report.signer}")
+    lines += [f"It took over from: {key}" for key in report.earlier_keys]
     if report.signer_checked:
-        lines.append("That is the key you expected.")
+        which = "One of those" if report.earlier_keys else "That"
+        lines.append(f"{which} is the key you expected.")
     elif report.verdict is not Verdict.INVALID:
         lines.append("The signer was not checked: pass --key with the key of the server you trust.")
     return lines

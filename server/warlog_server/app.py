@@ -19,7 +19,7 @@ from warlog_engine import __version__
 from warlog_protocol.codec import CODECS
 from warlog_protocol.messages import RESUME
 from warlog_replay.receipts import Signer
-from warlog_server import process
+from warlog_server import keys, process
 from warlog_server.connections.listener import Connection, Listener
 from warlog_server.connections.pages import Pages, Site
 from warlog_server.connections.session import Session
@@ -187,7 +187,7 @@ async def _signing_key(store: Store) -> bytes:
     if key == fresh and await store.last_change():
         logger.warning(
             "this store has battles and had no signing key, so it has a new one. "
-            "Clients that pinned the old one will refuse it"
+            "Clients will refuse it if they pinned the old one, and the old one's seals"
         )
     return key
 
@@ -205,10 +205,10 @@ async def running(
         try:
             store = await stack.enter_async_context(open_store(settings))
             await _check_password(settings, store)
-            key = await _signing_key(store)
+            own = await keys.load(store, await _signing_key(store))
         except StoreError as error:
             raise CannotStart(opening.cannot_use(settings, error)) from error
-        server = Server(Node(settings, store, key), mint)
+        server = Server(Node(settings, store, own), mint)
         await server.start(site)
         stack.push_async_callback(server.stop)
         yield server

@@ -14,11 +14,11 @@ from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import NotInstalled
 from warlog_replay.receipts import Signer
-from warlog_replay.records import GENESIS, BadRecord, Entry, read_record
-from warlog_server import backup_file, clock
+from warlog_replay.records import GENESIS, BadRecord, Entry
+from warlog_server import backup_file, clock, keys
 from warlog_server.backup_file import CannotCopy
 from warlog_server.settings import Settings
-from warlog_server.store import sqlite_file
+from warlog_server.store import seals, sqlite_file
 from warlog_server.store.contract import Conflict, Store, StoredListing, StoreError, check_whole
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
@@ -63,21 +63,25 @@ async def back_up(settings: Settings, out: Path) -> Copied:
     try:
         with backup_file.draft_beside(out) as draft:
             async with _opened(settings, "read") as source:
-                if (key := await source.signing_key(None)) is None:
-                    raise StoreError("no warlog server has used it")
-                copied = Copied(Signer(key).public_key, describe(settings))
+                signer = (await keys.current(source)).signer
+                copied = Copied(signer.public_key, describe(settings))
                 with _writing():
                     target = SqliteStore(draft)
                 async with aclosing(target):
-                    await _copy_out(source, target, copied)
-                backup_file.finish(draft, key, await source.needs_password())
+                    await _copy_out(source, target, signer, copied)
+                    # Again, since a key that was rotated meanwhile may have sealed some of it.
+                    own = await keys.current(source)
+                    copied.key = own.signer.public_key
+                    with _writing():
+                        await target.add_successions([*own.stored])
+                backup_file.finish(draft, own.secret, await source.needs_password())
             copied.earlier = backup_file.put_in_place(draft, out, copied.store)
     except (OSError, StoreError, sqlite3.Error) as error:
         raise CannotCopy(f"Cannot write {out}: {sqlite_file.explain(error, out)}.") from error
     return copied
 
 
-async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
+async def _copy_out(source: Store, target: Store, signer: Signer, copied: Copied) -> None:
     async for log in _in_copying_order(source):
         try:
             stored, entries, head = await _read(source, log)
@@ -88,12 +92,14 @@ async def _copy_out(source: Store, target: Store, copied: Copied) -> None:
             continue
         try:
             check_whole(entries, head)
+            seal = await seals.find(source, log, entries[-1], signer)
         except BadRecord as error:
+            seal = None
             copied.problems.append(f"Log {log} is damaged at {error}. It was saved as it is.")
             # Or a log that has lost its end would pass for a whole one that is still running.
             entries.append(Entry(entries[-1].number + 1, GENESIS, b""))
         with _writing():
-            await target.create(stored, entries, None)
+            await target.create(stored, entries, None, seal)
         copied.count(stored.summary.kind, len(entries))
     # Last, so that everyone seated in those battles is among them.
     guests = await source.guests()
@@ -148,27 +154,42 @@ def _left_out(log: str, error: BadRecord) -> str:
 async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
     """Adds what the store lacks and overwrites no log, so it is safe to repeat."""
     key, needs_password = backup_file.check(path)
-    copied = Copied(Signer(key).public_key, describe(settings))
     async with (
         aclosing(SqliteStore(path, only_to_read=True)) as source,
-        _opened(settings, "restore") as target,
+        _opened(settings, "change") as target,
     ):
-        has_other_key = await target.signing_key(None) not in (None, key)
-        if has_other_key and await target.last_change() and not replace_key:
-            raise CannotCopy(
-                "That store already has battles, under another signing key. With --replace-key "
-                "it takes the backup's, and clients that pinned its own will refuse it."
-            )
-        await target.signing_key(key, replace=True)
+        saved = await keys.load(source, key)
+        copied = Copied(await _restore_keys(saved, target, replace_key), describe(settings))
         if needs_password:
             await target.set_needs_password(True)
         # So that the time until a server starts on it is known to be downtime.
         await Uptime(settings, target).beat()
-        await _copy_in(source, target, copied)
+        await _copy_in(source, target, saved.signer, copied)
     return copied
 
 
-async def _copy_in(source: Store, target: Store, copied: Copied) -> None:
+async def _restore_keys(saved: keys.ServerKeys, target: Store, replace_key: bool) -> str:
+    """Gives the store's public key. A rotation is never undone."""
+    successions = [*saved.stored]
+    if (secret := await target.signing_key(None)) is not None:
+        own = await keys.load(target, secret)
+        if saved.signer.public_key in own.signer.own_keys:
+            await target.add_successions(successions)
+            return own.signer.public_key
+        if own.signer.public_key not in saved.signer.own_keys and await target.last_change():
+            if not replace_key:
+                raise CannotCopy(
+                    "That store already has battles, under another signing key. With "
+                    "--replace-key it takes the backup's, which its own names as its successor."
+                )
+            # Or clients would refuse the seals that the store has.
+            successions.append(own.hand_over(saved.secret))
+    await target.add_successions(successions)
+    await target.signing_key(saved.secret, replace=True)
+    return saved.signer.public_key
+
+
+async def _copy_in(source: Store, target: Store, signer: Signer, copied: Copied) -> None:
     guests = await source.guests()
     await target.add_guests(guests)
     copied.guests = len(guests)
@@ -176,14 +197,14 @@ async def _copy_in(source: Store, target: Store, copied: Copied) -> None:
     hosts = await _hosts(source)
     for log in sorted(await source.log_ids(), key=hosts.__contains__):
         try:
-            await _put_back(source, target, log, copied)
+            await _put_back(source, target, log, signer, copied)
         except BadRecord as error:
             copied.problems.append(_left_out(log, error))
         except NotInstalled as error:
             copied.problems.append(f"Log {log} was left out. {error}")
 
 
-async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> None:
+async def _put_back(source: Store, target: Store, log: str, signer: Signer, copied: Copied) -> None:
     stored, entries, head = await _read(source, log)
     check_whole(entries, head)
     last, due = entries[-1], None
@@ -195,7 +216,7 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
                 f"{last.number}. To get the backup's, restore into an empty store."
             )
         return
-    if read_record(last.public, last.number).secret is None:
+    if (seal := await seals.find(source, log, last, signer)) is None:
         if revision := rebuild.newer_revision(entries):
             raise NotInstalled(f"It needs warlog {revision.warlog}.")
         journal, due = rebuild.fold(entries), clock.now()
@@ -204,7 +225,7 @@ async def _put_back(source: Store, target: Store, log: str, copied: Copied) -> N
     # Its host's copy may be from before it ended, so a battle reports again.
     reporting = clock.now() if stored.summary.terms.host else None
     try:
-        await target.create(stored, entries, due or reporting)
+        await target.create(stored, entries, due or reporting, seal)
     except Conflict:
         copied.problems.append(f"Log {log} was left out: the store has part of it.")
         return

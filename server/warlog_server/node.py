@@ -5,7 +5,7 @@ import asyncio
 import structlog
 
 from warlog_engine.vocabulary import Refused
-from warlog_replay.receipts import Signer
+from warlog_server.keys import ServerKeys
 from warlog_server.metrics import Metrics
 from warlog_server.settings import Settings
 from warlog_server.shares import Shares
@@ -18,7 +18,7 @@ _QUIET_SECONDS = 10
 
 
 class Node:
-    def __init__(self, settings: Settings, store: Store, key: bytes) -> None:
+    def __init__(self, settings: Settings, store: Store, keys: ServerKeys) -> None:
         self.settings, self.store = settings, store
         self.metrics = Metrics()
         self.uptime = Uptime(settings, store)
@@ -30,10 +30,12 @@ class Node:
         self.is_cut_off = False
         """It has failed for so long that clients had better try another node."""
         self._quiet_until = 0.0
-        self.use_key(key)
+        self.use_keys(keys)
 
-    def use_key(self, key: bytes) -> None:
-        self.key, self.signer = key, Signer(key)
+    def use_keys(self, keys: ServerKeys) -> None:
+        self.keys, self.signer = keys, keys.signer
+        self.own_keys = keys.signer.own_keys
+        """The public keys that are or were this server's, in hex, with the current one first."""
 
     def battle_halted(self, log: str, refusal: Refused) -> None:
         logger.error("battle halted", log=log, problem=refusal.message)

@@ -9,7 +9,7 @@ import structlog
 from warlog_engine.vocabulary import Refused
 from warlog_protocol.messages import TRY_AGAIN
 from warlog_replay.records import BadRecord
-from warlog_server import clock
+from warlog_server import clock, keys
 from warlog_server.background import Work, attempt
 from warlog_server.connections.listener import Listener
 from warlog_server.node import Node
@@ -71,7 +71,7 @@ class Upkeep:
         node, now = self._node, clock.now()
         try:
             await node.uptime.beat()
-            key = await node.store.signing_key(node.key)
+            own = await self._stored_keys()
         except StoreError:
             self._note_failure(now)
             raise
@@ -81,10 +81,18 @@ class Upkeep:
         if node.uptime.last_outage > self._last_outage:
             self._last_outage = node.uptime.last_outage
             self._rooms.keep_time()
-        if key is not None and key != node.key:
-            node.use_key(key)
+        if own.secret != node.keys.secret:
+            node.use_keys(own)
             logger.warning("the store has another signing key", key=node.signer.public_key)
             self._dismiss()
+
+    async def _stored_keys(self) -> keys.ServerKeys:
+        store, own = self._node.store, self._node.keys
+        if (secret := await store.signing_key(None)) is None:
+            # It has been emptied.
+            await store.add_successions([*own.stored])
+            secret = await store.signing_key(own.secret) or own.secret
+        return own if secret == own.secret else await keys.load(store, secret)
 
     def _note_failure(self, now: int) -> None:
         node = self._node

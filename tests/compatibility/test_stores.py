@@ -8,6 +8,7 @@ from hashlib import sha256
 
 import msgspec
 import pytest
+from filelock import FileLock
 
 from tests.compatibility.stores import FOLDER_NOW, SAMPLES
 from tests.support.times import HOUR
@@ -16,9 +17,15 @@ from warlog_engine.choices import random_bot
 from warlog_replay import logfile
 from warlog_replay.verify import Verdict
 from warlog_replay.verifyfile import verify_path
+from warlog_server import keys
 from warlog_server.app import running
-from warlog_server.backup import restore
-from warlog_server.settings import NO_RATE_LIMITS
+from warlog_server.backup import back_up, restore
+from warlog_server.settings import NO_RATE_LIMITS, Settings
+from warlog_server.store import seals, sqlite_file
+from warlog_server.store.contract import StoreError
+from warlog_server.store.opening import DATABASE, open_store
+
+WITHOUT_SEALS = SAMPLES / "store-sqlite2-redis1"
 
 
 def test_there_is_a_sample_of_the_stores_as_they_are():
@@ -96,3 +103,56 @@ async def test_it_opens_whole_resumes_and_verifies(
     await saga.settled(match.number)
     await saga.send("finish", reason="Done")
     check(await saga.export())
+
+
+async def has_its_first_seal(settings):
+    club = json.loads((WITHOUT_SEALS / "club.json").read_text())
+    async with running(settings) as server, connect(server.url) as client:
+        file = await client.download(club["battles"]["finished"])
+    return sha256(file).hexdigest() == club["finished_file"]
+
+
+@pytest.mark.parametrize("source", ["store", "backup"])
+async def test_old_logs_are_sealed_before_the_key_can_change(source, either_store, request):
+    await put_in_place(WITHOUT_SEALS, source, either_store(), request)
+    await keys.rotate(either_store())
+    assert await has_its_first_seal(either_store())
+
+
+async def test_an_upgrade_that_was_cut_short_is_finished_by_the_next_opening(
+    either_store, request, monkeypatch
+):
+    async def fail(*_):
+        raise StoreError("the power is cut")
+
+    await put_in_place(WITHOUT_SEALS, "store", settings := either_store(), request)
+    with monkeypatch.context() as failing, pytest.raises(StoreError, match="power"):
+        failing.setattr(seals, "keep", fail)
+        await keys.rotate(settings)
+    async with open_store(settings) as store:
+        assert not await store.is_upgrading()
+        await store.signing_key(b"h" * 32, replace=True)
+    assert await has_its_first_seal(settings)
+
+
+async def test_a_backup_of_an_old_store_has_its_seals_and_leaves_it_old(
+    either_store, request, tmp_path
+):
+    await put_in_place(WITHOUT_SEALS, "store", settings := either_store(), request)
+    # It may take the place of an old backup, too.
+    shutil.copyfile(WITHOUT_SEALS / "club.backup", file := tmp_path / "club.backup")
+    assert (await back_up(settings, file)).problems == []
+    if settings.redis:
+        assert request.getfixturevalue("redis").client.get("warlog:version") == b"1"
+    else:
+        assert sqlite_file.is_older(settings.data / DATABASE)
+    await restore(other := Settings(port=0, data=tmp_path / "other"), file)
+    await keys.rotate(other)
+    assert await has_its_first_seal(other)
+
+
+async def test_a_folder_is_not_upgraded_under_the_server_that_holds_it(tmp_path):
+    shutil.copytree(WITHOUT_SEALS / "data", data := tmp_path / "data")
+    with FileLock(data / "lock"), pytest.raises(StoreError, match="another server"):
+        await keys.rotate(Settings(data=data))
+    assert sqlite_file.is_older(data / DATABASE)

@@ -5,17 +5,20 @@ import re
 from base64 import b64decode, b64encode
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from playwright.async_api import expect
 
-from tests.support import weak_signatures
+from tests.support import eventually, weak_signatures
 from tests.support.browsers import PEOPLE, PHONE
 from tests.web.test_checking import intercept
 from tests.web.test_lobby import listed_under
 from tests.web.test_tournaments import answer, dialog, place, visit
 from warlog_client import connect
 from warlog_client.browser.site import web_client
+from warlog_replay.receipts import Signer
+from warlog_server import keys
 from warlog_server.app import running
+from warlog_server.backup import back_up, restore
 from warlog_server.settings import Settings
 
 
@@ -76,6 +79,44 @@ async def test_each_data_folder_keeps_its_own_identity_and_hears_of_no_other(per
     who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]
 
 
+async def test_a_rotation_is_followed_unasked_and_a_retired_key_is_not(person, tmp_path):
+    who, settings = await person(), Settings(port=0, data=tmp_path / "a", tick_seconds=0.02)
+    page, sent = who.page, overhear(who)
+    async with running(settings, site=web_client) as server:
+        site = f"http://127.0.0.1:{server.port}"
+        copy = replace(settings, port=server.port, data=tmp_path / "b")
+        async with connect(server.url, name="Bo") as bo:
+            await (old := await bo.create("damn", bots=[None, "random"])).next_prompt()
+            await old.concede()
+        battle = await who.start(site, "DAMN!", "bot", name="Ada")
+        await page.goto(site)
+        link = await own_link(who, "Ada")
+        await back_up(settings, tmp_path / "club.backup")
+        await page.goto(f"{site}/battles/{battle}")
+        await who.choice()
+        await keys.rotate(settings)
+        await keys.rotate(settings)
+        await eventually(lambda: len(server.node.own_keys) == 3)
+        async with connect(server.url, token=link.partition("#")[2]) as ada:
+            await (await ada.join(battle)).concede()
+        await expect(page.locator(".story")).to_contain_text("concede")
+        await expect(page.locator(".seal.good")).to_be_visible()
+        await page.goto(f"{site}/battles/{old.id}")
+        await expect(page.locator(".seal.good")).to_be_visible()
+        await page.goto(link)
+        await is_named(who, "Ada")
+    await restore(copy, tmp_path / "club.backup")
+    sent.clear()
+    async with running(copy, site=web_client):
+        await page.reload()
+        await expect(dialog(who)).to_contain_text("a key that it has retired")
+        assert {json.loads(text)["type"] for text in sent} == {"identify"}
+        await who.button("Trust the new key").click()
+        await is_named(who, "Ada")
+        await page.close()
+    who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]
+
+
 async def test_a_guest_whom_an_older_copy_does_not_know_is_kept(person, site, server):
     who = await person()
     await who.start(site, "DAMN!", "bot", name="Ada")
@@ -91,11 +132,15 @@ async def test_a_guest_whom_an_older_copy_does_not_know_is_kept(person, site, se
     await is_named(who, "Ada")
 
 
-@pytest.mark.parametrize("forgery", ["another's signature", "key of small order"])
+@pytest.mark.parametrize("forgery", ["another's signature", "key of small order", "succession"])
 async def test_a_server_that_cannot_prove_its_key_is_told_nothing(person, site, forgery):
     who, sent = await person(), []
 
     def forge(message):
+        if forgery == "succession":
+            false = Signer(b"p" * 32).name_successor(Signer(b"s" * 32))
+            message["successions"] = [asdict(false) | {"successor": message["key"]}]
+            return
         signed = b"warlog/identity" + b64decode(sent[-1]["nonce"])
         key, signature = weak_signatures.weak(signed).get(forgery, weak_signatures.honest(signed))
         message["signature"] = b64encode(signature).decode()

@@ -12,6 +12,7 @@ from warlog_cli import (
     campaign,
     console,
     demos,
+    keys,
     lobby,
     logs,
     odds,
@@ -43,6 +44,7 @@ app.command()(server.backup)
 app.command()(server.restore)
 app.command()(queries.catalog)
 app.command()(simulate.simulate)
+app.add_typer(keys.app, name="key")
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")
 app.add_typer(odds.app, name="odds")

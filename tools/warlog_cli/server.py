@@ -15,7 +15,7 @@ from warlog_engine.text.strings import counted, quoted
 if TYPE_CHECKING:
     from warlog_server.backup import Copied
 
-_DATA = Path("warlog-data")
+DATA = Path("warlog-data")
 
 Data = Annotated[
     Path, typer.Option(envvar="WARLOG_DATA", help="The folder for battles and the signing key.")
@@ -38,7 +38,7 @@ TrustRedis = Annotated[
 ]
 
 
-def _redis(context: typer.Context, url: str | None) -> str | None:
+def redis_url(context: typer.Context, url: str | None) -> str | None:
     """A flag beats a variable."""
     data, redis = (
         getattr(context.get_parameter_source(name), "name", "") == "COMMANDLINE"
@@ -85,7 +85,7 @@ def serve(
         str | None,
         typer.Option(envvar="WARLOG_PUBLIC_URL", metavar="URL", help="What links begin with."),
     ] = None,
-    data: Data = _DATA,
+    data: Data = DATA,
     redis: Redis = None,
     unsafe_redis: UnsafeRedis = False,
     trust_redis: TrustRedis = False,
@@ -170,7 +170,7 @@ def serve(
         lan_host=hosts[0] if hosts and not address else None,
         port=port,
         data=data,
-        redis=_redis(context, redis),
+        redis=redis_url(context, redis),
         unsafe_redis=unsafe_redis,
         trust_redis=trust_redis,
         origins=_origins(origin),
@@ -193,7 +193,7 @@ def backup(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="FILE", show_default=False)] = None,
     out: Annotated[Path | None, typer.Option(help="The same as FILE.")] = None,
-    data: Data = _DATA,
+    data: Data = DATA,
     redis: Redis = None,
     as_json: AsJson = False,
 ) -> None:
@@ -203,7 +203,7 @@ def backup(
 
     if (file and out) or not (file := file or out):
         raise BadInput("Name one file to write, as in: warlog backup club.backup")
-    copied = _copy(back_up(Settings(data=data, redis=_redis(context, redis)), file))
+    copied = _copy(back_up(Settings(data=data, redis=redis_url(context, redis)), file))
     lines = [
         f"Saved {_contents(copied)} from {copied.store} to {file}.",
         "Keep it secret: it holds the signing key, and the dice of unfinished battles.",
@@ -216,7 +216,7 @@ def backup(
 def restore(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
-    data: Data = _DATA,
+    data: Data = DATA,
     redis: Redis = None,
     unsafe_redis: UnsafeRedis = False,
     trust_redis: TrustRedis = False,
@@ -230,7 +230,10 @@ def restore(
     from warlog_server.settings import Settings
 
     settings = Settings(
-        data=data, redis=_redis(context, redis), unsafe_redis=unsafe_redis, trust_redis=trust_redis
+        data=data,
+        redis=redis_url(context, redis),
+        unsafe_redis=unsafe_redis,
+        trust_redis=trust_redis,
     )
     copied = _copy(backup.restore(settings, file, replace_key=replace_key))
     lines = [f"Restored {_contents(copied)} into {copied.store}.", f"Signing key: {copied.key}"]

@@ -12,6 +12,8 @@ from platformdirs import user_config_path
 from warlog_client import Client, Refused, Tampered, connect
 from warlog_client.errors import WrongKey
 
+_KEY_FILE = "server.key"
+
 
 def _digest(text: str) -> str:
     """So that no address or name can steer a path."""
@@ -29,14 +31,31 @@ def _recall(path: Path) -> str | None:
 
 
 def _keep(path: Path, value: str) -> None:
+    # Or another terminal might read it while it is empty.
+    if _recall(path) == value:
+        return
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.touch(mode=0o600)
     path.write_text(value + "\n")
 
 
+def _keys(folder: Path) -> list[str]:
+    """The pinned key, and then those that it took over from."""
+    return (_recall(folder / _KEY_FILE) or "").split()
+
+
+def _known_servers(url: str) -> list[tuple[Path, list[str]]]:
+    folders = sorted(file.parent for file in _folder(url).rglob(_KEY_FILE))
+    return [(folder, keys) for folder in folders if (keys := _keys(folder))]
+
+
 def trust(url: str, key: str) -> None:
     """Accept another key at this address. Its guests are kept in a folder of their own."""
-    _keep(_folder(url) / key / "server.key", key)
+    for folder, keys in _known_servers(url):
+        if key in keys:
+            # The same server, restored from before a rotation.
+            return _keep(folder / _KEY_FILE, "\n".join(keys[keys.index(key) :]))
+    return _keep(_folder(url) / key / _KEY_FILE, key)
 
 
 @asynccontextmanager
@@ -47,8 +66,8 @@ async def connect_as(
     async with AsyncExitStack() as stack:
 
         async def enter(folder: Path) -> Client:
-            key_file, token_file = folder / "server.key", folder / f"{_digest(name or '')}.token"
-            key = _recall(key_file) if name is not None or password else None
+            token_file = folder / f"{_digest(name or '')}.token"
+            key = next(iter(_keys(folder)), None) if name is not None or password else None
             token = _recall(token_file) if key and name is not None else None
             try:
                 client = await stack.enter_async_context(
@@ -61,7 +80,7 @@ async def connect_as(
                     raise
                 raise Tampered(f"{refusal} To start afresh, delete {token_file}.") from refusal
             if client.token or password:
-                _keep(key_file, client.server.key)
+                _keep(folder / _KEY_FILE, "\n".join(client.own_keys))
             if client.token:
                 _keep(token_file, client.token)
             return client
@@ -69,11 +88,12 @@ async def connect_as(
         try:
             client = await enter(_folder(url))
         except WrongKey as other:
-            if _recall(_folder(url) / other.key / "server.key") is None:
-                command = shlex.join(["warlog", "trust", other.key, "--server", url])
+            known = [folder for folder, keys in _known_servers(url) if keys[0] in other.keys]
+            if not known:
+                command = shlex.join(["warlog", "trust", other.keys[0], "--server", url])
                 raise Tampered(
                     f"{other} If you expect another server there, as from another data folder, "
                     f"run: {command}"
                 ) from other
-            client = await enter(_folder(url) / other.key)
+            client = await enter(known[0])
         yield client

@@ -84,7 +84,7 @@
 /**
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
- *   address: string | null, time: number}} Welcome
+ *   address: string | null, time: number, keys: string[]}} Welcome
  */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,
@@ -114,7 +114,9 @@
 
 /**
  * @typedef {{log: string, number: number, hash: string, final: boolean, key: string,
- *   signature: string}} Receipt
+ *   signature: string, successions?: Succession[]}} Receipt
+ * @typedef {{key: string, successor: string, signature: string,
+ *   countersignature: string}} Succession
  */
 /**
  * @typedef {{seat: number, purpose: string, pool: [string, number][], faces: number[],

@@ -131,7 +131,7 @@ class Pages:
 
     async def _download(self, connection: Connection, request: Download) -> Response:
         """An HTTP answer is held whole until it is read, so all of them share one allowance."""
-        CALLER.set(Payer(connection.address.digest(self._node.key)))
+        CALLER.set(Payer(connection.address.digest(self._node.keys.address_key)))
         pieces = []
         async for piece in await self._rooms.download(None, request):
             if self._download_bytes + len(piece) > self._node.settings.max_download_bytes:

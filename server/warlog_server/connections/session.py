@@ -98,7 +98,8 @@ class Session:
                 return request
             if type(request) is messages.Identify:
                 signer = self._node.signer
-                return messages.Identity(signer.public_key, signer.prove_identity(request.nonce))
+                proof = signer.prove_identity(request.nonce)
+                return messages.Identity(signer.public_key, proof, signer.successions)
             if not self._greeted:
                 return await self._hello(request)
             if type(request) is messages.Submit:
@@ -131,6 +132,7 @@ class Session:
             __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
         welcome.address, welcome.time = node.address, clock.now()
+        welcome.successions = node.signer.successions
         if request.token is not None:
             self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token
@@ -141,7 +143,7 @@ class Session:
             welcome.token = self._token
         if self._guest is not None:
             welcome.guest, welcome.name = self._guest.id, self._guest.name
-        CALLER.set(Payer(address.digest(node.key), welcome.guest or ""))
+        CALLER.set(Payer(address.digest(node.keys.address_key), welcome.guest or ""))
         self._greeted = True
         return welcome
 

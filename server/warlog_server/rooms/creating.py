@@ -103,7 +103,7 @@ class LogCreator:
         request: messages.Create | messages.Organise,
     ) -> LogInfo:
         log, secret = self._mint(f"{token}/{request.id}")
-        network = address.digest(self._node.key)
+        network = address.digest(self._node.keys.address_key)
         now = clock.now()
         return LogInfo(log, secret, now, request.lobby, request.visibility, guest.id, network)
 

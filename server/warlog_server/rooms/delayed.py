@@ -34,6 +34,8 @@ class DelayedLog(FollowedLog):
         async with self._lock:
             try:
                 entries = await self._node.store.read(self.info.id, self._chain.number + 1)
+                if entries:
+                    await self.followers.signer.load_seal(entries[-1])
                 if self.followers.audiences:
                     return self._advance(entries)
                 # The first reader may have a long way to come.

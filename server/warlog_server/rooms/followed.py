@@ -31,7 +31,7 @@ class FollowedLog(ABC):
         """As its followers have been told. It stays so only until the caller next waits."""
 
     async def signed_head(self) -> Receipt:
-        return frames.receipt(await self.latest(), self._node.signer)
+        return frames.receipt(await self.latest(), self.followers.signer)
 
     async def file(self, head: Receipt) -> AsyncIterator[bytes]:
         """In pieces, so that a slow reader holds little memory."""
@@ -81,7 +81,7 @@ class FollowedLog(ABC):
         purpose: Purpose,
     ) -> None:
         if not isinstance(origin, Head):
-            snapshot = partial(frames.snapshot, journal, audience, self._node.signer)
+            snapshot = partial(frames.snapshot, journal, audience, self.followers.signer)
             self._node.shares.run_here(lambda: outbox.send(snapshot()), purpose)
         elif origin.hash != journal.hash:
             raise Refused(*frames.DIVERGED)
@@ -91,7 +91,7 @@ class FollowedLog(ABC):
     ) -> Journal:
         """The bulk goes at the reader's pace while the room plays on, and the last few at once."""
         read, shares = self._replica.history.read, self._node.shares
-        fold = partial(frames.following, past, audience, self._node.signer)
+        fold = partial(frames.following, past, audience, self.followers.signer)
         # A whole view can be very large.
         stretch = 2 if audience.whole_views else 32
         while (last := (await self.latest()).number) >= past.number + stretch:

@@ -13,9 +13,10 @@ from warlog_engine.view import REFEREE, Summary, View, Viewer
 from warlog_protocol.codec import Codec
 from warlog_protocol.messages import RESUME, Frame, Snapshot
 from warlog_replay.journal import Journal, Step
-from warlog_replay.receipts import Receipt, Signer
+from warlog_replay.receipts import Receipt
 from warlog_replay.records import Chain, Entry
 from warlog_server.node import Node
+from warlog_server.rooms.logsigner import LogSigner
 from warlog_server.rooms.outbox import Outbox, packet
 
 logger = structlog.get_logger()
@@ -43,16 +44,16 @@ class Audience(Struct, frozen=True):
         return summary.seats[self.viewer].guest == self.guest
 
 
-def receipt(journal: Journal, signer: Signer) -> Receipt:
+def receipt(journal: Journal, signer: LogSigner) -> Receipt:
     ended = journal.summary.outcome is not None
     return signer.sign(journal.dice.log, journal.number, journal.hash, final=ended)
 
 
-def _seal(journal: Journal, signer: Signer) -> Receipt | None:
+def _seal(journal: Journal, signer: LogSigner) -> Receipt | None:
     return None if journal.summary.outcome is None else receipt(journal, signer)
 
 
-def snapshot(journal: Journal, audience: Audience, signer: Signer) -> Snapshot:
+def snapshot(journal: Journal, audience: Audience, signer: LogSigner) -> Snapshot:
     return Snapshot(
         journal.dice.log,
         journal.number,
@@ -64,7 +65,7 @@ def snapshot(journal: Journal, audience: Audience, signer: Signer) -> Snapshot:
     )
 
 
-def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> Frame:
+def frame(journal: Journal, step: Step, audience: Audience, signer: LogSigner) -> Frame:
     entry, viewer = step.entry, audience.viewer
     message = Frame(journal.dice.log, entry.number, entry.hash, entry.public, [])
     try:
@@ -86,7 +87,7 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: Signer) -> F
 
 
 def following(
-    journal: Journal, audience: Audience, signer: Signer, entries: Sequence[Entry]
+    journal: Journal, audience: Audience, signer: LogSigner, entries: Sequence[Entry]
 ) -> list[Frame]:
     """Fold the next records into a follower's own journal."""
     chain = Chain(journal.number, journal.hash)
@@ -99,6 +100,7 @@ def following(
 class Followers:
     def __init__(self, log: str, node: Node, *, is_live: bool = True) -> None:
         self.audiences: dict[Outbox, Audience] = {}
+        self.signer = LogSigner(log, node)
         self._log, self._node, self._is_live = log, node, is_live
         self._recordings: dict[object, list[Entry]] = {}
 
@@ -148,7 +150,7 @@ class Followers:
             key = audience.wants_story if alike else audience
             data = packets.get((key, outbox.codec))
             if data is None:
-                message = frame(journal, step, audience, self._node.signer)
+                message = frame(journal, step, audience, self.signer)
                 data = packet(outbox.codec, message)
                 packets[key if message.view is None else audience, outbox.codec] = data
             outbox.push(data)

@@ -18,6 +18,7 @@ from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
 from warlog_server.rooms import frames
+from warlog_server.rooms.logsigner import LogSigner
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.rolecodes import RoleCodes
 from warlog_server.rooms.room import LOST, Room
@@ -156,7 +157,7 @@ class HostRoom(Room):
             view = self._node.shares.run_here(partial(journal.view, None), "browsing")
             yield await run(partial(make, view))
         elif what == "archive.zip":
-            head = frames.receipt(journal, self._node.signer)
+            head = frames.receipt(journal, self.followers.signer)
             matches, packer = [*journal.state.matches.values()], archive.Packer()
             await self._deliver(lambda one: isinstance(one, OpenBattle))
             yield await run(partial(packer.add, kind, await _whole(self.file(head))))
@@ -186,7 +187,9 @@ class HostRoom(Room):
             await self._node.shares.run(
                 partial(check_whole, entries, head if entries else None), "browsing"
             )
-            seal = self._node.signer.sign(match.battle, head.number, head.hash, final=True)
+            signer = LogSigner(match.battle, self._node)
+            await signer.load_seal(entries[-1])
+            seal = signer.sign(match.battle, head.number, head.hash, final=True)
             return logfile.dump(entries, seal)
         room = await self._directory.find(match.battle)
         return await _whole(room.file(await room.receipt(guest, code)))

@@ -82,16 +82,20 @@ class Replica:
 
     async def append(self, journal: Journal, step: Step, summary: Summary | None = None) -> None:
         """Store a record, and only then publish it. Raises Conflict or StoreError."""
-        started = perf_counter()
+        started, seal = perf_counter(), None
+        if step.record.secret is not None:
+            seal = self._node.signer.sign(self.info.id, journal.number, journal.hash, final=True)
         try:
             due = self.next_due(journal)
             await self._node.store.append(
-                self.info, journal.previous_hash, step.entry, summary, due
+                self.info, journal.previous_hash, step.entry, summary, due, seal
             )
         except BaseException:
             self.unload()
             raise
         self._node.metrics.appends.observe(perf_counter() - started)
+        if seal is not None:
+            self.followers.signer.seal = seal
         self._publish(journal, step)
         if summary is not None and summary.outcome is not None:
             if summary.kind == "battle":
@@ -133,6 +137,7 @@ class Replica:
             return []
         if not (entries := await store.read(self.info.id, head.number + 1)):
             raise BadRecord(head.number, "the log does not go on from it")
+        await self.followers.signer.load_seal(entries[-1])
         return entries
 
     def _take_in(self, journal: Journal, entries: list[Entry]) -> Journal:
@@ -193,6 +198,7 @@ class Replica:
             raise BadRecord(head.number + 1, "the store says that the log ends before it")
         if dice.commitment(self.keys.secret) != journal.dice.commitment:
             raise BadRecord(0, "the stored secret is not the one it committed to")
+        await self.followers.signer.load_seal(entries[-1])
         if shown.number >= 0 and shown.hash not in [entry.hash for entry in entries]:
             logger.error("the store has lost records that were shown", log=log, shown=shown.number)
             self._is_rewound = True

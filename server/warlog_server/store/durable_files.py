@@ -25,10 +25,15 @@ def signing_key(path: Path, offered: bytes | None, replace: bool) -> bytes | Non
 
 
 def swap_key(path: Path, old: bytes, new: bytes) -> None:
-    with FileLock(path.with_suffix(".lock")):
-        if signing_key(path, None, False) != old:
-            raise Conflict(path.name)
-        signing_key(path, new, True)
+    lock = path.with_suffix(".lock")
+    try:
+        make_private(lock)
+        with FileLock(lock):
+            if signing_key(path, None, False) != old:
+                raise Conflict(path.name)
+            signing_key(path, new, True)
+    except OSError as error:
+        raise StoreError(f"{lock} cannot be used ({error.strerror})") from error
 
 
 def make_private(path: Path) -> None:

@@ -8,11 +8,11 @@ from typing import Literal
 from filelock import FileLock, Timeout
 
 from warlog_server.settings import Settings
-from warlog_server.store import sqlite_file, upgrading
+from warlog_server.store import seals, sqlite_file
 from warlog_server.store.contract import Store, StoreError
 from warlog_server.store.sqlite import SqliteStore
 
-Purpose = Literal["serve", "restore", "read"]
+Purpose = Literal["serve", "change", "read"]
 
 DATABASE = "warlog.db"
 _ADDRESS = re.compile(r"(?:\w+://)?([\w.-]+(?::\d+)?(?:/\d+)?)/?(?:\?|$)")
@@ -62,5 +62,5 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
             store = SqliteStore(settings.data / DATABASE, only_to_read=purpose == "read")
             stack.push_async_callback(store.aclose)
         if purpose != "read":
-            await upgrading.finish(store)
+            await seals.finish_upgrade(store)
         yield store

@@ -1,28 +1,28 @@
 // What the user may be asked before a connection goes ahead.
+import { formerOwner, keysOf, trust } from "web/net/pins.js";
 import { confirmed, openDialog } from "web/ui/dialogs.js";
 import { submitting } from "web/ui/forms.js";
 import { problem } from "web/ui/problem.js";
-import { device, trustedKeys } from "web/ui/storage.js";
+import { trustedKeys } from "web/ui/storage.js";
 import { html } from "web/vendor/libraries.js";
 
 /** @import {Refused} from "web/net/connection.js" */
 
-/** The first key that a browser meets is trusted unasked. @param {string} key */
-export function isTrusted(key) {
-  if (trustedKeys().length === 0) device.remember("keys", [key]);
-  return trustedKeys().includes(key);
-}
-
-/** @param {string} key */
-export async function askToTrust(key) {
-  const warning = html`It signed with <code>${trustedKeys().at(-1)}</code>, and now signs with
-    <code>${key}</code>. It may have been started on another data folder, or be another server.
-    It has been told nothing about you. If you trust it, you start afresh there, and your name and
-    seats are kept for when the other is back.`;
+/** @param {string[]} keys a proven key, and then those that it took over from */
+export async function askToTrust(keys) {
+  const [key, last] = [keys[0], trustedKeys().at(-1) ?? ""];
+  const warning = formerOwner(key)
+    ? html`It signs with a key that it has retired, <code>${key}</code>. It may have been restored
+      from an older backup, or be someone who has stolen that key. It has been told nothing about
+      you. If you trust it, you go on there as before.`
+    : html`It signed with <code>${keysOf(last)[0]}</code>, and now signs with
+      <code>${key}</code>. It may have been started on another data folder, or be another server.
+      It has been told nothing about you. If you trust it, you start afresh there, and your name and
+      seats are kept for when the other is back.`;
   if (
     await confirmed("This server's key has changed", warning, "Trust the new key", "Check again")
   ) {
-    device.remember("keys", [...trustedKeys(), key]);
+    trust(keys);
   }
 }
 

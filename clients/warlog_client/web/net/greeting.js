@@ -2,12 +2,13 @@
 
 import { Refused } from "web/net/connection.js";
 import { toBase64 } from "web/proof/bytes.js";
-import { provesKey } from "web/proof/receipts.js";
+import { ownKeys, provesKey } from "web/proof/receipts.js";
 
 const UNPROVEN = "The server did not prove which one it is, so this page has told it nothing.";
 
 /**
- * @param {(key: string) => Json} helloFor it may throw, and then nothing is said
+ * @param {(keys: string[]) => Json} helloFor given the proven key and then those that it took
+ *   over from. It may throw, and then nothing is said
  * @param {number} patience the milliseconds to wait for each step
  * @returns {Promise<{socket: WebSocket, welcome: Welcome}>}
  */
@@ -31,17 +32,18 @@ export async function greet(helloFor, patience = 10_000) {
   try {
     await next();
     const nonce = crypto.getRandomValues(new Uint8Array(32));
-    const { key, signature } = await ask({ type: "identify", nonce: toBase64(nonce) }).catch(
+    const identity = await ask({ type: "identify", nonce: toBase64(nonce) }).catch(
       // During an upgrade an older node may answer, and the next may be a newer one.
       ({ message }) => Promise.reject(new Refused("unavailable", message)),
     );
-    if (!provesKey(key, nonce, signature)) throw new Refused("unproven", UNPROVEN);
-    const { password, ...hello } = helloFor(key);
+    const [{ key, signature }, keys] = [identity, ownKeys(identity)];
+    if (!keys.length || !provesKey(key, nonce, signature)) throw new Refused("unproven", UNPROVEN);
+    const { password, ...hello } = helloFor(keys);
     const welcome = await ask({ type: "hello", ...hello }).catch((refusal) => {
       if (refusal.code !== "password_required" || !password) throw refusal;
       return ask({ type: "hello", ...hello, password });
     });
-    return { socket, welcome: { ...welcome, key } };
+    return { socket, welcome: { ...welcome, key, keys } };
   } catch (error) {
     socket.close();
     throw error;

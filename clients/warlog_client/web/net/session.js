@@ -1,7 +1,8 @@
 import { Connection, Refused, tooLarge } from "web/net/connection.js";
-import { askPassword, askToTrust, isTrusted } from "web/net/dialogs.js";
+import { askPassword, askToTrust } from "web/net/dialogs.js";
 import { greet } from "web/net/greeting.js";
 import { Outbox } from "web/net/outbox.js";
+import { recognise } from "web/net/pins.js";
 import { setGuestAside } from "web/net/players.js";
 import { fromBase64, toBase64 } from "web/proof/bytes.js";
 import { toast } from "web/ui/dialogs.js";
@@ -9,10 +10,10 @@ import { redraw } from "web/ui/render.js";
 import { player, recall, remember, server, useServer } from "web/ui/storage.js";
 
 class OtherServer extends Error {
-  /** @param {string} key */
-  constructor(key) {
+  /** @param {string[]} keys */
+  constructor(keys) {
     super("Another server answers at this address. Reload the page.");
-    this.key = key;
+    this.keys = keys;
   }
 }
 
@@ -21,7 +22,8 @@ export class Session {
   outbox = new Outbox(this);
   /** Set once the connection has started. */
   welcome = /** @type {Welcome} */ ({});
-  #key = "";
+  /** The one that this page began with. */
+  #server = "";
   #isForgotten = false;
   /** How far the server's clock is ahead of this device's. */
   #skew = 0;
@@ -56,13 +58,18 @@ export class Session {
   }
 
   /** Adds the password, if it is the server that this page began with.
-   * @param {string} key a proven one @param {() => Json} hello */
-  #helloFor(key, hello) {
-    if (!this.#key && isTrusted(key)) {
-      this.#key = key;
-      useServer(key);
+   * @param {string[]} keys proven ones @param {() => Json} hello */
+  #helloFor(keys, hello) {
+    // One node may learn of a rotation a moment after another.
+    if (this.welcome.keys?.includes(keys[0], 1)) {
+      throw new Refused("unavailable", "The server signs with a key that it has retired.");
     }
-    if (key !== this.#key) throw new OtherServer(key);
+    const known = recognise(keys);
+    if (!this.#server && known) {
+      this.#server = known;
+      useServer(known);
+    }
+    if (known !== this.#server) throw new OtherServer(keys);
     return { ...hello(), password: server.recall("password") };
   }
 
@@ -76,7 +83,7 @@ export class Session {
           token = this.#token;
           return { token };
         };
-        const opened = await greet((key) => this.#helloFor(key, hello), patience);
+        const opened = await greet((keys) => this.#helloFor(keys, hello), patience);
         if (token === this.#token) return this.#welcomed(opened);
         opened.socket.close();
       } catch (error) {
@@ -96,9 +103,9 @@ export class Session {
   /** @param {unknown} error from a greeting */
   async #recover(error) {
     if (error instanceof OtherServer) {
-      if (!isTrusted(error.key)) await askToTrust(error.key);
+      if (!recognise(error.keys)) await askToTrust(error.keys);
       // All that this page holds, and has yet to send, is the first server's.
-      if (this.#key && isTrusted(error.key)) await new Promise(() => location.reload());
+      if (this.#server && recognise(error.keys)) await new Promise(() => location.reload());
     } else if (!(error instanceof Refused)) {
       throw error;
     } else if (error.code.includes("password")) {
@@ -114,7 +121,7 @@ export class Session {
 
   /** Asks who a hello would make this browser, on a socket of its own. @param {Json} hello */
   async introduce(hello) {
-    const { socket, welcome } = await greet((key) => this.#helloFor(key, () => hello));
+    const { socket, welcome } = await greet((keys) => this.#helloFor(keys, () => hello));
     socket.close();
     return welcome;
   }

@@ -4,7 +4,7 @@
 
 import { same } from "web/proof/bytes.js";
 import * as dice from "web/proof/dice.js";
-import { isGenuine } from "web/proof/receipts.js";
+import { isGenuine, isOwn } from "web/proof/receipts.js";
 import {
   bytesToHex,
   concatBytes,
@@ -55,10 +55,10 @@ export class Checker {
   /** @type {Set<number>} */
   #faulty = new Set();
 
-  /** @param {string} log @param {string} key the server's, in hex */
-  constructor(log, key) {
+  /** @param {string} log @param {string[]} keys the server's, current first, in hex */
+  constructor(log, keys) {
     this.log = log;
-    this.key = key;
+    this.keys = keys;
   }
 
   get number() {
@@ -271,7 +271,7 @@ export class Checker {
   /** A receipt or a seal. @param {Receipt} receipt */
   addReceipt(receipt) {
     const { number } = receipt;
-    if (receipt.key !== this.key || receipt.log !== this.log || !isGenuine(receipt)) {
+    if (!isOwn(receipt, this.keys) || receipt.log !== this.log || !isGenuine(receipt)) {
       this.addFault(number, "its signature is not that of the server's key");
     } else if (number > this.number) {
       this.addFault(number, "the server once signed this record, and now does not have it");

@@ -18,7 +18,8 @@ export function readLogFile(file) {
       const { parts } = entries[entries.length - 1];
       parts.push([parts.length, block]);
     } else {
-      const signed = { final: letter === "S", key: bytesToHex(first), signature: bytesToHex(rest) };
+      const signature = bytesToHex(rest.subarray(0, 64));
+      const signed = { final: letter === "S", key: bytesToHex(first), signature };
       return { entries, signed };
     }
   }

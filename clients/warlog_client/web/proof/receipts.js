@@ -32,6 +32,29 @@ function isSignedBy(key, read) {
   }
 }
 
+/** `key`, and then those that it took over from. Empty if any succession is false.
+ * @param {{key: string, successions?: Succession[]}} signer */
+export function ownKeys({ key, successions = [] }) {
+  const keys = [key];
+  for (const { key: earlier, successor, signature, countersignature } of successions) {
+    /** @param {string} signer @param {string} signed */
+    const isBy = (signer, signed) =>
+      isSignedBy(signer, () => [
+        concatBytes(utf8ToBytes("warlog/succession"), hexToBytes(earlier + successor)),
+        hexToBytes(signed),
+      ]);
+    const isNext = keys.includes(successor) && !keys.includes(earlier);
+    if (!isNext || !isBy(earlier, signature) || !isBy(successor, countersignature)) return [];
+    keys.push(earlier);
+  }
+  return keys;
+}
+
+/** By one of a server's keys, or by a successor that it has named since.
+ * @param {Receipt} receipt @param {string[]} keys with the current one first */
+export const isOwn = (receipt, keys) =>
+  keys.includes(receipt.key) || ownKeys(receipt).includes(keys[0]);
+
 /** Whether its `key` signed it. Whose key that is, is for the caller to judge.
  * @param {Receipt} receipt */
 export const isGenuine = ({ log, number, hash, final, key, signature }) =>

@@ -64,7 +64,7 @@ export async function acceptIdentity(session) {
   const [token, key] = [location.hash.slice(1), new URLSearchParams(location.search).get("key")];
   // It must not linger in the address bar, or in the list of pages visited.
   history.replaceState(null, "", "/me");
-  if (!session.welcome.key.startsWith(key ?? "")) {
+  if (!session.welcome.keys.some((own) => own.startsWith(key ?? ""))) {
     throw new Error("That link is for another server, or for another data folder at this address.");
   }
   const arriving = await session.introduce({ token }).catch((refusal) => {

@@ -66,12 +66,13 @@ export const recall = (name) => player.recall(name);
 export const remember = (name, value) => player.remember(name, value);
 
 /** @param {string} key */
-const serverStore = (key) => new Store(`${device.prefix}${key}/`);
+export const serverStore = (key) => new Store(`${device.prefix}${key}/`);
 
 /** @param {string} id */
 export const playerStore = (id, at = server) => new Store(`${at.prefix}${id}/`);
 
-/** The servers' keys that this browser trusts, oldest first. @returns {string[]} */
+/** The servers that this browser trusts, oldest first, each by the key that it had when they met.
+ * @returns {string[]} */
 export const trustedKeys = () => device.recall("keys") ?? [device.recall("key") ?? []].flat();
 
 /** @param {string} key a trusted one */

@@ -97,11 +97,14 @@ export function verdict(checker, { gaveEntropy, warnings }) {
 }
 
 /** @param {Checker} checker @param {View} view */
-export const keysAndHashes = ({ commitment, secret, salt, entropy, key, hashes }, view) => html`
+export const keysAndHashes = (
+  { commitment, secret, salt, entropy, keys, receipt, hashes },
+  view,
+) => html`
   <details>
     <summary>Keys and hashes</summary>
     <dl class="facts">
-      <dt>Signer</dt><dd><code>${key}</code></dd>
+      <dt>Signer</dt><dd><code>${receipt?.key ?? keys[0]}</code></dd>
       <dt>Commitment</dt><dd><code>${bytesToHex(commitment)}</code></dd>
       ${[...entropy].map(([seat, value]) => html`<dt>Entropy of <bdi>${view.seats[seat]?.name}</bdi></dt><dd><code>${value || "none"}</code></dd>`)}
       <dt>Salt</dt><dd><code>${salt ? bytesToHex(salt) : "not fixed yet"}</code></dd>

@@ -3,11 +3,11 @@
 import { History } from "web/battle/model/history.js";
 import { fromBase64, same } from "web/proof/bytes.js";
 
-/** @param {Json} snapshot of record 0 @param {string} key the server's */
-export function openHistory({ log, hash, opening, view }, key) {
+/** @param {Json} snapshot of record 0 @param {string[]} keys the server's */
+export function openHistory({ log, hash, opening, view }, keys) {
   return new History(
     log,
-    key,
+    keys,
     { hash: fromBase64(hash), bytes: fromBase64(opening), parts: [] },
     view,
   );

@@ -25,9 +25,9 @@ export class History {
   /** @type {Map<number, View>} */
   #recent = new Map();
 
-  /** @param {string} log @param {string} key @param {Entry} opening @param {View} view */
-  constructor(log, key, opening, view) {
-    this.checker = new Checker(log, key);
+  /** @param {string} log @param {string[]} keys @param {Entry} opening @param {View} view */
+  constructor(log, keys, opening, view) {
+    this.checker = new Checker(log, keys);
     this.latest = view;
     this.add(opening, { story: [], view });
   }

@@ -156,7 +156,8 @@ export class LiveBattle {
     [this.viewer, this.#watchCode] = [named ?? own, reply.watch_code];
     this.#noteRole(reply);
     if (earlier) this.safeguards.checkAgainst(earlier);
-    if (receipt?.key === this.session.welcome.key) this.safeguards.checkReceipt(receipt);
+    if (receipt && this.session.welcome.keys.includes(receipt.key))
+      this.safeguards.checkReceipt(receipt);
     await this.#noteSeating(reply.vacancy ?? null);
     this.#changed();
   }
@@ -222,7 +223,7 @@ export class LiveBattle {
   #receive(push) {
     if (push.type === "snapshot") {
       this.#firstSnapshot ??= { number: push.number, view: push.view };
-      if (push.opening) this.#incoming = openHistory(push, this.session.welcome.key);
+      if (push.opening) this.#incoming = openHistory(push, this.session.welcome.keys);
     } else if (push.type === "frame" && this.#incoming) {
       if (!addFrame(this.#incoming, push)) return;
       if (this.#incoming === this.history) this.#changed();
