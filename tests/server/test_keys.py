@@ -155,6 +155,32 @@ async def test_an_address_keeps_its_count_of_battles(either_store):
             await bo.create("damn")
 
 
+async def test_a_lost_key_comes_back_from_a_backup_even_after_more_play(tmp_path):
+    settings = Settings(port=0, data=tmp_path / "data")
+    async with running(settings) as server, connect(server.url, name="Ada") as ada:
+        logs = [(await finished(ada))[0]]
+        await back_up(settings, tmp_path / "club.backup")
+    (settings.data / "signing.key").unlink()
+    async with running(settings) as server, connect(server.url, name="Bo") as bo:
+        logs.append((await finished(bo))[0])
+    await restore(settings, tmp_path / "club.backup", replace_key=True)
+    async with running(settings) as server, connect(server.url, key=ada.server.key) as client:
+        sealers = [(await client.watch(log)).last_receipt.key for log in logs]
+    assert sealers == [ada.server.key, bo.server.key]
+
+
+async def test_a_garbled_seal_is_never_made_again(redis, node, tmp_path):
+    async with connect((await node()).url, name="Ada") as ada:
+        (log, _), (other, _) = await finished(ada), await finished(ada)
+    for seal in (b"junk", redis.client.hget(f"warlog:{{{other}}}:log", "seal")):
+        redis.client.hset(f"warlog:{{{log}}}:log", "seal", seal)
+        async with connect((server := await node()).url) as client:
+            with pytest.raises(Refused, match=r"damaged.*seal"):
+                await client.download(log)
+    (problem,) = (await back_up(server.settings, tmp_path / "club.backup")).problems
+    assert log in problem
+
+
 async def test_an_emptied_redis_gets_the_successions_back(redis, node):
     server = await node(tick_seconds=0.02)
     await rotate(server)
