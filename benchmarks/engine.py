@@ -8,7 +8,7 @@ from time import process_time
 from benchmarks.measures import medians, ratio
 from benchmarks.skirmish import ROOT, on_core
 from warlog_lab.simulation import games
-from warlog_replay import logfile
+from warlog_replay import logfile, rerunning
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal
 from warlog_replay.records import read_record
@@ -28,7 +28,7 @@ def ours(ruleset, bot):
     for entries in logs:
         journal, keys = Journal.open(entries[0]), Keys(revealed_secret(entries))
         for entry in entries[1:]:
-            journal.rerun(keys, entry, read_record(entry.public, entry.number))
+            rerunning.rerun(journal, keys, entry, read_record(entry.public, entry.number))
     deciding, commands = process_time() - start, sum(map(len, logs)) - BATTLES
     return {"commands a second": commands / playing, "without the bots": commands / deciding}
 

@@ -7,20 +7,21 @@ from typing import Literal
 from warlog_client.bot_thread import think
 from warlog_client.connection import Connection
 from warlog_client.files import read_text
-from warlog_client.followed import Followed
+from warlog_client.signedbattle import Player, SignedBattle
+from warlog_client.writtenout import is_prompted
 from warlog_engine.choices import Bot, Choice, Rng
 from warlog_engine.terms import Verdict
-from warlog_engine.view import Outcome, PublicPrompt, View
+from warlog_engine.view import Outcome, PublicPrompt
 from warlog_engine.vocabulary import Json, Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
 
 
-class Battle(Followed[View]):
+class Battle(SignedBattle):
     """Made by `Client.create`, `join` or `watch`, or by a tournament."""
 
-    def __init__(self, connection: Connection, log: str, code: str | None = None) -> None:
-        super().__init__(connection, Invitation(connection.shared_url, log, code), code, View)
+    def __init__(self, connection: Connection, log: str, code: str | None, player: Player) -> None:
+        super().__init__(connection, log, code, player)
         self.invitations: list[Invitation] = []
         """For the seats that were free when this client joined."""
 
@@ -54,6 +55,9 @@ class Battle(Followed[View]):
         `prompt` is the id of the prompt it was chosen for; by default, the one owed now.
         """
         if prompt is None:
+            if is_prompted(command):
+                # No prompt is shown while a roll waits for its witnesses.
+                await self.until(lambda: self._checker.pledges.state.declared is None)
             owed = self.view.owed_by(self.seat)
             prompt = owed.id if owed else ""
         return await self._submit(command, prompt)
@@ -125,14 +129,16 @@ class Battle(Followed[View]):
 
     async def _offer_entropy(self, entropy: bytes) -> None:
         """The client that owns this battle does it."""
+        if self.view.status == "open":
+            await self.until(lambda: self._checker.pledges.state.declared is None)
         prompt = self.view.owed_by(self.seat)
         if prompt is None or prompt.kind != "entropy":
-            return
+            return await self._take_seat()
         try:
             await self._give_entropy(prompt.seat, entropy, prompt.id)
         except Refused as refusal:
             if refusal.code == "ended":
-                return
+                return None
             if refusal.code != "stale_prompt":
                 raise
             raise Refused(

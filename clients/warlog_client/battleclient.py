@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import Any, TypeVar
 
 from warlog_client.battle import Battle
@@ -10,7 +10,8 @@ from warlog_client.connection import Connection
 from warlog_client.errors import Disconnected
 from warlog_client.feed import LobbyFeed
 from warlog_client.followed import Followed
-from warlog_engine.terms import TimeControl
+from warlog_client.signedbattle import Player
+from warlog_engine.terms import TimeControl, Witnessing
 from warlog_engine.text.names import Index
 from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
 from warlog_engine.vocabulary import Json, Refused, WarlogError
@@ -21,9 +22,9 @@ F = TypeVar("F", bound=Followed[Any])
 
 
 class BattleClient:
-    def __init__(self, connection: Connection, entropy: Callable[[int], bytes]) -> None:
-        self._connection = connection
-        self._entropy = entropy
+    def __init__(self, connection: Connection, player: Player) -> None:
+        self._connection, self._player = connection, player
+        self._entropy = player.entropy
         self._followed: dict[str, Followed[Any]] = {}
         self._entering = asyncio.Lock()
         self._feed = LobbyFeed(connection)
@@ -38,6 +39,16 @@ class BattleClient:
     def token(self) -> str | None:
         """Pass it to `connect` to be the same guest again."""
         return self._connection.token
+
+    @property
+    def seed(self) -> str:
+        """Keep it beside the token, and as secret. No server is ever sent it."""
+        return self._player.key.seed.hex()
+
+    @property
+    def key(self) -> str:
+        """The public key that signs this player's moves."""
+        return self._player.key.public.hex()
 
     @property
     def server(self) -> messages.Welcome:
@@ -84,6 +95,7 @@ class BattleClient:
         referee: bool = False,
         role: str | None = None,
         fill: str | None = None,
+        witness: Witnessing = "present",
     ) -> Battle:
         """Open a battle and take `seat`, or with none perhaps be its `referee`.
 
@@ -99,6 +111,7 @@ class BattleClient:
             origin, ruleset, title, options or {}, list(bots), seat, lobby, visibility
         )
         request.clock, request.delay, request.referee = clock or TimeControl(), delay, referee
+        request.witness = witness
         return await self._enter(await self._connection.request(request, messages.Joined))
 
     async def join(self, battle: str | Invitation) -> Battle:
@@ -111,7 +124,9 @@ class BattleClient:
         """Follow a battle from record `start`, or with None from where it stands now."""
         link = Invitation.parse(str(log))
         async with self._entering:
-            return await self._follow(Battle(self._connection, link.log, link.code), start)
+            return await self._follow(
+                Battle(self._connection, link.log, link.code, self._player), start
+            )
 
     async def _follow(self, followed: F, start: int | None) -> F:
         log = followed.id
@@ -162,7 +177,7 @@ class BattleClient:
             is_seated_so = isinstance(battle, Battle) and battle.seat in (joined.seat, REFEREE)
             if not isinstance(battle, Battle) or battle._is_lost or not is_seated_so:
                 battle = await self._follow(
-                    Battle(self._connection, joined.log, joined.watch_code), 0
+                    Battle(self._connection, joined.log, joined.watch_code, self._player), 0
                 )
             battle.invitations = [
                 Invitation(self._connection.shared_url, joined.log, seat.code)

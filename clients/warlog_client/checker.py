@@ -3,11 +3,13 @@
 from hashlib import sha256
 
 from warlog_engine.view import View
+from warlog_engine.vocabulary import Json
 from warlog_protocol.messages import Frame, Head, Snapshot
 from warlog_replay.dicecheck import DiceCheck
-from warlog_replay.journal import read_opening
+from warlog_replay.folding import read_opening
+from warlog_replay.pledges import Marks, Pledges, PledgeState, check_digest
 from warlog_replay.receipts import Receipt
-from warlog_replay.records import BadRecord, Chain, Entry
+from warlog_replay.records import BadRecord, Chain, Entry, Record, read_part
 
 
 class Checker:
@@ -21,11 +23,15 @@ class Checker:
         if snapshot.number == 0:
             self._chain = Chain()
             record = self._chain.add(Entry(0, snapshot.hash, snapshot.opening or b""))
-            self._dice = DiceCheck.starting_at(read_opening(record)[0])
+            opening, _ = read_opening(record)
+            self._dice = DiceCheck.starting_at(opening)
+            pledges = PledgeState(opening.log, opening.format)
         else:
             self._chain = Chain(snapshot.number, snapshot.hash)
             self._dice = DiceCheck(snapshot.dice)
-        if self._dice.state.log != snapshot.log:
+            pledges = snapshot.pledges or PledgeState(snapshot.log, 1)
+        self.pledges = Pledges(pledges, snapshot.number, snapshot.hash)
+        if not self._dice.state.log == pledges.log == snapshot.log:
             raise BadRecord(0, "it belongs to another battle")
         if snapshot.seal is not None:
             self.add_receipt(snapshot.seal)
@@ -46,21 +52,35 @@ class Checker:
         """Whether this very record came before, as it may around a reconnection."""
         return self._hashes.get(frame.number) == frame.hash
 
-    def add(self, frame: Frame) -> None:
+    def has_record(self, number: int, head: bytes) -> bool | None:
+        """None if it is from before this client joined."""
+        return None if number < min(self._hashes) else self._hashes.get(number) == head
+
+    def add(self, frame: Frame) -> tuple[Record[Json], Marks]:
         record = self._chain.add(Entry(frame.number, frame.hash, frame.record))
+        declared = self.pledges.state.declared
+        self.pledges.check(record)
         self._dice.add(record)
         self._hashes[record.number] = frame.hash
-        if self._seat is not None:
+        if self._seat is not None and record.witnesses is None:
             # A referee's seat is -1, and so its part is the last, which holds every secret.
             mine = [sha256(frame.part).digest()] if frame.part else []
             if mine != record.parts[self._seat :][:1]:
                 raise BadRecord(
                     record.number, "this seat's private part is not the one committed to"
                 )
+            committed = record.move or (declared if record.resolves is not None else None)
+            if committed and frame.part and record.written is None and record.seat == self._seat:
+                written = read_part(frame.part, record.number).written or b""
+                check_digest(written, committed.digest, record.number)
+        if self._seat is not None and self._seat >= 0 and record.secret is None:
+            signed = (self._key, (frame.signature or b"").hex())
+            self.add_receipt(Receipt(self._log, record.number, frame.hash.hex(), False, *signed))
         if record.secret is not None:
             if frame.seal is None or not frame.seal.final or frame.seal.number != record.number:
                 raise BadRecord(record.number, "it ends the battle without a seal")
             self.add_receipt(frame.seal)
+        return record, self.pledges.add(record, frame.hash)
 
     def add_receipt(self, receipt: Receipt) -> None:
         # Another node may seal with a successor that this client has yet to be told of.

@@ -1,18 +1,22 @@
 """The whole client, with tournaments and campaigns, and how to connect one."""
 
+import re
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, MutableMapping
 from contextlib import asynccontextmanager
 from typing import Literal, TypeVar
 
 from warlog_client.battleclient import BattleClient
 from warlog_client.campaign import Campaign
 from warlog_client.connection import Connection
+from warlog_client.signedbattle import Player
 from warlog_client.tournament import Tournament
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.codec import JSON, MSGPACK
 from warlog_protocol.links import Invitation
+from warlog_replay.receipts import Receipt
+from warlog_replay.signing import SEED_BYTES, PlayerKey
 
 DEFAULT_SERVER = "ws://127.0.0.1:8765"
 
@@ -97,15 +101,21 @@ async def connect(
     json: bool = False,
     patience: float = 60,
     entropy: Callable[[int], bytes] = secrets.token_bytes,
+    seed: str | None = None,
+    receipts: MutableMapping[str, Receipt] | None = None,
 ) -> AsyncIterator[Client]:
     """Connect as a new guest (`name`), a returning one (`token`), or with neither, to look on.
 
     `key` pins the server's signing key; otherwise the first one seen is pinned. After a drop the
-    client keeps trying for `patience` seconds.
+    client keeps trying for `patience` seconds. `seed` is that of the player's own key, and
+    `receipts` is where to keep the server's signatures, so that they outlast this client.
     """
-    hello = messages.Hello(name, token, password)
+    if seed is not None and not re.fullmatch("[0-9a-fA-F]{64}", seed):
+        raise Refused("malformed", "A seed is 64 hex digits, as `client.seed` gives it.")
+    own_key = PlayerKey(entropy(SEED_BYTES) if seed is None else bytes.fromhex(seed))
+    hello = messages.Hello(name, token, password, pledges=True)
     connection = Connection(url, hello, JSON if json else MSGPACK, key and key.lower(), patience)
-    client = Client(connection, entropy)
+    client = Client(connection, Player(own_key, {} if receipts is None else receipts, entropy))
     await connection.open()
     try:
         yield client

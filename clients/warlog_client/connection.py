@@ -240,7 +240,7 @@ class Connection:
 
     async def _converse(self, socket: ClientConnection) -> None:
         self.connected, self._socket = True, socket
-        # Replies come in the order of their requests, even one too garbled to have its `ref` read.
+        # A request too garbled to have its `ref` read is the oldest of those in flight.
         in_flight: deque[int] = deque()
         writer = asyncio.create_task(self._write(socket, in_flight))
         try:
@@ -250,8 +250,9 @@ class Connection:
                     if isinstance(message, messages.Push):
                         self.on_push(message)
                     elif message is not None and in_flight:
-                        oldest = in_flight.popleft()
-                        self._answer(message.ref or oldest, message)
+                        ref = message.ref if message.ref in in_flight else in_flight[0]
+                        in_flight.remove(ref)
+                        self._answer(ref, message)
         finally:
             self.connected = False
             writer.cancel()

@@ -17,14 +17,13 @@ from warlog_engine.view import REFEREE, Line, Outcome, apply_patch
 from warlog_engine.vocabulary import Json, Refused, WarlogError
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
+from warlog_replay.pledges import Marks
 from warlog_replay.receipts import Receipt
-from warlog_replay.records import BadRecord
+from warlog_replay.records import FORMAT, BadRecord, Record
 
 T = TypeVar("T")
 V = TypeVar("V", bound=AnyView)
 
-RECEIPT_EVERY = 50
-"""Records between the receipts that a player asks for unprompted."""
 _VIEWERS: dict[int | None, Literal["spectator", "all"]] = {None: "spectator", REFEREE: "all"}
 
 
@@ -186,6 +185,9 @@ class Followed(Generic[V]):
             if isinstance(push, messages.Snapshot):
                 if not isinstance(push.view, self._shape):
                     self._fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
+                elif push.pledges is not None and push.pledges.format > FORMAT:
+                    why = f"It has log format {push.pledges.format}, so it needs a newer warlog."
+                    self._fail(Refused("newer_format", why))
                 elif not self._plain:
                     self._checker = Checker(push, self._connection.own_keys)
                     self._plain = msgspec.to_builtins(push.view)
@@ -197,14 +199,16 @@ class Followed(Generic[V]):
         self._announce()
 
     def _add(self, frame: messages.Frame) -> None:
-        self._checker.add(frame)
+        record, marks = self._checker.add(frame)
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
-        self.history.append(Update(frame.number, frame.story or [], frame.record))
-        seated = self._plain.get("seat") is not None
-        if self._following and seated and frame.number % RECEIPT_EVERY == 0:
-            self._connection.in_background(self.receipt(), self._fail)
+        story = [*(frame.story or []), *self._note(record, marks)]
+        self.history.append(Update(frame.number, story, frame.record))
+
+    def _note(self, record: Record[Json], marks: Marks) -> list[Line]:
+        """Act on a checked record, and give any warnings that it calls for."""
+        return []
 
     def _reject(self, error: BadRecord) -> Tampered:
         tampered = Tampered(f"{self.link.kind.capitalize()} {self.id} fails its check at {error}.")

@@ -43,6 +43,15 @@ class Private(Struct, frozen=True):
     event: Event
 
 
+class Wait(Struct, frozen=True):
+    """What happened between a command's declaration and its resolution."""
+
+    milliseconds: int
+    charged: dict[int, int]
+    """By seat, the time that each witness took on their own clock."""
+    missing: tuple[int, ...]
+
+
 class Play:
     """Rolls and shuffles change no state: a decider emits what follows from them."""
 
@@ -56,6 +65,7 @@ class Play:
         "private",
         "public",
         "record",
+        "wait",
     )
 
     def __init__(
@@ -71,6 +81,7 @@ class Play:
         """Set it to keep the command itself from all but its sender."""
         self.is_idle = False
         """Set it for a command that could be repeated for ever, so that it wins no time."""
+        self.wait: Wait | None = None
         self.public: list[Event] = []
         self.private: list[Private] = []
 

@@ -11,6 +11,8 @@ MAX_REASON = 200
 
 Seconds = Annotated[int, Meta(ge=0, le=366 * 86_400)]
 Hold = Literal["agreement", "dispute", "referee", "tournament"]
+Witnessing = Literal["present", "required"]
+"""Whether a roll goes on without a player who does not answer for it, or waits on their clock."""
 Verdict = Literal["stands", "adjusted", "awarded"]
 
 _REACTIONS_IN_A_BANK = 10
@@ -63,6 +65,7 @@ class Terms(Data, frozen=True):
     """In place of `tournament`."""
     stamp: str = ""
     """A campaign that is restored from a backup uses its matches' numbers again, but not this."""
+    witness: Witnessing = "present"
 
     @property
     def host(self) -> str:

@@ -8,13 +8,15 @@ from msgspec import Meta, Struct, field
 
 from warlog_engine.choices import Choice
 from warlog_engine.registry import AnyView
-from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.terms import Seconds, TimeControl, Witnessing
 from warlog_engine.view import Kind, Line, Status, Summary
 from warlog_engine.vocabulary import Fault, Json
 from warlog_replay.dealer import DiceState
 from warlog_replay.findings import RecordAudit
+from warlog_replay.pledges import PledgeState
 from warlog_replay.receipts import Hex32, Receipt, Succession
-from warlog_replay.records import Count, Digest
+from warlog_replay.records import Answer as WitnessAnswer
+from warlog_replay.records import Count, Digest, Handover, Pledge, Signature
 
 RESUME = 4000
 """The close code that asks a client to connect again and resume."""
@@ -50,6 +52,8 @@ class Hello(Request, tag="hello"):
     name: str | None = None
     token: Id | None = None
     password: str | None = None
+    pledges: bool = False
+    """This client signs its moves and answers for rolls, so its seats' frames are signed."""
 
 
 class Create(Request, tag="create"):
@@ -66,6 +70,7 @@ class Create(Request, tag="create"):
     referee: bool = False
     like: Id | None = None
     """A battle that this guest made or sat in, whose game is set up again in place of `options`."""
+    witness: Witnessing = "present"
 
 
 class Organise(Request, tag="organise"):
@@ -127,12 +132,41 @@ class Unfollow(Request, tag="unfollow"):
     log: Id
 
 
+class SignedCommand(Struct, frozen=True, forbid_unknown_fields=True):
+    written: Annotated[bytes, Meta(min_length=33)]
+    """A salt of 32 bytes, and then the command as msgpack, as it is to be logged."""
+    seen: Count
+    signature: Signature
+    pledge: Pledge | None = None
+
+
 class Submit(Request, tag="command"):
     log: Id
     id: Id
     command: Json
     prompt: Annotated[str, Meta(max_length=64)] = ""
     invitation: Id | None = None
+    signed: SignedCommand | None = None
+
+
+class Resolve(Request, tag="resolve"):
+    log: Id
+    command: Json
+
+
+class Rekey(Request, tag="rekey"):
+    """One or the other."""
+
+    log: Id
+    id: Id
+    pledge: Pledge | None = None
+    handover: Handover | None = None
+
+
+class Witness(Request, tag="witness"):
+    log: Id
+    declaration: Digest
+    answer: WitnessAnswer
 
 
 class AskOptions(Request, tag="options"):
@@ -217,6 +251,8 @@ class Welcome(Reply, tag="welcome"):
     time: int = 0
     """The server's, by which to read its clocks."""
     successions: tuple[Succession, ...] = ()
+    format: int = 1
+    """That of the logs which it opens."""
 
 
 class SeatCode(Struct, frozen=True):
@@ -280,6 +316,12 @@ class Ack(Reply, tag="ack"):
     number: int
 
 
+class Resolved(Reply, tag="resolved"):
+    command: bytes
+    """As msgpack."""
+    is_prompted: bool
+
+
 class Options(Reply, tag="choice"):
     choice: Choice
 
@@ -335,6 +377,7 @@ class Snapshot(Push, tag="snapshot"):
     dice: DiceState
     opening: bytes | None = None
     seal: Receipt | None = None
+    pledges: PledgeState | None = None
 
 
 class Frame(Push, tag="frame"):
@@ -347,6 +390,8 @@ class Frame(Push, tag="frame"):
     view: AnyView | None = None
     part: bytes | None = None
     seal: Receipt | None = None
+    signature: bytes | None = None
+    """The server's receipt for this record, to the seat of a client that pledges."""
     story: list[Line] | None = None
 
 

@@ -17,10 +17,11 @@ from warlog_engine.table.referee_acts import POOL
 from warlog_engine.terms import Ruling
 from warlog_engine.view import OMNISCIENT, Line
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
-from warlog_replay.dealer import DiceState
+from warlog_replay.dealer import DiceState, open_salt
 from warlog_replay.dicecheck import opening_state
 from warlog_replay.findings import AuditedRoll, Consequence, RecordAudit, RefereesAct, Source
-from warlog_replay.journal import Journal, NotInstalled, Step, read_opening
+from warlog_replay.folding import NotInstalled, Step, read_opening
+from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
 from warlog_replay.luck import Luck, Tally, luck
 from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
@@ -129,7 +130,8 @@ class Auditor:
                 shown.index, shown.key, dice.promise(shown.key) == self._promise, genuine
             )
             self._promise = shown.promise
-        self._recompute(record.number, record.events, proof, told[False], secret=False)
+        salt = open_salt(self.salt, record.answers)
+        self._recompute(record.number, record.events, proof, salt, told[False], secret=False)
         if entry.parts and self.secret:
             keeper = read_part(entry.parts[-1], record.number)
             if keeper.hidden is not None:
@@ -137,7 +139,7 @@ class Auditor:
                     keeper.hidden, dice.hidden_key(self.secret, keeper.hidden), True, True
                 )
                 events = [placed.event for placed in keeper.events]
-                self._recompute(record.number, events, proof, told[True], secret=True)
+                self._recompute(record.number, events, proof, self.salt, told[True], secret=True)
 
     def _note(self, act: Intervened | Ruling, number: int) -> None:
         story: list[Line] = []
@@ -195,12 +197,13 @@ class Auditor:
         number: int,
         events: list[Json],
         proof: "_Proof",
+        salt: bytes,
         told: Iterator[Explanation],
         *,
         secret: bool,
     ) -> None:
         into = self.secret_rolls if secret else self.rolls
-        stream = dice.Stream(proof.key or b"", self.salt)
+        stream = dice.Stream(proof.key or b"", salt)
         for event in events:
             if event.get("type") == "shuffle":
                 stream.order(len(convert(event, Shuffled, number).order))

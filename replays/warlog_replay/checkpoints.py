@@ -1,80 +1,33 @@
 """Copies of a journal, so that reaching a record need not begin at record 0."""
 
-import pickle
 from copy import copy
-from io import BytesIO
-from types import FunctionType, NoneType
 
-from msgspec import Struct
-
+from warlog_replay.copies import Frozen
 from warlog_replay.journal import Journal
 
 _RECORDS_APART, _BYTES_APART = 400, 256 << 10
 """Either is about ten milliseconds of folding."""
 _MOST_KEPT = 128
-_CONSTANTS = frozenset((str, int, bool, float, bytes, NoneType, FunctionType))
-
-
-class _Pickler(pickle.Pickler):
-    """Whatever cannot change is shared and not copied.
-
-    It must be. msgspec leaves a field out of a record only if it is the default object itself, so
-    a state of equal objects would go on to write other bytes than `verify` does.
-    """
-
-    def __init__(self, file: BytesIO, shared: list[object]) -> None:
-        super().__init__(file, pickle.HIGHEST_PROTOCOL)
-        self._shared = shared
-
-    def persistent_id(self, value: object) -> int | None:
-        if type(value) in _CONSTANTS or _is_constant(value):
-            self._shared.append(value)
-            return len(self._shared) - 1
-        return None
-
-
-def _is_constant(value: object) -> bool:
-    if type(value) is tuple:
-        return _CONSTANTS.issuperset(map(type, value)) or all(map(_is_constant, value))
-    if isinstance(value, Struct) and value.__struct_config__.frozen:
-        try:
-            hash(value)
-        except TypeError:
-            return False
-        return True
-    return type(value) in _CONSTANTS or isinstance(value, type)
-
-
-class _Unpickler(pickle.Unpickler):
-    def __init__(self, data: bytes, shared: list[object]) -> None:
-        super().__init__(BytesIO(data))
-        self._shared = shared
-
-    def persistent_load(self, place: int) -> object:
-        return self._shared[place]
+_CHANGING = ("state", "dice", "pledges", "open_dice", "secret_dice")
+"""The parts of a journal that change in place."""
 
 
 class Checkpoint:
-    """It never leaves this process, so `pickle` reads only what it wrote."""
-
     def __init__(self, journal: Journal) -> None:
         self.number = journal.number
         self.has_secrets = journal.decider.has_secrets(journal.state)
-        self._shared: list[object] = []
-        changing = (journal.state, journal.dice, journal.open_dice, journal.secret_dice)
-        _Pickler(file := BytesIO(), self._shared).dump(changing)
-        self._pickled, self._journal = file.getvalue(), copy(journal)
-        self._journal.state = None
+        self._frozen = Frozen({name: getattr(journal, name) for name in _CHANGING})
+        self._journal = copy(journal)
+        self._journal.state = self._journal.twin = None
 
     @property
     def size(self) -> int:
-        """Roughly, in bytes."""
-        return len(self._pickled) + 8 * len(self._shared)
+        return self._frozen.size
 
     def open(self) -> Journal:
         """A journal of the caller's own."""
-        journal, changing = copy(self._journal), _Unpickler(self._pickled, self._shared).load()
-        journal.state, journal.dice, journal.open_dice, journal.secret_dice = changing
+        journal = copy(self._journal)
+        vars(journal).update(self._frozen.thaw())
         return journal
 
 

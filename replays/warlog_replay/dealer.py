@@ -1,9 +1,11 @@
 """Where a log's dice stand, and the dealing of them to one command."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from warlog_engine.chance import dice
-from warlog_replay.records import DiceKey, part_nonce
+from warlog_replay.records import Answer, DiceKey, part_nonce
 
 
 class DiceState(Struct):
@@ -15,6 +17,12 @@ class DiceState(Struct):
     salt: bytes | None = None
     keys_used: int = 0
     rolls: int = 0
+
+
+def open_salt(salt: bytes, answers: Sequence[Answer]) -> bytes:
+    return (
+        dice.witnessed_salt(salt, [(one.seat, one.value) for one in answers]) if answers else salt
+    )
 
 
 class Keys:
@@ -51,12 +59,21 @@ class ShownKeys(Keys):
         return self._shown or DiceKey(index, self.secret, self.secret)
 
 
+class WillRoll(BaseException):
+    """Stops a trial at its first open die. No rule catches it, since it is no `Exception`."""
+
+
 class Dealer:
     """The dice of one command. It takes a key only when the first die is drawn."""
 
-    __slots__ = ("_hidden", "_keys", "_open", "_state", "hidden_index", "key", "rolls", "salt")
+    __slots__ = (
+        *("_hidden", "_keys", "_open", "_state", "answers", "hidden_index", "is_trial"),
+        *("key", "rolls", "salt"),
+    )
 
     def __init__(self, state: DiceState, keys: Keys, hidden_index: int) -> None:
+        self.answers: Sequence[Answer] = ()
+        self.is_trial = False
         self._state = state
         self._keys = keys
         self._open: dice.Stream | None = None
@@ -93,6 +110,8 @@ class Dealer:
                 self._hidden = dice.Stream(self._keys.hidden(self.hidden_index), self.salt)
             return self._hidden
         if self._open is None:
+            if self.is_trial:
+                raise WillRoll
             self.key = self._keys.open(self._state.keys_used)
-            self._open = dice.Stream(self.key.key, self.salt)
+            self._open = dice.Stream(self.key.key, open_salt(self.salt, self.answers))
         return self._open

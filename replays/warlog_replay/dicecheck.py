@@ -4,7 +4,7 @@ from typing import Self
 
 from warlog_engine.chance import dice
 from warlog_engine.vocabulary import DiceFixed, EntropyGiven, Json, Rolled, Shuffled, pool_size
-from warlog_replay.dealer import DiceState
+from warlog_replay.dealer import DiceState, open_salt
 from warlog_replay.records import (
     NONCE_BYTES,
     BadRecord,
@@ -92,7 +92,7 @@ class DiceCheck:
         if record.dice is None:
             raise BadRecord(record.number, "it rolls without showing its key")
         self._take_key(record.dice, record.number)
-        return dice.Stream(record.dice.key, self.state.salt)
+        return dice.Stream(record.dice.key, open_salt(self.state.salt, record.answers))
 
     def _take_key(self, shown: DiceKey, number: int) -> None:
         if shown.index != self.state.keys_used:

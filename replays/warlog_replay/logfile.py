@@ -1,7 +1,7 @@
 """The `.warlog` file (docs/log-format.md). Every byte of it is fixed, hashed or signed."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import IO
@@ -10,15 +10,13 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from warlog_replay.receipts import Receipt, Succession
-from warlog_replay.records import BadRecord, Chain, Entry
+from warlog_replay.records import FORMAT, BadRecord, Chain, Entry, read_record
 
 MAGIC = b"\x89WARLOG\n"
-VERSION = 1
 MAX_FILE_BYTES = 256 << 20
-MAX_BLOCKS = 2_000_000
+MAX_BLOCKS = 4_000_000
 
 _HEADER = struct.Struct(">8sI")
-HEADER = _HEADER.pack(MAGIC, VERSION)
 _BLOCK = struct.Struct(">cI")
 _RECORD, _PART, _RECEIPT, _SEAL = b"R", b"P", b"H", b"S"
 _HASH_BYTES, _KEY_BYTES, _SIGNATURE_BYTES = 32, 32, 64
@@ -56,13 +54,18 @@ def stored_size(entry: Entry) -> int:
     return size
 
 
-def dump(entries: Iterable[Entry], head: Receipt) -> bytes:
-    return HEADER + blocks(entries, head) + signature_block(head)
+def header(first: Entry) -> bytes:
+    opening = read_record(first.public, 0).opening
+    return _HEADER.pack(MAGIC, opening.format if opening else FORMAT)
 
 
-def unload(entries: Iterable[Entry], signed: Signature) -> bytes:
+def dump(entries: Sequence[Entry], head: Receipt) -> bytes:
+    return header(entries[0]) + blocks(entries, head) + signature_block(head)
+
+
+def unload(entries: Sequence[Entry], signed: Signature) -> bytes:
     """The file that these were loaded from."""
-    return HEADER + blocks(entries, signed) + _signature_block(signed)
+    return header(entries[0]) + blocks(entries, signed) + _signature_block(signed)
 
 
 def blocks(entries: Iterable[Entry], head: Receipt | Signature) -> bytes:
@@ -114,15 +117,15 @@ def load(data: bytes) -> LogFile:
 
 def read_from(file: IO[bytes]) -> LogFile:
     """It reads no further than the first block that is not part of the chain."""
-    header = file.read(_HEADER.size)
-    if len(header) < _HEADER.size or not header.startswith(MAGIC):
+    start = file.read(_HEADER.size)
+    if len(start) < _HEADER.size or not start.startswith(MAGIC):
         raise Unreadable("it is not a .warlog file")
-    version = _HEADER.unpack(header)[1]
-    if version > VERSION:
+    version = _HEADER.unpack(start)[1]
+    if version > FORMAT:
         raise NewerFormat(
-            f"it needs a newer warlog: it has format version {version}, and this reads {VERSION}"
+            f"it needs a newer warlog: it has format version {version}, and this reads {FORMAT}"
         )
-    if version != VERSION:
+    if version < 1:
         raise Unreadable(f"no warlog wrote format version {version}")
     found: list[tuple[Entry, list[bytes]]] = []
     signature, damage = None, None
@@ -130,6 +133,8 @@ def read_from(file: IO[bytes]) -> LogFile:
         signature = _read_blocks(file, found)
     except BadRecord as error:
         damage = error
+    if found and start != header(found[0][0]):
+        found, signature, damage = [], None, BadRecord(0, "it is not in the file's format")
     entries = [replace(entry, parts=tuple(parts)) if parts else entry for entry, parts in found]
     return LogFile(entries, signature, damage)
 

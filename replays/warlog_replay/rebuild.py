@@ -8,7 +8,8 @@ from msgspec import Struct
 from warlog_engine.registry import AnyView, find_decider
 from warlog_engine.view import OMNISCIENT
 from warlog_engine.vocabulary import Refusal
-from warlog_replay.journal import Journal, Step, outranks, read_opening
+from warlog_replay.folding import Step, outranks, read_opening
+from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
 from warlog_replay.records import BadRecord, Entry, Revision, chained, read_record
 
@@ -56,7 +57,8 @@ def replay(log: LogFile, to: int | None = None) -> Replay:
     """The story up to a record, and the view there. A finished log shows its secrets too."""
     if log.damage is not None and (to is None or not 0 <= to < len(log.entries)):
         raise log.damage
-    viewer = OMNISCIENT if any(entry.parts for entry in log.entries) else None
+    private = (read_record(entry.public, entry.number) for entry in log.entries if entry.parts)
+    viewer = OMNISCIENT if any(record.witnesses is None for record in private) else None
     folding = steps(log.entries if to is None else log.entries[: to + 1])
     journal, _ = next(folding)
     with presenting(journal):

@@ -37,7 +37,7 @@ class Succession(Struct, frozen=True):
 def _is_signed_by_both(one: Succession) -> bool:
     message = _SUCCESSION + bytes.fromhex(one.key + one.successor)
     signed = ((one.key, one.signature), (one.successor, one.countersignature))
-    return all(_is_signed(key, message, bytes.fromhex(signature)) for key, signature in signed)
+    return all(is_signed(bytes.fromhex(key), message, bytes.fromhex(signature)) for key, signature in signed)
 
 
 def own_keys(key: str, successions: Iterable[Succession]) -> list[str]:
@@ -69,7 +69,7 @@ class Receipt(Struct, frozen=True, omit_defaults=True):
     def is_genuine(self) -> bool:
         """Whether `key` signed it. Whose key that is, is for the caller to judge."""
         message = _message(self.log, self.number, bytes.fromhex(self.hash), self.final)
-        return bool(self.keys) and _is_signed(self.key, message, bytes.fromhex(self.signature))
+        return bool(self.keys) and is_signed(bytes.fromhex(self.key), message, bytes.fromhex(self.signature))
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -99,18 +99,22 @@ def _message(log: str, number: int, head: bytes, final: bool) -> bytes:
     return purpose + u32(len(name)) + name + u32(number) + head
 
 
-def _is_signed(key: str, message: bytes, signature: bytes) -> bool:
-    point = bytes.fromhex(key)
+def is_signed(key: bytes, message: bytes, signature: bytes) -> bool:
     try:
-        VerifyKey(point).verify(message, signature)
-    except CryptoError:
+        VerifyKey(key).verify(message, signature)
+    except (CryptoError, ValueError):
         return False
-    # Libraries disagree about keys outside the group of prime order, and no honest key is.
-    return crypto_core_ed25519_is_valid_point(point)
+    return is_sound_key(key)
+
+
+@lru_cache(maxsize=20_000)
+def is_sound_key(key: bytes) -> bool:
+    """Libraries disagree about keys outside the group of prime order, and no honest key is."""
+    return crypto_core_ed25519_is_valid_point(key)
 
 
 def proves_identity(key: str, nonce: bytes, signature: bytes) -> bool:
-    return _is_signed(key, _IDENTITY + nonce, signature)
+    return is_signed(bytes.fromhex(key), _IDENTITY + nonce, signature)
 
 
 class Signer:

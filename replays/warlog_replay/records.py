@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Final, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from warlog_engine.chance.dice import mac, u32
 from warlog_engine.vocabulary import SERVER, Data, Json
 
+FORMAT: Final = 2
+"""That of a new log. One that began under format 1 finishes under it."""
 GENESIS = bytes(32)
-NONCE_BYTES = 32
+NONCE_BYTES = SALT_BYTES = 32
 MAX_RECORD_BYTES = 2 << 20
 """For a public part or a private one."""
 
 Digest = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
 Count = Annotated[int, Meta(ge=0, lt=1 << 32)]
 Payload = TypeVar("Payload")
 T = TypeVar("T")
@@ -37,6 +41,7 @@ class Opening(Data, frozen=True):
     setup: Json
     commitment: Digest
     promise: Digest
+    format: Literal[1, 2] = 1
 
 
 class Revision(Data, frozen=True):
@@ -50,6 +55,56 @@ class DiceKey(Data, frozen=True):
     index: Count
     key: Digest
     promise: Digest
+
+
+class Move(Data, frozen=True):
+    """Commits to a command as it was `written`. A seat with a key signs it."""
+
+    digest: Digest
+    seen: Count | None = None
+    """The last record that its sender had."""
+    signature: Signature | None = None
+
+
+class OtherHistory(Data, frozen=True):
+    """The server's signature over a record that is not in this log."""
+
+    number: Count
+    hash: Digest
+    key: Digest
+    signature: Signature
+    final: bool = False
+
+
+class Pledge(Data, frozen=True):
+    """A seat's key, and the hash of the value that it will add to the next roll."""
+
+    key: Digest
+    nonce: Digest
+    hash: Digest
+    seen: Count
+    signature: Signature
+    missed: Digest | None = None
+    """The value that it had pledged for a roll that it missed."""
+    other_history: OtherHistory | None = None
+
+
+class Handover(Data, frozen=True):
+    """A seat's key is replaced, or given up. The old key shows its consent by signing."""
+
+    key: Digest | None = None
+    seen: Count | None = None
+    signature: Signature | None = None
+
+
+class Answer(Data, frozen=True):
+    """A witness reveals its value for one declaration, and pledges the next."""
+
+    seat: Count
+    value: Digest
+    nonce: Digest
+    hash: Digest
+    signature: Signature
 
 
 class Record(Data, Generic[Payload], frozen=True):
@@ -70,6 +125,17 @@ class Record(Data, Generic[Payload], frozen=True):
     fault: bool = False
     restored: bool = False
     """The log was put back to here from a copy, so the dice that follow may have been seen."""
+    move: Move | None = None
+    written: bytes | None = None
+    """A salt, and then the command's own bytes. Reading it fills in `command`."""
+    pledge: Pledge | None = None
+    handover: Handover | None = None
+    witnesses: list[Count] | None = None
+    """This record declares a command that will roll, and these seats are to answer."""
+    resolves: Count | None = None
+    answers: list[Answer] = field(default_factory=list)
+    waits: list[Count] = field(default_factory=list)
+    """The milliseconds that each required witness took."""
 
     @property
     def sender(self) -> int:
@@ -88,6 +154,7 @@ class Part(Data, Generic[Payload], frozen=True):
     command: Payload | None = None
     events: list[PlacedEvent[Payload]] = field(default_factory=list)
     hidden: Count | None = None
+    written: bytes | None = None
 
 
 class Entry(Struct, frozen=True):
@@ -105,9 +172,17 @@ class Entry(Struct, frozen=True):
         return Entry(self.number, self.hash, self.public, (), self.texts)
 
 
+Holder = TypeVar("Holder", Record[Json], Part[Json])
 encode = msgspec.msgpack.Encoder().encode
 _RECORD = msgspec.msgpack.Decoder(Record[Json])
+_COMMAND = msgspec.msgpack.Decoder(Json)
 _PART = msgspec.msgpack.Decoder(Part[Json])
+
+
+def encode_record(record: Record[Any]) -> bytes:
+    """In msgpack's shortest form. msgspec sizes a map's header before it leaves defaults out."""
+    data = encode(record)
+    return bytes([0x80 | data[2]]) + data[3:] if data[0] == 0xDE and data[2] < 16 else data
 
 
 def link(previous: bytes, public: bytes) -> bytes:
@@ -128,11 +203,23 @@ def _decode(decoder: "msgspec.msgpack.Decoder[T]", data: bytes, number: int, wha
 
 
 def read_record(public: bytes, number: int) -> Record[Json]:
-    return _decode(_RECORD, public, number, "it")
+    record = _decode(_RECORD, public, number, "it")
+    return record if record.written is None else _with_command(record, record.written, number)
 
 
 def read_part(part: bytes, number: int) -> Part[Json]:
-    return _decode(_PART, part[NONCE_BYTES:], number, "a private part")
+    read = _decode(_PART, part[NONCE_BYTES:], number, "a private part")
+    return read if read.written is None else _with_command(read, read.written, number)
+
+
+def read_command(written: bytes, number: int) -> Json:
+    return _decode(_COMMAND, written[SALT_BYTES:], number, "its command")
+
+
+def _with_command(holder: Holder, written: bytes, number: int) -> Holder:
+    if holder.command is not None:
+        raise BadRecord(number, "it has two commands")
+    return replace(holder, command=read_command(written, number))
 
 
 def convert(data: Any, kind: type[T], number: int) -> T:

@@ -11,10 +11,13 @@ from warlog_engine.registry import BATTLE, HOSTS, find_decider
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
-from warlog_replay.journal import Journal, read_opening
+from warlog_replay.folding import read_opening
+from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
+from warlog_replay.pledges import Pledges, PledgeState
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Chain, Entry, Record, Revision, read_record
+from warlog_replay.rerunning import rerun
 
 _MOST_REASONS = 10
 
@@ -131,9 +134,12 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
         setattr(report, opening.decider, HostReport())
     secret = revealed_secret(log.entries)
     checker = DiceCheck.starting_at(opening)
+    pledges = Pledges(PledgeState(opening.log, opening.format), 0, log.entries[0].hash)
     rules = _RulesCheck(log.entries[0], secret, report.unchecked)
     for entry in log.entries[1:]:
         record = chain.add(entry)
+        pledges.check(record)
+        pledges.add(record, entry.hash)
         checker.add(record)
         if secret is not None:
             checker.prove(secret, record.number)
@@ -190,7 +196,8 @@ class _RulesCheck:
         if journal is None:
             return
         is_veiled = bool(record.parts) and self._keys is None
-        if is_veiled:
+        # A declared command is checked when it resolves.
+        if is_veiled and record.witnesses is None:
             self._skip(
                 "Records with private parts were not checked against the rules, "
                 "since those parts are not out."
@@ -199,7 +206,7 @@ class _RulesCheck:
         if journal.is_current and not is_veiled:
             if record.id and first != record.number:
                 raise BadRecord(record.number, f"it repeats record {first}")
-            journal.rerun(self._keys or ShownKeys(record.dice), entry, record)
+            rerun(journal, self._keys or ShownKeys(record.dice), entry, record)
         else:
             try:
                 journal.fold(entry, record)

@@ -12,7 +12,8 @@ from warlog_engine.registry import BATTLE, HOSTS
 from warlog_engine.text.strings import counted, quoted
 from warlog_replay import archive, logfile
 from warlog_replay.archive import Archive, Damaged
-from warlog_replay.journal import Journal, read_opening
+from warlog_replay.folding import read_opening
+from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import read_record

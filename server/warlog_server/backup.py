@@ -12,7 +12,7 @@ from warlog_engine.view import Kind
 from warlog_protocol.messages import Head
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
-from warlog_replay.journal import NotInstalled
+from warlog_replay.folding import NotInstalled
 from warlog_replay.receipts import Signer
 from warlog_replay.records import GENESIS, BadRecord, Entry
 from warlog_server import backup_file, clock, keys

@@ -59,7 +59,7 @@ async def test_a_player_collects_receipts_unprompted(server):
         battle = await client.create("damn")
         while battle.number < 52:
             await battle.chat("Anyone there?")
-        assert battle.last_receipt.number in (50, 51)
+        assert battle.last_receipt.number == battle.number
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -133,9 +133,9 @@ def on_frame(number, change):
 @pytest.mark.parametrize(
     ("meddling", "caught"),
     [
-        ({"down": Forger(load_a_die)}, "its key gives"),
-        ({"down": Forger(lambda record: record.update(id="x"))}, "signed another history"),
-        ({"up": swap_entropy}, "entropy logged for this seat"),
+        ({"down": Forger(load_a_die)}, "not signed by the server"),
+        ({"down": Forger(lambda record: record.update(id="x"))}, "not signed by the server"),
+        ({"up": swap_entropy}, "command out as another"),
         ({"down": on_frame(3, lambda frame: None)}, "stands in its place"),
         ({"down": on_frame(3, lambda frame: frame | {"hash": "A" * 43 + "="})}, "its hash"),
         ({"down": lambda m: {k: v for k, v in m.items() if k != "seal"}}, "without a seal"),

@@ -8,12 +8,13 @@ from tests.support.logs import IN_THE_OPEN, LocalBattle, find, resigned
 from tests.support.processes import ROOT, warlog
 from warlog_engine.chance import dice
 from warlog_replay import logfile
+from warlog_replay.records import FORMAT
 
 SAMPLES = ROOT / "replays/samples"
 
 
 def in_next_format(file):
-    return logfile.MAGIC + dice.u32(logfile.VERSION + 1) + file[len(logfile.HEADER) :]
+    return logfile.MAGIC + dice.u32(FORMAT + 1) + file[len(logfile.MAGIC) + 4 :]
 
 
 @pytest.mark.parametrize("command", ["verify", "audit", "replay"])

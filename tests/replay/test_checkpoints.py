@@ -6,7 +6,7 @@ import pytest
 
 from tests.replay.test_rerun_is_portable import armies, duel, pilots, scenario, tournament
 from tests.support.logs import LocalBattle
-from warlog_replay import checkpoints, rebuild
+from warlog_replay import checkpoints, rebuild, rerunning
 from warlog_replay.checkpoints import Checkpoint, Checkpoints
 from warlog_replay.journal import Journal
 from warlog_replay.records import read_record
@@ -22,7 +22,7 @@ def test_the_rules_give_the_same_log_from_a_checkpoint_of_every_record(make):
     journal = Journal.open(log.entries[0])
     for entry in log.entries[1:]:
         journal = Checkpoint(journal).open()
-        journal.rerun(log.keys, entry, read_record(entry.public, entry.number))
+        rerunning.rerun(journal, log.keys, entry, read_record(entry.public, entry.number))
     assert (journal.hash, journal.view(0)) == (log.journal.hash, log.journal.view(0))
 
 
@@ -33,7 +33,11 @@ def test_neither_the_journal_nor_a_copy_changes_its_checkpoint():
     for moving in (journal, checkpoint.open()):
         for entry in entries[10:]:
             moving.fold(entry, read_record(entry.public, entry.number))
-    assert vars(checkpoint.open()) == vars(rebuild.fold(entries[:10])) != vars(journal)
+    opened, folded, moved = (
+        vars(one) | {"pledges": vars(one.pledges)}
+        for one in (checkpoint.open(), rebuild.fold(entries[:10]), journal)
+    )
+    assert opened == folded != moved
 
 
 def test_a_state_may_hold_a_lambda(cards):

@@ -16,7 +16,7 @@ from warlog_engine.damn.lists import armies
 from warlog_engine.damn.ruleset import Damn
 from warlog_replay import logfile, rebuild, wording
 from warlog_replay.audit import audit
-from warlog_replay.journal import NotInstalled
+from warlog_replay.folding import NotInstalled
 from warlog_replay.receipts import BadReceipt, Signer, read_receipt
 from warlog_replay.records import BadRecord
 from warlog_replay.verify import Verdict
@@ -281,7 +281,7 @@ def test_a_signed_log_with_any_value_in_any_event_is_invalid(short_file, pick, v
 def test_the_file_readers_take_arbitrary_bytes(short_file, tmp_path_factory, noise, pick, cut):
     at = pick % len(short_file)
     spliced = short_file[:at] + noise + short_file[at + cut :]
-    for data in (noise, logfile.HEADER + noise, spliced):
+    for data in (noise, logfile.MAGIC + b"\0\0\0\2" + noise, spliced):
         is_refused = put_through_everything(data) in (Verdict.INVALID, Verdict.UNREADABLE)
         assert is_refused == (data != short_file)
     (path := tmp_path_factory.getbasetemp() / "receipt").write_bytes(noise)
@@ -358,7 +358,9 @@ def test_a_log_of_a_game_that_is_not_installed_has_its_chain_and_dice_checked(fi
 
 @pytest.mark.parametrize("kind", [b"R", b"P"])
 def test_junk_is_refused_at_its_first_block(finished, kind):
-    start = logfile.HEADER + logfile.blocks(finished.entries[:3], logfile.Signature(True, b"", b""))
+    start = logfile.header(finished.entries[0]) + logfile.blocks(
+        finished.entries[:3], logfile.Signature(True, b"", b"")
+    )
     file = io.BytesIO(start + (kind + bytes([0, 0, 0, 1, 0])) * 1000)
     assert logfile.read_from(file).damage.number == (3 if kind == b"R" else 2)
     assert file.tell() == len(start) + 6

@@ -6,7 +6,7 @@ import msgspec
 
 from warlog_engine.view import View, apply_patch
 from warlog_engine.vocabulary import Refusal
-from warlog_replay import logfile, records
+from warlog_replay import logfile, records, rerunning
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
 from warlog_replay.receipts import Signer
@@ -154,5 +154,5 @@ def rerun(entries, keys):
     """Raises BadRecord where the rules disagree with the log."""
     journal = Journal.open(entries[0])
     for entry in entries[1:]:
-        journal.rerun(keys, entry, read_record(entry.public, entry.number))
+        rerunning.rerun(journal, keys, entry, read_record(entry.public, entry.number))
     return journal

@@ -72,7 +72,7 @@ def _check(data: bytes) -> dict:
 
 
 def _blocks(data: bytes) -> list[tuple[bytes, bytes]]:
-    _require(data.startswith(HEADER), "not a version 1 log")
+    _require(data[:12] in (HEADER, HEADER[:-1] + b"\x02"), "not a log")
     _require(len(data) <= MAX_BYTES, "too many bytes")
     blocks, at = [], len(HEADER)
     while at < len(data):

@@ -82,7 +82,7 @@ def report_on(files: list[Path], key: str | None, receipt: "Receipt | None", as_
 @contextmanager
 def _reading(path: Path) -> Iterator["LogFile"]:
     from warlog_replay import archive, logfile
-    from warlog_replay.journal import NotInstalled
+    from warlog_replay.folding import NotInstalled
     from warlog_replay.records import BadRecord
 
     _insist_on_a_file(path)

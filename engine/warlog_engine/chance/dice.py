@@ -1,12 +1,16 @@
 """Dice that are fixed before play and can be recomputed afterwards (docs/dice.md)."""
 
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
 
 def u32(number: int) -> bytes:
     return number.to_bytes(4, "big")
+
+
+def sized(data: bytes) -> bytes:
+    return u32(len(data)) + data
 
 
 def mac(key: bytes, message: bytes) -> bytes:
@@ -23,7 +27,14 @@ def promise(key: bytes) -> bytes:
 
 
 def salt(log_id: str, entropy: Iterable[bytes]) -> bytes:
-    return sha256(b"".join(u32(len(item)) + item for item in (log_id.encode(), *entropy))).digest()
+    return sha256(b"".join(map(sized, (log_id.encode(), *entropy)))).digest()
+
+
+def witnessed_salt(salt: bytes, values: Sequence[tuple[int, bytes]]) -> bytes:
+    """For a command's open dice, from the seat and value of each witness that answered."""
+    if not values:
+        return salt
+    return sha256(salt + b"".join(u32(seat) + value for seat, value in values)).digest()
 
 
 def open_key(secret: bytes, index: int) -> bytes:

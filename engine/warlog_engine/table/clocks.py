@@ -62,6 +62,9 @@ def restart(context: Context, prompts: Sequence[Prompt], answered: int | None) -
     )
     if answered is not None and answered != REFEREE and before.banks and not context.play.is_idle:
         banks[answered] += 1000 * control.increment
+    if (wait := context.play.wait) is not None:
+        now += wait.milliseconds
+        banks = [max(0, bank - wait.charged.get(seat, 0)) for seat, bank in enumerate(banks)]
     kept = tuple(banks) if is_started and control.bank else ()
     context.emit(model.Clocked(Clocks(now, not state.holds, kept, owing, before.limit)))
 

@@ -12,7 +12,16 @@ from warlog_engine.decider.contract import Alarm
 from warlog_engine.decider.deliveries import Delivery
 from warlog_engine.files.datafiles import find
 from warlog_engine.play import Play
-from warlog_engine.table import agreements, clocks, model, players, referee_acts, refereeing, story
+from warlog_engine.table import (
+    agreements,
+    clocks,
+    model,
+    players,
+    referee_acts,
+    refereeing,
+    story,
+    witnesses,
+)
 from warlog_engine.table.context import Context, sides_left
 from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
@@ -135,6 +144,9 @@ class Table:
             return Refusal("bad_setup", "An increment needs a bank to be added to.")
         if terms.clock.limit and not isinstance(self._ruleset, Competitive):
             return Refusal("bad_setup", f"{self._ruleset.name} cannot be given a time limit.")
+        if terms.witness == "required" and not (terms.clock.bank or terms.clock.decision):
+            why = "A required witness answers on their clock, so give a bank or a decision time."
+            return Refusal("bad_setup", why)
         fault = terms.referee and text_fault("referee's name", terms.referee, MAX_NAME)
         return Refusal("bad_text", fault) if fault else None
 
@@ -163,6 +175,7 @@ class Table:
 
     def decide(self, state: TableState, seat: int, command: Command, play: Play) -> Refusal | None:
         context = Context(self._ruleset, state, play)
+        late = witnesses.out_of_time(state, play.wait, play.now) if play.wait else None
         if seat == SERVER:
             refusal = self._decide_for_server(context, command)
         elif not 0 <= seat < len(state.summary.seats):
@@ -173,9 +186,11 @@ class Table:
             refusal = self._decide_own(context, seat, command)
         if refusal is not None:
             return refusal
+        if late and state.summary.status == "running":
+            witnesses.forfeit(context, late)
         if state.summary.status == "running" and (result := self._ruleset.result(state.game)):
             context.end(*result)
-        if state.is_timed and not isinstance(command, _UNTIMED):
+        if state.is_timed and (play.wait or not isinstance(command, _UNTIMED)):
             # A ruleset may ask again under a new id, but it is still the same wait.
             play.is_idle |= isinstance(command, model.Concede | model.Flag | Official)
             clocks.restart(context, self._prompts(state), seat if command.prompted else None)
@@ -302,6 +317,11 @@ class Table:
             return self._ruleset.options(state.game, prompt, partial)
         decline = Option("Add none, and trust the others' entropy", prompt.default, done=True)
         return Choice(prompt.id, "confirm", prompt.label, [decline])
+
+    def playing(self, state: TableState) -> list[int]:
+        """The seats whose sides are still in the battle."""
+        left = sides_left(self._ruleset, state) if state.sides > 2 else (0, 1)
+        return [number for number, seat in enumerate(state.summary.seats) if seat.side in left]
 
     def units(self, state: TableState) -> int:
         return self._ruleset.units(state.game)

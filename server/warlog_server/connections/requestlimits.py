@@ -12,6 +12,9 @@ HEAVY = 10
 """What a request counts for if it reads a whole log, a list or a catalogue."""
 _LIGHT = (
     messages.Submit,
+    messages.Witness,
+    messages.Resolve,
+    messages.Rekey,
     messages.AskOptions,
     messages.AskReceipt,
     messages.Unfollow,
@@ -48,6 +51,7 @@ class RequestLimits:
                     raise self._refuse(f"commands (the limit is {rate:g} a second)")
             case (
                 messages.AskOptions(partial=data)
+                | messages.Resolve(command=data)
                 | messages.Create(options=data)
                 | messages.Organise(settings=data)
                 | messages.Query(arguments=data)

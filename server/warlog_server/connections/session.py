@@ -1,7 +1,7 @@
-"""One connection: who it is, and its requests, answered one at a time and in order."""
+"""One connection: who it is, and its requests, answered in order."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 
 import structlog
@@ -14,7 +14,8 @@ from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.vocabulary import Refused, accepted
 from warlog_protocol import messages
 from warlog_protocol.codec import CODECS, MSGPACK
-from warlog_replay.records import BadRecord
+from warlog_replay.journal import PLEDGE_REQUIRED
+from warlog_replay.records import FORMAT, BadRecord
 from warlog_server import clock
 from warlog_server.connections import identity
 from warlog_server.connections.listener import Connection
@@ -31,6 +32,7 @@ from warlog_server.store.contract import Guest, StoreError
 logger = structlog.get_logger()
 
 _CHUNK_BYTES = 128 << 10
+_MOST_UNSERVED = 16
 
 
 class Session:
@@ -43,6 +45,8 @@ class Session:
         self._guest: Guest | None = None
         self._token = ""
         self._following: dict[str, Room] = {}
+        self._in_order, self._unserved = asyncio.Lock(), asyncio.Semaphore(_MOST_UNSERVED)
+        self._serving: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
         silence = asyncio.get_running_loop().call_later(
@@ -53,24 +57,43 @@ class Session:
                 while True:
                     data = await self._socket.recv(decode=False)
                     # Reading goes on while closing, since the peer's goodbye is behind the rest.
-                    if not self.outbox.is_closing:
-                        await self._serve(data)
+                    if self.outbox.is_closing:
+                        continue
+                    request = self.outbox.codec.read_request(data)
+                    if self.outbox.is_pledging:
+                        await self._unserved.acquire()
+                        self._serving.add(task := asyncio.create_task(self._serve_apart(request)))
+                        task.add_done_callback(self._serving.discard)
+                    else:
+                        await self._serve(request)
         finally:
             silence.cancel()
+            if self._serving:
+                await asyncio.wait(self._serving)
             self._rooms.feed.remove(self.outbox)
             for room in self._following.values():
                 room.unfollow(self.outbox)
 
-    async def _serve(self, data: bytes) -> None:
-        self.outbox.is_answering = True
-        request = self.outbox.codec.read_request(data)
+    async def _serve_apart(self, request: messages.Request | messages.RefusedReply) -> None:
+        """A witness's answer overtakes other requests, which may be waiting for that very roll."""
+        try:
+            async with nullcontext() if type(request) is messages.Witness else self._in_order:
+                if not self.outbox.is_closing:
+                    await self._serve(request)
+        except ConnectionClosed:
+            pass
+        finally:
+            self._unserved.release()
+
+    async def _serve(self, request: messages.Request | messages.RefusedReply) -> None:
+        self.outbox.answering += 1
         reply = await self._reply(request)
         reply.ref = request.ref
         if self.outbox.is_full:
             await self.outbox.send_paced(reply)
         else:
             self.outbox.send(reply)
-        self.outbox.is_answering = False
+        self.outbox.answering -= 1
         if self._draining:
             self.drain()
         if type(reply) is not messages.Ack:
@@ -84,7 +107,7 @@ class Session:
     def drain(self) -> None:
         """Answer the request under way, and then send the client elsewhere."""
         self._draining = True
-        if not self.outbox.is_answering:
+        if not self.outbox.answering:
             self.outbox.close(CloseCode.SERVICE_RESTART, "stopping")
 
     def _close_if_silent(self) -> None:
@@ -131,7 +154,7 @@ class Session:
         welcome = messages.Welcome(
             __version__, node.signer.public_key, _ruleset_infos(), node.settings.max_message_bytes
         )
-        welcome.address, welcome.time = node.address, clock.now()
+        welcome.address, welcome.time, welcome.format = node.address, clock.now(), FORMAT
         welcome.successions = node.signer.successions
         if request.token is not None:
             self._guest = await identity.returning_guest(node, request.token)
@@ -144,7 +167,7 @@ class Session:
         if self._guest is not None:
             welcome.guest, welcome.name = self._guest.id, self._guest.name
         CALLER.set(Payer(address.digest(node.keys.address_key), welcome.guest or ""))
-        self._greeted = True
+        self._greeted, self.outbox.is_pledging = True, request.pledges
         return welcome
 
     async def _answer(self, request: messages.Request) -> messages.Reply:
@@ -153,13 +176,24 @@ class Session:
             case messages.AskOptions():
                 battle = await rooms.battle(request.log)
                 return messages.Options(await battle.options(self._guest, request.partial))
+            case messages.Witness():
+                await (await rooms.battle(request.log)).witness(self._guest, request)
+                return messages.Done()
+            case messages.Resolve():
+                return await (await rooms.battle(request.log)).resolve(self._guest, request.command)
+            case messages.Rekey():
+                battle = await rooms.battle(request.log)
+                return messages.Ack(request.id, await battle.rekey(self._guest, request))
             case messages.Create():
+                is_fit = self.outbox.is_pledging or request.seat is None
+                if request.witness == "required" and not is_fit:
+                    accepted(PLEDGE_REQUIRED)
                 guest, address = self._named(), self._socket.address
                 log = await self._creator.create(guest, self._token, address, request)
                 return await (await rooms.battle(log)).created(guest)
             case messages.Join():
-                guest = self._named()
-                return await (await rooms.battle(request.log)).join(guest, request.invitation)
+                guest, battle = self._named(), await rooms.battle(request.log)
+                return await battle.join(guest, request.invitation, pledges=self.outbox.is_pledging)
             case messages.Organise():
                 guest, address = self._named(), self._socket.address
                 log = await self._creator.organise(guest, self._token, address, request)

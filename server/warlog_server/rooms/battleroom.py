@@ -1,23 +1,31 @@
 """A battle's room: its seats, its referee, its house bots, and those who are held behind."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
+from hashlib import sha256
 from typing import TypeVar
 
 import structlog
+from msgspec.structs import replace
 
 from warlog_engine.choices import Choice
-from warlog_engine.table.model import Abandon, SeatBot
+from warlog_engine.table.model import Abandon, Award, Concede, Rule, SeatBot, SetHold
 from warlog_engine.terms import TimeControl
 from warlog_engine.view import REFEREE, Summary
 from warlog_engine.vocabulary import SERVER, Command, Json, Refusal, Refused, accepted
 from warlog_protocol import messages
+from warlog_replay import records
 from warlog_replay.checkpoints import Checkpoint
-from warlog_replay.journal import Journal
+from warlog_replay.journal import PLEDGE_REQUIRED, Journal, Signed
 from warlog_replay.receipts import Receipt
+from warlog_replay.records import BadRecord, Move, Pledge
+from warlog_server import clock
 from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
+from warlog_server.rooms import answers as witnessing
 from warlog_server.rooms import deadlines, frames, housebots, seating
+from warlog_server.rooms.answers import Answers
 from warlog_server.rooms.delayed import DelayedLog
 from warlog_server.rooms.followed import FollowedLog
 from warlog_server.rooms.outbox import Outbox
@@ -29,12 +37,26 @@ from warlog_server.store.contract import Guest, StoredListing
 logger = structlog.get_logger()
 T = TypeVar("T")
 
+_URGENT = (Concede, SetHold, Rule, Award)
+"""These do not wait for a required witness's clock to run out."""
+_MOMENT_SECONDS = 0.1
+
+
+def _always(proposal: Proposal, _: Journal) -> Proposal:
+    return proposal
+
+
+def _signed(sent: messages.SignedCommand) -> Signed:
+    move = Move(sha256(sent.written).digest(), sent.seen, sent.signature)
+    return Signed(move, sent.written, sent.pledge)
+
 
 class BattleRoom(Room):
     def __init__(self, stored: StoredListing, node: Node, directory: Directory) -> None:
         super().__init__(stored, node, directory)
         self._first_summary = stored.summary
-        self._house = BackgroundTask(node)
+        self._house, self._resolving = BackgroundTask(node), BackgroundTask(node)
+        self._patience: asyncio.TimerHandle | None = None
         self._delayed: DelayedLog | None = None
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
@@ -46,13 +68,89 @@ class BattleRoom(Room):
             command = command | ({"by": guest.name} if kind and kind.official else {})
             command_id = f"{guest.id}/{request.id}"
         resolved = await self._resolve(command)
+        if request.signed is not None and request.signed.pledge is not None:
+            await self._check_other_history(request.signed.pledge)
 
         def propose(journal: Journal) -> Proposal:
             seat = SERVER if is_seatless else seating.player(self.info, journal.summary, guest)
-            return Proposal(seat, resolved, command_id, request.prompt)
+            return Proposal(seat, resolved, command_id, request.prompt, signed)
+
+        signed = None if is_seatless or request.signed is None else _signed(request.signed)
+        is_urgent = isinstance(resolved, _URGENT)
+        journal, number = await self.transact(propose, manner="insists" if is_urgent else "waits")
+        return (
+            number if signed or not journal.pledges.state.seats else await self._resolution(number)
+        )
+
+    async def _resolution(self, number: int) -> int:
+        try:
+            return await self._writer.resolution(number)
+        finally:
+            if self._replica.journal is not None and not self._replica.lock.locked():
+                self._follow_up(self._replica.journal)
+
+    async def resolve(self, guest: Guest | None, command: Json) -> messages.Resolved:
+        """The command as it would be logged, for its sender to sign."""
+        resolved = await self._resolve(command)
+        journal = await self.latest()
+        seat = seating.player(self.info, journal.summary, guest)
+        admitted = accepted(journal.decider.admit(journal.state, seat, accepted(resolved)))
+        return messages.Resolved(records.encode(admitted), admitted.prompted)
+
+    async def rekey(self, guest: Guest | None, request: messages.Rekey) -> int:
+        if (change := request.pledge or request.handover) is None or (
+            request.pledge and request.handover
+        ):
+            raise Refused("malformed", "Give a `pledge` or a `handover`, but not both.")
+        if request.pledge is not None:
+            await self._check_other_history(request.pledge)
+
+        def propose(journal: Journal) -> Proposal:
+            return Proposal(seating.player(self.info, journal.summary, guest), change, request.id)
 
         _, number = await self.transact(propose)
         return number
+
+    async def _check_other_history(self, pledge: Pledge) -> None:
+        """Or any player could accuse the server."""
+        if (other := pledge.other_history) is not None:
+            stored = await self._node.store.read(self.info.id, other.number, other.number + 1)
+            is_ours = other.key.hex() in self._node.own_keys
+            if not is_ours or other.hash in [entry.hash for entry in stored]:
+                raise Refused(
+                    "bad_receipt", "That receipt shows no other history of this server's."
+                )
+
+    async def witness(self, guest: Guest | None, request: messages.Witness) -> None:
+        """An answer that comes too late is passed over, and the resolution shows as much."""
+        answers = await self._take_answer(guest, request, fresh=False)
+        if (answers := answers or await self._take_answer(guest, request, fresh=True)) is None:
+            return
+        if awaited := answers.awaited:
+            # The rest are usually a moment behind, and then only the resolution need be stored.
+            here = {one.viewer for one in self.followers.audiences.values() if one.is_signed}
+            if here.issuperset(awaited) and await answers.wait(_MOMENT_SECONDS):
+                return
+            await answers.store(request.answer.seat)
+            await answers.read()
+        await self.transact(lambda _: None, manner="passes")
+
+    async def _take_answer(
+        self, guest: Guest | None, request: messages.Witness, *, fresh: bool
+    ) -> Answers | None:
+        async with self._replica.holding(fresh=fresh) as journal:
+            if (declared := journal.declared) is None or declared.hash != request.declaration:
+                seating.admit(self.info, journal.summary, guest, None)
+                return None
+            if seating.player(self.info, journal.summary, guest) != request.answer.seat:
+                raise Refused("not_seated", "That answer is for another seat than yours.")
+            try:
+                check = partial(journal.pledges.check_answer, declared, request.answer)
+                self._node.shares.run_here(check, "play")
+            except BadRecord as error:
+                raise Refused("bad_signature", f"That is no answer: {error.reason}.") from None
+            (answers := self._replica.answers(declared)).add(request.answer)
+            return answers
 
     def _kind_of(self, command: Json) -> type[Command] | None:
         if isinstance(self._decider, Refusal) or not isinstance(tag := command.get("type"), str):
@@ -76,7 +174,7 @@ class BattleRoom(Room):
             return await (await self._directory.find(summary.terms.host)).is_official(guest, code)
         return seating.is_own_referee(self.info, summary, guest)
 
-    async def join(self, guest: Guest, code: str | None) -> messages.Joined:
+    async def join(self, guest: Guest, code: str | None, *, pledges: bool) -> messages.Joined:
         def propose(journal: Journal) -> Proposal | None:
             summary = journal.summary
             is_seated = seating.seat_of(summary, guest) is not None
@@ -84,9 +182,13 @@ class BattleRoom(Room):
             if is_seated or seating.is_own_referee(self.info, summary, guest):
                 return None
             seat = seating.seat_to_take(self.info, summary, guest, code)
-            return Proposal(seat, seating.sit_command(guest))
+            is_fit = pledges or summary.terms.witness != "required"
+            return Proposal(seat, seating.sit_command(guest) if is_fit else PLEDGE_REQUIRED)
 
-        journal, _ = await self.transact(propose)
+        # Whoever is seated must get back in at once, since a roll may be waiting for them.
+        journal = await self.latest()
+        if seating.seat_of(journal.summary, guest) is None:
+            journal, _ = await self.transact(propose)
         return seating.joined(self.info, journal.summary, guest)
 
     async def created(self, guest: Guest) -> messages.Joined:
@@ -103,13 +205,17 @@ class BattleRoom(Room):
             prompt = accepted(journal.prompt(seat, None))
             return accepted(journal.decider.options(journal.state, prompt, so_far))
 
-        if is_long(so_far):
-            return await self._on_a_copy(await self.latest(), ask, "play")
         await self._node.shares.wait("play", self.info.id)
-        async with self._replica.holding() as journal:
-            choice = await self._replica.consult(journal, partial(ask, journal))
-        self._node.shares.note_play(self.info.id)
-        return choice
+        while True:
+            async with self._replica.holding() as journal:
+                seating.admit(self.info, journal.summary, guest, None)
+                if journal.declared is None and not is_long(so_far):
+                    choice = await self._replica.consult(journal, partial(ask, journal))
+                    self._node.shares.note_play(self.info.id)
+                    return choice
+            if journal.declared is None:
+                return await self._on_a_copy(journal, ask, "play")
+            await self.transact(lambda _: None)
 
     async def _on_a_copy(
         self, journal: Journal, work: Callable[[Journal], T], purpose: Purpose
@@ -150,6 +256,8 @@ class BattleRoom(Room):
         is_known = guest is not None and (viewer is not None or bool(summary.terms.delay))
         known_as = guest.id if guest and is_known else ""
         audience = frames.Audience(viewer, request.views, known_as, wants_story=request.story)
+        if outbox.is_pledging and viewer is not None and viewer >= 0:
+            audience = replace(audience, is_signed=True)
         reply.number = await shown.show(outbox, audience, request.after or request.start)
         return reply
 
@@ -161,6 +269,23 @@ class BattleRoom(Room):
     def _follow_up(self, journal: Journal) -> None:
         super()._follow_up(journal)
         self._prompt_house(journal)
+        if self._patience is not None:
+            self._patience.cancel()
+            self._patience = None
+        if (declared := journal.pledges.state.declared) is not None:
+            # The store's deadlines would do this too, but only at a tick.
+            left = witnessing.first_deadline(journal, declared) - clock.now()
+            if left >= 0 or not declared.witnesses:
+                self._patience = asyncio.get_running_loop().call_later(
+                    max(0, left) / 1000 + 0.01, self._resolving.request, self._resolve_if_due
+                )
+
+    async def _resolve_if_due(self) -> Journal:
+        await self._node.uptime.catch_up()
+        if (declared := (await self.latest()).declared) is not None:
+            await self._replica.answers(declared).read()
+        journal, _ = await self.transact(lambda _: None, manner="passes")
+        return journal
 
     def _prompt_house(self, journal: Journal) -> None:
         if housebots.owed_by_house(journal) and not self._replica.is_full(journal):
@@ -175,7 +300,9 @@ class BattleRoom(Room):
         purpose: Purpose = "bot" if self.followers.audiences else "browsing"
         for command in (await self._on_a_copy(journal, choose, purpose), prompt.default):
             try:
-                await self._offer(prompt.seat, command, prompt=prompt.id)
+                proposal = Proposal(prompt.seat, await self._resolve(command), "", prompt.id)
+                _, number = await self.transact(partial(_always, proposal))
+                await self._resolution(number)
                 return
             except Refused as refusal:
                 if refusal.code in PASSING:
@@ -193,8 +320,10 @@ class BattleRoom(Room):
             seconds = self._node.settings.abandon_seconds
             return Proposal(SERVER, Abandon(seconds, is_full=self._replica.is_full(journal)))
 
-        await self._node.uptime.catch_up()
-        journal, _ = await self.transact(propose, fresh=True)
+        await self._resolve_if_due()
+        journal, _ = await self.transact(propose, manner="passes")
+        if journal.declared is not None:
+            return self._replica.next_due(journal)
         at = self._abandoned_at(journal, now)
         is_settled = at is not None or self._is_stuck(journal, now)
         if is_settled and not self._replica.undelivered(journal):
@@ -217,5 +346,8 @@ class BattleRoom(Room):
     async def close(self) -> None:
         await super().close()
         await self._house.close()
+        await self._resolving.close()
+        if self._patience is not None:
+            self._patience.cancel()
         if self._delayed is not None:
             await self._delayed.close()

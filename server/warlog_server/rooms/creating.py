@@ -15,7 +15,8 @@ from warlog_engine.view import Kind, Summary
 from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 from warlog_protocol import messages
 from warlog_replay.dealer import Keys
-from warlog_replay.journal import Journal, opening_entry, opening_with, read_opening
+from warlog_replay.folding import read_opening
+from warlog_replay.journal import Journal, opening_entry, opening_with
 from warlog_replay.records import Entry, read_record
 from warlog_server import clock
 from warlog_server.node import Node
@@ -48,7 +49,9 @@ class LogCreator:
             raise Refused("bad_setup", "A private battle cannot have seats that anyone may take.")
         if request.referee and request.seat is not None:
             raise Refused("bad_setup", "A referee takes no seat: give `seat` as null.")
-        terms = Terms(request.clock, request.delay, guest.name * request.referee)
+        terms = Terms(
+            request.clock, request.delay, guest.name * request.referee, witness=request.witness
+        )
         wanted: Json = {"title": request.title, "bots": request.bots, "options": request.options}
         seating = {} if request.seat is None else {request.seat: sit_command(guest)}
         info = self._info(guest, token, address, request)

@@ -1,7 +1,7 @@
 """When a log next needs a node, though no client asks anything of it."""
 
 from warlog_replay.journal import Journal
-from warlog_server.rooms import housebots
+from warlog_server.rooms import answers, housebots
 from warlog_server.settings import Settings
 
 HOUSE_GRACE = 5000
@@ -10,6 +10,8 @@ HOUSE_GRACE = 5000
 
 def next_due(journal: Journal, settings: Settings, *, has_deliveries: bool = False) -> int | None:
     """The earliest it could be. Outages are allowed for when that time comes."""
+    if (declared := journal.pledges.state.declared) is not None:
+        return answers.first_deadline(journal, declared)
     alarm = journal.decider.alarm(journal.state)
     times = (
         lapse(journal, settings) if alarm is None else alarm.at,

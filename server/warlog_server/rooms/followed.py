@@ -35,7 +35,7 @@ class FollowedLog(ABC):
 
     async def file(self, head: Receipt) -> AsyncIterator[bytes]:
         """In pieces, so that a slow reader holds little memory."""
-        yield logfile.HEADER
+        yield logfile.header(*await self._replica.history.read(0, 1))
         for start in range(0, head.number + 1, BATCH):
             entries = await self._replica.history.read(start, min(start + BATCH, head.number + 1))
             yield await self._node.shares.run(partial(logfile.blocks, entries, head), "browsing")

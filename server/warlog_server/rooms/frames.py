@@ -12,7 +12,8 @@ from warlog_engine.table.model import RefereesReplaced, Reseated
 from warlog_engine.view import REFEREE, Summary, View, Viewer
 from warlog_protocol.codec import Codec
 from warlog_protocol.messages import RESUME, Frame, Snapshot
-from warlog_replay.journal import Journal, Step
+from warlog_replay.folding import Step
+from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import Chain, Entry
 from warlog_server.node import Node
@@ -32,6 +33,7 @@ class Audience(Struct, frozen=True):
     is_paged: bool = False
     """It asks for a tournament's or campaign's history as it needs it."""
     wants_story: bool = False
+    is_signed: bool = False
 
     def view(self, journal: Journal) -> AnyView:
         view = journal.view(self.viewer)
@@ -62,6 +64,7 @@ def snapshot(journal: Journal, audience: Audience, signer: LogSigner) -> Snapsho
         copy(journal.dice),
         journal.opening if journal.number == 0 else None,
         _seal(journal, signer),
+        journal.pledges.state,
     )
 
 
@@ -80,9 +83,11 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: LogSigner) -
         logger.exception("record could not be presented", log=message.log, record=entry.number)
     if audience.whole_views or message.patch is None:
         message.patch, message.view = None, audience.view(journal)
-    if entry.parts and viewer is not None:
+    if entry.parts and viewer is not None and step.record.witnesses is None:
         message.part = entry.parts[viewer]
     message.seal = _seal(journal, signer)
+    if audience.is_signed and message.seal is None:
+        message.signature = bytes.fromhex(receipt(journal, signer).signature)
     return message
 
 
@@ -143,11 +148,12 @@ class Followers:
             self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
         # The record that brings a log its first secret has no private parts.
         has_secrets = step.entry.parts or journal.decider.has_secrets(journal.state)
-        packets: dict[tuple[Audience | bool, Codec], bytes] = {}
+        has_secrets = has_secrets and step.record.witnesses is None
+        packets: dict[tuple[Audience | tuple[bool, bool], Codec], bytes] = {}
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.
             alike = not (has_secrets or audience.whole_views)
-            key = audience.wants_story if alike else audience
+            key = (audience.wants_story, audience.is_signed) if alike else audience
             data = packets.get((key, outbox.codec))
             if data is None:
                 message = frame(journal, step, audience, self.signer)

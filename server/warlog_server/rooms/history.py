@@ -5,7 +5,8 @@ from functools import partial
 
 from warlog_protocol.messages import Head
 from warlog_replay.checkpoints import Checkpoints
-from warlog_replay.journal import Journal, Step
+from warlog_replay.folding import Step
+from warlog_replay.journal import Journal
 from warlog_replay.records import GENESIS, BadRecord, Chain, Entry
 from warlog_server.node import Node
 from warlog_server.shares import Payer, Purpose
@@ -19,6 +20,9 @@ class History:
         self.head = Head(-1, GENESIS)
         self.accepted: dict[tuple[int, str], int] = {}
         """The record that each seat's command made, by the command's id."""
+        self.resolutions: dict[int, int | None] = {}
+        """By an unsigned declaration, the record that resolved it, or None for a fault."""
+        self._unsigned: int | None = None
         self._log, self._node = log, node
         self._checkpoints = Checkpoints()
         self._public = Checkpoints()
@@ -29,6 +33,10 @@ class History:
         self.head = Head(record.number, step.entry.hash)
         if record.id:
             self.accepted[record.sender, record.id] = record.number
+        if record.move is not None and record.move.signature is None:
+            self._unsigned = record.number
+        elif record.resolves is not None and record.resolves == self._unsigned:
+            self.resolutions[record.resolves] = None if record.fault else record.number
         self._checkpoints.offer(journal)
 
     async def load(

@@ -16,7 +16,7 @@ logger = structlog.get_logger()
 
 def owed_by_house(journal: Journal) -> Prompt | None:
     seats = journal.summary.seats
-    if not [seat for seat in seats if seat.bot]:
+    if not [seat for seat in seats if seat.bot] or journal.declared is not None:
         return None
     waiting = journal.decider.waiting(journal.state)
     return next(

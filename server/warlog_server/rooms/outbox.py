@@ -33,8 +33,10 @@ class Outbox:
         self._socket, self._closed, settings = socket, node.metrics.closed, node.settings
         self._max_backlog, self._stall_seconds = settings.max_backlog_bytes, settings.stall_seconds
         self._closing: asyncio.Task[None] | None = None
-        self.is_answering = False
-        """A reply is on its way, which a frame may as well share a system call with."""
+        self.answering = 0
+        """How many replies are on their way, which a frame may as well share a system call with."""
+        self.is_pledging = False
+        """Its client signs its moves, and so is sent the server's signature in turn."""
         self._held = b""
         self._excused = 0
         """The bytes in the buffer that do not count as backlog."""
@@ -62,7 +64,7 @@ class Outbox:
         if len(data) > self._max_backlog >= unsent:
             # No reader could take it at once.
             self._excused += len(data)
-        if self.is_answering and not self._held:
+        if self.answering and not self._held:
             self._held = data
             asyncio.get_running_loop().call_soon(self._flush)
         else:

@@ -15,12 +15,15 @@ from warlog_engine.view import Summary
 from warlog_engine.vocabulary import SERVER, Refusal, Refused
 from warlog_protocol.messages import Head
 from warlog_replay.dealer import Keys
-from warlog_replay.journal import Fault, Journal, NotInstalled, Step, TooNew
+from warlog_replay.folding import NotInstalled, Step, TooNew
+from warlog_replay.journal import Fault, Journal
+from warlog_replay.pledges import Declaration
 from warlog_replay.records import BadRecord, Chain, Entry
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.refusals import damaged, newer_rules, unknown_log
 from warlog_server.rooms import deadlines
+from warlog_server.rooms.answers import Answers
 from warlog_server.rooms.frames import Followers
 from warlog_server.rooms.history import History
 from warlog_server.shares import Payer
@@ -49,14 +52,16 @@ class Replica:
         self._node, self._loading = node, asyncio.Lock()
         self._was_finished = stored.summary.outcome is not None
         self._halted: Refusal | None = None
+        self._answers: Answers | None = None
         self._fault: tuple[Head, Fault, int] | None = None
         self._is_rewound = False
 
     @asynccontextmanager
-    async def holding(self) -> AsyncIterator[Journal]:
-        """The latest journal, with the lock held."""
+    async def holding(self, *, fresh: bool = True) -> AsyncIterator[Journal]:
+        """The journal, with the lock held. Unless it is `fresh`, another node may be ahead."""
         while True:
-            await self.catch_up()
+            if fresh or self.journal is None:
+                await self.catch_up()
             async with self.lock:
                 if self.journal is not None:
                     yield self.journal
@@ -70,7 +75,15 @@ class Replica:
 
     def is_full(self, journal: Journal) -> bool:
         settings = self._node.settings
-        return journal.number >= settings.max_records or journal.size >= settings.max_log_bytes
+        return (
+            journal.number - journal.unseen >= settings.max_records
+            or journal.size >= settings.max_log_bytes
+        )
+
+    def answers(self, declared: Declaration) -> Answers:
+        if self._answers is None or self._answers.declared.hash != declared.hash:
+            self._answers = Answers(self.info.id, declared, self._node)
+        return self._answers
 
     def undelivered(self, journal: Journal) -> list[Delivery]:
         owed = journal.decider.deliveries(journal.state, journal.hash)
@@ -104,6 +117,9 @@ class Replica:
 
     def _publish(self, journal: Journal, step: Step) -> None:
         self.history.add(journal, step)
+        if self._answers is not None and step.record.resolves is not None:
+            self._answers.is_resolved.set()
+            self._answers = None
         self.followers.publish(journal, step)
 
     def unload(self, fault: Fault | None = None, seat: int = SERVER) -> None:

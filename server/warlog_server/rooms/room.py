@@ -17,7 +17,7 @@ from warlog_server.node import Node
 from warlog_server.rooms.followed import FollowedLog
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.replica import Replica
-from warlog_server.rooms.transaction import Proposal, Propose, Writer
+from warlog_server.rooms.transaction import Manner, Proposal, Propose, Writer
 from warlog_server.store.contract import Guest, StoredListing
 
 PASSING = (*messages.TRY_AGAIN, "newer_rules")
@@ -79,10 +79,12 @@ class Room(FollowedLog):
         async with self._replica.holding() as journal:
             return journal
 
-    async def transact(self, propose: Propose, *, fresh: bool = False) -> tuple[Journal, int]:
+    async def transact(
+        self, propose: Propose, *, fresh: bool = False, manner: Manner = "waits"
+    ) -> tuple[Journal, int]:
         """As `Writer.transact`, and then whatever the new state calls for."""
         try:
-            journal, number = await self._writer.transact(propose, fresh=fresh)
+            journal, number = await self._writer.transact(propose, fresh=fresh, manner=manner)
         except Refused as refusal:
             if refusal.code == "unknown":
                 # If it was stored after all, the followers must hear of it.
@@ -109,13 +111,8 @@ class Room(FollowedLog):
 
     async def relay(self, command_id: str, command: Command | Json) -> None:
         """Log, once, what another log delivers."""
-        await self._offer(SERVER, command, command_id)
-
-    async def _offer(
-        self, seat: int, command: Command | Json, id: str = "", prompt: str = ""
-    ) -> None:
-        proposal = Proposal(seat, await self._resolve(command), id, prompt)
-        await self.transact(lambda _: proposal)
+        proposal = Proposal(SERVER, await self._resolve(command), command_id)
+        await self.transact(lambda _: proposal, manner="insists")
 
     def _follow_up(self, journal: Journal) -> None:
         """Start whatever the log now waits for the server to do."""
@@ -156,7 +153,7 @@ class Room(FollowedLog):
 
     def keep_time(self) -> None:
         """Credit any downtime now, so that those who look on see true clocks."""
-        self._keeping_time.request(lambda: self.transact(lambda _: None))
+        self._keeping_time.request(lambda: self.transact(lambda _: None, manner="passes"))
 
     async def close(self) -> None:
         await self._catching_up.close()

@@ -2,33 +2,44 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import structlog
 from msgspec import Struct
 
 from warlog_engine.decider.contract import Alarm
 from warlog_engine.vocabulary import SERVER, Command, Refusal, Refused, Resumed, accepted
-from warlog_replay.journal import Fault, Journal
+from warlog_replay.folding import Step
+from warlog_replay.journal import AWAITING_WITNESS, Fault, Journal, Signed
+from warlog_replay.records import Handover, Pledge
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.refusals import check_units, newer_rules
+from warlog_server.rooms.answers import PATIENCE, Answers
 from warlog_server.rooms.replica import Replica
 from warlog_server.store.contract import Conflict, StoreError
 
 logger = structlog.get_logger()
 
 _TRIES = 16
+_LOOK_SECONDS = 0.25
+"""Between looks in the store for answers, while a request waits for them."""
+_FAULT = Refusal("fault", "The rules failed on this command, so it was not applied.")
 
 
 class Proposal(Struct, frozen=True):
     seat: int
-    command: Command | Refusal
+    command: Command | Pledge | Handover | Refusal
     """One that could not be read is refused only once it is known to be no repeat."""
     id: str = ""
     prompt: str = ""
+    signed: Signed | None = None
 
 
 Propose = Callable[[Journal], Proposal | None]
+Manner = Literal["waits", "insists", "passes"]
+"""What a transaction does about a roll that awaits its witnesses. It waits a few seconds, and is
+then refused; or waits as long, and then has the roll go on without them; or proposes nothing."""
 
 
 class Writer:
@@ -36,18 +47,21 @@ class Writer:
         self._replica, self._node, self._log = replica, node, replica.info.id
         self._failed_alarm: Alarm | None = None
 
-    async def transact(self, propose: Propose, *, fresh: bool = False) -> tuple[Journal, int]:
+    async def transact(
+        self, propose: Propose, *, fresh: bool = False, manner: Manner = "waits"
+    ) -> tuple[Journal, int]:
         """Log what `propose` makes of the state. Gives the journal, and the record's number.
 
         It is called again if another node turns out to be ahead. `fresh` asks the store first,
         for a proposal that may write nothing, and so never find that out.
         """
-        replica = self._replica
-        await self._node.shares.wait("play", self._log)
+        replica, tries = self._replica, 0
+        if manner != "passes":
+            await self._node.shares.wait("play", self._log)
         # With no followers, no wake-ups come.
         if fresh or not replica.followers.audiences:
             await replica.catch_up()
-        for _ in range(_TRIES):
+        while (tries := tries + 1) <= _TRIES:
             # Whatever is slow comes before the lock.
             if replica.journal is None:
                 await replica.catch_up()
@@ -55,8 +69,10 @@ class Writer:
                 async with replica.lock:
                     if (journal := replica.journal) is None:
                         continue
-                    if await self._log_overdue(journal, now := clock.now()):
-                        if (proposal := propose(journal)) is None:
+                    is_ready = await self._log_overdue(journal, now := clock.now(), manner)
+                    declared = journal.pledges.state.declared
+                    if is_ready and (declared is None or manner == "passes"):
+                        if declared is not None or (proposal := propose(journal)) is None:
                             return journal, journal.number
                         earlier = replica.history.accepted.get((proposal.seat, proposal.id))
                         return journal, earlier or await self._write(journal, proposal, now)
@@ -72,26 +88,57 @@ class Writer:
                     raise
             else:
                 await self._node.uptime.catch_up()
+                if is_ready and declared is not None:
+                    tries -= await self._await_answers(replica.answers(declared), manner)
         raise Refused("unavailable", "This log is too busy; try again.")
 
+    async def _await_answers(self, answers: Answers, manner: Manner) -> bool:
+        """True if it only waited, which is no try."""
+        if answers.is_late(PATIENCE) and manner == "waits":
+            accepted(AWAITING_WITNESS)
+        if await answers.wait(_LOOK_SECONDS):
+            return False
+        await self._replica.catch_up()
+        await answers.read()
+        return True
+
+    async def resolution(self, number: int) -> int:
+        """For an unsigned command's record: if that is a declaration, the one that resolves it."""
+        history = self._replica.history
+        async with self._replica.holding(fresh=False) as journal:
+            is_open = journal.declared is not None and journal.declared.number == number
+        if is_open:
+            try:
+                await self.transact(lambda _: None)
+            except Refused as refusal:
+                if refusal.code != AWAITING_WITNESS.code:
+                    raise
+            history = self._replica.history
+        resolved = history.resolutions.get(number, number)
+        return accepted(_FAULT) if resolved is None else resolved
+
     async def _write(self, journal: Journal, proposal: Proposal, now: int) -> int:
-        """Decide, append and publish."""
-        replica, seat, command = self._replica, proposal.seat, accepted(proposal.command)
-        if (summary := journal.summary).outcome is None:
+        keys, seat, command = self._replica.keys, proposal.seat, accepted(proposal.command)
+        if journal.summary.outcome is None:
             self._check_limits(journal, command)
             await self._log_upgrade(journal)
-        write = partial(
-            journal.write, replica.keys, seat, proposal.id, proposal.prompt, command, now
-        )
+        if isinstance(command, Command):
+            about = (proposal.id, proposal.prompt, command, now, proposal.signed)
+            return await self._decide(journal, seat, partial(journal.write, keys, seat, *about))
+        rekey = partial(journal.write_key, keys, seat, proposal.id, command, now)
+        return await self._decide(journal, seat, rekey)
+
+    async def _decide(
+        self, journal: Journal, seat: int, write: Callable[[], Step | Refusal]
+    ) -> int:
+        """Decide, append and publish."""
+        replica, summary = self._replica, journal.summary
         try:
             written = await replica.consult(journal, write)
         except Fault as fault:
-            logger.exception(
-                "the rules failed", log=self._log, record=replica.history.head.number + 1
-            )
+            logger.exception("the rules failed", log=self._log, after=replica.history.head.number)
             replica.unload(fault, seat)
-            why = "The rules failed on this command, so it was not applied."
-            raise Refused("fault", why) from None
+            raise Refused(_FAULT.code, _FAULT.message) from None
         except BaseException:
             replica.unload()
             raise
@@ -99,7 +146,9 @@ class Writer:
         await replica.append(journal, accepted(written), changed)
         return journal.number
 
-    def _check_limits(self, journal: Journal, command: Command) -> None:
+    def _check_limits(self, journal: Journal, command: Command | Pledge | Handover) -> None:
+        if not isinstance(command, Command):
+            return
         if self._replica.is_full(journal) and not command.ending:
             raise Refused("log_full", "This log is full: it can only be conceded or finished.")
         if command.recruits:
@@ -115,27 +164,42 @@ class Writer:
             step = journal.write_upgrade(self._replica.keys, journal.time)
             await self._replica.append(journal, step)
 
-    async def _log_overdue(self, journal: Journal, now: int) -> bool:
-        """Credit any downtime, and then log each alarm that is due. False asks for another try."""
-        decider, uptime = journal.decider, self._node.uptime
-        if decider.alarm(journal.state) is None:
-            return True
-        if uptime.is_behind:
-            # A move can be the first thing that follows an outage.
-            return False
-        await self._log_upgrade(journal)
-        if (down := journal.lost_time + uptime.downtime(journal.time, now)) > 0:
-            await self._write(journal, Proposal(SERVER, Resumed(down)), now)
-        while (alarm := decider.alarm(journal.state)) is not None and alarm.at <= now:
-            if alarm == self._failed_alarm:
-                break
+    async def _log_overdue(self, journal: Journal, now: int, manner: Manner) -> bool:
+        """Resolve a roll, credit downtime and ring alarms, if due. False asks for another try."""
+        decider, uptime, is_credited = journal.decider, self._node.uptime, False
+        while True:
+            alarm = decider.alarm(journal.state)
             try:
-                await self._write(journal, Proposal(SERVER, decider.resolve(alarm.command)), now)
+                if (declared := journal.pledges.state.declared) is not None:
+                    answers = self._replica.answers(declared)
+                    if not answers.are_in(journal, insists=manner == "insists"):
+                        return True
+                    await self._log_upgrade(journal)
+                    outcome = answers.outcome(journal, now)
+                    resolve = partial(journal.resolve, self._replica.keys, *outcome, now)
+                    await self._decide(journal, SERVER, resolve)
+                elif alarm is not None and not is_credited:
+                    if uptime.is_behind:
+                        # A move can be the first thing that follows an outage.
+                        return False
+                    await self._credit_downtime(journal, now)
+                    is_credited = True
+                elif alarm is not None and alarm.at <= now and alarm != self._failed_alarm:
+                    ringing = Proposal(SERVER, decider.resolve(alarm.command))
+                    await self._write(journal, ringing, now)
+                else:
+                    return True
             except Refused as refusal:
+                if refusal.code == "newer_rules":
+                    raise
                 if refusal.code not in ("not_due", "log_full"):
-                    logger.error("an alarm was refused", log=self._log, code=refusal.code)
-                if refusal.code == "fault":
+                    logger.error("what was due was refused", log=self._log, code=refusal.code)
+                if refusal.code == "fault" and (declared is None or declared.seat is None):
                     # The battle must still be able to end.
-                    self._failed_alarm = alarm
+                    self._failed_alarm = alarm if alarm and alarm.at <= now else None
                 return refusal.code != "fault"
-        return True
+
+    async def _credit_downtime(self, journal: Journal, now: int) -> None:
+        await self._log_upgrade(journal)
+        if (down := journal.lost_time + self._node.uptime.downtime(journal.time, now)) > 0:
+            await self._write(journal, Proposal(SERVER, Resumed(down)), now)

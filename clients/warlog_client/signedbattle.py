@@ -1,0 +1,280 @@
+"""A battle in which this client signs its moves and witnesses the rolls (docs/dice.md)."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable, MutableMapping
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from warlog_client.connection import Connection
+from warlog_client.followed import Followed
+from warlog_client.writtenout import check_written_out, is_prompted
+from warlog_engine.chance.dice import mac, u32
+from warlog_engine.view import Line, View
+from warlog_engine.vocabulary import Json, Refused, WarlogError
+from warlog_protocol import messages
+from warlog_protocol.links import Invitation
+from warlog_replay import signing
+from warlog_replay.pledges import Declaration, Marks, SeatKey
+from warlog_replay.receipts import Receipt
+from warlog_replay.records import SALT_BYTES, Answer, BadRecord, Pledge, Record, read_record
+from warlog_replay.signing import PlayerKey, Seen
+
+logger = logging.getLogger("warlog")
+
+_SIGNINGS = 8
+"""A signature lapses if the log moves on too far before it arrives."""
+_IN_TIME = 2000
+"""Milliseconds after a declaration, in which an answer leaves the server no excuse."""
+
+
+class Player(Struct, frozen=True):
+    key: PlayerKey
+    receipts: MutableMapping[str, Receipt]
+    """By log: the server's signature over the last declaration that was answered."""
+    entropy: Callable[[int], bytes]
+
+
+class SignedBattle(Followed[View]):
+    def __init__(self, connection: Connection, log: str, code: str | None, player: Player) -> None:
+        super().__init__(connection, Invitation(connection.shared_url, log, code), code, View)
+        self.warnings: list[Line] = []
+        """What this client has caught the server at. Each is in the story too, if it can be."""
+        self._player, self._key = player, player.key
+        self._signing = asyncio.Lock()
+        self._nonces, self._nonce_source = 0, player.entropy(32)
+        self._refused: set[bytes] = set()
+        self._answered: tuple[bytes, bool] | None = None
+        """The last declaration that it answered, and whether that was in good time."""
+        self._other_history: Receipt | None = None
+        self._is_caught_up = self._is_pledging = False
+
+    @property
+    def _seat(self) -> int | None:
+        """If it has one that can hold a key."""
+        seat = self._plain.get("seat")
+        is_keyed = seat is not None and seat >= 0 and self._checker.pledges.state.format >= 2
+        return seat if is_keyed else None
+
+    def _own(self, seat: int) -> SeatKey:
+        return self._checker.pledges.state.seats.get(seat, SeatKey())
+
+    def _seen(self, seat: int) -> Seen:
+        return Seen(self.id, seat, self.number, self._checker.head.hash)
+
+    def _next_nonce(self) -> bytes:
+        """Counted and not drawn, so that a seeded battle does not depend on its timing."""
+        self._nonces += 1
+        return mac(self._nonce_source, u32(self._nonces))
+
+    def _record(self, number: int) -> Record[Json]:
+        if not self.history or number < self.history[0].number:
+            raise self._reject(BadRecord(number, "it cannot be the record of a new command"))
+        return read_record(self.history[number - self.history[0].number].record, number)
+
+    async def _follow(self, start: int | None) -> None:
+        await super()._follow(start)
+        kept = (
+            None if self._is_caught_up or self._seat is None else self._player.receipts.get(self.id)
+        )
+        if kept and self._checker.has_record(kept.number, bytes.fromhex(kept.hash)) is False:
+            self._other_history = self._player.receipts[f"{self.id}-other"] = kept
+            self._warn(f"The server once signed a record {kept.number} that this log lacks.")
+        self._is_caught_up = True
+        self._keep_up()
+
+    def _fail(self, error: WarlogError) -> None:
+        is_playing = self._is_caught_up and self._failure is None and self._seat is not None
+        if (
+            is_playing
+            and self.last_receipt
+            and not (self._other_history or self.last_receipt.final)
+        ):
+            self._player.receipts[self.id] = self.last_receipt
+        super()._fail(error)
+
+    async def _submit(self, command: Json, prompt: str = "") -> int:
+        if (seat := self._seat) is None or command.get("type") == "seat_bot":
+            return await super()._submit(command, prompt)
+        if self._failure is not None:
+            raise self._failure
+        async with self._signing:
+            record = await self._send_signed(seat, command, prompt)
+        while record.witnesses is not None or record.restored or record.revision:
+            await self.reach(record.number + 1)
+            record = self._record(record.number + 1)
+        if record.fault:
+            raise Refused("fault", "The rules failed on this command, so it was not applied.")
+        return record.number
+
+    async def _send_signed(self, seat: int, command: Json, prompt: str) -> Record[Json]:
+        request = messages.Submit(self.id, secrets.token_urlsafe(9), command, prompt, self._code)
+        salt, nonce, digests = secrets.token_bytes(SALT_BYTES), b"", set()
+        try:
+            written = salt + msgspec.msgpack.encode(command)
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise Refused("malformed", f"That cannot be sent: {error}.") from error
+        request.prompt = prompt * is_prompted(command)
+        for tries_left in reversed(range(_SIGNINGS)):
+            if self._needs_pledge(seat):
+                nonce = nonce or self._next_nonce()
+            pledge = self._pledge(seat, nonce) if nonce else None
+            move = self._key.move(self._seen(seat), request.prompt, request.id, written)
+            request.signed = messages.SignedCommand(
+                written, self.number, move.signature or b"", pledge
+            )
+            digests.add(move.digest)
+            try:
+                ack = await self._connection.request(request, messages.Ack)
+                break
+            except Refused as refusal:
+                if refusal.code == "unresolved" and len(digests) == 1 and tries_left:
+                    written = salt + await self._written_out(request)
+                elif refusal.code in ("stale_signature", "bad_signature") and tries_left:
+                    await self.receipt()
+                else:
+                    self._refused |= digests
+                    raise
+        await self.reach(ack.number)
+        record = self._record(ack.number)
+        if record.seat != seat or record.move is None or record.move.digest not in digests:
+            raise self._reject(BadRecord(ack.number, "it is not the command that this seat sent"))
+        self._check_pledge(record, pledge)
+        return record
+
+    async def _written_out(self, request: messages.Submit) -> bytes:
+        asking = messages.Resolve(self.id, request.command)
+        resolved = await self._connection.request(asking, messages.Resolved)
+        try:
+            check_written_out(self.view.ruleset, request.command, resolved.command)
+        except ValueError as error:
+            raise self._reject(BadRecord(self.number + 1, str(error))) from error
+        request.prompt *= resolved.is_prompted
+        return resolved.command
+
+    def _needs_pledge(self, seat: int) -> bool:
+        own = self._own(seat)
+        is_lapsed = own.key != self._key.public or own.value in ("missed", "void")
+        return is_lapsed or self._other_history is not None
+
+    def _pledge(self, seat: int, nonce: bytes) -> Pledge:
+        own, other = self._own(seat), self._other_history
+        is_owed = own.value == "missed" and own.key == self._key.public
+        missed = self._key.value(self.id, seat, own.nonce) if is_owed else None
+        proof = signing.as_other_history(other) if other else None
+        return self._key.pledge(self._seen(seat), nonce, missed, proof)
+
+    def _check_pledge(self, record: Record[Json], sent: Pledge | None) -> None:
+        """It never plays on unsigned."""
+        if sent is not None:
+            if record.pledge is None or record.pledge.hash != sent.hash:
+                raise self._reject(
+                    BadRecord(record.number, "it lacks the pledge that this seat sent")
+                )
+            self._other_history = None
+            self._player.receipts.pop(self.id, None)
+
+    async def _take_seat(self) -> None:
+        """Pledge now, if the seat's entropy is in and so cannot bring the pledge."""
+        async with self._signing:
+            for tries_left in reversed(range(_SIGNINGS)):
+                owed = self.view.owed_by(seat := self._seat)
+                if seat is None or self.view.outcome or (owed and owed.kind == "entropy"):
+                    return
+                if not self._needs_pledge(seat):
+                    return
+                pledge = self._pledge(seat, self._next_nonce())
+                request = messages.Rekey(self.id, secrets.token_urlsafe(9), pledge)
+                try:
+                    ack = await self._connection.request(request, messages.Ack)
+                except Refused as refusal:
+                    if refusal.code in ("ended", "awaiting_witness"):
+                        return
+                    if refusal.code != "stale_signature" or not tries_left:
+                        raise
+                    await self.receipt()
+                else:
+                    await self.reach(ack.number)
+                    self._check_pledge(self._record(ack.number), pledge)
+
+    async def hand_over(self, key: str | None) -> int:
+        """Consent to another key, in hex, taking this seat; or with None, to its having none."""
+        if (seat := self._seat) is None:
+            raise Refused("not_seated", "You have no seat with a key in this battle.")
+        async with self._signing:
+            handover = self._key.handover(self._seen(seat), bytes.fromhex(key) if key else None)
+            request = messages.Rekey(self.id, secrets.token_urlsafe(9), handover=handover)
+            ack = await self._connection.request(request, messages.Ack)
+        await self.reach(ack.number)
+        return ack.number
+
+    def _note(self, record: Record[Json], marks: Marks) -> list[Line]:
+        if (seat := self._seat) is None or not self._is_caught_up:
+            return []
+        told, own = len(self.warnings), self._own(seat)
+        if record.move is not None and record.move.digest in self._refused:
+            self._warn(f"Record {record.number} is a command of yours that the server had refused.")
+        if seat in marks.missing and self._answered and self._answered[1]:
+            self._warn("You answered for that roll in good time, and the server left you out.")
+        if marks.is_key_replaced and record.seat == seat and own.key != self._key.public:
+            self._warn("Your seat's key was replaced. If that was not you, someone has your seat.")
+        if record.witnesses is not None and own.value == "out" and not self._is_out(seat):
+            self._warn("A roll was declared without you among its witnesses.")
+        if record.resolves is not None:
+            self._answered = None
+        if record.secret is not None:
+            self._player.receipts.pop(self.id, None)
+        self._keep_up()
+        return self.warnings[told:]
+
+    def _is_out(self, seat: int) -> bool:
+        return self._plain["seats"][seat]["side"] in self._plain.get("out", ())
+
+    def _warn(self, text: str) -> None:
+        self.warnings.append(Line(text, "warning", self._seat))
+        logger.warning("Battle %s: %s", self.id, text)
+
+    def _keep_up(self) -> None:
+        """Answer for the declared roll, or pledge afresh, if this seat's key is this client's."""
+        seat, declared = self._seat, self._checker.pledges.state.declared
+        if seat is None or self._own(seat).key != self._key.public or self._plain.get("outcome"):
+            return
+        if declared is not None:
+            self._answer(seat, declared)
+        elif self._needs_pledge(seat) and not self._is_pledging:
+            self._is_pledging = True
+            self._connection.in_background(self._pledge_afresh(), self._fail)
+
+    async def _pledge_afresh(self) -> None:
+        try:
+            await self._take_seat()
+        finally:
+            self._is_pledging = False
+
+    def _answer(self, seat: int, declared: Declaration) -> None:
+        own, receipt = self._own(seat), self.last_receipt
+        is_asked = seat in declared.witnesses and own.value == "pledged"
+        is_new = self._answered is None or self._answered[0] != declared.hash
+        # In another history, it may have shown this very value.
+        if not (is_asked and is_new) or self._other_history is not None:
+            return
+        if receipt is None or receipt.number < declared.number:
+            self._connection.in_background(self._answer_with_a_receipt(), self._fail)
+            return
+        self._player.receipts[self.id] = receipt
+        answer = self._key.answer(self.id, seat, declared.hash, own.nonce, self._next_nonce())
+        self._answered = (declared.hash, self._connection.now - declared.time < _IN_TIME)
+        self._connection.in_background(self._send_answer(declared, answer), self._fail)
+
+    async def _answer_with_a_receipt(self) -> None:
+        await self.receipt()
+        self._keep_up()
+
+    async def _send_answer(self, declared: Declaration, answer: Answer) -> None:
+        # The resolution says what became of it.
+        with suppress(Refused):
+            request = messages.Witness(self.id, declared.hash, answer)
+            await self._connection.request(request, messages.Done)

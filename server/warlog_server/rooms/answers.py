@@ -1,0 +1,99 @@
+"""The witnesses' answers to the declared command, and how long they are waited for."""
+
+import asyncio
+from contextlib import suppress
+
+import msgspec
+
+from warlog_engine.table import witnesses
+from warlog_replay.journal import Journal
+from warlog_replay.pledges import Declaration
+from warlog_replay.records import Answer, BadRecord
+from warlog_server import clock
+from warlog_server.node import Node
+
+PATIENCE = 3000
+"""Milliseconds for which a witness is waited for, unless they are on their own clock."""
+_TO_RECONNECT = 7000
+"""More, after an outage."""
+
+
+class _Given(msgspec.Struct, frozen=True):
+    answer: Answer
+    time: int
+
+
+def first_deadline(journal: Journal, declared: Declaration) -> int:
+    """Outages aside."""
+    return declared.time + min(_allowances(journal, declared).values(), default=0)
+
+
+def _allowances(journal: Journal, declared: Declaration) -> dict[int, int]:
+    own = {s: witnesses.allowance(journal.state, s, declared.time) for s in declared.witnesses}
+    return {seat: PATIENCE if allowed is None else allowed for seat, allowed in own.items()}
+
+
+class Answers:
+    """Those to one declaration. They are no records, since all its witnesses answer at once."""
+
+    def __init__(self, log: str, declared: Declaration, node: Node) -> None:
+        self.declared = declared
+        self.is_resolved = asyncio.Event()
+        self._log, self._node = log, node
+        self._given: dict[int, _Given] = {}
+        self._read_at = 0
+        """Nobody is called missing without a look in the store, where other nodes put theirs."""
+
+    @property
+    def awaited(self) -> list[int]:
+        return [seat for seat in self.declared.witnesses if seat not in self._given]
+
+    def add(self, answer: Answer) -> None:
+        self._given.setdefault(answer.seat, _Given(answer, clock.now()))
+
+    async def store(self, seat: int) -> None:
+        given = msgspec.msgpack.encode(self._given[seat])
+        await self._node.store.add_answer(self._log, self.declared.hash, seat, given)
+
+    async def read(self) -> None:
+        asked = clock.now()
+        for seat, data in (await self._node.store.answers(self._log, self.declared.hash)).items():
+            with suppress(msgspec.DecodeError):
+                self._given.setdefault(seat, msgspec.msgpack.decode(data, type=_Given))
+        self._read_at = asked
+
+    async def wait(self, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.is_resolved.wait()
+        return self.is_resolved.is_set()
+
+    def is_late(self, milliseconds: int) -> bool:
+        return self._taken(self._read_at) >= milliseconds
+
+    def _taken(self, until: int) -> int:
+        since = self.declared.time
+        down = self._node.uptime.downtime(since, until)
+        return max(0, until - since - down - _TO_RECONNECT * (down > 0))
+
+    def are_in(self, journal: Journal, *, insists: bool) -> bool:
+        """Whether all have answered, or those who have not are to be waited for no longer."""
+        if not (awaited := self.awaited) or journal.pledges.state.restored > self.declared.number:
+            return True
+        if self._node.uptime.is_behind:
+            return False
+        allowed = _allowances(journal, self.declared)
+        return self.is_late(PATIENCE if insists else min(allowed[seat] for seat in awaited))
+
+    def outcome(self, journal: Journal, now: int) -> tuple[list[Answer], list[int]]:
+        """The sound answers, and the time that each witness is charged."""
+        declared, answers = self.declared, []
+        for _, given in sorted(self._given.items()):
+            # One from the store may be damaged, or to a pledge that a restore has voided.
+            with suppress(BadRecord):
+                journal.pledges.check_value(declared, given.answer)
+                answers.append(given.answer)
+        if journal.summary.terms.witness != "required" or journal.lost_time:
+            return answers, []
+        times = (self._given[s].time if s in self._given else now for s in declared.witnesses)
+        return answers, [self._taken(min(time, now)) for time in times]
