@@ -74,7 +74,7 @@ class Checker:
                 written = read_part(frame.part, record.number).written or b""
                 check_digest(written, committed.digest, record.number)
         if self._seat is not None and self._seat >= 0 and record.secret is None:
-            signed = (self._key, (frame.signature or b"").hex())
+            signed = (self._own_keys[0], (frame.signature or b"").hex())
             self.add_receipt(Receipt(self._log, record.number, frame.hash.hex(), False, *signed))
         if record.secret is not None:
             if frame.seal is None or not frame.seal.final or frame.seal.number != record.number:

@@ -37,7 +37,10 @@ class Succession(Struct, frozen=True):
 def _is_signed_by_both(one: Succession) -> bool:
     message = _SUCCESSION + bytes.fromhex(one.key + one.successor)
     signed = ((one.key, one.signature), (one.successor, one.countersignature))
-    return all(is_signed(bytes.fromhex(key), message, bytes.fromhex(signature)) for key, signature in signed)
+    return all(
+        is_signed(bytes.fromhex(key), message, bytes.fromhex(signature))
+        for key, signature in signed
+    )
 
 
 def own_keys(key: str, successions: Iterable[Succession]) -> list[str]:
@@ -69,7 +72,9 @@ class Receipt(Struct, frozen=True, omit_defaults=True):
     def is_genuine(self) -> bool:
         """Whether `key` signed it. Whose key that is, is for the caller to judge."""
         message = _message(self.log, self.number, bytes.fromhex(self.hash), self.final)
-        return bool(self.keys) and is_signed(bytes.fromhex(self.key), message, bytes.fromhex(self.signature))
+        return bool(self.keys) and is_signed(
+            bytes.fromhex(self.key), message, bytes.fromhex(self.signature)
+        )
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

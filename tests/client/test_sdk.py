@@ -115,7 +115,7 @@ class Forger:
 
 
 def load_a_die(record):
-    for event in record["events"]:
+    for event in record.get("events", ()):
         if event["type"] == "roll":
             event["faces"][0] = event["faces"][0] % 6 + 1
 
@@ -133,7 +133,7 @@ def on_frame(number, change):
 @pytest.mark.parametrize(
     ("meddling", "caught"),
     [
-        ({"down": Forger(load_a_die)}, "not signed by the server"),
+        ({"down": Forger(load_a_die)}, "its key gives"),
         ({"down": Forger(lambda record: record.update(id="x"))}, "not signed by the server"),
         ({"up": swap_entropy}, "command out as another"),
         ({"down": on_frame(3, lambda frame: None)}, "stands in its place"),

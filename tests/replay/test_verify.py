@@ -300,7 +300,7 @@ def test_events_that_fold_into_an_impossible_state_are_named_by_replay(finished)
 
 def test_a_file_from_a_newer_version_says_so(finished):
     with pytest.raises(logfile.Unreadable, match="newer warlog"):
-        logfile.load(logfile.MAGIC + dice.u32(2) + finished.file()[12:])
+        logfile.load(logfile.MAGIC + dice.u32(3) + finished.file()[12:])
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):

@@ -30,9 +30,14 @@ class Player:
     def check_against(self, entries):
         battle = self.battle
         records = [read_record(entry.public, entry.number) for entry in entries]
-        mine = [(r.number, r.prompt) for r in records if r.seat == battle.seat and r.id]
+        mine = [(r.number, r.prompt) for r in records if r.seat == battle.seat and is_move(r)]
         assert mine[1:] == sorted(self.acknowledged)  # the first is its entropy
         check_shown(battle, entries)
+
+
+def is_move(record):
+    """One that a client sent, in the record where it took effect."""
+    return record.resolves is not None or (record.move is not None and record.witnesses is None)
 
 
 def check_shown(battle, entries):
