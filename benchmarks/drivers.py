@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 import msgspec
 from websockets.asyncio.client import connect
 
+from warlog_replay.signing import PlayerKey, Seen
+
 pack, unpack = msgspec.msgpack.encode, msgspec.msgpack.decode
 
 UNITS = 10
@@ -135,12 +137,14 @@ class BoardgameRoom(Room):
 
 
 class WarlogRoom(Room):
-    options, units = BATTLE, UNITS
+    options, units, pledges = BATTLE, UNITS, False
 
     async def open(self):
         for name in ("Red", "Blue", None, None):
             socket = await self.dial(subprotocols=["warlog.v1.msgpack"])
-            await self.request(socket, {"type": "hello", "name": name})
+            await self.request(
+                socket, {"type": "hello", "name": name, "pledges": self.pledges and bool(name)}
+            )
 
     async def request(self, socket, message):
         await socket.send(pack(message))
@@ -156,6 +160,9 @@ class WarlogRoom(Room):
         if frame["type"] != "frame" or unpack(await socket.recv())["type"] != "ack":
             raise RuntimeError(f"warlog did not apply a command: {frame}")
         return frame
+
+    async def move(self, seat, message):
+        return await self.exchange(self.sockets[seat], self.sockets[1 - seat], pack(message))
 
     async def play(self):
         # A battle that ends is replaced. That work counts as server time, but not as commands.
@@ -185,7 +192,8 @@ class WarlogRoom(Room):
         for socket in spectators:
             await socket.send(pack(follow))
         await self.request(blue, follow)
-        return log, (await self.request(red, follow))[1]["view"]
+        _, self.snapshot = await self.request(red, follow)
+        return log, self.snapshot["view"]
 
     async def fight(self, log, view):
         pieces, prompts = view["pieces"], view["prompts"]
@@ -202,7 +210,52 @@ class WarlogRoom(Room):
             command = {"type": "turn", "unit": unit, "action": "attack", "target": target}
             message = {"type": "command", "log": log, "id": str(turn), "command": command}
             message["prompt"] = prompts[0]["id"]
-            frame = await self.exchange(self.sockets[seat], self.sockets[1 - seat], pack(message))
+            frame = await self.move(seat, message)
             prompts = frame["patch"]["prompts"]
             for name, change in frame["patch"]["pieces"].items():
                 pieces[name].update(change)
+
+
+class WitnessedRoom(WarlogRoom):
+    """Both players sign their moves and answer for each roll. They check nothing."""
+
+    pledges = True
+
+    async def fight(self, log, view):
+        self.log, self.head = log, (self.snapshot["number"], self.snapshot["hash"])
+        self.keys = [PlayerKey(self.rng.randbytes(32)) for _ in range(2)]
+        self.nonces = [self.rng.randbytes(32) for _ in range(2)]
+        for seat, key in enumerate(self.keys):
+            pledge = key.pledge(Seen(log, seat, *self.head), self.nonces[seat])
+            await self.sockets[seat].send(
+                pack({"type": "rekey", "log": log, "id": "key", "pledge": pledge})
+            )
+            await self.heard(seat)
+        await super().fight(log, view)
+
+    async def heard(self, sender):
+        frame = await self.acknowledged(self.sockets[sender])
+        await self.receive(self.sockets[1 - sender])
+        self.head = (frame["number"], frame["hash"])
+
+    async def move(self, seat, message):
+        start, written = time.perf_counter(), self.rng.randbytes(32) + pack(message["command"])
+        seen = Seen(self.log, seat, *self.head)
+        move = self.keys[seat].move(seen, message["prompt"], message["id"], written)
+        signed = {"written": written, "seen": move.seen, "signature": move.signature}
+        await self.sockets[seat].send(pack(message | {"signed": signed}))
+        await self.heard(seat)
+        for witness, key in enumerate(self.keys):
+            nonce, self.nonces[witness] = self.nonces[witness], self.rng.randbytes(32)
+            answer = key.answer(self.log, witness, self.head[1], nonce, self.nonces[witness])
+            asked = {"type": "witness", "log": self.log, "declaration": self.head[1]}
+            await self.sockets[witness].send(pack(asked | {"answer": answer}))
+        for socket in self.sockets[:2]:
+            # The resolution and the reply, which may come in either order.
+            told = [unpack(await socket.recv()) for _ in range(2)]
+            (frame,) = [one for one in told if one["type"] == "frame"]
+        if len(unpack(frame["record"])["answers"]) != 2:
+            raise RuntimeError("a roll was not witnessed")
+        self.head = (frame["number"], frame["hash"])
+        self.tally.latencies.append(time.perf_counter() - start)
+        return frame

@@ -30,6 +30,7 @@ WARLOG = SERVE + [f"--limit={name}={value}" for name, value in NO_RATE_LIMITS.it
 CONTENDERS = {
     "warlog, SQLite": ([*WARLOG, "--data", "{}"], drivers.WarlogRoom),
     "warlog, Redis": ([*WARLOG, "--redis", "{redis}"], drivers.WarlogRoom),
+    "warlog, witnessed": ([*WARLOG, "--data", "{}"], drivers.WitnessedRoom),
     "the floor, SQLite": ([sys.executable, "-m", "benchmarks.floor", "{}"], drivers.FloorRoom),
     "boardgame.io, memory": (PEER, drivers.BoardgameRoom),
     "boardgame.io, flat file": ([*PEER, "{}"], drivers.BoardgameRoom),
@@ -144,7 +145,9 @@ def run():
         middles = (statistics.median(one[column] for one in rounds) for column in columns)
         spread = f"{min(rates[name]):.0f}-{max(rates[name]):.0f}"
         print(f"{name:<24}" + "".join(f"{value:>13.1f}" for value in middles) + f"{spread:>13}")
-    sqlite, redis, floor, peer, _ = (statistics.median(values) for values in rates.values())
+    sqlite, redis, witnessed, floor, peer, _ = (
+        statistics.median(values) for values in rates.values()
+    )
     usual = {
         (name, column): statistics.median(one[column] for one in rounds)
         for name, rounds in results.items()
@@ -160,4 +163,5 @@ def run():
         "sqlite_vs_boardgame": round(sqlite / peer, 2),
         "sqlite_vs_floor": round(sqlite / floor, 2),
         "redis_vs_boardgame": round(redis / peer, 2),
+        "witnessed_vs_boardgame": round(witnessed / peer, 2),
     }

@@ -11,7 +11,7 @@ from warlog_engine.chance import dice
 from warlog_engine.play import Play, Private, Wait
 from warlog_engine.registry import find_decider
 from warlog_engine.table.decider import Table
-from warlog_engine.table.model import GiveEntropy
+from warlog_engine.table.model import GiveEntropy, SeatBot
 from warlog_engine.vocabulary import (
     SERVER,
     Command,
@@ -119,6 +119,9 @@ class Journal(FoldedLog):
             return AWAITING_WITNESS
         if isinstance(admitted := self.decider.admit(self.state, seat, command), Refusal):
             return admitted
+        if seat != SERVER and (admitted.official or type(admitted) is SeatBot):
+            # No seat may send these, signed or not, and the table says why.
+            return self.decide(keys, self._head(seat, time, id=command_id), admitted)
         if prompt and not admitted.prompted:
             if signed is not None:
                 return UNRESOLVED

@@ -106,7 +106,7 @@ async def test_nodes_carry_on_after_an_emptied_redis_is_restored(redis, node, tm
         await red.leave(battle)
         redis.client.flushall()
         await restore(server.settings, tmp_path / "club.backup")
-        assert await (await red.join(battle.id)).chat("Back") == 4
+        assert await (await red.join(battle.id)).chat("Back") == 5  # after a fresh pledge
         assert check(await red.download(battle.id), key=red.server.key).restores == [3]
 
 

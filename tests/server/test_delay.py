@@ -8,7 +8,7 @@ from tests.support.wire import get
 from warlog_client import connect
 from warlog_server.app import running
 
-DEPLOYED, STARTED = 6, 4
+DEPLOYED, STARTED = 7, 4
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ async def test_a_held_spectator_resumes_on_another_node_without_a_gap(node, stac
     await fight.move()
     again = await dial(two.url)
     await again.ask("follow", log=log, after=after)
-    assert [frame["number"] for frame in again.frames] == [STARTED + 1, DEPLOYED]
+    assert [frame["number"] for frame in again.frames] == [*range(STARTED + 1, DEPLOYED + 1)]
     time.now -= 1000
     behind = await dial((await node()).url)
     after = {key: again.frames[-1][key] for key in ("number", "hash")}
