@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_client.connection import Connection
 from warlog_client.followed import Followed
@@ -86,6 +87,12 @@ class SignedBattle(Followed[View]):
         self._is_caught_up = True
         self._keep_up()
 
+    def _keep(self, receipt: Receipt) -> None:
+        """A frame brings only a signature, without the earlier keys that lead to the signer."""
+        if receipt.key == (welcome := self._connection.welcome).key:
+            receipt = replace(receipt, successions=welcome.successions)
+        self._player.receipts[self.id] = receipt
+
     def _fail(self, error: WarlogError) -> None:
         is_playing = self._is_caught_up and self._failure is None and self._seat is not None
         if (
@@ -93,7 +100,7 @@ class SignedBattle(Followed[View]):
             and self.last_receipt
             and not (self._other_history or self.last_receipt.final)
         ):
-            self._player.receipts[self.id] = self.last_receipt
+            self._keep(self.last_receipt)
         super()._fail(error)
 
     async def _submit(self, command: Json, prompt: str = "") -> int:
@@ -264,7 +271,7 @@ class SignedBattle(Followed[View]):
         if receipt is None or receipt.number < declared.number:
             self._connection.in_background(self._answer_with_a_receipt(), self._fail)
             return
-        self._player.receipts[self.id] = receipt
+        self._keep(receipt)
         answer = self._key.answer(self.id, seat, declared.hash, own.nonce, self._next_nonce())
         self._answered = (declared.hash, self._connection.now - declared.time < _IN_TIME)
         self._connection.in_background(self._send_answer(declared, answer), self._fail)
