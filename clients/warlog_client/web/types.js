@@ -38,7 +38,8 @@
 /** @typedef {{bank?: number, increment?: number, decision?: number, limit?: number}} TimeControl */
 /**
  * @typedef {{clock?: TimeControl, delay?: number, referee?: string, tournament?: string,
- *   campaign?: string, match?: number, no_show?: number}} Terms
+ *   campaign?: string, match?: number, no_show?: number, witness?: Witnessing}} Terms
+ * @typedef {"present" | "required"} Witnessing
  */
 /**
  * @typedef {{at: number, is_running: boolean, banks: number[], limit?: number | null,
@@ -84,7 +85,7 @@
 /**
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
- *   address: string | null, time: number, keys: string[]}} Welcome
+ *   address: string | null, time: number, keys: string[], successions?: Succession[]}} Welcome
  */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,
@@ -126,8 +127,19 @@
 /**
  * @typedef {{number: number, time: number, seat?: number, events?: Json[],
  *   dice?: {index: number, key: Uint8Array, promise: Uint8Array}, parts?: Uint8Array[],
- *   secret?: Uint8Array, fault?: boolean, restored?: boolean,
- *   opening?: {log: string, commitment: Uint8Array, promise: Uint8Array}}} LogRecord
+ *   secret?: Uint8Array, fault?: boolean, restored?: boolean, revision?: Json, id?: string,
+ *   prompt?: string, command?: Json, move?: Move, written?: Uint8Array, pledge?: Pledge,
+ *   handover?: Handover, witnesses?: number[], resolves?: number, answers?: Answer[],
+ *   waits?: number[],
+ *   opening?: {log: string, commitment: Uint8Array, promise: Uint8Array, format?: number}}} LogRecord
+ * @typedef {{digest: Uint8Array, seen?: number, signature?: Uint8Array}} Move
+ * @typedef {{key: Uint8Array, nonce: Uint8Array, hash: Uint8Array, seen: number,
+ *   signature: Uint8Array, missed?: Uint8Array, other_history?: OtherHistory}} Pledge
+ * @typedef {{number: number, hash: Uint8Array, key: Uint8Array, signature: Uint8Array,
+ *   final?: boolean}} OtherHistory
+ * @typedef {{key?: Uint8Array, seen?: number, signature?: Uint8Array}} Handover
+ * @typedef {{seat: number, value: Uint8Array, nonce: Uint8Array, hash: Uint8Array,
+ *   signature: Uint8Array}} Answer
  */
 /**
  * A record as it arrives. Each private part comes with its place, where −1 is the keeper's.

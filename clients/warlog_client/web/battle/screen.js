@@ -15,7 +15,7 @@ import { isAskedToAgree, standingOffer } from "web/battle/panels/offers.js";
 import { ordersPanel } from "web/battle/panels/orders-panel.js";
 import { requests } from "web/battle/panels/requests.js";
 import { invitations, joining, seatList, viewerPicker } from "web/battle/panels/seats.js";
-import { banner, rematch, reminders, wayBack } from "web/battle/panels/status.js";
+import { banner, rematch, reminders, WITNESS_MOMENT, wayBack } from "web/battle/panels/status.js";
 import { timeline } from "web/battle/panels/timeline.js";
 import { TurnAlert } from "web/battle/panels/turn-alert.js";
 import { Sidebar } from "web/battle/sidebar.js";
@@ -99,11 +99,22 @@ class BattleScreen {
   }
 
   #changed() {
+    const { latest, checker } = this.battle.history;
+    this.#passOnNarration();
+    if (latest.outcome && !this.#wasOver) toast(latest.outcome.text);
+    this.#wasOver = !!latest.outcome;
+    checker.onFault = checker.backlog.onDone = redraw;
+    checker.backlog.work();
+    this.playhead.keepUp(this.live?.isOnTheClock);
+    // While a roll is declared the view has no prompts, but a half-made order must outlast it.
+    if (checker.pledges.declared) setTimeout(redraw, WITNESS_MOMENT + 50);
+    else this.#followPrompts();
+    redraw();
+  }
+
+  #followPrompts() {
     const { latest, chapters } = this.battle.history;
     const { title, prompts, outcome } = latest;
-    this.#passOnNarration();
-    if (outcome && !this.#wasOver) toast(outcome.text);
-    this.#wasOver = !!outcome;
     const owed = prompts.find(
       ({ seat, kind }) => seat === this.live?.answersFor && kind !== "entropy",
     );
@@ -113,7 +124,6 @@ class BattleScreen {
     if (isTimedOut && !outcome && this.orders?.prompt && this.orders.prompt.id !== owed?.id) {
       toast("Your time ran out, so the default answer was given.");
     }
-    this.playhead.keepUp(this.live?.isOnTheClock);
     this.orders?.follow(owed);
     const isOffered = this.live && isAskedToAgree(this.live);
     const mustRule = this.live?.isReferee && openDispute(latest);
@@ -121,7 +131,6 @@ class BattleScreen {
       title,
       owed ? "Your turn" : isOffered ? "Offer" : mustRule ? "Dispute" : "",
     );
-    redraw();
   }
 
   /** The story may be out of sight, and the next record may come at once. */
@@ -234,8 +243,12 @@ class BattleScreen {
     const { history } = this.battle;
     const { time } = history.chapters[playhead.at].record;
     const isPresent = live && playhead.isAtEnd && !live.halted;
-    const faces = new ClockFaces(view, isPresent ? () => live.now : time);
-    const isSending = !!(live?.isSending || this.orders?.isSlow);
+    const faces = new ClockFaces(
+      isPresent ? history.latest : view,
+      isPresent ? () => live.now : time,
+    );
+    const isRolling = this.orders?.isBusy && history.checker.pledges.declared;
+    const isSending = !!(live?.isSending || this.orders?.isSlow || isRolling);
     const { winner } = live?.host.overturned ?? view.outcome ?? {};
     return html`
       <div class="pinned">

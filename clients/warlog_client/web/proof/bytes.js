@@ -1,4 +1,4 @@
-import { bytesToHex } from "web/vendor/libraries.js";
+import { bytesToHex, concatBytes } from "web/vendor/libraries.js";
 
 /** Four bytes, big-endian. @param {number} value */
 export function u32(value) {
@@ -6,6 +6,9 @@ export function u32(value) {
   new DataView(bytes.buffer).setUint32(0, value);
   return bytes;
 }
+
+/** @param {Uint8Array} [bytes] */
+export const sized = (bytes = new Uint8Array()) => concatBytes(u32(bytes.length), bytes);
 
 /** @param {Uint8Array} one @param {Uint8Array} other */
 export const same = (one, other) =>
@@ -24,4 +27,7 @@ export const toBase64 = (bytes) =>
   btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
 /** Unlike the rest of `crypto`, this is there on plain http too. @param {number} length */
-export const randomHex = (length) => bytesToHex(crypto.getRandomValues(new Uint8Array(length)));
+export const randomBytes = (length) => crypto.getRandomValues(new Uint8Array(length));
+
+/** @param {number} length */
+export const randomHex = (length) => bytesToHex(randomBytes(length));

@@ -2,8 +2,10 @@
 // but for the nonces of private parts.
 // It notes each fault and goes on, so that the rest of a bad log can still be looked at.
 
+import { Backlog } from "web/proof/backlog.js";
 import { same } from "web/proof/bytes.js";
 import * as dice from "web/proof/dice.js";
+import { Pledges } from "web/proof/pledges.js";
 import { isGenuine, isOwn } from "web/proof/receipts.js";
 import {
   bytesToHex,
@@ -13,10 +15,13 @@ import {
   sha256,
 } from "web/vendor/libraries.js";
 
+/** @import {Marks} from "web/proof/pledges.js" */
 /**
  * A roll, and how its faces come out when worked out here. A secret one waits for the secret.
+ * `answered` and `missing` are the seats that did and did not answer for it.
  * @typedef {{roll: Roll, number: number, record: number, isSecret: boolean, keyIndex: number,
- *   proof?: {key: string, offset: number, bytes: number[], faces: number[]}}} CheckedRoll
+ *   answered: number[], missing: number[],
+ *   proof?: {key: string, salt: string, offset: number, bytes: number[], faces: number[]}}} CheckedRoll
  */
 
 const NONCE_BYTES = 32;
@@ -44,6 +49,9 @@ export class Checker {
   commitment = new Uint8Array();
   shuffles = 0;
   parts = { held: 0, committed: 0 };
+  /** The players' signatures that have yet to be checked. */
+  backlog = new Backlog();
+  onFault = () => {};
 
   /** @type {Uint8Array} */
   #promise = new Uint8Array();
@@ -59,6 +67,13 @@ export class Checker {
   constructor(log, keys) {
     this.log = log;
     this.keys = keys;
+    this.pledges = new Pledges(log, this.hashes, {
+      check: (holds, otherwise) => this.#check(holds, otherwise),
+      checkLater: (holds, otherwise) => {
+        const { number } = this;
+        this.backlog.add(number, () => this.#check(holds(), otherwise, number));
+      },
+    });
   }
 
   get number() {
@@ -70,6 +85,7 @@ export class Checker {
     if (this.faults.some((fault) => fault.record === record && fault.reason === reason)) return;
     this.faults.push({ record, reason });
     this.#faulty.add(record);
+    this.onFault();
   }
 
   /** @param {number} record */
@@ -77,27 +93,31 @@ export class Checker {
     return this.#faulty.has(record);
   }
 
-  /** @param {Entry} entry @returns {{record: LogRecord, rolls: CheckedRoll[]}} */
+  /** @param {Entry} entry @returns {{record: LogRecord, rolls: CheckedRoll[], marks: Marks}} */
   add(entry) {
     const before = this.hashes.at(-1) ?? new Uint8Array(32);
     const number = this.hashes.push(entry.hash) - 1;
     const [open, secret] = [this.rolls.length, this.secretRolls.length];
     /** @type {LogRecord} */
     let record = { number, time: this.#time };
+    /** @type {Marks} */
+    let marks = {};
     if (!same(sha256(concatBytes(before, entry.bytes)), entry.hash)) {
       this.addFault(number, "its hash does not follow from its bytes and the record before");
     }
     try {
       const read = /** @type {LogRecord} */ (decodeMsgpack(entry.bytes));
       this.#checkPlace(read);
-      this.#checkEvents(read);
-      this.#checkParts(read, entry);
+      const move = read.resolves === undefined ? read.move : this.pledges.declared?.move;
+      marks = this.pledges.add(read);
+      this.#checkEvents(read, marks);
+      this.#checkParts(read, entry, read.written ? undefined : move);
       if (read.secret) this.#reveal(read.secret);
       record = read;
     } catch (error) {
       this.addFault(number, `it cannot be read (${/** @type {Error} */ (error).message})`);
     }
-    return { record, rolls: [...this.rolls.slice(open), ...this.secretRolls.slice(secret)] };
+    return { record, marks, rolls: [...this.rolls.slice(open), ...this.secretRolls.slice(secret)] };
   }
 
   /** @param {unknown} holds @param {string} otherwise */
@@ -115,11 +135,12 @@ export class Checker {
     if (opening && this.number === 0) {
       this.#check(opening.log === this.log, "it belongs to another battle");
       [this.commitment, this.#promise] = [opening.commitment, opening.promise];
+      this.pledges.format = opening.format ?? 1;
     }
   }
 
-  /** @param {LogRecord} record */
-  #checkEvents({ events = [], dice: shown, fault, secret }) {
+  /** @param {LogRecord} record @param {Marks} marks */
+  #checkEvents({ events = [], dice: shown, fault, secret, answers = [] }, { missing = [] }) {
     const before = this.rolls.length;
     /** @type {dice.Stream | undefined} */
     let stream;
@@ -135,11 +156,12 @@ export class Checker {
         this.#fix(event.entropy);
       } else if (this.#isThrown(event)) {
         const checked = this.#note(event, false, shown?.index ?? 0);
+        [checked.answered, checked.missing] = [answers.map(({ seat }) => seat), missing];
         this.#check(event.number === checked.number, `roll ${checked.number} is misnumbered`);
         this.#check(this.salt, "it rolls before the dice are fixed");
         this.#check(shown, "it rolls without showing its key");
         if (!shown || !this.salt) continue;
-        stream ??= new dice.Stream(shown.key, this.salt);
+        stream ??= new dice.Stream(shown.key, dice.witnessedSalt(this.salt, answers));
         this.#recompute(checked, stream);
       }
     }
@@ -183,7 +205,15 @@ export class Checker {
   #note(event, isSecret, keyIndex) {
     const [roll, list] = [/** @type {Roll} */ (event), isSecret ? this.secretRolls : this.rolls];
     /** @type {CheckedRoll} */
-    const checked = { roll, number: list.length + 1, record: this.number, isSecret, keyIndex };
+    const checked = {
+      roll,
+      number: list.length + 1,
+      record: this.number,
+      isSecret,
+      keyIndex,
+      answered: [],
+      missing: [],
+    };
     list.push(checked);
     return checked;
   }
@@ -194,6 +224,7 @@ export class Checker {
     const faces = stream.faces(roll.faces.length, roll.sides);
     checked.proof = {
       key: bytesToHex(stream.key),
+      salt: bytesToHex(stream.salt),
       offset,
       bytes: stream.read.slice(offset),
       faces,
@@ -203,9 +234,12 @@ export class Checker {
     this.#check(String(faces) === String(roll.faces), problem, record);
   }
 
-  /** @param {LogRecord} record @param {Entry} entry */
-  #checkParts({ parts: digests = [] }, { parts, partsDue = 0 }) {
-    const isWhole = parts.length >= Math.min(partsDue, digests.length);
+  /** @param {LogRecord} record @param {Entry} entry
+   * @param {Move} [secretMove] what commits to a command that is in the private parts */
+  #checkParts({ parts: digests = [], seat, witnesses }, { parts, partsDue = 0 }, secretMove) {
+    // A declaration's part is in a finished file, and is sent to no seat.
+    const isWhole =
+      parts.length >= Math.min(partsDue, digests.length) || (witnesses && partsDue === 1);
     this.#check(isWhole, "its private parts are missing");
     this.parts.committed += digests.length;
     for (const [given, bytes] of parts) {
@@ -213,15 +247,16 @@ export class Checker {
       const isTrue = place in digests && same(sha256(bytes), digests[place]);
       this.#check(isTrue, "a private part is not the one that it committed to");
       this.parts.held++;
-      if (place === digests.length - 1) this.#keep(bytes);
+      const isKeepers = place === digests.length - 1;
+      if (!isKeepers && !(secretMove && place === seat)) continue;
+      const part = /** @type {Json} */ (decodeMsgpack(bytes.subarray(NONCE_BYTES)));
+      if (secretMove) this.pledges.checkDigest(part.written ?? new Uint8Array(), secretMove.digest);
+      if (isKeepers) this.#keep(part);
     }
   }
 
-  /** The keeper's part has every secret roll and shuffle. @param {Uint8Array} bytes */
-  #keep(bytes) {
-    const { hidden, events = [] } = /** @type {Json} */ (
-      decodeMsgpack(bytes.subarray(NONCE_BYTES))
-    );
+  /** The keeper's part has every secret roll and shuffle. @param {Json} part */
+  #keep({ hidden, events = [] }) {
     const index = this.#hidden.length;
     const draws = /** @type {Json[]} */ (events).flatMap(({ event }) => {
       if (event.type === "shuffle") return [event.order];

@@ -1,6 +1,6 @@
 // The dice of docs/dice.md. Browsers withhold `crypto.subtle` on plain http, so it is not used.
 
-import { u32 } from "web/proof/bytes.js";
+import { sized, u32 } from "web/proof/bytes.js";
 import { concatBytes, hmac, sha256, utf8ToBytes } from "web/vendor/libraries.js";
 
 /** @param {Uint8Array} secret */
@@ -11,7 +11,13 @@ export const promise = (key) => sha256(key);
 
 /** @param {string} log @param {Uint8Array[]} entropy */
 export const salt = (log, entropy) =>
-  sha256(concatBytes(...[utf8ToBytes(log), ...entropy].flatMap((one) => [u32(one.length), one])));
+  sha256(concatBytes(...[utf8ToBytes(log), ...entropy].map(sized)));
+
+/** For a command's open dice. @param {Uint8Array} salt @param {{seat: number, value: Uint8Array}[]} answers */
+export const witnessedSalt = (salt, answers) =>
+  answers.length
+    ? sha256(concatBytes(salt, ...answers.flatMap(({ seat, value }) => [u32(seat), value])))
+    : salt;
 
 /** @param {Uint8Array} secret @param {"key" | "hidden"} kind @param {number} index */
 export const key = (secret, kind, index) =>

@@ -1,10 +1,21 @@
 import { bytesToHex } from "web/vendor/libraries.js";
 
 const HEADER_BYTES = 12;
+const FORMAT = 2;
+
+export class NewerFormat extends Error {}
+
+/** @param {number} format */
+export function checkFormat(format) {
+  if (format > FORMAT) {
+    throw new NewerFormat(`This battle has log format ${format}, so it needs a newer warlog.`);
+  }
+}
 
 /** The blocks of a `.warlog` file (docs/log-format.md). @param {Uint8Array} file */
 export function readLogFile(file) {
   const numbers = new DataView(file.buffer, file.byteOffset);
+  checkFormat(numbers.getUint32(HEADER_BYTES - 4));
   /** @type {Entry[]} */
   const entries = [];
   for (let at = HEADER_BYTES; ; ) {

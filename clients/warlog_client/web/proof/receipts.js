@@ -18,14 +18,27 @@ function isOfPrimeOrder(bytes) {
   return point.isTorsionFree() && !point.isSmallOrder();
 }
 
+/** A few keys sign everything, and testing one costs half as much as a signature. */
+const soundKeys = new Set();
+
+/** @param {string} key in hex */
+export function isSoundKey(key) {
+  try {
+    if (!soundKeys.has(key) && isOfPrimeOrder(hexToBytes(key))) soundKeys.add(key);
+  } catch {
+    // It is not hex of the right length, or is no point.
+  }
+  return soundKeys.has(key);
+}
+
 /** @param {string} key in hex @param {() => [Uint8Array, Uint8Array]} read the message and its signature */
-function isSignedBy(key, read) {
+export function isSignedBy(key, read) {
   try {
     const [message, signature] = read();
-    const points = [hexToBytes(key), signature.subarray(0, 32)];
     return (
-      points.every(isOfPrimeOrder) &&
-      verifyEd25519(signature, message, points[0], { zip215: false })
+      isSoundKey(key) &&
+      isOfPrimeOrder(signature.subarray(0, 32)) &&
+      verifyEd25519(signature, message, hexToBytes(key), { zip215: false })
     );
   } catch {
     return false; // Something is not hex of the right length, or is no point.

@@ -13,7 +13,7 @@ import { redraw } from "web/ui/render.js";
 import { copy } from "web/ui/sharing.js";
 import { sideOf } from "web/ui/sides.js";
 import { capitalised, chance, percent, spaced } from "web/ui/words.js";
-import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {CheckedRoll, Checker} from "web/proof/checker.js" */
@@ -120,7 +120,7 @@ function proof(checker, { roll, record, proof, keyIndex, isSecret }) {
     isSecret && !checker.secret
       ? "A secret roll is checked when the battle ends, and its key is out."
       : "There is no key to work it out from.";
-  if (!proof || !checker.salt) return checklist([...checks, [null, lacking]]);
+  if (!proof) return checklist([...checks, [null, lacking]]);
   if (faults.length === 0) {
     checks.push([true, "These faces are the ones in the log."]);
     if (!isSecret) checks.push([true, "The key was promised before the command was sent."]);
@@ -148,7 +148,7 @@ function proof(checker, { roll, record, proof, keyIndex, isSecret }) {
   return html`
     <dl class="facts">
       <dt>${isSecret ? "Hidden key" : "Key"} ${keyIndex}</dt><dd><code>${proof.key}</code></dd>
-      <dt>Salt</dt><dd><code>${bytesToHex(checker.salt)}</code></dd>
+      <dt>Salt</dt><dd><code>${proof.salt}</code></dd>
       <dt>Stream</dt>
       <dd>HMAC-SHA256(key, salt + counter), from byte ${proof.offset}. Each value under ${fair} gives
         a face: value mod ${roll.sides}, plus 1.

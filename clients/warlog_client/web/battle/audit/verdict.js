@@ -10,6 +10,8 @@ import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
 /** @typedef {[boolean | null, unknown]} Check passed, failed, or with null not possible yet */
 
 const MOST_FAULTS = 10;
+/** So few signatures are checked before anyone could read that they were not. */
+const MOMENTS_WORK = 10;
 const vectors = selfTest(dataBlock("vectors"));
 const isFit = vectors.total > 0 && vectors.passed === vectors.total;
 
@@ -19,7 +21,9 @@ export const isSound = (checker) => isFit && checker.faults.length === 0;
 /** @param {Checker} checker */
 export function headline(checker) {
   if (!isFit) return "This browser cannot check dice";
-  return isSound(checker) ? `${counted(checker.rolls.length, "roll")} checked` : "Fails its check";
+  if (!isSound(checker)) return "Fails its check";
+  const isBusy = checker.backlog.size > MOMENTS_WORK;
+  return isBusy ? "Checking signatures…" : `${counted(checker.rolls.length, "roll")} checked`;
 }
 
 /** @param {Check[]} checks */

@@ -4,9 +4,11 @@ import { patched } from "web/net/patch.js";
 import { Checker } from "web/proof/checker.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
+/** @import {Marks} from "web/proof/pledges.js" */
 /**
+ * `step` is its place among the steps, or that of the next step.
  * @typedef {Presentation & {number: number, record: LogRecord, rolls: CheckedRoll[],
- *   strength: number[], intervention?: Intervention, said?: Said}} Chapter
+ *   marks: Marks, step: number, strength: number[], intervention?: Intervention, said?: Said}} Chapter
  */
 /** @typedef {{seat: number, text: string}} Said */
 /** @typedef {{record: number, by: string, reason: string, narration?: string, isRuling: boolean}} Intervention */
@@ -16,6 +18,9 @@ const CHECKPOINT_EVERY = 64;
 export class History {
   /** @type {Chapter[]} */
   chapters = [];
+  /** The records that there is something to show of: no declaration, and no bare pledge.
+   * @type {number[]} */
+  steps = [];
   /** @type {Said[]} */
   chat = [];
   /** The records that are a referee's doing. @type {Intervention[]} */
@@ -38,13 +43,16 @@ export class History {
 
   /** @param {Entry} entry @param {Presentation} presentation */
   add(entry, { story, patch, view }) {
-    const [number, { record, rolls }] = [this.chapters.length, this.checker.add(entry)];
+    const [number, { record, rolls, marks }] = [this.chapters.length, this.checker.add(entry)];
     this.latest = view ?? patched(this.latest, patch ?? {});
     const strength =
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
     const intervention = interventionIn(number, record);
     const said = /** @type {Said | undefined} */ (eventIn(record, "said"));
-    this.chapters.push({ number, record, rolls, story, patch, view, strength, intervention, said });
+    const found = { marks, step: this.steps.length, strength, intervention, said };
+    this.chapters.push({ number, record, rolls, story, patch, view, ...found });
+    const isPlumbing = record.witnesses || (record.pledge && !record.move);
+    if (!isPlumbing || story.length) this.steps.push(number);
     if (intervention) this.interventions.push(intervention);
     if (number % CHECKPOINT_EVERY === 0) this.#checkpoints.push(this.latest);
     if (said) this.chat.push(said);

@@ -5,6 +5,7 @@ import { HostWatch } from "web/battle/model/host.js";
 import { Safeguards } from "web/battle/model/safeguards.js";
 import { Refused } from "web/net/connection.js";
 import { toBase64 } from "web/proof/bytes.js";
+import { checkFormat } from "web/proof/logfile.js";
 import { keptCode } from "web/site/role-codes.js";
 import { isFree, isOut, REFEREE } from "web/ui/sides.js";
 import { hasOwnReferee, hostOf } from "web/ui/terms.js";
@@ -45,7 +46,7 @@ export class LiveBattle {
   #delay = 0;
   /** What frames go into. It is shown once it has caught up. @type {History | undefined} */
   #incoming;
-  /** @type {{number: number, view: View} | undefined} */
+  /** @type {{number: number, view: View, format: number} | undefined} */
   #firstSnapshot;
   /** @type {Viewer | "own" | undefined} */
   #wanted;
@@ -141,6 +142,7 @@ export class LiveBattle {
    * @param {Viewer} [viewer] */
   async viewAs(viewer) {
     if (!this.#firstSnapshot) await this.session.request(this.#following());
+    checkFormat(this.#firstSnapshot?.format ?? 1);
     const { seats, outcome } = this.history.latest ?? this.#firstSnapshot?.view ?? { seats: [] };
     const isAllowed = outcome && (typeof viewer !== "number" || viewer in seats);
     const wanted = isAllowed ? (viewer ?? "all") : "own";
@@ -222,7 +224,11 @@ export class LiveBattle {
   /** @param {Json} push */
   #receive(push) {
     if (push.type === "snapshot") {
-      this.#firstSnapshot ??= { number: push.number, view: push.view };
+      this.#firstSnapshot ??= {
+        number: push.number,
+        view: push.view,
+        format: push.pledges?.format,
+      };
       if (push.opening) this.#incoming = openHistory(push, this.session.welcome.keys);
     } else if (push.type === "frame" && this.#incoming) {
       if (!addFrame(this.#incoming, push)) return;

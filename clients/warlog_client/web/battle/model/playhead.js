@@ -22,7 +22,19 @@ export class Playhead {
   }
 
   #last() {
-    return this.#battle.history.number;
+    const { steps } = this.#battle.history;
+    return steps[steps.length - 1];
+  }
+
+  /** The record that is so many steps on. @param {number} count */
+  #after(count) {
+    const { steps, chapters } = this.#battle.history;
+    return steps[Math.max(0, chapters[this.at].step + count)] ?? this.#last();
+  }
+
+  /** @param {number} count */
+  step(count) {
+    this.seek(this.#after(count));
   }
 
   get isAtEnd() {
@@ -44,7 +56,7 @@ export class Playhead {
 
   #play() {
     this.#timer = setTimeout(() => {
-      this.#moveTo(this.at + 1);
+      this.#moveTo(this.#after(1));
       if (this.isAtEnd) this.#stop();
       else this.#play();
     }, REPLAY_STEP / this.speed);
@@ -52,13 +64,14 @@ export class Playhead {
 
   /** Call it when the log has grown. @param {boolean} [isUrgent] the viewer's clock is running */
   keepUp(isUrgent) {
-    const behind = this.#last() - this.at;
+    const { steps, chapters } = this.#battle.history;
+    const behind = steps.length - 1 - chapters[this.at].step;
     if (isUrgent && this.isFollowing && behind > 0) return this.seek(this.#last());
     if (!this.isFollowing || behind === 0 || this.#timer !== undefined) return;
-    const coming = this.#battle.history.chapters.slice(this.at + 1);
+    const coming = chapters.slice(this.at + 1);
     const isUneventful = coming.every(({ rolls, patch }) => !rolls.length && !patch?.pieces);
     const isRushed = isUneventful || prefersStillness() || document.hidden || behind > 20;
-    this.at = isRushed ? this.#last() : this.at + 1;
+    this.at = isRushed ? this.#last() : this.#after(1);
     this.#moved();
     if (isRushed) return;
     this.#timer = setTimeout(
@@ -77,7 +90,8 @@ export class Playhead {
 
   /** @param {number} record */
   #moveTo(record) {
-    this.at = Math.max(0, Math.min(this.#last(), record));
+    const { steps, chapters } = this.#battle.history;
+    this.at = steps[chapters[Math.max(0, record)]?.step] ?? this.#last();
     this.isFollowing = this.isAtEnd;
     this.#moved();
   }

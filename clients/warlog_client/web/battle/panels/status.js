@@ -20,6 +20,19 @@ const PAUSED = {
   tournament: "with the whole tournament",
 };
 
+/** The milliseconds for which a roll waits before that is worth a word. */
+export const WITNESS_MOMENT = 600;
+
+/** Answers are logged together, so of several witnesses it cannot tell which is late.
+ * @param {LiveBattle} live */
+function awaitedWitnesses({ history: { checker, latest }, now, seat }) {
+  const { declared } = checker.pledges;
+  if (!declared || now - declared.time < WITNESS_MOMENT) return "";
+  const others = declared.witnesses.filter((one) => one !== seat);
+  const names = (others.length ? others : declared.witnesses).map((one) => latest.seats[one]?.name);
+  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+}
+
 /** @param {View} view @param {number | null} own */
 function situation({ outcome, prompts, seats, holds, terms }, own) {
   /** @param {Prompt[]} owed */
@@ -64,6 +77,8 @@ export function banner({ view, live, playhead, faces, hasTurn, isSending }) {
     return saying("cut-off", cutOff(live), toPresent);
   }
   if (isBehind) return saying("", `Record ${playhead.at}`, toPresent);
+  const awaited = live && !live.halted && awaitedWitnesses(live);
+  if (awaited) return saying("", `Waiting for ${awaited} to witness the roll`);
   if (isSending) return saying(hasTurn ? "owed" : "", "Sending…");
   if (hasTurn && playhead.isAtEnd)
     return saying("owed", live?.isGameMaster ? "Your turn, for the neutral forces" : "Your turn");

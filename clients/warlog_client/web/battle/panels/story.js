@@ -25,6 +25,9 @@ export class Story {
     for (let room = this.#shown; room > 0 && first > 1; ) {
       room -= Math.min(MOST_LINES, history.chapters[--first].story.length || 1);
     }
+    /** @param {Chapter} chapter */
+    const isShown = ({ number, step }) =>
+      history.steps[step] === number || context.hasFault(number);
     const earlier = () => {
       this.#shown += 4 * LINES_A_PAGE;
       redraw();
@@ -34,7 +37,7 @@ export class Story {
       ${at === 0 ? html`<p class="soft">The server has committed to the dice.</p>` : nothing}
       <ol class="story">
         ${repeat(
-          history.chapters.slice(first, at + 1),
+          history.chapters.slice(first, at + 1).filter(isShown),
           (chapter) => chapter.number,
           (chapter) =>
             guard([chapter, context.hasFault(chapter.number), this.#unfolded.has(chapter)], () =>
