@@ -175,7 +175,8 @@ class BattleClient:
         async with self._entering:
             battle = self._followed.get(joined.log)
             is_seated_so = isinstance(battle, Battle) and battle.seat in (joined.seat, REFEREE)
-            if not isinstance(battle, Battle) or battle._is_lost or not is_seated_so:
+            is_whole = isinstance(battle, Battle) and battle._start == 0 and not battle._is_lost
+            if not isinstance(battle, Battle) or not (is_whole and is_seated_so):
                 battle = await self._follow(
                     Battle(self._connection, joined.log, joined.watch_code, self._player), 0
                 )

@@ -13,10 +13,11 @@ from warlog_client.checker import Checker
 from warlog_client.connection import Connection
 from warlog_client.errors import Tampered
 from warlog_engine.registry import AnyView
-from warlog_engine.view import REFEREE, Line, Outcome, apply_patch
+from warlog_engine.view import REFEREE, Line, Outcome, View, apply_patch
 from warlog_engine.vocabulary import Json, Refused, WarlogError
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
+from warlog_replay import notes
 from warlog_replay.pledges import Marks
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import FORMAT, BadRecord, Record
@@ -51,6 +52,7 @@ class Followed(Generic[V]):
         self._connection, self._code = connection, code
         self._shape: type[V] = shape
         self._plain: Json = {}
+        self._start: int | None = None
         self._view: V | None = None
         self._following: messages.Following | None = None
         self._failure: WarlogError | None = None
@@ -151,6 +153,8 @@ class Followed(Generic[V]):
                 request.viewer = _VIEWERS.get(seat, seat)
             return request
 
+        if not self._plain:
+            self._start = start
         following = await self._connection.request(build, messages.Following)
         await self.until(lambda: self._plain)
         self._following = following
@@ -189,6 +193,8 @@ class Followed(Generic[V]):
                     why = f"It has log format {push.pledges.format}, so it needs a newer warlog."
                     self._fail(Refused("newer_format", why))
                 elif not self._plain:
+                    if self._start not in (None, push.number):
+                        raise BadRecord(push.number, "the server left out the records before it")
                     self._checker = Checker(push, self._connection.own_keys)
                     self._plain = msgspec.to_builtins(push.view)
             elif self._plain and not self._checker.has(push):
@@ -203,8 +209,19 @@ class Followed(Generic[V]):
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
-        story = [*(frame.story or []), *self._note(record, marks)]
+        self._view, story = None, frame.story or []
+        story += [*self._untold(record, marks, story), *self._note(record, marks)]
         self.history.append(Update(frame.number, story, frame.record))
+
+    def _untold(self, record: Record[Json], marks: Marks, story: list[Line]) -> list[Line]:
+        """The story is the server's word, but it cannot leave out what the record shows."""
+        is_marker = record.fault or record.restored or record.revision
+        if not (is_marker or record.pledge or record.handover or marks.missing):
+            return []
+        seats = self.view.seats if isinstance(self.view, View) else ()
+        told = {(line.kind, line.seat) for line in story}
+        owed = notes.lines(record, marks, seats, [])
+        return [line for line in owed if (line.kind, line.seat) not in told]
 
     def _note(self, record: Record[Json], marks: Marks) -> list[Line]:
         """Act on a checked record, and give any warnings that it calls for."""

@@ -78,9 +78,13 @@ class SignedBattle(Followed[View]):
 
     async def _follow(self, start: int | None) -> None:
         await super()._follow(start)
-        kept = (
-            None if self._is_caught_up or self._seat is None else self._player.receipts.get(self.id)
-        )
+        if self._start != 0:
+            # Its pledges are then the server's word, and its receipt cannot be checked.
+            return
+        is_first = not self._is_caught_up and self.view.seat is not None and self.view.seat >= 0
+        if is_first and self._seat is None and self.view.outcome is None:
+            self._warn("This battle has log format 1, so no move is signed and no roll witnessed.")
+        kept = self._player.receipts.get(self.id) if is_first else None
         if kept and self._checker.has_record(kept.number, bytes.fromhex(kept.hash)) is False:
             self._other_history = self._player.receipts[f"{self.id}-other"] = kept
             self._warn(f"The server once signed a record {kept.number} that this log lacks.")
@@ -119,21 +123,21 @@ class SignedBattle(Followed[View]):
 
     async def _send_signed(self, seat: int, command: Json, prompt: str) -> Record[Json]:
         request = messages.Submit(self.id, secrets.token_urlsafe(9), command, prompt, self._code)
-        salt, nonce, digests = secrets.token_bytes(SALT_BYTES), b"", set()
+        salt, digests = secrets.token_bytes(SALT_BYTES), set()
+        pledges: dict[bytes, Pledge | None] = {}
         try:
             written = salt + msgspec.msgpack.encode(command)
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             raise Refused("malformed", f"That cannot be sent: {error}.") from error
         request.prompt = prompt * is_prompted(command)
         for tries_left in reversed(range(_SIGNINGS)):
-            if self._needs_pledge(seat):
-                nonce = nonce or self._next_nonce()
-            pledge = self._pledge(seat, nonce) if nonce else None
+            pledge = self._pledge(seat) if self._needs_pledge(seat) else None
             move = self._key.move(self._seen(seat), request.prompt, request.id, written)
             request.signed = messages.SignedCommand(
                 written, self.number, move.signature or b"", pledge
             )
             digests.add(move.digest)
+            pledges[move.signature or b""] = pledge
             try:
                 ack = await self._connection.request(request, messages.Ack)
                 break
@@ -149,7 +153,7 @@ class SignedBattle(Followed[View]):
         record = self._record(ack.number)
         if record.seat != seat or record.move is None or record.move.digest not in digests:
             raise self._reject(BadRecord(ack.number, "it is not the command that this seat sent"))
-        self._check_pledge(record, pledge)
+        self._check_pledge(record, pledges.get(record.move.signature or b"", pledge))
         return record
 
     async def _written_out(self, request: messages.Submit) -> bytes:
@@ -167,22 +171,22 @@ class SignedBattle(Followed[View]):
         is_lapsed = own.key != self._key.public or own.value in ("missed", "void")
         return is_lapsed or self._other_history is not None
 
-    def _pledge(self, seat: int, nonce: bytes) -> Pledge:
+    def _pledge(self, seat: int) -> Pledge:
+        """Always of a new value: one that was refused may yet have been logged, and opened."""
+        if self._start != 0:
+            raise Refused("not_seated", "Join this battle before you play in it.")
         own, other = self._own(seat), self._other_history
         is_owed = own.value == "missed" and own.key == self._key.public
         missed = self._key.value(self.id, seat, own.nonce) if is_owed else None
         proof = signing.as_other_history(other) if other else None
-        return self._key.pledge(self._seen(seat), nonce, missed, proof)
+        if missed and not other and self.last_receipt:
+            self._keep(self.last_receipt)
+        return self._key.pledge(self._seen(seat), self._next_nonce(), missed, proof)
 
     def _check_pledge(self, record: Record[Json], sent: Pledge | None) -> None:
         """It never plays on unsigned."""
-        if sent is not None:
-            if record.pledge is None or record.pledge.hash != sent.hash:
-                raise self._reject(
-                    BadRecord(record.number, "it lacks the pledge that this seat sent")
-                )
-            self._other_history = None
-            self._player.receipts.pop(self.id, None)
+        if sent is not None and record.pledge != sent:
+            raise self._reject(BadRecord(record.number, "it lacks the pledge that this seat sent"))
 
     async def _take_seat(self) -> None:
         """Pledge now, if the seat's entropy is in and so cannot bring the pledge."""
@@ -193,7 +197,7 @@ class SignedBattle(Followed[View]):
                     return
                 if not self._needs_pledge(seat):
                     return
-                pledge = self._pledge(seat, self._next_nonce())
+                pledge = self._pledge(seat)
                 request = messages.Rekey(self.id, secrets.token_urlsafe(9), pledge)
                 try:
                     ack = await self._connection.request(request, messages.Ack)
@@ -232,7 +236,9 @@ class SignedBattle(Followed[View]):
             self._warn("A roll was declared without you among its witnesses.")
         if record.resolves is not None:
             self._answered = None
-        if record.secret is not None:
+        is_told = record.pledge and record.pledge.other_history and own.key == self._key.public
+        if record.secret is not None or (is_told and record.seat == seat and self._other_history):
+            self._other_history = None
             self._player.receipts.pop(self.id, None)
         self._keep_up()
         return self.warnings[told:]

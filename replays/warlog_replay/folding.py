@@ -153,7 +153,7 @@ class FoldedLog:
         elif record.fault and record.resolves is not None and self.state.clocks:
             out.patch["clocks"] = self.state.clocks
         if step.marks is not NO_MARKS or record.command is None or self._started == record.number:
-            for line in notes.lines(record, step.marks, self.summary, self._unsigned(record)):
+            for line in notes.lines(record, step.marks, self.summary.seats, self._unsigned(record)):
                 out.tell(line)
         return out
 

@@ -1,16 +1,16 @@
 """The lines of story that no decider tells: those about the log itself, and its keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from warlog_engine.table.story import player
-from warlog_engine.view import Line, Summary
+from warlog_engine.view import Line, Seat
 from warlog_replay.pledges import Marks
 from warlog_replay.records import Record
 
 
 def lines(
-    record: Record[Any], marks: Marks, summary: Summary, unsigned: list[int]
+    record: Record[Any], marks: Marks, seats: Sequence[Seat], unsigned: list[int]
 ) -> Iterator[Line]:
     if record.fault:
         text = "The rules failed on a command. It was refused, and the dice it drew are used up."
@@ -25,7 +25,7 @@ def lines(
         text = f"From here on the rules are those of warlog {record.revision.warlog}."
         yield Line(text, "revision")
     for kind, seat, text in _of_seats(record, marks, unsigned):
-        yield Line(text.format(player(summary.seats[seat])), kind, seat)
+        yield Line(text.format(player(seats[seat])), kind, seat)
 
 
 def _of_seats(

@@ -143,8 +143,9 @@ class Pledges:
         is_resolution = record.resolves is not None or bool(record.answers or record.waits)
         is_rekeying = record.pledge is not None or record.handover is not None
         is_new = is_rekeying or record.move or record.written or record.witnesses is not None
-        if record.restored or record.revision is not None or self.state.format < 2:
-            is_more = declared is not None and (record.events or record.dice or seat is not None)
+        is_marker = record.restored or record.revision is not None
+        if is_marker or self.state.format < 2:
+            is_more = is_marker and (record.events or record.dice or seat is not None)
             if is_new or is_resolution or is_more:
                 raise BadRecord(number, "it has a field that such a record may not have")
         elif declared is not None:
