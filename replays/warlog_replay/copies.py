@@ -66,3 +66,7 @@ class Frozen(Generic[T]):
 
     def thaw(self) -> T:
         return cast(T, _Unpickler(self._pickled, self._shared).load())
+
+
+def copied(value: T) -> T:
+    return value if _is_constant(value) else Frozen(value).thaw()

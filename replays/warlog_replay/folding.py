@@ -223,7 +223,13 @@ class FoldedLog:
     def fold(self, entry: Entry, record: Record[Json]) -> Step:
         """Apply a stored record's events, consulting no rule."""
         keeper = records.read_part(entry.parts[-1], record.number) if entry.parts else NO_PART
-        step = self._read(entry, record, keeper)
+        number = record.number
+        step = Step(
+            entry,
+            record,
+            [self._event(event, number) for event in record.events],
+            [Private(p.place, p.audience, self._event(p.event, number)) for p in keeper.events],
+        )
         try:
             for event in step.seen_by(OMNISCIENT):
                 if type(event) is Rolled:
@@ -235,28 +241,16 @@ class FoldedLog:
             self.hidden_used += keeper.hidden is not None
             if record.witnesses is not None:
                 self._declared_command = keeper.written
-            self._move_twin(entry, record)
+            else:
+                self._move_twin(step)
             return self._advance(step)
         except Exception as error:
             reason = f"its events do not fit the battle ({error!r})"
             raise self.misfit(record.number, reason) from error
 
-    def _read(self, entry: Entry, record: Record[Json], keeper: Part[Json]) -> Step:
-        number = record.number
-        return Step(
-            entry,
-            record,
-            [self._event(event, number) for event in record.events],
-            [Private(p.place, p.audience, self._event(p.event, number)) for p in keeper.events],
-        )
-
-    def _move_twin(self, entry: Entry, record: Record[Json] | None = None) -> None:
-        """By events that are read afresh, since a state may keep a list from one and change it."""
-        if self.twin is not None and not (record and record.witnesses is not None):
-            record = records.read_record(entry.public, entry.number)
-            keeper = records.read_part(entry.parts[-1], entry.number) if entry.parts else NO_PART
-            if not self.twin.follow(self._read(entry, record, keeper).seen_by(OMNISCIENT)):
-                self.twin = None
+    def _move_twin(self, step: Step) -> None:
+        if self.twin is not None and not self.twin.follow(step.seen_by(OMNISCIENT)):
+            self.twin = None
 
     def _event(self, data: Json, number: int) -> Event:
         event = self.decider.events.read(data)

@@ -260,8 +260,8 @@ class Journal(FoldedLog):
             entry = self._entry(record, parts)
             if is_trial:
                 return self._adopt(entry)
-            self._move_twin(entry)
-            return self._append(Step(entry, record, play.public, play.private), dealer)
+            self._move_twin(step := Step(entry, record, play.public, play.private))
+            return self._append(step, dealer)
         except Exception as error:
             hidden = secretive and dealer.drew_hidden
             raise Fault(drew_open=dealer.key is not None, drew_hidden=hidden) from error

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from warlog_engine.vocabulary import Event, Rolled, Shuffled
-from warlog_replay.copies import Frozen
+from warlog_replay.copies import copied
 
 
 class Twin:
@@ -14,7 +14,7 @@ class Twin:
     """
 
     def __init__(self, state: Any, evolve: Callable[[Any, Event], None]) -> None:
-        self.state, self._evolve = Frozen(state).thaw(), evolve
+        self.state, self._evolve = copied(state), evolve
         self.ahead_by: list[Event] = []
 
     def evolve(self, state: Any, event: Event) -> None:
@@ -22,11 +22,12 @@ class Twin:
         self._evolve(state, event)
 
     def follow(self, events: Sequence[Event]) -> bool:
-        """Take in a record's events, which no other state may share. False if it cannot."""
+        """Take in a record's events. False if it has gone another way."""
         changes = [event for event in events if type(event) not in (Rolled, Shuffled)]
         done, self.ahead_by = self.ahead_by, []
         if changes[: len(done)] != done:
             return False
         for event in changes[len(done) :]:
-            self._evolve(self.state, event)
+            # A state may keep a list from an event, and change it.
+            self._evolve(self.state, copied(event))
         return True

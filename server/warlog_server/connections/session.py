@@ -101,8 +101,9 @@ class Session:
                 self._node.metrics.refusals.labels(reply.code).inc()
             if self._limits.is_flooding:
                 self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
-            # Nothing above need have waited, and a burst must not hold up other rooms.
-            await asyncio.sleep(0)
+            if not self.outbox.is_pledging:
+                # Nothing above need have waited, and a burst must not hold up other rooms.
+                await asyncio.sleep(0)
 
     def drain(self) -> None:
         """Answer the request under way, and then send the client elsewhere."""
@@ -130,6 +131,9 @@ class Session:
                 number = await room.command(self._guest, request)
                 self._node.shares.note_play(request.log)
                 return messages.Ack(request.id, number)
+            if type(request) is messages.Witness:
+                await (await self._rooms.battle(request.log)).witness(self._guest, request)
+                return messages.Done()
             return await self._answer(request)
         except Refused as refusal:
             return messages.RefusedReply(
@@ -176,9 +180,6 @@ class Session:
             case messages.AskOptions():
                 battle = await rooms.battle(request.log)
                 return messages.Options(await battle.options(self._guest, request.partial))
-            case messages.Witness():
-                await (await rooms.battle(request.log)).witness(self._guest, request)
-                return messages.Done()
             case messages.Resolve():
                 return await (await rooms.battle(request.log)).resolve(self._guest, request.command)
             case messages.Rekey():

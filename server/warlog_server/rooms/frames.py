@@ -86,9 +86,12 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: LogSigner) -
     if entry.parts and viewer is not None and step.record.witnesses is None:
         message.part = entry.parts[viewer]
     message.seal = _seal(journal, signer)
-    if audience.is_signed and message.seal is None:
-        message.signature = bytes.fromhex(receipt(journal, signer).signature)
     return message
+
+
+def _signature(journal: Journal, signer: LogSigner) -> bytes | None:
+    """The last record has the seal instead."""
+    return None if journal.summary.outcome else bytes.fromhex(receipt(journal, signer).signature)
 
 
 def following(
@@ -96,10 +99,12 @@ def following(
 ) -> list[Frame]:
     """Fold the next records into a follower's own journal."""
     chain = Chain(journal.number, journal.hash)
-    return [
-        frame(journal, journal.fold(entry, chain.add(entry, whole=True)), audience, signer)
-        for entry in entries
-    ]
+    frames = []
+    for entry in entries:
+        step = journal.fold(entry, chain.add(entry, whole=True))
+        frames.append(frame(journal, step, audience, signer))
+        frames[-1].signature = _signature(journal, signer) if audience.is_signed else None
+    return frames
 
 
 class Followers:
@@ -148,15 +153,24 @@ class Followers:
             self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
         # The record that brings a log its first secret has no private parts.
         has_secrets = step.entry.parts or journal.decider.has_secrets(journal.state)
-        has_secrets = has_secrets and step.record.witnesses is None
-        packets: dict[tuple[Audience | tuple[bool, bool], Codec], bytes] = {}
+        is_declaration = step.record.witnesses is not None
+        built: dict[Audience | bool, Frame] = {}
+        packets: dict[tuple[Audience | bool, bool, Codec], bytes] = {}
+        signature = None
         for outbox, audience in self.audiences.items():
             # With no secrets, one patch serves every viewer. A whole view names its own seat.
-            alike = not (has_secrets or audience.whole_views)
-            key = (audience.wants_story, audience.is_signed) if alike else audience
-            data = packets.get((key, outbox.codec))
-            if data is None:
-                message = frame(journal, step, audience, self.signer)
-                data = packet(outbox.codec, message)
-                packets[key if message.view is None else audience, outbox.codec] = data
-            outbox.push(data)
+            is_own = audience.whole_views or (has_secrets and not is_declaration)
+            key = audience if is_own else audience.wants_story
+            if (data := packets.get((key, audience.is_signed, outbox.codec))) is None:
+                message = built.get(key) or frame(journal, step, audience, self.signer)
+                key = key if message.view is None else audience
+                if audience.is_signed:
+                    signature = signature or _signature(journal, self.signer)
+                message.signature, built[key] = signature if audience.is_signed else None, message
+                data = packets[key, audience.is_signed, outbox.codec] = packet(
+                    outbox.codec, message
+                )
+            if is_declaration and not audience.is_signed:
+                outbox.push_soon(data)
+            else:
+                outbox.push(data)

@@ -13,6 +13,7 @@ from warlog_protocol.sockets import abort
 from warlog_server.node import Node
 
 _GRACE_SECONDS = 10
+_MOMENT_SECONDS = 0.2
 
 
 def packet(codec: Codec, message: object) -> bytes:
@@ -38,6 +39,7 @@ class Outbox:
         self.is_pledging = False
         """Its client signs its moves, and so is sent the server's signature in turn."""
         self._held = b""
+        self._flushing: asyncio.TimerHandle | None = None
         self._excused = 0
         """The bytes in the buffer that do not count as backlog."""
 
@@ -70,7 +72,14 @@ class Outbox:
         else:
             self._write(data)
 
+    def push_soon(self, data: bytes) -> None:
+        """For a frame that another will follow in a moment, so that one system call sends both."""
+        self._held += data
+        if self._flushing is None:
+            self._flushing = asyncio.get_running_loop().call_later(_MOMENT_SECONDS, self._flush)
+
     def _flush(self) -> None:
+        self._flushing = None
         if self._held:
             self._write(b"")
 
