@@ -8,6 +8,7 @@ from benchmarks import (
     checkpoints,
     crowds,
     engine,
+    latency,
     long,
     neighbours,
     nodes,
@@ -21,6 +22,7 @@ from benchmarks import (
 
 BENCHMARKS = {
     "skirmish": skirmish.run,
+    "latency": latency.run,
     "fan-out": crowds.run_fan_out,
     "idle": crowds.run_idle,
     "scale": scale.run,

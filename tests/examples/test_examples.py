@@ -50,6 +50,22 @@ async def test_a_node_script_plays_a_whole_battle_over_json(server):
     assert views == [journal.view(0), journal.view(None)]
 
 
+async def test_a_copy_of_it_that_joins_by_invitation_plays_a_pledged_opponent(server, tmp_path):
+    async with connect(server.url, name="Ada") as client:
+        battle = await client.create("damn", options={"rounds": 2})
+        joining = json.dumps({"log": battle.id, "invitation": battle.invitations[0].code})
+        script = (
+            (EXAMPLES / "play.mjs").read_text().replace('"create", battle', f'"join", {joining}')
+        )
+        (copy := tmp_path / "join.mjs").write_text(script)
+        await asyncio.gather(
+            run(*node_with_websockets(), copy, server.url), battle.play(random_bot)
+        )
+        report = check(await client.download(battle.id))
+    ada, node = report.players
+    assert (report.verdict, node.signed, ada.rolls_witnessed) == (0, 0, report.rolls)
+
+
 async def test_the_bot_in_the_docs_plays_a_whole_battle(server):
     source = (EXAMPLES / "bot.py").read_text()
     assert source in (ROOT / "docs" / "sdk.md").read_text()
