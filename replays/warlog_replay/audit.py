@@ -19,13 +19,22 @@ from warlog_engine.view import OMNISCIENT, Line
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
 from warlog_replay.dealer import DiceState, open_salt
 from warlog_replay.dicecheck import opening_state
-from warlog_replay.findings import AuditedRoll, Consequence, RecordAudit, RefereesAct, Source
+from warlog_replay.findings import (
+    AuditedRoll,
+    Consequence,
+    RecordAudit,
+    RefereesAct,
+    Source,
+    Witness,
+)
 from warlog_replay.folding import NotInstalled, Step, read_opening
 from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
 from warlog_replay.luck import Luck, Tally, luck
+from warlog_replay.pledges import Pledges, PledgeState
 from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
-from warlog_replay.verify import Report, revealed_secret, verify
+from warlog_replay.signing import pledged
+from warlog_replay.verify import Report, revealed_secret, seats_out, verify
 
 # Beyond these, which no game comes near, a crafted file could make exact chances take for ever.
 _MOST_DICE, _MOST_SIDES, _MOST_KINDS_OF_POOL = 64, 20, 300
@@ -50,7 +59,8 @@ def audit(log: LogFile) -> Audit:
     if not log.entries:
         raise log.damage or BadRecord(0, "the file has no records")
     opening, _ = read_opening(read_record(log.entries[0].public, 0))
-    auditor = Auditor(revealed_secret(log.entries), opening_state(opening))
+    pledges = Pledges(PledgeState(opening.log, opening.format), 0, log.entries[0].hash)
+    auditor = Auditor(revealed_secret(log.entries), opening_state(opening), pledges)
     with suppress(NotInstalled, BadRecord):
         auditor.journal = Journal.open(log.entries[0])
     # The verification names a bad record; the rolls before it are still worth showing.
@@ -71,20 +81,29 @@ def audit(log: LogFile) -> Audit:
     )
 
 
-def audit_record(before: Journal, entry: Entry, secret: bytes | None) -> RecordAudit:
-    """The rolls of the record that follows `before`, which it uses up."""
-    auditor = Auditor(secret, before.dice)
+def audit_record(before: Journal, entry: Entry, secret: bytes | None) -> "Auditor":
+    """With the rolls of the record that follows `before`, which it uses up."""
+    auditor = Auditor(secret, before.dice, deepcopy(before.pledges))
     auditor.journal, auditor.tallies[False] = before, deepcopy(before.open_dice)
     if secret is not None:
         auditor.tallies[True] = deepcopy(before.secret_dice)
     auditor.add_all([entry])
-    return auditor.findings
+    return auditor
+
+
+class _Missed(Struct, frozen=True):
+    """A record that rolled without some answers, whose values may yet be revealed."""
+
+    key: bytes
+    rolls: range
+    values: dict[int, bytes]
+    pledges: dict[int, bytes]
 
 
 class Auditor:
     """Takes a log's records in order. Without a `journal`, it recomputes and does not explain."""
 
-    def __init__(self, secret: bytes | None, start: DiceState) -> None:
+    def __init__(self, secret: bytes | None, start: DiceState, pledges: Pledges) -> None:
         self.secret = secret
         self.journal: Journal | None = None
         self.tallies = {False: Tally(), True: Tally()}
@@ -94,6 +113,9 @@ class Auditor:
         self.rolls: list[AuditedRoll] = []
         self.secret_rolls: list[AuditedRoll] = []
         self.acts: list[RefereesAct] = []
+        self.unrevealed: dict[int, _Missed] = {}
+        """By the seat whose next pledge would reveal a value."""
+        self._pledges = pledges
         self._step: Step | None = None
         self._log, self._promise = start.log, start.promise
         self._pools: set[tuple[object, ...]] = set()
@@ -112,7 +134,46 @@ class Auditor:
         for entry in entries:
             self._add(entry, read_record(entry.public, entry.number))
 
+    def look_for_values(self, later: Iterable[Entry]) -> None:
+        for entry in later:
+            if self.unrevealed:
+                self._reveal(read_record(entry.public, entry.number))
+
+    def _reveal(self, record: Record[Json]) -> None:
+        if (seat := record.seat) is None or record.pledge is None or seat not in self.unrevealed:
+            return
+        missed, value = self.unrevealed.pop(seat), record.pledge.missed
+        if value is not None and pledged(value) == missed.pledges[seat]:
+            missed.values[seat] = value
+        if missed.values.keys() == missed.pledges.keys():
+            salt = dice.witnessed_salt(self.salt, sorted(missed.values.items()))
+            stream = dice.Stream(missed.key, salt)
+            for index in missed.rolls:
+                roll = self.rolls[index]
+                faces = stream.faces(len(roll.faces), roll.sides)
+                self.rolls[index] = replace(roll, would_have_been=faces)
+
     def _add(self, entry: Entry, record: Record[Json]) -> None:
+        self._reveal(record)
+        seats, first = self._pledges.state.seats, len(self.rolls)
+        held = {seat: one.hash for seat, one in seats.items()}
+        out = seats_out(self.journal, self._pledges) if record.dice else set()
+        missing = self._pledges.add(record, entry.hash).missing
+        self._add_dice(entry, record)
+        if record.dice is None:
+            return
+        values = {answer.seat: answer.value for answer in record.answers}
+        asked = {seat: held.get(seat, b"") for seat in (*values, *missing)}
+        witnesses = [Witness(seat, asked[seat].hex(), one.hex()) for seat, one in values.items()]
+        away = sorted({seat for seat, one in seats.items() if one.key} - asked.keys() - out)
+        self.rolls[first:] = [
+            replace(roll, witnesses=witnesses, missing=[*missing], away=away)
+            for roll in self.rolls[first:]
+        ]
+        missed = _Missed(record.dice.key, range(first, len(self.rolls)), values, asked)
+        self.unrevealed |= dict.fromkeys(missing, missed)
+
+    def _add_dice(self, entry: Entry, record: Record[Json]) -> None:
         told = self._explanations(entry, record)
         for event in record.events:
             if event.get("type") == "dice_fixed":
@@ -213,6 +274,7 @@ class Auditor:
                 audited = _audited(
                     self.tallies[secret].rolls, number, roll, proof, stream, next(told, plain)
                 )
+                audited = replace(audited, salt=salt.hex())
                 into.append(_with_chances(audited, roll) if self._is_tractable(roll) else audited)
 
 

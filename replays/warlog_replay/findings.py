@@ -1,6 +1,6 @@
 """What an audit says about a roll, as files and messages carry it."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from warlog_replay.luck import Luck
 
@@ -14,6 +14,12 @@ class Source(Struct, frozen=True):
 class Consequence(Struct, frozen=True):
     text: str
     chance: str
+
+
+class Witness(Struct, frozen=True):
+    seat: int
+    pledge: str
+    value: str
 
 
 class AuditedRoll(Struct, frozen=True):
@@ -43,6 +49,15 @@ class AuditedRoll(Struct, frozen=True):
     key_promised: bool
     key_from_secret: bool | None
     """None while the secret is not out."""
+    witnesses: list[Witness] = field(default_factory=list)
+    """Those that answered. Their values are in the stream's salt."""
+    missing: list[int] = field(default_factory=list)
+    """Those that were asked and did not answer. With any, it is witnessed for nobody."""
+    away: list[int] = field(default_factory=list)
+    """Those that have a key and were not asked, having pledged nothing since they last missed."""
+    salt: str = ""
+    would_have_been: list[int] | None = None
+    """The faces of these dice with every answer, once the missing values are revealed."""
 
 
 class RefereesAct(Struct, frozen=True):

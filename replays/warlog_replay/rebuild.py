@@ -62,9 +62,12 @@ def replay(log: LogFile, to: int | None = None) -> Replay:
     folding = steps(log.entries if to is None else log.entries[: to + 1])
     journal, _ = next(folding)
     with presenting(journal):
-        story = [
-            Chapter(journal.number, journal.present(step, viewer).lines) for _, step in folding
-        ]
+        story, unseen = [], 0
+        for _, step in folding:
+            # A declaration or a pledge is no step of its own.
+            if (lines := journal.present(step, viewer).lines) or journal.unseen == unseen:
+                story.append(Chapter(journal.number, lines))
+            unseen = journal.unseen
         return Replay(journal.dice.log, journal.number, story, journal.view(viewer))
 
 

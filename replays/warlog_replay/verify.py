@@ -1,23 +1,35 @@
 """Checking a log file: its chain, its dice, every command against the rules, and its signature."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import IntEnum
+from functools import partial
 
 from msgspec import Struct, field
 
 from warlog_engine.chance import dice
 from warlog_engine.registry import BATTLE, HOSTS, find_decider
+from warlog_engine.table.decider import Table
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
 from warlog_replay.folding import read_opening
 from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
+from warlog_replay.players import Caveat, PlayerReport, PlayerTally
 from warlog_replay.pledges import Pledges, PledgeState
-from warlog_replay.receipts import Receipt
-from warlog_replay.records import BadRecord, Chain, Entry, Record, Revision, read_record
+from warlog_replay.receipts import Receipt, own_keys
+from warlog_replay.records import (
+    BadRecord,
+    Chain,
+    Entry,
+    OtherHistory,
+    Record,
+    Revision,
+    read_record,
+)
 from warlog_replay.rerunning import rerun
+from warlog_replay.signing import fingerprint
 
 _MOST_REASONS = 10
 
@@ -31,6 +43,17 @@ class Verdict(IntEnum):
     PARTIAL = 3
 
 
+class Played(Struct, frozen=True):
+    """What one battle of an archive proves of its players."""
+
+    battle: str
+    place: str
+    rolls: int
+    names: list[str]
+    players: list[PlayerReport]
+    caveats: list[Caveat]
+
+
 class HostReport(Struct):
     battles: int = 0
     """How many were checked."""
@@ -39,6 +62,7 @@ class HostReport(Struct):
     notes: list[str] = field(default_factory=list)
     """The same in words, with the other acts that bear on the outcome."""
     bad_battle: str | None = None
+    played: list[Played] = field(default_factory=list)
 
 
 class Report(Struct):
@@ -65,6 +89,13 @@ class Report(Struct):
     """A host's report is under the name of its kind, where `verify --json` shows it."""
     earlier_keys: list[str] = field(default_factory=list)
     """Those that the signer took over from, newest first."""
+    players: list[PlayerReport] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    """By seat, if these rules can follow the log."""
+    caveats: list[Caveat] = field(default_factory=list)
+    """Whatever weakens what is proved of who moved, and of the dice."""
+    players_checked: list[int] = field(default_factory=list)
+    """The seats whose every move is signed by the key that was expected."""
 
     @property
     def keys(self) -> list[str]:
@@ -87,20 +118,30 @@ def worst(reports: Iterable[Report]) -> Verdict:
     return min((report.verdict for report in reports), key=order.index)
 
 
-def verify(log: LogFile, key: str | None = None, receipt: Receipt | None = None) -> Report:
-    return examine(log, key, receipt)[0]
+def verify(
+    log: LogFile,
+    key: str | None = None,
+    receipt: Receipt | None = None,
+    players: Mapping[int, str] | None = None,
+) -> Report:
+    """`players` has, by seat, the key in hex or the fingerprint that must have signed its moves."""
+    return examine(log, key, receipt, players)[0]
 
 
 def examine(
-    log: LogFile, key: str | None, receipt: Receipt | None
+    log: LogFile, key: str | None, receipt: Receipt | None, players: Mapping[int, str] | None = None
 ) -> tuple[Report, Journal | None]:
     """With the state at the log's end, if it is sound and these rules could follow it there."""
     report, journal = Report(signer=log.signature.key.hex() if log.signature else None), None
+    tally = PlayerTally(partial(_is_other_history, log))
     try:
-        last, journal = _check_records(log, report)
+        last, journal = _check_records(log, report, tally)
         _check_signature(log, last, key, report)
         if receipt is not None and receipt.log == report.battle:
             _check_receipt(log, receipt, report)
+        _report_players(log, journal, tally, report)
+        for seat, expected in players.items() if players and not report.hosted else ():
+            _check_player(seat, expected, tally, report)
     except BadRecord as error:
         report.verdict = Verdict.INVALID
         report.bad_record, report.problem = error.number, error.reason
@@ -123,7 +164,9 @@ def revealed_secret(entries: list[Entry]) -> bytes | None:
     return None
 
 
-def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal | None]:
+def _check_records(
+    log: LogFile, report: Report, tally: PlayerTally
+) -> tuple[Record[Json], Journal | None]:
     if not log.entries:
         raise log.damage or BadRecord(0, "the file has no records")
     chain = Chain()
@@ -139,7 +182,7 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
     for entry in log.entries[1:]:
         record = chain.add(entry)
         pledges.check(record)
-        pledges.add(record, entry.hash)
+        marks = pledges.add(record, entry.hash)
         checker.add(record)
         if secret is not None:
             checker.prove(secret, record.number)
@@ -147,7 +190,10 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
                 raise BadRecord(record.number, "its private parts are missing")
             if entry.parts:
                 checker.add_private(entry, record, secret)
+        if record.dice is not None:
+            tally.out = seats_out(rules.journal, pledges)
         rules.add(entry, record)
+        tally.add(record, marks)
         report.records, report.rolls = record.number + 1, checker.rolls_checked
         if record.fault:
             report.faults.append(record.number)
@@ -165,6 +211,49 @@ def _check_records(log: LogFile, report: Report) -> tuple[Record[Json], Journal 
         )
     report.outcome = rules.outcome
     return record, rules.journal
+
+
+def seats_out(journal: Journal | None, pledges: Pledges) -> set[int]:
+    """Without the rules, only a declaration shows that a seat has left."""
+    if journal is None or not isinstance(journal.decider, Table):
+        return {seat for seat, one in pledges.state.seats.items() if one.value == "out"}
+    return set(pledges.state.seats) - set(journal.decider.playing(journal.state))
+
+
+def _is_other_history(log: LogFile, other: OtherHistory) -> bool:
+    """Anyone can sign a receipt, and any player holds true ones."""
+    signed, same = log.signature, log.entries[other.number : other.number + 1]
+    keys = own_keys(signed.key.hex(), signed.successions) if signed else []
+    return other.key.hex() in keys and other.hash not in [entry.hash for entry in same]
+
+
+def _report_players(
+    log: LogFile, journal: Journal | None, tally: PlayerTally, report: Report
+) -> None:
+    if report.hosted:
+        entrants = journal.state.entrants.values() if journal else ()
+        report.names = ["the organiser", *(one.name for one in entrants)]
+        # Nobody signs in a host's own log.
+        report.caveats = [one for one in tally.caveats if one.kind != "unsigned"]
+        return
+    seats = read_opening(read_record(log.entries[0].public, 0))[0].setup.get("seats")
+    report.players = [tally.of(seat) for seat in range(len(seats) if type(seats) is list else 0)]
+    report.names = [seat.name for seat in journal.summary.seats] if journal else []
+    report.caveats = tally.caveats
+
+
+def _check_player(seat: int, expected: str, tally: PlayerTally, report: Report) -> None:
+    def is_expected(key: str | None) -> bool:
+        return key is not None and expected in (key, fingerprint(bytes.fromhex(key)))
+
+    if not 0 <= seat < len(report.players):
+        raise BadRecord(0, f"it has no seat {seat}: seats are numbered from 0")
+    for key, number in tally.signers[seat].items():
+        if not is_expected(key):
+            raise BadRecord(number, f"this move of seat {seat} is not signed by {expected}")
+    if not (tally.signers[seat] or is_expected(tally.of(seat).key)):
+        raise BadRecord(report.records - 1, f"seat {seat} has signed nothing with {expected}")
+    report.players_checked.append(seat)
 
 
 class _RulesCheck:

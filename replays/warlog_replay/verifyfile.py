@@ -1,5 +1,6 @@
 """Checking a file: one log, or an archive with each result tied to its battle."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -17,16 +18,21 @@ from warlog_replay.journal import Journal
 from warlog_replay.logfile import LogFile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import read_record
-from warlog_replay.verify import HostReport, Report, Verdict, examine, note_unchecked
+from warlog_replay.verify import HostReport, Played, Report, Verdict, examine, note_unchecked
 
 
-def verify_path(path: Path, key: str | None = None, receipt: Receipt | None = None) -> Report:
+def verify_path(
+    path: Path,
+    key: str | None = None,
+    receipt: Receipt | None = None,
+    players: Mapping[int, str] | None = None,
+) -> Report:
     try:
         if archive.is_archive(path):
             with closing(Archive(path)) as opened:
                 opened.check_size()
                 return _verify_archive(opened, key, receipt)
-        report, journal = examine(log := logfile.read(path), key, receipt)
+        report, journal = examine(log := logfile.read(path), key, receipt, players)
     except logfile.Unreadable as error:
         return Report(Verdict.UNREADABLE, problem=str(error))
     if report.hosted and journal:
@@ -129,6 +135,8 @@ class _Battles(NamedTuple):
         for why in own.unchecked:
             _mark_partial(report, f"In one of its battles: {why}")
         report.receipt_checked |= own.receipt_checked
+        about = (own.rolls, own.names, own.players, own.caveats)
+        self.found.played.append(Played(battle, claim.place, *about))
         if own.faults or own.restores:
             what = "was restored from a backup" if own.restores else "used up dice in a fault"
             self.found.notes.append(f"The battle of {claim.place} {what}.")

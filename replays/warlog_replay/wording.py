@@ -1,20 +1,33 @@
 """Verifications and audits in plain words."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from warlog_engine.chance.odds import percent
 from warlog_engine.registry import HOSTS
-from warlog_engine.text.strings import counted
+from warlog_engine.text.strings import counted, listed
 from warlog_replay.audit import Audit
 from warlog_replay.findings import AuditedRoll
 from warlog_replay.luck import Luck
-from warlog_replay.verify import Report, Verdict
+from warlog_replay.players import Caveat, name_of, player_line, witness_line
+from warlog_replay.signing import fingerprint, pledged
+from warlog_replay.verify import Played, Report, Verdict
 
 _HEADLINES = {
     Verdict.VERIFIED: "verified",
     Verdict.INVALID: "INVALID",
     Verdict.UNREADABLE: "not a readable log",
     Verdict.PARTIAL: "sound as far as it can be checked",
+}
+_CAVEATS = {
+    "unsigned": "play began with no key for {}, so the server could move in that seat.",
+    "key_changed": "the key of {} was changed without its consent.",
+    "handover": "the key of {} consented to a change of key.",
+    "missed": "a roll went on without an answer from {}, so it is witnessed for nobody.",
+    "timeout": "time ran out, and the server moved for {}.",
+    "reseated": "the seat of {} changed hands.",
+    "other_history": "{} logged the server's signature over ANOTHER HISTORY.",
 }
 
 
@@ -37,10 +50,14 @@ def details(report: Report) -> list[str]:
         lines.append(f"{noun} {report.battle}: {counts}. {report.outcome or ''}".rstrip())
         if hosted:
             lines += hosted.notes or [HOSTS[report.kind].nothing_by_hand]
+            lines += _battles(hosted.played)
         if report.acts:
             acts = counted(len(report.acts), "record")
             lines.append(f"A referee acted in {acts}: `warlog audit` lists each, with its reason.")
-    lines += report.unchecked + _warnings(report)
+    lines += report.unchecked + _players(report) + _warnings(report)
+    lines += [
+        f"Seat {n}'s moves are all signed by the key you expected." for n in report.players_checked
+    ]
     if report.receipt_checked:
         lines.append("The receipt matches this history.")
     if report.signer is None:
@@ -55,11 +72,57 @@ def details(report: Report) -> list[str]:
     return lines
 
 
+def _players(report: Report) -> list[str]:
+    lines = []
+    for player in report.players:
+        lines.append(player_line(player, report.names, report.rolls, report.caveats))
+        if player.key is not None:
+            own = fingerprint(bytes.fromhex(player.key))
+            lines.append(f"  Seat {player.seat}'s key has the fingerprint {own}.")
+    return lines
+
+
+def _battles(played: Sequence[Played]) -> Iterator[str]:
+    """One by one only where something is missing, since there may be thousands."""
+    whole = 0
+    for one in played:
+        if not one.caveats and all(player.signed == player.moves for player in one.players):
+            whole += 1
+            continue
+        yield f"In the battle of {one.place}, {one.battle}:"
+        for player in one.players:
+            yield f"  {player_line(player, one.names, one.rolls, one.caveats)}"
+        yield from (f"  {line}" for line in _caveats(one.caveats, one.names))
+    if played:
+        battles = f"{whole} of {counted(len(played), 'battle')}"
+        yield f"In {battles}, every move is signed and the players witnessed every roll."
+
+
+def _caveats(caveats: Sequence[Caveat], names: Sequence[str]) -> Iterator[str]:
+    alike = defaultdict(list)
+    for one in caveats:
+        if one.seat is not None:
+            alike[one.kind, one.seat].append(str(one.record))
+    for (kind, seat), numbers in alike.items():
+        where = f"Record{'s' * (len(numbers) > 1)} {listed(numbers)}"
+        yield f"{where}: {_CAVEATS[kind].format(name_of(names, seat))}"
+
+
 def _warnings(report: Report) -> list[str]:
-    return [
+    faults = [
         f"Record {number} is a fault: the server used up a dice key without showing a roll."
         for number in report.faults
-    ] + _restores(report.restores)
+    ]
+    return [*_caveats(report.caveats, report.names), *faults, *_restores(report.restores)]
+
+
+def _witnessing(audit: Audit, roll: AuditedRoll) -> list[str]:
+    lines = [witness_line(audit.seats, [one.seat for one in roll.witnesses], roll.missing)]
+    if roll.away:
+        lines.append(f"Away: {listed(name_of(audit.seats, seat) for seat in roll.away)}.")
+    if roll.would_have_been:
+        lines.append(f"With every answer it would have been {_numbers(roll.would_have_been)}.")
+    return lines
 
 
 def _restores(numbers: list[int]) -> list[str]:
@@ -102,7 +165,11 @@ def roll_in_words(audit: Audit, roll: AuditedRoll) -> list[str]:
         lines.append(f"Outcome  {consequence.text}")
         lines.append(f"         Before any die fell, its chance was {_chance(consequence.chance)}")
     report = audit.verification
-    lines += ["", *_proof(audit, roll), ""]
+    lines += ["", *_witnessing(audit, roll), "", *_proof(audit, roll), ""]
+    earlier = (one for one in report.caveats if one.record <= roll.record)
+    lines += _caveats(
+        [one for one in earlier if one.kind not in ("missed", "timeout")], audit.seats
+    )
     lines += _restores([number for number in report.restores if number < roll.record])
     return [*lines, f"The whole log: {headline(report)}."]
 
@@ -122,8 +189,7 @@ def _proof(audit: Audit, roll: AuditedRoll) -> list[str]:
         if roll.key_promised
         else "         It is NOT the key that was promised.",
         f"         {source[roll.key_from_secret]}",
-        f"Salt     {audit.salt}",
-        "         From the battle's id and the players' entropy.",
+        *_salt(audit, roll),
         f"Stream   HMAC-SHA256(key, salt + counter), from byte {roll.stream_offset}: "
         + _numbers(roll.stream_bytes),
         f"         Each {unit} under {span - span % roll.sides} gives a face, "
@@ -132,6 +198,19 @@ def _proof(audit: Audit, roll: AuditedRoll) -> list[str]:
         if agrees
         else f"         They do NOT match the log, which shows {_numbers(roll.faces)}.",
     ]
+
+
+def _salt(audit: Audit, roll: AuditedRoll) -> Iterator[str]:
+    yield f"Salt     {audit.salt}"
+    yield "         From the battle's id and the players' entropy."
+    for one in roll.witnesses:
+        is_pledged = pledged(bytes.fromhex(one.value)).hex() == one.pledge
+        yield f"Value {one.seat}".ljust(9) + one.value
+        name = name_of(audit.seats, one.seat)
+        yield f"         It is {'NOT ' * (not is_pledged)}the one that {name} had pledged."
+    if roll.witnesses:
+        yield f"Mixed    {roll.salt}"
+        yield "         The hash of that salt and the values. It is this stream's salt."
 
 
 def audit_in_words(audit: Audit) -> list[str]:
@@ -150,6 +229,8 @@ def audit_in_words(audit: Audit) -> list[str]:
                 f"{'' if sound and roll.key_from_secret is not False else ' [FAILS ITS CHECK]'}"
                 f" by {roll.who}: {roll.why}"
             )
+            if rolls is audit.rolls:
+                lines.append(f"  {' '.join(_witnessing(audit, roll))}")
     if not (audit.rolls or audit.secret_rolls):
         lines.append("No dice have been rolled.")
     for act in audit.acts:
@@ -160,7 +241,13 @@ def audit_in_words(audit: Audit) -> list[str]:
     if audit.luck:
         lines += ["", "Fair dice give a p-value under 0.05 about one time in twenty."]
     report = audit.verification
-    return [*lines, *_warnings(report), f"The whole log: {headline(report)}."]
+    return [
+        *lines,
+        "",
+        *_players(report),
+        *_warnings(report),
+        f"The whole log: {headline(report)}.",
+    ]
 
 
 def _luck_in_words(audit: Audit, luck: Luck) -> list[str]:

@@ -11,7 +11,7 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
-from warlog_engine.text.strings import counted
+from warlog_engine.text.strings import counted, quoted
 
 if TYPE_CHECKING:
     from warlog_replay.logfile import LogFile
@@ -24,9 +24,13 @@ def verify(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Logs, or archives.")],
     key: Annotated[str | None, typer.Option(metavar="HEX", help="The key you expect.")] = None,
     receipt: Annotated[Path | None, typer.Option(help="A receipt saved during play.")] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEAT=KEY", help="This key, or fingerprint, signed the seat's moves."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a log's chain, dice, rules and seal.
+    """Check a log's chain, dice, rules, signatures and seal.
 
     Or the archive of a tournament or campaign, with all its battles.
 
@@ -36,14 +40,32 @@ def verify(
     from warlog_replay.receipts import BadReceipt, read_receipt
 
     key = None if key is None else console.signing_key(key)
+    players = _expected_keys(player or [])
     # No shell of Windows expands a pattern, and no other argument may be expanded.
     files = [one for path in files for one in _matching(path)]
     for path in files:
         _insist_on_a_file(path)
     try:
-        report_on(files, key, read_receipt(receipt) if receipt else None, as_json)
+        report_on(files, key, read_receipt(receipt) if receipt else None, as_json, players)
     except BadReceipt as error:
         raise BadInput(f"{receipt} is not a usable receipt: {error}.") from error
+
+
+def _expected_keys(pairs: list[str]) -> dict[int, str]:
+    players: dict[int, str] = {}
+    for pair in pairs:
+        plain = re.sub(r"[\s:-]", "", pair.lower().partition("=")[2])
+        seat = re.match(r"\s*([0-9]{1,4})\s*=", pair)
+        if seat is None or not re.fullmatch("[0-9a-f]{20}|[0-9a-f]{64}", plain):
+            raise BadInput(
+                "--player takes a seat's number from 0, then =, then a key of 64 hex digits or a "
+                f"fingerprint of 20, not {quoted(pair)}."
+            )
+        if int(seat[1]) in players:
+            raise BadInput(f"--player names seat {seat[1]} twice.")
+        key = bytes.fromhex(plain)
+        players[int(seat[1])] = plain if len(key) == 32 else key.hex(" ", 2).upper()
+    return players
 
 
 def _matching(pattern: Path) -> list[Path]:
@@ -56,14 +78,22 @@ def _insist_on_a_file(path: Path) -> None:
         raise BadInput("That looks like a link or an id: save its log with `warlog export` first.")
 
 
-def report_on(files: list[Path], key: str | None, receipt: "Receipt | None", as_json: bool) -> None:
+def report_on(
+    files: list[Path],
+    key: str | None,
+    receipt: "Receipt | None",
+    as_json: bool,
+    players: dict[int, str] | None = None,
+) -> None:
     from msgspec.structs import asdict
 
     from warlog_replay import wording
     from warlog_replay.verify import worst
     from warlog_replay.verifyfile import verify_path
 
-    reports = [verify_path(path, key, receipt) for path in files]
+    reports = [verify_path(path, key, receipt, players) for path in files]
+    if players and any(report.hosted for report in reports):
+        raise BadInput("--player is for a battle's log: unzip the archive, and name one of those.")
     verdict = worst(reports)
     battles = [report.battle for report in reports]
     is_used = any(report.receipt_checked or report.verdict == 1 for report in reports)
@@ -170,7 +200,7 @@ def replay(
     elif to is None:
         console.say(f"{part.record:>5}  {line}" for part in told.story for line in part.lines)
     else:
-        lines = told.story[-1].lines if told.story else []
+        lines = [line for part in told.story[-1:] if part.record == to for line in part.lines]
         if isinstance(view := told.view, View):
             shown = table_as_text(view)
         elif isinstance(view, CampaignView):

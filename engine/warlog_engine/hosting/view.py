@@ -10,6 +10,8 @@ from warlog_engine.vocabulary import Event, Rolled
 
 T = TypeVar("T")
 
+_VACANT = "entrant-"
+
 
 class Entrant(Struct, frozen=True):
     number: int
@@ -20,7 +22,11 @@ class Entrant(Struct, frozen=True):
     @property
     def occupant(self) -> str:
         """Of their seat in a battle. It is never free, so that nobody else can take it."""
-        return self.guest or f"entrant-{self.number}"
+        return self.guest or f"{_VACANT}{self.number}"
+
+
+def is_vacant(occupant: str) -> bool:
+    return not occupant or occupant.startswith(_VACANT)
 
 
 class HostView(Struct, frozen=True, kw_only=True, tag_field="kind"):

@@ -77,7 +77,9 @@ def _text(state: TableState, event: Event) -> str | None:
         case model.Clocked() | model.OfferClosed(declined_by=None):
             return None
         case model.Reseated(seat):
-            return f"The seat of {player(seats[seat])} follows their personal link."
+            return (
+                f"The seat of {player(seats[seat])} changes hands, to follow their personal link."
+            )
         case model.Seated(seat) | model.BotSeated(seat):
             return f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}."
         case EntropyGiven(seat, value):

@@ -51,7 +51,14 @@ class FollowedLog(ABC):
         before = await history.at(number - 1, "browsing", is_public=not head.final)
         (entry,) = await history.read(number, number + 1)
         shown = (entry, self.info.secret) if head.final else (entry.without_parts(), None)
-        return await self._node.shares.run(partial(audit_record, before, *shown), "browsing")
+        run = self._node.shares.run
+        auditor = await run(partial(audit_record, before, *shown), "browsing")
+        for start in range(number + 1, head.number + 1, BATCH):
+            if not auditor.unrevealed:
+                break
+            later = await history.read(start, min(start + BATCH, head.number + 1))
+            await run(partial(auditor.look_for_values, later), "browsing")
+        return await run(lambda: auditor.findings, "browsing")
 
     async def show(
         self, outbox: Outbox, audience: frames.Audience, origin: Head | int | None
