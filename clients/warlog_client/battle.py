@@ -11,10 +11,13 @@ from warlog_client.signedbattle import Player, SignedBattle
 from warlog_client.writtenout import is_prompted
 from warlog_engine.choices import Bot, Choice, Rng
 from warlog_engine.terms import Verdict
-from warlog_engine.view import Outcome, PublicPrompt
+from warlog_engine.view import Line, Outcome, PublicPrompt
 from warlog_engine.vocabulary import Json, Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
+from warlog_replay.players import PlayerReport, PlayerTally, player_line, witnessed_by
+from warlog_replay.pledges import Marks
+from warlog_replay.records import OtherHistory, Record
 
 
 class Battle(SignedBattle):
@@ -24,6 +27,20 @@ class Battle(SignedBattle):
         super().__init__(connection, log, code, player)
         self.invitations: list[Invitation] = []
         """For the seats that were free when this client joined."""
+        self.witnesses: dict[int, list[int]] = {}
+        """By each open roll's number, the seats for which it is witnessed."""
+        self._tally = PlayerTally(self._is_other_history)
+
+    @property
+    def players(self) -> list[PlayerReport]:
+        """By this client's own count. There are none unless it followed from the start."""
+        is_whole = self._tally.records == self.number
+        return [self._tally.of(seat) for seat in range(len(self.view.seats))] if is_whole else []
+
+    @property
+    def player_lines(self) -> list[str]:
+        names, tally = [seat.name for seat in self.view.seats], self._tally
+        return [player_line(one, names, tally.rolls, tally.caveats) for one in self.players]
 
     @property
     def seat(self) -> int | None:
@@ -126,6 +143,19 @@ class Battle(SignedBattle):
         while await self.next_prompt():
             await self.answer(bot, rng)
         return await self.result()
+
+    def _note(self, record: Record[Json], marks: Marks) -> list[Line]:
+        before = self._tally.rolls
+        self._tally.add(record, marks)
+        rolled = range(self._checker.last_roll, 0, -1)[: self._tally.rolls - before]
+        self.witnesses |= dict.fromkeys(reversed(rolled), witnessed_by(record, marks))
+        if self._plain.get("out"):
+            self._tally.out = set(filter(self._is_out, range(len(self._plain["seats"]))))
+        return super()._note(record, marks)
+
+    def _is_other_history(self, other: OtherHistory) -> bool:
+        is_lacking = self._checker.has_record(other.number, other.hash) is False
+        return is_lacking and other.key.hex() in self._connection.own_keys
 
     async def _offer_entropy(self, entropy: bytes) -> None:
         """The client that owns this battle does it."""

@@ -17,6 +17,7 @@ from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
 from warlog_engine.vocabulary import Json, Refused, WarlogError
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
+from warlog_replay.signing import fingerprint
 
 F = TypeVar("F", bound=Followed[Any])
 
@@ -49,6 +50,11 @@ class BattleClient:
     def key(self) -> str:
         """The public key that signs this player's moves."""
         return self._player.key.public.hex()
+
+    @property
+    def fingerprint(self) -> str:
+        """That of `key`, to read aloud."""
+        return fingerprint(self._player.key.public)
 
     @property
     def server(self) -> messages.Welcome:

@@ -44,6 +44,10 @@ class Checker:
     def rolls_checked(self) -> int:
         return self._dice.rolls_checked
 
+    @property
+    def last_roll(self) -> int:
+        return self._dice.state.rolls
+
     def entropy_of(self, seat: int) -> str | None:
         """What the log says a seat gave."""
         return self._dice.entropy.get(seat)

@@ -77,6 +77,8 @@ class SignedBattle(Followed[View]):
         return read_record(self.history[number - self.history[0].number].record, number)
 
     async def _follow(self, start: int | None) -> None:
+        # Beforehand, since another process may meanwhile keep one that is ahead of this client.
+        earlier = self._player.receipts.get(self.id)
         await super()._follow(start)
         if self._start != 0:
             # Its pledges are then the server's word, and its receipt cannot be checked.
@@ -84,7 +86,7 @@ class SignedBattle(Followed[View]):
         is_first = not self._is_caught_up and self.view.seat is not None and self.view.seat >= 0
         if is_first and self._seat is None and self.view.outcome is None:
             self._warn("This battle has log format 1, so no move is signed and no roll witnessed.")
-        kept = self._player.receipts.get(self.id) if is_first else None
+        kept = earlier if is_first else None
         if kept and self._checker.has_record(kept.number, bytes.fromhex(kept.hash)) is False:
             self._other_history = self._player.receipts[f"{self.id}-other"] = kept
             self._warn(f"The server once signed a record {kept.number} that this log lacks.")
@@ -188,14 +190,15 @@ class SignedBattle(Followed[View]):
         if sent is not None and record.pledge != sent:
             raise self._reject(BadRecord(record.number, "it lacks the pledge that this seat sent"))
 
-    async def _take_seat(self) -> None:
+    async def _take_seat(self, *, is_renewal: bool = False) -> None:
         """Pledge now, if the seat's entropy is in and so cannot bring the pledge."""
         async with self._signing:
             for tries_left in reversed(range(_SIGNINGS)):
                 owed = self.view.owed_by(seat := self._seat)
                 if seat is None or self.view.outcome or (owed and owed.kind == "entropy"):
                     return
-                if not self._needs_pledge(seat):
+                is_anothers = is_renewal and self._own(seat).key != self._key.public
+                if is_anothers or not self._needs_pledge(seat):
                     return
                 pledge = self._pledge(seat)
                 request = messages.Rekey(self.id, secrets.token_urlsafe(9), pledge)
@@ -263,7 +266,7 @@ class SignedBattle(Followed[View]):
 
     async def _pledge_afresh(self) -> None:
         try:
-            await self._take_seat()
+            await self._take_seat(is_renewal=True)
         finally:
             self._is_pledging = False
 

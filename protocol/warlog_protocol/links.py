@@ -1,10 +1,28 @@
 """Links to a log. The code sits in the fragment, which browsers never send to a server."""
 
+import re
+from collections.abc import Iterable
 from typing import Self, get_args
 
 from msgspec import Struct
 
 from warlog_engine.view import Kind
+
+
+class Identity(Struct, frozen=True):
+    """A browser's link to its player."""
+
+    server: str
+    key: str
+    """How the server's key begins."""
+    token: str
+    seed: str | None
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        shape = r"http(s?://[^#?]+)/me\?key=([0-9a-f]{32,64})#(.+?)(?:\.([0-9a-f]{64}))?"
+        found = re.fullmatch(shape, text.strip())
+        return cls(f"ws{found[1]}", found[2], found[3], found[4]) if found else None
 
 
 class Invitation(Struct, frozen=True):
@@ -28,3 +46,9 @@ class Invitation(Struct, frozen=True):
         if found and base.startswith(("http://", "https://")):
             server = "ws" + base[len("http") :]
         return cls(server, log.rstrip("/"), code or None, kind)
+
+
+def server_of(links: Iterable[str]) -> str | None:
+    """That of the first to name one."""
+    servers = ((Identity.parse(link) or Invitation.parse(link)).server for link in links)
+    return next(filter(None, servers), None)

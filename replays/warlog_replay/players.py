@@ -58,7 +58,7 @@ class PlayerTally:
 
     def __init__(self, is_proof: Callable[[OtherHistory], bool] = lambda _: False) -> None:
         self.caveats: list[Caveat] = []
-        self.rolls = 0
+        self.records = self.rolls = 0
         self.signers: dict[int, dict[str | None, int]] = defaultdict(dict)
         """By seat: the first move that each key signed, or under None, that none did."""
         self.out: Collection[int] = ()
@@ -80,6 +80,7 @@ class PlayerTally:
         return sorted(seat for seat in keyed if seat not in asked and seat not in self.out)
 
     def add(self, record: Record[Json], marks: Marks) -> None:
+        self.records += 1
         if record.seat is not None and record.resolves is None:
             self._add_key(self.of(record.seat), record, marks)
             self._add_move(self.of(record.seat), record)

@@ -78,6 +78,8 @@ class Settings(Limits, frozen=True, kw_only=True):
     """How long a battle waits for a move before it is closed. With 0, for ever."""
     drain_seconds: float = 0
     """The time over which a stopping server sends its clients elsewhere."""
+    extra_patience: int = 0
+    """Milliseconds more for a witness, so that a seeded demo's dice do not depend on the load."""
 
 
 NO_RATE_LIMITS = {

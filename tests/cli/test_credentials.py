@@ -59,7 +59,7 @@ def test_every_command_calls_its_link_by_a_name_that_the_password_is_checked_aga
         commands += getattr(command, "commands", {}).values()
         if "password" in [one.name for one in command.params]:
             links = {one.name for one in command.params if one.metavar in ("LINK", "BATTLE", "ID")}
-            assert links <= {"link", "battle", "before"}, command.name
+            assert links <= {"link", "links", "battle", "before"}, command.name
 
 
 async def test_each_data_folder_at_an_address_keeps_its_own_guests(tmp_path, told):

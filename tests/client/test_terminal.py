@@ -58,6 +58,15 @@ async def at_first_move(pilot):
     await until(pilot, lambda: choice(pilot.app))
 
 
+async def test_a_warning_stays_on_screen(server):
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("damn", bots=[None, "random"], options=CLOSE_QUARTERS)
+        async with WarlogApp(client, battle).run_test() as pilot:
+            async with connect(server.url, token=client.token) as elsewhere:
+                await elsewhere.join(battle.id)
+            await until(pilot, lambda: "key was replaced" in text_of(pilot.app, "#warnings"))
+
+
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
 async def test_a_battle_is_played_to_its_end_by_keyboard(server, size):
     async with connect(server.url, name="Player") as client:
@@ -69,7 +78,9 @@ async def test_a_battle_is_played_to_its_end_by_keyboard(server, size):
             while battle.view.outcome is None:
                 await choose(pilot, "enter")
             await until(pilot, lambda: battle.view.outcome.text in story(pilot.app))
-            assert "R1 attack:" in story(pilot.app)
+            assert "R1 attack:" in story(pilot.app) and "Witnessed by Player." in story(pilot.app)
+            assert f"Player witnessed all {battle.rolls_checked} rolls." in story(pilot.app)
+            assert client.fingerprint in text_of(pilot.app, "#key")
             assert f"{battle.rolls_checked} rolls checked, sealed" in text_of(pilot.app, "#banner")
 
 

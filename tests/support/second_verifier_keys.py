@@ -65,8 +65,8 @@ class Keys:
         """`keeper` is None while the private parts are not out."""
         if self.format == 1 or "restored" in record or "revision" in record:
             require(not FIELDS & record.keys(), "it has a field out of place")
-            is_more = {"seat", "events", "dice"} & record.keys()
-            require(not (self.declared and is_more), "it acts while a roll is declared")
+            is_marker = {"restored", "revision"} & record.keys()
+            require(not (is_marker and {"seat", "events", "dice"} & record.keys()), "a marker acts")
             if "restored" in record:
                 self.restored, self.pledged, self.missed = record["number"], {}, {}
         elif self.declared is not None:

@@ -1,4 +1,4 @@
-"""`play`, `watch`, `feed`, `export` and `trust`: they are about a server."""
+"""`play`, `watch`, `witness`, `feed`, `export` and `trust`: they are about a server."""
 
 import shlex
 import sys
@@ -83,6 +83,7 @@ def play(
     decision: durations.Decision = None,
     time_limit: durations.TimeLimit = None,
     delay: durations.Delay = None,
+    witness: console.Witness = None,
 ) -> None:
     """Play in the terminal: start a battle, join one, or see the lobby."""
     from warlog_client import TimeControl
@@ -92,7 +93,20 @@ def play(
     options = console.battle_options(option, map=table, scenario=scenario)
     clock, behind = durations.clock(bank, increment, decision, time_limit), durations.seconds(delay)
     creating = any(
-        (bot, new, lobby, referee, ruleset, role, options, title, visibility, clock, behind)
+        (
+            bot,
+            new,
+            lobby,
+            referee,
+            ruleset,
+            role,
+            options,
+            title,
+            visibility,
+            clock,
+            behind,
+            witness,
+        )
     )
     game = ruleset or DEFAULT_RULESET
     if creating and battle:
@@ -124,6 +138,7 @@ def play(
             visibility=visibility or "public",
             clock=TimeControl(**clock),
             delay=behind,
+            witness=witness or "present",
         )
 
     name = console.user(name)
@@ -131,8 +146,11 @@ def play(
     played = console.run_online(run_terminal(server, name, way_in, password, army))
     if played is None:
         return
+    for warning in played.warnings:
+        console.note(f"WARNING: {warning.text}")
     if outcome := played.view.outcome:
-        console.say([outcome.text, f"For the log: warlog export {shlex.quote(str(played.link))}"])
+        console.say([outcome.text, *played.player_lines])
+        console.say([f"For the log: warlog export {shlex.quote(str(played.link))}"])
     elif played.seat is not None:
         again = ["warlog", "play", played.id, "--server", server, "--name", name]
         console.say([f"To resume: {shlex.join(again)}"])
@@ -149,6 +167,7 @@ def watch(
 ) -> None:
     """Watch a battle, checking its dice as they fall."""
     from warlog_client.terminal.app import run_terminal
+    from warlog_client.terminal.words import story
 
     server, invitation = _locate(battle or "", server, "watch")
 
@@ -157,8 +176,9 @@ def watch(
 
     async def print_story() -> None:
         async with dial(server, password) as client:
-            async for update in (await enter(client)).updates():
-                console.say(update.lines)
+            watched = await enter(client)
+            async for update in watched.updates():
+                console.say(line.text for line in story(watched, update))
 
     if _has_terminal() and not plain:
         console.run_online(run_terminal(server, None, enter if battle else None, password))
@@ -166,6 +186,52 @@ def watch(
         console.run_online(print_story())
     else:
         raise BadInput("Name a battle to watch as text; `warlog list` shows them.")
+
+
+def witness(
+    links: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="LINK",
+            help="Battles, tournaments or campaigns; with none, all of yours. "
+            "A browser's player adds their own link, in place of --name.",
+        ),
+    ] = None,
+    server: Server = "",
+    password: Password = None,
+    name: Name = None,
+) -> None:
+    """Answer for your rolls while you are away. It never moves."""
+    import logging
+    import math
+
+    from warlog_client.terminal import profiles
+    from warlog_client.terminal.witness import witness as attend
+    from warlog_protocol.links import Identity, Invitation, server_of
+
+    given, name = links or [], console.user(name)
+    server = server_of(given) or server
+    identities = [found for link in given if (found := Identity.parse(link))]
+    named = [Invitation.parse(link) for link in given if not Identity.parse(link)]
+    if len(identities) > 1 or any(server_of([link]) not in (None, server) for link in given):
+        raise BadInput("Run one `warlog witness` for each player, and for each server.")
+    if not (identities or profiles.has_played(server, name)):
+        raise BadInput(
+            f"{name} has not played at {server} from here. Give the --name that you play under, "
+            "or your own link from the browser."
+        )
+
+    async def run() -> None:
+        async with (
+            profiles.connect_by_link(identities[0], password)
+            if identities
+            else profiles.connect_as(server, name, math.inf, password)
+        ) as client:
+            await attend(client, named, lambda line: console.say([line]))
+
+    # It prints the SDK's warnings itself.
+    logging.getLogger("warlog").addHandler(logging.NullHandler())
+    console.run_online(run())
 
 
 def feed(

@@ -46,6 +46,7 @@ def create(
     decision: durations.Decision = None,
     time_limit: durations.TimeLimit = None,
     delay: durations.Delay = None,
+    witness: console.Witness = None,
     name: Name = None,
     server: Server = "",
     password: Password = None,
@@ -58,6 +59,7 @@ def create(
         "options": console.battle_options(option),
         "clock": durations.clock(bank, increment, decision, time_limit),
         "delay": durations.seconds(delay),
+        "witness": witness or "present",
     }
 
     async def run() -> None:

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Coroutine, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO, TypeVar
 
 import typer
 
@@ -45,11 +45,12 @@ def _password(context: typer.Context, password: str | None) -> str | None:
     """WARLOG_PASSWORD is for the user's own server, and not for whichever one a link names."""
     if getattr(context.get_parameter_source("password"), "name", "") != "ENVIRONMENT":
         return password
-    from warlog_client import Invitation
+    from warlog_protocol.links import server_of
 
     # What was typed has been read by now, since it comes before any variable.
     given, link = (context.params.get(name) or "" for name in ("server", "link"))
-    target = Invitation.parse(link or context.params.get("battle") or "").server or given
+    links = context.params.get("links") or [link or context.params.get("battle") or ""]
+    target = server_of(links) or given
     return password if _is_same_server(target, os.environ.get("WARLOG_SERVER") or given) else None
 
 
@@ -71,6 +72,12 @@ Title = Annotated[str, typer.Option(help="For the lobby.")]
 Password = Annotated[
     str | None,
     typer.Option(envvar="WARLOG_PASSWORD", callback=_password, help="If the server has one."),
+]
+Witness = Annotated[
+    Literal["present", "required"] | None,
+    typer.Option(
+        help="If required, a roll waits for each player, on their clock. [default: present]"
+    ),
 ]
 Ruleset = Annotated[str, typer.Option(help="The game, such as damn or penance.")]
 Map = Annotated[str | None, typer.Option("--map", help="From `warlog catalog`, or a file.")]

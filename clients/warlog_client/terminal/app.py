@@ -1,5 +1,6 @@
 """The Textual application, and the ways into it."""
 
+import logging
 import math
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -50,6 +51,8 @@ async def run_terminal(
     file: Path | None = None,
 ) -> Battle | None:
     """With no name, as a spectator. With nothing to enter, from the lobby."""
+    # The screen shows the SDK's warnings, which would otherwise be written over it.
+    logging.getLogger("warlog").addHandler(logging.NullHandler())
     async with connect_as(url, name, math.inf, password) as client:
         app = WarlogApp(client, await enter(client) if enter else None, file)
         if error := await app.run_async():

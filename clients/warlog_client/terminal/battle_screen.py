@@ -22,12 +22,14 @@ from warlog_engine.view import REFEREE, View
 from warlog_replay import audit, logfile, wording
 
 _INVITING = "A friend on this machine needs a --name of their own. /bots in the chat fills seats."
+_WARNINGS_SHOWN = 3
 
 
 class BattleScreen(Screen[None]):
     DEFAULT_CSS = """
     BattleScreen #banner { background: $panel; padding: 0 1; }
     BattleScreen #invitation { background: $accent-muted; padding: 0 1; }
+    BattleScreen #warnings { background: $error; padding: 0 1; }
     BattleScreen #table { width: 1fr; }
     BattleScreen BoardView { height: auto; max-height: 65%; scrollbar-size: 1 1; overflow: auto; }
     BattleScreen #inspect { height: 3; }
@@ -35,6 +37,7 @@ class BattleScreen(Screen[None]):
     BattleScreen #side { width: 36%; min-width: 32; padding: 0 1; scrollbar-size: 1 1; }
     BattleScreen #status, BattleScreen #cards, BattleScreen #abilities { margin-bottom: 1; }
     BattleScreen Orders, BattleScreen #mission { margin-bottom: 1; }
+    BattleScreen #key { margin-top: 1; }
     BattleScreen #chat { display: none; }
     """
     AUTO_FOCUS = "BoardView"
@@ -67,13 +70,14 @@ class BattleScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield Static(id="banner")
+        yield Static(id="warnings")
         yield Static(id="invitation")
         with Horizontal():
             with Vertical(id="table"):
                 yield from (self._board, Static(id="inspect"), self._story, self._chat)
             with VerticalScroll(id="side"):
                 yield self.orders
-                for name in ("mission", "abilities", "status", "cards", "roster"):
+                for name in ("mission", "abilities", "status", "cards", "roster", "key"):
                     yield Static(id=name)
         yield Footer()
 
@@ -100,7 +104,7 @@ class BattleScreen(Screen[None]):
     async def _follow(self) -> None:
         try:
             async for update in self._battle.updates():
-                for line in update.story:
+                for line in words.story(self._battle, update):
                     self._story.write(words.story_line(line))
                 if update.number == self._battle.number:
                     self._draw()
@@ -120,6 +124,10 @@ class BattleScreen(Screen[None]):
         self._set("mission", words.mission(view, in_full=self._briefing))
         self._set("cards", words.cards(view, piles=self._piles))
         self._set("roster", words.roster(view))
+        warnings = self._battle.warnings[-_WARNINGS_SHOWN:]
+        self._set("warnings", words.lines([words.plain(line.text) for line in warnings]))
+        own = f"Your key's fingerprint: {self._client.fingerprint}"
+        self._set("key", words.plain(own * (view.seat not in (None, REFEREE)), "dim"))
         links = [*map(words.plain, self._invitations)]
         hint = words.plain(_INVITING, "dim")
         banner = [*links, hint] if links and view.status == "open" else []

@@ -1,6 +1,9 @@
 """What the terminal remembers of each address: the keys seen there, and its guests under each."""
 
+import math
 import os
+import re
+import secrets
 import shlex
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -11,6 +14,9 @@ from platformdirs import user_config_path
 
 from warlog_client import Client, Refused, Tampered, connect
 from warlog_client.errors import WrongKey
+from warlog_client.terminal.keeping import ReceiptFolder, keep, keep_first, recall
+from warlog_protocol.links import Identity
+from warlog_replay.signing import SEED_BYTES
 
 _KEY_FILE = "server.key"
 
@@ -26,22 +32,9 @@ def _folder(url: str) -> Path:
     return home / _digest(url.rstrip("/"))
 
 
-def _recall(path: Path) -> str | None:
-    return (path.read_text().strip() or None) if path.exists() else None
-
-
-def _keep(path: Path, value: str) -> None:
-    # Or another terminal might read it while it is empty.
-    if _recall(path) == value:
-        return
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.touch(mode=0o600)
-    path.write_text(value + "\n")
-
-
 def _keys(folder: Path) -> list[str]:
     """The pinned key, and then those that it took over from."""
-    return (_recall(folder / _KEY_FILE) or "").split()
+    return (recall(folder / _KEY_FILE) or "").split()
 
 
 def _known_servers(url: str) -> list[tuple[Path, list[str]]]:
@@ -54,8 +47,40 @@ def trust(url: str, key: str) -> None:
     for folder, keys in _known_servers(url):
         if key in keys:
             # The same server, restored from before a rotation.
-            return _keep(folder / _KEY_FILE, "\n".join(keys[keys.index(key) :]))
-    return _keep(_folder(url) / key / _KEY_FILE, key)
+            return keep(folder / _KEY_FILE, "\n".join(keys[keys.index(key) :]))
+    return keep(_folder(url) / key / _KEY_FILE, key)
+
+
+def _seed(file: Path) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", seed := keep_first(file, secrets.token_hex(SEED_BYTES))):
+        raise Refused("malformed", f"{file} is damaged. Restore it, or delete it for a new key.")
+    return seed
+
+
+def has_played(url: str, name: str) -> bool:
+    return any(_folder(url).rglob(f"{_digest(name)}.token"))
+
+
+@asynccontextmanager
+async def connect_by_link(identity: Identity, password: str | None) -> AsyncIterator[Client]:
+    """As a browser's player. Only its receipts are kept here."""
+    if identity.seed is None:
+        why = "That link holds no key. Copy it afresh from the browser that you play in."
+        raise Refused("malformed", why)
+    async with connect_as(identity.server, None, password=password) as nobody:
+        key = next((key for key in nobody.own_keys if key.startswith(identity.key)), None)
+    if key is None:
+        raise Tampered("That link is for another server, or another data folder at this address.")
+    async with connect(
+        identity.server,
+        token=identity.token,
+        password=password,
+        key=key,
+        patience=math.inf,
+        seed=identity.seed,
+        receipts=ReceiptFolder(_folder(identity.server) / f"{_digest(identity.token)}.receipts"),
+    ) as client:
+        yield client
 
 
 @asynccontextmanager
@@ -68,11 +93,20 @@ async def connect_as(
         async def enter(folder: Path) -> Client:
             token_file = folder / f"{_digest(name or '')}.token"
             key = next(iter(_keys(folder)), None) if name is not None or password else None
-            token = _recall(token_file) if key and name is not None else None
+            token = recall(token_file) if key and name is not None else None
+            seed = None if name is None else _seed(token_file.with_suffix(".seed"))
+            receipts = ReceiptFolder(token_file.with_suffix(".receipts"))
             try:
                 client = await stack.enter_async_context(
                     connect(
-                        url, name=name, token=token, password=password, key=key, patience=patience
+                        url,
+                        name=name,
+                        token=token,
+                        password=password,
+                        key=key,
+                        patience=patience,
+                        seed=seed,
+                        receipts=receipts,
                     )
                 )
             except Refused as refusal:
@@ -80,9 +114,9 @@ async def connect_as(
                     raise
                 raise Tampered(f"{refusal} To start afresh, delete {token_file}.") from refusal
             if client.token or password:
-                _keep(folder / _KEY_FILE, "\n".join(client.own_keys))
+                keep(folder / _KEY_FILE, "\n".join(client.own_keys))
             if client.token:
-                _keep(token_file, client.token)
+                keep(token_file, client.token)
             return client
 
         try:

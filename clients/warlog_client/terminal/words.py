@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from rich.text import Text
 
+from warlog_client import Battle, Update
 from warlog_client.terminal import grids
 from warlog_engine.chance.odds import percent
 from warlog_engine.choices import Option
@@ -14,17 +15,21 @@ from warlog_engine.view import REFEREE, SIDE_NAMES, Area, Cell, Line, Piece, Sea
 from warlog_engine.vocabulary import Refused, WarlogError
 from warlog_protocol.links import Invitation
 from warlog_protocol.messages import Listing
+from warlog_replay.players import witness_line
 
 SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341", "#c9c4bb")
 _LINE_STYLES = {
     "secret": "#d2a8ff",
     "roll": "#e3b341",
+    "witnessed": "dim",
     "round": "bold",
     "event": "bold #ffa657",
     "intervened": "bold black on #d2a8ff",
     "narrated": "italic #d2a8ff",
     "said": "italic",
     "victory": "bold reverse",
+    **dict.fromkeys(("warning", "key_changed", "other_history"), "bold white on #b62324"),
+    **dict.fromkeys(("missed", "unsigned", "reseated"), "#ffa657"),
 }
 _BAR_WIDTH = 16
 _EVENTS_SHOWN = 2
@@ -45,6 +50,21 @@ def complaint(error: WarlogError) -> str:
 
 def story_line(line: Line) -> Text:
     return plain(line.text, _LINE_STYLES.get(line.kind, ""))
+
+
+def story(battle: Battle, update: Update) -> list[Line]:
+    """With what this client has worked out for itself."""
+    told = list(update.story)
+    rolls = [index for index, line in enumerate(told) if line.roll in battle.witnesses]
+    if rolls:
+        names, seats = (
+            [one.name for one in battle.view.seats],
+            battle.witnesses[told[rolls[0]].roll],
+        )
+        told.insert(rolls[-1] + 1, Line(witness_line(names, seats), "witnessed"))
+    if battle.view.outcome is not None and update.number == battle.number:
+        told += [Line(text, "player") for text in battle.player_lines]
+    return told
 
 
 def _side(seat: Seat) -> str:

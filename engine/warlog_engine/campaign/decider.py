@@ -80,7 +80,7 @@ class CampaignDecider(HostDecider[Campaign]):
         settings = replace(settings, title=settings.title or f"A {self._ruleset.name} campaign")
         if fault := name_fault("title", settings.title, table.MAX_TITLE):
             raise Refused("bad_text", fault)
-        terms = Terms(settings.clock, settings.delay, official(ORGANISER))
+        terms = Terms(settings.clock, settings.delay, official(ORGANISER), witness=settings.witness)
         # For its checks of the clock.
         trial = accepted(self._battles.prepare(plain(table.Request(terms=terms))))
         accepted(self._battles.open(trial))

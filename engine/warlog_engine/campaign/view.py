@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warlog_engine.forms import Form
 from warlog_engine.hosting.view import HostView
-from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.terms import Seconds, TimeControl, Witnessing
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Json
 
@@ -22,6 +22,7 @@ class Settings(Data, frozen=True):
     """For each battle."""
     clock: TimeControl = TimeControl()
     delay: Seconds = 0
+    witness: Witnessing = "present"
 
 
 class Match(Struct, frozen=True):

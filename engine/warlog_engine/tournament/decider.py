@@ -140,6 +140,7 @@ class TournamentDecider(HostDecider[Tournament]):
         if fault := text_fault("title", settings.title, MAX_TITLE):
             raise Refused("bad_text", fault)
         terms = Terms(settings.clock, settings.delay, official(ORGANISER), no_show=settings.no_show)
+        terms = replace(terms, witness=settings.witness)
         wanted = table.Request(
             settings.title, [], settings.options, request.chats, request.chat_length, terms
         )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from warlog_engine.terms import Seconds, TimeControl
+from warlog_engine.terms import Seconds, TimeControl, Witnessing
 from warlog_engine.tournament.tiebreaks import TieBreak
 from warlog_engine.vocabulary import Data, Json
 
@@ -61,6 +61,7 @@ class Settings(Data, frozen=True):
     capacity: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS)] = MAX_ENTRANTS
     options: Json = field(default_factory=dict)
     """The battle options."""
+    witness: Witnessing = "present"
 
     @property
     def room(self) -> int:

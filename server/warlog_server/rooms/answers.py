@@ -11,6 +11,7 @@ from warlog_replay.pledges import Declaration
 from warlog_replay.records import Answer, BadRecord
 from warlog_server import clock
 from warlog_server.node import Node
+from warlog_server.settings import Settings
 
 PATIENCE = 3000
 """Milliseconds for which a witness is waited for, unless they are on their own clock."""
@@ -23,14 +24,15 @@ class _Given(msgspec.Struct, frozen=True):
     time: int
 
 
-def first_deadline(journal: Journal, declared: Declaration) -> int:
+def first_deadline(journal: Journal, declared: Declaration, settings: Settings) -> int:
     """Outages aside."""
-    return declared.time + min(_allowances(journal, declared).values(), default=0)
+    return declared.time + min(_allowances(journal, declared, settings).values(), default=0)
 
 
-def _allowances(journal: Journal, declared: Declaration) -> dict[int, int]:
+def _allowances(journal: Journal, declared: Declaration, settings: Settings) -> dict[int, int]:
     own = {s: witnesses.allowance(journal.state, s, declared.time) for s in declared.witnesses}
-    return {seat: PATIENCE if allowed is None else allowed for seat, allowed in own.items()}
+    usual = PATIENCE + settings.extra_patience
+    return {seat: usual if allowed is None else allowed for seat, allowed in own.items()}
 
 
 class Answers:
@@ -82,7 +84,7 @@ class Answers:
             return True
         if self._node.uptime.is_behind:
             return False
-        allowed = _allowances(journal, self.declared)
+        allowed = _allowances(journal, self.declared, self._node.settings)
         return self.is_late(PATIENCE if insists else min(allowed[seat] for seat in awaited))
 
     def outcome(self, journal: Journal, now: int) -> tuple[list[Answer], list[int]]:

@@ -274,7 +274,7 @@ class BattleRoom(Room):
             self._patience = None
         if (declared := journal.pledges.state.declared) is not None:
             # The store's deadlines would do this too, but only at a tick.
-            left = witnessing.first_deadline(journal, declared) - clock.now()
+            left = witnessing.first_deadline(journal, declared, self._node.settings) - clock.now()
             if left >= 0 or not declared.witnesses:
                 self._patience = asyncio.get_running_loop().call_later(
                     max(0, left) / 1000 + 0.01, self._resolving.request, self._resolve_if_due

@@ -11,7 +11,7 @@ HOUSE_GRACE = 5000
 def next_due(journal: Journal, settings: Settings, *, has_deliveries: bool = False) -> int | None:
     """The earliest it could be. Outages are allowed for when that time comes."""
     if (declared := journal.pledges.state.declared) is not None:
-        return answers.first_deadline(journal, declared)
+        return answers.first_deadline(journal, declared, settings)
     alarm = journal.decider.alarm(journal.state)
     times = (
         lapse(journal, settings) if alarm is None else alarm.at,

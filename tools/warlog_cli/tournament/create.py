@@ -51,6 +51,7 @@ def create(
         str | None, typer.Option(metavar="TIME", help="Not to be at the table by then is to lose.")
     ] = None,
     delay: durations.Delay = None,
+    witness: console.Witness = None,
     lists: Annotated[bool, typer.Option("--lists", help="Each hands in one army list.")] = False,
     check_in: Annotated[bool, typer.Option(help="Pair only those who check in.")] = True,
     real_tables: Annotated[
@@ -97,6 +98,7 @@ def create(
         "clock": durations.clock(bank, increment, decision, time_limit),
         "no_show": durations.seconds(no_show),
         "delay": durations.seconds(delay),
+        "witness": witness or "present",
         "lists": lists,
         "check_in": check_in,
         "online": not real_tables,

@@ -22,6 +22,8 @@ from warlog_server.settings import NO_RATE_LIMITS, Settings
 
 Tell = Callable[[str], None]
 
+_AN_HOUR = 3_600_000
+
 
 class Demo(Struct, frozen=True):
     log: str
@@ -38,7 +40,8 @@ async def temporary_server(seed: int | None) -> AsyncIterator[str]:
 
     with TemporaryDirectory(prefix="warlog-demo-") as folder:
         mint = mint_securely if seed is None else mint_from_seed
-        settings = replace(Settings(port=0, data=Path(folder)), **NO_RATE_LIMITS)
+        settings = Settings(port=0, data=Path(folder), extra_patience=_AN_HOUR)
+        settings = replace(settings, **NO_RATE_LIMITS)
         async with running(settings, mint=mint) as server:
             yield server.url
 
@@ -115,8 +118,9 @@ async def fight(
         if watched.view.outcome is not None:
             return
         # One answer at a time, lowest seat first, so that a seed fixes their order too.
-        seat = min(prompt.seat for prompt in watched.view.prompts)
-        if watched.view.seats[seat].bot:
+        seat = min((prompt.seat for prompt in watched.view.prompts), default=None)
+        # Nobody has a prompt while a house bot's roll waits for its witnesses.
+        if seat is None or watched.view.seats[seat].bot:
             await watched.reach(latest + 1)
         else:
             await players[seat].answer(bots[min(seat, len(bots) - 1)], rng)
