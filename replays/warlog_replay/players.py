@@ -56,13 +56,14 @@ class _About(Struct, frozen=True):
 class PlayerTally:
     """Takes checked records in order, from record 1."""
 
-    def __init__(self, is_proof: Callable[[OtherHistory], bool] = lambda _: False) -> None:
+    def __init__(self, is_proof: Callable[[OtherHistory], bool]) -> None:
         self.caveats: list[Caveat] = []
         self.records = self.rolls = 0
         self.signers: dict[int, dict[str | None, int]] = defaultdict(dict)
         """By seat: the first move that each key signed, or under None, that none did."""
         self.out: Collection[int] = ()
         """The seats that have left the battle, which is for the caller to keep up."""
+        self.is_host = False
         self._is_proof = is_proof
         self._players: dict[int, PlayerReport] = {}
         self._guests: dict[int, str] = {}
@@ -134,9 +135,13 @@ class PlayerTally:
                 player.timeouts += 1
                 if player.key:
                     self.caveats.append(Caveat("timeout", number, player.seat))
-            case "seated" | "reseated" | "claimed":
+            case "seated" | "reseated":
                 about = convert(event, _About, number)
-                self._seat(about.entrant or about.seat, about.guest, number, event["type"])
+                self._seat(about.seat, about.guest, number, event["type"])
+            # A game may have an event of this name.
+            case "claimed" if self.is_host:
+                about = convert(event, _About, number)
+                self._seat(about.entrant, about.guest, number, "claimed")
 
     def _seat(self, seat: int, guest: str, number: int, how: str) -> None:
         """A player's first coming takes the seat from nobody."""

@@ -175,6 +175,7 @@ def _check_records(
     report.battle, report.records = opening.log, 1
     if opening.decider in HOSTS:
         setattr(report, opening.decider, HostReport())
+        tally.is_host = True
     secret = revealed_secret(log.entries)
     checker = DiceCheck.starting_at(opening)
     pledges = Pledges(PledgeState(opening.log, opening.format), 0, log.entries[0].hash)

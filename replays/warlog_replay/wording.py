@@ -86,7 +86,8 @@ def _battles(played: Sequence[Played]) -> Iterator[str]:
     """One by one only where something is missing, since there may be thousands."""
     whole = 0
     for one in played:
-        if not one.caveats and all(player.signed == player.moves for player in one.players):
+        lacks = (p.signed < p.moves or p.rolls_witnessed < one.rolls for p in one.players)
+        if not (one.caveats or any(lacks)):
             whole += 1
             continue
         yield f"In the battle of {one.place}, {one.battle}:"

@@ -123,6 +123,14 @@ def _signed_again(data, signer, change):
     return logfile.dump(entries, signer.sign(log, len(plain) - 1, head, final=True)), head.hex()
 
 
+def _unsigned(record):
+    """As if its player had never pledged."""
+    if written := record.get("written"):
+        record["command"] = records.read_command(written, 0)
+    kept = (name for name in records.Record.__struct_fields__ if name in record)
+    return {name: record[name] for name in kept if name not in ("move", "written", "pledge")}
+
+
 @pytest.mark.parametrize(
     ("forged", "said"),
     [
@@ -140,6 +148,7 @@ async def test_the_operator_cannot_swap_in_a_battle_that_is_sound_by_itself(
     files, name = unzipped(await day.event.export()), f"battles/{match.battle}.warlog"
 
     def change_battle(plain):
+        plain[:] = map(_unsigned, plain)
         if "setup" in forged:
             plain[0]["opening"]["setup"]["game"]["rounds"] = 3
         else:

@@ -7,11 +7,14 @@ import sys
 import pytest
 
 from tests.support import bulk, eventually
-from tests.support.logs import IN_THE_OPEN, LocalBattle, find, resigned
+from tests.support.logs import IN_THE_OPEN, LocalBattle, check, find, resigned
+from tests.support.players import LONG_FIGHT
 from tests.support.processes import WARLOG, warlog
 from tests.support.wire import deployed
 from warlog_client import connect
+from warlog_lab.demos.battle import run_demo
 from warlog_server.app import running
+from warlog_server.rooms import answers
 from warlog_server.settings import Settings
 
 
@@ -49,6 +52,13 @@ def test_one_seed_gives_the_same_battle_under_any_hash_seed(demo, tmp_path, hash
         rolls_of_demo(tmp_path, "--seed", 1, PYTHONHASHSEED=hash_seed)
         == as_json("audit", demo)["rolls"]
     )
+
+
+async def test_the_demo_waits_for_its_witnesses_however_slow_they_are(monkeypatch):
+    monkeypatch.setattr(answers, "PATIENCE", 0)
+    played = await run_demo("damn", LONG_FIGHT | {"rounds": 1}, ["sensible"], 1, None, [].append)
+    report = check(played.file)
+    assert report.rolls and [one.rolls_witnessed for one in report.players] == [report.rolls] * 2
 
 
 def test_another_seed_gives_another_battle(tmp_path):

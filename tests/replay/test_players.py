@@ -14,6 +14,12 @@ from warlog_replay.receipts import Signer
 from warlog_replay.records import Handover
 from warlog_replay.signing import PlayerKey
 
+MAP_FOR_3 = {
+    "name": "Three",
+    "rows": ["." * 16] * 16,
+    "zones": [[0, 0, 16, 4], [0, 12, 16, 4], [0, 6, 16, 4]],
+}
+
 
 def report_on(battle, **options):
     report = check(battle.file(), **options)
@@ -78,6 +84,16 @@ def test_a_missed_roll_is_marked_and_its_revealed_value_gives_the_roll_that_was_
     counts = [(one.rolls_witnessed, one.rolls_missed) for one in report.players]
     assert counts == [(report.rolls - spoilt, 0), (before, report.rolls - before)]
     assert any(line.startswith(f"Record {missed}: a roll went on without") for line in lines)
+
+
+def test_a_seat_that_has_left_the_battle_misses_no_later_roll():
+    battle = PledgedBattle(options={"squads": ["outriders"] * 3, "map": MAP_FOR_3}, keyed=(0, 1, 2))
+    battle.start().silent = {2}
+    missed = check(battle.roll().file()).rolls
+    battle.do(2, {"type": "concede"})
+    report, _ = report_on(battle.roll())
+    assert report.players[2].rolls_missed == missed < report.rolls
+    assert audit(logfile.load(battle.file())).rolls[-1].away == []
 
 
 def test_a_seat_with_no_key_is_marked_and_misses_nothing():
