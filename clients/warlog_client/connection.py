@@ -47,6 +47,16 @@ class _Busy(ConnectionError):
     """The server is there, and asks to be tried again."""
 
 
+async def open_socket(url: str, codec: Codec) -> ClientConnection:
+    return await connect(
+        url,
+        subprotocols=[codec.subprotocol],
+        compression=None,
+        max_size=64 << 20,
+        proxy=None if urlsplit(url).hostname in _LOOPBACK else True,
+    )
+
+
 class Connection:
     welcome: messages.Welcome
 
@@ -147,13 +157,7 @@ class Connection:
 
     async def _connect(self) -> ClientConnection:
         try:
-            socket = await connect(
-                self.url,
-                subprotocols=[self._codec.subprotocol],
-                compression=None,
-                max_size=64 << 20,
-                proxy=None if urlsplit(self.url).hostname in _LOOPBACK else True,
-            )
+            socket = await open_socket(self.url, self._codec)
         except (ImportError, InvalidProxy) as error:
             # Not all of the library's words, which may quote the proxy's password.
             raise Disconnected(

@@ -32,8 +32,8 @@ _NOTE_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`policy: ${event.violatedDirective} ${event.blockedURI}`))"""
 _FIXED_ENTROPY = """{
     const random = crypto.getRandomValues.bind(crypto);
-    const isForEntropy = () => new Error().stack.includes("drawEntropy");
-    crypto.getRandomValues = (bytes) => (isForEntropy() ? bytes.fill(7) : random(bytes));
+    const isForDice = () => /draw(Entropy|Seed|Nonce)/.test(new Error().stack);
+    crypto.getRandomValues = (bytes) => (isForDice() ? bytes.fill(7) : random(bytes));
 }"""
 _NOTE_TOASTS = """{
     window.toasts = [];
@@ -272,6 +272,6 @@ def bot(ruleset):
 
 async def adopt(person, site, battle):
     """Moves the SDK's guest to a browser by the link for it, and opens their battle."""
-    await person.page.goto(f"{site}/me#{battle._connection.token}")
+    await person.page.goto(f"{site}/me#{battle._connection.token}.{battle._key.seed.hex()}")
     await person.page.wait_for_selector(".lobby")
     await person.page.goto(f"{site}/battles/{battle.id}")

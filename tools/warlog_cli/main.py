@@ -16,6 +16,7 @@ from warlog_cli import (
     lobby,
     logs,
     odds,
+    opening,
     queries,
     server,
     simulate,
@@ -32,6 +33,7 @@ app = typer.Typer(
 app.command()(server.serve)
 app.command()(demos.demo)
 app.command()(battles.play)
+app.command("open")(opening.open_link)
 app.command()(battles.watch)
 app.command()(battles.witness)
 lobby.add_to(app, "battle")

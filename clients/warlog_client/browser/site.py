@@ -19,10 +19,15 @@ _CONTENT_TYPES = {
 _compressed = cache(gzip.compress)
 
 
-def web_client(path: str, accept_encoding: str) -> tuple[bytes, dict[str, str]] | None:
-    """The body and headers of the file at a URL's path."""
+def web_client(
+    path: str, accept_encoding: str, remote: str | None = None
+) -> tuple[bytes, dict[str, str]] | None:
+    """The body and headers of the file at a URL's path.
+
+    `remote` is the server's address, where it is not the server that gives these files out.
+    """
     version, assets = _assets()
-    page, policy = _page()
+    page, policy = _page(remote)
     asset = _ASSET.fullmatch(path)
     body = assets.get(asset[2]) if asset else page if _SCREEN.fullmatch(path) else None
     if body is None:
@@ -51,7 +56,7 @@ def _assets() -> tuple[str, dict[str, bytes]]:
 
 
 @cache
-def _page() -> tuple[bytes, str]:
+def _page(remote: str | None) -> tuple[bytes, str]:
     """The page of every screen, and its Content-Security-Policy."""
     version, assets = _assets()
     folder = f"/web/{version}/"
@@ -70,4 +75,5 @@ def _page() -> tuple[bytes, str]:
         f"script-src 'self' 'sha256-{digest}'; style-src 'self'; img-src 'self'; "
         f"connect-src 'self'; frame-ancestors 'none'; {sources.BASE_POLICY}"
     )
-    return sources.page(head, []).encode(), policy
+    body = [sources.data_block("remote", json.dumps(remote))] if remote else []
+    return sources.page(head, body).encode(), policy

@@ -145,7 +145,7 @@
  * A record as it arrives. Each private part comes with its place, where −1 is the keeper's.
  * `partsDue` is how many there must be, if the record has that many.
  * @typedef {{hash: Uint8Array, bytes: Uint8Array, parts: [number, Uint8Array][],
- *   partsDue?: number}} Entry
+ *   texts: Uint8Array[], partsDue?: number}} Entry
  */
 /** @typedef {{text: string, kind?: string, seat?: number, pieces?: string[], roll?: number}} Line */
 /** @typedef {{story: Line[], patch?: Json | null, view?: View | null}} Presentation */

@@ -1,5 +1,6 @@
 // One screen for playing, watching, replaying and auditing a battle.
 
+import { playerLines } from "web/battle/audit/players.js";
 import { explainRoll } from "web/battle/audit/roll.js";
 import { headline, isSound } from "web/battle/audit/verdict.js";
 import { focusOn, listenForInput } from "web/battle/input.js";
@@ -266,6 +267,7 @@ class BattleScreen {
     if (battle.history.latest.outcome) {
       return [
         live && [wayBack(live), rematch(live)],
+        html`<div class="orders findings">${playerLines(battle.history)}</div>`,
         viewerPicker(battle, (viewer) => attempt(this.#viewAs(viewer))),
       ];
     }

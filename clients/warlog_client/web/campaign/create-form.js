@@ -2,7 +2,7 @@
 
 import { CreateForm } from "web/hosted/create-form.js";
 import { Refused } from "web/net/connection.js";
-import { clockFields } from "web/ui/clock-fields.js";
+import { clockFields, witnessField } from "web/ui/clock-fields.js";
 import { durationField } from "web/ui/duration-field.js";
 import { bound, folded } from "web/ui/fields.js";
 import { html } from "web/vendor/libraries.js";
@@ -31,7 +31,7 @@ export async function askForCampaign(session, games) {
   );
   if (!found.flat().length) throw new Error("None of this server's games has campaigns.");
   /** @type {NewSettings} */
-  const settings = { rules: {}, options: {}, clock: {}, delay: 0 };
+  const settings = { rules: {}, options: {}, clock: {}, delay: 0, witness: "present" };
   const form = new CreateForm(session, "campaign", found.flat(), settings);
   form.open(() => draw(form));
 }
@@ -42,6 +42,7 @@ function draw(form) {
   const options = battleFields(game.form, game.own);
   const main = options.filter(({ name, is_main: isMain }) => isMain || name === "rounds");
   const more = html`
+    ${witnessField(...bound(settings, "witness"))}
     ${durationField("Spectators' delay", ...bound(settings, "delay"))}
     ${form.optionFields(options.filter((field) => !main.includes(field)))}`;
   return html`

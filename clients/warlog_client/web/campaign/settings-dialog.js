@@ -9,7 +9,7 @@ import { html } from "web/vendor/libraries.js";
 
 /** @param {CampaignUser["live"]} live */
 export async function showSettings({ view, session }) {
-  const { rules = {}, options = {}, clock, delay } = view.settings;
+  const { rules = {}, options = {}, clock, delay, witness } = view.settings;
   const [own, battles] = await Promise.all([
     campaignForm(session, view.ruleset),
     session.form(view.ruleset),
@@ -24,6 +24,6 @@ export async function showSettings({ view, session }) {
     () => html`
       <p class="soft">${own.blurb}</p>
       ${factList(facts)}
-      ${termsList({ terms: { clock, delay } })}`,
+      ${termsList({ terms: { clock, delay, witness } })}`,
   );
 }

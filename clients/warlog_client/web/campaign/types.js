@@ -16,7 +16,8 @@
  */
 /**
  * @typedef {Omit<HostView, "matches"> & {deeds: Form[], correctable: Record<string, string[]>,
- *   settings: {rules?: Json, options?: Json, clock?: TimeControl, delay?: number},
+ *   settings: {rules?: Json, options?: Json, clock?: TimeControl, delay?: number,
+ *     witness?: Witnessing},
  *   sheets: Record<string, Sheet>, history: Record<string, Change>,
  *   matches: Record<string, CampaignMatch>}} CampaignView
  */

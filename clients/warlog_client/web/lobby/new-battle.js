@@ -7,7 +7,7 @@ import { FRIEND, Seating } from "web/lobby/seating.js";
 import { randomHex } from "web/proof/bytes.js";
 import { nameField } from "web/site/identity.js";
 import { chooseArmy } from "web/site/saved-armies.js";
-import { clockFields } from "web/ui/clock-fields.js";
+import { clockFields, witnessField } from "web/ui/clock-fields.js";
 import { openDialog } from "web/ui/dialogs.js";
 import { durationField } from "web/ui/duration-field.js";
 import { folded, select, textField } from "web/ui/fields.js";
@@ -61,6 +61,8 @@ class NewBattle {
   /** @type {TimeControl} */
   #clock = {};
   #delay = 0;
+  /** @type {Witnessing} */
+  #witness = "present";
   #audience = "public";
   #title = "";
   /** The battle whose game is set up again, in place of the options.
@@ -85,6 +87,7 @@ class NewBattle {
   repeat(view, { log, lobby, visibility }) {
     [this.#like, this.view, this.#title] = [{ log, view }, view, view.title];
     [this.#clock, this.#delay] = [view.terms?.clock ?? {}, view.terms?.delay ?? 0];
+    this.#witness = view.terms?.witness ?? "present";
     this.#audience = lobby && visibility === "public" ? "open" : visibility;
     this.#seating.repeat(view.seats, this.session.welcome.guest);
   }
@@ -174,6 +177,7 @@ class NewBattle {
       referee: this.#seat === null,
       clock: this.#clock,
       delay: this.#delay,
+      witness: this.#witness,
       lobby: this.#audience === "open",
       visibility: this.#audience === "open" ? "public" : this.#audience,
     });
@@ -235,6 +239,9 @@ class NewBattle {
           ${this.#bringsArmy ? html`<div class="fields whole">${this.army.fields(this.#try)}</div>` : nothing}
           ${clockFields(this.#clock, (clock) => {
             this.#clock = clock;
+          })}
+          ${witnessField(this.#witness, (witness) => {
+            this.#witness = witness;
           })}
           ${durationField("Spectators' delay", this.#delay, (delay) => {
             this.#delay = delay;

@@ -1,4 +1,5 @@
 // One websocket that mends itself. A request is sent again after a drop, until it is answered.
+import { toBase64 } from "web/proof/bytes.js";
 import { utf8ToBytes } from "web/vendor/libraries.js";
 
 const TRY_AGAIN = ["unknown", "unavailable", "too_fast"];
@@ -8,7 +9,7 @@ const QUIET = { waiting: 1000, urgent: 2000, idle: 10_000 };
 /** How long a ping may go unanswered before the user is warned, and then before reconnecting. */
 const PATIENCE = { warn: 1500, drop: 2500 };
 /** Replies come in order, so a ping waits behind any other request, and is given longer. */
-const QUICK = ["command", "options", "receipt"];
+const QUICK = ["command", "options", "receipt", "rekey", "witness"];
 
 export class Refused extends Error {
   /** @param {string} code @param {string} message */
@@ -165,7 +166,7 @@ export class Connection {
     clearTimeout(request?.retry);
     if (!request || this.#socket?.readyState !== WebSocket.OPEN) return;
     const message = request.build();
-    const text = JSON.stringify({ ...message, ref }, wellFormed);
+    const text = JSON.stringify({ ...message, ref }, forTheWire);
     request.type = message.type;
     if (utf8ToBytes(text).length <= this.#mostBytes) return this.#socket.send(text);
     this.#pending.delete(ref);
@@ -194,7 +195,12 @@ export class Connection {
 export const tooLarge = (bytes) =>
   new Refused("too_large", `That is too large: this server takes ${bytes >> 10} KiB at a time.`);
 
-/** Half an emoji would make a message unreadable, and its refusal could not name it.
- * @param {string} _ @param {unknown} value */
-const wellFormed = (_, value) =>
-  typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+/** Bytes go in base64. Half an emoji would make a message unreadable, and its refusal could not
+ * name it. @param {string} _ @param {unknown} value */
+function forTheWire(_, value) {
+  if (value instanceof Uint8Array) return toBase64(value);
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+}
+
+/** As the server will read it. @param {Json} message @returns {Json} */
+export const asSent = (message) => JSON.parse(JSON.stringify(message, forTheWire));

@@ -28,7 +28,7 @@ export function changePlayer(id = randomHex(4)) {
 /** Lists the present guest among the others, since a new one is to take their place. */
 export function setGuestAside() {
   const aside = playerStore(randomHex(4));
-  aside.remember("token", player.recall("token"));
+  for (const name of ["token", "seed"]) aside.remember(name, player.recall(name));
   aside.remember("who", player.recall("who") ?? { guest: null, name: "An earlier guest" });
 }
 

@@ -4,10 +4,13 @@ import { greet } from "web/net/greeting.js";
 import { Outbox } from "web/net/outbox.js";
 import { recognise } from "web/net/pins.js";
 import { setGuestAside } from "web/net/players.js";
-import { fromBase64, toBase64 } from "web/proof/bytes.js";
+import { fromBase64, randomHex, toBase64 } from "web/proof/bytes.js";
+import { PlayerKey } from "web/proof/signing.js";
 import { toast } from "web/ui/dialogs.js";
-import { redraw } from "web/ui/render.js";
+import { dataBlock, redraw } from "web/ui/render.js";
 import { player, recall, remember, server, useServer } from "web/ui/storage.js";
+
+const drawSeed = () => randomHex(32);
 
 class OtherServer extends Error {
   /** @param {string[]} keys */
@@ -22,6 +25,11 @@ export class Session {
   outbox = new Outbox(this);
   /** Set once the connection has started. */
   welcome = /** @type {Welcome} */ ({});
+  /** The server's address, if this page came from the player's own installation.
+   * @type {string | null} */
+  remote = dataBlock("remote");
+  /** @type {{seed: string, key: PlayerKey} | undefined} */
+  #derived;
   /** The one that this page began with. */
   #server = "";
   #isForgotten = false;
@@ -44,7 +52,15 @@ export class Session {
 
   /** What links begin with. */
   get address() {
-    return this.welcome.address ?? location.origin;
+    return this.welcome.address ?? this.remote ?? location.origin;
+  }
+
+  /** A guest's. It is looked up each time, since two tabs may each have drawn a seed at once. */
+  get key() {
+    const seed = this.welcome.guest && recall("seed");
+    if (!seed) return undefined;
+    if (this.#derived?.seed !== seed) this.#derived = { seed, key: new PlayerKey(seed) };
+    return this.#derived?.key;
   }
 
   /** The server's time, in milliseconds. */
@@ -70,7 +86,7 @@ export class Session {
       useServer(known);
     }
     if (known !== this.#server) throw new OtherServer(keys);
-    return { ...hello(), password: server.recall("password") };
+    return { ...hello(), pledges: true, password: server.recall("password") };
   }
 
   /** @param {number} patience */
@@ -97,6 +113,7 @@ export class Session {
     const { guest, name, time } = opened.welcome;
     [this.welcome, this.#skew] = [opened.welcome, time - Date.now()];
     if (guest) remember("who", { guest, name });
+    if (guest && !recall("seed")) remember("seed", drawSeed());
     return opened;
   }
 
@@ -133,10 +150,10 @@ export class Session {
   }
 
   /** @param {string | null} token */
-  async become(token) {
+  async become(token, seed = drawSeed()) {
     // The server may get its data back, and know the earlier guest again.
     if (this.#isForgotten) setGuestAside();
-    if (!remember("token", token)) {
+    if (!remember("seed", seed) || !remember("token", token)) {
       throw new Error("This browser would forget your seat: allow this site to store data.");
     }
     this.#isForgotten = false;

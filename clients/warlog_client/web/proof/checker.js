@@ -7,6 +7,7 @@ import { same } from "web/proof/bytes.js";
 import * as dice from "web/proof/dice.js";
 import { Pledges } from "web/proof/pledges.js";
 import { isGenuine, isOwn } from "web/proof/receipts.js";
+import { placeholdersIn, readText, revealed } from "web/proof/texts.js";
 import {
   bytesToHex,
   concatBytes,
@@ -62,6 +63,8 @@ export class Checker {
   #hidden = [];
   /** @type {Set<number>} */
   #faulty = new Set();
+  /** By placeholder. @type {Map<string, string>} */
+  #texts = new Map();
 
   /** @param {string} log @param {string[]} keys the server's, current first, in hex */
   constructor(log, keys) {
@@ -110,6 +113,7 @@ export class Checker {
       this.#checkPlace(read);
       const move = read.resolves === undefined ? read.move : this.pledges.declared?.move;
       marks = this.pledges.add(read);
+      if (this.#takeTexts(entry)) read.events = revealed(read.events, this.#texts);
       this.#checkEvents(read, marks);
       this.#checkParts(read, entry, read.written ? undefined : move);
       if (read.secret) this.#reveal(read.secret);
@@ -123,6 +127,17 @@ export class Checker {
   /** @param {unknown} holds @param {string} otherwise */
   #check(holds, otherwise, record = this.number) {
     if (!holds) this.addFault(record, otherwise);
+  }
+
+  /** Whether the record has any text to reveal. @param {Entry} entry */
+  #takeTexts({ bytes, parts, texts }) {
+    const unmet = new Set([bytes, ...parts.map(([, part]) => part)].flatMap(placeholdersIn));
+    const hasAny = unmet.size > 0;
+    for (const [placeholder, words] of texts.map(readText)) {
+      this.#check(unmet.delete(placeholder), "a text beside it is not one that it committed to");
+      this.#texts.set(placeholder, words);
+    }
+    return hasAny;
   }
 
   /** @param {LogRecord} record */
@@ -260,7 +275,7 @@ export class Checker {
     const index = this.#hidden.length;
     const draws = /** @type {Json[]} */ (events).flatMap(({ event }) => {
       if (event.type === "shuffle") return [event.order];
-      return this.#isThrown(event) ? [this.#note(event, true, index)] : [];
+      return this.#isThrown(event) ? [this.#note(revealed(event, this.#texts), true, index)] : [];
     });
     if (hidden === undefined && draws.length === 0) return;
     this.#check(hidden === index, `it uses hidden key ${hidden} where ${index} is due`);

@@ -24,10 +24,12 @@ export function readLogFile(file) {
     const [first, rest] = [block.subarray(0, 32), block.subarray(32)];
     at += 5 + block.length;
     if (letter === "R") {
-      entries.push({ hash: first, bytes: rest, parts: [] });
+      entries.push({ hash: first, bytes: rest, parts: [], texts: [] });
     } else if (letter === "P") {
       const { parts } = entries[entries.length - 1];
       parts.push([parts.length, block]);
+    } else if (letter === "T") {
+      entries[entries.length - 1].texts.push(block);
     } else {
       const signature = bytesToHex(rest.subarray(0, 64));
       const signed = { final: letter === "S", key: bytesToHex(first), signature };

@@ -13,7 +13,8 @@ import { bytesToHex, sha256 } from "web/vendor/libraries.js";
  * @typedef {LogRecord & {witnesses: number[], move: Move}} Declaration
  */
 /** What one record did that a player should be told.
- * @typedef {{missing?: number[], isKeyReplaced?: boolean}} Marks */
+ * `replacedKey` went without its consent. `unasked` are pledged seats that a declaration leaves out.
+ * @typedef {{missing?: number[], replacedKey?: string, unasked?: number[], signer?: string}} Marks */
 /** `checkLater` is for what is slow.
  * @typedef {{check: (holds: unknown, otherwise: string) => void,
  *   checkLater: (holds: () => boolean, otherwise: string) => void}} Judge */
@@ -70,9 +71,11 @@ export class Pledges {
       marks = this.#rekey(this.of(seat), record);
     }
     if (move && this.of(seat).since) this.of(seat).signed = number;
+    if (move?.signature) marks.signer = this.of(seat).key;
     if (move && witnesses) {
       this.declared = { ...record, move, witnesses };
-      for (const one of this.#pledged) if (!witnesses.includes(one)) this.of(one).value = "out";
+      marks.unasked = this.#pledged.filter((one) => !witnesses.includes(one));
+      for (const one of marks.unasked) this.of(one).value = "out";
     }
     return marks;
   }
@@ -105,7 +108,7 @@ export class Pledges {
       value: "void",
     });
     if (pledge) Object.assign(one, { nonce: pledge.nonce, hash: pledge.hash, value: "pledged" });
-    return { isKeyReplaced: !!old && old !== one.key && !handover?.signature };
+    return { replacedKey: old === one.key || handover?.signature ? undefined : old };
   }
 
   /** @param {LogRecord} record */
@@ -113,9 +116,10 @@ export class Pledges {
     const [{ declared }, { check }] = [this, this.#judge];
     const { seat, events, dice, pledge, handover, move, written, witnesses } = record;
     const isResolution = record.resolves !== undefined || record.answers || record.waits;
-    if (record.restored || record.revision || this.format < 2) {
+    const isMarker = record.restored || record.revision;
+    if (isMarker || this.format < 2) {
       const isNew = pledge || handover || move || written || witnesses;
-      const isMore = declared && (events || dice || seat !== undefined);
+      const isMore = isMarker && (events || dice || seat !== undefined);
       check(!(isNew || isResolution || isMore), "it has a field that such a record may not have");
     } else if (declared) {
       this.#checkResolution(declared, record);

@@ -1,12 +1,14 @@
 import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
+import { fingerprint } from "web/proof/signing.js";
 import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
 import { linkField, qrCode } from "web/ui/sharing.js";
-import { recall } from "web/ui/storage.js";
+import { player, recall } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 
 const KEY_DIGITS = 32;
+const NOT_A_LINK = "That is not the link of a guest of this server. Was it copied whole?";
 
 /** For a form that may be this browser's first. @param {Session} session */
 export const nameField = ({ welcome }) =>
@@ -15,9 +17,12 @@ export const nameField = ({ welcome }) =>
     : html`<label class="field"><span>Your name</span>
         <input name="name" autocomplete="nickname" required autofocus></label>`;
 
-/** It names its server, so that the token goes to no other. @param {Session} session */
-export const ownLink = ({ address, welcome }) =>
-  `${address}/me?key=${welcome.key.slice(0, KEY_DIGITS)}#${recall("token")}`;
+/** It names its server, so that the token goes to no other. It opens the host's page, which must
+ * never hold the seed of a page from the player's own installation. @param {Session} session */
+export function ownLink({ address, welcome, remote }) {
+  const secrets = remote ? recall("token") : `${recall("token")}.${recall("seed")}`;
+  return `${address}/me?key=${welcome.key.slice(0, KEY_DIGITS)}#${secrets}`;
+}
 
 /** For a browser that several people share. @param {Session} session */
 export function playerButtons({ welcome }) {
@@ -55,32 +60,51 @@ export function showIdentity(session) {
   const carry = html`
     <p>To play on another device, open this link there. <b>Anyone who has it can play as
       <bdi>${name}</bdi></b>, so do not send it to a friend.</p>
-    ${linkField("Your own link", link)}${qrCode(link)}`;
+    ${linkField("Your own link", link)}${qrCode(link)}
+    ${session.remote ? html`<p class="soft">The link leaves out your key, which stays in this browser.</p>` : nothing}
+    <p>Your key's fingerprint: <code>${session.key && fingerprint(session.key.public)}</code></p>`;
   openDialog("Who plays here", () => [guest ? carry : nothing, playerButtons(session)]);
 }
 
 /** The page at /me. @param {Session} session */
 export async function acceptIdentity(session) {
-  const [token, key] = [location.hash.slice(1), new URLSearchParams(location.search).get("key")];
+  const [token, given] = location.hash.slice(1).split(".");
+  const key = new URLSearchParams(location.search).get("key");
+  // A seed in a link has been in a page of the host's.
+  const seed = session.remote ? undefined : given;
   // It must not linger in the address bar, or in the list of pages visited.
   history.replaceState(null, "", "/me");
   if (!session.welcome.keys.some((own) => own.startsWith(key ?? ""))) {
     throw new Error("That link is for another server, or for another data folder at this address.");
   }
+  if (seed !== undefined && !/^[0-9a-f]{64}$/.test(seed)) throw new Error(NOT_A_LINK);
   const arriving = await session.introduce({ token }).catch((refusal) => {
-    throw ["bad_token", "malformed"].includes(refusal.code)
-      ? new Error("That is not the link of a guest of this server. Was it copied whole?")
-      : refusal;
+    throw ["bad_token", "malformed"].includes(refusal.code) ? new Error(NOT_A_LINK) : refusal;
   });
   const { guest, name } = session.welcome;
   const known = otherPlayers().find((one) => one.guest === arriving.guest);
   const note = html`This browser plays as <b><bdi>${name}</bdi></b>. To change back, click the name
     at the top of the lobby.`;
   if (!guest && !known) {
-    await session.become(token);
-  } else if (guest !== arriving.guest) {
-    const isWanted = !guest || (await confirmed(`Play as ${arriving.name}?`, note, "Switch"));
-    if (isWanted) changePlayer(known?.id).remember("token", token);
+    await session.become(token, seed);
+  } else if (guest === arriving.guest) {
+    await acceptSeed(player, seed);
+  } else if (!guest || (await confirmed(`Play as ${arriving.name}?`, note, "Switch"))) {
+    const store = changePlayer(known?.id);
+    await acceptSeed(store, seed);
+    store.remember("token", token);
   }
   location.replace("/");
+}
+
+/** The server knows every token, so it could make such a link with a seed of its own.
+ * @param {typeof player} store @param {string | undefined} seed */
+async function acceptSeed(store, seed) {
+  const held = store.recall("seed");
+  if (!seed || seed === held) return;
+  const warning = `This browser has another key for you. Take the link's only if you copied the link
+    from a device of your own. Battles that use this browser's key will show that it was replaced.`;
+  if (!held || (await confirmed("Use the link's key?", warning, "Use it", "Keep mine"))) {
+    store.remember("seed", seed);
+  }
 }

@@ -8,6 +8,7 @@ import { icon } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
 import { linkField } from "web/ui/sharing.js";
 import { recall, remember } from "web/ui/storage.js";
+import { listed } from "web/ui/words.js";
 import { bytesToHex, html, nothing, sha256, utf8ToBytes } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
@@ -83,7 +84,7 @@ export function recoveryNotice(session) {
   if (kinds.size === 0) return nothing;
   return html`
     <aside class="recovery row unprinted" aria-label="Your way back">
-      <p>This browser may forget your ${new Intl.ListFormat("en-GB").format(kinds)}.</p>
+      <p>This browser may forget your ${listed(kinds)}.</p>
       <button class="small" @click=${() => showRecovery(session)}>Keep a way back</button>
     </aside>`;
 }

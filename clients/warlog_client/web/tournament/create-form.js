@@ -3,7 +3,7 @@
 import { CreateForm } from "web/hosted/create-form.js";
 import { DEFAULTS, DRAWN_KNOCKOUTS, FORMATS, usualTiebreaks } from "web/tournament/settings.js";
 import { TIEBREAKS } from "web/tournament/tiebreaks.js";
-import { clockFields } from "web/ui/clock-fields.js";
+import { clockFields, witnessField } from "web/ui/clock-fields.js";
 import { durationField } from "web/ui/duration-field.js";
 import { bound, folded, numberField, numberIn, select, tick } from "web/ui/fields.js";
 import { html, nothing } from "web/vendor/libraries.js";
@@ -117,6 +117,7 @@ class NewTournament extends CreateForm {
     };
     return html`
       ${clockFields(clock, choose)}
+      ${witnessField(...bound(this.settings, "witness"))}
       ${durationField("Time to arrive, or forfeit", ...bound(this.settings, "no_show"))}
       ${durationField("Spectators' delay", ...bound(this.settings, "delay"))}`;
   }

@@ -5,6 +5,7 @@ import { TIEBREAKS } from "web/tournament/tiebreaks.js";
 import { openDialog } from "web/ui/dialogs.js";
 import { factList } from "web/ui/figures.js";
 import { optionsInWords } from "web/ui/form-fields.js";
+import { WITNESS_REQUIRED } from "web/ui/terms.js";
 import { duration } from "web/ui/time.js";
 
 /** @param {TournamentView} view @param {Options} form */
@@ -25,6 +26,7 @@ export async function showSettings({ view, session }) {
     ["Bank", timed(clock.bank)],
     ["Increment", timed(clock.increment)],
     ["One decision", timed(clock.decision)],
+    ["Witnesses", settings.witness === "required" && WITNESS_REQUIRED],
     ["Time to arrive", timed(settings.no_show)],
     ["Spectators' delay", timed(settings.delay)],
     ["Armies", settings.lists ? "One list, locked at the start" : "Chosen for each battle"],

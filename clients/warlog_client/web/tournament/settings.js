@@ -11,6 +11,7 @@ export const DEFAULTS = {
   tiebreaks: ["buchholz", "sonneborn_berger", "head_to_head", "margin"],
   drawn_knockout: "seed",
   clock: {},
+  witness: "present",
   no_show: 0,
   delay: 0,
   lists: false,

@@ -9,7 +9,7 @@
  *   tiebreaks: string[], drawn_knockout: "seed" | "scores" | "dice" | "replay",
  *   clock: TimeControl, no_show: number, delay: number, lists: boolean, check_in: boolean,
  *   online: boolean, automatic: boolean, dispute_window: number, capacity: number,
- *   options: Json}} Settings
+ *   witness: Witnessing, options: Json}} Settings
  */
 
 /** @typedef {{name: string, club?: string, seed?: number | null, mu?: number | null}} Person */

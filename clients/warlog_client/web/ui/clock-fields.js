@@ -26,6 +26,16 @@ const PARTS = [
  * @type {TimeControl | undefined} */
 let custom;
 
+/** @type {[Witnessing, string][]} */
+const WITNESSING = [
+  ["present", "Roll without them after 3 s, and say so"],
+  ["required", "Wait, on their clock (needs a clock)"],
+];
+
+/** @param {Witnessing} witness @param {(witness: Witnessing) => void} set */
+export const witnessField = (witness, set) =>
+  html`<div class="whole">${select("If a player does not witness a roll", WITNESSING, witness, set)}</div>`;
+
 /** They go in a `.fields` grid.
  * @param {TimeControl} clock @param {(clock: Required<TimeControl>) => void} set */
 export function clockFields(clock, set) {

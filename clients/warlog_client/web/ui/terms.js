@@ -4,6 +4,9 @@ import { factList } from "web/ui/figures.js";
 import { duration } from "web/ui/time.js";
 import { html } from "web/vendor/libraries.js";
 
+export const WITNESS_REQUIRED =
+  "Each roll waits for every player, on their own clock, so keep the page open.";
+
 /** @param {number | undefined} seconds @param {(length: string) => string} tell */
 const given = (seconds, tell) => (seconds ? tell(duration(seconds)) : "");
 
@@ -30,6 +33,7 @@ export function termsList({ terms = {} }) {
     ["Clock", given(bank, (time) => `${time} each${added}. Whoever runs out loses.`)],
     ["Decisions", given(decision, (time) => `${time} each, and then the default is given.`)],
     ["Time limit", given(limit, (time) => `After ${time}, the round under way is the last.`)],
+    ["Witnesses", terms.witness === "required" && WITNESS_REQUIRED],
     ["Referee", terms.referee && refereeNotice(terms)],
     ["Spectators", given(terms.delay, (time) => `Held ${time} behind.`)],
   ];

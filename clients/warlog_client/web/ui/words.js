@@ -2,6 +2,9 @@
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
+/** @param {Iterable<string>} items @param {"conjunction" | "disjunction"} [type] */
+export const listed = (items, type) => new Intl.ListFormat("en-GB", { type }).format(items);
+
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -1,4 +1,5 @@
 import { logButton, receiptButton } from "web/battle/audit/evidence.js";
+import { fingerprints, playerLines } from "web/battle/audit/players.js";
 import { keysAndHashes, verdict } from "web/battle/audit/verdict.js";
 import { rollButton } from "web/battle/panels/dice.js";
 import { interventionList } from "web/battle/panels/interventions.js";
@@ -25,7 +26,9 @@ export function auditPanel(battle, at, context) {
   });
   const recent = checker.rolls.filter(({ record }) => record <= at).slice(-ROLLS_SHOWN);
   return html`
-    ${verdict(checker, { gaveEntropy: !!live?.safeguards.gaveEntropy, warnings: warnings(history) })}
+    ${history.latest.outcome ? nothing : playerLines(history)}
+    ${fingerprints(history, live?.session.key?.public)}
+    ${verdict(checker, { gaveEntropy: !!live?.safeguards.gaveEntropy, warnings: [...warnings(history), ...(live?.witness.warnings ?? [])] })}
     <div class="row wrap">${logButton(battle)}${receiptButton(battle)}</div>
     ${termsList(history.latest)}
     ${interventionList(history, context.seek)}

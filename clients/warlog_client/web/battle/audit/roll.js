@@ -2,6 +2,7 @@
 
 import { logButton, logFileName } from "web/battle/audit/evidence.js";
 import { checklist, isSound } from "web/battle/audit/verdict.js";
+import { witnessLine } from "web/battle/model/proof-words.js";
 import { dice, result, rollName } from "web/battle/panels/dice.js";
 import { mayDispute, raiseDispute } from "web/battle/panels/disputes.js";
 import { sourceList } from "web/battle/panels/odds.js";
@@ -50,6 +51,7 @@ export function explainRoll(battle, checked, link) {
       ${problem(trouble)}
       ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
       <h3>Worked out again in this browser</h3>
+      ${checker.hasFault(record) ? nothing : witnesses(latest, checked)}
       ${proof(checker, checked)}
       ${recourse(battle, checked)}
       <div class="row end wrap">
@@ -58,6 +60,16 @@ export function explainRoll(battle, checked, link) {
       </div>`,
     "wide",
   );
+}
+
+/** @param {View} view @param {CheckedRoll} checked */
+function witnesses(view, checked) {
+  if (checked.isSecret) return html`<p>A secret roll has no witnesses.</p>`;
+  const meaning =
+    checked.answered.length && !checked.missing.length
+      ? "Nobody could foresee or choose it without every witness's help."
+      : "Whoever runs the server may have foreseen it.";
+  return html`<p>${witnessLine(view, checked)} <span class="soft">${meaning}</span></p>`;
 }
 
 /** What the record itself says of a roll. @param {View} view @param {CheckedRoll} checked
@@ -112,7 +124,7 @@ const explanation = (told, { roll }) => html`
   </dl>`;
 
 /** @param {Checker} checker @param {CheckedRoll} checked */
-function proof(checker, { roll, record, proof, keyIndex, isSecret }) {
+function proof(checker, { roll, record, proof, keyIndex, isSecret, answered }) {
   const faults = checker.faults.filter((fault) => fault.record === record);
   /** @type {Check[]} */
   const checks = faults.map(({ reason }) => [false, `Record ${record}: ${reason}.`]);
@@ -148,7 +160,7 @@ function proof(checker, { roll, record, proof, keyIndex, isSecret }) {
   return html`
     <dl class="facts">
       <dt>${isSecret ? "Hidden key" : "Key"} ${keyIndex}</dt><dd><code>${proof.key}</code></dd>
-      <dt>Salt</dt><dd><code>${proof.salt}</code></dd>
+      <dt>Salt</dt><dd><code>${proof.salt}</code>${answered.length ? ", with the witnesses' values mixed in" : ""}</dd>
       <dt>Stream</dt>
       <dd>HMAC-SHA256(key, salt + counter), from byte ${proof.offset}. Each value under ${fair} gives
         a face: value mod ${roll.sides}, plus 1.

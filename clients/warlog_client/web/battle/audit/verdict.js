@@ -88,6 +88,9 @@ export function verdict(checker, { gaveEntropy, warnings }) {
   ];
   if (gaveEntropy)
     checks.push([true, "Your own entropy was logged unchanged, so the dice depend on it."]);
+  const source = dataBlock("remote")
+    ? "the server. The code that does these checks is from your own installation."
+    : "whoever gave you this page, and so is the code that does these checks.";
   return html`
     <h3>Checked in this browser</h3>
     ${checklist(checks)}
@@ -96,8 +99,8 @@ export function verdict(checker, { gaveEntropy, warnings }) {
     <h3>Checked only by <code>warlog verify</code></h3>
     <p class="soft">That every move was legal, and every pool and result is what the rules give; and
       with <code>--key</code>, that the signer is the server you trust. The
-      board, story and odds here are the word of whoever gave you this page, and so is the code that
-      does these checks. To trust neither, save the log and verify it yourself.</p>`;
+      board, story and odds here are the word of ${source} To rely on no such word, save the log and
+      verify it yourself.</p>`;
 }
 
 /** @param {Checker} checker @param {View} view */

@@ -2,13 +2,14 @@
 
 import { History } from "web/battle/model/history.js";
 import { fromBase64, same } from "web/proof/bytes.js";
+import { bytesToHex } from "web/vendor/libraries.js";
 
 /** @param {Json} snapshot of record 0 @param {string[]} keys the server's */
-export function openHistory({ log, hash, opening, view }, keys) {
+export function openHistory({ log, hash, opening, texts = [], view }, keys) {
   return new History(
     log,
     keys,
-    { hash: fromBase64(hash), bytes: fromBase64(opening), parts: [] },
+    { hash: fromBase64(hash), bytes: fromBase64(opening), parts: [], texts: texts.map(fromBase64) },
     view,
   );
 }
@@ -22,7 +23,12 @@ export function addFrame(history, frame) {
   const parts = frame.part ? [[history.latest.seat ?? 0, fromBase64(frame.part)]] : [];
   const { story = [], patch, view } = frame;
   const partsDue = Number(typeof history.latest.seat === "number");
-  history.add({ hash, bytes: fromBase64(frame.record), parts, partsDue }, { story, patch, view });
+  const texts = (frame.texts ?? []).map(fromBase64);
+  history.add(
+    { hash, bytes: fromBase64(frame.record), parts, texts, partsDue },
+    { story, patch, view },
+  );
+  history.signature = frame.signature && bytesToHex(fromBase64(frame.signature));
   if (frame.seal) checker.addReceipt(frame.seal);
   checker.checkSeal();
   if (history.latest.outcome && !checker.secret) {

@@ -1,7 +1,10 @@
 // A battle from record 0 on, as one viewer sees it. Nothing gets in without being checked.
 
+import { untold } from "web/battle/model/proof-words.js";
 import { patched } from "web/net/patch.js";
 import { Checker } from "web/proof/checker.js";
+import { Players } from "web/proof/players.js";
+import { isOut } from "web/ui/sides.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
 /** @import {Marks} from "web/proof/pledges.js" */
@@ -25,6 +28,9 @@ export class History {
   chat = [];
   /** The records that are a referee's doing. @type {Intervention[]} */
   interventions = [];
+  players = new Players();
+  /** The server's, in hex, over the last record. A seat is sent it. @type {string | undefined} */
+  signature;
   /** @type {View[]} */
   #checkpoints = [];
   /** @type {Map<number, View>} */
@@ -42,9 +48,12 @@ export class History {
   }
 
   /** @param {Entry} entry @param {Presentation} presentation */
-  add(entry, { story, patch, view }) {
+  add(entry, { story: told, patch, view }) {
     const [number, { record, rolls, marks }] = [this.chapters.length, this.checker.add(entry)];
+    const open = rolls.filter(({ isSecret }) => !isSecret).length;
+    const caveats = this.players.add(record, marks, open, (seat) => isOut(this.latest, seat));
     this.latest = view ?? patched(this.latest, patch ?? {});
+    const story = [...told, ...untold(this.latest, caveats, told)];
     const strength =
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
     const intervention = interventionIn(number, record);

@@ -3,6 +3,8 @@
 import { addFrame, openHistory } from "web/battle/model/frames.js";
 import { HostWatch } from "web/battle/model/host.js";
 import { Safeguards } from "web/battle/model/safeguards.js";
+import { Signer } from "web/battle/model/signer.js";
+import { Witness } from "web/battle/model/witness.js";
 import { Refused } from "web/net/connection.js";
 import { toBase64 } from "web/proof/bytes.js";
 import { checkFormat } from "web/proof/logfile.js";
@@ -11,6 +13,7 @@ import { isFree, isOut, REFEREE } from "web/ui/sides.js";
 import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 
 /** @import {Session} from "web/net/session.js" */
+/** @import {Signing} from "web/net/outbox.js" */
 /** @import {History} from "web/battle/model/history.js" */
 
 const OTHER_PAGE_MILLISECONDS = 8000;
@@ -35,6 +38,8 @@ export class LiveBattle {
   /** Why it can no longer be followed. */
   halted = "";
   safeguards = new Safeguards(this);
+  signer = new Signer(this);
+  witness = new Witness(this);
   host = new HostWatch(this);
   onChange = () => {};
   /** @type {(loaded: number, total: number) => void} */
@@ -53,6 +58,8 @@ export class LiveBattle {
   #isJoining = false;
   /** The last change of seats that made it ask for another view. @type {number | undefined} */
   #seatingHeeded;
+  /** @type {Signing} */
+  #signing = (request, keep) => this.signer.send(request, keep);
 
   /** @param {Session} session @param {string} log */
   constructor(session, log) {
@@ -158,8 +165,12 @@ export class LiveBattle {
     [this.viewer, this.#watchCode] = [named ?? own, reply.watch_code];
     this.#noteRole(reply);
     if (earlier) this.safeguards.checkAgainst(earlier);
-    if (receipt && this.session.welcome.keys.includes(receipt.key))
-      this.safeguards.checkReceipt(receipt);
+    for (const kept of [receipt, this.safeguards.otherHistory]) {
+      if (kept) this.safeguards.checkKept(kept);
+    }
+    // A roll may be waiting for this page.
+    this.#guard();
+    if (!earlier) this.session.outbox.resend({ log: this.log, signing: this.#signing });
     await this.#noteSeating(reply.vacancy ?? null);
     this.#changed();
   }
@@ -212,6 +223,7 @@ export class LiveBattle {
       this.history.checker.addFault(this.history.number, reason);
     }
     this.halted = message;
+    this.signer.update();
   }
 
   #followAfresh() {
@@ -244,9 +256,21 @@ export class LiveBattle {
       this.vacancy = this.#code || free < 0 || status !== "open" ? null : free;
     }
     if (this.seat === null && this.#seatAmong(seats) !== null) this.#takeUpSeat();
-    this.safeguards.update();
+    this.#guard();
     this.host.update();
     this.onChange();
+  }
+
+  #guard() {
+    this.safeguards.update();
+    this.witness.update();
+    this.signer.update();
+  }
+
+  /** Despite the faults so far. */
+  playOn() {
+    this.safeguards.faultsWaived = this.history.checker.faults.length;
+    this.#changed();
   }
 
   /** This guest was given a seat elsewhere: in another tab, or by a tournament or campaign. */
@@ -263,7 +287,8 @@ export class LiveBattle {
   /** After a fault, the last one that held is the evidence. @returns {Promise<Receipt>} */
   async receipt() {
     const [{ checker }, kept] = [this.history, this.safeguards.keptReceipt];
-    if (kept && checker.faults.length > 0) return kept;
+    const evidence = this.safeguards.stored.get("other") ?? kept;
+    if (evidence && checker.faults.length > 0) return evidence;
     const { receipt } = await this.session.request(this.#about("receipt"));
     if (this.#incoming === this.history) this.safeguards.checkReceipt(receipt);
     if (checker.faults.length === 0) this.safeguards.keep(receipt);
@@ -293,7 +318,11 @@ export class LiveBattle {
 
   /** @param {Json} command @param {string} [prompt] */
   async send(command, prompt = "") {
-    await this.session.outbox.send(this.#about("command", { prompt, command }));
+    // Whoever made a battle seats its bots, and does not do so as a player.
+    const signing = this.signer.own && command.type !== "seat_bot" ? this.#signing : undefined;
+    const request = this.#about("command", { prompt, command });
+    const { number } = await this.session.outbox.send(request, signing);
+    if (signing) await this.signer.awaitResolution(number);
   }
 
   /** @param {number} record @returns {Promise<Findings>} */

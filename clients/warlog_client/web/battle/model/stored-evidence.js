@@ -5,6 +5,12 @@ import { bytesToHex } from "web/vendor/libraries.js";
 
 /** @import {Checker} from "web/proof/checker.js" */
 /** @import {History} from "web/battle/model/history.js" */
+/**
+ * `other` is a receipt that the log does not bear out, `refused` the ids of signed commands, and
+ * `answered` the last declaration that was answered in good time. The player has `read` so many warnings.
+ * @typedef {{receipt: Receipt, other: Receipt, refused: string[], answered: number,
+ *   warnings: string[], read: number}} Kept
+ */
 
 export class StoredEvidence {
   #name;
@@ -16,13 +22,15 @@ export class StoredEvidence {
     this.#guest = guest;
   }
 
-  /** @returns {Receipt | null} */
-  get receipt() {
-    return recall(`${this.#name}.receipt`);
+  /** @template {keyof Kept} K @param {K} what @returns {Kept[K] | null} */
+  get(what) {
+    return recall(`${this.#name}.${what}`);
   }
 
-  set receipt(receipt) {
-    remember(`${this.#name}.receipt`, receipt);
+  /** False if it will not outlast the page.
+   * @template {keyof Kept} K @param {K} what @param {Kept[K]} value */
+  set(what, value) {
+    return remember(`${this.#name}.${what}`, value);
   }
 
   /** Fresh entropy, noted with the commitment that it answers. Each value has an entry of its

@@ -1,5 +1,6 @@
 // Dice, drawn from the record's own bytes and never from the server's words about them.
 
+import { witnessLine } from "web/battle/model/proof-words.js";
 import { icon } from "web/ui/icons.js";
 import { sideOf } from "web/ui/sides.js";
 import { counted, spaced } from "web/ui/words.js";
@@ -83,5 +84,6 @@ export function rollButton(checked, { view, hasFault, open }) {
       </span>
       ${dice(roll, view)}
       <b>${isBad ? html`${icon("alert")} Fails its check` : result(roll)}</b>
+      ${isBad || checked.isSecret ? nothing : html`<small class="witnesses">${witnessLine(view, checked)}</small>`}
     </button>`;
 }

@@ -6,6 +6,7 @@ import { icon } from "web/ui/icons.js";
 import { isFree, isOut, REFEREE } from "web/ui/sides.js";
 import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 import { duration } from "web/ui/time.js";
+import { listed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {ClockFaces} from "web/battle/panels/clocks.js" */
@@ -30,7 +31,7 @@ function awaitedWitnesses({ history: { checker, latest }, now, seat }) {
   if (!declared || now - declared.time < WITNESS_MOMENT) return "";
   const others = declared.witnesses.filter((one) => one !== seat);
   const names = (others.length ? others : declared.witnesses).map((one) => latest.seats[one]?.name);
-  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+  return listed(names, "disjunction");
 }
 
 /** @param {View} view @param {number | null} own */
@@ -105,6 +106,7 @@ export function reminders(live) {
   return html`
     <ul class="reminders">
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
+      ${live?.isContending && !outcome && live.history.checker.pledges.format < 2 ? html`<li>In this battle's older log format, no move is signed and no roll witnessed</li>` : nothing}
       ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
       ${delay ? html`<li>${behind}</li>` : nothing}
       ${referee && !outcome ? referee : nothing}
