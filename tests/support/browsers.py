@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 from contextlib import asynccontextmanager
 
@@ -258,6 +259,24 @@ class Person:
             if await self.page.locator(selector).count():
                 return
             assert await self.step(), f"The battle ended with no {selector}"
+
+
+async def intercept(who, *, up=lambda message: None, down=lambda message: None):
+    """Lets each message be altered in place on its way."""
+
+    def passing(alter, target):
+        def forward(text):
+            alter(message := json.loads(text))
+            target.send(json.dumps(message))
+
+        return forward
+
+    def route(page_side):
+        server_side = page_side.connect_to_server()
+        page_side.on_message(passing(up, server_side))
+        server_side.on_message(passing(down, page_side))
+
+    await who.page.route_web_socket(re.compile(".*"), route)
 
 
 async def together(*plays):

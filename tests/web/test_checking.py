@@ -1,6 +1,5 @@
 """The browser's own check of the chain and the dice."""
 
-import json
 import re
 from base64 import b64decode, b64encode
 from copy import deepcopy
@@ -11,7 +10,7 @@ import msgspec
 from playwright.async_api import expect
 
 from tests.support import weak_signatures
-from tests.support.browsers import Person, bot
+from tests.support.browsers import Person, bot, intercept
 from tests.support.logs import IN_THE_OPEN, LocalBattle, check, find, resigned, rolls
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import ROOT
@@ -39,24 +38,6 @@ SIGNATURES = """async (cases) => {
         ? provesKey(key, new Uint8Array(32), base64)
         : isGenuine({ log: "a", number: 0, hash: "00".repeat(32), final, key, signature }));
 }"""
-
-
-async def intercept(who, *, up=lambda message: None, down=lambda message: None):
-    """Lets each message be altered in place on its way."""
-
-    def passing(alter, target):
-        def forward(text):
-            alter(message := json.loads(text))
-            target.send(json.dumps(message))
-
-        return forward
-
-    def route(page_side):
-        server_side = page_side.connect_to_server()
-        page_side.on_message(passing(up, server_side))
-        server_side.on_message(passing(down, page_side))
-
-    await who.page.route_web_socket(re.compile(".*"), route)
 
 
 def loading_roll_three(*, mends_the_chain):
@@ -116,6 +97,7 @@ async def test_swapped_entropy_stops_a_player_even_after_a_reload(person, site):
     def swap(message):
         if message.get("command", {}).get("type") == "entropy":
             message["command"]["value"] = "00"
+            del message["signed"]
 
     who = await person()
     await intercept(who, up=swap)

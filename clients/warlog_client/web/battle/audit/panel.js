@@ -6,7 +6,7 @@ import { interventionList } from "web/battle/panels/interventions.js";
 import { toast } from "web/ui/dialogs.js";
 import { submitting } from "web/ui/forms.js";
 import { termsList } from "web/ui/terms.js";
-import { html } from "web/vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {History} from "web/battle/model/history.js" */
