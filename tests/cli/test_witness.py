@@ -102,6 +102,7 @@ async def test_the_command_answers_for_a_player_who_is_away(server, stack, tmp_p
     try:
         async with asyncio.timeout(60):
             assert ada.fingerprint in (await process.stdout.readline()).decode()
+            assert b": witnessing." in await process.stdout.readline()
             await roll_as_referee(table)
             kept = map(read_receipt, home().rglob(f"{table.id}.receipt.json"))
             assert max(receipt.number for receipt in kept) == table.number - 1

@@ -15,21 +15,24 @@ Tell = Callable[[str], None]
 async def witness(client: Client, named: Sequence[Invitation], tell: Tell) -> None:
     """With none named, every battle of this guest's. It returns once no more can come."""
     hosts = {link.log for link in named if link.kind != "battle"}
-    battles = [await client.watch(link) for link in named if link.kind == "battle"]
-    if unseated := [battle.id for battle in battles if not _is_seated(battle)]:
-        raise Refused("not_seated", f"{client.server.name} has no seat in {unseated[0]}.")
+    battles = dict.fromkeys(link.log for link in named if link.kind == "battle")
+    for log in battles:
+        await client.leave(seen := await client.watch(log, start=None))
+        if not _is_seated(seen):
+            raise Refused("not_seated", f"{client.server.name} has no seat in {log}.")
     tell(f"Witnessing for {client.server.name}, whose key's fingerprint is {client.fingerprint}.")
-    tasks = {one.id: asyncio.create_task(_attend(client, one, tell)) for one in battles}
+    tasks = {log: asyncio.create_task(_attend(client, log, tell)) for log in battles}
     try:
         if named and not hosts:
-            await asyncio.gather(*tasks.values())
+            if errors := [error for error in await asyncio.gather(*tasks.values()) if error]:
+                raise errors[0]
             return
         async for listing in client.feed():
             summary, log = listing.summary, listing.log
             is_own = client.server.guest in [seat.guest for seat in summary.seats]
             is_wanted = summary.outcome is None and (not named or summary.terms.host in hosts)
             if is_own and is_wanted and (log not in tasks or tasks[log].done()):
-                tasks[log] = asyncio.create_task(_attend_if_able(client, log, tell))
+                tasks[log] = asyncio.create_task(_attend(client, log, tell))
     finally:
         for task in tasks.values():
             task.cancel()
@@ -39,26 +42,22 @@ def _is_seated(battle: Battle) -> bool:
     return battle.seat is not None and battle.seat >= 0
 
 
-async def _attend_if_able(client: Client, log: str, tell: Tell) -> None:
-    """One battle's trouble must not leave the others unanswered."""
+async def _attend(client: Client, log: str, tell: Tell) -> WarlogError | None:
+    """It gives any error, since one battle's trouble must not leave the others unanswered."""
     try:
-        await _attend(client, await client.watch(log), tell)
+        while _is_seated(battle := await client.watch(log)):
+            try:
+                await _report(client, battle, lambda line: tell(f"{log}: {line}"))
+                break
+            except WarlogError as error:
+                # As after a restore, when following afresh logs the proof.
+                tell(f"{log}: {error}")
+                await asyncio.sleep(1)
+        await client.leave(battle)
     except WarlogError as error:
         tell(f"{log}: not witnessing. {error}")
-
-
-async def _attend(client: Client, battle: Battle, tell: Tell) -> None:
-    log = battle.id
-    while _is_seated(battle):
-        try:
-            await _report(client, battle, lambda line: tell(f"{log}: {line}"))
-            break
-        except WarlogError as error:
-            # As after a restore, when following afresh logs the proof.
-            tell(f"{log}: {error}")
-            await asyncio.sleep(1)
-            battle = await client.watch(log)
-    await client.leave(battle)
+        return error
+    return None
 
 
 async def _report(client: Client, battle: Battle, tell: Tell) -> None:
@@ -73,12 +72,13 @@ async def _report(client: Client, battle: Battle, tell: Tell) -> None:
     def is_news() -> object:
         return battle.view.outcome or standing() != told or battle.warnings[warned:]
 
-    while battle.view.outcome is None:
-        if standing() != told:
-            tell(told := standing())
+    while await battle.until(is_news):
         for line in battle.warnings[warned:]:
             tell(f"WARNING: {line.text}")
         warned = len(battle.warnings)
-        await battle.until(is_news)
-    for text in (battle.view.outcome.text, *battle.player_lines):
-        tell(text)
+        if (outcome := battle.view.outcome) is not None:
+            for text in (outcome.text, *battle.player_lines):
+                tell(text)
+            return
+        if standing() != told:
+            tell(told := standing())
