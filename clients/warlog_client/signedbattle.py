@@ -14,6 +14,7 @@ from warlog_client.connection import Connection
 from warlog_client.followed import Followed
 from warlog_client.writtenout import check_written_out, is_prompted
 from warlog_engine.chance.dice import mac, u32
+from warlog_engine.text.placeholders import Texts
 from warlog_engine.view import Line, View
 from warlog_engine.vocabulary import Json, Refused, WarlogError
 from warlog_protocol import messages
@@ -131,12 +132,13 @@ class SignedBattle(Followed[View]):
             written = salt + msgspec.msgpack.encode(command)
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             raise Refused("malformed", f"That cannot be sent: {error}.") from error
+        texts: tuple[bytes, ...] = ()
         request.prompt = prompt * is_prompted(command)
         for tries_left in reversed(range(_SIGNINGS)):
             pledge = self._pledge(seat) if self._needs_pledge(seat) else None
             move = self._key.move(self._seen(seat), request.prompt, request.id, written)
             request.signed = messages.SignedCommand(
-                written, self.number, move.signature or b"", pledge
+                written, self.number, move.signature or b"", pledge, texts
             )
             digests.add(move.digest)
             pledges[move.signature or b""] = pledge
@@ -145,7 +147,8 @@ class SignedBattle(Followed[View]):
                 break
             except Refused as refusal:
                 if refusal.code == "unresolved" and len(digests) == 1 and tries_left:
-                    written = salt + await self._written_out(request)
+                    resolved = await self._written_out(request)
+                    written, texts = salt + resolved.command, resolved.texts
                 elif refusal.code in ("stale_signature", "bad_signature") and tries_left:
                     await self.receipt()
                 else:
@@ -158,15 +161,16 @@ class SignedBattle(Followed[View]):
         self._check_pledge(record, pledges.get(record.move.signature or b"", pledge))
         return record
 
-    async def _written_out(self, request: messages.Submit) -> bytes:
+    async def _written_out(self, request: messages.Submit) -> messages.Resolved:
         asking = messages.Resolve(self.id, request.command)
         resolved = await self._connection.request(asking, messages.Resolved)
         try:
-            check_written_out(self.view.ruleset, request.command, resolved.command)
+            texts = Texts(resolved.texts)
+            check_written_out(self.view.ruleset, request.command, resolved.command, texts)
         except ValueError as error:
             raise self._reject(BadRecord(self.number + 1, str(error))) from error
         request.prompt *= resolved.is_prompted
-        return resolved.command
+        return resolved
 
     def _needs_pledge(self, seat: int) -> bool:
         own = self._own(seat)

@@ -4,6 +4,7 @@ import msgspec
 
 from warlog_engine.registry import BATTLE, find_decider
 from warlog_engine.table import model
+from warlog_engine.text.placeholders import Texts
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_protocol.codec import UNDECODABLE
 
@@ -15,10 +16,10 @@ def is_prompted(command: Json) -> bool:
     return command.get("type") not in _UNPROMPTED
 
 
-def check_written_out(ruleset: str, meant: Json, written: bytes) -> None:
+def check_written_out(ruleset: str, meant: Json, written: bytes, texts: Texts) -> None:
     """Raises ValueError. With the game installed, this writes the command out for itself."""
     try:
-        given = msgspec.msgpack.decode(written, type=Json)
+        given = texts.reveal(msgspec.msgpack.decode(written, type=Json))
     except UNDECODABLE as error:
         raise ValueError("the server wrote this seat's command out as nonsense") from error
     decider = find_decider(BATTLE, ruleset)

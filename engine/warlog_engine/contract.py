@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Annotated, Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.forms import Form
 from warlog_engine.play import Play
+from warlog_engine.text.marks import holds, label
 from warlog_engine.view import Presentation, Scene, Viewer
 from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Rolled
 
@@ -32,9 +33,9 @@ class Prompt(Struct, frozen=True):
 class Listed(Data, frozen=True):
     """An army list, written out."""
 
-    name: str
+    name: Annotated[str, label()]
     units: int
-    army: Json
+    army: Annotated[Json, holds("list_type")]
 
 
 class Showing(Struct, frozen=True):
@@ -101,6 +102,8 @@ class Ruleset(Rules[State], Protocol[State]):
     """A game. Register one under the `warlog.rulesets` entry point.
 
     If its scenes have facts, it names their struct in an attribute `facts`, for the schema.
+    It may also have `setup_type` and `list_type`, the structs of its setup and of an army, if they
+    have marked fields (text/marks.py); and `own_names`, the labels that nobody typed.
     """
 
     id: str
@@ -139,6 +142,7 @@ class Admitting(Protocol):
         """Refuse a new command, or write out what it means. It changes nothing.
 
         Like `resolve`, it is never re-run, so it may use the Unicode tables or any library.
+        The state holds placeholders for what people typed, and `as_typed` reads them.
         """
 
 

@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from warlog_engine.text.strings import duration
+from warlog_engine.text.marks import typed
+from warlog_engine.text.strings import MAX_NAME, duration
 from warlog_engine.vocabulary import Data
-
-MAX_REASON = 200
 
 Seconds = Annotated[int, Meta(ge=0, le=366 * 86_400)]
 Hold = Literal["agreement", "dispute", "referee", "tournament"]
@@ -55,7 +54,7 @@ class Terms(Data, frozen=True):
     clock: TimeControl = TimeControl()
     delay: Seconds = 0
     """How far behind spectators are held."""
-    referee: str = ""
+    referee: Annotated[str, typed("referee's name", MAX_NAME, unless="the organiser")] = ""
     tournament: str = ""
     """The id of the log that opened this battle."""
     match: int = 0

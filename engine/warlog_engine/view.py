@@ -242,6 +242,14 @@ class Presentation:
         """Every line, typed. One that was appended as text alone has no kind."""
         return [self._typed.get(index) or Line(text) for index, text in enumerate(self.lines)]
 
+    def rewrite(self, change: Callable[[Any], Any]) -> None:
+        """Put all of it through a function that keeps its argument's shape."""
+        shown = (self.patch, self.lines)
+        if (changed := change(shown)) is not shown:
+            (self.patch, self.lines), self._typed = changed, change(self._typed)
+        if (costly := self.costly) is not None:
+            self.costly = lambda: change(costly())
+
     def whole_patch(self) -> Json:
         return self.patch if self.costly is None else self.patch | self.costly()
 

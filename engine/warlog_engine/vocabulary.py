@@ -18,13 +18,17 @@ from typing import (
 import msgspec
 from msgspec import Meta, Struct
 
-from warlog_engine.text.strings import quoted
+from warlog_engine.text.marks import typed
+from warlog_engine.text.strings import MAX_NAME, MAX_REASON, quoted
 
 Answer = TypeVar("Answer")
 Arguments = ParamSpec("Arguments")
 Json = dict[str, Any]
 Pool = list[tuple[str, int]]
 """Where dice come from: (rule id, dice added or removed)."""
+
+TypedName = Annotated[str, typed("name", MAX_NAME)]
+Reason = Annotated[str, typed("reason", MAX_REASON)]
 
 MAX_DICE = 1000
 SERVER = -1
@@ -130,8 +134,8 @@ class Unprompted(Command, frozen=True):
 
 class Official(Unprompted, frozen=True):
     official: ClassVar[bool] = True
-    by: str
-    reason: str
+    by: TypedName
+    reason: Reason
 
 
 class Event(Data, frozen=True, tag_field="type"):

@@ -138,6 +138,8 @@ class SignedCommand(Struct, frozen=True, forbid_unknown_fields=True):
     seen: Count
     signature: Signature
     pledge: Pledge | None = None
+    texts: tuple[bytes, ...] = ()
+    """Those of the placeholders in the command."""
 
 
 class Submit(Request, tag="command"):
@@ -320,6 +322,7 @@ class Resolved(Reply, tag="resolved"):
     command: bytes
     """As msgpack."""
     is_prompted: bool
+    texts: tuple[bytes, ...] = ()
 
 
 class Options(Reply, tag="choice"):
@@ -393,6 +396,8 @@ class Frame(Push, tag="frame"):
     signature: bytes | None = None
     """The server's receipt for this record, to the seat of a client that pledges."""
     story: list[Line] | None = None
+    texts: tuple[bytes, ...] = ()
+    """Those of the placeholders in `record` and `part`."""
 
 
 class Chunk(Push, tag="chunk"):

@@ -15,6 +15,7 @@ from warlog_engine.registry import HOSTS
 from warlog_engine.table.model import Intervened, Judged
 from warlog_engine.table.referee_acts import POOL
 from warlog_engine.terms import Ruling
+from warlog_engine.text.placeholders import Texts
 from warlog_engine.view import OMNISCIENT, Line
 from warlog_engine.vocabulary import DiceFixed, Json, Rolled, Shuffled
 from warlog_replay.dealer import DiceState, open_salt
@@ -34,6 +35,7 @@ from warlog_replay.luck import Luck, Tally, luck
 from warlog_replay.pledges import Pledges, PledgeState
 from warlog_replay.records import BadRecord, Entry, Record, convert, read_part, read_record
 from warlog_replay.signing import pledged
+from warlog_replay.texts import opening_texts
 from warlog_replay.verify import Report, revealed_secret, seats_out, verify
 
 # Beyond these, which no game comes near, a crafted file could make exact chances take for ever.
@@ -61,6 +63,7 @@ def audit(log: LogFile) -> Audit:
     opening, _ = read_opening(read_record(log.entries[0].public, 0))
     pledges = Pledges(PledgeState(opening.log, opening.format), 0, log.entries[0].hash)
     auditor = Auditor(revealed_secret(log.entries), opening_state(opening), pledges)
+    auditor.texts = opening_texts(log.entries[0])
     with suppress(NotInstalled, BadRecord):
         auditor.journal = Journal.open(log.entries[0])
     # The verification names a bad record; the rolls before it are still worth showing.
@@ -84,6 +87,7 @@ def audit(log: LogFile) -> Audit:
 def audit_record(before: Journal, entry: Entry, secret: bytes | None) -> "Auditor":
     """With the rolls of the record that follows `before`, which it uses up."""
     auditor = Auditor(secret, before.dice, deepcopy(before.pledges))
+    auditor.texts = before.texts
     auditor.journal, auditor.tallies[False] = before, deepcopy(before.open_dice)
     if secret is not None:
         auditor.tallies[True] = deepcopy(before.secret_dice)
@@ -106,6 +110,7 @@ class Auditor:
     def __init__(self, secret: bytes | None, start: DiceState, pledges: Pledges) -> None:
         self.secret = secret
         self.journal: Journal | None = None
+        self.texts = Texts()
         self.tallies = {False: Tally(), True: Tally()}
         """Of open rolls, and of secret ones."""
         self.entropy: list[str] = []
@@ -154,6 +159,8 @@ class Auditor:
                 self.rolls[index] = replace(roll, would_have_been=faces)
 
     def _add(self, entry: Entry, record: Record[Json]) -> None:
+        if entry.texts:
+            self.texts.add(entry.texts, entry.public)
         self._reveal(record)
         seats, first = self._pledges.state.seats, len(self.rolls)
         held = {seat: one.hash for seat, one in seats.items()}
@@ -209,6 +216,7 @@ class Auditor:
             if self.journal is not None and self._step is not None:
                 story = self.journal.present(self._step, OMNISCIENT).story
         told = [line.text for line in story if line.kind != "intervened"]
+        act = self.texts.reveal(act)
         self.acts.append(RefereesAct(number, act.by, act.reason, told))
 
     def _is_tractable(self, roll: Rolled) -> bool:
@@ -244,7 +252,7 @@ class Auditor:
                 hidden = [item.event for item in step.private]
                 for secret, among in ((False, step.public), (True, hidden)):
                     told[secret] = [
-                        journal.decider.explain(journal.state, events, event)
+                        self.texts.reveal(journal.decider.explain(journal.state, events, event))
                         for event in among
                         if isinstance(event, Rolled) and event.faces
                     ]

@@ -8,7 +8,7 @@ from warlog_replay.journal import Journal
 _RECORDS_APART, _BYTES_APART = 400, 256 << 10
 """Either is about ten milliseconds of folding."""
 _MOST_KEPT = 128
-_CHANGING = ("state", "dice", "pledges", "open_dice", "secret_dice")
+_CHANGING = ("state", "dice", "pledges", "open_dice", "secret_dice", "texts")
 """The parts of a journal that change in place."""
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from warlog_engine.chance import dice
 from warlog_replay.records import Answer, DiceKey, part_nonce
+from warlog_replay.texts import Salts, random_salt
 
 
 class DiceState(Struct):
@@ -26,10 +27,10 @@ def open_salt(salt: bytes, answers: Sequence[Answer]) -> bytes:
 
 
 class Keys:
-    """Everything that comes from a log's secret."""
+    """Everything that comes from a log's secret, and the salts of its texts, which must not."""
 
-    def __init__(self, secret: bytes) -> None:
-        self.secret = secret
+    def __init__(self, secret: bytes, salts: Salts = random_salt) -> None:
+        self.secret, self.salts = secret, salts
         # Each key is first worked out to be promised, one command before it is used.
         self._promised = (0, dice.open_key(secret, 0))
 

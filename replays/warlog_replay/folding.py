@@ -1,5 +1,6 @@
 """One log's state, and how a stored record moves it on."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from msgspec import Struct
@@ -7,8 +8,10 @@ from msgspec.structs import replace
 
 from warlog_engine import __version__
 from warlog_engine.chance import dice
+from warlog_engine.choices import Choice
 from warlog_engine.contract import Prompt
 from warlog_engine.decider.contract import AnyDecider
+from warlog_engine.decider.deliveries import Delivery
 from warlog_engine.play import Private
 from warlog_engine.registry import AnyView, find_decider
 from warlog_engine.table import witnesses
@@ -28,6 +31,7 @@ from warlog_replay.logfile import stored_size
 from warlog_replay.luck import Tally
 from warlog_replay.pledges import NO_MARKS, Declaration, Marks, Pledges, PledgeState
 from warlog_replay.records import BadRecord, Entry, Opening, Part, Record
+from warlog_replay.texts import opening_texts
 from warlog_replay.twin import Twin
 
 NO_PART: Part[Json] = Part()
@@ -83,7 +87,10 @@ class FoldedLog:
         self.opening = entry.public
         self.decider = decider
         self.state = state
-        self.summary = decider.summary(state)
+        self.texts = opening_texts(entry)
+        """The state holds placeholders for these. Whatever is shown has them revealed."""
+        self._held_summary = decider.summary(state)
+        self.summary = self.texts.reveal(self._held_summary)
         self.dice = opening_state(opening)
         self.number = 0
         self.hash = entry.hash
@@ -138,7 +145,7 @@ class FoldedLog:
         return {"prompts": [], "clocks": clocks} if clocks else {"prompts": []}
 
     def view(self, viewer: Viewer) -> AnyView:
-        view: AnyView = self.decider.view(self.state, viewer)
+        view: AnyView = self.texts.reveal(self.decider.view(self.state, viewer))
         return replace(view, **self._while_declared(self.declared)) if self.declared else view
 
     def present(self, step: Step, viewer: Viewer) -> Presentation:
@@ -146,6 +153,7 @@ class FoldedLog:
         record, declared = step.record, self.pledges.state.declared
         if record.witnesses is None:
             out = self.decider.present(self.state, step.seen_by(viewer), viewer)
+            out.rewrite(self.texts.reveal)
         else:
             out = Presentation()
         if declared is not None:
@@ -156,6 +164,17 @@ class FoldedLog:
             for line in notes.lines(record, step.marks, self.summary.seats, self._unsigned(record)):
                 out.tell(line)
         return out
+
+    def options(self, prompt: Prompt, partial: Json) -> Choice | Refusal:
+        with self.texts.readable():
+            return self.texts.reveal(self.decider.options(self.state, prompt, partial))
+
+    def deliveries(self) -> Sequence[Delivery]:
+        """They hold placeholders, whose texts go with them."""
+        if self.summary.kind == "battle":
+            return self.decider.deliveries(self.state, self.hash)
+        with self.texts.readable():
+            return self.decider.deliveries(self.state, self.hash)
 
     def _unsigned(self, record: Record[Any]) -> list[int]:
         """The people who begin play with no key, in the record that begins it."""
@@ -183,7 +202,10 @@ class FoldedLog:
     def _advance(self, step: Step) -> Step:
         entry, record = step.entry, step.record
         self.size += stored_size(entry)
-        self.summary = self.decider.summary(self.state)
+        if entry.texts:
+            self.texts.add(entry.texts, entry.public)
+        if (summary := self.decider.summary(self.state)) is not self._held_summary:
+            self._held_summary, self.summary = summary, self.texts.reveal(summary)
         if self._started is None and self.dice.salt is not None:
             self._started = record.number
         marks = self.pledges.add(record, entry.hash)

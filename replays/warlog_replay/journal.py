@@ -8,15 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.chance import dice
+from warlog_engine.decider.marked import has_marks
 from warlog_engine.play import Play, Private, Wait
 from warlog_engine.registry import find_decider
 from warlog_engine.table.decider import Table
 from warlog_engine.table.model import GiveEntropy, SeatBot
+from warlog_engine.text.placeholders import Texts
 from warlog_engine.vocabulary import (
     SERVER,
     Command,
     Json,
     Refusal,
+    refusing,
 )
 from warlog_replay import records
 from warlog_replay.dealer import Dealer, Keys, WillRoll
@@ -34,8 +37,10 @@ from warlog_replay.records import (
     Pledge,
     Record,
 )
+from warlog_replay.texts import Salts, taken_out
 from warlog_replay.twin import Twin
 
+NO_TEXTS = Texts(is_used=False)
 MOST_KEY_CHANGES = 100
 AWAITING_WITNESS = Refusal("awaiting_witness", "A roll is waiting for a witness.")
 PLEDGE_REQUIRED = Refusal(
@@ -66,29 +71,47 @@ class Signed(Struct, frozen=True):
     move: Move
     written: bytes
     pledge: Pledge | None = None
+    texts: Sequence[bytes] = ()
 
 
 def opening_entry(
-    log_id: str, kind: str, ruleset: str, request: Json, secret: bytes, time: int
+    log_id: str,
+    kind: str,
+    ruleset: str,
+    request: Json,
+    secret: bytes,
+    time: int,
+    salts: Salts | None = None,
 ) -> Entry | Refusal:
-    """Record 0 of a new log."""
+    """Record 0 of a new log. With `salts`, it keeps what people type beside the chain."""
     decider = find_decider(kind, ruleset)
     if isinstance(decider, Refusal):
         return decider
     setup = decider.prepare(request)
     if isinstance(setup, Refusal):
         return setup
-    return opening_with(log_id, kind, ruleset, setup, secret, time)
+    if salts is None:
+        return opening_with(log_id, kind, ruleset, setup, secret, time)
+    taken = refusing(taken_out)(setup, decider.setup_type, ruleset, salts, Texts())
+    if isinstance(taken, Refusal):
+        return taken
+    return opening_with(log_id, kind, ruleset, taken[0], secret, time, Texts(taken[1]))
 
 
 def opening_with(
-    log_id: str, kind: str, ruleset: str, setup: Json, secret: bytes, time: int
+    log_id: str,
+    kind: str,
+    ruleset: str,
+    setup: Json,
+    secret: bytes,
+    time: int,
+    texts: Texts = NO_TEXTS,
 ) -> Entry | Refusal:
     """The same, from a setup that is already written out."""
     if isinstance(decider := find_decider(kind, ruleset), Refusal):
         return decider
     if isinstance(state := decider.open(setup), Refusal):
-        return state
+        return texts.reveal(state)
     promise = dice.promise(dice.open_key(secret, 0))
     opening = Opening(
         log_id, kind, ruleset, setup, dice.commitment(secret), promise, records.FORMAT
@@ -96,7 +119,7 @@ def opening_with(
     public = records.encode_record(
         Record(0, time, opening=opening, revision=current_revision(decider))
     )
-    return Entry(0, records.link(records.GENESIS, public), public)
+    return Entry(0, records.link(records.GENESIS, public), public, (), texts.of(setup))
 
 
 class Journal(FoldedLog):
@@ -111,14 +134,54 @@ class Journal(FoldedLog):
         command: Command,
         time: int,
         signed: Signed | None = None,
+        delivered: Sequence[bytes] | None = None,
     ) -> Step | Refusal:
-        """Admit and decide a command. While a seat is pledged, one that will roll is declared."""
+        """Admit and decide a command. While a seat is pledged, one that will roll is declared.
+
+        A command from another log has its placeholders already, and their texts are `delivered`.
+        """
         if self.summary.outcome is not None:
             return ENDED
         if self.pledges.state.declared is not None:
             return AWAITING_WITNESS
-        if isinstance(admitted := self.decider.admit(self.state, seat, command), Refusal):
+        if "⟦" in command_id:
+            return Refusal("malformed", "A command's id cannot have ⟦ in it.")
+        if delivered is None:
+            admitted = self.admit(keys, seat, command, signed.texts if signed else ())
+        else:
+            self.texts.offer(delivered)
+            admitted = self.decider.admit(self.state, seat, command)
+        if isinstance(admitted, Refusal):
             return admitted
+        done = self._write(keys, seat, command_id, prompt, admitted, time, signed)
+        return self.texts.reveal(done) if isinstance(done, Refusal) else done
+
+    def admit(
+        self, keys: Keys, seat: int, command: Command, given: Sequence[bytes] = ()
+    ) -> Command | Refusal:
+        """The command as it would be logged. Until the next one, `texts` has what was typed."""
+        with self.texts.readable():
+            admitted = self.decider.admit(self.state, seat, command)
+        if isinstance(admitted, Refusal):
+            return self.texts.reveal(admitted)
+        if not (self.texts.is_used and has_marks(kind := type(admitted))):
+            return admitted
+        about = (self.summary.ruleset, keys.salts, self.texts, given)
+        if isinstance(taken := refusing(taken_out)(admitted, kind, *about), Refusal):
+            return taken
+        self.texts.offer(taken[1])
+        return self.decider.commands.read(taken[0]) if taken[1] else admitted
+
+    def _write(
+        self,
+        keys: Keys,
+        seat: int,
+        command_id: str,
+        prompt: str,
+        admitted: Command,
+        time: int,
+        signed: Signed | None,
+    ) -> Step | Refusal:
         if seat != SERVER and (admitted.official or type(admitted) is SeatBot):
             # No seat may send these, signed or not, and the table says why.
             return self.decide(keys, self._head(seat, time, id=command_id), admitted)
@@ -133,9 +196,9 @@ class Journal(FoldedLog):
             return refusal
         if signed is not None:
             head = replace(head, move=signed.move, written=signed.written, pledge=signed.pledge)
-            admitted = self.read_written(signed.written, head.number)
-        if isinstance(admitted, Refusal):
-            return admitted
+            if isinstance(read := self.read_written(signed.written, head.number), Refusal):
+                return read
+            admitted = read
         if not (head.pledge or self.pledges.pledged):
             return self.decide(keys, head, admitted)
         try:
@@ -396,7 +459,8 @@ class Journal(FoldedLog):
         # The keeper's part is the largest.
         if max(len(public), len(parts and parts[-1])) > records.MAX_RECORD_BYTES:
             raise RuntimeError("the record is larger than a reader would accept")
-        return Entry(record.number, records.link(self.hash, public), public, parts)
+        texts = self.texts.for_record(public, *parts[-1:])
+        return Entry(record.number, records.link(self.hash, public), public, parts, texts)
 
     def _append(self, step: Step, dealer: Dealer) -> Step:
         self.dice.salt, self.dice.rolls = dealer.salt, dealer.rolls

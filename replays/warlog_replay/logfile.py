@@ -18,10 +18,12 @@ MAX_BLOCKS = 4_000_000
 
 _HEADER = struct.Struct(">8sI")
 _BLOCK = struct.Struct(">cI")
-_RECORD, _PART, _RECEIPT, _SEAL = b"R", b"P", b"H", b"S"
+_RECORD, _PART, _TEXT, _RECEIPT, _SEAL = b"R", b"P", b"T", b"H", b"S"
 _HASH_BYTES, _KEY_BYTES, _SIGNATURE_BYTES = 32, 32, 64
 _SUCCESSION = struct.Struct("32s32s64s64s")
 _LARGEST_SIGNATURE = 1 << 20
+_Found = tuple[Entry, list[bytes], list[bytes]]
+"""A record with its private parts and its texts."""
 
 
 class Unreadable(Exception):
@@ -49,7 +51,7 @@ class LogFile(Struct, frozen=True):
 def stored_size(entry: Entry) -> int:
     """The bytes that an entry takes in a file."""
     size = _BLOCK.size + _HASH_BYTES + len(entry.public)
-    for part in entry.parts:
+    for part in entry.parts + entry.texts:
         size += _BLOCK.size + len(part)
     return size
 
@@ -69,12 +71,15 @@ def unload(entries: Sequence[Entry], signed: Signature) -> bytes:
 
 
 def blocks(entries: Iterable[Entry], head: Receipt | Signature) -> bytes:
-    """Some of a file's records. Private parts go in only if `head` is a seal."""
+    """Some of a file's records. Private parts, and their texts, go in only if `head` is a seal."""
     chunks = []
     for entry in entries:
         chunks.append(_block(_RECORD, entry.hash + entry.public))
         if head.final:
             chunks += [_block(_PART, part) for part in entry.parts]
+        if entry.texts:
+            shown = entry if head.final else entry.without_parts()
+            chunks += [_block(_TEXT, text) for text in shown.texts]
     return b"".join(chunks)
 
 
@@ -127,7 +132,7 @@ def read_from(file: IO[bytes]) -> LogFile:
         )
     if version < 1:
         raise Unreadable(f"no warlog wrote format version {version}")
-    found: list[tuple[Entry, list[bytes]]] = []
+    found: list[_Found] = []
     signature, damage = None, None
     try:
         signature = _read_blocks(file, found)
@@ -135,11 +140,14 @@ def read_from(file: IO[bytes]) -> LogFile:
         damage = error
     if found and start != header(found[0][0]):
         found, signature, damage = [], None, BadRecord(0, "it is not in the file's format")
-    entries = [replace(entry, parts=tuple(parts)) if parts else entry for entry, parts in found]
+    entries = [
+        replace(entry, parts=tuple(parts), texts=tuple(texts)) if parts or texts else entry
+        for entry, parts, texts in found
+    ]
     return LogFile(entries, signature, damage)
 
 
-def _read_blocks(file: IO[bytes], found: list[tuple[Entry, list[bytes]]]) -> Signature:
+def _read_blocks(file: IO[bytes], found: list[_Found]) -> Signature:
     chain, size, parts = Chain(), _HEADER.size, 0
     for _ in range(MAX_BLOCKS):
         if len(start := file.read(_BLOCK.size)) < _BLOCK.size:
@@ -152,8 +160,10 @@ def _read_blocks(file: IO[bytes], found: list[tuple[Entry, list[bytes]]]) -> Sig
         if kind == _RECORD:
             entry = Entry(len(found), payload[:_HASH_BYTES], payload[_HASH_BYTES:])
             parts = len(chain.add(entry).parts)
-            found.append((entry, []))
-        elif kind == _PART and found:
+            found.append((entry, [], []))
+        elif kind == _TEXT and found:
+            found[-1][2].append(payload)
+        elif kind == _PART and found and not found[-1][2]:
             if len(found[-1][1]) == parts:
                 raise BadRecord(chain.number, "its private parts are not the ones it committed to")
             found[-1][1].append(payload)

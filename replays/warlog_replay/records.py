@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from warlog_engine.chance.dice import mac, u32
+from warlog_engine.text.placeholders import placeholder, placeholders_in
 from warlog_engine.vocabulary import SERVER, Data, Json
 
 FORMAT: Final = 2
@@ -169,7 +170,9 @@ class Entry(Struct, frozen=True):
     """What people typed, which is no part of the chain. Each is its salt and then its UTF-8."""
 
     def without_parts(self) -> "Entry":
-        return Entry(self.number, self.hash, self.public, (), self.texts)
+        shown = set(placeholders_in(self.public)) if self.texts else ()
+        texts = tuple(one for one in self.texts if placeholder(one) in shown)
+        return Entry(self.number, self.hash, self.public, (), texts)
 
 
 Holder = TypeVar("Holder", Record[Json], Part[Json])
@@ -229,6 +232,16 @@ def convert(data: Any, kind: type[T], number: int) -> T:
         raise BadRecord(number, f"an event is malformed ({error})") from error
 
 
+def _check_texts(entry: Entry, number: int) -> None:
+    held = set(placeholders_in(entry.public, *entry.parts))
+    for salted in entry.texts:
+        text = salted[SALT_BYTES:]
+        is_text = len(salted) >= SALT_BYTES and text.decode(errors="replace").encode() == text
+        if not is_text or (key := placeholder(salted)) not in held:
+            raise BadRecord(number, "a text beside it is not one that it committed to")
+        held.remove(key)
+
+
 class Chain:
     """Follows a log, and checks that each entry is the one that comes next."""
 
@@ -262,6 +275,8 @@ class Chain:
         digests = [sha256(part).digest() for part in entry.parts]
         if (whole or digests) and digests != record.parts:
             raise BadRecord(number, "its private parts are not the ones it committed to")
+        if entry.texts:
+            _check_texts(entry, number)
         self.number, self.hash, self._time = number, entry.hash, record.time
         self._ended = record.secret is not None
         return record

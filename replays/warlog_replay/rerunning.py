@@ -24,6 +24,7 @@ def rerun(journal: Journal, keys: Keys, entry: Entry, record: Record[Json]) -> S
     """Signatures are for `Pledges.check`."""
     number = record.number
     keeper = records.read_part(entry.parts[-1], number) if entry.parts else NO_PART
+    journal.texts.offer(entry.texts)
     try:
         step = _write_again(journal, keys, record, keeper)
     except Fault as fault:

@@ -11,6 +11,7 @@ from warlog_engine.chance import dice
 from warlog_engine.registry import BATTLE, HOSTS, find_decider
 from warlog_engine.table.decider import Table
 from warlog_engine.vocabulary import Json, Refusal
+from warlog_replay import texts
 from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
 from warlog_replay.folding import read_opening
@@ -96,6 +97,8 @@ class Report(Struct):
     """Whatever weakens what is proved of who moved, and of the dice."""
     players_checked: list[int] = field(default_factory=list)
     """The seats whose every move is signed by the key that was expected."""
+    texts_removed: list[int] = field(default_factory=list)
+    """Records from beside which typed text has been removed."""
 
     @property
     def keys(self) -> list[str]:
@@ -204,6 +207,7 @@ def _check_records(
             report.restores.append(record.number)
     if log.damage is not None:
         raise log.damage
+    report.texts_removed = texts.removed(log.entries)
     if record.secret is None:
         report.unchecked.append(
             f"The {report.kind} is unfinished, so its dice check "

@@ -5,6 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from msgspec.structs import replace
+
 from warlog_engine.decider.deliveries import SendCommand
 from warlog_engine.hosting.claims import BattleClaim, Claims, Logged
 from warlog_engine.hosting.decider import HostDecider
@@ -49,7 +51,9 @@ def _claims(log: LogFile, journal: Journal, report: Report) -> Claims:
     records = (read_record(entry.public, entry.number) for entry in log.entries)
     logged = (Logged(one.number, one.seat, one.command or {}, one.events) for one in records)
     decider = cast(HostDecider[Any], journal.decider)
-    return decider.claims(journal.state, logged, is_whole=report.verdict is Verdict.VERIFIED)
+    claims = decider.claims(journal.state, logged, is_whole=report.verdict is Verdict.VERIFIED)
+    reveal = journal.texts.reveal
+    return replace(claims, by_hand=reveal(claims.by_hand), notes=reveal(claims.notes))
 
 
 def _mark(claims: Claims, report: Report, found: HostReport) -> None:
@@ -140,14 +144,17 @@ class _Battles(NamedTuple):
         if own.faults or own.restores:
             what = "was restored from a backup" if own.restores else "used up dice in a fault"
             self.found.notes.append(f"The battle of {claim.place} {what}.")
+        if own.texts_removed:
+            self.found.notes.append(f"Typed text was removed from the battle of {claim.place}.")
         if own.acts and self.claims.omits_referees:
             acts = counted(len(own.acts), "record")
             self.found.notes.append(f"A referee acted in {acts} of the battle of {claim.place}.")
 
     def _check_result(self, claim: BattleClaim, battle: str, journal: Journal) -> None:
         players = [one.name for one in self.host.fixtures[claim.match].entrants]
-        if [seat.name for seat in journal.summary.seats if not seat.bot] != players:
+        seats = journal.decider.summary(journal.state).seats
+        if [seat.name for seat in seats if not seat.bot] != players:
             raise Damaged(f"{battle} was fought by other players")
-        owed = journal.decider.deliveries(journal.state, journal.hash)
+        owed = journal.deliveries()
         if fault := claim.fault_in([one.command for one in owed if isinstance(one, SendCommand)]):
             raise Damaged(f"{battle} {fault}")

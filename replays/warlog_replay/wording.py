@@ -114,7 +114,11 @@ def _warnings(report: Report) -> list[str]:
         f"Record {number} is a fault: the server used up a dice key without showing a roll."
         for number in report.faults
     ]
-    return [*_caveats(report.caveats, report.names), *faults, *_restores(report.restores)]
+    lines = [*_caveats(report.caveats, report.names), *faults, *_restores(report.restores)]
+    if removed := report.texts_removed:
+        where = f"{counted(len(removed), 'record')}, beginning with record {removed[0]}"
+        lines.append(f"Typed text was removed from {where}. That changes no move or die.")
+    return lines
 
 
 def _witnessing(audit: Audit, roll: AuditedRoll) -> list[str]:

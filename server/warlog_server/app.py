@@ -19,6 +19,7 @@ from warlog_engine import __version__
 from warlog_protocol.codec import CODECS
 from warlog_protocol.messages import RESUME
 from warlog_replay.receipts import Signer
+from warlog_replay.texts import Salts, random_salt
 from warlog_server import keys, process
 from warlog_server.connections.listener import Connection, Listener
 from warlog_server.connections.pages import Pages, Site
@@ -198,6 +199,7 @@ async def running(
     *,
     site: Site = lambda *_: None,
     mint: Mint = mint_securely,
+    salts: Salts = random_salt,
     open_store: Callable[[Settings], AbstractAsyncContextManager[Store]] = opening.open_store,
 ) -> AsyncIterator[Server]:
     """A server on its store, for as long as the block lasts."""
@@ -208,7 +210,7 @@ async def running(
             own = await keys.load(store, await _signing_key(store))
         except StoreError as error:
             raise CannotStart(opening.cannot_use(settings, error)) from error
-        server = Server(Node(settings, store, own), mint)
+        server = Server(Node(settings, store, own, salts), mint)
         await server.start(site)
         stack.push_async_callback(server.stop)
         yield server

@@ -5,6 +5,7 @@ import asyncio
 import structlog
 
 from warlog_engine.vocabulary import Refused
+from warlog_replay.texts import Salts, random_salt
 from warlog_server.keys import ServerKeys
 from warlog_server.metrics import Metrics
 from warlog_server.settings import Settings
@@ -18,8 +19,10 @@ _QUIET_SECONDS = 10
 
 
 class Node:
-    def __init__(self, settings: Settings, store: Store, keys: ServerKeys) -> None:
-        self.settings, self.store = settings, store
+    def __init__(
+        self, settings: Settings, store: Store, keys: ServerKeys, salts: Salts = random_salt
+    ) -> None:
+        self.settings, self.store, self.salts = settings, store, salts
         self.metrics = Metrics()
         self.uptime = Uptime(settings, store)
         self.address = settings.public_url

@@ -10,6 +10,7 @@ from warlog_engine.campaign import model
 from warlog_engine.campaign.model import MAX_SHEETS, Campaign, Sheet
 from warlog_engine.hosting.context import HostContext
 from warlog_engine.text.names import lookalike_fault
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.vocabulary import Data, Pool, Refused, Rolled, plain
 
 S = TypeVar("S", bound=Sheet)
@@ -24,7 +25,7 @@ def sheets_of(state: Campaign, kind: type[S], owner: int | None = None) -> list[
 
 
 def check_lookalikes(state: Campaign, names: Iterable[str]) -> None:
-    if fault := lookalike_fault(names, (sheet.name for sheet in state.sheets.values())):
+    if fault := lookalike_fault(names, (as_typed(sheet.name) for sheet in state.sheets.values())):
         raise Refused("name_taken", fault)
 
 

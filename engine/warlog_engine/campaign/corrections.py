@@ -7,6 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from warlog_engine.text.names import Index, key, name_fault
+from warlog_engine.text.placeholders import LENGTH
 from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.vocabulary import Refused
 
@@ -64,7 +65,8 @@ def number(label: str, least: int, most: int) -> Editable:
 
 
 def text(label: str, limit: int) -> Editable:
-    return Editable(label, partial(name, label, limit=limit), partial(line, label, limit=limit))
+    check = partial(line, label, limit=max(limit, LENGTH))
+    return Editable(label, partial(name, label, limit=limit), check)
 
 
 def flag(label: str) -> Editable:

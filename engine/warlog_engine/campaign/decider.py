@@ -47,6 +47,7 @@ from warlog_engine.vocabulary import (
 class CampaignDecider(HostDecider[Campaign]):
     kind = "campaign"
     revision = 2
+    setup_type = Setup
     exports = EXPORTS
     when_closed = "This campaign is over."
     nothing_by_hand = "No sheet was changed by hand."

@@ -13,13 +13,15 @@ from warlog_engine.hosting.roles import Role
 from warlog_engine.hosting.state import Claimed, Reissued
 from warlog_engine.hosting.view import Entrant
 from warlog_engine.terms import Dispute, Terms
-from warlog_engine.vocabulary import Command, Data, Event, Json
+from warlog_engine.text.marks import label
+from warlog_engine.vocabulary import Command, Data, Event, Json, TypedName
 
 MAX_ENTRANTS = 16
 MAX_SHEETS = 3000
 CHALLENGE_COUNTS_AS = 10
 """Against a link's quota, so that no one entrant can open battles without end."""
 
+NewName = Annotated[str, label(only_if=("field", "name"))]
 Ids = Annotated[tuple[int, ...], Meta(max_length=200)]
 
 
@@ -54,7 +56,7 @@ class Move(HostCommand, frozen=True, kw_only=True):
 
 class Enter(HostCommand, frozen=True, tag="enter"):
     is_routine = True
-    name: str
+    name: TypedName
 
 
 class Challenge(Move, frozen=True, tag="challenge"):
@@ -81,7 +83,7 @@ class Cancel(HostCommand, frozen=True, tag="cancel"):
 class Correct(HostCommand, frozen=True, tag="correct"):
     sheet: int
     field: str
-    value: int | bool | str | Annotated[list[str], Meta(max_length=100)] | dict[str, int]
+    value: int | bool | NewName | Annotated[list[str], Meta(max_length=100)] | dict[str, int]
 
 
 class Finish(HostCommand, frozen=True, tag="finish"):

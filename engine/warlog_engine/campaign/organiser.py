@@ -10,6 +10,7 @@ from warlog_engine.files.datafiles import find
 from warlog_engine.hosting.commands import Claim, SignUp
 from warlog_engine.hosting.roles import ORGANISER, official
 from warlog_engine.text.names import same
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_engine.vocabulary import Refused, accepted, parse, plain
 
@@ -18,7 +19,7 @@ def new_name(state: Campaign, typed: str) -> str:
     name = corrections.name("name", typed, MAX_NAME)
     if same(name) == official(ORGANISER):
         raise Refused("name_taken", "That name is kept for the organiser's own acts.")
-    if any(same(one.name) == same(name) for one in state.entrants.values()):
+    if any(same(as_typed(one.name)) == same(name) for one in state.entrants.values()):
         raise Refused(
             "name_taken", f"Someone has already joined as {quoted(name)}; tell the two apart."
         )
@@ -41,6 +42,8 @@ def written_out(state: Campaign, rules: Chronicle, command: model.Correct) -> mo
     field, value = corrections.read(rules.editables[type(sheet)], command.field, command.value)
     if field == "name":
         check_lookalikes(state, [str(value)])
+        if value == as_typed(sheet.name):
+            raise Refused("no_change", f"Name is already {value}.")
     return replace(command, field=field, value=value)
 
 

@@ -1,6 +1,6 @@
 """A campaign as everyone sees it. It has no secrets, and a client needs to know no game."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from warlog_engine.forms import Form
 from warlog_engine.hosting.view import HostView
 from warlog_engine.terms import Seconds, TimeControl, Witnessing
+from warlog_engine.text.marks import typed
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Json
 
@@ -15,7 +16,7 @@ Cells = tuple[tuple[str, int | str], ...]
 
 
 class Settings(Data, frozen=True):
-    title: str = ""
+    title: Annotated[str, typed("title")] = ""
     rules: Json = field(default_factory=dict)
     """The game's own, for its campaigns."""
     options: Json = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """DAMN! behind the ruleset interface."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import convert
@@ -12,6 +13,7 @@ from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.damn.bots.searching import searching_bot
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.campaign.rules import DamnCampaign
+from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import commands, events
 from warlog_engine.damn.model.evolve import evolve
@@ -71,6 +73,7 @@ _HANDLERS: dict[type[Command], Callable[[Context, int, Any], None]] = {
     commands.LayTrap: traps.lay,
     commands.Muster: mustering.hand_in,
 }
+_BY_KIND = (commands.Group, commands.Standing)
 _BETWEEN_TURNS = (Official, commands.Decree, commands.Place, commands.LayTrap)
 
 
@@ -81,6 +84,8 @@ class Damn:
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
+    setup_type = Setup
+    list_type = Army
     odds_queries = supposed_attack.STRUCTS
     bots: Mapping[str, Bot] = {"searching": searching_bot, "sensible": sensible_bot}
     chronicle: Chronicle = DamnCampaign()
@@ -93,8 +98,15 @@ class Damn:
     finish = staticmethod(staging.show_secrets)
     acts = staticmethod(referee_forms.acts)
     showings = staticmethod(statistics.showings)
-    admit = staticmethod(referee.admit)
     with_list = staticmethod(refusing(battle_options.with_list))
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        book, lists = catalogue(), armies.examples().values()
+        listed = [line.profile for army in lists for line in army.lines]
+        units = [entry.profile for entry in book.units.values()] + [*book.summons.values(), *listed]
+        names = [one.name for one in units] + [one.name for one in lists]
+        return frozenset(names + [one.name for one in book.maps.values()])
 
     @refusing
     def prepare(self, request: Json) -> Json:
@@ -182,13 +194,18 @@ class Damn:
                 return commands.Muster(armies.brought(command))
         return command
 
+    def admit(self, battle: Battle, seat: int, command: Command) -> Command | Refusal:
+        if isinstance(command, _BY_KIND):
+            return groups.with_kind_as_held(battle, _force(battle, seat), command)
+        return referee.admit(battle, seat, command)
+
     @refusing
     def decide(self, battle: Battle, seat: int, command: Command, play: Play) -> None:
         context = context_of(battle, play)
         if isinstance(command, Official):
             referee.decide(context, command)
         elif handler := _HANDLERS.get(type(command)):
-            handler(context, len(battle.players) if seat == REFEREE else seat, command)
+            handler(context, _force(battle, seat), command)
         else:
             raise Refused("not_allowed", "A list must be written out before it is logged.")
         if isinstance(command, Official) and not isinstance(command, commands.CallCheck):
@@ -202,6 +219,8 @@ class Damn:
     @refusing
     def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice:
         begun = accepted(_COMMANDS.read(partial)) if partial else None
+        if isinstance(begun, _BY_KIND):
+            begun = groups.with_kind_as_held(battle, _force(battle, prompt.seat), begun)
         return options.next_choice(battle, prompt, begun)
 
     def result(self, battle: Battle) -> tuple[str, int | None] | None:
@@ -212,6 +231,10 @@ class Damn:
 
     def present(self, battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> None:
         patches.present(battle, event, viewer, out)
+
+
+def _force(battle: Battle, seat: int) -> int:
+    return len(battle.players) if seat == REFEREE else seat
 
 
 def context_of(battle: Battle, play: Play) -> Context:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from warlog_engine.contract import Rules, State
 from warlog_engine.decider.deliveries import Delivery
 from warlog_engine.view import Presentation, Summary, Viewer
-from warlog_engine.vocabulary import Command, Event, Json, Refusal, Vocabulary
+from warlog_engine.vocabulary import Command, Data, Event, Json, Refusal, Vocabulary
 
 
 class Alarm(Struct, frozen=True):
@@ -21,6 +21,9 @@ class Alarm(Struct, frozen=True):
 class Decider(Rules[State], Protocol[State]):
     commands: Vocabulary[Command]
     events: Vocabulary[Event]
+
+    @property
+    def setup_type(self) -> type[Data]: ...
 
     @property
     def revisions(self) -> dict[str, int]:

@@ -5,7 +5,11 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from warlog_engine.hosting.roles import Link, Role
-from warlog_engine.vocabulary import Command
+from warlog_engine.text.marks import typed
+from warlog_engine.text.strings import MAX_NAME
+from warlog_engine.vocabulary import Command, Reason, TypedName
+
+Club = Annotated[str, typed("club", MAX_NAME)]
 
 
 class HostCommand(Command, frozen=True, kw_only=True):
@@ -13,7 +17,7 @@ class HostCommand(Command, frozen=True, kw_only=True):
     senders: ClassVar[tuple[Role, ...]] = ("organiser",)
     is_routine: ClassVar[bool] = False
     """An official need give no reason for it."""
-    reason: str = ""
+    reason: Reason = ""
 
 
 class GiveEntropy(HostCommand, frozen=True, tag="entropy"):
@@ -24,8 +28,8 @@ class GiveEntropy(HostCommand, frozen=True, tag="entropy"):
 
 class SignUp(HostCommand, frozen=True, tag="sign_up"):
     senders = ("server",)
-    name: str
-    club: str
+    name: TypedName
+    club: Club
     guest: str
 
 

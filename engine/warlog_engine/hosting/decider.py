@@ -15,8 +15,7 @@ from warlog_engine.hosting.state import if_lost
 from warlog_engine.play import Play
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
-from warlog_engine.terms import MAX_REASON
-from warlog_engine.text.strings import text_fault
+from warlog_engine.text.strings import MAX_REASON, text_fault
 from warlog_engine.view import Kind, Summary
 from warlog_engine.vocabulary import (
     DICE_EVENTS,
@@ -55,6 +54,7 @@ class HostDecider(ABC, Generic[S]):
 
     kind: ClassVar[Kind]
     revision: ClassVar[int]
+    setup_type: ClassVar[type[Data]]
     exports: ClassVar[Mapping[str, Callable[[Any], bytes]]]
     """By file name, what makes each from the view."""
     when_closed: ClassVar[str]

@@ -66,6 +66,8 @@ _UNTIMED = (
 
 
 class Table:
+    setup_type = model.Setup
+
     def __init__(self, ruleset: AnyRuleset) -> None:
         self._ruleset = ruleset
         self.commands = Vocabulary[Command](
@@ -169,6 +171,9 @@ class Table:
     def admit(self, state: TableState, seat: int, command: Command) -> Command | Refusal:
         if isinstance(command, model.Sit):
             return players.check_name(state, command.name) or command
+        if isinstance(command, model.Chat):
+            fault = text_fault("message", command.text, state.chat_length)
+            return Refusal("bad_text", fault) if fault else command
         if self._admitting is None or type(command) in _OWN_COMMANDS:
             return command
         return self._admitting.admit(state.game, seat, command)

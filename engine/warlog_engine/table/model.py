@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import Meta, Struct, field
 
 from warlog_engine.terms import Clocks, Dispute, Hold, Offer, Ruling, Seconds, Terms, Verdict
+from warlog_engine.text.marks import holds, typed
 from warlog_engine.view import Summary
 from warlog_engine.vocabulary import (
     Command,
@@ -13,7 +14,9 @@ from warlog_engine.vocabulary import (
     Event,
     Json,
     Official,
+    Reason,
     Resumed,
+    TypedName,
     Unprompted,
 )
 
@@ -45,9 +48,9 @@ class Request(Data, frozen=True):
 
 
 class Setup(Data, frozen=True):
-    title: str
+    title: Annotated[str, typed("title")]
     seats: list[SeatPlan]
-    game: Json
+    game: Annotated[Json, holds("setup_type")]
     chats: int = CHAT_QUOTA
     """How many chat messages each seat may send."""
     chat_length: int = MAX_CHAT
@@ -56,7 +59,7 @@ class Setup(Data, frozen=True):
 
 class Sit(Unprompted, frozen=True, tag="sit"):
     guest: Annotated[str, Meta(min_length=1, max_length=64)]
-    name: str
+    name: TypedName
 
 
 class GiveEntropy(Command, frozen=True, tag="entropy"):
@@ -64,7 +67,7 @@ class GiveEntropy(Command, frozen=True, tag="entropy"):
 
 
 class Chat(Unprompted, frozen=True, tag="chat"):
-    text: str
+    text: Annotated[str, typed("message")]
 
 
 class Concede(Unprompted, frozen=True, tag="concede"):
@@ -86,7 +89,7 @@ class Resume(Unprompted, frozen=True, tag="resume"):
 
 
 class RaiseDispute(Unprompted, frozen=True, tag="dispute"):
-    reason: str
+    reason: Reason
     record: Annotated[int, Meta(ge=0)] | None = None
     roll: Annotated[int, Meta(ge=1)] | None = None
 
@@ -137,8 +140,8 @@ class SeatBot(Unprompted, frozen=True, tag="seat_bot"):
 
 
 class Narrate(Official, frozen=True, tag="narrate"):
-    reason: str = "Narration"
-    text: str = ""
+    reason: Reason = "Narration"
+    text: Annotated[str, typed("narration", MAX_NARRATION)] = ""
 
 
 class RollPool(Official, frozen=True, tag="roll_pool"):

@@ -7,6 +7,7 @@ from warlog_engine.table import model
 from warlog_engine.table.context import Context
 from warlog_engine.table.model import TableState
 from warlog_engine.text.names import lookalike_fault, name_fault
+from warlog_engine.text.placeholders import LENGTH, as_typed
 from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import EntropyGiven, Refusal
@@ -80,7 +81,7 @@ def check_name(state: TableState, name: str) -> Refusal | None:
         return None
     if fault := name_fault("name", name, MAX_NAME):
         return Refusal("bad_text", fault)
-    fault = lookalike_fault([name], (seat.name for seat in state.summary.seats))
+    fault = lookalike_fault([name], (as_typed(seat.name) for seat in state.summary.seats))
     return Refusal("name_taken", fault) if fault else None
 
 
@@ -96,7 +97,7 @@ def sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal
 
 
 def chat(state: TableState, seat: int, command: model.Chat, play: Play) -> Refusal | None:
-    if fault := text_fault("message", command.text, state.chat_length):
+    if fault := text_fault("message", command.text, max(state.chat_length, LENGTH)):
         return Refusal("bad_text", fault)
     if state.chats[seat] >= state.chat_quota:
         return Refusal("chat_quota", f"A seat may send {state.chat_quota} messages in a battle.")

@@ -3,8 +3,8 @@
 from warlog_engine.contract import Competitive
 from warlog_engine.table import model
 from warlog_engine.table.context import Context
-from warlog_engine.terms import MAX_REASON, Dispute, Ruling
-from warlog_engine.text.strings import MAX_NAME, text_fault
+from warlog_engine.terms import Dispute, Ruling
+from warlog_engine.text.strings import MAX_NAME, MAX_REASON, text_fault
 from warlog_engine.vocabulary import Official, Refusal
 
 

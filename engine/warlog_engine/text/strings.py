@@ -13,6 +13,7 @@ _BRIEF = reprlib.Repr()
 _BRIEF.maxstring, _BRIEF.maxlevel, _BRIEF.maxdict = 70, 3, 9
 
 MAX_NAME = 40
+MAX_REASON = 200
 
 
 def printable(text: str) -> str:

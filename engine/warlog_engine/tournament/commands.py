@@ -8,6 +8,7 @@ from warlog_engine.contract import Listed
 from warlog_engine.decider.deliveries import ReportArrival, ReportDispute, ReportEnd, ReportLost
 from warlog_engine.hosting.commands import (
     Claim,
+    Club,
     GiveEntropy,
     HostCommand,
     RaiseDispute,
@@ -20,7 +21,7 @@ from warlog_engine.tournament.roster.layout import NO_LAYOUT, Layout
 from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
 from warlog_engine.tournament.view import Winner
-from warlog_engine.vocabulary import Resumed
+from warlog_engine.vocabulary import Resumed, TypedName
 
 Score = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Adjustment = Annotated[float, Meta(ge=-100, le=100, multiple_of=0.5)]
@@ -42,8 +43,8 @@ class Roster(HostCommand, frozen=True, tag="roster"):
 
 class Amend(HostCommand, frozen=True, tag="amend"):
     entrant: int
-    name: str | None = None
-    club: str | None = None
+    name: TypedName | None = None
+    club: Club | None = None
     seed: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
     """0 takes it away."""
 

@@ -108,6 +108,7 @@ class RosterQuery(Data, frozen=True):
 class TournamentDecider(HostDecider[Tournament]):
     kind = "tournament"
     revision = 2
+    setup_type = Setup
     exports = EXPORTS
     when_closed = "This tournament is over, and its standings are final."
     nothing_by_hand = "No result was given by hand."

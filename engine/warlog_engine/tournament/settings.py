@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from warlog_engine.table import model as table
 from warlog_engine.terms import Seconds, TimeControl, Witnessing
+from warlog_engine.text.marks import AS_GIVEN, holds, typed
 from warlog_engine.tournament.tiebreaks import TieBreak
 from warlog_engine.vocabulary import Data, Json
 
@@ -36,7 +38,7 @@ class Points(Data, frozen=True):
 
 
 class Settings(Data, frozen=True):
-    title: str = ""
+    title: Annotated[str, typed("title")] = ""
     format: Format = "swiss"
     rounds: Rounds | None = None
     """Of Swiss. With none, as many as it takes to leave one player unbeaten."""
@@ -59,7 +61,7 @@ class Settings(Data, frozen=True):
     dispute_window: Seconds = 600
     """How long an automatic tournament waits after its last result before it finishes."""
     capacity: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS)] = MAX_ENTRANTS
-    options: Json = field(default_factory=dict)
+    options: Annotated[Json, AS_GIVEN] = field(default_factory=dict)
     """The battle options."""
     witness: Witnessing = "present"
 
@@ -72,7 +74,7 @@ class Setup(Data, frozen=True):
     log: str
     """This tournament's own id, from which those of its battles come."""
     settings: Settings
-    battle: Json
+    battle: Annotated[Json, holds(table.Setup)]
     """The setup that each battle starts from."""
     ranking: Literal[1, 2] = 1
     """Which rules rank it. They never change once it exists: 1 is those of warlog 1.0.0."""

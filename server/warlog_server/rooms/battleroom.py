@@ -48,7 +48,7 @@ def _always(proposal: Proposal, _: Journal) -> Proposal:
 
 def _signed(sent: messages.SignedCommand) -> Signed:
     move = Move(sha256(sent.written).digest(), sent.seen, sent.signature)
-    return Signed(move, sent.written, sent.pledge)
+    return Signed(move, sent.written, sent.pledge, sent.texts)
 
 
 class BattleRoom(Room):
@@ -92,10 +92,11 @@ class BattleRoom(Room):
     async def resolve(self, guest: Guest | None, command: Json) -> messages.Resolved:
         """The command as it would be logged, for its sender to sign."""
         resolved = await self._resolve(command)
-        journal = await self.latest()
-        seat = seating.player(self.info, journal.summary, guest)
-        admitted = accepted(journal.decider.admit(journal.state, seat, accepted(resolved)))
-        return messages.Resolved(records.encode(admitted), admitted.prompted)
+        async with self._replica.holding() as journal:
+            seat = seating.player(self.info, journal.summary, guest)
+            admitted = accepted(journal.admit(self._replica.keys, seat, accepted(resolved)))
+            texts = journal.texts.of(admitted)
+        return messages.Resolved(records.encode(admitted), admitted.prompted, texts)
 
     async def rekey(self, guest: Guest | None, request: messages.Rekey) -> int:
         if (change := request.pledge or request.handover) is None or (
@@ -203,7 +204,7 @@ class BattleRoom(Room):
             is_referee = seating.is_own_referee(self.info, journal.summary, guest)
             seat = REFEREE if is_referee else seating.player(self.info, journal.summary, guest)
             prompt = accepted(journal.prompt(seat, None))
-            return accepted(journal.decider.options(journal.state, prompt, so_far))
+            return accepted(journal.options(prompt, so_far))
 
         await self._node.shares.wait("play", self.info.id)
         while True:

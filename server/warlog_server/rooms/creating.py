@@ -10,6 +10,7 @@ import structlog
 from warlog_engine.decider.deliveries import OpenBattle, log_id
 from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
 from warlog_engine.terms import Terms
+from warlog_engine.text.placeholders import REMOVED
 from warlog_engine.text.strings import counted
 from warlog_engine.view import Kind, Summary
 from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
@@ -18,6 +19,7 @@ from warlog_replay.dealer import Keys
 from warlog_replay.folding import read_opening
 from warlog_replay.journal import Journal, opening_entry, opening_with
 from warlog_replay.records import Entry, read_record
+from warlog_replay.texts import opening_texts
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits, too_fast
@@ -72,7 +74,7 @@ class LogCreator:
             raise Refused("bad_setup", "Give `like` or `options`, not both.")
         (first,) = await self._store.read(log, 0, 1)
         opening, _ = read_opening(read_record(first.public, 0))
-        return opening.setup["game"]
+        return opening_texts(first).reveal(opening.setup["game"])
 
     async def organise(
         self, guest: Guest, token: str, address: AddressLimits, request: messages.Organise
@@ -82,20 +84,23 @@ class LogCreator:
         await self._create(info, request.kind, request.ruleset, wanted, {}, address)
         return info.id
 
-    async def open_for(self, ruleset: str, delivery: OpenBattle) -> Summary | None:
+    async def open_for(self, host: Journal, delivery: OpenBattle) -> Summary | None:
         """Gives the battle if it is there already."""
         if (stored := await self._store.find(delivery.log)) is not None:
             # A host that is restored from an older backup than its battles uses their ids again.
             names = [seat.name for seat in stored.summary.seats if not seat.bot]
-            if names != [plain(sit)["name"] for sit in delivery.seating]:
+            wanted = [host.texts.reveal(plain(sit)["name"]) for sit in delivery.seating]
+            if names != wanted and REMOVED not in names + wanted:
                 raise Refused("damaged", "Its id is that of a battle between other players.")
             return stored.summary
         _, secret = self._mint(delivery.log)
         # It is found through its host, so that a round does not flood the lobby.
         info = LogInfo(delivery.log, secret, clock.now(), False, "unlisted")
         setup = accepted(delivery.setup())
-        opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created)
-        await self._store_new(info, accepted(opening), dict(enumerate(delivery.seating)))
+        ruleset, texts = host.summary.ruleset, host.texts
+        opening = opening_with(info.id, BATTLE, ruleset, setup, secret, info.created, texts)
+        seating = dict(enumerate(delivery.seating))
+        await self._store_new(info, accepted(opening), seating, texts.of(delivery.seating))
         return None
 
     def _info(
@@ -126,7 +131,8 @@ class LogCreator:
         async with address.creating:
             await self._check_allowance(info, kind, address)
             # Reading a large scenario takes long enough to be felt in other rooms.
-            work = partial(opening_entry, info.id, kind, ruleset, wanted, info.secret, info.created)
+            about = (info.secret, info.created, self._node.salts)
+            work = partial(opening_entry, info.id, kind, ruleset, wanted, *about)
             opening = accepted(await self._node.shares.run(work, "play"))
             await self._store_new(info, opening, seating)
 
@@ -150,13 +156,18 @@ class LogCreator:
             raise too_fast(f"new {kind}s from your address")
 
     async def _store_new(
-        self, info: LogInfo, opening: Entry, seating: Mapping[int, Command]
+        self,
+        info: LogInfo,
+        opening: Entry,
+        seating: Mapping[int, Command],
+        delivered: tuple[bytes, ...] | None = None,
     ) -> None:
         journal, entries, settings = Journal.open(opening), [opening], self._node.settings
         if not journal.summary.terms.host:
             check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
+        keys = Keys(info.secret, self._node.salts)
         for seat, sit in seating.items():
-            step = journal.write(Keys(info.secret), seat, "", "", sit, info.created)
+            step = journal.write(keys, seat, "", "", sit, info.created, delivered=delivered)
             entries.append(accepted(step).entry)
         summary, due = journal.summary, deadlines.next_due(journal, settings)
         with suppress(Conflict):

@@ -9,6 +9,7 @@ import structlog
 
 from warlog_engine.decider.deliveries import Delivery, OpenBattle, Solve
 from warlog_engine.vocabulary import Json, Refused
+from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord
 from warlog_server.refusals import damaged
 from warlog_server.rooms.creating import LogCreator
@@ -32,7 +33,7 @@ class Deliverer:
         self._solving = asyncio.Lock()
 
     async def deliver(
-        self, ruleset: str, deliveries: Sequence[Delivery], done: set[tuple[str, str]]
+        self, source: Journal, deliveries: Sequence[Delivery], done: set[tuple[str, str]]
     ) -> None:
         """Each log's in order. One that fails holds up no other, and is raised at the end."""
         by_log: dict[str, list[Delivery]] = {}
@@ -44,7 +45,7 @@ class Deliverer:
             async with turns:
                 for delivery in own:
                     if (delivery.log, delivery.id) not in done:
-                        await self._deliver(ruleset, delivery)
+                        await self._deliver(source, delivery)
                         done.add((delivery.log, delivery.id))
 
         tries = map(deliver_to_one, by_log.values())
@@ -52,10 +53,10 @@ class Deliverer:
             if isinstance(outcome, BaseException):
                 raise outcome
 
-    async def _deliver(self, ruleset: str, delivery: Delivery) -> None:
+    async def _deliver(self, source: Journal, delivery: Delivery) -> None:
         try:
             if isinstance(delivery, OpenBattle):
-                found = await self._creator.open_for(ruleset, delivery)
+                found = await self._creator.open_for(source, delivery)
                 if found is not None and found.outcome is not None:
                     # It may have reported to a restored host, which did not yet know of its match.
                     (await self._find(delivery.log)).deliver_again()
@@ -63,7 +64,9 @@ class Deliverer:
                 command = (
                     await self._solve(delivery) if isinstance(delivery, Solve) else delivery.command
                 )
-                await (await self._find(delivery.log)).relay(delivery.id, command)
+                await (await self._find(delivery.log)).relay(
+                    delivery.id, command, source.texts.of(command)
+                )
         except (BadRecord, Refused) as error:
             refusal = damaged(error) if isinstance(error, BadRecord) else error
             if_lost = None if isinstance(delivery, Solve) else delivery.if_lost
@@ -73,7 +76,7 @@ class Deliverer:
             if refusal.code != "ended":
                 logger.warning("a delivery was refused", log=delivery.log, why=refusal.message)
             if if_lost and (isinstance(delivery, OpenBattle) or refusal.code in LOST):
-                await self._deliver(ruleset, if_lost)
+                await self._deliver(source, if_lost)
 
     async def _solve(self, delivery: Solve) -> Json:
         if delivery.is_large:

@@ -85,6 +85,7 @@ def frame(journal: Journal, step: Step, audience: Audience, signer: LogSigner) -
         message.patch, message.view = None, audience.view(journal)
     if entry.parts and viewer is not None and step.record.witnesses is None:
         message.part = entry.parts[viewer]
+    message.texts = journal.texts.held_in(entry.public, message.part or b"")
     message.seal = _seal(journal, signer)
     return message
 

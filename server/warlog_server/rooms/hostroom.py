@@ -51,12 +51,14 @@ class HostRoom(Room):
         _, number = await self.transact(propose, fresh=True)
         return number
 
-    async def relay(self, command_id: str, command: Command | Json) -> None:
+    async def relay(
+        self, command_id: str, command: Command | Json, texts: tuple[bytes, ...]
+    ) -> None:
         if isinstance(command, Report) and not isinstance(command, ReportLost):
             # Opening it first shows whether the battle that reports is really this match's.
             lost = if_lost(self.info.id, command.match)
             await self._deliver(lambda one: isinstance(one, OpenBattle) and one.if_lost == lost)
-        await super().relay(command_id, command)
+        await super().relay(command_id, command, texts)
 
     async def _check_dispute(self, asked: RaiseDispute) -> None:
         """Only a sealed battle's own log says which rolls and records it has."""
@@ -115,8 +117,8 @@ class HostRoom(Room):
             state: Host = journal.state
             if not RoleCodes(self.info, state).may_sign_up(request.invitation):
                 raise Refused("invitation_required", "To sign up, use the current sign-up link.")
-            entrants = state.entrants.items()
-            own[:] = [n for n, one in entrants if (one.guest, one.name) == (guest.id, name)]
+            theirs = (one for one in state.entrants.values() if one.guest == guest.id)
+            own[:] = [one.number for one in theirs if journal.texts.reveal(one.name) == name]
             return None if own else Proposal(SERVER, SignUp(name, club, guest.id))
 
         journal, _ = await self.transact(propose, fresh=True)
@@ -133,15 +135,18 @@ class HostRoom(Room):
         return messages.Following(self.info.id, number, None)
 
     async def history(self, request: messages.AskHistory) -> messages.History:
-        def read(state: Host) -> messages.History:
+        def read(journal: Journal) -> messages.History:
+            state: Host = journal.state
             found = state.past(request.round, request.sheets)
             numbers = [n for n in found if request.before is None or n < request.before]
             page = numbers[-request.limit :]
             entries = {str(number): to_builtins(found[number]) for number in page}
-            return messages.History(entries, page[0] if page != numbers else None)
+            return messages.History(
+                journal.texts.reveal(entries), page[0] if page != numbers else None
+            )
 
         await self._node.shares.wait("browsing")
-        return self._node.shares.run_here(partial(read, (await self.latest()).state), "browsing")
+        return self._node.shares.run_here(partial(read, await self.latest()), "browsing")
 
     async def receipt(self, guest: Guest | None, code: str | None) -> Receipt:
         return await self.signed_head()

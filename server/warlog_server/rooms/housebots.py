@@ -26,7 +26,7 @@ def owed_by_house(journal: Journal) -> Prompt | None:
 
 def choose(journal: Journal, prompt: Prompt) -> Json:
     def ask(partial: Json) -> Choice:
-        return accepted(journal.decider.options(journal.state, prompt, partial))
+        return accepted(journal.options(prompt, partial))
 
     # Seeded from public facts, so that a restart cannot change a bot's mind.
     rng = random.Random(f"{journal.dice.log}/{prompt.id}")

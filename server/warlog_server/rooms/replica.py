@@ -39,7 +39,7 @@ LARGE_BATTLE = 60
 class Replica:
     def __init__(self, stored: StoredListing, node: Node) -> None:
         self.info = info = stored.info
-        self.keys = Keys(info.secret)
+        self.keys = Keys(info.secret, node.salts)
         self.owner = Payer(info.network or info.id, info.creator)
         """Who pays for the work that the log needs, whoever asks."""
         self.lock = asyncio.Lock()
@@ -86,8 +86,7 @@ class Replica:
         return self._answers
 
     def undelivered(self, journal: Journal) -> list[Delivery]:
-        owed = journal.decider.deliveries(journal.state, journal.hash)
-        return [one for one in owed if (one.log, one.id) not in self.delivered]
+        return [one for one in journal.deliveries() if (one.log, one.id) not in self.delivered]
 
     def next_due(self, journal: Journal) -> int | None:
         is_owing = bool(self.undelivered(journal))

@@ -34,7 +34,7 @@ class Directory(Protocol):
     async def find(self, log: str) -> "Room": ...
 
     async def deliver(
-        self, ruleset: str, deliveries: Sequence[Delivery], done: set[tuple[str, str]]
+        self, source: Journal, deliveries: Sequence[Delivery], done: set[tuple[str, str]]
     ) -> None: ...
 
 
@@ -109,9 +109,11 @@ class Room(FollowedLog):
             return await self._node.shares.run(resolve, "play", self.info.id)
         return resolve()
 
-    async def relay(self, command_id: str, command: Command | Json) -> None:
+    async def relay(
+        self, command_id: str, command: Command | Json, texts: tuple[bytes, ...]
+    ) -> None:
         """Log, once, what another log delivers."""
-        proposal = Proposal(SERVER, await self._resolve(command), command_id)
+        proposal = Proposal(SERVER, await self._resolve(command), command_id, delivered=texts)
         await self.transact(lambda _: proposal, manner="insists")
 
     def _follow_up(self, journal: Journal) -> None:
@@ -126,7 +128,7 @@ class Room(FollowedLog):
     async def _deliver(self, only: Callable[[Delivery], bool] = lambda _: True) -> None:
         journal = await self.latest()
         owed = list(filter(only, self._replica.undelivered(journal)))
-        await self._directory.deliver(journal.summary.ruleset, owed, self._replica.delivered)
+        await self._directory.deliver(journal, owed, self._replica.delivered)
 
     def wake(self, number: int | None) -> None:
         """The store is said to have this record, or with None, may have changed in any way."""

@@ -34,6 +34,8 @@ class Proposal(Struct, frozen=True):
     id: str = ""
     prompt: str = ""
     signed: Signed | None = None
+    delivered: tuple[bytes, ...] | None = None
+    """The texts of a command that another log delivers."""
 
 
 Propose = Callable[[Journal], Proposal | None]
@@ -123,7 +125,14 @@ class Writer:
             self._check_limits(journal, command)
             await self._log_upgrade(journal)
         if isinstance(command, Command):
-            about = (proposal.id, proposal.prompt, command, now, proposal.signed)
+            about = (
+                proposal.id,
+                proposal.prompt,
+                command,
+                now,
+                proposal.signed,
+                proposal.delivered,
+            )
             return await self._decide(journal, seat, partial(journal.write, keys, seat, *about))
         rekey = partial(journal.write_key, keys, seat, proposal.id, command, now)
         return await self._decide(journal, seat, rekey)

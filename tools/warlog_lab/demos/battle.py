@@ -16,6 +16,7 @@ from warlog_engine.choices import Bot
 from warlog_engine.decider.deliveries import log_id
 from warlog_engine.vocabulary import Json
 from warlog_lab.bots import find_bots
+from warlog_replay.texts import random_salt
 from warlog_server.app import running
 from warlog_server.rooms.creating import mint_securely
 from warlog_server.settings import NO_RATE_LIMITS, Settings
@@ -38,11 +39,16 @@ async def temporary_server(seed: int | None) -> AsyncIterator[str]:
         battle = "" if "/" in origin else origin
         return log_id(f"demo/{seed}"), random.Random(f"secret/{seed}{battle}").randbytes(32)
 
+    def salt_from_seed(text: str) -> bytes:
+        # A campaign's battle takes its id, and so its dice, from a setup that holds placeholders.
+        return random.Random(f"salt/{seed}/{text}").randbytes(32)
+
     with TemporaryDirectory(prefix="warlog-demo-") as folder:
         mint = mint_securely if seed is None else mint_from_seed
+        salts = random_salt if seed is None else salt_from_seed
         settings = Settings(port=0, data=Path(folder), extra_patience=_AN_HOUR)
         settings = replace(settings, **NO_RATE_LIMITS)
-        async with running(settings, mint=mint) as server:
+        async with running(settings, mint=mint, salts=salts) as server:
             yield server.url
 
 

@@ -7,8 +7,10 @@ from msgspec import Meta
 from warlog_engine.campaign.model import Move
 from warlog_engine.damn.model.profiles import Army, Rating
 from warlog_engine.hosting.commands import HostCommand
+from warlog_engine.text.marks import label
 from warlog_engine.vocabulary import Json
 
+Label = Annotated[str, label()]
 Amount = Annotated[int, Meta(ge=0, le=9999)]
 
 
@@ -18,14 +20,14 @@ class Bringing(Move, frozen=True, kw_only=True):
 
 
 class Muster(Bringing, frozen=True, kw_only=True, tag="muster"):
-    list: str
+    list: Label
     """A list's text, or the name of a ready-made one."""
 
 
 class Recruit(Bringing, frozen=True, kw_only=True, tag="recruit"):
-    unit: str | Json
+    unit: Label | Json
     """Its name, or the fields of a line of an army list."""
-    name: str = ""
+    name: Label = ""
     gear: str = ""
     count: Annotated[int, Meta(ge=1, le=20)] = 1
 
@@ -95,7 +97,7 @@ class EndDay(HostCommand, frozen=True, tag="end_day"):
 
 
 class SetGoal(HostCommand, frozen=True, tag="goal"):
-    text: str
+    text: Label
     island: int | None = None
 
 

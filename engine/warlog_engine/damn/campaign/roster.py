@@ -52,6 +52,8 @@ def admit(state: Campaign, seat: int, command: Command) -> Command:
     if isinstance(command, commands.Bringing) and (army := command.army):
         check_lookalikes(state, [army.name, *(line.profile.name for line in army.lines)])
     match command:
+        case commands.SetGoal():
+            return replace(command, text=corrections.line("goal", command.text, region.MAX_GOAL))
         case commands.Veteran():
             ids = (_id_of("perk", one, book.perks) for one in corrections.items(command.perks))
             return replace(command, perks=",".join(ids))

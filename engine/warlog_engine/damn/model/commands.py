@@ -9,11 +9,13 @@ from warlog_engine.damn.model.events import OrderKind
 from warlog_engine.damn.model.profiles import MAX_UNITS, Army, Rating
 from warlog_engine.damn.model.script import Tested
 from warlog_engine.grids.squares import Facing
+from warlog_engine.text.marks import typed
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Command, Json, Official
 
 LARGEST_GROUP = 30
 EVERY_KIND = "*"
+MAX_STORY = 300
 
 
 class PickSquad(Command, frozen=True, tag="pick_squad"):
@@ -117,7 +119,7 @@ class Decree(Command, frozen=True, tag="decree"):
 
     order: str
     unit: str | None = None
-    story: str = ""
+    story: Annotated[str, typed("story", MAX_STORY)] = ""
 
 
 class Ally(Command, frozen=True, tag="ally"):

@@ -6,6 +6,7 @@ from msgspec import Meta, field
 
 from warlog_engine.damn.model.abilities import Ability
 from warlog_engine.grids.squares import Facing, Rect
+from warlog_engine.text.marks import label
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data
 
@@ -19,6 +20,7 @@ SUPPLY_ROUNDS = 6
 SIZES = {"solo": 8, "squad": 80, "gang": 350, "army": 1000, "nation": 2000, "empire": 3000}
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Label = Annotated[Name, label()]
 Rating = Annotated[int, Meta(ge=0, le=30)]
 Span = Annotated[int, Meta(ge=1, le=12)]
 Domain = Literal["land", "sea", "air", "amphibious"]
@@ -49,7 +51,7 @@ RULES: tuple[Rule, ...] = get_args(Rule)
 
 class Profile(Data, frozen=True):
     id: Name
-    name: Name
+    name: Label
     damage: Rating
     armor: Rating
     movement: Rating
@@ -104,7 +106,7 @@ class Line(Data, frozen=True):
 
 
 class Army(Data, frozen=True):
-    name: Name
+    name: Label
     lines: Annotated[tuple[Line, ...], Meta(min_length=1, max_length=MAX_LINES)]
     abilities: dict[str, Ability] = field(default_factory=dict)
     summons: dict[str, Profile] = field(default_factory=dict)
@@ -127,7 +129,7 @@ class Army(Data, frozen=True):
 
 
 class Map(Data, frozen=True):
-    name: Name
+    name: Label
     rows: Annotated[
         tuple[Annotated[str, Meta(min_length=1, max_length=120)], ...],
         Meta(min_length=1, max_length=72),

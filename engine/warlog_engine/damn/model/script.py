@@ -13,6 +13,7 @@ from msgspec import Meta, field
 from warlog_engine.damn.model.abilities import Ability, Condition, Small
 from warlog_engine.damn.model.profiles import Difficulty, Line, Profile
 from warlog_engine.grids.squares import Rect
+from warlog_engine.text.marks import label
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data
 
@@ -382,8 +383,8 @@ class Goal(Data, frozen=True):
 
 
 class Script(Data, frozen=True, kw_only=True):
-    name: Title
-    text: Text = ""
+    name: Annotated[Title, label()]
+    text: Annotated[Text, label()] = ""
     roles: Annotated[tuple[Role, ...], Meta(max_length=4)] = ()
     zones: Annotated[tuple[Zone, ...], Meta(max_length=30)] = ()
     counters: Annotated[tuple[Counter, ...], Meta(max_length=16)] = ()

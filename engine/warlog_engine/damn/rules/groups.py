@@ -1,5 +1,7 @@
 """Orders for many units at once. Each unit then takes a turn that it could have been given."""
 
+from msgspec.structs import replace
+
 from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
 from warlog_engine.damn.model.events import Order
@@ -7,6 +9,7 @@ from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import phases, rounds, tactics, turns
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import contains
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Refusal, Refused
@@ -32,6 +35,14 @@ def grouped_units(battle: Battle, seat: int, order: Group) -> list[Unit]:
     names = dict.fromkeys(order.units) or battle.forces[seat].ready
     units = [turns.require_actor(battle, seat, name) for name in names]
     return _of_kind(units, order.kind, LARGEST_GROUP)
+
+
+def with_kind_as_held(battle: Battle, seat: int, order: Group | Standing) -> Group | Standing:
+    """A kind is given as it was typed, and its units hold a placeholder for that."""
+    if order.kind in ("", EVERY_KIND):
+        return order
+    names = (unit.profile.name for unit in battle.units.values() if seat in (unit.seat, unit.owner))
+    return replace(order, kind=next((n for n in names if as_typed(n) == order.kind), order.kind))
 
 
 def _of_kind(units: list[Unit], kind: str, most: int | None = None) -> list[Unit]:

@@ -1,7 +1,7 @@
 """What a player may do in their turn besides ordering units: a scenario's orders, and alliances."""
 
 from warlog_engine.damn.model import events
-from warlog_engine.damn.model.commands import Ally, Decree
+from warlog_engine.damn.model.commands import MAX_STORY, Ally, Decree
 from warlog_engine.damn.model.scenario_state import use
 from warlog_engine.damn.model.script import Rule
 from warlog_engine.damn.model.state import Battle, Unit
@@ -13,8 +13,6 @@ from warlog_engine.damn.scenarios.scope import Scope
 from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.view import NEUTRAL
 from warlog_engine.vocabulary import Refusal, Refused, accepted
-
-MAX_STORY = 300
 
 
 def _require_timing(battle: Battle, seat: int) -> None:

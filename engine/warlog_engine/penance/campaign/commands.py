@@ -1,11 +1,14 @@
 """What a player or the organiser may do with pilots, and the form for each."""
 
+from typing import Annotated
+
 from warlog_engine.campaign.model import Move
 from warlog_engine.forms import Field, Form, choice
 from warlog_engine.penance import catalogue
 from warlog_engine.penance.campaign.book import Book
 from warlog_engine.penance.campaign.sheets import EDITABLES
 from warlog_engine.penance.model.profiles import Loadout
+from warlog_engine.text.marks import label
 
 Typed = int | str | list[str] | dict[str, int] | None
 
@@ -18,12 +21,12 @@ class Piloting(Move, frozen=True, kw_only=True):
 
 
 class Enlist(Piloting, frozen=True, kw_only=True, tag="enlist"):
-    name: str
+    name: Annotated[str, label()]
 
 
 class Veteran(Piloting, frozen=True, kw_only=True, tag="veteran"):
     senders = ("organiser",)
-    name: str
+    name: Annotated[str, label()]
     grit: Typed = None
     missions: Typed = None
     injuries: Typed = None

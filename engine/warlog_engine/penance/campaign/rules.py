@@ -31,6 +31,7 @@ from warlog_engine.penance.campaign.sheets import EDITABLES, PilotSheet
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.profiles import MOST_BOSSES, Slot
 from warlog_engine.text.names import same
+from warlog_engine.text.placeholders import LENGTH, as_typed
 from warlog_engine.text.strings import counted, quoted
 from warlog_engine.vocabulary import (
     Command,
@@ -89,7 +90,7 @@ class PenanceCampaign:
             return command
         name = corrections.name("name", command.name, sheets.MAX_NAME)
         own = sheets_of(state, PilotSheet, seat or command.entrant or 0)
-        if any(same(pilot.name) == same(name) for pilot in own if not pilot.is_dead):
+        if any(same(as_typed(pilot.name)) == same(name) for pilot in own if not pilot.is_dead):
             raise Refused("name_taken", f"That player already has a pilot called {quoted(name)}.")
         check_lookalikes(state, [name])
         past = {id: EDITABLES[id].read(typed) for id, typed in _past(command).items()}
@@ -163,7 +164,7 @@ def _past(command: Enlist | Veteran) -> Json:
 
 def _newcomer(context: Context, entrant: int, casket: str, command: Enlist | Veteran) -> PilotSheet:
     book: Book = context.state.book
-    name = corrections.line("name", command.name, sheets.MAX_NAME)
+    name = corrections.line("name", command.name, max(sheets.MAX_NAME, LENGTH))
     living = [pilot for pilot in context.all(PilotSheet, entrant) if not pilot.is_dead]
     if len(living) >= book.rules.pilots:
         raise Refused("full", f"A player may have {counted(book.rules.pilots, 'living pilot')}.")

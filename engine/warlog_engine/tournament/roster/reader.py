@@ -9,6 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
+from warlog_engine.hosting.commands import Club
 from warlog_engine.text import garbling, spreadsheets
 from warlog_engine.text.names import INVISIBLE, name_fault, same
 from warlog_engine.text.strings import MAX_NAME, quoted
@@ -25,7 +26,7 @@ from warlog_engine.tournament.roster.rows import (
     read_rows,
 )
 from warlog_engine.tournament.settings import MAX_ENTRANTS
-from warlog_engine.vocabulary import Data, Json, Refusal, Refused, parse
+from warlog_engine.vocabulary import Data, Json, Refusal, Refused, TypedName, parse
 
 MAX_CHARACTERS = 200_000
 
@@ -57,8 +58,8 @@ _TITLE_OR_PLAYER = "This may be a title or a player"
 
 
 class Person(Data, frozen=True):
-    name: str
-    club: str = ""
+    name: TypedName
+    club: Club = ""
     seed: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
     mu: Annotated[float, Meta(ge=-1000, le=1000)] | None = None
     sigma: Annotated[float, Meta(ge=0.01, le=1000)] | None = None

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from warlog_engine.hosting.commands import SignUp
 from warlog_engine.text.names import name_fault, same
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.text.strings import MAX_NAME, quoted
 from warlog_engine.tournament import commands
 from warlog_engine.tournament.roster.reader import Person
@@ -18,12 +19,16 @@ Named = TypeVar("Named", bound=SignUp | Person | commands.Amend)
 
 def admit(state: Tournament, command: Naming) -> Naming:
     own = command.entrant if isinstance(command, commands.Amend) else None
-    taken = {same(one.name) for one in state.entrants.values() if one.number != own}
+    taken = {same(as_typed(one.name)) for one in state.entrants.values() if one.number != own}
     if isinstance(command, commands.Enter):
         return replace(command, people=_newcomers(command.people, taken))
     named = _trimmed(command)
     if named.name is not None and same(named.name) in taken:
         raise _name_taken(named.name)
+    entrant = state.entrants.get(own or 0)
+    if isinstance(named, commands.Amend) and entrant and named.club == as_typed(entrant.club):
+        # A new placeholder would pass for another club, and have the round drawn again.
+        return replace(named, club=None)
     return named
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from warlog_engine.text.names import same
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.tournament import commands, events, standings
 from warlog_engine.tournament.context import Context
 from warlog_engine.tournament.rules import results
@@ -177,7 +178,7 @@ def problem(state: Tournament) -> swiss.Field:
     """For the matching library. Verifying never runs this, so it may use Unicode's tables."""
     contenders = _unpaired(state)
     for one in contenders:
-        one.club = same(one.club)
+        one.club = same(as_typed(one.club))
     return swiss.Field(state.draws, contenders)
 
 
