@@ -92,6 +92,8 @@ def _chain(blocks: list[tuple[bytes, bytes]]) -> tuple[list[dict], list[list[byt
     """Return the records, the P blocks of each, and their hashes."""
     records, parts, hashes, head = [], [], [], bytes(32)
     for letter, body in blocks:
+        if letter == b"T" and records:
+            continue
         if letter == b"P" and records:
             parts[-1].append(body)
             continue

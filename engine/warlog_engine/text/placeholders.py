@@ -47,6 +47,9 @@ class Texts:
         self._public: set[str] = set()
         self._public_by_text: dict[bytes, bytes] = {}
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Texts) and vars(self) == vars(other)
+
     def add(self, salted: Iterable[bytes], public: bytes) -> None:
         """A record's texts, with its public bytes."""
         shown = set(placeholders_in(public))
