@@ -236,7 +236,7 @@ def _report_players(
     log: LogFile, journal: Journal | None, tally: PlayerTally, report: Report
 ) -> None:
     if report.hosted:
-        entrants = journal.state.entrants.values() if journal else ()
+        entrants = journal.texts.reveal([*journal.state.entrants.values()]) if journal else ()
         report.names = ["the organiser", *(one.name for one in entrants)]
         # Nobody signs in a host's own log.
         report.caveats = [one for one in tally.caveats if one.kind != "unsigned"]

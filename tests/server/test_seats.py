@@ -1,8 +1,10 @@
 import asyncio
+from base64 import b64decode
 
 from tests.support.wire import record_of, seated
 from warlog_client import connect
 from warlog_engine.damn import ruleset
+from warlog_engine.text.placeholders import placeholder
 
 
 async def test_a_seat_needs_its_invitation_unless_the_battle_is_in_the_lobby(server, dial):
@@ -65,7 +67,9 @@ async def test_chat_is_logged_and_reaches_a_later_spectator(server, dial):
     spectator = await dial(server.url)
     await spectator.ask("follow", log=match.log, start=0)
     assert spectator.frames[-1]["lines"] == ["Chat from Blue player (Blue): <b>gl</b> hf"]
-    assert record_of(spectator.frames[-1])["events"][0]["text"] == "<b>gl</b> hf"
+    (text,) = map(b64decode, spectator.frames[-1]["texts"])
+    assert text[32:] == b"<b>gl</b> hf"
+    assert record_of(spectator.frames[-1])["events"][0]["text"] == placeholder(text)
 
 
 async def test_a_house_bot_gives_no_entropy_and_plays_its_seat(server):
