@@ -206,9 +206,12 @@ class Followed(Generic[V]):
 
     def _add(self, frame: messages.Frame) -> None:
         record, marks = self._checker.add(frame)
+        seat = self._plain.get("seat")
         if frame.view is not None:
             self._plain = msgspec.to_builtins(frame.view)
         apply_patch(self._plain, frame.patch or {})
+        if self._shape is View and self._plain.get("seat") != seat:
+            raise BadRecord(frame.number, "the server moved this client to another seat")
         self._view, story = None, frame.story or []
         story += [*self._untold(record, marks, story), *self._note(record, marks)]
         self.history.append(Update(frame.number, story, frame.record))

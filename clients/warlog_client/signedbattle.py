@@ -244,9 +244,12 @@ class SignedBattle(Followed[View]):
         if record.resolves is not None:
             self._answered = None
         is_told = record.pledge and record.pledge.other_history and own.key == self._key.public
-        if record.secret is not None or (is_told and record.seat == seat and self._other_history):
+        if is_told and record.seat == seat and self._other_history:
             self._other_history = None
             self._player.receipts.pop(self.id, None)
+        if record.secret is not None and self.last_receipt:
+            # The seal, in case the server goes on as if the battle had not ended.
+            self._keep(self.last_receipt)
         self._keep_up()
         return self.warnings[told:]
 
