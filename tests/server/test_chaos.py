@@ -3,17 +3,18 @@
 import asyncio
 import random
 from collections import Counter
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 
 import pytest
 
 from tests.support import bulk
 from tests.support.logs import check
-from tests.support.players import LONG_FIGHT, Player, check_shown
+from tests.support.players import LONG_FIGHT, Player, check_shown, check_witnessed, mid_roll
 from tests.support.processes import ServerProcess
 from warlog_client import Refused, connect
 from warlog_engine.choices import random_bot
 from warlog_replay import logfile
+from warlog_server import clock
 
 BATTLES, KILLS = 20, bulk(6, soak=10)
 
@@ -22,7 +23,7 @@ BATTLES, KILLS = 20, bulk(6, soak=10)
 async def test_killing_nodes_and_redis_loses_nothing_and_repeats_nothing(
     tmp_path, redis, seed, record_property
 ):
-    rng, tally = random.Random(seed), Counter()
+    rng, tally, kills = random.Random(seed), Counter(), []
     async with AsyncExitStack() as stack, asyncio.timeout(400):
         nodes = [
             await stack.enter_async_context(ServerProcess(tmp_path / name, "--redis", redis.url))
@@ -68,7 +69,10 @@ async def test_killing_nodes_and_redis_loses_nothing_and_repeats_nothing(
                 tally["battles running at a kill"] += sum(not s.view.outcome for s in spectators)
                 tally["commands in flight at a kill"] += sum(one.is_sending for one in players)
                 victim = redis if kill % 2 else rng.choice(nodes)
-                await victim.kill()
+                # By then, the squads have deployed and dice are falling.
+                async with mid_roll(players) if kill in (4, 5) else nullcontext():
+                    await victim.kill()
+                    kills.append(clock.now())
                 tally["Redis kills" if victim is redis else "node kills"] += 1
                 await victim.start()
                 progress = asyncio.Semaphore(0)
@@ -88,12 +92,17 @@ async def test_killing_nodes_and_redis_loses_nothing_and_repeats_nothing(
             assert (report.verdict, report.restores, report.faults) == (0, [], [])
             logs[spectator.id] = logfile.load(data).entries
             check_shown(spectator, logs[spectator.id])
+            seated = sum(player.battle.id == spectator.id for player in players)
+            check_witnessed(logs[spectator.id], seated, tally, kills)
             tally["records"] += report.records
         for player in players:
             player.check_against(logs[player.battle.id])
             tally["acknowledged commands"] += len(player.acknowledged)
     assert tally["battles running at a kill"] >= 0.9 * BATTLES * KILLS
     assert tally["commands in flight at a kill"]
+    assert tally["declarations cut by a kill"] >= 2
+    # A player whose only node is slow to come back misses a roll, which `verify` reports.
+    assert tally["witnessed rolls"] > tally["missed rolls"]
     for node in nodes:
         assert "Traceback" not in node.log.read_text()
     record_property("figures", dict(tally))

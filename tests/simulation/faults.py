@@ -22,6 +22,8 @@ class FaultyStore:
         await asyncio.sleep(world.lag())
         if self.is_cut:
             raise StoreError("this node is dead")
+        if name == "append":
+            self._run.rolls.attempted(arguments[0].id, arguments[2])
         chance = APPEND_FAILURE_CHANCE if name == "append" else FAILURE_CHANCE
         if self._run.is_stormy and self._rng.random() < chance:
             # Only a store across a network can act after it has been given up on.
@@ -58,6 +60,8 @@ class FaultyStore:
         except Conflict:
             self._tally["lost races"] += 1
             raise
+        if name == "append":
+            self._run.rolls.stored(arguments[0].id, arguments[2])
         for other in self._run.links if name in ("create", "append") else ():
             if other.subscriber is not None:
                 if name == "create" or arguments[3]:

@@ -9,12 +9,13 @@ import gc
 import random
 import secrets
 from collections import Counter
-from contextlib import AsyncExitStack, aclosing, nullcontext
+from contextlib import AsyncExitStack, aclosing, nullcontext, suppress
 
 import pytest
 from structlog.testing import capture_logs
 
 from tests.simulation.faults import FaultyStore
+from tests.simulation.rolls import Rolls
 from tests.simulation.world import World
 from tests.support import bulk
 from tests.support.logs import check
@@ -23,8 +24,9 @@ from warlog_client import Refused, WarlogError, connect
 from warlog_replay import logfile
 from warlog_server import clock
 from warlog_server.app import CannotStart, running
-from warlog_server.rooms.replica import Replica
+from warlog_server.rooms.answers import Answers
 from warlog_server.settings import Settings
+from warlog_server.store.contract import StoreError
 from warlog_server.store.sqlite import SqliteStore
 
 SETTINGS = Settings(idle_seconds=3, drain_seconds=1, work_per_second=10**9)
@@ -43,7 +45,7 @@ class Run:
         self.shared, self.is_stormy, self.is_over = seed % 3 > 0, True, False
         self.store = SqliteStore(folder / "warlog.db")
         self.store._writer.execute("PRAGMA synchronous = OFF")
-        self.links, self.logs = [], {}
+        self.links, self.logs, self.rolls = [], {}, Rolls(self.tally)
 
     async def main(self):
         async with aclosing(self.store), asyncio.timeout(3600), asyncio.TaskGroup() as self.group:
@@ -63,12 +65,15 @@ class Run:
             self.links.append(link := FaultyStore(self))
             try:
                 async with running(SETTINGS, open_store=lambda _, s=link: nullcontext(s)) as server:
-                    await asyncio.sleep(self.rng.uniform(2, 12))
+                    is_first = not self.tally["declarations open at a crash"]
+                    await asyncio.sleep(self.rng.uniform(2, 12) / (10 if is_first else 1))
                     while not self.is_over and not self.is_stormy:  # noqa: ASYNC110
                         await asyncio.sleep(1)
-                    is_crash = self.rng.random() < 0.7
+                    is_crash = is_first or self.rng.random() < 0.7
                     self.tally["crashes" if is_crash else "drains"] += 1
                     if is_crash:
+                        await self.rolls.await_one(5 if is_first else self.rng.choice([0, 2]))
+                        self.tally["declarations open at a crash"] += len(self.rolls.open)
                         self.crash(server._sockets.server, link)
             except CannotStart:
                 pass
@@ -120,6 +125,7 @@ class Run:
             assert (report.verdict, report.faults, report.restores) == (0, [], [])
             assert entries == await self.store.read(watched.id)
             check_shown(watched, entries)
+            self.rolls.check_against(watched.id, entries, len(players))
             for player in players:
                 player.check_against(entries)
                 self.tally["acknowledged commands"] += len(player.acknowledged)
@@ -183,6 +189,8 @@ def test_a_storm_loses_nothing(simulate, seed, record_property):
     tally = simulate(seed).tally
     assert tally["appends that failed before"] + tally["appends that failed after"]
     assert tally["dropped connections"]
+    assert tally["declarations open at a crash"]
+    assert tally["resolutions made again"]
     record_property("figures", dict(tally))
 
 
@@ -193,13 +201,27 @@ def test_a_seed_repeats_its_storm_to_the_byte(simulate):
 
 
 def test_the_storm_catches_a_server_that_tells_before_it_stores(simulate, monkeypatch):
-    commit = Replica.append
+    call = FaultyStore._call
 
-    async def hasty(self, journal, step, *summary):
-        self.followers.publish(journal, step)
-        await commit(self, journal, step, *summary)
+    async def hasty(self, name, *arguments):
+        with suppress(StoreError) if name == "append" else nullcontext():
+            return await call(self, name, *arguments)
 
-    monkeypatch.setattr(Replica, "append", hasty)
+    monkeypatch.setattr(FaultyStore, "_call", hasty)
     with pytest.raises(ExceptionGroup) as caught:
         simulate(1)
-    assert caught.group_contains(WarlogError, match="fails its check")
+    assert caught.group_contains(WarlogError)
+
+
+def test_the_storm_catches_a_server_that_forgets_answers(simulate, monkeypatch):
+    outcome, tried = Answers.outcome, set()
+
+    def forgetful(self, journal, now):
+        is_again = self.declared.hash in tried
+        tried.add(self.declared.hash)
+        return ([], []) if is_again else outcome(self, journal, now)
+
+    monkeypatch.setattr(Answers, "outcome", forgetful)
+    with pytest.raises(ExceptionGroup) as caught:
+        simulate(0)
+    assert caught.group_contains(AssertionError, match="a die changed")

@@ -1,7 +1,7 @@
 """A server that kills itself just before, or just after, one write.
 
-That is the command with id "fatal", unless `--at` names a type of command or `create:N`, the Nth
-log. It first writes the record beside its folder, so that a test can see what nobody else did.
+That is the command with id "fatal", unless `--at` names a type of command, `declare:TYPE` or
+`create:N`, the Nth log. It first writes the record beside its folder, for a test to see.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import signal
 from functools import partial
 from pathlib import Path
 
-from warlog_replay.records import read_record
+from warlog_replay.records import read_part, read_record
 from warlog_server.app import running
 from warlog_server.diagnostics import configure_logging
 from warlog_server.settings import Settings
@@ -44,6 +44,8 @@ def doom(store):
     async def doomed_append(info, follows, entry, *rest):
         record = read_record(entry.public, entry.number)
         names = (record.id, (record.command or {}).get("type"))
+        if record.witnesses is not None:
+            names += (f"declare:{read_part(entry.parts[0], entry.number).command['type']}",)
         await write_or_die(partial(append, info, follows, entry, *rest), entry, names)
 
     async def doomed_create(stored, entries, due):
