@@ -166,15 +166,11 @@ class FoldedLog:
         return out
 
     def options(self, prompt: Prompt, partial: Json) -> Choice | Refusal:
-        with self.texts.readable():
-            return self.texts.reveal(self.decider.options(self.state, prompt, partial))
+        return self.texts.reveal(self.texts.lend(self.decider.options, self.state, prompt, partial))
 
     def deliveries(self) -> Sequence[Delivery]:
         """They hold placeholders, whose texts go with them."""
-        if self.summary.kind == "battle":
-            return self.decider.deliveries(self.state, self.hash)
-        with self.texts.readable():
-            return self.decider.deliveries(self.state, self.hash)
+        return self.texts.lend(self.decider.deliveries, self.state, self.hash)
 
     def _unsigned(self, record: Record[Any]) -> list[int]:
         """The people who begin play with no key, in the record that begins it."""

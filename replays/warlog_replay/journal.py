@@ -160,8 +160,7 @@ class Journal(FoldedLog):
         self, keys: Keys, seat: int, command: Command, given: Sequence[bytes] = ()
     ) -> Command | Refusal:
         """The command as it would be logged. Until the next one, `texts` has what was typed."""
-        with self.texts.readable():
-            admitted = self.decider.admit(self.state, seat, command)
+        admitted = self.texts.lend(self.decider.admit, self.state, seat, command)
         if isinstance(admitted, Refusal):
             return self.texts.reveal(admitted)
         if not (self.texts.is_used and has_marks(kind := type(admitted))):

@@ -5,8 +5,7 @@ See "Typed text" in docs/log-format.md.
 
 import re
 from base64 import b32encode
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from hashlib import sha256
 from typing import Any, TypeVar, cast
@@ -33,7 +32,9 @@ def placeholder(salted: bytes) -> str:
 
 def placeholders_in(*encoded: bytes) -> list[str]:
     """Each once, in order."""
-    found = [one for data in encoded if _START in data for one in _IN_BYTES.findall(data)]
+    found: list[bytes] = []
+    for data in encoded:
+        found += _IN_BYTES.findall(data)
     return [one.decode() for one in dict.fromkeys(found)] if found else []
 
 
@@ -102,12 +103,11 @@ class Texts:
         salted = self.get(found[0])
         return REMOVED if salted is None else salted[SALT_BYTES:].decode(errors="replace")
 
-    @contextmanager
-    def readable(self) -> Iterator[None]:
-        """For `as_typed`. Nothing that is re-run may be called in here."""
+    def lend(self, work: Callable[..., T], *arguments: object) -> T:
+        """Call what may use `as_typed`, which nothing that is re-run may."""
         token = _READABLE.set(self)
         try:
-            yield
+            return work(*arguments)
         finally:
             _READABLE.reset(token)
 
