@@ -182,6 +182,7 @@ async def test_an_archive_shows_that_the_organiser_took_a_seat(server, stack, tm
     (played,) = report.tournament.played
     found = [(one.kind, one.seat) for one in (*report.caveats, *played.caveats)]
     assert found == [("reseated", 1), ("reseated", taken.seat), ("key_changed", taken.seat)]
+    assert f"the seat of {event.clients[1].server.name} changed" in wording.details(report)[-3]
     assert sum("changed hands" in line for line in wording.details(report)) == 3
     assert any("changes hands" in line for update in taken.history for line in update.lines)
 

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from tests.support import second_verifier
-from tests.support.logs import SIGNER, check
+from tests.support.logs import SIGNER, check, resigned
 from tests.support.pledged import PledgedBattle
 from warlog_replay import logfile, signing, wording
 from warlog_replay.audit import audit
@@ -94,6 +94,20 @@ def test_a_seat_that_has_left_the_battle_misses_no_later_roll():
     report, _ = report_on(battle.roll())
     assert report.players[2].rolls_missed == missed < report.rolls
     assert audit(logfile.load(battle.file())).rolls[-1].away == []
+
+
+@pytest.mark.parametrize(
+    "field", ["move signature", "move digest", "pledge hash", "answers value", "answers hash"]
+)
+def test_both_verifiers_refuse_what_a_player_did_not_sign(field):
+    plain, (holder, name) = PledgedBattle().start().roll().records(), field.split()
+    record = next(one for one in plain if holder in one)
+    signed = record[holder][0] if holder == "answers" else record[holder]
+    signed[name] = signed[name][::-1]
+    report = check(forged := resigned(plain[: record["number"] + 1]))
+    assert (report.verdict, report.bad_record) == (1, record["number"])
+    with pytest.raises(second_verifier.Invalid, match=f"record {record['number']}:"):
+        second_verifier.check(forged)
 
 
 def test_a_seat_with_no_key_is_marked_and_misses_nothing():

@@ -14,7 +14,7 @@ import pytest
 from msgspec.structs import replace
 from redis import Redis
 
-from tests.support import bulk, eventually
+from tests.support import bulk, eventually, second_verifier
 from tests.support.logs import check
 from tests.support.served_tournaments import unzipped
 from tests.support.wire import CLOSE_QUARTERS
@@ -334,8 +334,10 @@ async def test_a_text_that_is_altered_moved_or_repeated_makes_a_file_invalid(tab
     ):
         entries = list(log.entries)
         entries[place] = replace(entries[place], texts=texts)
-        report = check(logfile.unload(entries, log.signature))
+        report = check(data := logfile.unload(entries, log.signature))
         assert (report.verdict, report.bad_record) == (1, place)
+        with pytest.raises(second_verifier.Invalid, match="text"):
+            second_verifier.check(data)
 
 
 async def test_equal_messages_have_nothing_in_common(table, server):

@@ -3,6 +3,7 @@
 It shares no code with warlog, so that the two agree only if those pages are right.
 """
 
+import base64
 import hmac
 from collections.abc import Iterator
 from itertools import count, islice
@@ -91,17 +92,22 @@ def _blocks(data: bytes) -> list[tuple[bytes, bytes]]:
 def _chain(blocks: list[tuple[bytes, bytes]]) -> tuple[list[dict], list[list[bytes]], list[bytes]]:
     """Return the records, the P blocks of each, and their hashes."""
     records, parts, hashes, head = [], [], [], bytes(32)
+    public, texts = b"", set()
     for letter, body in blocks:
         if letter == b"T" and records:
+            require(body not in texts, "a record has a text twice")
+            _check_text(body, [public, *parts[-1]])
+            texts.add(body)
             continue
-        if letter == b"P" and records:
+        if letter == b"P" and records and not texts:
             parts[-1].append(body)
             continue
         where = f"record {len(records)}"
         require(letter == b"R", f"{where}: a {letter!r} block is in its place")
-        head = sha256(head + body[32:])
+        public, texts = body[32:], set()
+        head = sha256(head + public)
         require(body[:32] == head, f"{where}: the hash is wrong")
-        record = msgpack.unpackb(body[32:])
+        record = msgpack.unpackb(public)
         require(record["number"] == len(records), f"{where}: the number is wrong")
         earliest = records[-1]["time"] if records else 0
         require(record["time"] >= earliest, f"{where}: the time goes back")
@@ -109,6 +115,14 @@ def _chain(blocks: list[tuple[bytes, bytes]]) -> tuple[list[dict], list[list[byt
         parts.append([])
         hashes.append(head)
     return records, parts, hashes
+
+
+def _check_text(text: bytes, holders: list[bytes]) -> None:
+    require(len(text) >= 32, "a text has no salt")
+    text[32:].decode()
+    digest = base64.b32encode(sha256(b"warlog/text" + text)[:20]).decode().lower()
+    placeholder = f"\u27e6{digest}\u27e7".encode()
+    require(any(placeholder in holder for holder in holders), "a text is not its record's")
 
 
 def _keeper(record: dict, blocks: list[bytes], secret: bytes | None) -> dict:
