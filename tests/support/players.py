@@ -84,5 +84,6 @@ def check_witnessed(entries, players, tally, kills=()):
             tally["witnessed rolls" if len(record.answers) == players else "missed rolls"] += 1
     for record in resolutions:
         since = records[record.resolves].time
-        tally["declarations cut by a kill"] += any(since <= at <= record.time for at in kills)
+        if any(since <= at <= record.time for at in kills):
+            tally["declarations cut by a kill"] += 1
     return resolutions

@@ -1,3 +1,6 @@
+import random
+import secrets
+
 import pytest
 
 from tests.trust.table import Table
@@ -15,6 +18,7 @@ async def table(stack, tmp_path, time, monkeypatch):
         return message
 
     monkeypatch.setattr(frames, "frame", untold)
+    monkeypatch.setattr(secrets, "token_bytes", random.Random(1).randbytes)
     table = Table(stack, tmp_path)
     await table.serve("data")
     table.ada = await table.connect(name="Ada", receipts=table.receipts)

@@ -41,12 +41,14 @@ class Table:
         self.server = await self._serving.enter_async_context(running(self.settings))
 
     async def connect(self, **options):
-        return await self._stack.enter_async_context(connect(self.server.url, **options))
+        opening = connect(self.server.url, entropy=secrets.token_bytes, **options)
+        return await self._stack.enter_async_context(opening)
 
     async def begin(self, **terms):
         """Both are pledged and deployed, and it is Ada's turn."""
         self.battle = await self.ada.create("damn", options=CLOSE_QUARTERS, **terms)
-        async with connect(self.server.url, name="Host", seed=self.key.seed.hex()) as host:
+        own = {"seed": self.key.seed.hex(), "entropy": secrets.token_bytes}
+        async with connect(self.server.url, name="Host", **own) as host:
             battles = [self.battle, await host.join(self.battle.invitations[0])]
             for battle in battles:
                 await battle.next_prompt()

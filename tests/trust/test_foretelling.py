@@ -1,8 +1,6 @@
 """A bot with the secret, all the entropy, the whole log and its own seed names each face early."""
 
 import math
-import random
-import secrets
 from collections import Counter
 
 from tests.support import bulk
@@ -10,7 +8,6 @@ from tests.support.wire import deployed, record_of
 from tests.trust.table import ADA, HOST, faces
 from warlog_engine.chance import dice
 from warlog_replay.records import Record
-from warlog_replay.signing import PlayerKey
 
 FACES = bulk(600, soak=30_000)
 
@@ -36,12 +33,7 @@ async def test_it_foretells_every_face_when_nobody_is_pledged(server, dial):
         assert hits(foretold, rolled) == len(rolled) > 0
 
 
-async def test_it_does_no_better_than_chance_against_a_pledged_player(
-    table, monkeypatch, record_property
-):
-    monkeypatch.setattr(secrets, "token_bytes", random.Random(1).randbytes)
-    table.key = PlayerKey(bytes(32))
-    table.ada = await table.connect(name="Ada", entropy=random.Random(2).randbytes)
+async def test_it_does_no_better_than_chance_against_a_pledged_player(table, record_property):
     right, total, last = Counter(), 0, bytes(32)
     while total < FACES:
         await table.begin()
