@@ -108,7 +108,7 @@ def battle_that_reaches(moment):
 
 
 @pytest.mark.parametrize("moment", ["react", "reroll", "puppet"])
-async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_path, moment):
+async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_path, dial, moment):
     # The server is handed a battle one command short of the moment, which is then sent for real.
     local = battle_that_reaches(moment)
     *earlier, last = local.entries
@@ -123,15 +123,17 @@ async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_p
 
     async with ServerProcess(tmp_path / "data") as server:
         await server.start()
+        # Before anyone pledges, so that its dice are those of the local battle.
+        record = read_record(last.public, last.number)
+        plain = await dial(server.url, token=f"token-{record.seat}")
+        sent = plain.envelope("test", record.command, record.prompt, record.id)
+        assert (await plain.ask("command", **sent))["number"] == last.number
         async with (
             connect(server.url, token="token-0") as red,
             connect(server.url, token="token-1") as blue,
         ):
             battles = [await client.join("test") for client in (red, blue)]
-            record = read_record(last.public, last.number)
-            await battles[record.seat].send(record.command, record.prompt)
             seat = battles[record.seat].view.prompts[0].seat
-            await battles[seat].reach(last.number)
             before = await battles[seat].options()
             await server.kill()
             await server.start()
