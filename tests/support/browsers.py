@@ -33,8 +33,11 @@ _NOTE_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`policy: ${event.violatedDirective} ${event.blockedURI}`))"""
 _FIXED_ENTROPY = """{
     const random = crypto.getRandomValues.bind(crypto);
-    const isForDice = () => /draw(Entropy|Seed|Nonce)/.test(new Error().stack);
-    crypto.getRandomValues = (bytes) => (isForDice() ? bytes.fill(7) : random(bytes));
+    crypto.getRandomValues = (bytes) => {
+        const { stack } = new Error();
+        const kind = ["drawEntropy", "drawSeed", "drawNonce"].findIndex((f) => stack.includes(f));
+        return kind < 0 ? random(bytes) : bytes.fill(7 + kind);
+    };
 }"""
 _NOTE_TOASTS = """{
     window.toasts = [];

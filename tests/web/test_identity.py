@@ -97,7 +97,8 @@ async def test_a_rotation_is_followed_unasked_and_a_retired_key_is_not(person, t
         await keys.rotate(settings)
         await keys.rotate(settings)
         await eventually(lambda: len(server.node.own_keys) == 3)
-        async with connect(server.url, token=link.partition("#")[2]) as ada:
+        token, seed = link.partition("#")[2].split(".")
+        async with connect(server.url, token=token, seed=seed) as ada:
             await (await ada.join(battle)).concede()
         await expect(page.locator(".story")).to_contain_text("concede")
         await expect(page.locator(".seal.good")).to_be_visible()
@@ -121,7 +122,7 @@ async def test_a_guest_whom_an_older_copy_does_not_know_is_kept(person, site, se
     who = await person()
     await who.start(site, "DAMN!", "bot", name="Ada")
     await who.page.goto(site)
-    token = (await own_link(who, "Ada")).partition("#")[2]
+    token, _ = (await own_link(who, "Ada")).partition("#")[2].split(".")
     forgotten = [token]
     await intercept(who, up=lambda m: m.get("token") in forgotten and m.update(token="unknown"))
     await who.start(site, "DAMN!", "bot", name="Ada again")

@@ -107,10 +107,10 @@ async def test_the_exact_odds_are_shown_and_nothing_is_sent_until_they_are_confi
     await who.tap_on(page.locator(".ring.offered.foe").first)
     assert (await battle.receipt()).number == before
     await page.click(".commit")
-    await battle.reach(before + 1)
-    attack, _ = [e for e in read_record(battle.history[before].record, 0).events if "faces" in e][
-        :2
-    ]
+    await battle.reach(before + 2)
+    attack = next(
+        e for e in read_record(battle.history[before + 1].record, 0).events if "faces" in e
+    )
     shown = page.locator(".story .roll", has_text=f"Roll {attack['number']} ").locator(".die")
     labels = [f"{face}{', a success' * (face >= 4)}" for face in attack["faces"]]
     await expect(shown).to_have_count(3)
@@ -171,7 +171,7 @@ async def test_a_reload_and_a_restart_in_mid_battle_lose_nothing(person, tmp_pat
         await expect(page.locator(".seal.good")).to_be_visible()
         await page.close()
     records = [read_record(entry.public, 0) for entry in logfile.load(file).entries]
-    mine = [record.command["type"] for record in records if record.seat == 0]
+    mine = [record.command["type"] for record in records if record.seat == 0 and record.command]
     assert (report.verdict, mine) == (3, ["sit", "entropy", "deploy_rest", "turn", "chat"])
     # Chromium itself logs each try at a server that is down.
     who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]
@@ -195,8 +195,8 @@ async def test_a_whole_turn_by_keyboard_alone(person, site, fight):
     await page.wait_for_selector(".odds")
     await press("Enter", then=".commit:focus")
     await page.keyboard.press("Enter")
-    await battle.reach(before + 1)
-    command = read_record(battle.history[before].record, 0).command
+    await battle.reach(before + 2)
+    command = read_record(battle.history[before + 1].record, 0).command
     assert (command["unit"], command["to"], command["action"]) == ("R2", [x, y + 1], "attack")
     await page.get_by_label("Record", exact=True).focus()
     await press("Home", then=".banner:has-text('Record 0')")

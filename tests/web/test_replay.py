@@ -9,6 +9,7 @@ from tests.support.processes import ROOT, warlog
 from warlog_replay import logfile
 from warlog_replay.audit import audit
 from warlog_replay.rebuild import replay
+from warlog_replay.records import read_record
 
 SAMPLE = ROOT / "replays/samples/penance-finished.warlog"
 
@@ -18,17 +19,18 @@ async def check_replay(who, log):
     page, hands, last = who.page, who.page.locator(".hand-name"), len(log.entries) - 1
     position, slider = page.locator(".position"), page.get_by_label("Record", exact=True)
     await expect(position).to_have_text(f"{last} / {last}")
-    for record in (last - 1, 70 % last, 14):
-        await slider.fill(str(record))
-        pieces = replay(log, record).view.pieces.values()
+    steps = [one.number for one in log.entries if read_record(one.public, 0).witnesses is None]
+    for step in (len(steps) - 2, 70 % len(steps), 14):
+        await slider.fill(str(step))
+        pieces = replay(log, steps[step]).view.pieces.values()
         healths = [f"{piece.health}/{piece.max_health}" for piece in pieces]
         await expect(page.locator(".gauges .meter")).to_have_text(healths)
     await who.button("Next record").click()
     await page.keyboard.press("ArrowLeft")
     await page.keyboard.press("ArrowLeft")
-    await expect(position).to_have_text(f"13 / {last}")
+    await expect(position).to_have_text(f"{steps[13]} / {last}")
 
-    view = replay(log, 13).view
+    view = replay(log, steps[13]).view
     held = {name: f"{name} hand" for name in view.pieces if view.zones[f"{name}-hand"].count}
     await expect(hands).to_have_text(list(held.values()))
     for index, names in ((1, []), (3, ["B1"]), (2, [name for name in held if name != "B1"])):
@@ -36,11 +38,11 @@ async def check_replay(who, log):
         await expect(hands).to_have_text([held[name] for name in names])
     await who.button("Copy a link to this record").click()
     await page.goto(await who.pasted())
-    await expect(position).to_have_text(f"13 / {last}")
+    await expect(position).to_have_text(f"{steps[13]} / {last}")
     await expect(hands).to_have_text([text for name, text in held.items() if name != "B1"])
 
     await who.button("Play").click()
-    await expect(position).not_to_have_text(f"13 / {last}")
+    await expect(position).not_to_have_text(f"{steps[13]} / {last}")
     await who.button("Pause").click()
 
     found = audit(log)

@@ -65,6 +65,8 @@ export class Playhead {
   /** Call it when the log has grown. @param {boolean} [isUrgent] the viewer's clock is running */
   keepUp(isUrgent) {
     const { steps, chapters } = this.#battle.history;
+    // A player who loses their seat may be held behind where they were.
+    if (this.at > this.#last()) return this.seek(this.#last());
     const behind = steps.length - 1 - chapters[this.at].step;
     if (isUrgent && this.isFollowing && behind > 0) return this.seek(this.#last());
     if (!this.isFollowing || behind === 0 || this.#timer !== undefined) return;
