@@ -62,7 +62,7 @@ async def against(guest, who, site, **terms):
     return bo
 
 
-async def test_a_phone_on_plain_http_signs_and_witnesses_everything(person, site, guest):
+async def test_a_phone_on_plain_http_signs_and_witnesses_everything(person, site, guest, tmp_path):
     who, sent = await person(**PHONE), []
     await intercept(who, up=lambda message: sent.append(str(message)))
     bo = await against(guest, who, site)
@@ -73,7 +73,7 @@ async def test_a_phone_on_plain_http_signs_and_witnesses_everything(person, site
     await expect(who.page.locator(".story .said")).to_contain_text("Good luck")
     await asyncio.gather(bo.play(bot("damn"), Random(1)), who.play())
 
-    lines = lines_of(await file_of(bo))
+    lines = lines_of(file := await file_of(bo))
     assert re.fullmatch(
         r"All \d+ of Ada's moves are signed, and Ada witnessed all \d+ rolls.", lines[1]
     )
@@ -92,6 +92,13 @@ async def test_a_phone_on_plain_http_signs_and_witnesses_everything(person, site
         one for one in sent if seed in one or b64encode(bytes.fromhex(seed)).decode() in one
     ]
     assert other_tab.errors == []
+
+    (page := tmp_path / "a.html").write_bytes(standalone_page(logfile.load(file)))
+    await who.page.goto(page.as_uri())
+    await expect(await who.tab("Chat")).to_contain_text("Good luck")
+    altered = b64encode(file.replace(b"Good luck", b"Good duck")).decode()
+    said = next(one.number for one in bo.history if b"said" in one.record)
+    assert await who.page.evaluate(FIRST_FAULTS, [altered]) == [said]
 
 
 async def test_a_page_that_draws_nothing_answers_and_is_told_if_it_is_left_out(person, site, guest):
@@ -118,6 +125,31 @@ async def test_a_page_that_draws_nothing_answers_and_is_told_if_it_is_left_out(p
     await expect(who.page.get_by_role("alert")).to_contain_text("the server left you out")
     await expect(who.page.locator(".story")).to_contain_text("is witnessing rolls again")
     playing.cancel()
+
+
+async def test_a_reload_between_a_declaration_and_its_answer_misses_no_roll(
+    person, site, guest, time
+):
+    who, is_cut_off = await person(), False
+
+    def lose(message):
+        if is_cut_off and message["type"] in ("frame", "ack"):
+            message.clear()
+
+    await intercept(who, down=lose)
+    bo = await against(guest, who, site)
+    await bo.next_prompt()
+    before = await bo.send({"type": "deploy_rest"})
+    await expect(who.page.locator(".position")).to_have_text(f"{before} / {before}")
+    is_cut_off = True
+    await who.page.locator(".option", has_text="Deploy the rest").click()
+    await bo.reach(before + 1)
+    await who.page.goto("about:blank")
+    is_cut_off = False
+    await who.page.go_back()
+    await expect(who.page.locator(".story .witnesses").first).to_have_text(
+        "Witnessed by Bo and Ada."
+    )
 
 
 async def test_a_move_that_the_server_writes_out_as_another_is_not_signed(person, site, guest):
@@ -193,7 +225,7 @@ async def test_a_battle_of_a_newer_format_says_so(person, site, fight):
 
 async def test_play_again_keeps_required_witnesses(person, site):
     who = await person()
-    choices = {"Clock": "20 min + 10 s", WITNESS: "Wait, on their clock (needs a clock)"}
+    choices = {"Clock": "20 min + 10 s", WITNESS: "Wait, on their clock"}
     await who.start(site, "DAMN!", "bot", name="Ada", **choices)
     await who.choice()
     await who.button("Concede").click()

@@ -76,7 +76,10 @@ export class Outbox {
       const question = `${what}, from ${ago(time)}, may not have reached the server. It counts only once.`;
       const drop = () => remember(PREFIX + request.id, null);
       if (isSigned && !battle) {
-        if (isSafe && request.signed) this.#session.request(request).then(drop, () => {});
+        // It could wait for a roll, and hold up the very page that is to witness that roll.
+        const isElsewhere = !location.pathname.endsWith(request.log);
+        if (isSafe && isElsewhere && request.signed)
+          this.#session.request(request).then(drop, () => {});
       } else if (isSafe || (await confirmed("Send it now?", question, "Send it", "Drop it"))) {
         this.#deliver(unsent, battle?.signing).catch(({ message }) =>
           toast(`${what} was not accepted. ${message}`),

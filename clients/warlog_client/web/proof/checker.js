@@ -256,12 +256,12 @@ export class Checker {
     const isWhole =
       parts.length >= Math.min(partsDue, digests.length) || (witnesses && partsDue === 1);
     this.#check(isWhole, "its private parts are missing");
-    this.parts.committed += digests.length;
+    if (!witnesses) this.parts.committed += digests.length;
     for (const [given, bytes] of parts) {
       const place = given < 0 ? digests.length + given : given;
       const isTrue = place in digests && same(sha256(bytes), digests[place]);
       this.#check(isTrue, "a private part is not the one that it committed to");
-      this.parts.held++;
+      if (!witnesses) this.parts.held++;
       const isKeepers = place === digests.length - 1;
       if (!isKeepers && !(secretMove && place === seat)) continue;
       const part = /** @type {Json} */ (decodeMsgpack(bytes.subarray(NONCE_BYTES)));

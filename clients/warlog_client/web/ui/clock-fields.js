@@ -28,8 +28,8 @@ let custom;
 
 /** @type {[Witnessing, string][]} */
 const WITNESSING = [
-  ["present", "Roll without them after 3 s, and say so"],
-  ["required", "Wait, on their clock (needs a clock)"],
+  ["present", "Roll without them after 3 s"],
+  ["required", "Wait, on their clock"],
 ];
 
 /** @param {Witnessing} witness @param {(witness: Witnessing) => void} set */
