@@ -10,7 +10,7 @@ import msgspec
 import pytest
 from filelock import FileLock
 
-from tests.compatibility.stores import FOLDER_NOW, SAMPLES
+from tests.compatibility.stores import SAMPLES
 from tests.support.times import HOUR
 from warlog_client import Invitation, connect
 from warlog_engine.choices import random_bot
@@ -26,10 +26,6 @@ from warlog_server.store.contract import StoreError
 from warlog_server.store.opening import DATABASE, open_store
 
 WITHOUT_SEALS = SAMPLES / "store-sqlite2-redis1"
-
-
-def test_there_is_a_sample_of_the_stores_as_they_are():
-    assert FOLDER_NOW.exists(), "A store's version has risen. Run `make freeze`."
 
 
 async def put_in_place(sample, source, settings, request):

@@ -5,8 +5,10 @@ import os
 import pty
 import re
 import shlex
+import subprocess
 import termios
 from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
 
 import typer
 from typer.core import TyperGroup
@@ -51,6 +53,8 @@ class Reader:
             command.make_context("serve", rest)
         elif command.name in ("play", "watch"):
             await self._open_and_quit(words)
+        elif command.name == "open":
+            await self._fetch_its_page(words)
         elif words[-2:-1] == [">"]:
             (self.folder / words[-1]).write_text(await self._run(words[:-2]), "utf-8")
         else:
@@ -62,6 +66,23 @@ class Reader:
         assert done.returncode == 0, (words, done.stdout[-500:], done.stderr[-500:])
         self.printed = done.stdout
         return done.stdout
+
+    async def _fetch_its_page(self, words):
+        process = await asyncio.create_subprocess_exec(
+            *WARLOG,
+            *words,
+            "--no-browser",
+            stdout=subprocess.PIPE,
+            env=os.environ | self.environment,
+        )
+        try:
+            address = (await process.stdout.readline()).decode().split()[-1]
+            direct = build_opener(ProxyHandler({}))
+            with await asyncio.to_thread(direct.open, address, timeout=30) as page:
+                assert b"importmap" in page.read()
+        finally:
+            process.terminate()
+            await process.wait()
 
     async def _open_and_quit(self, words):
         ours, theirs = pty.openpty()

@@ -33,6 +33,7 @@ async def before_dice(reader, client, words):
 
 
 async def before_browser(reader, client, words):
+    await before_readme(reader, client, words)
     shutil.copyfile(ROOT / "replays/samples/damn-timed.warlog", reader.folder / "a.warlog")
 
 

@@ -1,6 +1,9 @@
 """With every sentence replaced by nonsense, the web client draws the same elements."""
 
+import re
+
 import pytest
+from playwright.async_api import expect
 
 from tests.support.browsers import adopt
 from tests.support.nonsense import eventful, speak_nonsense
@@ -15,6 +18,7 @@ async def drawn(who):
     screens = []
     for tab in ("Audit", "Forces", "Story"):
         await who.tab(tab)
+        await expect(who.page.get_by_text(re.compile("Checking.* signatures"))).to_have_count(0)
         await who.settle()
         screens += await who.page.evaluate(_ELEMENTS)
     return screens, await who.page.locator(".story").inner_text()
