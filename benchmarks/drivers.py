@@ -142,9 +142,8 @@ class WarlogRoom(Room):
     async def open(self):
         for name in ("Red", "Blue", None, None):
             socket = await self.dial(subprotocols=["warlog.v1.msgpack"])
-            await self.request(
-                socket, {"type": "hello", "name": name, "pledges": self.pledges and bool(name)}
-            )
+            pledging = {"pledges": True} if self.pledges and name else {}
+            await self.request(socket, {"type": "hello", "name": name, **pledging})
 
     async def request(self, socket, message):
         await socket.send(pack(message))

@@ -24,6 +24,7 @@ logger = structlog.get_logger()
 
 DIVERGED = ("diverged", "The record you named is not in this log.")
 SEAT_MOVED = ("seat_moved", "Your seat has moved to another device, or to a new link.")
+_CHANGES_OF_LINK = frozenset([Reseated, RefereesReplaced])
 
 
 class Audience(Struct, frozen=True):
@@ -150,7 +151,7 @@ class Followers:
         """Each distinct frame is built and encoded once."""
         for recording in self._recordings.values():
             recording.append(step.entry)
-        if any(type(event) in (Reseated, RefereesReplaced) for event in step.public):
+        if not _CHANGES_OF_LINK.isdisjoint(map(type, step.public)):
             self.dismiss(lambda audience: self._must_ask_again(audience, journal.summary))
         # The record that brings a log its first secret has no private parts.
         has_secrets = step.entry.parts or journal.decider.has_secrets(journal.state)
