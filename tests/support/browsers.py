@@ -225,7 +225,7 @@ class Person:
             await page.click(".commit")
         elif kind == "cell" and (place := await page.evaluate(_NEAREST_PLACE)):
             await self.tap(*place)
-        elif attacks and "End the turn" in offers["options"]:
+        elif attacks and "End this Casket's turn" in offers["options"]:
             await page.locator(".playable").nth(attacks[0]).click()
         elif offers["marks"] and kind != "cell" and self._is_tappable(kind, offers):
             await self.tap_on(page.locator(offers["marks"]).first)
@@ -243,9 +243,10 @@ class Person:
         """It attacks if it can, and moves once a turn where moving is a choice of its own."""
         if attacks := [n for n, text in enumerate(options) if text.startswith("Attack ")]:
             return attacks[0]
-        wanted = "End the turn" if self._has_moved else "Move"
+        end = next((text for text in options if text.startswith("End this ")), options[0])
+        wanted = end if self._has_moved else "Move"
         if wanted not in options:
-            return options.index("End the turn") if "End the turn" in options else 0
+            return options.index(end)
         self._has_moved = wanted == "Move"
         return options.index(wanted)
 

@@ -43,7 +43,7 @@ class Network:
 async def before_the_last_click(who):
     await who.page.locator(".option").first.click()
     await who.button("Stay here").click()
-    await expect(who.button("End the turn")).to_be_visible()
+    await expect(who.button("End this unit's turn")).to_be_visible()
 
 
 def commands_since(battle, number):
@@ -60,7 +60,7 @@ async def test_a_move_into_a_dead_network_is_told_of_and_gets_through(person, si
     await before_the_last_click(who)
     await clock.pause_at(await who.page.evaluate("Date.now() / 1000 + 1"))
     network.loses, sockets = ("up", "down"), network.sockets
-    await who.button("End the turn").dispatch_event("click")
+    await who.button("End this unit's turn").dispatch_event("click")
     await says(who, "Sending…")
     await clock.run_for(3000)
     await says(who, "Still sending. Reconnecting… Your clock is still running")
@@ -85,7 +85,7 @@ async def test_a_waiting_player_is_warned_too_and_a_late_move_is_owned_up_to(
     await before_the_last_click(mover)
     await says(waiter, "Waiting for")
     network.loses = ("up", "down")
-    await mover.button("End the turn").click()
+    await mover.button("End this unit's turn").click()
     await waiter.page.clock.run_for(4000)
     await says(waiter, "Your clock may be running")
     await wait(61)
@@ -102,7 +102,7 @@ async def test_a_move_and_a_line_outlast_a_reload_and_count_once(person, site, d
     await adopt(who, site, own)
     await before_the_last_click(who)
     network.loses = (lost,)
-    await who.button("End the turn").click()
+    await who.button("End this unit's turn").click()
     await who.page.get_by_label("Chat").fill("Still here")
     await who.button("Send").click()
     await says(who, "Sending… Still here", ".unsent")

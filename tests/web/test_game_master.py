@@ -176,7 +176,7 @@ async def test_the_referee_runs_a_neutral_by_hand_after_a_dropped_connection(tab
         await battle.until(lambda: battle.view.owed_by(0) or battle.view.owed_by(REFEREE))
     await expect(page.locator(".banner")).to_have_text("Your turn, for the neutral forces")
     await morgan.choose("Stay here")
-    await morgan.choose("End the turn")
+    await morgan.choose("End this unit's turn")
     await expect(page.locator(".story .by-referee").last).to_contain_text("Running the neutral")
     await expect(page.locator(".area-trap")).to_have_count(2)
 

@@ -134,7 +134,7 @@ async def test_a_phone_is_shown_the_piece_that_leaps_and_then_charges(person, si
     await who.tap_cell(x, y + 3)
     await expect(story).to_contain_text("(Lightning Speed)")
     await who.choose("Stay here")
-    await who.choose("End the turn")
+    await who.choose("End this unit's turn")
 
     await expect(page.locator(".legend")).to_contain_text("Charge")
     await who.button("Show the whole board").click()
@@ -208,7 +208,7 @@ async def test_a_paced_turn_keeps_the_focus_and_a_double_click_answers_once(pers
     page = who.page
     await page.locator(".option").first.click()
     await who.button("Stay here").click()
-    await who.button("End the turn").press("Enter")
+    await who.button("End this unit's turn").press("Enter")
     await page.wait_for_selector("[data-kind=piece] .option:focus")
     box = await page.locator(".option").first.bounding_box()
     await who.tap(box["x"] + 9, box["y"] + 9)
@@ -257,6 +257,6 @@ async def test_a_thousand_units_can_be_found_zoomed_to_and_given_orders(person, 
     assert (large["width"] > 3 * small["width"], round(dragged["y"] - large["y"])) == (True, 90)
     await who.tap_on(body)
     await who.button("Stay here").click()
-    await who.button("End the turn").click()
+    await who.button("End this unit's turn").click()
     await battle.reach(before + 1)
     assert read_record(battle.history[before].record, 0).command["unit"] == "R9"

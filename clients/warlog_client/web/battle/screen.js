@@ -84,9 +84,7 @@ class BattleScreen {
     battle.onChange = () => this.#changed();
     this.playhead.onMove = () => writeAddress(this.#query());
     if (this.orders) this.orders.onChoice = () => this.#offered();
-    listenForInput(this.playhead, () =>
-      this.acts?.picker ? this.acts.close() : this.orders?.back(),
-    );
+    listenForInput(this.playhead, () => this.#back());
     this.#changed();
   }
 
@@ -99,9 +97,16 @@ class BattleScreen {
     return this.#seat === null || this.battle.history.latest.outcome ? undefined : this.live;
   }
 
+  #back() {
+    if (this.board.selected) this.board.deselect();
+    else if (this.acts?.picker) this.acts.close();
+    else this.orders?.back();
+  }
+
   #changed() {
     const { latest, checker } = this.battle.history;
     this.#passOnNarration();
+    this.sidebar.passOnChat(this.#seat);
     if (latest.outcome && !this.#wasOver) toast(latest.outcome.text);
     this.#wasOver = !!latest.outcome;
     checker.onFault = checker.backlog.onDone = redraw;
@@ -148,6 +153,8 @@ class BattleScreen {
     const { orders, live } = this;
     const army = live && orders?.choice?.upload && takeChosenArmy(live.log);
     if (army) orders?.upload(army);
+    // A card that was left open would hide the places on offer.
+    if (orders?.choice?.kind === "cell") this.board.deselect();
     redraw();
   }
 

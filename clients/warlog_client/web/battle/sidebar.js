@@ -6,9 +6,10 @@ import { chatForm, chatLog } from "web/battle/panels/chat.js";
 import { Forces } from "web/battle/panels/forces.js";
 import { missionPanel } from "web/battle/panels/mission.js";
 import { Story } from "web/battle/panels/story.js";
-import { attempt } from "web/ui/dialogs.js";
+import { attempt, toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 import { tabs } from "web/ui/tabs.js";
+import { shortened } from "web/ui/words.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {LiveBattle} from "web/battle/model/live.js" */
@@ -18,11 +19,13 @@ import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @type {Tab[]} */
 const TABS = ["Story", "Mission", "Chat", "Forces", "Charts", "Audit"];
+const MOST_TOASTED = 160;
 
 export class Sidebar {
   /** @type {Tab} */
   #tab = "Story";
   #chatsRead;
+  #chatsHeard;
   #story = new Story();
   #forces;
   #charts;
@@ -31,7 +34,7 @@ export class Sidebar {
   /** @param {Battle} battle @param {(piece: string) => void} find */
   constructor(battle, find) {
     this.#battle = battle;
-    this.#chatsRead = battle.history.chat.length;
+    this.#chatsRead = this.#chatsHeard = battle.history.chat.length;
     this.#forces = new Forces(find);
     this.#charts = new Charts((record) => battle.audit(record));
   }
@@ -41,6 +44,17 @@ export class Sidebar {
     this.#tab = tab;
     if (tab === "Charts") attempt(this.#charts.refresh(this.#battle.history.number));
     redraw();
+  }
+
+  /** Gives notice of new chat, unless it is in sight. @param {number | null} own */
+  passOnChat(own) {
+    const { chat, latest } = this.#battle.history;
+    const said = chat.slice(this.#chatsHeard).findLast(({ seat }) => seat !== own);
+    this.#chatsHeard = chat.length;
+    if (!said) return;
+    const end = document.querySelector(".tab-panel.from-bottom")?.getBoundingClientRect().bottom;
+    if (end === undefined || end > innerHeight)
+      toast(`Chat from ${latest.seats[said.seat]?.name}: ${shortened(said.text, MOST_TOASTED)}`);
   }
 
   /** @param {number} at @param {Context} context @param {number | null} own
@@ -73,7 +87,7 @@ export class Sidebar {
             <div class="stack">${panels[tab]()}</div>
           </div>`,
         )}
-        ${speaker && isLog ? chatForm(speaker) : nothing}
+        <div ?hidden=${!isLog}>${speaker ? chatForm(speaker) : nothing}</div>
       </section>`;
   }
 }

@@ -203,7 +203,12 @@ def _turnings(order: Turn, natural: Facing | None) -> list[Option]:
         ]
     order = replace(order, action="wait")
     return [
-        Option(f"End the turn, facing {way}", plain(replace(order, facing=way)), True, facing=way)
+        Option(
+            f"End this unit's turn, facing {way}",
+            plain(replace(order, facing=way)),
+            True,
+            facing=way,
+        )
         for way in get_args(Facing)
         if way != natural
     ]
@@ -225,5 +230,5 @@ def _has_opening(battle: Battle, unit: Unit) -> bool:
 
 
 def _wait(unit: Unit, order: Turn) -> Option:
-    label = "Stunned: lose the turn" if "stunned" in unit.conditions else "End the turn"
+    label = "Stunned: lose the turn" if "stunned" in unit.conditions else "End this unit's turn"
     return Option(label, plain(order), done=True)

@@ -142,7 +142,7 @@ class _Menus:
         options += self._begun("Turn on the spot (1 SP)", Move(casket.cell))
         options += self._begun(self._spend_label("void_step"), SpendTaint("void_step"))
         options += self._any_time_spends()
-        options += self._whole("End the turn", commands.EndTurn())
+        options += self._whole("End this Casket's turn", commands.EndTurn())
         return options + self._begun("Standing answers", commands.SetStanding())
 
     def _onward_action(self, partial: Command) -> Menu | Refusal | None:

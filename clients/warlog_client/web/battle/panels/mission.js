@@ -13,7 +13,7 @@ export function scoreboard({ mission }) {
   if (!mission) return nothing;
   const scores = mission.roles.map(({ name, counters }, side) =>
     counters.length
-      ? html`<li class="score" tabindex="-1">${sideMark(side)} <b><bdi>${name}</bdi></b> ${tally(counters)}</li>`
+      ? html`<li class="score">${sideMark(side)} <b><bdi>${name}</bdi></b> ${tally(counters)}</li>`
       : nothing,
   );
   return [

@@ -107,7 +107,7 @@ export function reminders(live) {
     <ul class="reminders">
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${live?.isContending && !outcome && live.history.checker.pledges.format < 2 ? html`<li>In this battle's older log format, no move is signed and no roll witnessed</li>` : nothing}
-      ${objective ? html`<li class="objective" tabindex="-1"><b>Your objective</b> ${objective}</li>` : nothing}
+      ${objective ? html`<li class="objective"><b>Your objective</b> ${objective}</li>` : nothing}
       ${delay ? html`<li>${behind}</li>` : nothing}
       ${referee && !outcome ? referee : nothing}
       ${host && !outcome ? html`<li><a href=${host.path}>The ${host.kind}</a></li>` : nothing}

@@ -30,8 +30,12 @@ export class Board {
   camera = new Camera(this.element, this.#drawing);
   /** Under the pointer, or moved by the keys. @type {Cell | undefined} */
   cursor;
-  /** The piece last tapped. @type {string | undefined} */
+  /** What was tapped to be read about. @type {{piece?: string, cell?: Cell} | undefined} */
   selected;
+  /** The user last pressed a key, and not a pointer. */
+  isByKeys = false;
+  /** Where the keys take the cursor from, if there is none. @type {Cell | undefined} */
+  #start;
   #grid;
   #view;
   /** @type {Highlights | undefined} */
@@ -53,6 +57,17 @@ export class Board {
     element.role = "application";
     element.ariaLabel = "The board. Arrow keys move the cursor, Enter picks, plus and minus zoom.";
     element.addEventListener("keydown", (event) => this.#press(event));
+    for (const type of ["keydown", "pointerdown"]) {
+      const note = () => {
+        this.isByKeys = type === "keydown";
+      };
+      addEventListener(type, note, { capture: true });
+    }
+  }
+
+  deselect() {
+    this.selected = undefined;
+    redraw();
   }
 
   /**
@@ -123,9 +138,10 @@ export class Board {
   /** Brings a piece into sight. @param {string} id */
   find(id) {
     const { cell, size } = this.#view.pieces[id];
-    this.selected = id;
+    this.selected = { piece: id };
     this.cursor = cell ?? undefined;
     if (cell) this.camera.reveal(this.#grid.centre(cell, size));
+    this.element.scrollIntoView({ block: "nearest" });
     redraw();
   }
 
@@ -145,7 +161,8 @@ export class Board {
       this.camera.centreOn(point);
     }
     this.camera.reveal(point);
-    if (this.element.matches(":focus-visible")) this.#moveCursor(cell);
+    this.#start = cell;
+    if (this.isByKeys && this.element.matches(":focus")) this.#moveCursor(cell);
   }
 
   /** @param {Point | undefined} point */
@@ -163,12 +180,13 @@ export class Board {
   /** @param {Point} point */
   #tap(point) {
     const cell = this.#grid.cellAt(point);
-    this.selected = this.pieceAt(cell);
-    if (this.#grid.has(cell)) this.#picker?.pick(cell, this.selected);
-    const [hit, orders] = [this.#highlights?.hit(point, this.selected), this.#highlights?.orders];
+    const [piece, isOnBoard] = [this.pieceAt(cell), this.#grid.has(cell)];
+    if (isOnBoard) this.#picker?.pick(cell, piece);
+    const [hit, orders] = [this.#highlights?.hit(point, piece), this.#highlights?.orders];
     if (hit?.depth) orders?.take(hit.option, hit.depth);
     else if (hit) orders?.pick(hit.option);
-    if (hit || this.#picker) this.selected = undefined;
+    const isAgain = String(cell) === String(this.selected?.cell);
+    this.selected = hit || this.#picker || isAgain || !isOnBoard ? undefined : { piece, cell };
     redraw();
   }
 
@@ -189,7 +207,7 @@ export class Board {
   #press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { columns, rows } = this.#grid;
-    const [x, y] = this.cursor ?? [columns >> 1, rows >> 1];
+    const [x, y] = this.cursor ?? this.#start ?? [columns >> 1, rows >> 1];
     const [step, stride] = [STEPS[event.key], event.shiftKey ? 5 : 1];
     /** @param {number} value @param {number} count */
     const within = (value, count) => Math.max(0, Math.min(count - 1, value));

@@ -3,11 +3,11 @@
 import { rollButton } from "web/battle/panels/dice.js";
 import { showHelp } from "web/battle/panels/help.js";
 import { cellNote, healthBar, pieceCard } from "web/battle/panels/inspector.js";
-import { narration, signature } from "web/battle/panels/interventions.js";
+import { consequences, narration, signature } from "web/battle/panels/interventions.js";
 import { scoreboard } from "web/battle/panels/mission.js";
 import { miniature } from "web/board/tokens.js";
 import { iconButton } from "web/ui/icons.js";
-import { html, keyed, nothing } from "web/vendor/libraries.js";
+import { classMap, html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Board, Picker} from "web/battle/table/board.js" */
 /** @import {History} from "web/battle/model/history.js" */
@@ -15,6 +15,7 @@ import { html, keyed, nothing } from "web/vendor/libraries.js";
 /** @import {Context} from "web/battle/panels/story.js" */
 
 const ROLLS_IN_TRAY = 3;
+const LINES_IN_TRAY = 2;
 
 /**
  * @param {Board} board @param {History} history @param {number} at
@@ -27,14 +28,12 @@ export function table(board, history, at, asking, context) {
     chapter,
     ...asking,
   });
-  const [{ camera, cursor }, { intervention }] = [board, chapter];
-  const piece = [board.pieceAt(cursor), board.selected].find((id) => id && id in view.pieces);
+  const [{ camera }, { intervention }] = [board, chapter];
   const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
-  const isByKeys = drawn.matches(":focus-visible");
-  const isLeft = !!cursor && cursor[0] < view.board.rows[0].length / 2;
+  const effects = consequences(chapter).filter(({ roll, kind }) => !roll && kind !== "held");
   return html`
     <div class="over-board">
-      <ul class="panels">${panels.map(([, { label, text }]) => html`<li tabindex="-1" title=${text}><b>${label}</b> ${text}</li>`)}${scoreboard(view)}</ul>
+      <ul class="panels">${panels.map(([, { label, text }]) => html`<li><b>${label}</b> ${text}</li>`)}${scoreboard(view)}</ul>
       ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
       ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
@@ -42,16 +41,38 @@ export function table(board, history, at, asking, context) {
     </div>
     <div class="arena">${gauges(view)}<div class="board-frame">
       ${drawn}
-      <div class="inspector ${isLeft ? "aside" : ""}" aria-live=${isByKeys ? "polite" : "off"}>${
-        piece || cursor
-          ? html`<div>${piece ? pieceCard(view, piece) : nothing}${cursor ? cellNote(view, cursor) : nothing}</div>`
-          : nothing
-      }</div>
+      ${inspector(board, view)}
     </div></div>
     <div class="tray row">
-      ${intervention ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}</p>` : nothing}
+      ${
+        intervention
+          ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}
+        ${effects.slice(-LINES_IN_TRAY).map(({ text }) => html`<span class="effect">${text}</span> `)}</p>`
+          : nothing
+      }
       ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
     </div>`;
+}
+
+/** The card of what is pointed at. One that was tapped stays until it is closed.
+ * @param {Board} board @param {View} view */
+function inspector(board, view) {
+  const { cursor, selected, isByKeys } = board;
+  const piece = [board.pieceAt(cursor), selected?.piece].find((id) => id && id in view.pieces);
+  const chosen = selected && (view.pieces[selected.piece ?? ""]?.cell ?? selected.cell);
+  const [cell, [column = 0] = []] = [cursor ?? chosen, chosen ?? cursor];
+  const looks = {
+    inspector: true,
+    aside: column < view.board.rows[0].length / 2,
+    tapped: !!selected,
+    "by-keys": isByKeys,
+  };
+  const card = html`
+    <div>
+      ${selected ? iconButton("close", "Close the card", () => board.deselect()) : nothing}
+      ${piece ? pieceCard(view, piece) : nothing}${cell ? cellNote(view, cell) : nothing}
+    </div>`;
+  return html`<div class=${classMap(looks)} aria-live=${isByKeys ? "polite" : "off"}>${piece || cell ? card : nothing}</div>`;
 }
 
 /** The pieces that have a panel of their own. @param {View} view */

@@ -1,0 +1,53 @@
+"""What a phone's screen must show of a battle."""
+
+from playwright.async_api import expect
+
+from tests.support.browsers import PHONE, adopt
+
+_CUT_SHORT = """() => [...document.querySelectorAll(".panels li, .reminders li, .tray, .tray > *")]
+    .filter((one) => one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > one.clientHeight + 4
+        || one.getBoundingClientRect().right > innerWidth)
+    .map((one) => one.innerText)"""
+
+
+async def test_a_card_opens_only_when_asked_for_and_hides_no_square(person, site, duel):
+    own, other = await duel()
+    who = await person(**PHONE)
+    await adopt(who, site, own)
+    page, card = who.page, who.page.locator(".inspector")
+    await page.locator(".option").first.tap()
+    await page.wait_for_selector("[data-kind=cell]")
+    await expect(card).to_be_hidden()
+    await who.button("Show the whole board").tap()
+    name, foe = next(one for one in own.view.pieces.items() if one[1].seat == other.seat)
+    await who.tap_on(page.locator(f'[data-piece="{name}"] .body'))
+    await expect(card).to_contain_text(foe.name)
+    board = await page.locator(".board").bounding_box()
+    assert (await card.bounding_box())["y"] >= board["y"] + board["height"] - 1
+    await who.button("Close the card").tap()
+    await expect(card).to_be_hidden()
+
+    await other.chat("Your move")
+    await who.is_told("Your move")
+    await page.get_by_role("textbox", name="Chat").fill("One mom")
+    await who.tab("Forces")
+    await who.tab("Chat")
+    await expect(page.get_by_role("textbox", name="Chat")).to_have_value("One mom")
+
+
+async def test_an_objective_and_a_referees_check_are_shown_whole(person, site, guest):
+    options = {"scenario": "capture-the-relic"}
+    bots = [None, "sensible", "sensible"]
+    judge = await (await guest("Ref")).create(
+        "damn", seat=None, referee=True, bots=bots, options=options
+    )
+    ada = await (await guest("Ada")).join(judge.invitations[0])
+    await ada.next_prompt()
+    await ada.send({"type": "deploy_rest"})
+    who = await person(**PHONE)
+    await adopt(who, site, ada)
+    await who.choice()
+    why = "Dodge the boulder that comes rolling down from the roof of the bunker"
+    await judge.officiate("call_check", why, unit="R1", stat="notoriety")
+    await expect(who.page.locator(".tray")).to_contain_text("its Notoriety check")
+    assert await who.page.evaluate(_CUT_SHORT) == []
