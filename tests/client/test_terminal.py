@@ -1,4 +1,5 @@
 import asyncio
+from random import Random
 
 import pytest
 from textual import events
@@ -14,6 +15,7 @@ from warlog_client.terminal.app import WarlogApp
 from warlog_client.terminal.battle_screen import BattleScreen
 from warlog_client.terminal.board import BoardView
 from warlog_engine.damn.bots import sensible_bot
+from warlog_engine.penance.bots import sensible_bot as penance_bot
 from warlog_engine.view import REFEREE
 from warlog_replay.receipts import read_receipt
 
@@ -144,6 +146,20 @@ async def test_penance_is_played_on_hexes_with_a_hand_that_a_spectator_does_not_
             assert " SP: " not in text_of(pilot.app, "#cards")
             await pilot.press("p")
             assert "discard (" in text_of(pilot.app, "#cards")
+
+
+async def test_a_standing_answer_is_offered_at_the_prompt(server):
+    async with connect(server.url, name="Player") as client:
+        battle = await client.create("penance", bots=[None, "sensible"], options={"rounds": 100})
+        while (prompt := await battle.next_prompt()).kind != "react":
+            if prompt.kind == "act":
+                await battle.send({"type": "end_turn"})
+            else:
+                await battle.answer(penance_bot, Random(1))
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            await until(pilot, lambda: choice(pilot.app))
+            await choose(pilot, "end", "up", "enter")
+            await until(pilot, lambda: "Red sets a standing answer: " in story(pilot.app))
 
 
 async def test_chat_saving_and_conceding(server, tmp_path, monkeypatch):

@@ -180,6 +180,18 @@ def test_changing_a_standing_order_wins_no_time(ruleset):
     assert (battle.banks[seat], battle.clocks.owing[0].left) == (bank - 20, 10_000)
 
 
+def test_a_standing_answer_earns_the_increment_only_if_it_answers_the_question():
+    battle = TimedBattle("penance", bank=100, increment=10).start()
+    while battle.view.prompts[0].kind != "react":
+        battle.play(["sensible"], until=battle.journal.number + 1)
+    seat = battle.to_act
+    bank = battle.banks[seat]
+    battle.do(seat, {"type": "standing", "question": "react", "above": 1})
+    assert battle.banks[seat] == bank
+    battle.do(seat, {"type": "standing", "question": "react"})
+    assert battle.banks[seat] == bank + 10
+
+
 def test_downtime_is_given_back_to_every_clock():
     battle = TimedBattle(bank=60, decision=40, limit=900).deployed()
     battle.wait(10)

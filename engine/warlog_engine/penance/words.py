@@ -55,6 +55,21 @@ EFFECTS = {
     "legs": "+1 SP a hex",
 }
 
+# For each question: never asked, always asked, and asked above a threshold.
+_STANDING = {
+    "react": ("never react", "always ask whether to react", "react only above {} damage"),
+    "reroll": ("never force a reroll", "always ask whether to force a reroll"),
+    "lose": (
+        "always lose cards from the draw pile",
+        "always ask which cards to lose",
+        "choose the cards to lose only above {} damage",
+    ),
+}
+
+
+def standing_answer(answer: events.StandingSet) -> str:
+    return _STANDING[answer.question][2 if answer.above else answer.ask].format(answer.above)
+
 
 def named(rule: str) -> str:
     return _NAMES.get(rule) or rule.replace("_", " ").title()

@@ -154,7 +154,8 @@ def test_the_defender_is_asked_whatever_its_hand_holds_and_only_on_a_hit():
     arena = Arena(B1={"hand": ["blank"]})
     arena.play("hit-1", attack_dice(1, 1))
     arena.play("hit-1", HIT)
-    assert (arena.prompt.kind, arena.prompt.seat, len(arena.options().options)) == ("react", 1, 1)
+    reactions = [one.label for one in arena.options().options if one.command["type"] == "react"]
+    assert (arena.prompt.kind, arena.prompt.seat, reactions) == ("react", 1, ["Take the hit"])
     assert arena.attempt("react", cards=["brace"]) == "not_in_hand"
     assert arena.attempt("react", cards=["blank"]) == "wrong_timing"
     assert arena.attempt("end_turn") == "wrong_phase"

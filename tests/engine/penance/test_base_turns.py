@@ -152,6 +152,8 @@ def test_a_reactive_lock_lasts_through_the_enemys_next_turn():
     arena["B1"].draw[0] = "brace"
     arena.do("end_turn")
     arena.do("end_turn", [6, 1])
+    # With Taint for Ignore Pain, it is still asked.
+    arena["B1"].counters["taint"] = 3
     arena.play("hit-1", attack_dice(2, 3, 0))
     assert arena.attempt("react", cards=["brace"]) == "locked"
 

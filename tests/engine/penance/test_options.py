@@ -58,7 +58,10 @@ class Sample:
         for count, flag in product(range(MOST_NAMED + 1), (False, True)):
             yield from (commands.ForceReroll(count), commands.Resurrect(flag))
             yield from (commands.Mulligan(flag), commands.EndTurn())
-            yield commands.SetStanding(("react", "reroll", "lose")[count], flag)
+            question = ("react", "reroll", "lose")[count]
+            yield commands.SetStanding(question, flag)
+            for above in range(1, commands.MOST_ABOVE + 1):
+                yield commands.SetStanding(question, True, above)
             for cards in combinations_with_replacement(self.cards, count):
                 yield from (commands.React(cards, flag), commands.LoseCards(cards))
 

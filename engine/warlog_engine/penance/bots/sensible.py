@@ -17,6 +17,8 @@ from warlog_engine.vocabulary import Json
 _GROUND_WORTH = {"forest": 0.25, "ruins": 0.25, "smoke": 0.2, "tainted": -1.0}
 _PER_HEX_AWAY = 0.45
 _WORTH_MOVING = 0.15
+_SLIGHT = {"react": 3, "lose": 3}
+"""Up to this damage, it leaves a question to a standing answer."""
 
 
 def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
@@ -27,7 +29,11 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
         return frames[rng.randrange(len(frames))].command
     if prompt is None or prompt.piece is None or kind in ("deploy", "resurrect"):
         return menu.complete(menu.options[0])
-    pilot = _Pilot(Observation(view, prompt.piece), menu)
+    seen = Observation(view, prompt.piece)
+    # By the damage alone, so that it says nothing of the hand.
+    if kind in _SLIGHT and seen.facts.damage <= min(_SLIGHT[kind], seen.me.health - 1):
+        return {"type": "standing", "question": kind, "above": _SLIGHT[kind]}
+    pilot = _Pilot(seen, menu)
     answers = {
         "mulligan": pilot.mulligan,
         "react": pilot.react,

@@ -11,6 +11,7 @@ from warlog_engine.vocabulary import Command, tagged
 
 Cards = Annotated[tuple[str, ...], Meta(max_length=60)]
 Question = Literal["react", "reroll", "lose"]
+MOST_ABOVE = 8
 
 
 class PickCasket(Command, frozen=True, tag="pick_casket"):
@@ -80,7 +81,9 @@ class SetStanding(Command, frozen=True, tag="standing"):
     """With `ask` false, this seat is given that prompt's default answer without being asked."""
 
     question: Question | None = None
-    ask: bool = False
+    ask: bool | None = False
+    above: Annotated[int, Meta(ge=0, le=MOST_ABOVE)] = 0
+    """If it is not 0, the seat is asked only about more damage than this, whatever `ask` says."""
 
 
 COMMANDS = tagged(globals(), Command)

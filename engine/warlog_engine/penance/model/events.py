@@ -244,6 +244,7 @@ class StandingSet(Event, frozen=True, tag="standing_set"):
     seat: int
     question: Question
     ask: bool
+    above: int = 0
 
 
 class LastRoundSet(Event, frozen=True, tag="last_round"):

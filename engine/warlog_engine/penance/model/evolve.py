@@ -36,9 +36,9 @@ def evolve(battle: Battle, event: Event) -> None:
         case events.NovasEnded():
             battle.erupted = []
         case events.StandingSet():
-            answer = (event.seat, event.question)
-            battle.unasked = [other for other in battle.unasked if other != answer]
-            battle.unasked += [] if event.ask else [answer]
+            about = (event.seat, event.question)
+            battle.answers = [one for one in battle.answers if (one.seat, one.question) != about]
+            battle.answers += [event] if event.above or not event.ask else []
         case events.LastRoundSet():
             battle.setup = replace(battle.setup, rounds=event.round)
         case events.Decided():

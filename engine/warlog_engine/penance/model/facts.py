@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from warlog_engine.penance.model.commands import Question
 from warlog_engine.penance.model.profiles import CardType, Component, Loadout, Mutation, Wound
 
 Condition = Literal["aiming", "stunned", "immobilised", "puppet", "jammed", "numb", "risen"]
@@ -26,6 +27,13 @@ class CasketFacts(Struct, frozen=True):
     grit: int | None = None
 
 
+class StandingAnswer(Struct, frozen=True):
+    seat: int
+    question: Question
+    above: int
+    """It is asked only above this damage, or with 0 never."""
+
+
 class Facts(Struct, frozen=True):
     round: int
     last_round: int
@@ -34,3 +42,4 @@ class Facts(Struct, frozen=True):
     """That of the hit which a `react` prompt is about, or the cards that a `lose` prompt costs."""
     caskets: dict[str, CasketFacts]
     loadouts: dict[str, Loadout]
+    standing: tuple[StandingAnswer, ...] = ()

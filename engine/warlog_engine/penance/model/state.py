@@ -4,7 +4,6 @@ from msgspec import Struct, field
 
 from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance.model import events
-from warlog_engine.penance.model.commands import Question
 from warlog_engine.penance.model.events import Counter, Task
 from warlog_engine.penance.model.profiles import (
     Card,
@@ -85,7 +84,8 @@ class Battle(Struct):
     """This turn, outside any attack."""
     erupted: list[str] = field(default_factory=list)
     """In the chain of Novas under way."""
-    unasked: list[tuple[int, Question]] = field(default_factory=list)
+    answers: list[events.StandingSet] = field(default_factory=list)
+    """The standing answers that spare a seat some question."""
     result: events.Decided | None = None
 
     def mustered(self) -> list[Casket]:

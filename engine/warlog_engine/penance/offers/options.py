@@ -12,10 +12,10 @@ from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS
 from warlog_engine.penance import catalogue
 from warlog_engine.penance.model import commands
-from warlog_engine.penance.model.commands import Deploy, Move, PlayCard, Question, SpendTaint
+from warlog_engine.penance.model.commands import Deploy, Move, PlayCard, SpendTaint
 from warlog_engine.penance.model.profiles import Card, Spend
 from warlog_engine.penance.model.state import Battle, Casket
-from warlog_engine.penance.offers import previews
+from warlog_engine.penance.offers import previews, standing_options
 from warlog_engine.penance.rules import attacks, cards, movement, mustering, spends, stats
 from warlog_engine.penance.rules.decide import judge
 from warlog_engine.penance.words import EFFECTS, named
@@ -26,12 +26,6 @@ from warlog_engine.vocabulary import Command, Refusal, plain
 Kind = Literal["list", "piece", "cell", "confirm"]
 Menu = tuple[Kind, str, list[Option]]
 Movement = Move | PlayCard | SpendTaint
-
-_STANDING: dict[Question, tuple[str, str]] = {
-    "react": ("Never react", "Ask me whether to react"),
-    "reroll": ("Never force a reroll", "Ask me whether to force a reroll"),
-    "lose": ("Always lose cards from the draw pile", "Ask me which cards to lose"),
-}
 
 
 def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
@@ -102,14 +96,20 @@ class _Menus:
             price = spends.cost(self._casket, "force_reroll")
             options += self._whole(f"Reroll 2 blocks ({price} Taint)", commands.ForceReroll(2))
             options += self._whole(f"Reroll 1 block ({price} Taint)", commands.ForceReroll(1))
-        return "list", label, options + list(self._any_time_spends())
+        options += self._any_time_spends()
+        return "list", label, options + standing_options.at_question(self._battle, self._prompt)
 
     def onward(self, partial: Command) -> Menu | Refusal:
-        kind = self._prompt.kind
+        kind, seat = self._prompt.kind, self._prompt.seat
         if isinstance(partial, commands.PickCasket) and kind == "muster":
             return self._frames(partial)
         if isinstance(partial, commands.Muster):
             return catalogue.NOT_YOURS_TO_WRITE
+        match partial:
+            case commands.SetStanding(None) if kind == "act":
+                return "list", "Standing answers", standing_options.questions(self._battle, seat)
+            case commands.SetStanding(question, None) if question and kind in ("act", question):
+                return "list", "From now on", standing_options.changes(self._battle, seat, question)
         if kind == "act" and (menu := self._onward_action(partial)) is not None:
             return menu
         if refusal := self._refusal(partial):
@@ -143,7 +143,7 @@ class _Menus:
         options += self._begun(self._spend_label("void_step"), SpendTaint("void_step"))
         options += self._any_time_spends()
         options += self._whole("End this Casket's turn", commands.EndTurn())
-        return options + self._begun("Standing answers", commands.SetStanding())
+        return [*options, _step("Standing answers", commands.SetStanding())]
 
     def _onward_action(self, partial: Command) -> Menu | Refusal | None:
         """None if nothing remains to be chosen."""
@@ -154,12 +154,6 @@ class _Menus:
             case SpendTaint("void_step"):
                 refusal = spends.check(self._battle, casket, casket, "void_step")
                 return refusal or self._movement(partial, spends.VOID_STEP_HEXES)
-            case commands.SetStanding(None):
-                options = []
-                for question, labels in _STANDING.items():
-                    for ask in (False, True):
-                        options += self._whole(labels[ask], commands.SetStanding(question, ask))
-                return "list", "From now on", options
             case PlayCard():
                 card = cards.check_playable(casket, partial.card)
                 return card if isinstance(card, Refusal) else self._card(card, partial)

@@ -2,7 +2,7 @@
 
 from warlog_engine.contract import Prompt
 from warlog_engine.penance.model.state import Battle
-from warlog_engine.penance.rules import mustering
+from warlog_engine.penance.rules import mustering, standing
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Json
 
@@ -27,7 +27,7 @@ def waiting(battle: Battle) -> list[Prompt]:
     casket = battle.caskets[task.casket]
     label = {
         "act": f"Act with {casket.name}",
-        "react": f"{casket.name} is hit: react?",
+        "react": f"{casket.name} is hit for {standing.damage_at_stake(battle, task)}: react?",
         "reroll": "Force a reroll of the Defense Dice?",
         "lose": f"{casket.name} loses {counted(task.amount, 'card')}: which?",
         "resurrect": f"{casket.name} has no cards left: rise again?",

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.events import Task
 from warlog_engine.penance.model.state import Battle, Casket
-from warlog_engine.penance.rules import attacks, damage, taint, turns
+from warlog_engine.penance.rules import attacks, damage, standing, taint, turns
 from warlog_engine.penance.rules.context import Context
 
 _MOST_STEPS = 10_000
@@ -40,8 +40,11 @@ _QUESTIONS: dict[str, Callable[[Battle, Casket, Task], bool]] = {
 
 def _asks(battle: Battle, casket: Casket, task: Task) -> bool:
     wanted = _QUESTIONS.get(task.do)
-    standing = any(seat == casket.controller and kind == task.do for seat, kind in battle.unasked)
-    return wanted is not None and not standing and wanted(battle, casket, task)
+    return (
+        wanted is not None
+        and not standing.is_answered(battle, task)
+        and wanted(battle, casket, task)
+    )
 
 
 def work_through(context: Context) -> None:

@@ -98,9 +98,20 @@ def may_play_reactives(battle: Battle) -> bool:
     )
 
 
+def _might_hold_reactive(casket: Casket) -> bool:
+    """For all that an onlooker knows."""
+    face_up = casket.discard + casket.graveyard
+    return casket.hand_count > 0 and any(
+        card.type == "reactive"
+        and copies > face_up.count(card.id)
+        and cards.check_usable(casket, card) is None
+        for card, copies in casket.loadout.deck
+    )
+
+
 def may_react(battle: Battle, defender: Casket, task: Task) -> bool:
-    """It turns on the size of the hand and never on its cards, or being asked would betray them."""
-    if may_play_reactives(battle) and defender.hand_count:
+    """It never turns on the cards in the hand, or being asked would betray them."""
+    if may_play_reactives(battle) and _might_hold_reactive(defender):
         return True
     return spends.check(battle, defender, defender, "ignore_pain") is None
 

@@ -5,7 +5,7 @@
 
 from collections.abc import Callable
 
-from warlog_engine.penance.model import commands, events
+from warlog_engine.penance.model import commands
 from warlog_engine.penance.model.events import Task
 from warlog_engine.penance.model.profiles import Card
 from warlog_engine.penance.model.state import Battle, Casket
@@ -18,6 +18,7 @@ from warlog_engine.penance.rules import (
     mustering,
     piles,
     spends,
+    standing,
 )
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.rules.taint import gain_heat
@@ -34,8 +35,9 @@ def decide(battle: Battle, seat: int, command: Command, play: Play) -> Refusal |
     if isinstance(action, Refusal):
         return action
     context = Context(battle, play)
-    play.is_idle = type(command) is commands.SetStanding
     action(context)
+    if type(command) is commands.SetStanding:
+        play.is_idle = not standing.is_answered(battle, battle.agenda[0])
     if not context.agenda and all(
         name in battle.caskets and battle.caskets[name].ready for name in battle.slots
     ):
@@ -57,6 +59,9 @@ def judge(battle: Battle, seat: int, command: Command) -> Action | Refusal:
         if isinstance(spend, Refusal):
             return spend
         return lambda context: spends.use(context, casket, spend[0], command.spend, spend[1])
+    if isinstance(command, commands.SetStanding):
+        given = standing.check(battle, seat, command)
+        return given if isinstance(given, Refusal) else lambda context: context.emit(given)
     if task.do == "act":
         return _judge_action(battle, casket, command)
     answer = _judge_answer(battle, casket, task, command)
@@ -116,14 +121,6 @@ def _judge_action(battle: Battle, casket: Casket, command: Command) -> Action | 
         case commands.PlayCard():
             card = cards.check_playable(casket, command.card)
             return card if isinstance(card, Refusal) else _judge_card(battle, casket, card, command)
-        case commands.SetStanding(question, ask):
-            if question is None or ask == ((casket.controller, question) not in battle.unasked):
-                return Refusal(
-                    "incomplete", "Name a `question` whose standing answer would change."
-                )
-            return lambda context: context.emit(
-                events.StandingSet(casket.controller, question, ask)
-            )
     return _WRONG_PROMPT
 
 

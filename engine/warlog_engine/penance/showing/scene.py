@@ -3,12 +3,12 @@
 from typing import get_args
 
 from warlog_engine.penance.model.events import Counter
-from warlog_engine.penance.model.facts import CasketFacts, Condition, Facts
+from warlog_engine.penance.model.facts import CasketFacts, Condition, Facts, StandingAnswer
 from warlog_engine.penance.model.profiles import CardType
 from warlog_engine.penance.model.state import Battle, Casket
-from warlog_engine.penance.rules import cards, piles, pilots, pools, stats
+from warlog_engine.penance.rules import cards, piles, pilots, pools, standing, stats
 from warlog_engine.penance.rules.terrain import GROUNDS
-from warlog_engine.penance.words import named
+from warlog_engine.penance.words import named, standing_answer
 from warlog_engine.view import (
     OMNISCIENT,
     SIDE_NAMES,
@@ -43,7 +43,7 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         board=_board(battle),
         pieces={casket.id: piece(casket) for casket in caskets},
         zones={name: zone for casket in caskets for name, zone in zones(casket, viewer).items()},
-        panels={"round": round_panel(battle), **{c.id: panel(battle, c) for c in caskets}},
+        panels={"round": round_panel(battle), **{c.id: panel(battle, c, viewer) for c in caskets}},
         cards={name: face for casket in caskets for name, face in faces(casket).items()},
         faces=dict.fromkeys(("defense", "reroll"), pools.DEFENSE_FACES),
         facts=Facts(
@@ -53,15 +53,17 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
             damage_asked_about(battle),
             {casket.id: casket_facts(battle, casket) for casket in caskets},
             {casket.id: casket.loadout for casket in caskets},
+            standing_facts(battle),
         ),
     )
 
 
 def damage_asked_about(battle: Battle) -> int:
-    task, attack = next(iter(battle.agenda), None), battle.attack
-    if task and task.do == "react" and attack and attack.struck:
-        return attack.struck.damage
-    return task.amount if task else 0
+    return standing.damage_at_stake(battle, battle.agenda[0]) if battle.agenda else 0
+
+
+def standing_facts(battle: Battle) -> tuple[StandingAnswer, ...]:
+    return tuple(StandingAnswer(one.seat, one.question, one.above) for one in battle.answers)
 
 
 def casket_facts(battle: Battle, casket: Casket) -> CasketFacts:
@@ -151,7 +153,7 @@ def zones(casket: Casket, viewer: Viewer) -> dict[str, CardZone]:
     }
 
 
-def panel(battle: Battle, casket: Casket) -> Panel:
+def panel(battle: Battle, casket: Casket, viewer: Viewer) -> Panel:
     if casket.destroyed:
         return Panel(casket.id, "pilot killed" if casket.pilot_killed else "destroyed")
     band = stats.taint_band(casket)
@@ -171,7 +173,9 @@ def panel(battle: Battle, casket: Casket) -> Panel:
         for part in stats.intact(casket)
         if casket[part]
     ]
-    return Panel(casket.id, ", ".join(parts))
+    own = (one for one in battle.answers if one.seat == casket.seat == viewer)
+    answers = "; ".join(map(standing_answer, own))
+    return Panel(casket.id, ", ".join(parts) + f". Standing answers: {answers}" * bool(answers))
 
 
 def round_panel(battle: Battle) -> Panel:

@@ -4,7 +4,7 @@ from warlog_engine.penance.model import events
 from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import pools, stats
 from warlog_engine.penance.showing import scene
-from warlog_engine.penance.words import EFFECTS, named, rule_name
+from warlog_engine.penance.words import EFFECTS, named, rule_name, standing_answer
 from warlog_engine.text.strings import counted
 from warlog_engine.view import SIDE_NAMES, Line, Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
@@ -58,6 +58,10 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
         out.put("facts", "order", battle.order)
     elif isinstance(event, events.Paused | events.Decided):
         out.put("facts", "damage", scene.damage_asked_about(battle))
+    elif isinstance(event, events.StandingSet):
+        out.put("facts", "standing", scene.standing_facts(battle))
+        for casket in battle.caskets.values():
+            out.put("panels", casket.id, scene.panel(battle, casket, viewer))
     elif isinstance(event, Rolled) and event.faces:
         purpose = _ROLL_NAMES.get(event.purpose) or named(event.purpose)
         text = f"Roll {event.number}, {event.piece} {purpose}: {reading(event)}."
@@ -88,7 +92,7 @@ def _refresh(
         out.change("facts", "caskets", {casket.id: scene.casket_facts(battle, casket)})
     if casket.id not in out.patch.get("pieces", ()):
         out.put("pieces", casket.id, scene.piece(casket))
-        out.put("panels", casket.id, scene.panel(battle, casket))
+        out.put("panels", casket.id, scene.panel(battle, casket, viewer))
     if isinstance(event, _PILE_EVENTS) and f"{casket.id}-hand" not in out.patch.get("zones", ()):
         for name, zone in scene.zones(casket, viewer).items():
             out.put("zones", name, zone)
@@ -133,7 +137,8 @@ def _line(battle: Battle, event: Event) -> str:
             left = counted(len(event.faces), "point")
             return f"Defense {event.defense} and reactions {event.reactive} left {left} to roll."
         case events.StandingSet():
-            return f"{SIDE_NAMES[battle.side_of(event.seat)]} changes a standing answer."
+            side = SIDE_NAMES[battle.side_of(event.seat)]
+            return f"{side} sets a standing answer: {standing_answer(event)}."
     return ""
 
 
