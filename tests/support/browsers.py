@@ -52,7 +52,7 @@ _MIDDLE_OF_CELL = """([x, y]) => {
     const at = new DOMPoint(40 * x + 20, 40 * y + 20).matrixTransform(onScreen);
     return [at.x, at.y];
 }"""
-_NEAREST_PLACE = """() => {
+NEAREST_PLACE = """() => {
     const reach = document.querySelector(".reach-0"), board = reach.closest(".board");
     const middle = (box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
     const own = document.querySelector(".seats li.owes:has(.own)").classList[0];
@@ -93,12 +93,27 @@ async def chromium():
             await browser.close()
 
 
+class Preferences:
+    _has_moved = False
+
+    def best(self, options):
+        """It attacks if it can, and moves once a turn where moving is a choice of its own."""
+        if attacks := [n for n, text in enumerate(options) if text.startswith("Attack ")]:
+            return attacks[0]
+        end = next((text for text in options if text.startswith("End this ")), options[0])
+        wanted = end if self._has_moved else "Move"
+        if wanted not in options:
+            return options.index(end)
+        self._has_moved = wanted == "Move"
+        return options.index(wanted)
+
+
 class Person:
     """A browser profile of their own, with everything that it was sent or complained of."""
 
     def __init__(self, page, *, has_touch):
         self.page, self.errors, self.received = page, [], []
-        self._has_touch, self._has_moved = has_touch, False
+        self._has_touch, self._preferences = has_touch, Preferences()
         page.on("pageerror", lambda error: self.errors.append(f"{error}\n{error.stack}"))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         page.on("websocket", lambda socket: socket.on("framereceived", self._note))
@@ -223,14 +238,14 @@ class Person:
         attacks = [n for n, text in enumerate(offers["cards"]) if " damage " in text]
         if kind == "aimed":
             await page.click(".commit")
-        elif kind == "cell" and (place := await page.evaluate(_NEAREST_PLACE)):
+        elif kind == "cell" and (place := await page.evaluate(NEAREST_PLACE)):
             await self.tap(*place)
         elif attacks and "End this Casket's turn" in offers["options"]:
             await page.locator(".playable").nth(attacks[0]).click()
         elif offers["marks"] and kind != "cell" and self._is_tappable(kind, offers):
             await self.tap_on(page.locator(offers["marks"]).first)
         else:
-            await page.locator(".option").nth(self._best(offers["options"])).click()
+            await page.locator(".option").nth(self._preferences.best(offers["options"])).click()
         await self.settle()
         return True
 
@@ -238,17 +253,6 @@ class Person:
         is_turn = any(text.startswith("Attack ") for text in offers["options"])
         is_facing = offers["options"][0].startswith("Face ")
         return not self._has_touch and (kind == "piece" or is_turn or is_facing)
-
-    def _best(self, options):
-        """It attacks if it can, and moves once a turn where moving is a choice of its own."""
-        if attacks := [n for n, text in enumerate(options) if text.startswith("Attack ")]:
-            return attacks[0]
-        end = next((text for text in options if text.startswith("End this ")), options[0])
-        wanted = end if self._has_moved else "Move"
-        if wanted not in options:
-            return options.index(end)
-        self._has_moved = wanted == "Move"
-        return options.index(wanted)
 
     async def play(self):
         while await self.step():

@@ -1,6 +1,7 @@
 """An engine that words everything as nonsense. What reads none of its sentences cannot tell."""
 
 import random
+import re
 from functools import cache, wraps
 from string import ascii_lowercase
 
@@ -19,13 +20,15 @@ _WORDED = {
 }
 _NOT_THE_ENGINES = {"command", "seats", "terms", "title"}
 _KEYWORDS = {"hidden"}
+_LETTER_OR_TYPED = re.compile(r"(⟦\w+⟧)|.", re.DOTALL)
 
 
 @cache
 def _gibberish(text):
-    """As long as the text, so that it is laid out alike."""
-    letters = random.Random(text).choices(ascii_lowercase, k=len(text))
-    return text if text in _KEYWORDS else "".join(letters)
+    """As long as the text, so that it is laid out alike. What people typed is left in it."""
+    rng = random.Random(text)
+    scrambled = _LETTER_OR_TYPED.sub(lambda found: found[1] or rng.choice(ascii_lowercase), text)
+    return text if text in _KEYWORDS else scrambled
 
 
 def garbled(value, path=()):

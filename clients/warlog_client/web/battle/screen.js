@@ -8,6 +8,7 @@ import { queryFor, readAddress, writeAddress } from "web/battle/model/address.js
 import { Orders } from "web/battle/model/orders.js";
 import { Playhead } from "web/battle/model/playhead.js";
 import { Acts } from "web/battle/panels/acts.js";
+import { announcer } from "web/battle/panels/announcer.js";
 import { ClockFaces } from "web/battle/panels/clocks.js";
 import { DisputePanel, openDispute } from "web/battle/panels/disputes.js";
 import { FaultWarning } from "web/battle/panels/fault-warning.js";
@@ -226,7 +227,8 @@ class BattleScreen {
           ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
           ${this.live ? recoveryNotice(this.live.session) : credit}
         </div>
-      </main>`;
+      </main>
+      ${announcer(history.chapters, playhead, orders)}`;
   }
 
   #masthead() {
