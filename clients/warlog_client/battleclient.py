@@ -11,7 +11,7 @@ from warlog_client.errors import Disconnected
 from warlog_client.feed import LobbyFeed
 from warlog_client.followed import Followed
 from warlog_client.signedbattle import Player
-from warlog_engine.terms import TimeControl, Witnessing
+from warlog_engine.terms import GuideName, TimeControl, Witnessing
 from warlog_engine.text.names import Index
 from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
 from warlog_engine.vocabulary import Json, Refused, WarlogError
@@ -102,11 +102,13 @@ class BattleClient:
         role: str | None = None,
         fill: str | None = None,
         witness: Witnessing = "present",
+        guide: GuideName | None = None,
     ) -> Battle:
         """Open a battle and take `seat`, or with none perhaps be its `referee`.
 
         `role` picks the seat by its name in a scenario. `bots` names, by seat, the house bots that
         play, or `fill` one for every other seat. Spectators are `delay` seconds behind.
+        `guide` opens the game's quick battle or its tutorial, in place of `options`.
         """
         if role is not None or fill is not None:
             seats = (await self.query(ruleset, "preview", options))["view"]["seats"]
@@ -117,8 +119,13 @@ class BattleClient:
             origin, ruleset, title, options or {}, list(bots), seat, lobby, visibility
         )
         request.clock, request.delay, request.referee = clock or TimeControl(), delay, referee
-        request.witness = witness
+        request.witness, request.guide = witness, guide
         return await self._enter(await self._connection.request(request, messages.Joined))
+
+    async def rename(self, name: str) -> None:
+        """Battles that this guest already sits in keep the old name."""
+        await self._connection.request(messages.Rename(name), messages.Done)
+        self._connection.welcome.name = name.strip(" ")
 
     async def join(self, battle: str | Invitation) -> Battle:
         """Take a seat, or return to one, by invitation or by a battle's id."""

@@ -10,6 +10,7 @@ from warlog_engine.vocabulary import Data
 
 Seconds = Annotated[int, Meta(ge=0, le=366 * 86_400)]
 Hold = Literal["agreement", "dispute", "referee", "tournament"]
+GuideName = Literal["quick", "tutorial"]
 Witnessing = Literal["present", "required"]
 """Whether a roll goes on without a player who does not answer for it, or waits on their clock."""
 Verdict = Literal["stands", "adjusted", "awarded"]
@@ -65,6 +66,7 @@ class Terms(Data, frozen=True):
     stamp: str = ""
     """A campaign that is restored from a backup uses its matches' numbers again, but not this."""
     witness: Witnessing = "present"
+    guide: GuideName | None = None
 
     @property
     def host(self) -> str:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from warlog_engine.choices import Choice
 from warlog_engine.registry import AnyView
-from warlog_engine.terms import Seconds, TimeControl, Witnessing
+from warlog_engine.terms import GuideName, Seconds, TimeControl, Witnessing
 from warlog_engine.view import Kind, Line, Status, Summary
 from warlog_engine.vocabulary import Fault, Json
 from warlog_replay.dealer import DiceState
@@ -56,6 +56,10 @@ class Hello(Request, tag="hello"):
     """This client signs its moves and answers for rolls, so its seats' frames are signed."""
 
 
+class Rename(Request, tag="rename"):
+    name: str
+
+
 class Create(Request, tag="create"):
     id: Id
     ruleset: str
@@ -71,6 +75,7 @@ class Create(Request, tag="create"):
     like: Id | None = None
     """A battle that this guest made or sat in, whose game is set up again in place of `options`."""
     witness: Witnessing = "present"
+    guide: GuideName | None = None
 
 
 class Organise(Request, tag="organise"):

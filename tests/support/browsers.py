@@ -149,11 +149,19 @@ class Person:
         await self.page.get_by_role("tab", name=name).click()
         return self.page.get_by_role("tabpanel", name=name)
 
+    async def open_form(self, site, game, against):
+        await self.page.goto(site)
+        await self.page.get_by_role("region", name=game).get_by_text("Set up a battle").click()
+        if await self.button("Reset").count():
+            await self.button("Reset").click()
+        if against == "bot":
+            opponents = self.page.get_by_label("Opponent", exact=True)
+            await opponents.select_option(index=await opponents.locator("option").count() - 1)
+
     async def start(self, site, game, against, *, name=None, more=None, army=None, **choices):
         """Fills in the form for a new battle, and gives the battle's id."""
         page = self.page
-        await page.goto(site)
-        await page.get_by_role("region", name=game).get_by_text(f"Play a {against}").click()
+        await self.open_form(site, game, against)
         if name is not None:
             await page.get_by_label("Your name").fill(name)
         if army is not None:

@@ -56,7 +56,7 @@ async def test_every_screen_is_legible_labelled_and_fits(person, site, fight, sc
     await check("dialog .credit")
     await page.goto(site)
     await check(".listing")
-    await who.button("Play a friend").first.click()
+    await who.button("Set up a battle").first.click()
     await check("dialog")
     await page.goto(f"{site}/armies")
     await who.button("Add Tank").click()

@@ -55,8 +55,7 @@ async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
 ):
     who = await visitor()
     page = who.page
-    await page.goto(site)
-    await page.get_by_role("region", name="Penance").get_by_text("Play a bot").click()
+    await who.open_form(site, "Penance", "bot")
     await page.get_by_label("Your name").fill("Ada")
     await page.get_by_label("Clock", exact=True).select_option(label="Custom…")
     await page.get_by_label("Each player's bank", exact=True).fill("1.5")
@@ -97,8 +96,7 @@ async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
 async def test_a_form_keeps_all_that_is_typed_between_two_frames(visitor, site):
     who = await visitor()
     page = who.page
-    await page.goto(site)
-    await page.get_by_role("region", name="Penance").get_by_text("Play a bot").click()
+    await who.open_form(site, "Penance", "bot")
     await page.get_by_label("Your name").fill("Ada")
     await page.get_by_label("Clock", exact=True).select_option(label="Custom…")
     await expect(page.get_by_label("Each player's bank", exact=True)).to_be_visible()

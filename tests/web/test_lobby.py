@@ -70,8 +70,7 @@ async def test_my_link_carries_me_to_another_device_and_asks_before_replacing_an
 
 async def test_bots_fill_seats_that_were_added_at_the_last_moment(person, site):
     who = await person()
-    await who.page.goto(site)
-    await who.button("Play a bot").first.click()
+    await who.open_form(site, "DAMN!", "bot")
     await who.page.get_by_label("Your name").fill("Ada")
     await who.page.get_by_text("More options").click()
     await who.page.get_by_label("Sides").fill("3")

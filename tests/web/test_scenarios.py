@@ -84,8 +84,7 @@ def file(name, text, encoding="utf-8"):
 
 
 async def open_form(who, site, against):
-    await who.page.goto(site)
-    await who.button(f"Play a {against}").first.click()
+    await who.open_form(site, "DAMN!", against)
     await who.page.get_by_label("Your name").fill("Ada")
     return lambda label: who.page.get_by_label(label, exact=True)
 

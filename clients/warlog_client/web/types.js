@@ -38,7 +38,8 @@
 /** @typedef {{bank?: number, increment?: number, decision?: number, limit?: number}} TimeControl */
 /**
  * @typedef {{clock?: TimeControl, delay?: number, referee?: string, tournament?: string,
- *   campaign?: string, match?: number, no_show?: number, witness?: Witnessing}} Terms
+ *   campaign?: string, match?: number, no_show?: number, witness?: Witnessing,
+ *   guide?: GuideName}} Terms
  * @typedef {"present" | "required"} Witnessing
  */
 /**
@@ -107,7 +108,16 @@
  *     | "entrant" | "match" | "sheet" | "sheets" | "file",
  *   least?: number, most?: number, is_optional?: boolean, of?: string, is_main?: boolean}} Field
  */
-/** @typedef {{id: string, name: string, bots: string[], form: Options, view: View}} Game */
+/** @typedef {{id: string, name: string, bots: string[], form: Options, view: View,
+ *   guides: Guides}} Game */
+/**
+ * @typedef {{title: string, text: string, press?: Json[], until?: Json, opens?: "roll",
+ *   piece?: string, quotes?: string[]}} Lesson
+ * @typedef {{aim?: string, bots?: string[], opening?: Record<string, Json>,
+ *   tips?: Record<string, string>, lessons?: Lesson[], otherwise?: Json[]}} Guide
+ * @typedef {"quick" | "tutorial"} GuideName
+ * @typedef {{quick?: Guide, tutorial?: Guide}} Guides
+ */
 /**
  * @typedef {{type: string, label: string, text: string, blanks: Field[], reason: string,
  *   who: "entrant" | "organiser" | "referee"}} Form

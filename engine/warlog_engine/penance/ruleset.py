@@ -14,7 +14,7 @@ from warlog_engine.penance.model.facts import Facts
 from warlog_engine.penance.model.profiles import Setup
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.offers import options, prompts
-from warlog_engine.penance.queries import listing, supposed_attack
+from warlog_engine.penance.queries import guides, listing, supposed_attack
 from warlog_engine.penance.rules import debrief, decide, mustering, piles
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.showing import explain, scene, statistics, story
@@ -131,5 +131,6 @@ _QUERIES: Queries = {
     "odds": supposed_attack.pool_odds,
     "attack_odds": supposed_attack.attack_odds,
     "lists": lambda _: listing.ready_lists(),
+    "guides": lambda _: guides.guides(),
     "form": lambda _: setups.options_form(),
 }

@@ -1,6 +1,7 @@
 """A battle behind the decider interface: who may send what, and where it goes."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import zip_longest
 
 from msgspec import Struct, json, to_builtins
@@ -11,6 +12,7 @@ from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanati
 from warlog_engine.decider.contract import Alarm
 from warlog_engine.decider.deliveries import Delivery
 from warlog_engine.files.datafiles import find
+from warlog_engine.guides import TRAINER, Guide, Guides, following
 from warlog_engine.play import Play
 from warlog_engine.table import (
     agreements,
@@ -26,7 +28,7 @@ from warlog_engine.table.context import Context, sides_left
 from warlog_engine.table.evolve import evolve
 from warlog_engine.table.model import TableState
 from warlog_engine.table.reports import reports
-from warlog_engine.terms import Terms, TimeControl
+from warlog_engine.terms import GuideName, Terms, TimeControl
 from warlog_engine.text.names import name_fault
 from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.view import Presentation, PublicPrompt, Seat, Summary, View, Viewer
@@ -41,6 +43,7 @@ from warlog_engine.vocabulary import (
     Json,
     Official,
     Refusal,
+    Refused,
     Resumed,
     Rolled,
     Unprompted,
@@ -85,10 +88,28 @@ class Table:
     def bots(self) -> Mapping[str, Bot]:
         return {"random": random_bot, **self._ruleset.bots}
 
+    @cached_property
+    def _guides(self) -> Guides:
+        found = self._ruleset.query("guides", {})
+        return Guides() if isinstance(found, Refusal) else accepted(parse(found, Guides, "guides"))
+
+    def _guide(self, name: GuideName) -> Guide:
+        if (guide := self._guides.quick if name == "quick" else self._guides.tutorial) is None:
+            raise Refused("bad_setup", f"{self._ruleset.name} has no tutorial.")
+        return guide
+
+    def house_bot(self, state: TableState, seat: int) -> Bot:
+        name, guide = state.summary.seats[seat].bot, state.summary.terms.guide
+        if name == TRAINER and guide:
+            return following(self._guide(guide).trainer)
+        return self.bots[name]
+
     @refusing
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         if name == "acts":
             return {"acts": to_builtins(referee_acts.acts(self._ruleset))}
+        if name == "guides":
+            return plain(self._guides)
         if name != "preview":
             return self._ruleset.query(name, arguments)
         state = accepted(self.open(accepted(self.prepare({"options": arguments}))))
@@ -99,6 +120,8 @@ class Table:
         ruleset, asked = self._ruleset, accepted(parse(request, model.Request, "battle request"))
         for bot in filter(None, asked.bots):
             accepted(find("bot", bot, self.bots))
+        if asked.terms.guide:
+            asked = self._guided(asked, self._guide(asked.terms.guide))
         game = accepted(ruleset.prepare(asked.options)) if asked.game is None else asked.game
         opened = accepted(ruleset.open(game))
         sides, wanted = ruleset.sides(opened), len(asked.bots)
@@ -113,6 +136,15 @@ class Table:
         if fault := name_fault("title", title, model.MAX_TITLE):
             return Refusal("bad_text", fault)
         return plain(model.Setup(title, seats, game, asked.chats, asked.chat_length, asked.terms))
+
+    def _guided(self, asked: model.Request, guide: Guide) -> model.Request:
+        if asked.options or asked.game or (guide.trainer and asked.bots):
+            raise Refused("bad_setup", "A guided battle is set up by its guide alone.")
+        game = guide.setup or accepted(self._ruleset.prepare(guide.options))
+        others = len(self._ruleset.sides(accepted(self._ruleset.open(game)))) - 1
+        bot = TRAINER if guide.trainer else next(filter(None, asked.bots), guide.bots[0])
+        bots: list[str | None] = [None, *[bot] * others]
+        return replace(asked, title=asked.title or guide.title, game=game, bots=bots)
 
     @refusing
     def open(self, setup: Json) -> TableState | Refusal:

@@ -10,11 +10,16 @@ from warlog_server.store.contract import Guest
 
 
 async def new_guest(node: Node, name: str) -> tuple[Guest, str]:
+    token = secrets.token_urlsafe(32)
+    return await name_guest(node, secrets.token_hex(8), token, name), token
+
+
+async def name_guest(node: Node, id: str, token: str, name: str) -> Guest:
     if fault := name_fault("name", name, node.settings.max_name):
         raise Refused("bad_text", fault)
-    guest, token = Guest(secrets.token_hex(8), name.strip(" ")), secrets.token_urlsafe(32)
+    guest = Guest(id, name.strip(" "))
     await node.store.add_guests({sha256(token.encode()).digest(): guest})
-    return guest, token
+    return guest
 
 
 async def returning_guest(node: Node, token: str) -> Guest:

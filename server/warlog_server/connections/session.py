@@ -233,6 +233,10 @@ class Session:
             case messages.Decode():
                 decode = partial(decoding.decode, request.data, "That file")
                 return messages.Decoded(await self._node.shares.run(decode, "browsing"))
+            case messages.Rename():
+                id = self._named().id
+                self._guest = await identity.name_guest(self._node, id, self._token, request.name)
+                return messages.Done()
             case messages.Ping():
                 return messages.Done()
             case messages.Query():

@@ -7,6 +7,7 @@ import structlog
 
 from warlog_engine.choices import Choice
 from warlog_engine.contract import Prompt
+from warlog_engine.table.decider import Table
 from warlog_engine.view import REFEREE, View
 from warlog_engine.vocabulary import Json, accepted
 from warlog_replay.journal import Journal
@@ -31,7 +32,7 @@ def choose(journal: Journal, prompt: Prompt) -> Json:
     # Seeded from public facts, so that a restart cannot change a bot's mind.
     rng = random.Random(f"{journal.dice.log}/{prompt.id}")
     try:
-        bot = journal.decider.bots[journal.summary.seats[prompt.seat].bot]
+        bot = cast(Table, journal.decider).house_bot(journal.state, prompt.seat)
         return bot(cast(View, journal.view(prompt.seat)), ask, rng)
     except Exception:
         logger.exception("house bot failed", log=journal.dice.log, prompt=prompt.id)

@@ -3,6 +3,7 @@
 import { playerLines } from "web/battle/audit/players.js";
 import { explainRoll } from "web/battle/audit/roll.js";
 import { headline, isSound } from "web/battle/audit/verdict.js";
+import { GuidePanel } from "web/battle/guide/panel.js";
 import { focusOn, listenForInput } from "web/battle/input.js";
 import { queryFor, readAddress, writeAddress } from "web/battle/model/address.js";
 import { Orders } from "web/battle/model/orders.js";
@@ -50,7 +51,7 @@ export async function showBattle(battle) {
   }
   await battle.viewAs(asked.viewer);
   if (live) live.onProgress = () => {};
-  const screen = new BattleScreen(battle);
+  const screen = new BattleScreen(battle, live && (await GuidePanel.of(live)));
   const roll = asked.rollIn(battle.history.checker);
   const record = roll?.record ?? asked.record ?? battle.start;
   if (record !== null) screen.playhead.seek(record);
@@ -67,8 +68,9 @@ class BattleScreen {
   #wasOver;
   #interventionsSeen;
 
-  /** @param {Battle} battle */
-  constructor(battle) {
+  /** @param {Battle} battle @param {GuidePanel | undefined} guide */
+  constructor(battle, guide) {
+    this.guide = guide;
     this.battle = battle;
     this.live = battle.live;
     this.board = new Board(battle.history.latest);
@@ -154,6 +156,7 @@ class BattleScreen {
     const { orders, live } = this;
     const army = live && orders?.choice?.upload && takeChosenArmy(live.log);
     if (army) orders?.upload(army);
+    if (orders) this.guide?.open(orders);
     // A card that was left open would hide the places on offer.
     if (orders?.choice?.kind === "cell") this.board.deselect();
     redraw();
@@ -170,6 +173,7 @@ class BattleScreen {
   async explain(roll) {
     writeAddress(this.#query(roll));
     await explainRoll(this.battle, roll, this.battle.linkTo(this.#query(roll)));
+    this.guide?.sawRoll();
     writeAddress(this.#query());
   }
 
@@ -202,7 +206,8 @@ class BattleScreen {
     const view = history.viewAt(at);
     const canAct = playhead.isAtEnd && !this.faultWarning.isShowing && !this.live?.halted;
     const picker = this.acts?.picker;
-    const orders = canAct && !picker ? this.orders : undefined;
+    const orders = canAct && !picker && !this.guide?.holds(this.orders) ? this.orders : undefined;
+    if (orders) this.guide?.point(orders);
     const [choice, offer] = [orders?.choice, orders?.aimed ?? orders?.choice];
     if (choice && offer !== this.#offerOnShow) afterRedraw(() => focusOn(choice, board));
     this.#offerOnShow = offer;
@@ -223,6 +228,7 @@ class BattleScreen {
         </div>
         <div class="panel-side stack">
           <section class="status">${this.#status(view)}</section>
+          ${this.guide?.draw(context, orders)}
           <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at, this.acts)}</section>
           ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
           ${this.live ? recoveryNotice(this.live.session) : credit}

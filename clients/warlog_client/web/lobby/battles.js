@@ -14,9 +14,10 @@ import { html, nothing, repeat } from "web/vendor/libraries.js";
  * @typedef {{title: string, mine: boolean, stages: string[], ifEmpty?: string}} Section */
 
 const PAGE = 12;
+/** @type {Section} */
+const OWN = { title: "My battles", mine: true, stages: ["open", "running"] };
 /** @type {Section[]} */
 const SECTIONS = [
-  { title: "My battles", mine: true, stages: ["open", "running"] },
   {
     title: "Waiting for players",
     mine: false,
@@ -45,6 +46,10 @@ export class BattleLists {
   constructor(session) {
     this.#session = session;
     this.listings = new Listings(session, "battle", PAGE);
+  }
+
+  drawOwn() {
+    return this.#section(OWN);
   }
 
   draw() {

@@ -13,7 +13,9 @@ import { durationField } from "web/ui/duration-field.js";
 import { folded, select, textField } from "web/ui/fields.js";
 import { optionField } from "web/ui/form-fields.js";
 import { RefusableForm } from "web/ui/forms.js";
-import { html, nothing, repeat } from "web/vendor/libraries.js";
+import { redraw } from "web/ui/render.js";
+import { recall, remember } from "web/ui/storage.js";
+import { html, keyed, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 
@@ -27,16 +29,26 @@ const AUDIENCES = [
   ["private", "Private: only by link"],
 ];
 
-/** @param {Session} session @param {Game} game @param {"friend" | "bot"} against
- * @param {string | null} [army] the id of a saved one */
-export function askForBattle(session, game, against, army) {
-  const form = new NewBattle(
-    session,
-    game,
-    against === "bot" ? (game.bots.at(-1) ?? FRIEND) : FRIEND,
-  );
-  form.army.bringSaved(army);
-  openDialog(`A battle of ${game.name}`, () => form.draw(), "wide");
+/** It is filled in as it last was, unless a link says what it is for.
+ * @param {Session} session @param {Game} game
+ * @param {{against: string | null, army: string | null}} [link] with the id of a saved army */
+export function askForBattle(session, game, link) {
+  const opponent = link?.against === "bot" ? (game.bots.at(-1) ?? FRIEND) : FRIEND;
+  let form = new NewBattle(session, game, opponent);
+  let last = link ? null : recall(`setup.${game.id}`);
+  if (last) form.restore(last);
+  else form.army.bringSaved(link?.army);
+  const reset = () => {
+    [form, last] = [new NewBattle(session, game, opponent), null];
+    redraw();
+  };
+  const asLast = html`
+    <div class="row">
+      <p class="soft grow">These are your last settings.</p>
+      <button class="small" @click=${reset}>Reset</button>
+    </div>`;
+  const body = () => [last ? asLast : nothing, keyed(form, form.draw())];
+  openDialog(`A battle of ${game.name}`, body, "wide");
 }
 
 /** The form, filled in as a finished battle was. @param {Session} session @param {Game} game
@@ -106,6 +118,32 @@ class NewBattle {
           ${lostReferee ? html`For <bdi>${terms.referee}</bdi> to referee again, they must start it.` : nothing}</p>
         <button type="button" class="small" @click=${() => this.#setUpAfresh()}>Choose others</button>
       </div>`;
+  }
+
+  get #settings() {
+    return {
+      options: this.#options,
+      seating: this.#seating.settings,
+      army: this.army.chosen?.id,
+      terms: [this.#clock, this.#delay, this.#witness, this.#audience],
+    };
+  }
+
+  /** What came from a file, or is no longer offered, is left out. @param {Json} settings */
+  restore({ options, seating, army, terms }) {
+    const { fields, scenarios = [] } = this.game.form;
+    /** @param {[string, unknown]} option */
+    const isOffered = ([name, value]) => {
+      const field = fields.find((one) => one.name === name);
+      if (!field) return scenarios.some(({ id }) => id === value);
+      if (Array.isArray(value)) return scenarios.some(({ id }) => id === options.scenario);
+      return field.choices?.some(([one]) => one === value) ?? true;
+    };
+    this.army.bringSaved(army);
+    this.#options = Object.fromEntries(Object.entries(options).filter(isOffered));
+    this.#seating.settings = seating;
+    [this.#clock, this.#delay, this.#witness, this.#audience] = terms;
+    this.#try(this.#preview());
   }
 
   get #scenario() {
@@ -182,6 +220,7 @@ class NewBattle {
       visibility: this.#audience === "open" ? "public" : this.#audience,
     });
     this.#id = randomHex(12);
+    remember(`setup.${game.id}`, this.#settings);
     if (this.army.chosen && this.#bringsArmy) chooseArmy(log, this.army.chosen.text);
     location.assign(`/battles/${log}`);
   }

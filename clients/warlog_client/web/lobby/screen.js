@@ -3,6 +3,7 @@ import { askForCampaign } from "web/campaign/create-form.js";
 import { HostList } from "web/hosted/lobby-list.js";
 import { BattleLists } from "web/lobby/battles.js";
 import { askForBattle, askForRematch } from "web/lobby/new-battle.js";
+import { quickOpponent, startGuided } from "web/site/guided.js";
 import { keepCurrent } from "web/site/listings.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { recoveryNotice } from "web/site/recovery.js";
@@ -11,7 +12,7 @@ import { credit } from "web/ui/credit.js";
 import { attempt } from "web/ui/dialogs.js";
 import { problem } from "web/ui/problem.js";
 import { redraw, show } from "web/ui/render.js";
-import { html } from "web/vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 
@@ -21,9 +22,9 @@ async function loadGames(session) {
   const { rulesets } = session.welcome;
   const loaded = await Promise.allSettled(
     rulesets.map(async (ruleset) => {
-      const asked = [session.form(ruleset.id), session.query(ruleset.id, "preview")];
-      const [form, { view }] = await Promise.all(asked);
-      return /** @type {Game} */ ({ ...ruleset, form, view });
+      const asked = ["preview", "guides"].map((name) => session.query(ruleset.id, name));
+      const [form, { view }, guides] = await Promise.all([session.form(ruleset.id), ...asked]);
+      return /** @type {Game} */ ({ ...ruleset, form, view, guides });
     }),
   );
   return {
@@ -50,11 +51,12 @@ export async function showLobby(session) {
       <main class="lobby">
         <div class="hero">
           <h1>No move lost. Every die checked.</h1>
-          <p>Pick a game, send a friend the link, and fight. No account, nothing to install.</p>
+          <p>Play a bot, learn a game, or send a friend a link. No account, nothing to install.</p>
         </div>
-        ${recoveryNotice(session)}
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
         ${failures.map(problem)}
+        ${battles.drawOwn()}
+        ${recoveryNotice(session)}
         ${tournaments.draw(() => askForTournament(session, games))}
         ${campaigns.draw(() => attempt(askForCampaign(session, games)))}
         ${battles.draw()}
@@ -68,17 +70,21 @@ export async function showLobby(session) {
   const [against, again] = [asked.get("against"), asked.get("again")];
   if (game && again) attempt(askForRematch(session, game, again));
   else if (game)
-    askForBattle(session, game, against === "bot" ? "bot" : "friend", asked.get("army"));
+    askForBattle(session, game, { against, army: asked.get("army") });
 }
 
 /** @param {Session} session @param {Game} game */
 const gameCard = (session, game) => html`
   <section class="game" aria-label=${game.name}>
     ${thumbnail(game.view.board)}
-    <div class="stack">
+    <div class="about">
       <h2>${game.name}</h2>
-      <p class="soft grow">${game.form.blurb}</p>
-      <button class="primary" @click=${() => askForBattle(session, game, "friend")}>Play a friend</button>
-      <button @click=${() => askForBattle(session, game, "bot")}>Play a bot</button>
+      <p class="soft">${game.form.blurb}</p>
+    </div>
+    <div class="ways-in">
+      <button class="primary" title="Against the ${quickOpponent(game.id, game.guides)} bot"
+        @click=${() => startGuided(session, game.id, "quick", quickOpponent(game.id, game.guides))}>Play now</button>
+      ${game.guides.tutorial ? html`<button @click=${() => startGuided(session, game.id, "tutorial")}>Learn to play</button>` : nothing}
+      <button @click=${() => askForBattle(session, game)}>Set up a battle</button>
     </div>
   </section>`;

@@ -37,6 +37,19 @@ export class Seating {
     this.#opponent = seats.find(({ bot }) => bot)?.bot ?? FRIEND;
   }
 
+  /** As plain data, for the next form. */
+  get settings() {
+    return { place: this.#place, sitters: [...this.#sitters], opponent: this.#opponent };
+  }
+
+  set settings({ place, sitters, opponent }) {
+    /** @param {string} sitter */
+    const known = (sitter) => (this.#bots.includes(sitter) ? sitter : FRIEND);
+    this.#place = place;
+    this.#sitters = new Map(sitters.map(([where, sitter]) => [where, known(sitter)]));
+    this.#opponent = known(opponent);
+  }
+
   /** The maker's. If that is gone, the first of its side, or of all. @param {Seat[]} seats */
   own(seats) {
     if (this.#place === null) return null;

@@ -149,6 +149,13 @@ export class Session {
     await this.become((await this.introduce({ name: name.trim() })).token);
   }
 
+  /** Battles that it already sits in keep the old name. @param {string} name */
+  async rename(name) {
+    await this.request({ type: "rename", name });
+    this.welcome.name = name;
+    remember("who", { guest: this.welcome.guest, name });
+  }
+
   /** @param {string | null} token */
   async become(token, seed = drawSeed()) {
     // The server may get its data back, and know the earlier guest again.

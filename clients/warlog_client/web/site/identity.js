@@ -1,6 +1,8 @@
 import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
 import { fingerprint } from "web/proof/signing.js";
 import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
+import { textField } from "web/ui/fields.js";
+import { ask } from "web/ui/forms.js";
 import { linkField, qrCode } from "web/ui/sharing.js";
 import { player, recall } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
@@ -55,15 +57,30 @@ export function playerButtons({ welcome }) {
 }
 
 /** @param {Session} session */
+const askForName = (session) =>
+  ask({
+    title: "Change my name",
+    body: () => html`
+      ${textField("name", "Your name", { value: session.welcome.name ?? "", isFirst: true })}
+      <p class="soft">Battles that you already sit in keep the name that you had.</p>`,
+    yes: "Change it",
+    act: ({ name }) => session.rename(name),
+  });
+
+/** @param {Session} session */
 export function showIdentity(session) {
-  const [{ guest, name }, link] = [session.welcome, ownLink(session)];
-  const carry = html`
+  const [{ guest }, link] = [session.welcome, ownLink(session)];
+  const carry = () => html`
+    <div class="row">
+      <b class="grow"><bdi>${session.welcome.name}</bdi></b>
+      <button class="small" @click=${() => askForName(session)}>Change my name</button>
+    </div>
     <p>To play on another device, open this link there. <b>Anyone who has it can play as
-      <bdi>${name}</bdi></b>, so do not send it to a friend.</p>
+      <bdi>${session.welcome.name}</bdi></b>, so do not send it to a friend.</p>
     ${linkField("Your own link", link)}${qrCode(link)}
     ${session.remote ? html`<p class="soft">The link leaves out your key, which stays in this browser.</p>` : nothing}
     <p>Your key's fingerprint: <code>${session.key && fingerprint(session.key.public)}</code></p>`;
-  openDialog("Who plays here", () => [guest ? carry : nothing, playerButtons(session)]);
+  openDialog("Who plays here", () => [guest ? carry() : nothing, playerButtons(session)]);
 }
 
 /** The page at /me. @param {Session} session */

@@ -7,6 +7,7 @@ from warlog_engine.damn.lists import armies, drafts
 from warlog_engine.damn.queries import listing, scenario_report, supposed_attack
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import battle_options
+from warlog_engine.files.datafiles import load
 from warlog_engine.queries import Queries
 from warlog_engine.vocabulary import Data, Json, Refusal, accepted, parse
 
@@ -39,6 +40,7 @@ def answer(name: str, arguments: Json) -> Json | Refusal:
         "example": lambda _: {"text": armies.example_text(asked(NameQuery).name)},
         "scenario": lambda _: scenario_report.report(asked(ScenarioQuery).text),
         "scenario_example": lambda _: {"text": library.text_of(asked(NameQuery).name)},
+        "guides": lambda _: load("warlog_engine.damn", "guides"),
         "form": lambda _: battle_options.options_form(),
     }
     return queries.answer(answers, name, arguments)

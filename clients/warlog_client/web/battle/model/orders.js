@@ -22,6 +22,8 @@ export class Orders {
   pointed;
   /** What would follow from the option pointed at. @type {Choice | undefined} */
   peeked;
+  /** What a guide points at. @type {Option | undefined} */
+  suggested;
   search = "";
   /** The player's own line, for an option that asks for one. */
   words = "";

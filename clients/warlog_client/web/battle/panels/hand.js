@@ -30,7 +30,7 @@ function hand(view, zone, orders) {
     const face = html`<b>${name}</b><span>${text}</span>`;
     const option = orders?.choice?.options.find((one) => one.card === id);
     return option
-      ? html`<button class="card playable" @click=${() => orders?.pick(option)}>${face}</button>`
+      ? html`<button class="card playable ${option === orders?.suggested ? "suggested" : ""}" @click=${() => orders?.pick(option)}>${face}</button>`
       : html`<div class="card">${face}</div>`;
   });
   return html`<div class="hand side-${side}"><span class="hand-name">${zone.label}</span>${cards}</div>`;

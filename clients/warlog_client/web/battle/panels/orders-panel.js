@@ -26,7 +26,7 @@ export function ordersPanel(orders, view, session) {
     ? html`
         <form class="stack" @submit=${submitting(() => orders.pick(aimed))}>
           ${aimed.asks ? wordsField(orders, aimed.asks) : nothing}
-          <button class="primary commit">Confirm: ${aimed.label}</button>
+          <button class="primary commit ${orders.suggested ? "suggested" : ""}">Confirm: ${aimed.label}</button>
         </form>
         <p class="soft">${steps.join(" › ")}</p>
         ${aimed.note ? html`<p class="soft">${aimed.note}</p>` : nothing}`
@@ -70,7 +70,7 @@ function optionButton(orders, option, view) {
       ? `${first.label}: ${first.summary}; and ${others} more`
       : (first?.summary ?? option.note);
   return html`
-    <button class="option ${label.length > 24 ? "long" : ""}" @click=${() => orders.pick(option)}
+    <button class="option ${label.length > 24 ? "long" : ""} ${option === orders.suggested ? "suggested" : ""}" @click=${() => orders.pick(option)}
       @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && orders.point(option)}
       @pointerleave=${() => orders.point(undefined)}
       @focus=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).matches(":focus-visible") && orders.point(option)}>
@@ -97,7 +97,7 @@ function optionList(orders, { options }, view) {
 function cellHelp(orders, choice, view) {
   const here = String(view.pieces[orders.subject ?? ""]?.cell);
   // Staying put, and whatever is no place at all, cannot be pointed out on the board.
-  const listed = choice.options.filter(({ cell }) => !cell || String(cell) === here);
+  const listed = choice.options.filter((one) => !one.cell || String(one.cell) === here || one === orders.suggested);
   const place = listed.some((one) => one === orders.pointed) ? undefined : orders.pointed;
   const groups = groupsOf(choice);
   return html`

@@ -90,11 +90,12 @@ export class Highlights {
 
   /** What lies over them. */
   above() {
-    const { peeked, aimed, pointed, planned } = this.orders;
+    const { peeked, aimed, pointed, planned, suggested, choice } = this.orders;
     const shown = pointed ?? aimed;
     const moving = shown?.cell && !shown.odds && !shown.piece ? shown : planned;
     return svg`
       ${this.#rings(peeked, "foreseen")}
+      ${choice?.kind === "cell" && suggested?.cell ? svg`<path class="suggested-place" d=${this.grid.outline(cellsOf(suggested.cell, suggested.size), 6)} />` : nothing}
       ${moving?.cell ? this.#ghost(moving.cell, moving.size ?? [1, 1]) : nothing}
       ${shown?.odds || shown?.piece ? this.#aim(shown) : nothing}
       ${this.#arrows.map(
