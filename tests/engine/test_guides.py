@@ -8,6 +8,7 @@ from tests.support.logs import LocalBattle, as_sent, check
 from warlog_engine.choices import random_bot
 from warlog_engine.guides import Guides, following, way_to
 from warlog_engine.registry import BATTLE, find_decider
+from warlog_replay.verify import Verdict
 
 GAMES = ["damn", "penance"]
 
@@ -70,7 +71,7 @@ def test_whoever_follows_the_tutorial_sees_every_lesson_and_wins_whatever_the_di
         assert all(kinds & {*lesson.quotes} for lesson, kinds in seen if lesson.quotes), seed
         assert learner.journal.summary.outcome.winner == 0, seed
     assert learner.guide.lessons[-1].opens == "roll"
-    assert check(learner.battle.file()).ok
+    assert check(learner.battle.file()).verdict is Verdict.VERIFIED
 
 
 @pytest.mark.parametrize("ruleset", GAMES)
@@ -86,7 +87,9 @@ def test_whoever_wanders_off_is_led_to_the_end_of_the_battle(ruleset):
 
 @pytest.mark.parametrize("ruleset", GAMES)
 @pytest.mark.parametrize("bot", ["random", "sensible"])
-def test_a_quick_battle_opens_on_an_attack_that_is_two_choices_and_a_confirmation_away(ruleset, bot):
+def test_a_quick_battle_opens_on_an_attack_that_is_two_choices_and_a_confirmation_away(
+    ruleset, bot
+):
     for seed in range(bulk(15, soak=300)):
         learner = Learner(seed, ruleset, "quick", bots=[None, bot])
         before = len(learner.steps)

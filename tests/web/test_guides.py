@@ -32,27 +32,33 @@ async def press_what_is_marked(who):
     await who.settle()
     if os.environ.get("SHOTS"):
         who.n = getattr(who, "n", 0) + 1
-        await page.screenshot(path=f"/tmp/team/tutorial-shots/{(await page.locator('h1').inner_text()).replace(' ', '')}-{who.n:02}.png")
+        await page.screenshot(
+            path=f"/tmp/team/tutorial-shots/{(await page.locator('h1').inner_text()).replace(' ', '')}-{who.n:02}.png"
+        )
     # A card in the hand is marked in the list too.
     marked = page.locator(_MARKED)
-    assert any([await one.evaluate(_IS_UNCOVERED) for one in await page.locator(".suggested").all()])
-    await marked.first.tap()
+    assert any(
+        [await one.evaluate(_IS_UNCOVERED) for one in await page.locator(".suggested").all()]
+    )
+    # Taps this quick on one spot would count as a double click.
+    await marked.first.click()
     await who.settle()
 
 
-async def finish(who):
+async def follow(who, presses=100):
     """Gives the lessons' titles."""
     page, titles = who.page, []
-    while True:
+    for _ in range(presses):
         await page.wait_for_selector(f"{_MARKED}, .guide:not([data-lesson])")
         if not await page.locator(".guide[data-lesson]").count():
-            return list(dict.fromkeys(titles))
+            break
         titles.append(re.sub(r" \d+ of \d+", "", await page.locator(".guide h2").inner_text()))
         await press_what_is_marked(who)
         if await page.locator("dialog").count():
             await expect(page.get_by_role("dialog")).to_contain_text("the ones in the log")
             await who.button("Close").tap()
             await expect(page.locator(".guide[data-lesson]")).to_have_count(0)
+    return list(dict.fromkeys(titles))
 
 
 @pytest.mark.parametrize("ruleset", ["damn", "penance"])
@@ -60,18 +66,16 @@ async def test_the_tutorial_is_finished_by_pressing_what_is_marked(person, site,
     who, game = await person(**PHONE), registry.rulesets()[ruleset]
     page = who.page
     await begin(who, site, game.name, "Learn to play")
-    titles = []
-    for _ in range(7):
-        await page.wait_for_selector(_MARKED)
-        titles.append((await page.locator(".guide h2").inner_text()).rsplit(" ", 3)[0])
-        await press_what_is_marked(who)
+    titles = await follow(who, presses=7)
     await page.wait_for_selector(_MARKED)
     place = await page.locator(".guide h2").inner_text()
     await page.reload()
     await expect(page.locator(".guide h2")).to_have_text(place)
-    titles += await finish(who)
+    titles += await follow(who)
     lessons = game.query("guides", {})["tutorial"]["lessons"]
-    assert list(dict.fromkeys(titles)) == [lesson["title"] for lesson in lessons]
+    # Lucky dice may have won the battle before the lesson that asks for that.
+    wanted = {one["title"] for one in lessons if one.get("until") != {"type": "ended"}}
+    assert wanted <= set(titles)
     await expect(page.locator(".seal.good")).to_be_visible()
     await expect(page.locator(".guide")).to_contain_text("You have finished")
     await who.button("Play the random bot").tap()
@@ -95,9 +99,11 @@ async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game)
     await who.button("Play the random bot again").tap()
     await page.wait_for_selector(".guide")
     await page.goto(site)
-    await expect(page.get_by_role("region", name="My battles").get_by_role("link")).to_be_in_viewport(ratio=1)
+    await expect(
+        page.get_by_role("region", name="My battles").get_by_role("link")
+    ).to_be_in_viewport(ratio=1)
     if os.environ.get("SHOTS"):
-        await page.screenshot(path=f"/tmp/team/tutorial-shots/Zlobby.png")
+        await page.screenshot(path="/tmp/team/tutorial-shots/Zlobby.png")
 
 
 async def test_a_lesson_can_be_skipped_and_a_conceded_tutorial_begun_again(person, site):
@@ -109,7 +115,7 @@ async def test_a_lesson_can_be_skipped_and_a_conceded_tutorial_begun_again(perso
     await who.button("Concede").tap()
     await who.page.get_by_role("dialog").get_by_role("button", name="Concede").tap()
     await expect(who.page.locator(".guide h2")).to_contain_text("Check a roll")
-    await finish(who)
+    await follow(who)
     await expect(who.page.locator(".guide")).to_contain_text("ended before the lessons did")
     await who.button("Start the tutorial again").tap()
     await expect(who.page.locator(".guide h2")).to_contain_text("The aim")
@@ -121,7 +127,7 @@ async def test_the_ruleset_of_the_manual_has_a_tutorial(person, site, monkeypatc
     monkeypatch.setitem(registry.rulesets(), "race", names["RaceWithTutorial"]())
     who = await person(**PHONE)
     await begin(who, site, "Race", "Learn to play")
-    assert await finish(who) == ["The aim", "Dashing", "Check a roll"]
+    assert await follow(who) == ["The aim", "Dashing", "Check a roll"]
 
 
 async def test_a_guest_changes_their_name_and_the_form_remembers_its_settings(person, site):

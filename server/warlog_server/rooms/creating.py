@@ -52,7 +52,11 @@ class LogCreator:
         if request.referee and request.seat is not None:
             raise Refused("bad_setup", "A referee takes no seat: give `seat` as null.")
         terms = Terms(
-            request.clock, request.delay, guest.name * request.referee, witness=request.witness, guide=request.guide
+            request.clock,
+            request.delay,
+            guest.name * request.referee,
+            witness=request.witness,
+            guide=request.guide,
         )
         wanted: Json = {"title": request.title, "bots": request.bots, "options": request.options}
         seating = {} if request.seat is None else {request.seat: sit_command(guest)}

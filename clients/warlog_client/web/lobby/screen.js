@@ -69,8 +69,7 @@ export async function showLobby(session) {
   history.replaceState(null, "", "/");
   const [against, again] = [asked.get("against"), asked.get("again")];
   if (game && again) attempt(askForRematch(session, game, again));
-  else if (game)
-    askForBattle(session, game, { against, army: asked.get("army") });
+  else if (game) askForBattle(session, game, { against, army: asked.get("army") });
 }
 
 /** @param {Session} session @param {Game} game */

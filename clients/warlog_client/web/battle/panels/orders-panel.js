@@ -97,7 +97,9 @@ function optionList(orders, { options }, view) {
 function cellHelp(orders, choice, view) {
   const here = String(view.pieces[orders.subject ?? ""]?.cell);
   // Staying put, and whatever is no place at all, cannot be pointed out on the board.
-  const listed = choice.options.filter((one) => !one.cell || String(one.cell) === here || one === orders.suggested);
+  const listed = choice.options.filter(
+    (one) => !one.cell || String(one.cell) === here || one === orders.suggested,
+  );
   const place = listed.some((one) => one === orders.pointed) ? undefined : orders.pointed;
   const groups = groupsOf(choice);
   return html`
