@@ -46,7 +46,7 @@ class Learner:
         return as_sent(step.seen_by(None))
 
     def learn(self):
-        """Gives each lesson that it saw through, with the kinds of line that there were to quote."""
+        """Gives each lesson that it saw through, with the kinds of line on hand to quote."""
         seen, since = [], 0
         for lesson in self.guide.lessons:
             story = self.journal.present(self.steps[since], 0).story

@@ -75,3 +75,19 @@ def test_so_does_a_campaign_of_armies():
     assert saga.attempt(ADA, "recruit", unit="Veterans", name=BLANKS[0]) == "illegal_list"
     saga.do(ADA, "recruit", unit="Veterans", name="Tom")
     assert saga.card("Tom 2")
+
+
+async def test_a_new_name_lasts_and_leaves_earlier_battles_alone(server):
+    async with connect(server.url, name="Guest 1234") as client:
+        earlier = await client.create("damn", guide="quick")
+        with pytest.raises(Refused, match="limit is 40"):
+            await client.rename("x" * 41)
+        await client.rename("Ada")
+        later = await client.create("damn", guide="tutorial")
+    async with connect(server.url, token=client.token) as again:
+        last = await again.create("damn")
+    names = [battle.view.seats[0].name for battle in (earlier, later, last)]
+    assert names == ["Guest 1234", "Ada", "Ada"]
+    async with connect(server.url) as nobody:
+        with pytest.raises(Refused, match="say hello with a name"):
+            await nobody.rename("Bo")

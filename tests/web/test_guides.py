@@ -1,6 +1,5 @@
 """A newcomer with a phone, who has only the address."""
 
-import os
 import re
 
 import pytest
@@ -30,11 +29,6 @@ async def press_what_is_marked(who):
     await page.wait_for_selector(_MARKED)
     await who.settle()
     await who.settle()
-    if os.environ.get("SHOTS"):
-        who.n = getattr(who, "n", 0) + 1
-        await page.screenshot(
-            path=f"/tmp/team/tutorial-shots/{(await page.locator('h1').inner_text()).replace(' ', '')}-{who.n:02}.png"
-        )
     # A card in the hand is marked in the list too.
     marked = page.locator(_MARKED)
     assert any(
@@ -92,8 +86,6 @@ async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game)
         await press_what_is_marked(who)
     await expect(page.locator(".story .roll", has_text="R1 attack")).to_have_count(1)
     await expect(page.locator(".aim")).to_be_visible()
-    if os.environ.get("SHOTS"):
-        await page.screenshot(path=f"/tmp/team/tutorial-shots/Z{game}.png")
     await who.button("Concede").tap()
     await page.get_by_role("dialog").get_by_role("button", name="Concede").tap()
     await who.button("Play the random bot again").tap()
@@ -102,8 +94,6 @@ async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game)
     await expect(
         page.get_by_role("region", name="My battles").get_by_role("link")
     ).to_be_in_viewport(ratio=1)
-    if os.environ.get("SHOTS"):
-        await page.screenshot(path="/tmp/team/tutorial-shots/Zlobby.png")
 
 
 async def test_a_lesson_can_be_skipped_and_a_conceded_tutorial_begun_again(person, site):
