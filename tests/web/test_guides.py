@@ -67,9 +67,7 @@ async def test_the_tutorial_is_finished_by_pressing_what_is_marked(person, site,
     await expect(page.locator(".guide h2")).to_have_text(place)
     titles += await follow(who)
     lessons = game.query("guides", {})["tutorial"]["lessons"]
-    # Lucky dice may have won the battle before the lesson that asks for that.
-    wanted = {one["title"] for one in lessons if one.get("until") != {"type": "ended"}}
-    assert wanted <= set(titles)
+    assert list(dict.fromkeys(titles)) == [lesson["title"] for lesson in lessons]
     await expect(page.locator(".seal.good")).to_be_visible()
     await expect(page.locator(".guide")).to_contain_text("You have finished")
     await who.button("Play the random bot").tap()
