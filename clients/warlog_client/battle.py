@@ -52,6 +52,11 @@ class Battle(SignedBattle):
         return self._following is not None and self._following.is_referee
 
     @property
+    def can_cancel(self) -> bool:
+        is_waiting = self.view.status == "open" and not self.view.terms.host
+        return is_waiting and self._following is not None and self._following.is_creator
+
+    @property
     def now(self) -> int:
         """The server's time at the point that is being shown, by which to read `view.clocks`."""
         delay = self._following.delay if self._following and self.view.status == "running" else 0
@@ -95,8 +100,23 @@ class Battle(SignedBattle):
         return await self.send({"type": "concede"})
 
     async def offer(self, what: Literal["draw", "pause"]) -> int:
-        """Or agree to the same offer from the other side."""
+        """Or `accept`, if the view shows that this offer already stands."""
+        if self.view.offer is not None and self.view.offer.what == what:
+            return await self.accept(what)
         return await self.send({"type": "offer", "what": what})
+
+    async def accept(self, what: Literal["draw", "pause"]) -> int:
+        """It is refused if the offer has gone."""
+        return await self.send({"type": "accept", "what": what})
+
+    async def cancel(self) -> int:
+        """As whoever made the battle: call it off, if it has not begun."""
+        return await self.send({"type": "cancel"})
+
+    async def absent(self) -> list[int]:
+        """The seats whose players are not connected to this battle just now."""
+        request = messages.AskPresence(self.id, self._code)
+        return (await self._connection.request(request, messages.Presence)).absent
 
     async def dispute(
         self, reason: str, *, roll: int | None = None, record: int | None = None

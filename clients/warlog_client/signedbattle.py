@@ -111,7 +111,7 @@ class SignedBattle(Followed[View]):
         super()._fail(error)
 
     async def _submit(self, command: Json, prompt: str = "") -> int:
-        if (seat := self._seat) is None or command.get("type") == "seat_bot":
+        if (seat := self._seat) is None or command.get("type") in ("seat_bot", "cancel"):
             return await super()._submit(command, prompt)
         if self._failure is not None:
             raise self._failure

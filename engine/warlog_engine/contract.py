@@ -147,6 +147,12 @@ class Admitting(Protocol):
 
 
 @runtime_checkable
+class ExplainsResult(Protocol):
+    def explain_result(self, state: Any) -> str:
+        """Why the game was won or drawn. It follows a sentence that names the winners."""
+
+
+@runtime_checkable
 class ManySided(Protocol):
     def withdraw(self, state: Any, side: int, play: Play) -> Refusal | None:
         """One of three or four sides concedes, and the rest play on."""

@@ -23,7 +23,7 @@ class Field(Data, frozen=True):
     is_optional: bool = False
     """A `seat` or `side` that is left out is the neutral one."""
     of: str = ""
-    """The kind of sheet."""
+    """The kind of sheet. For a piece: `hidden`, or `seen` for one on the board in plain sight."""
     is_main: bool = False
     """An option that is shown before the rest."""
 
@@ -40,6 +40,8 @@ class Form(Struct, frozen=True):
     """The organiser may send an entrant's too, naming the `entrant` and giving a `reason`."""
     reason: str = ""
     """What is logged if a referee gives none. If this is empty, they must."""
+    waits_for: tuple[str, ...] = ()
+    """It is refused while a battle has one of these as its status, or as a prompt's kind."""
 
 
 def choice(name: str, label: str, among: Mapping[Any, str], default: Any = None) -> Field:

@@ -13,6 +13,9 @@ Cell = tuple[int, int]
 Status = Literal["open", "running", "ended"]
 Kind = Literal["battle", "tournament", "campaign"]
 
+Absence = Literal["", "reserve", "removed"]
+"""Why a piece that is not slain is out of play: it has not been deployed, or it has left."""
+
 Viewer = int | None
 """A seat, None for a spectator, or OMNISCIENT."""
 OMNISCIENT = -1
@@ -73,6 +76,9 @@ class Piece(Struct, frozen=True):
     """A plain word for a client to draw it by, such as soldier or tank."""
     conditions: tuple[str, ...] = ()
     """Those of its `tags` that come and go, and belong on the board."""
+    absence: Absence = ""
+    carries: str = ""
+    """The name of an object that it has picked up."""
 
 
 class CardZone(Struct, frozen=True):

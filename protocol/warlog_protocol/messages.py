@@ -35,6 +35,7 @@ Export = Literal[
     "sheets.csv",
     "history.csv",
     "sheets.html",
+    "replay.json",
 ]
 
 
@@ -200,6 +201,11 @@ class AskReceipt(Request, tag="receipt"):
     invitation: Id | None = None
 
 
+class AskPresence(Request, tag="presence"):
+    log: Id
+    invitation: Id | None = None
+
+
 class Download(Request, tag="download"):
     log: Id
     invitation: Id | None = None
@@ -306,6 +312,12 @@ class Following(Reply, tag="following"):
     """This guest made the battle, and so may give its free seats to bots."""
     lobby: bool = False
     visibility: Visibility = "public"
+    invited: int | None = None
+    """The seat that the invitation is for, even if it has been taken."""
+
+
+class Presence(Reply, tag="presence"):
+    absent: list[int]
 
 
 class History(Reply, tag="history"):

@@ -12,7 +12,7 @@ from warlog_engine.decider.marked import has_marks
 from warlog_engine.play import Play, Private, Wait
 from warlog_engine.registry import find_decider
 from warlog_engine.table.decider import Table
-from warlog_engine.table.model import GiveEntropy, SeatBot
+from warlog_engine.table.model import CREATORS_OWN, GiveEntropy
 from warlog_engine.text.placeholders import Texts
 from warlog_engine.vocabulary import (
     SERVER,
@@ -181,7 +181,7 @@ class Journal(FoldedLog):
         time: int,
         signed: Signed | None,
     ) -> Step | Refusal:
-        if seat != SERVER and (admitted.official or type(admitted) is SeatBot):
+        if seat != SERVER and (admitted.official or type(admitted) in CREATORS_OWN):
             # No seat may send these, signed or not, and the table says why.
             return self.decide(keys, self._head(seat, time, id=command_id), admitted)
         if prompt and not admitted.prompted:

@@ -155,6 +155,6 @@ class _Battles(NamedTuple):
         seats = journal.decider.summary(journal.state).seats
         if [seat.name for seat in seats if not seat.bot] != players:
             raise Damaged(f"{battle} was fought by other players")
-        owed = journal.deliveries()
-        if fault := claim.fault_in([one.command for one in owed if isinstance(one, SendCommand)]):
+        reported = [one.command for one in journal.deliveries() if isinstance(one, SendCommand)]
+        if fault := claim.fault_in(reported, journal.is_current):
             raise Damaged(f"{battle} {fault}")

@@ -79,7 +79,7 @@ def test_audit_keeps_its_contract(demo):
 
 def test_replay_tells_the_story_or_shows_the_table_at_a_record(demo):
     story = warlog("replay", demo).stdout
-    assert story.index("The dice are fixed.") < story.index("Roll 1,") < story.index("Victory")
+    assert story.index("the battle begins.") < story.index("Roll 1,") < story.index("Victory")
     views = [as_json("replay", demo, *to)["view"] for to in (["--to", 0], ["--to", 9], [])]
     assert [view["status"] for view in views] == ["open", "running", "ended"]
     assert "R1" in warlog("replay", demo, "--to", 9).stdout

@@ -309,7 +309,7 @@ async def test_the_clock_shows_and_offers_and_disputes_are_typed_in_the_chat(ser
         await fight.refereed.rule("stands", "It is fine")
         await until(pilot, lambda: bool(choice(pilot.app)) == bool(red.view.owed_by(0)))
         await blue.offer("draw")
-        await until(pilot, lambda: "a draw (agreement)" in story(pilot.app))
+        await until(pilot, lambda: "The players agreed" in story(pilot.app))
 
 
 async def test_a_referee_rules_in_the_chat_and_anyone_audits_a_roll(server, stack):

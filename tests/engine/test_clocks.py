@@ -230,7 +230,7 @@ def test_a_draw_is_agreed_only_while_the_offer_stands():
     battle.do(1 - offering, DRAW)
     assert battle.ending is None
     battle.do(offering, DRAW)
-    assert battle.view.outcome.text == "The battle is a draw (agreement)."
+    assert battle.view.outcome.text == "The battle is a draw. The players agreed to it."
 
 
 def test_a_house_bot_is_not_timed_and_agrees_to_a_pause_but_no_draw():

@@ -24,7 +24,7 @@ def test_a_dispute_stops_clock_and_play_until_it_is_ruled_to_stand():
     assert battle.attempt(0, FLAG).code == "wrong_phase"
     step = battle.official("rule", verdict="stands")
     assert battle.journal.present(step, None).lines == [
-        "Ruling (it stands) by Judge: Because",
+        "Ruling on roll 1 (it stands) by Judge: Because",
         "Play resumes.",
     ]
     battle.wait(10)

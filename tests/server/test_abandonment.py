@@ -43,7 +43,7 @@ async def test_the_one_seat_that_owes_a_move_forfeits_however_much_it_chats(serv
 async def test_if_both_seats_owe_a_move_nobody_wins(server, dial, time, ruleset):
     match = await seated(dial, server.url, ruleset, {})
     await time.pass_while_up(server, 24)
-    assert (await outcome(match))["text"] == "The battle was abandoned, with no winner."
+    assert (await outcome(match))["text"].startswith("The battle was abandoned, with no winner.")
     assert check(await match.players[0].download(match.log)).verdict == 0
 
 

@@ -5,6 +5,7 @@ from tests.support.wire import record_of, seated
 from warlog_client import connect
 from warlog_engine.damn import ruleset
 from warlog_engine.text.placeholders import placeholder
+from warlog_replay.records import read_record
 
 
 async def test_a_seat_needs_its_invitation_unless_the_battle_is_in_the_lobby(server, dial):
@@ -58,7 +59,8 @@ async def test_the_lobby_follows_each_battles_status(server, dial):
     assert await listed(host, status="running") == [running.log]
     assert await listed(ended.players[1], mine=True) == [ended.log]
     (listing,) = (await host.ask("list", status="ended"))["battles"]
-    assert listing["summary"]["outcome"]["text"] == "Victory for Blue player (Blue) (concession)."
+    text = "Victory for Blue player, playing Blue. Red player conceded."
+    assert listing["summary"]["outcome"]["text"] == text
 
 
 async def test_chat_is_logged_and_reaches_a_later_spectator(server, dial):
@@ -78,7 +80,10 @@ async def test_a_house_bot_gives_no_entropy_and_plays_its_seat(server):
         outcome = await battle.play(lambda view, ask, rng: first_option(ask))
     assert outcome.reason == "round_limit"
     story = [line for update in battle.history for line in update.lines]
-    assert [line for line in story if "entropy" in line] == ["Blue adds 32 bytes of entropy."]
+    events = [
+        one for update in battle.history for one in read_record(update.record, update.number).events
+    ]
+    assert [one["seat"] for one in events if one["type"] == "entropy"] == [1]
     assert any(" R" in line and " moves " in line for line in story)
 
 

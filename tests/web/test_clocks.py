@@ -1,5 +1,6 @@
 """Clocks, offers, disputes and delays on the battle page. Time moves only when a test says so."""
 
+import re
 from random import Random
 
 import pytest
@@ -81,7 +82,7 @@ async def test_a_clock_runs_from_the_form_to_a_default_answer_and_a_forfeit(
     await expect(who.button("Back")).to_have_count(0)
 
     await wait(30, who)
-    await says(who, "Victory for House bot (sensible) (Blue) (time)")
+    await says(who, "Victory for House bot (sensible), playing Blue. Ada ran out of time.")
     await is_calm(who)
     await who.tab("Audit")
     file = await who.download("Save the log", tmp_path)
@@ -141,7 +142,7 @@ async def test_a_pause_stops_the_clocks_and_a_draw_ends_the_battle(visitor, site
     await other.offer("draw")
     await who.button("Accept").click()
     await who.button("Agree").click()
-    await says(who, "The battle is a draw (agreement)")
+    await says(who, "The battle is a draw. The players agreed to it.")
     await is_calm(who)
 
 
@@ -193,11 +194,18 @@ async def test_a_dispute_goes_from_a_flagged_roll_to_an_adjustment(visitor, site
     await page.get_by_label("Piece", exact=True).select_option(index=1)
     await page.get_by_label("Change in Health").fill("999")
     await give_reason(judge, "It was cocked", "Give the ruling")
-    await says(judge, "Change it, to between 1 and", ".dispute .problem")
+    await expect(page.locator(".dispute input:invalid")).to_have_value("999")
     await is_legible(judge)
     await page.get_by_label("Change in Health").fill("-1")
     await judge.button("Give the ruling").click()
-    await says(player, "Ruling (an adjustment) by Judge: It was cocked", ".story")
+    await says(player, "(an adjustment) by Judge: It was cocked", ".story")
+    await says(player, "Ruling (an adjustment), by Judge", ".tray")
+    await says(player, piece.name, ".tray .by-referee")
+    for tab in ("Audit", "Story"):
+        await (await player.tab(tab)).get_by_role("button", name="Go to roll").first.click()
+        await says(player, "These faces are the ones in the log", "dialog")
+        await player.page.keyboard.press("Escape")
+    await player.button("Latest record").click()
     await battle.until(lambda: battle.view.pieces[name].health == piece.health - 1)
     assert await player.choice()
 
@@ -207,7 +215,8 @@ async def test_a_dispute_goes_from_a_flagged_roll_to_an_adjustment(visitor, site
     await page.get_by_label("Ruling").select_option(label="Award the battle")
     await page.get_by_label("Result").select_option(label="Red wins: Ada")
     await give_reason(judge, "Agreed", "Give the ruling")
-    await says(player, "Victory for Ada (Red) (awarded)")
+    await says(player, "Victory for Ada, playing Red. The referee ruled so.")
+    await says(player, "Victory for Ada", ".tray")
     await is_calm(player)
 
 
@@ -362,3 +371,44 @@ async def test_a_player_can_act_as_soon_as_their_clock_runs(person, site, duel):
     await who.page.clock.run_for(20)
     await says(who, f"{last} / {last}", ".position")
     await says(who, "Your turn")
+
+
+async def test_a_withdrawn_draw_is_not_offered_back_and_a_double_click_agrees_once(
+    visitor, site, duel
+):
+    own, other = await duel(clock=TimeControl(bank=600))
+    who = await visitor()
+    await adopt(who, site, own)
+    await other.offer("draw")
+    await who.button("Accept").click()
+    last = await other.send({"type": "decline"})
+    await who.button("Agree").click()
+    await who.is_told("no longer stands")
+    assert (await other.receipt()).number == last
+    await other.offer("pause")
+    await who.button("Accept").dblclick()
+    await says(who, "Paused by agreement")
+    assert (await other.receipt()).number == last + 2
+    assert len(await who.page.evaluate("toasts")) == 1
+
+
+async def test_a_clock_stands_still_while_the_page_is_cut_off(visitor, site, duel):
+    own, _ = await duel(clock=TimeControl(bank=600))
+    who, sockets = await visitor(), []
+
+    def route(socket):
+        if sockets is not None:
+            sockets.append(socket)
+            socket.connect_to_server()
+
+    await who.page.route_web_socket(re.compile(".*"), route)
+    await adopt(who, site, own)
+    bank = timer(who, f"Bank of {name_of(own)}")
+    await expect(bank).to_contain_class("running")
+    last, sockets = sockets[-1], None
+    await last.close()
+    await says(who, "Reconnecting")
+    await who.page.evaluate("window.elapsed += 60_000")
+    await who.tab("Forces")
+    await expect(bank).not_to_contain_class("running")
+    await expect(bank).to_have_text("10:00")

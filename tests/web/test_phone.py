@@ -5,7 +5,8 @@ from playwright.async_api import expect
 from tests.support.browsers import PHONE, adopt
 
 _CUT_SHORT = """() => [...document.querySelectorAll(".panels li, .reminders li, .tray, .tray > *")]
-    .filter((one) => one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > one.clientHeight + 4
+    .filter((one) => one.scrollWidth > one.clientWidth + 1
+        || one.scrollHeight > one.clientHeight + 4
         || one.getBoundingClientRect().right > innerWidth)
     .map((one) => one.innerText)"""
 

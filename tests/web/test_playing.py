@@ -221,7 +221,7 @@ async def test_a_paced_turn_keeps_the_focus_and_a_double_click_answers_once(pers
     await who.button("Previous record").click()
     await battle.concede()
     await who.button("To the result").click()
-    await expect(page.locator(".banner")).to_contain_text("concession")
+    await expect(page.locator(".banner")).to_contain_text("Quill conceded")
 
 
 @pytest.mark.parametrize("game", ["DAMN!", "Penance"])

@@ -80,7 +80,13 @@ async def test_a_finished_battle_replays_from_the_server(person, site, fight, tm
     file = await who.download("Save the log", tmp_path)
     receipt = await who.download("Save a receipt", tmp_path)
     assert "The receipt matches" in warlog("verify", file, "--receipt", receipt).stdout
+    saved = await who.download("Save the replay page", tmp_path)
     await check_replay(who, logfile.read(file))
+    await who.page.goto(saved.as_uri())
+    await expect(await who.tab("Audit")).to_contain_text("signed this whole history")
+    assert (await who.download("Save the log", tmp_path / "b")).read_bytes() == file.read_bytes()
+    mistaken = warlog("verify", file, receipt)
+    assert (mistaken.returncode, "--receipt" in mistaken.stderr) == (2, True)
 
 
 async def test_the_exported_page_does_the_same_with_no_server(person, tmp_path):
@@ -106,3 +112,10 @@ async def test_an_exported_forgery_is_pointed_out(person, tmp_path):
     await expect(who.page.get_by_role("alert")).to_contain_text("roll 1 shows")
     await expect(who.page.locator(".position")).to_contain_text("3 / ")
     assert done.returncode == 0
+    for button in ("Previous record", "Latest record"):
+        address = who.page.url
+        await who.button(button).click()
+        await expect(who.page).not_to_have_url(address)
+        position = await who.page.locator(".position").inner_text()
+        await who.page.reload()
+        await expect(who.page.locator(".position")).to_have_text(position)

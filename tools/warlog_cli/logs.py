@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,6 +74,13 @@ def _matching(pattern: Path) -> list[Path]:
 
 
 def _insist_on_a_file(path: Path) -> None:
+    from warlog_replay.receipts import BadReceipt, read_receipt
+
+    with suppress(BadReceipt):
+        if path.is_file() and read_receipt(path):
+            raise BadInput(
+                f"{path} is a receipt, not a log: use `warlog verify LOG --receipt {path}`."
+            )
     if re.fullmatch(r"https?:.*|[a-z2-7]{16}", str(path)) and not path.exists():
         raise BadInput("That looks like a link or an id: save its log with `warlog export` first.")
 
@@ -199,6 +206,7 @@ def replay(
         console.say_json(told)
     elif to is None:
         console.say(f"{part.record:>5}  {line}" for part in told.story for line in part.lines)
+        console.note(f"For how the dice were made, and every roll: warlog audit {file}")
     else:
         lines = [line for part in told.story[-1:] if part.record == to for line in part.lines]
         if isinstance(view := told.view, View):

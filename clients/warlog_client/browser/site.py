@@ -7,14 +7,15 @@ from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 
-from warlog_client.browser import sources
+from warlog_client.browser import export, sources
 
 _SCREEN = re.compile(r"/(armies|me|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?")
-_ASSET = re.compile(r"/web/([0-9a-f]+)/(.+\.(css|js|svg))")
+_ASSET = re.compile(r"/web/([0-9a-f]+)/(.+\.(css|js|svg|txt))")
 _CONTENT_TYPES = {
     "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "svg": "image/svg+xml",
+    "txt": "text/plain; charset=utf-8",
 }
 _compressed = cache(gzip.compress)
 
@@ -52,7 +53,8 @@ def _assets() -> tuple[str, dict[str, bytes]]:
     texts = sources.modules()
     texts |= {"icon.svg": sources.read("icon.svg"), "styles.css": sources.style_sheet()}
     version = sha256(repr(texts).encode()).hexdigest()[:12]
-    return version, {path: text.encode() for path, text in texts.items()}
+    assets = {path: text.encode() for path, text in texts.items()}
+    return version, assets | {"blank-page.txt": export.blank_page()}
 
 
 @cache

@@ -1,6 +1,7 @@
 """A battle on screen, for a player or a spectator."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -21,7 +22,11 @@ from warlog_engine.text.strings import counted, printable
 from warlog_engine.view import REFEREE, View
 from warlog_replay import audit, logfile, wording
 
-_INVITING = "A friend on this machine needs a --name of their own. /bots in the chat fills seats."
+_INVITING = (
+    "A friend on this machine needs a --name of their own. "
+    "In the chat, /bots fills seats and /cancel calls the battle off."
+)
+_PRESENCE_SECONDS = 4
 _WARNINGS_SHOWN = 3
 
 
@@ -62,6 +67,11 @@ class BattleScreen(Screen[None]):
         self._pieces = battle.view.pieces
         self._invitations = words.invitations(battle.view, battle.invitations)
         self._piles = self._briefing = False
+        self._absent: list[int] = []
+        self._now = battle.now
+        """It stands still while cut off, since an outage is charged to no clock."""
+        self._offer = battle.view.offer
+        """That which stood when the chat box was opened."""
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._chat = Input(
             placeholder=f"Chat, for the log; or {chat_commands.hint(battle.seat)}",
@@ -85,6 +95,7 @@ class BattleScreen(Screen[None]):
         self._draw()
         self._follow()
         self.set_interval(0.5, self._draw_banner)
+        self._watch_presence()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "piles":
@@ -96,6 +107,8 @@ class BattleScreen(Screen[None]):
         if action in ("chat", "audit") and isinstance(self.focused, Input):
             return False
         if action == "back" and self._chat.display:
+            return True
+        if action == "chat" and self._battle.can_cancel:
             return True
         playing = self._battle.seat is not None and self._battle.view.outcome is None
         return playing or action not in ("back", "chat", "concede")
@@ -111,6 +124,15 @@ class BattleScreen(Screen[None]):
         except WarlogError as error:
             self.app.exit(error)
 
+    @work
+    async def _watch_presence(self) -> None:
+        # Whatever stops this is reported by `_follow`.
+        with suppress(WarlogError):
+            while self._battle.seat is not None and self._battle.view.outcome is None:
+                self._absent = await self._battle.absent()
+                self._set("status", words.status(self._battle.view, self._absent))
+                await asyncio.sleep(_PRESENCE_SECONDS)
+
     def _set(self, widget: str, text: Text) -> None:
         static = self.query_one(f"#{widget}", Static)
         static.update(text)
@@ -120,7 +142,7 @@ class BattleScreen(Screen[None]):
         view = self._battle.view
         self._board.show(view)
         self._follow_the_action(view)
-        self._set("status", words.status(view))
+        self._set("status", words.status(view, self._absent))
         self._set("mission", words.mission(view, in_full=self._briefing))
         self._set("cards", words.cards(view, piles=self._piles))
         self._set("roster", words.roster(view))
@@ -155,7 +177,8 @@ class BattleScreen(Screen[None]):
         checked = f"{counted(battle.rolls_checked, 'roll')} checked"
         checked += " (provisional)" if battle.view.outcome is None else ", sealed"
         state = checked if self._client.connected else "RECONNECTING"
-        times = " · ".join(clocks.situation(battle.view, battle.now))
+        self._now = battle.now if self._client.connected else self._now
+        times = " · ".join(clocks.situation(battle.view, self._now))
         lines = (f"{battle.view.title} · {battle.id} · {state}", times)
         self._set("banner", words.lines([words.plain(line) for line in lines if line]))
 
@@ -201,17 +224,20 @@ class BattleScreen(Screen[None]):
 
     def _open_chat(self, *, is_selected: bool) -> None:
         self._chat.display, self._chat.select_on_focus = True, is_selected
+        self._offer = self._battle.view.offer
         self.set_focus(self._chat)
 
     async def _explain(self, number: int) -> None:
         """From the log itself, as `warlog audit` does."""
         file = await self._client.download(self._battle.id)
         found = await asyncio.to_thread(lambda: audit.audit(logfile.load(file)))
-        if not 1 <= number <= len(found.rolls):
+        if number > len(found.rolls):
             raise Refused(
                 "unknown_roll", f"There is no roll {number}, of {len(found.rolls)} so far."
             )
-        self.app.push_screen(TextScreen(wording.roll_in_words(found, found.rolls[number - 1])))
+        roll = found.rolls[number - 1] if number else None
+        told = wording.roll_in_words(found, roll) if roll else wording.audit_in_words(found)
+        self.app.push_screen(TextScreen(told))
 
     def _close_chat(self) -> None:
         self._chat.display = False
@@ -226,7 +252,8 @@ class BattleScreen(Screen[None]):
             if (roll := chat_commands.roll_to_audit(event.value)) is not None:
                 await self._explain(roll)
             elif event.value.strip():
-                await self._battle.send(chat_commands.command(event.value, self._battle.seat))
+                seat, offer = self._battle.seat, self._offer or self._battle.view.offer
+                await self._battle.send(chat_commands.command(event.value, seat, offer))
         except WarlogError as error:
             self._chat.value = event.value
             self.notify(printable(str(error)), severity="warning", markup=False)

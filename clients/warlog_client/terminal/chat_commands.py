@@ -2,15 +2,16 @@
 
 import re
 
+from warlog_engine.terms import Offer
 from warlog_engine.view import REFEREE, SIDE_NAMES
 from warlog_engine.vocabulary import Json, Refused
 
 AUDIT = "/audit "
 
-_FOR_PLAYERS = "/draw, /decline, /pause, /resume, /dispute roll N why, /bots"
+_FOR_PLAYERS = "/draw, /accept, /decline, /pause, /resume, /dispute roll N why, /bots, /cancel"
 _FOR_REFEREES = (
     "/rule stands why, /rule adjusted R1 -1 why, /rule awarded red why, /pause why, /resume why, "
-    "/hide R1 why, /reveal R1 why, /move R1 8 12 why, /bots"
+    "/hide R1 why, /reveal R1 why, /move R1 8 12 why, /bots, /cancel"
 )
 _PLAIN: dict[str, Json] = {
     "/draw": {"type": "offer", "what": "draw"},
@@ -32,25 +33,37 @@ def _matching(pattern: str, text: str) -> re.Match[str] | None:
 
 
 def roll_to_audit(text: str) -> int | None:
+    """0 for the whole audit."""
     if not text.strip().lower().startswith(AUDIT.strip()):
         return None
-    if found := _matching(r"/audit +(?:roll +)?(\d{1,9})", text):
+    if _matching(AUDIT.strip(), text):
+        return 0
+    if found := _matching(r"/audit +(?:roll +)?([1-9]\d{0,8})", text):
         return int(found[1])
-    raise Refused("incomplete", "Give a roll's number from the story, as in /audit 12.")
+    raise Refused(
+        "incomplete",
+        "Give a roll's number from the story, as in /audit 12, or none for the whole audit.",
+    )
 
 
-def command(text: str, seat: int | None) -> Json:
+def command(text: str, seat: int | None, offer: Offer | None = None) -> Json:
     is_referee = seat == REFEREE
     if not text.strip().startswith("/"):
         return {"type": "narrate" if is_referee else "chat", "text": text}
     if found := _matching(r"/bots(?: +(\S+))?", text):
         return {"type": "seat_bot", "bot": found[1] or "sensible"}
-    if typed := _referees(text) if is_referee else _players(text):
+    if _matching("/cancel", text):
+        return {"type": "cancel"}
+    if typed := _referees(text) if is_referee else _players(text, offer):
         return typed
     raise Refused("unknown_command", f"Try {hint(seat)}.")
 
 
-def _players(text: str) -> Json | None:
+def _players(text: str, offer: Offer | None) -> Json | None:
+    if offer is not None and _matching(f"/(accept|{offer.what})", text):
+        return {"type": "accept", "what": offer.what}
+    if _matching("/accept", text):
+        raise Refused("no_offer", "There is no offer to accept.")
     if found := _matching(rf"/dispute +(roll|record) +(\d{{1,9}}){_WHY}", text):
         return {"type": "dispute", found[1].lower(): int(found[2]), "reason": found[3]}
     return _PLAIN.get(text.strip().lower())

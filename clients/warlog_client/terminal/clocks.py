@@ -33,7 +33,7 @@ def situation(view: View, now: int) -> list[str]:
         lines.append("Type /rule in the chat")
     if (offer := view.offer) is not None:
         side = SIDE_NAMES[offer.sides[0]]
-        lines.append(f"{side} offers a {offer.what}: type /{offer.what} or /decline in the chat")
+        lines.append(f"{side} offers a {offer.what}: type /accept or /decline in the chat")
     if view.terms.delay and view.outcome is None:
         lines.append(f"Spectators are {duration(view.terms.delay)} behind")
     return lines

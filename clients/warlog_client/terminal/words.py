@@ -21,6 +21,7 @@ SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341", "#c9c4bb")
 _LINE_STYLES = {
     "secret": "#d2a8ff",
     "roll": "#e3b341",
+    "pick": "#e3b341",
     "witnessed": "dim",
     "round": "bold",
     "event": "bold #ffa657",
@@ -81,13 +82,14 @@ def invitations(view: View, links: Sequence[Invitation]) -> list[str]:
     return [f"Invite with: {link}" for link in links]
 
 
-def status(view: View) -> Text:
+def status(view: View, absent: Sequence[int] = ()) -> Text:
     owing = {prompt.seat for prompt in view.prompts}
     parts = [
         plain(
             f"{'▶' if number in owing else ' '} {_side(seat)}: "
             f"{seat.name or '(free seat)'}{' (you)' * (number == view.seat)}"
-            f"{', out' * (seat.side in view.out)}",
+            f"{', out' * (seat.side in view.out)}"
+            f"{', not connected' * (number in absent and view.outcome is None)}",
             SIDE_COLOURS[seat.side],
         )
         for number, seat in enumerate(view.seats)
@@ -124,7 +126,9 @@ def roster(view: View) -> Text:
         [
             plain(
                 f"{piece.name} {piece.health}/{piece.max_health} {', '.join(piece.tags)}",
-                SIDE_COLOURS[piece.side] + " dim" * piece.spent + " strike" * (piece.health == 0),
+                SIDE_COLOURS[piece.side]
+                + " dim" * piece.spent
+                + " strike" * (piece.health == 0 and not piece.absence),
             )
             for piece in sorted(view.pieces.values(), key=lambda p: (p.seat != view.seat, p.side))
         ]

@@ -18,7 +18,8 @@
 /**
  * @typedef {{name: string, symbol: string, side: number, seat: number, cell?: Cell | null,
  *   size: Cell, facing: string, health: number, max_health: number, stats: Record<string, number>,
- *   tags: string[], conditions: string[], spent: boolean, cards: string[], icon: string}} Piece
+ *   tags: string[], conditions: string[], spent: boolean, cards: string[], icon: string,
+ *   absence?: "" | "reserve" | "removed", carries?: string}} Piece
  */
 /** @typedef {{label: string, count: number, cards: string[], is_hand: boolean, piece?: string}} Zone */
 /** @typedef {{side: number, name: string, guest: string, bot: string, role?: string}} Seat */
@@ -120,7 +121,7 @@
  */
 /**
  * @typedef {{type: string, label: string, text: string, blanks: Field[], reason: string,
- *   who: "entrant" | "organiser" | "referee"}} Form
+ *   waits_for?: string[], who: "entrant" | "organiser" | "referee"}} Form
  */
 
 /**

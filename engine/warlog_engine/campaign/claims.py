@@ -32,8 +32,11 @@ def claims(state: Campaign, records: Iterable[Logged]) -> Claims:
 
 
 def _claim(match: int, fixture: Fixture, outcome: Json | None) -> BattleClaim:
-    def fault_in(reported: list[Command]) -> str | None:
-        is_borne_out = outcome is None or outcome in json.decode(json.encode(reported))
+    def fault_in(reported: list[Command], is_current: bool) -> str | None:
+        # Another revision may have put the same result in other words.
+        blank = {} if is_current else {"text": ""}
+        reports = [one | blank for one in json.decode(json.encode(reported))]
+        is_borne_out = outcome is None or outcome | blank in reports
         return None if is_borne_out else "did not end as the campaign's log says"
 
     return BattleClaim(match, f"match {match}", lambda it: digest(it) == fixture.digest, fault_in)

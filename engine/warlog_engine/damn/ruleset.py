@@ -40,7 +40,7 @@ from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.scenarios import interpreter, orders
 from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.setup import battle_options
-from warlog_engine.damn.showing import explain, patches, scene, statistics
+from warlog_engine.damn.showing import explain, patches, result, scene, statistics
 from warlog_engine.play import Play
 from warlog_engine.view import REFEREE, Presentation, Viewer
 from warlog_engine.vocabulary import (
@@ -92,6 +92,7 @@ class Damn:
     debrief = staticmethod(aftermath.debrief)
     scene = staticmethod(scene.scene)
     explain = staticmethod(explain.explain)
+    explain_result = staticmethod(result.explain_result)
     query = staticmethod(answers.answer)
     evolve = staticmethod(evolve)
     waiting = staticmethod(options.waiting)

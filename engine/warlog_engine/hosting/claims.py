@@ -21,8 +21,8 @@ class BattleClaim(Struct, frozen=True):
     place: str
     """Which match it is, in words."""
     has_setup: Callable[[Json], bool]
-    fault_in: Callable[[list[Command]], str | None]
-    """Given what the battle reports."""
+    fault_in: Callable[[list[Command], bool], str | None]
+    """Given what the battle reports, and whether it ended under the installed rules."""
 
 
 class Claims(Struct, frozen=True):

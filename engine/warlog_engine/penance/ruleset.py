@@ -17,7 +17,7 @@ from warlog_engine.penance.offers import options, prompts
 from warlog_engine.penance.queries import guides, listing, supposed_attack
 from warlog_engine.penance.rules import debrief, decide, mustering, piles
 from warlog_engine.penance.rules.context import Context
-from warlog_engine.penance.showing import explain, scene, statistics, story
+from warlog_engine.penance.showing import explain, result, scene, statistics, story
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
 from warlog_engine.vocabulary import (
@@ -49,6 +49,7 @@ class Penance:
     scene = staticmethod(scene.scene)
     present = staticmethod(story.present)
     explain = staticmethod(explain.explain)
+    explain_result = staticmethod(result.explain_result)
     waiting = staticmethod(prompts.waiting)
     read_list = staticmethod(lists.read_list)
     contenders = staticmethod(statistics.contenders)

@@ -14,7 +14,7 @@ def propose(context: Context, seat: int, command: model.Propose) -> Refusal | No
     if side in standing:
         return Refusal("wrong_phase", "Your side's offer already stands.")
     if not standing and state.chats[seat] >= state.chat_quota:
-        return Refusal("chat_quota", "Offers count as chat, and your seat has used all of its own.")
+        return Refusal("chat_quota", "Offers count as chat, and you have used all of yours.")
     context.emit(model.Offered(seat, Offer(what, (*standing, side))))
     asked = [other for other in context.sides_left if what == "draw" or _has_guest(context, other)]
     if all(other in (*standing, side) for other in asked):
@@ -24,6 +24,12 @@ def propose(context: Context, seat: int, command: model.Propose) -> Refusal | No
         else:
             context.emit(model.Held("agreement", True))
     return None
+
+
+def accept(context: Context, seat: int, command: model.Accept) -> Refusal | None:
+    if context.state.offer is None or context.state.offer.what != command.what:
+        return Refusal("no_offer", f"The offer of a {command.what} no longer stands.")
+    return propose(context, seat, model.Propose(command.what))
 
 
 def _has_guest(context: Context, side: int) -> bool:

@@ -236,7 +236,7 @@ class Table:
     def _decide_move(self, context: Context, seat: int, command: Command) -> Refusal | None:
         state = context.state
         if state.summary.status == "open":
-            return Refusal("not_started", "Play starts once every seat has given its entropy.")
+            return referee_acts.NOT_STARTED
         refusal = self._ruleset.decide(state.game, seat, command, context.play)
         if refusal is None and state.offer is not None:
             agreements.lapse(context, seat)
@@ -250,6 +250,8 @@ class Table:
         match command:
             case model.SeatBot():
                 return players.seat_bot(context, command)
+            case model.Cancel():
+                return players.cancel(context)
             case Official():
                 return refereeing.officiate(context, command)
             case model.Abandon():
@@ -310,6 +312,8 @@ class Table:
                 return players.concede(context, seat)
             case model.Propose():
                 return agreements.propose(context, seat, command)
+            case model.Accept():
+                return agreements.accept(context, seat, command)
             case model.Decline():
                 return agreements.decline(context, seat)
             case model.Resume():
@@ -318,12 +322,14 @@ class Table:
                 return refereeing.raise_dispute(context, seat, command)
             case model.SeatBot():
                 return Refusal("not_allowed", "Only whoever made the battle gives seats to bots.")
+            case model.Cancel():
+                return Refusal("not_allowed", "Only whoever made the battle can cancel it.")
         whose = "a referee's" if command.official else "the server's own"
         return Refusal("not_allowed", f"That command is {whose}.")
 
     def evolve(self, state: TableState, event: Event) -> None:
         if type(event) in _OWN_EVENTS:
-            evolve(state, event)
+            evolve(self._ruleset, state, event)
         else:
             self._ruleset.evolve(state.game, event)
 
@@ -338,7 +344,7 @@ class Table:
             return []
         nothing = {"type": "entropy", "value": ""}
         return [
-            Prompt(f"entropy-{seat}", seat, "entropy", "Add your entropy to the dice", nothing)
+            Prompt(f"entropy-{seat}", seat, "entropy", "Get ready to play", nothing)
             for seat, sitter in enumerate(state.summary.seats)
             if not sitter.free and state.entropy[seat] is None
         ]
@@ -352,7 +358,7 @@ class Table:
     def options(self, state: TableState, prompt: Prompt, partial: Json) -> Choice | Refusal:
         if state.summary.status == "running":
             return self._ruleset.options(state.game, prompt, partial)
-        decline = Option("Add none, and trust the others' entropy", prompt.default, done=True)
+        decline = Option("Ready, and leave the dice to the others", prompt.default, done=True)
         return Choice(prompt.id, "confirm", prompt.label, [decline])
 
     def playing(self, state: TableState) -> list[int]:

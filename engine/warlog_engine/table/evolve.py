@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from warlog_engine.table import clocks, model, story
+from warlog_engine.contract import AnyRuleset
+from warlog_engine.table import clocks, endings, model, story
 from warlog_engine.table.model import TableState
 from warlog_engine.view import Outcome, Summary
 from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event
 
 
-def evolve(state: TableState, event: Event) -> None:
+def evolve(ruleset: AnyRuleset, state: TableState, event: Event) -> None:
     summary = state.summary
     match event:
         case model.Clocked():
@@ -47,7 +48,7 @@ def evolve(state: TableState, event: Event) -> None:
         case model.Judged(ruling):
             state.disputes = (*state.disputes[:-1], replace(state.disputes[-1], ruling=ruling))
         case model.Ended(reason, winner):
-            outcome = Outcome(reason, story.ending(summary.seats, reason, winner), winner)
+            outcome = Outcome(reason, endings.ending(ruleset, state, event), winner)
             state.summary = replace(summary, status="ended", outcome=outcome, is_paused=False)
             state.clocks, state.holds, state.offer = None, (), None
 

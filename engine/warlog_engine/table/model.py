@@ -27,6 +27,8 @@ MAX_ENTROPY_BYTES = 32
 DISPUTES_A_SEAT = 10
 MAX_NARRATION = 1000
 MOST_DICE, MOST_SIDES = 60, 100
+CANCELLED = "cancelled"
+"""The reason for which a battle ends that its maker called off."""
 
 
 class SeatPlan(Data, frozen=True):
@@ -76,6 +78,12 @@ class Concede(Unprompted, frozen=True, tag="concede"):
 
 class Propose(Unprompted, frozen=True, tag="offer"):
     """Make an offer, or agree to the one that stands."""
+
+    what: Literal["draw", "pause"]
+
+
+class Accept(Unprompted, frozen=True, tag="accept"):
+    """Agree to the offer that stands. If that has gone, it makes no new one."""
 
     what: Literal["draw", "pause"]
 
@@ -137,6 +145,12 @@ class SeatBot(Unprompted, frozen=True, tag="seat_bot"):
     bot: str
     seat: Annotated[int, Meta(ge=0)] | None = None
     """With none, every seat that is still free."""
+
+
+class Cancel(Unprompted, frozen=True, tag="cancel"):
+    """The server takes it from whoever made the battle, until play begins."""
+
+    ending: ClassVar[bool] = True
 
 
 class Narrate(Official, frozen=True, tag="narrate"):
@@ -291,9 +305,10 @@ class Ended(Event, frozen=True, tag="ended"):
 
 
 SERVERS_OWN = (Sit, Abandon, Timeout, Flag, CallTime, Resumed, Reseat, ReplaceReferees, HoldAll)
+CREATORS_OWN = (SeatBot, Cancel)
 COMMANDS = (
-    *(GiveEntropy, Chat, Concede, Propose, Decline, Resume, RaiseDispute),
-    *(SetHold, GiveTime, Rule, Award, Narrate, RollPool, SeatBot),
+    *(GiveEntropy, Chat, Concede, Propose, Accept, Decline, Resume, RaiseDispute),
+    *(SetHold, GiveTime, Rule, Award, Narrate, RollPool, *CREATORS_OWN),
     *SERVERS_OWN,
 )
 EVENTS = (

@@ -1,4 +1,4 @@
-"""Coming to the table and leaving it: seats, entropy, chat, concession and abandonment."""
+"""Coming to the table and leaving it: seats, entropy, chat, and giving a battle up."""
 
 import re
 
@@ -12,7 +12,7 @@ from warlog_engine.text.strings import MAX_NAME, text_fault
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import EntropyGiven, Refusal
 
-NO_GUEST = Refusal("bad_setup", "House bots give no entropy, so one seat needs a guest.")
+NO_GUEST = Refusal("bad_setup", "Bots cannot take every seat: leave one for a person.")
 _ENTROPY = re.compile(f"(?:[0-9a-fA-F]{{2}}){{0,{model.MAX_ENTROPY_BYTES}}}")
 
 
@@ -75,6 +75,16 @@ def concede(context: Context, seat: int) -> Refusal | None:
     return context.lose(context.side_of(seat), "concession")
 
 
+def cancel(context: Context) -> Refusal | None:
+    if host := context.state.summary.terms.host:
+        whose = "tournament" if host == context.state.summary.terms.tournament else "campaign"
+        return Refusal("not_allowed", f"Only its {whose} can call this battle off.")
+    if context.state.summary.status != "open":
+        return Refusal("wrong_phase", "The battle has begun, so it can no longer be cancelled.")
+    context.end(model.CANCELLED, None)
+    return None
+
+
 def check_name(state: TableState, name: str) -> Refusal | None:
     """A tournament or a campaign has already admitted the names that it seats."""
     if state.summary.terms.host:
@@ -87,7 +97,7 @@ def check_name(state: TableState, name: str) -> Refusal | None:
 
 def sit(state: TableState, seat: int, command: model.Sit, play: Play) -> Refusal | None:
     if not (sitter := state.summary.seats[seat]).free:
-        return Refusal("seat_taken", f"Seat {seat} is taken, by {sitter.name}.")
+        return Refusal("seat_taken", f"That seat is taken, by {sitter.name}. You can still watch.")
     if any(other.guest == command.guest for other in state.summary.seats):
         return Refusal("already_seated", "You already have a seat in this battle.")
     if fault := text_fault("name", command.name, MAX_NAME):

@@ -14,7 +14,7 @@ from warlog_engine.vocabulary import Command, Official, Refusal
 POOL = "referee"
 """The purpose of a roll that the referee makes for its own sake."""
 _RUNNING_NEUTRALS = "Running the neutral forces"
-_NOT_STARTED = Refusal("not_started", "That waits until every seat has given its entropy.")
+NOT_STARTED = Refusal("not_started", "That must wait until every player is here.")
 _OWN_ACTS = (
     Form("narrate", "Narrate", blanks=(Field("text", "What happens", "text"),), reason="Narration"),
     Form(
@@ -32,6 +32,7 @@ _OWN_ACTS = (
                 is_optional=True,
             ),
         ),
+        waits_for=("open",),
     ),
 )
 
@@ -64,7 +65,7 @@ def _act(context: Context, command: Command) -> Refusal | None:
         play.emit(model.Narrated(command.text))
         return None
     if state.summary.status == "open":
-        return _NOT_STARTED
+        return NOT_STARTED
     if not isinstance(command, model.RollPool):
         return context.ruleset.decide(state.game, REFEREE, command, play)
     if command.need > command.sides:

@@ -5,12 +5,13 @@ from warlog_engine.table import model
 from warlog_engine.table.context import Context
 from warlog_engine.terms import Dispute, Ruling
 from warlog_engine.text.strings import MAX_NAME, MAX_REASON, text_fault
+from warlog_engine.view import SIDE_NAMES
 from warlog_engine.vocabulary import Official, Refusal
 
 
 def check_dispute(record: int | None, roll: int | None, reason: str) -> Refusal | None:
     if (record is None) == (roll is None):
-        return Refusal("incomplete", "A dispute names a `roll` or a `record`, but not both.")
+        return Refusal("incomplete", "A dispute names a roll or a record, but not both.")
     fault = text_fault("reason", reason, MAX_REASON)
     return Refusal("bad_text", fault) if fault else None
 
@@ -80,13 +81,13 @@ def _check_gift(context: Context, seat: int | None, seconds: int) -> Refusal | N
         return Refusal("no_clock", "This battle has no clock running to give time to.")
     if (seat or 0) >= len(context.state.summary.seats):
         return Refusal("unknown_seat", f"There is no seat {seat}.")
-    return None if seconds else Refusal("incomplete", "Say how many `seconds` to give.")
+    return None if seconds else Refusal("incomplete", "Say how much time to give.")
 
 
 def _check_winner(context: Context, winner: model.Winner | None) -> Refusal | None:
     if winner is None or (isinstance(winner, int) and winner >= context.state.sides):
-        last = context.state.sides - 1
-        return Refusal("incomplete", f"The `winner` is a side from 0 to {last}, draw or nobody.")
+        sides = ", ".join(f"{SIDE_NAMES[side]} ({side})" for side in range(context.state.sides))
+        return Refusal("incomplete", f"Name the winner: {sides}, draw or nobody.")
     return None
 
 
@@ -101,7 +102,7 @@ def _check_ruling(context: Context, rule: model.Rule) -> Refusal | None:
     if rule.verdict == "awarded":
         return _check_winner(context, rule.winner)
     if rule.winner is not None:
-        return Refusal("incomplete", "Only an awarded result has a `winner`.")
+        return Refusal("incomplete", "Only an awarded result has a winner.")
     if gives_time and (refusal := _check_gift(context, rule.seat, rule.seconds)):
         return refusal
     return _check_health(context, rule.piece, rule.health) if changes_health else None
@@ -114,7 +115,7 @@ def _check_health(context: Context, name: str, change: int) -> Refusal | None:
         )
     piece = context.ruleset.scene(context.state.game, None).pieces.get(name)
     if piece is None or not piece.health:
-        return Refusal("unknown_piece", "Name a `piece` that is still in the battle, by its id.")
+        return Refusal("unknown_piece", "Name a piece that is still in the battle, such as R1.")
     if not change or not 1 <= piece.health + change <= piece.max_health:
         return Refusal(
             "out_of_range",

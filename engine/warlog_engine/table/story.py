@@ -25,16 +25,6 @@ def bot_name(bot: str) -> str:
     return f"House bot ({bot})" if bot else ""
 
 
-def ending(seats: Sequence[Seat], reason: str, winner: int | None) -> str:
-    if reason in ("abandoned", "closed"):
-        return f"The battle was {reason}, with no winner."
-    cause = reason.replace("_", " ")
-    if winner is None:
-        return f"The battle is a draw ({cause})."
-    winners = listed(player(seat) for seat in seats if seat.side == winner)
-    return f"Victory for {winners} ({cause})."
-
-
 def downtime(event: Credited) -> str:
     length = duration(round(event.milliseconds / 1000))
     return f"The server was down for {length}, which no clock is charged for."
@@ -74,7 +64,7 @@ def _text(state: TableState, event: Event) -> str | None:
     # Every line opens with our words, so that a chosen name cannot pass for a roll or a result.
     seats = state.summary.seats
     match event:
-        case model.Clocked() | model.OfferClosed(declined_by=None):
+        case model.Clocked() | model.OfferClosed(declined_by=None) | EntropyGiven():
             return None
         case model.Reseated(seat):
             return (
@@ -82,19 +72,16 @@ def _text(state: TableState, event: Event) -> str | None:
             )
         case model.Seated(seat) | model.BotSeated(seat):
             return f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}."
-        case EntropyGiven(seat, value):
-            amount = counted(len(value) // 2, "byte")
-            return f"{SIDE_NAMES[seats[seat].side]} adds {amount} of entropy."
         case DiceFixed():
-            return "The dice are fixed."
+            return "Everyone is here, and the battle begins."
         case model.Said(seat, text):
             return f"Chat from {player(seats[seat])}: {text}"
         case model.Narrated(text):
             return f"The referee narrates: {text}"
         case model.Conceded(seat):
             return f"{SIDE_NAMES[seats[seat].side]} concedes."
-        case model.Ended(reason, winner):
-            return ending(seats, reason, winner)
+        case model.Ended() if state.summary.outcome:
+            return state.summary.outcome.text
         case model.Offered(seat=seat, offer=offer):
             verb = "offers" if len(offer.sides) == 1 else "agrees to"
             return f"{SIDE_NAMES[seats[seat].side]} {verb} a {offer.what}."
@@ -108,7 +95,8 @@ def _text(state: TableState, event: Event) -> str | None:
             who = player(seats[dispute.seat])
             return f"Dispute of {dispute.subject} by {who}: {dispute.reason}"
         case model.Judged(ruling):
-            return f"Ruling ({VERDICTS[ruling.verdict]}) by {ruling.by}: {ruling.reason}"
+            verdict = f"{state.disputes[-1].subject} ({VERDICTS[ruling.verdict]})"
+            return f"Ruling on {verdict} by {ruling.by}: {ruling.reason}"
         case model.Debriefed():
             return "The outcome goes to the campaign."
         case model.RefereesReplaced():
@@ -135,7 +123,7 @@ def _time_line(seats: Sequence[Seat], event: Event) -> str:
     match event:
         case model.Lapsed(seconds, owing):
             awaited = listed(_owner(seats, seat) for seat in owing) or "a player"
-            return f"The server has waited {duration(seconds)} for {awaited}."
+            return f"Play has waited {duration(seconds)} for {awaited}."
         case model.TimedOut(seat):
             return f"Time is up for {player(seats[seat])}, so the default answer is given."
         case model.Flagged(spent):

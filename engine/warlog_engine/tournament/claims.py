@@ -45,7 +45,7 @@ def _claim(ruleset: AnyRuleset, state: Tournament, match: Match, is_whole: bool)
         wanted = deliveries.battle_setup(ruleset, state.setup, match, fixture)
         return bool(json.decode(json.encode(wanted)) == json.decode(json.encode(setup)))
 
-    def fault_in(reported: list[Command]) -> str | None:
+    def fault_in(reported: list[Command], _is_current: bool) -> str | None:
         if fixture.ending is not None and fixture.ending not in reported:
             return "did not end as the tournament's log says"
         # Or an adjustment could be kept out of the report. A ruling may also have come later.

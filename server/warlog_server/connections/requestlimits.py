@@ -17,6 +17,7 @@ _LIGHT = (
     messages.Rekey,
     messages.AskOptions,
     messages.AskReceipt,
+    messages.AskPresence,
     messages.Unfollow,
     messages.Ping,
     messages.Identify,

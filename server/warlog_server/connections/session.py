@@ -224,6 +224,9 @@ class Session:
             case messages.AskReceipt():
                 room = await rooms.find(request.log)
                 return messages.Signed(await room.receipt(self._guest, request.invitation))
+            case messages.AskPresence():
+                battle = await rooms.battle(request.log)
+                return messages.Presence(await battle.absent(self._guest, request.invitation))
             case messages.Download():
                 return await self._download(request)
             case messages.AskAudit():

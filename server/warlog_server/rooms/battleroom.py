@@ -9,7 +9,7 @@ import structlog
 from msgspec.structs import replace
 
 from warlog_engine.choices import Choice
-from warlog_engine.table.model import Abandon, Award, Concede, Rule, SeatBot, SetHold
+from warlog_engine.table.model import CREATORS_OWN, Abandon, Award, Concede, Rule, SetHold
 from warlog_engine.terms import TimeControl
 from warlog_engine.view import REFEREE, Summary
 from warlog_engine.vocabulary import SERVER, Command, Json, Refusal, Refused, accepted
@@ -95,7 +95,7 @@ class BattleRoom(WitnessedRoom):
         self, kind: type[Command], guest: Guest | None, request: messages.Submit
     ) -> bool:
         """Whether this guest may have such a command logged with no seat."""
-        if kind is SeatBot:
+        if kind in CREATORS_OWN:
             return guest is not None and guest.id == self.info.creator
         if kind.official:
             return await self._is_referee((await self.latest()).summary, guest, request.invitation)
@@ -182,6 +182,7 @@ class BattleRoom(WitnessedRoom):
         viewer = seating.viewer(self.info, summary, guest, request)
         reply = messages.Following(self.info.id, 0, viewer, None, seating.watch_code(self.info))
         reply.vacancy = seating.vacancy(self.info, summary, guest, code)
+        reply.invited = seating.invited(self.info, summary, code)
         reply.is_referee = await self._is_referee(summary, guest, code)
         reply.is_creator = guest is not None and guest.id == self.info.creator
         reply.lobby, reply.visibility = self.info.lobby, self.info.visibility
@@ -194,6 +195,14 @@ class BattleRoom(WitnessedRoom):
             audience = replace(audience, is_signed=True)
         reply.number = await shown.show(outbox, audience, request.after or request.start)
         return reply
+
+    async def absent(self, guest: Guest | None, code: str | None) -> list[int]:
+        """The seats whose players follow this battle on no node."""
+        summary = (self._replica.journal or await self.latest()).summary
+        seating.admit(self.info, summary, guest, code)
+        guests = [seat.guest for seat in summary.seats if seat.guest]
+        absent = await self.followers.absent(guests)
+        return [number for number, seat in enumerate(summary.seats) if seat.guest in absent]
 
     def unfollow(self, outbox: Outbox) -> None:
         super().unfollow(outbox)

@@ -66,6 +66,9 @@ class Rooms:
     async def download(
         self, guest: Guest | None, request: messages.Download
     ) -> AsyncIterator[bytes]:
+        if request.export == "replay.json":
+            battle = await self.battle(request.log)
+            return battle.page_data(await battle.receipt(guest, request.invitation))
         if request.export is not None:
             return (await self.host(request.log)).export(request.export, guest, request.invitation)
         room = await self.find(request.log)

@@ -10,6 +10,7 @@ from warlog_replay import logfile
 from warlog_replay.audit import audit_record
 from warlog_replay.findings import RecordAudit
 from warlog_replay.journal import Journal
+from warlog_replay.pagedata import page_data
 from warlog_replay.receipts import Receipt
 from warlog_server.node import Node
 from warlog_server.rooms import frames
@@ -40,6 +41,11 @@ class FollowedLog(ABC):
             entries = await self._replica.history.read(start, min(start + BATCH, head.number + 1))
             yield await self._node.shares.run(partial(logfile.blocks, entries, head), "browsing")
         yield logfile.signature_block(head)
+
+    async def page_data(self, head: Receipt) -> AsyncIterator[bytes]:
+        """From what a download holds, and no more."""
+        file = b"".join([piece async for piece in self.file(head)])
+        yield await self._node.shares.run(lambda: page_data(logfile.load(file)), "browsing")
 
     async def findings(self, head: Receipt, number: int) -> RecordAudit:
         """From what a download holds, and no more, so that it can betray no secret."""

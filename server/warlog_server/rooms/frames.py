@@ -1,5 +1,6 @@
 """What followers are sent. Live records and caught-up ones go through the same code."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -35,6 +36,10 @@ class Audience(Struct, frozen=True):
     """It asks for a tournament's or campaign's history as it needs it."""
     wants_story: bool = False
     is_signed: bool = False
+
+    @property
+    def is_seated(self) -> bool:
+        return bool(self.guest) and self.viewer not in (None, REFEREE)
 
     def view(self, journal: Journal) -> AnyView:
         view = journal.view(self.viewer)
@@ -115,6 +120,8 @@ class Followers:
         self.signer = LogSigner(log, node)
         self._log, self._node, self._is_live = log, node, is_live
         self._recordings: dict[object, list[Entry]] = {}
+        self._players = Counter[str]()
+        """By guest, how many of their connections follow from a seat."""
 
     @contextmanager
     def recording(self) -> Iterator[list[Entry]]:
@@ -126,13 +133,33 @@ class Followers:
             del self._recordings[key]
 
     def add(self, outbox: Outbox, audience: Audience) -> None:
+        self.remove(outbox)
         if self._is_live and not self.audiences:
             self._node.store.watch(self._log)
         self.audiences[outbox] = audience
+        if audience.is_seated:
+            self._players[audience.guest] += 1
+            if self._players[audience.guest] == 1:
+                self._node.store.watch(self._name_of(audience.guest))
 
     def remove(self, outbox: Outbox) -> None:
-        if self.audiences.pop(outbox, None) is not None and self._is_live and not self.audiences:
+        if (audience := self.audiences.pop(outbox, None)) is None:
+            return
+        if self._is_live and not self.audiences:
             self._node.store.unwatch(self._log)
+        if audience.is_seated:
+            self._players[audience.guest] -= 1
+            if not self._players[audience.guest]:
+                self._node.store.unwatch(self._name_of(audience.guest))
+
+    def _name_of(self, guest: str) -> str:
+        """A node watches this while the guest is on it. That stores nothing, and ends with it."""
+        return f"{self._log}/{guest}"
+
+    async def absent(self, guests: Sequence[str]) -> list[str]:
+        not_here = [guest for guest in guests if not self._players[guest]]
+        elsewhere = await self._node.store.watched([*map(self._name_of, not_here)])
+        return [guest for guest in not_here if self._name_of(guest) not in elsewhere]
 
     def dismiss(self, only: Callable[[Audience], bool] = lambda _: True) -> None:
         """This node can tell them no more. On resuming they reach another, or learn why."""

@@ -69,12 +69,15 @@ def player(info: LogInfo, summary: Summary, guest: Guest | None) -> int:
     return seat
 
 
+def invited(info: LogInfo, summary: Summary, code: str | None) -> int | None:
+    return next((seat for seat in range(len(summary.seats)) if _opens(info, seat, code)), None)
+
+
 def seat_to_take(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> int:
     admit(info, summary, guest, code)
     if code is not None:
-        for seat in range(len(summary.seats)):
-            if _opens(info, seat, code):
-                return seat
+        if (seat := invited(info, summary, code)) is not None:
+            return seat
         if _opens(info, None, code):
             raise Refused("bad_invitation", "That invitation is to watch, not to play.")
         raise Refused("bad_invitation", "That invitation is not for this battle.")

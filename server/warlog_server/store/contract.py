@@ -190,6 +190,9 @@ class Store(Protocol):
 
     def unwatch(self, log: str) -> None: ...
 
+    async def watched(self, names: Sequence[str]) -> set[str]:
+        """Of some names that this node does not `watch`, those that another does."""
+
     async def check(self) -> None:
         """StoreError unless the store answers."""
 

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from warlog_engine.table.model import CANCELLED
 from warlog_engine.view import Kind, Status
 from warlog_server.store.contract import LogInfo, StoredListing
 
@@ -32,8 +33,10 @@ def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
     """The indexes that a log belongs in now, and those that it may have to leave."""
     info, status, kind = stored.info, stored.summary.status, stored.summary.kind
     audiences = [*stored.guests, *([None] if info.visibility == "public" else [])]
+    outcome = stored.summary.outcome
+    is_listed = not (kind == "battle" and outcome and outcome.reason == CANCELLED)
     belongs = {
-        lobby(audience, wanted, kind): wanted in (None, status)
+        lobby(audience, wanted, kind): is_listed and wanted in (None, status)
         for audience in audiences
         for wanted in (None, *get_args(Status))
     }

@@ -280,6 +280,12 @@ class RedisStore:
             return not (await self._play.pubsub_numsub(self._wakeups.lobby))[0][1]
         return False
 
+    async def watched(self, names: Sequence[str]) -> set[str]:
+        if not names:
+            return set()
+        counts = await self._browsing.pubsub_numsub(*map(self._wakeups.channel, names))
+        return {name for name, (_, count) in zip(names, counts, strict=True) if count}
+
     async def add_outage(self, start: int, stop: int) -> None:
         await self._play.zadd(_OUTAGES, {str(start): stop}, gt=True)
 

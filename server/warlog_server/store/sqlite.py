@@ -267,6 +267,9 @@ class SqliteStore:
 
     unwatch = watch
 
+    async def watched(self, names: Sequence[str]) -> set[str]:
+        return set()
+
     async def check(self) -> None:
         await self._select("SELECT 1 FROM logs LIMIT 1")
 

@@ -4,6 +4,10 @@ import { seekByKey } from "web/battle/panels/timeline.js";
 /** @import {Board} from "web/battle/table/board.js" */
 /** @import {Playhead} from "web/battle/model/playhead.js" */
 
+/** Whatever may send a command. */
+const SENDERS = `.option, .commit, .playable,
+  :is(.pinned, .requests, .invitations, .chat-form, .decisions form, dialog) button`;
+
 /** @param {Playhead} playhead @param {() => void} back */
 export function listenForInput(playhead, back) {
   addEventListener("keydown", (event) => {
@@ -23,9 +27,10 @@ export function listenForInput(playhead, back) {
   let wasAnswer = false;
   /** @param {MouseEvent} event */
   const swallowRepeat = (event) => {
-    if (event.detail > 1 && wasAnswer) event.stopPropagation();
-    else
-      wasAnswer = !!(/** @type {Element} */ (event.target).closest(".option, .commit, .playable"));
+    if (event.detail > 1 && wasAnswer) {
+      event.stopPropagation();
+      event.preventDefault();
+    } else wasAnswer = !!(/** @type {Element} */ (event.target).closest(SENDERS));
   };
   addEventListener("click", swallowRepeat, { capture: true });
 }
@@ -36,7 +41,7 @@ function moveAmongOptions(from, event) {
   if (!step) return false;
   event.preventDefault();
   const options = [
-    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option")),
+    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option:enabled")),
   ];
   options.at((options.indexOf(/** @type {HTMLElement} */ (from)) + step) % options.length)?.focus();
   return true;
@@ -46,7 +51,7 @@ function moveAmongOptions(from, event) {
  * @param {Choice} choice @param {Board} board */
 export function focusOn(choice, board) {
   const cell = choice.kind === "cell" && board.startingCell(choice);
-  const first = document.querySelector(cell ? ".board" : ".option");
+  const first = document.querySelector(cell ? ".board" : ".option:enabled");
   const wanted = /** @type {HTMLElement | null} */ (
     document.querySelector(".words, .commit") ?? first
   );

@@ -10,7 +10,7 @@ import { Orders } from "web/battle/model/orders.js";
 import { Playhead } from "web/battle/model/playhead.js";
 import { Acts } from "web/battle/panels/acts.js";
 import { announcer } from "web/battle/panels/announcer.js";
-import { ClockFaces } from "web/battle/panels/clocks.js";
+import { ClockFaces, ClockTime } from "web/battle/panels/clocks.js";
 import { DisputePanel, openDispute } from "web/battle/panels/disputes.js";
 import { FaultWarning } from "web/battle/panels/fault-warning.js";
 import { hands } from "web/battle/panels/hand.js";
@@ -33,6 +33,7 @@ import { masthead } from "web/ui/masthead.js";
 import { showNotice } from "web/ui/notice.js";
 import { afterRedraw, redraw, show } from "web/ui/render.js";
 import { copy } from "web/ui/sharing.js";
+import { hostOf } from "web/ui/terms.js";
 import { shortened } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -66,6 +67,7 @@ class BattleScreen {
   /** @type {unknown} */
   #offerOnShow;
   #wasOver;
+  #clockTime = new ClockTime();
   #interventionsSeen;
 
   /** @param {Battle} battle @param {GuidePanel | undefined} guide */
@@ -165,7 +167,8 @@ class BattleScreen {
   /** @param {CheckedRoll} [roll] @param {boolean} [isPinned] names the record even if it is the latest */
   #query(roll, isPinned) {
     const { at, isFollowing } = this.playhead;
-    const record = isFollowing && !isPinned ? undefined : at;
+    // With no record named, an exported page opens at its own `start`.
+    const record = isFollowing && !isPinned && this.battle.start === null ? undefined : at;
     return queryFor({ record, roll, viewer: this.#chosenViewer });
   }
 
@@ -193,7 +196,11 @@ class BattleScreen {
   }
 
   async #concede() {
-    const warning = "Your whole side loses, and this cannot be undone.";
+    const { status, terms } = this.battle.history.latest;
+    const warning =
+      status === "open" && !hostOf(terms)
+        ? "It has not begun, so it ends for everyone, with no winner."
+        : "Your whole side loses, and this cannot be undone.";
     if (await confirmed("Concede the battle?", warning, "Concede", "Fight on")) {
       await this.live?.send({ type: "concede" });
     }
@@ -249,7 +256,7 @@ class BattleScreen {
           ${icon(isGood ? "shield" : "alert")} ${headline(checker)}
         </button>
         ${this.live ? iconButton("link", "Copy a link for spectators", copyLink) : nothing}
-        ${this.#playing?.isContending ? [this.turnAlert.button(), iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
+        ${this.#playing?.isContending ? [this.turnAlert.button(), this.live?.canCancel ? nothing : iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
     });
   }
 
@@ -261,7 +268,7 @@ class BattleScreen {
     const isPresent = live && playhead.isAtEnd && !live.halted;
     const faces = new ClockFaces(
       isPresent ? history.latest : view,
-      isPresent ? () => live.now : time,
+      isPresent ? this.#clockTime.of(live) : time,
     );
     const isRolling = this.orders?.isBusy && history.checker.pledges.declared;
     const isSending = !!(live?.isSending || this.orders?.isSlow || isRolling);
@@ -269,7 +276,7 @@ class BattleScreen {
     return html`
       <div class="pinned">
         ${this.faultWarning.draw((record) => playhead.seek(record), !!this.#playing)}
-        ${seatList(view, this.#seat, faces, view.outcome && winner)}
+        ${seatList(view, this.#seat, faces, view.outcome && winner, isPresent && !view.outcome ? live.presence.absent : [])}
         ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt, isSending })}
         ${live && standingOffer(live)}${faces.limit()}
       </div>
@@ -292,7 +299,7 @@ class BattleScreen {
         joining(live),
         invitations(live),
         this.disputePanel?.draw(context),
-        orders ? ordersPanel(orders, context.view, live.session) : nothing,
+        orders ? ordersPanel(orders, context.view, live) : nothing,
       ]
     );
   }

@@ -1,7 +1,7 @@
 // What is marked out on the map: deployment areas, a scenario's zones, and its objects and traps.
 
 import { cellsOf, UNIT } from "web/board/geometry.js";
-import { shape } from "web/board/tokens.js";
+import { GEM, shape } from "web/board/tokens.js";
 import { SIDES } from "web/ui/sides.js";
 import { nothing, svg } from "web/vendor/libraries.js";
 
@@ -9,7 +9,7 @@ import { nothing, svg } from "web/vendor/libraries.js";
 
 /** Each is drawn round the middle of its cell. @type {Record<string, string>} */
 const MARKERS = {
-  object: "M-8-11h16l7 8L0 14-15-3zM-15-3h30M-4-11l-2 8L0 14 6-3l-2-8",
+  object: GEM,
   trap: "M-15 11l3-17 5 12L0-14 7 6l5-12 3 17z",
 };
 

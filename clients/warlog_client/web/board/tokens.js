@@ -9,6 +9,9 @@ import { classMap, html, nothing, svg } from "web/vendor/libraries.js";
 /** @param {number} x @param {number} y @param {number} r */
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 
+/** An object that can be carried. */
+export const GEM = "M-8-11h16l7 8L0 14-15-3zM-15-3h30M-4-11l-2 8L0 14 6-3l-2-8";
+
 /** Drawn in a square of 24. @type {Record<string, string>} */
 const EMBLEMS = {
   aircraft: "M12 1l2 3v5l9 5v3l-9-2v4l3 2v2l-5-1-5 1v-2l3-2v-4l-9 2v-3l9-5V4z",
@@ -67,6 +70,7 @@ export function token(grid, id, piece, isAllied) {
         ${bearing === undefined ? nothing : svg`<path class="facing" d="M${reach - 1.5} -5l7.5 5-7.5 5z" transform="rotate(${bearing})" />`}
       </g>
       ${piece.spent ? svg`<path class="tick" d="M${-w - 1} ${5 - h}l4 4 7-9" />` : nothing}
+      ${piece.carries ? svg`<path class="carried" d=${GEM} transform="translate(${-w} ${h - 3}) scale(0.85)" />` : nothing}
       ${conditions.length ? badge(w - 3, 3 - h, conditions) : nothing}
     </g>`;
 }

@@ -64,7 +64,9 @@ export class BattleLists {
       this.listings.own.has(log) ||
       visibility !== "public" ||
       summary.seats.some((seat) => seat.guest === guest);
-    return this.listings.all.filter((one) => one.summary.status === status && isMine(one) === mine);
+    return this.listings.all
+      .filter(({ summary }) => summary.status === status && summary.outcome?.reason !== "cancelled")
+      .filter((one) => isMine(one) === mine);
   }
 
   /** @param {Section} section */
@@ -117,6 +119,7 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
       <span class="grow">
         <b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small>
         <span class="players">${players}</span>
+        ${outcome ? html`<small class="result"><bdi>${outcome.text}</bdi></small>` : nothing}
         ${hasOwnReferee(terms) ? html`<small>${icon("gavel")} Referee: ${refereeNotice(terms)}</small>` : nothing}
       </span>
       <span class="button small ${verb === "Join" || verb === "Resume" ? "primary" : ""}">${verb}</span>

@@ -9,7 +9,7 @@ const QUIET = { waiting: 1000, urgent: 2000, idle: 10_000 };
 /** How long a ping may go unanswered before the user is warned, and then before reconnecting. */
 const PATIENCE = { warn: 1500, drop: 2500 };
 /** Replies come in order, so a ping waits behind any other request, and is given longer. */
-const QUICK = ["command", "options", "receipt", "rekey", "witness"];
+const QUICK = ["command", "options", "presence", "receipt", "rekey", "witness"];
 
 export class Refused extends Error {
   /** @param {string} code @param {string} message */

@@ -30,11 +30,12 @@ export const sideMark = (side) =>
   html`<span class="side-mark side-${side}" role="img" aria-label=${SIDES[side]}></span>`;
 
 /** One that has no Health at all cannot fall. @param {Piece} piece */
-export const isStanding = ({ health, max_health: most }) => health > 0 || !most;
+export const isStanding = ({ health, max_health: most, absence }) =>
+  (health > 0 || !most) && absence !== "removed";
 
 /** Those still standing, to choose among. @param {{pieces: Record<string, Piece>}} view
- * @returns {[string, string][]} */
-export const pieceChoices = ({ pieces }) =>
+ * @param {(piece: Piece) => boolean} [fits] @returns {[string, string][]} */
+export const pieceChoices = ({ pieces }, fits = () => true) =>
   Object.entries(pieces)
-    .filter(([, piece]) => isStanding(piece))
+    .filter(([, piece]) => isStanding(piece) && fits(piece))
     .map(([id, one]) => [id, `${one.name} (${SIDES[one.side]}), ${one.health}/${one.max_health}`]);

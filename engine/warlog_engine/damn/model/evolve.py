@@ -174,6 +174,7 @@ def _evolve_scenario(battle: Battle, event: Event) -> None:
             battle.steps += 1
         case events.Narrated():
             scenario.news = [*scenario.news, (battle.round, event.text)][-_NEWS_KEPT:]
+            scenario.last_told = event.rule
         case events.Counted():
             scenario.counts[event.counter][event.side] = event.value
         case events.ZoneOwned(zone, side):
@@ -400,4 +401,4 @@ def _let_go(battle: Battle, unit: str) -> None:
         wreck = carrier and (rects.get(carrier) or battle.units[carrier].fell_at)
         rect = rects.get(unit) or wreck
         item = scenario.items[id]
-        scenario.items[id] = replace(item, cell=rect[:2] if rect else item.cell, carrier=None)
+        scenario.items[id] = Item(item.kind, rect[:2] if rect else item.cell, left_by=unit)

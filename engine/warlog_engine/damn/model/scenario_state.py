@@ -28,6 +28,8 @@ class Item(Struct, frozen=True):
     kind: str
     cell: Cell
     carrier: str | None = None
+    left_by: str | None = None
+    """The unit that was carrying it when that left the battle."""
 
     @property
     def rect(self) -> Rect:
@@ -85,6 +87,8 @@ class ScenarioState(Struct):
     fired: dict[str, int] = field(default_factory=dict)
     """The round in which a rule was last used, for those that are limited."""
     news: list[tuple[int, str]] = field(default_factory=list)
+    last_told: str = ""
+    """The key of the rule that gave the latest news. One that wins the battle always gives some."""
     memo: Memo = field(default_factory=Memo)
 
     @classmethod

@@ -304,6 +304,8 @@ class Role(Named, frozen=True, kw_only=True):
     """Advice, for bots and group orders: which enemies matter most, and which to leave be."""
     spares: Tests = ()
     brings_lists: bool = False
+    home: Title | None = None
+    """What its deployment zone is called, if that matters once play has begun."""
 
 
 class Zone(Named, frozen=True, kw_only=True):
@@ -363,6 +365,8 @@ class Rule(Scripted, frozen=True, kw_only=True):
     quick: bool = False
     story: bool = False
     """An order to which the player may add a line of their own."""
+    victory: Text = ""
+    """Why a side that it makes the winner has won."""
     worth: Annotated[int, Meta(ge=0, le=100)] = 5
     """To a bot, in Build Points, where `advised` holds."""
     advised: Tests = ()

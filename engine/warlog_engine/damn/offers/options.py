@@ -59,7 +59,8 @@ def _turn_prompt(battle: Battle) -> Prompt:
     wait = {"type": "turn", "unit": unit.id, "action": "wait"}
     if active:
         return Prompt(f"orders-{battle.steps}", seat, "turn", f"Order {unit.name}", wait, unit.id)
-    return Prompt(f"turn-{battle.steps}", seat, "turn", "Choose a unit to act", wait)
+    label = f"Choose a unit to act. It is the turn of those with Notoriety {battle.band}"
+    return Prompt(f"turn-{battle.steps}", seat, "turn", label, wait)
 
 
 def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice:

@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model.abilities import Condition
 from warlog_engine.damn.model.profiles import STATS
@@ -57,14 +59,14 @@ def acts() -> list[Form]:
         Field("side", "Whose", "side", is_optional=True),
         _number("add", "Add", -MOST_COUNTED, MOST_COUNTED, 1),
     )
-    hands = ((True, "I do, by hand"), (False, "The engine does"))
-    return [
+    hands = ((True, "I do, by hand"), (False, "They act on their own"))
+    forms = [
         Form("call_check", "Call for a check", blanks=check),
         Form("place_unit", "Place a unit", blanks=place),
         Form("remove_unit", "Remove a unit", blanks=(piece,)),
         Form("adjust_unit", "Adjust a unit", blanks=adjust),
-        Form("hide_unit", "Hide a unit", blanks=(piece,)),
-        Form("reveal_unit", "Reveal a unit", blanks=(piece,)),
+        Form("hide_unit", "Hide a unit", blanks=(replace(piece, of="seen"),)),
+        Form("reveal_unit", "Reveal a unit", blanks=(replace(piece, of="hidden"),)),
         Form("set_terrain", "Change terrain", blanks=terrain),
         Form(
             "run_neutrals",
@@ -73,3 +75,4 @@ def acts() -> list[Form]:
         ),
         Form("adjust_counter", "Adjust a score", blanks=counter),
     ]
+    return [replace(form, waits_for=("open", "muster")) for form in forms]

@@ -90,7 +90,7 @@ def _reinforce(context: Context, act: commands.Reinforce) -> None:
     battle, profile = context.battle, act.army.lines[0].profile
     seat = len(battle.players) if act.seat is None else act.seat
     if act.seat is not None and (seat >= len(battle.players) or battle.forces[seat].withdrawn):
-        raise Refused("unknown_seat", f"There is no seat {act.seat} in this battle now.")
+        raise Refused("unknown_seat", "That player is not in this battle now.")
     if not arrivals.has_room(battle, seat):
         raise Refused("too_many_units", "This battle can take no more such units.")
     shape = arrivals.stand_in(profile, seat, battle.forces[seat].side)
@@ -120,9 +120,6 @@ def _set_terrain(context: Context, act: commands.SetTerrain) -> None:
 
 
 def _run_neutrals(context: Context, act: commands.RunNeutrals) -> None:
-    if act.by_hand == context.battle.referee_runs_neutrals:
-        who = "You already run" if act.by_hand else "The engine already runs"
-        raise Refused("wrong_phase", f"{who} the neutral forces.")
     context.emit(events.NeutralsHandedOver(act.by_hand))
 
 
@@ -134,17 +131,23 @@ def _adjust_counter(context: Context, act: commands.AdjustCounter) -> None:
     side = NEUTRAL if act.side is None else act.side
     is_theirs = side < len(context.battle.scores) and scenario.is_for(counter.roles, side)
     if not (counter.shared or is_theirs):
-        raise Refused("incomplete", f"Give a `side` that has {counter.name}.")
+        sides = (
+            one for one in range(len(context.battle.scores)) if scenario.is_for(counter.roles, one)
+        )
+        whose = " or ".join(map(scenario.role_name, sides))
+        raise Refused("incomplete", f"Say whose {counter.name} it is: {whose}.")
     value = scenario.count(counter.id, side) + act.add
     if not act.add or not 0 <= value <= counter.most:
-        raise Refused("out_of_range", f"Change it, to between 0 and {counter.most}.")
+        raise Refused(
+            "out_of_range", f"{counter.name} must change, and stay between 0 and {counter.most}."
+        )
     context.set_counter(counter.id, side, value, RULE)
 
 
 def _adjust(context: Context, unit: Unit, act: commands.AdjustUnit) -> None:
     stats = {stat: value for stat in STATS if (value := getattr(act, stat)) is not None}
     if not stats and (act.health, act.to, act.condition) == (None, None, None):
-        raise Refused("incomplete", "Give a new `health`, stat, `condition` or square `to`.")
+        raise Refused("incomplete", "Give it a new Health, stat, condition or square.")
     if act.to is not None:
         _require_square(context, unit, act.to)
     if act.to is not None and unit.hidden:

@@ -3,7 +3,8 @@
 from warlog_engine.damn.model.scenario_state import FOR_GOOD
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.rules import traps
-from warlog_engine.view import NEUTRAL, OMNISCIENT, Area, Mission, Role, SpecialRule, Viewer
+from warlog_engine.text.strings import listed
+from warlog_engine.view import NEUTRAL, OMNISCIENT, Area, Mission, Panel, Role, SpecialRule, Viewer
 
 _STANDARD_OBJECTIVE = "Hold the objective, or destroy the enemy."
 
@@ -55,8 +56,27 @@ def _role(battle: Battle, side: int, viewer: Viewer) -> Role:
     return Role(scenario.role_name(side), objective, counters, shown, tuple(notes))
 
 
+def object_panels(battle: Battle) -> dict[str, Panel]:
+    """Who carries each kind of object, and where the rest lie."""
+    things = battle.scenario.script.objects
+    return {f"object-{one.id}": Panel(one.name, _whereabouts(battle, one.id)) for one in things}
+
+
+def _whereabouts(battle: Battle, kind: str) -> str:
+    items = [item for item in battle.scenario.items.values() if item.kind == kind]
+    carriers = [battle.units[item.carrier].name for item in items if item.carrier]
+    parts = [f"carried by {listed(carriers)}"] * bool(carriers)
+    if loose := [item.cell for item in items if item.carrier is None]:
+        parts.append(f"{len(loose)} on the ground" if loose[1:] else f"on the ground at {loose[0]}")
+    return "; ".join(parts) or "gone"
+
+
 def areas(battle: Battle, viewer: Viewer) -> list[Area]:
     scenario, found = battle.scenario, []
+    for owning, role in enumerate(scenario.script.roles):
+        if role.home:
+            home = battle.setup.map.zones[owning]
+            found.append(Area(role.home, home[:2], home[2:], owning, kind="zone"))
     for zone in scenario.zones.values():
         until, owner = scenario.closed.get(zone.id), scenario.owners.get(zone.id)
         note = "" if until is None else "spent" if until == FOR_GOOD else f"closed to round {until}"

@@ -30,23 +30,36 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
     if type(event) is events.TurnPassed:
         return
     if type(event) is Rolled:
-        out.tell(story.roll_line(battle, event))
+        story.tell_roll(battle, event, out)
         return
     story.tell(battle, event, out)
     if type(event) in _OF_THE_MISSION:
         roles, news = mission.roles(battle, viewer), tuple(battle.scenario.news)
         out.patch["mission"] = {"roles": roles, "counters": mission.shared(battle), "events": news}
-    if type(event) in _OF_AREAS or (battle.scenario.items and _is_departure(event)):
-        out.put("board", "areas", scene.areas(battle, viewer))
+    if battle.scenario.items and (gone := _departed(battle, event)):
+        story.tell_dropped(battle, gone, out)
+        _patch_areas(battle, viewer, out)
+    elif type(event) in _OF_AREAS:
+        _patch_areas(battle, viewer, out)
     for unit in (battle.units[id] for id in _patch(battle, event, out)):
         out.put("pieces", unit.id, scene.piece(battle, unit, viewer))
         out.change("facts", "units", {unit.id: facts.of_unit(battle, unit)})
 
 
-def _is_departure(event: Event) -> bool:
-    """After which something that was carried may lie on the ground."""
-    is_death = type(event) is events.Damaged and not event.health
-    return is_death or type(event) in (events.Removed, events.Withdrew)
+def _departed(battle: Battle, event: Event) -> list[str]:
+    """Whatever these carried now lies on the ground."""
+    match event:
+        case events.Damaged(health=0) | events.Removed():
+            return [event.unit]
+        case events.Withdrew():
+            return [id for seat in battle.team(event.side) for id in battle.forces[seat].units]
+    return []
+
+
+def _patch_areas(battle: Battle, viewer: Viewer, out: Presentation) -> None:
+    out.put("board", "areas", scene.areas(battle, viewer))
+    for key, panel in mission.object_panels(battle).items():
+        out.put("panels", key, panel)
 
 
 def _retag(battle: Battle, units: Iterable[str], out: Presentation) -> None:
@@ -76,6 +89,8 @@ def _patch(battle: Battle, event: Event, out: Presentation) -> list[str]:
             size = battle.units[event.unit].profile.footprint(event.facing)
             place = {"cell": event.to, "facing": event.facing, "size": size}
             out.change("pieces", event.unit, place)
+            if type(event) is events.Deployed:
+                out.change("pieces", event.unit, {"absence": ""})
         case events.RoundBegan():
             out.put("panels", "round", scene.round_panel(battle))
             out.put("facts", "round", battle.round)
@@ -111,7 +126,7 @@ def _patch_rarely(battle: Battle, event: Event, out: Presentation) -> list[str]:
         case events.Summoned():
             return event.recruit.ids
         case events.Withdrew():
-            return [id for seat in battle.team(event.side) for id in battle.forces[seat].units]
+            return _departed(battle, event)
         case events.ObjectiveHeld():
             out.put("panels", "objective", scene.objective_panel(battle))
             out.put("facts", "holder", event.side)

@@ -10,6 +10,7 @@ from warlog_engine.damn.showing import facts, mission
 from warlog_engine.view import (
     OMNISCIENT,
     SIDE_NAMES,
+    Absence,
     Area,
     Board,
     CardFace,
@@ -43,6 +44,7 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
     panels = {"round": round_panel(battle), "losses": losses_panel(battle)}
     if battle.setup.map.objective is not None:
         panels["objective"] = objective_panel(battle)
+    panels |= mission.object_panels(battle)
     setup = battle.setup
     if notes := [
         *setup.rules,
@@ -93,7 +95,7 @@ def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
     rect = battle.places.rects.get(unit.id)
     if unit.hidden and (viewer == OMNISCIENT or viewer in battle.team(unit.side)):
         rect = battle.rect(unit)
-    facing = unit.facing if rect else "north"
+    facing, carried = unit.facing if rect else "north", battle.scenario.kind_carried_by(unit.id)
     return Piece(
         name=unit.name,
         symbol=unit.id,
@@ -109,7 +111,15 @@ def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
         icon=icon(unit.profile),
         spent=unit.spent,
         cards=tuple(rule for rule, one in unit.kit.abilities.items() if one.kind != "rule"),
+        absence=_absence(battle, unit),
+        carries=battle.scenario.object_name(carried) if carried else "",
     )
+
+
+def _absence(battle: Battle, unit: Unit) -> Absence:
+    if unit.is_removed or (unit.health and battle.forces[unit.owner].withdrawn):
+        return "removed"
+    return "reserve" if unit.health and not (battle.is_present(unit) or unit.aboard) else ""
 
 
 def icon(profile: Profile) -> str:
@@ -147,20 +157,22 @@ def status(battle: Battle, unit: Unit) -> Json:
 def round_panel(battle: Battle) -> Panel:
     if battle.round == 0:
         return Panel("Round", f"Setting up on {battle.setup.map.name}")
-    return Panel("Round", f"{battle.round} of {battle.setup.rounds}, Notoriety {battle.band}")
+    acting = f"Units of Notoriety {battle.band} act now, since the highest go first"
+    return Panel("Round", f"{battle.round} of {battle.setup.rounds}. {acting}")
 
 
 def losses_panel(battle: Battle) -> Panel:
     """What decides a battle at its round limit."""
-    scores = (f"{SIDE_NAMES[side]} {score} BP" for side, score in enumerate(battle.scores))
-    return Panel("Destroyed by", ", ".join(scores))
+    scores = (f"{SIDE_NAMES[side]} {score}" for side, score in enumerate(battle.scores))
+    return Panel("Build Points destroyed by", ", ".join(scores))
 
 
 def objective_panel(battle: Battle) -> Panel:
     held = battle.objective
     if held.side is None:
-        return Panel("Objective", f"Unheld; {ROUNDS_TO_HOLD} rounds in a row win")
-    return Panel("Objective", f"{SIDE_NAMES[held.side]}, {held.rounds} of {ROUNDS_TO_HOLD} rounds")
+        return Panel("Objective", f"Hold it for {ROUNDS_TO_HOLD} rounds in a row to win")
+    so_far = f"{held.rounds} of the {ROUNDS_TO_HOLD} rounds that win"
+    return Panel("Objective", f"{SIDE_NAMES[held.side]} has held it for {so_far}")
 
 
 def player(battle: Battle, seat: int) -> str:

@@ -1,5 +1,7 @@
 """Each event as a line of the story."""
 
+from collections.abc import Container
+
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.abilities import LASTING
 from warlog_engine.damn.model.scenario_state import FOR_GOOD
@@ -34,7 +36,15 @@ _MORALE = {
     "hesitation": "hesitates: −1 Damage, Armor and Movement",
     "resolve": "finds its resolve: +1 Damage",
 }
-_SECRETS = {"hiding": "its hiding place", "trap": "a trap's square", "secret": "its objective"}
+_PICKED = {
+    "square": "a square",
+    "block": "the ground that moves",
+    "direction": "a direction",
+    "event": "what happens",
+    "placing": "who places first",
+    "theme": "a theme",
+}
+"""Rolls whose faces mean nothing without a table, so that only the audit gives them."""
 _COUNTED = {"attack": "hit", "damage": "hit", "armor": "block"}
 _PLACED = {
     "revealed": "is revealed at",
@@ -43,6 +53,7 @@ _PLACED = {
     "reborn": "rises at",
     "put": "is put at",
 }
+_ORDER_OF_PLAY = ". Every unit acts once a round, from the highest Notoriety down"
 _PLACINGS = {"terrain": "places terrain", "beast": "places a beast", "nothing": "places nothing"}
 _KINDS = {kind: str(kind.__struct_config__.tag) for kind in events.EVENTS} | {
     **dict.fromkeys((events.MovedHidden, events.TrapHidden, events.SecretDealt), "secret"),
@@ -51,10 +62,12 @@ _KINDS = {kind: str(kind.__struct_config__.tag) for kind in events.EVENTS} | {
 }
 
 
-def roll_line(battle: Battle, roll: Rolled) -> Line:
-    kind = "roll" if roll.number else "secret" if roll.faces else "no_dice"
-    roller = (roll.piece,) if roll.piece else ()
-    return Line(_rolled(battle, roll), kind, roll.seat, roller, roll.number)
+def tell_roll(battle: Battle, roll: Rolled, out: Presentation) -> None:
+    """A secret roll goes untold. What it picked has a line of its own."""
+    if roll.number or not roll.faces:
+        kind = "pick" if roll.purpose in _PICKED else "roll" if roll.number else "no_dice"
+        roller = (roll.piece,) if roll.piece else ()
+        out.tell(Line(_rolled(battle, roll), kind, roll.seat, roller, roll.number))
 
 
 def tell(battle: Battle, event: Event, out: Presentation) -> None:
@@ -66,6 +79,15 @@ def tell(battle: Battle, event: Event, out: Presentation) -> None:
         text = _of_battle(battle, event)
     if text:
         out.tell(Line(text, _KINDS[type(event)], getattr(event, "seat", None), _pieces(event)))
+
+
+def tell_dropped(battle: Battle, units: Container[str], out: Presentation) -> None:
+    """These have just left the battle."""
+    for item in battle.scenario.items.values():
+        if item.left_by is not None and item.left_by in units:
+            unit, name = battle.units[item.left_by], battle.scenario.object_name(item.kind)
+            text = f"{unit.name} has dropped {name} at {item.cell}."
+            out.tell(Line(text, "item_moved", pieces=(unit.id,)))
 
 
 def _pieces(event: Event) -> tuple[str, ...]:
@@ -86,14 +108,15 @@ def _pieces(event: Event) -> tuple[str, ...]:
 
 
 def _rolled(battle: Battle, roll: Rolled) -> str:
+    who = battle.units[roll.piece].name if roll.piece else player(battle, roll.seat)
     if not roll.faces:
-        return f"{roll.piece} has no {roll.purpose} dice."
-    if not roll.number:
-        whose = roll.piece or player(battle, roll.seat)
-        return f"Secret: {whose} rolls {roll.result} for {_SECRETS[roll.purpose]}."
-    text = f"Roll {roll.number}, {roll.piece or player(battle, roll.seat)} {roll.purpose}: "
+        return f"{who} has no {roll.purpose} dice."
+    text = f"Roll {roll.number}, {who} {roll.purpose}: "
     if not roll.piece and roll.pool[0][0] in battle.scenario.by_key:
-        text = f"Roll {roll.number}, {rule_name(battle, roll.pool[0][0])} ({roll.purpose}): "
+        who = rule_name(battle, roll.pool[0][0])
+        text = f"Roll {roll.number}, {who} ({roll.purpose}): "
+    if roll.purpose in _PICKED:
+        return f"Roll {roll.number}, {who}: the dice pick {_PICKED[roll.purpose]}."
     text += " ".join(map(str, roll.faces))
     if noun := _COUNTED.get(roll.purpose.removesuffix(" reroll")):
         return f"{text} ({counted(roll.result, noun)})."
@@ -163,7 +186,7 @@ def _of_unit(battle: Battle, unit: Unit, event: events.UnitEvent) -> str | None:
         case events.Checked():
             return f"{name} {'passes' if event.passed else 'fails'} {check(battle, event)}."
         case events.Removed():
-            return f"{name} leaves the table ({rule_name(battle, event.rule)})."
+            return f"{name} is not slain, but leaves the table ({rule_name(battle, event.rule)})."
         case events.Adjusted():
             stats = "".join(f", {stat.capitalize()} {value}" for stat, value in event.stats.items())
             return f"{name} now has Health {event.health}{stats}."
@@ -175,14 +198,13 @@ def _of_battle(battle: Battle, event: Event) -> str | None:
         case events.TurnPassed():
             return None
         case events.BandBegan(notoriety, order):
-            lead = "goes first" if len(order) > 1 else "acts alone"
-            return f"Notoriety {notoriety}: {SIDE_NAMES[order[0]]} {lead}."
+            return f"Units of Notoriety {notoriety} act now{_who_leads(order)}."
         case events.RoundBegan():
-            return f"Round {event.round} begins."
+            return f"Round {event.round} begins{_ORDER_OF_PLAY * (event.round == 1)}."
         case events.LastRoundSet():
             return f"Round {event.round} is the last."
         case events.ListHandedIn(seat):
-            return f"{player(battle, seat)} hands in a list."
+            return f"{player(battle, seat)} has chosen an army."
         case events.Mustered():
             return _mustered(battle, event)
         case events.Enlisted(seat, recruit) if seat < len(battle.players):
@@ -212,7 +234,9 @@ def _of_battle(battle: Battle, event: Event) -> str | None:
         case events.ObjectiveHeld(rounds, int(side)):
             return f"{SIDE_NAMES[side]} holds the objective: {rounds} of {ROUNDS_TO_HOLD} rounds."
         case events.NeutralsHandedOver(by_hand):
-            return f"The {'referee' if by_hand else 'engine'} now runs the neutral forces."
+            return (
+                f"The neutral forces now {'obey the referee' if by_hand else 'act on their own'}."
+            )
         case events.Withdrew(side):
             return f"{SIDE_NAMES[side]} leaves the table."
     return _of_scenario(battle, event)
@@ -242,7 +266,8 @@ def _of_scenario(battle: Battle, event: Event) -> str | None:
             return f"Closed {span}: {objectives.zone_name(battle, zone)}."
         case events.ItemMoved(item, unit, how):
             verb = "picks up" if how == "taken" else "puts down"
-            return f"{battle.units[unit].name} {verb} {scenario.object_name(item.split('/')[0])}."
+            name = scenario.object_name(item.split("/")[0])
+            return f"{battle.units[unit].name} {verb} {name} at {event.cell}."
         case events.ItemDestroyed(item):
             return f"Destroyed: {scenario.object_name(item.split('/')[0])}."
         case events.Overrun():
@@ -277,6 +302,14 @@ def _of_scenario(battle: Battle, event: Event) -> str | None:
     return None
 
 
+def _who_leads(order: list[int]) -> str:
+    first = SIDE_NAMES[order[0]]
+    if len(order) == 1:
+        return f", and only {first} has any"
+    won = "won the roll, and " * (order[1] != NEUTRAL)
+    return f", and the sides take turns. {first} {won}goes first"
+
+
 def _side(battle: Battle, side: int) -> str:
     role = battle.scenario.role_name(side)
     return SIDE_NAMES[side] + f" ({role})" * (role != SIDE_NAMES[side])
@@ -296,7 +329,7 @@ def _mustered(battle: Battle, event: events.Mustered) -> str:
     count = sum(len(recruit.ids) for recruit in event.units)
     cost = sum(len(recruit.ids) * recruit.profile.cost for recruit in event.units)
     themes = f", with {' and '.join(event.themes)}" * bool(event.themes)
-    size = f"{counted(count, 'unit')}, {cost} BP"
+    size = f"{counted(count, 'unit')}, {cost} Build Points"
     return f"{player(battle, event.seat)} fields {event.army}: {size}{themes}."
 
 

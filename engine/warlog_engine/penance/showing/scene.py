@@ -182,5 +182,7 @@ def round_panel(battle: Battle) -> Panel:
     setup, dark = battle.setup, ", in darkness" * battle.setup.darkness
     if battle.round == 0:
         return Panel("Round", f"Setting up on {setup.map.name}{dark}")
-    order = " ".join(battle.order)
-    return Panel("Round", f"{battle.round} of {setup.rounds}{dark}, in the order {order}")
+    order = ", then ".join(battle.order)
+    return Panel(
+        "Round", f"{battle.round} of {setup.rounds}{dark}. Turns go by initiative: {order}"
+    )

@@ -5,7 +5,7 @@ from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import pools, stats
 from warlog_engine.penance.showing import scene
 from warlog_engine.penance.words import EFFECTS, named, rule_name, standing_answer
-from warlog_engine.text.strings import counted
+from warlog_engine.text.strings import counted, listed
 from warlog_engine.view import SIDE_NAMES, Line, Presentation, Viewer
 from warlog_engine.vocabulary import Event, Rolled
 
@@ -28,6 +28,7 @@ _ROLL_NAMES = {
     "strained_part": "strained component",
     "dislocation": "locked cards",
 }
+_SIDES = ("front", "front right", "right flank", "rear", "left flank", "front left")
 _RULINGS = {
     ("save", "none"): "gets no corruption save outside forest",
     ("save", "passed"): "resists corruption",
@@ -64,7 +65,8 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
             out.put("panels", casket.id, scene.panel(battle, casket, viewer))
     elif isinstance(event, Rolled) and event.faces:
         purpose = _ROLL_NAMES.get(event.purpose) or named(event.purpose)
-        text = f"Roll {event.number}, {event.piece} {purpose}: {reading(event)}."
+        roller = battle.caskets[event.piece].name
+        text = f"Roll {event.number}, {roller} {purpose}: {reading(event)}."
         out.tell(Line(text, "roll", event.seat, (event.piece,), event.number))
     if text := _line(battle, event):
         out.tell(Line(text, _kind(event), getattr(event, "seat", None)))
@@ -127,15 +129,17 @@ def ruling(event: events.Ruled) -> str:
 def _line(battle: Battle, event: Event) -> str:
     match event:
         case events.RoundBegan():
-            return f"Round {event.round} begins, in the order {' '.join(event.order)}."
+            order = ", then ".join(battle.caskets[id].name for id in event.order)
+            return f"Round {event.round} begins. The initiative rolls give the order: {order}."
         case events.LastRoundSet():
             return f"Round {event.round} is the last."
         case events.Struck():
             damage = f", for {event.damage} damage" * (event.tier in pools.TIER_DAMAGE)
             return f"A total of {sum(event.kept)}: {named(event.tier)}{damage}."
         case events.Defended() if event.defense or event.reactive:
-            left = counted(len(event.faces), "point")
-            return f"Defense {event.defense} and reactions {event.reactive} left {left} to roll."
+            shields = {"Defense": event.defense, "reactive cards": event.reactive}
+            less = listed(f"{amount} for {name}" for name, amount in shields.items() if amount)
+            return f"The damage, less {less}, left {len(event.faces)} for the Defense Dice."
         case events.StandingSet():
             side = SIDE_NAMES[battle.side_of(event.seat)]
             return f"{side} sets a standing answer: {standing_answer(event)}."
@@ -154,11 +158,12 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
         case events.Ruled():
             return f"{name} {ruling(event)}."
         case events.Mustered():
-            return f"{SIDE_NAMES[casket.side]} fields {name}, with {casket.max_health} cards."
+            deck = f"whose {casket.max_health} cards are its health"
+            return f"{SIDE_NAMES[casket.side]} fields {name}, {deck}."
         case events.Deployed():
             return f"{name} deploys at {event.to}, facing {event.facing}."
         case events.Readied():
-            return f"{name} {'takes a mulligan' if event.mulligan else 'keeps its hand'}."
+            return f"{name} {'swaps its hand for another' if event.mulligan else 'keeps its hand'}."
         case events.TurnBegan():
             return f"Turn of {name}."
         case events.Controlled():
@@ -169,7 +174,8 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
         case events.Declared():
             return _declaration(battle, casket, event)
         case events.Spent():
-            whose = "its own Taint" if event.whose == casket.id else f"the Taint of {event.whose}"
+            owner = battle.caskets[event.whose]
+            whose = "its own Taint" if owner is casket else f"the Taint of {owner.name}"
             return f"{name} spends {whose} on {named(event.spend)}."
         case events.Broke():
             part = event.component
@@ -193,9 +199,8 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
             return f"{name} {verb} {_cards(casket, event.cards)}."
         case events.Lost():
             pile = "hand" if event.pile == "hand" else "draw pile"
-            return (
-                f"{name} loses {len(event.cards)} from its {pile}: {_cards(casket, event.cards)}."
-            )
+            count = counted(len(event.cards), "card")
+            return f"{name} loses {count} from its {pile}: {_cards(casket, event.cards)}."
         case events.Healed():
             return f"{name} recovers {_cards(casket, event.cards)}."
         case events.Reshuffled():
@@ -205,7 +210,8 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
 
 def _declaration(battle: Battle, casket: Casket, event: events.Declared) -> str:
     aim = f", aiming at the {named(event.component).lower()}" if event.component else ""
-    line = f"{casket.name} attacks {battle.caskets[event.target].name} on side {event.side}{aim}."
+    target = battle.caskets[event.target].name
+    line = f"{casket.name} attacks {target} in the {_SIDES[event.side - 1]}{aim}."
     for label, sources in (
         ("Advantage", event.sources_for),
         ("Disadvantage", event.sources_against),

@@ -64,7 +64,7 @@ def test_the_score_keeps_its_measure_when_a_neutral_arrives(table):
     before = scene(table.battle, None).panels["losses"]
     table.referee("place_unit", unit="beast", to=[2, 10])
     assert scene(table.battle, None).panels["losses"] == before
-    assert (before.label, before.text) == ("Destroyed by", "Red 0 BP, Blue 15 BP")
+    assert (before.label, before.text) == ("Build Points destroyed by", "Red 0, Blue 15")
 
 
 def test_only_a_unit_on_the_table_is_hidden_and_only_a_hidden_one_revealed(table):

@@ -2,7 +2,7 @@
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
 import { fileName, saveFile } from "web/ui/sharing.js";
-import { html, nothing } from "web/vendor/libraries.js";
+import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 
@@ -21,4 +21,21 @@ export function receiptButton({ live }) {
   const save = async () =>
     saveFile(`${live.log}.receipt.json`, [`${JSON.stringify(await live.receipt(), null, 2)}\n`]);
   return html`<button @click=${() => attempt(save())}>${icon("download")} Save a receipt</button>`;
+}
+
+/** The page that `warlog replay --html` writes, with the code that this one runs.
+ * @param {Battle} battle */
+export function pageButton({ live }) {
+  if (!live) return nothing;
+  const save = async () => {
+    const blank = await fetch(import.meta.resolve("web/blank-page.txt"));
+    if (!blank.ok) throw new Error("The server is busy. Try again in a moment.");
+    const nonce = bytesToHex(crypto.getRandomValues(new Uint8Array(32)));
+    const page = (await blank.text()).replaceAll("{{nonce}}", nonce);
+    const [before, after] = page.split("{{archive}}");
+    const archive = await new Blob(await live.file("replay.json")).text();
+    // With no `<` left in it, nothing in it can end its element.
+    saveFile(`${live.log}.html`, [before, archive.replaceAll("<", "\\u003c"), after]);
+  };
+  return html`<button @click=${() => attempt(save())}>${icon("download")} Save the replay page</button>`;
 }

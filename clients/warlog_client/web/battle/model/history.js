@@ -11,10 +11,12 @@ import { isOut } from "web/ui/sides.js";
 /**
  * `step` is its place among the steps, or that of the next step.
  * @typedef {Presentation & {number: number, record: LogRecord, rolls: CheckedRoll[],
- *   marks: Marks, step: number, strength: number[], intervention?: Intervention, said?: Said}} Chapter
+ *   marks: Marks, step: number, strength: number[], intervention?: Intervention, said?: Said,
+ *   dispute?: Dispute}} Chapter
  */
 /** @typedef {{seat: number, text: string}} Said */
-/** @typedef {{record: number, by: string, reason: string, narration?: string, isRuling: boolean}} Intervention */
+/** @typedef {{record: number, by: string, reason: string, narration?: string,
+ *   verdict?: Ruling["verdict"]}} Intervention */
 
 const CHECKPOINT_EVERY = 64;
 
@@ -58,7 +60,9 @@ export class History {
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
     const intervention = interventionIn(number, record);
     const said = /** @type {Said | undefined} */ (eventIn(record, "said"));
-    const found = { marks, step: this.steps.length, strength, intervention, said };
+    const isDisputed = intervention?.verdict || eventIn(record, "disputed");
+    const dispute = isDisputed ? this.latest.disputes?.at(-1) : undefined;
+    const found = { marks, step: this.steps.length, strength, intervention, said, dispute };
     this.chapters.push({ number, record, rolls, story, patch, view, ...found });
     const isPlumbing = record.witnesses || (record.pledge && !record.move);
     if (!isPlumbing || story.length) this.steps.push(number);
@@ -98,7 +102,7 @@ function interventionIn(number, record) {
   const ruling = eventIn(record, "judged")?.ruling;
   const { by, reason } = ruling ?? eventIn(record, "intervened") ?? {};
   const narration = eventIn(record, "narrated")?.text;
-  return by && { record: number, by, reason, narration, isRuling: !!ruling };
+  return by && { record: number, by, reason, narration, verdict: ruling?.verdict };
 }
 
 /** The Health of each side that has players. @param {View} view */

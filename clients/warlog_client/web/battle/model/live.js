@@ -2,6 +2,7 @@
 
 import { addFrame, openHistory } from "web/battle/model/frames.js";
 import { HostWatch } from "web/battle/model/host.js";
+import { Presence } from "web/battle/model/presence.js";
 import { Safeguards } from "web/battle/model/safeguards.js";
 import { Signer } from "web/battle/model/signer.js";
 import { Witness } from "web/battle/model/witness.js";
@@ -17,6 +18,8 @@ import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 /** @import {History} from "web/battle/model/history.js" */
 
 const OTHER_PAGE_MILLISECONDS = 8000;
+/** Whoever made a battle sends these, and does not do so as a player. */
+const CREATORS_OWN = ["seat_bot", "cancel"];
 
 export class LiveBattle {
   /** What an archived battle lacks. */
@@ -29,6 +32,8 @@ export class LiveBattle {
   start = null;
   /** The seat that this guest could take. @type {number | null} */
   vacancy = null;
+  /** The seat that this guest came for, which another may have taken. @type {number | null} */
+  invited = null;
   /** @type {{seat: number, code: string}[]} */
   invitations = [];
   isReferee = false;
@@ -41,6 +46,7 @@ export class LiveBattle {
   signer = new Signer(this);
   witness = new Witness(this);
   host = new HostWatch(this);
+  presence = new Presence();
   onChange = () => {};
   /** @type {(loaded: number, total: number) => void} */
   onProgress = () => {};
@@ -68,6 +74,8 @@ export class LiveBattle {
     session.connection.listen(log, (push) => this.#receive(push));
     session.connection.onReconnect = () => Promise.all([this.#resume(), this.host.resume()]);
     session.connection.isUrgent = () => this.isTimed;
+    const askWhoIsAbsent = async () => (await session.request(this.#about("presence"))).absent;
+    this.presence.watch(askWhoIsAbsent, () => this.#hasCompany);
   }
 
   /** This guest's own seat, whichever view is being shown. */
@@ -76,6 +84,18 @@ export class LiveBattle {
     if (outcome) return this.#seatAmong(seats);
     // A spectator who is held behind may be shown seats that have since changed hands.
     return typeof this.viewer === "number" ? this.viewer : null;
+  }
+
+  /** This guest plays or referees, and there is someone else to wait for. */
+  get #hasCompany() {
+    const { seats, outcome } = this.history.latest ?? {};
+    if (!seats || outcome || (this.seat === null && !this.isReferee)) return false;
+    return seats.some(({ guest }, seat) => guest && seat !== this.seat);
+  }
+
+  get canCancel() {
+    const { status, terms } = this.history.latest;
+    return this.isCreator && status === "open" && !hostOf(terms);
   }
 
   /** This guest has a seat, on a side that has not left. */
@@ -171,6 +191,7 @@ export class LiveBattle {
     // A roll may be waiting for this page.
     this.#guard();
     if (!earlier) this.session.outbox.resend({ log: this.log, signing: this.#signing });
+    this.invited ??= reply.invited ?? reply.vacancy ?? null;
     await this.#noteSeating(reply.vacancy ?? null);
     this.#changed();
   }
@@ -318,8 +339,8 @@ export class LiveBattle {
 
   /** @param {Json} command @param {string} [prompt] */
   async send(command, prompt = "") {
-    // Whoever made a battle seats its bots, and does not do so as a player.
-    const signing = this.signer.own && command.type !== "seat_bot" ? this.#signing : undefined;
+    const isSigned = this.signer.own && !CREATORS_OWN.includes(command.type);
+    const signing = isSigned ? this.#signing : undefined;
     const request = this.#about("command", { prompt, command });
     const { number } = await this.session.outbox.send(request, signing);
     if (signing) await this.signer.awaitResolution(number);
@@ -330,8 +351,9 @@ export class LiveBattle {
     return (await this.session.request(this.#about("audit", { record }))).audit;
   }
 
-  file() {
-    return this.session.download(this.#about("download"));
+  /** @param {string} [what] an export, in place of the log */
+  file(what) {
+    return this.session.download(this.#about("download", { export: what }));
   }
 
   /** It never holds a seat's code, unless given one. @param {URLSearchParams} query */

@@ -2,19 +2,27 @@
 
 import { typed } from "web/ui/fields.js";
 import { FormFields } from "web/ui/form-fields.js";
-import { NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "web/ui/sides.js";
-import { html, live } from "web/vendor/libraries.js";
+import { isOut, NEUTRAL, partOf, pieceChoices, SIDES, seatName } from "web/ui/sides.js";
+import { html, live, nothing } from "web/vendor/libraries.js";
+
+/** @param {Piece} piece @param {Field["of"]} wanted */
+function fits({ absence, cell, conditions }, wanted) {
+  const isHidden = conditions.includes("hidden");
+  return wanted === "hidden" ? isHidden : wanted === "seen" ? !!cell && !isHidden : !absence;
+}
 
 /** @param {Field} field @param {View} view @returns {[unknown, string][] | undefined} */
-export function choicesFor({ kind, choices }, view) {
+export function choicesFor({ kind, choices, of }, view) {
   const { seats, mission } = view;
   switch (kind) {
     case "choice":
       return choices;
     case "piece":
-      return pieceChoices(view);
+      return pieceChoices(view, (piece) => fits(piece, of));
     case "seat":
-      return seats.map(({ name }, seat) => [seat, `${name} (${seatName(seats, seat)})`]);
+      return seats.flatMap(({ name }, seat) =>
+        isOut(view, seat) ? [] : [[seat, `${name} (${seatName(seats, seat)})`]],
+      );
     case "side":
       return [...new Map(seats.map((seat) => [seat.side, partOf(seat)]))];
     case "counter": {
@@ -43,11 +51,32 @@ export class ActFields extends FormFields {
 
   /** @param {Field} field */
   choices(field) {
-    return choicesFor(field, this.#view());
+    const all = choicesFor(field, this.#view());
+    const owners = this.#owners(field);
+    return owners ? all?.filter(([side]) => owners.includes(Number(side))) : all;
+  }
+
+  /** For a side beside a counter: those that have it. None has a shared one. @param {Field} field */
+  #owners({ kind }) {
+    const counter = kind === "side" && this.#first("counter");
+    if (!counter) return undefined;
+    return this.#view().mission?.roles.flatMap(({ counters }, side) =>
+      counters.some(([name]) => name === this.values[counter.name]) ? [side] : [],
+    );
+  }
+
+  read() {
+    const side = this.#first("side");
+    const owners = side && this.#owners(side);
+    if (side && owners?.length && !owners.includes(this.value(side))) {
+      throw new Error(`Make a choice for “${side.label}”.`);
+    }
+    return super.read();
   }
 
   /** @param {Field} field */
   none(field) {
+    if (this.#owners(field)?.length) return "Choose…";
     return field.kind === "seat" || field.kind === "side" ? SIDES[NEUTRAL] : super.none(field);
   }
 
@@ -66,7 +95,8 @@ export class ActFields extends FormFields {
   /** A tap on a piece means the piece, if one is wanted. @param {Cell} cell @param {string} [piece] */
   pick(cell, piece) {
     const [forPiece, forCell] = [this.#first("piece"), this.#first("cell")];
-    if (forPiece && piece) this.set(forPiece, piece);
+    const isOffered = forPiece && this.choices(forPiece)?.some(([id]) => id === piece);
+    if (isOffered) this.set(forPiece, piece);
     else if (forCell) this.set(forCell, cell.map(String));
   }
 
@@ -91,6 +121,7 @@ export class ActFields extends FormFields {
 
   /** @param {Field} field */
   field(field) {
+    if (this.#owners(field)?.length === 0) return nothing;
     if (field.kind !== "cell") return super.field(field);
     const { rows } = this.#view().board;
     const inputs = ["column", "row"].map((axis, n) => {

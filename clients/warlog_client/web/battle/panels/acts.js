@@ -58,7 +58,9 @@ export class Acts {
   /** Those that have something to act on. */
   buttons() {
     const { latest } = this.#battle.history;
+    const stages = [latest.status, ...latest.prompts.map(({ kind }) => kind)];
     return this.#known
+      .filter(({ waits_for: waitsFor = [] }) => !waitsFor.some((one) => stages.includes(one)))
       .filter(({ blanks }) =>
         blanks.every((one) => one.is_optional || choicesFor(one, latest)?.length !== 0),
       )

@@ -1,6 +1,37 @@
 // A view's clocks, as faces.
 import { clockFace } from "web/ui/clock-face.js";
+import { redraw } from "web/ui/render.js";
 import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+
+/** After reconnecting, how long the server has to say that it was down. */
+const CREDIT_MILLISECONDS = 1500;
+
+/** The time by which to read the clocks. It stands still while the page is cut off, since only the
+ * server knows whether that time is charged. */
+export class ClockTime {
+  /** @type {{at: number, clocks: View["clocks"], timer?: number} | undefined} */
+  #stopped;
+
+  /** @param {LiveBattle} live @returns {number | (() => number)} */
+  of(live) {
+    const [{ clocks }, { isUp }] = [live.history.latest, live.session.connection];
+    if (this.#stopped && (!isUp || this.#stopped.clocks !== clocks)) {
+      clearTimeout(this.#stopped.timer);
+      this.#stopped = isUp ? undefined : { at: this.#stopped.at, clocks };
+    }
+    if (!isUp) this.#stopped ??= { at: live.now, clocks };
+    else if (this.#stopped)
+      this.#stopped.timer ??= setTimeout(() => this.#go(), CREDIT_MILLISECONDS);
+    return this.#stopped?.at ?? (() => live.now);
+  }
+
+  #go() {
+    this.#stopped = undefined;
+    redraw();
+  }
+}
 
 export class ClockFaces {
   #view;

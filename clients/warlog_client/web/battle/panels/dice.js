@@ -68,10 +68,18 @@ export function dice(roll, view) {
 /** @param {CheckedRoll} checked */
 export const rollName = ({ isSecret, number }) => `${isSecret ? "Secret roll" : "Roll"} ${number}`;
 
-/**
- * @param {CheckedRoll} checked
- * @param {{view: View, hasFault: (record: number) => boolean, open: (roll: CheckedRoll) => void}} context
- */
+/** @typedef {{view: View, hasFault: (record: number) => boolean, open: (roll: CheckedRoll) => void}} RollContext */
+
+/** As the story tells it: one that only picks something has words in place of its faces.
+ * @param {CheckedRoll} checked @param {Line[]} story @param {RollContext} context */
+export function toldRoll(checked, story, context) {
+  const pick = story.find(({ kind, roll }) => kind === "pick" && roll === checked.number);
+  return pick && !context.hasFault(checked.record)
+    ? html`<button class="roll" @click=${() => context.open(checked)}>${pick.text}</button>`
+    : rollButton(checked, context);
+}
+
+/** @param {CheckedRoll} checked @param {RollContext} context */
 export function rollButton(checked, { view, hasFault, open }) {
   const { roll, record } = checked;
   const seat = view.seats[roll.seat];
@@ -80,7 +88,7 @@ export function rollButton(checked, { view, hasFault, open }) {
   return html`
     <button class="roll side-${sideOf(view, roll.seat)} ${isBad ? "flagged" : ""}" @click=${() => open(checked)}>
       <span class="roll-name">
-        <small>${rollName(checked)}</small> ${roll.piece || seat?.name} ${spaced(String(roll.purpose))}${isPlain ? "" : `, d${roll.sides}`}
+        <small>${rollName(checked)}</small> ${view.pieces[roll.piece ?? ""]?.name ?? (roll.piece || seat?.name)} ${spaced(String(roll.purpose))}${isPlain ? "" : `, d${roll.sides}`}
       </span>
       ${dice(roll, view)}
       <b>${isBad ? html`${icon("alert")} Fails its check` : result(roll)}</b>

@@ -2,6 +2,7 @@
 
 import { queryFor } from "web/battle/model/address.js";
 import { rollButton } from "web/battle/panels/dice.js";
+import { named } from "web/battle/panels/disputed.js";
 import { askForReason, explained } from "web/battle/panels/reasons.js";
 import { rulingForm } from "web/battle/panels/referee.js";
 import { chatLine } from "web/battle/panels/story.js";
@@ -11,12 +12,10 @@ import { html, keyed, nothing } from "web/vendor/libraries.js";
 /** @import {CheckedRoll} from "web/proof/checker.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
-/** @typedef {Pick<Dispute, "roll" | "record">} Subject */
+/** @import {Subject} from "web/battle/panels/disputed.js" */
 
 const MOST_LINES = 3;
-
-/** @param {Subject} subject */
-const named = ({ roll, record }) => (roll ? `roll ${roll}` : `record ${record}`);
+const DISPUTES_A_SEAT = 10;
 
 /** @param {View} view */
 export const openDispute = ({ holds, disputes }) =>
@@ -24,9 +23,9 @@ export const openDispute = ({ holds, disputes }) =>
 
 /** @param {LiveBattle} battle */
 export function mayDispute({ seat, history: { latest } }) {
-  return (
-    seat !== null && latest.status === "running" && !!latest.terms?.referee && !openDispute(latest)
-  );
+  const raised = latest.disputes?.filter((one) => one.seat === seat).length ?? 0;
+  const isOpen = latest.status === "running" && !!latest.terms?.referee && !openDispute(latest);
+  return seat !== null && isOpen && raised < DISPUTES_A_SEAT;
 }
 
 /** @param {LiveBattle} battle @param {Subject} subject */

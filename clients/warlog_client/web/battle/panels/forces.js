@@ -53,7 +53,7 @@ export class Forces {
       <h3>${sideMark(side)} ${SIDES[side]} <small>${standing} of ${pieces.length} standing</small></h3>
       ${found.slice(0, MOST_A_SIDE).map(
         ([id, piece]) => html`
-          <div class="force ${isStanding(piece) ? "" : "lost"}">
+          <div class="force ${isStanding(piece) || piece.absence ? "" : "lost"}">
             <button class="bare row" @click=${() => this.#find(id)}>
               ${miniature(piece)}<span class="grow">${piece.name}</span>${healthBar(piece)}
             </button>

@@ -7,7 +7,8 @@ import { capitalised, spaced } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @param {Piece} piece */
-export function healthBar({ health, max_health: most }) {
+export function healthBar({ health, max_health: most, absence }) {
+  if (absence === "removed") return html`<span class="soft">removed, not slain</span>`;
   if (!most) return nothing;
   return html`
     <span class="meter" role="img" aria-label="Health ${health} of ${most}">

@@ -38,7 +38,7 @@ export function standingOffer(battle) {
   const accept = async () => {
     const warning = "Once every side agrees, the battle ends. This cannot be undone.";
     if (what === "pause" || (await confirmed("Agree to a draw?", warning, "Agree", "Not yet"))) {
-      propose(battle, what);
+      attempt(battle.send({ type: "accept", what }));
     }
   };
   const isAsked = isAskedToAgree(battle);

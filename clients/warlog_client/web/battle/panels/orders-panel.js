@@ -9,16 +9,19 @@ import { fileButton, searchField, typed } from "web/ui/fields.js";
 import { submitting } from "web/ui/forms.js";
 import { icon } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
+import { redraw } from "web/ui/render.js";
 import { matches, spaced } from "web/ui/words.js";
 import { html, keyed, live, nothing } from "web/vendor/libraries.js";
 
-/** @import {Session} from "web/net/session.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Orders} from "web/battle/model/orders.js" */
 
 const MOST_LISTED = 30;
+/** Refusals that are of the moment, and not of what was asked about. */
+const MOVED_ON = ["paused", "not_your_turn", "stale_prompt", "ended"];
 
-/** @param {Orders} orders @param {View} view @param {Session} session */
-export function ordersPanel(orders, view, session) {
+/** @param {Orders} orders @param {View} view @param {LiveBattle} battle */
+export function ordersPanel(orders, view, battle) {
   const { choice, aimed, pointed } = orders;
   if (!choice) return problem(orders.error);
   const steps = orders.trail.map(({ via }) => via.label).filter(Boolean);
@@ -44,7 +47,7 @@ export function ordersPanel(orders, view, session) {
         }
       </div>
       ${problem(orders.error)}
-      ${choice.upload ? uploads(orders, choice.upload.label, view, session) : nothing}
+      ${choice.upload ? uploads(orders, choice.upload, view, battle) : nothing}
       ${keyed(aimed ?? choice, body)}
       ${aimed?.odds?.map(oddsCard)}
       ${!aimed && pointed?.odds ? html`<div class="preview">${pointed.odds.slice(0, 2).map(oddsCard)}</div>` : nothing}
@@ -114,14 +117,31 @@ function cellHelp(orders, choice, view) {
     <div class="options">${listed.map((one) => optionButton(orders, one, view))}</div>`;
 }
 
-/** @param {Orders} orders @param {string} label @param {View} view @param {Session} session */
-const uploads = (orders, label, view, session) => html`
+/** By a saved army's text, why this battle would refuse it. @type {Map<string, string>} */
+const refusals = new Map();
+
+/** @param {LiveBattle} battle @param {Json} command @param {string} text */
+function refusalOf(battle, command, text) {
+  if (!refusals.has(text)) {
+    refusals.set(text, "");
+    battle.options({ ...command, text }).catch(({ code, message }) => {
+      if (!MOVED_ON.includes(code)) refusals.set(text, message);
+      redraw();
+    });
+  }
+  return refusals.get(text);
+}
+
+/** @param {Orders} orders @param {{label: string, command: Json}} upload @param {View} view
+ * @param {LiveBattle} battle */
+const uploads = (orders, { label, command }, view, battle) => html`
   <div class="options">
-    ${savedArmies(view.ruleset).map(
-      (army) => html`
-        <button class="option" @click=${() => orders.upload(army.text)}>
-          <span>${armyLabel(army)}<small>From your army builder</small></span>
-        </button>`,
-    )}
+    ${savedArmies(view.ruleset).map((army) => {
+      const refusal = refusalOf(battle, command, army.text);
+      return html`
+        <button class="option" ?disabled=${!!refusal} @click=${() => orders.upload(army.text)}>
+          <span>${armyLabel(army)}<small>${refusal || "From your army builder"}</small></span>
+        </button>`;
+    })}
   </div>
-  ${fileButton(label, (file) => attempt(session.readText(file).then((text) => orders.upload(text))))}`;
+  ${fileButton(label, (file) => attempt(battle.session.readText(file).then((text) => orders.upload(text))))}`;

@@ -58,6 +58,11 @@ function award(battle) {
 function healthChanged(battle) {
   let [piece, health] = ["", 0];
   const pieces = pieceChoices(battle.history.latest);
+  const limits = () => {
+    const { health: has = 1000, max_health: most = 2000 } =
+      battle.history.latest.pieces[piece] ?? {};
+    return [1 - has, most - has];
+  };
   /** @param {Event} event */
   const change = (event) => {
     health = Number(typed(event));
@@ -69,7 +74,7 @@ function healthChanged(battle) {
           piece = chosen;
         })}
         <label class="field"><span>Change in Health</span>
-          <input type="number" min="-1000" max="1000" placeholder="2, or -1" required
+          <input type="number" min=${limits()[0]} max=${limits()[1]} placeholder="2, or -1" required
             .value=${String(health || "")} @change=${change}></label>
       </div>`,
     read: () => (piece && health ? { piece, health } : lacking("Choose a piece, and its change.")),

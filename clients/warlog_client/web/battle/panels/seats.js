@@ -8,6 +8,7 @@ import { submitting } from "web/ui/forms.js";
 import { linkField, qrCode } from "web/ui/sharing.js";
 import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "web/ui/sides.js";
 import { hostOf, termsList } from "web/ui/terms.js";
+import { listed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {ClockFaces} from "web/battle/panels/clocks.js" */
@@ -18,8 +19,8 @@ import { html, nothing } from "web/vendor/libraries.js";
 const MOST_ABREAST = 4;
 
 /** @param {View} view @param {number | null} own @param {ClockFaces} faces
- * @param {number | null} [winner] a side */
-export const seatList = (view, own, faces, winner) => html`
+ * @param {number | null} [winner] a side @param {number[]} [absent] seats */
+export const seatList = (view, own, faces, winner, absent = []) => html`
   <ul class="seats ${view.seats.some(({ role }) => role) ? "cast" : ""}"
     tabindex=${view.seats.length > MOST_ABREAST ? 0 : nothing}>
     ${view.seats.map((seat, index) => {
@@ -35,6 +36,7 @@ export const seatList = (view, own, faces, winner) => html`
           ${sideMark(seat.side)}
           <bdi class=${index === own ? "own" : ""} title=${seat.name}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
           <small>${[place, index === own ? "you" : "", hasLeft ? "out" : note].filter(Boolean).join(" · ")}</small>
+          ${absent.includes(index) && !hasLeft ? html`<small class="absent" role="status">not connected</small>` : nothing}
           ${hasLeft ? nothing : faces.ofSeat(index)}
         </li>`;
     })}
@@ -81,16 +83,33 @@ export function invitations(battle) {
 /** @param {LiveBattle} battle */
 export function joining(battle) {
   const [{ latest }, { vacancy }] = [battle.history, battle];
-  if (vacancy === null) return nothing;
+  if (vacancy === null) return seatTaken(battle);
+  const { side } = latest.seats[vacancy];
+  const allies = latest.seats.filter((one) => one.side === side && !isFree(one));
   const [seat, objective] = [latest.seats[vacancy], objectiveOf(latest, vacancy)];
   return html`
     <form class="orders" @submit=${submitting(({ name }) => attempt(battle.join(name)))}>
       <h2>There is a seat for you, as ${sideMark(seat.side)} <bdi>${partOf(seat)}</bdi></h2>
+      ${allies.length ? html`<p>You will fight beside <bdi>${listed(allies.map(({ name }) => name))}</bdi>.</p>` : nothing}
       ${objective ? html`<p>${objective}</p>` : nothing}
       ${termsList(latest)}
       ${nameField(battle.session)}
       <button class="primary">Take the seat</button>
     </form>`;
+}
+
+/** @param {LiveBattle} battle */
+function seatTaken({ history, invited, seat, isReferee, session }) {
+  const sitter = history.latest.seats[invited ?? -1];
+  const isOwn = sitter?.guest === session.welcome.guest;
+  if (!sitter || isFree(sitter) || isOwn || seat !== null || isReferee) return nothing;
+  return html`
+    <div class="orders way-back" role="status">
+      <h2>That seat has been taken, by <bdi>${sitter.name}</bdi></h2>
+      <p class="soft">So you are only watching. If the seat is yours, open the battle in the browser
+        where you took it.</p>
+      <a class="button" href="/">Start a battle of your own</a>
+    </div>`;
 }
 
 /** For a battle that is over. @param {Battle} battle @param {(viewer: Viewer) => void} pick */

@@ -45,14 +45,16 @@ function situation({ outcome, prompts, seats, holds, terms }, own) {
   if (holds?.length) return `Paused ${holds.map((hold) => PAUSED[hold]).join(", and ")}`;
   if (seats.some(isFree)) return "Waiting for players";
   if (decisions.length) return `Waiting for ${names(decisions)}`;
-  return absent.length ? `Waiting for ${names(absent)} to arrive` : "Fixing the dice…";
+  return absent.length ? `Waiting for ${names(absent)} to arrive` : "Getting ready…";
 }
 
 /** @param {LiveBattle} live */
 function cutOff(live) {
   const unsent = live.unsent.length ? "Still sending. " : "";
   const runs = live.isOnTheClock ? "is still running" : "may be running";
-  const clock = live.isTimed ? ` Your clock ${runs}, unless the server is down.` : "";
+  const clock = live.isTimed
+    ? ` Your clock ${runs}, unless the server is down. It is shown as it last stood.`
+    : "";
   return `${unsent}Reconnecting…${clock}`;
 }
 

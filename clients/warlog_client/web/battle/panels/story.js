@@ -1,6 +1,7 @@
 // The story so far, with each roll as its dice.
 
-import { rollButton } from "web/battle/panels/dice.js";
+import { toldRoll } from "web/battle/panels/dice.js";
+import { subjectButton } from "web/battle/panels/disputed.js";
 import { consequences, narration, signature } from "web/battle/panels/interventions.js";
 import { icon } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
@@ -8,7 +9,8 @@ import { sideMark } from "web/ui/sides.js";
 import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Chapter, History} from "web/battle/model/history.js" */
-/** @typedef {Parameters<typeof rollButton>[1] & {seek: (record: number) => void}} Context */
+/** @import {RollContext} from "web/battle/panels/dice.js" */
+/** @typedef {RollContext & {seek: (record: number) => void}} Context */
 
 const LINES_A_PAGE = 150;
 /** An order to a whole army tells of every unit in it. */
@@ -26,30 +28,32 @@ export class Story {
       room -= Math.min(MOST_LINES, history.chapters[--first].story.length || 1);
     }
     /** @param {Chapter} chapter */
-    const isShown = ({ number, step }) =>
-      history.steps[step] === number || context.hasFault(number);
+    const isShown = ({ number, story, rolls, said, intervention }) =>
+      !!(story.length || said || intervention) ||
+      rolls.some(({ isSecret }) => !isSecret) ||
+      context.hasFault(number);
     const earlier = () => {
       this.#shown += 4 * LINES_A_PAGE;
       redraw();
     };
     return html`
       ${first > 1 ? html`<button class="small" @click=${earlier}>Earlier</button>` : nothing}
-      ${at === 0 ? html`<p class="soft">The server has committed to the dice.</p>` : nothing}
+      ${at === 0 ? html`<p class="soft">The battle has yet to begin.</p>` : nothing}
       <ol class="story">
         ${repeat(
           history.chapters.slice(first, at + 1).filter(isShown),
           (chapter) => chapter.number,
           (chapter) =>
             guard([chapter, context.hasFault(chapter.number), this.#unfolded.has(chapter)], () =>
-              this.#chapter(chapter, { ...context, view: history.latest }),
+              this.#chapter(history, chapter, { ...context, view: history.latest }),
             ),
         )}
       </ol>`;
   }
 
-  /** @param {Chapter} chapter @param {Context} context */
-  #chapter(chapter, context) {
-    const { number, record, intervention, said } = chapter;
+  /** @param {History} history @param {Chapter} chapter @param {Context} context */
+  #chapter(history, chapter, context) {
+    const { number, record, intervention, said, dispute, story } = chapter;
     const told = said ? [] : inOrder(chapter);
     const shown = this.#unfolded.has(chapter) ? told : told.slice(0, MOST_LINES);
     const unfold = () => {
@@ -57,7 +61,7 @@ export class Story {
       redraw();
     };
     const parts = shown.map((part) =>
-      typeof part === "string" ? html`<p>${part}</p>` : rollButton(part, context),
+      typeof part === "string" ? html`<p>${part}</p>` : toldRoll(part, story, context),
     );
     return html`
       <li class="side-${context.view.seats[record.seat ?? -1]?.side ?? "none"}">
@@ -65,18 +69,19 @@ export class Story {
           @click=${() => context.seek(number)}>${number}</button>
         <div class=${intervention ? "by-referee" : ""}>
           ${context.hasFault(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
-          ${intervention && !intervention.isRuling ? [signature(intervention), narration(intervention)] : nothing}
+          ${intervention && !intervention.verdict ? [signature(intervention), narration(intervention)] : nothing}
           ${said ? chatLine(context.view, said) : parts}
+          ${dispute ? subjectButton(history, dispute, context) : nothing}
           ${told.length > shown.length ? html`<button class="small" @click=${unfold}>${told.length - shown.length} more</button>` : nothing}
         </div>
       </li>`;
   }
 }
 
-/** The lines, with each roll in place of the one that tells of it. @param {Chapter} chapter */
+/** The lines, with each open roll in place of the one that tells of it. @param {Chapter} chapter */
 function inOrder(chapter) {
   const waiting = new Map(
-    chapter.rolls.map((one) => [one.isSecret ? -one.number : one.number, one]),
+    chapter.rolls.filter(({ isSecret }) => !isSecret).map((one) => [one.number, one]),
   );
   const told = consequences(chapter).map(({ text, roll: number = 0 }) => {
     const roll = waiting.get(number);
@@ -84,10 +89,7 @@ function inOrder(chapter) {
     return roll ?? text;
   });
   // An open roll that no line tells of still comes before what followed from it.
-  const [open, secret] = [false, true].map((is) =>
-    [...waiting.values()].filter(({ isSecret }) => isSecret === is),
-  );
-  return [...open, ...told, ...secret];
+  return [...waiting.values(), ...told];
 }
 
 /** @param {View} view @param {{seat: number, text: string}} said */

@@ -20,6 +20,7 @@ export function effects(grid, before, after, chapter) {
     .map((id) => {
       const [was, is] = [before.pieces[id], after.pieces[id]];
       const [from, to, gain] = [place(was), place(is), is.health - was.health];
+      if (is.absence === "removed") return from ? removal(from) : nothing;
       return svg`
         ${from && to && distance(from, to) > UNIT / 2 ? trail(from, to, is.side) : nothing}
         ${from && !to && is.health === 0 ? svg`<path class="fallen" d="M${from}m-11-11l22 22m0-22l-22 22" />` : nothing}
@@ -40,6 +41,10 @@ export function effects(grid, before, after, chapter) {
 /** @param {Point} from @param {Point} to @param {number} side */
 const trail = (from, to, side) => svg`
   <g class="trail side-${side}"><circle cx=${from[0]} cy=${from[1]} r="6" /><path d="M${from}L${to}" /></g>`;
+
+/** @param {Point} at */
+const removal = ([x, y]) => svg`
+  <g class="removal"><circle cx=${x} cy=${y} r="14" /><text class="floater" x=${x} y=${y - 28}>removed</text></g>`;
 
 /** @param {Point | undefined} at @param {number} gain */
 const floater = (at, gain) =>

@@ -1,9 +1,9 @@
 // The board, and what floats over it.
 
-import { rollButton } from "web/battle/panels/dice.js";
+import { toldRoll } from "web/battle/panels/dice.js";
 import { showHelp } from "web/battle/panels/help.js";
 import { cellNote, healthBar, pieceCard } from "web/battle/panels/inspector.js";
-import { consequences, narration, signature } from "web/battle/panels/interventions.js";
+import { effectsOf, narration, signature } from "web/battle/panels/interventions.js";
 import { scoreboard } from "web/battle/panels/mission.js";
 import { miniature } from "web/board/tokens.js";
 import { iconButton } from "web/ui/icons.js";
@@ -15,7 +15,6 @@ import { classMap, html, keyed, nothing } from "web/vendor/libraries.js";
 /** @import {Context} from "web/battle/panels/story.js" */
 
 const ROLLS_IN_TRAY = 3;
-const LINES_IN_TRAY = 2;
 
 /**
  * @param {Board} board @param {History} history @param {number} at
@@ -30,7 +29,6 @@ export function table(board, history, at, asking, context) {
   });
   const [{ camera }, { intervention }] = [board, chapter];
   const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
-  const effects = consequences(chapter).filter(({ roll, kind }) => !roll && kind !== "held");
   return html`
     <div class="over-board">
       <ul class="panels">${panels.map(([, { label, text }]) => html`<li><b>${label}</b> ${text}</li>`)}${scoreboard(view)}</ul>
@@ -47,7 +45,7 @@ export function table(board, history, at, asking, context) {
       ${
         intervention
           ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}
-        ${effects.slice(-LINES_IN_TRAY).map(({ text }) => html`<span class="effect">${text}</span> `)}</p>`
+        ${effectsOf(chapter)}</p>`
           : nothing
       }
       ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
@@ -94,8 +92,9 @@ function tray(history, at, context) {
   const latest = history.checker.rolls.findLast(({ record }) => record <= at);
   if (!latest) return html`<p class="soft">No dice have been rolled yet.</p>`;
   const chapter = history.chapters[latest.record];
-  const rolls = chapter.rolls.slice(0, ROLLS_IN_TRAY).map((one) => rollButton(one, context));
-  const more = chapter.rolls.length - rolls.length;
+  const open = chapter.rolls.filter(({ isSecret }) => !isSecret);
+  const rolls = open.slice(0, ROLLS_IN_TRAY).map((one) => toldRoll(one, chapter.story, context));
+  const more = open.length - rolls.length;
   return keyed(chapter, [
     rolls,
     more ? html`<small>${more} more<br>in the story</small>` : nothing,

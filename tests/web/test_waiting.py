@@ -1,0 +1,41 @@
+"""Before a battle begins, and when somebody is not there."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.support.browsers import PHONE, adopt
+from warlog_client import connect
+
+
+async def test_a_cancelled_battle_leaves_the_lobby_and_a_drawn_one_has_its_result(
+    person, site, guest, duel
+):
+    waiting = await (await guest("Cy")).create("damn", title="Anyone?", lobby=True)
+    who, onlooker = await person(**PHONE), await person()
+    await onlooker.page.goto(site)
+    await expect(onlooker.page.locator(".listing")).to_have_count(1)
+    await adopt(who, site, waiting)
+    await who.page.wait_for_selector(".invitations")
+    await who.page.screenshot(path="/tmp/b_wait.png", full_page=True)
+    await who.button("Cancel the battle").click()
+    await who.button("Cancel it").click()
+    await expect(who.page.locator(".banner")).to_contain_text("cancelled")
+    one, other = await duel()
+    await other.reach(await one.offer("draw"))
+    await other.offer("draw")
+    await expect(onlooker.page.locator(".listing")).to_have_text(re.compile("is a draw"))
+
+
+async def test_a_taken_seat_and_a_player_who_has_gone_are_told_of(person, server, site, guest):
+    ada = await (await guest("Ada")).create("damn")
+    (link,) = ada.invitations
+    who, late = await person(**PHONE), await person(**PHONE)
+    async with connect(server.url, name="Bo") as client:
+        await client.join(link)
+        await ada.next_prompt()
+    await adopt(who, site, ada)
+    await late.page.goto(f"{site}/battles/{link.log}#{link.code}")
+    await expect(late.page.get_by_text("That seat has been taken, by Bo")).to_be_in_viewport()
+    await expect(who.page.locator(".seats li:has(.absent)")).to_contain_text("Bo")
+    await who.page.screenshot(path="/tmp/b_gone.png")
