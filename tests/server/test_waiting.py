@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support import eventually
 from tests.support.logs import check
-from tests.support.wire import eventually
 from warlog_client import Refused, connect
 from warlog_server.app import running
 

@@ -201,7 +201,7 @@ async def test_a_dispute_goes_from_a_flagged_roll_to_an_adjustment(visitor, site
     await says(player, "(an adjustment) by Judge: It was cocked", ".story")
     await says(player, "Ruling (an adjustment), by Judge", ".tray")
     await says(player, piece.name, ".tray .by-referee")
-    for tab in ("Audit", "Story"):
+    for tab in ("Story", "Audit"):
         await (await player.tab(tab)).get_by_role("button", name="Go to roll").first.click()
         await says(player, "These faces are the ones in the log", "dialog")
         await player.page.keyboard.press("Escape")

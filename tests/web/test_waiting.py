@@ -17,7 +17,6 @@ async def test_a_cancelled_battle_leaves_the_lobby_and_a_drawn_one_has_its_resul
     await expect(onlooker.page.locator(".listing")).to_have_count(1)
     await adopt(who, site, waiting)
     await who.page.wait_for_selector(".invitations")
-    await who.page.screenshot(path="/tmp/b_wait.png", full_page=True)
     await who.button("Cancel the battle").click()
     await who.button("Cancel it").click()
     await expect(who.page.locator(".banner")).to_contain_text("cancelled")
@@ -38,4 +37,3 @@ async def test_a_taken_seat_and_a_player_who_has_gone_are_told_of(person, server
     await late.page.goto(f"{site}/battles/{link.log}#{link.code}")
     await expect(late.page.get_by_text("That seat has been taken, by Bo")).to_be_in_viewport()
     await expect(who.page.locator(".seats li:has(.absent)")).to_contain_text("Bo")
-    await who.page.screenshot(path="/tmp/b_gone.png")
