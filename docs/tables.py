@@ -1,15 +1,19 @@
-"""Rewrites the tables of the DAMN! pages from its data. Each stands between two comments."""
+"""Rewrites the rules in the games' pages from their data. Each part stands between two comments."""
 
 import re
 from pathlib import Path
+from textwrap import fill
 
-from warlog_engine.damn.catalogue import UNIT_GROUPS
 from warlog_engine.damn.lists.armies import describe
-from warlog_engine.damn.model.profiles import STATS, Army
-from warlog_engine.damn.model.terrain import GROUNDS
-from warlog_engine.damn.queries.listing import listing
+from warlog_engine.damn.model.profiles import Army
+from warlog_engine.damn.queries import reference as damn
 from warlog_engine.damn.scenarios import library
-from warlog_engine.damn.setup.islands import TABLES
+from warlog_engine.penance.queries import reference as penance
+
+LISTS = {"traits", "sources", "spends", "injuries", "refusals"}
+"""Sections of short entries, which are tables though they have no stats."""
+TOLD_ELSEWHERE = {"scenarios", "innate"}
+"""In scenarios.md, and beside each unit."""
 
 
 def table(heads, rows):
@@ -17,54 +21,51 @@ def table(heads, rows):
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
-def unit_row(unit):
-    notes = [
-        *([f"{unit['area']}×{unit['area']} area"] if unit["area"] else []),
-        *([unit["domain"]] if unit["domain"] != "land" else []),
-        *([f"M {unit['land_movement']} on land"] if unit["land_movement"] else []),
-        *(tag for tag in unit["tags"] if tag not in ("people", "named")),
+def stats_and_text(entry, by_id):
+    """What a list says of an entry, by column."""
+    parts = [
+        entry.text,
+        *included(entry, by_id),
+        f"**House rule.** {entry.house}" * bool(entry.house),
     ]
-    parts = [f"**{one['name']}**: {one['text']}" for one in unit["abilities"] + unit["gear"]]
-    size = "×".join(map(str, unit["size"]))
-    numbers = [*(unit[stat] for stat in STATS), unit["cost"], size, unit["range"] or "melee"]
-    return [unit["name"], *numbers, ", ".join(notes), "<br>".join(parts)]
+    text = "<br>".join(filter(None, parts)).replace("\n\n", "<br>")
+    marks = {one.label: f"`{one.value}`" for one in entry.stats if one.label == "Map symbol"}
+    return {"Name": entry.name, **{one.label: one.value for one in entry.stats}, **marks}, text
 
 
-def tables():
-    book = listing()
+def included(entry, by_id):
+    return [f"**{by_id[id].name}**: {by_id[id].text}" for id in entry.includes]
 
-    def columns(section, **heads):
-        return table(list(heads.values()), [[row[name] for name in heads] for row in book[section]])
 
-    heads = ["Unit", "D", "A", "M", "N", "BP", "Size", "Range", "It is", "Abilities"]
-    found = {
-        group: table(heads, [unit_row(unit) for unit in book["units"] if unit["group"] == group])
-        for group in UNIT_GROUPS
-    }
-    for section in ("gear", "perks", "abilities"):
-        found[section] = columns(section, name="Name", cost="BP", **{"for": "For"}, text="Effect")
-    sizes = [
-        [one["name"], one["cost"], "×".join(map(str, TABLES[one["id"]]))] for one in book["sizes"]
-    ]
-    return found | {
-        "sizes": table(["Size", "BP", "Table"], sizes),
-        "terrain": table(
-            ["Mark", "Terrain", "Effect"], [[f"`{s}`", g.name, g.text] for s, g in GROUNDS.items()]
-        ),
-        "traits": columns("traits", name="Trait", text="Effect"),
-        "rules": columns("rules", name="Rule", option="Option", text="Effect"),
-        "factions": columns(
-            "factions", name="Faction", leader="Leader", makes="Makes its people and beasts"
-        ),
-        "themes": columns(
-            "themes",
-            roll="5d6",
-            name="Theme",
-            **dict(zip(STATS, "DAMN", strict=True)),
-            makes="Makes its units",
-            clashes="Clashes with",
-        ),
-    }
+def as_list(entries, by_id):
+    rows = [stats_and_text(entry, by_id) for entry in entries]
+    heads = list({label: None for stats, _ in rows for label in stats})
+    cells = [[*(stats.get(head, "") for head in heads), text] for stats, text in rows]
+    return [table([*heads, "Description"], cells)]
+
+
+def as_prose(entries, by_id):
+    for entry in entries:
+        yield f"### {entry.name}"
+        yield wrapped(entry.text)
+        yield entry.table and table(entry.table[0], entry.table[1:])
+        yield "\n".join(f"- {line}" for line in included(entry, by_id))
+        yield entry.house and wrapped(f"**House rule.** {entry.house}")
+
+
+def wrapped(text):
+    return "\n\n".join(fill(part, 120, break_on_hyphens=False) for part in text.split("\n\n"))
+
+
+def rules(reference):
+    by_id = {entry.id: entry for entry in reference.entries()}
+    blocks = [wrapped(reference.credit)]
+    for section in reference.sections:
+        if section.id not in TOLD_ELSEWHERE:
+            is_list = section.id in LISTS or any(entry.stats for entry in section.entries)
+            layout = as_list if is_list else as_prose
+            blocks += [f"## {section.name}", wrapped(section.text), *layout(section.entries, by_id)]
+    return {"rules": "\n\n".join(filter(None, blocks))}
 
 
 def special_rules(scenario):
@@ -95,7 +96,8 @@ def scenario_tables():
 
 
 PAGES = {
-    Path(__file__).with_name("damn.md"): tables,
+    Path(__file__).with_name("damn.md"): lambda: rules(damn.reference()),
+    Path(__file__).with_name("penance.md"): lambda: rules(penance.reference()),
     Path(__file__).with_name("scenarios.md"): scenario_tables,
 }
 

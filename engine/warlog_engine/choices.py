@@ -10,13 +10,19 @@ from msgspec import Struct, to_builtins
 
 from warlog_engine.chance.odds import at_least, ratio
 from warlog_engine.view import Cell, View
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Pool, pool_size
 
 
 class NamedPool(Struct, frozen=True):
     label: str
     dice: int
     sources: list[tuple[str, int]]
+    rules: tuple[str, ...] = ()
+    """A rule id for each of the sources."""
+
+    @classmethod
+    def of(cls, label: str, pool: Pool, sources: list[tuple[str, int]]) -> "NamedPool":
+        return cls(label, pool_size(pool), sources, tuple([rule for rule, _ in pool]))
 
 
 class Odds(Struct, frozen=True):
@@ -62,6 +68,8 @@ class Option(Struct, frozen=True, omit_defaults=True):
     """A field of the command that may be given a line of the player's own text."""
     brief: str = ""
     """The label without its card's text, if it has that, for a client that shows the card too."""
+    rule: str = ""
+    """The rule id of the ability that it uses, unless that is its `card`."""
 
 
 class Upload(Struct, frozen=True):

@@ -9,6 +9,12 @@ from warlog_engine.files.datafiles import load
 from warlog_engine.vocabulary import Json
 
 
+class Stat(Struct, frozen=True, omit_defaults=True):
+    label: str
+    value: str
+    rule: str = ""
+
+
 class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Its texts are plain, with a blank line between paragraphs."""
 
@@ -18,8 +24,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     text: str = ""
     house: str = ""
     """What is not from the game's own book."""
-    stats: tuple[tuple[str, str], ...] = ()
-    """Labels and values."""
+    stats: tuple[Stat, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
     """The first row has the headings."""
     includes: tuple[str, ...] = ()

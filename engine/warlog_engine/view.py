@@ -1,6 +1,6 @@
 """The one shape that every battle is shown in, and the patches that keep it current."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct, convert, field
@@ -79,6 +79,10 @@ class Piece(Struct, frozen=True):
     absence: Absence = ""
     carries: str = ""
     """The name of an object that it has picked up."""
+    rule: str = ""
+    """The rule id that says what kind of piece it is (reference.py)."""
+    tag_rules: tuple[str, ...] = ()
+    """A rule id for each of its `tags`."""
 
 
 class CardZone(Struct, frozen=True):
@@ -96,9 +100,29 @@ class CardFace(Struct, frozen=True):
     text: str
 
 
+class Phrase(Struct, frozen=True, omit_defaults=True):
+    """Some words, and the rule id that explains them (reference.py)."""
+
+    text: str
+    rule: str = ""
+
+
+def with_commas(phrases: Iterable[Phrase]) -> list[Phrase]:
+    return [one for phrase in phrases for one in (Phrase(", "), phrase)][1:]
+
+
 class Panel(Struct, frozen=True):
     label: str
     text: str
+    rule: str = ""
+    """The rule id that explains its label."""
+    phrases: tuple[Phrase, ...] = ()
+    """Its text again, in pieces, if rules explain some of them."""
+
+    @classmethod
+    def of(cls, label: str, rule: str, *parts: Phrase | str) -> "Panel":
+        phrases = tuple(Phrase(part) if isinstance(part, str) else part for part in parts)
+        return cls(label, "".join(phrase.text for phrase in phrases), rule, phrases)
 
 
 class Role(Struct, frozen=True):
@@ -115,6 +139,8 @@ class SpecialRule(Struct, frozen=True):
     text: str
     house: str = ""
     """What in it is not from the book."""
+    rule: str = ""
+    """The id by which rolls and tags name it."""
 
 
 class Mission(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import msgspec
 
 from warlog_engine.view import OMNISCIENT, Viewer
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay import logfile, rebuild
 from warlog_replay.audit import audit
 from warlog_replay.logfile import LogFile
@@ -25,7 +25,7 @@ def page_data(log: LogFile, start: int | None = None) -> bytes:
 
 
 def _presentations(log: LogFile, *, is_ended: bool) -> Json:
-    """Each viewer's first view, and of each record one presentation, or one for each viewer."""
+    """Each viewer's first view, each record's presentations, and the rules that they name."""
     steps = rebuild.steps(log.entries)
     journal, _ = next(steps)
     viewers: list[Viewer] = [None]
@@ -40,7 +40,9 @@ def _presentations(log: LogFile, *, is_ended: bool) -> Json:
             presentations.append(
                 [_frozen({"patch": one.patch, "story": one.story}) for one in shown]
             )
-    return {"views": views, "presentations": presentations}
+    rules = journal.decider.query("reference", {})
+    reference = None if isinstance(rules, Refusal) else rules
+    return {"views": views, "presentations": presentations, "reference": reference}
 
 
 def _frozen(value: object) -> msgspec.Raw:

@@ -19,6 +19,7 @@ _WORDED = {
     *("message", "heading", "place", "problem", "cells", "ground"),
 }
 _NOT_THE_ENGINES = {"command", "seats", "terms", "title"}
+_IDS = {"rule"}
 _KEYWORDS = {"hidden"}
 _LETTER_OR_TYPED = re.compile(r"(⟦\w+⟧)|.", re.DOTALL)
 
@@ -34,7 +35,7 @@ def _gibberish(text):
 def garbled(value, path=()):
     """Any text of several words, and whatever a worded field holds, unless it is a fact."""
     match value:
-        case _ if not _NOT_THE_ENGINES.isdisjoint(path):
+        case _ if not (_NOT_THE_ENGINES | _IDS).isdisjoint(path):
             pass
         case str() if " " in value or not ("facts" in path or _WORDED.isdisjoint(path)):
             return _gibberish(value)

@@ -5,6 +5,7 @@ import { showBattle } from "web/battle/screen.js";
 import { showCampaign } from "web/campaign/screen.js";
 import { showLobby } from "web/lobby/screen.js";
 import { Session } from "web/net/session.js";
+import { showRules } from "web/rules/screen.js";
 import { acceptIdentity } from "web/site/identity.js";
 import { showTournament } from "web/tournament/screen.js";
 import { showNotice } from "web/ui/notice.js";
@@ -12,7 +13,7 @@ import { showNotice } from "web/ui/notice.js";
 const [, screen, log] = location.pathname.split("/");
 
 // A link that differs only after its # would otherwise do nothing.
-addEventListener("hashchange", () => location.reload());
+if (screen !== "rules") addEventListener("hashchange", () => location.reload());
 showNotice("Connecting…");
 try {
   const session = await new Session().start();
@@ -20,6 +21,7 @@ try {
   else if (screen === "tournaments") await showTournament(session, log);
   else if (screen === "campaigns") await showCampaign(session, log);
   else if (screen === "armies") await showArmies(session);
+  else if (screen === "rules") await showRules(session, log);
   else if (screen === "me") await acceptIdentity(session);
   else await showLobby(session);
 } catch (error) {

@@ -19,12 +19,26 @@
  * @typedef {{name: string, symbol: string, side: number, seat: number, cell?: Cell | null,
  *   size: Cell, facing: string, health: number, max_health: number, stats: Record<string, number>,
  *   tags: string[], conditions: string[], spent: boolean, cards: string[], icon: string,
- *   absence?: "" | "reserve" | "removed", carries?: string}} Piece
+ *   absence?: "" | "reserve" | "removed", carries?: string, rule?: string,
+ *   tag_rules?: string[]}} Piece
  */
 /** @typedef {{label: string, count: number, cards: string[], is_hand: boolean, piece?: string}} Zone */
 /** @typedef {{side: number, name: string, guest: string, bot: string, role?: string}} Seat */
 /** @typedef {{id: string, seat: number, kind: string, label: string, piece?: string | null}} Prompt */
 /** @typedef {{reason: string, text: string, winner?: number | null}} Outcome */
+
+/**
+ * @typedef {{label: string, text: string, rule?: string,
+ *   phrases?: {text: string, rule?: string}[]}} Panel
+ */
+/**
+ * The answer to the `reference` query.
+ * @typedef {{name: string, credit: string,
+ *   sections: {id: string, name: string, text?: string, entries: RuleEntry[]}[]}} Reference
+ * @typedef {{id: string, name: string, text?: string, house?: string, table?: string[][],
+ *   stats?: {label: string, value: string, rule?: string}[], includes?: string[], see?: string[],
+ *   covers?: string[]}} RuleEntry
+ */
 
 /** @typedef {[string, number]} Counter */
 /**
@@ -32,7 +46,7 @@
  *   notes: string[]}} Role
  */
 /**
- * @typedef {{name: string, text: string, rules: {name: string, text: string, house: string}[],
+ * @typedef {{name: string, text: string, rules: {name: string, text: string, house: string, rule?: string}[],
  *   roles: Role[], counters: Counter[], events: [number, string][]}} Mission
  */
 
@@ -63,13 +77,13 @@
 /**
  * @typedef {Summary & {seat?: number | null, prompts: Prompt[], board: Board,
  *   pieces: Record<string, Piece>, zones: Record<string, Zone>,
- *   panels: Record<string, {label: string, text: string}>,
+ *   panels: Record<string, Panel>,
  *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>,
  *   clocks?: Clocks | null, holds?: Hold[], offer?: Offer | null, disputes?: Dispute[],
  *   mission?: Mission | null, out?: number[]}} View
  */
 
-/** @typedef {{label: string, dice: number, sources: [string, number][]}} Pool */
+/** @typedef {{label: string, dice: number, sources: [string, number][], rules?: string[]}} Pool */
 /**
  * @typedef {{label: string, piece: string, pools: Pool[], chances: Record<string, string>,
  *   summary: string}} Odds
@@ -77,7 +91,7 @@
 /**
  * @typedef {{label: string, command: Json, done: boolean, cell?: Cell, size?: Cell, piece?: string,
  *   odds?: Odds[], note?: string, card?: string, facing?: string, group?: string,
- *   brief?: string, asks?: string}} Option
+ *   brief?: string, asks?: string, rule?: string}} Option
  */
 /**
  * @typedef {{prompt: string, kind: "list" | "piece" | "cell" | "confirm", label: string,
@@ -163,7 +177,7 @@
 
 /**
  * @typedef {{number: number, record: number, faces: number[], who: string, why: string,
- *   pool: {name: string, amount: number}[], chance: string | null, chance_at_least: string | null,
+ *   pool: {rule: string, name: string, amount: number}[], chance: string | null, chance_at_least: string | null,
  *   consequences: {text: string, chance: string}[]}} Explanation
  */
 /**

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec import to_builtins
+
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Prompt
@@ -14,7 +16,7 @@ from warlog_engine.penance.model.facts import Facts
 from warlog_engine.penance.model.profiles import Setup
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.offers import options, prompts
-from warlog_engine.penance.queries import guides, listing, supposed_attack
+from warlog_engine.penance.queries import guides, listing, reference, supposed_attack
 from warlog_engine.penance.rules import debrief, decide, mustering, piles
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.showing import explain, result, scene, statistics, story
@@ -129,6 +131,7 @@ class Penance:
 
 _QUERIES: Queries = {
     "catalog": lambda _: listing.catalog(),
+    "reference": lambda _: to_builtins(reference.reference()),
     "odds": supposed_attack.pool_odds,
     "attack_odds": supposed_attack.attack_odds,
     "lists": lambda _: listing.ready_lists(),

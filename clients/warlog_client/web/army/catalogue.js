@@ -4,6 +4,7 @@ import { miniature } from "web/board/tokens.js";
 import { searchField } from "web/ui/fields.js";
 import { statList } from "web/ui/figures.js";
 import { icon } from "web/ui/icons.js";
+import { ruleLink } from "web/ui/rules.js";
 import { tabs } from "web/ui/tabs.js";
 import { capitalised, matches, signed } from "web/ui/words.js";
 import { guard, html, nothing } from "web/vendor/libraries.js";
@@ -13,6 +14,10 @@ export const STATS = ["damage", "armor", "movement", "notoriety"];
 export const UPGRADES = ["gear", "perks", "abilities"];
 /** Gear that is bought as a unit of its own. @param {Json} upgrade */
 export const isUnit = (upgrade) => upgrade.for === "a unit";
+
+/** @param {Json} entry */
+const ruleOf = (entry) =>
+  `${entry.group || isUnit(entry) ? "unit-" : entry.roll ? "theme-" : ""}${entry.id}`;
 
 export class Catalogue {
   #search = "";
@@ -66,16 +71,16 @@ export class Catalogue {
     const { name, cost, text, group } = entry;
     const abilities = group ? [...entry.abilities, ...entry.gear] : [];
     const stats = STATS.filter((stat) => stat in entry).map((stat) => [
-      stat,
+      ruleLink(stat, stat),
       group ? entry[stat] : signed(entry[stat]),
     ]);
-    if (group) stats.push(["range", entry.range ? `${entry.range}″` : "melee"]);
+    if (group) stats.push([ruleLink("range", "range"), entry.range ? `${entry.range}″` : "melee"]);
     return html`
       <article class="entry stack">
         <div class="row">
           ${group ? miniature({ side: 0, icon: entry.icon }) : nothing}
-          <h3 class="grow">${name}</h3>
-          ${cost === undefined ? nothing : html`<span class="pill">${cost} BP</span>`}
+          <h3 class="grow">${ruleLink(ruleOf(entry), name)}</h3>
+          ${cost === undefined ? nothing : html`<span class="pill">${ruleLink("cost", `${cost} BP`)}</span>`}
           ${
             group || isUnit(entry)
               ? html`<button class="small" aria-label="Add ${name}" @click=${() => this.#add(name)}>${icon("plus")} Add</button>`
@@ -83,10 +88,10 @@ export class Catalogue {
           }
         </div>
         ${statList(stats)}
-        ${group ? html`<p class="soft">${entry.size.join("×")} · ${entry.domain} · ${entry.tags.join(", ")}</p>` : nothing}
+        ${group ? html`<p class="soft">${entry.size.join("×")} · ${entry.domain === "land" ? "land" : ruleLink(entry.domain, entry.domain)} · ${entry.tags.join(", ")}</p>` : nothing}
         ${text ? html`<p>${text}${entry.for && entry.for !== "any" && !isUnit(entry) ? ` For: ${entry.for}.` : ""}</p>` : nothing}
         ${entry.clashes ? html`<p class="soft">Clashes with ${entry.clashes}.</p>` : nothing}
-        ${abilities.map((ability) => html`<p><b>${ability.name}.</b> ${ability.text}</p>`)}
+        ${abilities.map((ability) => html`<p><b>${ruleLink(ability.id, ability.name)}.</b> ${ability.text}</p>`)}
       </article>`;
   }
 }

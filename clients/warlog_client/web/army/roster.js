@@ -4,6 +4,7 @@ import { isUnit, STATS, UPGRADES } from "web/army/catalogue.js";
 import { menu, select, typed } from "web/ui/fields.js";
 import { icon, iconButton } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
+import { ruleLink, ruleMark } from "web/ui/rules.js";
 import { capitalised, counted } from "web/ui/words.js";
 import { html, live, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -47,7 +48,7 @@ export function budget({ report, isLegal, isChecked }) {
   return html`
     <div class="budget ${isLegal ? "good" : "bad"}" role="status">
       <div class="row">
-        <b class="grow">${cost} of ${most} BP <small>${capitalised(size)} · cohesion ${cohesion}</small></b>
+        <b class="grow">${cost} of ${most} ${ruleLink("cost", "BP")} <small>${capitalised(size)} · ${ruleLink("cohesion", "cohesion")} ${cohesion}</small></b>
         <span class="pill">${icon(isLegal ? "check" : "alert")} ${word}</span>
       </div>
       <span class="meter"><i .style=${`width: ${Math.min(100, (100 * cost) / most)}%`}></i></span>
@@ -76,7 +77,7 @@ export function roster(draft, catalog) {
       ${one("size", "The smallest that fits", catalog.sizes)}
       ${one("faction", "None", catalog.factions)}${themeSelects}${one("trait", "None", catalog.traits)}
     </div>
-    ${report.faults.filter(({ row }) => row === null).map((fault) => problem(fault.problem))}
+    ${report.faults.filter(({ row }) => row === null).map((fault) => problem(fault.problem, "illegal_list"))}
     ${repeat(
       draft.units,
       (line) => line,
@@ -111,7 +112,7 @@ function unitLine(draft, catalog, line, row) {
         ${STATS.filter((stat) => isCustom || stat in line).map((stat) => numberField(draft, line, stat, 0, custom[stat]))}
       </div>
       ${bought(draft, catalog, line)}
-      ${faults.filter((fault) => fault.row === row).map((fault) => problem(fault.problem))}
+      ${faults.filter((fault) => fault.row === row).map((fault) => problem(fault.problem, "illegal_list"))}
     </article>`;
 }
 
@@ -135,10 +136,11 @@ function bought(draft, catalog, line) {
     /** @type {string[]} */
     const names = line[kind] ?? [];
     return names.map((name, n) => {
-      const text = catalog[kind].find((/** @type {Json} */ upgrade) => upgrade.name === name)?.text;
+      const { id, text } =
+        catalog[kind].find((/** @type {Json} */ upgrade) => upgrade.name === name) ?? {};
       return html`
         <button class="small" title=${text ?? nothing} aria-label="Take away ${name}"
-          @click=${() => draft.set(line, kind, names.toSpliced(n, 1))}>${name} ${icon("close")}</button>`;
+          @click=${() => draft.set(line, kind, names.toSpliced(n, 1))}>${name} ${icon("close")}</button>${ruleMark(id)}`;
     });
   });
   return chips.length ? html`<div class="row wrap">${chips}</div>` : nothing;

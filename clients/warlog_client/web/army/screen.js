@@ -11,6 +11,7 @@ import { fileButton, menu } from "web/ui/fields.js";
 import { icon } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
 import { redraw, show } from "web/ui/render.js";
+import { useRules } from "web/ui/rules.js";
 import { device } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -27,6 +28,7 @@ export async function showArmies(session) {
     army ? Draft.reopen(session, army) : Draft.open(session, RULESET, BLANK);
   /** @type {Json} */
   const catalog = await session.query(RULESET, "catalog");
+  useRules(RULESET, await session.reference(RULESET));
   let draft = await reopen(allArmies()[0]).catch(() => reopen(undefined));
   const catalogue = new Catalogue(catalog, (unit) => draft.add(unit));
 
@@ -80,6 +82,7 @@ export async function showArmies(session) {
         ${fileButton("Load a file", (file) => edit(session.readText(file).then(adopt)))}
         <button @click=${() => attempt(saveArmy(session, draft))}>${icon("download")} Save as a file</button>
         <button @click=${discard}>Delete</button>
+        <a class="button" href="/rules/${RULESET}#lists">Rules</a>
         ${draft.isLegal ? html`<a class="button primary" href="/?play=${RULESET}&army=${draft.id}">Fight with it</a>` : nothing}
       </div>`;
   };

@@ -32,6 +32,7 @@ import { icon, iconButton } from "web/ui/icons.js";
 import { masthead } from "web/ui/masthead.js";
 import { showNotice } from "web/ui/notice.js";
 import { afterRedraw, redraw, show } from "web/ui/render.js";
+import { useRules } from "web/ui/rules.js";
 import { copy } from "web/ui/sharing.js";
 import { hostOf } from "web/ui/terms.js";
 import { shortened } from "web/ui/words.js";
@@ -52,6 +53,7 @@ export async function showBattle(battle) {
   }
   await battle.viewAs(asked.viewer);
   if (live) live.onProgress = () => {};
+  useRules(battle.history.latest.ruleset, await battle.reference(), () => battle.history.latest);
   const screen = new BattleScreen(battle, live && (await GuidePanel.of(live)));
   const roll = asked.rollIn(battle.history.checker);
   const record = roll?.record ?? asked.record ?? battle.start;

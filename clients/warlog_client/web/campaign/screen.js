@@ -15,6 +15,7 @@ import { LiveHost } from "web/hosted/live.js";
 import { openPage } from "web/hosted/page.js";
 import { isInForm, redirect } from "web/hosted/redirect.js";
 import { attempt } from "web/ui/dialogs.js";
+import { useRules } from "web/ui/rules.js";
 import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -28,6 +29,7 @@ export async function showCampaign(session, log) {
     /** @type {CampaignUser["live"]} */ (new LiveHost(session, "campaign", log)),
   );
   const { user } = page;
+  useRules(user.live.view.ruleset, await session.reference(user.live.view.ruleset));
   const [{ live }, changes] = [user, new ChangeHistory()];
   const panels = () => ({
     Sheets: () => allSheets(user),

@@ -54,7 +54,7 @@ export async function showLobby(session) {
           <p>Play a bot, learn a game, or send a friend a link. No account, nothing to install.</p>
         </div>
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
-        ${failures.map(problem)}
+        ${failures.map((text) => problem(text))}
         ${battles.drawOwn()}
         ${recoveryNotice(session)}
         ${tournaments.draw(() => askForTournament(session, games))}
@@ -78,7 +78,8 @@ const gameCard = (session, game) => html`
     ${thumbnail(game.view.board)}
     <div class="about">
       <h2>${game.name}</h2>
-      <p class="soft">${game.form.blurb}</p>
+      <p class="soft">${game.form.blurb}
+        <a class="plain-link" href="/rules/${game.id}">Read the rules</a></p>
     </div>
     <div class="ways-in">
       <button class="primary" title="Against the ${quickOpponent(game.id, game.guides)} bot"

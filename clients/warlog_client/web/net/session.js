@@ -179,6 +179,12 @@ export class Session {
     return { blurb: "", fields: [], ...described };
   }
 
+  /** A ruleset's rules. It need not have any.
+   * @param {string} ruleset @returns {Promise<Reference | undefined>} */
+  reference(ruleset) {
+    return this.query(ruleset, "reference").catch(() => undefined);
+  }
+
   /** The server reads it, so that a file means the same here as on the command line.
    * @param {File} file @returns {Promise<string>} */
   async readText(file) {

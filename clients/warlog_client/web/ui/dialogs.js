@@ -1,6 +1,6 @@
 import { iconButton } from "web/ui/icons.js";
 import { mount, unmount } from "web/ui/render.js";
-import { html } from "web/vendor/libraries.js";
+import { html, render } from "web/vendor/libraries.js";
 
 const TOAST_MILLISECONDS = 6000;
 
@@ -53,7 +53,7 @@ export async function confirmed(title, text, yes, no = "Cancel") {
   return answer === true;
 }
 
-/** @param {string} text */
+/** @param {unknown} text */
 export function toast(text) {
   document.querySelector(".toast")?.remove();
   const note = document.createElement("div");
@@ -61,7 +61,7 @@ export function toast(text) {
   note.role = "status";
   // A modal dialog covers all that is outside it.
   (document.querySelector("dialog[open]") ?? document.body).append(note);
-  note.textContent = text;
+  render(text, note);
   setTimeout(() => note.remove(), TOAST_MILLISECONDS);
 }
 

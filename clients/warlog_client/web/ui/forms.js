@@ -21,15 +21,16 @@ export const submitting = (act) => (/** @type {SubmitEvent} */ event) => {
 };
 
 export class RefusableForm {
-  #error = "";
+  /** @type {{message: string, code?: string}} */
+  #error = { message: "" };
   #isSending = false;
 
   /** @type {Trying} */
   trying = async (work) => {
-    this.#error = "";
+    this.#error = { message: "" };
     redraw();
     await work.catch((refusal) => {
-      this.#error = refusal.message;
+      this.#error = refusal;
     });
     redraw();
   };
@@ -49,7 +50,7 @@ export class RefusableForm {
     return html`
       <form class="stack" aria-busy=${this.#isSending} @submit=${send}>
         ${body(this.trying)}
-        <div class="stack form-end">${problem(this.#error)}<button class=${look}>${yes}</button></div>
+        <div class="stack form-end">${problem(this.#error.message, this.#error.code)}<button class=${look}>${yes}</button></div>
       </form>`;
   }
 }

@@ -44,7 +44,10 @@ def whole(action: Action, order: Turn | Quick) -> Option:
     if hits_ally and (action.spec is None or is_hostile(action.spec)):
         label = f"Betray your ally: {label}"
     odds, advised = previews.odds(action), objective_advice.on_action(action)
-    return Option(label, plain(order), True, cell, size, aim.target, odds, note, advice=advised)
+    command, rule = plain(order), aim.using or ""
+    return Option(
+        label, command, True, cell, size, aim.target, odds, note, advice=advised, rule=rule
+    )
 
 
 def listed(action: Action, order: Turn | Quick) -> Option:
@@ -53,7 +56,7 @@ def listed(action: Action, order: Turn | Quick) -> Option:
         return option
     name = action.at.unit.kit.abilities[action.order.using or ""].name
     begun = {key: value for key, value in option.command.items() if key != "at"}
-    return Option(f"{name} to…", begun, done=False, note=option.note)
+    return Option(f"{name} to…", begun, done=False, note=option.note, rule=option.rule)
 
 
 def after_move(
@@ -71,7 +74,8 @@ def after_move(
             firsts = candidates.JointActions(battle, unit, move.rect, moved, rule).first_on_each()
             options += [whole(d, order) for _, d in firsts if not is_charge or _is_melee(d)]
             ability, begun = unit.kit.abilities[rule], plain(replace(order, using=rule))
-            options.append(Option(f"{ability.name}, another way…", begun, False, note=ability.text))
+            label = f"{ability.name}, another way…"
+            options.append(Option(label, begun, False, note=ability.text, rule=rule))
     return options
 
 

@@ -12,7 +12,6 @@ from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.text.strings import listed
-from warlog_engine.vocabulary import pool_size
 
 
 def confirm(prompt: Prompt, option: Option) -> Choice:
@@ -65,7 +64,7 @@ def _blows(action: Action) -> list[Blow]:
 def odds(action: Action) -> tuple[Odds, ...]:
     battle, found = action.at.battle, []
     for blow in _blows(action):
-        attack = NamedPool("Attack", pool_size(blow.pool), bonuses.named(battle, blow.pool))
+        attack = NamedPool.of("Attack", blow.pool, bonuses.named(battle, blow.pool))
         for save in blow.saves:
             victim = save.victim
             title = f"Damage to {'your own ' * save.modifiers.ally}{victim.name}"
@@ -74,7 +73,7 @@ def odds(action: Action) -> tuple[Odds, ...]:
                     Odds(title, victim.id, [], {str(victim.health): "1/1"}, "slain, with no roll")
                 )
                 continue
-            armor = NamedPool("Armor", pool_size(save.pool), bonuses.named(battle, save.pool))
+            armor = NamedPool.of("Armor", save.pool, bonuses.named(battle, save.pool))
             chances, summary = _chances(attack.dice, armor.dice, save.modifiers, victim.health)
             found.append(Odds(title, victim.id, [attack, armor], chances, summary))
     return tuple(found)

@@ -2,9 +2,11 @@
 
 from typing import TypeVar
 
+from msgspec import to_builtins
+
 from warlog_engine import queries
 from warlog_engine.damn.lists import armies, drafts
-from warlog_engine.damn.queries import listing, scenario_report, supposed_attack
+from warlog_engine.damn.queries import listing, reference, scenario_report, supposed_attack
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.files.datafiles import load
@@ -32,6 +34,7 @@ def answer(name: str, arguments: Json) -> Json | Refusal:
 
     answers: Queries = {
         "catalog": lambda _: listing.listing(),
+        "reference": lambda _: to_builtins(reference.reference()),
         "odds": supposed_attack.pool_odds,
         "attack_odds": supposed_attack.odds,
         "lists": _ready_lists,

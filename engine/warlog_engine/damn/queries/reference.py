@@ -9,7 +9,7 @@ from warlog_engine.damn.model.terrain import GROUNDS, Ground
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.damn.setup.islands import TABLES
-from warlog_engine.reference import Entry, Reference, read
+from warlog_engine.reference import Entry, Reference, Stat, read
 from warlog_engine.text.strings import listed
 
 _SHELVES = {"gear": "gear", "perk": "perks", "trait": "traits", "ability": "for-sale"}
@@ -48,7 +48,9 @@ def _sizes() -> Entry:
 
 def _ground(mark: str, ground: Ground) -> Entry:
     see = ["cover"] * (ground.armor > 0) + ["sight"] * ground.screens + ["moving"]
-    return Entry(ground.id, ground.name, ground.text, stats=(("Map symbol", mark),), see=tuple(see))
+    return Entry(
+        ground.id, ground.name, ground.text, stats=(Stat("Map symbol", mark),), see=tuple(see)
+    )
 
 
 def _scenario(id: str, scenario: Scenario, dice: tuple[str, ...] = ()) -> Entry:
@@ -62,7 +64,7 @@ def _scenario(id: str, scenario: Scenario, dice: tuple[str, ...] = ()) -> Entry:
 def _faction(id: str) -> Entry:
     faction = catalogue().factions[id]
     leader = catalogue().units[faction.leader].profile
-    stats = (("Leader", leader.name), ("Its people and beasts are", faction.tag))
+    stats = (Stat("Leader", leader.name), Stat("Its people and beasts are", faction.tag))
     return Entry(id, faction.name, stats=stats, see=(f"unit-{leader.id}",))
 
 
@@ -72,7 +74,7 @@ def _theme(id: str, roll: int) -> Entry:
     text = f"Every unit has {listed(changes).replace('-', '−')}."
     house = [f"It makes its units {theme.tag}."] * bool(theme.tag)
     house += [f"It clashes with {listed(theme.clashes)}."] if theme.clashes else []
-    stats = (("Roll", str(roll)),)
+    stats = (Stat("Roll", str(roll)),)
     return Entry(f"theme-{id}", theme.name, text, " ".join(house), stats, see=("theme",))
 
 
@@ -84,11 +86,11 @@ def _unit(profile: Profile) -> Entry:
         *(tag for tag in profile.tags if tag not in ("people", "named")),
     ]
     stats = (
-        *((stat.capitalize(), str(getattr(profile, stat))) for stat in STATS),
-        ("BP", str(profile.cost)),
-        ("Size", "×".join(map(str, profile.size))),
-        ("Range", f"{profile.range}″" if profile.range else "melee"),
-        ("Kind", ", ".join(kinds)),
+        *(Stat(stat.capitalize(), str(getattr(profile, stat)), stat) for stat in STATS),
+        Stat("BP", str(profile.cost), "cost"),
+        Stat("Size", "×".join(map(str, profile.size))),
+        Stat("Range", f"{profile.range}″" if profile.range else "melee", "range"),
+        Stat("Kind", ", ".join(kinds)),
     )
     return Entry(f"unit-{profile.id}", profile.name, stats=stats, includes=profile.abilities)
 
@@ -112,5 +114,5 @@ def _ability(id: str, ability: Ability) -> Entry:
         *["weapons"] * (ability.kind == "gear" and ability.weapon is not None),
         f"option-{ability.option}" if ability.option else "abilities",
     ]
-    shown = tuple((label, value) for label, value in stats.items() if value)
+    shown = tuple(Stat(label, value) for label, value in stats.items() if value)
     return Entry(id, ability.name, ability.description, stats=shown, see=tuple(see))

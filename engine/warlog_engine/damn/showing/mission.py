@@ -18,7 +18,7 @@ def of(battle: Battle, viewer: Viewer) -> Mission | None:
     if script is None:
         return None
     rules = tuple(
-        SpecialRule(one.name, one.text, one.house)
+        SpecialRule(one.name, one.text, one.house, one.key)
         for one in (*(rule for rule in script.rules if not rule.secret), *script.traps)
         if one.text
     )

@@ -15,10 +15,12 @@ from warlog_engine.view import (
     Board,
     CardFace,
     Panel,
+    Phrase,
     Piece,
     Scene,
     Terrain,
     Viewer,
+    with_commas,
 )
 from warlog_engine.vocabulary import Json
 
@@ -47,10 +49,10 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
     panels |= mission.object_panels(battle)
     setup = battle.setup
     if notes := [
-        *setup.rules,
-        *(w for w in (setup.light, setup.weather) if w in ("night", "storm")),
+        *(Phrase(rule, f"option-{rule}") for rule in setup.rules),
+        *(Phrase(w, w) for w in (setup.light, setup.weather) if w in ("night", "storm")),
     ]:
-        panels["rules"] = Panel("Rules", ", ".join(notes))
+        panels["rules"] = Panel.of("Rules", "", *with_commas(notes))
     for seat in range(len(battle.players)):
         if panel := army_panel(battle, seat):
             panels[f"army-{seat}"] = panel
@@ -110,6 +112,7 @@ def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
         **status(battle, unit),
         icon=icon(unit.profile),
         spent=unit.spent,
+        rule=f"unit-{profile.id}",
         cards=tuple(rule for rule, one in unit.kit.abilities.items() if one.kind != "rule"),
         absence=_absence(battle, unit),
         carries=battle.scenario.object_name(carried) if carried else "",
@@ -128,51 +131,62 @@ def icon(profile: Profile) -> str:
 
 
 def status(battle: Battle, unit: Unit) -> Json:
-    """A piece's `tags` and `conditions`."""
+    """A piece's `tags`, their rules, and its `conditions`."""
     profile = unit.profile
+    domain = "landed" if profile.domain != unit.domain else unit.domain
     notes = {
-        "landed" if profile.domain != unit.domain else unit.domain: profile.domain != "land",
-        f"{profile.area}×{profile.area} area": profile.area,
-        f"aboard {unit.aboard}": unit.aboard,
-        "takes no turns": unit.is_inert,
-        "removed": unit.is_removed,
-        f"ammo {unit.ammo}": unit.ammo is not None,
+        (domain, domain): profile.domain != "land",
+        (f"{profile.area}×{profile.area} area", "area"): profile.area,
+        (f"aboard {unit.aboard}", "aboard"): unit.aboard,
+        ("takes no turns", "inert"): unit.is_inert,
+        ("removed", "removed"): unit.is_removed,
+        (f"ammo {unit.ammo}", "ammo"): unit.ammo is not None,
     }
     kit = [
-        ability.name + " (used)" * (0 < ability.uses <= unit.used.get(rule, 0))
+        (ability.name + " (used)" * (0 < ability.uses <= unit.used.get(rule, 0)), rule)
         for rule, ability in unit.kit.abilities.items()
         if ability.kind not in ("rule", "trait")
     ]
-    marks = {f"under {bonuses.rule_name(battle, mark.rule)}": None for mark in unit.marks.values()}
+    marks = {
+        f"under {bonuses.rule_name(battle, mark.rule)}": mark.rule.partition("/")[0]
+        for mark in unit.marks.values()
+    }
     states = {"hidden": unit.hidden, "controlled": unit.seat != unit.owner, "shaken": unit.stress}
+    conditions = {state: state for state, holds in states.items() if holds}
     if kind := battle.scenario.kind_carried_by(unit.id):
-        states[f"carrying {battle.scenario.object_name(kind)}"] = True
-    conditions = [state for state, holds in states.items() if holds] + [
-        name if name in LASTING else f"{name} {turns}" for name, turns in unit.conditions.items()
-    ]
-    tags = [*(fact for fact, holds in notes.items() if holds), *kit, *marks, *conditions]
-    return {"tags": tags, "conditions": tuple(conditions)}
+        conditions[f"carrying {battle.scenario.object_name(kind)}"] = "carrying"
+    for name, turns in unit.conditions.items():
+        conditions[name if name in LASTING else f"{name} {turns}"] = name
+    facts = [fact for fact, holds in notes.items() if holds]
+    tags = [*facts, *kit, *marks.items(), *conditions.items()]
+    return {
+        "tags": [text for text, _ in tags],
+        "tag_rules": tuple([rule for _, rule in tags]),
+        "conditions": tuple(conditions),
+    }
 
 
 def round_panel(battle: Battle) -> Panel:
     if battle.round == 0:
-        return Panel("Round", f"Setting up on {battle.setup.map.name}")
-    acting = f"Units of Notoriety {battle.band} act now, since the highest go first"
-    return Panel("Round", f"{battle.round} of {battle.setup.rounds}. {acting}")
+        stage = Phrase("Setting up", "deployment")
+        return Panel.of("Round", "round", stage, f" on {battle.setup.map.name}")
+    band = Phrase(f"Notoriety {battle.band}", "notoriety")
+    acting = ("Units of ", band, " act now, since the highest go first")
+    return Panel.of("Round", "round", f"{battle.round} of {battle.setup.rounds}. ", *acting)
 
 
 def losses_panel(battle: Battle) -> Panel:
     """What decides a battle at its round limit."""
     scores = (f"{SIDE_NAMES[side]} {score}" for side, score in enumerate(battle.scores))
-    return Panel("Build Points destroyed by", ", ".join(scores))
+    return Panel("Build Points destroyed by", ", ".join(scores), "cost")
 
 
 def objective_panel(battle: Battle) -> Panel:
     held = battle.objective
     if held.side is None:
-        return Panel("Objective", f"Hold it for {ROUNDS_TO_HOLD} rounds in a row to win")
+        return Panel("Objective", f"Hold it for {ROUNDS_TO_HOLD} rounds in a row to win", "objective")
     so_far = f"{held.rounds} of the {ROUNDS_TO_HOLD} rounds that win"
-    return Panel("Objective", f"{SIDE_NAMES[held.side]} has held it for {so_far}")
+    return Panel("Objective", f"{SIDE_NAMES[held.side]} has held it for {so_far}", "objective")
 
 
 def player(battle: Battle, seat: int) -> str:
@@ -184,8 +198,10 @@ def player(battle: Battle, seat: int) -> str:
 def army_panel(battle: Battle, seat: int) -> Panel | None:
     force, rules = battle.forces[seat], battle.setup.rules
     notes = [
-        *force.themes,
-        *[f"cohesion {force.cohesion}"] * ("cohesion" in rules),
-        *[f"supplies {force.supplies}"] * ("supplies" in rules),
+        *(Phrase(name, f"theme-{name.lower().replace(' ', '-')}") for name in force.themes),
+        *[Phrase(f"cohesion {force.cohesion}", "cohesion")] * ("cohesion" in rules),
+        *[Phrase(f"supplies {force.supplies}", "supplies")] * ("supplies" in rules),
     ]
-    return Panel(player(battle, seat), ", ".join(notes)) if notes and force.leader else None
+    return (
+        Panel.of(player(battle, seat), "", *with_commas(notes)) if notes and force.leader else None
+    )

@@ -35,7 +35,22 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
         return menu
     if not menu[2]:
         return Refusal("incomplete", "That leads to no legal command.")
-    return Choice(prompt.id, *menu)
+    kind, label, options = menu
+    return Choice(prompt.id, kind, label, [_with_rule(one) for one in options])
+
+
+def _with_rule(option: Option) -> Option:
+    """A Casket, a standing answer or a spend names the rule that explains it."""
+    command = option.command
+    if command["type"] == "pick_casket":
+        rule = "-".join(command[field] for field in ("faction", "frame") if command.get(field))
+    elif command["type"] == "standing":
+        rule = "standing"
+    elif option.cell or option.facing:
+        return option
+    else:
+        rule = command.get("spend") or next(iter(command.get("spends") or ()), "")
+    return replace(option, rule=rule) if rule else option
 
 
 def _step(label: str, command: Command, cell: Cell | None = None) -> Option:

@@ -8,7 +8,6 @@ from warlog_engine.penance.model import events
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.rules import pools
 from warlog_engine.penance.words import named_sources, rule_name
-from warlog_engine.vocabulary import pool_size
 
 _MOST_DAMAGE = 100
 """Beyond this, which only hoarded boosts reach, exact odds are too long to work out and send."""
@@ -19,12 +18,12 @@ def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
     pool, keep = pools.attack_pool(declared.sources_for, declared.sources_against)
     net = pools.net_advantage(declared.sources_for, declared.sources_against)
     label = f"Keep the {'best' if keep > 0 else 'worst'} 2 of" if net else "Roll"
-    dice = NamedPool(label, pool_size(pool), named_sources(declared, pool))
+    dice = NamedPool.of(label, pool, named_sources(declared, pool))
     total = Odds("Attack total", target.id, [dice], *_totals(net))
     if (base := sum(amount for _, amount in declared.damage)) > _MOST_DAMAGE:
         return (total,)
     parts = [(rule_name(battle, rule), amount) for rule, amount in declared.damage]
-    damage = NamedPool("Damage", pool_size(declared.damage), parts)
+    damage = NamedPool.of("Damage", declared.damage, parts)
     losses = _losses(net, base, pools.defense(target, declared.side), target["numb"])
     return total, Odds(
         f"Damage to {target.name}, if it does not react", target.id, [damage], *losses

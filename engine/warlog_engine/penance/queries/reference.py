@@ -7,7 +7,7 @@ from warlog_engine.penance.model.profiles import Card, EffectKind, Frame, Loadou
 from warlog_engine.penance.rules import cards
 from warlog_engine.penance.rules.stats import sp_text
 from warlog_engine.penance.rules.terrain import GROUNDS
-from warlog_engine.reference import Entry, Reference, read
+from warlog_engine.reference import Entry, Reference, Stat, read
 from warlog_engine.text.strings import listed
 
 _OF_TYPES = {"attack": "attack", "move": "moving", "reactive": "reaction", "support": "cards"}
@@ -43,7 +43,7 @@ def reference() -> Reference:
             one.id,
             one.name,
             one.text,
-            stats=(("Map symbol", mark),),
+            stats=(Stat("Map symbol", mark),),
             see=(_OF_GROUNDS.get(one.id, "moving"),),
         )
         for mark, one in GROUNDS.items()
@@ -60,12 +60,12 @@ def reference() -> Reference:
 def _class(frame: Frame) -> Entry:
     sizes = sorted({one.size for one in loadouts().values() if one.frame == frame})
     stats = (
-        ("Each turn", f"{frame.sp} SP"),
-        ("Each hex", sp_text(frame.step)),
-        ("Initiative", f"{frame.initiative:+}".replace("-", "−")),
-        ("Cards", " or ".join(map(str, sizes))),
+        Stat("Each turn", f"{frame.sp} SP", "sp"),
+        Stat("Each hex", sp_text(frame.step), "moving"),
+        Stat("Initiative", f"{frame.initiative:+}".replace("-", "−"), "round"),
+        Stat("Cards", " or ".join(map(str, sizes)), "health"),
     )
-    return Entry(f"class-{frame.id}", frame.name, stats=stats, see=("sp", "round", "health"))
+    return Entry(f"class-{frame.id}", frame.name, stats=stats)
 
 
 def _card(card: Card) -> Entry:
@@ -76,7 +76,7 @@ def _card(card: Card) -> Entry:
         *["heat"] * (card.heat > 0),
         *["components"] * (card.slot is not None),
     ]
-    stats = (("Type", card.type),)
+    stats = (Stat("Type", card.type),)
     return Entry(card.id, card.name, cards.text(card), stats=stats, see=tuple(dict.fromkeys(see)))
 
 
@@ -84,5 +84,5 @@ def _deck(loadout: Loadout) -> Entry:
     faction, frame = loadout.faction.id, loadout.frame.id
     text = f"Its deck has {listed(f'{copies} {card.name}' for card, copies in loadout.deck)}."
     see = (faction, f"class-{frame}", *loadout.cards)
-    stats = (("Cards", str(loadout.size)),)
+    stats = (Stat("Cards", str(loadout.size), "health"),)
     return Entry(f"{faction}-{frame}", loadout.name, text, stats=stats, see=see)

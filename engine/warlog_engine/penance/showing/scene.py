@@ -17,10 +17,12 @@ from warlog_engine.view import (
     CardFace,
     CardZone,
     Panel,
+    Phrase,
     Piece,
     Scene,
     Terrain,
     Viewer,
+    with_commas,
 )
 
 _MARKS: dict[Counter, str] = {
@@ -103,16 +105,22 @@ def faces(casket: Casket) -> dict[str, CardFace]:
 
 def piece(casket: Casket) -> Piece:
     conditions = (
-        *["Puppet"] * (casket.controller != casket.seat),
-        *["aiming"] * stats.is_aiming(casket),
-        *(mark.format(casket[counter]) for counter, mark in _MARKS.items() if casket[counter]),
+        *[Phrase("Puppet", "puppet")] * (casket.controller != casket.seat),
+        *[Phrase("aiming", "aiming")] * stats.is_aiming(casket),
         *(
-            f"{kind} cards locked" + " next turn" * (casket[lock] > 1)
+            Phrase(mark.format(casket[counter]), counter)
+            for counter, mark in _MARKS.items()
+            if casket[counter]
+        ),
+        *(
+            Phrase(f"{kind} cards locked" + " next turn" * (casket[lock] > 1), "dislocation")
             for kind, lock in pilots.LOCKS.items()
             if casket[lock]
         ),
-        *(f"no {named(part).lower()}" for part in casket.broken),
+        *(Phrase(f"no {named(part).lower()}", "components") for part in casket.broken),
     )
+    tags = [*conditions, *(Phrase(named(id), id) for id in (*casket.wounds, *casket.mutations))]
+    loadout = casket.loadout
     return Piece(
         name=casket.name,
         symbol=casket.id,
@@ -131,10 +139,12 @@ def piece(casket: Casket) -> Piece:
             "hexes_moved": casket["hexes_moved"],
             "wounds_left": casket.wounds_left,
         },
-        tags=[*conditions, *map(named, (*casket.wounds, *casket.mutations))],
+        tags=[tag.text for tag in tags],
         spent=False,
-        icon="boss" if casket.loadout.boss else "walker",
-        conditions=conditions,
+        icon="boss" if loadout.boss else "walker",
+        conditions=tuple(one.text for one in conditions),
+        rule="boss" if loadout.boss else f"{loadout.faction.id}-{loadout.frame.id}",
+        tag_rules=tuple(tag.rule for tag in tags),
     )
 
 
@@ -155,34 +165,35 @@ def zones(casket: Casket, viewer: Viewer) -> dict[str, CardZone]:
 
 def panel(battle: Battle, casket: Casket, viewer: Viewer) -> Panel:
     if casket.destroyed:
-        return Panel(casket.id, "pilot killed" if casket.pilot_killed else "destroyed")
+        end = ("pilot killed", "wounds") if casket.pilot_killed else ("destroyed", "health")
+        return Panel.of(casket.id, "", Phrase(*end))
     band = stats.taint_band(casket)
     parts = [
-        f"{stats.sp_text(casket['half_sp'])} of {stats.max_sp(battle, casket)}",
-        f"Heat {casket['heat']}",
-        f"Taint {casket['taint']}" + f" ({band})" * (band != "safe"),
+        Phrase(f"{stats.sp_text(casket['half_sp'])} of {stats.max_sp(battle, casket)}", "sp"),
+        Phrase(f"Heat {casket['heat']}", "heat"),
+        Phrase(f"Taint {casket['taint']}" + f" ({band})" * (band != "safe"), "taint"),
     ]
     if grit_band := stats.grit_band(battle, casket):
-        parts.append(f"Grit {stats.grit(casket)} ({named(grit_band)})")
+        parts.append(Phrase(f"Grit {stats.grit(casket)} ({named(grit_band)})", "grit"))
     if casket["checks_passed"] or casket["checks_failed"]:
-        parts.append(
-            f"checks {casket['checks_passed']} passed and {casket['checks_failed']} failed"
-        )
+        checks = f"checks {casket['checks_passed']} passed and {casket['checks_failed']} failed"
+        parts.append(Phrase(checks, "grit-checks"))
     parts += [
-        f"{named(part).lower()} {casket[part]}/{stats.BREAKS_AT[part]}"
+        Phrase(f"{named(part).lower()} {casket[part]}/{stats.BREAKS_AT[part]}", "components")
         for part in stats.intact(casket)
         if casket[part]
     ]
     own = (one for one in battle.answers if one.seat == casket.seat == viewer)
     answers = "; ".join(map(standing_answer, own))
-    return Panel(casket.id, ", ".join(parts) + f". Standing answers: {answers}" * bool(answers))
+    told = (". ", Phrase("Standing answers", "standing"), f": {answers}") if answers else ()
+    return Panel.of(casket.id, "", *with_commas(parts), *told)
 
 
 def round_panel(battle: Battle) -> Panel:
-    setup, dark = battle.setup, ", in darkness" * battle.setup.darkness
+    setup = battle.setup
+    dark = (", ", Phrase("in darkness", "obscured")) if setup.darkness else ()
     if battle.round == 0:
-        return Panel("Round", f"Setting up on {setup.map.name}{dark}")
-    order = ", then ".join(battle.order)
-    return Panel(
-        "Round", f"{battle.round} of {setup.rounds}{dark}. Turns go by initiative: {order}"
-    )
+        stage = Phrase("Setting up", "deployment")
+        return Panel.of("Round", "round", stage, f" on {setup.map.name}", *dark)
+    order = f". Turns go by initiative: {', then '.join(battle.order)}"
+    return Panel.of("Round", "round", f"{battle.round} of {setup.rounds}", *dark, order)

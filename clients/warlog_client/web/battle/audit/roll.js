@@ -80,7 +80,7 @@ const outline = (view, { roll, number, record }) => ({
   faces: roll.faces,
   who: roll.piece || view.seats[roll.seat]?.name || "Nobody's roll",
   why: "",
-  pool: roll.pool.map(([name, amount]) => ({ name, amount })),
+  pool: roll.pool.map(([rule, amount]) => ({ rule, name: rule, amount })),
   chance: null,
   chance_at_least: null,
   consequences: [],
@@ -111,7 +111,10 @@ const explanation = (told, { roll }) => html`
   <dl class="facts">
     <dt>Who</dt><dd>${told.who}</dd>
     <dt>Why</dt><dd>${capitalised(told.why || spaced(roll.purpose))}${roll.need ? `; each ${roll.need} or more succeeds` : ""}</dd>
-    <dt>Pool</dt><dd>${sourceList(told.pool.map(({ name, amount }) => [name, amount]))}</dd>
+    <dt>Pool</dt><dd>${sourceList(
+      told.pool.map(({ name, amount }) => [name, amount]),
+      told.pool.map(({ rule }) => rule),
+    )}</dd>
     ${
       told.chance && told.chance_at_least
         ? html`<dt>Chance</dt><dd>${odds(told.chance)} of exactly that, and ${odds(told.chance_at_least)} of that or more</dd>`

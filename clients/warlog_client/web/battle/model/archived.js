@@ -16,7 +16,7 @@ export class ArchivedBattle {
   #file;
 
   /**
-   * @param {{file: string, start: number | null, audit: Findings, views: View[],
+   * @param {{file: string, start: number | null, audit: Findings, reference?: Reference, views: View[],
    *   presentations: Presentation[][]}} archive a spectator's, everything, each seat's
    */
   constructor(archive) {
@@ -47,6 +47,10 @@ export class ArchivedBattle {
   /** @param {number} _record */
   async audit(_record) {
     return this.#archive.audit;
+  }
+
+  async reference() {
+    return this.#archive.reference;
   }
 
   async file() {

@@ -351,6 +351,10 @@ export class LiveBattle {
     return (await this.session.request(this.#about("audit", { record }))).audit;
   }
 
+  reference() {
+    return this.session.reference(this.history.latest.ruleset);
+  }
+
   /** @param {string} [what] an export, in place of the log */
   file(what) {
     return this.session.download(this.#about("download", { export: what }));

@@ -2,6 +2,7 @@
 import { Refused } from "web/net/connection.js";
 import { toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
+import { refusalLink } from "web/ui/rules.js";
 
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 
@@ -28,6 +29,8 @@ export class Orders {
   /** The player's own line, for an option that asks for one. */
   words = "";
   error = "";
+  /** The code of the refusal that `error` tells of. */
+  code = "";
   isBusy = false;
   /** The next choice is taking a while to come. */
   isSlow = false;
@@ -101,8 +104,10 @@ export class Orders {
       this.#show(trail);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      if (this.prompt === prompt) [this.isBusy, this.error] = [false, error.message];
-      else if (option.done) toast(`Your move was not accepted. ${error.message}`);
+      if (this.prompt === prompt)
+        [this.isBusy, this.error, this.code] = [false, error.message, error.code];
+      else if (option.done)
+        toast([`Your move was not accepted. ${error.message}`, refusalLink(error.code)]);
     } finally {
       clearTimeout(waiting);
       this.isSlow = false;

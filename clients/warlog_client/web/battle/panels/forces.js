@@ -1,6 +1,6 @@
 // Every piece and pile, as a list: the board's contents for those who would rather read them.
 
-import { cardText, healthBar, tagList } from "web/battle/panels/inspector.js";
+import { cardText, healthBar, panelText, tagList } from "web/battle/panels/inspector.js";
 import { miniature } from "web/board/tokens.js";
 import { searchField } from "web/ui/fields.js";
 import { isStanding, SIDES, sideMark } from "web/ui/sides.js";
@@ -54,10 +54,13 @@ export class Forces {
       ${found.slice(0, MOST_A_SIDE).map(
         ([id, piece]) => html`
           <div class="force ${isStanding(piece) || piece.absence ? "" : "lost"}">
-            <button class="bare row" @click=${() => this.#find(id)}>
-              ${miniature(piece)}<span class="grow">${piece.name}</span>${healthBar(piece)}
-            </button>
-            ${view.panels[id] ? html`<p>${view.panels[id].text}</p>` : nothing}
+            <div class="row">
+              <button class="bare row" @click=${() => this.#find(id)}>
+                ${miniature(piece)}<span class="grow">${piece.name}</span>
+              </button>
+              ${healthBar(piece)}
+            </div>
+            ${view.panels[id] ? html`<p>${panelText(view.panels[id])}</p>` : nothing}
             ${isStanding(piece) ? tagList(piece) : nothing}
             ${Object.values(view.zones)
               .filter((zone) => zone.piece === id)

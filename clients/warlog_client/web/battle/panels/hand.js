@@ -1,4 +1,5 @@
 import { cardFace } from "web/battle/panels/inspector.js";
+import { ruleMark } from "web/ui/rules.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Orders} from "web/battle/model/orders.js" */
@@ -29,9 +30,10 @@ function hand(view, zone, orders) {
     const { name, text } = cardFace(view, id);
     const face = html`<b>${name}</b><span>${text}</span>`;
     const option = orders?.choice?.options.find((one) => one.card === id);
-    return option
+    const card = option
       ? html`<button class="card playable ${option === orders?.suggested ? "suggested" : ""}" @click=${() => orders?.pick(option)}>${face}</button>`
       : html`<div class="card">${face}</div>`;
+    return html`<div class="held">${card}${ruleMark(id)}</div>`;
   });
   return html`<div class="hand side-${side}"><span class="hand-name">${zone.label}</span>${cards}</div>`;
 }

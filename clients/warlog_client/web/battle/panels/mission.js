@@ -2,11 +2,17 @@
 
 import { areaFacts, isInScenario } from "web/board/areas.js";
 import { statList } from "web/ui/figures.js";
+import { ruleLink } from "web/ui/rules.js";
 import { sideMark } from "web/ui/sides.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @param {Counter[]} counters */
-const tally = (counters) => counters.map(([name, value]) => `${name} ${value}`).join(", ");
+const tally = (counters) =>
+  ruleLink("counters", counters.map(([name, value]) => `${name} ${value}`).join(", "));
+
+/** @param {Counter[]} counters */
+const counterList = (counters) =>
+  statList(counters.map(([name, value]) => [ruleLink("counters", name), value]));
 
 /** Items for the list over the board. @param {View} view */
 export function scoreboard({ mission }) {
@@ -18,7 +24,9 @@ export function scoreboard({ mission }) {
   );
   return [
     scores,
-    mission.counters.map(([name, value]) => html`<li class="score"><b>${name}</b> ${value}</li>`),
+    mission.counters.map(
+      ([name, value]) => html`<li class="score"><b>${ruleLink("counters", name)}</b> ${value}</li>`,
+    ),
   ];
 }
 
@@ -37,7 +45,7 @@ export function missionPanel({ mission, seats, board }, own) {
     <h3><bdi>${name}</bdi></h3>
     ${text ? html`<p class="soft">${text}</p>` : nothing}
     ${roles.map((role, side) => roleCard(role, side, own !== null && seats[own].side === side))}
-    ${counters.length ? html`<div class="role side-none"><h3>Shared</h3>${statList(counters)}</div>` : nothing}
+    ${counters.length ? html`<div class="role side-none"><h3>Shared</h3>${counterList(counters)}</div>` : nothing}
     ${listed(
       "Latest events",
       events
@@ -57,7 +65,7 @@ const roleCard = ({ name, objective, counters, secret, notes }, side, isOwn) => 
     <h3>${sideMark(side)} <bdi>${name}</bdi> <small>${isOwn ? "you" : ""}</small></h3>
     <p>${objective}</p>
     ${secret ? html`<p class="secret"><b>Secret objective:</b> ${secret}</p>` : nothing}
-    ${statList(counters)}
+    ${counterList(counters)}
     ${notes.length ? html`<ul class="tags">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
   </div>`;
 

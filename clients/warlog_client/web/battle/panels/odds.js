@@ -1,19 +1,20 @@
 import { factList, histogram } from "web/ui/figures.js";
+import { ruleLink } from "web/ui/rules.js";
 import { chance, percent, signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** With more results, there is no room for a decimal and a sign over each. */
 const MOST_IN_FULL = 8;
 
-/** Where each die comes from. @param {[string, number][]} sources */
-export const sourceList = (sources) => html`
+/** Where each die comes from. @param {[string, number][]} sources @param {string[]} [rules] */
+export const sourceList = (sources, rules) => html`
   <ul class="sources">
-    ${sources.map(([name, amount]) => html`<li><b>${signed(amount)}</b> ${name}</li>`)}
+    ${sources.map(([name, amount], n) => html`<li><b>${signed(amount)}</b> ${ruleLink(rules?.[n], name)}</li>`)}
   </ul>`;
 
 /** @param {Pool} pool */
-const pool = ({ label, dice, sources }) => html`
-  <div class="pool"><span>${label} <b>${dice}</b></span>${sourceList(sources)}</div>`;
+const pool = ({ label, dice, sources, rules }) => html`
+  <div class="pool"><span>${label} <b>${dice}</b></span>${sourceList(sources, rules)}</div>`;
 
 /** @param {Odds} odds */
 export function oddsCard({ label, pools, chances, summary }) {

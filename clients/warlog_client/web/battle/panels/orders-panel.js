@@ -10,6 +10,7 @@ import { submitting } from "web/ui/forms.js";
 import { icon } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
 import { redraw } from "web/ui/render.js";
+import { entryOf, ruleMark } from "web/ui/rules.js";
 import { matches, spaced } from "web/ui/words.js";
 import { html, keyed, live, nothing } from "web/vendor/libraries.js";
 
@@ -23,7 +24,7 @@ const MOVED_ON = ["paused", "not_your_turn", "stale_prompt", "ended"];
 /** @param {Orders} orders @param {View} view @param {LiveBattle} battle */
 export function ordersPanel(orders, view, battle) {
   const { choice, aimed, pointed } = orders;
-  if (!choice) return problem(orders.error);
+  if (!choice) return problem(orders.error, orders.code);
   const steps = orders.trail.map(({ via }) => via.label).filter(Boolean);
   const body = aimed
     ? html`
@@ -46,7 +47,7 @@ export function ordersPanel(orders, view, battle) {
             : nothing
         }
       </div>
-      ${problem(orders.error)}
+      ${problem(orders.error, orders.code)}
       ${choice.upload ? uploads(orders, choice.upload, view, battle) : nothing}
       ${keyed(aimed ?? choice, body)}
       ${aimed?.odds?.map(oddsCard)}
@@ -72,7 +73,7 @@ function optionButton(orders, option, view) {
     first && others > 0
       ? `${first.label}: ${first.summary}; and ${others} more`
       : (first?.summary ?? option.note);
-  return html`
+  const button = html`
     <button class="option ${label.length > 24 ? "long" : ""} ${option === orders.suggested ? "suggested" : ""}" @click=${() => orders.pick(option)}
       @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && orders.point(option)}
       @pointerleave=${() => orders.point(undefined)}
@@ -80,6 +81,8 @@ function optionButton(orders, option, view) {
       ${piece ? miniature(piece) : nothing}
       <span>${label}${detail ? html`<small>${detail}</small>` : nothing}</span>
     </button>`;
+  const { rule = "" } = option;
+  return entryOf(rule) ? html`<div class="with-rule">${button}${ruleMark(rule)}</div>` : button;
 }
 
 /** @param {Orders} orders @param {Choice} choice @param {View} view */

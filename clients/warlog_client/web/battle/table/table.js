@@ -2,11 +2,12 @@
 
 import { toldRoll } from "web/battle/panels/dice.js";
 import { showHelp } from "web/battle/panels/help.js";
-import { cellNote, healthBar, pieceCard } from "web/battle/panels/inspector.js";
+import { cellNote, healthBar, panelText, pieceCard } from "web/battle/panels/inspector.js";
 import { effectsOf, narration, signature } from "web/battle/panels/interventions.js";
 import { scoreboard } from "web/battle/panels/mission.js";
 import { miniature } from "web/board/tokens.js";
 import { iconButton } from "web/ui/icons.js";
+import { ruleLink, rulesLink } from "web/ui/rules.js";
 import { classMap, html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Board, Picker} from "web/battle/table/board.js" */
@@ -31,7 +32,7 @@ export function table(board, history, at, asking, context) {
   const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
   return html`
     <div class="over-board">
-      <ul class="panels">${panels.map(([, { label, text }]) => html`<li><b>${label}</b> ${text}</li>`)}${scoreboard(view)}</ul>
+      <ul class="panels">${panels.map(([, one]) => html`<li><b>${ruleLink(one.rule, one.label)}</b> ${panelText(one)}</li>`)}${scoreboard(view)}<li>${rulesLink()}</li></ul>
       ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
       ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
       ${iconButton("fit", "Show the whole board", () => camera.fit())}
@@ -78,8 +79,8 @@ function gauges({ panels, pieces }) {
   const rows = Object.entries(panels)
     .filter(([id]) => id in pieces)
     .map(
-      ([id, { label, text }]) => html`
-        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${label}</b> ${text}</span>${healthBar(pieces[id])}</li>`,
+      ([id, panel]) => html`
+        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${ruleLink(pieces[id].rule, panel.label)}</b> ${panelText(panel)}</span>${healthBar(pieces[id])}</li>`,
     );
   return rows.length
     ? html`<ul class="gauges" tabindex="0" aria-label="The state of each piece">${rows}</ul>`
