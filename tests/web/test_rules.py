@@ -53,11 +53,11 @@ async def test_a_stat_a_panel_and_a_refusal_open_their_entries_in_a_battle(perso
     who = await person(**PHONE)
     page = who.page
 
-    def too_far(message):
+    def off_the_table(message):
         if "unit" in message.get("partial", ()):
-            message["partial"]["to"] = [18, 0]
+            message["partial"]["to"] = [99, 0]
 
-    await intercept(who, up=too_far)
+    await intercept(who, up=off_the_table)
     await adopt(who, site, battle)
     await who.choice()
     await reads(who, page.locator(".panels").get_by_text("Build Points"), "Build Points (BP)")
@@ -65,7 +65,9 @@ async def test_a_stat_a_panel_and_a_refusal_open_their_entries_in_a_battle(perso
     card = page.locator(".inspector")
     assert "can go 6″" in await reads(who, card.get_by_role("link", name="movement"), "Movement")
     await page.locator(".option").first.tap()
-    await reads(who, page.get_by_role("alert").get_by_role("link", name="Why?"), "Too far")
+    await reads(
+        who, page.get_by_role("alert").get_by_role("link", name="Why?"), "It cannot stand there"
+    )
 
     await (link := page.get_by_role("link", name="All the rules")).press("Enter")
     await page.get_by_label("Search the rules").fill("cover")

@@ -33,7 +33,7 @@ export async function showRules(session, ruleset) {
   };
   /** @param {RuleEntry} entry */
   const article = (entry) => html`
-    <article id=${entry.id} class="rule-entry panel stack ${entry === named ? "named" : ""}">
+    <article id=${entry.id} class="rule-entry stack ${entry === named ? "named" : ""}">
       <h3><a href="#${entry.id}" title="A link to this entry" @click=${() => setTimeout(goToAddress)}>${entry.name}</a></h3>
       ${entryBody(entry)}
     </article>`;

@@ -27,12 +27,12 @@ class Ground(Struct, frozen=True):
 
 
 GROUNDS = {
-    ".": Ground("open", "Open ground", "No effect.", "#4b5a3a"),
+    ".": Ground("open", "Open ground", "It has no effect.", "#4b5a3a"),
     ":": Ground("rough", "Rough ground", "Each step costs 1″ more.", "#6b5836", extra=2),
     "~": Ground(
         "shallows",
         "Shallow water",
-        "Costs a land unit 2″ once a move. Puts out fire.",
+        "It costs a land unit 2″ more, once in a move, and puts out fire.",
         "#35708f",
         admits=("land", "sea", "air", "amphibious"),
         water=True,
@@ -40,7 +40,7 @@ GROUNDS = {
     "=": Ground(
         "deep",
         "Deep water",
-        "Sea units, amphibians and fliers only.",
+        "Only sea units, amphibious units and fliers can enter it.",
         "#1c3f6b",
         admits=("sea", "air", "amphibious"),
         water=True,
@@ -48,7 +48,8 @@ GROUNDS = {
     "*": Ground(
         "forest",
         "Forest",
-        "+1 Armor against ranged attacks. Costs a large unit 2″ once a move. Screens sight.",
+        "It gives +1 Armor against ranged attacks, and screens sight. "
+        "It costs a large unit 2″ more, once in a move.",
         "#1f4a26",
         dense=True,
         armor=1,
@@ -58,7 +59,7 @@ GROUNDS = {
     "^": Ground(
         "mountain",
         "Mountain",
-        "+2 Armor. Each step costs 1″ more. Blocks sight between units below it.",
+        "It gives +2 Armor, and blocks sight between units below it. Each step costs 1″ more.",
         "#6e6862",
         extra=2,
         armor=2,
@@ -66,7 +67,7 @@ GROUNDS = {
     "+": Ground(
         "urban",
         "Urban",
-        "+1 Armor. Each step costs double. Screens sight.",
+        "It gives +1 Armor, and screens sight. Each step costs double.",
         "#7a5450",
         doubles=True,
         armor=1,
@@ -75,17 +76,21 @@ GROUNDS = {
     ",": Ground("desert", "Desert", "Some cavalry fights better here.", "#9c8750"),
     "$": Ground("depot", "Supply area", "Units on or beside it can resupply.", "#5d4a7a"),
     "!": Ground(
-        "gas", "Toxic gas", "With hazards: poisons a unit that ends its turn here.", "#6f8a1e"
+        "gas",
+        "Toxic gas",
+        "If hazards are in play, it poisons a unit that ends its turn here.",
+        "#6f8a1e",
     ),
     "%": Ground(
         "ruins",
         "Ruins",
-        "+1 Armor. Screens sight. With hazards: may collapse on a unit that ends its turn here.",
+        "They give +1 Armor, and screen sight. "
+        "If hazards are in play, they may collapse on a unit that ends its turn here.",
         "#5c4a48",
         armor=1,
         screens=True,
     ),
-    "#": Ground("wall", "Wall", "Blocks movement and sight.", "#26262b", admits=()),
+    "#": Ground("wall", "Wall", "It blocks movement and sight.", "#26262b", admits=()),
 }
 SYMBOLS = {ground.id: symbol for symbol, ground in GROUNDS.items()}
 OPEN, MOUNTAIN, WALL = GROUNDS["."], GROUNDS["^"], GROUNDS["#"]

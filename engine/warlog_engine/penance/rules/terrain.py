@@ -21,13 +21,35 @@ class Ground(Struct, frozen=True):
 
 
 GROUNDS = {
-    ".": Ground("open", "Open ground", "No effect.", "#55503f"),
-    "*": Ground("forest", "Forest", "Costs 1 SP more. Heavy cover.", "#1f4a26", True, True),
-    "+": Ground("ruins", "Ruins", "Costs 1 SP more. Heavy cover.", "#7a5450", True, True),
-    "~": Ground("water", "Water", "Costs 1 SP more. Sheds 2 Heat a turn.", "#2b5f7d", True),
-    "#": Ground("wall", "Wall", "Blocks movement and sight.", "#26262b"),
-    ":": Ground("smoke", "Smoke", "Obscures a target in it or behind it.", "#77777c"),
-    "%": Ground("tainted", "Tainted ground", "Gives 1 Taint a turn.", "#5a2d6e"),
+    ".": Ground("open", "Open ground", "It has no effect.", "#55503f"),
+    "*": Ground(
+        "forest",
+        "Forest",
+        "It costs 1 SP more to enter, and gives heavy cover.",
+        "#1f4a26",
+        True,
+        True,
+    ),
+    "+": Ground(
+        "ruins",
+        "Ruins",
+        "They cost 1 SP more to enter, and give heavy cover.",
+        "#7a5450",
+        True,
+        True,
+    ),
+    "~": Ground(
+        "water",
+        "Water",
+        "It costs 1 SP more to enter. A Casket that starts its turn here loses 2 Heat.",
+        "#2b5f7d",
+        True,
+    ),
+    "#": Ground("wall", "Wall", "It blocks movement and sight.", "#26262b"),
+    ":": Ground("smoke", "Smoke", "It obscures a target in it or behind it.", "#77777c"),
+    "%": Ground(
+        "tainted", "Tainted ground", "A Casket that starts its turn here gains 1 Taint.", "#5a2d6e"
+    ),
 }
 
 
