@@ -184,7 +184,9 @@ def losses_panel(battle: Battle) -> Panel:
 def objective_panel(battle: Battle) -> Panel:
     held = battle.objective
     if held.side is None:
-        return Panel("Objective", f"Hold it for {ROUNDS_TO_HOLD} rounds in a row to win", "objective")
+        return Panel(
+            "Objective", f"Hold it for {ROUNDS_TO_HOLD} rounds in a row to win", "objective"
+        )
     so_far = f"{held.rounds} of the {ROUNDS_TO_HOLD} rounds that win"
     return Panel("Objective", f"{SIDE_NAMES[held.side]} has held it for {so_far}", "objective")
 
