@@ -37,3 +37,25 @@ async def test_a_taken_seat_and_a_player_who_has_gone_are_told_of(person, server
     await late.page.goto(f"{site}/battles/{link.log}#{link.code}")
     await expect(late.page.get_by_text("That seat has been taken, by Bo")).to_be_in_viewport()
     await expect(who.page.locator(".seats li:has(.absent)")).to_contain_text("Bo")
+
+
+async def test_a_referee_is_offered_only_what_can_be_done(person, site, guest):
+    terms = {"bots": [None, "sensible", "sensible"], "options": {"scenario": "capture-the-relic"}}
+    judge = await (await guest("Ref")).create("damn", seat=None, referee=True, **terms)
+    who = await person(**PHONE)
+    await adopt(who, site, judge)
+    page = who.page
+    await expect(page.locator("[data-act]")).to_have_text(["Narrate"])
+    ada = await (await guest("Ada")).join(judge.invitations[0])
+    await ada.next_prompt()
+    await ada.send({"type": "deploy_rest"})
+    await who.button("Adjust a score").click()
+    await page.get_by_label("Counter").select_option(label="Score")
+    whose = page.get_by_label("Whose").locator("option")
+    await expect(whose).to_have_text(["Choose…", "Expedition", "Zealots", "Bug Hunters"])
+    await who.button("Cancel").click()
+    await expect(who.button("Hide a unit")).to_be_visible()
+    await expect(who.button("Reveal a unit")).to_have_count(0)
+    await judge.officiate("remove_unit", "Called away", unit="R2")
+    await expect(page.locator(".board .removal")).to_have_count(1)
+    await expect(page.locator(".board .fallen")).to_have_count(0)

@@ -53,7 +53,7 @@ def evolve(state: Campaign, event: Event) -> None:
 def _evolve_match(state: Campaign, event: Event) -> None:
     match event:
         case model.Challenged(number, ground, name, players, party, stakes):
-            state.matches[number] = Match(number, name, players, (party,))
+            state.matches[number] = Match(number, name, players, (party,), is_ally=event.is_ally)
             state.grounds[number] = ground
             _use_quota(state, model.CHALLENGE_COUNTS_AS - 1)
             state.engaged |= dict.fromkeys((*party, *stakes), number)

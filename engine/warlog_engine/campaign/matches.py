@@ -35,11 +35,8 @@ class Matches(Struct, frozen=True):
                 match, parties=(gauntlet.party, rules.answer(context, ground, match, ()))
             )
         setup = self._setup(context, ground, whole) if len(whole.parties) == len(players) else None
-        context.emit(
-            model.Challenged(
-                match.number, ground, match.ground, players, gauntlet.party, gauntlet.stakes
-            )
-        )
+        terms = (gauntlet.party, gauntlet.stakes, gauntlet.is_ally)
+        context.emit(model.Challenged(match.number, ground, match.ground, players, *terms))
         rules.challenged(context, ground, match)
         if setup is not None:
             self._open(context, ground, whole, setup)

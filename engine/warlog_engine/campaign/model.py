@@ -140,6 +140,7 @@ class Challenged(Event, frozen=True, tag="challenged"):
     party: tuple[int, ...]
     stakes: tuple[int, ...] = ()
     """Other sheets that can be in no second battle meanwhile."""
+    is_ally: bool = False
 
 
 class Opened(Event, frozen=True, tag="opened"):

@@ -33,6 +33,8 @@ class Gauntlet(Struct, frozen=True):
     stakes: Party = ()
     is_binding: bool = False
     """The battle opens without waiting for an answer."""
+    is_ally: bool = False
+    """The other player is asked to fight beside the challenger."""
 
 
 class Fielded(Struct, frozen=True):

@@ -40,6 +40,8 @@ class Match(Struct, frozen=True):
     result: str = ""
     dispute: str = ""
     """One that awaits the organiser's ruling, in the battle."""
+    is_ally: bool = False
+    """Its two players are on one side."""
 
     @property
     def is_under_way(self) -> bool:

@@ -182,9 +182,11 @@ def test_a_pilot_is_in_one_match_at_a_time_and_only_for_their_own_player(saga):
 def test_a_duel_is_between_equal_numbers_and_a_boss_is_fought_together(saga):
     saga.do(ADA, "enlist", name="Wren", faction="elves", frame="scout")
     saga.do(ADA, "challenge", ground="slag hills", against=BRAM, sheets="Vesper, Wren")
+    assert not saga.match.is_ally
     assert saga.attempt(BRAM, "accept", sheets="Korr") == "incomplete"
     saga.do(ADA, "decline")
     saga.do(ADA, "challenge", ground="The Last Bell", against=BRAM, sheets="Vesper, Wren")
+    assert saga.match.is_ally
     saga.do(BRAM, "accept")
     seats = saga.battle().journal.summary.seats
     assert [(seat.side, seat.bot) for seat in seats] == [(0, ""), (0, ""), (1, "sensible")]

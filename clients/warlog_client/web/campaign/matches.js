@@ -70,13 +70,16 @@ export function matchCard(user, match, isOrganiser) {
   const { number, ground, players, parties, battle } = match;
   const isLive = isUnderWay(match);
   const isOwn = isLive && players.includes(user.entrant?.number ?? 0);
+  const asked = match.is_ally
+    ? `${nameOf(view, players[0])} asks you to fight beside them, as an ally.`
+    : "You are challenged.";
   const link = html`<a class="button small" href="/battles/${battle}">${isLive ? "Watch" : "Replay"}</a>`;
   return html`
     <li class="case match ${isOwn ? "mine" : ""}">
       <div class="grow">
         <h3>Match ${number}, at <bdi>${ground}</bdi></h3>
         ${players.map((one, seat) => html`<p>${player(view, one)} <small><bdi>${partyNames(view, parties[seat])}</bdi></small></p>`)}
-        <p><bdi>${isOwn && !battle && players[1] === user.entrant?.number ? "You are challenged." : news(view, match)}</bdi></p>
+        <p><bdi>${isOwn && !battle && players[1] === user.entrant?.number ? asked : news(view, match)}</bdi></p>
       </div>
       <div class="row wrap">
         ${isOwn ? ownButtons(user, match) : battle && (isLive || match.hash) ? link : nothing}

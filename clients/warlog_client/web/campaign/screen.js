@@ -68,10 +68,10 @@ function organisersRow(user) {
 /** For the tab's title. @param {CampaignUser} user */
 function call({ live: { view }, official, entrant }) {
   if (official && disputed(view).length) return "Dispute";
-  const isChallenged = matchesOf(view, entrant?.number).some(
+  const offered = matchesOf(view, entrant?.number).find(
     ({ status, players }) => status === "offered" && players[1] === entrant?.number,
   );
-  return isChallenged ? "Challenge" : "";
+  return offered ? (offered.is_ally ? "Invitation" : "Challenge") : "";
 }
 
 /** @param {CampaignUser} user */

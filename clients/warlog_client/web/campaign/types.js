@@ -8,7 +8,7 @@
 /**
  * @typedef {{number: number, ground: string, players: number[], parties: number[][],
  *   status: "offered" | "fighting" | "fought" | "off", battle: string, hash: string,
- *   result: string, dispute: string}} CampaignMatch
+ *   result: string, dispute: string, is_ally: boolean}} CampaignMatch
  */
 /**
  * @typedef {{record: number, sheet: number, text: string, by: string, reason: string,

@@ -117,8 +117,9 @@ class PenanceCampaign:
         place = accepted(find("ground", ground, book.grounds))
         if against is None and place.boss is None:
             raise Refused("incomplete", "Say whom you challenge, with `against`.")
-        most = MOST_IN_A_BATTLE - (place.boss is not None and against is not None)
-        return Gauntlet(place.name, against, _party(context, entrant, party, 1, most))
+        is_ally = place.boss is not None and against is not None
+        sent = _party(context, entrant, party, 1, MOST_IN_A_BATTLE - is_ally)
+        return Gauntlet(place.name, against, sent, is_ally=is_ally)
 
     def answer(self, context: Context, ground: str, match: Match, party: Party) -> Party:
         book: Book = context.state.book

@@ -22,6 +22,7 @@ _PILE_EVENTS = (
 _FACT_EVENTS = (events.Mustered, events.Counted, events.Wounded, events.Mutated)
 _ROLL_NAMES = {
     "attack": "attack",
+    "initiative": "initiative",
     "defense": "defense",
     "reroll": "forced reroll",
     "roll_off": "initiative roll-off",
@@ -66,7 +67,8 @@ def present(battle: Battle, event: Event, viewer: Viewer, out: Presentation) -> 
     elif isinstance(event, Rolled) and event.faces:
         purpose = _ROLL_NAMES.get(event.purpose) or named(event.purpose)
         roller = battle.caskets[event.piece].name
-        text = f"Roll {event.number}, {roller} {purpose}: {reading(event)}."
+        blocked = f" ({event.result} blocked)" * (event.purpose in ("defense", "reroll"))
+        text = f"Roll {event.number}, {roller} {purpose}: {reading(event)}{blocked}."
         out.tell(Line(text, "roll", event.seat, (event.piece,), event.number))
     if text := _line(battle, event):
         out.tell(Line(text, _kind(event), getattr(event, "seat", None)))

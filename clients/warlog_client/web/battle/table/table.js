@@ -46,7 +46,7 @@ export function table(board, history, at, asking, context) {
       ${
         intervention
           ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}
-        ${effectsOf(chapter)}</p>`
+        <span class="effects">${effectsOf(chapter)}</span></p>`
           : nothing
       }
       ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
