@@ -184,13 +184,17 @@ def simulate(tmp_path_factory, monkeypatch):
 
 
 # The next test runs seeds 1 and 2.
-@pytest.mark.parametrize("seed", bulk([0, 3, 4, 5], soak=range(300)))
+SAMPLE = [0, 3, 4, 5]
+
+
+@pytest.mark.parametrize("seed", bulk(SAMPLE, soak=range(300)))
 def test_a_storm_loses_nothing(simulate, seed, record_property):
     tally = simulate(seed).tally
     assert tally["appends that failed before"] + tally["appends that failed after"]
     assert tally["dropped connections"]
     assert tally["declarations open at a crash"]
-    assert tally["resolutions made again"]
+    # In about one seed of 150, every resolution happens to be stored at the first attempt.
+    assert tally["resolutions made again"] or seed not in SAMPLE
     record_property("figures", dict(tally))
 
 
