@@ -19,6 +19,8 @@ class Lesson(Data, frozen=True):
 
     title: str
     text: str
+    rule: str = ""
+    """The entry of the rules that says more."""
     press: tuple[Json, ...] = ()
     """The commands to point the way to, best first."""
     until: Json | None = None

@@ -99,6 +99,14 @@ def test_a_quick_battle_opens_on_an_attack_that_is_two_choices_and_a_confirmatio
         assert learner.journal.summary.seats[1].bot == bot
 
 
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_every_lesson_links_to_a_rule_that_exists(ruleset):
+    table = find_decider(BATTLE, ruleset)
+    sections, guides = table.query("reference", {})["sections"], table.query("guides", {})
+    linked = {one.get("rule") for guide in guides.values() for one in guide["lessons"]}
+    assert linked - {entry["id"] for one in sections for entry in one["entries"]} == {None}
+
+
 def test_a_piece_that_stands_as_it_should_is_not_told_to_move():
     learner = Learner(0, "penance", "tutorial")
     (prompt,), view = learner.table.waiting(learner.journal.state), learner.journal.view(0)

@@ -126,7 +126,7 @@
 /** @typedef {{id: string, name: string, bots: string[], form: Options, view: View,
  *   guides: Guides}} Game */
 /**
- * @typedef {{title: string, text: string, press?: Json[], until?: Json, opens?: "roll",
+ * @typedef {{title: string, text: string, rule?: string, press?: Json[], until?: Json, opens?: "roll",
  *   piece?: string, quotes?: string[]}} Lesson
  * @typedef {{aim?: string, bots?: string[], opening?: Record<string, Json>,
  *   tips?: Record<string, string>, lessons?: Lesson[], otherwise?: Json[]}} Guide

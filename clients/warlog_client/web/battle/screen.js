@@ -290,7 +290,7 @@ class BattleScreen {
     const { live, battle } = this;
     if (battle.history.latest.outcome) {
       return [
-        live && [wayBack(live), rematch(live)],
+        live && [wayBack(live), this.guide ? nothing : rematch(live)],
         html`<div class="orders findings">${playerLines(battle.history)}</div>`,
         viewerPicker(battle, (viewer) => attempt(this.#viewAs(viewer))),
       ];

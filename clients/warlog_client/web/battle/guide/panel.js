@@ -5,6 +5,7 @@ import { rollButton } from "web/battle/panels/dice.js";
 import { pieceCard } from "web/battle/panels/inspector.js";
 import { quickBots, startGuided } from "web/site/guided.js";
 import { afterRedraw, redraw } from "web/ui/render.js";
+import { entryOf, ruleLink } from "web/ui/rules.js";
 import { recall, remember } from "web/ui/storage.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
@@ -112,7 +113,7 @@ export class GuidePanel {
         <div class="stack" aria-live="polite">
           <h2>${lesson.title} <small>${count}</small></h2>
           ${outcome && lesson.opens ? html`<p><b>${outcome.text}</b></p>` : nothing}
-          <p>${lesson.text}</p>
+          <p>${lesson.text} ${entryOf(lesson.rule ?? "") ? ruleLink(lesson.rule, "The full rule") : nothing}</p>
           ${this.#exhibit(lesson, since, context)}
           ${tip ? html`<p>${tip}</p>` : nothing}
         </div>
