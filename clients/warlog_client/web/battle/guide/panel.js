@@ -99,13 +99,15 @@ export class GuidePanel {
     const { index, since, isCutShort } = this.#place;
     const [lesson, { outcome }] = [this.#lessons[index], this.#live.history.latest];
     const tip = this.#guide.tips?.[orders?.prompt?.kind ?? ""];
+    if (lesson || outcome) {
+      this.#bringIntoSight(orders?.aimed?.command ?? orders?.suggested ?? lesson ?? outcome);
+    }
     if (!lesson && this.#isTutorial) return this.#graduation(isCutShort);
     if (!lesson && outcome) return this.#nextBattle(outcome);
     if (!lesson) {
       const { aim } = this.#guide;
       return aim ? html`<p class="aim">${tip ?? html`<b>The aim.</b> ${aim}`}</p>` : nothing;
     }
-    this.#bringIntoSight(orders?.aimed?.command ?? orders?.suggested ?? lesson);
     const isRead = !lesson.until && !lesson.opens;
     const count = this.#isTutorial ? `${index + 1} of ${this.#lessons.length}` : "";
     return html`
@@ -153,7 +155,7 @@ export class GuidePanel {
     afterRedraw(() => {
       const height = document.querySelector(".guide")?.clientHeight ?? 0;
       document.documentElement.style.setProperty("--guide-height", `${height}px`);
-      const marked = ":is(.hands, .orders) .suggested";
+      const marked = ":is(.hands, .orders) .suggested, .next-battle";
       const isAimed = document.querySelector(".commit.suggested");
       const targets = [".board", ...(isAimed ? [".orders .odds"] : []), marked];
       for (const one of targets) document.querySelector(one)?.scrollIntoView({ block: "nearest" });
@@ -189,7 +191,7 @@ export class GuidePanel {
     const hasWon = winner === side;
     const other = bots[bots.indexOf(bot) + (hasWon ? 1 : -1)];
     return html`
-      <div class="orders way-back">
+      <div class="orders way-back next-battle">
         ${other ? this.#starter(`Play a ${hasWon ? "stronger" : "weaker"} bot: ${other}`, "primary", other) : nothing}
         ${this.#starter(`Play the ${bot} bot again`, other ? "" : "primary", bot)}
         ${!hasWon && this.#guides.tutorial ? this.#starter("Learn to play", "") : nothing}
