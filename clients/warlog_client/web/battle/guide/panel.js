@@ -114,7 +114,6 @@ export class GuidePanel {
       <section class="guide" aria-label="Guide" data-lesson=${index}>
         <div class="stack" aria-live="polite">
           <h2>${lesson.title} <small>${count}</small></h2>
-          ${outcome && lesson.opens ? html`<p><b>${outcome.text}</b></p>` : nothing}
           <p>${lesson.text} ${entryOf(lesson.rule ?? "") ? ruleLink(lesson.rule, "The full rule") : nothing}</p>
           ${this.#exhibit(lesson, since, context)}
           ${tip ? html`<p>${tip}</p>` : nothing}
