@@ -100,7 +100,7 @@ function unitLine(draft, catalog, line, row) {
   return html`
     <article class="line stack" aria-label=${line.unit}>
       <div class="row">
-        <h3 class="grow">${capitalised(line.unit ?? "no unit")}</h3>
+        <h3 class="grow">${ruleLink(`unit-${printed?.id}`, capitalised(line.unit ?? "no unit"))}</h3>
         ${typeof costs[row] === "number" ? html`<span class="pill">${costs[row]} BP each</span>` : nothing}
         ${iconButton("close", `Remove ${line.unit}`, () => draft.remove(row))}
       </div>

@@ -14,6 +14,7 @@ import { folded, select, textField } from "web/ui/fields.js";
 import { optionField } from "web/ui/form-fields.js";
 import { RefusableForm } from "web/ui/forms.js";
 import { redraw } from "web/ui/render.js";
+import { useRules } from "web/ui/rules.js";
 import { recall, remember } from "web/ui/storage.js";
 import { html, keyed, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -48,7 +49,16 @@ export function askForBattle(session, game, link) {
       <button class="small" @click=${reset}>Reset</button>
     </div>`;
   const body = () => [last ? asLast : nothing, keyed(form, form.draw())];
-  openDialog(`A battle of ${game.name}`, body, "wide");
+  openForm(session, game, body);
+}
+
+/** While it is open, a refusal leads to this game's rules.
+ * @param {Session} session @param {Game} game @param {() => unknown} body */
+async function openForm(session, game, body) {
+  const closed = openDialog(`A battle of ${game.name}`, body, "wide");
+  useRules(game.id, await session.reference(game.id));
+  await closed;
+  useRules("", undefined);
 }
 
 /** The form, filled in as a finished battle was. @param {Session} session @param {Game} game
@@ -62,7 +72,7 @@ export async function askForRematch(session, game, log) {
   });
   const following = await session.request({ type: "follow", log });
   if (view) form.repeat(view, following);
-  openDialog(`A battle of ${game.name}`, () => form.draw(), "wide");
+  openForm(session, game, () => form.draw());
 }
 
 class NewBattle {

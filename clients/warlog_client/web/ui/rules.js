@@ -71,8 +71,9 @@ function link(id, words, look, label) {
     event.preventDefault();
     openRule(id);
   };
+  const [gist] = entryOf(id)?.text?.split("\n\n") ?? [];
   return html`<a class="rule ${look}" href=${addressOf(id)} aria-haspopup="dialog"
-    aria-label=${label ?? nothing} @click=${open}>${words}</a>`;
+    aria-label=${label ?? nothing} title=${gist ?? nothing} @click=${open}>${words}</a>`;
 }
 
 /** Words that open a rule's entry, or just the words if it has none.

@@ -26,6 +26,7 @@ from warlog_engine.vocabulary import Command, Refusal, plain
 Kind = Literal["list", "piece", "cell", "confirm"]
 Menu = tuple[Kind, str, list[Option]]
 Movement = Move | PlayCard | SpendTaint
+_RULES = {"standing": "standing", "reroll": "force_reroll", "resurrect": "resurrection"}
 
 
 def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice | Refusal:
@@ -44,8 +45,8 @@ def _with_rule(option: Option) -> Option:
     command = option.command
     if command["type"] == "pick_casket":
         rule = "-".join(command[field] for field in ("faction", "frame") if command.get(field))
-    elif command["type"] == "standing":
-        rule = "standing"
+    elif command["type"] in _RULES:
+        rule = _RULES[command["type"]]
     elif option.cell or option.facing:
         return option
     else:
