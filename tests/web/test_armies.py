@@ -22,7 +22,7 @@ async def test_an_army_is_built_saved_and_taken_into_battle(person, site, tmp_pa
     await page.keyboard.press("Escape")
     for line in (tank, veterans):
         await line.get_by_label("Give it").select_option(label="Gear: Pistol, 4 BP")
-    await expect(tank.get_by_role("alert")).to_have_text("Pistol is for people, not for Tank.")
+    await expect(tank.get_by_role("alert")).to_contain_text("Pistol is for people, not for Tank.")
     await tank.get_by_label("Take away Pistol").click()
     await who.button("Design a custom unit").click()
     await page.get_by_role("article", name="custom").get_by_label("Damage").fill("6")

@@ -50,4 +50,4 @@ async def test_a_game_without_pieces_is_played_beside_one_that_cannot_start(
     await who.start(site, "cards", "bot", name="Ada")
     await expect(await who.tab("Forces")).to_contain_text(re.compile("(ace|two)-of-"))
     await who.choose("Nothing")
-    await expect(who.page.locator(".banner")).to_contain_text("(bids)")
+    await expect(who.page.locator(".banner")).to_contain_text("this rule: bids")

@@ -92,7 +92,8 @@ def _unit(profile: Profile) -> Entry:
         Stat("Range", f"{profile.range}″" if profile.range else "melee", "range"),
         Stat("Kind", ", ".join(kinds)),
     )
-    return Entry(f"unit-{profile.id}", profile.name, stats=stats, includes=profile.abilities)
+    id, see = f"unit-{profile.id}", ("printed",)
+    return Entry(id, profile.name, stats=stats, includes=profile.abilities, see=see)
 
 
 def _shelf(id: str, ability: Ability) -> str:
