@@ -44,7 +44,7 @@ async def test_an_army_is_built_saved_and_taken_into_battle(person, site, tmp_pa
     await page.get_by_label("Opponent").select_option(label="A bot: sensible")
     await who.button("Start the battle").click()
     await page.get_by_role("button", name="Field Tom's").click()
-    await expect(page.locator(".story")).to_contain_text("4 units, 51 BP")
+    await expect(page.locator(".story")).to_contain_text("4 units, 51 Build Points")
 
 
 async def test_a_spreadsheets_file_loads_with_its_slips_kept_and_pointed_out(
