@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect as open_socket
 from websockets.exceptions import InvalidStatus
 
 from tests.support.browsers import PHONE, Person, adopt, bot, intercept
-from tests.support.logs import check, resigned
+from tests.support.logs import check, find, resigned
 from tests.support.players import LONG_FIGHT
 from tests.support.pledged import PledgedBattle
 from warlog_client import connect
@@ -259,7 +259,8 @@ async def test_an_exported_page_has_verifys_lines_and_one_step_for_each_move(per
     assert "went without" in lines[1]
     declared = [one["number"] for one in battle.records() if "witnesses" in one]
     told = await who.page.locator(".story .record").all_inner_texts()
-    assert told == [str(n) for n in range(1, len(battle.entries)) if n not in declared]
+    untold = [find(battle.records(), "entropy")[0], *declared]
+    assert told == [str(n) for n in range(1, len(battle.entries)) if n not in untold]
     await who.page.goto(f"{page.as_uri()}?record={declared[0]}")
     await expect(who.page.locator(".banner")).to_have_text(f"Record {declared[0] + 1}")
     await who.button("Previous record").click()

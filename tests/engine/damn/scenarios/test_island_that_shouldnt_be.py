@@ -68,7 +68,7 @@ def test_an_explosion_deals_three_to_all_within_four_inches(island):
 def test_a_six_is_no_anomaly(island):
     anomaly(island, 6)
     assert [line for line in island.story() if "Anomalies" in line or "Event" in line] == [
-        f"Roll {island.rolls('event')[0].number}, Anomalies (event): 6.",
+        f"Roll {island.rolls('event')[0].number}, Anomalies: the dice pick what happens.",
         "Event: The island holds still.",
     ]
 
