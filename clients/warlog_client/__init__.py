@@ -5,6 +5,7 @@ from warlog_client.campaign import Campaign
 from warlog_client.client import Client, connect
 from warlog_client.errors import Disconnected, Tampered
 from warlog_client.followed import Update
+from warlog_client.postgame import Postgame
 from warlog_client.tournament import Tournament
 from warlog_engine.terms import TimeControl
 from warlog_engine.vocabulary import Refused, WarlogError
@@ -16,6 +17,7 @@ __all__ = [
     "Client",
     "Disconnected",
     "Invitation",
+    "Postgame",
     "Refused",
     "Tampered",
     "TimeControl",

@@ -1,6 +1,7 @@
 """One battle, as a player or spectator follows it."""
 
 import random
+import secrets
 from pathlib import Path
 from typing import Literal
 
@@ -94,7 +95,21 @@ class Battle(SignedBattle):
         return await self.send(choice.upload.command | {"text": text}, choice.prompt)
 
     async def chat(self, text: str) -> int:
-        return await self.send({"type": "chat", "text": text})
+        """After the end it goes to the postgame, and the number is that of a record there."""
+        command = {"type": "chat", "text": text}
+        try:
+            if self.view.outcome is None:
+                return await self.send(command)
+        except Refused as refusal:
+            if refusal.code != "ended":
+                raise
+        log, id = await self._postgame_id(), secrets.token_urlsafe(9)
+        request = messages.Submit(log, id, command, invitation=self._code)
+        return (await self._connection.request(request, messages.Ack)).number
+
+    async def _postgame_id(self) -> str:
+        request = messages.AskPostgame(self.id, self._code)
+        return (await self._connection.request(request, messages.Postgame)).log
 
     async def concede(self) -> int:
         return await self.send({"type": "concede"})

@@ -10,6 +10,7 @@ from warlog_client.connection import Connection
 from warlog_client.errors import Disconnected
 from warlog_client.feed import LobbyFeed
 from warlog_client.followed import Followed
+from warlog_client.postgame import Postgame
 from warlog_client.signedbattle import Player
 from warlog_engine.terms import GuideName, TimeControl, Witnessing
 from warlog_engine.text.names import Index
@@ -140,6 +141,32 @@ class BattleClient:
             return await self._follow(
                 Battle(self._connection, link.log, link.code, self._player), start
             )
+
+    async def postgame(self, battle: Battle) -> Postgame:
+        """Follow what comes after a finished battle: its chat, and the offer of a rematch."""
+        log = await battle._postgame_id()
+        async with self._entering:
+            known = self._followed.get(log)
+            if isinstance(known, Postgame) and not known._is_lost:
+                return known
+            return await self._follow(Postgame(self._connection, log, battle._code), 0)
+
+    async def rematch(self, battle: Battle) -> Battle | None:
+        """Offer or accept one, and take your seat in it. None means that the offer was declined."""
+        is_followed = await battle._postgame_id() in self._followed
+        postgame = await self.postgame(battle)
+        try:
+            await postgame.offer()
+            await postgame.until(
+                lambda: postgame.rematch or postgame.seat not in postgame.view.agreed
+            )
+        finally:
+            # Or a long run of rematches would use up the logs that one connection may follow.
+            if not is_followed:
+                await self.leave(postgame)
+        if problem := postgame.view.problem:
+            raise Refused(problem.code, problem.message)
+        return await self.join(postgame.rematch) if postgame.rematch else None
 
     async def _follow(self, followed: F, start: int | None) -> F:
         log = followed.id

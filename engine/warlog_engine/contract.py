@@ -1,6 +1,6 @@
 """What a ruleset, which is one game's rules, must do, and what more it may offer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, Any, Protocol, TypeVar, runtime_checkable
 
@@ -150,6 +150,15 @@ class Admitting(Protocol):
 class ExplainsResult(Protocol):
     def explain_result(self, state: Any) -> str:
         """Why the game was won or drawn. It follows a sentence that names the winners."""
+
+
+@runtime_checkable
+class KeepsArmies(Protocol):
+    def with_armies_moved(self, setup: Json, events: Iterable[Event], order: Sequence[int]) -> Json:
+        """The setup of a rematch, in which seat N is taken by whoever had seat `order[N]`.
+
+        `events` are all those of the battle, secret or not. They are read only as they are used.
+        """
 
 
 @runtime_checkable

@@ -11,6 +11,8 @@ from warlog_engine.campaign.view import CampaignView
 from warlog_engine.contract import AnyRuleset
 from warlog_engine.decider.contract import AnyDecider
 from warlog_engine.hosting.decider import HostDecider
+from warlog_engine.postgame.decider import PostgameDecider
+from warlog_engine.postgame.model import PostgameView
 from warlog_engine.table.decider import Table
 from warlog_engine.text.strings import printable, quoted
 from warlog_engine.tournament.decider import TournamentDecider
@@ -18,11 +20,12 @@ from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Refusal
 
-AnyView = View | TournamentView | CampaignView
+AnyView = View | TournamentView | CampaignView | PostgameView
 
 BATTLE: Final = "battle"
 TOURNAMENT: Final = "tournament"
 CAMPAIGN: Final = "campaign"
+POSTGAME: Final = "postgame"
 HOSTS: dict[str, type[HostDecider[Any]]] = {
     TOURNAMENT: TournamentDecider,
     CAMPAIGN: CampaignDecider,
@@ -69,13 +72,15 @@ def campaign_decider(ruleset: str) -> CampaignDecider | Refusal:
 
 
 def find_decider(kind: str, ruleset: str) -> AnyDecider | Refusal:
-    if kind not in (BATTLE, *HOSTS):
+    if kind not in (BATTLE, POSTGAME, *HOSTS):
         return Refusal("unknown_decider", f"This warlog cannot run a log of kind {quoted(kind)}.")
     if ruleset not in rulesets():
         return Refusal(
             "unknown_ruleset",
             f"There is no ruleset {quoted(ruleset)}; installed: {', '.join(rulesets())}.",
         )
+    if kind == POSTGAME:
+        return PostgameDecider(ruleset)
     if kind == CAMPAIGN:
         return campaign_decider(ruleset)
     return _table(ruleset) if kind == BATTLE else _tournament(ruleset)

@@ -11,7 +11,7 @@ from warlog_engine.vocabulary import Json
 Facts = TypeVar("Facts", bound=Struct)
 Cell = tuple[int, int]
 Status = Literal["open", "running", "ended"]
-Kind = Literal["battle", "tournament", "campaign"]
+Kind = Literal["battle", "tournament", "campaign", "postgame"]
 
 Absence = Literal["", "reserve", "removed"]
 """Why a piece that is not slain is out of play: it has not been deployed, or it has left."""

@@ -26,6 +26,7 @@ TRY_AGAIN = ("unknown", "unavailable", "too_fast")
 Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Visibility = Literal["public", "unlisted", "private"]
+RematchAnswer = Literal["offer", "accept", "decline"]
 Role = Literal["organiser", "referee", "entrant", "spectator"]
 Export = Literal[
     "archive.zip",
@@ -206,6 +207,18 @@ class AskPresence(Request, tag="presence"):
     invitation: Id | None = None
 
 
+class AskPostgame(Request, tag="postgame"):
+    log: Id
+    invitation: Id | None = None
+
+
+class Rematch(Request, tag="rematch"):
+    log: Id
+    id: Id
+    answer: RematchAnswer = "offer"
+    invitation: Id | None = None
+
+
 class Download(Request, tag="download"):
     log: Id
     invitation: Id | None = None
@@ -318,6 +331,11 @@ class Following(Reply, tag="following"):
 
 class Presence(Reply, tag="presence"):
     absent: list[int]
+
+
+class Postgame(Reply, tag="postgame"):
+    log: str
+    """The postgame's own id, to follow and to chat in."""
 
 
 class History(Reply, tag="history"):

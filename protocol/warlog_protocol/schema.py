@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from warlog_engine.decider.contract import AnyDecider
-from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT, find_decider
+from warlog_engine.registry import BATTLE, CAMPAIGN, POSTGAME, TOURNAMENT, find_decider
 from warlog_engine.vocabulary import Json, Refusal, accepted
 from warlog_protocol import messages
 
@@ -24,6 +24,7 @@ def json_schema(games: tuple[str, ...]) -> bytes:
             "rulesets": of_each_game(BATTLE),
             "tournament": _of_log(accepted(find_decider(TOURNAMENT, games[0]))),
             "campaigns": of_each_game(CAMPAIGN),
+            "postgame": _of_log(accepted(find_decider(POSTGAME, games[0]))),
         }
     )
 

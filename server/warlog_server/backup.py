@@ -216,14 +216,18 @@ async def _put_back(source: Store, target: Store, log: str, signer: Signer, copi
                 f"{last.number}. To get the backup's, restore into an empty store."
             )
         return
-    if (seal := await seals.find(source, log, last, signer)) is None:
+    seal = await seals.find(source, log, last, signer)
+    # A postgame has no dice and gives no receipts, so there is nothing to mark.
+    is_postgame = stored.summary.kind == "postgame"
+    if seal is None and not is_postgame:
         if revision := rebuild.newer_revision(entries):
             raise NotInstalled(f"It needs warlog {revision.warlog}.")
         journal, due = rebuild.fold(entries), clock.now()
         entries.append(journal.write_restored(Keys(stored.info.secret), due).entry)
         stored = StoredListing(stored.info, journal.summary)
     # Its host's copy may be from before it ended, so a battle reports again.
-    reporting = clock.now() if stored.summary.terms.host else None
+    # A postgame may still owe its rematch.
+    reporting = clock.now() if stored.summary.terms.host or is_postgame else None
     try:
         await target.create(stored, entries, due or reporting, seal)
     except Conflict:

@@ -412,3 +412,24 @@ def test_a_side_that_the_rest_play_on_without_is_marked_out():
         "Blue: Player 1 (you), out",
         "Green: Player 2",
     ]
+
+
+async def test_chat_goes_on_after_the_battle_and_a_rematch_takes_its_place(server):
+    async with connect(server.url, name="Ada") as ada, connect(server.url, name="Bo") as bo:
+        red = await ada.create("damn", options=CLOSE_QUARTERS)
+        blue = await bo.join(red.invitations[0])
+        async with (app := WarlogApp(ada, red)).run_test(size=(120, 40)) as pilot:
+            await blue.concede()
+            await blue.chat("Well played")
+            await until(pilot, lambda: "Chat from Bo (Blue): Well played" in story(app))
+            await pilot.press("c", "g", "r", "enter")
+            await until(pilot, lambda: "Chat from Ada (Red): gr" in story(app))
+            await (his := await bo.postgame(blue)).offer()
+            await until(pilot, lambda: "Bo offers a rematch" in text_of(app, "#postgame"))
+            await pilot.press("c", *"/decline", "enter")
+            await his.until(lambda: his.view.declined_by == 0)
+            await pilot.press("r")
+            await until(pilot, lambda: "Waiting for Bo" in text_of(app, "#postgame"))
+            again = await bo.rematch(blue)
+            await until(pilot, lambda: app.battle.id == again.id and choice(app))
+            assert (app.battle.seat, len(app.screen_stack)) == (1, 2)

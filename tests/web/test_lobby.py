@@ -124,14 +124,14 @@ async def test_a_password_the_lan_address_and_a_server_begun_afresh(person, tmp_
         await who.page.close()
 
 
-async def test_play_again_keeps_the_terms_even_for_whoever_was_invited(person, site, guest):
+async def test_setting_up_another_keeps_the_terms_even_for_whoever_was_invited(person, site, guest):
     terms = {"clock": TimeControl(bank=777, increment=3), "delay": 60, "visibility": "private"}
     ada = await (await guest("Ada")).create("damn", title="Friday", options=LONG_FIGHT, **terms)
     bram = await (await guest("Bram")).join(ada.invitations[0])
     await bram.concede()
     who = await person()
     await adopt(who, site, bram)
-    await who.page.get_by_role("link", name="Play again").click()
+    await who.page.get_by_role("link", name="Set up another").click()
     await who.button("Start the battle").click()
     link = await who.invitation()
     with pytest.raises(Refused, match="There is no battle"):

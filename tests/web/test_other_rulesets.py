@@ -34,7 +34,7 @@ async def test_the_ruleset_of_the_manual_is_played_from_the_lobby_and_again(
     await who.button("Close").click()
     await who.play()
     await expect(page.locator(".seal.good")).to_be_visible()
-    await page.get_by_role("link", name="Play again").click()
+    await page.get_by_role("link", name="Set up another").click()
     await expect(page.get_by_label("Opponent").locator(":checked")).to_have_text("A bot: random")
 
 

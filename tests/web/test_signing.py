@@ -223,14 +223,14 @@ async def test_a_battle_of_a_newer_format_says_so(person, site, fight):
     await expect(who.page.get_by_role("main")).to_contain_text("format 3, so it needs a newer")
 
 
-async def test_play_again_keeps_required_witnesses(person, site):
+async def test_setting_up_another_keeps_required_witnesses(person, site):
     who = await person()
     choices = {"Clock": "20 min + 10 s", WITNESS: "Wait, on their clock"}
     await who.start(site, "DAMN!", "bot", name="Ada", **choices)
     await who.choice()
     await who.button("Concede").click()
     await who.page.get_by_role("dialog").get_by_role("button", name="Concede").click()
-    await who.page.get_by_role("link", name="Play again").click()
+    await who.page.get_by_role("link", name="Set up another").click()
     await who.button("Start the battle").click()
     await expect(await who.tab("Audit")).to_contain_text("Each roll waits for every player")
 

@@ -186,6 +186,7 @@ def replay(
     from warlog_client.terminal import campaigns, tournaments
     from warlog_client.terminal.words import table_as_text
     from warlog_engine.campaign.view import CampaignView
+    from warlog_engine.tournament.view import TournamentView
     from warlog_engine.view import View
     from warlog_replay.rebuild import replay as rebuild
 
@@ -214,5 +215,5 @@ def replay(
         elif isinstance(view, CampaignView):
             shown = campaigns.overview(view)
         else:
-            shown = tournaments.overview(view, 0)
+            shown = tournaments.overview(view, 0) if isinstance(view, TournamentView) else []
         console.say([*shown, "", f"Record {to}", *lines])

@@ -35,7 +35,7 @@ class WarlogApp(App[WarlogError]):
             self.notify(complaint(error), severity="warning", timeout=30, markup=False)
 
     def _enter(self, battle: Battle | None) -> None:
-        """The lobby closes with a battle, and a battle with None."""
+        """The lobby closes with a battle, and a battle with its rematch or with None."""
         if battle is None:
             self.push_screen(LobbyScreen(self._client), self._enter)
         else:

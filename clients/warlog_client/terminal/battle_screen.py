@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
 from warlog_client import Battle, Client, Refused, WarlogError
-from warlog_client.terminal import chat_commands, clocks, words
+from warlog_client.terminal import chat_commands, clocks, postgame, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
 from warlog_client.terminal.text_screen import TextScreen
@@ -30,7 +30,7 @@ _PRESENCE_SECONDS = 4
 _WARNINGS_SHOWN = 3
 
 
-class BattleScreen(Screen[None]):
+class BattleScreen(Screen[Battle | None]):
     DEFAULT_CSS = """
     BattleScreen #banner { background: $panel; padding: 0 1; }
     BattleScreen #invitation { background: $accent-muted; padding: 0 1; }
@@ -52,6 +52,7 @@ class BattleScreen(Screen[None]):
         Binding("c", "chat", "Chat", priority=True),
         Binding("a", "audit", "Audit", priority=True),
         Binding("x", "concede", "Concede"),
+        Binding("r", "rematch", "Rematch"),
         Binding("p", "piles", "Piles"),
         Binding("m", "mission", "Mission"),
         Binding("s", "save", "Save"),
@@ -73,6 +74,7 @@ class BattleScreen(Screen[None]):
         self._offer = battle.view.offer
         """That which stood when the chat box was opened."""
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
+        self._postgame = postgame.PostgameLine(client, battle, self._story)
         self._chat = Input(
             placeholder=f"Chat, for the log; or {chat_commands.hint(battle.seat)}",
             id="chat",
@@ -82,6 +84,7 @@ class BattleScreen(Screen[None]):
         yield Static(id="banner")
         yield Static(id="warnings")
         yield Static(id="invitation")
+        yield self._postgame
         with Horizontal():
             with Vertical(id="table"):
                 yield from (self._board, Static(id="inspect"), self._story, self._chat)
@@ -108,10 +111,12 @@ class BattleScreen(Screen[None]):
             return False
         if action == "back" and self._chat.display:
             return True
-        if action == "chat" and self._battle.can_cancel:
-            return True
+        if action == "rematch":
+            return self._postgame.has_rematch
+        if action == "chat":
+            return self._battle.can_cancel or self._battle.seat is not None
         playing = self._battle.seat is not None and self._battle.view.outcome is None
-        return playing or action not in ("back", "chat", "concede")
+        return playing or action not in ("back", "concede")
 
     @work
     async def _follow(self) -> None:
@@ -123,6 +128,9 @@ class BattleScreen(Screen[None]):
                     self._draw()
         except WarlogError as error:
             self.app.exit(error)
+        else:
+            self._chat.placeholder = f"Chat, kept beside the log; or {postgame.HINT}"
+            self._postgame.follow()
 
     @work
     async def _watch_presence(self) -> None:
@@ -213,6 +221,18 @@ class BattleScreen(Screen[None]):
     def action_concede(self) -> None:
         self.orders.offer_concession()
 
+    @work
+    async def action_rematch(self) -> None:
+        try:
+            await self._postgame.rematch()
+        except WarlogError as error:
+            self.notify(words.complaint(error), severity="warning", markup=False)
+
+    def on_postgame_line_entered(self, event: postgame.PostgameLine.Entered) -> None:
+        # The audit may be open above this screen.
+        self.pop_until_active()
+        self.dismiss(event.rematch)
+
     def action_chat(self) -> None:
         # What was refused is still there: typing replaces it, and an arrow keeps it for mending.
         self._open_chat(is_selected=True)
@@ -251,6 +271,8 @@ class BattleScreen(Screen[None]):
         try:
             if (roll := chat_commands.roll_to_audit(event.value)) is not None:
                 await self._explain(roll)
+            elif event.value.strip() and self._battle.view.outcome is not None:
+                await self._postgame.send(event.value)
             elif event.value.strip():
                 seat, offer = self._battle.seat, self._offer or self._battle.view.offer
                 await self._battle.send(chat_commands.command(event.value, seat, offer))

@@ -39,7 +39,7 @@ from warlog_engine.damn.rules import (
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.scenarios import interpreter, orders
 from warlog_engine.damn.scenarios.files import troops
-from warlog_engine.damn.setup import battle_options
+from warlog_engine.damn.setup import battle_options, rematch
 from warlog_engine.damn.showing import explain, patches, result, scene, statistics
 from warlog_engine.play import Play
 from warlog_engine.view import REFEREE, Presentation, Viewer
@@ -100,6 +100,7 @@ class Damn:
     acts = staticmethod(referee_forms.acts)
     showings = staticmethod(statistics.showings)
     with_list = staticmethod(refusing(battle_options.with_list))
+    with_armies_moved = staticmethod(rematch.with_armies_moved)
 
     @cached_property
     def own_names(self) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""What a decider must do. Each runs one kind of log: battles, tournaments or campaigns."""
+"""What a decider must do. Each runs one kind of log, such as battles or tournaments."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol

@@ -43,7 +43,15 @@ class Solve(Struct, frozen=True):
     is_large: bool
 
 
-Delivery = SendCommand | OpenBattle | Solve
+class OpenRematch(Struct, frozen=True):
+    """The server opens it from the battle's log, and reports back to the postgame, `log`."""
+
+    log: str
+    id: str
+    battle: str
+
+
+Delivery = SendCommand | OpenBattle | OpenRematch | Solve
 
 
 class Report(Command, frozen=True):

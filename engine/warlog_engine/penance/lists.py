@@ -1,16 +1,22 @@
-"""A list of Caskets, as a tournament locks it and the laboratory matches it."""
+"""A list of Caskets, as a tournament locks it, a rematch keeps it and the laboratory matches it."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.contract import Listed
 from warlog_engine.penance import catalogue
+from warlog_engine.penance.model.events import Mustered, RoundBegan
 from warlog_engine.penance.model.profiles import Loadout, Setup
+from warlog_engine.penance.model.state import new_battle
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import (
     Data,
+    Event,
     Fault,
     Json,
     Refusal,
@@ -64,3 +70,20 @@ def with_list(plan: Json, seat: int, given: Json) -> Json:
     caskets = iter(band.caskets)
     slots = (replace(s, loadout=next(caskets)) if s.seat == seat else s for s in setup.slots)
     return plain(replace(setup, slots=tuple(slots)))
+
+
+def with_armies_moved(plan: Json, events: Iterable[Event], order: Sequence[int]) -> Json:
+    """Caskets and pilots follow their player, unless the new seat has a boss or another number."""
+    setup = convert(plan, Setup)
+    slots = new_battle(setup).slots
+    before_play = takewhile(lambda event: not isinstance(event, RoundBegan), events)
+    picked = {one.casket: one.loadout for one in before_play if isinstance(one, Mustered)}
+    moved = dict(slots)
+    for seat, earlier in enumerate(order):
+        new, old = ([name for name in slots if slots[name].seat == n] for n in (seat, earlier))
+        loadouts = filter(None, (slots[name].loadout for name in new + old))
+        if len(new) == len(old) and not any(one.boss for one in loadouts):
+            for name, was in zip(new, old, strict=True):
+                loadout = picked.get(was, slots[was].loadout)
+                moved[name] = replace(slots[name], loadout=loadout, pilot=slots[was].pilot)
+    return plain(replace(setup, slots=tuple(moved.values())))

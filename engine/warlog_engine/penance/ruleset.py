@@ -58,6 +58,7 @@ class Penance:
     arena = staticmethod(statistics.arena)
     showings = staticmethod(statistics.showings)
     with_list = staticmethod(lists.with_list)
+    with_armies_moved = staticmethod(lists.with_armies_moved)
     # The lobbies offer the last one first.
     bots: Mapping[str, Bot] = {"searching": searching_bot, "sensible": sensible_bot}
 

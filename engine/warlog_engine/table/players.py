@@ -110,6 +110,10 @@ def chat(state: TableState, seat: int, command: model.Chat, play: Play) -> Refus
     if fault := text_fault("message", command.text, max(state.chat_length, LENGTH)):
         return Refusal("bad_text", fault)
     if state.chats[seat] >= state.chat_quota:
-        return Refusal("chat_quota", f"A seat may send {state.chat_quota} messages in a battle.")
+        return out_of_chats(state.chat_quota)
     play.emit(model.Said(seat, command.text))
     return None
+
+
+def out_of_chats(quota: int) -> Refusal:
+    return Refusal("chat_quota", f"A seat may send {quota} messages in a battle.")

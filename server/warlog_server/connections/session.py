@@ -227,6 +227,13 @@ class Session:
             case messages.AskPresence():
                 battle = await rooms.battle(request.log)
                 return messages.Presence(await battle.absent(self._guest, request.invitation))
+            case messages.AskPostgame():
+                postgame = await rooms.postgame(request.log, self._guest, request.invitation)
+                return messages.Postgame(postgame.info.id)
+            case messages.Rematch():
+                guest, address = self._named(), self._socket.address
+                postgame = await rooms.postgame(request.log, guest, request.invitation)
+                return messages.Ack(request.id, await postgame.rematch(guest, address, request))
             case messages.Download():
                 return await self._download(request)
             case messages.AskAudit():

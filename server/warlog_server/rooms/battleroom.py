@@ -204,6 +204,13 @@ class BattleRoom(WitnessedRoom):
         absent = await self.followers.absent(guests)
         return [number for number, seat in enumerate(summary.seats) if seat.guest in absent]
 
+    async def finished(self, guest: Guest | None, code: str | None) -> Journal:
+        journal = await self.latest()
+        seating.admit(self.info, journal.summary, guest, code)
+        if journal.summary.outcome is None:
+            raise Refused("not_ended", "This battle has not ended yet.")
+        return journal
+
     def unfollow(self, outbox: Outbox) -> None:
         super().unfollow(outbox)
         if self._delayed is not None:

@@ -1,20 +1,25 @@
-"""Opening new logs: a guest's battle, tournament or campaign, and the battles of those two."""
+"""Opening new logs: a guest's own, the battles of hosts, postgames and rematches."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 import structlog
+from msgspec.structs import replace
 
 from warlog_engine.decider.deliveries import OpenBattle, log_id
-from warlog_engine.registry import BATTLE, CAMPAIGN, TOURNAMENT
+from warlog_engine.postgame import setups
+from warlog_engine.postgame.decider import postgame_id
+from warlog_engine.postgame.model import Problem, Rematch, ReportRematch
+from warlog_engine.registry import BATTLE, CAMPAIGN, POSTGAME, TOURNAMENT, rulesets
 from warlog_engine.terms import Terms
 from warlog_engine.text.placeholders import REMOVED
 from warlog_engine.text.strings import counted
-from warlog_engine.view import Kind, Summary
+from warlog_engine.view import OMNISCIENT, Kind, Summary
 from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 from warlog_protocol import messages
+from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.folding import read_opening
 from warlog_replay.journal import Journal, opening_entry, opening_with
@@ -23,9 +28,11 @@ from warlog_replay.texts import opening_texts
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits, too_fast
-from warlog_server.refusals import check_units
+from warlog_server.refusals import check_units, unknown_log
 from warlog_server.rooms import deadlines
-from warlog_server.rooms.seating import sit_command
+from warlog_server.rooms.room import PASSING
+from warlog_server.rooms.seating import sit_command, watch_code
+from warlog_server.shares import Payer
 from warlog_server.store import indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 
@@ -107,6 +114,48 @@ class LogCreator:
         await self._store_new(info, accepted(opening), seating, texts.of(delivery.seating))
         return None
 
+    async def open_postgame(self, battle: LogInfo, journal: Journal) -> str:
+        if await self._store.find(log := postgame_id(battle.id)) is None:
+            # Its battle says who may read it.
+            info = LogInfo(log, self._mint(log)[1], clock.now(), False, "private")
+            setup = journal.texts.reveal(setups.postgame(battle.id, journal.state, battle.creator))
+            about = (plain(setup), info.secret, info.created, self._node.salts)
+            opening = opening_entry(log, POSTGAME, journal.summary.ruleset, *about)
+            await self._store_new(info, accepted(opening), {})
+        return log
+
+    async def open_rematch(self, battle: str) -> ReportRematch:
+        log = log_id(f"{battle}/rematch")
+        try:
+            if await self._store.find(log) is None:
+                await self._store_rematch(log, battle)
+            # Another node may have opened it first, with a secret of its own.
+            if (stored := await self._store.find(log)) is None:
+                raise unknown_log(log)
+        except Refused as refusal:
+            if refusal.code in PASSING:
+                raise
+            return ReportRematch(problem=Problem(refusal.code, refusal.message))
+        return ReportRematch(Rematch(log, watch_code(stored.info)))
+
+    async def _store_rematch(self, log: str, battle: str) -> None:
+        """It belongs to whoever made the battle, who may be its referee."""
+        if (earlier := await self._store.find(battle)) is None:
+            raise unknown_log(battle)
+        info = replace(earlier.info, id=log, secret=self._mint(log)[1], created=clock.now())
+        await self._check_unfinished(info, BATTLE)
+        summary, seats = earlier.summary, earlier.summary.seats
+        work = partial(_rematch_request, summary, await self._store.read(battle))
+        payer = Payer(info.network or battle, info.creator)
+        wanted = await self._node.shares.run(work, "play", battle, payer)
+        sitters = (seats[seat] for seat in setups.seat_order(seats))
+        seating = {
+            seat: sit_command(Guest(one.guest, one.name))
+            for seat, one in enumerate(sitters)
+            if one.guest
+        }
+        await self._open(info, BATTLE, summary.ruleset, wanted, seating)
+
     def _info(
         self,
         guest: Guest,
@@ -128,19 +177,25 @@ class LogCreator:
         seating: Mapping[int, Command],
         address: AddressLimits,
     ) -> None:
-        settings = self._node.settings
         if await self._store.find(info.id) is not None:
             return
-        wanted = wanted | {"chats": settings.max_chats, "chat_length": settings.max_chat_length}
         async with address.creating:
-            await self._check_allowance(info, kind, address)
-            # Reading a large scenario takes long enough to be felt in other rooms.
-            about = (info.secret, info.created, self._node.salts)
-            work = partial(opening_entry, info.id, kind, ruleset, wanted, *about)
-            opening = accepted(await self._node.shares.run(work, "play"))
-            await self._store_new(info, opening, seating)
+            await self._check_unfinished(info, kind)
+            if not address.new_battles.take():
+                raise too_fast(f"new {kind}s from your address")
+            await self._open(info, kind, ruleset, wanted, seating)
 
-    async def _check_allowance(self, info: LogInfo, kind: Kind, address: AddressLimits) -> None:
+    async def _open(
+        self, info: LogInfo, kind: Kind, ruleset: str, wanted: Json, seating: Mapping[int, Command]
+    ) -> None:
+        settings = self._node.settings
+        wanted = wanted | {"chats": settings.max_chats, "chat_length": settings.max_chat_length}
+        # Reading a large scenario takes long enough to be felt in other rooms.
+        about = (info.secret, info.created, self._node.salts)
+        work = partial(opening_entry, info.id, kind, ruleset, wanted, *about)
+        await self._store_new(info, accepted(await self._node.shares.run(work, "play")), seating)
+
+    async def _check_unfinished(self, info: LogInfo, kind: Kind) -> None:
         settings = self._node.settings
         allowances = {
             BATTLE: [
@@ -156,8 +211,6 @@ class LogCreator:
                     f"too_many_{kind}s",
                     f"{who} may have {counted(limit, f'unfinished {kind}')}: end one first.",
                 )
-        if not address.new_battles.take():
-            raise too_fast(f"new {kind}s from your address")
 
     async def _store_new(
         self,
@@ -178,3 +231,12 @@ class LogCreator:
             await self._store.create(StoredListing(info, summary), entries, due)
             self._node.metrics.battles_created.inc(summary.kind == BATTLE)
             logger.info(f"{summary.kind} created", log=info.id, ruleset=summary.ruleset)
+
+
+def _rematch_request(summary: Summary, entries: Sequence[Entry]) -> Json:
+    steps = rebuild.steps(entries)
+    journal, first = next(steps)
+    game = read_opening(first.record)[0].setup["game"]
+    events = (event for _, step in steps for event in step.seen_by(OMNISCIENT))
+    request = setups.rematch(rulesets()[summary.ruleset], summary, game, events)
+    return journal.texts.reveal(plain(request))

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 import msgspec
 import structlog
 
-from warlog_engine.decider.deliveries import Delivery, OpenBattle, Solve
+from warlog_engine.decider.deliveries import Delivery, OpenBattle, OpenRematch, Solve
 from warlog_engine.vocabulary import Json, Refused
 from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord
@@ -54,6 +54,9 @@ class Deliverer:
                 raise outcome
 
     async def _deliver(self, source: Journal, delivery: Delivery) -> None:
+        if isinstance(delivery, OpenRematch):
+            report = await self._creator.open_rematch(delivery.battle)
+            return await (await self._find(delivery.log)).relay(delivery.id, report, None)
         try:
             if isinstance(delivery, OpenBattle):
                 found = await self._creator.open_for(source, delivery)

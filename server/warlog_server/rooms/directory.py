@@ -1,6 +1,7 @@
 """Finding the rooms of logs, and letting idle ones leave memory."""
 
 from collections.abc import AsyncIterator
+from typing import cast
 from weakref import WeakValueDictionary
 
 from warlog_engine.vocabulary import Refused
@@ -13,11 +14,13 @@ from warlog_server.rooms.creating import LogCreator, Mint
 from warlog_server.rooms.delivering import Deliverer
 from warlog_server.rooms.feed import Feed
 from warlog_server.rooms.hostroom import HostRoom
+from warlog_server.rooms.postgameroom import PostgameRoom
 from warlog_server.rooms.room import Room
 from warlog_server.store import indexes
 from warlog_server.store.contract import Guest
 
 _MOST_RECENT = 1000
+_ROOMS: dict[str, type[Room]] = {"battle": BattleRoom, "postgame": PostgameRoom}
 
 
 class Rooms:
@@ -44,7 +47,7 @@ class Rooms:
                 raise
             if stored is None:
                 raise unknown_log(log)
-            kind = BattleRoom if stored.summary.kind == "battle" else HostRoom
+            kind = _ROOMS.get(stored.summary.kind, HostRoom)
             room = self._live.setdefault(log, kind(stored, self._node, self))
             if len(self._recent) >= _MOST_RECENT:
                 self.sweep()
@@ -54,7 +57,15 @@ class Rooms:
     async def battle(self, log: str) -> BattleRoom:
         if isinstance(room := await self.find(log), BattleRoom):
             return room
+        if room.info.visibility == "private":
+            raise unknown_log(log)
         raise Refused("wrong_kind", "That is a tournament or a campaign, not a battle.")
+
+    async def postgame(self, log: str, guest: Guest | None, code: str | None) -> PostgameRoom:
+        """That of a finished battle. It is opened when it is first asked for."""
+        battle = await self.battle(log)
+        opened = await self.creator.open_postgame(battle.info, await battle.finished(guest, code))
+        return cast(PostgameRoom, await self.find(opened))
 
     async def host(self, log: str) -> HostRoom:
         if isinstance(room := await self.find(log), HostRoom):

@@ -22,6 +22,7 @@ class _Reader:
         if (
             stored is None
             or not is_new
+            or stored.summary.kind == "postgame"
             or (stored.summary.kind != "battle" and not self.tournaments)
         ):
             return None

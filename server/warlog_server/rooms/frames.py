@@ -8,6 +8,7 @@ from copy import copy
 import structlog
 from msgspec import Struct
 
+from warlog_engine.postgame.model import PostgameView
 from warlog_engine.registry import AnyView
 from warlog_engine.table.model import RefereesReplaced, Reseated
 from warlog_engine.view import REFEREE, Summary, View, Viewer
@@ -43,7 +44,11 @@ class Audience(Struct, frozen=True):
 
     def view(self, journal: Journal) -> AnyView:
         view = journal.view(self.viewer)
-        return view.without_history() if self.is_paged and not isinstance(view, View) else view
+        return (
+            view.without_history()
+            if self.is_paged and not isinstance(view, View | PostgameView)
+            else view
+        )
 
     def is_allowed(self, summary: Summary) -> bool:
         """A tournament's seat follows its entrant's link, and so can change hands."""

@@ -52,7 +52,7 @@ class HostRoom(Room):
         return number
 
     async def relay(
-        self, command_id: str, command: Command | Json, texts: tuple[bytes, ...]
+        self, command_id: str, command: Command | Json, texts: tuple[bytes, ...] | None
     ) -> None:
         if isinstance(command, Report) and not isinstance(command, ReportLost):
             # Opening it first shows whether the battle that reports is really this match's.

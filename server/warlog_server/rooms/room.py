@@ -110,9 +110,9 @@ class Room(FollowedLog):
         return resolve()
 
     async def relay(
-        self, command_id: str, command: Command | Json, texts: tuple[bytes, ...]
+        self, command_id: str, command: Command | Json, texts: tuple[bytes, ...] | None
     ) -> None:
-        """Log, once, what another log delivers."""
+        """Log, once, what another log delivers. With no `texts`, it has no placeholders yet."""
         proposal = Proposal(SERVER, await self._resolve(command), command_id, delivered=texts)
         await self.transact(lambda _: proposal, manner="insists")
 

@@ -11,6 +11,8 @@ from warlog_server.refusals import unknown_log
 from warlog_server.rooms.frames import SEAT_MOVED
 from warlog_server.store.contract import Guest, LogInfo, StoredListing
 
+NOT_SEATED = ("not_seated", "You have no seat in this battle: spectators only watch.")
+
 
 def _code(info: LogInfo, seat: int | None) -> str:
     """Derived rather than stored. Only those already admitted ever learn the secret."""
@@ -22,11 +24,15 @@ def _opens(info: LogInfo, seat: int | None, code: str | None) -> bool:
     return code is not None and hmac.compare_digest(_code(info, seat).encode(), code.encode())
 
 
+def may_read(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> bool:
+    if info.visibility != "private" or (guest and guest.id in StoredListing(info, summary).guests):
+        return True
+    return any(_opens(info, seat, code) for seat in (None, *range(len(summary.seats))))
+
+
 def admit(info: LogInfo, summary: Summary, guest: Guest | None, code: str | None) -> None:
     """To a stranger, a private battle is just like one that does not exist."""
-    if info.visibility != "private" or (guest and guest.id in StoredListing(info, summary).guests):
-        return
-    if not any(_opens(info, seat, code) for seat in (None, *range(len(summary.seats)))):
+    if not may_read(info, summary, guest, code):
         raise unknown_log(info.id)
 
 
@@ -65,7 +71,7 @@ def player(info: LogInfo, summary: Summary, guest: Guest | None) -> int:
     seat = seat_of(summary, guest)
     if seat is None:
         admit(info, summary, guest, None)
-        raise Refused("not_seated", "You have no seat in this battle: spectators only watch.")
+        raise Refused(*NOT_SEATED)
     return seat
 
 

@@ -32,6 +32,8 @@ def log_of(sort_key: str) -> str:
 def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
     """The indexes that a log belongs in now, and those that it may have to leave."""
     info, status, kind = stored.info, stored.summary.status, stored.summary.kind
+    if kind == "postgame":
+        return [], []
     audiences = [*stored.guests, *([None] if info.visibility == "public" else [])]
     outcome = stored.summary.outcome
     is_listed = not (kind == "battle" and outcome and outcome.reason == CANCELLED)

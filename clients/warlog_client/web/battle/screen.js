@@ -16,9 +16,10 @@ import { FaultWarning } from "web/battle/panels/fault-warning.js";
 import { hands } from "web/battle/panels/hand.js";
 import { isAskedToAgree, standingOffer } from "web/battle/panels/offers.js";
 import { ordersPanel } from "web/battle/panels/orders-panel.js";
+import { rematchButtons, rematchOffer } from "web/battle/panels/rematch.js";
 import { requests } from "web/battle/panels/requests.js";
 import { invitations, joining, seatList, viewerPicker } from "web/battle/panels/seats.js";
-import { banner, rematch, reminders, WITNESS_MOMENT, wayBack } from "web/battle/panels/status.js";
+import { banner, reminders, WITNESS_MOMENT, wayBack } from "web/battle/panels/status.js";
 import { timeline } from "web/battle/panels/timeline.js";
 import { TurnAlert } from "web/battle/panels/turn-alert.js";
 import { Sidebar } from "web/battle/sidebar.js";
@@ -53,6 +54,8 @@ export async function showBattle(battle) {
   }
   await battle.viewAs(asked.viewer);
   if (live) live.onProgress = () => {};
+  // So that what was said earlier is no news.
+  if (battle.history.latest.outcome) await live?.postgame.follow();
   useRules(battle.history.latest.ruleset, await battle.reference(), () => battle.history.latest);
   const screen = new BattleScreen(battle, live && (await GuidePanel.of(live)));
   const roll = asked.rollIn(battle.history.checker);
@@ -113,7 +116,7 @@ class BattleScreen {
   #changed() {
     const { latest, checker } = this.battle.history;
     this.#passOnNarration();
-    this.sidebar.passOnChat(this.#seat);
+    this.sidebar.passOnChat();
     if (latest.outcome && !this.#wasOver) toast(latest.outcome.text);
     this.#wasOver = !!latest.outcome;
     checker.onFault = checker.backlog.onDone = redraw;
@@ -138,7 +141,7 @@ class BattleScreen {
       toast("Your time ran out, so the default answer was given.");
     }
     this.orders?.follow(owed);
-    const isOffered = this.live && isAskedToAgree(this.live);
+    const isOffered = this.live && (isAskedToAgree(this.live) || this.live.postgame.isAsked);
     const mustRule = this.live?.isReferee && openDispute(latest);
     this.turnAlert.update(
       title,
@@ -239,7 +242,7 @@ class BattleScreen {
           <section class="status">${this.#status(view)}</section>
           ${this.guide?.draw(context, orders)}
           <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at, this.acts)}</section>
-          ${this.sidebar.draw(at, context, this.#seat, this.#playing)}
+          ${this.sidebar.draw(at, context, this.#seat)}
           ${this.live ? recoveryNotice(this.live.session) : credit}
         </div>
       </main>
@@ -280,7 +283,7 @@ class BattleScreen {
         ${this.faultWarning.draw((record) => playhead.seek(record), !!this.#playing)}
         ${seatList(view, this.#seat, faces, view.outcome && winner, isPresent && !view.outcome ? live.presence.absent : [])}
         ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt, isSending })}
-        ${live && standingOffer(live)}${faces.limit()}
+        ${live && [standingOffer(live), rematchOffer(live.postgame)]}${faces.limit()}
       </div>
       ${reminders(live)}`;
   }
@@ -290,7 +293,7 @@ class BattleScreen {
     const { live, battle } = this;
     if (battle.history.latest.outcome) {
       return [
-        live && [wayBack(live), this.guide ? nothing : rematch(live)],
+        live && [wayBack(live), this.guide ? nothing : rematchButtons(live)],
         html`<div class="orders findings">${playerLines(battle.history)}</div>`,
         viewerPicker(battle, (viewer) => attempt(this.#viewAs(viewer))),
       ];

@@ -2,17 +2,16 @@
 
 import { Charts } from "web/battle/audit/charts.js";
 import { auditPanel } from "web/battle/audit/panel.js";
-import { chatForm, chatLog } from "web/battle/panels/chat.js";
+import { chatAfterwards, chatForm, chatLog } from "web/battle/panels/chat.js";
 import { Forces } from "web/battle/panels/forces.js";
 import { missionPanel } from "web/battle/panels/mission.js";
-import { Story } from "web/battle/panels/story.js";
+import { Story, speakerOf } from "web/battle/panels/story.js";
 import { attempt, toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 import { tabs } from "web/ui/tabs.js";
 import { shortened } from "web/ui/words.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
-/** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
 /** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
@@ -34,9 +33,21 @@ export class Sidebar {
   /** @param {Battle} battle @param {(piece: string) => void} find */
   constructor(battle, find) {
     this.#battle = battle;
-    this.#chatsRead = this.#chatsHeard = battle.history.chat.length;
+    this.#chatsRead = this.#chatsHeard = this.#chat.length;
     this.#forces = new Forces(find);
     this.#charts = new Charts((record) => battle.audit(record));
+  }
+
+  /** In the battle, and then after it. */
+  get #chat() {
+    const { history, live } = this.#battle;
+    return [...history.chat, ...(live?.postgame.chat ?? [])];
+  }
+
+  /** The seat that this guest chats from. */
+  get #voice() {
+    const { live } = this.#battle;
+    return live?.seat ?? live?.postgame.seat ?? null;
   }
 
   /** @param {Tab} tab */
@@ -46,27 +57,29 @@ export class Sidebar {
     redraw();
   }
 
-  /** Gives notice of new chat, unless it is in sight. @param {number | null} own */
-  passOnChat(own) {
-    const { chat, latest } = this.#battle.history;
+  /** Gives notice of new chat, unless it is in sight. */
+  passOnChat() {
+    const [chat, own, { latest }] = [this.#chat, this.#voice, this.#battle.history];
     const said = chat.slice(this.#chatsHeard).findLast(({ seat }) => seat !== own);
     this.#chatsHeard = chat.length;
     if (!said) return;
     const end = document.querySelector(".tab-panel.from-bottom")?.getBoundingClientRect().bottom;
     if (end === undefined || end > innerHeight)
-      toast(`Chat from ${latest.seats[said.seat]?.name}: ${shortened(said.text, MOST_TOASTED)}`);
+      toast(`Chat from ${speakerOf(latest, said).name}: ${shortened(said.text, MOST_TOASTED)}`);
   }
 
-  /** @param {number} at @param {Context} context @param {number | null} own
-   * @param {LiveBattle | undefined} speaker */
-  draw(at, context, own, speaker) {
-    const [tab, { history }] = [this.#tab, this.#battle];
-    if (tab === "Chat") this.#chatsRead = history.chat.length;
-    const unread = history.chat.slice(this.#chatsRead).filter(({ seat }) => seat !== own);
+  /** @param {number} at @param {Context} context @param {number | null} own */
+  draw(at, context, own) {
+    const [tab, chat, { history, live }] = [this.#tab, this.#chat, this.#battle];
+    if (tab === "Chat") this.#chatsRead = chat.length;
+    const unread = chat.slice(this.#chatsRead).filter(({ seat }) => seat !== this.#voice);
     const panels = {
-      Story: () => this.#story.draw(history, at, context),
+      Story: () => [
+        this.#story.draw(history, at, context),
+        at === history.number ? chatAfterwards(this.#battle) : nothing,
+      ],
       Mission: () => missionPanel(context.view, own),
-      Chat: () => chatLog(history),
+      Chat: () => chatLog(this.#battle),
       Forces: () => this.#forces.draw(context.view),
       Charts: () => this.#charts.draw(history, at, context.seek),
       Audit: () => auditPanel(this.#battle, at, context),
@@ -87,7 +100,7 @@ export class Sidebar {
             <div class="stack">${panels[tab]()}</div>
           </div>`,
         )}
-        <div ?hidden=${!isLog}>${speaker ? chatForm(speaker) : nothing}</div>
+        <div ?hidden=${!isLog}>${live && this.#voice !== null ? chatForm(live) : nothing}</div>
       </section>`;
   }
 }

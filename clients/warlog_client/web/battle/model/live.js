@@ -2,6 +2,7 @@
 
 import { addFrame, openHistory } from "web/battle/model/frames.js";
 import { HostWatch } from "web/battle/model/host.js";
+import { Postgame } from "web/battle/model/postgame.js";
 import { Presence } from "web/battle/model/presence.js";
 import { Safeguards } from "web/battle/model/safeguards.js";
 import { Signer } from "web/battle/model/signer.js";
@@ -71,8 +72,11 @@ export class LiveBattle {
   constructor(session, log) {
     this.session = session;
     this.log = log;
+    const about = this.#about.bind(this);
+    this.postgame = new Postgame(session, about, () => this.onChange());
     session.connection.listen(log, (push) => this.#receive(push));
-    session.connection.onReconnect = () => Promise.all([this.#resume(), this.host.resume()]);
+    session.connection.onReconnect = () =>
+      Promise.all([this.#resume(), this.host.resume(), this.postgame.resume()]);
     session.connection.isUrgent = () => this.isTimed;
     const askWhoIsAbsent = async () => (await session.request(this.#about("presence"))).absent;
     this.presence.watch(askWhoIsAbsent, () => this.#hasCompany);
@@ -129,7 +133,7 @@ export class LiveBattle {
 
   /** The commands that the server has yet to answer. */
   get unsent() {
-    return this.session.outbox.waiting(this.log);
+    return [this.log, this.postgame.log].flatMap((log) => this.session.outbox.waiting(log));
   }
 
   get isSending() {
@@ -279,6 +283,7 @@ export class LiveBattle {
     if (this.seat === null && this.#seatAmong(seats) !== null) this.#takeUpSeat();
     this.#guard();
     this.host.update();
+    if (this.history.latest.outcome) this.postgame.follow();
     this.onChange();
   }
 
@@ -344,6 +349,16 @@ export class LiveBattle {
     const request = this.#about("command", { prompt, command });
     const { number } = await this.session.outbox.send(request, signing);
     if (signing) await this.signer.awaitResolution(number);
+  }
+
+  /** A line that the end of the battle overtakes is not lost. @param {string} text */
+  async say(text) {
+    try {
+      if (!this.history.latest.outcome) return await this.send({ type: "chat", text });
+    } catch (error) {
+      if (!(error instanceof Refused && error.code === "ended")) throw error;
+    }
+    await this.postgame.say(text);
   }
 
   /** @param {number} record @returns {Promise<Findings>} */

@@ -2,15 +2,27 @@ import { chatLine } from "web/battle/panels/story.js";
 import { attempt } from "web/ui/dialogs.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @import {History} from "web/battle/model/history.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 
-/** @param {History} history */
-export function chatLog(history) {
-  const said = history.chat;
+/** @param {Battle} battle */
+export function chatAfterwards({ history, live }) {
+  const said = live?.postgame.chat ?? [];
+  if (said.length === 0) return nothing;
   return html`
-    <div role="log">${said.map((one) => chatLine(history.latest, one))}</div>
-    ${said.length ? nothing : html`<p class="soft">Nobody has spoken. Chat is logged, for anyone who can watch.</p>`}`;
+    <div>
+      <p class="soft"><small>After the battle. These lines are kept beside the sealed log, and are not signed.</small></p>
+      ${said.map((one) => chatLine(history.latest, one))}
+    </div>`;
+}
+
+/** @param {Battle} battle */
+export function chatLog(battle) {
+  const { chat, latest } = battle.history;
+  const isEmpty = chat.length === 0 && !battle.live?.postgame.chat.length;
+  return html`
+    <div role="log">${chat.map((one) => chatLine(latest, one))}${chatAfterwards(battle)}</div>
+    ${isEmpty ? html`<p class="soft">Nobody has spoken. Chat is logged, for anyone who can watch.</p>` : nothing}`;
 }
 
 /** @param {LiveBattle} battle */
@@ -22,7 +34,7 @@ export function chatForm(battle) {
     const text = input.value;
     input.value = "";
     attempt(
-      battle.send({ type: "chat", text }).catch((refusal) => {
+      battle.say(text).catch((refusal) => {
         input.value ||= text;
         throw refusal;
       }),

@@ -116,16 +116,6 @@ export function reminders(live) {
     </ul>`;
 }
 
-/** For those who set a battle up themselves, once it is over. @param {LiveBattle} live */
-export function rematch({ history, seat, log, isGameMaster }) {
-  const { ruleset, terms } = history.latest;
-  if ((seat === null && !isGameMaster) || hostOf(terms)) return nothing;
-  return html`
-    <div class="orders way-back">
-      <a class="button primary" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Play again</a>
-    </div>`;
-}
-
 /** For when there is no more to do at this table. @param {LiveBattle} live */
 export function wayBack(live) {
   const { terms, outcome } = live.history.latest;

@@ -93,7 +93,11 @@ function inOrder(chapter) {
 }
 
 /** @param {View} view @param {{seat: number, text: string}} said */
-export function chatLine(view, { seat, text }) {
-  const { side = 0, name = "" } = view.seats[seat] ?? {};
-  return html`<p class="said">${sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${text}</bdi></p>`;
+export function chatLine(view, said) {
+  const { side, name } = speakerOf(view, said);
+  return html`<p class="said">${side === undefined ? "Referee" : sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${said.text}</bdi></p>`;
 }
+
+/** After the battle its referee chats too, from the seat after the last.
+ * @param {View} view @param {{seat: number}} said @returns {{side?: number, name?: string}} */
+export const speakerOf = (view, { seat }) => view.seats[seat] ?? { name: view.terms?.referee };
