@@ -4,8 +4,12 @@ import re
 
 from playwright.async_api import expect
 
-from tests.support.browsers import PHONE, adopt
+from tests.support.browsers import CLUB, PHONE, adopt
 from tests.support.players import LONG_FIGHT
+from warlog_client import connect
+from warlog_client.browser.site import web_client
+from warlog_server.app import running
+from warlog_server.settings import Settings
 
 
 async def test_players_chat_on_and_everyone_gets_to_the_rematch(person, site, guest):
@@ -55,3 +59,25 @@ async def test_a_rematch_against_a_house_bot_starts_at_once(person, site, fight)
     await who.button("Rematch").click()
     await expect(who.page.locator(".seats li")).to_contain_text(["House bot", "Quill"])
     assert await who.choice() == "piece"
+
+
+async def test_an_offer_is_accepted_after_a_restart(person, tmp_path):
+    who, data = await person(), tmp_path / "restarted"
+    async with (
+        running(Settings(port=0, data=data), site=web_client) as server,
+        connect(server.url, name="Ada") as ada,
+        connect(server.url, name="Bram") as bram,
+    ):
+        red, port = await ada.create("damn"), server.port
+        await (await bram.join(red.invitations[0])).concede()
+        await adopt(who, f"http://{CLUB}:{port}", red)
+        await who.button("Rematch").click()
+        await expect(who.button("Take it back")).to_be_visible()
+    async with (
+        running(Settings(port=port, data=data), site=web_client) as server,
+        connect(server.url, token=bram.token, seed=bram.seed) as bram,
+    ):
+        await bram.rematch(await bram.join(red.id))
+        await expect(who.page.locator(".seats li")).to_contain_text(["Bram", "Ada"])
+        await who.page.close()
+    who.errors = [error for error in who.errors if not error.startswith("WebSocket connection")]

@@ -17,7 +17,7 @@ export function rematchButtons({ history, seat, log, isGameMaster, postgame }) {
   return html`
     <div class="orders way-back">
       <div class="row">
-        ${isPossible ? html`<button class="grow ${terms?.guide ? "" : "primary"}" @click=${offer}>Rematch</button>` : nothing}
+        ${isPossible ? html`<button class="primary grow" @click=${offer}>Rematch</button>` : nothing}
         <a class="button grow" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Set up another</a>
       </div>
     </div>`;
