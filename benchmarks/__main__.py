@@ -4,6 +4,7 @@ import json
 import sys
 
 from benchmarks import (
+    balance,
     browser,
     checkpoints,
     crowds,
@@ -36,6 +37,7 @@ BENCHMARKS = {
     "sizing": sizing.run,
     "browser": browser.run,
     "tournament": tournament.run,
+    "balance": balance.run,
 }
 
 wanted = sys.argv[1:] or list(BENCHMARKS)

@@ -57,7 +57,11 @@ def test_a_roll_is_explained_with_its_rules_its_outcome_and_their_exact_chances(
 
 
 def test_every_kind_of_roll_has_words():
-    options = {"squads": ["wild-hunt", "siege-battery"], "movement": "rolled"}
+    units = [{"unit": "Veterans", "count": 6, "abilities": ["Venom"]}]
+    options = {
+        "squads": [{"name": "Adders", "units": units}, "siege-battery"],
+        "movement": "rolled",
+    }
     reasons = set()
     for seed in range(8):
         battle = LocalBattle(seed, options=options).start().play(("sensible",) * 2)

@@ -1,12 +1,7 @@
-"""Sensible bots duelling in Penance, to judge the decks.
-
-Usage: python -m tests.support.duels [GAMES for each pair of factions in each class]
-"""
+"""Sensible bots duelling in Penance, to judge the decks."""
 
 import random
-import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
 
 from tests.support.logs import LocalBattle
@@ -77,10 +72,3 @@ def report(tally, games):
     return "\n".join(
         [*lines, f"{tally['duels']} duels of {rounds:.1f} rounds: {', '.join(shares)}"]
     )
-
-
-if __name__ == "__main__":
-    games = int(sys.argv[1]) if sys.argv[1:] else 36
-    with ProcessPoolExecutor() as pool:
-        tallies = pool.map(duel, *zip(*fixtures(games), strict=True), chunksize=6)
-        print(report(sum(tallies, Counter()), games))

@@ -14,8 +14,16 @@ from warlog_replay.records import read_record
 from warlog_replay.verify import verify
 
 SIGNER = Signer(bytes(range(32)))
-IN_THE_OPEN = {"squads": ["line-company", "outriders"], "map": "ruined-town"}
-"""A battle with no private parts."""
+_FOOT = [{"unit": "Leader"}, {"unit": "Tank"}, {"unit": "Veterans", "count": 4}]
+_HORSE = [{"unit": "Leader"}, {"unit": "Heavy Cavalry", "count": 2}, {"unit": "Light Cavalry"}]
+IN_THE_OPEN = {
+    "squads": [
+        {"name": "Foot", "units": [*_FOOT, {"unit": "Infantry", "count": 3}]},
+        {"name": "Horse", "units": [*_HORSE, {"unit": "Veterans", "count": 3}]},
+    ],
+    "map": "ruined-town",
+}
+"""A battle with no private parts, and no gear or themes."""
 MAPS = ("crossroads", "river-fords", "ruined-town", "highland-pass", "tidewater")
 
 

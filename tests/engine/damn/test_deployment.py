@@ -19,7 +19,7 @@ def deploy(table, unit, to, seat=0):
 
 def test_health_is_twice_notoriety():
     table = mustered()
-    assert [table.unit(unit).health for unit in ("R1", "R2", "R9", "B1")] == [10, 4, 2, 6]
+    assert [table.unit(unit).health for unit in ("R1", "R2", "R7", "B1")] == [10, 4, 2, 12]
 
 
 def test_a_squad_is_picked_once_from_the_catalogue_before_anyone_deploys():
@@ -62,7 +62,7 @@ def test_round_one_begins_when_the_last_unit_is_down():
     assert (table.battle.round, table.cell("R1"), len(table.battle.places.rects)) == (
         1,
         (11, 0),
-        16,
+        12,
     )
 
 
@@ -72,4 +72,4 @@ def test_a_unit_with_no_room_left_stays_behind_and_is_not_a_loss():
     assert "R2" not in [option.piece for option in table.options(seat=0).options]
     table.command(0, {"type": "deploy_rest"})
     assert LeftBehind("R2") in table.events
-    assert (table.battle.forces[0].standing, table.battle.forces[0].lost) == (8, 0)
+    assert (table.battle.forces[0].standing, table.battle.forces[0].lost) == (6, 0)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from tests.support.abilities import Stage
-from tests.support.logs import LocalBattle
+from tests.support.logs import IN_THE_OPEN, LocalBattle
 from warlog_engine.damn.model.profiles import RULES
 
 
@@ -79,7 +79,7 @@ def test_passengers_drown_with_a_ship_that_sinks_far_from_land():
 
 
 def test_with_crews_a_tank_deploys_with_the_cheapest_soldiers_aboard():
-    battle = LocalBattle(options={"squads": ["line-company"] * 2, "crews": True}).start()
+    battle = LocalBattle(options={"crews": True} | IN_THE_OPEN).start()
     battle.do(0, {"type": "deploy_rest"})
     assert battle.journal.state.game.units["R2"].passengers == ["R7", "R8"]
 

@@ -198,7 +198,7 @@ def started(**pilot):
 def test_a_lasting_wound_is_carried_in_and_ruined_lungs_start_five_cards_short():
     _, caskets = started(wounds=["ruined_lungs"])
     red, blue = caskets.values()
-    assert (red.health, len(red.wound_deck), blue.health, len(blue.wound_deck)) == (25, 9, 30, 10)
+    assert (red.health, len(red.wound_deck), blue.health, len(blue.wound_deck)) == (20, 9, 25, 10)
 
 
 def test_both_seats_set_up_at_once_in_their_zones_with_one_mulligan():
@@ -207,7 +207,7 @@ def test_both_seats_set_up_at_once_in_their_zones_with_one_mulligan():
     battle.do(1, {"type": "deploy", "to": [10, 4]})
     first = list(caskets["B1"].hand)
     battle.do(1, {"type": "mulligan", "redraw": True})
-    assert (len(caskets["B1"].hand), len(caskets["B1"].draw)) == (6, 24)
+    assert (len(caskets["B1"].hand), len(caskets["B1"].draw)) == (6, 19)
     assert caskets["B1"].hand != first
     assert battle.attempt(1, {"type": "mulligan", "redraw": True}).code == "not_your_turn"
     battle.do(0, {"type": "deploy", "to": [0, 4]})

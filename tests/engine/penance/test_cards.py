@@ -13,7 +13,7 @@ from warlog_replay.journal import opening_entry
 @pytest.mark.parametrize("faction", FACTIONS)
 def test_every_faction_has_a_deck_of_the_right_size_in_every_class(faction):
     decks = [{card.id: copies for card, copies in loadout(faction, frame).deck} for frame in FRAMES]
-    assert [sum(deck.values()) for deck in decks] == [30, 34, 40, 44]
+    assert [sum(deck.values()) for deck in decks] == [25, 34, 40, 44]
     named = {"church": "blood-offering", "ossuarium": "taint-pulse", "elves": "regeneration"}
     assert all(named.get(faction, "brace") in deck for deck in decks)
     assert sum(catalogue().common.values()) == 10

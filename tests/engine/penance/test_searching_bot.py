@@ -109,4 +109,5 @@ def test_it_beats_the_sensible_bot_in_65_of_100():
         side = seed // 16 % 2
         battle.start().play(("sensible", "searching") if side else ("searching", "sensible"))
         wins += battle.journal.summary.outcome.winner == side
+    print(f"The searching bot won {wins} of {games}.")
     assert wins >= bulk(0.5, soak=0.65) * games

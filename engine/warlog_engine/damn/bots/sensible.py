@@ -207,6 +207,7 @@ class _Planner:
         ]
         enemies.sort(key=lambda enemy: distance_squared(here, enemy[0]))
         self._targets = [(rect, self._guess(view, one)) for rect, one in enemies[:_ENEMIES_WEIGHED]]
+        self._targets.sort(key=lambda target: -target[1])
         fighters = [rect for rect, enemy in enemies if not _facts_of(view, enemy).is_inert]
         middle = (len(self._rows[0]) // 2, len(self._rows) // 2, 1, 1)
         self._goal = fighters[0] if fighters else middle
@@ -236,5 +237,5 @@ class _Planner:
 
     def promise(self, option: Option) -> float:
         rect, reach = self._rect(option.cell), self._piece.stats["range"]
-        attacks = [worth for aim, worth in self._targets if within(rect, aim, max(1, reach))]
-        return self.position(option) + max(attacks, default=0.0)
+        attacks = (worth for aim, worth in self._targets if within(rect, aim, max(1, reach)))
+        return self.position(option) + next(attacks, 0.0)

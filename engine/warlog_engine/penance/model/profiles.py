@@ -148,7 +148,7 @@ Rows = Annotated[
 ]
 
 
-class Map(Data, frozen=True):
+class Map(Data, frozen=True, cache_hash=True):
     name: Name
     rows: Rows
     heights: Rows

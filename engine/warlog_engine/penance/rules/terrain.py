@@ -76,6 +76,7 @@ def _crossed(table: Map, start: Cell, end: Cell) -> list[list[Cell]]:
     ]
 
 
+@lru_cache(maxsize=1 << 15)
 def sees(table: Map, start: Cell, end: Cell) -> bool:
     top = max(height(table, start), height(table, end))
     return all(

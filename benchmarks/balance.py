@@ -1,0 +1,71 @@
+"""How each ready-made choice scores against its field, between `sensible` bots."""
+
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import combinations, product
+
+from warlog_engine.damn.lists import armies
+from warlog_engine.damn.model.profiles import SIZES
+from warlog_engine.penance.catalogue import catalogue
+from warlog_lab.simulation import games, parallel
+
+FIRST_SEEDS = {"damn": 1_000_000, "penance": 2_000_000}
+"""Tune on other seeds, or the table will flatter."""
+
+
+def squad_pairings():
+    squads = {
+        id: any(line.profile.domain == "sea" for line in army.lines)
+        for id, army in armies.examples().items()
+        if armies.size_of(army.cost) == SIZES["squad"]
+    }
+    for pair in combinations(squads, 2):
+        yield pair, "tidewater" if any(map(squads.get, pair)) else "crossroads"
+
+
+def penance_pairings(group):
+    return product(combinations(group, 2), catalogue().maps)
+
+
+FIELDS = {
+    "Squad list": ("damn", list(squad_pairings()), 32),
+    "Penance class": ("penance", list(penance_pairings(catalogue().frames)), 16),
+    "Penance faction": ("penance", list(penance_pairings(catalogue().factions)), 16),
+}
+"""Each has its ruleset, its pairs with their maps, and the games that each pair plays there."""
+
+
+def tallies(field):
+    """By contender: its games, its points, and its games that reached the round limit."""
+    ruleset, pairings, count = FIELDS[field]
+    fixtures = [
+        (games.design(ruleset, pair, {"map": table}, ("sensible", "sensible"), seed), number + 1)
+        for seed, (pair, table) in enumerate(pairings, FIRST_SEEDS[ruleset])
+        for number in range(count)
+    ]
+    found = {}
+    with ProcessPoolExecutor(parallel.cores()) as pool:
+        played = pool.map(games.play, *zip(*fixtures, strict=True), chunksize=8)
+        for (experiment, _), game in zip(fixtures, played, strict=True):
+            for seat, name in enumerate(experiment.names):
+                found.setdefault(name, Counter()).update(
+                    games=1,
+                    points=0.5 if game.winner is None else game.winner == seat,
+                    limit=game.reason == "round_limit",
+                )
+    return found
+
+
+def run():
+    ratios = {}
+    for field in FIELDS:
+        found = tallies(field)
+        print(f"\n| {field} | Games | Score | Reach the round limit |\n|---|---|---|---|")
+        for name, tally in (found | {"All": sum(found.values(), Counter())}).items():
+            # Every game is counted by both of its contenders.
+            count = tally["games"] // 2 if name == "All" else tally["games"]
+            score, limit = (tally[key] / tally["games"] for key in ("points", "limit"))
+            print(f"| {name} | {count} | {score:.0%} | {limit:.0%} |")
+        gap = max(abs(one["points"] / one["games"] - 0.5) for one in found.values())
+        ratios[f"{field.lower().replace(' ', '_')}_furthest_from_even"] = round(gap, 3)
+    return ratios
