@@ -29,6 +29,8 @@ class Campaign(Hosted[CampaignView]):
         except Refused as refusal:
             if refusal.code == "malformed" and (lacking := forms.lacking(self.view, command)):
                 raise Refused(refusal.code, lacking) from refusal
+            if refusal.code == "incomplete" and (rest := forms.left_out(self.view, command)):
+                raise Refused(refusal.code, f"{refusal.message} Not given: {rest}.") from refusal
             raise
 
     async def challenge(self, ground: str, **fields: object) -> Match:

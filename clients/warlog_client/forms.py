@@ -72,6 +72,12 @@ def lacking(view: CampaignView, command: Json) -> str | None:
     return f"To {wanted.type}, give {', '.join(empty)} too." if empty else None
 
 
+def left_out(view: CampaignView, command: Json) -> str:
+    """Refusals speak of a form's labels. These are the names by which a program gives the rest."""
+    blanks = deed(view, command["type"]).blanks
+    return ", ".join(f"`{one.name}` ({one.label})" for one in blanks if one.name not in command)
+
+
 def _only_match(view: CampaignView, wanted: Form, own: int | None) -> int:
     found = [
         match.number

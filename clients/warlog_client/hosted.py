@@ -10,8 +10,9 @@ from warlog_client.battleclient import BattleClient
 from warlog_client.followed import Followed
 from warlog_engine.campaign.view import CampaignView
 from warlog_engine.hosting.roles import ORGANISER
+from warlog_engine.hosting.view import Trial
 from warlog_engine.tournament.view import TournamentView
-from warlog_engine.vocabulary import Refused
+from warlog_engine.vocabulary import Json, Refused
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
 
@@ -82,6 +83,11 @@ class Hosted(Followed[V]):
     async def send(self, type: str, **fields: object) -> int:
         """Have any command logged, exactly once. Gives its record."""
         return await self._submit({"type": type, **fields})
+
+    async def trial(self, command: Json, *, choices: bool = False) -> Trial:
+        """What would become of a command from the organiser, which is not sent."""
+        asked = messages.Try(self.id, [command], choices)
+        return (await self._connection.request(asked, messages.Tried)).trials[0]
 
     async def _sit_at(self, battle: str) -> Battle:
         await self._enter(claim=True)

@@ -18,6 +18,7 @@ class Field(Data, frozen=True):
     kind: Literal["text", "number", "choice", _OfBattle, _OfCampaign]
     default: Any = None
     choices: tuple[tuple[Any, str], ...] = ()
+    """A text that has some is any number of them, parted by commas."""
     least: int | None = None
     most: int | None = None
     is_optional: bool = False
@@ -42,6 +43,8 @@ class Form(Struct, frozen=True):
     """What is logged if a referee gives none. If this is empty, they must."""
     waits_for: tuple[str, ...] = ()
     """It is refused while a battle has one of these as its status, or as a prompt's kind."""
+    spends: tuple[str, ...] = ()
+    """The labels of the cells that a deed is paid from, on the player's sheets."""
 
 
 def choice(name: str, label: str, among: Mapping[Any, str], default: Any = None) -> Field:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from warlog_engine.choices import Choice
+from warlog_engine.hosting.view import Trial
 from warlog_engine.registry import AnyView
 from warlog_engine.terms import GuideName, Seconds, TimeControl, Witnessing
 from warlog_engine.view import Kind, Line, Status, Summary
@@ -133,6 +134,12 @@ class AskHistory(Request, tag="history"):
     limit: Annotated[int, Meta(ge=1, le=500)] = 100
     round: Count | None = None
     sheets: frozenset[Count] | None = None
+
+
+class Try(Request, tag="try"):
+    log: Id
+    commands: Annotated[list[Json], Meta(max_length=64)]
+    choices: bool = False
 
 
 class Unfollow(Request, tag="unfollow"):
@@ -342,6 +349,10 @@ class History(Reply, tag="history"):
     entries: Json
     before: int | None
     """What to ask for the next page with, if there is one."""
+
+
+class Tried(Reply, tag="tried"):
+    trials: list[Trial]
 
 
 class Done(Reply, tag="done"):

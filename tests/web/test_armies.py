@@ -20,10 +20,9 @@ async def test_an_army_is_built_saved_and_taken_into_battle(person, site, tmp_pa
     tank, veterans = (page.get_by_role("article", name=name) for name in ("Tank", "Veterans"))
     await tank.get_by_label("Give it").press("ArrowDown")
     await page.keyboard.press("Escape")
+    await veterans.get_by_label("Give it").select_option(label="Gear: Pistol, 4 BP")
     for line in (tank, veterans):
-        await line.get_by_label("Give it").select_option(label="Gear: Pistol, 4 BP")
-    await expect(tank.get_by_role("alert")).to_contain_text("Pistol is for people, not for Tank.")
-    await tank.get_by_label("Take away Pistol").click()
+        await expect(line.get_by_label("Give it")).not_to_contain_text("Pistol")
     await who.button("Design a custom unit").click()
     await page.get_by_role("article", name="custom").get_by_label("Damage").fill("6")
     await page.reload()

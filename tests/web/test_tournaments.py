@@ -87,7 +87,9 @@ async def test_an_organiser_runs_an_event_from_sign_up_to_the_archive(person, si
     (roster := tmp_path / "roster.csv").write_text(ROSTER, "utf-16")
     await olive.button("Enter a roster…").click()
     await page.get_by_label("Choose a file").set_input_files(roster)
-    await expect(dialog(olive)).to_contain_text(re.compile(r"3 people\.\s+Columns left.*E-mail"))
+    await expect(dialog(olive)).to_contain_text(
+        re.compile(r"3 people to enter\.\s+Columns left.*E-mail")
+    )
     await answer(olive, "Enter them")
     await olive.button("Check in all").click()
     await expect(listed).to_contain_text("3 entrants")
@@ -237,7 +239,7 @@ async def test_entropy_that_is_swapped_on_its_way_is_noticed_for_good(person, si
     await who.page.add_init_script(SWAP_ENTROPY)
     for _ in ("given", "remembered"):
         await visit(who, site, link)
-        await expect(who.page.get_by_role("alert")).to_contain_text("Other entropy")
+        await expect(who.page.get_by_role("alert")).to_contain_text("share of the dice was swapped")
 
 
 async def test_a_referee_rules_on_a_dispute_and_markup_stays_text(person, site, organise):

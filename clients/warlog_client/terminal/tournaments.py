@@ -8,7 +8,7 @@ from warlog_client.terminal.clocks import countdown
 from warlog_engine.table.clocks import run_down
 from warlog_engine.text.strings import counted, listed
 from warlog_engine.tournament.tiebreaks import TIEBREAKS
-from warlog_engine.tournament.view import BY_HAND, Entrant, Match, Round, TournamentView
+from warlog_engine.tournament.view import BY_HAND, THROUGH_BY, Entrant, Match, Round, TournamentView
 
 _FORMATS = {"swiss": "Swiss", "round_robin": "Round robin", "knockout": "Knockout"}
 _PRESENCE = {"entered": "not checked in", "ready": ""}
@@ -95,8 +95,8 @@ def _result(view: TournamentView, match: Match) -> str:
     notes = [f"{result.scores[0]}-{result.scores[1]}"] * any(result.scores)
     notes += ["unplayed"] * (not result.is_played)
     notes += [f"{result.source} by hand"] * (result.source in BY_HAND)
-    if result.winner == "draw" and result.through:
-        notes.append(f"{view.name(result.through)} through")
+    if match.through_by:
+        notes.append(f"{view.name(result.through)} through {THROUGH_BY[match.through_by]}")
     return "" if result.source == "bye" else ", ".join([told, *notes])
 
 

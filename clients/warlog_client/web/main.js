@@ -7,8 +7,10 @@ import { showLobby } from "web/lobby/screen.js";
 import { Session } from "web/net/session.js";
 import { showRules } from "web/rules/screen.js";
 import { acceptIdentity } from "web/site/identity.js";
+import { checkArmies } from "web/site/saved-armies.js";
 import { showTournament } from "web/tournament/screen.js";
 import { showNotice } from "web/ui/notice.js";
+import { redraw } from "web/ui/render.js";
 
 const [, screen, log] = location.pathname.split("/");
 
@@ -17,6 +19,11 @@ if (screen !== "rules") addEventListener("hashchange", () => location.reload());
 showNotice("Connecting…");
 try {
   const session = await new Session().start();
+  await checkArmies(session);
+  session.connection.onChange = () => {
+    redraw();
+    if (session.connection.isUp) checkArmies(session).then(redraw);
+  };
   if (screen === "battles") await showBattle(new LiveBattle(session, log));
   else if (screen === "tournaments") await showTournament(session, log);
   else if (screen === "campaigns") await showCampaign(session, log);

@@ -63,6 +63,10 @@
  */
 /** @typedef {"agreement" | "dispute" | "referee" | "tournament"} Hold */
 /** @typedef {{what: "draw" | "pause", sides: number[]}} Offer */
+/**
+ * @typedef {{refusal?: {code: string, message: string} | null, choices: Record<string, unknown[]>,
+ *   most: Record<string, number>}} Trial
+ */
 /** @typedef {{verdict: "stands" | "adjusted" | "awarded", reason: string, by: string}} Ruling */
 /**
  * @typedef {{seat: number, reason: string, record?: number | null, roll?: number | null,
@@ -135,7 +139,7 @@
  */
 /**
  * @typedef {{type: string, label: string, text: string, blanks: Field[], reason: string,
- *   waits_for?: string[], who: "entrant" | "organiser" | "referee"}} Form
+ *   waits_for?: string[], spends?: string[], who: "entrant" | "organiser" | "referee"}} Form
  */
 
 /**

@@ -33,8 +33,8 @@ class Context(HostContext[Campaign]):
     quota = 3000
     refusals: ClassVar = {
         "change_quota": "This link has done all that one may: ask for a new link.",
-        "incomplete": "Say which `entrant` it is for.",
-        "wrong_phase": "Each gives entropy once, before the first battle or roll.",
+        "incomplete": "Say which entrant it is for.",
+        "wrong_phase": "Each adds to the dice once, before the first battle or roll.",
     }
 
     def because(self, reason: str) -> None:

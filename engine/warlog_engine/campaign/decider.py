@@ -12,7 +12,8 @@ from warlog_engine.campaign.evolve import evolve
 from warlog_engine.campaign.exports import EXPORTS
 from warlog_engine.campaign.matches import Matches
 from warlog_engine.campaign.model import Campaign, Setup
-from warlog_engine.campaign.rules import Chronicle
+from warlog_engine.campaign.rules import Advising, Chronicle
+from warlog_engine.campaign.trials import Filling
 from warlog_engine.campaign.view import CampaignView, Settings
 from warlog_engine.contract import Admitting, AnyRuleset, Explanation
 from warlog_engine.decider.deliveries import (
@@ -24,6 +25,7 @@ from warlog_engine.hosting.claims import Claims, Logged
 from warlog_engine.hosting.commands import SignUp
 from warlog_engine.hosting.decider import Handlers, HostDecider, Request
 from warlog_engine.hosting.roles import ORGANISER, official
+from warlog_engine.hosting.view import Trial
 from warlog_engine.play import Play
 from warlog_engine.queries import answer
 from warlog_engine.table import model as table
@@ -112,6 +114,20 @@ class CampaignDecider(HostDecider[Campaign]):
         if isinstance(self.rules, Admitting):
             return accepted(self.rules.admit(state, seat, command))
         return command
+
+    def trial(self, state: Campaign, command: Json, *, with_choices: bool = False) -> Trial:
+        for deed in showing.deeds(self.rules, state):
+            # A correction's value is typed, so no search would find one.
+            if deed.type == command.get("type") != "correct":
+                filling = Filling(self.rules, state, deed, command, partial(self._judge, state))
+                return filling.trial(with_choices=with_choices)
+        return super().trial(state, command)
+
+    def _judge(self, state: Campaign, command: Json) -> Refusal | None:
+        refusal = super()._judge(state, command)
+        if refusal is None and isinstance(self.rules, Advising):
+            return self.rules.advise(state, accepted(self.commands.read(command)))
+        return refusal
 
     def _context(self, state: Campaign, play: Play, seat: int, reason: str) -> Context:
         entrant = state.entrants.get(seat)

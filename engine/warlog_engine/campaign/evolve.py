@@ -67,7 +67,8 @@ def _evolve_match(state: Campaign, event: Event) -> None:
             state.opening = number
         case model.Disputed(number, dispute):
             told = "" if dispute.ruling else f"{dispute.subject.capitalize()}: {dispute.reason}"
-            _change(state, number, dispute=told)
+            ruled = (dispute,) if dispute.ruling else ()
+            _change(state, number, dispute=told, rulings=state.matches[number].rulings + ruled)
         case model.CalledOff(number, why, is_lost):
             _change(state, number, status="off", result=why, dispute="")
             _release(state, number)

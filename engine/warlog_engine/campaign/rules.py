@@ -11,6 +11,7 @@ from warlog_engine.campaign.model import Campaign, Sheet
 from warlog_engine.campaign.view import CampaignView, Card, Match
 from warlog_engine.forms import Form
 from warlog_engine.hosting.commands import HostCommand
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Command, Data, Json, Refusal, parse
 
 Party = tuple[int, ...]
@@ -20,7 +21,9 @@ D = TypeVar("D", bound=Data)
 def read_options(options: Json, kind: type[D], decided: Sequence[str]) -> D | Refusal:
     """Those for every battle, which may not include any that the campaign decides."""
     if fixed := [name for name in decided if name in options]:
-        return Refusal("bad_setup", f"A campaign sets `{fixed[0]}` itself, for each battle.")
+        return Refusal(
+            "bad_setup", f"A campaign sets the option {quoted(fixed[0])} itself, for each battle."
+        )
     return parse(options, kind, "options")
 
 
@@ -112,6 +115,14 @@ class Chronicle(Protocol):
 
     def suggest(self, view: CampaignView, entrant: int) -> Json | None:
         """A bot's next command, if it has one."""
+
+
+@runtime_checkable
+class Advising(Protocol):
+    """A chronicle may be this too."""
+
+    def advise(self, state: Campaign, command: Command) -> Refusal | None:
+        """Why a form should not offer a command that the rules would accept."""
 
 
 @runtime_checkable

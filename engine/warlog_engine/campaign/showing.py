@@ -11,7 +11,9 @@ from warlog_engine.campaign.view import CampaignView, Card, Match
 from warlog_engine.forms import Field, Form, choice
 from warlog_engine.hosting import roles
 from warlog_engine.hosting.state import Claimed, Reissued
-from warlog_engine.hosting.view import by_text, story_line
+from warlog_engine.hosting.view import DICE_SEALED, by_text, story_line
+from warlog_engine.table.story import VERDICTS
+from warlog_engine.terms import Dispute
 from warlog_engine.view import Presentation
 from warlog_engine.vocabulary import DiceFixed, Event, Json, Rolled
 
@@ -19,7 +21,7 @@ _MATCH = Field("match", "Match", "match")
 _OF_MATCHES = (model.Challenged, model.Opened, model.Disputed, model.CalledOff, model.Sealed)
 
 
-def _organisers(rules: Chronicle) -> list[Form]:
+def deeds(rules: Chronicle, state: Campaign) -> list[Form]:
     fields = {
         id: one.label for editables in rules.editables.values() for id, one in editables.items()
     }
@@ -30,13 +32,13 @@ def _organisers(rules: Chronicle) -> list[Form]:
     )
     winner = Field("winner", "Winner", "entrant", is_optional=True)
     name, commas = Field("name", "Name", "text"), "Commas part several things; none clears them."
-    deeds = [
+    organisers = [
         Form("correct", "Correct a sheet", commas, correction),
         Form("enter", "Add a player", "They get a personal link.", (name,)),
         Form("cancel", "Cancel a match", "It ends, and changes no sheet.", (_MATCH,)),
         Form("finish", "Finish the campaign", "Its log is sealed, for good.", (winner,)),
     ]
-    return [replace(deed, who="organiser") for deed in deeds]
+    return rules.deeds(state.book) + [replace(deed, who="organiser") for deed in organisers]
 
 
 def _cards(rules: Chronicle, state: Campaign, sheets: Iterable[Sheet]) -> dict[str, Card]:
@@ -69,7 +71,7 @@ def view(rules: Chronicle, state: Campaign) -> CampaignView:
         ruleset=summary.ruleset,
         status=summary.status,
         settings=state.setup.settings,
-        deeds=rules.deeds(state.book) + _organisers(rules),
+        deeds=deeds(rules, state),
         entrants=by_text(state.entrants),
         sheets=_cards(rules, state, state.sheets.values()),
         matches=by_text(state.matches),
@@ -122,7 +124,7 @@ def _line(rules: Chronicle, state: Campaign, event: Event) -> str | None:
             whose = state.entrants[link].name if isinstance(link, int) else link.replace("_", "-")
             return f"A new link replaces the old one: {whose}."
         case DiceFixed():
-            return "The campaign's dice are fixed."
+            return DICE_SEALED
         case model.Enrolled(sheet, text):
             return f"{_called(state, sheet['id'])}: {text}"
         case model.Changed(id, _, text) if text:
@@ -135,6 +137,12 @@ def _line(rules: Chronicle, state: Campaign, event: Event) -> str | None:
     return _match_line(state, event) if isinstance(event, _OF_MATCHES) else None
 
 
+def _stage(dispute: Dispute) -> str:
+    if (ruling := dispute.ruling) is None:
+        return f"raised: {dispute.reason}"
+    return f"ruled on by {ruling.by} ({VERDICTS[ruling.verdict]}): {ruling.reason}"
+
+
 def _match_line(state: Campaign, event: Event) -> str | None:
     match event:
         case model.Challenged(number):
@@ -142,12 +150,7 @@ def _match_line(state: Campaign, event: Event) -> str | None:
         case model.Opened(number, battle):
             return f"{between(state, state.matches[number])} begins, as battle {battle}."
         case model.Disputed(number, dispute):
-            told = (
-                f"ruled on: {dispute.ruling.reason}"
-                if dispute.ruling
-                else f"raised: {dispute.reason}"
-            )
-            return f"In match {number}, a dispute of {dispute.subject} is {told}"
+            return f"In match {number}, a dispute of {dispute.subject} is {_stage(dispute)}"
         case model.CalledOff(number, why):
             return f"{between(state, state.matches[number])} is off. {why}."
         case model.Sealed(number, _, result) if state.matches[number].status == "fought":

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warlog_engine.forms import Form
 from warlog_engine.hosting.view import HostView
-from warlog_engine.terms import Seconds, TimeControl, Witnessing
+from warlog_engine.terms import Dispute, Seconds, TimeControl, Witnessing
 from warlog_engine.text.marks import typed
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Data, Json
@@ -42,6 +42,8 @@ class Match(Struct, frozen=True):
     """One that awaits the organiser's ruling, in the battle."""
     is_ally: bool = False
     """Its two players are on one side."""
+    rulings: tuple[Dispute, ...] = ()
+    """The disputes that have been ruled on."""
 
     @property
     def is_under_way(self) -> bool:

@@ -10,9 +10,10 @@ from warlog_engine.decider.deliveries import Delivery, OpenBattle, Report
 from warlog_engine.hosting.claims import Claims, Logged
 from warlog_engine.hosting.commands import Claim, GiveEntropy, HostCommand, Reissue, senders_of
 from warlog_engine.hosting.context import HostContext, S
-from warlog_engine.hosting.roles import OFFICIALS
+from warlog_engine.hosting.roles import OFFICIALS, ORGANISER
 from warlog_engine.hosting.state import if_lost
-from warlog_engine.play import Play
+from warlog_engine.hosting.view import Trial
+from warlog_engine.play import NO_DICE, Play
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.text.strings import MAX_REASON, text_fault
@@ -40,6 +41,14 @@ _HANDLERS: Handlers = {
     Claim: HostContext.claim,
     Reissue: HostContext.reissue,
 }
+
+
+class _Accepted(Exception):
+    """Ends a trial at its first event. By then every check is passed, and nothing has changed."""
+
+
+def _stop(*_: object) -> None:
+    raise _Accepted
 
 
 class Request(Data, frozen=True):
@@ -77,6 +86,8 @@ class HostDecider(ABC, Generic[S]):
 
     @abstractmethod
     def _prepare(self, request: Request) -> Data: ...
+    @abstractmethod
+    def resolve(self, command: Command) -> Command | Refusal: ...
     @abstractmethod
     def _admit(self, state: S, seat: int, command: Command) -> Command: ...
     @abstractmethod
@@ -122,6 +133,20 @@ class HostDecider(ABC, Generic[S]):
         self._carry_on(context)
         return None
 
+    def trial(self, state: S, command: Json, *, with_choices: bool = False) -> Trial:
+        """As from the organiser, who gives a reason and may act for anyone. It changes nothing."""
+        return Trial(self._judge(state, command))
+
+    def _judge(self, state: S, command: Json) -> Refusal | None:
+        try:
+            read = accepted(self.commands.read({"reason": "A trial", **command}))
+            admitted = accepted(self.admit(state, ORGANISER, accepted(self.resolve(read))))
+            return self.decide(state, ORGANISER, admitted, Play(_stop, state, NO_DICE))
+        except Refused as error:
+            return error.refusal
+        except _Accepted:
+            return None
+
     def _check_sender(self, state: S, seat: int, command: Command) -> None:
         if type(command) not in self._handlers:
             raise Refused("not_allowed", "That command must be written out before it is logged.")
@@ -154,4 +179,4 @@ def _check_reason(seat: int, command: Command) -> None:
     if command.reason and (fault := text_fault("reason", command.reason, MAX_REASON)):
         raise Refused("bad_text", fault)
     if seat in OFFICIALS and not (command.reason or command.is_routine):
-        raise Refused("reason_required", "Give a `reason` for this: it goes in the log.")
+        raise Refused("reason_required", "Give a reason for this: it goes in the log.")

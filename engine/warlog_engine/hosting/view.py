@@ -1,15 +1,16 @@
 """What the view and the story of a tournament and of a campaign have in common."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from warlog_engine.view import Line, Outcome, Status
-from warlog_engine.vocabulary import Event, Rolled
+from warlog_engine.vocabulary import Event, Refusal, Rolled
 
 T = TypeVar("T")
 
+DICE_SEALED = "From here on, nobody can choose or change the dice."
 _VACANT = "entrant-"
 
 
@@ -40,6 +41,17 @@ class HostView(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
     def name(self, entrant: int | None) -> str:
         return self.entrants[str(entrant)].name if entrant else ""
+
+
+class Trial(Struct, frozen=True):
+    """What would become of a command, if it were sent now."""
+
+    refusal: Refusal | None = None
+    """None if it would be accepted, or a deed's empty fields can be so filled in that it is."""
+    choices: dict[str, list[Any]] = field(default_factory=dict)
+    """By field, what can go in it, given the fields before it. None is leaving it out."""
+    most: dict[str, int] = field(default_factory=dict)
+    """For a number that cannot be as high as its field allows."""
 
 
 def by_text(things: Mapping[int, T]) -> dict[str, T]:

@@ -17,14 +17,14 @@ class Context(HostContext[Tournament]):
     refusals: ClassVar = {
         "change_quota": "Too many changes of device, list or plans: ask for a new link.",
         "incomplete": "Say which entrant.",
-        "wrong_phase": "Each gives entropy once, before the first round is drawn.",
+        "wrong_phase": "Each adds to the dice once, before the first round is drawn.",
     }
 
     ruleset: AnyRuleset
 
     def need_reason(self, what: str) -> None:
         if self.is_official and not self.reason:
-            raise Refused("reason_required", f"Give a `reason` for {what}: it goes in the log.")
+            raise Refused("reason_required", f"Give a reason for {what}: it goes in the log.")
 
     def named(self, number: int | None) -> Entrant:
         return self.state.entrants[self.entrant(number)]

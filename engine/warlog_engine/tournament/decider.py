@@ -24,6 +24,7 @@ from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
+from warlog_engine.text.names import same
 from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.tournament import commands, deliveries, events
 from warlog_engine.tournament.claims import claims
@@ -103,6 +104,8 @@ _BEARING_ON_A_DRAFT = (
 class RosterQuery(Data, frozen=True):
     text: str
     layout: Layout = NO_LAYOUT
+    entered: tuple[str, ...] = ()
+    """The names that a tournament has already."""
 
 
 class TournamentDecider(HostDecider[Tournament]):
@@ -168,10 +171,10 @@ class TournamentDecider(HostDecider[Tournament]):
     def _fault_in(self, settings: Settings) -> str | None:
         points = settings.points
         faults = {
-            "Only a Swiss tournament has a number of `rounds`.": (
+            "Only a Swiss tournament has a number of rounds.": (
                 settings.rounds and settings.format != "swiss"
             ),
-            "A `cut` is to two players or more, and follows Swiss or a round robin.": (
+            "A cut is to two players or more, and follows Swiss or a round robin.": (
                 settings.cut == 1 or (settings.cut and settings.format == "knockout")
             ),
             "A win is worth more than a loss, and a draw and a bye no more than a win.": not (
@@ -188,7 +191,7 @@ class TournamentDecider(HostDecider[Tournament]):
     def resolve(self, command: Command) -> Command | Refusal:
         match command:
             case commands.Enlist():
-                return Refusal("not_allowed", "An army comes from its text: send `list`.")
+                return Refusal("not_allowed", "An army comes from its text: hand in a list.")
             case commands.Roster():
                 read = reader.read(command.text, command.layout)
                 if isinstance(read, Refusal):
@@ -241,5 +244,11 @@ class TournamentDecider(HostDecider[Tournament]):
 
 def _roster(read: Callable[[str, Layout], object], arguments: Json) -> Json | Refusal:
     asked = parse(arguments, RosterQuery, "roster query")
-    found = asked if isinstance(asked, Refusal) else read(asked.text, asked.layout)
-    return found if isinstance(found, Refusal) else dict(to_builtins(found))
+    if isinstance(asked, Refusal):
+        return asked
+    if isinstance(found := read(asked.text, asked.layout), Refusal):
+        return found
+    if isinstance(found, reader.Preview) and found.read:
+        taken = set(map(same, asked.entered))
+        found.passed_over = [one.name for one in found.read.people if same(one.name) in taken]
+    return dict(to_builtins(found))

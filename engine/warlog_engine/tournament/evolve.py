@@ -8,7 +8,17 @@ from warlog_engine.hosting.roles import ORGANISER, official
 from warlog_engine.table import model as table
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Fixture, Tournament
-from warlog_engine.tournament.view import BY_HAND, OUT, Case, Entrant, Leave, Match, Round
+from warlog_engine.tournament.view import (
+    BY_HAND,
+    OUT,
+    Breaker,
+    Case,
+    Entrant,
+    Leave,
+    Match,
+    Result,
+    Round,
+)
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Credited, Event
 
@@ -31,6 +41,10 @@ def _change_entrant(state: Tournament, number: int, **changes: Any) -> None:
 
 def _change_match(state: Tournament, number: int, **changes: Any) -> None:
     state.matches[number] = replace(state.matches[number], **changes)
+
+
+def _change_case(state: Tournament, number: int, **changes: Any) -> None:
+    state.cases[number] = replace(state.cases[number], **changes)
 
 
 def _change_round(state: Tournament, **changes: Any) -> None:
@@ -72,6 +86,8 @@ def _entrants(state: Tournament, event: Event) -> None:
             _change_entrant(state, number, army=name)
         case events.Adjusted(number, points):
             _change_entrant(state, number, adjustment=state.entrants[number].adjustment + points)
+            if state.judged:
+                _change_case(state, state.judged, points=points)
         case _:
             _rounds(state, event)
 
@@ -134,7 +150,8 @@ def _matches(state: Tournament, event: Event) -> None:
             state.unsealed.remove(number)
             del state.fixtures[number]
         case events.Decided(number, result):
-            _change_match(state, number, result=result)
+            _change_match(state, number, result=result, through_by=_breaker(state, result))
+            _note_award(state, number, result)
             if result.winner == "draw" and result.through is not None:
                 state.broken_draws[number] = result.through
             by = official(state.last_act.seat if result.source in BY_HAND else ORGANISER)
@@ -144,10 +161,25 @@ def _matches(state: Tournament, event: Event) -> None:
             if number in state.unsealed:
                 state.fixtures[number].cases.append(case)
         case events.Judged(case, ruling):
-            judged = replace(state.cases[case].dispute, ruling=ruling)
-            state.cases[case] = replace(state.cases[case], dispute=judged)
+            _change_case(state, case, dispute=replace(state.cases[case].dispute, ruling=ruling))
+            state.judged = case
         case _:
             _running(state, event)
+
+
+def _breaker(state: Tournament, result: Result) -> Breaker | None:
+    rule, (first, second) = state.settings.drawn_knockout, result.scores
+    if result.winner != "draw" or result.through is None:
+        return None
+    return "dice" if rule == "dice" else "scores" if rule != "seed" and first != second else "seed"
+
+
+def _note_award(state: Tournament, match: int, result: Result) -> None:
+    """A ruling at the table comes first, and what it awarded with the battle's end."""
+    for number, case in state.cases.items():
+        ruling = case.dispute.ruling
+        if case.match == match and ruling and ruling.verdict == "awarded" and not case.winner:
+            _change_case(state, number, winner=result.winner)
 
 
 def _hold(state: Tournament) -> table.HoldAll:
@@ -158,7 +190,7 @@ def _hold(state: Tournament) -> table.HoldAll:
 def _running(state: Tournament, event: Event) -> None:
     match event:
         case events.Acted():
-            state.last_act = event
+            state.last_act, state.judged = event, 0
         case events.PauseSet(on):
             state.summary = replace(state.summary, is_paused=on)
             state.last_pause = state.last_act

@@ -34,6 +34,8 @@ class Tournament(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
     broken_draws: dict[int, int] = field(default_factory=dict)
     """Who went through, by knockout match. A toss is never made again."""
     cases: dict[int, Case] = field(default_factory=dict)
+    judged: int = 0
+    """The case that the latest act has ruled on, if any."""
     excused: dict[int, int] = field(default_factory=dict)
     """By entrant: the first round that they sat out while checked in."""
     timer: Clocks | None = None

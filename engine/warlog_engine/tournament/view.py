@@ -13,10 +13,16 @@ from warlog_engine.tournament.tiebreaks import TieBreak
 Presence = Literal["entered", "ready", "absent", "withdrawn", "disqualified"]
 Winner = Literal["first", "second", "draw", "neither"]
 Source = Literal["battle", "bye", "withdrawal", "sit_out", "entered", "awarded", "corrected"]
+Breaker = Literal["seed", "scores", "dice"]
 Step = Literal["pair", "begin", "finish"]
 
 BY_HAND: tuple[Source, ...] = ("entered", "awarded", "corrected")
 OUT: tuple[Presence, ...] = ("withdrawn", "disqualified")
+THROUGH_BY: dict[Breaker, str] = {
+    "seed": "as the better seed",
+    "scores": "with the higher score",
+    "dice": "by a toss",
+}
 
 
 class Leave(Struct, frozen=True):
@@ -84,6 +90,8 @@ class Match(Struct, frozen=True):
     is_lost: bool = False
     """It had a battle, which is damaged or could not be opened."""
     is_paired_by_hand: bool = False
+    through_by: Breaker | None = None
+    """What sent one of them through, if it is a drawn knockout game."""
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -115,6 +123,10 @@ class Case(Struct, frozen=True):
     match: int
     dispute: Dispute
     """Its `seat` is that in the battle: 0 for the match's `first`."""
+    winner: Winner | None = None
+    """The result that its ruling awarded."""
+    points: float = 0
+    """What its ruling gave to whoever raised it."""
 
 
 class Standing(Struct, frozen=True):

@@ -58,6 +58,8 @@ class RequestLimits:
                 | messages.Query(arguments=data)
             ):
                 pass
+            case messages.Try():
+                data = {"commands": request.commands}
             case _:
                 return
         if fault := _fault_in(data, limits.max_nesting):

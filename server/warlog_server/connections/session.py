@@ -207,6 +207,8 @@ class Session:
                 return await (await rooms.host(request.log)).sign_up(guest, request)
             case messages.AskHistory():
                 return await (await rooms.host(request.log)).history(request)
+            case messages.Try():
+                return await (await rooms.host(request.log)).trials(request)
             case messages.Follow():
                 return await self._follow(request)
             case messages.Unfollow():

@@ -2,18 +2,22 @@
 
 from collections.abc import AsyncIterator
 from functools import partial
+from typing import cast
 
 import structlog
 from msgspec import to_builtins
 
 from warlog_engine.decider.deliveries import OpenBattle, Report, ReportLost
 from warlog_engine.hosting.commands import Claim, RaiseDispute, SignUp
+from warlog_engine.hosting.decider import HostDecider
 from warlog_engine.hosting.roles import OFFICIALS
 from warlog_engine.hosting.state import AnyMatch, Host, if_lost
+from warlog_engine.hosting.view import Trial
 from warlog_engine.registry import HOSTS
 from warlog_engine.vocabulary import SERVER, Command, Json, Refused
 from warlog_protocol import messages
 from warlog_replay import archive, logfile
+from warlog_replay.copies import copied
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
@@ -147,6 +151,21 @@ class HostRoom(Room):
 
         await self._node.shares.wait("browsing")
         return self._node.shares.run_here(partial(read, await self.latest()), "browsing")
+
+    async def trials(self, request: messages.Try) -> messages.Tried:
+        shares = self._node.shares
+        await shares.wait("browsing")
+        journal = await self.latest()
+        decider, texts = cast(HostDecider[Host], journal.decider), journal.texts
+        state = shares.run_here(partial(copied, journal.state), "browsing")
+
+        def judge(command: Json) -> Trial:
+            trial = partial(decider.trial, state, command, with_choices=request.choices)
+            return texts.reveal(texts.lend(trial))
+
+        return messages.Tried(
+            [await shares.run(partial(judge, one), "browsing") for one in request.commands]
+        )
 
     async def receipt(self, guest: Guest | None, code: str | None) -> Receipt:
         return await self.signed_head()

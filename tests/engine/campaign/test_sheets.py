@@ -104,7 +104,7 @@ def test_the_match_need_not_be_named_if_only_one_could_be_meant(saga):
         saga.attempt(BRAM, "accept")
     saga.do(ADA, "challenge", ground="cloister", against=BRAM)
     saga.attempt(ORGANISER, "accept", reason="Away")
-    assert saga.refusal.message == "Say which `entrant` it is for."
+    assert saga.refusal.message == "Say which entrant it is for."
 
 
 def test_no_one_link_can_fill_the_log(saga, monkeypatch):

@@ -134,7 +134,7 @@ def custom(**changes):
         (faults({"unit": "sniper", "abilities": ["Thunderclap"]}), "no ability for sale"),
         (faults({"unit": "armored-transport", "abilities": ["Rapid Fire"]}), "cannot use Rapid"),
         (faults({"unit": "beast", "domain": "air"}), "cannot be air"),
-        (faults({"unit": "beast", "damage": 9}), "use `custom`"),
+        (faults({"unit": "beast", "damage": 9}), "make it custom"),
         (faults({"unit": "beast", "name": "\x1b[2J"}), "control character"),
         (faults(custom(damage=11)), "from 0 to 10"),
         (faults(custom(movement=6)), "from 0 to 5"),

@@ -83,8 +83,8 @@ def test_a_reason_is_one_short_line(reason):
     [
         ({"format": "ladder"}, "try swiss, round_robin, knockout"),
         ({"format": "knockout", "rounds": 3}, "Only a Swiss"),
-        ({"format": "knockout", "cut": 4}, "`cut`"),
-        ({"cut": 1}, "`cut`"),
+        ({"format": "knockout", "cut": 4}, "A cut"),
+        ({"cut": 1}, "A cut"),
         ({"rounds": 31}, "`rounds`"),
         ({"points": {"win": 0.5}}, "A win is worth more"),
         ({"points": {"bye": 4}}, "A win is worth more"),

@@ -148,3 +148,31 @@ def test_whoever_was_in_no_round_has_no_rank_and_no_place_in_the_cut(format, che
     assert (
         exports.EXPORTS["standings.csv"](event.view).decode().splitlines()[-1].startswith('"","Ed"')
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "scores", "by", "told"),
+    [
+        ("seed", (1, 5), "seed", "Through, as the better seed: Ada."),
+        ("scores", (1, 5), "scores", "Through, with the higher score: Bo."),
+        ("scores", (5, 5), "seed", "Through, as the better seed: Ada."),
+        ("dice", (1, 5), "dice", "Through, by a toss: "),
+    ],
+)
+def test_a_drawn_knockout_game_says_who_goes_through_and_why(rule, scores, by, told):
+    cup = LocalTournament(2, format="knockout", drawn_knockout=rule).begin()
+    lines = cup.journal.present(cup.draw(ADA, *scores), None).lines
+    assert cup.view.matches["1"].through_by == by
+    assert any(told in line for line in lines)
+
+
+def test_a_case_keeps_the_points_and_the_winner_of_its_own_ruling():
+    cup = LocalTournament(2).begin((ADA, BO)).play()
+    match = cup.match_of(BO).number
+    for case, ruling in enumerate(({"points": 1.5}, {"winner": "second"}), 1):
+        cup.do("dispute", BO, match=match, roll=1)
+        cup.do("rule", case=case, verdict="adjusted" if case == 1 else "awarded", **ruling)
+        cup.do("adjust", entrant=ADA, points=-1)
+    cup.do("correct", match=match, winner="draw")
+    cases = [(one.points, one.winner) for one in cup.view.cases.values()]
+    assert cases == [(1.5, None), (0, "second")]

@@ -9,7 +9,7 @@ import { redraw } from "web/ui/render.js";
 /**
  * @typedef {{fields: Json, text: string, cost: number, size: string, budget: number,
  *   cohesion: number, costs: (number | null)[], faults: {row: number | null, problem: string}[],
- *   unread: string[], custom: Json}} Report
+ *   upgrades: string[][], faction: string | null, unread: string[], custom: Json}} Report
  */
 
 /** So much of a name is left room for the word "copy". */
@@ -126,9 +126,9 @@ export class Draft {
   }
 
   #keep() {
-    const { id, ruleset, name, fields, isLegal } = this;
+    const { id, ruleset, name, fields, isLegal, isChecked } = this;
     const { text, cost, size } = this.report;
-    const isKept = keepArmy({ id, ruleset, name, fields, text, cost, size, isLegal });
+    const isKept = keepArmy({ id, ruleset, name, fields, text, cost, size, isLegal, isChecked });
     this.#stored = JSON.stringify(fields);
     this.error = isKept ? "" : "This browser cannot keep the list: save it as a file.";
     redraw();

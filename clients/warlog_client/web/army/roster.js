@@ -75,7 +75,7 @@ export function roster(draft, catalog) {
     <div class="fields many">
       ${textField(draft, fields, "name", "Army name")}
       ${one("size", "The smallest that fits", catalog.sizes)}
-      ${one("faction", "None", catalog.factions)}${themeSelects}${one("trait", "None", catalog.traits)}
+      ${one("faction", (!fields.faction && report.faction && `${report.faction}, by its leader`) || "None", catalog.factions)}${themeSelects}${one("trait", "None", catalog.traits)}
     </div>
     ${report.faults.filter(({ row }) => row === null).map((fault) => problem(fault.problem, "illegal_list"))}
     ${repeat(
@@ -106,7 +106,7 @@ function unitLine(draft, catalog, line, row) {
       </div>
       <div class="line-fields">
         ${numberField(draft, line, "count", 1)}${textField(draft, line, "name", "Name")}
-        ${upgradeSelect(draft, catalog, line)}
+        ${upgradeSelect(draft, catalog, line, draft.isChecked ? draft.report.upgrades[row] : undefined)}
         ${isCustom ? one("kind", "Soldier", custom.kinds.slice(1)) : nothing}
         ${hasDomain ? one("domain", "The usual", custom.domains) : nothing}
         ${STATS.filter((stat) => isCustom || stat in line).map((stat) => numberField(draft, line, stat, 0, custom[stat]))}
@@ -116,12 +116,16 @@ function unitLine(draft, catalog, line, row) {
     </article>`;
 }
 
-/** @param {Draft} draft @param {Json} catalog @param {Json} line */
-function upgradeSelect(draft, catalog, line) {
+/** @param {Draft} draft @param {Json} catalog @param {Json} line
+ * @param {string[] | undefined} fitting undefined until the server has said */
+function upgradeSelect(draft, catalog, line, fitting) {
   /** @type {[() => void, string][]} */
   const upgrades = UPGRADES.flatMap((kind) =>
     catalog[kind]
-      .filter((/** @type {Json} */ upgrade) => !isUnit(upgrade))
+      .filter(
+        (/** @type {Json} */ upgrade) =>
+          !isUnit(upgrade) && (fitting?.includes(upgrade.id) ?? true),
+      )
       .map((/** @type {Json} */ { name, cost }) => [
         () => draft.set(line, kind, [...(line[kind] ?? []), name]),
         `${capitalised(kind)}: ${name}, ${cost} BP`,

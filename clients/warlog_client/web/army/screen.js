@@ -6,7 +6,7 @@ import { budget, roster } from "web/army/roster.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { recoveryNotice } from "web/site/recovery.js";
 import { allArmies, armyLabel, dropArmy, saveArmy } from "web/site/saved-armies.js";
-import { attempt, confirmed } from "web/ui/dialogs.js";
+import { attempt, confirmed, toast } from "web/ui/dialogs.js";
 import { fileButton, menu } from "web/ui/fields.js";
 import { icon } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
@@ -40,12 +40,18 @@ export async function showArmies(session) {
         redraw();
       }),
     );
-  /** A list that comes from a file is kept as a new one. @param {string} text */
+  /** A list that comes from a file is kept as a new one, unless it is kept already.
+   * @param {string} text */
   const adopt = async (text) => {
     const loaded = await Draft.open(session, RULESET, text);
-    loaded.unread = loaded.report.unread;
-    await loaded.changed();
-    return loaded;
+    const same = allArmies().find(
+      (army) => army.isChecked !== false && army.text === loaded.report.text,
+    );
+    const opened = same ? await reopen(same) : loaded;
+    opened.unread = loaded.report.unread;
+    if (same) toast(`You already have ${same.name}, so that is opened.`);
+    else await loaded.changed();
+    return opened;
   };
   /** @param {string} name */
   const example = async (name) => adopt((await session.query(RULESET, "example", { name })).text);

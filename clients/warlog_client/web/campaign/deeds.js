@@ -3,7 +3,9 @@
 import { choicesFor, DeedFields, sheetsFor } from "web/campaign/deed-fields.js";
 import { matchName, nameOf, sheetsOf } from "web/campaign/view.js";
 import { reasonField } from "web/hosted/reason.js";
+import { attempt } from "web/ui/dialogs.js";
 import { ask } from "web/ui/forms.js";
+import { listed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** A deed, whose it is unless it is the organiser's, and the fields that are already settled.
@@ -18,6 +20,22 @@ const fieldsOf = ({ blanks }, kind) => blanks.filter((field) => field.kind === k
 /** Whether each field has something to go in it. @param {CampaignView} view @param {Intent} intent */
 const canBeFilled = (view, { deed, entrant }) =>
   deed.blanks.every((one) => one.is_optional || choicesFor(one, view, entrant)?.length !== 0);
+
+/** Undefined until the server has said. A correction turns on what is typed, so it is not tried.
+ * @param {CampaignUser} user @param {Intent} intent @returns {Pick<Trial, "refusal"> | undefined} */
+export const trialOf = ({ live }, { deed: { type }, entrant, given }) =>
+  type === "correct" ? {} : live.trials.of({ type, entrant, ...given });
+
+/** @param {CampaignUser} user @param {Intent} intent */
+export function isOpen(user, intent) {
+  const trial = trialOf(user, intent);
+  // A list of the player's own may do, though no ready-made one does.
+  return (
+    !!trial &&
+    (!trial.refusal ||
+      (trial.refusal.code === "incomplete" && fieldsOf(intent.deed, "file").length > 0))
+  );
+}
 
 /** The organiser may act for anyone. @param {CampaignUser} user @param {number} entrant */
 const mayActFor = (user, entrant) =>
@@ -94,11 +112,24 @@ function presentValue(view, { type, blanks, values }) {
     : nothing;
 }
 
+/** What there is to pay with: on the sheet that is picked, or else on the player's first that has it.
+ * @param {CampaignView} view @param {Intent} intent @param {DeedFields} form */
+function purse(view, { deed, entrant = 0 }, form) {
+  const picked = fieldsOf(deed, "sheet").map((field) => view.sheets[form.value(field)]);
+  const payer = (picked.length ? picked : sheetsOf(view, entrant)).find((sheet) =>
+    sheet?.cells.some(([label]) => deed.spends?.includes(label)),
+  );
+  const cells = payer?.cells.filter(([label]) => deed.spends?.includes(label));
+  const amounts = cells?.map(([label, value]) => `${value} ${label}`) ?? [];
+  return payer ? html`<p><bdi>${payer.name}</bdi> has <b>${listed(amounts)}</b>.</p>` : nothing;
+}
+
 /** @param {CampaignUser} user @param {Intent} intent */
-function askForDeed(user, intent) {
+async function askForDeed(user, intent) {
   const { deed, entrant, given = {} } = intent;
   const { live } = user;
   const form = new DeedFields(live, deed, entrant, given);
+  await form.prepare();
   const isOwn = !!entrant && entrant === user.entrant?.number;
   const subject = subjects(live.view, intent);
   return ask({
@@ -108,6 +139,7 @@ function askForDeed(user, intent) {
       return html`
         ${subject ? html`<p><b><bdi>${subject}</bdi></b></p>` : nothing}
         ${deed.text ? html`<p class="soft">${deed.text}</p>` : nothing}
+        ${purse(live.view, intent, form)}
         ${deed.blanks.some(({ name }) => !(name in given)) ? form.draw() : nothing}
         ${presentValue(live.view, form)}
         ${isOwn || NEEDS_NO_REASON.includes(deed.type) ? nothing : reasonField()}`;
@@ -119,6 +151,18 @@ function askForDeed(user, intent) {
   });
 }
 
-/** @param {CampaignUser} user @param {Intent} intent @param {string} [look] @param {string} [label] */
+/** Nothing, if it would be refused.
+ * @param {CampaignUser} user @param {Intent} intent @param {string} [look] @param {string} [label] */
 export const deedButton = (user, intent, look = "small", label = intent.deed.label) =>
-  html`<button class=${look} @click=${() => askForDeed(user, intent)}>${label}…</button>`;
+  isOpen(user, intent)
+    ? html`<button class=${look} @click=${() => attempt(askForDeed(user, intent))}>${label}…</button>`
+    : nothing;
+
+/** Why each of these has no button. @param {CampaignUser} user @param {Intent[]} intents */
+export const closedDeeds = (user, intents) =>
+  intents.map((intent) => {
+    const refusal = !isOpen(user, intent) && trialOf(user, intent)?.refusal;
+    return refusal
+      ? html`<p class="soft"><b>${intent.deed.label}:</b> not now. <bdi>${refusal.message}</bdi></p>`
+      : nothing;
+  });

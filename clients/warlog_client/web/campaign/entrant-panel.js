@@ -1,6 +1,6 @@
 // A player's own panel: joining, their matches, and their deeds.
 
-import { deedButton, playersDeeds } from "web/campaign/deeds.js";
+import { closedDeeds, deedButton, isOpen, playersDeeds } from "web/campaign/deeds.js";
 import { matchCard } from "web/campaign/matches.js";
 import { player } from "web/campaign/owners.js";
 import { matchesOf } from "web/campaign/view.js";
@@ -23,10 +23,16 @@ export function entrantPanel(user) {
   const { self } = user;
   const { view } = user.live;
   if (view.outcome) return nothing;
-  if (!self) return entryCard(user, JOINING);
+  if (!self)
+    return entryCard(
+      user,
+      JOINING,
+      user.maySignUp && user.live.trials.of({ type: "enter" })?.refusal?.code === "full",
+    );
   const [intents, matches] = [playersDeeds(view, self.number), matchesOf(view, self.number)];
   const main = intents.find(({ deed }) => deed.type === "challenge") ?? intents[0];
-  const others = intents.filter((one) => one !== main).map((one) => deedButton(user, one));
+  const lesser = intents.filter((one) => one !== main);
+  const others = lesser.filter((one) => isOpen(user, one)).map((one) => deedButton(user, one));
   const rest = others.splice(DEEDS_SHOWN);
   const elsewhere = html`
     <p class="row wrap soft">Your seat is on another device.
@@ -41,10 +47,11 @@ export function entrantPanel(user) {
       <ul class="cases" aria-live="polite" ?hidden=${!matches.length}>
         ${matches.map((match) => matchCard(user, match, false))}
       </ul>
+      ${closedDeeds(user, main ? [main] : [])}
       <div class="row wrap">
         ${main ? deedButton(user, main, matches.length ? "small" : "primary") : nothing}
         ${others}
       </div>
-      ${rest.length ? html`<details><summary>More to do</summary><div class="row wrap">${rest}</div></details>` : nothing}
+      ${lesser.length > others.length ? html`<details><summary>More to do</summary><div class="stack"><div class="row wrap">${rest}</div>${closedDeeds(user, lesser)}</div></details>` : nothing}
     </section>`;
 }

@@ -3,7 +3,7 @@
 import { deedButton } from "web/campaign/deeds.js";
 import { player } from "web/campaign/owners.js";
 import { disputed, isUnderWay, matchName, nameOf } from "web/campaign/view.js";
-import { listOf, openDisputes } from "web/hosted/cards.js";
+import { listOf, openDisputes, rulingNote } from "web/hosted/cards.js";
 import { goToTable } from "web/hosted/redirect.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
@@ -34,6 +34,17 @@ function answer(user, match, type, entrant, look, label) {
   // The challenger's `decline` is the same command, with none of the consequences.
   const wording = entrant === match.players[0] ? { label: "Take it back", text: "" } : {};
   return deedButton(user, { deed: { ...deed, ...wording }, entrant, given }, look, label);
+}
+
+/** Why either answer to a challenge is not offered. @param {CampaignUser} user @param {CampaignMatch} match */
+function hindrances({ live, entrant }, { number, players }) {
+  if (players[1] !== entrant?.number) return nothing;
+  return ["accept", "decline"].map((type) => {
+    const refusal = live.trials.of({ type, entrant: entrant.number, match: number })?.refusal;
+    return refusal
+      ? html`<p class="soft">You cannot ${type} now. <bdi>${refusal.message}</bdi></p>`
+      : nothing;
+  });
 }
 
 /** @param {CampaignUser} user @param {CampaignMatch} match */
@@ -80,6 +91,8 @@ export function matchCard(user, match, isOrganiser) {
         <h3>Match ${number}, at <bdi>${ground}</bdi></h3>
         ${players.map((one, seat) => html`<p>${player(view, one)} <small><bdi>${partyNames(view, parties[seat])}</bdi></small></p>`)}
         <p><bdi>${isOwn && !battle && players[1] === user.entrant?.number ? asked : news(view, match)}</bdi></p>
+        ${isOwn && match.status === "offered" ? hindrances(user, match) : nothing}
+        ${match.rulings.map(({ ruling }) => ruling && rulingNote(ruling, ruling.verdict === "awarded" ? html`<bdi>${match.result}</bdi>` : nothing))}
       </div>
       <div class="row wrap">
         ${isOwn ? ownButtons(user, match) : battle && (isLive || match.hash) ? link : nothing}

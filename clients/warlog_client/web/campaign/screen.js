@@ -21,7 +21,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 
-const STAGES = { open: "Not started", running: "Under way", ended: "Finished" };
+const STAGES = { open: "No battle yet", running: "Under way", ended: "Finished" };
 
 /** @param {Session} session @param {string} log */
 export async function showCampaign(session, log) {

@@ -1,6 +1,6 @@
 // One sheet: as a card, and opened with its deeds and its history.
 
-import { deedButton, deedsOn } from "web/campaign/deeds.js";
+import { closedDeeds, deedButton, deedsOn } from "web/campaign/deeds.js";
 import { ChangeHistory } from "web/campaign/history.js";
 import { player } from "web/campaign/owners.js";
 import { filledCells, nameOf } from "web/campaign/view.js";
@@ -38,6 +38,7 @@ export function openSheet(user, id) {
       </p>
       ${cellList(sheet.cells)}
       ${intents.length ? html`<div class="row wrap">${intents.map((one) => deedButton(user, one))}</div>` : nothing}
+      ${closedDeeds(user, intents)}
       <h3>History</h3>
       ${changes.ofSheet(live, id)}`;
   };

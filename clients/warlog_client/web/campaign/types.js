@@ -8,7 +8,7 @@
 /**
  * @typedef {{number: number, ground: string, players: number[], parties: number[][],
  *   status: "offered" | "fighting" | "fought" | "off", battle: string, hash: string,
- *   result: string, dispute: string, is_ally: boolean}} CampaignMatch
+ *   result: string, dispute: string, is_ally: boolean, rulings: Dispute[]}} CampaignMatch
  */
 /**
  * @typedef {{record: number, sheet: number, text: string, by: string, reason: string,

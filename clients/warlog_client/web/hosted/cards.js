@@ -23,9 +23,11 @@ async function enter(user, { title, yes, asksClub }) {
   if (isEntered) showOwnLink(user);
 }
 
-/** @param {HostUser} user @param {Wording} wording */
-export function entryCard(user, wording) {
+/** @param {HostUser} user @param {Wording} wording @param {boolean} isFull */
+export function entryCard(user, wording, isFull) {
   if (!user.maySignUp) return nothing;
+  if (isFull)
+    return html`<p class="soft">The ${user.live.kind} is full, so nobody can sign up.</p>`;
   const look = user.official ? "" : "large primary";
   return html`
     <section class="event-card own-place" aria-label=${wording.title}>
@@ -55,6 +57,18 @@ export const openDisputes = ({ official }, cards) =>
 /** @param {string} look @param {unknown[]} items @param {string} ifNone */
 export const listOf = (look, items, ifNone) =>
   items.length ? html`<ul class=${look}>${items}</ul>` : html`<p class="nothing-yet">${ifNone}</p>`;
+
+/** @type {Record<Ruling["verdict"], string>} */
+export const VERDICTS = {
+  stands: "It stands",
+  adjusted: "An adjustment",
+  awarded: "An awarded result",
+};
+
+/** @param {Ruling} ruling @param {unknown} [effect] what it changed */
+export const rulingNote = ({ verdict, reason, by }, effect = nothing) => html`
+  <p><b>Ruling: ${VERDICTS[verdict].toLowerCase()}.</b> ${effect} <q><bdi>${reason}</bdi></q>
+    <small>ruled by <bdi>${by}</bdi></small></p>`;
 
 /** For those that are offered. @param {Action[]} actions */
 export const actionButtons = (actions, usualLook = "small") =>

@@ -33,7 +33,7 @@ export class Entropy {
   get fault() {
     const given = Object.values(this.#given);
     return given.some(({ commitment }) => commitment !== this.#live.commitment)
-      ? "The server commits to other dice than when this browser gave its entropy."
+      ? "The server commits to other dice than when this browser added its share to them."
       : given.find(({ fault }) => fault)?.fault;
   }
 
@@ -54,7 +54,9 @@ export class Entropy {
       const isLogged = record?.events.some(
         (event) => event.type === "entropy" && event.seat === seat && event.value === value,
       );
-      const fault = isLogged ? undefined : "Other entropy than this browser's was logged for it.";
+      const fault = isLogged
+        ? undefined
+        : "This browser's share of the dice was swapped for another.";
       this.#note(seat, { commitment, value, fault });
     } catch (error) {
       // Another device has given this seat's, or the start has just come.
@@ -68,7 +70,7 @@ export class Entropy {
     if (!fixed) return;
     for (const [seat, entry] of Object.entries(this.#given)) {
       if (fixed.entropy[seat] === entry.value) continue;
-      this.#note(seat, { ...entry, fault: "The dice were fixed without this browser's entropy." });
+      this.#note(seat, { ...entry, fault: "The dice were made without this browser's share." });
     }
   }
 }

@@ -1,6 +1,7 @@
 // A tournament or campaign, followed from the present. Earlier records and history are fetched if wanted.
 
 import { Pager } from "web/hosted/pager.js";
+import { Trials } from "web/hosted/trials.js";
 import { patched } from "web/net/patch.js";
 import { fromBase64, same } from "web/proof/bytes.js";
 import { redraw } from "web/ui/render.js";
@@ -43,6 +44,7 @@ export class LiveHost {
     this.session = session;
     this.kind = kind;
     this.log = log;
+    this.trials = new Trials(this);
     session.connection.listen(log, (push) => this.#receive(push));
   }
 

@@ -150,6 +150,12 @@ export class User {
   /** @param {string} name @param {string} club */
   async signUp(name, club) {
     const { session, log } = this.live;
+    if (!session.welcome.guest) {
+      // A name that is refused here must not become this browser's own.
+      const who = this.live.kind === "campaign" ? { name } : { people: [{ name, club }] };
+      const [{ refusal }] = await this.live.trials.ask([{ type: "enter", ...who }]);
+      if (refusal) throw new Refused(refusal.code, refusal.message);
+    }
     await session.enrol(name);
     const invitation = this.isOrganiser ? (await this.codes()).sign_up : keptCode("sign_up", log);
     await this.#keep(await session.request({ type: "sign_up", log, name, club, invitation }));

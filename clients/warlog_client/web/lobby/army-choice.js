@@ -1,6 +1,6 @@
 // The army that a new battle's maker brings: one saved in this browser, or one from a file.
 
-import { armyLabel, savedArmies } from "web/site/saved-armies.js";
+import { armyLabel, illegalArmies, savedArmies } from "web/site/saved-armies.js";
 import { fileButton, select } from "web/ui/fields.js";
 import { faultText } from "web/ui/words.js";
 
@@ -59,6 +59,7 @@ export class ArmyChoice {
     return [
       select("My army", armies, this.chosen, (army) => this.#bring(army)),
       fileButton("Use a list file…", (file) => trying(this.#load(file))),
+      illegalArmies(this.#ruleset),
     ];
   }
 }

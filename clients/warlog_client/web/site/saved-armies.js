@@ -1,11 +1,12 @@
 // The army lists that this browser keeps.
 import { saveFile } from "web/ui/sharing.js";
 import { device, recall, remember } from "web/ui/storage.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 /**
  * @typedef {{id: string, ruleset: string, name: string, fields: Json, text: string, cost: number,
- *   size: string, isLegal: boolean}} Army
+ *   size: string, isLegal: boolean, isChecked?: boolean}} Army
  */
 
 /** The one last changed comes first. @returns {Army[]} */
@@ -29,6 +30,33 @@ export const keptArmy = (id) => allArmies().find((army) => army.id === id);
 export async function saveArmy(session, { ruleset, name, fields }) {
   const { text } = await session.query(ruleset, "draft", { text: fields });
   saveFile(`${name.replace(/^[^\p{L}\p{N}]*$/u, "army")}.toml`, [text]);
+}
+
+/** Prices those that were last edited while the server was away. @param {Session} session */
+export async function checkArmies(session) {
+  for (const { id, ruleset, fields } of allArmies().filter(
+    (one) => !one.isLegal && !one.isChecked,
+  )) {
+    const report = await session.query(ruleset, "draft", { text: fields }).catch(() => undefined);
+    if (!report || JSON.stringify(keptArmy(id)?.fields) !== JSON.stringify(fields)) continue;
+    const { text, cost, size, faults } = report;
+    const found = { text, cost, size, isLegal: faults.length === 0, isChecked: true };
+    device.remember(
+      "armies",
+      allArmies().map((army) => (army.id === id ? { ...army, ...found } : army)),
+    );
+  }
+}
+
+/** So that none seems to be lost. @param {string} ruleset */
+export function illegalArmies(ruleset) {
+  const names = allArmies()
+    .filter((army) => army.ruleset === ruleset && !army.isLegal && army.fields.units?.length)
+    .map(({ name }) => name);
+  return names.length
+    ? html`<p class="soft whole">Not offered until legal: <bdi>${names.join(", ")}</bdi>. See
+        <a class="plain-link" href="/armies">Armies</a>.</p>`
+    : nothing;
 }
 
 /** @param {string} id */

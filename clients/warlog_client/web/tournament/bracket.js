@@ -1,6 +1,14 @@
 // The knockout as a tree. Rounds that are not drawn yet show whoever is already through to them.
 
-import { isByHand, isOut, knockoutName, named, PRESENCE, playersIn } from "web/tournament/view.js";
+import {
+  afterDraw,
+  isByHand,
+  isOut,
+  knockoutName,
+  named,
+  PRESENCE,
+  playersIn,
+} from "web/tournament/view.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @typedef {{players: (number | null | undefined)[], match?: TournamentMatch, isDrawn: boolean}} Tie */
@@ -77,7 +85,13 @@ function tieBox({ live: { view }, entrant: own }, { players, match, isDrawn }) {
     result && isByHand(result)
       ? html`<span class="pill by-hand" title=${result.reason}>by hand</span>`
       : nothing;
+  const why = match && afterDraw(view, match);
+  const all = [
+    lines,
+    why ? html`<small class="drawn">Drawn. <bdi>${why}</bdi></small>` : nothing,
+    mark,
+  ];
   return match?.battle
-    ? html`<a class="tie" href="/battles/${match.battle}">${lines}${mark}</a>`
-    : html`<div class="tie">${lines}${mark}</div>`;
+    ? html`<a class="tie" href="/battles/${match.battle}">${all}</a>`
+    : html`<div class="tie">${all}</div>`;
 }

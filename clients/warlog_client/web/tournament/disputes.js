@@ -1,6 +1,6 @@
 // Disputes. One in a running battle is ruled on there, and one about a sealed battle here.
 
-import { listOf, openDisputes } from "web/hosted/cards.js";
+import { listOf, openDisputes, rulingNote, VERDICTS } from "web/hosted/cards.js";
 import { reasonField } from "web/hosted/reason.js";
 import { pointsField } from "web/tournament/entry-forms.js";
 import { winnerField } from "web/tournament/result-form.js";
@@ -8,17 +8,21 @@ import { named, openCases, placeOf, playersIn } from "web/tournament/view.js";
 import { bound, numberField, select, textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
 import { icon } from "web/ui/icons.js";
+import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
-
-/** @type {Record<Ruling["verdict"], string>} */
-const VERDICTS = { stands: "It stands", adjusted: "An adjustment", awarded: "An awarded result" };
 
 /** @param {Dispute} dispute */
 const subjectOf = ({ roll, record }) => (roll ? ["roll", roll] : ["record", record]);
 
 /** @param {TournamentUser} user @param {TournamentMatch} match */
 export const mayDispute = ({ live, entrant }, match) =>
-  !live.view.outcome && !!match.hash && playersIn(match).includes(entrant?.number ?? 0);
+  !live.view.outcome &&
+  !!match.hash &&
+  playersIn(match).includes(entrant?.number ?? 0) &&
+  !openCases(live.view).some(
+    ([, one]) =>
+      one.match === match.number && playersIn(match)[one.dispute.seat] === entrant?.number,
+  );
 
 /** @param {TournamentUser} user @param {TournamentMatch} match */
 export function raiseDispute(user, match) {
@@ -70,6 +74,19 @@ function rule(user, number) {
   });
 }
 
+/** What its ruling changed. @param {TournamentView} view @param {Case} ruled */
+function effectOf(view, { dispute, match, winner, points }) {
+  const players = playersIn(view.matches[match]).map((entrant) => named(view, entrant));
+  if (points) {
+    const change = `${points > 0 ? "gains" : "loses"} ${counted(Math.abs(points), "point")}`;
+    return html`${players[dispute.seat]} ${change}.`;
+  }
+  if (!winner)
+    return dispute.ruling?.verdict === "adjusted" ? "It was made in the battle." : nothing;
+  const [first, second] = players.map((name) => html`${name} wins.`);
+  return { first, second, draw: "It is a draw.", neither: "Neither wins." }[winner];
+}
+
 /** @param {TournamentUser} user @param {[string, Case]} numbered */
 function disputeCard(user, [number, { dispute, match: matchNumber }]) {
   const { view } = user.live;
@@ -85,8 +102,7 @@ function disputeCard(user, [number, { dispute, match: matchNumber }]) {
         <p>${named(view, playersIn(match)[dispute.seat])}: <q><bdi>${dispute.reason}</bdi></q></p>
         ${
           ruling
-            ? html`<p><b>${VERDICTS[ruling.verdict]}:</b> <q><bdi>${ruling.reason}</bdi></q>
-                <small>ruled by <bdi>${ruling.by}</bdi></small></p>`
+            ? rulingNote(ruling, effectOf(view, view.cases[number]))
             : html`<small>${match.hash ? "It waits" : "The battle is paused"} for a ruling.</small>`
         }
       </div>

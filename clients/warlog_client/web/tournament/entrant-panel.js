@@ -3,10 +3,12 @@
 import { entryCard } from "web/hosted/cards.js";
 import { showOwnLink } from "web/hosted/links.js";
 import { battlesDue, goToTable } from "web/hosted/redirect.js";
+import { lateness } from "web/tournament/entry-forms.js";
 import { handInList } from "web/tournament/list-form.js";
 import { settingsOf } from "web/tournament/settings.js";
 import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
 import {
+  afterDraw,
   isOut,
   latestRound,
   matchOf,
@@ -14,6 +16,7 @@ import {
   PRESENCE,
   roundName,
   sitsOut,
+  unpaired,
 } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
 import { ask } from "web/ui/forms.js";
@@ -43,20 +46,26 @@ function tableNews(view, self, match) {
   const name = roundName(view.rounds[round]);
   if (!second) return html`<p class="headline">${name}: you have a bye.</p>`;
   const [own, opponent] = first === self.number ? ["first", second] : ["second", first];
-  const ending = { [own]: "You won.", draw: "It was a draw.", neither: "Neither won." };
+  const ending = {
+    [own]: "You won.",
+    draw: `It was a draw. ${afterDraw(view, match)}`,
+    neither: "Neither won.",
+  };
   const coming = settingsOf(view).online ? "Your battle opens when the round begins." : "";
   const note = result ? (ending[result.winner] ?? "You lost.") : match.battle ? "" : coming;
   return html`
     <p class="headline">${name}: table ${table}, against ${named(view, opponent)}</p>
-    ${note ? html`<p>${note}</p>` : nothing}`;
+    ${note ? html`<p><bdi>${note}</bdi></p>` : nothing}`;
 }
 
-/** @param {TournamentView} view @param {Entrant} self */
-function news(view, self) {
+/** @param {TournamentUser} user @param {Entrant} self */
+function news(user, self) {
+  const { view } = user.live;
   const match = matchOf(view, self.number);
   const round = latestRound(view);
   if (view.outcome) return nothing;
   if (isOut(self)) return html`<p>Only the organiser can take you back.</p>`;
+  if (lateness(user, self)) return html`<p>${lateness(user, self)}</p>`;
   if (self.status === "absent") return html`<p>You missed a game. Check in to be paired again.</p>`;
   if (self.status === "entered") {
     const needsList = settingsOf(view).lists && !self.has_list;
@@ -65,6 +74,10 @@ function news(view, self) {
   if (round && sitsOut(self, round.number) && !match?.result?.is_played) return nothing;
   if (match) return tableNews(view, self, match);
   if (round?.format === "knockout") return html`<p>You have no more games. Thanks for playing.</p>`;
+  if (unpaired(view).includes(self)) {
+    return html`<p>This round was paired without you. Unless the organiser finds you an opponent, you
+      play from the next.</p>`;
+  }
   return html`<p>You are ready. Keep this page open, and it will show you to your table.</p>`;
 }
 
@@ -78,7 +91,9 @@ function mainAct(user, self) {
     return [label, () => goToTable(user, battle)];
   }
   if (lists && !self.has_list) return ["Hand in a list", () => handInList(user, self, "entrant")];
-  if (self.status !== "ready") return ["Check in", () => user.asEntrant({ type: "check_in" })];
+  if (self.status !== "ready" && !lateness(user, self)) {
+    return ["Check in", () => user.asEntrant({ type: "check_in" })];
+  }
   return online && user.isElsewhere ? ["Play on this device", () => user.claim()] : undefined;
 }
 
@@ -86,7 +101,11 @@ function mainAct(user, self) {
 export function entrantPanel(user) {
   const { self } = user;
   const { view } = user.live;
-  if (!self) return view.status === "open" ? entryCard(user, SIGNING_UP) : nothing;
+  if (!self) {
+    const taken = Object.values(view.entrants).filter((one) => !isOut(one)).length;
+    const isFull = taken >= settingsOf(view).capacity;
+    return view.status === "open" ? entryCard(user, SIGNING_UP, isFull) : nothing;
+  }
   const standing = view.standings.find(({ entrant }) => entrant === self.number);
   const hasPlayed = view.rounds[1]?.phase === "playing" && standing;
   const isIn = !view.outcome && !isOut(self);
@@ -100,7 +119,7 @@ export function entrantPanel(user) {
         ${self.has_list ? html`<span class="pill"><bdi>${self.army || "List accepted"}</bdi></span>` : nothing}
         ${hasPlayed && standing.rank ? html`<span class="pill">Rank ${standing.rank}, ${counted(standing.points, "point")}</span>` : nothing}
       </div>
-      <div role="status">${news(view, self)}${isIn ? plans(user, self, "entrant") : nothing}</div>
+      <div role="status">${news(user, self)}${isIn ? plans(user, self, "entrant") : nothing}</div>
       ${isIn && user.isElsewhere ? html`<p class="soft">Your seat is on another device.</p>` : nothing}
       <div class="row wrap">
         ${act ? html`<button class="primary large" @click=${() => attempt(act())}>${label}</button>` : nothing}

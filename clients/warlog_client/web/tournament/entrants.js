@@ -50,15 +50,19 @@ export class Entrants {
 
   /** @param {TournamentUser} user */
   #tools(user) {
-    const { view } = user.live;
-    const checkInAll = () => attempt(user.asOfficial({ type: "check_in", entrant: "all" }));
+    const { view, trials } = user.live;
+    const all = { type: "check_in", entrant: "all" };
+    const checkInAll = () => attempt(user.asOfficial(all));
+    const closed = trials.of({ type: "enter", people: [{ name: "A newcomer" }] })?.refusal;
+    const entering = html`
+      <button @click=${() => uploadRoster(user)}>Enter a roster…</button>
+      <button @click=${() => forms.addEntrant(user)}>Add an entrant…</button>`;
     return html`
       <div class="filters unprinted">
         ${view.status === "open" ? html`<button class=${view.entrants[1] ? "" : "primary"} @click=${() => attempt(showLinks(user))}>Invite by link…</button>` : nothing}
-        <button @click=${() => uploadRoster(user)}>Enter a roster…</button>
-        <button @click=${() => forms.addEntrant(user)}>Add an entrant…</button>
+        ${closed && closed.code !== "name_taken" ? html`<span class="soft">${closed.message}</span>` : entering}
         ${view.entrants[1] ? html`<button @click=${() => attempt(this.#printSlips())}>Print personal links…</button>` : nothing}
-        ${entrantsWho(view, "entered").length ? html`<button @click=${checkInAll}>Check in all</button>` : nothing}
+        ${entrantsWho(view, "entered").length && trials.allows(all) ? html`<button @click=${checkInAll}>Check in all</button>` : nothing}
       </div>`;
   }
 }
@@ -73,7 +77,11 @@ function entrantRow(user, entrant, isManaged) {
     ...entrant.sit_outs.map(({ round }) => `Sits out round ${round}`),
     isManaged && online && !guest && "Link not opened",
   ];
-  const isAwaited = ["entered", "absent"].includes(status) && (hasList || !lists);
+  const isAwaited =
+    isManaged &&
+    ["entered", "absent"].includes(status) &&
+    (hasList || !lists) &&
+    !forms.lateness(user, entrant);
   const buttons = html`
     <div class="row end unprinted">
       ${isAwaited ? html`<button class="small" @click=${() => forms.checkIn(user, entrant)}>Check in</button>` : nothing}
@@ -102,7 +110,7 @@ async function manage(user, number) {
     const acts = [
       [true, "Reissue the link…", link.replace],
       [
-        status !== "ready",
+        live.trials.allows({ type: "check_in", entrant: number }),
         isOut(entrant) ? "Take back…" : "Check in",
         () => forms.checkIn(user, entrant),
       ],

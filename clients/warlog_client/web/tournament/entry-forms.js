@@ -14,12 +14,19 @@ export const ifLate = ({ live }) =>
     ? nothing
     : html`<p class="soft">A late entry gets no points for the rounds missed.</p>${reasonField()}`;
 
+/** Why it is too late for someone to check in, if it is. @param {TournamentUser} user @param {Entrant} entrant */
+export function lateness({ live }, { number, status }) {
+  if (live.view.status === "open" || status === "ready") return "";
+  const refusal = live.trials.of({ type: "check_in", entrant: number })?.refusal;
+  return refusal?.code === "too_late" ? refusal.message : "";
+}
+
 /** @param {Entrant} [entrant] */
 const personFields = (entrant) => html`
   ${textField("name", "Name", { value: entrant?.name, isFirst: true })}
   <div class="fields">
     ${textField("club", "Club", { value: entrant?.club, isOptional: true })}
-    ${numberField("seed", "Seed", { least: 1, value: entrant?.seed, isOptional: true })}
+    ${numberField("seed", "Seed", { least: 1, most: 1_000_000, value: entrant?.seed, isOptional: true })}
   </div>`;
 
 /** @param {TournamentUser} user */

@@ -1,5 +1,6 @@
 // Handing in an army list: a file, one saved in this browser, or the ruleset's ready-made ones.
 
+import { fittingLists } from "web/hosted/lists.js";
 import { reasonField } from "web/hosted/reason.js";
 import { savedLists } from "web/site/saved-armies.js";
 import { battleOptions } from "web/tournament/settings-dialog.js";
@@ -22,7 +23,15 @@ export async function handInList(user, entrant, role) {
   ]);
 
   /** @type {[string, string][]} */
-  const choices = [["", "Choose…"], ...savedLists(view.ruleset), ...lists];
+  const all = [...savedLists(view.ruleset), ...lists];
+  /** @param {string} text */
+  const handing = (text) => ({ type: "list", text, entrant: entrant.number });
+  // Only a whole list can be tried.
+  const { offered, note } = form.takes_lists
+    ? await fittingLists(user.live, all, handing)
+    : { offered: all, note: nothing };
+  /** @type {[string, string][]} */
+  const choices = [["", "Choose…"], ...offered];
   // A game with no list files makes a list of several ready-made parts.
   const picks = [""];
   /** @param {() => unknown} change */
@@ -59,7 +68,7 @@ export async function handInList(user, entrant, role) {
       <p>${battleOptions(view, form)
         .map((option) => option.join(": "))
         .join(" · ")}</p>
-      ${picks.map(pickField)}
+      ${picks.map(pickField)}${note}
       ${
         form.takes_lists
           ? fileButton("Use a list file…", (file) => trying(load(file)))
@@ -70,7 +79,7 @@ export async function handInList(user, entrant, role) {
     act: async ({ reason }) => {
       const text = picks.filter(Boolean).join(", ");
       if (!text) throw new Error("Choose a list first.");
-      const command = { type: "list", text, entrant: entrant.number, reason };
+      const command = { ...handing(text), reason };
       await (role === "entrant" ? user.asEntrant(command) : user.asOfficial(command));
     },
   });

@@ -10,6 +10,8 @@ import {
   latestRound,
   matchesIn,
   obstacle,
+  openCases,
+  unpaired,
 } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
 import { html, nothing } from "web/vendor/libraries.js";
@@ -40,7 +42,31 @@ function nextStep(view) {
     return ["Finish the tournament", advice];
   }
   if (isKnockout) return [`Pair ${theKnockout(round.tables.length / 2)}`, advice];
-  return [isLast ? `Pair the top ${cut}` : `Pair round ${round.number + 1}`, advice];
+  if (!isLast) return [`Pair round ${round.number + 1}`, advice];
+  const { length } = view.standings.filter(
+    ({ rank, entrant }) => rank && view.entrants[entrant].status === "ready",
+  );
+  return length < cut
+    ? [`Pair the top ${length}`, `${advice} The cut is to ${cut}, so all who are left go through.`]
+    : [`Pair the top ${cut}`, advice];
+}
+
+/** Someone who came late can still play this round: whoever has the bye, or another such.
+ * @param {TournamentUser} user */
+function latecomers(user) {
+  const { view } = user.live;
+  const [late, other] = unpaired(view);
+  if (!late) return nothing;
+  const bye = matchesIn(view, latestRound(view)).find(
+    ({ first, second }) => !second && view.entrants[first].status === "ready",
+  );
+  const rival = bye ? view.entrants[bye.first] : other;
+  if (!rival) return html`<p><bdi>${late.name}</bdi> has no opponent in this round.</p>`;
+  const pair = () => forms.pairByHand(user, [rival.number, late.number], "A late entry");
+  return html`
+    <p class="row wrap"><span><bdi>${late.name}</bdi> has no opponent in this round, and
+      <bdi>${rival.name}</bdi> ${bye ? "has the bye" : "has none either"}.</span>
+      <button class="small primary" @click=${pair}>Pair them…</button></p>`;
 }
 
 /** @param {TournamentUser} user @param {() => void} onPaired */
@@ -58,7 +84,7 @@ function otherActs(user) {
   const isUnderWay = matchesIn(view, round).some(({ result }) => !result);
   const isPlaying = round?.phase === "playing" && isUnderWay;
   const isSwiss = (round ?? settings).format === "swiss";
-  const mayPair = round && round.phase !== "pairing";
+  const mayPair = round && round.phase !== "pairing" && forms.pairable(view).length > 0;
   const early = view.status === "open" ? "Call it off…" : "Finish early…";
   return [
     [
@@ -72,7 +98,11 @@ function otherActs(user) {
     [isOrganiser && mayPair, "Pair by hand…", () => forms.pairByHand(user)],
     [isOrganiser && round && round.phase !== "playing", "Unpair…", () => forms.unpair(user)],
     [isOrganiser && isSwiss, "Number of rounds…", () => forms.changeRounds(user)],
-    [isOrganiser && !isPlaying && view.next !== "finish", early, () => forms.finish(user)],
+    [
+      isOrganiser && !isPlaying && !openCases(view).length && view.next !== "finish",
+      early,
+      () => forms.finish(user),
+    ],
   ];
 }
 
@@ -90,7 +120,7 @@ export function officialPanel(user, onPaired) {
       </button>
       <p role="status">${view.next ? advice : obstacle(view)}</p>
     </div>
-    ${requests(user)}`;
+    ${latecomers(user)}${requests(user)}`;
   const body = () => html`
     ${user.isOrganiser ? next() : nothing}<div class="row wrap">${actionButtons(otherActs(user))}</div>`;
   return officialCard(user, "You can enter results, give time and rule on disputes.", body);

@@ -5,6 +5,7 @@ import { giveTime } from "web/tournament/round-forms.js";
 import { hasClocks, settingsOf } from "web/tournament/settings.js";
 import { terms } from "web/tournament/sitting-out.js";
 import {
+  afterDraw,
   isByHand,
   latestRound,
   matchesIn,
@@ -98,7 +99,7 @@ function pairing(user, match, isDisputed) {
       ${player(view, match, 0)}${player(view, match, 1)}
       <div class="remarks">
         ${isDisputed ? html`<span class="pill urgent">${icon("flag")} Disputed</span>` : nothing}
-        ${remark(match)}
+        ${remark(view, match)}
       </div>
       <div class="row end unprinted">${buttons(user, match)}</div>
     </li>`;
@@ -115,19 +116,21 @@ function player(view, match, seat) {
     <div class="player ${isWinner ? "winner" : ""}">
       <span class="grow" title=${entrant.name}><bdi>${entrant.name}</bdi> <small><bdi>${entrant.club}</bdi></small></span>
       ${isAwaited ? html`<small class="awaited">not arrived</small>` : nothing}
-      ${isWinner ? html`<span class="star" role="img" aria-label="won">★</span>` : nothing}
+      ${isWinner ? html`<span class="star" role="img" aria-label=${match.through_by ? "through" : "won"}>★</span>` : nothing}
       ${result?.scores.some(Boolean) ? html`<span class="figure">${result.scores[seat]}</span>` : nothing}
     </div>`;
 }
 
-/** @param {TournamentMatch} match */
-function remark({ result, battle, arrived }) {
+/** @param {TournamentView} view @param {TournamentMatch} match */
+function remark(view, match) {
+  const { result, battle, arrived } = match;
   if (!result) return battle && arrived.length === 2 ? html`<small>Playing</small>` : nothing;
   if (result.source === "bye") return nothing;
   const words = [
     { first: "", second: "", draw: "Drawn", neither: "No winner" }[result.winner],
     result.is_played ? "" : "Unplayed",
     result.reason,
+    afterDraw(view, match),
   ];
   return html`
     ${isByHand(result) ? html`<span class="pill by-hand">${capitalised(result.source)} by hand</span>` : nothing}

@@ -40,9 +40,11 @@ export function enterResult(user, match) {
   const { result } = match;
   const ticked = { no_show: false, despite_scores: false };
   let warning = "";
+  let isDrawn = result?.winner === "draw";
   const scores = playersIn(match).map((entrant, seat) =>
     numberField(`score${seat}`, html`Score of ${named(view, entrant)}`, {
       least: -1_000_000,
+      most: 1_000_000,
       value: result?.scores[seat] || null,
       hint: "0",
       isOptional: true,
@@ -53,6 +55,8 @@ export function enterResult(user, match) {
     const form = new FormData(/** @type {HTMLInputElement} */ (target).form ?? undefined);
     const typedIn = ["score0", "score1"].map((name) => Number(form.get(name)));
     [warning, ticked.despite_scores] = [misfit(String(form.get("winner")), typedIn, result), false];
+    isDrawn = form.get("winner") === "draw";
+    ticked.no_show &&= !isDrawn;
     redraw();
   };
   if (result) warning = misfit(result.winner, result.scores, result);
@@ -70,7 +74,7 @@ export function enterResult(user, match) {
         <div class="fields">${scores}</div>
       </div>
       ${warning ? confirmation() : nothing}
-      ${tick("A no-show: whoever did not win did not come", ...bound(ticked, "no_show"))}
+      ${isDrawn ? nothing : tick("A no-show: whoever did not win did not come", ...bound(ticked, "no_show"))}
       ${reasonField({ value: usualReason })}`,
     yes: result ? "Correct the result" : "Enter the result",
     act: ({ winner, score0, score1, reason }) =>

@@ -14,7 +14,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 /** @typedef {{people: Person[], ignored: string[], skipped: number[]}} Read */
 /**
  * @typedef {{read?: Read | null, problem: string, line: number, columns: string[], layout: Layout,
- *   question?: "columns" | "heading" | "line" | null}} Preview
+ *   passed_over: string[], question?: "columns" | "heading" | "line" | null}} Preview
  */
 /** @typedef {(changes: Layout) => void} Say */
 
@@ -37,9 +37,10 @@ export function uploadRoster(user) {
     if (text !== asked.text) seen = undefined;
     asked = own;
     if (!text.trim()) return;
+    const entered = Object.values(user.live.view.entrants).map(({ name }) => name);
     // A reply to what has since been changed is of no use, even a refusal.
     const answer = await session
-      .query(view.ruleset, "roster_preview", own, "tournament")
+      .query(view.ruleset, "roster_preview", { ...own, entered }, "tournament")
       .catch((refusal) => {
         if (asked === own) throw refusal;
       });
@@ -68,7 +69,7 @@ export function uploadRoster(user) {
             @input=${(/** @type {Event} */ event) => trying(preview(typed(event), {}))}></textarea>
         </label>
         ${shown ? [problem(shown.problem), lineFields(shown, say), columnFields(shown, say)] : nothing}
-        ${seen?.read ? people(seen.read) : nothing}${ifLate(user)}`;
+        ${seen?.read ? people(seen.read, seen.passed_over) : nothing}${ifLate(user)}`;
     },
     yes: "Enter them",
     act: async ({ reason }) => {
@@ -122,9 +123,10 @@ function lineFields({ question, line, layout }, say) {
     ${left.length || keep.length ? html`<p class="row wrap">${left.length ? `Left out: ${left.join(", ")}.` : nothing} ${undo}</p>` : nothing}`;
 }
 
-/** @param {Read} read */
-const people = ({ people, ignored, skipped }) => html`
-  <p role="status"><b>${counted(people.length, "person", "people")}.</b>
+/** @param {Read} read @param {string[]} passedOver */
+const people = ({ people, ignored, skipped }, passedOver) => html`
+  <p role="status"><b>${counted(people.length - passedOver.length, "person", "people")} to enter.</b>
+    ${passedOver.length ? html`Passed over, since someone of that name is entered: <bdi>${passedOver.join(", ")}</bdi>. To enter a namesake, change the name so as to tell the two apart.` : nothing}
     ${ignored.length ? html`Columns left out, and never stored: <bdi>${ignored.join(", ")}</bdi>.` : nothing}
     ${skipped.length ? `Lines taken for titles, comments or totals: ${skipped.join(", ")}.` : nothing}
   </p>
@@ -133,7 +135,7 @@ const people = ({ people, ignored, skipped }) => html`
       <thead><tr><th>Name</th><th>Club</th><th class="figure">Seed</th><th class="figure">Rating</th></tr></thead>
       <tbody>${people.map(
         ({ name, club, seed, mu }) => html`
-          <tr><td><bdi>${name}</bdi></td><td><bdi>${club}</bdi></td>
+          <tr><td><bdi>${name}</bdi> ${passedOver.includes(name) ? html`<span class="pill">Passed over</span>` : nothing}</td><td><bdi>${club}</bdi></td>
             <td class="figure">${seed}</td><td class="figure">${mu?.toFixed(1)}</td></tr>`,
       )}</tbody>
     </table>

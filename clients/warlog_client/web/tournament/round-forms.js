@@ -6,8 +6,9 @@ import {
   byName,
   entrantsWho,
   latestRound,
-  matchOf,
+  matchesIn,
   named,
+  playersIn,
   roundsBegun,
 } from "web/tournament/view.js";
 import { durationField } from "web/ui/duration-field.js";
@@ -108,32 +109,43 @@ export function giveTime(user, match) {
   });
 }
 
-/** @param {TournamentUser} user */
-export function pairByHand(user) {
-  const { view } = user.live;
-  /** @type {[number, string][]} */
-  const people = entrantsWho(view, "ready")
+/** Those who are ready, and have yet to play in the latest round. @param {TournamentView} view */
+export function pairable(view) {
+  const round = latestRound(view);
+  const tables = new Map(
+    matchesIn(view, round).flatMap((match) => playersIn(match).map((one) => [one, match])),
+  );
+  return entrantsWho(view, "ready")
     .sort(byName)
-    .map(({ number, name }) => {
-      const table = matchOf(view, number)?.table;
-      return [number, `${name} (${table ? `table ${table}` : "not paired"})`];
-    });
-  /** Null is a bye. @type {(number | null | undefined)[]} */
-  const seats = [undefined, undefined];
-  /** @param {number} seat @param {string} label @param {[number | null, string][]} choices */
-  const field = (seat, label, choices) =>
-    select(label, [[undefined, "Choose…"], ...choices], ...bound(seats, seat));
+    .map((entrant) => ({ entrant, match: tables.get(entrant.number) }))
+    .filter(({ match }) => (match ? !match.result?.is_played : round?.format === "swiss"));
+}
+
+/** @param {TournamentUser} user @param {(number | null | undefined)[]} [seats] null is a bye
+ * @param {string} [why] */
+export function pairByHand(user, seats = [undefined, undefined], why = undefined) {
+  const { view, trials } = user.live;
+  /** @type {[number | null, string][]} */
+  const people = pairable(view).map(({ entrant: { number, name }, match }) => {
+    const where = match ? (match.second ? `table ${match.table}` : "has the bye") : "not paired";
+    return [number, `${name} (${where})`];
+  });
+  /** @type {typeof people} */
+  const anyone = [[null, "Nobody: a bye"], ...people];
+  const command = (second = seats[1]) => ({ type: "pair_by_hand", first: seats[0], second });
+  const opponents = () => (seats[0] ? anyone.filter(([one]) => trials.allows(command(one))) : []);
   const closes = latestRound(view)?.phase === "playing" ? " Their battles are closed." : "";
   return ask({
     title: "Pair by hand",
     body: () => html`
       <p class="soft">Whoever these two were to play then play each other.${closes}</p>
-      ${field(0, "First seat", people)}
-      ${field(1, "Second seat", [[null, "Nobody: a bye"], ...people])}${reasonField()}`,
+      ${select("First seat", [[undefined, "Choose…"], ...people], seats[0], (one) => seats.splice(0, 2, one, undefined))}
+      ${select("Second seat", [[undefined, "Choose…"], ...opponents()], ...bound(seats, 1))}
+      ${reasonField({ value: why })}`,
     yes: "Pair them",
     act: async ({ reason }) => {
       if (seats.includes(undefined)) throw new Error("Choose who takes each seat.");
-      await user.asOfficial({ type: "pair_by_hand", first: seats[0], second: seats[1], reason });
+      await user.asOfficial({ ...command(), reason });
     },
   });
 }

@@ -15,6 +15,7 @@ import { slips } from "web/tournament/slips.js";
 import { standings } from "web/tournament/standings.js";
 import { roundTimer } from "web/tournament/timer.js";
 import { latestRound, openCases, roundName } from "web/tournament/view.js";
+import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
 import { counted } from "web/ui/words.js";
@@ -36,7 +37,15 @@ export async function showTournament(session, log) {
     codes = shown;
     redraw();
   };
-  const [pairings, entrants] = [new Pairings(), new Entrants(() => user.codes().then(showSlips))];
+  // It has a place of its own among the pages visited, so that Back leads to the tournament.
+  const openSlips = async () => {
+    showSlips(await user.codes());
+    history.pushState("slips", "");
+  };
+  addEventListener("popstate", ({ state }) =>
+    state === "slips" ? attempt(user.codes().then(showSlips)) : showSlips(),
+  );
+  const [pairings, entrants] = [new Pairings(), new Entrants(openSlips)];
   const showLatestRound = () => {
     pairings.round = undefined;
     page.pick(null);
@@ -60,7 +69,7 @@ export async function showTournament(session, log) {
     ${live.view.is_closing ? html`<p role="status">Every result is in, and they become final when the time for disputes is up. ${forecast(live.view)}</p>` : nothing}
     ${callsForReferee(user)}${officialPanel(user, showLatestRound)}${entrantPanel(user)}${tabs(live.view)}`;
   page.show(
-    () => (codes ? slips(live, codes, () => showSlips()) : page.frame(top(user), body())),
+    () => (codes ? slips(live, codes, () => history.back()) : page.frame(top(user), body())),
     () => (user.official && openCases(live.view).length ? "Dispute" : ""),
     // An official has other work here.
     () => !!user.official,

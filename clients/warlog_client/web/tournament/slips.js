@@ -2,8 +2,8 @@
 
 import { byName, isOut } from "web/tournament/view.js";
 import { icon } from "web/ui/icons.js";
-import { qrCode } from "web/ui/sharing.js";
-import { html } from "web/vendor/libraries.js";
+import { isLocal, ONLY_HERE, qrCode } from "web/ui/sharing.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @param {TournamentUser["live"]} live @param {Codes} codes @param {() => void} leave */
 export function slips(live, codes, leave) {
@@ -20,11 +20,12 @@ export function slips(live, codes, leave) {
         <button class="primary" @click=${() => print()}>Print</button>
       </div>
       <p class="soft unprinted">Cut them up, and give each entrant their own alone.</p>
+      ${isLocal(live.session.address) ? ONLY_HERE : nothing}
       <ul class="slips">
         ${people.map(
           ({ name, club, link }) => html`
             <li>
-              ${qrCode(link)}
+              ${isLocal(link) ? nothing : qrCode(link)}
               <div>
                 <h2><bdi>${name}</bdi></h2>
                 <p><bdi>${club}</bdi></p>

@@ -27,13 +27,13 @@
 /**
  * @typedef {{number: number, round: number, table: number, first: number, second?: number | null,
  *   battle: string, arrived: number[], result?: Result | null, hash: string,
- *   is_void: boolean}} TournamentMatch
+ *   is_void: boolean, through_by?: "seed" | "scores" | "dice" | null}} TournamentMatch
  */
 /**
  * @typedef {{number: number, format: Format, phase: "pairing" | "draft" | "playing",
  *   field: (number | null)[], tables: (number | null)[]}} Round
  */
-/** @typedef {{match: number, dispute: Dispute}} Case */
+/** @typedef {{match: number, dispute: Dispute, winner?: Winner | null, points: number}} Case */
 /**
  * @typedef {{rank?: number | null, entrant: number, points: number, wins: number, draws: number,
  *   losses: number, byes: number, tiebreaks: Record<string, number>, mu: number,

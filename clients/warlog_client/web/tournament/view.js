@@ -5,6 +5,11 @@ import { html } from "web/vendor/libraries.js";
 const LAST_ROUNDS = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
 const NAMED_TABLES = 8;
 const RULING_FIRST = "A dispute needs a ruling first.";
+const THROUGH_BY = {
+  seed: "as the better seed",
+  scores: "with the higher score",
+  dice: "by a toss",
+};
 
 /** @type {Record<Entrant["status"], string>} */
 export const PRESENCE = {
@@ -71,6 +76,25 @@ export const isByHand = ({ source }) => ["entered", "awarded", "corrected"].incl
 /** @param {TournamentMatch} match */
 export const winnerOf = ({ first, second, result }) =>
   result?.through ?? { first, second, draw: null, neither: null }[result?.winner ?? "neither"];
+
+/** Of a drawn knockout game: who goes through, and why.
+ * @param {TournamentView} view @param {TournamentMatch} match */
+export function afterDraw(view, { round, result, through_by: by }) {
+  if (result?.winner !== "draw" || view.rounds[round].format !== "knockout") return "";
+  return by && result.through
+    ? `${view.entrants[result.through].name} goes through ${THROUGH_BY[by]}.`
+    : "It is played again.";
+}
+
+/** Those who are ready, but came too late for the Swiss round under way. @param {TournamentView} view */
+export function unpaired(view) {
+  const round = latestRound(view);
+  if (round?.format !== "swiss" || round.phase !== "playing") return [];
+  const paired = new Set(matchesIn(view, round).flatMap(playersIn));
+  return entrantsWho(view, "ready").filter(
+    (one) => !paired.has(one.number) && !sitsOut(one, round.number),
+  );
+}
 
 /** Why the view has no `next`. @param {TournamentView} view */
 export function obstacle(view) {

@@ -96,9 +96,9 @@ export const radios = (name, label, choices, chosen) => html`
   </fieldset>`;
 
 /** @param {unknown} label @param {boolean} isOn @param {(isOn: boolean) => void} set */
-export const tick = (label, isOn, set) => html`
+export const tick = (label, isOn, set, isBarred = false) => html`
   <label class="tickable">
-    <input type="checkbox" .checked=${live(isOn)} @change=${reporting((box) => set(box.checked))}>
+    <input type="checkbox" .checked=${live(isOn)} ?disabled=${isBarred} @change=${reporting((box) => set(box.checked))}>
     <span>${label}</span>
   </label>`;
 

@@ -101,11 +101,11 @@ export class FormFields {
 
   /** @param {Field} field @param {[unknown, string][]} choices */
   #list(field, choices) {
-    const { name, label, default: usual, is_optional: isOptional } = field;
+    const { label, default: usual, is_optional: isOptional } = field;
     /** @type {[unknown, string][]} */
     const empty =
       (usual ?? null) === null ? [[undefined, isOptional ? this.none(field) : "Choose…"]] : [];
-    const list = select(label, [...empty, ...choices], this.values[name], (value) =>
+    const list = select(label, [...empty, ...choices], this.value(field), (value) =>
       this.set(field, value),
     );
     return html`<div class=${this.isWide(field) ? "whole" : ""}>${list}</div>`;

@@ -34,9 +34,17 @@ export const linkField = (label, link) => html`
     </button>
   </div>`;
 
-/** @param {string} link */
+/** Whether it leads only to the device that opens it. @param {string} link */
+export const isLocal = (link) =>
+  /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(link).hostname);
+
+export const ONLY_HERE = html`<p class="soft">This address works only on this computer. For other
+  devices, start the server with <code>warlog serve --lan</code>.</p>`;
+
+/** Or why no other device could use one. @param {string} link */
 export const qrCode = (link) =>
   guard([link], () => {
+    if (isLocal(link)) return ONLY_HERE;
     const { size, data } = encodeQr(link, { border: 3 });
     const squares = data.flatMap((row, y) =>
       row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),

@@ -85,7 +85,8 @@ def give(context: Context, command: commands.Give) -> None:
     supplies, points = command.supplies, command.points
     if not (supplies or points) or supplies > own.supplies or points > own.points:
         raise Refused(
-            "out_of_range", f"Give some of your {own.supplies} `supplies` or {own.points} `points`."
+            "out_of_range" if supplies or points else "incomplete",
+            f"Give some of your {own.supplies} supplies or {own.points} Build Points.",
         )
     gift = f"{supplies} supplies and {points} BP"
     for army, sign, text in (
@@ -99,6 +100,8 @@ def give(context: Context, command: commands.Give) -> None:
 
 def lend(context: Context, command: commands.Lend) -> None:
     unit = roster.own_unit(context, command.entrant, command.unit)
+    if not (unit.is_hq or unit.lent_to or command.other):
+        raise Refused("incomplete", f"Say to which ally {unit.name} is lent.")
     if unit.is_hq or unit.lent_to == (command.other or 0):
         raise Refused("not_allowed", f"{unit.name} stays where it is.")
     if command.other is None:

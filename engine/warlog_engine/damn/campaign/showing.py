@@ -10,7 +10,7 @@ from warlog_engine.campaign.view import Card, Cells
 from warlog_engine.damn.campaign import region, roster, sheets
 from warlog_engine.damn.campaign.sheets import ArmySheet, Book, IslandSheet, RegionSheet, UnitSheet
 from warlog_engine.damn.catalogue import UNIT_GROUPS, catalogue
-from warlog_engine.damn.lists import armies
+from warlog_engine.damn.lists import armies, checking
 from warlog_engine.damn.model.profiles import STATS
 from warlog_engine.forms import Field, Form, choice
 from warlog_engine.text.strings import MAX_NAME
@@ -127,6 +127,14 @@ def _amount(name: str, label: str, most: int = 9999, least: int = 0) -> Field:
     return Field(name, label, "number", least=least, most=most, is_optional=True)
 
 
+def _gear() -> tuple[tuple[str, str], ...]:
+    book = catalogue()
+    return tuple(
+        (id, f"{book.abilities[id].name}, {book.pricing[id].cost} BP")
+        for id in checking.for_sale("gear")
+    )
+
+
 def deeds(book: Book) -> list[Form]:
     budget, entries = book.rules.budget, catalogue().units.items()
     for_hire = {
@@ -135,7 +143,7 @@ def deeds(book: Book) -> list[Form]:
     newcomer = (
         choice("unit", "Unit", for_hire),
         Field("name", "Its own name", "text", is_optional=True),
-        Field("gear", "Gear", "text", is_optional=True),
+        Field("gear", "Gear", "text", choices=_gear(), is_optional=True),
     )
     ready = tuple(
         (id, f"{one.name}, {one.cost} BP")
@@ -171,7 +179,7 @@ def deeds(book: Book) -> list[Form]:
             for name, label in (("xp", "XP"), ("kills", "Kills"), ("battles", "Battles"))
         ),
         *(_amount(stat, stat.capitalize(), 30, int(stat == "notoriety")) for stat in STATS),
-        Field("perks", "Perks", "text", is_optional=True),
+        Field("perks", "Perks", "text", choices=perks.choices, is_optional=True),
     )
     island = Field("island", "Its island", "sheet", of="island", is_optional=True)
     return [
@@ -209,16 +217,26 @@ def deeds(book: Book) -> list[Form]:
             "Recruit",
             "For its cost in Build Points.",
             (*newcomer, _amount("count", "How many", 20, 1)),
+            spends=("Build Points",),
         ),
         Form(
             "level",
             "Level up",
             f"{roster.LEVEL_XP} XP for +1.",
             (unit, choice("stat", "Stat", {s: s.capitalize() for s in STATS})),
+            spends=("XP",),
         ),
-        Form("perk", "Gain a perk", f"It costs {roster.PERK_XP} XP.", (unit, perks)),
+        Form(
+            "perk", "Gain a perk", f"It costs {roster.PERK_XP} XP.", (unit, perks), spends=("XP",)
+        ),
         Form("trait", "Earn a trait", "Once, with a victory and cohesion 10.", (traits,)),
-        Form("diplomacy", "Diplomacy", "Reputation rises by 1. At 8 you are allies.", (other, pay)),
+        Form(
+            "diplomacy",
+            "Diplomacy",
+            "Reputation rises by 1. At 8 you are allies.",
+            (other, pay),
+            spends=("Build Points",),
+        ),
         Form(
             "sabotage",
             "Sabotage",
@@ -230,6 +248,7 @@ def deeds(book: Book) -> list[Form]:
             "Share with an ally",
             "",
             (other, _amount("supplies", "Supplies"), _amount("points", "Build Points")),
+            spends=("Supplies", "Build Points"),
         ),
         Form(
             "lend",

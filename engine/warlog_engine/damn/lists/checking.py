@@ -72,7 +72,7 @@ class Checked(Struct, frozen=True):
 def indexes() -> dict[str, Index[str]]:
     book = catalogue()
 
-    def for_sale(what: str, kind: str) -> Index[str]:
+    def of_kind(what: str, kind: str) -> Index[str]:
         found = book.of_kind(kind).items()
         sold = [(r, a) for r, a in found if book.pricing[r].cost is not None or kind == "trait"]
         return Index(what, {rule: (a.name, rule, *book.pricing[rule].aliases) for rule, a in sold})
@@ -81,10 +81,10 @@ def indexes() -> dict[str, Index[str]]:
     themes = {id: (one.name,) for id, one in book.themes.items()}
     return {
         "unit": Index("unit", units | {"custom": ("custom", "custom unit")}),
-        "gear": for_sale("gear", "gear"),
-        "perks": for_sale("perk", "perk"),
-        "abilities": for_sale("ability for sale called", "ability"),
-        "trait": for_sale("trait", "trait"),
+        "gear": of_kind("gear", "gear"),
+        "perks": of_kind("perk", "perk"),
+        "abilities": of_kind("ability for sale called", "ability"),
+        "trait": of_kind("trait", "trait"),
         "themes": Index("theme", {**themes, "roll": ("roll", "rolled", "random")}),
         "faction": Index("faction", {id: (one.name,) for id, one in book.factions.items()}),
         "kind": Index("kind", {kind: (kind,) for kind in KINDS}),
@@ -262,7 +262,7 @@ def _printed(row: _Reader, profile: Profile, domain: Domain | None) -> Profile:
     for stat in CAPS:
         if stat in row.fields and row.number(stat, 0, 99) != getattr(profile, stat):
             row.fault(
-                f"{profile.name} has {stat} {getattr(profile, stat)}. For another, use `custom`."
+                f"{profile.name} has {stat} {getattr(profile, stat)}. For another, make it custom."
             )
     if domain in (None, profile.domain):
         return profile
@@ -288,16 +288,29 @@ def _custom(row: _Reader, domain: Domain | None) -> Profile:
     )
 
 
-def _buy(row: _Reader, profile: Profile, rule: str) -> Profile:
+def misfit(profile: Profile, rule: str) -> str | None:
+    """Why a unit cannot buy some gear, a perk or an ability."""
     book = catalogue()
     pricing, name = book.pricing[rule], book.abilities[rule].name
     if rule in profile.abilities:
-        row.fault(f"{profile.name} already has {name}.")
-    elif pricing.fits and pricing.fits not in profile.tags:
+        return f"{profile.name} already has {name}."
+    if pricing.fits and pricing.fits not in profile.tags:
         whom = "beasts" if pricing.fits == "beast" else "people"
-        row.fault(f"{name} is for {whom}, not for {profile.name}.")
-    elif pricing.armor and any(book.pricing[other].armor for other in profile.abilities):
-        row.fault(f"{profile.name} can wear only one armor.")
+        return f"{name} is for {whom}, not for {profile.name}."
+    if pricing.armor and any(book.pricing[other].armor for other in profile.abilities):
+        return f"{profile.name} can wear only one armor."
+    return None
+
+
+def for_sale(kind: str) -> list[str]:
+    book = catalogue()
+    return [rule for rule in book.of_kind(kind) if book.pricing[rule].cost is not None]
+
+
+def _buy(row: _Reader, profile: Profile, rule: str) -> Profile:
+    pricing = catalogue().pricing[rule]
+    if problem := misfit(profile, rule):
+        row.fault(problem)
     return replace(
         profile,
         armor=max(profile.armor, pricing.armor),

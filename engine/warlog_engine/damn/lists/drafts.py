@@ -6,10 +6,13 @@ import tomli_w
 
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.reading import Row
-from warlog_engine.damn.model.profiles import SIZES, Domain
+from warlog_engine.damn.model.profiles import SIZES, Domain, Profile
 from warlog_engine.files.typed import normalised
 from warlog_engine.text.names import Index, key
 from warlog_engine.vocabulary import Json, accepted
+
+_UPGRADES = {"gear": "gear", "perks": "perk", "abilities": "ability"}
+_ROWS_OFFERED = 100
 
 
 def draft(given: str | Json) -> Json:
@@ -18,9 +21,8 @@ def draft(given: str | Json) -> Json:
     army, units = _tidied(sheet.army), [_tidied(row) for row in sheet.rows]
     army = {"name" if name == "army" else name: value for name, value in army.items()}
     numbers = {row.place: number for number, row in enumerate(sheet.rows)}
-    costs = {
-        place: one.profile.cost for place, one in zip(result.places, result.lines, strict=True)
-    }
+    profiles = {place: one.profile for place, one in zip(result.places, result.lines, strict=True)}
+    by_row = [profiles.get(row.place) for row in sheet.rows]
     return {
         "fields": army | {"units": units},
         "text": "\n[[units]]\n".join(map(tomli_w.dumps, (army, *units))),
@@ -28,12 +30,25 @@ def draft(given: str | Json) -> Json:
         "size": result.size,
         "budget": SIZES[result.size],
         "cohesion": result.cohesion,
-        "costs": [costs.get(row.place) for row in sheet.rows],
+        "costs": [profile and profile.cost for profile in by_row],
+        "upgrades": list(map(_upgrades, by_row[:_ROWS_OFFERED], units)),
+        "faction": result.faction,
         "faults": [{"row": numbers.get(f.place), "problem": f.problem} for f in result.faults],
         "unread": [f"{fault.place.capitalize()}: {fault.problem}" for fault in sheet.faults]
         + [f"The column {title!r} is not used." for title in sheet.ignored],
         "custom": {"kinds": list(checking.KINDS), "domains": get_args(Domain), **checking.CAPS},
     }
+
+
+def _upgrades(profile: Profile | None, fields: Json) -> list[str]:
+    """Those that a line could be given next."""
+    return [
+        rule
+        for name, kind in _UPGRADES.items()
+        if profile and len(fields.get(name, ())) < checking.MOST_BOUGHT[name]
+        for rule in checking.for_sale(kind)
+        if not checking.misfit(profile, rule)
+    ]
 
 
 def _tidied(row: Row) -> Json:

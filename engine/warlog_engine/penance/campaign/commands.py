@@ -1,13 +1,15 @@
 """What a player or the organiser may do with pilots, and the form for each."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from warlog_engine.campaign.model import Move
 from warlog_engine.forms import Field, Form, choice
 from warlog_engine.penance import catalogue
 from warlog_engine.penance.campaign.book import Book
 from warlog_engine.penance.campaign.sheets import EDITABLES
-from warlog_engine.penance.model.profiles import Loadout
+from warlog_engine.penance.model.profiles import Loadout, Mutation
+from warlog_engine.penance.rules import stats
+from warlog_engine.penance.words import named
 from warlog_engine.text.marks import label
 
 Typed = int | str | list[str] | dict[str, int] | None
@@ -56,7 +58,12 @@ def deeds(book: Book) -> list[Form]:
         Field("against", "The other player", "entrant", is_optional=True),
         party,
     )
-    past = (Field(id, EDITABLES[id].label, "text", is_optional=True) for id in OF_A_VETERAN)
+    ids = {"traumas": stats.TRAUMA, "mutations": get_args(Mutation)}
+    among = {id: tuple((named(one), named(one)) for one in ids.get(id, ())) for id in OF_A_VETERAN}
+    past = (
+        Field(id, EDITABLES[id].label, "text", choices=choices, is_optional=True)
+        for id, choices in among.items()
+    )
     veteran = (Field("entrant", "Whose", "entrant"), name, *casket, *past)
     how = "Up to three pilots a side. Against a boss, the other player is your ally, or go alone."
     return [

@@ -10,7 +10,7 @@ from warlog_engine import forms
 from warlog_engine.campaign import corrections
 from warlog_engine.campaign.context import Context, check_lookalikes, sheets_of
 from warlog_engine.campaign.corrections import Editable
-from warlog_engine.campaign.model import Campaign, Sheet
+from warlog_engine.campaign.model import Campaign, Challenge, Sheet
 from warlog_engine.campaign.rules import Fielded, Gauntlet, Party, read_options
 from warlog_engine.campaign.view import Card, Match
 from warlog_engine.files.datafiles import find
@@ -116,10 +116,19 @@ class PenanceCampaign:
         book: Book = context.state.book
         place = accepted(find("ground", ground, book.grounds))
         if against is None and place.boss is None:
-            raise Refused("incomplete", "Say whom you challenge, with `against`.")
+            raise Refused("incomplete", "Say whom you challenge: a duel needs another player.")
         is_ally = place.boss is not None and against is not None
         sent = _party(context, entrant, party, 1, MOST_IN_A_BATTLE - is_ally)
         return Gauntlet(place.name, against, sent, is_ally=is_ally)
+
+    def advise(self, state: Campaign, command: Command) -> Refusal | None:
+        """A duel that would wait for its rival to enlist more than a first pilot."""
+        book: Book = state.book
+        if isinstance(command, Challenge) and (rival := state.entrants.get(command.against or 0)):
+            living = sum(not one.is_dead for one in sheets_of(state, PilotSheet, rival.number))
+            if not book.grounds[command.ground].boss and len(set(command.sheets)) > max(1, living):
+                return Refusal("out_of_range", f"{rival.name} has only {counted(living, 'pilot')}.")
+        return None
 
     def answer(self, context: Context, ground: str, match: Match, party: Party) -> Party:
         book: Book = context.state.book
@@ -197,5 +206,6 @@ def _party(context: Context, entrant: int, party: Party, least: int, most: int) 
     pilots = _pilots(context, entrant, party or tuple(free if len(free) == least else ()))
     if not least <= len(pilots) <= most:
         wanted = counted(most, "pilot") if least == most else f"{least} to {most} pilots"
-        raise Refused("incomplete", f"Name {wanted} as `sheets`. You have {len(free)} free.")
+        code = "incomplete" if len(pilots) < least else "out_of_range"
+        raise Refused(code, f"Choose {wanted} to send. You have {len(free)} free.")
     return tuple(pilot.id for pilot in pilots)

@@ -88,6 +88,8 @@ class Preview(Struct):
     """The cells of the heading, or of the first row."""
     layout: Layout = Layout()
     """The one given, with whatever else was made out."""
+    passed_over: list[str] = field(default_factory=list)
+    """The names of those who would not be entered, since someone of that name is."""
 
 
 def read(text: str, layout: Layout = NO_LAYOUT) -> Read | Refusal:

@@ -203,9 +203,7 @@ def enter_result(context: Context, command: commands.EnterResult) -> None:
     if match.result is not None and not is_correction:
         raise Refused("has_result", "That match has a result; the organiser can correct it.")
     if command.no_show and command.winner == "draw":
-        raise Refused(
-            "malformed", "A no-show is no draw. If neither came, the winner is `neither`."
-        )
+        raise Refused("malformed", "A no-show is no draw. If neither came, neither wins.")
     losers = [one for one in match.players if one != match.entrant_for(command.winner)]
     if command.no_show and any(command.scores[match.players.index(one)] for one in losers):
         raise Refused(
@@ -220,7 +218,7 @@ def enter_result(context: Context, command: commands.EnterResult) -> None:
 
 def adjust(context: Context, command: commands.Adjust) -> None:
     if not command.points:
-        raise Refused("incomplete", "Say how many `points` to add, or with a minus to take away.")
+        raise Refused("incomplete", "Say how many points to add, or with a minus to take away.")
     context.emit(events.Adjusted(context.entrant(command.entrant), command.points))
 
 
@@ -262,7 +260,8 @@ def rule(context: Context, command: commands.Rule) -> None:
     given = {"awarded": command.winner is not None, "adjusted": bool(command.points)}
     if any(is_given != (verdict == command.verdict) for verdict, is_given in given.items()):
         raise Refused(
-            "incomplete", "An award, alone, has a `winner`; an adjustment, alone, `points`."
+            "incomplete",
+            "An award needs a winner, and an adjustment some points. Nothing else has either.",
         )
     match = state.matches[case.match]
     award = None if command.winner is None else _award(match, command.winner, context.reason)

@@ -44,7 +44,7 @@ def set_pause(context: Context, command: commands.Pause | commands.Resume) -> No
 def give_time(context: Context, command: commands.GiveTime) -> None:
     state, settings = context.state, context.state.settings
     if not command.seconds:
-        raise Refused("incomplete", "Say how many `seconds` to give.")
+        raise Refused("incomplete", "Say how much time to give.")
     if settings.clock == TimeControl() and not settings.no_show:
         raise Refused("no_clock", "This tournament has no clocks.")
     if command.match is not None and context.match(command.match).number not in state.unsealed:

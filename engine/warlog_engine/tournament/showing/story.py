@@ -2,11 +2,12 @@
 
 from warlog_engine.hosting import roles
 from warlog_engine.hosting.state import Claimed, Reissued
+from warlog_engine.hosting.view import DICE_SEALED
 from warlog_engine.table.story import VERDICTS, downtime
 from warlog_engine.text.strings import counted, duration
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Tournament
-from warlog_engine.tournament.view import Match, Result
+from warlog_engine.tournament.view import THROUGH_BY, Match, Result
 from warlog_engine.vocabulary import Credited, DiceFixed, Event, Rolled
 
 PURPOSES = {
@@ -99,8 +100,9 @@ def _match_line(state: Tournament, event: Event) -> str:
         case events.Decided(number, result):
             match = state.matches[number]
             told = f"Result at {place(match)}: {result_words(state, match, result)}."
-            is_broken = result.winner == "draw" and result.through is not None
-            return f"{told} Through: {state.name(result.through or 0)}." if is_broken else told
+            if result.through and match.through_by:
+                told += f" Through, {THROUGH_BY[match.through_by]}: {state.name(result.through)}."
+            return told
         case events.Disputed(case, number, dispute):
             match = state.matches[number]
             who = state.name(match.players[dispute.seat])
@@ -120,7 +122,7 @@ def _other_line(state: Tournament, event: Event) -> str:
         case events.Acted(seat, reason):
             return f"An act of {roles.official(seat)}" + (f": {reason}" if reason else ".")
         case DiceFixed():
-            return "The dice are fixed."
+            return DICE_SEALED
         case Rolled():
             faces = " ".join(map(str, event.faces[:_FACES_SHOWN]))
             more = " …" * (len(event.faces) > _FACES_SHOWN)

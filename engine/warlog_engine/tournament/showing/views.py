@@ -81,6 +81,10 @@ def _patch(state: Tournament, event: Event, out: Presentation) -> None:
     for name, section, things in sections:
         if (number := getattr(named, name, None)) is not None:
             out.put(section, str(number), things[number])
+    if isinstance(event, events.Decided):
+        for number, case in state.cases.items():
+            if case.match == event.match:
+                out.put("cases", str(number), case)
     if isinstance(event, (events.Paired, events.Voided, *_ROUNDS)):
         at = event.round if isinstance(event, _ROUNDS) else state.matches[event.match].round
         out.put("rounds", str(at), state.rounds[at - 1] if at <= len(state.rounds) else None)

@@ -5,7 +5,7 @@ import { nameField } from "web/site/identity.js";
 import { attempt } from "web/ui/dialogs.js";
 import { select } from "web/ui/fields.js";
 import { submitting } from "web/ui/forms.js";
-import { linkField, qrCode } from "web/ui/sharing.js";
+import { isLocal, linkField, ONLY_HERE, qrCode } from "web/ui/sharing.js";
 import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "web/ui/sides.js";
 import { hostOf, termsList } from "web/ui/terms.js";
 import { listed } from "web/ui/words.js";
@@ -47,7 +47,6 @@ export function invitations(battle) {
   const { seats, outcome } = battle.history.latest;
   const open = outcome ? [] : battle.invitations.filter(({ seat }) => isFree(seats[seat]));
   if (open.length === 0) return nothing;
-  const isLocal = /^(localhost|127\.|\[::1\])/.test(new URL(battle.session.address).host);
   const { ruleset } = battle.history.latest;
   const bot = battle.session.welcome.rulesets.find(({ id }) => id === ruleset)?.bots.at(-1);
   // House bots give no entropy, so one seat must be left to a guest.
@@ -68,14 +67,9 @@ export function invitations(battle) {
             ${botsAllowed ? botButton("Seat a bot", seat) : nothing}
           </div>
           ${linkField(`Invitation to seat ${seat + 1}`, link)}
-          ${open.length === 1 && !isLocal ? qrCode(link) : nothing}`;
+          ${open.length === 1 ? qrCode(link) : nothing}`;
       })}
-      ${
-        isLocal
-          ? html`<p class="soft">This address works only on this computer. For other devices, start
-              the server with <code>warlog serve --lan</code>.</p>`
-          : nothing
-      }
+      ${open.length > 1 && isLocal(battle.session.address) ? ONLY_HERE : nothing}
       ${termsList(battle.history.latest)}
     </div>`;
 }
