@@ -51,6 +51,14 @@ class TimeControl(Data, frozen=True):
         return ", ".join(text.format(duration(seconds)) for seconds, text in parts if seconds)
 
 
+class Practice(Data, frozen=True):
+    """The record of a finished battle that a practice battle begins from."""
+
+    log: str
+    record: int
+    hash: str
+
+
 class Terms(Data, frozen=True):
     clock: TimeControl = TimeControl()
     delay: Seconds = 0
@@ -67,6 +75,7 @@ class Terms(Data, frozen=True):
     """A campaign that is restored from a backup uses its matches' numbers again, but not this."""
     witness: Witnessing = "present"
     guide: GuideName | None = None
+    practice: Practice | None = None
 
     @property
     def host(self) -> str:

@@ -1,6 +1,6 @@
 """One log's state, and how a stored record moves it on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from msgspec import Struct
@@ -36,6 +36,8 @@ from warlog_replay.twin import Twin
 
 NO_PART: Part[Json] = Part()
 ENDED = Refusal("ended", "It is over, and nothing follows its seal.")
+Watcher = Callable[[Event, Sequence[Event]], None]
+"""It is told of each event before that is applied, with all those of its record."""
 
 
 class NotInstalled(Exception):
@@ -238,7 +240,7 @@ class FoldedLog:
             waiting = self.decider.waiting(self.state)
             self._prompts_opened = {one.id: before.get(one.id, since) for one in waiting}
 
-    def fold(self, entry: Entry, record: Record[Json]) -> Step:
+    def fold(self, entry: Entry, record: Record[Json], watch: Watcher | None = None) -> Step:
         """Apply a stored record's events, consulting no rule."""
         keeper = records.read_part(entry.parts[-1], record.number) if entry.parts else NO_PART
         number = record.number
@@ -249,7 +251,9 @@ class FoldedLog:
             [Private(p.place, p.audience, self._event(p.event, number)) for p in keeper.events],
         )
         try:
-            for event in step.seen_by(OMNISCIENT):
+            for event in (events := step.seen_by(OMNISCIENT)):
+                if watch is not None:
+                    watch(event, events)
                 if type(event) is Rolled:
                     self.dice.rolls = event.number or self.dice.rolls
                 elif type(event) is not Shuffled:

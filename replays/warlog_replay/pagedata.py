@@ -1,13 +1,16 @@
 """What a page needs in order to replay and audit a battle with no server."""
 
+from contextlib import suppress
+
 import msgspec
 
 from warlog_engine.view import OMNISCIENT, Viewer
-from warlog_engine.vocabulary import Json, Refusal
+from warlog_engine.vocabulary import Json, Refusal, Refused
 from warlog_replay import logfile, rebuild
 from warlog_replay.audit import audit
 from warlog_replay.logfile import LogFile
 from warlog_replay.records import BadRecord
+from warlog_replay.review import review
 
 
 def page_data(log: LogFile, start: int | None = None) -> bytes:
@@ -21,6 +24,8 @@ def page_data(log: LogFile, start: int | None = None) -> bytes:
         "audit": {"rolls": found.rolls, "secret_rolls": found.secret_rolls, "luck": found.luck},
         **_presentations(log, is_ended=log.signature.final),
     }
+    with suppress(Refused, BadRecord):
+        archive["review"] = review(log)
     return msgspec.json.encode(archive)
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from warlog_engine.chance import dice
 from warlog_engine.registry import BATTLE, HOSTS, find_decider
 from warlog_engine.table.decider import Table
+from warlog_engine.terms import Practice
 from warlog_engine.vocabulary import Json, Refusal
 from warlog_replay import texts
 from warlog_replay.dealer import Keys, ShownKeys
@@ -27,6 +28,7 @@ from warlog_replay.records import (
     OtherHistory,
     Record,
     Revision,
+    convert,
     read_record,
 )
 from warlog_replay.rerunning import rerun
@@ -99,6 +101,8 @@ class Report(Struct):
     """The seats whose every move is signed by the key that was expected."""
     texts_removed: list[int] = field(default_factory=list)
     """Records from beside which typed text has been removed."""
+    practice: Practice | None = None
+    """Where a practice battle says that its first position is from."""
 
     @property
     def keys(self) -> list[str]:
@@ -176,6 +180,8 @@ def _check_records(
     record = chain.add(log.entries[0])
     opening, _ = read_opening(record)
     report.battle, report.records = opening.log, 1
+    if isinstance(terms := opening.setup.get("terms"), dict) and terms.get("practice"):
+        report.practice = convert(terms["practice"], Practice, 0)
     if opening.decider in HOSTS:
         setattr(report, opening.decider, HostReport())
         tally.is_host = True

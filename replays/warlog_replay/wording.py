@@ -1,4 +1,4 @@
-"""Verifications and audits in plain words."""
+"""Verifications, audits and reviews in plain words."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,16 @@ from fractions import Fraction
 from warlog_engine.chance.odds import percent
 from warlog_engine.registry import HOSTS
 from warlog_engine.text.strings import counted, listed
+from warlog_engine.view import SIDE_NAMES
 from warlog_replay.audit import Audit
 from warlog_replay.findings import AuditedRoll
 from warlog_replay.luck import Luck
 from warlog_replay.players import Caveat, name_of, player_line, witness_line
+from warlog_replay.review import Review, Total
 from warlog_replay.signing import fingerprint, pledged
 from warlog_replay.verify import Played, Report, Verdict
 
+_LEAD_ROWS = 15
 _HEADLINES = {
     Verdict.VERIFIED: "verified",
     Verdict.INVALID: "INVALID",
@@ -46,7 +49,7 @@ def details(report: Report) -> list[str]:
         counts = f"{counted(report.records, 'record')}, {counted(report.rolls, 'open roll')}"
         if (hosted := report.hosted) and hosted.battles:
             counts += f"; {counted(hosted.battles, 'battle')} checked against it"
-        noun = report.kind.capitalize()
+        noun = "Practice battle" if report.practice else report.kind.capitalize()
         lines.append(f"{noun} {report.battle}: {counts}. {report.outcome or ''}".rstrip())
         if hosted:
             lines += hosted.notes or [HOSTS[report.kind].nothing_by_hand]
@@ -115,6 +118,9 @@ def _warnings(report: Report) -> list[str]:
         for number in report.faults
     ]
     lines = [*_caveats(report.caveats, report.names), *faults, *_restores(report.restores)]
+    if practice := report.practice:
+        origin = f"record {practice.record} of battle {practice.log}"
+        lines.append(f"This is practice from {origin}. It proves only the play since then.")
     if removed := report.texts_removed:
         where = f"{counted(len(removed), 'record')}, beginning with record {removed[0]}"
         lines.append(f"Typed text was removed from {where}. That changes no move or die.")
@@ -265,3 +271,33 @@ def _luck_in_words(audit: Audit, luck: Luck) -> list[str]:
         f"  Faces  {counts}; expected {luck.expected:.1f} of each; p = {luck.p_value:.3f}",
         f"  Mean   {luck.mean:.2f}; expected {luck.expected_mean:.2f}; p = {luck.mean_p_value:.3f}",
     ]
+
+
+def review_in_words(review: Review) -> list[str]:
+    lines = [f"Review of battle {review.battle}", *filter(None, [review.verdict]), "", "The lead"]
+    for one in review.standings[:-1][:: len(review.standings) // _LEAD_ROWS + 1] + review.standings[-1:]:
+        shares = zip(SIDE_NAMES, one.lead, strict=False)
+        bar = "".join(mark * round(share / 2.5) for mark, share in zip("#.+-", one.lead, strict=False))
+        told = ", ".join(f"{name} {share:.0f}" for name, share in shares)
+        lines.append(f"{one.record:>7}  {bar:<41} {told}")
+    lines += [review.lead_note, "", "Turning points"]
+    lines += [f"{one.record:>7}  {one.title}. {one.text}" for one in review.turning_points]
+    lines += ["", "Luck and play"]
+    for name, own in zip(SIDE_NAMES, review.sides, strict=False):
+        if review.measure == "rolls":
+            lines.append(f"  {name} rolled {_total(own.dealt)}")
+            continue
+        lines.append(f"  {name}: luck {_signed(own.luck)}, play {_signed(own.play)}")
+        lines += [f"    Dealt {_total(own.dealt)}", f"    Took {_total(own.taken)}"]
+    return [*lines, review.luck_note]
+
+
+def _signed(exact: str | Fraction) -> str:
+    return f"{float(Fraction(exact)):+.1f}"
+
+
+def _total(total: Total) -> str:
+    expected = Fraction(total.expected)
+    rest = total.amount - expected - Fraction(total.luck)
+    parts = f"{float(expected):.1f} expected, {_signed(total.luck)} from the dice"
+    return f"{total.amount}: {parts}" + f", {_signed(rest)} from reactions" * bool(rest)

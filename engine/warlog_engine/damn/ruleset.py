@@ -39,8 +39,8 @@ from warlog_engine.damn.rules import (
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.scenarios import interpreter, orders
 from warlog_engine.damn.scenarios.files import troops
-from warlog_engine.damn.setup import battle_options, rematch
-from warlog_engine.damn.showing import explain, patches, result, scene, statistics
+from warlog_engine.damn.setup import battle_options, practice, rematch
+from warlog_engine.damn.showing import explain, lead, patches, result, review, scene, statistics
 from warlog_engine.play import Play
 from warlog_engine.view import REFEREE, Presentation, Viewer
 from warlog_engine.vocabulary import (
@@ -99,6 +99,10 @@ class Damn:
     finish = staticmethod(staging.show_secrets)
     acts = staticmethod(referee_forms.acts)
     showings = staticmethod(statistics.showings)
+    lead_note, luck_note = lead.LEAD_NOTE, review.LUCK_NOTE
+    lead = staticmethod(lead.lead)
+    impacts = staticmethod(review.impacts)
+    for_practice = staticmethod(practice.for_practice)
     with_list = staticmethod(refusing(battle_options.with_list))
     with_armies_moved = staticmethod(rematch.with_armies_moved)
 
@@ -134,6 +138,11 @@ class Damn:
     def start(self, battle: Battle, play: Play) -> None:
         mustering.start(battle, play)
         flow.settle(context_of(battle, play))
+
+    def dismiss_referee(self, battle: Battle, play: Play) -> None:
+        if battle.referee_runs_neutrals:
+            play.emit(events.NeutralsHandedOver(by_hand=False))
+            flow.settle(context_of(battle, play))
 
     def sides_left(self, battle: Battle) -> list[int]:
         staying = sorted({force.side for force in battle.players if not force.withdrawn})

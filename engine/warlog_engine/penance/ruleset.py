@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Prompt
-from warlog_engine.penance import catalogue, lists, setups
+from warlog_engine.penance import catalogue, lists, practice, setups
 from warlog_engine.penance.bots import searching_bot, sensible_bot
 from warlog_engine.penance.campaign.rules import PenanceCampaign
 from warlog_engine.penance.model import commands, events, state
@@ -19,9 +19,10 @@ from warlog_engine.penance.offers import options, prompts
 from warlog_engine.penance.queries import guides, listing, reference, supposed_attack
 from warlog_engine.penance.rules import debrief, decide, mustering, piles
 from warlog_engine.penance.rules.context import Context
-from warlog_engine.penance.showing import explain, result, scene, statistics, story
+from warlog_engine.penance.showing import explain, result, review, scene, statistics, story
 from warlog_engine.play import Play
 from warlog_engine.queries import Queries, answer
+from warlog_engine.view import Viewer
 from warlog_engine.vocabulary import (
     Command,
     Event,
@@ -57,6 +58,10 @@ class Penance:
     contenders = staticmethod(statistics.contenders)
     arena = staticmethod(statistics.arena)
     showings = staticmethod(statistics.showings)
+    lead_note, luck_note = review.LEAD_NOTE, review.LUCK_NOTE
+    lead = staticmethod(review.lead)
+    impacts = staticmethod(review.impacts)
+    for_practice = staticmethod(practice.for_practice)
     with_list = staticmethod(lists.with_list)
     with_armies_moved = staticmethod(lists.with_armies_moved)
     # The lobbies offer the last one first.
@@ -84,6 +89,10 @@ class Penance:
         for name, slot in battle.slots.items():
             if slot.loadout is not None:
                 mustering.muster(Context(battle, play), name, slot.loadout)
+
+    def deal_again(self, battle: Battle, viewer: Viewer, play: Play) -> None:
+        for casket in battle.mustered():
+            piles.deal_again(Context(battle, play), casket, viewer)
 
     def finish(self, battle: Battle, play: Play) -> None:
         for casket in battle.mustered():

@@ -19,6 +19,7 @@ from warlog_engine.table import (
     clocks,
     model,
     players,
+    positions,
     referee_acts,
     refereeing,
     story,
@@ -153,7 +154,9 @@ class Table:
             return Refusal("bad_text", fault)
         if refusal := self._check_terms(plan.terms):
             return refusal
-        game = accepted(self._ruleset.open(plan.game))
+        if plan.position is not None and plan.terms.practice is None:
+            return Refusal("bad_setup", "Only a practice battle begins from a position.")
+        game = positions.game_at(self._ruleset, plan, with_secrets=False)
         sides = [seat.side for seat in plan.seats]
         if sides != self._ruleset.sides(game) or len(set(sides)) < 2:
             return Refusal("bad_setup", "The seats are not those of this game's sides.")
@@ -171,6 +174,7 @@ class Table:
             chat_length=plan.chat_length,
             game=game,
             is_timed=plan.terms.clock != TimeControl() or plan.terms.no_show > 0,
+            practice=None if plan.position is None else plan,
         )
 
     def _check_terms(self, terms: Terms) -> Refusal | None:
@@ -399,6 +403,8 @@ class Table:
         for event in events:
             if type(event) in _OWN_EVENTS:
                 story.present(state, event, out)
+                if type(event) is model.PositionTaken:
+                    out.patch |= to_builtins(self._ruleset.scene(state.game, viewer))
             elif type(event) is Rolled and event.purpose == referee_acts.POOL:
                 out.tell(story.pool_line(event))
             else:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset
-from warlog_engine.table import clocks, endings, model, story
+from warlog_engine.table import clocks, endings, model, positions, story
 from warlog_engine.table.model import TableState
 from warlog_engine.view import Outcome, Summary
 from warlog_engine.vocabulary import Credited, DiceFixed, EntropyGiven, Event
@@ -25,6 +25,10 @@ def evolve(ruleset: AnyRuleset, state: TableState, event: Event) -> None:
             state.entropy[seat] = value
         case DiceFixed():
             state.summary = replace(summary, status="running")
+        case model.PositionTaken() if state.practice:
+            if ruleset.has_secrets(state.game):
+                state.game = positions.game_at(ruleset, state.practice, with_secrets=True)
+            state.practice = None
         case model.Debriefed():
             state.debrief = event
         case model.Said(seat):

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, field
 
+from warlog_engine.practice import Past
 from warlog_engine.terms import Clocks, Dispute, Hold, Offer, Ruling, Seconds, Terms, Verdict
 from warlog_engine.text.marks import holds, typed
 from warlog_engine.view import Summary
@@ -57,6 +58,8 @@ class Setup(Data, frozen=True):
     """How many chat messages each seat may send."""
     chat_length: int = MAX_CHAT
     terms: Terms = Terms()
+    position: list[Past] | None = None
+    """In a practice battle, all that had happened in the game, unless it had yet to start."""
 
 
 class Sit(Unprompted, frozen=True, tag="sit"):
@@ -209,6 +212,10 @@ class BotSeated(Event, frozen=True, tag="bot_seated"):
     bot: str
 
 
+class PositionTaken(Event, frozen=True, tag="position_taken"):
+    """A practice battle begins, and the secrets of its position come into play."""
+
+
 class Narrated(Event, frozen=True, tag="narrated"):
     text: str
 
@@ -314,7 +321,7 @@ COMMANDS = (
 EVENTS = (
     *(Seated, BotSeated, Reseated, Said, Narrated, Conceded, Lapsed, Debriefed, Ended),
     *(Clocked, Credited, TimedOut, Flagged, Missed, TimeCalled, TimeGiven),
-    *(Offered, OfferClosed, Held, Disputed, Judged, Intervened, RefereesReplaced),
+    *(Offered, OfferClosed, Held, Disputed, Judged, Intervened, RefereesReplaced, PositionTaken),
 )
 
 
@@ -331,6 +338,8 @@ class TableState(Struct):
     offer: Offer | None = None
     disputes: tuple[Dispute, ...] = ()
     debrief: Debriefed | None = None
+    practice: Setup | None = None
+    """Until its position is taken."""
 
     @property
     def has_game_master(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from warlog_engine.play import Play
-from warlog_engine.table import model
+from warlog_engine.table import model, positions
 from warlog_engine.table.context import Context
 from warlog_engine.table.model import TableState
 from warlog_engine.text.names import lookalike_fault, name_fault
@@ -32,7 +32,7 @@ def _start_if_ready(context: Context) -> None:
     given = [value for value in state.entropy if value is not None]
     if len(given) == len(state.entropy):
         play.fix_dice(given)
-        context.ruleset.start(state.game, play)
+        positions.start(context)
 
 
 def seat_bot(context: Context, command: model.SeatBot) -> Refusal | None:

@@ -72,8 +72,12 @@ def _text(state: TableState, event: Event) -> str | None:
             )
         case model.Seated(seat) | model.BotSeated(seat):
             return f"{SIDE_NAMES[seats[seat].side]} is played by {seats[seat].name}."
+        case DiceFixed() if practice := state.summary.terms.practice:
+            return f"This is practice, from record {practice.record} of another battle."
         case DiceFixed():
             return "Everyone is here, and the battle begins."
+        case model.PositionTaken():
+            return None
         case model.Said(seat, text):
             return f"Chat from {player(seats[seat])}: {text}"
         case model.Narrated(text):

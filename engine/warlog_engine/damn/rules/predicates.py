@@ -329,3 +329,5 @@ _PREDICATES: dict[str, Callable[..., bool]] = {
     ),
     **{word: _of_its_side(test) for word, test in objectives.SIDE_PREDICATES.items()},
 }
+WORDS = (*_PREDICATES, *KINDS)
+"""All that a test can say, besides ids, tags and numbers."""

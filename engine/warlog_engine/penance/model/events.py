@@ -160,6 +160,12 @@ class Took(CasketEvent, frozen=True, tag="took"):
     cards: list[str]
 
 
+class DealtAgain(CasketEvent, frozen=True, tag="dealt_again"):
+    """Private: these cards of the draw pile are its whole hand."""
+
+    cards: list[str]
+
+
 class Shown(CasketEvent, frozen=True, tag="shown"):
     """Private: cards in a hand that another seat gets to see."""
 

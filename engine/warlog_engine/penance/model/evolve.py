@@ -91,6 +91,9 @@ def _evolve_casket(casket: Casket, event: Event) -> None:
         case events.Took():
             _remove(casket.draw, event.cards)
             casket.hand += event.cards
+        case events.DealtAgain():
+            _remove(casket.draw, event.cards)
+            casket.hand = list(event.cards)
         case events.Discarded():
             casket.hand_count -= len(event.cards)
             _remove(casket.hand, event.cards)

@@ -35,8 +35,7 @@ def muster(context: Context, name: str, loadout: Loadout) -> None:
     context.emit(events.Mustered(name, loadout, len(wounds)))
     casket = context.battle.caskets[name]
     piles.stack(context, casket, [card.id for card, copies in loadout.deck for _ in range(copies)])
-    order = context.play.shuffle(len(wounds), "wounds")
-    context.emit(events.WoundsStacked(name, [wounds[index] for index in order]), audience=())
+    piles.stack_wounds(context, casket, wounds)
     if "ruined_lungs" in carried:
         piles.lose(context, casket, CARDS_SHORT, [])
 

@@ -3,8 +3,10 @@
 from typing import Literal
 
 from warlog_engine.penance.model import events
+from warlog_engine.penance.model.profiles import Wound
 from warlog_engine.penance.model.state import Casket
 from warlog_engine.penance.rules.context import Context
+from warlog_engine.view import OMNISCIENT, Viewer
 
 
 def readers(casket: Casket) -> tuple[int, ...]:
@@ -26,6 +28,22 @@ def shuffle_in(
     cards = casket.draw + added
     context.emit(events.Reshuffled(casket.id, pile))
     stack(context, casket, cards)
+
+
+def deal_again(context: Context, casket: Casket, viewer: Viewer) -> None:
+    """Its draw pile and its wounds, and its hand too unless the viewer may see that."""
+    if viewer == OMNISCIENT or viewer in readers(casket):
+        stack(context, casket, casket.draw)
+    else:
+        stack(context, casket, casket.draw + casket.hand)
+        hand = casket.draw[: casket.hand_count]
+        context.emit(events.DealtAgain(casket.id, hand), audience=readers(casket))
+    stack_wounds(context, casket, sorted(casket.wound_deck))
+
+
+def stack_wounds(context: Context, casket: Casket, wounds: list[Wound]) -> None:
+    order = context.play.shuffle(len(wounds), "wounds")
+    context.emit(events.WoundsStacked(casket.id, [wounds[index] for index in order]), audience=())
 
 
 def _top(context: Context, casket: Casket, count: int) -> list[str]:

@@ -143,18 +143,22 @@ def defense_against(result: Tier, value: int) -> int:
     return value - 1 if result == "critical" and value > 0 else value
 
 
+def losses_on(result: Tier, base: int, defense_value: int) -> Distribution:
+    """Once the Attack Dice have fallen."""
+    points, blocks = damage_on(result, base), {0: Fraction(1)}
+    if result in TIER_DAMAGE and result != "execution":
+        points = max(0, points - defense_against(result, defense_value))
+        blocks = pool_results(points, 6, 0, 0, DEFENSE_SCORES)
+    return {points - blocked: share for blocked, share in blocks.items()}
+
+
 @lru_cache(maxsize=4096)
 def losses(net: int, base: int, defense_value: int, numb: int) -> Distribution:
     """The damage of an attack that meets no reaction and no reroll."""
     odds: Distribution = {}
     for total, chance in totals(net).items():
-        result = tier(total)
-        points, blocks = damage_on(result, base), {0: Fraction(1)}
-        if result in TIER_DAMAGE and result != "execution":
-            points = max(0, points - defense_against(result, defense_value))
-            blocks = pool_results(points, 6, 0, 0, DEFENSE_SCORES)
-        for blocked, share in blocks.items():
-            dealt = max(0, points - blocked - numb)
+        for points, share in losses_on(tier(total), base, defense_value).items():
+            dealt = max(0, points - numb)
             odds[dealt] = odds.get(dealt, Fraction()) + chance * share
     return dict(sorted(odds.items()))
 

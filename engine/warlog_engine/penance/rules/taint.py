@@ -4,7 +4,7 @@ from warlog_engine.grids import hexes
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.events import Counter, Task
 from warlog_engine.penance.model.profiles import Mutation
-from warlog_engine.penance.model.state import Casket
+from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import pilots, stats, terrain
 from warlog_engine.penance.rules.context import ANY, Context
 
@@ -90,16 +90,20 @@ def _mutate(context: Context, casket: Casket) -> None:
     reset_taint(context, casket, AFTER_CORRUPTION, "mutation")
 
 
+def caught_by(battle: Battle, erupting: Casket) -> list[Casket]:
+    return [
+        other
+        for other in battle.standing()
+        if other is not erupting and hexes.distance(other.cell, erupting.cell) <= NOVA_RADIUS
+    ]
+
+
 def nova(context: Context, casket: Casket, task: Task) -> None:
     context.then(Task("end_nova", casket.id))
     if casket.id in context.battle.erupted:
         return
     context.emit(events.Erupted(casket.id))
-    caught = [
-        other
-        for other in context.battle.standing()
-        if other is not casket and hexes.distance(other.cell, casket.cell) <= NOVA_RADIUS
-    ]
+    caught = caught_by(context.battle, casket)
     blast = context.roll(casket, "nova", [("nova", 3)]).result if caught else 0
     context.then(
         *(Task("harm", other.id, blast, "nova") for other in caught),

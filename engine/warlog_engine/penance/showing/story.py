@@ -15,6 +15,7 @@ _PILE_EVENTS = (
     events.Reshuffled,
     events.Stacked,
     events.Drew,
+    events.DealtAgain,
     events.Discarded,
     events.Lost,
     events.Healed,
