@@ -18,6 +18,7 @@ from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
 from warlog_engine.vocabulary import Json, Refused, WarlogError
 from warlog_protocol import messages
 from warlog_protocol.links import Invitation
+from warlog_replay.review import Review
 from warlog_replay.signing import fingerprint
 
 F = TypeVar("F", bound=Followed[Any])
@@ -123,6 +124,26 @@ class BattleClient:
         request.witness, request.guide = witness, guide
         return await self._enter(await self._connection.request(request, messages.Joined))
 
+    async def practice(
+        self, battle: str | Invitation, record: int, *, seat: int = 0, bot: str | None = None
+    ) -> Battle:
+        """Play on from a record of a finished battle, with a house bot in every other seat."""
+        link, origin = self._link_to(battle), secrets.token_urlsafe(12)
+        request = messages.CreatePractice(origin, link.log, record, seat, bot, link.code)
+        return await self._enter(await self._connection.request(request, messages.Joined))
+
+    async def review(self, battle: str | Invitation) -> Review:
+        """The lead, the turning points and the luck of a finished battle."""
+        link = self._link_to(battle)
+        request = messages.AskReview(link.log, link.code)
+        return (await self._connection.request(request, messages.Reviewed)).review
+
+    def _link_to(self, log: str | Invitation) -> Invitation:
+        """With the code that this client follows it by, if none is given."""
+        link = Invitation.parse(str(log))
+        is_known = link.code is None and link.log in self._followed
+        return self._followed[link.log].link if is_known else link
+
     async def rename(self, name: str) -> None:
         """Battles that this guest already sits in keep the old name."""
         await self._connection.request(messages.Rename(name), messages.Done)
@@ -193,9 +214,7 @@ class BattleClient:
 
     async def download(self, log: str | Invitation, export: messages.Export | None = None) -> bytes:
         """A `.warlog` file, finished or not, or one of a tournament's exports."""
-        link = Invitation.parse(str(log))
-        if link.code is None and link.log in self._followed:
-            link = self._followed[link.log].link
+        link = self._link_to(log)
         request, data = messages.Download(link.log, link.code, export), bytearray()
         # By identity: until they are sent, two downloads of one log are equal.
         self._downloads[id(request)] = (request, data)

@@ -18,6 +18,7 @@ from warlog_replay.pledges import PledgeState
 from warlog_replay.receipts import Hex32, Receipt, Succession
 from warlog_replay.records import Answer as WitnessAnswer
 from warlog_replay.records import Count, Digest, Handover, Pledge, Signature
+from warlog_replay.review import Review
 
 RESUME = 4000
 """The close code that asks a client to connect again and resume."""
@@ -79,6 +80,16 @@ class Create(Request, tag="create"):
     """A battle that this guest made or sat in, whose game is set up again in place of `options`."""
     witness: Witnessing = "present"
     guide: GuideName | None = None
+
+
+class CreatePractice(Request, tag="practice"):
+    id: Id
+    log: Id
+    """The finished battle that it begins from, as that stood after `record`."""
+    record: Count
+    seat: Count = 0
+    bot: str | None = None
+    invitation: Id | None = None
 
 
 class Organise(Request, tag="organise"):
@@ -245,6 +256,11 @@ class AskAudit(Request, tag="audit"):
     invitation: Id | None = None
 
 
+class AskReview(Request, tag="review"):
+    log: Id
+    invitation: Id | None = None
+
+
 class Decode(Request, tag="decode"):
     data: bytes
 
@@ -401,6 +417,10 @@ class Answer(Reply, tag="answer"):
 
 class Audited(Reply, tag="audited"):
     audit: RecordAudit
+
+
+class Reviewed(Reply, tag="reviewed"):
+    review: Review
 
 
 class Decoded(Reply, tag="decoded"):

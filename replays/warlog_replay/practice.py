@@ -51,7 +51,9 @@ class Position:
         accepted(find("bot", bot, table.bots))
         game, past = self._without_text()
         # For the roles, as they are now called.
-        cast = accepted(parse(accepted(table.prepare(plain(Request("-", game=game)))), Setup, "setup"))
+        cast = accepted(
+            parse(accepted(table.prepare(plain(Request("-", game=game)))), Setup, "setup")
+        )
         is_begun = journal.summary.status != "open" or self._setup.position is not None
         return Setup(
             f"Practice from record {journal.number}",
@@ -63,6 +65,20 @@ class Position:
             past if is_begun else None,
         )
 
+    def opening(self, log: str, setup: Setup, secret: bytes, time: int, salts: Salts) -> Entry:
+        """Its title is a text, since a log keeps texts beside the chain only if its setup does."""
+        title = salts(setup.title) + setup.title.encode()
+        written = msgpack.decode(msgpack.encode(plain(replace(setup, title=placeholder(title)))))
+        entry = accepted(
+            opening_with(log, BATTLE, self._ruleset.id, written, secret, time, Texts([title]))
+        )
+        if len(entry.public) > MAX_RECORD_BYTES:
+            why = (
+                "So much had happened by then that it does not fit in a record: try an earlier one."
+            )
+            raise Refused("too_large", why)
+        return entry
+
     def _without_text(self) -> tuple[Json, list[Past]]:
         ruleset, game, past = self._ruleset, self._setup.game, self._past
         if isinstance(ruleset, PreparesPractice):
@@ -73,16 +89,3 @@ class Position:
         # It knows no text, so each placeholder becomes "[removed]".
         blank = Texts().reveal
         return blank(game), [replace(one, event=blank(one.event)) for one in past]
-
-
-def practice_opening(
-    log: str, ruleset: str, setup: Setup, secret: bytes, time: int, salts: Salts
-) -> Entry:
-    """Its title is a text, since a log keeps texts beside the chain only if its setup does."""
-    title = salts(setup.title) + setup.title.encode()
-    written = msgpack.decode(msgpack.encode(plain(replace(setup, title=placeholder(title)))))
-    entry = accepted(opening_with(log, BATTLE, ruleset, written, secret, time, Texts([title])))
-    if len(entry.public) > MAX_RECORD_BYTES:
-        why = "So much had happened by then that it does not fit in a record: try an earlier one."
-        raise Refused("too_large", why)
-    return entry

@@ -275,9 +275,13 @@ def _luck_in_words(audit: Audit, luck: Luck) -> list[str]:
 
 def review_in_words(review: Review) -> list[str]:
     lines = [f"Review of battle {review.battle}", *filter(None, [review.verdict]), "", "The lead"]
-    for one in review.standings[:-1][:: len(review.standings) // _LEAD_ROWS + 1] + review.standings[-1:]:
+    for one in (
+        review.standings[:-1][:: len(review.standings) // _LEAD_ROWS + 1] + review.standings[-1:]
+    ):
         shares = zip(SIDE_NAMES, one.lead, strict=False)
-        bar = "".join(mark * round(share / 2.5) for mark, share in zip("#.+-", one.lead, strict=False))
+        bar = "".join(
+            mark * round(share / 2.5) for mark, share in zip("#.+-", one.lead, strict=False)
+        )
         told = ", ".join(f"{name} {share:.0f}" for name, share in shares)
         lines.append(f"{one.record:>7}  {bar:<41} {told}")
     lines += [review.lead_note, "", "Turning points"]

@@ -63,8 +63,8 @@ async def check_replay(who, log):
     await expect(position).to_have_text(f"{roll.record} / {last}")
     await page.keyboard.press("Escape")
 
-    charts = await who.tab("Charts")
-    await expect(charts.locator(".series")).to_have_count(4)
+    charts = await who.tab("Review")
+    await expect(charts.locator(".series")).to_have_count(6)
     await expect(charts).to_contain_text(f"p = {found.luck[0].p_value:.3f}")
 
 

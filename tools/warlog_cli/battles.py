@@ -1,4 +1,4 @@
-"""`play`, `watch`, `witness`, `feed`, `export` and `trust`: they are about a server."""
+"""`play`, `practice`, `watch`, `witness`, `feed`, `export` and `trust`: they are about a server."""
 
 import shlex
 import sys
@@ -88,7 +88,6 @@ def play(
     """Play in the terminal: start a battle, join one, or see the lobby."""
     from warlog_client import TimeControl
     from warlog_client.terminal.app import run_terminal
-    from warlog_client.terminal.words import invitations
 
     options = console.battle_options(option, map=table, scenario=scenario)
     clock, behind = durations.clock(bank, increment, decision, time_limit), durations.seconds(delay)
@@ -144,6 +143,34 @@ def play(
     name = console.user(name)
     way_in = enter if creating or battle else None
     played = console.run_online(run_terminal(server, name, way_in, password, army))
+    _sum_up(played, server, name)
+
+
+def practice(
+    battle: Annotated[str, typer.Argument(metavar="BATTLE", help="A finished one's link or id.")],
+    record: Annotated[int, typer.Argument(min=0, metavar="RECORD", help="Play on from here.")],
+    seat: Annotated[int, typer.Option(min=0, help="Yours, numbered from 0.")] = 0,
+    bot: Annotated[str | None, typer.Option(help="The house bot in every other seat.")] = None,
+    server: Server = "",
+    password: Password = None,
+    name: Name = None,
+) -> None:
+    """Try a finished battle from one of its records, against a bot."""
+    from warlog_client.terminal.app import run_terminal
+
+    need_terminal()
+    server, invitation = _locate(battle, server, "play")
+
+    async def enter(client: "Client") -> "Battle":
+        return await client.practice(invitation, record, seat=seat, bot=bot)
+
+    name = console.user(name)
+    _sum_up(console.run_online(run_terminal(server, name, enter, password)), server, name)
+
+
+def _sum_up(played: "Battle | None", server: str, name: str) -> None:
+    from warlog_client.terminal.words import invitations
+
     if played is None:
         return
     for warning in played.warnings:

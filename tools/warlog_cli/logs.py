@@ -1,4 +1,4 @@
-"""`verify`, `audit` and `replay`: they need a file, and no server."""
+"""`verify`, `audit`, `replay` and `review`: they need a file, and no server."""
 
 import re
 from collections.abc import Iterator
@@ -217,3 +217,20 @@ def replay(
         else:
             shown = tournaments.overview(view, 0) if isinstance(view, TournamentView) else []
         console.say([*shown, "", f"Record {to}", *lines])
+
+
+def review(file: LogPath, as_json: AsJson = False) -> None:
+    """Show a finished battle's lead, its turning points, and each side's luck."""
+    from warlog_engine.vocabulary import Refused
+    from warlog_replay import review as reviewing
+    from warlog_replay import wording
+
+    with _reading(file) as log:
+        try:
+            found = reviewing.review(log)
+        except Refused as refusal:
+            raise BadInput(refusal.message) from refusal
+    if as_json:
+        console.say_json(found)
+    else:
+        console.say(wording.review_in_words(found))

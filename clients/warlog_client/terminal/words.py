@@ -96,6 +96,8 @@ def status(view: View, absent: Sequence[int] = ()) -> Text:
     ]
     if name := view.terms.referee:
         parts.append(plain(f"{'▶' if REFEREE in owing else ' '} Referee: {name}"))
+    if practice := view.terms.practice:
+        parts.append(plain(f"Practice, from record {practice.record} of {practice.log}"))
     parts += [plain(f"{panel.label}: {panel.text}") for panel in view.panels.values()]
     return lines(parts)
 
@@ -210,6 +212,7 @@ def listing(battle: Listing) -> str:
     if summary.kind != "battle":
         players = counted(summary.entrants, "entrant")
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
+    players += ", for practice" * bool(summary.terms.practice)
     players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)
     text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"
     return printable(f"{text}. {summary.outcome.text}" if summary.outcome else text)

@@ -54,7 +54,8 @@
 /**
  * @typedef {{clock?: TimeControl, delay?: number, referee?: string, tournament?: string,
  *   campaign?: string, match?: number, no_show?: number, witness?: Witnessing,
- *   guide?: GuideName}} Terms
+ *   guide?: GuideName, practice?: Practice}} Terms
+ * @typedef {{log: string, record: number, hash: string}} Practice
  * @typedef {"present" | "required"} Witnessing
  */
 /**
@@ -190,3 +191,12 @@
  *   rough: boolean}} Luck
  */
 /** @typedef {{rolls: Explanation[], secret_rolls: Explanation[], luck: Luck[]}} Findings */
+/**
+ * @typedef {{amount: number, expected: string, luck: string}} Total
+ * @typedef {{dealt: Total, taken: Total, luck: string, play: string}} Account
+ * @typedef {{record: number, side: number | null, before: number, after: number, title: string,
+ *   text: string}} TurningPoint
+ * @typedef {{verdict: string, standings: {record: number, lead: number[], luck: number[]}[],
+ *   turning_points: TurningPoint[], measure: "damage" | "rolls", sides: Account[],
+ *   lead_note: string, luck_note: string}} Review
+ */

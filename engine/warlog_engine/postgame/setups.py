@@ -29,6 +29,8 @@ def _no_rematch(summary: Summary) -> str:
         )
     if summary.terms.guide == "tutorial":
         return "A tutorial has no rematch."
+    if summary.terms.practice:
+        return "A practice battle has no rematch."
     if any(seat.free for seat in summary.seats):
         return "Not every seat was taken, so there can be no rematch."
     return ""

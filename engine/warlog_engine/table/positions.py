@@ -23,7 +23,9 @@ def game_at(ruleset: AnyRuleset, plan: model.Setup, *, with_secrets: bool) -> An
             try:
                 ruleset.evolve(game, event)
             except Exception as error:
-                raise Refused("bad_setup", f"Its position cannot be reached ({error!r}).") from error
+                raise Refused(
+                    "bad_setup", f"Its position cannot be reached ({error!r})."
+                ) from error
     return game
 
 

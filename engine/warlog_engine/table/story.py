@@ -66,6 +66,8 @@ def _text(state: TableState, event: Event) -> str | None:
     match event:
         case model.Clocked() | model.OfferClosed(declined_by=None) | EntropyGiven():
             return None
+        case model.PositionTaken():
+            return None
         case model.Reseated(seat):
             return (
                 f"The seat of {player(seats[seat])} changes hands, to follow their personal link."
@@ -76,8 +78,6 @@ def _text(state: TableState, event: Event) -> str | None:
             return f"This is practice, from record {practice.record} of another battle."
         case DiceFixed():
             return "Everyone is here, and the battle begins."
-        case model.PositionTaken():
-            return None
         case model.Said(seat, text):
             return f"Chat from {player(seats[seat])}: {text}"
         case model.Narrated(text):

@@ -192,6 +192,13 @@ class Session:
                 guest, address = self._named(), self._socket.address
                 log = await self._creator.create(guest, self._token, address, request)
                 return await (await rooms.battle(log)).created(guest)
+            case messages.CreatePractice():
+                guest, address = self._named(), self._socket.address
+                source = await rooms.battle(request.log)
+                position = await source.position(guest, request.invitation, request.record)
+                about = (request, source.info, position)
+                log = await self._creator.open_practice(guest, self._token, address, *about)
+                return await (await rooms.battle(log)).created(guest)
             case messages.Join():
                 guest, battle = self._named(), await rooms.battle(request.log)
                 return await battle.join(guest, request.invitation, pledges=self.outbox.is_pledging)
@@ -242,6 +249,9 @@ class Session:
                 room = await rooms.find(request.log)
                 head = await room.receipt(self._guest, request.invitation)
                 return messages.Audited(await room.findings(head, request.record))
+            case messages.AskReview():
+                battle = await rooms.battle(request.log)
+                return messages.Reviewed(await battle.review(self._guest, request.invitation))
             case messages.Decode():
                 decode = partial(decoding.decode, request.data, "That file")
                 return messages.Decoded(await self._node.shares.run(decode, "browsing"))

@@ -17,13 +17,16 @@ from warlog_protocol import messages
 from warlog_replay import records
 from warlog_replay.checkpoints import Checkpoint
 from warlog_replay.journal import PLEDGE_REQUIRED, Journal, Signed
+from warlog_replay.practice import Position
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import Move
+from warlog_replay.review import Review, Reviewer
 from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.rooms import deadlines, frames, housebots, seating
 from warlog_server.rooms.delayed import DelayedLog
 from warlog_server.rooms.followed import FollowedLog
+from warlog_server.rooms.history import BATCH
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.room import PASSING, Directory, is_long
 from warlog_server.rooms.transaction import Proposal
@@ -33,6 +36,7 @@ from warlog_server.store.contract import Guest, StoredListing
 
 logger = structlog.get_logger()
 T = TypeVar("T")
+Reader = TypeVar("Reader", Reviewer, Position)
 
 _URGENT = (Concede, SetHold, Rule, Award)
 """These do not wait for a required witness's clock to run out."""
@@ -210,6 +214,24 @@ class BattleRoom(WitnessedRoom):
         if journal.summary.outcome is None:
             raise Refused("not_ended", "This battle has not ended yet.")
         return journal
+
+    async def review(self, guest: Guest | None, code: str | None) -> Review:
+        reviewer = await self._read_into(Reviewer, (await self.finished(guest, code)).number)
+        return await self._node.shares.run(reviewer.finish, "browsing")
+
+    async def position(self, guest: Guest, code: str | None, record: int) -> Position:
+        """Nothing can follow the last record, so that stands for the one before it."""
+        if record > (last := (await self.finished(guest, code)).number):
+            raise Refused("unknown_record", f"This log has records 0 to {last}.")
+        return await self._read_into(Position, min(record, last - 1))
+
+    async def _read_into(self, kind: type[Reader], last: int) -> Reader:
+        read, run = self._replica.history.read, self._node.shares.run
+        reader = await run(partial(kind, *await read(0, 1)), "browsing")
+        for start in range(1, last + 1, BATCH):
+            entries = await read(start, min(start + BATCH, last + 1))
+            await run(partial(reader.add_all, entries), "browsing")
+        return reader
 
     def unfollow(self, outbox: Outbox) -> None:
         super().unfollow(outbox)

@@ -1,8 +1,8 @@
 """Opening new logs: a guest's own, the battles of hosts, postgames and rematches."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 import structlog
@@ -23,6 +23,7 @@ from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.folding import read_opening
 from warlog_replay.journal import Journal, opening_entry, opening_with
+from warlog_replay.practice import Position
 from warlog_replay.records import Entry, read_record
 from warlog_replay.texts import opening_texts
 from warlog_server import clock
@@ -37,6 +38,9 @@ from warlog_server.store import indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 
 logger = structlog.get_logger()
+
+_LONG_OPENING = 64 << 10
+"""Bytes. A longer one may hold a position, whose events take a while to apply."""
 
 Mint = Callable[[str], tuple[str, bytes]]
 """From the origin of a request to the new log's id and secret."""
@@ -86,6 +90,35 @@ class LogCreator:
         (first,) = await self._store.read(log, 0, 1)
         opening, _ = read_opening(read_record(first.public, 0))
         return opening_texts(first).reveal(opening.setup["game"])
+
+    async def open_practice(
+        self,
+        guest: Guest,
+        token: str,
+        address: AddressLimits,
+        request: messages.CreatePractice,
+        source: LogInfo,
+        position: Position,
+    ) -> str:
+        # It shows much of its source, and names it, so it is never easier to find than that.
+        visibility: messages.Visibility = (
+            "private" if source.visibility == "private" else "unlisted"
+        )
+        info = self._info(
+            guest, token, address, messages.Create(request.id, "", visibility=visibility)
+        )
+        settings = self._node.settings
+
+        def opening() -> Entry:
+            limits = (settings.max_chats, settings.max_chat_length)
+            setup = position.setup(request.seat, request.bot, *limits)
+            return position.opening(info.id, setup, info.secret, info.created, self._node.salts)
+
+        if await self._store.find(info.id) is None:
+            async with self._allowed(info, BATTLE, address):
+                first = await self._node.shares.run(opening, "play")
+                await self._store_new(info, first, {request.seat: sit_command(guest)})
+        return info.id
 
     async def organise(
         self, guest: Guest, token: str, address: AddressLimits, request: messages.Organise
@@ -177,13 +210,19 @@ class LogCreator:
         seating: Mapping[int, Command],
         address: AddressLimits,
     ) -> None:
-        if await self._store.find(info.id) is not None:
-            return
+        if await self._store.find(info.id) is None:
+            async with self._allowed(info, kind, address):
+                await self._open(info, kind, ruleset, wanted, seating)
+
+    @asynccontextmanager
+    async def _allowed(
+        self, info: LogInfo, kind: Kind, address: AddressLimits
+    ) -> AsyncIterator[None]:
         async with address.creating:
             await self._check_unfinished(info, kind)
             if not address.new_battles.take():
                 raise too_fast(f"new {kind}s from your address")
-            await self._open(info, kind, ruleset, wanted, seating)
+            yield
 
     async def _open(
         self, info: LogInfo, kind: Kind, ruleset: str, wanted: Json, seating: Mapping[int, Command]
@@ -219,7 +258,11 @@ class LogCreator:
         seating: Mapping[int, Command],
         delivered: tuple[bytes, ...] | None = None,
     ) -> None:
-        journal, entries, settings = Journal.open(opening), [opening], self._node.settings
+        entries, settings = [opening], self._node.settings
+        if len(opening.public) > _LONG_OPENING:
+            journal = await self._node.shares.run(partial(Journal.open, opening), "play")
+        else:
+            journal = Journal.open(opening)
         if not journal.summary.terms.host:
             check_units(journal.decider.units(journal.state), settings.max_units, "in a battle")
         keys = Keys(info.secret, self._node.salts)

@@ -16,6 +16,7 @@ import { FaultWarning } from "web/battle/panels/fault-warning.js";
 import { hands } from "web/battle/panels/hand.js";
 import { isAskedToAgree, standingOffer } from "web/battle/panels/offers.js";
 import { ordersPanel } from "web/battle/panels/orders-panel.js";
+import { tryFromHere } from "web/battle/panels/practice.js";
 import { rematchButtons, rematchOffer } from "web/battle/panels/rematch.js";
 import { requests } from "web/battle/panels/requests.js";
 import { invitations, joining, seatList, viewerPicker } from "web/battle/panels/seats.js";
@@ -118,6 +119,7 @@ class BattleScreen {
     this.#passOnNarration();
     this.sidebar.passOnChat();
     if (latest.outcome && !this.#wasOver) toast(latest.outcome.text);
+    if (latest.outcome) this.sidebar.noteEnd();
     this.#wasOver = !!latest.outcome;
     checker.onFault = checker.backlog.onDone = redraw;
     checker.backlog.work();
@@ -285,7 +287,22 @@ class BattleScreen {
         ${banner({ view, live, playhead, faces, hasTurn: !!this.orders?.prompt, isSending })}
         ${live && [standingOffer(live), rematchOffer(live.postgame)]}${faces.limit()}
       </div>
-      ${reminders(live)}`;
+      ${reminders(live, history.latest.terms)}`;
+  }
+
+  #lookingBack() {
+    const { live } = this;
+    const review = () => {
+      this.sidebar.open("Review");
+      document.querySelector(".sidebar")?.scrollIntoView({ block: "nearest" });
+    };
+    return html`
+      <div class="orders looking-back">
+        <div class="row">
+          <button class="grow" @click=${review}>Review the battle</button>
+          ${live ? html`<button class="grow" @click=${() => tryFromHere(live, this.playhead.at)}>Try it from here</button>` : nothing}
+        </div>
+      </div>`;
   }
 
   /** @param {Context} context @param {Orders | undefined} orders */
@@ -294,6 +311,7 @@ class BattleScreen {
     if (battle.history.latest.outcome) {
       return [
         live && [wayBack(live), this.guide ? nothing : rematchButtons(live)],
+        this.#lookingBack(),
         html`<div class="orders findings">${playerLines(battle.history)}</div>`,
         viewerPicker(battle, (viewer) => attempt(this.#viewAs(viewer))),
       ];

@@ -14,10 +14,10 @@ import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
-/** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Audit"} Tab */
+/** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Review" | "Audit"} Tab */
 
 /** @type {Tab[]} */
-const TABS = ["Story", "Mission", "Chat", "Forces", "Charts", "Audit"];
+const TABS = ["Story", "Mission", "Chat", "Forces", "Charts", "Review", "Audit"];
 const MOST_TOASTED = 160;
 
 export class Sidebar {
@@ -35,7 +35,7 @@ export class Sidebar {
     this.#battle = battle;
     this.#chatsRead = this.#chatsHeard = this.#chat.length;
     this.#forces = new Forces(find);
-    this.#charts = new Charts((record) => battle.audit(record));
+    this.#charts = new Charts(battle);
   }
 
   /** In the battle, and then after it. */
@@ -53,8 +53,13 @@ export class Sidebar {
   /** @param {Tab} tab */
   open(tab) {
     this.#tab = tab;
-    if (tab === "Charts") attempt(this.#charts.refresh(this.#battle.history.number));
+    if (tab === "Charts" || tab === "Review") attempt(this.#charts.refresh());
     redraw();
+  }
+
+  /** The charts make way for the review. */
+  noteEnd() {
+    if (this.#tab === "Charts") this.open("Review");
   }
 
   /** Gives notice of new chat, unless it is in sight. */
@@ -81,10 +86,13 @@ export class Sidebar {
       Mission: () => missionPanel(context.view, own),
       Chat: () => chatLog(this.#battle),
       Forces: () => this.#forces.draw(context.view),
-      Charts: () => this.#charts.draw(history, at, context.seek),
+      Charts: () => this.#charts.draw(at, context.seek),
+      Review: () => this.#charts.draw(at, context.seek),
       Audit: () => auditPanel(this.#battle, at, context),
     };
-    const offered = TABS.filter((name) => name !== "Mission" || history.latest.mission);
+    const { mission, outcome } = history.latest;
+    const lacking = [outcome ? "Charts" : "Review", mission ? "" : "Mission"];
+    const offered = TABS.filter((name) => !lacking.includes(name));
     const isLog = tab === "Story" || tab === "Chat";
     /** @param {Tab} name */
     const badge = (name) =>

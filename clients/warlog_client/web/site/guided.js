@@ -19,7 +19,7 @@ export function quickOpponent(ruleset, guides) {
 }
 
 /** Numbered, since two players in one battle cannot share a name. */
-const plainName = () => `Guest ${1000 + Math.floor(9000 * Math.random())}`;
+export const plainName = () => `Guest ${1000 + Math.floor(9000 * Math.random())}`;
 
 /** @param {Session} session @param {string} ruleset @param {GuideName} guide @param {string} [bot] */
 export async function startGuided(session, ruleset, guide, bot) {

@@ -24,7 +24,7 @@ from warlog_engine.text.placeholders import REMOVED, as_typed
 from warlog_engine.vocabulary import Json
 
 _WORD = re.compile(r"[\w-]+")
-_NEVER_TYPED = ("abilities", "themes", "theme_table")
+_NEVER_TYPED = frozenset(("abilities", "themes", "theme_table"))
 _PROSE = {"text": REMOVED, "objective": REMOVED, "house": "", "victory": "", "story": ""}
 _NOUNS = {
     **{f"{noun.lower()}s": noun for noun in ("Role", "Zone", "Counter", "Object", "Trap", "Rule")},
@@ -81,22 +81,22 @@ def _is_ours(text: str) -> bool:
 class _Renamer:
     def __init__(self, data: list[Json]) -> None:
         ids = dict.fromkeys(text for field, text in _strings(data) if field in ("id", "tags"))
-        typed = (id for id in ids if id.islower() or not id.isascii())
+        # The rules make their own ids with capitals, and a test may hold any small number.
+        typed = (id for id in ids if id == id.lower() and not re.fullmatch(r"\d{1,3}", id))
         self._ids: dict[str, str] = {}
         for number, id in enumerate((id for id in typed if id not in _own_words()), 1):
             self._ids |= {id: f"id-{number}", f"{id}-home": f"id-{number}-home"}
         self._names: dict[str, dict[str, int]] = {}
 
-    def walk(self, data: Any, field: str = "", holder: str = "") -> Any:
+    def walk(self, data: Any, path: tuple[str, ...] = ("",)) -> Any:
         if isinstance(data, dict):
-            if field in _NEVER_TYPED:
-                return data
-            return {self._with_ids(key): self.walk(one, key, field) for key, one in data.items()}
+            return {self._with_ids(key): self.walk(one, (*path, key)) for key, one in data.items()}
         if isinstance(data, list | tuple):
-            return [self.walk(one, field, holder) for one in data]
+            return [self.walk(one, path) for one in data]
         if not isinstance(data, str):
             return data
-        if field not in ("name", "army", "home", *_PROSE):
+        *_, holder, field = path
+        if field not in ("name", "army", "home", *_PROSE) or not _NEVER_TYPED.isdisjoint(path):
             return self._with_ids(data)
         if _is_ours(data):
             return as_typed(data)

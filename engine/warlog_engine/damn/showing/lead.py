@@ -94,7 +94,9 @@ def _met(battle: Battle, side: int, rule: script.Rule, test: str) -> list[float]
             return [min(1, count / max(1, int(least)))]
         case [("carrying", kinds, True)]:
             wanted = (one for one in scenario.items.values() if one.kind in (kinds or [one.kind]))
-            return [any(one.carrier and battle.units[one.carrier].side == side for one in wanted) / 2]
+            return [
+                any(one.carrier and battle.units[one.carrier].side == side for one in wanted) / 2
+            ]
         case [("is", tags, True)] if rule.on == "slain":
             marked = (unit for unit in objectives.tagged(battle, *tags) if unit.side != side)
             return [max((1 - unit.health / unit.max_health for unit in marked), default=0)]

@@ -89,7 +89,9 @@ def _struck(battle: Battle, attack: Attack, struck: events.Struck) -> Impact:
 def _defended(
     battle: Battle, attack: Attack, defended: events.Defended, record: Sequence[Event]
 ) -> Impact:
-    attacker, target = (battle.caskets[id] for id in (attack.declared.casket, attack.declared.target))
+    attacker, target = (
+        battle.caskets[id] for id in (attack.declared.casket, attack.declared.target)
+    )
     earlier = takewhile(lambda event: event is not defended, record)
     *_, roll = (event for event in earlier if isinstance(event, Rolled))
     # A reroll leaves the dice that did not block as they were.
@@ -117,7 +119,11 @@ def _blast(roll: Rolled, erupting: Casket, victim: Casket) -> Impact:
 
 
 def _lost(battle: Battle, taken: events.Counted) -> Impact:
-    victim, cards, attack = battle.caskets[taken.casket], counted(taken.change, "card"), battle.attack
+    victim, cards, attack = (
+        battle.caskets[taken.casket],
+        counted(taken.change, "card"),
+        battle.attack,
+    )
     if taken.rule == "attack" and attack and _is_measured(attack):
         dealer = battle.caskets[attack.declared.casket]
         text = f"{dealer.name} hit {victim.name} for {cards}."

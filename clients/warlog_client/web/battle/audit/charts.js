@@ -1,86 +1,77 @@
-// Strength and luck over time. Each line has its own dashes and a label, as well as a colour.
+// How a battle has gone: its review once it is over, or else Health; and how the dice have fallen.
 
+import { chart, plot } from "web/battle/audit/plot.js";
+import { reviewPanel } from "web/battle/audit/review.js";
 import { histogram } from "web/ui/figures.js";
 import { redraw } from "web/ui/render.js";
 import { NEUTRAL, SIDES, sideMark, sideOf } from "web/ui/sides.js";
 import { counted } from "web/ui/words.js";
-import { guard, html, nothing, svg } from "web/vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
+/** @import {Place} from "web/battle/audit/plot.js" */
+/** @import {Battle} from "web/battle/model/battle.js" */
 /** @import {History} from "web/battle/model/history.js" */
-/** @typedef {{name: string, side: number, values: number[]}} Series */
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 150, 34, 48, 8, 20];
-const MOST_POINTS = 300;
 /** A die with more has no room for a label on each. */
 const MOST_LABELLED = 12;
 
 export class Charts {
-  /** @type {{record: number, luck: Luck[]} | undefined} */
+  /** @type {{record: number, luck: Luck[], review?: Review} | undefined} */
   #report;
   #isAsking = false;
-  #audit;
+  #battle;
 
-  /** @param {(record: number) => Promise<Findings>} audit */
-  constructor(audit) {
-    this.#audit = audit;
+  /** @param {Battle} battle */
+  constructor(battle) {
+    this.#battle = battle;
   }
 
-  /** @param {number} record */
-  async refresh(record) {
+  async refresh() {
+    const battle = this.#battle;
+    const { number: record, latest } = battle.history;
     if (this.#isAsking || this.#report?.record === record) return;
     this.#isAsking = true;
     try {
-      this.#report = { record, luck: (await this.#audit(record)).luck };
+      const review = latest.outcome ? await battle.review() : undefined;
+      this.#report = { record, review, luck: (await battle.audit(record)).luck };
     } finally {
       this.#isAsking = false;
       redraw();
     }
   }
 
-  /** @param {History} history @param {number} at @param {(record: number) => void} seek */
-  draw(history, at, seek) {
+  /** @param {number} at @param {(record: number) => void} seek */
+  draw(at, seek) {
+    const { history } = this.#battle;
     const { number: last, latest } = history;
-    /** @param {MouseEvent} event */
-    const click = (event) => {
-      const { left, width } = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-      seek(
-        Math.round(
-          (last * (((event.clientX - left) * WIDTH) / width - LEFT)) / (WIDTH - LEFT - RIGHT),
-        ),
-      );
-    };
-    /** @param {string} label @param {() => unknown} plotted */
-    const chart = (label, plotted) => html`
-      <svg class="chart" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${label} @click=${click}>
-        ${guard([history, last], plotted)}
-        <path class="now" d="M${across(at, last)} ${TOP}V${HEIGHT - BOTTOM}" />
-      </svg>`;
-    const strengths = history.chapters[at].strength.map(
-      (health, side) => `${SIDES[side]} ${health}`,
-    );
+    const [place, review] = [{ at, last, seek }, this.#report?.review];
+    if (latest.outcome && this.#isAsking) return html`<p role="status">Reviewing the battle…</p>`;
     return html`
-      <h3>Strength <small>Health left: ${strengths.join(", ")}</small></h3>
-      ${chart("Each side's Health, record by record", () => strengthPlot(history))}
-      <h3>Luck <small>above the line, high faces</small></h3>
-      ${chart("How far each side's dice are from average, record by record", () => luckPlot(history))}
+      ${review ? reviewPanel(review, place) : strength(history, place)}
+      <h3>The dice <small>above the line, high faces</small></h3>
+      ${chart("How far each side's dice are from average, record by record", place, history, () => facesPlot(history))}
       <p class="soft">In standard deviations from the average, over all open dice so far. At any one
         moment, fair dice are inside the band 19 times in 20.</p>
       ${this.#report?.luck.map((luck) => luckTable(latest, luck))}
       ${
         this.#report && this.#report.record < last
-          ? html`<button class="small" @click=${() => this.refresh(last)}>Counted to record ${this.#report.record}: update</button>`
+          ? html`<button class="small" @click=${() => this.refresh()}>Counted to record ${this.#report.record}: update</button>`
           : nothing
       }`;
   }
 }
 
-/** @param {number} record @param {number} last */
-const across = (record, last) => LEFT + ((WIDTH - LEFT - RIGHT) * record) / Math.max(1, last);
+/** @param {History} history @param {Place} place */
+function strength(history, place) {
+  const left = history.chapters[place.at].strength.map((health, side) => `${SIDES[side]} ${health}`);
+  return html`
+    <h3>Strength <small>Health left: ${left.join(", ")}</small></h3>
+    ${chart("Each side's Health, record by record", place, history, () => strengthPlot(history))}`;
+}
 
 /** @param {History} history */
 function strengthPlot({ chapters }) {
   const series = chapters[0].strength.map((_, side) => ({
-    name: SIDES[side],
     side,
     values: chapters.map(({ strength }) => strength[side]),
   }));
@@ -89,7 +80,7 @@ function strengthPlot({ chapters }) {
 }
 
 /** @param {History} history */
-function luckPlot({ chapters, latest, checker }) {
+function facesPlot({ chapters, latest, checker }) {
   const sides = [...chapters[0].strength.keys()];
   if (checker.rolls.some(({ roll }) => sideOf(latest, roll.seat) === NEUTRAL)) sides.push(NEUTRAL);
   const series = sides.map((side) => {
@@ -102,42 +93,10 @@ function luckPlot({ chapters, latest, checker }) {
       }
       return variance ? surplus / Math.sqrt(variance) : 0;
     });
-    return { name: SIDES[side], side, values };
+    return { side, values };
   });
   const most = series.flatMap((one) => one.values).reduce((a, b) => Math.max(a, Math.abs(b)), 3);
-  return plot(series, [-Math.ceil(most), 0, Math.ceil(most)], 1.96);
-}
-
-/** @param {Series[]} series @param {number[]} ticks @param {number} [band] */
-function plot(series, ticks, band) {
-  const last = series[0].values.length - 1;
-  const [low, high] = [ticks[0], ticks[ticks.length - 1]];
-  /** @param {number} value */
-  const down = (value) => TOP + ((HEIGHT - TOP - BOTTOM) * (high - value)) / (high - low);
-  const stride = Math.ceil((last + 1) / MOST_POINTS);
-  let labelled = Number.NEGATIVE_INFINITY;
-  const lines = series
-    .toSorted((one, other) => other.values[last] - one.values[last])
-    .map(({ name, side, values }) => {
-      const points = values.flatMap((value, record) =>
-        record % stride === 0 || record === last ? [`${across(record, last)},${down(value)}`] : [],
-      );
-      labelled = Math.max(labelled + 12, down(values[last]));
-      return svg`
-        <g class="series side-${side}">
-          <path d="M${points.join(" ")}" /><text x=${WIDTH - RIGHT + 5} y=${labelled}>${name}</text>
-        </g>`;
-    });
-  return svg`
-    ${band ? svg`<path class="band" d="M${LEFT} ${down(band)}H${WIDTH - RIGHT}V${down(-band)}H${LEFT}z" />` : nothing}
-    ${ticks.map(
-      (tick) => svg`
-        <path class="rule" d="M${LEFT} ${down(tick)}H${WIDTH - RIGHT}" />
-        <text class="end" x=${LEFT - 5} y=${down(tick)}>${tick}</text>`,
-    )}
-    <text x=${LEFT} y=${HEIGHT - 7}>record 0</text>
-    <text class="end" x=${WIDTH - RIGHT} y=${HEIGHT - 7}>${last}</text>
-    ${lines}`;
+  return plot(series, [-Math.ceil(most), 0, Math.ceil(most)], { band: 1.96 });
 }
 
 /** @param {View} view @param {Luck} luck */

@@ -17,7 +17,7 @@ export class ArchivedBattle {
 
   /**
    * @param {{file: string, start: number | null, audit: Findings, reference?: Reference, views: View[],
-   *   presentations: Presentation[][]}} archive a spectator's, everything, each seat's
+   *   review?: Review, presentations: Presentation[][]}} archive a spectator's, everything, each seat's
    */
   constructor(archive) {
     this.#archive = archive;
@@ -47,6 +47,10 @@ export class ArchivedBattle {
   /** @param {number} _record */
   async audit(_record) {
     return this.#archive.audit;
+  }
+
+  async review() {
+    return this.#archive.review;
   }
 
   async reference() {

@@ -366,6 +366,16 @@ export class LiveBattle {
     return (await this.session.request(this.#about("audit", { record }))).audit;
   }
 
+  /** @returns {Promise<Review>} */
+  async review() {
+    return (await this.session.request(this.#about("review"))).review;
+  }
+
+  /** Gives the new battle's id. @param {Json} fields @returns {Promise<string>} */
+  async practice(fields) {
+    return (await this.session.request(this.#about("practice", fields))).log;
+  }
+
   reference() {
     return this.session.reference(this.history.latest.ruleset);
   }

@@ -95,9 +95,16 @@ export function banner({ view, live, playhead, faces, hasTurn, isSending }) {
   return saying(kind, situation(view, own), faces.noShow());
 }
 
-/** @param {LiveBattle | undefined} live */
-export function reminders(live) {
-  const { terms, outcome, status } = live?.history.latest ?? {};
+/** @param {Practice} practice @param {boolean} isServed */
+function practiceNote({ log, record }, isServed) {
+  const origin = `record ${record} of another battle`;
+  const link = html`<a href="/battles/${encodeURIComponent(log)}?record=${record}">${origin}</a>`;
+  return html`<li><b>Practice</b> from ${isServed ? link : origin}</li>`;
+}
+
+/** @param {LiveBattle | undefined} live @param {Terms} [terms] */
+export function reminders(live, terms) {
+  const { outcome, status } = live?.history.latest ?? {};
   const delay = live?.delay && duration(live.delay);
   const behind = status === "open" ? `Play will be shown ${delay} late` : `You are ${delay} behind`;
   const objective = live && !outcome && objectiveOf(live.history.latest, live.seat);
@@ -107,6 +114,7 @@ export function reminders(live) {
     : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
   return html`
     <ul class="reminders">
+      ${terms?.practice ? practiceNote(terms.practice, !!live) : nothing}
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${live?.isContending && !outcome && live.history.checker.pledges.format < 2 ? html`<li>In this battle's older log format, no move is signed and no roll witnessed</li>` : nothing}
       ${objective ? html`<li class="objective"><b>Your objective</b> ${objective}</li>` : nothing}
