@@ -223,6 +223,7 @@ class Reviewer:
 
     def _sentences(self) -> list[str]:
         told = [one for one in self._impacts if one.text]
+        told = [one for one in told if one.weight] or told
         heaviest = sorted(told, key=lambda one: -one.weight)[:_MOST_SENTENCES]
         return [self._journal.texts.reveal(one.text) for one in told if one in heaviest]
 

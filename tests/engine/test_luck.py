@@ -134,7 +134,7 @@ def test_a_forced_reroll_has_luck_of_its_own():
     table = Arena(B1={"taint": 6})
     table.play("hit-3", HIT)
     assert measured(table, table.do, "react", [SHIELD, SHIELD, FLESH]) == [(None, -1, 0)]
-    found = measured(table, table.do, "force_reroll", [CRITICAL, SHIELD], dice=2)
+    found = measured(table, table.attempt, "reroll", [CRITICAL, SHIELD], dice=2)
     assert found == [(None, 1 - F(4, 3), 0), (None, 0, 2)]
 
 

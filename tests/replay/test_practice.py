@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import IN_THE_OPEN, LocalBattle, Shadow, as_sent, check
+from tests.support.logs import LocalBattle, Shadow, as_sent, check
 from tests.support.processes import ROOT
 from warlog_engine.damn.ruleset import Damn
 from warlog_engine.damn.scenarios import library
@@ -154,7 +154,7 @@ def test_the_games_own_words_are_all_kept():
         for kind in ("vehicle", "beast")
     ]
     cases = [{"scenario": id} for id in library.texts()] + [{"squads": lists}]
-    for options in [*cases, IN_THE_OPEN | {"preset": "full", "placing": 1}]:
+    for options in [*cases, {"squads": ["squad", "outriders"], "preset": "full", "placing": 1}]:
         setup = as_sent(Damn().prepare(options))
         kept = Damn.for_practice(setup, [])[0]
         if "squads" in options and options["squads"] is lists:

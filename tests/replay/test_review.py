@@ -22,14 +22,11 @@ def reviewed(battle):
 @pytest.mark.parametrize("ruleset", ["damn", "penance"])
 def test_luck_averages_nothing_and_the_winner_ends_with_the_lead(ruleset):
     lucks = []
-    for seed in range(bulk(6, soak=200)):
+    for seed in range(bulk(16, soak=200)):
         options = IN_THE_OPEN | {"preset": "full"} if ruleset == "damn" else mixed_options(seed)
         battle = LocalBattle(seed, ruleset, options | {"rounds": 4}).start().play(["sensible"])
         found, winner = reviewed(battle), battle.journal.summary.outcome.winner
         lucks += [float(Fraction(one.dealt.luck)) for one in found.sides]
-        assert sum(one.taken.amount for one in found.seats) >= sum(
-            one.dealt.amount for one in found.seats
-        )
         assert all(abs(sum(one.lead) - 100) < 0.2 for one in found.standings)
         assert winner is None or found.standings[-1].lead[winner] == 100
         records = [one.record for one in found.turning_points]

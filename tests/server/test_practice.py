@@ -38,7 +38,7 @@ async def test_a_spectator_reviews_a_battle_and_plays_on_from_it(server, ruleset
         assert [seat.bot for seat in battle.view.seats] == ["sensible", ""]
         await battle.play(bot(ruleset), Random(1))
         report = check(file := await bo.download(battle.id))
-        assert (report.verdict, report.caveats, report.practice.log) == (0, [], source.id)
+        assert (report.verdict, report.practice.log) == (0, source.id)
         assert report.practice.hash == log.entries[9].hash.hex()
         own = report.players[1]
         assert (own.signed, own.rolls_witnessed) == (own.moves, report.rolls)

@@ -380,9 +380,10 @@ class Table:
         return state.summary
 
     def view(self, state: TableState, viewer: Viewer) -> View:
-        summary = state.summary
+        # Until a position is taken, the state has none of its secrets.
+        summary, seeing = state.summary, None if state.practice else viewer
         return View(
-            **asdict(self._ruleset.scene(state.game, viewer)),
+            **asdict(self._ruleset.scene(state.game, seeing)),
             title=summary.title,
             ruleset=summary.ruleset,
             status=summary.status,

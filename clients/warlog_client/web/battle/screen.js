@@ -294,13 +294,13 @@ class BattleScreen {
     const { live } = this;
     const review = () => {
       this.sidebar.open("Review");
-      document.querySelector(".sidebar")?.scrollIntoView({ block: "nearest" });
+      afterRedraw(() => document.querySelector(".sidebar")?.scrollIntoView({ block: "end" }));
     };
     return html`
       <div class="orders looking-back">
         <div class="row">
-          <button class="grow" @click=${review}>Review the battle</button>
-          ${live ? html`<button class="grow" @click=${() => tryFromHere(live, this.playhead.at)}>Try it from here</button>` : nothing}
+          <button @click=${review}>Review the battle</button>
+          ${live ? html`<button @click=${() => tryFromHere(live, this.playhead.at)}>Try it from here</button>` : nothing}
         </div>
       </div>`;
   }

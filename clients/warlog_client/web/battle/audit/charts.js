@@ -63,7 +63,9 @@ export class Charts {
 
 /** @param {History} history @param {Place} place */
 function strength(history, place) {
-  const left = history.chapters[place.at].strength.map((health, side) => `${SIDES[side]} ${health}`);
+  const left = history.chapters[place.at].strength.map(
+    (health, side) => `${SIDES[side]} ${health}`,
+  );
   return html`
     <h3>Strength <small>Health left: ${left.join(", ")}</small></h3>
     ${chart("Each side's Health, record by record", place, history, () => strengthPlot(history))}`;
