@@ -48,7 +48,7 @@ async def test_a_spectator_reviews_a_battle_and_plays_on_from_it(server, ruleset
         assert not [text for text in held if placeholder(text).encode() in file]
         (listing,) = await bo.lobby(mine=True)
         assert (listing.summary.terms.practice.record, listing.visibility) == (9, "unlisted")
-        assert await refusal(bo.rematch(battle)) == "not_allowed"
+        assert await refusal(bo.rematch(battle)) == "no_rematch"
 
 
 async def test_only_a_finished_battle_that_one_may_see_and_within_the_limits(tmp_path):

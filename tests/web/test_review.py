@@ -16,8 +16,6 @@ async def test_a_visitor_reads_the_review_and_tries_a_turning_point(person, site
     panel = page.get_by_role("tabpanel", name="Review")
     await expect(panel).to_contain_text(found.verdict)
     await expect(panel.locator(".chart").first).to_be_in_viewport()
-    await panel.locator(".accounts").scroll_into_view_if_needed()  # SHOT
-    await page.screenshot(path="/tmp/rv/2.png")  # SHOT
     dealt = panel.get_by_role("row", name="Damage dealt").locator("td")
     await expect(dealt).to_have_text([str(one.dealt.amount) for one in found.sides])
     assert await panel.evaluate("(one) => one.scrollWidth <= one.clientWidth")
