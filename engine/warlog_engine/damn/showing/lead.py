@@ -79,7 +79,7 @@ def _progress(
         if rule.on == "last_round" and not when:
             ways.append((battle.round - 1) / battle.setup.rounds / 2)
         elif parts := [part for test in when for part in _met(battle, side, rule, test)]:
-            ways.append(sum(parts) / len(parts))
+            ways.append(min(parts))
     return max(ways)
 
 
@@ -87,6 +87,8 @@ def _met(battle: Battle, side: int, rule: script.Rule, test: str) -> list[float]
     """How much of a test is met, if it is one that can be met by degrees."""
     scenario = battle.scenario
     match predicates.split(test):
+        case [("round", [least], True)]:
+            return [min(1, battle.round / max(1, int(least)))]
         case [("has", [least, counter], True)]:
             return [min(1, scenario.count(counter, side) / max(1, int(least)))]
         case [("owns" | "holds" as word, [least, *zones], True)]:
