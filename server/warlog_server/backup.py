@@ -18,7 +18,7 @@ from warlog_replay.records import GENESIS, BadRecord, Entry
 from warlog_server import backup_file, clock, keys
 from warlog_server.backup_file import CannotCopy
 from warlog_server.settings import Settings
-from warlog_server.store import seals, sqlite_file
+from warlog_server.store import seals, sqlite_file, tables
 from warlog_server.store.contract import Conflict, Store, StoredListing, StoreError, check_whole
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
@@ -105,6 +105,7 @@ async def _copy_out(source: Store, target: Store, signer: Signer, copied: Copied
     guests = await source.guests()
     with _writing():
         await target.add_guests(guests)
+        await tables.copy_rows(source, target)
     copied.guests = len(guests)
 
 
@@ -192,6 +193,7 @@ async def _restore_keys(saved: keys.ServerKeys, target: Store, replace_key: bool
 async def _copy_in(source: Store, target: Store, signer: Signer, copied: Copied) -> None:
     guests = await source.guests()
     await target.add_guests(guests)
+    await tables.copy_rows(source, target)
     copied.guests = len(guests)
     # Tournaments and campaigns last, or a running server would open their battles afresh.
     hosts = await _hosts(source)

@@ -14,6 +14,7 @@ from warlog_replay.records import Entry
 from warlog_server.store import indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 from warlog_server.store.opening import open_store
+from warlog_server.store.tables import Table
 
 
 @pytest.fixture
@@ -293,3 +294,25 @@ async def test_closing_finishes_the_writes_under_way(reopen):
     store = await reopen()
     await pending
     assert len(await store.read("a")) == 2
+
+
+async def test_rows_are_swapped_all_or_none_and_outlast_a_restart(reopen):
+    store = await reopen()
+    await store.swap_rows({"a": (None, b"1"), "b": (None, b"2")})
+    with pytest.raises(Conflict):
+        await store.swap_rows({"a": (b"1", b"3"), "b": (None, b"4")})
+    await store.swap_rows({"b": (b"2", None), "c": (None, b"5")})
+    store = await reopen()
+    assert await store.rows(["c", "b", "a"]) == [b"5", None, b"1"]
+    assert await store.scan_rows("", "", 9) == [("a", b"1"), ("c", b"5")]
+
+
+async def test_a_table_loses_no_update_and_lists_only_its_own_rows(store):
+    counts, others = Table("count", int), Table("counts", int)
+    await asyncio.gather(*(counts.update(store, "é/1", lambda n: (n or 0) + 1) for _ in range(5)))
+    await asyncio.gather(*(counts.put(store, f"x/{n:03}", n) for n in range(250)))
+    await others.put(store, "x/1", 9)
+    await counts.put(store, "x/007", None)
+    assert (await counts.get(store, "é/1"), await counts.get(store, "x/007")) == (5, None)
+    assert [row async for row in counts.scan(store, "é/")] == [("é/1", 5)]
+    assert [n async for _, n in counts.scan(store, "x/", "x/005")] == [6, *range(8, 250)]

@@ -1,6 +1,6 @@
 """What every store promises. A write returns only once it would survive a power cut."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol, TypeVar
 
 import msgspec
@@ -13,10 +13,12 @@ from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Chain, Entry
 
 T = TypeVar("T")
+Swaps = Mapping[str, tuple[bytes | None, bytes | None]]
+"""By key, a row's value as it was read and as it is to be. None is no row."""
 
 
 class Conflict(Exception):
-    """The log is not where the writer thought it was. Nothing was written."""
+    """A log or a row is not as the writer thought it was. Nothing was written."""
 
 
 class StoreError(Exception):
@@ -161,6 +163,15 @@ class Store(Protocol):
     async def guest(self, token_hash: bytes) -> Guest | None: ...
 
     async def guests(self) -> dict[bytes, Guest]: ...
+
+    async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
+        """Rows hold the small records that are no logs (tables.py). Their keys are ASCII."""
+
+    async def scan_rows(self, prefix: str, after: str, limit: int) -> list[tuple[str, bytes]]:
+        """Those whose keys go on from this prefix and come after `after`, in order."""
+
+    async def swap_rows(self, swaps: Swaps) -> None:
+        """All or none. Conflict unless each is as it was read."""
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
         """The key that every node signs with. If there is none yet, `offered` becomes it."""

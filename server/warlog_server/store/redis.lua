@@ -163,6 +163,29 @@ function functions.add_guests()
     redis.call('HSET', KEYS[1], unpack(ARGV, position + 1))
 end
 
+function functions.scan_rows()
+    local rows = redis.call('ZRANGEBYLEX', KEYS[2], arg(), arg(), 'LIMIT', 0, arg())
+    for index, key in ipairs(rows) do rows[index] = {key, redis.call('HGET', KEYS[1], key)} end
+    return rows
+end
+
+function functions.swap_rows()
+    for at = position + 1, #ARGV, 3 do
+        if (redis.call('HGET', KEYS[1], ARGV[at]) or '') ~= ARGV[at + 1] then return 0 end
+    end
+    while position < #ARGV do
+        local key, _, value = arg(), arg(), arg()
+        if value == '' then
+            redis.call('HDEL', KEYS[1], key)
+            redis.call('ZREM', KEYS[2], key)
+        else
+            redis.call('HSET', KEYS[1], key, value)
+            redis.call('ZADD', KEYS[2], 0, key)
+        end
+    end
+    return 1
+end
+
 function functions.check() end
 
 function functions.set_default()

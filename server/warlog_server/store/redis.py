@@ -15,7 +15,7 @@ from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
 from warlog_server.settings import Settings
 from warlog_server.store import contract, indexes
-from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing, StoreError
+from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing, StoreError, Swaps
 from warlog_server.store.redis_client import (
     AutoPipeline,
     ErrorReply,
@@ -38,6 +38,7 @@ _DEADLINES, _CHANGES = "warlog:deadlines", "warlog:changes"
 _HEARTBEAT, _OUTAGES = "warlog:heartbeat", "warlog:outages"
 _NEEDS_PASSWORD = "warlog:needs-password"
 _SUCCESSIONS, _UPGRADING = "warlog:successions", "warlog:upgrading"
+_ROWS, _ROW_KEYS = "warlog:{rows}:values", "warlog:{rows}:keys"
 _decode_guest = msgspec.msgpack.Decoder(Guest).decode
 
 
@@ -305,6 +306,22 @@ class RedisStore:
     async def guests(self) -> dict[bytes, Guest]:
         rows = self._browsing.hscan_iter(_GUESTS, count=_PAGE)
         return {token_hash: _decode_guest(data) async for token_hash, data in rows}
+
+    async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
+        found: Any = await self._play.hmget(_ROWS, keys) if keys else []
+        return list(found)
+
+    async def scan_rows(self, prefix: str, after: str, limit: int) -> list[tuple[str, bytes]]:
+        bounds = (f"({max(prefix, after)}", f"({prefix}\x7f")
+        found = await self._browsing.run("scan_rows", [_ROWS, _ROW_KEYS], *bounds, limit)
+        return [(key.decode(), value) for key, value in found]
+
+    async def swap_rows(self, swaps: Swaps) -> None:
+        if self._why_unwritable:
+            raise StoreError(self._why_unwritable)
+        fields = [one for key, (old, new) in swaps.items() for one in (key, old or b"", new or b"")]
+        if not await self._play.run("swap_rows", [_ROWS, _ROW_KEYS], *fields):
+            raise Conflict(", ".join(swaps))
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
         if offered is None:

@@ -25,6 +25,7 @@ from warlog_server.store.contract import (
     StoredListing,
     StoreError,
     Subscriber,
+    Swaps,
 )
 
 _LAST_CHANGE = "(SELECT coalesce(max(changed), 0) FROM logs)"
@@ -219,6 +220,24 @@ class SqliteStore:
     async def guests(self) -> dict[bytes, Guest]:
         rows = await self._select("SELECT token_hash, id, name FROM guests")
         return {token_hash: Guest(*guest) for token_hash, *guest in rows}
+
+    async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
+        found = await self._select(
+            "SELECT small_rows.value FROM json_each(?) AS wanted"
+            " LEFT JOIN small_rows ON small_rows.key = wanted.value ORDER BY wanted.key",
+            (json.dumps(keys),),
+        )
+        return [value for (value,) in found]
+
+    async def scan_rows(self, prefix: str, after: str, limit: int) -> list[tuple[str, bytes]]:
+        return await self._select(
+            "SELECT key, value FROM small_rows WHERE key > ? AND key < ? ORDER BY key LIMIT ?",
+            (max(prefix, after), prefix + "\x7f", limit),
+        )
+
+    async def swap_rows(self, swaps: Swaps) -> None:
+        rows = [(key, *values) for key, values in swaps.items()]
+        await self._write(("INSERT INTO swaps VALUES (?, ?, ?)", rows))
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
         read_or_keep = partial(durable_files.signing_key, self._key_file, offered, replace)

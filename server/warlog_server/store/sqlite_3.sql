@@ -17,6 +17,15 @@ CREATE TABLE answers (
 
 CREATE TABLE successions (succession BLOB PRIMARY KEY) WITHOUT ROWID;
 
+CREATE TABLE small_rows (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+CREATE VIEW swaps (key, old, new) AS SELECT 0, 0, 0;
+CREATE TRIGGER swap INSTEAD OF INSERT ON swaps BEGIN
+    SELECT RAISE(ABORT, 'the row has changed')
+        WHERE NEW.old IS NOT (SELECT value FROM small_rows WHERE key = NEW.key);
+    DELETE FROM small_rows WHERE key = NEW.key;
+    INSERT INTO small_rows SELECT NEW.key, NEW.new WHERE NEW.new IS NOT NULL;
+END;
+
 -- It has a row until the finished logs of version 2 have their seals.
 CREATE TABLE upgrading AS SELECT 1 FROM logs LIMIT 1;
 
