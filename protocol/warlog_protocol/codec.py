@@ -7,7 +7,7 @@ import msgspec
 from websockets.typing import Subprotocol
 
 from warlog_engine.text.strings import quoted
-from warlog_protocol import messages
+from warlog_protocol import messages, unions
 
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -26,15 +26,15 @@ class Codec:
         self.subprotocol = Subprotocol(name)
         self.text = text
         self.encode: Callable[[object], bytes] = format.Encoder().encode
-        self._request = format.Decoder(messages.AnyRequest)
-        self._from_server = format.Decoder(messages.AnyServerMessage)
+        self._request = format.Decoder(unions.AnyRequest)
+        self._from_server = format.Decoder(unions.AnyServerMessage)
         self._envelope = format.Decoder(_Envelope)
 
     def read_request(self, data: bytes) -> messages.Request | messages.RefusedReply:
         try:
             request: messages.Request = self._request.decode(data)
         except UNDECODABLE as error:
-            envelope, known = self._peek(data), _tags(messages.AnyRequest)
+            envelope, known = self._peek(data), _tags(unions.AnyRequest)
             if envelope.type and envelope.type not in known:
                 cause = f"there is no type {quoted(envelope.type)}; try {', '.join(known)}"
             elif isinstance(error, RecursionError):
@@ -49,7 +49,7 @@ class Codec:
         try:
             message: messages.Reply | messages.Push = self._from_server.decode(data)
         except UNDECODABLE:
-            if self._peek(data).type in ("", *_tags(messages.AnyServerMessage)):
+            if self._peek(data).type in ("", *_tags(unions.AnyServerMessage)):
                 raise
             return None
         return message

@@ -1,8 +1,6 @@
-"""Every message on the wire (docs/protocol.md)."""
+"""The messages of battles, tournaments and campaigns (docs/protocol.md)."""
 
-from functools import reduce
-from operator import or_
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -475,11 +473,3 @@ class Chunk(Push, tag="chunk"):
 class News(Push, tag="news"):
     position: int
     battle: Listing
-
-
-def _any_of(*bases: type[Struct]) -> Any:
-    return reduce(or_, [kind for base in bases for kind in base.__subclasses__()])
-
-
-AnyRequest = _any_of(Request)
-AnyServerMessage = _any_of(Reply, Push)

@@ -8,7 +8,7 @@ import msgspec
 from warlog_engine.decider.contract import AnyDecider
 from warlog_engine.registry import BATTLE, CAMPAIGN, POSTGAME, TOURNAMENT, find_decider
 from warlog_engine.vocabulary import Json, Refusal, accepted
-from warlog_protocol import messages
+from warlog_protocol import unions
 
 
 @cache
@@ -19,8 +19,8 @@ def json_schema(games: tuple[str, ...]) -> bytes:
 
     return msgspec.json.encode(
         {
-            "client": msgspec.json.schema(messages.AnyRequest),
-            "server": msgspec.json.schema(messages.AnyServerMessage),
+            "client": msgspec.json.schema(unions.AnyRequest),
+            "server": msgspec.json.schema(unions.AnyServerMessage),
             "rulesets": of_each_game(BATTLE),
             "tournament": _of_log(accepted(find_decider(TOURNAMENT, games[0]))),
             "campaigns": of_each_game(CAMPAIGN),
