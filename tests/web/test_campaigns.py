@@ -238,6 +238,7 @@ async def test_an_organiser_acts_for_players_and_rules_and_markup_stays_text(
     await expect(olive.button("Give the ruling")).to_have_count(0)
     await olive.page.get_by_role("link", name="The campaign").click()
     await expect(await olive.tab("Matches")).to_contain_text("Being fought")
+    await expect(row(olive, "It was fair")).to_contain_text("Ruling: it stands.")
     await do(olive, "Cancel", yes="Cancel a match", Reason="Closing time")
     await bram.page.get_by_role("link", name="Back to the campaign").click()
     await bram.page.get_by_role("link", name="warlog lobby").click()

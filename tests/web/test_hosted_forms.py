@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.browsers import PEOPLE, PHONE
@@ -9,6 +10,7 @@ from tests.web import test_campaigns as campaigns
 from tests.web.test_campaigns import LIST, do, fill
 from tests.web.test_connection import Network
 from tests.web.test_tournaments import answer, dialog, place, row, visit
+from warlog_engine.vocabulary import Refused
 
 
 def options(who, label):
@@ -51,6 +53,11 @@ async def test_a_duel_takes_as_many_pilots_as_the_rival_has(person, site, guest)
         await saga.do("enter", name=name)
         for pilot in pilots:
             await campaigns.enlist(saga, name, pilot)
+    duel = {"entrant": 1, "ground": "cloister"}
+    offered = await saga.trial({"type": "challenge", **duel}, choices=True)
+    assert offered.choices["against"] == [2]
+    with pytest.raises(Refused, match=r"Say whom you challenge.* Not given: `against` \(The other"):
+        await saga.do("challenge", **duel, reason="Asked")
     who = await campaigns.visit(await person(**PHONE), site, (await saga.links()).entrants[1])
     await who.button("Challenge…").click()
     await fill(who, Where="Cloister", Vesper=True)

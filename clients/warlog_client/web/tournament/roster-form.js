@@ -100,7 +100,7 @@ function columnFields({ columns, layout }, say) {
   ];
   return html`
     <div class="fields many">
-      ${select("The first line is", lines, heading, (is) => say({ heading: is }))}
+      <div class="whole">${select("The first line is", lines, heading, (is) => say({ heading: is }))}</div>
       ${columns.length > 1 ? ofTable : nothing}
     </div>`;
 }

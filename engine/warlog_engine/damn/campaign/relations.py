@@ -101,7 +101,7 @@ def give(context: Context, command: commands.Give) -> None:
 def lend(context: Context, command: commands.Lend) -> None:
     unit = roster.own_unit(context, command.entrant, command.unit)
     if not (unit.is_hq or unit.lent_to or command.other):
-        raise Refused("incomplete", f"Say to which ally {unit.name} is lent.")
+        raise Refused("incomplete", "A loan needs an ally to lend to.")
     if unit.is_hq or unit.lent_to == (command.other or 0):
         raise Refused("not_allowed", f"{unit.name} stays where it is.")
     if command.other is None:
