@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.cli.terminals import terminal
 from tests.support.browsers import bot
 from tests.support.logs import check
 from warlog_client import Refused, connect
@@ -71,3 +72,13 @@ async def test_only_a_finished_battle_that_one_may_see_and_within_the_limits(tmp
         assert battle.view.terms.practice.record == source.number - 1
         assert await refusal(ada.watch(battle.id)) == "unknown_log"
         assert await refusal(bo.practice(source.link, 1)) == "too_many_battles"
+
+
+async def test_the_command_plays_on_in_the_terminal(server, tmp_path):
+    async with connect(server.url, name="Ada") as ada:
+        source = await ada.create("penance", fill="random")
+        await source.concede()
+        await source.result()
+    async with terminal("practice", str(source.link), "1", "--name", "Bo", home=tmp_path) as screen:
+        await screen.shows(f"Practice, from record 1 of {source.id}")
+        screen.type("\x11")
