@@ -103,17 +103,19 @@ async def connect(
     entropy: Callable[[int], bytes] = secrets.token_bytes,
     seed: str | None = None,
     receipts: MutableMapping[str, Receipt] | None = None,
+    despite_ban: bool = False,
 ) -> AsyncIterator[Client]:
     """Connect as a new guest (`name`), a returning one (`token`), or with neither, to look on.
 
     `key` pins the server's signing key; otherwise the first one seen is pinned. After a drop the
     client keeps trying for `patience` seconds. `seed` is that of the player's own key, and
     `receipts` is where to keep the server's signatures, so that they outlast this client.
+    `despite_ban` lets a banned guest in, to watch and to see to their own data.
     """
     if seed is not None and not re.fullmatch("[0-9a-fA-F]{64}", seed):
         raise Refused("malformed", "A seed is 64 hex digits, as `client.seed` gives it.")
     own_key = PlayerKey(entropy(SEED_BYTES) if seed is None else bytes.fromhex(seed))
-    hello = messages.Hello(name, token, password, pledges=True)
+    hello = messages.Hello(name, token, password, pledges=True, despite_ban=despite_ban)
     connection = Connection(url, hello, JSON if json else MSGPACK, key and key.lower(), patience)
     client = Client(connection, Player(own_key, {} if receipts is None else receipts, entropy))
     await connection.open()

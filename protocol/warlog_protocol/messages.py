@@ -26,6 +26,7 @@ TRY_AGAIN = ("unknown", "unavailable", "too_fast")
 Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Visibility = Literal["public", "unlisted", "private"]
+Ignoring = Literal["mute", "block"]
 RematchAnswer = Literal["offer", "accept", "decline"]
 Role = Literal["organiser", "referee", "entrant", "spectator"]
 Export = Literal[
@@ -56,6 +57,8 @@ class Hello(Request, tag="hello"):
     password: str | None = None
     pledges: bool = False
     """This client signs its moves and answers for rolls, so its seats' frames are signed."""
+    despite_ban: bool = False
+    """A banned guest is let in, to watch and to see to their own data."""
 
 
 class Rename(Request, tag="rename"):
@@ -285,6 +288,15 @@ class RulesetInfo(Struct, frozen=True):
     bots: list[str]
 
 
+class Sanction(Struct, frozen=True):
+    """A mute or a ban of the operator's."""
+
+    reason: str
+    until: int | None = None
+    """None is for good."""
+    covers_address: bool = False
+
+
 class Welcome(Reply, tag="welcome"):
     version: str
     key: str
@@ -300,6 +312,10 @@ class Welcome(Reply, tag="welcome"):
     successions: tuple[Succession, ...] = ()
     format: int = 1
     """That of the logs which it opens."""
+    mute: Sanction | None = None
+    ban: Sanction | None = None
+    ignored: dict[str, Ignoring] = field(default_factory=dict)
+    """The guests whose chat this guest's clients leave out."""
 
 
 class SeatCode(Struct, frozen=True):
@@ -395,6 +411,8 @@ class Listing(Struct, frozen=True):
     lobby: bool
     summary: Summary
     visibility: Visibility = "public"
+    is_behind: bool = False
+    """The public lobby has it after the rest, since its maker or their address has many."""
 
 
 class Battles(Reply, tag="battles"):

@@ -55,12 +55,14 @@ class AddressLimits:
         """Held from counting its battles until the new one is stored."""
         self.new_guests = TokenBucket(limits.guests_per_minute, 60)
         self.new_battles = TokenBucket(limits.battles_per_minute, 60)
+        self.new_reports = TokenBucket(limits.reports_per_minute, 60)
         self.wrong_passwords = TokenBucket(limits.wrong_passwords_per_minute, 60)
         self.requests = TokenBucket(limits.requests_per_second_per_address)
 
     @property
     def is_forgettable(self) -> bool:
-        buckets = (self.new_guests, self.new_battles, self.wrong_passwords, self.requests)
+        new = (self.new_guests, self.new_battles, self.new_reports)
+        buckets = (*new, self.wrong_passwords, self.requests)
         return not self.connections and all(bucket.is_full for bucket in buckets)
 
     def digest(self, key: bytes) -> str:

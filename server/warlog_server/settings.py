@@ -32,12 +32,15 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     work_per_second: _Amount = 0.25
     guests_per_minute: _Amount = 60
     battles_per_minute: _Amount = 60
+    reports_per_minute: _Amount = 5
     wrong_passwords_per_minute: _Amount = 5
     max_connections: _Count = 10_000
     max_connections_per_address: _Count = 500
     max_battles_per_guest: _Count = 100
     max_battles_per_address: _Count = 1000
     max_tournaments_per_address: _Count = 20
+    max_listed_per_guest: _Count = 5
+    max_listed_per_address: _Count = 50
     max_follows: _Count = 256
     max_name: Annotated[int, Meta(ge=1, le=MAX_NAME)] = MAX_NAME
     max_chats: Annotated[int, Meta(ge=0, le=10_000)] = CHAT_QUOTA

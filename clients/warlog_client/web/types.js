@@ -106,11 +106,13 @@
 /**
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
- *   address: string | null, time: number, keys: string[], successions?: Succession[]}} Welcome
+ *   address: string | null, time: number, keys: string[], successions?: Succession[],
+ *   ban?: Sanction | null, mute?: Sanction | null, ignored: Record<string, string>}} Welcome
  */
+/** @typedef {{reason: string, until: number | null, covers_address?: boolean}} Sanction */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,
- *   summary: Summary}} Listing
+ *   is_behind?: boolean, summary: Summary}} Listing
  */
 /**
  * What is said of a scenario before it is played. A role with no `units` brings its own lists.

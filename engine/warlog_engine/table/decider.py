@@ -233,7 +233,9 @@ class Table:
             context.end(*result)
         if state.is_timed and (play.wait or not isinstance(command, _UNTIMED)):
             # A ruleset may ask again under a new id, but it is still the same wait.
-            play.is_idle |= isinstance(command, model.Concede | model.Flag | Official)
+            play.is_idle |= isinstance(
+                command, model.Concede | model.Forfeit | model.Flag | Official
+            )
             clocks.restart(context, self._prompts(state), seat if command.prompted else None)
         return None
 
@@ -261,6 +263,8 @@ class Table:
             case model.Abandon():
                 owing = () if command.is_full else self.waiting(state)
                 players.abandon(context, command, [prompt.seat for prompt in owing])
+            case model.Forfeit(seat) if seat < len(state.summary.seats):
+                return players.forfeit(context, seat)
             case Resumed() if state.clocks is not None:
                 play.emit(Credited(min(command.milliseconds, play.now - state.clocks.at)))
             case model.Reseat(seat, guest) if state.summary.terms.host and seat < 2:

@@ -15,6 +15,7 @@ _DEFAULTED = {
     "concession": "conceded",
     "time": "ran out of time",
     "forfeit": "stayed away too long, and so forfeited",
+    "removal": "left this server, and so forfeited",
     "no_show": "did not come to the table in time",
 }
 

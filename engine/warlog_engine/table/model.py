@@ -114,6 +114,13 @@ class Abandon(Unprompted, frozen=True, tag="abandon"):
     """The log has no room for an answer, so nobody is to blame."""
 
 
+class Forfeit(Unprompted, frozen=True, tag="forfeit"):
+    """The seat's guest is banned or erased, and cannot come back."""
+
+    ending: ClassVar[bool] = True
+    seat: Annotated[int, Meta(ge=0)]
+
+
 class Timeout(Unprompted, frozen=True, tag="timeout"):
     seat: int
     prompt: str
@@ -229,6 +236,10 @@ class Conceded(Event, frozen=True, tag="conceded"):
     seat: int
 
 
+class Forfeited(Event, frozen=True, tag="forfeited"):
+    seat: int
+
+
 class Lapsed(Event, frozen=True, tag="lapsed"):
     seconds: Annotated[int, Meta(ge=0)]
     seats: list[int]
@@ -311,7 +322,10 @@ class Ended(Event, frozen=True, tag="ended"):
     winner: int | None = None
 
 
-SERVERS_OWN = (Sit, Abandon, Timeout, Flag, CallTime, Resumed, Reseat, ReplaceReferees, HoldAll)
+SERVERS_OWN = (
+    *(Sit, Abandon, Forfeit, Timeout, Flag, CallTime),
+    *(Resumed, Reseat, ReplaceReferees, HoldAll),
+)
 CREATORS_OWN = (SeatBot, Cancel)
 COMMANDS = (
     *(GiveEntropy, Chat, Concede, Propose, Accept, Decline, Resume, RaiseDispute),
@@ -320,7 +334,7 @@ COMMANDS = (
 )
 EVENTS = (
     *(Seated, BotSeated, Reseated, Said, Narrated, Conceded, Lapsed, Debriefed, Ended),
-    *(Clocked, Credited, TimedOut, Flagged, Missed, TimeCalled, TimeGiven),
+    *(Clocked, Credited, TimedOut, Flagged, Missed, Forfeited, TimeCalled, TimeGiven),
     *(Offered, OfferClosed, Held, Disputed, Judged, Intervened, RefereesReplaced, PositionTaken),
 )
 

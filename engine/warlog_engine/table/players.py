@@ -75,6 +75,21 @@ def concede(context: Context, seat: int) -> Refusal | None:
     return context.lose(context.side_of(seat), "concession")
 
 
+def forfeit(context: Context, seat: int) -> Refusal | None:
+    summary, side = context.state.summary, context.side_of(seat)
+    if side not in context.sides_left:
+        return Refusal("wrong_phase", "That side has already left the battle.")
+    context.emit(model.Forfeited(seat))
+    if summary.status == "running":
+        return context.lose(side, "removal")
+    if summary.terms.host:
+        context.emit(model.Missed([seat]))
+        context.end("no_show", 1 - side)
+    else:
+        context.end("abandoned", None)
+    return None
+
+
 def cancel(context: Context) -> Refusal | None:
     if host := context.state.summary.terms.host:
         whose = "tournament" if host == context.state.summary.terms.tournament else "campaign"

@@ -84,6 +84,8 @@ def _text(state: TableState, event: Event) -> str | None:
             return f"The referee narrates: {text}"
         case model.Conceded(seat):
             return f"{SIDE_NAMES[seats[seat].side]} concedes."
+        case model.Forfeited(seat):
+            return f"The server gives up the seat of {player(seats[seat])}, who is banned or gone."
         case model.Ended() if state.summary.outcome:
             return state.summary.outcome.text
         case model.Offered(seat=seat, offer=offer):

@@ -20,6 +20,7 @@ from warlog_server import clock
 from warlog_server.connections import identity
 from warlog_server.connections.listener import Connection
 from warlog_server.connections.requestlimits import RequestLimits
+from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
 from warlog_server.ratelimits import too_fast
 from warlog_server.refusals import damaged
@@ -41,6 +42,7 @@ class Session:
         self._socket, self._node, self._rooms = socket, node, rooms
         self._creator = rooms.creator
         self._limits = RequestLimits(node.settings, socket.address)
+        self._gate = Gate(node, socket.address)
         self._greeted = self._draining = False
         self._guest: Guest | None = None
         self._token = ""
@@ -128,12 +130,14 @@ class Session:
                 return await self._hello(request)
             if type(request) is messages.Submit:
                 room = await self._rooms.find(request.log)
+                await self._gate.check_command(self._guest, room, request)
                 number = await room.command(self._guest, request)
                 self._node.shares.note_play(request.log)
                 return messages.Ack(request.id, number)
             if type(request) is messages.Witness:
                 await (await self._rooms.battle(request.log)).witness(self._guest, request)
                 return messages.Done()
+            await self._gate.check(self._guest, request)
             return await self._answer(request)
         except Refused as refusal:
             return messages.RefusedReply(
@@ -160,15 +164,19 @@ class Session:
         )
         welcome.address, welcome.time, welcome.format = node.address, clock.now(), FORMAT
         welcome.successions = node.signer.successions
+        # An earlier hello may have been refused once its guest was known.
+        self._guest = None
         if request.token is not None:
             self._guest = await identity.returning_guest(node, request.token)
             self._token = request.token
         elif request.name is not None:
             if not address.new_guests.take():
                 raise too_fast("new guests from your address")
+            await self._gate.check_address()
             self._guest, self._token = await identity.new_guest(node, request.name)
             welcome.token = self._token
         if self._guest is not None:
+            await self._gate.admit(self._guest, request, welcome)
             welcome.guest, welcome.name = self._guest.id, self._guest.name
         CALLER.set(Payer(address.digest(node.keys.address_key), welcome.guest or ""))
         self._greeted, self.outbox.is_pledging = True, request.pledges

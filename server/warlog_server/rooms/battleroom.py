@@ -12,7 +12,7 @@ from warlog_engine.choices import Choice
 from warlog_engine.table.model import CREATORS_OWN, Abandon, Award, Concede, Rule, SetHold
 from warlog_engine.terms import TimeControl
 from warlog_engine.view import REFEREE, Summary
-from warlog_engine.vocabulary import SERVER, Command, Json, Refusal, Refused, accepted
+from warlog_engine.vocabulary import SERVER, Command, Json, Refused, accepted
 from warlog_protocol import messages
 from warlog_replay import records
 from warlog_replay.checkpoints import Checkpoint
@@ -60,7 +60,7 @@ class BattleRoom(WitnessedRoom):
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
         command, command_id = request.command, request.id
-        kind = self._kind_of(command)
+        kind = self.kind_of(command)
         if is_seatless := kind is not None and await self._is_seatless(kind, guest, request):
             if guest is None:
                 raise Refused("guest_required", "A referee signs each act: say hello by name.")
@@ -89,11 +89,6 @@ class BattleRoom(WitnessedRoom):
             admitted = accepted(journal.admit(self._replica.keys, seat, accepted(resolved)))
             texts = journal.texts.of(admitted)
         return messages.Resolved(records.encode(admitted), admitted.prompted, texts)
-
-    def _kind_of(self, command: Json) -> type[Command] | None:
-        if isinstance(self._decider, Refusal) or not isinstance(tag := command.get("type"), str):
-            return None
-        return self._decider.commands.types.get(tag)
 
     async def _is_seatless(
         self, kind: type[Command], guest: Guest | None, request: messages.Submit

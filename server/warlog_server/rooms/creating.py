@@ -30,7 +30,7 @@ from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits, too_fast
 from warlog_server.refusals import check_units, unknown_log
-from warlog_server.rooms import deadlines
+from warlog_server.rooms import crowding, deadlines
 from warlog_server.rooms.room import PASSING
 from warlog_server.rooms.seating import sit_command, watch_code
 from warlog_server.shares import Payer
@@ -177,6 +177,7 @@ class LogCreator:
             raise unknown_log(battle)
         info = replace(earlier.info, id=log, secret=self._mint(log)[1], created=clock.now())
         await self._check_unfinished(info, BATTLE)
+        info = await crowding.placed(self._node, info, BATTLE, seeks_players=False)
         summary, seats = earlier.summary, earlier.summary.seats
         work = partial(_rematch_request, summary, await self._store.read(battle))
         payer = Payer(info.network or battle, info.creator)
@@ -212,6 +213,7 @@ class LogCreator:
     ) -> None:
         if await self._store.find(info.id) is None:
             async with self._allowed(info, kind, address):
+                info = await crowding.placed(self._node, info, kind, seeks_players=info.lobby)
                 await self._open(info, kind, ruleset, wanted, seating)
 
     @asynccontextmanager

@@ -89,15 +89,18 @@ class Rooms:
         self, guest: Guest | None, request: messages.ListBattles
     ) -> list[messages.Listing]:
         """One guest's battles, or with None the public ones."""
-        before = None
+        before, is_behind = None, False
         if request.before is not None:
             stored = await self._store.find(request.before)
             mine = stored and guest and guest.id in stored.guests
             if stored is None or (stored.info.visibility == "private" and not mine):
                 raise unknown_log(request.before)
-            before = stored.info
+            before, is_behind = stored.info, guest is None and stored.place == "back"
         index = indexes.lobby(guest.id if guest else None, request.status, request.kind)
-        found = await self._store.index(index, request.limit, before)
+        found = [] if is_behind else await self._store.index(index, request.limit, before)
+        if guest is None and (room := request.limit - len(found)):
+            index = indexes.behind(request.status, request.kind)
+            found += await self._store.index(index, room, before if is_behind else None)
         # A battle stays in the index of a guest whose seat has moved to another.
         return [stored.listing for stored in found if guest is None or guest.id in stored.guests]
 

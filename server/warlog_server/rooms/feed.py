@@ -26,7 +26,7 @@ class _Reader:
             or (stored.summary.kind != "battle" and not self.tournaments)
         ):
             return None
-        if stored.info.visibility == "public" or (self.guest and self.guest.id in stored.guests):
+        if stored.place != "none" or (self.guest and self.guest.id in stored.guests):
             return messages.News(position, stored.listing)
         return None
 

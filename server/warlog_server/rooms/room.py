@@ -96,6 +96,11 @@ class Room(FollowedLog):
         self._follow_up(journal)
         return journal, number
 
+    def kind_of(self, command: Json) -> type[Command] | None:
+        if isinstance(self._decider, Refusal) or not isinstance(tag := command.get("type"), str):
+            return None
+        return self._decider.commands.types.get(tag)
+
     async def _resolve(self, command: Command | Json) -> Command | Refusal:
         """Read a command, and write out what it names. That needs no state, and so no lock."""
         if isinstance(decider := self._decider, Refusal):

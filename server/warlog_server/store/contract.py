@@ -1,11 +1,12 @@
 """What every store promises. A write returns only once it would survive a power cut."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from warlog_engine.table.model import CANCELLED
 from warlog_engine.view import Summary
 from warlog_protocol.codec import UNDECODABLE
 from warlog_protocol.messages import Head, Listing, Visibility
@@ -15,6 +16,9 @@ from warlog_replay.records import BadRecord, Chain, Entry
 T = TypeVar("T")
 Swaps = Mapping[str, tuple[bytes | None, bytes | None]]
 """By key, a row's value as it was read and as it is to be. None is no row."""
+Place = Literal["front", "back", "none"]
+"""Where the public lobby has a log (rooms/crowding.py)."""
+_UNPLAYED = (CANCELLED, "abandoned", "concession", "removal")
 
 
 class Conflict(Exception):
@@ -37,6 +41,7 @@ class LogInfo(Struct, frozen=True):
     creator: str = ""
     network: str = ""
     """A keyed digest of the creator's address, to count battles by."""
+    place: Place = "front"
 
 
 class StoredListing(Struct, frozen=True):
@@ -48,7 +53,17 @@ class StoredListing(Struct, frozen=True):
     @property
     def listing(self) -> Listing:
         info = self.info
-        return Listing(info.id, info.created, info.lobby, self.summary, info.visibility)
+        about = (info.id, info.created, info.lobby, self.summary, info.visibility)
+        return Listing(*about, is_behind=self.place == "back")
+
+    @property
+    def place(self) -> Place:
+        """A battle that was played to its end has crowded nobody out."""
+        info, outcome = self.info, self.summary.outcome
+        if info.visibility != "public":
+            return "none"
+        is_played = self.summary.kind == "battle" and outcome and outcome.reason not in _UNPLAYED
+        return "front" if is_played else info.place
 
     @property
     def guests(self) -> list[str]:

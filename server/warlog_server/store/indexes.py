@@ -6,6 +6,9 @@ from warlog_engine.table.model import CANCELLED
 from warlog_engine.view import Kind, Status
 from warlog_server.store.contract import LogInfo, StoredListing
 
+EVERY = "every"
+"""Of each kind, and private ones too: the operator's."""
+
 
 def _prefix(kind: Kind) -> str:
     return "" if kind == "battle" else f"{kind}/"
@@ -14,6 +17,16 @@ def _prefix(kind: Kind) -> str:
 def lobby(guest: str | None, status: Status | None, kind: Kind = "battle") -> str:
     """One guest's logs, or with None the public ones."""
     return f"{_prefix(kind)}{f'guest/{guest}' if guest else 'public'}/{status or 'all'}"
+
+
+def behind(status: Status | None, kind: Kind) -> str:
+    """The public logs that come after those of `lobby`."""
+    return f"{_prefix(kind)}behind/{status or 'all'}"
+
+
+def listed(owner: str, status: Status | None, kind: Kind) -> str:
+    """Those that this guest, or this network, has put in the public lobby."""
+    return f"{_prefix(kind)}listed/{owner}/{status or 'all'}"
 
 
 def unfinished(owner: str, kind: Kind = "battle") -> str:
@@ -34,7 +47,7 @@ def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
     info, status, kind = stored.info, stored.summary.status, stored.summary.kind
     if kind == "postgame":
         return [], []
-    audiences = [*stored.guests, *([None] if info.visibility == "public" else [])]
+    audiences = [*stored.guests, *([None] if stored.place == "front" else [])]
     outcome = stored.summary.outcome
     is_listed = not (kind == "battle" and outcome and outcome.reason == CANCELLED)
     belongs = {
@@ -42,6 +55,13 @@ def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
         for audience in audiences
         for wanted in (None, *get_args(Status))
     }
+    belongs[EVERY] = True
+    for wanted in (None, *get_args(Status)) if info.place == "back" else ():
+        is_behind = is_listed and stored.place == "back"
+        belongs[behind(wanted, kind)] = is_behind and wanted in (None, status)
     for owner in filter(None, (info.creator, info.network)):
         belongs[unfinished(owner, kind)] = status != "ended"
+        if info.visibility == "public" and info.place != "none":
+            for stage in (None, "open", "running"):
+                belongs[listed(owner, stage, kind)] = stage in (None, status)
     return [name for name in belongs if belongs[name]], [n for n in belongs if not belongs[n]]

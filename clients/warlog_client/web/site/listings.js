@@ -33,9 +33,13 @@ export class Listings {
     );
   }
 
-  /** Newest first. */
+  /** Newest first, but other people's that the server puts behind come last. */
   get all() {
-    return [...this.#known.values()].sort((one, other) => other.created - one.created);
+    /** @param {Listing} listing */
+    const place = ({ log, is_behind: isBehind }) => Number(!!isBehind && !this.own.has(log));
+    return [...this.#known.values()].sort(
+      (one, other) => place(one) - place(other) || other.created - one.created,
+    );
   }
 
   async extend(groups = this.groups) {

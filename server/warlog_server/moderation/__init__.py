@@ -1,0 +1,1 @@
+"""What the operator does about people, and what players do about one another."""
