@@ -316,6 +316,9 @@ class Welcome(Reply, tag="welcome"):
     ban: Sanction | None = None
     ignored: dict[str, Ignoring] = field(default_factory=dict)
     """The guests whose chat this guest's clients leave out."""
+    is_claimed: bool = False
+    retired_keys: tuple[str, ...] = ()
+    """Those that this guest has replaced, which the server takes no pledge from."""
 
 
 class SeatCode(Struct, frozen=True):

@@ -4,9 +4,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from warlog_protocol import messages
+from warlog_protocol import messages, profiles
 
-_MODULES = (messages,)
+_MODULES = (messages, profiles)
 
 
 def _any_of(*bases: type) -> Any:

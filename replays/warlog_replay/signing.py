@@ -51,6 +51,10 @@ def answer_message(log: str, declaration: bytes, answer: Answer) -> bytes:
     return _whose(b"answer", log, answer.seat) + declaration + said
 
 
+def profile_message(guest: str) -> bytes:
+    return b"warlog/profile" + sized(guest.encode())
+
+
 def fingerprint(key: bytes) -> str:
     """Short enough to read aloud."""
     return sha256(b"warlog/fingerprint" + key).digest()[:10].hex(" ", 2).upper()
@@ -79,6 +83,9 @@ class PlayerKey:
 
     def _sign(self, message: bytes) -> bytes:
         return self._key.sign(message).signature
+
+    def vouch_for(self, guest: str) -> bytes:
+        return self._sign(profile_message(guest))
 
     def move(self, seen: Seen, prompt: str, command_id: str, written: bytes) -> Move:
         digest = sha256(written).digest()

@@ -18,7 +18,7 @@ from warlog_replay.records import GENESIS, BadRecord, Entry
 from warlog_server import backup_file, clock, keys
 from warlog_server.backup_file import CannotCopy
 from warlog_server.settings import Settings
-from warlog_server.store import seals, sqlite_file, tables
+from warlog_server.store import accounts, seals, sqlite_file, tables
 from warlog_server.store.contract import Conflict, Store, StoredListing, StoreError, check_whole
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
@@ -102,11 +102,9 @@ async def _copy_out(source: Store, target: Store, signer: Signer, copied: Copied
             await target.create(stored, entries, None, seal)
         copied.count(stored.summary.kind, len(entries))
     # Last, so that everyone seated in those battles is among them.
-    guests = await source.guests()
     with _writing():
-        await target.add_guests(guests)
+        copied.guests = await accounts.copy(source, target)
         await tables.copy_rows(source, target)
-    copied.guests = len(guests)
 
 
 async def _in_copying_order(source: Store) -> AsyncIterator[str]:
@@ -191,10 +189,8 @@ async def _restore_keys(saved: keys.ServerKeys, target: Store, replace_key: bool
 
 
 async def _copy_in(source: Store, target: Store, signer: Signer, copied: Copied) -> None:
-    guests = await source.guests()
-    await target.add_guests(guests)
+    copied.guests = await accounts.copy(source, target)
     await tables.copy_rows(source, target)
-    copied.guests = len(guests)
     # Tournaments and campaigns last, or a running server would open their battles afresh.
     hosts = await _hosts(source)
     for log in sorted(await source.log_ids(), key=hosts.__contains__):

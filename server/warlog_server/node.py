@@ -6,6 +6,7 @@ import structlog
 
 from warlog_engine.vocabulary import Refused
 from warlog_replay.texts import Salts, random_salt
+from warlog_server.dismissals import Dismissals
 from warlog_server.keys import ServerKeys
 from warlog_server.metrics import Metrics
 from warlog_server.settings import Settings
@@ -25,6 +26,7 @@ class Node:
         self.settings, self.store, self.salts = settings, store, salts
         self.metrics = Metrics()
         self.uptime = Uptime(settings, store)
+        self.dismissals = Dismissals(store)
         self.address = settings.public_url
         self.draining = False
         self.shares = Shares(settings.work_per_second)

@@ -38,6 +38,7 @@ class Upkeep:
 
     async def start(self) -> None:
         await attempt(self._node, self._heartbeat)
+        await attempt(self._node, self._node.dismissals.poll)
         settings = self._node.settings
         self._tasks = [
             asyncio.create_task(self._every(seconds, work))
@@ -45,6 +46,7 @@ class Upkeep:
                 (settings.tick_seconds, self._heartbeat),
                 (WATCH_SECONDS, self._watch),
                 (settings.tick_seconds, self._rooms.poll),
+                (settings.tick_seconds, self._node.dismissals.poll),
                 (settings.tick_seconds, self._meet_deadlines),
                 (settings.idle_seconds, self._forget),
             )

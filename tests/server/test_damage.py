@@ -15,7 +15,7 @@ from tests.support.processes import ServerProcess
 from tests.support.wire import deployed, get, metric, seated
 from warlog_server.app import running
 from warlog_server.settings import Settings
-from warlog_server.store.contract import Guest, StoreError
+from warlog_server.store.contract import StoreError
 from warlog_server.store.sqlite import SqliteStore
 
 UNLIMITED = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
@@ -90,7 +90,7 @@ async def test_a_folder_that_goes_halfway_through_a_heartbeat_is_named_and_stops
         with pytest.raises(StoreError, match="deleted, moved or replaced"):
             await store.signing_key(key)
         with pytest.raises(StoreError, match="deleted, moved or replaced"):
-            await store.add_guests({b"hash": Guest("red", "Red")})
+            await store.swap_rows({"key": (None, b"value")})
 
 
 async def test_a_full_disk_under_redis_refuses_commands_and_corrupts_nothing(redis, node, dial):

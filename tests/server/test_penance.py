@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import random
-from hashlib import sha256
 
 import msgspec
 import pytest
@@ -17,7 +16,8 @@ from warlog_engine.penance.catalogue import catalogue
 from warlog_replay import logfile, rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.records import read_record
-from warlog_server.store.contract import Guest, LogInfo, StoredListing
+from warlog_server.store import accounts
+from warlog_server.store.contract import LogInfo, StoredListing
 from warlog_server.store.sqlite import SqliteStore
 
 DUEL = {
@@ -116,9 +116,9 @@ async def test_a_kill_in_the_middle_of_a_pause_resumes_at_that_very_prompt(tmp_p
     store = SqliteStore(tmp_path / "data" / "warlog.db")
     info = LogInfo("test", local.keys.secret, 0, False)
     await store.create(StoredListing(info, local.journal.summary), earlier, None)
-    await store.add_guests(
-        {sha256(b"token-%d" % seat).digest(): Guest(f"guest-{seat}", "Player") for seat in (0, 1)}
-    )
+    for seat in (0, 1):
+        device = accounts.Device(accounts.token_hash(f"token-{seat}"), "device")
+        await accounts.add(store, accounts.Account(f"guest-{seat}", "Player", devices=(device,)))
     await store.aclose()
 
     async with ServerProcess(tmp_path / "data") as server:

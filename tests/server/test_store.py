@@ -12,7 +12,7 @@ from warlog_protocol.messages import Head
 from warlog_replay.receipts import Signer
 from warlog_replay.records import Entry
 from warlog_server.store import indexes
-from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
+from warlog_server.store.contract import Conflict, LogInfo, StoredListing
 from warlog_server.store.opening import open_store
 from warlog_server.store.tables import Table
 
@@ -67,7 +67,6 @@ async def test_what_is_written_is_there_after_reopening(reopen):
     store, last = await reopen(), entry(2, parts=(b"", b"\xff\x00private"))
     await create(store, "a", entries=2)
     await append(store, "a", last)
-    await store.add_guests({b"hash": Guest("g", "Name")})
     store = await reopen()
     assert await store.read("a") == [entry(0), entry(1), last]
     assert [await store.read("a", *span) for span in ((1, 2), (0, 1), (0, 0), (3, 9))] == [
@@ -78,25 +77,18 @@ async def test_what_is_written_is_there_after_reopening(reopen):
     ]
     assert await store.find("a") == StoredListing(info("a"), summary())
     assert await store.heads(["b", "a"]) == [None, Head(2, last.hash)]
-    assert await store.guest(b"hash") == Guest("g", "Name")
 
 
 async def test_what_was_never_written_is_absent(store):
-    assert [await store.find("a"), await store.guest(b""), await store.signing_key(None)] == [
-        None
-    ] * 3
+    assert [await store.find("a"), await store.signing_key(None)] == [None] * 2
     assert await store.read("a") == await store.log_ids() == await store.heads([]) == []
     assert await store.last_change() == await store.count("index") == 0
 
 
-async def test_long_logs_and_many_guests_come_back_whole(store):
-    guests = {str(n).encode(): Guest(str(n), "Name") for n in range(1300)}
+async def test_long_logs_come_back_whole(store):
     await create(store, "a", entries=7000)
-    for _ in range(2):
-        await store.add_guests(guests)
     assert await store.read("a") == [entry(number) for number in range(7000)]
     assert await store.read("a", 250, 1250) == [entry(number) for number in range(250, 1250)]
-    assert await store.guests() == guests
 
 
 @pytest.mark.parametrize(

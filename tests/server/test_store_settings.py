@@ -14,7 +14,7 @@ from tests.support.wire import deployed, get
 from warlog_server.app import CannotStart, running
 from warlog_server.backup import CannotCopy, back_up, restore
 from warlog_server.settings import Settings
-from warlog_server.store.contract import Guest, StoreError
+from warlog_server.store.contract import StoreError
 from warlog_server.store.redis_client import AutoPipeline, connection_pool
 
 
@@ -154,7 +154,7 @@ async def test_no_commit_can_meet_a_checkpoint_and_the_journal_stays_small(serve
     server.store._checkpointer.set_trace_callback(try_to_write)
     assert server.store._writer.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
     for _ in range(20):
-        await server.store.add_guests({os.urandom(32): Guest("", "x" * 500) for _ in range(500)})
+        await server.store.swap_rows({os.urandom(16).hex(): (None, bytes(500)) for _ in range(500)})
     assert set(met) == {"SQLITE_BUSY"}
     assert database.with_name("warlog.db-wal").stat().st_size < database.stat().st_size / 2
 

@@ -11,6 +11,8 @@ _UNDECIDED = {
     CANCELLED: "The battle was cancelled before it began.",
     "closed": "The battle was closed by the referee, with no winner.",
 }
+NO_RESULT = (*_UNDECIDED, "abandoned")
+"""The reasons for an end that is neither a win nor a draw."""
 _DEFAULTED = {
     "concession": "conceded",
     "time": "ran out of time",

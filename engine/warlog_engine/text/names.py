@@ -102,6 +102,24 @@ def same(name: str) -> str:
     return _as_seen(unicodedata.normalize("NFKC", _as_seen(name)).casefold())
 
 
+_NO_LETTER = regex.compile(r"[^\p{Letter}\p{Number}\p{Mark}]|[\u0300-\u036f]")
+_ALIKE = str.maketrans({"i": "l", "1": "l", "0": "o", "m": "rn", "w": "vv"})
+
+
+def skeletons(name: str) -> tuple[str, ...]:
+    """Names that share one could pass for each other. None, if it has no letter or digit.
+
+    They are blind to case, spacing, punctuation, accents and look-alikes (Unicode's UTS 39).
+    There are several, since a letter and its capital may look like different ones.
+    """
+    from disarm import normalize_confusables  # seldom needed
+
+    seen = unicodedata.normalize("NFKD", _as_seen(name))
+    forms = (seen, normalize_confusables(seen), normalize_confusables(seen.upper()))
+    found = (_NO_LETTER.sub("", form.casefold()).translate(_ALIKE) for form in forms)
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
 def name_fault(what: str, name: str, limit: int) -> str | None:
     """As `text_fault`, and a name must also show something."""
     if fault := text_fault(what, name, limit):

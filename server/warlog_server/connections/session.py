@@ -12,20 +12,20 @@ from warlog_engine import __version__
 from warlog_engine.files import decoding
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.vocabulary import Refused, accepted
-from warlog_protocol import messages
+from warlog_protocol import messages, profiles
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.journal import PLEDGE_REQUIRED
 from warlog_replay.records import FORMAT, BadRecord
 from warlog_server import clock
-from warlog_server.connections import identity
+from warlog_server.connections.identity import Identity
 from warlog_server.connections.listener import Connection
 from warlog_server.connections.requestlimits import RequestLimits
 from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
-from warlog_server.ratelimits import too_fast
 from warlog_server.refusals import damaged
 from warlog_server.rooms.directory import Rooms
 from warlog_server.rooms.outbox import Outbox
+from warlog_server.rooms.profiles import Profiles
 from warlog_server.rooms.room import Room
 from warlog_server.shares import CALLER, Payer
 from warlog_server.store.contract import Guest, StoreError
@@ -43,12 +43,20 @@ class Session:
         self._creator = rooms.creator
         self._limits = RequestLimits(node.settings, socket.address)
         self._gate = Gate(node, socket.address)
-        self._greeted = self._draining = False
-        self._guest: Guest | None = None
-        self._token = ""
+        self._greeted = False
+        self._draining: tuple[int, str] | None = None
+        self._identity = Identity(socket, node, partial(self.drain, messages.RESUME, "dismissed"))
         self._following: dict[str, Room] = {}
         self._in_order, self._unserved = asyncio.Lock(), asyncio.Semaphore(_MOST_UNSERVED)
         self._serving: set[asyncio.Task[None]] = set()
+
+    @property
+    def _guest(self) -> Guest | None:
+        return self._identity.guest
+
+    @property
+    def _token(self) -> str:
+        return self._identity.token
 
     async def run(self) -> None:
         silence = asyncio.get_running_loop().call_later(
@@ -72,6 +80,7 @@ class Session:
             silence.cancel()
             if self._serving:
                 await asyncio.wait(self._serving)
+            self._identity.release()
             self._rooms.feed.remove(self.outbox)
             for room in self._following.values():
                 room.unfollow(self.outbox)
@@ -97,7 +106,7 @@ class Session:
             self.outbox.send(reply)
         self.outbox.answering -= 1
         if self._draining:
-            self.drain()
+            self.drain(*self._draining)
         if type(reply) is not messages.Ack:
             if type(reply) is messages.RefusedReply:
                 self._node.metrics.refusals.labels(reply.code).inc()
@@ -107,11 +116,11 @@ class Session:
                 # Nothing above need have waited, and a burst must not hold up other rooms.
                 await asyncio.sleep(0)
 
-    def drain(self) -> None:
+    def drain(self, code: int = CloseCode.SERVICE_RESTART, reason: str = "stopping") -> None:
         """Answer the request under way, and then send the client elsewhere."""
-        self._draining = True
+        self._draining = code, reason
         if not self.outbox.answering:
-            self.outbox.close(CloseCode.SERVICE_RESTART, "stopping")
+            self.outbox.close(code, reason)
 
     def _close_if_silent(self) -> None:
         if not self._greeted:
@@ -131,7 +140,11 @@ class Session:
             if type(request) is messages.Submit:
                 room = await self._rooms.find(request.log)
                 await self._gate.check_command(self._guest, room, request)
+                if pledge := request.signed and request.signed.pledge:
+                    self._identity.check_pledge(pledge)
                 number = await room.command(self._guest, request)
+                if pledge:
+                    await self._identity.note_pledge(pledge)
                 self._node.shares.note_play(request.log)
                 return messages.Ack(request.id, number)
             if type(request) is messages.Witness:
@@ -165,19 +178,18 @@ class Session:
         welcome.address, welcome.time, welcome.format = node.address, clock.now(), FORMAT
         welcome.successions = node.signer.successions
         # An earlier hello may have been refused once its guest was known.
-        self._guest = None
+        self._identity.release()
         if request.token is not None:
-            self._guest = await identity.returning_guest(node, request.token)
-            self._token = request.token
+            await self._identity.resume(request.token)
         elif request.name is not None:
-            if not address.new_guests.take():
-                raise too_fast("new guests from your address")
             await self._gate.check_address()
-            self._guest, self._token = await identity.new_guest(node, request.name)
+            await self._identity.begin(request.name)
             welcome.token = self._token
-        if self._guest is not None:
-            await self._gate.admit(self._guest, request, welcome)
-            welcome.guest, welcome.name = self._guest.id, self._guest.name
+        if (account := self._identity.account) is not None:
+            await self._gate.admit(account.guest, request, welcome)
+            welcome.guest, welcome.name = account.id, account.name
+            welcome.is_claimed = account.is_claimed
+            welcome.retired_keys = tuple(key.hex() for key in account.retired_keys)
         CALLER.set(Payer(address.digest(node.keys.address_key), welcome.guest or ""))
         self._greeted, self.outbox.is_pledging = True, request.pledges
         return welcome
@@ -191,6 +203,8 @@ class Session:
             case messages.Resolve():
                 return await (await rooms.battle(request.log)).resolve(self._guest, request.command)
             case messages.Rekey():
+                if request.pledge is not None:
+                    self._identity.check_pledge(request.pledge)
                 battle = await rooms.battle(request.log)
                 return messages.Ack(request.id, await battle.rekey(self._guest, request))
             case messages.Create():
@@ -264,9 +278,12 @@ class Session:
                 decode = partial(decoding.decode, request.data, "That file")
                 return messages.Decoded(await self._node.shares.run(decode, "browsing"))
             case messages.Rename():
-                id = self._named().id
-                self._guest = await identity.name_guest(self._node, id, self._token, request.name)
+                await self._identity.rename(request.name)
                 return messages.Done()
+            case profiles.AccountRequest():
+                return await self._identity.answer(request)
+            case profiles.ProfileRequest():
+                return await Profiles(self._node, rooms).answer(request)
             case messages.Ping():
                 return messages.Done()
             case messages.Query():

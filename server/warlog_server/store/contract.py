@@ -172,12 +172,10 @@ class Store(Protocol):
     async def outages(self, since: int) -> list[tuple[int, int]]:
         """The start and end of each outage that ended after `since`."""
 
-    async def add_guests(self, guests: dict[bytes, Guest]) -> None:
-        """By the hash of their token. Safe to repeat."""
+    async def old_guests(self) -> dict[bytes, Guest]:
+        """By the hash of their token, as 1.0.0 stored them. accounts.py takes them over."""
 
-    async def guest(self, token_hash: bytes) -> Guest | None: ...
-
-    async def guests(self) -> dict[bytes, Guest]: ...
+    async def drop_old_guests(self) -> None: ...
 
     async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
         """Rows hold the small records that are no logs (tables.py). Their keys are ASCII."""

@@ -8,7 +8,7 @@ from typing import Literal
 from filelock import FileLock, Timeout
 
 from warlog_server.settings import Settings
-from warlog_server.store import seals, sqlite_file
+from warlog_server.store import accounts, seals, sqlite_file
 from warlog_server.store.contract import Store, StoreError
 from warlog_server.store.sqlite import SqliteStore
 
@@ -63,4 +63,5 @@ async def open_store(settings: Settings, purpose: Purpose = "serve") -> AsyncIte
             stack.push_async_callback(store.aclose)
         if purpose != "read":
             await seals.finish_upgrade(store)
+            await accounts.upgrade(store)
         yield store

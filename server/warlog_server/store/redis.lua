@@ -159,10 +159,6 @@ function functions.swap()
     return 1
 end
 
-function functions.add_guests()
-    redis.call('HSET', KEYS[1], unpack(ARGV, position + 1))
-end
-
 function functions.scan_rows()
     local rows = redis.call('ZRANGEBYLEX', KEYS[2], arg(), arg(), 'LIMIT', 0, arg())
     for index, key in ipairs(rows) do rows[index] = {key, redis.call('HGET', KEYS[1], key)} end

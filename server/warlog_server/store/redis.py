@@ -294,18 +294,12 @@ class RedisStore:
         rows: Any = await self._play.zrangebyscore(_OUTAGES, f"({since}", "+inf", withscores=True)
         return [(int(start), int(stop)) for start, stop in rows]
 
-    async def add_guests(self, guests: dict[bytes, Guest]) -> None:
-        fields = [part for key, guest in guests.items() for part in (key, contract.encode(guest))]
-        for start in range(0, len(fields), 2 * _PAGE):
-            await self._play.run("add_guests", [_GUESTS], *fields[start : start + 2 * _PAGE])
-
-    async def guest(self, token_hash: bytes) -> Guest | None:
-        data: Any = await self._play.hget(_GUESTS, token_hash)
-        return _decode_guest(data) if data else None
-
-    async def guests(self) -> dict[bytes, Guest]:
+    async def old_guests(self) -> dict[bytes, Guest]:
         rows = self._browsing.hscan_iter(_GUESTS, count=_PAGE)
         return {token_hash: _decode_guest(data) async for token_hash, data in rows}
+
+    async def drop_old_guests(self) -> None:
+        await self._play.delete(_GUESTS)
 
     async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
         found: Any = await self._play.hmget(_ROWS, keys) if keys else []

@@ -209,17 +209,12 @@ class SqliteStore:
     async def outages(self, since: int) -> list[tuple[int, int]]:
         return await self._select("SELECT start, stop FROM outages WHERE stop > ?", (since,))
 
-    async def add_guests(self, guests: dict[bytes, Guest]) -> None:
-        rows = [(token_hash, guest.id, guest.name) for token_hash, guest in guests.items()]
-        await self._write(("INSERT OR REPLACE INTO guests VALUES (?, ?, ?)", rows))
-
-    async def guest(self, token_hash: bytes) -> Guest | None:
-        rows = await self._select("SELECT id, name FROM guests WHERE token_hash = ?", (token_hash,))
-        return Guest(*rows[0]) if rows else None
-
-    async def guests(self) -> dict[bytes, Guest]:
+    async def old_guests(self) -> dict[bytes, Guest]:
         rows = await self._select("SELECT token_hash, id, name FROM guests")
         return {token_hash: Guest(*guest) for token_hash, *guest in rows}
+
+    async def drop_old_guests(self) -> None:
+        await self._write(("DELETE FROM guests", [()]))
 
     async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
         found = await self._select(

@@ -1,6 +1,6 @@
 """Typed tables over a store's rows, for what is small, changes in place, and is no log."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from typing import Generic, TypeVar
 from urllib.parse import quote, unquote
@@ -28,6 +28,10 @@ class Table(Generic[T]):
     async def get(self, store: Store, key: str) -> T | None:
         (data,) = await store.rows([self._key(key)])
         return None if data is None else self._decode(data)
+
+    async def get_all(self, store: Store, keys: Sequence[str]) -> list[T | None]:
+        found = await store.rows([*map(self._key, keys)])
+        return [None if data is None else self._decode(data) for data in found]
 
     async def plan(self, store: Store, key: str, change: Callable[[T | None], T | None]) -> Swaps:
         """For `swap_rows`, which can take the plans of several tables at once."""
