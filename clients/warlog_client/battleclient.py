@@ -84,9 +84,17 @@ class BattleClient:
         request = messages.ListBattles(status, mine, limit, before, kind)
         return (await self._connection.request(request, messages.Battles)).battles
 
-    def feed(self) -> AsyncGenerator[messages.Listing, None]:
-        """Each unfinished battle in the lobby, then each one again whenever its listing changes."""
-        return self._feed.listings()
+    def feed(self, *, mine: bool = False) -> AsyncGenerator[messages.Listing, None]:
+        """Each unfinished battle in the lobby, then each one again whenever its listing changes.
+
+        With `mine`, only this guest's, and each time that its `turns` change too.
+        """
+        return self._feed.listings(mine=mine)
+
+    @property
+    def now(self) -> int:
+        """The server's time in milliseconds, by which to read a deadline."""
+        return self._connection.now
 
     async def create(
         self,
@@ -155,13 +163,18 @@ class BattleClient:
         request = messages.Join(invitation.log, invitation.code)
         return await self._enter(await self._connection.request(request, messages.Joined))
 
-    async def watch(self, log: str | Invitation, *, start: int | None = 0) -> Battle:
-        """Follow a battle from record `start`, or with None from where it stands now."""
+    async def watch(
+        self, log: str | Invitation, *, start: int | None = 0, away: bool = False
+    ) -> Battle:
+        """Follow a battle from record `start`, or with None from where it stands now.
+
+        With `away`, a player does not count as at the table, and so is still notified of turns.
+        """
         link = Invitation.parse(str(log))
+        battle = Battle(self._connection, link.log, link.code, self._player)
+        battle._is_away = away
         async with self._entering:
-            return await self._follow(
-                Battle(self._connection, link.log, link.code, self._player), start
-            )
+            return await self._follow(battle, start)
 
     async def postgame(self, battle: Battle) -> Postgame:
         """Follow what comes after a finished battle: its chat, and the offer of a rematch."""

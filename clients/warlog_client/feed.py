@@ -4,18 +4,32 @@ import asyncio
 from collections.abc import AsyncGenerator
 
 from warlog_client.connection import Connection
-from warlog_engine.vocabulary import WarlogError
+from warlog_engine.vocabulary import Refused, WarlogError
 from warlog_protocol import messages
 
 _PAGE = 500
 
 
 class _Inbox:
-    def __init__(self) -> None:
+    def __init__(self, *, is_mine: bool) -> None:
+        self.is_mine = is_mine
         # Only the latest of each battle is kept, so a slow reader holds little.
         self.unread: dict[str, messages.Listing] = {}
         self.arrived = asyncio.Event()
         self.failure: WarlogError | None = None
+        self._own: dict[str, messages.Listing] = {}
+
+    def take(self, news: messages.News) -> None:
+        listing = news.battle
+        if self.is_mine:
+            # Each subscription repeats them. One whose seat has moved away comes a last time.
+            known = self._own.pop(listing.log, None)
+            if news.is_own and listing.summary.outcome is None:
+                self._own[listing.log] = listing
+            if known == listing or not (known or news.is_own):
+                return
+        self.unread[listing.log] = listing
+        self.arrived.set()
 
 
 class LobbyFeed:
@@ -24,11 +38,14 @@ class LobbyFeed:
         self._inboxes: list[_Inbox] = []
         self._position: int | None = None
 
-    async def listings(self) -> AsyncGenerator[messages.Listing, None]:
-        self._inboxes.append(inbox := _Inbox())
+    async def listings(self, *, mine: bool) -> AsyncGenerator[messages.Listing, None]:
+        if mine and self._connection.welcome.guest is None:
+            raise Refused("guest_required", "For your own battles, connect with a name or a token.")
+        self._inboxes.append(inbox := _Inbox(is_mine=mine))
         try:
             await self._subscribe()
-            for listing in await self._unfinished():
+            # A guest's own come as news.
+            for listing in [] if mine else await self._unfinished():
                 # Any news that came meanwhile is, or will be, at least as fresh.
                 inbox.unread.setdefault(listing.log, listing)
             while True:
@@ -48,7 +65,8 @@ class LobbyFeed:
         """Or unsubscribe, if nobody is reading by the time it is sent."""
 
         def build() -> messages.Feed:
-            return messages.Feed(bool(self._inboxes), self._position)
+            turns = any(inbox.is_mine for inbox in self._inboxes)
+            return messages.Feed(bool(self._inboxes), self._position, turns=turns)
 
         position = (await self._connection.request(build, messages.Feeding)).position
         if self._inboxes and self._position is None:
@@ -70,8 +88,7 @@ class LobbyFeed:
     def receive(self, news: messages.News) -> None:
         for inbox in self._inboxes:
             self._position = news.position
-            inbox.unread[news.battle.log] = news.battle
-            inbox.arrived.set()
+            inbox.take(news)
 
     def resume(self) -> None:
         if self._inboxes:

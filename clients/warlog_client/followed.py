@@ -41,6 +41,7 @@ class Update(Struct, frozen=True):
 
 class Followed(Generic[V]):
     _checker: Checker
+    _is_away = False
 
     def __init__(
         self, connection: Connection, shared: Invitation, code: str | None, shape: type[V]
@@ -147,6 +148,7 @@ class Followed(Generic[V]):
     async def _follow(self, start: int | None) -> None:
         def build() -> messages.Follow:
             request = messages.Follow(self.id, start=start, invitation=self._code, story=True)
+            request.away = self._is_away
             if self._plain:
                 seat = self._plain.get("seat")
                 request.start, request.after = None, self._checker.head

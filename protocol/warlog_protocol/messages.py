@@ -27,6 +27,8 @@ Ref = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Visibility = Literal["public", "unlisted", "private"]
 Ignoring = Literal["mute", "block"]
+TurnKind = Literal["move", "roll", "arrive"]
+"""A decision, a required witness's answer, or coming to a battle that has yet to begin."""
 RematchAnswer = Literal["offer", "accept", "decline"]
 Role = Literal["organiser", "referee", "entrant", "spectator"]
 Export = Literal[
@@ -138,6 +140,8 @@ class Follow(Request, tag="follow"):
     paged: bool = False
     story: bool = False
     """Frames are to have typed lines in `story`, and none in `lines`."""
+    away: bool = False
+    """Nobody is looking, so this does not count as the player's presence."""
 
 
 class AskHistory(Request, tag="history"):
@@ -214,6 +218,8 @@ class Feed(Request, tag="feed"):
     on: bool = True
     after: Ref | None = None
     tournaments: bool = False
+    turns: bool = False
+    """Also this guest's unfinished battles: each at once, and whenever its `turns` change."""
 
 
 class AskReceipt(Request, tag="receipt"):
@@ -408,6 +414,14 @@ class Options(Reply, tag="choice"):
     choice: Choice
 
 
+class Turn(Struct, frozen=True):
+    seat: int
+    kind: TurnKind
+    deadline: int | None
+    """When its clock runs out or, with none running, when the battle would be abandoned."""
+    is_yours: bool
+
+
 class Listing(Struct, frozen=True):
     log: str
     created: int
@@ -416,6 +430,12 @@ class Listing(Struct, frozen=True):
     visibility: Visibility = "public"
     is_behind: bool = False
     """The public lobby has it after the rest, since its maker or their address has many."""
+    turns: tuple[Turn, ...] = ()
+    """Whom the battle waits for. Spectators who are held behind are told of nobody."""
+
+    @property
+    def your_turn(self) -> Turn | None:
+        return next((turn for turn in self.turns if turn.is_yours), None)
 
 
 class Battles(Reply, tag="battles"):
@@ -494,3 +514,5 @@ class Chunk(Push, tag="chunk"):
 class News(Push, tag="news"):
     position: int
     battle: Listing
+    is_own: bool = False
+    """This guest opened it or has a seat in it."""

@@ -106,7 +106,7 @@ async def _write(folder, scratch):
     with closing(sqlite3.connect(settings.data / DATABASE)) as db:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         club["heads"] = {
-            log: [n, head.hex()] for log, n, head, _ in db.execute("SELECT * FROM heads")
+            log: [n, head.hex()] for log, n, head, *_ in db.execute("SELECT * FROM heads")
         }
     (folder / "data").mkdir(parents=True)
     for name in (DATABASE, "signing.key"):

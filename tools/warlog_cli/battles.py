@@ -215,6 +215,16 @@ def watch(
         raise BadInput("Name a battle to watch as text; `warlog list` shows them.")
 
 
+def _need_guest(server: str, name: str) -> None:
+    from warlog_client.terminal import profiles
+
+    if not profiles.has_played(server, name):
+        raise BadInput(
+            f"{name} has not played at {server} from here. Give the --name that you play under, "
+            "or your own link from the browser."
+        )
+
+
 def witness(
     links: Annotated[
         list[str] | None,
@@ -242,11 +252,8 @@ def witness(
     named = [Invitation.parse(link) for link in given if not Identity.parse(link)]
     if len(identities) > 1 or any(server_of([link]) not in (None, server) for link in given):
         raise BadInput("Run one `warlog witness` for each player, and for each server.")
-    if not (identities or profiles.has_played(server, name)):
-        raise BadInput(
-            f"{name} has not played at {server} from here. Give the --name that you play under, "
-            "or your own link from the browser."
-        )
+    if not identities:
+        _need_guest(server, name)
 
     async def run() -> None:
         async with (
@@ -262,14 +269,43 @@ def witness(
 
 
 def feed(
+    link: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="LINK", help="With --mine: a browser's own link, in place of --name."
+        ),
+    ] = None,
     server: Server = "",
     password: Password = None,
     moves: Annotated[bool, typer.Option("--moves", help="Tell each battle's story too.")] = False,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="Only your own, and each time that the turn passes.")
+    ] = False,
+    name: Name = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value a line.")] = False,
 ) -> None:
     """Print every public battle as it opens, starts and ends."""
-    from warlog_client.terminal.ticker import tick
+    import math
 
-    console.run_online(tick(server, password, console.say, moves=moves))
+    from warlog_client.terminal import profiles
+    from warlog_client.terminal.ticker import tick
+    from warlog_protocol.links import Identity
+
+    identity, player = Identity.parse(link or ""), console.user(name) if mine else None
+    if link and not (mine and identity):
+        raise BadInput("The one link that `warlog feed` takes is a player's own, with --mine.")
+    if player is not None and not identity:
+        _need_guest(server, player)
+
+    async def run() -> None:
+        async with (
+            profiles.connect_by_link(identity, password)
+            if identity
+            else profiles.connect_as(server, player, math.inf, password)
+        ) as client:
+            await tick(client, console.say, console.note, moves=moves, mine=mine, as_json=as_json)
+
+    console.run_online(run())
 
 
 def export(

@@ -25,15 +25,15 @@ def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) 
 
         last = Invitation.parse(before).log if before else None
 
-        async def fetch() -> list[Listing]:
+        async def fetch() -> tuple[list[Listing], int]:
             async with dial(server, password) as client:
-                return await client.lobby(status, limit=limit, before=last, kind=kind)
+                return await client.lobby(status, limit=limit, before=last, kind=kind), client.now
 
-        found = console.run_online(fetch())
+        found, now = console.run_online(fetch())
         if as_json:
             console.say_json(found)
             return
         which = " ".join(filter(None, ["older" if last else "", status, f"{kind}s"]))
-        console.say([*map(listing, found)] or [f"No {which}."])
+        console.say([listing(one, now) for one in found] or [f"No {which}."])
         if len(found) == limit:
             console.note(f"For older ones, add --before {found[-1].log}")

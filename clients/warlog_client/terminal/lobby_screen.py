@@ -1,10 +1,12 @@
 """The lobby: start a battle, take a free seat, return to your own, or watch."""
 
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import ClassVar
 
+from msgspec.structs import replace
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -21,6 +23,8 @@ Row = tuple[str, str, Action]
 """Its id, its text, and what choosing it does."""
 
 _REDRAW_SECONDS = 0.5
+_STALE_SECONDS = 10
+"""Time runs down, and other people's turns pass, with no news of it."""
 
 
 class LobbyScreen(Screen[Battle]):
@@ -45,16 +49,22 @@ class LobbyScreen(Screen[Battle]):
 
     def on_mount(self) -> None:
         self.action_reload()
-        self._follow_feed()
+        self._follow_feed(mine=False)
+        if self._client.server.guest is not None:
+            self._follow_feed(mine=True)
+        self.set_interval(_STALE_SECONDS, self._note_outdated)
         self.set_interval(_REDRAW_SECONDS, self._redraw)
 
+    def _note_outdated(self) -> None:
+        self._outdated = True
+
     @work
-    async def _follow_feed(self) -> None:
+    async def _follow_feed(self, *, mine: bool) -> None:
         # Whatever stops the feed is reported by the next thing that the user tries.
         with suppress(WarlogError):
-            async with aclosing(self._client.feed()) as feed:
+            async with aclosing(self._client.feed(mine=mine)) as feed:
                 async for _ in feed:
-                    self._outdated = True
+                    self._note_outdated()
 
     @work
     async def _redraw(self) -> None:
@@ -116,7 +126,10 @@ class LobbyScreen(Screen[Battle]):
         menu: list[tuple[str, Action]] = []
         battles = await client.lobby()
         if client.server.guest is not None:
-            mine = [one for one in await client.lobby(mine=True) if one.summary.outcome is None]
+            mine = [
+                *await client.lobby("running", mine=True),
+                *await client.lobby("open", mine=True),
+            ]
             battles = list(
                 {one.log: one for one in (*mine, *await client.lobby("open"), *battles)}.values()
             )
@@ -129,17 +142,23 @@ class LobbyScreen(Screen[Battle]):
                 menu.append((f"{new} against a friend, by link", pick))
                 menu.append((f"{new} against anyone", partial(pick, lobby=True)))
         rows = [(text, text, action) for text, action in menu]
-        return rows + [(battle.log, *self._entry(battle)) for battle in battles]
+        entries = {battle.log: (battle.log, *self._entry(battle)) for battle in battles}
+        owed = [(turn.deadline or math.inf, one.log) for one in battles if (turn := one.your_turn)]
+        return [entries.pop(log) for _, log in sorted(owed)] + rows + [*entries.values()]
 
     def _entry(self, battle: Listing) -> tuple[str, Action]:
         client, summary = self._client, battle.summary
-        guest = client.server.guest
+        guest, text = client.server.guest, words.listing(battle, client.now)
+        if battle.your_turn:
+            # First, where a narrow terminal cannot cut it off.
+            call, rest = words.turns(battle, client.now)[0], replace(battle, turns=())
+            return f"{call} {words.listing(rest, client.now)}", partial(client.join, battle.log)
         if guest is not None and summary.outcome is None:
             if any(seat.guest == guest for seat in summary.seats):
-                return f"Resume {words.listing(battle)}", partial(client.join, battle.log)
+                return f"Resume {text}", partial(client.join, battle.log)
             if battle.lobby and any(seat.free for seat in summary.seats):
-                return f"Join   {words.listing(battle)}", partial(client.join, battle.log)
-        return f"Watch  {words.listing(battle)}", partial(client.watch, battle.log)
+                return f"Join   {text}", partial(client.join, battle.log)
+        return f"Watch  {text}", partial(client.watch, battle.log)
 
     async def _show_maps(
         self, ruleset: str, bot: str | None = None, lobby: bool = False

@@ -45,7 +45,7 @@ def _is_seated(battle: Battle) -> bool:
 async def _attend(client: Client, log: str, tell: Tell) -> WarlogError | None:
     """It gives any error, since one battle's trouble must not leave the others unanswered."""
     try:
-        while _is_seated(battle := await client.watch(log)):
+        while _is_seated(battle := await client.watch(log, away=True)):
             try:
                 await _report(client, battle, lambda line: tell(f"{log}: {line}"))
                 break

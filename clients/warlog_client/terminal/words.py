@@ -7,6 +7,7 @@ from rich.text import Text
 
 from warlog_client import Battle, Update
 from warlog_client.terminal import grids
+from warlog_client.terminal.clocks import countdown
 from warlog_engine.chance.odds import percent
 from warlog_engine.choices import Option
 from warlog_engine.grids.squares import within
@@ -31,6 +32,11 @@ _LINE_STYLES = {
     "victory": "bold reverse",
     **dict.fromkeys(("warning", "key_changed", "other_history"), "bold white on #b62324"),
     **dict.fromkeys(("missed", "unsigned", "reseated"), "#ffa657"),
+}
+_TURNS = {
+    "move": ("Your turn", "to move"),
+    "roll": ("A roll waits for you", "to witness a roll"),
+    "arrive": ("Your table is ready", "to come to the table"),
 }
 _BAR_WIDTH = 16
 _EVENTS_SHOWN = 2
@@ -205,7 +211,18 @@ def odds(option: Option) -> Text:
     return lines(parts)
 
 
-def listing(battle: Listing) -> str:
+def turns(battle: Listing, now: int) -> list[str]:
+    """A sentence for each seat that the battle waits for, with the reader's own first."""
+    sentences = []
+    for turn in sorted(battle.turns, key=lambda one: not one.is_yours):
+        name = "The referee" if turn.seat == REFEREE else battle.summary.seats[turn.seat].name
+        yours, theirs = _TURNS[turn.kind]
+        left = f", {countdown(max(0, turn.deadline - now))} left" if turn.deadline else ""
+        sentences.append(f"{yours if turn.is_yours else f'{name} {theirs}'}{left}.")
+    return sentences
+
+
+def listing(battle: Listing, now: int) -> str:
     summary = battle.summary
     free = "(free seat)" if battle.lobby else "(invited)"
     players = " v ".join(seat.name or free for seat in summary.seats)
@@ -215,7 +232,8 @@ def listing(battle: Listing) -> str:
     players += ", for practice" * bool(summary.terms.practice)
     players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)
     text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"
-    return printable(f"{text}. {summary.outcome.text}" if summary.outcome else text)
+    standing = summary.outcome.text if summary.outcome else " ".join(turns(battle, now))
+    return printable(f"{text}. {standing}" if standing else text)
 
 
 def table_as_text(view: View) -> list[str]:

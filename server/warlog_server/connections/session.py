@@ -245,8 +245,8 @@ class Session:
                     self._following.pop(request.log).unfollow(self.outbox)
                 return messages.Done()
             case messages.ListBattles():
-                whose = self._named() if request.mine else None
-                return messages.Battles(await rooms.listings(whose, request))
+                reader = self._named() if request.mine else self._guest
+                return messages.Battles(await rooms.listings(reader, request))
             case messages.Feed(on=True):
                 return messages.Feeding(await rooms.feed.add(self.outbox, self._guest, request))
             case messages.Feed():

@@ -190,6 +190,7 @@ class BattleRoom(WitnessedRoom):
         is_known = guest is not None and (viewer is not None or bool(summary.terms.delay))
         known_as = guest.id if guest and is_known else ""
         audience = frames.Audience(viewer, request.views, known_as, wants_story=request.story)
+        audience = replace(audience, is_away=request.away)
         if outbox.is_pledging and viewer is not None and viewer >= 0:
             audience = replace(audience, is_signed=True)
         reply.number = await shown.show(outbox, audience, request.after or request.start)

@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
+from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord
 from warlog_server.node import Node
 from warlog_server.refusals import damaged, unknown_log
@@ -16,6 +17,7 @@ from warlog_server.rooms.feed import Feed
 from warlog_server.rooms.hostroom import HostRoom
 from warlog_server.rooms.postgameroom import PostgameRoom
 from warlog_server.rooms.room import Room
+from warlog_server.rooms.turns import Turns
 from warlog_server.store import indexes
 from warlog_server.store.contract import Guest
 
@@ -25,7 +27,8 @@ _ROOMS: dict[str, type[Room]] = {"battle": BattleRoom, "postgame": PostgameRoom}
 
 class Rooms:
     def __init__(self, node: Node, mint: Mint) -> None:
-        self.feed, self.creator = Feed(node), LogCreator(node, mint)
+        self.turns = Turns(node, self._latest)
+        self.feed, self.creator = Feed(node, self.turns), LogCreator(node, mint)
         self.deliver = Deliverer(self.find, self.creator, node.shares).deliver
         self._node, self._store = node, node.store
         # A room lives while anything holds it: a follower, a request, a bot, or recent use.
@@ -53,6 +56,9 @@ class Rooms:
                 self.sweep()
         self._recent[log] = room
         return room
+
+    async def _latest(self, log: str) -> Journal:
+        return await (await self.find(log)).latest()
 
     async def battle(self, log: str) -> BattleRoom:
         if isinstance(room := await self.find(log), BattleRoom):
@@ -86,9 +92,10 @@ class Rooms:
         return room.file(await room.receipt(guest, request.invitation))
 
     async def listings(
-        self, guest: Guest | None, request: messages.ListBattles
+        self, reader: Guest | None, request: messages.ListBattles
     ) -> list[messages.Listing]:
-        """One guest's battles, or with None the public ones."""
+        """The reader's own battles, or the public ones."""
+        guest = reader if request.mine else None
         before, is_behind = None, False
         if request.before is not None:
             stored = await self._store.find(request.before)
@@ -102,7 +109,9 @@ class Rooms:
             index = indexes.behind(request.status, request.kind)
             found += await self._store.index(index, room, before if is_behind else None)
         # A battle stays in the index of a guest whose seat has moved to another.
-        return [stored.listing for stored in found if guest is None or guest.id in stored.guests]
+        found = [stored for stored in found if guest is None or guest.id in stored.guests]
+        waiting = await self.turns.read_for(found)
+        return [self.turns.listing(one, waiting, reader.id if reader else "") for one in found]
 
     def log_changed(self, log: str, number: int | None) -> None:
         if (room := self._live.get(log)) is not None:
@@ -119,6 +128,7 @@ class Rooms:
     async def poll(self) -> None:
         """Look for whatever a lost wake-up should have told us."""
         self.feed.wake()
+        self.feed.look_at_turns()
         if self._store.shared:
             rooms = [room for room in self._live.values() if room.followers.audiences]
             heads = await self._store.heads([room.info.id for room in rooms])

@@ -37,10 +37,11 @@ class Audience(Struct, frozen=True):
     """It asks for a tournament's or campaign's history as it needs it."""
     wants_story: bool = False
     is_signed: bool = False
+    is_away: bool = False
 
     @property
-    def is_seated(self) -> bool:
-        return bool(self.guest) and self.viewer not in (None, REFEREE)
+    def is_present(self) -> bool:
+        return bool(self.guest) and self.viewer is not None and not self.is_away
 
     def view(self, journal: Journal) -> AnyView:
         view = journal.view(self.viewer)
@@ -126,7 +127,7 @@ class Followers:
         self._log, self._node, self._is_live = log, node, is_live
         self._recordings: dict[object, list[Entry]] = {}
         self._players = Counter[str]()
-        """By guest, how many of their connections follow from a seat."""
+        """By guest, how many of their connections follow from a seat, or as its referee."""
 
     @contextmanager
     def recording(self) -> Iterator[list[Entry]]:
@@ -142,7 +143,7 @@ class Followers:
         if self._is_live and not self.audiences:
             self._node.store.watch(self._log)
         self.audiences[outbox] = audience
-        if audience.is_seated:
+        if audience.is_present:
             self._players[audience.guest] += 1
             if self._players[audience.guest] == 1:
                 self._node.store.watch(self._name_of(audience.guest))
@@ -152,7 +153,7 @@ class Followers:
             return
         if self._is_live and not self.audiences:
             self._node.store.unwatch(self._log)
-        if audience.is_seated:
+        if audience.is_present:
             self._players[audience.guest] -= 1
             if not self._players[audience.guest]:
                 self._node.store.unwatch(self._name_of(audience.guest))

@@ -22,7 +22,7 @@ from warlog_replay.records import BadRecord, Chain, Entry
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.refusals import damaged, newer_rules, unknown_log
-from warlog_server.rooms import deadlines
+from warlog_server.rooms import deadlines, turns
 from warlog_server.rooms.answers import Answers
 from warlog_server.rooms.frames import Followers
 from warlog_server.rooms.history import History
@@ -98,9 +98,9 @@ class Replica:
         if step.record.secret is not None:
             seal = self._node.signer.sign(self.info.id, journal.number, journal.hash, final=True)
         try:
-            due = self.next_due(journal)
+            due, waiting = self.next_due(journal), turns.to_store(journal, self._node.settings)
             await self._node.store.append(
-                self.info, journal.previous_hash, step.entry, summary, due, seal
+                self.info, journal.previous_hash, step.entry, summary, due, seal, waiting
             )
         except BaseException:
             self.unload()

@@ -107,8 +107,9 @@ class Store(Protocol):
         summary: Summary | None,
         due: int | None,
         seal: Receipt | None = None,
+        turns: bytes = b"",
     ) -> None:
-        """Add a whole entry, any changed summary, the deadline and any seal, as one write.
+        """Add a whole entry, any changed summary, the deadline, any seal and `turns`, as one write.
 
         Conflict unless the log ends in record `entry.number - 1`, with the hash `follows`.
         Repeating an append that took effect succeeds, and changes nothing.
@@ -135,6 +136,9 @@ class Store(Protocol):
 
     async def heads(self, logs: Sequence[str]) -> list[Head | None]:
         """The last record that was stored in each."""
+
+    async def turns(self, logs: Sequence[str]) -> list[bytes | None]:
+        """What the last append to each said of whose turn it is."""
 
     async def find(self, log: str) -> StoredListing | None:
         """BadRecord if it is garbled. Lists leave such a log out."""

@@ -81,7 +81,7 @@ end
 
 function functions.append()
     local id, due, seal, follows, channel, writer = arg(), arg(), arg(), arg(), arg(), arg()
-    local number, hash, public, parts, texts = arg(), arg(), arg(), arg(), arg()
+    local turns, number, hash, public, parts, texts = arg(), arg(), arg(), arg(), arg(), arg()
     local head = redis.call('HMGET', log, 'number', 'hash')
     if tonumber(head[1]) ~= number - 1 or head[2] ~= follows then
         local stored = redis.call('XRANGE', records, number, number)[1]
@@ -90,7 +90,7 @@ function functions.append()
     end
     add_record(number, hash, public, parts, texts)
     set_seal(seal)
-    redis.call('HSET', log, 'number', number, 'hash', hash)
+    redis.call('HSET', log, 'number', number, 'hash', hash, 'turns', turns)
     set_due(deadlines, id, due)
     if position < #ARGV then set_summary(id) end
     redis.pcall('PUBLISH', channel, writer .. ' ' .. number)

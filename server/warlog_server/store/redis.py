@@ -153,9 +153,12 @@ class RedisStore:
         summary: Summary | None,
         due: int | None,
         seal: Receipt | None = None,
+        turns: bytes = b"",
     ) -> None:
         wake = (self._wakeups.channel(info.id), self._wakeups.writer)
-        await self._write("append", info, summary, due, seal, follows, *wake, *_fields(entry))
+        await self._write(
+            "append", info, summary, due, seal, follows, *wake, turns, *_fields(entry)
+        )
 
     async def _write(
         self,
@@ -233,6 +236,9 @@ class RedisStore:
             Head(int(number), head) if head and (number or b"").isdigit() else None
             for number, head in await self._log_fields(logs, "number", "hash")
         ]
+
+    async def turns(self, logs: Sequence[str]) -> list[bytes | None]:
+        return [turns or None for turns, _ in await self._log_fields(logs, "turns", "number")]
 
     async def find(self, log: str) -> StoredListing | None:
         (row,) = await self._log_fields([log], "info", "summary")

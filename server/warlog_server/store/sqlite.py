@@ -79,7 +79,7 @@ class SqliteStore:
         records = [(log, *contract.encode_entry(entry)) for entry in entries]
         await self._write(
             ("INSERT INTO logs VALUES (?, ?, '', 0)", [(log, contract.encode(stored.info))]),
-            ("INSERT INTO heads VALUES (?, ?, ?, ?)", [(log, last.number, last.hash, due)]),
+            ("INSERT INTO heads VALUES (?,?,?,?,NULL)", [(log, last.number, last.hash, due)]),
             ("INSERT INTO records VALUES (?, ?, ?, ?, ?)", records),
             *_set_summary(stored),
             *_beside_records(log, entries, seal),
@@ -94,11 +94,12 @@ class SqliteStore:
         summary: Summary | None,
         due: int | None,
         seal: Receipt | None = None,
+        turns: bytes = b"",
     ) -> None:
         statements = _set_summary(StoredListing(info, summary)) if summary else []
         if entry.texts or seal:
             statements += _beside_records(info.id, [entry], seal)
-        row = (info.id, *contract.encode_entry(entry), follows, due)
+        row = (info.id, *contract.encode_entry(entry), follows, due, turns)
         try:
             await self._writes.submit(_Write(statements, row))
         except Conflict:
@@ -148,6 +149,13 @@ class SqliteStore:
             Head(number, head) if type(number) is int and number >= 0 and head else None
             for number, head in rows
         ]
+
+    async def turns(self, logs: Sequence[str]) -> list[bytes | None]:
+        rows = await self._select(
+            "SELECT turns FROM json_each(?) LEFT JOIN heads ON log = value ORDER BY key",
+            (json.dumps(logs),),
+        )
+        return [turns or None for (turns,) in rows]
 
     async def find(self, log: str) -> StoredListing | None:
         rows = await self._select("SELECT info, summary FROM logs WHERE id = ?", (log,))
@@ -328,7 +336,7 @@ class SqliteStore:
                 for statement in statements:
                     self._writer.executemany(*statement)
                 if appends:
-                    marks = ",".join(["(?,?,?,?,?,?,?)"] * len(appends))
+                    marks = ",".join(["(?,?,?,?,?,?,?,?)"] * len(appends))
                     values = [value for row in appends for value in row]
                     self._writer.execute(f"INSERT INTO appends VALUES {marks}", values)
         except sqlite3.IntegrityError as error:
