@@ -76,6 +76,8 @@ class Terms(Data, frozen=True):
     witness: Witnessing = "present"
     guide: GuideName | None = None
     practice: Practice | None = None
+    rated: bool = False
+    """The queue paired it, for its game's ladder. No client can ask for this."""
 
     @property
     def host(self) -> str:

@@ -56,4 +56,5 @@ def rematch(ruleset: AnyRuleset, summary: Summary, game: Json, events: Iterable[
     if isinstance(ruleset, KeepsArmies):
         game = ruleset.with_armies_moved(game, events, order)
     bots = [summary.seats[seat].bot or None for seat in order]
-    return Request(summary.title, bots, terms=replace(summary.terms, guide=None), game=game)
+    terms = replace(summary.terms, guide=None, rated=False)
+    return Request(summary.title, bots, terms=terms, game=game)
