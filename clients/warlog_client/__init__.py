@@ -1,5 +1,6 @@
 """The Python SDK (docs/sdk.md)."""
 
+from warlog_client.admin import Operator
 from warlog_client.battle import Battle
 from warlog_client.campaign import Campaign
 from warlog_client.client import Client, connect
@@ -17,6 +18,7 @@ __all__ = [
     "Client",
     "Disconnected",
     "Invitation",
+    "Operator",
     "Postgame",
     "Refused",
     "Tampered",

@@ -6,15 +6,16 @@ from collections.abc import AsyncIterator, Callable, MutableMapping
 from contextlib import asynccontextmanager
 from typing import Literal, TypeVar
 
-from warlog_client.battleclient import BattleClient
+from warlog_client.admin import Operator
 from warlog_client.campaign import Campaign
 from warlog_client.connection import Connection
+from warlog_client.protection import ProtectionClient
 from warlog_client.signedbattle import Player
 from warlog_client.tournament import Tournament
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.codec import JSON, MSGPACK
-from warlog_protocol.links import Invitation
+from warlog_protocol.links import Invitation, OperatorLink
 from warlog_replay.receipts import Receipt
 from warlog_replay.signing import SEED_BYTES, PlayerKey
 
@@ -23,7 +24,7 @@ DEFAULT_SERVER = "ws://127.0.0.1:8765"
 H = TypeVar("H", Tournament, Campaign)
 
 
-class Client(BattleClient):
+class Client(ProtectionClient):
     async def organise(
         self,
         ruleset: str,
@@ -69,6 +70,13 @@ class Client(BattleClient):
         """Follow a campaign in the role that the link gives."""
         parsed = Invitation.parse(str(link))
         return await self._admit(messages.Enter(parsed.log, parsed.code), Campaign)
+
+    def operate(self, link: str) -> Operator:
+        """Act as the server's operator, by the link that `warlog admin link` prints."""
+        if (parsed := OperatorLink.parse(link)) is None:
+            why = "That is not an operator's link. `warlog admin link` prints it; put it in quotes."
+            raise Refused("not_operator", why)
+        return Operator(self._connection, parsed.code)
 
     async def _admit(self, request: messages.Request, kind: type[H]) -> H:
         if isinstance(request, messages.SignUp):

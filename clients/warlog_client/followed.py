@@ -216,7 +216,14 @@ class Followed(Generic[V]):
             raise BadRecord(frame.number, "the server moved this client to another seat")
         self._view, story = None, frame.story or []
         story += [*self._untold(record, marks, story), *self._note(record, marks)]
+        if self._connection.welcome.ignored:
+            story = [one for one in story if one.kind != "said" or self._hears(one.seat or 0)]
         self.history.append(Update(frame.number, story, frame.record))
+
+    def _hears(self, seat: int) -> bool:
+        """Whether this guest has neither muted nor blocked whoever has that seat."""
+        people = self._plain.get("seats") or self._plain["members"]
+        return people[seat].get("guest") not in self._connection.welcome.ignored
 
     def _untold(self, record: Record[Json], marks: Marks, story: list[Line]) -> list[Line]:
         """The story is the server's word, but it cannot leave out what the record shows."""

@@ -2,6 +2,8 @@
 
 import secrets
 
+from msgspec.structs import replace
+
 from warlog_client.connection import Connection
 from warlog_client.followed import Followed
 from warlog_engine.postgame.model import PostgameView
@@ -15,6 +17,12 @@ class Postgame(Followed[PostgameView]):
     def __init__(self, connection: Connection, log: str, code: str | None) -> None:
         link = Invitation(connection.shared_url, log, code, "postgame")
         super().__init__(connection, link, code, PostgameView)
+
+    @property
+    def view(self) -> PostgameView:
+        """Without the chat of those whom this guest has muted or blocked."""
+        view = super().view
+        return replace(view, chat={n: one for n, one in view.chat.items() if self._hears(one.seat)})
 
     @property
     def seat(self) -> int | None:

@@ -25,6 +25,19 @@ class Identity(Struct, frozen=True):
         return cls(f"ws{found[1]}", found[2], found[3], found[4]) if found else None
 
 
+class OperatorLink(Struct, frozen=True):
+    server: str
+    code: str
+
+    def __str__(self) -> str:
+        return f"http{self.server[2:].rstrip('/')}/admin#{self.code}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        found = re.fullmatch(r"http(s?://[^#?]+)/admin#(.{1,64})", text.strip())
+        return cls(f"ws{found[1]}", found[2]) if found else None
+
+
 class Invitation(Struct, frozen=True):
     server: str | None
     log: str
@@ -50,5 +63,7 @@ class Invitation(Struct, frozen=True):
 
 def server_of(links: Iterable[str]) -> str | None:
     """That of the first to name one."""
-    servers = ((Identity.parse(link) or Invitation.parse(link)).server for link in links)
-    return next(filter(None, servers), None)
+    read = (
+        Identity.parse(one) or OperatorLink.parse(one) or Invitation.parse(one) for one in links
+    )
+    return next(filter(None, (link.server for link in read)), None)

@@ -4,9 +4,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from warlog_protocol import messages, profiles
+from warlog_protocol import admin, messages, profiles, protection
 
-_MODULES = (messages, profiles)
+_MODULES = (messages, admin, protection, profiles)
 
 
 def _any_of(*bases: type) -> Any:

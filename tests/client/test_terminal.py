@@ -3,9 +3,10 @@ from random import Random
 
 import pytest
 from textual import events
-from textual.widgets import OptionList, RichLog, Static
+from textual.widgets import Input, OptionList, RichLog, Static
 
 from tests.support.logs import LocalBattle, check
+from tests.support.operators import begun, operator_of
 from tests.support.processes import ROOT
 from tests.support.timed import duel
 from tests.support.wire import CLOSE_QUARTERS
@@ -67,6 +68,27 @@ async def test_a_warning_stays_on_screen(server):
             async with connect(server.url, token=client.token) as elsewhere:
                 await elsewhere.join(battle.id)
             await until(pilot, lambda: "key was replaced" in text_of(pilot.app, "#warnings"))
+
+
+async def test_the_chat_box_reports_and_mutes(server):
+    async with (
+        connect(server.url, name="Ada") as ada,
+        connect(server.url, name="Bo") as bo,
+        operator_of(server) as operator,
+    ):
+        red, blue = await begun(ada, bo)
+        async with WarlogApp(ada, red).run_test() as pilot:
+            for typed in ("/report said: go away", "/mute"):
+                await pilot.press("c")
+                pilot.app.screen.query_one(Input).value = typed
+                await pilot.press("enter")
+            await until(pilot, lambda: ada.server.ignored)
+            await blue.chat("Unheard")
+            await red.chat("Heard")
+            await until(pilot, lambda: "Heard" in story(pilot.app))
+            assert "Unheard" not in story(pilot.app)
+        (report,) = (await operator.reports()).reports
+        assert (report.guest, report.reason) == (bo.server.guest, "said: go away")
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from warlog_cli import (
+    admin,
     battles,
     campaign,
     console,
@@ -17,6 +18,7 @@ from warlog_cli import (
     logs,
     odds,
     opening,
+    protection,
     queries,
     server,
     simulate,
@@ -41,6 +43,7 @@ lobby.add_to(app, "battle")
 app.command()(battles.feed)
 app.command()(battles.export)
 app.command()(battles.trust)
+protection.add_to(app)
 app.command()(logs.verify)
 app.command()(logs.audit)
 app.command()(logs.replay)
@@ -49,6 +52,7 @@ app.command()(server.backup)
 app.command()(server.restore)
 app.command()(queries.catalog)
 app.command()(simulate.simulate)
+app.add_typer(admin.app, name="admin")
 app.add_typer(keys.app, name="key")
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")

@@ -12,7 +12,7 @@ from warlog_cli.console import BadInput
 
 _LINK = re.compile(
     r"(?:http|ws)(?P<server>s?://[^/?#]+[^?#]*?)"
-    r"(?P<page>/(?:armies|me|rules/[\w.-]+|(?:battles|tournaments|campaigns)/[a-z2-7]+))?/*(?P<rest>[?#].*)?"
+    r"(?P<page>/(?:admin|armies|me|rules/[\w.-]+|(?:battles|tournaments|campaigns)/[a-z2-7]+))?/*(?P<rest>[?#].*)?"
 )
 
 

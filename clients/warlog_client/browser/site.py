@@ -10,7 +10,7 @@ from hashlib import sha256
 from warlog_client.browser import export, sources
 
 _SCREEN = re.compile(
-    r"/(armies|me|rules/[\w.-]{1,64}|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?"
+    r"/(admin|armies|me|rules/[\w.-]{1,64}|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?"
 )
 _ASSET = re.compile(r"/web/([0-9a-f]+)/(.+\.(css|js|svg|txt))")
 _CONTENT_TYPES = {

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
 from warlog_client import Battle, Client, Refused, WarlogError
-from warlog_client.terminal import chat_commands, clocks, postgame, words
+from warlog_client.terminal import chat_commands, clocks, postgame, protection, words
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.orders import Orders
 from warlog_client.terminal.text_screen import TextScreen
@@ -271,6 +271,8 @@ class BattleScreen(Screen[Battle | None]):
         try:
             if (roll := chat_commands.roll_to_audit(event.value)) is not None:
                 await self._explain(roll)
+            elif told := await protection.obey(self._client, self._battle, event.value):
+                self.notify(told, markup=False)
             elif event.value.strip() and self._battle.view.outcome is not None:
                 await self._postgame.send(event.value)
             elif event.value.strip():

@@ -8,7 +8,10 @@ from warlog_engine.vocabulary import Json, Refused
 
 AUDIT = "/audit "
 
-_FOR_PLAYERS = "/draw, /accept, /decline, /pause, /resume, /dispute roll N why, /bots, /cancel"
+_FOR_PLAYERS = (
+    "/draw, /accept, /decline, /pause, /resume, /dispute roll N why, /bots, /cancel, "
+    "/mute, /block, /report why"
+)
 _FOR_REFEREES = (
     "/rule stands why, /rule adjusted R1 -1 why, /rule awarded red why, /pause why, /resume why, "
     "/hide R1 why, /reveal R1 why, /move R1 8 12 why, /bots, /cancel"

@@ -7,7 +7,7 @@ from textual.widgets import RichLog, Static
 from warlog_client import Battle, Client, Postgame, Refused, WarlogError
 from warlog_client.terminal import words
 
-HINT = "/rematch, /accept, /decline"
+HINT = "/rematch, /accept, /decline, /mute, /block, /report why"
 
 
 class PostgameLine(Static):

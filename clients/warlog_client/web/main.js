@@ -1,4 +1,5 @@
 // The served client. Each address is a page of its own, so there is no router to keep in step.
+import { showAdmin } from "web/admin/screen.js";
 import { showArmies } from "web/army/screen.js";
 import { LiveBattle } from "web/battle/model/live.js";
 import { showBattle } from "web/battle/screen.js";
@@ -27,6 +28,7 @@ try {
   if (screen === "battles") await showBattle(new LiveBattle(session, log));
   else if (screen === "tournaments") await showTournament(session, log);
   else if (screen === "campaigns") await showCampaign(session, log);
+  else if (screen === "admin") await showAdmin(session);
   else if (screen === "armies") await showArmies(session);
   else if (screen === "rules") await showRules(session, log);
   else if (screen === "me") await acceptIdentity(session);

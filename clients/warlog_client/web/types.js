@@ -107,7 +107,7 @@
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
  *   address: string | null, time: number, keys: string[], successions?: Succession[],
- *   ban?: Sanction | null, mute?: Sanction | null, ignored: Record<string, string>}} Welcome
+ *   ignored: Record<string, "mute" | "block">}} Welcome
  */
 /** @typedef {{reason: string, until: number | null, covers_address?: boolean}} Sanction */
 /**

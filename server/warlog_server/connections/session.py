@@ -12,7 +12,7 @@ from warlog_engine import __version__
 from warlog_engine.files import decoding
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.vocabulary import Refused, accepted
-from warlog_protocol import messages, profiles
+from warlog_protocol import admin, messages, profiles, protection
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.journal import PLEDGE_REQUIRED
 from warlog_replay.records import FORMAT, BadRecord
@@ -20,6 +20,7 @@ from warlog_server import clock
 from warlog_server.connections.identity import Identity
 from warlog_server.connections.listener import Connection
 from warlog_server.connections.requestlimits import RequestLimits
+from warlog_server.moderation import operating, protecting
 from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
 from warlog_server.refusals import damaged
@@ -284,6 +285,11 @@ class Session:
                 return await self._identity.answer(request)
             case profiles.ProfileRequest():
                 return await Profiles(self._node, rooms).answer(request)
+            case admin.OperatorRequest():
+                return await operating.answer(self._node, rooms, request)
+            case protection.ProtectionRequest():
+                guest, address = self._named(), self._socket.address
+                return await protecting.answer(self._node, guest, address, request)
             case messages.Ping():
                 return messages.Done()
             case messages.Query():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from warlog_engine.decider.marked import Replacer
 from warlog_engine.hosting.commands import HostCommand, RaiseDispute
 from warlog_engine.vocabulary import Command, Json, Refused
-from warlog_protocol import messages, protection
+from warlog_protocol import admin, messages, profiles, protection
 from warlog_server.moderation import blocks, sanctions
 from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits
@@ -18,7 +18,8 @@ _OPEN_TO_BANNED = (
     *(messages.AskOptions, messages.Resolve, messages.Rekey, messages.Try, messages.AskHistory),
     *(messages.AskReceipt, messages.AskPresence, messages.AskPostgame, messages.AskAudit),
     *(messages.AskReview, messages.Download, messages.Query, messages.Decode, messages.Ping),
-    *(protection.Ignore, protection.AskIgnored),
+    *(protection.Ignore, protection.AskIgnored, admin.OperatorRequest, profiles.ProfileRequest),
+    *(profiles.ListDevices, profiles.AddDevice, profiles.Revoke, profiles.Release),
 )
 """These say nothing and begin nothing. They cost no look at the sanctions."""
 _NO_REASON = "Its sender is muted."
@@ -108,7 +109,7 @@ def _is_speech(guest: Guest, request: messages.Request) -> str:
             return "Sign up under your own name, with no club."
         case messages.Organise():
             return "You cannot organise just now."
-        case messages.Rename():
+        case messages.Rename() | profiles.Claim():
             return "You cannot change your name just now."
     return ""
 

@@ -16,6 +16,10 @@ class Sanctions(Struct, frozen=True):
     mute: Sanction | None = None
     ban: Sanction | None = None
 
+    @property
+    def current(self) -> "Sanctions":
+        return Sanctions(*(one if _holds(one) else None for one in (self.mute, self.ban)))
+
 
 class _AddressBan(Struct, frozen=True):
     until: int | None
@@ -35,8 +39,7 @@ def _holds(sanction: Sanction | _AddressBan | None) -> bool:
 
 
 async def in_force(store: Store, guest: str) -> Sanctions:
-    found = await SANCTIONS.get(store, guest) or Sanctions()
-    return Sanctions(*(one if _holds(one) else None for one in (found.mute, found.ban)))
+    return (await SANCTIONS.get(store, guest) or Sanctions()).current
 
 
 async def set_mute(store: Store, guest: str, mute: Sanction | None) -> None:

@@ -227,6 +227,7 @@ class BattleScreen {
     this.#offerOnShow = offer;
     const context = {
       view,
+      live: this.live,
       hasFault: (/** @type {number} */ record) => history.checker.hasFault(record),
       open: (/** @type {CheckedRoll} */ roll) => this.explain(roll),
       seek: (/** @type {number} */ record) => playhead.seek(record),
@@ -248,7 +249,7 @@ class BattleScreen {
           ${this.live ? recoveryNotice(this.live.session) : credit}
         </div>
       </main>
-      ${announcer(history.chapters, playhead, orders)}`;
+      ${announcer(history.chapters, playhead, orders, this.live)}`;
   }
 
   #masthead() {

@@ -5,6 +5,7 @@ import { auditPanel } from "web/battle/audit/panel.js";
 import { chatAfterwards, chatForm, chatLog } from "web/battle/panels/chat.js";
 import { Forces } from "web/battle/panels/forces.js";
 import { missionPanel } from "web/battle/panels/mission.js";
+import { isHeard } from "web/battle/panels/speakers.js";
 import { Story, speakerOf } from "web/battle/panels/story.js";
 import { attempt, toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
@@ -13,6 +14,7 @@ import { shortened } from "web/ui/words.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
+/** @import {Said} from "web/battle/model/history.js" */
 /** @import {Context} from "web/battle/panels/story.js" */
 /** @typedef {"Story" | "Mission" | "Chat" | "Forces" | "Charts" | "Review" | "Audit"} Tab */
 
@@ -50,6 +52,9 @@ export class Sidebar {
     return live?.seat ?? live?.postgame.seat ?? null;
   }
 
+  /** @param {Said} said */
+  #isNews = (said) => said.seat !== this.#voice && isHeard(this.#battle.live, said);
+
   /** @param {Tab} tab */
   open(tab) {
     this.#tab = tab;
@@ -64,8 +69,8 @@ export class Sidebar {
 
   /** Gives notice of new chat, unless it is in sight. */
   passOnChat() {
-    const [chat, own, { latest }] = [this.#chat, this.#voice, this.#battle.history];
-    const said = chat.slice(this.#chatsHeard).findLast(({ seat }) => seat !== own);
+    const [chat, { latest }] = [this.#chat, this.#battle.history];
+    const said = chat.slice(this.#chatsHeard).findLast(this.#isNews);
     this.#chatsHeard = chat.length;
     if (!said) return;
     const end = document.querySelector(".tab-panel.from-bottom")?.getBoundingClientRect().bottom;
@@ -77,7 +82,7 @@ export class Sidebar {
   draw(at, context, own) {
     const [tab, chat, { history, live }] = [this.#tab, this.#chat, this.#battle];
     if (tab === "Chat") this.#chatsRead = chat.length;
-    const unread = chat.slice(this.#chatsRead).filter(({ seat }) => seat !== this.#voice);
+    const unread = chat.slice(this.#chatsRead).filter(this.#isNews);
     const panels = {
       Story: () => [
         this.#story.draw(history, at, context),

@@ -27,6 +27,15 @@ export async function askToTrust(keys) {
 }
 
 /** @param {Refused} refusal */
+export const tellOfBan = ({ message }) =>
+  openDialog(
+    "You are banned",
+    () => html`
+      <p>${message}</p>
+      <p class="soft">You can still watch, download your data and erase yourself.</p>`,
+  );
+
+/** @param {Refused} refusal */
 export async function askPassword(refusal) {
   for (;;) {
     const password = await openDialog(

@@ -1,5 +1,5 @@
 import { Connection, Refused, tooLarge } from "web/net/connection.js";
-import { askPassword, askToTrust } from "web/net/dialogs.js";
+import { askPassword, askToTrust, tellOfBan } from "web/net/dialogs.js";
 import { greet } from "web/net/greeting.js";
 import { Outbox } from "web/net/outbox.js";
 import { recognise } from "web/net/pins.js";
@@ -33,6 +33,7 @@ export class Session {
   /** The one that this page began with. */
   #server = "";
   #isForgotten = false;
+  #isBanned = false;
   /** How far the server's clock is ahead of this device's. */
   #skew = 0;
 
@@ -97,7 +98,7 @@ export class Session {
         let token = null;
         const hello = () => {
           token = this.#token;
-          return { token };
+          return { despite_ban: this.#isBanned, token };
         };
         const opened = await greet((keys) => this.#helloFor(keys, hello), patience);
         if (token === this.#token) return this.#welcomed(opened);
@@ -130,6 +131,9 @@ export class Session {
     } else if (error.code === "bad_token") {
       this.#isForgotten = true;
       toast("This server does not know you, so it will ask for your name again.");
+    } else if (error.code === "banned" && !this.#isBanned) {
+      this.#isBanned = true;
+      tellOfBan(error);
     } else {
       // A page that is under way waits for its own server to come back.
       throw this.welcome.key ? new Refused("unavailable", error.message) : error;

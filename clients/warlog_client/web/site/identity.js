@@ -1,5 +1,6 @@
 import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
 import { fingerprint } from "web/proof/signing.js";
+import { ignoredButton } from "web/site/ignored.js";
 import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
 import { textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
@@ -80,7 +81,11 @@ export function showIdentity(session) {
     ${linkField("Your own link", link)}${qrCode(link)}
     ${session.remote ? html`<p class="soft">The link leaves out your key, which stays in this browser.</p>` : nothing}
     <p>Your key's fingerprint: <code>${session.key && fingerprint(session.key.public)}</code></p>`;
-  openDialog("Who plays here", () => [guest ? carry() : nothing, playerButtons(session)]);
+  openDialog("Who plays here", () => [
+    guest ? carry() : nothing,
+    ignoredButton(session),
+    playerButtons(session),
+  ]);
 }
 
 /** The page at /me. @param {Session} session */

@@ -15,6 +15,7 @@ const ICONS = {
   last: "M18 5v14M6 5l7 7-7 7",
   link: "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
   minus: "M5 12h14",
+  more: "M4 12h1M11.5 12h1M19 12h1",
   muted: "M6 16v-5a6 6 0 0 1 12 0v5l2 2H4zM10 21h4M3 3l18 18",
   next: "M9 5l7 7-7 7",
   pause: "M8 5v14M16 5v14",

@@ -14,7 +14,8 @@ import { isOut } from "web/ui/sides.js";
  *   marks: Marks, step: number, strength: number[], intervention?: Intervention, said?: Said,
  *   dispute?: Dispute}} Chapter
  */
-/** @typedef {{seat: number, text: string}} Said */
+/** One that follows the battle has its number in that `chat`, and no `record`.
+ * @typedef {{seat: number, text: string, record?: number, chat?: number}} Said */
 /** @typedef {{record: number, by: string, reason: string, narration?: string,
  *   verdict?: Ruling["verdict"]}} Intervention */
 
@@ -59,7 +60,8 @@ export class History {
     const strength =
       view || patch?.pieces ? strengthOf(this.latest) : this.chapters[number - 1].strength;
     const intervention = interventionIn(number, record);
-    const said = /** @type {Said | undefined} */ (eventIn(record, "said"));
+    const spoken = eventIn(record, "said");
+    const said = spoken && { seat: spoken.seat, text: spoken.text, record: number };
     const isDisputed = intervention?.verdict || eventIn(record, "disputed");
     const dispute = isDisputed ? this.latest.disputes?.at(-1) : undefined;
     const found = { marks, step: this.steps.length, strength, intervention, said, dispute };

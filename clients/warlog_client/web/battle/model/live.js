@@ -72,13 +72,13 @@ export class LiveBattle {
   constructor(session, log) {
     this.session = session;
     this.log = log;
-    const about = this.#about.bind(this);
+    const about = this.about.bind(this);
     this.postgame = new Postgame(session, about, () => this.onChange());
     session.connection.listen(log, (push) => this.#receive(push));
     session.connection.onReconnect = () =>
       Promise.all([this.#resume(), this.host.resume(), this.postgame.resume()]);
     session.connection.isUrgent = () => this.isTimed;
-    const askWhoIsAbsent = async () => (await session.request(this.#about("presence"))).absent;
+    const askWhoIsAbsent = async () => (await session.request(this.about("presence"))).absent;
     this.presence.watch(askWhoIsAbsent, () => this.#hasCompany);
   }
 
@@ -156,8 +156,8 @@ export class LiveBattle {
     return seat < 0 ? null : seat;
   }
 
-  /** @param {string} type @param {Json} [fields] */
-  #about(type, fields) {
+  /** A request about this battle. @param {string} type @param {Json} [fields] */
+  about(type, fields) {
     const host = hostOf(this.#firstSnapshot?.view.terms);
     // An official's link makes this browser a referee at each of that host's tables.
     const pass = host && type !== "join" ? keptCode("pass", host.log) : undefined;
@@ -166,7 +166,7 @@ export class LiveBattle {
 
   /** @param {Json} [fields] */
   #following(fields) {
-    return this.#about("follow", { story: true, ...fields });
+    return this.about("follow", { story: true, ...fields });
   }
 
   /** By default: a player's own view, and everything once the battle is over.
@@ -213,7 +213,7 @@ export class LiveBattle {
       const hasSat = chapters.some(({ patch }) => this.#seatAmong(patch?.seats ?? []) !== null);
       this.hasLostSeat = this.seat === null && (this.hasLostSeat || hasSat);
     } else if ((this.seat !== null || this.isReferee) && !latest.outcome) {
-      this.invitations = (await this.session.request(this.#about("join"))).invitations;
+      this.invitations = (await this.session.request(this.about("join"))).invitations;
     }
   }
 
@@ -315,7 +315,7 @@ export class LiveBattle {
     const [{ checker }, kept] = [this.history, this.safeguards.keptReceipt];
     const evidence = this.safeguards.stored.get("other") ?? kept;
     if (evidence && checker.faults.length > 0) return evidence;
-    const { receipt } = await this.session.request(this.#about("receipt"));
+    const { receipt } = await this.session.request(this.about("receipt"));
     if (this.#incoming === this.history) this.safeguards.checkReceipt(receipt);
     if (checker.faults.length === 0) this.safeguards.keep(receipt);
     this.onChange();
@@ -327,7 +327,7 @@ export class LiveBattle {
     await this.session.enrol(name);
     this.#isJoining = true;
     try {
-      await this.session.request(this.#about("join"));
+      await this.session.request(this.about("join"));
       // The address may now be copied without giving a seat away.
       window.history.replaceState(null, "", location.pathname);
       this.#code = null;
@@ -346,7 +346,7 @@ export class LiveBattle {
   async send(command, prompt = "") {
     const isSigned = this.signer.own && !CREATORS_OWN.includes(command.type);
     const signing = isSigned ? this.#signing : undefined;
-    const request = this.#about("command", { prompt, command });
+    const request = this.about("command", { prompt, command });
     const { number } = await this.session.outbox.send(request, signing);
     if (signing) await this.signer.awaitResolution(number);
   }
@@ -363,17 +363,17 @@ export class LiveBattle {
 
   /** @param {number} record @returns {Promise<Findings>} */
   async audit(record) {
-    return (await this.session.request(this.#about("audit", { record }))).audit;
+    return (await this.session.request(this.about("audit", { record }))).audit;
   }
 
   /** @returns {Promise<Review>} */
   async review() {
-    return (await this.session.request(this.#about("review"))).review;
+    return (await this.session.request(this.about("review"))).review;
   }
 
   /** Gives the new battle's id. @param {Json} fields @returns {Promise<string>} */
   async practice(fields) {
-    return (await this.session.request(this.#about("practice", fields))).log;
+    return (await this.session.request(this.about("practice", fields))).log;
   }
 
   reference() {
@@ -382,7 +382,7 @@ export class LiveBattle {
 
   /** @param {string} [what] an export, in place of the log */
   file(what) {
-    return this.session.download(this.#about("download", { export: what }));
+    return this.session.download(this.about("download", { export: what }));
   }
 
   /** It never holds a seat's code, unless given one. @param {URLSearchParams} query */

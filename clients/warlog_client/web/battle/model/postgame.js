@@ -7,7 +7,7 @@ import { toast } from "web/ui/dialogs.js";
 /** @import {Said} from "web/battle/model/history.js" */
 /**
  * Its `members` are the battle's seats, and then its own referee.
- * @typedef {{members: {name?: string}[], chat: Record<string, Said>, no_rematch: string,
+ * @typedef {{members: {name?: string, guest?: string}[], chat: Record<string, Said>, no_rematch: string,
  *   agreed: number[], awaited: number[], declined_by?: number | null,
  *   problem?: {message: string} | null, rematch?: {log: string, watch_code?: string} | null}} PostgameView
  */
@@ -33,7 +33,7 @@ export class Postgame {
   }
 
   get chat() {
-    return Object.values(this.view?.chat ?? {});
+    return Object.values(this.view?.chat ?? {}).map((said, chat) => ({ ...said, chat }));
   }
 
   /** A rematch is on offer, and this guest has yet to answer. */

@@ -1,8 +1,10 @@
 // What a screen reader says as the battle goes on, whichever tab is open.
 
+import { isHeard } from "web/battle/panels/speakers.js";
 import { html, repeat } from "web/vendor/libraries.js";
 
 /** @import {Chapter} from "web/battle/model/history.js" */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
 /** @import {Orders} from "web/battle/model/orders.js" */
 /** @import {Playhead} from "web/battle/model/playhead.js" */
 
@@ -22,12 +24,13 @@ function question(orders) {
   return odds ? odds.join(" ") : orders?.choice?.label;
 }
 
-/** @param {Chapter[]} chapters @param {Playhead} playhead @param {Orders | undefined} orders */
-export function announcer(chapters, { at, isFollowing }, orders) {
+/** @param {Chapter[]} chapters @param {Playhead} playhead @param {Orders | undefined} orders
+ * @param {LiveBattle | undefined} live */
+export function announcer(chapters, { at, isFollowing }, orders, live) {
   const told = chapters.slice(isFollowing ? Math.max(0, at - RECORDS_KEPT) : at, at + 1);
   return html`
     <div class="unseen" role="log" aria-label="Latest events">${repeat(
-      told,
+      told.filter(({ said }) => isHeard(live, said)),
       ({ number }) => number,
       (chapter) => html`<p>${spoken(chapter)}</p>`,
     )}</div>

@@ -1,3 +1,4 @@
+import { otherPeople } from "web/battle/panels/speakers.js";
 import { chatLine } from "web/battle/panels/story.js";
 import { attempt } from "web/ui/dialogs.js";
 import { html, nothing } from "web/vendor/libraries.js";
@@ -12,7 +13,7 @@ export function chatAfterwards({ history, live }) {
   return html`
     <div>
       <p class="soft"><small>After the battle. These lines are kept beside the sealed log, and are not signed.</small></p>
-      ${said.map((one) => chatLine(history.latest, one))}
+      ${said.map((one) => chatLine(history.latest, one, live))}
     </div>`;
 }
 
@@ -21,7 +22,8 @@ export function chatLog(battle) {
   const { chat, latest } = battle.history;
   const isEmpty = chat.length === 0 && !battle.live?.postgame.chat.length;
   return html`
-    <div role="log">${chat.map((one) => chatLine(latest, one))}${chatAfterwards(battle)}</div>
+    ${battle.live ? otherPeople(battle.live) : nothing}
+    <div role="log">${chat.map((one) => chatLine(latest, one, battle.live))}${chatAfterwards(battle)}</div>
     ${isEmpty ? html`<p class="soft">Nobody has spoken. Chat is logged, for anyone who can watch.</p>` : nothing}`;
 }
 

@@ -3,14 +3,16 @@
 import { toldRoll } from "web/battle/panels/dice.js";
 import { subjectButton } from "web/battle/panels/disputed.js";
 import { consequences, narration, signature } from "web/battle/panels/interventions.js";
+import { isHeard, lineButton } from "web/battle/panels/speakers.js";
 import { icon } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
 import { sideMark } from "web/ui/sides.js";
 import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
 
-/** @import {Chapter, History} from "web/battle/model/history.js" */
+/** @import {Chapter, History, Said} from "web/battle/model/history.js" */
 /** @import {RollContext} from "web/battle/panels/dice.js" */
-/** @typedef {RollContext & {seek: (record: number) => void}} Context */
+/** @import {LiveBattle} from "web/battle/model/live.js" */
+/** @typedef {RollContext & {seek: (record: number) => void, live?: LiveBattle}} Context */
 
 const LINES_A_PAGE = 150;
 /** An order to a whole army tells of every unit in it. */
@@ -29,7 +31,7 @@ export class Story {
     }
     /** @param {Chapter} chapter */
     const isShown = ({ number, story, rolls, said, intervention }) =>
-      !!(story.length || said || intervention) ||
+      (!!(story.length || said || intervention) && isHeard(context.live, said)) ||
       rolls.some(({ isSecret }) => !isSecret) ||
       context.hasFault(number);
     const earlier = () => {
@@ -70,7 +72,7 @@ export class Story {
         <div class=${intervention ? "by-referee" : ""}>
           ${context.hasFault(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
           ${intervention && !intervention.verdict ? [signature(intervention), narration(intervention)] : nothing}
-          ${said ? chatLine(context.view, said) : parts}
+          ${said ? chatLine(context.view, said, context.live) : parts}
           ${dispute ? subjectButton(history, dispute, context) : nothing}
           ${told.length > shown.length ? html`<button class="small" @click=${unfold}>${told.length - shown.length} more</button>` : nothing}
         </div>
@@ -92,10 +94,11 @@ function inOrder(chapter) {
   return [...waiting.values(), ...told];
 }
 
-/** @param {View} view @param {{seat: number, text: string}} said */
-export function chatLine(view, said) {
+/** @param {View} view @param {Said} said @param {LiveBattle} [live] for chat, which can be muted and reported */
+export function chatLine(view, said, live) {
+  if (!isHeard(live, said)) return nothing;
   const { side, name } = speakerOf(view, said);
-  return html`<p class="said">${side === undefined ? "Referee" : sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${said.text}</bdi></p>`;
+  return html`<p class="said">${side === undefined ? "Referee" : sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${said.text}</bdi>${lineButton(live, said)}</p>`;
 }
 
 /** After the battle its referee chats too, from the seat after the last.
