@@ -68,6 +68,11 @@ class BattleClient:
         return [*self._connection.own_keys]
 
     @property
+    def shared_url(self) -> str:
+        """The address to give other people."""
+        return self._connection.shared_url
+
+    @property
     def connected(self) -> bool:
         return self._connection.connected
 

@@ -1,14 +1,14 @@
 """The whole client, with tournaments and campaigns, and how to connect one."""
 
-import re
 import secrets
-from collections.abc import AsyncIterator, Callable, MutableMapping
+from collections.abc import AsyncIterator, Callable, MutableMapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Literal, TypeVar
 
 from warlog_client.admin import Operator
 from warlog_client.campaign import Campaign
 from warlog_client.connection import Connection
+from warlog_client.profileclient import ProfileClient
 from warlog_client.protection import ProtectionClient
 from warlog_client.signedbattle import Player
 from warlog_client.tournament import Tournament
@@ -24,7 +24,7 @@ DEFAULT_SERVER = "ws://127.0.0.1:8765"
 H = TypeVar("H", Tournament, Campaign)
 
 
-class Client(ProtectionClient):
+class Client(ProfileClient, ProtectionClient):
     async def organise(
         self,
         ruleset: str,
@@ -110,6 +110,7 @@ async def connect(
     patience: float = 60,
     entropy: Callable[[int], bytes] = secrets.token_bytes,
     seed: str | None = None,
+    other_seeds: Sequence[str] = (),
     receipts: MutableMapping[str, Receipt] | None = None,
     despite_ban: bool = False,
 ) -> AsyncIterator[Client]:
@@ -118,15 +119,17 @@ async def connect(
     `key` pins the server's signing key; otherwise the first one seen is pinned. After a drop the
     client keeps trying for `patience` seconds. `seed` is that of the player's own key, and
     `receipts` is where to keep the server's signatures, so that they outlast this client.
+    A seat that is held by the key of one of `other_seeds` is handed over to the current key.
     `despite_ban` lets a banned guest in, to watch and to see to their own data.
     """
-    if seed is not None and not re.fullmatch("[0-9a-fA-F]{64}", seed):
-        raise Refused("malformed", "A seed is 64 hex digits, as `client.seed` gives it.")
-    own_key = PlayerKey(entropy(SEED_BYTES) if seed is None else bytes.fromhex(seed))
+    own_key = PlayerKey(entropy(SEED_BYTES)) if seed is None else PlayerKey.from_hex(seed)
+    others = [*map(PlayerKey.from_hex, other_seeds)]
+    player = Player(own_key, {} if receipts is None else receipts, entropy, others)
     hello = messages.Hello(name, token, password, pledges=True, despite_ban=despite_ban)
     connection = Connection(url, hello, JSON if json else MSGPACK, key and key.lower(), patience)
-    client = Client(connection, Player(own_key, {} if receipts is None else receipts, entropy))
+    client = Client(connection, player)
     await connection.open()
+    player.heed(connection.welcome)
     try:
         yield client
     finally:

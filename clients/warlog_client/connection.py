@@ -115,6 +115,12 @@ class Connection:
             self._task.cancel()
             await asyncio.wait([self._task])
 
+    async def use_token(self, token: str) -> None:
+        self.token = token
+        if self._socket is not None:
+            abort(self._socket)
+        await self.request(messages.Ping(), messages.Done)
+
     def in_background(self, work: Awaitable[object], fail: Callable[[WarlogError], None]) -> None:
         async def run() -> None:
             try:

@@ -7,7 +7,7 @@ from collections.abc import Callable, MutableMapping
 from contextlib import suppress
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from warlog_client.connection import Connection
@@ -33,11 +33,29 @@ _IN_TIME = 2000
 """Milliseconds after a declaration, in which an answer leaves the server no excuse."""
 
 
-class Player(Struct, frozen=True):
+class Player(Struct):
     key: PlayerKey
     receipts: MutableMapping[str, Receipt]
     """By log: the server's signature over the last declaration that was answered."""
     entropy: Callable[[int], bytes]
+    others: list[PlayerKey] = field(default_factory=list)
+    """Keys that it had before, or has drawn to revoke with."""
+
+    def take_up(self, key: PlayerKey) -> None:
+        self.key, self.others = key, [*(one for one in self.others if one is not key), self.key]
+
+    def heed(self, welcome: messages.Welcome) -> None:
+        """A revocation may have taken effect unanswered, or have been made elsewhere."""
+        if self.key.public.hex() not in welcome.retired_keys:
+            return
+        for key in self.others:
+            if key.public.hex() == welcome.player_key:
+                self.take_up(key)
+                return
+        logger.warning(
+            "Your key was replaced on another device, so this one cannot play. Copy your own "
+            "link there, and give it to `warlog devices add` here, or its seed to `connect`."
+        )
 
 
 class SignedBattle(Followed[View]):
@@ -45,7 +63,7 @@ class SignedBattle(Followed[View]):
         super().__init__(connection, Invitation(connection.shared_url, log, code), code, View)
         self.warnings: list[Line] = []
         """What this client has caught the server at. Each is in the story too, if it can be."""
-        self._player, self._key = player, player.key
+        self._player = player
         self._signing = asyncio.Lock()
         self._nonces, self._nonce_source = 0, player.entropy(32)
         self._refused: set[bytes] = set()
@@ -60,6 +78,18 @@ class SignedBattle(Followed[View]):
         seat = self._plain.get("seat")
         is_keyed = seat is not None and seat >= 0 and self._checker.pledges.state.format >= 2
         return seat if is_keyed else None
+
+    @property
+    def _key(self) -> PlayerKey:
+        """The player's, or an earlier one of theirs while that holds the seat."""
+        if not self._player.others or (seat := self._seat) is None:
+            return self._player.key
+        held = self._own(seat).key
+        return next((one for one in self._player.others if one.public == held), self._player.key)
+
+    @property
+    def _has_old_key(self) -> bool:
+        return self._key.public != self._player.key.public
 
     def _own(self, seat: int) -> SeatKey:
         return self._checker.pledges.state.seats.get(seat, SeatKey())
@@ -116,6 +146,7 @@ class SignedBattle(Followed[View]):
         if self._failure is not None:
             raise self._failure
         async with self._signing:
+            await self._leave_old_key()
             record = await self._send_signed(seat, command, prompt)
         while record.witnesses is not None or record.restored or record.revision:
             await self.reach(record.number + 1)
@@ -197,12 +228,13 @@ class SignedBattle(Followed[View]):
     async def _take_seat(self, *, is_renewal: bool = False) -> None:
         """Pledge now, if the seat's entropy is in and so cannot bring the pledge."""
         async with self._signing:
+            await self._leave_old_key()
             for tries_left in reversed(range(_SIGNINGS)):
                 owed = self.view.owed_by(seat := self._seat)
                 if seat is None or self.view.outcome or (owed and owed.kind == "entropy"):
                     return
                 is_anothers = is_renewal and self._own(seat).key != self._key.public
-                if is_anothers or not self._needs_pledge(seat):
+                if is_anothers or self._has_old_key or not self._needs_pledge(seat):
                     return
                 pledge = self._pledge(seat)
                 request = messages.Rekey(self.id, secrets.token_urlsafe(9), pledge)
@@ -218,14 +250,36 @@ class SignedBattle(Followed[View]):
                     await self.reach(ack.number)
                     self._check_pledge(self._record(ack.number), pledge)
 
+    async def _leave_old_key(self) -> None:
+        """If a roll is waiting for someone else, it is tried again once that has resolved."""
+        for _ in range(_SIGNINGS):
+            if not self._has_old_key or self.view.outcome:
+                return
+            try:
+                await self._hand_over(self._player.key.public)
+            except Refused as refusal:
+                if refusal.code != "stale_signature":
+                    return
+                await self.receipt()
+
+    async def _move_to_new_key(self) -> bool:
+        """Whether no other key holds the seat now."""
+        await self._take_seat(is_renewal=True)
+        if (seat := self._seat) is None or self.view.outcome:
+            return True
+        return self._own(seat).key in (None, self._player.key.public)
+
     async def hand_over(self, key: str | None) -> int:
         """Consent to another key, in hex, taking this seat; or with None, to its having none."""
+        async with self._signing:
+            return await self._hand_over(bytes.fromhex(key) if key else None)
+
+    async def _hand_over(self, key: bytes | None) -> int:
         if (seat := self._seat) is None:
             raise Refused("not_seated", "You have no seat with a key in this battle.")
-        async with self._signing:
-            handover = self._key.handover(self._seen(seat), bytes.fromhex(key) if key else None)
-            request = messages.Rekey(self.id, secrets.token_urlsafe(9), handover=handover)
-            ack = await self._connection.request(request, messages.Ack)
+        handover = self._key.handover(self._seen(seat), key)
+        request = messages.Rekey(self.id, secrets.token_urlsafe(9), handover=handover)
+        ack = await self._connection.request(request, messages.Ack)
         await self.reach(ack.number)
         return ack.number
 
@@ -267,7 +321,7 @@ class SignedBattle(Followed[View]):
             return
         if declared is not None:
             self._answer(seat, declared)
-        elif self._needs_pledge(seat) and not self._is_pledging:
+        elif (self._has_old_key or self._needs_pledge(seat)) and not self._is_pledging:
             self._is_pledging = True
             self._connection.in_background(self._pledge_afresh(), self._fail)
 

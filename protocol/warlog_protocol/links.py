@@ -10,13 +10,17 @@ from warlog_engine.view import Kind
 
 
 class Identity(Struct, frozen=True):
-    """A browser's link to its player."""
+    """A link that carries a player to another device."""
 
     server: str
     key: str
     """How the server's key begins."""
     token: str
     seed: str | None
+
+    def __str__(self) -> str:
+        secrets = ".".join(filter(None, (self.token, self.seed)))
+        return f"http{self.server[2:].rstrip('/')}/me?key={self.key}#{secrets}"
 
     @classmethod
     def parse(cls, text: str) -> Self | None:

@@ -323,6 +323,7 @@ class Welcome(Reply, tag="welcome"):
     ignored: dict[str, Ignoring] = field(default_factory=dict)
     """The guests whose chat this guest's clients leave out."""
     is_claimed: bool = False
+    player_key: str | None = None
     retired_keys: tuple[str, ...] = ()
     """Those that this guest has replaced, which the server takes no pledge from."""
 

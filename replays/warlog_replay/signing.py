@@ -1,12 +1,14 @@
 """A player's key, and the bytes that it signs (docs/log-format.md)."""
 
+import re
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 from nacl.signing import SigningKey
 
 from warlog_engine.chance.dice import mac, sized, u32
+from warlog_engine.vocabulary import Refused
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import Answer, Handover, Move, OtherHistory, Pledge
 
@@ -77,6 +79,12 @@ class PlayerKey:
         self.seed = seed
         self._key = SigningKey(mac(seed, b"warlog/signing"))
         self.public = bytes(self._key.verify_key)
+
+    @classmethod
+    def from_hex(cls, seed: str) -> Self:
+        if not re.fullmatch("[0-9a-fA-F]{64}", seed):
+            raise Refused("malformed", "A seed is 64 hex digits, as `client.seed` gives it.")
+        return cls(bytes.fromhex(seed))
 
     def value(self, log: str, seat: int, nonce: bytes) -> bytes:
         return mac(self.seed, _whose(b"value", log, seat) + nonce)

@@ -75,7 +75,8 @@ def _compare(earlier: Path, later: Path) -> tuple[int, int]:
                 found = "SELECT 1 FROM records WHERE log = ? AND number = ? AND hash = ?"
                 is_there = new.execute(found, (log, number, head)).fetchone()
                 worse += not is_there or heads[log] == GENESIS
-        guests = "SELECT token_hash FROM guests"
+        guests = """SELECT 'accounts:' || id FROM guests
+            UNION SELECT key FROM small_rows WHERE key GLOB 'accounts:*'"""
         # With no guest in common it is another store, or one that was emptied.
         is_same_store = not set(old.execute(guests)).isdisjoint(new.execute(guests))
         return (missing, worse) if is_same_store else (0, missing + worse)

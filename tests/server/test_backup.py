@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.support import bulk, eventually, second_verifier
 from tests.support.logs import check
@@ -61,7 +62,10 @@ async def test_a_live_server_moves_whole_into_another_live_one(either_store, red
             connect(new.url, token=red.token, key=red.server.key) as again,
             connect(new.url, name="Blue") as blue,
         ):
-            assert await again.lobby(mine=True) == lobby
+            # The time between the backup and the restore is not charged to a turn.
+            assert [replace(one, turns=()) for one in await again.lobby(mine=True)] == [
+                replace(one, turns=()) for one in lobby
+            ]
             assert await again.download(finished.id) == sealed
             *copied, _ = logfile.load(await again.download(busy.id)).entries
             assert copied == logfile.load(chatter).entries[: len(copied)]

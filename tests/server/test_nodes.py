@@ -86,7 +86,8 @@ async def test_a_subscription_that_comes_back_catches_up_without_the_timer(redis
     match = await deployed(dial, one.url)
     async with connect(two.url) as onlooker, asyncio.timeout(50):
         watched = await onlooker.watch(match.log)
-        await eventually(lambda: len(redis.client.pubsub_channels()) == 2)
+        channel = one.store._wakeups.channel(match.log)
+        await eventually(lambda: redis.client.pubsub_numsub(channel)[0][1] == 2)
         redis.client.execute_command("ACL", "SETUSER", "default", "resetchannels")
         await match.attack(2)
         redis.client.execute_command("ACL", "SETUSER", "default", "allchannels")

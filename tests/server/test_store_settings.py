@@ -1,7 +1,6 @@
 """What each back end needs in order to be durable, and what it says when that is missing."""
 
 import asyncio
-import os
 import sqlite3
 from contextlib import closing
 
@@ -153,8 +152,8 @@ async def test_no_commit_can_meet_a_checkpoint_and_the_journal_stays_small(serve
 
     server.store._checkpointer.set_trace_callback(try_to_write)
     assert server.store._writer.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
-    for _ in range(20):
-        await server.store.swap_rows({os.urandom(16).hex(): (None, bytes(500)) for _ in range(500)})
+    for batch in range(10, 30):
+        await server.store.swap_rows({f"{batch}/{row}": (None, bytes(500)) for row in range(500)})
     assert set(met) == {"SQLITE_BUSY"}
     assert database.with_name("warlog.db-wal").stat().st_size < database.stat().st_size / 2
 

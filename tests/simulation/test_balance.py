@@ -5,20 +5,12 @@ from collections import Counter
 import pytest
 
 from benchmarks import balance
-from tests.support import bulk
 
 
-@pytest.mark.parametrize("field", balance.FIELDS)
-def test_every_choice_has_at_least_96_games_against_its_field(field):
-    _, pairings, count = balance.FIELDS[field]
-    fixtures = Counter(name for pair, _ in pairings for name in pair)
-    assert len(fixtures) >= 4 and min(fixtures.values()) * count >= 96
-
-
-@pytest.mark.skipif(bulk(True, soak=False), reason="`make soak` plays these battles")
 @pytest.mark.parametrize("field", balance.FIELDS)
 def test_every_choice_scores_35_to_65_and_few_squad_battles_reach_the_round_limit(field):
     found = balance.tallies(field)
+    assert len(found) >= 4 and min(one["games"] for one in found.values()) >= 96
     scores = {name: one["points"] / one["games"] for name, one in found.items()}
     assert all(0.35 <= score <= 0.65 for score in scores.values()), scores
     total = sum(found.values(), Counter())

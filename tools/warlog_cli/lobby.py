@@ -20,6 +20,7 @@ def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) 
         as_json: AsJson = False,
     ) -> None:
         from warlog_client import Invitation
+        from warlog_client.terminal.names import Names
         from warlog_client.terminal.words import listing
         from warlog_protocol.messages import Listing
 
@@ -27,7 +28,8 @@ def add_to(app: typer.Typer, kind: Literal["battle", "tournament", "campaign"]) 
 
         async def fetch() -> tuple[list[Listing], int]:
             async with dial(server, password) as client:
-                return await client.lobby(status, limit=limit, before=last, kind=kind), client.now
+                found = await client.lobby(status, limit=limit, before=last, kind=kind)
+                return found if as_json else await Names(client).listings(found), client.now
 
         found, now = console.run_online(fetch())
         if as_json:

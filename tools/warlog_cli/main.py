@@ -18,6 +18,7 @@ from warlog_cli import (
     logs,
     odds,
     opening,
+    profiles,
     protection,
     queries,
     server,
@@ -54,6 +55,8 @@ app.command()(queries.catalog)
 app.command()(simulate.simulate)
 app.add_typer(admin.app, name="admin")
 app.add_typer(keys.app, name="key")
+app.add_typer(profiles.profile, name="profile")
+app.add_typer(profiles.devices, name="devices")
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")
 app.add_typer(odds.app, name="odds")

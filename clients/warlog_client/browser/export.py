@@ -8,7 +8,7 @@ from warlog_client.browser import sources
 from warlog_replay.logfile import LogFile
 from warlog_replay.pagedata import page_data
 
-_OTHER_SCREENS = ("army/", "campaign/", "hosted/", "lobby/", "rules/", "tournament/")
+_OTHER_SCREENS = ("army/", "campaign/", "hosted/", "lobby/", "players/", "rules/", "tournament/")
 
 
 def standalone_page(log: LogFile, start: int | None = None) -> bytes:

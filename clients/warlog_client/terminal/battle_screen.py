@@ -16,6 +16,7 @@ from textual.widgets import Footer, Input, OptionList, RichLog, Static
 from warlog_client import Battle, Client, Refused, WarlogError
 from warlog_client.terminal import chat_commands, clocks, postgame, protection, words
 from warlog_client.terminal.board import BoardView
+from warlog_client.terminal.names import Names
 from warlog_client.terminal.orders import Orders
 from warlog_client.terminal.text_screen import TextScreen
 from warlog_engine.text.strings import counted, printable
@@ -63,6 +64,7 @@ class BattleScreen(Screen[Battle | None]):
     def __init__(self, client: Client, battle: Battle) -> None:
         super().__init__()
         self._client, self._battle = client, battle
+        self._names = Names(client)
         self._board = BoardView(battle.view)
         self.orders = Orders(battle, self._board)
         self._pieces = battle.view.pieces
@@ -74,7 +76,7 @@ class BattleScreen(Screen[Battle | None]):
         self._offer = battle.view.offer
         """That which stood when the chat box was opened."""
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
-        self._postgame = postgame.PostgameLine(client, battle, self._story)
+        self._postgame = postgame.PostgameLine(client, battle, self._story, self._names)
         self._chat = Input(
             placeholder=f"Chat, for the log; or {chat_commands.hint(battle.seat)}",
             id="chat",
@@ -122,8 +124,9 @@ class BattleScreen(Screen[Battle | None]):
     async def _follow(self) -> None:
         try:
             async for update in self._battle.updates():
+                await self._names.learn(seats := self._battle.view.seats)
                 for line in words.story(self._battle, update):
-                    self._story.write(words.story_line(line))
+                    self._story.write(words.story_line(self._names.line(line, seats)))
                 if update.number == self._battle.number:
                     self._draw()
         except WarlogError as error:
@@ -138,7 +141,7 @@ class BattleScreen(Screen[Battle | None]):
         with suppress(WarlogError):
             while self._battle.seat is not None and self._battle.view.outcome is None:
                 self._absent = await self._battle.absent()
-                self._set("status", words.status(self._battle.view, self._absent))
+                self._set("status", words.status(self._names.view(self._battle.view), self._absent))
                 await asyncio.sleep(_PRESENCE_SECONDS)
 
     def _set(self, widget: str, text: Text) -> None:
@@ -150,7 +153,7 @@ class BattleScreen(Screen[Battle | None]):
         view = self._battle.view
         self._board.show(view)
         self._follow_the_action(view)
-        self._set("status", words.status(view, self._absent))
+        self._set("status", words.status(self._names.view(view), self._absent))
         self._set("mission", words.mission(view, in_full=self._briefing))
         self._set("cards", words.cards(view, piles=self._piles))
         self._set("roster", words.roster(view))

@@ -16,6 +16,7 @@ from textual.widgets.option_list import Option
 
 from warlog_client import Battle, Client, Refused, WarlogError
 from warlog_client.terminal import words
+from warlog_client.terminal.names import Names
 from warlog_protocol.messages import Listing
 
 Action = Callable[[], Awaitable[Battle | None]]
@@ -39,7 +40,7 @@ class LobbyScreen(Screen[Battle]):
 
     def __init__(self, client: Client) -> None:
         super().__init__()
-        self._client = client
+        self._client, self._names = client, Names(client)
         self._actions: dict[str | None, Action] = {}
         self._heading = ""
         self._busy = self._at_top = self._outdated = False
@@ -141,6 +142,7 @@ class LobbyScreen(Screen[Battle]):
                 ]
                 menu.append((f"{new} against a friend, by link", pick))
                 menu.append((f"{new} against anyone", partial(pick, lobby=True)))
+        battles = await self._names.listings(battles)
         rows = [(text, text, action) for text, action in menu]
         entries = {battle.log: (battle.log, *self._entry(battle)) for battle in battles}
         owed = [(turn.deadline or math.inf, one.log) for one in battles if (turn := one.your_turn)]

@@ -6,6 +6,7 @@ from textual.widgets import RichLog, Static
 
 from warlog_client import Battle, Client, Postgame, Refused, WarlogError
 from warlog_client.terminal import words
+from warlog_client.terminal.names import Names
 
 HINT = "/rematch, /accept, /decline, /mute, /block, /report why"
 
@@ -18,9 +19,10 @@ class PostgameLine(Static):
             super().__init__()
             self.rematch = rematch
 
-    def __init__(self, client: Client, battle: Battle, story: RichLog) -> None:
+    def __init__(self, client: Client, battle: Battle, story: RichLog, names: Names) -> None:
         super().__init__(id="postgame")
         self._client, self._battle, self._story = client, battle, story
+        self._names = names
         self._postgame: Postgame | None = None
 
     @property
@@ -41,7 +43,8 @@ class PostgameLine(Static):
             self._draw(postgame)
             async for update in postgame.updates():
                 for line in update.story:
-                    self._story.write(words.story_line(line))
+                    marked = self._names.line(line, self._battle.view.seats)
+                    self._story.write(words.story_line(marked))
                 self._draw(postgame)
                 if is_led and postgame.rematch:
                     await self.rematch()

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from hashlib import sha256
 from pathlib import Path
+from typing import Self
 
 from platformdirs import user_config_path
 
@@ -51,14 +52,89 @@ def trust(url: str, key: str) -> None:
     return keep(_folder(url) / key / _KEY_FILE, key)
 
 
-def _seed(file: Path) -> str:
-    if not re.fullmatch("[0-9a-f]{64}", seed := keep_first(file, secrets.token_hex(SEED_BYTES))):
-        raise Refused("malformed", f"{file} is damaged. Restore it, or delete it for a new key.")
-    return seed
+class KeptGuest:
+    """The files of one guest. After a change of name, both names lead to them."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._stem = folder / (recall(folder / f"{_digest(name)}.alias") or _digest(name))
+        self.token_file = self._stem.with_suffix(".token")
+        self.receipts = ReceiptFolder(self._stem.with_suffix(".receipts"))
+
+    @classmethod
+    def of(cls, client: Client, name: str) -> Self:
+        url = client._connection.url
+        known = (folder for folder, keys in _known_servers(url) if keys[0] in client.own_keys)
+        return cls(next(known, _folder(url)), name)
+
+    @property
+    def seed(self) -> str:
+        file = self._stem.with_suffix(".seed")
+        if not re.fullmatch(
+            "[0-9a-f]{64}", seed := keep_first(file, secrets.token_hex(SEED_BYTES))
+        ):
+            raise Refused(
+                "malformed", f"{file} is damaged. Restore it, or delete it for a new key."
+            )
+        return seed
+
+    @property
+    def other_seeds(self) -> list[str]:
+        return (recall(self._stem.with_suffix(".seeds")) or "").split()
+
+    def keep_other_seed(self, seed: str) -> None:
+        keep(self._stem.with_suffix(".seeds"), "\n".join({*self.other_seeds, seed}))
+
+    def keep_seed(self, seed: str) -> None:
+        if (old := recall(file := self._stem.with_suffix(".seed"))) not in (None, seed):
+            self.keep_other_seed(old or "")
+        keep(file, seed)
+
+    def keep_token(self, client: Client) -> None:
+        keep(self._stem.with_name(_KEY_FILE), "\n".join(client.own_keys))
+        if client.token:
+            keep(self.token_file, client.token)
+
+    def answer_to(self, name: str) -> bool:
+        """False if another guest here does."""
+        other = KeptGuest(self._stem.parent, name)
+        if not other.token_file.exists():
+            keep(self._stem.with_name(f"{_digest(name)}.alias"), self._stem.name)
+            return True
+        return other.token_file == self.token_file
 
 
 def has_played(url: str, name: str) -> bool:
-    return any(_folder(url).rglob(f"{_digest(name)}.token"))
+    return any(KeptGuest(folder, name).token_file.exists() for folder, _ in _known_servers(url))
+
+
+async def _guest_of(client: Client, token: str | None, password: str | None) -> str | None:
+    url, key = client._connection.url, client.server.key
+    try:
+        async with connect(url, token=token, password=password, key=key, despite_ban=True) as other:
+            return other.server.guest
+    except Refused as refusal:
+        if refusal.code != "bad_token":
+            raise
+        return None
+
+
+async def adopt(identity: Identity, name: str | None, password: str | None) -> str:
+    """Makes this terminal a device of a link's player. Gives the name that they are kept under."""
+    async with connect_by_link(identity, password) as client:
+        name = name or client.server.name or ""
+        pinned = {keys[0] for _, keys in _known_servers(identity.server)}
+        if pinned and pinned.isdisjoint(client.own_keys):
+            trust(identity.server, client.server.key)
+        kept, holder = KeptGuest.of(client, name), None
+        if kept.token_file.exists():
+            holder = await _guest_of(client, recall(kept.token_file), password)
+        if holder not in (None, client.server.guest):
+            raise Refused("name_taken", "Another guest here has that name: give a new --name.")
+        if holder is None:
+            await client.renew_token()
+            kept.keep_token(client)
+        kept.keep_seed(client.seed)
+    return name
 
 
 @asynccontextmanager
@@ -91,11 +167,10 @@ async def connect_as(
     async with AsyncExitStack() as stack:
 
         async def enter(folder: Path) -> Client:
-            token_file = folder / f"{_digest(name or '')}.token"
+            kept = KeptGuest(folder, name or "")
             key = next(iter(_keys(folder)), None) if name is not None or password else None
-            token = recall(token_file) if key and name is not None else None
-            seed = None if name is None else _seed(token_file.with_suffix(".seed"))
-            receipts = ReceiptFolder(token_file.with_suffix(".receipts"))
+            token = recall(kept.token_file) if key and name is not None else None
+            seed = None if name is None else kept.seed
             try:
                 client = await stack.enter_async_context(
                     connect(
@@ -106,17 +181,19 @@ async def connect_as(
                         key=key,
                         patience=patience,
                         seed=seed,
-                        receipts=receipts,
+                        other_seeds=kept.other_seeds,
+                        receipts=kept.receipts,
                     )
                 )
             except Refused as refusal:
                 if refusal.code != "bad_token":
                     raise
-                raise Tampered(f"{refusal} To start afresh, delete {token_file}.") from refusal
+                raise Tampered(
+                    f"{refusal} Give a link from another of your devices to `warlog devices add`, "
+                    f"or to start afresh, delete {kept.token_file}."
+                ) from refusal
             if client.token or password:
-                keep(folder / _KEY_FILE, "\n".join(client.own_keys))
-            if client.token:
-                keep(token_file, client.token)
+                kept.keep_token(client)
             return client
 
         try:

@@ -6,10 +6,13 @@ import { showBattle } from "web/battle/screen.js";
 import { showCampaign } from "web/campaign/screen.js";
 import { showLobby } from "web/lobby/screen.js";
 import { Session } from "web/net/session.js";
+import { showDevices } from "web/players/devices.js";
+import { showProfile } from "web/players/profile.js";
 import { showRules } from "web/rules/screen.js";
-import { acceptIdentity } from "web/site/identity.js";
+import { acceptIdentity, warnOfOldKey } from "web/site/identity.js";
 import { checkArmies } from "web/site/saved-armies.js";
 import { showTournament } from "web/tournament/screen.js";
+import { useNames } from "web/ui/names.js";
 import { showNotice } from "web/ui/notice.js";
 import { redraw } from "web/ui/render.js";
 
@@ -20,9 +23,12 @@ if (screen !== "rules") addEventListener("hashchange", () => location.reload());
 showNotice("Connecting…");
 try {
   const session = await new Session().start();
+  useNames((request) => session.request(request));
+  warnOfOldKey(session);
   await checkArmies(session);
   session.connection.onChange = () => {
     redraw();
+    warnOfOldKey(session);
     if (session.connection.isUp) checkArmies(session).then(redraw);
   };
   if (screen === "battles") await showBattle(new LiveBattle(session, log));
@@ -31,6 +37,8 @@ try {
   else if (screen === "admin") await showAdmin(session);
   else if (screen === "armies") await showArmies(session);
   else if (screen === "rules") await showRules(session, log);
+  else if (screen === "players") await showProfile(session, decodeURIComponent(log));
+  else if (screen === "devices") await showDevices(session);
   else if (screen === "me") await acceptIdentity(session);
   else await showLobby(session);
 } catch (error) {

@@ -107,6 +107,7 @@
  * @typedef {{key: string, rulesets: {id: string, name: string, bots: string[]}[],
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
  *   address: string | null, time: number, keys: string[], successions?: Succession[],
+ *   is_claimed: boolean, player_key: string | null, retired_keys: string[],
  *   ignored: Record<string, "mute" | "block">}} Welcome
  */
 /** @typedef {{reason: string, until: number | null, covers_address?: boolean}} Sanction */

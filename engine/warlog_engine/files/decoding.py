@@ -16,7 +16,8 @@ def decode(data: bytes, name: str) -> str:
         raise Refused("too_large", f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
     # It would warn of bytes that are not text, which is said better below.
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    # Latin-1 reads any bytes, so no library that happens to be installed is asked to guess.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
     if (text := decoded.unicode_markup) is None or "\0" in text:
         raise Refused("unreadable", f"{name} is not text. Save a spreadsheet as CSV.")
     is_unicode = str(decoded.original_encoding).startswith("utf")

@@ -4,7 +4,7 @@ from math import isfinite
 from typing import Any
 
 from warlog_engine.vocabulary import Refused
-from warlog_protocol import messages
+from warlog_protocol import messages, profiles
 from warlog_server.ratelimits import AddressLimits, TokenBucket, too_fast
 from warlog_server.settings import Limits
 
@@ -41,6 +41,8 @@ class RequestLimits:
         limits, cost = self._limits, 1 if isinstance(request, _LIGHT) else HEAVY
         if type(request) is messages.ListBattles:
             cost = max(cost, request.limit // _ROWS_PER_REQUEST)
+        elif type(request) is profiles.AskNames:
+            cost = 1 + len(request.names) // _ROWS_PER_REQUEST
         if not self._requests.take(cost):
             raise self._refuse(f"requests (the limit is {limits.requests_per_second:g} a second)")
         if not self._address.requests.take(cost):

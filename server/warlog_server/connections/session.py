@@ -190,6 +190,7 @@ class Session:
             await self._gate.admit(account.guest, request, welcome)
             welcome.guest, welcome.name = account.id, account.name
             welcome.is_claimed = account.is_claimed
+            welcome.player_key = account.key.hex() if account.key else None
             welcome.retired_keys = tuple(key.hex() for key in account.retired_keys)
         CALLER.set(Payer(address.digest(node.keys.address_key), welcome.guest or ""))
         self._greeted, self.outbox.is_pledging = True, request.pledges

@@ -3,17 +3,6 @@
 -- Apart from `records`, so that removing a text rewrites no record.
 CREATE TABLE texts (log TEXT, number INTEGER, texts BLOB NOT NULL, PRIMARY KEY (log, number));
 
-ALTER TABLE heads ADD COLUMN turns BLOB;
-DROP VIEW appends;
-CREATE VIEW appends (log, number, hash, public, parts, follows, due, turns)
-    AS SELECT 0, 0, 0, 0, 0, 0, 0, 0;
-CREATE TRIGGER append INSTEAD OF INSERT ON appends BEGIN
-    UPDATE heads SET number = NEW.number, hash = NEW.hash, due = NEW.due, turns = NEW.turns
-        WHERE log = NEW.log AND number = NEW.number - 1 AND hash = NEW.follows;
-    SELECT RAISE(ABORT, 'not the head') WHERE changes() = 0;
-    INSERT INTO records VALUES (NEW.log, NEW.number, NEW.hash, NEW.public, NEW.parts);
-END;
-
 CREATE TABLE seals (log TEXT PRIMARY KEY, seal BLOB NOT NULL) WITHOUT ROWID;
 
 -- `number` is that of the declaration's record.
@@ -46,4 +35,16 @@ END;
 CREATE TRIGGER forget_log AFTER DELETE ON logs BEGIN
     DELETE FROM seals WHERE log = OLD.id;
     DELETE FROM answers WHERE log = OLD.id;
+END;
+
+-- The rest changes what version 2 has, so it is left out when a file is only read.
+ALTER TABLE heads ADD COLUMN turns BLOB;
+DROP VIEW appends;
+CREATE VIEW appends (log, number, hash, public, parts, follows, due, turns)
+    AS SELECT 0, 0, 0, 0, 0, 0, 0, 0;
+CREATE TRIGGER append INSTEAD OF INSERT ON appends BEGIN
+    UPDATE heads SET number = NEW.number, hash = NEW.hash, due = NEW.due, turns = NEW.turns
+        WHERE log = NEW.log AND number = NEW.number - 1 AND hash = NEW.follows;
+    SELECT RAISE(ABORT, 'not the head') WHERE changes() = 0;
+    INSERT INTO records VALUES (NEW.log, NEW.number, NEW.hash, NEW.public, NEW.parts);
 END;

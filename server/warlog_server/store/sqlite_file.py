@@ -14,6 +14,7 @@ from warlog_server.store.durable_files import make_private
 SCHEMA_VERSION = 3
 _SCRIPTS = {2: "sqlite.sql", 3: "sqlite_3.sql"}
 """Each makes its version from the one before."""
+_ONLY_TO_WRITE = "-- The rest changes"
 _ALMOST_NO_BYTES = 1 << 20
 
 
@@ -103,8 +104,9 @@ def open_to_read(path: Path) -> sqlite3.Connection:
             # It could not make the files that users of a database share, so it has no other user.
             connection = _connect(path, "immutable=1")
         # An older file is left as it is. The tables that it lacks are made in memory.
-        steps = _steps_from(version).replace("CREATE ", "CREATE TEMP ") if version else ""
-        connection.executescript(f"PRAGMA temp_store = MEMORY; {steps}")
+        steps = _steps_from(version).partition(_ONLY_TO_WRITE)[0] if version else ""
+        temporary = steps.replace("CREATE ", "CREATE TEMP ")
+        connection.executescript(f"PRAGMA temp_store = MEMORY; {temporary} PRAGMA query_only = ON;")
         return connection
 
 

@@ -120,7 +120,7 @@ def test_with_three_sides_the_one_that_destroyed_most_wins_at_the_limit():
 
 
 @pytest.mark.parametrize(
-    "until", [0, 9, 11, 30], ids=["mustering", "mustered", "deploying", "fighting"]
+    "until", [0, 9, 11, 24], ids=["mustering", "mustered", "deploying", "fighting"]
 )
 def test_when_one_of_three_sides_concedes_the_others_play_on(until):
     battle = LocalBattle(options={"sides": 3}).start().play(("sensible",), until=until)

@@ -8,6 +8,7 @@ import { missionPanel } from "web/battle/panels/mission.js";
 import { isHeard } from "web/battle/panels/speakers.js";
 import { Story, speakerOf } from "web/battle/panels/story.js";
 import { attempt, toast } from "web/ui/dialogs.js";
+import { nameInWords } from "web/ui/names.js";
 import { redraw } from "web/ui/render.js";
 import { tabs } from "web/ui/tabs.js";
 import { shortened } from "web/ui/words.js";
@@ -75,7 +76,9 @@ export class Sidebar {
     if (!said) return;
     const end = document.querySelector(".tab-panel.from-bottom")?.getBoundingClientRect().bottom;
     if (end === undefined || end > innerHeight)
-      toast(`Chat from ${speakerOf(latest, said).name}: ${shortened(said.text, MOST_TOASTED)}`);
+      toast(
+        `Chat from ${nameInWords(speakerOf(latest, said))}: ${shortened(said.text, MOST_TOASTED)}`,
+      );
   }
 
   /** @param {number} at @param {Context} context @param {number | null} own */

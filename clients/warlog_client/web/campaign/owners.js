@@ -1,6 +1,6 @@
 // A player's colour, which is always shown with their name.
 
-import { nameOf } from "web/campaign/view.js";
+import { playerName } from "web/ui/names.js";
 import { html } from "web/vendor/libraries.js";
 
 /** The first are far apart, and like the sides' colours. */
@@ -15,4 +15,4 @@ export const player = (
   view,
   entrant,
 ) => html`<span class="owner"><svg viewBox="0 0 14 16" aria-hidden="true">
-    <path d="M7 0l7 4v8l-7 4-7-4V4z" fill=${colourOf(entrant)} /></svg><bdi>${nameOf(view, entrant)}</bdi></span>`;
+    <path d="M7 0l7 4v8l-7 4-7-4V4z" fill=${colourOf(entrant)} /></svg>${playerName(view.entrants[entrant] ?? {}, { isInLink: true })}</span>`;

@@ -3,6 +3,7 @@
 import { Listings } from "web/site/listings.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
+import { playerName } from "web/ui/names.js";
 import { isFree, sideMark } from "web/ui/sides.js";
 import { hasOwnReferee, refereeNotice } from "web/ui/terms.js";
 import { ago } from "web/ui/words.js";
@@ -111,7 +112,7 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
   const players = seats.map((seat) => {
     const name = isFree(seat)
       ? html`<i>${lobby ? "anyone" : "invited"}</i>`
-      : html`<bdi>${seat.name}</bdi>`;
+      : playerName(seat, { isInLink: true });
     const role = seat.role ? html` <small><bdi>${seat.role}</bdi></small>` : nothing;
     return html`<span>${sideMark(seat.side)} ${name}${role}${outcome?.winner === seat.side ? " ★ won" : ""}</span>`;
   });

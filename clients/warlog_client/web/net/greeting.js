@@ -10,7 +10,7 @@ const UNPROVEN = "The server did not prove which one it is, so this page has tol
  * @param {(keys: string[]) => Json} helloFor given the proven key and then those that it took
  *   over from. It may throw, and then nothing is said
  * @param {number} patience the milliseconds to wait for each step
- * @returns {Promise<{socket: WebSocket, welcome: Welcome}>}
+ * @returns {Promise<{socket: WebSocket, welcome: Welcome, ask: (request: Json) => Promise<any>}>}
  */
 export async function greet(helloFor, patience = 10_000) {
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}/`, "warlog.v1.json");
@@ -43,7 +43,7 @@ export async function greet(helloFor, patience = 10_000) {
       if (refusal.code !== "password_required" || !password) throw refusal;
       return ask({ type: "hello", ...hello, password });
     });
-    return { socket, welcome: { ...welcome, key, keys } };
+    return { socket, ask, welcome: { ...welcome, key, keys } };
   } catch (error) {
     socket.close();
     throw error;

@@ -28,7 +28,8 @@ export function changePlayer(id = randomHex(4)) {
 /** Lists the present guest among the others, since a new one is to take their place. */
 export function setGuestAside() {
   const aside = playerStore(randomHex(4));
-  for (const name of ["token", "seed"]) aside.remember(name, player.recall(name));
+  for (const name of ["token", "seed", "seeds"]) aside.remember(name, player.recall(name));
+  player.remember("seeds", null);
   aside.remember("who", player.recall("who") ?? { guest: null, name: "An earlier guest" });
 }
 

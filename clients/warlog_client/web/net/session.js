@@ -9,8 +9,10 @@ import { PlayerKey } from "web/proof/signing.js";
 import { toast } from "web/ui/dialogs.js";
 import { dataBlock, redraw } from "web/ui/render.js";
 import { player, recall, remember, server, useServer } from "web/ui/storage.js";
+import { hexToBytes } from "web/vendor/libraries.js";
 
 const drawSeed = () => randomHex(32);
+export const drawToken = () => randomHex(24);
 
 class OtherServer extends Error {
   /** @param {string[]} keys */
@@ -28,8 +30,8 @@ export class Session {
   /** The server's address, if this page came from the player's own installation.
    * @type {string | null} */
   remote = dataBlock("remote");
-  /** @type {{seed: string, key: PlayerKey} | undefined} */
-  #derived;
+  /** By seed. @type {Map<string, PlayerKey>} */
+  #derived = new Map();
   /** The one that this page began with. */
   #server = "";
   #isForgotten = false;
@@ -59,9 +61,31 @@ export class Session {
   /** A guest's. It is looked up each time, since two tabs may each have drawn a seed at once. */
   get key() {
     const seed = this.welcome.guest && recall("seed");
-    if (!seed) return undefined;
-    if (this.#derived?.seed !== seed) this.#derived = { seed, key: new PlayerKey(seed) };
-    return this.#derived?.key;
+    return seed ? this.#keyOf(seed) : undefined;
+  }
+
+  /** @param {string} seed */
+  #keyOf(seed) {
+    const key = this.#derived.get(seed) ?? new PlayerKey(seed);
+    this.#derived.set(seed, key);
+    return key;
+  }
+
+  /** Those that this browser had before, or has drawn to revoke with. @returns {string[]} */
+  get #otherSeeds() {
+    return recall("seeds") ?? [];
+  }
+
+  /** The guest's key, or an earlier one of this browser's if that is the one that holds a seat.
+   * @param {string | undefined} held */
+  keyFor(held) {
+    const seed = this.#otherSeeds.find((one) => this.#keyOf(one).public === held);
+    return this.key && seed ? this.#keyOf(seed) : this.key;
+  }
+
+  /** Another device has replaced this browser's key. */
+  get isKeyRetired() {
+    return this.welcome.retired_keys.includes(this.key?.public ?? "");
   }
 
   /** The server's time, in milliseconds. */
@@ -115,6 +139,11 @@ export class Session {
     [this.welcome, this.#skew] = [opened.welcome, time - Date.now()];
     if (guest) remember("who", { guest, name });
     if (guest && !recall("seed")) remember("seed", drawSeed());
+    // A revocation may have taken effect unanswered.
+    const next = this.#otherSeeds.find(
+      (one) => this.#keyOf(one).public === this.welcome.player_key,
+    );
+    if (next && this.isKeyRetired) remember("seed", next);
     return opened;
   }
 
@@ -130,7 +159,9 @@ export class Session {
       server.remember("password", await askPassword(error));
     } else if (error.code === "bad_token") {
       this.#isForgotten = true;
-      toast("This server does not know you, so it will ask for your name again.");
+      toast(
+        "This server does not know you, so it will ask for your name again. This device may have been revoked.",
+      );
     } else if (error.code === "banned" && !this.#isBanned) {
       this.#isBanned = true;
       tellOfBan(error);
@@ -140,10 +171,15 @@ export class Session {
     }
   }
 
-  /** Asks who a hello would make this browser, on a socket of its own. @param {Json} hello */
-  async introduce(hello) {
-    const { socket, welcome } = await greet((keys) => this.#helloFor(keys, () => hello));
-    socket.close();
+  /** Asks who a hello would make this browser, on a socket of its own.
+   * @param {Json} hello @param {Json} [request] to make as that guest */
+  async introduce(hello, request) {
+    const { socket, welcome, ask } = await greet((keys) => this.#helloFor(keys, () => hello));
+    try {
+      if (request) await ask(request);
+    } finally {
+      socket.close();
+    }
     return welcome;
   }
 
@@ -156,8 +192,39 @@ export class Session {
   /** Battles that it already sits in keep the old name. @param {string} name */
   async rename(name) {
     await this.request({ type: "rename", name });
+    this.#named(name);
+  }
+
+  /** @param {string} name */
+  async claim(name) {
+    await this.request({ type: "claim", name, ...this.key?.vouchFor(this.welcome.guest ?? "") });
+    this.welcome.is_claimed = true;
+    this.#named(name);
+  }
+
+  /** @param {string} name */
+  #named(name) {
     this.welcome.name = name;
     remember("who", { guest: this.welcome.guest, name });
+    redraw();
+  }
+
+  /** Goes on as a new device, so that the old token can be revoked. */
+  async renewToken() {
+    const token = drawToken();
+    await this.request({ type: "add_device", token });
+    await this.become(token, recall("seed"));
+  }
+
+  /** It replaces the seed too. @param {string} device */
+  async revoke(device) {
+    const [old, seed] = [this.key?.public ?? "", randomHex(32)];
+    if (!remember("seeds", [...new Set([...this.#otherSeeds, recall("seed"), seed])])) {
+      throw new Error("This browser would forget your new key: allow this site to store data.");
+    }
+    const proof = this.#keyOf(seed).vouchFor(this.welcome.guest ?? "");
+    await this.request({ type: "revoke", device, old_key: hexToBytes(old), ...proof });
+    remember("seed", seed);
   }
 
   /** @param {string | null} token */

@@ -103,6 +103,19 @@ export class PlayerKey {
     return { ...pledge, signature: signEd25519(pledgeMessage(seen, pledge), this.#private) };
   }
 
+  /** @param {Seen} seen @param {PlayerKey} successor */
+  handover(seen, successor) {
+    const key = hexToBytes(successor.public);
+    const signature = signEd25519(handoverMessage(seen, key), this.#private);
+    return { key, seen: seen.number, signature };
+  }
+
+  /** Proof for the server that this key is that guest's. @param {string} guest */
+  vouchFor(guest) {
+    const signed = concatBytes(utf8ToBytes("warlog/profile"), sizedText(guest));
+    return { key: hexToBytes(this.public), signature: signEd25519(signed, this.#private) };
+  }
+
   /** @param {Seen} declaration @param {Uint8Array} opened the pledge's nonce
    * @param {Uint8Array} nonce the next one's @returns {Answer} */
   answer(declaration, opened, nonce) {

@@ -1,17 +1,26 @@
 import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
+import { drawToken } from "web/net/session.js";
 import { fingerprint } from "web/proof/signing.js";
 import { ignoredButton } from "web/site/ignored.js";
 import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
 import { textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
+import { profilePath } from "web/ui/names.js";
+import { problem } from "web/ui/problem.js";
+import { redraw } from "web/ui/render.js";
 import { linkField, qrCode } from "web/ui/sharing.js";
-import { player, recall } from "web/ui/storage.js";
+import { player, recall, remember } from "web/ui/storage.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 
 const KEY_DIGITS = 32;
-const NOT_A_LINK = "That is not the link of a guest of this server. Was it copied whole?";
+const NOT_A_LINK =
+  "That is not the link of a guest of this server. Was it copied whole? It may have been revoked.";
+const OLD_KEY = `Your key was replaced when a device or a link was revoked, so this device can only
+  watch. On the device that did it, click your name and copy your own link. Then open that link here.`;
+
+let hasWarned = false;
 
 /** For a form that may be this browser's first. @param {Session} session */
 export const nameField = ({ welcome }) =>
@@ -22,9 +31,44 @@ export const nameField = ({ welcome }) =>
 
 /** It names its server, so that the token goes to no other. It opens the host's page, which must
  * never hold the seed of a page from the player's own installation. @param {Session} session */
-export function ownLink({ address, welcome, remote }) {
-  const secrets = remote ? recall("token") : `${recall("token")}.${recall("seed")}`;
-  return `${address}/me?key=${welcome.key.slice(0, KEY_DIGITS)}#${secrets}`;
+async function ownLink(session) {
+  const { devices } = await session.request({ type: "devices" });
+  let link = recall("link");
+  if (!devices.some((/** @type {{id: string}} */ { id }) => id === link?.id)) {
+    const token = drawToken();
+    link = {
+      token,
+      id: (await session.request({ type: "add_device", token, kind: "link" })).added,
+    };
+    remember("link", link);
+  }
+  const secrets = session.remote ? link.token : `${link.token}.${recall("seed")}`;
+  return `${session.address}/me?key=${session.welcome.key.slice(0, KEY_DIGITS)}#${secrets}`;
+}
+
+/** Draws the guest's link, once the server has given it a token.
+ * @param {Session} session @param {(link: string) => unknown} draw */
+export function withOwnLink(session, draw) {
+  if (session.isKeyRetired) return () => html`<p>${OLD_KEY}</p>`;
+  /** @type {() => unknown} */
+  let drawn = () => html`<p class="soft">Making your link…</p>`;
+  ownLink(session)
+    .then(
+      (link) => () => draw(link),
+      (refusal) => () => problem(refusal.message),
+    )
+    .then((ready) => {
+      drawn = ready;
+      redraw();
+    });
+  return () => drawn();
+}
+
+/** @param {Session} session */
+export function warnOfOldKey(session) {
+  if (hasWarned || !session.isKeyRetired || location.pathname === "/me") return;
+  hasWarned = true;
+  openDialog("This device needs your new key", () => html`<p>${OLD_KEY}</p>`);
 }
 
 /** For a browser that several people share. @param {Session} session */
@@ -63,22 +107,57 @@ const askForName = (session) =>
     title: "Change my name",
     body: () => html`
       ${textField("name", "Your name", { value: session.welcome.name ?? "", isFirst: true })}
-      <p class="soft">Battles that you already sit in keep the name that you had.</p>`,
+      <p class="soft">Battles that you already sit in keep the name that you had.
+        ${session.welcome.is_claimed ? "Your claim and your profile move to the new name, and the old one is held for you for 30 days." : ""}</p>`,
     yes: "Change it",
     act: ({ name }) => session.rename(name),
   });
 
 /** @param {Session} session */
+const askToClaim = (session) =>
+  ask({
+    title: "Claim a name",
+    body: () => html`
+      ${textField("name", "Your name", { value: session.welcome.name ?? "", isFirst: true })}
+      <p class="soft">Anyone else who plays under it is shown as unclaimed. You get a public profile,
+        with your record and all your public battles, whatever name you played them under.</p>`,
+    yes: "Claim it",
+    act: ({ name }) => session.claim(name),
+  });
+
+/** @param {Session} session */
+async function release(session) {
+  const warning = "Your profile is closed, and anyone may claim the name.";
+  if (!(await confirmed("Give up your claim?", warning, "Give it up"))) return;
+  await session.request({ type: "release" });
+  session.welcome.is_claimed = false;
+  redraw();
+}
+
+/** @param {Session} session */
 export function showIdentity(session) {
-  const [{ guest }, link] = [session.welcome, ownLink(session)];
+  const { guest } = session.welcome;
+  /** @param {string} link */
+  const offer = (link) => html`
+    <p>To play on another device, open this link there. <b>Anyone who has it can play as
+      <bdi>${session.welcome.name}</bdi></b>, so do not send it to a friend.</p>
+    ${linkField("Your own link", link)}${qrCode(link)}`;
+  const link = guest ? withOwnLink(session, offer) : () => nothing;
   const carry = () => html`
     <div class="row">
       <b class="grow"><bdi>${session.welcome.name}</bdi></b>
       <button class="small" @click=${() => askForName(session)}>Change my name</button>
     </div>
-    <p>To play on another device, open this link there. <b>Anyone who has it can play as
-      <bdi>${session.welcome.name}</bdi></b>, so do not send it to a friend.</p>
-    ${linkField("Your own link", link)}${qrCode(link)}
+    <div class="row wrap">
+      ${
+        session.welcome.is_claimed
+          ? html`<a class="button small" href=${profilePath(session.welcome.name ?? "")}>My profile</a>
+              <button class="small" @click=${() => attempt(release(session))}>Give up my claim…</button>`
+          : html`<button class="small" @click=${() => askToClaim(session)}>Claim my name</button>`
+      }
+      <a class="button small" href="/devices">My devices</a>
+    </div>
+    ${link()}
     ${session.remote ? html`<p class="soft">The link leaves out your key, which stays in this browser.</p>` : nothing}
     <p>Your key's fingerprint: <code>${session.key && fingerprint(session.key.public)}</code></p>`;
   openDialog("Who plays here", () => [
@@ -107,14 +186,21 @@ export async function acceptIdentity(session) {
   const known = otherPlayers().find((one) => one.guest === arriving.guest);
   const note = html`This browser plays as <b><bdi>${name}</bdi></b>. To change back, click the name
     at the top of the lobby.`;
+  // Each device has a token of its own, so that it can be revoked alone.
+  const ownToken = async () => {
+    const own = drawToken();
+    await session.introduce({ token }, { type: "add_device", token: own });
+    return own;
+  };
   if (!guest && !known) {
-    await session.become(token, seed);
+    await session.become(await ownToken(), seed);
   } else if (guest === arriving.guest) {
     await acceptSeed(player, seed);
   } else if (!guest || (await confirmed(`Play as ${arriving.name}?`, note, "Switch"))) {
+    const own = await ownToken();
     const store = changePlayer(known?.id);
     await acceptSeed(store, seed);
-    store.remember("token", token);
+    store.remember("token", own);
   }
   location.replace("/");
 }
@@ -125,7 +211,7 @@ async function acceptSeed(store, seed) {
   const held = store.recall("seed");
   if (!seed || seed === held) return;
   const warning = `This browser has another key for you. Take the link's only if you copied the link
-    from a device of your own. Battles that use this browser's key will show that it was replaced.`;
+    from a device of your own. Any battle that still uses this browser's key will show that it was replaced.`;
   if (!held || (await confirmed("Use the link's key?", warning, "Use it", "Keep mine"))) {
     store.remember("seed", seed);
   }

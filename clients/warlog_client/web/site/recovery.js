@@ -1,6 +1,6 @@
 // A browser may clear what a site has stored, so whoever has something to lose is shown their way back.
 
-import { ownLink } from "web/site/identity.js";
+import { withOwnLink } from "web/site/identity.js";
 import { allHeld, keptCode } from "web/site/role-codes.js";
 import { allArmies, saveArmy } from "web/site/saved-armies.js";
 import { attempt, openDialog } from "web/ui/dialogs.js";
@@ -17,19 +17,30 @@ import { bytesToHex, html, nothing, sha256, utf8ToBytes } from "web/vendor/libra
 
 let hasAskedToPersist = false;
 
+/** @param {string} label @param {string} link */
+const labelledLink = (label, link) =>
+  html`<div class="field"><span><bdi>${label}</bdi></span>${linkField(label, link)}</div>`;
+
 /** @param {string} kind @param {string} label @param {string} link @returns {Recoverable} */
 const recoverableLink = (kind, label, link) => ({
   kind,
   content: new URL(link).hash,
-  draw: () =>
-    html`<div class="field"><span><bdi>${label}</bdi></span>${linkField(label, link)}</div>`,
+  draw: () => labelledLink(label, link),
 });
 
 /** @param {Session} session @returns {Recoverable[]} */
 function recoverables(session) {
-  const own = session.welcome.guest
-    ? [recoverableLink("seats", "Your name and seats", ownLink(session))]
-    : [];
+  /** @type {(() => unknown) | undefined} */
+  let drawOwn;
+  const seats = {
+    kind: "seats",
+    content: `#${recall("token")}.${recall("seed")}`,
+    draw: () => {
+      drawOwn ??= withOwnLink(session, (link) => labelledLink("Your name and seats", link));
+      return drawOwn();
+    },
+  };
+  const own = session.welcome.guest ? [seats] : [];
   const links = /** @type {const} */ (["tournament", "campaign"]).flatMap((kind) =>
     allHeld(kind).flatMap(({ log, title }) =>
       /** @type {const} */ (["pass", "entrant"]).flatMap((codeKind) => {

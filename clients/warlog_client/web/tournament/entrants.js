@@ -8,6 +8,7 @@ import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
 import { byName, entrantsWho, isOut, PRESENCE } from "web/tournament/view.js";
 import { attempt, openDialog } from "web/ui/dialogs.js";
 import { bound, searchField, tick } from "web/ui/fields.js";
+import { playerName } from "web/ui/names.js";
 import { matches } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -89,7 +90,7 @@ function entrantRow(user, entrant, isManaged) {
     </div>`;
   return html`
     <li class="entrant ${number === user.entrant?.number ? "mine" : ""}">
-      <span><b><bdi>${name}</bdi></b> <small><bdi>${club}</bdi></small></span>
+      <span><b>${playerName({ guest, name })}</b> <small><bdi>${club}</bdi></small></span>
       <div class="remarks">
         <span class="pill presence ${status}">${PRESENCE[status]}</span>
         <small><bdi>${notes.filter(Boolean).join(" · ")}</bdi></small>

@@ -17,6 +17,7 @@ import {
 } from "web/tournament/view.js";
 import { bound, searchField, select, tick } from "web/ui/fields.js";
 import { icon } from "web/ui/icons.js";
+import { playerName } from "web/ui/names.js";
 import { capitalised, matches } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -114,7 +115,7 @@ function player(view, match, seat) {
   const isAwaited = battle && !result && !arrived.includes(entrant.number);
   return html`
     <div class="player ${isWinner ? "winner" : ""}">
-      <span class="grow" title=${entrant.name}><bdi>${entrant.name}</bdi> <small><bdi>${entrant.club}</bdi></small></span>
+      <span class="grow" title=${entrant.name}>${playerName(entrant, { isInLink: true })} <small><bdi>${entrant.club}</bdi></small></span>
       ${isAwaited ? html`<small class="awaited">not arrived</small>` : nothing}
       ${isWinner ? html`<span class="star" role="img" aria-label=${match.through_by ? "through" : "won"}>★</span>` : nothing}
       ${result?.scores.some(Boolean) ? html`<span class="figure">${result.scores[seat]}</span>` : nothing}

@@ -1,6 +1,7 @@
 import { scoring, settingsOf } from "web/tournament/settings.js";
 import { TIEBREAKS } from "web/tournament/tiebreaks.js";
 import { PRESENCE } from "web/tournament/view.js";
+import { playerName } from "web/ui/names.js";
 import { signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -19,11 +20,11 @@ export function standings({ live: { view }, entrant: own }) {
   /** @param {Standing} standing */
   const row = (standing) => {
     const { rank, entrant, points, wins, draws, losses, byes, mu, sigma } = standing;
-    const { name, club, status, adjustment, sit_outs: sitOuts } = view.entrants[entrant];
+    const { club, status, adjustment, sit_outs: sitOuts } = view.entrants[entrant];
     return html`
       <tr class="${entrant === own?.number ? "mine" : ""} ${standing === lastIn ? "cut" : ""}">
         <td class="figure">${rank ?? "–"}</td>
-        <th scope="row"><bdi>${name}</bdi> <small><bdi>${club}</bdi></small>
+        <th scope="row">${playerName(view.entrants[entrant])} <small><bdi>${club}</bdi></small>
           ${status === "ready" ? nothing : html`<span class="pill presence ${status}">${PRESENCE[status]}</span>`}
           ${adjustment ? html`<span class="pill by-hand">${signed(adjustment)} by hand</span>` : nothing}
           ${sitOuts.map(({ round, as_draw: asDraw }) => html`<span class="pill">Sits out round ${round}${asDraw ? ", as a draw" : ""}</span>`)}

@@ -1,5 +1,5 @@
 // What can be read from a tournament's view.
-import { html } from "web/vendor/libraries.js";
+import { playerName } from "web/ui/names.js";
 
 /** @type {Record<number, string>} */
 const LAST_ROUNDS = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
@@ -58,7 +58,7 @@ export const openCases = (view) =>
   Object.entries(view.cases).filter(([, { dispute }]) => !dispute.ruling);
 
 /** @param {TournamentView} view @param {number} entrant */
-export const named = (view, entrant) => html`<bdi>${view.entrants[entrant].name}</bdi>`;
+export const named = (view, entrant) => playerName(view.entrants[entrant], { isInLink: true });
 
 /** @param {number} tables */
 export const knockoutName = (tables) => LAST_ROUNDS[tables] ?? `Last ${2 * tables}`;

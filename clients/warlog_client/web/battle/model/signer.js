@@ -34,15 +34,17 @@ export class Signer {
   /** The seat that this page plays, if it can hold a key, and what the log says of that key. */
   get own() {
     const { seat, viewer, history, session, log } = this.#battle;
-    const [{ checker, number }, { key }] = [history, session];
-    if (seat === null || viewer !== seat || checker.secret || checker.pledges.format < 2 || !key) {
+    const { checker, number } = history;
+    if (seat === null || viewer !== seat || checker.secret || checker.pledges.format < 2) {
       return undefined;
     }
-    const [held, seen] = [
-      checker.pledges.of(seat),
+    const held = checker.pledges.of(seat);
+    const [key, seen] = [
+      session.keyFor(held.key),
       { log, seat, number, hash: checker.hashes[number] },
     ];
-    return { seat, key, held, seen, isMine: held.key === key.public };
+    if (!key) return undefined;
+    return { seat, key, held, seen, isMine: held.key === key.public, isOld: key !== session.key };
   }
 
   /** This same guest pledged another key. Two pages would fight, if each took the seat unasked. */
@@ -56,7 +58,7 @@ export class Signer {
     const { own } = this;
     if (!own) return false;
     const isSpent = own.held.value === "missed" || own.held.value === "void";
-    return !own.isMine || isSpent || !!this.#battle.safeguards.otherHistory;
+    return !own.isMine || own.isOld || isSpent || !!this.#battle.safeguards.otherHistory;
   }
 
   /** Call it when the history has changed. */
@@ -81,7 +83,7 @@ export class Signer {
 
   #newPledge() {
     const [{ own }, { safeguards }] = [this, this.#battle];
-    if (!own || !this.needsPledge) return undefined;
+    if (!own || own.isOld || !this.needsPledge) return undefined;
     const { key, held, seen, isMine } = own;
     const isOwed = isMine && held.value === "missed";
     if (isOwed && !this.mayReveal()) return undefined;
@@ -100,10 +102,30 @@ export class Signer {
     return !history.checker.hasFault(own.held.since) && safeguards.keepLatest();
   }
 
+  /** After a revocation, the old key consents to the new one. */
+  async #leaveOldKey() {
+    const { session, log } = this.#battle;
+    for (let tries = 0; tries < MOST_SIGNINGS; tries++) {
+      const [{ own }, { key }] = [this, session];
+      if (!own?.isOld || !key) return;
+      try {
+        const handover = own.key.handover(own.seen, key);
+        const ack = await session.request({ type: "rekey", log, id: randomHex(9), handover });
+        await this.#until(() => this.#battle.history.number >= ack.number);
+      } catch (error) {
+        if (!(error instanceof Refused)) throw error;
+        // If a roll is waiting for someone else, it is tried again once that has resolved.
+        if (error.code !== "stale_signature") return;
+        await session.request({ type: "receipt", log });
+      }
+    }
+  }
+
   /** With no command. @param {{isTakingOver?: boolean}} [manner] */
   pledge({ isTakingOver } = {}) {
     return this.#inTurn(async () => {
       const { session, log } = this.#battle;
+      await this.#leaveOldKey();
       const pledge = (isTakingOver || !this.isKeyElsewhere) && this.#newPledge();
       if (!pledge) return;
       const ack = await session.request({ type: "rekey", log, id: randomHex(9), pledge });
@@ -128,7 +150,8 @@ export class Signer {
     const [meant, salt] = [asSent(request.command), randomBytes(32)];
     /** @param {Chapter} chapter */
     const isIt = ({ record, marks }) =>
-      record.id === request.id && marks.signer === session.key?.public;
+      record.id === request.id && marks.signer === session.keyFor(marks.signer)?.public;
+    await this.#leaveOldKey();
     let writing = isArmyChoice(meant)
       ? await this.#writtenOut(meant)
       : { bytes: encodeMsgpack(meant) };

@@ -5,6 +5,7 @@ import { nameField } from "web/site/identity.js";
 import { attempt } from "web/ui/dialogs.js";
 import { select } from "web/ui/fields.js";
 import { submitting } from "web/ui/forms.js";
+import { playerName } from "web/ui/names.js";
 import { isLocal, linkField, ONLY_HERE, qrCode } from "web/ui/sharing.js";
 import { isFree, isOut, partOf, SIDES, seatName, sideMark } from "web/ui/sides.js";
 import { hostOf, termsList } from "web/ui/terms.js";
@@ -31,10 +32,11 @@ export const seatList = (view, own, faces, winner, absent = []) => html`
       const hasLeft = isOut(view, index);
       const name = seatName(view.seats, index);
       const place = name === SIDES[seat.side] ? "" : name;
+      const shown = html`<bdi class=${index === own ? "own" : ""} title=${seat.name}>${isFree(seat) ? "Free seat" : seat.name}</bdi>`;
       return html`
         <li class="side-${seat.side} ${note ? "owes" : ""}">
           ${sideMark(seat.side)}
-          <bdi class=${index === own ? "own" : ""} title=${seat.name}>${isFree(seat) ? "Free seat" : seat.name}</bdi>
+          ${playerName(seat, { shown })}
           <small>${[place, index === own ? "you" : "", hasLeft ? "out" : note].filter(Boolean).join(" · ")}</small>
           ${absent.includes(index) && !hasLeft ? html`<small class="absent" role="status">not connected</small>` : nothing}
           ${hasLeft ? nothing : faces.ofSeat(index)}
@@ -99,7 +101,7 @@ function seatTaken({ history, invited, seat, isReferee, session }) {
   if (!sitter || isFree(sitter) || isOwn || seat !== null || isReferee) return nothing;
   return html`
     <div class="orders way-back" role="status">
-      <h2>That seat has been taken, by <bdi>${sitter.name}</bdi></h2>
+      <h2>That seat has been taken, by ${playerName(sitter)}</h2>
       <p class="soft">So you are only watching. If the seat is yours, open the battle in the browser
         where you took it.</p>
       <a class="button" href="/">Start a battle of your own</a>

@@ -5,6 +5,7 @@ import { subjectButton } from "web/battle/panels/disputed.js";
 import { consequences, narration, signature } from "web/battle/panels/interventions.js";
 import { isHeard, lineButton } from "web/battle/panels/speakers.js";
 import { icon } from "web/ui/icons.js";
+import { namesVersion, playerName } from "web/ui/names.js";
 import { redraw } from "web/ui/render.js";
 import { sideMark } from "web/ui/sides.js";
 import { guard, html, nothing, repeat } from "web/vendor/libraries.js";
@@ -46,8 +47,14 @@ export class Story {
           history.chapters.slice(first, at + 1).filter(isShown),
           (chapter) => chapter.number,
           (chapter) =>
-            guard([chapter, context.hasFault(chapter.number), this.#unfolded.has(chapter)], () =>
-              this.#chapter(history, chapter, { ...context, view: history.latest }),
+            guard(
+              [
+                chapter,
+                context.hasFault(chapter.number),
+                this.#unfolded.has(chapter),
+                namesVersion,
+              ],
+              () => this.#chapter(history, chapter, { ...context, view: history.latest }),
             ),
         )}
       </ol>`;
@@ -97,10 +104,11 @@ function inOrder(chapter) {
 /** @param {View} view @param {Said} said @param {LiveBattle} [live] for chat, which can be muted and reported */
 export function chatLine(view, said, live) {
   if (!isHeard(live, said)) return nothing;
-  const { side, name } = speakerOf(view, said);
-  return html`<p class="said">${side === undefined ? "Referee" : sideMark(side)} <b><bdi>${name}</bdi></b> <bdi>${said.text}</bdi>${lineButton(live, said)}</p>`;
+  const speaker = speakerOf(view, said);
+  const { side } = speaker;
+  return html`<p class="said">${side === undefined ? "Referee" : sideMark(side)} <b>${playerName(speaker)}</b> <bdi>${said.text}</bdi>${lineButton(live, said)}</p>`;
 }
 
 /** After the battle its referee chats too, from the seat after the last.
- * @param {View} view @param {{seat: number}} said @returns {{side?: number, name?: string}} */
+ * @param {View} view @param {{seat: number}} said @returns {{side?: number, name?: string, guest?: string}} */
 export const speakerOf = (view, { seat }) => view.seats[seat] ?? { name: view.terms?.referee };
