@@ -45,8 +45,8 @@ export function playerDialog(session, { guest, name, where, line }) {
         ${button(held === how ? `Un${how}` : label, () => ignore(session, guest, held === how ? null : how))}
       </div>`;
     const toggles = () => [
-      toggle("mute", "Mute", "You are not shown their chat."),
-      toggle("block", "Block", "Nor can they join your battles, or ask you for a game."),
+      toggle("mute", "Mute", "Hide their chat from you."),
+      toggle("block", "Block", "Hide it, and keep them out of your battles."),
     ];
     return html`
       ${quote}
