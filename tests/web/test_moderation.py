@@ -16,7 +16,8 @@ async def act(operator, button, reason):
 
 
 async def test_a_line_is_reported_and_its_writer_is_blocked_and_banned(person, site, server, guest):
-    red, blue = await begun(await guest("Ada"), await guest("Troll"), options=LONG_FIGHT)
+    await (troll := await guest("Troll")).claim("Troll")
+    red, blue = await begun(await guest("Ada"), troll, options=LONG_FIGHT)
     await blue.chat("You <b>fool</b>")
     ada, operator = await person(**PHONE), await person(**PHONE)
     await adopt(ada, site, red)
@@ -53,3 +54,8 @@ async def test_a_line_is_reported_and_its_writer_is_blocked_and_banned(person, s
     await ada.button("Muted and blocked players").click()
     await ada.button("Unblock").click()
     await expect(ada.page.get_by_text("Nobody.")).to_be_visible()
+
+    await ada.page.goto(f"{site}/players/Troll")
+    await ada.button("Mute, block or report").click()
+    await ada.button("Mute").click()
+    await expect(ada.page.get_by_role("main")).to_contain_text("You have muted this player.")

@@ -1,6 +1,7 @@
 // A player's profile, at /players/NAME.
 
 import { siteMasthead } from "web/site/masthead.js";
+import { playerButton } from "web/site/protection.js";
 import { credit } from "web/ui/credit.js";
 import { attempt } from "web/ui/dialogs.js";
 import { searchField, select } from "web/ui/fields.js";
@@ -173,6 +174,7 @@ export async function showProfile(session, name) {
           <h1><bdi>${profile.name}</bdi></h1>
           <p class="soft">${profile.created ? `Here since ${since}. ` : ""}Key's fingerprint:
             <code>${profile.fingerprint}</code></p>
+          ${playerButton(session, profile)}
         </header>
         <div class="totals">${totals(session, profile)}</div>
         ${battles.draw()}

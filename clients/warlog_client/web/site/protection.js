@@ -58,3 +58,14 @@ export function playerDialog(session, { guest, name, where, line }) {
       </div>`;
   });
 }
+
+/** @param {Session} session @param {Met} met */
+export function playerButton(session, met) {
+  if (met.guest === session.welcome.guest) return nothing;
+  const held = session.welcome.ignored[met.guest];
+  return html`
+    <div class="row">
+      <button class="small" @click=${() => playerDialog(session, met)}>${session.welcome.guest ? "Mute, block or report" : "Report"}</button>
+      ${held ? html`<small>You have ${IGNORING[held]} this player.</small>` : nothing}
+    </div>`;
+}
