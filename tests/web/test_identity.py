@@ -122,8 +122,7 @@ async def test_a_guest_whom_an_older_copy_does_not_know_is_kept(person, site, se
     who = await person()
     await who.start(site, "DAMN!", "bot", name="Ada")
     await who.page.goto(site)
-    token, _ = (await own_link(who, "Ada")).partition("#")[2].split(".")
-    forgotten = [token]
+    forgotten = [m["token"] for m in who.received if m["type"] == "welcome" and m.get("token")]
     await intercept(who, up=lambda m: m.get("token") in forgotten and m.update(token="unknown"))
     await who.start(site, "DAMN!", "bot", name="Ada again")
     forgotten.clear()
@@ -195,7 +194,8 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
     await expect(notice).to_contain_text("may forget your seats and links")
     assert await page.evaluate("window.asked")
     await who.button("Keep a way back").click()
-    links = [await one.input_value() for one in await dialog(who).get_by_role("textbox").all()]
+    await expect(fields := dialog(who).get_by_role("textbox")).to_have_count(2)
+    links = [await one.input_value() for one in await fields.all()]
     await who.button("I have kept them").click()
     await expect(notice).to_have_count(0)
 

@@ -43,6 +43,10 @@ def row(who, text):
 
 
 async def press(within, name):
+    """Once the buttons have stopped coming and going."""
+    page = getattr(within, "page", within)
+    await page.wait_for_function("new Promise(requestAnimationFrame)")
+    await expect(page.locator('.event[aria-busy="true"]')).to_have_count(0)
     await within.get_by_role("button", name=name, exact=True).click()
 
 

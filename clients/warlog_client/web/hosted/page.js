@@ -83,7 +83,7 @@ export class Page {
     const [fault, { outcome }] = [live.fault || this.#entropy.fault, live.view];
     return html`
       ${siteMasthead(live.session)}
-      <main class="event">
+      <main class="event" aria-busy=${live.trials.isBehind}>
         ${heading(this.user, top)}${whoPlays(this.user)}${recoveryNotice(live.session)}
         ${problem(live.halted)}${problem(warning)}
         ${problem(fault ? `${fault} Download the archive, and run warlog verify.` : "")}

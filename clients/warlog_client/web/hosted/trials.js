@@ -34,6 +34,11 @@ export class Trials {
     return known?.trial;
   }
 
+  /** What is drawn may be about to change. */
+  get isBehind() {
+    return this.#wanted.size > 0;
+  }
+
   /** @param {Json} command */
   allows(command) {
     const trial = this.of(command);

@@ -77,8 +77,8 @@ class Battles {
       <section class="lobby-list stack" aria-label="Battles">
         <h2>Battles</h2>
         <div class="filters">
-          ${select("Game", [["", "Any"], ...games], ...this.#bound("ruleset"))}
-          ${select("Result", [["", "Any"], ...results], ...this.#bound("result"))}
+          ${select("Game", [["", "Any game"], ...games], ...this.#bound("ruleset"))}
+          ${select("Result", [["", "Any result"], ...results], ...this.#bound("result"))}
           ${searchField("Opponent", ...this.#bound("opponent", TYPING_MILLISECONDS))}
         </div>
         <div>${battles.map(({ battle, result }) => this.#row(battle, result))}</div>
