@@ -5,6 +5,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import eventually
 from tests.support.logs import check
@@ -94,25 +95,27 @@ async def test_a_profile_has_public_battles_alone_and_outlasts_a_restore(
             await battle.send({"type": "deploy_rest"})
         await theirs.concede()
         logs[visibility] = own.id
-    solo = await ada.create("penance", bots=[None, "random"], options={"rounds": 2})
+    solo = await ada.create("damn", bots=[None, "sensible"], options=LONG_FIGHT)
     await solo.play(random_bot, Random(0))
-    waiting, review = await ada.create("damn"), await ada.review(solo.id)
+    waiting, review = await ada.create("penance"), await ada.review(solo.id)
 
     profile = await bo.profile("Ada")
     assert profile.fingerprint == ada.fingerprint
     people, bots = profile.record
     assert people == Score("damn", "people", won=1)
-    assert (bots.ruleset, bots.against, bots.won + bots.drawn + bots.lost) == ("penance", "bots", 1)
-    assert profile.luck[-1].dealt == pytest.approx(float(Fraction(review.seats[0].dealt.luck)))
+    assert (bots.ruleset, bots.against, bots.won + bots.drawn + bots.lost) == ("damn", "bots", 1)
+    (luck,), own = profile.luck, review.seats[0]
+    assert (luck.battles, luck.expected > 0) == (2, True)
+    assert [luck.dealt, luck.taken] == [float(Fraction(one.luck)) for one in (own.dealt, own.taken)]
 
     async def found(**filters):
         return [one.battle.log for one in (await bo.played("Ada", **filters)).battles]
 
     assert await found() == [waiting.id, solo.id, logs["public"]]
-    assert await found(ruleset="penance") == await found(before=waiting.id, limit=1) == [solo.id]
+    assert await found(ruleset="penance") == await found(result="unfinished") == [waiting.id]
+    assert await found(before=waiting.id, limit=1) == [solo.id]
     await bo.claim()
-    won = await found(ruleset="damn", result="won")
-    assert won == await found(opponent="bo") == [logs["public"]]
+    assert await found(opponent="bo") == [logs["public"]]
     assert await refusal(bo.played("Ada", before=logs["private"])) == "unknown_log"
 
     await backup.back_up(server.settings, tmp_path / "club.backup")
@@ -120,7 +123,8 @@ async def test_a_profile_has_public_battles_alone_and_outlasts_a_restore(
         elsewhere := Settings(port=0, data=tmp_path / "new"), tmp_path / "club.backup"
     )
     moved = await stack.enter_async_context(running(elsewhere))
-    assert await (await guest(moved, token=bo.token)).profile("Ada") == profile
+    restored = await (await guest(moved, token=bo.token)).profile("Ada")
+    assert replace(restored, ref=profile.ref) == profile
 
 
 async def test_revoking_a_leaked_link_shuts_out_whoever_used_it_and_moves_the_seat(

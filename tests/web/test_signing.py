@@ -20,6 +20,7 @@ from warlog_client import connect
 from warlog_client.browser.export import standalone_page
 from warlog_client.browser.local import local_site
 from warlog_protocol.codec import JSON
+from warlog_protocol.links import Identity
 from warlog_replay import logfile, players, signing
 from warlog_replay.records import Handover
 
@@ -303,7 +304,7 @@ async def test_a_page_from_the_players_own_installation_shares_no_seed(person, s
         await who.button("Keep a way back").click()
         link = await who.page.get_by_role("textbox", name="Your name and seats").input_value()
         assert link.startswith(f"{server.page}/me?")
-        assert link.endswith(f"#{ada._connection.token}")
+        assert Identity.parse(link).seed is None
         assert all(url.startswith(origin) for url in asked)
 
         for headers in ({"Origin": server.page}, {"Sec-Fetch-Site": "cross-site"}):
