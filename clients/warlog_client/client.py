@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import AsyncIterator, Callable, MutableMapping, Sequence
 from contextlib import asynccontextmanager
+from datetime import datetime
 from typing import Literal, TypeVar
 
 from warlog_client.admin import Operator
@@ -11,7 +12,7 @@ from warlog_client.connection import Connection
 from warlog_client.profileclient import ProfileClient
 from warlog_client.protection import ProtectionClient
 from warlog_client.signedbattle import Player
-from warlog_client.tournament import Tournament
+from warlog_client.tournament import Tournament, moment
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.codec import JSON, MSGPACK
@@ -34,6 +35,8 @@ class Client(ProfileClient, ProtectionClient):
         **settings: object,
     ) -> Tournament:
         """Create a tournament (docs/tournaments.md). With `lobby`, signing up needs no link."""
+        if isinstance(start := settings.get("starts_at"), datetime):
+            settings["starts_at"] = moment(start)
         request = messages.Organise(secrets.token_urlsafe(12), ruleset, settings, lobby, visibility)
         return await self._admit(request, Tournament)
 

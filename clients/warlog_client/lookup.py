@@ -32,11 +32,17 @@ def round(view: TournamentView, number: int | None) -> Round:
     return found
 
 
-def match(view: TournamentView, table: int, round_number: int | None) -> Match:
+def match(
+    view: TournamentView, table: int, round_number: int | None, game: int | None = None
+) -> Match:
+    """Of a best-of-three, the latest game unless another is named."""
     chosen = round(view, round_number)
     for one in view.matches_of(chosen):
         if one.table == table:
-            return one
+            games = view.games_to(one)
+            if game is not None and not 1 <= game <= len(games):
+                raise Refused("unknown_match", f"Table {table} has had no game {game}.")
+            return games[game - 1] if game else one
     raise Refused("unknown_match", f"Round {chosen.number} has no table {table}.")
 
 

@@ -1,5 +1,6 @@
 """One tournament, as its organiser, a referee, an entrant or a spectator follows it."""
 
+from datetime import datetime
 from pathlib import Path
 
 from warlog_client import lookup
@@ -11,6 +12,11 @@ from warlog_engine.tournament.evolve import SIDES
 from warlog_engine.tournament.view import OUT, Match, TournamentView, Winner
 from warlog_engine.view import Outcome
 from warlog_engine.vocabulary import Refused
+
+
+def moment(time: datetime) -> int:
+    """As the protocol has it. A time with no zone is in this computer's."""
+    return round(1000 * time.timestamp())
 
 
 class Tournament(Hosted[TournamentView]):
@@ -59,6 +65,10 @@ class Tournament(Hosted[TournamentView]):
     async def disqualify(self, entrant: int, reason: str) -> int:
         return await self.send("disqualify", entrant=entrant, reason=reason)
 
+    async def schedule(self, start: datetime | None, reason: str = "") -> int:
+        """Set the start or move it, or with None cancel it."""
+        return await self.send("schedule", at=start and moment(start), reason=reason)
+
     async def pair(self, reason: str = "") -> list[Match]:
         """Start the tournament or close the round, and wait for the next round's pairings."""
         await self.send("pair", reason=reason)
@@ -69,7 +79,7 @@ class Tournament(Hosted[TournamentView]):
         return await self.send("begin", reason=reason)
 
     async def enter_result(self, match: int, winner: Winner, reason: str, **more: object) -> int:
-        """`more` are `scores`, `no_show` and `despite_scores`."""
+        """`more` are `scores`, `no_show`, `despite_scores` and `games`."""
         return await self.send("result", match=match, winner=winner, reason=reason, **more)
 
     async def finish(self, reason: str = "", *, winner: int | None = None) -> Outcome:
@@ -148,7 +158,9 @@ def _is_out(view: TournamentView, entrant: int) -> bool:
         return False
     if latest.format == "knockout":
         match = view.match_of(entrant)
-        return match is None or (match.result is not None and match.result.through != entrant)
+        return match is None or (match.result is not None and match.through != entrant)
+    if latest.format == "double_elimination":
+        return any(one.entrant == entrant and one.side == "out" for one in view.standings)
     if status != "ready" and not view.entrants[str(entrant)].sit_out(latest.number):
         raise Refused("not_checked_in", "You are not checked in, so you will not be paired.")
     return False

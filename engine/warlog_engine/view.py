@@ -207,6 +207,8 @@ class Summary(Struct, frozen=True):
     is_paused: bool = False
     kind: Kind = "battle"
     entrants: int = 0
+    starts_at: int | None = None
+    """A tournament's set start, until it has come."""
 
 
 class PublicPrompt(Struct, frozen=True):

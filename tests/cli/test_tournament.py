@@ -176,3 +176,23 @@ def test_times_are_read_as_people_type_them(text, wanted):
 def test_a_time_that_could_mean_two_things_is_refused(text):
     with pytest.raises(BadInput):
         seconds(text)
+
+
+async def test_a_double_elimination_of_best_of_threes_is_scheduled_and_reported(run, tmp_path):
+    (tmp_path / "players.txt").write_text("Ada\nBo\n")
+    shape = ("--format", "double-elimination", "--best-of", 3, "--starts-at", "in 2h")
+    made = await as_json(run, "create", "--roster", "players.txt", "--real-tables", *shape)
+    own, why = made["organiser"], ("--reason", "So it was")
+    assert "starts on" in await run("list")
+    assert "already passed" in await run("schedule", own, "2020-01-01 9:00", *why, code=2)
+    assert "in 2d 23h" in await run("schedule", own, "in 71h30m", *why)
+    for step in (("check-in", own, "--all"), ("pair", own), ("begin", own)):
+        await run(*step)
+    assert "Table 1, game 2" in await run("result", own, 1, "Bo", *why)
+    assert "game 1: a win for Ada" in await run("correct", own, 1, "Ada", *why)
+    assert "leave out" in await run("result", own, 1, "Bo", "--games", "2-0", *why, code=2)
+    assert "won by Bo, 2-1" in await run("result", own, 1, "Bo", "--games", "2-1", *why)
+    assert "Grand final" in await run("pair", own)
+    await run("begin", own)
+    await run("result", own, 1, "Bo", "--games", "2-0", *why)
+    assert "The winner will be Bo" in await run("bracket", own)

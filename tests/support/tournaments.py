@@ -154,6 +154,12 @@ class LocalTournament:
                 self.report(match, choose(match.players))
         return self
 
+    def play_matches(self, choose=min):
+        """As `play`, until no game brings another."""
+        while not all(match.result for match in self.matches):
+            self.play(choose)
+        return self
+
     def by_chance(self, players):
         return self.rng.choices([*players, None], (2, 2, 1))[0]
 

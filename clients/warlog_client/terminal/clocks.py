@@ -1,5 +1,7 @@
 """Clocks, offers and disputes in words."""
 
+from datetime import datetime, timezone
+
 from warlog_engine.table.clocks import run_down
 from warlog_engine.text.strings import duration
 from warlog_engine.view import REFEREE, SIDE_NAMES, View
@@ -11,6 +13,13 @@ def countdown(milliseconds: int) -> str:
     if hours >= 24:
         return f"{hours // 24}d {hours % 24}h"
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def day_and_time(moment: int) -> str:
+    """In this computer's zone."""
+    local = datetime.fromtimestamp(moment / 1000).astimezone()
+    offset = local.utcoffset()
+    return f"{local:%a %Y-%m-%d %H:%M %Z}" + (f" ({timezone(offset)})" if offset else "")
 
 
 def situation(view: View, now: int) -> list[str]:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from warlog_client import Battle, Update
 from warlog_client.terminal import grids
-from warlog_client.terminal.clocks import countdown
+from warlog_client.terminal.clocks import countdown, day_and_time
 from warlog_engine.chance.odds import percent
 from warlog_engine.choices import Option
 from warlog_engine.grids.squares import within
@@ -228,6 +228,8 @@ def listing(battle: Listing, now: int) -> str:
     players = " v ".join(seat.name or free for seat in summary.seats)
     if summary.kind != "battle":
         players = counted(summary.entrants, "entrant")
+    if summary.starts_at is not None:
+        players += f", starts on {day_and_time(summary.starts_at)}"
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
     players += ", for practice" * bool(summary.terms.practice)
     players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)

@@ -77,7 +77,7 @@
 /**
  * @typedef {{title: string, ruleset: string, status: "open" | "running" | "ended", seats: Seat[],
  *   outcome?: Outcome | null, kind?: "battle" | "tournament" | "campaign", terms?: Terms,
- *   is_paused?: boolean, entrants?: number}} Summary
+ *   is_paused?: boolean, entrants?: number, starts_at?: number | null}} Summary
  */
 /**
  * @typedef {Summary & {seat?: number | null, prompts: Prompt[], board: Board,

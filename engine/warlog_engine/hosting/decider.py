@@ -56,6 +56,7 @@ class Request(Data, frozen=True):
     settings: Json
     chats: int = table.CHAT_QUOTA
     chat_length: int = table.MAX_CHAT
+    now: int = 0
 
 
 class HostDecider(ABC, Generic[S]):

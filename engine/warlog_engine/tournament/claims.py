@@ -22,6 +22,7 @@ _DISCRETIONARY = {
     "sit_out": "An entrant was let sit out a round",
     "cancel_sit_out": "An entrant was put back in a round",
     "rounds": "The number of rounds was changed",
+    "schedule": "The set start was changed",
     "finish": "It was finished",
 }
 
@@ -30,7 +31,7 @@ def claims(
     ruleset: AnyRuleset, state: Tournament, records: Iterable[Logged], is_whole: bool
 ) -> Claims:
     by_hand = [row for row in exports.matches(views.view(state)) if row["by_hand"]]
-    lost = [story.place(match) for match in state.matches.values() if match.is_lost]
+    lost = [match.place for match in state.matches.values() if match.is_lost]
     battles = [_claim(ruleset, state, state.matches[number], is_whole) for number in state.fixtures]
     return Claims(battles, lost, by_hand, [*_notes(state), *_acts(records)])
 
@@ -55,7 +56,7 @@ def _claim(ruleset: AnyRuleset, state: Tournament, match: Match, is_whole: bool)
             return "has a ruling that the tournament's log lacks"
         return None
 
-    return BattleClaim(match.number, story.place(match), has_setup, fault_in)
+    return BattleClaim(match.number, match.place, has_setup, fault_in)
 
 
 def _acts(records: Iterable[Logged]) -> Iterator[str]:
@@ -70,10 +71,13 @@ def _notes(state: Tournament) -> Iterator[str]:
     for match in state.matches.values():
         if match.result is not None and match.result.source in BY_HAND:
             result = story.result_words(state, match, match.result)
-            yield f"By hand, at {story.place(match)}: {result}."
+            whole = match.games_entered and ", for the whole match, {}-{} in games".format(
+                *sorted(match.games_entered, reverse=True)
+            )
+            yield f"By hand, at {match.place}: {result}{whole or ''}."
     for case in state.cases.values():
         if (ruling := case.dispute.ruling) is not None and ruling.verdict == "adjusted":
-            where = story.place(state.matches[case.match])
+            where = state.matches[case.match].place
             yield f"Adjusted by a ruling, at {where}: {ruling.reason}"
     for entrant in state.entrants.values():
         if entrant.status == "disqualified":

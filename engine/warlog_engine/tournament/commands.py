@@ -19,7 +19,7 @@ from warlog_engine.hosting.roles import Role
 from warlog_engine.terms import Seconds, Verdict
 from warlog_engine.tournament.roster.layout import NO_LAYOUT, Layout
 from warlog_engine.tournament.roster.reader import Person
-from warlog_engine.tournament.settings import MAX_ENTRANTS, Rounds
+from warlog_engine.tournament.settings import MAX_ENTRANTS, Moment, Rounds
 from warlog_engine.tournament.view import Winner
 from warlog_engine.vocabulary import Resumed, TypedName
 
@@ -104,6 +104,17 @@ class Pair(HostCommand, frozen=True, tag="pair"):
     is_routine = True
 
 
+class Schedule(HostCommand, frozen=True, tag="schedule"):
+    """Set the start or move it, or with no time cancel it."""
+
+    is_routine = True
+    at: Moment | None = None
+
+
+class Start(HostCommand, frozen=True, tag="start"):
+    senders = ("server",)
+
+
 class Matching(HostCommand, frozen=True, tag="matching"):
     """A Swiss round's pairs, from the matching library."""
 
@@ -129,6 +140,9 @@ class SetRounds(HostCommand, frozen=True, tag="rounds"):
     rounds: Rounds
 
 
+Wins = Annotated[int, Meta(ge=0)]
+
+
 class EnterResult(HostCommand, frozen=True, tag="result"):
     senders: ClassVar[tuple[Role, ...]] = ("organiser", "referee")
     ending: ClassVar[bool] = True
@@ -139,6 +153,8 @@ class EnterResult(HostCommand, frozen=True, tag="result"):
     """Whoever did not win did not come."""
     despite_scores: bool = False
     """The scores seem to say otherwise, and both are meant."""
+    games: tuple[Wins, Wins] | None = None
+    """It is the result of a whole best-of-three, in which each won so many."""
 
 
 class Correct(EnterResult, frozen=True, tag="correct"):
@@ -189,8 +205,8 @@ class Finish(HostCommand, frozen=True, tag="finish"):
 COMMANDS = (
     *(GiveEntropy, Enter, Roster, Amend, CheckIn, BringList, Enlist, Withdraw, Reissue),
     *(Disqualify, SitOut, CancelSitOut),
-    *(Pair, PairByHand, Unpair, Begin, SetRounds, Finish),
+    *(Schedule, Pair, PairByHand, Unpair, Begin, SetRounds, Finish),
     *(EnterResult, Correct, Adjust, RaiseDispute, Rule, Pause, Resume, GiveTime),
-    *(SignUp, Claim, Matching, CallTime, Resumed),
+    *(SignUp, Claim, Start, Matching, CallTime, Resumed),
     *(ReportArrival, ReportDispute, ReportEnd, ReportLost),
 )

@@ -7,6 +7,7 @@ from msgspec import convert, msgpack, to_builtins
 from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed
+from warlog_engine.decider.contract import Alarm
 from warlog_engine.decider.deliveries import (
     Delivery,
     ReportArrival,
@@ -32,13 +33,21 @@ from warlog_engine.tournament.context import Context
 from warlog_engine.tournament.evolve import evolve
 from warlog_engine.tournament.roster import reader
 from warlog_engine.tournament.roster.layout import NO_LAYOUT, Layout
-from warlog_engine.tournament.rules import absences, entries, names, results, rounds, timing
+from warlog_engine.tournament.rules import (
+    absences,
+    entries,
+    names,
+    results,
+    rounds,
+    starting,
+    timing,
+)
 from warlog_engine.tournament.rules.pairing import draws
 from warlog_engine.tournament.settings import (
     MAX_TITLE,
-    ROUND_ROBIN_TIEBREAKS,
     Settings,
     Setup,
+    usual_tiebreaks,
 )
 from warlog_engine.tournament.showing import story, views
 from warlog_engine.tournament.showing.exports import EXPORTS
@@ -71,6 +80,8 @@ _HANDLERS: Handlers = {
     commands.Disqualify: absences.disqualify,
     commands.SitOut: absences.sit_out,
     commands.CancelSitOut: absences.cancel_sit_out,
+    commands.Schedule: starting.schedule,
+    commands.Start: starting.start,
     commands.Pair: rounds.pair,
     commands.Matching: draws.accept_matching,
     commands.PairByHand: rounds.pair_by_hand,
@@ -124,8 +135,10 @@ class TournamentDecider(HostDecider[Tournament]):
         super().__init__(ruleset, battles, commands.COMMANDS, {**_HANDLERS, **redrawing}, _EVENTS)
 
     evolve = staticmethod(evolve)
-    alarm = staticmethod(timing.alarm)
     _carry_on = staticmethod(rounds.carry_on)
+
+    def alarm(self, state: Tournament) -> Alarm | None:
+        return starting.alarm(state) or timing.alarm(state)
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
         readers = {"roster": reader.read, "roster_preview": reader.preview}
@@ -139,8 +152,12 @@ class TournamentDecider(HostDecider[Tournament]):
                 raise Refused("malformed", f"There is no tie-break {quoted(name)}; try {known}.")
         settings = accepted(parse(request.settings, Settings, "settings"))
         settings = replace(settings, title=settings.title or f"A {self._ruleset.name} tournament")
-        if settings.format == "round_robin" and wanted_order is None:
-            settings = replace(settings, tiebreaks=ROUND_ROBIN_TIEBREAKS)
+        if wanted_order is None:
+            settings = replace(
+                settings, tiebreaks=usual_tiebreaks(settings.format, settings.best_of)
+            )
+        if settings.starts_at is not None:
+            starting.check_start(settings.starts_at, request.now)
         if fault := text_fault("title", settings.title, MAX_TITLE):
             raise Refused("bad_text", fault)
         terms = Terms(settings.clock, settings.delay, official(ORGANISER), no_show=settings.no_show)
@@ -166,6 +183,7 @@ class TournamentDecider(HostDecider[Tournament]):
             if isinstance(tried, Refusal) and tried.code == "bad_setup":
                 return tried
         summary = Summary(battle.summary.title, self._ruleset.id, "open", (), kind="tournament")
+        summary = replace(summary, starts_at=plan.settings.starts_at)
         return Tournament(log=plan.log, summary=summary, setup=plan)
 
     def _fault_in(self, settings: Settings) -> str | None:
@@ -175,7 +193,14 @@ class TournamentDecider(HostDecider[Tournament]):
                 settings.rounds and settings.format != "swiss"
             ),
             "A cut is to two players or more, and follows Swiss or a round robin.": (
-                settings.cut == 1 or (settings.cut and settings.format == "knockout")
+                settings.cut == 1 or (settings.cut and settings.is_knockout)
+            ),
+            "Say how many make the cut, since it has a format or a number of games.": (
+                not settings.cut and (settings.cut_format != "knockout" or settings.cut_best_of)
+            ),
+            "Only double elimination has a grand final to reset.": not (
+                settings.grand_final_reset
+                or "double_elimination" in (settings.format, settings.cut_format)
             ),
             "A win is worth more than a loss, and a draw and a bye no more than a win.": not (
                 points.loss <= points.draw <= points.win > points.loss

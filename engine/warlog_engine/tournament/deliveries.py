@@ -33,6 +33,8 @@ def battle_setup(
             if isinstance(armed := ruleset.with_list(game, seat, listed.army), Refusal):
                 return armed
             game = armed
-    title = f"{common.title}, round {match.round}, table {match.table}"
+    title = f"{common.title}, {match.place}"
     terms = replace(common.terms, tournament=setup.log, match=match.number)
+    if fixture.limit:
+        terms = replace(terms, clock=replace(terms.clock, limit=fixture.limit))
     return plain(replace(common, title=title, game=game, terms=terms))

@@ -5,7 +5,7 @@ from warlog_engine.decider.deliveries import ReportEnd
 from warlog_engine.terms import Clocks, Dispute, Ruling
 from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import Format
-from warlog_engine.tournament.view import Leave, Presence, Result
+from warlog_engine.tournament.view import Leave, Miss, Overall, Presence, Result
 from warlog_engine.vocabulary import Event
 
 
@@ -66,6 +66,20 @@ class ListLocked(Event, frozen=True, tag="list_locked"):
     name: str
 
 
+class StartSet(Event, frozen=True, tag="start_set"):
+    at: int | None = None
+    is_put_off: bool = False
+    """By the server, which could not start it on time."""
+
+
+class StartMissed(Event, frozen=True, tag="start_missed"):
+    why: Miss
+
+
+class Started(Event, frozen=True, tag="started"):
+    """At the set time. The first round begins as soon as it is paired."""
+
+
 class Planned(Event, frozen=True, tag="planned"):
     rounds: int
     is_by_hand: bool = False
@@ -79,6 +93,7 @@ class RoundDrawn(Event, frozen=True, tag="round_drawn"):
     round: int
     format: Format
     field: tuple[int | None, ...]
+    step: int = 0
 
 
 class Paired(Event, frozen=True, tag="paired"):
@@ -87,6 +102,8 @@ class Paired(Event, frozen=True, tag="paired"):
     first: int
     second: int | None = None
     is_by_hand: bool = False
+    follows: int | None = None
+    is_replay: bool = False
 
 
 class Voided(Event, frozen=True, tag="voided"):
@@ -110,6 +127,8 @@ class RoundBegan(Event, frozen=True, tag="round_began"):
 class Opened(Event, frozen=True, tag="opened"):
     match: int
     battle: str
+    limit: int = 0
+    """Its seconds, if it does not have the round's whole limit."""
 
 
 class Arrived(Event, frozen=True, tag="arrived"):
@@ -128,6 +147,15 @@ class Lost(Event, frozen=True, tag="lost"):
 class Decided(Event, frozen=True, tag="decided"):
     match: int
     result: Result
+    games: tuple[int, int] | None = None
+    """It is entered for a whole best-of-three."""
+
+
+class Settled(Event, frozen=True, tag="settled"):
+    """A best-of-three is decided, and this match is its last game."""
+
+    match: int
+    overall: Overall
 
 
 class Adjusted(Event, frozen=True, tag="adjusted"):

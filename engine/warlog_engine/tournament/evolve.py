@@ -16,6 +16,7 @@ from warlog_engine.tournament.view import (
     Entrant,
     Leave,
     Match,
+    Miss,
     Result,
     Round,
 )
@@ -98,45 +99,71 @@ def _rounds(state: Tournament, event: Event) -> None:
             state.planned_rounds, state.is_plan_by_hand = rounds, is_by_hand
         case events.Seeded(order):
             state.seeds = order
-        case events.RoundDrawn(number, format, field):
-            tables = (None,) * ((len(field) + 1) // 2)
-            state.rounds.append(Round(number, format, "pairing", field, tables))
+        case events.StartSet(at):
+            _set_start(state, at)
+        case events.StartMissed(why):
+            _set_start(state, None, why)
+        case events.Started():
+            state.is_starting = True
+        case events.RoundDrawn(number, format, field, step):
+            tables, best_of = (None,) * ((len(field) + 1) // 2), state.settings.games_in(format)
+            state.rounds.append(Round(number, format, "pairing", field, tables, best_of, step))
+            _set_start(state, None)
             state.draws += 1
         case events.Drafted():
             _change_round(state, phase="draft")
         case events.RoundBegan(round):
             _change_round(state, phase="playing")
+            state.is_starting = False
             for number in state.ready:
                 if state.entrants[number].sit_out(round):
                     state.excused.setdefault(number, round)
-        case events.Undrawn():
+        case events.Undrawn(_, is_outdated):
             state.rounds.pop()
-        case events.Paired(number, at, first, second, is_by_hand):
-            state.matches[number] = Match(
-                number, len(state.rounds), at, first, second, is_paired_by_hand=is_by_hand
-            )
-            _put_at(state, at, number)
+            state.is_starting &= is_outdated
+        case events.Paired():
+            _add_match(state, event)
         case events.Voided(number):
-            _change_match(state, number, is_void=True, result=None)
-            _put_at(state, state.matches[number].table, None)
+            _change_match(state, number, is_void=True, result=None, overall=None)
+            _put_at(state, state.matches[number], state.matches[number].follows)
             state.order([number], table.Award(*_signed(state, "Paired again"), "nobody"))
         case _:
             _matches(state, event)
 
 
-def _put_at(state: Tournament, at: int, match: int | None) -> None:
-    tables = state.rounds[-1].tables
-    _change_round(state, tables=(*tables[: at - 1], match, *tables[at:]))
+def _set_start(state: Tournament, at: int | None, missed: Miss | None = None) -> None:
+    state.missed_start = missed
+    if at != state.summary.starts_at:
+        state.summary = replace(state.summary, starts_at=at)
+
+
+def _add_match(state: Tournament, paired: events.Paired) -> None:
+    round, before = state.rounds[-1], state.matches.get(paired.follows or 0)
+    game = 1 + (before.game or 0) if before else 1
+    match = state.matches[paired.match] = Match(
+        *(paired.match, round.number, paired.table, paired.first, paired.second),
+        is_paired_by_hand=paired.is_by_hand,
+        game=game if round.best_of > 1 and paired.second else None,
+        follows=paired.follows,
+        is_replay=paired.is_replay,
+    )
+    _put_at(state, match, match.number)
+
+
+def _put_at(state: Tournament, where: Match, match: int | None) -> None:
+    round, at = state.rounds[where.round - 1], where.table
+    tables = (*round.tables[: at - 1], match, *round.tables[at:])
+    state.rounds[where.round - 1] = replace(round, tables=tables)
 
 
 def _matches(state: Tournament, event: Event) -> None:
     match event:
-        case events.Opened(number, battle):
+        case events.Opened(number, battle, limit):
             _change_match(state, number, battle=battle)
             players = state.matches[number].players
             entrants = tuple(state.entrants[one] for one in players)
             lists = tuple(map(state.lists.get, players))
-            state.add_fixture(number, Fixture(entrants=entrants, lists=lists))
+            state.add_fixture(number, Fixture(entrants=entrants, lists=lists, limit=limit))
             if state.summary.is_paused:
                 state.order([number], _hold(state))
         case events.Arrived(number, entrant):
@@ -149,13 +176,20 @@ def _matches(state: Tournament, event: Event) -> None:
             _change_match(state, number, battle="", is_lost=True)
             state.unsealed.remove(number)
             del state.fixtures[number]
-        case events.Decided(number, result):
-            _change_match(state, number, result=result, through_by=_breaker(state, result))
+        case events.Decided(number, result, games):
+            last = state.games_of(state.matches[number])[-1].number
+            _change_match(state, last, overall=None, through_by=_breaker(state, result))
+            _change_match(state, number, result=result, games_entered=games)
             _note_award(state, number, result)
             if result.winner == "draw" and result.through is not None:
                 state.broken_draws[number] = result.through
             by = official(state.last_act.seat if result.source in BY_HAND else ORGANISER)
             state.order([number], table.Award(by, result.reason, SIDES[result.winner]))
+        case events.Settled(number, overall):
+            _change_match(state, number, overall=overall, through_by=_breaker(state, overall))
+            if overall.through and state.matches[number].through_by == "dice":
+                first = state.games_of(state.matches[number])[0]
+                state.broken_draws[first.number] = overall.through
         case events.Disputed(case, number, dispute):
             state.cases[case] = Case(number, dispute)
             if number in state.unsealed:
@@ -198,6 +232,8 @@ def _running(state: Tournament, event: Event) -> None:
         case events.TimeGiven(seconds, only):
             gift = table.GiveTime(*_signed(state, "More time"), seconds)
             state.order(state.unsealed if only is None else [only], gift)
+            if only is not None:
+                state.time_given[only] += seconds
         case events.TimerSet(timer):
             state.timer = timer
         case Credited() if state.timer:
@@ -208,6 +244,7 @@ def _running(state: Tournament, event: Event) -> None:
             state.is_closing, state.timer = timer is not None, timer
         case events.Closed():
             state.is_closed, state.is_closing, state.timer = True, False, None
+            _set_start(state, None)
         case events.Ended(reason, winner):
             outcome = Outcome(reason, _ending(state, event), winner)
             state.summary = replace(state.summary, status="ended", outcome=outcome, is_paused=False)

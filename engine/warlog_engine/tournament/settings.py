@@ -1,13 +1,13 @@
 """What an organiser chooses when creating a tournament."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
 from warlog_engine.table import model as table
 from warlog_engine.terms import Seconds, TimeControl, Witnessing
 from warlog_engine.text.marks import AS_GIVEN, holds, typed
-from warlog_engine.tournament.tiebreaks import TieBreak
+from warlog_engine.tournament.tiebreaks import TIEBREAKS, TieBreak
 from warlog_engine.vocabulary import Data, Json
 
 MAX_ENTRANTS = 512
@@ -16,13 +16,21 @@ MAX_ROUNDS = 30
 MAX_TITLE = 50
 
 
-Format = Literal["swiss", "round_robin", "knockout"]
+Knockout = Literal["knockout", "double_elimination"]
+Format = Literal["swiss", "round_robin", Knockout]
+KNOCKOUTS: tuple[Format, ...] = get_args(Knockout)
+BestOf = Literal[1, 3]
+Moment = Annotated[int, Meta(ge=0)]
+"""Milliseconds since 1970, in UTC."""
 Halves = Annotated[float, Meta(ge=0, le=100, multiple_of=0.5)]
 """Halves and quarters are exact in floating point, so every sum of these is too."""
 Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 
-ROUND_ROBIN_TIEBREAKS: tuple[TieBreak, ...] = ("sonneborn_berger", "head_to_head", "margin")
-"""Its default. Where all meet, Buchholz only mirrors a player's own points."""
+
+def usual_tiebreaks(format: Format, best_of: BestOf) -> tuple[TieBreak, ...]:
+    """Where all meet, Buchholz only mirrors a player's own points."""
+    wanted = {"buchholz": format != "round_robin", "game_difference": best_of > 1}
+    return tuple(name for name in TIEBREAKS if wanted.get(name, True))
 
 
 class Points(Data, frozen=True):
@@ -64,6 +72,22 @@ class Settings(Data, frozen=True):
     options: Annotated[Json, AS_GIVEN] = field(default_factory=dict)
     """The battle options."""
     witness: Witnessing = "present"
+    cut_format: Knockout = "knockout"
+    grand_final_reset: bool = True
+    """In double elimination, the grand final is played again if the unbeaten player loses it."""
+    best_of: BestOf = 1
+    cut_best_of: BestOf | None = None
+    """With none, as in the rounds before."""
+    starts_at: Moment | None = None
+    """As it was first set. The view has it as it stands."""
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format in KNOCKOUTS
+
+    def games_in(self, format: Format) -> int:
+        """The most in a match, in a round of that format."""
+        return self.best_of if format == self.format else self.cut_best_of or self.best_of
 
     @property
     def room(self) -> int:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from warlog_engine.tournament import ratings
+from msgspec.structs import replace
+
+from warlog_engine.tournament import brackets, ratings
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.tiebreaks import TIEBREAKS, Cards, Game, ScoreCard, TieBreak
-from warlog_engine.tournament.view import Leave, Match, Result, Round, Standing
+from warlog_engine.tournament.view import Leave, Match, Overall, Result, Round, Standing
 
 LIVE_ENTRANTS = 128
 """With more, standings wait for a round's last result: each change goes whole to every follower."""
@@ -19,10 +21,12 @@ def _sat_out(state: Tournament, leave: Leave, opponent: int | None = None) -> Ga
 
 def _game(state: Tournament, match: Match, result: Result, entrant: int) -> Game:
     points, is_original = state.settings.points, state.setup.ranking == 1
+    # A bye is worth the games that it takes to win a match.
+    needed = state.rounds[match.round - 1].best_of // 2 + 1
     if result.source == "bye":
         earned = points.for_bye
         share = 1 if earned >= points.win else 0.5 if earned > points.loss else 0
-        return Game(None, share, earned, 0, "bye")
+        return Game(None, share, earned, 0, "bye", needed * (share == 1))
     all_meet = state.settings.format == "round_robin" and not is_original
     opponent = match.opponent(entrant) if result.is_played or all_meet else None
     if result.source == "sit_out" and (leave := state.entrants[entrant].sit_out(match.round)):
@@ -33,9 +37,11 @@ def _game(state: Tournament, match: Match, result: Result, entrant: int) -> Game
         share, earned = 1, points.win
     else:
         share, earned = 0, points.loss if result.is_played else 0
-    margin = (result.scores[0] - result.scores[1]) * (1 if entrant == match.first else -1)
-    is_overturned = result.source == "awarded" and result.is_against_scores and not is_original
-    return Game(opponent, share, earned, 0 if is_overturned else margin)
+    sign = 1 if entrant == match.first else -1
+    margin = 0 if result.is_overturned and not is_original else result.scores[0] - result.scores[1]
+    won = (int(result.winner == "first"), int(result.winner == "second"))
+    first, second = result.games if isinstance(result, Overall) else won
+    return Game(opponent, share, earned, sign * margin, lead=sign * (first - second))
 
 
 def _whole_rounds(state: Tournament) -> int:
@@ -56,11 +62,13 @@ def score_cards(state: Tournament) -> Cards:
     cards, rounds = {number: ScoreCard() for number in state.entrants}, _scoring_rounds(state)
     last_round = dict.fromkeys(cards, 0)
     for match in state.matches.values():
-        for entrant in match.players if match.round <= rounds and not match.is_void else ():
+        if match.round > rounds or match.is_void or state.games_of(match)[-1] is not match:
+            continue
+        for entrant in match.players:
             cards[entrant].rounds += 1
             last_round[entrant] = match.round
-            if match.result is not None:
-                cards[entrant].games.append(_game(state, match, match.result, entrant))
+            if (result := match.whole_result) is not None:
+                cards[entrant].games.append(_game(state, match, result, entrant))
     for number, card in cards.items():
         # Each round since their last counts as a draw, or their opponents would suffer for it.
         card.strength = card.points + state.settings.points.draw * (rounds - last_round[number])
@@ -86,6 +94,8 @@ class Ranking:
         """Best first. Those in one group are tied."""
         self.is_vacant = False
         """A knockout has ended with nobody left to be first."""
+        self.progress: dict[int, brackets.Progress] = {}
+        """In double elimination."""
         took_part = state.took_part(counted_rounds(state))
         self._ranked = {
             number
@@ -94,7 +104,7 @@ class Ranking:
         }
         self._split(self._ranked.__contains__)
         self._split(lambda number: cards[number].rounds > 0)
-        if settings.format != "knockout":
+        if not settings.is_knockout:
             self._split(self.points.__getitem__)
             for name in settings.tiebreaks:
                 self._break_ties(name)
@@ -112,24 +122,40 @@ class Ranking:
                 self.tiebreaks[number][name] = value
         self._split(lambda number: self.tiebreaks[number][name])
 
-    def by_knockout(self, state: Tournament) -> None:
-        """Whoever went further comes first. To win and then leave is to go half a round on."""
-        reach = dict.fromkeys(self.cards, 0.0)
-        rounds = [one for one in counted_rounds(state) if one.format == "knockout"]
+    def _single_reach(self, state: Tournament, rounds: list[Round]) -> dict[int, float]:
+        """To win and then leave is to go half a round on."""
+        reach = dict[int, float]()
         for round in rounds:
             for match in state.matches_of(round):
                 for entrant in match.players:
-                    is_through = match.result is not None and match.result.through == entrant
-                    is_staying = state.entrants[entrant].status == "ready"
-                    reach[entrant] = round.number + is_through * (1 if is_staying else 0.5)
-        places = {number: place for place, group in enumerate(self.groups) for number in group}
-        if rounds and state.setup.ranking > 1:
+                    onward = 1 if state.entrants[entrant].status == "ready" else 0.5
+                    reach[entrant] = round.number + onward * (match.through == entrant)
+        if reach and state.setup.ranking > 1:
             last, best = rounds[-1], max(reach.values())
-            furthest = [number for number in reach if reach[number] == best]
             is_whole = all(match.result for match in state.matches_of(last))
-            is_won = best > last.number and len(furthest) == 1
+            is_won = best > last.number and [*reach.values()].count(best) == 1
             self.is_vacant = is_whole and not is_won and best < last.number + 1
-            places |= dict.fromkeys(furthest, 0) if self.is_vacant else {}
+        return reach
+
+    def _double_reach(self, state: Tournament, rounds: list[Round]) -> dict[int, float]:
+        """Whoever can still win comes first, and of two such who are level, the unbeaten one."""
+        self.progress = progress = brackets.progress(state, rounds)
+        left = [number for number, one in progress.items() if one.side != "out"]
+        staying = [n for n in left if state.entrants[n].status == "ready" or len(left) == 1]
+        self.is_vacant = not staying
+        reach = {number: float(one.reach) for number, one in progress.items()}
+        lead = max(reach.values())
+        return reach | {n: lead + reach[n] + progress[n].is_unbeaten / 2 for n in staying}
+
+    def by_knockout(self, state: Tournament) -> None:
+        """Whoever went further comes first."""
+        rounds = [one for one in counted_rounds(state) if one.is_knockout]
+        measure = self._double_reach if rounds and rounds[0].step else self._single_reach
+        reach = dict.fromkeys(self.cards, 0.0) | measure(state, rounds)
+        places = {number: place for place, group in enumerate(self.groups) for number in group}
+        if self.is_vacant:
+            best = max(reach.values())
+            places |= {number: 0 for number in reach if reach[number] == best}
         self.groups = [list(self.cards)]
         self._split(self._ranked.__contains__)
         self._split(reach.__getitem__)
@@ -186,5 +212,9 @@ def standings(state: Tournament) -> list[Standing]:
         byes = sum(game.kind == "bye" for game in games)
         record = (table.points[number], shares.count(1), shares.count(0.5), shares.count(0), byes)
         tiebreaks, rating = table.tiebreaks[number], rated[number - 1]
-        rows.append(Standing(ranks.get(number), number, *record, tiebreaks, *rating))
+        row = Standing(ranks.get(number), number, *record, tiebreaks, *rating)
+        if table.progress:
+            own = table.progress.get(number)
+            row = replace(row, side=own.side if own else "out")
+        rows.append(row)
     return rows

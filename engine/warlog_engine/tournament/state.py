@@ -1,5 +1,7 @@
 """A tournament's state. Only `evolve` changes it."""
 
+from collections import Counter
+
 from msgspec import field
 
 from warlog_engine.contract import Listed
@@ -10,7 +12,7 @@ from warlog_engine.terms import Clocks
 from warlog_engine.tournament.events import Acted
 from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import Settings, Setup
-from warlog_engine.tournament.view import Case, Entrant, Match, Round
+from warlog_engine.tournament.view import Case, Entrant, Match, Miss, Round
 
 
 class Fixture(hosting.Fixture, kw_only=True):
@@ -19,6 +21,8 @@ class Fixture(hosting.Fixture, kw_only=True):
     cases: list[int] = field(default_factory=list)
     """For each dispute raised in the battle itself."""
     ending: ReportEnd | None = None
+    limit: int = 0
+    """Its seconds, if it does not have the round's whole limit."""
 
 
 class Tournament(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
@@ -32,7 +36,7 @@ class Tournament(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
     """How many times a round has been drawn, those taken back included."""
     seeds: tuple[int, ...] = ()
     broken_draws: dict[int, int] = field(default_factory=dict)
-    """Who went through, by knockout match. A toss is never made again."""
+    """Who went through, by knockout match or its first game. A toss is never made again."""
     cases: dict[int, Case] = field(default_factory=dict)
     judged: int = 0
     """The case that the latest act has ruled on, if any."""
@@ -40,6 +44,11 @@ class Tournament(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
     """By entrant: the first round that they sat out while checked in."""
     timer: Clocks | None = None
     is_closing: bool = False
+    time_given: Counter[int] = field(default_factory=Counter)
+    """Seconds, by the one match that they were given to."""
+    missed_start: Miss | None = None
+    is_starting: bool = False
+    """The set start has come, and the first round is yet to begin."""
     last_act: Acted = Acted(ORGANISER, "")
     last_pause: Acted = Acted(ORGANISER, "")
 
@@ -71,6 +80,14 @@ class Tournament(hosting.HostState[Entrant, Match, Fixture], kw_only=True):
 
     def matches_of(self, round: Round | None) -> list[Match]:
         return [self.matches[number] for number in (round.tables if round else ()) if number]
+
+    def games_of(self, match: Match) -> list[Match]:
+        """All the games of its best-of-three, in order; or else that match alone."""
+        number = self.rounds[match.round - 1].tables[match.table - 1] if match.game else None
+        games = [self.matches[number] if number else match]
+        while earlier := games[0].follows:
+            games.insert(0, self.matches[earlier])
+        return games
 
     @property
     def takes_sign_ups(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
-TieBreak = Literal["buchholz", "sonneborn_berger", "head_to_head", "margin"]
+TieBreak = Literal["buchholz", "sonneborn_berger", "head_to_head", "game_difference", "margin"]
 
 
 class Game(Struct, frozen=True):
@@ -18,6 +18,8 @@ class Game(Struct, frozen=True):
     points: float
     margin: int
     kind: Literal["game", "bye", "sit_out"] = "game"
+    lead: int = 0
+    """The games that they won in the match, less those that they lost."""
 
 
 class ScoreCard(Struct):
@@ -59,6 +61,10 @@ def _head_to_head(cards: Cards, tied: list[int]) -> list[float]:
     return [sum(game.points for game in own) if have_met else 0 for own in games]
 
 
+def _game_difference(cards: Cards, tied: list[int]) -> list[float]:
+    return [sum(game.lead for game in cards[n].games) for n in tied]
+
+
 def _margin(cards: Cards, tied: list[int]) -> list[float]:
     return [sum(game.margin for game in cards[n].games) for n in tied]
 
@@ -74,5 +80,6 @@ TIEBREAKS: dict[TieBreak, Method] = {
     "buchholz": Method("Buchholz", _buchholz),
     "sonneborn_berger": Method("S-B", _sonneborn_berger),
     "head_to_head": Method("H2H", _head_to_head),
+    "game_difference": Method("Games", _game_difference),
     "margin": Method("Margin", _margin),
 }

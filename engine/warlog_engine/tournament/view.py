@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warlog_engine.hosting import view as hosting
 from warlog_engine.terms import Clocks, Dispute, Shown
-from warlog_engine.tournament.settings import Format, Settings
+from warlog_engine.tournament.settings import KNOCKOUTS, Format, Settings
 from warlog_engine.tournament.tiebreaks import TieBreak
 
 Presence = Literal["entered", "ready", "absent", "withdrawn", "disqualified"]
@@ -15,6 +15,9 @@ Winner = Literal["first", "second", "draw", "neither"]
 Source = Literal["battle", "bye", "withdrawal", "sit_out", "entered", "awarded", "corrected"]
 Breaker = Literal["seed", "scores", "dice"]
 Step = Literal["pair", "begin", "finish"]
+Side = Literal["winners", "losers", "final"]
+Ending = Literal["games", "time", "forfeit", "hand"]
+Miss = Literal["too_few", "too_late"]
 
 BY_HAND: tuple[Source, ...] = ("entered", "awarded", "corrected")
 OUT: tuple[Presence, ...] = ("withdrawn", "disqualified")
@@ -22,6 +25,10 @@ THROUGH_BY: dict[Breaker, str] = {
     "seed": "as the better seed",
     "scores": "with the higher score",
     "dice": "by a toss",
+}
+MISSES: dict[Miss, str] = {
+    "too_few": "The set start has passed, with fewer than two entrants checked in.",
+    "too_late": "The set start was missed by over an hour, in an outage or a pause.",
 }
 
 
@@ -71,8 +78,32 @@ class Result(Shown, frozen=True):
         first, second = self.scores
         return {"first": first < second, "second": second < first}.get(self.winner, False)
 
+    @property
+    def is_overturned(self) -> bool:
+        return self.source == "awarded" and self.is_against_scores
+
+
+class Overall(Result, frozen=True, kw_only=True):
+    """The result of a best-of-three match, by the seats of its last game. Scores are totals."""
+
+    games: tuple[int, int]
+    """How many each has won."""
+    ended_by: Ending
+
+    @property
+    def is_overturned(self) -> bool:
+        """The scores of an overturned game are already left out."""
+        return False
+
+    @property
+    def tally(self) -> str:
+        how = {"time": ", with no time for another game", "forfeit": ", by forfeit"}
+        return f"{max(self.games)}-{min(self.games)}{how.get(self.ended_by, '')}"
+
 
 class Match(Struct, frozen=True):
+    """In a best-of-three, each game is one of these, at the same table."""
+
     number: int
     round: int
     table: int
@@ -92,6 +123,28 @@ class Match(Struct, frozen=True):
     is_paired_by_hand: bool = False
     through_by: Breaker | None = None
     """What sent one of them through, if it is a drawn knockout game."""
+    game: int | None = None
+    """Its number in a best-of-three."""
+    follows: int | None = None
+    """The match that is the game before it."""
+    is_replay: bool = False
+    """It is an extra game, for a drawn best-of-three in a knockout."""
+    games_entered: tuple[int, int] | None = None
+    """Its result was entered for the whole best-of-three, with these games won."""
+    overall: Overall | None = None
+    """Only the last game has it, once the best-of-three is decided."""
+
+    @property
+    def whole_result(self) -> Result | None:
+        return self.overall or self.result
+
+    @property
+    def through(self) -> int | None:
+        return self.whole_result.through if self.whole_result else None
+
+    @property
+    def place(self) -> str:
+        return f"round {self.round}, table {self.table}" + f", game {self.game}" * bool(self.game)
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -117,6 +170,32 @@ class Round(Struct, frozen=True):
     """Swiss: in the order of their lots. Otherwise: by place in the circle or the bracket."""
     tables: tuple[int | None, ...] = ()
     """The match that now stands at each table. A bracket may have empty ones."""
+    best_of: int = 1
+    step: int = 0
+    """In double elimination, which of the bracket's ties it holds."""
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format in KNOCKOUTS
+
+
+class Feed(Struct, frozen=True):
+    """Whoever wins, or loses, an earlier tie."""
+
+    step: int
+    table: int
+    takes: Literal["winner", "loser"]
+
+
+class Tie(Struct, frozen=True):
+    """A place for a match in a double-elimination bracket. Those of one step make a round."""
+
+    step: int
+    table: int
+    side: Side
+    name: str
+    feeds: tuple[Feed, ...]
+    """Where its two players come from. The first ties have none."""
 
 
 class Case(Struct, frozen=True):
@@ -141,6 +220,8 @@ class Standing(Struct, frozen=True):
     tiebreaks: dict[TieBreak, float]
     mu: float
     sigma: float
+    side: Side | Literal["out"] | None = None
+    """Where they are in a double-elimination bracket."""
 
 
 class TournamentView(hosting.HostView, frozen=True, kw_only=True, tag="tournament"):
@@ -160,6 +241,11 @@ class TournamentView(hosting.HostView, frozen=True, kw_only=True, tag="tournamen
     """Who wins if the standings become final as they are."""
     is_closing: bool = False
     """It finishes by itself when the timer runs out."""
+    bracket: tuple[Tie, ...] = ()
+    """Of double elimination, once it is seeded."""
+    starts_at: int | None = None
+    missed_start: Miss | None = None
+    """Why it did not start at the time that was set."""
 
     @property
     def round(self) -> Round | None:
@@ -172,7 +258,7 @@ class TournamentView(hosting.HostView, frozen=True, kw_only=True, tag="tournamen
             key: match
             for key, match in self.matches.items()
             if match.round >= len(self.rounds) - 1
-            or self.rounds[str(match.round)].format == "knockout"
+            or self.rounds[str(match.round)].is_knockout
             or match.number in disputed
         }
         return replace(self, matches=kept)
@@ -183,3 +269,12 @@ class TournamentView(hosting.HostView, frozen=True, kw_only=True, tag="tournamen
     def match_of(self, entrant: int) -> Match | None:
         """In the latest round."""
         return next((one for one in self.matches_of(self.round) if entrant in one.players), None)
+
+    def games_to(self, match: Match) -> list[Match]:
+        """The games of its best-of-three, as far as this one."""
+        earlier = self.games_to(self.matches[str(match.follows)]) if match.follows else []
+        return [*earlier, match]
+
+    def ties_of(self, round: Round) -> dict[int, Tie]:
+        """By table."""
+        return {tie.table: tie for tie in self.bracket if tie.step == round.step}

@@ -124,7 +124,7 @@ class LogCreator:
         self, guest: Guest, token: str, address: AddressLimits, request: messages.Organise
     ) -> str:
         info = self._info(guest, token, address, request)
-        wanted = {"log": info.id, "settings": request.settings}
+        wanted = {"log": info.id, "settings": request.settings, "now": info.created}
         await self._create(info, request.kind, request.ruleset, wanted, {}, address)
         return info.id
 

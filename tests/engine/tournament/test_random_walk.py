@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import pairwise
 
 import msgspec
 import pytest
@@ -12,6 +13,7 @@ from tests.support.tournaments import LocalTournament, person
 from warlog_engine.decider.deliveries import SendCommand
 from warlog_engine.hosting.roles import HOST_REFEREE, ORGANISER
 from warlog_engine.tournament import standings
+from warlog_engine.tournament.settings import KNOCKOUTS
 from warlog_engine.tournament.showing import exports
 from warlog_engine.tournament.view import TournamentView
 from warlog_engine.view import apply_patch
@@ -22,6 +24,7 @@ from warlog_replay.verify import Verdict
 
 WINNERS = ("first", "second", "draw", "neither")
 STEPS = 150
+FORMATS = ["swiss", "round_robin", "knockout", "double_elimination"]
 
 
 class Witness:
@@ -55,6 +58,9 @@ class Witness:
             assert len(players) == len(set(players))
             assert not any(match.is_void for match in matches)
             assert round is view.round or all(match.result for match in matches)
+            for match in matches:
+                check_games(view, match)
+        check_losses(view)
         ranks = {row.entrant: row.rank for row in view.standings}
         assert not any(
             ranks.get(n.number) for n in view.entrants.values() if n.status == "disqualified"
@@ -74,11 +80,40 @@ class Witness:
                 )
 
 
+def check_games(view, last):
+    *earlier, _ = games = view.games_to(last)
+    assert (last.overall is not None) == bool(last.game and last.result)
+    assert all(one.result.is_played and not (one.overall or one.is_void) for one in earlier)
+    assert all(one.first == other.second for one, other in pairwise(games))
+    wins = Counter(one.entrant_for(one.result.winner) for one in earlier)
+    assert max(wins[entrant] for entrant in last.players) < 2 or any(g.games_entered for g in games)
+    assert sum(not one.is_replay for one in games) <= 3
+
+
+def check_losses(view):
+    """Nobody plays on after two, and each is on the side that their losses put them."""
+    losses = Counter()
+    for round in view.rounds.values():
+        ties = view.ties_of(round)
+        for match in view.matches_of(round) if ties else ():
+            for entrant in match.players:
+                allowed = {"winners": [0], "losers": [1], "final": [0, 1]}[ties[match.table].side]
+                assert losses[entrant] in allowed
+                losses[entrant] += match.result is not None and match.through != entrant
+
+
 def any_settings(rng, format):
+    cut = 0 if format in KNOCKOUTS else rng.choice([0, 2, 3, 4])
+    cut_format = rng.choice(KNOCKOUTS) if cut else "knockout"
     return {
+        "cut_format": cut_format,
+        "grand_final_reset": "double_elimination" not in (format, cut_format) or rng.random() < 0.8,
+        "best_of": rng.choice([1, 3]),
+        "cut_best_of": rng.choice([None, 1, 3]) if cut else None,
+        "starts_at": rng.choice([None, None, 30_000]),
         "format": format,
         "rounds": rng.choice([None, 2, 5]) if format == "swiss" else None,
-        "cut": 0 if format == "knockout" else rng.choice([0, 2, 3, 4]),
+        "cut": cut,
         "drawn_knockout": rng.choice(["seed", "scores", "dice", "replay"]),
         "clock": rng.choice([{}, {"limit": 600}, {"bank": 60, "limit": 60}]),
         "lists": rng.random() < 0.25,
@@ -97,7 +132,7 @@ def any_command(event):
     def entrant():
         return rng.randint(1, len(state.entrants) + 1)
 
-    current = [match.number for match in event.matches]
+    current = [game.number for match in event.matches for game in state.games_of(match)]
     number = (
         rng.choice(current)
         if current and rng.random() < 0.7
@@ -108,6 +143,8 @@ def any_command(event):
     result = {"match": number, "winner": rng.choice(WINNERS), "scores": scores}
     result["no_show"] = rng.random() < 0.2
     result["despite_scores"] = rng.random() < 0.5
+    if rng.random() < 0.15:
+        result["games"] = {"first": (2, 1), "second": (0, 2)}.get(result["winner"], (1, 1))
     leave = {"entrant": who, "round": rng.choice([None, None, 1, 2, 3])}
     verdict = rng.choice(
         [("stands", {}), ("adjusted", {"points": 1}), ("awarded", {"winner": result["winner"]})]
@@ -137,6 +174,8 @@ def any_command(event):
         (3, "sit_out", rng.choice([who, ORGANISER]), leave | {"as_draw": rng.random() < 0.5}),
         (2, "cancel_sit_out", rng.choice([who, ORGANISER]), leave),
         (1, "reissue", ORGANISER, {"link": rng.choice([who, "referee", "sign_up"])}),
+        (1, "schedule", ORGANISER, {"at": rng.choice([None, event.now + 20_000])}),
+        (2, "start", SERVER, {}),
         (8, "pair", ORGANISER, {}),
         (3, "pair_by_hand", ORGANISER, {"first": player, "second": rng.choice([who, who, None])}),
         (1, "unpair", ORGANISER, {}),
@@ -223,19 +262,19 @@ def walk(format, seed, tally):
     return event
 
 
-@pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout"])
+@pytest.mark.parametrize("format", FORMATS)
 def test_whatever_is_sent_every_reader_agrees_and_the_event_can_be_finished(
     format, record_property
 ):
-    tally, seeds = Counter(), range(bulk(20, soak=200))
+    tally, seeds = Counter(), range(bulk(16, soak=200))
     written = sum(walk(format, seed, tally).journal.number for seed in seeds)
     refused = tally.pop("refused")
     assert len(tally) >= 27, "the walk no longer reaches most commands"
     record_property("figures", {"walks": len(seeds), "records": written, "refusals": refused})
 
 
-@pytest.mark.parametrize("format", ["swiss", "round_robin", "knockout"])
+@pytest.mark.parametrize("format", FORMATS)
 def test_the_same_holds_for_a_field_whose_standings_wait_for_each_round(format, monkeypatch):
     monkeypatch.setattr(standings, "LIVE_ENTRANTS", 3)
-    events = [walk(format, seed, Counter()) for seed in range(bulk(6, soak=60))]
+    events = [walk(format, seed, Counter()) for seed in range(bulk(5, soak=60))]
     assert any(len(event.state.entrants) > 3 and event.state.rounds for event in events)

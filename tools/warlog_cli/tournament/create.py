@@ -1,17 +1,22 @@
 """`create` and `demo`."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
 import typer
 
-from warlog_cli import console, demos, durations, hosting
+from warlog_cli import console, demos, durations, hosting, moments
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
 from warlog_cli.links import dial
 from warlog_cli.tournament import rosters
 from warlog_engine.text.strings import quoted
 
-Format = Annotated[Literal["swiss", "round-robin", "knockout"], typer.Option()]
+Format = Annotated[
+    Literal["swiss", "round-robin", "knockout", "double-elimination"], typer.Option()
+]
+CutFormat = Annotated[Literal["knockout", "double-elimination"], typer.Option(help="Of the cut.")]
+BestOf = Annotated[Literal[1, 3], typer.Option(help="The most games in a match.")]
 Rounds = Annotated[int | None, typer.Option(help="Of Swiss. [default: enough for one winner]")]
 Cut = Annotated[int, typer.Option(help="How many go on to a knockout.")]
 Drawn = Annotated[
@@ -20,9 +25,17 @@ Drawn = Annotated[
 ]
 
 
-def _shape(format: str, rounds: int | None, cut: int, drawn: str) -> dict[str, object]:
-    format = format.replace("-", "_")
-    return {"format": format, "rounds": rounds, "cut": cut, "drawn_knockout": drawn}
+def _shape(
+    format: str, rounds: int | None, cut: int, cut_format: str, best_of: int, drawn: str
+) -> dict[str, object]:
+    return {
+        "format": format.replace("-", "_"),
+        "rounds": rounds,
+        "cut": cut,
+        "cut_format": cut_format.replace("-", "_"),
+        "best_of": best_of,
+        "drawn_knockout": drawn,
+    }
 
 
 def create(
@@ -31,7 +44,16 @@ def create(
     format: Format = "swiss",
     rounds: Rounds = None,
     cut: Cut = 0,
+    cut_format: CutFormat = "knockout",
+    best_of: BestOf = 1,
     drawn_knockout: Drawn = "seed",
+    cut_best_of: Annotated[
+        Literal[1, 3] | None, typer.Option(help="In the cut. [default: as --best-of]")
+    ] = None,
+    grand_final_reset: Annotated[
+        bool, typer.Option(help="Play it again if the unbeaten player loses it.")
+    ] = True,
+    starts_at: Annotated[str | None, typer.Option(metavar="WHEN", help=moments.HELP)] = None,
     win: Annotated[float, typer.Option(help="Points.")] = 3,
     draw: Annotated[float, typer.Option(help="Points.")] = 1,
     loss: Annotated[float, typer.Option(help="Points.")] = 0,
@@ -40,7 +62,7 @@ def create(
         str | None,
         typer.Option(
             help="In order, with commas. [default: buchholz, except in a round robin; "
-            "then sonneborn-berger, head-to-head, margin]"
+            "then sonneborn-berger, head-to-head, game-difference in a best of 3, margin]"
         ),
     ] = None,
     bank: durations.Bank = None,
@@ -85,6 +107,7 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a tournament, and print its links."""
+    from warlog_client.terminal import tournaments
     from warlog_engine.tournament.settings import Settings
 
     layout = rosters.layout(name_column, club_column, heading, stop_at, skip_line, keep_line)
@@ -92,8 +115,11 @@ def create(
     room = Settings(format=cast(Any, format.replace("-", "_")), capacity=capacity).room
     if len(people) > room:
         raise BadInput(f"The roster has {len(people)} players, and there is room for {room}.")
-    settings = _shape(format, rounds, cut, drawn_knockout) | {
+    settings = _shape(format, rounds, cut, cut_format, best_of, drawn_knockout) | {
         "title": title,
+        "cut_best_of": cut_best_of,
+        "grand_final_reset": grand_final_reset,
+        "starts_at": None if starts_at is None else moments.moment(starts_at, datetime.now(UTC)),
         "points": {"win": win, "draw": draw, "loss": loss, "bye": bye},
         "clock": durations.clock(bank, increment, decision, time_limit),
         "no_show": durations.seconds(no_show),
@@ -115,6 +141,8 @@ def create(
         async with dial(server, password, console.user(name)) as client:
             made = await client.organise(ruleset, lobby=lobby, visibility=visibility, **settings)
             await hosting.announce(made, as_json)
+            for line in tournaments.start(made.view, made.now):
+                console.note(line)
             if people:
                 await made.send("enter", people=people)
                 first, last = quoted(people[0]["name"]), quoted(people[-1]["name"])
@@ -131,6 +159,8 @@ def demo(
     format: Format = "swiss",
     rounds: Rounds = None,
     cut: Cut = 0,
+    cut_format: CutFormat = "knockout",
+    best_of: BestOf = 1,
     drawn_knockout: Drawn = "seed",
     seed: demos.Seed = None,
     bot: Annotated[str, typer.Option(help="Every entrant's.")] = "sensible",
@@ -142,7 +172,7 @@ def demo(
     """Let bots play one, then save and verify its archive."""
     from warlog_lab.demos.tournament import run_tournament
 
-    settings = _shape(format, rounds, cut, drawn_knockout)
+    settings = _shape(format, rounds, cut, cut_format, best_of, drawn_knockout)
     settings["options"] = console.battle_options(option)
     demos.run_and_verify(
         lambda: run_tournament(

@@ -48,7 +48,7 @@ async def bracket(host: "Tournament", as_json: AsJson = False) -> None:
     from warlog_engine.tournament.showing import exports
 
     view = host.view
-    rounds = [one.number for one in view.rounds.values() if one.format == "knockout"]
+    rounds = [one.number for one in view.rounds.values() if one.is_knockout]
     rows = [row for row in exports.matches(view) if row["round"] in rounds]
     hosting.report(as_json, rows, tournaments.bracket(view) or ["No knockout has been drawn."])
 

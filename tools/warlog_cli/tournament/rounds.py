@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warlog_cli import console, durations, hosting
+from warlog_cli import console, durations, hosting, moments
 from warlog_cli.console import BadInput, Name
 from warlog_cli.links import Entrant, Reason, Remote, number_of, tell
 from warlog_cli.tournament.common import Round, send
@@ -18,8 +19,25 @@ if TYPE_CHECKING:
 
 Table = Annotated[int, typer.Argument(metavar="TABLE", help="Its number, from `pairings`.")]
 OneTable = Annotated[int | None, typer.Option(help="[default: every table]")]
+Game = Annotated[int | None, typer.Option(help="Of a best-of-three. [default: the latest]")]
 
 _WINNER = "A player's name, or first, second, draw or neither."
+
+
+async def schedule(
+    host: "Tournament",
+    when: Annotated[str | None, typer.Argument(metavar="WHEN", help=moments.HELP)] = None,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Start it by hand after all.")] = False,
+    reason: Reason = "",
+) -> None:
+    """Set or move the time at which it starts by itself."""
+    from warlog_client.terminal import tournaments
+
+    if cancel == (when is not None):
+        raise BadInput("Give either the time of the start, or --cancel.")
+    start = None if when is None else moments.moment(when, datetime.now(UTC))
+    tell(host, await host.schedule(start, reason))
+    console.say(tournaments.start(host.view, host.now))
 
 
 async def begin(host: "Tournament", reason: Reason = "") -> None:
@@ -121,6 +139,14 @@ async def rounds(
     await send(host, "rounds", rounds=count, reason=reason)
 
 
+def _by_seat(text: str, winner: str, complaint: str) -> tuple[int, ...]:
+    """From two numbers, of which the winner's comes first."""
+    numbers = re.fullmatch(r"\s*(\d{1,6})\s*[-:,/\u2013]\s*(\d{1,6})\s*", text)
+    if numbers is None:
+        raise BadInput(complaint)
+    return (int(numbers[1]), int(numbers[2]))[:: -1 if winner == "second" else 1]
+
+
 def _by_hand(type: str, help: str) -> Callable[..., Awaitable[None]]:
     async def command(
         host: "Tournament",
@@ -133,21 +159,32 @@ def _by_hand(type: str, help: str) -> Callable[..., Awaitable[None]]:
         despite_scores: Annotated[
             bool, typer.Option("--despite-scores", help="The result stands against the scores.")
         ] = False,
+        games: Annotated[
+            str | None,
+            typer.Option(metavar="A-B", help="For a whole best-of-three: games won, such as 2-1."),
+        ] = None,
         round: Round = None,
+        game: Game = None,
         reason: Reason = "",
     ) -> None:
         from warlog_client import lookup
 
-        numbers = re.fullmatch(r"\s*(\d{1,6})\s*[-:,/\u2013]\s*(\d{1,6})\s*", scores or "0-0")
-        if numbers is None:
-            raise BadInput("Give the scores as two whole numbers, such as 40-25.")
-        match = lookup.match(host.view, table, round)
+        match = lookup.match(host.view, table, round, game)
+        if type == "correct" and game is None and match.follows and match.result is None:
+            match = host.view.matches[str(match.follows)]
         won = lookup.winner(host.view, match, winner)
-        by_seat = (int(numbers[1]), int(numbers[2]))[:: -1 if won == "second" else 1]
+        by_seat = _by_seat(
+            scores or "0-0", won, "Give the scores as two whole numbers, such as 40-25."
+        )
+        if match.games_entered and games is None and not no_show:
+            raise BadInput("That result is for the whole match, so give --games too.")
+        wins = games and _by_seat(games, won, "Give the games as two whole numbers, such as 2-1.")
         before = match.result if scores is None and not no_show else None
         how = {"despite_scores": despite_scores, "no_show": no_show, "reason": reason}
         given = before.scores if before else by_seat
-        await send(host, type, match=match.number, winner=won, scores=given, **how)
+        await send(
+            host, type, match=match.number, winner=won, scores=given, games=wins or None, **how
+        )
 
     command.__name__, command.__doc__ = type, help
     return command
@@ -184,6 +221,9 @@ async def dispute(
     roll: Annotated[int | None, typer.Option(metavar="N", help="As the story numbers it.")] = None,
     record: Annotated[int | None, typer.Option(metavar="N", help="As `replay` numbers it.")] = None,
     round: Round = None,
+    game: Annotated[
+        int | None, typer.Option(help="Of a best-of-three. [default: the last to finish]")
+    ] = None,
 ) -> None:
     """Dispute a roll or a record of your finished battle. In a running one, use /dispute."""
     from warlog_client import lookup
@@ -191,6 +231,10 @@ async def dispute(
     matches = host.view.matches_of(lookup.round(host.view, round))
     if (own := next((m for m in matches if host.entrant in m.players), None)) is None:
         raise BadInput("Give the personal link of a player in that round.")
+    if game is None:
+        own = next((one for one in reversed(host.view.games_to(own)) if one.hash), own)
+    else:
+        own = lookup.match(host.view, own.table, round, game)
     tell(host, await host.dispute(own.number, reason, roll=roll, record=record))
 
 

@@ -44,7 +44,7 @@ async def run_tournament(
             await event.pair()
             await event.begin()
             narrate(event, tell)
-            # A drawn knockout game may bring a replay.
+            # A game may bring another: the next of a best-of-three, or a replay.
             while matches := [m for m in event.view.matches_of(event.view.round) if not m.result]:
                 games = [(match, random.Random(seeds.random())) for match in matches]
                 plays = [_play(event, match, entrants, player, rng) for match, rng in games]

@@ -3,6 +3,7 @@ import { KINDS } from "web/hosted/kinds.js";
 import { Listings } from "web/site/listings.js";
 import { allHeld } from "web/site/role-codes.js";
 import { attempt } from "web/ui/dialogs.js";
+import { dayAndTime } from "web/ui/time.js";
 import { ago, counted } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -65,14 +66,14 @@ export class HostList {
   /** @param {Row} row */
   #row({ log, title, ruleset, isHeld, listing }) {
     const { member, entry, entryAt, review } = KINDS[this.#kind];
-    const status = listing?.summary.status;
+    const { status, starts_at: start } = listing?.summary ?? {};
     const mayEnter = listing?.lobby && entryAt.includes(listing.summary.status);
     const verb = status === "ended" ? review : isHeld ? "Open" : mayEnter ? entry : "Watch";
     const facts = [
       this.#session.gameName(ruleset),
       listing && counted(listing.summary.entrants ?? 0, member),
-      status && STAGE_NAMES[status],
-      listing && ago(listing.created),
+      start ? `starts on ${dayAndTime(start)}` : status && STAGE_NAMES[status],
+      listing && !start && ago(listing.created),
       listing?.visibility === "unlisted" && "unlisted",
     ];
     return html`

@@ -9,13 +9,18 @@ import { settingsOf } from "web/tournament/settings.js";
 import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
 import {
   afterDraw,
+  figureOf,
+  isKnockout,
   isOut,
   latestRound,
   matchOf,
   named,
   PRESENCE,
+  resultOf,
   roundName,
+  SIDES,
   sitsOut,
+  tieOf,
   unpaired,
 } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
@@ -40,19 +45,35 @@ const withdraw = (user) =>
     act: () => user.asEntrant({ type: "withdraw" }),
   });
 
+/** In double elimination, until it is over. @param {TournamentView} view @param {Entrant} self */
+function whereNext(view, self) {
+  const side = view.standings.find(({ entrant }) => entrant === self.number)?.side;
+  if (!side || view.next === "finish") return "";
+  return side === "out" ? "You have no more games." : `You go on in the ${SIDES[side]}.`;
+}
+
 /** @param {TournamentView} view @param {Entrant} self @param {TournamentMatch} match */
 function tableNews(view, self, match) {
-  const { round, table, first, second, result } = match;
-  const name = roundName(view.rounds[round]);
+  const { round, table, first, second, game } = match;
+  const name = tieOf(view, match)?.name ?? roundName(view.rounds[round]);
   if (!second) return html`<p class="headline">${name}: you have a bye.</p>`;
   const [own, opponent] = first === self.number ? ["first", second] : ["second", first];
+  const [ours, theirs] = [self.number, opponent].map((one) => figureOf(view, match, one) ?? 0);
+  const [result, games] = [resultOf(match), game ? ` ${ours}–${theirs}` : ""];
   const ending = {
-    [own]: "You won.",
+    [own]: `You won${games}.`,
     draw: `It was a draw. ${afterDraw(view, match)}`,
     neither: "Neither won.",
   };
-  const coming = settingsOf(view).online ? "Your battle opens when the round begins." : "";
-  const note = result ? (ending[result.winner] ?? "You lost.") : match.battle ? "" : coming;
+  const isComing = settingsOf(view).online && view.rounds[round].phase !== "playing";
+  const notes = result
+    ? [ending[result.winner] ?? `You lost${games}.`, whereNext(view, self)]
+    : [
+        game && `Game ${game} of a best-of-three.`,
+        match.follows && `You have won ${ours} and lost ${theirs}.`,
+        isComing && "Your battle opens when the round begins.",
+      ];
+  const note = notes.filter(Boolean).join(" ");
   return html`
     <p class="headline">${name}: table ${table}, against ${named(view, opponent)}</p>
     ${note ? html`<p><bdi>${note}</bdi></p>` : nothing}`;
@@ -71,9 +92,17 @@ function news(user, self) {
     const needsList = settingsOf(view).lists && !self.has_list;
     return html`<p>To be paired, ${needsList ? "first hand in your list" : "check in"}.</p>`;
   }
-  if (round && sitsOut(self, round.number) && !match?.result?.is_played) return nothing;
+  if (round && sitsOut(self, round.number) && !(match?.follows || match?.result?.is_played))
+    return nothing;
   if (match) return tableNews(view, self, match);
-  if (round?.format === "knockout") return html`<p>You have no more games. Thanks for playing.</p>`;
+  if (round && isKnockout(round)) {
+    const isIn = view.standings.some(
+      (one) => one.entrant === self.number && one.side && one.side !== "out",
+    );
+    return isIn
+      ? html`<p>You have no match in this round. ${whereNext(view, self)}</p>`
+      : html`<p>You have no more games. Thanks for playing.</p>`;
+  }
   if (unpaired(view).includes(self)) {
     return html`<p>This round was paired without you. Unless the organiser finds you an opponent, you
       play from the next.</p>`;

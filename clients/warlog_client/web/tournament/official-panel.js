@@ -4,6 +4,7 @@ import { actionButtons, officialCard } from "web/hosted/cards.js";
 import * as forms from "web/tournament/round-forms.js";
 import { hasClocks, settingsOf } from "web/tournament/settings.js";
 import { requests } from "web/tournament/sitting-out.js";
+import { setStart } from "web/tournament/start.js";
 import {
   entrantsWho,
   knockoutName,
@@ -11,6 +12,7 @@ import {
   matchesIn,
   obstacle,
   openCases,
+  tieOf,
   unpaired,
 } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
@@ -26,22 +28,35 @@ function nextStep(view) {
     const [ready, all] = [entrantsWho(view, "ready"), Object.keys(view.entrants)];
     const label = view.status === "open" ? "Start the tournament" : "Pair round 1";
     if (view.next === "finish") return ["Finish the tournament", "Too few are left to pair."];
-    return [label, `${ready.length} of ${all.length} are checked in.`];
+    return [
+      view.starts_at ? "Start it now" : label,
+      `${ready.length} of ${all.length} are checked in.`,
+    ];
   }
-  const isKnockout = round.format === "knockout";
+  const isSingle = round.format === "knockout";
   if (round.phase !== "playing") {
     const effect = online ? "opens a battle at each table" : "lets results be entered";
     return [
-      `Begin ${isKnockout ? theKnockout(round.tables.length) : `round ${round.number}`}`,
+      `Begin ${isSingle ? theKnockout(round.tables.length) : `round ${round.number}`}`,
       `Look over the pairings. They are drawn again if the players or results change. Beginning ${effect}.`,
     ];
   }
-  const isLast = isKnockout ? round.tables.length === 1 : round.number >= view.planned_rounds;
   const advice = "Every result is in.";
-  if (view.next === "finish" || (isLast && (isKnockout || !cut))) {
+  if (round.step) {
+    const isFinal = matchesIn(view, round).some((match) => tieOf(view, match)?.side === "final");
+    const isOver = view.next ? view.next === "finish" : isFinal;
+    return [
+      isOver
+        ? "Finish the tournament"
+        : `Pair ${isFinal ? "the reset" : `round ${round.number + 1}`}`,
+      advice,
+    ];
+  }
+  const isLast = isSingle ? round.tables.length === 1 : round.number >= view.planned_rounds;
+  if (view.next === "finish" || (isLast && (isSingle || !cut))) {
     return ["Finish the tournament", advice];
   }
-  if (isKnockout) return [`Pair ${theKnockout(round.tables.length / 2)}`, advice];
+  if (isSingle) return [`Pair ${theKnockout(round.tables.length / 2)}`, advice];
   if (!isLast) return [`Pair round ${round.number + 1}`, advice];
   const { length } = view.standings.filter(
     ({ rank, entrant }) => rank && view.entrants[entrant].status === "ready",
@@ -92,6 +107,11 @@ function otherActs(user) {
       "Resume all",
       () => user.asOfficial({ type: "resume" }),
       "small primary",
+    ],
+    [
+      isOrganiser && view.status === "open",
+      view.starts_at ? "Move or cancel the start…" : "Set a start…",
+      () => setStart(user),
     ],
     [isOrganiser && round && !view.is_paused, "Pause all…", () => forms.pause(user)],
     [isPlaying && hasClocks(settings), "Give all time…", () => forms.giveTime(user)],

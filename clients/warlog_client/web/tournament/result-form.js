@@ -3,7 +3,7 @@
 import { reasonField } from "web/hosted/reason.js";
 import { settingsOf } from "web/tournament/settings.js";
 import { named, placeOf, playersIn } from "web/tournament/view.js";
-import { bound, numberField, radios, tick } from "web/ui/fields.js";
+import { bound, numberField, radios, select, tick } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
 import { problem } from "web/ui/problem.js";
 import { redraw } from "web/ui/render.js";
@@ -23,6 +23,9 @@ export const winnerField = (view, match) =>
     match.result?.winner,
   );
 
+/** The games won in a whole best-of-three, with the winner's first. */
+const TALLIES = ["2–0", "2–1", "1–0", "1–1", "0–0"];
+
 /** Why the server would want it confirmed.
  * @param {string} winner @param {number[]} scores @param {Result | null | undefined} before */
 function misfit(winner, [first, second], before) {
@@ -39,6 +42,21 @@ export function enterResult(user, match) {
   const { view } = user.live;
   const { result } = match;
   const ticked = { no_show: false, despite_scores: false };
+  const covers = { tally: match.games_entered?.toSorted().reverse().join("–") ?? "" };
+  /** @type {[string, string][]} */
+  const extents = TALLIES.map((tally) => [tally, `The whole match, ${tally} in games`]);
+  const extent = () =>
+    select(
+      "It is the result of",
+      [["", `Game ${match.game} alone`], ...extents],
+      ...bound(covers, "tally"),
+    );
+  /** @param {string} winner */
+  const games = (winner) => {
+    const wins = covers.tally.split("–").map(Number);
+    if (!covers.tally || ticked.no_show) return undefined;
+    return winner === "second" ? wins.reverse() : wins;
+  };
   let warning = "";
   let isDrawn = result?.winner === "draw";
   const scores = playersIn(match).map((entrant, seat) =>
@@ -69,6 +87,8 @@ export function enterResult(user, match) {
     body: () => html`
       ${match.battle && !match.hash ? html`<p class="soft">This closes their battle.</p>` : nothing}
       ${result && !result.is_played ? html`<p class="soft">It stands as unplayed. Unless you mark a no-show, it becomes a played game.</p>` : nothing}
+      ${match.game && !ticked.no_show ? extent() : nothing}
+      ${match.game && ticked.no_show ? html`<p class="soft">A no-show forfeits the whole match.</p>` : nothing}
       <div class="stack" @input=${review}>
         ${winnerField(view, match)}
         <div class="fields">${scores}</div>
@@ -83,6 +103,7 @@ export function enterResult(user, match) {
         match: match.number,
         winner,
         scores: [Number(score0), Number(score1)],
+        games: games(winner),
         ...ticked,
         reason,
       }),

@@ -27,6 +27,7 @@ export function start(user) {
     const locks = settingsOf(live.view).lists ? ", and lists are locked" : "";
     return html`
       <p><b>${counted(ready.length, "entrant")}</b> will be paired. Sign-up closes${locks}.</p>
+      ${live.view.starts_at ? html`<p>This is before the start that was set.</p>` : nothing}
       ${missing.length ? html`<p><b>Not checked in, and so left out: ${missing.length}.</b></p>` : nothing}`;
   };
   const act = () => user.asOfficial({ type: "pair" });
@@ -118,7 +119,9 @@ export function pairable(view) {
   return entrantsWho(view, "ready")
     .sort(byName)
     .map((entrant) => ({ entrant, match: tables.get(entrant.number) }))
-    .filter(({ match }) => (match ? !match.result?.is_played : round?.format === "swiss"));
+    .filter(({ match }) =>
+      match ? !match.follows && !match.result?.is_played : round?.format === "swiss",
+    );
 }
 
 /** @param {TournamentUser} user @param {(number | null | undefined)[]} [seats] null is a bye

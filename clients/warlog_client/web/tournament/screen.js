@@ -13,8 +13,9 @@ import { outline, settingsOf } from "web/tournament/settings.js";
 import { showSettings } from "web/tournament/settings-dialog.js";
 import { slips } from "web/tournament/slips.js";
 import { standings } from "web/tournament/standings.js";
+import { startNotice } from "web/tournament/start.js";
 import { roundTimer } from "web/tournament/timer.js";
-import { latestRound, openCases, roundName } from "web/tournament/view.js";
+import { isKnockout, latestRound, openCases, roundName } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
@@ -52,11 +53,11 @@ export async function showTournament(session, log) {
   };
   /** @param {TournamentView} view */
   const tabs = (view) => {
-    const { format, cut } = settingsOf(view);
+    const settings = settingsOf(view);
     const panels = {
       Pairings: () => pairings.draw(user),
       Standings: () => standings(user),
-      ...(cut || format === "knockout" ? { Bracket: () => bracket(user) } : {}),
+      ...(settings.cut || isKnockout(settings) ? { Bracket: () => bracket(user) } : {}),
       Entrants: () => entrants.draw(user),
       Disputes: () => disputes(user),
     };
@@ -67,6 +68,7 @@ export async function showTournament(session, log) {
     ${live.view.is_paused ? html`<p class="proclamation" role="status">${icon("pause")} The organiser has paused every table.</p>` : nothing}
     ${live.view.outcome ? html`<p class="soft">The log is sealed. <b>Download</b> has the results, with the archive of every battle.</p>` : nothing}
     ${live.view.is_closing ? html`<p role="status">Every result is in, and they become final when the time for disputes is up. ${forecast(live.view)}</p>` : nothing}
+    ${live.view.outcome ? nothing : startNotice(live.view)}
     ${callsForReferee(user)}${officialPanel(user, showLatestRound)}${entrantPanel(user)}${tabs(live.view)}`;
   page.show(
     () => (codes ? slips(live, codes, () => history.back()) : page.frame(top(user), body())),
@@ -94,5 +96,5 @@ function stage(view) {
   const round = latestRound(view);
   if (view.outcome) return round ? "Finished" : "Called off";
   if (!round) return view.status === "open" ? "Not started" : "Started";
-  return roundName(round) + (round.format === "knockout" ? "" : ` of ${view.planned_rounds}`);
+  return roundName(round) + (isKnockout(round) ? "" : ` of ${view.planned_rounds}`);
 }

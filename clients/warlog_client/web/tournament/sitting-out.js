@@ -2,7 +2,7 @@
 
 import { askWhy, reasonField } from "web/hosted/reason.js";
 import { settingsOf } from "web/tournament/settings.js";
-import { isOut, roundsBegun } from "web/tournament/view.js";
+import { isKnockout, isOut, roundsBegun } from "web/tournament/view.js";
 import { attempt } from "web/ui/dialogs.js";
 import { bound, numberField, tick } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
@@ -21,7 +21,7 @@ const lastRound = (view) => view.planned_rounds || view.settings.rounds || undef
 
 /** @param {TournamentView} view @param {Entrant} entrant @param {Sender} role */
 export const maySitOut = (view, entrant, role) =>
-  settingsOf(view).format !== "knockout" &&
+  !isKnockout(settingsOf(view)) &&
   !isOut(entrant) &&
   (role === "organiser" || roundsBegun(view) < (lastRound(view) ?? Infinity));
 

@@ -1,8 +1,8 @@
 import { scoring, settingsOf } from "web/tournament/settings.js";
 import { TIEBREAKS } from "web/tournament/tiebreaks.js";
-import { PRESENCE } from "web/tournament/view.js";
+import { isKnockout, PRESENCE, SIDES } from "web/tournament/view.js";
 import { playerName } from "web/ui/names.js";
-import { signed } from "web/ui/words.js";
+import { capitalised, signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @param {TournamentUser} user */
@@ -11,21 +11,23 @@ export function standings({ live: { view }, entrant: own }) {
     return html`<p class="nothing-yet">The standings come with the first round.</p>`;
   }
   const settings = settingsOf(view);
-  const tiebreaks = settings.format === "knockout" ? [] : settings.tiebreaks;
-  const isCutAhead = !Object.values(view.rounds).some(({ format }) => format === "knockout");
+  const tiebreaks = isKnockout(settings) ? [] : settings.tiebreaks;
+  const isCutAhead = !Object.values(view.rounds).some(isKnockout);
   const contenders = view.standings.filter(
     (one) => one.rank && view.entrants[one.entrant].status === "ready",
   );
   const lastIn = isCutAhead && !view.outcome ? contenders[settings.cut - 1] : undefined;
+  const isOver = view.outcome || view.next === "finish";
   /** @param {Standing} standing */
   const row = (standing) => {
-    const { rank, entrant, points, wins, draws, losses, byes, mu, sigma } = standing;
+    const { rank, entrant, points, wins, draws, losses, byes, mu, sigma, side } = standing;
     const { club, status, adjustment, sit_outs: sitOuts } = view.entrants[entrant];
     return html`
       <tr class="${entrant === own?.number ? "mine" : ""} ${standing === lastIn ? "cut" : ""}">
         <td class="figure">${rank ?? "–"}</td>
         <th scope="row">${playerName(view.entrants[entrant])} <small><bdi>${club}</bdi></small>
           ${status === "ready" ? nothing : html`<span class="pill presence ${status}">${PRESENCE[status]}</span>`}
+          ${side && side !== "out" && !isOver ? html`<span class="pill">${capitalised(SIDES[side])}</span>` : nothing}
           ${adjustment ? html`<span class="pill by-hand">${signed(adjustment)} by hand</span>` : nothing}
           ${sitOuts.map(({ round, as_draw: asDraw }) => html`<span class="pill">Sits out round ${round}${asDraw ? ", as a draw" : ""}</span>`)}
         </th>

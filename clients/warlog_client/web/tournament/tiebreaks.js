@@ -5,5 +5,6 @@ export const TIEBREAKS = {
   buchholz: "Buchholz",
   sonneborn_berger: "Sonneborn-Berger",
   head_to_head: "Head to head",
+  game_difference: "Game difference",
   margin: "Margin",
 };

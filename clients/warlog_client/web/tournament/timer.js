@@ -4,6 +4,12 @@ import { html, nothing } from "web/vendor/libraries.js";
 
 /** @param {TournamentUser["live"]} live */
 export function roundTimer({ view, session }) {
+  const start = view.starts_at;
+  if (start) {
+    const reading = { left: () => start - session.now, isRunning: true, full: 0 };
+    return html`
+      <div class="round-timer">${clockFace("Time until the start", reading)}<small>until the start</small></div>`;
+  }
   if (!view.timer || (view.next && !view.is_closing)) return nothing;
   const { at, limit, is_running: isRunning } = view.timer;
   if (typeof limit !== "number") {

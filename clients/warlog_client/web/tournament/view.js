@@ -1,4 +1,5 @@
 // What can be read from a tournament's view.
+import { KNOCKOUTS } from "web/tournament/settings.js";
 import { playerName } from "web/ui/names.js";
 
 /** @type {Record<number, string>} */
@@ -20,6 +21,15 @@ export const PRESENCE = {
   disqualified: "Disqualified",
 };
 
+export const SIDES = {
+  winners: "winners' bracket",
+  losers: "losers' bracket",
+  final: "grand final",
+};
+
+/** @param {{format: Format}} roundOrSettings */
+export const isKnockout = ({ format }) => format in KNOCKOUTS;
+
 /** Only the organiser can take them back. @param {Entrant} entrant */
 export const isOut = ({ status }) => status === "withdrawn" || status === "disqualified";
 
@@ -33,7 +43,7 @@ export const sitsOut = (entrant, round) => entrant.sit_outs.find((one) => one.ro
 /** @param {TournamentView} view @returns {Round | undefined} */
 export const latestRound = (view) => Object.values(view.rounds).at(-1);
 
-/** By table. A drawn game comes before its replay. @param {TournamentView} view @param {Round} [round] */
+/** By table. A table's games come in order. @param {TournamentView} view @param {Round} [round] */
 export const matchesIn = (view, round) =>
   Object.values(view.matches)
     .filter((match) => match.round === round?.number && !match.is_void)
@@ -41,6 +51,30 @@ export const matchesIn = (view, round) =>
 
 /** @param {TournamentMatch} match */
 export const playersIn = ({ first, second }) => (second ? [first, second] : [first]);
+
+/** A best-of-three's games as far as this one, or else this match alone.
+ * @param {TournamentView} view @param {TournamentMatch} match @returns {TournamentMatch[]} */
+export function gamesAt(view, match) {
+  const before = view.matches[match.follows ?? 0];
+  return before ? [...gamesAt(view, before), match] : [match];
+}
+
+/** A best-of-three's is with its last game. @param {TournamentMatch} match @returns {Result | null | undefined} */
+export const resultOf = ({ game, overall, result }) => (game ? overall : result);
+
+/** Their score, if there are any, or the games that they have won in a best-of-three.
+ * @param {TournamentView} view @param {TournamentMatch} match @param {number} entrant */
+export function figureOf(view, match, entrant) {
+  const [{ game, overall, result }, seat] = [match, Number(entrant !== match.first)];
+  if (!game) return result?.scores.some(Boolean) ? result.scores[seat] : undefined;
+  if (overall) return overall.games[seat];
+  const games = gamesAt(view, match).filter((one) => one.result);
+  return games.length ? games.filter((one) => winnerOf(one) === entrant).length : undefined;
+}
+
+/** Its place in a double-elimination bracket. @param {TournamentView} view @param {TournamentMatch} match */
+export const tieOf = (view, { round, table }) =>
+  view.bracket?.find((tie) => tie.step === view.rounds[round].step && tie.table === table);
 
 /** In the latest round. @param {TournamentView} view @param {number} entrant */
 export const matchOf = (view, entrant) =>
@@ -68,19 +102,21 @@ export const roundName = ({ format, number, tables }) =>
   format === "knockout" ? knockoutName(tables.length) : `Round ${number}`;
 
 /** @param {TournamentMatch} match */
-export const placeOf = ({ round, table }) => `round ${round}, table ${table}`;
+export const placeOf = ({ round, table, game }) =>
+  `round ${round}, table ${table}${game ? `, game ${game}` : ""}`;
 
 /** @param {Result} result */
 export const isByHand = ({ source }) => ["entered", "awarded", "corrected"].includes(source);
 
-/** @param {TournamentMatch} match */
-export const winnerOf = ({ first, second, result }) =>
-  result?.through ?? { first, second, draw: null, neither: null }[result?.winner ?? "neither"];
+/** @param {TournamentMatch} match @param {Result | null} [result] by default, that of its one game */
+export const winnerOf = (match, result = match.result) =>
+  result?.through ?? { ...match, draw: null, neither: null }[result?.winner ?? "neither"];
 
-/** Of a drawn knockout game: who goes through, and why.
+/** Of a drawn knockout match: who goes through, and why.
  * @param {TournamentView} view @param {TournamentMatch} match */
-export function afterDraw(view, { round, result, through_by: by }) {
-  if (result?.winner !== "draw" || view.rounds[round].format !== "knockout") return "";
+export function afterDraw(view, match) {
+  const [result, by] = [resultOf(match), match.through_by];
+  if (result?.winner !== "draw" || !isKnockout(view.rounds[match.round])) return "";
   return by && result.through
     ? `${view.entrants[result.through].name} goes through ${THROUGH_BY[by]}.`
     : "It is played again.";

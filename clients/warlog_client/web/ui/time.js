@@ -30,3 +30,15 @@ export function duration(seconds) {
   );
   return parts.filter(Boolean).join(" ") || "0 seconds";
 }
+
+/** In this browser's zone, which it names. @param {number} time */
+export const dayAndTime = (time) =>
+  new Date(time).toLocaleString(undefined, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });

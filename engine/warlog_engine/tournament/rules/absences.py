@@ -3,7 +3,7 @@
 from warlog_engine.text.strings import counted
 from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.context import Context
-from warlog_engine.tournament.rules import results
+from warlog_engine.tournament.rules import matches
 from warlog_engine.tournament.settings import MAX_ROUND_ROBIN, MAX_ROUNDS
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import OUT, Entrant, Leave, Presence
@@ -32,14 +32,14 @@ def _take_out(context: Context, entrant: Entrant, status: Presence) -> None:
     context.emit(events.StatusSet(entrant.number, status))
     match = context.state.match_of(entrant.number)
     if match and match.result is None and not context.state.draft:
-        results.walk_over(context, match, is_by_hand=context.is_official)
+        matches.walk_over(context, match, is_by_hand=context.is_official)
 
 
 def _check_round(state: Tournament, round: int) -> None:
     settings = state.settings
     most = MAX_ROUNDS if settings.format == "swiss" else MAX_ROUND_ROBIN - 1
     planned = state.planned_rounds or settings.rounds or most
-    if settings.format == "knockout" or (settings.cut and round > planned):
+    if settings.is_knockout or (settings.cut and round > planned):
         raise Refused("wrong_phase", "Nobody can sit out a round of a knockout: withdraw instead.")
     if round > planned:
         raise Refused("unknown_round", f"This tournament has at most {counted(planned, 'round')}.")

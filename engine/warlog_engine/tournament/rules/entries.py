@@ -22,7 +22,7 @@ def _check_late(state: Tournament, newcomers: int) -> None:
     latest = state.round
     if latest is None or latest.format == "swiss" or not newcomers:
         return
-    if latest.format == "knockout":
+    if latest.is_knockout:
         raise Refused("too_late", "The knockout is drawn, so nobody can join it.")
     if not state.begun:
         return

@@ -1,130 +1,23 @@
 """Results: from a battle, from an official's hand, or for want of a player. And disputes."""
 
-from msgspec.structs import replace
-
 from warlog_engine.decider.deliveries import (
     ReportArrival,
     ReportDispute,
     ReportEnd,
     ReportLost,
-    log_id,
 )
 from warlog_engine.hosting.commands import RaiseDispute
-from warlog_engine.hosting.roles import ORGANISER, official
+from warlog_engine.hosting.roles import official
 from warlog_engine.table.model import DISPUTES_A_SEAT
 from warlog_engine.table.refereeing import check_dispute
 from warlog_engine.terms import Dispute, Ruling
 from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.context import Context
+from warlog_engine.tournament.rules import matches, series
+from warlog_engine.tournament.rules.matches import SEATS
 from warlog_engine.tournament.state import Fixture, Tournament
-from warlog_engine.tournament.view import Match, Result, Round, Source, Winner
+from warlog_engine.tournament.view import Match, Result, Source, Winner
 from warlog_engine.vocabulary import Refused, accepted
-
-_SEATS: tuple[Winner, Winner] = ("first", "second")
-_MOST_REPLAYS = 2
-
-
-def add_match(
-    context: Context, table: int, first: int, second: int | None, *, is_by_hand: bool = False
-) -> None:
-    state, number = context.state, len(context.state.matches) + 1
-    context.emit(events.Paired(number, table, first, second, is_by_hand))
-    if state.rounds[-1].phase == "playing":
-        open_match(context, state.matches[number])
-
-
-def undraw(context: Context, draft: Round, *, is_outdated: bool = False) -> None:
-    for match in context.state.matches_of(draft):
-        context.emit(events.Voided(match.number))
-    context.emit(events.Undrawn(draft.number, is_outdated))
-
-
-def _is_present(state: Tournament, match: Match, entrant: int) -> bool:
-    one = state.entrants[entrant]
-    return one.status == "ready" and (match.second is None or not _sits_out(state, match, entrant))
-
-
-def _sits_out(state: Tournament, match: Match, entrant: int) -> bool:
-    is_round_robin = state.rounds[match.round - 1].format == "round_robin"
-    return is_round_robin and state.entrants[entrant].sit_out(match.round) is not None
-
-
-def open_match(context: Context, match: Match) -> None:
-    state = context.state
-    if not all(_is_present(state, match, one) for one in match.players):
-        walk_over(context, match)
-    elif match.second is None:
-        _decide(context, match, Result("first", "bye", False, (0, 0), "A bye"))
-    elif state.settings.online:
-        context.emit(events.Opened(match.number, log_id(f"{state.log}/match/{match.number}")))
-
-
-def walk_over(context: Context, match: Match, *, is_by_hand: bool = False) -> None:
-    present = [_is_present(context.state, match, one) for one in match.players]
-    winner = _SEATS[present.index(True)] if True in present else "neither"
-    result = Result(winner, "withdrawal", False, (0, 0), "A player is out")
-    if is_by_hand:
-        result = replace(result, source="awarded", reason=context.reason)
-    elif any(_sits_out(context.state, match, one) for one in match.players):
-        result = replace(result, source="sit_out", reason="A player sits out")
-    _decide(context, match, result)
-
-
-def _decide(context: Context, match: Match, result: Result) -> None:
-    state = context.state
-    if state.rounds[match.round - 1].format != "knockout":
-        context.emit(events.Decided(match.number, result))
-        return
-    if state.draft and _could_change_next_round(state, match, result):
-        undraw(context, state.draft, is_outdated=True)
-    through = _goes_through(state, match, result)
-    if result.winner == "draw" and through is None and state.settings.drawn_knockout == "dice":
-        context.log_cause()
-        through = match.players[
-            context.play.roll([("toss", 1)], "toss", ORGANISER, sides=2).result - 1
-        ]
-    context.emit(events.Decided(match.number, replace(result, through=through)))
-    if result.winner == "draw" and through is None and match.second is not None:
-        add_match(context, match.table, match.second, match.first)
-
-
-def _could_change_next_round(state: Tournament, match: Match, result: Result) -> bool:
-    through, before = _goes_through(state, match, result), match.result and match.result.through
-    return through != before or (through is None and result.winner == "draw")
-
-
-def _goes_through(state: Tournament, match: Match, result: Result) -> int | None:
-    """Of a draw, None if it is yet to be tossed for or replayed."""
-    rule, (ours, theirs) = state.settings.drawn_knockout, result.scores
-    if result.winner != "draw":
-        return match.entrant_for(result.winner)
-    if rule == "dice" or (rule == "replay" and _replays(state, match) < _MOST_REPLAYS):
-        return state.broken_draws.get(match.number)
-    if rule != "seed" and ours != theirs:
-        return match.first if ours > theirs else match.second
-    return min(match.players, key=state.seeds.index)
-
-
-def _replays(state: Tournament, match: Match) -> int:
-    earlier = (one for one in state.matches.values() if one.number < match.number)
-    return sum(
-        (one.round, one.table, one.is_void) == (match.round, match.table, False) for one in earlier
-    )
-
-
-def _mark_absent(context: Context, match: Match, absent: list[int]) -> None:
-    """A no-show is paired no more until they check in again, or the result is corrected."""
-    state = context.state
-    later = [one for round in state.begun[match.round :] for one in state.matches_of(round)]
-    came = {
-        n for m in later if not (m.result and m.result.source == "withdrawal") for n in m.players
-    }
-    for entrant in match.players:
-        status = state.entrants[entrant].status
-        if status == "ready" and entrant in absent and match.round == len(state.begun):
-            context.emit(events.StatusSet(entrant, "absent"))
-        elif status == "absent" and entrant not in absent and entrant not in came:
-            context.emit(events.StatusSet(entrant, "ready"))
 
 
 def _unsealed(state: Tournament, number: int) -> Fixture:
@@ -150,28 +43,35 @@ def report_end(context: Context, report: ReportEnd) -> None:
     if match.result is not None or match.is_void:
         return
     winner: Winner = "neither" if report.reason in ("abandoned", "closed") else "draw"
-    winner = winner if report.winner is None else _SEATS[bool(report.winner)]
+    winner = winner if report.winner is None else SEATS[bool(report.winner)]
     source: Source = "awarded" if report.reason in ("awarded", "closed") else "battle"
-    is_played = report.is_played or winner == "draw"
-    if not is_played and report.reason in ("no_show", "abandoned"):
-        _mark_absent(context, match, [one for one in match.players if one not in match.arrived])
+    is_missed = report.reason in ("no_show", "abandoned")
+    # An unplayed game forfeits a whole best-of-three, which an early concession or award must not.
+    is_one_game = match.game is not None and winner in SEATS and not is_missed
+    is_played = report.is_played or winner == "draw" or is_one_game
+    if not is_played and is_missed:
+        matches.mark_absent(
+            context, match, [one for one in match.players if one not in match.arrived]
+        )
     reason = report.reason.replace("_", " ").capitalize()
-    _decide(context, match, Result(winner, source, is_played, report.scores, reason))
+    matches.decide(context, match, Result(winner, source, is_played, report.scores, reason))
 
 
-def _check_open_to_results(context: Context, match: Match, result: Result) -> None:
+def _check_open_to_results(
+    context: Context, match: Match, result: Result, games: tuple[int, int] | None = None
+) -> None:
     state = context.state
     if match.is_void or match.second is None:
-        raise Refused("wrong_phase", "That match is a bye, or was paired again.")
+        raise Refused("wrong_phase", "That match is a bye, or was taken back.")
     round = state.rounds[match.round - 1]
     if round.phase != "playing":
         raise Refused("wrong_phase", f"Round {round.number} has not begun.")
-    if match.number not in round.tables:
+    if match.number not in round.tables and not match.game:
         raise Refused(
             "too_late", f"Match {match.number} was drawn and replayed; correct the replay."
         )
-    is_past = round.format == "knockout" and round.number < len(state.begun)
-    if is_past and _could_change_next_round(state, match, result):
+    is_past = round.is_knockout and round.number < len(state.begun)
+    if is_past and matches.could_change_next_round(context, match, result, games):
         raise Refused(
             "too_late", "That could change who went through, and the next round has begun."
         )
@@ -193,11 +93,38 @@ def _check_scores(state: Tournament, match: Match, result: Result) -> None:
         )
 
 
+def _check_games(state: Tournament, match: Match, command: commands.EnterResult) -> None:
+    """Of a result that is entered for a whole best-of-three."""
+    if command.games is None:
+        return
+    if not match.game or command.no_show:
+        raise Refused("malformed", "Only a best-of-three that was played has a count of games.")
+    (first, second), best_of = command.games, state.rounds[match.round - 1].best_of
+    ahead = "first" if first > second else "second" if second > first else None
+    is_too_many = max(first, second) > series.to_win(best_of) or first + second > best_of
+    if is_too_many or ahead != (command.winner if command.winner in SEATS else None):
+        raise Refused(
+            "malformed",
+            "Those games do not fit that result. A best-of-three is won 2-0, 2-1 or 1-0, "
+            "and is otherwise 1-1 or 0-0.",
+        )
+    earlier = state.games_of(match)[: match.game - 1]
+    winners = [one.entrant_for(one.result.winner) for one in earlier if one.result]
+    for entrant, wins in zip(match.players, command.games, strict=True):
+        if winners.count(entrant) > wins:
+            raise Refused(
+                "malformed",
+                f"Those games leave out one that was won by {state.name(entrant)}. "
+                "Count it, or correct that game first.",
+            )
+
+
 def enter_result(context: Context, command: commands.EnterResult) -> None:
     match, is_correction = context.match(command.match), isinstance(command, commands.Correct)
     source: Source = "corrected" if is_correction else "entered"
     result = Result(command.winner, source, not command.no_show, command.scores, context.reason)
-    _check_open_to_results(context, match, result)
+    _check_games(context.state, match, command)
+    _check_open_to_results(context, match, result, command.games)
     if is_correction and match.result is None:
         raise Refused("no_result", "That match has no result to correct; enter one.")
     if match.result is not None and not is_correction:
@@ -212,8 +139,8 @@ def enter_result(context: Context, command: commands.EnterResult) -> None:
         )
     if not command.despite_scores:
         _check_scores(context.state, match, result)
-    _mark_absent(context, match, losers if command.no_show else [])
-    _decide(context, match, result)
+    matches.mark_absent(context, match, losers if command.no_show else [])
+    matches.decide(context, match, result, command.games)
 
 
 def adjust(context: Context, command: commands.Adjust) -> None:
@@ -275,8 +202,8 @@ def rule(context: Context, command: commands.Rule) -> None:
     if award is not None:
         losers = [one for one in match.players if one != match.entrant_for(award.winner)]
         absent = [one for one in losers if state.entrants[one].status == "absent"]
-        _mark_absent(context, match, [] if award.is_played else absent)
-        _decide(context, match, award)
+        matches.mark_absent(context, match, [] if award.is_played else absent)
+        matches.decide(context, match, award)
 
 
 def _award(match: Match, winner: Winner, reason: str) -> Result:

@@ -2,9 +2,9 @@
 
 from warlog_engine.terms import Clocks
 from warlog_engine.text.strings import counted
-from warlog_engine.tournament import commands, events, standings
+from warlog_engine.tournament import brackets, commands, events, standings
 from warlog_engine.tournament.context import Context
-from warlog_engine.tournament.rules import results
+from warlog_engine.tournament.rules import matches
 from warlog_engine.tournament.rules.pairing import draws
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round, Step
@@ -48,6 +48,8 @@ def carry_on(context: Context) -> None:
     is_corrected = any(isinstance(event, events.Decided) for event in context.play.public)
     if state.is_closing and (is_corrected or next_step(state) != "finish"):
         context.emit(events.Closing())
+    if state.is_starting and next_step(state) == "begin":
+        _begin(context)
     while state.settings.automatic and state.rounds and not state.summary.is_paused:
         if state.is_closing or (step := next_step(state)) is None:
             break
@@ -69,7 +71,7 @@ def _await_disputes(context: Context) -> None:
         context.emit(events.Closed())
 
 
-def pair(context: Context, _: commands.Pair) -> None:
+def pair(context: Context, _: commands.Pair | commands.Start) -> None:
     state, latest = context.state, context.state.round
     if latest is not None and latest.phase != "playing":
         raise Refused(
@@ -106,7 +108,7 @@ def pair_by_hand(context: Context, command: commands.PairByHand) -> None:
     left = [
         n for match in broken for n in match.players if n not in (command.first, command.second)
     ]
-    _check_by_hand(latest, found, broken, left)
+    _check_by_hand(state, latest, found, broken, left)
     if latest.format == "swiss":
         left = [number for number in left if state.entrants[number].status == "ready"]
     free = [at for at, match in enumerate((*latest.tables, None), 1) if match is None]
@@ -116,24 +118,32 @@ def pair_by_hand(context: Context, command: commands.PairByHand) -> None:
     for entrant in chosen:
         if entrant.sit_out(latest.number):
             context.emit(events.SitOutCancelled(entrant.number, latest.number))
-    results.add_match(context, tables[0], command.first, command.second, is_by_hand=True)
+    matches.add_match(context, tables[0], command.first, command.second, is_by_hand=True)
     if left:
-        results.add_match(context, tables[1], left[0], left[1] if left[1:] else None)
+        matches.add_match(context, tables[1], left[0], left[1] if left[1:] else None)
 
 
 def _check_by_hand(
-    round: Round, found: list[Match | None], broken: list[Match], left: list[int]
+    state: Tournament, round: Round, found: list[Match | None], broken: list[Match], left: list[int]
 ) -> None:
     for match in broken:
-        if match.result is not None and match.result.is_played:
+        if match.follows or (match.result is not None and match.result.is_played):
             raise Refused("too_late", f"Table {match.table} has been played; correct its result.")
     if round.format == "round_robin" and (None in found or len(broken) > 1 or left):
         raise Refused(
             "illegal_pairing", "In a round robin, only the seats at a table can be changed."
         )
-    if round.format == "knockout" and (None in found or len(broken) != 1 + bool(left)):
+    if round.is_knockout and (None in found or len(broken) != 1 + bool(left)):
         raise Refused(
             "illegal_pairing", "In a knockout, two who are in the round can change places."
+        )
+    tables = [match.table for match in broken]
+    if (
+        len({t.side for t in brackets.ties(state) if t.step == round.step and t.table in tables})
+        > 1
+    ):
+        raise Refused(
+            "illegal_pairing", "Nobody can move between the winners' and losers' brackets."
         )
 
 
@@ -141,7 +151,7 @@ def unpair(context: Context, _: commands.Unpair) -> None:
     latest = context.state.round
     if latest is None or latest.phase == "playing":
         raise Refused("wrong_phase", "Only a round that has not begun can be unpaired.")
-    results.undraw(context, latest)
+    matches.undraw(context, latest)
 
 
 def begin(context: Context, _: commands.Begin) -> None:
@@ -165,7 +175,7 @@ def _begin(context: Context) -> None:
     if limit := state.settings.clock.limit:
         context.emit(events.TimerSet(Clocks(context.play.now, True, (), (), 1000 * limit)))
     for match in state.matches_of(state.round):
-        results.open_match(context, match)
+        matches.open_match(context, match)
 
 
 def set_rounds(context: Context, command: commands.SetRounds) -> None:
@@ -189,5 +199,5 @@ def finish(context: Context, command: commands.Finish) -> None:
             "other_winner", f"As the standings are, the tournament would be won by {who}."
         )
     if state.draft:
-        results.undraw(context, state.draft)
+        matches.undraw(context, state.draft)
     context.emit(events.Closed())

@@ -25,6 +25,9 @@ def call_time(context: Context, _: commands.CallTime) -> None:
 
 
 def credit(context: Context, command: Resumed) -> None:
+    if context.state.summary.starts_at is not None:
+        # A set start is a time of day, which an earlier outage does not move.
+        return
     if (timer := context.state.timer) is None:
         raise Refused("no_clock", "No timer is running.")
     context.emit(Credited(min(command.milliseconds, context.play.now - timer.at)))

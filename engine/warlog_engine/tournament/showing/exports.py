@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import json
 
 from warlog_engine.text import spreadsheets
-from warlog_engine.tournament.view import BY_HAND, TournamentView
+from warlog_engine.tournament.view import BY_HAND, Match, TournamentView
 from warlog_engine.vocabulary import Json
 
 _STANDINGS = ("rank", "name", "club", "status", "points", "wins", "draws", "losses", "byes")
@@ -13,6 +13,7 @@ _MATCHES = (
     *("match", "round", "table", "first", "second", "winner", "first_score", "second_score"),
     *("played", "source", "by_hand", "reason", "through", "battle", "hash"),
 )
+_SERIES = ("game", "match_winner", "first_games", "second_games", "ended_by")
 
 
 def standings(view: TournamentView) -> list[Json]:
@@ -36,18 +37,30 @@ def standings(view: TournamentView) -> list[Json]:
     return rows
 
 
+def _series(game: Match) -> Json:
+    """Its last game has the result of a best-of-three."""
+    overall = game.overall
+    told = (overall.winner, *overall.games, overall.ended_by) if overall else (None,) * 4
+    return dict(zip(_SERIES, (game.game, *told), strict=True))
+
+
 def matches(view: TournamentView) -> list[Json]:
-    rows = []
+    rows, has_series = [], any(round.best_of > 1 for round in view.rounds.values())
+    ties = {round.number: view.ties_of(round) for round in view.rounds.values()}
     for match in sorted(view.matches.values(), key=lambda one: (one.round, one.table, one.number)):
         if match.is_void:
             continue
         told: tuple[object, ...] = (None,) * 8
         if (result := match.result) is not None:
             how = (result.is_played, result.source, result.source in BY_HAND, result.reason)
-            told = (result.winner, *result.scores, *how, view.name(result.through))
+            told = (result.winner, *result.scores, *how, view.name(match.through))
         who = (view.name(match.first), view.name(match.second))
         values = (match.number, match.round, match.table, *who, *told, match.battle, match.hash)
-        rows.append(dict(zip(_MATCHES, values, strict=True)))
+        row: Json = dict(zip(_MATCHES, values, strict=True))
+        if view.bracket:
+            tie = ties[match.round].get(match.table)
+            row |= {"bracket": tie and tie.side, "stage": tie and tie.name}
+        rows.append(row | _series(match) if has_series else row)
     return rows
 
 

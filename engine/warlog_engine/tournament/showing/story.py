@@ -1,5 +1,7 @@
 """A tournament's events in words. Every line opens with ours, so a name cannot pass for one."""
 
+from datetime import UTC, datetime
+
 from warlog_engine.hosting import roles
 from warlog_engine.hosting.state import Claimed, Reissued
 from warlog_engine.hosting.view import DICE_SEALED
@@ -7,7 +9,7 @@ from warlog_engine.table.story import VERDICTS, downtime
 from warlog_engine.text.strings import counted, duration
 from warlog_engine.tournament import events
 from warlog_engine.tournament.state import Tournament
-from warlog_engine.tournament.view import THROUGH_BY, Match, Result
+from warlog_engine.tournament.view import MISSES, THROUGH_BY, Match, Overall, Result
 from warlog_engine.vocabulary import Credited, DiceFixed, Event, Rolled
 
 PURPOSES = {
@@ -48,8 +50,20 @@ def result_words(state: Tournament, match: Match, result: Result) -> str:
     return f"{told} ({how}{result.reason})"
 
 
-def place(match: Match) -> str:
-    return f"round {match.round}, table {match.table}"
+def _overall_words(state: Tournament, match: Match, overall: Overall) -> str:
+    winner = match.entrant_for(overall.winner)
+    told = (
+        "drawn"
+        if overall.winner == "draw"
+        else f"won by {state.name(winner) if winner else 'nobody'}"
+    )
+    return f"The match at round {match.round}, table {match.table} is {told}, {overall.tally}."
+
+
+def _through(state: Tournament, match: Match, result: Result) -> str:
+    if not (result.through and match.through_by):
+        return ""
+    return f" Through, {THROUGH_BY[match.through_by]}: {state.name(result.through)}."
 
 
 def line(state: Tournament, event: Event) -> str:
@@ -89,30 +103,32 @@ def _entrant_line(state: Tournament, event: Event) -> str:
 
 def _match_line(state: Tournament, event: Event) -> str:
     match event:
-        case events.Paired(_, table, first, second):
+        case events.Paired(number, table, first, second):
+            game = f", game {state.matches[number].game}" * bool(event.follows)
             against = "has a bye" if second is None else f"against {state.name(second)}"
-            return f"Table {table}: {state.name(first)} {against}."
+            return f"Table {table}{game}: {state.name(first)} {against}."
         case events.Lost(number):
-            where = place(state.matches[number])
+            where = state.matches[number].place
             return f"The battle at {where} is damaged or could not be opened, and is given up."
         case events.Voided(number):
-            return f"The pairing at {place(state.matches[number])} is taken back."
+            return f"The pairing at {state.matches[number].place} is taken back."
         case events.Decided(number, result):
             match = state.matches[number]
-            told = f"Result at {place(match)}: {result_words(state, match, result)}."
-            if result.through and match.through_by:
-                told += f" Through, {THROUGH_BY[match.through_by]}: {state.name(result.through)}."
-            return told
+            told = f"Result at {match.place}: {result_words(state, match, result)}."
+            return told + _through(state, match, result)
+        case events.Settled(number, overall):
+            match = state.matches[number]
+            return _overall_words(state, match, overall) + _through(state, match, overall)
         case events.Disputed(case, number, dispute):
             match = state.matches[number]
             who = state.name(match.players[dispute.seat])
-            where = f"{dispute.subject} at {place(match)}"
+            where = f"{dispute.subject} at {match.place}"
             return f"Dispute {case}, of {where}, by {who}: {dispute.reason}"
         case events.Judged(case, ruling):
             verdict = VERDICTS[ruling.verdict]
             return f"Ruling on dispute {case} ({verdict}) by {ruling.by}: {ruling.reason}"
         case events.TimeGiven(seconds, number):
-            whom = "every clock" if number is None else place(state.matches[number])
+            whom = "every clock" if number is None else state.matches[number].place
             return f"Time given to {whom}: {duration(seconds)}."
     return ""
 
@@ -127,6 +143,15 @@ def _other_line(state: Tournament, event: Event) -> str:
             faces = " ".join(map(str, event.faces[:_FACES_SHOWN]))
             more = " …" * (len(event.faces) > _FACES_SHOWN)
             return f"Roll {event.number}, {PURPOSES[event.purpose]}: {faces}{more}."
+        case events.StartSet(at, is_put_off):
+            if at is None:
+                return "The set start is cancelled, so the organiser will start the tournament."
+            told = "could not be kept, and is put off to" if is_put_off else "is set for"
+            return f"The start {told} {datetime.fromtimestamp(at // 1000, UTC):%Y-%m-%d %H:%M} UTC."
+        case events.StartMissed(miss):
+            return MISSES[miss]
+        case events.Started():
+            return "The set start has come."
         case events.Planned(rounds):
             return f"There will be {counted(rounds, 'round')}" + (
                 f", and a cut to {state.settings.cut}." if state.settings.cut else "."

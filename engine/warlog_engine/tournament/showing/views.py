@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from warlog_engine.hosting.view import by_text, story_line
-from warlog_engine.tournament import events
+from warlog_engine.tournament import brackets, events
 from warlog_engine.tournament.rules.rounds import next_step
 from warlog_engine.tournament.showing import story
 from warlog_engine.tournament.standings import counted_rounds, leader, standings
@@ -29,6 +29,8 @@ def _progress(state: Tournament) -> Json:
         "timer": state.timer,
         "outcome": state.summary.outcome,
         "is_closing": state.is_closing,
+        "starts_at": state.summary.starts_at,
+        "missed_start": state.missed_start,
     }
 
 
@@ -43,6 +45,7 @@ def view(state: Tournament) -> TournamentView:
         cases=by_text(state.cases),
         standings=standings(state),
         leader=leader(state),
+        bracket=brackets.ties(state),
         **_progress(state),
     )
 
@@ -61,9 +64,13 @@ def present(state: Tournament, record: Sequence[Event]) -> Presentation:
 
 def _moves_standings(state: Tournament, event: Event) -> bool:
     if isinstance(event, events.Decided):
-        return state.matches[event.match].round <= len(counted_rounds(state))
+        # A correction may leave a best-of-three undecided, and so its round no longer whole.
+        is_counted = state.matches[event.match].round <= len(counted_rounds(state))
+        return is_counted or event.result.source in ("corrected", "awarded")
+    if isinstance(event, events.Paired) and event.follows:
+        return False
     if isinstance(event, events.StatusSet):
-        is_knockout = state.round is not None and state.round.format == "knockout"
+        is_knockout = state.round is not None and state.round.is_knockout
         return is_knockout or event.status == "disqualified"
     if isinstance(event, events.SitOutSet):
         return event.leave.round <= len(state.begun)
@@ -81,7 +88,11 @@ def _patch(state: Tournament, event: Event, out: Presentation) -> None:
     for name, section, things in sections:
         if (number := getattr(named, name, None)) is not None:
             out.put(section, str(number), things[number])
+    if isinstance(event, events.Seeded):
+        out.patch["bracket"] = brackets.ties(state)
     if isinstance(event, events.Decided):
+        for game in state.games_of(state.matches[event.match]):
+            out.put("matches", str(game.number), game)
         for number, case in state.cases.items():
             if case.match == event.match:
                 out.put("cases", str(number), case)

@@ -1,16 +1,16 @@
 """Drawing a round, and drawing it again if what it rests on changes before it begins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import groupby
 from typing import Any
 
 from warlog_engine.text.names import same
 from warlog_engine.text.placeholders import as_typed
-from warlog_engine.tournament import commands, events, standings
+from warlog_engine.tournament import brackets, commands, events, standings
 from warlog_engine.tournament.context import Context
-from warlog_engine.tournament.rules import results
+from warlog_engine.tournament.rules import matches
 from warlog_engine.tournament.rules.pairing import schedules, swiss
-from warlog_engine.tournament.settings import Format
+from warlog_engine.tournament.settings import KNOCKOUTS, Format
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.view import Match, Round
 from warlog_engine.vocabulary import Command, Refused
@@ -24,8 +24,7 @@ def _last(state: Tournament) -> Round | None:
 
 
 def _through(state: Tournament, round: Round) -> Places:
-    results = (state.matches[number].result if number else None for number in round.tables)
-    return tuple(result.through if result else None for result in results)
+    return tuple(state.matches[number].through if number else None for number in round.tables)
 
 
 def next_format(state: Tournament) -> Format | None:
@@ -35,17 +34,22 @@ def next_format(state: Tournament) -> Format | None:
         return settings.format
     if last.format == "knockout":
         return "knockout" if len(last.tables) > 1 else None
+    if last.format == "double_elimination":
+        return last.format if brackets.next_round(state) else None
     if last.number < state.planned_rounds:
         return settings.format
-    return "knockout" if settings.cut else None
+    return settings.cut_format if settings.cut else None
 
 
 def _available(state: Tournament) -> list[int]:
     last = _last(state)
-    if last is None or next_format(state) != "knockout":
+    if last is None or next_format(state) not in KNOCKOUTS:
         return state.ready
-    is_cut = last.format != "knockout"
-    qualified = state.took_part(state.begun) if is_cut else _through(state, last)
+    qualified: Container[int | None]
+    if last.format == "double_elimination":
+        qualified = {n for n, one in brackets.progress(state, state.begun).items() if one.feed}
+    else:
+        qualified = _through(state, last) if last.is_knockout else state.took_part(state.begun)
     return [number for number in state.ready if number in qualified]
 
 
@@ -78,17 +82,17 @@ def draw(context: Context, by_hand: Sequence[Match] = ()) -> None:
     if format == "swiss":
         _draw_swiss(context, number, by_hand)
         return
-    field = _circle(context) if format == "round_robin" else _bracket(context)
-    context.emit(events.RoundDrawn(number, format, field))
+    step, field = (0, _circle(context)) if format == "round_robin" else _bracket(context, format)
+    context.emit(events.RoundDrawn(number, format, field, step))
     if format == "round_robin":
         pairs = sorted(schedules.circle_round(field, number - 1), key=lambda pair: None in pair)
     else:
         pairs = list(zip(field[::2], field[1::2], strict=True))
     for table, (one, other) in enumerate(pairs, 1):
         if players := [entrant for entrant in (one, other) if entrant]:
-            if format == "knockout":
+            if format in KNOCKOUTS:
                 players.sort(key=state.seeds.index)
-            results.add_match(context, table, players[0], players[1] if players[1:] else None)
+            matches.add_match(context, table, players[0], players[1] if players[1:] else None)
     context.emit(events.Drafted(number))
 
 
@@ -99,7 +103,7 @@ def _draw_swiss(context: Context, number: int, by_hand: Sequence[Match]) -> None
     context.emit(events.RoundDrawn(number, "swiss", tuple(lots)))
     kept = [match for match in by_hand if match.first in field and match.second in field]
     for table, match in enumerate(kept, 1):
-        results.add_match(context, table, match.first, match.second, is_by_hand=True)
+        matches.add_match(context, table, match.first, match.second, is_by_hand=True)
     if 2 * len(kept) == len(field):
         context.emit(events.Drafted(number))
 
@@ -134,15 +138,22 @@ def _seeding(state: Tournament) -> list[list[int]]:
     return groups
 
 
-def _bracket(context: Context) -> Places:
-    state, last = context.state, _last(context.state)
-    if last is not None and last.format == "knockout":
-        return _through(state, last)
+def _onward(state: Tournament) -> tuple[int, Places] | None:
+    """The next round of a knockout that has begun: its step, and its field."""
+    if (last := _last(state)) is None or not last.is_knockout:
+        return None
+    return (0, _through(state, last)) if last.format == "knockout" else brackets.next_round(state)
+
+
+def _bracket(context: Context, format: Format) -> tuple[int, Places]:
+    state = context.state
+    if onward := _onward(state):
+        return onward
     places = {number: place for place, group in enumerate(_seeding(state)) for number in group}
     drawn = context.draw_lots(sorted(places), "seeding")
     order = sorted(drawn, key=places.__getitem__)[: state.settings.cut or None]
     context.emit(events.Seeded(tuple(order)))
-    return schedules.bracket(order)
+    return int(format == "double_elimination"), schedules.bracket(order)
 
 
 def _histories(state: Tournament, entrants: list[int]) -> list[swiss.Contender]:
@@ -161,11 +172,11 @@ def _histories(state: Tournament, entrants: list[int]) -> list[swiss.Contender]:
                 one.byes += 1
                 continue
             one.met[other] = one.met.get(other, 0) + 1
-            if match.result is not None and match.result.is_played:
-                one.was_first = one.entrant == match.first
+            if (result := match.whole_result) is not None and result.is_played:
+                one.was_first = one.entrant == state.games_of(match)[0].first
                 one.firsts += 1 if one.was_first else -1
-            elif match.result is not None:
-                one.forfeits += match.entrant_for(match.result.winner) == one.entrant
+            elif result is not None:
+                one.forfeits += match.entrant_for(result.winner) == one.entrant
     return list(field.values())
 
 
@@ -197,7 +208,7 @@ def accept_matching(context: Context, command: commands.Matching) -> None:
         raise Refused("illegal_pairing", "Nobody has a bye while someone has had fewer free wins.")
     start = len(state.matches_of(latest)) + 1
     for table, (first, second) in enumerate(swiss.seated(field, command.pairs), start):
-        results.add_match(context, table, first, second)
+        matches.add_match(context, table, first, second)
     context.emit(events.Drafted(latest.number))
 
 
@@ -208,7 +219,7 @@ def _basis(state: Tournament, format: Format) -> object:
         return _histories(state, _swiss_field(state))
     if format == "round_robin":
         return state.ready if last is None else _with_late_entrant(state, last)
-    return _through(state, last) if last and last.format == "knockout" else _seeding(state)
+    return _onward(state) if last and last.is_knockout else _seeding(state)
 
 
 def keeping_draft_current(
@@ -221,7 +232,7 @@ def keeping_draft_current(
         return
     by_hand = [match for match in state.matches_of(state.draft) if match.is_paired_by_hand]
     if state.draft:
-        results.undraw(context, state.draft, is_outdated=True)
+        matches.undraw(context, state.draft, is_outdated=True)
     # A correction may have brought a replay, which the draw must wait for.
     if can_draw(state) and all(match.result for match in state.matches_of(state.round)):
         draw(context, by_hand)
