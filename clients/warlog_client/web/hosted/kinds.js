@@ -4,7 +4,7 @@
 export const KINDS = {
   tournament: {
     heading: "Tournaments",
-    blurb: "Swiss, round robin or knockout, here or on real tables.",
+    blurb: "Swiss, round robin, knockout or double elimination, here or on real tables.",
     invitation: "Organise a tournament",
     member: "entrant",
     entry: "Sign up",
