@@ -51,7 +51,7 @@ async def test_from_the_form_to_the_reset(person, site, guest, time, wait):
     await answer(olive, "Enter the result", tick="Cleo wins", Reason="On a real table")
     await expect(place(ada)).to_contain_text("You lost 1\u20132. You go on in the losers' bracket.")
     losers = (await ada.tab("Bracket")).get_by_role("region", name="The losers' bracket")
-    await expect(losers).to_contain_text(re.compile(r"Ada.*from the winners' final", re.S))
+    await expect(losers).to_contain_text(re.compile(r"Ada.*loser of winners' final", re.S))
     assert await ada.page.evaluate(FITS) and await olive.page.evaluate(FITS)
 
     await cup.send("withdraw", entrant=1, reason="Gone home")

@@ -68,6 +68,8 @@ class ListLocked(Event, frozen=True, tag="list_locked"):
 
 class StartSet(Event, frozen=True, tag="start_set"):
     at: int | None = None
+    minutes: int = 0
+    """How far ahead that is, which reads the same in every time zone."""
     is_put_off: bool = False
     """By the server, which could not start it on time."""
 

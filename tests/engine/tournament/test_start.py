@@ -34,6 +34,7 @@ def test_with_too_few_it_stays_open_and_can_be_set_again():
     event.do("enter", people=[person(BO)])
     event.do("check_in", BO)
     event.do("schedule", at=START + MINUTE, reason="")
+    assert event.view.starts_at == START + MINUTE
     assert (event.view.missed_start, ring(event).view.status) == (None, "running")
 
 

@@ -122,7 +122,7 @@ function pairing(user, match, disputed) {
     <div class="row end unprinted">${buttons(user, game)}</div>`;
   const series = () => html`
     <div class="remarks"><small><bdi>${overallWords(view, match)}</bdi></small></div>
-    <ol class="games">
+    <ol class="match-games">
       ${games.map((game) => html`<li aria-label="Game ${game.game}"><span>${gameWords(view, game)}</span>${details(game)}</li>`)}
     </ol>`;
   return html`

@@ -44,7 +44,7 @@ export function doubleTrees(view, rounds) {
       return from.places.find((one) => (one === result.through) === (takes === "winner")) ?? BYE;
     }
     if (from.tie.side === "final") return "if it is needed";
-    return from.tie.side === tie.side ? "" : `from the ${from.tie.name.toLowerCase()}`;
+    return from.tie.side === tie.side ? "" : `${takes} of ${from.tie.name.toLowerCase()}`;
   };
   const isSettled = view.standings.filter(({ side }) => side !== "out").length < 2;
   /** @type {Record<string, Column>[]} */

@@ -32,7 +32,8 @@ def schedule(context: Context, command: commands.Schedule) -> None:
         check_start(command.at, context.play.now)
     if summary.starts_at is not None:
         context.need_reason("moving or cancelling the start")
-    context.emit(events.StartSet(command.at))
+    minutes = -((context.play.now - command.at) // _MINUTE) if command.at else 0
+    context.emit(events.StartSet(command.at, minutes))
 
 
 def alarm(state: Tournament) -> Alarm | None:
@@ -48,7 +49,7 @@ def start(context: Context, command: commands.Start) -> None:
     if now - due.at > _TOO_LATE:
         context.emit(events.StartMissed("too_late"))
     elif now - due.at > _ON_TIME:
-        context.emit(events.StartSet(now + _GRACE, is_put_off=True))
+        context.emit(events.StartSet(now + _GRACE, _GRACE // _MINUTE, is_put_off=True))
     elif not draws.can_draw(context.state):
         context.emit(events.StartMissed("too_few"))
     else:

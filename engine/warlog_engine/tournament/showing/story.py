@@ -1,7 +1,5 @@
 """A tournament's events in words. Every line opens with ours, so a name cannot pass for one."""
 
-from datetime import UTC, datetime
-
 from warlog_engine.hosting import roles
 from warlog_engine.hosting.state import Claimed, Reissued
 from warlog_engine.hosting.view import DICE_SEALED
@@ -143,11 +141,11 @@ def _other_line(state: Tournament, event: Event) -> str:
             faces = " ".join(map(str, event.faces[:_FACES_SHOWN]))
             more = " …" * (len(event.faces) > _FACES_SHOWN)
             return f"Roll {event.number}, {PURPOSES[event.purpose]}: {faces}{more}."
-        case events.StartSet(at, is_put_off):
+        case events.StartSet(at, minutes, is_put_off):
             if at is None:
                 return "The set start is cancelled, so the organiser will start the tournament."
-            told = "could not be kept, and is put off to" if is_put_off else "is set for"
-            return f"The start {told} {datetime.fromtimestamp(at // 1000, UTC):%Y-%m-%d %H:%M} UTC."
+            told = "The set start could not be kept. " * is_put_off
+            return f"{told}The tournament will start in {duration(60 * minutes)}."
         case events.StartMissed(miss):
             return MISSES[miss]
         case events.Started():
