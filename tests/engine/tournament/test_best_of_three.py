@@ -177,3 +177,10 @@ def test_a_result_from_a_real_table_is_one_game_or_the_whole_match():
 
 def test_a_match_under_way_is_not_paired_again():
     assert duel(ADA).refusal("pair_by_hand", first=ADA, second=BO) == "too_late"
+
+
+def test_a_game_of_a_draw_that_was_taken_back_takes_no_result():
+    event = LocalTournament(2, best_of=3)
+    event.do("pair")
+    event.do("unpair")
+    assert event.refusal("result", match=1, winner="first", games=(2, 0)) == "wrong_phase"

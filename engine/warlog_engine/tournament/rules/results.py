@@ -123,8 +123,8 @@ def enter_result(context: Context, command: commands.EnterResult) -> None:
     match, is_correction = context.match(command.match), isinstance(command, commands.Correct)
     source: Source = "corrected" if is_correction else "entered"
     result = Result(command.winner, source, not command.no_show, command.scores, context.reason)
-    _check_games(context.state, match, command)
     _check_open_to_results(context, match, result, command.games)
+    _check_games(context.state, match, command)
     if is_correction and match.result is None:
         raise Refused("no_result", "That match has no result to correct; enter one.")
     if match.result is not None and not is_correction:
