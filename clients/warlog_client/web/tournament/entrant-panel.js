@@ -45,11 +45,18 @@ const withdraw = (user) =>
     act: () => user.asEntrant({ type: "withdraw" }),
   });
 
-/** In double elimination, until it is over. @param {TournamentView} view @param {Entrant} self */
-function whereNext(view, self) {
-  const side = view.standings.find(({ entrant }) => entrant === self.number)?.side;
-  if (!side || view.next === "finish") return "";
-  return side === "out" ? "You have no more games." : `You go on in the ${SIDES[side]}.`;
+/** In double elimination. It is read from the bracket, since a large field's standings lag.
+ * @param {TournamentView} view @param {Entrant} self @param {TournamentMatch} match */
+function whereNext(view, self, match) {
+  const [tie, through] = [tieOf(view, match), resultOf(match)?.through];
+  if (!tie || view.next === "finish") return "";
+  const takes = through === self.number ? "winner" : "loser";
+  const next = view.bracket?.find(({ feeds }) =>
+    feeds.some((one) => one.step === tie.step && one.table === tie.table && one.takes === takes),
+  );
+  if (!next || !through) return "You have no more games.";
+  if (tie.side !== "final") return `You go on in the ${SIDES[next.side]}.`;
+  return view.next ? "The grand final is played again." : "";
 }
 
 /** @param {TournamentView} view @param {Entrant} self @param {TournamentMatch} match */
@@ -67,7 +74,7 @@ function tableNews(view, self, match) {
   };
   const isComing = settingsOf(view).online && view.rounds[round].phase !== "playing";
   const notes = result
-    ? [ending[result.winner] ?? `You lost${games}.`, whereNext(view, self)]
+    ? [ending[result.winner] ?? `You lost${games}.`, whereNext(view, self, match)]
     : [
         game && `Game ${game} of a best-of-three.`,
         match.follows && `You have won ${ours} and lost ${theirs}.`,
@@ -96,11 +103,9 @@ function news(user, self) {
     return nothing;
   if (match) return tableNews(view, self, match);
   if (round && isKnockout(round)) {
-    const isIn = view.standings.some(
-      (one) => one.entrant === self.number && one.side && one.side !== "out",
-    );
-    return isIn
-      ? html`<p>You have no match in this round. ${whereNext(view, self)}</p>`
+    const side = view.standings.find(({ entrant }) => entrant === self.number)?.side;
+    return side && side !== "out"
+      ? html`<p>You have no match in this round, and go on in the ${SIDES[side]}.</p>`
       : html`<p>You have no more games. Thanks for playing.</p>`;
   }
   if (unpaired(view).includes(self)) {
