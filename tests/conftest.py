@@ -14,6 +14,7 @@ from tests.support.cards import Cards
 from tests.support.redis_server import RedisProcess
 from tests.support.times import Time
 from tests.support.wire import Wire
+from warlog_client import connect
 from warlog_client.browser.site import web_client
 from warlog_engine import registry
 from warlog_server import clock
@@ -109,6 +110,14 @@ def either_store(request, tmp_path):
 async def stack():
     async with AsyncExitStack() as stack:
         yield stack
+
+
+@pytest.fixture
+def guests(stack):
+    async def guests(server, *names):
+        return [await stack.enter_async_context(connect(server.url, name=one)) for one in names]
+
+    return guests
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ class BattleClient:
         self._followed: dict[str, Followed[Any]] = {}
         self._entering = asyncio.Lock()
         self._feed = LobbyFeed(connection)
-        self._downloads: dict[int, tuple[messages.Download, bytearray]] = {}
+        self._downloads: dict[int, tuple[messages.Request, bytearray]] = {}
         connection.on_push, connection.on_reconnect, connection.on_failure = (
             self._receive,
             self._resume,
@@ -233,7 +233,10 @@ class BattleClient:
     async def download(self, log: str | Invitation, export: messages.Export | None = None) -> bytes:
         """A `.warlog` file, finished or not, or one of a tournament's exports."""
         link = self._link_to(log)
-        request, data = messages.Download(link.log, link.code, export), bytearray()
+        return await self._fetch(messages.Download(link.log, link.code, export))
+
+    async def _fetch(self, request: messages.Request) -> bytes:
+        data = bytearray()
         # By identity: until they are sent, two downloads of one log are equal.
         self._downloads[id(request)] = (request, data)
         try:

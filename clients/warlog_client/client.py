@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 from warlog_client.admin import Operator
 from warlog_client.campaign import Campaign
 from warlog_client.connection import Connection
+from warlog_client.matchmaking import MatchmakingClient
 from warlog_client.profileclient import ProfileClient
 from warlog_client.protection import ProtectionClient
 from warlog_client.signedbattle import Player
@@ -25,7 +26,7 @@ DEFAULT_SERVER = "ws://127.0.0.1:8765"
 H = TypeVar("H", Tournament, Campaign)
 
 
-class Client(ProfileClient, ProtectionClient):
+class Client(ProfileClient, ProtectionClient, MatchmakingClient):
     async def organise(
         self,
         ruleset: str,

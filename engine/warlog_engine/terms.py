@@ -68,7 +68,7 @@ class Terms(Data, frozen=True):
     """The id of the log that opened this battle."""
     match: int = 0
     no_show: Seconds = 0
-    """How long a tournament's player has to come to the table."""
+    """How long a player has to come to a tournament's table, or to a rated one."""
     campaign: str = ""
     """In place of `tournament`."""
     stamp: str = ""

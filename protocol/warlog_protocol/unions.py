@@ -4,9 +4,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from warlog_protocol import admin, messages, profiles, protection
+from warlog_protocol import admin, matchmaking, messages, profiles, protection
 
-_MODULES = (messages, admin, protection, profiles)
+_MODULES = (messages, admin, protection, profiles, matchmaking)
 
 
 def _any_of(*bases: type) -> Any:

@@ -1,13 +1,18 @@
-"""An archive: a zip of a host's log and those of its battles (docs/log-format.md)."""
+"""An archive: a zip of a host's log or a ladder, with its battles' logs (docs/log-format.md)."""
 
 import zlib
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
+from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from warlog_engine.registry import HOSTS
 from warlog_engine.text.strings import quoted
 from warlog_replay import logfile
+from warlog_replay.ladderfile import LADDER
 from warlog_replay.logfile import LogFile, Unreadable
+
+T = TypeVar("T")
 
 MAX_UNPACKED_BYTES = 8 << 30
 
@@ -45,7 +50,10 @@ class Packer:
 
     def add(self, name: str, file: bytes) -> bytes:
         """`name` is a battle's id, or one of HOSTS."""
-        member = ZipInfo("battles/" * (name not in HOSTS) + name + _SUFFIX)
+        return self.add_file("battles/" * (name not in HOSTS) + name + _SUFFIX, file)
+
+    def add_file(self, path: str, file: bytes) -> bytes:
+        member = ZipInfo(path)
         member.external_attr = 0o644 << 16
         self._zip.writestr(member, file, ZIP_DEFLATED)
         return self._drained()
@@ -78,14 +86,18 @@ class Archive:
         except _BROKEN as error:
             raise Unreadable(f"it is not a whole zip file ({error})") from error
         self.members: dict[str, list[ZipInfo]] = {}
+        """The logs, by their names less the suffix."""
+        self.files: dict[str, list[ZipInfo]] = {}
         for member in self._zip.infolist():
             name = PurePosixPath(member.filename.replace("\\", "/")).name
+            self.files.setdefault(name, []).append(member)
             # macOS adds a file of attributes beside each one.
             if name.endswith(_SUFFIX) and not name.startswith("._"):
                 self.members.setdefault(name.removesuffix(_SUFFIX), []).append(member)
 
     def check_size(self) -> None:
         sizes = [member.file_size for members in self.members.values() for member in members]
+        sizes += [member.file_size for member in self.files.get(LADDER, [])]
         if not sizes:
             raise Unreadable("it is a zip file with no logs in it")
         if max(sizes) > logfile.MAX_FILE_BYTES or sum(sizes) > MAX_UNPACKED_BYTES:
@@ -95,21 +107,27 @@ class Archive:
             raise Unreadable(f"it unpacks to more than the limits: {limits}")
 
     def log(self, name: str) -> LogFile:
-        members = self.members.get(name, [])
+        return self._read(name + _SUFFIX, logfile.read_from)
+
+    def file(self, name: str) -> bytes:
+        return self._read(name, lambda file: file.read(logfile.MAX_FILE_BYTES))
+
+    def _read(self, name: str, read: Callable[[IO[bytes]], T]) -> T:
+        members = self.files.get(name, [])
         if len(members) != 1:
             fault = "is in the archive more than once" if members else "is missing from the archive"
-            raise Damaged(f"{quoted(name + _SUFFIX)} {fault}")
+            raise Damaged(f"{quoted(name)} {fault}")
         (member,) = members
         # The other methods unpack without a bound, whatever size the file claims.
         if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise Unreadable("it is compressed by another method than deflate")
         try:
             with self._zip.open(member) as file:
-                return logfile.read_from(file)
+                return read(file)
         except logfile.NewerFormat:
             raise
         except (Unreadable, *_BROKEN) as error:
-            raise Damaged(f"{quoted(name + _SUFFIX)} cannot be read: {error}") from error
+            raise Damaged(f"{quoted(name)} cannot be read: {error}") from error
 
     def close(self) -> None:
         self._zip.close()

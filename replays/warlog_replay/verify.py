@@ -17,6 +17,7 @@ from warlog_replay.dealer import Keys, ShownKeys
 from warlog_replay.dicecheck import DiceCheck
 from warlog_replay.folding import read_opening
 from warlog_replay.journal import Journal
+from warlog_replay.ladder import Result, Standing, result_of
 from warlog_replay.logfile import LogFile
 from warlog_replay.players import Caveat, PlayerReport, PlayerTally
 from warlog_replay.pledges import Pledges, PledgeState
@@ -68,6 +69,17 @@ class HostReport(Struct):
     played: list[Played] = field(default_factory=list)
 
 
+class LadderReport(Struct):
+    tolerance: float
+    time: int = 0
+    """When it was exported."""
+    standings: dict[str, list[Standing]] = field(default_factory=dict)
+    """By ruleset."""
+    results: list[Result] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    played: list[Played] = field(default_factory=list)
+
+
 class Report(Struct):
     verdict: Verdict = Verdict.VERIFIED
     battle: str | None = None
@@ -103,6 +115,9 @@ class Report(Struct):
     """Records from beside which typed text has been removed."""
     practice: Practice | None = None
     """Where a practice battle says that its first position is from."""
+    rated: Result | None = None
+    """What a battle that counts on a ladder brings to it."""
+    ladder: LadderReport | None = None
 
     @property
     def keys(self) -> list[str]:
@@ -149,6 +164,8 @@ def examine(
         _report_players(log, journal, tally, report)
         for seat, expected in players.items() if players and not report.hosted else ():
             _check_player(seat, expected, tally, report)
+        if isinstance(found := result_of(log.entries), Result):
+            report.rated = found
     except BadRecord as error:
         report.verdict = Verdict.INVALID
         report.bad_record, report.problem = error.number, error.reason

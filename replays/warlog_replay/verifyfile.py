@@ -17,10 +17,12 @@ from warlog_replay import archive, logfile
 from warlog_replay.archive import Archive, Damaged
 from warlog_replay.folding import read_opening
 from warlog_replay.journal import Journal
+from warlog_replay.ladderfile import LADDER
 from warlog_replay.logfile import LogFile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import read_record
 from warlog_replay.verify import HostReport, Played, Report, Verdict, examine, note_unchecked
+from warlog_replay.verifyladder import verify_ladder
 
 
 def verify_path(
@@ -33,6 +35,8 @@ def verify_path(
         if archive.is_archive(path):
             with closing(Archive(path)) as opened:
                 opened.check_size()
+                if LADDER in opened.files:
+                    return verify_ladder(opened, key, receipt)
                 return _verify_archive(opened, key, receipt)
         report, journal = examine(log := logfile.read(path), key, receipt, players)
     except logfile.Unreadable as error:

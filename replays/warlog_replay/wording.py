@@ -10,11 +10,12 @@ from warlog_engine.text.strings import counted, listed
 from warlog_engine.view import SIDE_NAMES
 from warlog_replay.audit import Audit
 from warlog_replay.findings import AuditedRoll
+from warlog_replay.ladder import Standing
 from warlog_replay.luck import Luck
 from warlog_replay.players import Caveat, name_of, player_line, witness_line
 from warlog_replay.review import Review, Total
 from warlog_replay.signing import fingerprint, pledged
-from warlog_replay.verify import Played, Report, Verdict
+from warlog_replay.verify import LadderReport, Played, Report, Verdict
 
 _LEAD_ROWS = 15
 _HEADLINES = {
@@ -44,8 +45,10 @@ def headline(report: Report) -> str:
 def details(report: Report) -> list[str]:
     if report.verdict is Verdict.UNREADABLE:
         return []
-    lines = []
-    if report.verdict is not Verdict.INVALID:
+    lines: list[str] = []
+    if report.verdict is not Verdict.INVALID and report.ladder:
+        lines += _ladders(report.ladder)
+    elif report.verdict is not Verdict.INVALID:
         counts = f"{counted(report.records, 'record')}, {counted(report.rolls, 'open roll')}"
         if (hosted := report.hosted) and hosted.battles:
             counts += f"; {counted(hosted.battles, 'battle')} checked against it"
@@ -54,6 +57,10 @@ def details(report: Report) -> list[str]:
         if hosted:
             lines += hosted.notes or [HOSTS[report.kind].nothing_by_hand]
             lines += _battles(hosted.played)
+        if report.rated:
+            lines.append(
+                "It is rated: give it with the ladder's archive to see that it is counted."
+            )
         if report.acts:
             acts = counted(len(report.acts), "record")
             lines.append(f"A referee acted in {acts}: `warlog audit` lists each, with its reason.")
@@ -73,6 +80,25 @@ def details(report: Report) -> list[str]:
     elif report.verdict is not Verdict.INVALID:
         lines.append("The signer was not checked: pass --key with the key of the server you trust.")
     return lines
+
+
+def standings(shown: Sequence[Standing]) -> list[str]:
+    rows = (
+        f"{one.rank or '-':>4}  {one.rating:>6}  {one.won:>4}  {one.drawn:>5}  {one.lost:>4}  "
+        f"{one.name or '(banned or erased)'}"
+        for one in shown
+    )
+    return ["Rank  Rating   Won  Drawn  Lost  Player", *rows] if shown else []
+
+
+def _ladders(found: LadderReport) -> Iterator[str]:
+    for ruleset, shown in found.standings.items():
+        battles = counted(sum(one.ruleset == ruleset for one in found.results), "battle")
+        yield f"The ladder of {ruleset}: {counted(len(shown), 'rating')} recomputed from {battles}."
+        yield from (f"  {line}" for line in standings(shown))
+    yield f"Every player's mu and sigma agree with the server's to within {found.tolerance:f}."
+    yield from found.notes
+    yield from _battles(found.played)
 
 
 def _players(report: Report) -> list[str]:

@@ -24,6 +24,7 @@ from warlog_server import keys, process
 from warlog_server.connections.listener import Connection, Listener
 from warlog_server.connections.pages import Pages, Site
 from warlog_server.connections.session import Session
+from warlog_server.matchmaking.matchmaker import Matchmaker
 from warlog_server.node import Node
 from warlog_server.rooms.creating import Mint, mint_securely
 from warlog_server.rooms.directory import Rooms
@@ -51,10 +52,11 @@ class Server:
     def __init__(self, node: Node, mint: Mint) -> None:
         self.node, self.settings, self.store = node, node.settings, node.store
         self.rooms = Rooms(node, mint)
+        self._matchmaker = Matchmaker(node, self.rooms)
         self.hurry = asyncio.Event()
         """Set it to cut a drain short."""
         self._listener = Listener(node)
-        self._upkeep = Upkeep(node, self.rooms, self._listener, self._dismiss)
+        self._upkeep = Upkeep(node, self.rooms, self._matchmaker, self._listener, self._dismiss)
         self._sessions: dict[Session, asyncio.Future[None]] = {}
 
     @property
@@ -111,7 +113,7 @@ class Server:
         self.store.listen(self.rooms)
 
     async def _converse(self, socket: ServerConnection) -> None:
-        session = Session(cast(Connection, socket), self.node, self.rooms)
+        session = Session(cast(Connection, socket), self.node, self.rooms, self._matchmaker)
         self._sessions[session] = socket.connection_lost_waiter
         if self.node.draining:
             session.drain()
@@ -140,6 +142,7 @@ class Server:
             async with asyncio.timeout(_GOODBYE_SECONDS):
                 await self._sockets.wait_closed()
         await self._upkeep.stop()
+        await self._matchmaker.close()
         await self.rooms.close()
         self.node.shares.close()
 

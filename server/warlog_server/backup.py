@@ -13,12 +13,13 @@ from warlog_protocol.messages import Head
 from warlog_replay import rebuild
 from warlog_replay.dealer import Keys
 from warlog_replay.folding import NotInstalled
+from warlog_replay.ladder import Result, result_of
 from warlog_replay.receipts import Signer
 from warlog_replay.records import GENESIS, BadRecord, Entry
 from warlog_server import backup_file, clock, keys
 from warlog_server.backup_file import CannotCopy
 from warlog_server.settings import Settings
-from warlog_server.store import accounts, seals, sqlite_file, tables
+from warlog_server.store import accounts, results, seals, sqlite_file, tables
 from warlog_server.store.contract import Conflict, Store, StoredListing, StoreError, check_whole
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
@@ -213,6 +214,9 @@ async def _put_back(source: Store, target: Store, log: str, signer: Signer, copi
                 f"Log {log} was left as the store has it, without the backup's record "
                 f"{last.number}. To get the backup's, restore into an empty store."
             )
+        else:
+            # An earlier restore may have been cut short just here.
+            await _count(target, stored, entries)
         return
     seal = await seals.find(source, log, last, signer)
     # A postgame has no dice and gives no receipts, so there is nothing to mark.
@@ -233,6 +237,12 @@ async def _put_back(source: Store, target: Store, log: str, signer: Signer, copi
         return
     copied.count(stored.summary.kind, last.number + 1)
     copied.marked += due is not None
+    await _count(target, stored, entries)
+
+
+async def _count(target: Store, stored: StoredListing, entries: list[Entry]) -> None:
+    if stored.summary.terms.rated and isinstance(result := result_of(entries), Result):
+        await results.add(target, result)
 
 
 async def _has(store: Store, log: str, entry: Entry) -> bool:

@@ -12,6 +12,7 @@ from warlog_replay.records import BadRecord
 from warlog_server import clock, keys
 from warlog_server.background import Work, attempt
 from warlog_server.connections.listener import Listener
+from warlog_server.matchmaking.matchmaker import Matchmaker
 from warlog_server.node import Node
 from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import StoreError
@@ -27,10 +28,16 @@ _UNFIT_WAIT = 3_600_000
 
 class Upkeep:
     def __init__(
-        self, node: Node, rooms: Rooms, listener: Listener, dismiss: Callable[[], None]
+        self,
+        node: Node,
+        rooms: Rooms,
+        matchmaker: Matchmaker,
+        listener: Listener,
+        dismiss: Callable[[], None],
     ) -> None:
         """`dismiss` tells every client to connect again."""
         self._node, self._rooms, self._listener, self._dismiss = node, rooms, listener, dismiss
+        self._matchmaker = matchmaker
         self._tick = round(1000 * node.settings.tick_seconds)
         self._last_outage = 0
         self._tasks: list[asyncio.Task[None]] = []
@@ -47,6 +54,7 @@ class Upkeep:
                 (WATCH_SECONDS, self._watch),
                 (settings.tick_seconds, self._rooms.poll),
                 (settings.tick_seconds, self._node.dismissals.poll),
+                (settings.tick_seconds, self._matchmaker.poll),
                 (settings.tick_seconds, self._meet_deadlines),
                 (settings.idle_seconds, self._forget),
             )

@@ -10,14 +10,6 @@ from warlog_server.moderation import blocks, reports
 from warlog_server.settings import Settings
 
 
-@pytest.fixture
-def guests(stack):
-    async def guests(server, *names):
-        return [await stack.enter_async_context(connect(server.url, name=one)) for one in names]
-
-    return guests
-
-
 def chat(followed):
     return [one.text for update in followed.history for one in update.story if one.kind == "said"]
 

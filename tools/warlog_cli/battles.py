@@ -143,7 +143,7 @@ def play(
     name = console.user(name)
     way_in = enter if creating or battle else None
     played = console.run_online(run_terminal(server, name, way_in, password, army))
-    _sum_up(played, server, name)
+    sum_up(played, server, name)
 
 
 def practice(
@@ -165,10 +165,10 @@ def practice(
         return await client.practice(invitation, record, seat=seat, bot=bot)
 
     name = console.user(name)
-    _sum_up(console.run_online(run_terminal(server, name, enter, password)), server, name)
+    sum_up(console.run_online(run_terminal(server, name, enter, password)), server, name)
 
 
-def _sum_up(played: "Battle | None", server: str, name: str) -> None:
+def sum_up(played: "Battle | None", server: str, name: str) -> None:
     from warlog_client.terminal.words import invitations
 
     if played is None:

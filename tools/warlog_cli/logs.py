@@ -32,7 +32,7 @@ def verify(
 ) -> None:
     """Check a log's chain, dice, rules, signatures and seal.
 
-    Or the archive of a tournament or campaign, with all its battles.
+    Or the archive of a tournament, a campaign or a ladder, with all its battles.
 
     Exit 0: fully verified. 1: altered or invalid. 2: not a readable log. 3: sound as far as it
     can be checked.
@@ -97,10 +97,12 @@ def report_on(
     from warlog_replay import wording
     from warlog_replay.verify import worst
     from warlog_replay.verifyfile import verify_path
+    from warlog_replay.verifyladder import check_included
 
     reports = [verify_path(path, key, receipt, players) for path in files]
-    if players and any(report.hosted for report in reports):
+    if players and any(report.hosted or report.ladder for report in reports):
         raise BadInput("--player is for a battle's log: unzip the archive, and name one of those.")
+    check_included(reports)
     verdict = worst(reports)
     battles = [report.battle for report in reports]
     is_used = any(report.receipt_checked or report.verdict == 1 for report in reports)

@@ -16,6 +16,7 @@ from warlog_cli import (
     keys,
     lobby,
     logs,
+    matchmaking,
     odds,
     opening,
     profiles,
@@ -36,6 +37,7 @@ app = typer.Typer(
 app.command()(server.serve)
 app.command()(demos.demo)
 app.command()(battles.play)
+app.command()(matchmaking.queue)
 app.command("open")(opening.open_link)
 app.command()(battles.practice)
 app.command()(battles.watch)
@@ -57,6 +59,8 @@ app.add_typer(admin.app, name="admin")
 app.add_typer(keys.app, name="key")
 app.add_typer(profiles.profile, name="profile")
 app.add_typer(profiles.devices, name="devices")
+app.add_typer(matchmaking.challenge, name="challenge")
+app.add_typer(matchmaking.ladder, name="ladder")
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")
 app.add_typer(odds.app, name="odds")

@@ -102,6 +102,8 @@ def status(view: View, absent: Sequence[int] = ()) -> Text:
     ]
     if name := view.terms.referee:
         parts.append(plain(f"{'▶' if REFEREE in owing else ' '} Referee: {name}"))
+    if view.terms.rated:
+        parts.append(plain("Rated"))
     if practice := view.terms.practice:
         parts.append(plain(f"Practice, from record {practice.record} of {practice.log}"))
     parts += [plain(f"{panel.label}: {panel.text}") for panel in view.panels.values()]
@@ -231,6 +233,7 @@ def listing(battle: Listing, now: int) -> str:
     if summary.starts_at is not None:
         players += f", starts on {day_and_time(summary.starts_at)}"
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
+    players += ", rated" * summary.terms.rated
     players += ", for practice" * bool(summary.terms.practice)
     players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)
     text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"

@@ -51,7 +51,14 @@ class OpenRematch(Struct, frozen=True):
     battle: str
 
 
-Delivery = SendCommand | OpenBattle | OpenRematch | Solve
+class CountResult(Struct, frozen=True):
+    """This rated battle has ended. The server reads its result for the ladder."""
+
+    log: str = ""
+    id: str = "count"
+
+
+Delivery = SendCommand | OpenBattle | OpenRematch | CountResult | Solve
 
 
 class Report(Command, frozen=True):

@@ -56,5 +56,5 @@ def rematch(ruleset: AnyRuleset, summary: Summary, game: Json, events: Iterable[
     if isinstance(ruleset, KeepsArmies):
         game = ruleset.with_armies_moved(game, events, order)
     bots = [summary.seats[seat].bot or None for seat in order]
-    terms = replace(summary.terms, guide=None, rated=False)
+    terms = replace(summary.terms, guide=None, rated=False, no_show=0)
     return Request(summary.title, bots, terms=terms, game=game)

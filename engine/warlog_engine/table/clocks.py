@@ -51,7 +51,8 @@ def restart(context: Context, prompts: Sequence[Prompt], answered: int | None) -
     """Charge those who were thinking, and start the clocks of those who now must."""
     state, now, summary = context.state, context.play.now, context.state.summary
     control, is_started = summary.terms.clock, summary.status == "running"
-    if not (is_started or (summary.status == "open" and summary.terms.tournament)):
+    is_awaited = summary.terms.tournament or summary.terms.rated
+    if not (is_started or (summary.status == "open" and is_awaited)):
         return
     before = run_down(state.clocks or Clocks(now, False, (), (), 1000 * control.limit or None), now)
     banks = list(before.banks) or [1000 * control.bank] * len(summary.seats)

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from warlog_engine.choices import Bot, Choice, Option, random_bot
 from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanation, Prompt, Staged
 from warlog_engine.decider.contract import Alarm
-from warlog_engine.decider.deliveries import Delivery
+from warlog_engine.decider.deliveries import CountResult, Delivery
 from warlog_engine.files.datafiles import find
 from warlog_engine.guides import TRAINER, Guide, Guides, following
 from warlog_engine.play import Play
@@ -361,6 +361,8 @@ class Table:
         return None if state.clocks is None else clocks.alarm(state, self._prompts(state))
 
     def deliveries(self, state: TableState, head: bytes) -> Sequence[Delivery]:
+        if state.summary.terms.rated:
+            return [CountResult()] if state.summary.outcome else ()
         return reports(self._ruleset, state, head) if state.summary.terms.host else ()
 
     def options(self, state: TableState, prompt: Prompt, partial: Json) -> Choice | Refusal:

@@ -1,6 +1,7 @@
 """One connection: who it is, and its requests, answered in order."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import nullcontext, suppress
 from functools import partial
 
@@ -12,7 +13,7 @@ from warlog_engine import __version__
 from warlog_engine.files import decoding
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.vocabulary import Refused, accepted
-from warlog_protocol import admin, messages, profiles, protection
+from warlog_protocol import admin, matchmaking, messages, profiles, protection
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.journal import PLEDGE_REQUIRED
 from warlog_replay.records import FORMAT, BadRecord
@@ -20,6 +21,7 @@ from warlog_server import clock
 from warlog_server.connections.identity import Identity
 from warlog_server.connections.listener import Connection
 from warlog_server.connections.requestlimits import RequestLimits
+from warlog_server.matchmaking.matchmaker import Matchmaker
 from warlog_server.moderation import operating, protecting
 from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
@@ -38,10 +40,12 @@ _MOST_UNSERVED = 16
 
 
 class Session:
-    def __init__(self, socket: Connection, node: Node, rooms: Rooms) -> None:
+    def __init__(
+        self, socket: Connection, node: Node, rooms: Rooms, matchmaker: Matchmaker
+    ) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node, self._rooms = socket, node, rooms
-        self._creator = rooms.creator
+        self._creator, self._matchmaker = rooms.creator, matchmaker
         self._limits = RequestLimits(node.settings, socket.address)
         self._gate = Gate(node, socket.address)
         self._greeted = False
@@ -85,6 +89,7 @@ class Session:
             self._rooms.feed.remove(self.outbox)
             for room in self._following.values():
                 room.unfollow(self.outbox)
+            await self._matchmaker.release(self.outbox)
 
     async def _serve_apart(self, request: messages.Request | messages.RefusedReply) -> None:
         """A witness's answer overtakes other requests, which may be waiting for that very roll."""
@@ -268,7 +273,9 @@ class Session:
                 postgame = await rooms.postgame(request.log, guest, request.invitation)
                 return messages.Ack(request.id, await postgame.rematch(guest, address, request))
             case messages.Download():
-                return await self._download(request)
+                return await self._send_file(
+                    request.ref, await rooms.download(self._guest, request)
+                )
             case messages.AskAudit():
                 room = await rooms.find(request.log)
                 head = await room.receipt(self._guest, request.invitation)
@@ -285,7 +292,17 @@ class Session:
             case profiles.AccountRequest():
                 return await self._identity.answer(request)
             case profiles.ProfileRequest():
-                return await Profiles(self._node, rooms).answer(request)
+                return await Profiles(self._node, rooms, self._matchmaker.ladders.ratings).answer(
+                    request
+                )
+            case matchmaking.MatchmakingRequest():
+                asker = (self.outbox, self._guest, self._socket.address)
+                return await self._matchmaker.answer(*asker, request)
+            case matchmaking.AskLadder():
+                return await self._matchmaker.ladders.page(self._guest, request)
+            case matchmaking.ExportLadder():
+                pieces = self._matchmaker.ladders.export(request.ruleset)
+                return await self._send_file(request.ref, pieces)
             case admin.OperatorRequest():
                 return await operating.answer(self._node, rooms, request)
             case protection.ProtectionRequest():
@@ -319,12 +336,12 @@ class Session:
         self._following[request.log] = room
         return following
 
-    async def _download(self, request: messages.Download) -> messages.Done:
+    async def _send_file(self, ref: int, pieces: AsyncIterator[bytes]) -> messages.Done:
         offset = 0
-        async for piece in await self._rooms.download(self._guest, request):
+        async for piece in pieces:
             for start in range(0, len(piece), _CHUNK_BYTES):
                 data = piece[start : start + _CHUNK_BYTES]
-                await self.outbox.send_paced(messages.Chunk(request.ref, offset + start, data))
+                await self.outbox.send_paced(messages.Chunk(ref, offset + start, data))
             offset += len(piece)
         return messages.Done()
 

@@ -42,6 +42,11 @@ async def in_force(store: Store, guest: str) -> Sanctions:
     return (await SANCTIONS.get(store, guest) or Sanctions()).current
 
 
+async def banned_among(store: Store, guests: list[str]) -> set[str]:
+    found = zip(guests, await SANCTIONS.get_all(store, guests), strict=True)
+    return {guest for guest, held in found if held and _holds(held.ban)}
+
+
 async def set_mute(store: Store, guest: str, mute: Sanction | None) -> None:
     await SANCTIONS.update(store, guest, lambda had: replace(had or Sanctions(), mute=mute))
 

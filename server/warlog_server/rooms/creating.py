@@ -1,4 +1,4 @@
-"""Opening new logs: a guest's own, the battles of hosts, postgames and rematches."""
+"""Opening new logs: a guest's own, the battles of hosts and of pairs, postgames and rematches."""
 
 import secrets
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -12,10 +12,11 @@ from warlog_engine.decider.deliveries import OpenBattle, log_id
 from warlog_engine.postgame import setups
 from warlog_engine.postgame.decider import postgame_id
 from warlog_engine.postgame.model import Problem, Rematch, ReportRematch
-from warlog_engine.registry import BATTLE, CAMPAIGN, POSTGAME, TOURNAMENT, rulesets
+from warlog_engine.registry import BATTLE, CAMPAIGN, POSTGAME, TOURNAMENT, find_decider, rulesets
 from warlog_engine.terms import Terms
+from warlog_engine.text.names import lookalike_fault
 from warlog_engine.text.placeholders import REMOVED
-from warlog_engine.text.strings import counted
+from warlog_engine.text.strings import MAX_NAME, counted
 from warlog_engine.view import OMNISCIENT, Kind, Summary
 from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 from warlog_protocol import messages
@@ -34,7 +35,7 @@ from warlog_server.rooms import crowding, deadlines
 from warlog_server.rooms.room import PASSING
 from warlog_server.rooms.seating import sit_command, watch_code
 from warlog_server.shares import Payer
-from warlog_server.store import indexes
+from warlog_server.store import accounts, indexes
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 
 logger = structlog.get_logger()
@@ -146,6 +147,48 @@ class LogCreator:
         seating = dict(enumerate(delivery.seating))
         await self._store_new(info, accepted(opening), seating, texts.of(delivery.seating))
         return None
+
+    async def check_for_two(self, ruleset: str) -> None:
+        prepare = partial(accepted(find_decider(BATTLE, ruleset)).prepare, {})
+        if len(accepted(await self._node.shares.run(prepare, "play"))["seats"]) != 2:
+            raise Refused("bad_setup", "That game's standard battle is not for two players.")
+
+    async def check_room_for(self, guest: str, network: str) -> list[StoredListing]:
+        """For one more battle that the server seats them in. Gives their unfinished ones."""
+        await self._check_unfinished(LogInfo("", b"", 0, False, network=network), BATTLE)
+        limit = self._node.settings.max_battles_per_guest
+        # In this order, so that one which starts meanwhile is not missed.
+        found = await self._store.index(indexes.lobby(guest, "open"), limit, None)
+        found += await self._store.index(indexes.lobby(guest, "running"), limit, None)
+        if len(found) >= limit:
+            why = f"A guest may have {counted(limit, 'unfinished battle')}: end one first."
+            raise Refused("too_many_battles", why)
+        return found
+
+    async def open_between(
+        self,
+        log: str,
+        ruleset: str,
+        terms: Terms,
+        guests: Sequence[str],
+        *,
+        network: str,
+        creator: str = "",
+    ) -> None:
+        """A public battle with standard options, for two who have been paired."""
+        if await self._store.find(log) is not None:
+            return
+        first, second = [await accounts.find(self._store, guest) for guest in guests]
+        if first is None or second is None:
+            raise Refused("unknown_player", "The other player has left this server.")
+        seated = [first.guest, second.guest]
+        if lookalike_fault([second.name], [first.name]):
+            other = seated[seat := int(not second.is_claimed)]
+            seated[seat] = replace(other, name=f"{other.name[: MAX_NAME - 4]} (2)")
+        info = LogInfo(log, self._mint(log)[1], clock.now(), False, "public", creator, network)
+        info = await crowding.placed(self._node, info, BATTLE, seeks_players=False)
+        seating = dict(enumerate(map(sit_command, seated)))
+        await self._open(info, BATTLE, ruleset, {"terms": plain(terms)}, seating)
 
     async def open_postgame(self, battle: LogInfo, journal: Journal) -> str:
         if await self._store.find(log := postgame_id(battle.id)) is None:

@@ -3,18 +3,21 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 import msgspec
 import structlog
 
-from warlog_engine.decider.deliveries import Delivery, OpenBattle, OpenRematch, Solve
+from warlog_engine.decider.deliveries import CountResult, Delivery, OpenBattle, OpenRematch, Solve
 from warlog_engine.vocabulary import Json, Refused
 from warlog_replay.journal import Journal
+from warlog_replay.ladder import Result, result_of
 from warlog_replay.records import BadRecord
+from warlog_server.node import Node
 from warlog_server.refusals import damaged
 from warlog_server.rooms.creating import LogCreator
 from warlog_server.rooms.room import LOST, PASSING, Room
-from warlog_server.shares import Shares
+from warlog_server.store import results
 
 logger = structlog.get_logger()
 
@@ -27,9 +30,10 @@ _SOLVE = (
 
 class Deliverer:
     def __init__(
-        self, find: Callable[[str], Awaitable[Room]], creator: LogCreator, shares: Shares
+        self, find: Callable[[str], Awaitable[Room]], creator: LogCreator, node: Node
     ) -> None:
-        self._find, self._creator, self._shares = find, creator, shares
+        self._find, self._creator = find, creator
+        self._store, self._shares = node.store, node.shares
         self._solving = asyncio.Lock()
 
     async def deliver(
@@ -54,6 +58,8 @@ class Deliverer:
                 raise outcome
 
     async def _deliver(self, source: Journal, delivery: Delivery) -> None:
+        if isinstance(delivery, CountResult):
+            return await self._count(source.dice.log)
         if isinstance(delivery, OpenRematch):
             report = await self._creator.open_rematch(delivery.battle)
             return await (await self._find(delivery.log)).relay(delivery.id, report, None)
@@ -80,6 +86,11 @@ class Deliverer:
                 logger.warning("a delivery was refused", log=delivery.log, why=refusal.message)
             if if_lost and (isinstance(delivery, OpenBattle) or refusal.code in LOST):
                 await self._deliver(source, if_lost)
+
+    async def _count(self, log: str) -> None:
+        judge = partial(result_of, await self._store.read(log))
+        if isinstance(result := await self._shares.run(judge, "play", log), Result):
+            await results.add(self._store, result)
 
     async def _solve(self, delivery: Solve) -> Json:
         if delivery.is_large:

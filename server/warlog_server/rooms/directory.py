@@ -29,7 +29,7 @@ class Rooms:
     def __init__(self, node: Node, mint: Mint) -> None:
         self.turns = Turns(node, self._latest)
         self.feed, self.creator = Feed(node, self.turns), LogCreator(node, mint)
-        self.deliver = Deliverer(self.find, self.creator, node.shares).deliver
+        self.deliver = Deliverer(self.find, self.creator, node).deliver
         self._node, self._store = node, node.store
         # A room lives while anything holds it: a follower, a request, a bot, or recent use.
         self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()

@@ -16,18 +16,18 @@ from warlog_engine.hosting.view import Trial
 from warlog_engine.registry import HOSTS
 from warlog_engine.vocabulary import SERVER, Command, Json, Refused
 from warlog_protocol import messages
-from warlog_replay import archive, logfile
+from warlog_replay import archive
 from warlog_replay.copies import copied
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord
 from warlog_server.rooms import frames
-from warlog_server.rooms.logsigner import LogSigner
+from warlog_server.rooms.logsigner import sealed_file
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.rolecodes import RoleCodes
 from warlog_server.rooms.room import LOST, Room
 from warlog_server.rooms.transaction import Proposal
-from warlog_server.store.contract import Guest, check_whole
+from warlog_server.store.contract import Guest
 
 logger = structlog.get_logger()
 
@@ -205,16 +205,7 @@ class HostRoom(Room):
 
     async def _battle_file(self, match: AnyMatch, guest: Guest | None, code: str | None) -> bytes:
         if match.hash:
-            # Its hash vouches for it, which spares loading every battle.
-            entries = await self._node.store.read(match.battle)
-            head = messages.Head(len(entries) - 1, bytes.fromhex(match.hash))
-            await self._node.shares.run(
-                partial(check_whole, entries, head if entries else None), "browsing"
-            )
-            signer = LogSigner(match.battle, self._node)
-            await signer.load_seal(entries[-1])
-            seal = signer.sign(match.battle, head.number, head.hash, final=True)
-            return logfile.dump(entries, seal)
+            return await sealed_file(self._node, match.battle, match.hash)
         room = await self._directory.find(match.battle)
         return await _whole(room.file(await room.receipt(guest, code)))
 

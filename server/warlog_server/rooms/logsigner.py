@@ -1,9 +1,14 @@
 """The server's signatures over one log: fresh receipts, but only the stored seal."""
 
+from functools import partial
+
+from warlog_protocol.messages import Head
+from warlog_replay import logfile
 from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Entry
 from warlog_server.node import Node
 from warlog_server.store import seals
+from warlog_server.store.contract import check_whole
 
 
 class LogSigner:
@@ -22,3 +27,13 @@ class LogSigner:
         if self.seal is None or self.seal.hash != head.hex():
             raise BadRecord(number, "it has no seal")
         return self.seal
+
+
+async def sealed_file(node: Node, log: str, last_hash: str) -> bytes:
+    """A finished battle's. Its hash vouches for it, which spares loading it."""
+    entries = await node.store.read(log)
+    head = Head(len(entries) - 1, bytes.fromhex(last_hash))
+    await node.shares.run(partial(check_whole, entries, head if entries else None), "browsing")
+    signer = LogSigner(log, node)
+    await signer.load_seal(entries[-1])
+    return logfile.dump(entries, signer.sign(log, head.number, head.hash, final=True))

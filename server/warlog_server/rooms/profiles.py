@@ -1,7 +1,7 @@
 """What anyone may know of a player who has claimed a name. It comes of public battles alone."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -43,8 +43,10 @@ LUCK = Table(f"{TEMPORARY}luck", _Luck)
 
 
 class Profiles:
-    def __init__(self, node: Node, rooms: Rooms) -> None:
-        self._node, self._store, self._rooms = node, node.store, rooms
+    def __init__(
+        self, node: Node, rooms: Rooms, ratings: Callable[[str], Awaitable[list[profiles.Rating]]]
+    ) -> None:
+        self._node, self._store, self._rooms, self._ratings = node, node.store, rooms, ratings
 
     async def answer(self, request: profiles.ProfileRequest) -> Reply:
         await self._node.shares.wait("browsing")
@@ -96,6 +98,7 @@ class Profiles:
                     _add_luck(profile.luck, account, stored.summary, luck)
         profile.record.sort(key=lambda one: (one.ruleset, one.against == "bots"))
         profile.luck.sort(key=lambda one: one.ruleset)
+        profile.ratings = await self._ratings(account.id)
         return profile
 
     async def _review(self, log: str) -> _Luck:

@@ -44,6 +44,20 @@ Manner = Literal["waits", "insists", "passes"]
 then refused; or waits as long, and then has the roll go on without them; or proposes nothing."""
 
 
+def _check_key_is_kept(journal: Journal, proposal: Proposal) -> None:
+    """The battle would no longer count, so whoever was losing could escape the result."""
+    pledge = proposal.signed.pledge if proposal.signed else proposal.command
+    if isinstance(pledge, Pledge) and journal.pledges.key_of(proposal.seat) not in (
+        None,
+        pledge.key,
+    ):
+        raise Refused(
+            "key_fixed",
+            "A rated battle is played with the key that began it. Play where you began, "
+            "or bring that key here with your own link or seed.",
+        )
+
+
 class Writer:
     def __init__(self, replica: Replica, node: Node) -> None:
         self._replica, self._node, self._log = replica, node, replica.info.id
@@ -123,6 +137,8 @@ class Writer:
         keys, seat, command = self._replica.keys, proposal.seat, accepted(proposal.command)
         if journal.summary.outcome is None:
             self._check_limits(journal, command)
+            if journal.summary.terms.rated:
+                _check_key_is_kept(journal, proposal)
             await self._log_upgrade(journal)
         if isinstance(command, Command):
             about = (
