@@ -45,7 +45,9 @@ def by_the_paper(own, other, score):
 
 def test_ratings_follow_the_paper_in_whatever_order_results_come():
     played = [("ab", 0), ("ca", None), ("bc", 0), ("ba", 1)]
-    found = [Result(n, "", "", "damn", tuple(who), winner) for n, (who, winner) in enumerate(played)]
+    found = [
+        Result(n, "", "", "damn", tuple(who), winner) for n, (who, winner) in enumerate(played)
+    ]
     wanted = dict.fromkeys("abc", (25, 25 / 3))
     for (one, other), winner in played:
         score = 0.5 if winner is None else 1 - winner
@@ -232,7 +234,9 @@ async def test_verify_catches_a_battle_that_should_not_count(
     ada, bo = await guests(server, "Ada", "Bo")
     forger = Forger(await ada.export_ladder(), tmp_path / "ladder.zip")
     red, _ = await paired(ada, bo)
-    async with connect(server.url, token=bo.token, seed=None if "consent" in why else bo.seed) as it:
+    async with connect(
+        server.url, token=bo.token, seed=None if "consent" in why else bo.seed
+    ) as it:
         await (await it.join(red.id)).concede()
     entries = logfile.load(file := await ada.download(red.id)).entries
     if isinstance(result := result_of(entries), str):

@@ -5,6 +5,7 @@ import { LiveBattle } from "web/battle/model/live.js";
 import { showBattle } from "web/battle/screen.js";
 import { showCampaign } from "web/campaign/screen.js";
 import { showLobby } from "web/lobby/screen.js";
+import { showLadder } from "web/matchmaking/ladder.js";
 import { Session } from "web/net/session.js";
 import { showDevices } from "web/players/devices.js";
 import { showProfile } from "web/players/profile.js";
@@ -37,6 +38,7 @@ try {
   else if (screen === "admin") await showAdmin(session);
   else if (screen === "armies") await showArmies(session);
   else if (screen === "rules") await showRules(session, log);
+  else if (screen === "ladder") await showLadder(session, log ?? session.welcome.rulesets[0].id);
   else if (screen === "players") await showProfile(session, decodeURIComponent(log));
   else if (screen === "devices") await showDevices(session);
   else if (screen === "me") await acceptIdentity(session);

@@ -54,7 +54,7 @@
 /**
  * @typedef {{clock?: TimeControl, delay?: number, referee?: string, tournament?: string,
  *   campaign?: string, match?: number, no_show?: number, witness?: Witnessing,
- *   guide?: GuideName, practice?: Practice}} Terms
+ *   guide?: GuideName, practice?: Practice, rated?: boolean}} Terms
  * @typedef {{log: string, record: number, hash: string}} Practice
  * @typedef {"present" | "required"} Witnessing
  */

@@ -115,6 +115,7 @@ class Matchmaker:
         async with self._lock:
             if watcher.search is not None and watcher.search.id == id:
                 self._set(watcher, None)
+                self._looking.request(self._look)
             ticket = await self._queue.leave(watcher.guest, id)
         if ticket is not None and ticket.pairing is not None:
             with suppress(Refused):

@@ -105,6 +105,7 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
         : "Watch";
   const facts = [
     title.includes(session.gameName(ruleset)) ? "" : session.gameName(ruleset),
+    terms?.rated ? "rated" : "",
     terms?.practice ? "practice" : "",
     ago(created),
     visibility === "public" ? "" : visibility,

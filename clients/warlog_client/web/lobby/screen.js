@@ -3,6 +3,8 @@ import { askForCampaign } from "web/campaign/create-form.js";
 import { HostList } from "web/hosted/lobby-list.js";
 import { BattleLists } from "web/lobby/battles.js";
 import { askForBattle, askForRematch } from "web/lobby/new-battle.js";
+import { Finder } from "web/matchmaking/finder.js";
+import { challengeList, playAPerson } from "web/matchmaking/panels.js";
 import { quickOpponent, startGuided } from "web/site/guided.js";
 import { keepCurrent } from "web/site/listings.js";
 import { siteMasthead } from "web/site/masthead.js";
@@ -40,6 +42,7 @@ export async function showLobby(session) {
   const tournaments = new HostList(session, "tournament");
   const campaigns = new HostList(session, "campaign");
   const battles = new BattleLists(session);
+  const finder = new Finder(session);
   const kinds = [battles, tournaments, campaigns].map(({ listings }) => listings);
   const [{ games, failures }] = await Promise.all([
     loadGames(session),
@@ -49,6 +52,7 @@ export async function showLobby(session) {
     () => html`
       ${siteMasthead(session)}
       <main class="lobby">
+        ${challengeList(finder)}
         <div class="hero">
           <h1>No move lost. Every die checked.</h1>
           <p>Play a bot, learn a game, or send a friend a link. No account, nothing to install.</p>
@@ -56,6 +60,7 @@ export async function showLobby(session) {
         <div class="games">${games.map((game) => gameCard(session, game))}</div>
         ${failures.map((text) => problem(text))}
         ${battles.drawOwn()}
+        ${playAPerson(finder)}
         ${recoveryNotice(session)}
         ${tournaments.draw(() => askForTournament(session, games))}
         ${campaigns.draw(() => attempt(askForCampaign(session, games)))}

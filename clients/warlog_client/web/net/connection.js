@@ -47,6 +47,8 @@ export class Connection {
   #drops = 0;
   /** @type {Map<string, (push: Json) => void>} */
   #followers = new Map();
+  /** @type {(() => void)[]} */
+  #resumers = [];
   #open;
   /**
    * @type {Map<number, {build: () => Json, tries: number, retry?: number, type?: string,
@@ -70,6 +72,13 @@ export class Connection {
     this.#followers.set(log, receive);
   }
 
+  /** Pushes of that type go here, and `resume` asks for them again on each new connection.
+   * @param {string} type @param {{receive: (push: Json) => void, resume: () => void}} subscriber */
+  subscribe(type, { receive, resume }) {
+    this.#followers.set(type, receive);
+    this.#resumers.push(resume);
+  }
+
   async start() {
     await this.#connect();
     // A socket that died while a phone slept, or the wifi changed, says nothing of it.
@@ -85,7 +94,9 @@ export class Connection {
     clearTimeout(this.#watch);
     Object.assign(socket, { onclose: null, onmessage: null }).close();
     this.onChange();
-    this.#connecting = this.#connect(() => this.onReconnect());
+    this.#connecting = this.#connect(() => {
+      for (const resume of [this.onReconnect, ...this.#resumers]) resume();
+    });
     await this.#connecting;
   }
 
@@ -176,7 +187,7 @@ export class Connection {
   /** @param {Json} message */
   #receive(message) {
     if (message.ref === undefined)
-      return (this.#followers.get(message.log) ?? this.onPush)(message);
+      return (this.#followers.get(message.log ?? message.type) ?? this.onPush)(message);
     const request = this.#pending.get(message.ref);
     if (!request) return;
     if (message.type === "chunk") return request.onChunk?.(message);

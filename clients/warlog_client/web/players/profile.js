@@ -1,5 +1,7 @@
 // A player's profile, at /players/NAME.
 
+import { Finder } from "web/matchmaking/finder.js";
+import { challengeButton, challengeList } from "web/matchmaking/panels.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { playerButton } from "web/site/protection.js";
 import { credit } from "web/ui/credit.js";
@@ -138,7 +140,7 @@ const totals = (session, { record, ratings, luck, unreviewed }) => [
     "Ratings",
     ["Game", "Rating", "Battles", "Rank"],
     ratings.map(({ ruleset, rating, battles, rank }) => [
-      session.gameName(ruleset),
+      html`<a class="plain-link" href="/ladder/${ruleset}">${session.gameName(ruleset)}</a>`,
       ...[Math.round(rating), battles, rank ?? "–"],
     ]),
     "Only battles that the queue paired are rated.",
@@ -162,6 +164,7 @@ export async function showProfile(session, name) {
   /** @type {Profile} */
   let profile = await ask();
   const battles = new Battles(session, profile.name);
+  const finder = new Finder(session);
   await battles.load();
   document.title = `${profile.name} · warlog`;
   history.replaceState(null, "", profilePath(profile.name));
@@ -174,8 +177,12 @@ export async function showProfile(session, name) {
           <h1><bdi>${profile.name}</bdi></h1>
           <p class="soft">${profile.created ? `Here since ${since}. ` : ""}Key's fingerprint:
             <code>${profile.fingerprint}</code></p>
-          ${playerButton(session, profile)}
+          <div class="row wrap">
+            ${profile.guest === session.welcome.guest ? nothing : challengeButton(finder, profile.name)}
+            ${playerButton(session, profile)}
+          </div>
         </header>
+        ${challengeList(finder)}
         <div class="totals">${totals(session, profile)}</div>
         ${battles.draw()}
         ${credit}

@@ -11,10 +11,11 @@ export function siteMasthead(session) {
   const name = session.welcome.name ?? (otherPlayers().length ? "Change player" : "");
   const pages = [
     ["/", "Play"],
+    ["/ladder", "Ladder"],
     ["/armies", "Armies"],
   ].map(
     ([path, label]) =>
-      html`<a href=${path} aria-current=${path === location.pathname ? "page" : "false"}>${label}</a>`,
+      html`<a href=${path} aria-current=${path === `/${location.pathname.split("/")[1]}` ? "page" : "false"}>${label}</a>`,
   );
   return masthead({
     isServed: true,

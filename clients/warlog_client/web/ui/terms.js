@@ -30,6 +30,7 @@ export function termsList({ terms = {} }) {
   const { bank, increment, decision, limit } = terms.clock ?? {};
   const added = given(increment, (time) => `, plus ${time} a decision`);
   const facts = [
+    ["Rated", terms.rated && "The queue paired it, so its result counts on the ladder."],
     ["Clock", given(bank, (time) => `${time} each${added}. Whoever runs out loses.`)],
     ["Decisions", given(decision, (time) => `${time} each, and then the default is given.`)],
     ["Time limit", given(limit, (time) => `After ${time}, the round under way is the last.`)],

@@ -72,13 +72,13 @@ export class ClockFaces {
     return html`<span class="seat-clocks">${bot ? nothing : faces}</span>`;
   }
 
-  /** The time in which a tournament's players must come to the table. */
+  /** The time in which a tournament's or the queue's players must come to the table. */
   noShow() {
     const { clocks, terms, status } = this.#view;
     const times = status === "open" ? (clocks?.owing.flatMap(({ left }) => left ?? []) ?? []) : [];
     if (times.length === 0) return nothing;
     const face = this.#face("Time to arrive", Math.min(...times), terms?.no_show);
-    return html`<span class="no-show">forfeit in ${face}</span>`;
+    return html`<span class="no-show">${terms?.rated ? "called off" : "forfeit"} in ${face}</span>`;
   }
 
   limit() {

@@ -9,7 +9,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 /** @import {LiveBattle} from "web/battle/model/live.js" */
 
 /** What only this player can know to be amiss. The log itself is in order. @param {LiveBattle} live */
-function keyWarnings({ witness, signer }) {
+function keyWarnings({ witness, signer, history }) {
   /** @param {string} text @param {string} label @param {() => void} act */
   const alarm = (text, label, act) => html`
     <div class="alarm" role="alert">
@@ -18,6 +18,12 @@ function keyWarnings({ witness, signer }) {
     </div>`;
   if (witness.unread) return alarm(witness.unread, "I have read this", () => witness.markRead());
   if (!signer.isKeyElsewhere) return nothing;
+  if (history.latest.terms?.rated) {
+    return problem(
+      "A rated battle keeps the key that began it, and this browser has another. Play where you " +
+        "began, or copy your own link there and open it here.",
+    );
+  }
   const text =
     "Your seat has another key than this browser's, so you witness no rolls here. If it is not " +
     "on another device of yours, someone has your seat. Moving here replaces it, and the log says so.";

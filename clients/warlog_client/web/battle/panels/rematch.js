@@ -14,11 +14,15 @@ export function rematchButtons({ history, seat, log, isGameMaster, postgame }) {
   if ((seat === null && !isGameMaster) || hostOf(terms)) return nothing;
   const isPossible = view && !view.no_rematch && view.agreed.length === 0;
   const offer = () => attempt(postgame.answer("offer"));
+  const [look, label] = terms?.rated ? ["", "Rematch, unrated"] : ["primary", "Rematch"];
+  const another = terms?.rated
+    ? html`<a class="button primary grow" href="/ladder/${ruleset}">To the ladder</a>`
+    : html`<a class="button grow" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Set up another</a>`;
   return html`
     <div class="orders way-back">
       <div class="row">
-        ${isPossible ? html`<button class="primary grow" @click=${offer}>Rematch</button>` : nothing}
-        <a class="button grow" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Set up another</a>
+        ${isPossible ? html`<button class="${look} grow" @click=${offer}>${label}</button>` : nothing}
+        ${another}
       </div>
     </div>`;
 }

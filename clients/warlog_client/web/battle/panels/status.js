@@ -40,7 +40,7 @@ function situation({ outcome, prompts, seats, holds, terms }, own) {
   const names = (owed) =>
     owed.map(({ seat }) => (seat === REFEREE ? "the referee" : seats[seat].name)).join(" and ");
   const decisions = prompts.filter(({ kind }) => kind !== "entropy");
-  const absent = hostOf(terms) ? prompts.filter(({ seat }) => seat !== own) : [];
+  const absent = hostOf(terms) || terms?.rated ? prompts.filter(({ seat }) => seat !== own) : [];
   if (outcome) return outcome.text;
   if (holds?.length) return `Paused ${holds.map((hold) => PAUSED[hold]).join(", and ")}`;
   if (seats.some(isFree)) return "Waiting for players";
@@ -114,6 +114,7 @@ export function reminders(live, terms) {
     : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
   return html`
     <ul class="reminders">
+      ${terms?.rated ? html`<li><b>Rated</b></li>` : nothing}
       ${terms?.practice ? practiceNote(terms.practice, !!live) : nothing}
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${live?.isContending && !outcome && live.history.checker.pledges.format < 2 ? html`<li>In this battle's older log format, no move is signed and no roll witnessed</li>` : nothing}
