@@ -24,13 +24,14 @@ async def test_from_the_queue_to_the_ladder_and_on_to_a_challenge(person, site, 
     await eventually(lambda: not bo._news.waiting)
 
     queued = asyncio.create_task(bo.queue("damn"))
-    await who.button("Find an opponent 1 waiting").tap()
+    await expect(page.get_by_text("1 player is waiting.")).to_be_visible()
+    await who.button("Find an opponent").tap()
     await who.button("Join the queue").tap()
     battle = await queued
     await battle.next_prompt()
     await battle.concede()
     await counted(bo, 1)
-    await page.get_by_role("link", name="To the ladder").tap()
+    await page.get_by_role("link", name="Ladder", exact=True).tap()
     await expect(page.locator("tbody tr")).to_have_text(
         ["1 Ada 1138 1 0 0", "2 Bo 927 0 0 1"], use_inner_text=True
     )

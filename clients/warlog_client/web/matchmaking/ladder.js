@@ -1,7 +1,7 @@
 // One game's ladder, at /ladder/RULESET.
 
 import { Finder } from "web/matchmaking/finder.js";
-import { challengeList, queueButton } from "web/matchmaking/panels.js";
+import { challengeList, queueButton, queueLength } from "web/matchmaking/panels.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { credit } from "web/ui/credit.js";
 import { attempt } from "web/ui/dialogs.js";
@@ -71,7 +71,7 @@ export async function showLadder(session, ruleset) {
         <section class="lobby-list stack" aria-label="Ladder">
           <nav aria-label="Games">${games}</nav>
           <h1>The ladder of ${name}</h1>
-          <div class="row wrap"><p class="grow">${ownLine(page)}</p>${queueButton(finder, ruleset)}</div>
+          <div class="row wrap"><p class="grow">${ownLine(page)} ${queueLength(finder, ruleset)}</p>${queueButton(finder, ruleset)}</div>
           ${page.players ? table(page) : html`<p class="soft">Nobody is on it yet.</p>`}
           ${(page.standings.at(-1)?.rank ?? page.players) < page.players ? html`<button class="small" @click=${() => attempt(more())}>More</button>` : nothing}
         </section>

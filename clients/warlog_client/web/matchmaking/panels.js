@@ -2,19 +2,24 @@
 
 import { askToChallenge, askToQueue } from "web/matchmaking/dialogs.js";
 import { PACES } from "web/matchmaking/finder.js";
+import { playerDialog } from "web/site/protection.js";
 import { attempt } from "web/ui/dialogs.js";
+import { iconButton } from "web/ui/icons.js";
 import { playerName } from "web/ui/names.js";
 import { duration } from "web/ui/time.js";
-import { capitalised } from "web/ui/words.js";
+import { capitalised, counted } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Challenge, Finder} from "web/matchmaking/finder.js" */
 
 /** @param {Finder} finder @param {string} [ruleset] */
-export function queueButton(finder, ruleset) {
+export const queueButton = (finder, ruleset) =>
+  html`<button class="primary" @click=${() => askToQueue(finder, ruleset)}>Find an opponent</button>`;
+
+/** @param {Finder} finder @param {string} [ruleset] */
+export function queueLength(finder, ruleset) {
   const count = finder.waitingFor(ruleset);
-  return html`
-    <button class="primary" @click=${() => askToQueue(finder, ruleset)}>Find an opponent${count ? html` <small>${count} waiting</small>` : nothing}</button>`;
+  return count ? html`<b>${counted(count, "player is", "players are")} waiting.</b>` : nothing;
 }
 
 /** @param {Finder} finder @param {string} [opponent] */
@@ -27,7 +32,7 @@ export const playAPerson = (finder) => html`
     <div class="grow">
       <h2>Play a person</h2>
       <p class="soft">Queue for a rated battle on <a class="plain-link" href="/ladder">the ladder</a>,
-        or challenge a player by name.</p>
+        or challenge a player by name. ${queueLength(finder)}</p>
     </div>
     <div class="row">${queueButton(finder)}${challengeButton(finder)}</div>
   </section>`;
@@ -62,6 +67,8 @@ function challengeRow(finder, one) {
   const closed = one.battle
     ? html`<a class="button primary" href="/battles/${one.battle}">Go to the battle</a>`
     : html`<span class="pill">${capitalised(one.status)}</span>`;
+  const guard = iconButton("more", "Mute, block or report", () => playerDialog(session, one));
+  const answers = [button("accept"), button("decline"), guard];
   const isOpen = one.status === "open";
   return html`
     <div class="row wrap">
@@ -69,6 +76,6 @@ function challengeRow(finder, one) {
         <b>${one.is_own ? html`You challenged ${playerName(one)}` : html`${playerName(one)} challenges you`}</b>
         <small>${session.gameName(one.ruleset)} · ${PACES[one.pace]}${isOpen ? ` · expires in ${left}` : ""}</small>
       </span>
-      <span class="row">${isOpen ? (one.is_own ? button("withdraw") : [button("accept"), button("decline")]) : closed}</span>
+      <span class="row">${isOpen ? (one.is_own ? button("withdraw") : answers) : closed}</span>
     </div>`;
 }

@@ -14,9 +14,9 @@ export function rematchButtons({ history, seat, log, isGameMaster, postgame }) {
   if ((seat === null && !isGameMaster) || hostOf(terms)) return nothing;
   const isPossible = view && !view.no_rematch && view.agreed.length === 0;
   const offer = () => attempt(postgame.answer("offer"));
-  const [look, label] = terms?.rated ? ["", "Rematch, unrated"] : ["primary", "Rematch"];
+  const [look, label] = terms?.rated ? ["", "Unrated rematch"] : ["primary", "Rematch"];
   const another = terms?.rated
-    ? html`<a class="button primary grow" href="/ladder/${ruleset}">To the ladder</a>`
+    ? html`<a class="button primary grow" href="/ladder/${ruleset}">Ladder</a>`
     : html`<a class="button grow" href="/?${new URLSearchParams({ play: ruleset, again: log })}">Set up another</a>`;
   return html`
     <div class="orders way-back">

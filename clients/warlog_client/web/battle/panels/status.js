@@ -114,7 +114,7 @@ export function reminders(live, terms) {
     : hasOwnReferee(terms) && html`<li>Referee: <bdi>${terms?.referee}</bdi></li>`;
   return html`
     <ul class="reminders">
-      ${terms?.rated ? html`<li><b>Rated</b></li>` : nothing}
+      ${terms?.rated && !outcome ? html`<li><b>Rated</b></li>` : nothing}
       ${terms?.practice ? practiceNote(terms.practice, !!live) : nothing}
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${live?.isContending && !outcome && live.history.checker.pledges.format < 2 ? html`<li>In this battle's older log format, no move is signed and no roll witnessed</li>` : nothing}
