@@ -71,6 +71,8 @@ def check_included(reports: Sequence[Report]) -> None:
                 continue
             if hashes.get(result.battle) == result.hash:
                 found.notes.append(f"It counts the battle that you gave, {result.battle}.")
+            elif result.ruleset not in found.standings:
+                found.notes.append(f"It has no ladder for the game of battle {result.battle}.")
             elif result.ended > found.time - _TO_BE_COUNTED:
                 found.notes.append(f"Battle {result.battle} ended too late for this export.")
             else:

@@ -205,9 +205,13 @@ async def test_verify_catches_each_way_of_bending_a_ladder(time, server, guests,
         report = forger.verify(**{"signer": own} | changes)
         assert report.verdict is Verdict.INVALID
         assert problem in report.problem
+    (tmp_path / "other.zip").write_bytes(await ada.export_ladder("penance"))
+    report, mine = verify_path(tmp_path / "other.zip"), verify(logfile.load(await ada.download(last.id)))
+    check_included([report, mine])
+    assert report.verdict is Verdict.VERIFIED
     # The server itself can leave one out, but not past a player who has its log.
     report = forger.verify([first, second], logs=dropped, signer=own)
-    check_included([report, verify(logfile.load(await ada.download(last.id)))])
+    check_included([report, mine])
     assert (report.verdict, last.id in report.problem) == (Verdict.INVALID, True)
 
 

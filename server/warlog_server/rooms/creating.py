@@ -150,7 +150,8 @@ class LogCreator:
 
     async def check_for_two(self, ruleset: str) -> None:
         prepare = partial(accepted(find_decider(BATTLE, ruleset)).prepare, {})
-        if len(accepted(await self._node.shares.run(prepare, "play"))["seats"]) != 2:
+        seats = accepted(await self._node.shares.run(prepare, "play"))["seats"]
+        if [seat["side"] for seat in seats] != [0, 1]:
             raise Refused("bad_setup", "That game's standard battle is not for two players.")
 
     async def check_room_for(self, guest: str, network: str) -> list[StoredListing]:
