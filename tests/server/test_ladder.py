@@ -25,7 +25,7 @@ from warlog_replay.verifyfile import verify_path
 from warlog_replay.verifyladder import check_included
 from warlog_server.app import running
 from warlog_server.backup import back_up, restore
-from warlog_server.rooms import transaction
+from warlog_server.rooms import rated
 from warlog_server.settings import Settings
 from warlog_server.store import results
 from warlog_server.store.contract import StoreError
@@ -102,6 +102,24 @@ async def test_a_loser_cannot_void_a_battle_by_changing_keys(server, guests):
     assert await bo.revoke(next(one.id for one in await bo.devices() if not one.is_own)) == []
     await blue.concede()
     assert record(await counted(ada, 1)) == [(1, "Ada", 1, 0, 0), (2, "Bo", 0, 0, 1)]
+
+
+async def test_a_loser_cannot_void_a_battle_by_filling_its_log(time, stack, guests, tmp_path):
+    server = await stack.enter_async_context(
+        running(Settings(port=0, data=tmp_path, max_records=40))
+    )
+    ada, bo = await guests(server, "Ada", "Bo")
+    red, blue = await paired(ada, bo)
+
+    async def flood():
+        while True:
+            await blue.chat("Again")
+
+    await red.send((await red.options()).options[0].command)
+    assert (await refusal(flood())).code == "log_full"
+    await red.chat("There is room for me")
+    await time.pass_while_up(server, seconds=1200)
+    assert record(await counted(ada, 1))[0] == (1, "Ada", 1, 0, 0)
 
 
 async def test_a_battle_counts_once_though_its_node_stops_at_the_end(
@@ -206,7 +224,10 @@ async def test_verify_catches_each_way_of_bending_a_ladder(time, server, guests,
         assert report.verdict is Verdict.INVALID
         assert problem in report.problem
     (tmp_path / "other.zip").write_bytes(await ada.export_ladder("penance"))
-    report, mine = verify_path(tmp_path / "other.zip"), verify(logfile.load(await ada.download(last.id)))
+    report, mine = (
+        verify_path(tmp_path / "other.zip"),
+        verify(logfile.load(await ada.download(last.id))),
+    )
     check_included([report, mine])
     assert report.verdict is Verdict.VERIFIED
     # The server itself can leave one out, but not past a player who has its log.
@@ -234,7 +255,7 @@ async def test_verify_catches_a_battle_that_should_not_count(
         return opening(info, kind, ruleset, {"terms": plain(terms), "options": options}, seating)
 
     monkeypatch.setattr(creator, "_open", dishonest)
-    monkeypatch.setattr(transaction, "_check_key_is_kept", lambda *_: None)
+    monkeypatch.setattr(rated, "check_key", lambda *_: None)
     ada, bo = await guests(server, "Ada", "Bo")
     forger = Forger(await ada.export_ladder(), tmp_path / "ladder.zip")
     red, _ = await paired(ada, bo)

@@ -15,6 +15,7 @@ from warlog_replay.records import Handover, Pledge
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.refusals import check_units, newer_rules
+from warlog_server.rooms import rated
 from warlog_server.rooms.answers import PATIENCE, Answers
 from warlog_server.rooms.replica import Replica
 from warlog_server.store.contract import Conflict, StoreError
@@ -42,20 +43,6 @@ Propose = Callable[[Journal], Proposal | None]
 Manner = Literal["waits", "insists", "passes"]
 """What a transaction does about a roll that awaits its witnesses. It waits a few seconds, and is
 then refused; or waits as long, and then has the roll go on without them; or proposes nothing."""
-
-
-def _check_key_is_kept(journal: Journal, proposal: Proposal) -> None:
-    """The battle would no longer count, so whoever was losing could escape the result."""
-    pledge = proposal.signed.pledge if proposal.signed else proposal.command
-    if isinstance(pledge, Pledge) and journal.pledges.key_of(proposal.seat) not in (
-        None,
-        pledge.key,
-    ):
-        raise Refused(
-            "key_fixed",
-            "A rated battle is played with the key that began it. Play where you began, "
-            "or bring that key here with your own link or seed.",
-        )
 
 
 class Writer:
@@ -137,8 +124,12 @@ class Writer:
         keys, seat, command = self._replica.keys, proposal.seat, accepted(proposal.command)
         if journal.summary.outcome is None:
             self._check_limits(journal, command)
-            if journal.summary.terms.rated:
-                _check_key_is_kept(journal, proposal)
+            if journal.summary.terms.rated and seat != SERVER:
+                rated.check_key(
+                    journal, seat, proposal.signed.pledge if proposal.signed else command
+                )
+                if isinstance(command, Command) and not command.ending:
+                    rated.check_share(journal, self._replica.history, seat, self._node.settings)
             await self._log_upgrade(journal)
         if isinstance(command, Command):
             about = (
