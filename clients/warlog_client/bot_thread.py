@@ -5,14 +5,17 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 
-from warlog_engine.choices import Bot, Choice, Rng
+from warlog_engine.choices import Bot, Choice, Rng, game_parameter
 from warlog_engine.view import View
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, Refused
 
 
 async def think(
     bot: Bot, view: View, options: Callable[[Json], Coroutine[object, object, Choice]], rng: Rng
 ) -> Json:
+    if (game := game_parameter(bot)) and game.default is game.empty:
+        why = "This bot needs a `game`, which it gets only in process or as a house bot."
+        raise Refused("bad_setup", why)
     loop = asyncio.get_running_loop()
     answer: Future[Json] = Future()
 

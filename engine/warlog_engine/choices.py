@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from inspect import Parameter, signature
 from itertools import product
 from typing import Literal, Protocol
 
@@ -100,6 +101,11 @@ class Rng(Protocol):
 Ask = Callable[[Json], Choice]
 Bot = Callable[[View, Ask, Rng], Json]
 """Given what its seat sees and a way to ask for options, a bot returns a command."""
+
+
+def game_parameter(bot: Bot) -> Parameter | None:
+    """A bot that has one wants its seat's copy of the game."""
+    return signature(bot).parameters.get("game")
 
 
 def random_bot(view: View, ask: Ask, rng: Rng) -> Json:

@@ -29,6 +29,7 @@ class DealsAgain(Protocol):
     def deal_again(self, state: Any, viewer: Viewer, play: Play) -> None:
         """Deal afresh, by private events, whatever this viewer cannot see. Its view stays the same.
 
+        What is dealt must not turn on the secret that it replaces, nor on the order of one.
         For OMNISCIENT, as in a practice battle, that is only the order of the decks.
         """
 

@@ -39,7 +39,7 @@ from warlog_engine.damn.rules import (
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.damn.scenarios import interpreter, orders
 from warlog_engine.damn.scenarios.files import troops
-from warlog_engine.damn.setup import battle_options, practice, rematch
+from warlog_engine.damn.setup import battle_options, dealing, practice, rematch
 from warlog_engine.damn.showing import explain, lead, patches, result, review, scene, statistics
 from warlog_engine.play import Play
 from warlog_engine.view import REFEREE, Presentation, Viewer
@@ -138,6 +138,9 @@ class Damn:
     def start(self, battle: Battle, play: Play) -> None:
         mustering.start(battle, play)
         flow.settle(context_of(battle, play))
+
+    def deal_again(self, battle: Battle, viewer: Viewer, play: Play) -> None:
+        dealing.deal_again(context_of(battle, play), viewer)
 
     def dismiss_referee(self, battle: Battle, play: Play) -> None:
         if battle.referee_runs_neutrals:

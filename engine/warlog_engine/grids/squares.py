@@ -106,6 +106,9 @@ class SpatialIndex(Struct):
         if (rect := self.rects.pop(piece, None)) is not None:
             for bucket in _buckets(rect):
                 del self.buckets[bucket][piece]
+                # An empty one would tell where a hidden piece has been.
+                if not self.buckets[bucket]:
+                    del self.buckets[bucket]
 
     def near(self, rect: Rect, margin: int = 0) -> list[str]:
         """Pieces that overlap `rect` grown by `margin` on every side: R2 before R10."""

@@ -5,11 +5,11 @@ from typing import cast
 
 import structlog
 
-from warlog_engine.choices import Choice
 from warlog_engine.contract import Prompt
 from warlog_engine.table.decider import Table
-from warlog_engine.view import REFEREE, View
-from warlog_engine.vocabulary import Json, accepted
+from warlog_engine.view import REFEREE
+from warlog_engine.vocabulary import Json
+from warlog_replay.game import consult
 from warlog_replay.journal import Journal
 
 logger = structlog.get_logger()
@@ -26,14 +26,11 @@ def owed_by_house(journal: Journal) -> Prompt | None:
 
 
 def choose(journal: Journal, prompt: Prompt) -> Json:
-    def ask(partial: Json) -> Choice:
-        return accepted(journal.options(prompt, partial))
-
     # Seeded from public facts, so that a restart cannot change a bot's mind.
     rng = random.Random(f"{journal.dice.log}/{prompt.id}")
     try:
         bot = cast(Table, journal.decider).house_bot(journal.state, prompt.seat)
-        return bot(cast(View, journal.view(prompt.seat)), ask, rng)
+        return consult(bot, journal, prompt, rng)
     except Exception:
         logger.exception("house bot failed", log=journal.dice.log, prompt=prompt.id)
         return prompt.default

@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 from msgspec import Struct
 
-from warlog_lab.simulation.games import Experiment, Game
+from warlog_lab.simulation.games import Experiment, Played
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -69,7 +69,7 @@ def mean_of(counts: Counter[int]) -> Estimate:
     return Estimate(mean, mean - spread, mean + spread)
 
 
-def findings(experiment: Experiment, games: Iterable[Game]) -> Findings:
+def findings(experiment: Experiment, games: Iterable[Played]) -> Findings:
     lengths, endings, winners = Counter[int](), Counter[str](), []
     tallies: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     for game in games:

@@ -9,7 +9,7 @@ from functools import partial
 from multiprocessing import active_children, get_context, parent_process
 from threading import Thread
 
-from warlog_lab.simulation.games import Experiment, Game, play
+from warlog_lab.simulation.games import Experiment, Played, play
 
 _GAMES_AT_A_TIME = 4
 
@@ -31,7 +31,7 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def games(experiment: Experiment, count: int, workers: int) -> Iterator[Game]:
+def games(experiment: Experiment, count: int, workers: int) -> Iterator[Played]:
     """In the order of their numbers. BrokenExecutor if a worker dies."""
     numbers, one = range(1, count + 1), partial(play, experiment)
     if min(workers, count) == 1:

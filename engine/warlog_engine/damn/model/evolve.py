@@ -226,6 +226,7 @@ def _hid(battle: Battle, unit: Unit) -> None:
         battle.places.remove(unit.id)
         battle.hidden_places.place(unit.id, rect)
     unit.hidden = battle.can_hide = True
+    unit.hid_at, unit.hid_on = rect, unit.turns
     unit.shielded_in = battle.round
 
 

@@ -82,6 +82,9 @@ class Unit(Struct):
     used_on: dict[str, int] = field(default_factory=dict)
     """For each ability, and for being suppressed: its `turns` when that last happened."""
     hidden: bool = False
+    hid_at: Rect | None = None
+    hid_on: int = 0
+    """Where it last hid, unless that was in the reserve, and its `turns` then. Both are public."""
     shielded_in: int = 0
     """The last round in which it was made hidden or immune."""
     aboard: str | None = None

@@ -20,7 +20,7 @@ Intent = Literal["", "charge", "run"]
 """Some bonuses are only for a move that ends in melee, or in no action at all."""
 
 INTENTS: tuple[Intent, ...] = ("", "run", "charge")
-_HALF_INCHES_PER_M = {"3in": 6, "6in": 12, "1in": 2, "rolled": 6}
+HALF_INCHES_PER_M = {"3in": 6, "6in": 12, "1in": 2, "rolled": 6}
 _RESTRAINTS = frozenset(get_args(MoveBar))
 _MOBILITY = _RESTRAINTS.union(get_args(PaceStat))
 _STAY = Route(0, wades=False)
@@ -57,7 +57,7 @@ def mobility(battle: Battle, unit: Unit, intent: Intent = "") -> Mobility:
     elif active is not None or battle.setup.movement != "rolled":
         # M gained or lost after the roll is worth its usual 3″.
         rolled, dice = (active.rolled, active.dice) if active else (0, 0)
-        reach = 2 * rolled + (pool_size(pool) - dice) * _HALF_INCHES_PER_M[battle.setup.movement]
+        reach = 2 * rolled + (pool_size(pool) - dice) * HALF_INCHES_PER_M[battle.setup.movement]
         reach = (reach + 2 * found.total("inches")) * (2 if found.total("double_move") else 1)
         reach = max(STRAIGHT, reach // 2 if found.total("half_move") else reach)
     gait = Gait(
