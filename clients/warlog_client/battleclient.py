@@ -2,21 +2,21 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from typing import Any, TypeVar
 
 from warlog_client.battle import Battle
 from warlog_client.connection import Connection
 from warlog_client.errors import Disconnected
 from warlog_client.feed import LobbyFeed
-from warlog_client.followed import Followed
+from warlog_client.followed import Followed, LogPush
 from warlog_client.postgame import Postgame
 from warlog_client.signedbattle import Player
 from warlog_engine.terms import GuideName, TimeControl, Witnessing
 from warlog_engine.text.names import Index
 from warlog_engine.view import REFEREE, SIDE_NAMES, Kind, Status
 from warlog_engine.vocabulary import Json, Refused, WarlogError
-from warlog_protocol import messages
+from warlog_protocol import messages, removal
 from warlog_protocol.links import Invitation
 from warlog_replay.review import Review
 from warlog_replay.signing import fingerprint
@@ -29,6 +29,8 @@ class BattleClient:
         self._connection, self._player = connection, player
         self._entropy = player.entropy
         self._followed: dict[str, Followed[Any]] = {}
+        self.on_unlisted: Callable[[str], None] = lambda log: None
+        """While `feed` is read, it is told of each log that is hidden or deleted."""
         self._entering = asyncio.Lock()
         self._feed = LobbyFeed(connection)
         self._downloads: dict[int, tuple[messages.Request, bytearray]] = {}
@@ -275,7 +277,10 @@ class BattleClient:
                     data[push.offset :] = push.data
         elif isinstance(push, messages.News):
             self._feed.receive(push)
-        elif isinstance(push, messages.Snapshot | messages.Frame) and push.log in self._followed:
+        elif isinstance(push, removal.Unlisted):
+            self._feed.drop(push.id)
+            self.on_unlisted(push.id)
+        elif isinstance(push, LogPush) and push.log in self._followed:
             self._followed[push.log]._receive(push)
 
     def _resume(self) -> None:

@@ -90,6 +90,10 @@ class LobbyFeed:
             self._position = news.position
             inbox.take(news)
 
+    def drop(self, log: str) -> None:
+        for inbox in self._inboxes:
+            inbox.unread.pop(log, None)
+
     def resume(self) -> None:
         if self._inboxes:
             self._connection.in_background(self._subscribe(), self.fail)

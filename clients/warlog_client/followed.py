@@ -15,7 +15,7 @@ from warlog_client.errors import Tampered
 from warlog_engine.registry import AnyView
 from warlog_engine.view import REFEREE, Line, Outcome, View, apply_patch
 from warlog_engine.vocabulary import Json, Refused, WarlogError
-from warlog_protocol import messages
+from warlog_protocol import messages, removal
 from warlog_protocol.links import Invitation
 from warlog_replay import notes
 from warlog_replay.pledges import Marks
@@ -24,6 +24,7 @@ from warlog_replay.records import FORMAT, BadRecord, Record
 
 T = TypeVar("T")
 V = TypeVar("V", bound=AnyView)
+LogPush = messages.Snapshot | messages.Frame | removal.Rewritten | removal.Deleted
 
 _VIEWERS: dict[int | None, Literal["spectator", "all"]] = {None: "spectator", REFEREE: "all"}
 
@@ -39,6 +40,12 @@ class Update(Struct, frozen=True):
         return [line.text for line in self.story]
 
 
+def _after(frame: messages.Frame, view: Json) -> Json:
+    after: Json = view if frame.view is None else msgspec.to_builtins(frame.view)
+    apply_patch(after, frame.patch or {})
+    return after
+
+
 class Followed(Generic[V]):
     _checker: Checker
     _is_away = False
@@ -50,6 +57,11 @@ class Followed(Generic[V]):
         self.link = shared
         """For spectators. That of a private battle holds the code that lets them in."""
         self.history: list[Update] = []
+        self.retellings = 0
+        """How often `view` and `history` have been fetched again, since text was removed."""
+        self._retold: Json = {}
+        """The view of a retelling that has yet to catch up."""
+        self._own_lines: dict[int, list[Line]] = {}
         self._connection, self._code = connection, code
         self._shape: type[V] = shape
         self._plain: Json = {}
@@ -146,12 +158,16 @@ class Followed(Generic[V]):
         return self._failure is not None and not isinstance(self._failure, Tampered)
 
     async def _follow(self, start: int | None) -> None:
+        await self._ask_to_follow(start)
+
+    async def _ask_to_follow(self, start: int | None, *, retell: bool = False) -> None:
         def build() -> messages.Follow:
             request = messages.Follow(self.id, start=start, invitation=self._code, story=True)
             request.away = self._is_away
             if self._plain:
                 seat = self._plain.get("seat")
-                request.start, request.after = None, self._checker.head
+                request.start = self.number - len(self.history) if retell else None
+                request.after = None if retell else self._checker.head
                 request.viewer = _VIEWERS.get(seat, seat)
             return request
 
@@ -159,7 +175,9 @@ class Followed(Generic[V]):
             self._start = start
         following = await self._connection.request(build, messages.Following)
         await self.until(lambda: self._plain)
-        self._following = following
+        earlier, self._following = self._following, following
+        if earlier is not None and earlier.edition != following.edition and not retell:
+            await self._ask_to_follow(None, retell=True)
 
     async def _give_entropy(self, seat: int, entropy: bytes, prompt: str = "") -> None:
         number = await self._submit({"type": "entropy", "value": entropy.hex()}, prompt)
@@ -184,11 +202,19 @@ class Followed(Generic[V]):
             )
             raise self._reject(lost) from refusal
 
-    def _receive(self, push: messages.Snapshot | messages.Frame) -> None:
+    async def _follow_for_retelling(self) -> None:
+        await self.until(lambda: self._following)
+        await self._ask_to_follow(None, retell=True)
+
+    def _receive(self, push: LogPush) -> None:
         if self._failure is not None:
             return
         try:
-            if isinstance(push, messages.Snapshot):
+            if isinstance(push, removal.Deleted):
+                self._fail(Refused("unknown_log", f"This {self.link.kind} has been deleted."))
+            elif isinstance(push, removal.Rewritten):
+                self._connection.in_background(self._follow_for_retelling(), self._fail)
+            elif isinstance(push, messages.Snapshot):
                 if not isinstance(push.view, self._shape):
                     self._fail(Refused("wrong_kind", f"That is not a {self.link.kind}."))
                 elif push.pledges is not None and push.pledges.format > FORMAT:
@@ -199,26 +225,42 @@ class Followed(Generic[V]):
                         raise BadRecord(push.number, "the server left out the records before it")
                     self._checker = Checker(push, self._connection.own_keys)
                     self._plain = msgspec.to_builtins(push.view)
+                elif self._checker.has_record(push.number, push.hash):
+                    self._retell(push.number, msgspec.to_builtins(push.view))
             elif self._plain and not self._checker.has(push):
+                self._retold = {}
                 self._add(push)
+            elif self._retold and (place := len(self.history) + push.number - self.number) > 0:
+                self.history[place - 1] = self._update(push)
+                self._retell(push.number, _after(push, self._retold))
         except BadRecord as error:
             self._reject(error)
         self._view = None
         self._announce()
 
+    def _retell(self, number: int, view: Json) -> None:
+        self._retold = view if number < self.number else {}
+        if number == self.number:
+            if view.get("seat") != self._plain.get("seat"):
+                raise BadRecord(number, "the server moved this client to another seat")
+            self._plain, self.retellings = view, self.retellings + 1
+
     def _add(self, frame: messages.Frame) -> None:
         record, marks = self._checker.add(frame)
         seat = self._plain.get("seat")
-        if frame.view is not None:
-            self._plain = msgspec.to_builtins(frame.view)
-        apply_patch(self._plain, frame.patch or {})
+        self._plain = _after(frame, self._plain)
         if self._shape is View and self._plain.get("seat") != seat:
             raise BadRecord(frame.number, "the server moved this client to another seat")
-        self._view, story = None, frame.story or []
-        story += [*self._untold(record, marks, story), *self._note(record, marks)]
+        self._view = None
+        if own := [*self._untold(record, marks, frame.story or []), *self._note(record, marks)]:
+            self._own_lines[frame.number] = own
+        self.history.append(self._update(frame))
+
+    def _update(self, frame: messages.Frame) -> Update:
+        story = (frame.story or []) + self._own_lines.get(frame.number, [])
         if self._connection.welcome.ignored:
             story = [one for one in story if one.kind != "said" or self._hears(one.seat or 0)]
-        self.history.append(Update(frame.number, story, frame.record))
+        return Update(frame.number, story, frame.record)
 
     def _hears(self, seat: int) -> bool:
         """Whether this guest has neither muted nor blocked whoever has that seat."""

@@ -1,7 +1,7 @@
-"""The part of a client with which a player reports, mutes and blocks."""
+"""The part of a client with which a player reports, mutes, blocks, and sees to their data."""
 
 from warlog_client.battleclient import BattleClient
-from warlog_protocol import messages, protection
+from warlog_protocol import messages, protection, removal
 from warlog_protocol.links import Invitation
 
 
@@ -37,6 +37,14 @@ class ProtectionClient(BattleClient):
     async def ignored(self) -> list[protection.IgnoredGuest]:
         """Those whom this guest has muted or blocked."""
         return await self._note_ignored(protection.AskIgnored())
+
+    async def own_data(self) -> bytes:
+        """A zip file of all that the server holds about this guest."""
+        return await self._fetch(removal.DownloadOwnData())
+
+    async def erase_self(self) -> removal.Cleaned:
+        """For good. This client can then do nothing more."""
+        return await self._connection.request(removal.EraseSelf(), removal.Cleaned)
 
     async def _note_ignored(self, request: messages.Request) -> list[protection.IgnoredGuest]:
         guests = (await self._connection.request(request, protection.Ignored)).guests

@@ -374,6 +374,8 @@ class Following(Reply, tag="following"):
     visibility: Visibility = "public"
     invited: int | None = None
     """The seat that the invitation is for, even if it has been taken."""
+    edition: int = 0
+    """If it is not what it was, text may have been removed since."""
 
 
 class Presence(Reply, tag="presence"):
@@ -487,6 +489,8 @@ class Snapshot(Push, tag="snapshot"):
     opening: bytes | None = None
     seal: Receipt | None = None
     pledges: PledgeState | None = None
+    texts: tuple[bytes, ...] = ()
+    """Those of the placeholders in `opening`."""
 
 
 class Frame(Push, tag="frame"):

@@ -4,9 +4,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from warlog_protocol import admin, matchmaking, messages, profiles, protection
+from warlog_protocol import admin, matchmaking, messages, profiles, protection, removal
 
-_MODULES = (messages, admin, protection, profiles, matchmaking)
+_MODULES = (messages, admin, protection, profiles, matchmaking, removal)
 
 
 def _any_of(*bases: type) -> Any:

@@ -26,6 +26,7 @@ from warlog_server.connections.pages import Pages, Site
 from warlog_server.connections.session import Session
 from warlog_server.matchmaking.matchmaker import Matchmaker
 from warlog_server.node import Node
+from warlog_server.removal.remover import Remover
 from warlog_server.rooms.creating import Mint, mint_securely
 from warlog_server.rooms.directory import Rooms
 from warlog_server.settings import Settings
@@ -53,10 +54,11 @@ class Server:
         self.node, self.settings, self.store = node, node.settings, node.store
         self.rooms = Rooms(node, mint)
         self._matchmaker = Matchmaker(node, self.rooms)
+        self.remover = Remover(node, self.rooms)
         self.hurry = asyncio.Event()
         """Set it to cut a drain short."""
         self._listener = Listener(node)
-        self._upkeep = Upkeep(node, self.rooms, self._matchmaker, self._listener, self._dismiss)
+        self._upkeep = Upkeep(node, self.rooms, self._matchmaker, self.remover, self._listener, self._dismiss)
         self._sessions: dict[Session, asyncio.Future[None]] = {}
 
     @property
@@ -113,7 +115,7 @@ class Server:
         self.store.listen(self.rooms)
 
     async def _converse(self, socket: ServerConnection) -> None:
-        session = Session(cast(Connection, socket), self.node, self.rooms, self._matchmaker)
+        session = Session(cast(Connection, socket), self.node, self.rooms, self._matchmaker, self.remover)
         self._sessions[session] = socket.connection_lost_waiter
         if self.node.draining:
             session.drain()

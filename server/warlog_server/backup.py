@@ -1,5 +1,6 @@
 """Copying a whole store, live or not. A backup is a SQLite store with the signing key inside."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
@@ -18,8 +19,10 @@ from warlog_replay.receipts import Signer
 from warlog_replay.records import GENESIS, BadRecord, Entry
 from warlog_server import backup_file, clock, keys
 from warlog_server.backup_file import CannotCopy
+from warlog_server.removal import personal, rewriting
+from warlog_server.removal.cleaning import Cleaner
 from warlog_server.settings import Settings
-from warlog_server.store import accounts, results, seals, sqlite_file, tables
+from warlog_server.store import accounts, removals, results, roles, seals, sqlite_file, tables
 from warlog_server.store.contract import Conflict, Store, StoredListing, StoreError, check_whole
 from warlog_server.store.opening import DATABASE, Purpose, cannot_use, describe, open_store
 from warlog_server.store.sqlite import SqliteStore
@@ -42,6 +45,8 @@ class Copied(Struct):
     """Unfinished logs that a restore has marked."""
     kept: int = 0
     """Logs that a restore left as they were, because the store has them."""
+    deleted: int = 0
+    """Logs that a restore left out, because they have been deleted from the store."""
     earlier: str | None = None
     """Where the backup before this one was moved, because it has logs that have been deleted."""
     problems: list[str] = field(default_factory=list)
@@ -142,7 +147,8 @@ async def _read(store: Store, log: str) -> tuple[StoredListing, list[Entry], Hea
     # After the records, so that if they end the battle, the summary says so.
     stored = await store.find(log)
     if stored is None or stored.info.id != log or not entries:
-        raise (BadRecord if stored or entries or head else _Deleted)(0, "it is missing")
+        is_partly_there = (stored or entries or head) and not await removals.is_deleted(store, log)
+        raise (BadRecord if is_partly_there else _Deleted)(0, "it is missing")
     # There are so few addresses that with the key, each could be found from its digest.
     return replace(stored, info=replace(stored.info, network="")), entries, head
 
@@ -191,7 +197,8 @@ async def _restore_keys(saved: keys.ServerKeys, target: Store, replace_key: bool
 
 async def _copy_in(source: Store, target: Store, signer: Signer, copied: Copied) -> None:
     copied.guests = await accounts.copy(source, target)
-    await tables.copy_rows(source, target)
+    erased = await personal.erased_guests(target)
+    await tables.copy_rows(source, target, lambda key: personal.owner_of(key) not in erased)
     # Tournaments and campaigns last, or a running server would open their battles afresh.
     hosts = await _hosts(source)
     for log in sorted(await source.log_ids(), key=hosts.__contains__):
@@ -201,6 +208,17 @@ async def _copy_in(source: Store, target: Store, signer: Signer, copied: Copied)
             copied.problems.append(_left_out(log, error))
         except NotInstalled as error:
             copied.problems.append(f"Log {log} was left out. {error}")
+    # The store may have lacked some of their logs when they were erased.
+    cleaner = Cleaner(target, asyncio.to_thread)
+    for guest in erased:
+        await cleaner.erase(guest)
+    if cleaner.result.texts:
+        try:
+            await target.purge(records=False)
+        except StoreError as error:
+            copied.problems.append(
+                f"An erased guest's text is still in the store's files: {error}."
+            )
 
 
 async def _put_back(source: Store, target: Store, log: str, signer: Signer, copied: Copied) -> None:
@@ -218,6 +236,15 @@ async def _put_back(source: Store, target: Store, log: str, signer: Signer, copi
             # An earlier restore may have been cut short just here.
             await _count(target, stored, entries)
         return
+    if await removals.is_deleted(target, log):
+        copied.deleted += 1
+        return
+    removed = await removals.TEXTS.get_all(target, [log, stored.summary.terms.host])
+    if gone := frozenset[str]().union(*filter(None, removed)):
+        entries, had = rewriting.without(entries, gone), entries
+        if entries != had:
+            stored = StoredListing(stored.info, rebuild.fold(entries).summary)
+    await roles.note_all(target, stored, entries)
     seal = await seals.find(source, log, last, signer)
     # A postgame has no dice and gives no receipts, so there is nothing to mark.
     is_postgame = stored.summary.kind == "postgame"
@@ -247,7 +274,8 @@ async def _count(target: Store, stored: StoredListing, entries: list[Entry]) -> 
 
 async def _has(store: Store, log: str, entry: Entry) -> bool:
     try:
-        return await store.read(log, entry.number, entry.number + 1) == [entry]
+        found = await store.read(log, entry.number, entry.number + 1)
+        return [replace(one, texts=entry.texts) for one in found] == [entry]
     except BadRecord:
         return False
 

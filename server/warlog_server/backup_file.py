@@ -69,7 +69,9 @@ def _compare(earlier: Path, later: Path) -> tuple[int, int]:
         missing, worse, heads = 0, 0, dict(new.execute("SELECT log, hash FROM heads"))
         for log, number, head in old.execute("SELECT log, number, hash FROM heads"):
             if log not in heads:
-                missing += 1
+                # One that was deleted on purpose must not live on in an earlier backup.
+                marked = "SELECT 1 FROM small_rows WHERE key = 'deleted-logs:' || ?"
+                missing += not new.execute(marked, (log,)).fetchone()
             # A damaged log is saved with GENESIS for its head.
             elif head != GENESIS:
                 found = "SELECT 1 FROM records WHERE log = ? AND number = ? AND hash = ?"

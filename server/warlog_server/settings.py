@@ -79,6 +79,8 @@ class Settings(Limits, frozen=True, kw_only=True):
     """Serve without one, even a store that had one."""
     abandon_seconds: int = 14 * 86_400
     """How long a battle waits for a move before it is closed. With 0, for ever."""
+    keep_finished_seconds: int = 0
+    """How long a finished log is kept. With 0, for ever."""
     drain_seconds: float = 0
     """The time over which a stopping server sends its clients elsewhere."""
     extra_patience: int = 0

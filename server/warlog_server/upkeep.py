@@ -14,6 +14,8 @@ from warlog_server.background import Work, attempt
 from warlog_server.connections.listener import Listener
 from warlog_server.matchmaking.matchmaker import Matchmaker
 from warlog_server.node import Node
+from warlog_server.removal.remover import SETTLING_TICKS, Remover
+from warlog_server.removal.retention import Retention
 from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import StoreError
 from warlog_server.uptime import WATCH_SECONDS
@@ -32,12 +34,13 @@ class Upkeep:
         node: Node,
         rooms: Rooms,
         matchmaker: Matchmaker,
+        remover: Remover,
         listener: Listener,
         dismiss: Callable[[], None],
     ) -> None:
         """`dismiss` tells every client to connect again."""
         self._node, self._rooms, self._listener, self._dismiss = node, rooms, listener, dismiss
-        self._matchmaker = matchmaker
+        self._matchmaker, self._remover = matchmaker, remover
         self._tick = round(1000 * node.settings.tick_seconds)
         self._last_outage = 0
         self._tasks: list[asyncio.Task[None]] = []
@@ -46,6 +49,7 @@ class Upkeep:
     async def start(self) -> None:
         await attempt(self._node, self._heartbeat)
         await attempt(self._node, self._node.dismissals.poll)
+        await attempt(self._node, self._rooms.heed_removals)
         settings = self._node.settings
         self._tasks = [
             asyncio.create_task(self._every(seconds, work))
@@ -56,6 +60,9 @@ class Upkeep:
                 (settings.tick_seconds, self._node.dismissals.poll),
                 (settings.tick_seconds, self._matchmaker.poll),
                 (settings.tick_seconds, self._meet_deadlines),
+                (settings.tick_seconds, self._rooms.heed_removals),
+                (settings.tick_seconds, Retention(self._node, self._remover).sweep),
+                (settings.tick_seconds * SETTLING_TICKS, self._remover.finish_jobs),
                 (settings.idle_seconds, self._forget),
             )
         ]

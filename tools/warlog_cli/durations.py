@@ -13,10 +13,10 @@ from warlog_engine.text.strings import quoted
 _UNITS = {"days": 86_400, "hours": 3600, "hrs": 3600, "minutes": 60, "mins": 60}
 _UNITS |= {"seconds": 1, "secs": 1}
 _PART = re.compile(r"\s*(\d{1,9}(?:\.\d{1,3})?)\s*([a-z]+)\s*")
-_LONGEST = 366 * 86_400
+_YEAR = 366 * 86_400
 
 
-def seconds(text: str | None) -> int:
+def seconds(text: str | None, years: int = 1) -> int:
     """From `90s`, `20 min`, `1h30m` or `3 days`. A bare number could be any of them."""
     if text is None or text.strip().lower() in ("0", "never"):
         return 0
@@ -25,8 +25,9 @@ def seconds(text: str | None) -> int:
     if not parts or _PART.sub("", text.lower()) or not all(lengths):
         raise BadInput(f"A time is like 45s, 20m, 1h30m, 3d or never, not {quoted(text)}.")
     total = ceil(sum(Fraction(count) * n for (count, _), n in zip(parts, lengths, strict=True)))
-    if total > _LONGEST:
-        raise BadInput(f"A time may be up to a year, which {quoted(text)} is not.")
+    if total > years * _YEAR:
+        longest = "a year" if years == 1 else f"{years} years"
+        raise BadInput(f"A time may be up to {longest}, which {quoted(text)} is not.")
     return total
 
 

@@ -56,6 +56,17 @@ def _origins(values: list[str] | None) -> tuple[str, ...]:
     return tuple(origins)
 
 
+def _retention(text: str) -> int:
+    if text.strip().lower() == "forever":
+        return 0
+    # Elsewhere 0 and `never` turn a timer off, but here they could mean the opposite.
+    if not (seconds := durations.seconds(text, years=100)):
+        raise BadInput(
+            f"Keep finished logs for a time, such as 90d, or forever: not {quoted(text)}."
+        )
+    return seconds
+
+
 def _items(values: list[str] | None) -> list[str]:
     return [item for value in values or () for item in value.replace(",", " ").split()]
 
@@ -116,6 +127,12 @@ def serve(
             envvar="WARLOG_ABANDON_AFTER", metavar="TIME", help="Close a battle left this long."
         ),
     ] = "14d",
+    keep_finished: Annotated[
+        str,
+        typer.Option(
+            envvar="WARLOG_KEEP_FINISHED", metavar="TIME", help="Delete finished logs after this."
+        ),
+    ] = "forever",
     drain: Annotated[
         str,
         typer.Option(
@@ -178,6 +195,7 @@ def serve(
         password=password or None,
         no_password=no_password,
         abandon_seconds=durations.seconds(abandon_after),
+        keep_finished_seconds=_retention(keep_finished),
         drain_seconds=durations.seconds(drain),
         **asdict(limits),
     )
@@ -240,6 +258,8 @@ def restore(
     if copied.marked:
         unfinished = counted(copied.marked, "unfinished log")
         lines.append(f"Marked {unfinished}: the next dice may have been seen.")
+    if copied.deleted:
+        lines.append(f"Left out {counted(copied.deleted, 'log')} deleted from the store since.")
     if copied.kept:
         lines.append(
             f"Left alone {counted(copied.kept, 'log')} that the store already had. "

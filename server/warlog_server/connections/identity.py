@@ -105,6 +105,9 @@ class Identity:
         self.guest = account.guest
         return account
 
+    async def current(self) -> Account:
+        return await self._update(lambda old, _: old)
+
     async def _tell_other_connections(self) -> None:
         await self._node.dismissals.dismiss(self._own.id, spared=self._connection)
 
@@ -149,7 +152,7 @@ class Identity:
                 account = await self._update(lambda old, own: _revoking(old, own, request))
                 await self._tell_other_connections()
                 return self._listed(account)
-        return self._listed(await self._update(lambda old, _: old))
+        return self._listed(await self.current())
 
     def _check_proof(self, key: bytes, signature: bytes) -> None:
         """Or anyone could show another player's fingerprint as their own."""

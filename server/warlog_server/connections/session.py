@@ -13,7 +13,7 @@ from warlog_engine import __version__
 from warlog_engine.files import decoding
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.vocabulary import Refused, accepted
-from warlog_protocol import admin, matchmaking, messages, profiles, protection
+from warlog_protocol import admin, matchmaking, messages, profiles, protection, removal
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.journal import PLEDGE_REQUIRED
 from warlog_replay.records import FORMAT, BadRecord
@@ -26,6 +26,8 @@ from warlog_server.moderation import operating, protecting
 from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
 from warlog_server.refusals import damaged
+from warlog_server.removal import owndata
+from warlog_server.removal.remover import Remover
 from warlog_server.rooms.directory import Rooms
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.profiles import Profiles
@@ -41,11 +43,11 @@ _MOST_UNSERVED = 16
 
 class Session:
     def __init__(
-        self, socket: Connection, node: Node, rooms: Rooms, matchmaker: Matchmaker
+        self, socket: Connection, node: Node, rooms: Rooms, matchmaker: Matchmaker, remover: Remover
     ) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node, self._rooms = socket, node, rooms
-        self._creator, self._matchmaker = rooms.creator, matchmaker
+        self._creator, self._matchmaker, self._remover = rooms.creator, matchmaker, remover
         self._limits = RequestLimits(node.settings, socket.address)
         self._gate = Gate(node, socket.address)
         self._greeted = False
@@ -276,6 +278,12 @@ class Session:
                 return await self._send_file(
                     request.ref, await rooms.download(self._guest, request)
                 )
+            case removal.DownloadOwnData():
+                pieces = owndata.download(self._node, rooms, await self._identity.current())
+                return await self._send_file(request.ref, pieces)
+            case removal.EraseSelf():
+                account = await self._identity.current()
+                return await self._remover.erase(account.id, by_operator=False)
             case messages.AskAudit():
                 room = await rooms.find(request.log)
                 head = await room.receipt(self._guest, request.invitation)
@@ -332,8 +340,12 @@ class Session:
         elif len(self._following) >= limit:
             raise Refused("too_many_follows", f"A connection may follow {limit} battles at once.")
         room = await self._rooms.find(request.log)
+        edition = room.info.edition
         following = await room.follow(self.outbox, self._guest, request)
-        self._following[request.log] = room
+        self._following[request.log], following.edition = room, edition
+        if room.info.edition != edition:
+            # It was not yet among the followers, when those were told.
+            self.outbox.send(removal.Rewritten(request.log))
         return following
 
     async def _send_file(self, ref: int, pieces: AsyncIterator[bytes]) -> messages.Done:

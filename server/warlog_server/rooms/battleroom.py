@@ -32,6 +32,7 @@ from warlog_server.rooms.room import PASSING, Directory, is_long
 from warlog_server.rooms.transaction import Proposal
 from warlog_server.rooms.witnessing import WitnessedRoom
 from warlog_server.shares import CALLER, Purpose
+from warlog_server.store import roles
 from warlog_server.store.contract import Guest, StoredListing
 
 logger = structlog.get_logger()
@@ -66,6 +67,8 @@ class BattleRoom(WitnessedRoom):
                 raise Refused("guest_required", "A referee signs each act: say hello by name.")
             command = command | ({"by": guest.name} if kind and kind.official else {})
             command_id = f"{guest.id}/{request.id}"
+            if self._first_summary.terms.host:
+                await roles.note(self._node.store, guest.id, self.info.id)
         resolved = await self._resolve(command)
         if request.signed is not None and request.signed.pledge is not None:
             await self._check_other_history(request.signed.pledge)

@@ -35,7 +35,7 @@ from warlog_server.rooms import crowding, deadlines
 from warlog_server.rooms.room import PASSING
 from warlog_server.rooms.seating import sit_command, watch_code
 from warlog_server.shares import Payer
-from warlog_server.store import accounts, indexes
+from warlog_server.store import accounts, indexes, removals
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing
 
 logger = structlog.get_logger()
@@ -304,6 +304,8 @@ class LogCreator:
         seating: Mapping[int, Command],
         delivered: tuple[bytes, ...] | None = None,
     ) -> None:
+        if await removals.is_deleted(self._store, info.id):
+            raise Refused("unknown_log", "The operator has deleted that log.")
         entries, settings = [opening], self._node.settings
         if len(opening.public) > _LONG_OPENING:
             journal = await self._node.shares.run(partial(Journal.open, opening), "play")

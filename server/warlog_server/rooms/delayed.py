@@ -24,14 +24,18 @@ class DelayedLog(FollowedLog):
         self._delay, self._lock = 1000 * seconds, asyncio.Lock()
         self._keeping_up = BackgroundTask(node)
         self._start_afresh()
+        replica.all_followers.append(self.followers)
 
-    def _start_afresh(self) -> None:
+    def _start_afresh(self, told: int = 0) -> None:
+        """`told` is the last record that its followers have had."""
         self._journal: Journal | None = None
-        self._chain = Chain()
+        self._chain, self._edition, self._told = Chain(), self.info.edition, told
         self._held: deque[tuple[Entry, Record[Json]]] = deque()
 
     async def latest(self) -> Journal:
         async with self._lock:
+            if self._edition != self.info.edition:
+                self._start_afresh(max(self._told, self._journal.number if self._journal else 0))
             try:
                 entries = await self._node.store.read(self.info.id, self._chain.number + 1)
                 if entries:
@@ -48,7 +52,8 @@ class DelayedLog(FollowedLog):
     def _advance(self, entries: list[Entry]) -> Journal:
         fresh = [(entry, self._chain.add(entry, whole=True)) for entry in entries]
         self._held += fresh
-        events = (event for _, record in fresh for event in record.events)
+        news = (record for _, record in fresh if record.number > self._told)
+        events = (event for record in news for event in record.events)
         seated = [event["guest"] for event in events if event["type"] == "reseated"]
         # Their clock is running, and on resuming they are no longer held.
         self.followers.dismiss(lambda audience: audience.guest in seated)
@@ -60,7 +65,9 @@ class DelayedLog(FollowedLog):
             or self._held[-1][1].secret is not None
             or journal.summary.status == "open"
         ):
-            self.followers.publish(journal, journal.fold(*self._held.popleft()))
+            step = journal.fold(*self._held.popleft())
+            if journal.number > self._told:
+                self.followers.publish(journal, step)
         return journal
 
     async def show(

@@ -1,5 +1,6 @@
 """Finding the rooms of logs, and letting idle ones leave memory."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import cast
 from weakref import WeakValueDictionary
@@ -8,6 +9,7 @@ from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord
+from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.refusals import damaged, unknown_log
 from warlog_server.rooms.battleroom import BattleRoom
@@ -18,7 +20,7 @@ from warlog_server.rooms.hostroom import HostRoom
 from warlog_server.rooms.postgameroom import PostgameRoom
 from warlog_server.rooms.room import Room
 from warlog_server.rooms.turns import Turns
-from warlog_server.store import indexes
+from warlog_server.store import indexes, removals
 from warlog_server.store.contract import Guest
 
 _MOST_RECENT = 1000
@@ -35,6 +37,8 @@ class Rooms:
         self._live: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: dict[str, Room] = {}
         self._older: dict[str, Room] = {}
+        self._notices, self._heeding = removals.Notices(node.store), asyncio.Lock()
+        self._heeding_soon = BackgroundTask(node)
         node.metrics.rooms.set_function(self.__len__)
 
     def __len__(self) -> int:
@@ -125,6 +129,18 @@ class Rooms:
     def lobby_changed(self) -> None:
         self.feed.wake()
 
+    def log_rewritten(self) -> None:
+        self._heeding_soon.request(self.heed_removals)
+
+    async def heed_removals(self) -> None:
+        async with self._heeding:
+            notices, is_lossy = await self._notices.read()
+            for log in [*self._live] if is_lossy else {notice.log for notice in notices}:
+                if (room := self._live.get(log)) is not None:
+                    await room.reload()
+            for notice in notices:
+                await self.feed.unlist(notice)
+
     async def poll(self) -> None:
         """Look for whatever a lost wake-up should have told us."""
         self.feed.wake()
@@ -140,6 +156,7 @@ class Rooms:
         self._older, self._recent = self._recent, {}
 
     async def close(self) -> None:
+        await self._heeding_soon.close()
         await self.feed.close()
         for room in list(self._live.values()):
             await room.close()

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from warlog_protocol import messages
 from warlog_protocol.codec import Codec
+from warlog_protocol.removal import Unlisted
 from warlog_replay.records import BadRecord
 from warlog_server import clock
 from warlog_server.background import BackgroundTask
@@ -19,6 +20,7 @@ from warlog_server.rooms.outbox import Outbox, packet
 from warlog_server.rooms.turns import Turns, Waiting
 from warlog_server.store import indexes
 from warlog_server.store.contract import Guest, StoredListing
+from warlog_server.store.removals import Notice
 
 _PAGE = 100
 _MOST_OWN = 500
@@ -135,6 +137,14 @@ class Feed:
         listing = self._turns.listing(stored, waiting, reader.guest)
         reader.note(stored, listing.turns)
         return messages.News(reader.position, listing, reader.guest in stored.guests)
+
+    async def unlist(self, notice: Notice) -> None:
+        # After any page that was read while it was still listed.
+        async with self._lock:
+            for outbox, reader in self._readers.items():
+                if notice.is_deleted if reader.guest in notice.guests else notice.leaves_lobby:
+                    reader.own.pop(notice.log, None)
+                    outbox.push(packet(outbox.codec, Unlisted(notice.log)))
 
     def look_at_turns(self) -> None:
         if self._readers:

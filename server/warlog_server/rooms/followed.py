@@ -18,14 +18,18 @@ from warlog_server.rooms.history import BATCH
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.replica import Replica
 from warlog_server.shares import Purpose
+from warlog_server.store.contract import LogInfo
 
 
 class FollowedLog(ABC):
     """It asks nobody who they are."""
 
     def __init__(self, replica: Replica, node: Node, followers: frames.Followers) -> None:
-        self.info, self.followers = replica.info, followers
-        self._replica, self._node = replica, node
+        self.followers, self._replica, self._node = followers, replica, node
+
+    @property
+    def info(self) -> LogInfo:
+        return self._replica.info
 
     @abstractmethod
     async def latest(self) -> Journal:

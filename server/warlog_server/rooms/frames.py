@@ -13,7 +13,7 @@ from warlog_engine.registry import AnyView
 from warlog_engine.table.model import RefereesReplaced, Reseated
 from warlog_engine.view import REFEREE, Summary, View, Viewer
 from warlog_protocol.codec import Codec
-from warlog_protocol.messages import RESUME, Frame, Snapshot
+from warlog_protocol.messages import RESUME, Frame, Push, Snapshot
 from warlog_replay.folding import Step
 from warlog_replay.journal import Journal
 from warlog_replay.receipts import Receipt
@@ -77,6 +77,7 @@ def snapshot(journal: Journal, audience: Audience, signer: LogSigner) -> Snapsho
         journal.opening if journal.number == 0 else None,
         _seal(journal, signer),
         journal.pledges.state,
+        journal.texts.held_in(journal.opening) if journal.number == 0 else (),
     )
 
 
@@ -173,6 +174,12 @@ class Followers:
             if only(audience):
                 self.remove(outbox)
                 outbox.close(RESUME, "resume")
+
+    def tell(self, push: Push, *, is_last: bool = False) -> None:
+        for outbox in list(self.audiences):
+            outbox.push(packet(outbox.codec, push))
+            if is_last:
+                self.remove(outbox)
 
     def _must_ask_again(self, audience: Audience, summary: Summary) -> bool:
         """Once a link has changed, unless they are surely still entitled to what they get."""

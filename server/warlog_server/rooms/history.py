@@ -28,6 +28,9 @@ class History:
         self._public = Checkpoints()
         """Without the log's secrets. They are made only when an audit has need of them."""
 
+    def forget_checkpoints(self) -> None:
+        self._checkpoints, self._public = Checkpoints(), Checkpoints()
+
     def add(self, journal: Journal, step: Step) -> None:
         record = step.record
         self.head = Head(record.number, step.entry.hash)
@@ -67,8 +70,10 @@ class History:
     ) -> Journal:
         """A journal of the caller's own. With `is_public`, it is folded from no private part."""
         run = partial(self._node.shares.run, purpose=purpose, log=self._log, payer=payer)
+        # These may be forgotten meanwhile, and nothing made from them may then be kept.
+        public = self._public
         usable = [one for one in self._checkpoints.kept if not (is_public and one.has_secrets)]
-        earlier = [one for one in usable + self._public.kept * is_public if one.number <= number]
+        earlier = [one for one in usable + public.kept * is_public if one.number <= number]
         if earlier:
             journal = await run(max(earlier, key=lambda one: one.number).open)
         else:
@@ -82,7 +87,7 @@ class History:
                 record = chain.add(entry, whole=True)
                 journal.fold(entry.without_parts() if is_public else entry, record)
                 if is_public and journal.decider.has_secrets(journal.state):
-                    self._public.offer(journal)
+                    public.offer(journal)
 
         while journal.number < number:
             stop = min(journal.number + BATCH, number) + 1

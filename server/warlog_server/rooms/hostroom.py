@@ -27,6 +27,7 @@ from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.rolecodes import RoleCodes
 from warlog_server.rooms.room import LOST, Room
 from warlog_server.rooms.transaction import Proposal
+from warlog_server.store import roles
 from warlog_server.store.contract import Guest
 
 logger = structlog.get_logger()
@@ -103,6 +104,8 @@ class HostRoom(Room):
 
         journal, _ = await self.transact(propose, fresh=True)
         reply = RoleCodes(self.info, journal.state).admitted(seat, request.invitation)
+        if guest is not None and request.claim and reply.entrant is not None:
+            await self._note_entrant(guest, journal.state)
         host: Host = journal.state
         battles = [host.matches[match].battle for match in host.seated_in(seat or 0)]
         # So that the battles it leads to are there, and an entrant's seat is theirs.
@@ -126,8 +129,13 @@ class HostRoom(Room):
             return None if own else Proposal(SERVER, SignUp(name, club, guest.id))
 
         journal, _ = await self.transact(propose, fresh=True)
+        await self._note_entrant(guest, journal.state)
         entrant = own[0] if own else len(journal.state.entrants)
         return RoleCodes(self.info, journal.state).admitted(entrant, request.invitation)
+
+    async def _note_entrant(self, guest: Guest, state: Host) -> None:
+        if any(one.guest == guest.id for one in state.entrants.values()):
+            await roles.note(self._node.store, guest.id, self.info.id)
 
     async def follow(
         self, outbox: Outbox, guest: Guest | None, request: messages.Follow

@@ -151,7 +151,7 @@ class Profiles:
 
 
 def _public_of(account: Account, logs: list[StoredListing]) -> list[StoredListing]:
-    public = (one for one in logs if one.info.visibility == "public")
+    public = (one for one in logs if one.is_public)
     return [one for one in public if seat_of(one.summary, account.guest) is not None]
 
 

@@ -14,6 +14,7 @@ from warlog_engine.registry import BATTLE
 from warlog_engine.view import Summary
 from warlog_engine.vocabulary import SERVER, Refusal, Refused
 from warlog_protocol.messages import Head
+from warlog_protocol.removal import Deleted, Rewritten
 from warlog_replay.dealer import Keys
 from warlog_replay.folding import NotInstalled, Step, TooNew
 from warlog_replay.journal import Fault, Journal
@@ -27,6 +28,7 @@ from warlog_server.rooms.answers import Answers
 from warlog_server.rooms.frames import Followers
 from warlog_server.rooms.history import History
 from warlog_server.shares import Payer
+from warlog_server.store import removals
 from warlog_server.store.contract import Conflict, StoredListing, check_end
 
 logger = structlog.get_logger()
@@ -47,6 +49,8 @@ class Replica:
         self.journal: Journal | None = None
         self.history = History(info.id, node)
         self.followers = Followers(info.id, node)
+        self.all_followers = [self.followers]
+        """With any who are held behind."""
         self.delivered: set[tuple[str, str]] = set()
         """The deliveries that this node has seen made. To forget one costs a repeat."""
         self._node, self._loading = node, asyncio.Lock()
@@ -127,6 +131,11 @@ class Replica:
         if fault is not None and (fault.drew_open or fault.drew_hidden):
             self._fault = (self.history.head, fault, seat)
 
+    async def discard(self) -> None:
+        """The log may have been rewritten or deleted. Loading it again finds out."""
+        async with self._loading, self.lock:
+            self.unload()
+
     async def catch_up(self, *, is_behind: bool = False) -> bool:
         """Load, take in what other nodes have stored, and say if there was any."""
         before = self.history.head
@@ -170,6 +179,8 @@ class Replica:
         """Without the room's lock: while there is no journal, nobody else can write."""
         if self._halted is not None:
             raise Refused(self._halted.code, self._halted.message)
+        with suppress(BadRecord):
+            await self._heed_removals()
         try:
             journal = await self._from_checkpoint() or await self._from_record_0()
         except TooNew as error:
@@ -186,6 +197,19 @@ class Replica:
             )
         self._is_rewound, self._fault = False, None
         return journal
+
+    async def _heed_removals(self) -> None:
+        log, store = self.info.id, self._node.store
+        if (stored := await store.find(log)) is None and await removals.is_deleted(store, log):
+            self.history.forget_checkpoints()
+            for followers in self.all_followers:
+                followers.tell(Deleted(log), is_last=True)
+            raise unknown_log(log)
+        if stored is not None and stored.info.edition != self.info.edition:
+            self.info = stored.info
+            self.history.forget_checkpoints()
+            for followers in self.all_followers:
+                followers.tell(Rewritten(log))
 
     async def _from_checkpoint(self) -> Journal | None:
         """None if only the whole log can show whether it is damaged, or has been rewound."""

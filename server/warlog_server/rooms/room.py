@@ -140,6 +140,11 @@ class Room(FollowedLog):
         self._announced = max(self._announced, number or 0)
         self._catching_up.request(self._catch_up)
 
+    async def reload(self) -> None:
+        await self._replica.discard()
+        if any(followers.audiences for followers in self._replica.all_followers):
+            self.wake(None)
+
     async def _catch_up(self) -> None:
         number, self._announced = self._announced, 0
         await self._replica.catch_up(is_behind=number > self.head.number)

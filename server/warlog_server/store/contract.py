@@ -5,6 +5,7 @@ from typing import Literal, Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlog_engine.table.model import CANCELLED
 from warlog_engine.view import Summary
@@ -29,8 +30,12 @@ class StoreError(Exception):
     """The store failed. A write may or may not have taken effect."""
 
 
+class CannotPurge(StoreError):
+    """The store will not rewrite its files, however often it is asked."""
+
+
 class LogInfo(Struct, frozen=True):
-    """What never changes about a log."""
+    """What no record changes about a log."""
 
     id: str
     secret: bytes
@@ -42,6 +47,10 @@ class LogInfo(Struct, frozen=True):
     network: str = ""
     """A keyed digest of the creator's address, to count battles by."""
     place: Place = "front"
+    is_hidden: bool = False
+    """The operator has taken it out of the lobby."""
+    edition: int = 0
+    """It rises each time that the log is rewritten: hidden, or rid of some text."""
 
 
 class StoredListing(Struct, frozen=True):
@@ -53,14 +62,23 @@ class StoredListing(Struct, frozen=True):
     @property
     def listing(self) -> Listing:
         info = self.info
-        about = (info.id, info.created, info.lobby, self.summary, info.visibility)
+        is_unlisted = info.is_hidden and info.visibility == "public"
+        visibility: Visibility = "unlisted" if is_unlisted else info.visibility
+        about = (info.id, info.created, info.lobby, self.summary, visibility)
         return Listing(*about, is_behind=self.place == "back")
+
+    @property
+    def is_public(self) -> bool:
+        return self.info.visibility == "public" and not self.info.is_hidden
+
+    def next_edition(self, summary: Summary, **changes: bool) -> "StoredListing":
+        return StoredListing(replace(self.info, edition=self.info.edition + 1, **changes), summary)
 
     @property
     def place(self) -> Place:
         """A battle that was played to its end has crowded nobody out."""
         info, outcome = self.info, self.summary.outcome
-        if info.visibility != "public":
+        if not self.is_public:
             return "none"
         is_played = self.summary.kind == "battle" and outcome and outcome.reason not in _UNPLAYED
         return "front" if is_played else info.place
@@ -84,6 +102,9 @@ class Subscriber(Protocol):
         """Another node stored this record, or with None, may have stored any."""
 
     def lobby_changed(self) -> None: ...
+
+    def log_rewritten(self) -> None:
+        """Another node has rewritten or deleted one."""
 
 
 class Store(Protocol):
@@ -113,6 +134,31 @@ class Store(Protocol):
 
         Conflict unless the log ends in record `entry.number - 1`, with the hash `follows`.
         Repeating an append that took effect succeeds, and changes nothing.
+        One with texts or a summary also conflicts with a rewrite that `info` does not know of.
+        """
+
+    async def texts(self, log: str) -> dict[int, tuple[bytes, ...]]:
+        """By record, where it has any. BadRecord if some are garbled."""
+
+    async def rewrite(
+        self,
+        before: StoredListing,
+        after: StoredListing,
+        texts: Mapping[int, Sequence[bytes]],
+        swaps: Swaps,
+    ) -> None:
+        """Change a listing, some records' texts and some rows, as one write.
+
+        Conflict unless the listing is still `before`, and the rows are as they were read.
+        """
+
+    async def delete(self, log: str, stored: StoredListing | None, swaps: Swaps) -> None:
+        """With the same conflicts. `stored` is None for a listing that is garbled."""
+
+    async def purge(self, *, records: bool) -> None:
+        """Rid the store's own files of the texts, listings and rows that it no longer has.
+
+        With `records`, of deleted logs' records too, which hold typed text in log format 1.
         """
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
@@ -284,8 +330,11 @@ def decode_entry(
     if not (isinstance(head, bytes) and isinstance(public, bytes) and isinstance(parts, bytes)):
         raise BadRecord(number, "some of it is missing")
     private = _decode(parts, tuple[bytes, ...], number, "its private parts") if parts else ()
-    typed = _decode(texts, tuple[bytes, ...], number, "its texts") if texts else ()
-    return Entry(number, head, public, private, typed)
+    return Entry(number, head, public, private, decode_texts(number, texts) if texts else ())
+
+
+def decode_texts(number: int, texts: bytes) -> tuple[bytes, ...]:
+    return _decode(texts, tuple[bytes, ...], number, "its texts")
 
 
 def decode_seal(seal: bytes) -> Receipt:

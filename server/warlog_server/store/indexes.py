@@ -29,6 +29,11 @@ def listed(owner: str, status: Status | None, kind: Kind) -> str:
     return f"{_prefix(kind)}listed/{owner}/{status or 'all'}"
 
 
+def cancelled(guest: str) -> str:
+    """Their battles that were called off, which no list shows."""
+    return f"cancelled/{guest}"
+
+
 def unfinished(owner: str, kind: Kind = "battle") -> str:
     """Opened by this guest, or from this network."""
     return f"{_prefix(kind)}unfinished/{owner}"
@@ -55,6 +60,7 @@ def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
         for audience in audiences
         for wanted in (None, *get_args(Status))
     }
+    belongs |= {} if is_listed else dict.fromkeys(map(cancelled, stored.guests), True)
     belongs[EVERY] = True
     for wanted in (None, *get_args(Status)) if info.place == "back" else ():
         is_behind = is_listed and stored.place == "back"
@@ -65,3 +71,11 @@ def membership(stored: StoredListing) -> tuple[list[str], list[str]]:
             for stage in (None, "open", "running"):
                 belongs[listed(owner, stage, kind)] = stage in (None, status)
     return [name for name in belongs if belongs[name]], [n for n in belongs if not belongs[n]]
+
+
+def moves(before: StoredListing | None, after: StoredListing | None) -> tuple[list[str], list[str]]:
+    """The same, for a log that is rewritten, or with no `after` deleted."""
+    inside = membership(after)[0] if after else []
+    return inside, [
+        name for name in (membership(before)[0] if before else ()) if name not in inside
+    ]

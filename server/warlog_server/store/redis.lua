@@ -46,10 +46,7 @@ local function set_due(key, id, due)
     if due == '' then redis.call('ZREM', key, id) else redis.call('ZADD', key, due, id) end
 end
 
--- A refused PUBLISH only delays other nodes, so it must not fail a write that is made.
-local function set_summary(id)
-    local summary, sort_key, inside, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
-    redis.call('HSET', log, 'summary', summary)
+local function set_indexes(sort_key, inside)
     for index = 6, #KEYS do
         if index - 5 <= inside then
             redis.call('ZADD', KEYS[index], 0, sort_key)
@@ -57,12 +54,65 @@ local function set_summary(id)
             redis.call('ZREM', KEYS[index], sort_key)
         end
     end
+end
+
+-- A refused PUBLISH only delays other nodes, so it must not fail a write that is made.
+local function set_summary(id)
+    local summary, sort_key, inside, channel, now = arg(), arg(), tonumber(arg()), arg(), arg()
+    redis.call('HSET', log, 'summary', summary)
+    set_indexes(sort_key, inside)
     local last = redis.call('ZRANGE', changes, -1, -1, 'WITHSCORES')[2] or 0
     redis.call('ZADD', changes, math.max(last + 1, now), id)
     redis.pcall('PUBLISH', channel, '')
 end
 
+local function swap_rows(values, keys)
+    local count = tonumber(arg())
+    for at = position + 1, position + 3 * count, 3 do
+        if (redis.call('HGET', values, ARGV[at]) or '') ~= ARGV[at + 1] then return false end
+    end
+    for _ = 1, count do
+        local key, _, value = arg(), arg(), arg()
+        if value == '' then
+            redis.call('HDEL', values, key)
+            redis.call('ZREM', keys, key)
+        else
+            redis.call('HSET', values, key, value)
+            redis.call('ZADD', keys, 0, key)
+        end
+    end
+    return true
+end
+
+-- `rewrite` and `delete` take the keys of `append`, and then those of the rows.
+local function begin_change()
+    local keys, values = table.remove(KEYS), table.remove(KEYS)
+    local found = redis.call('HMGET', log, 'info', 'summary')
+    local is_same = (found[1] or '') == arg() and (found[2] or '') == arg()
+    if not (is_same and swap_rows(values, keys)) then return false end
+    redis.pcall('PUBLISH', arg(), 'rewritten')
+    return true
+end
+
 local functions = {}
+
+function functions.rewrite()
+    if not begin_change() then return 0 end
+    local id = arg()
+    for _ = 1, tonumber(arg()) do redis.call('HSET', log, arg(), arg()) end
+    if position < #ARGV then set_summary(id) end
+    return 1
+end
+
+function functions.delete()
+    if not begin_change() then return 0 end
+    local id, sort_key = arg(), arg()
+    redis.call('DEL', records, log, answers)
+    redis.call('ZREM', deadlines, id)
+    redis.call('ZREM', changes, id)
+    set_indexes(sort_key, 0)
+    return 1
+end
 
 function functions.create()
     if redis.call('EXISTS', log, records) > 0 then return 0 end
@@ -81,13 +131,16 @@ end
 
 function functions.append()
     local id, due, seal, follows, channel, writer = arg(), arg(), arg(), arg(), arg(), arg()
-    local turns, number, hash, public, parts, texts = arg(), arg(), arg(), arg(), arg(), arg()
-    local head = redis.call('HMGET', log, 'number', 'hash')
+    local edition, turns = arg(), arg()
+    local number, hash, public, parts, texts = arg(), arg(), arg(), arg(), arg()
+    local head = redis.call('HMGET', log, 'number', 'hash', 'edition')
     if tonumber(head[1]) ~= number - 1 or head[2] ~= follows then
         local stored = redis.call('XRANGE', records, number, number)[1]
         local has_seal = seal == '' or redis.call('HGET', log, 'seal') == seal
         return stored and stored[2][2] == hash and has_seal and 1 or 0
     end
+    local has_text = texts ~= '' or position < #ARGV
+    if has_text and head[3] and tonumber(head[3]) > tonumber(edition) then return 0 end
     add_record(number, hash, public, parts, texts)
     set_seal(seal)
     redis.call('HSET', log, 'number', number, 'hash', hash, 'turns', turns)
@@ -165,22 +218,7 @@ function functions.scan_rows()
     return rows
 end
 
-function functions.swap_rows()
-    for at = position + 1, #ARGV, 3 do
-        if (redis.call('HGET', KEYS[1], ARGV[at]) or '') ~= ARGV[at + 1] then return 0 end
-    end
-    while position < #ARGV do
-        local key, _, value = arg(), arg(), arg()
-        if value == '' then
-            redis.call('HDEL', KEYS[1], key)
-            redis.call('ZREM', KEYS[2], key)
-        else
-            redis.call('HSET', KEYS[1], key, value)
-            redis.call('ZADD', KEYS[2], 0, key)
-        end
-    end
-    return 1
-end
+function functions.swap_rows() return swap_rows(KEYS[1], KEYS[2]) and 1 or 0 end
 
 function functions.check() end
 

@@ -1,8 +1,9 @@
 """The shared store: a Redis stream for each log, and indexes kept by redis.lua."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, cast
 
 import msgspec
@@ -14,7 +15,7 @@ from warlog_replay.receipts import Receipt
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock
 from warlog_server.settings import Settings
-from warlog_server.store import contract, indexes
+from warlog_server.store import contract, indexes, redis_files
 from warlog_server.store.contract import Conflict, Guest, LogInfo, StoredListing, StoreError, Swaps
 from warlog_server.store.redis_client import (
     AutoPipeline,
@@ -156,9 +157,8 @@ class RedisStore:
         turns: bytes = b"",
     ) -> None:
         wake = (self._wakeups.channel(info.id), self._wakeups.writer)
-        await self._write(
-            "append", info, summary, due, seal, follows, *wake, turns, *_fields(entry)
-        )
+        rest = (follows, *wake, info.edition, turns, *_fields(entry))
+        await self._write("append", info, summary, due, seal, *rest)
 
     async def _write(
         self,
@@ -175,11 +175,62 @@ class RedisStore:
         if summary is not None:
             inside, outside = indexes.membership(StoredListing(info, summary))
             keys += map(_index_key, inside + outside)
-            rest += (contract.encode(summary), indexes.sort_key(info), len(inside))
-            rest += (self._wakeups.lobby, clock.now())
+            rest += self._summary_arguments(info, summary, inside)
         sealed = contract.encode(seal) if seal else b""
         if not await self._play.run(function, keys, info.id, _or_blank(due), sealed, *rest):
             raise Conflict(info.id)
+
+    def _summary_arguments(
+        self, info: LogInfo, summary: Summary, inside: Sequence[str]
+    ) -> tuple[object, ...]:
+        about = (contract.encode(summary), indexes.sort_key(info), len(inside))
+        return *about, self._wakeups.lobby, clock.now()
+
+    async def texts(self, log: str) -> dict[int, tuple[bytes, ...]]:
+        fields = self._browsing.hscan_iter(_log_key(log), "texts:*", _PAGE)
+        found = {int(name.partition(b":")[2]): data async for name, data in fields}
+        return {n: own for n, data in found.items() if (own := contract.decode_texts(n, data))}
+
+    async def rewrite(
+        self,
+        before: StoredListing,
+        after: StoredListing,
+        texts: Mapping[int, Sequence[bytes]],
+        swaps: Swaps,
+    ) -> None:
+        fields = {f"texts:{number}": contract.encode(own) for number, own in texts.items()}
+        fields |= {"info": contract.encode(after.info), "edition": b"%d" % after.info.edition}
+        rest: tuple[object, ...] = (len(fields), *chain.from_iterable(fields.items()))
+        inside, outside = indexes.moves(before, after)
+        if after.listing != before.listing:
+            rest += self._summary_arguments(after.info, after.summary, inside)
+        await self._change("rewrite", before.info.id, before, swaps, inside + outside, *rest)
+
+    async def delete(self, log: str, stored: StoredListing | None, swaps: Swaps) -> None:
+        key = indexes.sort_key(stored.info) if stored else ""
+        await self._change("delete", log, stored, swaps, indexes.moves(stored, None)[1], key)
+
+    async def _change(
+        self,
+        function: str,
+        log: str,
+        stored: StoredListing | None,
+        swaps: Swaps,
+        names: Sequence[str],
+        *rest: object,
+    ) -> None:
+        """By the stored bytes, since an older warlog encoded the same listing otherwise."""
+        if self._why_unwritable:
+            raise StoreError(self._why_unwritable)
+        (row,) = await self._log_fields([log], "info", "summary")
+        keys = [*_log_keys(log), _DEADLINES, _CHANGES, *map(_index_key, names), _ROWS, _ROW_KEYS]
+        checks = (*(one or b"" for one in row), *_swap_fields(swaps), self._wakeups.lobby)
+        is_same = contract.decode_listing(*row) == stored
+        if not (is_same and await self._play.run(function, keys, *checks, log, *rest)):
+            raise Conflict(log)
+
+    async def purge(self, *, records: bool) -> None:
+        await redis_files.rewrite(self._browsing)
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
         entries: list[Entry] = []
@@ -319,8 +370,7 @@ class RedisStore:
     async def swap_rows(self, swaps: Swaps) -> None:
         if self._why_unwritable:
             raise StoreError(self._why_unwritable)
-        fields = [one for key, (old, new) in swaps.items() for one in (key, old or b"", new or b"")]
-        if not await self._play.run("swap_rows", [_ROWS, _ROW_KEYS], *fields):
+        if not await self._play.run("swap_rows", [_ROWS, _ROW_KEYS], *_swap_fields(swaps)):
             raise Conflict(", ".join(swaps))
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
@@ -369,6 +419,11 @@ class RedisStore:
 
 def _fields(entry: Entry) -> tuple[object, ...]:
     return *contract.encode_entry(entry), contract.encode(entry.texts) if entry.texts else b""
+
+
+def _swap_fields(swaps: Swaps) -> list[object]:
+    rows = ((key, old or b"", new or b"") for key, (old, new) in swaps.items())
+    return [len(swaps), *chain.from_iterable(rows)]
 
 
 def _or_blank(due: int | None) -> int | str:

@@ -88,6 +88,8 @@ class Wakeups:
         if kind not in (b"message", b"subscribe"):
             return
         if channel == self.lobby:
+            if kind == b"subscribe" or message[2]:
+                subscriber.log_rewritten()
             subscriber.lobby_changed()
         elif kind == b"subscribe":
             subscriber.log_changed(channel.removeprefix(self._prefix), None)

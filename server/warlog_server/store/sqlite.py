@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -38,6 +38,11 @@ _ADD_ANSWER = """
 _DROP_OLDER_ANSWERS = """
     DELETE FROM answers
     WHERE log = ? AND number < (SELECT max(number) FROM answers WHERE log = ?)"""
+# To insert a row again is a conflict, so each of these is one if it finds any.
+_UNLESS_REWRITTEN = "INSERT INTO editions SELECT * FROM editions WHERE log = ? AND edition > ?"
+_UNLESS_RELISTED = """
+    INSERT INTO logs SELECT * FROM logs WHERE id = ? AND (info IS NOT ? OR summary IS NOT ?)"""
+_BY_LOG = ("heads", "records", "texts", "seals", "answers", "editions")
 
 T = TypeVar("T")
 Row = tuple[object, ...]
@@ -99,6 +104,8 @@ class SqliteStore:
         statements = _set_summary(StoredListing(info, summary)) if summary else []
         if entry.texts or seal:
             statements += _beside_records(info.id, [entry], seal)
+        if entry.texts or summary:
+            statements.append((_UNLESS_REWRITTEN, [(info.id, info.edition)]))
         row = (info.id, *contract.encode_entry(entry), follows, due, turns)
         try:
             await self._writes.submit(_Write(statements, row))
@@ -108,6 +115,60 @@ class SqliteStore:
                 raise
         if summary:
             self._announce()
+
+    async def texts(self, log: str) -> dict[int, tuple[bytes, ...]]:
+        rows = await self._select("SELECT number, texts FROM texts WHERE log = ?", (log,))
+        return {
+            number: own for number, data in rows if (own := contract.decode_texts(number, data))
+        }
+
+    async def rewrite(
+        self,
+        before: StoredListing,
+        after: StoredListing,
+        texts: Mapping[int, Sequence[bytes]],
+        swaps: Swaps,
+    ) -> None:
+        log, key = before.info.id, indexes.sort_key(before.info)
+        left = [(contract.encode(own), log, number) for number, own in texts.items()]
+        await self._write(
+            *await self._unless_changed(log, before, swaps),
+            ("UPDATE logs SET info = ? WHERE id = ?", [(contract.encode(after.info), log)]),
+            ("INSERT OR REPLACE INTO editions VALUES (?, ?)", [(log, after.info.edition)]),
+            ("UPDATE texts SET texts = ? WHERE log = ? AND number = ?", left),
+            _leave(indexes.moves(before, after)[1], key),
+            *(_set_summary(after) if after.listing != before.listing else ()),
+        )
+        self._announce()
+
+    async def delete(self, log: str, stored: StoredListing | None, swaps: Swaps) -> None:
+        await self._write(
+            *await self._unless_changed(log, stored, swaps),
+            ("DELETE FROM logs WHERE id = ?", [(log,)]),
+            *((f"DELETE FROM {table} WHERE log = ?", [(log,)]) for table in _BY_LOG),
+            _leave(indexes.moves(stored, None)[1], indexes.sort_key(stored.info))
+            if stored
+            else ("DELETE FROM shelves WHERE log = ?", [(log,)]),
+        )
+
+    async def _unless_changed(
+        self, log: str, stored: StoredListing | None, swaps: Swaps
+    ) -> list[Statement]:
+        """By the stored bytes, since an older warlog encoded the same listing otherwise."""
+        rows = await self._select("SELECT info, summary FROM logs WHERE id = ?", (log,))
+        if not rows or contract.decode_listing(*rows[0]) != stored:
+            raise Conflict(log)
+        return [(_UNLESS_RELISTED, [(log, *rows[0])]), _swapping(swaps)]
+
+    async def purge(self, *, records: bool) -> None:
+        if self._why_unwritable:
+            raise StoreError(self._why_unwritable)
+        work = partial(sqlite_file.purge, self._writer, records=records)
+        try:
+            if not await _in_thread(self._write_thread, work):
+                raise StoreError("another program is reading the database")
+        except sqlite3.Error as error:
+            raise StoreError(sqlite_file.explain(error, self._path)) from error
 
     async def read(self, log: str, start: int = 0, stop: int | None = None) -> list[Entry]:
         try:
@@ -239,8 +300,7 @@ class SqliteStore:
         )
 
     async def swap_rows(self, swaps: Swaps) -> None:
-        rows = [(key, *values) for key, values in swaps.items()]
-        await self._write(("INSERT INTO swaps VALUES (?, ?, ?)", rows))
+        await self._write(_swapping(swaps))
 
     async def signing_key(self, offered: bytes | None, *, replace: bool = False) -> bytes | None:
         read_or_keep = partial(durable_files.signing_key, self._key_file, offered, replace)
@@ -376,5 +436,13 @@ def _set_summary(stored: StoredListing) -> list[Statement]:
             [(contract.encode(stored.summary), clock.now(), log)],
         ),
         ("INSERT OR IGNORE INTO shelves VALUES (?, ?, ?)", [(name, key, log) for name in inside]),
-        ("DELETE FROM shelves WHERE name = ? AND place = ?", [(name, key) for name in outside]),
+        _leave(outside, key),
     ]
+
+
+def _leave(names: Sequence[str], key: str) -> Statement:
+    return "DELETE FROM shelves WHERE name = ? AND place = ?", [(name, key) for name in names]
+
+
+def _swapping(swaps: Swaps) -> Statement:
+    return "INSERT INTO swaps VALUES (?, ?, ?)", [(key, *values) for key, values in swaps.items()]

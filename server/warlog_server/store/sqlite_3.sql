@@ -32,10 +32,9 @@ CREATE TABLE upgrading AS SELECT 1 FROM logs LIMIT 1;
 CREATE TRIGGER forget_texts AFTER DELETE ON records BEGIN
     DELETE FROM texts WHERE log = OLD.log AND number = OLD.number;
 END;
-CREATE TRIGGER forget_log AFTER DELETE ON logs BEGIN
-    DELETE FROM seals WHERE log = OLD.id;
-    DELETE FROM answers WHERE log = OLD.id;
-END;
+
+-- Only a log that has been rewritten has a row.
+CREATE TABLE editions (log TEXT PRIMARY KEY, edition INTEGER NOT NULL) WITHOUT ROWID;
 
 -- The rest changes what version 2 has, so it is left out when a file is only read.
 ALTER TABLE heads ADD COLUMN turns BLOB;

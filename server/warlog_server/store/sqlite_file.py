@@ -90,6 +90,27 @@ def checkpoint(writer: sqlite3.Connection, other: sqlite3.Connection) -> None:
         other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
+def purge(writer: sqlite3.Connection, *, records: bool) -> bool:
+    """False if another process's reading kept the journal from being emptied.
+
+    `secure_delete` misses the copies that a page is left with when its rows are moved. It does
+    blank a page that is freed, so the few tables that hold text are emptied and filled again.
+    """
+    if records:
+        writer.execute("VACUUM")
+    else:
+        with writer:
+            writer.execute("BEGIN IMMEDIATE")
+            for table in ("texts", "logs", "small_rows"):
+                writer.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
+                writer.execute(f"DELETE FROM {table}")
+                writer.execute(f"INSERT INTO {table} SELECT * FROM kept")
+                writer.execute("DROP TABLE kept")
+    # Unlike a passive one, it holds the writers' lock itself.
+    is_busy, _, _ = writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not is_busy
+
+
 def open_to_read(path: Path) -> sqlite3.Connection:
     """Even on a disk that is full or read-only, which is when a backup is most wanted."""
     version, _ = _inspect(path)

@@ -25,6 +25,10 @@ class Table(Generic[T]):
     def _key(self, key: str) -> str:
         return self._prefix + quote(key)
 
+    def key_of(self, stored: str) -> str | None:
+        """From a key as the store has it. None if that is another table's."""
+        return unquote(stored[len(self._prefix) :]) if stored.startswith(self._prefix) else None
+
     async def get(self, store: Store, key: str) -> T | None:
         (data,) = await store.rows([self._key(key)])
         return None if data is None else self._decode(data)
@@ -64,9 +68,11 @@ async def scan_rows(
         after = page[-1][0]
 
 
-async def copy_rows(source: Store, target: Store) -> None:
+async def copy_rows(
+    source: Store, target: Store, is_wanted: Callable[[str], bool] = lambda _: True
+) -> None:
     """Those that the target lacks."""
     async for key, data in scan_rows(source):
-        if not key.startswith(TEMPORARY):
+        if not key.startswith(TEMPORARY) and is_wanted(key):
             with suppress(Conflict):
                 await target.swap_rows({key: (None, data)})

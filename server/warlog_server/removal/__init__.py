@@ -1,0 +1,1 @@
+"""Removing text, logs and people for good, and giving a player their own data."""

@@ -1,0 +1,47 @@
+"""Deleting finished logs once they are as old as the operator keeps them."""
+
+from contextlib import suppress
+
+from warlog_engine.vocabulary import Refused
+from warlog_replay.records import BadRecord, read_record
+from warlog_server import clock
+from warlog_server.node import Node
+from warlog_server.removal.remover import Remover
+
+_PAGE = 200
+_SWEEPS_IN_A_TERM, _LONGEST_WAIT = 100, 3_600_000
+
+
+class Retention:
+    def __init__(self, node: Node, remover: Remover) -> None:
+        self._store, self._remover = node.store, remover
+        self._term = 1000 * node.settings.keep_finished_seconds
+        self._position = self._next_sweep = 0
+        self._since: dict[str, int] = {}
+        """By finished log, when its term began."""
+
+    async def sweep(self) -> None:
+        """Call it often. It waits between sweeps, since each has the store's files purged."""
+        if not self._term or (now := clock.now()) < self._next_sweep:
+            return
+        await self._read_feed()
+        for log in [log for log, since in self._since.items() if since + self._term <= now]:
+            with suppress(Refused):
+                await self._remover.expire(log)
+            if await self._store.heads([log]) == [None]:
+                del self._since[log]
+            else:
+                # Something rests on it, and there may be more chat after it.
+                self._since[log] = now
+        self._next_sweep = now + min(self._term // _SWEEPS_IN_A_TERM, _LONGEST_WAIT)
+
+    async def _read_feed(self) -> None:
+        """A restore or a removal moves a log in the feed, so only its last record gives its age."""
+        while page := await self._store.changes(self._position, _PAGE):
+            ended = [one.info.id for _, one in page if one and one.summary.outcome is not None]
+            new = [log for log in ended if log not in self._since]
+            for log, head in zip(new, await self._store.heads(new), strict=True):
+                with suppress(BadRecord):
+                    for last in await self._store.read(log, head.number) if head else ():
+                        self._since[log] = read_record(last.public, last.number).time
+            self._position = page[-1][0]
