@@ -83,3 +83,16 @@ class Operator:
     ) -> admin.Act:
         """It forfeits their unfinished battles, which `undo` does not bring back."""
         return await self._act(admin.Ban(guest, seconds, undo, address, **_why(reason)))
+
+    async def redact(self, log: str | Invitation, record: int, reason: str) -> admin.Act:
+        return await self._act(admin.Redact(_id(log), record, **_why(reason)))
+
+    async def hide(self, log: str | Invitation, reason: str, *, undo: bool = False) -> admin.Act:
+        return await self._act(admin.Hide(_id(log), undo, **_why(reason)))
+
+    async def delete(self, log: str | Invitation, reason: str) -> admin.Act:
+        return await self._act(admin.Delete(_id(log), **_why(reason)))
+
+    async def erase(self, guest: str, reason: str) -> admin.Act:
+        """The act's `cleaned.uncleaned` lists any log that could not be cleaned."""
+        return await self._act(admin.Erase(guest, **_why(reason)))

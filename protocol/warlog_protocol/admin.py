@@ -6,9 +6,11 @@ from msgspec import Meta, Struct
 
 from warlog_engine.terms import Seconds
 from warlog_protocol.messages import Id, Listing, Reply, Request, Sanction
+from warlog_protocol.removal import Cleaned
+from warlog_replay.records import Count
 
 Limit = Annotated[int, Meta(ge=1, le=500)]
-ActKind = Literal["link", "close", "mute", "ban"]
+ActKind = Literal["link", "close", "mute", "ban", "redact", "hide", "delete", "erase"]
 
 
 class OperatorRequest(Request, kw_only=True):
@@ -61,6 +63,24 @@ class Ban(ActRequest, tag="admin_ban"):
     seconds: Seconds = 0
     undo: bool = False
     address: bool = False
+
+
+class Redact(ActRequest, tag="admin_redact"):
+    log: Id
+    record: Count
+
+
+class Hide(ActRequest, tag="admin_hide"):
+    log: Id
+    undo: bool = False
+
+
+class Delete(ActRequest, tag="admin_delete"):
+    log: Id
+
+
+class Erase(ActRequest, tag="admin_erase"):
+    guest: Id
 
 
 class TypedText(Struct, frozen=True):
@@ -116,7 +136,8 @@ class Act(Struct, frozen=True):
     is_done: bool = False
     """False if it was cut short. It is safe to give it again."""
     notes: tuple[str, ...] = ()
-    """What it could not do, and whom else it touches."""
+    """What a ban of an address could not do, or whom else it touches."""
+    cleaned: Cleaned | None = None
 
 
 class Reports(Reply, tag="admin_reports"):
@@ -128,6 +149,7 @@ class Reports(Reply, tag="admin_reports"):
 
 class Logs(Reply, tag="admin_logs"):
     logs: list[Listing]
+    hidden: list[str]
 
 
 class Guests(Reply, tag="admin_guests"):

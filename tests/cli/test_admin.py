@@ -35,7 +35,12 @@ async def test_a_report_leads_to_a_ban(server, run):
         assert "--reason" in await run("admin", "ban", link, "Bo", code=2)
         await run("admin", "ban", link, "Bo", "--for", "2h", "--reason", "Abuse")
         assert (await red.result()).winner == red.seat
-    (act,) = json.loads(await run("admin", "log", link, "--json"))
+        for words in (("redact", red.id, record), ("hide", red.id)):
+            await run("admin", words[0], link, *words[1:], "--reason", "Abuse")
+    await run("admin", "erase", link, "Bo", "--reason", "Asked")
+    await run("admin", "delete", link, red.link, "--reason", "Spam")
+    *removals, act = json.loads(await run("admin", "log", link, "--json"))
+    assert [one["kind"] for one in removals] == ["delete", "erase", "hide", "redact"]
     assert (act["kind"], act["until"] - act["time"], act["reason"]) == ("ban", 7_200_000, "Abuse")
 
 

@@ -7,6 +7,7 @@ from tests.support.logs import check
 from tests.support.operators import BEHIND_A_PROXY, at, begun, link_to, operator_of, refusal
 from tests.support.players import LONG_FIGHT
 from warlog_client import Refused, connect
+from warlog_engine.text.placeholders import REMOVED
 from warlog_replay.verify import Verdict
 from warlog_server.app import running
 from warlog_server.backup import back_up, restore
@@ -174,3 +175,27 @@ async def test_the_operator_is_shown_no_secret_of_a_running_battle(server, stack
     assert any(b"Sly" in text for one in await server.store.read(red.id) for text in one.texts)
     assert [one.text for one in await operator.texts(red.id)] == ["Ours", "Ada", "Bo"]
     assert [one.log for one in (await operator.battles()).logs] == [red.id]
+
+
+async def test_removals_are_logged_and_leave_no_quotation(either_store, stack, guest):
+    server = await stack.enter_async_context(running(either_store()))
+    operator = await stack.enter_async_context(operator_of(server))
+    ada, bo = await guest(server, "Ada"), await guest(server, "Bo")
+    red, blue = await begun(ada, bo)
+    await ada.report("He said “get lost”", red.id, record=(rude := await blue.chat("Get lost")))
+    assert (await refusal(operator.redact(red.id, rude + 9, "Typo"))).code == "unknown_record"
+    await operator.redact(red.id, rude, "Get lost is rude")
+    (report,) = (await operator.reports()).reports
+    assert (report.reason, report.context[-1].is_removed) == (f"He said “{REMOVED}”", True)
+    await operator.hide(red.id, "Ugly")
+    assert ((await operator.battles()).hidden, await ada.lobby()) == ([red.id], [])
+    assert not (await operator.erase("Bo", "Bo asked, Boldly")).cleaned.uncleaned
+    assert (await operator.reports()).total == 0
+    assert [one.name for one in await operator.guests()] == ["Ada"]
+    assert red.id in (await operator.delete(red.id, "Spam")).cleaned.deleted
+    assert [(act.kind, act.reason) for act in (await operator.acts()).acts] == [
+        ("delete", "Spam"),
+        ("erase", f"{REMOVED} asked, Boldly"),
+        ("hide", "Ugly"),
+        ("redact", f"{REMOVED} is rude"),
+    ]

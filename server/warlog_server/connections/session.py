@@ -18,11 +18,12 @@ from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.journal import PLEDGE_REQUIRED
 from warlog_replay.records import FORMAT, BadRecord
 from warlog_server import clock
+from warlog_server.connections import operating
 from warlog_server.connections.identity import Identity
 from warlog_server.connections.listener import Connection
 from warlog_server.connections.requestlimits import RequestLimits
 from warlog_server.matchmaking.matchmaker import Matchmaker
-from warlog_server.moderation import operating, protecting
+from warlog_server.moderation import protecting
 from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
 from warlog_server.refusals import damaged
@@ -312,7 +313,7 @@ class Session:
                 pieces = self._matchmaker.ladders.export(request.ruleset)
                 return await self._send_file(request.ref, pieces)
             case admin.OperatorRequest():
-                return await operating.answer(self._node, rooms, request)
+                return await operating.answer(self._node, rooms, self._remover, request)
             case protection.ProtectionRequest():
                 guest, address = self._named(), self._socket.address
                 return await protecting.answer(self._node, guest, address, request)

@@ -1,5 +1,7 @@
 """The operator's log."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from warlog_engine.text.strings import MAX_REASON, quoted, text_fault
@@ -62,3 +64,9 @@ async def save(store: Store, act: Act) -> None:
 async def withdraw(store: Store, act: Act) -> None:
     """One that was refused did nothing."""
     await ACTS.put(store, _key(act), None)
+
+
+async def reword(store: Store, which: Callable[[Act], bool], change: Callable[[str], str]) -> None:
+    async for _, act in ACTS.scan(store):
+        if which(act) and (reason := change(act.reason)) != act.reason:
+            await save(store, replace(act, reason=reason))

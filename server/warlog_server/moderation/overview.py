@@ -65,7 +65,9 @@ async def _logs(store: Store, request: admin.AskLogs) -> admin.Logs:
         for stored in await store.index(name, request.limit, before.info if before else None)
     }
     page = [found[key] for key in sorted(found, reverse=True)[: request.limit]]
-    return admin.Logs([one.listing for one in page])
+    return admin.Logs(
+        [one.listing for one in page], [one.info.id for one in page if one.info.is_hidden]
+    )
 
 
 async def _guests(store: Store, request: admin.AskGuests) -> list[accounts.Account]:

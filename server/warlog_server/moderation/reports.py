@@ -66,3 +66,13 @@ async def file(store: Store, report: Report, address: str) -> None:
 async def close(store: Store, which: Callable[[Report], bool]) -> None:
     for report in filter(which, await open_ones(store)):
         await REPORTS.put(store, report.key, replace(report, reason="", is_open=False))
+
+
+async def reword(
+    store: Store, which: Callable[[Report], bool], change: Callable[[str], str]
+) -> None:
+    for report in filter(which, await open_ones(store)):
+        if change(report.reason) != report.reason:
+            await REPORTS.update(
+                store, report.key, lambda had: had and replace(had, reason=change(had.reason))
+            )

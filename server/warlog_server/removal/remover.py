@@ -18,7 +18,7 @@ from warlog_protocol.messages import Submit
 from warlog_protocol.removal import Cleaned
 from warlog_replay.records import BadRecord
 from warlog_server import clock
-from warlog_server.moderation import forfeits
+from warlog_server.moderation import forfeits, mentions
 from warlog_server.node import Node
 from warlog_server.removal import rewriting
 from warlog_server.removal.cleaning import Cleaner
@@ -122,6 +122,7 @@ class Remover:
 
     async def _see_out(self, guest: str) -> None:
         """They cannot come back, so nobody is left waiting for them."""
+        await mentions.of_guest(self._store, guest)
         await accounts.forget(self._store, guest)
         await self._node.dismissals.dismiss(guest)
         for log in await roles.logs_of(self._store, guest):

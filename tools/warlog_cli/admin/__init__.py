@@ -8,6 +8,7 @@ app = typer.Typer(help="Run a public server: reports, bans and removals.", no_ar
 app.command()(link.link)
 for command in (
     *(reading.reports, reading.battles, reading.guests, reading.texts, reading.log),
-    *(acting.close, acting.mute, acting.ban),
+    *(acting.close, acting.redact, acting.mute, acting.ban),
+    *(acting.hide, acting.delete, acting.erase),
 ):
     app.command()(link.as_operator(command))

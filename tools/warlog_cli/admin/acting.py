@@ -6,6 +6,7 @@ import typer
 
 from warlog_cli import console, durations
 from warlog_cli.admin import words
+from warlog_cli.admin.reading import Log
 from warlog_cli.console import AsJson, BadInput
 
 if TYPE_CHECKING:
@@ -44,6 +45,17 @@ async def close(
     _tell(await operator.close(report, reason), as_json)
 
 
+async def redact(
+    operator: "Operator",
+    log: Log,
+    record: Annotated[int, typer.Argument(metavar="RECORD", min=0, help="Its number.")],
+    reason: Reason,
+    as_json: AsJson = False,
+) -> None:
+    """Remove a record's typed text, for good."""
+    _tell(await operator.redact(log, record, reason), as_json)
+
+
 async def mute(
     operator: "Operator",
     guest: Guest,
@@ -70,3 +82,22 @@ async def ban(
     """Shut a guest out. They forfeit their unfinished battles."""
     act = await operator.ban(guest, reason, seconds=_seconds(term), address=address, undo=undo)
     _tell(act, as_json)
+
+
+async def hide(
+    operator: "Operator", log: Log, reason: Reason, undo: Undo = False, as_json: AsJson = False
+) -> None:
+    """Take a log out of the lobby."""
+    _tell(await operator.hide(log, reason, undo=undo), as_json)
+
+
+async def delete(operator: "Operator", log: Log, reason: Reason, as_json: AsJson = False) -> None:
+    """Delete a log, for good."""
+    _tell(await operator.delete(log, reason), as_json)
+
+
+async def erase(
+    operator: "Operator", guest: Guest, reason: Reason, as_json: AsJson = False
+) -> None:
+    """Remove a person, for good: their token, profile, name and chat."""
+    _tell(await operator.erase(guest, reason), as_json)

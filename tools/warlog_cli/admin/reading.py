@@ -38,8 +38,10 @@ async def battles(
     from warlog_client.terminal.words import listing
 
     found = await operator.battles(limit, before=before, guest=guest)
-    lines = [listing(one, operator.now) for one in found.logs]
-    console.report({"logs": found.logs}, lines or ["None."], as_json)
+    lines = [
+        listing(one, operator.now) + " (hidden)" * (one.log in found.hidden) for one in found.logs
+    ]
+    console.report({"logs": found.logs, "hidden": found.hidden}, lines or ["None."], as_json)
 
 
 async def guests(

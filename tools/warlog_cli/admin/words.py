@@ -12,8 +12,12 @@ _VERBS = {
     "close": "Closed report",
     "mute": "Muted",
     "ban": "Banned",
+    "redact": "Redacted",
+    "hide": "Hid",
+    "delete": "Deleted",
+    "erase": "Erased",
 }
-_UNDONE = {"mute": "Unmuted", "ban": "Unbanned"}
+_UNDONE = {"mute": "Unmuted", "ban": "Unbanned", "hide": "Stopped hiding"}
 
 
 def _when(time: int) -> str:
@@ -53,6 +57,7 @@ def guest(one: "GuestInfo") -> Iterator[str]:
 
 
 def act(one: "Act", names: Mapping[str, str]) -> Iterator[str]:
+
     record = f"record {one.record} of " * (one.record is not None)
     what = one.report or (record + one.log if one.log else _who(one.guest, names))
     is_sanction = one.kind in ("mute", "ban") and not one.undo
@@ -63,4 +68,4 @@ def act(one: "Act", names: Mapping[str, str]) -> Iterator[str]:
         "(cut short)" * (not one.is_done),
     ]
     yield f"{one.id}  {_when(one.time)}  {' '.join(filter(None, parts))}: {one.reason}"
-    yield from (f"    {note}" for note in one.notes)
+    yield from (f"    {note}" for note in (one.cleaned.notes if one.cleaned else one.notes))

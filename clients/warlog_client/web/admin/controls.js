@@ -39,22 +39,29 @@ export function guestButtons(operator, guest, name, { mute, ban } = {}) {
         { title: `Un${what} ${name}`, effect: "It ends at once.", yes: `Un${what}` },
       ),
     );
+  const effect = "Their token, profile, name and chat are removed. This cannot be undone.";
+  const erasing = { title: `Erase ${name}`, effect, yes: "Erase", isGrave: true };
   return [
     mute ? undo("mute") : button("Mute", () => operator.sanction("mute", guest, name)),
     ban ? undo("ban") : button("Ban", () => operator.sanction("ban", guest, name)),
+    button("Erase", () => operator.act("erase", { guest }, erasing)),
   ];
 }
 
-/** @param {Operator} _operator @param {TypedText[]} texts
+/** @param {Operator} operator @param {TypedText[]} texts
  * @param {{marked?: {log: string, record: number | null}, after?: () => Promise<void>}} how */
-export function textList(_operator, texts, { marked }) {
+export function textList(operator, texts, { marked, after }) {
   /** @param {TypedText} one */
-  const row = ({ log, record, kind, text, name }) => {
+  const row = ({ log, record, kind, text, is_removed: isRemoved, name }) => {
+    const effect = `“${text}” is removed everywhere. This cannot be undone.`;
+    const wording = { title: `Redact record ${record}`, effect, yes: "Redact", isGrave: true };
+    const redact = () => operator.act("redact", { log, record }, wording).then(after);
     const isMarked = log === marked?.log && record === marked.record;
     return html`
       <li class="row" aria-current=${isMarked}>
         <span class="grow"><small>${record} ${KINDS.get(kind) ?? spaced(kind)}</small>
           ${name && kind !== "sit" ? html`<b><bdi>${name}</bdi></b>` : nothing} <bdi>${text}</bdi></span>
+        ${isRemoved ? nothing : button("Redact", redact)}
       </li>`;
   };
   return html`<ol class="typed">${texts.map(row)}</ol>`;

@@ -20,6 +20,9 @@ const SANCTIONS = {
   ban: ["Ban", "They are shut out, and forfeit their unfinished battles."],
 };
 
+/** What an act could not do, and whom else it touches. @param {Json} act @returns {string[]} */
+export const notesOf = ({ notes, cleaned }) => cleaned?.notes ?? notes;
+
 export class Operator {
   /** What is on show may have changed. @type {() => Promise<unknown>} */
   onAct = async () => {};
@@ -48,7 +51,7 @@ export class Operator {
         ${textField("reason", more ? "Reason, which they are told" : "Reason, for the operator's log", { isFirst: !more })}`,
       act: async (typed) => {
         const given = { ...fields, ...more?.read(typed), id: randomHex(6), reason: typed.reason };
-        ({ notes } = (await this.request(what, given)).act);
+        notes = notesOf((await this.request(what, given)).act);
       },
     });
     if (!isDone) return;

@@ -7,8 +7,9 @@ from warlog_engine.text.strings import counted, listed, quoted
 from warlog_engine.vocabulary import Refused
 from warlog_protocol import admin, messages
 from warlog_server import clock
-from warlog_server.moderation import acts, forfeits, link, overview, reports, sanctions
+from warlog_server.moderation import acts, forfeits, link, mentions, overview, reports, sanctions
 from warlog_server.node import Node
+from warlog_server.removal.remover import Remover
 from warlog_server.rooms.directory import Rooms
 from warlog_server.rooms.room import PASSING
 from warlog_server.store import accounts
@@ -17,18 +18,21 @@ from warlog_server.store.contract import Store
 _NAMESAKES_TOLD = 5
 
 
-async def answer(node: Node, rooms: Rooms, request: admin.OperatorRequest) -> messages.Reply:
+async def answer(
+    node: Node, rooms: Rooms, remover: Remover, request: admin.OperatorRequest
+) -> messages.Reply:
     """An act is logged before it is done, so that no crash leaves one out of the log."""
     await link.check(store := node.store, request.code)
     if not isinstance(request, admin.ActRequest):
         return await overview.answer(node, request)
-    if (act := await acts.find(store, request.id)) is None:
+    act = begun = await acts.find(store, request.id)
+    if act is None:
         await acts.save(store, act := await acts.in_order(store, await _drafted(store, request)))
     if not act.is_done:
         try:
-            act = replace(await _do(node, rooms, act), is_done=True)
+            act = replace(await _do(node, rooms, remover, act), is_done=True)
         except Refused as refusal:
-            if refusal.code not in PASSING:
+            if begun is None and refusal.code not in PASSING:
                 await acts.withdraw(store, act)
             raise
         await acts.save(store, act)
@@ -54,6 +58,18 @@ async def _drafted(store: Store, request: admin.ActRequest) -> admin.Act:
             until = now + 1000 * seconds if seconds and not undo else None
             address = isinstance(request, admin.Ban) and request.address and not undo
             return admin.Act(*about, kind, reason, guest, until=until, address=address, undo=undo)
+        case admin.Redact(log, record):
+            return admin.Act(*about, "redact", reason, log=log, record=record)
+        case admin.Hide(log, undo):
+            return admin.Act(*about, "hide", reason, log=log, undo=undo)
+        case admin.Delete(log):
+            return admin.Act(*about, "delete", reason, log=log)
+        case admin.Erase(typed):
+            # An erasure that was cut short may have taken the name and left the logs.
+            is_id = await accounts.ACCOUNTS.get(store, typed) is not None
+            return admin.Act(
+                *about, "erase", reason, typed if is_id else await _guest(store, typed)
+            )
     raise NotImplementedError(f"nothing answers {type(request).__name__}")
 
 
@@ -79,7 +95,7 @@ async def _report(store: Store, id: str) -> reports.Report:
     raise Refused("unknown_report", f"There is no open report {quoted(id)}.")
 
 
-async def _do(node: Node, rooms: Rooms, act: admin.Act) -> admin.Act:
+async def _do(node: Node, rooms: Rooms, remover: Remover, act: admin.Act) -> admin.Act:
     """Safe to repeat."""
     store = node.store
     sanction = None if act.undo else messages.Sanction(act.reason, act.until, act.address)
@@ -95,6 +111,20 @@ async def _do(node: Node, rooms: Rooms, act: admin.Act) -> admin.Act:
                 await node.dismissals.dismiss(act.guest)
             if act.address:
                 return replace(act, notes=await _address_notes(store, act.guest))
+        case "redact" if (record := act.record) is not None:
+            await mentions.of_line(node, act.log, record)
+            act = await acts.find(store, act.id) or act
+            return replace(act, cleaned=await remover.redact(act.log, record))
+        case "hide":
+            await remover.hide(act.log, is_hidden=not act.undo)
+        case "delete":
+            cleaned = await remover.delete(act.log)
+            await reports.close(store, lambda report: report.log in cleaned.deleted)
+            return replace(act, cleaned=cleaned)
+        case "erase":
+            cleaned = await remover.erase(act.guest)
+            # Its own reason may have lost their name.
+            return replace(await acts.find(store, act.id) or act, cleaned=cleaned)
     return act
 
 
