@@ -58,7 +58,9 @@ class Server:
         self.hurry = asyncio.Event()
         """Set it to cut a drain short."""
         self._listener = Listener(node)
-        self._upkeep = Upkeep(node, self.rooms, self._matchmaker, self.remover, self._listener, self._dismiss)
+        self._upkeep = Upkeep(
+            node, self.rooms, self._matchmaker, self.remover, self._listener, self._dismiss
+        )
         self._sessions: dict[Session, asyncio.Future[None]] = {}
 
     @property
@@ -115,7 +117,9 @@ class Server:
         self.store.listen(self.rooms)
 
     async def _converse(self, socket: ServerConnection) -> None:
-        session = Session(cast(Connection, socket), self.node, self.rooms, self._matchmaker, self.remover)
+        session = Session(
+            cast(Connection, socket), self.node, self.rooms, self._matchmaker, self.remover
+        )
         self._sessions[session] = socket.connection_lost_waiter
         if self.node.draining:
             session.drain()
