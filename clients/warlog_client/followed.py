@@ -57,8 +57,7 @@ class Followed(Generic[V]):
         self.link = shared
         """For spectators. That of a private battle holds the code that lets them in."""
         self.history: list[Update] = []
-        self.retellings = 0
-        """How often `view` and `history` have been fetched again, since text was removed."""
+        self._retellings = 0
         self._retold: Json = {}
         """The view of a retelling that has yet to catch up."""
         self._own_lines: dict[int, list[Line]] = {}
@@ -121,6 +120,17 @@ class Followed(Generic[V]):
                 return
             yield self.history[told]
             told += 1
+
+    async def removals(self) -> AsyncIterator[None]:
+        """Comes each time that `view` and `history` have been fetched again, rid of some text."""
+        seen = self._retellings
+
+        def is_retold() -> bool:
+            return self._retellings != seen
+
+        while await self.until(is_retold):
+            seen = self._retellings
+            yield
 
     async def result(self) -> Outcome:
         return await self.until(lambda: self.view.outcome)
@@ -243,7 +253,7 @@ class Followed(Generic[V]):
         if number == self.number:
             if view.get("seat") != self._plain.get("seat"):
                 raise BadRecord(number, "the server moved this client to another seat")
-            self._plain, self.retellings = view, self.retellings + 1
+            self._plain, self._retellings = view, self._retellings + 1
 
     def _add(self, frame: messages.Frame) -> None:
         record, marks = self._checker.add(frame)

@@ -12,6 +12,10 @@ def unknown_log(log: str) -> Refused:
     )
 
 
+def deleted_log(log: str) -> Refused:
+    return Refused("unknown_log", f"The log {quoted(log)} has been deleted from this server.")
+
+
 def damaged(error: BadRecord) -> Refused:
     return Refused("damaged", f"The stored log of this battle is damaged at {error}.")
 

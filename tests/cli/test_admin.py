@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from zipfile import ZipFile
 
 import pytest
 
@@ -9,6 +10,8 @@ from tests.support.operators import begun
 from tests.support.processes import warlog
 from warlog_client import connect
 from warlog_client.terminal.profiles import connect_as
+from warlog_protocol.messages import Sanction
+from warlog_server.moderation import sanctions
 
 
 @pytest.fixture
@@ -47,3 +50,17 @@ async def test_a_report_leads_to_a_ban(server, run):
 async def test_a_link_is_made_only_for_a_store_that_exists(run, tmp_path):
     assert "missing" in await run("admin", "link", "--data", tmp_path / "missing", code=2)
     assert not (tmp_path / "missing").exists()
+
+
+async def test_a_banned_player_downloads_their_data_and_erases_themselves(server, run, tmp_path):
+    async with connect_as(server.url, "Bo") as bo:
+        await bo.create("damn")
+    await sanctions.set_ban(server.store, bo.server.guest, Sanction("Abuse"))
+    as_bo = ("--name", "Bo", "--server", server.url)
+    await run("profile", "download", "--out", tmp_path / "own.zip", *as_bo)
+    with ZipFile(tmp_path / "own.zip") as own:
+        assert json.loads(own.read("data.json"))["account"]["name"] == "Bo"
+    assert "--yes" in await run("profile", "erase", *as_bo, code=2)
+    assert "Bo is erased" in await run("profile", "erase", "--yes", *as_bo)
+    async with connect_as(server.url, "Bo") as again:
+        assert again.server.guest != bo.server.guest and again.key != bo.key

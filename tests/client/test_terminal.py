@@ -70,6 +70,20 @@ async def test_a_warning_stays_on_screen(server):
             await until(pilot, lambda: "key was replaced" in text_of(pilot.app, "#warnings"))
 
 
+async def test_removed_text_leaves_the_screen(server):
+    async with connect(server.url, name="Ada") as ada, connect(server.url, name="Troll") as troll:
+        red, blue = await begun(ada, troll)
+        async with WarlogApp(ada, red).run_test() as pilot:
+            await blue.chat("During")
+            await blue.concede()
+            await blue.chat("Afterwards")
+            await until(pilot, lambda: "Afterwards" in story(pilot.app))
+            await troll.erase_self()
+            words = ("Troll", "During", "Afterwards")
+            await until(pilot, lambda: not any(word in story(pilot.app) for word in words))
+            assert story(pilot.app).count("Chat from [removed]") == 2
+
+
 async def test_the_chat_box_reports_and_mutes(server):
     async with (
         connect(server.url, name="Ada") as ada,

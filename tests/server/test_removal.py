@@ -10,10 +10,13 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 
+from tests.compatibility.test_stores import WITHOUT_SEALS, put_in_place
 from tests.server import test_texts as stories
 from tests.support import bulk, eventually
+from tests.support.ladders import beats
 from tests.support.logs import check
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import connect
@@ -60,11 +63,14 @@ class Club:
         return self.folder / name
 
     async def words(self):
-        """Those in the store's own files, and in a fresh backup."""
+        return words_in(await self.files())
+
+    async def files(self):
+        """The store's own, and a fresh backup."""
         files = [await self.back_up("fresh.backup")]
         home = self.folder / ("redis" if self.settings.redis else "data")
         files += [one for one in home.rglob("*") if one.is_file()]
-        return words_in(b"".join(one.read_bytes() for one in files))
+        return b"".join(one.read_bytes() for one in files)
 
 
 KNOWN = stories.WORDS | set(stories.WORD.findall(Path(__file__).read_text("utf-8")))
@@ -126,7 +132,8 @@ async def test_a_redacted_line_is_gone_for_good(club, redis):
 async def test_only_typed_text_can_be_redacted(server, stack):
     client = await stack.enter_async_context(connect(server.url, name="Red"))
     battle = await client.create("damn", options=CLOSE_QUARTERS, bots=[None, "random"])
-    file = await client.download(battle.link, None) if await battle.concede() else None
+    await battle.concede()
+    file = await client.download(battle.link)
     for log, record, code in (
         (battle.id, battle.number, "no_text"),
         (battle.id, battle.number + 1, "unknown_record"),
@@ -333,6 +340,40 @@ async def test_an_erased_entrant_is_withdrawn_and_a_referee_loses_their_name(tmp
     assert {"Qzreferee", "Qzruling"} <= await club.words()
     await referee.erase_self()
     assert await club.words() == {"Qzbo", "Qzcy"}
+
+
+async def test_a_rated_battle_is_cleaned_and_its_ladder_still_verifies(server, guests, tmp_path):
+    ada, bo = await guests(server, "Qzada", "Qzbo")
+    won = await beats(ada, bo)
+    await won.chat("Qzafter")
+    assert (await server.remover.delete(won.id)).deleted == []
+    assert not words_in(await ada.download(won.id))
+    assert REMOVED in shown(after := await ada.postgame(won)) and "Qz" not in shown(after)
+    await bo.erase_self()
+    (file := tmp_path / "ladder.zip").write_bytes(await ada.export_ladder("damn"))
+    assert verify_path(file).verdict == 0
+
+
+async def test_logs_of_format_1_are_listed_and_can_be_deleted(settings, stack, tmp_path, request):
+    await put_in_place(WITHOUT_SEALS, "store", settings, request)
+    club = await Club(settings, stack, tmp_path).start()
+    token = json.loads((WITHOUT_SEALS / "club.json").read_text())["tokens"][1]
+    player, store = await club.dial(token=token), club.server.store
+    guest, name = player.server.guest, player.server.name
+    logs = {log: await store.read(log) for log in await store.log_ids()}
+    theirs = {log for log in logs if any(guest.encode() in one.public for one in logs[log])}
+    with ZipFile(BytesIO(await player.own_data())) as own:
+        assert {Path(one).stem for one in own.namelist()} == {*theirs, "data"}
+    cleaned = await player.erase_self()
+    assert {one.log for one in cleaned.uncleaned} == theirs
+    assert (await refusal(club.remover.redact(min(theirs), 1))).code == "cannot_clean"
+    # As text, and not by chance within a hash.
+    written = msgpack.encode("name") + msgpack.encode(name)
+    assert written in await club.files()
+    hosts = [(await store.find(log)).summary.terms.host or log for log in theirs]
+    for log in {*hosts}:
+        await club.remover.delete(log)
+    assert written not in await club.files()
 
 
 async def test_retention_deletes_only_what_has_been_finished_for_long(

@@ -42,6 +42,8 @@ async def test_a_line_is_reported_and_its_writer_is_blocked_and_banned(person, s
     await expect(report.locator("[aria-current=true]")).to_contain_text("Troll You <b>fool</b>")
     assert operator.page.url == f"{site}/admin"
     await act(operator, "Redact", "Abuse")
+    await expect(operator.page.get_by_role("dialog")).to_contain_text("Removed 1 text")
+    await operator.page.keyboard.press("Escape")
     await expect(report).not_to_contain_text("Goodbye")
     await act(operator, "Ban", "Abuse")
     await expect(ada.page.locator(".banner.over")).to_contain_text("Victory for Ada")

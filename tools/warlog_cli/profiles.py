@@ -1,8 +1,10 @@
 """`warlog profile` and `warlog devices`."""
 
 import secrets
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
@@ -18,7 +20,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-profile = typer.Typer(help="Claim a name, and see players' profiles.", no_args_is_help=True)
+profile = typer.Typer(
+    help="Claim a name, see players' profiles, and download or erase your data.",
+    no_args_is_help=True,
+)
 devices = typer.Typer(
     help="Carry your player to other devices, or revoke one.", no_args_is_help=True
 )
@@ -104,6 +109,51 @@ def battles(
             console.note(f"For older ones, add --before {page.before}")
 
     _run(act, server, password, None)
+
+
+@profile.command()
+def download(
+    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("warlog-data.zip"),
+    name: Name = None,
+    server: Server = "",
+    password: Password = None,
+) -> None:
+    """Save all that the server holds about you, as a zip file."""
+    from warlog_client.terminal.profiles import connect_as
+
+    async def fetch(name: str) -> bytes:
+        async with connect_as(server, name, password=password, despite_ban=True) as client:
+            return await client.own_data()
+
+    console.save(out, console.run_online(fetch(_known(server, name))))
+    console.say([f"Saved {out}."])
+
+
+@profile.command()
+def erase(
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    name: Name = None,
+    server: Server = "",
+    password: Password = None,
+    as_json: AsJson = False,
+) -> None:
+    """Remove your name, profile, devices and all that you typed from the server, for good."""
+    from warlog_client.terminal.profiles import KeptGuest, connect_as
+
+    known = _known(server, name)
+
+    async def act() -> None:
+        async with connect_as(server, known, password=password, despite_ban=True) as client:
+            cleaned = await client.erase_self()
+            KeptGuest.of(client, known).forget()
+        console.report(cleaned, [f"{known} is erased.", *cleaned.notes], as_json)
+
+    if not yes and not sys.stdin.isatty():
+        raise BadInput(f"Erasing {quoted(known)} cannot be undone. To go ahead, add --yes.")
+    if not yes:
+        warning = f"{known} will forfeit any battle under way, and this cannot be undone. Erase?"
+        typer.confirm(warning, abort=True, err=True)
+    console.run_online(act())
 
 
 def _take_name(new: str, name: str, server: str, password: str | None, *, claims: bool) -> None:

@@ -75,6 +75,8 @@ class BattleScreen(Screen[Battle | None]):
         """It stands still while cut off, since an outage is charged to no clock."""
         self._offer = battle.view.offer
         """That which stood when the chat box was opened."""
+        self._told = 0
+        """How much of the battle's history is in the story."""
         self._story = RichLog(wrap=True, min_width=20, max_lines=5000)
         self._postgame = postgame.PostgameLine(client, battle, self._story, self._names)
         self._chat = Input(
@@ -99,6 +101,7 @@ class BattleScreen(Screen[Battle | None]):
     def on_mount(self) -> None:
         self._draw()
         self._follow()
+        self._heed_removals()
         self.set_interval(0.5, self._draw_banner)
         self._watch_presence()
 
@@ -124,9 +127,9 @@ class BattleScreen(Screen[Battle | None]):
     async def _follow(self) -> None:
         try:
             async for update in self._battle.updates():
-                await self._names.learn(seats := self._battle.view.seats)
-                for line in words.story(self._battle, update):
-                    self._story.write(words.story_line(self._names.line(line, seats)))
+                await self._names.learn(self._battle.view.seats)
+                self._tell(self._told)
+                self._told += 1
                 if update.number == self._battle.number:
                     self._draw()
         except WarlogError as error:
@@ -134,6 +137,24 @@ class BattleScreen(Screen[Battle | None]):
         else:
             self._chat.placeholder = f"Chat, kept beside the log; or {postgame.HINT}"
             self._postgame.follow()
+
+    def _tell(self, index: int) -> None:
+        battle = self._battle
+        for line in words.story(battle, battle.history[index]):
+            self._story.write(words.story_line(self._names.line(line, battle.view.seats)))
+
+    @work
+    async def _heed_removals(self) -> None:
+        with suppress(WarlogError):
+            async for _ in self._battle.removals():
+                self.on_postgame_line_retold()
+
+    def on_postgame_line_retold(self) -> None:
+        self._story.clear()
+        for index in range(self._told):
+            self._tell(index)
+        self._postgame.retell()
+        self._draw()
 
     @work
     async def _watch_presence(self) -> None:

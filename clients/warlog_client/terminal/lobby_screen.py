@@ -50,6 +50,7 @@ class LobbyScreen(Screen[Battle]):
 
     def on_mount(self) -> None:
         self.action_reload()
+        self._client.on_unlisted = lambda _: self._note_outdated()
         self._follow_feed(mine=False)
         if self._client.server.guest is not None:
             self._follow_feed(mine=True)

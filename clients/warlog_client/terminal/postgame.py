@@ -1,5 +1,7 @@
 """What follows a battle on its screen: chat, the offer of a rematch, and the way to it."""
 
+from contextlib import suppress
+
 from textual import work
 from textual.message import Message
 from textual.widgets import RichLog, Static
@@ -7,12 +9,16 @@ from textual.widgets import RichLog, Static
 from warlog_client import Battle, Client, Postgame, Refused, WarlogError
 from warlog_client.terminal import words
 from warlog_client.terminal.names import Names
+from warlog_engine.view import Line
 
 HINT = "/rematch, /accept, /decline, /mute, /block, /report why"
 
 
 class PostgameLine(Static):
     DEFAULT_CSS = "PostgameLine { display: none; background: $accent-muted; padding: 0 1; }"
+
+    class Retold(Message):
+        """Text has been removed from it."""
 
     class Entered(Message):
         def __init__(self, rematch: Battle) -> None:
@@ -24,6 +30,7 @@ class PostgameLine(Static):
         self._client, self._battle, self._story = client, battle, story
         self._names = names
         self._postgame: Postgame | None = None
+        self._told = 0
 
     @property
     def has_rematch(self) -> bool:
@@ -41,16 +48,32 @@ class PostgameLine(Static):
             postgame = self._postgame = await self._client.postgame(self._battle)
             is_led = postgame.seat is not None and postgame.rematch is None
             self._draw(postgame)
+            self._heed_removals(postgame)
             async for update in postgame.updates():
-                for line in update.story:
-                    marked = self._names.line(line, self._battle.view.seats)
-                    self._story.write(words.story_line(marked))
+                self._tell(update.story)
+                self._told += 1
                 self._draw(postgame)
                 if is_led and postgame.rematch:
                     await self.rematch()
                     break
         except WarlogError as error:
             self.notify(words.complaint(error), severity="warning", markup=False)
+
+    def _tell(self, story: list[Line]) -> None:
+        for line in story:
+            self._story.write(words.story_line(self._names.line(line, self._battle.view.seats)))
+
+    def retell(self) -> None:
+        if (postgame := self._postgame) is not None:
+            for update in postgame.history[: self._told]:
+                self._tell(update.story)
+            self._draw(postgame)
+
+    @work
+    async def _heed_removals(self, postgame: Postgame) -> None:
+        with suppress(WarlogError):
+            async for _ in postgame.removals():
+                self.post_message(self.Retold())
 
     def _draw(self, postgame: Postgame) -> None:
         self.update(words.plain(text := _situation(postgame)))

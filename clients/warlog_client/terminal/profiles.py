@@ -94,6 +94,11 @@ class KeptGuest:
         if client.token:
             keep(self.token_file, client.token)
 
+    def forget(self) -> None:
+        """Whoever next plays under the name is a new guest, with a new key."""
+        for suffix in (".token", ".seed", ".seeds"):
+            self._stem.with_suffix(suffix).unlink(missing_ok=True)
+
     def answer_to(self, name: str) -> bool:
         """False if another guest here does."""
         other = KeptGuest(self._stem.parent, name)
@@ -161,7 +166,12 @@ async def connect_by_link(identity: Identity, password: str | None) -> AsyncIter
 
 @asynccontextmanager
 async def connect_as(
-    url: str, name: str | None, patience: float = 60, password: str | None = None
+    url: str,
+    name: str | None,
+    patience: float = 60,
+    password: str | None = None,
+    *,
+    despite_ban: bool = False,
 ) -> AsyncIterator[Client]:
     """Connect as the guest that this name was before on that server, or with None as nobody."""
     async with AsyncExitStack() as stack:
@@ -183,6 +193,7 @@ async def connect_as(
                         seed=seed,
                         other_seeds=kept.other_seeds,
                         receipts=kept.receipts,
+                        despite_ban=despite_ban,
                     )
                 )
             except Refused as refusal:

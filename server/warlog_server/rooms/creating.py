@@ -30,7 +30,7 @@ from warlog_replay.texts import opening_texts
 from warlog_server import clock
 from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits, too_fast
-from warlog_server.refusals import check_units, unknown_log
+from warlog_server.refusals import check_units, deleted_log, unknown_log
 from warlog_server.rooms import crowding, deadlines
 from warlog_server.rooms.room import PASSING
 from warlog_server.rooms.seating import sit_command, watch_code
@@ -305,7 +305,7 @@ class LogCreator:
         delivered: tuple[bytes, ...] | None = None,
     ) -> None:
         if await removals.is_deleted(self._store, info.id):
-            raise Refused("unknown_log", "The operator has deleted that log.")
+            raise deleted_log(info.id)
         entries, settings = [opening], self._node.settings
         if len(opening.public) > _LONG_OPENING:
             journal = await self._node.shares.run(partial(Journal.open, opening), "play")

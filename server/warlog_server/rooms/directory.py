@@ -11,7 +11,7 @@ from warlog_replay.journal import Journal
 from warlog_replay.records import BadRecord
 from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
-from warlog_server.refusals import damaged, unknown_log
+from warlog_server.refusals import damaged, deleted_log, unknown_log
 from warlog_server.rooms.battleroom import BattleRoom
 from warlog_server.rooms.creating import LogCreator, Mint
 from warlog_server.rooms.delivering import Deliverer
@@ -53,7 +53,8 @@ class Rooms:
                 self._node.battle_halted(log, damaged(error))
                 raise
             if stored is None:
-                raise unknown_log(log)
+                is_deleted = await removals.is_deleted(self._store, log)
+                raise (deleted_log if is_deleted else unknown_log)(log)
             kind = _ROOMS.get(stored.summary.kind, HostRoom)
             room = self._live.setdefault(log, kind(stored, self._node, self))
             if len(self._recent) >= _MOST_RECENT:

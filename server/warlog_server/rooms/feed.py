@@ -18,9 +18,8 @@ from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.rooms.outbox import Outbox, packet
 from warlog_server.rooms.turns import Turns, Waiting
-from warlog_server.store import indexes
+from warlog_server.store import indexes, removals
 from warlog_server.store.contract import Guest, StoredListing
-from warlog_server.store.removals import Notice
 
 _PAGE = 100
 _MOST_OWN = 500
@@ -78,6 +77,10 @@ class Feed:
         self.remove(outbox)
         last, after = await self._store.last_change(), request.after
         reader = _Reader(guest, last if after is None else min(after, last), request)
+        # Positions keep up with the clock. A log that has since come back is in the backlog.
+        for notice in [] if after is None else await removals.since(self._store, after):
+            if notice.unlists_for(reader.guest):
+                outbox.send(Unlisted(notice.log))
         # The backlog goes at this reader's own pace.
         while reader.position < last and (
             page := await self._store.changes(reader.position, _PAGE)
@@ -138,11 +141,11 @@ class Feed:
         reader.note(stored, listing.turns)
         return messages.News(reader.position, listing, reader.guest in stored.guests)
 
-    async def unlist(self, notice: Notice) -> None:
+    async def unlist(self, notice: removals.Notice) -> None:
         # After any page that was read while it was still listed.
         async with self._lock:
             for outbox, reader in self._readers.items():
-                if notice.is_deleted if reader.guest in notice.guests else notice.leaves_lobby:
+                if notice.unlists_for(reader.guest):
                     reader.own.pop(notice.log, None)
                     outbox.push(packet(outbox.codec, Unlisted(notice.log)))
 

@@ -22,7 +22,7 @@ from warlog_replay.pledges import Declaration
 from warlog_replay.records import BadRecord, Chain, Entry
 from warlog_server import clock
 from warlog_server.node import Node
-from warlog_server.refusals import damaged, newer_rules, unknown_log
+from warlog_server.refusals import damaged, deleted_log, newer_rules, unknown_log
 from warlog_server.rooms import deadlines, turns
 from warlog_server.rooms.answers import Answers
 from warlog_server.rooms.frames import Followers
@@ -204,7 +204,7 @@ class Replica:
             self.history.forget_checkpoints()
             for followers in self.all_followers:
                 followers.tell(Deleted(log), is_last=True)
-            raise unknown_log(log)
+            raise deleted_log(log)
         if stored is not None and stored.info.edition != self.info.edition:
             self.info = stored.info
             self.history.forget_checkpoints()

@@ -1,7 +1,8 @@
 """What a store remembers of removals: enough that no restore undoes one, and every node hears."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from warlog_server import clock
 from warlog_server.store.contract import Store, Swaps
 from warlog_server.store.tables import TEMPORARY, Table
 
@@ -14,6 +15,10 @@ class Notice(Struct, frozen=True):
     guests: tuple[str, ...] = ()
     """Whose it is. It stays in their own lists unless it is deleted."""
     is_deleted: bool = False
+    time: int = field(default_factory=lambda: clock.now())
+
+    def unlists_for(self, guest: str) -> bool:
+        return self.is_deleted if guest in self.guests else self.leaves_lobby
 
 
 TEXTS = Table("removed-texts", frozenset[str])
@@ -26,6 +31,11 @@ _LATEST = Table(f"{TEMPORARY}removals", Notice)
 
 async def is_deleted(store: Store, log: str) -> bool:
     return await DELETED.get(store, log) is not None
+
+
+async def since(store: Store, time: int) -> list[Notice]:
+    """As far back as any are kept."""
+    return [notice async for _, notice in _LATEST.scan(store) if notice.time >= time]
 
 
 async def plan_notice(store: Store, notice: Notice) -> Swaps:

@@ -38,6 +38,10 @@ export class LiveHost {
   };
   /** By what was asked for, since the last snapshot. @type {Map<string, Pager>} */
   #pages = new Map();
+  /** @type {number | undefined} */
+  #edition;
+  /** Text has been removed, so the next snapshot is news whatever its hash. */
+  #isStale = false;
 
   /** @param {Session} session @param {HostKind} kind @param {string} log */
   constructor(session, kind, log) {
@@ -50,13 +54,22 @@ export class LiveHost {
 
   /** @param {number} [start] */
   async follow(start) {
-    await this.session.request({ type: "follow", log: this.log, start, paged: true });
-    this.halted = "";
+    const request = { type: "follow", log: this.log, start, paged: true };
+    const { edition } = await this.session.request(request);
+    const isMissed = start === undefined && (this.#edition ?? edition) !== edition;
+    [this.halted, this.#edition] = ["", edition];
     this.#publish();
+    if (isMissed) this.#heedRemoval();
   }
 
-  async resume() {
-    await this.follow().catch((refusal) => {
+  #heedRemoval() {
+    this.#isStale = true;
+    this.resume(this.#arriving.since);
+  }
+
+  /** @param {number} [start] */
+  async resume(start) {
+    await this.follow(start).catch((refusal) => {
       this.halted = refusal.message;
     });
     redraw();
@@ -98,6 +111,8 @@ export class LiveHost {
   /** @param {Json} push */
   #receive(push) {
     if (push.type === "snapshot") this.#restart(push);
+    else if (push.type === "rewritten") this.#heedRemoval();
+    else if (push.type === "deleted") location.reload();
     else if (push.type === "frame" && push.number > this.#arriving.number) this.#add(push);
     if (this.number >= 0 && this.#arriving.number >= this.number) this.#publish();
   }
@@ -105,7 +120,8 @@ export class LiveHost {
   /** @param {Json} snapshot */
   #restart({ view, number, hash, dice }) {
     this.commitment = dice.commitment;
-    if (same(fromBase64(hash), this.#arriving.hash)) return;
+    if (same(fromBase64(hash), this.#arriving.hash) && !this.#isStale) return;
+    this.#isStale = false;
     this.#arriving = { view, number, hash: fromBase64(hash), since: number, records: [] };
     this.#pages.clear();
   }

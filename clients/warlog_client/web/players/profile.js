@@ -3,6 +3,7 @@
 import { Finder } from "web/matchmaking/finder.js";
 import { challengeButton, challengeList } from "web/matchmaking/panels.js";
 import { siteMasthead } from "web/site/masthead.js";
+import { ownDataButtons } from "web/site/own-data.js";
 import { playerButton } from "web/site/protection.js";
 import { credit } from "web/ui/credit.js";
 import { attempt } from "web/ui/dialogs.js";
@@ -178,7 +179,7 @@ export async function showProfile(session, name) {
           <p class="soft">${profile.created ? `Here since ${since}. ` : ""}Key's fingerprint:
             <code>${profile.fingerprint}</code></p>
           <div class="row wrap">
-            ${profile.guest === session.welcome.guest ? nothing : challengeButton(finder, profile.name)}
+            ${profile.guest === session.welcome.guest ? ownDataButtons(session) : challengeButton(finder, profile.name)}
             ${playerButton(session, profile)}
           </div>
         </header>

@@ -48,6 +48,8 @@ export class Checker {
   receipt;
   /** @type {Uint8Array} */
   commitment = new Uint8Array();
+  /** The records that are the first to hold a placeholder with no text. @type {number[]} */
+  textsRemoved = [];
   shuffles = 0;
   parts = { held: 0, committed: 0 };
   /** The players' signatures that have yet to be checked. */
@@ -65,6 +67,9 @@ export class Checker {
   #faulty = new Set();
   /** By placeholder. @type {Map<string, string>} */
   #texts = new Map();
+  /** Every placeholder so far, if the log keeps its texts beside the chain.
+   * @type {Set<string> | undefined} */
+  #met;
 
   /** @param {string} log @param {string[]} keys the server's, current first, in hex */
   constructor(log, keys) {
@@ -132,12 +137,16 @@ export class Checker {
   /** Whether the record has any text to reveal. @param {Entry} entry */
   #takeTexts({ bytes, parts, texts }) {
     const unmet = new Set([bytes, ...parts.map(([, part]) => part)].flatMap(placeholdersIn));
-    const hasAny = unmet.size > 0;
+    const held = [...unmet];
+    if (this.number === 0 && held.length && this.pledges.format >= 2) this.#met = new Set();
     for (const [placeholder, words] of texts.map(readText)) {
       this.#check(unmet.delete(placeholder), "a text beside it is not one that it committed to");
       this.#texts.set(placeholder, words);
     }
-    return hasAny;
+    const met = this.#met;
+    if (met && [...unmet].some((one) => !met.has(one))) this.textsRemoved.push(this.number);
+    for (const one of held) met?.add(one);
+    return held.length > 0;
   }
 
   /** @param {LogRecord} record */

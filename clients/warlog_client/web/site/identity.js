@@ -2,6 +2,7 @@ import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
 import { drawToken } from "web/net/session.js";
 import { fingerprint } from "web/proof/signing.js";
 import { ignoredButton } from "web/site/ignored.js";
+import { ownDataButtons } from "web/site/own-data.js";
 import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
 import { textField } from "web/ui/fields.js";
 import { ask } from "web/ui/forms.js";
@@ -163,6 +164,7 @@ export function showIdentity(session) {
   openDialog("Who plays here", () => [
     guest ? carry() : nothing,
     ignoredButton(session),
+    guest ? [html`<h3>Your data</h3>`, ownDataButtons(session)] : nothing,
     playerButtons(session),
   ]);
 }

@@ -67,6 +67,13 @@ export class Listings {
     if (!had || progress(listing) >= progress(had)) this.#known.set(listing.log, listing);
     redraw();
   }
+
+  /** It has been hidden or deleted. @param {string} log */
+  drop(log) {
+    this.#known.delete(log);
+    for (const group of this.groups) if (group.oldest === log) group.oldest = undefined;
+    redraw();
+  }
 }
 
 /** The feed first and the lists second, so that nothing falls between them.
@@ -74,7 +81,8 @@ export class Listings {
 export async function keepCurrent({ connection }, kinds) {
   /** @type {number | undefined} */
   let after;
-  connection.onPush = ({ type, position, battle }) => {
+  connection.onPush = ({ type, position, battle, id }) => {
+    if (type === "unlisted") for (const listings of kinds) listings.drop(id);
     if (type !== "news") return;
     after = position;
     kinds.find(({ kind }) => kind === (battle.summary.kind ?? "battle"))?.learn(battle);

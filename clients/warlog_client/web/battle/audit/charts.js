@@ -2,6 +2,7 @@
 
 import { chart, plot } from "web/battle/audit/plot.js";
 import { reviewPanel } from "web/battle/audit/review.js";
+import { attempt } from "web/ui/dialogs.js";
 import { histogram } from "web/ui/figures.js";
 import { redraw } from "web/ui/render.js";
 import { NEUTRAL, SIDES, sideMark, sideOf } from "web/ui/sides.js";
@@ -16,7 +17,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 const MOST_LABELLED = 12;
 
 export class Charts {
-  /** @type {{record: number, luck: Luck[], review?: Review} | undefined} */
+  /** @type {{record: number, luck: Luck[], review?: Review, edition?: number} | undefined} */
   #report;
   #isAsking = false;
   #battle;
@@ -30,10 +31,11 @@ export class Charts {
     const battle = this.#battle;
     const { number: record, latest } = battle.history;
     if (this.#isAsking || this.#report?.record === record) return;
+    const edition = battle.live?.edition;
     this.#isAsking = true;
     try {
       const review = latest.outcome ? await battle.review() : undefined;
-      this.#report = { record, review, luck: (await battle.audit(record)).luck };
+      this.#report = { record, review, edition, luck: (await battle.audit(record)).luck };
     } finally {
       this.#isAsking = false;
       redraw();
@@ -42,7 +44,12 @@ export class Charts {
 
   /** @param {number} at @param {(record: number) => void} seek */
   draw(at, seek) {
-    const { history } = this.#battle;
+    const { history, live } = this.#battle;
+    if (this.#report && this.#report.edition !== live?.edition) {
+      // It may quote a name that has been removed.
+      this.#report = undefined;
+      attempt(this.refresh());
+    }
     const { number: last, latest } = history;
     const [place, review] = [{ at, last, seek }, this.#report?.review];
     if (latest.outcome && this.#isAsking) return html`<p role="status">Reviewing the battle…</p>`;

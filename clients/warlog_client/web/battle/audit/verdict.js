@@ -77,7 +77,7 @@ function passed({ number, rolls, secret, receipt, parts, secretRolls, shuffles }
 
 /** @param {Checker} checker @param {{gaveEntropy: boolean, warnings: string[]}} more */
 export function verdict(checker, { gaveEntropy, warnings }) {
-  const { faults } = checker;
+  const { faults, textsRemoved: removed } = checker;
   /** @type {Check[]} */
   const checks = [
     [isFit, `Test vectors: this browser gets ${vectors.passed} of ${vectors.total} right.`],
@@ -95,6 +95,7 @@ export function verdict(checker, { gaveEntropy, warnings }) {
     <h3>Checked in this browser</h3>
     ${checklist(checks)}
     ${faults.length > MOST_FAULTS ? html`<p>And ${faults.length - MOST_FAULTS} more faults.</p>` : nothing}
+    ${removed.length ? html`<p>Typed text was removed from ${counted(removed.length, "record")}, beginning with record ${removed[0]}. That changes no move or die.</p>` : nothing}
     ${warnings.map((text) => html`<p class="problem">${icon("alert")}<span>${text}</span></p>`)}
     <h3>Checked only by <code>warlog verify</code></h3>
     <p class="soft">That every move was legal, and every pool and result is what the rules give; and

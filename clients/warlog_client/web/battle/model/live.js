@@ -43,6 +43,8 @@ export class LiveBattle {
   hasLostSeat = false;
   /** Why it can no longer be followed. */
   halted = "";
+  /** That of the log, as `history` has it. It changes when text is removed. */
+  edition = 0;
   safeguards = new Safeguards(this);
   signer = new Signer(this);
   witness = new Witness(this);
@@ -63,6 +65,8 @@ export class LiveBattle {
   /** @type {Viewer | "own" | undefined} */
   #wanted;
   #isJoining = false;
+  /** Text was removed while a load was under way. */
+  #isStale = false;
   /** The last change of seats that made it ask for another view. @type {number | undefined} */
   #seatingHeeded;
   /** @type {Signing} */
@@ -188,6 +192,7 @@ export class LiveBattle {
     const own = reply.seat === REFEREE ? "all" : (reply.seat ?? "spectator");
     [this.viewer, this.#watchCode] = [named ?? own, reply.watch_code];
     this.#noteRole(reply);
+    this.edition = reply.edition;
     if (earlier) this.safeguards.checkAgainst(earlier);
     for (const kept of [receipt, this.safeguards.otherHistory]) {
       if (kept) this.safeguards.checkKept(kept);
@@ -198,6 +203,12 @@ export class LiveBattle {
     this.invited ??= reply.invited ?? reply.vacancy ?? null;
     await this.#noteSeating(reply.vacancy ?? null);
     this.#changed();
+    if (this.#isStale) this.#heedRemoval();
+  }
+
+  #heedRemoval() {
+    this.#isStale = this.#wanted !== undefined || !this.history.latest;
+    if (!this.#isStale) this.#followAfresh(this.viewer);
   }
 
   /** @param {Json} following */
@@ -220,15 +231,17 @@ export class LiveBattle {
   async #resume() {
     const history = this.history;
     // A load that is under way is sent again by itself.
-    if (!history.latest || this.#wanted !== undefined || history.latest.outcome) return;
+    if (!history.latest || this.#wanted !== undefined) return;
     const head = () => ({
       number: history.number,
       hash: toBase64(history.checker.hashes[history.number]),
     });
     try {
       const follow = () => this.#following({ after: head(), viewer: this.viewer });
-      this.#noteRole(await this.session.connection.request(follow));
+      const reply = await this.session.connection.request(follow);
+      this.#noteRole(reply);
       this.halted = "";
+      if (reply.edition !== this.edition) this.#heedRemoval();
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.#cannotResume(error);
@@ -242,7 +255,8 @@ export class LiveBattle {
       [this.viewer, this.hasLostSeat] = ["spectator", true];
       return this.#followAfresh();
     }
-    if (["diverged", "unknown_log"].includes(code)) {
+    // A finished battle is kept only for as long as its server likes.
+    if (code === "diverged" || (code === "unknown_log" && !this.history.latest.outcome)) {
       const reason =
         "the server no longer has this record. It may have been restored from a backup";
       this.history.checker.addFault(this.history.number, reason);
@@ -251,8 +265,9 @@ export class LiveBattle {
     this.signer.update();
   }
 
-  #followAfresh() {
-    this.viewAs().catch((refusal) => {
+  /** @param {Viewer} [viewer] */
+  #followAfresh(viewer) {
+    this.viewAs(viewer).catch((refusal) => {
       [this.halted, this.#wanted] = [refusal.message, undefined];
       this.onChange();
     });
@@ -267,6 +282,10 @@ export class LiveBattle {
         format: push.pledges?.format,
       };
       if (push.opening) this.#incoming = openHistory(push, this.session.welcome.keys);
+    } else if (push.type === "rewritten") {
+      this.#heedRemoval();
+    } else if (push.type === "deleted") {
+      location.reload();
     } else if (push.type === "frame" && this.#incoming) {
       if (!addFrame(this.#incoming, push)) return;
       if (this.#incoming === this.history) this.#changed();

@@ -71,7 +71,9 @@ export class Postgame {
   }
 
   /** @param {Json} push */
-  #receive({ view, patch }) {
+  #receive({ type, view, patch }) {
+    if (type === "rewritten") this.resume();
+    if (!view && !patch) return;
     const before = this.view;
     this.view = view ?? (before && patched(before, patch));
     // Whoever comes back to this page later has come to look at it, and stays.
