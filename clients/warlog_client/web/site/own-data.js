@@ -20,9 +20,11 @@ async function erase(session) {
   /** @type {{notes: string[], uncleaned: unknown[]}} */
   const { notes, uncleaned } = await session.request({ type: "erase" });
   forgetPlayer();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   await openDialog(
     "You are erased",
     (close) => html`
+      <p>This server no longer knows you. You can come back as a new guest.</p>
       ${notes.map((note) => html`<p>${note}</p>`)}
       ${uncleaned.length ? html`<p>The server's operator can delete what cannot be cleaned.</p>` : nothing}
       <div class="row end"><button class="primary" @click=${() => close()}>To the lobby</button></div>`,
