@@ -41,7 +41,8 @@ class Battle(SignedBattle):
     @property
     def player_lines(self) -> list[str]:
         names, tally = [seat.name for seat in self.view.seats], self._tally
-        return [player_line(one, names, tally.rolls, tally.caveats) for one in self.players]
+        bots = [number for number, seat in enumerate(self.view.seats) if seat.bot]
+        return [player_line(one, names, tally.rolls, tally.caveats, bots) for one in self.players]
 
     @property
     def seat(self) -> int | None:

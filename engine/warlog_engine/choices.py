@@ -7,7 +7,7 @@ from inspect import Parameter, signature
 from itertools import product
 from typing import Literal, Protocol
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, field, to_builtins
 
 from warlog_engine.chance.odds import at_least, ratio
 from warlog_engine.view import Cell, View
@@ -92,6 +92,10 @@ class Choice(Struct, frozen=True):
     """Its cells are spaced out, and pointing anywhere means the nearest."""
     goal: tuple[int, int, int, int] | None = None
     """Where the objectives would take the piece: x, y, width and height."""
+    note: str = ""
+    """What is being asked, at more length."""
+    unplayable: dict[str, str] = field(default_factory=dict)
+    """By card in hand that is not on offer, why not."""
 
 
 class Rng(Protocol):

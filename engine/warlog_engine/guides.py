@@ -29,6 +29,8 @@ class Lesson(Data, frozen=True):
     """It ends when the player has looked at one."""
     piece: str | None = None
     """Whose card to show."""
+    panel: str | None = None
+    """The key of a panel to show."""
     quotes: tuple[str, ...] = ()
     """The kinds of story line to show, from the record that ended the last lesson."""
 
@@ -47,8 +49,6 @@ class Guide(Data, frozen=True):
     """The opponent's commands, best first, in place of a bot's."""
     opening: dict[str, Json] = field(default_factory=dict)
     """By kind of prompt, the command that the player's client gives for them."""
-    tips: dict[str, str] = field(default_factory=dict)
-    """By kind of prompt, what it is asking."""
     lessons: tuple[Lesson, ...] = ()
     otherwise: tuple[Json, ...] = ()
     """What to point at when nothing that a lesson wants can be done."""

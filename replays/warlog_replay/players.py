@@ -169,10 +169,18 @@ def witness_line(names: Sequence[str], answered: Sequence[int], missing: Sequenc
 
 
 def player_line(
-    player: PlayerReport, names: Sequence[str], rolls: int, caveats: Sequence[Caveat]
+    player: PlayerReport,
+    names: Sequence[str],
+    rolls: int,
+    caveats: Sequence[Caveat],
+    house_bots: Collection[int] = (),
 ) -> str:
     name = name_of(names, player.seat)
-    start = f"{_moves(player, name)}, and {_rolls(player.rolls_witnessed, rolls, name)}."
+    if player.seat in house_bots and not (player.key or player.signed):
+        start = f"{name} is the server's own player, so it signs no moves and witnesses no rolls."
+    else:
+        start = f"{_moves(player, name)}, and {_rolls(player.rolls_witnessed, rolls, name)}."
+        start += " The seat has no key." * (player.key is None)
     return " ".join([start, *_lacking(player, name, caveats)])
 
 
@@ -200,8 +208,6 @@ def _rolls(witnessed: int, rolls: int, name: str) -> str:
 
 
 def _lacking(player: PlayerReport, name: str, caveats: Sequence[Caveat]) -> Iterator[str]:
-    if player.key is None:
-        yield "The seat has no key."
     if player.rolls_missed:
         yield f"{counted(player.rolls_missed, 'roll')} went without {name}'s answer."
     if player.key and any(one.kind == "missed" and one.seat != player.seat for one in caveats):

@@ -143,7 +143,7 @@ class _Battles(NamedTuple):
         for why in own.unchecked:
             _mark_partial(report, f"In one of its battles: {why}")
         report.receipt_checked |= own.receipt_checked
-        about = (own.rolls, own.names, own.players, own.caveats)
+        about = (own.rolls, own.names, own.players, own.caveats, own.house_bots)
         self.found.played.append(Played(battle, claim.place, *about))
         if own.faults or own.restores:
             what = "was restored from a backup" if own.restores else "used up dice in a fault"

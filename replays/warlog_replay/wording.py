@@ -104,7 +104,9 @@ def _ladders(found: LadderReport) -> Iterator[str]:
 def _players(report: Report) -> list[str]:
     lines = []
     for player in report.players:
-        lines.append(player_line(player, report.names, report.rolls, report.caveats))
+        lines.append(
+            player_line(player, report.names, report.rolls, report.caveats, report.house_bots)
+        )
         if player.key is not None:
             own = fingerprint(bytes.fromhex(player.key))
             lines.append(f"  Seat {player.seat}'s key has the fingerprint {own}.")
@@ -121,7 +123,7 @@ def _battles(played: Sequence[Played]) -> Iterator[str]:
             continue
         yield f"In the battle of {one.place}, {one.battle}:"
         for player in one.players:
-            yield f"  {player_line(player, one.names, one.rolls, one.caveats)}"
+            yield f"  {player_line(player, one.names, one.rolls, one.caveats, one.house_bots)}"
         yield from (f"  {line}" for line in _caveats(one.caveats, one.names))
     if played:
         battles = f"{whole} of {counted(len(played), 'battle')}"

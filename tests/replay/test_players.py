@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from tests.support import second_verifier
-from tests.support.logs import SIGNER, check, resigned
+from tests.support.logs import SIGNER, LocalBattle, check, resigned
 from tests.support.pledged import PledgedBattle
 from warlog_replay import logfile, signing, wording
 from warlog_replay.audit import audit
@@ -108,6 +108,16 @@ def test_both_verifiers_refuse_what_a_player_did_not_sign(field):
     assert (report.verdict, report.bad_record) == (1, record["number"])
     with pytest.raises(second_verifier.Invalid, match=f"record {record['number']}:"):
         second_verifier.check(forged)
+
+
+def test_a_house_bot_is_called_the_servers_own_and_keeps_its_caveat():
+    battle = LocalBattle(0, "damn", bots=[None, "random"])
+    battle.do(0, {"type": "sit", "guest": "ada", "name": "Ada"})
+    battle.do(0, {"type": "entropy", "value": ""})
+    report, lines = report_on(battle)
+    (own,) = (line for line in lines if "the server's own player" in line)
+    assert own.startswith("House bot (random)")
+    assert kinds(report) == [("unsigned", 0), ("unsigned", 1)]
 
 
 def test_a_seat_with_no_key_is_marked_and_misses_nothing():

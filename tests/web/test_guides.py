@@ -1,17 +1,19 @@
 """A newcomer with a phone, who has only the address."""
 
 import re
+from random import Random
 
 import pytest
 from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tests.examples.reader import blocks
-from tests.support.browsers import PHONE
+from tests.support.browsers import PHONE, adopt, bot
 from tests.support.processes import ROOT
 from warlog_engine import registry
 
-_MARKED = '.guide .suggested, .orders[aria-busy="false"] .suggested'
+_IDLE = '.battle:has(.orders[aria-busy="false"])'
+_MARKED = f".guide .suggested, {_IDLE} :is(.orders, .hands) .suggested:visible"
 _IS_UNCOVERED = """(one) => {
     const { x, y, width, height } = one.getBoundingClientRect();
     return one.contains(document.elementFromPoint(x + width / 2, y + height / 2));
@@ -29,7 +31,7 @@ async def press_what_is_marked(who):
     await page.wait_for_selector(_MARKED)
     await who.settle()
     await who.settle()
-    # A card in the hand is marked in the list too.
+    assert await page.locator(".board").evaluate(_IS_UNCOVERED)
     marked = page.locator(_MARKED)
     assert any(
         [await one.evaluate(_IS_UNCOVERED) for one in await page.locator(".suggested").all()]
@@ -70,6 +72,8 @@ async def test_the_tutorial_is_finished_by_pressing_what_is_marked(person, site,
     assert list(dict.fromkeys(titles)) == [lesson["title"] for lesson in lessons]
     await expect(page.locator(".seal.good")).to_be_visible()
     await expect(page.locator(".guide")).to_contain_text("You have finished")
+    await expect(page.locator(".findings")).to_contain_text("is the server's own player")
+    await expect(page.locator(".findings .later .icon")).to_have_count(0)
     await who.button("Play the random bot").tap()
     await expect(page.locator(".seats")).to_contain_text("random")
 
@@ -84,6 +88,7 @@ async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game)
         await press_what_is_marked(who)
     await expect(page.locator(".story .roll", has_text="R1 attack")).to_have_count(1)
     await expect(page.locator(".aim")).to_be_visible()
+    await expect(page.locator(".recap")).to_contain_text("Your last attack")
     await who.button("Concede").tap()
     await page.get_by_role("dialog").get_by_role("button", name="Concede").tap()
     await expect(who.button("Play the random bot again")).to_be_in_viewport()
@@ -95,13 +100,50 @@ async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game)
     ).to_be_in_viewport(ratio=1)
 
 
+async def sees_the_board_with(who, question):
+    page = who.page
+    await expect(page.locator('.orders[aria-busy="false"] h2')).to_contain_text(question)
+    await who.settle()
+    await who.settle()
+    for part in (".board", ".orders h2", ".option:visible"):
+        assert await page.locator(part).first.evaluate(_IS_UNCOVERED), part
+
+
+async def test_the_board_the_hand_and_the_result_of_an_attack_are_in_sight(person, site):
+    who = await person(**PHONE)
+    page = who.page
+    await begin(who, site, "Penance", "Play now")
+    await who.button("Skip").tap()
+    await page.locator(".playable", has_text=" damage ").first.tap()
+    await sees_the_board_with(who, "Aim at which part?")
+    await who.play_until(".recap")
+    await sees_the_board_with(who, "Act with")
+    for card in await page.locator(".held").all():
+        assert await card.evaluate(_IS_UNCOVERED)
+    left, whole = map(int, (await page.locator(".gauges .meter").last.inner_text()).split("/"))
+    await who.choose("End this Casket's turn")
+    await expect(page.locator(".banner")).to_contain_text("Your turn")
+    await expect(page.locator(".recap")).to_contain_text(f"B1 lost {whole - left} health")
+
+
+async def test_a_reaction_is_asked_for_in_sight_of_the_board(person, site, fight):
+    who, battle = await person(**PHONE), await fight("penance")
+    while (await battle.next_prompt()).kind != "react":
+        await battle.answer(bot("penance"), Random(1))
+    await adopt(who, site, battle)
+    await sees_the_board_with(who, "react?")
+    await who.page.screenshot(path="/tmp/nc_react.png")
+
+
 async def test_a_lesson_can_be_skipped_and_a_conceded_tutorial_begun_again(person, site):
     who = await person(**PHONE)
     await begin(who, site, "Penance", "Learn to play")
     await who.page.get_by_role("link", name="The full rule").tap()
     await expect(who.page.get_by_role("dialog")).to_contain_text("The rules of Penance")
     await who.button("Close").tap()
-    await who.button("Next").tap()
+    for title in ("The screen", "Moving"):
+        await who.button("Next").tap()
+        await expect(who.page.locator(".guide h2")).to_contain_text(title)
     await who.button("Skip").tap()
     await expect(who.page.locator(".guide h2")).to_contain_text("An attack")
     await who.button("Concede").tap()

@@ -191,7 +191,7 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
     await who.button("Organise a tournament").click()
     assert (await notice.count(), await page.evaluate("window.asked")) == (0, None)
     await answer(who, "Create the tournament", Your_name="Olive", Title="Winter")
-    await expect(notice).to_contain_text("may forget your seats and links")
+    await expect(notice).to_contain_text("remembers your battles and links")
     assert await page.evaluate("window.asked")
     await who.button("Keep a way back").click()
     await expect(fields := dialog(who).get_by_role("textbox")).to_have_count(2)
@@ -201,7 +201,7 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
 
     await page.goto(f"{site}/armies")
     await who.button("Add Tank").click()
-    await expect(notice).to_contain_text("may forget your army lists")
+    await expect(notice).to_contain_text("remembers your army lists")
     await expect(notice).to_be_in_viewport(ratio=1)
     await who.button("Keep a way back").click()
     assert "Tank" in (await who.download("Save My army", tmp_path)).read_text("utf-8")

@@ -51,7 +51,7 @@ async def file_of(battle):
 def lines_of(file):
     report = check(file)
     return [
-        players.player_line(one, report.names, report.rolls, report.caveats)
+        players.player_line(one, report.names, report.rolls, report.caveats, report.house_bots)
         for one in report.players
     ]
 

@@ -100,7 +100,8 @@
  */
 /**
  * @typedef {{prompt: string, kind: "list" | "piece" | "cell" | "confirm", label: string,
- *   options: Option[], upload?: {label: string, command: Json} | null, snaps: boolean}} Choice
+ *   options: Option[], upload?: {label: string, command: Json} | null, snaps: boolean,
+ *   note?: string, unplayable?: Record<string, string>}} Choice
  */
 
 /**
@@ -135,9 +136,9 @@
  *   guides: Guides}} Game */
 /**
  * @typedef {{title: string, text: string, rule?: string, press?: Json[], until?: Json, opens?: "roll",
- *   piece?: string, quotes?: string[]}} Lesson
+ *   piece?: string, panel?: string, quotes?: string[]}} Lesson
  * @typedef {{aim?: string, bots?: string[], opening?: Record<string, Json>,
- *   tips?: Record<string, string>, lessons?: Lesson[], otherwise?: Json[]}} Guide
+ *   lessons?: Lesson[], otherwise?: Json[]}} Guide
  * @typedef {"quick" | "tutorial"} GuideName
  * @typedef {{quick?: Guide, tutorial?: Guide}} Guides
  */

@@ -19,6 +19,8 @@ _NAMES = {
     "rear": "Rear Attack",
     "save": "Corruption save",
     "shell_shocked": "Shell-Shocked",
+    "side_2": "On the Weapon Side",
+    "side_4": "On the Rear",
     "sprinted": "Moved 6 or More Hexes",
     "target_helpless": "Target Stunned or Immobilised",
     "weapon_destroyed": "Primary Weapon Destroyed",
@@ -76,9 +78,14 @@ def named(rule: str) -> str:
 
 
 def named_sources(declared: events.Declared, pool: Pool) -> Pool:
-    camps = dict.fromkeys(declared.sources_for, " (Advantage)")
-    camps |= dict.fromkeys(declared.sources_against, " (Disadvantage)")
-    return [(named(rule) + camps.get(rule, ""), amount) for rule, amount in pool]
+    camps = dict.fromkeys(declared.sources_for, "Advantage")
+    camps |= dict.fromkeys(declared.sources_against, "Disadvantage")
+
+    def source(rule: str, dice: int) -> str:
+        effect = "adds a die" if dice > 0 else "cancels a die"
+        return f"{named(rule)} ({camps[rule]}: {effect})" if rule in camps else named(rule)
+
+    return [(source(rule, dice), dice) for rule, dice in pool]
 
 
 def rule_name(battle: Battle, rule: str) -> str:

@@ -125,7 +125,7 @@ def test_aiming_takes_a_whole_turn_without_moving_and_ends_with_a_move():
     arena.do("move", to=(3, 4), facing="northeast")
     arena.do("end_turn")
     arena.give_turn("R1")
-    assert arena.preview()[0].pools[0].sources[1] == ("Aiming (Advantage)", 1)
+    assert arena.preview()[0].pools[0].sources[1] == ("Aiming (Advantage: adds a die)", 1)
     arena.do("move", to=(2, 4), facing="east")
     arena.do("end_turn")
     arena.give_turn("R1")
@@ -199,8 +199,9 @@ def test_seeded_rolls_agree_with_the_odds(net):
 def test_the_preview_shows_the_pool_that_is_then_rolled():
     arena = Arena(terrain={(4, 4): "*"}, B1={"facing": "southwest"})
     totals, damage = arena.preview("hit-1")
-    assert totals.pools[0].sources == [("Attack Dice", 2), ("Heavy Cover (Disadvantage)", 1)]
+    cover = ("Heavy Cover (Disadvantage: adds a die)", 1)
+    assert totals.pools[0].sources == [("Attack Dice", 2), cover]
     assert totals.chances == RULES.query("odds", {"advantage": -1})["total"]
-    assert damage.pools[0].sources == [("Hit", 1), ("Side 2", 1)]
+    assert damage.pools[0].sources == [("Hit", 1), ("On the Weapon Side", 1)]
     # Only a critical, 3 ways in 216, can deal 4; and only if none of its 4 Defense Dice blocks.
     assert Fraction(damage.chances["4"]) == Fraction(3, 216) * Fraction(2, 3) ** 4

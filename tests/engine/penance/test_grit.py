@@ -39,7 +39,7 @@ def test_pilots_start_at_grit_three_and_grit_is_off_unless_the_battle_has_it():
     options = {"caskets": [{"faction": "elves", "frame": "scout"}] * 2}
     assert "Grit" not in str(LocalBattle(0, "penance", options).start().journal.view(None).panels)
     view = LocalBattle(0, "penance", options | {"grit": True}).start().journal.view(None)
-    assert "Grit 3 (Green)" in view.panels["R1"].text
+    assert "Grit 3 (Green pilot)" in view.panels["R1"].text
     arena = Arena()
     break_part(arena, "legs")
     assert checks(arena) == []

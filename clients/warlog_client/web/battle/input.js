@@ -8,6 +8,9 @@ import { seekByKey } from "web/battle/panels/timeline.js";
 const SENDERS = `.option, .commit, .playable,
   :is(.pinned, .requests, .invitations, .chat-form, .decisions form, dialog) button`;
 
+/** What a phone scrolls to for a choice. If they do not all fit, the later ones matter more. */
+const IN_SIGHT = [".gauges", ".tray", ".hands:has(.playable, em)", ".orders[data-kind]"];
+
 /** @param {Playhead} playhead @param {() => void} back */
 export function listenForInput(playhead, back) {
   addEventListener("keydown", (event) => {
@@ -35,14 +38,18 @@ export function listenForInput(playhead, back) {
   addEventListener("click", swallowRepeat, { capture: true });
 }
 
+/** A phone leaves out those that are cards in the hand. */
+const shownOptions = () =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option:enabled"))].filter(
+    (one) => one.offsetParent,
+  );
+
 /** @param {Element} from @param {KeyboardEvent} event */
 function moveAmongOptions(from, event) {
   const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
   if (!step) return false;
   event.preventDefault();
-  const options = [
-    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".option:enabled")),
-  ];
+  const options = shownOptions();
   options.at((options.indexOf(/** @type {HTMLElement} */ (from)) + step) % options.length)?.focus();
   return true;
 }
@@ -51,13 +58,13 @@ function moveAmongOptions(from, event) {
  * @param {Choice} choice @param {Board} board */
 export function focusOn(choice, board) {
   const cell = choice.kind === "cell" && board.startingCell(choice);
-  const first = document.querySelector(cell ? ".board" : ".option:enabled");
+  const first = cell ? document.querySelector(".board") : shownOptions()[0];
   const wanted = /** @type {HTMLElement | null} */ (
     document.querySelector(".words, .commit") ?? first
   );
   if (document.activeElement?.matches("body, .board, .orders *, .hands *")) {
     wanted?.focus({ preventScroll: true });
-    // On a phone, the last choice may have been far down the page.
+    for (const one of IN_SIGHT) document.querySelector(one)?.scrollIntoView({ block: "nearest" });
     if (wanted?.matches(".board, .words, .commit")) wanted.scrollIntoView({ block: "nearest" });
   }
   if (cell) board.prepare(cell);

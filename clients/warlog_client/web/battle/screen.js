@@ -63,9 +63,18 @@ export async function showBattle(battle) {
   const record = roll?.record ?? asked.record ?? battle.start;
   if (record !== null) screen.playhead.seek(record);
   show(() => screen.draw());
+  afterRedraw(measurePinned);
   if (roll) screen.explain(roll);
   else if (asked.namesRoll) toast("This battle has no such roll.");
   else if ((record ?? 0) > battle.history.number) toast("This battle has no such record.");
+}
+
+/** On a phone, the board stays just under it. */
+function measurePinned() {
+  const pinned = /** @type {HTMLElement} */ (document.querySelector(".pinned"));
+  new ResizeObserver(() =>
+    document.documentElement.style.setProperty("--pinned-height", `${pinned.offsetHeight}px`),
+  ).observe(pinned);
 }
 
 class BattleScreen {
@@ -118,7 +127,8 @@ class BattleScreen {
     const { latest, checker } = this.battle.history;
     this.#passOnNarration();
     this.sidebar.passOnChat();
-    if (latest.outcome && !this.#wasOver) toast(latest.outcome.text);
+    // The banner tells whoever is following.
+    if (latest.outcome && !this.#wasOver && !this.playhead.isFollowing) toast(latest.outcome.text);
     if (latest.outcome) this.sidebar.noteEnd();
     this.#wasOver = !!latest.outcome;
     checker.onFault = checker.backlog.onDone = redraw;
@@ -235,9 +245,9 @@ class BattleScreen {
     const copyLink = () => copy(battle.linkTo(this.#query(undefined, true)));
     return html`
       ${this.#masthead()}
-      <main class="battle">
+      <main class="battle ${this.#playing ? "playing" : ""}">
         <div class="table-side stack">
-          ${table(board, history, at, { orders, picker }, context)}
+          ${table(board, history, at, { orders, picker, seat: this.#seat }, context)}
           ${hands(view, orders)}
           ${timeline(playhead, history, copyLink)}
         </div>

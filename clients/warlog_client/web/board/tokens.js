@@ -71,7 +71,7 @@ export function token(grid, id, piece, isAllied) {
       </g>
       ${piece.spent ? svg`<path class="tick" d="M${-w - 1} ${5 - h}l4 4 7-9" />` : nothing}
       ${piece.carries ? svg`<path class="carried" d=${GEM} transform="translate(${-w} ${h - 3}) scale(0.85)" />` : nothing}
-      ${conditions.length ? badge(w - 3, 3 - h, conditions) : nothing}
+      ${conditions.length ? badge(w - 3, 3 - h) : nothing}
     </g>`;
 }
 
@@ -80,11 +80,11 @@ const health = (piece, width, y) => svg`
   <path class="bar" d="M${-width / 2} ${y}h${width}" />
   <path class="health" d="M${-width / 2} ${y}h${(width * piece.health) / piece.max_health}" />`;
 
-/** @param {number} x @param {number} y @param {string[]} conditions */
-const badge = (x, y, conditions) => svg`
+/** @param {number} x @param {number} y */
+const badge = (x, y) => svg`
   <g class="badge" transform="translate(${x} ${y})">
     <circle r="7" />
-    <text>${conditions.length > 1 ? conditions.length : (/^[a-z]/i.exec(conditions[0])?.[0].toUpperCase() ?? "!")}</text>
+    <text>!</text>
   </g>`;
 
 /** The token on its own, beside a name. @param {Pick<Piece, "side" | "icon">} piece */

@@ -5,8 +5,7 @@ import { credit } from "web/ui/credit.js";
 import { searchField } from "web/ui/fields.js";
 import { showNotice } from "web/ui/notice.js";
 import { afterRedraw, show } from "web/ui/render.js";
-import { entryBody, entryOf, findEntries, paragraphs, useRules } from "web/ui/rules.js";
-import { counted } from "web/ui/words.js";
+import { countFound, entryBody, entryOf, findEntries, paragraphs, useRules } from "web/ui/rules.js";
 import { guard, html } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
@@ -48,10 +47,7 @@ export async function showRules(session, ruleset) {
     )}`;
   const results = () => {
     const found = findEntries(search);
-    const count = found.length
-      ? `${counted(found.length, "entry", "entries")} found`
-      : "Nothing has all of those words";
-    return html`<h2 role="status">${count}</h2>${found.map(article)}`;
+    return html`<h2 role="status">${countFound(found)}</h2>${found.map(article)}`;
   };
   const others = session.welcome.rulesets.filter(({ id }) => id !== ruleset);
 

@@ -33,7 +33,7 @@ function recoverables(session) {
   /** @type {(() => unknown) | undefined} */
   let drawOwn;
   const seats = {
-    kind: "seats",
+    kind: "battles",
     content: `#${recall("token")}.${recall("seed")}`,
     draw: () => {
       drawOwn ??= withOwnLink(session, (link) => labelledLink("Your name and seats", link));
@@ -75,9 +75,10 @@ function showRecovery(session) {
       close();
     };
     return html`
-      <p>A browser may clear a site's data, as Safari does after 7 days without a visit. Keep these
-        somewhere else, such as in a note to yourself. A link brings back what it
-        names on any device, <b>for anyone who has it</b>. <b>Armies</b> loads a saved list.</p>
+      <p>Only this browser knows who you are, and it may forget, as Safari does after 7 days
+        without a visit. Copy what is below into a note to yourself. Open a link on any device to
+        carry on as yourself, and keep it private: <b>anyone who has it can play as you</b>.</p>
+      ${all.some(({ kind }) => kind === "army lists") ? html`<p>To bring back a saved army list, load its file on the <b>Armies</b> page.</p>` : nothing}
       ${all.map(({ draw }) => draw())}
       <div class="row end"><button class="primary" @click=${done}>I have kept them</button></div>`;
   });
@@ -95,7 +96,7 @@ export function recoveryNotice(session) {
   if (kinds.size === 0) return nothing;
   return html`
     <aside class="recovery row unprinted" aria-label="Your way back">
-      <p>This browser may forget your ${listed(kinds)}.</p>
+      <p>Only this browser remembers your ${listed(kinds)}.</p>
       <button class="small" @click=${() => showRecovery(session)}>Keep a way back</button>
     </aside>`;
 }

@@ -5,10 +5,11 @@ import { searchField } from "web/ui/fields.js";
 import { statList } from "web/ui/figures.js";
 import { icon } from "web/ui/icons.js";
 import { afterRedraw, redraw } from "web/ui/render.js";
-import { matches } from "web/ui/words.js";
+import { counted, matches, shortened } from "web/ui/words.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 const MOST_FOUND = 12;
+const MOST_QUOTED = 140;
 
 /** @type {Reference | undefined} */
 let reference;
@@ -138,6 +139,15 @@ export async function openRule(id) {
   trail = [];
 }
 
+/** @param {RuleEntry[]} found */
+export const countFound = ({ length }) =>
+  length ? `${counted(length, "entry", "entries")} found` : "Nothing has all of those words";
+
+/** @param {RuleEntry[]} found */
+const results = (found) => html`
+  <p class="soft" role="status">${countFound(found)}</p>
+  ${found.slice(0, MOST_FOUND).map(({ id, text = "" }) => html`<p><b>${ruleLink(id)}</b><br>${shortened(text, MOST_QUOTED)}</p>`)}`;
+
 function draw() {
   const entry = entryOf(trail.at(-1) ?? "");
   const found = search.trim() ? findEntries(search) : undefined;
@@ -147,11 +157,10 @@ function draw() {
   };
   const address = addressOf(entries.has(entry?.id ?? "") ? (entry?.id ?? "") : "");
   return html`
-    ${keyed(trail, entry && html`<article class="rule-entry stack"><h3 tabindex="-1">${entry.name}</h3>${entryBody(entry)}</article>`)}
     <div class="row">
       ${trail.length > 1 ? html`<button class="small" @click=${() => follow(trail.slice(0, -1))}>${icon("back")} Back</button>` : nothing}
       ${reference ? searchField("Search the rules", search, find) : nothing}
     </div>
-    ${found ? html`<p class="see" role="status">${found.slice(0, MOST_FOUND).map(({ id }) => html`${ruleLink(id)} `)}${found.length ? "" : "Nothing has all of those words."}</p>` : nothing}
+    ${found ? results(found) : keyed(trail, entry && html`<article class="rule-entry stack"><h3 tabindex="-1">${entry.name}</h3>${entryBody(entry)}</article>`)}
     ${reference && isServed() ? html`<a class="plain-link soft" href=${address} target="_blank">Read all the rules in a new tab</a>` : nothing}`;
 }

@@ -88,5 +88,5 @@ def _chances(
     return (
         {str(damage): ratio(chance) for damage, chance in odds.items()},
         f"{percent(at_least(odds, 1))} to wound, {percent(at_least(odds, health))} to slay, "
-        f"{float(mean):.2f} on average{''.join(f'; {note}' for note in modifiers.notes)}",
+        f"{float(mean):.2f} damage on average{''.join(f'; {note}' for note in modifiers.notes)}",
     )

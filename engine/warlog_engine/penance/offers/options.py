@@ -15,7 +15,7 @@ from warlog_engine.penance.model import commands
 from warlog_engine.penance.model.commands import Deploy, Move, PlayCard, SpendTaint
 from warlog_engine.penance.model.profiles import Card, Spend
 from warlog_engine.penance.model.state import Battle, Casket
-from warlog_engine.penance.offers import previews, standing_options
+from warlog_engine.penance.offers import notes, previews, standing_options
 from warlog_engine.penance.rules import attacks, cards, movement, mustering, spends, stats
 from warlog_engine.penance.rules.decide import judge
 from warlog_engine.penance.words import EFFECTS, named
@@ -37,7 +37,13 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
     if not menu[2]:
         return Refusal("incomplete", "That leads to no legal command.")
     kind, label, options = menu
-    return Choice(prompt.id, kind, label, [_with_rule(one) for one in options])
+    choice = Choice(prompt.id, kind, label, [_with_rule(one) for one in options])
+    if partial is not None:
+        is_aiming = options[0].command.get("component") != plain(partial).get("component")
+        return replace(choice, note=notes.AIMING) if is_aiming and kind == "list" else choice
+    if prompt.kind == "act":
+        return replace(choice, unplayable=walk.unplayable(options))
+    return replace(choice, note=notes.on_question(prompt.kind, options))
 
 
 def _with_rule(option: Option) -> Option:
@@ -84,6 +90,11 @@ class _Menus:
         """The command as a step, if it leads anywhere."""
         menu = self.onward(command)
         return [] if isinstance(menu, Refusal) or not menu[2] else [_step(label, command)]
+
+    def unplayable(self, options: list[Option]) -> dict[str, str]:
+        offered = {one.card for one in options}
+        rest = (card for card in self._hand if card.id not in offered)
+        return {card.id: notes.why_unplayable(self._battle, self._casket, card) for card in rest}
 
     def first(self) -> Menu:
         kind, label = self._prompt.kind, self._prompt.label
@@ -159,7 +170,8 @@ class _Menus:
         options += self._begun(self._spend_label("void_step"), SpendTaint("void_step"))
         options += self._any_time_spends()
         options += self._whole("End this Casket's turn", commands.EndTurn())
-        return [*options, _step("Standing answers", commands.SetStanding())]
+        ahead = _step("Standing answers", commands.SetStanding())
+        return [*options, replace(ahead, note="Be asked less often when you are hit.")]
 
     def _onward_action(self, partial: Command) -> Menu | Refusal | None:
         """None if nothing remains to be chosen."""
@@ -225,9 +237,11 @@ class _Menus:
         options = []
         if partial.component is None and stats.intact(target):
             for part in stats.intact(target):
-                label = f"{named(part)} {target[part]}/{stats.BREAKS_AT[part]}: {EFFECTS[part]}"
-                options += self._aimed(card, target, label, replace(partial, component=part))
-            return "list", "Aim at which component?", options
+                left = counted(stats.BREAKS_AT[part] - target[part], "point")
+                label, order = f"Aim at the {named(part).lower()}", replace(partial, component=part)
+                note = f"{left} will break it. Then: {EFFECTS[part]}."
+                options += [replace(o, note=note) for o in self._aimed(card, target, label, order)]
+            return "list", "Aim at which part?", options
         if partial.spends is not None:
             return "confirm", card.name, self._aimed(card, target, f"Attack {target.name}", partial)
         for count in range(len(spends.BEFORE_ROLLING) + 1):

@@ -34,10 +34,11 @@ def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
 def _totals(net: int) -> tuple[dict[str, str], str]:
     odds = pools.totals(net)
     hit, execution, jam = map(percent, (at_least(odds, 5), odds[10], odds[0]))
-    return ratios(odds), f"{hit} to hit, {execution} EXECUTION, {jam} jam"
+    extremes = f"{execution} for a 10, which nothing blocks; {jam} for a 0, which jams your weapon"
+    return ratios(odds), f"{hit} to hit; {extremes}"
 
 
 @lru_cache(maxsize=4096)
 def _losses(net: int, base: int, defense: int, numb: int) -> tuple[dict[str, str], str]:
     odds = pools.losses(net, base, defense, numb)
-    return ratios(odds), f"{float(pools.mean(odds)):.2f} on average"
+    return ratios(odds), f"{float(pools.mean(odds)):.2f} cards lost on average"

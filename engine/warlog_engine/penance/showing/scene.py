@@ -174,12 +174,12 @@ def panel(battle: Battle, casket: Casket, viewer: Viewer) -> Panel:
         Phrase(f"Taint {casket['taint']}" + f" ({band})" * (band != "safe"), "taint"),
     ]
     if grit_band := stats.grit_band(battle, casket):
-        parts.append(Phrase(f"Grit {stats.grit(casket)} ({named(grit_band)})", "grit"))
+        parts.append(Phrase(f"Grit {stats.grit(casket)} ({named(grit_band)} pilot)", "grit"))
     if casket["checks_passed"] or casket["checks_failed"]:
         checks = f"checks {casket['checks_passed']} passed and {casket['checks_failed']} failed"
         parts.append(Phrase(checks, "grit-checks"))
     parts += [
-        Phrase(f"{named(part).lower()} {casket[part]}/{stats.BREAKS_AT[part]}", "components")
+        Phrase(f"{named(part).lower()} damage {casket[part]}/{stats.BREAKS_AT[part]}", "components")
         for part in stats.intact(casket)
         if casket[part]
     ]
@@ -195,5 +195,5 @@ def round_panel(battle: Battle) -> Panel:
     if battle.round == 0:
         stage = Phrase("Setting up", "deployment")
         return Panel.of("Round", "round", stage, f" on {setup.map.name}", *dark)
-    order = f". Turns go by initiative: {', then '.join(battle.order)}"
+    order = f". Turn order, by the initiative dice: {', then '.join(battle.order)}"
     return Panel.of("Round", "round", f"{battle.round} of {setup.rounds}", *dark, order)

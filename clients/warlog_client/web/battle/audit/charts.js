@@ -55,10 +55,11 @@ export class Charts {
     if (latest.outcome && this.#isAsking) return html`<p role="status">Reviewing the battle…</p>`;
     return html`
       ${review ? reviewPanel(review, place) : strength(history, place)}
-      <h3>The dice <small>above the line, high faces</small></h3>
+      <h3>The dice</h3>
+      <p>A line above the middle has rolled high so far, and one below it has rolled low. Inside the
+        shaded band is ordinary luck: at any one moment, fair dice are there 19 times in 20.</p>
       ${chart("How far each side's dice are from average, record by record", place, history, () => facesPlot(history))}
-      <p class="soft">In standard deviations from the average, over all open dice so far. At any one
-        moment, fair dice are inside the band 19 times in 20.</p>
+      <p class="soft">The scale is in standard deviations, over all open dice so far.</p>
       ${this.#report?.luck.map((luck) => luckTable(latest, luck))}
       ${
         this.#report && this.#report.record < last
@@ -116,8 +117,12 @@ function luckTable(view, luck) {
     <section class="odds side-${side}">
       <h3>${sideMark(side)} <bdi>${name}</bdi> <small>${counted(luck.dice, "die", "dice")} of ${luck.sides} sides</small></h3>
       ${histogram(bars, luck.sides > MOST_LABELLED ? "dense" : "")}
-      <p class="soft">Expected ${luck.expected.toFixed(1)} of each: p = ${luck.p_value.toFixed(3)}.
-        Mean ${luck.mean.toFixed(2)} against ${luck.expected_mean}: p = ${luck.mean_p_value.toFixed(3)}.
-        ${luck.rough ? "Too few dice for these to mean much." : ""}</p>
+      <p>They averaged ${luck.mean.toFixed(2)}, where fair dice average ${luck.expected_mean}.
+        ${luck.rough ? "That is too few dice to mean much." : ""}</p>
+      <details>
+        <summary>Tests of fairness</summary>
+        <p class="soft">Against ${luck.expected.toFixed(1)} of each face, p = ${luck.p_value.toFixed(3)}.
+          For the average, p = ${luck.mean_p_value.toFixed(3)}. Each is the chance that fair dice stray at least as far.</p>
+      </details>
     </section>`;
 }

@@ -17,8 +17,8 @@ export function playerLines(history) {
   return html`
     <ul class="checks players" aria-label="Signatures and witnesses">
       ${lines.map(
-        ({ text, isWhole }) =>
-          html`<li class=${isWhole ? "good" : "later"}><span>${icon(isWhole ? "check" : "alert")}</span><span>${text}</span></li>`,
+        ({ text, isWhole, isExpected }) =>
+          html`<li class=${isWhole ? "good" : "later"}><span>${isExpected ? nothing : icon(isWhole ? "check" : "alert")}</span><span>${text}</span></li>`,
       )}
     </ul>`;
 }

@@ -51,8 +51,8 @@ export function explainRoll(battle, checked, link) {
       ${problem(trouble)}
       ${told ? explanation(told, checked) : trouble ? nothing : html`<p class="soft">Asking why…</p>`}
       <h3>Worked out again in this browser</h3>
-      ${checker.hasFault(record) ? nothing : witnesses(latest, checked)}
       ${proof(checker, checked)}
+      ${checker.hasFault(record) ? nothing : witnesses(latest, checked)}
       ${recourse(battle, checked)}
       <div class="row end wrap">
         ${disputeButton(battle, checked, close)}${logButton(battle)}
@@ -161,13 +161,14 @@ function proof(checker, { roll, record, proof, keyIndex, isSecret, answered }) {
     return html`<li><code>${value}</code>${face ? html`<b>${face}</b>` : "skip"}${score}</li>`;
   });
   return html`
-    <dl class="facts">
+    <p>Dice come from a key that the server promises beforehand, so anyone can work a roll out again.</p>
+    ${checklist(checks)}
+    <details><summary>The working, step by step</summary><dl class="facts">
       <dt>${isSecret ? "Hidden key" : "Key"} ${keyIndex}</dt><dd><code>${proof.key}</code></dd>
       <dt>Salt</dt><dd><code>${proof.salt}</code>${answered.length ? ", with the witnesses' values mixed in" : ""}</dd>
       <dt>Stream</dt>
       <dd>HMAC-SHA256(key, salt + counter), from byte ${proof.offset}. Each value under ${fair} gives
         a face: value mod ${roll.sides}, plus 1.
         <ol class="draws">${draws}</ol></dd>
-    </dl>
-    ${checklist(checks)}`;
+    </dl></details>`;
 }

@@ -2,7 +2,7 @@
 
 import { placeIn, wayTo } from "web/battle/guide/lessons.js";
 import { rollButton } from "web/battle/panels/dice.js";
-import { pieceCard } from "web/battle/panels/inspector.js";
+import { panelText, pieceCard } from "web/battle/panels/inspector.js";
 import { quickBots, startGuided } from "web/site/guided.js";
 import { afterRedraw, redraw } from "web/ui/render.js";
 import { entryOf, ruleLink } from "web/ui/rules.js";
@@ -98,7 +98,6 @@ export class GuidePanel {
   draw(context, orders) {
     const { index, since, isCutShort } = this.#place;
     const [lesson, { outcome }] = [this.#lessons[index], this.#live.history.latest];
-    const tip = this.#guide.tips?.[orders?.prompt?.kind ?? ""];
     if (lesson || outcome) {
       this.#bringIntoSight(orders?.aimed?.command ?? orders?.suggested ?? lesson ?? outcome);
     }
@@ -106,7 +105,7 @@ export class GuidePanel {
     if (!lesson && outcome) return this.#nextBattle(outcome);
     if (!lesson) {
       const { aim } = this.#guide;
-      return aim ? html`<p class="aim">${tip ?? html`<b>The aim.</b> ${aim}`}</p>` : nothing;
+      return aim ? html`<p class="aim"><b>The aim.</b> ${aim}</p>` : nothing;
     }
     const isRead = !lesson.until && !lesson.opens;
     const count = this.#isTutorial ? `${index + 1} of ${this.#lessons.length}` : "";
@@ -116,7 +115,6 @@ export class GuidePanel {
           <h2>${lesson.title} <small>${count}</small></h2>
           <p>${lesson.text} ${entryOf(lesson.rule ?? "") ? ruleLink(lesson.rule, "The full rule") : nothing}</p>
           ${this.#exhibit(lesson, since, context)}
-          ${tip ? html`<p>${tip}</p>` : nothing}
         </div>
         <div class="row">
           <p class="cue grow" aria-live="polite">${orders ? cue(orders) : nothing}</p>
@@ -129,7 +127,7 @@ export class GuidePanel {
   }
 
   /** @param {Lesson} lesson @param {number} since @param {Context} context */
-  #exhibit({ piece, quotes = [], opens }, since, context) {
+  #exhibit({ piece, panel, quotes = [], opens }, since, context) {
     const { latest, chapters, checker } = this.#live.history;
     const lines = chapters[since].story.filter(({ kind = "" }) => quotes.includes(kind));
     const quoted = lines
@@ -138,7 +136,11 @@ export class GuidePanel {
         roll ? rollButton(checker.rolls[roll - 1], context) : html`<p class="quote">${text}</p>`,
       );
     const roll = opens && checker.rolls.findLast((one) => one.roll.faces.length);
+    const shown = latest.panels[panel ?? ""];
     return [
+      shown
+        ? html`<div class="quote"><p><b>${shown.label}</b> ${panelText(shown)}</p></div>`
+        : nothing,
       piece && piece in latest.pieces
         ? html`<div class="quote">${pieceCard(latest, piece)}</div>`
         : nothing,
@@ -154,9 +156,15 @@ export class GuidePanel {
     afterRedraw(() => {
       const height = document.querySelector(".guide")?.clientHeight ?? 0;
       document.documentElement.style.setProperty("--guide-height", `${height}px`);
-      const marked = ":is(.hands, .orders) .suggested, .next-battle";
+      const marked = [".orders .suggested, .next-battle", ".hands .suggested"];
       const isAimed = document.querySelector(".commit.suggested");
-      const targets = [".board", ...(isAimed ? [".orders .odds"] : []), marked];
+      const targets = [
+        ".board",
+        ".gauges",
+        ".tray",
+        ...(isAimed ? [".orders .odds"] : []),
+        ...marked,
+      ];
       for (const one of targets) document.querySelector(one)?.scrollIntoView({ block: "nearest" });
     });
   }

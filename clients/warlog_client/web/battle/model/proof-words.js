@@ -64,8 +64,9 @@ export function playerLine({ players, checker, latest }, seat) {
   const has = (kind) => caveats.some((one) => one.kind === kind && (one.seat ?? seat) === seat);
   const isLetDown = player.key && caveats.some((one) => one.kind === "missed" && one.seat !== seat);
   const { missed, timeouts } = player;
+  const isHouseBot = !!latest.seats[seat]?.bot && !player.key && !player.signed;
   const lacking = [
-    !player.key && "The seat has no key.",
+    !player.key && !isHouseBot && "The seat has no key.",
     missed && `${counted(missed, "roll")} went without ${name}'s answer.`,
     isLetDown && "A roll that another player missed is witnessed for nobody.",
     timeouts && `The server made ${counted(timeouts, "move")} for ${name} when time ran out.`,
@@ -75,7 +76,13 @@ export function playerLine({ players, checker, latest }, seat) {
     has("restored") && "The log was restored from a backup.",
     has("other_history") && `${name} holds proof that the server signed another history.`,
   ].filter(Boolean);
-  const start = `${movesOf(player, name)}, and ${rollsOf(player, name, rolls)}.`;
+  const start = isHouseBot
+    ? `${name} is the server's own player, so it signs no moves and witnesses no rolls.`
+    : `${movesOf(player, name)}, and ${rollsOf(player, name, rolls)}.`;
   const isWhole = !lacking.length && player.signed === player.moves && player.witnessed === rolls;
-  return { text: [start, ...lacking].join(" "), isWhole };
+  return {
+    text: [start, ...lacking].join(" "),
+    isWhole,
+    isExpected: isHouseBot && !lacking.length,
+  };
 }

@@ -3,7 +3,7 @@
 import { witnessLine } from "web/battle/model/proof-words.js";
 import { icon } from "web/ui/icons.js";
 import { sideOf } from "web/ui/sides.js";
-import { counted, spaced } from "web/ui/words.js";
+import { counted, listed, spaced } from "web/ui/words.js";
 import { classMap, html, nothing, svg } from "web/vendor/libraries.js";
 
 /** @import {CheckedRoll} from "web/proof/checker.js" */
@@ -65,6 +65,15 @@ export function dice(roll, view) {
   return html`<span class="dice">${drawn}${more > 0 ? `+${more}` : nothing}</span>`;
 }
 
+/** On dice with named faces, the high ones need not be those that succeed.
+ * @param {Roll} roll @param {View} view */
+function winningFaces(roll, view) {
+  const names = view.faces[roll.purpose]?.filter((_, face) => roll.scores?.[face]);
+  return names?.length && countsSuccesses(roll)
+    ? html`<small>A success is ${listed(names, "disjunction")}.</small>`
+    : nothing;
+}
+
 /** @param {CheckedRoll} checked */
 export const rollName = ({ isSecret, number }) => `${isSecret ? "Secret roll" : "Roll"} ${number}`;
 
@@ -92,6 +101,7 @@ export function rollButton(checked, { view, hasFault, open }) {
       </span>
       ${dice(roll, view)}
       <b>${isBad ? html`${icon("alert")} Fails its check` : result(roll)}</b>
+      ${winningFaces(roll, view)}
       ${isBad || checked.isSecret ? nothing : html`<small class="witnesses">${witnessLine(view, checked)}</small>`}
     </button>`;
 }

@@ -28,7 +28,8 @@ function hand(view, zone, orders) {
   const side = view.pieces[zone.piece ?? ""]?.side ?? "none";
   const cards = zone.cards.map((id) => {
     const { name, text } = cardFace(view, id);
-    const face = html`<b>${name}</b><span>${text}</span>`;
+    const why = orders?.choice?.unplayable?.[id];
+    const face = html`<b>${name}</b>${why ? html`<em>${why}</em>` : nothing}<span>${text}</span>`;
     const option = orders?.choice?.options.find((one) => one.card === id);
     const card = option
       ? html`<button class="card playable ${option === orders?.suggested ? "suggested" : ""}" @click=${() => orders?.pick(option)}>${face}</button>`

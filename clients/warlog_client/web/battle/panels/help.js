@@ -9,7 +9,7 @@ const MARKS = [
   ["Corner brackets", "A target. Pick it to see the odds, and again to confirm."],
   ["An outline", "Where the piece can go. A broken one is further, at a price."],
   ["A white point", "The way that a piece faces."],
-  ["A tick, a badge", "It has acted; it has a condition."],
+  ["A tick, a gold !", "It has acted; it has a condition. Tap it to read which."],
   ["A filled die", "A success. Pick any roll to see why it was made, and its proof."],
 ];
 const KEYS = [

@@ -32,8 +32,8 @@ export function ordersPanel(orders, view, battle) {
           ${aimed.asks ? wordsField(orders, aimed.asks) : nothing}
           <button class="primary commit ${orders.suggested ? "suggested" : ""}">Confirm: ${aimed.label}</button>
         </form>
-        <p class="soft">${steps.join(" › ")}</p>
-        ${aimed.note ? html`<p class="soft">${aimed.note}</p>` : nothing}`
+        <p class="note soft">${steps.join(" › ")}</p>
+        ${aimed.note ? html`<p class="note soft">${aimed.note}</p>` : nothing}`
     : choice.kind === "cell"
       ? cellHelp(orders, choice, view)
       : optionList(orders, choice, view);
@@ -48,6 +48,7 @@ export function ordersPanel(orders, view, battle) {
         }
       </div>
       ${problem(orders.error, orders.code)}
+      ${choice.note && !aimed ? html`<p class="note soft">${choice.note}</p>` : nothing}
       ${choice.upload ? uploads(orders, choice.upload, view, battle) : nothing}
       ${keyed(aimed ?? choice, body)}
       ${aimed?.odds?.map(oddsCard)}
@@ -69,12 +70,14 @@ function optionButton(orders, option, view) {
   const label = option.brief || option.label;
   const others = piecesOf(option).length - 1;
   const first = option.odds?.[0];
+  // Odds that every option shares tell none apart.
+  const isShared = orders.choice?.options.every((one) => one.odds?.[0]?.summary === first?.summary);
   const detail =
     first && others > 0
       ? `${first.label}: ${first.summary}; and ${others} more`
-      : (first?.summary ?? option.note);
+      : (isShared && option.note) || (first?.summary ?? option.note);
   const button = html`
-    <button class="option ${label.length > 24 ? "long" : ""} ${option === orders.suggested ? "suggested" : ""}" @click=${() => orders.pick(option)}
+    <button class="option ${option.card && option.brief ? "of-card" : ""} ${label.length > 24 ? "long" : ""} ${option === orders.suggested ? "suggested" : ""}" @click=${() => orders.pick(option)}
       @pointerenter=${(/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && orders.point(option)}
       @pointerleave=${() => orders.point(undefined)}
       @focus=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).matches(":focus-visible") && orders.point(option)}>

@@ -51,6 +51,10 @@ export class Board {
     this.camera.onHover = (point) => this.#hover(point);
     this.camera.onTap = (point) => this.#tap(point);
     const { element } = this;
+    document.documentElement.style.setProperty(
+      "--board-shape",
+      `${this.#grid.height / this.#grid.width}`,
+    );
     element.classList.add("board");
     element.classList.toggle("hexes", this.#grid.isHex);
     element.tabIndex = 0;

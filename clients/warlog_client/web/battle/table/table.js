@@ -5,6 +5,7 @@ import { showHelp } from "web/battle/panels/help.js";
 import { cellNote, healthBar, panelText, pieceCard } from "web/battle/panels/inspector.js";
 import { effectsOf, narration, signature } from "web/battle/panels/interventions.js";
 import { scoreboard } from "web/battle/panels/mission.js";
+import { recap } from "web/battle/panels/recap.js";
 import { miniature } from "web/board/tokens.js";
 import { iconButton } from "web/ui/icons.js";
 import { ruleLink, rulesLink } from "web/ui/rules.js";
@@ -19,9 +20,9 @@ const ROLLS_IN_TRAY = 3;
 
 /**
  * @param {Board} board @param {History} history @param {number} at
- * @param {{orders?: Orders, picker?: Picker}} asking @param {Context} context
+ * @param {{orders?: Orders, picker?: Picker, seat: number | null}} asking @param {Context} context
  */
-export function table(board, history, at, asking, context) {
+export function table(board, history, at, { seat, ...asking }, context) {
   const [{ view }, chapter] = [context, history.chapters[at]];
   const drawn = board.draw(view, {
     before: at ? history.viewAt(at - 1) : undefined,
@@ -50,6 +51,7 @@ export function table(board, history, at, asking, context) {
           : nothing
       }
       ${intervention && !chapter.rolls.length ? nothing : tray(history, at, context)}
+      ${recap(history, at, seat)}
     </div>`;
 }
 
@@ -74,13 +76,19 @@ function inspector(board, view) {
   return html`<div class=${classMap(looks)} aria-live=${isByKeys ? "polite" : "off"}>${piece || cell ? card : nothing}</div>`;
 }
 
+/** What its badge stands for. @param {Piece} piece */
+const conditions = ({ conditions, tags, tag_rules: rules }) =>
+  conditions.map(
+    (one) => html`<span class="condition">${ruleLink(rules?.[tags.indexOf(one)], one)}</span> `,
+  );
+
 /** The pieces that have a panel of their own. @param {View} view */
 function gauges({ panels, pieces }) {
   const rows = Object.entries(panels)
     .filter(([id]) => id in pieces)
     .map(
       ([id, panel]) => html`
-        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${ruleLink(pieces[id].rule, panel.label)}</b> ${panelText(panel)}</span>${healthBar(pieces[id])}</li>`,
+        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${ruleLink(pieces[id].rule, panel.label)}</b> ${panelText(panel)} ${conditions(pieces[id])}</span>${healthBar(pieces[id])}</li>`,
     );
   return rows.length
     ? html`<ul class="gauges" tabindex="0" aria-label="The state of each piece">${rows}</ul>`

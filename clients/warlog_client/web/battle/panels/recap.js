@@ -1,0 +1,47 @@
+// What came of the viewer's last attack, which other dice soon push out of the tray.
+
+import { dice } from "web/battle/panels/dice.js";
+import { sideOf } from "web/ui/sides.js";
+import { counted, listed } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
+
+/** @import {History} from "web/battle/model/history.js" */
+
+const MOST_NAMED = 3;
+
+/** The record that settles an attack: once any reactions are over, or before the next attack.
+ * @param {History} history @param {number} first @param {number} at @param {string} [kind] of prompt */
+function settledAt(history, first, at, kind) {
+  for (let record = first; record <= at; record++) {
+    const { prompts, outcome } = history.viewAt(record);
+    const isLast = history.chapters[record + 1]?.rolls.some(
+      ({ roll }) => roll.purpose === "attack",
+    );
+    if (outcome || isLast || prompts.some((one) => one.kind === kind)) return record;
+  }
+  return undefined;
+}
+
+/** @param {History} history @param {number} at @param {number | null} seat */
+export function recap(history, at, seat) {
+  const attack = history.checker.rolls.findLast(
+    ({ record, roll }) => record <= at && roll.seat === seat && roll.purpose === "attack",
+  );
+  if (!attack) return nothing;
+  const before = history.viewAt(
+    (history.chapters[attack.record].record.resolves ?? attack.record) - 1,
+  );
+  const asked = before.prompts.find((one) => one.seat === seat);
+  const settled = settledAt(history, attack.record, at, asked?.kind);
+  const after = history.viewAt(settled ?? at);
+  const harms = Object.entries(after.pieces).flatMap(([id, { name, health }]) => {
+    const lost = (before.pieces[id]?.health ?? 0) - health;
+    return lost > 0 ? `${name} ${health ? `lost ${lost} health` : "was destroyed"}` : [];
+  });
+  const more = harms.splice(MOST_NAMED).length;
+  if (more) harms.push(`${counted(more, "other")} lost health`);
+  return html`
+    <p class="recap side-${sideOf(after, attack.roll.seat)}">
+      <b>Your last attack</b> ${dice(attack.roll, after)} ${listed(harms) || (settled ? "No damage" : "No damage so far")}.
+    </p>`;
+}
