@@ -5,6 +5,7 @@ from math import dist
 from typing import Literal
 
 from msgspec import field
+from msgspec.json import encode
 
 from warlog_engine.choices import Ask, Bot, Choice, Option, Rng
 from warlog_engine.view import View
@@ -76,7 +77,7 @@ def way_to(commands: Sequence[Json], choice: Choice, view: View) -> Option | Non
 
 def _leads_to(wanted: Json, option: Option) -> bool:
     return not option.group and all(
-        option.command.get(name, None if option.done else value) == value
+        encode(option.command.get(name, None if option.done else value)) == encode(value)
         for name, value in wanted.items()
         if name != "to"
     )

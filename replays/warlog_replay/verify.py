@@ -107,9 +107,9 @@ class Report(Struct):
     """Those that the signer took over from, newest first."""
     players: list[PlayerReport] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
+    """By seat, if these rules can follow the log."""
     house_bots: list[int] = field(default_factory=list)
     """Their seats."""
-    """By seat, if these rules can follow the log."""
     caveats: list[Caveat] = field(default_factory=list)
     """Whatever weakens what is proved of who moved, and of the dice."""
     players_checked: list[int] = field(default_factory=list)
@@ -269,9 +269,9 @@ def _report_players(
         return
     seats = read_opening(read_record(log.entries[0].public, 0))[0].setup.get("seats")
     report.players = [tally.of(seat) for seat in range(len(seats) if type(seats) is list else 0)]
-    seats = journal.summary.seats if journal else ()
-    report.names = [seat.name for seat in seats]
-    report.house_bots = [number for number, seat in enumerate(seats) if seat.bot]
+    seated = journal.summary.seats if journal else ()
+    report.names = [seat.name for seat in seated]
+    report.house_bots = [number for number, seat in enumerate(seated) if seat.bot]
     report.caveats = tally.caveats
 
 

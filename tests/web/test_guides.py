@@ -132,7 +132,6 @@ async def test_a_reaction_is_asked_for_in_sight_of_the_board(person, site, fight
         await battle.answer(bot("penance"), Random(1))
     await adopt(who, site, battle)
     await sees_the_board_with(who, "react?")
-    await who.page.screenshot(path="/tmp/nc_react.png")
 
 
 async def test_a_lesson_can_be_skipped_and_a_conceded_tutorial_begun_again(person, site):

@@ -256,7 +256,7 @@ def test_the_default_loss_says_when_it_must_dip_into_the_hand():
     arena.play("hit-3", HIT)
     arena.do("react", [FLESH] * 3)
     label = arena.options().options[0].label
-    assert label == "Lose 1 card from the draw pile, the first 2 left in hand"
+    assert label == "Lose 1 card from the draw pile and the next 2 cards in your hand"
 
 
 def test_a_hoard_of_boosts_can_be_previewed_and_rolls_no_more_dice_than_a_log_holds():

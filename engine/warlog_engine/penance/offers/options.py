@@ -19,7 +19,7 @@ from warlog_engine.penance.offers import notes, previews, standing_options
 from warlog_engine.penance.rules import attacks, cards, movement, mustering, spends, stats
 from warlog_engine.penance.rules.decide import judge
 from warlog_engine.penance.words import EFFECTS, named
-from warlog_engine.text.strings import counted
+from warlog_engine.text.strings import counted, listed
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Command, Refusal, plain
 
@@ -285,8 +285,9 @@ class _Menus:
         options = self._whole(f"Play {', '.join(chosen)}" if chosen else "Take the hit", partial)
         for card in self._hand:
             if not self._refusal(step := replace(partial, cards=(*partial.cards, card.id))):
-                label = f"Add {card.name}. {cards.text(card)}"
-                options.append(Option(label, plain(step), False, card=card.id))
+                brief = f"Add {card.name}"
+                label = f"{brief}. {cards.text(card)}"
+                options.append(Option(label, plain(step), False, card=card.id, brief=brief))
         if not (partial.ignore_pain or self._refusal(step := replace(partial, ignore_pain=True))):
             options.append(_step(f"Add {self._spend_label('ignore_pain')}", step))
         return options
@@ -297,8 +298,8 @@ class _Menus:
         chosen = [casket.cards[card].name for card in partial.from_hand]
         piled = min(left, casket.health - casket.hand_count)
         chosen += [f"{counted(piled, 'card')} from the draw pile"] * (piled > 0)
-        chosen += [f"the first {left - piled} left in hand"] * (left > piled)
-        options = self._whole(f"Lose {', '.join(chosen)}", partial)
+        chosen += [f"the next {counted(left - piled, 'card')} in your hand"] * (left > piled)
+        options = self._whole(f"Lose {listed(chosen)}", partial)
         for card in self._hand:
             if not self._refusal(step := replace(partial, from_hand=(*partial.from_hand, card.id))):
                 label = f"From hand: {card.name}"

@@ -160,8 +160,8 @@ export class GuidePanel {
       const isAimed = document.querySelector(".commit.suggested");
       const targets = [
         ".board",
-        ".gauges",
-        ".tray",
+        ".playing .gauges",
+        ".playing .tray",
         ...(isAimed ? [".orders .odds"] : []),
         ...marked,
       ];

@@ -88,7 +88,7 @@ function gauges({ panels, pieces }) {
     .filter(([id]) => id in pieces)
     .map(
       ([id, panel]) => html`
-        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${ruleLink(pieces[id].rule, panel.label)}</b> ${panelText(panel)} ${conditions(pieces[id])}</span>${healthBar(pieces[id])}</li>`,
+        <li class="row wrap">${miniature(pieces[id])}<span class="grow"><b>${ruleLink(pieces[id].rule, panel.label)}</b> ${panelText(panel)} ${pieces[id].health ? conditions(pieces[id]) : nothing}</span>${healthBar(pieces[id])}</li>`,
     );
   return rows.length
     ? html`<ul class="gauges" tabindex="0" aria-label="The state of each piece">${rows}</ul>`
