@@ -42,7 +42,7 @@ async def test_every_screen_is_legible_labelled_and_fits(person, site, fight, sc
         await battle.next_prompt()
         await battle.answer(bot("penance"), Random(1))
     await adopt(who, site, battle)
-    await check(".option")
+    await check(".option:visible")
     assert await page.evaluate(PAGE_IS_DARK) == (scheme == "dark")
     shapes = page.locator(".board .token .body").evaluate_all
     assert len(set(await shapes("(all) => all.map((one) => one.getAttribute('d'))"))) == 2

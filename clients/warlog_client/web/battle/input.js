@@ -64,7 +64,11 @@ export function focusOn(choice, board) {
   );
   if (document.activeElement?.matches("body, .board, .orders *, .hands *")) {
     wanted?.focus({ preventScroll: true });
-    for (const one of IN_SIGHT) document.querySelector(one)?.scrollIntoView({ block: "nearest" });
+    // The notice of a way back stays until the player scrolls past it.
+    const hasNotice = !scrollY && document.querySelector(".recovery")?.clientHeight;
+    for (const one of hasNotice ? [] : IN_SIGHT) {
+      document.querySelector(one)?.scrollIntoView({ block: "nearest" });
+    }
     if (wanted?.matches(".board, .words, .commit")) wanted.scrollIntoView({ block: "nearest" });
   }
   if (cell) board.prepare(cell);
