@@ -129,7 +129,7 @@ def _check_battle(
         found.notes.append(f"Typed text was removed from battle {claimed.battle}.")
     report.receipt_checked |= own.receipt_checked
     report.records, report.rolls = report.records + own.records, report.rolls + own.rolls
-    about = (own.rolls, own.names, own.players, own.caveats)
+    about = (own.rolls, own.names, own.players, own.caveats, own.house_bots)
     found.played.append(Played(claimed.battle, " v ".join(own.names), *about))
     found.results.append(claimed)
 
