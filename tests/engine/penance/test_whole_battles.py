@@ -150,5 +150,10 @@ def test_the_audit_names_each_source_and_the_dice_kept_and_dropped():
     roll = next(roll for roll in found.rolls if roll.dropped)
     assert sorted(roll.kept + roll.dropped) == sorted(face - 1 for face in roll.faces)
     words = "\n".join(wording.roll_in_words(found, roll))
-    for expected in ("dvantage)", "(dropped", f"a total of {sum(roll.kept)}", "its chance was"):
+    for expected in (
+        "dvantage: adds a die)",
+        "(dropped",
+        f"a total of {sum(roll.kept)}",
+        "its chance was",
+    ):
         assert expected in words
