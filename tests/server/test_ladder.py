@@ -171,6 +171,34 @@ async def test_a_restore_merges_ladders_and_a_battle_under_way_still_counts(
     assert report.ladder.notes == [f"Battle {blue.id} was restored from a backup."]
 
 
+async def test_the_ladder_outlasts_an_erasure_and_whatever_else_is_removed(
+    either_store, stack, guests, tmp_path
+):
+    server = await stack.enter_async_context(running(settings := either_store()))
+    operator = await stack.enter_async_context(operator_of(server))
+    ada, bo, gone = await guests(server, "Ada", "Bo", "Zebedee")
+    await bo.claim()
+    first = await beats(gone, ada)
+    await beats(bo, *await guests(server, "Cy"))
+    red, _ = await paired(bo, gone)
+    await operator.redact(red.id, await red.chat("Get lost"), "Rude")
+    await gone.challenge("Bo", "damn")
+    await back_up(settings, tmp_path / "backup")
+    await gone.erase_self()
+    await operator.hide(first.id, "Rude")
+    await operator.delete(first.id, "Rude")
+    await restore(settings, tmp_path / "backup")
+    page = await counted(ada, 3)
+    assert record(page)[0] == (1, "Bo", 2, 0, 0)
+    assert (page.players, page.own.lost) == (3, 1)
+    assert [(one.name, one.status) for one in await bo.challenges()] == [("[removed]", "withdrawn")]
+    (path := tmp_path / "ladder.zip").write_bytes(await ada.export_ladder())
+    assert verify_path(path).verdict is Verdict.VERIFIED
+    with ZipFile(path) as opened:
+        held = b"".join(map(opened.read, opened.namelist()))
+    assert (b"Ada" in held, b"Zebedee" in held, b"Get lost" in held) == (True, False, False)
+
+
 class Forger:
     """Changes a ladder's archive, and may work out the ratings and sign them afresh."""
 
