@@ -222,6 +222,10 @@ class Journal(FoldedLog):
         except BadRecord as error:
             return Refusal("malformed", f"Bad signed command: {error.reason}.")
 
+    def is_own(self, seat: int, command_id: str, command: Command, signed: Signed | None) -> bool:
+        """Whether a command that answers no prompt is signed as its seat's must be."""
+        return not self._check_sender(self._head(seat, self.time, id=command_id), command, signed)
+
     def _check_sender(
         self, head: Record[Any], command: Command, signed: Signed | None
     ) -> Refusal | None:

@@ -158,6 +158,22 @@ async def test_a_concession_does_not_wait_for_a_required_witness(server, stack, 
     assert (fight.mover.view.outcome.reason, (await fight.report()).verdict) == ("concession", 0)
 
 
+@pytest.mark.parametrize("command", [{"type": "concede"}, {"type": "award", "winner": 0}])
+async def test_a_command_that_will_be_refused_hurries_no_required_witness(
+    server, stack, time, dial, command
+):
+    fight = await Fight.begin(stack, server.url, clock=TimeControl(bank=600), witness="required")
+    attacking = await fight.declare_alone()
+    await time.pass_while_up(server, seconds=4)
+    own = fight.clients[fight.mover.seat].token
+    official = {"by": "Me", "reason": "Because"} if command["type"] == "award" else {}
+    for wire in (await dial(server.url, "Stranger"), await dial(server.url, token=own)):
+        reply = await wire.ask("command", log=fight.mover.id, id="1", command=command | official)
+        assert reply["code"] in ("not_seated", "awaiting_witness")
+    fight.answer_at_last()
+    assert len(record(fight.mover, await attacking).answers) == 2
+
+
 async def test_required_witnesses_need_a_clock_and_clients_that_pledge(server, dial):
     plain, terms = await dial(server.url, "Plain"), {"witness": "required"}
     async with connect(server.url, name="Ada") as client:

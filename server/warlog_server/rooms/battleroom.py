@@ -39,8 +39,8 @@ logger = structlog.get_logger()
 T = TypeVar("T")
 Reader = TypeVar("Reader", Reviewer, Position)
 
-_URGENT = (Concede, SetHold, Rule, Award)
-"""These do not wait for a required witness's clock to run out."""
+_URGENT = (SetHold, Rule, Award)
+"""From a referee, these do not wait for a required witness. Nor does a player's concession."""
 
 
 def _always(proposal: Proposal, _: Journal) -> Proposal:
@@ -78,7 +78,12 @@ class BattleRoom(WitnessedRoom):
             return Proposal(seat, resolved, command_id, request.prompt, signed)
 
         signed = None if is_seatless or request.signed is None else _signed(request.signed)
-        is_urgent = isinstance(resolved, _URGENT)
+        is_urgent = is_seatless and isinstance(resolved, _URGENT)
+        if isinstance(resolved, Concede):
+            async with self._replica.holding() as journal:
+                seat = seating.player(self.info, journal.summary, guest)
+                is_urgent = journal.is_own(seat, command_id, resolved, signed)
+                is_urgent &= journal.summary.seats[seat].side not in journal.view(None).out
         journal, number = await self.transact(propose, manner="insists" if is_urgent else "waits")
         return (
             number if signed or not journal.pledges.state.seats else await self._resolution(number)
