@@ -18,6 +18,7 @@ from warlog_engine.vocabulary import Refused
 from warlog_protocol import messages
 from warlog_protocol.codec import JSON, MSGPACK
 from warlog_protocol.links import Invitation, OperatorLink
+from warlog_protocol.notifications import PushSubscription, SetPush
 from warlog_replay.receipts import Receipt
 from warlog_replay.signing import SEED_BYTES, PlayerKey
 
@@ -74,6 +75,10 @@ class Client(ProfileClient, ProtectionClient, MatchmakingClient):
         """Follow a campaign in the role that the link gives."""
         parsed = Invitation.parse(str(link))
         return await self._admit(messages.Enter(parsed.log, parsed.code), Campaign)
+
+    async def set_push(self, subscription: PushSubscription | None) -> None:
+        """Have this device's turns sent by Web Push while it is away, or with None stop that."""
+        await self._connection.request(SetPush(subscription), messages.Done)
 
     def operate(self, link: str) -> Operator:
         """Act as the server's operator, by the link that `warlog admin link` prints."""

@@ -326,6 +326,8 @@ class Welcome(Reply, tag="welcome"):
     player_key: str | None = None
     retired_keys: tuple[str, ...] = ()
     """Those that this guest has replaced, which the server takes no pledge from."""
+    push_key: str | None = None
+    """What a browser subscribes to, if the operator has turned Web Push on."""
 
 
 class SeatCode(Struct, frozen=True):

@@ -4,9 +4,17 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from warlog_protocol import admin, matchmaking, messages, profiles, protection, removal
+from warlog_protocol import (
+    admin,
+    matchmaking,
+    messages,
+    notifications,
+    profiles,
+    protection,
+    removal,
+)
 
-_MODULES = (messages, admin, protection, profiles, matchmaking, removal)
+_MODULES = (messages, admin, protection, profiles, matchmaking, removal, notifications)
 
 
 def _any_of(*bases: type) -> Any:

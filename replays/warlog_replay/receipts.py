@@ -137,6 +137,10 @@ class Signer:
     def prove_identity(self, nonce: bytes) -> bytes:
         return self._key.sign(_IDENTITY + nonce).signature
 
+    def sign_webhook(self, id: str, seconds: int, body: bytes) -> bytes:
+        """As Standard Webhooks has it. All else that this key signs begins with `warlog/`."""
+        return self._key.sign(f"{id}.{seconds}.".encode() + body).signature
+
     def sign(self, log: str, number: int, head: bytes, *, final: bool) -> Receipt:
         signature = self._key.sign(_message(log, number, head, final)).signature
         return Receipt(

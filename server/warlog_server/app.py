@@ -220,6 +220,10 @@ async def running(
         except StoreError as error:
             raise CannotStart(opening.cannot_use(settings, error)) from error
         server = Server(Node(settings, store, own, salts), mint)
+        if settings.web_push or settings.webhooks:
+            from warlog_server.notifications.notifying import notifying
+
+            await stack.enter_async_context(notifying(server.node, server.rooms))
         await server.start(site)
         stack.push_async_callback(server.stop)
         yield server

@@ -57,6 +57,10 @@ class BackgroundTask:
         finally:
             self._task = None
 
+    async def finish(self) -> None:
+        if self._task is not None:
+            await asyncio.wait([self._task])
+
     async def close(self) -> None:
         self._closed = True
         if self._task is not None:

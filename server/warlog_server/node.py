@@ -1,17 +1,20 @@
 """What every part of one server shares."""
 
 import asyncio
+from collections.abc import Callable
 
 import structlog
 
 from warlog_engine.vocabulary import Refused
+from warlog_replay.folding import Step
+from warlog_replay.journal import Journal
 from warlog_replay.texts import Salts, random_salt
 from warlog_server.dismissals import Dismissals
 from warlog_server.keys import ServerKeys
 from warlog_server.metrics import Metrics
 from warlog_server.settings import Settings
 from warlog_server.shares import Shares
-from warlog_server.store.contract import Store, StoreError
+from warlog_server.store.contract import LogInfo, Store, StoreError
 from warlog_server.uptime import Uptime
 
 logger = structlog.get_logger()
@@ -34,6 +37,8 @@ class Node:
         """When the heartbeat began to fail, if it is failing."""
         self.is_cut_off = False
         """It has failed for so long that clients had better try another node."""
+        self.observers: list[Callable[[LogInfo, Journal, Step | None], None]] = []
+        """Called when this node has stored a record or, with no step, a new log."""
         self._quiet_until = 0.0
         self.use_keys(keys)
 

@@ -83,6 +83,11 @@ class Settings(Limits, frozen=True, kw_only=True):
     """How long a finished log is kept. With 0, for ever."""
     drain_seconds: float = 0
     """The time over which a stopping server sends its clients elsewhere."""
+    web_push: str | None = None
+    """The operator's `mailto:` address for push services. With none, nothing is pushed."""
+    push_services: tuple[str, ...] = ()
+    """Origins to push to besides those of the browsers' makers."""
+    webhooks: tuple[str, ...] = ()
     extra_patience: int = 0
     """Milliseconds more for a witness, so that a seeded demo's dice do not depend on the load."""
 

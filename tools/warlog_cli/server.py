@@ -141,6 +141,28 @@ def serve(
             help="On stopping, send clients to other nodes over this time.",
         ),
     ] = "0s",
+    web_push: Annotated[
+        str | None,
+        typer.Option(
+            envvar="WARLOG_WEB_PUSH",
+            metavar="EMAIL",
+            help="Tell closed browsers of their turns. Push services get this address of yours.",
+        ),
+    ] = None,
+    push_service: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="WARLOG_PUSH_SERVICE",
+            metavar="ORIGIN",
+            help="A push service to allow besides those of the browsers' makers.",
+        ),
+    ] = None,
+    webhook: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="WARLOG_WEBHOOK", metavar="URL", help="Post public battles and rounds there."
+        ),
+    ] = None,
     limit: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="Set a limit, such as max_connections=500."),
@@ -155,6 +177,7 @@ def serve(
     from warlog_client.browser.site import web_client
     from warlog_server import app, network
     from warlog_server.diagnostics import configure_logging
+    from warlog_server.notifications import addresses
     from warlog_server.settings import Settings, read_limits
 
     def announce(server: app.Server) -> None:
@@ -172,6 +195,8 @@ def serve(
             for other in hosts[1:]:
                 console.say([f"If phones cannot open it, start again with --lan --host {other}"])
 
+    if push_service and not web_push:
+        raise BadInput("--push-service does nothing without --web-push EMAIL.")
     if password and no_password:
         raise BadInput("Give a password or --no-password, but not both.")
     try:
@@ -179,6 +204,9 @@ def serve(
         address = network.public_url(public_url) if public_url else None
         limits = read_limits(limit or (), os.environ)
         proxies = tuple(ip_network(address, strict=False) for address in _items(proxy))
+        contact = addresses.contact(web_push) if web_push else None
+        push_services = tuple(map(addresses.push_service, _items(push_service)))
+        webhooks = addresses.webhooks(_items(webhook))
     except ValueError as error:
         raise BadInput(f"{str(error).rstrip('.')}.") from error
     settings = Settings(
@@ -197,6 +225,9 @@ def serve(
         abandon_seconds=durations.seconds(abandon_after),
         keep_finished_seconds=_retention(keep_finished),
         drain_seconds=durations.seconds(drain),
+        web_push=contact,
+        push_services=push_services,
+        webhooks=webhooks,
         **asdict(limits),
     )
     configure_logging(as_json=log_json)

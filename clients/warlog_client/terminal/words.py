@@ -16,6 +16,7 @@ from warlog_engine.view import REFEREE, SIDE_NAMES, Area, Cell, Line, Piece, Sea
 from warlog_engine.vocabulary import Refused, WarlogError
 from warlog_protocol.links import Invitation
 from warlog_protocol.messages import Listing
+from warlog_protocol.notifications import CALLS
 from warlog_replay.players import witness_line
 
 SIDE_COLOURS = ("#ff7b72", "#79c0ff", "#7ee787", "#e3b341", "#c9c4bb")
@@ -33,11 +34,7 @@ _LINE_STYLES = {
     **dict.fromkeys(("warning", "key_changed", "other_history"), "bold white on #b62324"),
     **dict.fromkeys(("missed", "unsigned", "reseated"), "#ffa657"),
 }
-_TURNS = {
-    "move": ("Your turn", "to move"),
-    "roll": ("A roll waits for you", "to witness a roll"),
-    "arrive": ("Your table is ready", "to come to the table"),
-}
+_AWAITED = {"move": "to move", "roll": "to witness a roll", "arrive": "to come to the table"}
 _BAR_WIDTH = 16
 _EVENTS_SHOWN = 2
 
@@ -218,7 +215,7 @@ def turns(battle: Listing, now: int) -> list[str]:
     sentences = []
     for turn in sorted(battle.turns, key=lambda one: not one.is_yours):
         name = "The referee" if turn.seat == REFEREE else battle.summary.seats[turn.seat].name
-        yours, theirs = _TURNS[turn.kind]
+        yours, theirs = CALLS[turn.kind], _AWAITED[turn.kind]
         left = f", {countdown(max(0, turn.deadline - now))} left" if turn.deadline else ""
         sentences.append(f"{yours if turn.is_yours else f'{name} {theirs}'}{left}.")
     return sentences

@@ -13,7 +13,15 @@ from warlog_engine import __version__
 from warlog_engine.files import decoding
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.vocabulary import Refused, accepted
-from warlog_protocol import admin, matchmaking, messages, profiles, protection, removal
+from warlog_protocol import (
+    admin,
+    matchmaking,
+    messages,
+    notifications,
+    profiles,
+    protection,
+    removal,
+)
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_replay.journal import PLEDGE_REQUIRED
 from warlog_replay.records import FORMAT, BadRecord
@@ -26,6 +34,7 @@ from warlog_server.matchmaking.matchmaker import Matchmaker
 from warlog_server.moderation import protecting
 from warlog_server.moderation.gate import Gate
 from warlog_server.node import Node
+from warlog_server.notifications import subscriptions
 from warlog_server.refusals import damaged
 from warlog_server.removal import owndata
 from warlog_server.removal.remover import Remover
@@ -186,6 +195,7 @@ class Session:
         )
         welcome.address, welcome.time, welcome.format = node.address, clock.now(), FORMAT
         welcome.successions = node.signer.successions
+        welcome.push_key = subscriptions.public_key(node)
         # An earlier hello may have been refused once its guest was known.
         self._identity.release()
         if request.token is not None:
@@ -317,6 +327,9 @@ class Session:
             case protection.ProtectionRequest():
                 guest, address = self._named(), self._socket.address
                 return await protecting.answer(self._node, guest, address, request)
+            case notifications.SetPush(subscription=new):
+                await subscriptions.set_own(self._node, self._named().id, self._token, new)
+                return messages.Done()
             case messages.Ping():
                 return messages.Done()
             case messages.Query():

@@ -5,7 +5,15 @@ from contextlib import suppress
 from warlog_engine.decider.marked import Replacer
 from warlog_engine.hosting.commands import HostCommand, RaiseDispute
 from warlog_engine.vocabulary import Command, Json, Refused
-from warlog_protocol import admin, matchmaking, messages, profiles, protection, removal
+from warlog_protocol import (
+    admin,
+    matchmaking,
+    messages,
+    notifications,
+    profiles,
+    protection,
+    removal,
+)
 from warlog_server.moderation import blocks, sanctions
 from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits
@@ -22,6 +30,7 @@ _OPEN_TO_BANNED = (
     *(profiles.ListDevices, profiles.AddDevice, profiles.Revoke, profiles.Release),
     *(matchmaking.WatchMatchmaking, matchmaking.LeaveQueue),
     *(matchmaking.AskLadder, matchmaking.ExportLadder, removal.OwnDataRequest),
+    notifications.SetPush,
 )
 """These say nothing and begin nothing. They cost no look at the sanctions."""
 _NO_REASON = "Its sender is muted."

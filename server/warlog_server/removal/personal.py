@@ -7,6 +7,7 @@ from msgspec import Struct
 from warlog_engine.view import Kind
 from warlog_server.matchmaking import challenges, queue
 from warlog_server.moderation import blocks, reports, sanctions
+from warlog_server.notifications import subscriptions
 from warlog_server.store import accounts, indexes, roles
 from warlog_server.store.contract import Store
 from warlog_server.store.tables import Table
@@ -35,6 +36,8 @@ PERSONAL = (
     Personal("reports", reports.REPORTS),
     Personal("challenges", challenges.CHALLENGES),
     Personal("queue", queue.TICKETS),
+    Personal("push_subscriptions", subscriptions.SUBSCRIPTIONS),
+    Personal("turns_pushed", subscriptions.PUSHED),
 )
 
 

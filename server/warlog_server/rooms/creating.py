@@ -321,6 +321,8 @@ class LogCreator:
         with suppress(Conflict):
             await self._store.create(StoredListing(info, summary), entries, due)
             self._node.metrics.battles_created.inc(summary.kind == BATTLE)
+            for observe in self._node.observers:
+                observe(info, journal, None)
             logger.info(f"{summary.kind} created", log=info.id, ruleset=summary.ruleset)
 
 

@@ -113,6 +113,8 @@ class Replica:
         if seal is not None:
             self.followers.signer.seal = seal
         self._publish(journal, step)
+        for observe in self._node.observers:
+            observe(self.info, journal, step)
         if summary is not None and summary.outcome is not None:
             if summary.kind == "battle":
                 self._node.metrics.battles_ended.labels(summary.outcome.reason).inc()

@@ -78,16 +78,8 @@ def to_store(journal: Journal, settings: Settings) -> bytes:
     return encode(waiting(journal, settings))
 
 
-def guest_at(info: LogInfo, summary: Summary, seat: int) -> str:
+def _guest_at(info: LogInfo, summary: Summary, seat: int) -> str:
     return info.creator if seat == REFEREE else summary.seats[seat].guest
-
-
-def awaited(info: LogInfo, journal: Journal, settings: Settings) -> set[tuple[str, TurnKind]]:
-    """The guests whom it waits for, and for what. One who was not here before has a new turn."""
-    found, summary = waiting(journal, settings), journal.summary
-    wanted = [(seat, _kind(summary)) for seat in found.seats]
-    wanted += [(seat, "roll") for seat in (found.roll.witnesses if found.roll else ())]
-    return {(guest, kind) for seat, kind in wanted if (guest := guest_at(info, summary, seat))}
 
 
 def _kind(summary: Summary) -> TurnKind:
@@ -138,7 +130,10 @@ class Turns:
         down = self._node.uptime.downtime(found.since, clock.now())
         return tuple(
             Turn(
-                seat, kind, at and at + down, bool(guest) and guest == guest_at(info, summary, seat)
+                seat,
+                kind,
+                at and at + down,
+                bool(guest) and guest == _guest_at(info, summary, seat),
             )
             for seat, at in (found.roll.witnesses if found.roll else found.seats).items()
         )

@@ -1,0 +1,40 @@
+"""Web Push, by which a closed browser is told of a turn (docs/protocol.md)."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from warlog_protocol.messages import Request, TurnKind
+
+CALLS: dict[TurnKind, str] = {
+    "move": "Your turn",
+    "roll": "A roll waits for you",
+    "arrive": "Your table is ready",
+}
+
+
+class PushKeys(Struct, frozen=True):
+    p256dh: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{87}=?$")]
+    auth: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{22}(==)?$")]
+
+
+class PushSubscription(Struct, frozen=True):
+    """As a browser's `PushSubscription.toJSON` gives it."""
+
+    endpoint: Annotated[str, Meta(max_length=2048)]
+    keys: PushKeys
+
+
+class SetPush(Request, tag="set_push"):
+    subscription: PushSubscription | None
+    """It replaces this device's last. None stops them."""
+
+
+class Notification(Struct, frozen=True):
+    """What a push holds, as JSON."""
+
+    log: str
+    kind: TurnKind
+    deadline: int | None
+    title: str
+    body: str

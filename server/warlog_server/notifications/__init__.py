@@ -1,0 +1,1 @@
+"""What the server sends out, if its operator asks: Web Push and webhooks."""
