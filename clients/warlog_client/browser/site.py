@@ -13,7 +13,8 @@ _SCREEN = re.compile(
     r"/(admin|armies|me|devices|players/[^/]{1,1000}|ladder(/[\w.-]{1,64})?|rules/[\w.-]{1,64}"
     r"|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?"
 )
-_ASSET = re.compile(r"/web/([0-9a-f]+)/(.+\.(css|js|svg|txt))")
+# A browser keeps a service worker by its address, so that has no version.
+_ASSET = re.compile(r"(?:/web/([0-9a-f]+)|(?=/service-worker\.js$))/(.+\.(css|js|svg|txt))")
 _CONTENT_TYPES = {
     "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
@@ -57,13 +58,14 @@ def _assets() -> tuple[str, dict[str, bytes]]:
     texts |= {"icon.svg": sources.read("icon.svg"), "styles.css": sources.style_sheet()}
     version = sha256(repr(texts).encode()).hexdigest()[:12]
     assets = {path: text.encode() for path, text in texts.items()}
-    return version, assets | {"blank-page.txt": export.blank_page()}
+    worker = sources.read(sources.SERVICE_WORKER).encode()
+    return version, assets | {"blank-page.txt": export.blank_page(), sources.SERVICE_WORKER: worker}
 
 
 @cache
 def _page(remote: str | None) -> tuple[bytes, str]:
     """The page of every screen, and its Content-Security-Policy."""
-    version, assets = _assets()
+    version, _ = _assets()
     folder = f"/web/{version}/"
     import_map = json.dumps({"imports": {"web/": folder}})
     head = [
@@ -71,7 +73,7 @@ def _page(remote: str | None) -> tuple[bytes, str]:
         f'<link rel="stylesheet" href="{folder}styles.css">',
         f'<script type="importmap">{import_map}</script>',
         # Named here, they load together and not one import after another.
-        *(f'<link rel="modulepreload" href="{folder}{m}">' for m in assets if m.endswith(".js")),
+        *(f'<link rel="modulepreload" href="{folder}{m}">' for m in sources.modules()),
         f'<script type="module" src="{folder}main.js"></script>',
     ]
     # An import map cannot be a file, so the policy names it by its hash.

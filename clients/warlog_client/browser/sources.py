@@ -7,8 +7,9 @@ from string import Template
 WEB = Path(__file__).parents[1] / "web"
 BASE_POLICY = (
     "default-src 'none'; base-uri 'none'; form-action 'none'; "
-    "require-trusted-types-for 'script'; trusted-types lit-html"
+    "require-trusted-types-for 'script'; trusted-types lit-html service-worker"
 )
+SERVICE_WORKER = "service-worker.js"
 
 
 def read(path: str) -> str:
@@ -23,7 +24,7 @@ def _read_all(suffix: str) -> dict[str, str]:
 
 def modules() -> dict[str, str]:
     """They import one another as `web/PATH`, and the page's import map says where that is."""
-    return _read_all(".js")
+    return {path: text for path, text in _read_all(".js").items() if path != SERVICE_WORKER}
 
 
 def style_sheet() -> str:

@@ -1,4 +1,5 @@
 // The served client. Each address is a page of its own, so there is no router to keep in step.
+
 import { showAdmin } from "web/admin/screen.js";
 import { showArmies } from "web/army/screen.js";
 import { LiveBattle } from "web/battle/model/live.js";
@@ -11,6 +12,7 @@ import { showDevices } from "web/players/devices.js";
 import { showProfile } from "web/players/profile.js";
 import { showRules } from "web/rules/screen.js";
 import { acceptIdentity, warnOfOldKey } from "web/site/identity.js";
+import { watchTurns } from "web/site/notifications.js";
 import { checkArmies } from "web/site/saved-armies.js";
 import { showTournament } from "web/tournament/screen.js";
 import { useNames } from "web/ui/names.js";
@@ -26,6 +28,7 @@ try {
   const session = await new Session().start();
   useNames((request) => session.request(request));
   warnOfOldKey(session);
+  watchTurns(session);
   await checkArmies(session);
   session.connection.onChange = () => {
     redraw();

@@ -109,12 +109,14 @@
  *   max_message_bytes: number, guest: string | null, name: string | null, token: string | null,
  *   address: string | null, time: number, keys: string[], successions?: Succession[],
  *   is_claimed: boolean, player_key: string | null, retired_keys: string[],
- *   ignored: Record<string, "mute" | "block">}} Welcome
+ *   ignored: Record<string, "mute" | "block">, push_key?: string | null}} Welcome
  */
 /** @typedef {{reason: string, until: number | null, covers_address?: boolean}} Sanction */
 /**
  * @typedef {{log: string, created: number, lobby: boolean, visibility: string,
- *   is_behind?: boolean, summary: Summary}} Listing
+ *   is_behind?: boolean, summary: Summary, turns?: Turn[]}} Listing
+ * @typedef {{seat: number, kind: "move" | "roll" | "arrive", deadline: number | null,
+ *   is_yours: boolean}} Turn
  */
 /**
  * What is said of a scenario before it is played. A role with no `units` brings its own lists.

@@ -1,6 +1,7 @@
 """Web Push. The node that stored a battle's last record tells whoever it waits for, if away."""
 
 import asyncio
+from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 from time import time
@@ -21,6 +22,7 @@ from warlog_server.background import attempt
 from warlog_server.node import Node
 from warlog_server.notifications import addresses, posting, subscriptions
 from warlog_server.notifications.subscriptions import PUSHED, SUBSCRIPTIONS
+from warlog_server.ratelimits import TokenBucket
 from warlog_server.rooms.directory import Rooms
 from warlog_server.store.contract import LogInfo, StoredListing
 
@@ -28,7 +30,11 @@ logger = structlog.get_logger()
 
 _WATCHED = 60_000
 """Milliseconds for which a player who seems present is watched. A dead socket is found by then."""
+_ARRIVING = 5000
+"""Milliseconds in which whoever has just taken a seat has opened its page."""
 _RETRY_TICKS = (0, 2, 30)
+_PER_MINUTE = 10
+"""For each guest. A short clock makes a new turn every few seconds."""
 _MOST_BATTLES = 500
 _LONGEST_TTL = 14 * 86_400
 _TOKEN_SECONDS = 12 * 3600
@@ -48,6 +54,7 @@ class Pusher:
     def __init__(self, node: Node, rooms: Rooms, http: ClientSession) -> None:
         self._node, self._store, self._rooms, self._http = node, node.store, rooms, http
         self._changes: dict[str, _Change] = {}
+        self._allowances = defaultdict[str, TokenBucket](partial(TokenBucket, _PER_MINUTE, 60))
         self.sending: set[asyncio.Task[bool]] = set()
 
     def note(self, info: LogInfo, journal: Journal, _: Step | None) -> None:
@@ -73,6 +80,8 @@ class Pusher:
             is_old = clock.now() - change.time > _WATCHED
             if (is_done or is_old) and self._changes.get(log) is change:
                 del self._changes[log]
+        for guest in [guest for guest, left in self._allowances.items() if left.is_full]:
+            del self._allowances[guest]
 
     async def _tell(self, log: str, change: _Change, guests: set[str]) -> bool:
         """False if it is worth another look."""
@@ -84,14 +93,17 @@ class Pusher:
         absent = await (await self._rooms.find(log)).followers.absent([*guests])
         # A roll is a turn only once it has waited for a moment.
         is_done = not change.is_rolling
+        is_recent = clock.now() - change.time < _ARRIVING
         for guest in guests:
             turn = next((one for one in turns.shown(stored, found, guest) if one.is_yours), None)
             if turn is None:
                 await self._claim(guest, log, None)
-            elif guest not in absent:
+            elif guest not in absent or (turn.kind == "arrive" and is_recent):
                 is_done = False
             elif await self._claim(guest, log, _id_of(turn, change)):
                 for one in (await subscriptions.current(self._store, guest)).values():
+                    if not self._allowances[guest].take():
+                        break
                     send = partial(self._send, guest, one, log, turn)
                     self.sending.add(task := asyncio.create_task(attempt(self._node, send)))
                     task.add_done_callback(self.sending.discard)
@@ -119,14 +131,15 @@ class Pusher:
             origin = addresses.push_origin(to.endpoint, node.settings.push_services)
             is_wanted = to in (await subscriptions.current(self._store, guest)).values()
             if not (origin and is_wanted and (stored := await self._store.find(log))):
-                return None
+                return
             note = Notification(
                 log, turn.kind, turn.deadline, CALLS[turn.kind], _about(stored, guest)
             )
             body = WebPusher(to_builtins(to)).encode(json.encode(note))["body"]
             answer = await posting.post(self._http, to.endpoint, body, self._headers(origin, turn))
             if answer.status in _GONE:
-                return await subscriptions.drop(self._store, guest, to)
+                await subscriptions.drop(self._store, guest, to)
+                return
             if not answer.is_passing or (wait := answer.retry_after) > _WATCHED / 1000:
                 break
         if not answer.is_accepted:

@@ -73,21 +73,24 @@ class Webhook:
         self.sending.request(self._send_all)
 
     async def _send_all(self) -> None:
-        while not self._node.draining:
-            queue = await _QUEUES.get(self._store, self._key)
-            if queue is None or queue.due > clock.now():
-                return
+        while not self._node.draining and (queue := await self._claim()):
+            await self._settle(queue, await self._send(queue.waiting[0]))
+
+    async def _claim(self) -> _Queue | None:
+        """None if nothing is due, or another node got there first."""
+        due: list[_Queue] = []
+
+        def claim(queue: _Queue | None) -> _Queue | None:
+            if queue is not None and queue.due <= clock.now():
+                due.append(queue)
+            return queue and replace(queue, due=clock.now() + _CLAIM)
+
+        swaps = await _QUEUES.plan(self._store, self._key, claim)
+        if due:
             with suppress(Conflict):
-                await self._claim(queue)
-                await self._settle(queue, await self._send(queue.waiting[0]))
-
-    async def _claim(self, queue: _Queue) -> None:
-        def claim(stored: _Queue | None) -> _Queue:
-            if stored != queue:
-                raise Conflict
-            return replace(queue, due=clock.now() + _CLAIM)
-
-        await _QUEUES.update(self._store, self._key, claim)
+                await self._store.swap_rows(swaps)
+                return due[0]
+        return None
 
     async def _send(self, told: Announcement) -> posting.Answer | None:
         """None if it is no longer to be sent."""

@@ -26,6 +26,7 @@ import { TurnAlert } from "web/battle/panels/turn-alert.js";
 import { Sidebar } from "web/battle/sidebar.js";
 import { Board } from "web/battle/table/board.js";
 import { table } from "web/battle/table/table.js";
+import { notificationOffer } from "web/site/notifications.js";
 import { recoveryNotice } from "web/site/recovery.js";
 import { takeChosenArmy } from "web/site/saved-armies.js";
 import { credit } from "web/ui/credit.js";
@@ -98,7 +99,7 @@ class BattleScreen {
     this.disputePanel =
       this.live && new DisputePanel(this.live, (record, roll) => this.#audit(record, roll));
     this.faultWarning = new FaultWarning(battle);
-    this.turnAlert = new TurnAlert();
+    this.turnAlert = new TurnAlert(this.live?.log);
     this.#wasOver = !!battle.history.latest.outcome;
     this.#interventionsSeen = battle.history.interventions.length;
     battle.onChange = () => this.#changed();
@@ -256,6 +257,7 @@ class BattleScreen {
           ${this.guide?.draw(context, orders)}
           <section class="decisions">${this.#decisions(context, orders)}${this.live && requests(this.live, at, this.acts)}</section>
           ${this.sidebar.draw(at, context, this.#seat)}
+          ${this.#playing && !this.guide ? notificationOffer(this.#playing.session) : nothing}
           ${this.live ? recoveryNotice(this.live.session) : credit}
         </div>
       </main>

@@ -1,11 +1,13 @@
 // The lobby's lists of battles.
 
 import { Listings } from "web/site/listings.js";
+import { notificationOffer } from "web/site/notifications.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
 import { playerName } from "web/ui/names.js";
 import { isFree, sideMark } from "web/ui/sides.js";
 import { hasOwnReferee, refereeNotice } from "web/ui/terms.js";
+import { turnWords, yourTurn } from "web/ui/turns.js";
 import { ago } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -47,6 +49,23 @@ export class BattleLists {
   constructor(session) {
     this.#session = session;
     this.listings = new Listings(session, "battle", PAGE);
+    // A background tab is not drawn, but its title is seen.
+    this.listings.onChange = () => {
+      document.title = this.listings.all.some(yourTurn) ? "● Your turn · warlog" : "warlog";
+    };
+  }
+
+  /** Those that wait for this player, with the one that runs out first at the top. */
+  drawOwed() {
+    const due = (/** @type {Listing} */ one) => yourTurn(one)?.deadline ?? Number.MAX_SAFE_INTEGER;
+    const owed = this.listings.all.filter(yourTurn).sort((one, other) => due(one) - due(other));
+    if (owed.length === 0) return nothing;
+    return html`
+      <section class="lobby-list owed" aria-label="Your turn">
+        <h2>Your turn</h2>
+        ${this.#rows(owed, true)}
+        ${notificationOffer(this.#session)}
+      </section>`;
   }
 
   drawOwn() {
@@ -67,7 +86,16 @@ export class BattleLists {
       summary.seats.some((seat) => seat.guest === guest);
     return this.listings.all
       .filter(({ summary }) => summary.status === status && summary.outcome?.reason !== "cancelled")
-      .filter((one) => isMine(one) === mine);
+      .filter((one) => isMine(one) === mine && !yourTurn(one));
+  }
+
+  /** @param {Listing[]} listings @param {boolean} areMine */
+  #rows(listings, areMine) {
+    return repeat(
+      listings,
+      ({ log }) => log,
+      (one) => battleRow(this.#session, one, areMine),
+    );
   }
 
   /** @param {Section} section */
@@ -82,19 +110,17 @@ export class BattleLists {
     return html`
       <section class="lobby-list" aria-label=${title}>
         <h2>${title}</h2>
-        ${repeat(
-          shown,
-          ({ log }) => log,
-          (one) => battleRow(this.#session, one, mine),
-        )}
+        ${this.#rows(shown, mine)}
         ${shown.length ? nothing : html`<p class="soft">${ifEmpty}</p>`}
         ${longer.length ? html`<button class="small" @click=${() => attempt(listings.extend(longer))}>More</button>` : nothing}
+        ${title === OWN.title && !listings.all.some(yourTurn) ? notificationOffer(this.#session) : nothing}
       </section>`;
   }
 }
 
 /** @param {Session} session @param {Listing} listing @param {boolean} isMine */
-function battleRow(session, { log, created, lobby, visibility, summary }, isMine) {
+function battleRow(session, listing, isMine) {
+  const { log, created, lobby, visibility, summary } = listing;
   const { title, ruleset, seats, outcome, terms } = summary;
   const verb = outcome
     ? "Replay"
@@ -106,6 +132,7 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
   const facts = [
     title.includes(session.gameName(ruleset)) ? "" : session.gameName(ruleset),
     terms?.rated ? "rated" : "",
+    summary.is_paused ? "paused" : "",
     terms?.practice ? "practice" : "",
     ago(created),
     visibility === "public" ? "" : visibility,
@@ -117,11 +144,16 @@ function battleRow(session, { log, created, lobby, visibility, summary }, isMine
     const role = seat.role ? html` <small><bdi>${seat.role}</bdi></small>` : nothing;
     return html`<span>${sideMark(seat.side)} ${name}${role}${outcome?.winner === seat.side ? " ★ won" : ""}</span>`;
   });
+  const turns = turnWords(listing, session.now).map(
+    ({ name, text }) =>
+      html`<small class="whose-turn ${name ? "" : "yours"}"><bdi>${name}</bdi> ${text}</small>`,
+  );
   return html`
     <a class="listing" href="/battles/${log}">
       <span class="grow">
         <b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small>
         <span class="players">${players}</span>
+        ${turns}
         ${outcome ? html`<small class="result"><bdi>${outcome.text}</bdi></small>` : nothing}
         ${hasOwnReferee(terms) ? html`<small>${icon("gavel")} Referee: ${refereeNotice(terms)}</small>` : nothing}
       </span>

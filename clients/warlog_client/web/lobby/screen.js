@@ -18,6 +18,8 @@ import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 
+const REFRESH_MILLISECONDS = 15_000;
+
 /** One ruleset that cannot set up a battle must not close the lobby to the rest.
  * @param {Session} session */
 async function loadGames(session) {
@@ -52,6 +54,7 @@ export async function showLobby(session) {
     () => html`
       ${siteMasthead(session)}
       <main class="lobby">
+        ${battles.drawOwed()}
         ${challengeList(finder)}
         <div class="hero">
           <h1>No move lost. Every die checked.</h1>
@@ -68,7 +71,12 @@ export async function showLobby(session) {
         ${credit}
       </main>`,
   );
-  setInterval(redraw, 60_000);
+  const refresh = () => {
+    redraw();
+    if (!document.hidden && session.connection.isUp) attempt(battles.listings.refreshTurns());
+  };
+  setInterval(refresh, REFRESH_MILLISECONDS);
+  document.addEventListener("visibilitychange", refresh);
   const asked = new URLSearchParams(location.search);
   const game = games.find(({ id }) => id === asked.get("play"));
   history.replaceState(null, "", "/");

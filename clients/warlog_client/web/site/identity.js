@@ -2,6 +2,7 @@ import { changePlayer, forgetPlayer, otherPlayers } from "web/net/players.js";
 import { drawToken } from "web/net/session.js";
 import { fingerprint } from "web/proof/signing.js";
 import { ignoredButton } from "web/site/ignored.js";
+import { notificationButton, stopNotifying } from "web/site/notifications.js";
 import { ownDataButtons } from "web/site/own-data.js";
 import { attempt, confirmed, openDialog } from "web/ui/dialogs.js";
 import { textField } from "web/ui/fields.js";
@@ -73,7 +74,8 @@ export function warnOfOldKey(session) {
 }
 
 /** For a browser that several people share. @param {Session} session */
-export function playerButtons({ welcome }) {
+export function playerButtons(session) {
+  const { welcome } = session;
   /** @param {string} [id] */
   const change = async (id) => {
     changePlayer(id);
@@ -82,6 +84,7 @@ export function playerButtons({ welcome }) {
   const forget = async () => {
     const warning = "Without your links, you will have no way back to your seats.";
     if (!(await confirmed("Forget this player?", warning, "Forget"))) return;
+    await stopNotifying(session);
     forgetPlayer();
     location.reload();
   };
@@ -157,6 +160,7 @@ export function showIdentity(session) {
           : html`<button class="small" @click=${() => askToClaim(session)}>Claim my name</button>`
       }
       <a class="button small" href="/devices">My devices</a>
+      ${notificationButton(session)}
     </div>
     ${link()}
     ${session.remote ? html`<p class="soft">The link leaves out your key, which stays in this browser.</p>` : nothing}

@@ -1,11 +1,13 @@
 // The logs of one kind that this guest may know of: fetched a page at a time, and kept current.
+import { noteTurn } from "web/site/notifications.js";
 import { redraw } from "web/ui/render.js";
 import { isFree } from "web/ui/sides.js";
 
 /** @import {Session} from "web/net/session.js" */
 /** @typedef {{status: string, mine: boolean, shown: number, oldest?: string, hasMore: boolean}} Group */
 
-const FEED = { type: "feed", tournaments: true };
+const FEED = { type: "feed", tournaments: true, turns: true };
+const MOST_LISTED = 500;
 const STAGES = ["open", "running", "ended"];
 
 /** A log only moves on, so of two accounts of it, the further is the later.
@@ -20,6 +22,7 @@ export class Listings {
    * @type {Set<string>} */
   own = new Set();
   #session;
+  onChange = () => {};
 
   /** @param {Session} session @param {string} kind @param {number} page how many to fetch at once */
   constructor(session, kind, page) {
@@ -56,8 +59,18 @@ export class Listings {
     group.shown += limit;
     [group.oldest, group.hasMore] = [page.at(-1)?.log ?? before, page.length === limit];
     for (const listing of page) {
+      // The feed's word on whose turn it is may be later than the list's.
+      if (!this.own.has(listing.log)) this.learn(listing);
       if (mine) this.own.add(listing.log);
-      this.learn(listing);
+    }
+  }
+
+  /** No news comes when the turn passes in other people's battles. */
+  async refreshTurns() {
+    const shown = this.groups.find(({ status, mine }) => status === "running" && !mine)?.shown;
+    const request = { type: "list", status: "running", limit: Math.min(shown ?? 1, MOST_LISTED) };
+    for (const listing of (await this.#session.request(request)).battles) {
+      if (!this.own.has(listing.log) && this.#known.has(listing.log)) this.learn(listing);
     }
   }
 
@@ -65,6 +78,7 @@ export class Listings {
   learn(listing) {
     const had = this.#known.get(listing.log);
     if (!had || progress(listing) >= progress(had)) this.#known.set(listing.log, listing);
+    this.onChange();
     redraw();
   }
 
@@ -72,20 +86,25 @@ export class Listings {
   drop(log) {
     this.#known.delete(log);
     for (const group of this.groups) if (group.oldest === log) group.oldest = undefined;
+    this.onChange();
     redraw();
   }
 }
 
 /** The feed first and the lists second, so that nothing falls between them.
  * @param {Session} session @param {Listings[]} kinds */
-export async function keepCurrent({ connection }, kinds) {
+export async function keepCurrent(session, kinds) {
+  const { connection } = session;
   /** @type {number | undefined} */
   let after;
-  connection.onPush = ({ type, position, battle, id }) => {
+  connection.onPush = ({ type, position, battle, id, is_own: isOwn }) => {
     if (type === "unlisted") for (const listings of kinds) listings.drop(id);
     if (type !== "news") return;
     after = position;
-    kinds.find(({ kind }) => kind === (battle.summary.kind ?? "battle"))?.learn(battle);
+    const listings = kinds.find(({ kind }) => kind === (battle.summary.kind ?? "battle"));
+    if (isOwn) listings?.own.add(battle.log);
+    if (isOwn) noteTurn(session, battle);
+    listings?.learn(battle);
   };
   connection.onReconnect = () => connection.request({ ...FEED, after });
   const { position } = await connection.request(FEED);

@@ -23,6 +23,14 @@ export function countdown(milliseconds) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds)}`;
 }
 
+/** Rounded down, for what is drawn only now and then. @param {number} milliseconds */
+export function timeLeft(milliseconds) {
+  const [days, hours, minutes] = split(Math.max(0, milliseconds / 1000));
+  if (days) return `${days}d ${hours}h`;
+  if (hours) return `${hours}h ${minutes}m`;
+  return minutes ? `${minutes} min` : "under a minute";
+}
+
 /** @param {number} seconds */
 export function duration(seconds) {
   const parts = split(Math.round(seconds)).map(

@@ -1,4 +1,5 @@
 // Telling a player who is looking elsewhere that they are wanted.
+import { clearNotification, notify } from "web/site/notifications.js";
 import { iconButton } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
 import { device } from "web/ui/storage.js";
@@ -12,7 +13,14 @@ export class TurnAlert {
   /** @type {AudioContext | undefined} */
   #audio;
 
-  constructor() {
+  #log;
+
+  /** @param {string} [log] if it is live */
+  constructor(log) {
+    this.#log = log;
+    const clear = () => log && !document.hidden && clearNotification(log);
+    document.addEventListener("visibilitychange", clear);
+    clear();
     // Browsers let sound start only from something that the user did.
     for (const type of ["click", "keyup"]) {
       addEventListener(type, () => {
@@ -28,6 +36,10 @@ export class TurnAlert {
     if (!isOwed && this.#wasOwed) this.#idleSince = performance.now();
     const isNews = document.hidden || performance.now() - this.#idleSince > QUIET_MILLISECONDS;
     if (isOwed && !this.#wasOwed && isNews && !device.recall("muted")) this.#chime();
+    if (this.#log && isOwed !== this.#wasOwed) {
+      if (isOwed) notify({ log: this.#log, title: call, body: title });
+      else clearNotification(this.#log);
+    }
     this.#wasOwed = isOwed;
   }
 
