@@ -306,6 +306,18 @@ async def test_the_lobby_keeps_itself_current_and_keeps_the_cursor_on_its_row(se
         assert (options.highlighted, options.highlighted_option.id) == (1, first.id)
 
 
+async def test_the_lobby_leads_with_a_battle_once_it_waits_for_me(server, stack):
+    fight = await duel(stack, server.url, decision=3 * 86_400)
+    waiter = fight.in_turn()[1]
+    async with WarlogApp(fight.clients[waiter.seat], None).run_test() as pilot:
+        options = pilot.app.screen.query_one(OptionList)
+        await until(pilot, lambda: options.option_count)
+        assert options.get_option_at_index(0).id != waiter.id
+        await fight.move()
+        await until(pilot, lambda: options.get_option_at_index(0).id == waiter.id)
+        assert str(options.get_option_at_index(0).prompt).startswith("Your turn, 2d 23h left.")
+
+
 async def test_a_player_of_a_private_battle_is_shown_its_link(server):
     async with connect(server.url, name="Host") as host:
         battle = await host.create("damn", bots=[None, "random"], visibility="private")

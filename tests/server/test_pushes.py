@@ -15,11 +15,11 @@ from tests.support.operators import begun, refusal
 from tests.support.players import LONG_FIGHT
 from tests.support.processes import ServerProcess, warlog
 from tests.support.receivers import Subscriber, receiver, unpadded
+from tests.support.served_tournaments import unzipped
 from tests.support.timed import duel
 from warlog_client import TimeControl, connect
 from warlog_engine.registry import rulesets
 from warlog_protocol.messages import Join, Joined
-from tests.support.served_tournaments import unzipped
 from warlog_server import backup, keys
 from warlog_server.app import running
 from warlog_server.notifications import addresses, subscriptions

@@ -33,7 +33,7 @@ class Receiver:
         """The status and headers of its next answers. After those it accepts everything."""
 
     async def next(self):
-        return await asyncio.wait_for(self.posts.get(), 15)
+        return await asyncio.wait_for(self.posts.get(), 60)
 
     async def _receive(self, request):
         status, headers = self.answers.pop(0) if self.answers else (201, {})

@@ -96,7 +96,7 @@ async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game)
     await page.wait_for_selector(".guide")
     await page.goto(site)
     await expect(
-        page.get_by_role("region", name="My battles").get_by_role("link")
+        page.get_by_role("region", name="Your turn").get_by_role("link")
     ).to_be_in_viewport(ratio=1)
 
 

@@ -73,7 +73,7 @@ async def test_each_data_folder_keeps_its_own_identity_and_hears_of_no_other(per
         assert not re.search(f"first-secret|Unsent|{link.partition('#')[2]}", "".join(sent))
     async with running(first, site=web_client):
         await is_named(who, "Ada")
-        await listed_under(who, "My battles").click()
+        await listed_under(who, "Your turn").click()
         await expect(page.locator(".story")).to_contain_text("Unsent")
         await page.close()
     who.errors[:] = [error for error in who.errors if "WebSocket connection to" not in error]

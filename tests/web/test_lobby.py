@@ -43,7 +43,7 @@ async def test_the_lobby_follows_a_battle_from_an_open_seat_to_its_end(person, s
     )
     await expect(listed_under(onlooker, "Waiting for players")).to_have_count(0)
     await bram.page.get_by_role("link", name="lobby").click()
-    await expect(listed_under(bram, "My battles")).to_contain_text(["Resume"])
+    await expect(listed_under(bram, "Your turn")).to_contain_text(["Resume"])
     await ada.button("Concede").click()
     await ada.page.get_by_role("dialog").get_by_role("button", name="Concede").click()
     await expect(listed_under(onlooker, "Finished")).to_contain_text(["Bram ★ won"])
@@ -64,7 +64,7 @@ async def test_my_link_carries_me_to_another_device_and_asks_before_replacing_an
         await phone.button(answer).click()
         await expect(phone.page.locator(".who")).to_have_text(name)
     assert phone.page.url == f"{site}/"
-    await listed_under(phone, "My battles").click()
+    await listed_under(phone, "Your turn").click()
     assert (await phone.choice(), phone.page.url) == ("list", f"{site}/battles/{battle}")
 
 

@@ -34,4 +34,4 @@ async def test_a_visitor_reads_the_review_and_tries_a_turning_point(person, site
     await who.step()
     await expect(page.locator(".seal.good")).to_be_visible()
     await page.goto(site)
-    await expect(page.get_by_role("region", name="My battles")).to_contain_text("practice")
+    await expect(page.get_by_role("region", name="Your turn")).to_contain_text("practice")

@@ -2,20 +2,29 @@
 
 import json
 import re
+from contextlib import AsyncExitStack
 
 from msgspec import to_builtins
 from playwright.async_api import expect
 
-from tests.support import eventually
+from tests.support import eventually, timed
 from tests.support.browsers import PHONE, adopt
 from tests.support.receivers import Subscriber, receiver
-from tests.web.conftest import deployed
-from warlog_client import TimeControl, connect
+from warlog_client import TimeControl
 from warlog_client.browser.site import web_client
 from warlog_server.app import running
+from warlog_server.notifications import subscriptions
 from warlog_server.settings import Settings
 
 _HIDE = 'Object.defineProperty(document, "hidden", {value: true})'
+# This Chromium can show no notification, and must reach no push service.
+_PAGE = """Object.defineProperty(Notification, "permission", {value: "granted"});
+    PushManager.prototype.subscribe = async () => ({toJSON: () => (%s)});"""
+_WORKER = """() => {
+    self.shown = [];
+    registration.showNotification = async (title, {body, tag}) => shown.push([title, body, tag]);
+}"""
+_PUSH = "(data) => dispatchEvent(new PushEvent('push', {data}))"
 
 
 def listed_under(who, title):
@@ -52,8 +61,60 @@ async def test_the_lobby_leads_with_what_waits_for_me(person, site, guest, duel)
     await expect(me.page.locator("main > :first-child h2")).to_have_text("Your turn")
     await expect(me.page).to_have_title("● Your turn · warlog")
     await expect(listed_under(me, "My battles")).to_have_count(0)
-    await me.page.screenshot(path="/tmp/team/turn-1.png")
     await onlooker.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     await expect(listed_under(onlooker, "Being fought").filter(has_text="By post")).to_contain_text(
         f"{waiter.view.seats[waiter.seat].name} to move"
     )
+
+
+async def turn_on(who, origin, subscription=None):
+    """Gives a way to wait for the next notification."""
+    await who.page.add_init_script(_PAGE % json.dumps(subscription))
+    await who.page.goto(origin)
+    async with who.page.context.expect_event("serviceworker") as started:
+        await who.button("Notify me of my turns").click()
+    worker = await started.value
+    await worker.evaluate(_WORKER)
+    return worker, lambda: eventually(lambda: worker.evaluate("shown.shift()"))
+
+
+async def test_a_background_tab_notifies(person, server, duel):
+    mover, waiter = await duel(title="By post")
+    me = await person(permissions=["notifications"])
+    await adopt(me, server.page, waiter)
+    _, shown = await turn_on(me, server.page)
+    await me.is_told("while this site is open in a tab")
+    for path, ready in (("", ".listing"), ("armies", "nav"), (f"battles/{mover.id}", ".board")):
+        await me.page.goto(f"{server.page}/{path}")
+        await me.page.wait_for_selector(ready)
+        await me.page.evaluate(_HIDE)
+        await pass_the_turn(mover)
+        assert await shown() == ["Your turn", "By post", mover.id]
+        await me.page.goto("about:blank")
+        await pass_the_turn(waiter)
+
+
+async def test_a_closed_site_is_pushed_to_until_the_player_stops_that(person, tmp_path):
+    async with AsyncExitStack() as stack:
+        service = await stack.enter_async_context(receiver())
+        pushing = {"web_push": "mailto:op@club.example", "push_services": (service.origin,)}
+        settings = Settings(port=0, data=tmp_path / "pushing", tick_seconds=0.05, **pushing)
+        server = await stack.enter_async_context(running(settings, site=web_client))
+        fight = await timed.duel(stack, server.url)
+        (mover, waiter), browser = fight.in_turn(), Subscriber(service)
+        me, client = await person(permissions=["notifications"]), fight.clients[waiter.seat]
+        await adopt(me, server.page, waiter)
+        await client.leave(waiter)
+        worker, shown = await turn_on(me, server.page, to_builtins(browser.subscription))
+        await me.is_told("even with this site closed")
+        await me.page.goto("about:blank")
+        await pass_the_turn(mover)
+        await worker.evaluate(_PUSH, json.dumps(pushed := browser.read(await service.next())))
+        assert await shown() == ["Your turn", pushed["body"], mover.id]
+
+        await me.page.goto(server.page)
+        await me.button(client.server.name).click()
+        await me.button("Stop notifying me").click()
+        await expect(me.page.get_by_role("dialog")).to_contain_text("Notify me of my turns")
+        assert await subscriptions.current(server.store, client.server.guest) == {}
+        await me.page.close()
