@@ -307,7 +307,7 @@ async def test_the_lobby_keeps_itself_current_and_keeps_the_cursor_on_its_row(se
 
 
 async def test_the_lobby_leads_with_a_battle_once_it_waits_for_me(server, stack):
-    fight = await duel(stack, server.url, decision=3 * 86_400)
+    fight = await duel(stack, server.url, decision=3 * 86_400 - 60)
     waiter = fight.in_turn()[1]
     async with WarlogApp(fight.clients[waiter.seat], None).run_test() as pilot:
         options = pilot.app.screen.query_one(OptionList)

@@ -40,7 +40,7 @@ async def pass_the_turn(battle):
 
 
 async def test_the_lobby_leads_with_what_waits_for_me(person, site, guest, duel):
-    mover, waiter = await duel(title="By post", clock=TimeControl(decision=3 * 86_400))
+    mover, waiter = await duel(title="By post", clock=TimeControl(decision=3 * 86_400 - 60))
     me, onlooker = await person(**PHONE), await person()
     await adopt(me, site, waiter)
     for who in (me, onlooker):
