@@ -1,5 +1,6 @@
 """Webhooks, against a receiver on loopback."""
 
+import asyncio
 import json
 import re
 from base64 import b64decode
@@ -9,6 +10,7 @@ from nacl.signing import VerifyKey
 from structlog.testing import capture_logs
 
 from tests.support import eventually
+from tests.support.ladders import paired
 from tests.support.operators import begun
 from tests.support.receivers import receiver
 from tests.support.served_tournaments import cup
@@ -90,6 +92,20 @@ async def test_a_public_tournament_posts_its_rounds_and_not_its_tables(server, c
     await open_cup.play(match)
     await open_cup.event.finish()
     assert await heard(channel) == ("tournament.ended", open_cup.event.id)
+
+
+async def test_a_rematch_and_a_rated_battle_are_posted_with_no_call_to_join(server, channel, stack):
+    ada, bo = await guests(stack, server, "Ada", "Bo")
+    first = await ada.create("damn", lobby=True)
+    await channel.next()
+    second = await bo.join(first.id)
+    await channel.next()
+    await second.concede()
+    await channel.next()
+    again, _ = await asyncio.gather(ada.rematch(first), bo.rematch(second))
+    assert await heard(channel) == ("battle.started", again.id)
+    rated, _ = await paired(ada, bo)
+    assert await heard(channel) == ("battle.started", rated.id)
 
 
 async def test_a_guest_cannot_crowd_the_channel(server, channel, stack):

@@ -38,10 +38,17 @@ def is_announced(stored: StoredListing) -> bool:
     return stored.place == "front" and not (terms.guide or terms.practice)
 
 
+def seeks_players(stored: StoredListing) -> bool:
+    """A rematch of a battle that was open to anyone has no free seat."""
+    summary = stored.summary
+    has_room = summary.kind != "battle" or any(seat.free for seat in summary.seats)
+    return stored.info.lobby and summary.status == "open" and has_room
+
+
 def of(stored: StoredListing, step: Step | None, now: int) -> list[Announcement]:
     log, summary = stored.info.id, stored.summary
     if step is None:
-        return [Announcement(log, "opened", now)] if stored.info.lobby else []
+        return [Announcement(log, "opened", now)] if seeks_players(stored) else []
     if summary.outcome is not None:
         return [] if summary.outcome.reason == CANCELLED else [Announcement(log, "ended", now)]
     if summary.kind == "battle":

@@ -103,7 +103,7 @@ class Webhook:
             return None
         if stored is None or not announcements.is_announced(stored):
             return None
-        if told.event == "opened" and stored.summary.status != "open":
+        if told.event == "opened" and not announcements.seeks_players(stored):
             return None
         node, seconds = self._node, clock.now() // 1000
         body = announcements.body(told, stored.summary, node.address)
