@@ -33,6 +33,8 @@ async def test_a_listing_follows_the_turn_and_its_clock(either_store, time, stac
     first, second = (battle.seat for battle in fight.in_turn())
     deadline, position = time.now + 4 * HOUR, await server.store.last_change()
     assert await turns_for(onlooker) == (Turn(first, "move", deadline, False),)
+    await fight.clients[first].claim("Ada")
+    assert (await onlooker.played("Ada")).battles[0].battle.turns == await turns_for(onlooker)
     assert await turns_for(fight.clients[first]) == (Turn(first, "move", deadline, True),)
 
     feed = await stack.enter_async_context(aclosing(fight.clients[second].feed(mine=True)))

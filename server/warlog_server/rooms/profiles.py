@@ -146,7 +146,9 @@ class Profiles:
                 ):
                     if len(found) == request.limit:
                         return profiles.Played(found, found[-1].battle.log)
-                    found.append(profiles.PlayedBattle(stored.listing, result))
+                    turns = self._rooms.turns
+                    listing = turns.listing(stored, await turns.read_for([stored]), "")
+                    found.append(profiles.PlayedBattle(listing, result))
         return profiles.Played(found, None)
 
 

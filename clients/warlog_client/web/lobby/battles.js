@@ -7,7 +7,7 @@ import { icon } from "web/ui/icons.js";
 import { playerName } from "web/ui/names.js";
 import { isFree, sideMark } from "web/ui/sides.js";
 import { hasOwnReferee, refereeNotice } from "web/ui/terms.js";
-import { turnWords, yourTurn } from "web/ui/turns.js";
+import { turnLines, yourTurn } from "web/ui/turns.js";
 import { ago } from "web/ui/words.js";
 import { html, nothing, repeat } from "web/vendor/libraries.js";
 
@@ -144,16 +144,12 @@ function battleRow(session, listing, isMine) {
     const role = seat.role ? html` <small><bdi>${seat.role}</bdi></small>` : nothing;
     return html`<span>${sideMark(seat.side)} ${name}${role}${outcome?.winner === seat.side ? " ★ won" : ""}</span>`;
   });
-  const turns = turnWords(listing, session.now).map(
-    ({ name, text }) =>
-      html`<small class="whose-turn ${name ? "" : "yours"}"><bdi>${name}</bdi> ${text}</small>`,
-  );
   return html`
     <a class="listing" href="/battles/${log}">
       <span class="grow">
         <b><bdi>${title}</bdi></b> <small>${facts.filter(Boolean).join(" · ")}</small>
         <span class="players">${players}</span>
-        ${turns}
+        ${turnLines(listing, session.now)}
         ${outcome ? html`<small class="result"><bdi>${outcome.text}</bdi></small>` : nothing}
         ${hasOwnReferee(terms) ? html`<small>${icon("gavel")} Referee: ${refereeNotice(terms)}</small>` : nothing}
       </span>

@@ -11,6 +11,7 @@ import { searchField, select } from "web/ui/fields.js";
 import { playerName, profilePath } from "web/ui/names.js";
 import { redraw, show } from "web/ui/render.js";
 import { isFree, sideMark } from "web/ui/sides.js";
+import { turnLines } from "web/ui/turns.js";
 import { ago, capitalised, counted, signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -91,7 +92,9 @@ class Battles {
   }
 
   /** @param {Listing} listing @param {string | null} result */
-  #row({ log, created, summary: { title, ruleset, seats } }, result) {
+  #row(listing, result) {
+    const { log, created, summary } = listing;
+    const { title, ruleset, seats } = summary;
     const players = seats
       .filter((seat) => !isFree(seat))
       .map(
@@ -102,6 +105,7 @@ class Battles {
         <span class="grow">
           <b><bdi>${title}</bdi></b> <small>${this.#session.gameName(ruleset)} · ${ago(created)}</small>
           <span class="players">${players}</span>
+          ${turnLines(listing, this.#session.now)}
         </span>
         <span class="pill">${capitalised(result ?? "no result")}</span>
       </a>`;
