@@ -83,7 +83,7 @@ class BattleRoom(WitnessedRoom):
             async with self._replica.holding() as journal:
                 seat = seating.player(self.info, journal.summary, guest)
                 is_urgent = journal.is_own(seat, command_id, resolved, signed)
-                is_urgent &= journal.summary.seats[seat].side not in journal.view(None).out
+                is_urgent &= seat in journal.decider.playing(journal.state)
         journal, number = await self.transact(propose, manner="insists" if is_urgent else "waits")
         return (
             number if signed or not journal.pledges.state.seats else await self._resolution(number)
