@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import structlog
 from msgspec.structs import replace
 
 from warlog_engine.choices import Choice
+from warlog_engine.table.decider import Table
 from warlog_engine.table.model import CREATORS_OWN, Abandon, Award, Concede, Rule, SetHold
 from warlog_engine.terms import TimeControl
 from warlog_engine.view import REFEREE, Summary
@@ -83,7 +84,7 @@ class BattleRoom(WitnessedRoom):
             async with self._replica.holding() as journal:
                 seat = seating.player(self.info, journal.summary, guest)
                 is_urgent = journal.is_own(seat, command_id, resolved, signed)
-                is_urgent &= seat in journal.decider.playing(journal.state)
+                is_urgent &= seat in cast(Table, journal.decider).playing(journal.state)
         journal, number = await self.transact(propose, manner="insists" if is_urgent else "waits")
         return (
             number if signed or not journal.pledges.state.seats else await self._resolution(number)
