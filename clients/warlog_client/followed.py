@@ -57,7 +57,7 @@ class Followed(Generic[V]):
         self.link = shared
         """For spectators. That of a private battle holds the code that lets them in."""
         self.history: list[Update] = []
-        self._retellings = 0
+        self._retellings, self._retelling, self._is_stale = 0, asyncio.Lock(), False
         self._retold: Json = {}
         """The view of a retelling that has yet to catch up."""
         self._own_lines: dict[int, list[Line]] = {}
@@ -186,6 +186,7 @@ class Followed(Generic[V]):
         following = await self._connection.request(build, messages.Following)
         await self.until(lambda: self._plain)
         earlier, self._following = self._following, following
+        self._announce()
         if earlier is not None and earlier.edition != following.edition and not retell:
             await self._ask_to_follow(None, retell=True)
 
@@ -213,8 +214,12 @@ class Followed(Generic[V]):
             raise self._reject(lost) from refusal
 
     async def _follow_for_retelling(self) -> None:
+        """One at a time, or a run of removals would keep a player's own requests waiting."""
         await self.until(lambda: self._following)
-        await self._ask_to_follow(None, retell=True)
+        async with self._retelling:
+            if self._is_stale:
+                self._is_stale = False
+                await self._ask_to_follow(None, retell=True)
 
     def _receive(self, push: LogPush) -> None:
         if self._failure is not None:
@@ -223,6 +228,7 @@ class Followed(Generic[V]):
             if isinstance(push, removal.Deleted):
                 self._fail(Refused("unknown_log", f"This {self.link.kind} has been deleted."))
             elif isinstance(push, removal.Rewritten):
+                self._is_stale = True
                 self._connection.in_background(self._follow_for_retelling(), self._fail)
             elif isinstance(push, messages.Snapshot):
                 if not isinstance(push.view, self._shape):

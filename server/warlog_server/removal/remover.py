@@ -33,8 +33,9 @@ logger = structlog.get_logger()
 SETTLING_TICKS = 5
 _PURGE_SECONDS = 10
 """How long a request waits for the store's files. They are seen to later in any case."""
-_REST = 10
-"""Times as long as a purge took, before one that the operator did not ask for."""
+_REST, _REST_IF_EMBEDDED = 10, 50
+"""Times as long as a purge took, before one that the operator did not ask for. Redis purges in the
+background, but SQLite holds up moves."""
 
 
 class _Job(Struct, frozen=True):
@@ -154,7 +155,7 @@ class Remover:
     async def _purge(self, *, records: bool, is_urgent: bool = False) -> None:
         """It takes longer the more a store holds, so no stranger may keep a node at it."""
         time = asyncio.get_running_loop().time
-        asked = time()
+        asked, rest = time(), _REST if self._store.shared else _REST_IF_EMBEDDED
         while True:
             await asyncio.sleep(0 if is_urgent else self._rested_at - time())
             async with self._purging:
@@ -166,7 +167,7 @@ class Remover:
                     try:
                         await self._store.purge(records=records)
                     finally:
-                        self._rested_at = time() + _REST * (time() - began)
+                        self._rested_at = time() + rest * (time() - began)
                     self._last_purge = began, records
                     return
 
