@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Coroutine
+from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -60,11 +61,10 @@ def _retention(text: str) -> int:
     if text.strip().lower() == "forever":
         return 0
     # Elsewhere 0 and `never` turn a timer off, but here they could mean the opposite.
-    if not (seconds := durations.seconds(text, years=100)):
-        raise BadInput(
-            f"Keep finished logs for a time, such as 90d, or forever: not {quoted(text)}."
-        )
-    return seconds
+    with suppress(BadInput):
+        if seconds := durations.seconds(text, years=100):
+            return seconds
+    raise BadInput(f"Keep finished logs for a time, such as 90d, or forever: not {quoted(text)}.")
 
 
 def _items(values: list[str] | None) -> list[str]:

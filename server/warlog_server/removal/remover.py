@@ -82,9 +82,16 @@ class Remover:
             raise Refused("unknown_guest", f"No guest has the id {quoted(guest)}.")
         return await self._act(_Job("erase", guest), is_urgent=by_operator)
 
-    async def expire(self, log: str) -> Cleaned:
-        """As `delete`, but the store's files wait for `finish_jobs`."""
-        return (await self._begin(_Job("delete", log))).result
+    async def expire(self, logs: Sequence[str]) -> None:
+        """As `delete`, with one purge for them all."""
+        needs_records_purged = False
+        for log in logs:
+            with suppress(Refused):
+                cleaner = await self._begin(_Job("delete", log))
+                needs_records_purged |= cleaner.deleted_text_in_chain
+        # `finish_jobs` tries again, and reports a failure.
+        with suppress(StoreError):
+            await self._purge(records=needs_records_purged)
 
     async def _act(self, job: _Job, *, is_urgent: bool = True) -> Cleaned:
         result = (cleaner := await self._begin(job)).result

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from warlog_engine.vocabulary import Refused
 from warlog_replay.records import BadRecord, read_record
 from warlog_server import clock
 from warlog_server.node import Node
@@ -25,10 +24,10 @@ class Retention:
         if not self._term or (now := clock.now()) < self._next_sweep:
             return
         await self._read_feed()
-        for log in [log for log, since in self._since.items() if since + self._term <= now]:
-            with suppress(Refused):
-                await self._remover.expire(log)
-            if await self._store.heads([log]) == [None]:
+        if due := [log for log, since in self._since.items() if since + self._term <= now]:
+            await self._remover.expire(due)
+        for log, head in zip(due, await self._store.heads(due), strict=True):
+            if head is None:
                 del self._since[log]
             else:
                 # Something rests on it, and there may be more chat after it.

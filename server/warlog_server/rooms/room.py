@@ -18,6 +18,7 @@ from warlog_server.rooms.followed import FollowedLog
 from warlog_server.rooms.outbox import Outbox
 from warlog_server.rooms.replica import Replica
 from warlog_server.rooms.transaction import Manner, Proposal, Propose, Writer
+from warlog_server.store import removals
 from warlog_server.store.contract import Guest, StoredListing
 
 PASSING = (*messages.TRY_AGAIN, "newer_rules")
@@ -147,7 +148,11 @@ class Room(FollowedLog):
 
     async def _catch_up(self) -> None:
         number, self._announced = self._announced, 0
-        await self._replica.catch_up(is_behind=number > self.head.number)
+        try:
+            await self._replica.catch_up(is_behind=number > self.head.number)
+        except Refused:
+            if not await removals.is_deleted(self._node.store, self.info.id):
+                raise
 
     async def meet_deadline(self, now: int) -> int | None:
         """Do what was due by `now`, and say when to look again."""
