@@ -113,9 +113,10 @@ async def test_an_exported_forgery_is_pointed_out(person, tmp_path):
     await expect(who.page.locator(".position")).to_contain_text("3 / ")
     assert done.returncode == 0
     for button in ("Previous record", "Latest record"):
-        address = who.page.url
+        address, before = who.page.url, await who.page.locator(".position").inner_text()
         await who.button(button).click()
         await expect(who.page).not_to_have_url(address)
+        await expect(who.page.locator(".position")).not_to_have_text(before)
         position = await who.page.locator(".position").inner_text()
         await who.page.reload()
         await expect(who.page.locator(".position")).to_have_text(position)
