@@ -197,7 +197,8 @@ class SignedBattle(Followed[View]):
         resolved = await self._connection.request(asking, messages.Resolved)
         try:
             texts = Texts(resolved.texts)
-            check_written_out(self.view.ruleset, request.command, resolved.command, texts)
+            ruleset, pack = self.view.ruleset, self.view.pack
+            check_written_out(ruleset, request.command, resolved.command, texts, pack)
         except ValueError as error:
             raise self._reject(BadRecord(self.number + 1, str(error))) from error
         request.prompt *= resolved.is_prompted

@@ -2,7 +2,8 @@
 
 import msgspec
 
-from warlog_engine.registry import BATTLE, find_decider
+from warlog_engine.contract import TakesPacks
+from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.table import model
 from warlog_engine.text.placeholders import Texts
 from warlog_engine.vocabulary import Json, Refusal
@@ -16,7 +17,9 @@ def is_prompted(command: Json) -> bool:
     return command.get("type") not in _UNPROMPTED
 
 
-def check_written_out(ruleset: str, meant: Json, written: bytes, texts: Texts) -> None:
+def check_written_out(
+    ruleset: str, meant: Json, written: bytes, texts: Texts, pack: Json | None = None
+) -> None:
     """Raises ValueError. With the game installed, this writes the command out for itself."""
     try:
         given = texts.reveal(msgspec.msgpack.decode(written, type=Json))
@@ -30,6 +33,8 @@ def check_written_out(ruleset: str, meant: Json, written: bytes, texts: Texts) -
     else:
         read = decider.commands.read(meant)
         own = read if isinstance(read, Refusal) else decider.resolve(read)
+        if pack and isinstance(game := rulesets()[ruleset], TakesPacks):
+            own = own if isinstance(own, Refusal) else game.resolve_from(pack, own)
         ours = msgspec.msgpack.decode(msgspec.msgpack.encode(own))
         is_same = decider.commands.read(ours) == decider.commands.read(given)
     if not is_same:

@@ -207,6 +207,22 @@ class Staged(Protocol):
 
 
 @runtime_checkable
+class TakesPacks(Protocol):
+    """A ruleset with the battle option `pack`, and the query of that name (packs.py)."""
+
+    def has_pack(self, state: Any) -> bool: ...
+
+    def resolve_from(self, pack: Json, command: Command) -> Command | Refusal:
+        """Write out what `resolve` has left, since it is from the pack. `admit` does the same.
+
+        `pack` is the scene's.
+        """
+
+    def contenders_from(self, pack: str | Json, text: str) -> tuple[str, list[Listed]] | Refusal:
+        """As `Measurable.contenders`, with the pack that a battle's option would give."""
+
+
+@runtime_checkable
 class Debriefing(Protocol):
     """With a `chronicle` (campaign/rules.py), what a ruleset needs for campaigns."""
 

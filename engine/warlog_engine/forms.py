@@ -59,11 +59,13 @@ def form(
     more: Mapping[str, str],
     names: Mapping[str, Mapping[str, str]],
     takes_lists: bool = False,
+    files: Sequence[str] = (),
     scenarios: Sequence[Json] = (),
 ) -> Json:
     """The answer to the `form` query (docs/protocol.md).
 
     `main` and `more` label the options to show. `names` gives an option's values as words.
+    `files` are the kinds of file that it takes besides: any of `map`, `pack` and `deck`.
     """
     known = {one.name: one for one in getattr(inspect.type_info(options), "fields", ())}
     fields = [
@@ -71,7 +73,8 @@ def form(
         for name, label in {**main, **more}.items()
     ]
     shown = [plain(field) | {"default": field.default} for field in fields]
-    return {"blurb": blurb, "fields": shown, "takes_lists": takes_lists, "scenarios": [*scenarios]}
+    taken = {"takes_lists": takes_lists, "files": [*files], "scenarios": [*scenarios]}
+    return {"blurb": blurb, "fields": shown, **taken}
 
 
 def _field(option: inspect.Field, label: str, names: Mapping[Any, str] | None) -> Field:

@@ -170,6 +170,8 @@ class Scene(Struct, frozen=True):
     mission: Mission | None = None
     facts: Any = None
     """For programs: the struct that the ruleset names in its own `facts`."""
+    pack: Json | None = None
+    """The battle's homebrew pack, as the queries and options that take one will read it."""
 
     def facts_as(self, kind: type[Facts]) -> Facts:
         """Typed, even if they came over the wire as plain data."""
@@ -209,6 +211,7 @@ class Summary(Struct, frozen=True):
     entrants: int = 0
     starts_at: int | None = None
     """A tournament's set start, until it has come."""
+    has_pack: bool = False
 
 
 class PublicPrompt(Struct, frozen=True):

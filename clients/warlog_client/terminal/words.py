@@ -231,6 +231,7 @@ def listing(battle: Listing, now: int) -> str:
         players += f", starts on {day_and_time(summary.starts_at)}"
     title = summary.title + f" ({battle.visibility})" * (battle.visibility != "public")
     players += ", rated" * summary.terms.rated
+    players += ", homebrew" * summary.has_pack
     players += ", for practice" * bool(summary.terms.practice)
     players += f", refereed by {summary.terms.referee}" * bool(summary.terms.referee)
     text = f"{battle.log}  {summary.status:<7}  {summary.ruleset}  {title}: {players}"

@@ -24,6 +24,8 @@ def read_options(options: Json, kind: type[D], decided: Sequence[str]) -> D | Re
         return Refusal(
             "bad_setup", f"A campaign sets the option {quoted(fixed[0])} itself, for each battle."
         )
+    if "pack" in options:
+        return Refusal("bad_setup", "A campaign takes no homebrew pack.")
     return parse(options, kind, "options")
 
 

@@ -5,14 +5,17 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from warlog_engine.damn.model.abilities import Ability
+from warlog_engine.damn.model.pack import Pack, PackList, PackUnit
 from warlog_engine.damn.model.profiles import STATS, Map, Profile, Theme
 from warlog_engine.files.datafiles import load
 from warlog_engine.vocabulary import Data, Json
 
 ABILITY_COST = 5
 UNIT_GROUPS = ("core", "soldiers", "leaders", "vehicles", "beasts")
+PACK_GROUP = "homebrew"
 
 
 class Pricing(Data, frozen=True):
@@ -42,7 +45,7 @@ class Entry(Struct, frozen=True):
     aliases: tuple[str, ...]
 
 
-class Catalogue(Struct):
+class Catalogue(Struct, eq=False):
     units: dict[str, Entry] = field(default_factory=dict)
     summons: dict[str, Profile] = field(default_factory=dict)
     abilities: dict[str, Ability] = field(default_factory=dict)
@@ -50,6 +53,8 @@ class Catalogue(Struct):
     themes: dict[str, Theme] = field(default_factory=dict)
     factions: dict[str, Faction] = field(default_factory=dict)
     maps: dict[str, Map] = field(default_factory=dict)
+    lists: dict[str, PackList] = field(default_factory=dict)
+    """A pack's."""
 
     def of_kind(self, kind: str) -> dict[str, Ability]:
         return {rule: ability for rule, ability in self.abilities.items() if ability.kind == kind}
@@ -89,3 +94,32 @@ def _entry(id: str, row: dict[str, Any], group: str, shared: Json) -> Entry:
 
 def unprinted_cost(stats: list[int], abilities: int) -> int:
     return sum(stats) + ABILITY_COST * abilities
+
+
+def with_pack(pack: Pack | None) -> Catalogue:
+    if pack is None:
+        return catalogue()
+    book = catalogue()
+    book = replace(book, abilities={**book.abilities}, pricing={**book.pricing}, lists=pack.lists)
+    for id, one in pack.abilities.items():
+        book.abilities[id] = Ability(*(getattr(one, name) for name in Ability.__struct_fields__))
+        book.pricing[id] = Pricing(one.cost, "" if one.fits == "any" else one.fits, one.armor)
+    book.units = book.units | {
+        id: Entry(_profile(id, one, book), PACK_GROUP, one.abilities, ())
+        for id, one in pack.units.items()
+    }
+    called = {id: replace(_profile(id, one, book), cost=0) for id, one in pack.summons.items()}
+    book.summons = book.summons | called
+    return book
+
+
+def _profile(id: str, unit: PackUnit, book: Catalogue) -> Profile:
+    fields, rules = asdict(unit), (*unit.abilities, *unit.gear)
+    del fields["text"], fields["gear"]
+    prices = {rule: book.pricing.get(rule, Pricing()) for rule in rules}
+    cost = unprinted_cost([fields[stat] for stat in STATS], len(unit.abilities))
+    fields["cost"] = unit.cost or cost + sum(prices[rule].cost or 0 for rule in unit.gear)
+    fields["armor"] = max([unit.armor, *(one.armor for one in prices.values())])
+    if unit.domain == "air" and unit.land_movement is None:
+        fields["land_movement"] = min(1, unit.movement)
+    return Profile(id, **fields | {"abilities": rules})

@@ -13,15 +13,17 @@ from warlog_engine.damn.bots import sensible_bot
 from warlog_engine.damn.bots.searching import searching_bot
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.campaign.rules import DamnCampaign
-from warlog_engine.damn.catalogue import catalogue
+from warlog_engine.damn.catalogue import catalogue, with_pack
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import commands, events
 from warlog_engine.damn.model.evolve import evolve
 from warlog_engine.damn.model.facts import Facts
+from warlog_engine.damn.model.pack import Pack
 from warlog_engine.damn.model.profiles import Army
 from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.offers import options, referee_forms
+from warlog_engine.damn.packs import reading as packs
 from warlog_engine.damn.queries import answers, supposed_attack
 from warlog_engine.damn.rules import (
     deployment,
@@ -42,6 +44,7 @@ from warlog_engine.damn.scenarios.files import troops
 from warlog_engine.damn.setup import battle_options, dealing, practice, rematch
 from warlog_engine.damn.showing import explain, lead, patches, result, review, scene, statistics
 from warlog_engine.play import Play
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.view import REFEREE, Presentation, Viewer
 from warlog_engine.vocabulary import (
     Command,
@@ -112,6 +115,7 @@ class Damn:
         listed = [line.profile for army in lists for line in army.lines]
         units = [entry.profile for entry in book.units.values()] + [*book.summons.values(), *listed]
         names = [one.name for one in units] + [one.name for one in lists]
+        names += [text for one in book.abilities.values() for text in (one.name, one.text)]
         return frozenset(names + [one.name for one in book.maps.values()])
 
     @refusing
@@ -179,6 +183,21 @@ class Damn:
         listed = self.read_list(text)
         return listed if isinstance(listed, Refusal) else (listed.name, [listed])
 
+    @refusing
+    def contenders_from(self, pack: str | Json, text: str) -> tuple[str, list[Listed]]:
+        army = armies.read_list(text, packs.book(pack))
+        return army.name, [Listed(army.name, army.count, plain(army))]
+
+    def has_pack(self, battle: Battle) -> bool:
+        return battle.setup.pack is not None
+
+    @refusing
+    def resolve_from(self, pack: Json, command: Command) -> Command:
+        if not isinstance(command, commands.PickSquad | commands.BringList):
+            return command
+        book = with_pack(accepted(parse(pack, Pack, "pack")))
+        return commands.Muster(armies.brought(command, book))
+
     def arena(self, lists: Sequence[Listed]) -> Json:
         return {"budget": armies.size_of(max(convert(one.army, Army).cost for one in lists))}
 
@@ -204,13 +223,17 @@ class Damn:
             case commands.PlaceUnit(by, reason, unit, to, seat, name):
                 army = troops.lone(unit if isinstance(unit, dict) else {"unit": unit}, name)
                 return commands.Reinforce(by, reason, army, to, seat)
-            case commands.PickSquad() | commands.BringList():
+            case commands.PickSquad() | commands.BringList() if not armies.is_from_pack(command):
                 return commands.Muster(armies.brought(command))
         return command
 
     def admit(self, battle: Battle, seat: int, command: Command) -> Command | Refusal:
         if isinstance(command, _BY_KIND):
             return groups.with_kind_as_held(battle, _force(battle, seat), command)
+        if isinstance(command, commands.PickSquad | commands.BringList):
+            if battle.setup.pack is None or not battle.mustering:
+                return Refusal("wrong_phase", "This battle is not asking for a list from a pack.")
+            return self.resolve_from(plain(as_typed(battle.setup.pack)), command)
         return referee.admit(battle, seat, command)
 
     @refusing

@@ -36,7 +36,7 @@ def cleaned(text: str) -> str:
     return re.sub("(?m)^```.*", "", text)
 
 
-def toml(text: str) -> Json:
+def straightened(text: str) -> str:
     """Curled quotes round a value are straightened, and a header's case is ignored."""
 
     def straighten(match: re.Match[str]) -> str:
@@ -44,7 +44,11 @@ def toml(text: str) -> Json:
             return match[0]
         return match[0].lower() if match[0][0] in " \t[" else f'"{match[0][1:-1]}"'
 
-    text = _TOKENS.sub(straighten, re.sub("[\u201c\u201d]{3}", '"""', text))
+    return _TOKENS.sub(straighten, re.sub("[\u201c\u201d]{3}", '"""', text))
+
+
+def toml(text: str) -> Json:
+    text = straightened(text)
     bare = _TOKENS.sub(lambda match: "" if match[0][0] in "\"'#" else match[0], text)
     # Older versions of tomllib take memory by the square of a key's parts.
     if any(line.count(".") > _MOST_DOTS for line in bare.split("\n")):

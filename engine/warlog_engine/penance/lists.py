@@ -8,10 +8,13 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.contract import Listed
-from warlog_engine.penance import catalogue
+from warlog_engine.files.datafiles import find
+from warlog_engine.penance import catalogue, decks
+from warlog_engine.penance.model.commands import BringList, PickDeck
 from warlog_engine.penance.model.events import Mustered, RoundBegan
-from warlog_engine.penance.model.profiles import Loadout, Setup
+from warlog_engine.penance.model.profiles import Loadout, Pack, Setup
 from warlog_engine.penance.model.state import new_battle
+from warlog_engine.penance.rules import mustering
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import (
@@ -34,10 +37,23 @@ class WarBand(Data, frozen=True):
     caskets: list[Loadout]
 
 
-def read_caskets(text: str) -> list[Loadout] | Refusal:
-    """A faction and a frame for each Casket, such as `church warden, elves scout`."""
-    ready = catalogue.loadouts()
-    known = Index("Casket", {pick: (one.name, " ".join(pick)) for pick, one in ready.items()})
+def brought(order: BringList | PickDeck, pack: Pack | None) -> Loadout:
+    if isinstance(order, BringList):
+        return decks.loadout(order.text, pack if order.from_pack else None)
+    if not (ready := decks.of_pack(pack)):
+        raise Refused("unknown_deck", "This battle has no pack with decks.")
+    return accepted(find("deck", order.deck or "", ready))
+
+
+@refusing
+def read_caskets(text: str, pack: Pack | None = None) -> list[Loadout] | Refusal:
+    """A deck's file, or a name for each Casket, such as `church warden, elves scout`."""
+    if "=" in text:
+        return [decks.loadout(text, pack)]
+    ready = {" ".join(pick): one for pick, one in catalogue.loadouts().items()} | decks.of_pack(
+        pack
+    )
+    known = Index("Casket", {pick: (one.name, pick) for pick, one in ready.items()})
     typed = [part.strip() for part in re.split("[,;\n\r]", text) if part.strip()]
     if not 1 <= len(typed) <= _MOST_CASKETS:
         return Refusal("illegal_list", "Name a faction and a frame for each Casket, with commas.")
@@ -53,8 +69,8 @@ def read_caskets(text: str) -> list[Loadout] | Refusal:
 
 
 @refusing
-def read_list(text: str) -> Listed:
-    caskets = accepted(read_caskets(text))
+def read_list(text: str, pack: Pack | None = None) -> Listed:
+    caskets = accepted(read_caskets(text, pack))
     return Listed(", ".join(one.name for one in caskets), len(caskets), plain(WarBand(caskets)))
 
 
@@ -67,6 +83,8 @@ def with_list(plan: Json, seat: int, given: Json) -> Json:
     band = accepted(parse(given, WarBand, "list"))
     if wanted != len(band.caskets):
         raise Refused("illegal_list", f"A list here has {counted(wanted, 'Casket')}.")
+    for one in band.caskets:
+        accepted(mustering.check_loadout(setup, one))
     caskets = iter(band.caskets)
     slots = (replace(s, loadout=next(caskets)) if s.seat == seat else s for s in setup.slots)
     return plain(replace(setup, slots=tuple(slots)))

@@ -1,27 +1,26 @@
 """Penance behind the ruleset interface."""
 
 from collections.abc import Mapping, Sequence
-
-from msgspec import to_builtins
+from functools import cached_property
 
 from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
-from warlog_engine.contract import Prompt
-from warlog_engine.penance import catalogue, lists, practice, setups
+from warlog_engine.contract import Listed, Prompt
+from warlog_engine.penance import catalogue, lists, packs, practice, setups
 from warlog_engine.penance.bots import searching_bot, sensible_bot
 from warlog_engine.penance.campaign.rules import PenanceCampaign
 from warlog_engine.penance.model import commands, events, state
 from warlog_engine.penance.model.evolve import evolve
 from warlog_engine.penance.model.facts import Facts
-from warlog_engine.penance.model.profiles import Setup
+from warlog_engine.penance.model.profiles import Pack, Setup
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.offers import options, prompts
-from warlog_engine.penance.queries import guides, listing, reference, supposed_attack
+from warlog_engine.penance.queries import answers, supposed_attack
 from warlog_engine.penance.rules import debrief, decide, mustering, piles
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.penance.showing import explain, result, review, scene, statistics, story
 from warlog_engine.play import Play
-from warlog_engine.queries import Queries, answer
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.view import Viewer
 from warlog_engine.vocabulary import (
     Command,
@@ -45,6 +44,9 @@ class Penance:
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
+    setup_type = Setup
+    list_type = lists.WarBand
+    query = staticmethod(answers.answer)
     odds_queries = supposed_attack.STRUCTS
     chronicle: Chronicle = PenanceCampaign()
     evolve = staticmethod(evolve)
@@ -67,8 +69,12 @@ class Penance:
     # The lobbies offer the last one first.
     bots: Mapping[str, Bot] = {"searching": searching_bot, "sensible": sensible_bot}
 
-    def query(self, name: str, arguments: Json) -> Json | Refusal:
-        return answer(_QUERIES, name, arguments)
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        book = catalogue.catalogue()
+        names = [one.name for one in book.cards.values()] + [one.name for one in book.maps.values()]
+        names += [one.boss.name for one in book.scenarios.values() if one.boss]
+        return frozenset(names + [one.name for one in catalogue.loadouts().values()])
 
     @refusing
     def prepare(self, request: Json) -> Json:
@@ -125,7 +131,28 @@ class Penance:
             if command.frame is None:
                 return Refusal("incomplete", "A Casket needs a `frame` as well as a `faction`.")
             return commands.Muster(catalogue.loadout(command.faction, command.frame))
+        if type(command) is commands.BringList and not command.from_pack:
+            return commands.Muster(lists.brought(command, None))
         return command
+
+    @refusing
+    def admit(self, battle: Battle, seat: int, command: Command) -> Command:
+        if not isinstance(command, commands.BringList | commands.PickDeck):
+            return command
+        return commands.Muster(lists.brought(command, as_typed(battle.setup.pack)))
+
+    def has_pack(self, battle: Battle) -> bool:
+        return battle.setup.pack is not None
+
+    @refusing
+    def resolve_from(self, pack: Json, command: Command) -> Command:
+        if not isinstance(command, commands.BringList | commands.PickDeck):
+            return command
+        return commands.Muster(lists.brought(command, accepted(parse(pack, Pack, "pack"))))
+
+    @refusing
+    def contenders_from(self, pack: str | Json, text: str) -> tuple[str, list[Listed]] | Refusal:
+        return statistics.contenders(text, packs.pack(pack))
 
     @refusing
     def options(self, battle: Battle, prompt: Prompt, partial: Json) -> Choice | Refusal:
@@ -137,14 +164,3 @@ class Penance:
 
     def has_secrets(self, battle: Battle) -> bool:
         return True
-
-
-_QUERIES: Queries = {
-    "catalog": lambda _: listing.catalog(),
-    "reference": lambda _: to_builtins(reference.reference()),
-    "odds": supposed_attack.pool_odds,
-    "attack_odds": supposed_attack.attack_odds,
-    "lists": lambda _: listing.ready_lists(),
-    "guides": lambda _: guides.guides(),
-    "form": lambda _: setups.options_form(),
-}

@@ -6,11 +6,11 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from warlog_engine import forms
-from warlog_engine.files.datafiles import check_layout, find
+from warlog_engine.files.datafiles import find
+from warlog_engine.penance import maps, packs
 from warlog_engine.penance.catalogue import catalogue, loadout
 from warlog_engine.penance.model.profiles import Loadout, Map, Pilot, Rounds, Setup, Slot
 from warlog_engine.penance.rules import mustering
-from warlog_engine.penance.rules.terrain import GROUNDS
 from warlog_engine.vocabulary import Data, Json, Refusal, Refused, accepted
 
 
@@ -29,6 +29,8 @@ class Options(Data, frozen=True):
     grit: bool = False
     exploit_any: bool = False
     darkness: bool = False
+    decks: bool = True
+    pack: str | Json | None = None
 
 
 def _loadout(preset: Preset) -> Loadout | None:
@@ -39,10 +41,16 @@ def _loadout(preset: Preset) -> Loadout | None:
     return None
 
 
+def _map(given: str) -> Map:
+    if maps.is_a_file(given):
+        return maps.from_file(given)
+    return accepted(find("map", given, catalogue().maps))
+
+
 def setup(options: Options) -> Setup:
     scenario = accepted(find("scenario", options.scenario, catalogue().scenarios))
     wanted = scenario.map if options.map is None else options.map
-    table = accepted(find("map", wanted, catalogue().maps)) if isinstance(wanted, str) else wanted
+    table = _map(wanted) if isinstance(wanted, str) else wanted
     both: tuple[Literal[0, 1], ...] = (0, 1)
     sides = [side for side in both for _ in range(scenario.caskets[side])]
     if len(options.caskets) > len(sides):
@@ -55,9 +63,10 @@ def setup(options: Options) -> Setup:
     if (boss := scenario.boss) is not None:
         built = replace(loadout(boss.faction, boss.frame, boss.cards), name=boss.name, boss=True)
         slots.append(Slot(slots[-1].seat + 1, 1, built))
-    return Setup(
-        table, tuple(slots), options.rounds, options.grit, options.exploit_any, options.darkness
-    )
+    if options.pack is not None and not options.decks:
+        raise Refused("bad_setup", "A pack's cards come in built decks, so it needs `decks`.")
+    rules = (options.grit, options.exploit_any, options.darkness, options.decks)
+    return Setup(table, tuple(slots), options.rounds, *rules, packs.pack(options.pack))
 
 
 def options_form() -> Json:
@@ -71,23 +80,21 @@ def options_form() -> Json:
             "rounds": "Rounds",
             "exploit_any": "Exploit any amount of Taint",
             "darkness": "Fight in darkness",
+            "decks": "Players may bring their own decks",
         },
         names={
             "scenario": {id: scenario.name for id, scenario in book.scenarios.items()},
             "map": {id: table.name for id, table in book.maps.items()},
             "seats": {"per_side": "One a side", "per_casket": "One for each Casket"},
         },
+        files=("map", "pack", "deck"),
     )
 
 
 def check(plan: Setup) -> Refusal | None:
     table = plan.map
-    if refusal := check_layout(table.name, table.rows, "".join(GROUNDS), table.zones):
+    if refusal := maps.check(table):
         return refusal
-    if [len(row) for row in table.heights] != [len(row) for row in table.rows] or any(
-        digit not in "0123456789" for row in table.heights for digit in row
-    ):
-        return Refusal("bad_setup", "The map's `heights` need one digit for each hex.")
     seats = {(slot.seat, slot.side) for slot in plan.slots}
     if sorted(seat for seat, _ in seats) != list(range(len(seats))):
         return Refusal("bad_setup", "Seats are numbered from 0, and each is on one side.")

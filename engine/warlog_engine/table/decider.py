@@ -8,7 +8,15 @@ from msgspec import Struct, json, to_builtins
 from msgspec.structs import asdict, replace
 
 from warlog_engine.choices import Bot, Choice, Option, random_bot
-from warlog_engine.contract import Admitting, AnyRuleset, Competitive, Explanation, Prompt, Staged
+from warlog_engine.contract import (
+    Admitting,
+    AnyRuleset,
+    Competitive,
+    Explanation,
+    Prompt,
+    Staged,
+    TakesPacks,
+)
 from warlog_engine.decider.contract import Alarm
 from warlog_engine.decider.deliveries import CountResult, Delivery
 from warlog_engine.files.datafiles import find
@@ -80,6 +88,7 @@ class Table:
         self.events = Vocabulary[Event]("event", (*DICE_EVENTS, *model.EVENTS, *ruleset.events))
         self.facts: type[Struct] | None = getattr(ruleset, "facts", None)
         self._admitting = ruleset if isinstance(ruleset, Admitting) else None
+        self._takes_packs = ruleset if isinstance(ruleset, TakesPacks) else None
 
     @property
     def revisions(self) -> dict[str, int]:
@@ -166,8 +175,12 @@ class Table:
             Seat(seat.side, story.bot_name(seat.bot), bot=seat.bot, role=seat.role)
             for seat in plan.seats
         )
+        has_pack = self._takes_packs is not None and self._takes_packs.has_pack(game)
+        if has_pack and plan.terms.rated:
+            return Refusal("bad_setup", "A battle with a homebrew pack is never rated.")
+        summary = Summary(plan.title, self._ruleset.id, "open", seats, terms=plan.terms)
         return TableState(
-            summary=Summary(plan.title, self._ruleset.id, "open", seats, terms=plan.terms),
+            summary=replace(summary, has_pack=has_pack),
             entropy=["" if seat.bot else None for seat in seats],
             chats=[0] * len(seats),
             chat_quota=plan.chats,

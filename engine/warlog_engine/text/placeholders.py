@@ -115,7 +115,7 @@ class Texts:
 _READABLE: ContextVar[Texts | None] = ContextVar("texts", default=None)
 
 
-def as_typed(held: str) -> str:
-    """The text of a string in the state. Only `admit`, `options` and `deliveries` can read it."""
+def as_typed(held: T) -> T:
+    """A part of the state with its texts. Only `admit`, `options` and `deliveries` can read them."""
     texts = _READABLE.get()
     return held if texts is None else texts.reveal(held)

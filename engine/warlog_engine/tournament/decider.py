@@ -175,6 +175,9 @@ class TournamentDecider(HostDecider[Tournament]):
             return battle
         if len(battle.summary.seats) != 2:
             return Refusal("bad_setup", "A tournament's battles are between two players.")
+        if plan.settings.lists and battle.summary.has_pack:
+            why = "With a homebrew pack, players choose for each battle, and hand in no lists."
+            return Refusal("bad_setup", why)
         if fault := self._fault_in(plan.settings):
             return Refusal("bad_setup", fault)
         if plan.settings.lists and isinstance(self._ruleset, Competitive):
@@ -183,7 +186,9 @@ class TournamentDecider(HostDecider[Tournament]):
             if isinstance(tried, Refusal) and tried.code == "bad_setup":
                 return tried
         summary = Summary(battle.summary.title, self._ruleset.id, "open", (), kind="tournament")
-        summary = replace(summary, starts_at=plan.settings.starts_at)
+        summary = replace(
+            summary, starts_at=plan.settings.starts_at, has_pack=battle.summary.has_pack
+        )
         return Tournament(log=plan.log, summary=summary, setup=plan)
 
     def _fault_in(self, settings: Settings) -> str | None:

@@ -3,13 +3,16 @@
 from functools import cache
 from importlib.resources import files
 
-from msgspec import to_builtins
+from msgspec import json, to_builtins
 
+from warlog_engine.damn.catalogue import Catalogue
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.checking import Checked
 from warlog_engine.damn.model.commands import BringList, PickSquad
+from warlog_engine.damn.model.pack import PackList
 from warlog_engine.damn.model.profiles import SIZES, Army
 from warlog_engine.files.datafiles import find
+from warlog_engine.packs import is_packs
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted
 from warlog_engine.vocabulary import Json, Refusal, Refused, accepted, refusing
@@ -17,13 +20,13 @@ from warlog_engine.vocabulary import Json, Refusal, Refused, accepted, refusing
 _LONGEST_NAME = 60
 
 
-def checked(given: str | Json) -> Checked | Refusal:
+def checked(given: str | Json, book: Catalogue | None = None) -> Checked | Refusal:
     sheet = reading.read(given)
-    return sheet if isinstance(sheet, Refusal) else checking.check(sheet)
+    return sheet if isinstance(sheet, Refusal) else checking.check(sheet, book)
 
 
-def army(given: str | Json) -> Army | Refusal:
-    if isinstance(result := checked(given), Refusal):
+def army(given: str | Json, book: Catalogue | None = None) -> Army | Refusal:
+    if isinstance(result := checked(given, book), Refusal):
         return result
     return result.army or Refusal.listing("illegal_list", "That list is not legal.", result.faults)
 
@@ -54,17 +57,38 @@ def example_text(name: str) -> str:
     return example_files()[file]
 
 
-def example(id: str) -> Army:
-    return accepted(find("squad", id, examples()))
+def fields_of(listed: PackList) -> Json:
+    return json.decode(json.encode(listed), type=Json)
 
 
-def brought(order: BringList | PickSquad) -> Army:
+def of_pack(book: Catalogue) -> dict[str, Army]:
+    """Its ready-made lists. One that a later catalogue has made illegal is left out."""
+    built = {id: army(fields_of(one), book) for id, one in book.lists.items()}
+    return {id: one for id, one in built.items() if isinstance(one, Army)}
+
+
+def _in_pack(name: str, book: Catalogue | None) -> Army | None:
+    lists = book.lists if book else {}
+    id = Index("list", {id: (one.name, id) for id, one in lists.items()}).get(name)
+    return None if id is None else accepted(army(fields_of(lists[id]), book))
+
+
+def example(id: str, book: Catalogue | None = None) -> Army:
+    return _in_pack(id, book) or accepted(find("squad", id, examples()))
+
+
+def is_from_pack(order: BringList | PickSquad) -> bool:
+    return is_packs(order.squad) if isinstance(order, PickSquad) else order.from_pack
+
+
+def brought(order: BringList | PickSquad, book: Catalogue | None = None) -> Army:
+    book = book if is_from_pack(order) else None
     if isinstance(order, PickSquad):
-        return example(order.squad)
+        return example(order.squad, book)
     given = order.list if order.text is None else order.text
     if given is None or (order.text is not None and order.list is not None):
         raise Refused("incomplete", "Give the list as `text`, or as `list`, but not both.")
-    return accepted(army(given))
+    return accepted(army(given, book))
 
 
 def size_of(cost: int) -> int:
@@ -122,7 +146,11 @@ def is_a_name(given: str) -> bool:
     return len(given.strip()) <= _LONGEST_NAME and not set(given) & set("\n\r=")
 
 
-def read_list(text: str) -> Army:
-    """From a file's text, or the name of an example."""
+def read_list(text: str, book: Catalogue | None = None) -> Army:
+    """From a file's text, or the name of a ready-made list."""
+    if is_a_name(text.strip()) and (found := _in_pack(text, book)):
+        return found
     given = refusing(example_text)(text.strip()) if is_a_name(text.strip()) else text
-    return accepted(army(text if isinstance(given, Refusal) and "\n" in text else accepted(given)))
+    return accepted(
+        army(text if isinstance(given, Refusal) and "\n" in text else accepted(given), book)
+    )

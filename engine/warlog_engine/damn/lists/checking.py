@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.damn.catalogue import ABILITY_COST, catalogue, unprinted_cost
-from warlog_engine.damn.lists import expansion
+from warlog_engine.damn.catalogue import ABILITY_COST, Catalogue, catalogue, unprinted_cost
+from warlog_engine.damn.lists import expansion, workload
 from warlog_engine.damn.lists.reading import Row, Sheet
 from warlog_engine.damn.model.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
 from warlog_engine.damn.rules import cohesion
@@ -68,9 +68,9 @@ class Checked(Struct, frozen=True):
         return sum(line.profile.cost * line.count for line in self.lines)
 
 
-@cache
-def indexes() -> dict[str, Index[str]]:
-    book = catalogue()
+@lru_cache(maxsize=8)
+def indexes(book: Catalogue | None = None) -> dict[str, Index[str]]:
+    book = book or catalogue()
 
     def of_kind(what: str, kind: str) -> Index[str]:
         found = book.of_kind(kind).items()
@@ -95,8 +95,9 @@ def indexes() -> dict[str, Index[str]]:
 class _Reader:
     """One row's fields, noting each fault and going on."""
 
-    def __init__(self, row: Row, faults: list[Fault]) -> None:
+    def __init__(self, row: Row, faults: list[Fault], book: Catalogue) -> None:
         self.fields, self._place, self._faults = row.fields, row.place, faults
+        self.book, self.indexes = book, indexes(book)
 
     def fault(self, problem: str) -> None:
         self._faults.append(Fault(self._place, problem))
@@ -138,11 +139,11 @@ class _Reader:
         return found
 
     def several(self, name: str) -> list[str]:
-        index, found = indexes()[name], []
+        index, found = self.indexes[name], []
         for typed in islice(items(self.fields.get(name), index), MOST_READ):
             if (id := index.get(typed)) is not None:
                 found.append(id)
-            elif others := [other for other in MOST_BOUGHT if indexes()[other].get(typed)]:
+            elif others := [other for other in MOST_BOUGHT if self.indexes[other].get(typed)]:
                 self.fault(f"{quoted(typed)} belongs under {others[0]}, not {name}.")
             elif key(typed) != "none":
                 self.fault(index.complaint(typed))
@@ -166,19 +167,19 @@ def items(value: object, index: Index[str], depth: int = 0) -> Iterator[str]:
             yield from (part.strip() for part in parts if part.strip())
 
 
-def check(sheet: Sheet) -> Checked:
-    book, faults = catalogue(), list(sheet.faults)
-    top = _Reader(sheet.army, faults)
-    name, size = top.label("army", "Unnamed army"), top.one("size", indexes()["size"])
-    faction, trait = (top.one(field, indexes()[field]) for field in ("faction", "trait"))
+def check(sheet: Sheet, book: Catalogue | None = None) -> Checked:
+    book, faults = book or catalogue(), list(sheet.faults)
+    top = _Reader(sheet.army, faults, book)
+    name, size = top.label("army", "Unnamed army"), top.one("size", top.indexes["size"])
+    faction, trait = (top.one(field, top.indexes[field]) for field in ("faction", "trait"))
     themes, rolled = _themes(top)
-    placed = [(row, line) for row in sheet.rows if (line := line_of(row, faults))]
-    faction = _check_named(placed, faction, faults)
+    placed = [(row, line) for row in sheet.rows if (line := line_of(row, faults, book))]
+    faction = _check_named(placed, faction, faults, book)
     lines = [line for _, line in placed]
     cost = sum(line.profile.cost * line.count for line in lines)
     size = size or next((one for one, budget in SIZES.items() if cost <= budget), "empire")
     for title, cells in sheet.ignored.items():
-        if meaning := _meaning_of(cells, sheet):
+        if meaning := _meaning_of(cells, sheet, book):
             top.fault(
                 f"The column {quoted(title)} looks like `{meaning}`. Call it that, or `notes`."
             )
@@ -190,37 +191,38 @@ def check(sheet: Sheet) -> Checked:
         )
     if sum(line.count for line in lines) > MAX_UNITS // 2:
         top.fault(f"An army has at most {MAX_UNITS // 2} units.")
-    for problem in (crew_fault(lines), lookalike_fault(line.profile.name for line in lines)):
+    alike = lookalike_fault(line.profile.name for line in lines)
+    for problem in (crew_fault(lines), alike, *workload.faults(lines, book)):
         if problem:
             top.fault(problem)
     in_theme = [Line(themed(line.profile, themes), line.count) for line in lines]
     for (row, _), line in zip(placed, in_theme, strict=True):
-        if "rapid-fire" in line.profile.abilities and not _is_armed(line.profile):
+        if "rapid-fire" in line.profile.abilities and not _is_armed(line.profile, book):
             problem = f"{line.profile.name} has no Damage, so it cannot use Rapid Fire."
             faults.append(Fault(row.place, problem))
     score = lines and cohesion.base(in_theme, len(themes) + rolled) - cohesion.clashes(themes, [])
     if trait is not None and lines and (score or 0) < HIGH_COHESION:
         top.fault(f"A trait needs cohesion {HIGH_COHESION}, and this army has {score}.")
-    army = None if faults else expansion.army(name, lines, faction, trait, themes, rolled)
+    army = None if faults else expansion.army(name, lines, faction, trait, themes, rolled, book)
     names = [theme.name for theme in themes] + ["(rolled)"] * rolled
     shown = book.factions[faction].name if faction else None
     places, ignored = [row.place for row, _ in placed], list(sheet.ignored)
     return Checked(name, size, shown, names, lines, places, score or 0, faults, ignored, army)
 
 
-def _is_armed(profile: Profile) -> bool:
-    weapons = (catalogue().abilities[rule].weapon for rule in profile.abilities)
+def _is_armed(profile: Profile, book: Catalogue) -> bool:
+    weapons = (book.abilities[rule].weapon for rule in profile.abilities)
     return profile.damage > 0 or any(one and isinstance(one.dice, int) for one in weapons)
 
 
-def _meaning_of(cells: list[str], sheet: Sheet) -> str | None:
+def _meaning_of(cells: list[str], sheet: Sheet, book: Catalogue) -> str | None:
     """What a column with an unknown heading seems to hold, if the army would differ without it."""
     is_numbering = len(cells) > 1 and cells == [str(n) for n in range(1, len(cells) + 1)]
     has_counts = any("count" in row.fields for row in sheet.rows)
     if not (is_numbering or has_counts) and all(_NUMBER.fullmatch(cell) for cell in cells):
         return "count"
     for name in (*MOST_BOUGHT, "themes", "faction"):
-        index = indexes()[name]
+        index = indexes(book)[name]
         if all(any(map(index.get, islice(items(cell, index), MOST_READ))) for cell in cells):
             return name
     return None
@@ -237,11 +239,12 @@ def _themes(top: _Reader) -> tuple[list[Theme], int]:
     return picked, ids.count("roll")
 
 
-def line_of(typed: Row, faults: list[Fault]) -> Line | None:
-    book, row, before = catalogue(), _Reader(typed, faults), len(faults)
+def line_of(typed: Row, faults: list[Fault], book: Catalogue | None = None) -> Line | None:
+    book = book or catalogue()
+    row, before = _Reader(typed, faults, book), len(faults)
     if "unit" not in row.fields:
         row.fault("It names no unit.")
-    id, count = row.one("unit", indexes()["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)
+    id, count = row.one("unit", row.indexes["unit"]), row.number("count", 1, MAX_UNITS // 2, 1)
     domain, bought = row.one("domain", _DOMAINS), {name: row.several(name) for name in MOST_BOUGHT}
     if id is None:
         if "unit" in row.fields and len(faults) == before:
@@ -272,7 +275,7 @@ def _printed(row: _Reader, profile: Profile, domain: Domain | None) -> Profile:
 
 
 def _custom(row: _Reader, domain: Domain | None) -> Profile:
-    kind = row.one("kind", indexes()["kind"]) or "soldier"
+    kind = row.one("kind", row.indexes["kind"]) or "soldier"
     tags, size, reach = KINDS[kind]
     stats = [row.number(stat, int(stat == "notoriety"), cap) for stat, cap in CAPS.items()]
     return Profile(
@@ -288,28 +291,28 @@ def _custom(row: _Reader, domain: Domain | None) -> Profile:
     )
 
 
-def misfit(profile: Profile, rule: str) -> str | None:
+def misfit(profile: Profile, rule: str, book: Catalogue | None = None) -> str | None:
     """Why a unit cannot buy some gear, a perk or an ability."""
-    book = catalogue()
+    book = book or catalogue()
     pricing, name = book.pricing[rule], book.abilities[rule].name
     if rule in profile.abilities:
         return f"{profile.name} already has {name}."
     if pricing.fits and pricing.fits not in profile.tags:
-        whom = "beasts" if pricing.fits == "beast" else "people"
+        whom = pricing.fits + "s" * (pricing.fits != "people")
         return f"{name} is for {whom}, not for {profile.name}."
     if pricing.armor and any(book.pricing[other].armor for other in profile.abilities):
         return f"{profile.name} can wear only one armor."
     return None
 
 
-def for_sale(kind: str) -> list[str]:
-    book = catalogue()
+def for_sale(kind: str, book: Catalogue | None = None) -> list[str]:
+    book = book or catalogue()
     return [rule for rule in book.of_kind(kind) if book.pricing[rule].cost is not None]
 
 
 def _buy(row: _Reader, profile: Profile, rule: str) -> Profile:
-    pricing = catalogue().pricing[rule]
-    if problem := misfit(profile, rule):
+    pricing = row.book.pricing[rule]
+    if problem := misfit(profile, rule, row.book):
         row.fault(problem)
     return replace(
         profile,
@@ -320,10 +323,10 @@ def _buy(row: _Reader, profile: Profile, rule: str) -> Profile:
 
 
 def _check_named(
-    placed: list[tuple[Row, Line]], faction: str | None, faults: list[Fault]
+    placed: list[tuple[Row, Line]], faction: str | None, faults: list[Fault], book: Catalogue
 ) -> str | None:
     """A faction's leader gives the list that faction, if it names none."""
-    book, seen, has_leader = catalogue(), set(), False
+    seen, has_leader = set(), False
     led = {one.leader: id for id, one in book.factions.items()}
     for row, line in placed:
         id = line.profile.id

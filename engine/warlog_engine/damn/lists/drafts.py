@@ -1,9 +1,11 @@
 """A list as an editor holds it: legal or not, with every field kept and spelt as in the book."""
 
+from functools import partial
 from typing import get_args
 
 import tomli_w
 
+from warlog_engine.damn.catalogue import Catalogue
 from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.reading import Row
 from warlog_engine.damn.model.profiles import SIZES, Domain, Profile
@@ -15,10 +17,10 @@ _UPGRADES = {"gear": "gear", "perks": "perk", "abilities": "ability"}
 _ROWS_OFFERED = 100
 
 
-def draft(given: str | Json) -> Json:
+def draft(given: str | Json, book: Catalogue | None = None) -> Json:
     sheet = accepted(reading.read(given))
-    result = checking.check(sheet)
-    army, units = _tidied(sheet.army), [_tidied(row) for row in sheet.rows]
+    result, indexes = checking.check(sheet, book), checking.indexes(book)
+    army, units = _tidied(sheet.army, indexes), [_tidied(row, indexes) for row in sheet.rows]
     army = {"name" if name == "army" else name: value for name, value in army.items()}
     numbers = {row.place: number for number, row in enumerate(sheet.rows)}
     profiles = {place: one.profile for place, one in zip(result.places, result.lines, strict=True)}
@@ -31,7 +33,7 @@ def draft(given: str | Json) -> Json:
         "budget": SIZES[result.size],
         "cohesion": result.cohesion,
         "costs": [profile and profile.cost for profile in by_row],
-        "upgrades": list(map(_upgrades, by_row[:_ROWS_OFFERED], units)),
+        "upgrades": list(map(partial(_upgrades, book), by_row[:_ROWS_OFFERED], units)),
         "faction": result.faction,
         "faults": [{"row": numbers.get(f.place), "problem": f.problem} for f in result.faults],
         "unread": [f"{fault.place.capitalize()}: {fault.problem}" for fault in sheet.faults]
@@ -40,33 +42,33 @@ def draft(given: str | Json) -> Json:
     }
 
 
-def _upgrades(profile: Profile | None, fields: Json) -> list[str]:
+def _upgrades(book: Catalogue | None, profile: Profile | None, fields: Json) -> list[str]:
     """Those that a line could be given next."""
     return [
         rule
         for name, kind in _UPGRADES.items()
         if profile and len(fields.get(name, ())) < checking.MOST_BOUGHT[name]
-        for rule in checking.for_sale(kind)
-        if not checking.misfit(profile, rule)
+        for rule in checking.for_sale(kind, book)
+        if not checking.misfit(profile, rule, book)
     ]
 
 
-def _tidied(row: Row) -> Json:
+def _tidied(row: Row, indexes: dict[str, Index[str]]) -> Json:
     given = {name: value for name, value in row.fields.items() if value is not None}
-    fields = {name: _value(name, value) for name, value in given.items()}
+    fields = {name: _value(name, value, indexes) for name, value in given.items()}
     return {name: value for name, value in fields.items() if value not in ("", [])}
 
 
-def _value(name: str, value: object) -> object:
+def _value(name: str, value: object, indexes: dict[str, Index[str]]) -> object:
     if name in reading.SEVERAL:
-        index = checking.indexes()[name]
+        index = indexes[name]
         found = [_spelt(typed, index) for typed in checking.items(value, index)]
         # Alone, and not in a list, it stands for both themes.
         is_both = name == "themes" and found == ["roll"] and not isinstance(value, list)
         return list(filter(None, found)) * (1 + is_both)
     text = " ".join(normalised(str(value)).split())
-    if name in checking.indexes():
-        return _spelt(text, checking.indexes()[name])
+    if name in indexes:
+        return _spelt(text, indexes[name])
     number = checking.whole_number(value) if name == "count" or name in checking.CAPS else None
     return text if number is None else number
 

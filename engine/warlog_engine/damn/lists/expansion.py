@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from warlog_engine.damn.catalogue import catalogue
+from warlog_engine.damn.catalogue import Catalogue, catalogue
 from warlog_engine.damn.model.abilities import Ability, Hide, Summon
 from warlog_engine.damn.model.profiles import Army, Line, Profile, Theme
 
@@ -21,9 +21,11 @@ def tags_in_faction(profile: Profile, tag: str) -> tuple[str, ...]:
     return (*profile.tags, *([tag] if tag and "vehicle" not in profile.tags else []))
 
 
-def with_rules(profile: Profile, tag: str = "", trait: str | None = None) -> Profile:
+def with_rules(
+    profile: Profile, tag: str = "", trait: str | None = None, book: Catalogue | None = None
+) -> Profile:
     """With the abilities that come with its own, and the rules that fit it."""
-    book = catalogue()
+    book = book or catalogue()
     own = [rule for first in profile.abilities for rule in (first, *book.pricing[first].also)]
     tags = tags_in_faction(profile, tag)
     fitting = {"any", profile.domain, *tags}
@@ -42,11 +44,12 @@ def army(
     trait: str | None,
     themes: list[Theme],
     rolled: int,
+    book: Catalogue | None = None,
 ) -> Army:
-    book = catalogue()
+    book = book or catalogue()
     tag = book.factions[faction].tag if faction else ""
-    lines = [Line(with_rules(line.profile, tag, trait), line.count) for line in lines]
-    used, summons = written_out([line.profile for line in lines], trait)
+    lines = [Line(with_rules(line.profile, tag, trait, book), line.count) for line in lines]
+    used, summons = written_out([line.profile for line in lines], trait, book)
     table = tuple(book.themes.values()) if rolled else ()
     return Army(
         name, tuple(lines), used, summons, tuple(themes), rolled, table, faction=faction or ""
@@ -54,12 +57,12 @@ def army(
 
 
 def written_out(
-    profiles: list[Profile], trait: str | None = None
+    profiles: list[Profile], trait: str | None = None, book: Catalogue | None = None
 ) -> tuple[dict[str, Ability], dict[str, Profile]]:
     """Their abilities, and the units that those summon."""
-    book = catalogue()
+    book = book or catalogue()
     used = {rule: book.abilities[rule] for profile in profiles for rule in profile.abilities}
     called = [e.unit for one in used.values() for e in one.effects if isinstance(e, Summon)]
-    summons = {id: with_rules(book.summons[id], trait=trait) for id in called}
+    summons = {id: with_rules(book.summons[id], trait=trait, book=book) for id in called}
     used |= {rule: book.abilities[rule] for one in summons.values() for rule in one.abilities}
     return used, summons

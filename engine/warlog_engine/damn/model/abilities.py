@@ -11,10 +11,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from warlog_engine.text.marks import label
 from warlog_engine.vocabulary import Data
 
 Small = Annotated[int, Meta(ge=0, le=60)]
-When = tuple[str, ...]
+Tag = Annotated[str, Meta(extra={"is": "tag"})]
+When = tuple[Annotated[str, Meta(extra={"is": "test"})], ...]
 """Predicates (rules/predicates.py), all of which must hold."""
 Condition = Literal["poisoned", "burning", "stunned", "suppressed", "scorched", "envenomed"]
 HARMFUL: dict[Condition, int] = {"poisoned": 1, "envenomed": 1, "burning": 2, "scorched": 1}
@@ -94,7 +96,7 @@ class Weapon(Data, frozen=True):
     """The side of a square that it covers."""
     radius: Small = 0
     """It also catches whoever is this near its target."""
-    tags: tuple[str, ...] = ()
+    tags: tuple[Tag, ...] = ()
 
 
 class Effect(Data, frozen=True, kw_only=True, tag_field="do"):
@@ -161,7 +163,7 @@ class Leap(Effect, frozen=True, tag="leap"):
 
 
 class Summon(Effect, frozen=True, tag="summon"):
-    unit: str
+    unit: Annotated[str, Meta(extra={"is": "summon"})]
     count: Small = 1
     then: tuple[AnyEffect, ...] = ()
 
@@ -272,7 +274,7 @@ class ActionSpec(Data, frozen=True):
     area: Small = 0
     on: When = ()
     """What must hold of the unit aimed at, or of this one at the place aimed at."""
-    tags: tuple[str, ...] = ()
+    tags: tuple[Tag, ...] = ()
 
 
 class Trigger(Data, frozen=True):
@@ -288,8 +290,8 @@ class Trigger(Data, frozen=True):
 
 
 class Ability(Data, frozen=True):
-    name: Annotated[str, Meta(min_length=1, max_length=60)]
-    text: str
+    name: Annotated[str, Meta(min_length=1, max_length=60), label()]
+    text: Annotated[str, label()]
     kind: Literal["ability", "gear", "perk", "rule", "trait"] = "ability"
     uses: Small = 0
     """In a battle; 0 is any number."""

@@ -27,6 +27,8 @@ class BringList(Command, frozen=True, tag="bring_list"):
 
     text: str | None = None
     list: Json | None = None
+    from_pack: bool = False
+    """It may use the battle's homebrew pack."""
 
 
 class Muster(Command, frozen=True, tag="muster"):

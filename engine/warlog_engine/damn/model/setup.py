@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from warlog_engine.damn.model import profiles
+from warlog_engine.damn.model.pack import Pack
 from warlog_engine.damn.model.script import Script
 from warlog_engine.vocabulary import Data
 
@@ -31,3 +32,4 @@ class Setup(Data, frozen=True):
     script: Script | None = None
     placing: Placings = 0
     """How many pieces of terrain or beasts each player places before deploying."""
+    pack: Pack | None = None

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option, Upload
 from warlog_engine.contract import Prompt
+from warlog_engine.damn.catalogue import Catalogue, with_pack
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import commands
 from warlog_engine.damn.model.profiles import Army
@@ -15,6 +16,7 @@ from warlog_engine.damn.offers.previews import confirm
 from warlog_engine.damn.rules import deployment, mustering, placing, traps, turns
 from warlog_engine.damn.setup import battle_options
 from warlog_engine.grids.squares import Facing
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.view import NEUTRAL, REFEREE, Cell
 from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 
@@ -99,9 +101,26 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
 def _army_choice(
     battle: Battle, prompt: Prompt, order: commands.BringList | commands.PickSquad
 ) -> Choice:
-    army = armies.brought(order)
+    army = armies.brought(order, _book(battle))
     accepted(mustering.check_army(battle.setup, prompt.seat, army))
     return confirm(prompt, _army_option("Field ", army, order))
+
+
+def _book(battle: Battle) -> Catalogue:
+    return with_pack(as_typed(battle.setup.pack))
+
+
+def _muster_choice(battle: Battle, prompt: Prompt) -> Choice:
+    ready = battle_options.ready_made(battle.setup, prompt.seat)
+    squads = [_army_option("", army, commands.PickSquad(id)) for id, army in ready.items()]
+    if battle.setup.pack is None:
+        return Choice(prompt.id, "list", prompt.label, squads, _OWN_LIST)
+    own = [
+        replace(_army_option("Homebrew: ", army, commands.PickSquad(id)), rule=id)
+        for id, army in battle_options.from_pack(battle.setup, prompt.seat, _book(battle)).items()
+    ]
+    upload = replace(_OWN_LIST, command=plain(commands.BringList(from_pack=True)))
+    return Choice(prompt.id, "list", prompt.label, own + squads, upload)
 
 
 def _army_option(verb: str, army: Army, order: Command) -> Option:
@@ -111,9 +130,7 @@ def _army_option(verb: str, army: Army, order: Command) -> Option:
 
 def _first_choice(battle: Battle, prompt: Prompt) -> Choice:
     if prompt.kind == "muster":
-        ready = battle_options.ready_made(battle.setup, prompt.seat)
-        squads = [_army_option("", army, commands.PickSquad(id)) for id, army in ready.items()]
-        return Choice(prompt.id, "list", prompt.label, squads, _OWN_LIST)
+        return _muster_choice(battle, prompt)
     if prompt.kind == "place":
         return placing_options.first_choice(battle, prompt)
     if prompt.kind == "deploy":

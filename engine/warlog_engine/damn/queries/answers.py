@@ -4,11 +4,13 @@ from typing import TypeVar
 
 from msgspec import to_builtins
 
-from warlog_engine import queries
+from warlog_engine import packs, queries
 from warlog_engine.damn.lists import armies, drafts
+from warlog_engine.damn.packs import reading
 from warlog_engine.damn.queries import listing, reference, scenario_report, supposed_attack
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import battle_options
+from warlog_engine.damn.showing import pack_faces
 from warlog_engine.files.datafiles import load
 from warlog_engine.queries import Queries
 from warlog_engine.vocabulary import Data, Json, Refusal, accepted, parse
@@ -18,6 +20,11 @@ T = TypeVar("T", bound=Data)
 
 class ArmyQuery(Data, frozen=True):
     text: str | Json
+    pack: str | Json | None = None
+
+
+class PackQuery(Data, frozen=True):
+    pack: str | Json | None = None
 
 
 class NameQuery(Data, frozen=True):
@@ -32,14 +39,21 @@ def answer(name: str, arguments: Json) -> Json | Refusal:
     def asked(kind: type[T]) -> T:
         return accepted(parse(arguments, kind, f"{name} query"))
 
+    def report(asked: ArmyQuery) -> Json:
+        return armies.report(accepted(armies.checked(asked.text, reading.book(asked.pack))))
+
+    def draft(asked: ArmyQuery) -> Json:
+        return drafts.draft(asked.text, reading.book(asked.pack))
+
     answers: Queries = {
-        "catalog": lambda _: listing.listing(),
+        "catalog": lambda _: listing.listing(reading.book(asked(PackQuery).pack)),
         "reference": lambda _: to_builtins(reference.reference()),
         "odds": supposed_attack.pool_odds,
         "attack_odds": supposed_attack.odds,
         "lists": _ready_lists,
-        "army": lambda _: armies.report(accepted(armies.checked(asked(ArmyQuery).text))),
-        "draft": lambda _: drafts.draft(asked(ArmyQuery).text),
+        "army": lambda _: report(asked(ArmyQuery)),
+        "draft": lambda _: draft(asked(ArmyQuery)),
+        "pack": lambda _: _pack_report(asked(PackQuery).pack or ""),
         "example": lambda _: {"text": armies.example_text(asked(NameQuery).name)},
         "scenario": lambda _: scenario_report.report(asked(ScenarioQuery).text),
         "scenario_example": lambda _: {"text": library.text_of(asked(NameQuery).name)},
@@ -47,6 +61,11 @@ def answer(name: str, arguments: Json) -> Json | Refusal:
         "form": lambda _: battle_options.options_form(),
     }
     return queries.answer(answers, name, arguments)
+
+
+def _pack_report(given: str | Json) -> Json:
+    found = reading.read(given)
+    return packs.report(found, {} if isinstance(found, list) else pack_faces.faces(found))
 
 
 def _ready_lists(_: Json) -> Json:

@@ -1,20 +1,21 @@
 """The catalogue as `warlog catalog` and clients get it."""
 
-from warlog_engine.damn.catalogue import UNIT_GROUPS, Entry, catalogue
+from warlog_engine.damn.catalogue import Catalogue, Entry
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model.profiles import SIZES, STATS
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import islands
 from warlog_engine.damn.showing.scene import icon
+from warlog_engine.packs import is_packs
 from warlog_engine.vocabulary import Json
 
 
-def _ability(rule: str) -> Json:
-    ability = catalogue().abilities[rule]
+def _ability(book: Catalogue, rule: str) -> Json:
+    ability = book.abilities[rule]
     return {"id": rule, "name": ability.name, "text": ability.description}
 
 
-def _unit(entry: Entry) -> Json:
+def _unit(book: Catalogue, entry: Entry) -> Json:
     profile = entry.profile
     numbers = (*STATS, "cost", "range", "area", "domain")
     return {
@@ -25,9 +26,9 @@ def _unit(entry: Entry) -> Json:
         **{name: getattr(profile, name) for name in numbers},
         "size": list(profile.size),
         "land_movement": profile.land_movement,
-        "tags": list(profile.tags),
-        "abilities": [_ability(rule) for rule in entry.printed],
-        "gear": [_ability(rule) for rule in profile.abilities if rule not in entry.printed],
+        "tags": [tag for tag in profile.tags if not is_packs(tag)],
+        "abilities": [_ability(book, rule) for rule in entry.printed],
+        "gear": [_ability(book, rule) for rule in profile.abilities if rule not in entry.printed],
     }
 
 
@@ -35,8 +36,7 @@ def _priced(id: str, name: str, cost: int | None, fits: str, text: str) -> Json:
     return {"id": id, "name": name, "cost": cost, "for": fits, "text": text}
 
 
-def _for_sale(kind: str) -> list[Json]:
-    book = catalogue()
+def _for_sale(book: Catalogue, kind: str) -> list[Json]:
     return [
         _priced(rule, ability.name, pricing.cost, pricing.fits or "any", ability.description)
         for rule, ability in book.of_kind(kind).items()
@@ -44,19 +44,18 @@ def _for_sale(kind: str) -> list[Json]:
     ]
 
 
-def listing() -> Json:
-    book = catalogue()
+def listing(book: Catalogue) -> Json:
     vehicles = [entry.profile for entry in book.units.values() if entry.group == "gear"]
     return {
-        "units": [_unit(entry) for entry in book.units.values() if entry.group in UNIT_GROUPS],
-        "gear": _for_sale("gear")
+        "units": [_unit(book, entry) for entry in book.units.values() if entry.group != "gear"],
+        "gear": _for_sale(book, "gear")
         + [
             _priced(one.id, one.name, one.cost, "a unit", book.abilities[one.abilities[0]].text)
             for one in vehicles
         ],
-        "perks": _for_sale("perk"),
-        "abilities": _for_sale("ability"),
-        "traits": [_ability(rule) for rule in book.of_kind("trait")],
+        "perks": _for_sale(book, "perk"),
+        "abilities": _for_sale(book, "ability"),
+        "traits": [_ability(book, rule) for rule in book.of_kind("trait")],
         "themes": [
             {"id": id, "name": theme.name, "roll": roll}
             | {stat: getattr(theme, stat) for stat in STATS}

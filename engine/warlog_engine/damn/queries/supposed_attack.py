@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from warlog_engine.chance.odds import ratios
 from warlog_engine.choices import supposed
+from warlog_engine.damn.catalogue import Catalogue
 from warlog_engine.damn.lists import checking
 from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.evolve import evolve
@@ -14,6 +15,7 @@ from warlog_engine.damn.model.profiles import RULES, Army, Map, Profile
 from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.offers import previews
+from warlog_engine.damn.packs import reading as packs
 from warlog_engine.damn.rules import candidates, legality, mustering
 from warlog_engine.damn.rules.aiming import Aim
 from warlog_engine.damn.rules.damage import damage_odds
@@ -51,6 +53,7 @@ class SupposedAttack(Data, frozen=True):
     flank: Annotated[bool, Meta(description="It is behind the target.")] = False
     hidden: Annotated[bool, Meta(description="It strikes from hiding.")] = False
     options: _Options = field(default_factory=dict)
+    pack: str | Json | None = None
 
 
 class OddsQuery(Data, frozen=True):
@@ -66,19 +69,20 @@ def pool_odds(arguments: Json) -> Json:
     return {"damage": ratios(damage_odds(asked.damage, asked.armor))}
 
 
-def _unit(text: str) -> Army:
+def _unit(text: str, book: Catalogue) -> Army:
     first, *bought = (part.strip() for part in text.split("+"))
-    fields: Json = {"kind": "soldier", "stats": first} if first[:1].isdigit() else {"unit": first}
+    is_stats = first[:1].isdigit() and not checking.indexes(book)["unit"].get(first)
+    fields: Json = {"kind": "soldier", "stats": first} if is_stats else {"unit": first}
     for name in bought:
         shelf = next(
-            (one for one in checking.MOST_BOUGHT if checking.indexes()[one].get(name)), "gear"
+            (one for one in checking.MOST_BOUGHT if checking.indexes(book)[one].get(name)), "gear"
         )
         fields.setdefault(shelf, []).append(name)
-    return troops.lone(fields, "")
+    return troops.lone(fields, "", book)
 
 
-def _army(party: Party) -> Army:
-    each = [_unit(text) for text in (party.unit, *party.friends)]
+def _army(party: Party, book: Catalogue) -> Army:
+    each = [_unit(text, book) for text in (party.unit, *party.friends)]
     abilities = {id: one for army in each for id, one in army.abilities.items()}
     return Army("Supposed", tuple(army.lines[0] for army in each), abilities)
 
@@ -107,7 +111,8 @@ def _setup(asked: SupposedAttack, armies: tuple[Army, Army], rows: tuple[str, ..
 def _battle(asked: SupposedAttack) -> Battle:
     """The attacker is to the west. Each one's friends stand in a column to the south of it."""
     parties = (asked.attacker, asked.target)
-    armies = (_army(asked.attacker), _army(asked.target))
+    book = packs.book(asked.pack)
+    armies = (_army(asked.attacker, book), _army(asked.target, book))
     attacker, target = (army.lines[0].profile for army in armies)
     width = attacker.footprint("east")[0]
     across = (_MARGIN, _MARGIN + width - 1 + asked.distance)

@@ -19,6 +19,8 @@ from warlog_engine.vocabulary import Pool, Rolled
 
 T = TypeVar("T")
 _MOST_SIDES = 1000
+LONGEST_CHAIN = 10
+"""Of deaths, each caused by a reaction to the one before."""
 Reactor = Callable[["Context", Hook, Situation, Sequence[Rect]], None]
 
 
@@ -48,7 +50,7 @@ class Context:
         self.is_cut_short = False
         """Something hidden has stopped a move, so its order must not say where it was going."""
         self.occurrences = deque[Occurrence]()
-        self.effort = 0
+        self.effort = self._chain = 0
 
     def note(self, occurrence: Occurrence) -> None:
         if self.battle.setup.script is not None:
@@ -113,7 +115,8 @@ class Context:
     def react(self, hook: Hook, at: Situation, path: Sequence[Rect] = ()) -> None:
         """A reaction triggers no reaction, except by killing."""
         is_awaited = hook in at.unit.kit.triggers or self.battle.watchers
-        if is_awaited and (hook == "slain" or not self.is_reacting):
-            was, self.is_reacting = self.is_reacting, True
+        if is_awaited and (hook == "slain" or not self.is_reacting) and self._chain < LONGEST_CHAIN:
+            self.is_reacting, self._chain = True, self._chain + 1
             self._reactor(self, hook, at, path)
-            self.is_reacting = was
+            self._chain -= 1
+            self.is_reacting = self._chain > 0

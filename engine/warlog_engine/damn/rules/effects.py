@@ -175,7 +175,8 @@ def _do(cast: Cast, effect: fx.AnyEffect, units: list[Unit]) -> None:
                 if context.roll(user, [(rule, 1)], "chance", effect.need).result:
                     _apply(cast, effect.then, [unit])
         case fx.Slay():
-            for unit in units:
+            # One death may have taken the next victim too.
+            for unit in filter(battle.is_present, units):
                 combat.hurt(context, unit, unit.health, rule, cast.at)
         case fx.Push():
             _push(cast, effect, units)

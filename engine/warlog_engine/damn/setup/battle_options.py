@@ -8,12 +8,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from warlog_engine import forms
-from warlog_engine.damn.catalogue import catalogue
+from warlog_engine.damn.catalogue import Catalogue, catalogue, with_pack
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import profiles
 from warlog_engine.damn.model.profiles import MAX_SEATS, RULES, SIZES, Army, Map
 from warlog_engine.damn.model.setup import Placings, Setup
 from warlog_engine.damn.model.terrain import GROUNDS
+from warlog_engine.damn.packs import reading as packs
 from warlog_engine.damn.rules import mustering
 from warlog_engine.damn.scenarios import compiling, library
 from warlog_engine.damn.scenarios.files.schema import Scenario
@@ -65,6 +66,7 @@ class Options(Data, frozen=True):
     secrets: bool | None = None
     tokens: bool | None = None
     placing: Placings = 0
+    pack: str | Json | None = None
 
 
 def options_form() -> Json:
@@ -96,6 +98,7 @@ def options_form() -> Json:
             "movement": {"3in": "3″", "6in": "6″", "1in": "1″", "rolled": "A d6 of inches"},
         },
         takes_lists=True,
+        files=("map", "pack"),
         scenarios=library.listing(),
     )
 
@@ -122,7 +125,8 @@ def with_scenario(asked: Options, scenario: Scenario) -> Setup:
         raise Refused("bad_setup", f"That is {wanted} armies; it can be {most}.")
     budget = asked.budget or scenario.budget or SIZES[asked.size]
     table = _table(own_map, budget * max(teams), len(teams))
-    chosen = _armies(asked, scenario, sides)
+    pack = packs.pack(asked.pack)
+    chosen = _armies(asked, scenario, sides, with_pack(pack))
     wanted_rules = _rules(asked, scenario.options)
     names = [
         *(name for name in _EXTRAS if name in wanted_rules),
@@ -147,6 +151,7 @@ def with_scenario(asked: Options, scenario: Scenario) -> Setup:
         (*(() if asked.named else ("named",)), *(() if asked.custom else ("custom",))),
         script,
         asked.placing,
+        pack,
     )
     require_legal(setup)
     if any(army is None and not ready_made(setup, seat) for seat, army in enumerate(chosen)):
@@ -179,7 +184,9 @@ def _rules(asked: Options, needed: Sequence[str]) -> tuple[profiles.Rule, ...]:
     )
 
 
-def _armies(asked: Options, scenario: Scenario, sides: tuple[int, ...]) -> tuple[Army | None, ...]:
+def _armies(
+    asked: Options, scenario: Scenario, sides: tuple[int, ...], book: Catalogue
+) -> tuple[Army | None, ...]:
     chosen: list[Army | None] = [None] * len(sides)
     for side, role in enumerate(scenario.roles):
         seats = [seat for seat, own in enumerate(sides) if own == side]
@@ -190,7 +197,9 @@ def _armies(asked: Options, scenario: Scenario, sides: tuple[int, ...]) -> tuple
         if given is not None and chosen[seat] is not None:
             raise Refused("bad_setup", f"{scenario.name} has its own forces for seat {seat}.")
         if given is not None:
-            army = armies.example(given) if isinstance(given, str) else armies.army(given)
+            army = (
+                armies.example(given, book) if isinstance(given, str) else armies.army(given, book)
+            )
             chosen[seat] = accepted(army)
     return tuple(chosen)
 
@@ -224,7 +233,17 @@ def require_legal(setup: Setup) -> None:
 
 def ready_made(setup: Setup, seat: int) -> dict[str, Army]:
     """The examples that this battle allows, of the largest size that has any."""
-    return _ready_made(replace(setup, armies=(), script=None), seat)
+    return _ready_made(replace(setup, armies=(), script=None, pack=None), seat)
+
+
+def from_pack(setup: Setup, seat: int, book: Catalogue) -> dict[str, Army]:
+    """Those of its pack's lists that this battle allows, unless they are of a smaller size."""
+    usual = max((armies.size_of(army.cost) for army in ready_made(setup, seat).values()), default=0)
+    return {
+        id: army
+        for id, army in armies.of_pack(book).items()
+        if armies.size_of(army.cost) >= usual and mustering.check_army(setup, seat, army) is None
+    }
 
 
 @lru_cache(maxsize=64)

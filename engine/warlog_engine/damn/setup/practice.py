@@ -19,6 +19,7 @@ from warlog_engine.damn.model.setup import Setup
 from warlog_engine.damn.rules import objectives, predicates
 from warlog_engine.damn.scenarios import library
 from warlog_engine.damn.setup import islands
+from warlog_engine.packs import is_packs
 from warlog_engine.practice import Past
 from warlog_engine.text.placeholders import REMOVED, as_typed
 from warlog_engine.vocabulary import Json
@@ -33,6 +34,9 @@ _NOUNS = {
     "armies": "Army",
     "army": "Army",
     "home": "Home",
+    "pack": "Pack",
+    "abilities": "Ability",
+    "lists": "Army",
 }
 """By the field that holds it, what a thing is called. Anything else with a name is a unit."""
 
@@ -82,7 +86,7 @@ class _Renamer:
     def __init__(self, data: list[Json]) -> None:
         ids = dict.fromkeys(text for field, text in _strings(data) if field in ("id", "tags"))
         # The rules make their own ids with capitals, and a test may hold any small number.
-        typed = (id for id in ids if id == id.lower() and not re.fullmatch(r"\d{1,3}", id))
+        typed = (id for id in ids if id == id.lower() and not re.fullmatch(r"(pack-)?\d{1,3}", id))
         self._ids: dict[str, str] = {}
         for number, id in enumerate((id for id in typed if id not in _own_words()), 1):
             self._ids |= {id: f"id-{number}", f"{id}-home": f"id-{number}-home"}
@@ -96,7 +100,10 @@ class _Renamer:
         if not isinstance(data, str):
             return data
         *_, holder, field = path
-        if field not in ("name", "army", "home", *_PROSE) or not _NEVER_TYPED.isdisjoint(path):
+        if is_of_pack := is_packs(holder):
+            holder = path[-3]
+        is_typed = is_of_pack or _NEVER_TYPED.isdisjoint(path)
+        if field not in ("name", "army", "home", *_PROSE) or not is_typed:
             return self._with_ids(data)
         if _is_ours(data):
             return as_typed(data)

@@ -1,12 +1,13 @@
 """The battle as a view. It hides secret objectives, and where traps and some units are."""
 
+from warlog_engine import packs
 from warlog_engine.damn.model.abilities import LASTING
 from warlog_engine.damn.model.profiles import STATS, Profile
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.rules import bonuses
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
-from warlog_engine.damn.showing import facts, mission
+from warlog_engine.damn.showing import facts, mission, pack_faces
 from warlog_engine.view import (
     OMNISCIENT,
     SIDE_NAMES,
@@ -22,7 +23,7 @@ from warlog_engine.view import (
     Viewer,
     with_commas,
 )
-from warlog_engine.vocabulary import Json
+from warlog_engine.vocabulary import Json, plain
 
 _ICONS = (
     ("building", ("structure",)),
@@ -53,19 +54,26 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
         *(Phrase(w, w) for w in (setup.light, setup.weather) if w in ("night", "storm")),
     ]:
         panels["rules"] = Panel.of("Rules", "", *with_commas(notes))
+    if setup.pack:
+        panels["pack"] = packs.panel(setup.pack)
     for seat in range(len(battle.players)):
         if panel := army_panel(battle, seat):
             panels[f"army-{seat}"] = panel
     board = Board("square", battle.rows, legend(battle), areas(battle, viewer))
-    return Scene(
-        board, pieces, {}, panels, cards(battle), {}, mission.of(battle, viewer), facts.of(battle)
+    about = (
+        mission.of(battle, viewer),
+        facts.of(battle),
+        plain(setup.pack) if setup.pack else None,
     )
+    return Scene(board, pieces, {}, panels, cards(battle), {}, *about)
 
 
 def cards(battle: Battle) -> dict[str, CardFace]:
-    """What the abilities in a piece's tags do."""
+    """What the abilities in a piece's tags do, and all that the battle's pack has."""
     shown = {rule: one for rule, one in battle.abilities.items() if one.kind != "rule"}
-    return {rule: CardFace(one.name, one.description) for rule, one in shown.items()}
+    faces = {rule: CardFace(one.name, one.description) for rule, one in shown.items()}
+    pack = battle.setup.pack
+    return faces | packs.with_contents(pack, pack_faces.faces(pack)) if pack else faces
 
 
 def areas(battle: Battle, viewer: Viewer) -> tuple[Area, ...]:

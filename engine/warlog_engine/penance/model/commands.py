@@ -7,7 +7,7 @@ from msgspec import Meta
 from warlog_engine.grids.hexes import Direction
 from warlog_engine.penance.model.profiles import Component, Loadout, Spend
 from warlog_engine.view import Cell
-from warlog_engine.vocabulary import Command, tagged
+from warlog_engine.vocabulary import Command, Json, tagged
 
 Cards = Annotated[tuple[str, ...], Meta(max_length=60)]
 Question = Literal["react", "reroll", "lose"]
@@ -19,8 +19,21 @@ class PickCasket(Command, frozen=True, tag="pick_casket"):
     frame: str | None = None
 
 
+class PickDeck(Command, frozen=True, tag="pick_deck"):
+    """One of the battle's pack's."""
+
+    deck: str | None = None
+
+
+class BringList(Command, frozen=True, tag="bring_list"):
+    text: str | Json
+    """Of a deck's file, or the same fields."""
+    from_pack: bool = False
+    """It may use the battle's homebrew pack."""
+
+
 class Muster(Command, frozen=True, tag="muster"):
-    """What `pick_casket` becomes in the log. Clients cannot send it."""
+    """What those three become in the log. Clients cannot send it."""
 
     loadout: Loadout
 

@@ -3,14 +3,17 @@
 from collections.abc import Container
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
+from warlog_engine import packs
 from warlog_engine.grids.squares import Rect
+from warlog_engine.text.marks import label
 from warlog_engine.vocabulary import Data
 
 MOST_BOSSES = 100
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Label = Annotated[Name, label()]
 Small = Annotated[int, Meta(ge=0, le=20)]
 Rounds = Annotated[int, Meta(ge=1, le=100)]
 
@@ -56,7 +59,7 @@ class Effect(Data, frozen=True):
 
 class Card(Data, frozen=True, cache_hash=True):
     id: Name
-    name: Name
+    name: Label
     type: CardType
     cost: Small = 0
     """In SP."""
@@ -116,7 +119,7 @@ class Pilot(Data, frozen=True):
 
 
 class Loadout(Data, frozen=True):
-    name: Name
+    name: Label
     faction: Faction
     frame: Frame
     deck: Annotated[
@@ -124,6 +127,8 @@ class Loadout(Data, frozen=True):
     ]
     """Each card, with its number of copies."""
     boss: bool = False
+    is_built: bool = False
+    """Its deck is a player's own or a pack's, and not a ready-made one."""
 
     @property
     def cards(self) -> dict[str, Card]:
@@ -149,11 +154,25 @@ Rows = Annotated[
 
 
 class Map(Data, frozen=True, cache_hash=True):
-    name: Name
+    name: Label
     rows: Rows
     heights: Rows
     """One digit a hex."""
     zones: tuple[Rect, Rect]
+
+
+class Deck(Data, frozen=True):
+    """As its file or a pack holds it."""
+
+    name: packs.Name
+    faction: Annotated[str, Meta(extra={"is": "faction"})]
+    frame: Annotated[str, Meta(extra={"is": "frame"})]
+    cards: Annotated[dict[str, int], Meta(extra={"is": "copies"})]
+
+
+class Pack(packs.Head, frozen=True, kw_only=True):
+    cards: dict[str, Card] = field(default_factory=dict)
+    decks: dict[str, Deck] = field(default_factory=dict)
 
 
 class Setup(Data, frozen=True):
@@ -163,3 +182,6 @@ class Setup(Data, frozen=True):
     grit: bool
     exploit_any: bool
     darkness: bool = False
+    decks: bool = True
+    """Players may bring decks of their own."""
+    pack: Pack | None = None

@@ -6,19 +6,20 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from warlog_engine.choices import Choice, Option
+from warlog_engine.choices import Choice, Option, Upload
 from warlog_engine.contract import Prompt
 from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import DIRECTIONS
-from warlog_engine.penance import catalogue
+from warlog_engine.penance import catalogue, decks, lists
 from warlog_engine.penance.model import commands
 from warlog_engine.penance.model.commands import Deploy, Move, PlayCard, SpendTaint
-from warlog_engine.penance.model.profiles import Card, Spend
+from warlog_engine.penance.model.profiles import Card, Loadout, Spend
 from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.offers import notes, previews, standing_options
 from warlog_engine.penance.rules import attacks, cards, movement, mustering, spends, stats
 from warlog_engine.penance.rules.decide import judge
 from warlog_engine.penance.words import EFFECTS, named
+from warlog_engine.text.placeholders import as_typed
 from warlog_engine.text.strings import counted, listed
 from warlog_engine.view import Cell
 from warlog_engine.vocabulary import Command, Refusal, plain
@@ -41,6 +42,9 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
     if partial is not None:
         is_aiming = options[0].command.get("component") != plain(partial).get("component")
         return replace(choice, note=notes.AIMING) if is_aiming and kind == "list" else choice
+    if prompt.kind == "muster" and battle.setup.decks:
+        begun = {"type": "bring_list"} | ({"from_pack": True} if battle.setup.pack else {})
+        return replace(choice, upload=Upload("Bring your own deck (TOML)…", begun))
     if prompt.kind == "act":
         return replace(choice, unplayable=walk.unplayable(options))
     return replace(choice, note=notes.on_question(prompt.kind, options))
@@ -63,6 +67,11 @@ def _with_rule(option: Option) -> Option:
 def _step(label: str, command: Command, cell: Cell | None = None) -> Option:
     """An option that leaves more to choose."""
     return Option(label, plain(command), False, cell, (1, 1) if cell else None)
+
+
+def _deck(built: Loadout, command: Command) -> Option:
+    label = f"{built.name}, {built.size} cards"
+    return Option(label, plain(command), True, note=decks.described(built))
 
 
 class _Menus:
@@ -100,7 +109,12 @@ class _Menus:
         kind, label = self._prompt.kind, self._prompt.label
         if kind == "muster":
             factions = catalogue.catalogue().factions.values()
-            return "list", label, [_step(one.name, commands.PickCasket(one.id)) for one in factions]
+            options = [_step(one.name, commands.PickCasket(one.id)) for one in factions]
+            if (pack := self._battle.setup.pack) and decks.of_pack(pack):
+                options.insert(
+                    0, replace(_step(f"Homebrew: {pack.name}", commands.PickDeck()), rule="pack")
+                )
+            return "list", label, options
         if kind == "deploy":
             cells = mustering.free_cells(self._battle, self._casket.side)
             return "cell", label, [_step(f"At {cell}", Deploy(cell), cell) for cell in cells]
@@ -130,6 +144,8 @@ class _Menus:
         kind, seat = self._prompt.kind, self._prompt.seat
         if isinstance(partial, commands.PickCasket) and kind == "muster":
             return self._frames(partial)
+        if isinstance(partial, commands.PickDeck | commands.BringList) and kind == "muster":
+            return self._decks(partial)
         if isinstance(partial, commands.Muster):
             return catalogue.NOT_YOURS_TO_WRITE
         match partial:
@@ -157,6 +173,16 @@ class _Menus:
             label = f"{built.name}: {built.frame.sp} SP a turn, {step} a hex, {built.size} cards"
             options.append(Option(label, plain(replace(partial, frame=frame)), True))
         return "list", "Which class?", options
+
+    def _decks(self, partial: commands.PickDeck | commands.BringList) -> Menu | Refusal:
+        pack = as_typed(self._battle.setup.pack)
+        if partial == commands.PickDeck():
+            ready = decks.of_pack(pack).items()
+            picks = [replace(_deck(one, commands.PickDeck(id)), rule=id) for id, one in ready]
+            return "list", "Which deck?", picks
+        built = lists.brought(partial, pack)
+        refusal = self._refusal(commands.Muster(built))
+        return refusal or ("confirm", self._prompt.label, [_deck(built, partial)])
 
     def _actions(self) -> list[Option]:
         casket, options = self._casket, []

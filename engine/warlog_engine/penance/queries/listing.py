@@ -2,7 +2,9 @@
 
 import msgspec
 
+from warlog_engine.penance import decks
 from warlog_engine.penance.catalogue import catalogue, loadouts
+from warlog_engine.penance.model.profiles import Pack
 from warlog_engine.penance.rules import cards
 from warlog_engine.vocabulary import Json
 
@@ -11,7 +13,7 @@ def ready_lists() -> Json:
     return {"lists": [[" ".join(pick), one.name] for pick, one in loadouts().items()]}
 
 
-def catalog() -> Json:
+def catalog(pack: Pack | None) -> Json:
     book = catalogue()
     return {
         "frames": [
@@ -27,7 +29,7 @@ def catalog() -> Json:
         "factions": [msgspec.structs.asdict(faction) for faction in book.factions.values()],
         "cards": [
             {"id": card.id, "name": card.name, "type": card.type, "text": cards.text(card)}
-            for card in book.cards.values()
+            for card in decks.cards_of(pack).values()
         ],
         "decks": [
             {

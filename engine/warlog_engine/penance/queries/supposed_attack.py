@@ -7,7 +7,7 @@ from msgspec import Meta
 from warlog_engine.chance.odds import ratios
 from warlog_engine.choices import supposed
 from warlog_engine.grids.hexes import DIRECTIONS
-from warlog_engine.penance import lists
+from warlog_engine.penance import lists, packs
 from warlog_engine.penance.model import events
 from warlog_engine.penance.model.commands import PlayCard
 from warlog_engine.penance.model.evolve import evolve
@@ -15,6 +15,7 @@ from warlog_engine.penance.model.profiles import (
     Component,
     Map,
     Mutation,
+    Pack,
     Pilot,
     Setup,
     Slot,
@@ -67,6 +68,7 @@ class SupposedAttack(Data, frozen=True):
     spends: Annotated[
         tuple[Spend, ...], Meta(max_length=3, description="Of Taint, such as exposed_weakness.")
     ] = ()
+    pack: str | Json | None = None
 
 
 class OddsQuery(Data, frozen=True):
@@ -81,8 +83,8 @@ def pool_odds(arguments: Json) -> Json:
     return {"total": ratios(pools.totals(asked.advantage))}
 
 
-def _muster(battle: Battle, name: str, party: Party) -> None:
-    loadout, *others = accepted(lists.read_caskets(party.casket))
+def _muster(battle: Battle, name: str, party: Party, pack: Pack | None) -> None:
+    loadout, *others = accepted(lists.read_caskets(party.casket, pack))
     if others:
         raise Refused("illegal_list", "Name one Casket.")
     evolve(battle, events.Mustered(name, loadout, _WOUNDS_IN_A_DECK))
@@ -111,8 +113,12 @@ def _battle(asked: SupposedAttack) -> Battle:
     battle = new_battle(
         Setup(table, (Slot(0, 0, None, red), Slot(1, 1, None, blue)), 1, has_grit, False)
     )
-    _muster(battle, "R1", asked.attacker)
-    _muster(battle, "B1", asked.target)
+    pack = packs.pack(asked.pack)
+    _muster(battle, "R1", asked.attacker, pack)
+    _muster(battle, "B1", asked.target, pack)
+    if pack and asked.using:
+        # Any deck may take a pack's card.
+        battle.caskets["R1"].cards |= pack.cards
     there = (asked.distance, 0)
     facing = next(
         one for one in DIRECTIONS if pools.side_struck(there, one, (0, 0)) == _SIDES[asked.side]

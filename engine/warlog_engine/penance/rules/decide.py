@@ -79,9 +79,8 @@ def _answered(answer: Action) -> Action:
 def _judge_setup(battle: Battle, seat: int, command: Command) -> Action | Refusal:
     match mustering.next_stage(battle, seat), command:
         case ("muster", name), commands.Muster(loadout):
-            if loadout.boss:
-                return Refusal("not_allowed", "Only a scenario fields a boss.")
-            return lambda context: mustering.muster(context, name, loadout)
+            refusal = mustering.check_loadout(battle.setup, loadout)
+            return refusal or (lambda context: mustering.muster(context, name, loadout))
         case ("deploy", name), commands.Deploy(to, facing):
             casket = battle.caskets[name]
             if to not in mustering.free_cells(battle, casket.side):

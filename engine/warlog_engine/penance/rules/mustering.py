@@ -6,11 +6,12 @@ from warlog_engine.grids import hexes
 from warlog_engine.grids.hexes import Direction
 from warlog_engine.grids.squares import squares
 from warlog_engine.penance.model import events
-from warlog_engine.penance.model.profiles import Loadout, Map, Wound
+from warlog_engine.penance.model.profiles import Loadout, Map, Setup, Wound
 from warlog_engine.penance.model.state import Battle, Casket
 from warlog_engine.penance.rules import piles, stats, terrain
 from warlog_engine.penance.rules.context import Context
 from warlog_engine.view import Cell
+from warlog_engine.vocabulary import Refusal
 
 Stage = Literal["muster", "deploy", "mulligan"]
 CARDS_SHORT = 5
@@ -24,6 +25,14 @@ def next_stage(battle: Battle, seat: int) -> tuple[Stage, str] | None:
                 return "muster", name
             if not casket.ready:
                 return "mulligan" if casket.deployed else "deploy", name
+    return None
+
+
+def check_loadout(setup: Setup, loadout: Loadout) -> Refusal | None:
+    if loadout.boss:
+        return Refusal("not_allowed", "Only a scenario fields a boss.")
+    if loadout.is_built and not setup.decks:
+        return Refusal("not_allowed", "This battle takes only the game's ready-made decks.")
     return None
 
 

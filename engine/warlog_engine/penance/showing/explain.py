@@ -9,7 +9,7 @@ from warlog_engine.penance.model import events
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.penance.rules import pools
 from warlog_engine.penance.showing import story
-from warlog_engine.penance.words import named, named_sources
+from warlog_engine.penance.words import named, named_sources, rule_name
 from warlog_engine.vocabulary import Event, Rolled
 
 _REASONS = {
@@ -53,5 +53,5 @@ def explain(battle: Battle, record: Sequence[Event], roll: Rolled) -> Explanatio
         band = range(following.low, following.high + 1)
         chance = sum((p for result, p in odds.items() if result in band), Fraction())
         consequences.append((f"on {_span(band)}, {name} {story.ruling(following)}", chance))
-    sources = [(named(rule), amount) for rule, amount in roll.pool]
+    sources = [(rule_name(battle, rule), amount) for rule, amount in roll.pool]
     return Explanation(name, _REASONS[roll.purpose], sources, consequences, reading)

@@ -2,10 +2,13 @@
 
 from typing import get_args
 
+from warlog_engine import packs
+from warlog_engine.penance import decks
 from warlog_engine.penance.model.events import Counter
 from warlog_engine.penance.model.facts import CasketFacts, Condition, Facts, StandingAnswer
 from warlog_engine.penance.model.profiles import CardType
 from warlog_engine.penance.model.state import Battle, Casket
+from warlog_engine.penance.packs import faces as pack_faces
 from warlog_engine.penance.rules import cards, piles, pilots, pools, standing, stats
 from warlog_engine.penance.rules.terrain import GROUNDS
 from warlog_engine.penance.words import named, standing_answer
@@ -24,6 +27,7 @@ from warlog_engine.view import (
     Viewer,
     with_commas,
 )
+from warlog_engine.vocabulary import plain
 
 _MARKS: dict[Counter, str] = {
     "stunned": "stunned",
@@ -40,13 +44,15 @@ _MARKS: dict[Counter, str] = {
 
 
 def scene(battle: Battle, viewer: Viewer) -> Scene:
-    caskets = battle.caskets.values()
+    caskets, pack = battle.caskets.values(), battle.setup.pack
+    panels = {"round": round_panel(battle), **({"pack": packs.panel(pack)} if pack else {})}
+    texts = packs.with_contents(pack, pack_faces(pack)) if pack else {}
     return Scene(
         board=_board(battle),
         pieces={casket.id: piece(casket) for casket in caskets},
         zones={name: zone for casket in caskets for name, zone in zones(casket, viewer).items()},
-        panels={"round": round_panel(battle), **{c.id: panel(battle, c, viewer) for c in caskets}},
-        cards={name: face for casket in caskets for name, face in faces(casket).items()},
+        panels=panels | {c.id: panel(battle, c, viewer) for c in caskets},
+        cards=texts | {name: face for casket in caskets for name, face in faces(casket).items()},
         faces=dict.fromkeys(("defense", "reroll"), pools.DEFENSE_FACES),
         facts=Facts(
             battle.round,
@@ -57,6 +63,7 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
             {casket.id: casket.loadout for casket in caskets},
             standing_facts(battle),
         ),
+        pack=plain(pack) if pack else None,
     )
 
 
@@ -100,7 +107,17 @@ def _board(battle: Battle) -> Board:
 
 
 def faces(casket: Casket) -> dict[str, CardFace]:
-    return {card.id: CardFace(card.name, cards.text(card)) for card in casket.cards.values()}
+    found = {card.id: CardFace(card.name, cards.text(card)) for card in casket.cards.values()}
+    if casket.loadout.is_built:
+        found[_rule(casket)] = CardFace(casket.loadout.name, decks.described(casket.loadout))
+    return found
+
+
+def _rule(casket: Casket) -> str:
+    loadout = casket.loadout
+    if loadout.is_built:
+        return f"deck-{casket.id}"
+    return "boss" if loadout.boss else f"{loadout.faction.id}-{loadout.frame.id}"
 
 
 def piece(casket: Casket) -> Piece:
@@ -143,7 +160,7 @@ def piece(casket: Casket) -> Piece:
         spent=False,
         icon="boss" if loadout.boss else "walker",
         conditions=tuple(one.text for one in conditions),
-        rule="boss" if loadout.boss else f"{loadout.faction.id}-{loadout.frame.id}",
+        rule=_rule(casket),
         tag_rules=tuple(tag.rule for tag in tags),
     )
 

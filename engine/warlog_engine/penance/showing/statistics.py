@@ -7,18 +7,19 @@ from warlog_engine.contract import Listed, Showing
 from warlog_engine.penance.catalogue import catalogue, loadouts
 from warlog_engine.penance.lists import read_list
 from warlog_engine.penance.model import events
+from warlog_engine.penance.model.profiles import Pack
 from warlog_engine.penance.model.state import Battle
 from warlog_engine.text.names import Index
 from warlog_engine.vocabulary import Event, Json, accepted, refusing
 
 
 @refusing
-def contenders(text: str) -> tuple[str, list[Listed]]:
+def contenders(text: str, pack: Pack | None = None) -> tuple[str, list[Listed]]:
     """A faction stands for each of its classes in turn, and a class for each faction's."""
     groups = catalogue().factions | catalogue().frames
     id = Index("faction or class", {id: (one.name, id) for id, one in groups.items()}).get(text)
     texts = [" ".join(pick) for pick in loadouts() if id in pick] or [text]
-    found = [accepted(read_list(one)) for one in texts]
+    found = [accepted(read_list(one, pack)) for one in texts]
     return groups[id].name if id else found[0].name, found
 
 

@@ -7,9 +7,9 @@ from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model import script, terrain
 from warlog_engine.damn.model.profiles import MAX_LINES, Line
 from warlog_engine.damn.scenarios.files import rule_checks
-from warlog_engine.damn.scenarios.files.parser import Parser, entry, within
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.files.datafiles import check_layout
+from warlog_engine.files.parser import Parser, entry, within
 from warlog_engine.grids.squares import contains, squares
 from warlog_engine.text.strings import quoted
 from warlog_engine.view import Cell

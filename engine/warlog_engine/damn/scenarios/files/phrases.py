@@ -1,4 +1,4 @@
-"""The tests that a scenario may make, from how people write them to how the log holds them."""
+"""The tests of a scenario or a pack, from how people write them to how the log holds them."""
 
 import re
 from collections.abc import Callable
@@ -30,8 +30,6 @@ OF_A_UNIT = {
     **dict.fromkeys(("melee", "ranged", "covered", "outranks", "foe-allied"), ""),
     **dict.fromkeys(("disorganised", "cohesive"), ""),
 }
-_FORMS = OF_A_SIDE | OF_A_UNIT
-_WORDS = Index("test", {word: (word, word.replace("ised", "ized")) for word in _FORMS}, "manual")
 _MOST = {"number": 999, "1": 999, "inches": 12}
 _MOST_WORDS = 10
 _MOST_NAMES = 12
@@ -44,12 +42,24 @@ class Unclear(Exception):
     """With a kind of thing and a name that is none of them, or else a sentence."""
 
 
-def test(text: str, find: Finder) -> str:
+class Words(Index[str]):
+    """Those that a test may begin with."""
+
+    def __init__(self, forms: dict[str, str]) -> None:
+        names = {word: (word, word.replace("ised", "ized")) for word in forms}
+        super().__init__("test", names, "manual")
+        self.forms = forms
+
+
+_OF_SCENARIOS = Words(OF_A_SIDE | OF_A_UNIT)
+
+
+def test(text: str, find: Finder, known: Words = _OF_SCENARIOS) -> str:
     words, alternatives = re.findall(r"[,|]|[^\s,|]+", text), list[str]()
     while words:
         if len(alternatives) == _MOST_NAMES:
             raise Unclear(f"A test has at most {_MOST_NAMES} alternatives.")
-        alternatives.append(_alternative(words, find))
+        alternatives.append(_alternative(words, find, known))
         if words and not _eat(words, "or", "|"):
             extra = quoted(" ".join(words))
             raise Unclear(f"{extra} is left over. Tests that must all hold go in a list.")
@@ -74,18 +84,21 @@ def _longest(
     return None
 
 
-def _opens_a_test(words: list[str]) -> bool:
-    return _eat(words[:1], "not") or _longest(words[:2], _WORDS.get, 2) is not None
+def _opens_a_test(words: list[str], known: Words) -> bool:
+    return _eat(words[:1], "not") or _longest(words[:2], known.get, 2) is not None
 
 
-def _alternative(words: list[str], find: Finder) -> str:
+def _alternative(words: list[str], find: Finder, known: Words) -> str:
     is_denied = _eat(words, "not")
-    if (word := _longest(words, _WORDS.get, 2)) is None:
-        raise Unclear(_WORDS.complaint(words[0]) if words else "A test is missing.")
+    if (word := _longest(words, known.get, 2)) is None:
+        raise Unclear(known.complaint(words[0]) if words else "A test is missing.")
     is_denied ^= word in ("is", "foe") and _eat(words, "not")
     said = ["not"] * is_denied + [word]
-    for form in _FORMS[word].split():
-        said += [_number(words, word, form)] if form in _MOST else _names(words, word, form, find)
+    for form in known.forms[word].split():
+        if form in _MOST:
+            said.append(_number(words, word, form))
+        else:
+            said += _names(words, word, form, find, known)
     return " ".join(said)
 
 
@@ -101,17 +114,17 @@ def _number(words: list[str], word: str, form: str) -> str:
     return str(int(match[1]))
 
 
-def _ends_the_names(words: list[str], *, is_optional: bool) -> bool:
+def _ends_the_names(words: list[str], known: Words, *, is_optional: bool) -> bool:
     is_or = words[0].lower() in ("or", "|")
-    return words[0].lower() == "and" or (is_or and (is_optional or _opens_a_test(words[1:])))
+    return words[0].lower() == "and" or (is_or and (is_optional or _opens_a_test(words[1:], known)))
 
 
-def _names(words: list[str], word: str, form: str, find: Finder) -> list[str]:
+def _names(words: list[str], word: str, form: str, find: Finder, known: Words) -> list[str]:
     kind, found = form.rstrip("+*?"), list[str]()
     while words and (not found or form[-1] in "+*"):
         if name := _longest(words, lambda text: find(kind, text)):
             found.append(name)
-        elif _ends_the_names(words, is_optional=form[-1] == "?"):
+        elif _ends_the_names(words, known, is_optional=form[-1] == "?"):
             break
         elif not (found and _eat(words, ",", "or", "|")):
             raise Unclear(kind, re.split(r" (?:[,|]|or\b)", " ".join(words))[0])

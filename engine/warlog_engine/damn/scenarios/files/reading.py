@@ -1,21 +1,19 @@
 """A scenario's or map's file into a scenario, or into all that is wrong with it."""
 
 import tomllib
-from functools import cache
 from typing import Any
 
 import msgspec
-from msgspec import inspect
 from msgspec.structs import replace
 
 from warlog_engine.damn.lists import expansion
 from warlog_engine.damn.model import script
 from warlog_engine.damn.model.profiles import Line
 from warlog_engine.damn.scenarios.files import map_checks, rule_checks, troops
-from warlog_engine.damn.scenarios.files.parser import EnoughFaults, Parser, TooMuch
 from warlog_engine.damn.scenarios.files.references import Resolver
 from warlog_engine.damn.scenarios.files.schema import Scenario
 from warlog_engine.files import typed
+from warlog_engine.files.parser import EnoughFaults, Parser, TooMuch, layout
 from warlog_engine.text.names import key
 from warlog_engine.vocabulary import Fault, Json, Refusal
 
@@ -23,15 +21,11 @@ MAX_CHARACTERS = 50_000
 MOST_LINES = 150
 MOST_RULES, MOST_COUNTERS = 60, 12
 """The script itself has room for these and the optional rules' as well."""
+_WRITTEN_BY_THE_READER = ("abilities", "summons", "brings_lists")
 
 
 def _unreadable(why: str) -> Refusal:
     return Refusal("unreadable_scenario", f"That is not a scenario or map that can be read: {why}.")
-
-
-@cache
-def _layout() -> inspect.Type:
-    return inspect.type_info(Scenario)
 
 
 def read(text: str) -> Scenario | list[Fault] | Refusal:
@@ -53,7 +47,7 @@ def read(text: str) -> Scenario | list[Fault] | Refusal:
         lines.extend([found] if found else [])
         return found
 
-    parser = Parser({Line: line, "drawing": map_checks.drawing})
+    parser = Parser({Line: line, "drawing": map_checks.drawing}, _WRITTEN_BY_THE_READER)
     try:
         return _from_data(parser, data, lines)
     except EnoughFaults:
@@ -63,7 +57,7 @@ def read(text: str) -> Scenario | list[Fault] | Refusal:
 
 
 def _from_data(parser: Parser, data: Json, lines: list[Line]) -> Scenario | list[Fault]:
-    shaped = parser.shape(_as_meant(data), _layout(), "")
+    shaped = parser.shape(_as_meant(data), layout(Scenario), "")
     if parser.faults:
         return parser.faults
     resolver = Resolver(parser, shaped, lines)

@@ -10,7 +10,7 @@ from warlog_engine.damn.model.script import SCORE
 from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.rules import objectives, predicates
 from warlog_engine.damn.scenarios.files import phrases
-from warlog_engine.damn.scenarios.files.parser import Parser, Reference, entry
+from warlog_engine.files.parser import Parser, Reference, entry
 from warlog_engine.text.names import Index, slug
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Json

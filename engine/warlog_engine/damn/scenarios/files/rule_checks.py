@@ -11,8 +11,8 @@ from warlog_engine.damn.model.abilities import MOST_GROWTH, When
 from warlog_engine.damn.model.script import BY_THE_CLOCK, Rule, Step
 from warlog_engine.damn.rules import objectives, predicates
 from warlog_engine.damn.scenarios.files import phrases
-from warlog_engine.damn.scenarios.files.parser import entry, within
 from warlog_engine.damn.scenarios.files.schema import Scenario
+from warlog_engine.files.parser import entry, within
 from warlog_engine.vocabulary import Fault
 
 MOST_GIVEN = 40

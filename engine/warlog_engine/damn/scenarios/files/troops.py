@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from msgspec import Meta, inspect
 from msgspec.structs import replace
 
+from warlog_engine.damn.catalogue import Catalogue
 from warlog_engine.damn.lists import checking, expansion, reading
 from warlog_engine.damn.model.profiles import MAX_LINES, STATS, Army, Line, Profile, Rating, Span
-from warlog_engine.damn.scenarios.files.parser import (
+from warlog_engine.files.parser import (
     MOST_FAULTS,
     EnoughFaults,
     Parser,
@@ -51,7 +52,7 @@ _LONGEST_STAT_LINE = 40
 _CUSTOM = ("custom", "customunit")
 
 
-def line(parser: Parser, value: Any, place: str) -> Line | None:
+def line(parser: Parser, value: Any, place: str, book: Catalogue | None = None) -> Line | None:
     before, fields = len(parser.faults), _fields(parser, value, place)
     extras = {
         name: parser.shape(fields.pop(name), kind, within(place, name))
@@ -74,7 +75,7 @@ def line(parser: Parser, value: Any, place: str) -> Line | None:
         if not inert and (missing := [stat for stat in STATS if stat not in extras]):
             parser.fault(place, f'A custom unit needs its {missing[0]}, or stats = "3D/3A/2M/3N".')
         fields |= dict(zip(STATS, (0, 0, 0, 1), strict=True))
-    base = checking.line_of(reading.Row(place, fields), parser.faults)
+    base = checking.line_of(reading.Row(place, fields), parser.faults, book)
     if len(parser.faults) >= MOST_FAULTS:
         raise EnoughFaults
     if base is None or len(parser.faults) > before:
@@ -84,14 +85,13 @@ def line(parser: Parser, value: Any, place: str) -> Line | None:
         parser.fault(
             place, f"`at` has {counted(len(at), 'square')} for {counted(base.count, 'unit')}."
         )
-    profile = expansion.with_rules(_changed(base.profile, extras, inert))
+    profile = expansion.with_rules(_changed(base.profile, extras, inert), book=book)
     return Line(profile, base.count, at, extras.get("aboard", False), extras.get("player", 0))
 
 
 def _fields(parser: Parser, value: Any, place: str) -> Json:
     if not isinstance(value, dict):
-        count, name = re.findall(_SHORT, str(value))[0]
-        return {"unit": name, "count": count or 1}
+        return short_line(str(value))
     fields: Json = {}
     for typed, given in list(value.items())[:40]:
         if (name := _FIELDS.get(typed)) is None:
@@ -99,14 +99,24 @@ def _fields(parser: Parser, value: Any, place: str) -> Json:
             continue
         found = {name: given}
         if name == "stats":
-            match = _STAT_LINE.fullmatch(str(given)[:_LONGEST_STAT_LINE])
-            found = dict(zip(STATS, match.groups(), strict=True)) if match else {}
-            if not match:
-                parser.fault(place, f'The stats should be as "3D/3A/2M/3N", not {quoted(given)}.')
+            found = stats_of(parser, given, place)
         if twice := found.keys() & fields.keys():
             parser.fault(place, f"The {min(twice)} is given twice.")
         fields |= found
     return fields
+
+
+def short_line(text: str) -> Json:
+    """Such as "3 Infantry"."""
+    count, name = re.findall(_SHORT, text)[0]
+    return {"unit": name, "count": count or 1}
+
+
+def stats_of(parser: Parser, given: object, place: str) -> Json:
+    if match := _STAT_LINE.fullmatch(str(given)[:_LONGEST_STAT_LINE]):
+        return dict(zip(STATS, match.groups(), strict=True))
+    parser.fault(place, f'The stats should be as "3D/3A/2M/3N", not {quoted(given)}.')
+    return {}
 
 
 def _changed(base: Profile, extras: Json, inert: str | None) -> Profile:
@@ -131,15 +141,15 @@ def _changed(base: Profile, extras: Json, inert: str | None) -> Profile:
     )
 
 
-def lone(fields: Json, name: str) -> Army:
+def lone(fields: Json, name: str, book: Catalogue | None = None) -> Army:
     """One unit, written out in full."""
     parser = Parser({})
     try:
-        found = line(parser, fields | ({"name": name} if name else {}), "the unit")
+        found = line(parser, fields | ({"name": name} if name else {}), "the unit", book)
     except (EnoughFaults, TooMuch):
         found = None
     if found is None or parser.faults:
         raise Refused("unknown_unit", " ".join(fault.problem for fault in parser.faults[:3]))
     if found != Line(found.profile):
         raise Refused("unknown_unit", "Place one unit at a time, and give its square as `to`.")
-    return Army(found.profile.name, (found,), *expansion.written_out([found.profile]))
+    return Army(found.profile.name, (found,), *expansion.written_out([found.profile], book=book))

@@ -1,27 +1,34 @@
-"""Typed values into the shapes that the script's types ask for, noting each fault and going on."""
+"""Typed values into the shapes that a file's structs ask for, noting each fault and going on."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
-from msgspec import Struct, inspect
+from msgspec import Struct, ValidationError, convert, inspect
 
 from warlog_engine.text.names import Index, composed, name_fault
 from warlog_engine.text.strings import counted, quoted
 from warlog_engine.vocabulary import Fault
 
+S = TypeVar("S", bound=Struct)
+
 MOST_VALUES = 20_000
 MOST_DEPTH = 8
 MOST_FAULTS = 50
-_WRITTEN_BY_THE_READER = ("abilities", "summons", "brings_lists")
 _ALIASES = {
     "text": ("description",),
     "name": ("title",),
     "map": ("rows",),
     "otherwise": ("else",),
+    "frame": ("class",),
 }
-_ENTRIES = {"then": "step", "otherwise": "step", "blocked": "step", "table": "result"}
+_ENTRIES = {
+    **dict.fromkeys(("then", "otherwise", "blocked"), "step"),
+    "table": "result",
+    "abilities": "ability",
+    "bonuses": "bonus",
+}
 _TRUTH = Index("answer", {True: ("true", "yes", "on"), False: ("false", "no", "off")})
 _NUMBER = re.compile(r"(?ai)([+-]?) *(\d{1,6})(?:\.0)? *(?:[damn″\"+]|d6|in)?")
 _FACES = re.compile(r"(?a) *([1-6]) *(?:\+|(?:[-\u2013]|to) *([1-6])) *")
@@ -56,19 +63,54 @@ def _index(what: str, names: tuple[str, ...]) -> Index[str]:
     return Index(what, {name: (name, *_ALIASES.get(name, ())) for name in names}, "manual")
 
 
+@cache
+def layout(kind: Any) -> inspect.Type:
+    return inspect.type_info(kind)
+
+
 Reader = Callable[["Parser", Any, str], object]
 
 
 class Parser:
-    def __init__(self, readers: Mapping[object, Reader]) -> None:
-        """A reader reads the values of one class, or of one `is`."""
-        self._readers, self._seen, self._depth = readers, 0, 0
+    def __init__(self, readers: Mapping[object, Reader], unread: tuple[str, ...] = ()) -> None:
+        """A reader reads the values of one class, or of one `is`. No file has an `unread` field."""
+        self._readers, self._unread, self._seen, self._depth = readers, unread, 0, 0
+        self._lines: dict[str, int] = {}
+        self._faulty = set[str]()
         self.faults: list[Fault] = []
 
-    def fault(self, place: str, problem: str) -> None:
+    def note(self, place: str, at: object) -> None:
+        """If `at` is a key or a table that knows its line (located.py), so does the place."""
+        if line := getattr(at, "line", 0):
+            self._lines[place] = line
+
+    def fault(self, place: str, problem: str, at: object = None) -> None:
+        self._faulty.add(above := place)
+        while above and above not in self._lines:
+            above = above.rpartition(", ")[0]
+        if line := getattr(at, "line", 0) or self._lines.get(above):
+            place = f"line {line}, {place}" if place else f"line {line}"
         self.faults.append(Fault(place or "the file", problem))
         if len(self.faults) >= MOST_FAULTS:
             raise EnoughFaults
+
+    def add(self, faults: Iterable[Fault]) -> None:
+        """Those that are found after reading. A value that was misread has its fault already."""
+        misread = set(self._faulty)
+        for fault in faults:
+            if fault.place not in misread:
+                self.fault(fault.place, fault.problem)
+
+    def read(self, value: Any, kind: type[S], place: str) -> S | None:
+        """With stand-ins for the values that have faults, or None if those do not make one."""
+        self.note(place, value)
+        before, shaped = len(self.faults), self.shape(value, layout(kind), place)
+        try:
+            return convert(shaped, kind)
+        except ValidationError as error:
+            if len(self.faults) == before:
+                self.fault(place, f"{error}.")
+            return None
 
     def shape(self, value: Any, kind: inspect.Type, place: str) -> Any:
         self._seen += 1
@@ -77,15 +119,23 @@ class Parser:
         match kind:
             case inspect.Metadata(extra={"is": str(meaning)}):
                 return self._meant(value, kind.type, meaning, place)
+            case inspect.Metadata():
+                return self.shape(value, kind.type, place)
+            case inspect.StrType():
+                return self._meant(value, kind, "id", place)
             case inspect.UnionType():
                 kinds = [one for one in kind.types if not isinstance(one, inspect.NoneType)]
                 if len(kinds) == 1:
                     return self.shape(value, kinds[0], place)
-                return self._step(value, kinds, place)
+                if all(isinstance(one, inspect.StructType) for one in kinds):
+                    return self._step(value, kinds, place)
+                # A number or a table, or else a word.
+                is_word = isinstance(value, str) and whole(value) is None
+                return self.shape(value, kinds[-1 if is_word else 0], place)
             case inspect.StructType() if kind.cls in self._readers:
                 return self._readers[kind.cls](self, value, place)
             case inspect.StructType():
-                return self._table(value, kind, place)
+                return self.table(value, kind, place)
             case inspect.VarTupleType():
                 return self._several(value, kind, place)
             case inspect.TupleType():
@@ -165,10 +215,11 @@ class Parser:
         if not isinstance(kind.item_type, inspect.StructType | inspect.UnionType):
             return [self.shape(item, kind.item_type, place) for item in items[:most]]
         above, _, field = place.rpartition(", ")
-        return [
-            self.shape(item, kind.item_type, within(above, entry(field, number, item)))
-            for number, item in enumerate(items[:most], 1)
-        ]
+        shaped = []
+        for number, item in enumerate(items[:most], 1):
+            self.note(own := within(above, entry(field, number, item)), item)
+            shaped.append(self.shape(item, kind.item_type, own))
+        return shaped
 
     def _step(self, value: Any, kinds: list[inspect.Type], place: str) -> object:
         steps = {str(one.tag): one for one in kinds if isinstance(one, inspect.StructType)}
@@ -182,23 +233,24 @@ class Parser:
         self._depth += 1
         if self._depth > MOST_DEPTH:
             raise TooMuch(f"its steps are nested more than {MOST_DEPTH} deep")
-        shaped = {"do": tag, **self._table(fields, steps[tag], place)}
+        shaped = {"do": tag, **self.table(fields, steps[tag], place)}
         self._depth -= 1
         return shaped
 
-    def _table(self, value: Any, kind: inspect.StructType, place: str) -> dict[str, Any]:
+    def table(self, value: Any, kind: inspect.StructType, place: str) -> dict[str, Any]:
         if not isinstance(value, dict):
             self.fault(place, f"It should be a table, not {quoted(value)}.")
             return {}
-        fields = {one.name: one for one in kind.fields if one.name not in _WRITTEN_BY_THE_READER}
+        fields = {one.name: one for one in kind.fields if one.name not in self._unread}
         index, shaped = _index("field", tuple(fields)), {}
         for typed, given in value.items():
             self._seen += 1
-            if (name := typed if typed in fields else index.get(typed)) is None:
-                self.fault(place, index.complaint(typed))
+            if (name := str(typed) if typed in fields else index.get(typed)) is None:
+                self.fault(place, index.complaint(str(typed)), typed)
             elif name in shaped:
-                self.fault(place, f"`{name}` is spelled in two ways. Use one throughout.")
+                self.fault(place, f"`{name}` is spelled in two ways. Use one throughout.", typed)
             else:
+                self.note(within(place, name), typed)
                 shaped[name] = self.shape(given, fields[name].type, within(place, name))
         for name, one in fields.items():
             if one.required and name not in shaped:
@@ -219,7 +271,8 @@ def _listed(value: Any, kind: inspect.Type) -> list[Any]:
     """One thing stands for a list of it, `[zones.mine]` for `[[zones]]`, and commas part names."""
     if isinstance(kind, inspect.TupleType) and isinstance(value, list):
         return [value] if value and all(whole(one) is not None for one in value) else value
-    if isinstance(value, dict) and value and all(isinstance(one, dict) for one in value.values()):
+    is_by_name = isinstance(value, dict) and value and "gives" not in value
+    if is_by_name and all(isinstance(one, dict) for one in value.values()):
         return [
             one if {"name", "title"} & set(map(str.lower, one)) else {"name": name, **one}
             for name, one in value.items()
