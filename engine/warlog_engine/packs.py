@@ -18,6 +18,8 @@ from warlog_engine.vocabulary import Data, Fault, Json, Refusal, Refused, accept
 T = TypeVar("T")
 
 MAX_CHARACTERS = 30_000
+SAMPLER = "Pack Sampler"
+"""The list that is made for a pack that has none."""
 _ID = re.compile(r"pack-\d+")
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, extra={"is": "text"}), label()]
@@ -27,7 +29,7 @@ Text = Annotated[str, Meta(max_length=300, extra={"is": "text"}), label()]
 class Head(Data, frozen=True, kw_only=True):
     """A game's pack adds its shelves, each of them entries by id."""
 
-    game: str
+    game: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     name: Name
     text: Text = ""
 
@@ -66,6 +68,7 @@ class Outline:
             else:
                 head[typed] = value
         self.head: Json = parser.shape(head, layout(Head), "")
+        self.head["game"] = game_of(data) or ""
         if not (parser.faults or any(self.shelves.values())):
             parser.fault("", f"It adds nothing. A pack may have {listed(most)}.")
 
@@ -122,7 +125,7 @@ def _looks(names: tuple[str, ...]) -> dict[str, str]:
 
 def game_of(data: Json) -> str | None:
     named = (value for name, value in data.items() if key(name) == "game")
-    return next((value.strip(" !").lower() for value in named if isinstance(value, str)), None)
+    return next((str(value).strip(" !").lower() for value in named), None)
 
 
 def fields_of(given: str | Json) -> Json:
@@ -172,12 +175,12 @@ def report(found: Head | list[Fault], faces: Mapping[str, CardFace]) -> Json:
         "game": found.game,
         "name": found.name,
         "text": found.text,
-        "cards": to_builtins(faces),
+        "cards": to_builtins(with_contents(found, faces)),
         "lines": [f"{found.name}: a pack for {found.game}.", *entries, "Playable."],
     }
 
 
-def with_contents(pack: Head, faces: dict[str, CardFace]) -> dict[str, CardFace]:
+def with_contents(pack: Head, faces: Mapping[str, CardFace]) -> dict[str, CardFace]:
     """For a view's `cards`: each entry's text, and under `pack` all of them together."""
     parts = [pack.text, *(f"{face.name}. {face.text}" for face in faces.values())]
     return {"pack": CardFace(pack.name, "\n\n".join(filter(None, parts))), **faces}

@@ -38,11 +38,15 @@ def need_terminal() -> None:
         raise BadInput("Playing needs a terminal set to UTF-8; a script can use the Python SDK.")
 
 
-async def _tell_of_referee(client: "Client", invitation: "Invitation") -> None:
+async def _look_first(client: "Client", invitation: "Invitation", army: Path | None) -> None:
     """Before a seat is taken."""
     seen = await client.watch(invitation, start=None)
     await client.leave(seen)
-    terms = seen.view.terms
+    terms, pack = seen.view.terms, seen.view.pack
+    if army is not None:
+        queries.legal_army(army, seen.view.ruleset, pack)
+    if pack and seen.seat is None:
+        console.note(f"This battle has a homebrew pack, {pack['name']}, and is not rated.")
     if terms.referee and not terms.host and seen.seat is None:
         console.note(
             f"{terms.referee} is this battle's referee, sees all, and can change the table."
@@ -69,10 +73,12 @@ def play(
     scenario: console.Scenario = None,
     role: Annotated[str | None, typer.Option(help="Yours, in a new scenario.")] = None,
     table: console.Map = None,
+    pack: console.Pack = None,
     option: console.BattleOptions = None,
     title: console.Title = "",
     army: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Bring this list (TOML or CSV).")
+        Path | None,
+        typer.Option("--army", "--deck", metavar="FILE", help="Bring this list or deck."),
     ] = None,
     visibility: Annotated[
         Literal["public", "unlisted", "private"] | None,
@@ -89,7 +95,7 @@ def play(
     from warlog_client import TimeControl
     from warlog_client.terminal.app import run_terminal
 
-    options = console.battle_options(option, map=table, scenario=scenario)
+    options = console.battle_options(option, pack, map=table, scenario=scenario)
     clock, behind = durations.clock(bank, increment, decision, time_limit), durations.seconds(delay)
     creating = any(
         (
@@ -114,16 +120,14 @@ def play(
         raise BadInput("A referee takes no seat, and so no --role or --army.")
     if army is not None and not (creating or battle):
         raise BadInput("With --army, give a battle to join, or --bot, --new or --open.")
-    if army is not None and not (checked := queries.check_army(army, game))["legal"]:
-        raise BadInput(*checked["lines"])
+    if army is not None and not battle:
+        options = queries.legal_army(army, game, options.get("pack")).get("options", {}) | options
     need_terminal()
     server, invitation = _locate(battle or "", server, "play")
-    if army is not None:
-        options = checked.get("options", {}) | options
 
     async def enter(client: "Client") -> "Battle":
         if battle:
-            await _tell_of_referee(client, invitation)
+            await _look_first(client, invitation, army)
             return await client.join(invitation)
         return await client.create(
             game,

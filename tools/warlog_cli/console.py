@@ -22,6 +22,7 @@ DEFAULT_RULESET = "damn"
 _BROKEN_PIPE = 141
 _HINTS = {
     "password_required": " Give it with --password, or set WARLOG_PASSWORD and WARLOG_SERVER.",
+    "wrong_game": " Use --ruleset.",
     "reason_required": " Use --reason.",
     "scores_disagree": " Use --scores, or --despite-scores.",
 }
@@ -82,6 +83,7 @@ Witness = Annotated[
 Ruleset = Annotated[str, typer.Option(help="The game, such as damn or penance.")]
 Map = Annotated[str | None, typer.Option("--map", help="From `warlog catalog`, or a file.")]
 Scenario = Annotated[str | None, typer.Option(help="From `warlog catalog`, or a file.")]
+Pack = Annotated[Path | None, typer.Option(metavar="FILE", help="A homebrew pack.")]
 BattleOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A battle option, such as rounds=6."),
@@ -194,7 +196,14 @@ def id_or_text(value: str) -> str:
     return read_text(Path(value)) + "\n" if is_a_path(value) else value
 
 
-def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, Any]:
+def with_pack(pack: Path | None) -> dict[str, Any]:
+    """For a query or a battle's options."""
+    return {} if pack is None else {"pack": read_text(pack)}
+
+
+def battle_options(
+    pairs: list[str] | None, pack: Path | None = None, **named: str | None
+) -> dict[str, Any]:
     """A value is read as JSON if it is JSON, and otherwise as text."""
     options: dict[str, Any] = {
         name: id_or_text(value) for name, value in named.items() if value is not None
@@ -206,9 +215,9 @@ def battle_options(pairs: list[str] | None, **named: str | None) -> dict[str, An
         try:
             options[name.strip()] = json.loads(value)
         except (ValueError, RecursionError):
-            may_be_a_file = name.strip() in ("scenario", "map")
+            may_be_a_file = name.strip() in ("scenario", "map", "pack")
             options[name.strip()] = id_or_text(value.strip()) if may_be_a_file else value.strip()
-    return options
+    return options | with_pack(pack)
 
 
 def run_online(work: Coroutine[object, object, T]) -> T:

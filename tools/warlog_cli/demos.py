@@ -48,6 +48,7 @@ def demo(
     password: console.Password = None,
     scenario: console.Scenario = None,
     table: console.Map = None,
+    pack: console.Pack = None,
     option: console.BattleOptions = None,
     bot: Annotated[
         list[str] | None, typer.Option(help="A bot, once for each seat. [default: sensible]")
@@ -57,7 +58,7 @@ def demo(
     """Let bots fight, then save and verify the log."""
     from warlog_lab.demos.battle import run_demo
 
-    options = console.battle_options(option, map=table, scenario=scenario)
+    options = console.battle_options(option, pack, map=table, scenario=scenario)
     bots = bot or ["sensible"]
     run_and_verify(
         lambda: run_demo(ruleset, options, bots, seed, server, console.note, password),

@@ -65,6 +65,8 @@ app.add_typer(tournament.app, name="tournament")
 app.add_typer(campaign.app, name="campaign")
 app.add_typer(odds.app, name="odds")
 app.add_typer(queries.army, name="army")
+app.add_typer(queries.deck, name="deck")
+app.add_typer(queries.packs, name="pack")
 app.add_typer(queries.scenario, name="scenario")
 
 

@@ -80,6 +80,7 @@ def _command(ruleset: str, game: "WithOdds") -> Any:
         of_target: Annotated[
             list[str] | None, typer.Option("--target", metavar="NAME=VALUE", help="The same.")
         ] = None,
+        pack: console.Pack = None,
         as_json: AsJson = False,
         **flags: Any,
     ) -> None:
@@ -95,6 +96,7 @@ def _command(ruleset: str, game: "WithOdds") -> Any:
             if attack["properties"][name].get("type") == "object":
                 asked[name] = console.battle_options(value)
         asked |= {"attacker": side(attacker, of_attacker), "target": side(target, of_target)}
+        asked |= console.with_pack(pack)
         answer = query(ruleset, "attack_odds", asked | {"using": using, "distance": distance})
         return console.report(answer, odds.attack_as_text(answer), as_json)
 

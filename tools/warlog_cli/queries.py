@@ -1,4 +1,4 @@
-"""`catalog`, `army` and `scenario`: questions put to a ruleset."""
+"""`catalog`, `army`, `deck`, `pack` and `scenario`: questions put to a ruleset."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,25 +8,39 @@ import typer
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput
 
+_CARD_GAME = "penance"
+
 army = typer.Typer(help="Check an army list, or print one to start from.", no_args_is_help=True)
+deck = typer.Typer(help="Check a deck, or print one to start from.", no_args_is_help=True)
+packs = typer.Typer(help="Check a homebrew pack.", no_args_is_help=True)
 scenario = typer.Typer(
     help="Check a scenario or map, or print one to start from.", no_args_is_help=True
 )
 
 
 def query(ruleset: str, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    from msgspec.structs import astuple
+
     from warlog_engine.registry import BATTLE, find_decider
-    from warlog_engine.vocabulary import Refusal
+    from warlog_engine.vocabulary import Refusal, Refused
 
     decider = find_decider(BATTLE, ruleset)
     answer = decider if isinstance(decider, Refusal) else decider.query(name, arguments)
     if isinstance(answer, Refusal):
-        raise BadInput(answer.message)
+        raise console.bad_input(Refused(*astuple(answer)))
     return answer
 
 
-def check_army(file: Path, ruleset: str) -> dict[str, Any]:
-    return query(ruleset, "army", {"text": console.read_text(file)})
+def _check_army(file: Path, ruleset: str, pack: object) -> dict[str, Any]:
+    return query(
+        ruleset, "army", {"text": console.read_text(file)} | ({"pack": pack} if pack else {})
+    )
+
+
+def legal_army(file: Path, ruleset: str, pack: object) -> dict[str, Any]:
+    if not (checked := _check_army(file, ruleset, pack))["legal"]:
+        raise BadInput(*checked["lines"])
+    return checked
 
 
 def _report(report: dict[str, Any], verdict: str, as_json: bool) -> None:
@@ -39,10 +53,11 @@ def _report(report: dict[str, Any], verdict: str, as_json: bool) -> None:
 def army_check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="TOML, or a CSV roster.")],
     ruleset: console.Ruleset = console.DEFAULT_RULESET,
+    pack: console.Pack = None,
     as_json: AsJson = False,
 ) -> None:
     """Give a list's cost and every fault. Exit 1 if it is not legal."""
-    _report(check_army(file, ruleset), "legal", as_json)
+    _report(_check_army(file, ruleset, pack and console.read_text(pack)), "legal", as_json)
 
 
 @army.command("example")
@@ -54,6 +69,44 @@ def army_example(
 ) -> None:
     """Print a list to start from."""
     console.say(query(ruleset, "example", {"name": name})["text"].splitlines())
+
+
+@deck.command("check")
+def deck_check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="In TOML.")],
+    ruleset: console.Ruleset = _CARD_GAME,
+    pack: console.Pack = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give a deck's cards and every fault. Exit 1 if it is not legal."""
+    army_check(file, ruleset, pack, as_json)
+
+
+@deck.command("example")
+def deck_example(
+    name: Annotated[str, typer.Argument(metavar="NAME", help='Such as "church warden".')],
+    ruleset: console.Ruleset = _CARD_GAME,
+) -> None:
+    """Print a deck to start from."""
+    army_example(name, ruleset)
+
+
+@packs.command("check")
+def pack_check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="In TOML.")],
+    ruleset: Annotated[str | None, typer.Option(help="[default: the file's `game`]")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give every fault of a pack, with its line. Exit 1 if it is not playable."""
+    from warlog_engine.packs import fields_of, game_of
+    from warlog_engine.vocabulary import Refused
+
+    text = console.read_text(file)
+    try:
+        game = ruleset or game_of(fields_of(text)) or console.DEFAULT_RULESET
+    except Refused as refusal:
+        raise console.bad_input(refusal) from refusal
+    _report(query(game, "pack", {"pack": text}), "playable", as_json)
 
 
 @scenario.command("check")
@@ -83,13 +136,14 @@ def catalog(
         list[str] | None,
         typer.Argument(metavar="WORDS", help="A section, such as gear, or words to look for."),
     ] = None,
+    pack: console.Pack = None,
     as_json: AsJson = False,
 ) -> None:
     """Browse or search a game's units, cards, gear and maps."""
     from warlog_client.terminal import catalog as browsing
 
     wanted = " ".join(words or ()).split()
-    found = browsing.search(whole := query(ruleset, "catalog", {}), wanted)
+    found = browsing.search(whole := query(ruleset, "catalog", console.with_pack(pack)), wanted)
     if as_json:
         console.say_json(found)
     elif any(found.values()):

@@ -24,6 +24,7 @@ def simulate(
         list[str] | None, typer.Option(help="For both, or once for each. [default: sensible]")
     ] = None,
     table: console.Map = None,
+    pack: console.Pack = None,
     option: console.BattleOptions = None,
     out: Annotated[
         list[Path] | None, typer.Option(help="Also save a .json, a .csv, or an .html with charts.")
@@ -48,7 +49,7 @@ def simulate(
     bots, seed = bot or ["sensible"], secrets.randbelow(10**6) if seed is None else seed
     _check(bots, games, out or [], save or [])
     texts = console.id_or_text(first), console.id_or_text(second)
-    options = console.battle_options(option, map=table)
+    options = console.battle_options(option, pack, map=table)
     try:
         experiment = design(ruleset, texts, options, (bots[0], bots[-1]), seed)
     except Refused as refusal:

@@ -10,7 +10,7 @@ from hashlib import sha256
 from warlog_client.browser import export, sources
 
 _SCREEN = re.compile(
-    r"/(admin|armies|me|devices|players/[^/]{1,1000}|ladder(/[\w.-]{1,64})?|rules/[\w.-]{1,64}"
+    r"/(admin|armies|decks|me|devices|players/[^/]{1,1000}|ladder(/[\w.-]{1,64})?|rules/[\w.-]{1,64}"
     r"|(battles|tournaments|campaigns)/[a-z2-7]{1,64})?"
 )
 # A browser keeps a service worker by its address, so that has no version.

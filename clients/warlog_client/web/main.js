@@ -1,6 +1,7 @@
 // The served client. Each address is a page of its own, so there is no router to keep in step.
 
 import { showAdmin } from "web/admin/screen.js";
+import { showDecks } from "web/army/deck-screen.js";
 import { showArmies } from "web/army/screen.js";
 import { LiveBattle } from "web/battle/model/live.js";
 import { showBattle } from "web/battle/screen.js";
@@ -40,6 +41,7 @@ try {
   else if (screen === "campaigns") await showCampaign(session, log);
   else if (screen === "admin") await showAdmin(session);
   else if (screen === "armies") await showArmies(session);
+  else if (screen === "decks") await showDecks(session);
   else if (screen === "rules") await showRules(session, log);
   else if (screen === "ladder") await showLadder(session, log ?? session.welcome.rulesets[0].id);
   else if (screen === "players") await showProfile(session, decodeURIComponent(log));

@@ -77,7 +77,8 @@
 /**
  * @typedef {{title: string, ruleset: string, status: "open" | "running" | "ended", seats: Seat[],
  *   outcome?: Outcome | null, kind?: "battle" | "tournament" | "campaign", terms?: Terms,
- *   is_paused?: boolean, entrants?: number, starts_at?: number | null}} Summary
+ *   is_paused?: boolean, entrants?: number, starts_at?: number | null,
+ *   has_pack?: boolean}} Summary
  */
 /**
  * @typedef {Summary & {seat?: number | null, prompts: Prompt[], board: Board,
@@ -85,7 +86,7 @@
  *   panels: Record<string, Panel>,
  *   cards: Record<string, {name: string, text: string}>, faces: Record<string, string[]>,
  *   clocks?: Clocks | null, holds?: Hold[], offer?: Offer | null, disputes?: Dispute[],
- *   mission?: Mission | null, out?: number[]}} View
+ *   mission?: Mission | null, pack?: Json | null, out?: number[]}} View
  */
 
 /** @typedef {{label: string, dice: number, sources: [string, number][], rules?: string[]}} Pool */
@@ -125,7 +126,8 @@
  */
 /**
  * The answer to the `form` query. A campaign's names the battle options that it `decides` itself.
- * @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, scenarios?: ScenarioSummary[],
+ * @typedef {{blurb: string, fields: Field[], takes_lists?: boolean, files?: string[],
+ *   scenarios?: ScenarioSummary[],
  *   decides?: string[]}} Options
  */
 /**

@@ -122,4 +122,5 @@ def _profile(id: str, unit: PackUnit, book: Catalogue) -> Profile:
     fields["armor"] = max([unit.armor, *(one.armor for one in prices.values())])
     if unit.domain == "air" and unit.land_movement is None:
         fields["land_movement"] = min(1, unit.movement)
-    return Profile(id, **fields | {"abilities": rules})
+    fields["abilities"] = rules
+    return Profile(id, **fields)

@@ -176,6 +176,8 @@ def as_fields(loadout: Loadout, name: str) -> Json:
 def draft(given: str | Json, pack: Pack | None) -> Json:
     """A deck as an editor holds it, legal or not, and the cards that it may take."""
     deck, found = checked(given, pack)
+    if deck is None and isinstance(given, dict):
+        deck, _ = checked(given | {"name": "Unnamed deck"}, pack)
     if deck is None:
         return accepted(Refusal.listing("illegal_list", "That deck cannot be opened.", found))
     known = cards_of(pack)
@@ -186,7 +188,7 @@ def draft(given: str | Json, pack: Pack | None) -> Json:
     broken = list(faults(deck, known, ""))
     problems = {fault.problem for fault in broken}
     return {
-        "fields": fields,
+        "fields": given if isinstance(given, dict) else fields,
         "text": tomli_w.dumps(fields),
         "cost": sum(deck.cards.values()),
         "measure": "cards",

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from warlog_engine import packs
 from warlog_engine.files.parser import within
@@ -63,15 +63,15 @@ def _pack(reader: decks.DeckReader, data: Json) -> Pack | None:
     }
     if reader.faults:
         return None
-    built = built or {outline.new_id(): _sample(outline.head["name"], list(own))}
-    return Pack(**outline.head | {"game": GAME}, cards=own, decks=built)
+    built = built or {outline.new_id(): _sample(list(own))}
+    return Pack(**outline.head, cards=own, decks=built)
 
 
 def _card(reader: decks.DeckReader, item: Item) -> Card | None:
     if (typed := reader.read(item.fields, _Card, item.place)) is None:
         return None
     effects = tuple(Effect(one.do, one.amount) for one in typed.effects)
-    card = Card(**asdict(typed) | {"id": item.id, "effects": effects})
+    card = replace(Card(**asdict(typed)), id=item.id, effects=effects)
     kinds, is_support = [one.do for one in effects], card.type == "support"
     problems = {
         ("power", "It needs some `power`."): not is_support and not card.power,
@@ -94,12 +94,12 @@ def _card(reader: decks.DeckReader, item: Item) -> Card | None:
     return card
 
 
-def _sample(name: str, ids: list[str]) -> Deck:
+def _sample(ids: list[str]) -> Deck:
     """For a pack with no decks, so that bots and guests have one to pick."""
     ready = loadouts()["church", "warden"]
     added = list(islice(ids * 2, _SAMPLED))
     kept = list(Counter(decks.copies_of(ready)).elements())[: -len(added)]
-    return Deck(name, ready.faction.id, ready.frame.id, dict(Counter(added + kept)))
+    return Deck(packs.SAMPLER, ready.faction.id, ready.frame.id, dict(Counter(added + kept)))
 
 
 def faces(pack: Pack) -> dict[str, CardFace]:

@@ -116,6 +116,6 @@ _READABLE: ContextVar[Texts | None] = ContextVar("texts", default=None)
 
 
 def as_typed(held: T) -> T:
-    """A part of the state with its texts. Only `admit`, `options` and `deliveries` can read them."""
+    """Part of the state with its texts. Only `admit`, `options` and `deliveries` can read them."""
     texts = _READABLE.get()
     return held if texts is None else texts.reveal(held)

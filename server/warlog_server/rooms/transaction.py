@@ -123,7 +123,7 @@ class Writer:
     async def _write(self, journal: Journal, proposal: Proposal, now: int) -> int:
         keys, seat, command = self._replica.keys, proposal.seat, accepted(proposal.command)
         if journal.summary.outcome is None:
-            self._check_limits(journal, command)
+            self._check_limits(journal, seat, command)
             if journal.summary.terms.rated and seat != SERVER:
                 rated.check_key(
                     journal, seat, proposal.signed.pledge if proposal.signed else command
@@ -162,11 +162,16 @@ class Writer:
         await replica.append(journal, accepted(written), changed)
         return journal.number
 
-    def _check_limits(self, journal: Journal, command: Command | Pledge | Handover) -> None:
+    def _check_limits(
+        self, journal: Journal, seat: int, command: Command | Pledge | Handover
+    ) -> None:
         if not isinstance(command, Command):
             return
         if self._replica.is_full(journal) and not command.ending:
             raise Refused("log_full", "This log is full: it can only be conceded or finished.")
+        if journal.summary.has_pack and command.prompted:
+            # A list from the pack is written out only as it is admitted.
+            command = accepted(journal.admit(self._replica.keys, seat, command))
         if command.recruits:
             # By shares, since what the other seats have brought may be a secret.
             share = self._node.settings.max_units // max(2, len(journal.summary.seats))

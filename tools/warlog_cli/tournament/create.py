@@ -100,6 +100,7 @@ def create(
     visibility: hosting.Visibility = "public",
     scenario: console.Scenario = None,
     table: console.Map = None,
+    pack: console.Pack = None,
     option: console.BattleOptions = None,
     name: Name = None,
     server: Server = "",
@@ -131,7 +132,7 @@ def create(
         "automatic": automatic,
         "dispute_window": durations.seconds(dispute_window),
         "capacity": capacity,
-        "options": console.battle_options(option, map=table, scenario=scenario),
+        "options": console.battle_options(option, pack, map=table, scenario=scenario),
     }
     if tiebreaks is not None:
         order = ["_".join(one.lower().replace("-", " ").split()) for one in tiebreaks.split(",")]

@@ -1,14 +1,16 @@
 """One game of a simulation. It turns on the seed and its own number, and on nothing else."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlog_engine.contract import Competitive, Listed, Measurable, Showing
+from warlog_engine.contract import Competitive, Listed, Measurable, Showing, TakesPacks
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.view import OMNISCIENT
-from warlog_engine.vocabulary import Json, Refused, accepted
+from warlog_engine.vocabulary import Json, Refusal, Refused, accepted
 from warlog_lab.bots import find_bots
 from warlog_replay.game import Game
 
@@ -40,7 +42,10 @@ def design(
     decider, game = accepted(find_decider(BATTLE, ruleset)), rulesets()[ruleset]
     if not (isinstance(game, Measurable) and isinstance(game, Competitive)):
         raise Refused("bad_setup", f"{game.name} has no lists to match.")
-    (one, ones), (other, others) = (accepted(game.contenders(text)) for text in texts)
+    contenders: Callable[[str], tuple[str, list[Listed]] | Refusal] = game.contenders
+    if options.get("pack") and isinstance(game, TakesPacks):
+        contenders = partial(game.contenders_from, options["pack"])
+    (one, ones), (other, others) = (accepted(contenders(text)) for text in texts)
     setups = []
     for turn in range(max(len(ones), len(others))):
         pair: list[Listed] = [ones[turn % len(ones)], others[turn % len(others)]]

@@ -21,13 +21,14 @@ const ruleOf = (entry) =>
 
 export class Catalogue {
   #search = "";
-  #section;
+  #section = "";
   /** @type {Map<string, Json[]>} */
   #sections = new Map();
   #add;
 
   /** @param {Json} catalog @param {(unit: string) => void} add */
   constructor(catalog, add) {
+    this.catalog = catalog;
     for (const unit of catalog.units) {
       const group = capitalised(unit.group);
       this.#sections.set(group, [...(this.#sections.get(group) ?? []), unit]);
@@ -37,7 +38,7 @@ export class Catalogue {
       UPGRADES.flatMap((kind) => catalog[kind]),
     );
     this.#sections.set("Themes", [...catalog.themes, ...catalog.traits]);
-    [this.#section] = this.#sections.keys();
+    [this.#section] = this.#sections.has("Homebrew") ? ["Homebrew"] : this.#sections.keys();
     this.#add = add;
   }
 
@@ -50,7 +51,7 @@ export class Catalogue {
       ${searchField("Search the catalogue", this.#search, (text) => look(this.#section, text), "Search names and abilities")}
       ${tabs("Sections", [...this.#sections.keys()], this.#section, (name) => look(name, ""))}
       <div class="entries" role="tabpanel" aria-label=${this.#section} tabindex="0">
-        ${guard([this.#section, this.#search], () => this.#entries())}
+        ${guard([this, this.#section, this.#search], () => this.#entries())}
       </div>`;
   }
 

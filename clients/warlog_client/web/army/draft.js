@@ -5,11 +5,13 @@ import { toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 
 /** @import {Session} from "web/net/session.js" */
+/** @import {Pack} from "web/site/pack-choice.js" */
 /** @import {Army} from "web/site/saved-armies.js" */
 /**
  * @typedef {{fields: Json, text: string, cost: number, size: string, budget: number,
  *   cohesion: number, costs: (number | null)[], faults: {row: number | null, problem: string}[],
- *   upgrades: string[][], faction: string | null, unread: string[], custom: Json}} Report
+ *   upgrades: string[][], faction: string | null, unread: string[], custom: Json,
+ *   measure?: string, cards: Json[]}} Report
  */
 
 /** So much of a name is left room for the word "copy". */
@@ -18,6 +20,8 @@ const COPY_NAME = 33;
 export class Draft {
   /** What the file that it was loaded from held, that it does not. @type {string[]} */
   unread = [];
+  /** The homebrew pack that it is built with. @type {Pack | undefined} */
+  pack;
   error = "";
   isChecked = true;
   #edits = 0;
@@ -33,14 +37,22 @@ export class Draft {
     this.id = id;
   }
 
-  /** @param {Session} session @param {string} ruleset @param {string | Json} text */
-  static async open(session, ruleset, text, id = randomHex(6)) {
-    return new Draft(session, ruleset, await session.query(ruleset, "draft", { text }), id);
+  /** @param {Session} session @param {string} ruleset @param {string | Json} text
+   * @param {Pack} [pack] */
+  static async open(session, ruleset, text, pack, id = randomHex(6)) {
+    const draft = new Draft(
+      session,
+      ruleset,
+      await session.query(ruleset, "draft", { text, pack }),
+      id,
+    );
+    draft.pack = pack;
+    return draft;
   }
 
   /** @param {Session} session @param {Army} army a kept one */
-  static async reopen(session, { ruleset, fields, id }) {
-    const draft = await Draft.open(session, ruleset, fields, id);
+  static async reopen(session, { ruleset, fields, pack, id }) {
+    const draft = await Draft.open(session, ruleset, fields, pack, id);
     draft.#stored = JSON.stringify(fields);
     if (draft.#isOutdated) await draft.catchUp();
     else draft.#keep();
@@ -106,7 +118,10 @@ export class Draft {
   async #check() {
     const edit = ++this.#edits;
     try {
-      const report = await this.session.query(this.ruleset, "draft", { text: this.fields });
+      const report = await this.session.query(this.ruleset, "draft", {
+        text: this.fields,
+        pack: this.pack,
+      });
       if (edit === this.#edits) [this.report, this.isChecked] = [report, true];
       return edit === this.#edits;
     } catch (error) {
@@ -126,9 +141,10 @@ export class Draft {
   }
 
   #keep() {
-    const { id, ruleset, name, fields, isLegal, isChecked } = this;
-    const { text, cost, size } = this.report;
-    const isKept = keepArmy({ id, ruleset, name, fields, text, cost, size, isLegal, isChecked });
+    const { id, ruleset, name, fields, pack, isLegal, isChecked } = this;
+    const { text, cost, size, measure } = this.report;
+    const found = { text, cost, size, measure, isLegal, isChecked };
+    const isKept = keepArmy({ id, ruleset, name, fields, pack, ...found });
     this.#stored = JSON.stringify(fields);
     this.error = isKept ? "" : "This browser cannot keep the list: save it as a file.";
     redraw();

@@ -133,6 +133,7 @@ function battleRow(session, listing, isMine) {
     title.includes(session.gameName(ruleset)) ? "" : session.gameName(ruleset),
     terms?.rated ? "rated" : "",
     summary.is_paused ? "paused" : "",
+    summary.has_pack ? "homebrew" : "",
     terms?.practice ? "practice" : "",
     ago(created),
     visibility === "public" ? "" : visibility,

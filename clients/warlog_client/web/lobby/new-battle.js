@@ -6,6 +6,7 @@ import { briefing, Scenarios } from "web/lobby/scenarios.js";
 import { FRIEND, Seating } from "web/lobby/seating.js";
 import { randomHex } from "web/proof/bytes.js";
 import { nameField } from "web/site/identity.js";
+import { PackChoice } from "web/site/pack-choice.js";
 import { chooseArmy } from "web/site/saved-armies.js";
 import { clockFields, witnessField } from "web/ui/clock-fields.js";
 import { openDialog } from "web/ui/dialogs.js";
@@ -49,14 +50,15 @@ export function askForBattle(session, game, link) {
       <button class="small" @click=${reset}>Reset</button>
     </div>`;
   const body = () => [last ? asLast : nothing, keyed(form, form.draw())];
-  openForm(session, game, body);
+  openForm(session, game, body, () => form);
 }
 
 /** While it is open, a refusal leads to this game's rules.
- * @param {Session} session @param {Game} game @param {() => unknown} body */
-async function openForm(session, game, body) {
+ * @param {Session} session @param {Game} game @param {() => unknown} body
+ * @param {() => NewBattle} form */
+async function openForm(session, game, body, form) {
   const closed = openDialog(`A battle of ${game.name}`, body, "wide");
-  useRules(game.id, await session.reference(game.id));
+  useRules(game.id, await session.reference(game.id), () => form().packs.texts);
   await closed;
   useRules("", undefined);
 }
@@ -72,7 +74,12 @@ export async function askForRematch(session, game, log) {
   });
   const following = await session.request({ type: "follow", log });
   if (view) form.repeat(view, following);
-  openForm(session, game, () => form.draw());
+  openForm(
+    session,
+    game,
+    () => form.draw(),
+    () => form,
+  );
 }
 
 class NewBattle {
@@ -100,7 +107,8 @@ class NewBattle {
     this.session = session;
     this.game = game;
     this.view = game.view;
-    this.army = new ArmyChoice(session, game.id, (size) => this.#try(this.#set("size", size)));
+    this.packs = new PackChoice(session, game.id);
+    this.army = new ArmyChoice(session, game.id, this.packs, (army) => this.#try(this.#fit(army)));
     this.#scenarios = new Scenarios(session, game);
     this.#seating = new Seating(game.bots, opponent);
   }
@@ -112,6 +120,13 @@ class NewBattle {
     this.#witness = view.terms?.witness ?? "present";
     this.#audience = lobby && visibility === "public" ? "open" : visibility;
     this.#seating.repeat(view.seats, this.session.welcome.guest);
+  }
+
+  /** @param {{size?: string, pack?: string | Json}} army */
+  async #fit({ size, pack }) {
+    if (size) this.#options = { ...this.#options, size };
+    if (pack) await this.packs.use(pack);
+    await this.#preview();
   }
 
   #setUpAfresh() {
@@ -163,17 +178,22 @@ class NewBattle {
   /** The options, less those that a scenario decides. They come back if it is dropped. */
   get #asked() {
     const decided = this.#scenarios.decided(this.#options);
-    return Object.fromEntries(
-      Object.entries(this.#options).filter(([name]) => !decided.includes(name)),
-    );
+    const options = Object.entries(this.#options).filter(([name]) => !decided.includes(name));
+    return { ...Object.fromEntries(options), pack: this.packs.pack };
   }
 
   get #seat() {
     return this.#seating.own(this.view.seats);
   }
 
+  /** @param {string} kind */
+  #takes(kind) {
+    return !this.#like && !!this.game.form.files?.includes(kind);
+  }
+
   get #bringsArmy() {
-    if (this.#like || this.#seat === null || !this.game.form.takes_lists) return false;
+    if (this.#like || this.#seat === null) return false;
+    if (!this.game.form.takes_lists) return this.#takes("deck");
     return !this.#scenario?.roles[this.view.seats[this.#seat].side]?.units;
   }
 
@@ -285,7 +305,7 @@ class NewBattle {
           ${this.#teams()}${this.#seating.fields(this.view.seats)}
           ${this.#seat === null ? html`<p class="soft whole">${REFEREEING}</p>` : nothing}
           ${this.#fields(true)}
-          ${this.#bringsArmy ? html`<div class="fields whole">${this.army.fields(this.#try)}</div>` : nothing}
+          ${this.#bringsArmy ? html`<div class="fields whole">${this.army.fields(this.#try, this.#takes("deck"))}</div>` : nothing}
           ${clockFields(this.#clock, (clock) => {
             this.#clock = clock;
           })}
@@ -302,6 +322,7 @@ class NewBattle {
         <div class="stack outlook">
           ${thumbnail(this.view.board)}${scenario ? briefing(scenario) : nothing}
           ${this.#like ? nothing : scenarios.upload((file) => this.#try(this.#loadScenario(file)))}
+          ${this.#takes("pack") ? this.packs.draw(this.#try) : nothing}
         </div>
       </div>
       ${folded("More options", [title, this.#fields(false)])}`;

@@ -1,9 +1,9 @@
 // A new battle's scenario: one of the ruleset's, or a scenario or map from a file.
 
+import { faultList } from "web/ui/faults.js";
 import { fileButton, select } from "web/ui/fields.js";
-import { icon } from "web/ui/icons.js";
 import { sideMark } from "web/ui/sides.js";
-import { counted, faultText } from "web/ui/words.js";
+import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
@@ -16,11 +16,13 @@ export class Scenarios {
   #refused;
   #session;
   #ruleset;
+  #takesMaps;
 
   /** @param {Session} session @param {Game} game */
   constructor(session, game) {
     this.#session = session;
     this.#ruleset = game.id;
+    this.#takesMaps = game.form.files?.includes("map");
     this.#known = { scenario: game.form.scenarios ?? [], map: [] };
   }
 
@@ -79,21 +81,8 @@ export class Scenarios {
 
   /** @param {(file: File) => void} take */
   upload(take) {
-    if (this.#known.scenario.length === 0) return nothing;
-    return [fileButton("Use a scenario or map file…", take), this.#faults()];
-  }
-
-  #faults() {
-    if (!this.#refused) return nothing;
-    const { file, faults } = this.#refused;
-    return html`
-      <div class="problem faults" role="alert">
-        ${icon("alert")}
-        <div>
-          <b><bdi>${file}</bdi> has ${counted(faults.length, "fault")}</b>
-          <ul>${faults.map((fault) => html`<li>${faultText(fault)}</li>`)}</ul>
-        </div>
-      </div>`;
+    const kinds = this.#known.scenario.length ? "scenario or map" : this.#takesMaps && "map";
+    return kinds ? [fileButton(`Use a ${kinds} file…`, take), faultList(this.#refused)] : nothing;
   }
 }
 

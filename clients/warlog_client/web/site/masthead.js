@@ -13,6 +13,7 @@ export function siteMasthead(session) {
     ["/", "Play"],
     ["/ladder", "Ladder"],
     ["/armies", "Armies"],
+    ["/decks", "Decks"],
   ].map(
     ([path, label]) =>
       html`<a href=${path} aria-current=${path === `/${location.pathname.split("/")[1]}` ? "page" : "false"}>${label}</a>`,

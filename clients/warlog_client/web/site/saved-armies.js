@@ -6,7 +6,8 @@ import { html, nothing } from "web/vendor/libraries.js";
 /** @import {Session} from "web/net/session.js" */
 /**
  * @typedef {{id: string, ruleset: string, name: string, fields: Json, text: string, cost: number,
- *   size: string, isLegal: boolean, isChecked?: boolean}} Army
+ *   size?: string, measure?: string, pack?: string | Json, isLegal: boolean,
+ *   isChecked?: boolean}} Army
  */
 
 /** The one last changed comes first. @returns {Army[]} */
@@ -16,28 +17,35 @@ export const allArmies = () => device.recall("armies") ?? [];
 export const savedArmies = (ruleset) =>
   allArmies().filter((army) => army.ruleset === ruleset && army.isLegal);
 
-/** @param {{name: string, cost: number}} army */
-export const armyLabel = ({ name, cost }) => `${name}, ${cost} BP`;
+/** @param {{name: string, cost: number, measure?: string}} army */
+export const armyLabel = ({ name, cost, measure = "BP" }) => `${name}, ${cost} ${measure}`;
+
+/** The page of the builder for a game, if it has one. @type {Record<string, [string, string] | undefined>} */
+export const BUILDERS = { damn: ["/armies", "Armies"], penance: ["/decks", "Decks"] };
 
 /** The same, as texts to choose among. @param {string} ruleset @returns {[string, string][]} */
 export const savedLists = (ruleset) =>
-  savedArmies(ruleset).map((army) => [army.text, `Saved: ${armyLabel(army)}`]);
+  savedArmies(ruleset)
+    .filter((army) => !army.pack)
+    .map((army) => [army.text, `Saved: ${armyLabel(army)}`]);
 
 /** @param {string} id */
 export const keptArmy = (id) => allArmies().find((army) => army.id === id);
 
-/** As a file. @param {Session} session @param {Pick<Army, "ruleset" | "name" | "fields">} army */
-export async function saveArmy(session, { ruleset, name, fields }) {
-  const { text } = await session.query(ruleset, "draft", { text: fields });
+/** As a file. @param {Session} session @param {Pick<Army, "ruleset" | "name" | "fields" | "pack">} army */
+export async function saveArmy(session, { ruleset, name, fields, pack }) {
+  const { text } = await session.query(ruleset, "draft", { text: fields, pack });
   saveFile(`${name.replace(/^[^\p{L}\p{N}]*$/u, "army")}.toml`, [text]);
 }
 
 /** Prices those that were last edited while the server was away. @param {Session} session */
 export async function checkArmies(session) {
-  for (const { id, ruleset, fields } of allArmies().filter(
+  for (const { id, ruleset, fields, pack } of allArmies().filter(
     (one) => !one.isLegal && !one.isChecked,
   )) {
-    const report = await session.query(ruleset, "draft", { text: fields }).catch(() => undefined);
+    const report = await session
+      .query(ruleset, "draft", { text: fields, pack })
+      .catch(() => undefined);
     if (!report || JSON.stringify(keptArmy(id)?.fields) !== JSON.stringify(fields)) continue;
     const { text, cost, size, faults } = report;
     const found = { text, cost, size, isLegal: faults.length === 0, isChecked: true };
@@ -51,11 +59,11 @@ export async function checkArmies(session) {
 /** So that none seems to be lost. @param {string} ruleset */
 export function illegalArmies(ruleset) {
   const names = allArmies()
-    .filter((army) => army.ruleset === ruleset && !army.isLegal && army.fields.units?.length)
+    .filter((army) => army.ruleset === ruleset && !army.isLegal && army.fields.units?.length !== 0)
     .map(({ name }) => name);
   return names.length
     ? html`<p class="soft whole">Not offered until legal: <bdi>${names.join(", ")}</bdi>. See
-        <a class="plain-link" href="/armies">Armies</a>.</p>`
+        <a class="plain-link" href=${BUILDERS[ruleset]?.[0]}>${BUILDERS[ruleset]?.[1]}</a>.</p>`
     : nothing;
 }
 
@@ -76,4 +84,16 @@ export function takeChosenArmy(log) {
   const { [log]: text, ...rest } = recall("chosen") ?? {};
   if (text) remember("chosen", rest);
   return text;
+}
+
+/** Goes to the builder, with the pack of a battle to come back to. @param {string} log @param {View} view */
+export function buildFor(log, { ruleset, pack }) {
+  remember("building", { log, pack });
+  location.assign(`${BUILDERS[ruleset]?.[0]}?battle=${log}`);
+}
+
+/** The battle that the builder was opened from. @returns {{log: string, pack?: Json} | undefined} */
+export function buildingFor() {
+  const battle = recall("building");
+  return battle?.log === new URLSearchParams(location.search).get("battle") ? battle : undefined;
 }

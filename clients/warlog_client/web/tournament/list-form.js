@@ -78,6 +78,8 @@ export async function handInList(user, entrant, role) {
     yes: "Hand it in",
     act: async ({ reason }) => {
       const text = picks.filter(Boolean).join(", ");
+      if (picks.length > 1 && text.includes("\n"))
+        throw new Error("A deck of your own makes a whole list. Add nothing to it.");
       if (!text) throw new Error("Choose a list first.");
       const command = { ...handing(text), reason };
       await (role === "entrant" ? user.asEntrant(command) : user.asOfficial(command));

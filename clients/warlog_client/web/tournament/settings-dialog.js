@@ -17,7 +17,10 @@ import { WITNESS_REQUIRED } from "web/ui/terms.js";
 import { dayAndTime, duration } from "web/ui/time.js";
 
 /** @param {TournamentView} view @param {Options} form */
-export const battleOptions = (view, { fields }) => optionsInWords(fields, settingsOf(view).options);
+export function battleOptions(view, { fields }) {
+  const { options } = settingsOf(view);
+  return [...optionsInWords(fields, options), ...(options.pack ? [["Homebrew pack", "Yes"]] : [])];
+}
 
 /** @param {TournamentUser["live"]} live */
 export async function showSettings({ view, session }) {

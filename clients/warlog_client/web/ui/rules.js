@@ -16,7 +16,7 @@ let reference;
 let ruleset = "";
 /** By every rule id that leads to one. @type {Map<string, RuleEntry>} */
 let entries = new Map();
-/** @type {() => View | undefined} */
+/** @type {() => Pick<View, "cards" | "mission"> | undefined} */
 let battle = () => undefined;
 /** The entries that the open dialog has shown. @type {string[]} */
 let trail = [];

@@ -1,6 +1,7 @@
 // What a battle is fought under, in words.
 
 import { factList } from "web/ui/figures.js";
+import { ruleLink } from "web/ui/rules.js";
 import { duration } from "web/ui/time.js";
 import { html } from "web/vendor/libraries.js";
 
@@ -25,12 +26,16 @@ export const hasOwnReferee = (terms) => !!terms?.referee && !hostOf(terms);
 export const refereeNotice = (terms) =>
   html`<bdi>${terms?.referee}</bdi>${hasOwnReferee(terms) ? ", who sees everything and can change the table." : ""}`;
 
-/** @param {{terms?: Terms}} view */
-export function termsList({ terms = {} }) {
+/** @param {{terms?: Terms, pack?: Json | null}} view */
+export function termsList({ terms = {}, pack }) {
   const { bank, increment, decision, limit } = terms.clock ?? {};
   const added = given(increment, (time) => `, plus ${time} a decision`);
   const facts = [
     ["Rated", terms.rated && "The queue paired it, so its result counts on the ladder."],
+    [
+      "Homebrew",
+      pack && html`It has the pack <bdi>${ruleLink("pack", pack.name)}</bdi>, and is not rated.`,
+    ],
     ["Clock", given(bank, (time) => `${time} each${added}. Whoever runs out loses.`)],
     ["Decisions", given(decision, (time) => `${time} each, and then the default is given.`)],
     ["Time limit", given(limit, (time) => `After ${time}, the round under way is the last.`)],

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, partial
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.choices import Ask, Choice, Option, Rng, random_bot
@@ -12,9 +13,11 @@ from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.commands import LARGEST_GROUP
 from warlog_engine.damn.model.facts import Facts, UnitFacts
+from warlog_engine.damn.model.pack import PackAbility
 from warlog_engine.damn.model.script import PREFIX
 from warlog_engine.damn.rules.paths import Gait, steps_to
 from warlog_engine.grids.squares import Rect, distance_squared, within
+from warlog_engine.packs import is_packs
 from warlog_engine.view import Cell, Piece, View
 from warlog_engine.vocabulary import Json
 
@@ -47,7 +50,8 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     view, choice = with_facts(view), ask({})
     prompt = view.owed_by(view.seat)
     if prompt is not None and prompt.kind == "muster":
-        return choice.options[rng.randrange(len(choice.options))].command
+        lists = [one for one in choice.options if is_packs(one.rule)] or choice.options
+        return lists[rng.randrange(len(lists))].command
     if prompt is not None and prompt.kind == "place":
         return random_bot(view, ask, rng)
     if choice.kind == "piece":
@@ -150,8 +154,14 @@ def option_worth(view: View, option: Option) -> float:
     return _plain_worth(view, option) * (1 + option.advice)
 
 
+def ability_of(view: View, rule: str) -> abilities.Ability | None:
+    if view.pack and is_packs(rule):
+        return convert(view.pack["abilities"][rule], PackAbility)
+    return catalogue().abilities.get(rule)
+
+
 def _plain_worth(view: View, option: Option) -> float:
-    ability = catalogue().abilities.get(option.command.get("using", ""))
+    ability = ability_of(view, option.command.get("using", ""))
     if option.odds or ability is None or ability.action is None:
         is_joint = len(option.command.get("others", ())) == 2
         riders = len(ability.effects[1:]) if ability else 0

@@ -94,20 +94,22 @@ class _PackReader(Parser):
         abilities = {item.id: one for item in upgrades if (one := self._ability(item))}
         self.add(ability_checks.of_all(list(abilities.values())))
         units, summons = (
-            {item.id: one for item in shelves[shelf] if (one := self._unit(item, shelf, abilities))}
+            {
+                item.id: unit
+                for item in shelves[shelf]
+                if (unit := self._unit(item, shelf, abilities))
+            }
             for shelf in ("units", "summons")
         )
         is_sound = not self.faults
         lists = {
-            item.id: one
+            item.id: listed
             for item in shelves["lists"]
-            if (one := self.read(item.fields, PackList, item.place))
+            if (listed := self.read(item.fields, PackList, item.place))
         }
         if not is_sound:
             return None
-        found = Pack(
-            **outline.head | {"game": GAME}, units=units, summons=summons, abilities=abilities
-        )
+        found = Pack(**outline.head, units=units, summons=summons, abilities=abilities)
         book = with_pack(found)
         for item in (item for item in shelves["lists"] if item.id in lists):
             self._check_list(lists[item.id], item.place, book)

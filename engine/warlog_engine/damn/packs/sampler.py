@@ -8,6 +8,7 @@ from warlog_engine.damn.catalogue import Catalogue
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model.pack import Pack, PackLine, PackList
 from warlog_engine.damn.model.profiles import Army
+from warlog_engine.packs import SAMPLER
 
 _TRIED = 6
 """Of the pack's units, and of what it sells."""
@@ -28,7 +29,7 @@ def sample(pack: Pack, book: Catalogue) -> PackList | None:
 
     def listed(counts: dict[PackLine, int]) -> PackList:
         lines = tuple(replace(line, count=count) for line, count in counts.items())
-        return PackList(pack.name, lines, "squad")
+        return PackList(SAMPLER, lines, "squad")
 
     def add(line: PackLine) -> bool:
         more = counts | {line: counts.get(line, 0) + 1}

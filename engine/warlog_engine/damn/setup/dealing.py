@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from warlog_engine.damn.catalogue import with_pack
 from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.state import Unit
 from warlog_engine.damn.rules import movement, traps
@@ -23,7 +24,9 @@ def deal_again(context: Context, viewer: Viewer) -> None:
     own = () if viewer is None else (battle.forces[viewer].side,)
     for seat, force in enumerate(battle.players):
         if force.held is not None and seat != viewer:
-            if not (lists := list(battle_options.ready_made(battle.setup, seat).values())):
+            ready = battle_options.from_pack(battle.setup, seat, with_pack(battle.setup.pack))
+            ready |= battle_options.ready_made(battle.setup, seat)
+            if not (lists := list(ready.values())):
                 raise Refused("not_allowed", "No ready-made army can stand in for a secret list.")
             context.emit(events.ListHeld(seat, _any(context, lists)), ())
         if force.side not in own:

@@ -25,7 +25,8 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
     prompt, menu = view.owed_by(view.seat), Menu(ask)
     kind = prompt.kind if prompt else ""
     if kind == "muster":
-        frames = ask(menu.options[rng.randrange(len(menu.options))].command).options
+        ways = [one for one in menu.options if one.command["type"] == "pick_deck"] or menu.options
+        frames = ask(ways[rng.randrange(len(ways))].command).options
         return frames[rng.randrange(len(frames))].command
     if prompt is None or prompt.piece is None or kind in ("deploy", "resurrect"):
         return menu.complete(menu.options[0])

@@ -7,7 +7,7 @@ import { readText, revealed } from "web/proof/texts.js";
 import { confirmed } from "web/ui/dialogs.js";
 import { decodeMsgpack, html } from "web/vendor/libraries.js";
 
-const ARMY_CHOICES = ["pick_squad", "bring_list", "pick_casket"];
+const ARMY_CHOICES = ["pick_squad", "bring_list", "pick_casket", "pick_deck"];
 
 /** It is always written out, as a `muster`. @param {Json} command */
 export const isArmyChoice = ({ type }) => ARMY_CHOICES.includes(type);

@@ -3,7 +3,7 @@
 import { groupsOf, piecesOf } from "web/battle/model/orders.js";
 import { oddsCard } from "web/battle/panels/odds.js";
 import { miniature } from "web/board/tokens.js";
-import { armyLabel, savedArmies } from "web/site/saved-armies.js";
+import { armyLabel, BUILDERS, buildFor, savedArmies } from "web/site/saved-armies.js";
 import { attempt } from "web/ui/dialogs.js";
 import { fileButton, searchField, typed } from "web/ui/fields.js";
 import { submitting } from "web/ui/forms.js";
@@ -146,8 +146,9 @@ const uploads = (orders, { label, command }, view, battle) => html`
       const refusal = refusalOf(battle, command, army.text);
       return html`
         <button class="option" ?disabled=${!!refusal} @click=${() => orders.upload(army.text)}>
-          <span>${armyLabel(army)}<small>${refusal || "From your army builder"}</small></span>
+          <span>${armyLabel(army)}<small>${refusal || `From your ${army.measure ? "deck" : "army"} builder`}</small></span>
         </button>`;
     })}
   </div>
+  ${view.pack && BUILDERS[view.ruleset] ? html`<button @click=${() => buildFor(battle.log, view)}>Build your own with this pack</button>` : nothing}
   ${fileButton(label, (file) => attempt(battle.session.readText(file).then((text) => orders.upload(text))))}`;
