@@ -61,7 +61,7 @@ class Outline:
         parser.note("", data)
         for typed, value in data.items():
             if (name := names.get(typed)) is None:
-                parser.fault("", names.complaint(str(typed)), typed)
+                parser.fault("", names.complaint(typed), typed)
             elif name in most:
                 parser.note(name, typed)
                 self._shelve(name, value, most[name])
@@ -111,7 +111,7 @@ class Outline:
 
 
 def _looks_of(name: str) -> list[str]:
-    return list(filter(None, (key(name), *skeletons(name))))
+    return list(filter(None, map(key, (name, *skeletons(name)))))
 
 
 @lru_cache(maxsize=8)
@@ -184,6 +184,11 @@ def with_contents(pack: Head, faces: Mapping[str, CardFace]) -> dict[str, CardFa
     """For a view's `cards`: each entry's text, and under `pack` all of them together."""
     parts = [pack.text, *(f"{face.name}. {face.text}" for face in faces.values())]
     return {"pack": CardFace(pack.name, "\n\n".join(filter(None, parts))), **faces}
+
+
+def as_data(pack: Head | None) -> Json | None:
+    """For a scene, and the same before and after it crosses the wire."""
+    return None if pack is None else json.decode(json.encode(pack), type=Json)
 
 
 def panel(pack: Head) -> Panel:

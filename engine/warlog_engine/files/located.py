@@ -1,4 +1,4 @@
-"""A TOML file whose keys and tables know their lines, which no TOML library tells."""
+"""A TOML file whose keys, texts and tables know their lines, which no TOML library tells."""
 
 import re
 import tomllib
@@ -16,12 +16,18 @@ _TOKEN = re.compile(
 )
 
 
-class Key(str):
+class Text(str):
     line = 0
 
 
 class Table(dict[str, Any]):
     line = 0
+
+
+def _text(text: str, line: int) -> Text:
+    found = Text(text)
+    found.line = line
+    return found
 
 
 def read(text: str, what: str, most: int) -> Json:
@@ -65,12 +71,11 @@ class _Scanner:
             lines = (self._lines[id(value), index] for index in range(len(value)))
             return list(map(self.located, value, lines))
         if not isinstance(value, dict):
-            return value
+            return _text(value, line) if isinstance(value, str) else value
         table = Table()
         table.line = line
         for name, one in value.items():
-            key = Key(name)
-            key.line = self._lines[id(value), name]
+            key = _text(name, self._lines[id(value), name])
             table[key] = self.located(one, key.line)
         return table
 

@@ -80,7 +80,7 @@ class Parser:
         self.faults: list[Fault] = []
 
     def note(self, place: str, at: object) -> None:
-        """If `at` is a key or a table that knows its line (located.py), so does the place."""
+        """If `at` knows its line (located.py), so does the place."""
         if line := getattr(at, "line", 0):
             self._lines[place] = line
 
@@ -212,12 +212,12 @@ class Parser:
         if not least <= len(items) <= most:
             count = counted(len(items), "entry", "entries")
             self.fault(place, f"It has {count}; it may have {least} to {most}.")
-        if not isinstance(kind.item_type, inspect.StructType | inspect.UnionType):
-            return [self.shape(item, kind.item_type, place) for item in items[:most]]
+        are_tables = isinstance(kind.item_type, inspect.StructType | inspect.UnionType)
         above, _, field = place.rpartition(", ")
         shaped = []
         for number, item in enumerate(items[:most], 1):
-            self.note(own := within(above, entry(field, number, item)), item)
+            own = within(above, entry(field, number, item)) if are_tables else place
+            self.note(own, item)
             shaped.append(self.shape(item, kind.item_type, own))
         return shaped
 
@@ -246,7 +246,7 @@ class Parser:
         for typed, given in value.items():
             self._seen += 1
             if (name := str(typed) if typed in fields else index.get(typed)) is None:
-                self.fault(place, index.complaint(str(typed)), typed)
+                self.fault(place, index.complaint(typed), typed)
             elif name in shaped:
                 self.fault(place, f"`{name}` is spelled in two ways. Use one throughout.", typed)
             else:

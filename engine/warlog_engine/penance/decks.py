@@ -108,7 +108,7 @@ class DeckReader(Parser):
         index, found = Index("card", self.names), Counter[str]()
         for typed, given in value.items():
             if (id := index.get(typed)) is None:
-                self.fault(place, index.complaint(str(typed)), typed)
+                self.fault(place, index.complaint(typed), typed)
             elif (copies := whole(given)) is None or not 0 <= copies <= 99:
                 self.fault(place, f"{quoted(given)} is not a number of copies.", typed)
             else:

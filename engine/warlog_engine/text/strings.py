@@ -39,7 +39,7 @@ def folded(text: str) -> str:
 
 def quoted(value: object) -> str:
     """A caller's value, short enough to repeat in a message."""
-    return _BRIEF.repr(value)
+    return _BRIEF.repr(str(value) if isinstance(value, str) else value)
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -25,7 +25,7 @@ _MOST = {"hits": 3, "ease": 3, "carries": 6}
 """Any stat that is in neither is a switch, and given as 1."""
 _OWN_BONUS_ONLY = ("carries", "crew", "lurks")
 _OF_THE_BOOK = (fx.Volley, fx.Coordinate, fx.Board, fx.Unload, fx.Reload, fx.Regroup, fx.Enact)
-_OF_ACTIONS = (fx.Summon, fx.Lay, fx.Hide, fx.Leap, fx.Control, fx.Fly)
+_OF_ACTIONS = (fx.Summon, fx.Lay, fx.Hide, fx.Leap, fx.Fly)
 _GENTLE = (fx.Boost, fx.Unmark, fx.Heal, fx.Chance, fx.Hide)
 """These may reach a whole army, since they say nothing of where a hidden unit is."""
 _WITH_A_FOE = ("charged", "struck", "wounded", "slew")
@@ -300,7 +300,7 @@ def _problems(
                 '`revive` comes first, with `aim = "fallen"` or for itself on `slain`.'
             ] = not (is_first and is_placed)
         case fx.Control():
-            problems["`control` is for enemies."] = not is_foe
+            problems["`control` is for an action, on enemies."] = on or not is_foe
         case fx.Hide():
             problems["`hide` is for itself or its friends."] = not is_friend
         case fx.Fly():

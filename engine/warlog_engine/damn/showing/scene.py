@@ -63,7 +63,7 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
     about = (
         mission.of(battle, viewer),
         facts.of(battle),
-        plain(setup.pack) if setup.pack else None,
+        packs.as_data(setup.pack),
     )
     return Scene(board, pieces, {}, panels, cards(battle), {}, *about)
 

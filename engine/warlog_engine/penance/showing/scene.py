@@ -63,7 +63,7 @@ def scene(battle: Battle, viewer: Viewer) -> Scene:
             {casket.id: casket.loadout for casket in caskets},
             standing_facts(battle),
         ),
-        pack=plain(pack) if pack else None,
+        pack=packs.as_data(pack),
     )
 
 
