@@ -32,7 +32,8 @@ def faults(game, text):
 def test_each_key_and_table_knows_its_line():
     text = (
         'a = """x\n[not]\ny = \\""" """\n# [nor] = "this\n"b.c".d = 1979-05-27 07:32:00\n'
-        "[[e]]\n[[e.f]]\n[[ e ]]\n[[e.f]]\ng = [\n  { h = '#', i = [[1], []] },\n  {},\n]\n[j]\nk = 1"
+        "[[e]]\n[[e.f]]\n[[ e ]]\n[[e.f]]\n"
+        "g = [\n  { h = '#', i = [[1], []] },\n  {},\n]\n[j]\nk = 1"
     )
     data = located.read(text, "file", 1000)
     lines = {key: key.line for table in (data, data["b.c"], data["j"]) for key in table}
@@ -74,7 +75,11 @@ def test_every_fault_is_named_with_its_line():
         ("penance", '[cards.stride]\ntype = "move"\npower = 6', "a pack replaces nothing"),
         ("penance", '[cards.x]\ntype = "support"\neffects = [{ do = "draw" }]', "at least 1 SP"),
         ("penance", '[cards.x]\ntype = "attack"\npower = 11', "from 0 to 10"),
-        ("penance", '[cards.x]\ntype = "move"\npower = 1\neffects = [{ do = "stun" }]', "no target"),
+        (
+            "penance",
+            '[cards.x]\ntype = "move"\npower = 1\neffects = [{ do = "stun" }]',
+            "no target",
+        ),
     ],
 )
 def test_a_pack_replaces_nothing_and_keeps_its_limits(game, text, told):
@@ -94,7 +99,10 @@ def test_a_pack_replaces_nothing_and_keeps_its_limits(game, text, told):
         ('action = { who.side = "enemies", effects = [{ do = "slay" }] }', "needs `within`"),
         ('triggers = [{ on = "hurt", effects = [{ do = "hide" }] }]', "is for an action"),
         ('triggers = [{ on = "hurt", who.side = "target", effects = ["slay"] }]', "no `target`"),
-        ('triggers = [{ on = "moved", while_hidden = true, effects = ["unmark"] }]', "while_hidden"),
+        (
+            'triggers = [{ on = "moved", while_hidden = true, effects = ["unmark"] }]',
+            "while_hidden",
+        ),
         (f"action.effects = {['unmark'] * 9}", "8 effects in all"),
     ],
 )
@@ -107,10 +115,20 @@ def test_a_pack_may_say_whatever_the_books_units_and_gear_do():
     folder = ROOT / "engine" / "warlog_engine" / "damn" / "data"
     refused = set()
     for group in ("core", "soldiers", "leaders", "vehicles", "beasts", "gear"):
-        for id, row in tomllib.loads((folder / f"{group}.toml").read_text("utf-8"))["abilities"].items():
-            fields = {name: one for name, one in row.items() if name not in ("aliases", "also", "kind")}
-            pack = {"game": "damn", "name": "Copy", "lists": [{"name": "Few", "units": ["Infantry"]}]}
-            if ask("damn", "pack", pack=pack | {"gear": [fields | {"name": "Copy", "cost": 1}]})["faults"]:
+        for id, row in tomllib.loads((folder / f"{group}.toml").read_text("utf-8"))[
+            "abilities"
+        ].items():
+            fields = {
+                name: one for name, one in row.items() if name not in ("aliases", "also", "kind")
+            }
+            pack = {
+                "game": "damn",
+                "name": "Copy",
+                "lists": [{"name": "Few", "units": ["Infantry"]}],
+            }
+            if ask("damn", "pack", pack=pack | {"gear": [fields | {"name": "Copy", "cost": 1}]})[
+                "faults"
+            ]:
                 refused.add(id)
     assert refused == {"rapid-fire", "ride-beast", "voidspawn"}
 
@@ -130,7 +148,8 @@ def test_a_list_is_limited_in_what_a_pack_lets_it_summon_and_watch():
 
 def test_a_chain_of_deaths_stops():
     pack = HEADS["damn"] + (
-        '[units.keg]\nstats = [0, 0, 0, 1]\nabilities = ["Fuse"]\n[abilities.fuse]\ntext = "Bang."\n'
+        '[units.keg]\nstats = [0, 0, 0, 1]\nabilities = ["Fuse"]\n'
+        '[abilities.fuse]\ntext = "Bang."\n'
         'action.effects = ["slay"]\n'
         'triggers = [{ on = "slain", who = { side = "all", within = 1 }, effects = ["slay"] }]'
     )

@@ -70,12 +70,18 @@ async def before_campaigns(reader, client, words):
         reader.own["LINK"] = links_in(reader.printed)[0]
 
 
+async def before_packs(reader, client, words):
+    for name in ("marsh-pack.toml", "ash-pack.toml"):
+        shutil.copyfile(ROOT / "docs/examples" / name, reader.folder / name)
+
+
 BEFORE = {
     "README": before_readme,
     "browser": before_browser,
     "campaigns": before_campaigns,
     "dice": before_dice,
     "laboratory": before_laboratory,
+    "packs": before_packs,
     "tournaments": before_tournaments,
 }
 """What a page takes its reader to have done by each line."""

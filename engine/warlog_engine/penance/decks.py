@@ -121,7 +121,7 @@ def _fields(given: str | Json) -> Json:
     if isinstance(given, str):
         return located.read(given, "deck", MAX_CHARACTERS)
     if len(json.encode(given)) > MAX_CHARACTERS:
-        raise Refused("unreadable", "That deck is too large.")
+        raise Refused("illegal_list", "That deck is too large.")
     return given
 
 
@@ -173,6 +173,14 @@ def as_fields(loadout: Loadout, name: str) -> Json:
     return about | {"cards": {card.name: copies for card, copies in loadout.deck}}
 
 
+def _lost(given: str | Json, known: Mapping[str, Card]) -> Copies:
+    """An editor's cards from a pack that it no longer has. Its file keeps them."""
+    held = given.get("cards") if isinstance(given, dict) else None
+    index = Index("card", {id: (one.name, id) for id, one in known.items()})
+    pairs = held.items() if isinstance(held, dict) else ()
+    return {name: n for name, n in pairs if isinstance(n, int) and index.get(name) is None}
+
+
 def draft(given: str | Json, pack: Pack | None) -> Json:
     """A deck as an editor holds it, legal or not, and the cards that it may take."""
     deck, found = checked(given, pack)
@@ -189,7 +197,7 @@ def draft(given: str | Json, pack: Pack | None) -> Json:
     problems = {fault.problem for fault in broken}
     return {
         "fields": given if isinstance(given, dict) else fields,
-        "text": tomli_w.dumps(fields),
+        "text": tomli_w.dumps(fields | {"cards": fields["cards"] | _lost(given, known)}),
         "cost": sum(deck.cards.values()),
         "measure": "cards",
         "budget": loadouts()[deck.faction, deck.frame].size,

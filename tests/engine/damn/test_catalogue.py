@@ -39,7 +39,7 @@ def test_the_core_units_are_as_printed():
 
 
 def test_the_catalogue_has_all_that_the_book_has():
-    book = listing()
+    book = listing(catalogue())
     assert Counter(unit["group"] for unit in book["units"]) == {
         "core": 13,
         "soldiers": 19,

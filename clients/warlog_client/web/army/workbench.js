@@ -5,6 +5,7 @@ import { PackChoice } from "web/site/pack-choice.js";
 import {
   allArmies,
   armyLabel,
+  BUILDERS,
   buildingFor,
   chooseArmy,
   dropArmy,
@@ -151,6 +152,7 @@ export class Workbench {
         <button @click=${() => attempt(saveArmy(session, this.draft))}>${icon("download")} Save as a file</button>
         <button @click=${() => this.#discard()}>Delete</button>
         <a class="button" href="/rules/${ruleset}#${rule}">Rules</a>
+        ${Object.entries(BUILDERS).map(([id, page]) => (id === ruleset || this.#battle ? nothing : html`<a class="button" href=${page?.[0]}>${page?.[1]}</a>`))}
         ${this.#packs.draw((choosing) => attempt(this.#repack(choosing)))}
         ${this.#fight()}
       </div>`;

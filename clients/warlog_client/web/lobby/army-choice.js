@@ -3,6 +3,7 @@
 import { armyLabel, illegalArmies, savedArmies } from "web/site/saved-armies.js";
 import { fileButton, select } from "web/ui/fields.js";
 import { faultText } from "web/ui/words.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
 /** @import {PackChoice} from "web/site/pack-choice.js" */
@@ -68,6 +69,7 @@ export class ArmyChoice {
     return [
       select(isDeck ? "My deck" : "My army", armies, this.chosen, (army) => this.#bring(army)),
       fileButton(`Use a ${isDeck ? "deck" : "list"} file…`, (file) => trying(this.#load(file))),
+      isDeck ? html`<a class="plain-link whole" href="/decks">Build a deck</a>` : nothing,
       illegalArmies(this.#ruleset),
     ];
   }

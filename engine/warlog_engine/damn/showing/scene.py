@@ -23,7 +23,7 @@ from warlog_engine.view import (
     Viewer,
     with_commas,
 )
-from warlog_engine.vocabulary import Json, plain
+from warlog_engine.vocabulary import Json
 
 _ICONS = (
     ("building", ("structure",)),

@@ -27,7 +27,6 @@ from warlog_engine.view import (
     Viewer,
     with_commas,
 )
-from warlog_engine.vocabulary import plain
 
 _MARKS: dict[Counter, str] = {
     "stunned": "stunned",
