@@ -1,6 +1,6 @@
-"""Finding rulesets by entry point, and deciders by the name in a log."""
+"""Finding rulesets and house bots by entry point, and deciders by the name in a log."""
 
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import entry_points
 from logging import getLogger
 from typing import Any, Final
@@ -10,7 +10,9 @@ from warlog_engine.campaign.rules import Campaigning
 from warlog_engine.campaign.view import CampaignView
 from warlog_engine.contract import AnyRuleset
 from warlog_engine.decider.contract import AnyDecider
+from warlog_engine.guides import TRAINER
 from warlog_engine.hosting.decider import HostDecider
+from warlog_engine.importedbots import ImportedBot
 from warlog_engine.postgame.decider import PostgameDecider
 from warlog_engine.postgame.model import PostgameView
 from warlog_engine.table.decider import Table
@@ -54,8 +56,22 @@ def rulesets() -> dict[str, AnyRuleset]:
 
 
 @cache
+def added_bots(ruleset: str) -> dict[str, ImportedBot]:
+    """The house bots that packages add to every game, or to this one."""
+    found, own = {}, (*Table(rulesets()[ruleset]).bots, TRAINER)
+    for group in ("warlog.bots", f"warlog.bots.{ruleset}"):
+        for point in sorted(entry_points(group=group), key=lambda point: point.name):
+            if point.name in own:
+                why = "The bot %s (%s) is passed over, since %s has one of that name."
+                getLogger(__name__).warning(why, point.name, point.value, ruleset)
+            else:
+                found[point.name] = ImportedBot(f"{point.module}:{point.attr or ''}")
+    return found
+
+
+@cache
 def _table(ruleset: str) -> Table:
-    return Table(rulesets()[ruleset])
+    return Table(rulesets()[ruleset], partial(added_bots, ruleset))
 
 
 @cache

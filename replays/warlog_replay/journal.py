@@ -125,6 +125,9 @@ def opening_with(
 class Journal(FoldedLog):
     """Unless a method refuses, the journal moves on to the record that it wrote."""
 
+    was_idle = False
+    """Whether the last command that it decided brought the end no nearer."""
+
     def write(
         self,
         keys: Keys,
@@ -308,6 +311,7 @@ class Journal(FoldedLog):
                 if play.public or play.private:
                     raise RuntimeError(f"refused with {refusal.code} after acting")
                 return refusal
+            self.was_idle = play.is_idle
             is_secret = command.secret or play.is_secret
             if (play.private or is_secret) and not secretive:
                 raise RuntimeError("something is private in a log that has no secrets")

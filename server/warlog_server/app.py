@@ -150,6 +150,7 @@ class Server:
         await self._upkeep.stop()
         await self._matchmaker.close()
         await self.rooms.close()
+        await self.node.bots.close()
         self.node.shares.close()
 
     async def _drain(self) -> None:

@@ -9,6 +9,7 @@ from warlog_engine.vocabulary import Refused
 from warlog_replay.folding import Step
 from warlog_replay.journal import Journal
 from warlog_replay.texts import Salts, random_salt
+from warlog_server.botpool import BotPool
 from warlog_server.dismissals import Dismissals
 from warlog_server.keys import ServerKeys
 from warlog_server.metrics import Metrics
@@ -33,6 +34,7 @@ class Node:
         self.address = settings.public_url
         self.draining = False
         self.shares = Shares(settings.work_per_second)
+        self.bots = BotPool(settings)
         self.failing_since: int | None = None
         """When the heartbeat began to fail, if it is failing."""
         self.is_cut_off = False

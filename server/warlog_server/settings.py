@@ -50,6 +50,8 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_log_bytes: Annotated[int, Meta(ge=1, le=MAX_LOG_BYTES)] = MAX_LOG_BYTES
     max_backlog_bytes: _Count = 1 << 20
     max_download_bytes: _Count = 256 << 20
+    bot_seconds: Annotated[float, Meta(gt=0, le=3600)] = 5
+    max_bot_processes: Annotated[int, Meta(ge=1, le=1000)] = 8
     stall_seconds: _Amount = 30
     hello_seconds: _Amount = 10
     idle_seconds: _Amount = 60

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.logs import check
 from tests.support.processes import WARLOG, warlog
-from warlog_lab.simulation import findings, games, parallel, reports
+from warlog_lab.simulation import findings, games, pages, parallel, spreadsheets
 from warlog_replay import logfile
 from warlog_replay.rebuild import replay
 
@@ -43,7 +43,7 @@ def test_the_interval_of_a_mean():
 
 
 def test_one_seed_gives_one_result_whatever_the_workers():
-    alone, shared = (list(parallel.games(experiment(), 6, workers)) for workers in (1, 2))
+    alone, shared = (list(parallel.games([experiment()], 6, workers)) for workers in (1, 2))
     assert alone == shared
     assert len({(game.rounds, game.pieces[0].damage, game.pieces[1].damage) for game in alone}) > 1
 
@@ -64,14 +64,14 @@ def test_a_saved_game_is_the_one_that_was_counted_whichever_seat_each_army_had()
 
 
 def test_names_stay_text_in_the_spreadsheet_and_the_page():
-    found = findings.findings(experiment(), parallel.games(experiment(), 2, 1))
-    rows = list(csv.DictReader(reports.as_spreadsheet(found).decode("utf-8-sig").splitlines()))
+    found = findings.findings(experiment(), parallel.games([experiment()], 2, 1))
+    rows = list(csv.DictReader(spreadsheets.as_spreadsheet(found).decode("utf-8-sig").splitlines()))
     assert [(row["contender"], row["fielded"]) for row in rows] == [
         ("Tank <b>", "2"),
         ("'=Rabble", "4"),
     ]
     assert float(rows[0]["damage_per_bp"]) == pytest.approx(float(rows[0]["damage"]) / 15, abs=1e-4)
-    page = reports.as_page(found).decode()
+    page = pages.as_page(found).decode()
     assert ("<b>" in page, page.count("<h2>"), page.count("<line")) == (False, 3, 3)
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,6 +11,7 @@ import typer
 from warlog_cli import console, durations, queries
 from warlog_cli.console import DEFAULT_RULESET, BadInput, Name, Password, Server
 from warlog_cli.links import dial
+from warlog_engine.text.strings import counted
 
 if TYPE_CHECKING:
     from warlog_client import Battle, Client, Invitation
@@ -60,7 +62,11 @@ def play(
     password: Password = None,
     name: Name = None,
     bot: Annotated[
-        str | None, typer.Option(help="Start a battle against this house bot, such as sensible.")
+        str | None,
+        typer.Option(
+            help="Start a battle against a house bot, such as sensible, "
+            "or your own as module:function."
+        ),
     ] = None,
     new: Annotated[bool, typer.Option("--new", help="Start a battle, and get a link.")] = False,
     lobby: Annotated[bool, typer.Option("--open", help="Start one that anyone may join.")] = False,
@@ -145,9 +151,31 @@ def play(
         )
 
     name = console.user(name)
+    if bot and ":" in bot:
+        _spar(game, bot, name, enter, army)
+        return
     way_in = enter if creating or battle else None
     played = console.run_online(run_terminal(server, name, way_in, password, army))
     sum_up(played, server, name)
+
+
+def _spar(
+    ruleset: str,
+    bot: str,
+    name: str,
+    enter: Callable[["Client"], Awaitable["Battle"]],
+    army: Path | None,
+) -> None:
+    from warlog_lab.sparring import spar
+
+    battle, file, problems = console.run_online(spar(ruleset, bot, name, enter, army))
+    if outcome := battle.view.outcome:
+        console.say([outcome.text])
+    if problems:
+        times = counted(len(problems), "time")
+        console.note(f"The default answer was given for {bot} {times}. The first: {problems[0]}")
+    console.save(path := Path(f"{battle.id}.warlog"), file)
+    console.say([f"Your own bot plays on a temporary server, so the log is saved as {path}."])
 
 
 def practice(

@@ -1,6 +1,8 @@
 """`demo`, and what the demos of a tournament and a campaign share with it."""
 
+import sys
 from collections.abc import Callable, Coroutine
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,7 +37,9 @@ def run_and_verify(
     if is_seeded_elsewhere:
         console.note("The seed fixes the bots and their entropy, but not another server's dice.")
     configure_logging(logging.ERROR)
-    played = console.run_online(play())
+    # A bot may print.
+    with redirect_stdout(sys.stderr):
+        played = console.run_online(play())
     console.save(out, played.file)
     report_on([out], played.key, None, as_json)
 
@@ -51,7 +55,11 @@ def demo(
     pack: console.Pack = None,
     option: console.BattleOptions = None,
     bot: Annotated[
-        list[str] | None, typer.Option(help="A bot, once for each seat. [default: sensible]")
+        list[str] | None,
+        typer.Option(
+            help="A house bot or your own module:function, once for each seat. "
+            "[default: the game's usual one]"
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -59,7 +67,7 @@ def demo(
     from warlog_lab.demos.battle import run_demo
 
     options = console.battle_options(option, pack, map=table, scenario=scenario)
-    bots = bot or ["sensible"]
+    bots = bot or []
     run_and_verify(
         lambda: run_demo(ruleset, options, bots, seed, server, console.note, password),
         out,

@@ -54,7 +54,12 @@ async def run_terminal(
     # The screen shows the SDK's warnings, which would otherwise be written over it.
     logging.getLogger("warlog").addHandler(logging.NullHandler())
     async with connect_as(url, name, math.inf, password) as client:
-        app = WarlogApp(client, await enter(client) if enter else None, file)
-        if error := await app.run_async():
-            raise error
-        return app.battle
+        return await show(client, await enter(client) if enter else None, file)
+
+
+async def show(client: Client, battle: Battle | None, file: Path | None) -> Battle | None:
+    """Until the user quits. It gives the battle that they were last in."""
+    app = WarlogApp(client, battle, file)
+    if error := await app.run_async():
+        raise error
+    return app.battle

@@ -1,6 +1,6 @@
 """A battle behind the decider interface: who may send what, and where it goes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
@@ -80,8 +80,10 @@ _UNTIMED = (
 class Table:
     setup_type = model.Setup
 
-    def __init__(self, ruleset: AnyRuleset) -> None:
-        self._ruleset = ruleset
+    def __init__(
+        self, ruleset: AnyRuleset, added_bots: Callable[[], Mapping[str, Bot]] = dict
+    ) -> None:
+        self._ruleset, self._added_bots = ruleset, added_bots
         self.commands = Vocabulary[Command](
             "command", (*model.COMMANDS, *ruleset.commands), model.SERVERS_OWN
         )
@@ -96,7 +98,8 @@ class Table:
 
     @property
     def bots(self) -> Mapping[str, Bot]:
-        return {"random": random_bot, **self._ruleset.bots}
+        """The last is the usual opponent."""
+        return {**self._added_bots(), "random": random_bot, **self._ruleset.bots}
 
     @cached_property
     def _guides(self) -> Guides:

@@ -9,6 +9,7 @@ import structlog
 from msgspec.structs import replace
 
 from warlog_engine.choices import Choice
+from warlog_engine.contract import Prompt
 from warlog_engine.table.decider import Table
 from warlog_engine.table.model import CREATORS_OWN, Abandon, Award, Concede, Rule, SetHold
 from warlog_engine.terms import TimeControl
@@ -16,6 +17,7 @@ from warlog_engine.view import REFEREE, Summary
 from warlog_engine.vocabulary import SERVER, Command, Json, Refused, accepted
 from warlog_protocol import messages
 from warlog_replay import records
+from warlog_replay.botanswers import MOST_IDLE
 from warlog_replay.checkpoints import Checkpoint
 from warlog_replay.journal import PLEDGE_REQUIRED, Journal, Signed
 from warlog_replay.practice import Position
@@ -23,6 +25,7 @@ from warlog_replay.receipts import Receipt
 from warlog_replay.records import Move
 from warlog_replay.review import Review, Reviewer
 from warlog_server.background import BackgroundTask
+from warlog_server.botpool import BotFailed, Question
 from warlog_server.node import Node
 from warlog_server.rooms import deadlines, frames, housebots, seating
 from warlog_server.rooms.delayed import DelayedLog
@@ -58,6 +61,7 @@ class BattleRoom(WitnessedRoom):
         super().__init__(stored, node, directory)
         self._first_summary = stored.summary
         self._house = BackgroundTask(node)
+        self._idle_moves = 0
         self._delayed: DelayedLog | None = None
 
     async def command(self, guest: Guest | None, request: messages.Submit) -> int:
@@ -256,12 +260,18 @@ class BattleRoom(WitnessedRoom):
         journal = await self.latest()
         if (prompt := housebots.owed_by_house(journal)) is None:
             return
-        seen, choose = self.head, partial(housebots.choose, prompt=prompt)
-        purpose: Purpose = "bot" if self.followers.audiences else "browsing"
-        for command in (await self._on_a_copy(journal, choose, purpose), prompt.default):
+        seen, bot = self.head, journal.summary.seats[prompt.seat].bot
+        report = partial(logger.error, log=self.info.id, prompt=prompt.id, bot=bot)
+        try:
+            chosen = await self._house_choice(journal, prompt)
+        except BotFailed as failure:
+            report("house bot failed", problem=str(failure))
+            chosen = prompt.default
+        for command in (chosen, prompt.default):
             try:
                 proposal = Proposal(prompt.seat, await self._resolve(command), "", prompt.id)
-                _, number = await self.transact(partial(_always, proposal))
+                journal, number = await self.transact(partial(_always, proposal))
+                self._idle_moves = self._idle_moves + 1 if journal.was_idle else 0
                 await self._resolution(number)
                 return
             except Refused as refusal:
@@ -271,7 +281,16 @@ class BattleRoom(WitnessedRoom):
                     # The battle moved on while it was thinking.
                     self._house.request(self._house_move)
                     return
-                logger.error("house bot was refused", log=self.info.id, code=refusal.code)
+                report("house bot was refused", code=refusal.code, problem=refusal.message)
+
+    async def _house_choice(self, journal: Journal, prompt: Prompt) -> Json:
+        if self._idle_moves >= MOST_IDLE:
+            raise BotFailed(f"Its last {MOST_IDLE} commands brought the end no nearer.")
+        if (bot := housebots.packaged(journal, prompt.seat)) is None:
+            purpose: Purpose = "bot" if self.followers.audiences else "browsing"
+            return await self._on_a_copy(journal, partial(housebots.choose, prompt=prompt), purpose)
+        log, read = f"{self.info.id}/{self.info.edition}", self._replica.history.read
+        return await self._node.bots.ask(bot, Question(log, journal.number + 1, prompt.seat, read))
 
     async def _meet_deadline(self, now: int) -> int | None:
         def propose(journal: Journal) -> Proposal | None:

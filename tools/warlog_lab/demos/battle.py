@@ -1,5 +1,6 @@
 """Bots fighting through a real server, with an onlooker."""
 
+import asyncio
 import random
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -7,17 +8,23 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_client import Battle, Campaign, Client, Refused, Tournament, connect
-from warlog_engine.choices import Bot
+from warlog_engine.choices import Ask, Bot, Rng, game_parameter
 from warlog_engine.decider.deliveries import log_id
-from warlog_engine.vocabulary import Json
-from warlog_lab.bots import find_bots
+from warlog_engine.importedbots import ImportedBot
+from warlog_engine.view import View
+from warlog_engine.vocabulary import Json, accepted
+from warlog_lab.bots import find_bots, or_usual
+from warlog_replay.botanswers import checked_answer
+from warlog_replay.checkpoints import Checkpoint
+from warlog_replay.game import consult
 from warlog_replay.texts import random_salt
-from warlog_server.app import running
+from warlog_server.app import Server, running
 from warlog_server.rooms.creating import mint_securely
 from warlog_server.settings import NO_RATE_LIMITS, Settings
 
@@ -33,7 +40,7 @@ class Demo(Struct, frozen=True):
 
 
 @asynccontextmanager
-async def temporary_server(seed: int | None) -> AsyncIterator[str]:
+async def temporary_server(seed: int | None) -> AsyncIterator[Server]:
     def mint_from_seed(origin: str) -> tuple[str, bytes]:
         # A guest's request holds a random token. A tournament's battle is known by its id alone.
         battle = "" if "/" in origin else origin
@@ -49,7 +56,7 @@ async def temporary_server(seed: int | None) -> AsyncIterator[str]:
         settings = Settings(port=0, data=Path(folder), extra_patience=_AN_HOUR)
         settings = replace(settings, **NO_RATE_LIMITS)
         async with running(settings, mint=mint, salts=salts) as server:
-            yield server.url
+            yield server
 
 
 @asynccontextmanager
@@ -58,7 +65,7 @@ async def guests(
 ) -> AsyncIterator[Callable[[str], Awaitable[Client]]]:
     """A way to connect guests by name. With a seed, `rng` makes their entropy repeatable."""
     async with AsyncExitStack() as stack:
-        address = url or await stack.enter_async_context(temporary_server(seed))
+        address = url or (await stack.enter_async_context(temporary_server(seed))).url
 
         def dial(name: str) -> Awaitable[Client]:
             entropy = secrets.token_bytes if seed is None else random.Random(rng.random()).randbytes
@@ -78,10 +85,15 @@ async def run_demo(
     password: str | None = None,
 ) -> Demo:
     """`bots` names a bot for each seat; the last one takes any seats left over."""
-    chosen, rng = find_bots(ruleset, bots), random.Random(seed)
+    chosen, rng = find_bots(ruleset, bots := or_usual(ruleset, bots)), random.Random(seed)
     entropy = secrets.token_bytes if seed is None else rng.randbytes
     async with AsyncExitStack() as stack:
-        url = url or await stack.enter_async_context(temporary_server(seed))
+        if not url:
+            server = await stack.enter_async_context(temporary_server(seed))
+            url, chosen = (
+                server.url,
+                [_with_copies(bot, server, lambda: watched.id) for bot in chosen],
+            )
         dial = partial(connect, url, password=password, entropy=entropy)
         host = await stack.enter_async_context(connect(url, name="Demo host", password=password))
         watched = await host.create(ruleset, title="Demo", options=options, seat=None)
@@ -94,8 +106,30 @@ async def run_demo(
         for number, invitation in enumerate(watched.invitations, 1):
             client = await stack.enter_async_context(dial(name=f"Bot {number}"))
             players.append(await client.join(invitation))
-        await fight(watched, players, chosen, rng, tell)
+        try:
+            await fight(watched, players, chosen, rng, tell)
+        except Refused as refusal:
+            if refusal.code == "bot_failed":
+                raise
+            seat = min((prompt.seat for prompt in watched.view.prompts), default=0)
+            why = f"The bot {bots[min(seat, len(bots) - 1)]} was refused: {refusal}"
+            raise Refused("bot_failed", why) from refusal
         return Demo(watched.id, await host.download(watched.id), host.server.key)
+
+
+def _with_copies(bot: Bot, server: Server, log: Callable[[], str]) -> Bot:
+    """A client has no state to make its seat's copy from, but this server is in our process."""
+    loop = asyncio.get_running_loop()
+
+    async def latest() -> Checkpoint:
+        return Checkpoint(await (await server.rooms.find(log())).latest())
+
+    def choose(view: View, _: Ask, rng: Rng) -> Json:
+        journal = asyncio.run_coroutine_threadsafe(latest(), loop).result().open()
+        prompt = accepted(journal.prompt(cast(int, view.seat), None))
+        return checked_answer(journal, consult(bot, journal, prompt, cast(random.Random, rng)))
+
+    return choose if game_parameter(bot) or isinstance(bot, ImportedBot) else bot
 
 
 def narrate(followed: Battle | Tournament | Campaign, tell: Tell) -> None:

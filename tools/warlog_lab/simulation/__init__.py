@@ -1,1 +1,1 @@
-"""Many bot battles in process, and what they say of two armies."""
+"""Many bot battles in process, and what they say of armies, scenarios and bots."""

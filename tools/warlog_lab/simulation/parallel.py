@@ -3,9 +3,8 @@
 import logging
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from multiprocessing import active_children, get_context, parent_process
 from threading import Thread
 
@@ -31,18 +30,19 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def games(experiment: Experiment, count: int, workers: int) -> Iterator[Played]:
-    """In the order of their numbers. BrokenExecutor if a worker dies."""
-    numbers, one = range(1, count + 1), partial(play, experiment)
-    if min(workers, count) == 1:
-        yield from map(one, numbers)
+def games(experiments: Sequence[Experiment], each: int, workers: int) -> Iterator[Played]:
+    """In order, an experiment at a time. BrokenExecutor if a worker dies."""
+    played = [one for one in experiments for _ in range(each)]
+    numbers = [one.first + number for one in experiments for number in range(each)]
+    if min(workers, count := len(played)) == 1:
+        yield from map(play, played, numbers)
         return
     # Not forked, since a progress bar has a thread of its own.
     pool = ProcessPoolExecutor(min(workers, count), get_context("spawn"), _start_worker)
     others = set(active_children())
     try:
         chunk = max(1, min(_GAMES_AT_A_TIME, count // (4 * workers)))
-        yield from pool.map(one, numbers, chunksize=chunk)
+        yield from pool.map(play, played, numbers, chunksize=chunk)
     finally:
         # Or an interrupt would wait for the games under way.
         for worker in set(active_children()) - others:

@@ -22,8 +22,9 @@ def showings(battle: Battle, happened: Sequence[Event]) -> tuple[int, list[Showi
         if isinstance(event, events.Damaged | events.Healed):
             health[event.unit] = event.health
     found = []
-    for seat, army in enumerate(battle.setup.armies):
-        for id in battle.forces[seat].units[: army.count if army else 0]:
+    armies = {one.seat: one.units for one in happened if isinstance(one, events.Mustered)}
+    for seat in range(len(battle.players)):
+        for id in (id for recruit in armies.get(seat, ()) for id in recruit.ids):
             unit, profile = battle.units[id], battle.units[id].profile
             damage = sum(dealt[one] for one in (id, *unit.summons))
             found.append(Showing(seat, profile.name, profile.cost, damage, bool(unit.health)))
