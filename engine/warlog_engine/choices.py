@@ -1,15 +1,12 @@
 """How a client or a bot finds a legal command without knowing the rules."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from inspect import Parameter, signature
-from itertools import product
 from typing import Literal, Protocol
 
 from msgspec import Struct, field, to_builtins
 
-from warlog_engine.chance.odds import at_least, ratio
+from warlog_engine.chance.odds import at_least, from_ratios, ratio, ratios, total_of
 from warlog_engine.view import Cell, View
 from warlog_engine.vocabulary import Json, Pool, pool_size
 
@@ -35,17 +32,15 @@ class Odds(Struct, frozen=True):
     chances: dict[str, str]
     """Result to probability, as "p/q"."""
     summary: str
+    is_damage: bool = True
+    """Its results are damage to the piece, and not, say, the total of a roll."""
 
 
 def supposed(attack: str, odds: Sequence[Odds], blows: Sequence[Odds], health: int) -> Json:
     """The answer to an `attack_odds` query. `blows` are those of the odds that are of damage."""
-    total = {0: Fraction(1)}
-    for blow in blows:
-        before, total = total, defaultdict(Fraction)
-        for (so_far, one), (more, other) in product(before.items(), blow.chances.items()):
-            total[so_far + int(more)] += one * Fraction(other)
-    kill = ratio(at_least(total, health))
-    return {"attack": attack, "odds": to_builtins(odds), "health": health, "kill": kill}
+    total = total_of(from_ratios(blow.chances) for blow in blows)
+    answer = {"attack": attack, "odds": to_builtins(odds), "damage": ratios(total)}
+    return answer | {"health": health, "kill": ratio(at_least(total, health))}
 
 
 class Option(Struct, frozen=True, omit_defaults=True):

@@ -2,10 +2,9 @@
 
 import secrets
 from collections.abc import Sequence
-from copy import copy
 from pathlib import Path
 from random import Random
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from warlog_engine.choices import Bot, Choice, game_parameter
 from warlog_engine.contract import Prompt
@@ -17,7 +16,7 @@ from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.text.placeholders import Texts
 from warlog_engine.view import OMNISCIENT, Outcome, View, Viewer
 from warlog_engine.vocabulary import Json, Refused, accepted
-from warlog_replay import logfile, records
+from warlog_replay import logfile, rebuild, records
 from warlog_replay.checkpoints import Checkpoint
 from warlog_replay.copies import copied
 from warlog_replay.dealer import Dealer, Keys
@@ -103,11 +102,14 @@ class Game:
         self.steps.append(step)
         return step
 
+    def find_bot(self, bot: Bot | str) -> Bot:
+        known = self.journal.decider.bots
+        return accepted(find("bot", bot, known)) if isinstance(bot, str) else bot
+
     def choose(self, bot: Bot | str, seat: int | None = None) -> Json:
         """The command that a bot, or the house bot of that name, would give."""
-        prompt, known = self._prompt(seat), self.journal.decider.bots
-        found = accepted(find("bot", bot, known)) if isinstance(bot, str) else bot
-        return consult(found, self.journal, prompt, self._random(f"bot/{prompt.id}"))
+        prompt = self._prompt(seat)
+        return consult(self.find_bot(bot), self.journal, prompt, self._random(f"bot/{prompt.id}"))
 
     def play(self, *bots: Bot | str) -> Outcome:
         """To the end, with a bot for each seat. The last one takes any seats left over."""
@@ -125,12 +127,20 @@ class Game:
             return self.seen_by(self.journal, self._require_seat(as_seen_by), seed)
         if seed is not None:
             raise Refused("malformed", "Only a copy `as_seen_by` a seat takes a seed.")
-        game = copy(self)
+        vars(game := self.__new__(type(self))).update(vars(self))
         game.journal, game.steps = Checkpoint(self.journal).open(), list(self.steps)
         return game
 
-    def __deepcopy__(self, _: object) -> Self:
+    def __deepcopy__(self, _: object = None) -> Self:
         return self.copy()
+
+    __copy__ = __deepcopy__
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An unpickled state would write other bytes than `verify` does (copies.py)."""
+        vars(self).update(state)
+        if self._opening is not None:
+            self.journal = rebuild.fold(self.entries)
 
     @classmethod
     def seen_by(cls, source: Journal, seat: int, seed: Seed) -> Self:

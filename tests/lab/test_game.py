@@ -1,5 +1,6 @@
 """A game in process, and its copies."""
 
+import pickle
 from collections import Counter
 from copy import deepcopy
 
@@ -89,6 +90,12 @@ def test_a_plain_copy_has_the_same_future_whatever_other_copies_do(ruleset):
     assert game.play("sensible") == copy.play("sensible")
     assert game.file() == copy.file() != astray.file()
     assert check(copy.file()).verdict == check(astray.file()).verdict == 0
+
+
+def test_a_game_that_was_pickled_goes_on_to_the_same_log():
+    game = advanced(Game("damn", {"rounds": 1}, 1), 1)
+    sent = pickle.loads(pickle.dumps(game))
+    assert (sent.play("sensible"), sent.file()) == (game.play("sensible"), game.file())
 
 
 def with_other_secrets(game, seat, changed):

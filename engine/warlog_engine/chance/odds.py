@@ -1,7 +1,10 @@
 """Exact distributions of dice pools."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from warlog_engine.vocabulary import Rolled
@@ -54,3 +57,16 @@ def at_least(distribution: Distribution, result: int) -> Fraction:
 
 def ratios(odds: Distribution) -> dict[str, str]:
     return {str(result): ratio(chance) for result, chance in odds.items()}
+
+
+def from_ratios(chances: dict[str, str]) -> Distribution:
+    return {int(result): Fraction(chance) for result, chance in chances.items()}
+
+
+def total_of(parts: Iterable[Distribution]) -> Distribution:
+    total = {0: Fraction(1)}
+    for part in parts:
+        before, total = total, defaultdict(Fraction)
+        for (so_far, one), (more, other) in product(before.items(), part.items()):
+            total[so_far + more] += one * other
+    return dict(total)

@@ -10,6 +10,7 @@ from warlog_engine.campaign.rules import Chronicle
 from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Listed, Prompt
 from warlog_engine.damn.bots import sensible_bot
+from warlog_engine.damn.bots.features import FEATURES, sees
 from warlog_engine.damn.bots.searching import searching_bot
 from warlog_engine.damn.campaign import aftermath
 from warlog_engine.damn.campaign.rules import DamnCampaign
@@ -87,6 +88,8 @@ class Damn:
     commands: Sequence[type[Command]] = commands.COMMANDS
     events: Sequence[type[Event]] = events.EVENTS
     facts = Facts
+    features = FEATURES
+    sees = staticmethod(sees)
     setup_type = Setup
     list_type = Army
     odds_queries = supposed_attack.STRUCTS

@@ -8,6 +8,7 @@ from warlog_engine.choices import Bot, Choice
 from warlog_engine.contract import Listed, Prompt
 from warlog_engine.penance import catalogue, lists, packs, practice, setups
 from warlog_engine.penance.bots import searching_bot, sensible_bot
+from warlog_engine.penance.bots.features import FEATURES, sees
 from warlog_engine.penance.campaign.rules import PenanceCampaign
 from warlog_engine.penance.model import commands, events, state
 from warlog_engine.penance.model.evolve import evolve
@@ -47,6 +48,8 @@ class Penance:
     setup_type = Setup
     list_type = lists.WarBand
     query = staticmethod(answers.answer)
+    features = FEATURES
+    sees = staticmethod(sees)
     odds_queries = supposed_attack.STRUCTS
     chronicle: Chronicle = PenanceCampaign()
     evolve = staticmethod(evolve)

@@ -300,6 +300,9 @@ def _take_off_table(battle: Battle, unit: Unit) -> None:
     battle.hidden_places.remove(unit.id)
     if unit.aboard is not None:
         battle.units[unit.aboard].passengers.remove(unit.id)
+    if unit.hidden:
+        # The way that it faced was a secret.
+        unit.facing = "north"
     unit.hidden, unit.aboard = False, None
 
 

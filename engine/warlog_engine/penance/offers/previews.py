@@ -19,7 +19,7 @@ def attack_odds(battle: Battle, declared: events.Declared) -> tuple[Odds, ...]:
     net = pools.net_advantage(declared.sources_for, declared.sources_against)
     label = f"Keep the {'best' if keep > 0 else 'worst'} 2 of" if net else "Roll"
     dice = NamedPool.of(label, pool, named_sources(declared, pool))
-    total = Odds("Attack total", target.id, [dice], *_totals(net))
+    total = Odds("Attack total", target.id, [dice], *_totals(net), is_damage=False)
     if (base := sum(amount for _, amount in declared.damage)) > _MOST_DAMAGE:
         return (total,)
     parts = [(rule_name(battle, rule), amount) for rule, amount in declared.damage]

@@ -1,0 +1,1 @@
+"""The PettingZoo environment. It needs the extra `lab`."""
