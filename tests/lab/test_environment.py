@@ -37,7 +37,10 @@ def test_it_passes_pettingzoos_own_tests(ruleset):
 
 @each_game
 def test_a_game_ends_with_its_rewards_and_a_log_that_verifies(ruleset):
-    aec, blows = env(ruleset, {"rounds": 4 if ruleset == "damn" else 12}, bots=["sensible", None]), []
+    aec, blows = (
+        env(ruleset, {"rounds": 4 if ruleset == "damn" else 12}, bots=["sensible", None]),
+        [],
+    )
     damage = aec.columns["options"].index("damage")
 
     def each(seen):
@@ -46,7 +49,7 @@ def test_a_game_ends_with_its_rewards_and_a_log_that_verifies(ruleset):
         assert all(option.odds for option in np.array(aec.options)[rows[:, damage].nonzero()])
         blows.append(rows[:, damage].max())
 
-    assert play_out(aec, 2, each) == {"player_1": [-1, True, False]}
+    assert play_out(aec, 3, each) == {"player_1": [-1, True, False]}
     assert (aec.game.outcome.winner, check(aec.game.file()).verdict) == (0, 0)
     assert max(blows) > 0
 
