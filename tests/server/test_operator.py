@@ -128,6 +128,39 @@ async def test_a_ban_from_a_tournament_or_a_battle_of_three_leaves_the_rest_play
     assert cup.view.name(cup.view.standings[0].entrant) == "Ada"
 
 
+@pytest.mark.parametrize("act", ["ban", "erase"])
+async def test_whoever_is_shut_out_holds_up_no_match(server, stack, guest, act):
+    operator = await stack.enter_async_context(operator_of(server))
+    ada, bo = [await guest(server, name) for name in ("Ada", "Bo")]
+    # Bo organises it too.
+    cup = await bo.organise(
+        "damn", lobby=True, check_in=False, format="double_elimination", best_of=3
+    )
+    for client in (ada, bo):
+        await client.sign_up(cup.link, client.server.name)
+    other = await ada.enter(cup.own_link)
+    await other.pair()
+    await other.begin()
+    await getattr(operator, act)("Bo", "Cheating")
+    await other.until(lambda: other.view.matches["1"].hash)
+    assert [one.status for one in other.view.entrants.values()] == ["ready", "withdrawn"]
+    assert [*other.view.matches] == ["1"]
+
+
+async def test_an_erased_player_is_offered_no_rematch_and_named_in_no_reason(server, stack, guest):
+    operator = await stack.enter_async_context(operator_of(server))
+    ada = await guest(server, "Ada")
+    red, blue = await begun(ada, bo := await guest(server, "Bo"))
+    await blue.concede()
+    await bo.rename("Zed")
+    await operator.hide(red.id, "Bo, or Zed, was rude")
+    await bo.erase_self()
+    assert (await refusal(ada.rematch(red))).code == "unknown_player"
+    assert [act.reason for act in (await operator.acts()).acts] == [
+        "[removed], or [removed], was rude"
+    ]
+
+
 async def test_a_ban_covers_an_address_which_no_backup_holds(either_store, dial, tmp_path):
     settings, backup = either_store(**BEHIND_A_PROXY), tmp_path / "club.backup"
     home = at("203.0.113.9")

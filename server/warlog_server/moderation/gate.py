@@ -19,6 +19,7 @@ from warlog_server.node import Node
 from warlog_server.ratelimits import AddressLimits
 from warlog_server.rooms import seating
 from warlog_server.rooms.room import Room
+from warlog_server.store import accounts
 from warlog_server.store.contract import Guest, StoreError
 
 _OPEN_TO_BANNED = (
@@ -90,6 +91,10 @@ class Gate:
                 if not await blocks.may_meet(self._store, guest.id, other):
                     why = "You cannot play here: there is a block between you, or they are banned."
                     raise Refused("blocked", why)
+                if isinstance(request, messages.Rematch) and not await accounts.find(
+                    self._store, other
+                ):
+                    raise Refused("unknown_player", "Someone at this table has left the server.")
         await self.check_address()
         if mute is not None and (way_out := _is_speech(guest, request)):
             raise Refused(mute.code, f"{way_out} {mute.message}")

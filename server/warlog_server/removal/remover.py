@@ -14,7 +14,6 @@ from msgspec import Struct
 
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refused
-from warlog_protocol.messages import Submit
 from warlog_protocol.removal import Cleaned
 from warlog_replay.records import BadRecord
 from warlog_server import clock
@@ -24,8 +23,8 @@ from warlog_server.removal import rewriting
 from warlog_server.removal.cleaning import Cleaner
 from warlog_server.rooms.directory import Rooms
 from warlog_server.rooms.room import PASSING
-from warlog_server.store import accounts, roles
-from warlog_server.store.contract import CannotPurge, Guest, StoreError
+from warlog_server.store import accounts
+from warlog_server.store.contract import CannotPurge, StoreError
 from warlog_server.store.tables import TEMPORARY, Table
 
 logger = structlog.get_logger()
@@ -133,11 +132,6 @@ class Remover:
         await mentions.of_guest(self._store, guest)
         await accounts.forget(self._store, guest)
         await self._node.dismissals.dismiss(guest)
-        for log in await roles.logs_of(self._store, guest):
-            # Only a tournament that they are still in takes it.
-            with suppress(BadRecord, Refused):
-                withdrawal = Submit(log, f"erased/{guest}", {"type": "withdraw"})
-                await (await self._rooms.host(log)).command(Guest(guest, ""), withdrawal)
         # The next try sees to any that this node cannot.
         with suppress(BadRecord, Refused):
             await forfeits.forfeit_all(self._rooms, self._store, guest)

@@ -1,5 +1,6 @@
 """The room of a tournament or a campaign: entering by link, its commands, and its exports."""
 
+import secrets
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import cast
@@ -132,6 +133,17 @@ class HostRoom(Room):
         await self._note_entrant(guest, journal.state)
         entrant = own[0] if own else len(journal.state.entrants)
         return RoleCodes(self.info, journal.state).admitted(entrant, request.invitation)
+
+    async def withdraw(self, guest: str) -> None:
+        """The entrant whose seat is theirs. Refused unless that one is still in a tournament."""
+
+        def propose(journal: Journal) -> Proposal | None:
+            own = (one.number for one in journal.state.entrants.values() if one.guest == guest)
+            seat = next(own, None)
+            return None if seat is None else Proposal(seat, command, secrets.token_urlsafe(12))
+
+        command = await self._resolve({"type": "withdraw"})
+        await self.transact(propose, fresh=True)
 
     async def _note_entrant(self, guest: Guest, state: Host) -> None:
         if any(one.guest == guest.id for one in state.entrants.values()):
