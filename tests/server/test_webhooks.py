@@ -114,6 +114,16 @@ async def test_a_guest_cannot_crowd_the_channel(server, channel, stack):
     assert [(await heard(channel))[1] for _ in range(4)] == [b.id for b in (*made[:3], made[5])]
 
 
+async def test_a_busy_club_is_posted_up_to_a_limit(tmp_path, hooked, channel, stack, monkeypatch):
+    monkeypatch.setattr(webhooks, "BEHIND_PER_MINUTE", 0.2)
+    server = await stack.enter_async_context(running(Settings(port=0, data=tmp_path, **hooked)))
+    club = await guests(stack, server, *"ABCDEFGHIJ")
+    made = [(await begun(*club[n : n + 2]))[0] for n in range(9)]
+    await made[0].concede()
+    wanted = [("battle.started", one.id) for one in made[:8]] + [("battle.ended", made[0].id)]
+    assert [await heard(channel) for _ in wanted] == wanted
+
+
 @pytest.mark.parametrize(
     "typed",
     ["@everyone @here", "<!channel> <@U1> <@&2>", "` **x** [a](https://x.example) `\\", "&" * 500],

@@ -33,9 +33,12 @@ class Announcement(Struct, frozen=True, array_like=True):
 
 
 def is_announced(stored: StoredListing) -> bool:
-    """Whoever cannot crowd the lobby cannot crowd a channel."""
-    terms = stored.summary.terms
-    return stored.place == "front" and not (terms.guide or terms.practice)
+    """Of what is behind in the lobby, only games between people."""
+    summary, terms = stored.summary, stored.summary.terms
+    if stored.place == "none" or terms.guide or terms.practice:
+        return False
+    is_between_people = summary.status != "open" and not any(seat.bot for seat in summary.seats)
+    return stored.place == "front" or is_between_people
 
 
 def seeks_players(stored: StoredListing) -> bool:

@@ -17,12 +17,15 @@ from warlog_server.background import BackgroundTask
 from warlog_server.node import Node
 from warlog_server.notifications import announcements, posting
 from warlog_server.notifications.announcements import Announcement
+from warlog_server.ratelimits import TokenBucket
 from warlog_server.store.contract import Conflict, LogInfo, StoredListing
 from warlog_server.store.tables import TEMPORARY, Table
 
 logger = structlog.get_logger()
 
 MOST_WAITING = 500
+BEHIND_PER_MINUTE = 3
+"""Posts about logs past their share of the lobby: enough for a club, and no flood."""
 _MOST_REFUSALS = 3
 _OLDEST = 86_400_000
 _CLAIM = 3000 * posting.TIMEOUT_SECONDS
@@ -47,12 +50,16 @@ class Webhook:
         self._key = sha256(url.encode()).hexdigest()
         self._logger = logger.bind(webhook=node.settings.webhooks.index(url) + 1)
         self._unsaved: list[Announcement] = []
+        self._behind = TokenBucket(BEHIND_PER_MINUTE, 60)
         self.saving, self.sending = BackgroundTask(node), BackgroundTask(node)
 
     def note(self, info: LogInfo, journal: Journal, step: Step | None) -> None:
         stored = StoredListing(info, journal.summary)
-        if (new := announcements.of(stored, step, clock.now())) and announcements.is_announced(
-            stored
+        new = announcements.of(stored, step, clock.now())
+        if (
+            new
+            and announcements.is_announced(stored)
+            and (stored.place == "front" or self._behind.take())
         ):
             self._unsaved += new
             self.saving.request(self._save)
