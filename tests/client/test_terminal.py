@@ -318,6 +318,23 @@ async def test_the_lobby_leads_with_a_battle_once_it_waits_for_me(server, stack)
         assert str(options.get_option_at_index(0).prompt).startswith("Your turn, 2d 23h left.")
 
 
+async def test_the_lobby_joins_the_queue_and_leaves_it(server, guests):
+    ada, bo = await guests(server, "Ada", "Bo")
+    await bo.waiting()
+    async with WarlogApp(ada, None).run_test() as pilot:
+        for is_staying in (False, True):
+            await until(pilot, lambda: "against anyone" in str(pilot.app.screen._actions))
+            await pilot.press("f")
+            await pick(pilot, "DAMN!, long")
+            await until(pilot, lambda: bo._news.waiting)
+            if not is_staying:
+                await pilot.press("escape")
+                await until(pilot, lambda: not bo._news.waiting)
+        battle = await bo.queue("damn", "long")
+        await until(pilot, lambda: isinstance(pilot.app.screen, BattleScreen))
+        assert pilot.app.battle.id == battle.id
+
+
 async def test_a_player_of_a_private_battle_is_shown_its_link(server):
     async with connect(server.url, name="Host") as host:
         battle = await host.create("damn", bots=[None, "random"], visibility="private")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from msgspec.structs import replace
 from textual import work
@@ -13,10 +13,12 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
+from textual.worker import Worker, get_current_worker
 
 from warlog_client import Battle, Client, Refused, WarlogError
 from warlog_client.terminal import words
 from warlog_client.terminal.names import Names
+from warlog_engine.paces import RatedPace
 from warlog_protocol.messages import Listing
 
 Action = Callable[[], Awaitable[Battle | None]]
@@ -35,6 +37,7 @@ class LobbyScreen(Screen[Battle]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r,escape", "reload", "Refresh"),
+        Binding("f", "find", "Find an opponent"),
         Binding("q", "app.quit", "Quit"),
     ]
 
@@ -43,6 +46,7 @@ class LobbyScreen(Screen[Battle]):
         self._client, self._names = client, Names(client)
         self._actions: dict[str | None, Action] = {}
         self._heading = ""
+        self._search: Worker[None] | None = None
         self._busy = self._at_top = self._outdated = False
 
     def compose(self) -> ComposeResult:
@@ -78,8 +82,17 @@ class LobbyScreen(Screen[Battle]):
                 if self._at_top and not self._busy:
                     self._show_top(menu)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "find" or self._client.server.guest is not None
+
     def action_reload(self) -> None:
+        if self._search is not None:
+            self._search.cancel()
+            self._search, self._busy = None, False
         self._start(self._show_battles)
+
+    def action_find(self) -> None:
+        self._start(self._show_paces)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         # By id, since a redraw may have moved the rows under the key press.
@@ -162,6 +175,24 @@ class LobbyScreen(Screen[Battle]):
             if battle.lobby and any(seat.free for seat in summary.seats):
                 return f"Join   {text}", partial(client.join, battle.log)
         return f"Watch  {text}", partial(client.watch, battle.log)
+
+    async def _show_paces(self) -> None:
+        menu: list[Row] = [
+            (f"{game.id}/{pace}", f"{game.name}, {pace}", partial(self._queue, game.id, pace))
+            for game in self._client.server.rulesets
+            for pace in get_args(RatedPace)
+        ]
+        self._at_top = False
+        self._show("Queue for a rated battle (Esc goes back)", menu)
+
+    async def _queue(self, ruleset: str, pace: RatedPace) -> Battle:
+        self._search = get_current_worker()
+        self._show("Waiting for an opponent (Esc leaves the queue)", [])
+        try:
+            return await self._client.queue(ruleset, pace)
+        except WarlogError:
+            await self._show_paces()
+            raise
 
     async def _show_maps(
         self, ruleset: str, bot: str | None = None, lobby: bool = False
