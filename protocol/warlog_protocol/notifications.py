@@ -1,6 +1,6 @@
 """Web Push, by which a closed browser is told of a turn (docs/protocol.md)."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -34,7 +34,8 @@ class Notification(Struct, frozen=True):
     """What a push holds, as JSON."""
 
     log: str
-    kind: TurnKind
+    """Empty for a challenge."""
+    kind: Literal[TurnKind, "challenge"]
     deadline: int | None
     title: str
     body: str

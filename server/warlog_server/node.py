@@ -41,6 +41,8 @@ class Node:
         """It has failed for so long that clients had better try another node."""
         self.observers: list[Callable[[LogInfo, Journal, Step | None], None]] = []
         """Called when this node has stored a record or, with no step, a new log."""
+        self.on_challenge: Callable[[str, str, int], None] | None = None
+        """Called with whom a new one is to, whom it is from, and when it expires."""
         self._quiet_until = 0.0
         self.use_keys(keys)
 

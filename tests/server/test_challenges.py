@@ -76,3 +76,14 @@ async def test_a_backup_keeps_a_challenge_and_reopens_none(either_store, stack, 
     await restore(elsewhere := Settings(port=0, data=tmp_path / "other"), tmp_path / "backup")
     async with running(elsewhere) as other, connect(other.url, token=bo.token) as again:
         assert (await again.accept(sent)).view.terms.clock == CLOCKS["correspondence"]
+
+
+async def test_it_stays_closed_though_its_sender_or_its_battle_is_gone(server, guests):
+    ada, bo = await guests(server, "Ada", "Bo")
+    await bo.claim()
+    await ada.challenge("Bo", "damn")
+    battle = await bo.accept(await bo.next_challenge())
+    await ada.erase_self()
+    assert [one.status for one in await bo.challenges()] == ["accepted"]
+    await server.remover.delete(battle.id)
+    assert [one.status for one in await bo.challenges()] == ["expired"]

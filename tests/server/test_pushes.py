@@ -123,6 +123,18 @@ async def test_a_table_that_is_ready_calls_whoever_does_not_come(time, server, s
     assert browser.read(await service.next())["title"] == "Your table is ready"
 
 
+async def test_a_challenge_is_pushed_and_a_pest_uses_up_no_turn(server, service, guests):
+    (ada, bo), browser = await guests(server, "Ada", "Bo"), Subscriber(service)
+    await bo.claim()
+    await bo.set_push(browser.subscription)
+    for _ in range(7):
+        await ada.withdraw(await ada.challenge("Bo", "damn"))
+    told = [browser.read(await service.next()) for _ in range(5)]
+    assert {(one["kind"], one["body"]) for one in told} == {("challenge", "From Ada")}
+    log = await table_for(server, bo)
+    assert browser.read(await service.next())["log"] == log
+
+
 async def test_an_erased_guest_leaves_no_subscription(server, service, stack):
     ada = await stack.enter_async_context(connect(server.url, name="Ada"))
     await ada.set_push(Subscriber(service).subscription)

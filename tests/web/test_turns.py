@@ -78,18 +78,25 @@ async def turn_on(who, origin, subscription=None):
     return worker, lambda: eventually(lambda: worker.evaluate("shown.shift()"))
 
 
-async def test_a_background_tab_notifies(person, server, duel):
+async def test_a_background_tab_notifies(person, server, duel, guest):
     mover, waiter = await duel(title="By post")
     me = await person(permissions=["notifications"])
     await adopt(me, server.page, waiter)
     _, shown = await turn_on(me, server.page)
     await me.is_told("while this site is open in a tab")
+    await me.button(waiter.view.seats[waiter.seat].name).click()
+    await me.button("Claim my name").click()
+    await me.page.get_by_label("Your name").fill("Zed")
+    await me.button("Claim it").click()
+    await me.page.get_by_role("link", name="My profile").wait_for()
     for path, ready in (("", ".listing"), ("armies", "nav"), (f"battles/{mover.id}", ".board")):
         await me.page.goto(f"{server.page}/{path}")
         await me.page.wait_for_selector(ready)
         await me.page.evaluate(_HIDE)
         await pass_the_turn(mover)
         assert await shown() == ["Your turn", "By post", mover.id]
+        await (await guest("Cy")).challenge("Zed", "damn")
+        assert await shown() == ["A challenge", "From Cy", "lobby"]
         await me.page.goto("about:blank")
         await pass_the_turn(waiter)
 

@@ -2,8 +2,11 @@
 
 const worker = /** @type {any} */ (self);
 
+/** The tag of one that has no battle, and leads to the lobby. */
+const LOBBY = "lobby";
+
 /** @param {string} log */
-const pathOf = (log) => `/battles/${encodeURIComponent(log)}`;
+const pathOf = (log) => (log && log !== LOBBY ? `/battles/${encodeURIComponent(log)}` : "/");
 
 /** @param {string} log @returns {Promise<any[]>} */
 async function tabsAt(log) {
@@ -13,14 +16,14 @@ async function tabsAt(log) {
 
 /** @param {{log: string, title: string, body: string}} note */
 const show = ({ log, title, body }) =>
-  worker.registration.showNotification(title, { body, tag: log, renotify: true });
+  worker.registration.showNotification(title, { body, tag: log || LOBBY, renotify: true });
 
 /** A tab at that battle speaks for it, unless the player is looking at another one there.
  * @param {any} message */
 async function showForPage({ data, source }) {
   const tabs = await tabsAt(data.log);
   const others = tabs.filter(({ id }) => id !== source.id);
-  if (others.length && others.length === tabs.length) return;
+  if (data.log && others.length && others.length === tabs.length) return;
   if (!others.some((tab) => tab.visibilityState === "visible")) await show(data);
 }
 

@@ -18,7 +18,7 @@ from warlog_server import clock
 from warlog_server.moderation import blocks
 from warlog_server.node import Node
 from warlog_server.rooms.creating import LogCreator
-from warlog_server.store import accounts
+from warlog_server.store import accounts, removals
 from warlog_server.store.contract import Conflict
 from warlog_server.store.tables import Table
 
@@ -83,7 +83,7 @@ def _check_room(new: Sent, standing: list[Sent]) -> None:
 
 class Challenges:
     def __init__(self, node: Node, creator: LogCreator) -> None:
-        self._store, self._creator = node.store, creator
+        self._node, self._store, self._creator = node, node.store, creator
 
     async def _save(self, old: Sent | None, new: Sent) -> None:
         """In the rows of both players, in one write."""
@@ -113,6 +113,8 @@ class Challenges:
             sent = Sent(id, guest, other.id, request.ruleset, request.pace, closes)
             await self._check_may_meet(sent)
             await self._save(None, sent)
+            if self._node.on_challenge is not None:
+                self._node.on_challenge(sent.receiver, sent.sender, sent.closes)
         return await self._shown(guest, sent)
 
     async def _check_may_meet(self, sent: Sent) -> None:
@@ -148,10 +150,9 @@ class Challenges:
         is_own, status, log = guest == sent.sender, sent.status, sent.log
         other = await accounts.find(self._store, sent.receiver if is_own else sent.sender)
         if log is not None and await self._store.find(log) is None:
-            status, log = "open", None
-        if other is None or (
-            status == "open" and not await blocks.may_meet(self._store, guest, other.id)
-        ):
+            # It is about to be opened, unless the operator has deleted it.
+            status, log = "expired" if await removals.is_deleted(self._store, log) else "open", None
+        if status == "open" and not (other and await blocks.may_meet(self._store, guest, other.id)):
             status = "declined" if is_own else "withdrawn"
         who = (other.id, other.name) if other else ("", REMOVED)
         return Challenge(sent.id, is_own, *who, sent.ruleset, sent.pace, status, sent.closes, log)

@@ -65,7 +65,10 @@ class Matchmaker:
             self._looking.request(self._look)
         watcher = self._watchers.setdefault(outbox, _Watcher(outbox, guest))
         reply: Reply = Done()
-        if not isinstance(request, matchmaking.WatchMatchmaking):
+        if isinstance(request, matchmaking.WatchMatchmaking):
+            # Whoever asks again may not have been listening.
+            watcher.told = None
+        else:
             if guest is None:
                 raise Refused("guest_required", "For this, say hello with a name or a token.")
             reply = await self._act(watcher, address, request)

@@ -23,6 +23,7 @@ async def notifying(node: Node, rooms: Rooms) -> AsyncIterator[None]:
 
             pusher = Pusher(node, rooms, for_pushes)
             node.observers.append(pusher.note)
+            node.on_challenge = pusher.note_challenge
         stopping = asyncio.Event()
 
         async def run() -> None:

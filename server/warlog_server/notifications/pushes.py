@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from time import time
@@ -24,6 +25,7 @@ from warlog_server.notifications import addresses, posting, subscriptions
 from warlog_server.notifications.subscriptions import PUSHED, SUBSCRIPTIONS
 from warlog_server.ratelimits import TokenBucket
 from warlog_server.rooms.directory import Rooms
+from warlog_server.store import accounts
 from warlog_server.store.contract import LogInfo, StoredListing
 
 logger = structlog.get_logger()
@@ -35,10 +37,15 @@ _ARRIVING = 5000
 _RETRY_TICKS = (0, 2, 30)
 _PER_MINUTE = 10
 """For each guest. A short clock makes a new turn every few seconds."""
+_CHALLENGES_PER_MINUTE = 0.5
+"""Any stranger can send one, so they use up none of that."""
 _MOST_BATTLES = 500
 _LONGEST_TTL = 14 * 86_400
 _TOKEN_SECONDS = 12 * 3600
 _GONE = (404, 410)
+
+_Wording = Callable[[], Awaitable[Notification | None]]
+"""Asked at each try, so that nothing is sent that has been removed meanwhile."""
 
 
 class _Change(Struct):
@@ -55,6 +62,9 @@ class Pusher:
         self._node, self._store, self._rooms, self._http = node, node.store, rooms, http
         self._changes: dict[str, _Change] = {}
         self._allowances = defaultdict[str, TokenBucket](partial(TokenBucket, _PER_MINUTE, 60))
+        self._challenges = defaultdict[str, TokenBucket](
+            partial(TokenBucket, _CHALLENGES_PER_MINUTE, 60)
+        )
         self.sending: set[asyncio.Task[bool]] = set()
 
     def note(self, info: LogInfo, journal: Journal, _: Step | None) -> None:
@@ -63,6 +73,14 @@ class Pusher:
             prompts = {one.seat: one.id for one in journal.decider.waiting(journal.state)}
             about = (guests, prompts, journal.declared is not None)
             self._changes[info.id] = _Change(journal.number, clock.now(), *about)
+
+    def note_challenge(self, guest: str, sender: str, expires: int) -> None:
+        async def word() -> Notification | None:
+            if (account := await accounts.find(self._store, sender)) is None:
+                return None
+            return Notification("", "challenge", expires, "A challenge", f"From {account.name}")
+
+        self._start(partial(self._push, guest, word, self._challenges))
 
     async def look(self) -> None:
         """Once a tick, so that a move costs no read of the store."""
@@ -80,8 +98,9 @@ class Pusher:
             is_old = clock.now() - change.time > _WATCHED
             if (is_done or is_old) and self._changes.get(log) is change:
                 del self._changes[log]
-        for guest in [guest for guest, left in self._allowances.items() if left.is_full]:
-            del self._allowances[guest]
+        for allowances in (self._allowances, self._challenges):
+            for guest in [guest for guest, left in allowances.items() if left.is_full]:
+                del allowances[guest]
 
     async def _tell(self, log: str, change: _Change, guests: set[str]) -> bool:
         """False if it is worth another look."""
@@ -101,13 +120,22 @@ class Pusher:
             elif guest not in absent or (turn.kind == "arrive" and is_recent):
                 is_done = False
             elif await self._claim(guest, log, _id_of(turn, change)):
-                for one in (await subscriptions.current(self._store, guest)).values():
-                    if not self._allowances[guest].take():
-                        break
-                    send = partial(self._send, guest, one, log, turn)
-                    self.sending.add(task := asyncio.create_task(attempt(self._node, send)))
-                    task.add_done_callback(self.sending.discard)
+                await self._push(guest, partial(self._call, guest, log, turn), self._allowances)
         return is_done
+
+    async def _call(self, guest: str, log: str, turn: Turn) -> Notification | None:
+        if (stored := await self._store.find(log)) is None:
+            return None
+        return Notification(log, turn.kind, turn.deadline, CALLS[turn.kind], _about(stored, guest))
+
+    async def _push(self, guest: str, word: _Wording, allowances: dict[str, TokenBucket]) -> None:
+        for one in (await subscriptions.current(self._store, guest)).values():
+            if allowances[guest].take():
+                self._start(partial(self._send, guest, one, word))
+
+    def _start(self, work: Callable[[], Awaitable[None]]) -> None:
+        self.sending.add(task := asyncio.create_task(attempt(self._node, work)))
+        task.add_done_callback(self.sending.discard)
 
     async def _claim(self, guest: str, log: str, turn: str | None) -> bool:
         """True for the one node that notes this turn first."""
@@ -124,19 +152,16 @@ class Pusher:
             await PUSHED.update(self._store, guest, change)
         return is_new
 
-    async def _send(self, guest: str, to: PushSubscription, log: str, turn: Turn) -> None:
+    async def _send(self, guest: str, to: PushSubscription, word: _Wording) -> None:
         node, wait = self._node, 0
         for ticks in _RETRY_TICKS:
             await asyncio.sleep(max(wait, ticks * node.settings.tick_seconds))
             origin = addresses.push_origin(to.endpoint, node.settings.push_services)
             is_wanted = to in (await subscriptions.current(self._store, guest)).values()
-            if not (origin and is_wanted and (stored := await self._store.find(log))):
+            if not (origin and is_wanted and (note := await word())):
                 return
-            note = Notification(
-                log, turn.kind, turn.deadline, CALLS[turn.kind], _about(stored, guest)
-            )
             body = WebPusher(to_builtins(to)).encode(json.encode(note))["body"]
-            answer = await posting.post(self._http, to.endpoint, body, self._headers(origin, turn))
+            answer = await posting.post(self._http, to.endpoint, body, self._headers(origin, note))
             if answer.status in _GONE:
                 await subscriptions.drop(self._store, guest, to)
                 return
@@ -145,10 +170,10 @@ class Pusher:
         if not answer.is_accepted:
             logger.warning("a push was not delivered", service=origin, problem=answer.problem)
 
-    def _headers(self, origin: str, turn: Turn) -> dict[str, str]:
+    def _headers(self, origin: str, note: Notification) -> dict[str, str]:
         node = self._node
         claims = {"aud": origin, "sub": node.settings.web_push, "exp": int(time()) + _TOKEN_SECONDS}
-        left = (turn.deadline - clock.now()) // 1000 if turn.deadline else _LONGEST_TTL
+        left = (note.deadline - clock.now()) // 1000 if note.deadline else _LONGEST_TTL
         return {
             **Vapid02(subscriptions.vapid_key(node.keys.address_key)).sign(claims),
             "Content-Encoding": "aes128gcm",

@@ -75,7 +75,11 @@ export class Connection {
   /** Pushes of that type go here, and `resume` asks for them again on each new connection.
    * @param {string} type @param {{receive: (push: Json) => void, resume: () => void}} subscriber */
   subscribe(type, { receive, resume }) {
-    this.#followers.set(type, receive);
+    const earlier = this.#followers.get(type);
+    this.#followers.set(type, (push) => {
+      earlier?.(push);
+      receive(push);
+    });
     this.#resumers.push(resume);
   }
 

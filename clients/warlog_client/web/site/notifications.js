@@ -17,6 +17,8 @@ let isPushed = false;
 let isWatching = false;
 /** By battle, what the feed last said that this player is wanted for. @type {Map<string, string>} */
 const calls = new Map();
+/** The ids of the challenges in the last news. @type {Set<string> | undefined} */
+let challenged;
 
 /** Browsers offer them only over https. */
 const isOffered = () => "serviceWorker" in navigator && "Notification" in window;
@@ -57,6 +59,14 @@ export function noteTurn(session, listing) {
   else if (!isPushed) notify({ log, title: call, body: summary.title });
 }
 
+/** @param {Json} news */
+function noteChallenges({ challenges }) {
+  for (const { id, is_own: isOwn, status, name } of challenged && !isPushed ? challenges : [])
+    if (status === "open" && !isOwn && !challenged?.has(id))
+      notify({ log: "", title: "A challenge", body: `From ${name}` });
+  challenged = new Set(challenges.map((/** @type {Json} */ { id }) => id));
+}
+
 /** @param {Session} session */
 async function subscribe(session) {
   const [{ pushManager }, key] = [await serviceWorker(), session.welcome.push_key];
@@ -77,14 +87,18 @@ async function subscribe(session) {
  * @param {Session} session */
 export function watchTurns(session) {
   if (!isOn() || !session.welcome.guest) return Promise.resolve();
+  // The lobby has a feed of its own.
+  const needsFeed = location.pathname !== "/";
   const resume = () => {
-    session.request({ type: "feed", turns: true }).catch(() => {});
+    if (needsFeed) session.request({ type: "feed", turns: true }).catch(() => {});
+    session.request({ type: "matchmaking" }).catch(() => {});
     return isOn() ? subscribe(session).catch(() => {}) : Promise.resolve();
   };
-  // The lobby has a feed of its own.
-  if (location.pathname === "/") return subscribe(session).catch(() => {});
   const receive = (/** @type {Json} */ news) => news.is_own && noteTurn(session, news.battle);
-  if (!isWatching) session.connection.subscribe("news", { receive, resume });
+  if (!isWatching) {
+    session.connection.subscribe("matchmaking", { receive: noteChallenges, resume });
+    if (needsFeed) session.connection.subscribe("news", { receive, resume: () => {} });
+  }
   isWatching = true;
   return resume();
 }
