@@ -9,6 +9,7 @@ from warlog_replay.journal import Journal
 
 MOST_IDLE = 50
 """Commands in a row that bring the end no nearer, such as changes of a standing order."""
+ONLY_IDLE = f"Its last {MOST_IDLE} commands brought the end no nearer."
 
 
 def checked_answer(journal: Journal, answer: object) -> Json:

@@ -17,7 +17,7 @@ from warlog_engine.view import REFEREE, Summary
 from warlog_engine.vocabulary import SERVER, Command, Json, Refused, accepted
 from warlog_protocol import messages
 from warlog_replay import records
-from warlog_replay.botanswers import MOST_IDLE
+from warlog_replay.botanswers import MOST_IDLE, ONLY_IDLE
 from warlog_replay.checkpoints import Checkpoint
 from warlog_replay.journal import PLEDGE_REQUIRED, Journal, Signed
 from warlog_replay.practice import Position
@@ -285,7 +285,7 @@ class BattleRoom(WitnessedRoom):
 
     async def _house_choice(self, journal: Journal, prompt: Prompt) -> Json:
         if self._idle_moves >= MOST_IDLE:
-            raise BotFailed(f"Its last {MOST_IDLE} commands brought the end no nearer.")
+            raise BotFailed(ONLY_IDLE)
         if (bot := housebots.packaged(journal, prompt.seat)) is None:
             purpose: Purpose = "bot" if self.followers.audiences else "browsing"
             return await self._on_a_copy(journal, partial(housebots.choose, prompt=prompt), purpose)

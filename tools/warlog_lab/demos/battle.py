@@ -20,7 +20,7 @@ from warlog_engine.importedbots import ImportedBot
 from warlog_engine.view import View
 from warlog_engine.vocabulary import Json, accepted
 from warlog_lab.bots import find_bots, or_usual
-from warlog_replay.botanswers import checked_answer
+from warlog_replay.botanswers import MOST_IDLE, ONLY_IDLE, checked_answer
 from warlog_replay.checkpoints import Checkpoint
 from warlog_replay.game import consult
 from warlog_replay.texts import random_salt
@@ -119,13 +119,16 @@ async def run_demo(
 
 def _with_copies(bot: Bot, server: Server, log: Callable[[], str]) -> Bot:
     """A client has no state to make its seat's copy from, but this server is in our process."""
-    loop = asyncio.get_running_loop()
+    loop, idle = asyncio.get_running_loop(), 0
 
     async def latest() -> Checkpoint:
         return Checkpoint(await (await server.rooms.find(log())).latest())
 
     def choose(view: View, _: Ask, rng: Rng) -> Json:
+        nonlocal idle
         journal = asyncio.run_coroutine_threadsafe(latest(), loop).result().open()
+        if (idle := idle + 1 if journal.was_idle else 0) >= MOST_IDLE:
+            raise Refused("not_allowed", ONLY_IDLE)
         prompt = accepted(journal.prompt(cast(int, view.seat), None))
         return checked_answer(journal, consult(bot, journal, prompt, cast(random.Random, rng)))
 

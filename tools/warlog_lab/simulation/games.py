@@ -14,7 +14,7 @@ from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.view import OMNISCIENT, SIDE_NAMES, Outcome
 from warlog_engine.vocabulary import Json, Refused, accepted
 from warlog_lab.bots import find_bots
-from warlog_replay.botanswers import MOST_IDLE, checked_answer
+from warlog_replay.botanswers import MOST_IDLE, ONLY_IDLE, checked_answer
 from warlog_replay.game import Game
 from warlog_replay.journal import Fault
 
@@ -161,7 +161,6 @@ def _fight(game: Game, ruleset: str, names: list[str]) -> Outcome:
             raise
         except Exception as error:
             raise Refused("bot_failed", f"The bot {names[seat]} raised {cause(error)}") from error
-        if (idle := idle + 1 if game.journal.was_idle else 0) > MOST_IDLE:
-            why = f"gave {MOST_IDLE} commands in a row that brought the end no nearer"
-            raise Refused("bot_failed", f"The bot {names[seat]} {why}.")
+        if (idle := idle + 1 if game.journal.was_idle else 0) >= MOST_IDLE:
+            raise Refused("bot_failed", f"The bot {names[seat]} was refused: {ONLY_IDLE}")
     return outcome
