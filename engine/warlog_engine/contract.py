@@ -245,7 +245,7 @@ class WithOdds(Protocol):
 
 @runtime_checkable
 class Measurable(Protocol):
-    """What a `Competitive` ruleset needs for simulations."""
+    """What a `Competitive` ruleset needs for simulations to match armies, and report on units."""
 
     def contenders(self, text: str) -> tuple[str, list[Listed]] | Refusal:
         """A name, and the lists that it stands for in turn."""

@@ -18,7 +18,7 @@ from tests.support.processes import ROOT, WARLOG, warlog
 from warlog_cli.main import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-_SMALLER = bulk({"--players": "2", "--battles": "1", "--games": "2"}, soak={})
+_SMALLER = bulk({"--players": "2", "--battles": "1", "--games": "1"}, soak={})
 
 
 def blocks(page, language):
@@ -59,7 +59,9 @@ class Reader:
             (self.folder / words[-1]).write_text(await self._run(words[:-2]), "utf-8")
         else:
             is_long = command.name == "simulate" and "--games" not in words
-            await self._run(words + bulk(["--games", "2"] * is_long, soak=[]))
+            is_parallel = command.name in ("simulate", "arena")
+            less = ["--games", "1"] * is_long + ["--workers", "1"] * is_parallel
+            await self._run(words + bulk(less, soak=[]))
 
     async def _run(self, words):
         done = await asyncio.to_thread(warlog, *words, cwd=self.folder, **self.environment)

@@ -42,6 +42,12 @@ async def before_laboratory(reader, client, words):
         (reader.folder / "mine.toml").write_text(warlog("army", "example", "squad").stdout)
 
 
+async def before_bots(reader, client, words):
+    (reader.folder / "mybot.py").write_text(
+        "from warlog_engine.choices import random_bot as choose\n"
+    )
+
+
 async def before_tournaments(reader, client, words):
     if words[2] == "create":
         shutil.copyfile(ROOT / "docs/examples/roster.csv", reader.folder / "players.csv")
@@ -77,6 +83,7 @@ async def before_packs(reader, client, words):
 
 BEFORE = {
     "README": before_readme,
+    "bots": before_bots,
     "browser": before_browser,
     "campaigns": before_campaigns,
     "dice": before_dice,

@@ -16,7 +16,11 @@ PIT = {"name": "Pit", "rows": ["." * 6] * 6, "zones": [[0, 0, 6, 2], [0, 4, 6, 2
 QUICK = {"rounds": 6, "map": PIT}
 ARMIES = [
     f'name = "{name}"\nunits = [{{ unit = "{unit}", count = {count} }}]\n'
-    for name, unit, count in (("=Few", "Infantry", 1), ("Beast <b>", "Large Beast", 1), ("More", "Infantry", 2))
+    for name, unit, count in (
+        ("=Few", "Infantry", 1),
+        ("Beast <b>", "Large Beast", 1),
+        ("More", "Infantry", 2),
+    )
 ]
 OWN = "tests.support.ownbots"
 MARSH, ASH = ((ROOT / f"docs/examples/{name}-pack.toml").read_text() for name in ("marsh", "ash"))
@@ -118,7 +122,7 @@ def test_three_armies_make_a_matrix():
 
 
 def test_a_varied_stat_is_played_on_the_same_seeds():
-    found = swept("large beast.armour", 0, 30)
+    found = swept("large beast.damage", 0, 30)
     weak, strong = (one.results[0] for one in found.variants)
     assert (weak.difference, strong.name) == (None, "Beast <b>")
     assert strong.difference.value == (strong.games - weak.games) / 4 > 0
@@ -174,7 +178,7 @@ def test_a_packs_stat_is_varied(ruleset, pack, armies, stat, read):
     [
         ("infantyr.armor", (1, 2), "Did you mean Infantry"),
         ("infantry.armory2", (1, 2), "try damage, armor"),
-        ("infantry.armor", (1, 99), "infantry.armor cannot be 99"),
+        ("infantry.armour", (1, 99), "infantry.armour cannot be 99"),
         ("infantry.armor", (1, "much"), "cannot be much"),
         ("fen witch.armor", (1, 2), "the same battle"),
         ("turns", (1, 2), "unknown field `turns`"),

@@ -55,13 +55,10 @@ def erratic(view, ask, rng):
 
 
 def dithering(view, ask, rng):
-    """In DAMN! with group orders, it sets the same standing order for ever."""
-    wanted = (one.command for one in ask({}).options if one.command["type"] == "standing")
-    if (command := next(wanted, None)) is None:
-        return random_bot(view, ask, rng)
-    while not (option := ask(command).options[0]).done:
-        command = option.command
-    return option.command
+    """In DAMN! with group orders, it cancels its standing orders for ever."""
+    if any(one.command["type"] == "standing" for one in ask({}).options):
+        return {"type": "standing", "order": "none"}
+    return random_bot(view, ask, rng)
 
 
 def install(monkeypatch, site, group="warlog.bots", **bots):
