@@ -21,6 +21,7 @@ from warlog_server.settings import Settings
 from warlog_server.shares import CALLER
 
 _LOGS_KEPT, _RECORDS_AT_A_TIME = 16, 256
+_STARTING_NICENESS = 5
 _RUN = f"from {botworker.__name__} import run; run()"
 
 
@@ -131,6 +132,10 @@ class BotPool:
             )
         except OSError as error:
             raise BotFailed(f"Its process could not be started: {error}") from error
+        if sys.platform != "win32":
+            # A bot that keeps being stopped keeps starting, and that too must give way to play.
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _STARTING_NICENESS)
         return _Worker(process)
 
     def _retire(self, bot: PackagedBot, worker: _Worker) -> None:

@@ -20,6 +20,7 @@ th { font-weight: normal; width: 30%; overflow-wrap: anywhere; }
 td:last-child { width: 40%; }
 svg { display: block; width: 100%; height: 1.1rem; overflow: visible; }
 line { stroke: currentColor; stroke-width: 2; }
+@media (width < 30rem) { table { font-size: 0.8rem; } td:last-child { width: 30%; } }
 .heat { overflow-x: auto; }
 .heat th, .heat td { width: auto; overflow-wrap: normal; padding: 0.5rem 0.3rem; }
 .heat td, .heat [scope=col] { text-align: center; }
@@ -108,7 +109,7 @@ def _heat_map(title: str, found: Matrix) -> str:
             return "<td></td>"
         score = one.score
         colour = (
-            f"hsl({210 if score.value > 0.5 else 15} 75% {96 - 70 * abs(score.value - 0.5):.0f}%)"
+            f"hsl({210 if score.value > 0.5 else 15} 75% {100 - 76 * abs(score.value - 0.5):.0f}%)"
         )
         figures = f"{score.value:.0%}<small>{100 * score.low:.0f} to {100 * score.high:.0f}</small>"
         return f'<td style="background: {colour}">{figures}</td>'
