@@ -91,6 +91,7 @@ def test_a_pack_replaces_nothing_and_keeps_its_limits(game, text, told):
     ("fields", "told"),
     [
         ('bonuses = [{ gives = { notoriety = 1 }, when = "is high" }]', "cannot turn on Notoriety"),
+        ('bonuses = [{ gives = { armor = 1 }, when = "by 7" }]', "at most 6″"),
         ("bonuses = [{ gives = { lurks = 1 } }]", "needs an action with a `hide`"),
         ("bonuses = [{ gives = { half_move = -1 } }]", "is given as 1"),
         ('action.effects = [{ do = "summon", unit = "risen" }]', "a number of `uses`"),
@@ -134,16 +135,26 @@ def test_a_pack_may_say_whatever_the_books_units_and_gear_do():
 
 
 def test_a_list_is_limited_in_what_a_pack_lets_it_summon_and_watch():
+    pack = MARSH
+
     def problems(unit):
-        report = ask("damn", "army", text={"units": [unit]}, pack=MARSH)
+        report = ask("damn", "army", text={"units": [unit]}, pack=pack)
         return [fault["problem"] for fault in report["faults"]]
 
     assert problems({"unit": "Fen Witch", "count": 15}) == []
     assert problems({"unit": "Fen Witch", "count": 21}) == [
-        "With the pack it could summon 42 units; the limit is 30.",
-        "With the pack its units have 42 auras and triggers that reach or watch other units; "
-        "the limit is 40.",
+        "With the pack it could summon 42 units; the limit is 30."
     ]
+    assert "602 effects" in problems({"unit": "Fen Witch", "count": 301})[2]
+    pack += (
+        '[gear.eye]\ncost = 1\ntext = "It sees."\n'
+        'bonuses = [{ gives = { armor = 1 }, to.side = "own", '
+        'when = "by 1 or by 2 or by 3 or by 4" }]'
+    )
+    assert problems({"unit": "Infantry", "count": 40, "gear": "Eye"}) == []
+    searching, reaching = problems({"unit": "Reed Stalker", "count": 41, "gear": "Eye"})
+    assert "Reed Stalker has 5 tests among near, by" in searching
+    assert "41 auras and triggered effects" in reaching
 
 
 def test_a_chain_of_deaths_stops():

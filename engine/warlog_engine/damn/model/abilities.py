@@ -7,6 +7,7 @@ rules/predicates.py.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -266,6 +267,16 @@ AnyEffect = (
 )
 
 
+def inner_effects(effect: AnyEffect) -> tuple[AnyEffect, ...]:
+    if isinstance(effect, Resist):
+        return effect.otherwise
+    return effect.then if isinstance(effect, Chance | Summon) else ()
+
+
+def every_effect(effects: Sequence[AnyEffect]) -> list[AnyEffect]:
+    return [one for effect in effects for one in (effect, *every_effect(inner_effects(effect)))]
+
+
 class ActionSpec(Data, frozen=True):
     effects: tuple[AnyEffect, ...]
     who: Who = SELF
@@ -312,6 +323,21 @@ class Ability(Data, frozen=True):
     def effects(self) -> tuple[AnyEffect, ...]:
         """Of its action."""
         return self.action.effects if self.action else ()
+
+    @property
+    def every_effect(self) -> list[AnyEffect]:
+        return every_effect([*self.effects, *(e for one in self.triggers for e in one.effects)])
+
+    @property
+    def tests(self) -> list[str]:
+        """Wherever they stand in it."""
+        effects, action = self.every_effect, self.action
+        whos = [who for one in self.triggers for who in (one.of, one.who)]
+        whos += [one.per for one in self.bonuses if isinstance(one.per, Who)]
+        whos += [one.who for one in effects if one.who] + ([action.who] if action else [])
+        tested = (self, *self.bonuses, *self.triggers, *whos, *effects)
+        tests = [test for one in tested for test in getattr(one, "when", ())]
+        return [*tests, *(action.on if action else ())]
 
     @property
     def description(self) -> str:

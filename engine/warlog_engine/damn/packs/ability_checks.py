@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
+from warlog_engine.damn.lists import workload
 from warlog_engine.damn.model import abilities as fx
 from warlog_engine.damn.model.abilities import SELF, ActionSpec, Bonus, Trigger, Who
 from warlog_engine.damn.model.pack import PackAbility
@@ -19,6 +20,7 @@ MOST_BONUSES, MOST_TRIGGERS, MOST_EFFECTS, MOST_TESTS = 4, 3, 8, 8
 MOST_GIVEN = 40
 """Of a stat, by all of a pack's abilities together."""
 LONGEST_LEAP = 12
+FURTHEST = 6
 
 _AMOUNTS = ("damage", "armor", "movement", "notoriety", "inches", "foe_damage")
 _MOST = {"hits": 3, "ease": 3, "carries": 6}
@@ -32,6 +34,7 @@ _WITH_A_FOE = ("charged", "struck", "wounded", "slew")
 _WATCHED = ("turn_start", "turn_end", "slew", "moved")
 _IN_HIDING = ("round_start", "turn_start", "hurt", "slew")
 _RANKS = ("high", "low", "outranks")
+_AROUND = ("near", "by", "enemy-within")
 _ONE = ("self", "target")
 
 Source = ActionSpec | Trigger
@@ -41,32 +44,10 @@ def _found(place: str, problems: Mapping[str, object]) -> Iterator[Fault]:
     return (Fault(place, problem) for problem, is_so in problems.items() if is_so)
 
 
-def _nested(effect: fx.AnyEffect) -> tuple[str, tuple[fx.AnyEffect, ...]]:
-    if isinstance(effect, fx.Resist):
-        return "otherwise", effect.otherwise
-    return "then", effect.then if isinstance(effect, fx.Chance | fx.Summon) else ()
-
-
-def _every(effects: Sequence[fx.AnyEffect]) -> list[fx.AnyEffect]:
-    return [one for effect in effects for one in (effect, *_every(_nested(effect)[1]))]
-
-
-def _effects_of(ability: PackAbility) -> list[fx.AnyEffect]:
-    return _every([*ability.effects, *(e for one in ability.triggers for e in one.effects)])
-
-
-def _tests_of(ability: PackAbility) -> list[str]:
-    effects, action = _effects_of(ability), ability.action
-    whos = [who for one in ability.triggers for who in (one.of, one.who)]
-    whos += [one.per for one in ability.bonuses if isinstance(one.per, Who)]
-    whos += [one.who for one in effects if one.who] + ([action.who] if action else [])
-    tested = (ability, *ability.bonuses, *ability.triggers, *whos, *effects)
-    tests = [test for one in tested for test in getattr(one, "when", ())]
-    return [part for test in (*tests, *(action.on if action else ())) for part in test.split(" | ")]
-
-
 def faults(ability: PackAbility, place: str) -> Iterator[Fault]:
     action, weapon = ability.action, ability.weapon
+    tests = [one for test in ability.tests for one in predicates.split(test)]
+    searches = workload.searches(ability)
     does = ability.bonuses or ability.triggers or action or weapon or ability.armor
     makes = any(isinstance(one, fx.Summon | fx.Lay) for one in ability.effects)
     yield from _found(
@@ -84,8 +65,12 @@ def faults(ability: PackAbility, place: str) -> Iterator[Fault]:
             "To summon or to lay a zone, it needs a number of `uses`.": makes and not ability.uses,
             f"It may have {MOST_BONUSES} bonuses.": len(ability.bonuses) > MOST_BONUSES,
             f"It may have {MOST_TRIGGERS} triggers.": len(ability.triggers) > MOST_TRIGGERS,
-            f"It may have {MOST_EFFECTS} effects in all.": len(_effects_of(ability)) > MOST_EFFECTS,
-            f"It may have {MOST_TESTS} tests in all.": len(_tests_of(ability)) > MOST_TESTS,
+            f"It may have {MOST_EFFECTS} effects in all.": len(ability.every_effect) > MOST_EFFECTS,
+            f"It may have {MOST_TESTS} tests in all.": len(tests) > MOST_TESTS,
+            f"It has {searches} {workload.TOO_MANY_SEARCHES}": searches > workload.MOST_SEARCHES,
+            f"A test looks at most {FURTHEST}″ for units or ground.": any(
+                word in _AROUND and int(words[0]) > FURTHEST for word, words, _ in tests
+            ),
         },
     )
     for number, bonus in enumerate(ability.bonuses[:MOST_BONUSES], 1):
@@ -100,7 +85,7 @@ def of_all(abilities: list[PackAbility]) -> Iterator[Fault]:
     total = Counter[str]()
     for ability in abilities:
         gifts = [(one.gives, one.per is not None) for one in ability.bonuses]
-        for one in _effects_of(ability):
+        for one in ability.every_effect:
             if isinstance(one, fx.Boost | fx.Lay):
                 gifts.append((one.gives, isinstance(one, fx.Boost) and not one.turns))
         for gives, grows in gifts:
@@ -182,7 +167,7 @@ def _of_action(action: ActionSpec, place: str) -> Iterator[Fault]:
 
 
 def _of_trigger(trigger: Trigger, place: str) -> Iterator[Fault]:
-    of, on, effects = trigger.of, trigger.on, _every(trigger.effects)
+    of, on, effects = trigger.of, trigger.on, fx.every_effect(trigger.effects)
     is_watching = of.side != "self"
     whos = [trigger.who, *(one.who for one in effects if one.who)]
     is_gentle = all(isinstance(one, _GENTLE) for one in effects)
@@ -246,7 +231,10 @@ def _of_effects(
         if isinstance(effect, fx.Boost | fx.Lay):
             by: Literal["mark", "others"] = "mark" if isinstance(effect, fx.Boost) else "others"
             yield from _of_gift(effect.gives, place, by)
-        name, inner = _nested(effect)
+        name, inner = (
+            "otherwise" if isinstance(effect, fx.Resist) else "then",
+            fx.inner_effects(effect),
+        )
         yield from _of_effects(
             inner, SELF if isinstance(effect, fx.Summon) else who, source, place, name
         )
@@ -270,9 +258,11 @@ def _problems(
         )
         and (on or is_inner),
         "A step within an effect has no `who` of its own.": is_inner and effect.who,
-        f"For {do}, its `who` needs `within`.": not isinstance(effect, _GENTLE)
+        f"For {do}, its `who` needs `within`, of at most {FURTHEST}″.": not isinstance(
+            effect, _GENTLE
+        )
         and who.side not in _ONE
-        and who.within is None,
+        and (who.within is None or who.within > FURTHEST),
         "The unit is slain by then. Give a `who`, or `revive` it first.": on == "slain"
         and who == SELF
         and not is_reborn,
