@@ -125,7 +125,7 @@ def _looks(names: tuple[str, ...]) -> dict[str, str]:
 
 def game_of(data: Json) -> str | None:
     named = (value for name, value in data.items() if key(name) == "game")
-    return next((str(value).strip(" !").lower() for value in named), None)
+    return next((str(value).strip(" !.").lower() for value in named), None)
 
 
 def fields_of(given: str | Json) -> Json:
