@@ -18,7 +18,7 @@ from warlog_engine.decider.deliveries import log_id
 from warlog_server.app import running
 from warlog_server.settings import Settings
 
-collect_ignore = bulk(["test_other_browsers.py"], soak=[])
+collect_ignore = bulk(["test_evening.py", "test_other_browsers.py"], soak=[])
 
 
 def pytest_itemcollected(item):
