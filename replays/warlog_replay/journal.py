@@ -65,6 +65,10 @@ class Fault(Exception):
         """Those that a declared command was rolled with."""
 
 
+class RefusedLate(RuntimeError):
+    """The cause of a `Fault` in which a refusal came after an event or a die."""
+
+
 class Signed(Struct, frozen=True):
     """What comes with the command of a seat that has a key."""
 
@@ -309,12 +313,12 @@ class Journal(FoldedLog):
         try:
             if (refusal := decider.decide(state, seat, command, play)) is not None:
                 if play.public or play.private:
-                    raise RuntimeError(f"refused with {refusal.code} after acting")
+                    raise RefusedLate(f"refused with {refusal.code} after acting")
                 return refusal
             self.was_idle = play.is_idle
             is_secret = command.secret or play.is_secret
             if (play.private or is_secret) and not secretive:
-                raise RuntimeError("something is private in a log that has no secrets")
+                raise RuntimeError("something is private, though `has_secrets` is false")
             said: Part[Any] = Part(None if head.written else command, written=head.written)
             withheld, shown = (said, NO_PART) if is_secret else (NO_PART, said)
             parts = self._parts(keys, dealer, seat, withheld, play.private) if secretive else ()

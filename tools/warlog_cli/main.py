@@ -22,6 +22,7 @@ from warlog_cli import (
     profiles,
     protection,
     queries,
+    rulesets,
     server,
     simulate,
     tournament,
@@ -69,6 +70,7 @@ app.add_typer(queries.army, name="army")
 app.add_typer(queries.deck, name="deck")
 app.add_typer(queries.packs, name="pack")
 app.add_typer(queries.scenario, name="scenario")
+app.add_typer(rulesets.app, name="ruleset")
 
 
 def _show_version(wanted: bool) -> None:
