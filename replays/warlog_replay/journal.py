@@ -69,6 +69,10 @@ class RefusedLate(RuntimeError):
     """The cause of a `Fault` in which a refusal came after an event or a die."""
 
 
+class UndeclaredSecret(RuntimeError):
+    """The cause of a `Fault` in which something was private though `has_secrets` was false."""
+
+
 class Signed(Struct, frozen=True):
     """What comes with the command of a seat that has a key."""
 
@@ -318,7 +322,7 @@ class Journal(FoldedLog):
             self.was_idle = play.is_idle
             is_secret = command.secret or play.is_secret
             if (play.private or is_secret) and not secretive:
-                raise RuntimeError("something is private, though `has_secrets` is false")
+                raise UndeclaredSecret("something is private in a log that has no secrets")
             said: Part[Any] = Part(None if head.written else command, written=head.written)
             withheld, shown = (said, NO_PART) if is_secret else (NO_PART, said)
             parts = self._parts(keys, dealer, seat, withheld, play.private) if secretive else ()

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from tests.support.logs import LocalBattle, Shadow, check
+from tests.support.logs import LocalBattle, check
 from tests.support.packs import ASH, EXAMPLES, MARSH
 from tests.support.processes import ROOT
 from warlog_engine.damn.rules.context import LONGEST_CHAIN
@@ -178,8 +178,7 @@ def test_a_chain_of_deaths_stops():
 
 @pytest.mark.parametrize("game", EXAMPLES)
 def test_bots_field_a_pack_and_all_of_it_has_its_text(game):
-    battle = LocalBattle(1, game, {"pack": EXAMPLES[game], "rounds": 2})
-    battle._on_step = Shadow(battle).follow
+    battle = LocalBattle(1, game, {"pack": EXAMPLES[game], "rounds": 2}).shadowed()
     view = battle.start().play(["sensible"]).journal.view(None)
     assert check(battle.file()).verdict == 0
     assert view.panels["pack"].text == view.pack["name"] == view.cards["pack"].name

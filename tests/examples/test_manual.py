@@ -103,7 +103,8 @@ async def test_a_pages_commands_work_in_order(page, server, redis, monkeypatch, 
     reader = Reader(tmp_path, server.url)
     reader.own |= {"/var/lib/warlog": str(tmp_path / "data"), "redis://redis/0": redis.url}
     if page.stem == "rulesets":
-        race.install(monkeypatch, tmp_path / "site")
+        for folder in (race.FOLDER, race.TRICKS):
+            race.install(monkeypatch, tmp_path / "site", folder)
         reader.environment["PYTHONPATH"] = os.environ["PYTHONPATH"]
     async with connect(server.url, name="Friend") as client:
         for words in commands(page):

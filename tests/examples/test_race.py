@@ -3,18 +3,19 @@
 import json
 
 import pytest
-from msgspec import convert
 from msgspec.structs import replace
 
 from tests.client.test_terminal import choose, story, until
 from tests.examples.reader import blocks
 from tests.support import race, second_verifier
-from tests.support.logs import LocalBattle, Shadow, check
+from tests.support.logs import LocalBattle, check
 from tests.support.processes import ROOT, warlog
 from warlog_client import Refused, connect
 from warlog_client.terminal.app import WarlogApp
 from warlog_engine import registry
-from warlog_engine.view import Line, View
+from warlog_engine.view import Line
+from warlog_lab import Game
+from warlog_lab.checking.inspecting import inspect
 from warlog_protocol.schema import json_schema
 
 
@@ -32,10 +33,9 @@ def test_it_gains_facts_and_typed_lines_as_the_page_says(monkeypatch):
     names = {"replace": replace, "Line": Line}
     exec("".join(blocks(ROOT / "docs/rulesets.md", "python")), names)
     monkeypatch.setitem(registry.rulesets(), "factual", names["RaceWithFacts"]())
-    battle = LocalBattle(1, "factual", on_step=lambda *step: shadow.follow(*step))
-    shadow = Shadow(battle)
+    battle = LocalBattle(1, "factual").shadowed()
     step = battle.start().do(0, {"type": "run", "pace": "jog"})
-    assert convert(shadow.views[None], View).facts_as(names["Facts"]).turn == 1
+    assert battle.journal.view(None).facts_as(names["Facts"]).turn == 1
     assert battle.journal.present(step, None).story == [
         Line("R1 reaches square 1.", "ran", 0, ("R1",))
     ]
@@ -44,13 +44,10 @@ def test_it_gains_facts_and_typed_lines_as_the_page_says(monkeypatch):
     assert "facts" not in described["race"]
 
 
-def test_it_folds_patches_and_verifies_but_only_in_part_where_it_is_not_installed(
+def test_it_keeps_the_rules_but_verifies_only_in_part_where_it_is_not_installed(
     monkeypatch, tmp_path
 ):
-    battle = LocalBattle(1, "race", on_step=lambda *step: shadow.follow(*step))
-    shadow = Shadow(battle, (None, 0))
-    file = battle.start().play().file()
-    assert check(file).verdict == 0
+    file = inspect(lambda: Game("race", seed=1), 1).file()
     assert second_verifier.check(file)
     (path := tmp_path / "race.warlog").write_bytes(file)
     monkeypatch.delenv("PYTHONPATH")

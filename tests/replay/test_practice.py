@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import LocalBattle, Shadow, as_sent, check
+from tests.support.logs import LocalBattle, as_sent, check
 from tests.support.processes import ROOT
 from warlog_engine.damn.ruleset import Damn
 from warlog_engine.damn.scenarios import library
@@ -32,8 +32,7 @@ def practice(entries, record, seat=0, seed=0):
     setup = position.setup(seat, "random", 500, 500)
     battle.entries = [position.opening("test", setup, battle.keys.secret, 1000, random_salt)]
     battle.journal = Journal.open(battle.entries[0])
-    viewers = (None, OMNISCIENT, *range(len(setup.seats)))
-    battle._on_step = Shadow(battle, viewers).follow
+    battle.shadowed(OMNISCIENT, *range(len(setup.seats)))
     battle.do(seat, {"type": "sit", "guest": "guest", "name": "Tryer"})
     battle.do(seat, {"type": "entropy", "value": battle.rng.randbytes(8).hex()})
     battle._on_step = lambda *_: None

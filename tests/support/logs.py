@@ -4,8 +4,9 @@ import random
 
 import msgspec
 
-from warlog_engine.view import View, apply_patch
 from warlog_engine.vocabulary import Refusal
+from warlog_lab.checking.breaches import as_sent
+from warlog_lab.checking.shadow import Shadow
 from warlog_replay import logfile, records, rerunning
 from warlog_replay.dealer import Keys
 from warlog_replay.journal import Journal, opening_entry
@@ -35,6 +36,12 @@ class LocalBattle:
         self.entries = [opening_entry("test", "battle", ruleset, request, self.keys.secret, 1000)]
         self.journal = Journal.open(self.entries[0])
         self._on_step = on_step
+
+    def shadowed(self, *viewers):
+        """From here on, each record is folded and each patch applied, for a spectator and these."""
+        shadow, also = Shadow(self.entries, viewers), self._on_step
+        self._on_step = lambda _, step: (shadow.follow(self.journal, step), also(self, step))
+        return self
 
     def start(self):
         for seat in range(len(self.journal.summary.seats)):
@@ -86,10 +93,6 @@ class LocalBattle:
         return [msgspec.msgpack.decode(entry.public) for entry in self.entries]
 
 
-def as_sent(value):
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
 def assert_alike(journal, other, step, viewer, rng):
     """That a viewer's view, last frame and options would be the same in the `other` state."""
     decider, state = journal.decider, journal.state
@@ -109,25 +112,6 @@ def with_typed_facts(view, journal):
     """A view that has crossed the wire, as the engine would hold it."""
     kind = journal.decider.facts
     return msgspec.structs.replace(view, facts=view.facts_as(kind)) if kind else view
-
-
-class Shadow:
-    """Follows a battle by folding its records and patching views, and compares at each one."""
-
-    def __init__(self, battle, viewers=(None,)):
-        self.chain, self.folded = records.Chain(), Journal.open(battle.entries[0])
-        self.chain.add(battle.entries[0])
-        self.views = {viewer: as_sent(battle.journal.view(viewer)) for viewer in viewers}
-
-    def follow(self, battle, step):
-        live = battle.journal
-        refolded = self.folded.fold(step.entry, self.chain.add(step.entry))
-        assert (self.folded.state, self.folded.dice) == (live.state, live.dice)
-        for viewer, view in self.views.items():
-            shown = live.present(step, viewer)
-            assert shown.lines == self.folded.present(refolded, viewer).lines
-            apply_patch(view, as_sent(shown.whole_patch()))
-            assert with_typed_facts(msgspec.convert(view, View), live) == live.view(viewer)
 
 
 def resigned(plain, *, renumber=False, parts=()):

@@ -1,4 +1,4 @@
-"""The ruleset of docs/rulesets.md. `.ci/check-install` installs it with a real installer."""
+"""The rulesets of docs/rulesets.md. `.ci/check-install` installs them with a real installer."""
 
 import tomllib
 
@@ -6,17 +6,18 @@ from tests.support.processes import ROOT
 from warlog_engine import registry
 
 FOLDER = ROOT / "docs/examples/race"
+TRICKS = ROOT / "docs/examples/tricks"
 
 
-def install(monkeypatch, site):
+def install(monkeypatch, site, folder=FOLDER):
     """For this process, and for any that it starts afresh, by its own entry point."""
-    project = tomllib.loads((FOLDER / "pyproject.toml").read_text())["project"]
-    (info := site / "warlog_race-1.dist-info").mkdir(parents=True)
-    (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
+    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
     ((group, points),) = project["entry-points"].items()
-    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in points.items())]
-    (info / "entry_points.txt").write_text("\n".join(lines))
-    for folder in (site, FOLDER):
-        monkeypatch.syspath_prepend(folder)
-        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=":")
-    monkeypatch.setitem(registry.rulesets(), "race", registry.rulesets.__wrapped__()["race"])
+    ((name, target),) = points.items()
+    (info := site / f"warlog_{name}-1.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
+    (info / "entry_points.txt").write_text(f"[{group}]\n{name} = {target}")
+    for path in (site, folder):
+        monkeypatch.syspath_prepend(path)
+        monkeypatch.setenv("PYTHONPATH", str(path), prepend=":")
+    monkeypatch.setitem(registry.rulesets(), name, registry.rulesets.__wrapped__()[name])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tests.support.logs import LocalBattle, Shadow
+from tests.support.logs import LocalBattle
 from tests.support.wire import CLOSE_QUARTERS
 from warlog_client import TimeControl, connect
 from warlog_engine.table.clocks import run_down
@@ -15,7 +15,8 @@ class TimedBattle(LocalBattle):
         options = (CLOSE_QUARTERS if ruleset == "damn" else {}) if options is None else options
         terms = {"clock": clock, **dict(terms)}
         super().__init__(seed, ruleset, options, terms=terms, bots=list(bots))
-        self.now, self._on_step = 1000, Shadow(self, (None, 0)).follow
+        self.now = 1000
+        self.shadowed(0)
 
     @property
     def view(self):

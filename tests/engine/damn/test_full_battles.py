@@ -1,17 +1,18 @@
 """Bots with random legal lists, under every rule."""
 
 import random
-from collections import Counter
+from functools import partial
 
 import pytest
 
 from tests.support import bulk
 from tests.support.lists import random_list
-from tests.support.logs import LocalBattle, Shadow, check
+from tests.support.logs import check
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.terrain import can_stand
-from warlog_engine.view import OMNISCIENT
+from warlog_lab import Game
+from warlog_lab.checking.inspecting import inspect
 from warlog_replay import logfile, rebuild
 from warlog_replay.audit import audit
 from warlog_replay.verify import Verdict
@@ -31,36 +32,25 @@ def lists_for(seed, seats, size):
     return [random_list(random.Random(f"{seed}/{n}"), size, wanted(seed, n)) for n in range(seats)]
 
 
-def check_places(game, step):
+def check_places(played):
+    game, events = played.journal.state.game, played.steps[-1].public
     for unit in filter(game.is_present, game.units.values()):
         rect = game.rect(unit)
-        assert game.places.near(rect) + game.hidden_places.near(rect) == [unit.id], step.public
-        assert can_stand(game.rows, rect, unit.domain), step.public
-        assert rect == unit.rect_at(rect[:2]), step.public
+        assert game.places.near(rect) + game.hidden_places.near(rect) == [unit.id], events
+        assert can_stand(game.rows, rect, unit.domain), events
+        assert rect == unit.rect_at(rect[:2]), events
 
 
-def fight(seed, options, bots, *, shadowed):
-    seats = options.get("sides", 2) * options.get("team", 1)
-    tally = Counter()
+def mustered(seed, options):
+    game = Game("damn", {"preset": "full"} | options, seed)
+    for seat, data in enumerate(lists_for(seed, len(game.sides), options["size"])):
+        game.step({"type": "bring_list", "list": data}, seat)
+    return game
 
-    def on_step(battle, step):
-        tally.update(type(event).__name__ for event in step.public)
-        tally.update(e.ability for e in step.public if isinstance(e, events.Used))
-        if shadowed:
-            shadow.follow(battle, step)
-            check_places(battle.journal.state.game, step)
 
-    battle = LocalBattle(seed, options={"preset": "full"} | options, on_step=on_step)
-    shadow = Shadow(battle, (None, 0, 1, OMNISCIENT))
-    battle.start()
-    for seat, data in enumerate(lists_for(seed, seats, options["size"])):
-        battle.do(seat, {"type": "bring_list", "list": data})
-    battle.play(bots, until=50_000)
-    assert battle.journal.summary.outcome is not None
-    data = battle.file()
-    assert check(data).verdict is Verdict.VERIFIED
-    assert rebuild.fold(battle.entries).state == battle.journal.state
-    return battle, logfile.load(data), tally
+def fight(seed, options, bots):
+    start, viewers = partial(mustered, seed, options), bulk((seed % 2,), soak=None)
+    return inspect(start, seed, 50_000, bots=bots, viewers=viewers, share=0.02, after=check_places)
 
 
 def test_the_first_seeds_field_every_unit():
@@ -79,12 +69,13 @@ def test_a_gang_battle_of_random_lists_ends_rebuilds_and_explains_every_roll(see
         "weather": rng.choice(["clear", "clear", "storm"]),
     }
     bots = [("sensible",), ("random", "sensible")][seed % 2]
-    _, log, tally = fight(seed, options, bots, shadowed=True)
-    assert all(roll.why for roll in audit(log).rolls)
-    abilities = sum(count for name, count in tally.items() if name in catalogue().abilities)
+    game = fight(seed, options, bots)
+    assert all(roll.why for roll in audit(logfile.load(game.file())).rolls)
+    used = [e.ability for step in game.steps for e in step.public if isinstance(e, events.Used)]
+    abilities = sum(name in catalogue().abilities for name in used)
     assert abilities
     record_property(
-        "figures", {"battles": 1, "abilities used": abilities, "records": len(log.entries)}
+        "figures", {"battles": 1, "abilities used": abilities, "records": len(game.entries)}
     )
 
 
@@ -92,15 +83,17 @@ def test_a_gang_battle_of_random_lists_ends_rebuilds_and_explains_every_roll(see
 def test_teams_and_three_or_four_sides_fight_to_an_end(seed):
     shape = [{"team": 2}, {"sides": 3}, {"sides": 4, "team": 2}][seed % 3]
     options = {"size": "squad", "map": "island", "groups": True, "rounds": bulk(3, soak=10)}
-    fight(seed, options | shape, ("random", "sensible", "random"), shadowed=True)
+    fight(seed, options | shape, ("random", "sensible", "random"))
 
 
 def test_empire_fights_empire(record_property):
     options = {"size": "empire", "rounds": bulk(1, soak=10)}
-    battle, log, _ = fight(0, options, ("sensible",), shadowed=False)
+    (battle := mustered(0, options)).play("sensible")
+    assert check(battle.file()).verdict is Verdict.VERIFIED
+    assert rebuild.fold(battle.entries).state == battle.journal.state
     game = battle.journal.state.game
     assert all(sum(game.units[id].profile.cost for id in f.units) > 2900 for f in game.players)
     assert sum(game.scores) > 0
     record_property(
-        "figures", {"Empire units": len(game.units), "Empire records": len(log.entries)}
+        "figures", {"Empire units": len(game.units), "Empire records": len(battle.entries)}
     )

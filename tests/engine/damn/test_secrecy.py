@@ -9,7 +9,7 @@ import pytest
 from tests.engine.damn.scenarios.test_whole_scenarios import any_act
 from tests.support import bulk
 from tests.support.abilities import Stage
-from tests.support.logs import LocalBattle, Shadow, assert_alike, check
+from tests.support.logs import LocalBattle, assert_alike, check
 from tests.support.scripted import ScriptedTable
 from warlog_engine.damn.model import events
 from warlog_engine.damn.model.evolve import evolve
@@ -17,8 +17,6 @@ from warlog_engine.damn.rules import movement
 from warlog_engine.grids.squares import squares
 from warlog_engine.view import REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
-from warlog_replay.journal import Journal
-from warlog_replay.records import Chain, Entry
 from warlog_replay.verify import Verdict
 
 SHADOWS = {
@@ -58,10 +56,6 @@ def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
     def compare(battle, step):
         journal = battle.journal
         state = journal.state
-        # The public events alone must give all that a spectator sees.
-        bare = Entry(step.entry.number, step.entry.hash, step.entry.public)
-        onlooker.fold(bare, chain.add(bare))
-        assert onlooker.view(None) == journal.view(None)
         hidden = [unit for unit in state.game.units.values() if unit.hidden]
         hidden_steps.extend(hidden[:1])
         record = msgspec.msgpack.decode(step.entry.public)
@@ -83,9 +77,7 @@ def test_nothing_that_a_seat_gets_depends_on_where_hidden_enemies_are(seed):
     }
     battle = LocalBattle(seed, options=options, on_step=compare, terms={"referee": "GM"})
     journal, was_hidden = battle.journal, []
-    onlooker, chain = Journal.open(battle.entries[0]), Chain()
-    chain.add(battle.entries[0])
-    battle.start()
+    battle.shadowed().start()
     for seat in (0, 1):
         battle.do(seat, {"type": "bring_list", "list": SHADOWS})
     acts = [act for act in journal.decider.query("acts", {})["acts"] if act["type"] in MEDDLING]
@@ -225,8 +217,7 @@ def refereed(*, deployed=True):
     army = {"units": [{"unit": "air-assault-soldier", "count": 2}]}
     options = {"squads": [army] * 2, "map": "open-field", "groups": True}
     battle = LocalBattle(options=options, terms={"referee": "GM"})
-    battle._on_step = Shadow(battle, (None, 0, 1, REFEREE)).follow
-    battle.start()
+    battle.shadowed(0, 1, REFEREE).start()
     for seat in (0, 1) if deployed else (1,):
         battle.do(seat, {"type": "deploy_rest"})
     return battle

@@ -1,12 +1,14 @@
 import random
+from functools import partial
 
 import msgspec
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import MAPS, LocalBattle, Shadow, check
+from tests.support.logs import MAPS, LocalBattle, check
 from warlog_engine.vocabulary import Refusal
-from warlog_replay.verify import Verdict
+from warlog_lab import Game
+from warlog_lab.checking.inspecting import inspect
 
 
 def seeded_options(seed):
@@ -15,12 +17,9 @@ def seeded_options(seed):
 
 
 @pytest.mark.parametrize("seed", range(bulk(6, soak=200)))
-def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
-    battle = LocalBattle(seed, options=seeded_options(seed), on_step=lambda *s: shadow.follow(*s))
-    shadow = Shadow(battle)
-    battle.start().play([("random", "random"), ("random", "random"), ("sensible",) * 2][seed % 3])
-    assert battle.journal.summary.outcome is not None
-    assert check(battle.file()).verdict is Verdict.VERIFIED
+def test_a_seeded_battle_keeps_the_rules(seed):
+    start = partial(Game, "damn", seeded_options(seed), seed)
+    inspect(start, seed, bots=["sensible" if seed % 3 == 2 else "random"], viewers=(), share=0.03)
 
 
 def test_the_sensible_bot_beats_the_random_one_in_80_of_100():
@@ -32,16 +31,6 @@ def test_the_sensible_bot_beats_the_random_one_in_80_of_100():
         wins += battle.journal.summary.outcome.winner == side
     print(f"The sensible bot won {wins} of {games}.")
     assert wins >= 0.8 * games
-
-
-@pytest.mark.parametrize("seed", range(bulk(3, soak=30)))
-def test_every_prompts_default_answer_is_legal(seed):
-    battle = LocalBattle(seed, options=seeded_options(seed)).start()
-    journal = battle.journal
-    while waiting := journal.decider.waiting(journal.state):
-        battle.do(waiting[0].seat, waiting[0].default)
-        battle.play(until=journal.number + seed % 3)
-    assert journal.summary.outcome is not None
 
 
 @pytest.mark.parametrize("seed", range(bulk(4, soak=100)))

@@ -1,12 +1,15 @@
 import pickle
 from collections import Counter
+from functools import partial
 
 import pytest
 
 from tests.support import bulk, duels, second_verifier
-from tests.support.logs import LocalBattle, Shadow, check, rolls
+from tests.support.logs import LocalBattle, check, rolls
 from warlog_engine.penance.model import events
 from warlog_engine.penance.rules import spends
+from warlog_lab import Game
+from warlog_lab.checking.inspecting import inspect
 from warlog_replay import logfile, rebuild, wording
 from warlog_replay.audit import audit
 
@@ -51,15 +54,13 @@ def happenings(event):
 
 
 @pytest.mark.parametrize("seed", range(bulk(4, soak=200)))
-def test_a_seeded_battle_ends_rebuilds_at_every_record_and_verifies(seed):
-    battle = LocalBattle(seed, "penance", duels.mixed_options(seed), lambda *s: shadow.follow(*s))
-    shadow = Shadow(battle, viewers=(None, 0, 1))
-    battle.start().play(BOTS[seed % 4])
-    assert battle.journal.summary.outcome is not None
-    assert check(battle.file()).verdict == 0
-    assert second_verifier.check(battle.file())["secret_draws"] >= 4
-    found = audit(logfile.load(battle.file()))
-    assert all(roll.who.startswith("Player") and roll.chance for roll in found.rolls)
+def test_a_seeded_battle_keeps_the_rules_and_explains_every_roll(seed):
+    start = partial(Game, "penance", duels.mixed_options(seed), seed)
+    file = inspect(start, seed, bots=BOTS[seed % 4], viewers=(0, 1), share=0.05).file()
+    assert second_verifier.check(file)["secret_draws"] >= 4
+    assert all(
+        roll.who.startswith("Bot") and roll.chance for roll in audit(logfile.load(file)).rolls
+    )
 
 
 def test_a_battle_goes_on_alike_from_a_pickled_state():
@@ -118,16 +119,6 @@ def test_the_sensible_bot_beats_the_random_one():
         wins += battle.journal.summary.outcome.winner == seed % 2
     print(f"The sensible bot won {wins} of {games}.")
     assert wins >= 0.8 * games
-
-
-@pytest.mark.parametrize("seed", range(bulk(3, soak=30)))
-def test_every_prompts_default_answer_is_legal(seed):
-    battle = LocalBattle(seed, "penance", duels.mixed_options(seed) | {"rounds": 8}).start()
-    journal = battle.journal
-    while waiting := journal.decider.waiting(journal.state):
-        battle.do(waiting[0].seat, waiting[0].default)
-        battle.play(("sensible",), until=journal.number + 2 + seed % 3)
-    assert journal.summary.outcome is not None
 
 
 def test_a_running_download_replays_as_a_spectator_saw_it_and_a_finished_one_shows_all():

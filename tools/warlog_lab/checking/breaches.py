@@ -11,7 +11,7 @@ from typing import Any, Literal
 import msgspec
 
 from warlog_engine.vocabulary import Refused
-from warlog_replay.journal import Fault, RefusedLate
+from warlog_replay.journal import Fault, RefusedLate, UndeclaredSecret
 from warlog_replay.records import BadRecord
 
 Rule = Literal[
@@ -75,6 +75,9 @@ def blaming(rule: Rule, lead: str, advice: str = "") -> Iterator[None]:
         if isinstance(cause, RefusedLate):
             text = f"{lead}, `decide` {cause}. It must refuse before its first event or die."
             raise Breach("refusal", text) from error
+        if isinstance(cause, UndeclaredSecret):
+            text = f"{lead}, something is private, so `has_secrets` must be true beforehand."
+            raise Breach("private", text) from error
         if isinstance(cause, BadRecord):
             what = cause.reason
         elif isinstance(error, Refused):
@@ -93,7 +96,7 @@ def as_sent(value: object) -> Any:
 
 
 def require_same(rule: Rule, words: str, one: object, other: object) -> None:
-    """`words` has blanks for the `path` to the first difference, and for `one` and `other` there."""
+    """`words` has blanks for the `path` to the first difference, and `one` and `other` there."""
     if found := _difference(one, other, ""):
         path, ours, theirs = found
         raise Breach(rule, words.format(path=f"`{path.lstrip('.')}`", one=ours, other=theirs))

@@ -7,7 +7,7 @@ from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.table import model
 from warlog_engine.vocabulary import DICE_EVENTS, accepted
 from warlog_lab.checking.breaches import Breach, blaming
-from warlog_lab.checking.inspecting import Inspection
+from warlog_lab.checking.inspecting import inspect
 from warlog_lab.checking.repeating import Plan, repeat_elsewhere, repeat_here
 
 
@@ -21,7 +21,7 @@ def check(plan: Plan, seeds: Iterable[int]) -> int:
     played, decisions = [], 0
     for seed in seeds:
         repeat_here(plan, seed)
-        game = Inspection(partial(plan.start, seed), seed, plan.most).game
+        game = inspect(partial(plan.start, seed), seed, plan.most)
         decisions += len(game.steps) - 2 * len(game.sides)
         played.append(seed)
     repeat_elsewhere(plan, played)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from threading import Event, Thread
+from time import process_time
 from typing import NoReturn
 
 from warlog_engine.choices import Option
@@ -17,7 +18,7 @@ from warlog_replay.game import Game
 
 MOST_DECISIONS = 2000
 PATIENCE = 10.0
-"""The seconds that one decision may take."""
+"""The seconds of work that one decision may take."""
 _MOST_CHOICES = 1000
 _DEFAULTS = 0.1
 """The share of random answers that are the prompt's default."""
@@ -116,10 +117,12 @@ def _watchdog(progress: Callable[[], int]) -> Iterator[None]:
     done = Event()
 
     def watch() -> None:
-        seen = None
-        while seen != (seen := progress()):
-            if done.wait(PATIENCE):
+        seen, since = progress(), process_time()
+        while process_time() - since < PATIENCE:
+            if done.wait(PATIENCE / 10):
                 return
+            if seen != (seen := progress()):
+                since = process_time()
         interrupt_main(signal.SIGABRT)
 
     def stop(*_: object) -> NoReturn:

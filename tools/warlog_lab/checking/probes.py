@@ -11,7 +11,7 @@ from warlog_engine.contract import Prompt
 from warlog_engine.practice import DealsAgain
 from warlog_engine.registry import rulesets
 from warlog_engine.view import OMNISCIENT, Viewer
-from warlog_engine.vocabulary import Json, Refused, plain
+from warlog_engine.vocabulary import Json, Refused, Rolled, plain
 from warlog_lab.checking.breaches import as_sent, blaming, brief, require_same
 from warlog_lab.checking.playing import completed, give, offered
 from warlog_replay import rebuild
@@ -38,6 +38,7 @@ class _MixedKeys(Keys):
 class _Result(NamedTuple):
     """What came of one command."""
 
+    game: Game
     shown: object
     """To a spectator."""
     hidden: object
@@ -49,10 +50,11 @@ class Probe:
 
     def __init__(self, game: Game, journal: Journal, rng: Random) -> None:
         self._game, self._position, self._rng = game, Checkpoint(journal), rng
+        self._deals_again = isinstance(rulesets()[journal.summary.ruleset], DealsAgain)
 
-    def _copy(self) -> Game:
+    def _copy(self, keys: Keys | None = None) -> Game:
         game = copy(self._game)
-        game.journal, game.steps = self._position.open(), []
+        game.journal, game.steps, game.keys = self._position.open(), [], keys or game.keys
         return game
 
     def answers(self, prompt: Prompt) -> list[Json]:
@@ -62,9 +64,10 @@ class Probe:
         for option in islice(cycle(rng.sample(options, len(options))), _OPTIONS):
             if (command := completed(game, prompt, option, rng)) not in commands:
                 commands.append(command)
-        results = [self._result(prompt, command, game.keys) for command in commands]
+        results = [self._result(self._copy(), prompt, command) for command in commands]
         for (one, first), (other, second) in combinations(zip(commands, results, strict=True), 2):
             _compare(first, second, f"seat {prompt.seat} answers {brief(one)} or {brief(other)}")
+        self._deal_after(prompt, results[0], results[-1])
         self.other_dice(prompt, rng.choice(commands))
         return commands
 
@@ -72,16 +75,17 @@ class Probe:
         if not self._position.has_secrets:
             return
         ours, other = self._game.keys.secret, self._rng.randbytes(32)
-        usual = self._result(prompt, command, self._game.keys)
+        usual = self._result(self._copy(), prompt, command)
         for dice, secrets in (("secret dice and shuffles", (ours, other)), ("dice", (other, ours))):
-            result = self._result(prompt, command, _MixedKeys(*secrets))
+            result = self._result(self._copy(_MixedKeys(*secrets)), prompt, command)
             _compare(usual, result, f"the {dice} after {brief(command)} fall one way or another")
 
-    def _result(self, prompt: Prompt, command: Json, keys: Keys) -> _Result | None:
+    def _result(self, game: Game, prompt: Prompt, command: Json) -> _Result | None:
         """None if it leaves nothing to keep secret."""
-        game = self._copy()
-        game.keys = keys
         step = give(game, prompt, command)
+        events = step.seen_by(OMNISCIENT)
+        for roll in (event for event in events if isinstance(event, Rolled) and event.faces):
+            game.journal.decider.explain(game.journal.state, events, roll)
         if game.outcome is not None or not self._position.has_secrets:
             return None
 
@@ -91,7 +95,8 @@ class Probe:
 
         said = step.record.command
         hidden = (step.private, list(map(shown, range(len(game.sides)))), None if said else command)
-        return _Result(shown(None), hidden, as_sent({"command": said, "events": step.public}))
+        public = as_sent({"command": said, "events": step.public})
+        return _Result(game, shown(None), hidden, public)
 
     def wrong_commands(self, prompt: Prompt, like: list[Json]) -> None:
         """Commands from other moments, and ones with a field changed. The rules may accept some."""
@@ -118,18 +123,37 @@ class Probe:
                 command[name] = _near(command[name], rng)
             yield command
 
-    def dealing_again(self, seat: int) -> None:
-        game, seed = self._game, self._rng.getrandbits(64)
-        if not isinstance(rulesets()[game.journal.summary.ruleset], DealsAgain):
+    def dealing_again(self, prompt: Prompt, command: Json) -> None:
+        if not (self._deals_again and self._position.has_secrets):
             return
+        game, seat = self._game, prompt.seat
         with blaming("deal_again", f"In seat {seat}'s copy"), suppress(Refused):
-            dealt = game.copy(seat, seed)
+            dealt = game.copy(seat, self._rng.getrandbits(64))
             words = f"In seat {seat}'s view, {{path}} goes from {{one}} to {{other}}."
             require_same("deal_again", words, game.view(seat), dealt.view(seat))
-            twice = game.copy(seat, seed + 1).copy(seat, seed)
-            words = f"What it deals for seat {seat} turns on the secrets that it replaces: with the"
-            words += " same shuffles, {path} is {one} from one deal and {other} from another."
-            require_same("deal_again", words, dealt.view(OMNISCIENT), twice.view(OMNISCIENT))
+            self._deal_alike(seat, game, dealt)
+            twin = self._copy()
+            twin.journal.state = dealt.journal.state
+            one, other = (self._result(each, prompt, command) for each in (self._copy(), twin))
+            either = f"seat {seat} answers {brief(command)} after one deal or another"
+            _compare(one, other and other._replace(hidden="another deal"), either)
+
+    def _deal_after(self, prompt: Prompt, one: _Result | None, other: _Result | None) -> None:
+        """Two secret choices, which the other seats' copies must not tell apart."""
+        if self._deals_again and one and other and one.public == other.public:
+            for seat in range(len(self._game.sides)):
+                ours, theirs = (each.game.steps[-1].seen_by(seat) for each in (one, other))
+                if seat != prompt.seat and ours == theirs and one.hidden != other.hidden:
+                    with blaming("deal_again", f"In seat {seat}'s copy"), suppress(Refused):
+                        self._deal_alike(seat, one.game, other.game)
+
+    def _deal_alike(self, seat: int, *games: Game) -> None:
+        seed = self._rng.getrandbits(64)
+        words = (
+            f"What it deals for seat {seat} turns on the secrets that it should replace: of two "
+        )
+        words += "games that look alike to that seat, it leaves {path} as {one} and as {other}."
+        require_same("deal_again", words, *(game.copy(seat, seed).journal.state for game in games))
 
 
 def probe_the_start(game: Game, rng: Random) -> None:
@@ -145,7 +169,9 @@ def _compare(one: _Result | None, other: _Result | None, either: str) -> None:
     """What the view and the story keep from a spectator, the public record must keep too."""
     if one and other and one.shown == other.shown and one.hidden != other.hidden:
         words = f"A spectator is shown the same whether {_literal(either)}, but the public record "
-        words += "gives it away: {path} is {one} or {other}. Make that private, with `secret` for a "
+        words += (
+            "gives it away: {path} is {one} or {other}. Make that private, with `secret` for a "
+        )
         words += "command or an `audience` for an event or a roll, or else tell of it in the story."
         require_same("private", words, one.public, other.public)
 

@@ -100,8 +100,10 @@ def repeat_elsewhere(plan: Plan, seeds: Sequence[int]) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         played = list(pool.map(partial(_in_a_child, plan), shares, shares.values()))
     for seed in seeds:
-        words = f"{{path}} is {{one}} with PYTHONHASHSEED=0, and {{other}} with "
-        words += f"{1 + seed % _HASH_SEEDS}. Look for a loop over a set, or a use of `hash` or `id`."
+        words = "{path} is {one} with PYTHONHASHSEED=0, and {other} with "
+        words += (
+            f"{1 + seed % _HASH_SEEDS}. Look for a loop over a set, or a use of `hash` or `id`."
+        )
         _compare(seed, [logs[seed] for logs in played if seed in logs], words)
 
 

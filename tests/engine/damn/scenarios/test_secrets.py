@@ -12,8 +12,6 @@ from tests.support.processes import ROOT
 from warlog_engine.damn.model.scenario_state import LaidTrap
 from warlog_engine.damn.rules import traps
 from warlog_engine.damn.scenarios import library
-from warlog_replay.journal import Journal
-from warlog_replay.records import Chain, Entry
 
 VILLAGE = (ROOT / "docs/examples/lost-village.toml").read_text("utf-8")
 TRAPPED = [VILLAGE, *(id for id in library.texts() if library.shipped(id).traps)]
@@ -42,9 +40,6 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
     def compare(battle, step):
         journal = battle.journal
         state = journal.state
-        bare = Entry(step.entry.number, step.entry.hash, step.entry.public)
-        onlooker.fold(bare, chain.add(bare))
-        assert onlooker.view(None) == journal.view(None)
         record = msgspec.msgpack.decode(step.entry.public)
         assert record.get("command", {}).get("type") != "lay_trap"
         for event in record.get("events", ()):
@@ -62,9 +57,7 @@ def test_nothing_that_a_seat_gets_depends_on_others_traps_or_secret_objectives(s
 
     options = {"scenario": TRAPPED[seed % len(TRAPPED)], "secrets": True, "tokens": True}
     battle = LocalBattle(seed, options=options | {"rounds": bulk(2, soak=5)}, on_step=compare)
-    onlooker, chain = Journal.open(battle.entries[0]), Chain()
-    chain.add(battle.entries[0])
-    battle.start().play(("random", "sensible"))
+    battle.shadowed().start().play(("random", "sensible"))
     assert swapped == {"laid_traps", "secrets"}
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.logs import LocalBattle, Shadow
+from tests.support.logs import LocalBattle
 from tests.support.staged import Stage
 from tests.support.tiny import TINY, changed, with_rule
 from warlog_engine.damn.model import events
@@ -77,8 +77,7 @@ def test_an_army_that_is_all_recruited_is_not_led_and_keeps_its_panel():
         '{ do = "if", role = "Right", when = "not led", then = { do = "say", text = "Lost." } }'
     )
     battle = LocalBattle(options={"scenario": each_round(steps), "cohesion": True})
-    battle._on_step = Shadow(battle).follow
-    journal = battle.start().journal
+    journal = battle.shadowed().start().journal
     while waiting := journal.decider.waiting(journal.state):
         battle.do(waiting[0].seat, waiting[0].default)
     assert journal.view(None).mission.events == ((1, "Lost."),)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support import bulk
-from tests.support.logs import LocalBattle, Shadow, check
+from tests.support.logs import LocalBattle, check
 from tests.support.tallies import fought
 from warlog_engine.damn.scenarios import library
 from warlog_engine.view import OMNISCIENT, REFEREE
@@ -35,7 +35,7 @@ def test_a_scenario_ends_within_what_its_rules_may_do(scenario):
 def test_shared_sides_with_every_option_rebuild_from_their_log_and_patches(scenario, seed):
     options = {"scenario": scenario, "team": 2, "preset": "full", "placing": bulk(0, soak=1)}
     battle = LocalBattle(seed, options=options | bulk({"rounds": 1}, soak={}))
-    battle._on_step = Shadow(battle, bulk((1,), soak=(None, 1, OMNISCIENT))).follow
+    battle.shadowed(*bulk((1,), soak=(1, OMNISCIENT)))
     battle.start().play(("random", "random", "sensible"), until=bulk(45, soak=10_000))
     found = audit(logfile.load(battle.file()))
     assert found.verification.verdict is not Verdict.INVALID
@@ -68,8 +68,7 @@ def test_a_referee_who_does_anything_at_any_time_never_strands_a_battle(seed):
         "placing": seed % 2,
     }
     options |= {"rounds": bulk(2, soak=4), "movement": rng.choice(["3in", "rolled"])}
-    battle = LocalBattle(seed, options=options, terms={"referee": "GM"})
-    battle._on_step = Shadow(battle, (OMNISCIENT,)).follow
+    battle = LocalBattle(seed, options=options, terms={"referee": "GM"}).shadowed(OMNISCIENT)
     journal, decider = battle.start().journal, battle.journal.decider
     acts, done = decider.query("acts", {})["acts"], 0
     while journal.summary.outcome is None:
