@@ -43,7 +43,9 @@ FAULTS = {
     "an unlisted event": ("folding", "no event of type 'laid'", "(Holds, Laid, ", "(Holds, "),
     "a missing patch": ("patches", r"gives '1' for `panels.\w+.text`.* leave it '0'.*Turned",
                         ', "panels": scene.panels', ""),
-    "a bad scene": ("patches", "Expected `str`, got `int`", "str(player.tricks)", "player.tricks"),
+    "no board": ("view", "at least one cell", '(".",)', "()"),
+    "unknown terrain": ("view", "'x', which", '(".",)', '("x",)'),
+    "a bad scene": ("view", "Expected `str`, got `int`", "str(player.tricks)", "player.tricks"),
     "an id again": ("prompts", "used a second time", ID, "str(seat)"),
     "no such seat": ("prompts", "seat 2, which is no seat", f"{ID}, seat", f"{ID}, seat + 1"),
     "a bad default": ("legal", "the default .* refused: You do not have",
@@ -78,8 +80,6 @@ FAULTS = {
     ),
     "a need for secrets": ("private", r"a spectator can see, `waiting` .* raises ValueError",
                            ', default="")', ")"),
-    "secrets denied": ("private", "`has_secrets` is false, yet",
-                       "        return True", "        return not table.turned"),
     "dealing a seat's own hand": ("deal_again", r"view, `zones.\w+.cards",
                                   "if viewer in (seat, OMNISCIENT)]", "if False]"),
     "dealing nothing": ("deal_again", "turns on the secret",
@@ -149,6 +149,13 @@ def test_a_fault_is_named_with_a_seed_that_repeats_it(planted, fault):
     if found.seed is not None:
         again = planted(change, seeds=[found.seed])
         assert (again.rule, again.record, again.text) == (rule, found.record, found.text)
+
+
+def test_has_secrets_may_not_turn_false_while_hands_are_hidden(planted, monkeypatch):
+    # Or plain play would stop first, at the next private event.
+    monkeypatch.setattr(check, "repeat_here", lambda *_: None)
+    found = planted(("return True", "return not table.turned"))
+    assert (found.rule, "`has_secrets` is false, yet" in found.text) == ("private", True)
 
 
 def test_a_game_that_never_ends_is_reported(planted):

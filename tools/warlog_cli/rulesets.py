@@ -21,6 +21,7 @@ def check(
         int, typer.Option(min=1, help="A game that takes more is reported as endless.")
     ] = _DECISIONS,
     option: console.BattleOptions = None,
+    pack: console.Pack = None,
     as_json: AsJson = False,
 ) -> None:
     """Try a game against the rules to keep, with random play. Exit 1 at the first breach."""
@@ -36,7 +37,7 @@ def check(
     from warlog_lab.checking.repeating import Plan
 
     plan, seeds = (
-        Plan(ruleset, console.battle_options(option), decisions),
+        Plan(ruleset, console.battle_options(option, pack), decisions),
         range(seed, seed + games),
     )
     shown = Console(stderr=True)
@@ -52,6 +53,7 @@ def check(
         if breach.seed is not None:
             again = [ruleset, "--seed", str(breach.seed), "--games", "1"]
             again += [word for pair in option or () for word in ("--option", pair)]
+            again += ["--pack", str(pack)] * (pack is not None)
             again += ["--decisions", str(decisions)] * (decisions != _DECISIONS)
             where = f", at record {breach.record}" if breach.record else ""
             lines += [f"That is with seed {breach.seed}{where}. To repeat it:"]

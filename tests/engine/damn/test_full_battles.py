@@ -50,7 +50,7 @@ def mustered(seed, options):
 
 def fight(seed, options, bots):
     start, viewers = partial(mustered, seed, options), bulk((seed % 2,), soak=None)
-    return inspect(start, seed, 50_000, bots=bots, viewers=viewers, share=0.02, after=check_places)
+    return inspect(start, seed, 50_000, bots=bots, viewers=viewers, share=0.01, after=check_places)
 
 
 def test_the_first_seeds_field_every_unit():

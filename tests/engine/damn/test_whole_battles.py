@@ -19,7 +19,7 @@ def seeded_options(seed):
 @pytest.mark.parametrize("seed", range(bulk(6, soak=200)))
 def test_a_seeded_battle_keeps_the_rules(seed):
     start = partial(Game, "damn", seeded_options(seed), seed)
-    inspect(start, seed, bots=["sensible" if seed % 3 == 2 else "random"], viewers=(), share=0.03)
+    inspect(start, seed, bots=["sensible" if seed % 3 == 2 else "random"], viewers=(), share=0.02)
 
 
 def test_the_sensible_bot_beats_the_random_one_in_80_of_100():

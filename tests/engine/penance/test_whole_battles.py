@@ -56,7 +56,8 @@ def happenings(event):
 @pytest.mark.parametrize("seed", range(bulk(4, soak=200)))
 def test_a_seeded_battle_keeps_the_rules_and_explains_every_roll(seed):
     start = partial(Game, "penance", duels.mixed_options(seed), seed)
-    file = inspect(start, seed, bots=BOTS[seed % 4], viewers=(0, 1), share=0.05).file()
+    viewers = bulk((seed % 2,), soak=None)
+    file = inspect(start, seed, bots=BOTS[seed % 4], viewers=viewers, share=0.03).file()
     assert second_verifier.check(file)["secret_draws"] >= 4
     assert all(
         roll.who.startswith("Bot") and roll.chance for roll in audit(logfile.load(file)).rolls

@@ -15,14 +15,15 @@ from warlog_replay.journal import Fault, RefusedLate, UndeclaredSecret
 from warlog_replay.records import BadRecord
 
 Rule = Literal[
-    "names", "same_log", "folding", "patches", "prompts", "legal", "refusal", "private",
-    "deal_again", "ending", "crash",
+    "names", "same_log", "folding", "patches", "view", "prompts", "legal", "refusal",
+    "private", "deal_again", "ending", "crash",
 ]  # fmt: skip
 RULES: dict[Rule, str] = {
     "names": "its names are its own",
     "same_log": "the same seed gives the same log",
     "folding": "folding equals re-running",
     "patches": "patches equal views",
+    "view": "a client can draw every view",
     "prompts": "each prompt is one seat's, with an id of its own",
     "legal": "defaults and offered options are legal",
     "refusal": "a refusal changes nothing",

@@ -5,7 +5,7 @@ from functools import partial
 
 from warlog_engine.registry import BATTLE, find_decider, rulesets
 from warlog_engine.table import model
-from warlog_engine.vocabulary import DICE_EVENTS, accepted
+from warlog_engine.vocabulary import DICE_EVENTS, Data, accepted
 from warlog_lab.checking.breaches import Breach, blaming
 from warlog_lab.checking.inspecting import inspect
 from warlog_lab.checking.repeating import Plan, repeat_elsewhere, repeat_here
@@ -32,8 +32,9 @@ def _check_names(id: str) -> None:
     ruleset = rulesets()[id]
     if ruleset.id != id:
         raise Breach("names", f"Its `id` is {ruleset.id!r}, but its entry point is named {id!r}.")
-    commands, events = (*model.COMMANDS, *ruleset.commands), (*model.EVENTS, *ruleset.events)
-    for kinds in (commands, (*DICE_EVENTS, *events)):
+    commands: list[type[Data]] = [*model.COMMANDS, *ruleset.commands]
+    events: list[type[Data]] = [*DICE_EVENTS, *model.EVENTS, *ruleset.events]
+    for kinds in (commands, events):
         by_tag: dict[object, type] = {}
         for kind in kinds:
             tag = kind.__struct_config__.tag

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from itertools import combinations, cycle, islice
 from random import Random
 from typing import Any, NamedTuple
@@ -53,7 +52,8 @@ class Probe:
         self._deals_again = isinstance(rulesets()[journal.summary.ruleset], DealsAgain)
 
     def _copy(self, keys: Keys | None = None) -> Game:
-        game = copy(self._game)
+        # Opening one checkpoint many times is far cheaper than `Game.copy`.
+        vars(game := Game.__new__(Game)).update(vars(self._game))
         game.journal, game.steps, game.keys = self._position.open(), [], keys or game.keys
         return game
 

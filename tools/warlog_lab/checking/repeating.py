@@ -119,7 +119,8 @@ def _in_a_child(plan: Plan, hash_seed: int, seeds: list[int]) -> dict[int, list[
         raise ChildProcessError(f"The games could not be played in a second process. {last}")
     logs, breach = json.decode(done.stdout, type=tuple[dict[int, list[Json]], Json | None])
     if breach:
-        raise Breach(**breach | {"text": f"{breach['text']} (With PYTHONHASHSEED={hash_seed}.)"})
+        breach["text"] += f" That is with PYTHONHASHSEED={hash_seed}."
+        raise Breach(**breach)
     return logs
 
 

@@ -7,7 +7,8 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.contract import Prompt
-from warlog_engine.view import OMNISCIENT, View, Viewer, apply_patch
+from warlog_engine.table.decider import Table
+from warlog_engine.view import OMNISCIENT, Board, View, Viewer, apply_patch
 from warlog_engine.vocabulary import Json
 from warlog_lab.checking.breaches import Breach, as_sent, blaming, require_same
 from warlog_replay.checkpoints import Checkpoint
@@ -27,6 +28,7 @@ class Shadow:
         for entry in entries[1:]:
             self._fold(entry, is_private=bool(entry.parts))
         views = {viewer: _view(self._folded, viewer) for viewer in self._viewers}
+        _check_board(views[None].board)
         self._patched: dict[Viewer, Json] = {one: as_sent(view) for one, view in views.items()}
         self._cards = {viewer: _cards(view) for viewer, view in views.items()}
         """Those that each viewer has been shown."""
@@ -46,6 +48,8 @@ class Shadow:
                     sent = {"view": view, "story": shown.story, "patch": patch}
                     self._check_privacy(viewer, steps[viewer], sent)
                 self._check_cards(viewer, view)
+            if "board" in patch:
+                _check_board(view.board)
             apply_patch(self._patched[viewer], as_sent(patch))
             self._check_patches(viewer, view, step)
         if steps and live.summary.outcome is None:
@@ -90,7 +94,7 @@ class Shadow:
                 raise Breach("private", text)
 
     def _check_patches(self, viewer: Viewer, view: View, step: Step) -> None:
-        with blaming("patches", f"When a client reads {_who(viewer)}'s view"):
+        with blaming("view", f"When a client reads {_who(viewer)}'s view"):
             if (patched := self._read(self._patched[viewer])) == view:
                 return
             # A list where a tuple is declared is no difference to a client.
@@ -101,7 +105,7 @@ class Shadow:
         require_same("patches", words, view, patched)
 
     def _read(self, sent: Json) -> View:
-        view, facts = convert(sent, View), self._folded.decider.facts
+        view, facts = convert(sent, View), cast(Table, self._folded.decider).facts
         return replace(view, facts=view.facts_as(facts)) if facts else view
 
     def _check_has_secrets(self, live: Journal) -> None:
@@ -114,6 +118,13 @@ class Shadow:
 
 def _view(journal: Journal, viewer: Viewer) -> View:
     return cast(View, journal.view(viewer))
+
+
+def _check_board(board: Board) -> None:
+    if len(set(map(len, board.rows))) != 1 or not board.rows[0]:
+        raise Breach("view", "The board needs at least one cell, and rows of one length.")
+    if unknown := set("".join(board.rows)) - set(board.terrain):
+        raise Breach("view", f"The board's rows have {min(unknown)!r}, which its `terrain` lacks.")
 
 
 def _cards(view: View) -> set[str]:
