@@ -273,7 +273,7 @@ class BattleScreen {
       middle: html`<h1><bdi>${latest.title}</bdi></h1>`,
       end: html`
         <button class="seal ${isGood ? "good" : "bad"}" @click=${() => this.#audit()}>
-          ${icon(isGood ? "shield" : "alert")} ${headline(checker)}
+          ${icon(isGood ? "shield" : "alert")} <span>${headline(checker)}</span>
         </button>
         ${this.live ? iconButton("link", "Copy a link for spectators", copyLink) : nothing}
         ${this.#playing?.isContending ? [this.turnAlert.button(), this.live?.canCancel ? nothing : iconButton("flag", "Concede", () => attempt(this.#concede()))] : nothing}`,
