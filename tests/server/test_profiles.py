@@ -144,7 +144,7 @@ async def test_revoking_a_leaked_link_shuts_out_whoever_used_it_and_moves_the_se
     assert await ada.revoke((await ada.devices())[1].id) == []
     assert old != ada.fingerprint == (await ada.profile("Red player")).fingerprint
     await eventually(lambda: not thief.connected)
-    await backup.restore(here.settings, tmp_path / "before.backup")
+    assert (await backup.restore(here.settings, tmp_path / "before.backup")).guests == 0
     assert await is_shut_out(there, leaked.token) and await is_shut_out(there, thief.token)
     assert [one.is_own for one in await ada.devices()] == [True]
 

@@ -201,8 +201,10 @@ async def upgrade(store: Store) -> None:
 
 
 async def copy(source: Store, target: Store) -> int:
-    """Those that the target lacks. Gives the number of the source's guests."""
+    """Those that the target lacks. Gives the number of guests that it gained."""
     accounts = {one.id: one for one in await _of_version_1(source)}
     accounts |= {id: one async for id, one in ACCOUNTS.scan(source)}
+    async for id, _ in ACCOUNTS.scan(target):
+        accounts.pop(id, None)
     await _add_all(target, [*accounts.values()])
     return sum(bool(one.devices) for one in accounts.values())
