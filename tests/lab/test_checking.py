@@ -75,7 +75,7 @@ FAULTS = {
     ),
     "a public command": ("private", "away: `command.card`", "bool] = True", "bool] = False"),
     "a deal by open dice": (
-        "private", r"whether the dice after .* `events\[\d\].faces",
+        "private", r"whether the dice at the start .* `events\[\d\].faces",
         DEAL, 'sorted(range(len(rest)), key=play.roll([("d", 9)], "d", 0).faces.__getitem__)',
     ),
     "a need for secrets": ("private", r"a spectator can see, `waiting` .* raises ValueError",

@@ -61,6 +61,7 @@ def test_scry_shows_one_enemy_card_to_the_two_seats_alone():
     shown = arena.private[-1]
     assert (shown.event, shown.audience) == (events.Shown("B1", ["pavise"]), (0, 1))
     assert "pavise" not in str(arena.events)
+    assert events.Peeked("R1", "B1") in arena.events
 
 
 def test_bulwark_lasts_until_the_next_turn():

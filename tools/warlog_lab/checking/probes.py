@@ -76,9 +76,10 @@ class Probe:
             return
         ours, other = self._game.keys.secret, self._rng.randbytes(32)
         usual = self._result(self._copy(), prompt, command)
+        when = "at the start" if prompt.kind == "entropy" else f"after {brief(command)}"
         for dice, secrets in (("secret dice and shuffles", (ours, other)), ("dice", (other, ours))):
             result = self._result(self._copy(_MixedKeys(*secrets)), prompt, command)
-            _compare(usual, result, f"the {dice} after {brief(command)} fall one way or another")
+            _compare(usual, result, f"the {dice} {when} fall one way or another")
 
     def _result(self, game: Game, prompt: Prompt, command: Json) -> _Result | None:
         """None if it leaves nothing to keep secret."""
@@ -167,7 +168,10 @@ def probe_the_start(game: Game, rng: Random) -> None:
 
 def _compare(one: _Result | None, other: _Result | None, either: str) -> None:
     """What the view and the story keep from a spectator, the public record must keep too."""
-    if one and other and one.shown == other.shown and one.hidden != other.hidden:
+    if not (one and other) or bool(one.public["command"]) != bool(other.public["command"]):
+        # That a seat gave a secret command is public.
+        return
+    if one.shown == other.shown and one.hidden != other.hidden:
         words = f"A spectator is shown the same whether {_literal(either)}, but the public record "
         words += (
             "gives it away: {path} is {one} or {other}. Make that private, with `secret` for a "

@@ -166,6 +166,10 @@ class DealtAgain(CasketEvent, frozen=True, tag="dealt_again"):
     cards: list[str]
 
 
+class Peeked(CasketEvent, frozen=True, tag="peeked"):
+    whose: str
+
+
 class Shown(CasketEvent, frozen=True, tag="shown"):
     """Private: cards in a hand that another seat gets to see."""
 

@@ -85,4 +85,5 @@ def peek(context: Context, viewer: Casket, target: Casket) -> None:
     if target.hand:
         card = target.hand[context.play.shuffle(len(target.hand), "peek")[0]]
         audience = tuple(dict.fromkeys((viewer.controller, target.seat)))
+        context.emit(events.Peeked(viewer.id, target.id))
         context.emit(events.Shown(target.id, [card]), audience)

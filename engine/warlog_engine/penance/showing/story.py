@@ -195,6 +195,8 @@ def _casket_line(battle: Battle, casket: Casket, event: Event) -> str:
             return f"{name} draws {counted(event.count, 'card')}."
         case events.Took():
             return f"Secret: {name} drew {_cards(casket, event.cards)}."
+        case events.Peeked():
+            return f"{name} sees a card in the hand of {battle.caskets[event.whose].name}."
         case events.Shown():
             return f"Secret: the hand of {name} shows {_cards(casket, event.cards) or 'nothing'}."
         case events.Discarded():
