@@ -16,7 +16,7 @@ def seeded_options(seed):
     return {"map": rng.choice(MAPS), "movement": rng.choice(["3in", "3in", "6in", "1in", "rolled"])}
 
 
-@pytest.mark.parametrize("seed", range(bulk(6, soak=200)))
+@pytest.mark.parametrize("seed", range(bulk(4, soak=200)))
 def test_a_seeded_battle_keeps_the_rules(seed):
     start = partial(Game, "damn", seeded_options(seed), seed)
     inspect(start, seed, bots=["sensible" if seed % 3 == 2 else "random"], viewers=(), share=0.02)

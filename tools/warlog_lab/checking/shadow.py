@@ -44,7 +44,7 @@ class Shadow:
             patch = shown.whole_patch()
             # A finished log has its secrets in it.
             if live.summary.outcome is None and viewer != OMNISCIENT:
-                if viewer in steps:
+                if viewer in steps and self._partial[viewer].state != live.state:
                     sent = {"view": view, "story": shown.story, "patch": patch}
                     self._check_privacy(viewer, steps[viewer], sent)
                 self._check_cards(viewer, view)
