@@ -98,8 +98,8 @@ async def test_the_web_client_comes_whole_from_this_server_under_a_strict_policy
         == [200] * len(paths)
     )
     folder = paths[0].rpartition("/")[0]
-    _, packed = await get(server, f"{folder}/main.js", **{"Accept-Encoding": "gzip"})
-    assert gzip.decompress(packed).decode() == sources.read("main.js")
+    _, packed = await get(server, f"{folder}/pages/lobby.js", **{"Accept-Encoding": "gzip"})
+    assert gzip.decompress(packed).decode() == sources.read("pages/lobby.js")
     for path in ("../browser/site.py", "page.html", "nope.js"):
         assert (await get(server, f"{folder}/{path}"))[0] == 404
     policy = web_client("/", "")[1]["Content-Security-Policy"]
@@ -108,5 +108,5 @@ async def test_the_web_client_comes_whole_from_this_server_under_a_strict_policy
 
 def test_a_browser_keeps_only_the_files_whose_address_names_this_version():
     script = re.search(r'src="([^"]+)"', web_client("/", "")[0].decode())[1]
-    caching = [web_client(path, "")[1]["Cache-Control"] for path in (script, "/web/0/main.js", "/")]
+    caching = [web_client(path, "")[1]["Cache-Control"] for path in (script, "/web/0/pages/lobby.js", "/")]
     assert caching == ["public, max-age=31536000, immutable", "no-cache", "no-cache"]

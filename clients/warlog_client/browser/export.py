@@ -8,8 +8,6 @@ from warlog_client.browser import sources
 from warlog_replay.logfile import LogFile
 from warlog_replay.pagedata import page_data
 
-_OTHER_SCREENS = ("army/", "campaign/", "hosted/", "lobby/", "players/", "rules/", "tournament/")
-
 
 def standalone_page(log: LogFile, start: int | None = None) -> bytes:
     archive = page_data(log, start)
@@ -30,8 +28,7 @@ def _page(archive: str, nonce: str) -> str:
     policy = f"script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:"
     imports = {
         f"web/{path}": _data_url("text/javascript;charset=utf-8", text)
-        for path, text in sources.modules().items()
-        if not path.startswith(_OTHER_SCREENS)
+        for path, text in sources.needed_by("exported.js").items()
     }
     head = [
         f'<meta http-equiv="Content-Security-Policy" content="{policy}; {sources.BASE_POLICY}">',

@@ -32,9 +32,9 @@ def web_client(
     `remote` is the server's address, where it is not the server that gives these files out.
     """
     version, assets = _assets()
-    page, policy = _page(remote)
-    asset = _ASSET.fullmatch(path)
-    body = assets.get(asset[2]) if asset else page if _SCREEN.fullmatch(path) else None
+    asset, is_screen = _ASSET.fullmatch(path), _SCREEN.fullmatch(path)
+    page, policy = _page((is_screen and path.split("/")[1]) or "lobby", remote)
+    body = assets.get(asset[2]) if asset else page if is_screen else None
     if body is None:
         return None
     # During an upgrade a page may name another node's version. It gets ours, but not to keep.
@@ -63,18 +63,18 @@ def _assets() -> tuple[str, dict[str, bytes]]:
 
 
 @cache
-def _page(remote: str | None) -> tuple[bytes, str]:
-    """The page of every screen, and its Content-Security-Policy."""
+def _page(screen: str, remote: str | None) -> tuple[bytes, str]:
+    """With its Content-Security-Policy."""
     version, _ = _assets()
-    folder = f"/web/{version}/"
+    folder, entry = f"/web/{version}/", f"pages/{screen}.js"
     import_map = json.dumps({"imports": {"web/": folder}})
     head = [
         f'<link rel="icon" href="{folder}icon.svg">',
         f'<link rel="stylesheet" href="{folder}styles.css">',
         f'<script type="importmap">{import_map}</script>',
         # Named here, they load together and not one import after another.
-        *(f'<link rel="modulepreload" href="{folder}{m}">' for m in sources.modules()),
-        f'<script type="module" src="{folder}main.js"></script>',
+        *(f'<link rel="modulepreload" href="{folder}{m}">' for m in sources.needed_by(entry)),
+        f'<script type="module" src="{folder}{entry}"></script>',
     ]
     # An import map cannot be a file, so the policy names it by its hash.
     digest = b64encode(sha256(import_map.encode()).digest()).decode()

@@ -1,6 +1,7 @@
 """The web client's files, and the page that every use of them starts from."""
 
 import json
+import re
 from pathlib import Path
 from string import Template
 
@@ -10,6 +11,7 @@ BASE_POLICY = (
     "require-trusted-types-for 'script'; trusted-types lit-html service-worker"
 )
 SERVICE_WORKER = "service-worker.js"
+_IMPORT = re.compile(r'^(?:import|export|}) (?:.* )?"web/(.+)";$', re.MULTILINE)
 
 
 def read(path: str) -> str:
@@ -25,6 +27,16 @@ def _read_all(suffix: str) -> dict[str, str]:
 def modules() -> dict[str, str]:
     """They import one another as `web/PATH`, and the page's import map says where that is."""
     return {path: text for path, text in _read_all(".js").items() if path != SERVICE_WORKER}
+
+
+def needed_by(entry: str) -> dict[str, str]:
+    """That module, and all that it imports, however indirectly."""
+    found, wanted = {}, [entry]
+    while wanted:
+        if (path := wanted.pop()) not in found:
+            found[path] = read(path)
+            wanted += _IMPORT.findall(found[path])
+    return found
 
 
 def style_sheet() -> str:

@@ -1,0 +1,4 @@
+import { showAdmin } from "web/admin/screen.js";
+import { start } from "web/pages/start.js";
+
+await start(showAdmin);
