@@ -1,11 +1,9 @@
-"""Checks that the server whose greeting is given serves the checkout's whole web client."""
+"""Checks that the server whose greeting is given serves the lobby and a battle's page."""
 
 import re
 import sys
 from http.client import HTTPConnection
-from pathlib import Path
 
-WEB = Path(__file__).parents[1] / "clients/warlog_client/web"
 port = int(re.search(r"127\.0\.0\.1:(\d+)", sys.argv[1])[1])
 
 
@@ -17,7 +15,7 @@ def fetch(path):
     return response.read().decode()
 
 
-named = re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css))"', fetch("/"))
+named = re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css))"', fetch("/") + fetch("/battles/a"))
 if not any(path.endswith(".js") for path in named):
     sys.exit("The page loads no script.")
 for path in named:

@@ -108,5 +108,7 @@ async def test_the_web_client_comes_whole_from_this_server_under_a_strict_policy
 
 def test_a_browser_keeps_only_the_files_whose_address_names_this_version():
     script = re.search(r'src="([^"]+)"', web_client("/", "")[0].decode())[1]
-    caching = [web_client(path, "")[1]["Cache-Control"] for path in (script, "/web/0/pages/lobby.js", "/")]
+    caching = [
+        web_client(path, "")[1]["Cache-Control"] for path in (script, "/web/0/pages/lobby.js", "/")
+    ]
     assert caching == ["public, max-age=31536000, immutable", "no-cache", "no-cache"]

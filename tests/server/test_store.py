@@ -158,6 +158,9 @@ async def test_the_feed_has_each_log_once_at_its_last_change_and_wakes_its_subsc
         def lobby_changed(self):
             self.wakes += 1
 
+        def log_rewritten(self):
+            pass
+
     await create(store, "a")
     store.listen(subscriber := Subscriber())
     await create(store, "b")

@@ -120,7 +120,11 @@ class Person:
 
     @classmethod
     async def at(cls, browser, **options):
-        usual = {"viewport": {"width": 1280, "height": 800}, "device_scale_factor": 0.25, "reduced_motion": "reduce"}
+        usual = {
+            "viewport": {"width": 1280, "height": 800},
+            "device_scale_factor": 0.25,
+            "reduced_motion": "reduce",
+        }
         context = await browser.new_context(**usual | options)
         context.set_default_timeout(30_000)
         for script in (_NOTE_VIOLATIONS, _NOTE_TOASTS, _FIXED_ENTROPY):

@@ -10,7 +10,6 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, RichLog, Static
 
 from warlog_client import Battle, Client, Refused, WarlogError
@@ -18,6 +17,7 @@ from warlog_client.terminal import chat_commands, clocks, postgame, protection, 
 from warlog_client.terminal.board import BoardView
 from warlog_client.terminal.names import Names
 from warlog_client.terminal.orders import Orders
+from warlog_client.terminal.screen import WorkingScreen
 from warlog_client.terminal.text_screen import TextScreen
 from warlog_engine.text.strings import counted, printable
 from warlog_engine.view import REFEREE, View
@@ -31,7 +31,7 @@ _PRESENCE_SECONDS = 4
 _WARNINGS_SHOWN = 3
 
 
-class BattleScreen(Screen[Battle | None]):
+class BattleScreen(WorkingScreen[Battle | None]):
     DEFAULT_CSS = """
     BattleScreen #banner { background: $panel; padding: 0 1; }
     BattleScreen #invitation { background: $accent-muted; padding: 0 1; }

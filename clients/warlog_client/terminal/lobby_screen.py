@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 from textual.worker import Worker, get_current_worker
@@ -18,6 +17,7 @@ from textual.worker import Worker, get_current_worker
 from warlog_client import Battle, Client, Refused, WarlogError
 from warlog_client.terminal import words
 from warlog_client.terminal.names import Names
+from warlog_client.terminal.screen import WorkingScreen
 from warlog_engine.paces import RatedPace
 from warlog_protocol.messages import Listing
 
@@ -30,7 +30,7 @@ _STALE_SECONDS = 10
 """Time runs down, and other people's turns pass, with no news of it."""
 
 
-class LobbyScreen(Screen[Battle]):
+class LobbyScreen(WorkingScreen[Battle]):
     DEFAULT_CSS = """
     LobbyScreen Static { background: $panel; padding: 0 1; text-style: bold; }
     LobbyScreen OptionList { height: 1fr; max-height: 1fr; }
