@@ -57,6 +57,9 @@ class Board(Struct, frozen=True):
     """One digit a cell, on a board with elevation."""
 
 
+NO_BOARD = Board("square", (), {}, ())
+
+
 class Piece(Struct, frozen=True):
     name: str
     symbol: str

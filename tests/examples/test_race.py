@@ -66,3 +66,15 @@ async def test_it_is_played_to_its_end_in_the_terminal(server):
             await until(pilot, lambda: battle.view.outcome.text in story(pilot.app))
             assert "has 0 to go." in story(pilot.app)
         assert check(await client.download(battle.id)).verdict == 0
+
+
+async def test_a_game_with_no_board_is_played_in_the_terminal(server, monkeypatch, tmp_path):
+    race.install(monkeypatch, tmp_path / "tricks", race.TRICKS)
+    async with connect(server.url, name="Sharp") as client:
+        battle = await client.create("tricks", bots=[None, "random"])
+        async with WarlogApp(client, battle).run_test(size=(120, 40)) as pilot:
+            while battle.view.outcome is None:
+                await choose(pilot, "enter")
+            await until(pilot, lambda: battle.view.outcome.text in story(pilot.app))
+            await pilot.press("down")
+            assert "): The " in str(pilot.app.screen.query_one("#cards").content)

@@ -25,6 +25,7 @@ DEAL = 'play.shuffle(len(rest), "deck")'
 SEEN = "player.hand if viewer in (seat, OMNISCIENT) else ()"
 RESULT = 'return ("two_tricks", tricks.index(2)) if 2 in tricks else None'
 ID = 'f"{seat}-{player.count}"'
+BOARD = 'Scene(type(NO_BOARD)("square", (%s), {}, ())'
 
 FAULTS = {
     "another id": ("names", "'trix', but", '"{id}", "Tricks"', '"trix", "Tricks"'),
@@ -43,8 +44,9 @@ FAULTS = {
     "an unlisted event": ("folding", "no event of type 'laid'", "(Holds, Laid, ", "(Holds, "),
     "a missing patch": ("patches", r"gives '1' for `panels.\w+.text`.* leave it '0'.*Turned",
                         ', "panels": scene.panels', ""),
-    "no board": ("view", "at least one cell", '(".",)', "()"),
-    "unknown terrain": ("view", "'x', which", '(".",)', '("x",)'),
+    "None for a board": ("view", "got `null` .*board", "Scene(NO_BOARD", "Scene(None"),
+    "a ragged board": ("view", "one length", "Scene(NO_BOARD", BOARD % '"..", "."'),
+    "unknown terrain": ("view", "'x', which", "Scene(NO_BOARD", BOARD % '"x",'),
     "a bad scene": ("view", "Expected `str`, got `int`", "str(player.tricks)", "player.tricks"),
     "an id again": ("prompts", "used a second time", ID, "str(seat)"),
     "no such seat": ("prompts", "seat 2, which is no seat", f"{ID}, seat", f"{ID}, seat + 1"),

@@ -60,6 +60,11 @@ def test_any_ruleset_has_one_and_a_long_game_is_truncated(monkeypatch, tmp_path)
     assert list(play_out(env("race", most_steps=3), 1).values()) == [[0, False, True]] * 2
 
 
+def test_a_game_with_no_board_has_one(monkeypatch, tmp_path):
+    race.install(monkeypatch, tmp_path, race.TRICKS)
+    assert sorted(play_out(env("tricks"), 1).values()) == [[-1, True, False], [1, True, False]]
+
+
 def test_an_observation_holds_nothing_that_its_seat_cannot_see():
     aec = pickle.loads(pickle.dumps(env("penance")))
     aec.reset(seed=1)

@@ -178,7 +178,7 @@ class Person:
         for label, text in (more or {}).items():
             await page.get_by_label(label, exact=True).fill(text)
         await self.button("Start the battle").click()
-        await page.wait_for_selector(".board")
+        await page.wait_for_selector(".board, .piles")
         return page.url.rpartition("/")[2]
 
     async def invitation(self):

@@ -17,7 +17,8 @@ def install(monkeypatch, site, folder=FOLDER):
     (info := site / f"warlog_{name}-1.dist-info").mkdir(parents=True)
     (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
     (info / "entry_points.txt").write_text(f"[{group}]\n{name} = {target}")
+    known = registry.rulesets()  # cached now, so that this one does not outlive its test
     for path in (site, folder):
         monkeypatch.syspath_prepend(path)
         monkeypatch.setenv("PYTHONPATH", str(path), prepend=":")
-    monkeypatch.setitem(registry.rulesets(), name, registry.rulesets.__wrapped__()[name])
+    monkeypatch.setitem(known, name, registry.rulesets.__wrapped__()[name])

@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from tests.support import race
+from tests.support.browsers import PHONE
 from warlog_engine import registry
 from warlog_engine.basics import BasicRuleset
 from warlog_engine.vocabulary import Refusal
@@ -51,3 +52,12 @@ async def test_a_game_without_pieces_is_played_beside_one_that_cannot_start(
     await expect(await who.tab("Forces")).to_contain_text(re.compile("(ace|two)-of-"))
     await who.choose("Nothing")
     await expect(who.page.locator(".banner")).to_contain_text("this rule: bids")
+
+
+async def test_a_game_with_no_board_has_its_cards_on_the_table(person, site, monkeypatch, tmp_path):
+    race.install(monkeypatch, tmp_path / "site", race.TRICKS)
+    who = await person(**PHONE)
+    await who.start(site, "Tricks", "bot", name="Ada")
+    await who.page.locator(".card.playable").first.click()
+    await expect(who.page.locator(".piles .card")).to_have_count(2)
+    await expect(who.page.locator(".board")).to_have_count(0)

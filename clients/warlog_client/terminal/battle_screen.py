@@ -69,7 +69,7 @@ class BattleScreen(WorkingScreen[Battle | None]):
         self.orders = Orders(battle, self._board)
         self._pieces = battle.view.pieces
         self._invitations = words.invitations(battle.view, battle.invitations)
-        self._piles = self._briefing = False
+        self._piles, self._briefing = not battle.view.board.rows, False
         self._absent: list[int] = []
         self._now = battle.now
         """It stands still while cut off, since an outage is charged to no clock."""

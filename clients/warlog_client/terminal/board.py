@@ -82,7 +82,7 @@ class BoardView(ScrollView, can_focus=True):
 
     def point_at(self, cell: Cell) -> None:
         rows = self._view.board.rows
-        if 0 <= cell[0] < len(rows[0]) and 0 <= cell[1] < len(rows):
+        if 0 <= cell[1] < len(rows) and 0 <= cell[0] < len(rows[0]):
             self.cursor = cell
             around = Region(*self._grid.corner(cell), self._grid.width, self._grid.height).grow(
                 Spacing(3, 8, 3, 8)

@@ -36,7 +36,8 @@ class Grid(Struct, frozen=True):
         return ((x - self.shift * (row % 2)) // self.width, row)
 
     def extent(self, board: Board) -> tuple[int, int]:
-        return (self.width * len(board.rows[0]) + self.shift, self.height * len(board.rows))
+        columns = max(map(len, board.rows), default=0)
+        return (self.width * columns + self.shift, self.height * len(board.rows))
 
 
 def height(board: Board, cell: Cell) -> int:

@@ -177,6 +177,8 @@ def _stat(name: str, value: object) -> str:
 
 
 def inspect(view: View, cell: Cell, piece: Piece | None) -> Text:
+    if not view.board.rows:
+        return Text()
     ground = view.board.terrain[view.board.rows[cell[1]][cell[0]]]
     areas = [
         _area(area)

@@ -7,21 +7,11 @@ from msgspec import Struct
 from warlog_engine.basics import BasicRuleset
 from warlog_engine.choices import Choice, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.view import (
-    OMNISCIENT,
-    SIDE_NAMES,
-    Board,
-    CardFace,
-    CardZone,
-    Panel,
-    Scene,
-    Terrain,
-)
+from warlog_engine.view import NO_BOARD, OMNISCIENT, SIDE_NAMES, CardFace, CardZone, Panel, Scene
 from warlog_engine.vocabulary import Command, Event, Refusal
 
 DECK = "123456789"
 FACES = {card: CardFace(f"The {card}", "It beats any lower card.") for card in DECK}
-BAIZE = Board("square", (".",), {".": Terrain("Baize", "", "#2f6b4f")}, ())
 
 
 class Lay(Command, frozen=True, tag="lay"):
@@ -129,7 +119,7 @@ class Tricks(BasicRuleset):
             name, cards = SIDE_NAMES[seat], player.hand if viewer in (seat, OMNISCIENT) else ()
             zones[name] = CardZone(f"{name}'s hand", player.count, list(cards), is_hand=True)
             panels[name] = Panel(f"{name}'s tricks", str(player.tricks))
-        return Scene(BAIZE, {}, zones, panels, FACES)
+        return Scene(NO_BOARD, {}, zones, panels, FACES)
 
     def present(self, table, event, viewer, out):
         scene = self.scene(table, viewer)

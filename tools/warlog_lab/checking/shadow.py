@@ -28,7 +28,9 @@ class Shadow:
         for entry in entries[1:]:
             self._fold(entry, is_private=bool(entry.parts))
         views = {viewer: _view(self._folded, viewer) for viewer in self._viewers}
-        _check_board(views[None].board)
+        with blaming("view", "When a client reads the first view"):
+            board = self._read(as_sent(views[None])).board
+        _check_board(board)
         self._patched: dict[Viewer, Json] = {one: as_sent(view) for one, view in views.items()}
         self._cards = {viewer: _cards(view) for viewer, view in views.items()}
         """Those that each viewer has been shown."""
@@ -48,10 +50,10 @@ class Shadow:
                     sent = {"view": view, "story": shown.story, "patch": patch}
                     self._check_privacy(viewer, steps[viewer], sent)
                 self._check_cards(viewer, view)
-            if "board" in patch:
-                _check_board(view.board)
             apply_patch(self._patched[viewer], as_sent(patch))
             self._check_patches(viewer, view, step)
+            if "board" in patch:
+                _check_board(view.board)
         if steps and live.summary.outcome is None:
             self._check_has_secrets(live)
 
@@ -121,8 +123,8 @@ def _view(journal: Journal, viewer: Viewer) -> View:
 
 
 def _check_board(board: Board) -> None:
-    if len(set(map(len, board.rows))) != 1 or not board.rows[0]:
-        raise Breach("view", "The board needs at least one cell, and rows of one length.")
+    if len(set(map(len, board.rows))) > 1 or not all(board.rows):
+        raise Breach("view", "The board's rows need one length, of at least one cell.")
     if unknown := set("".join(board.rows)) - set(board.terrain):
         raise Breach("view", f"The board's rows have {min(unknown)!r}, which its `terrain` lacks.")
 

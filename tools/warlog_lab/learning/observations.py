@@ -34,7 +34,7 @@ class Encoder:
         """`first` is any view of a game with the board that all will have."""
         self._own = own = getattr(rulesets()[first.ruleset], "features", Features())
         self._terrain = own.terrain or "".join(first.board.terrain)
-        self._height, self._width = len(first.board.rows), len(first.board.rows[0])
+        self._height, self._width = len(rows := first.board.rows), max(map(len, rows), default=0)
         self.actions = most_options or self._height * self._width + _SPARE_OPTIONS
         self.columns = {
             "board": (*self._terrain, "height"),
@@ -141,7 +141,7 @@ class Encoder:
 
 @lru_cache(maxsize=16)
 def _board(rows: tuple[str, ...], heights: tuple[str, ...], terrain: str) -> NDArray[np.float32]:
-    symbols = np.array([list(row) for row in rows])
+    symbols = np.array([list(row) for row in rows] or np.empty((0, 0), str))
     levels = np.array([list(map(int, row)) for row in heights] or np.zeros(symbols.shape))
     return np.stack([*(symbols == one for one in terrain), levels], -1).astype(np.float32)
 

@@ -51,7 +51,7 @@ export class Grid {
   /** @param {Pick<Board, "grid" | "rows">} board */
   constructor({ grid, rows }) {
     this.isHex = grid === "hex";
-    this.columns = rows[0].length;
+    this.columns = rows[0]?.length ?? 0;
     this.rows = rows.length;
     this.width = (this.columns + (this.isHex ? 0.5 : 0)) * UNIT;
     this.height = this.isHex ? (1.5 * this.rows + 0.5) * HEX_RADIUS : this.rows * UNIT;

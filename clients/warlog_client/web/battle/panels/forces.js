@@ -29,7 +29,7 @@ export class Forces {
       };
       return html`
         ${all.length > MOST_A_SIDE ? searchField("Search the pieces", this.#search, search, "Search by name or condition") : nothing}
-        ${all.length ? nothing : html`<p class="soft">No forces have arrived yet.</p>`}
+        ${all.length || !view.board.rows.length ? nothing : html`<p class="soft">No forces have arrived yet.</p>`}
         ${sides.map((side) =>
           this.#side(
             view,

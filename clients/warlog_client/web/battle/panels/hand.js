@@ -1,5 +1,6 @@
 import { cardFace } from "web/battle/panels/inspector.js";
 import { ruleMark } from "web/ui/rules.js";
+import { counted } from "web/ui/words.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
 /** @import {Orders} from "web/battle/model/orders.js" */
@@ -21,6 +22,16 @@ export function hands(view, orders) {
       ${seen.map((entry) => hand(view, entry[1], isActing(entry) ? orders : undefined))}
     </div>`,
   );
+}
+
+/** With no board, the other zones lie on the table. @param {View} view */
+export function piles(view) {
+  const rest = Object.values(view.zones).filter((zone) => !(zone.is_hand && zone.cards.length));
+  /** @param {Zone} zone */
+  const pile = (zone) => html`
+    <li><b>${zone.label}</b> ${counted(zone.count, "card")}
+      ${zone.cards.length ? hand(view, zone, undefined) : nothing}</li>`;
+  return html`<ul class="piles" tabindex="0" aria-label="Cards on the table">${rest.map(pile)}</ul>`;
 }
 
 /** @param {View} view @param {Zone} zone @param {Orders | undefined} orders */

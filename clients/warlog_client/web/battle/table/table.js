@@ -1,6 +1,7 @@
 // The board, and what floats over it.
 
 import { toldRoll } from "web/battle/panels/dice.js";
+import { piles } from "web/battle/panels/hand.js";
 import { showHelp } from "web/battle/panels/help.js";
 import { cellNote, healthBar, panelText, pieceCard } from "web/battle/panels/inspector.js";
 import { effectsOf, narration, signature } from "web/battle/panels/interventions.js";
@@ -31,18 +32,19 @@ export function table(board, history, at, { seat, ...asking }, context) {
   });
   const [{ camera }, { intervention }] = [board, chapter];
   const panels = Object.entries(view.panels).filter(([id]) => !(id in view.pieces));
+  const hasBoard = view.board.rows.length > 0;
+  const buttons = [
+    iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5)),
+    iconButton("plus", "Zoom in", () => camera.zoom(1.5)),
+    iconButton("fit", "Show the whole board", () => camera.fit()),
+    iconButton("help", "How to play", showHelp),
+  ];
   return html`
     <div class="over-board">
       <ul class="panels">${panels.map(([, one]) => html`<li><b>${ruleLink(one.rule, one.label)}</b> ${panelText(one)}</li>`)}${scoreboard(view)}<li>${rulesLink()}</li></ul>
-      ${iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.5))}
-      ${iconButton("plus", "Zoom in", () => camera.zoom(1.5))}
-      ${iconButton("fit", "Show the whole board", () => camera.fit())}
-      ${iconButton("help", "How to play", showHelp)}
+      ${hasBoard ? buttons : nothing}
     </div>
-    <div class="arena">${gauges(view)}<div class="board-frame">
-      ${drawn}
-      ${inspector(board, view)}
-    </div></div>
+    <div class="arena">${gauges(view)}${hasBoard ? html`<div class="board-frame">${drawn}${inspector(board, view)}</div>` : piles(view)}</div>
     <div class="tray row">
       ${
         intervention
