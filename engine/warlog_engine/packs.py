@@ -141,7 +141,12 @@ def read(
     given: str | Json, game: str, parser: Parser, build: Callable[[Json], T | None]
 ) -> T | list[Fault]:
     data = fields_of(given)
-    if (meant := game_of(data)) not in (None, game):
+    if (meant := game_of(data)) is None:
+        # Read as another game's, the rest would have faults that are none.
+        parser.note("", data)
+        parser.fault("", "It needs `game`, the id of the game that it is a pack for.")
+        return parser.faults
+    if meant != game:
         raise Refused("wrong_game", f"That pack is for the game {quoted(meant)}, not {game}.")
     try:
         pack = build(data)

@@ -18,7 +18,7 @@ def checked_answer(journal: Journal, answer: object) -> Json:
         command = json.decode(json.encode(answer))
     except (TypeError, ValueError, EncodeError, OverflowError, RecursionError):
         command = None
-    if not isinstance(command, dict):
+    if not isinstance(command, dict) or "type" not in command:
         why = f"A bot returns a command, such as an option's `command`, not {quoted(answer)}."
         raise Refused("malformed", why)
     read = accepted(journal.decider.commands.read(command))

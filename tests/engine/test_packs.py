@@ -74,6 +74,7 @@ def test_every_fault_is_named_with_its_line():
         ("damn", "", "It adds nothing"),
         ("penance", '[cards.stride]\ntype = "move"\npower = 6', "a pack replaces nothing"),
         ("penance", '[cards.x]\ntype = "support"\neffects = [{ do = "draw" }]', "at least 1 SP"),
+        ("penance", '[cards.x]\ntype = "attack"\npower = 1\ndamage = 1', "cost, power"),
         ("penance", '[cards.x]\ntype = "attack"\npower = 11', "from 0 to 10"),
         (
             "penance",
@@ -95,6 +96,7 @@ def test_a_pack_replaces_nothing_and_keeps_its_limits(game, text, told):
         ("bonuses = [{ gives = { lurks = 1 } }]", "needs an action with a `hide`"),
         ("bonuses = [{ gives = { half_move = -1 } }]", "is given as 1"),
         ('action.effects = [{ do = "summon", unit = "risen" }]', "a number of `uses`"),
+        ('action = { aim = "ally", effects = [{ do = "heal", points = 1 }] }', "Say whom"),
         ("action.effects = []", "needs some `effects`"),
         ('action.effects = [{ do = "volley" }]', "the book's own"),
         ('action = { who.side = "enemies", effects = [{ do = "slay" }] }', "needs `within`"),
@@ -110,6 +112,18 @@ def test_a_pack_replaces_nothing_and_keeps_its_limits(game, text, told):
 def test_an_ability_that_the_rules_could_not_carry_out_is_refused(fields, told):
     (fault,) = faults("damn", f'[abilities.odd]\ntext = "Odd."\n{fields}')
     assert told in fault
+
+
+def test_a_pack_that_names_no_game_is_not_read_as_another_games():
+    (fault,) = ask("damn", "pack", pack=ASH.replace('game = "penance"', ""))["faults"]
+    assert "needs `game`" in fault["problem"]
+
+
+def test_the_check_says_where_a_list_is_offered():
+    text = HEADS["damn"] + OGRE + '[lists.x]\nunits = ["7 Ogre"]'
+    assert ask("damn", "pack", pack=text)["lines"][-2].endswith(
+        "At 91 BP, it is offered in battles of the size gang."
+    )
 
 
 def test_a_pack_may_say_whatever_the_books_units_and_gear_do():

@@ -1,5 +1,6 @@
 import csv
 import json
+from collections import Counter
 from math import log10
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support.processes import ROOT, warlog
 from warlog_client import Refused
 from warlog_engine.damn.scenarios import library
 from warlog_lab.simulation import comparisons, games, pages, parallel, plans, spreadsheets, text
+from warlog_lab.simulation.findings import mean_of
 from warlog_lab.simulation.ratings import ratings
 
 PIT = {"name": "Pit", "rows": ["." * 6] * 6, "zones": [[0, 0, 6, 2], [0, 4, 6, 2]]}
@@ -195,6 +197,7 @@ def test_what_cannot_be_varied_is_refused(name, values, why):
         ("raising", r"raised ZeroDivisionError: division by zero \(.*ownbots.py, line \d+\)"),
         ("illegal", "was refused: .*run"),
         ("silent", "was refused: A bot returns a command"),
+        ("unfinished", "was refused: A bot returns a command.* not Option"),
         ("dithering", "was refused: Its last 50 commands"),
     ],
 )
@@ -204,3 +207,7 @@ def test_a_bot_that_fails_stops_a_simulation(bot, why):
         games.Stopped, match=f"Game 1 from seed 7 stopped. The bot {OWN}:{bot} {why}"
     ):
         games.play(experiment, 1)
+
+
+def test_the_interval_of_a_length_is_never_negative():
+    assert mean_of(Counter([4, 20])).low == 0

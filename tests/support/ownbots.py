@@ -40,6 +40,10 @@ def silent(view, ask, rng):
     pass
 
 
+def unfinished(view, ask, rng):
+    return ask({}).options[0]
+
+
 def erratic(view, ask, rng):
     """Another fault on each of its first turns in a race, and then a dash."""
     faults = (

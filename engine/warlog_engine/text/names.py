@@ -67,11 +67,12 @@ class Index(Generic[T]):
 
     def complaint(self, typed: str) -> str:
         problem = f"There is no {self._what} {quoted(typed)}."
-        if (near := self.nearest(typed)) is not None:
+        is_short = len(self._shown) <= 12  # then the whole list is better than a far guess
+        if (near := self.nearest(typed, 0.65 if is_short else 0.6)) is not None:
             return f"{problem} Did you mean {near}?"
         if not self._shown:
             return problem
-        if len(self._shown) <= 12:
+        if is_short:
             return f"{problem} Try {', '.join(self._shown.values())}."
         return f"{problem} The {self._source} lists them."
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean, pvariance
 
 from msgspec import Struct
@@ -137,7 +137,7 @@ def sweep(name: str, plans: dict[str, Plan], each: int, played: Iterator[Played]
             difference = paired(first[who], won) if who in first else None
             results.append(Change(who, sum(won), wilson(sum(won), len(won)), difference))
         gaps = Counter(new - old for old, new in zip(first_lengths, lengths, strict=False))
-        length = (mean_of(Counter(lengths)), mean_of(gaps) if gaps else None)
+        length = (mean_of(Counter(lengths)), mean_of(gaps, -inf) if gaps else None)
         variants.append(Variant(value, results, *length, together(pairs)))
         first, first_lengths = first or outcomes, first_lengths or lengths
     unit = "decisions" if pairs[0].rounds is None else "rounds"

@@ -70,12 +70,12 @@ def wilson(successes: float, trials: int) -> Estimate:
     return Estimate(share, max(0.0, middle - spread), min(1.0, middle + spread))
 
 
-def mean_of(counts: Counter[int]) -> Estimate:
+def mean_of(counts: Counter[int], least: float = 0) -> Estimate:
     total = counts.total()
     mean = sum(value * count for value, count in counts.items()) / total
     squares = sum((value - mean) ** 2 * count for value, count in sorted(counts.items()))
     spread = Z * sqrt(squares / max(1, total - 1) / total)
-    return Estimate(mean, mean - spread, mean + spread)
+    return Estimate(mean, max(least, mean - spread), mean + spread)
 
 
 def findings(experiment: Experiment, games: Iterable[Played]) -> Findings:

@@ -124,7 +124,7 @@ def _of_bonus(ability: PackAbility, bonus: Bonus, place: str) -> Iterator[Fault]
         {
             "It gives nothing.": not bonus.gives,
             "Its `to` has a `side` of own, allies, enemies or all, and may have `within` and "
-            "`others`.": to != SELF
+            "`others`. To test whom it reaches, use the bonus's own `when`.": to != SELF
             and (to.side in _ONE or to != Who(to.side, to.within, others=to.others)),
             "Its `per` has a `side` of own, allies, enemies or all.": isinstance(per, Who)
             and per.side in _ONE,
@@ -155,7 +155,7 @@ def _of_action(action: ActionSpec, place: str) -> Iterator[Fault]:
             == "fallen"
             and not (first == fx.Revive() and who == Who("target")),
             'Say whom it affects, as with `who.side = "target"`. Otherwise that is itself.': aim
-            == "enemy"
+            in ("enemy", "ally")
             and who == SELF
             and any(
                 not one.who and not isinstance(one, fx.Lay | fx.Summon) for one in action.effects

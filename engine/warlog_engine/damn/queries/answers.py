@@ -5,7 +5,9 @@ from typing import TypeVar
 from msgspec import to_builtins
 
 from warlog_engine import packs, queries
+from warlog_engine.damn.catalogue import with_pack
 from warlog_engine.damn.lists import armies, drafts
+from warlog_engine.damn.model.profiles import SIZES
 from warlog_engine.damn.packs import reading
 from warlog_engine.damn.queries import listing, reference, scenario_report, supposed_attack
 from warlog_engine.damn.scenarios import library
@@ -13,6 +15,7 @@ from warlog_engine.damn.setup import battle_options
 from warlog_engine.damn.showing import pack_faces
 from warlog_engine.files.datafiles import load
 from warlog_engine.queries import Queries
+from warlog_engine.view import CardFace
 from warlog_engine.vocabulary import Data, Json, Refusal, accepted, parse
 
 T = TypeVar("T", bound=Data)
@@ -65,7 +68,14 @@ def answer(name: str, arguments: Json) -> Json | Refusal:
 
 def _pack_report(given: str | Json) -> Json:
     found = reading.read(given)
-    return packs.report(found, {} if isinstance(found, list) else pack_faces.faces(found))
+    if isinstance(found, list):
+        return packs.report(found, {})
+    faces, sizes = pack_faces.faces(found), {budget: name for name, budget in SIZES.items()}
+    for id, army in armies.of_pack(with_pack(found)).items():
+        size = sizes[armies.size_of(army.cost)]
+        offer = f" At {army.cost} BP, it is offered in battles of the size {size}."
+        faces[id] = CardFace(faces[id].name, faces[id].text + offer)
+    return packs.report(found, faces)
 
 
 def _ready_lists(_: Json) -> Json:
