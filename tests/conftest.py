@@ -36,6 +36,10 @@ def pytest_xdist_auto_num_workers():
     return len(os.sched_getaffinity(0)) + 1 if hasattr(os, "sched_getaffinity") else None
 
 
+def pytest_collection_modifyitems(items):
+    items[:] = bulk([item for item in items if not item.get_closest_marker("soak")], soak=items)
+
+
 def pytest_collection_finish():
     """Spares the collector from walking every module and test, again and again."""
     gc.collect()

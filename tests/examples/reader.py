@@ -18,6 +18,7 @@ from tests.support.processes import ROOT, WARLOG, warlog
 from warlog_cli.main import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+_WARLOG = typer.main.get_command(app)
 _SMALLER = bulk({"--players": "2", "--battles": "1", "--games": "1"}, soak={})
 
 
@@ -32,7 +33,7 @@ def commands(page):
 
 def command_named(words):
     """The command, and the words that are left for it."""
-    command = typer.main.get_command(app)
+    command = _WARLOG
     while words and isinstance(command, TyperGroup) and words[0] in command.list_commands(None):
         command, words = command.get_command(None, words[0]), words[1:]
     return command, words

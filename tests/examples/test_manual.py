@@ -92,11 +92,16 @@ BEFORE = {
     "tournaments": before_tournaments,
 }
 """What a page takes its reader to have done by each line."""
+SLOW = ("bots", "clocks", "laboratory", "packs", "scenarios")
 
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if any(words[0] == "warlog" for words in commands(page))],
+    [
+        pytest.param(page, marks=[pytest.mark.soak] * (page.stem in SLOW))
+        for page in PAGES
+        if any(words[0] == "warlog" for words in commands(page))
+    ],
     ids=lambda page: page.name,
 )
 async def test_a_pages_commands_work_in_order(page, server, redis, monkeypatch, tmp_path):
@@ -115,8 +120,9 @@ async def test_a_pages_commands_work_in_order(page, server, redis, monkeypatch, 
 
 
 @each_page
-def test_commands_named_in_passing_exist_with_their_flags(page):
-    for quoted in re.findall(r"`warlog ([a-z][^`]*)`", page.read_text("utf-8")):
+def test_commands_exist_with_their_flags(page):
+    typed = [" ".join(words[1:]) for words in commands(page) if words[0] == "warlog"]
+    for quoted in typed + re.findall(r"`warlog ([a-z][^`]*)`", page.read_text("utf-8")):
         command, rest = command_named(quoted.split())
         assert len(rest) < len(quoted.split()), quoted
         flags = {flag for one in command.params for flag in (*one.opts, *one.secondary_opts)}

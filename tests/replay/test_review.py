@@ -22,7 +22,7 @@ def reviewed(battle):
 @pytest.mark.parametrize("ruleset", ["damn", "penance"])
 def test_luck_averages_nothing_and_the_winner_ends_with_the_lead(ruleset):
     lucks = []
-    for seed in range(bulk(16, soak=200)):
+    for seed in range(bulk(8, soak=200)):
         options = IN_THE_OPEN | {"preset": "full"} if ruleset == "damn" else mixed_options(seed)
         battle = LocalBattle(seed, ruleset, options | {"rounds": 4}).start().play(["sensible"])
         found, winner = reviewed(battle), battle.journal.summary.outcome.winner

@@ -9,7 +9,6 @@ import pytest
 import pytest_asyncio
 
 from tests import conftest
-from tests.support import bulk
 from tests.support.browsers import CLUB, PEOPLE, Person, chromium
 from tests.support.players import LONG_FIGHT
 from warlog_client import connect
@@ -17,8 +16,6 @@ from warlog_client.browser.site import web_client
 from warlog_engine.decider.deliveries import log_id
 from warlog_server.app import running
 from warlog_server.settings import Settings
-
-collect_ignore = bulk(["test_evening.py", "test_other_browsers.py"], soak=[])
 
 
 def pytest_itemcollected(item):

@@ -25,7 +25,9 @@ async def is_legible(who):
         assert await who.page.evaluate(VIOLATIONS) == []
 
 
-@pytest.mark.parametrize(("scheme", "device"), [("light", {}), ("dark", PHONE)])
+@pytest.mark.parametrize(
+    ("scheme", "device"), [pytest.param("light", {}, marks=pytest.mark.soak), ("dark", PHONE)]
+)
 async def test_every_screen_is_legible_labelled_and_fits(person, site, fight, scheme, device):
     if not AXE.exists():
         pytest.skip("This needs axe-core: run `npm ci`")

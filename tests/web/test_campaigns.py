@@ -93,6 +93,7 @@ async def concede(loser, *others):
         await who.page.get_by_role("link", name="Back to the campaign").click()
 
 
+@pytest.mark.soak
 async def test_two_linked_battles_change_the_sheets(person, site, tmp_path):
     ada, bram = await person(), await person(**PHONE)
     await ada.page.goto(site)

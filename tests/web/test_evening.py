@@ -3,12 +3,15 @@
 import asyncio
 import json
 
+import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support import eventually
 from tests.support.browsers import PHONE, Person
 from tests.support.processes import ServerProcess, warlog
+
+pytestmark = pytest.mark.soak
 
 INSULT, TROLL = "You are a turnip", "Trollope"
 

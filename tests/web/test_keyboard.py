@@ -39,7 +39,11 @@ async def play_by_keys(who):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "options"), [("damn", {"rounds": 3, "size": "solo"}), ("penance", {"rounds": 3})]
+    ("ruleset", "options"),
+    [
+        ("damn", {"rounds": 3, "size": "solo"}),
+        pytest.param("penance", {"rounds": 3}, marks=pytest.mark.soak),
+    ],
 )
 async def test_a_battle_is_played_by_keyboard_and_read_out(
     person, site, fight, guest, ruleset, options

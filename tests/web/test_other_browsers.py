@@ -17,6 +17,8 @@ from warlog_client import connect
 from warlog_client.browser.export import standalone_page
 from warlog_replay import logfile
 
+pytestmark = pytest.mark.soak
+
 _NOTE_ERRORS = """window.errors = [];
     for (const type of ["error", "unhandledrejection", "securitypolicyviolation"])
         addEventListener(type, (one) => errors.push(`${type}: ${one.message ?? one.reason}`));"""

@@ -86,8 +86,9 @@ def test_teams_and_three_or_four_sides_fight_to_an_end(seed):
     fight(seed, options | shape, ("random", "sensible", "random"))
 
 
+@pytest.mark.soak
 def test_empire_fights_empire(record_property):
-    options = {"size": "empire", "rounds": bulk(1, soak=10)}
+    options = {"size": "empire", "rounds": 10}
     (battle := mustered(0, options)).play("sensible")
     assert check(battle.file()).verdict is Verdict.VERIFIED
     assert rebuild.fold(battle.entries).state == battle.journal.state

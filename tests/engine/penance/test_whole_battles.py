@@ -76,7 +76,7 @@ def test_a_battle_goes_on_alike_from_a_pickled_state():
 
 
 def test_between_them_the_seeded_battles_use_every_rule_of_the_three_systems():
-    seen, telling = Counter(), (0, 6, 13, 17, 41)
+    seen, telling = Counter(), (4, 5, 11, 13, 15, 17, 30, 33)
     # Those few are enough as the rules stand. The rest are for when they change.
     for seed in (*telling, *range(200)):
         options = duels.mixed_options(seed)

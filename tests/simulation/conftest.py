@@ -1,3 +1,0 @@
-from tests.support import bulk
-
-collect_ignore = bulk(["test_balance.py"], soak=[])
