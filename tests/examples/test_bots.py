@@ -9,6 +9,7 @@ from tests.support import bulk
 from tests.support import cards as game_of_cards
 from tests.support.logs import check
 from tests.support.processes import ROOT
+from warlog_engine import registry
 from warlog_engine.view import OMNISCIENT
 from warlog_lab import Game
 
@@ -22,9 +23,11 @@ def test_its_programs_run_and_save_logs_that_verify(tmp_path, monkeypatch):
     assert [check(path.read_bytes()).verdict for path in tmp_path.glob("*.warlog")] == [0, 0]
 
 
-def test_its_hook_deals_the_other_seats_card_again(cards, monkeypatch):
+def test_its_hook_deals_the_other_seats_card_again(monkeypatch):
     exec(next(one for one in BLOCKS if "deal_again" in one), names := dict(vars(game_of_cards)))
-    monkeypatch.setattr(game_of_cards.Cards, "deal_again", names["deal_again"], raising=False)
+    # A class of its own, since `isinstance` remembers which have the hook.
+    dealing = type("Dealing", (game_of_cards.Cards,), {"deal_again": names["deal_again"]})
+    monkeypatch.setitem(registry.rulesets(), "cards", dealing())
     game = Game("cards", seed=1)
     copies = [game.copy(as_seen_by=0) for _ in range(40)]
     dealt = {copy.view(OMNISCIENT).zones["hand-1"].cards[0] for copy in copies}

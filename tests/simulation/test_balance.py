@@ -6,6 +6,8 @@ import pytest
 
 from benchmarks import balance
 
+pytestmark = pytest.mark.soak
+
 
 @pytest.mark.parametrize("field", balance.FIELDS)
 def test_every_choice_scores_35_to_65_and_few_squad_battles_reach_the_round_limit(field):
