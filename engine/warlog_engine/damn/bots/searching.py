@@ -1,11 +1,14 @@
 """A bot that weighs every square by its attack, the enemy's best replies and the objective."""
 
+from collections.abc import Callable
+from itertools import islice
 from math import ceil, prod
 
 from warlog_engine.choices import Ask, Choice, Option, Rng
-from warlog_engine.damn.bots import sensible
-from warlog_engine.damn.bots.threats import Fighter, ThreatMap, cover, mean_damage
+from warlog_engine.damn.bots import sensible, transports
+from warlog_engine.damn.bots.threats import Fighter, ThreatMap, cover, mean_damage, pace_of
 from warlog_engine.damn.model.facts import Facts
+from warlog_engine.damn.model.script import PREFIX
 from warlog_engine.damn.model.terrain import bounds
 from warlog_engine.damn.rules import paths
 from warlog_engine.damn.rules.rounds import ROUNDS_TO_HOLD
@@ -15,7 +18,14 @@ from warlog_engine.view import View
 from warlog_engine.vocabulary import Json
 
 # All worth is in Build Points.
-_MOST_PIECES = 40
+_MOST_PIECES = 100
+_FEW_PIECES = 24
+"""With more, or in a scenario, it weighs only some of its units and squares."""
+_UNITS_WEIGHED = 3
+_BEST_PLACES_WEIGHED = 12
+_OTHER_PLACES_WEIGHED = 24
+_MISSION = 2.0
+"""The weight of a scenario's goals and actions, against what the sensible bot gives them."""
 _PLACES_TRIED = 4
 _CAUTION = 0.8
 _CAUTION_PER_BP = 0.045
@@ -34,20 +44,26 @@ _ABILITY = 0.4
 """Of what the sensible bot would give for it."""
 _APPROACHES = 3
 _PER_COVER_DIE = 0.2
-_PACES = (2, 6, 12)
-"""Half inches for a point of Movement, by the battle's rule."""
 
 
 def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
     view, prompt = sensible.with_facts(view), view.owed_by(view.seat)
     is_crowded = sum(bool(piece.health) for piece in view.pieces.values()) > _MOST_PIECES
     command = None
-    if prompt is not None and not (is_crowded or any(seat.role for seat in view.seats)):
+    if prompt is not None and not is_crowded:
         if prompt.kind == "deploy":
             command = _emplacement(view, ask)
         elif prompt.kind == "turn":
             command = _turn(view, ask, view.seats[prompt.seat].side, prompt.piece or "")
     return command or sensible.sensible_bot(view, ask, rng)
+
+
+def _is_scenario(view: View) -> bool:
+    return any(seat.role for seat in view.seats)
+
+
+def _is_large(view: View) -> bool:
+    return _is_scenario(view) or len(view.pieces) > _FEW_PIECES
 
 
 def _emplacement(view: View, ask: Ask) -> Json | None:
@@ -71,8 +87,10 @@ def _emplacement(view: View, ask: Ask) -> Json | None:
 
 def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
     choice = ask({})
+    if ride := transports.order(view, ask, choice, active):
+        return ride
     if choice.kind != "piece":
-        threats = ThreatMap(view, side, _pace(view, choice), [active])
+        threats = ThreatMap(view, side, pace_of(view, choice), [active])
         return _Mover(view, threats, active).best_order(ask, choice)
     if decree := sensible.advised_order(view, ask, choice):
         return decree
@@ -82,8 +100,12 @@ def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
             ways.setdefault(option.piece, []).append(option)
     if not ways:
         return None
+    if _is_large(view):
+        ways = dict(islice(ways.items(), _UNITS_WEIGHED))
     first = next(iter(ways.values()))[0]
-    threats = ThreatMap(view, side, _pace(view, choice if first.done else ask(first.command)), ways)
+    threats = ThreatMap(
+        view, side, pace_of(view, choice if first.done else ask(first.command)), ways
+    )
     mover = max((_Mover(view, threats, id) for id in ways), key=_Mover.urgency)
     way = ways[mover.id][0]
     if way.done:
@@ -91,19 +113,6 @@ def _turn(view: View, ask: Ask, side: int, active: str) -> Json | None:
     return sensible.quick_ability(view, ask, ways[mover.id]) or mover.best_order(
         ask, ask(way.command)
     )
-
-
-def _pace(view: View, choice: Choice) -> int:
-    """From the moves on offer, so that a rolled move counts for about what it came to."""
-    if choice.kind != "cell":
-        return _PACES[1]
-    piece = view.pieces[choice.options[0].command["unit"]]
-    cells = [option.cell for option in choice.options if option.cell and not option.group]
-    furthest = max((paths.shortest(piece.cell or cell, cell) for cell in cells), default=0)
-    slow, usual, fast = _PACES
-    if furthest > usual * (piece.stats["movement"] + 1):
-        return fast
-    return usual if furthest > slow * piece.stats["movement"] else slow
 
 
 class _Mover:
@@ -121,7 +130,7 @@ class _Mover:
         self._targets = [
             (enemy.harm_from(me, enemy.rect), enemy)
             for enemy in threats.enemies
-            if me.dice and (me.range or not enemy.flies)
+            if me.dice and not enemy.is_inert and (me.range or not enemy.flies)
         ]
         self._targets.sort(key=lambda target: -target[0])
         swing = _CAUTION_PER_BP * threats.lead / (threats.rounds_left + 2)
@@ -194,7 +203,7 @@ class _Mover:
 
     def _prospect(self, standing: Rect) -> float:
         me = self._me
-        if not (self._threats.rounds_left and me.stride):
+        if not (self._threats.rounds_left and me.stride) or _is_scenario(self._view):
             return 0.0
         return _NEXT_TURN * max(
             (
@@ -220,21 +229,29 @@ class _Mover:
     def best_order(self, ask: Ask, choice: Choice) -> Json:
         if choice.kind != "cell":
             return sensible.best_of(ask, choice, self._worth)[1]
-        places = []
-        for option in choice.options:
+        places, options = [], choice.options
+        if is_large := _is_large(self._view):
+            planner = sensible.Planner(self._view, self._me.piece, choice.goal)
+            options = _some_of(options, planner.promise)
+        for option in options:
             standing = (*(option.cell or self._me.rect[:2]), *self._me.gait.size)
             position = self._position(standing)
+            if _is_scenario(self._view):
+                position += _MISSION * planner.position(option)
             attack = 0 if option.group == "Run" else self._attack(standing)
             places.append((position + attack, position, option))
-        stay = places[0]
+        # Staying put, and the place that the sensible bot would try first.
+        always = places[: 1 + is_large]
         places.sort(key=lambda place: -place[0])
         plans = []
-        for _, position, option in (stay, *places[:_PLACES_TRIED]):
+        for _, position, option in (*always, *places[:_PLACES_TRIED]):
             worth, command = sensible.best_of(ask, ask(option.command), self._worth)
             plans.append((worth + position, command))
         return max(plans, key=lambda plan: plan[0])[1]
 
     def _worth(self, option: Option) -> float:
+        if option.rule.startswith(PREFIX) and _is_scenario(self._view):
+            return _MISSION * option.advice
         if option.advice < 0 or not option.odds:
             return _ABILITY * sensible.option_worth(self._view, option)
         worth = 0.0
@@ -242,8 +259,16 @@ class _Mover:
             if victim := self._threats.fighters.get(odds.piece):
                 loss = victim.loss((int(n), sensible.chance_of(p)) for n, p in odds.chances.items())
                 worth += -loss if victim.piece.side == self._me.piece.side else loss
+        worth *= 1 + option.advice
         # Two other units give up their turns for a combined attack.
         return worth / 3 if len(option.command.get("others", ())) == 2 else worth
+
+
+def _some_of(moves: list[Option], promise: Callable[[Option], float]) -> list[Option]:
+    """Staying put, the most promising, and an even spread of the rest."""
+    ranked = sorted(moves[1:], key=promise, reverse=True)
+    best, rest = ranked[:_BEST_PLACES_WEIGHED], ranked[_BEST_PLACES_WEIGHED:]
+    return [moves[0], *best, *rest[:: 1 + len(rest) // _OTHER_PLACES_WEIGHED]]
 
 
 def _gain(attacker: Fighter, victim: Fighter, at: Rect) -> float:

@@ -8,6 +8,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from warlog_engine.choices import Ask, Choice, Option, Rng, random_bot
+from warlog_engine.damn.bots import transports
 from warlog_engine.damn.bots.threats import Chances, chances_of, cover
 from warlog_engine.damn.catalogue import catalogue
 from warlog_engine.damn.model import abilities
@@ -54,6 +55,12 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
         return lists[rng.randrange(len(lists))].command
     if prompt is not None and prompt.kind == "place":
         return random_bot(view, ask, rng)
+    if (
+        prompt
+        and prompt.kind == "turn"
+        and (ride := transports.order(view, ask, choice, prompt.piece))
+    ):
+        return ride
     if choice.kind == "piece":
         if decree := advised_order(view, ask, choice):
             return decree
@@ -74,7 +81,7 @@ def sensible_bot(view: View, ask: Ask, rng: Rng) -> Json:
         choice = ask(first.command)
     if choice.kind != "cell":
         return best_of(ask, choice, partial(option_worth, view))[1]
-    planner = _Planner(view, view.pieces[choice.options[0].command["unit"]], choice.goal)
+    planner = Planner(view, view.pieces[choice.options[0].command["unit"]], choice.goal)
     promising = sorted(choice.options, key=planner.promise, reverse=True)[:_PLACES_TRIED]
     plans = []
     for option in (*promising, choice.options[0]):
@@ -128,7 +135,7 @@ def _group(view: View, singles: list[Option]) -> Json | None:
     if order == "attack" and unarmed and any(seat.role for seat in view.seats):
         # They have nothing to attack with, and the scenario has somewhere for them to be.
         alike, order = unarmed, "advance"
-    return {"type": "group", "units": alike[:LARGEST_GROUP], "order": order}
+    return {"type": "group", "units": alike[:LARGEST_GROUP], "order": order, "abilities": True}
 
 
 def quick_ability(view: View, ask: Ask, ways: list[Option]) -> Json | None:
@@ -202,7 +209,7 @@ def _harm(victim: Piece, chances: Chances) -> float:
     )
 
 
-class _Planner:
+class Planner:
     """Rates the places one piece could move to, without asking the server about each."""
 
     def __init__(self, view: View, piece: Piece, goal: Rect | None) -> None:

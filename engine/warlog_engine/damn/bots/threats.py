@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
 
+from warlog_engine.choices import Choice
 from warlog_engine.damn.model.facts import Facts, UnitFacts
 from warlog_engine.damn.model.terrain import best_cover, bounds, grounds_of
 from warlog_engine.damn.rules import paths
@@ -22,6 +23,8 @@ _WOUND_CURVE = 0.6
 _ROUNDS_TO_FINISH = 4
 _AFTER_MOVING = 0.7
 _CAUGHT_IN_AREA = 1.6
+_PACES = (2, 6, 12)
+"""Half inches for a point of Movement, by the battle's rule."""
 
 _sees = lru_cache(maxsize=1 << 15)(sees)
 
@@ -69,6 +72,19 @@ def _reachable(
     blocked = {cell for foe in foes for cell in paths.touching(foe, gait.size)}
     search = paths.Search(rows, gait, blocked, stride)
     return tuple((*cell, *gait.size) for cell in search.run(start, lambda _, n: n, lambda _: False))
+
+
+def pace_of(view: View, choice: Choice) -> int:
+    """From the moves on offer, so that a rolled move counts for about what it came to."""
+    if choice.kind != "cell":
+        return _PACES[1]
+    piece = view.pieces[choice.options[0].command["unit"]]
+    cells = [option.cell for option in choice.options if option.cell and not option.group]
+    furthest = max((paths.shortest(piece.cell or cell, cell) for cell in cells), default=0)
+    slow, usual, fast = _PACES
+    if furthest > usual * (piece.stats["movement"] + 1):
+        return fast
+    return usual if furthest > slow * piece.stats["movement"] else slow
 
 
 class Fighter:

@@ -90,6 +90,8 @@ class Group(Command, frozen=True, tag="group"):
     order: OrderKind | None = None
     to: Cell | None = None
     kind: Annotated[str, Meta(max_length=60)] = ""
+    abilities: bool = False
+    """They may use their abilities, and spend those that are limited."""
 
 
 class Standing(Command, frozen=True, tag="standing"):

@@ -19,6 +19,11 @@ class UnitFacts(Struct, frozen=True):
     ammo: int | None = None
     carries: str | None = None
     """The id of one of the scenario's objects."""
+    capacity: int = 0
+    """The passengers that it has room for when empty, if it is a transport."""
+    can_board: bool = False
+    aboard: str | None = None
+    """The id of the unit that carries it."""
 
 
 class ZoneFacts(Struct, frozen=True):

@@ -58,6 +58,9 @@ def choice(battle: Battle, prompt: Prompt, order: Group | Standing) -> Choice:
     options.append(Option("Advance to a square…", plain(replace(order, to=(0, 0))), done=False))
     if isinstance(order, Standing):
         options.append(Option("Cancel standing orders", plain(replace(order, order="none")), True))
+    elif not order.abilities:
+        freed = plain(replace(order, abilities=True))
+        options.append(Option("Let them use their abilities, and…", freed, done=False))
     options += _more(battle, prompt.seat, order) if order.units else []
     return Choice(prompt.id, "list", f"What order, for {who}?", options)
 

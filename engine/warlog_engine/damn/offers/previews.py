@@ -5,12 +5,10 @@ from functools import lru_cache
 from warlog_engine.chance.odds import at_least, percent, ratio
 from warlog_engine.choices import Choice, NamedPool, Odds, Option
 from warlog_engine.contract import Prompt
-from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.events import Modifiers
-from warlog_engine.damn.rules import attacks, bonuses, candidates, pools
+from warlog_engine.damn.rules import attacks, bonuses, candidates
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.damage import damage_odds
-from warlog_engine.damn.rules.pools import Blow
 from warlog_engine.text.strings import listed
 
 
@@ -47,23 +45,9 @@ def _attacker(action: Action) -> str:
     return f"{unit.name} ({unit.kit.abilities[rule].name})" if rule else unit.name
 
 
-def _blows(action: Action) -> list[Blow]:
-    rule, spec = action.order.using or "", action.spec
-    if spec is None:
-        return [pools.attack(action.at, action.units)]
-    effect, blows = spec.effects[0], [pools.attack(p.at, p.units) for p in action.parts or ()]
-    if isinstance(effect, abilities.Volley):
-        return [attacks.half([blow], rule, first=not n) for n, blow in enumerate(blows)]
-    if isinstance(effect, abilities.Coordinate):
-        return [attacks.combined(blows, rule)]
-    if isinstance(effect, abilities.Harm):
-        return [pools.blast(action.at, effect, action.units, resisted=spec.who.within is not None)]
-    return []
-
-
 def odds(action: Action) -> tuple[Odds, ...]:
     battle, found = action.at.battle, []
-    for blow in _blows(action):
+    for blow in attacks.blows(action):
         attack = NamedPool.of("Attack", blow.pool, bonuses.named(battle, blow.pool))
         for save in blow.saves:
             victim = save.victim

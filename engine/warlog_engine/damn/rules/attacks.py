@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from warlog_engine.damn.model import events
+from warlog_engine.damn.model import abilities, events
 from warlog_engine.damn.model.state import Unit
 from warlog_engine.damn.rules import aiming, combat, hiding, morale, movement, pools
 from warlog_engine.damn.rules.aiming import Action
@@ -23,6 +23,21 @@ def half(blows: list[Blow], rule: str, *, first: bool) -> Blow:
 def combined(blows: list[Blow], rule: str = "") -> Blow:
     first, *rest = blows
     return replace(first, pool=[*first.pool, *((rule, pool_size(one.pool)) for one in rest)])
+
+
+def blows(action: Action) -> list[Blow]:
+    """Those that it would strike, for working out its odds."""
+    rule, spec = action.order.using or "", action.spec
+    if spec is None:
+        return [pools.attack(action.at, action.units)]
+    effect, parts = spec.effects[0], [pools.attack(p.at, p.units) for p in action.parts or ()]
+    if isinstance(effect, abilities.Volley):
+        return [half([blow], rule, first=not n) for n, blow in enumerate(parts)]
+    if isinstance(effect, abilities.Coordinate):
+        return [combined(parts, rule)]
+    if isinstance(effect, abilities.Harm):
+        return [pools.blast(action.at, effect, action.units, resisted=spec.who.within is not None)]
+    return []
 
 
 def again(action: Action) -> Action | None:

@@ -6,7 +6,7 @@ from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.commands import EVERY_KIND, LARGEST_GROUP, CarryOn, Group, Standing
 from warlog_engine.damn.model.events import Order
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import phases, rounds, tactics, turns
+from warlog_engine.damn.rules import effects, group_abilities, phases, rounds, tactics, turns
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.grids.squares import contains
 from warlog_engine.text.placeholders import as_typed
@@ -75,7 +75,8 @@ def under_orders(battle: Battle, seat: int) -> list[Unit]:
 def order_group(context: Context, seat: int, order: Group) -> None:
     units = grouped_units(context.battle, seat, order)
     context.play.is_secret = any(unit.hidden for unit in units)
-    act(context, [(unit, Order(order.order or "hold", order.to)) for unit in units])
+    orders = [(unit, Order(order.order or "hold", order.to)) for unit in units]
+    act(context, orders, with_abilities=order.abilities)
     context.play.is_secret |= context.is_cut_short
 
 
@@ -105,7 +106,9 @@ def standing_orders(battle: Battle) -> list[tuple[Unit, Order]]:
     return [(unit, unit.standing) for unit in units if unit.standing]
 
 
-def act(context: Context, orders: list[tuple[Unit, Order]]) -> None:
+def act(
+    context: Context, orders: list[tuple[Unit, Order]], *, with_abilities: bool = False
+) -> None:
     battle = context.battle
     ready = battle.forces[battle.to_act].ready
     for unit, order in orders:
@@ -114,11 +117,16 @@ def act(context: Context, orders: list[tuple[Unit, Order]]) -> None:
         if battle.active is not None or phases.open_turn(context, unit):
             if battle.setup.movement == "rolled" and order.kind != "hold" and not battle.active:
                 turns.stay_active(context, unit)
+            boost = group_abilities.quick_boost(battle, unit) if with_abilities else None
+            if boost and boost.spec:
+                effects.perform(context, boost, boost.spec)
             turn = tactics.turn_for(battle, unit, order)
             # Stepping round a hidden friend would show the enemy where it is.
             plan = turns.check_plan(battle, unit, turn, openly=not unit.hidden)
             if isinstance(plan, Refusal):
                 raise RuntimeError(f"a group order came to an illegal turn: {plan.message}")
+            if with_abilities:
+                plan = group_abilities.improved(battle, unit, plan)
             turns.carry_out(context, unit, plan)
         phases.close_turn(context, unit)
     rounds.advance(context)

@@ -23,7 +23,18 @@ def of(battle: Battle) -> Facts:
 
 def of_unit(battle: Battle, unit: Unit) -> UnitFacts:
     conditions, carries = tuple(unit.conditions.items()), battle.scenario.kind_carried_by(unit.id)
-    return UnitFacts(unit.domain, unit.profile.area, unit.is_inert, conditions, unit.ammo, carries)
+    bays = unit.kit.own.get("carries", ()) if "transport" in unit.profile.tags else ()
+    return UnitFacts(
+        unit.domain,
+        unit.profile.area,
+        unit.is_inert,
+        conditions,
+        unit.ammo,
+        carries,
+        capacity=sum(bonus.gives["carries"] for _, bonus in bays),
+        can_board="embark" in unit.kit.abilities,
+        aboard=unit.aboard,
+    )
 
 
 def counters(battle: Battle) -> dict[str, tuple[int, ...]]:

@@ -1,7 +1,7 @@
 """A bot that plans its whole turn, and picks components, spends and losses by rules of thumb.
 
 It plans afresh after every command, so it keeps no memory. All worth is in cards of damage.
-The sensible bot answers its other prompts, and plays its Puppets and its campaign battles.
+The sensible bot answers its other prompts, and plays its Puppets.
 """
 
 from math import sqrt
@@ -24,7 +24,7 @@ _REACTIVES_A_HIT = 2
 def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
     prompt, command = view.owed_by(view.seat), None
     answers = {"act": _Pilot.act, "react": _Pilot.react, "lose": _Pilot.lose}
-    if prompt and prompt.piece and prompt.kind in answers and not view.terms.campaign:
+    if prompt and prompt.piece and prompt.kind in answers:
         seen = Observation(view, prompt.piece)
         if seen.foes and not seen.is_puppet:
             command = answers[prompt.kind](_Pilot(seen, Menu(ask)))
