@@ -1,4 +1,4 @@
-"""How each ready-made choice scores against its field, between `sensible` bots."""
+"""How each ready-made choice scores, and who wins each scenario, between `sensible` bots."""
 
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -6,10 +6,11 @@ from itertools import combinations, product
 
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model.profiles import SIZES
+from warlog_engine.damn.scenarios import library
 from warlog_engine.penance.catalogue import catalogue
 from warlog_lab.simulation import games, parallel
 
-FIRST_SEEDS = {"damn": 1_000_000, "penance": 2_000_000}
+FIRST_SEEDS = {"damn": 1_000_000, "penance": 2_000_000, "scenarios": 3_000_000}
 """Tune on other seeds, or the table will flatter."""
 
 
@@ -56,6 +57,34 @@ def tallies(field):
     return found
 
 
+SCENARIOS = list(library.texts())
+GAMES_BY_ROLES = {2: 40, 3: 60, 4: 100}
+"""The more roles, the nearer an even share is to one in five."""
+
+
+def wins(scenario):
+    """The games played, and by role those that it won."""
+    options, seed = {"scenario": scenario}, FIRST_SEEDS["scenarios"]
+    experiment = games.design("damn", (), options, ["sensible"], seed)
+    count = GAMES_BY_ROLES[len(experiment.names)]
+    with ProcessPoolExecutor(parallel.cores()) as pool:
+        played = pool.map(games.play, [experiment] * count, range(1, count + 1))
+        winners = Counter(game.winner for game in played)
+    return count, {role: winners[side] for side, role in enumerate(experiment.names)}
+
+
+def scenario_table():
+    """Gives the least share that any role won."""
+    print("\n| Scenario | Games | Won by |\n|---|---|---|")
+    shares = []
+    for scenario in SCENARIOS:
+        count, won = wins(scenario)
+        roles = ", ".join(f"{role} {n / count:.0%}" for role, n in won.items())
+        print(f"| {library.shipped(scenario).name} | {count} | {roles} |")
+        shares.append(min(won.values()) / count)
+    return min(shares)
+
+
 def run():
     ratios = {}
     for field in FIELDS:
@@ -68,4 +97,4 @@ def run():
             print(f"| {name} | {count} | {score:.0%} | {limit:.0%} |")
         gap = max(abs(one["points"] / one["games"] - 0.5) for one in found.values())
         ratios[f"{field.lower().replace(' ', '_')}_furthest_from_even"] = round(gap, 3)
-    return ratios
+    return ratios | {"scenario_role_won_least": round(scenario_table(), 3)}

@@ -29,8 +29,8 @@ def test_the_facts_give_the_round_the_objective_and_what_each_unit_is():
     assert (facts.round, facts.last_round) == (1, 7)
     assert (facts.objective, facts.holder, facts.rounds_held) == ((18, 8, 4, 4), 1, 2)
     assert facts.units == {
-        "R1": UnitFacts("land", 2, False, ()),
-        "B1": UnitFacts("land", 0, False, (("poisoned", 2),)),
+        "R1": UnitFacts("land", 2, False, (), can_board=True),
+        "B1": UnitFacts("land", 0, False, (("poisoned", 2),), can_board=True),
     }
     assert facts.weapons["pistol"] == table.battle.abilities["pistol"].weapon
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.abilities import Stage
-from tests.support.logs import LocalBattle, check
+from tests.support.logs import LocalBattle, as_sent, check
 from tests.support.scripted import RULES, LoadedPlay, ScriptedTable
 from warlog_engine.damn.model.commands import LARGEST_GROUP
 
@@ -42,6 +42,33 @@ def test_a_group_goes_round_a_wall_and_never_shells_a_friend():
     t.give_turn("R1")
     order(t, units=["R1", "R2"], order="advance", to=(20, 10))
     assert (t.cell("R1")[0] > 12, t.lost("R3")) == (True, 0)
+
+
+@pytest.mark.parametrize(("allowed", "lost"), [(False, (2, 5, 0)), (True, (0, 5, 5))])
+def test_a_group_that_may_use_abilities_heals_and_throws_grenades(allowed, lost):
+    t = Stage(groups=True).hero("marine", notoriety=3).foe(8).foe(9)
+    t.friend((0, 0), "medic").friend((0, 1), damage=0).wound("R3", 2)
+    t.give_turn("R1")
+    assert order(t, units=["R1", "R2"], order="hold", abilities=allowed) is None
+    assert t.lost("R3", "B1", "B2") == lost
+
+
+@pytest.mark.parametrize("friend", [9, 30])
+def test_a_group_throws_no_grenade_at_a_friend_or_for_nothing(friend):
+    t = Stage(groups=True).hero("marine", notoriety=3).foe(8).friend(friend)
+    t.give_turn("R1")
+    order(t, units=["R1"], order="hold", abilities=True)
+    assert (t.unit("R1").used, t.lost("B1", "R2")) == ({}, (5, 0))
+
+
+@pytest.mark.parametrize(("inches", "used"), [(8, {"stoneform": 1}), (30, {})])
+def test_a_group_keeps_a_quick_bonus_until_an_enemy_is_near(inches, used):
+    t = Stage(groups=True).hero("infantry", notoriety=3, abilities=["stoneform"]).foe(inches)
+    t.give_turn("R1")
+    step = {"type": "group", "units": ["R1"]}
+    (freed,) = [one for one in t.options(step).options if one.command.get("abilities")]
+    order(t, **t.options(as_sent(freed.command)).options[2].command)
+    assert t.unit("R1").used == used
 
 
 def test_bad_group_orders_are_refused():

@@ -4,11 +4,13 @@ import pytest
 from msgspec.structs import asdict
 
 from tests.support import bulk
-from tests.support.logs import MAPS, LocalBattle
+from tests.support.logs import MAPS, LocalBattle, as_sent
 from tests.support.scripted import RULES, ScriptedTable
 from warlog_engine.damn.model import events
+from warlog_engine.damn.scenarios import library
 from warlog_engine.grids.squares import within
 from warlog_engine.view import PublicPrompt, Seat, View
+from warlog_replay.game import Game
 
 OBJECTIVE = (18, 8, 4, 4)
 SQUADS = ("sky-raiders", "squad", "line-company", "siege-battery", "wild-hunt")
@@ -25,6 +27,10 @@ SHAPES = (
 
 def order(table, bot):
     table.give_turn("R1")
+    return answer(table, bot)
+
+
+def answer(table, bot):
     (prompt,) = RULES.waiting(table.battle)
     owed = PublicPrompt(prompt.id, 0, prompt.kind, prompt.label)
     scene = asdict(RULES.scene(table.battle, 0))
@@ -37,7 +43,7 @@ def order(table, bot):
         seat=0,
         **scene,
     )
-    return RULES.bots[bot](view, table.options, random.Random(0))
+    return as_sent(RULES.bots[bot](view, table.options, random.Random(0)))
 
 
 def test_it_shoots_from_beyond_the_reach_of_a_beast():
@@ -77,6 +83,14 @@ def test_it_answers_every_prompt_legally(seed):
     assert battle.journal.summary.outcome is not None
 
 
+@pytest.mark.parametrize("options", [{"scenario": "gangland-showdown"}, {"size": "gang"}])
+def test_it_orders_each_unit_itself_where_the_sensible_bot_orders_groups(options):
+    game = Game("damn", options, 0)
+    while (order := game.choose("sensible"))["type"] != "group":
+        game.step(order)
+    assert game.choose("searching")["type"] in ("turn", "quick", "activate")
+
+
 def test_the_same_seed_gives_the_same_battle():
     one, other = (LocalBattle(1).start().play(("searching",), until=25) for _ in range(2))
     assert one.entries == other.entries
@@ -93,3 +107,16 @@ def test_it_beats_the_sensible_bot_in_65_of_100():
         wins += battle.journal.summary.outcome.winner == side
     print(f"The searching bot won {wins} of {games}.")
     assert wins >= bulk(0.5, soak=0.65) * games
+
+
+def test_it_beats_the_sensible_bot_in_scenarios_more_often_than_its_share():
+    """It takes each role in turn, so an equal bot would win one game for each turn of them."""
+    turns, wins = bulk(1, soak=4), 0
+    scenarios = list(library.texts())[: bulk(1, soak=None)]
+    for scenario in scenarios:
+        roles = len(library.shipped(scenario).roles)
+        for seed in range(turns * roles):
+            bots = ["searching" if side == seed % roles else "sensible" for side in range(roles)]
+            wins += Game("damn", {"scenario": scenario}, seed).play(*bots).winner == seed % roles
+    print(f"The searching bot won {wins}, where its share is {turns * len(scenarios)}.")
+    assert wins >= turns * len(scenarios)

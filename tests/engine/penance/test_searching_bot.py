@@ -78,9 +78,10 @@ def test_it_plays_a_casket_by_its_facts_whatever_it_is_called():
     assert position.answer() == usual != position.answer(sensible_bot)
 
 
-def test_a_campaigns_battle_is_left_to_the_sensible_bot():
+def test_it_plans_a_campaigns_battle_like_any_other():
     position = Position("scout", [], half_sp=8)
-    assert position.answer(campaign="some-campaign") == position.answer(sensible_bot)
+    planned = position.answer(campaign="some-campaign")
+    assert planned == position.answer() != position.answer(sensible_bot)
 
 
 @pytest.mark.parametrize("seed", range(bulk(3, soak=60)))

@@ -80,7 +80,7 @@ def test_a_side_scores_for_each_round_that_it_ends_with_the_artifact(jungle, car
 def test_carrying_the_artifact_home_wins(jungle, carrier):
     jungle.act(jungle.put(carrier, (21, 7)), to=(21, 5))
     assert jungle.winner is None
-    jungle.act(carrier, to=(24, 4))
+    jungle.act(carrier, to=(21, 3))
     assert jungle.winner == "expedition"
 
 

@@ -48,7 +48,7 @@ def test_three_cities_for_five_rounds_is_war_once(empire):
     assert joined == ["Tank", "Air Assault", "Veterans", "Veterans"]
 
 
-@pytest.mark.parametrize(("face", "partisans"), [(3, 10), (4, 11)])
+@pytest.mark.parametrize(("face", "partisans"), [(3, 9), (4, 10)])
 def test_rallying_a_city_costs_four_notoriety_and_a_check(empire, face, partisans):
     firebrand = empire.put(empire.one("firebrand"), CITIES["westhaven"])
     empire.fund("insurgents", notoriety=5)
@@ -61,13 +61,13 @@ def test_rallying_a_city_costs_four_notoriety_and_a_check(empire, face, partisan
 @pytest.mark.parametrize(("number", "face", "risen"), [(1, 5, 4), (1, 4, 0), (2, 6, 0)])
 def test_imperial_cities_rise_on_a_five_every_second_round(empire, number, face, risen):
     empire.end_round({"event": face}, number=number)
-    assert len(empire.ids("partisans")) == 10 + risen
+    assert len(empire.ids("partisans")) == 9 + risen
 
 
 def test_a_curfew_stops_an_uprising(empire):
     empire.use(empire.put(empire.one("general"), CITIES["midholm"]), "curfew")
     empire.end_round({"event": 6})
-    assert (len(empire.ids("partisans")), empire.battle.scenario.closed) == (10 + 3, {"midholm": 3})
+    assert (len(empire.ids("partisans")), empire.battle.scenario.closed) == (9 + 3, {"midholm": 3})
 
 
 def test_guerillas_have_a_die_more_from_forest_and_saboteurs_start_hidden(empire):

@@ -120,7 +120,7 @@ def test_a_bot_sends_the_unarmed_on_when_their_comrades_attack():
         return decider.options(journal.state, prompt, partial)
 
     order = decider.bots["sensible"](journal.view(0), ask, random.Random(0))
-    assert order == {"type": "group", "units": ["R1", "R2", "R3", "R4"], "order": "advance"}
+    assert (order["units"], order["order"]) == (["R1", "R2", "R3", "R4"], "advance")
 
 
 def test_a_posted_lurker_starts_hidden_and_slips_away_from_a_wall_that_rises_at_once():

@@ -107,9 +107,9 @@ def test_two_vital_structures_take_the_city(coast):
         assert coast.winner == winner
 
 
-def test_the_defenders_win_by_lasting_twelve_rounds_whatever_their_losses(coast):
+def test_the_defenders_win_by_lasting_thirteen_rounds_whatever_their_losses(coast):
     coast.slay(coast.ids("tank", "defenders")[-1])
-    coast.end_round({"damage": 1}, number=12)
+    coast.end_round({"damage": 1}, number=13)
     assert coast.winner == "defenders"
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from tests.support import bulk
 from tests.support.logs import LocalBattle, check
-from tests.support.tallies import fought
 from warlog_engine.damn.scenarios import library
 from warlog_engine.view import OMNISCIENT, REFEREE
 from warlog_engine.vocabulary import SERVER, Refusal
@@ -25,7 +24,7 @@ def test_there_are_twelve_and_each_is_found_by_its_name():
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_scenario_ends_within_what_its_rules_may_do(scenario):
-    battle = fought(scenario, 0)
+    battle = LocalBattle(options={"scenario": scenario}).start().play(("sensible",))
     assert battle.journal.summary.outcome.reason in ("objective", "round_limit", "elimination")
     assert "overrun" not in [e["type"] for r in battle.records() for e in r.get("events", ())]
 
