@@ -3,6 +3,8 @@
 from functools import lru_cache
 from itertools import islice
 
+from msgspec.structs import replace
+
 from warlog_engine.damn.model import abilities
 from warlog_engine.damn.model.commands import Turn
 from warlog_engine.damn.model.events import Modifiers
@@ -71,10 +73,9 @@ def improved(battle: Battle, unit: Unit, plan: Plan) -> Plan:
     worth, action = max(ways, key=lambda way: way[0])
     if worth <= (_worth(plan.action) if plan.action else 0):
         return plan
-    aim, verb = action.order, "use" if action.spec else "attack"
-    turn = Turn(
-        unit.id, rect[:2], None, verb, aim.using, aim.target, aim.at, aim.others, aim.weapon
-    )
+    aim = action.order
+    turn = Turn(unit.id, rect[:2], action="use" if action.spec else "attack", using=aim.using)
+    turn = replace(turn, target=aim.target, at=aim.at, others=aim.others, weapon=aim.weapon)
     # A run or a charge may have taken it too far for this.
     checked = check_plan(battle, unit, turn, openly=not unit.hidden)
     return checked if isinstance(checked, Plan) else plan

@@ -31,6 +31,8 @@ def wild_beast(island, cell):
     ],
 )
 def test_a_worker_gathers_by_a_movement_check(island, cell, stock, left, after):
+    for x, worker in enumerate(island.ids("worker", "settlers"), 24):
+        island.put(worker, (x, 26))  # They deploy on their farm.
     island.put(island.one("prospector", "guild"), cell)
     island.end_round(PASS)
     assert island.dice("check") == [2]
