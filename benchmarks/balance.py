@@ -30,7 +30,7 @@ def penance_pairings(group):
 
 FIELDS = {
     "Squad list": ("damn", list(squad_pairings()), 32),
-    "Penance class": ("penance", list(penance_pairings(catalogue().frames)), 16),
+    "Penance class": ("penance", list(penance_pairings(catalogue().frames)), 32),
     "Penance faction": ("penance", list(penance_pairings(catalogue().factions)), 16),
 }
 """Each has its ruleset, its pairs with their maps, and the games that each pair plays there."""
