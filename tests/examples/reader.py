@@ -19,7 +19,7 @@ from warlog_cli.main import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 _WARLOG = typer.main.get_command(app)
-_SMALLER = bulk({"--players": "2", "--battles": "1", "--games": "1"}, soak={})
+_SMALLER = bulk({"--players": "2", "--battles": "1", "--games": "1"}, soak={"--games": "6"})
 
 
 def blocks(page, language):
@@ -61,8 +61,8 @@ class Reader:
         else:
             is_long = command.name == "simulate" and "--games" not in words
             is_parallel = command.name in ("simulate", "arena")
-            less = ["--games", "1"] * is_long + ["--workers", "1"] * is_parallel
-            await self._run(words + bulk(less, soak=[]))
+            fewer = ["--games", _SMALLER["--games"]] * is_long
+            await self._run(words + fewer + bulk(["--workers", "1"] * is_parallel, soak=[]))
 
     async def _run(self, words):
         done = await asyncio.to_thread(warlog, *words, cwd=self.folder, **self.environment)
