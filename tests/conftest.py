@@ -62,6 +62,16 @@ def own_home(monkeypatch, tmp_path_factory, request):
     monkeypatch.setenv("WARLOG_HOME", str(tmp_path_factory.getbasetemp() / name))
 
 
+@pytest.fixture(autouse=True)
+def own_rulesets(monkeypatch):
+    """The deciders of a ruleset that a test installs do not outlive it."""
+    installed = dict(registry.rulesets())
+    yield
+    if registry.rulesets() != installed:
+        for cached in (registry._table, registry._tournament, registry.added_bots):
+            cached.cache_clear()
+
+
 @pytest.fixture
 def time(monkeypatch):
     """Takes over the clock of every server in this process."""

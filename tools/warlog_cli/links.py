@@ -39,6 +39,16 @@ def dial(
     return connect_as(url, name, password=password)
 
 
+def with_client(
+    act: Callable[["Client"], Awaitable[T]], server: str, password: str | None, name: str | None
+) -> T:
+    async def run() -> T:
+        async with dial(server, password, name) as client:
+            return await act(client)
+
+    return console.run_online(run())
+
+
 @dataclass(frozen=True)
 class Remote(Generic[H]):
     """The tournament or campaign that a command names, not yet connected to."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from warlog_cli import battles, console
 from warlog_cli.console import DEFAULT_RULESET, AsJson, BadInput, Name, Password, Ruleset, Server
-from warlog_cli.links import dial
+from warlog_cli.links import with_client
 from warlog_engine.text.strings import counted, duration, quoted
 
 if TYPE_CHECKING:
@@ -16,24 +16,12 @@ if TYPE_CHECKING:
     from warlog_engine.paces import RatedPace
     from warlog_protocol.matchmaking import Challenge
 
-T = TypeVar("T")
-
 challenge = typer.Typer(no_args_is_help=True, help="Challenge a player by their claimed name.")
 ladder = typer.Typer(no_args_is_help=True, help="Show a game's rated ladder, or save it to check.")
 
 _PACES = "Rapid is 20m + 10s, long is 45m + 30s, and correspondence is 3 days a decision."
 _Whose = Annotated[str, typer.Argument(metavar="PLAYER", help="Their name, or the challenge's id.")]
 _Wait = Annotated[bool, typer.Option("--play", help="Go on to play it in this terminal.")]
-
-
-def _run(
-    act: Callable[["Client"], Awaitable[T]], server: str, password: str | None, name: str | None
-) -> T:
-    async def run() -> T:
-        async with dial(server, password, name) as client:
-            return await act(client)
-
-    return console.run_online(run())
 
 
 def _play(
@@ -70,7 +58,7 @@ def queue(
     player = console.user(name)
     if as_bot is not None:
         wanted = (as_bot, ruleset, pace, 1 if count is None else count)
-        _run(lambda client: _play_as_bot(client, *wanted), server, password, player)
+        with_client(lambda client: _play_as_bot(client, *wanted), server, password, player)
     elif count is not None:
         raise BadInput("--battles is for a bot: give --as-bot too.")
     else:
@@ -142,7 +130,7 @@ def send(
     if play:
         _play(enter, server, password, console.user(name))
     else:
-        _run(ask, server, password, console.user(name))
+        with_client(ask, server, password, console.user(name))
 
 
 @challenge.command("list")
@@ -156,7 +144,7 @@ def list_challenges(
         lines = [_line(one, client.now) for one in found]
         console.report(found, lines or ["No challenges."], as_json)
 
-    _run(show, server, password, console.user(name))
+    with_client(show, server, password, console.user(name))
 
 
 @challenge.command()
@@ -175,7 +163,7 @@ def accept(
     if play:
         _play(enter, server, password, console.user(name))
     else:
-        battles.sum_up(_run(enter, server, password, own := console.user(name)), server, own)
+        battles.sum_up(with_client(enter, server, password, own := console.user(name)), server, own)
 
 
 @challenge.command()
@@ -188,7 +176,7 @@ def decline(
         await client.decline(found := await _standing(client, player, is_own=False))
         console.say([f"You declined the challenge from {found.name}."])
 
-    _run(act, server, password, console.user(name))
+    with_client(act, server, password, console.user(name))
 
 
 @challenge.command()
@@ -201,7 +189,7 @@ def withdraw(
         await client.withdraw(found := await _standing(client, player, is_own=True))
         console.say([f"You withdrew your challenge to {found.name}."])
 
-    _run(act, server, password, console.user(name))
+    with_client(act, server, password, console.user(name))
 
 
 @ladder.command()
@@ -216,7 +204,9 @@ def show(
     """A game's ladder, from the top."""
     from warlog_replay.wording import standings
 
-    page = _run(lambda c: c.ladder(ruleset, after=after, limit=limit), server, password, None)
+    page = with_client(
+        lambda c: c.ladder(ruleset, after=after, limit=limit), server, password, None
+    )
     heading = f"{ruleset}: {counted(page.players, 'player')}, {counted(page.battles, 'battle')}"
     console.report(page, [heading, *standings(page.standings)], as_json)
     if after + limit < page.players:
@@ -232,5 +222,7 @@ def export(
 ) -> None:
     """Save the ratings with every battle that they rest on, for `warlog verify`."""
     console.check_writable(out)
-    console.save(out, _run(lambda client: client.export_ladder(ruleset), server, password, None))
+    console.save(
+        out, with_client(lambda client: client.export_ladder(ruleset), server, password, None)
+    )
     console.note(f"Saved {out}. `warlog verify` recomputes every rating from it.")

@@ -2,23 +2,21 @@
 
 import secrets
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
-from warlog_cli.links import dial
+from warlog_cli.links import with_client
 from warlog_engine.text.strings import counted, quoted
 
 if TYPE_CHECKING:
     from warlog_client import Client
     from warlog_protocol.profiles import Device, Profile
-
-T = TypeVar("T")
 
 profile = typer.Typer(
     help="Claim a name, see players' profiles, and download or erase your data.",
@@ -29,16 +27,6 @@ devices = typer.Typer(
 )
 
 Player = Annotated[str, typer.Argument(metavar="NAME", help="A name that has been claimed.")]
-
-
-def _run(
-    act: Callable[["Client"], Awaitable[T]], server: str, password: str | None, name: str | None
-) -> T:
-    async def run() -> T:
-        async with dial(server, password, name) as client:
-            return await act(client)
-
-    return console.run_online(run())
 
 
 def _known(server: str, name: str | None) -> str:
@@ -78,7 +66,7 @@ def show(
     player: Player, server: Server = "", password: Password = None, as_json: AsJson = False
 ) -> None:
     """A player's fingerprint, record, ratings and lifetime luck."""
-    found = _run(lambda client: client.profile(player), server, password, None)
+    found = with_client(lambda client: client.profile(player), server, password, None)
     console.report(found, _profile_lines(found), as_json)
 
 
@@ -108,7 +96,7 @@ def battles(
         if page.before and not as_json:
             console.note(f"For older ones, add --before {page.before}")
 
-    _run(act, server, password, None)
+    with_client(act, server, password, None)
 
 
 @profile.command()
@@ -172,7 +160,7 @@ def _take_name(new: str, name: str, server: str, password: str | None, *, claims
             site = "http" + client.shared_url.removeprefix("ws").rstrip("/")
             console.say([f"Your profile: {site}/players/{quote(new.strip(' '), safe='')}"])
 
-    _run(act, server, password, name)
+    with_client(act, server, password, name)
 
 
 @profile.command()
@@ -203,7 +191,7 @@ def rename(
 @profile.command()
 def release(server: Server = "", password: Password = None, name: Name = None) -> None:
     """Give up your claim to your name, and close your profile."""
-    _run(lambda client: client.release(), server, password, _known(server, name))
+    with_client(lambda client: client.release(), server, password, _known(server, name))
     console.say(["Your name is no longer claimed."])
 
 
@@ -223,14 +211,16 @@ def list_devices(
     server: Server = "", password: Password = None, name: Name = None, as_json: AsJson = False
 ) -> None:
     """The devices and links that can play as you."""
-    found = _run(lambda client: client.devices(), server, password, _known(server, name))
+    found = with_client(lambda client: client.devices(), server, password, _known(server, name))
     console.report(found, map(_device_line, found), as_json)
 
 
 @devices.command("link")
 def make_link(server: Server = "", password: Password = None, name: Name = None) -> None:
     """Print a link that carries your name, seats and key to a browser or a terminal."""
-    link = _run(lambda client: client.identity_link(), server, password, _known(server, name))
+    link = with_client(
+        lambda client: client.identity_link(), server, password, _known(server, name)
+    )
     console.say([link])
     console.note("Anyone who has it can play as you, until you revoke it.")
 
@@ -279,4 +269,4 @@ def revoke(
         if len(await client.devices()) > 1:
             console.say(["Your other devices need the key: open `warlog devices link` on each."])
 
-    _run(act, server, password, own)
+    with_client(act, server, password, own)
