@@ -228,13 +228,14 @@ async def test_a_move_does_not_wait_behind_lists_and_downloads(node, dial, monke
 
 async def test_the_feed_goes_on_after_redis_is_emptied(redis, node):
     server = await node()
-    async with connect(server.url, name="Host") as host, aclosing(host.feed()) as feed:
-        for _ in range(3):
-            battle = await host.create("damn")
-            await anext(feed)
+    async with connect(server.url) as onlooker, aclosing(onlooker.feed()) as feed:
+        async with connect(server.url, name="Host") as host:
+            for _ in range(3):
+                await host.create("damn")
+                await anext(feed)
         redis.client.flushall()
-        battle = await host.create("damn")
-        async with asyncio.timeout(30):
+        async with connect(server.url, name="Host") as host, asyncio.timeout(30):
+            battle = await host.create("damn")
             while (await anext(feed)).log != battle.id:
                 pass
 

@@ -112,10 +112,10 @@ async def test_an_exported_forgery_is_pointed_out(person, tmp_path):
     await expect(who.page.get_by_role("alert")).to_contain_text("roll 1 shows")
     await expect(who.page.locator(".position")).to_contain_text("3 / ")
     assert done.returncode == 0
-    for button in ("Previous record", "Latest record"):
-        address, before = who.page.url, await who.page.locator(".position").inner_text()
+    for button, address in (("Previous record", r"=2\b"), ("Latest record", r"^(?!.*=2\b)")):
+        before = await who.page.locator(".position").inner_text()
         await who.button(button).click()
-        await expect(who.page).not_to_have_url(address)
+        await expect(who.page).to_have_url(re.compile(address))
         await expect(who.page.locator(".position")).not_to_have_text(before)
         position = await who.page.locator(".position").inner_text()
         await who.page.reload()
