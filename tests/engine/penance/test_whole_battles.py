@@ -64,6 +64,15 @@ def test_a_seeded_battle_keeps_the_rules_and_explains_every_roll(seed):
     )
 
 
+def test_a_puppets_master_can_fold_its_hand_from_their_own_events():
+    start = partial(Game, "penance", duels.mixed_options(6), 6)
+    game = inspect(start, 6, bots=BOTS[2], viewers=(3,), share=0)
+    taken = [
+        one for step in game.steps for one in step.public if isinstance(one, events.Controlled)
+    ]
+    assert 3 in [one.seat for one in taken]
+
+
 def test_a_battle_goes_on_alike_from_a_pickled_state():
     def repickle(battle, _):
         battle.journal.state = pickle.loads(pickle.dumps(battle.journal.state))

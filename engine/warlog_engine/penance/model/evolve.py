@@ -91,19 +91,21 @@ def _evolve_casket(casket: Casket, event: Event) -> None:
         case events.Took():
             _remove(casket.draw, event.cards)
             casket.hand += event.cards
+        case events.Shown() if len(event.cards) == casket.hand_count:
+            # It is news only to a seat that folds its own events, as a Puppet's new master may.
+            casket.hand = list(event.cards)
         case events.DealtAgain():
             _remove(casket.draw, event.cards)
             casket.hand = list(event.cards)
         case events.Discarded():
-            casket.hand_count -= len(event.cards)
-            _remove(casket.hand, event.cards)
+            _leave_hand(casket, event.cards)
             casket.discard += event.cards
         case events.Lost():
             if event.pile == "hand":
-                casket.hand_count -= len(event.cards)
+                _leave_hand(casket, event.cards)
             else:
                 casket.draw_count -= len(event.cards)
-            _remove(casket.hand if event.pile == "hand" else casket.draw, event.cards)
+                _remove(casket.draw, event.cards)
             casket.graveyard += event.cards
         case events.Healed():
             del casket.graveyard[-len(event.cards) :]
@@ -118,6 +120,13 @@ def _evolve_casket(casket: Casket, event: Event) -> None:
                 pile.clear()
         case events.Stacked():
             casket.draw = list(event.cards)
+
+
+def _leave_hand(casket: Casket, cards: list[str]) -> None:
+    if len(casket.hand) != casket.hand_count:
+        casket.hand = []  # whoever folds this has not seen all that it has drawn
+    casket.hand_count -= len(cards)
+    _remove(casket.hand, cards)
 
 
 def _remove(secret_pile: list[str], cards: list[str]) -> None:
