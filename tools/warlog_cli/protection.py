@@ -7,7 +7,7 @@ import typer
 
 from warlog_cli import console
 from warlog_cli.console import AsJson, BadInput, Name, Password, Server
-from warlog_cli.links import address, dial
+from warlog_cli.links import address, with_client
 
 if TYPE_CHECKING:
     from warlog_client import Client
@@ -36,11 +36,7 @@ def _run(
     server: str,
     password: str | None,
 ) -> T:
-    async def run() -> T:
-        async with dial(address(battle or "", server), password, console.user(name)) as client:
-            return await act(client)
-
-    return console.run_online(run())
+    return with_client(act, address(battle or "", server), password, console.user(name))
 
 
 async def _guest(client: "Client", player: str, battle: str | None) -> str:
