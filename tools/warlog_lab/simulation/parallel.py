@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import active_children, get_context, parent_process
@@ -30,6 +31,10 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
+def _play_all(experiments: list[Experiment], numbers: list[int]) -> list[Played]:
+    return [*map(play, experiments, numbers)]
+
+
 def games(experiments: Sequence[Experiment], each: int, workers: int) -> Iterator[Played]:
     """In order, an experiment at a time. BrokenExecutor if a worker dies."""
     played = [one for one in experiments for _ in range(each)]
@@ -42,7 +47,11 @@ def games(experiments: Sequence[Experiment], each: int, workers: int) -> Iterato
     others = set(active_children())
     try:
         chunk = max(1, min(_GAMES_AT_A_TIME, count // (4 * workers)))
-        yield from pool.map(play, played, numbers, chunksize=chunk)
+        parts = (slice(start, start + chunk) for start in range(0, count, chunk))
+        # Not `pool.map`: in Python 3.11 its cancelling races a broken pool's own thread.
+        pending = deque(pool.submit(_play_all, played[part], numbers[part]) for part in parts)
+        while pending:
+            yield from pending.popleft().result()
     finally:
         # Or an interrupt would wait for the games under way.
         for worker in set(active_children()) - others:
