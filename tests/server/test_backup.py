@@ -8,6 +8,7 @@ import signal
 import sqlite3
 import stat
 import subprocess
+import sys
 from contextlib import closing, suppress
 
 import pytest
@@ -25,7 +26,9 @@ from warlog_replay import logfile, wording
 from warlog_replay.audit import audit
 from warlog_server.app import running
 from warlog_server.backup import CannotCopy, back_up, restore
+from warlog_server.backup.copying import TABLES
 from warlog_server.settings import Settings
+from warlog_server.store.tables import TEMPORARY, Table
 
 
 def tool(command, file, store, *options):
@@ -272,6 +275,33 @@ async def test_a_damaged_row_is_named_and_left_out_and_the_rest_is_restored(save
     copied = await restore(Settings(data=tmp_path / "new"), file)
     assert (copied.battles, copied.guests) == (len(logs), 0)
     assert [one.split(":")[0] for one in copied.problems] == ["Row accounts", "Row sanctions"]
+
+
+async def test_a_damaged_account_costs_only_its_guest_and_is_repaired_from_a_backup(
+    either_store, tmp_path
+):
+    settings, good, later = either_store(), tmp_path / "good.backup", tmp_path / "later.backup"
+    async with running(settings) as server:
+        async with connect(server.url, name="Ada") as ada, connect(server.url, name="Bo") as bo:
+            await back_up(settings, good)
+        (sound,) = await server.store.rows([row := f"accounts:{ada.server.guest}"])
+        await server.store.swap_rows({row: (sound, b"\xc1")})
+        with pytest.raises(Refused, match=f"{row} is damaged"):
+            await connect(server.url, token=ada.token).__aenter__()
+        async with connect(server.url, token=bo.token) as again:
+            assert again.server.name == "Bo"
+        copied = await back_up(settings, later)
+    assert (copied.guests, copied.problems) == (1, [f"Row {row} is damaged. It was left out."])
+    repaired = Settings(port=0, data=tmp_path / "repaired")
+    assert [(await restore(repaired, file)).guests for file in (later, good)] == [1, 1]
+    async with running(repaired) as server, connect(server.url, token=ada.token) as again:
+        assert again.server.name == "Ada"
+
+
+def test_a_backup_checks_every_table_that_it_keeps():
+    modules = [one for name, one in sys.modules.items() if name.startswith("warlog_server.")]
+    tables = {one for module in modules for one in vars(module).values() if type(one) is Table}
+    assert {one for one in tables if not one._prefix.startswith(TEMPORARY)} <= {*TABLES} <= tables
 
 
 @pytest.mark.parametrize("number", [-128, -1, "six", 1.5])

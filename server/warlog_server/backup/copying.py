@@ -1,7 +1,8 @@
 """What backing up and restoring share: opening a store, reading a log whole, and the counts."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -10,14 +11,24 @@ from warlog_engine.view import Kind
 from warlog_protocol.messages import Head
 from warlog_replay.records import BadRecord, Entry
 from warlog_server.backup.file import CannotCopy
+from warlog_server.moderation import acts, link
+from warlog_server.removal import personal
 from warlog_server.settings import Settings
-from warlog_server.store import removals
+from warlog_server.store import accounts, removals
 from warlog_server.store.contract import (
+    Conflict,
     Store,
     StoredListing,
     StoreError,
 )
 from warlog_server.store.opening import Purpose, cannot_use, open_store
+from warlog_server.store.tables import TEMPORARY, Table, scan_rows
+
+TABLES: tuple[Table[Any], ...] = (
+    *(accounts.ACCOUNTS, acts.ACTS, link.CODES, removals.DELETED, removals.TEXTS),
+    *(one.table for one in personal.PERSONAL),
+)
+"""Their rows are checked as they are copied."""
 
 
 class Deleted(BadRecord):
@@ -77,6 +88,20 @@ async def read_log(store: Store, log: str) -> tuple[StoredListing, list[Entry], 
         raise (BadRecord if is_partly_there else Deleted)(0, "it is missing")
     # There are so few addresses that with the key, each could be found from its digest.
     return replace(stored, info=replace(stored.info, network="")), entries, head
+
+
+async def copy_rows(
+    source: Store, target: Store, copied: Copied, erased: Collection[str] = ()
+) -> None:
+    """Those that the target lacks, unless they are about an erased guest."""
+    async for key, data in scan_rows(source):
+        if key.startswith(TEMPORARY) or personal.owner_of(key) in erased:
+            continue
+        if any(table.key_of(key) is not None and table.decode(data) is None for table in TABLES):
+            copied.problems.append(f"Row {key} is damaged. It was left out.")
+            continue
+        with suppress(Conflict):
+            await target.swap_rows({key: (None, data)})
 
 
 def left_out(log: str, error: BadRecord) -> str:

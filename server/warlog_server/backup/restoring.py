@@ -1,7 +1,6 @@
 """Adding what a backup holds to a store, whether or not that is being served."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import aclosing
 from pathlib import Path
 
@@ -15,13 +14,13 @@ from warlog_replay.receipts import Signer
 from warlog_replay.records import BadRecord, Entry
 from warlog_server import clock, keys
 from warlog_server.backup import file
-from warlog_server.backup.copying import Copied, host_ids, left_out, opened, read_log
+from warlog_server.backup.copying import Copied, copy_rows, host_ids, left_out, opened, read_log
 from warlog_server.backup.file import CannotCopy
 from warlog_server.moderation import mentions
 from warlog_server.removal import personal, remover, rewriting
 from warlog_server.removal.cleaning import Cleaner
 from warlog_server.settings import Settings
-from warlog_server.store import accounts, removals, results, roles, seals, tables
+from warlog_server.store import accounts, removals, results, roles, seals
 from warlog_server.store.contract import (
     Conflict,
     NotInArchive,
@@ -38,35 +37,11 @@ _BETWEEN_ARCHIVINGS = 100
 """Logs that a restore adds. A backup may hold more than Redis can."""
 
 
-class _Backup(SqliteStore):
-    """Passes over damaged rows, which would break whatever read them in the restored store."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, only_to_read=True)
-        self.damaged: set[str] = set()
-
-    def _is_sound(self, key: str, data: bytes | None) -> bool:
-        if data is not None and tables.is_damaged(key, data):
-            self.damaged.add(key)
-        return key not in self.damaged
-
-    async def rows(self, keys: Sequence[str]) -> list[bytes | None]:
-        found = zip(keys, await super().rows(keys), strict=True)
-        return [data if self._is_sound(key, data) else None for key, data in found]
-
-    async def scan_rows(self, prefix: str, after: str, limit: int) -> list[tuple[str, bytes]]:
-        while page := await super().scan_rows(prefix, after, limit):
-            if sound := [row for row in page if self._is_sound(*row)]:
-                return sound
-            after = page[-1][0]
-        return []
-
-
 async def restore(settings: Settings, path: Path, *, replace_key: bool = False) -> Copied:
     """Adds what the store lacks, and removes what was removed. It is safe to repeat."""
     key, needs_password = file.check(path)
     async with (
-        aclosing(_Backup(path)) as source,
+        aclosing(SqliteStore(path, only_to_read=True)) as source,
         opened(settings, "change") as target,
     ):
         saved = await keys.load(source, key)
@@ -76,7 +51,6 @@ async def restore(settings: Settings, path: Path, *, replace_key: bool = False) 
         # So that the time until a server starts on it is known to be downtime.
         await Uptime(settings, target).beat()
         await _copy_in(source, target, saved.signer, copied)
-    copied.problems += [f"Row {key} is damaged. It was left out." for key in sorted(source.damaged)]
     return copied
 
 
@@ -111,7 +85,7 @@ async def _copy_in(source: Store, target: Store, signer: Signer, copied: Copied)
     cleaner = Cleaner(target, asyncio.to_thread)
     await cleaner.repeat(source)
     is_reworded = await mentions.copy(source, target)
-    await tables.copy_rows(source, target, lambda key: personal.owner_of(key) not in erased)
+    await copy_rows(source, target, copied, erased)
     # Tournaments and campaigns last, or a running server would open their battles afresh.
     hosts = await host_ids(source)
     for count, log in enumerate(sorted(await source.log_ids(), key=hosts.__contains__), 1):

@@ -9,10 +9,18 @@ from warlog_replay.receipts import Signer
 from warlog_replay.records import GENESIS, BadRecord, Entry
 from warlog_server import keys
 from warlog_server.backup import file
-from warlog_server.backup.copying import Copied, Deleted, host_ids, left_out, opened, read_log
+from warlog_server.backup.copying import (
+    Copied,
+    Deleted,
+    copy_rows,
+    host_ids,
+    left_out,
+    opened,
+    read_log,
+)
 from warlog_server.backup.file import CannotCopy
 from warlog_server.settings import Settings
-from warlog_server.store import accounts, seals, sqlite_file, tables
+from warlog_server.store import accounts, seals, sqlite_file
 from warlog_server.store.contract import (
     NotInArchive,
     Store,
@@ -79,7 +87,7 @@ async def _copy_out(source: Store, target: Store, signer: Signer, copied: Copied
     # Last, so that everyone seated in those battles is among them.
     with _writing():
         copied.guests = await accounts.copy(source, target)
-        await tables.copy_rows(source, target)
+        await copy_rows(source, target, copied)
 
 
 async def _in_copying_order(source: Store) -> AsyncIterator[str]:

@@ -13,7 +13,7 @@ from warlog_server.store.contract import Conflict, Store
 from warlog_server.store.opening import open_store
 from warlog_server.store.tables import Table
 
-_CODES = Table("operator", str)
+CODES = Table("operator", str)
 
 
 async def issue(settings: Settings, reason_to_replace: str | None = None) -> str:
@@ -23,10 +23,10 @@ async def issue(settings: Settings, reason_to_replace: str | None = None) -> str
     await keys.show(settings)
     async with open_store(settings, "change", needs_logs=False) as store:
         if reason_to_replace is None:
-            await _CODES.update(store, "link", lambda code: code or fresh)
+            await CODES.update(store, "link", lambda code: code or fresh)
         else:
             await _replace(store, fresh, acts.checked_reason(reason_to_replace))
-        return await _CODES.get(store, "link") or fresh
+        return await CODES.get(store, "link") or fresh
 
 
 async def _replace(store: Store, code: str, reason: str) -> None:
@@ -35,12 +35,12 @@ async def _replace(store: Store, code: str, reason: str) -> None:
         logged = await acts.plan(store, await acts.in_order(store, act))
         with suppress(Conflict):
             return await store.swap_rows(
-                {**logged, **await _CODES.plan(store, "link", lambda _: code)}
+                {**logged, **await CODES.plan(store, "link", lambda _: code)}
             )
 
 
 async def check(store: Store, code: str) -> None:
-    wanted = await _CODES.get(store, "link")
+    wanted = await CODES.get(store, "link")
     if wanted is None or not hmac.compare_digest(wanted.encode(), code.encode()):
         raise Refused(
             "not_operator",
