@@ -120,7 +120,7 @@ class Server:
         )
         self._sessions[session] = socket.connection_lost_waiter
         if self.node.draining:
-            session.drain()
+            session.outbox.drain()
         try:
             await session.run()
         except Exception:
@@ -158,12 +158,12 @@ class Server:
         if seconds:
             logger.info("draining", connections=len(sessions), seconds=seconds)
             for number, session in enumerate(sessions, 1):
-                loop.call_at(start + seconds * number / (len(sessions) + 1), session.drain)
+                loop.call_at(start + seconds * number / (len(sessions) + 1), session.outbox.drain)
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await self.hurry.wait()
         for session in self._sessions:
-            session.drain()
+            session.outbox.drain()
 
 
 def _why_not(error: OSError | UnicodeError) -> str:

@@ -66,9 +66,8 @@ class Requests:
         """The connection has closed."""
         self._identity.release()
         self._rooms.feed.remove(self._outbox)
-        # A session is in a cycle, and would otherwise hold its rooms until the next collection.
-        while self._following:
-            self._following.popitem()[1].unfollow(self._outbox)
+        for room in self._following.values():
+            room.unfollow(self._outbox)
         await self._matchmaker.release(self._outbox)
 
     async def reply(self, request: messages.Request | messages.RefusedReply) -> messages.Reply:

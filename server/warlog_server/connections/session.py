@@ -8,9 +8,7 @@ from functools import partial
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from warlog_protocol import (
-    messages,
-)
+from warlog_protocol import messages
 from warlog_protocol.codec import CODECS, MSGPACK
 from warlog_server.connections.identity import Identity
 from warlog_server.connections.listener import Connection
@@ -30,8 +28,7 @@ class Session:
     ) -> None:
         self.outbox = Outbox(socket, CODECS[socket.subprotocol or MSGPACK.subprotocol], node)
         self._socket, self._node = socket, node
-        self._draining: tuple[int, str] | None = None
-        identity = Identity(socket, node, partial(self.drain, messages.RESUME, "dismissed"))
+        identity = Identity(socket, node, partial(self.outbox.drain, messages.RESUME, "dismissed"))
         self._requests = Requests(socket, self.outbox, identity, node, rooms, matchmaker, remover)
         self._in_order = deque[messages.Request | messages.RefusedReply]()
         """The first is being served."""
@@ -104,19 +101,11 @@ class Session:
             await self.outbox.send_paced(reply)
         else:
             self.outbox.send(reply)
-        self.outbox.answering -= 1
-        if self._draining:
-            self.drain(*self._draining)
+        self.outbox.answered()
         if type(reply) is messages.RefusedReply:
             self._node.metrics.refusals.labels(reply.code).inc()
             if self._requests.limits.is_flooding:
                 self.outbox.close(CloseCode.POLICY_VIOLATION, "flood")
-
-    def drain(self, code: int = CloseCode.SERVICE_RESTART, reason: str = "stopping") -> None:
-        """Answer the request under way, and then send the client elsewhere."""
-        self._draining = code, reason
-        if not self.outbox.answering:
-            self.outbox.close(code, reason)
 
     def _close_if_silent(self) -> None:
         if not self._requests.is_greeted:

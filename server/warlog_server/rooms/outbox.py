@@ -5,6 +5,7 @@ from contextlib import suppress
 from struct import pack
 
 from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode
 from websockets.protocol import OPEN
 
 from warlog_protocol.codec import Codec
@@ -43,6 +44,7 @@ class Outbox:
         self._transport, self._loop = socket.transport, socket.loop
         self._max_backlog, self._stall_seconds = settings.max_backlog_bytes, settings.stall_seconds
         self._closing: asyncio.Task[None] | None = None
+        self._draining: tuple[int, str] | None = None
         self.answering = 0
         """How many replies are on their way."""
         self.is_pledging = False
@@ -124,6 +126,17 @@ class Outbox:
             await self._socket.send(data, text=self.codec.text)
         finally:
             stalled.cancel()
+
+    def answered(self) -> None:
+        self.answering -= 1
+        if self._draining:
+            self.drain(*self._draining)
+
+    def drain(self, code: int = CloseCode.SERVICE_RESTART, reason: str = "stopping") -> None:
+        """Answer the request under way, and then send the client elsewhere."""
+        self._draining = code, reason
+        if not self.answering:
+            self.close(code, reason)
 
     def close(self, code: int, reason: str) -> None:
         self._flush()
