@@ -116,6 +116,7 @@ def _players(report: Report) -> list[str]:
 def _battles(played: Sequence[Played]) -> Iterator[str]:
     """One by one only where something is missing, since there may be thousands."""
     whole = 0
+    played = [one for one in played if one.caveats or any(p.moves for p in one.players)]
     for one in played:
         lacks = (p.signed < p.moves or p.rolls_witnessed < one.rolls for p in one.players)
         if not (one.caveats or any(lacks)):

@@ -14,6 +14,7 @@ from tests.support.timed import commands
 from tests.support.wire import get
 from warlog_client import Refused, connect
 from warlog_engine.tournament.settings import MAX_ENTRANTS
+from warlog_replay import wording
 from warlog_replay.verifyfile import verify_path
 from warlog_server import backup
 from warlog_server.app import running
@@ -195,6 +196,8 @@ async def test_battles_that_are_overtaken_by_hand_are_closed_and_archived(server
     report = await day.verified(tmp_path)
     assert (report.verdict, report.tournament.battles) == (0, 5)
     assert [row["reason"] for row in report.tournament.by_hand] == ["On a real table"]
+    # Nobody moved in the other three, so they prove nothing.
+    assert "In 2 of 2 battles, every move is signed" in "".join(wording.details(report))
     assert await day.host.lobby() == []
 
 
