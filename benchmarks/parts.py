@@ -68,11 +68,11 @@ async def lobby_readers(url, count, after=None):
         yield told
 
 
-async def backlog(url, counts):
+async def backlog(url):
     """Each reader has the node read the whole feed for it, in full pages, as on a busy site."""
     async with lobby_readers(url, LATE_READERS, after=0) as told:
         await asyncio.sleep(BACKLOG_SECONDS)
-    counts.update(told)
+    return told["news"]
 
 
 async def parts(meter, url, other_url):
@@ -85,9 +85,9 @@ async def parts(meter, url, other_url):
         _, one, _, _ = await meter.spent(short_battles(url))
     async with lobby_readers(other_url, 1 + READERS) as crowd:
         _, many, _, _ = await meter.spent(short_battles(url))
-    _, node, redis, _ = await meter.spent(backlog(other_url, late := Counter()))
-    figures["a change, node"] = node / late["news"]
-    figures["a change, Redis"] = redis / late["news"]
+    _, node, redis, _ = await meter.spent(changes := asyncio.create_task(backlog(other_url)))
+    figures["a change, node"] = node / changes.result()
+    figures["a change, Redis"] = redis / changes.result()
     figures["a change, a reader"] = (many - one) / (crowd["news"] - few["news"])
 
     # Until those are archived.

@@ -105,7 +105,9 @@ class Table:
     @cached_property
     def _guides(self) -> Guides:
         found = self._ruleset.query("guides", {})
-        return Guides() if isinstance(found, Refusal) else accepted(parse(found, Guides, "guides"))
+        own = Guides() if isinstance(found, Refusal) else accepted(parse(found, Guides, "guides"))
+        has_reference = not isinstance(self._ruleset.query("reference", {}), Refusal)
+        return replace(own, has_reference=has_reference)
 
     def _guide(self, name: GuideName) -> Guide:
         if (guide := self._guides.quick if name == "quick" else self._guides.tutorial) is None:
@@ -123,8 +125,7 @@ class Table:
         if name == "acts":
             return {"acts": to_builtins(referee_acts.acts(self._ruleset))}
         if name == "guides":
-            has_reference = not isinstance(self._ruleset.query("reference", {}), Refusal)
-            return plain(replace(self._guides, has_reference=has_reference))
+            return plain(self._guides)
         if name != "preview":
             return self._ruleset.query(name, arguments)
         state = accepted(self.open(accepted(self.prepare({"options": arguments}))))

@@ -12,6 +12,7 @@ from typing import Literal
 import structlog
 from msgspec import Struct
 
+from warlog_engine.registry import CAMPAIGN, TOURNAMENT
 from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Refused
 from warlog_protocol.removal import Cleaned
@@ -30,7 +31,6 @@ from warlog_server.store.tables import TEMPORARY, Table
 logger = structlog.get_logger()
 
 SETTLING_TICKS = 5
-_ALL = 100_000
 _PURGE_SECONDS = 10
 """How long a request waits for the store's files. They are seen to later in any case."""
 _REST, _REST_IF_EMBEDDED = 10, 50
@@ -76,8 +76,9 @@ class Remover:
 
     async def hide_unstarted(self, guest: str) -> None:
         """The events that they made. Whoever else has the organiser's link can still run one."""
-        for kind in ("tournament", "campaign"):
-            for one in await self._store.index(indexes.listed(guest, "open", kind), _ALL, None):
+        for kind in (TOURNAMENT, CAMPAIGN):
+            index = indexes.listed(guest, "open", kind)
+            for one in await self._store.index(index, indexes.NO_LIMIT, None):
                 await self.hide(one.info.id)
 
     async def delete(self, log: str) -> Cleaned:

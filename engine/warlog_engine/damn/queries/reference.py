@@ -36,7 +36,7 @@ def reference() -> Reference:
         section = unit.group if unit.group in UNIT_GROUPS else "vehicles"
         made.setdefault(section, []).append(_unit(unit.profile))
     for id, ability in book.abilities.items():
-        made.setdefault(_shelf(id, ability), []).append(_ability(id, ability))
+        made.setdefault(_section_of(id, ability), []).append(_ability(id, ability))
     return read("warlog_engine.damn", made)
 
 
@@ -96,7 +96,7 @@ def _unit(profile: Profile) -> Entry:
     return Entry(id, profile.name, stats=stats, includes=profile.abilities, see=see)
 
 
-def _shelf(id: str, ability: Ability) -> str:
+def _section_of(id: str, ability: Ability) -> str:
     pricing = catalogue().pricing[id]
     if ability.kind == "trait" or pricing.cost is not None:
         return _SECTIONS[ability.kind]
