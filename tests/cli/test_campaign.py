@@ -22,6 +22,7 @@ def run(server, tmp_path):
     return run
 
 
+@pytest.mark.soak
 async def test_a_group_keeps_its_armies(run, tmp_path):
     (tmp_path / "mine.csv").write_text("Unit;Qty;Name\nLeader;1;Old Tom\nInfantry;4;\n")
     made = json.loads(await run("create", "--rule", "islands=7", "--json"))

@@ -148,6 +148,7 @@ def test_army_check_gives_the_cost_or_every_fault(tmp_path):
     assert warlog("army", "check", file).returncode == warlog("army", "check", "no").returncode == 2
 
 
+@pytest.mark.soak
 def test_penance_has_its_demo_odds_catalogue_and_a_replay_that_shows_all(tmp_path):
     def fought(hash_seed):
         arguments = (

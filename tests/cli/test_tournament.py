@@ -97,6 +97,7 @@ async def test_a_round_is_sat_out_and_a_cheat_is_not_crowned(run, server, stack)
     assert told[-1].startswith("-     Ada") and told[-1].endswith("disqualified")
 
 
+@pytest.mark.soak
 async def test_lists_late_entry_a_new_link_and_a_dispute(run, server, stack, tmp_path):
     made = await as_json(run, "create", "--lists", "--no-check-in", "--bank", "20m")
     own, why, links = made["organiser"], ("--reason", "So it was"), {}

@@ -5,6 +5,7 @@ import pytest
 from textual import events
 from textual.widgets import Input, OptionList, RichLog, Static
 
+from tests.support import bulk
 from tests.support.logs import LocalBattle, check
 from tests.support.operators import begun, operator_of
 from tests.support.processes import ROOT
@@ -105,7 +106,7 @@ async def test_the_chat_box_reports_and_mutes(server):
         assert (report.guest, report.reason) == (bo.server.guest, "said: go away")
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@pytest.mark.parametrize("size", bulk([(80, 24)], soak=[(80, 24), (120, 40)]))
 async def test_a_battle_is_played_to_its_end_by_keyboard(server, size):
     async with connect(server.url, name="Player") as client:
         squads = [{"name": "Pair", "units": [{"unit": "leader"}, {"unit": "air-assault"}]}] * 2

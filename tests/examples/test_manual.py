@@ -98,7 +98,16 @@ BEFORE = {
     "tournament-commands": before_tournaments,
 }
 """What a page takes its reader to have done by each line."""
-SLOW = ("bots", "clocks", "laboratory", "packs", "rulesets", "scenarios", "writing-scenarios")
+SLOW = (
+    "bots",
+    "campaigns",
+    "clocks",
+    "laboratory",
+    "packs",
+    "rulesets",
+    "scenarios",
+    "writing-scenarios",
+)
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ def test_it_keeps_the_rules_but_verifies_only_in_part_where_it_is_not_installed(
     assert (done.returncode, "There is no ruleset" in done.stdout) == (3, True)
 
 
+@pytest.mark.soak
 async def test_it_is_played_to_its_end_in_the_terminal(server):
     async with connect(server.url, name="Runner") as client:
         with pytest.raises(Refused, match="Race has no option"):

@@ -110,6 +110,7 @@ async def test_a_form_keeps_all_that_is_typed_between_two_frames(visitor, site):
     await expect(page.get_by_role("timer")).to_have_text(["3:00", "2:00", "4:00"])
 
 
+@pytest.mark.soak
 async def test_a_pause_stops_the_clocks_and_a_draw_ends_the_battle(visitor, site, duel, wait):
     own, other = await duel(clock=TimeControl(bank=600))
     who = await visitor(color_scheme="dark", **PHONE)

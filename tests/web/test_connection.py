@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support import bulk
 from tests.support.browsers import PHONE, adopt
 from tests.web.test_clocks import says
 from tests.web.test_tournaments import press, row, visit
@@ -95,7 +96,7 @@ async def test_a_waiting_player_is_warned_too_and_a_late_move_is_owned_up_to(
     await mover.is_told("Your move was not accepted")
 
 
-@pytest.mark.parametrize("lost", ["up", "down"])
+@pytest.mark.parametrize("lost", bulk(["down"], soak=["up", "down"]))
 async def test_a_move_and_a_line_outlast_a_reload_and_count_once(person, site, duel, lost):
     own, _ = await duel()
     who, before = await person(), own.number

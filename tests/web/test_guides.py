@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tests.examples.reader import blocks
+from tests.support import bulk
 from tests.support.browsers import PHONE, adopt, bot
 from tests.support.processes import ROOT
 from tests.support.wire import CLOSE_QUARTERS
@@ -79,7 +80,7 @@ async def test_the_tutorial_is_finished_by_pressing_what_is_marked(person, site,
     await expect(page.locator(".seats")).to_contain_text("random")
 
 
-@pytest.mark.parametrize("game", ["DAMN!", "Penance"])
+@pytest.mark.parametrize("game", bulk(["DAMN!"], soak=["DAMN!", "Penance"]))
 async def test_one_tap_starts_a_battle_and_three_more_attack(person, site, game):
     who = await person(**PHONE)
     page = who.page

@@ -51,6 +51,7 @@ async def test_the_lobby_follows_a_battle_from_an_open_seat_to_its_end(person, s
     await expect(listed_under(bram, "My finished battles")).to_contain_text(["Friday"])
 
 
+@pytest.mark.soak
 async def test_my_link_carries_me_to_another_device_and_asks_before_replacing_anyone(person, site):
     laptop, phone = await person(), await person()
     battle = await laptop.start(site, "Penance", "bot", name="Ada")

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support import bulk
 from tests.support.browsers import adopt
 from tests.support.nonsense import eventful, speak_nonsense
 
@@ -24,7 +25,7 @@ async def drawn(who):
     return screens, await who.page.locator(".story").inner_text()
 
 
-@pytest.mark.parametrize("ruleset", ["damn", "penance"])
+@pytest.mark.parametrize("ruleset", bulk(["damn"], soak=["damn", "penance"]))
 async def test_a_battle_looks_the_same(person, site, guest, monkeypatch, ruleset):
     battle, who = await eventful(await guest("Ref"), await guest("Ada"), ruleset), await person()
     await adopt(who, site, battle)

@@ -56,11 +56,12 @@ async def test_two_people_play_damn_to_its_end_while_a_third_watches(
     assert all(url.startswith((site, "blob:")) for url in requested)
 
 
+@pytest.mark.soak
 async def test_two_people_play_penance_to_its_end_and_a_third_never_gets_a_hand(
     person, server, site, tmp_path
 ):
     ada, bram, cleo = await person(), await person(), await person()
-    more = {"Rounds": bulk("1", soak="2")}
+    more = {"Rounds": "2"}
     battle = await ada.start(site, "Penance", "friend", name="Ada", more=more)
     await bram.accept(await ada.invitation(), "Bram")
     await cleo.page.goto(f"{site}/battles/{battle}")
@@ -245,7 +246,7 @@ async def test_a_paced_turn_keeps_the_focus_and_a_double_click_answers_once(pers
     await expect(page.locator(".banner")).to_contain_text("Quill conceded")
 
 
-@pytest.mark.parametrize("game", ["DAMN!", "Penance"])
+@pytest.mark.parametrize("game", bulk(["Penance"], soak=["DAMN!", "Penance"]))
 async def test_a_phone_can_start_a_battle_and_play_it_by_touch(person, site, game):
     who = await person(**PHONE)
     await who.start(site, game, "bot", name="Ada")

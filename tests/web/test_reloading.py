@@ -109,6 +109,7 @@ async def attack(who):
     await who.page.click(".commit")
 
 
+@pytest.mark.soak
 async def test_a_player_signs_and_witnesses_before_the_story_has_come(
     visit, site, battle, tmp_path
 ):

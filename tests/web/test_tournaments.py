@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support import bulk
 from tests.support.browsers import PEOPLE, PHONE
 from tests.support.processes import warlog
 from tests.web.test_accessibility import AXE, VIOLATIONS
@@ -274,7 +275,9 @@ async def test_a_referee_rules_on_a_dispute_and_markup_stays_text(person, site, 
     await expect(who.page.get_by_role("region", name="Tournaments")).to_contain_text(TITLE)
 
 
-@pytest.mark.parametrize(("scheme", "device"), [("light", {}), ("dark", PHONE)])
+@pytest.mark.parametrize(
+    ("scheme", "device"), bulk([("dark", PHONE)], soak=[("light", {}), ("dark", PHONE)])
+)
 async def test_every_tab_is_legible_labelled_and_fits(person, site, organise, scheme, device):
     if not AXE.exists():
         pytest.skip("This needs axe-core: run `npm ci`")
@@ -304,6 +307,7 @@ async def test_every_tab_is_legible_labelled_and_fits(person, site, organise, sc
     await check("dialog details[open]")
 
 
+@pytest.mark.soak
 async def test_a_finished_table_shows_a_new_result_and_leads_to_the_next(person, site, organise):
     cup = await organise(PEOPLE[:2], rounds=2)
     await cup.pair()
