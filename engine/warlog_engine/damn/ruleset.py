@@ -282,7 +282,7 @@ class Damn:
 
 
 def _force(battle: Battle, seat: int) -> int:
-    return len(battle.players) if seat == REFEREE else seat
+    return battle.neutral_seat if seat == REFEREE else seat
 
 
 def context_of(battle: Battle, play: Play) -> Context:

@@ -10,7 +10,7 @@ from warlog_engine.damn.lists import checking, reading
 from warlog_engine.damn.lists.checking import Checked
 from warlog_engine.damn.model.commands import BringList, PickSquad
 from warlog_engine.damn.model.pack import PackList
-from warlog_engine.damn.model.profiles import SIZES, Army
+from warlog_engine.damn.model.profiles import SIZES, Army, size_for
 from warlog_engine.files.datafiles import find
 from warlog_engine.packs import is_packs
 from warlog_engine.text.names import Index
@@ -92,7 +92,7 @@ def brought(order: BringList | PickSquad, book: Catalogue | None = None) -> Army
 
 
 def size_of(cost: int) -> int:
-    return min((budget for budget in SIZES.values() if cost <= budget), default=max(SIZES.values()))
+    return SIZES[size_for(cost)]
 
 
 def describe(army: Army) -> str:

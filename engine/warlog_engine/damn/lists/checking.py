@@ -12,7 +12,16 @@ from msgspec.structs import replace
 from warlog_engine.damn.catalogue import ABILITY_COST, Catalogue, catalogue, unprinted_cost
 from warlog_engine.damn.lists import expansion, workload
 from warlog_engine.damn.lists.reading import Row, Sheet
-from warlog_engine.damn.model.profiles import MAX_UNITS, SIZES, Army, Domain, Line, Profile, Theme
+from warlog_engine.damn.model.profiles import (
+    MAX_UNITS,
+    SIZES,
+    Army,
+    Domain,
+    Line,
+    Profile,
+    Theme,
+    size_for,
+)
 from warlog_engine.damn.rules import cohesion
 from warlog_engine.damn.rules.deployment import CREW
 from warlog_engine.damn.rules.mustering import themed
@@ -177,7 +186,7 @@ def check(sheet: Sheet, book: Catalogue | None = None) -> Checked:
     faction = _check_named(placed, faction, faults, book)
     lines = [line for _, line in placed]
     cost = sum(line.profile.cost * line.count for line in lines)
-    size = size or next((one for one, budget in SIZES.items() if cost <= budget), "empire")
+    size = size or size_for(cost)
     for title, cells in sheet.ignored.items():
         if meaning := _meaning_of(cells, sheet, book):
             top.fault(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from warlog_engine.damn.model import events, terrain
 from warlog_engine.damn.model.abilities import Ability, Hide
-from warlog_engine.damn.model.scenario_state import Item, LaidTrap, pair, use
+from warlog_engine.damn.model.scenario_state import Item, LaidTrap, alliance, pair, use
 from warlog_engine.damn.model.state import Battle, Kit, Unit
 from warlog_engine.grids.squares import Facing, SpatialIndex
 from warlog_engine.view import Cell
@@ -208,11 +208,11 @@ def _evolve_scenario(battle: Battle, event: Event) -> None:
             scenario.offers[pair(side, to)] = battle.round
             battle.steps += 1
         case events.AllianceMade((one, other), until):
-            scenario.alliances[pair(min(one, other), max(one, other))] = until
+            scenario.alliances[alliance(one, other)] = until
             scenario.offers.pop(pair(other, one), None)
             battle.steps += 1
         case events.AllianceEnded(sides, why):
-            del scenario.alliances[key := pair(min(sides), max(sides))]
+            del scenario.alliances[key := alliance(*sides)]
             if why == "betrayed" and key not in scenario.betrayals:
                 scenario.betrayals.append(key)
 

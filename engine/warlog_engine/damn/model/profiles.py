@@ -141,3 +141,12 @@ class Map(Data, frozen=True):
     @property
     def bounds(self) -> Rect:
         return (0, 0, len(self.rows[0]), len(self.rows))
+
+    @property
+    def middle(self) -> Rect:
+        return self.objective or (len(self.rows[0]) // 2, len(self.rows) // 2, 1, 1)
+
+
+def size_for(cost: int) -> str:
+    """The smallest size that allows it, or else the largest."""
+    return next((size for size, budget in SIZES.items() if cost <= budget), "empire")

@@ -134,7 +134,7 @@ class ScenarioState(Struct):
         return self.counts[counter][NEUTRAL if self.counters[counter].shared else side]
 
     def are_allied(self, one: int, other: int) -> bool:
-        return bool(self.alliances) and pair(min(one, other), max(one, other)) in self.alliances
+        return bool(self.alliances) and alliance(one, other) in self.alliances
 
     def allies(self, side: int) -> list[int]:
         return [other for other in range(NEUTRAL) if self.are_allied(side, other)]
@@ -151,6 +151,11 @@ class ScenarioState(Struct):
 
 def pair(one: int, other: int) -> str:
     return f"{one}/{other}"
+
+
+def alliance(one: int, other: int) -> str:
+    """A `pair` that is the same from either side."""
+    return f"{one}/{other}" if one < other else f"{other}/{one}"
 
 
 def use(rule: str, side: int, zone: str = "") -> str:

@@ -33,3 +33,8 @@ class Setup(Data, frozen=True):
     placing: Placings = 0
     """How many pieces of terrain or beasts each player places before deploying."""
     pack: Pack | None = None
+
+    def has_scenario_army(self, seat: int) -> bool:
+        """Whether its role has forces of its own, and so takes no list."""
+        roles = self.script.roles if self.script else ()
+        return bool(roles) and not roles[self.sides[seat]].brings_lists

@@ -211,6 +211,10 @@ class Battle(Struct):
         return self.forces[:-1]
 
     @property
+    def neutral_seat(self) -> int:
+        return len(self.setup.sides)
+
+    @property
     def is_mustered(self) -> bool:
         return all(force.reserve is not None for force in self.forces)
 
@@ -229,6 +233,10 @@ class Battle(Struct):
 
     def is_present(self, unit: Unit) -> bool:
         return unit.hidden or unit.id in self.places.rects
+
+    def is_in_play(self, unit: Unit) -> bool:
+        """On the table, or aboard something that is."""
+        return unit.hidden or unit.id in self.places.rects or unit.aboard is not None
 
     def near(self, rect: Rect | None, inches: int) -> Iterator[Unit]:
         """Those in plain sight."""

@@ -6,7 +6,7 @@ from typing import get_args
 from msgspec import Struct
 
 from warlog_engine.damn.model.profiles import Domain
-from warlog_engine.grids.squares import Rect, contains, squares, within
+from warlog_engine.grids.squares import Rect, contains, grown, squares, within
 from warlog_engine.view import Cell
 
 
@@ -129,12 +129,9 @@ def can_land(rows: tuple[str, ...], rect: Rect) -> bool:
 
 def count_near(rows: tuple[str, ...], rect: Rect, inches: int, kinds: tuple[str, ...]) -> int:
     """Squares of these kinds under a footprint or within some inches of it."""
-    x, y = max(0, rect[0] - inches), max(0, rect[1] - inches)
-    right = min(len(rows[0]), rect[0] + rect[2] + inches)
-    bottom = min(len(rows), rect[1] + rect[3] + inches)
     return sum(
         GROUNDS[rows[row][column]].id in kinds and within(rect, (column, row, 1, 1), inches)
-        for column, row in squares((x, y, right - x, bottom - y))
+        for column, row in squares(grown(rect, inches, bounds(rows)))
     )
 
 

@@ -69,7 +69,7 @@ def _turn_prompt(battle: Battle) -> Prompt:
 
 def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choice:
     if prompt.seat == REFEREE:
-        prompt = replace(prompt, seat=len(battle.players))
+        prompt = replace(prompt, seat=battle.neutral_seat)
     match partial:
         case None:
             return _first_choice(battle, prompt)

@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from warlog_engine import packs, queries
 from warlog_engine.damn.catalogue import with_pack
 from warlog_engine.damn.lists import armies, drafts
-from warlog_engine.damn.model.profiles import SIZES
+from warlog_engine.damn.model.profiles import size_for
 from warlog_engine.damn.packs import reading
 from warlog_engine.damn.queries import listing, reference, scenario_report, supposed_attack
 from warlog_engine.damn.scenarios import library
@@ -70,10 +70,9 @@ def _pack_report(given: str | Json) -> Json:
     found = reading.read(given)
     if isinstance(found, list):
         return packs.report(found, {})
-    faces, sizes = pack_faces.faces(found), {budget: name for name, budget in SIZES.items()}
+    faces = pack_faces.faces(found)
     for id, army in armies.of_pack(with_pack(found)).items():
-        size = sizes[armies.size_of(army.cost)]
-        offer = f" At {army.cost} BP, it is offered in battles of the size {size}."
+        offer = f" At {army.cost} BP, it is offered in battles of the size {size_for(army.cost)}."
         faces[id] = CardFace(faces[id].name, faces[id].text + offer)
     return packs.report(found, faces)
 

@@ -1,7 +1,7 @@
 """Alliances between sides. Allies share zones, and to strike one is to betray it."""
 
 from warlog_engine.damn.model import events
-from warlog_engine.damn.model.scenario_state import pair
+from warlog_engine.damn.model.scenario_state import alliance, pair
 from warlog_engine.damn.model.state import Battle
 from warlog_engine.damn.rules import objectives, rounds
 from warlog_engine.damn.rules.context import Context
@@ -42,7 +42,7 @@ def offer(context: Context, side: int, other: int) -> None:
 
 def is_advised(battle: Battle, side: int, other: int) -> bool:
     """Against a third side that is ahead of both, and never again after a betrayal."""
-    if pair(min(side, other), max(side, other)) in battle.scenario.betrayals:
+    if alliance(side, other) in battle.scenario.betrayals:
         return False
     standings = list(zip(objectives.scores(battle), battle.scores, strict=True))
     best = max(standings[one] for one in rounds.survivors(battle))

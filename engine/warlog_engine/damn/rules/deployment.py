@@ -61,9 +61,8 @@ def _nearest_first(zone: Rect, size: Cell, focus: Rect) -> tuple[Rect, ...]:
 
 def _places(battle: Battle, unit: Unit, facing: Facing | None) -> tuple[Rect, ...]:
     table = battle.setup.map
-    focus = table.objective or (table.bounds[2] // 2, table.bounds[3] // 2, 1, 1)
     size = unit.profile.footprint(facing or forward(table, unit.side))
-    return _nearest_first(table.zones[unit.side], size, focus)
+    return _nearest_first(table.zones[unit.side], size, table.middle)
 
 
 def free_places(

@@ -22,8 +22,7 @@ def rects_of(battle: Battle, zone: str, side: int) -> tuple[Rect, ...]:
     if zone in scenario.zones:
         return scenario.zones[zone].area
     if zone == "middle":
-        width, height = table.bounds[2:]
-        return (table.objective or (width // 2, height // 2, 1, 1),)
+        return (table.middle,)
     if zone == "rival-home":
         return tuple(rect for other, rect in enumerate(table.zones) if other != side)
     home = side if zone == "home" else scenario.sides.get(zone.removesuffix("-home"), NEUTRAL)
@@ -73,7 +72,7 @@ def holders(battle: Battle, zone: str, side: int) -> list[int]:
 def tagged(battle: Battle, *tags: str) -> Iterator[Unit]:
     """Those still in the battle, though perhaps hidden or aboard."""
     for unit in battle.units.values():
-        if (battle.is_present(unit) or unit.aboard) and any(t in unit.profile.tags for t in tags):
+        if battle.is_in_play(unit) and any(t in unit.profile.tags for t in tags):
             yield unit
 
 

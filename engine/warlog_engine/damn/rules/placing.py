@@ -97,4 +97,4 @@ def place(context: Context, seat: int, order: Place) -> None:
     else:
         line = Line(_beasts(battle, seat)[order.what].profile, 1, (rect[:2],))
         context.emit(events.PlacingDone(seat, "beast"))
-        arrivals.bring(context, (len(battle.setup.sides),), (line,), (), battle.scenario.script)
+        arrivals.bring(context, (battle.neutral_seat,), (line,), (), battle.scenario.script)

@@ -71,7 +71,7 @@ def decide(context: Context, act: Official) -> None:
 
 def _in_play(context: Context, id: str) -> Unit:
     unit = context.battle.units.get(id)
-    if unit is None or not (context.battle.is_present(unit) or unit.aboard):
+    if unit is None or not context.battle.is_in_play(unit):
         raise Refused("unknown_unit", f"There is no unit {quoted(id)} in play.")
     return unit
 
@@ -88,7 +88,7 @@ def _hide(context: Context, unit: Unit) -> None:
 
 def _reinforce(context: Context, act: commands.Reinforce) -> None:
     battle, profile = context.battle, act.army.lines[0].profile
-    seat = len(battle.players) if act.seat is None else act.seat
+    seat = battle.neutral_seat if act.seat is None else act.seat
     if act.seat is not None and (seat >= len(battle.players) or battle.forces[seat].withdrawn):
         raise Refused("unknown_seat", "That player is not in this battle now.")
     if not arrivals.has_room(battle, seat):

@@ -13,8 +13,7 @@ def set_stage(context: Context) -> None:
     seats = [seat for seat, force in enumerate(battle.players) if not force.withdrawn]
     for seat in seats:
         _post(context, seat)
-    nobody = len(battle.setup.sides)
-    arrivals.bring(context, (nobody,), script.neutrals, (), script)
+    arrivals.bring(context, (battle.neutral_seat,), script.neutrals, (), script)
     to_lay = []
     for trap in script.traps:
         team = [seat for seat in seats if battle.forces[seat].side == traps.owner(battle, trap.id)]
@@ -25,7 +24,7 @@ def set_stage(context: Context) -> None:
                 traps.lay_by_die(context, trap)
     _deal_secrets(context)
     if battle.setup.placing:
-        first = seats.index(context.roll_among(seats, "placing", "placing", nobody))
+        first = seats.index(context.roll_among(seats, "placing", "placing", battle.neutral_seat))
         seats = seats[first:] + seats[:first]
     context.emit(events.StageSet(seats * battle.setup.placing, to_lay))
 

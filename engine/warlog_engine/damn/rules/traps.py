@@ -38,7 +38,7 @@ def _lay(context: Context, kind: str, cell: Cell, seat: int | None) -> None:
 def lay_by_die(context: Context, trap: Trap, seat: int | None = None) -> None:
     battle, audience = context.battle, _audience(context.battle, trap.id)
     if (cells := squares_for(battle, trap)) and battle.scenario.laid < MOST_TRAPS:
-        roller = audience[0] if audience else len(battle.setup.sides)
+        roller = audience[0] if audience else battle.neutral_seat
         _lay(context, trap.id, context.roll_among(cells, trap.key, "trap", roller, audience), seat)
     elif seat is not None:
         context.emit(events.TrapLaid(trap.id, seat))

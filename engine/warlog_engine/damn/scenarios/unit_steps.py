@@ -81,8 +81,7 @@ def _harm(scope: Scope, step: script.Harm) -> None:
     if step.dealt and scope.unit:
         _deal(scope, scope.unit, step, victims)
     elif step.dice:
-        nobody = len(battle.setup.sides)
-        roll = context.play.roll([(rule, step.dice)], "damage", nobody, need=SUCCESS)
+        roll = context.play.roll([(rule, step.dice)], "damage", battle.neutral_seat, need=SUCCESS)
         for victim in (one for one in victims if one.health):
             save = pools.shelter(battle, victim)
             armor = context.roll(victim, save.pool, "armor", save.modifiers.armor_need)

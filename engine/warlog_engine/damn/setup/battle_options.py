@@ -223,9 +223,8 @@ def require_legal(setup: Setup) -> None:
         raise Refused("bad_setup", f"The map needs {len(sides)} zones, one for each side.")
     objective = [table.objective] if table.objective else []
     accepted(check_layout(table.name, table.rows, "".join(GROUNDS), table.zones, objective))
-    roles = setup.script.roles if setup.script else ()
     for seat, army in enumerate(setup.armies):
-        is_given = bool(roles) and not roles[setup.sides[seat]].brings_lists
+        is_given = setup.has_scenario_army(seat)
         check_army = mustering.check_room if is_given else mustering.check_army
         if army is not None:
             accepted(check_army(setup, seat, army))
@@ -259,8 +258,7 @@ def _ready_made(setup: Setup, seat: int) -> dict[str, Army]:
 
 def with_list(plan: Json, seat: int, given: Json) -> Json:
     setup = accepted(parse(plan, Setup, "setup"))
-    roles = setup.script.roles if setup.script else ()
-    if setup.script and roles and not roles[setup.sides[seat]].brings_lists:
+    if setup.script and setup.has_scenario_army(seat):
         raise Refused("bad_setup", f"{setup.script.name} has its own forces, and takes no lists.")
     army = accepted(parse(given, Army, "army"))
     chosen = (*setup.armies[:seat], army, *setup.armies[seat + 1 :])

@@ -3,7 +3,7 @@
 from functools import cache
 from hashlib import sha256
 
-from warlog_engine.damn.model.profiles import SIZES, Map
+from warlog_engine.damn.model.profiles import Map, size_for
 
 TABLES = {
     "solo": (36, 24),
@@ -21,7 +21,7 @@ _PATCHES = "*+:^,*%.+!,#"
 
 @cache
 def island(budget: int, sides: int) -> Map:
-    width, height = TABLES[next(size for size, most in SIZES.items() if budget <= most)]
+    width, height = TABLES[size_for(budget)]
     quarter = [
         [_ground(x, y, width, height) for x in range(width // 2)] for y in range(height // 2)
     ]

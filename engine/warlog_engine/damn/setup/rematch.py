@@ -16,18 +16,15 @@ from warlog_engine.vocabulary import Event, Json, plain
 
 def with_armies_moved(plan: Json, events: Iterable[Event], order: Sequence[int]) -> Json:
     setup = convert(plan, Setup)
-    roles, brought = setup.script.roles if setup.script else (), list(setup.armies)
+    brought = list(setup.armies)
     for event in takewhile(lambda one: not isinstance(one, Mustered), events):
         if isinstance(event, ListHeld):
             brought[event.seat] = event.army
 
-    def is_scenarios(seat: int) -> bool:
-        return bool(roles) and not roles[setup.sides[seat]].brings_lists
-
     def army_for(seat: int, earlier: int) -> Army | None:
-        if is_scenarios(seat):
+        if setup.has_scenario_army(seat):
             return setup.armies[seat]
-        own = None if is_scenarios(earlier) else brought[earlier]
+        own = None if setup.has_scenario_army(earlier) else brought[earlier]
         if own is not None and mustering.check_army(setup, seat, own) is None:
             return own
         # They choose afresh, if there is anything to choose from.

@@ -40,7 +40,7 @@ def _strength(battle: Battle) -> list[float]:
     worth = [0.0] * len(battle.scores)
     for unit in battle.units.values():
         force = battle.forces[unit.owner]
-        is_here = battle.is_present(unit) or unit.aboard or unit.id in (force.reserve or ())
+        is_here = battle.is_in_play(unit) or unit.id in (force.reserve or ())
         if is_here and not unit.is_inert and force.side < len(worth):
             worth[force.side] += max(1, unit.profile.cost) * (1 + unit.health / unit.max_health) / 2
     return worth

@@ -130,7 +130,7 @@ def piece(battle: Battle, unit: Unit, viewer: Viewer) -> Piece:
 def _absence(battle: Battle, unit: Unit) -> Absence:
     if unit.is_removed or (unit.health and battle.forces[unit.owner].withdrawn):
         return "removed"
-    return "reserve" if unit.health and not (battle.is_present(unit) or unit.aboard) else ""
+    return "reserve" if unit.health and not battle.is_in_play(unit) else ""
 
 
 def icon(profile: Profile) -> str:

@@ -211,7 +211,7 @@ def _of_battle(battle: Battle, event: Event) -> str | None:
             return f"{player(battle, seat)} has chosen an army."
         case events.Mustered():
             return _mustered(battle, event)
-        case events.Enlisted(seat, recruit) if seat < len(battle.players):
+        case events.Enlisted(seat, recruit) if seat != battle.neutral_seat:
             return f"{player(battle, seat)} gains {_names(battle, recruit.ids[:1])}."
         case events.Marked():
             return _marked(battle, event)
