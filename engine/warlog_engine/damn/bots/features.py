@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from warlog_engine.choices import Option
+from warlog_engine.damn.bots.threats import cover
 from warlog_engine.damn.model import terrain
 from warlog_engine.damn.model.facts import Facts
 from warlog_engine.damn.model.profiles import SIZES, STATS
@@ -49,7 +50,7 @@ def _cover(view: View, option: Option) -> float:
     rect = _rect(option)
     if rect is None or option.done:
         return 0
-    return terrain.best_cover(terrain.grounds_of(view.board.rows, rect), ranged=True).armor / 2
+    return cover(view.board.rows, rect, True) / 2
 
 
 def _in_range(view: View, option: Option) -> float:

@@ -58,12 +58,8 @@ def searching_bot(view: View, ask: Ask, rng: Rng) -> Json:
     return command or sensible.sensible_bot(view, ask, rng)
 
 
-def _is_scenario(view: View) -> bool:
-    return any(seat.role for seat in view.seats)
-
-
 def _is_large(view: View) -> bool:
-    return _is_scenario(view) or len(view.pieces) > _FEW_PIECES
+    return sensible.is_scenario(view) or len(view.pieces) > _FEW_PIECES
 
 
 def _emplacement(view: View, ask: Ask) -> Json | None:
@@ -203,7 +199,7 @@ class _Mover:
 
     def _prospect(self, standing: Rect) -> float:
         me = self._me
-        if not (self._threats.rounds_left and me.stride) or _is_scenario(self._view):
+        if not (self._threats.rounds_left and me.stride) or sensible.is_scenario(self._view):
             return 0.0
         return _NEXT_TURN * max(
             (
@@ -236,7 +232,7 @@ class _Mover:
         for option in options:
             standing = (*(option.cell or self._me.rect[:2]), *self._me.gait.size)
             position = self._position(standing)
-            if _is_scenario(self._view):
+            if sensible.is_scenario(self._view):
                 position += _MISSION * planner.position(option)
             attack = 0 if option.group == "Run" else self._attack(standing)
             places.append((position + attack, position, option))
@@ -250,7 +246,7 @@ class _Mover:
         return max(plans, key=lambda plan: plan[0])[1]
 
     def _worth(self, option: Option) -> float:
-        if option.rule.startswith(PREFIX) and _is_scenario(self._view):
+        if option.rule.startswith(PREFIX) and sensible.is_scenario(self._view):
             return _MISSION * option.advice
         if option.advice < 0 or not option.odds:
             return _ABILITY * sensible.option_worth(self._view, option)

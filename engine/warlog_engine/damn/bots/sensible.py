@@ -95,6 +95,10 @@ def with_facts(view: View) -> View:
     return replace(view, facts=view.facts_as(Facts))
 
 
+def is_scenario(view: View) -> bool:
+    return any(seat.role for seat in view.seats)
+
+
 def _facts_of(view: View, piece: Piece) -> UnitFacts:
     return view.facts_as(Facts).units[piece.symbol]
 
@@ -132,7 +136,7 @@ def _group(view: View, singles: list[Option]) -> Json | None:
     alike = [id for id, piece in ready.items() if piece.stats["range"] == first.stats["range"]]
     order = "attack" if not first.stats["range"] and _is_engaged(view, first) else "advance"
     unarmed = [id for id in alike if not ready[id].stats["damage"]]
-    if order == "attack" and unarmed and any(seat.role for seat in view.seats):
+    if order == "attack" and unarmed and is_scenario(view):
         # They have nothing to attack with, and the scenario has somewhere for them to be.
         alike, order = unarmed, "advance"
     return {"type": "group", "units": alike[:LARGEST_GROUP], "order": order, "abilities": True}
@@ -229,7 +233,7 @@ class Planner:
         middle = (len(self._rows[0]) // 2, len(self._rows) // 2, 1, 1)
         self._goal = fighters[0] if fighters else middle
         self._distances: dict[Cell, int] = {}
-        if goal is not None and any(seat.role for seat in view.seats):
+        if goal is not None and is_scenario(view):
             self._goal = goal
         if goal is not None and (self._domain != "air" or self._goal == goal):
             self._distances = steps_to(self._rows, Gait(piece.size, self._domain), goal)

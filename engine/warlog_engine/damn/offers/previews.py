@@ -21,10 +21,7 @@ def label(action: Action) -> str:
     unit, order = action.at.unit, action.order
     if order.using is None and len(action.units) == 1 and not order.at:
         return f"Attack {action.units[0].name}"
-    affected = [
-        other for part in action.parts or [action] for other in part.units if other is not unit
-    ]
-    shown = list(dict.fromkeys(other.name for other in affected))
+    shown = list(dict.fromkeys(other.name for other in action.affected if other is not unit))
     names = listed(shown) if len(shown) <= 3 else f"{len(shown)} units"
     if order.using is None:
         return f"Shell {names}" if order.at else f"Attack {names}"

@@ -51,6 +51,11 @@ class Action(Struct, frozen=True):
     free_by: str = ""
     """For a free attack, the ability that gives it."""
 
+    @property
+    def affected(self) -> list[Unit]:
+        """Its `units`, once for each of its `parts` that catches them."""
+        return [unit for part in self.parts for unit in part.units] if self.parts else self.units
+
 
 def check_usable(at: Situation, rule: str) -> Ability | Refusal:
     unit = at.unit

@@ -3,16 +3,14 @@
 from functools import lru_cache
 from itertools import islice
 
-from msgspec.structs import replace
-
 from warlog_engine.damn.model import abilities
-from warlog_engine.damn.model.commands import Turn
 from warlog_engine.damn.model.events import Modifiers
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import aiming, attacks, candidates, legality, objective_advice
 from warlog_engine.damn.rules.aiming import Action
 from warlog_engine.damn.rules.damage import damage_odds
 from warlog_engine.damn.rules.predicates import NEARBY
+from warlog_engine.damn.rules.tactics import as_turn
 from warlog_engine.damn.rules.turns import Plan, check_plan
 from warlog_engine.vocabulary import pool_size
 
@@ -73,11 +71,8 @@ def improved(battle: Battle, unit: Unit, plan: Plan) -> Plan:
     worth, action = max(ways, key=lambda way: way[0])
     if worth <= (_worth(plan.action) if plan.action else 0):
         return plan
-    aim = action.order
-    turn = Turn(unit.id, rect[:2], action="use" if action.spec else "attack", using=aim.using)
-    turn = replace(turn, target=aim.target, at=aim.at, others=aim.others, weapon=aim.weapon)
     # A run or a charge may have taken it too far for this.
-    checked = check_plan(battle, unit, turn, openly=not unit.hidden)
+    checked = check_plan(battle, unit, as_turn(unit, rect, action), openly=not unit.hidden)
     return checked if isinstance(checked, Plan) else plan
 
 
@@ -89,7 +84,7 @@ def _worth(action: Action) -> float:
         return sum(min(amount, one.max_health - one.health) for one in action.units)
     if isinstance(effect, abilities.Revive | abilities.Summon):
         return _NEW_UNIT * _is_engaged(battle, unit)
-    caught = [one for part in action.parts or [action] for one in part.units]
+    caught = action.affected
     if any(one.side == unit.side for one in caught) or (spec and not legality.is_hostile(spec)):
         return 0
     harm = sum(

@@ -32,7 +32,7 @@ def on_action(action: Action) -> int:
         return rule.worth if is_advised and rule.worth else SPARED
     if battle.setup.script is None:
         return 0
-    victims = [other for part in action.parts or [action] for other in part.units]
+    victims = action.affected
     verdicts = [on_enemy(battle, unit.side, other) for other in victims if other.side != unit.side]
     return SPARED if SPARED in verdicts else max(verdicts, default=0)
 

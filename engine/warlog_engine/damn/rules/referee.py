@@ -50,7 +50,7 @@ def decide(context: Context, act: Official) -> None:
         case commands.SetTerrain():
             _set_terrain(context, act)
         case commands.RunNeutrals():
-            _run_neutrals(context, act)
+            context.emit(events.NeutralsHandedOver(act.by_hand))
         case commands.AdjustCounter():
             _adjust_counter(context, act)
         case commands.AdjustUnit():
@@ -117,10 +117,6 @@ def _set_terrain(context: Context, act: commands.SetTerrain) -> None:
             "bad_aim", "That ground is so already, or has a unit on it that could not stay."
         )
     terrain_changes.reshape(context, changes, RULE)
-
-
-def _run_neutrals(context: Context, act: commands.RunNeutrals) -> None:
-    context.emit(events.NeutralsHandedOver(act.by_hand))
 
 
 def _adjust_counter(context: Context, act: commands.AdjustCounter) -> None:

@@ -33,11 +33,23 @@ Goal = tuple[Rect, int]
 
 
 def turn_for(battle: Battle, unit: Unit, order: Order) -> Turn:
-    rect, action = _choose(battle, unit, order)
+    return as_turn(unit, *_choose(battle, unit, order))
+
+
+def as_turn(unit: Unit, rect: Rect, action: Action | None) -> Turn:
     if action is None:
         return Turn(unit.id, rect[:2], action="wait")
-    turn = Turn(unit.id, rect[:2], action="use" if action.spec else "attack")
-    return replace(turn, using=action.order.using, target=action.order.target, at=action.order.at)
+    aim = action.order
+    return Turn(
+        unit.id,
+        rect[:2],
+        action="use" if action.spec else "attack",
+        using=aim.using,
+        target=aim.target,
+        at=aim.at,
+        others=aim.others,
+        weapon=aim.weapon,
+    )
 
 
 def _choose(battle: Battle, unit: Unit, order: Order) -> tuple[Rect, Action | None]:
