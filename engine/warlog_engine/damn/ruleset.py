@@ -155,26 +155,12 @@ class Damn:
             flow.settle(context_of(battle, play))
 
     def sides_left(self, battle: Battle) -> list[int]:
-        staying = sorted({force.side for force in battle.players if not force.withdrawn})
-        return rounds.survivors(battle) if battle.round else staying
+        return rounds.survivors(battle) if battle.round else flow.staying(battle)
 
     def withdraw(self, battle: Battle, side: int, play: Play) -> Refusal | None:
         if side not in self.sides_left(battle):
             return Refusal("wrong_phase", "Your side is already out of this battle.")
-        context = context_of(battle, play)
-        for unit in battle.units.values():
-            if unit.side == side and unit.seat != unit.owner:
-                play.emit(events.Controlled(unit.id, unit.owner))
-        for name in [name for name, zone in battle.zones.items() if zone.side == side]:
-            play.emit(events.ZoneSet(name))
-        play.emit(events.Withdrew(side))
-        if len(staying := {force.side for force in battle.players if not force.withdrawn}) == 1:
-            play.emit(events.Decided("concession", min(staying)))
-        elif battle.mustering:
-            mustering.muster_if_ready(battle, play)
-        else:
-            flow.resume(context)
-        flow.settle(context, by_standing_orders=False)
+        flow.withdraw(context_of(battle, play), side)
         return None
 
     @refusing

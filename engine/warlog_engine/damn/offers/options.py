@@ -1,7 +1,5 @@
 """Prompts, and the first of the choices that answer them."""
 
-from typing import get_args
-
 from msgspec.structs import replace
 
 from warlog_engine.choices import Choice, Option, Upload
@@ -10,17 +8,21 @@ from warlog_engine.damn.catalogue import Catalogue, with_pack
 from warlog_engine.damn.lists import armies
 from warlog_engine.damn.model import commands
 from warlog_engine.damn.model.profiles import Army
-from warlog_engine.damn.model.state import Battle, Force
-from warlog_engine.damn.offers import group_options, order_options, placing_options, turn_options
+from warlog_engine.damn.model.state import Battle
+from warlog_engine.damn.offers import (
+    deploy_options,
+    group_options,
+    order_options,
+    placing_options,
+    turn_options,
+)
 from warlog_engine.damn.offers.previews import confirm
-from warlog_engine.damn.rules import deployment, mustering, placing, traps, turns
+from warlog_engine.damn.rules import mustering, placing, turns
 from warlog_engine.damn.setup import battle_options
-from warlog_engine.grids.squares import Facing
 from warlog_engine.text.placeholders import as_typed
-from warlog_engine.view import NEUTRAL, REFEREE, Cell
+from warlog_engine.view import NEUTRAL, REFEREE
 from warlog_engine.vocabulary import Command, Json, Refused, accepted, plain
 
-_DEPLOY_REST = {"type": "deploy_rest"}
 _OWN_LIST = Upload("Bring your own list (TOML or CSV)…", {"type": "bring_list"})
 
 
@@ -40,13 +42,7 @@ def waiting(battle: Battle) -> list[Prompt]:
         label = f"Place terrain or a beast ({placers.count(placers[0])} to go)"
         return [Prompt(f"place-{battle.steps}", placers[0], "place", label, nothing)]
     owing = ((seat, one) for seat, one in enumerate(battle.forces) if one.reserve or one.traps)
-    return [_deploy_prompt(seat, force) for seat, force in owing]
-
-
-def _deploy_prompt(seat: int, force: Force) -> Prompt:
-    tasks = ["deploy your units"] * bool(force.reserve) + ["lay your traps"] * bool(force.traps)
-    id = f"deploy-{seat}-{len(force.reserve or ()) + len(force.traps)}"
-    return Prompt(id, seat, "deploy", " and ".join(tasks).capitalize(), _DEPLOY_REST)
+    return [deploy_options.prompt_for(seat, force) for seat, force in owing]
 
 
 def _any_squad(battle: Battle, seat: int) -> Json:
@@ -78,7 +74,7 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
         case commands.Place():
             return placing_options.choice(battle, prompt, partial)
         case commands.LayTrap():
-            return _trap_choice(battle, prompt, partial)
+            return deploy_options.trap_choice(battle, prompt, partial)
         case commands.Decree():
             return order_options.choice(battle, prompt, partial)
         case commands.Quick():
@@ -86,7 +82,7 @@ def next_choice(battle: Battle, prompt: Prompt, partial: Command | None) -> Choi
         case commands.Group() | commands.Standing():
             return group_options.choice(battle, prompt, partial)
         case commands.Deploy():
-            return _deploy_choice(battle, prompt, partial)
+            return deploy_options.choice(battle, prompt, partial)
         case commands.BringList() | commands.PickSquad() if prompt.kind == "muster":
             return _army_choice(battle, prompt, partial)
         case commands.Activate():
@@ -136,7 +132,7 @@ def _first_choice(battle: Battle, prompt: Prompt) -> Choice:
     if prompt.kind == "place":
         return placing_options.first_choice(battle, prompt)
     if prompt.kind == "deploy":
-        return Choice(prompt.id, "piece", prompt.label, _deploy_units(battle, prompt.seat))
+        return deploy_options.first_choice(battle, prompt)
     if battle.active is not None:
         unit = battle.units[battle.active.unit]
         if len(options := turn_options.first_options(battle, unit)) == 1:
@@ -147,76 +143,3 @@ def _first_choice(battle: Battle, prompt: Prompt) -> Choice:
         options += turn_options.first_options(battle, battle.units[unit_id])
     options += order_options.first_options(battle, prompt.seat)
     return Choice(prompt.id, "piece", prompt.label, options)
-
-
-def _deployable(battle: Battle, seat: int, facing: Facing | None) -> list[Option]:
-    options = []
-    fits: dict[tuple[Cell, str], bool] = {}
-    for unit_id in battle.forces[seat].reserve or ():
-        unit = battle.units[unit_id]
-        shape = (unit.profile.size, unit.domain)
-        if shape not in fits:
-            fits[shape] = any(deployment.free_places(battle, unit, facing))
-        if fits[shape]:
-            command = plain(commands.Deploy(unit.id, facing=facing))
-            options.append(Option(unit.name, command, done=False, piece=unit.id))
-    return options
-
-
-def _deploy_facings(battle: Battle, seat: int) -> list[Option]:
-    """Where it makes a difference: to flanking, or to the squares that a unit covers."""
-    force = battle.forces[seat]
-    sizes = (battle.units[id].profile.size for id in force.reserve or ())
-    if "flanking" not in battle.setup.rules and all(wide == deep for wide, deep in sizes):
-        return []
-    return [
-        Option(f"Facing {way}", plain(commands.Deploy("", facing=way)), done=False, facing=way)
-        for way in get_args(Facing)
-        if way != mustering.forward(battle.setup.map, force.side) and _deployable(battle, seat, way)
-    ]
-
-
-def _deploy_units(battle: Battle, seat: int) -> list[Option]:
-    options = [Option("Deploy the rest for me", _DEPLOY_REST, done=True)]
-    options += _deployable(battle, seat, None)
-    if _deploy_facings(battle, seat):
-        options.append(
-            Option("Deploy a unit facing another way…", plain(commands.Deploy("")), done=False)
-        )
-    for kind in dict.fromkeys(battle.forces[seat].traps):
-        trap = battle.scenario.traps[kind]
-        if traps.squares_for(battle, trap):
-            label = f"Lay a trap: {trap.name} ({battle.forces[seat].traps.count(kind)} left)…"
-            options.append(Option(label, plain(commands.LayTrap(kind)), done=False, note=trap.text))
-    return options
-
-
-def _trap_choice(battle: Battle, prompt: Prompt, order: commands.LayTrap) -> Choice:
-    trap = traps.require_legal(battle, prompt.seat, order)
-    options = [
-        Option(f"At {cell}", plain(commands.LayTrap(trap.id, cell)), True, cell)
-        for cell in ([order.to] if order.to else traps.squares_for(battle, trap))
-    ]
-    return Choice(prompt.id, "confirm" if order.to else "cell", f"{trap.name}: where?", options)
-
-
-def _deploy_choice(battle: Battle, prompt: Prompt, order: commands.Deploy) -> Choice:
-    if order.unit == "" and order.to is None and prompt.kind == "deploy":
-        if order.facing is None and (options := _deploy_facings(battle, prompt.seat)):
-            return Choice(prompt.id, "list", "Which way does it face?", options)
-        if options := _deployable(battle, prompt.seat, order.facing):
-            return Choice(prompt.id, "piece", "Which unit?", options)
-    unit = deployment.require_reserve(battle, prompt.seat, order.unit)
-    if order.to is not None:
-        deployment.require_place(battle, unit, order)
-        label = f"Deploy {unit.name} at {order.to}"
-        return confirm(prompt, Option(label, plain(order), done=True))
-    begun = plain(replace(order, facing=None))
-    facing = {"facing": order.facing} if order.facing else {}
-    options = [
-        Option(f"At ({x}, {y})", {**begun, "to": (x, y), **facing}, True, (x, y), (width, height))
-        for x, y, width, height in deployment.every_free_place(battle, unit, order.facing)
-    ]
-    if not options:
-        raise Refused("no_room", f"There is no room left for {unit.name}.")
-    return Choice(prompt.id, "cell", f"Where does {unit.name} deploy?", options)

@@ -1,8 +1,16 @@
-"""What follows a command by itself: the staging, standing orders, and the neutral forces."""
+"""What follows a command or a withdrawal: the staging, standing orders, and the neutral forces."""
 
+from warlog_engine.damn.model import events
 from warlog_engine.damn.model.events import Order
 from warlog_engine.damn.model.state import Battle, Unit
-from warlog_engine.damn.rules import deployment, groups, objective_advice, rounds, staging
+from warlog_engine.damn.rules import (
+    deployment,
+    groups,
+    mustering,
+    objective_advice,
+    rounds,
+    staging,
+)
 from warlog_engine.damn.rules.context import Context
 from warlog_engine.view import NEUTRAL
 
@@ -33,6 +41,27 @@ def settle(context: Context, *, by_standing_orders: bool = True) -> None:
             left -= len(orders)
         else:
             return
+
+
+def staying(battle: Battle) -> list[int]:
+    return sorted({force.side for force in battle.players if not force.withdrawn})
+
+
+def withdraw(context: Context, side: int) -> None:
+    battle = context.battle
+    for unit in battle.units.values():
+        if unit.side == side and unit.seat != unit.owner:
+            context.emit(events.Controlled(unit.id, unit.owner))
+    for name in [name for name, zone in battle.zones.items() if zone.side == side]:
+        context.emit(events.ZoneSet(name))
+    context.emit(events.Withdrew(side))
+    if len(sides := staying(battle)) == 1:
+        context.emit(events.Decided("concession", sides[0]))
+    elif battle.mustering:
+        mustering.muster_if_ready(battle, context.play)
+    else:
+        resume(context)
+    settle(context, by_standing_orders=False)
 
 
 def run_neutrals(context: Context, units: list[Unit]) -> None:
