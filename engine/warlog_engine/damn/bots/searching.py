@@ -67,7 +67,7 @@ def _emplacement(view: View, ask: Ask) -> Json | None:
     rows, objective = view.board.rows, view.facts_as(Facts).objective
     if objective is None:
         return None
-    marks = [(*cell, 1, 1) for cell in squares(grown(objective, _APPROACHES, bounds(rows)))][::3]
+    aims = [(*cell, 1, 1) for cell in squares(grown(objective, _APPROACHES, bounds(rows)))][::3]
     for unit in ask({}).options:
         piece = view.pieces.get(unit.piece or "")
         if piece is None or piece.stats["movement"] or not piece.stats["range"]:
@@ -75,8 +75,8 @@ def _emplacement(view: View, ask: Ask) -> Json | None:
         places = []
         for option in ask(unit.command).options:
             rect = (*(option.cell or (0, 0)), *(option.size or piece.size))
-            seen = sum(within(rect, m, piece.stats["range"]) and sees(rows, rect, m) for m in marks)
-            places.append((seen / len(marks) + _PER_COVER_DIE * cover(rows, rect, True), option))
+            seen = sum(within(rect, a, piece.stats["range"]) and sees(rows, rect, a) for a in aims)
+            places.append((seen / len(aims) + _PER_COVER_DIE * cover(rows, rect, True), option))
         return max(places, key=lambda place: place[0])[1].command
     return None
 

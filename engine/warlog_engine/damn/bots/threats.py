@@ -68,9 +68,9 @@ def costs_to(rows: tuple[str, ...], gait: Gait, area: Rect) -> dict[Cell, int]:
 
 @lru_cache(maxsize=128)
 def _reachable(
-    rows: tuple[str, ...], gait: Gait, start: Cell, stride: int, foes: tuple[Rect, ...]
+    rows: tuple[str, ...], gait: Gait, start: Cell, half_inches: int, foes: tuple[Rect, ...]
 ) -> tuple[Rect, ...]:
-    rings, _ = reach.rings(rows, gait, foes, start, stride)
+    rings, _ = reach.rings(rows, gait, foes, start, half_inches)
     cells = [divmod(bit, stride_of(rows)) for _, ring in rings for bit in bits(ring)]
     return tuple((*cell, *gait.size) for cell in (start, *cells))
 

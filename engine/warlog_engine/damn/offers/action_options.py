@@ -77,7 +77,7 @@ def after_move(
             options += [whole(action, order) for action in few]
         else:
             firsts = candidates.JointActions(battle, unit, move.rect, moved, rule).first_on_each()
-            options += [whole(d, order) for _, d in firsts if not is_charge or _is_melee(d)]
+            options += [whole(one, order) for _, one in firsts if not is_charge or _is_melee(one)]
             ability, begun = unit.kit.abilities[rule], plain(replace(order, using=rule))
             label = f"{ability.name}, another way…"
             options.append(Option(label, begun, False, note=ability.text, rule=rule))

@@ -37,7 +37,7 @@ def roles(battle: Battle, viewer: Viewer) -> tuple[Role, ...]:
 
 
 def _role(battle: Battle, side: int, viewer: Viewer) -> Role:
-    scenario, cast = battle.scenario, battle.scenario.script.roles
+    scenario = battle.scenario
     counters = tuple(
         (counter.name, scenario.count(counter.id, side))
         for counter in scenario.counters.values()
@@ -52,7 +52,7 @@ def _role(battle: Battle, side: int, viewer: Viewer) -> Role:
         secret = scenario.secrets.get(side, "") if _sees(battle, viewer, side) else ""
     shown = f"{scenario.by_key[secret].name}. {scenario.by_key[secret].text}" if secret else ""
     standard = _STANDARD_OBJECTIVE if battle.setup.map.objective else "Destroy the enemy."
-    objective = cast[side].objective if cast else standard
+    objective = scenario.script.roles[side].objective if scenario.script.roles else standard
     return Role(scenario.role_name(side), objective, counters, shown, tuple(notes))
 
 
