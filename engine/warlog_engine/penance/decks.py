@@ -6,15 +6,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import tomli_w
-from msgspec import json, to_builtins
+from msgspec import json
 
 from warlog_engine.files import located
 from warlog_engine.files.parser import EnoughFaults, Parser, whole, within
 from warlog_engine.packs import in_order, is_packs
 from warlog_engine.penance.catalogue import Copies, catalogue, loadouts
 from warlog_engine.penance.model.profiles import Card, Deck, Loadout, Pack
-from warlog_engine.penance.rules import cards as card_rules
 from warlog_engine.text.names import Index
 from warlog_engine.text.strings import counted, listed, quoted
 from warlog_engine.vocabulary import Fault, Json, Refusal, Refused, accepted
@@ -150,60 +148,3 @@ def of_pack(pack: Pack | None) -> dict[str, Loadout]:
 def described(loadout: Loadout) -> str:
     held = listed(f"{copies} {card.name}" for card, copies in loadout.deck)
     return f"A deck for the {loadout.faction.name} {loadout.frame.name}, with {held}."
-
-
-def report(given: str | Json, pack: Pack | None) -> Json:
-    """For `warlog deck check`. `lines` is the same in words."""
-    (deck, found), known = checked(given, pack), cards_of(pack)
-    name, copies = (deck.name, deck.cards) if deck else ("", {})
-    lines = [
-        *([f"{name}: a deck for the {loadouts()[deck.faction, deck.frame].name}."] if deck else []),
-        *(f"{n:>5} × {known[id].name}. {card_rules.text(known[id])}" for id, n in copies.items()),
-        *(fault.sentence for fault in found),
-        f"Not legal: {counted(len(found), 'fault')}." if found else "Legal.",
-    ]
-    facts = {"legal": not found, "name": name, "cost": sum(copies.values()), "measure": "cards"}
-    return facts | {"cards": copies, "faults": to_builtins(found), "lines": lines}
-
-
-def as_fields(loadout: Loadout, name: str) -> Json:
-    about = {"name": name, "faction": loadout.faction.id, "frame": loadout.frame.id}
-    return about | {"cards": {card.name: copies for card, copies in loadout.deck}}
-
-
-def _lost(given: str | Json, known: Mapping[str, Card]) -> Copies:
-    """An editor's cards from a pack that it no longer has. Its file keeps them."""
-    held = given.get("cards") if isinstance(given, dict) else None
-    index = Index("card", {id: (one.name, id) for id, one in known.items()})
-    pairs = held.items() if isinstance(held, dict) else ()
-    return {name: n for name, n in pairs if isinstance(n, int) and index.get(name) is None}
-
-
-def draft(given: str | Json, pack: Pack | None) -> Json:
-    """A deck as an editor holds it, legal or not, and the cards that it may take."""
-    deck, found = checked(given, pack)
-    if deck is None and isinstance(given, dict):
-        deck, _ = checked(given | {"name": "Unnamed deck"}, pack)
-    if deck is None:
-        return accepted(Refusal.listing("illegal_list", "That deck cannot be opened.", found))
-    known = cards_of(pack)
-    allowed = allowance(deck.faction, deck.frame, known)
-    fields = as_fields(built(deck, known), deck.name)
-    broken = list(faults(deck, known, ""))
-    problems = {fault.problem for fault in broken}
-    return {
-        "fields": given if isinstance(given, dict) else fields,
-        "text": tomli_w.dumps(fields | {"cards": fields["cards"] | _lost(given, known)}),
-        "cost": sum(deck.cards.values()),
-        "measure": "cards",
-        "budget": loadouts()[deck.faction, deck.frame].size,
-        "faults": [
-            {"problem": fault.problem} for fault in (found if isinstance(given, dict) else broken)
-        ],
-        "unread": [fault.sentence for fault in found if fault.problem not in problems],
-        "cards": [
-            {"id": id, "name": known[id].name, "type": known[id].type}
-            | {"text": card_rules.text(known[id]), "most": allowed.get(id, 0)}
-            for id in allowed | deck.cards
-        ],
-    }
