@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from msgspec import convert, msgpack, to_builtins
+from msgspec import convert, msgpack
 from msgspec.structs import replace
 
 from warlog_engine.contract import AnyRuleset, Competitive, Explanation, Listed
@@ -25,14 +25,13 @@ from warlog_engine.queries import answer
 from warlog_engine.table import model as table
 from warlog_engine.table.decider import Table
 from warlog_engine.terms import Terms
-from warlog_engine.text.names import same
 from warlog_engine.text.strings import quoted, text_fault
 from warlog_engine.tournament import commands, deliveries, events
 from warlog_engine.tournament.claims import claims
 from warlog_engine.tournament.context import Context
 from warlog_engine.tournament.evolve import evolve
 from warlog_engine.tournament.roster import reader
-from warlog_engine.tournament.roster.layout import NO_LAYOUT, Layout
+from warlog_engine.tournament.roster.queries import QUERIES
 from warlog_engine.tournament.rules import (
     absences,
     entries,
@@ -58,7 +57,6 @@ from warlog_engine.view import Presentation, Summary, Viewer
 from warlog_engine.vocabulary import (
     Command,
     Credited,
-    Data,
     Event,
     Json,
     Refusal,
@@ -112,13 +110,6 @@ _BEARING_ON_A_DRAFT = (
 )
 
 
-class RosterQuery(Data, frozen=True):
-    text: str
-    layout: Layout = NO_LAYOUT
-    entered: tuple[str, ...] = ()
-    """The names that a tournament has already."""
-
-
 class TournamentDecider(HostDecider[Tournament]):
     kind = "tournament"
     revision = 2
@@ -141,8 +132,7 @@ class TournamentDecider(HostDecider[Tournament]):
         return starting.alarm(state) or timing.alarm(state)
 
     def query(self, name: str, arguments: Json) -> Json | Refusal:
-        readers = {"roster": reader.read, "roster_preview": reader.preview}
-        return answer({id: partial(_roster, one) for id, one in readers.items()}, name, arguments)
+        return answer(QUERIES, name, arguments)
 
     def _prepare(self, request: Request) -> Setup:
         wanted_order = request.settings.get("tiebreaks")
@@ -178,9 +168,11 @@ class TournamentDecider(HostDecider[Tournament]):
         if plan.settings.lists and battle.summary.has_pack:
             why = "With a homebrew pack, players choose for each battle, and hand in no lists."
             return Refusal("bad_setup", why)
-        if fault := self._fault_in(plan.settings):
+        if fault := plan.settings.fault:
             return Refusal("bad_setup", fault)
-        if plan.settings.lists and isinstance(self._ruleset, Competitive):
+        if plan.settings.lists:
+            if not isinstance(self._ruleset, Competitive):
+                return Refusal("bad_setup", f"{self._ruleset.name} has no army lists.")
             # With no army, this asks only whether the battle could take any.
             tried = self._ruleset.with_list(plan.battle["game"], 0, {})
             if isinstance(tried, Refusal) and tried.code == "bad_setup":
@@ -190,33 +182,6 @@ class TournamentDecider(HostDecider[Tournament]):
             summary, starts_at=plan.settings.starts_at, has_pack=battle.summary.has_pack
         )
         return Tournament(log=plan.log, summary=summary, setup=plan)
-
-    def _fault_in(self, settings: Settings) -> str | None:
-        points = settings.points
-        faults = {
-            "Only a Swiss tournament has a number of rounds.": (
-                settings.rounds and settings.format != "swiss"
-            ),
-            "A cut is to two players or more, and follows Swiss or a round robin.": (
-                settings.cut == 1 or (settings.cut and settings.is_knockout)
-            ),
-            "Say how many make the cut, since it has a format or a number of games.": (
-                not settings.cut and (settings.cut_format != "knockout" or settings.cut_best_of)
-            ),
-            "Only double elimination has a grand final to reset.": not (
-                settings.grand_final_reset
-                or "double_elimination" in (settings.format, settings.cut_format)
-            ),
-            "A win is worth more than a loss, and a draw and a bye no more than a win.": not (
-                points.loss <= points.draw <= points.win > points.loss
-                and points.for_bye <= points.win
-            ),
-            "Name each tie-break once.": len(set(settings.tiebreaks)) < len(settings.tiebreaks),
-            f"{self._ruleset.name} has no army lists.": (
-                settings.lists and not isinstance(self._ruleset, Competitive)
-            ),
-        }
-        return next((fault for fault, is_so in faults.items() if is_so), None)
 
     def resolve(self, command: Command) -> Command | Refusal:
         match command:
@@ -270,15 +235,3 @@ class TournamentDecider(HostDecider[Tournament]):
         why = story.PURPOSES[roll.purpose]
         how = "1 sends the first seat through" if roll.purpose == "toss" else "by entrant's number"
         return Explanation("The tournament", f"{why} ({how})", roll.pool, [])
-
-
-def _roster(read: Callable[[str, Layout], object], arguments: Json) -> Json | Refusal:
-    asked = parse(arguments, RosterQuery, "roster query")
-    if isinstance(asked, Refusal):
-        return asked
-    if isinstance(found := read(asked.text, asked.layout), Refusal):
-        return found
-    if isinstance(found, reader.Preview) and found.read:
-        taken = set(map(same, asked.entered))
-        found.passed_over = [one.name for one in found.read.people if same(one.name) in taken]
-    return dict(to_builtins(found))

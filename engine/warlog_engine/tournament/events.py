@@ -6,7 +6,7 @@ from warlog_engine.terms import Clocks, Dispute, Ruling
 from warlog_engine.tournament.roster.reader import Person
 from warlog_engine.tournament.settings import Format
 from warlog_engine.tournament.view import Leave, Miss, Overall, Presence, Result
-from warlog_engine.vocabulary import Event
+from warlog_engine.vocabulary import Event, tagged
 
 
 class Acted(Event, frozen=True, tag="acted"):
@@ -210,8 +210,4 @@ class Ended(Event, frozen=True, tag="ended"):
     """Nobody is ranked first."""
 
 
-EVENTS = tuple(
-    kind
-    for kind in list(globals().values())
-    if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
-)
+EVENTS = tagged(globals(), Event)

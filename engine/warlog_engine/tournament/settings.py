@@ -27,6 +27,10 @@ Halves = Annotated[float, Meta(ge=0, le=100, multiple_of=0.5)]
 Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 
 
+def to_win(best_of: int) -> int:
+    return best_of // 2 + 1
+
+
 def usual_tiebreaks(format: Format, best_of: BestOf) -> tuple[TieBreak, ...]:
     """Where all meet, Buchholz only mirrors a player's own points."""
     wanted = {"buchholz": format != "round_robin", "game_difference": best_of > 1}
@@ -92,6 +96,30 @@ class Settings(Data, frozen=True):
     @property
     def room(self) -> int:
         return min(self.capacity, MAX_ROUND_ROBIN if self.format == "round_robin" else MAX_ENTRANTS)
+
+    @property
+    def fault(self) -> str | None:
+        points = self.points
+        faults = {
+            "Only a Swiss tournament has a number of rounds.": (
+                self.rounds and self.format != "swiss"
+            ),
+            "A cut is to two players or more, and follows Swiss or a round robin.": (
+                self.cut == 1 or (self.cut and self.is_knockout)
+            ),
+            "Say how many make the cut, since it has a format or a number of games.": (
+                not self.cut and (self.cut_format != "knockout" or self.cut_best_of)
+            ),
+            "Only double elimination has a grand final to reset.": not (
+                self.grand_final_reset or "double_elimination" in (self.format, self.cut_format)
+            ),
+            "A win is worth more than a loss, and a draw and a bye no more than a win.": not (
+                points.loss <= points.draw <= points.win > points.loss
+                and points.for_bye <= points.win
+            ),
+            "Name each tie-break once.": len(set(self.tiebreaks)) < len(self.tiebreaks),
+        }
+        return next((fault for fault, is_so in faults.items() if is_so), None)
 
 
 class Setup(Data, frozen=True):

@@ -6,6 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from warlog_engine.tournament import brackets, ratings
+from warlog_engine.tournament.settings import to_win
 from warlog_engine.tournament.state import Tournament
 from warlog_engine.tournament.tiebreaks import TIEBREAKS, Cards, Game, ScoreCard, TieBreak
 from warlog_engine.tournament.view import Leave, Match, Overall, Result, Round, Standing
@@ -22,7 +23,7 @@ def _sat_out(state: Tournament, leave: Leave, opponent: int | None = None) -> Ga
 def _game(state: Tournament, match: Match, result: Result, entrant: int) -> Game:
     points, is_original = state.settings.points, state.setup.ranking == 1
     # A bye is worth the games that it takes to win a match.
-    needed = state.rounds[match.round - 1].best_of // 2 + 1
+    needed = to_win(state.rounds[match.round - 1].best_of)
     if result.source == "bye":
         earned = points.for_bye
         share = 1 if earned >= points.win else 0.5 if earned > points.loss else 0

@@ -13,8 +13,9 @@ from warlog_engine.table.refereeing import check_dispute
 from warlog_engine.terms import Dispute, Ruling
 from warlog_engine.tournament import commands, events
 from warlog_engine.tournament.context import Context
-from warlog_engine.tournament.rules import matches, series
+from warlog_engine.tournament.rules import matches
 from warlog_engine.tournament.rules.matches import SEATS
+from warlog_engine.tournament.settings import to_win
 from warlog_engine.tournament.state import Fixture, Tournament
 from warlog_engine.tournament.view import Match, Result, Source, Winner
 from warlog_engine.vocabulary import Refused, accepted
@@ -101,7 +102,7 @@ def _check_games(state: Tournament, match: Match, command: commands.EnterResult)
         raise Refused("malformed", "Only a best-of-three that was played has a count of games.")
     (first, second), best_of = command.games, state.rounds[match.round - 1].best_of
     ahead = "first" if first > second else "second" if second > first else None
-    is_too_many = max(first, second) > series.to_win(best_of) or first + second > best_of
+    is_too_many = max(first, second) > to_win(best_of) or first + second > best_of
     if is_too_many or ahead != (command.winner if command.winner in SEATS else None):
         raise Refused(
             "malformed",

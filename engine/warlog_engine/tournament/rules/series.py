@@ -3,11 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from warlog_engine.tournament.settings import to_win
 from warlog_engine.tournament.view import Ending, Match, Overall, Winner
-
-
-def to_win(best_of: int) -> int:
-    return best_of // 2 + 1
 
 
 def decision(
