@@ -17,7 +17,7 @@ def postgame(battle: str, state: TableState, creator: str) -> Setup:
         Member(seat.name, seat.guest, seat.side, chats)
         for seat, chats in zip(summary.seats, state.chats, strict=True)
     ]
-    if state.has_game_master:
+    if state.has_own_referee:
         members.append(Member(summary.terms.referee, creator))
     return Setup(battle, tuple(members), state.chat_quota, state.chat_length, _no_rematch(summary))
 

@@ -356,7 +356,7 @@ class TableState(Struct):
     """Until its position is taken."""
 
     @property
-    def has_game_master(self) -> bool:
+    def has_own_referee(self) -> bool:
         """A tournament's referees only rule, since they may have a stake in it."""
         return bool(self.summary.terms.referee and not self.summary.terms.host)
 

@@ -44,7 +44,7 @@ def acts(ruleset: AnyRuleset) -> list[Form]:
 
 def decide(context: Context, command: Command) -> Refusal | None:
     state, play = context.state, context.play
-    if not state.has_game_master:
+    if not state.has_own_referee:
         return Refusal("not_allowed", "Only a battle's own referee may do that, not an organiser.")
     signed = model.Intervened(state.summary.terms.referee, _RUNNING_NEUTRALS)
     if isinstance(command, Official):
