@@ -170,11 +170,15 @@ def playable(found: T | list[Fault]) -> T:
     return found
 
 
+def unplayable(faults: list[Fault]) -> Json:
+    lines = [*(one.sentence for one in faults), f"Not playable: {counted(len(faults), 'fault')}."]
+    return {"playable": False, "faults": to_builtins(faults), "lines": lines}
+
+
 def report(found: Head | list[Fault], faces: Mapping[str, CardFace]) -> Json:
     """The answer to the `pack` query. `lines` is the same in words."""
     if isinstance(found, list):
-        lines = [*(one.sentence for one in found), f"Not playable: {counted(len(found), 'fault')}."]
-        return {"playable": False, "faults": to_builtins(found), "lines": lines}
+        return unplayable(found)
     entries = (f"  {face.name}. {face.text}" for face in faces.values())
     return {
         "playable": True,

@@ -31,6 +31,7 @@ from warlog_engine.vocabulary import (
     accepted,
     parse,
     plain,
+    refusing,
 )
 
 Handlers = Mapping[type[Command], Callable[[Any, Any], None]]
@@ -107,18 +108,14 @@ class HostDecider(ABC, Generic[S]):
     def revisions(self) -> dict[str, int]:
         return {self.kind: self.revision, **self._battles.revisions}
 
-    def prepare(self, request: Json) -> Json | Refusal:
-        try:
-            return plain(self._prepare(accepted(parse(request, Request, f"{self.kind} request"))))
-        except Refused as error:
-            return error.refusal
+    @refusing
+    def prepare(self, request: Json) -> Json:
+        return plain(self._prepare(accepted(parse(request, Request, f"{self.kind} request"))))
 
-    def admit(self, state: S, seat: int, command: Command) -> Command | Refusal:
-        try:
-            self._check_sender(state, seat, command)
-            return self._admit(state, seat, command)
-        except Refused as error:
-            return error.refusal
+    @refusing
+    def admit(self, state: S, seat: int, command: Command) -> Command:
+        self._check_sender(state, seat, command)
+        return self._admit(state, seat, command)
 
     def decide(self, state: S, seat: int, command: Command, play: Play) -> Refusal | None:
         reason = command.reason if isinstance(command, HostCommand) else ""

@@ -3,18 +3,18 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from msgspec import Meta, to_builtins
+from msgspec import Meta
 
 from warlog_engine.files import located
 from warlog_engine.files.datafiles import check_layout
 from warlog_engine.files.parser import EnoughFaults, Parser
 from warlog_engine.grids.squares import Rect
-from warlog_engine.packs import Name, in_order
+from warlog_engine.packs import Name, in_order, unplayable
 from warlog_engine.penance.model.profiles import Map
 from warlog_engine.penance.rules import mustering
 from warlog_engine.penance.rules.terrain import GROUNDS
 from warlog_engine.text.names import key
-from warlog_engine.text.strings import counted, quoted
+from warlog_engine.text.strings import quoted
 from warlog_engine.vocabulary import Data, Fault, Json, Refusal, accepted
 
 MAX_CHARACTERS = 10_000
@@ -94,8 +94,7 @@ def from_file(text: str) -> Map:
 def report(text: str) -> Json:
     """For `warlog scenario check` and the lobby. `lines` is the same in words."""
     if isinstance(found := _read(text), list):
-        lines = [*(one.sentence for one in found), f"Not playable: {counted(len(found), 'fault')}."]
-        return {"playable": False, "faults": to_builtins(found), "lines": lines}
+        return unplayable(found)
     about = {"kind": "map", "name": found.name, "text": "", "roles": [], "decides": ["map"]}
     line = f"{found.name}: a map of {len(found.rows[0])} × {len(found.rows)} hexes."
     return about | {"playable": True, "faults": [], "lines": [line, "Playable."]}

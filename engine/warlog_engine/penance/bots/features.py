@@ -7,15 +7,15 @@ from warlog_engine.choices import Option
 from warlog_engine.features import Features, own_side, stat
 from warlog_engine.grids.hexes import bearings
 from warlog_engine.grids.squares import Rect
+from warlog_engine.penance.bots.observation import map_of
 from warlog_engine.penance.model.facts import Facts
-from warlog_engine.penance.model.profiles import Card, CardType, Component, Map
+from warlog_engine.penance.model.profiles import Card, CardType, Component
 from warlog_engine.penance.rules import stats, terrain
 from warlog_engine.view import Cell, View
 
 
 def sees(view: View, one: Rect, other: Rect, pieces: Sequence[str]) -> bool:
-    table = Map("", view.board.rows, view.board.heights, ((0, 0, 0, 0),) * 2)
-    return terrain.sees(table, one[:2], other[:2])
+    return terrain.sees(map_of(view), one[:2], other[:2])
 
 
 def _facts(view: View) -> Facts:

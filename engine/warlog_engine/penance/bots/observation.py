@@ -12,6 +12,10 @@ from warlog_engine.view import Cell, View
 _LIKELY_HANDS = 5
 
 
+def map_of(view: View) -> Map:
+    return Map("", view.board.rows, view.board.heights, ((0, 0, 0, 0),) * 2)
+
+
 class SeenCasket:
     """A Casket on the field, as far as the view shows it."""
 
@@ -78,7 +82,7 @@ class Observation:
     def __init__(self, view: View, acting: str) -> None:
         self.facts = view.facts_as(Facts)
         self.pieces = view.pieces
-        self.table = Map("", view.board.rows, view.board.heights, ((0, 0, 0, 0),) * 2)
+        self.table = map_of(view)
         standing = {
             id: SeenCasket(view, self.facts, id, piece.cell)
             for id, piece in view.pieces.items()
