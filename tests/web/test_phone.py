@@ -52,3 +52,20 @@ async def test_an_objective_and_a_referees_check_are_shown_whole(person, site, g
     await judge.officiate("call_check", why, unit="R1", stat="notoriety")
     await expect(who.page.locator(".tray")).to_contain_text("its Notoriety check")
     assert await who.page.evaluate(_CUT_SHORT) == []
+
+
+async def test_the_targets_come_into_sight_after_the_zoom_for_a_move(person, site, fight):
+    guns = {"name": "Guns", "units": [{"unit": "Heavy Weapons Expert", "count": 2}]}
+    yard = {"name": "Yard", "rows": ["." * 40] * 20, "zones": [[16, 0, 8, 2], [16, 11, 8, 2]]}
+    who, battle = await person(**PHONE), await fight("damn", squads=[guns] * 2, map=yard)
+    await battle.next_prompt()
+    await battle.send({"type": "deploy_rest"})
+    await adopt(who, site, battle)
+    await who.choose("R1")
+    await who.choose("Stay here")
+    targets = who.page.locator(".ring.offered.foe")
+    await expect(targets).to_have_count(2)
+    for one in (*await targets.all(), who.page.locator(".ring.subject")):
+        await expect(one).to_be_in_viewport(ratio=0.9)
+    await who.tap_on(targets.first)
+    await expect(who.page.locator(".commit")).to_contain_text("Attack")

@@ -72,4 +72,5 @@ export function focusOn(choice, board) {
     if (wanted?.matches(".board, .words, .commit")) wanted.scrollIntoView({ block: "nearest" });
   }
   if (cell) board.prepare(cell);
+  else board.showTargets();
 }

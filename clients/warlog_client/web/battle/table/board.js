@@ -26,6 +26,8 @@ const CROWD = 200;
 /** @type {Record<string, Cell>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+const isByFinger = () => matchMedia("(pointer: coarse)").matches;
+
 export class Board {
   element = document.createElement("div");
   #drawing = this.element.appendChild(document.createElement("div"));
@@ -170,13 +172,21 @@ export class Board {
   prepare(cell) {
     const point = this.#grid.centre(cell);
     const isTooSmall = this.camera.cellPixels < FINGER_PIXELS * 0.9;
-    if (isTooSmall && matchMedia("(pointer: coarse)").matches) {
+    if (isTooSmall && isByFinger()) {
       this.camera.zoom(FINGER_PIXELS / this.camera.cellPixels);
       this.camera.centreOn(point);
     }
     this.camera.reveal(point);
     this.#start = cell;
     if (this.isByKeys && this.element.matches(":focus")) this.#moveCursor(cell);
+  }
+
+  /** The zoom of `prepare` may have left them out of sight. One that is aimed at stays put, for
+   * the tap that confirms it. */
+  showTargets() {
+    const { targets = [], origin, orders } = this.#highlights ?? {};
+    if (!targets.length || orders?.aimed || !isByFinger()) return;
+    this.camera.revealAll(origin ? [origin.at, ...targets] : targets);
   }
 
   /** @param {Point | undefined} point */

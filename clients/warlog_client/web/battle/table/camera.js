@@ -92,13 +92,31 @@ export class Camera {
     this.#apply();
   }
 
-  /** Pans only if the point is out of sight, or nearly. @param {Point} point */
-  reveal(point) {
+  /** Whether it is out of sight, or nearly. @param {Point} point */
+  #isOut(point) {
     const { width, height } = this.#element.getBoundingClientRect();
     const isOut = [width, height].some(
       (side, axis) => Math.abs(point[axis] - this.#middle[axis]) > side / 2 / this.#scale - UNIT,
     );
-    if (isOut && !this.#isFitted) this.centreOn(point);
+    return isOut && !this.#isFitted;
+  }
+
+  /** Pans only if it has to. @param {Point} point */
+  reveal(point) {
+    if (this.#isOut(point)) this.centreOn(point);
+  }
+
+  /** As `reveal`, and it zooms out until they all fit. @param {Point[]} points */
+  revealAll(points) {
+    if (!points.some((point) => this.#isOut(point))) return;
+    const { width, height } = this.#element.getBoundingClientRect();
+    const [x, y] = [width, height].map((side, axis) => {
+      const all = points.map((point) => point[axis]);
+      const [low, high] = [Math.min(...all), Math.max(...all)];
+      return { middle: (low + high) / 2, scale: side / (high - low + 3 * UNIT) };
+    });
+    this.zoom(Math.min(x.scale, y.scale, this.#scale) / this.#scale);
+    if (!this.#isFitted) this.centreOn([x.middle, y.middle]);
   }
 
   /** Moving and stretching what is drawn costs little. Drawing it afresh waits for a pause. */

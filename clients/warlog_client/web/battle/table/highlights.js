@@ -23,6 +23,15 @@ export class Highlights {
     this.origin = cell ? { at: grid.centre(cell, size), size: size ?? [1, 1] } : undefined;
   }
 
+  /** Where the other sides' pieces stand that the options name. */
+  get targets() {
+    const { grid, view, orders } = this;
+    return (orders.choice?.options ?? []).flatMap(piecesOf).flatMap((id) => {
+      const { cell, size, side } = view.pieces[id] ?? {};
+      return cell && side !== sideOf(view, view.seat) ? [grid.centre(cell, size)] : [];
+    });
+  }
+
   /** @returns {{option: Option, at: Point}[]} */
   get #arrows() {
     const { origin, orders } = this;
