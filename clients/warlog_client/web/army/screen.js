@@ -32,7 +32,7 @@ export async function showArmies(session) {
       <main class="builder">
         <h1 class="unseen">Army builder</h1>
         <section class="panel stack catalogue" aria-label="Catalogue">${catalogue.draw()}</section>
-        <section class="panel stack roster" aria-label="Your list">
+        <section class="panel stack" aria-label="Your list">
           ${recoveryNotice(session)}${bench.toolbar()}${budget(bench.draft)}
           <div class="lines stack">${bench.problems()}${roster(bench.draft, bench.catalog)}</div>
         </section>

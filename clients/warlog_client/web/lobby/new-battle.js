@@ -3,7 +3,7 @@
 import { thumbnail } from "web/board/thumbnail.js";
 import { ArmyChoice } from "web/lobby/army-choice.js";
 import { briefing, Scenarios } from "web/lobby/scenarios.js";
-import { FRIEND, Seating } from "web/lobby/seating.js";
+import { Seating } from "web/lobby/seating.js";
 import { randomHex } from "web/proof/bytes.js";
 import { nameField } from "web/site/identity.js";
 import { PackChoice } from "web/site/pack-choice.js";
@@ -33,15 +33,14 @@ const AUDIENCES = [
 
 /** It is filled in as it last was, unless a link says what it is for.
  * @param {Session} session @param {Game} game
- * @param {{against: string | null, army: string | null}} [link] with the id of a saved army */
+ * @param {{army: string | null}} [link] with the id of a saved army */
 export function askForBattle(session, game, link) {
-  const opponent = link?.against === "bot" ? (game.bots.at(-1) ?? FRIEND) : FRIEND;
-  let form = new NewBattle(session, game, opponent);
+  let form = new NewBattle(session, game);
   let last = link ? null : recall(`setup.${game.id}`);
   if (last) form.restore(last);
   else form.army.bringSaved(link?.army);
   const reset = () => {
-    [form, last] = [new NewBattle(session, game, opponent), null];
+    [form, last] = [new NewBattle(session, game), null];
     redraw();
   };
   const asLast = html`
@@ -66,7 +65,7 @@ async function openForm(session, game, body, form) {
 /** The form, filled in as a finished battle was. @param {Session} session @param {Game} game
  * @param {string} log */
 export async function askForRematch(session, game, log) {
-  const form = new NewBattle(session, game, FRIEND);
+  const form = new NewBattle(session, game);
   /** @type {View | undefined} */
   let view;
   session.connection.listen(log, (push) => {
@@ -102,15 +101,15 @@ class NewBattle {
   #scenarios;
   #seating;
 
-  /** @param {Session} session @param {Game} game @param {string} opponent a bot, or FRIEND */
-  constructor(session, game, opponent) {
+  /** @param {Session} session @param {Game} game */
+  constructor(session, game) {
     this.session = session;
     this.game = game;
     this.view = game.view;
     this.packs = new PackChoice(session, game.id);
     this.army = new ArmyChoice(session, game.id, this.packs, (army) => this.#try(this.#fit(army)));
     this.#scenarios = new Scenarios(session, game);
-    this.#seating = new Seating(game.bots, opponent);
+    this.#seating = new Seating(game.bots);
   }
 
   /** @param {View} view an earlier battle's @param {Json} following the reply that it came with */

@@ -80,9 +80,9 @@ export async function showLobby(session) {
   const asked = new URLSearchParams(location.search);
   const game = games.find(({ id }) => id === asked.get("play"));
   history.replaceState(null, "", "/");
-  const [against, again] = [asked.get("against"), asked.get("again")];
+  const again = asked.get("again");
   if (game && again) attempt(askForRematch(session, game, again));
-  else if (game) askForBattle(session, game, { against, army: asked.get("army") });
+  else if (game) askForBattle(session, game, { army: asked.get("army") });
 }
 
 /** @param {Session} session @param {Game} game */

@@ -4,7 +4,7 @@ import { select } from "web/ui/fields.js";
 import { seatName } from "web/ui/sides.js";
 import { nothing } from "web/vendor/libraries.js";
 
-export const FRIEND = "";
+const FRIEND = "";
 
 /** A seat's side and its turn there, which outlast a change in how many play.
  * @param {Seat[]} seats @param {number} seat */
@@ -18,13 +18,13 @@ export class Seating {
   #place = "0.0";
   /** By place, where it is not the usual opponent. @type {Map<string, string>} */
   #sitters = new Map();
+  /** A bot, or FRIEND. */
+  #opponent = FRIEND;
   #bots;
-  #opponent;
 
-  /** @param {string[]} bots @param {string} opponent a bot, or FRIEND */
-  constructor(bots, opponent) {
+  /** @param {string[]} bots */
+  constructor(bots) {
     this.#bots = bots;
-    this.#opponent = opponent;
   }
 
   /** As in an earlier battle. @param {Seat[]} seats @param {string | null} guest the maker */

@@ -35,6 +35,6 @@ export function fingerprints({ checker, latest }, own) {
   if (rows.length === 0) return nothing;
   return html`
     <h3>Fingerprints of the players' keys</h3>
-    <dl class="facts fingerprints">${rows}</dl>
+    <dl class="facts">${rows}</dl>
     <p class="soft">A key is a person's only if they say so. Read yours aloud, and ask for theirs.</p>`;
 }

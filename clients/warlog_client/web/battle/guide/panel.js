@@ -117,7 +117,7 @@ export class GuidePanel {
           ${this.#exhibit(lesson, since, context)}
         </div>
         <div class="row">
-          <p class="cue grow" aria-live="polite">${orders ? cue(orders) : nothing}</p>
+          <p class="grow" aria-live="polite">${orders ? cue(orders) : nothing}</p>
           ${keyed(
             isRead,
             html`<button class=${isRead ? "primary suggested" : "small"} @click=${() => this.#pass(index)}>${isRead ? "Next" : "Skip"}</button>`,
