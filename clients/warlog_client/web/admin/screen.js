@@ -94,11 +94,6 @@ class AdminScreen {
     const showBattles = (/** @type {string} */ guest) => this.#open("Battles", { guest });
     /** @type {unknown[] | undefined} */
     const drawn = this.#reply && cards(this.#operator, this.#reply, showBattles);
-    /** @param {Tab} name */
-    const badge = (name) =>
-      name === "Reports" && this.#openReports
-        ? html`<span class="count">${this.#openReports}</span>`
-        : nothing;
     const leave = async () => {
       server.remember("operator", null);
       location.assign("/");
@@ -108,7 +103,7 @@ class AdminScreen {
       ${siteMasthead(this.#operator.session)}
       <main class="admin stack">
         <div class="row"><h1 class="grow">Operator</h1>${button("Forget the link here", leave)}</div>
-        ${tabs("The operator's lists", names, this.#tab, (name) => attempt(this.#open(name)), badge)}
+        ${tabs("The operator's lists", names, this.#tab, (name) => attempt(this.#open(name)), { Reports: this.#openReports })}
         <div class="stack" role="tabpanel" aria-label=${this.#tab}>
           ${this.#filters()}
           ${drawn?.map((card) => html`<article class="stack">${card}</article>`)}

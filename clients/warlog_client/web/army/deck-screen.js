@@ -4,11 +4,9 @@ import { Workbench } from "web/army/workbench.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { recoveryNotice } from "web/site/recovery.js";
 import { select, typed } from "web/ui/fields.js";
-import { icon } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
 import { show } from "web/ui/render.js";
-import { entryOf, paragraphs, ruleLink } from "web/ui/rules.js";
-import { counted } from "web/ui/words.js";
+import { entryOf, HOUSE_RULE, paragraphs, ruleLink } from "web/ui/rules.js";
 import { html, live, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Draft} from "web/army/draft.js" */
@@ -37,10 +35,10 @@ export async function showDecks(session) {
         <section class="panel stack" aria-label="Your deck">
           ${recoveryNotice(session)}${bench.toolbar()}${bench.problems()}${about(draft, catalog)}
           ${draft.report.faults.map((fault) => problem(fault.problem, "illegal_list"))}
-          <div class="soft stack">${paragraphs(entryOf(RULE)?.house, html`<span class="pill">House rule</span> `)}</div>
+          <div class="soft stack">${paragraphs(entryOf(RULE)?.house, HOUSE_RULE)}</div>
         </section>
         <section class="panel stack" aria-label="Cards">
-          ${tally(draft)}
+          ${bench.budget("cards")}
           <div class="entries">${repeat(
             cardsOf(draft),
             ({ name }) => name,
@@ -69,19 +67,6 @@ function about(draft, catalog) {
           @input=${(/** @type {Event} */ event) => draft.set(fields, "name", typed(event))}>
       </label>
       ${one("Faction", "faction", catalog.factions)}${one("Class", "frame", catalog.frames)}
-    </div>`;
-}
-
-/** @param {Draft} draft */
-function tally({ report: { cost, budget, faults }, isLegal, isChecked }) {
-  const word = !isChecked ? "Checking…" : isLegal ? "Legal" : counted(faults.length, "fault");
-  return html`
-    <div class="budget ${isLegal ? "good" : "bad"}" role="status">
-      <div class="row">
-        <b class="grow">${cost} of ${budget} cards</b>
-        <span class="pill">${icon(isLegal ? "check" : "alert")} ${word}</span>
-      </div>
-      <span class="meter"><i .style=${`width: ${Math.min(100, (100 * cost) / budget)}%`}></i></span>
     </div>`;
 }
 

@@ -5,7 +5,7 @@ import { menu, select, typed } from "web/ui/fields.js";
 import { icon, iconButton } from "web/ui/icons.js";
 import { problem } from "web/ui/problem.js";
 import { ruleLink, ruleMark } from "web/ui/rules.js";
-import { capitalised, counted } from "web/ui/words.js";
+import { capitalised } from "web/ui/words.js";
 import { html, live, nothing, repeat } from "web/vendor/libraries.js";
 
 /** @import {Draft} from "web/army/draft.js" */
@@ -41,19 +41,9 @@ const numberField = (draft, line, field, least, most) => html`
       @input=${(/** @type {Event} */ event) => draft.set(line, field, typed(event))}>
   </label>`;
 
-/** @param {Draft} draft */
-export function budget({ report, isLegal, isChecked }) {
-  const { cost, budget: most, size, cohesion, faults } = report;
-  const word = !isChecked ? "Checking…" : isLegal ? "Legal" : counted(faults.length, "fault");
-  return html`
-    <div class="budget ${isLegal ? "good" : "bad"}" role="status">
-      <div class="row">
-        <b class="grow">${cost} of ${most} ${ruleLink("cost", "BP")} <small>${capitalised(size)} · ${ruleLink("cohesion", "cohesion")} ${cohesion}</small></b>
-        <span class="pill">${icon(isLegal ? "check" : "alert")} ${word}</span>
-      </div>
-      <span class="meter"><i .style=${`width: ${Math.min(100, (100 * cost) / most)}%`}></i></span>
-    </div>`;
-}
+/** What follows the figures of its budget. @param {Draft} draft */
+export const measure = ({ report: { size, cohesion } }) =>
+  html`${ruleLink("cost", "BP")} <small>${capitalised(size)} · ${ruleLink("cohesion", "cohesion")} ${cohesion}</small>`;
 
 /** @param {Draft} draft @param {Json} catalog */
 export function roster(draft, catalog) {

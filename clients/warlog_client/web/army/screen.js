@@ -1,7 +1,7 @@
 // The army builder, for the ruleset that takes lists.
 
 import { Catalogue } from "web/army/catalogue.js";
-import { budget, roster } from "web/army/roster.js";
+import { measure, roster } from "web/army/roster.js";
 import { Workbench } from "web/army/workbench.js";
 import { siteMasthead } from "web/site/masthead.js";
 import { recoveryNotice } from "web/site/recovery.js";
@@ -33,7 +33,7 @@ export async function showArmies(session) {
         <h1 class="unseen">Army builder</h1>
         <section class="panel stack catalogue" aria-label="Catalogue">${catalogue.draw()}</section>
         <section class="panel stack" aria-label="Your list">
-          ${recoveryNotice(session)}${bench.toolbar()}${budget(bench.draft)}
+          ${recoveryNotice(session)}${bench.toolbar()}${bench.budget(measure(bench.draft))}
           <div class="lines stack">${bench.problems()}${roster(bench.draft, bench.catalog)}</div>
         </section>
       </main>`;

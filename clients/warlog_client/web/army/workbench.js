@@ -18,6 +18,7 @@ import { problem } from "web/ui/problem.js";
 import { redraw } from "web/ui/render.js";
 import { useRules } from "web/ui/rules.js";
 import { device } from "web/ui/storage.js";
+import { counted } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Session} from "web/net/session.js" */
@@ -155,6 +156,21 @@ export class Workbench {
         ${Object.entries(BUILDERS).map(([id, page]) => (id === ruleset || this.#battle ? nothing : html`<a class="button" href=${page?.[0]}>${page?.[1]}</a>`))}
         ${this.#packs.draw((choosing) => attempt(this.#repack(choosing)))}
         ${this.#fight()}
+      </div>`;
+  }
+
+  /** @param {unknown} measure what is counted */
+  budget(measure) {
+    const { report, isLegal, isChecked } = this.draft;
+    const { cost, budget, faults } = report;
+    const word = !isChecked ? "Checking…" : isLegal ? "Legal" : counted(faults.length, "fault");
+    return html`
+      <div class="budget ${isLegal ? "good" : "bad"}" role="status">
+        <div class="row">
+          <b class="grow">${cost} of ${budget} ${measure}</b>
+          <span class="pill">${icon(isLegal ? "check" : "alert")} ${word}</span>
+        </div>
+        <span class="meter"><i .style=${`width: ${Math.min(100, (100 * cost) / budget)}%`}></i></span>
       </div>`;
   }
 

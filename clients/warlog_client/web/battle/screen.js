@@ -271,7 +271,6 @@ class BattleScreen {
     const isGood = isSound(checker);
     const copyLink = () => copy(this.battle.linkTo(new URLSearchParams()));
     return masthead({
-      isServed: !!this.live,
       middle: html`<h1><bdi>${latest.title}</bdi></h1>`,
       end: html`
         <button class="seal ${isGood ? "good" : "bad"}" @click=${() => this.#audit()}>

@@ -103,14 +103,9 @@ export class Sidebar {
     const lacking = [outcome ? "Charts" : "Review", mission ? "" : "Mission"];
     const offered = TABS.filter((name) => !lacking.includes(name));
     const isLog = tab === "Story" || tab === "Chat";
-    /** @param {Tab} name */
-    const badge = (name) =>
-      name === "Chat" && unread.length
-        ? html`<span class="count">${unread.length}</span>`
-        : nothing;
     return html`
       <section class="sidebar">
-        ${tabs("About the battle", offered, tab, (name) => this.open(name), badge)}
+        ${tabs("About the battle", offered, tab, (name) => this.open(name), { Chat: unread.length })}
         ${keyed(
           tab,
           html`<div class="tab-panel ${isLog ? "from-bottom" : ""}" role="tabpanel" aria-label=${tab} tabindex="0">

@@ -98,13 +98,11 @@ class Page {
     /** @type {typeof own} */
     const panels = { ...own, Log: () => this.#log.draw(this.user.live) };
     const names = Object.keys(panels);
-    const badge = (/** @type {string} */ name) =>
-      counts[name] ? html`<span class="count">${counts[name]}</span>` : nothing;
     const current = names.find((name) => name.toLowerCase() === this.#tab) ?? usual;
     const pick = (/** @type {string} */ name) => this.pick(name.toLowerCase());
     return html`
       <div class="event-card tabbed">
-        ${tabs(`The ${this.user.live.kind}`, names, current, pick, badge)}
+        ${tabs(`The ${this.user.live.kind}`, names, current, pick, counts)}
         <div role="tabpanel" aria-label=${current}>${panels[current]()}</div>
       </div>`;
   }

@@ -1,7 +1,7 @@
 // Opening a socket. The server proves its key before it is told anything.
 
 import { Refused } from "web/net/connection.js";
-import { toBase64 } from "web/proof/bytes.js";
+import { randomBytes, toBase64 } from "web/proof/bytes.js";
 import { ownKeys, prepareSignatures, provesKey } from "web/proof/receipts.js";
 import { dataBlock } from "web/ui/render.js";
 
@@ -37,7 +37,7 @@ export async function greet(helloFor, patience = 10_000, log = "") {
   try {
     prepareSignatures();
     await next();
-    const nonce = crypto.getRandomValues(new Uint8Array(32));
+    const nonce = randomBytes(32);
     const identity = await ask({ type: "identify", nonce: toBase64(nonce) }).catch(
       // During an upgrade an older node may answer, and the next may be a newer one.
       ({ message }) => Promise.reject(new Refused("unavailable", message)),

@@ -19,7 +19,6 @@ export function siteMasthead(session) {
       html`<a href=${path} aria-current=${path === `/${location.pathname.split("/")[1]}` ? "page" : "false"}>${label}</a>`,
   );
   return masthead({
-    isServed: true,
     middle: html`<nav>${pages}</nav>${session.connection.isUp ? nothing : html`<span class="pill cut-off" role="status">Reconnecting…</span>`}`,
     end: name
       ? html`<button class="bare who" @click=${() => showIdentity(session)}>${icon("user")} <bdi>${name}</bdi></button>`

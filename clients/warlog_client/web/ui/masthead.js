@@ -1,4 +1,5 @@
 import { iconButton } from "web/ui/icons.js";
+import { isServed } from "web/ui/render.js";
 import { device } from "web/ui/storage.js";
 import { html } from "web/vendor/libraries.js";
 
@@ -16,8 +17,8 @@ function switchTheme() {
 
 wear(device.recall("theme"));
 
-/** @param {{isServed: boolean, middle?: unknown, end?: unknown}} parts */
-export function masthead({ isServed, middle, end }) {
+/** @param {{middle?: unknown, end?: unknown}} [parts] */
+export function masthead({ middle, end } = {}) {
   const name = html`
     <svg viewBox="0 0 32 32" aria-hidden="true">
       <rect x="1" y="1" width="30" height="30" rx="7" />

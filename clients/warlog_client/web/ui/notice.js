@@ -1,13 +1,12 @@
 import { masthead } from "web/ui/masthead.js";
-import { show } from "web/ui/render.js";
+import { isServed, show } from "web/ui/render.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
 /** A whole screen that says one thing. @param {string} title @param {unknown} [text] */
 export function showNotice(title, text) {
-  const isServed = !document.getElementById("archive");
   show(
     () => html`
-      ${masthead({ isServed })}
+      ${masthead()}
       <main class="notice ${text ? "" : "waiting"}">
         <h1>${title}</h1>
         ${text ? html`<p>${text}</p>` : nothing}

@@ -49,4 +49,7 @@ export function afterRedraw(act) {
 /** JSON that the page came with. @param {string} id */
 export const dataBlock = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
+/** An exported page has no server to go to. */
+export const isServed = !document.getElementById("archive");
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -4,7 +4,7 @@ import { openDialog } from "web/ui/dialogs.js";
 import { searchField } from "web/ui/fields.js";
 import { statList } from "web/ui/figures.js";
 import { icon } from "web/ui/icons.js";
-import { afterRedraw, redraw } from "web/ui/render.js";
+import { afterRedraw, isServed, redraw } from "web/ui/render.js";
 import { counted, matches, shortened } from "web/ui/words.js";
 import { html, keyed, nothing } from "web/vendor/libraries.js";
 
@@ -59,16 +59,14 @@ export function findEntries(words) {
     .sort((one, other) => rank(one) - rank(other));
 }
 
-/** An exported page has no server to go to. */
-const isServed = () => !document.getElementById("archive");
 /** @param {string} id */
-const addressOf = (id) => `${isServed() ? `/rules/${ruleset}` : ""}#${encodeURIComponent(id)}`;
+const addressOf = (id) => `${isServed ? `/rules/${ruleset}` : ""}#${encodeURIComponent(id)}`;
 
 /** @param {string} id @param {unknown} words @param {string} look @param {string} [label] */
 function link(id, words, look, label) {
   /** @param {MouseEvent} event */
   const open = (event) => {
-    if (isServed() && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
+    if (isServed && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
     event.preventDefault();
     openRule(id);
   };
@@ -102,6 +100,8 @@ export const rulesLink = () =>
     ? ruleLink(entries.has("overview") ? "overview" : [...entries.keys()][0], "All the rules")
     : nothing;
 
+export const HOUSE_RULE = html`<span class="pill">House rule</span> `;
+
 /** @param {string | undefined} text @param {unknown} [lead] */
 export const paragraphs = (text, lead) =>
   text ? text.split("\n\n").map((one, n) => html`<p>${n ? nothing : lead}${one}</p>`) : nothing;
@@ -119,7 +119,7 @@ export const entryBody = ({ stats = [], text, table, includes = [], house, see }
   ${paragraphs(text)}
   ${table ? tableOf(table) : nothing}
   ${includes.map((id) => html`<p><b>${ruleLink(id)}.</b> ${entryOf(id)?.text}</p>`)}
-  ${paragraphs(house, html`<span class="pill">House rule</span> `)}
+  ${paragraphs(house, HOUSE_RULE)}
   ${see ? html`<p class="soft see">See also: ${see.map((id) => html`${ruleLink(id)} `)}</p>` : nothing}`;
 
 /** @param {string[]} ids */
@@ -162,5 +162,5 @@ function draw() {
       ${reference ? searchField("Search the rules", search, find) : nothing}
     </div>
     ${found ? results(found) : keyed(trail, entry && html`<article class="rule-entry stack"><h3 tabindex="-1">${entry.name}</h3>${entryBody(entry)}</article>`)}
-    ${reference && isServed() ? html`<a class="plain-link soft" href=${address} target="_blank">Read all the rules in a new tab</a>` : nothing}`;
+    ${reference && isServed ? html`<a class="plain-link soft" href=${address} target="_blank">Read all the rules in a new tab</a>` : nothing}`;
 }

@@ -1,5 +1,5 @@
 import { redraw } from "web/ui/render.js";
-import { html } from "web/vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /**
  * @template {string} T
@@ -7,9 +7,9 @@ import { html } from "web/vendor/libraries.js";
  * @param {T[]} names
  * @param {T} current
  * @param {(name: T) => void} pick
- * @param {(name: T) => unknown} [badge]
+ * @param {Partial<Record<T, number>>} [counts] for the tabs that show one
  */
-export function tabs(label, names, current, pick, badge) {
+export function tabs(label, names, current, pick, counts = {}) {
   /** @param {T} name */
   const open = (name) => {
     pick(name);
@@ -29,7 +29,7 @@ export function tabs(label, names, current, pick, badge) {
       ${names.map(
         (name) => html`
           <button role="tab" aria-selected=${name === current} tabindex=${name === current ? 0 : -1}
-            @click=${() => open(name)}>${name}${badge?.(name)}</button>`,
+            @click=${() => open(name)}>${name}${counts[name] ? html`<span class="count">${counts[name]}</span>` : nothing}</button>`,
       )}
     </div>`;
 }

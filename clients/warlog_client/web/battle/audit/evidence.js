@@ -1,8 +1,9 @@
 // The files with which a dispute is settled away from this page.
+import { randomHex } from "web/proof/bytes.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
 import { fileName, saveFile } from "web/ui/sharing.js";
-import { bytesToHex, html, nothing } from "web/vendor/libraries.js";
+import { html, nothing } from "web/vendor/libraries.js";
 
 /** @import {Battle} from "web/battle/model/battle.js" */
 
@@ -30,7 +31,7 @@ export function pageButton({ live }) {
   const save = async () => {
     const blank = await fetch(import.meta.resolve("web/blank-page.txt"));
     if (!blank.ok) throw new Error("The server is busy. Try again in a moment.");
-    const nonce = bytesToHex(crypto.getRandomValues(new Uint8Array(32)));
+    const nonce = randomHex(32);
     const page = (await blank.text()).replaceAll("{{nonce}}", nonce);
     const [before, after] = page.split("{{archive}}");
     const archive = await new Blob(await live.file("replay.json")).text();

@@ -2,7 +2,7 @@
 
 import { areaFacts, isInScenario } from "web/board/areas.js";
 import { statList } from "web/ui/figures.js";
-import { ruleLink } from "web/ui/rules.js";
+import { HOUSE_RULE, ruleLink } from "web/ui/rules.js";
 import { sideMark } from "web/ui/sides.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -72,7 +72,7 @@ const roleCard = ({ name, objective, counters, secret, notes }, side, isOwn) => 
 /** @param {Mission["rules"][number]} rule */
 const specialRule = ({ name, text, house }) => html`
   <b><bdi>${name}</bdi>.</b> ${text}
-  ${house ? html`<p class="soft"><span class="pill">House rule</span> ${house}</p>` : nothing}`;
+  ${house ? html`<p class="soft">${HOUSE_RULE}${house}</p>` : nothing}`;
 
 /** @param {string} title @param {unknown[]} items */
 const listed = (title, items) =>

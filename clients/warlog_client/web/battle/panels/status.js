@@ -3,6 +3,7 @@
 import { objectiveOf } from "web/battle/panels/mission.js";
 import { attempt } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
+import { isServed } from "web/ui/render.js";
 import { isFree, isOut, REFEREE } from "web/ui/sides.js";
 import { hasOwnReferee, hostOf } from "web/ui/terms.js";
 import { duration } from "web/ui/time.js";
@@ -95,8 +96,8 @@ export function banner({ view, live, playhead, faces, hasTurn, isSending }) {
   return saying(kind, situation(view, own), faces.noShow());
 }
 
-/** @param {Practice} practice @param {boolean} isServed */
-function practiceNote({ log, record }, isServed) {
+/** @param {Practice} practice */
+function practiceNote({ log, record }) {
   const origin = `record ${record} of another battle`;
   const link = html`<a href="/battles/${encodeURIComponent(log)}?record=${record}">${origin}</a>`;
   return html`<li><b>Practice</b> from ${isServed ? link : origin}</li>`;
@@ -115,7 +116,7 @@ export function reminders(live, terms) {
   return html`
     <ul class="reminders">
       ${terms?.rated && !outcome ? html`<li><b>Rated</b></li>` : nothing}
-      ${terms?.practice ? practiceNote(terms.practice, !!live) : nothing}
+      ${terms?.practice ? practiceNote(terms.practice) : nothing}
       ${live && isOut(live.history.latest, live.seat) ? html`<li><b>Your side is out, and the rest play on</b></li>` : nothing}
       ${live?.isContending && !outcome && live.history.checker.pledges.format < 2 ? html`<li>In this battle's older log format, no move is signed and no roll witnessed</li>` : nothing}
       ${objective ? html`<li class="objective"><b>Your objective</b> ${objective}</li>` : nothing}
