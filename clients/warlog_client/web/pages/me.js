@@ -1,4 +1,4 @@
 import { start } from "web/pages/start.js";
-import { acceptIdentity } from "web/site/identity.js";
+import { acceptIdentity } from "web/players/identity-link.js";
 
 await start(acceptIdentity);
