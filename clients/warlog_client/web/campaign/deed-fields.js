@@ -79,7 +79,7 @@ export class DeedFields extends FormFields {
     this.#given = given;
     this.#trials = new Trials(live, true);
     Object.assign(this.values, given);
-    for (const field of this.blanks.filter((one) => one.kind === "sheets" && !one.is_optional)) {
+    for (const field of this.fields.filter((one) => one.kind === "sheets" && !one.is_optional)) {
       const [only, other] = sheetsFor(field, live.view, entrant);
       if (only && !other) this.values[field.name] = [only.id];
     }
@@ -87,7 +87,7 @@ export class DeedFields extends FormFields {
 
   /** Learns what to offer, before it is first drawn. */
   async prepare() {
-    const file = this.blanks.find(({ kind }) => kind === "file");
+    const file = this.fields.find(({ kind }) => kind === "file");
     if (file) {
       const ready = /** @type {[string, string][]} */ (file.choices ?? []);
       const all = [...savedLists(this.#live.view.ruleset), ...ready];
@@ -101,12 +101,12 @@ export class DeedFields extends FormFields {
 
   /** A correction, or a list from a file, is judged when it is sent. */
   get #isTried() {
-    return this.type !== "correct" && this.blanks.every(({ kind }) => kind !== "file");
+    return this.type !== "correct" && this.fields.every(({ kind }) => kind !== "file");
   }
 
   /** As far as it is picked. What is typed would change with each key. */
   get #command() {
-    const picked = this.blanks.filter(
+    const picked = this.fields.filter(
       (one) => one.choices?.length || !["text", "number"].includes(one.kind),
     );
     const values = Object.fromEntries(picked.map((field) => [field.name, this.value(field)]));
@@ -164,7 +164,7 @@ export class DeedFields extends FormFields {
   /** @param {Field} field */
   isWide(field) {
     return (
-      this.blanks.length <= 3 || ["file", "choice"].includes(field.kind) || super.isWide(field)
+      this.fields.length <= 3 || ["file", "choice"].includes(field.kind) || super.isWide(field)
     );
   }
 

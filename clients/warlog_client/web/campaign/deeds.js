@@ -102,10 +102,10 @@ function subjects(view, { deed, given = {} }) {
 
 /** The cell that a correction would change, if one has the field's label.
  * @param {CampaignView} view @param {DeedFields} form */
-function presentValue(view, { type, blanks, values }) {
+function presentValue(view, { type, fields, values }) {
   if (type !== "correct") return nothing;
-  const fields = blanks.find(({ name }) => name === "field")?.choices;
-  const label = fields?.find(([name]) => name === values.field)?.[1];
+  const choices = fields.find(({ name }) => name === "field")?.choices;
+  const label = choices?.find(([name]) => name === values.field)?.[1];
   const cell = view.sheets[values.sheet]?.cells.find(([one]) => one === label);
   return cell
     ? html`<p class="soft">It is now <bdi>${cell[1] === "" ? "none" : cell[1]}</bdi>.</p>`

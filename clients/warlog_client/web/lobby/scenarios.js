@@ -12,7 +12,7 @@ import { html, nothing } from "web/vendor/libraries.js";
 export class Scenarios {
   /** A file's `id` is its text. @type {Record<Kind, ScenarioSummary[]>} */
   #known;
-  /** @type {{file: string, faults: {place: string, problem: string}[]} | undefined} */
+  /** @type {import("web/ui/faults.js").RefusedFile | undefined} */
   #refused;
   #session;
   #ruleset;

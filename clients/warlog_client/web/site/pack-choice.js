@@ -13,7 +13,7 @@ export class PackChoice {
   pack;
   /** Its rules text, for `useRules`. @type {Pick<View, "cards">} */
   texts = { cards: {} };
-  /** @type {import("web/ui/faults.js").Refused | undefined} */
+  /** @type {import("web/ui/faults.js").RefusedFile | undefined} */
   #refused;
   #session;
   #ruleset;

@@ -9,8 +9,8 @@ import {
   isKnockout,
   isOut,
   named,
-  PRESENCE,
   resultOf,
+  STATUSES,
 } from "web/tournament/view.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
@@ -66,7 +66,7 @@ function tieBox({ live: { view }, entrant: own }, { places, match }) {
     return html`
       <div class="player ${isThrough ? "winner" : ""} ${entrant === own?.number ? "mine" : ""}">
         <span class="grow" title=${view.entrants[entrant].name}>${named(view, entrant)}</span>
-        ${isOut(view.entrants[entrant]) ? html`<small>${PRESENCE[view.entrants[entrant].status]}</small>` : nothing}
+        ${isOut(view.entrants[entrant]) ? html`<small>${STATUSES[view.entrants[entrant].status]}</small>` : nothing}
         ${isThrough ? html`<span class="star" role="img" aria-label="through">★</span>` : nothing}
         ${figure === undefined ? nothing : html`<span class="figure">${figure}</span>`}
       </div>`;

@@ -9,16 +9,16 @@ import { settingsOf } from "web/tournament/settings.js";
 import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
 import {
   afterDraw,
+  BRACKETS,
   figureOf,
   isKnockout,
   isOut,
   latestRound,
   matchOf,
   named,
-  PRESENCE,
   resultOf,
   roundName,
-  SIDES,
+  STATUSES,
   sitsOut,
   tieOf,
   unpaired,
@@ -55,7 +55,7 @@ function whereNext(view, self, match) {
     feeds.some((one) => one.step === tie.step && one.table === tie.table && one.takes === takes),
   );
   if (!next || !through) return "You have no more games.";
-  if (tie.side !== "final") return `You go on in the ${SIDES[next.side]}.`;
+  if (tie.side !== "final") return `You go on in the ${BRACKETS[next.side]}.`;
   return view.next ? "The grand final is played again." : "";
 }
 
@@ -105,7 +105,7 @@ function news(user, self) {
   if (round && isKnockout(round)) {
     const side = view.standings.find(({ entrant }) => entrant === self.number)?.side;
     return side && side !== "out"
-      ? html`<p>You have no match in this round, and go on in the ${SIDES[side]}.</p>`
+      ? html`<p>You have no match in this round, and go on in the ${BRACKETS[side]}.</p>`
       : html`<p>You have no more games. Thanks for playing.</p>`;
   }
   if (unpaired(view).includes(self)) {
@@ -149,7 +149,7 @@ export function entrantPanel(user) {
     <section class="event-card own-place" aria-label="Your place">
       <div class="row wrap">
         <h2><bdi>${self.name}</bdi></h2>
-        ${(view.outcome && self.status !== "disqualified") || (hasPlayed && self.status === "ready") ? nothing : html`<span class="pill presence ${self.status}">${PRESENCE[self.status]}</span>`}
+        ${(view.outcome && self.status !== "disqualified") || (hasPlayed && self.status === "ready") ? nothing : html`<span class="pill presence ${self.status}">${STATUSES[self.status]}</span>`}
         ${self.has_list ? html`<span class="pill"><bdi>${self.army || "List accepted"}</bdi></span>` : nothing}
         ${hasPlayed && standing.rank ? html`<span class="pill">Rank ${standing.rank}, ${counted(standing.points, "point")}</span>` : nothing}
       </div>

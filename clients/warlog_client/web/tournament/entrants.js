@@ -5,7 +5,7 @@ import { handInList } from "web/tournament/list-form.js";
 import { uploadRoster } from "web/tournament/roster-form.js";
 import { settingsOf } from "web/tournament/settings.js";
 import { maySitOut, plans, sitOut } from "web/tournament/sitting-out.js";
-import { byName, entrantsWho, isOut, PRESENCE } from "web/tournament/view.js";
+import { byName, entrantsWho, isOut, STATUSES } from "web/tournament/view.js";
 import { attempt, openDialog } from "web/ui/dialogs.js";
 import { bound, searchField, tick } from "web/ui/fields.js";
 import { playerName } from "web/ui/names.js";
@@ -92,7 +92,7 @@ function entrantRow(user, entrant, isManaged) {
     <li class="entrant ${number === user.entrant?.number ? "mine" : ""}">
       <span><b>${playerName({ guest, name })}</b> <small><bdi>${club}</bdi></small></span>
       <div class="remarks">
-        <span class="pill presence ${status}">${PRESENCE[status]}</span>
+        <span class="pill presence ${status}">${STATUSES[status]}</span>
         <small><bdi>${notes.filter(Boolean).join(" · ")}</bdi></small>
       </div>
       ${isManaged ? buttons : nothing}
@@ -128,7 +128,7 @@ async function manage(user, number) {
     ];
     return html`
       <p class="row wrap"><b><bdi>${name}</bdi></b> <small><bdi>${club}</bdi></small>
-        <span class="pill presence ${status}">${PRESENCE[status]}</span></p>
+        <span class="pill presence ${status}">${STATUSES[status]}</span></p>
       ${plans(user, entrant, "organiser")}${link.draw()}
       <div class="fields">${actionButtons(acts, "")}</div>`;
   });

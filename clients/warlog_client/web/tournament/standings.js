@@ -1,6 +1,6 @@
 import { scoring, settingsOf } from "web/tournament/settings.js";
 import { TIEBREAKS } from "web/tournament/tiebreaks.js";
-import { isKnockout, PRESENCE, SIDES } from "web/tournament/view.js";
+import { BRACKETS, isKnockout, STATUSES } from "web/tournament/view.js";
 import { playerName } from "web/ui/names.js";
 import { capitalised, signed } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
@@ -26,8 +26,8 @@ export function standings({ live: { view }, entrant: own }) {
       <tr class="${entrant === own?.number ? "mine" : ""} ${standing === lastIn ? "cut" : ""}">
         <td class="figure">${rank ?? "–"}</td>
         <th scope="row">${playerName(view.entrants[entrant])} <small><bdi>${club}</bdi></small>
-          ${status === "ready" ? nothing : html`<span class="pill presence ${status}">${PRESENCE[status]}</span>`}
-          ${side && side !== "out" && !isOver ? html`<span class="pill">${capitalised(SIDES[side])}</span>` : nothing}
+          ${status === "ready" ? nothing : html`<span class="pill presence ${status}">${STATUSES[status]}</span>`}
+          ${side && side !== "out" && !isOver ? html`<span class="pill">${capitalised(BRACKETS[side])}</span>` : nothing}
           ${adjustment ? html`<span class="pill by-hand">${signed(adjustment)} by hand</span>` : nothing}
           ${sitOuts.map(({ round, as_draw: asDraw }) => html`<span class="pill">Sits out round ${round}${asDraw ? ", as a draw" : ""}</span>`)}
         </th>

@@ -13,7 +13,7 @@ const THROUGH_BY = {
 };
 
 /** @type {Record<Entrant["status"], string>} */
-export const PRESENCE = {
+export const STATUSES = {
   entered: "Not checked in",
   ready: "Checked in",
   absent: "Absent",
@@ -21,7 +21,7 @@ export const PRESENCE = {
   disqualified: "Disqualified",
 };
 
-export const SIDES = {
+export const BRACKETS = {
   winners: "winners' bracket",
   losers: "losers' bracket",
   final: "grand final",

@@ -2,9 +2,9 @@ import { icon } from "web/ui/icons.js";
 import { counted, faultText } from "web/ui/words.js";
 import { html, nothing } from "web/vendor/libraries.js";
 
-/** @typedef {{file: string, faults: {place: string, problem: string}[]}} Refused */
+/** @typedef {{file: string, faults: {place: string, problem: string}[]}} RefusedFile */
 
-/** All that is wrong with a file. @param {Refused | undefined} refused */
+/** All that is wrong with a file. @param {RefusedFile | undefined} refused */
 export function faultList(refused) {
   if (!refused) return nothing;
   const { file, faults } = refused;

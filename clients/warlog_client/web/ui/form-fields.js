@@ -43,7 +43,7 @@ export class FormFields {
   /** @param {Form} form */
   constructor({ type, blanks }) {
     this.type = type;
-    this.blanks = blanks;
+    this.fields = blanks;
     this.values = Object.fromEntries(blanks.map((one) => [one.name, one.default ?? undefined]));
   }
 
@@ -77,7 +77,7 @@ export class FormFields {
 
   /** @returns {Json} */
   read() {
-    const given = this.blanks.map((field) => {
+    const given = this.fields.map((field) => {
       const value = this.value(field);
       if (value !== undefined || field.is_optional) return [field.name, value];
       throw new Error(`${this.choices(field) ? "Make a choice for" : "Fill in"} “${field.label}”.`);
@@ -87,7 +87,7 @@ export class FormFields {
 
   /** @returns {unknown} */
   draw() {
-    return html`<div class="fields">${this.blanks.map((field) => this.field(field))}</div>`;
+    return html`<div class="fields">${this.fields.map((field) => this.field(field))}</div>`;
   }
 
   /** @param {Field} field @returns {unknown} */

@@ -46,7 +46,7 @@ export class ActFields extends FormFields {
 
   /** @param {Field["kind"]} kind */
   #first(kind) {
-    return this.blanks.find((field) => field.kind === kind);
+    return this.fields.find((field) => field.kind === kind);
   }
 
   /** @param {Field} field */

@@ -21,7 +21,7 @@ const focus = (selector) =>
 export class Acts {
   /** @type {Form[]} */
   #known = [];
-  /** @type {{act: Form, blanks: ActFields, form: ReasonForm} | undefined} */
+  /** @type {{act: Form, fields: ActFields, form: ReasonForm} | undefined} */
   #open;
   #battle;
 
@@ -39,13 +39,13 @@ export class Acts {
 
   /** What the board's taps go to, while a form is open. */
   get picker() {
-    return this.#battle.history.latest.outcome ? undefined : this.#open?.blanks;
+    return this.#battle.history.latest.outcome ? undefined : this.#open?.fields;
   }
 
   /** @param {Form} act */
   #begin(act) {
-    const blanks = new ActFields(act, () => this.#battle.history.latest);
-    this.#open = { act, blanks, form: new ReasonForm(this.#battle, blanks) };
+    const fields = new ActFields(act, () => this.#battle.history.latest);
+    this.#open = { act, fields, form: new ReasonForm(this.#battle, fields) };
     focus(".act :is(input, select)");
   }
 

@@ -13,8 +13,8 @@ const VERDICTS = {
 const MOST_EFFECTS = 2;
 
 /** @param {Intervention} intervention */
-export const signature = ({ by, reason, verdict }) =>
-  html`<span class="signature">${icon("gavel")} <b>${verdict ? `Ruling (${VERDICTS[verdict]})` : "Referee's act"}, by <bdi>${by}</bdi>:</b> <bdi>${reason}</bdi></span>`;
+export const byline = ({ by, reason, verdict }) =>
+  html`<span class="byline">${icon("gavel")} <b>${verdict ? `Ruling (${VERDICTS[verdict]})` : "Referee's act"}, by <bdi>${by}</bdi>:</b> <bdi>${reason}</bdi></span>`;
 
 /** @param {Intervention} intervention */
 export const narration = ({ narration: text }) =>
@@ -43,7 +43,7 @@ export function interventionList(history, seek) {
   /** @param {Intervention} one */
   const row = (one) => html`
     <li><button class="by-referee" @click=${() => seek(one.record)}>
-      ${signature(one)}${narration(one)}
+      ${byline(one)}${narration(one)}
       <small>Record ${one.record}. ${effectsOf(chapters[one.record])}</small>
     </button></li>`;
   return html`

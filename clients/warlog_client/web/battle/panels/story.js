@@ -2,7 +2,7 @@
 
 import { toldRoll } from "web/battle/panels/dice.js";
 import { subjectButton } from "web/battle/panels/disputed.js";
-import { consequences, narration, signature } from "web/battle/panels/interventions.js";
+import { byline, consequences, narration } from "web/battle/panels/interventions.js";
 import { isHeard, lineButton } from "web/battle/panels/speakers.js";
 import { icon } from "web/ui/icons.js";
 import { namesVersion, playerName } from "web/ui/names.js";
@@ -78,7 +78,7 @@ export class Story {
           @click=${() => context.seek(number)}>${number}</button>
         <div class=${intervention ? "by-referee" : ""}>
           ${context.hasFault(number) ? html`<p class="problem">${icon("alert")} This record fails its check.</p>` : nothing}
-          ${intervention && !intervention.verdict ? [signature(intervention), narration(intervention)] : nothing}
+          ${intervention && !intervention.verdict ? [byline(intervention), narration(intervention)] : nothing}
           ${said ? chatLine(context.view, said, context.live) : parts}
           ${dispute ? subjectButton(history, dispute, context) : nothing}
           ${told.length > shown.length ? html`<button class="small" @click=${unfold}>${told.length - shown.length} more</button>` : nothing}

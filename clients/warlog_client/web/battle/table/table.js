@@ -4,7 +4,7 @@ import { toldRoll } from "web/battle/panels/dice.js";
 import { piles } from "web/battle/panels/hand.js";
 import { showHelp } from "web/battle/panels/help.js";
 import { cellNote, healthBar, panelText, pieceCard } from "web/battle/panels/inspector.js";
-import { effectsOf, narration, signature } from "web/battle/panels/interventions.js";
+import { byline, effectsOf, narration } from "web/battle/panels/interventions.js";
 import { scoreboard } from "web/battle/panels/mission.js";
 import { recap } from "web/battle/panels/recap.js";
 import { miniature } from "web/board/tokens.js";
@@ -48,7 +48,7 @@ export function table(board, history, at, { seat, ...asking }, context) {
     <div class="tray row">
       ${
         intervention
-          ? html`<p class="by-referee">${signature(intervention)} ${narration(intervention)}
+          ? html`<p class="by-referee">${byline(intervention)} ${narration(intervention)}
         <span class="effects">${effectsOf(chapter)}</span></p>`
           : nothing
       }
