@@ -179,7 +179,7 @@ def serve(
         proxies = tuple(ip_network(address, strict=False) for address in _items(proxy))
         contact = addresses.contact(web_push) if web_push else None
         push_services = tuple(map(addresses.push_service, _items(push_service)))
-        webhooks = addresses.webhooks(_items(webhook))
+        webhooks = addresses.webhooks(webhook or [])
     except ValueError as error:
         raise BadInput(f"{str(error).rstrip('.')}.") from error
     settings = Settings(

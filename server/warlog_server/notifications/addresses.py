@@ -36,6 +36,8 @@ def contact(typed: str) -> str:
 
 
 def webhooks(typed: list[str]) -> tuple[str, ...]:
+    """A comma may part two of them, or be part of one."""
+    typed = re.sub(r",(?=\s|$|https?://)", " ", " ".join(typed)).split()
     for number, url in enumerate(typed, 1):
         if not re.fullmatch(rf"https?://([^/@\s]+@)?{_HOST}([/?][!-~]*)?", url):
             # It may be nearly right, and so is a secret.
