@@ -205,6 +205,11 @@ async def test_whoever_has_something_to_lose_is_shown_a_way_back(person, server,
     await expect(notice).to_be_in_viewport(ratio=1)
     await who.button("Keep a way back").click()
     assert "Tank" in (await who.download("Save My army", tmp_path)).read_text("utf-8")
+    await page.goto(f"{site}/decks")
+    await who.button("One more Scry").click()
+    await expect(notice).to_contain_text("decks")
+    await who.button("Keep a way back").click()
+    assert "Scry" in (await who.download("Save My deck", tmp_path)).read_text("utf-8")
 
     await page.evaluate("localStorage.clear()")
     await visit(who, site, links[1])

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.support.browsers import PHONE
+from tests.support.browsers import PHONE, Person
 from tests.support.packs import ASH_FILE, MARSH
 from tests.support.processes import warlog
 
@@ -35,6 +35,21 @@ async def test_a_guest_reads_a_pack_and_builds_a_list_from_it(person, site, gues
     await page.locator(".inspector").get_by_role("link", name="Fen Witch B1").click()
     await expect(page.locator(".rule-dialog")).to_contain_text("Notoriety 4, range 6″")
     assert await page.locator("img[src=x]").count() == 0
+
+
+async def test_a_pack_that_one_tab_adds_outlasts_an_edit_in_another(person, site):
+    first = await person()
+    await first.page.goto(f"{site}/decks")
+    await first.button("One more Scry").click()
+    second = Person(await first.page.context.new_page(), has_touch=False)
+    await second.page.goto(f"{site}/decks")
+    await expect(second.page.locator(".budget")).to_contain_text("1 of ")
+    await first.page.get_by_label("Use a homebrew pack").set_input_files(ASH_FILE)
+    await second.button("One more Ember Lance").click()
+    await expect(first.page.locator(".budget")).to_contain_text("2 of ")
+    await first.page.reload()
+    await expect(first.page.locator(".toolbar")).to_contain_text("Ash and Ember")
+    assert second.errors == []
 
 
 async def test_a_deck_is_built_with_a_pack_and_fought_on_a_map_from_a_file(person, site, tmp_path):

@@ -1,6 +1,6 @@
 // The list being edited. The server prices it and finds its faults; this only holds its fields.
 import { randomHex } from "web/proof/bytes.js";
-import { keepArmy, keptArmy } from "web/site/saved-armies.js";
+import { contentOf, keepArmy, keptArmy } from "web/site/saved-armies.js";
 import { toast } from "web/ui/dialogs.js";
 import { redraw } from "web/ui/render.js";
 
@@ -25,7 +25,7 @@ export class Draft {
   error = "";
   isChecked = true;
   #edits = 0;
-  /** Its fields in storage, as this tab last saw them. @type {string | undefined} */
+  /** Its content in storage, as this tab last saw them. @type {string | undefined} */
   #stored;
 
   /** @param {Session} session @param {string} ruleset @param {Report} report @param {string} id */
@@ -53,7 +53,7 @@ export class Draft {
   /** @param {Session} session @param {Army} army a kept one */
   static async reopen(session, { ruleset, fields, pack, id }) {
     const draft = await Draft.open(session, ruleset, fields, pack, id);
-    draft.#stored = JSON.stringify(fields);
+    draft.#stored = contentOf({ fields, pack });
     if (draft.#isOutdated) await draft.catchUp();
     else draft.#keep();
     return draft;
@@ -105,13 +105,14 @@ export class Draft {
     const army = keptArmy(this.id);
     redraw();
     if (!army || !this.#isOutdated) return;
-    [this.fields, this.#stored, this.isChecked] = [army.fields, JSON.stringify(army.fields), false];
+    [this.fields, this.pack] = [army.fields, army.pack];
+    [this.#stored, this.isChecked] = [contentOf(army), false];
     await this.#check();
   }
 
   /** Whether another tab has changed or deleted it since this one last looked. */
   get #isOutdated() {
-    return JSON.stringify(keptArmy(this.id)?.fields) !== this.#stored;
+    return contentOf(keptArmy(this.id)) !== this.#stored;
   }
 
   /** False if it failed, or the list has changed meanwhile. */
@@ -145,7 +146,7 @@ export class Draft {
     const { text, cost, size, measure } = this.report;
     const found = { text, cost, size, measure, isLegal, isChecked };
     const isKept = keepArmy({ id, ruleset, name, fields, pack, ...found });
-    this.#stored = JSON.stringify(fields);
+    this.#stored = contentOf(this);
     this.error = isKept ? "" : "This browser cannot keep the list: save it as a file.";
     redraw();
   }

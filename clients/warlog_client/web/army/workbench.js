@@ -51,7 +51,7 @@ export class Workbench {
     await this.#packs.use(this.#battle?.pack);
     const last = this.#battle ? undefined : this.#mine[0];
     await this.#edit(this.#reopen(last).catch(() => this.#reopen(undefined)));
-    const catchUp = () => attempt(this.draft.catchUp());
+    const catchUp = () => attempt(this.#catchUp());
     device.watch("armies", catchUp);
     // A tab that was asleep is not told of what changed meanwhile.
     document.addEventListener("visibilitychange", catchUp);
@@ -75,13 +75,22 @@ export class Workbench {
   /** @param {Promise<Draft>} opening */
   async #edit(opening) {
     const draft = await opening;
-    const { ruleset, pack } = draft;
-    if (!this.draft || pack !== this.draft.pack) {
-      await this.#packs.use(pack);
-      this.catalog = await this.#session.query(ruleset, "catalog", { pack });
-    }
+    if (!this.draft || draft.pack !== this.draft.pack) await this.#usePackOf(draft);
     this.draft = draft;
     redraw();
+  }
+
+  async #catchUp() {
+    const [{ draft }, { pack }] = [this, this.draft];
+    await draft.catchUp();
+    if (draft === this.draft && draft.pack !== pack) await this.#usePackOf(draft);
+    redraw();
+  }
+
+  /** @param {Draft} draft */
+  async #usePackOf({ ruleset, pack }) {
+    await this.#packs.use(pack);
+    this.catalog = await this.#session.query(ruleset, "catalog", { pack });
   }
 
   /** @param {Promise<void>} choosing */

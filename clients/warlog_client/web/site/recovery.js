@@ -2,7 +2,7 @@
 
 import { withOwnLink } from "web/site/identity.js";
 import { allHeld, keptCode } from "web/site/role-codes.js";
-import { allArmies, saveArmy } from "web/site/saved-armies.js";
+import { allArmies, isBlank, saveArmy } from "web/site/saved-armies.js";
 import { attempt, openDialog } from "web/ui/dialogs.js";
 import { icon } from "web/ui/icons.js";
 import { redraw } from "web/ui/render.js";
@@ -52,9 +52,9 @@ function recoverables(session) {
     ),
   );
   const armies = allArmies()
-    .filter(({ fields }) => fields.units?.length)
+    .filter((army) => !isBlank(army))
     .map((army) => ({
-      kind: "army lists",
+      kind: army.fields.units ? "army lists" : "decks",
       content: JSON.stringify(army.fields),
       draw: () => html`
         <button @click=${() => attempt(saveArmy(session, army))}>${icon("download")} <span>Save <bdi>${army.name}</bdi></span></button>`,
@@ -78,7 +78,7 @@ function showRecovery(session) {
       <p>Only this browser knows who you are, and it may forget, as Safari does after 7 days
         without a visit. Copy what is below into a note to yourself. Open a link on any device to
         carry on as yourself, and keep it private: <b>anyone who has it can play as you</b>.</p>
-      ${all.some(({ kind }) => kind === "army lists") ? html`<p>To bring back a saved army list, load its file on the <b>Armies</b> page.</p>` : nothing}
+      ${allArmies().every(isBlank) ? nothing : html`<p>To bring back a saved list, load its file on the <b>Armies</b> or <b>Decks</b> page.</p>`}
       ${all.map(({ draw }) => draw())}
       <div class="row end"><button class="primary" @click=${done}>I have kept them</button></div>`;
   });

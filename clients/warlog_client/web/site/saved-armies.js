@@ -13,6 +13,12 @@ import { html, nothing } from "web/vendor/libraries.js";
 /** The one last changed comes first. @returns {Army[]} */
 export const allArmies = () => device.recall("armies") ?? [];
 
+/** It has no unit, or no card. @param {Army} army */
+export const isBlank = ({ fields }) => !Object.keys(fields.units ?? fields.cards ?? {}).length;
+
+/** What an edit changes, as text to compare. @param {Pick<Army, "fields" | "pack">} [army] */
+export const contentOf = (army) => army && JSON.stringify([army.fields, army.pack]);
+
 /** Those fit to bring to a battle. @param {string} ruleset */
 export const savedArmies = (ruleset) =>
   allArmies().filter((army) => army.ruleset === ruleset && army.isLegal);
@@ -46,7 +52,7 @@ export async function checkArmies(session) {
     const report = await session
       .query(ruleset, "draft", { text: fields, pack })
       .catch(() => undefined);
-    if (!report || JSON.stringify(keptArmy(id)?.fields) !== JSON.stringify(fields)) continue;
+    if (!report || contentOf(keptArmy(id)) !== contentOf({ fields, pack })) continue;
     const { text, cost, size, faults } = report;
     const found = { text, cost, size, isLegal: faults.length === 0, isChecked: true };
     device.remember(
@@ -59,7 +65,7 @@ export async function checkArmies(session) {
 /** So that none seems to be lost. @param {string} ruleset */
 export function illegalArmies(ruleset) {
   const names = allArmies()
-    .filter((army) => army.ruleset === ruleset && !army.isLegal && army.fields.units?.length !== 0)
+    .filter((army) => army.ruleset === ruleset && !army.isLegal && !isBlank(army))
     .map(({ name }) => name);
   return names.length
     ? html`<p class="soft whole">Not offered until legal: <bdi>${names.join(", ")}</bdi>. See

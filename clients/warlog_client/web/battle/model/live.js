@@ -92,7 +92,11 @@ export class LiveBattle {
     session.connection.onReconnect = () =>
       Promise.all([this.#resume(), this.host.resume(), this.postgame.resume()]);
     session.connection.isUrgent = () => this.isTimed;
-    const askWhoIsAbsent = async () => (await session.request(this.about("presence"))).absent;
+  }
+
+  /** For as long as the page is open. */
+  watchPresence() {
+    const askWhoIsAbsent = async () => (await this.session.request(this.about("presence"))).absent;
     this.presence.watch(askWhoIsAbsent, () => this.#hasCompany);
   }
 
