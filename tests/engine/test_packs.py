@@ -71,6 +71,7 @@ def test_every_fault_is_named_with_its_line():
         ("damn", OGRE + 'tags = "structure airborne"', "There is no tag 'airborne'"),
         ("damn", OGRE + '[lists.x]\nsize = "squad"\nunits = ["7 Ogre"]', "11 more than Squad"),
         ("damn", "".join(OGRE.replace("ogre", f"o{n}x") for n in range(31)), "it may have 30"),
+        ("damn", OGRE + 'tags = "aa bb cc dd ee ff gg hh ii"', "It may have 8 tags"),
         ("damn", "", "It adds nothing"),
         ("penance", '[cards.stride]\ntype = "move"\npower = 6', "a pack replaces nothing"),
         ("penance", '[cards.x]\ntype = "support"\neffects = [{ do = "draw" }]', "at least 1 SP"),
@@ -97,6 +98,10 @@ def test_a_pack_replaces_nothing_and_keeps_its_limits(game, text, told):
         ("bonuses = [{ gives = { half_move = -1 } }]", "is given as 1"),
         ('action.effects = [{ do = "summon", unit = "risen" }]', "a number of `uses`"),
         ('action = { aim = "ally", effects = [{ do = "heal", points = 1 }] }', "Say whom"),
+        ("uses = 1\nbonuses = [{ gives = { armor = 1 } }]", "`uses` is for a `weapon`"),
+        ('when = "not foe vehicle"\nweapon = {}', "before it is aimed"),
+        ('action.effects = [{ do = "mark", gives.immune = 1, when = "dark" }]', "has no `when`"),
+        ('action.effects = [{ do = "mark", gives.notoriety = 1, when = "dark" }]', "has no `when`"),
         ("action.effects = []", "needs some `effects`"),
         ('action.effects = [{ do = "volley" }]', "the book's own"),
         ('action = { who.side = "enemies", effects = [{ do = "slay" }] }', "needs `within`"),
@@ -169,6 +174,47 @@ def test_a_list_is_limited_in_what_a_pack_lets_it_summon_and_watch():
     searching, reaching = problems({"unit": "Reed Stalker", "count": 41, "gear": "Eye"})
     assert "Reed Stalker has 5 tests among near, by" in searching
     assert "41 auras and triggered effects" in reaching
+
+
+def test_a_unit_keeps_all_its_tags_beside_those_that_it_has_by_default():
+    pack = Game("damn", {"pack": HEADS["damn"] + OGRE + 'tags = "aa bb cc dd ee ff gg hh"'}, 1)
+    (ogre,) = (read := pack.view(None).pack)["units"].values()
+    assert (len(set(ogre["tags"])), ask("damn", "pack", pack=read)["faults"]) == (10, [])
+
+
+MARK_FOE = '{ do = "mark", who.side = "target", turns = %d, gives.movement = -1 }'
+
+
+@pytest.mark.parametrize(
+    ("effects", "extra"),
+    [
+        ('{ do = "mark", gives.damage = 1 }, { do = "mark", gives.inches = 1 }', [1, 0]),
+        ('{ do = "mark", gives = { damage = 1, armor = 1 } }', [1, 1]),
+        ('{ do = "mark", gives = { damage = 1, armor = 1 } }, "unmark"', [0, 0]),
+        (MARK_FOE % 0, [2, 0]),
+        (MARK_FOE % 3, [2, 0]),
+    ],
+)
+def test_an_abilitys_marks_are_each_kept_found_and_lost(effects, extra):
+    """`extra` is the dice that it adds to its unit's attack, and then to its armor."""
+    pack = HEADS["damn"] + (
+        '[units.hag]\nstats = [1, 9, 0, 2]\nrange = 12\nabilities = ["Jinx"]\n'
+        '[abilities.jinx]\ntext = "A jinx."\nquick = true\n'
+        'bonuses = [{ gives.damage = 2, when = "foe-marked" }]\n'
+        f'action = {{ aim = "enemy", who.side = "own", effects = [{effects}] }}'
+    )
+    row = {"name": "Row", "rows": ["." * 9] * 5, "zones": [[0, 0, 9, 1], [0, 4, 9, 1]]}
+    squads = [{"units": ["Hag"]}, {"units": ["Infantry"]}]
+    game = Game("damn", {"pack": pack, "map": row, "squads": squads}, 1)
+    for seat in (0, 1):
+        game.step({"type": "deploy_rest"}, seat)
+    game.step({"type": "quick", "unit": "R1", "using": "pack-2", "target": "B1"})
+    added = []
+    for unit, target, purpose in (("R1", "B1", "attack"), ("B1", "R1", "armor")):
+        step = game.step({"type": "turn", "unit": unit, "action": "attack", "target": target})
+        (pool,) = (e.pool for e in step.public if getattr(e, "purpose", "") == purpose)
+        added.append(dict(pool).get("pack-2", 0))
+    assert added == extra
 
 
 def test_a_chain_of_deaths_stops():

@@ -9,6 +9,7 @@ from warlog_engine.damn.model.profiles import MAX_UNITS, Domain
 from warlog_engine.packs import Head, Name, Text
 from warlog_engine.vocabulary import Data
 
+MOST_TAGS = 8
 Rating = Annotated[int, Meta(ge=0, le=12)]
 Span = Annotated[int, Meta(ge=1, le=4)]
 Cost = Annotated[int, Meta(ge=1, le=300)]
@@ -38,7 +39,8 @@ class PackUnit(Data, frozen=True):
     area: Annotated[int, Meta(ge=0, le=4)] = 0
     domain: Domain = "land"
     land_movement: Rating | None = None
-    tags: Annotated[tuple[Tag, ...], Meta(max_length=8)] = ()
+    tags: Annotated[tuple[Tag, ...], Meta(max_length=MOST_TAGS + 2)] = ()
+    """Its own, and the two that a unit has by default."""
     abilities: Owned = ()
     gear: Owned = ()
 

@@ -35,6 +35,10 @@ _WATCHED = ("turn_start", "turn_end", "slew", "moved")
 _IN_HIDING = ("round_start", "turn_start", "hurt", "slew")
 _RANKS = ("high", "low", "outranks")
 _AROUND = ("near", "by", "enemy-within")
+_OF_AN_ATTACK = {
+    *("foe", "foe-marked", "outranks", "flanking", "within", "at-least", "beyond"),
+    *("melee", "ranged", "weapon", "direct"),
+}
 _ONE = ("self", "target")
 
 Source = ActionSpec | Trigger
@@ -49,6 +53,7 @@ def faults(ability: PackAbility, place: str) -> Iterator[Fault]:
     tests = [one for test in ability.tests for one in predicates.split(test)]
     searches = workload.searches(ability)
     does = ability.bonuses or ability.triggers or action or weapon or ability.armor
+    rerolls = any("reroll_miss" in one.gives and "unused" in one.when for one in ability.bonuses)
     makes = any(isinstance(one, fx.Summon | fx.Lay) for one in ability.effects)
     yield from _found(
         place,
@@ -62,6 +67,12 @@ def faults(ability: PackAbility, place: str) -> Iterator[Fault]:
             "Its own `when`, `quick` and `rests` are for a `weapon` or an `action`. A bonus or a "
             "trigger has a `when` of its own.": not (weapon or action)
             and (ability.when or ability.quick or ability.rests),
+            "Its own `when` is tested before it is aimed, and so knows no foe or attack. An "
+            "action's `on` tests the unit aimed at.": any(
+                one[0] in _OF_AN_ATTACK for test in ability.when for one in predicates.split(test)
+            ),
+            "`uses` is for a `weapon`, an `action` or `triggers`.": ability.uses
+            and not (weapon or action or ability.triggers or rerolls),
             "To summon or to lay a zone, it needs a number of `uses`.": makes and not ability.uses,
             f"It may have {MOST_BONUSES} bonuses.": len(ability.bonuses) > MOST_BONUSES,
             f"It may have {MOST_TRIGGERS} triggers.": len(ability.triggers) > MOST_TRIGGERS,
@@ -269,6 +280,10 @@ def _problems(
         case fx.Heal():
             problems["It needs `dice`, `points` or `cures`."] = not (
                 effect.dice or effect.points or effect.cures
+            )
+        case fx.Boost():
+            problems["A mark that gives `notoriety` or `immune` has no `when`."] = effect.when and (
+                "notoriety" in effect.gives or "immune" in effect.gives
             )
         case fx.Afflict():
             problems["It needs some `turns`."] = not effect.turns

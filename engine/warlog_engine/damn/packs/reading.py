@@ -11,7 +11,7 @@ from warlog_engine import packs
 from warlog_engine.damn.catalogue import Catalogue, catalogue, with_pack
 from warlog_engine.damn.lists import armies, checking
 from warlog_engine.damn.model.abilities import Summon
-from warlog_engine.damn.model.pack import Pack, PackAbility, PackLine, PackList, PackUnit
+from warlog_engine.damn.model.pack import MOST_TAGS, Pack, PackAbility, PackLine, PackList, PackUnit
 from warlog_engine.damn.model.profiles import STATS
 from warlog_engine.damn.model.terrain import GROUNDS
 from warlog_engine.damn.packs import ability_checks, sampler
@@ -160,7 +160,7 @@ class _PackReader(Parser):
             for name in (name for name in item.fields if key(name) == "tag"):
                 if isinstance(typed := item.fields[name], str):
                     typed = item.fields[name] = typed.replace(",", " ").split()
-                for tag in map(str, typed[:8] if isinstance(typed, list) else ()):
+                for tag in map(str, typed[: MOST_TAGS + 2] if isinstance(typed, list) else ()):
                     if key(tag) not in known:
                         known.add(key(tag))
                         tags[outline.new_id()] = (tag,)
@@ -212,6 +212,8 @@ class _PackReader(Parser):
         known, rules = catalogue().abilities | own, (*unit.abilities, *unit.gear)
         effects = [effect for rule in rules if rule in known for effect in known[rule].effects]
         problems = {
+            f"It may have {MOST_TAGS} tags.": sum(t not in ("people", "soldier") for t in unit.tags)
+            > MOST_TAGS,
             "It has one ability twice.": len(set(rules)) < len(rules),
             "A summoned unit cannot summon another.": section == "summons"
             and any(isinstance(effect, Summon) for effect in effects),
@@ -224,7 +226,7 @@ class _PackReader(Parser):
         tags = unit.tags
         if not set(tags) & set(_BODIES):
             is_foot = not {"soldier", "leader", "cavalry"} & set(tags)
-            tags = (*["soldier"] * is_foot, "people", *tags)[:8]
+            tags = (*["soldier"] * is_foot, "people", *tags)
         return replace(unit, tags=tags)
 
     def _check_list(self, listed: PackList, place: str, book: Catalogue) -> None:

@@ -20,7 +20,7 @@ WRECK_DICE = 1
 def strike(context: Context, at: Situation, blow: Blow) -> None:
     """A weapon's attack."""
     if context.battle.setup.script is not None:
-        context.note_harm(at.unit, [save.victim for save in blow.saves])
+        context.note_harm(at, [save.victim for save in blow.saves])
     if blow.slays_by is not None and at.foe is not None:
         hurt(context, at.foe, at.foe.health, blow.slays_by, at)
         return
@@ -176,10 +176,10 @@ def hurt(
 
 
 def _after_death(context: Context, unit: Unit, by: Situation | None) -> None:
-    force = context.battle.forces[unit.owner]
-    context.note(Occurrence("slain", unit, (by.unit,) if by else ()))
+    force, weapon = context.battle.forces[unit.owner], by.weapon if by else None
+    context.note(Occurrence("slain", unit, (by.unit,) if by else (), weapon=weapon))
     if by is not None and by.unit.side != unit.side:
-        context.note(Occurrence("slew", by.unit, (unit,)))
+        context.note(Occurrence("slew", by.unit, (unit,), weapon=weapon))
     if by is not None and by.unit.side != unit.side and by.unit.health:
         context.react("slew", replace(by, foe=unit, foe_rect=unit.fell_at))
     if unit.id == force.leader:

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from warlog_engine.damn.model.abilities import Hook
+from warlog_engine.damn.model.abilities import Hook, Weapon
 from warlog_engine.damn.model.events import SUCCESS, AllianceEnded, Counted
 from warlog_engine.damn.model.script import Occasion
 from warlog_engine.damn.model.state import Battle, Unit
@@ -35,6 +35,8 @@ class Occurrence(Struct, frozen=True):
     """If it is for one rule alone."""
     zone: str = ""
     """One that has just been claimed."""
+    weapon: Weapon | None = None
+    """Of the attack that it is, or that caused it."""
 
 
 class Context:
@@ -67,15 +69,15 @@ class Context:
             self.occurrences.append(Occurrence(occasion, unit))
             self.run_script()
 
-    def note_harm(self, unit: Unit, victims: Sequence[Unit], *, is_attack: bool = True) -> None:
+    def note_harm(self, by: Situation, victims: Sequence[Unit], *, is_attack: bool = True) -> None:
         """A unit has chosen to do these harm."""
-        scenario = self.battle.scenario
+        scenario, unit = self.battle.scenario, by.unit
         for victim in victims if scenario.alliances and not self.is_reacting else ():
             if scenario.are_allied(unit.side, victim.side):
                 self.emit(AllianceEnded((unit.side, victim.side), "betrayed"))
-                self.note(Occurrence("betrayal", unit, (victim,)))
+                self.note(Occurrence("betrayal", unit, (victim,), weapon=by.weapon))
         if is_attack and "attack" in scenario.rules_on and not self.is_reacting:
-            self.note(Occurrence("attack", unit, victims))
+            self.note(Occurrence("attack", unit, victims, weapon=by.weapon))
 
     def set_counter(self, id: str, side: int, value: int, rule: str) -> None:
         scenario = self.battle.scenario

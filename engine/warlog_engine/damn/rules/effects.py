@@ -86,7 +86,7 @@ def perform(context: Context, action: Action, spec: fx.ActionSpec) -> None:
         )
         units = aiming.select(at, who, action.aim)
     if hostile:
-        context.note_harm(at.unit, units, is_attack=not isinstance(spec.effects[0], fx.Enact))
+        context.note_harm(at, units, is_attack=not isinstance(spec.effects[0], fx.Enact))
     parts = [
         replace(part, facing=action.facing) if part.at.unit is at.unit else part
         for part in action.parts or ()
@@ -162,8 +162,7 @@ def _do(cast: Cast, effect: fx.AnyEffect, units: list[Unit]) -> None:
         case fx.Boost():
             _boost(cast, effect, units)
         case fx.Unmark():
-            if marked := [unit.id for unit in units if rule in unit.marks]:
-                context.emit(events.Marked(marked, rule))
+            marks.remove(context, units, rule)
         case fx.Afflict():
             for unit in units:
                 turns = damage.share(effect.turns, ally=unit.side == user.side and unit is not user)
@@ -240,9 +239,17 @@ def _heal(cast: Cast, effect: fx.Heal, units: list[Unit]) -> None:
 def _boost(cast: Cast, effect: fx.Boost, units: list[Unit]) -> None:
     barred = cast.unshielded if legality.shields(effect) else ()
     rest: fx.Gives = {stat: amount for stat, amount in effect.gives.items() if stat != "immune"}
+    key = _key_of(cast, effect)
     for gives, are_barred in ((effect.gives, False), (rest, True)):
         bearers = [unit for unit in units if (unit.id in barred) == are_barred]
-        marks.give(cast.context, bearers, cast.rule, gives, effect.turns, effect.when)
+        marks.give(cast.context, bearers, cast.rule, gives, effect.turns, effect.when, key)
+
+
+def _key_of(cast: Cast, mark: fx.Boost) -> str:
+    """So that an ability's second mark does not replace its first."""
+    effects = cast.at.unit.kit.abilities[cast.rule].every_effect
+    number = [one for one in effects if isinstance(one, fx.Boost)].index(mark)
+    return f"{cast.rule}/{number}" if number else cast.rule
 
 
 def _resist(cast: Cast, effect: fx.Resist, units: list[Unit]) -> None:

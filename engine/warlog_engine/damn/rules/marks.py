@@ -72,6 +72,15 @@ def _mark(context: Context, units: list[Unit], key: str, mark: Mark) -> None:
         context.emit(events.Marked([unit.id for unit in units], key, mark))
 
 
+def remove(context: Context, units: list[Unit], rule: str) -> None:
+    bearers: dict[str, list[str]] = {}
+    for unit in units:
+        for key in (key for key, mark in unit.marks.items() if mark.rule == rule):
+            bearers.setdefault(key, []).append(unit.id)
+    for key, ids in bearers.items():
+        context.emit(events.Marked(ids, key))
+
+
 def expire(context: Context) -> None:
     battle = context.battle
     ended: dict[str, list[str]] = {}

@@ -243,6 +243,12 @@ def _flanks(at: Situation, _: str) -> bool:
     return heading(at.foe_rect, at.rect, at.foe.facing) != at.foe.facing
 
 
+def _is_foe_marked(at: Situation, rule: str) -> bool:
+    """The mark that gives a bonus against the marked makes no target of its own bearer."""
+    marks = at.foe.marks.values() if at.foe else ()
+    return any(mark.rule == rule and "foe-marked" not in mark.when for mark in marks)
+
+
 def _is_covered(at: Situation, _: str) -> bool:
     return any(ground.armor for ground in grounds(at)) or any(
         zone.side == at.unit.side and zone.affects == "allies" and "armor" in zone.gives
@@ -266,7 +272,7 @@ _PREDICATES: dict[str, Callable[..., bool]] = {
         at.foe is not None
         and _notoriety(at.battle, at.foe, at.foe_rect) < _notoriety(at.battle, at.unit, at.rect)
     ),
-    "foe-marked": lambda at, rule: at.foe is not None and f"{rule}/target" in at.foe.marks,
+    "foe-marked": _is_foe_marked,
     "in": _in,
     "near": _near,
     "by": _by,

@@ -98,7 +98,9 @@ def _scopes(context: Context, rule: Rule, occurrence: Occurrence) -> Iterator[Sc
         is_inside = any(objectives.is_in(battle, step, zone, unit.side) for step in path)
         if not zone or (is_inside and not objectives.is_in(battle, start, zone, unit.side)):
             for target in occurrence.targets or (None,):
-                scope = Scope(context, rule, unit.side, unit, target, here, zone)
+                scope = Scope(
+                    context, rule, unit.side, unit, target, here, zone, weapon=occurrence.weapon
+                )
                 if scope.meets(rule.when, flushes=True):
                     yield scope
                     return

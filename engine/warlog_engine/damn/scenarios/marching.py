@@ -20,11 +20,13 @@ def march(context: Context, unit: Unit, goals: Sequence[Rect]) -> bool:
     return _go(context, unit, goal, inches, lambda rect: bool(_enemies(battle, unit, rect, 0)), 0)
 
 
-def wander(context: Context, unit: Unit, inside: Rect) -> None:
+def wander(context: Context, unit: Unit, areas: Sequence[Rect]) -> None:
+    """It keeps to the nearest of them."""
     battle = context.battle
     if not (inches := _roll_inches(context, unit)):
         return
     way, start = context.roll_direction(unit, "wandering"), battle.rect(unit)
+    inside = min(areas, key=lambda area: distance_squared(start, area))
     last = [inside[axis] + inside[axis + 2] - start[axis + 2] for axis in (0, 1)]
     x, y = (max(inside[axis], min(last[axis], start[axis] + inches * way[axis])) for axis in (0, 1))
     known = _enemies(battle, unit, start, 1)

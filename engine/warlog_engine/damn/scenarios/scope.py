@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from warlog_engine.damn.model import events
-from warlog_engine.damn.model.abilities import When
+from warlog_engine.damn.model.abilities import Weapon, When
 from warlog_engine.damn.model.script import Harm, OnUnits, Rule, Scripted, Step
 from warlog_engine.damn.model.state import Battle, Unit
 from warlog_engine.damn.rules import hiding, objectives, predicates, sight
@@ -30,6 +30,8 @@ class Scope(Struct, frozen=True):
     """The seat that gave the order, if it is one."""
     has_attacked: bool = False
     """Its unit has begun the attack that these steps make."""
+    weapon: Weapon | None = None
+    """Of the attack that set the rule off."""
 
     @property
     def battle(self) -> Battle:
@@ -54,7 +56,7 @@ class Scope(Struct, frozen=True):
         foe_rect = battle.places.rects.get(self.target.id) if self.target else None
         is_unseen = unit.hidden and battle.is_present(unit) and not flushes
         rect = None if is_unseen else whereabouts(battle, unit)
-        at = Situation(battle, unit, rect, self.target, foe_rect)
+        at = Situation(battle, unit, rect, self.target, foe_rect, self.weapon)
         at.side = self.side
         return predicates.holds(when, at)
 

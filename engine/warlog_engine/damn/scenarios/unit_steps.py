@@ -42,8 +42,7 @@ def do(scope: Scope, step: script.Step) -> None:
         case script.Unmark():
             giver = script.PREFIX + (step.rule or scope.rule.id)
             for unit in pick(scope, step):
-                for key in [key for key, mark in unit.marks.items() if mark.rule == giver]:
-                    context.emit(events.Marked([unit.id], key))
+                marks.remove(context, [unit], giver)
         case script.Afflict():
             for unit in pick(scope, step):
                 marks.afflict(context, unit, step.condition, step.turns, rule)
@@ -65,9 +64,9 @@ def do(scope: Scope, step: script.Step) -> None:
             if _is_playing(scope) and can_afford(context, count * EFFORT_OF_A_SEARCH):
                 arrivals.bring(context, scope.seats, step.units, here, battle.scenario.script)
         case script.Wander():
-            inside = objectives.rects_of(battle, step.inside or "", scope.side)
+            areas = objectives.rects_of(battle, step.inside or "", scope.side)
             if scope.unit and can_afford(context, EFFORT_OF_A_SEARCH):
-                marching.wander(context, scope.unit, (*inside, battle.setup.map.bounds)[0])
+                marching.wander(context, scope.unit, areas or (battle.setup.map.bounds,))
         case _:
             table_steps.do(scope, step)
 
@@ -101,7 +100,7 @@ def _deal(scope: Scope, dealer: Unit, step: script.Harm, victims: list[Unit]) ->
     at = Situation.of(scope.battle, dealer)
     at.using, at.weapon = rule.key, Weapon(range=0 if rule.is_melee else 1)
     if isinstance(rule, script.Rule) and rule.on == "action":
-        context.note_harm(dealer, victims, is_attack=False)
+        context.note_harm(at, victims, is_attack=False)
     if step.dice:
         harm = Harm(step.dice, friends_in_full=not is_area)
         combat.blast(context, at, pools.blast(at, harm, victims, resisted=True), rule.key)

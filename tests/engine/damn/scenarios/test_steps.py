@@ -42,6 +42,27 @@ def test_a_rules_different_marks_neither_replace_nor_grow_each_other():
     assert not combat.is_immune(leader)
 
 
+@pytest.mark.parametrize("on", ["attack", "slew", "slain"])
+@pytest.mark.parametrize(("unit", "kind"), [("Heavy Cavalry", "melee"), ("Tank", "ranged")])
+def test_a_rule_knows_the_kind_of_attack_that_set_it_off(on, unit, kind):
+    say = '{ do = "if", when = "%s", then = { do = "say", text = "%s" } }'
+    steps = ", ".join(say % (one, one) for one in ("melee", "ranged"))
+    text = with_rule(f'on = "{on}"\nwhen = "{kind}"\nthen = [{steps}]')
+    stage = Stage(left_has(text, f'"{unit}"'))
+    attacker, victim = stage.put("R1", (4, 0)), stage.put("B1", (6, 0))
+    stage.unit(victim).health = 1
+    assert stage.act(attacker, {"armor": 1}, target=victim) is None
+    assert [news for _, news in stage.battle.scenario.news] == [kind]
+
+
+def test_a_wanderer_keeps_to_the_part_of_its_zone_that_it_is_in():
+    wander = '{ do = "each", units = "role own", then = { do = "wander", inside = "Old Mill" } }'
+    stage = Stage(changed(each_round(wander), ("[4, 0, 1, 1]", "[[4, 0, 1, 1], [1, 3, 1, 1]]")))
+    leader = stage.put(stage.one("leader", "left"), (1, 3))
+    stage.end_round()
+    assert stage.rolls("movement") and stage.cell(leader) == (1, 3)
+
+
 def test_an_if_does_not_tell_where_a_hidden_unit_is():
     ask = '{ do = "if", when = "zone home", then = { do = "say", text = "{Unit} is home." } }'
     text = each_round(f'{{ do = "each", units = "role own", then = {ask} }}')
