@@ -1,9 +1,11 @@
 """`warlog ruleset check`, with one fault at a time planted in the manual's card game."""
 
+import gc
 import json
 import re
 import shlex
 import sys
+import time
 from itertools import count
 from types import ModuleType
 
@@ -131,6 +133,17 @@ def test_the_page_shows_the_files():
 
 def test_the_game_as_it_stands_keeps_the_rules(planted):
     assert planted(seeds=range(8)) is None
+
+
+def test_the_collectors_look_at_a_clock_is_not_blamed_on_the_rules(planted):
+    thresholds = gc.get_threshold()
+    gc.callbacks.append(timing := lambda *_: time.time())
+    gc.set_threshold(10)
+    try:
+        assert planted(seeds=[1]) is None
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(timing)
 
 
 def test_a_state_may_be_of_a_plain_class(planted):

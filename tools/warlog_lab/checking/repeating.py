@@ -1,5 +1,6 @@
 """Playing a seed again, here and in other processes, where sets have other orders."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -66,12 +67,16 @@ def repeat_here(plan: Plan, seed: int) -> None:
         if caller is not None and is_in_rules(caller):
             uses.append(f"{place(caller, caller.f_lineno)} calls `{name}`.")
 
-    usual = sys.getprofile()
+    usual, was_collecting = sys.getprofile(), gc.isenabled()
+    # The collector runs other people's callbacks in the midst of the rules.
+    gc.disable()
     sys.setprofile(watch)
     try:
         first = _log(plan, seed)
     finally:
         sys.setprofile(usual)
+        if was_collecting:
+            gc.enable()
         if uses:
             advice = "Rules have no clock, and no chance but `play.roll` and `play.shuffle`."
             raise Breach("same_log", f"{uses[0]} {advice}", seed)
