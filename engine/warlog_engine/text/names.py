@@ -5,7 +5,7 @@ All but `ascii_key` turn on the Unicode tables, so `decide` and `evolve` may not
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 import regex
@@ -21,7 +21,11 @@ _CLOSE = 80
 
 def key(text: str) -> str:
     """Blind to case, spacing, punctuation, accents, a leading "the", plurals and "armour"."""
-    return _stem(re.findall(r"[^\W_]+", folded(text[:_LONGEST]).replace("&", " and ")))
+    return _stem(_words(text))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", folded(text[:_LONGEST]).replace("&", " and ")))
 
 
 def ascii_key(text: str) -> str:
@@ -29,8 +33,8 @@ def ascii_key(text: str) -> str:
     return _stem([word.lower() for word in re.findall("[A-Za-z0-9]+", text)])
 
 
-def _stem(words: list[str]) -> str:
-    joined = "".join(words[1:] if words[:1] == ["the"] and words[1:] else words)
+def _stem(words: Sequence[str]) -> str:
+    joined = "".join(words[1:] if words[1:] and words[0] == "the" else words)
     return re.sub("(?<=...)(ies|y|s)$", "", joined.replace("armour", "armor"))
 
 
@@ -44,11 +48,14 @@ class Index(Generic[T]):
     ) -> None:
         """The first of each thing's names is the one to suggest."""
         self._what, self._source = what, source
-        self._things = {key(name): thing for thing, known in names.items() for name in known}
+        self._as_spelt = {_words(name): thing for thing, known in names.items() for name in known}
+        self._things = {_stem(words): thing for words, thing in self._as_spelt.items()}
         self._shown = {thing: next(iter(known)) for thing, known in names.items()}
 
     def get(self, typed: str) -> T | None:
-        return self._things.get(key(typed))
+        """A name's own spelling comes first, since "all" and "allies" have one `key`."""
+        words = _words(typed)
+        return self._as_spelt.get(words, self._things.get(_stem(words)))
 
     def spelling(self, typed: str) -> str | None:
         thing = self.get(typed)
