@@ -217,6 +217,28 @@ def test_an_abilitys_marks_are_each_kept_found_and_lost(effects, extra):
     assert added == extra
 
 
+def test_ease_that_adds_up_to_more_than_enough_ignores_the_ground():
+    pack = f'{HEADS["damn"]}{OGRE}abilities = ["Wade"]\n[abilities.wade]\ntext = "It wades."\n'
+    pack += 'bonuses = [{ gives.ease = 3, per.side = "all" }]'
+    bog = {"name": "Bog", "rows": ["." + ":" * 8 + "."], "zones": [[0, 0, 1, 1], [9, 0, 1, 1]]}
+    squads = [{"units": ["Ogre"]}, {"units": ["Infantry"]}]
+    game = Game("damn", {"pack": pack, "map": bog, "squads": squads}, 1)
+    for seat in (0, 1):
+        game.step({"type": "deploy_rest"}, seat)
+    options = game.options({"type": "turn", "unit": "R1"}).options
+    assert max(one.cell for one in options if one.cell) == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"), [("All", "all"), ("Allies", "allies"), ("ally", "allies")]
+)
+def test_all_is_not_read_as_allies(typed, read):
+    aura = f'bonuses = [{{ gives.armor = 1, to.side = "{typed}" }}]'
+    pack = f'{HEADS["damn"]}{OGRE}[abilities.aura]\ntext = "It shields."\n{aura}'
+    (ability,) = Game("damn", {"pack": pack}, 1).view(None).pack["abilities"].values()
+    assert ability["bonuses"][0]["to"]["side"] == read
+
+
 def test_a_chain_of_deaths_stops():
     pack = HEADS["damn"] + (
         '[units.keg]\nstats = [0, 0, 0, 1]\nabilities = ["Fuse"]\n'

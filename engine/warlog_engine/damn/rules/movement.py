@@ -69,7 +69,9 @@ def mobility(battle: Battle, unit: Unit, intent: Intent = "") -> Mobility:
     if not found:
         return Mobility(pool, reach, Gait(size, unit.domain), False)
     domain = "air" if found.total("phase") else unit.domain
-    gait = Gait(size, domain, found.most("ease"), bool(found.total("flatten")))
+    # Marks stack, and a bonus may count several times.
+    ease = min(found.most("ease"), paths.MOST_EASE)
+    gait = Gait(size, domain, ease, bool(found.total("flatten")))
     return Mobility(pool, reach, gait, bool(found.total("only_to_cover")))
 
 

@@ -13,6 +13,7 @@ from warlog_engine.grids.squares import Rect, squares
 from warlog_engine.view import Cell
 
 STRAIGHT, DIAGONAL = 2, 3
+MOST_EASE = 3
 TOLL = 4
 """What water, and forest for a large unit, each cost once in a move."""
 _FOREST, _WATER = 1, 2
