@@ -211,10 +211,15 @@ async def test_a_referee_chats_must_agree_and_referees_again(server, guests):
     assert ([one.seat for one in again], again[0].view.terms.referee) == ([-1, 1, 0], "Rae")
 
 
-async def test_an_uploaded_army_follows_its_player_with_its_names_beside_the_chain(server, guests):
+async def test_an_uploaded_army_follows_its_player_with_its_names_beside_the_chain(
+    server, guests, tmp_path
+):
     (ada,) = await guests(server, "Ada")
     (first,) = await begun(ada, bots=[None, "random"], options={"size": "gang"})
-    await first.bring(ROOT / "replays/samples/typed/gang.toml")
+    # The bot may pick the ready-made list that this is a copy of.
+    gang = (ROOT / "replays/samples/typed/gang.toml").read_text("utf-8")
+    (file := tmp_path / "gang.toml").write_text(gang.replace("Dockers", "Stevedores"), "utf-8")
+    await first.bring(file)
     await first.until(lambda: first.view.pieces)
     await first.concede()
     (again,) = await rematched([ada], [first])
