@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 UV := uv==0.13.15
 PEERS := benchmarks/peers
+# Without npm, the tests that need its packages skip.
+NPM_PACKAGES := $(if $(shell command -v npm),node_modules)
 
 .PHONY: install serve cluster test lint lint-web vendor soak bench check-install constraints docs freeze
 
@@ -27,7 +29,7 @@ serve: $(INSTALLED)
 cluster: $(INSTALLED)
 	$(BIN)/python -m deploy.cluster $(PORT)
 
-test: $(INSTALLED)
+test: $(INSTALLED) $(NPM_PACKAGES)
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: lint-web $(INSTALLED)
@@ -48,7 +50,7 @@ vendor: node_modules
 	npm run --silent vendor
 
 # The same tests, with every seeded run at full size.
-soak: $(INSTALLED)
+soak: $(INSTALLED) $(NPM_PACKAGES)
 	WARLOG_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 	WARLOG_SOAK=1 $(MAKE) check-install
 
