@@ -60,7 +60,8 @@ async def before_tournaments(reader, client, words):
         return
     event = await client.enter(reader.own.setdefault("$T", [*links_in(reader.printed), ""][0]))
     if words[2] == "result":
-        reader.own[words[4]] = str(event.view.match_of(1).number)
+        # In this line alone, since the same number is a count of games further on.
+        words[4] = str(event.view.match_of(1).number)
     while words[2] == "finish" and event.view.next != "finish":
         for match in event.view.matches_of(event.view.round):
             if match.result is None:
