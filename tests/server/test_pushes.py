@@ -23,7 +23,6 @@ from warlog_protocol.messages import Join, Joined
 from warlog_server import backup, keys
 from warlog_server.app import running
 from warlog_server.notifications import addresses, subscriptions
-from warlog_server.notifications.addresses import webhooks
 from warlog_server.settings import Settings
 
 
@@ -263,7 +262,7 @@ async def test_by_default_the_server_contacts_nobody(tmp_path, service):
 def test_a_comma_parts_two_webhooks_unless_it_is_within_one():
     one, other = "https://chat.example/a,b", "https://chat.example/c"
     for typed in ([one, other], [f"{one},{other}"], [f"{one}, {other}"], [f"{one},", other]):
-        assert webhooks(typed) == (one, other)
+        assert addresses.webhooks(typed) == (one, other)
 
 
 @pytest.mark.parametrize(

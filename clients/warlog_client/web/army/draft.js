@@ -25,7 +25,7 @@ export class Draft {
   error = "";
   isChecked = true;
   #edits = 0;
-  /** Its content in storage, as this tab last saw them. @type {string | undefined} */
+  /** Its content in storage, as this tab last saw it. @type {string | undefined} */
   #stored;
 
   /** @param {Session} session @param {string} ruleset @param {Report} report @param {string} id */

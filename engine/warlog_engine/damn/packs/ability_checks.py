@@ -13,6 +13,7 @@ from warlog_engine.damn.model.abilities import SELF, ActionSpec, Bonus, Trigger,
 from warlog_engine.damn.model.pack import PackAbility
 from warlog_engine.damn.rules import predicates
 from warlog_engine.damn.rules.legality import MOST_SUMMONS
+from warlog_engine.damn.rules.paths import MOST_EASE
 from warlog_engine.files.parser import entry, within
 from warlog_engine.vocabulary import Fault
 
@@ -23,7 +24,7 @@ LONGEST_LEAP = 12
 FURTHEST = 6
 
 _AMOUNTS = ("damage", "armor", "movement", "notoriety", "inches", "foe_damage")
-_MOST = {"hits": 3, "ease": 3, "carries": 6}
+_MOST = {"hits": 3, "ease": MOST_EASE, "carries": 6}
 """Any stat that is in neither is a switch, and given as 1."""
 _OWN_BONUS_ONLY = ("carries", "crew", "lurks")
 _OF_THE_BOOK = (fx.Volley, fx.Coordinate, fx.Board, fx.Unload, fx.Reload, fx.Regroup, fx.Enact)
